@@ -1,0 +1,29 @@
+AM_CPPFLAGS = -include config.h -I$(srcdir)/sim $(DEPS_CFLAGS) \
+	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68
+AM_CFLAGS = -std=c11 $(WARNINGS)
+AM_CXXFLAGS = -std=c++17 $(WARNINGS)
+ARFLAGS = cr
+
+noinst_LIBRARIES = libshardsim.a
+bin_PROGRAMS = shardsim
+shardsim_LDADD = libshardsim.a $(DEPS_LIBS)
+# The library has C++ in it, so what uses it links as C++.
+nodist_EXTRA_shardsim_SOURCES = link-as.cpp
+include sim/sources.am
+
+workloadsdir = $(pkgdatadir)/workloads
+modelsdir = $(workloadsdir)/models
+frameworksdir = $(workloadsdir)/frameworks
+platformsdir = $(pkgdatadir)/platforms
+cataloguedir = $(platformsdir)/catalogue
+include workloads/files.am
+include platforms/files.am
+
+# The catalogue is built in, so that the program works wherever it is copied.
+embedded = $(dist_models_DATA) $(dist_frameworks_DATA) $(dist_catalogue_DATA)
+nodist_libshardsim_a_SOURCES = catalogue_files.c
+catalogue_files.c: $(embedded) build-aux/embed-catalogue Makefile
+	$(AM_V_GEN)(cd $(srcdir) && build-aux/embed-catalogue $(embedded)) >$@.new && mv $@.new $@
+
+CLEANFILES = catalogue_files.c
+EXTRA_DIST = build-aux/embed-catalogue

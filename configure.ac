@@ -1,0 +1,30 @@
+AC_INIT([shardsim], [0.1.0])
+AC_CONFIG_SRCDIR([sim/cli/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Werror])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_CXX
+AC_USE_SYSTEM_EXTENSIONS
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_SEARCH_LIBS([cbrt], [m])
+
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 libcjson zlib simgrid >= 3.30], [],
+  [AC_MSG_ERROR([$DEPS_PKG_ERRORS
+./bootstrap installs what is missing on Debian and Ubuntu.])])
+PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+# Other people's headers are not held to our warnings.
+DEPS_CFLAGS=$(echo " $DEPS_CFLAGS" | sed 's/ -I/ -isystem /g')
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
+WARNINGS="-Wall -Wextra"
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
+AC_SUBST([WARNINGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,82 @@
+#include "cli/command.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "core/catalogue.h"
+#include "core/units.h"
+
+gboolean cli_parse_count(const char *option, const char *text, gint64 min, gint64 max,
+                         gint64 *count, GError **error)
+{
+    double number = 0;
+    if (!sim_parse_quantity(text, SIM_UNIT_NONE, &number) || number != floor(number) ||
+        number < (double)min || number > (double)max)
+        return sim_refuse(error, "%s: \"%s\" is not valid; give a whole number from %s to %s",
+                          option, text, sim_format_count((double)min).text,
+                          sim_format_count((double)max).text);
+    *count = (gint64)number;
+    return TRUE;
+}
+
+guint cli_count_operands(const CliArguments *arguments)
+{
+    return arguments->sources.files != NULL ? g_strv_length(arguments->sources.files) : 0;
+}
+
+void cli_print_json(cJSON *root)
+{
+    char *text = cJSON_Print(root);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    puts(valid);
+    cJSON_free(text);
+    cJSON_Delete(root);
+}
+
+cJSON *cli_append_object(cJSON *list)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(list, object);
+    return object;
+}
+
+void cli_add_if_known(cJSON *object, const char *key, double value)
+{
+    cJSON_AddItemToObject(object, key, value != 0 ? cJSON_CreateNumber(value) : cJSON_CreateNull());
+}
+
+void cli_print_notes(const GPtrArray *notes)
+{
+    for (guint i = 0; i < notes->len; i++)
+        printf("%snote: %s\n", i == 0 ? "\n" : "", (const char *)notes->pdata[i]);
+}
+
+void cli_add_notes(cJSON *root, const GPtrArray *notes)
+{
+    cJSON *list = cJSON_AddArrayToObject(root, "notes");
+    for (guint i = 0; i < notes->len; i++)
+        cJSON_AddItemToArray(list, cJSON_CreateString(notes->pdata[i]));
+}
+
+void cli_add_catalogue(cJSON *root, const char *key, const char *folder)
+{
+    cJSON *list = cJSON_AddArrayToObject(root, key);
+    g_autofree const char **names = sim_catalogue_names(folder);
+    for (const char **name = names; *name != NULL; name++) {
+        g_autoptr(cJSON) entry = cJSON_Parse(sim_catalogue_find(folder, *name)->text);
+        cJSON *object = cli_append_object(list);
+        cJSON_AddStringToObject(object, "name", *name);
+        cJSON_AddStringToObject(object, "about",
+                                cJSON_GetStringValue(sim_json_member(entry, "about")));
+    }
+}
+
+void cli_print_catalogue(const char *title, const char *folder)
+{
+    g_autoptr(cJSON) root = cJSON_CreateObject();
+    cli_add_catalogue(root, folder, folder);
+    puts(title);
+    for (const cJSON *entry = root->child->child; entry != NULL; entry = entry->next)
+        printf("  %-17s %s\n", sim_json_member(entry, "name")->valuestring,
+               sim_json_member(entry, "about")->valuestring);
+}

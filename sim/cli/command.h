@@ -1,0 +1,45 @@
+/* What the commands share. */
+#pragma once
+
+#include "core/error.h"
+#include "input/sources.h"
+
+typedef struct {
+    SimSources sources; /* whose files are the words that are not options */
+    gboolean wants_json;
+} CliArguments;
+
+typedef struct {
+    const char *name;
+    const char *operands; /* for the usage line */
+    const char *summary;
+    const char *example;         /* its arguments */
+    gboolean takes_platform;     /* --platform and --set */
+    const GOptionEntry *options; /* its own, or NULL */
+    gboolean (*run)(CliArguments *arguments, GError **error);
+} CliCommand;
+
+extern const CliCommand cli_run, cli_memory, cli_schedule, cli_platform, cli_collective, cli_keys;
+
+/* Reads the value of @option as a whole number from @min to @max. */
+gboolean cli_parse_count(const char *option, const char *text, gint64 min, gint64 max,
+                         gint64 *count, GError **error);
+
+/* The number of words that are not options. */
+guint cli_count_operands(const CliArguments *arguments);
+
+/* Prints and frees @root. */
+void cli_print_json(cJSON *root);
+
+/* Appends a new object to @list. */
+cJSON *cli_append_object(cJSON *list);
+
+/* Adds null where @value is 0, which stands for unknown. */
+void cli_add_if_known(cJSON *object, const char *key, double value);
+
+void cli_print_notes(const GPtrArray *notes);
+void cli_add_notes(cJSON *root, const GPtrArray *notes);
+
+/* The names in a folder of the catalogue, each with its "about". */
+void cli_print_catalogue(const char *title, const char *folder);
+void cli_add_catalogue(cJSON *root, const char *key, const char *folder);

@@ -1,0 +1,110 @@
+#include <errno.h>
+#include <stdio.h>
+
+#include "cli/command.h"
+
+enum { EXIT_ANSWERED = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
+
+static const CliCommand *const commands[] = {&cli_run,      &cli_memory,     &cli_schedule,
+                                             &cli_platform, &cli_collective, &cli_keys};
+
+static void print_usage(FILE *stream)
+{
+    (void)fprintf(stream, "shardsim predicts the time and memory of a sharded training step.\n\n"
+                          "Usage: shardsim COMMAND [ARGUMENT...]\n\n");
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+        (void)fprintf(stream, "  %-12s%s\n", commands[i]->name, commands[i]->summary);
+    (void)fprintf(stream, "\nExample:\n  shardsim run %s\n\nEach command has --help and --json.\n",
+                  cli_run.example);
+}
+
+static const CliCommand *find_command(const char *name, GError **error)
+{
+    const char *names[G_N_ELEMENTS(commands) + 1] = {NULL};
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_str_equal(name, commands[i]->name))
+            return commands[i];
+        names[i] = commands[i]->name;
+    }
+    g_autofree char *choices = sim_describe_choices(name, names);
+    (void)sim_refuse(error, "\"%s\" is not a command; %s", name, choices);
+    return NULL;
+}
+
+/* Values are taken as file names, which GLib passes on untouched in any locale. */
+static gboolean parse_options(const CliCommand *command, int argc, char **argv,
+                              CliArguments *arguments, GError **error)
+{
+    SimSources *sources = &arguments->sources;
+    const GOptionEntry platform_options[] = {
+        {"platform", 0, 0, G_OPTION_ARG_FILENAME, &sources->platform,
+         "A catalogue name or a SimGrid file", "NAME|FILE.xml"},
+        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &sources->assignments,
+         "Override a key; `shardsim keys` lists them", "KEY=VALUE"},
+        {0},
+    };
+    const GOptionEntry common_options[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &arguments->wants_json, "Print one JSON value", NULL},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &sources->files, NULL, NULL},
+        {0},
+    };
+    g_autofree char *program_name = g_strconcat("shardsim ", command->name, NULL);
+    g_autofree char *example = g_strdup_printf("Example:\n  %s %s", program_name, command->example);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
+    g_set_prgname(program_name);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, example);
+    if (command->options != NULL)
+        g_option_context_add_main_entries(context, command->options, NULL);
+    if (command->takes_platform)
+        g_option_context_add_main_entries(context, platform_options, NULL);
+    g_option_context_add_main_entries(context, common_options, NULL);
+
+    g_autoptr(GError) cause = NULL;
+    return g_option_context_parse(context, &argc, &argv, &cause) ||
+           sim_refuse(error, "%s; see `%s --help`", cause->message, program_name);
+}
+
+static gboolean dispatch(int argc, char **argv, GError **error)
+{
+    if (g_str_equal(argv[0], "--version")) {
+        puts(PACKAGE_STRING);
+        return TRUE;
+    }
+    if (g_str_equal(argv[0], "--help") || g_str_equal(argv[0], "-h") ||
+        g_str_equal(argv[0], "help")) {
+        print_usage(stdout);
+        return TRUE;
+    }
+    const CliCommand *command = find_command(argv[0], error);
+    CliArguments arguments = {0};
+    gboolean is_answered = command != NULL &&
+                           parse_options(command, argc, argv, &arguments, error) &&
+                           command->run(&arguments, error);
+    g_strfreev(arguments.sources.files);
+    g_strfreev(arguments.sources.assignments);
+    g_free(arguments.sources.platform);
+    return is_answered;
+}
+
+/* GLib would turn what the C locale lacks into question marks. */
+static void print_as_it_is(const char *text)
+{
+    (void)fputs(text, stdout);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    g_set_print_handler(print_as_it_is);
+    g_autoptr(GError) error = NULL;
+    if (dispatch(argc - 1, argv + 1, &error) && (fflush(stdout) != 0 || ferror(stdout)))
+        (void)sim_fail(&error, "writing the answer failed: %s", g_strerror(errno));
+    if (error == NULL)
+        return EXIT_ANSWERED;
+    (void)fprintf(stderr, "shardsim: %s\n", error->message);
+    return g_error_matches(error, SIM_ERROR, SIM_ERROR_INPUT) ? EXIT_BAD_INPUT : EXIT_FAILED;
+}

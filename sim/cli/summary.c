@@ -1,0 +1,165 @@
+#include "cli/summary.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "input/schema.h"
+#include "study/traffic.h"
+
+SimExperiment *cli_load_experiment(const CliArguments *arguments, GError **error)
+{
+    if (cli_count_operands(arguments) == 0 && arguments->sources.assignments == NULL) {
+        (void)sim_refuse(error, "no workload; name a file, or see `%s --help`", g_get_prgname());
+        return NULL;
+    }
+    return sim_experiment_load(&arguments->sources, error);
+}
+
+static char *describe_recompute(const SimRecompute *recompute)
+{
+    if (recompute->mode == SIM_RECOMPUTE_KEEP)
+        return g_strdup("of what is not kept");
+    if (recompute->every > 1)
+        return g_strdup_printf("of 1 layer in %" PRId64, recompute->every);
+    return g_strdup(sim_recompute_names[recompute->mode]);
+}
+
+static void print_layout(const SimExperiment *experiment)
+{
+    const SimParallelism *parallel = &experiment->workload->parallel;
+    printf("# layout    dp %" PRId64 " x tp %" PRId64 " x pp %" PRId64, parallel->dp, parallel->tp,
+           parallel->pp);
+    if (parallel->zero > 0)
+        printf(", zero %" PRId64 " over %" PRId64, parallel->zero, parallel->shard);
+    if (parallel->sequence_parallel && parallel->tp > 1)
+        printf(", sequence parallel");
+    if (parallel->pp > 1)
+        printf(", %s", experiment->schedule->order_name);
+    if (parallel->pp > 1 && parallel->chunks > 1)
+        printf(" x %" PRId64, parallel->chunks);
+    g_autofree char *recompute = describe_recompute(&experiment->workload->recompute);
+    printf(", recompute %s\n", recompute);
+}
+
+void cli_print_header(const SimExperiment *experiment)
+{
+    const SimWorkload *workload = experiment->workload;
+    const SimPlatform *platform = experiment->platform;
+    printf("# %s\n", PACKAGE_STRING);
+    printf("# model     %s: %s parameters, %" PRId64 " layers, %s, %s\n",
+           workload->model.name != NULL ? workload->model.name : "transformer",
+           sim_format_count((double)experiment->model->n_parameters).text, workload->model.layers,
+           sim_dtype_names[workload->precision], workload->framework);
+    printf("# batch     %s x %s tokens, in %u micro-batch%s of %" PRId64 " on each replica\n",
+           sim_format_count((double)workload->global_batch).text,
+           sim_format_count((double)workload->seq).text, sim_workload_microbatches(workload),
+           sim_workload_microbatches(workload) > 1 ? "es" : "", workload->micro_batch);
+    print_layout(experiment);
+    printf("# platform  %s: %s device%s, %s\n\n", platform->name,
+           sim_format_count(platform->n_devices).text, platform->n_devices > 1 ? "s" : "",
+           platform->network);
+}
+
+void cli_add_header(cJSON *root, const SimExperiment *experiment)
+{
+    cJSON_AddStringToObject(root, "version", PACKAGE_VERSION);
+    cJSON_AddStringToObject(root, "platform", experiment->platform->name);
+    cJSON_AddStringToObject(root, "framework", experiment->workload->framework);
+    cJSON_AddNumberToObject(root, "devices", experiment->platform->n_devices);
+    cJSON_AddNumberToObject(root, "parameters", (double)experiment->model->n_parameters);
+}
+
+static SimText bytes_text(double size_bytes)
+{
+    return sim_format(size_bytes, SIM_UNIT_BYTES);
+}
+
+void cli_print_verdict(const SimFootprint *footprint)
+{
+    const SimStageFootprint *stage = footprint->fullest;
+    double excess_bytes = sim_footprint_excess_bytes(stage);
+    printf("Memory  %s", bytes_text(stage->reserved_bytes).text);
+    if (stage->capacity_bytes == 0) {
+        printf("; the capacity is unknown\n");
+    } else if (excess_bytes <= 0) {
+        printf(" of %s: fits, with %s to spare\n", bytes_text(stage->capacity_bytes).text,
+               bytes_text(fabs(excess_bytes)).text);
+    } else {
+        SimMemoryKind kind = sim_footprint_largest_kind(stage);
+        printf(" of %s: DOES NOT FIT, over by %s\n", bytes_text(stage->capacity_bytes).text,
+               bytes_text(excess_bytes).text);
+        printf("        The largest part is %s (%s); the largest buffer is \"%s\" (%s).\n",
+               sim_memory_kind_names[kind], bytes_text(stage->peak.kind_bytes[kind]).text,
+               stage->peak.largest_name, bytes_text(stage->peak.largest_bytes).text);
+    }
+}
+
+static void add_stage(cJSON *object, const SimStageFootprint *stage)
+{
+    cJSON_AddNumberToObject(object, "peak_bytes", stage->peak.peak_bytes);
+    cJSON_AddNumberToObject(object, "reserved_bytes", stage->reserved_bytes);
+    cli_add_if_known(object, "capacity_bytes", stage->capacity_bytes);
+    cJSON_AddStringToObject(object, "peak_phase", sim_phase_names[stage->peak.phase]);
+    cJSON *kinds = cJSON_AddObjectToObject(object, "by_kind");
+    for (guint kind = 0; kind < SIM_N_MEMORY_KINDS; kind++) {
+        g_autofree char *key = g_strconcat(sim_memory_kind_names[kind], "_bytes", NULL);
+        cJSON_AddNumberToObject(kinds, key, stage->peak.kind_bytes[kind]);
+    }
+}
+
+void cli_add_footprint(cJSON *root, const SimFootprint *footprint)
+{
+    const SimStageFootprint *fullest = footprint->fullest;
+    double excess_bytes = sim_footprint_excess_bytes(fullest);
+    gboolean is_known = fullest->capacity_bytes > 0;
+    cJSON_AddItemToObject(root, "fits",
+                          is_known ? cJSON_CreateBool(excess_bytes <= 0) : cJSON_CreateNull());
+
+    cJSON *memory = cJSON_AddObjectToObject(root, "memory");
+    add_stage(memory, fullest);
+    cJSON_AddItemToObject(memory, "over_bytes",
+                          is_known ? cJSON_CreateNumber(MAX(excess_bytes, 0)) : cJSON_CreateNull());
+    cJSON_AddStringToObject(memory, "largest_kind",
+                            sim_memory_kind_names[sim_footprint_largest_kind(fullest)]);
+    cJSON_AddStringToObject(memory, "largest_buffer", fullest->peak.largest_name);
+    cJSON_AddNumberToObject(memory, "largest_buffer_bytes", fullest->peak.largest_bytes);
+    cJSON_AddNumberToObject(memory, "stage", (double)(fullest - footprint->stages));
+    cJSON *stages = cJSON_AddArrayToObject(memory, "stages");
+    for (guint i = 0; i < footprint->n_stages; i++)
+        add_stage(cli_append_object(stages), &footprint->stages[i]);
+}
+
+void cli_print_bar(const char *label, const char *value, double share)
+{
+    g_autofree char *bar = g_strnfill((gsize)lround(40 * share), '#');
+    printf("  %-18s%10s %6.1f%%%s%s\n", label, value, 100 * share, *bar != '\0' ? "  " : "", bar);
+}
+
+void cli_print_traffic(const SimProgram *program, guint rank)
+{
+    g_autoptr(GArray) rows = sim_sum_traffic(program);
+    g_autofree char *title = g_strdup_printf("Traffic of rank %u", rank);
+    if (rows->len > 0)
+        printf("\n%-20s%10s%8s%10s\n", title, "size", "ranks", "calls");
+    for (guint i = 0; i < rows->len; i++) {
+        const SimTraffic *row = &g_array_index(rows, SimTraffic, i);
+        printf("  %-2s %-15s%10s%8u%10s\n", row->axis, row->op, bytes_text(row->size_bytes).text,
+               row->group_size, sim_format_count(row->count).text);
+    }
+}
+
+void cli_add_traffic(cJSON *root, const SimProgram *program)
+{
+    g_autoptr(GArray) rows = sim_sum_traffic(program);
+    cJSON *list = cJSON_AddArrayToObject(root, "collectives");
+    for (guint i = 0; i < rows->len; i++) {
+        const SimTraffic *row = &g_array_index(rows, SimTraffic, i);
+        cJSON *object = cli_append_object(list);
+        cJSON_AddStringToObject(object, "op", row->op);
+        cJSON_AddStringToObject(object, "axis", row->axis);
+        cJSON_AddNumberToObject(object, "group_size", row->group_size);
+        cJSON_AddNumberToObject(object, "count", row->count);
+        cJSON_AddNumberToObject(object, "bytes", row->size_bytes);
+    }
+}

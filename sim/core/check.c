@@ -1,0 +1,249 @@
+/* Runs each program once, without time. Slots that share a communicator on any rank form one
+ * party, and a message passes when the whole party has posted it. That synchronises at least as
+ * much as the real ranks do, so a schedule that finishes here finishes there. */
+#include "core/check.h"
+
+#include <inttypes.h>
+
+#include "core/error.h"
+#include "core/queue.h"
+
+typedef struct Runner Runner;
+
+/* One slot of one program. */
+typedef struct Seat {
+    Runner *runner;
+    guint slot;
+    struct Seat *leader, *next; /* the party, as a list from its leader */
+    guint n_seats, n_posted;    /* kept by the leader */
+    const SimOp *op;            /* that has a message posted here */
+    guint message;
+    guint n_ranks_connected;
+} Seat;
+
+struct Runner {
+    const SimProgram *program;
+    guint n_ranks;
+    SimQueue queue;
+    Seat *seats;
+    guint32 started_streams;
+    guint n_unfinished[SIM_MAX_STREAMS]; /* messages of the started operation */
+    gboolean is_listed;
+};
+
+typedef struct {
+    Runner *runners;
+    guint n_runners;
+    GPtrArray *runnable;
+} Checker;
+
+static void join_parties(Seat *a, Seat *b)
+{
+    if (a->leader == b->leader)
+        return;
+    Seat *tail = b->leader;
+    a->leader->n_seats += tail->n_seats;
+    Seat *rest = a->leader->next;
+    a->leader->next = tail;
+    for (; tail->next != NULL; tail = tail->next)
+        tail->leader = a->leader;
+    tail->leader = a->leader;
+    tail->next = rest;
+}
+
+static gboolean seat_communicator(Checker *checker, const SimSchedule *schedule, guint communicator,
+                                  GError **error)
+{
+    guint n_members = 0;
+    const SimMember *members = sim_schedule_members(schedule, communicator, &n_members);
+    gboolean is_pair = FALSE;
+    Seat *first = NULL;
+    for (guint i = 0; i < n_members; i++) {
+        Runner *runner = &checker->runners[schedule->program_of_rank[members[i].rank]];
+        const SimSlot *slot = sim_program_slot(runner->program, members[i].slot);
+        Seat *seat = &runner->seats[members[i].slot];
+        if (i == 0) {
+            first = seat;
+            is_pair = slot->role != SIM_SLOT_GROUP;
+        }
+        SimSlotRole role = !is_pair ? SIM_SLOT_GROUP : i == 0 ? SIM_SLOT_SEND : SIM_SLOT_RECEIVE;
+        if (slot->role != role || slot->group_size != n_members)
+            return sim_fail(error, "slot %u of rank %u does not suit its communicator",
+                            members[i].slot, members[i].rank);
+        seat->n_ranks_connected++;
+        join_parties(first, seat);
+    }
+    return TRUE;
+}
+
+static gboolean check_wiring(const Runner *runner, GError **error)
+{
+    const SimProgram *program = runner->program;
+    for (guint slot = 0; slot < program->slots->len; slot++) {
+        if (runner->seats[slot].n_ranks_connected != runner->n_ranks)
+            return sim_fail(error, "%s: slot %u needs one communicator on every rank",
+                            program->name, slot);
+    }
+    for (guint i = 0; i < program->ops->len; i++) {
+        const SimOp *op = sim_program_op(program, i);
+        for (guint m = 0; m < op->n_messages; m++) {
+            if (sim_program_slot(program, op->messages[m].slot)->stream != op->stream)
+                return sim_fail(error, "%s: \"%s\" is not on the stream of its slot", program->name,
+                                op->name);
+        }
+    }
+    return TRUE;
+}
+
+static void list_runnable(Checker *checker, Runner *runner)
+{
+    if (!runner->is_listed)
+        g_ptr_array_add(checker->runnable, runner);
+    runner->is_listed = TRUE;
+}
+
+static void post(Seat *seat, const SimOp *op, guint from)
+{
+    seat->message = sim_op_find_message(op, seat->slot, from);
+    seat->op = seat->message < op->n_messages ? op : NULL;
+    seat->leader->n_posted += seat->op != NULL;
+}
+
+static gboolean check_match(const Seat *a, const Seat *b, GError **error)
+{
+    if (a->op->kind == b->op->kind && a->op->collective == b->op->collective &&
+        a->op->messages[a->message].size_bytes == b->op->messages[b->message].size_bytes)
+        return TRUE;
+    g_autofree char *a_text = sim_op_describe(a->runner->program, a->op);
+    g_autofree char *b_text = sim_op_describe(b->runner->program, b->op);
+    return sim_fail(error, "\"%s\" of %s (%s) meets \"%s\" of %s (%s)", a->op->name,
+                    a->runner->program->name, a_text, b->op->name, b->runner->program->name,
+                    b_text);
+}
+
+static gboolean pass_messages(Checker *checker, Seat *leader, GError **error)
+{
+    while (leader->n_posted == leader->n_seats) {
+        for (const Seat *seat = leader->next; seat != NULL; seat = seat->next) {
+            if (!check_match(leader, seat, error))
+                return FALSE;
+        }
+        leader->n_posted = 0;
+        for (Seat *seat = leader; seat != NULL; seat = seat->next) {
+            seat->runner->n_unfinished[seat->op->stream]--;
+            list_runnable(checker, seat->runner);
+            post(seat, seat->op, seat->message + 1);
+        }
+    }
+    return TRUE;
+}
+
+static gboolean start(Checker *checker, Runner *runner, const SimOp *op, GError **error)
+{
+    runner->started_streams |= SIM_STREAM_BIT(op->stream);
+    runner->n_unfinished[op->stream] = op->n_messages;
+    for (guint i = 0; i < op->n_messages; i++) {
+        if (sim_op_find_message(op, op->messages[i].slot, 0) < i)
+            continue;
+        Seat *seat = &runner->seats[op->messages[i].slot];
+        post(seat, op, i);
+        if (!pass_messages(checker, seat->leader, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Retires what it can from @stream, and counts it in @n_retired. */
+static gboolean drain(Checker *checker, Runner *runner, guint stream, guint *n_retired,
+                      GError **error)
+{
+    SimQueue *queue = &runner->queue;
+    while (queue->first[stream] != NULL) {
+        if (!(runner->started_streams & SIM_STREAM_BIT(stream))) {
+            if (sim_queue_blocker(queue, stream) != SIM_NO_STREAM)
+                break;
+            if (!start(checker, runner, queue->first[stream]->op, error))
+                return FALSE;
+        }
+        if (runner->n_unfinished[stream] > 0)
+            break;
+        runner->started_streams &= ~SIM_STREAM_BIT(stream);
+        sim_queue_retire(queue, stream, 0);
+        ++*n_retired;
+    }
+    return TRUE;
+}
+
+static gboolean run(Checker *checker, Runner *runner, GError **error)
+{
+    for (guint n_retired = 1; n_retired > 0;) {
+        n_retired = 0;
+        for (guint32 left = runner->queue.busy_streams; left != 0; left &= left - 1) {
+            if (!drain(checker, runner, (guint)__builtin_ctz(left), &n_retired, error))
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean check_finished(const Checker *checker, GError **error)
+{
+    g_autoptr(GString) stuck = g_string_new("");
+    guint n_named = 0;
+    for (guint i = 0; i < checker->n_runners; i++) {
+        const Runner *runner = &checker->runners[i];
+        for (guint32 left = runner->started_streams; left != 0 && n_named < 4; left &= left - 1) {
+            const SimQueued *entry = runner->queue.first[__builtin_ctz(left)];
+            g_string_append_printf(stuck, "%s%s waits in \"%s\" (operation %u)",
+                                   n_named++ > 0 ? "; " : "", runner->program->name,
+                                   entry->op->name, entry->position);
+        }
+    }
+    return n_named == 0 || sim_fail(error, "the schedule cannot finish: %s", stuck->str);
+}
+
+static gboolean check_all(Checker *checker, const SimSchedule *schedule, GError **error)
+{
+    for (guint i = 0; i < schedule->communicators->len; i++) {
+        if (!seat_communicator(checker, schedule, i, error))
+            return FALSE;
+    }
+    for (guint i = 0; i < checker->n_runners; i++) {
+        if (!check_wiring(&checker->runners[i], error))
+            return FALSE;
+        list_runnable(checker, &checker->runners[i]);
+    }
+    while (checker->runnable->len > 0) {
+        Runner *runner = g_ptr_array_steal_index(checker->runnable, checker->runnable->len - 1);
+        if (!run(checker, runner, error))
+            return FALSE;
+        runner->is_listed = FALSE;
+    }
+    return check_finished(checker, error);
+}
+
+gboolean sim_schedule_check(const SimSchedule *schedule, GError **error)
+{
+    guint n_runners = schedule->programs->len;
+    g_autofree Runner *runners = g_new0(Runner, n_runners);
+    g_autoptr(GPtrArray) runnable = g_ptr_array_new();
+    for (guint rank = 0; rank < schedule->n_ranks; rank++)
+        runners[schedule->program_of_rank[rank]].n_ranks++;
+    for (guint i = 0; i < n_runners; i++) {
+        Runner *runner = &runners[i];
+        runner->program = schedule->programs->pdata[i];
+        sim_queue_init(&runner->queue, runner->program, 0);
+        runner->seats = g_new0(Seat, runner->program->slots->len);
+        for (guint slot = 0; slot < runner->program->slots->len; slot++)
+            runner->seats[slot] =
+                (Seat){runner, slot, .leader = &runner->seats[slot], .n_seats = 1};
+    }
+
+    gboolean is_sound = check_all(&(Checker){runners, n_runners, runnable}, schedule, error);
+
+    for (guint i = 0; i < n_runners; i++) {
+        sim_queue_clear(&runners[i].queue);
+        g_free(runners[i].seats);
+    }
+    return is_sound;
+}

@@ -1,0 +1,30 @@
+/* Errors and notes. The library reports; only the program prints or exits. */
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+#define SIM_ERROR (sim_error_quark())
+
+typedef enum {
+    SIM_ERROR_INPUT,  /* the user can mend it: exit status 2 */
+    SIM_ERROR_FAILED, /* anything else: exit status 1 */
+} SimErrorCode;
+
+GQuark sim_error_quark(void);
+
+/* Both set @error and yield FALSE. */
+#define sim_refuse(error, ...) (g_set_error(error, SIM_ERROR, SIM_ERROR_INPUT, __VA_ARGS__), FALSE)
+#define sim_fail(error, ...) (g_set_error(error, SIM_ERROR, SIM_ERROR_FAILED, __VA_ARGS__), FALSE)
+
+/* Adds a remark about an assumption or an unmodelled setting to @notes, once. */
+void sim_note(GPtrArray *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* The entry of the NULL-terminated @names that @word is probably a misspelling of, or NULL. */
+const char *sim_closest_name(const char *word, const char *const *names);
+
+/* "did you mean b? The choices are a, b, c". The caller frees it. */
+char *sim_describe_choices(const char *word, const char *const *names);
+
+G_END_DECLS

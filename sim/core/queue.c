@@ -1,0 +1,72 @@
+#include "core/queue.h"
+
+static void issue(SimQueue *queue, const SimOp *op)
+{
+    SimQueued *entry = queue->spare;
+    queue->spare = entry->next;
+
+    if (sim_op_is_launched(op))
+        queue->host_s += queue->launch_s;
+    SimSignal awaited = queue->signals[op->wait_event];
+    *entry = (SimQueued){
+        .op = op,
+        .issued_s = queue->host_s,
+        .position = queue->cursor.n_visited - 1,
+        .awaited_position = awaited.position_after,
+        .awaited_stream = awaited.stream,
+    };
+    if (op->signal_event != SIM_NO_EVENT)
+        queue->signals[op->signal_event] = (SimSignal){queue->cursor.n_visited, op->stream};
+
+    if (queue->first[op->stream] == NULL)
+        queue->first[op->stream] = entry;
+    else
+        queue->last[op->stream]->next = entry;
+    queue->last[op->stream] = entry;
+    queue->busy_streams |= SIM_STREAM_BIT(op->stream);
+    queue->host_waits = op->kind == SIM_OP_HOST_WAIT;
+}
+
+/* The host only ever stops for room in the queue or for a result, so it can be run ahead of the
+ * clock: each entry records when it will have been issued. */
+static void fill(SimQueue *queue)
+{
+    while (queue->spare != NULL && !queue->host_waits && sim_cursor_next(&queue->cursor))
+        issue(queue, queue->cursor.op);
+}
+
+void sim_queue_init(SimQueue *queue, const SimProgram *program, double launch_s)
+{
+    guint depth = (guint)MIN(program->length, SIM_QUEUE_DEPTH);
+    *queue = (SimQueue){
+        .cursor = {.program = program},
+        .launch_s = launch_s,
+        .pool = g_new0(SimQueued, depth),
+        .signals = g_new0(SimSignal, program->n_events + 1),
+    };
+    for (guint i = 1; i < depth; i++)
+        queue->pool[i - 1].next = &queue->pool[i];
+    queue->spare = queue->pool;
+    fill(queue);
+}
+
+void sim_queue_clear(SimQueue *queue)
+{
+    g_free(queue->pool);
+    g_free(queue->signals);
+}
+
+void sim_queue_retire(SimQueue *queue, guint stream, double now_s)
+{
+    SimQueued *entry = queue->first[stream];
+    queue->first[stream] = entry->next;
+    if (entry->next == NULL)
+        queue->busy_streams &= ~SIM_STREAM_BIT(stream);
+    if (entry->op->kind == SIM_OP_HOST_WAIT)
+        queue->host_waits = FALSE;
+
+    entry->next = queue->spare;
+    queue->spare = entry;
+    queue->host_s = MAX(queue->host_s, now_s);
+    fill(queue);
+}

@@ -1,0 +1,53 @@
+/* Quantities with units, as users type and read them. GB is 10^9 bytes and GiB 2^30. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    SIM_UNIT_NONE,
+    SIM_UNIT_BYTES,
+    SIM_UNIT_BYTES_PER_S,
+    SIM_UNIT_SECONDS,
+    SIM_UNIT_WATTS,
+    SIM_UNIT_FLOPS_PER_S,
+} SimUnit;
+
+/* A short string returned by value: sim_format(...).text lives until the end of the statement. */
+typedef struct {
+    char text[48];
+} SimText;
+
+/* Reads "80GiB", "400 Gbps" or "5us". A bare number is in the base unit. */
+gboolean sim_parse_quantity(const char *text, SimUnit unit, double *value);
+
+/* How a quantity in @unit is typed, for messages. */
+const char *sim_unit_example(SimUnit unit);
+
+/* About three digits, with the prefix that suits the value. */
+SimText sim_format(double value, SimUnit unit);
+
+/* A whole number with thousands separators. */
+SimText sim_format_count(double count);
+
+/* The shortest text that reads back as exactly @value. */
+SimText sim_format_exact(double value);
+
+static inline gint64 sim_divide_up(gint64 value, gint64 divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+static inline gint64 sim_round_up(gint64 value, gint64 multiple)
+{
+    return sim_divide_up(value, multiple) * multiple;
+}
+
+static inline guint sim_gcd(guint a, guint b)
+{
+    while (b != 0) {
+        guint rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}

@@ -1,0 +1,35 @@
+#include "core/workload.h"
+
+SimWorkload *sim_workload_new(SimSettings *settings)
+{
+    SimWorkload *workload = g_new0(SimWorkload, 1);
+    workload->settings = settings;
+    workload->platform.settings = settings;
+    workload->notes = g_ptr_array_new_with_free_func(g_free);
+    return workload;
+}
+
+void sim_workload_free(SimWorkload *workload)
+{
+    g_clear_pointer(&workload->parallel.stage_layers, g_array_unref);
+    sim_settings_free(workload->settings);
+    g_ptr_array_unref(workload->notes);
+    g_free(workload);
+}
+
+guint sim_workload_devices(const SimWorkload *workload)
+{
+    return (guint)(workload->parallel.dp * workload->parallel.tp * workload->parallel.pp);
+}
+
+guint sim_workload_microbatches(const SimWorkload *workload)
+{
+    return (guint)(workload->global_batch / (workload->parallel.dp * workload->micro_batch));
+}
+
+SimDtype sim_workload_storage_dtype(const SimWorkload *workload)
+{
+    if (workload->precision == SIM_FP8)
+        return SIM_BF16;
+    return workload->precision == SIM_TF32 ? SIM_FP32 : workload->precision;
+}

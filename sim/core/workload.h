@@ -1,0 +1,131 @@
+/* A checked workload: a model, a batch and how both are spread over a platform.
+ * input/schema.c has the meaning and the default of every field. */
+#pragma once
+
+#include "core/kernel.h"
+#include "core/settings.h"
+
+enum { SIM_MAX_DEVICES = 1 << 20 };
+
+typedef enum { SIM_NORM_LAYER, SIM_NORM_RMS } SimNormKind;
+
+typedef struct {
+    const char *name; /* NULL for a bare shape */
+    gint64 layers, hidden, heads, kv_heads, head_dim, ffn, vocab;
+    gint64 learned_positions, sliding_window;
+    double sliding_layer_fraction;
+    SimNormKind norm;
+    gboolean gated, tied_embeddings, rotary, dropout, qk_norm, post_norms;
+    gboolean bias, qkv_bias, out_bias, mlp_bias;
+} SimTransformerShape;
+
+typedef struct {
+    gint64 dp, tp, pp, zero, shard, chunks, microbatch_group;
+    const char *schedule;
+    GArray *stage_layers; /* gint64; NULL to cut evenly */
+    gboolean embedding_is_layer, sequence_parallel;
+} SimParallelism;
+
+typedef enum {
+    SIM_RECOMPUTE_NONE,
+    SIM_RECOMPUTE_SELECTIVE,
+    SIM_RECOMPUTE_PER_OP,
+    SIM_RECOMPUTE_FULL,
+    SIM_RECOMPUTE_KEEP,
+} SimRecomputeMode;
+
+/* The activations of a layer that recompute.keep can name. */
+typedef enum {
+    SIM_KEEP_INPUT = 1 << 0,
+    SIM_KEEP_Q = 1 << 1,
+    SIM_KEEP_K = 1 << 2,
+    SIM_KEEP_V = 1 << 3,
+    SIM_KEEP_ATTENTION = 1 << 4,
+    SIM_KEEP_OUT = 1 << 5,
+    SIM_KEEP_MLP_IN = 1 << 6,
+    SIM_KEEP_MLP_OUT = 1 << 7,
+} SimKeepTag;
+
+typedef struct {
+    SimRecomputeMode mode;
+    gint64 every; /* the mode applies to one layer in this many */
+    guint keep;   /* SimKeepTag bits */
+} SimRecompute;
+
+typedef struct {
+    SimAttentionMethod attention;
+    gboolean compiled, fused_norm, fused_loss;
+} SimKernelChoices;
+
+typedef enum {
+    SIM_OPTIMIZER_ADAM,
+    SIM_OPTIMIZER_ADAMW,
+    SIM_OPTIMIZER_SGD,
+    SIM_OPTIMIZER_MOMENTUM
+} SimOptimizer;
+
+/* On which backward passes gradients are reduced. */
+typedef enum { SIM_SYNC_EVERY, SIM_SYNC_LAST, SIM_SYNC_CHUNK } SimSyncRule;
+
+typedef enum { SIM_PADDING_FLAT, SIM_PADDING_PER_TENSOR } SimPadding;
+
+typedef struct {
+    gint64 prefetch;
+    gint64 reshard_after_forward; /* 0 keeps the weights, 1 reshards fully, k over k ranks */
+    SimSyncRule gradient_sync, replica_sync;
+    SimPadding padding;
+    gboolean fp32_shards;
+} SimFsdp;
+
+typedef struct {
+    gint64 size, size_per_rank; /* elements */
+    gboolean first_stage_only;
+} SimBuckets;
+
+typedef struct {
+    double launch_s, allocator_slack;
+    gint64 vocab_multiple;
+    gboolean async_tp_backward, overlap_param_gather, recompute_whole_layer;
+} SimHabits;
+
+typedef struct {
+    const char *name;     /* a catalogue entry or a path */
+    const char *topology; /* NULL for the usual shape */
+    double node_bytes_per_s, oversubscription;
+    gint64 slices;               /* 0 for as few as will do */
+    const SimSettings *settings; /* has the platform.device overrides */
+} SimPlatformRequest;
+
+typedef struct {
+    SimTransformerShape model;
+    const char *framework;
+    gint64 seq, global_batch, micro_batch;
+    SimDtype precision, grad_dtype;
+    SimOptimizer optimizer;
+    SimParallelism parallel;
+    SimRecompute recompute;
+    SimKernelChoices kernels;
+    struct {
+        gboolean dp, tp, pp;
+    } overlap;
+    SimBuckets buckets;
+    SimFsdp fsdp;
+    SimHabits habits;
+    SimPlatformRequest platform;
+
+    SimSettings *settings; /* where each value came from */
+    GPtrArray *notes;      /* what any stage assumed or left unmodelled */
+} SimWorkload;
+
+/* Takes over @settings. */
+SimWorkload *sim_workload_new(SimSettings *settings);
+void sim_workload_free(SimWorkload *workload);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimWorkload, sim_workload_free)
+
+guint sim_workload_devices(const SimWorkload *workload);
+
+/* Passes that each data-parallel replica makes in a step. */
+guint sim_workload_microbatches(const SimWorkload *workload);
+
+/* The type of weights and activations: fp8 and tf32 only change what matmuls do. */
+SimDtype sim_workload_storage_dtype(const SimWorkload *workload);

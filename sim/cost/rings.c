@@ -1,0 +1,104 @@
+#include "cost/rings.h"
+
+#include "cost/grid.h"
+
+typedef struct {
+    const guint *ranks;
+    guint n_ranks;
+} Domain;
+
+static void add_edge(GArray *edges, guint from, guint to, guint weight)
+{
+    if (from != to && weight > 0)
+        g_array_append_vals(edges, &(SimEdge){from, to, weight}, 1);
+}
+
+static gint compare_by_domain(gconstpointer a, gconstpointer b, gpointer data)
+{
+    const SimPlace *places = data;
+    guint first = places[*(const guint *)a].domain;
+    guint second = places[*(const guint *)b].domain;
+    return (first > second) - (first < second);
+}
+
+static GArray *split_into_domains(const SimPlatform *platform, guint *ranks, guint n_ranks)
+{
+    g_qsort_with_data(ranks, (gint)n_ranks, sizeof *ranks, compare_by_domain, platform->places);
+    GArray *domains = g_array_new(FALSE, FALSE, sizeof(Domain));
+    for (guint start = 0, end = 0; start < n_ranks; start = end) {
+        while (end < n_ranks &&
+               platform->places[ranks[end]].domain == platform->places[ranks[start]].domain)
+            end++;
+        g_array_append_vals(domains, &(Domain){ranks + start, end - start}, 1);
+    }
+    return domains;
+}
+
+/* NCCL runs as many rings as a domain has members, each leaving by another NIC. Laid over one
+ * another, k rings send 1 part from each member along its rail and k - 1 to its local neighbour. */
+static SimGroupShape lay_rail_rings(const Domain *domains, guint n_domains, guint n_ranks,
+                                    GArray *rings)
+{
+    guint n_rings = n_domains > 1 ? G_MAXUINT : 1;
+    for (guint i = 0; i < n_domains; i++)
+        n_rings = MIN(n_rings, domains[i].n_ranks);
+
+    for (guint i = 0; i < n_domains; i++) {
+        const Domain *domain = &domains[i];
+        for (guint member = 0; member < domain->n_ranks; member++) {
+            gboolean leaves = n_domains > 1 && member < n_rings;
+            add_edge(rings, domain->ranks[member], domain->ranks[(member + 1) % domain->n_ranks],
+                     n_rings - leaves);
+            if (leaves)
+                add_edge(rings, domain->ranks[member], domains[(i + 1) % n_domains].ranks[member],
+                         1);
+        }
+    }
+    return (SimGroupShape){
+        .n_members = n_ranks, .n_slices = 1, .ring_weight = n_rings, .ring_steps = n_ranks - 1};
+}
+
+/* Works where every slice holds a grid of the same shape. */
+static gboolean lay_torus_rings(const SimPlatform *platform, const Domain *domains, guint n_domains,
+                                SimGroupShape *shape, GArray *rings, GArray *slices)
+{
+    SimGridRings first = {0};
+    for (guint i = 0; i < n_domains; i++) {
+        SimGridRings grid =
+            sim_lay_grid_rings(platform, domains[i].ranks, domains[i].n_ranks, rings);
+        first = i == 0 ? grid : first;
+        if (!grid.is_grid || domains[i].n_ranks != domains[0].n_ranks ||
+            grid.weight != first.weight)
+            return FALSE;
+    }
+    for (guint i = 0; i < n_domains; i++) {
+        for (guint member = 0; member < domains[i].n_ranks; member++)
+            add_edge(slices, domains[i].ranks[member], domains[(i + 1) % n_domains].ranks[member],
+                     1);
+    }
+    *shape = (SimGroupShape){FALSE, n_domains * domains[0].n_ranks, n_domains, first.weight,
+                             first.n_steps};
+    return TRUE;
+}
+
+SimGroupShape sim_lay_rings(const SimPlatform *platform, guint *ranks, guint n_ranks, GArray *rings,
+                            GArray *slices)
+{
+    g_autoptr(GArray) list = split_into_domains(platform, ranks, n_ranks);
+    const Domain *domains = (const Domain *)list->data;
+    gboolean is_on_torus = platform->places[ranks[0]].is_on_torus;
+    SimGroupShape shape;
+    if (is_on_torus && lay_torus_rings(platform, domains, list->len, &shape, rings, slices))
+        return shape;
+
+    g_array_set_size(rings, 0);
+    shape = lay_rail_rings(domains, list->len, n_ranks, rings);
+    if (is_on_torus) { /* its links are idle in the other direction */
+        for (guint i = 0, n_edges = rings->len; i < n_edges; i++) {
+            SimEdge edge = g_array_index(rings, SimEdge, i);
+            add_edge(rings, edge.to, edge.from, edge.weight);
+        }
+        shape.ring_weight *= 2;
+    }
+    return shape;
+}

@@ -1,0 +1,195 @@
+#include "engine/channels.h"
+
+#include <math.h>
+
+#include "core/error.h"
+#include "cost/rings.h"
+
+typedef struct {
+    SimChannels *result;
+    SimPlatform *platform;
+    GArray *ranks;                 /* of the current communicator */
+    GArray *edges[SIM_N_PATTERNS]; /* of its patterns */
+    SimRoutes routes;
+    GArray
+        *crossing_of_link; /* guint: where the link was last listed, if that is in this channel */
+    double latency_sum_ps, latency_max_ps, total_weight;
+} Routing;
+
+static void cross(Routing *routing, SimChannel *channel, guint link, guint weight)
+{
+    GArray *crossings = routing->result->crossings;
+    guint *index = &g_array_index(routing->crossing_of_link, guint, link);
+    if (*index < channel->first_crossing || *index >= crossings->len ||
+        g_array_index(crossings, SimCrossing, *index).link != link) {
+        *index = crossings->len;
+        g_array_append_vals(crossings, &(SimCrossing){link, 0}, 1);
+        channel->n_crossings++;
+    }
+    g_array_index(crossings, SimCrossing, *index).weight += weight;
+}
+
+/* Latencies add up in whole picoseconds, so that equal routes are equal in any order. */
+static gboolean add_edges(Routing *routing, SimChannel *channel, const GArray *edges,
+                          GError **error)
+{
+    if (!sim_platform_route(routing->platform, edges, &routing->routes, error))
+        return FALSE;
+    g_array_set_size(routing->crossing_of_link, routing->platform->links->len);
+
+    const guint *links = (const guint *)routing->routes.links->data;
+    for (guint i = 0, next = 0; i < edges->len; i++) {
+        guint weight = g_array_index(edges, SimEdge, i).weight;
+        double latency_ps = 0;
+        for (; next < g_array_index(routing->routes.ends, guint, i); next++) {
+            const SimLink *link = sim_platform_link(routing->platform, links[next]);
+            latency_ps += rint(link->latency_s * 1e12);
+            if (link->is_shared)
+                cross(routing, channel, links[next], weight);
+            else
+                channel->unshared_s_per_byte =
+                    MAX(channel->unshared_s_per_byte, weight / link->bytes_per_s);
+        }
+        routing->latency_sum_ps += weight * latency_ps;
+        routing->latency_max_ps = MAX(routing->latency_max_ps, latency_ps);
+        routing->total_weight += weight;
+    }
+    return TRUE;
+}
+
+/* All pairs are routed a source at a time, which bounds the memory. */
+static gboolean add_direct_edges(Routing *routing, SimChannel *channel, GError **error)
+{
+    const guint *ranks = (const guint *)routing->ranks->data;
+    guint n_ranks = routing->ranks->len;
+    gboolean is_all_pairs = channel->pattern == SIM_PATTERN_ALL_PAIRS;
+    if (is_all_pairs && n_ranks > SIM_MAX_ALL_PAIRS_MEMBERS)
+        return sim_refuse(error, "an all-to-all over %u ranks is over the limit of %d; use fewer",
+                          n_ranks, SIM_MAX_ALL_PAIRS_MEMBERS);
+
+    GArray *edges = routing->edges[channel->pattern];
+    guint n_sources = channel->pattern == SIM_PATTERN_ONE_WAY ? 1 : n_ranks;
+    for (guint source = 0; source < n_sources; source++) {
+        for (guint distance = 1; distance < (is_all_pairs ? n_ranks : 2); distance++)
+            g_array_append_vals(
+                edges, &(SimEdge){ranks[source], ranks[(source + distance) % n_ranks], 1}, 1);
+        if (!is_all_pairs && source + 1 < n_sources)
+            continue;
+        if (!add_edges(routing, channel, edges, error))
+            return FALSE;
+        g_array_set_size(edges, 0);
+    }
+    return TRUE;
+}
+
+/* Data goes round a ring, so a step costs the mean edge. Direct patterns wait for the slowest. */
+static gboolean add_channel(Routing *routing, SimPattern pattern, GError **error)
+{
+    SimChannel channel = {pattern, .first_crossing = routing->result->crossings->len};
+    routing->latency_sum_ps = routing->latency_max_ps = routing->total_weight = 0;
+    gboolean is_ring = pattern == SIM_PATTERN_RINGS || pattern == SIM_PATTERN_SLICES;
+    if (!(is_ring ? add_edges(routing, &channel, routing->edges[pattern], error)
+                  : add_direct_edges(routing, &channel, error)))
+        return FALSE;
+    channel.latency_s = 1e-12 * (is_ring ? routing->latency_sum_ps / routing->total_weight
+                                         : routing->latency_max_ps);
+    g_array_append_val(routing->result->channels, channel);
+    return TRUE;
+}
+
+static SimGroupShape find_shape(Routing *routing, gboolean is_one_way)
+{
+    if (is_one_way)
+        return (SimGroupShape){.is_one_way = TRUE, .n_members = 2};
+    g_autoptr(GArray) ranks = g_array_copy(routing->ranks);
+    GArray *rings = g_array_set_size(routing->edges[SIM_PATTERN_RINGS], 0);
+    GArray *slices = g_array_set_size(routing->edges[SIM_PATTERN_SLICES], 0);
+    return sim_lay_rings(routing->platform, (guint *)ranks->data, ranks->len, rings, slices);
+}
+
+/* @collectives has a bit for each SimCollective that the communicator runs. */
+static gboolean add_group(Routing *routing, gboolean is_one_way, guint collectives, GError **error)
+{
+    SimRoutedGroup group = {find_shape(routing, is_one_way),
+                            .first_channel = routing->result->channels->len};
+    guint patterns = 0;
+    for (; collectives != 0; collectives &= collectives - 1) {
+        SimFlowPlan plan =
+            sim_plan_collective((SimCollective)__builtin_ctz(collectives), &group.shape, 0);
+        for (guint i = 0; i < plan.n_phases; i++)
+            patterns |= 1U << plan.phases[i].pattern;
+    }
+    for (; patterns != 0; patterns &= patterns - 1, group.n_channels++) {
+        if (!add_channel(routing, (SimPattern)__builtin_ctz(patterns), error))
+            return FALSE;
+    }
+    g_array_append_val(routing->result->groups, group);
+    return TRUE;
+}
+
+/* For each program, an array by slot with a bit for each SimCollective used there. */
+static GPtrArray *find_collectives(const SimSchedule *schedule)
+{
+    GPtrArray *by_program = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < schedule->programs->len; i++) {
+        const SimProgram *program = schedule->programs->pdata[i];
+        guint *by_slot = g_new0(guint, program->slots->len + 1);
+        for (guint index = 0; index < program->ops->len; index++) {
+            const SimOp *op = sim_program_op(program, index);
+            for (guint message = 0; message < op->n_messages; message++)
+                by_slot[op->messages[message].slot] |= 1U << op->collective;
+        }
+        g_ptr_array_add(by_program, by_slot);
+    }
+    return by_program;
+}
+
+static gboolean add_groups(Routing *routing, const SimSchedule *schedule, GError **error)
+{
+    g_autoptr(GPtrArray) collectives = find_collectives(schedule);
+    for (guint communicator = 0; communicator < schedule->communicators->len; communicator++) {
+        guint n_members = 0;
+        const SimMember *members = sim_schedule_members(schedule, communicator, &n_members);
+        g_array_set_size(routing->ranks, n_members);
+        for (guint i = 0; i < n_members; i++)
+            g_array_index(routing->ranks, guint, i) = members[i].rank;
+
+        const SimSlot *slot =
+            sim_program_slot(sim_schedule_program(schedule, members->rank), members->slot);
+        const guint *by_slot = collectives->pdata[schedule->program_of_rank[members->rank]];
+        if (!add_group(routing, slot->role != SIM_SLOT_GROUP, by_slot[members->slot], error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platform, GError **error)
+{
+    g_autoptr(SimChannels) channels = g_new(SimChannels, 1);
+    channels->groups = g_array_new(FALSE, FALSE, sizeof(SimRoutedGroup));
+    channels->channels = g_array_new(FALSE, FALSE, sizeof(SimChannel));
+    channels->crossings = g_array_sized_new(FALSE, FALSE, sizeof(SimCrossing), 1);
+
+    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) route_links = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) route_ends = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) crossing_of_link = g_array_new(FALSE, TRUE, sizeof(guint));
+    Routing routing = {channels, platform, ranks, .routes = {route_links, route_ends},
+                       .crossing_of_link = crossing_of_link};
+    for (guint pattern = 0; pattern < SIM_N_PATTERNS; pattern++)
+        routing.edges[pattern] = g_array_new(FALSE, FALSE, sizeof(SimEdge));
+
+    gboolean is_routed = add_groups(&routing, schedule, error);
+
+    for (guint pattern = 0; pattern < SIM_N_PATTERNS; pattern++)
+        g_array_unref(routing.edges[pattern]);
+    return is_routed ? g_steal_pointer(&channels) : NULL;
+}
+
+void sim_channels_free(SimChannels *channels)
+{
+    g_array_unref(channels->groups);
+    g_array_unref(channels->channels);
+    g_array_unref(channels->crossings);
+    g_free(channels);
+}

@@ -1,0 +1,46 @@
+/* Channels: each pattern of traffic that a communicator uses, routed over the platform once. */
+#pragma once
+
+#include "core/schedule.h"
+#include "cost/collective.h"
+#include "platform/platform.h"
+
+enum { SIM_MAX_ALL_PAIRS_MEMBERS = 8192 };
+
+/* The summed weight of a channel's edges on one shared link. */
+typedef struct {
+    guint link, weight;
+} SimCrossing;
+
+typedef struct {
+    SimPattern pattern;
+    guint first_crossing, n_crossings;
+    double latency_s;           /* of one step */
+    double unshared_s_per_byte; /* what the links that are not shared allow */
+} SimChannel;
+
+typedef struct {
+    SimGroupShape shape;
+    guint first_channel, n_channels;
+} SimRoutedGroup;
+
+typedef struct {
+    GArray *groups;    /* SimRoutedGroup, by communicator */
+    GArray *channels;  /* SimChannel */
+    GArray *crossings; /* SimCrossing */
+} SimChannels;
+
+SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platform, GError **error);
+void sim_channels_free(SimChannels *channels);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimChannels, sim_channels_free)
+
+static inline const SimChannel *sim_channel(const SimChannels *channels, guint index)
+{
+    return &g_array_index(channels->channels, SimChannel, index);
+}
+
+static inline const SimCrossing *sim_channel_crossings(const SimChannels *channels,
+                                                       const SimChannel *channel)
+{
+    return &g_array_index(channels->crossings, SimCrossing, channel->first_crossing);
+}

@@ -1,0 +1,15 @@
+/* Running a schedule on a platform. */
+#pragma once
+
+#include "core/timeline.h"
+#include "platform/platform.h"
+
+typedef struct {
+    gboolean no_fold;             /* simulate every rank, not one of each class */
+    gboolean records_spans;       /* keep the time of every operation */
+    const GArray *recorded_ranks; /* guint: only for the lanes of these; NULL for all lanes */
+} SimRunOptions;
+
+/* @schedule must have passed sim_schedule_check(). */
+SimTimeline *sim_simulate(const SimSchedule *schedule, SimPlatform *platform,
+                          const SimRunOptions *options, GError **error);

@@ -1,0 +1,31 @@
+/* The folded system: one rank and one communicator for each class, on one link for each class of
+ * links that several of them compete for. */
+#pragma once
+
+#include "engine/classes.h"
+
+/* A flow of one class of channel, standing for the flows of all its members at once. */
+typedef struct {
+    double latency_s;
+    double s_per_byte; /* with no competition */
+    GArray
+        *route; /* guint: folded links, each as often as it is loaded; NULL if none is contended */
+} SimFoldedChannel;
+
+typedef struct {
+    SimGroupShape shape;
+    double latency_s; /* to start a message */
+    GArray *members;  /* SimMember, distinct, with rank classes for ranks */
+    SimFoldedChannel channels[SIM_N_PATTERNS];
+} SimFoldedGroup;
+
+typedef struct {
+    SimClasses *classes;
+    SimFoldedGroup *groups;    /* by class */
+    GArray *links_bytes_per_s; /* double */
+} SimFold;
+
+SimFold *sim_fold(const SimSchedule *schedule, SimPlatform *platform, gboolean folds,
+                  GError **error);
+void sim_fold_free(SimFold *fold);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimFold, sim_fold_free)

@@ -1,0 +1,84 @@
+/* A message starts when every member has posted it, and runs as the phases of its plan. */
+#include "engine/state.h"
+#include "simgrid/flows.h"
+
+static const SimFoldedChannel *current_channel(const SimGroupState *group)
+{
+    return &group->folded->channels[group->plan.phases[group->phase].pattern];
+}
+
+/* A channel that competes with no other takes a known time, and needs no flow. */
+static void start_phase(SimEngine *engine, SimGroupState *group, double delay_s)
+{
+    const SimFlowPhase *phase = &group->plan.phases[group->phase];
+    const SimFoldedChannel *channel = current_channel(group);
+    SimEvent event = {engine->now_s + delay_s + phase->n_steps * channel->latency_s, group->index,
+                      SIM_EVENT_FLOW_START, 0};
+    if (channel->route == NULL || phase->size_bytes == 0) {
+        event.kind = SIM_EVENT_PHASE_END;
+        event.time_s += phase->size_bytes * channel->s_per_byte;
+    }
+    sim_agenda_add(&engine->agenda, event);
+}
+
+void sim_group_start_flow(SimEngine *engine, SimGroupState *group)
+{
+    const GArray *route = current_channel(group)->route;
+    engine->n_flows++;
+    sim_flows_start((const guint *)route->data, route->len,
+                    (guint64)group->plan.phases[group->phase].size_bytes, group->index);
+}
+
+static void set_running(SimEngine *engine, SimGroupState *group, gboolean is_running)
+{
+    for (guint i = 0; i < group->n_endpoints; i++) {
+        sim_rank_account(engine, group->endpoints[i]->rank);
+        if (!group->folded->shape.is_one_way)
+            sim_rank_count_collective(engine, group->endpoints[i]->rank, is_running ? 1 : -1);
+    }
+    group->is_running = is_running;
+}
+
+void sim_endpoint_post(SimEngine *engine, SimEndpoint *endpoint, const SimOp *op, guint from)
+{
+    SimGroupState *group = endpoint->group;
+    endpoint->message = sim_op_find_message(op, endpoint->slot, from);
+    endpoint->op = endpoint->message < op->n_messages ? op : NULL;
+    if (endpoint->op == NULL || ++group->n_posted < group->n_endpoints)
+        return;
+
+    set_running(engine, group, TRUE);
+    group->start_s = engine->now_s;
+    group->plan = sim_plan_collective(op->collective, &group->folded->shape,
+                                      op->messages[endpoint->message].size_bytes);
+    group->phase = 0;
+    start_phase(engine, group, group->folded->latency_s);
+}
+
+static void deliver(SimEngine *engine, SimEndpoint *endpoint, double start_s)
+{
+    SimRankState *rank = endpoint->rank;
+    const SimOp *op = endpoint->op;
+    if (rank->lane->arrivals != NULL &&
+        sim_program_slot(rank->queue.cursor.program, endpoint->slot)->role == SIM_SLOT_RECEIVE)
+        g_array_append_vals(rank->lane->arrivals,
+                            &(SimArrival){endpoint->slot, {start_s, engine->now_s}}, 1);
+    sim_endpoint_post(engine, endpoint, op, endpoint->message + 1);
+    if (--rank->streams[op->stream].n_unfinished == 0)
+        sim_rank_finish_op(engine, rank, op->stream);
+}
+
+void sim_group_end_phase(SimEngine *engine, SimGroupState *group)
+{
+    if (++group->phase < group->plan.n_phases) {
+        start_phase(engine, group, 0);
+        return;
+    }
+    double start_s = group->start_s;
+    set_running(engine, group, FALSE);
+    group->n_posted = 0;
+    for (guint i = 0; i < group->n_endpoints; i++)
+        deliver(engine, group->endpoints[i], start_s);
+    for (guint i = 0; i < group->n_endpoints; i++)
+        sim_rank_advance(engine, group->endpoints[i]->rank);
+}

@@ -1,0 +1,93 @@
+#include "engine/state.h"
+
+static double kernel_rate(const SimRankState *rank)
+{
+    return rank->n_running_collectives > 0 ? 1 - rank->collective_share : 1;
+}
+
+static void expect_kernel_end(SimEngine *engine, SimRankState *rank, guint stream, double work_s)
+{
+    rank->streams[stream].end_s = engine->now_s + work_s / kernel_rate(rank);
+    sim_agenda_add(&engine->agenda, (SimEvent){rank->streams[stream].end_s, rank->index,
+                                               SIM_EVENT_KERNEL_END, (guint16)stream});
+}
+
+void sim_rank_count_collective(SimEngine *engine, SimRankState *rank, gint change)
+{
+    double old_rate = kernel_rate(rank);
+    rank->n_running_collectives += (guint)change;
+    for (guint32 left = kernel_rate(rank) != old_rate ? rank->kernel_streams : 0; left != 0;
+         left &= left - 1) {
+        guint stream = (guint)__builtin_ctz(left);
+        expect_kernel_end(engine, rank, stream,
+                          (rank->streams[stream].end_s - engine->now_s) * old_rate);
+    }
+}
+
+void sim_rank_finish_op(SimEngine *engine, SimRankState *rank, guint stream)
+{
+    if (rank->lane->spans != NULL)
+        rank->lane->spans[rank->queue.first[stream]->position] =
+            (SimSpan){rank->streams[stream].start_s, engine->now_s};
+    rank->started_streams &= ~SIM_STREAM_BIT(stream);
+    rank->kernel_streams &= ~SIM_STREAM_BIT(stream);
+    sim_queue_retire(&rank->queue, stream, engine->now_s);
+}
+
+/* An event from before a change of rate no longer matches, and is dropped. */
+void sim_rank_end_kernel(SimEngine *engine, SimRankState *rank, guint stream)
+{
+    if (!(rank->kernel_streams & SIM_STREAM_BIT(stream)) ||
+        rank->streams[stream].end_s > engine->now_s)
+        return;
+    sim_rank_account(engine, rank);
+    sim_rank_finish_op(engine, rank, stream);
+    sim_rank_advance(engine, rank);
+}
+
+static void start_op(SimEngine *engine, SimRankState *rank, const SimOp *op)
+{
+    rank->started_streams |= SIM_STREAM_BIT(op->stream);
+    rank->streams[op->stream].start_s = engine->now_s;
+    rank->streams[op->stream].n_unfinished = op->n_messages;
+    if (op->kind == SIM_OP_KERNEL) {
+        rank->kernel_streams |= SIM_STREAM_BIT(op->stream);
+        expect_kernel_end(engine, rank, op->stream,
+                          rank->kernel_times_s[op - sim_program_op(rank->queue.cursor.program, 0)]);
+    }
+    for (guint i = 0; i < op->n_messages; i++) {
+        SimEndpoint *endpoint = &rank->endpoints[op->messages[i].slot];
+        if (endpoint->op == NULL)
+            sim_endpoint_post(engine, endpoint, op, i);
+    }
+}
+
+/* Returns whether an operation came and went, which may have freed other streams. */
+static gboolean try_stream(SimEngine *engine, SimRankState *rank, guint stream)
+{
+    const SimQueued *entry = rank->queue.first[stream];
+    if (sim_queue_blocker(&rank->queue, stream) != SIM_NO_STREAM)
+        return FALSE;
+    if (entry->issued_s > engine->now_s) {
+        if (rank->streams[stream].wake_s != entry->issued_s)
+            sim_agenda_add(&engine->agenda,
+                           (SimEvent){entry->issued_s, rank->index, SIM_EVENT_ISSUED, 0});
+        rank->streams[stream].wake_s = entry->issued_s;
+        return FALSE;
+    }
+    const SimOp *op = entry->op;
+    start_op(engine, rank, op);
+    if (!sim_op_is_launched(op))
+        sim_rank_finish_op(engine, rank, stream);
+    return !sim_op_is_launched(op);
+}
+
+void sim_rank_advance(SimEngine *engine, SimRankState *rank)
+{
+    for (gboolean moved = TRUE; moved;) {
+        moved = FALSE;
+        for (guint32 left = rank->queue.busy_streams & ~rank->started_streams; left != 0;
+             left &= left - 1)
+            moved |= try_stream(engine, rank, (guint)__builtin_ctz(left));
+    }
+}

@@ -1,0 +1,81 @@
+/* The state of a running simulation, shared by the engine's own files. */
+#pragma once
+
+#include "core/queue.h"
+#include "core/timeline.h"
+#include "engine/agenda.h"
+#include "engine/fold.h"
+
+typedef struct SimRankState SimRankState;
+typedef struct SimGroupState SimGroupState;
+
+/* One slot of one rank. */
+typedef struct {
+    SimRankState *rank;
+    SimGroupState *group;
+    guint slot;
+    const SimOp *op; /* that has a message posted here, or NULL */
+    guint message;
+} SimEndpoint;
+
+typedef struct {
+    double start_s;
+    double end_s;       /* of a kernel, at the present rate */
+    double wake_s;      /* of the last SIM_EVENT_ISSUED */
+    guint n_unfinished; /* messages */
+} SimStreamState;
+
+struct SimRankState {
+    guint index;
+    SimQueue queue;
+    SimStreamState *streams;
+    guint32 started_streams, kernel_streams;
+    const double *kernel_times_s; /* by stored operation */
+    double collective_share;
+    guint n_running_collectives;
+    SimEndpoint *endpoints; /* by slot */
+    SimLane *lane;
+    double accounted_s;
+    double *idle_s; /* the account for the time after its last operation */
+};
+
+struct SimGroupState {
+    guint index;
+    const SimFoldedGroup *folded;
+    guint n_endpoints, n_posted;
+    SimEndpoint **endpoints;
+    gboolean is_running;
+    double start_s;
+    SimFlowPlan plan;
+    guint phase;
+};
+
+typedef struct {
+    double now_s;
+    SimAgenda agenda;
+    SimRankState *ranks;
+    SimGroupState *groups;
+    guint n_flows; /* under way in SimGrid */
+} SimEngine;
+
+/* ranks.c: streams and kernels. */
+
+/* Starts whatever can start. */
+void sim_rank_advance(SimEngine *engine, SimRankState *rank);
+void sim_rank_end_kernel(SimEngine *engine, SimRankState *rank, guint stream);
+void sim_rank_finish_op(SimEngine *engine, SimRankState *rank, guint stream);
+
+/* Kernels slow down while any collective runs. @change is 1 or -1. */
+void sim_rank_count_collective(SimEngine *engine, SimRankState *rank, gint change);
+
+/* groups.c: messages. */
+
+/* Posts the first message of @op on the endpoint's slot from index @from on, if there is one. */
+void sim_endpoint_post(SimEngine *engine, SimEndpoint *endpoint, const SimOp *op, guint from);
+void sim_group_start_flow(SimEngine *engine, SimGroupState *group);
+void sim_group_end_phase(SimEngine *engine, SimGroupState *group);
+
+/* accounts.c: where the time goes. */
+
+/* Books the time since the last call. Call before any change to the rank. */
+void sim_rank_account(const SimEngine *engine, SimRankState *rank);

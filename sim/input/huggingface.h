@@ -1,0 +1,10 @@
+/* Hugging Face config.json files. */
+#pragma once
+
+#include "core/json.h"
+
+gboolean sim_is_huggingface_config(const cJSON *root);
+
+/* The workload's "model" object for @config. The caller frees it. */
+cJSON *sim_huggingface_to_model(const cJSON *config, const char *origin, GPtrArray *notes,
+                                GError **error);

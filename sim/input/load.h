@@ -1,0 +1,10 @@
+/* Users' files to a checked workload. */
+#pragma once
+
+#include "core/workload.h"
+#include "input/sources.h"
+
+SimWorkload *sim_workload_load(const SimSources *sources, GError **error);
+
+/* For commands that need no model: only the platform of the result is filled in. */
+SimWorkload *sim_workload_load_platform(const SimSources *sources, GError **error);

@@ -1,0 +1,14 @@
+/* The keys of a workload. */
+#pragma once
+
+#include "core/keys.h"
+#include "core/workload.h"
+
+#define SIM_DEFAULT_FRAMEWORK "megatron"
+#define SIM_DEFAULT_PLATFORM "dgx-h100"
+
+extern const SimKey sim_workload_keys[];
+extern const char *const sim_recompute_names[];
+
+/* Fills @workload from its settings, with the defaults that depend on other keys. */
+gboolean sim_schema_read(SimWorkload *workload, GError **error);

@@ -1,0 +1,16 @@
+/* When each rank of a pipeline receives what its neighbours send. */
+#pragma once
+
+#include "plan/pipeline.h"
+
+typedef struct {
+    guint before_pass; /* an index in the receiver's order */
+    SimPass consumer;
+} SimReceipt;
+
+/* For each pipeline rank, a GArray of SimReceipt in the order of @before_pass.
+ *
+ * The orders are played on an ideal clock, and a message is received at the first break after it
+ * is sent. Every wait then points back in that clock, so even blocking transfers cannot deadlock.
+ * @honours_joins says whether joined passes run without a break. */
+GPtrArray *sim_plan_receipts(const SimPipeline *pipeline, gboolean honours_joins);

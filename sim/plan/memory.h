@@ -1,0 +1,24 @@
+/* Peak memory, read off the buffers' lifetimes in issue order. */
+#pragma once
+
+#include "core/program.h"
+
+typedef struct {
+    double peak_bytes;
+    double resident_bytes;
+    double kind_bytes[SIM_N_MEMORY_KINDS]; /* at the peak */
+    SimPhase phase;                        /* of the peak */
+    const char *largest_name;              /* the buffer whose instances then take the most */
+    double largest_bytes;
+} SimMemoryPeak;
+
+SimMemoryPeak sim_find_memory_peak(const SimProgram *program);
+
+/* Each adds to @kind_bytes, which has an entry for each SimMemoryKind. */
+void sim_memory_add_resident(const SimProgram *program, double *kind_bytes);
+
+/* @flag is SIM_USE_ALLOCATE, or SIM_USE_FREE to subtract. Returns whether @op had such a use. */
+gboolean sim_memory_apply(const SimProgram *program, const SimOp *op, SimUseFlags flag,
+                          double *kind_bytes);
+
+double sim_memory_total_bytes(const double *kind_bytes);

@@ -1,0 +1,79 @@
+#include "plan/overlap.h"
+
+static gboolean feeds(const SimLocalOp *producer, const SimLocalOp *consumer)
+{
+    for (guint i = 0; i < producer->writes.n_values; i++) {
+        if (sim_value_set_has(&consumer->reads, producer->writes.values[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_matmul(const SimLocalOp *op)
+{
+    return op->axes == 0 && op->kernel.family == SIM_KERNEL_MATMUL;
+}
+
+static guint end_of_pass(const SimLocalGraph *local, guint index)
+{
+    gboolean is_forward = sim_local_op(local, index)->phase == SIM_PHASE_FORWARD;
+    while (index < local->ops->len &&
+           (sim_local_op(local, index)->phase == SIM_PHASE_FORWARD) == is_forward)
+        index++;
+    return index;
+}
+
+guint sim_overlap_find_waiter(const SimLocalGraph *local, guint index)
+{
+    const SimLocalOp *collective = sim_local_op(local, index);
+    gboolean is_async = local->workload->overlap.tp || (local->workload->habits.async_tp_backward &&
+                                                        collective->phase == SIM_PHASE_BACKWARD);
+    guint end = end_of_pass(local, index);
+    for (guint i = index + 1; i < end; i++) {
+        const SimLocalOp *op = sim_local_op(local, i);
+        if (op->axes == 0 && (!is_async || (feeds(collective, op) && !op->runs_beside_collective)))
+            return i;
+    }
+    return end;
+}
+
+/* Cuts the matmul at @index along its rows. The larger part goes right after the collective at
+ * @collective, which it neither waits for nor holds up; the rest stays on the other side. */
+static void split_matmul(SimLocalGraph *local, guint index, guint collective)
+{
+    SimLocalOp *matmul = sim_local_op(local, index);
+    gint64 n_ranks = sim_mesh_size(&local->layout->mesh, sim_local_op(local, collective)->axes);
+    gint64 own_rows = matmul->kernel.matmul.m / n_ranks;
+    if (own_rows == 0)
+        return;
+
+    SimLocalOp beside = *matmul;
+    matmul->kernel.matmul.m = own_rows;
+    matmul->kernel.traffic_bytes /= n_ranks;
+    beside.kernel.matmul.m -= own_rows;
+    beside.kernel.traffic_bytes -= matmul->kernel.traffic_bytes;
+    beside.runs_beside_collective = TRUE;
+    g_array_insert_val(local->ops, collective + 1, beside);
+
+    for (guint i = 0; i < local->parameters->len; i++) {
+        SimLocalParameter *parameter = &g_array_index(local->parameters, SimLocalParameter, i);
+        parameter->last_op += parameter->last_op > collective;
+    }
+}
+
+/* As a ring does it: with t ranks, the pair takes max(collective, (t - 1) / t matmul) + matmul / t.
+ * A collective that already has a kernel to hide behind is left alone. */
+void sim_overlap_split_matmuls(SimLocalGraph *local)
+{
+    for (guint i = 0; local->workload->overlap.tp && i < local->ops->len; i++) {
+        const SimLocalOp *op = sim_local_op(local, i);
+        if (op->axes == 0 || sim_overlap_find_waiter(local, i) != i + 1)
+            continue;
+        const SimLocalOp *before = i > 0 ? op - 1 : NULL;
+        if (op->collective == SIM_ALL_GATHER && i + 1 < end_of_pass(local, i) && is_matmul(op + 1))
+            split_matmul(local, i + 1, i);
+        else if (op->collective != SIM_ALL_GATHER && before != NULL && is_matmul(before) &&
+                 feeds(before, op))
+            split_matmul(local, i - 1, i);
+    }
+}

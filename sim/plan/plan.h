@@ -1,0 +1,9 @@
+/* From a model and a workload to the schedule of one training step. */
+#pragma once
+
+#include "core/schedule.h"
+#include "core/workload.h"
+#include "model/model.h"
+
+/* One program for each pipeline rank. */
+SimSchedule *sim_plan_step(const SimWorkload *workload, const SimModel *model, GError **error);

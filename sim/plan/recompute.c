@@ -1,0 +1,74 @@
+#include "plan/recompute.h"
+
+SimRecomputeMode sim_recompute_mode_of_unit(const SimRecompute *recompute, guint unit,
+                                            guint n_units)
+{
+    gboolean is_layer = unit > 0 && unit + 1 < n_units;
+    return is_layer && unit % recompute->every == 0 ? recompute->mode : SIM_RECOMPUTE_NONE;
+}
+
+/* Marks the activations that may stay. Of those, only what is read later does. */
+static void choose_kept(const SimGraph *graph, SimRecomputeMode mode, guint keep_tags,
+                        gboolean *is_kept)
+{
+    guint n_projections = 0;
+    for (gint i = 0; i < (gint)graph->tensors->len; i++) {
+        const SimTensor *tensor = sim_graph_tensor(graph, i);
+        n_projections += tensor->is_projection;
+        if (mode == SIM_RECOMPUTE_NONE || tensor->role != SIM_TENSOR_ACTIVATION ||
+            i == graph->input || i == graph->output)
+            is_kept[i] = TRUE;
+        else if (mode == SIM_RECOMPUTE_SELECTIVE)
+            is_kept[i] = !tensor->is_in_attention;
+        else if (mode == SIM_RECOMPUTE_PER_OP) /* torchtitan: attention, and the first matmul of
+                                                  every two */
+            is_kept[i] = tensor->keep_tag == SIM_KEEP_ATTENTION ||
+                         (tensor->is_projection && n_projections % 2 == 1);
+        else
+            is_kept[i] = mode == SIM_RECOMPUTE_KEEP && (tensor->keep_tag & keep_tags) != 0;
+    }
+}
+
+static void mark_inputs(const SimNode *node, gboolean *is_needed)
+{
+    for (guint i = 0; i < node->n_inputs; i++)
+        is_needed[node->inputs[i].tensor] = TRUE;
+}
+
+/* The forward nodes that rebuild what the backward pass reads and nothing kept. */
+static GPtrArray *find_reruns(const SimGraph *graph, const gboolean *is_kept)
+{
+    g_autofree gboolean *is_needed = g_new0(gboolean, graph->tensors->len);
+    for (guint i = 0; i < graph->backward->len; i++)
+        mark_inputs(graph->backward->pdata[i], is_needed);
+
+    GPtrArray *reruns = g_ptr_array_new();
+    for (guint i = graph->forward->len; i-- > 0;) {
+        SimNode *node = graph->forward->pdata[i];
+        gboolean is_missing = FALSE;
+        for (guint output = 0; output < node->n_outputs; output++)
+            is_missing |=
+                is_needed[node->outputs[output].tensor] && !is_kept[node->outputs[output].tensor];
+        if (is_missing) {
+            mark_inputs(node, is_needed);
+            g_ptr_array_insert(reruns, 0, node);
+        }
+    }
+    return reruns;
+}
+
+SimLocalGraph *sim_lower_with_recompute(const SimWorkload *workload, const SimLayout *layout,
+                                        const SimGraph *graph, SimRecomputeMode mode)
+{
+    g_autofree gboolean *is_kept = g_new0(gboolean, graph->tensors->len);
+    choose_kept(graph, mode, workload->recompute.keep, is_kept);
+    gboolean reruns_all = mode == SIM_RECOMPUTE_FULL && workload->habits.recompute_whole_layer;
+    g_autoptr(GPtrArray) reruns =
+        reruns_all ? g_ptr_array_ref(graph->forward) : find_reruns(graph, is_kept);
+
+    SimLocalGraph *local = sim_local_graph_new(workload, layout, graph);
+    sim_local_graph_append(local, graph->forward, SIM_PHASE_FORWARD, NULL);
+    sim_local_graph_append(local, reruns, SIM_PHASE_RECOMPUTE, is_kept);
+    sim_local_graph_append(local, graph->backward, SIM_PHASE_BACKWARD, NULL);
+    return local;
+}

@@ -1,0 +1,81 @@
+#include "plan/wiring.h"
+
+typedef struct {
+    SimSchedule *schedule;
+    const SimLayout *layout;
+    const GPtrArray *peers;
+    GArray *members; /* of the communicator at coordinate 0 of all other axes */
+} Wiring;
+
+static void add_member(const Wiring *wiring, guint rank, SimPeers wanted)
+{
+    const GArray *peers = wiring->peers->pdata[wiring->schedule->program_of_rank[rank]];
+    SimMember member = {rank, 0};
+    while (g_array_index(peers, SimPeers, member.slot).rule != wanted.rule ||
+           g_array_index(peers, SimPeers, member.slot).axes != wanted.axes) {
+        member.slot++;
+        g_assert(member.slot < peers->len);
+    }
+    g_array_append_val(wiring->members, member);
+}
+
+/* Lists no member if another stage's slot stands for the communicator. */
+static void list_members(const Wiring *wiring, guint stage, SimPeers peers)
+{
+    const SimMesh *mesh = &wiring->layout->mesh;
+    SimAxes pp = wiring->layout->pp;
+    guint n_stages = wiring->peers->len;
+    guint own = sim_mesh_offset(mesh, pp, stage);
+
+    if (peers.rule == SIM_PEERS_AXES && (stage == 0 || !(peers.axes & pp))) {
+        for (guint i = 0; i < sim_mesh_size(mesh, peers.axes); i++)
+            add_member(wiring, own + sim_mesh_offset(mesh, peers.axes, i), peers);
+    } else if (peers.rule == SIM_PEERS_ENDS && stage == 0) {
+        add_member(wiring, own, peers);
+        add_member(wiring, sim_mesh_offset(mesh, pp, n_stages - 1), peers);
+    } else if (peers.rule == SIM_PEERS_SEND_NEXT || peers.rule == SIM_PEERS_SEND_PREVIOUS) {
+        gboolean is_forward = peers.rule == SIM_PEERS_SEND_NEXT;
+        guint receiver = (stage + (is_forward ? 1 : n_stages - 1)) % n_stages;
+        add_member(wiring, own, peers);
+        peers.rule = is_forward ? SIM_PEERS_RECEIVE_PREVIOUS : SIM_PEERS_RECEIVE_NEXT;
+        add_member(wiring, sim_mesh_offset(mesh, pp, receiver), peers);
+    }
+}
+
+/* Adds the listed communicator at every coordinate of @axes. */
+static void repeat_along(const Wiring *wiring, SimAxes axes)
+{
+    const SimMesh *mesh = &wiring->layout->mesh;
+    SimMember *members = (SimMember *)wiring->members->data;
+    guint previous = 0;
+    for (guint i = 0; wiring->members->len > 0 && i < sim_mesh_size(mesh, axes); i++) {
+        guint offset = sim_mesh_offset(mesh, axes, i);
+        for (guint member = 0; member < wiring->members->len; member++)
+            members[member].rank += offset - previous;
+        previous = offset;
+        sim_schedule_add_communicator(wiring->schedule, members, wiring->members->len);
+    }
+}
+
+void sim_wire_ranks(SimSchedule *schedule, const SimLayout *layout, const GPtrArray *peers)
+{
+    SimAxes within_stage = layout->dp | layout->tp;
+    for (guint stage = 0; stage < peers->len; stage++) {
+        guint first = sim_mesh_offset(&layout->mesh, layout->pp, stage);
+        for (guint i = 0; i < sim_mesh_size(&layout->mesh, within_stage); i++)
+            schedule->program_of_rank[first + sim_mesh_offset(&layout->mesh, within_stage, i)] =
+                stage;
+    }
+
+    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(SimMember));
+    Wiring wiring = {schedule, layout, peers, members};
+    for (guint stage = 0; stage < peers->len; stage++) {
+        const GArray *slots = peers->pdata[stage];
+        for (guint slot = 0; slot < slots->len; slot++) {
+            SimPeers slot_peers = g_array_index(slots, SimPeers, slot);
+            g_array_set_size(members, 0);
+            list_members(&wiring, stage, slot_peers);
+            repeat_along(&wiring, within_stage & ~slot_peers.axes);
+        }
+    }
+}

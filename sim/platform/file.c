@@ -1,0 +1,289 @@
+#include "platform/file.h"
+
+#include <string.h>
+
+#include "core/error.h"
+#include "platform/properties.h"
+#include "platform/router.h"
+
+typedef struct {
+    guint index; /* in SimGrid's list */
+    char *name;
+    double flops_per_s;
+    GVariant *properties;
+} Host;
+
+typedef struct {
+    SimRouter *router;
+    GArray *hosts; /* Host, by rank */
+} File;
+
+typedef struct {
+    SimPlatform *platform;
+    const SimPlatformRequest *request;
+    GPtrArray *notes;
+    GHashTable *kinds;   /* the text of a host's device properties, to its index in the devices */
+    GHashTable *domains; /* name to number */
+} Reading;
+
+static const char *const place_properties[] = {"role",        "node",         "domain",
+                                               "coordinates", "ring_lengths", NULL};
+
+int sim_compare_naturally(const char *a, const char *b)
+{
+    const char *a_start = a;
+    const char *b_start = b;
+    while (*a != '\0' || *b != '\0') {
+        gsize length = 1;
+        if (g_ascii_isdigit(*a) && g_ascii_isdigit(*b)) {
+            a += strspn(a, "0");
+            b += strspn(b, "0");
+            length = strspn(a, "0123456789");
+            if (length != strspn(b, "0123456789"))
+                return length < strspn(b, "0123456789") ? -1 : 1;
+        }
+        int order = strncmp(a, b, length);
+        if (order != 0)
+            return order;
+        a += length;
+        b += length;
+    }
+    return strcmp(a_start, b_start);
+}
+
+static gint compare_hosts(gconstpointer a, gconstpointer b)
+{
+    return sim_compare_naturally(((const Host *)a)->name, ((const Host *)b)->name);
+}
+
+static const char *property_of(const Host *host, const char *name)
+{
+    const char *value = NULL;
+    g_variant_lookup(host->properties, name, "&s", &value);
+    return value;
+}
+
+static void clear_host(gpointer data)
+{
+    Host *host = data;
+    g_free(host->name);
+    g_variant_unref(host->properties);
+}
+
+static void free_file(gpointer data)
+{
+    File *file = data;
+    g_clear_pointer(&file->router, sim_router_free);
+    g_array_unref(file->hosts);
+    g_free(file);
+}
+
+static void list_devices(File *file, GVariant *hosts)
+{
+    static const char *const device_roles[] = {"device", "gpu", "tpu", "accelerator", NULL};
+    for (guint i = 0; i < g_variant_n_children(hosts); i++) {
+        Host host = {.index = i};
+        g_variant_get_child(hosts, i, "(sd@a{ss})", &host.name, &host.flops_per_s,
+                            &host.properties);
+        const char *role = property_of(&host, "role");
+        g_autofree char *lower_role = g_ascii_strdown(role != NULL ? role : "device", -1);
+        if (g_strv_contains(device_roles, lower_role))
+            g_array_append_val(file->hosts, host);
+        else
+            clear_host(&host);
+    }
+    g_array_sort(file->hosts, compare_hosts);
+}
+
+static gboolean is_device_key(const char *name)
+{
+    for (const SimKey *key = sim_device_keys; key->name != NULL; key++) {
+        if (g_str_equal(key->name, name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean add_device(const Reading *reading, const Host *host, GError **error)
+{
+    g_autofree char *origin = g_strdup_printf("%s: host %s", reading->platform->name, host->name);
+    g_autoptr(SimSettings) own = sim_settings_new(origin);
+    for (const SimKey *key = sim_device_keys; key->name != NULL; key++) {
+        g_autofree char *name = g_strconcat(SIM_DEVICE_PREFIX, key->name, NULL);
+        g_autoptr(cJSON) value = cJSON_CreateString(property_of(host, key->name));
+        if (value != NULL)
+            sim_settings_put(own, name, value, origin);
+    }
+    SimDevice device = {.name = "device", .flops_per_s = host->flops_per_s};
+    if (!sim_resolve_device(own, reading->request, &device, reading->notes, error))
+        return FALSE;
+    if (!(device.flops_per_s > 0 && device.flops_per_s < G_MAXDOUBLE))
+        return sim_refuse(
+            error, "%s: speed: must be above zero; give the device's peak, such as 989Tf", origin);
+    g_array_append_val(reading->platform->devices, device);
+    return TRUE;
+}
+
+/* Hosts with the same device properties are one kind. */
+static gboolean find_kind(const Reading *reading, const Host *host, guint *kind, GError **error)
+{
+    g_autoptr(GString) signature = g_string_new(sim_format_exact(host->flops_per_s).text);
+    GVariantIter iterator;
+    g_variant_iter_init(&iterator, host->properties);
+    for (const char *name, *value; g_variant_iter_next(&iterator, "{&s&s}", &name, &value);) {
+        if (is_device_key(name))
+            g_string_append_printf(signature, "\n%s=%s", name, value);
+        else if (!g_strv_contains(place_properties, name) && reading->notes->len < 100)
+            sim_note(reading->notes,
+                     "%s: the property %s is not read; `shardsim keys` lists those that are",
+                     reading->platform->name, name);
+    }
+    gpointer known = NULL;
+    if (g_hash_table_lookup_extended(reading->kinds, signature->str, NULL, &known)) {
+        *kind = GPOINTER_TO_UINT(known);
+        return TRUE;
+    }
+    *kind = reading->platform->devices->len;
+    g_hash_table_insert(reading->kinds, g_strdup(signature->str), GUINT_TO_POINTER(*kind));
+    return add_device(reading, host, error);
+}
+
+/* A host that names neither a domain nor a node is a domain of its own. */
+static guint find_domain(const Reading *reading, const Host *host)
+{
+    const char *domain = property_of(host, "domain");
+    const char *node = property_of(host, "node");
+    char *key = domain != NULL ? g_strconcat("d", domain, NULL)
+                : node != NULL ? g_strconcat("n", node, NULL)
+                               : g_strconcat("h", host->name, NULL);
+    gpointer number = NULL;
+    if (!g_hash_table_lookup_extended(reading->domains, key, NULL, &number))
+        number = GUINT_TO_POINTER(g_hash_table_size(reading->domains));
+    g_hash_table_insert(reading->domains, key, number);
+    return GPOINTER_TO_UINT(number);
+}
+
+static gboolean read_numbers(const Reading *reading, const Host *host, const char *name,
+                             guint16 *numbers, guint most, GError **error)
+{
+    const char *text = property_of(host, name);
+    g_auto(GStrv) parts = g_strsplit(text != NULL ? text : "", ",", -1);
+    for (guint i = 0; parts[i] != NULL; i++) {
+        guint64 number = 0;
+        if (i == most ||
+            !g_ascii_string_to_unsigned(g_strstrip(parts[i]), 10, 0, G_MAXUINT16, &number, NULL))
+            return sim_refuse(
+                error,
+                "%s: host %s: %s: \"%s\" is not valid; give up to %u whole numbers, such as 0,3,1",
+                reading->platform->name, host->name, name, text, most);
+        numbers[i] = (guint16)number;
+    }
+    return TRUE;
+}
+
+static gboolean place_host(const Reading *reading, const Host *host, SimPlace *place,
+                           GError **error)
+{
+    place->domain = find_domain(reading, host);
+    place->is_on_torus = property_of(host, "coordinates") != NULL;
+    return find_kind(reading, host, &place->device, error) &&
+           read_numbers(reading, host, "coordinates", place->coordinates,
+                        G_N_ELEMENTS(place->coordinates), error) &&
+           read_numbers(reading, host, "ring_lengths", place->ring_lengths,
+                        G_N_ELEMENTS(place->ring_lengths), error);
+}
+
+static gboolean route(SimPlatform *platform, const GArray *edges, SimRoutes *routes, GError **error)
+{
+    const File *file = platform->state;
+    const Host *hosts = (const Host *)file->hosts->data;
+    g_autoptr(GArray) host_edges = g_array_copy((GArray *)edges);
+    for (guint i = 0; i < host_edges->len; i++) {
+        SimEdge *edge = &g_array_index(host_edges, SimEdge, i);
+        *edge = (SimEdge){hosts[edge->from].index, hosts[edge->to].index, edge->weight};
+    }
+    guint n_known_links = platform->links->len;
+    guint failed = 0;
+    if (!sim_router_route(file->router, host_edges, routes, platform->links, &failed)) {
+        const SimEdge *edge = &g_array_index(edges, SimEdge, failed);
+        return sim_refuse(error,
+                          "%s: no route from %s to %s; add one, or give hosts that are not devices "
+                          "a role such as \"cpu\"",
+                          platform->name, hosts[edge->from].name, hosts[edge->to].name);
+    }
+    for (guint i = n_known_links; i < platform->links->len; i++) {
+        const SimLink *link = sim_platform_link(platform, i);
+        if (!(link->bytes_per_s >= 1 && link->bytes_per_s < G_MAXDOUBLE && link->latency_s >= 0 &&
+              link->latency_s < 1e3))
+            return sim_refuse(
+                error, "%s: a link has a bandwidth of %g B/s and a latency of %g s; correct it",
+                platform->name, link->bytes_per_s, link->latency_s);
+    }
+    return TRUE;
+}
+
+/* SimGrid features that change a platform over time, or the way that it is simulated. */
+static gboolean scan_text(const char *path, GPtrArray *notes, GError **error)
+{
+    static const char *const features[] = {
+        "<config", "<trace", "bandwidth_file", "latency_file", "speed_file", "state_file", "WIFI"};
+    g_autoptr(GMappedFile) text =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    if (text == NULL || g_mapped_file_get_length(text) == 0)
+        return sim_refuse(error, "%s: missing, empty or not a readable file; check the path", path);
+    for (gsize i = 0; i < G_N_ELEMENTS(features); i++) {
+        if (memmem(g_mapped_file_get_contents(text), g_mapped_file_get_length(text), features[i],
+                   strlen(features[i])) != NULL)
+            sim_note(notes, "%s: %s%s is not modelled", path, features[i],
+                     *features[i] == '<' ? ">" : "");
+    }
+    return TRUE;
+}
+
+static void note_catalogue_keys(const SimPlatformRequest *request, GPtrArray *notes)
+{
+    static const char *const keys[] = {"platform.node_bandwidth", "platform.oversubscription",
+                                       "platform.topology", "platform.slices"};
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (sim_settings_is_given(request->settings, keys[i]))
+            sim_note(notes, "%s has no effect: the network is as %s has it", keys[i],
+                     request->name);
+    }
+}
+
+gboolean sim_platform_read_file(SimPlatform *platform, const SimPlatformRequest *request,
+                                GPtrArray *notes, GError **error)
+{
+    File *file = g_new0(File, 1);
+    file->hosts = g_array_new(FALSE, FALSE, sizeof(Host));
+    g_array_set_clear_func(file->hosts, clear_host);
+    platform->state = file;
+    platform->free_state = free_file;
+    platform->route = route;
+
+    g_autoptr(GVariant) hosts = NULL;
+    if (!scan_text(request->name, notes, error) ||
+        (file->router = sim_router_open(request->name, &hosts, error)) == NULL)
+        return FALSE;
+    list_devices(file, hosts);
+    guint n_available = file->hosts->len;
+    if (n_available < MAX(platform->n_devices, 1))
+        return sim_refuse(error, "%s: has %u devices, but %u are needed; add hosts, or use fewer",
+                          platform->name, n_available, MAX(platform->n_devices, 1));
+    platform->n_devices = platform->n_devices > 0 ? platform->n_devices : n_available;
+    platform->places = g_new0(SimPlace, platform->n_devices);
+    platform->network =
+        g_strdup_printf("hosts %s to %s", g_array_index(file->hosts, Host, 0).name,
+                        g_array_index(file->hosts, Host, platform->n_devices - 1).name);
+    note_catalogue_keys(request, notes);
+
+    g_autoptr(GHashTable) kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) domains = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Reading reading = {platform, request, notes, kinds, domains};
+    for (guint rank = 0; rank < platform->n_devices; rank++) {
+        if (!place_host(&reading, &g_array_index(file->hosts, Host, rank), &platform->places[rank],
+                        error))
+            return FALSE;
+    }
+    return TRUE;
+}

@@ -1,0 +1,55 @@
+/* Machines of any size, built from catalogue entries. Their routes are arithmetic, and the XML
+ * that they write makes SimGrid choose the same ones. */
+#pragma once
+
+#include "platform/platform.h"
+
+/* A kind of link in an entry. Traffic gets bandwidth x efficiency, in each direction. */
+typedef struct {
+    double bytes_per_s, efficiency, latency_s;
+} SimLinkSpec;
+
+/* machine.c has the meaning of each field. */
+typedef struct {
+    gint64 node_devices, domain_devices, nodes_per_leaf;
+    SimLinkSpec nics, scale_up, torus;
+    double spine_latency_s;
+    gint64 torus_axes, pod_chips, wrap_length, wrap_multiple, chip_devices;
+    double die_bytes_per_s;
+    double oversubscription; /* from the request */
+} SimMachineSpec;
+
+gboolean sim_platform_generate(SimPlatform *platform, const SimPlatformRequest *request,
+                               GPtrArray *notes, GError **error);
+
+/* The two topologies. Each fills in the places, the links and the functions of @platform. */
+gboolean sim_build_rails(SimPlatform *platform, const SimMachineSpec *spec,
+                         const SimPlatformRequest *request, GPtrArray *notes, GError **error);
+gboolean sim_build_torus(SimPlatform *platform, const SimMachineSpec *spec,
+                         const SimPlatformRequest *request, GPtrArray *notes, GError **error);
+
+/* Numbered cables of one kind. Each is two links, one for each direction. */
+typedef struct {
+    const char *name;
+    guint first_link, n_cables;
+} SimCables;
+
+typedef enum { SIM_UP, SIM_DOWN } SimDirection;
+
+SimCables sim_add_cables(SimPlatform *platform, const char *name, guint n_cables, SimLink link);
+
+/* Cables at the rate that traffic gets of @spec, shared among @n_sharers. */
+SimCables sim_add_spec_cables(SimPlatform *platform, const char *name, guint n_cables,
+                              const SimLinkSpec *spec, gint64 n_sharers);
+
+/* The uplinks of switches that have @n_nics NICs each. Without oversubscription they never limit.
+ */
+SimCables sim_add_uplinks(SimPlatform *platform, const SimMachineSpec *spec, guint n_switches,
+                          gint64 n_nics);
+
+static inline void sim_route_over(SimRoutes *routes, const SimCables *cables, guint cable,
+                                  SimDirection direction)
+{
+    guint link = cables->first_link + 2 * cable + direction;
+    g_array_append_val(routes->links, link);
+}

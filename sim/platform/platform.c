@@ -1,0 +1,57 @@
+#include "platform/platform.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "core/catalogue.h"
+#include "platform/file.h"
+#include "platform/machine.h"
+
+/* Any file that is not a catalogue-style JSON object goes to SimGrid. */
+static gboolean names_simgrid_file(const char *name)
+{
+    if (sim_catalogue_find(SIM_CATALOGUE_PLATFORMS, name) != NULL)
+        return FALSE;
+    FILE *file = fopen(name, "rb");
+    if (file == NULL)
+        return g_str_has_suffix(name, ".xml");
+    char start[256] = "";
+    start[fread(start, 1, sizeof start - 1, file)] = '\0';
+    (void)fclose(file);
+    return start[strcspn(start, "{<")] != '{';
+}
+
+SimPlatform *sim_platform_open(const SimPlatformRequest *request, guint n_devices, GPtrArray *notes,
+                               GError **error)
+{
+    g_autoptr(SimPlatform) platform = g_new0(SimPlatform, 1);
+    platform->name = g_utf8_make_valid(request->name, -1);
+    platform->n_devices = n_devices;
+    platform->devices = g_array_new(FALSE, FALSE, sizeof(SimDevice));
+    platform->links = g_array_new(FALSE, FALSE, sizeof(SimLink));
+
+    gboolean is_open = names_simgrid_file(request->name)
+                           ? sim_platform_read_file(platform, request, notes, error)
+                           : sim_platform_generate(platform, request, notes, error);
+    return is_open ? g_steal_pointer(&platform) : NULL;
+}
+
+void sim_platform_free(SimPlatform *platform)
+{
+    if (platform->state != NULL)
+        platform->free_state(platform->state);
+    g_array_unref(platform->links);
+    g_array_unref(platform->devices);
+    g_free(platform->places);
+    g_free(platform->network);
+    g_free(platform->name);
+    g_free(platform);
+}
+
+gboolean sim_platform_route(SimPlatform *platform, const GArray *edges, SimRoutes *routes,
+                            GError **error)
+{
+    g_array_set_size(routes->links, 0);
+    g_array_set_size(routes->ends, 0);
+    return platform->route(platform, edges, routes, error);
+}

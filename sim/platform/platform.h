@@ -1,0 +1,70 @@
+/* A platform: the devices that take ranks, and the links between them. */
+#pragma once
+
+#include "core/device.h"
+#include "core/output.h"
+#include "core/workload.h"
+#include "simgrid/xml.h"
+
+enum {
+    SIM_TORUS_AXES = 3,
+    SIM_DIE_AXIS = SIM_TORUS_AXES, /* the coordinate of a device within its chip */
+};
+
+/* What collectives need to know about a device to choose their rings. */
+typedef struct {
+    guint device; /* index in the platform's kinds of device */
+    guint domain; /* devices of one domain share a fast network: an NVLink domain or a TPU slice */
+    gboolean is_on_torus;
+    guint16 coordinates[SIM_TORUS_AXES + 1];
+    guint16 ring_lengths[SIM_TORUS_AXES]; /* of the axes that wrap around, else 0 */
+} SimPlace;
+
+/* Traffic from one rank to another, @weight times some number of bytes. */
+typedef struct {
+    guint from, to, weight;
+} SimEdge;
+
+/* The routes of a list of edges, one after another. */
+typedef struct {
+    GArray *links; /* guint: index in the platform's links */
+    GArray *ends;  /* guint: for each edge, where its route ends in the list above */
+} SimRoutes;
+
+typedef struct SimPlatform SimPlatform;
+
+struct SimPlatform {
+    char *name;
+    char *network; /* a description for people */
+    guint n_devices;
+    SimPlace *places; /* by rank */
+    GArray *devices;  /* SimDevice, one for each kind */
+    GArray *links;    /* SimLink; routing may add more */
+
+    gboolean (*route)(SimPlatform *platform, const GArray *edges, SimRoutes *routes,
+                      GError **error);
+    void (*write_network)(const SimPlatform *platform,
+                          SimOutput *output); /* NULL if read from XML */
+    gpointer state;
+    GDestroyNotify free_state;
+};
+
+/* @n_devices may be 0 for a SimGrid file, to take all that it has. */
+SimPlatform *sim_platform_open(const SimPlatformRequest *request, guint n_devices, GPtrArray *notes,
+                               GError **error);
+void sim_platform_free(SimPlatform *platform);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimPlatform, sim_platform_free)
+
+/* Replaces the contents of @routes with those of @edges, a GArray of SimEdge. */
+gboolean sim_platform_route(SimPlatform *platform, const GArray *edges, SimRoutes *routes,
+                            GError **error);
+
+static inline const SimDevice *sim_platform_device(const SimPlatform *platform, guint rank)
+{
+    return &g_array_index(platform->devices, SimDevice, platform->places[rank].device);
+}
+
+static inline const SimLink *sim_platform_link(const SimPlatform *platform, guint link)
+{
+    return &g_array_index(platform->links, SimLink, link);
+}

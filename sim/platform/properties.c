@@ -1,0 +1,53 @@
+#include "platform/properties.h"
+
+#include "core/catalogue.h"
+#include "core/error.h"
+
+#define DEVICE_SECTION "platform.device"
+
+static void copy_device_keys(SimSettings *to, const SimSettings *from)
+{
+    for (guint i = 0; i < from->entries->len; i++) {
+        const SimSetting *setting = from->entries->pdata[i];
+        if (sim_key_is_within(setting->key, DEVICE_SECTION) && !cJSON_IsNull(setting->value))
+            sim_settings_put(to, setting->key, setting->value, setting->origin);
+    }
+}
+
+static gboolean fill_from_preset(SimSettings *settings, GError **error)
+{
+    const SimSetting *preset = sim_settings_get(settings, SIM_DEVICE_PREFIX "preset");
+    if (preset == NULL || !cJSON_IsString(preset->value))
+        return TRUE;
+    const char *name = preset->value->valuestring;
+    g_autofree char *blame = g_strconcat(preset->origin, ": ", preset->key, NULL);
+    g_autoptr(cJSON) entry = sim_catalogue_load(SIM_CATALOGUE_PLATFORMS, name, blame, error);
+    if (entry == NULL)
+        return FALSE;
+    if (!cJSON_IsObject(sim_json_member(entry, "device")))
+        return sim_refuse(error, "%s: %s has no \"device\" object; name a catalogue platform",
+                          blame, name);
+    sim_settings_put_default(settings, DEVICE_SECTION, sim_json_member(entry, "device"), name);
+    return TRUE;
+}
+
+gboolean sim_resolve_device(const SimSettings *own, const SimPlatformRequest *request,
+                            SimDevice *device, GPtrArray *notes, GError **error)
+{
+    g_autoptr(SimSettings) merged = sim_settings_new(own->origin);
+    if (!sim_settings_is_given(request->settings, SIM_DEVICE_PREFIX "preset"))
+        copy_device_keys(merged, own);
+    copy_device_keys(merged, request->settings);
+    if (!fill_from_preset(merged, error) ||
+        !sim_keys_read(sim_device_keys, merged, SIM_DEVICE_PREFIX, device, error))
+        return FALSE;
+
+    const char *limit = SIM_DEVICE_PREFIX "power_limit";
+    if (device->power_limit_w > 0 && device->rated_power_w == 0)
+        return sim_settings_refuse(
+            merged, limit, error, "needs " SIM_DEVICE_PREFIX "rated_power to compare with; add it");
+    if (device->power_limit_w > device->rated_power_w)
+        sim_note(notes, "%s has no effect above the rated %s", limit,
+                 sim_format(device->rated_power_w, SIM_UNIT_WATTS).text);
+    return TRUE;
+}

@@ -1,0 +1,316 @@
+#include "shard/local.h"
+
+#include <string.h>
+
+#include "shard/launches.h"
+#include "shard/split.h"
+
+/* An input in the placement and type that a kernel needs. */
+typedef struct {
+    gint tensor;
+    SimPlacement placement;
+    SimDtype dtype;
+    gint value;
+} Copy;
+
+typedef struct {
+    SimLocalGraph *local;
+    SimPhase phase;
+    const gboolean *is_kept;
+    GArray *copies; /* Copy, for the nodes of the current origin */
+} Lowering;
+
+gboolean sim_value_set_has(const SimValueSet *set, gint value)
+{
+    for (guint i = 0; i < set->n_values; i++) {
+        if (set->values[i] == value)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void sim_value_set_add(SimValueSet *set, gint value)
+{
+    if (value == SIM_NO_VALUE || sim_value_set_has(set, value))
+        return;
+    g_assert(set->n_values < SIM_MAX_LOCAL_OPERANDS);
+    set->values[set->n_values++] = value;
+}
+
+static gint add_value(SimLocalGraph *local, const char *name, SimMemoryKind kind, gint64 size_bytes)
+{
+    SimValue value = {name, kind, size_bytes};
+    return (gint)g_array_append_val(local->values, value)->len - 1;
+}
+
+static gint add_placed_value(SimLocalGraph *local, gint tensor, const SimPlacement *placement)
+{
+    const SimTensor *whole = sim_graph_tensor(local->graph, tensor);
+    guint n_parts = sim_mesh_size(&local->layout->mesh, sim_placement_split_axes(placement));
+    gint64 size_bytes =
+        sim_graph_elements(local->graph, tensor) / n_parts * sim_dtype_bytes(whole->dtype);
+    return add_value(local, whole->name, SIM_MEMORY_ACTIVATIONS, size_bytes);
+}
+
+static const char *suffixed(const char *name, const char *suffix)
+{
+    g_autofree char *joined = g_strconcat(name, ".", suffix, NULL);
+    return g_intern_string(joined);
+}
+
+/* Returns the value in its new placement. The larger side of a collective is a communication
+ * buffer. */
+static gint move(const Lowering *lowering, gint tensor, gint value, const SimPlacement *from,
+                 const SimPlacement *to)
+{
+    SimLocalGraph *local = lowering->local;
+    const char *name = sim_graph_tensor(local->graph, tensor)->name;
+    guint n_parts = sim_mesh_size(&local->layout->mesh, sim_placement_split_axes(from));
+    gint64 total_bytes = sim_local_value(local, value)->size_bytes * n_parts;
+    SimReshard reshard = sim_reshard(&local->layout->mesh, from, to);
+
+    for (guint i = 0; i < reshard.n_steps; i++) {
+        const SimReshardStep *step = &reshard.steps[i];
+        SimLocalOp op = {
+            .name = suffixed(name, sim_collective_names[step->collective]),
+            .phase = lowering->phase,
+            .axes = step->axes,
+            .collective = step->collective,
+            .message_bytes = sim_reshard_step_bytes(step, total_bytes),
+        };
+        sim_value_set_add(&op.reads, value);
+        if (step->collective == SIM_REDUCE_SCATTER)
+            sim_local_value(local, value)->kind = SIM_MEMORY_COMMUNICATION;
+        if (step->collective != SIM_ALL_REDUCE) {
+            gboolean grows = step->collective == SIM_ALL_GATHER;
+            value = add_value(local, grows ? op.name : name,
+                              grows ? SIM_MEMORY_COMMUNICATION : SIM_MEMORY_ACTIVATIONS,
+                              total_bytes / step->n_parts_after);
+        }
+        sim_value_set_add(&op.writes, value);
+        g_array_append_val(local->ops, op);
+    }
+    return value;
+}
+
+static gint cast_to_fp8(const Lowering *lowering, const SimTensor *tensor, gint value)
+{
+    SimLocalGraph *local = lowering->local;
+    gint64 size_bytes = sim_local_value(local, value)->size_bytes;
+    gint64 elements = size_bytes / sim_dtype_bytes(tensor->dtype);
+    SimLocalOp op = {
+        .name = suffixed(tensor->name, "cast"),
+        .phase = lowering->phase,
+        .kernel = {SIM_KERNEL_POINTWISE, tensor->dtype, .traffic_bytes = size_bytes + elements,
+                   .block = {1, elements}},
+    };
+    gint cast = add_value(local, op.name, SIM_MEMORY_ACTIVATIONS, elements);
+    sim_value_set_add(&op.reads, value);
+    sim_value_set_add(&op.writes, cast);
+    g_array_append_val(local->ops, op);
+    return cast;
+}
+
+/* Weights are cast to fp8 once a step, with the update, so here only activations are. */
+static SimDtype operand_dtype(const SimNode *node, const SimTensor *tensor)
+{
+    return node->dtype == SIM_FP8 ? SIM_FP8 : tensor->dtype;
+}
+
+/* The value that a kernel reads for @input, gathering and casting it on first use. */
+static gint fetch(const Lowering *lowering, const SimNode *node, const SimSplit *split,
+                  const SimOperand *input)
+{
+    SimLocalGraph *local = lowering->local;
+    const SimTensor *tensor = sim_graph_tensor(local->graph, input->tensor);
+    if (tensor->role != SIM_TENSOR_ACTIVATION)
+        return tensor->role == SIM_TENSOR_PARAMETER ? SIM_VALUE_WEIGHTS : SIM_NO_VALUE;
+
+    Copy wanted = {input->tensor, sim_split_place(split, input, FALSE), operand_dtype(node, tensor),
+                   SIM_NO_VALUE};
+    for (guint i = 0; i < lowering->copies->len; i++) {
+        const Copy *copy = &g_array_index(lowering->copies, Copy, i);
+        if (memcmp(copy, &wanted, offsetof(Copy, value)) == 0)
+            return copy->value;
+    }
+    wanted.value = local->value_of_tensor[input->tensor];
+    SimPlacement resting = sim_layout_place(local->layout, local->graph, input->tensor);
+    if (wanted.dtype != tensor->dtype)
+        wanted.value = cast_to_fp8(lowering, tensor, wanted.value);
+    wanted.value = move(lowering, input->tensor, wanted.value, &resting, &wanted.placement);
+    g_array_append_val(lowering->copies, wanted);
+    return wanted.value;
+}
+
+static void read_inputs(const Lowering *lowering, const SimNode *node, const SimSplit *split,
+                        SimLocalOp *op)
+{
+    for (guint i = 0; i < node->n_inputs; i++) {
+        const SimTensor *tensor = sim_graph_tensor(lowering->local->graph, node->inputs[i].tensor);
+        gint value = fetch(lowering, node, split, &node->inputs[i]);
+        if (value == SIM_NO_VALUE ||
+            (value != SIM_VALUE_WEIGHTS && sim_value_set_has(&op->reads, value)))
+            continue;
+        sim_value_set_add(&op->reads, value);
+        /* A lookup reads only the rows that it writes. */
+        const SimOperand *touched = node->kind == SIM_NODE_EMBEDDING && !node->is_backward
+                                        ? node->outputs
+                                        : &node->inputs[i];
+        op->kernel.traffic_bytes += sim_split_elements(split, touched, SIM_MAX_RANK) *
+                                    sim_dtype_bytes(operand_dtype(node, tensor));
+    }
+}
+
+static void record_parameter(SimLocalGraph *local, const SimSplit *split,
+                             const SimOperand *gradient)
+{
+    const SimTensor *tensor = sim_graph_tensor(local->graph, gradient->tensor);
+    gint64 rows = sim_split_elements(split, gradient, tensor->n_row_dims);
+    SimLocalParameter parameter = {
+        .rows = rows,
+        .row_elements = sim_split_elements(split, gradient, SIM_MAX_RANK) / rows,
+        .partial = sim_split_place(split, gradient, TRUE).partial,
+        .is_tied = tensor->is_tied,
+    };
+    g_array_append_val(local->parameters, parameter);
+}
+
+/* A result, between its kernel and its resting placement. */
+typedef struct {
+    gint tensor, value;
+    SimPlacement placement;
+} Result;
+
+static void write_outputs(SimLocalGraph *local, const SimNode *node, const SimSplit *split,
+                          SimLocalOp *op, GArray *results)
+{
+    for (guint i = 0; i < node->n_outputs; i++) {
+        const SimOperand *output = &node->outputs[i];
+        if (sim_graph_tensor(local->graph, output->tensor)->role == SIM_TENSOR_PARAMETER_GRADIENT) {
+            record_parameter(local, split, output);
+            sim_value_set_add(&op->writes, SIM_VALUE_GRADIENTS);
+            gint64 size_bytes = sim_split_elements(split, output, SIM_MAX_RANK) *
+                                sim_dtype_bytes(local->workload->grad_dtype);
+            op->kernel.traffic_bytes += 2 * size_bytes; /* it accumulates: a read and a write */
+            continue;
+        }
+        Result result = {output->tensor, .placement = sim_split_place(split, output, TRUE)};
+        result.value = add_placed_value(local, output->tensor, &result.placement);
+        sim_value_set_add(&op->writes, result.value);
+        op->kernel.traffic_bytes += sim_local_value(local, result.value)->size_bytes;
+        g_array_append_val(results, result);
+    }
+}
+
+static void settle_results(const Lowering *lowering, const GArray *results)
+{
+    SimLocalGraph *local = lowering->local;
+    for (guint i = 0; i < results->len; i++) {
+        const Result *result = &g_array_index(results, Result, i);
+        SimPlacement resting = sim_layout_place(local->layout, local->graph, result->tensor);
+        gint value = move(lowering, result->tensor, result->value, &result->placement, &resting);
+        if (lowering->is_kept == NULL || !lowering->is_kept[result->tensor])
+            local->value_of_tensor[result->tensor] = value;
+    }
+}
+
+/* "q.wgrad" and "k.wgrad" make "q+k.wgrad". */
+static const char *joined_name(const char *first, const char *second)
+{
+    g_autofree char *name = g_strdup_printf("%.*s+%s", (int)strcspn(first, "."), first, second);
+    return g_intern_string(name);
+}
+
+/* One kernel for @nodes. Einsums that share their result join along k, others along n. */
+static void lower_kernel(const Lowering *lowering, SimNode *const *nodes, guint n_nodes)
+{
+    SimLocalGraph *local = lowering->local;
+    g_autoptr(GArray) results = g_array_new(FALSE, FALSE, sizeof(Result));
+    guint first_parameter = local->parameters->len;
+    SimLocalOp op = {.name = nodes[0]->name, .phase = lowering->phase};
+
+    for (guint i = 0; i < n_nodes; i++) {
+        SimSplit split = sim_split_choose(local->layout, local->graph, nodes[i]);
+        SimKernel kernel = sim_split_kernel(&split, nodes[i], local->workload->kernels.attention);
+        gboolean shares_result =
+            i > 0 && nodes[i]->outputs[0].tensor == nodes[0]->outputs[0].tensor;
+        if (i == 0) {
+            op.kernel = kernel;
+        } else {
+            op.name = joined_name(op.name, nodes[i]->name);
+            op.kernel.matmul.k += shares_result ? kernel.matmul.k : 0;
+            op.kernel.matmul.n += shares_result ? 0 : kernel.matmul.n;
+        }
+        read_inputs(lowering, nodes[i], &split, &op);
+        if (!shares_result)
+            write_outputs(local, nodes[i], &split, &op, results);
+    }
+    sim_append_launches(local, nodes[0], op);
+    for (guint i = first_parameter; i < local->parameters->len; i++)
+        g_array_index(local->parameters, SimLocalParameter, i).last_op = local->ops->len - 1;
+    settle_results(lowering, results);
+}
+
+/* All inputs are fetched first, so that a later kernel's gather can run beside an earlier kernel.
+ */
+static void lower_origin(const Lowering *lowering, SimNode *const *nodes, guint n_nodes)
+{
+    g_array_set_size(lowering->copies, 0);
+    for (guint i = 0; i < n_nodes; i++) {
+        SimSplit split =
+            sim_split_choose(lowering->local->layout, lowering->local->graph, nodes[i]);
+        for (guint input = 0; input < nodes[i]->n_inputs; input++)
+            fetch(lowering, nodes[i], &split, &nodes[i]->inputs[input]);
+    }
+    for (guint start = 0, end = 0; start < n_nodes; start = end) {
+        for (end = start + 1; end < n_nodes && nodes[end]->joins_previous;)
+            end++;
+        lower_kernel(lowering, nodes + start, end - start);
+    }
+}
+
+void sim_local_graph_append(SimLocalGraph *local, const GPtrArray *nodes, SimPhase phase,
+                            const gboolean *is_kept)
+{
+    g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(Copy));
+    Lowering lowering = {local, phase, is_kept, copies};
+    SimNode *const *list = (SimNode *const *)nodes->pdata;
+    for (guint start = 0, end = 0; start < nodes->len; start = end) {
+        for (end = start + 1; end < nodes->len && list[end]->origin == list[start]->origin;)
+            end++;
+        lower_origin(&lowering, list + start, end - start);
+    }
+}
+
+SimLocalGraph *sim_local_graph_new(const SimWorkload *workload, const SimLayout *layout,
+                                   const SimGraph *graph)
+{
+    SimLocalGraph *local = g_new(SimLocalGraph, 1);
+    *local = (SimLocalGraph){
+        .workload = workload,
+        .layout = layout,
+        .graph = graph,
+        .values = g_array_new(FALSE, FALSE, sizeof(SimValue)),
+        .ops = g_array_new(FALSE, FALSE, sizeof(SimLocalOp)),
+        .parameters = g_array_new(FALSE, FALSE, sizeof(SimLocalParameter)),
+        .value_of_tensor = g_new(gint, graph->tensors->len),
+    };
+    add_value(local, "weights", SIM_MEMORY_WEIGHTS, 0);
+    add_value(local, "gradients", SIM_MEMORY_GRADIENTS, 0);
+    for (gint tensor = 0; tensor < (gint)graph->tensors->len; tensor++) {
+        SimPlacement resting = sim_layout_place(layout, graph, tensor);
+        gboolean comes_from_outside = tensor == graph->input || tensor == graph->output_gradient;
+        local->value_of_tensor[tensor] =
+            comes_from_outside ? add_placed_value(local, tensor, &resting) : SIM_NO_VALUE;
+    }
+    return local;
+}
+
+void sim_local_graph_free(SimLocalGraph *local)
+{
+    g_array_unref(local->values);
+    g_array_unref(local->ops);
+    g_array_unref(local->parameters);
+    g_free(local->value_of_tensor);
+    g_free(local);
+}

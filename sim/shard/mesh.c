@@ -1,0 +1,39 @@
+#include "shard/mesh.h"
+
+SimAxes sim_mesh_add_axis(SimMesh *mesh, const char *name, gint64 size)
+{
+    if (size == 1)
+        return 0;
+    g_assert(mesh->n_axes < SIM_MAX_AXES);
+    mesh->axes[mesh->n_axes].name = name;
+    mesh->axes[mesh->n_axes].size = (guint)size;
+    return 1U << mesh->n_axes++;
+}
+
+guint sim_mesh_size(const SimMesh *mesh, SimAxes axes)
+{
+    guint size = 1;
+    for (guint axis = 0; axis < mesh->n_axes; axis++)
+        size *= axes & (1U << axis) ? mesh->axes[axis].size : 1;
+    return size;
+}
+
+const char *sim_mesh_name(const SimMesh *mesh, SimAxes axes)
+{
+    return mesh->axes[g_bit_nth_lsf(axes, -1)].name;
+}
+
+guint sim_mesh_offset(const SimMesh *mesh, SimAxes axes, guint index)
+{
+    guint offset = 0;
+    guint stride = 1;
+    for (guint axis = mesh->n_axes; axis-- > 0;) {
+        guint size = mesh->axes[axis].size;
+        if (axes & (1U << axis)) {
+            offset += index % size * stride;
+            index /= size;
+        }
+        stride *= size;
+    }
+    return offset;
+}

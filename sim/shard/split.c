@@ -1,0 +1,144 @@
+#include "shard/split.h"
+
+#include <string.h>
+
+typedef struct {
+    gboolean is_seen, is_contested;
+    SimAxes first, any; /* as the first input with the subscript splits it; as any does */
+} Votes;
+
+static void record_extents(SimSplit *split, const SimGraph *graph, const SimOperand *operand)
+{
+    const char *shape = sim_graph_tensor(graph, operand->tensor)->shape;
+    for (guint dim = 0; shape[dim] != '\0'; dim++)
+        split->extents[(guchar)operand->subscripts[dim]] = sim_graph_dim(graph, shape[dim])->extent;
+}
+
+SimSplit sim_split_choose(const SimLayout *layout, const SimGraph *graph, const SimNode *node)
+{
+    SimSplit split = {0};
+    Votes votes[G_N_ELEMENTS(split.axes)] = {0};
+    for (guint i = 0; i < node->n_inputs; i++) {
+        const SimOperand *input = &node->inputs[i];
+        SimPlacement placement = sim_layout_place(layout, graph, input->tensor);
+        record_extents(&split, graph, input);
+        for (guint dim = 0; input->subscripts[dim] != '\0'; dim++) {
+            Votes *vote = &votes[(guchar)input->subscripts[dim]];
+            vote->is_contested |= vote->is_seen && vote->first != placement.dims[dim];
+            vote->first = vote->is_seen ? vote->first : placement.dims[dim];
+            vote->any |= placement.dims[dim];
+            vote->is_seen = TRUE;
+        }
+    }
+    for (guint i = 0; i < node->n_outputs; i++)
+        record_extents(&split, graph, &node->outputs[i]);
+
+    const SimOperand *result = &node->outputs[0];
+    SimAxes taken = 0;
+    for (guint letter = 'a'; letter <= 'z'; letter++) {
+        if (strchr(result->subscripts, (int)letter) == NULL && !votes[letter].is_contested) {
+            split.axes[letter] = votes[letter].first & ~taken;
+            taken |= split.axes[letter];
+        }
+    }
+    SimPlacement placement = sim_layout_place(layout, graph, result->tensor);
+    for (guint dim = 0; result->subscripts[dim] != '\0'; dim++) {
+        guchar letter = (guchar)result->subscripts[dim];
+        split.axes[letter] =
+            placement.dims[dim] & ~taken & (votes[letter].is_seen ? votes[letter].any : ~0U);
+    }
+    for (guint letter = 'a'; letter <= 'z'; letter++)
+        split.extents[letter] /= sim_mesh_size(&layout->mesh, split.axes[letter]);
+    return split;
+}
+
+SimPlacement sim_split_place(const SimSplit *split, const SimOperand *operand, gboolean is_output)
+{
+    SimPlacement placement = {0};
+    for (guint dim = 0; operand->subscripts[dim] != '\0'; dim++)
+        placement.dims[dim] = split->axes[(guchar)operand->subscripts[dim]];
+    for (guint letter = 'a'; letter <= 'z' && is_output; letter++) {
+        if (strchr(operand->subscripts, (int)letter) == NULL)
+            placement.partial |= split->axes[letter];
+    }
+    return placement;
+}
+
+gint64 sim_split_elements(const SimSplit *split, const SimOperand *operand, guint n_subscripts)
+{
+    gint64 elements = 1;
+    for (guint dim = 0; dim < n_subscripts && operand->subscripts[dim] != '\0'; dim++)
+        elements *= split->extents[(guchar)operand->subscripts[dim]];
+    return elements;
+}
+
+static SimMatmulShape matmul_shape(const SimSplit *split, const SimNode *node)
+{
+    SimMatmulShape shape = {1, 1, 1, 1};
+    for (int letter = 'a'; letter <= 'z'; letter++) {
+        gboolean in_left = strchr(node->inputs[0].subscripts, letter) != NULL;
+        gboolean in_right = strchr(node->inputs[1].subscripts, letter) != NULL;
+        gboolean in_result = strchr(node->outputs[0].subscripts, letter) != NULL;
+        if (in_left && in_right)
+            *(in_result ? &shape.batch : &shape.k) *= split->extents[letter];
+        else if (in_left || in_right)
+            *(in_left ? &shape.m : &shape.n) *= split->extents[letter];
+    }
+    return shape;
+}
+
+/* The first output is the result or the queries' gradient: batch, seq, kv_heads, group, head_dim.
+ */
+static SimAttentionShape attention_shape(const SimSplit *split, const SimNode *node,
+                                         SimAttentionMethod method)
+{
+    gint64 extents[5];
+    for (gsize dim = 0; dim < G_N_ELEMENTS(extents); dim++)
+        extents[dim] = split->extents[(guchar)node->outputs[0].subscripts[dim]];
+    return (SimAttentionShape){
+        .batch = extents[0],
+        .seq = extents[1],
+        .kv_heads = extents[2],
+        .heads = extents[2] * extents[3],
+        .head_dim = extents[4],
+        .window = node->window,
+        .method = method,
+    };
+}
+
+static SimKernelFamily family_of(SimNodeKind kind)
+{
+    switch (kind) {
+    case SIM_NODE_EINSUM:
+        return SIM_KERNEL_MATMUL;
+    case SIM_NODE_ATTENTION:
+        return SIM_KERNEL_ATTENTION;
+    case SIM_NODE_LAYER_NORM:
+    case SIM_NODE_RMS_NORM:
+        return SIM_KERNEL_NORM;
+    case SIM_NODE_SOFTMAX:
+    case SIM_NODE_LOSS:
+        return SIM_KERNEL_SOFTMAX;
+    case SIM_NODE_EMBEDDING:
+        return SIM_KERNEL_EMBEDDING;
+    default:
+        return SIM_KERNEL_POINTWISE;
+    }
+}
+
+SimKernel sim_split_kernel(const SimSplit *split, const SimNode *node, SimAttentionMethod attention)
+{
+    SimKernel kernel = {
+        .family = family_of(node->kind), .dtype = node->dtype, .is_backward = node->is_backward};
+    if (kernel.family == SIM_KERNEL_MATMUL) {
+        kernel.matmul = matmul_shape(split, node);
+    } else if (kernel.family == SIM_KERNEL_ATTENTION) {
+        kernel.attention = attention_shape(split, node, attention);
+    } else {
+        const SimOperand *largest = node->is_backward ? &node->inputs[0] : &node->outputs[0];
+        guint last = (guint)strlen(largest->subscripts) - 1;
+        kernel.block.rows = sim_split_elements(split, largest, last);
+        kernel.block.columns = split->extents[(guchar)largest->subscripts[last]];
+    }
+    return kernel;
+}

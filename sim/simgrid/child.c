@@ -1,0 +1,133 @@
+#include "simgrid/child.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/error.h"
+
+struct SimChild {
+    pid_t pid;
+    int socket;
+    int log; /* takes the child's standard output and error */
+    guint *progress;
+};
+
+static void become_child(const SimChild *child)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    dup2(child->log, STDOUT_FILENO);
+    dup2(child->log, STDERR_FILENO);
+}
+
+SimChild *sim_child_start(void (*serve)(SimChild *parent, gpointer data), gpointer data,
+                          GError **error)
+{
+    g_autoptr(SimChild) child = g_new(SimChild, 1);
+    *child = (SimChild){
+        .pid = -1,
+        .socket = -1,
+        .log = memfd_create("simgrid", MFD_CLOEXEC),
+        .progress =
+            mmap(NULL, sizeof(guint), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0),
+    };
+    int ends[2];
+    if (child->log >= 0 && child->progress != MAP_FAILED &&
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0) {
+        (void)fflush(NULL);
+        child->pid = fork();
+        child->socket = ends[child->pid == 0];
+        close(ends[child->pid != 0]);
+    }
+    if (child->pid < 0) {
+        (void)sim_fail(error, "cannot start a process for SimGrid: %s", g_strerror(errno));
+        return NULL;
+    }
+    if (child->pid == 0) {
+        become_child(child);
+        serve(child, data);
+        _exit(0);
+    }
+    return g_steal_pointer(&child);
+}
+
+void sim_child_free(SimChild *child)
+{
+    if (child->pid > 0) {
+        kill(child->pid, SIGKILL);
+        waitpid(child->pid, NULL, 0);
+    }
+    if (child->socket >= 0)
+        close(child->socket);
+    if (child->log >= 0)
+        close(child->log);
+    if (child->progress != MAP_FAILED)
+        munmap(child->progress, sizeof(guint));
+    g_free(child);
+}
+
+gboolean sim_child_send(SimChild *peer, gconstpointer data, gsize size_bytes)
+{
+    for (gsize done = 0; done < size_bytes;) {
+        ssize_t sent =
+            send(peer->socket, (const char *)data + done, size_bytes - done, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR)
+            return FALSE;
+        done += (gsize)MAX(sent, 0);
+    }
+    return TRUE;
+}
+
+gboolean sim_child_receive(SimChild *peer, gpointer data, gsize size_bytes)
+{
+    for (gsize done = 0; done < size_bytes;) {
+        ssize_t received = recv(peer->socket, (char *)data + done, size_bytes - done, 0);
+        if (received == 0 || (received < 0 && errno != EINTR))
+            return FALSE;
+        done += (gsize)MAX(received, 0);
+    }
+    return TRUE;
+}
+
+gboolean sim_child_send_array(SimChild *peer, GArray *array)
+{
+    return sim_child_send(peer, &array->len, sizeof array->len) &&
+           sim_child_send(peer, array->data, (gsize)array->len * g_array_get_element_size(array));
+}
+
+gboolean sim_child_append_array(SimChild *peer, GArray *array)
+{
+    guint n_before = array->len;
+    guint n_more = 0;
+    if (!sim_child_receive(peer, &n_more, sizeof n_more))
+        return FALSE;
+    g_array_set_size(array, n_before + n_more);
+    gsize element_bytes = g_array_get_element_size(array);
+    return n_more == 0 ||
+           sim_child_receive(peer, array->data + n_before * element_bytes, n_more * element_bytes);
+}
+
+volatile guint *sim_child_progress(SimChild *peer)
+{
+    return peer->progress;
+}
+
+char *sim_child_last_words(SimChild *child)
+{
+    char raw[600] = "";
+    if (pread(child->log, raw, sizeof raw - 1, 0) <= 0)
+        return g_strdup("it stopped without a message");
+
+    g_autofree char *valid = g_utf8_make_valid(raw, -1);
+    g_autoptr(GRegex) noise =
+        g_regex_new("(?s)(\\[[^]]*\\]|\\s)+|(Backtrace|terminate called).*", 0, 0, NULL);
+    char *words = g_regex_replace_literal(noise, valid, -1, 0, " ", 0, NULL);
+    return g_strstrip(words);
+}

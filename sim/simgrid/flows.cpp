@@ -1,0 +1,140 @@
+#include "simgrid/flows.h"
+
+#include <simgrid/kernel/Timer.hpp>
+#include <simgrid/kernel/routing/NetZoneImpl.hpp>
+#include <unordered_map>
+
+#include "simgrid/engine.hpp"
+
+namespace {
+
+namespace s4u = simgrid::s4u;
+namespace routing = simgrid::kernel::routing;
+using simgrid::kernel::timer::Timer;
+
+// Two hosts whose route is whatever was last put in next_route.
+class ChosenRouteZone : public routing::NetZoneImpl {
+public:
+    ChosenRouteZone() : NetZoneImpl("flows") {}
+    std::vector<simgrid::kernel::resource::StandardLinkImpl *> next_route;
+
+    void get_local_route(const routing::NetPoint * /*from*/, const routing::NetPoint * /*to*/,
+                         routing::Route *route, double * /*latency*/) override
+    {
+        route->link_list_ = next_route;
+    }
+};
+
+class Network {
+public:
+    Network(const double *links_bytes_per_s, guint n_links, const SimFlowDriver *driver);
+    void run();
+    void start(const guint *route, guint route_length, guint64 size_bytes, guint tag);
+
+private:
+    void end(const s4u::Activity *activity);
+    void arm(double delay_s);
+
+    // With these, a flow takes bytes / bandwidth and flows share a link equally.
+    s4u::Engine *engine_ = sim_engine_new({
+        "--cfg=network/model:CM02", "--cfg=network/crosstraffic:0", "--cfg=network/TCP-gamma:1e30",
+#if SIMGRID_VERSION >= 33400
+            "--cfg=precision/timing:1e-12", "--cfg=precision/work-amount:1e-9",
+#else
+            "--cfg=surf/precision:1e-12", "--cfg=maxmin/precision:1e-9",
+#endif
+    });
+    ChosenRouteZone *zone_ = new ChosenRouteZone(); // the engine owns it
+    s4u::Host *source_ = nullptr;
+    s4u::Host *destination_ = nullptr;
+    std::vector<s4u::Link *> links_;
+    const SimFlowDriver *driver_;
+    std::unordered_map<const s4u::Activity *, std::pair<s4u::CommPtr, guint>> live_;
+    std::vector<s4u::CommPtr> ended_; // SimGrid still reads a flow after announcing its end
+    double ended_at_s_ = 0;
+    double last_call_s_ = 0;
+    Timer *timer_ = nullptr;
+};
+
+Network *network; // lives as long as the child process
+
+Network::Network(const double *links_bytes_per_s, guint n_links, const SimFlowDriver *driver)
+    : driver_(driver)
+{
+    s4u::NetZone *zone = zone_->get_iface();
+#if SIMGRID_VERSION >= 40000
+    zone_->set_parent(engine_->get_netzone_root()->get_impl());
+    source_ = zone->add_host("source", 1.0);
+    destination_ = zone->add_host("destination", 1.0);
+    for (guint i = 0; i < n_links; i++)
+        links_.push_back(zone->add_link(std::to_string(i), links_bytes_per_s[i]));
+#else
+    source_ = zone->create_host("source", 1.0);
+    destination_ = zone->create_host("destination", 1.0);
+    for (guint i = 0; i < n_links; i++)
+        links_.push_back(zone->create_link(std::to_string(i), links_bytes_per_s[i]));
+#endif
+    zone->seal();
+}
+
+void Network::arm(double delay_s)
+{
+    last_call_s_ = s4u::Engine::get_clock();
+    if (timer_ != nullptr)
+        timer_->remove();
+    timer_ = nullptr;
+    if (delay_s < 0)
+        return;
+    timer_ = Timer::set(last_call_s_ + delay_s, [this] {
+        timer_ = nullptr;
+        arm(driver_->on_timer(driver_->data));
+    });
+}
+
+void Network::run()
+{
+#if SIMGRID_VERSION >= 33400
+    s4u::Comm::on_completion_cb([this](const s4u::Comm &flow) { end(&flow); });
+#else
+    s4u::Activity::on_completion_cb([this](const s4u::Activity &flow) { end(&flow); });
+#endif
+    engine_->seal_platform();
+    arm(driver_->on_timer(driver_->data));
+    engine_->run();
+}
+
+void Network::start(const guint *route, guint route_length, guint64 size_bytes, guint tag)
+{
+    zone_->next_route.clear();
+    for (guint i = 0; i < route_length; i++)
+        zone_->next_route.push_back(links_[route[i]]->get_impl());
+    // A flow of no bytes would never end.
+    s4u::CommPtr flow = s4u::Comm::sendto_async(source_, destination_, MAX(size_bytes, 1));
+    live_[flow.get()] = {flow, tag};
+}
+
+void Network::end(const s4u::Activity *activity)
+{
+    auto flow = live_.extract(activity);
+    if (flow.empty())
+        return;
+    double now_s = s4u::Engine::get_clock();
+    if (now_s > ended_at_s_)
+        ended_.clear();
+    ended_at_s_ = now_s;
+    ended_.push_back(flow.mapped().first);
+    arm(driver_->on_flow_end(driver_->data, flow.mapped().second, now_s - last_call_s_));
+}
+
+} // namespace
+
+void sim_flows_run(const double *links_bytes_per_s, guint n_links, const SimFlowDriver *driver)
+{
+    network = new Network(links_bytes_per_s, n_links, driver);
+    network->run();
+}
+
+void sim_flows_start(const guint *route, guint route_length, guint64 size_bytes, guint tag)
+{
+    network->start(route, route_length, size_bytes, tag);
+}

@@ -1,0 +1,85 @@
+#include "simgrid/xml.h"
+
+#include <map>
+#include <simgrid/kernel/routing/NetZoneImpl.hpp>
+#include <unordered_map>
+
+#include "core/error.h"
+#include "simgrid/engine.hpp"
+
+namespace {
+
+namespace s4u = simgrid::s4u;
+
+struct LoadedFile {
+    s4u::Engine *engine = sim_engine_new({});
+    std::vector<s4u::Host *> hosts;
+    std::unordered_map<const s4u::Link *, guint> link_numbers;
+};
+
+LoadedFile *loaded; // lives as long as the child process
+
+GVariant *describe_host(const s4u::Host *host)
+{
+    std::map<std::string, std::string> properties;
+    auto inherit = [&properties](const std::unordered_map<std::string, std::string> *more) {
+        if (more != nullptr)
+            properties.insert(more->begin(), more->end());
+    };
+    inherit(host->get_properties());
+    for (auto *zone = host->get_englobing_zone()->get_impl(); zone != nullptr;
+         zone = zone->get_parent())
+        inherit(zone->get_properties());
+
+    GVariantBuilder pairs;
+    g_variant_builder_init(&pairs, G_VARIANT_TYPE("a{ss}"));
+    for (const auto &[key, value] : properties) {
+        g_autofree char *valid_key = g_utf8_make_valid(key.c_str(), -1);
+        g_autofree char *valid_value = g_utf8_make_valid(value.c_str(), -1);
+        g_variant_builder_add(&pairs, "{ss}", valid_key, valid_value);
+    }
+    g_autofree char *name = g_utf8_make_valid(host->get_cname(), -1);
+    return g_variant_new("(sda{ss})", name, host->get_speed() * host->get_core_count(), &pairs);
+}
+
+} // namespace
+
+GVariant *sim_xml_load(const char *path, GError **error)
+{
+    try {
+        loaded = new LoadedFile();
+        loaded->engine->load_platform(path);
+        loaded->engine->seal_platform();
+        loaded->hosts = loaded->engine->get_all_hosts();
+    } catch (const std::exception &failure) {
+        (void)sim_refuse(error, "%s", failure.what());
+        return nullptr;
+    }
+    GVariantBuilder hosts;
+    g_variant_builder_init(&hosts, G_VARIANT_TYPE("a(sda{ss})"));
+    for (const s4u::Host *host : loaded->hosts)
+        g_variant_builder_add_value(&hosts, describe_host(host));
+    return g_variant_builder_end(&hosts);
+}
+
+gboolean sim_xml_route(guint from, guint to, GArray *route, GArray *new_links)
+{
+    std::vector<s4u::Link *> links;
+    double latency_s = 0;
+    try {
+        loaded->hosts[from]->route_to(loaded->hosts[to], links, &latency_s);
+    } catch (const std::exception &) {
+        return FALSE;
+    }
+    for (const s4u::Link *link : links) {
+        auto next_number = static_cast<guint>(loaded->link_numbers.size());
+        auto [entry, is_new] = loaded->link_numbers.emplace(link, next_number);
+        g_array_append_val(route, entry->second);
+        if (is_new) {
+            bool is_shared = link->get_sharing_policy() != s4u::Link::SharingPolicy::FATPIPE;
+            SimLink described = {link->get_bandwidth(), link->get_latency(), is_shared};
+            g_array_append_val(new_links, described);
+        }
+    }
+    return !links.empty();
+}

@@ -1,0 +1,21 @@
+/* A platform file, read and routed by SimGrid. Only for a child process: see simgrid/child.h. */
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+typedef struct {
+    double bytes_per_s, latency_s;
+    gboolean is_shared; /* FALSE for FATPIPE: each transfer gets the whole bandwidth */
+} SimLink;
+
+/* The hosts of the file as "a(sda{ss})": name, FLOP/s, and properties, which include those of the
+ * zones around the host. */
+GVariant *sim_xml_load(const char *path, GError **error);
+
+/* Appends the link numbers between two hosts, given by their index in that list, to @route.
+ * Links are numbered as they are first met, and then appended to @new_links. */
+gboolean sim_xml_route(guint from, guint to, GArray *route, GArray *new_links);
+
+G_END_DECLS

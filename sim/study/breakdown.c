@@ -1,0 +1,46 @@
+#include "study/breakdown.h"
+
+static void add_exposed(GArray *exposed, const char *axis, double time_s)
+{
+    guint i = 0;
+    while (i < exposed->len && g_array_index(exposed, SimAxisTime, i).axis != axis)
+        i++;
+    if (i == exposed->len)
+        g_array_append_vals(exposed, &(SimAxisTime){axis, 0}, 1);
+    g_array_index(exposed, SimAxisTime, i).time_s += time_s;
+}
+
+SimBreakdown *sim_break_down(const SimExperiment *experiment, const SimTimeline *timeline)
+{
+    const SimWorkload *workload = experiment->workload;
+    SimBreakdown *breakdown = g_new0(SimBreakdown, 1);
+    breakdown->step_s = timeline->step_s;
+    breakdown->exposed = g_array_new(FALSE, FALSE, sizeof(SimAxisTime));
+
+    double peak_flops_per_s = 0;
+    for (guint i = 0; i < timeline->n_lanes; i++) {
+        const SimLane *lane = &timeline->lanes[i];
+        const SimProgram *program = sim_schedule_program(experiment->schedule, lane->rank);
+        double share = (double)lane->n_ranks / experiment->schedule->n_ranks;
+        breakdown->compute_s += share * lane->times.compute_s;
+        breakdown->bubble_s += share * lane->times.bubble_s;
+        breakdown->host_s += share * lane->times.host_s;
+        for (guint slot = 0; slot < program->slots->len; slot++)
+            add_exposed(breakdown->exposed, sim_program_slot(program, slot)->axis,
+                        share * lane->times.exposed_s[slot]);
+        peak_flops_per_s +=
+            lane->n_ranks *
+            sim_device_peak_flops_per_s(sim_platform_device(experiment->platform, lane->rank),
+                                        workload->precision);
+    }
+    breakdown->tokens_per_s =
+        (double)workload->global_batch * (double)workload->seq / timeline->step_s;
+    breakdown->mfu = experiment->model->step_flops / (peak_flops_per_s * timeline->step_s);
+    return breakdown;
+}
+
+void sim_breakdown_free(SimBreakdown *breakdown)
+{
+    g_array_unref(breakdown->exposed);
+    g_free(breakdown);
+}

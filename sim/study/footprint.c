@@ -1,0 +1,49 @@
+#include "study/footprint.h"
+
+#include <math.h>
+
+SimFootprint *sim_measure_footprint(const SimExperiment *experiment)
+{
+    const SimSchedule *schedule = experiment->schedule;
+    SimFootprint *footprint = g_new0(SimFootprint, 1);
+    footprint->n_stages = schedule->programs->len;
+    footprint->stages = g_new0(SimStageFootprint, footprint->n_stages);
+
+    for (guint i = 0; i < footprint->n_stages; i++) {
+        SimStageFootprint *stage = &footprint->stages[i];
+        stage->peak = sim_find_memory_peak(schedule->programs->pdata[i]);
+        /* Resident states are allocated once; it is the buffers that come and go that leave holes.
+         */
+        double passing_bytes = stage->peak.peak_bytes - stage->peak.resident_bytes;
+        stage->reserved_bytes = stage->peak.peak_bytes +
+                                ceil(experiment->workload->habits.allocator_slack * passing_bytes);
+        stage->capacity_bytes = G_MAXDOUBLE;
+    }
+    for (guint rank = 0; rank < schedule->n_ranks; rank++) {
+        SimStageFootprint *stage = &footprint->stages[schedule->program_of_rank[rank]];
+        stage->capacity_bytes =
+            MIN(stage->capacity_bytes,
+                floor(sim_platform_device(experiment->platform, rank)->memory_bytes));
+    }
+    footprint->fullest = footprint->stages;
+    for (guint i = 1; i < footprint->n_stages; i++) {
+        if (sim_footprint_excess_bytes(&footprint->stages[i]) >
+            sim_footprint_excess_bytes(footprint->fullest))
+            footprint->fullest = &footprint->stages[i];
+    }
+    return footprint;
+}
+
+void sim_footprint_free(SimFootprint *footprint)
+{
+    g_free(footprint->stages);
+    g_free(footprint);
+}
+
+SimMemoryKind sim_footprint_largest_kind(const SimStageFootprint *stage)
+{
+    guint largest = 0;
+    for (guint kind = 1; kind < SIM_N_MEMORY_KINDS; kind++)
+        largest = stage->peak.kind_bytes[kind] > stage->peak.kind_bytes[largest] ? kind : largest;
+    return (SimMemoryKind)largest;
+}

@@ -1,0 +1,29 @@
+/* Memory against capacity, by pipeline stage. */
+#pragma once
+
+#include "plan/memory.h"
+#include "study/experiment.h"
+
+typedef struct {
+    SimMemoryPeak peak;
+    double reserved_bytes;
+    double capacity_bytes; /* of the stage's smallest device; 0 if unknown */
+} SimStageFootprint;
+
+typedef struct {
+    guint n_stages;
+    SimStageFootprint *stages;
+    const SimStageFootprint *fullest; /* with the least room to spare */
+} SimFootprint;
+
+SimFootprint *sim_measure_footprint(const SimExperiment *experiment);
+void sim_footprint_free(SimFootprint *footprint);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimFootprint, sim_footprint_free)
+
+/* Negative while there is room. */
+static inline double sim_footprint_excess_bytes(const SimStageFootprint *stage)
+{
+    return stage->reserved_bytes - stage->capacity_bytes;
+}
+
+SimMemoryKind sim_footprint_largest_kind(const SimStageFootprint *stage);

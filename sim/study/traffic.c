@@ -1,0 +1,32 @@
+#include "study/traffic.h"
+
+static void add_message(GArray *rows, const SimOp *op, const SimSlot *slot, gint64 size_bytes)
+{
+    SimTraffic wanted = {
+        .op = sim_message_name(op, slot),
+        .axis = slot->axis,
+        .group_size = slot->group_size,
+    };
+    guint i = 0;
+    for (; i < rows->len; i++) {
+        const SimTraffic *row = &g_array_index(rows, SimTraffic, i);
+        if (row->op == wanted.op && row->axis == wanted.axis &&
+            row->group_size == wanted.group_size)
+            break;
+    }
+    if (i == rows->len)
+        g_array_append_val(rows, wanted);
+    g_array_index(rows, SimTraffic, i).count++;
+    g_array_index(rows, SimTraffic, i).size_bytes += (double)size_bytes;
+}
+
+GArray *sim_sum_traffic(const SimProgram *program)
+{
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(SimTraffic));
+    for (SimCursor at = {.program = program}; sim_cursor_next(&at);) {
+        for (guint i = 0; i < at.op->n_messages; i++)
+            add_message(rows, at.op, sim_program_slot(program, at.op->messages[i].slot),
+                        at.op->messages[i].size_bytes);
+    }
+    return rows;
+}

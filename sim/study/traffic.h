@@ -1,0 +1,15 @@
+/* What one rank sends in a step. */
+#pragma once
+
+#include "core/program.h"
+
+typedef struct {
+    const char *op; /* a collective, "send" or "recv" */
+    const char *axis;
+    guint group_size;
+    double count;
+    double size_bytes; /* summed over the calls, as nccl-tests counts them */
+} SimTraffic;
+
+/* A GArray of SimTraffic, in the order of first use. */
+GArray *sim_sum_traffic(const SimProgram *program);
