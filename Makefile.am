@@ -3,6 +3,8 @@ AM_CPPFLAGS = -include config.h -I$(srcdir)/sim $(DEPS_CFLAGS) \
 AM_CFLAGS = -std=c11 $(WARNINGS)
 AM_CXXFLAGS = -std=c++17 $(WARNINGS)
 ARFLAGS = cr
+CLEANFILES = catalogue_files.c
+EXTRA_DIST = bootstrap build-aux/embed-catalogue build-aux/install-packages
 
 noinst_LIBRARIES = libshardsim.a
 bin_PROGRAMS = shardsim
@@ -10,6 +12,7 @@ shardsim_LDADD = libshardsim.a $(DEPS_LIBS)
 # The library has C++ in it, so what uses it links as C++.
 nodist_EXTRA_shardsim_SOURCES = link-as.cpp
 include sim/sources.am
+include sim/replay/workers.am
 
 workloadsdir = $(pkgdatadir)/workloads
 modelsdir = $(workloadsdir)/models
@@ -25,5 +28,4 @@ nodist_libshardsim_a_SOURCES = catalogue_files.c
 catalogue_files.c: $(embedded) build-aux/embed-catalogue Makefile
 	$(AM_V_GEN)(cd $(srcdir) && build-aux/embed-catalogue $(embedded)) >$@.new && mv $@.new $@
 
-CLEANFILES = catalogue_files.c
-EXTRA_DIST = build-aux/embed-catalogue
+

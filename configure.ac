@@ -18,8 +18,15 @@ PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 libcjson zlib simgrid >= 3.30], [],
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
+# Replay workers. They need no SimGrid, and simulation needs none of this.
+PKG_CHECK_MODULES([WORKER], [glib-2.0 libcjson zlib ompi-c], [have_mpi=yes], [have_mpi=no])
+PKG_CHECK_MODULES([BLAS], [openblas], [have_blas=$have_mpi], [have_blas=no])
+AM_CONDITIONAL([HAVE_MPI], [test "$have_mpi" = yes])
+AM_CONDITIONAL([HAVE_BLAS], [test "$have_blas" = yes])
+AS_IF([test "$have_blas" = no], [AC_MSG_WARN([no Open MPI or no OpenBLAS: there will be no CPU replay])])
+
 # Other people's headers are not held to our warnings.
-DEPS_CFLAGS=$(echo " $DEPS_CFLAGS" | sed 's/ -I/ -isystem /g')
+DEPS_CFLAGS=$(echo " $DEPS_CFLAGS $WORKER_CFLAGS $BLAS_CFLAGS" | sed 's/ -I/ -isystem /g')
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 WARNINGS="-Wall -Wextra"

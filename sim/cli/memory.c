@@ -24,7 +24,7 @@ static void print_stages(const SimFootprint *footprint)
 
 static gboolean run(CliArguments *arguments, GError **error)
 {
-    g_autoptr(SimExperiment) experiment = cli_load_experiment(arguments, error);
+    g_autoptr(SimExperiment) experiment = cli_load_experiment(arguments, NULL, error);
     if (experiment == NULL)
         return FALSE;
     g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);

@@ -82,10 +82,8 @@ static cJSON *op_to_json(const SimSchedule *schedule, const SimCursor *at)
         cJSON_AddNumberToObject(object, "microbatch", at->call->microbatch);
     if (at->call->unit != SIM_NO_INDEX)
         cJSON_AddStringToObject(object, "unit", sim_schedule_unit_name(schedule, at->call->unit));
-    if (op->kind == SIM_OP_KERNEL) {
-        g_autofree char *kernel = sim_kernel_describe(&op->kernel);
-        cJSON_AddStringToObject(object, "kernel", kernel);
-    }
+    if (op->kind == SIM_OP_KERNEL)
+        cJSON_AddStringToObject(object, "kernel", sim_kernel_describe(&op->kernel).text);
     if (op->n_messages > 0)
         add_messages(object, at->program, op);
     g_autoptr(GString) waits = describe_waits(at->program, op);
@@ -128,7 +126,7 @@ static void print_json(const SimExperiment *experiment, guint rank)
 
 static gboolean run(CliArguments *arguments, GError **error)
 {
-    g_autoptr(SimExperiment) experiment = cli_load_experiment(arguments, error);
+    g_autoptr(SimExperiment) experiment = cli_load_experiment(arguments, NULL, error);
     if (experiment == NULL)
         return FALSE;
     gint64 rank = 0;

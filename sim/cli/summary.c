@@ -7,13 +7,15 @@
 #include "input/schema.h"
 #include "study/traffic.h"
 
-SimExperiment *cli_load_experiment(const CliArguments *arguments, GError **error)
+SimExperiment *cli_load_experiment(const CliArguments *arguments,
+                                   const SimExperimentOptions *options, GError **error)
 {
     if (cli_count_operands(arguments) == 0 && arguments->sources.assignments == NULL) {
         (void)sim_refuse(error, "no workload; name a file, or see `%s --help`", g_get_prgname());
         return NULL;
     }
-    return sim_experiment_load(&arguments->sources, error);
+    return sim_experiment_load_for(&arguments->sources,
+                                   options != NULL ? options : &(SimExperimentOptions){0}, error);
 }
 
 static char *describe_recompute(const SimRecompute *recompute)
@@ -56,17 +58,21 @@ void cli_print_header(const SimExperiment *experiment)
            sim_format_count((double)workload->seq).text, sim_workload_microbatches(workload),
            sim_workload_microbatches(workload) > 1 ? "es" : "", workload->micro_batch);
     print_layout(experiment);
-    printf("# platform  %s: %s device%s, %s\n\n", platform->name,
-           sim_format_count(platform->n_devices).text, platform->n_devices > 1 ? "s" : "",
-           platform->network);
+    if (platform != NULL)
+        printf("# platform  %s: %s device%s, %s\n", platform->name,
+               sim_format_count(platform->n_devices).text, platform->n_devices > 1 ? "s" : "",
+               platform->network);
+    printf("\n");
 }
 
 void cli_add_header(cJSON *root, const SimExperiment *experiment)
 {
     cJSON_AddStringToObject(root, "version", PACKAGE_VERSION);
-    cJSON_AddStringToObject(root, "platform", experiment->platform->name);
+    if (experiment->platform != NULL)
+        cJSON_AddStringToObject(root, "platform", experiment->platform->name);
     cJSON_AddStringToObject(root, "framework", experiment->workload->framework);
-    cJSON_AddNumberToObject(root, "devices", experiment->platform->n_devices);
+    cJSON_AddNumberToObject(root, "devices", experiment->schedule->n_ranks);
+    cJSON_AddStringToObject(root, "precision", sim_dtype_names[experiment->workload->precision]);
     cJSON_AddNumberToObject(root, "parameters", (double)experiment->model->n_parameters);
 }
 

@@ -5,7 +5,8 @@
 #include "study/footprint.h"
 
 /* Loads the workload that the arguments name. */
-SimExperiment *cli_load_experiment(const CliArguments *arguments, GError **error);
+SimExperiment *cli_load_experiment(const CliArguments *arguments,
+                                   const SimExperimentOptions *options, GError **error);
 
 /* The inputs, as they were resolved. */
 void cli_print_header(const SimExperiment *experiment);

@@ -125,11 +125,13 @@ static gboolean pass_messages(Checker *checker, Seat *leader, GError **error)
 {
     while (leader->n_posted == leader->n_seats) {
         for (const Seat *seat = leader->next; seat != NULL; seat = seat->next) {
+            g_assert(leader->op != NULL && seat->op != NULL);
             if (!check_match(leader, seat, error))
                 return FALSE;
         }
         leader->n_posted = 0;
         for (Seat *seat = leader; seat != NULL; seat = seat->next) {
+            g_assert(seat->op != NULL);
             seat->runner->n_unfinished[seat->op->stream]--;
             list_runnable(checker, seat->runner);
             post(seat, seat->op, seat->message + 1);
@@ -232,7 +234,7 @@ gboolean sim_schedule_check(const SimSchedule *schedule, GError **error)
     for (guint i = 0; i < n_runners; i++) {
         Runner *runner = &runners[i];
         runner->program = schedule->programs->pdata[i];
-        sim_queue_init(&runner->queue, runner->program, 0);
+        sim_queue_init(&runner->queue, runner->program, 0, FALSE);
         runner->seats = g_new0(Seat, runner->program->slots->len);
         for (guint slot = 0; slot < runner->program->slots->len; slot++)
             runner->seats[slot] =

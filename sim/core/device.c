@@ -1,16 +1,27 @@
 #include "core/device.h"
 
+#include <inttypes.h>
+
 #define KEY(name, field, kind) name, SIM_KEY_##kind, offsetof(SimDevice, field)
 #define FLOPS(name, field)                                                                         \
     KEY(name, field, NUMBER), .min = 1e3, .max = 1e21, .unit = SIM_UNIT_FLOPS_PER_S
 #define POWER(name, field) KEY(name, field, NUMBER), .min = 1, .max = 1e6, .unit = SIM_UNIT_WATTS
 #define TIME(name, field)                                                                          \
     KEY(name, field, NUMBER), .max = 1, .unit = SIM_UNIT_SECONDS, .fallback = "0"
-#define EFFICIENCY(name, field) KEY(name, field, NUMBER), .min = 0.001, .max = 1, .fallback = "1"
+#define EFFICIENCY(name, field) KEY(name, field, NUMBER), .min = 0.001, .max = 1
+#define RATE(name, field)                                                                          \
+    KEY(name, field, NUMBER), .min = 1e3, .max = 1e21, .unit = SIM_UNIT_BYTES_PER_S
+#define FAMILY(name, family)                                                                       \
+    RATE(name "_bandwidth", family_bytes_per_s[family]),                                           \
+        .help = "the rate of these kernels' traffic, in place of the memory's"
+#define COLLECTIVE(name, kind)                                                                     \
+    EFFICIENCY(name "_efficiency", collective_efficiencies[kind]),                                 \
+        .help = "share of the links' rate that it reaches"
 
 const SimKey sim_device_keys[] = {
     {KEY("name", name, TEXT), .help = "a label"},
-    {KEY("preset", preset, TEXT), .help = "a catalogue platform whose device to start from"},
+    {KEY("preset", preset, TEXT),
+     .help = "a catalogue platform or a SimGrid file whose device to start from"},
     {FLOPS("flops", flops_per_s),
      .help = "dense bf16 and fp16 peak; in a SimGrid file, the host's speed if absent"},
     {FLOPS("flops_fp32", fp32_flops_per_s), .help = "fp32 peak; flops if absent"},
@@ -40,7 +51,22 @@ const SimKey sim_device_keys[] = {
     {TIME("collective_latency", collective_latency_s),
      .help = "the same for a collective or a transfer"},
     {KEY("collective_share", collective_share, NUMBER),
-     .help = "share of the device that a running collective takes", .max = 0.99, .fallback = "0"},
+     .help = "share of the device that a running collective takes; at 1 nothing runs beside it",
+     .max = 1, .fallback = "0"},
+    {KEY("only_precision", only_precision, TEXT),
+     .help = "replaces the workload's types, on a device with one"},
+    {TIME("launch_time", launch_s), .help = "replaces the framework's launch time"},
+    {RATE("packing_bandwidth", packing_bytes_per_s),
+     .help = "a matmul first copies its operands at this rate, as on a CPU"},
+    {FAMILY("norm", SIM_KERNEL_NORM)},
+    {FAMILY("softmax", SIM_KERNEL_SOFTMAX)},
+    {FAMILY("activation", SIM_KERNEL_ACTIVATION)},
+    {FAMILY("pointwise", SIM_KERNEL_POINTWISE)},
+    {FAMILY("embedding", SIM_KERNEL_EMBEDDING)},
+    {FAMILY("optimizer", SIM_KERNEL_OPTIMIZER)},
+    {COLLECTIVE("all_reduce", SIM_ALL_REDUCE)},
+    {COLLECTIVE("all_gather", SIM_ALL_GATHER)},
+    {COLLECTIVE("reduce_scatter", SIM_REDUCE_SCATTER)},
     {0},
 };
 
@@ -53,4 +79,32 @@ double sim_device_peak_flops_per_s(const SimDevice *device, SimDtype dtype)
     if ((dtype == SIM_TF32 || dtype == SIM_FP32) && device->fp32_flops_per_s > 0)
         return device->fp32_flops_per_s;
     return device->flops_per_s;
+}
+
+/* With its unit where that is exact, and NULL if it is absent. The caller frees it. */
+static char *format_property(const SimKey *key, gconstpointer field)
+{
+    if (key->type == SIM_KEY_TEXT)
+        return g_strdup(*(const char *const *)field);
+    if (key->type == SIM_KEY_COUNT)
+        return g_strdup_printf("%" PRId64, *(const gint64 *)field);
+
+    double value = *(const double *)field;
+    double read_back = 0;
+    SimText rounded = sim_format(value, key->unit);
+    gboolean is_exact =
+        sim_parse_quantity(rounded.text, key->unit, &read_back) && read_back == value;
+    return value == 0 ? NULL : g_strdup(is_exact ? rounded.text : sim_format_exact(value).text);
+}
+
+/* A preset has been applied by the time there is a device. */
+void sim_device_for_each_property(const SimDevice *device,
+                                  void (*visit)(const char *name, const char *text, gpointer data),
+                                  gpointer data)
+{
+    for (const SimKey *key = sim_device_keys; key->name != NULL; key++) {
+        g_autofree char *text = format_property(key, (const char *)device + key->offset);
+        if (text != NULL && key->offset != offsetof(SimDevice, preset))
+            visit(key->name, text, data);
+    }
 }

@@ -2,12 +2,13 @@
  * files and platform.device in a workload. */
 #pragma once
 
+#include "core/collective.h"
 #include "core/kernel.h"
 #include "core/keys.h"
 
 #define SIM_DEVICE_PREFIX "platform.device."
 
-/* device.c has the meaning of each field. A rate or a size of 0 is unknown. */
+/* device.c has the meaning of each field. A 0 is absent; an efficiency then counts as 1. */
 typedef struct {
     const char *name, *preset;
     double flops_per_s, fp32_flops_per_s, tf32_flops_per_s, fp8_flops_per_s;
@@ -17,9 +18,31 @@ typedef struct {
     double flash1_efficiency, flash2_efficiency, vendor_attention_efficiency;
     gint64 compute_units, tile;
     double kernel_latency_s, collective_latency_s, collective_share;
+
+    /* What calibration adds. */
+    const char *only_precision;
+    double launch_s, packing_bytes_per_s;
+    double family_bytes_per_s[SIM_N_KERNEL_FAMILIES];
+    double collective_efficiencies[SIM_N_COLLECTIVES];
 } SimDevice;
 
 extern const SimKey sim_device_keys[];
 
 /* The dense peak for matmuls in @dtype, or 0 if the device has none. */
 double sim_device_peak_flops_per_s(const SimDevice *device, SimDtype dtype);
+
+static inline double sim_efficiency(double share)
+{
+    return share > 0 ? share : 1;
+}
+
+/* Whether a collective holds up all else that its rank does, as on a CPU core. */
+static inline gboolean sim_device_is_serial(const SimDevice *device)
+{
+    return device->collective_share >= 1;
+}
+
+/* Calls @visit with the name and the text of each property that @device has. */
+void sim_device_for_each_property(const SimDevice *device,
+                                  void (*visit)(const char *name, const char *text, gpointer data),
+                                  gpointer data);

@@ -1,6 +1,7 @@
 #include "core/kernel.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 const char *const sim_dtype_names[] = {"fp32", "tf32", "fp16", "bf16", "fp8", NULL};
@@ -9,58 +10,119 @@ const char *const sim_attention_names[] = {"unfused", "fused-softmax", "flash1",
                                            "flash2",  "vendor",        NULL};
 
 const char *const sim_kernel_family_names[] = {
-    "matmul", "attention", "norm", "softmax", "pointwise", "embedding", "optimizer", NULL,
+    "matmul",    "attention", "norm",      "softmax", "activation",
+    "pointwise", "embedding", "optimizer", NULL,
 };
 
-gint64 sim_dtype_bytes(SimDtype dtype)
+static const struct {
+    const char *name;
+    SimKernelFamily family;
+} functions[SIM_N_FUNCTIONS] = {
+    [SIM_FUNCTION_MATMUL] = {"matmul", SIM_KERNEL_MATMUL},
+    [SIM_FUNCTION_WEIGHT_GRADIENT] = {"matmul_add", SIM_KERNEL_MATMUL},
+    [SIM_FUNCTION_ATTENTION] = {"attention", SIM_KERNEL_ATTENTION},
+    [SIM_FUNCTION_LAYER_NORM] = {"layer_norm", SIM_KERNEL_NORM},
+    [SIM_FUNCTION_RMS_NORM] = {"rms_norm", SIM_KERNEL_NORM},
+    [SIM_FUNCTION_SOFTMAX] = {"softmax", SIM_KERNEL_SOFTMAX},
+    [SIM_FUNCTION_LOSS] = {"loss", SIM_KERNEL_SOFTMAX},
+    [SIM_FUNCTION_GELU] = {"gelu", SIM_KERNEL_ACTIVATION},
+    [SIM_FUNCTION_GLU] = {"glu", SIM_KERNEL_ACTIVATION},
+    [SIM_FUNCTION_DROPOUT] = {"dropout", SIM_KERNEL_ACTIVATION},
+    [SIM_FUNCTION_ADD] = {"add", SIM_KERNEL_POINTWISE},
+    [SIM_FUNCTION_COPY] = {"copy", SIM_KERNEL_POINTWISE},
+    [SIM_FUNCTION_ROTARY] = {"rotary", SIM_KERNEL_POINTWISE},
+    [SIM_FUNCTION_COLUMN_SUM] = {"column_sum", SIM_KERNEL_POINTWISE},
+    [SIM_FUNCTION_EMBEDDING] = {"embedding", SIM_KERNEL_EMBEDDING},
+    [SIM_FUNCTION_SQUARE_SUM] = {"square_sum", SIM_KERNEL_OPTIMIZER},
+    [SIM_FUNCTION_CLEAR] = {"clear", SIM_KERNEL_OPTIMIZER},
+    [SIM_FUNCTION_OPTIMIZER] = {"optimizer", SIM_KERNEL_OPTIMIZER},
+};
+
+int64_t sim_dtype_bytes(SimDtype dtype)
 {
-    static const gint64 sizes_bytes[] = {
+    static const int64_t sizes_bytes[] = {
         [SIM_FP32] = 4, [SIM_TF32] = 4, [SIM_FP16] = 2,
         [SIM_BF16] = 2, [SIM_FP8] = 1,  [SIM_MASK] = 1,
     };
     return sizes_bytes[dtype];
 }
 
-gboolean sim_kernel_equal(const SimKernel *a, const SimKernel *b)
+const char *sim_function_name(SimFunction function)
 {
-    if (a->family != b->family || a->dtype != b->dtype || a->is_backward != b->is_backward ||
-        a->traffic_bytes != b->traffic_bytes)
-        return FALSE;
-    if (a->family == SIM_KERNEL_MATMUL)
-        return memcmp(&a->matmul, &b->matmul, sizeof a->matmul) == 0;
-    if (a->family == SIM_KERNEL_ATTENTION)
-        return a->attention.method == b->attention.method &&
-               memcmp(&a->attention, &b->attention, offsetof(SimAttentionShape, method)) == 0;
-    return memcmp(&a->block, &b->block, sizeof a->block) == 0;
+    return functions[function].name;
+}
+
+SimKernelFamily sim_kernel_family(const SimKernel *kernel)
+{
+    return functions[kernel->function].family;
+}
+
+unsigned sim_kernel_n_extents(const SimKernel *kernel)
+{
+    SimKernelFamily family = sim_kernel_family(kernel);
+    size_t size_bytes = family == SIM_KERNEL_MATMUL      ? sizeof kernel->matmul
+                        : family == SIM_KERNEL_ATTENTION ? sizeof kernel->attention
+                                                         : sizeof kernel->block;
+    return (unsigned)(size_bytes / sizeof(int64_t));
+}
+
+bool sim_kernel_equal(const SimKernel *a, const SimKernel *b)
+{
+    return a->function == b->function && a->dtype == b->dtype && a->is_backward == b->is_backward &&
+           a->traffic_bytes == b->traffic_bytes &&
+           memcmp(a->extents, b->extents, sim_kernel_n_extents(a) * sizeof(int64_t)) == 0;
 }
 
 /* A triangle for the first w queries, then a band w wide. */
-double sim_attention_pairs(gint64 seq, gint64 window)
+double sim_attention_pairs(int64_t seq, int64_t window)
 {
-    double w = (double)MIN(seq, window);
+    double w = (double)(window < seq ? window : seq);
     return w * (w + 1) / 2 + ((double)seq - w) * w;
 }
 
-char *sim_kernel_describe(const SimKernel *kernel)
+static void append(SimKernelText *result, const char *prefix, int64_t number)
 {
-    GString *text = g_string_new(sim_kernel_family_names[kernel->family]);
-    if (kernel->family == SIM_KERNEL_MATMUL) {
-        const SimMatmulShape *shape = &kernel->matmul;
-        if (shape->batch > 1)
-            g_string_append_printf(text, " %" PRId64 " of", shape->batch);
-        g_string_append_printf(text, " %" PRId64 "x%" PRId64 "x%" PRId64, shape->m, shape->n,
-                               shape->k);
-    } else if (kernel->family == SIM_KERNEL_ATTENTION) {
-        const SimAttentionShape *shape = &kernel->attention;
-        g_string_append_printf(text, " %" PRId64 "x%" PRId64 "x%" PRId64 "x%" PRId64 " %s",
-                               shape->batch, shape->heads, shape->seq, shape->head_dim,
-                               sim_attention_names[shape->method]);
-        if (shape->window < shape->seq)
-            g_string_append_printf(text, " window %" PRId64, shape->window);
+    size_t length = strlen(result->text);
+    (void)snprintf(result->text + length, sizeof result->text - length, "%s%" PRId64, prefix,
+                   number);
+}
+
+static void append_word(SimKernelText *result, const char *word)
+{
+    size_t length = strlen(result->text);
+    (void)snprintf(result->text + length, sizeof result->text - length, "%s%s",
+                   length > 0 ? " " : "", word);
+}
+
+static void append_attention(SimKernelText *result, const SimAttentionShape *shape)
+{
+    append(result, " ", shape->batch);
+    append(result, "x", shape->heads);
+    append(result, "x", shape->seq);
+    append(result, "x", shape->head_dim);
+    if (shape->kv_heads < shape->heads)
+        append(result, " kv_heads ", shape->kv_heads);
+    if (shape->window < shape->seq)
+        append(result, " window ", shape->window);
+    append_word(result, sim_attention_names[shape->method]);
+}
+
+SimKernelText sim_kernel_describe(const SimKernel *kernel)
+{
+    SimKernelText result = {""};
+    append_word(&result, sim_function_name(kernel->function));
+    if (sim_kernel_family(kernel) == SIM_KERNEL_MATMUL) {
+        if (kernel->matmul.batch > 1)
+            append(&result, " ", kernel->matmul.batch);
+        append(&result, kernel->matmul.batch > 1 ? " of " : " ", kernel->matmul.m);
+        append(&result, "x", kernel->matmul.n);
+        append(&result, "x", kernel->matmul.k);
+    } else if (kernel->function == SIM_FUNCTION_ATTENTION) {
+        append_attention(&result, &kernel->attention);
     } else {
-        g_string_append_printf(text, " %" PRId64 "x%" PRId64, kernel->block.rows,
-                               kernel->block.columns);
+        append(&result, " ", kernel->block.rows);
+        append(&result, "x", kernel->block.columns);
     }
-    g_string_append_printf(text, " %s", sim_dtype_names[kernel->dtype]);
-    return g_string_free(text, FALSE);
+    append_word(&result, sim_dtype_names[kernel->dtype]);
+    return result;
 }

@@ -1,7 +1,9 @@
-/* A kernel: what one launch computes on one device, with its shapes and type. */
+/* A kernel: what one launch computes on one device, with its shapes and type.
+ * This header and kernel.c use no GLib, since replay back ends are built without it. */
 #pragma once
 
-#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 typedef enum {
     SIM_FP32,
@@ -10,12 +12,13 @@ typedef enum {
     SIM_BF16,
     SIM_FP8,
     SIM_MASK, /* a byte for each element */
+    SIM_N_DTYPES,
 } SimDtype;
 
 /* The types that users can name, in the order of SimDtype. */
 extern const char *const sim_dtype_names[];
 
-gint64 sim_dtype_bytes(SimDtype dtype);
+int64_t sim_dtype_bytes(SimDtype dtype);
 
 typedef enum {
     SIM_ATTENTION_UNFUSED,
@@ -27,50 +30,90 @@ typedef enum {
 
 extern const char *const sim_attention_names[];
 
+/* replay/backend.h says what each computes. */
+typedef enum {
+    SIM_FUNCTION_MATMUL,
+    SIM_FUNCTION_WEIGHT_GRADIENT, /* a matmul that adds to its result */
+    SIM_FUNCTION_ATTENTION,
+    SIM_FUNCTION_LAYER_NORM,
+    SIM_FUNCTION_RMS_NORM,
+    SIM_FUNCTION_SOFTMAX,
+    SIM_FUNCTION_LOSS,
+    SIM_FUNCTION_GELU,
+    SIM_FUNCTION_GLU,
+    SIM_FUNCTION_DROPOUT,
+    SIM_FUNCTION_ADD,
+    SIM_FUNCTION_COPY,
+    SIM_FUNCTION_ROTARY,
+    SIM_FUNCTION_COLUMN_SUM,
+    SIM_FUNCTION_EMBEDDING,
+    SIM_FUNCTION_SQUARE_SUM,
+    SIM_FUNCTION_CLEAR,
+    SIM_FUNCTION_OPTIMIZER,
+    SIM_N_FUNCTIONS,
+} SimFunction;
+
+/* Functions that cost alike. */
 typedef enum {
     SIM_KERNEL_MATMUL,
     SIM_KERNEL_ATTENTION,
     SIM_KERNEL_NORM,
     SIM_KERNEL_SOFTMAX,
+    SIM_KERNEL_ACTIVATION,
     SIM_KERNEL_POINTWISE,
     SIM_KERNEL_EMBEDDING,
     SIM_KERNEL_OPTIMIZER,
+    SIM_N_KERNEL_FAMILIES,
 } SimKernelFamily;
 
 extern const char *const sim_kernel_family_names[];
 
 /* @batch products of (m x k) by (k x n). */
 typedef struct {
-    gint64 batch, m, n, k;
+    int64_t batch, m, n, k;
 } SimMatmulShape;
 
 /* Causal attention in which a query sees at most @window keys. */
 typedef struct {
-    gint64 batch, heads, kv_heads, seq, head_dim, window;
-    SimAttentionMethod method;
+    int64_t batch, heads, kv_heads, seq, head_dim, window;
+    int64_t method; /* a SimAttentionMethod */
 } SimAttentionShape;
 
 /* The largest operand of any other kernel. */
 typedef struct {
-    gint64 rows, columns;
+    int64_t rows, columns;
+    int64_t depth; /* an embedding table's rows, or an optimizer's moments */
 } SimRowShape;
 
+enum { SIM_MAX_KERNEL_EXTENTS = sizeof(SimAttentionShape) / sizeof(int64_t) };
+
 typedef struct {
-    SimKernelFamily family;
+    SimFunction function;
     SimDtype dtype;
-    gboolean is_backward;
-    gint64 traffic_bytes; /* read from and written to device memory */
+    bool is_backward;
+    int64_t traffic_bytes; /* read from and written to device memory */
     union {
+        int64_t extents[SIM_MAX_KERNEL_EXTENTS]; /* whichever shape it has, as a list */
         SimMatmulShape matmul;
         SimAttentionShape attention;
         SimRowShape block;
     };
 } SimKernel;
 
-gboolean sim_kernel_equal(const SimKernel *a, const SimKernel *b);
+const char *sim_function_name(SimFunction function);
+SimKernelFamily sim_kernel_family(const SimKernel *kernel);
+
+/* How many of its extents mean anything. */
+unsigned sim_kernel_n_extents(const SimKernel *kernel);
+
+bool sim_kernel_equal(const SimKernel *a, const SimKernel *b);
 
 /* Query-key pairs in one head of causal attention. */
-double sim_attention_pairs(gint64 seq, gint64 window);
+double sim_attention_pairs(int64_t seq, int64_t window);
 
-/* Such as "matmul 4096x1024x512 bf16". The caller frees it. */
-char *sim_kernel_describe(const SimKernel *kernel);
+typedef struct {
+    char text[256];
+} SimKernelText;
+
+/* Such as "matmul 4096x1024x512 bf16". */
+SimKernelText sim_kernel_describe(const SimKernel *kernel);

@@ -48,7 +48,7 @@ static gboolean ops_are_equal(gconstpointer first, gconstpointer second)
             return FALSE;
     }
     return (a->n_uses == 0 || memcmp(a->uses, b->uses, a->n_uses * sizeof *a->uses) == 0) &&
-           sim_kernel_equal(&a->kernel, &b->kernel);
+           sim_kernel_equal(&a->kernel, &b->kernel) && a->measured_s == b->measured_s;
 }
 
 SimProgram *sim_program_new(const char *name)
@@ -142,7 +142,7 @@ const char *sim_message_name(const SimOp *op, const SimSlot *slot)
 char *sim_op_describe(const SimProgram *program, const SimOp *op)
 {
     if (op->kind == SIM_OP_KERNEL)
-        return sim_kernel_describe(&op->kernel);
+        return g_strdup(sim_kernel_describe(&op->kernel).text);
 
     GString *text = g_string_new("");
     for (guint i = 0; i < op->n_messages; i++) {

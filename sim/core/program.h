@@ -5,6 +5,9 @@
  * that many ranks can share one. */
 #pragma once
 
+#include <glib.h>
+
+#include "core/collective.h"
 #include "core/kernel.h"
 
 enum {
@@ -41,6 +44,7 @@ typedef struct {
     SimMemoryKind kind;
     SimBufferScope scope;
     gint64 size_bytes;
+    SimDtype dtype;
 } SimBuffer;
 
 typedef enum {
@@ -56,16 +60,6 @@ typedef struct {
     guint flags;
     gint unit_offset, microbatch_offset;
 } SimBufferUse;
-
-typedef enum {
-    SIM_ALL_REDUCE,
-    SIM_ALL_GATHER,
-    SIM_REDUCE_SCATTER,
-    SIM_ALL_TO_ALL,
-    SIM_BROADCAST,
-    SIM_REDUCE,
-    SIM_SENDRECV, /* every member sends to the next */
-} SimCollective;
 
 extern const char *const sim_collective_names[];
 
@@ -118,6 +112,7 @@ typedef struct {
     SimPhase phase;
     SimCollective collective;
     SimKernel kernel;
+    double measured_s; /* of the kernel, in place of the cost model; 0 if there is none */
 } SimOp;
 
 typedef struct {

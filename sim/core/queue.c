@@ -7,6 +7,7 @@ static void issue(SimQueue *queue, const SimOp *op)
 
     if (sim_op_is_launched(op))
         queue->host_s += queue->launch_s;
+    gboolean runs_on_host = queue->is_serial && op->kind == SIM_OP_COLLECTIVE;
     SimSignal awaited = queue->signals[op->wait_event];
     *entry = (SimQueued){
         .op = op,
@@ -14,6 +15,7 @@ static void issue(SimQueue *queue, const SimOp *op)
         .position = queue->cursor.n_visited - 1,
         .awaited_position = awaited.position_after,
         .awaited_stream = awaited.stream,
+        .wait_streams = op->wait_streams | (runs_on_host ? SIM_STREAM_BIT(SIM_STREAM_COMPUTE) : 0),
     };
     if (op->signal_event != SIM_NO_EVENT)
         queue->signals[op->signal_event] = (SimSignal){queue->cursor.n_visited, op->stream};
@@ -24,23 +26,25 @@ static void issue(SimQueue *queue, const SimOp *op)
         queue->last[op->stream]->next = entry;
     queue->last[op->stream] = entry;
     queue->busy_streams |= SIM_STREAM_BIT(op->stream);
-    queue->host_waits = op->kind == SIM_OP_HOST_WAIT;
+    if (runs_on_host || op->kind == SIM_OP_HOST_WAIT)
+        queue->host_waits_for = entry;
 }
 
 /* The host only ever stops for room in the queue or for a result, so it can be run ahead of the
  * clock: each entry records when it will have been issued. */
 static void fill(SimQueue *queue)
 {
-    while (queue->spare != NULL && !queue->host_waits && sim_cursor_next(&queue->cursor))
+    while (queue->spare != NULL && queue->host_waits_for == NULL && sim_cursor_next(&queue->cursor))
         issue(queue, queue->cursor.op);
 }
 
-void sim_queue_init(SimQueue *queue, const SimProgram *program, double launch_s)
+void sim_queue_init(SimQueue *queue, const SimProgram *program, double launch_s, gboolean is_serial)
 {
     guint depth = (guint)MIN(program->length, SIM_QUEUE_DEPTH);
     *queue = (SimQueue){
         .cursor = {.program = program},
         .launch_s = launch_s,
+        .is_serial = is_serial,
         .pool = g_new0(SimQueued, depth),
         .signals = g_new0(SimSignal, program->n_events + 1),
     };
@@ -62,8 +66,8 @@ void sim_queue_retire(SimQueue *queue, guint stream, double now_s)
     queue->first[stream] = entry->next;
     if (entry->next == NULL)
         queue->busy_streams &= ~SIM_STREAM_BIT(stream);
-    if (entry->op->kind == SIM_OP_HOST_WAIT)
-        queue->host_waits = FALSE;
+    if (entry == queue->host_waits_for)
+        queue->host_waits_for = NULL;
 
     entry->next = queue->spare;
     queue->spare = entry;

@@ -16,6 +16,7 @@ typedef struct SimQueued {
     guint position;         /* in issue order */
     guint awaited_position; /* one past that of the operation that signals its event, or 0 */
     guint awaited_stream;
+    guint32 wait_streams;
 } SimQueued;
 
 typedef struct {
@@ -25,15 +26,18 @@ typedef struct {
 typedef struct {
     SimCursor cursor;
     double host_s, launch_s;
-    gboolean host_waits;
+    gboolean is_serial;
+    const SimQueued *host_waits_for;
     guint32 busy_streams;
     SimQueued *first[SIM_MAX_STREAMS], *last[SIM_MAX_STREAMS];
     SimQueued *pool, *spare;
     SimSignal *signals; /* by event */
 } SimQueue;
 
-/* Issues as much of @program as the host can. */
-void sim_queue_init(SimQueue *queue, const SimProgram *program, double launch_s);
+/* Issues as much of @program as the host can. With @is_serial, the host itself runs each
+ * collective: after the kernels issued before it, and before it issues anything more. */
+void sim_queue_init(SimQueue *queue, const SimProgram *program, double launch_s,
+                    gboolean is_serial);
 void sim_queue_clear(SimQueue *queue);
 
 /* Removes the first operation of @stream, finished at @now_s, and lets the host go on. */
@@ -47,8 +51,7 @@ static inline gint sim_queue_blocker(const SimQueue *queue, guint stream)
     if (signaller != NULL && signaller->position < entry->awaited_position)
         return (gint)entry->awaited_stream;
 
-    for (guint32 left = entry->op->wait_streams & queue->busy_streams; left != 0;
-         left &= left - 1) {
+    for (guint32 left = entry->wait_streams & queue->busy_streams; left != 0; left &= left - 1) {
         gint other = __builtin_ctz(left);
         if (queue->first[other]->position < entry->position)
             return other;

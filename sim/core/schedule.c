@@ -29,6 +29,14 @@ void sim_schedule_add_communicator(SimSchedule *schedule, const SimMember *membe
     g_array_append_vals(schedule->members, members, n_members);
 }
 
+void sim_schedule_add_world(SimSchedule *schedule, guint slot)
+{
+    g_autofree SimMember *members = g_new(SimMember, schedule->n_ranks);
+    for (guint rank = 0; rank < schedule->n_ranks; rank++)
+        members[rank] = (SimMember){rank, slot};
+    sim_schedule_add_communicator(schedule, members, schedule->n_ranks);
+}
+
 const SimMember *sim_schedule_peers(const SimSchedule *schedule, guint rank, guint slot,
                                     guint *n_members)
 {

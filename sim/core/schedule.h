@@ -19,6 +19,7 @@ typedef struct {
     GArray *communicators;  /* SimCommunicator */
     GArray *members;        /* SimMember; each slot of each rank appears once */
     GPtrArray *unit_names;  /* what a call's unit stands for, such as "layer 3" */
+    SimDtype precision;
     const char *order_name; /* of the pipeline schedule, for people */
     double launch_s;        /* host time to issue one kernel, collective or transfer */
 } SimSchedule;
@@ -30,6 +31,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimSchedule, sim_schedule_free)
 
 void sim_schedule_add_communicator(SimSchedule *schedule, const SimMember *members,
                                    guint n_members);
+
+/* Adds a communicator of all ranks, each in @slot. */
+void sim_schedule_add_world(SimSchedule *schedule, guint slot);
 
 static inline const SimProgram *sim_schedule_program(const SimSchedule *schedule, guint rank)
 {

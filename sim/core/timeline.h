@@ -20,14 +20,16 @@ typedef struct {
 } SimLaneTimes;
 
 typedef struct {
-    guint rank;    /* the lowest of its class */
-    guint n_ranks; /* in the class */
-    SimLaneTimes times;
-    SimSpan *spans;   /* by position in issue order; NULL unless recorded */
-    GArray *arrivals; /* SimArrival; NULL unless recorded */
+    guint rank;         /* the lowest of its class */
+    guint n_ranks;      /* in the class */
+    SimLaneTimes times; /* simulated timelines only */
+    double peak_bytes;  /* measured timelines only */
+    SimSpan *spans;     /* by position in issue order; NULL unless recorded */
+    GArray *arrivals;   /* SimArrival; NULL unless recorded */
 } SimLane;
 
 typedef struct {
+    gboolean is_measured;
     double step_s;
     guint n_lanes;
     SimLane *lanes;

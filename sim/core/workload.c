@@ -33,3 +33,10 @@ SimDtype sim_workload_storage_dtype(const SimWorkload *workload)
         return SIM_BF16;
     return workload->precision == SIM_TF32 ? SIM_FP32 : workload->precision;
 }
+
+gint64 sim_workload_moments(const SimWorkload *workload)
+{
+    return workload->optimizer == SIM_OPTIMIZER_SGD        ? 0
+           : workload->optimizer == SIM_OPTIMIZER_MOMENTUM ? 1
+                                                           : 2;
+}

@@ -55,6 +55,7 @@ typedef struct {
 typedef struct {
     SimAttentionMethod attention;
     gboolean compiled, fused_norm, fused_loss;
+    const char *times; /* the path of measured kernel times, or NULL */
 } SimKernelChoices;
 
 typedef enum {
@@ -129,3 +130,6 @@ guint sim_workload_microbatches(const SimWorkload *workload);
 
 /* The type of weights and activations: fp8 and tf32 only change what matmuls do. */
 SimDtype sim_workload_storage_dtype(const SimWorkload *workload);
+
+/* Running averages that the optimizer keeps for each parameter. */
+gint64 sim_workload_moments(const SimWorkload *workload);

@@ -42,28 +42,27 @@ static void add_slices(SimFlowPlan *plan, SimCollective collective, const SimGro
 }
 
 SimFlowPlan sim_plan_collective(SimCollective collective, const SimGroupShape *shape,
-                                gint64 size_bytes)
+                                double size_bytes)
 {
     SimFlowPlan plan = {0};
-    double size = (double)size_bytes;
     if (shape->is_one_way) {
-        add_phase(&plan, SIM_PATTERN_ONE_WAY, size, 1);
+        add_phase(&plan, SIM_PATTERN_ONE_WAY, size_bytes, 1);
     } else if (collective == SIM_SENDRECV) {
-        add_phase(&plan, SIM_PATTERN_SHIFT, size, 1);
+        add_phase(&plan, SIM_PATTERN_SHIFT, size_bytes, 1);
     } else if (collective == SIM_ALL_TO_ALL) {
-        add_phase(&plan, SIM_PATTERN_ALL_PAIRS, size / shape->n_members, 1);
+        add_phase(&plan, SIM_PATTERN_ALL_PAIRS, size_bytes / shape->n_members, 1);
     } else if (shape->n_slices == 1) {
-        add_rings(&plan, collective, shape, size);
+        add_rings(&plan, collective, shape, size_bytes);
     } else if (collective == SIM_ALL_REDUCE) {
-        add_rings(&plan, SIM_REDUCE_SCATTER, shape, size);
-        add_slices(&plan, collective, shape, size);
-        add_rings(&plan, SIM_ALL_GATHER, shape, size);
+        add_rings(&plan, SIM_REDUCE_SCATTER, shape, size_bytes);
+        add_slices(&plan, collective, shape, size_bytes);
+        add_rings(&plan, SIM_ALL_GATHER, shape, size_bytes);
     } else if (collective == SIM_ALL_GATHER || collective == SIM_BROADCAST) {
-        add_slices(&plan, collective, shape, size);
-        add_rings(&plan, collective, shape, size);
+        add_slices(&plan, collective, shape, size_bytes);
+        add_rings(&plan, collective, shape, size_bytes);
     } else {
-        add_rings(&plan, collective, shape, size);
-        add_slices(&plan, collective, shape, size);
+        add_rings(&plan, collective, shape, size_bytes);
+        add_slices(&plan, collective, shape, size_bytes);
     }
     return plan;
 }

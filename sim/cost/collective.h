@@ -34,7 +34,7 @@ typedef struct {
 
 /* @size_bytes is as nccl-tests counts it. A one-way shape ignores @collective. */
 SimFlowPlan sim_plan_collective(SimCollective collective, const SimGroupShape *shape,
-                                gint64 size_bytes);
+                                double size_bytes);
 
 /* Bus bandwidth over algorithm bandwidth, as nccl-tests defines them. */
 double sim_bus_factor(SimCollective collective, guint n_members);

@@ -13,7 +13,8 @@ static double clock_ratio(const SimDevice *device)
 
 static double sustained_flops_per_s(const SimDevice *device, SimDtype dtype, double efficiency)
 {
-    return sim_device_peak_flops_per_s(device, dtype) * efficiency * clock_ratio(device);
+    return sim_device_peak_flops_per_s(device, dtype) * sim_efficiency(efficiency) *
+           clock_ratio(device);
 }
 
 /* Each compute unit takes one output tile, so work comes in whole tiles and whole waves of them.
@@ -52,13 +53,23 @@ static double attention_time_s(const SimDevice *device, const SimKernel *kernel)
     return flops / (sustained_flops_per_s(device, kernel->dtype, efficiency) * busy_share);
 }
 
+static double traffic_time_s(const SimKernel *kernel, double bytes_per_s)
+{
+    return bytes_per_s > 0 ? (double)kernel->traffic_bytes / bytes_per_s : 0;
+}
+
 double sim_kernel_time_s(const SimDevice *device, const SimKernel *kernel)
 {
-    double arithmetic_s = kernel->family == SIM_KERNEL_MATMUL ? matmul_time_s(device, kernel)
-                          : kernel->family == SIM_KERNEL_ATTENTION
-                              ? attention_time_s(device, kernel)
-                              : 0;
-    double bytes_per_s = device->memory_bytes_per_s * device->memory_efficiency;
-    double traffic_s = bytes_per_s > 0 ? (double)kernel->traffic_bytes / bytes_per_s : 0;
-    return device->kernel_latency_s + MAX(arithmetic_s, traffic_s);
+    SimKernelFamily family = sim_kernel_family(kernel);
+    double arithmetic_s = 0;
+    if (family == SIM_KERNEL_MATMUL)
+        arithmetic_s =
+            matmul_time_s(device, kernel) + traffic_time_s(kernel, device->packing_bytes_per_s);
+    else if (family == SIM_KERNEL_ATTENTION)
+        arithmetic_s = attention_time_s(device, kernel);
+
+    double bytes_per_s = device->family_bytes_per_s[family];
+    if (bytes_per_s == 0)
+        bytes_per_s = device->memory_bytes_per_s * sim_efficiency(device->memory_efficiency);
+    return device->kernel_latency_s + MAX(arithmetic_s, traffic_time_s(kernel, bytes_per_s));
 }

@@ -127,8 +127,11 @@ static void fold_members(SimFoldedGroup *group, const SimSchedule *schedule,
     for (guint i = 0; i < n_members; i++) {
         g_array_append_vals(all, &(SimMember){ranks->class_of[members[i].rank], members[i].slot},
                             1);
-        group->latency_s = MAX(
-            group->latency_s, sim_platform_device(platform, members[i].rank)->collective_latency_s);
+        const SimDevice *device = sim_platform_device(platform, members[i].rank);
+        group->latency_s = MAX(group->latency_s, device->collective_latency_s);
+        for (guint kind = 0; kind < SIM_N_COLLECTIVES; kind++)
+            group->slowdowns[kind] = MAX(group->slowdowns[kind],
+                                         1 / sim_efficiency(device->collective_efficiencies[kind]));
     }
     g_array_sort(all, compare_members);
 

@@ -14,8 +14,9 @@ typedef struct {
 
 typedef struct {
     SimGroupShape shape;
-    double latency_s; /* to start a message */
-    GArray *members;  /* SimMember, distinct, with rank classes for ranks */
+    double latency_s;                    /* to start a message */
+    double slowdowns[SIM_N_COLLECTIVES]; /* the inverse of the least efficiency among the members */
+    GArray *members;                     /* SimMember, distinct, with rank classes for ranks */
     SimFoldedChannel channels[SIM_N_PATTERNS];
 } SimFoldedGroup;
 

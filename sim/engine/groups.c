@@ -49,8 +49,10 @@ void sim_endpoint_post(SimEngine *engine, SimEndpoint *endpoint, const SimOp *op
 
     set_running(engine, group, TRUE);
     group->start_s = engine->now_s;
-    group->plan = sim_plan_collective(op->collective, &group->folded->shape,
-                                      op->messages[endpoint->message].size_bytes);
+    double slowdown = op->kind == SIM_OP_COLLECTIVE ? group->folded->slowdowns[op->collective] : 1;
+    group->plan =
+        sim_plan_collective(op->collective, &group->folded->shape,
+                            slowdown * (double)op->messages[endpoint->message].size_bytes);
     group->phase = 0;
     start_phase(engine, group, group->folded->latency_s);
 }

@@ -67,9 +67,11 @@ static const double *kernel_times_s(GHashTable *tables, const SimSchedule *sched
     const SimProgram *program = sim_schedule_program(schedule, rank);
     times_s = g_new0(double, program->ops->len);
     for (guint i = 0; i < program->ops->len; i++) {
-        if (sim_program_op(program, i)->kind == SIM_OP_KERNEL)
-            times_s[i] = sim_kernel_time_s(sim_platform_device(platform, rank),
-                                           &sim_program_op(program, i)->kernel);
+        const SimOp *op = sim_program_op(program, i);
+        if (op->kind == SIM_OP_KERNEL)
+            times_s[i] = op->measured_s > 0
+                             ? op->measured_s
+                             : sim_kernel_time_s(sim_platform_device(platform, rank), &op->kernel);
     }
     g_hash_table_insert(tables, g_memdup2(&key, sizeof key), times_s);
     return times_s;
@@ -102,7 +104,8 @@ static SimRankState *set_up_ranks(const SimSchedule *schedule, const SimPlatform
             .lane = lane,
             .idle_s = idle_account(program, &lane->times),
         };
-        sim_queue_init(&ranks[i].queue, program, schedule->launch_s);
+        sim_queue_init(&ranks[i].queue, program, schedule->launch_s,
+                       sim_device_is_serial(sim_platform_device(platform, lane->rank)));
     }
     return ranks;
 }

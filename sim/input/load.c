@@ -60,8 +60,7 @@ static SimWorkload *merge(const SimSources *sources, GError **error)
         return NULL;
     SimWorkload *workload = sim_workload_new(settings);
     g_ptr_array_extend_and_steal(workload->notes, g_steal_pointer(&notes));
-    if (!sim_settings_is_given(settings, "platform.name"))
-        sim_note(workload->notes, "no platform is named, so %s is used", SIM_DEFAULT_PLATFORM);
+
     return workload;
 }
 

@@ -107,6 +107,8 @@ const SimKey sim_workload_keys[] = {
     {KEY(kernels.fused_norm, FLAG), .help = "one kernel for an RMS norm", .fallback = "true"},
     {KEY(kernels.fused_loss, FLAG),
      .help = "one kernel for the loss, with no fp32 copy of the logits", .fallback = "false"},
+    {KEY(kernels.times, TEXT),
+     .help = "a file from replay --solo, in place of the kernel model; or name it as a FILE"},
 
     {KEY(overlap.dp, FLAG), .help = "reduce gradients and gather weights beside compute",
      .fallback = "true"},

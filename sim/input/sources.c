@@ -83,6 +83,10 @@ gboolean sim_sources_add(SimSettings *settings, const cJSON *root, const char *o
 {
     if (sim_is_huggingface_config(root))
         return replace_model(settings, root, origin, notes, error);
+    if (cJSON_HasObjectItem(root, "kernel_times_s")) {
+        put_text(settings, "kernels.times", origin, origin);
+        return TRUE;
+    }
     if (cJSON_HasObjectItem(root, "zero_optimization"))
         return sim_refuse(
             error,
@@ -98,6 +102,8 @@ gboolean sim_sources_add(SimSettings *settings, const cJSON *root, const char *o
     resolve_path(source, "model.name", SIM_CATALOGUE_MODELS);
     resolve_path(source, "platform.name", SIM_CATALOGUE_PLATFORMS);
     resolve_path(source, "framework", SIM_CATALOGUE_FRAMEWORKS);
+    resolve_path(source, "kernels.times", "");
+    resolve_path(source, "platform.device.preset", SIM_CATALOGUE_PLATFORMS);
     if (!load_named_model(settings, source, notes, error))
         return FALSE;
 

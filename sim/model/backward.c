@@ -18,7 +18,8 @@ static Saved saved_by(SimNodeKind kind)
         return (Saved){TRUE, TRUE};
     case SIM_NODE_LAYER_NORM:
     case SIM_NODE_RMS_NORM:
-    case SIM_NODE_ACTIVATION:
+    case SIM_NODE_GELU:
+    case SIM_NODE_GLU:
         return (Saved){TRUE, FALSE};
     case SIM_NODE_SOFTMAX:
     case SIM_NODE_LOSS:

@@ -5,6 +5,8 @@
  * unless given: so "bSh" and "bsh" hold the same elements, but can be laid out differently. */
 #pragma once
 
+#include <glib.h>
+
 #include "core/kernel.h"
 
 enum { SIM_MAX_RANK = 6, SIM_MAX_OPERANDS = 8, SIM_NO_TENSOR = -1 };
@@ -42,7 +44,8 @@ typedef enum {
     SIM_NODE_LAYER_NORM,
     SIM_NODE_RMS_NORM,
     SIM_NODE_ROTARY,
-    SIM_NODE_ACTIVATION,
+    SIM_NODE_GELU,
+    SIM_NODE_GLU,
     SIM_NODE_SOFTMAX,
     SIM_NODE_DROPOUT,
     SIM_NODE_EMBEDDING,

@@ -144,8 +144,8 @@ static gint mlp_branch(const Builder *builder, gint input)
         builder, linear(builder, x, (SimLinear){"up", "bsf", has_bias, .joins_previous = is_gated}),
         SIM_KEEP_MLP_IN);
 
-    gint active =
-        sim_layer_map(builder->graph, SIM_NODE_ACTIVATION, is_gated ? "glu" : "gelu", up, gate);
+    gint active = sim_layer_map(builder->graph, is_gated ? SIM_NODE_GLU : SIM_NODE_GELU,
+                                is_gated ? "glu" : "gelu", up, gate);
     active = matmul_input(builder, "down_cast", active);
     gint output = linear(builder, active, (SimLinear){"down", residual, .has_bias = has_bias});
     return tag(builder, output, SIM_KEEP_MLP_OUT);

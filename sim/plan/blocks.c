@@ -64,8 +64,8 @@ static void find_lifetimes(const Storing *storing, const SimBlock *block)
         const SimValue *value = sim_local_value(local, (gint)i);
         if (storing->lifetimes[i].use.buffer == unbound)
             storing->lifetimes[i].use.buffer = sim_program_add_buffer(
-                builder->program,
-                (SimBuffer){value->name, value->kind, SIM_SCOPE_PASS, value->size_bytes});
+                builder->program, (SimBuffer){value->name, value->kind, SIM_SCOPE_PASS,
+                                              value->size_bytes, value->dtype});
     }
 }
 
@@ -172,9 +172,11 @@ static void choose_state_buffers(SimBuilder *builder, SimBlock *block, guint uni
     gint64 zero = job->zero;
     SimBufferScope scope = has_root && unit == 0 ? SIM_SCOPE_STEP : SIM_SCOPE_UNIT;
     gboolean is_brief = job->workload->fsdp.gradient_sync == SIM_SYNC_EVERY;
-    SimBuffer weights = {"gathered weights", SIM_MEMORY_COMMUNICATION, scope, 0};
+    SimBuffer weights = {"gathered weights", SIM_MEMORY_COMMUNICATION, scope,
+                         .dtype = block->graph->dtype};
     SimBuffer gradients = {"unreduced gradients",
-                           is_brief ? SIM_MEMORY_COMMUNICATION : SIM_MEMORY_GRADIENTS, scope, 0};
+                           is_brief ? SIM_MEMORY_COMMUNICATION : SIM_MEMORY_GRADIENTS, scope,
+                           .dtype = job->workload->grad_dtype};
     block->weights =
         zero < 3 ? builder->buffers.weights : sim_program_add_buffer(builder->program, weights);
     block->gradients =
@@ -202,7 +204,8 @@ static SimBlock *find_or_store_block(SimBuilder *builder, guint unit)
 
 void sim_build_blocks(SimBuilder *builder)
 {
-    SimBuffer boundary = {"layer input", SIM_MEMORY_ACTIVATIONS, SIM_SCOPE_PASS, 0};
+    SimBuffer boundary = {"layer input", SIM_MEMORY_ACTIVATIONS, SIM_SCOPE_PASS,
+                          .dtype = sim_workload_storage_dtype(builder->job->workload)};
     builder->buffers.activation = sim_program_add_buffer(builder->program, boundary);
     boundary.name = "layer input.grad";
     builder->buffers.activation_gradient = sim_program_add_buffer(builder->program, boundary);

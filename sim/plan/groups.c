@@ -2,74 +2,66 @@
 
 #include "core/units.h"
 
-static gboolean keeps_fp32_shards(const SimJob *job)
-{
-    return job->zero == 3 && job->workload->fsdp.fp32_shards;
-}
-
-SimDtype sim_resting_gradient_dtype(const SimJob *job)
-{
-    return keeps_fp32_shards(job) ? SIM_FP32 : job->workload->grad_dtype;
-}
-
-static guint add_resident(SimBuilder *builder, const char *name, SimMemoryKind kind,
-                          gint64 size_bytes)
+static guint add_resident(SimBuilder *builder, const char *name, SimMemoryKind kind, SimDtype dtype)
 {
     return sim_program_add_buffer(builder->program,
-                                  (SimBuffer){name, kind, SIM_SCOPE_RESIDENT, size_bytes});
+                                  (SimBuffer){name, kind, SIM_SCOPE_RESIDENT, 0, dtype});
 }
 
 void sim_add_state_buffers(SimBuilder *builder)
 {
-    builder->buffers.weights = add_resident(builder, "weights", SIM_MEMORY_WEIGHTS, 0);
-    builder->buffers.gradients = add_resident(builder, "gradients", SIM_MEMORY_GRADIENTS, 0);
-    builder->buffers.optimizer = add_resident(builder, "optimizer state", SIM_MEMORY_OPTIMIZER, 0);
+    const SimJob *job = builder->job;
+    gboolean keeps_fp32_shards = job->zero == 3 && job->workload->fsdp.fp32_shards;
+    SimDtype weight_dtype =
+        keeps_fp32_shards ? SIM_FP32 : sim_workload_storage_dtype(job->workload);
+    SimDtype gradient_dtype = keeps_fp32_shards ? SIM_FP32 : job->workload->grad_dtype;
+    builder->buffers.weights = add_resident(builder, "weights", SIM_MEMORY_WEIGHTS, weight_dtype);
+    builder->buffers.gradients =
+        add_resident(builder, "gradients", SIM_MEMORY_GRADIENTS, gradient_dtype);
+    builder->buffers.optimizer =
+        add_resident(builder, "optimizer state", SIM_MEMORY_OPTIMIZER, SIM_FP32);
+    if (job->workload->precision == SIM_FP8)
+        builder->buffers.fp8_weights =
+            add_resident(builder, "fp8 weights", SIM_MEMORY_WEIGHTS, SIM_FP8);
 }
 
-/* ZeRO (Rajbhandari et al., 2020): stage 1 splits the optimizer's state, 2 the gradients, 3 the
- * weights. */
+static void set_elements(SimBuilder *builder, guint index, gint64 elements)
+{
+    SimBuffer *buffer = sim_program_buffer(builder->program, index);
+    buffer->size_bytes = elements * sim_dtype_bytes(buffer->dtype);
+}
+
+/* ZeRO (Rajbhandari et al., 2020): stage 1 splits the optimizer's state, 2 the gradients and 3 the
+ * weights. Narrow weights have a master copy in that state. */
 static void size_resident_states(SimBuilder *builder)
 {
-    static const gint64 n_moments[] = {
-        [SIM_OPTIMIZER_ADAM] = 2,
-        [SIM_OPTIMIZER_ADAMW] = 2,
-        [SIM_OPTIMIZER_SGD] = 0,
-        [SIM_OPTIMIZER_MOMENTUM] = 1,
-    };
     const SimJob *job = builder->job;
     gint64 whole = builder->n_elements;
     gint64 shard = whole / sim_mesh_size(&job->layout.mesh, job->layout.shard);
-    SimDtype weight_dtype =
-        keeps_fp32_shards(job) ? SIM_FP32 : sim_workload_storage_dtype(job->workload);
-    gint64 n_fp32_copies = n_moments[job->workload->optimizer] + (weight_dtype != SIM_FP32);
+    gboolean has_master =
+        sim_program_buffer(builder->program, builder->buffers.weights)->dtype != SIM_FP32;
 
-    SimProgram *program = builder->program;
-    sim_program_buffer(program, builder->buffers.weights)->size_bytes =
-        (job->zero < 3 ? whole : shard) * sim_dtype_bytes(weight_dtype);
-    sim_program_buffer(program, builder->buffers.gradients)->size_bytes =
-        (job->zero < 2 ? whole : shard) * sim_dtype_bytes(sim_resting_gradient_dtype(job));
-    sim_program_buffer(program, builder->buffers.optimizer)->size_bytes =
-        shard * n_fp32_copies * sim_dtype_bytes(SIM_FP32);
+    set_elements(builder, builder->buffers.optimizer,
+                 shard * (sim_workload_moments(job->workload) + has_master));
+    set_elements(builder, builder->buffers.gradients, job->zero < 2 ? whole : shard);
+    set_elements(builder, builder->buffers.weights, job->zero < 3 ? whole : shard);
     if (job->workload->precision == SIM_FP8)
-        builder->buffers.fp8_weights =
-            add_resident(builder, "fp8 weights", SIM_MEMORY_WEIGHTS, job->zero < 3 ? whole : shard);
+        set_elements(builder, builder->buffers.fp8_weights, job->zero < 3 ? whole : shard);
 }
 
 static void size_group_buffers(SimBuilder *builder, SimParameterGroup *group)
 {
     const SimJob *job = builder->job;
-    gint64 weight_bytes =
-        group->elements * sim_dtype_bytes(sim_workload_storage_dtype(job->workload));
     if (job->zero >= 2)
-        sim_program_buffer(builder->program, group->gradients)->size_bytes =
-            group->elements * sim_dtype_bytes(job->workload->grad_dtype);
+        set_elements(builder, group->gradients, group->elements);
     if (job->zero == 3)
-        sim_program_buffer(builder->program, group->weights)->size_bytes = weight_bytes;
+        set_elements(builder, group->weights, group->elements);
     if (job->layout.near_shard != 0) {
-        gint64 size_bytes = weight_bytes / sim_mesh_size(&job->layout.mesh, job->layout.near_shard);
         SimBuffer near = {"partly gathered weights", SIM_MEMORY_COMMUNICATION, SIM_SCOPE_UNIT,
-                          size_bytes};
+                          .dtype = sim_workload_storage_dtype(job->workload)};
         group->near_weights = sim_program_add_buffer(builder->program, near);
+        set_elements(builder, group->near_weights,
+                     group->elements / sim_mesh_size(&job->layout.mesh, job->layout.near_shard));
     }
 }
 

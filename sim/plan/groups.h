@@ -9,8 +9,5 @@ void sim_add_state_buffers(SimBuilder *builder);
 /* Forms the groups from the blocks, and sizes every buffer that holds parameters. */
 void sim_form_groups(SimBuilder *builder);
 
-/* The type in which gradients rest. */
-SimDtype sim_resting_gradient_dtype(const SimJob *job);
-
 /* With zero 2 and 3, the group that holds @unit's parameters. */
 SimParameterGroup *sim_group_of_unit(const SimBuilder *builder, guint unit);

@@ -11,7 +11,7 @@ static gboolean feeds(const SimLocalOp *producer, const SimLocalOp *consumer)
 
 static gboolean is_matmul(const SimLocalOp *op)
 {
-    return op->axes == 0 && op->kernel.family == SIM_KERNEL_MATMUL;
+    return op->axes == 0 && sim_kernel_family(&op->kernel) == SIM_KERNEL_MATMUL;
 }
 
 static guint end_of_pass(const SimLocalGraph *local, guint index)

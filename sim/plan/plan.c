@@ -136,6 +136,7 @@ SimSchedule *sim_plan_step(const SimWorkload *workload, const SimModel *model, G
 
     g_autoptr(SimSchedule) schedule = sim_schedule_new(sim_workload_devices(workload));
     schedule->launch_s = workload->habits.launch_s;
+    schedule->precision = workload->precision;
     schedule->order_name = pipeline->schedule->name;
     name_units(schedule, model->units->len);
     g_autoptr(GPtrArray) receipts = sim_plan_receipts(pipeline, !workload->overlap.pp);

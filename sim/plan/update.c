@@ -1,11 +1,15 @@
 #include "plan/update.h"
 
 #include "core/units.h"
-#include "plan/groups.h"
 
 static gint64 buffer_bytes(const SimBuilder *builder, guint buffer)
 {
     return sim_program_buffer(builder->program, buffer)->size_bytes;
+}
+
+static SimDtype buffer_dtype(const SimBuilder *builder, guint buffer)
+{
+    return sim_program_buffer(builder->program, buffer)->dtype;
 }
 
 static void issue_kernel(SimBuilder *builder, const char *name, SimKernel kernel,
@@ -17,10 +21,9 @@ static void issue_kernel(SimBuilder *builder, const char *name, SimKernel kernel
         SIM_NO_INDEX);
 }
 
-static SimKernel pointwise(SimDtype dtype, gint64 elements, gint64 traffic_bytes)
+static SimKernel flat(SimFunction function, SimDtype dtype, gint64 elements, gint64 traffic_bytes)
 {
-    return (SimKernel){SIM_KERNEL_POINTWISE, dtype, .traffic_bytes = traffic_bytes,
-                       .block = {1, elements}};
+    return (SimKernel){function, dtype, .traffic_bytes = traffic_bytes, .block = {1, elements}};
 }
 
 static void sum_over(SimBuilder *builder, SimFlatMove move, SimAxes axes)
@@ -38,7 +41,7 @@ static void sum_shared_gradients(SimBuilder *builder)
 {
     const SimJob *job = builder->job;
     gint64 n_parts = job->zero >= 2 ? sim_mesh_size(&job->layout.mesh, job->layout.shard) : 1;
-    gint64 element_bytes = sim_dtype_bytes(sim_resting_gradient_dtype(job));
+    gint64 element_bytes = sim_dtype_bytes(buffer_dtype(builder, builder->buffers.gradients));
     SimFlatMove move = {.name = "norm gradients", .use = {.buffer = builder->buffers.gradients}};
 
     move.size_bytes = sim_divide_up(builder->n_tp_summed_elements, n_parts) * element_bytes;
@@ -55,11 +58,12 @@ static void find_gradient_norm(SimBuilder *builder, guint gradients, gint64 elem
 {
     const SimLayout *layout = &builder->job->layout;
     SimBuffer scalar = {"gradient norm", SIM_MEMORY_COMMUNICATION, SIM_SCOPE_STEP,
-                        sim_dtype_bytes(SIM_FP32)};
+                        sim_dtype_bytes(SIM_FP32), SIM_FP32};
     guint norm = sim_program_add_buffer(builder->program, scalar);
     SimBufferUse uses[] = {{gradients, .flags = SIM_USE_READ},
                            {norm, .flags = SIM_USE_WRITE | SIM_USE_ALLOCATE}};
-    issue_kernel(builder, scalar.name, pointwise(SIM_FP32, elements, elements * scalar.size_bytes),
+    issue_kernel(builder, scalar.name,
+                 flat(SIM_FUNCTION_SQUARE_SUM, SIM_FP32, elements, elements * scalar.size_bytes),
                  uses, 2);
 
     SimFlatMove move = {
@@ -77,17 +81,18 @@ static void find_gradient_norm(SimBuilder *builder, guint gradients, gint64 elem
 /* The optimizer works in fp32, so 16-bit gradients have a wide copy while it runs. */
 static guint widen_gradients(SimBuilder *builder, gint64 elements)
 {
-    SimDtype dtype = sim_resting_gradient_dtype(builder->job);
+    SimDtype dtype = buffer_dtype(builder, builder->buffers.gradients);
     if (dtype == SIM_FP32)
         return builder->buffers.gradients;
     SimBuffer wide = {"fp32 gradients", SIM_MEMORY_GRADIENTS, SIM_SCOPE_STEP,
-                      elements * sim_dtype_bytes(SIM_FP32)};
+                      elements * sim_dtype_bytes(SIM_FP32), SIM_FP32};
     SimBufferUse uses[] = {
         {builder->buffers.gradients, .flags = SIM_USE_READ},
         {sim_program_add_buffer(builder->program, wide), .flags = SIM_USE_WRITE | SIM_USE_ALLOCATE},
     };
     issue_kernel(builder, "widen gradients",
-                 pointwise(dtype, elements, elements * sim_dtype_bytes(dtype) + wide.size_bytes),
+                 flat(SIM_FUNCTION_COPY, dtype, elements,
+                      elements * sim_dtype_bytes(dtype) + wide.size_bytes),
                  uses, 2);
     return uses[1].buffer;
 }
@@ -104,19 +109,20 @@ static void run_optimizer(SimBuilder *builder, guint gradients, gint64 elements)
     gint64 weight_bytes = buffer_bytes(builder, builder->buffers.weights);
     weight_bytes /= job->zero < 3 ? sim_mesh_size(&job->layout.mesh, job->layout.shard) : 1;
     gint64 state_bytes = buffer_bytes(builder, builder->buffers.optimizer) + weight_bytes;
-    SimKernel kernel =
-        pointwise(SIM_FP32, elements, elements * sim_dtype_bytes(SIM_FP32) + 2 * state_bytes);
-    kernel.family = SIM_KERNEL_OPTIMIZER;
+    SimKernel kernel = flat(SIM_FUNCTION_OPTIMIZER, buffer_dtype(builder, builder->buffers.weights),
+                            elements, elements * sim_dtype_bytes(SIM_FP32) + 2 * state_bytes);
+    kernel.block.depth = sim_workload_moments(job->workload);
     issue_kernel(builder, "optimizer", kernel, uses, G_N_ELEMENTS(uses));
 }
 
 static void prepare_next_step(SimBuilder *builder)
 {
-    SimDtype dtype = sim_resting_gradient_dtype(builder->job);
+    SimDtype dtype = buffer_dtype(builder, builder->buffers.gradients);
     gint64 size_bytes = buffer_bytes(builder, builder->buffers.gradients);
     SimBufferUse cleared = {builder->buffers.gradients, .flags = SIM_USE_WRITE};
     issue_kernel(builder, "clear gradients",
-                 pointwise(dtype, size_bytes / sim_dtype_bytes(dtype), size_bytes), &cleared, 1);
+                 flat(SIM_FUNCTION_CLEAR, dtype, size_bytes / sim_dtype_bytes(dtype), size_bytes),
+                 &cleared, 1);
 
     if (builder->job->workload->precision != SIM_FP8)
         return;
@@ -124,7 +130,8 @@ static void prepare_next_step(SimBuilder *builder)
                            {builder->buffers.fp8_weights, .flags = SIM_USE_WRITE}};
     gint64 elements = buffer_bytes(builder, builder->buffers.fp8_weights);
     issue_kernel(builder, "cast weights",
-                 pointwise(SIM_BF16, elements, elements + buffer_bytes(builder, uses[0].buffer)),
+                 flat(SIM_FUNCTION_COPY, buffer_dtype(builder, uses[0].buffer), elements,
+                      elements + buffer_bytes(builder, uses[0].buffer)),
                  uses, 2);
 }
 

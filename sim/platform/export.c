@@ -1,7 +1,5 @@
 #include "platform/export.h"
 
-#include <inttypes.h>
-
 #include "core/error.h"
 
 void sim_export_cables(SimOutput *output, const SimPlatform *platform, const SimCables *cables)
@@ -46,34 +44,29 @@ void sim_export_route(SimOutput *output, const SimPlatform *platform, SimExporte
     sim_output_printf(output, "</route>\n");
 }
 
-static char *format_property(const SimKey *key, gconstpointer field)
+/* The peak is each host's speed. */
+static void write_property(const char *name, const char *text, gpointer output)
 {
-    if (key->type == SIM_KEY_TEXT)
-        return *(const char *const *)field != NULL
-                   ? g_markup_escape_text(*(const char *const *)field, -1)
-                   : NULL;
-    if (key->type == SIM_KEY_COUNT)
-        return g_strdup_printf("%" PRId64, *(const gint64 *)field);
-
-    double value = *(const double *)field;
-    double read_back = 0;
-    SimText rounded = sim_format(value, key->unit);
-    gboolean is_exact =
-        sim_parse_quantity(rounded.text, key->unit, &read_back) && read_back == value;
-    return value == 0 ? NULL : g_strdup(is_exact ? rounded.text : sim_format_exact(value).text);
+    g_autofree char *escaped = g_markup_escape_text(text, -1);
+    if (!g_str_equal(name, "flops"))
+        sim_output_printf(output, "  <prop id=\"%s\" value=\"%s\"/>\n", name, escaped);
 }
 
-/* The peak is each host's speed, and a preset has already been applied. */
-static void write_device(SimOutput *output, const SimDevice *device)
+void sim_export_begin(SimOutput *output, const char *about, const SimDevice *device)
 {
-    for (const SimKey *key = sim_device_keys; key->name != NULL; key++) {
-        if (key->offset == offsetof(SimDevice, flops_per_s) ||
-            key->offset == offsetof(SimDevice, preset))
-            continue;
-        g_autofree char *text = format_property(key, (const char *)device + key->offset);
-        if (text != NULL)
-            sim_output_printf(output, "  <prop id=\"%s\" value=\"%s\"/>\n", key->name, text);
-    }
+    sim_output_printf(output,
+                      "<?xml version=\"1.0\"?>\n"
+                      "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">\n"
+                      "<!-- Written by shardsim: %s.\n"
+                      "     Hosts inherit the properties of their zones. -->\n"
+                      "<platform version=\"4.1\">\n<zone id=\"world\" routing=\"Full\">\n",
+                      about);
+    sim_device_for_each_property(device, write_property, output);
+}
+
+void sim_export_end(SimOutput *output)
+{
+    sim_output_printf(output, "</zone>\n</platform>\n");
 }
 
 gboolean sim_platform_export(const SimPlatform *platform, const char *path, GError **error)
@@ -90,23 +83,18 @@ gboolean sim_platform_export(const SimPlatform *platform, const char *path, GErr
     if (output == NULL)
         return FALSE;
 
-    sim_output_printf(
-        output,
-        "<?xml version=\"1.0\"?>\n"
-        "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">\n"
-        "<!-- Written by shardsim: %u devices, %s.\n"
-        "     A host's speed is its dense bf16 peak. Hosts inherit the properties of their zones.\n"
-        "     Links have the rate that traffic gets; \"hop\" is free, and only steers the routing. "
-        "-->\n"
-        "<platform version=\"4.1\">\n<zone id=\"world\" routing=\"Full\">\n",
+    g_autofree char *about = g_strdup_printf(
+        "%u devices, %s.\n"
+        "     A host's speed is its dense bf16 peak, and a link has the rate that traffic gets.\n"
+        "     The link \"hop\" is free, and only steers the routing",
         platform->n_devices, platform->network);
-    write_device(output, sim_platform_device(platform, 0));
+    sim_export_begin(output, about, sim_platform_device(platform, 0));
     /* SimGrid's grammar takes links before zones only after a first zone. */
     sim_output_printf(
         output,
         "  <zone id=\"empty\" routing=\"None\"/>\n"
         "  <link id=\"hop\" bandwidth=\"1000EBps\" latency=\"0s\" sharing_policy=\"FATPIPE\"/>\n");
     platform->write_network(platform, output);
-    sim_output_printf(output, "</zone>\n</platform>\n");
+    sim_export_end(output);
     return sim_output_commit(output, error);
 }

@@ -8,6 +8,10 @@
 
 gboolean sim_platform_export(const SimPlatform *platform, const char *path, GError **error);
 
+/* Open and close the outermost zone, which carries the properties of @device. */
+void sim_export_begin(SimOutput *output, const char *about, const SimDevice *device);
+void sim_export_end(SimOutput *output);
+
 /* For the topologies' write_network(). */
 
 void sim_export_cables(SimOutput *output, const SimPlatform *platform, const SimCables *cables);

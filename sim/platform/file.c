@@ -131,7 +131,9 @@ static gboolean find_kind(const Reading *reading, const Host *host, guint *kind,
     GVariantIter iterator;
     g_variant_iter_init(&iterator, host->properties);
     for (const char *name, *value; g_variant_iter_next(&iterator, "{&s&s}", &name, &value);) {
-        if (is_device_key(name))
+        if (g_str_equal(name, "note"))
+            sim_note(reading->notes, "%s: %s", reading->platform->name, value);
+        else if (is_device_key(name))
             g_string_append_printf(signature, "\n%s=%s", name, value);
         else if (!g_strv_contains(place_properties, name) && reading->notes->len < 100)
             sim_note(reading->notes,
@@ -207,7 +209,8 @@ static gboolean route(SimPlatform *platform, const GArray *edges, SimRoutes *rou
     if (!sim_router_route(file->router, host_edges, routes, platform->links, &failed)) {
         const SimEdge *edge = &g_array_index(edges, SimEdge, failed);
         return sim_refuse(error,
-                          "%s: no route from %s to %s; add one, or give hosts that are not devices "
+                          "%s: no route from %s to %s; add one (a Dijkstra zone must join all its "
+                          "nodes), or give hosts that are not devices "
                           "a role such as \"cpu\"",
                           platform->name, hosts[edge->from].name, hosts[edge->to].name);
     }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/catalogue.h"
+#include "core/error.h"
 #include "platform/file.h"
 #include "platform/machine.h"
 
@@ -30,6 +31,8 @@ SimPlatform *sim_platform_open(const SimPlatformRequest *request, guint n_device
     platform->devices = g_array_new(FALSE, FALSE, sizeof(SimDevice));
     platform->links = g_array_new(FALSE, FALSE, sizeof(SimLink));
 
+    if (!sim_settings_is_given(request->settings, "platform.name"))
+        sim_note(notes, "no platform is named, so %s is used", request->name);
     gboolean is_open = names_simgrid_file(request->name)
                            ? sim_platform_read_file(platform, request, notes, error)
                            : sim_platform_generate(platform, request, notes, error);

@@ -2,6 +2,7 @@
 
 #include "core/catalogue.h"
 #include "core/error.h"
+#include "platform/platform.h"
 
 #define DEVICE_SECTION "platform.device"
 
@@ -14,12 +15,35 @@ static void copy_device_keys(SimSettings *to, const SimSettings *from)
     }
 }
 
-static gboolean fill_from_preset(SimSettings *settings, GError **error)
+static void put_default(const char *name, const char *text, gpointer data)
+{
+    SimSettings *settings = data;
+    g_autofree char *key = g_strconcat(SIM_DEVICE_PREFIX, name, NULL);
+    g_autoptr(cJSON) value = cJSON_CreateString(text);
+    sim_settings_put_default(settings, key, value, settings->origin);
+}
+
+/* The first device of a SimGrid file, such as one from calibrate. */
+static gboolean fill_from_file(SimSettings *settings, const char *path, GError **error)
+{
+    g_autoptr(SimSettings) none = sim_settings_new(path);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(SimPlatform) platform =
+        sim_platform_open(&(SimPlatformRequest){path, .settings = none}, 1, notes, error);
+    if (platform != NULL)
+        sim_device_for_each_property(sim_platform_device(platform, 0), put_default, settings);
+    return platform != NULL;
+}
+
+/* Only the user may name a SimGrid file, so that files cannot name one another in a circle. */
+static gboolean fill_from_preset(SimSettings *settings, gboolean is_users, GError **error)
 {
     const SimSetting *preset = sim_settings_get(settings, SIM_DEVICE_PREFIX "preset");
     if (preset == NULL || !cJSON_IsString(preset->value))
         return TRUE;
     const char *name = preset->value->valuestring;
+    if (is_users && g_str_has_suffix(name, ".xml"))
+        return fill_from_file(settings, name, error);
     g_autofree char *blame = g_strconcat(preset->origin, ": ", preset->key, NULL);
     g_autoptr(cJSON) entry = sim_catalogue_load(SIM_CATALOGUE_PLATFORMS, name, blame, error);
     if (entry == NULL)
@@ -35,10 +59,11 @@ gboolean sim_resolve_device(const SimSettings *own, const SimPlatformRequest *re
                             SimDevice *device, GPtrArray *notes, GError **error)
 {
     g_autoptr(SimSettings) merged = sim_settings_new(own->origin);
-    if (!sim_settings_is_given(request->settings, SIM_DEVICE_PREFIX "preset"))
+    gboolean is_users = sim_settings_is_given(request->settings, SIM_DEVICE_PREFIX "preset");
+    if (!is_users)
         copy_device_keys(merged, own);
     copy_device_keys(merged, request->settings);
-    if (!fill_from_preset(merged, error) ||
+    if (!fill_from_preset(merged, is_users, error) ||
         !sim_keys_read(sim_device_keys, merged, SIM_DEVICE_PREFIX, device, error))
         return FALSE;
 

@@ -13,6 +13,7 @@ typedef struct {
 
 static guint leaf_of(const Rails *rails, guint rank)
 {
+    g_assert(rails->pod_devices > 0 && rails->node_devices > 0);
     return rank / rails->pod_devices * rails->node_devices + rank % rails->node_devices;
 }
 

@@ -2,9 +2,17 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/time.h>
 
 #include "core/error.h"
 #include "simgrid/child.h"
+
+/* Where a Dijkstra zone lacks a route, SimGrid may search for ever. The timer's signal ends that.
+ */
+static void limit_search(void)
+{
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value = {.tv_sec = 3}}, NULL);
+}
 
 /* Reads a list of edges and answers with their routes. Any failure ends the process. */
 static gboolean answer_request(SimChild *parent)
@@ -18,6 +26,8 @@ static gboolean answer_request(SimChild *parent)
     for (guint i = 0; i < edges->len; i++) {
         const SimEdge *edge = &g_array_index(edges, SimEdge, i);
         *sim_child_progress(parent) = i;
+        if (i % 1024 == 0 || edge->from != edge[-1].from)
+            limit_search();
         if (!sim_xml_route(edge->from, edge->to, route_links, new_links))
             return FALSE;
         g_array_append_val(ends, route_links->len);
@@ -52,10 +62,11 @@ SimRouter *sim_router_open(const char *path, GVariant **hosts, GError **error)
     g_autoptr(GArray) bytes = g_array_new(FALSE, FALSE, 1);
     if (!sim_child_append_array(child, bytes)) {
         g_autofree char *cause = sim_child_last_words(child);
-        (void)sim_refuse(error,
-                         "%s: SimGrid cannot load it: %s. `shardsim platform dgx-h100 --devices 8 "
-                         "-o FILE.xml` writes a valid file to compare with",
-                         path, cause);
+        const char *remedy = strstr(cause, "Segmentation") != NULL
+                                 ? "check that it has hosts, and wrap each <cluster> in a <zone>"
+                                 : "compare it with what `shardsim platform dgx-h100 --devices 8 "
+                                   "-o FILE.xml` writes";
+        (void)sim_refuse(error, "%s: SimGrid cannot load it (%s); %s", path, cause, remedy);
         return NULL;
     }
     g_autoptr(GBytes) data = g_bytes_new(bytes->data, bytes->len);

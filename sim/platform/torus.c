@@ -86,12 +86,19 @@ static void write_host(const SimPlatform *platform, SimOutput *output, guint ran
 }
 
 /* A chip has a router for each axis, passed one way only, which puts the axes in order. A step
- * costs 2 and a wrapping step 3, which settles the half-way tie. */
+ * costs 2 and a wrapping step 3, which settles the half-way tie. A chip with no host gets a way
+ * back to its first router in its place: SimGrid's Dijkstra fails if any router is out of reach. */
 static void write_chip_routes(const SimPlatform *platform, SimOutput *output, guint chip)
 {
     const Torus *torus = platform->state;
+    gboolean is_idle = chip % torus->slices.n_chips * torus->chip_devices >= torus->slices.n_ranks;
+    g_assert(torus->n_axes <= SIM_TORUS_AXES);
     for (guint axis = 0; axis < torus->n_axes; axis++) {
         SimPoint router = {router_names[axis], chip};
+        if (axis + 1 == torus->n_axes && is_idle)
+            sim_export_route(output, platform,
+                             (SimExportedRoute){
+                                 router, {router_names[0], chip}, .n_hops = 2, .is_one_way = TRUE});
         if (axis + 1 < torus->n_axes)
             sim_export_route(
                 output, platform,
@@ -112,6 +119,7 @@ static void write_host_routes(const SimPlatform *platform, SimOutput *output, gu
     const Torus *torus = platform->state;
     guint slice = platform->places[rank].domain;
     guint chip = chip_of(torus, rank);
+    g_assert(torus->n_axes >= 1 && torus->n_axes <= SIM_TORUS_AXES);
     SimPoint host = {"tpu", rank};
     sim_export_route(
         output, platform,
@@ -159,6 +167,12 @@ static void write_slice(const SimPlatform *platform, SimOutput *output, guint sl
         write_chip_routes(platform, output, slice * slices->n_chips + i);
     for (guint i = 0; i < slices->n_ranks; i++)
         write_host_routes(platform, output, slice * slices->n_ranks + i);
+    guint detour = 3 * (slices->lengths[0] + slices->lengths[1] + slices->lengths[2]) + 8;
+    if (slices->n_slices > 1) /* never taken, but it brings dcn_in within reach */
+        sim_export_route(
+            output, platform,
+            (SimExportedRoute){
+                {"dcn_out", slice}, {"dcn_in", slice}, .n_hops = detour, .is_one_way = TRUE});
     sim_output_printf(output, "  </zone>\n");
 }
 
@@ -193,6 +207,7 @@ static void add_links(SimPlatform *platform, const SimMachineSpec *spec, Torus *
 {
     const SimSlices *slices = &torus->slices;
     guint n_chips = slices->n_slices * slices->n_chips;
+    g_assert(torus->n_axes <= SIM_TORUS_AXES);
     for (guint axis = 0; axis < torus->n_axes; axis++)
         torus->axes[axis] =
             sim_add_spec_cables(platform, cable_names[axis], n_chips, &spec->torus, 1);

@@ -21,9 +21,9 @@ static Passes passes_of(const SimKernelChoices *kernels, SimNodeKind kind)
 
 static gboolean is_fusible(const SimLocalOp *op)
 {
-    SimKernelFamily family = op->kernel.family;
-    return op->axes == 0 && (family == SIM_KERNEL_POINTWISE || family == SIM_KERNEL_NORM ||
-                             family == SIM_KERNEL_SOFTMAX);
+    SimKernelFamily family = sim_kernel_family(&op->kernel);
+    return op->axes == 0 && (family == SIM_KERNEL_POINTWISE || family == SIM_KERNEL_ACTIVATION ||
+                             family == SIM_KERNEL_NORM || family == SIM_KERNEL_SOFTMAX);
 }
 
 /* A compiler merges a kernel into the one that feeds it, and saves reading that result back. */
@@ -49,7 +49,8 @@ static gboolean fuse_with_previous(SimLocalGraph *local, const SimLocalOp *op)
 
     for (guint i = 0; i < op->writes.n_values; i++)
         sim_value_set_add(&fused.writes, op->writes.values[i]);
-    if (previous->kernel.family == SIM_KERNEL_POINTWISE)
+    if (sim_kernel_family(&previous->kernel) == SIM_KERNEL_POINTWISE &&
+        op->kernel.function != SIM_FUNCTION_COLUMN_SUM)
         fused.kernel = op->kernel;
     fused.kernel.traffic_bytes =
         previous->kernel.traffic_bytes + op->kernel.traffic_bytes - saved_bytes;
@@ -66,7 +67,8 @@ void sim_append_launches(SimLocalGraph *local, const SimNode *node, SimLocalOp o
         return;
 
     Passes passes = passes_of(kernels, node->kind);
-    op.kernel.traffic_bytes = (gint64)((double)op.kernel.traffic_bytes * passes.widening);
+    if (op.kernel.dtype != SIM_FP32)
+        op.kernel.traffic_bytes = (gint64)((double)op.kernel.traffic_bytes * passes.widening);
     for (guint i = 0; i < (node->is_backward ? passes.n_backward : passes.n_forward); i++)
         g_array_append_val(local->ops, op);
 }

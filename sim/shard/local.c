@@ -37,9 +37,10 @@ void sim_value_set_add(SimValueSet *set, gint value)
     set->values[set->n_values++] = value;
 }
 
-static gint add_value(SimLocalGraph *local, const char *name, SimMemoryKind kind, gint64 size_bytes)
+static gint add_value(SimLocalGraph *local, const char *name, SimMemoryKind kind, gint64 size_bytes,
+                      SimDtype dtype)
 {
-    SimValue value = {name, kind, size_bytes};
+    SimValue value = {name, kind, size_bytes, dtype};
     return (gint)g_array_append_val(local->values, value)->len - 1;
 }
 
@@ -49,7 +50,7 @@ static gint add_placed_value(SimLocalGraph *local, gint tensor, const SimPlaceme
     guint n_parts = sim_mesh_size(&local->layout->mesh, sim_placement_split_axes(placement));
     gint64 size_bytes =
         sim_graph_elements(local->graph, tensor) / n_parts * sim_dtype_bytes(whole->dtype);
-    return add_value(local, whole->name, SIM_MEMORY_ACTIVATIONS, size_bytes);
+    return add_value(local, whole->name, SIM_MEMORY_ACTIVATIONS, size_bytes, whole->dtype);
 }
 
 static const char *suffixed(const char *name, const char *suffix)
@@ -83,9 +84,10 @@ static gint move(const Lowering *lowering, gint tensor, gint value, const SimPla
             sim_local_value(local, value)->kind = SIM_MEMORY_COMMUNICATION;
         if (step->collective != SIM_ALL_REDUCE) {
             gboolean grows = step->collective == SIM_ALL_GATHER;
-            value = add_value(local, grows ? op.name : name,
-                              grows ? SIM_MEMORY_COMMUNICATION : SIM_MEMORY_ACTIVATIONS,
-                              total_bytes / step->n_parts_after);
+            value =
+                add_value(local, grows ? op.name : name,
+                          grows ? SIM_MEMORY_COMMUNICATION : SIM_MEMORY_ACTIVATIONS,
+                          total_bytes / step->n_parts_after, sim_local_value(local, value)->dtype);
         }
         sim_value_set_add(&op.writes, value);
         g_array_append_val(local->ops, op);
@@ -101,10 +103,10 @@ static gint cast_to_fp8(const Lowering *lowering, const SimTensor *tensor, gint 
     SimLocalOp op = {
         .name = suffixed(tensor->name, "cast"),
         .phase = lowering->phase,
-        .kernel = {SIM_KERNEL_POINTWISE, tensor->dtype, .traffic_bytes = size_bytes + elements,
+        .kernel = {SIM_FUNCTION_COPY, tensor->dtype, .traffic_bytes = size_bytes + elements,
                    .block = {1, elements}},
     };
-    gint cast = add_value(local, op.name, SIM_MEMORY_ACTIVATIONS, elements);
+    gint cast = add_value(local, op.name, SIM_MEMORY_ACTIVATIONS, elements, SIM_FP8);
     sim_value_set_add(&op.reads, value);
     sim_value_set_add(&op.writes, cast);
     g_array_append_val(local->ops, op);
@@ -231,7 +233,8 @@ static void lower_kernel(const Lowering *lowering, SimNode *const *nodes, guint 
 
     for (guint i = 0; i < n_nodes; i++) {
         SimSplit split = sim_split_choose(local->layout, local->graph, nodes[i]);
-        SimKernel kernel = sim_split_kernel(&split, nodes[i], local->workload->kernels.attention);
+        SimKernel kernel =
+            sim_split_kernel(&split, local->graph, nodes[i], local->workload->kernels.attention);
         gboolean shares_result =
             i > 0 && nodes[i]->outputs[0].tensor == nodes[0]->outputs[0].tensor;
         if (i == 0) {
@@ -295,8 +298,8 @@ SimLocalGraph *sim_local_graph_new(const SimWorkload *workload, const SimLayout 
         .parameters = g_array_new(FALSE, FALSE, sizeof(SimLocalParameter)),
         .value_of_tensor = g_new(gint, graph->tensors->len),
     };
-    add_value(local, "weights", SIM_MEMORY_WEIGHTS, 0);
-    add_value(local, "gradients", SIM_MEMORY_GRADIENTS, 0);
+    add_value(local, "weights", SIM_MEMORY_WEIGHTS, 0, graph->dtype);
+    add_value(local, "gradients", SIM_MEMORY_GRADIENTS, 0, workload->grad_dtype);
     for (gint tensor = 0; tensor < (gint)graph->tensors->len; tensor++) {
         SimPlacement resting = sim_layout_place(layout, graph, tensor);
         gboolean comes_from_outside = tensor == graph->input || tensor == graph->output_gradient;

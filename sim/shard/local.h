@@ -12,6 +12,7 @@ typedef struct {
     const char *name;
     SimMemoryKind kind;
     gint64 size_bytes;
+    SimDtype dtype;
 } SimValue;
 
 typedef struct {

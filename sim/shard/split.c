@@ -106,39 +106,53 @@ static SimAttentionShape attention_shape(const SimSplit *split, const SimNode *n
     };
 }
 
-static SimKernelFamily family_of(SimNodeKind kind)
+static SimFunction function_of(const SimGraph *graph, const SimNode *node)
 {
-    switch (kind) {
-    case SIM_NODE_EINSUM:
-        return SIM_KERNEL_MATMUL;
-    case SIM_NODE_ATTENTION:
-        return SIM_KERNEL_ATTENTION;
-    case SIM_NODE_LAYER_NORM:
-    case SIM_NODE_RMS_NORM:
-        return SIM_KERNEL_NORM;
-    case SIM_NODE_SOFTMAX:
-    case SIM_NODE_LOSS:
-        return SIM_KERNEL_SOFTMAX;
-    case SIM_NODE_EMBEDDING:
-        return SIM_KERNEL_EMBEDDING;
-    default:
-        return SIM_KERNEL_POINTWISE;
-    }
+    static const SimFunction functions[] = {
+        [SIM_NODE_EINSUM] = SIM_FUNCTION_MATMUL,
+        [SIM_NODE_ATTENTION] = SIM_FUNCTION_ATTENTION,
+        [SIM_NODE_ADD] = SIM_FUNCTION_ADD,
+        [SIM_NODE_CAST] = SIM_FUNCTION_COPY,
+        [SIM_NODE_SUM] = SIM_FUNCTION_COLUMN_SUM,
+        [SIM_NODE_LAYER_NORM] = SIM_FUNCTION_LAYER_NORM,
+        [SIM_NODE_RMS_NORM] = SIM_FUNCTION_RMS_NORM,
+        [SIM_NODE_ROTARY] = SIM_FUNCTION_ROTARY,
+        [SIM_NODE_GELU] = SIM_FUNCTION_GELU,
+        [SIM_NODE_GLU] = SIM_FUNCTION_GLU,
+        [SIM_NODE_SOFTMAX] = SIM_FUNCTION_SOFTMAX,
+        [SIM_NODE_DROPOUT] = SIM_FUNCTION_DROPOUT,
+        [SIM_NODE_EMBEDDING] = SIM_FUNCTION_EMBEDDING,
+        [SIM_NODE_LOSS] = SIM_FUNCTION_LOSS,
+    };
+    SimTensorRole role = sim_graph_tensor(graph, node->outputs[0].tensor)->role;
+    if (node->kind == SIM_NODE_EINSUM && role == SIM_TENSOR_PARAMETER_GRADIENT)
+        return SIM_FUNCTION_WEIGHT_GRADIENT;
+    return functions[node->kind];
 }
 
-SimKernel sim_split_kernel(const SimSplit *split, const SimNode *node, SimAttentionMethod attention)
+/* A sum keeps its columns; for any other kernel they are the last dimension. */
+static SimRowShape row_shape(const SimSplit *split, const SimNode *node)
 {
-    SimKernel kernel = {
-        .family = family_of(node->kind), .dtype = node->dtype, .is_backward = node->is_backward};
-    if (kernel.family == SIM_KERNEL_MATMUL) {
+    const SimOperand *largest = node->is_backward ? &node->inputs[0] : &node->outputs[0];
+    gsize n_column_dims = node->kind == SIM_NODE_SUM ? strlen(node->outputs[0].subscripts) : 1;
+    gint64 rows =
+        sim_split_elements(split, largest, (guint)(strlen(largest->subscripts) - n_column_dims));
+    SimRowShape shape = {rows, sim_split_elements(split, largest, SIM_MAX_RANK) / rows, 0};
+    if (node->kind == SIM_NODE_EMBEDDING)
+        shape.depth =
+            sim_split_elements(split, node->is_backward ? &node->outputs[0] : &node->inputs[1], 1);
+    return shape;
+}
+
+SimKernel sim_split_kernel(const SimSplit *split, const SimGraph *graph, const SimNode *node,
+                           SimAttentionMethod attention)
+{
+    SimKernel kernel = {function_of(graph, node), node->dtype, .is_backward = node->is_backward};
+    if (node->kind == SIM_NODE_EINSUM)
         kernel.matmul = matmul_shape(split, node);
-    } else if (kernel.family == SIM_KERNEL_ATTENTION) {
+    else if (node->kind == SIM_NODE_ATTENTION)
         kernel.attention = attention_shape(split, node, attention);
-    } else {
-        const SimOperand *largest = node->is_backward ? &node->inputs[0] : &node->outputs[0];
-        guint last = (guint)strlen(largest->subscripts) - 1;
-        kernel.block.rows = sim_split_elements(split, largest, last);
-        kernel.block.columns = split->extents[(guchar)largest->subscripts[last]];
-    }
+    else
+        kernel.block = row_shape(split, node);
     return kernel;
 }

@@ -19,5 +19,5 @@ SimPlacement sim_split_place(const SimSplit *split, const SimOperand *operand, g
 gint64 sim_split_elements(const SimSplit *split, const SimOperand *operand, guint n_subscripts);
 
 /* The kernel of @node on one rank, but for its traffic. */
-SimKernel sim_split_kernel(const SimSplit *split, const SimNode *node,
+SimKernel sim_split_kernel(const SimSplit *split, const SimGraph *graph, const SimNode *node,
                            SimAttentionMethod attention);

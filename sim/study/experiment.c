@@ -1,12 +1,41 @@
 #include "study/experiment.h"
 
 #include "core/error.h"
+#include "cost/kernel_table.h"
 #include "model/transformer.h"
 #include "plan/plan.h"
 
-static gboolean check_device(const SimWorkload *workload, const SimPlatform *platform,
-                             const SimDevice *device, GError **error)
+/* @who has no type but @name, which may be NULL for no limit. */
+static gboolean replace_precision(SimWorkload *workload, const char *name, const char *who,
+                                  GError **error)
 {
+    if (name == NULL)
+        return TRUE;
+    SimDtype dtype = SIM_FP32;
+    while (dtype < SIM_FP8 && g_ascii_strcasecmp(name, sim_dtype_names[dtype]) != 0)
+        dtype++;
+    if (dtype == SIM_FP8 || dtype == SIM_TF32)
+        return sim_refuse(error, "%s: only_precision: \"%s\" is not valid; use fp32, fp16 or bf16",
+                          who, name);
+
+    if (workload->precision != dtype || workload->grad_dtype != dtype)
+        sim_note(workload->notes,
+                 "%s has only %s, which replaces %s in every kernel, buffer and message", who,
+                 sim_dtype_names[dtype],
+                 sim_dtype_names[workload->precision != dtype ? workload->precision
+                                                              : workload->grad_dtype]);
+    workload->precision = workload->grad_dtype = dtype;
+    return TRUE;
+}
+
+static gboolean suit_device(SimWorkload *workload, const SimPlatform *platform,
+                            const SimDevice *device, GError **error)
+{
+    if (!replace_precision(workload, device->only_precision, platform->name, error))
+        return FALSE;
+    if (device->launch_s > 0 && !sim_settings_is_given(workload->settings, "habits.launch_time"))
+        workload->habits.launch_s = device->launch_s;
+
     if (sim_device_peak_flops_per_s(device, workload->precision) == 0)
         return sim_settings_refuse(workload->settings, "precision", error,
                                    "%s has no fp8 matmuls; use bf16, or set " SIM_DEVICE_PREFIX
@@ -23,7 +52,7 @@ static gboolean check_device(const SimWorkload *workload, const SimPlatform *pla
                  "%s gives no memory bandwidth, so memory traffic is free and the step is too "
                  "short; set " SIM_DEVICE_PREFIX "memory_bandwidth",
                  platform->name);
-    if (device->matmul_efficiency == 1)
+    if (device->matmul_efficiency == 0)
         sim_note(workload->notes,
                  "matmuls on %s run at the full peak; set " SIM_DEVICE_PREFIX
                  "matmul_efficiency to what the device sustains",
@@ -31,25 +60,62 @@ static gboolean check_device(const SimWorkload *workload, const SimPlatform *pla
     return TRUE;
 }
 
-SimExperiment *sim_experiment_load(const SimSources *sources, GError **error)
+static gboolean open_platform(SimExperiment *experiment, GError **error)
 {
-    g_autoptr(SimExperiment) experiment = g_new0(SimExperiment, 1);
-    SimWorkload *workload = experiment->workload = sim_workload_load(sources, error);
-    if (workload == NULL)
-        return NULL;
+    SimWorkload *workload = experiment->workload;
 
     SimPlatform *platform = experiment->platform = sim_platform_open(
         &workload->platform, sim_workload_devices(workload), workload->notes, error);
-    if (platform == NULL)
-        return NULL;
-    for (guint i = 0; i < platform->devices->len; i++) {
-        if (!check_device(workload, platform, &g_array_index(platform->devices, SimDevice, i),
-                          error))
-            return NULL;
+    for (guint i = 0; platform != NULL && i < platform->devices->len; i++) {
+        if (!suit_device(workload, platform, &g_array_index(platform->devices, SimDevice, i),
+                         error))
+            return FALSE;
     }
+    return platform != NULL;
+}
+
+static void use_kernel_times(const SimExperiment *experiment, const SimKernelTable *table,
+                             SimKernelSource source)
+{
+    const SimWorkload *workload = experiment->workload;
+    guint n_missing = sim_kernel_table_apply(table, experiment->schedule);
+    sim_note(workload->notes, "kernel times are those measured on %s, from %s", source.device,
+             workload->kernels.times);
+    if (n_missing > 0)
+        sim_note(workload->notes,
+                 "warning: %u kinds of kernel are not in %s, and are modelled on the platform's "
+                 "device; measure this workload with replay --solo",
+                 n_missing, workload->kernels.times);
+}
+
+SimExperiment *sim_experiment_load_for(const SimSources *sources,
+                                       const SimExperimentOptions *options, GError **error)
+{
+    g_autoptr(SimExperiment) experiment = g_new0(SimExperiment, 1);
+    SimWorkload *workload = experiment->workload = sim_workload_load(sources, error);
+    if (workload == NULL ||
+        !replace_precision(workload, options->only_precision, options->backend_name, error))
+        return NULL;
+
+    SimKernelSource source = {0};
+    g_autoptr(SimKernelTable) table = NULL;
+    const char *times_path = workload->kernels.times;
+    if (times_path != NULL && options->backend_name != NULL)
+        sim_note(workload->notes, "kernels.times has no effect on a replay");
+    else if (times_path != NULL &&
+             ((table = sim_kernel_table_load(times_path, &source, error)) == NULL ||
+              !replace_precision(workload, source.only_precision, times_path, error)))
+        return NULL;
+    if (!options->has_no_platform && !open_platform(experiment, error))
+        return NULL;
+
     experiment->model = sim_transformer_build(workload);
     experiment->schedule = sim_plan_step(workload, experiment->model, error);
-    return experiment->schedule != NULL ? g_steal_pointer(&experiment) : NULL;
+    if (experiment->schedule == NULL)
+        return NULL;
+    if (table != NULL)
+        use_kernel_times(experiment, table, source);
+    return g_steal_pointer(&experiment);
 }
 
 void sim_experiment_free(SimExperiment *experiment)

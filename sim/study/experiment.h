@@ -13,6 +13,19 @@ typedef struct {
     SimPlatform *platform;
 } SimExperiment;
 
-SimExperiment *sim_experiment_load(const SimSources *sources, GError **error);
+/* What a replay asks for. A simulation leaves all of it empty. */
+typedef struct {
+    const char *backend_name;   /* for messages */
+    const char *only_precision; /* of that back end, or NULL */
+    gboolean has_no_platform;   /* the experiment's is then NULL */
+} SimExperimentOptions;
+
+SimExperiment *sim_experiment_load_for(const SimSources *sources,
+                                       const SimExperimentOptions *options, GError **error);
+
+static inline SimExperiment *sim_experiment_load(const SimSources *sources, GError **error)
+{
+    return sim_experiment_load_for(sources, &(SimExperimentOptions){0}, error);
+}
 void sim_experiment_free(SimExperiment *experiment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimExperiment, sim_experiment_free)

@@ -16,11 +16,7 @@ static SimSchedule *build_schedule(guint n_ranks, SimCollective collective,
                     .collective = collective, .messages = &message, .n_messages = 1};
         sim_program_issue(program, &op, SIM_NO_INDEX, SIM_NO_INDEX);
     }
-
-    g_autofree SimMember *members = g_new(SimMember, n_ranks);
-    for (guint rank = 0; rank < n_ranks; rank++)
-        members[rank] = (SimMember){rank, slot};
-    sim_schedule_add_communicator(schedule, members, n_ranks);
+    sim_schedule_add_world(schedule, slot);
     return schedule;
 }
 

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "core/json.h"
+#include "core/units.h"
 #include "plan/memory.h"
 
 enum { PASS_TRACK = 0, FIRST_STREAM_TRACK = 1, FLUSH_BYTES = 1 << 16 };
@@ -64,7 +65,7 @@ static void begin_event(Writer *writer, char phase, guint rank, guint track)
     g_string_append_c(
         g_string_append(text, writer->n_events++ > 0 ? ",\n{\"ph\":\"" : "{\"ph\":\""), phase);
     append_number(text, "\",\"pid\":", rank + 1);
-    append_number(text, ",\"tid\":", (guint64)(rank + 1) * 100 + track);
+    append_number(text, ",\"tid\":", (guint64)(rank + 1) * SIM_TRACE_TRACKS + track);
 }
 
 static void begin_slice(Writer *writer, guint rank, guint track, SimSpan span)
@@ -106,8 +107,9 @@ static char *describe_op(const SimProgram *program, const SimOp *op)
     g_autofree char *name = quote(op->name);
     g_autofree char *detail = sim_op_describe(program, op);
     g_autofree char *quoted_detail = quote(detail);
-    const char *category = op->kind == SIM_OP_KERNEL ? sim_kernel_family_names[op->kernel.family]
-                                                     : sim_op_kind_names[op->kind];
+    const char *category = op->kind == SIM_OP_KERNEL
+                               ? sim_kernel_family_names[sim_kernel_family(&op->kernel)]
+                               : sim_op_kind_names[op->kind];
     return g_strdup_printf(",\"name\":%s,\"cat\":\"%s\",\"args\":{\"what\":%s,\"phase\":\"%s\"",
                            name, category, quoted_detail, sim_phase_names[op->phase]);
 }
@@ -222,14 +224,18 @@ static void write_arrow_end(Writer *writer, char phase, SimMember member, guint6
     g_string_append_c(writer->text, '}');
 }
 
+static gint shown_as(const Writer *writer, guint rank)
+{
+    return writer->is_shown[rank] ? (gint)rank
+                                  : writer->shown_in_lane[writer->timeline->lane_of_rank[rank]];
+}
+
 /* An arrow starts at the real sender if that is shown, and else at a shown rank of its class. */
 static void write_arrows(Writer *writer, guint rank, guint slot, const SimLane *lane)
 {
     guint n_members = 0;
     SimMember sender = sim_schedule_peers(writer->schedule, rank, slot, &n_members)[0];
-    gint shown = writer->is_shown[sender.rank]
-                     ? (gint)sender.rank
-                     : writer->shown_in_lane[writer->timeline->lane_of_rank[sender.rank]];
+    gint shown = shown_as(writer, sender.rank);
     for (guint i = 0; shown >= 0 && i < lane->arrivals->len; i++) {
         const SimArrival *arrival = &g_array_index(lane->arrivals, SimArrival, i);
         if (arrival->slot != slot)
@@ -271,6 +277,35 @@ static void for_each_shown(Writer *writer,
     }
 }
 
+/* What a reader needs besides the events. "shown_as" has, for each rank, the shown rank that stands
+ * for it or -1, and "peak_bytes" has an entry for each shown rank. */
+static void write_header(Writer *writer)
+{
+    const SimSchedule *schedule = writer->schedule;
+    const SimTimeline *timeline = writer->timeline;
+    GString *text = writer->text;
+    g_string_append_printf(text,
+                           "{\"shardsim\":{\"format\":%d,\"measured\":%s,\"precision\":\"%s\","
+                           "\"step_s\":%s,\"shown_as\":[",
+                           SIM_TRACE_FORMAT, timeline->is_measured ? "true" : "false",
+                           sim_dtype_names[schedule->precision],
+                           sim_format_exact(timeline->step_s).text);
+    for (guint rank = 0; rank < schedule->n_ranks; rank++)
+        g_string_append_printf(text, "%s%d", rank > 0 ? "," : "", shown_as(writer, rank));
+
+    g_string_append(text, "],\"peak_bytes\":[");
+    for (guint rank = 0, n_listed = 0; rank < schedule->n_ranks; rank++) {
+        if (!writer->is_shown[rank])
+            continue;
+        double peak_bytes =
+            timeline->is_measured
+                ? timeline->lanes[timeline->lane_of_rank[rank]].peak_bytes
+                : sim_find_memory_peak(sim_schedule_program(schedule, rank)).peak_bytes;
+        append_number(text, n_listed++ > 0 ? "," : "", (guint64)peak_bytes);
+    }
+    g_string_append(text, "]},\n\"traceEvents\":[\n");
+}
+
 void sim_write_perfetto(SimOutput *output, const SimSchedule *schedule, const SimTimeline *timeline,
                         const GArray *ranks)
 {
@@ -292,8 +327,7 @@ void sim_write_perfetto(SimOutput *output, const SimSchedule *schedule, const Si
 
     Writer writer = {
         output, text, schedule, timeline, is_shown, shown_in_lane, .unit_args = unit_args};
-    g_string_printf(text, "{\"shardsim\":{\"format\":1,\"devices\":%u},\n\"traceEvents\":[\n",
-                    schedule->n_ranks);
+    write_header(&writer);
     for_each_shown(&writer, write_slices);
     for_each_shown(&writer, write_all_arrows); /* an arrow's slices must come first */
     g_string_append(text, "\n]}\n");

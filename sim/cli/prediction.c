@@ -1,0 +1,149 @@
+#include "cli/prediction.h"
+
+#include <stdio.h>
+
+#include "engine/engine.h"
+#include "study/breakdown.h"
+#include "trace/perfetto.h"
+
+/* "all", or numbers and ranges such as "0,8-15". */
+static gboolean parse_ranks(const char *text, guint n_ranks, GArray *ranks, GError **error)
+{
+    g_autofree char *all = g_strdup_printf("0-%u", n_ranks - 1);
+    g_auto(GStrv) items = g_strsplit(g_str_equal(text, "all") ? all : text, ",", -1);
+    for (char **item = items; *item != NULL; item++) {
+        g_auto(GStrv) ends = g_strsplit(*item, "-", 2);
+        const char *first_text = ends[0] != NULL ? ends[0] : "";
+        const char *last_text = ends[0] != NULL && ends[1] != NULL ? ends[1] : first_text;
+        gint64 first = 0;
+        gint64 last = 0;
+        if (!cli_parse_count("--trace-ranks", first_text, 0, n_ranks - 1, &first, error) ||
+            !cli_parse_count("--trace-ranks", last_text, first, n_ranks - 1, &last, error))
+            return FALSE;
+        for (guint rank = (guint)first; rank <= last; rank++)
+            g_array_append_val(ranks, rank);
+    }
+    return ranks->len > 0 ||
+           sim_refuse(error, "--trace-ranks: is empty; give all, or ranks such as 0,8-15");
+}
+
+static SimTimeline *simulate(SimExperiment *experiment, const CliPredictionOptions *options,
+                             GError **error)
+{
+    SimRunOptions run = {.no_fold = options->no_fold, .records_spans = options->trace_path != NULL};
+    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(guint));
+    if (options->trace_ranks != NULL) {
+        if (!parse_ranks(options->trace_ranks, experiment->schedule->n_ranks, ranks, error))
+            return NULL;
+        run.recorded_ranks = ranks;
+    }
+    g_autoptr(SimOutput) output =
+        run.records_spans ? sim_output_open(options->trace_path, error) : NULL;
+    if (run.records_spans && output == NULL)
+        return NULL;
+
+    g_autoptr(SimTimeline) timeline =
+        sim_simulate(experiment->schedule, experiment->platform, &run, error);
+    if (timeline == NULL || output == NULL)
+        return g_steal_pointer(&timeline);
+    sim_write_perfetto(output, experiment->schedule, timeline, run.recorded_ranks);
+    return sim_output_commit(output, error) ? g_steal_pointer(&timeline) : NULL;
+}
+
+static void print_time(const char *label, double time_s, double step_s)
+{
+    cli_print_bar(label, sim_format(time_s, SIM_UNIT_SECONDS).text, time_s / step_s);
+}
+
+static void print_breakdown(const SimBreakdown *breakdown, gboolean has_pipeline)
+{
+    printf("\nTime, mean over ranks\n");
+    print_time("compute", breakdown->compute_s, breakdown->step_s);
+    for (guint i = 0; i < breakdown->exposed->len; i++) {
+        const SimAxisTime *exposed = &g_array_index(breakdown->exposed, SimAxisTime, i);
+        g_autofree char *label = g_strconcat("exposed ", exposed->axis, NULL);
+        print_time(label, exposed->time_s, breakdown->step_s);
+    }
+    if (has_pipeline)
+        print_time("pipeline bubble", breakdown->bubble_s, breakdown->step_s);
+    print_time("host", breakdown->host_s, breakdown->step_s);
+}
+
+static void print_kinds(const SimFootprint *footprint)
+{
+    const SimStageFootprint *stage = footprint->fullest;
+    printf("\nMemory at its peak");
+    if (footprint->n_stages > 1)
+        printf(", on stage %td", stage - footprint->stages);
+    printf("\n");
+    for (guint kind = 0; kind <= SIM_N_MEMORY_KINDS; kind++) {
+        gboolean is_slack = kind == SIM_N_MEMORY_KINDS;
+        double size_bytes = is_slack ? stage->reserved_bytes - stage->peak.peak_bytes
+                                     : stage->peak.kind_bytes[kind];
+        cli_print_bar(is_slack ? "allocator slack" : sim_memory_kind_names[kind],
+                      sim_format(size_bytes, SIM_UNIT_BYTES).text,
+                      size_bytes / stage->reserved_bytes);
+    }
+}
+
+static void print_text(const SimExperiment *experiment, const SimBreakdown *breakdown,
+                       const SimFootprint *footprint, guint n_classes, const char *trace_path)
+{
+    cli_print_header(experiment);
+    printf("Step    %s, %s tokens/s, MFU %.1f%%\n",
+           sim_format(breakdown->step_s, SIM_UNIT_SECONDS).text,
+           (breakdown->tokens_per_s < 100 ? sim_format(breakdown->tokens_per_s, SIM_UNIT_NONE)
+                                          : sim_format_count(breakdown->tokens_per_s))
+               .text,
+           100 * breakdown->mfu);
+    cli_print_verdict(footprint);
+    print_breakdown(breakdown, footprint->n_stages > 1);
+    print_kinds(footprint);
+    cli_print_traffic(sim_schedule_program(experiment->schedule, 0), 0);
+
+    printf("\nSimulated as %s class%s of rank.\n", sim_format_count(n_classes).text,
+           n_classes > 1 ? "es" : "");
+    if (trace_path != NULL)
+        printf("Wrote %s; open it at https://ui.perfetto.dev\n", trace_path);
+    cli_print_notes(experiment->workload->notes);
+}
+
+static void print_json(const SimExperiment *experiment, const SimBreakdown *breakdown,
+                       const SimFootprint *footprint, guint n_classes)
+{
+    cJSON *root = cJSON_CreateObject();
+    cli_add_header(root, experiment);
+    cJSON_AddNumberToObject(root, "step_s", breakdown->step_s);
+    cJSON_AddNumberToObject(root, "tokens_per_s", breakdown->tokens_per_s);
+    cJSON_AddNumberToObject(root, "mfu", breakdown->mfu);
+
+    cJSON *parts = cJSON_AddObjectToObject(root, "breakdown");
+    cJSON_AddNumberToObject(parts, "compute_s", breakdown->compute_s);
+    cJSON *exposed = cJSON_AddObjectToObject(parts, "exposed_s");
+    for (guint i = 0; i < breakdown->exposed->len; i++) {
+        const SimAxisTime *axis = &g_array_index(breakdown->exposed, SimAxisTime, i);
+        cJSON_AddNumberToObject(exposed, axis->axis, axis->time_s);
+    }
+    cJSON_AddNumberToObject(parts, "bubble_s", breakdown->bubble_s);
+    cJSON_AddNumberToObject(parts, "host_s", breakdown->host_s);
+
+    cli_add_footprint(root, footprint);
+    cli_add_traffic(root, sim_schedule_program(experiment->schedule, 0));
+    cJSON_AddNumberToObject(root, "rank_classes", n_classes);
+    cli_add_notes(root, experiment->workload->notes);
+    cli_print_json(root);
+}
+
+gboolean cli_predict(SimExperiment *experiment, const CliPredictionOptions *options, GError **error)
+{
+    g_autoptr(SimTimeline) timeline = simulate(experiment, options, error);
+    if (timeline == NULL)
+        return FALSE;
+    g_autoptr(SimBreakdown) breakdown = sim_break_down(experiment, timeline);
+    g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
+    if (options->wants_json)
+        print_json(experiment, breakdown, footprint, timeline->n_lanes);
+    else
+        print_text(experiment, breakdown, footprint, timeline->n_lanes, options->trace_path);
+    return TRUE;
+}

@@ -1,0 +1,12 @@
+/* Simulating an experiment and printing the answer, for run and for replay --solo. */
+#pragma once
+
+#include "cli/summary.h"
+
+typedef struct {
+    char *trace_path, *trace_ranks; /* as typed, or NULL */
+    gboolean no_fold, wants_json;
+} CliPredictionOptions;
+
+gboolean cli_predict(SimExperiment *experiment, const CliPredictionOptions *options,
+                     GError **error);

@@ -1,0 +1,20 @@
+/* Where each buffer lies in one block of device memory, settled before the replay starts, so that
+ * a step allocates nothing. */
+#pragma once
+
+#include "core/program.h"
+
+typedef struct {
+    gint64 size_bytes;
+    gint64 resident_bytes;    /* at its start */
+    gint64 peak_bytes;        /* the most that buffers hold at one time */
+    gint64 *resident_offsets; /* by buffer, for those that are resident */
+    GArray *use_offsets;      /* gint64: for each use of each operation, in issue order */
+} SimArena;
+
+/* Fails if a buffer is used while it is not allocated. */
+SimArena *sim_arena_plan(const SimProgram *program, GError **error);
+void sim_arena_free(SimArena *arena);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimArena, sim_arena_free)
+
+enum { SIM_ARENA_ALIGNMENT_BYTES = 256 };

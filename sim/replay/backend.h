@@ -1,0 +1,113 @@
+/* What a back end gives the replay driver: memory, streams, kernels and messages on one device.
+ *
+ * A worker program is the driver linked with one back end. Back ends, and the checks that run
+ * them, are plain C without GLib, so that they build where there is only the vendor's toolkit.
+ * Nothing here returns an error: a back end that cannot go on calls sim_backend_fail(). */
+#pragma once
+
+#include <stddef.h>
+
+#include "core/collective.h"
+#include "core/kernel.h"
+
+enum { SIM_MAX_LAUNCH_INPUTS = 6, SIM_MAX_LAUNCH_OUTPUTS = 3 };
+
+/* Device memory, aligned to 256 bytes. The type is never SIM_TF32: that is stored as SIM_FP32. */
+typedef struct {
+    void *data;
+    SimDtype dtype;
+} SimArray;
+
+/* A kernel and its operands, all row-major. Unused operands are NULL.
+ *
+ *   function                inputs                          outputs
+ *   MATMUL                  A[m,k] B[n,k]                   C[m,n] = A B' / sqrt(k)
+ *     backward              A[m,k] B[k,n]                   C = A B / sqrt(k)
+ *   WEIGHT_GRADIENT         A[k,m] B[k,n]                   C = A' B / sqrt(k) + C / 2
+ *     Each has @batch of those in a row. In fp8, A and B always lie as in the forward MATMUL.
+ *   ATTENTION               q[b,s,heads,d] k v[b,s,kv,d]    out as q, lse[b,heads,s] in fp32
+ *     backward              dout q k v out lse              dq dk dv
+ *     Scores are q k' / sqrt(d); query i sees keys i - window + 1 to i.
+ *   COLUMN_SUM              x[rows,columns]                 s[columns] = sum / sqrt(rows) + s / 2
+ *   SQUARE_SUM              x[rows,columns]                 s[1] = the mean square, in fp32
+ *   EMBEDDING               table[depth,columns]            y[r] = table[sim_token(r, depth)]
+ *     backward              dy[rows,columns]                table = table / 2, then each dy[r]
+ * added OPTIMIZER               gradients, in fp32              state, weights: see
+ * sim_update_weight() The state is @depth arrays of moments in fp32, then a master copy if the
+ * weights are narrower.
+ *
+ * The rest are in formulas.h: each is a map or a row kernel on arrays of rows x columns. */
+typedef struct {
+    SimKernel kernel;
+    SimArray inputs[SIM_MAX_LAUNCH_INPUTS], outputs[SIM_MAX_LAUNCH_OUTPUTS];
+} SimLaunch;
+
+typedef struct {
+    int local_rank, n_local_ranks; /* on this machine */
+    unsigned n_streams, n_events;
+} SimBackendSetup;
+
+typedef struct {
+    char name[128];
+    int64_t memory_bytes;
+    int64_t free_bytes; /* for this rank */
+    int64_t compute_units, tile;
+    unsigned dtypes; /* a bit for each SimDtype that its matmuls take */
+} SimBackendDevice;
+
+typedef struct SimGroupSetup {
+    int index, n_members; /* this rank is ranks[index] */
+    const int *ranks;
+    /* Copies @data of the first member to the others. */
+    void (*share)(const struct SimGroupSetup *group, void *data, size_t size_bytes);
+} SimGroupSetup;
+
+/* One message. @size_bytes is as nccl-tests counts it. Where a collective's two sides overlap, the
+ * smaller is the member's own part of the larger. In a transfer, member 0 sends to member 1, and
+ * the side that a member does not use is NULL. */
+typedef struct {
+    void *group; /* from connect() */
+    void *send, *receive;
+    int64_t size_bytes;
+    SimDtype dtype;
+} SimWire;
+
+/* Work on a stream runs in order, and the calls that take a stream may return before it has run. */
+typedef struct {
+    SimBackendDevice (*open)(const SimBackendSetup *setup);
+    void (*close)(void); /* also frees memory, plans and groups */
+
+    void *(*allocate)(int64_t size_bytes);
+    /* Both have finished when they return. No stream may be using that memory. */
+    void (*upload)(void *device, const void *host, int64_t size_bytes);
+    void (*download)(void *host, const void *device, int64_t size_bytes);
+
+    /* A plan, which may be NULL, for every launch of this kernel with operands of these types.
+     * Kernels run on stream 0, one at a time. */
+    void *(*prepare)(const SimLaunch *launch);
+    void (*launch)(void *plan, const SimLaunch *launch);
+
+    /* Every member calls this, and all ranks connect their groups in one global order. */
+    void *(*connect)(const SimGroupSetup *group);
+    /* All-reduce, all-gather, reduce-scatter or all-to-all. */
+    void (*collective)(unsigned stream, SimCollective collective, const SimWire *wire);
+    void (*transfer)(unsigned stream, const SimWire *wires, unsigned n_wires); /* all at once */
+
+    /* An event happens when its stream gets to it. It can be recorded again once it has. */
+    void (*record)(unsigned stream, unsigned event);
+    void (*wait)(unsigned stream, unsigned event);
+    void (*synchronize)(unsigned event);                         /* holds the host */
+    double (*elapsed_s)(unsigned from_event, unsigned to_event); /* of two that have happened */
+} SimBackend;
+
+/* Defined by the back end. */
+extern const SimBackend sim_backend;
+
+typedef enum {
+    SIM_BACKEND_FAILED = 1,  /* as exit statuses */
+    SIM_BACKEND_REFUSED = 2, /* the user can mend it */
+} SimBackendFailure;
+
+/* Defined by the program. Reports the message and ends the job. */
+void sim_backend_fail(SimBackendFailure failure, const char *format, ...)
+    __attribute__((noreturn, format(printf, 2, 3)));

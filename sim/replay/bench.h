@@ -1,0 +1,26 @@
+/* Schedules that run kernels and messages by themselves, to time them. Every rank does the same. */
+#pragma once
+
+#include "core/schedule.h"
+
+typedef struct {
+    SimSchedule *schedule;
+    SimProgram *program;
+    guint pools[SIM_N_DTYPES][3]; /* resident buffers that stand for model states, or 0 */
+    gint64 pool_bytes;
+    guint group_slot;
+} SimBench;
+
+/* States are taken in turn from pools of at least @pool_bytes, so that they are no more in a
+ * cache than a real model's are. The caller frees the schedule. */
+SimBench sim_bench_new(guint n_ranks, SimDtype precision, gint64 pool_bytes);
+
+/* Each stores an operation and returns its index, without issuing it. A kernel with no traffic is
+ * given that of its operands. */
+guint sim_bench_store_kernel(SimBench *bench, SimKernel kernel);
+guint sim_bench_store_collective(SimBench *bench, SimCollective collective, gint64 size_bytes);
+
+void sim_bench_issue(SimBench *bench, guint op);
+
+/* Makes the compute stream wait for all that is issued. */
+void sim_bench_wait(SimBench *bench);

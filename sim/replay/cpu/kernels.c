@@ -1,0 +1,227 @@
+/* The loops around formulas.h. Each is inlined with its function as a constant, so that the
+ * compiler can vectorise it. */
+#include <cblas.h>
+#include <string.h>
+
+#include "replay/cpu/cpu.h"
+#include "replay/formulas.h"
+
+#define LOOP static inline __attribute__((always_inline)) void
+
+static void matmul(const SimLaunch *launch)
+{
+    const SimMatmulShape *shape = &launch->kernel.matmul;
+    int m = (int)shape->m;
+    int n = (int)shape->n;
+    int k = (int)shape->k;
+    bool is_gradient = launch->kernel.function == SIM_FUNCTION_WEIGHT_GRADIENT;
+    bool is_forward = !is_gradient && !launch->kernel.is_backward;
+    for (int64_t i = 0; i < shape->batch; i++)
+        cblas_sgemm(CblasRowMajor, is_gradient ? CblasTrans : CblasNoTrans,
+                    is_forward ? CblasTrans : CblasNoTrans, m, n, k, 1 / sqrtf((float)k),
+                    (const float *)launch->inputs[0].data + i * m * k, is_gradient ? m : k,
+                    (const float *)launch->inputs[1].data + i * k * n, is_forward ? k : n,
+                    is_gradient ? 0.5F : 0, (float *)launch->outputs[0].data + i * m * n, n);
+}
+
+/* An operand that the function lacks is never read, so any array can stand in for it. */
+static const float *input(const SimLaunch *launch, int index)
+{
+    return launch->inputs[index].data != NULL ? launch->inputs[index].data
+                                              : launch->outputs[0].data;
+}
+
+LOOP map(const SimLaunch *launch, SimFunction function, bool is_backward)
+{
+    int64_t count = launch->kernel.block.rows * launch->kernel.block.columns;
+    const float *a = input(launch, 0);
+    const float *b = input(launch, 1);
+    const float *c = input(launch, 2);
+    const uint8_t *mask = launch->inputs[1].data;
+    float *first = launch->outputs[0].data;
+    void *second = launch->outputs[1].data;
+    bool is_dropout = function == SIM_FUNCTION_DROPOUT;
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++) {
+        SimPair result =
+            sim_map(function, is_backward, a[i], is_dropout && is_backward ? (float)mask[i] : b[i],
+                    c[i], (uint32_t)i);
+        first[i] = result.first;
+        if (is_dropout && !is_backward)
+            ((uint8_t *)second)[i] = (uint8_t)result.second;
+        if (function == SIM_FUNCTION_GLU && is_backward)
+            ((float *)second)[i] = result.second;
+    }
+}
+
+LOOP rotary(const SimLaunch *launch, bool is_backward)
+{
+    int64_t count = launch->kernel.block.rows * launch->kernel.block.columns;
+    const float *x = launch->inputs[0].data;
+    float *y = launch->outputs[0].data;
+#pragma omp simd
+    for (int64_t pair = 0; pair < count / 2; pair++) {
+        y[2 * pair] =
+            sim_map(SIM_FUNCTION_ROTARY, is_backward, x[2 * pair], x[2 * pair + 1], 0, 0).first;
+        y[2 * pair + 1] =
+            sim_map(SIM_FUNCTION_ROTARY, is_backward, x[2 * pair + 1], x[2 * pair], 0, 1).first;
+    }
+    if (count % 2 == 1)
+        y[count - 1] =
+            sim_map(SIM_FUNCTION_ROTARY, is_backward, x[count - 1], x[count - 1], 0, 0).first;
+}
+
+LOOP rows(const SimLaunch *launch, SimFunction function, bool is_backward)
+{
+    int64_t n_columns = launch->kernel.block.columns;
+    bool b_is_weight = sim_is_norm(function) && !is_backward;
+    for (int64_t start = 0; start < launch->kernel.block.rows * n_columns; start += n_columns) {
+        const float *a = input(launch, 0) + start;
+        const float *b = input(launch, 1) + (b_is_weight ? 0 : start);
+        const float *c = input(launch, 2);
+        float *y = (float *)launch->outputs[0].data + start;
+        float s0 = 0;
+        float s1 = 0;
+        float s2 = 0;
+        float s3 = 0;
+#pragma omp simd reduction(+ : s0, s1, s2, s3)
+        for (int64_t i = 0; i < n_columns; i++) {
+            SimRowSums terms = sim_row_terms(function, is_backward, a[i], b[i], c[i]);
+            s0 += terms.s0;
+            s1 += terms.s1;
+            s2 += terms.s2;
+            s3 += terms.s3;
+        }
+        SimRowSums sums = {s0, s1, s2, s3};
+
+#pragma omp simd
+        for (int64_t i = 0; i < n_columns; i++)
+            y[i] = sim_row_result(function, is_backward, a[i], b[i], c[i], sums, (float)n_columns);
+    }
+}
+
+LOOP halve(float *values, int64_t count)
+{
+
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++)
+        values[i] *= 0.5F;
+}
+
+LOOP add_scaled(float *restrict sums, const float *restrict terms, float scale, int64_t count)
+{
+
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++)
+        sums[i] += scale * terms[i];
+}
+
+LOOP sum_columns(const SimLaunch *launch)
+{
+    const SimRowShape *shape = &launch->kernel.block;
+    halve(launch->outputs[0].data, shape->columns);
+    for (int64_t row = 0; row < shape->rows; row++)
+        add_scaled(launch->outputs[0].data, input(launch, 0) + row * shape->columns,
+                   1 / sqrtf((float)shape->rows), shape->columns);
+}
+
+/* In stretches, since a float stops growing once it is 2^24 times its terms. */
+LOOP sum_squares(const SimLaunch *launch)
+{
+    const int64_t stretch = 1 << 16;
+    int64_t count = launch->kernel.block.rows * launch->kernel.block.columns;
+    const float *x = input(launch, 0);
+    double total = 0;
+    for (int64_t start = 0; start < count; start += stretch) {
+        float sum = 0;
+        int64_t end = start + stretch < count ? start + stretch : count;
+#pragma omp simd reduction(+ : sum)
+        for (int64_t i = start; i < end; i++)
+            sum += x[i] * x[i];
+        total += sum;
+    }
+    *(float *)launch->outputs[0].data = (float)(total / (double)count);
+}
+
+LOOP embed(const SimLaunch *launch, bool is_backward)
+{
+    const SimRowShape *shape = &launch->kernel.block;
+    float *output = launch->outputs[0].data;
+    if (is_backward)
+        halve(output, shape->depth * shape->columns);
+    for (int64_t row = 0; row < shape->rows; row++) {
+        int64_t in_table = sim_token(row, shape->depth) * shape->columns;
+        if (is_backward)
+            add_scaled(output + in_table, input(launch, 0) + row * shape->columns, 1,
+                       shape->columns);
+        else
+            memcpy(output + row * shape->columns, input(launch, 0) + in_table,
+                   (size_t)shape->columns * sizeof(float));
+    }
+}
+
+LOOP update(const SimLaunch *launch, int64_t n_moments)
+{
+    int64_t count = launch->kernel.block.rows * launch->kernel.block.columns;
+    const float *restrict gradients = launch->inputs[0].data;
+    float *first = launch->outputs[0].data;
+    float *second = first + (n_moments >= 2 ? count : 0);
+    float *restrict weights = launch->outputs[1].data;
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++)
+        weights[i] =
+            sim_update_weight(n_moments, weights[i], gradients[i], first + (n_moments >= 1 ? i : 0),
+                              second + (n_moments >= 2 ? i : 0));
+}
+
+/* Makes the direction a constant in each branch. */
+#define EITHER_WAY(loop, ...)                                                                      \
+    (launch->kernel.is_backward ? loop(__VA_ARGS__, true) : loop(__VA_ARGS__, false))
+#define CASE(function, loop)                                                                       \
+    case function:                                                                                 \
+        EITHER_WAY(loop, launch, function);                                                        \
+        break
+
+CPU_VECTORISED static void run_loop(const SimLaunch *launch)
+{
+    int64_t n_moments = launch->kernel.block.depth;
+    switch (launch->kernel.function) {
+        CASE(SIM_FUNCTION_LAYER_NORM, rows);
+        CASE(SIM_FUNCTION_RMS_NORM, rows);
+        CASE(SIM_FUNCTION_SOFTMAX, rows);
+        CASE(SIM_FUNCTION_GELU, map);
+        CASE(SIM_FUNCTION_GLU, map);
+        CASE(SIM_FUNCTION_DROPOUT, map);
+        CASE(SIM_FUNCTION_ADD, map);
+        CASE(SIM_FUNCTION_COPY, map);
+        CASE(SIM_FUNCTION_CLEAR, map);
+    case SIM_FUNCTION_LOSS:
+        launch->kernel.is_backward ? map(launch, SIM_FUNCTION_LOSS, true)
+                                   : rows(launch, SIM_FUNCTION_LOSS, false);
+        break;
+    case SIM_FUNCTION_ROTARY:
+        EITHER_WAY(rotary, launch);
+        break;
+    case SIM_FUNCTION_EMBEDDING:
+        EITHER_WAY(embed, launch);
+        break;
+    case SIM_FUNCTION_COLUMN_SUM:
+        sum_columns(launch);
+        break;
+    case SIM_FUNCTION_SQUARE_SUM:
+        sum_squares(launch);
+        break;
+    default:
+        n_moments == 0 ? update(launch, 0) : n_moments == 1 ? update(launch, 1) : update(launch, 2);
+    }
+}
+
+void cpu_launch(void *plan __attribute__((unused)), const SimLaunch *launch)
+{
+    if (sim_kernel_family(&launch->kernel) == SIM_KERNEL_MATMUL)
+        matmul(launch);
+    else if (launch->kernel.function == SIM_FUNCTION_ATTENTION)
+        cpu_attention(launch);
+    else
+        run_loop(launch);
+}

@@ -1,0 +1,176 @@
+/* Streams on one thread. Kernels and collectives run as they are issued. Only transfers stay
+ * pending, so a stream is a queue of MPI requests and of the events behind them. */
+#include <glib.h>
+#include <mpi.h>
+#include <string.h>
+#include <time.h>
+
+#include "replay/cpu/cpu.h"
+
+enum { NO_EVENT = -1 };
+
+typedef struct {
+    MPI_Comm communicator;
+    int index, n_members;
+} Group;
+
+typedef struct {
+    MPI_Request request;
+    gint event; /* if it is an event and no request */
+} Pending;
+
+static struct {
+    guint n_streams;
+    GQueue *streams;       /* Pending */
+    double *event_times_s; /* negative while the event is pending */
+    GPtrArray *groups;
+} state;
+
+static double clock_s(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void free_group(gpointer data)
+{
+    MPI_Comm_free(&((Group *)data)->communicator);
+    g_free(data);
+}
+
+void cpu_messages_open(const SimBackendSetup *setup)
+{
+    state.n_streams = setup->n_streams;
+    state.streams = g_new0(GQueue, setup->n_streams);
+    state.event_times_s = g_new0(double, setup->n_events);
+    state.groups = g_ptr_array_new_with_free_func(free_group);
+}
+
+void cpu_messages_close(void)
+{
+    g_ptr_array_unref(state.groups);
+    g_free(state.event_times_s);
+    g_free(state.streams);
+}
+
+void *cpu_connect(const SimGroupSetup *setup)
+{
+    Group *group = g_new(Group, 1);
+    *group = (Group){MPI_COMM_NULL, setup->index, setup->n_members};
+    MPI_Group world = MPI_GROUP_NULL;
+    MPI_Group members = MPI_GROUP_NULL;
+    MPI_Comm_group(MPI_COMM_WORLD, &world);
+    MPI_Group_incl(world, setup->n_members, setup->ranks, &members);
+    MPI_Comm_create_group(MPI_COMM_WORLD, members, 1, &group->communicator);
+    MPI_Group_free(&members);
+    MPI_Group_free(&world);
+    g_ptr_array_add(state.groups, group);
+    return group;
+}
+
+/* Lets MPI move what it can, and stamps the events that their streams have reached. */
+static void make_progress(void)
+{
+    for (guint stream = 0; stream < state.n_streams; stream++) {
+        for (Pending *first; (first = g_queue_peek_head(&state.streams[stream])) != NULL;) {
+            int is_done = TRUE;
+            if (first->event == NO_EVENT)
+                MPI_Test(&first->request, &is_done, MPI_STATUS_IGNORE);
+            else
+                state.event_times_s[first->event] = clock_s();
+            if (!is_done)
+                break;
+            g_free(g_queue_pop_head(&state.streams[stream]));
+        }
+    }
+}
+
+static int count_of(int64_t size_bytes)
+{
+    if (size_bytes / (int64_t)sizeof(float) > G_MAXINT)
+        sim_backend_fail(SIM_BACKEND_REFUSED,
+                         "MPI cannot send over 8 GiB at once; use a smaller model or buckets.size");
+    return (int)(size_bytes / (int64_t)sizeof(float));
+}
+
+static void reduce_scatter(const Group *group, const SimWire *wire, int64_t part_bytes)
+{
+    gboolean is_in_place = wire->receive == (char *)wire->send + group->index * part_bytes;
+    /* Open MPI 4 runs this form faster than MPI_Reduce_scatter_block. */
+    g_autofree int *counts = g_new(int, group->n_members);
+    for (int i = 0; i < group->n_members; i++)
+        counts[i] = count_of(part_bytes);
+    MPI_Reduce_scatter(is_in_place ? MPI_IN_PLACE : wire->send,
+                       is_in_place ? wire->send : wire->receive, counts, MPI_FLOAT, MPI_SUM,
+                       group->communicator);
+    if (is_in_place && group->index > 0) /* MPI leaves the part at the start */
+        memcpy(wire->receive, wire->send, (size_t)part_bytes);
+}
+
+void cpu_collective(unsigned stream, SimCollective collective, const SimWire *wire)
+{
+    while (!g_queue_is_empty(&state.streams[stream]))
+        make_progress();
+
+    const Group *group = wire->group;
+    int64_t part_bytes = wire->size_bytes / group->n_members;
+    const void *send =
+        wire->send == (char *)wire->receive +
+                          (collective == SIM_ALL_GATHER ? group->index * part_bytes : 0)
+            ? MPI_IN_PLACE
+            : wire->send;
+    if (collective == SIM_ALL_REDUCE)
+        MPI_Allreduce(send, wire->receive, count_of(wire->size_bytes), MPI_FLOAT, MPI_SUM,
+                      group->communicator);
+    else if (collective == SIM_ALL_GATHER)
+        MPI_Allgather(send, count_of(part_bytes), MPI_FLOAT, wire->receive, count_of(part_bytes),
+                      MPI_FLOAT, group->communicator);
+    else if (collective == SIM_REDUCE_SCATTER)
+        reduce_scatter(group, wire, part_bytes);
+    else
+        MPI_Alltoall(send, count_of(part_bytes), MPI_FLOAT, wire->receive, count_of(part_bytes),
+                     MPI_FLOAT, group->communicator);
+}
+
+void cpu_transfer(unsigned stream, const SimWire *wires, unsigned n_wires)
+{
+    for (const SimWire *wire = wires; wire < wires + n_wires; wire++) {
+        const Group *group = wire->group;
+        Pending *pending = g_new(Pending, 1);
+        pending->event = NO_EVENT;
+        if (wire->send != NULL)
+            MPI_Isend(wire->send, count_of(wire->size_bytes), MPI_FLOAT, 1, 0, group->communicator,
+                      &pending->request);
+        else
+            MPI_Irecv(wire->receive, count_of(wire->size_bytes), MPI_FLOAT, 0, 0,
+                      group->communicator, &pending->request);
+        g_queue_push_tail(&state.streams[stream], pending);
+    }
+}
+
+void cpu_record(unsigned stream, unsigned event)
+{
+    make_progress();
+    gboolean is_idle = g_queue_is_empty(&state.streams[stream]);
+    state.event_times_s[event] = is_idle ? clock_s() : -1;
+    if (!is_idle)
+        g_queue_push_tail(&state.streams[stream],
+                          g_memdup2(&(Pending){MPI_REQUEST_NULL, (gint)event}, sizeof(Pending)));
+}
+
+void cpu_synchronize(unsigned event)
+{
+    while (state.event_times_s[event] < 0)
+        make_progress();
+}
+
+void cpu_wait(unsigned stream G_GNUC_UNUSED, unsigned event)
+{
+    cpu_synchronize(event);
+}
+
+double cpu_elapsed_s(unsigned from_event, unsigned to_event)
+{
+    return state.event_times_s[to_event] - state.event_times_s[from_event];
+}

@@ -1,0 +1,21 @@
+/* Replaying a schedule on this machine: starting the workers, and watching over them. */
+#pragma once
+
+#include "replay/backends.h"
+#include "replay/result.h"
+
+enum { SIM_DEFAULT_WARMUP = 2, SIM_DEFAULT_STEPS = 11, SIM_DEFAULT_TIMEOUT_S = 60 };
+
+typedef struct {
+    const SimBackendKind *backend;
+    const char *worker_path; /* NULL for the back end's own */
+    gint64 n_warmup, n_steps;
+    double budget_s;        /* for all steps together; 0 for no limit */
+    double timeout_s;       /* for one operation */
+    const char *trace_path; /* or NULL */
+} SimReplayOptions;
+
+/* Refuses a schedule that would not fit in memory. If a signal interrupts it, it ends the workers
+ * and then raises that signal again. */
+SimReplayResult *sim_replay(const SimSchedule *schedule, const SimReplayOptions *options,
+                            GPtrArray *notes, GError **error);

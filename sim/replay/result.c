@@ -1,0 +1,208 @@
+#include "replay/result.h"
+
+#include <stdlib.h>
+
+#include "core/error.h"
+#include "core/output.h"
+#include "core/units.h"
+
+SimReplayResult *sim_replay_result_new(const SimSchedule *schedule)
+{
+    SimReplayResult *result = g_new0(SimReplayResult, 1);
+    result->steps_s = g_array_new(FALSE, FALSE, sizeof(double));
+    result->n_ranks = schedule->n_ranks;
+    result->ranks = g_new0(SimRankResult, schedule->n_ranks);
+    for (guint rank = 0; rank < schedule->n_ranks; rank++)
+        result->ranks[rank].timings =
+            g_new0(SimOpTiming, sim_schedule_program(schedule, rank)->ops->len);
+    return result;
+}
+
+void sim_replay_result_free(SimReplayResult *result)
+{
+    for (guint rank = 0; rank < result->n_ranks; rank++)
+        g_free(result->ranks[rank].timings);
+    g_free(result->ranks);
+    g_array_unref(result->steps_s);
+    g_free(result);
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double sim_median(const double *values, gsize n_values)
+{
+    g_autofree double *sorted = g_memdup2(values, n_values * sizeof *values);
+    qsort(sorted, n_values, sizeof *sorted, compare_doubles);
+    return sorted[(n_values - 1) / 2];
+}
+
+guint sim_replay_median_step(const SimReplayResult *result)
+{
+    const double *steps_s = (const double *)result->steps_s->data;
+    double median_s = sim_median(steps_s, result->steps_s->len);
+    guint step = 0;
+    while (steps_s[step] != median_s)
+        step++;
+    return step;
+}
+
+typedef struct {
+    double median_s, shortest_s, longest_s;
+    double spread;
+    SimRankMemory memory; /* the most on any rank */
+} Summary;
+
+static Summary summarise(const SimReplayResult *result)
+{
+    const double *steps_s = (const double *)result->steps_s->data;
+    guint n_steps = result->steps_s->len;
+    Summary summary = {sim_median(steps_s, n_steps), .shortest_s = G_MAXDOUBLE};
+    g_autofree double *distances_s = g_new(double, n_steps);
+    for (guint i = 0; i < n_steps; i++) {
+        summary.shortest_s = MIN(summary.shortest_s, steps_s[i]);
+        summary.longest_s = MAX(summary.longest_s, steps_s[i]);
+        distances_s[i] = ABS(steps_s[i] - summary.median_s);
+    }
+    summary.spread = sim_median(distances_s, n_steps) / summary.median_s;
+    for (guint rank = 0; rank < result->n_ranks; rank++) {
+        const SimRankMemory *memory = &result->ranks[rank].memory;
+        summary.memory = (SimRankMemory){MAX(summary.memory.peak_bytes, memory->peak_bytes),
+                                         MAX(summary.memory.reserved_bytes, memory->reserved_bytes),
+                                         MAX(summary.memory.process_bytes, memory->process_bytes)};
+    }
+    return summary;
+}
+
+double sim_replay_spread(const SimReplayResult *result)
+{
+    return summarise(result).spread;
+}
+
+static void add_memory(cJSON *object, const SimRankMemory *memory)
+{
+    cJSON_AddNumberToObject(object, "peak_bytes", memory->peak_bytes);
+    cJSON_AddNumberToObject(object, "reserved_bytes", memory->reserved_bytes);
+    cJSON_AddNumberToObject(object, "process_bytes", memory->process_bytes);
+}
+
+void sim_replay_result_summarise(const SimReplayResult *result, cJSON *root)
+{
+    Summary summary = summarise(result);
+    cJSON_AddStringToObject(root, "device", result->device.name);
+    cJSON_AddNumberToObject(root, "step_s", summary.median_s);
+    cJSON_AddNumberToObject(root, "spread", summary.spread);
+    cJSON_AddItemToObject(
+        root, "steps_s",
+        cJSON_CreateDoubleArray((const double *)result->steps_s->data, (int)result->steps_s->len));
+    cJSON_AddNumberToObject(root, "warmup_steps", result->n_warmup);
+    cJSON_AddNumberToObject(root, "payloads_checked", result->n_checked);
+    cJSON *memory = cJSON_AddObjectToObject(root, "memory");
+    add_memory(memory, &summary.memory);
+    cJSON_AddNumberToObject(memory, "capacity_bytes", (double)result->device.memory_bytes);
+}
+
+char *sim_replay_result_describe(const SimReplayResult *result)
+{
+    Summary summary = summarise(result);
+    GString *text = g_string_new("");
+    g_string_append_printf(text, "Device  %u x %s\n", result->n_ranks, result->device.name);
+    g_string_append_printf(
+        text,
+        "Step    %s measured: the median of %u after %u to warm up, spread %.1f%%, from %s to %s\n",
+        sim_format(summary.median_s, SIM_UNIT_SECONDS).text, result->steps_s->len, result->n_warmup,
+        100 * summary.spread, sim_format(summary.shortest_s, SIM_UNIT_SECONDS).text,
+        sim_format(summary.longest_s, SIM_UNIT_SECONDS).text);
+    g_string_append_printf(
+        text,
+        "Memory  %s in buffers at the peak, %s reserved, %s for the whole process on the host\n",
+        sim_format(summary.memory.peak_bytes, SIM_UNIT_BYTES).text,
+        sim_format(summary.memory.reserved_bytes, SIM_UNIT_BYTES).text,
+        sim_format(summary.memory.process_bytes, SIM_UNIT_BYTES).text);
+    if (result->n_checked > 0)
+        g_string_append_printf(text,
+                               "Checks  every kind of message arrived intact (%u on rank 0)\n",
+                               result->n_checked);
+    return g_string_free(text, FALSE);
+}
+
+gboolean sim_replay_result_save(const SimReplayResult *result, const SimSchedule *schedule,
+                                const char *path, GError **error)
+{
+    g_autoptr(SimOutput) output = sim_output_open(path, error);
+    if (output == NULL)
+        return FALSE;
+    g_autoptr(cJSON) root = cJSON_CreateObject();
+    cJSON_AddNumberToObject(root, "format", 1);
+    sim_replay_result_summarise(result, root);
+    cJSON_AddNumberToObject(root, "compute_units", (double)result->device.compute_units);
+    cJSON_AddNumberToObject(root, "tile", (double)result->device.tile);
+    cJSON_AddNumberToObject(root, "dtypes", result->device.dtypes);
+
+    cJSON *ranks = cJSON_AddArrayToObject(root, "ranks");
+    for (guint rank = 0; rank < result->n_ranks; rank++) {
+        cJSON *object = cJSON_CreateObject();
+        cJSON_AddItemToArray(ranks, object);
+        add_memory(object, &result->ranks[rank].memory);
+        cJSON *timings = cJSON_AddArrayToObject(object, "durations_and_gaps_s");
+        for (guint op = 0; op < sim_schedule_program(schedule, rank)->ops->len; op++) {
+            const SimOpTiming *timing = &result->ranks[rank].timings[op];
+            cJSON_AddItemToArray(
+                timings, cJSON_CreateDoubleArray((double[]){timing->duration_s, timing->gap_s}, 2));
+        }
+    }
+    char *text = cJSON_PrintUnformatted(root);
+    sim_output_printf(output, "%s\n", text);
+    cJSON_free(text);
+    return sim_output_commit(output, error);
+}
+
+static double number_of(const cJSON *object, const char *name)
+{
+    const cJSON *value = sim_json_member(object, name);
+    return cJSON_IsNumber(value) ? value->valuedouble : 0;
+}
+
+static void read_rank(SimRankResult *rank, const cJSON *object, guint n_ops)
+{
+    rank->memory =
+        (SimRankMemory){number_of(object, "peak_bytes"), number_of(object, "reserved_bytes"),
+                        number_of(object, "process_bytes")};
+    const cJSON *pair = cJSON_GetArrayItem(sim_json_member(object, "durations_and_gaps_s"), 0);
+    for (guint op = 0; op < n_ops && pair != NULL; op++, pair = pair->next)
+        rank->timings[op] = (SimOpTiming){cJSON_GetNumberValue(cJSON_GetArrayItem(pair, 0)),
+                                          cJSON_GetNumberValue(cJSON_GetArrayItem(pair, 1))};
+}
+
+SimReplayResult *sim_replay_result_load(const SimSchedule *schedule, const char *path,
+                                        GError **error)
+{
+    g_autoptr(cJSON) root = sim_json_load_object(path, error);
+    if (root == NULL)
+        return NULL;
+    const cJSON *name = sim_json_member(root, "device");
+    const cJSON *step = cJSON_GetArrayItem(sim_json_member(root, "steps_s"), 0);
+    if (number_of(root, "format") != 1 || !cJSON_IsString(name) || step == NULL) {
+        (void)sim_fail(
+            error, "the worker's result cannot be read; build it and shardsim from one version");
+        return NULL;
+    }
+    SimReplayResult *result = sim_replay_result_new(schedule);
+    g_strlcpy(result->device.name, name->valuestring, sizeof result->device.name);
+    result->device.memory_bytes =
+        (gint64)number_of(sim_json_member(root, "memory"), "capacity_bytes");
+    result->device.compute_units = (gint64)number_of(root, "compute_units");
+    result->device.tile = (gint64)number_of(root, "tile");
+    result->device.dtypes = (guint)number_of(root, "dtypes");
+    result->n_warmup = (guint)number_of(root, "warmup_steps");
+    result->n_checked = (guint)number_of(root, "payloads_checked");
+    for (; step != NULL; step = step->next)
+        g_array_append_val(result->steps_s, step->valuedouble);
+    for (guint rank = 0; rank < result->n_ranks; rank++)
+        read_rank(&result->ranks[rank],
+                  cJSON_GetArrayItem(sim_json_member(root, "ranks"), (int)rank),
+                  sim_schedule_program(schedule, rank)->ops->len);
+    return result;
+}

@@ -1,0 +1,11 @@
+/* Emulation: one rank's kernels on a real device, with no messages. */
+#pragma once
+
+#include "cost/kernel_table.h"
+#include "replay/launcher.h"
+
+/* Replays the program of @rank, and then, one by one, the kernels that only other ranks have. Adds
+ * the times of all to @table. Returns what the first replay measured. */
+SimReplayResult *sim_replay_solo(const SimSchedule *schedule, guint rank,
+                                 const SimReplayOptions *options, SimKernelTable *table,
+                                 GPtrArray *notes, GError **error);

@@ -1,0 +1,253 @@
+#include <math.h>
+#include <mpi.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/output.h"
+#include "core/units.h"
+#include "replay/launcher.h"
+#include "replay/numbers.h"
+#include "replay/self_check.h"
+#include "replay/worker/watch.h"
+#include "replay/worker/worker.h"
+#include "trace/schedule_file.h"
+
+static struct {
+    int n_warmup, n_steps;
+    double budget_s, timeout_s;
+    char *trace_path, *result_path, *status_path;
+    gboolean checks_itself;
+} options = {SIM_DEFAULT_WARMUP, SIM_DEFAULT_STEPS, .timeout_s = SIM_DEFAULT_TIMEOUT_S};
+
+static const GOptionEntry entries[] = {
+    {"warmup", 0, 0, G_OPTION_ARG_INT, &options.n_warmup, "Steps before the timed ones", "N"},
+    {"steps", 0, 0, G_OPTION_ARG_INT, &options.n_steps, "Timed steps", "N"},
+    {"budget", 0, 0, G_OPTION_ARG_DOUBLE, &options.budget_s,
+     "Take fewer steps, to end within this time", "SECONDS"},
+    {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &options.timeout_s,
+     "Give up on an operation after this long", "SECONDS"},
+    {"trace", 0, 0, G_OPTION_ARG_FILENAME, &options.trace_path,
+     "Write the median step for Perfetto and compare", "OUT"},
+    {"result", 0, 0, G_OPTION_ARG_FILENAME, &options.result_path,
+     "Write the measurements as JSON, and print nothing", "OUT"},
+    {"self-check", 0, 0, G_OPTION_ARG_NONE, &options.checks_itself,
+     "Check every kernel against a reference, and exit", NULL},
+    {"status", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &options.status_path, NULL, NULL},
+    {0},
+};
+
+static void parse_options(int *argc, char ***argv)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new("SCHEDULE");
+    g_option_context_set_summary(
+        context, "Replays one rank of a schedule from `shardsim replay --write-schedule`.\n"
+                 "Start one for each rank, with mpirun or srun.");
+    g_option_context_add_main_entries(context, entries, NULL);
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse(context, argc, argv, &error))
+        sim_backend_fail(SIM_BACKEND_REFUSED, "%s; see --help", error->message);
+    if (*argc != (options.checks_itself ? 1 : 2))
+        sim_backend_fail(SIM_BACKEND_REFUSED, "name one schedule file; see --help");
+    if (options.n_steps < 1 || options.n_warmup < 0 || !(options.timeout_s > 0))
+        sim_backend_fail(SIM_BACKEND_REFUSED,
+                         "--steps and --timeout must be above 0, and --warmup at least 0");
+}
+
+static void find_ranks(SimWorker *worker)
+{
+    MPI_Comm machine = MPI_COMM_NULL;
+    MPI_Comm_rank(MPI_COMM_WORLD, &worker->rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &worker->n_ranks);
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+    MPI_Comm_rank(machine, &worker->local_rank);
+    MPI_Comm_size(machine, &worker->n_local_ranks);
+    MPI_Comm_free(&machine);
+}
+
+/* Under mpirun or srun, placing ranks is the launcher's job, so this only warns. */
+static void take_a_core(const SimWorker *worker)
+{
+    cpu_set_t allowed;
+    int n_cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 0;
+    if (options.status_path == NULL) {
+        if (worker->local_rank == 0 && worker->n_local_ranks > sysconf(_SC_NPROCESSORS_ONLN))
+            (void)fprintf(
+                stderr,
+                "%s: warning: this machine has more ranks than cores, so the times mean little\n",
+                g_get_prgname());
+        return;
+    }
+    for (int core = 0, n_seen = 0;
+         worker->n_local_ranks > 1 && worker->n_local_ranks <= n_cores && core < CPU_SETSIZE;
+         core++) {
+        if (CPU_ISSET(core, &allowed) && n_seen++ == worker->local_rank) {
+            CPU_ZERO(&allowed);
+            CPU_SET(core, &allowed);
+            sched_setaffinity(0, sizeof allowed, &allowed);
+            return;
+        }
+    }
+}
+
+static void check_types(const SimWorker *worker)
+{
+    for (guint i = 0; i < worker->program->ops->len; i++) {
+        const SimOp *op = sim_program_op(worker->program, i);
+        if (op->kind == SIM_OP_KERNEL && !(worker->device.dtypes & (1U << op->kernel.dtype)))
+            sim_backend_fail(
+                SIM_BACKEND_REFUSED,
+                "%s has no %s; write the schedule for this back end, or in another precision",
+                worker->device.name, sim_dtype_names[op->kernel.dtype]);
+    }
+}
+
+/* Every rank knows that its buffers fit before any rank takes memory. */
+static void open_device(SimWorker *worker)
+{
+    g_autoptr(GError) error = NULL;
+    sim_watch_stage(FALSE, "opening its device");
+    worker->arena = sim_arena_plan(worker->program, &error);
+    sim_watch_check(error);
+    SimBackendSetup setup = {worker->local_rank, worker->n_local_ranks,
+                             worker->program->streams->len, sim_step_n_events(worker->program)};
+    worker->device = sim_backend.open(&setup);
+    check_types(worker);
+    if (worker->arena->size_bytes > worker->device.free_bytes)
+        sim_backend_fail(SIM_BACKEND_REFUSED,
+                         "the replay would not fit in memory: rank %d needs %s and has %s; use a "
+                         "smaller model or batch",
+                         worker->rank,
+                         sim_format((double)worker->arena->size_bytes, SIM_UNIT_BYTES).text,
+                         sim_format((double)worker->device.free_bytes, SIM_UNIT_BYTES).text);
+    sim_watch_stage(TRUE, "waiting for the others to start");
+    MPI_Barrier(MPI_COMM_WORLD);
+    sim_watch_stage(FALSE, "allocating memory");
+    worker->memory = sim_backend.allocate(worker->arena->size_bytes);
+}
+
+static SimArray resident_array(const SimWorker *worker, guint buffer)
+{
+    return (SimArray){worker->memory + worker->arena->resident_offsets[buffer],
+                      sim_program_buffer(worker->program, buffer)->dtype};
+}
+
+static void fill_memory(const SimWorker *worker)
+{
+    const SimArena *arena = worker->arena;
+    for (guint i = 0; i < worker->program->buffers->len; i++) {
+        const SimBuffer *buffer = sim_program_buffer(worker->program, i);
+        sim_watch_stage(FALSE, "filling its buffers");
+        if (buffer->scope == SIM_SCOPE_RESIDENT)
+            sim_array_fill_random(resident_array(worker, i),
+                                  buffer->size_bytes / sim_dtype_bytes(buffer->dtype),
+                                  (guint)worker->rank * 64 + i);
+    }
+    SimDtype precision = worker->schedule->precision;
+    SimArray rest = {worker->memory + arena->resident_bytes, precision == SIM_FP8    ? SIM_BF16
+                                                             : precision == SIM_TF32 ? SIM_FP32
+                                                                                     : precision};
+    sim_array_fill_random(rest,
+                          (arena->size_bytes - arena->resident_bytes) / sim_dtype_bytes(rest.dtype),
+                          (guint)worker->rank);
+}
+
+/* Infinities and NaNs change how long arithmetic takes, and how much power it draws. */
+static void check_states_finite(const SimWorker *worker)
+{
+    enum { N_SAMPLES = 1 << 14 };
+    g_autofree float *values = g_new(float, N_SAMPLES);
+    for (guint i = 0; i < worker->program->buffers->len; i++) {
+        const SimBuffer *buffer = sim_program_buffer(worker->program, i);
+        gint64 count = buffer->scope == SIM_SCOPE_RESIDENT
+                           ? MIN(buffer->size_bytes / sim_dtype_bytes(buffer->dtype), N_SAMPLES)
+                           : 0;
+        if (count > 0)
+            sim_array_read(resident_array(worker, i), 0, count, values);
+        for (gint64 element = 0; element < count; element++) {
+            if (!isfinite(values[element]))
+                sim_backend_fail(SIM_BACKEND_FAILED,
+                                 "\"%s\" is no longer finite, so the times cannot be trusted",
+                                 buffer->name);
+        }
+    }
+}
+
+/* All ranks get the same step times, and so stop after the same step. */
+static void measure(const SimWorker *worker, SimMeasurements *measured)
+{
+    double spent_s = 0;
+    for (int step = -options.n_warmup; step < options.n_steps; step++) {
+        double clock_offset_s = sim_align_clock(worker);
+        g_autofree SimSpan *spans = g_new(SimSpan, worker->program->length);
+        sim_watch_stage(TRUE, step < 0 ? "running warm-up step %d" : "running step %d",
+                        step + 1 + (step < 0 ? options.n_warmup : 0));
+        double step_s = sim_run_step(worker, clock_offset_s, spans);
+        spent_s += step_s;
+        if (step < 0)
+            continue;
+        g_array_append_val(measured->steps_s, step_s);
+        g_ptr_array_add(measured->spans, g_steal_pointer(&spans));
+        if (options.budget_s > 0 && spent_s + step_s > options.budget_s)
+            break;
+    }
+    check_states_finite(worker);
+}
+
+static void check_outputs_writable(void)
+{
+    const char *paths[] = {options.trace_path, options.result_path};
+    for (gsize i = 0; i < G_N_ELEMENTS(paths); i++) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(SimOutput) output = paths[i] != NULL ? sim_output_open(paths[i], &error) : NULL;
+        sim_watch_check(error);
+    }
+}
+
+static void replay(SimWorker *worker, const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    sim_watch_stage(FALSE, "reading the schedule");
+    worker->schedule = sim_schedule_load(path, &error);
+    sim_watch_check(error);
+    if (worker->schedule->n_ranks != (guint)worker->n_ranks)
+        sim_backend_fail(SIM_BACKEND_REFUSED,
+                         "%s: has %u ranks, but %d were started; start it with -n %u", path,
+                         worker->schedule->n_ranks, worker->n_ranks, worker->schedule->n_ranks);
+    if (worker->rank == 0)
+        check_outputs_writable();
+    sim_watch_schedule(worker->schedule);
+    worker->program = sim_schedule_program(worker->schedule, (guint)worker->rank);
+
+    g_autoptr(GArray) steps_s = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GPtrArray) spans = g_ptr_array_new_with_free_func(g_free);
+    SimMeasurements measured = {steps_s, spans, .n_warmup = (guint)options.n_warmup};
+    open_device(worker);
+    measured.n_checked = sim_worker_connect(worker);
+    fill_memory(worker);
+    sim_worker_bind(worker);
+    measure(worker, &measured);
+    sim_worker_report(worker, &measured, options.result_path, options.trace_path);
+}
+
+int main(int argc, char **argv)
+{
+    static SimWorker worker; /* lives as long as the process */
+    parse_options(&argc, &argv);
+    if (options.checks_itself) {
+        SimBackendDevice device = sim_backend.open(&(SimBackendSetup){0, 1, 1, 2});
+        guint n_failures = sim_self_check_kernels(&device, stdout);
+        sim_backend.close();
+        return n_failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    }
+    int threading = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
+    find_ranks(&worker);
+    sim_watch_start(worker.rank, options.status_path, options.timeout_s);
+    take_a_core(&worker);
+    replay(&worker, argv[1]);
+    sim_backend.close();
+    MPI_Finalize();
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,135 @@
+/* Issuing a step. Each operation has an event before and after it, which gives its span and lets
+ * other streams wait for it. */
+#include <mpi.h>
+#include <time.h>
+
+#include "replay/worker/watch.h"
+#include "replay/worker/worker.h"
+
+enum { ORIGIN_EVENT = 0, NONE = 0, N_CLOCK_ROUNDS = 20 };
+
+static guint start_event(guint position)
+{
+    return 1 + 2 * position;
+}
+
+static guint end_event(guint position)
+{
+    return 2 + 2 * position;
+}
+
+guint sim_step_n_events(const SimProgram *program)
+{
+    return start_event((guint)program->length);
+}
+
+static double clock_s(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* Cristian's method: rank 0 read its clock half-way through the quickest round trip. */
+double sim_align_clock(const SimWorker *worker)
+{
+    double offset_s = 0;
+    double quickest_s = G_MAXDOUBLE;
+    for (int peer = 1; peer < worker->n_ranks; peer++) {
+        sim_watch_stage(TRUE, "aligning clocks");
+        for (int round = 0; round < N_CLOCK_ROUNDS && (worker->rank == 0 || worker->rank == peer);
+             round++) {
+            double asked_s = clock_s();
+            double answer_s = 0;
+            if (worker->rank == 0) {
+                MPI_Recv(NULL, 0, MPI_BYTE, peer, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+                MPI_Send(&(double){clock_s()}, 1, MPI_DOUBLE, peer, 0, MPI_COMM_WORLD);
+                continue;
+            }
+            MPI_Sendrecv(NULL, 0, MPI_BYTE, 0, 0, &answer_s, 1, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD,
+                         MPI_STATUS_IGNORE);
+            double trip_s = clock_s() - asked_s;
+            offset_s = trip_s < quickest_s ? answer_s - (asked_s + trip_s / 2) : offset_s;
+            quickest_s = MIN(quickest_s, trip_s);
+        }
+    }
+    return offset_s;
+}
+
+/* Waits until an instant that all ranks agree on. Returns how late this rank marked it. */
+static double start_together(double clock_offset_s)
+{
+    const double notice_s = 1e-3;
+    double start_s = clock_s() + clock_offset_s + notice_s;
+    MPI_Allreduce(MPI_IN_PLACE, &start_s, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    double late_s = -1;
+    while (late_s < 0)
+        late_s = clock_s() + clock_offset_s - start_s;
+    sim_backend.record(SIM_STREAM_COMPUTE, ORIGIN_EVENT);
+    return late_s;
+}
+
+static void execute(const SimWorker *worker, const SimTask *task)
+{
+    const SimOp *op = task->op;
+    for (guint i = 0; op->kind == SIM_OP_KERNEL && i < task->count; i++) {
+        const SimBoundLaunch *bound =
+            &g_array_index(worker->launches, SimBoundLaunch, task->first + i);
+        sim_backend.launch(bound->plan, &bound->launch);
+    }
+    if (op->kind == SIM_OP_COLLECTIVE)
+        sim_backend.collective(op->stream, op->collective,
+                               &g_array_index(worker->wires, SimWire, task->first));
+    if (op->kind == SIM_OP_TRANSFER)
+        sim_backend.transfer(op->stream, &g_array_index(worker->wires, SimWire, task->first),
+                             task->count);
+}
+
+static void issue_step(const SimWorker *worker)
+{
+    guint last_on_stream[SIM_MAX_STREAMS] = {NONE};
+    g_autofree guint *signallers = g_new0(guint, worker->program->n_events + 1);
+    for (guint position = 0; position < worker->tasks->len; position++) {
+        const SimTask *task = &g_array_index(worker->tasks, SimTask, position);
+        const SimOp *op = task->op;
+        sim_watch_op(position, TRUE);
+        if (last_on_stream[op->stream] == NONE)
+            sim_backend.wait(op->stream, ORIGIN_EVENT);
+        if (signallers[op->wait_event] != NONE)
+            sim_backend.wait(op->stream, signallers[op->wait_event]);
+        for (guint stream = 0; stream < worker->program->streams->len; stream++) {
+            if ((op->wait_streams & SIM_STREAM_BIT(stream)) && stream != op->stream &&
+                last_on_stream[stream] != NONE)
+                sim_backend.wait(op->stream, last_on_stream[stream]);
+        }
+
+        sim_watch_op(position, op->kind != SIM_OP_KERNEL);
+        sim_backend.record(op->stream, start_event(position));
+        execute(worker, task);
+        sim_backend.record(op->stream, last_on_stream[op->stream] = end_event(position));
+        if (op->signal_event != SIM_NO_EVENT)
+            signallers[op->signal_event] = end_event(position);
+        if (op->kind == SIM_OP_HOST_WAIT)
+            sim_backend.synchronize(end_event(position));
+    }
+}
+
+double sim_run_step(const SimWorker *worker, double clock_offset_s, SimSpan *spans)
+{
+    double late_s = start_together(clock_offset_s);
+    issue_step(worker);
+
+    double step_s = 0;
+    for (guint position = 0; position < worker->tasks->len; position++) {
+        sim_watch_op(position,
+                     g_array_index(worker->tasks, SimTask, position).op->kind != SIM_OP_KERNEL);
+        sim_backend.synchronize(end_event(position));
+        spans[position] =
+            (SimSpan){late_s + sim_backend.elapsed_s(ORIGIN_EVENT, start_event(position)),
+                      late_s + sim_backend.elapsed_s(ORIGIN_EVENT, end_event(position))};
+        step_s = MAX(step_s, spans[position].end_s);
+    }
+    sim_watch_stage(TRUE, "waiting for the step to end");
+    MPI_Allreduce(MPI_IN_PLACE, &step_s, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    return step_s;
+}

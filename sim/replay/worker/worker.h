@@ -1,0 +1,73 @@
+/* One rank of a replay. MPI starts the ranks and aligns them; the back end does the work. */
+#pragma once
+
+#include "core/timeline.h"
+#include "replay/arena.h"
+#include "replay/backend.h"
+
+/* A launch with its plan. */
+typedef struct {
+    SimLaunch launch;
+    void *plan;
+} SimBoundLaunch;
+
+/* An operation in issue order, with its addresses. */
+typedef struct {
+    const SimOp *op;
+    guint op_index;
+    guint first, count; /* in the worker's launches, or its wires */
+} SimTask;
+
+typedef struct {
+    void *group; /* the back end's */
+    int index;   /* of this rank in it */
+} SimConnection;
+
+typedef struct {
+    int rank, n_ranks, local_rank, n_local_ranks;
+    const SimSchedule *schedule;
+    const SimProgram *program;
+    SimBackendDevice device;
+    SimArena *arena;
+    char *memory;               /* the arena on the device */
+    gint64 workspace_bytes;     /* outside it */
+    SimConnection *connections; /* by slot */
+    GArray *tasks;              /* SimTask */
+    GArray *launches;           /* SimBoundLaunch */
+    GArray *wires;              /* SimWire */
+} SimWorker;
+
+/* connect.c */
+
+/* Connects every group that this rank is in, and checks each distinct message in it once.
+ * Returns the number of messages checked. Overwrites the arena. */
+guint sim_worker_connect(SimWorker *worker);
+
+/* bind.c */
+
+/* Fills in the tasks, launches and wires. */
+void sim_worker_bind(SimWorker *worker);
+
+/* step.c */
+
+/* The events that a step needs from the back end. */
+guint sim_step_n_events(const SimProgram *program);
+
+/* What to add to this machine's clock to get that of rank 0. Collective. */
+double sim_align_clock(const SimWorker *worker);
+
+/* Runs one step with all ranks, from a common instant, and fills @spans by position. Returns the
+ * time until the last rank is done. */
+double sim_run_step(const SimWorker *worker, double clock_offset_s, SimSpan *spans);
+
+/* report.c */
+
+typedef struct {
+    GArray *steps_s;  /* double, for each timed step */
+    GPtrArray *spans; /* for each, this rank's SimSpan list */
+    guint n_warmup, n_checked;
+} SimMeasurements;
+
+/* Collective. Rank 0 writes the files that are named, or else prints the result. */
+void sim_worker_report(const SimWorker *worker, const SimMeasurements *measured,
+                       const char *result_path, const char *trace_path);
