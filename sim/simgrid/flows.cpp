@@ -12,17 +12,26 @@ namespace s4u = simgrid::s4u;
 namespace routing = simgrid::kernel::routing;
 using simgrid::kernel::timer::Timer;
 
-// Two hosts whose route is whatever was last put in next_route.
+// Two hosts whose route is whichever was last chosen.
 class ChosenRouteZone : public routing::NetZoneImpl {
 public:
     ChosenRouteZone() : NetZoneImpl("flows") {}
-    std::vector<simgrid::kernel::resource::StandardLinkImpl *> next_route;
+
+    void choose(const std::vector<s4u::Link *> &links, const guint *route, guint route_length)
+    {
+        chosen_.clear();
+        for (guint i = 0; i < route_length; i++)
+            chosen_.push_back(links[route[i]]->get_impl());
+    }
 
     void get_local_route(const routing::NetPoint * /*from*/, const routing::NetPoint * /*to*/,
                          routing::Route *route, double * /*latency*/) override
     {
-        route->link_list_ = next_route;
+        route->link_list_ = chosen_;
     }
+
+private:
+    std::vector<simgrid::kernel::resource::StandardLinkImpl *> chosen_;
 };
 
 class Network {
@@ -105,9 +114,7 @@ void Network::run()
 
 void Network::start(const guint *route, guint route_length, guint64 size_bytes, guint tag)
 {
-    zone_->next_route.clear();
-    for (guint i = 0; i < route_length; i++)
-        zone_->next_route.push_back(links_[route[i]]->get_impl());
+    zone_->choose(links_, route, route_length);
     // A flow of no bytes would never end.
     s4u::CommPtr flow = s4u::Comm::sendto_async(source_, destination_, MAX(size_bytes, 1));
     live_[flow.get()] = {flow, tag};
