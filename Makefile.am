@@ -27,3 +27,5 @@ catalogue_files.c: $(embedded) build-aux/embed-catalogue Makefile
 
 CLEANFILES = catalogue_files.c
 EXTRA_DIST = build-aux/embed-catalogue
+
+include tests/tests.am

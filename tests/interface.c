@@ -1,0 +1,12 @@
+/* What users type and what they get back. */
+#include "support.h"
+
+int main(void)
+{
+    return run_suites((TestSuite[]){
+        {"input", add_input_tests},
+        {"commands", add_command_tests},
+        {"trace", add_trace_tests},
+        {0},
+    });
+}

@@ -1,0 +1,223 @@
+/* What holds for every layout on every platform. Case n of a test has the seed n, and a failure
+ * prints its settings. To search further, set SHARDSIM_FIRST_SEED and SHARDSIM_SEEDS. */
+#include <stdlib.h>
+
+#include "core/catalogue.h"
+#include "platform/export.h"
+#include "random.h"
+#include "study/breakdown.h"
+
+enum { MAX_DEVICES = 128, MAX_CLUSTER_DEVICES = 48 };
+
+static const double tolerance = 1e-6;
+
+static GString *random_job(int seed, guint max_devices,
+                           void (*append_platform)(GRand *, guint, GString *))
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed((guint32)seed);
+    GString *words = g_string_new("");
+    append_platform(rand, append_random_workload(rand, max_devices, words), words);
+    return words;
+}
+
+static void assert_same_time(const char *what, double a_s, double b_s, double step_s,
+                             const GString *words)
+{
+    ck_assert_msg(fabs(a_s - b_s) <= tolerance * step_s, "%s: %.9g s against %.9g s, in:%s", what,
+                  a_s, b_s, words->str);
+}
+
+static void check_parts_add_up(const SimExperiment *experiment, const SimTimeline *timeline,
+                               const GString *words)
+{
+    g_autoptr(SimBreakdown) breakdown = sim_break_down(experiment, timeline);
+    double sum_s = breakdown->compute_s + breakdown->bubble_s + breakdown->host_s;
+    double least_s = MIN(breakdown->bubble_s, breakdown->host_s);
+    for (guint i = 0; i < breakdown->exposed->len; i++) {
+        sum_s += g_array_index(breakdown->exposed, SimAxisTime, i).time_s;
+        least_s = MIN(least_s, g_array_index(breakdown->exposed, SimAxisTime, i).time_s);
+    }
+    assert_same_time("the parts and the step", sum_s, timeline->step_s, timeline->step_s, words);
+    ck_assert_msg(least_s >= 0 && breakdown->compute_s > 0, "a part is negative in:%s", words->str);
+}
+
+static void check_folding(const GString *words)
+{
+    g_autoptr(SimExperiment) experiment = load_experiment("%s", words->str);
+    g_autoptr(SimTimeline) folded = simulate(experiment, FALSE);
+    g_autoptr(SimTimeline) whole = simulate(experiment, TRUE);
+    ck_assert_uint_eq(whole->n_lanes, experiment->schedule->n_ranks);
+    assert_same_time("folded and whole", folded->step_s, whole->step_s, whole->step_s, words);
+    for (guint rank = 0; rank < whole->n_lanes; rank++)
+        assert_same_time(
+            "a rank's compute", folded->lanes[folded->lane_of_rank[rank]].times.compute_s,
+            whole->lanes[whole->lane_of_rank[rank]].times.compute_s, whole->step_s, words);
+    check_parts_add_up(experiment, folded, words);
+    check_parts_add_up(experiment, whole, words);
+}
+
+START_TEST(test_folding_changes_nothing_on_machines)
+{
+    g_autoptr(GString) words = random_job(_i, MAX_DEVICES, append_random_machine);
+    check_folding(words);
+}
+END_TEST
+
+START_TEST(test_folding_changes_nothing_on_simgrid_clusters)
+{
+    g_autoptr(GString) words = random_job(_i, MAX_CLUSTER_DEVICES, append_random_cluster);
+    check_folding(words);
+}
+END_TEST
+
+START_TEST(test_machine_equals_its_exported_xml)
+{
+    g_autoptr(GString) words = random_job(_i, MAX_DEVICES, append_random_machine);
+    g_autoptr(SimExperiment) original = load_experiment("%s", words->str);
+    g_autoptr(GError) error = NULL;
+    sim_platform_export(original->platform, "exported.xml", &error);
+    assert_no_error(error);
+    g_autoptr(SimExperiment) copy = load_experiment("%s platform.name=exported.xml", words->str);
+
+    g_autoptr(SimTimeline) expected = simulate(original, FALSE);
+    g_autoptr(SimTimeline) actual = simulate(copy, FALSE);
+    assert_same_time("XML and machine", actual->step_s, expected->step_s, expected->step_s, words);
+    ck_assert_double_eq(sim_platform_device(copy->platform, 0)->memory_bytes,
+                        sim_platform_device(original->platform, 0)->memory_bytes);
+}
+END_TEST
+
+START_TEST(test_rerun_is_identical)
+{
+    g_autoptr(GString) words = random_job(_i, MAX_DEVICES, append_random_machine);
+    double steps_s[2];
+    for (guint i = 0; i < 2; i++) {
+        g_autoptr(SimExperiment) experiment = load_experiment("%s", words->str);
+        g_autoptr(SimTimeline) timeline = simulate(experiment, FALSE);
+        steps_s[i] = timeline->step_s;
+    }
+    ck_assert_msg(steps_s[0] == steps_s[1], "two runs differ in:%s", words->str);
+}
+END_TEST
+
+static char *name_instance(const SimCursor *at, const SimBufferUse *use)
+{
+    const SimBuffer *buffer = sim_program_buffer(at->program, use->buffer);
+    return g_strdup_printf(
+        "%s (buffer %u, unit %d, micro-batch %d)", buffer->name, use->buffer,
+        buffer->scope >= SIM_SCOPE_UNIT ? at->call->unit + use->unit_offset : 0,
+        buffer->scope == SIM_SCOPE_PASS ? at->call->microbatch + use->microbatch_offset : 0);
+}
+
+/* What is wrong with @use, or NULL. */
+static const char *track_use(const SimCursor *at, const SimBufferUse *use, GHashTable *alive)
+{
+    if (sim_program_buffer(at->program, use->buffer)->scope == SIM_SCOPE_RESIDENT)
+        return use->flags & (SIM_USE_ALLOCATE | SIM_USE_FREE) ? "is resident" : NULL;
+    g_autofree char *instance = name_instance(at, use);
+    if ((use->flags & SIM_USE_ALLOCATE) && !g_hash_table_add(alive, g_strdup(instance)))
+        return "is allocated twice";
+    if (!g_hash_table_contains(alive, instance))
+        return "is not allocated";
+    if (use->flags & SIM_USE_FREE)
+        g_hash_table_remove(alive, instance);
+    return NULL;
+}
+
+static void check_lifetimes(const SimProgram *program, const GString *words)
+{
+    g_autoptr(GHashTable) alive = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (SimCursor at = {.program = program}; sim_cursor_next(&at);) {
+        for (const SimBufferUse *use = at.op->uses; use < at.op->uses + at.op->n_uses; use++) {
+            const char *fault = track_use(&at, use, alive);
+            if (fault != NULL)
+                ck_abort_msg("%s, \"%s\" in the %s phase: %s %s, in:%s", program->name, at.op->name,
+                             sim_phase_names[at.op->phase], name_instance(&at, use), fault,
+                             words->str);
+        }
+    }
+    g_autoptr(GList) left = g_hash_table_get_keys(alive);
+    ck_assert_msg(left == NULL, "%s: %s is never freed, in:%s", program->name,
+                  left != NULL ? (char *)left->data : "", words->str);
+}
+
+START_TEST(test_buffers_are_allocated_once_before_use_and_freed)
+{
+    g_autoptr(GString) words = random_job(_i, MAX_DEVICES, append_random_machine);
+    g_autoptr(SimExperiment) experiment = load_experiment("%s", words->str);
+    for (guint i = 0; i < experiment->schedule->programs->len; i++)
+        check_lifetimes(experiment->schedule->programs->pdata[i], words);
+}
+END_TEST
+
+static double rate_at(const cJSON *entry, const char *section, const char *name)
+{
+    const cJSON *value = sim_json_member(sim_json_member(entry, section), name);
+    double bytes_per_s = 0;
+    if (value != NULL)
+        ck_assert(sim_parse_quantity(value->valuestring, SIM_UNIT_BYTES_PER_S, &bytes_per_s));
+    return bytes_per_s;
+}
+
+/* The least that some device must take in, whatever the algorithm (Chan et al., 2007). */
+static double least_received_bytes(SimCollective collective, double n, double size_bytes)
+{
+    if (collective == SIM_BROADCAST || collective == SIM_REDUCE || collective == SIM_SENDRECV)
+        return size_bytes;
+    return (collective == SIM_ALL_REDUCE ? 2 : 1) * (n - 1) / n * size_bytes;
+}
+
+START_TEST(test_no_collective_beats_its_links)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed((guint32)_i);
+    const char *name = pick_catalogue_name(rand, SIM_CATALOGUE_PLATFORMS);
+    guint n = PICK(rand, 2, 3, 4, 8, 9, 12, 16, 24, 32, 64, 80, 128, 144, 256, 512);
+    double size_bytes = n * floor(pow(10, g_rand_double_range(rand, 3, 9)));
+    g_autoptr(SimPlatform) platform = open_platform(n, "platform.name=%s", name);
+    g_autoptr(cJSON) entry = sim_catalogue_load(SIM_CATALOGUE_PLATFORMS, name, "", NULL);
+
+    double nic_bytes_per_s =
+        rate_at(entry, "node", "bandwidth") / json_number(entry, "node.devices");
+    double n_axes = cJSON_HasObjectItem(entry, "torus") ? json_number(entry, "torus.axes") : 0;
+    double device_bytes_per_s = nic_bytes_per_s + rate_at(entry, "switch", "bandwidth") +
+                                2 * n_axes * rate_at(entry, "torus", "bandwidth") +
+                                rate_at(entry, "torus", "die_bandwidth");
+    for (guint collective = 0; sim_collective_names[collective] != NULL; collective++)
+        ck_assert_msg(time_collective_s(platform, collective, size_bytes) >=
+                          least_received_bytes(collective, n, size_bytes) / device_bytes_per_s,
+                      "%s of %g bytes on %u of %s", sim_collective_names[collective], size_bytes, n,
+                      name);
+
+    /* The shares of all other domains come in through the last domain's NICs. */
+    double n_inside = 0;
+    for (guint rank = 0; rank < n; rank++)
+        n_inside += platform->places[rank].domain == platform->places[n - 1].domain;
+    ck_assert_double_ge(time_collective_s(platform, SIM_ALL_GATHER, size_bytes),
+                        (n - n_inside) / n * size_bytes / (n_inside * nic_bytes_per_s));
+}
+END_TEST
+
+static int number_from_environment(const char *name, int fallback)
+{
+    const char *text = g_getenv(name);
+    return text != NULL ? (int)g_ascii_strtoll(text, NULL, 10) : fallback;
+}
+
+static void add_property_tests(TCase *tests)
+{
+    int first = number_from_environment("SHARDSIM_FIRST_SEED", 0);
+    int n = number_from_environment("SHARDSIM_SEEDS", 100);
+    tcase_add_loop_test(tests, test_folding_changes_nothing_on_machines, first, first + n);
+    tcase_add_loop_test(tests, test_folding_changes_nothing_on_simgrid_clusters, first,
+                        first + n / 2);
+    tcase_add_loop_test(tests, test_machine_equals_its_exported_xml, first, first + n);
+    tcase_add_loop_test(tests, test_rerun_is_identical, first, first + n / 10);
+    tcase_add_loop_test(tests, test_buffers_are_allocated_once_before_use_and_freed, first,
+                        first + 3 * n);
+    tcase_add_loop_test(tests, test_no_collective_beats_its_links, first, first + n / 2);
+}
+
+int main(void)
+{
+    return run_suites((TestSuite[]){{"properties", add_property_tests}, {0}});
+}

@@ -1,0 +1,198 @@
+#include "random.h"
+
+#include "core/catalogue.h"
+
+static guint between(GRand *rand, guint low, guint high)
+{
+    return (guint)g_rand_int_range(rand, (gint)low, (gint)high + 1);
+}
+
+static guint pick_divisor(GRand *rand, guint total)
+{
+    guint divisor = between(rand, 1, total);
+    while (total % divisor != 0)
+        divisor--;
+    return divisor;
+}
+
+const char *pick_catalogue_name(GRand *rand, const char *folder)
+{
+    g_autofree const char **names = sim_catalogue_names(folder);
+    return names[between(rand, 0, g_strv_length((char **)names) - 1)];
+}
+
+/* Appends one of @choices, which are separated by bars. An empty one leaves the default. */
+static void append_choice(GRand *rand, GString *words, const char *key, const char *choices)
+{
+    g_auto(GStrv) values = g_strsplit(choices, "|", -1);
+    const char *value = values[between(rand, 0, g_strv_length(values) - 1)];
+    if (*value != '\0')
+        g_string_append_printf(words, " %s=%s", key, value);
+}
+
+#define FLAG "|true|false"
+
+static const char *const free_choices[][2] = {
+    {"model.hidden", "384|1536|6144"},
+    {"model.kv_heads", "24|48"},
+    {"model.vocab", "1000|32003"},
+    {"model.gated", FLAG},
+    {"model.tied_embeddings", FLAG},
+    {"model.dropout", FLAG},
+    {"model.qk_norm", "||true"},
+    {"model.post_norms", "||true"},
+    {"model.learned_positions", "||2048"},
+    {"model.sliding_window", "||64"},
+    {"model.sliding_layer_fraction", "|0.5"},
+    {"seq", "96|1536"},
+    {"precision", "bf16|bf16|fp16|fp32|tf32|fp8"},
+    {"grad_dtype", "|fp32|bf16"},
+    {"optimizer", "|sgd|momentum"},
+    {"parallel.zero", "0|1|2|3|3"},
+    {"parallel.sequence_parallel", FLAG},
+    {"recompute", "none|selective|per-op|full|{\"every\":2}|{\"keep\":[\"attention\",\"out\"]}|"
+                  "{\"keep\":[\"q\",\"mlp_in\",\"mlp_out\"]}|{\"keep\":[]}"},
+    {"kernels.attention", "unfused|fused-softmax|flash1|flash2|vendor"},
+    {"kernels.compiled", FLAG},
+    {"kernels.fused_norm", FLAG},
+    {"kernels.fused_loss", FLAG},
+    {"overlap.dp", FLAG},
+    {"overlap.tp", FLAG},
+    {"overlap.pp", FLAG},
+    {"buckets.size", "|100000|5000000"},
+    {"fsdp.prefetch", "|0|2|5"},
+    {"fsdp.gradient_sync", "|every|last|chunk"},
+    {"fsdp.replica_sync", "|last|chunk"},
+    {"fsdp.padding", "|flat|per-tensor"},
+    {"fsdp.fp32_shards", FLAG},
+    {"habits.launch_time", "|0"},
+    {"habits.overlap_param_gather", FLAG},
+};
+
+/* Only the first and the last stage may be without a layer. */
+static void append_stages(GRand *rand, guint n_stages, GString *words)
+{
+    guint n_layers = n_stages + between(rand, 0, 3);
+    if (between(rand, 0, 2) == 0) {
+        n_layers = 0;
+        for (guint stage = 0; stage < n_stages; stage++) {
+            gboolean is_last = stage + 1 == n_stages;
+            guint count =
+                between(rand, (stage == 0 && !is_last) || (is_last && n_layers) ? 0 : 1, 2);
+            g_string_append_printf(words, "%s%u%s", stage == 0 ? " parallel.stage_layers=[" : ",",
+                                   count, is_last ? "]" : "");
+            n_layers += count;
+        }
+    } else if (g_rand_boolean(rand)) {
+        g_string_append(words, " parallel.embedding_is_layer=true");
+        n_layers = MAX(n_layers, 3) - 2;
+    }
+    g_string_append_printf(words, " model.layers=%u", n_layers);
+}
+
+guint append_random_workload(GRand *rand, guint max_devices, GString *words)
+{
+    guint dp, tp, pp;
+    do {
+        dp = PICK(rand, 1, 2, 3, 4, 5, 6, 8, 12, 16);
+        tp = PICK(rand, 1, 1, 2, 3, 4, 8);
+        pp = PICK(rand, 1, 1, 2, 3, 4, 5);
+    } while (dp * tp * pp > max_devices);
+    guint chunks = pp > 1 ? PICK(rand, 1, 1, 2, 3) : 1;
+    guint micro_batch = between(rand, 1, 2);
+    guint shard = g_rand_boolean(rand) ? dp : pick_divisor(rand, dp);
+    guint near = pick_divisor(rand, shard);
+
+    g_string_append_printf(words, " framework=%s",
+                           pick_catalogue_name(rand, SIM_CATALOGUE_FRAMEWORKS));
+    g_string_append_printf(words,
+                           " model.heads=48 model.ffn=6144 parallel.dp=%u parallel.tp=%u "
+                           "parallel.pp=%u parallel.chunks=%u parallel.shard=%u micro_batch=%u "
+                           "global_batch=%u",
+                           dp, tp, pp, chunks, shard, micro_batch,
+                           dp * micro_batch * between(rand, 1, 2 * pp + 1));
+    append_choice(rand, words, "parallel.schedule", chunks > 1 ? "|interleaved" : "gpipe|1f1b");
+    append_stages(rand, pp * chunks, words);
+    g_autofree char *reshards = g_strdup_printf("true|false|%u", near);
+    append_choice(rand, words, "fsdp.reshard_after_forward", reshards);
+    for (gsize i = 0; i < G_N_ELEMENTS(free_choices); i++)
+        append_choice(rand, words, free_choices[i][0], free_choices[i][1]);
+    g_string_append(words, " platform.device.flops_fp8=2e15");
+    return dp * tp * pp;
+}
+
+/* Small pods, so that a small job spans several. */
+static const char *write_small_pods(GRand *rand)
+{
+    guint node = PICK(rand, 2, 3, 4, 8);
+    guint domain_nodes = between(rand, 1, 2);
+    guint leaf_nodes = domain_nodes * between(rand, 1, 3);
+    g_autofree char *path = g_strdup_printf("pods-%u-%u-%u.json", node, domain_nodes, leaf_nodes);
+    write_json(path,
+               "{'device': {'preset': 'dgx-h100'},"
+               " 'switch': {'devices': %u, 'bandwidth': '200GB/s', 'latency': '0.4us'},"
+               " 'node': {'devices': %u, 'bandwidth': '800Gbps', 'latency': '2us'},"
+               " 'spine': {'nodes_per_leaf': %u, 'latency': '0.5us'}}",
+               node * domain_nodes, node, leaf_nodes);
+    return g_intern_string(path);
+}
+
+void append_random_machine(GRand *rand, guint n_devices, GString *words)
+{
+    const char *name = between(rand, 0, 2) == 0
+                           ? write_small_pods(rand)
+                           : pick_catalogue_name(rand, SIM_CATALOGUE_PLATFORMS);
+    g_string_append_printf(words, " platform.name=%s", name);
+    append_choice(rand, words, "platform.oversubscription", "|2|7.5");
+    append_choice(rand, words, "platform.node_bandwidth", "||100Gbps");
+    if (g_str_has_prefix(name, "tpu") && g_rand_boolean(rand))
+        g_string_append_printf(words, " platform.slices=%u", pick_divisor(rand, n_devices));
+}
+
+/* Devices of two speeds behind one switch, some of them on slow links. */
+static char *describe_mixed_hosts(GRand *rand, guint n_devices)
+{
+    GString *text = g_string_new("<zone id='mixed' routing='Floyd'><router id='switch'/>");
+    guint node = PICK(rand, 1, 2, 4);
+    for (guint i = 0; i < n_devices; i++) {
+        guint speed = PICK(rand, 100, 100, 100, 100, 100, 60);
+        guint bandwidth = PICK(rand, 50, 50, 50, 50, 50, 50, 10);
+        g_string_append_printf(text,
+                               "<host id='g%u' speed='%uTf'><prop id='node' value='%u'/></host>"
+                               "<link id='l%u' bandwidth='%uGBps' latency='1us' "
+                               "sharing_policy='SPLITDUPLEX'/>",
+                               i, speed, i / node, i, bandwidth);
+    }
+    for (guint i = 0; i < n_devices; i++)
+        g_string_append_printf(
+            text, "<route src='g%u' dst='switch'><link_ctn id='l%u' direction='UP'/></route>", i,
+            i);
+    return g_string_free(g_string_append(text, "</zone>"), FALSE);
+}
+
+/* SimGrid's own topologies, with 48 hosts. */
+static const char *const clusters[] = {
+    "topology='TORUS' topo_parameters='4,4,3'",
+    "topology='TORUS' topo_parameters='6,8' sharing_policy='SHARED'",
+    "topology='FAT_TREE' topo_parameters='2;8,6;1,2;1,2'",
+    "topology='DRAGONFLY' topo_parameters='2,2;3,1;2,1;4'",
+    "bb_bw='100GBps' bb_lat='1us'",
+    "bb_bw='20GBps' bb_lat='1us' bb_sharing_policy='FATPIPE'",
+};
+
+void append_random_cluster(GRand *rand, guint n_devices, GString *words)
+{
+    guint kind = between(rand, 0, G_N_ELEMENTS(clusters) + 1);
+    g_autofree char *body =
+        kind >= G_N_ELEMENTS(clusters)
+            ? describe_mixed_hosts(rand, n_devices)
+            : g_strdup_printf("<cluster id='c' prefix='g' suffix='' radical='0-47' speed='100Tf' "
+                              "bw='25GBps' lat='1us' %s/>",
+                              clusters[kind]);
+    g_autofree char *path = g_strdup_printf("cluster-%u.xml", kind);
+    write_platform(path, body);
+    g_string_append_printf(words,
+                           " platform.name=%s platform.device.memory_bandwidth=2TB/s "
+                           "platform.device.collective_share=0.1",
+                           path);
+}

@@ -1,0 +1,17 @@
+/* Random workloads and platforms, all of them valid, as words for load_experiment(). */
+#pragma once
+
+#include "toys.h"
+
+#define PICK(rand, ...)                                                                            \
+    ((const guint[]){__VA_ARGS__})[g_rand_int_range(                                               \
+        rand, 0, sizeof((const guint[]){__VA_ARGS__}) / sizeof(guint))]
+
+/* Appends a model, a batch and a layout of at most @max_devices. Returns the device count. */
+guint append_random_workload(GRand *rand, guint max_devices, GString *words);
+
+/* Each appends a platform for @n_devices, writing any file that it names. */
+void append_random_machine(GRand *rand, guint n_devices, GString *words);
+void append_random_cluster(GRand *rand, guint n_devices, GString *words);
+
+const char *pick_catalogue_name(GRand *rand, const char *folder);

@@ -1,0 +1,77 @@
+/* Other people's files, which are kept in a folder called "shared" beside the source tree. */
+#include <stdio.h>
+
+#include "support.h"
+
+#define SHARED "source/../shared/"
+
+enum { EXIT_SKIPPED = 77 };
+
+static const char *const dense_decoders[] = {
+    "gemma-2-2b",     "gemma-3-12b",   "gpt2-xl",      "llama-2-70b", "llama-2-7b",
+    "llama-3.1-405b", "llama-3.1-70b", "llama-3.1-8b", "qwen2.5-7b",  "qwen3-8b",
+};
+
+/* The columns are the file, the published count, and the count of the text model alone. */
+START_TEST(test_real_config_has_its_listed_count)
+{
+    g_autofree char *table = read_file(SHARED "files/hf-configs/param_counts.csv");
+    g_autofree char *start = g_strdup_printf("\n%s.json,", dense_decoders[_i]);
+    assert_contains(table, start);
+    g_auto(GStrv) columns = g_strsplit(strstr(table, start), ",", 4);
+
+    g_autoptr(SimExperiment) experiment = load_experiment(
+        SHARED "files/hf-configs/%s.json seq=128 global_batch=1", dense_decoders[_i]);
+    ck_assert_int_eq(experiment->model->n_parameters, g_ascii_strtoll(columns[2], NULL, 10));
+}
+END_TEST
+
+static const struct {
+    const char *name;
+    double n_devices;
+} examples[] = {{"gpt3-175b-1024", 1024}, {"llama3-405b-16384", 16384}};
+
+START_TEST(test_large_example_runs_as_it_is)
+{
+    g_autoptr(cJSON) root = run_for_json("run " SHARED "examples/%s.json", examples[_i].name);
+    ck_assert_double_eq(json_number(root, "devices"), examples[_i].n_devices);
+    ck_assert(json_number(root, "mfu") > 0 && json_number(root, "mfu") < 1);
+}
+END_TEST
+
+static const char *const clusters[] = {"backbone", "crossbar", "dragonfly",
+                                       "fat_tree", "multi",    "torus"};
+
+START_TEST(test_example_platform_of_simgrid_folds_exactly)
+{
+    g_autoptr(SimExperiment) experiment =
+        load_experiment("source/workloads/small-pipeline.json parallel.pp=2 parallel.dp=2 "
+                        "platform.device.preset=dgx-h100 "
+                        "platform.name=" SHARED "files/simgrid/cluster_%s.xml",
+                        clusters[_i]);
+    g_autoptr(SimTimeline) folded = simulate(experiment, FALSE);
+    g_autoptr(SimTimeline) whole = simulate(experiment, TRUE);
+    assert_close(folded->step_s, whole->step_s, 1e-6);
+}
+END_TEST
+
+static void add_shared_tests(TCase *tests)
+{
+    add_table_test(tests, test_real_config_has_its_listed_count, dense_decoders);
+    add_table_test(tests, test_large_example_runs_as_it_is, examples);
+    add_table_test(tests, test_example_platform_of_simgrid_folds_exactly, clusters);
+}
+
+static gboolean is_present(const char *name)
+{
+    g_autofree char *path = g_build_filename(source_folder(), "..", "shared", name, NULL);
+    return g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+int main(void)
+{
+    if (is_present("files") && is_present("examples"))
+        return run_suites((TestSuite[]){{"shared", add_shared_tests}, {0}});
+    puts("Skipped: ../shared/files or ../shared/examples is absent.");
+    return EXIT_SKIPPED;
+}

@@ -1,0 +1,225 @@
+#include "support.h"
+
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "study/probe.h"
+
+enum { HANG_LIMIT_S = 30 };
+
+/* Declares @text, made from the calling function's format and arguments. */
+#define FORMAT_INTO(text)                                                                          \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    g_autofree char *text = g_strdup_vprintf(format, arguments);                                   \
+    va_end(arguments)
+
+static char *program_path;
+
+const char *source_folder(void)
+{
+    const char *folder = g_getenv("SHARDSIM_SOURCE");
+    return folder != NULL ? folder : "..";
+}
+
+/* Tests make no folders, and the link to the source tree goes like a file. */
+static void remove_scratch(const char *path)
+{
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; (name = g_dir_read_name(folder)) != NULL;) {
+        g_autofree char *file = g_build_filename(path, name, NULL);
+        g_unlink(file);
+    }
+    g_rmdir(path);
+}
+
+int run_suites(const TestSuite *suites)
+{
+    const char *program = g_getenv("SHARDSIM");
+    program_path = g_canonicalize_filename(program != NULL ? program : "shardsim", NULL);
+    g_autofree char *source = g_canonicalize_filename(source_folder(), NULL);
+    g_autofree char *scratch = g_dir_make_tmp("shardsim-test-XXXXXX", NULL);
+    if (scratch == NULL || chdir(scratch) != 0 || symlink(source, "source") != 0) {
+        perror("making a scratch folder");
+        return EXIT_FAILURE;
+    }
+
+    SRunner *runner = srunner_create(NULL);
+    for (; suites->name != NULL; suites++) {
+        Suite *suite = suite_create(suites->name);
+        TCase *tests = tcase_create(suites->name);
+        tcase_set_timeout(tests, HANG_LIMIT_S);
+        suites->add_tests(tests);
+        suite_add_tcase(suite, tests);
+        srunner_add_suite(runner, suite);
+    }
+    srunner_run_all(runner, CK_ENV);
+    gboolean has_passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
+    srunner_free(runner);
+    remove_scratch(scratch);
+    return has_passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static void write_text(const char *path, const char *text)
+{
+    ck_assert(g_file_set_contents(path, text, -1, NULL));
+}
+
+void write_file(const char *path, const char *format, ...)
+{
+    FORMAT_INTO(text);
+    write_text(path, text);
+}
+
+void write_json(const char *path, const char *format, ...)
+{
+    FORMAT_INTO(text);
+    write_text(path, g_strdelimit(text, "'", '"'));
+}
+
+char *read_file(const char *path)
+{
+    char *text = NULL;
+    ck_assert_msg(g_file_get_contents(path, &text, NULL, NULL), "cannot read %s", path);
+    return text;
+}
+
+const cJSON *json_at(const cJSON *root, const char *path)
+{
+    g_auto(GStrv) names = g_strsplit(path, ".", -1);
+    for (char **name = names; *name != NULL; name++)
+        root = sim_json_member(root, *name);
+    if (root == NULL)
+        ck_abort_msg("%s is missing", path);
+    return root;
+}
+
+double json_number(const cJSON *root, const char *path)
+{
+    const cJSON *value = json_at(root, path);
+    if (!cJSON_IsNumber(value))
+        ck_abort_msg("%s is not a number", path);
+    return value->valuedouble;
+}
+
+const char *json_text(const cJSON *root, const char *path)
+{
+    const cJSON *value = json_at(root, path);
+    if (!cJSON_IsString(value))
+        ck_abort_msg("%s is not a string", path);
+    return value->valuestring;
+}
+
+static void clear_sources(SimSources *sources)
+{
+    g_strfreev(sources->files);
+    g_strfreev(sources->assignments);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SimSources, clear_sources)
+
+static SimSources parse_sources(const char *text)
+{
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
+    g_autoptr(GStrvBuilder) assignments = g_strv_builder_new();
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    for (char **word = words; *word != NULL; word++) {
+        if (**word != '\0')
+            g_strv_builder_add(strchr(*word, '=') != NULL ? assignments : files, *word);
+    }
+    return (SimSources){g_strv_builder_end(files), .assignments = g_strv_builder_end(assignments)};
+}
+
+SimExperiment *try_experiment(const char *words, GError **error)
+{
+    g_auto(SimSources) sources = parse_sources(words);
+    return sim_experiment_load(&sources, error);
+}
+
+SimExperiment *load_experiment(const char *format, ...)
+{
+    FORMAT_INTO(words);
+    g_autoptr(GError) error = NULL;
+    SimExperiment *experiment = try_experiment(words, &error);
+    if (experiment == NULL)
+        ck_abort_msg("%s, in: %s", error->message, words);
+    return experiment;
+}
+
+SimWorkload *load_workload(const char *format, ...)
+{
+    FORMAT_INTO(words);
+    g_auto(SimSources) sources = parse_sources(words);
+    g_autoptr(GError) error = NULL;
+    SimWorkload *workload = sim_workload_load(&sources, &error);
+    assert_no_error(error);
+    return workload;
+}
+
+SimPlatform *open_platform(guint n_devices, const char *format, ...)
+{
+    FORMAT_INTO(words);
+    g_auto(SimSources) sources = parse_sources(words);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(SimWorkload) workload = sim_workload_load_platform(&sources, &error);
+    assert_no_error(error);
+    SimPlatform *platform =
+        sim_platform_open(&workload->platform, n_devices, workload->notes, &error);
+    assert_no_error(error);
+    return platform;
+}
+
+SimTimeline *simulate(const SimExperiment *experiment, gboolean no_fold)
+{
+    g_autoptr(GError) error = NULL;
+    SimTimeline *timeline = sim_simulate(experiment->schedule, experiment->platform,
+                                         &(SimRunOptions){.no_fold = no_fold}, &error);
+    assert_no_error(error);
+    return timeline;
+}
+
+double time_collective_s(SimPlatform *platform, SimCollective collective, double size_bytes)
+{
+    g_autoptr(GError) error = NULL;
+    double time_s = 0;
+    sim_probe_collective(platform, collective, &(gint64){(gint64)size_bytes}, 1, &time_s, &error);
+    assert_no_error(error);
+    return time_s;
+}
+
+Outcome *run_program(const char *format, ...)
+{
+    FORMAT_INTO(words);
+    g_autofree char *line = g_strconcat("shardsim ", words, NULL);
+    g_auto(GStrv) argv = g_strsplit(g_strstrip(line), " ", -1);
+    g_free(argv[0]);
+    argv[0] = g_strdup(program_path);
+
+    Outcome *outcome = g_new0(Outcome, 1);
+    g_autoptr(GError) error = NULL;
+    int status = 0;
+    g_spawn_sync(NULL, argv, NULL, G_SPAWN_DEFAULT, NULL, NULL, &outcome->out, &outcome->err,
+                 &status, &error);
+    assert_no_error(error);
+    ck_assert_msg(WIFEXITED(status), "`%s` died: %.900s", line, outcome->err);
+    outcome->status = WEXITSTATUS(status);
+    return outcome;
+}
+
+void outcome_free(Outcome *outcome)
+{
+    g_free(outcome->out);
+    g_free(outcome->err);
+    g_free(outcome);
+}
+
+cJSON *run_for_json(const char *format, ...)
+{
+    FORMAT_INTO(words);
+    g_autoptr(Outcome) outcome = run_program("%s --json", g_strstrip(words));
+    ck_assert_msg(outcome->status == 0, "`%s` failed: %.900s", words, outcome->err);
+    cJSON *root = cJSON_ParseWithOpts(outcome->out, NULL, TRUE);
+    ck_assert_msg(root != NULL, "`%s` printed more or less than one JSON value", words);
+    return root;
+}

@@ -1,0 +1,82 @@
+/* What the suites share.
+ *
+ * Tests run in a scratch folder, in which "source" links to the source tree. `make check` names
+ * that tree in SHARDSIM_SOURCE and the built program in SHARDSIM. Without them, start a test
+ * program in a build folder that lies directly inside the tree. CK_RUN_SUITE picks one suite. */
+#pragma once
+
+#include <check.h>
+#include <math.h>
+
+#include "core/error.h"
+#include "engine/engine.h"
+#include "study/experiment.h"
+
+#define assert_close(actual, expected, relative)                                                   \
+    ck_assert_double_eq_tol(actual, expected, fabs((double)(expected)) * (relative) + 1e-300)
+
+#define assert_contains(text, part)                                                                \
+    ck_assert_msg(strstr(text, part) != NULL, "\"%s\" is not in: %.900s", part, text)
+
+#define assert_no_error(error) ck_assert_msg((error) == NULL, "%s", (error) ? (error)->message : "")
+
+/* Runs @test once for each row of @table, with the row's index in _i. */
+#define add_table_test(tests, test, table) tcase_add_loop_test(tests, test, 0, G_N_ELEMENTS(table))
+
+typedef struct {
+    const char *name; /* NULL ends a list */
+    void (*add_tests)(TCase *tests);
+} TestSuite;
+
+/* Returns the exit status. */
+int run_suites(const TestSuite *suites);
+
+void add_checker_tests(TCase *tests);
+void add_command_tests(TCase *tests);
+void add_engine_tests(TCase *tests);
+void add_input_tests(TCase *tests);
+void add_link_tests(TCase *tests);
+void add_memory_tests(TCase *tests);
+void add_oracle_tests(TCase *tests);
+void add_parameter_tests(TCase *tests);
+void add_pipeline_tests(TCase *tests);
+void add_sharding_tests(TCase *tests);
+void add_trace_tests(TCase *tests);
+
+const char *source_folder(void);
+
+void write_file(const char *path, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Single quotes in the text become double ones. */
+void write_json(const char *path, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* The caller frees the text. */
+char *read_file(const char *path);
+
+/* The member at the dotted @path, which must be there. */
+const cJSON *json_at(const cJSON *root, const char *path);
+double json_number(const cJSON *root, const char *path);
+const char *json_text(const cJSON *root, const char *path);
+
+/* These take words between spaces: KEY=VALUE as after --set, or else the name of a file. */
+SimExperiment *try_experiment(const char *words, GError **error);
+SimExperiment *load_experiment(const char *format, ...) G_GNUC_PRINTF(1, 2);
+SimWorkload *load_workload(const char *format, ...) G_GNUC_PRINTF(1, 2);
+SimPlatform *open_platform(guint n_devices, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+SimTimeline *simulate(const SimExperiment *experiment, gboolean no_fold);
+
+double time_collective_s(SimPlatform *platform, SimCollective collective, double size_bytes);
+
+typedef struct {
+    int status;
+    char *out, *err;
+} Outcome;
+
+/* Runs the built program on words between spaces. It must exit, and not die of a signal. */
+Outcome *run_program(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void outcome_free(Outcome *outcome);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+
+/* The same with --json added. It must succeed and print one JSON value. */
+cJSON *run_for_json(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -1,0 +1,80 @@
+#include "toys.h"
+
+void write_platform(const char *path, const char *body)
+{
+    write_file(path,
+               "<?xml version='1.0'?>\n"
+               "<!DOCTYPE platform SYSTEM 'https://simgrid.org/simgrid.dtd'>\n"
+               "<platform version='4.1'>\n%s\n</platform>\n",
+               body);
+}
+
+void write_star(double latency_s)
+{
+    g_autofree char *body =
+        g_strdup_printf("<cluster id='star' prefix='g' suffix='' radical='0-7' speed='100Tf' "
+                        "bw='50GBps' lat='%gs' sharing_policy='SPLITDUPLEX'/>",
+                        latency_s);
+    write_platform("star.xml", body);
+}
+
+void write_rails(double switch_bytes_per_s)
+{
+    write_json("rails.json",
+               "{'device': {'flops': 1e14}, 'switch': {'devices': 8, 'bandwidth': %g},"
+               " 'node': {'devices': 8, 'bandwidth': 400e9}, 'spine': {'nodes_per_leaf': 2}}",
+               switch_bytes_per_s);
+}
+
+void write_torus(guint n_axes)
+{
+    write_json("torus.json",
+               "{'device': {'flops': 1e14}, 'node': {'devices': 4, 'bandwidth': 4e9},"
+               " 'torus': {'axes': %u, 'bandwidth': 50e9, 'pod_chips': 256, %s}}",
+               n_axes, n_axes == 2 ? "'wrap_length': 16" : "'wrap_multiple': 4");
+}
+
+SimSchedule *toy_schedule_new(guint n_ranks, guint n_groups)
+{
+    SimSchedule *schedule = sim_schedule_new(n_ranks);
+    for (guint rank = 0; rank < n_ranks; rank++) {
+        g_autofree char *name = g_strdup_printf("rank %u", rank);
+        g_ptr_array_add(schedule->programs, sim_program_new(name));
+        schedule->program_of_rank[rank] = rank;
+    }
+    g_autofree SimMember *members = g_new(SimMember, n_ranks);
+    for (guint group = 0; group < n_groups; group++) {
+        g_autofree char *axis = g_strdup_printf("group %u", group);
+        for (guint rank = 0; rank < n_ranks; rank++) {
+            SimProgram *program = schedule->programs->pdata[rank];
+            SimSlot slot = {axis, .group_size = n_ranks,
+                            .stream = sim_program_add_stream(program, axis)};
+            members[rank] = (SimMember){rank, sim_program_add_slot(program, slot)};
+        }
+        sim_schedule_add_communicator(schedule, members, n_ranks);
+    }
+    return schedule;
+}
+
+void toy_issue(SimSchedule *schedule, guint rank, SimOp op)
+{
+    sim_program_issue(schedule->programs->pdata[rank], &op, SIM_NO_INDEX, SIM_NO_INDEX);
+}
+
+void toy_issue_collective(SimSchedule *schedule, guint rank, guint group, gint64 size_bytes,
+                          SimOp op)
+{
+    SimMessage message = {group, size_bytes};
+    op.kind = SIM_OP_COLLECTIVE;
+    op.stream = group + 1;
+    op.messages = &message;
+    op.n_messages = 1;
+    toy_issue(schedule, rank, op);
+}
+
+void toy_gather_everywhere(SimSchedule *schedule, guint group, gint64 size_bytes)
+{
+    for (guint rank = 0; rank < schedule->n_ranks; rank++)
+        toy_issue_collective(schedule, rank, group, size_bytes,
+                             (SimOp){.name = "gather", .collective = SIM_ALL_GATHER});
+}

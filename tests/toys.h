@@ -1,0 +1,35 @@
+/* Platforms, models and schedules that are simple enough to work out on paper. */
+#pragma once
+
+#include "support.h"
+
+/* Llama-like, with a shape that divides by 8 everywhere. */
+#define TOY_MODEL                                                                                  \
+    "model.layers=4 model.hidden=256 model.heads=8 model.ffn=1024 model.vocab=1024 "               \
+    "model.gated=true seq=64 "
+
+/* The links of the platforms below, in each direction. */
+#define LINK_BYTES_PER_S 50e9
+
+/* A SimGrid file around @body. */
+void write_platform(const char *path, const char *body);
+
+/* star.xml: 8 devices, each with one link to a switch. */
+void write_star(double latency_s);
+
+/* rails.json: nodes of 8 devices with a NIC each, and two nodes on a leaf switch. */
+void write_rails(double switch_bytes_per_s);
+
+/* torus.json: with 2 axes it wraps as TPU v5e does, and with 3 as TPU v4 does. */
+void write_torus(guint n_axes);
+
+/* Rank r runs the program "rank r", whose slot g joins all ranks and uses stream g + 1. */
+SimSchedule *toy_schedule_new(guint n_ranks, guint n_groups);
+
+/* These issue @op on @rank. */
+void toy_issue(SimSchedule *schedule, guint rank, SimOp op);
+void toy_issue_collective(SimSchedule *schedule, guint rank, guint group, gint64 size_bytes,
+                          SimOp op);
+
+/* Each rank's all-gather in @group, which waits for nothing. */
+void toy_gather_everywhere(SimSchedule *schedule, guint group, gint64 size_bytes);
