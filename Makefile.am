@@ -28,4 +28,4 @@ nodist_libshardsim_a_SOURCES = catalogue_files.c
 catalogue_files.c: $(embedded) build-aux/embed-catalogue Makefile
 	$(AM_V_GEN)(cd $(srcdir) && build-aux/embed-catalogue $(embedded)) >$@.new && mv $@.new $@
 
-
+include tests/tests.am
