@@ -1,0 +1,221 @@
+/* Fused attention on cuDNN, whichever fused method the kernel names.
+ *
+ * cuDNN finds its flash kernels by matching a graph against fixed patterns. These graphs have the
+ * operations, order and types that NVIDIA's cudnn-frontend 1.35 gives composite attention, so a
+ * step that looks idle, such as a product with 1, has to stay.
+ * Axes are batch, head, row and column. */
+#include <math.h>
+
+#include "replay/cuda/graph.h"
+#include "replay/cuda/jobs.h"
+
+typedef struct {
+    SimGraph *graph;
+    SimAttentionShape shape;
+    SimTensorLayout q, kv;                /* as the operands lie */
+    SimTensorLayout scores, rows, values; /* in fp32: seq, 1 and head_dim numbers for each query */
+    SimTensor scale;
+} Builder;
+
+static SimTensorLayout operand_layout(const SimKernel *kernel, int64_t heads)
+{
+    const SimAttentionShape *s = &kernel->attention;
+    return (SimTensorLayout){
+        .type = kernel->dtype == SIM_FP16 ? CUDNN_DATA_HALF : CUDNN_DATA_BFLOAT16,
+        .extents = {s->batch, heads, s->seq, s->head_dim},
+        .strides = {s->seq * heads * s->head_dim, s->head_dim, heads * s->head_dim, 1},
+    };
+}
+
+static Builder new_builder(const SimKernel *kernel)
+{
+    const SimAttentionShape *s = &kernel->attention;
+    SimGraph *graph = sim_graph_new();
+    return (Builder){
+        .graph = graph,
+        .shape = *s,
+        .q = operand_layout(kernel, s->heads),
+        .kv = operand_layout(kernel, s->kv_heads),
+        .scores = sim_layout_packed(CUDNN_DATA_FLOAT, s->batch, s->heads, s->seq, s->seq),
+        .rows = sim_layout_packed(CUDNN_DATA_FLOAT, s->batch, s->heads, s->seq, 1),
+        .values = sim_layout_packed(CUDNN_DATA_FLOAT, s->batch, s->heads, s->seq, s->head_dim),
+        .scale = sim_graph_constant(graph, 1 / sqrtf((float)s->head_dim)),
+    };
+}
+
+static SimTensor fused(const Builder *b, SimTensorLayout layout)
+{
+    return sim_graph_virtual(b->graph, layout);
+}
+
+static SimTensor apply(const Builder *b, cudnnDataType_t type, SimPointwise operation)
+{
+    return sim_graph_pointwise(b->graph, operation,
+                               fused(b, sim_layout_as(type, operation.x.layout)));
+}
+
+static SimTensor unary(const Builder *b, cudnnPointwiseMode_t mode, SimTensor x)
+{
+    return apply(b, CUDNN_DATA_FLOAT, (SimPointwise){mode, .x = x});
+}
+
+static SimTensor binary(const Builder *b, cudnnPointwiseMode_t mode, SimTensor x, SimTensor y)
+{
+    return apply(b, CUDNN_DATA_FLOAT, (SimPointwise){mode, .x = x, .b = y});
+}
+
+static SimTensor index_along(const Builder *b, SimTensor x, int64_t axis)
+{
+    return apply(b, CUDNN_DATA_INT32,
+                 (SimPointwise){CUDNN_POINTWISE_GEN_INDEX, .x = x, .axis = axis});
+}
+
+static SimTensor keep_where(const Builder *b, SimTensor scores, SimTensor left,
+                            cudnnPointwiseMode_t comparison, SimTensor right)
+{
+    SimTensor is_kept =
+        apply(b, CUDNN_DATA_BOOLEAN, (SimPointwise){comparison, .x = left, .b = right});
+    SimTensor nothing = sim_graph_constant(b->graph, -INFINITY);
+    return apply(
+        b, CUDNN_DATA_FLOAT,
+        (SimPointwise){CUDNN_POINTWISE_BINARY_SELECT, .x = scores, .b = nothing, .t = is_kept});
+}
+
+/* Keeps a score where query >= key, and then where key + window > query. */
+static SimTensor mask(const Builder *b, SimTensor scores)
+{
+    SimTensor query = index_along(b, scores, 2);
+    SimTensor key = index_along(b, scores, 3);
+    scores = keep_where(b, scores, query, CUDNN_POINTWISE_CMP_GE, key);
+    if (b->shape.window >= b->shape.seq)
+        return scores;
+    query = index_along(b, scores, 2);
+    key = index_along(b, scores, 3);
+    key = binary(b, CUDNN_POINTWISE_ADD, key, sim_graph_constant(b->graph, (float)b->shape.window));
+    return keep_where(b, scores, key, CUDNN_POINTWISE_CMP_GT, query);
+}
+
+static SimTensor scaled_scores(const Builder *b, SimTensor q, SimTensor k_transposed)
+{
+    SimTensor products = sim_graph_matmul(b->graph, q, k_transposed, fused(b, b->scores));
+    return binary(b, CUDNN_POINTWISE_MUL, products, b->scale);
+}
+
+/* p = exp(s - max) / sum, lse = max + log(sum), out = p v. */
+static void build_forward(const Builder *b)
+{
+    SimGraph *g = b->graph;
+    SimTensor q = sim_graph_input(g, 0, b->q);
+    SimTensor k_transposed = sim_graph_input(g, 1, sim_layout_transposed(b->kv));
+    SimTensor v = sim_graph_input(g, 2, b->kv);
+    SimTensor out = sim_graph_output(g, 0, b->q);
+    SimTensor lse = sim_graph_output(g, 1, b->rows);
+
+    SimTensor s = mask(b, scaled_scores(b, q, k_transposed));
+    SimTensor max = sim_graph_reduce(g, CUDNN_REDUCE_TENSOR_MAX, s, fused(b, b->rows));
+    SimTensor e = unary(b, CUDNN_POINTWISE_EXP, binary(b, CUDNN_POINTWISE_SUB, s, max));
+    SimTensor sum = sim_graph_reduce(g, CUDNN_REDUCE_TENSOR_ADD, e, fused(b, b->rows));
+    SimTensor log_sum = unary(b, CUDNN_POINTWISE_LOG, sum);
+    sim_graph_pointwise(g, (SimPointwise){CUDNN_POINTWISE_ADD, .x = max, .b = log_sum}, lse);
+    SimTensor p = apply(b, b->q.type, (SimPointwise){CUDNN_POINTWISE_DIV, .x = e, .b = sum});
+    sim_graph_matmul(g, p, v, out);
+}
+
+/* dout . out for each query, which is p . dp. */
+static SimTensor row_dots(const Builder *b, SimTensor dout, SimTensor out)
+{
+    SimGraph *g = b->graph;
+    SimTensor products = sim_graph_pointwise(
+        g, (SimPointwise){CUDNN_POINTWISE_MUL, .x = dout, .b = out}, fused(b, b->values));
+    SimTensor dots = sim_graph_reduce(g, CUDNN_REDUCE_TENSOR_ADD, products, fused(b, b->rows));
+    SimPointwise no_dropout = {CUDNN_POINTWISE_MUL, .x = dots, .b = sim_graph_constant(g, 1)};
+    return sim_graph_pointwise(g, no_dropout, sim_graph_scratch(g, b->rows));
+}
+
+/* Output @index = scores' x, summed over the heads that share a key. */
+static void add_kv_gradient(const Builder *b, SimTensor scores, SimTensor x, unsigned index)
+{
+    SimGraph *g = b->graph;
+    SimTensor gradient = sim_graph_output(g, index, b->kv);
+    SimTensor transposed = sim_graph_reshape(
+        g, scores, fused(b, sim_layout_as(b->q.type, sim_layout_transposed(b->scores))));
+    if (b->shape.kv_heads == b->shape.heads) {
+        sim_graph_matmul(g, transposed, x, gradient);
+        return;
+    }
+    SimTensor by_head =
+        sim_graph_matmul(g, transposed, x, fused(b, sim_layout_as(b->q.type, b->values)));
+    sim_graph_reduce(g, CUDNN_REDUCE_TENSOR_ADD, by_head, gradient);
+}
+
+/* dq = ds k, added up in fp32 in the workspace. */
+static void add_q_gradient(const Builder *b, SimTensor ds, SimTensor k_transposed)
+{
+    SimGraph *g = b->graph;
+    SimTensor k =
+        sim_graph_reshape(g, k_transposed, fused(b, sim_layout_as(CUDNN_DATA_FLOAT, b->kv)));
+    SimTensor sum = sim_graph_matmul(g, ds, k, sim_graph_scratch(g, b->values));
+    sim_graph_pointwise(g, (SimPointwise){CUDNN_POINTWISE_IDENTITY, .x = sum},
+                        sim_graph_output(g, 0, b->q));
+}
+
+/* p = exp(s - lse), dv = p' dout, ds = (dout v' - dout . out) p / sqrt(d), dk = ds' q. */
+static void build_backward(const Builder *b)
+{
+    SimGraph *g = b->graph;
+    SimTensor dout = sim_graph_input(g, 0, b->q);
+    SimTensor q = sim_graph_input(g, 1, b->q);
+    SimTensor k_transposed = sim_graph_input(g, 2, sim_layout_transposed(b->kv));
+    SimTensor v_transposed = sim_graph_input(g, 3, sim_layout_transposed(b->kv));
+    SimTensor dots = row_dots(b, dout, sim_graph_input(g, 4, b->q));
+    SimTensor lse = sim_graph_input(g, 5, b->rows);
+
+    SimTensor s = binary(b, CUDNN_POINTWISE_SUB, scaled_scores(b, q, k_transposed), lse);
+    SimTensor p = unary(b, CUDNN_POINTWISE_EXP, mask(b, s));
+    add_kv_gradient(b, p, dout, 2);
+
+    SimTensor dp = sim_graph_matmul(g, dout, v_transposed, fused(b, b->scores));
+    SimTensor ds = binary(b, CUDNN_POINTWISE_MUL, binary(b, CUDNN_POINTWISE_SUB, dp, dots), p);
+    ds = binary(b, CUDNN_POINTWISE_MUL, ds, b->scale);
+    add_kv_gradient(b, ds, q, 1);
+    add_q_gradient(b, ds, k_transposed);
+}
+
+/* Older versions need workarounds, which cudnn-frontend has and these graphs lack. */
+static const char *known_obstacle(const SimKernel *kernel)
+{
+    if (kernel->dtype != SIM_FP16 && kernel->dtype != SIM_BF16)
+        return "it needs fp16 or bf16";
+    if (kernel->attention.head_dim % 8 != 0)
+        return "the width of a head must be a multiple of 8";
+    if (cudnnGetVersion() < 91002)
+        return "it needs cuDNN 9.10.2 or later";
+    if (kernel->is_backward && kernel->attention.seq % 128 != 0 && cudnnGetVersion() <= 91500)
+        return "before cuDNN 9.15.1, the sequence length must be a multiple of 128";
+    return NULL;
+}
+
+static void refuse_if(const char *obstacle, const SimKernel *kernel)
+{
+    if (obstacle != NULL)
+        sim_backend_fail(
+            SIM_BACKEND_REFUSED,
+            "cuDNN has no fused kernel for %s%s (%s); try --set kernels.attention=fused-softmax",
+            sim_kernel_describe(kernel).text, kernel->is_backward ? " backward" : "", obstacle);
+}
+
+void *sim_cuda_prepare_attention(const SimLaunch *launch)
+{
+    const SimKernel *kernel = &launch->kernel;
+    refuse_if(known_obstacle(kernel), kernel);
+    Builder builder = new_builder(kernel);
+    (kernel->is_backward ? build_backward : build_forward)(&builder);
+    if (!sim_graph_compile(builder.graph))
+        refuse_if("CUDNN_LOGLEVEL_DBG=2 CUDNN_LOGDEST_DBG=stderr shows why", kernel);
+    return builder.graph;
+}
+
+void sim_cuda_launch_attention(void *plan, const SimLaunch *launch)
+{
+    sim_graph_launch(plan, launch);
+}

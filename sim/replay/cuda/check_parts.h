@@ -1,0 +1,16 @@
+/* The parts of the GPU self-check besides replay/self_check.h. Each needs an open back end, prints
+ * a line for each case, and returns the number that failed. */
+#pragma once
+
+#include "replay/backend.h"
+
+enum { SIM_CHECK_STREAMS = 3, SIM_CHECK_EVENTS = 4 };
+
+/* That streams wait for events, and that events keep the host's time. */
+unsigned sim_check_streams(void);
+
+/* Every member of @world calls this. Its ranks are 0 to n_members - 1. */
+unsigned sim_check_messages(const SimBackendDevice *device, const SimGroupSetup *world);
+
+/* Prints what large kernels of that family achieve. */
+void sim_print_speeds(const SimBackendDevice *device, SimKernelFamily family);

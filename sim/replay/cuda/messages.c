@@ -1,0 +1,182 @@
+/* Collectives and transfers on NCCL, with a communicator for each group. */
+#include <nccl.h>
+#include <stdlib.h>
+
+#include "replay/cuda/device.h"
+#include "replay/cuda/jobs.h"
+#include "replay/numbers.h"
+
+#define NCCL(call) check(call, #call)
+
+typedef struct {
+    ncclComm_t communicator;
+    int index, n_members;
+    cudaStream_t lane; /* of a pair: see sim_cuda_transfer() */
+    cudaEvent_t handover;
+    void *staging; /* for an all-to-all in place */
+    int64_t staging_bytes;
+} Group;
+
+static void check(ncclResult_t status, const char *call)
+{
+    if (status != ncclSuccess)
+        sim_backend_fail(SIM_BACKEND_FAILED, "NCCL: %s, in %s: %s", ncclGetErrorString(status),
+                         call, ncclGetLastError(NULL));
+}
+
+static void free_communicator(void *communicator)
+{
+    NCCL(ncclCommDestroy(communicator));
+}
+
+static ncclComm_t new_communicator(const SimGroupSetup *setup)
+{
+    ncclUniqueId id = {{0}};
+    if (setup->index == 0)
+        NCCL(ncclGetUniqueId(&id));
+    setup->share(setup, &id, sizeof id);
+
+    ncclComm_t communicator = NULL;
+    ncclResult_t status = ncclCommInitRank(&communicator, setup->n_members, id, setup->index);
+    if (status == ncclInvalidUsage)
+        sim_backend_fail(SIM_BACKEND_REFUSED, "NCCL: %s; does each rank have a GPU of its own?",
+                         ncclGetLastError(NULL));
+    check(status, "ncclCommInitRank");
+    return sim_cuda_own(communicator, free_communicator);
+}
+
+/* As sends and receives, since ncclAlltoAll() only came with NCCL 2.28. */
+static void exchange(const Group *group, const char *send, char *receive, size_t part_bytes,
+                     cudaStream_t stream)
+{
+    NCCL(ncclGroupStart());
+    for (int peer = 0; peer < group->n_members; peer++) {
+        size_t offset_bytes = (size_t)peer * part_bytes;
+        NCCL(ncclSend(send + offset_bytes, part_bytes, ncclUint8, peer, group->communicator,
+                      stream));
+        NCCL(ncclRecv(receive + offset_bytes, part_bytes, ncclUint8, peer, group->communicator,
+                      stream));
+    }
+    NCCL(ncclGroupEnd());
+}
+
+/* The first send between two ranks holds both hosts until they have connected, and two pairs that
+ * first meet in opposite orders would wait for ever. Here all ranks are in one order. */
+static void connect_pair(Group *group)
+{
+    enum { PART_BYTES = 256 };
+    group->lane = sim_cuda_new_stream();
+    group->handover = sim_cuda_new_event(cudaEventDisableTiming);
+    char *space = sim_cuda_allocate(4 * PART_BYTES);
+    exchange(group, space, space + 2 * PART_BYTES, PART_BYTES, group->lane);
+    SIM_CUDA(cudaStreamSynchronize(group->lane));
+}
+
+void *sim_cuda_connect(const SimGroupSetup *setup)
+{
+    /* Rings and trees connect now, and not in the first collective that uses them. */
+    sim_cuda_set_default("NCCL_RUNTIME_CONNECT", "0");
+    Group *group = sim_cuda_own(sim_host_allocate(1, sizeof *group), free);
+    group->communicator = new_communicator(setup);
+    group->index = setup->index;
+    group->n_members = setup->n_members;
+    if (group->n_members == 2)
+        connect_pair(group);
+    return group;
+}
+
+static ncclDataType_t summed_type(SimDtype dtype)
+{
+    switch (dtype) {
+    case SIM_FP32:
+    case SIM_TF32:
+        return ncclFloat32;
+    case SIM_FP16:
+        return ncclFloat16;
+    case SIM_BF16:
+        return ncclBfloat16;
+#if NCCL_VERSION_CODE >= NCCL_VERSION(2, 24, 0)
+    case SIM_FP8:
+        return ncclFloat8e4m3;
+#endif
+    default:
+        sim_backend_fail(SIM_BACKEND_REFUSED,
+                         "this NCCL cannot add one-byte numbers; reduce in a wider type");
+    }
+}
+
+/* NCCL has no all-to-all in place, so that sends from a copy. An outgrown copy is kept, since
+ * freeing it would wait for the whole GPU. */
+static const void *staged(Group *group, const SimWire *wire, cudaStream_t stream)
+{
+    if (wire->send != wire->receive)
+        return wire->send;
+    if (wire->size_bytes > group->staging_bytes) {
+        group->staging = sim_cuda_allocate(wire->size_bytes);
+        group->staging_bytes = wire->size_bytes;
+    }
+    SIM_CUDA(cudaMemcpyAsync(group->staging, wire->send, (size_t)wire->size_bytes,
+                             cudaMemcpyDeviceToDevice, stream));
+    return group->staging;
+}
+
+void sim_cuda_collective(unsigned stream, SimCollective collective, const SimWire *wire)
+{
+    Group *group = wire->group;
+    cudaStream_t on = sim_cuda_stream(stream);
+    size_t count = (size_t)(wire->size_bytes / sim_dtype_bytes(wire->dtype));
+    size_t part_count = count / (size_t)group->n_members;
+    size_t part_bytes = part_count * (size_t)sim_dtype_bytes(wire->dtype);
+    if (collective == SIM_ALL_REDUCE)
+        NCCL(ncclAllReduce(wire->send, wire->receive, count, summed_type(wire->dtype), ncclSum,
+                           group->communicator, on));
+    else if (collective == SIM_REDUCE_SCATTER)
+        NCCL(ncclReduceScatter(wire->send, wire->receive, part_count, summed_type(wire->dtype),
+                               ncclSum, group->communicator, on));
+    else if (collective == SIM_ALL_GATHER)
+        NCCL(ncclAllGather(wire->send, wire->receive, part_bytes, ncclUint8, group->communicator,
+                           on));
+    else if (collective == SIM_ALL_TO_ALL)
+        exchange(group, staged(group, wire, on), wire->receive, part_bytes, on);
+    else
+        sim_backend_fail(SIM_BACKEND_FAILED, "the CUDA back end has no collective %d", collective);
+}
+
+static void post(const SimWire *wire, cudaStream_t stream)
+{
+    const Group *group = wire->group;
+    if (group->index == 0)
+        NCCL(ncclSend(wire->send, (size_t)wire->size_bytes, ncclUint8, 1, group->communicator,
+                      stream));
+    else
+        NCCL(ncclRecv(wire->receive, (size_t)wire->size_bytes, ncclUint8, 0, group->communicator,
+                      stream));
+}
+
+/* A wait keeps the record that it saw, so the event is free again at once. */
+static void hand_over(const Group *group, cudaStream_t from, cudaStream_t to)
+{
+    SIM_CUDA(cudaEventRecord(group->handover, from));
+    SIM_CUDA(cudaStreamWaitEvent(to, group->handover, cudaEventWaitDefault));
+}
+
+/* ncclGroupStart() would not do: it fuses only the calls of one communicator into a kernel, and on
+ * one stream the kernels would take turns, so two ranks that both send first would deadlock. Each
+ * wire forks onto its pair's own stream instead, and @stream joins them all. */
+void sim_cuda_transfer(unsigned stream, const SimWire *wires, unsigned n_wires)
+{
+    cudaStream_t on = sim_cuda_stream(stream);
+    if (n_wires == 1) {
+        post(wires, on);
+        return;
+    }
+    for (unsigned i = 0; i < n_wires; i++) {
+        const Group *group = wires[i].group;
+        hand_over(group, on, group->lane);
+        post(&wires[i], group->lane);
+    }
+    for (unsigned i = 0; i < n_wires; i++) {
+        const Group *group = wires[i].group;
+        hand_over(group, group->lane, on);
+    }
+}
