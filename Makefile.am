@@ -13,6 +13,7 @@ shardsim_LDADD = libshardsim.a $(DEPS_LIBS)
 nodist_EXTRA_shardsim_SOURCES = link-as.cpp
 include sim/sources.am
 include sim/replay/workers.am
+include sim/replay/cuda/cuda.am
 
 workloadsdir = $(pkgdatadir)/workloads
 modelsdir = $(workloadsdir)/models

@@ -1,6 +1,7 @@
 AC_INIT([shardsim], [0.1.0])
 AC_CONFIG_SRCDIR([sim/cli/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Werror])
 AM_SILENT_RULES([yes])
@@ -24,6 +25,8 @@ PKG_CHECK_MODULES([BLAS], [openblas], [have_blas=$have_mpi], [have_blas=no])
 AM_CONDITIONAL([HAVE_MPI], [test "$have_mpi" = yes])
 AM_CONDITIONAL([HAVE_BLAS], [test "$have_blas" = yes])
 AS_IF([test "$have_blas" = no], [AC_MSG_WARN([no Open MPI or no OpenBLAS: there will be no CPU replay])])
+
+SHARDSIM_CHECK_CUDA
 
 # Other people's headers are not held to our warnings.
 DEPS_CFLAGS=$(echo " $DEPS_CFLAGS $WORKER_CFLAGS $BLAS_CFLAGS" | sed 's/ -I/ -isystem /g')

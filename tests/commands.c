@@ -176,8 +176,8 @@ static const char *const bad_platforms[] = {
     "<zone id='z' routing='Full'><host id='a' speed='fast'/><host id='b' speed='1Tf'/></zone>",
     "<zone id='z' routing='Full'><host id='a' speed='1Tf'/><host id='a' speed='1Tf'/></zone>",
     "<zone id='z' routing='Scenic'><host id='a' speed='1Tf'/><host id='b' speed='1Tf'/></zone>",
-    "<zone id='z' routing='Full'><host id='a' speed='1Tf'/><host id='b' speed='1Tf'/>"
-    "<route src='a' dst='b'><link_ctn id='absent'/></route></zone>",
+    ("<zone id='z' routing='Full'><host id='a' speed='1Tf'/><host id='b' speed='1Tf'/>"
+     "<route src='a' dst='b'><link_ctn id='absent'/></route></zone>"),
     "<cluster id='c' prefix='g' suffix='' radical='0-1' speed='1Tf' bw='0Bps' lat='0s'/>",
 };
 

@@ -3,13 +3,12 @@
 #include "core/check.h"
 #include "toys.h"
 
-enum { MB = 1000000 };
+static const gint64 MB = 1000000;
 
 static SimOp kernel(double time_s)
 {
-    return (SimOp){
-        SIM_OP_KERNEL, .name = "copy",
-        .kernel = {SIM_KERNEL_POINTWISE, SIM_FP32, .traffic_bytes = llround(time_s * 1e12)}};
+    return (SimOp){SIM_OP_KERNEL, .name = "copy",
+                   .kernel = {SIM_FUNCTION_ADD, SIM_FP32, .traffic_bytes = llround(time_s * 1e12)}};
 }
 
 static SimTimeline *run(const SimSchedule *schedule, double collective_share)
@@ -66,6 +65,19 @@ START_TEST(test_kernel_slows_only_while_a_collective_runs)
     toy_issue(schedule, 0, kernel(3e-3));
     g_autoptr(SimTimeline) timeline = run(schedule, share);
     assert_close(timeline->step_s, 3e-3 + share * 1e-3, 1e-6);
+}
+END_TEST
+
+/* On a device that cannot overlap, the collective waits for the kernel before it and holds up the
+ * one after. */
+START_TEST(test_serial_device_runs_one_thing_at_a_time)
+{
+    g_autoptr(SimSchedule) schedule = toy_schedule_new(2, 1);
+    toy_issue(schedule, 1, kernel(2e-3));
+    toy_gather_everywhere(schedule, 0, 100 * MB);
+    toy_issue(schedule, 0, kernel(3e-3));
+    g_autoptr(SimTimeline) timeline = run(schedule, 1);
+    assert_close(timeline->step_s, 2e-3 + 1e-3 + 3e-3, 1e-6);
 }
 END_TEST
 
@@ -135,6 +147,7 @@ void add_engine_tests(TCase *tests)
     tcase_add_test(tests, test_collectives_on_one_stream_take_turns);
     tcase_add_test(tests, test_collectives_on_one_link_slow_each_other);
     tcase_add_loop_test(tests, test_kernel_slows_only_while_a_collective_runs, 0, 3);
+    tcase_add_test(tests, test_serial_device_runs_one_thing_at_a_time);
     tcase_add_test(tests, test_collective_waits_for_its_last_member);
     tcase_add_test(tests, test_only_the_part_that_outlasts_compute_is_exposed);
     add_table_test(tests, test_slower_of_host_and_device_sets_the_pace, kernel_times_s);

@@ -7,6 +7,7 @@ int main(void)
         {"input", add_input_tests},
         {"commands", add_command_tests},
         {"trace", add_trace_tests},
+        {"calibration", add_calibration_tests},
         {0},
     });
 }

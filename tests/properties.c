@@ -70,6 +70,19 @@ START_TEST(test_folding_changes_nothing_on_simgrid_clusters)
 }
 END_TEST
 
+/* Chips with no host still carry traffic, and must not strand SimGrid's routing. */
+START_TEST(test_partly_filled_slices_equal_their_exported_xml)
+{
+    guint n_devices = 2 * (guint)_i;
+    g_autoptr(SimPlatform) original =
+        open_platform(n_devices, "platform.name=tpu-v4 platform.slices=2");
+    ck_assert(sim_platform_export(original, "exported.xml", NULL));
+    g_autoptr(SimPlatform) copy = open_platform(n_devices, "platform.name=exported.xml");
+    assert_close(time_collective_s(copy, SIM_ALL_TO_ALL, 1e8),
+                 time_collective_s(original, SIM_ALL_TO_ALL, 1e8), tolerance);
+}
+END_TEST
+
 START_TEST(test_machine_equals_its_exported_xml)
 {
     g_autoptr(GString) words = random_job(_i, MAX_DEVICES, append_random_machine);
@@ -211,6 +224,7 @@ static void add_property_tests(TCase *tests)
     tcase_add_loop_test(tests, test_folding_changes_nothing_on_simgrid_clusters, first,
                         first + n / 2);
     tcase_add_loop_test(tests, test_machine_equals_its_exported_xml, first, first + n);
+    tcase_add_loop_test(tests, test_partly_filled_slices_equal_their_exported_xml, 1, 12);
     tcase_add_loop_test(tests, test_rerun_is_identical, first, first + n / 10);
     tcase_add_loop_test(tests, test_buffers_are_allocated_once_before_use_and_freed, first,
                         first + 3 * n);

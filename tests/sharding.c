@@ -115,7 +115,7 @@ START_TEST(test_tensor_parallel_layer_has_the_collectives_of_megatron)
          sim_cursor_next(&at);) {
         if (at.op->kind != SIM_OP_COLLECTIVE || at.call->unit != 2)
             continue;
-        ck_assert_int_eq(at.op->messages[0].size_bytes, 64 * 2 * 256 * 2);
+        ck_assert_int_eq(at.op->messages[0].size_bytes, 64L * 2 * 256 * 2);
         ck_assert_int_le(at.op->collective, SIM_REDUCE_SCATTER);
         counts[at.op->phase][at.op->collective]++;
     }
@@ -144,7 +144,7 @@ START_TEST(test_loss_reduces_three_numbers_for_each_token)
         }
     }
     ck_assert_uint_eq(n_calls, _i ? 2 : 3);
-    ck_assert_int_eq(size_bytes, 3 * 64 * 4);
+    ck_assert_int_eq(size_bytes, 3L * 64 * 4);
 }
 END_TEST
 

@@ -13,7 +13,7 @@ enum { HANG_LIMIT_S = 30 };
 #define FORMAT_INTO(text)                                                                          \
     va_list arguments;                                                                             \
     va_start(arguments, format);                                                                   \
-    g_autofree char *text = g_strdup_vprintf(format, arguments);                                   \
+    g_autofree char *(text) = g_strdup_vprintf(format, arguments);                                 \
     va_end(arguments)
 
 static char *program_path;
@@ -33,6 +33,11 @@ static void remove_scratch(const char *path)
         g_unlink(file);
     }
     g_rmdir(path);
+}
+
+const char *built_program(void)
+{
+    return program_path;
 }
 
 int run_suites(const TestSuite *suites)

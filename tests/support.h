@@ -31,6 +31,7 @@ typedef struct {
 /* Returns the exit status. */
 int run_suites(const TestSuite *suites);
 
+void add_calibration_tests(TCase *tests);
 void add_checker_tests(TCase *tests);
 void add_command_tests(TCase *tests);
 void add_engine_tests(TCase *tests);
@@ -44,6 +45,7 @@ void add_sharding_tests(TCase *tests);
 void add_trace_tests(TCase *tests);
 
 const char *source_folder(void);
+const char *built_program(void);
 
 void write_file(const char *path, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

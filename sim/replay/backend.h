@@ -20,21 +20,20 @@ typedef struct {
 
 /* A kernel and its operands, all row-major. Unused operands are NULL.
  *
- *   function                inputs                          outputs
- *   MATMUL                  A[m,k] B[n,k]                   C[m,n] = A B' / sqrt(k)
- *     backward              A[m,k] B[k,n]                   C = A B / sqrt(k)
- *   WEIGHT_GRADIENT         A[k,m] B[k,n]                   C = A' B / sqrt(k) + C / 2
+ *   function          inputs                        outputs
+ *   MATMUL            A[m,k] B[n,k]                 C[m,n] = A B' / sqrt(k)
+ *     backward        A[m,k] B[k,n]                 C = A B / sqrt(k)
+ *   WEIGHT_GRADIENT   A[k,m] B[k,n]                 C = A' B / sqrt(k) + C / 2
  *     Each has @batch of those in a row. In fp8, A and B always lie as in the forward MATMUL.
- *   ATTENTION               q[b,s,heads,d] k v[b,s,kv,d]    out as q, lse[b,heads,s] in fp32
- *     backward              dout q k v out lse              dq dk dv
+ *   ATTENTION         q[b,s,heads,d] k v[b,s,kv,d]  out as q, lse[b,heads,s] in fp32
+ *     backward        dout q k v out lse            dq dk dv
  *     Scores are q k' / sqrt(d); query i sees keys i - window + 1 to i.
- *   COLUMN_SUM              x[rows,columns]                 s[columns] = sum / sqrt(rows) + s / 2
- *   SQUARE_SUM              x[rows,columns]                 s[1] = the mean square, in fp32
- *   EMBEDDING               table[depth,columns]            y[r] = table[sim_token(r, depth)]
- *     backward              dy[rows,columns]                table = table / 2, then each dy[r]
- * added OPTIMIZER               gradients, in fp32              state, weights: see
- * sim_update_weight() The state is @depth arrays of moments in fp32, then a master copy if the
- * weights are narrower.
+ *   COLUMN_SUM        x[rows,columns]               s[columns] = sum / sqrt(rows) + s / 2
+ *   SQUARE_SUM        x[rows,columns]               s[1] = the mean square, in fp32
+ *   EMBEDDING         table[depth,columns]          y[r] = table[sim_token(r, depth)]
+ *     backward        dy[rows,columns]              table = table / 2, then each dy[r] added
+ *   OPTIMIZER         gradients, in fp32            state, weights: see sim_update_weight()
+ *     The state is @depth arrays of fp32 moments, then a master copy if the weights are narrower.
  *
  * The rest are in formulas.h: each is a map or a row kernel on arrays of rows x columns. */
 typedef struct {

@@ -1,0 +1,102 @@
+/* The fit behind calibrate, on times that follow from a known machine, and compare's arithmetic. */
+#include "replay/fit.h"
+#include "support.h"
+
+static const double flops_per_s = 100e9;
+static const double packing_bytes_per_s = 20e9;
+static const double bytes_per_s = 10e9;
+static const double link_bytes_per_s = 4e9;
+
+/* Between two ranks an all-reduce sends its size, and the others half of it. */
+static double known_time_s(const SimOp *op)
+{
+    if (op->kind == SIM_OP_COLLECTIVE)
+        return op->messages->size_bytes <= 256
+                   ? 0
+                   : (double)op->messages->size_bytes / link_bytes_per_s /
+                         (op->collective == SIM_ALL_GATHER ? 2 : 1);
+    const SimMatmulShape *shape = &op->kernel.matmul;
+    double traffic_bytes = (double)op->kernel.traffic_bytes;
+    if (sim_kernel_family(&op->kernel) != SIM_KERNEL_MATMUL)
+        return traffic_bytes < 1000 ? 0 : traffic_bytes / bytes_per_s;
+    return 2 * (double)(shape->m * shape->n * shape->k) / flops_per_s +
+           traffic_bytes / packing_bytes_per_s;
+}
+
+START_TEST(test_fit_recovers_a_known_machine)
+{
+    const gboolean overlaps = _i;
+    g_autoptr(SimProbes) probes = sim_probes_new(sim_find_backend("cpu", NULL), 2, 1U << SIM_FP32);
+    g_autoptr(SimReplayResult) result = sim_replay_result_new(probes->schedule);
+    result->device = (SimBackendDevice){"known", .compute_units = 1, .tile = 1};
+    g_array_append_vals(result->steps_s, &(double){1}, 1);
+    const SimProgram *program = sim_schedule_program(probes->schedule, 0);
+    for (guint rank = 0; rank < 2; rank++) {
+        SimOpTiming *timings = result->ranks[rank].timings;
+        for (guint op = 0; op < program->ops->len; op++)
+            timings[op].duration_s = known_time_s(sim_program_op(program, op));
+        double collective_s = timings[probes->shadowing_collective].duration_s;
+        timings[probes->shadowed_kernel].gap_s = overlaps ? 0 : collective_s;
+        timings[probes->shadowed_kernel].duration_s += overlaps ? 0.2 * collective_s : 0;
+    }
+
+    SimCalibration fit = sim_fit_calibration(probes, result);
+    assert_close(fit.device.flops_per_s, flops_per_s, 1e-6);
+    assert_close(fit.device.packing_bytes_per_s, packing_bytes_per_s, 1e-6);
+    assert_close(fit.device.family_bytes_per_s[SIM_KERNEL_NORM], bytes_per_s, 1e-6);
+    assert_close(fit.link_bytes_per_s, link_bytes_per_s, 1e-6);
+    assert_close(fit.device.collective_efficiencies[SIM_REDUCE_SCATTER], 0.5, 1e-6);
+    assert_close(fit.device.collective_share, overlaps ? 0.2 : 1, 1e-6);
+}
+END_TEST
+
+#define ONE_DEVICE                                                                                 \
+    "source/workloads/tiny-cpu.json --set parallel.dp=1 --set habits.launch_time=0 "               \
+    "--set platform.device.kernel_latency=0 --set platform.device.flops_fp32=%dTFLOPS "            \
+    "--set platform.device.memory_bandwidth=%dTB/s"
+
+START_TEST(test_device_half_as_fast_doubles_every_kind)
+{
+    cJSON_Delete(run_for_json("run " ONE_DEVICE " --trace slow.json", 1, 1));
+    cJSON_Delete(run_for_json("run " ONE_DEVICE " --trace fast.json.gz", 2, 2));
+    g_autoptr(cJSON) root = run_for_json("compare slow.json fast.json.gz --trace both.json");
+    assert_close(json_number(root, "step.error"), 1, 1e-9);
+    ck_assert_double_eq(json_number(root, "memory.error"), 0);
+    ck_assert_int_ge(cJSON_GetArraySize(json_at(root, "kinds")), 6);
+    for (const cJSON *kind = json_at(root, "kinds")->child; kind != NULL; kind = kind->next)
+        assert_close(json_number(kind, "error"), 1, 0.01); /* a trace has whole nanoseconds */
+
+    g_autofree char *text = read_file("both.json");
+    g_autoptr(cJSON) both = cJSON_Parse(text);
+    ck_assert_int_gt(cJSON_GetArraySize(json_at(both, "traceEvents")),
+                     2 * json_number(root, "matched"));
+    assert_contains(text, "slow.json rank 0");
+    assert_contains(text, "fast.json.gz rank 0");
+}
+END_TEST
+
+START_TEST(test_compare_tells_other_jobs_and_other_files)
+{
+    cJSON_Delete(run_for_json("run " ONE_DEVICE " --trace a.json", 1, 1));
+    cJSON_Delete(run_for_json("run " ONE_DEVICE " --set recompute=full --trace b.json", 1, 1));
+    g_autoptr(cJSON) root = run_for_json("compare a.json b.json");
+    ck_assert(cJSON_IsFalse(json_at(root, "same_operations")));
+    ck_assert_double_eq(json_number(root, "only_in_first"), 0);
+    ck_assert_double_gt(json_number(root, "only_in_second"), 0);
+
+    ck_assert_int_eq(truncate("b.json", 20000), 0);
+    g_autoptr(Outcome) cut = run_program("compare a.json b.json");
+    ck_assert_int_eq(cut->status, 2);
+    assert_contains(cut->err, "b.json: the trace is damaged or cut short");
+    g_autoptr(Outcome) foreign = run_program("compare a.json source/workloads/tiny-cpu.json");
+    ck_assert_int_eq(foreign->status, 2);
+    assert_contains(foreign->err, "is not a trace");
+}
+END_TEST
+
+void add_calibration_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, test_fit_recovers_a_known_machine, 0, 2);
+    tcase_add_test(tests, test_device_half_as_fast_doubles_every_kind);
+    tcase_add_test(tests, test_compare_tells_other_jobs_and_other_files);
+}
