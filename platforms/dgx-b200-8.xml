@@ -1,0 +1,98 @@
+<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<!-- Written by shardsim: 8 devices, NVLink domains of 8 at 900 GB/s.
+     A host's speed is its dense bf16 peak, and a link has the rate that traffic gets.
+     The link "hop" is free, and only steers the routing.
+     Hosts inherit the properties of their zones. -->
+<platform version="4.1">
+<zone id="world" routing="Full">
+  <prop id="name" value="B200"/>
+  <prop id="flops_fp32" value="80 TFLOP/s"/>
+  <prop id="flops_tf32" value="1.125e+15"/>
+  <prop id="flops_fp8" value="4.50 PFLOP/s"/>
+  <prop id="memory" value="193273528320"/>
+  <prop id="memory_bandwidth" value="8 TB/s"/>
+  <prop id="rated_power" value="1 kW"/>
+  <prop id="matmul_efficiency" value="0.68"/>
+  <prop id="fp8_matmul_efficiency" value="0.58"/>
+  <prop id="memory_efficiency" value="0.8"/>
+  <prop id="flash1_efficiency" value="0.08"/>
+  <prop id="flash2_efficiency" value="0.16"/>
+  <prop id="vendor_attention_efficiency" value="0.49"/>
+  <prop id="compute_units" value="148"/>
+  <prop id="tile" value="128"/>
+  <prop id="kernel_latency" value="3 us"/>
+  <prop id="collective_latency" value="8 us"/>
+  <prop id="collective_share" value="0.11"/>
+  <zone id="empty" routing="None"/>
+  <link id="hop" bandwidth="1000EBps" latency="0s" sharing_policy="FATPIPE"/>
+  <link id="nvlink0" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink1" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink2" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink3" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink4" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink5" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink6" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink7" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic0" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic1" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic2" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic3" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic4" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic5" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic6" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic7" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="uplink0" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink1" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink2" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink3" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink4" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink5" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink6" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink7" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <zone id="pod0" routing="DijkstraCache">
+    <host id="gpu0" speed="2250Tf"><prop id="node" value="0"/></host>
+    <host id="gpu1" speed="2250Tf"><prop id="node" value="0"/></host>
+    <host id="gpu2" speed="2250Tf"><prop id="node" value="0"/></host>
+    <host id="gpu3" speed="2250Tf"><prop id="node" value="0"/></host>
+    <host id="gpu4" speed="2250Tf"><prop id="node" value="0"/></host>
+    <host id="gpu5" speed="2250Tf"><prop id="node" value="0"/></host>
+    <host id="gpu6" speed="2250Tf"><prop id="node" value="0"/></host>
+    <host id="gpu7" speed="2250Tf"><prop id="node" value="0"/></host>
+    <router id="nvswitch0"/>
+    <router id="leaf0"/>
+    <router id="leaf1"/>
+    <router id="leaf2"/>
+    <router id="leaf3"/>
+    <router id="leaf4"/>
+    <router id="leaf5"/>
+    <router id="leaf6"/>
+    <router id="leaf7"/>
+    <router id="spine0"/>
+    <route src="gpu0" dst="nvswitch0"><link_ctn id="nvlink0" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu0" dst="leaf0"><link_ctn id="nic0" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu1" dst="nvswitch0"><link_ctn id="nvlink1" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu1" dst="leaf1"><link_ctn id="nic1" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu2" dst="nvswitch0"><link_ctn id="nvlink2" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu2" dst="leaf2"><link_ctn id="nic2" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu3" dst="nvswitch0"><link_ctn id="nvlink3" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu3" dst="leaf3"><link_ctn id="nic3" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu4" dst="nvswitch0"><link_ctn id="nvlink4" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu4" dst="leaf4"><link_ctn id="nic4" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu5" dst="nvswitch0"><link_ctn id="nvlink5" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu5" dst="leaf5"><link_ctn id="nic5" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu6" dst="nvswitch0"><link_ctn id="nvlink6" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu6" dst="leaf6"><link_ctn id="nic6" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu7" dst="nvswitch0"><link_ctn id="nvlink7" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu7" dst="leaf7"><link_ctn id="nic7" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="leaf0" dst="spine0"><link_ctn id="uplink0"/></route>
+    <route src="leaf1" dst="spine0"><link_ctn id="uplink1"/></route>
+    <route src="leaf2" dst="spine0"><link_ctn id="uplink2"/></route>
+    <route src="leaf3" dst="spine0"><link_ctn id="uplink3"/></route>
+    <route src="leaf4" dst="spine0"><link_ctn id="uplink4"/></route>
+    <route src="leaf5" dst="spine0"><link_ctn id="uplink5"/></route>
+    <route src="leaf6" dst="spine0"><link_ctn id="uplink6"/></route>
+    <route src="leaf7" dst="spine0"><link_ctn id="uplink7"/></route>
+  </zone>
+</zone>
+</platform>

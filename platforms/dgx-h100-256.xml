@@ -1,0 +1,1369 @@
+<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<!-- Written by shardsim: 256 devices, NVLink domains of 8 at 450 GB/s, a 400 Gb/s NIC each.
+     A host's speed is its dense bf16 peak, and a link has the rate that traffic gets.
+     The link "hop" is free, and only steers the routing.
+     Hosts inherit the properties of their zones. -->
+<platform version="4.1">
+<zone id="world" routing="Full">
+  <prop id="name" value="H100 SXM"/>
+  <prop id="flops_fp32" value="67 TFLOP/s"/>
+  <prop id="flops_tf32" value="494500000000000"/>
+  <prop id="flops_fp8" value="1.979e+15"/>
+  <prop id="memory" value="85520809984"/>
+  <prop id="memory_bandwidth" value="3.35 TB/s"/>
+  <prop id="rated_power" value="700 W"/>
+  <prop id="matmul_efficiency" value="0.76"/>
+  <prop id="fp8_matmul_efficiency" value="0.66"/>
+  <prop id="memory_efficiency" value="0.8"/>
+  <prop id="flash1_efficiency" value="0.15"/>
+  <prop id="flash2_efficiency" value="0.3"/>
+  <prop id="vendor_attention_efficiency" value="0.56"/>
+  <prop id="compute_units" value="132"/>
+  <prop id="tile" value="128"/>
+  <prop id="kernel_latency" value="3 us"/>
+  <prop id="collective_latency" value="8 us"/>
+  <prop id="collective_share" value="0.12"/>
+  <zone id="empty" routing="None"/>
+  <link id="hop" bandwidth="1000EBps" latency="0s" sharing_policy="FATPIPE"/>
+  <link id="nvlink0" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink1" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink2" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink3" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink4" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink5" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink6" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink7" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink8" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink9" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink10" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink11" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink12" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink13" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink14" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink15" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink16" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink17" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink18" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink19" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink20" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink21" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink22" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink23" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink24" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink25" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink26" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink27" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink28" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink29" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink30" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink31" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink32" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink33" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink34" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink35" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink36" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink37" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink38" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink39" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink40" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink41" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink42" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink43" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink44" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink45" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink46" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink47" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink48" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink49" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink50" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink51" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink52" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink53" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink54" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink55" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink56" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink57" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink58" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink59" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink60" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink61" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink62" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink63" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink64" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink65" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink66" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink67" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink68" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink69" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink70" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink71" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink72" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink73" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink74" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink75" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink76" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink77" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink78" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink79" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink80" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink81" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink82" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink83" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink84" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink85" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink86" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink87" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink88" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink89" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink90" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink91" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink92" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink93" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink94" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink95" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink96" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink97" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink98" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink99" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink100" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink101" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink102" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink103" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink104" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink105" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink106" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink107" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink108" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink109" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink110" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink111" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink112" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink113" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink114" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink115" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink116" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink117" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink118" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink119" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink120" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink121" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink122" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink123" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink124" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink125" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink126" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink127" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink128" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink129" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink130" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink131" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink132" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink133" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink134" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink135" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink136" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink137" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink138" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink139" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink140" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink141" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink142" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink143" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink144" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink145" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink146" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink147" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink148" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink149" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink150" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink151" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink152" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink153" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink154" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink155" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink156" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink157" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink158" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink159" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink160" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink161" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink162" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink163" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink164" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink165" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink166" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink167" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink168" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink169" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink170" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink171" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink172" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink173" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink174" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink175" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink176" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink177" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink178" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink179" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink180" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink181" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink182" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink183" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink184" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink185" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink186" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink187" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink188" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink189" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink190" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink191" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink192" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink193" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink194" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink195" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink196" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink197" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink198" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink199" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink200" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink201" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink202" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink203" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink204" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink205" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink206" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink207" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink208" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink209" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink210" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink211" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink212" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink213" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink214" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink215" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink216" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink217" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink218" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink219" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink220" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink221" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink222" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink223" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink224" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink225" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink226" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink227" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink228" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink229" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink230" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink231" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink232" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink233" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink234" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink235" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink236" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink237" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink238" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink239" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink240" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink241" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink242" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink243" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink244" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink245" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink246" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink247" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink248" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink249" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink250" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink251" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink252" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink253" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink254" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink255" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic0" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic1" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic2" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic3" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic4" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic5" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic6" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic7" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic8" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic9" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic10" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic11" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic12" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic13" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic14" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic15" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic16" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic17" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic18" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic19" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic20" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic21" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic22" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic23" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic24" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic25" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic26" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic27" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic28" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic29" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic30" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic31" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic32" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic33" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic34" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic35" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic36" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic37" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic38" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic39" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic40" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic41" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic42" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic43" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic44" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic45" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic46" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic47" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic48" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic49" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic50" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic51" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic52" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic53" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic54" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic55" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic56" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic57" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic58" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic59" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic60" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic61" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic62" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic63" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic64" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic65" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic66" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic67" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic68" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic69" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic70" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic71" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic72" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic73" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic74" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic75" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic76" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic77" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic78" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic79" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic80" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic81" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic82" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic83" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic84" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic85" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic86" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic87" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic88" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic89" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic90" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic91" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic92" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic93" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic94" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic95" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic96" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic97" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic98" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic99" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic100" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic101" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic102" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic103" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic104" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic105" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic106" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic107" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic108" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic109" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic110" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic111" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic112" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic113" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic114" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic115" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic116" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic117" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic118" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic119" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic120" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic121" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic122" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic123" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic124" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic125" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic126" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic127" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic128" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic129" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic130" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic131" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic132" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic133" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic134" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic135" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic136" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic137" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic138" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic139" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic140" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic141" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic142" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic143" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic144" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic145" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic146" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic147" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic148" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic149" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic150" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic151" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic152" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic153" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic154" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic155" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic156" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic157" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic158" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic159" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic160" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic161" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic162" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic163" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic164" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic165" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic166" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic167" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic168" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic169" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic170" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic171" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic172" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic173" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic174" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic175" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic176" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic177" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic178" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic179" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic180" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic181" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic182" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic183" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic184" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic185" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic186" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic187" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic188" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic189" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic190" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic191" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic192" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic193" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic194" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic195" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic196" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic197" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic198" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic199" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic200" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic201" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic202" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic203" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic204" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic205" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic206" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic207" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic208" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic209" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic210" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic211" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic212" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic213" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic214" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic215" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic216" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic217" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic218" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic219" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic220" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic221" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic222" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic223" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic224" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic225" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic226" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic227" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic228" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic229" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic230" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic231" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic232" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic233" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic234" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic235" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic236" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic237" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic238" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic239" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic240" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic241" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic242" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic243" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic244" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic245" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic246" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic247" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic248" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic249" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic250" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic251" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic252" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic253" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic254" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic255" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="uplink0" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink1" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink2" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink3" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink4" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink5" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink6" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink7" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <zone id="pod0" routing="DijkstraCache">
+    <host id="gpu0" speed="989Tf"><prop id="node" value="0"/></host>
+    <host id="gpu1" speed="989Tf"><prop id="node" value="0"/></host>
+    <host id="gpu2" speed="989Tf"><prop id="node" value="0"/></host>
+    <host id="gpu3" speed="989Tf"><prop id="node" value="0"/></host>
+    <host id="gpu4" speed="989Tf"><prop id="node" value="0"/></host>
+    <host id="gpu5" speed="989Tf"><prop id="node" value="0"/></host>
+    <host id="gpu6" speed="989Tf"><prop id="node" value="0"/></host>
+    <host id="gpu7" speed="989Tf"><prop id="node" value="0"/></host>
+    <host id="gpu8" speed="989Tf"><prop id="node" value="1"/></host>
+    <host id="gpu9" speed="989Tf"><prop id="node" value="1"/></host>
+    <host id="gpu10" speed="989Tf"><prop id="node" value="1"/></host>
+    <host id="gpu11" speed="989Tf"><prop id="node" value="1"/></host>
+    <host id="gpu12" speed="989Tf"><prop id="node" value="1"/></host>
+    <host id="gpu13" speed="989Tf"><prop id="node" value="1"/></host>
+    <host id="gpu14" speed="989Tf"><prop id="node" value="1"/></host>
+    <host id="gpu15" speed="989Tf"><prop id="node" value="1"/></host>
+    <host id="gpu16" speed="989Tf"><prop id="node" value="2"/></host>
+    <host id="gpu17" speed="989Tf"><prop id="node" value="2"/></host>
+    <host id="gpu18" speed="989Tf"><prop id="node" value="2"/></host>
+    <host id="gpu19" speed="989Tf"><prop id="node" value="2"/></host>
+    <host id="gpu20" speed="989Tf"><prop id="node" value="2"/></host>
+    <host id="gpu21" speed="989Tf"><prop id="node" value="2"/></host>
+    <host id="gpu22" speed="989Tf"><prop id="node" value="2"/></host>
+    <host id="gpu23" speed="989Tf"><prop id="node" value="2"/></host>
+    <host id="gpu24" speed="989Tf"><prop id="node" value="3"/></host>
+    <host id="gpu25" speed="989Tf"><prop id="node" value="3"/></host>
+    <host id="gpu26" speed="989Tf"><prop id="node" value="3"/></host>
+    <host id="gpu27" speed="989Tf"><prop id="node" value="3"/></host>
+    <host id="gpu28" speed="989Tf"><prop id="node" value="3"/></host>
+    <host id="gpu29" speed="989Tf"><prop id="node" value="3"/></host>
+    <host id="gpu30" speed="989Tf"><prop id="node" value="3"/></host>
+    <host id="gpu31" speed="989Tf"><prop id="node" value="3"/></host>
+    <host id="gpu32" speed="989Tf"><prop id="node" value="4"/></host>
+    <host id="gpu33" speed="989Tf"><prop id="node" value="4"/></host>
+    <host id="gpu34" speed="989Tf"><prop id="node" value="4"/></host>
+    <host id="gpu35" speed="989Tf"><prop id="node" value="4"/></host>
+    <host id="gpu36" speed="989Tf"><prop id="node" value="4"/></host>
+    <host id="gpu37" speed="989Tf"><prop id="node" value="4"/></host>
+    <host id="gpu38" speed="989Tf"><prop id="node" value="4"/></host>
+    <host id="gpu39" speed="989Tf"><prop id="node" value="4"/></host>
+    <host id="gpu40" speed="989Tf"><prop id="node" value="5"/></host>
+    <host id="gpu41" speed="989Tf"><prop id="node" value="5"/></host>
+    <host id="gpu42" speed="989Tf"><prop id="node" value="5"/></host>
+    <host id="gpu43" speed="989Tf"><prop id="node" value="5"/></host>
+    <host id="gpu44" speed="989Tf"><prop id="node" value="5"/></host>
+    <host id="gpu45" speed="989Tf"><prop id="node" value="5"/></host>
+    <host id="gpu46" speed="989Tf"><prop id="node" value="5"/></host>
+    <host id="gpu47" speed="989Tf"><prop id="node" value="5"/></host>
+    <host id="gpu48" speed="989Tf"><prop id="node" value="6"/></host>
+    <host id="gpu49" speed="989Tf"><prop id="node" value="6"/></host>
+    <host id="gpu50" speed="989Tf"><prop id="node" value="6"/></host>
+    <host id="gpu51" speed="989Tf"><prop id="node" value="6"/></host>
+    <host id="gpu52" speed="989Tf"><prop id="node" value="6"/></host>
+    <host id="gpu53" speed="989Tf"><prop id="node" value="6"/></host>
+    <host id="gpu54" speed="989Tf"><prop id="node" value="6"/></host>
+    <host id="gpu55" speed="989Tf"><prop id="node" value="6"/></host>
+    <host id="gpu56" speed="989Tf"><prop id="node" value="7"/></host>
+    <host id="gpu57" speed="989Tf"><prop id="node" value="7"/></host>
+    <host id="gpu58" speed="989Tf"><prop id="node" value="7"/></host>
+    <host id="gpu59" speed="989Tf"><prop id="node" value="7"/></host>
+    <host id="gpu60" speed="989Tf"><prop id="node" value="7"/></host>
+    <host id="gpu61" speed="989Tf"><prop id="node" value="7"/></host>
+    <host id="gpu62" speed="989Tf"><prop id="node" value="7"/></host>
+    <host id="gpu63" speed="989Tf"><prop id="node" value="7"/></host>
+    <host id="gpu64" speed="989Tf"><prop id="node" value="8"/></host>
+    <host id="gpu65" speed="989Tf"><prop id="node" value="8"/></host>
+    <host id="gpu66" speed="989Tf"><prop id="node" value="8"/></host>
+    <host id="gpu67" speed="989Tf"><prop id="node" value="8"/></host>
+    <host id="gpu68" speed="989Tf"><prop id="node" value="8"/></host>
+    <host id="gpu69" speed="989Tf"><prop id="node" value="8"/></host>
+    <host id="gpu70" speed="989Tf"><prop id="node" value="8"/></host>
+    <host id="gpu71" speed="989Tf"><prop id="node" value="8"/></host>
+    <host id="gpu72" speed="989Tf"><prop id="node" value="9"/></host>
+    <host id="gpu73" speed="989Tf"><prop id="node" value="9"/></host>
+    <host id="gpu74" speed="989Tf"><prop id="node" value="9"/></host>
+    <host id="gpu75" speed="989Tf"><prop id="node" value="9"/></host>
+    <host id="gpu76" speed="989Tf"><prop id="node" value="9"/></host>
+    <host id="gpu77" speed="989Tf"><prop id="node" value="9"/></host>
+    <host id="gpu78" speed="989Tf"><prop id="node" value="9"/></host>
+    <host id="gpu79" speed="989Tf"><prop id="node" value="9"/></host>
+    <host id="gpu80" speed="989Tf"><prop id="node" value="10"/></host>
+    <host id="gpu81" speed="989Tf"><prop id="node" value="10"/></host>
+    <host id="gpu82" speed="989Tf"><prop id="node" value="10"/></host>
+    <host id="gpu83" speed="989Tf"><prop id="node" value="10"/></host>
+    <host id="gpu84" speed="989Tf"><prop id="node" value="10"/></host>
+    <host id="gpu85" speed="989Tf"><prop id="node" value="10"/></host>
+    <host id="gpu86" speed="989Tf"><prop id="node" value="10"/></host>
+    <host id="gpu87" speed="989Tf"><prop id="node" value="10"/></host>
+    <host id="gpu88" speed="989Tf"><prop id="node" value="11"/></host>
+    <host id="gpu89" speed="989Tf"><prop id="node" value="11"/></host>
+    <host id="gpu90" speed="989Tf"><prop id="node" value="11"/></host>
+    <host id="gpu91" speed="989Tf"><prop id="node" value="11"/></host>
+    <host id="gpu92" speed="989Tf"><prop id="node" value="11"/></host>
+    <host id="gpu93" speed="989Tf"><prop id="node" value="11"/></host>
+    <host id="gpu94" speed="989Tf"><prop id="node" value="11"/></host>
+    <host id="gpu95" speed="989Tf"><prop id="node" value="11"/></host>
+    <host id="gpu96" speed="989Tf"><prop id="node" value="12"/></host>
+    <host id="gpu97" speed="989Tf"><prop id="node" value="12"/></host>
+    <host id="gpu98" speed="989Tf"><prop id="node" value="12"/></host>
+    <host id="gpu99" speed="989Tf"><prop id="node" value="12"/></host>
+    <host id="gpu100" speed="989Tf"><prop id="node" value="12"/></host>
+    <host id="gpu101" speed="989Tf"><prop id="node" value="12"/></host>
+    <host id="gpu102" speed="989Tf"><prop id="node" value="12"/></host>
+    <host id="gpu103" speed="989Tf"><prop id="node" value="12"/></host>
+    <host id="gpu104" speed="989Tf"><prop id="node" value="13"/></host>
+    <host id="gpu105" speed="989Tf"><prop id="node" value="13"/></host>
+    <host id="gpu106" speed="989Tf"><prop id="node" value="13"/></host>
+    <host id="gpu107" speed="989Tf"><prop id="node" value="13"/></host>
+    <host id="gpu108" speed="989Tf"><prop id="node" value="13"/></host>
+    <host id="gpu109" speed="989Tf"><prop id="node" value="13"/></host>
+    <host id="gpu110" speed="989Tf"><prop id="node" value="13"/></host>
+    <host id="gpu111" speed="989Tf"><prop id="node" value="13"/></host>
+    <host id="gpu112" speed="989Tf"><prop id="node" value="14"/></host>
+    <host id="gpu113" speed="989Tf"><prop id="node" value="14"/></host>
+    <host id="gpu114" speed="989Tf"><prop id="node" value="14"/></host>
+    <host id="gpu115" speed="989Tf"><prop id="node" value="14"/></host>
+    <host id="gpu116" speed="989Tf"><prop id="node" value="14"/></host>
+    <host id="gpu117" speed="989Tf"><prop id="node" value="14"/></host>
+    <host id="gpu118" speed="989Tf"><prop id="node" value="14"/></host>
+    <host id="gpu119" speed="989Tf"><prop id="node" value="14"/></host>
+    <host id="gpu120" speed="989Tf"><prop id="node" value="15"/></host>
+    <host id="gpu121" speed="989Tf"><prop id="node" value="15"/></host>
+    <host id="gpu122" speed="989Tf"><prop id="node" value="15"/></host>
+    <host id="gpu123" speed="989Tf"><prop id="node" value="15"/></host>
+    <host id="gpu124" speed="989Tf"><prop id="node" value="15"/></host>
+    <host id="gpu125" speed="989Tf"><prop id="node" value="15"/></host>
+    <host id="gpu126" speed="989Tf"><prop id="node" value="15"/></host>
+    <host id="gpu127" speed="989Tf"><prop id="node" value="15"/></host>
+    <host id="gpu128" speed="989Tf"><prop id="node" value="16"/></host>
+    <host id="gpu129" speed="989Tf"><prop id="node" value="16"/></host>
+    <host id="gpu130" speed="989Tf"><prop id="node" value="16"/></host>
+    <host id="gpu131" speed="989Tf"><prop id="node" value="16"/></host>
+    <host id="gpu132" speed="989Tf"><prop id="node" value="16"/></host>
+    <host id="gpu133" speed="989Tf"><prop id="node" value="16"/></host>
+    <host id="gpu134" speed="989Tf"><prop id="node" value="16"/></host>
+    <host id="gpu135" speed="989Tf"><prop id="node" value="16"/></host>
+    <host id="gpu136" speed="989Tf"><prop id="node" value="17"/></host>
+    <host id="gpu137" speed="989Tf"><prop id="node" value="17"/></host>
+    <host id="gpu138" speed="989Tf"><prop id="node" value="17"/></host>
+    <host id="gpu139" speed="989Tf"><prop id="node" value="17"/></host>
+    <host id="gpu140" speed="989Tf"><prop id="node" value="17"/></host>
+    <host id="gpu141" speed="989Tf"><prop id="node" value="17"/></host>
+    <host id="gpu142" speed="989Tf"><prop id="node" value="17"/></host>
+    <host id="gpu143" speed="989Tf"><prop id="node" value="17"/></host>
+    <host id="gpu144" speed="989Tf"><prop id="node" value="18"/></host>
+    <host id="gpu145" speed="989Tf"><prop id="node" value="18"/></host>
+    <host id="gpu146" speed="989Tf"><prop id="node" value="18"/></host>
+    <host id="gpu147" speed="989Tf"><prop id="node" value="18"/></host>
+    <host id="gpu148" speed="989Tf"><prop id="node" value="18"/></host>
+    <host id="gpu149" speed="989Tf"><prop id="node" value="18"/></host>
+    <host id="gpu150" speed="989Tf"><prop id="node" value="18"/></host>
+    <host id="gpu151" speed="989Tf"><prop id="node" value="18"/></host>
+    <host id="gpu152" speed="989Tf"><prop id="node" value="19"/></host>
+    <host id="gpu153" speed="989Tf"><prop id="node" value="19"/></host>
+    <host id="gpu154" speed="989Tf"><prop id="node" value="19"/></host>
+    <host id="gpu155" speed="989Tf"><prop id="node" value="19"/></host>
+    <host id="gpu156" speed="989Tf"><prop id="node" value="19"/></host>
+    <host id="gpu157" speed="989Tf"><prop id="node" value="19"/></host>
+    <host id="gpu158" speed="989Tf"><prop id="node" value="19"/></host>
+    <host id="gpu159" speed="989Tf"><prop id="node" value="19"/></host>
+    <host id="gpu160" speed="989Tf"><prop id="node" value="20"/></host>
+    <host id="gpu161" speed="989Tf"><prop id="node" value="20"/></host>
+    <host id="gpu162" speed="989Tf"><prop id="node" value="20"/></host>
+    <host id="gpu163" speed="989Tf"><prop id="node" value="20"/></host>
+    <host id="gpu164" speed="989Tf"><prop id="node" value="20"/></host>
+    <host id="gpu165" speed="989Tf"><prop id="node" value="20"/></host>
+    <host id="gpu166" speed="989Tf"><prop id="node" value="20"/></host>
+    <host id="gpu167" speed="989Tf"><prop id="node" value="20"/></host>
+    <host id="gpu168" speed="989Tf"><prop id="node" value="21"/></host>
+    <host id="gpu169" speed="989Tf"><prop id="node" value="21"/></host>
+    <host id="gpu170" speed="989Tf"><prop id="node" value="21"/></host>
+    <host id="gpu171" speed="989Tf"><prop id="node" value="21"/></host>
+    <host id="gpu172" speed="989Tf"><prop id="node" value="21"/></host>
+    <host id="gpu173" speed="989Tf"><prop id="node" value="21"/></host>
+    <host id="gpu174" speed="989Tf"><prop id="node" value="21"/></host>
+    <host id="gpu175" speed="989Tf"><prop id="node" value="21"/></host>
+    <host id="gpu176" speed="989Tf"><prop id="node" value="22"/></host>
+    <host id="gpu177" speed="989Tf"><prop id="node" value="22"/></host>
+    <host id="gpu178" speed="989Tf"><prop id="node" value="22"/></host>
+    <host id="gpu179" speed="989Tf"><prop id="node" value="22"/></host>
+    <host id="gpu180" speed="989Tf"><prop id="node" value="22"/></host>
+    <host id="gpu181" speed="989Tf"><prop id="node" value="22"/></host>
+    <host id="gpu182" speed="989Tf"><prop id="node" value="22"/></host>
+    <host id="gpu183" speed="989Tf"><prop id="node" value="22"/></host>
+    <host id="gpu184" speed="989Tf"><prop id="node" value="23"/></host>
+    <host id="gpu185" speed="989Tf"><prop id="node" value="23"/></host>
+    <host id="gpu186" speed="989Tf"><prop id="node" value="23"/></host>
+    <host id="gpu187" speed="989Tf"><prop id="node" value="23"/></host>
+    <host id="gpu188" speed="989Tf"><prop id="node" value="23"/></host>
+    <host id="gpu189" speed="989Tf"><prop id="node" value="23"/></host>
+    <host id="gpu190" speed="989Tf"><prop id="node" value="23"/></host>
+    <host id="gpu191" speed="989Tf"><prop id="node" value="23"/></host>
+    <host id="gpu192" speed="989Tf"><prop id="node" value="24"/></host>
+    <host id="gpu193" speed="989Tf"><prop id="node" value="24"/></host>
+    <host id="gpu194" speed="989Tf"><prop id="node" value="24"/></host>
+    <host id="gpu195" speed="989Tf"><prop id="node" value="24"/></host>
+    <host id="gpu196" speed="989Tf"><prop id="node" value="24"/></host>
+    <host id="gpu197" speed="989Tf"><prop id="node" value="24"/></host>
+    <host id="gpu198" speed="989Tf"><prop id="node" value="24"/></host>
+    <host id="gpu199" speed="989Tf"><prop id="node" value="24"/></host>
+    <host id="gpu200" speed="989Tf"><prop id="node" value="25"/></host>
+    <host id="gpu201" speed="989Tf"><prop id="node" value="25"/></host>
+    <host id="gpu202" speed="989Tf"><prop id="node" value="25"/></host>
+    <host id="gpu203" speed="989Tf"><prop id="node" value="25"/></host>
+    <host id="gpu204" speed="989Tf"><prop id="node" value="25"/></host>
+    <host id="gpu205" speed="989Tf"><prop id="node" value="25"/></host>
+    <host id="gpu206" speed="989Tf"><prop id="node" value="25"/></host>
+    <host id="gpu207" speed="989Tf"><prop id="node" value="25"/></host>
+    <host id="gpu208" speed="989Tf"><prop id="node" value="26"/></host>
+    <host id="gpu209" speed="989Tf"><prop id="node" value="26"/></host>
+    <host id="gpu210" speed="989Tf"><prop id="node" value="26"/></host>
+    <host id="gpu211" speed="989Tf"><prop id="node" value="26"/></host>
+    <host id="gpu212" speed="989Tf"><prop id="node" value="26"/></host>
+    <host id="gpu213" speed="989Tf"><prop id="node" value="26"/></host>
+    <host id="gpu214" speed="989Tf"><prop id="node" value="26"/></host>
+    <host id="gpu215" speed="989Tf"><prop id="node" value="26"/></host>
+    <host id="gpu216" speed="989Tf"><prop id="node" value="27"/></host>
+    <host id="gpu217" speed="989Tf"><prop id="node" value="27"/></host>
+    <host id="gpu218" speed="989Tf"><prop id="node" value="27"/></host>
+    <host id="gpu219" speed="989Tf"><prop id="node" value="27"/></host>
+    <host id="gpu220" speed="989Tf"><prop id="node" value="27"/></host>
+    <host id="gpu221" speed="989Tf"><prop id="node" value="27"/></host>
+    <host id="gpu222" speed="989Tf"><prop id="node" value="27"/></host>
+    <host id="gpu223" speed="989Tf"><prop id="node" value="27"/></host>
+    <host id="gpu224" speed="989Tf"><prop id="node" value="28"/></host>
+    <host id="gpu225" speed="989Tf"><prop id="node" value="28"/></host>
+    <host id="gpu226" speed="989Tf"><prop id="node" value="28"/></host>
+    <host id="gpu227" speed="989Tf"><prop id="node" value="28"/></host>
+    <host id="gpu228" speed="989Tf"><prop id="node" value="28"/></host>
+    <host id="gpu229" speed="989Tf"><prop id="node" value="28"/></host>
+    <host id="gpu230" speed="989Tf"><prop id="node" value="28"/></host>
+    <host id="gpu231" speed="989Tf"><prop id="node" value="28"/></host>
+    <host id="gpu232" speed="989Tf"><prop id="node" value="29"/></host>
+    <host id="gpu233" speed="989Tf"><prop id="node" value="29"/></host>
+    <host id="gpu234" speed="989Tf"><prop id="node" value="29"/></host>
+    <host id="gpu235" speed="989Tf"><prop id="node" value="29"/></host>
+    <host id="gpu236" speed="989Tf"><prop id="node" value="29"/></host>
+    <host id="gpu237" speed="989Tf"><prop id="node" value="29"/></host>
+    <host id="gpu238" speed="989Tf"><prop id="node" value="29"/></host>
+    <host id="gpu239" speed="989Tf"><prop id="node" value="29"/></host>
+    <host id="gpu240" speed="989Tf"><prop id="node" value="30"/></host>
+    <host id="gpu241" speed="989Tf"><prop id="node" value="30"/></host>
+    <host id="gpu242" speed="989Tf"><prop id="node" value="30"/></host>
+    <host id="gpu243" speed="989Tf"><prop id="node" value="30"/></host>
+    <host id="gpu244" speed="989Tf"><prop id="node" value="30"/></host>
+    <host id="gpu245" speed="989Tf"><prop id="node" value="30"/></host>
+    <host id="gpu246" speed="989Tf"><prop id="node" value="30"/></host>
+    <host id="gpu247" speed="989Tf"><prop id="node" value="30"/></host>
+    <host id="gpu248" speed="989Tf"><prop id="node" value="31"/></host>
+    <host id="gpu249" speed="989Tf"><prop id="node" value="31"/></host>
+    <host id="gpu250" speed="989Tf"><prop id="node" value="31"/></host>
+    <host id="gpu251" speed="989Tf"><prop id="node" value="31"/></host>
+    <host id="gpu252" speed="989Tf"><prop id="node" value="31"/></host>
+    <host id="gpu253" speed="989Tf"><prop id="node" value="31"/></host>
+    <host id="gpu254" speed="989Tf"><prop id="node" value="31"/></host>
+    <host id="gpu255" speed="989Tf"><prop id="node" value="31"/></host>
+    <router id="nvswitch0"/>
+    <router id="nvswitch1"/>
+    <router id="nvswitch2"/>
+    <router id="nvswitch3"/>
+    <router id="nvswitch4"/>
+    <router id="nvswitch5"/>
+    <router id="nvswitch6"/>
+    <router id="nvswitch7"/>
+    <router id="nvswitch8"/>
+    <router id="nvswitch9"/>
+    <router id="nvswitch10"/>
+    <router id="nvswitch11"/>
+    <router id="nvswitch12"/>
+    <router id="nvswitch13"/>
+    <router id="nvswitch14"/>
+    <router id="nvswitch15"/>
+    <router id="nvswitch16"/>
+    <router id="nvswitch17"/>
+    <router id="nvswitch18"/>
+    <router id="nvswitch19"/>
+    <router id="nvswitch20"/>
+    <router id="nvswitch21"/>
+    <router id="nvswitch22"/>
+    <router id="nvswitch23"/>
+    <router id="nvswitch24"/>
+    <router id="nvswitch25"/>
+    <router id="nvswitch26"/>
+    <router id="nvswitch27"/>
+    <router id="nvswitch28"/>
+    <router id="nvswitch29"/>
+    <router id="nvswitch30"/>
+    <router id="nvswitch31"/>
+    <router id="leaf0"/>
+    <router id="leaf1"/>
+    <router id="leaf2"/>
+    <router id="leaf3"/>
+    <router id="leaf4"/>
+    <router id="leaf5"/>
+    <router id="leaf6"/>
+    <router id="leaf7"/>
+    <router id="spine0"/>
+    <route src="gpu0" dst="nvswitch0"><link_ctn id="nvlink0" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu0" dst="leaf0"><link_ctn id="nic0" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu1" dst="nvswitch0"><link_ctn id="nvlink1" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu1" dst="leaf1"><link_ctn id="nic1" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu2" dst="nvswitch0"><link_ctn id="nvlink2" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu2" dst="leaf2"><link_ctn id="nic2" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu3" dst="nvswitch0"><link_ctn id="nvlink3" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu3" dst="leaf3"><link_ctn id="nic3" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu4" dst="nvswitch0"><link_ctn id="nvlink4" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu4" dst="leaf4"><link_ctn id="nic4" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu5" dst="nvswitch0"><link_ctn id="nvlink5" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu5" dst="leaf5"><link_ctn id="nic5" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu6" dst="nvswitch0"><link_ctn id="nvlink6" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu6" dst="leaf6"><link_ctn id="nic6" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu7" dst="nvswitch0"><link_ctn id="nvlink7" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu7" dst="leaf7"><link_ctn id="nic7" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu8" dst="nvswitch1"><link_ctn id="nvlink8" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu8" dst="leaf0"><link_ctn id="nic8" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu9" dst="nvswitch1"><link_ctn id="nvlink9" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu9" dst="leaf1"><link_ctn id="nic9" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu10" dst="nvswitch1"><link_ctn id="nvlink10" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu10" dst="leaf2"><link_ctn id="nic10" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu11" dst="nvswitch1"><link_ctn id="nvlink11" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu11" dst="leaf3"><link_ctn id="nic11" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu12" dst="nvswitch1"><link_ctn id="nvlink12" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu12" dst="leaf4"><link_ctn id="nic12" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu13" dst="nvswitch1"><link_ctn id="nvlink13" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu13" dst="leaf5"><link_ctn id="nic13" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu14" dst="nvswitch1"><link_ctn id="nvlink14" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu14" dst="leaf6"><link_ctn id="nic14" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu15" dst="nvswitch1"><link_ctn id="nvlink15" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu15" dst="leaf7"><link_ctn id="nic15" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu16" dst="nvswitch2"><link_ctn id="nvlink16" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu16" dst="leaf0"><link_ctn id="nic16" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu17" dst="nvswitch2"><link_ctn id="nvlink17" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu17" dst="leaf1"><link_ctn id="nic17" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu18" dst="nvswitch2"><link_ctn id="nvlink18" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu18" dst="leaf2"><link_ctn id="nic18" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu19" dst="nvswitch2"><link_ctn id="nvlink19" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu19" dst="leaf3"><link_ctn id="nic19" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu20" dst="nvswitch2"><link_ctn id="nvlink20" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu20" dst="leaf4"><link_ctn id="nic20" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu21" dst="nvswitch2"><link_ctn id="nvlink21" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu21" dst="leaf5"><link_ctn id="nic21" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu22" dst="nvswitch2"><link_ctn id="nvlink22" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu22" dst="leaf6"><link_ctn id="nic22" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu23" dst="nvswitch2"><link_ctn id="nvlink23" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu23" dst="leaf7"><link_ctn id="nic23" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu24" dst="nvswitch3"><link_ctn id="nvlink24" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu24" dst="leaf0"><link_ctn id="nic24" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu25" dst="nvswitch3"><link_ctn id="nvlink25" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu25" dst="leaf1"><link_ctn id="nic25" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu26" dst="nvswitch3"><link_ctn id="nvlink26" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu26" dst="leaf2"><link_ctn id="nic26" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu27" dst="nvswitch3"><link_ctn id="nvlink27" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu27" dst="leaf3"><link_ctn id="nic27" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu28" dst="nvswitch3"><link_ctn id="nvlink28" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu28" dst="leaf4"><link_ctn id="nic28" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu29" dst="nvswitch3"><link_ctn id="nvlink29" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu29" dst="leaf5"><link_ctn id="nic29" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu30" dst="nvswitch3"><link_ctn id="nvlink30" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu30" dst="leaf6"><link_ctn id="nic30" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu31" dst="nvswitch3"><link_ctn id="nvlink31" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu31" dst="leaf7"><link_ctn id="nic31" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu32" dst="nvswitch4"><link_ctn id="nvlink32" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu32" dst="leaf0"><link_ctn id="nic32" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu33" dst="nvswitch4"><link_ctn id="nvlink33" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu33" dst="leaf1"><link_ctn id="nic33" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu34" dst="nvswitch4"><link_ctn id="nvlink34" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu34" dst="leaf2"><link_ctn id="nic34" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu35" dst="nvswitch4"><link_ctn id="nvlink35" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu35" dst="leaf3"><link_ctn id="nic35" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu36" dst="nvswitch4"><link_ctn id="nvlink36" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu36" dst="leaf4"><link_ctn id="nic36" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu37" dst="nvswitch4"><link_ctn id="nvlink37" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu37" dst="leaf5"><link_ctn id="nic37" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu38" dst="nvswitch4"><link_ctn id="nvlink38" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu38" dst="leaf6"><link_ctn id="nic38" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu39" dst="nvswitch4"><link_ctn id="nvlink39" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu39" dst="leaf7"><link_ctn id="nic39" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu40" dst="nvswitch5"><link_ctn id="nvlink40" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu40" dst="leaf0"><link_ctn id="nic40" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu41" dst="nvswitch5"><link_ctn id="nvlink41" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu41" dst="leaf1"><link_ctn id="nic41" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu42" dst="nvswitch5"><link_ctn id="nvlink42" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu42" dst="leaf2"><link_ctn id="nic42" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu43" dst="nvswitch5"><link_ctn id="nvlink43" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu43" dst="leaf3"><link_ctn id="nic43" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu44" dst="nvswitch5"><link_ctn id="nvlink44" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu44" dst="leaf4"><link_ctn id="nic44" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu45" dst="nvswitch5"><link_ctn id="nvlink45" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu45" dst="leaf5"><link_ctn id="nic45" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu46" dst="nvswitch5"><link_ctn id="nvlink46" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu46" dst="leaf6"><link_ctn id="nic46" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu47" dst="nvswitch5"><link_ctn id="nvlink47" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu47" dst="leaf7"><link_ctn id="nic47" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu48" dst="nvswitch6"><link_ctn id="nvlink48" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu48" dst="leaf0"><link_ctn id="nic48" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu49" dst="nvswitch6"><link_ctn id="nvlink49" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu49" dst="leaf1"><link_ctn id="nic49" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu50" dst="nvswitch6"><link_ctn id="nvlink50" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu50" dst="leaf2"><link_ctn id="nic50" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu51" dst="nvswitch6"><link_ctn id="nvlink51" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu51" dst="leaf3"><link_ctn id="nic51" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu52" dst="nvswitch6"><link_ctn id="nvlink52" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu52" dst="leaf4"><link_ctn id="nic52" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu53" dst="nvswitch6"><link_ctn id="nvlink53" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu53" dst="leaf5"><link_ctn id="nic53" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu54" dst="nvswitch6"><link_ctn id="nvlink54" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu54" dst="leaf6"><link_ctn id="nic54" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu55" dst="nvswitch6"><link_ctn id="nvlink55" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu55" dst="leaf7"><link_ctn id="nic55" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu56" dst="nvswitch7"><link_ctn id="nvlink56" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu56" dst="leaf0"><link_ctn id="nic56" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu57" dst="nvswitch7"><link_ctn id="nvlink57" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu57" dst="leaf1"><link_ctn id="nic57" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu58" dst="nvswitch7"><link_ctn id="nvlink58" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu58" dst="leaf2"><link_ctn id="nic58" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu59" dst="nvswitch7"><link_ctn id="nvlink59" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu59" dst="leaf3"><link_ctn id="nic59" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu60" dst="nvswitch7"><link_ctn id="nvlink60" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu60" dst="leaf4"><link_ctn id="nic60" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu61" dst="nvswitch7"><link_ctn id="nvlink61" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu61" dst="leaf5"><link_ctn id="nic61" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu62" dst="nvswitch7"><link_ctn id="nvlink62" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu62" dst="leaf6"><link_ctn id="nic62" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu63" dst="nvswitch7"><link_ctn id="nvlink63" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu63" dst="leaf7"><link_ctn id="nic63" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu64" dst="nvswitch8"><link_ctn id="nvlink64" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu64" dst="leaf0"><link_ctn id="nic64" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu65" dst="nvswitch8"><link_ctn id="nvlink65" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu65" dst="leaf1"><link_ctn id="nic65" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu66" dst="nvswitch8"><link_ctn id="nvlink66" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu66" dst="leaf2"><link_ctn id="nic66" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu67" dst="nvswitch8"><link_ctn id="nvlink67" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu67" dst="leaf3"><link_ctn id="nic67" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu68" dst="nvswitch8"><link_ctn id="nvlink68" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu68" dst="leaf4"><link_ctn id="nic68" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu69" dst="nvswitch8"><link_ctn id="nvlink69" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu69" dst="leaf5"><link_ctn id="nic69" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu70" dst="nvswitch8"><link_ctn id="nvlink70" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu70" dst="leaf6"><link_ctn id="nic70" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu71" dst="nvswitch8"><link_ctn id="nvlink71" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu71" dst="leaf7"><link_ctn id="nic71" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu72" dst="nvswitch9"><link_ctn id="nvlink72" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu72" dst="leaf0"><link_ctn id="nic72" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu73" dst="nvswitch9"><link_ctn id="nvlink73" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu73" dst="leaf1"><link_ctn id="nic73" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu74" dst="nvswitch9"><link_ctn id="nvlink74" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu74" dst="leaf2"><link_ctn id="nic74" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu75" dst="nvswitch9"><link_ctn id="nvlink75" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu75" dst="leaf3"><link_ctn id="nic75" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu76" dst="nvswitch9"><link_ctn id="nvlink76" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu76" dst="leaf4"><link_ctn id="nic76" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu77" dst="nvswitch9"><link_ctn id="nvlink77" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu77" dst="leaf5"><link_ctn id="nic77" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu78" dst="nvswitch9"><link_ctn id="nvlink78" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu78" dst="leaf6"><link_ctn id="nic78" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu79" dst="nvswitch9"><link_ctn id="nvlink79" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu79" dst="leaf7"><link_ctn id="nic79" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu80" dst="nvswitch10"><link_ctn id="nvlink80" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu80" dst="leaf0"><link_ctn id="nic80" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu81" dst="nvswitch10"><link_ctn id="nvlink81" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu81" dst="leaf1"><link_ctn id="nic81" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu82" dst="nvswitch10"><link_ctn id="nvlink82" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu82" dst="leaf2"><link_ctn id="nic82" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu83" dst="nvswitch10"><link_ctn id="nvlink83" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu83" dst="leaf3"><link_ctn id="nic83" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu84" dst="nvswitch10"><link_ctn id="nvlink84" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu84" dst="leaf4"><link_ctn id="nic84" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu85" dst="nvswitch10"><link_ctn id="nvlink85" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu85" dst="leaf5"><link_ctn id="nic85" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu86" dst="nvswitch10"><link_ctn id="nvlink86" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu86" dst="leaf6"><link_ctn id="nic86" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu87" dst="nvswitch10"><link_ctn id="nvlink87" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu87" dst="leaf7"><link_ctn id="nic87" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu88" dst="nvswitch11"><link_ctn id="nvlink88" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu88" dst="leaf0"><link_ctn id="nic88" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu89" dst="nvswitch11"><link_ctn id="nvlink89" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu89" dst="leaf1"><link_ctn id="nic89" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu90" dst="nvswitch11"><link_ctn id="nvlink90" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu90" dst="leaf2"><link_ctn id="nic90" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu91" dst="nvswitch11"><link_ctn id="nvlink91" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu91" dst="leaf3"><link_ctn id="nic91" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu92" dst="nvswitch11"><link_ctn id="nvlink92" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu92" dst="leaf4"><link_ctn id="nic92" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu93" dst="nvswitch11"><link_ctn id="nvlink93" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu93" dst="leaf5"><link_ctn id="nic93" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu94" dst="nvswitch11"><link_ctn id="nvlink94" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu94" dst="leaf6"><link_ctn id="nic94" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu95" dst="nvswitch11"><link_ctn id="nvlink95" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu95" dst="leaf7"><link_ctn id="nic95" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu96" dst="nvswitch12"><link_ctn id="nvlink96" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu96" dst="leaf0"><link_ctn id="nic96" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu97" dst="nvswitch12"><link_ctn id="nvlink97" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu97" dst="leaf1"><link_ctn id="nic97" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu98" dst="nvswitch12"><link_ctn id="nvlink98" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu98" dst="leaf2"><link_ctn id="nic98" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu99" dst="nvswitch12"><link_ctn id="nvlink99" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu99" dst="leaf3"><link_ctn id="nic99" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu100" dst="nvswitch12"><link_ctn id="nvlink100" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu100" dst="leaf4"><link_ctn id="nic100" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu101" dst="nvswitch12"><link_ctn id="nvlink101" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu101" dst="leaf5"><link_ctn id="nic101" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu102" dst="nvswitch12"><link_ctn id="nvlink102" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu102" dst="leaf6"><link_ctn id="nic102" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu103" dst="nvswitch12"><link_ctn id="nvlink103" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu103" dst="leaf7"><link_ctn id="nic103" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu104" dst="nvswitch13"><link_ctn id="nvlink104" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu104" dst="leaf0"><link_ctn id="nic104" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu105" dst="nvswitch13"><link_ctn id="nvlink105" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu105" dst="leaf1"><link_ctn id="nic105" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu106" dst="nvswitch13"><link_ctn id="nvlink106" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu106" dst="leaf2"><link_ctn id="nic106" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu107" dst="nvswitch13"><link_ctn id="nvlink107" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu107" dst="leaf3"><link_ctn id="nic107" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu108" dst="nvswitch13"><link_ctn id="nvlink108" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu108" dst="leaf4"><link_ctn id="nic108" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu109" dst="nvswitch13"><link_ctn id="nvlink109" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu109" dst="leaf5"><link_ctn id="nic109" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu110" dst="nvswitch13"><link_ctn id="nvlink110" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu110" dst="leaf6"><link_ctn id="nic110" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu111" dst="nvswitch13"><link_ctn id="nvlink111" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu111" dst="leaf7"><link_ctn id="nic111" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu112" dst="nvswitch14"><link_ctn id="nvlink112" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu112" dst="leaf0"><link_ctn id="nic112" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu113" dst="nvswitch14"><link_ctn id="nvlink113" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu113" dst="leaf1"><link_ctn id="nic113" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu114" dst="nvswitch14"><link_ctn id="nvlink114" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu114" dst="leaf2"><link_ctn id="nic114" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu115" dst="nvswitch14"><link_ctn id="nvlink115" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu115" dst="leaf3"><link_ctn id="nic115" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu116" dst="nvswitch14"><link_ctn id="nvlink116" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu116" dst="leaf4"><link_ctn id="nic116" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu117" dst="nvswitch14"><link_ctn id="nvlink117" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu117" dst="leaf5"><link_ctn id="nic117" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu118" dst="nvswitch14"><link_ctn id="nvlink118" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu118" dst="leaf6"><link_ctn id="nic118" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu119" dst="nvswitch14"><link_ctn id="nvlink119" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu119" dst="leaf7"><link_ctn id="nic119" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu120" dst="nvswitch15"><link_ctn id="nvlink120" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu120" dst="leaf0"><link_ctn id="nic120" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu121" dst="nvswitch15"><link_ctn id="nvlink121" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu121" dst="leaf1"><link_ctn id="nic121" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu122" dst="nvswitch15"><link_ctn id="nvlink122" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu122" dst="leaf2"><link_ctn id="nic122" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu123" dst="nvswitch15"><link_ctn id="nvlink123" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu123" dst="leaf3"><link_ctn id="nic123" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu124" dst="nvswitch15"><link_ctn id="nvlink124" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu124" dst="leaf4"><link_ctn id="nic124" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu125" dst="nvswitch15"><link_ctn id="nvlink125" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu125" dst="leaf5"><link_ctn id="nic125" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu126" dst="nvswitch15"><link_ctn id="nvlink126" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu126" dst="leaf6"><link_ctn id="nic126" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu127" dst="nvswitch15"><link_ctn id="nvlink127" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu127" dst="leaf7"><link_ctn id="nic127" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu128" dst="nvswitch16"><link_ctn id="nvlink128" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu128" dst="leaf0"><link_ctn id="nic128" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu129" dst="nvswitch16"><link_ctn id="nvlink129" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu129" dst="leaf1"><link_ctn id="nic129" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu130" dst="nvswitch16"><link_ctn id="nvlink130" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu130" dst="leaf2"><link_ctn id="nic130" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu131" dst="nvswitch16"><link_ctn id="nvlink131" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu131" dst="leaf3"><link_ctn id="nic131" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu132" dst="nvswitch16"><link_ctn id="nvlink132" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu132" dst="leaf4"><link_ctn id="nic132" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu133" dst="nvswitch16"><link_ctn id="nvlink133" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu133" dst="leaf5"><link_ctn id="nic133" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu134" dst="nvswitch16"><link_ctn id="nvlink134" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu134" dst="leaf6"><link_ctn id="nic134" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu135" dst="nvswitch16"><link_ctn id="nvlink135" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu135" dst="leaf7"><link_ctn id="nic135" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu136" dst="nvswitch17"><link_ctn id="nvlink136" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu136" dst="leaf0"><link_ctn id="nic136" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu137" dst="nvswitch17"><link_ctn id="nvlink137" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu137" dst="leaf1"><link_ctn id="nic137" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu138" dst="nvswitch17"><link_ctn id="nvlink138" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu138" dst="leaf2"><link_ctn id="nic138" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu139" dst="nvswitch17"><link_ctn id="nvlink139" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu139" dst="leaf3"><link_ctn id="nic139" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu140" dst="nvswitch17"><link_ctn id="nvlink140" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu140" dst="leaf4"><link_ctn id="nic140" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu141" dst="nvswitch17"><link_ctn id="nvlink141" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu141" dst="leaf5"><link_ctn id="nic141" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu142" dst="nvswitch17"><link_ctn id="nvlink142" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu142" dst="leaf6"><link_ctn id="nic142" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu143" dst="nvswitch17"><link_ctn id="nvlink143" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu143" dst="leaf7"><link_ctn id="nic143" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu144" dst="nvswitch18"><link_ctn id="nvlink144" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu144" dst="leaf0"><link_ctn id="nic144" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu145" dst="nvswitch18"><link_ctn id="nvlink145" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu145" dst="leaf1"><link_ctn id="nic145" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu146" dst="nvswitch18"><link_ctn id="nvlink146" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu146" dst="leaf2"><link_ctn id="nic146" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu147" dst="nvswitch18"><link_ctn id="nvlink147" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu147" dst="leaf3"><link_ctn id="nic147" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu148" dst="nvswitch18"><link_ctn id="nvlink148" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu148" dst="leaf4"><link_ctn id="nic148" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu149" dst="nvswitch18"><link_ctn id="nvlink149" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu149" dst="leaf5"><link_ctn id="nic149" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu150" dst="nvswitch18"><link_ctn id="nvlink150" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu150" dst="leaf6"><link_ctn id="nic150" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu151" dst="nvswitch18"><link_ctn id="nvlink151" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu151" dst="leaf7"><link_ctn id="nic151" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu152" dst="nvswitch19"><link_ctn id="nvlink152" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu152" dst="leaf0"><link_ctn id="nic152" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu153" dst="nvswitch19"><link_ctn id="nvlink153" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu153" dst="leaf1"><link_ctn id="nic153" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu154" dst="nvswitch19"><link_ctn id="nvlink154" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu154" dst="leaf2"><link_ctn id="nic154" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu155" dst="nvswitch19"><link_ctn id="nvlink155" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu155" dst="leaf3"><link_ctn id="nic155" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu156" dst="nvswitch19"><link_ctn id="nvlink156" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu156" dst="leaf4"><link_ctn id="nic156" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu157" dst="nvswitch19"><link_ctn id="nvlink157" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu157" dst="leaf5"><link_ctn id="nic157" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu158" dst="nvswitch19"><link_ctn id="nvlink158" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu158" dst="leaf6"><link_ctn id="nic158" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu159" dst="nvswitch19"><link_ctn id="nvlink159" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu159" dst="leaf7"><link_ctn id="nic159" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu160" dst="nvswitch20"><link_ctn id="nvlink160" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu160" dst="leaf0"><link_ctn id="nic160" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu161" dst="nvswitch20"><link_ctn id="nvlink161" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu161" dst="leaf1"><link_ctn id="nic161" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu162" dst="nvswitch20"><link_ctn id="nvlink162" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu162" dst="leaf2"><link_ctn id="nic162" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu163" dst="nvswitch20"><link_ctn id="nvlink163" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu163" dst="leaf3"><link_ctn id="nic163" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu164" dst="nvswitch20"><link_ctn id="nvlink164" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu164" dst="leaf4"><link_ctn id="nic164" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu165" dst="nvswitch20"><link_ctn id="nvlink165" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu165" dst="leaf5"><link_ctn id="nic165" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu166" dst="nvswitch20"><link_ctn id="nvlink166" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu166" dst="leaf6"><link_ctn id="nic166" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu167" dst="nvswitch20"><link_ctn id="nvlink167" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu167" dst="leaf7"><link_ctn id="nic167" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu168" dst="nvswitch21"><link_ctn id="nvlink168" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu168" dst="leaf0"><link_ctn id="nic168" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu169" dst="nvswitch21"><link_ctn id="nvlink169" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu169" dst="leaf1"><link_ctn id="nic169" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu170" dst="nvswitch21"><link_ctn id="nvlink170" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu170" dst="leaf2"><link_ctn id="nic170" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu171" dst="nvswitch21"><link_ctn id="nvlink171" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu171" dst="leaf3"><link_ctn id="nic171" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu172" dst="nvswitch21"><link_ctn id="nvlink172" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu172" dst="leaf4"><link_ctn id="nic172" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu173" dst="nvswitch21"><link_ctn id="nvlink173" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu173" dst="leaf5"><link_ctn id="nic173" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu174" dst="nvswitch21"><link_ctn id="nvlink174" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu174" dst="leaf6"><link_ctn id="nic174" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu175" dst="nvswitch21"><link_ctn id="nvlink175" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu175" dst="leaf7"><link_ctn id="nic175" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu176" dst="nvswitch22"><link_ctn id="nvlink176" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu176" dst="leaf0"><link_ctn id="nic176" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu177" dst="nvswitch22"><link_ctn id="nvlink177" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu177" dst="leaf1"><link_ctn id="nic177" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu178" dst="nvswitch22"><link_ctn id="nvlink178" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu178" dst="leaf2"><link_ctn id="nic178" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu179" dst="nvswitch22"><link_ctn id="nvlink179" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu179" dst="leaf3"><link_ctn id="nic179" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu180" dst="nvswitch22"><link_ctn id="nvlink180" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu180" dst="leaf4"><link_ctn id="nic180" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu181" dst="nvswitch22"><link_ctn id="nvlink181" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu181" dst="leaf5"><link_ctn id="nic181" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu182" dst="nvswitch22"><link_ctn id="nvlink182" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu182" dst="leaf6"><link_ctn id="nic182" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu183" dst="nvswitch22"><link_ctn id="nvlink183" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu183" dst="leaf7"><link_ctn id="nic183" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu184" dst="nvswitch23"><link_ctn id="nvlink184" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu184" dst="leaf0"><link_ctn id="nic184" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu185" dst="nvswitch23"><link_ctn id="nvlink185" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu185" dst="leaf1"><link_ctn id="nic185" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu186" dst="nvswitch23"><link_ctn id="nvlink186" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu186" dst="leaf2"><link_ctn id="nic186" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu187" dst="nvswitch23"><link_ctn id="nvlink187" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu187" dst="leaf3"><link_ctn id="nic187" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu188" dst="nvswitch23"><link_ctn id="nvlink188" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu188" dst="leaf4"><link_ctn id="nic188" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu189" dst="nvswitch23"><link_ctn id="nvlink189" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu189" dst="leaf5"><link_ctn id="nic189" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu190" dst="nvswitch23"><link_ctn id="nvlink190" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu190" dst="leaf6"><link_ctn id="nic190" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu191" dst="nvswitch23"><link_ctn id="nvlink191" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu191" dst="leaf7"><link_ctn id="nic191" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu192" dst="nvswitch24"><link_ctn id="nvlink192" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu192" dst="leaf0"><link_ctn id="nic192" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu193" dst="nvswitch24"><link_ctn id="nvlink193" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu193" dst="leaf1"><link_ctn id="nic193" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu194" dst="nvswitch24"><link_ctn id="nvlink194" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu194" dst="leaf2"><link_ctn id="nic194" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu195" dst="nvswitch24"><link_ctn id="nvlink195" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu195" dst="leaf3"><link_ctn id="nic195" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu196" dst="nvswitch24"><link_ctn id="nvlink196" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu196" dst="leaf4"><link_ctn id="nic196" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu197" dst="nvswitch24"><link_ctn id="nvlink197" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu197" dst="leaf5"><link_ctn id="nic197" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu198" dst="nvswitch24"><link_ctn id="nvlink198" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu198" dst="leaf6"><link_ctn id="nic198" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu199" dst="nvswitch24"><link_ctn id="nvlink199" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu199" dst="leaf7"><link_ctn id="nic199" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu200" dst="nvswitch25"><link_ctn id="nvlink200" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu200" dst="leaf0"><link_ctn id="nic200" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu201" dst="nvswitch25"><link_ctn id="nvlink201" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu201" dst="leaf1"><link_ctn id="nic201" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu202" dst="nvswitch25"><link_ctn id="nvlink202" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu202" dst="leaf2"><link_ctn id="nic202" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu203" dst="nvswitch25"><link_ctn id="nvlink203" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu203" dst="leaf3"><link_ctn id="nic203" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu204" dst="nvswitch25"><link_ctn id="nvlink204" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu204" dst="leaf4"><link_ctn id="nic204" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu205" dst="nvswitch25"><link_ctn id="nvlink205" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu205" dst="leaf5"><link_ctn id="nic205" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu206" dst="nvswitch25"><link_ctn id="nvlink206" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu206" dst="leaf6"><link_ctn id="nic206" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu207" dst="nvswitch25"><link_ctn id="nvlink207" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu207" dst="leaf7"><link_ctn id="nic207" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu208" dst="nvswitch26"><link_ctn id="nvlink208" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu208" dst="leaf0"><link_ctn id="nic208" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu209" dst="nvswitch26"><link_ctn id="nvlink209" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu209" dst="leaf1"><link_ctn id="nic209" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu210" dst="nvswitch26"><link_ctn id="nvlink210" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu210" dst="leaf2"><link_ctn id="nic210" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu211" dst="nvswitch26"><link_ctn id="nvlink211" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu211" dst="leaf3"><link_ctn id="nic211" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu212" dst="nvswitch26"><link_ctn id="nvlink212" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu212" dst="leaf4"><link_ctn id="nic212" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu213" dst="nvswitch26"><link_ctn id="nvlink213" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu213" dst="leaf5"><link_ctn id="nic213" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu214" dst="nvswitch26"><link_ctn id="nvlink214" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu214" dst="leaf6"><link_ctn id="nic214" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu215" dst="nvswitch26"><link_ctn id="nvlink215" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu215" dst="leaf7"><link_ctn id="nic215" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu216" dst="nvswitch27"><link_ctn id="nvlink216" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu216" dst="leaf0"><link_ctn id="nic216" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu217" dst="nvswitch27"><link_ctn id="nvlink217" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu217" dst="leaf1"><link_ctn id="nic217" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu218" dst="nvswitch27"><link_ctn id="nvlink218" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu218" dst="leaf2"><link_ctn id="nic218" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu219" dst="nvswitch27"><link_ctn id="nvlink219" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu219" dst="leaf3"><link_ctn id="nic219" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu220" dst="nvswitch27"><link_ctn id="nvlink220" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu220" dst="leaf4"><link_ctn id="nic220" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu221" dst="nvswitch27"><link_ctn id="nvlink221" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu221" dst="leaf5"><link_ctn id="nic221" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu222" dst="nvswitch27"><link_ctn id="nvlink222" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu222" dst="leaf6"><link_ctn id="nic222" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu223" dst="nvswitch27"><link_ctn id="nvlink223" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu223" dst="leaf7"><link_ctn id="nic223" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu224" dst="nvswitch28"><link_ctn id="nvlink224" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu224" dst="leaf0"><link_ctn id="nic224" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu225" dst="nvswitch28"><link_ctn id="nvlink225" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu225" dst="leaf1"><link_ctn id="nic225" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu226" dst="nvswitch28"><link_ctn id="nvlink226" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu226" dst="leaf2"><link_ctn id="nic226" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu227" dst="nvswitch28"><link_ctn id="nvlink227" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu227" dst="leaf3"><link_ctn id="nic227" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu228" dst="nvswitch28"><link_ctn id="nvlink228" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu228" dst="leaf4"><link_ctn id="nic228" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu229" dst="nvswitch28"><link_ctn id="nvlink229" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu229" dst="leaf5"><link_ctn id="nic229" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu230" dst="nvswitch28"><link_ctn id="nvlink230" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu230" dst="leaf6"><link_ctn id="nic230" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu231" dst="nvswitch28"><link_ctn id="nvlink231" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu231" dst="leaf7"><link_ctn id="nic231" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu232" dst="nvswitch29"><link_ctn id="nvlink232" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu232" dst="leaf0"><link_ctn id="nic232" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu233" dst="nvswitch29"><link_ctn id="nvlink233" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu233" dst="leaf1"><link_ctn id="nic233" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu234" dst="nvswitch29"><link_ctn id="nvlink234" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu234" dst="leaf2"><link_ctn id="nic234" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu235" dst="nvswitch29"><link_ctn id="nvlink235" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu235" dst="leaf3"><link_ctn id="nic235" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu236" dst="nvswitch29"><link_ctn id="nvlink236" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu236" dst="leaf4"><link_ctn id="nic236" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu237" dst="nvswitch29"><link_ctn id="nvlink237" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu237" dst="leaf5"><link_ctn id="nic237" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu238" dst="nvswitch29"><link_ctn id="nvlink238" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu238" dst="leaf6"><link_ctn id="nic238" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu239" dst="nvswitch29"><link_ctn id="nvlink239" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu239" dst="leaf7"><link_ctn id="nic239" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu240" dst="nvswitch30"><link_ctn id="nvlink240" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu240" dst="leaf0"><link_ctn id="nic240" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu241" dst="nvswitch30"><link_ctn id="nvlink241" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu241" dst="leaf1"><link_ctn id="nic241" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu242" dst="nvswitch30"><link_ctn id="nvlink242" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu242" dst="leaf2"><link_ctn id="nic242" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu243" dst="nvswitch30"><link_ctn id="nvlink243" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu243" dst="leaf3"><link_ctn id="nic243" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu244" dst="nvswitch30"><link_ctn id="nvlink244" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu244" dst="leaf4"><link_ctn id="nic244" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu245" dst="nvswitch30"><link_ctn id="nvlink245" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu245" dst="leaf5"><link_ctn id="nic245" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu246" dst="nvswitch30"><link_ctn id="nvlink246" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu246" dst="leaf6"><link_ctn id="nic246" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu247" dst="nvswitch30"><link_ctn id="nvlink247" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu247" dst="leaf7"><link_ctn id="nic247" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu248" dst="nvswitch31"><link_ctn id="nvlink248" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu248" dst="leaf0"><link_ctn id="nic248" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu249" dst="nvswitch31"><link_ctn id="nvlink249" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu249" dst="leaf1"><link_ctn id="nic249" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu250" dst="nvswitch31"><link_ctn id="nvlink250" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu250" dst="leaf2"><link_ctn id="nic250" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu251" dst="nvswitch31"><link_ctn id="nvlink251" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu251" dst="leaf3"><link_ctn id="nic251" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu252" dst="nvswitch31"><link_ctn id="nvlink252" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu252" dst="leaf4"><link_ctn id="nic252" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu253" dst="nvswitch31"><link_ctn id="nvlink253" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu253" dst="leaf5"><link_ctn id="nic253" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu254" dst="nvswitch31"><link_ctn id="nvlink254" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu254" dst="leaf6"><link_ctn id="nic254" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu255" dst="nvswitch31"><link_ctn id="nvlink255" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu255" dst="leaf7"><link_ctn id="nic255" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="leaf0" dst="spine0"><link_ctn id="uplink0"/></route>
+    <route src="leaf1" dst="spine0"><link_ctn id="uplink1"/></route>
+    <route src="leaf2" dst="spine0"><link_ctn id="uplink2"/></route>
+    <route src="leaf3" dst="spine0"><link_ctn id="uplink3"/></route>
+    <route src="leaf4" dst="spine0"><link_ctn id="uplink4"/></route>
+    <route src="leaf5" dst="spine0"><link_ctn id="uplink5"/></route>
+    <route src="leaf6" dst="spine0"><link_ctn id="uplink6"/></route>
+    <route src="leaf7" dst="spine0"><link_ctn id="uplink7"/></route>
+  </zone>
+</zone>
+</platform>

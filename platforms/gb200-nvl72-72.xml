@@ -1,0 +1,406 @@
+<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<!-- Written by shardsim: 72 devices, NVLink domains of 72 at 900 GB/s.
+     A host's speed is its dense bf16 peak, and a link has the rate that traffic gets.
+     The link "hop" is free, and only steers the routing.
+     Hosts inherit the properties of their zones. -->
+<platform version="4.1">
+<zone id="world" routing="Full">
+  <prop id="name" value="GB200"/>
+  <prop id="flops_fp32" value="80 TFLOP/s"/>
+  <prop id="flops_tf32" value="1.25 PFLOP/s"/>
+  <prop id="flops_fp8" value="5 PFLOP/s"/>
+  <prop id="memory" value="199715979264"/>
+  <prop id="memory_bandwidth" value="8 TB/s"/>
+  <prop id="rated_power" value="1.20 kW"/>
+  <prop id="matmul_efficiency" value="0.68"/>
+  <prop id="fp8_matmul_efficiency" value="0.58"/>
+  <prop id="memory_efficiency" value="0.8"/>
+  <prop id="flash1_efficiency" value="0.08"/>
+  <prop id="flash2_efficiency" value="0.16"/>
+  <prop id="vendor_attention_efficiency" value="0.52"/>
+  <prop id="compute_units" value="148"/>
+  <prop id="tile" value="128"/>
+  <prop id="kernel_latency" value="3 us"/>
+  <prop id="collective_latency" value="8 us"/>
+  <prop id="collective_share" value="0.11"/>
+  <zone id="empty" routing="None"/>
+  <link id="hop" bandwidth="1000EBps" latency="0s" sharing_policy="FATPIPE"/>
+  <link id="nvlink0" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink1" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink2" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink3" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink4" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink5" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink6" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink7" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink8" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink9" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink10" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink11" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink12" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink13" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink14" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink15" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink16" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink17" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink18" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink19" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink20" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink21" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink22" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink23" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink24" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink25" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink26" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink27" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink28" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink29" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink30" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink31" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink32" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink33" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink34" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink35" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink36" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink37" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink38" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink39" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink40" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink41" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink42" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink43" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink44" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink45" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink46" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink47" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink48" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink49" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink50" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink51" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink52" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink53" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink54" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink55" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink56" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink57" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink58" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink59" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink60" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink61" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink62" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink63" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink64" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink65" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink66" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink67" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink68" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink69" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink70" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink71" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic0" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic1" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic2" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic3" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic4" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic5" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic6" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic7" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic8" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic9" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic10" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic11" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic12" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic13" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic14" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic15" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic16" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic17" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic18" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic19" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic20" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic21" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic22" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic23" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic24" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic25" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic26" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic27" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic28" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic29" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic30" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic31" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic32" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic33" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic34" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic35" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic36" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic37" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic38" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic39" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic40" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic41" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic42" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic43" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic44" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic45" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic46" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic47" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic48" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic49" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic50" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic51" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic52" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic53" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic54" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic55" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic56" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic57" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic58" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic59" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic60" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic61" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic62" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic63" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic64" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic65" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic66" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic67" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic68" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic69" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic70" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic71" bandwidth="92GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
+  <link id="uplink0" bandwidth="3312GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink1" bandwidth="3312GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink2" bandwidth="3312GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink3" bandwidth="3312GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <zone id="pod0" routing="DijkstraCache">
+    <host id="gpu0" speed="2500Tf"><prop id="node" value="0"/><prop id="domain" value="0"/></host>
+    <host id="gpu1" speed="2500Tf"><prop id="node" value="0"/><prop id="domain" value="0"/></host>
+    <host id="gpu2" speed="2500Tf"><prop id="node" value="0"/><prop id="domain" value="0"/></host>
+    <host id="gpu3" speed="2500Tf"><prop id="node" value="0"/><prop id="domain" value="0"/></host>
+    <host id="gpu4" speed="2500Tf"><prop id="node" value="1"/><prop id="domain" value="0"/></host>
+    <host id="gpu5" speed="2500Tf"><prop id="node" value="1"/><prop id="domain" value="0"/></host>
+    <host id="gpu6" speed="2500Tf"><prop id="node" value="1"/><prop id="domain" value="0"/></host>
+    <host id="gpu7" speed="2500Tf"><prop id="node" value="1"/><prop id="domain" value="0"/></host>
+    <host id="gpu8" speed="2500Tf"><prop id="node" value="2"/><prop id="domain" value="0"/></host>
+    <host id="gpu9" speed="2500Tf"><prop id="node" value="2"/><prop id="domain" value="0"/></host>
+    <host id="gpu10" speed="2500Tf"><prop id="node" value="2"/><prop id="domain" value="0"/></host>
+    <host id="gpu11" speed="2500Tf"><prop id="node" value="2"/><prop id="domain" value="0"/></host>
+    <host id="gpu12" speed="2500Tf"><prop id="node" value="3"/><prop id="domain" value="0"/></host>
+    <host id="gpu13" speed="2500Tf"><prop id="node" value="3"/><prop id="domain" value="0"/></host>
+    <host id="gpu14" speed="2500Tf"><prop id="node" value="3"/><prop id="domain" value="0"/></host>
+    <host id="gpu15" speed="2500Tf"><prop id="node" value="3"/><prop id="domain" value="0"/></host>
+    <host id="gpu16" speed="2500Tf"><prop id="node" value="4"/><prop id="domain" value="0"/></host>
+    <host id="gpu17" speed="2500Tf"><prop id="node" value="4"/><prop id="domain" value="0"/></host>
+    <host id="gpu18" speed="2500Tf"><prop id="node" value="4"/><prop id="domain" value="0"/></host>
+    <host id="gpu19" speed="2500Tf"><prop id="node" value="4"/><prop id="domain" value="0"/></host>
+    <host id="gpu20" speed="2500Tf"><prop id="node" value="5"/><prop id="domain" value="0"/></host>
+    <host id="gpu21" speed="2500Tf"><prop id="node" value="5"/><prop id="domain" value="0"/></host>
+    <host id="gpu22" speed="2500Tf"><prop id="node" value="5"/><prop id="domain" value="0"/></host>
+    <host id="gpu23" speed="2500Tf"><prop id="node" value="5"/><prop id="domain" value="0"/></host>
+    <host id="gpu24" speed="2500Tf"><prop id="node" value="6"/><prop id="domain" value="0"/></host>
+    <host id="gpu25" speed="2500Tf"><prop id="node" value="6"/><prop id="domain" value="0"/></host>
+    <host id="gpu26" speed="2500Tf"><prop id="node" value="6"/><prop id="domain" value="0"/></host>
+    <host id="gpu27" speed="2500Tf"><prop id="node" value="6"/><prop id="domain" value="0"/></host>
+    <host id="gpu28" speed="2500Tf"><prop id="node" value="7"/><prop id="domain" value="0"/></host>
+    <host id="gpu29" speed="2500Tf"><prop id="node" value="7"/><prop id="domain" value="0"/></host>
+    <host id="gpu30" speed="2500Tf"><prop id="node" value="7"/><prop id="domain" value="0"/></host>
+    <host id="gpu31" speed="2500Tf"><prop id="node" value="7"/><prop id="domain" value="0"/></host>
+    <host id="gpu32" speed="2500Tf"><prop id="node" value="8"/><prop id="domain" value="0"/></host>
+    <host id="gpu33" speed="2500Tf"><prop id="node" value="8"/><prop id="domain" value="0"/></host>
+    <host id="gpu34" speed="2500Tf"><prop id="node" value="8"/><prop id="domain" value="0"/></host>
+    <host id="gpu35" speed="2500Tf"><prop id="node" value="8"/><prop id="domain" value="0"/></host>
+    <host id="gpu36" speed="2500Tf"><prop id="node" value="9"/><prop id="domain" value="0"/></host>
+    <host id="gpu37" speed="2500Tf"><prop id="node" value="9"/><prop id="domain" value="0"/></host>
+    <host id="gpu38" speed="2500Tf"><prop id="node" value="9"/><prop id="domain" value="0"/></host>
+    <host id="gpu39" speed="2500Tf"><prop id="node" value="9"/><prop id="domain" value="0"/></host>
+    <host id="gpu40" speed="2500Tf"><prop id="node" value="10"/><prop id="domain" value="0"/></host>
+    <host id="gpu41" speed="2500Tf"><prop id="node" value="10"/><prop id="domain" value="0"/></host>
+    <host id="gpu42" speed="2500Tf"><prop id="node" value="10"/><prop id="domain" value="0"/></host>
+    <host id="gpu43" speed="2500Tf"><prop id="node" value="10"/><prop id="domain" value="0"/></host>
+    <host id="gpu44" speed="2500Tf"><prop id="node" value="11"/><prop id="domain" value="0"/></host>
+    <host id="gpu45" speed="2500Tf"><prop id="node" value="11"/><prop id="domain" value="0"/></host>
+    <host id="gpu46" speed="2500Tf"><prop id="node" value="11"/><prop id="domain" value="0"/></host>
+    <host id="gpu47" speed="2500Tf"><prop id="node" value="11"/><prop id="domain" value="0"/></host>
+    <host id="gpu48" speed="2500Tf"><prop id="node" value="12"/><prop id="domain" value="0"/></host>
+    <host id="gpu49" speed="2500Tf"><prop id="node" value="12"/><prop id="domain" value="0"/></host>
+    <host id="gpu50" speed="2500Tf"><prop id="node" value="12"/><prop id="domain" value="0"/></host>
+    <host id="gpu51" speed="2500Tf"><prop id="node" value="12"/><prop id="domain" value="0"/></host>
+    <host id="gpu52" speed="2500Tf"><prop id="node" value="13"/><prop id="domain" value="0"/></host>
+    <host id="gpu53" speed="2500Tf"><prop id="node" value="13"/><prop id="domain" value="0"/></host>
+    <host id="gpu54" speed="2500Tf"><prop id="node" value="13"/><prop id="domain" value="0"/></host>
+    <host id="gpu55" speed="2500Tf"><prop id="node" value="13"/><prop id="domain" value="0"/></host>
+    <host id="gpu56" speed="2500Tf"><prop id="node" value="14"/><prop id="domain" value="0"/></host>
+    <host id="gpu57" speed="2500Tf"><prop id="node" value="14"/><prop id="domain" value="0"/></host>
+    <host id="gpu58" speed="2500Tf"><prop id="node" value="14"/><prop id="domain" value="0"/></host>
+    <host id="gpu59" speed="2500Tf"><prop id="node" value="14"/><prop id="domain" value="0"/></host>
+    <host id="gpu60" speed="2500Tf"><prop id="node" value="15"/><prop id="domain" value="0"/></host>
+    <host id="gpu61" speed="2500Tf"><prop id="node" value="15"/><prop id="domain" value="0"/></host>
+    <host id="gpu62" speed="2500Tf"><prop id="node" value="15"/><prop id="domain" value="0"/></host>
+    <host id="gpu63" speed="2500Tf"><prop id="node" value="15"/><prop id="domain" value="0"/></host>
+    <host id="gpu64" speed="2500Tf"><prop id="node" value="16"/><prop id="domain" value="0"/></host>
+    <host id="gpu65" speed="2500Tf"><prop id="node" value="16"/><prop id="domain" value="0"/></host>
+    <host id="gpu66" speed="2500Tf"><prop id="node" value="16"/><prop id="domain" value="0"/></host>
+    <host id="gpu67" speed="2500Tf"><prop id="node" value="16"/><prop id="domain" value="0"/></host>
+    <host id="gpu68" speed="2500Tf"><prop id="node" value="17"/><prop id="domain" value="0"/></host>
+    <host id="gpu69" speed="2500Tf"><prop id="node" value="17"/><prop id="domain" value="0"/></host>
+    <host id="gpu70" speed="2500Tf"><prop id="node" value="17"/><prop id="domain" value="0"/></host>
+    <host id="gpu71" speed="2500Tf"><prop id="node" value="17"/><prop id="domain" value="0"/></host>
+    <router id="nvswitch0"/>
+    <router id="leaf0"/>
+    <router id="leaf1"/>
+    <router id="leaf2"/>
+    <router id="leaf3"/>
+    <router id="spine0"/>
+    <route src="gpu0" dst="nvswitch0"><link_ctn id="nvlink0" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu0" dst="leaf0"><link_ctn id="nic0" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu1" dst="nvswitch0"><link_ctn id="nvlink1" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu1" dst="leaf1"><link_ctn id="nic1" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu2" dst="nvswitch0"><link_ctn id="nvlink2" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu2" dst="leaf2"><link_ctn id="nic2" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu3" dst="nvswitch0"><link_ctn id="nvlink3" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu3" dst="leaf3"><link_ctn id="nic3" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu4" dst="nvswitch0"><link_ctn id="nvlink4" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu4" dst="leaf0"><link_ctn id="nic4" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu5" dst="nvswitch0"><link_ctn id="nvlink5" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu5" dst="leaf1"><link_ctn id="nic5" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu6" dst="nvswitch0"><link_ctn id="nvlink6" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu6" dst="leaf2"><link_ctn id="nic6" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu7" dst="nvswitch0"><link_ctn id="nvlink7" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu7" dst="leaf3"><link_ctn id="nic7" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu8" dst="nvswitch0"><link_ctn id="nvlink8" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu8" dst="leaf0"><link_ctn id="nic8" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu9" dst="nvswitch0"><link_ctn id="nvlink9" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu9" dst="leaf1"><link_ctn id="nic9" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu10" dst="nvswitch0"><link_ctn id="nvlink10" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu10" dst="leaf2"><link_ctn id="nic10" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu11" dst="nvswitch0"><link_ctn id="nvlink11" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu11" dst="leaf3"><link_ctn id="nic11" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu12" dst="nvswitch0"><link_ctn id="nvlink12" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu12" dst="leaf0"><link_ctn id="nic12" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu13" dst="nvswitch0"><link_ctn id="nvlink13" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu13" dst="leaf1"><link_ctn id="nic13" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu14" dst="nvswitch0"><link_ctn id="nvlink14" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu14" dst="leaf2"><link_ctn id="nic14" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu15" dst="nvswitch0"><link_ctn id="nvlink15" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu15" dst="leaf3"><link_ctn id="nic15" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu16" dst="nvswitch0"><link_ctn id="nvlink16" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu16" dst="leaf0"><link_ctn id="nic16" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu17" dst="nvswitch0"><link_ctn id="nvlink17" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu17" dst="leaf1"><link_ctn id="nic17" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu18" dst="nvswitch0"><link_ctn id="nvlink18" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu18" dst="leaf2"><link_ctn id="nic18" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu19" dst="nvswitch0"><link_ctn id="nvlink19" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu19" dst="leaf3"><link_ctn id="nic19" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu20" dst="nvswitch0"><link_ctn id="nvlink20" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu20" dst="leaf0"><link_ctn id="nic20" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu21" dst="nvswitch0"><link_ctn id="nvlink21" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu21" dst="leaf1"><link_ctn id="nic21" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu22" dst="nvswitch0"><link_ctn id="nvlink22" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu22" dst="leaf2"><link_ctn id="nic22" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu23" dst="nvswitch0"><link_ctn id="nvlink23" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu23" dst="leaf3"><link_ctn id="nic23" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu24" dst="nvswitch0"><link_ctn id="nvlink24" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu24" dst="leaf0"><link_ctn id="nic24" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu25" dst="nvswitch0"><link_ctn id="nvlink25" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu25" dst="leaf1"><link_ctn id="nic25" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu26" dst="nvswitch0"><link_ctn id="nvlink26" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu26" dst="leaf2"><link_ctn id="nic26" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu27" dst="nvswitch0"><link_ctn id="nvlink27" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu27" dst="leaf3"><link_ctn id="nic27" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu28" dst="nvswitch0"><link_ctn id="nvlink28" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu28" dst="leaf0"><link_ctn id="nic28" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu29" dst="nvswitch0"><link_ctn id="nvlink29" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu29" dst="leaf1"><link_ctn id="nic29" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu30" dst="nvswitch0"><link_ctn id="nvlink30" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu30" dst="leaf2"><link_ctn id="nic30" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu31" dst="nvswitch0"><link_ctn id="nvlink31" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu31" dst="leaf3"><link_ctn id="nic31" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu32" dst="nvswitch0"><link_ctn id="nvlink32" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu32" dst="leaf0"><link_ctn id="nic32" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu33" dst="nvswitch0"><link_ctn id="nvlink33" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu33" dst="leaf1"><link_ctn id="nic33" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu34" dst="nvswitch0"><link_ctn id="nvlink34" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu34" dst="leaf2"><link_ctn id="nic34" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu35" dst="nvswitch0"><link_ctn id="nvlink35" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu35" dst="leaf3"><link_ctn id="nic35" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu36" dst="nvswitch0"><link_ctn id="nvlink36" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu36" dst="leaf0"><link_ctn id="nic36" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu37" dst="nvswitch0"><link_ctn id="nvlink37" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu37" dst="leaf1"><link_ctn id="nic37" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu38" dst="nvswitch0"><link_ctn id="nvlink38" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu38" dst="leaf2"><link_ctn id="nic38" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu39" dst="nvswitch0"><link_ctn id="nvlink39" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu39" dst="leaf3"><link_ctn id="nic39" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu40" dst="nvswitch0"><link_ctn id="nvlink40" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu40" dst="leaf0"><link_ctn id="nic40" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu41" dst="nvswitch0"><link_ctn id="nvlink41" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu41" dst="leaf1"><link_ctn id="nic41" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu42" dst="nvswitch0"><link_ctn id="nvlink42" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu42" dst="leaf2"><link_ctn id="nic42" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu43" dst="nvswitch0"><link_ctn id="nvlink43" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu43" dst="leaf3"><link_ctn id="nic43" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu44" dst="nvswitch0"><link_ctn id="nvlink44" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu44" dst="leaf0"><link_ctn id="nic44" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu45" dst="nvswitch0"><link_ctn id="nvlink45" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu45" dst="leaf1"><link_ctn id="nic45" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu46" dst="nvswitch0"><link_ctn id="nvlink46" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu46" dst="leaf2"><link_ctn id="nic46" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu47" dst="nvswitch0"><link_ctn id="nvlink47" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu47" dst="leaf3"><link_ctn id="nic47" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu48" dst="nvswitch0"><link_ctn id="nvlink48" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu48" dst="leaf0"><link_ctn id="nic48" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu49" dst="nvswitch0"><link_ctn id="nvlink49" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu49" dst="leaf1"><link_ctn id="nic49" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu50" dst="nvswitch0"><link_ctn id="nvlink50" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu50" dst="leaf2"><link_ctn id="nic50" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu51" dst="nvswitch0"><link_ctn id="nvlink51" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu51" dst="leaf3"><link_ctn id="nic51" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu52" dst="nvswitch0"><link_ctn id="nvlink52" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu52" dst="leaf0"><link_ctn id="nic52" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu53" dst="nvswitch0"><link_ctn id="nvlink53" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu53" dst="leaf1"><link_ctn id="nic53" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu54" dst="nvswitch0"><link_ctn id="nvlink54" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu54" dst="leaf2"><link_ctn id="nic54" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu55" dst="nvswitch0"><link_ctn id="nvlink55" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu55" dst="leaf3"><link_ctn id="nic55" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu56" dst="nvswitch0"><link_ctn id="nvlink56" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu56" dst="leaf0"><link_ctn id="nic56" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu57" dst="nvswitch0"><link_ctn id="nvlink57" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu57" dst="leaf1"><link_ctn id="nic57" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu58" dst="nvswitch0"><link_ctn id="nvlink58" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu58" dst="leaf2"><link_ctn id="nic58" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu59" dst="nvswitch0"><link_ctn id="nvlink59" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu59" dst="leaf3"><link_ctn id="nic59" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu60" dst="nvswitch0"><link_ctn id="nvlink60" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu60" dst="leaf0"><link_ctn id="nic60" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu61" dst="nvswitch0"><link_ctn id="nvlink61" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu61" dst="leaf1"><link_ctn id="nic61" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu62" dst="nvswitch0"><link_ctn id="nvlink62" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu62" dst="leaf2"><link_ctn id="nic62" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu63" dst="nvswitch0"><link_ctn id="nvlink63" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu63" dst="leaf3"><link_ctn id="nic63" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu64" dst="nvswitch0"><link_ctn id="nvlink64" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu64" dst="leaf0"><link_ctn id="nic64" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu65" dst="nvswitch0"><link_ctn id="nvlink65" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu65" dst="leaf1"><link_ctn id="nic65" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu66" dst="nvswitch0"><link_ctn id="nvlink66" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu66" dst="leaf2"><link_ctn id="nic66" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu67" dst="nvswitch0"><link_ctn id="nvlink67" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu67" dst="leaf3"><link_ctn id="nic67" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu68" dst="nvswitch0"><link_ctn id="nvlink68" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu68" dst="leaf0"><link_ctn id="nic68" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu69" dst="nvswitch0"><link_ctn id="nvlink69" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu69" dst="leaf1"><link_ctn id="nic69" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu70" dst="nvswitch0"><link_ctn id="nvlink70" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu70" dst="leaf2"><link_ctn id="nic70" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu71" dst="nvswitch0"><link_ctn id="nvlink71" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu71" dst="leaf3"><link_ctn id="nic71" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="leaf0" dst="spine0"><link_ctn id="uplink0"/></route>
+    <route src="leaf1" dst="spine0"><link_ctn id="uplink1"/></route>
+    <route src="leaf2" dst="spine0"><link_ctn id="uplink2"/></route>
+    <route src="leaf3" dst="spine0"><link_ctn id="uplink3"/></route>
+  </zone>
+</zone>
+</platform>

@@ -1,0 +1,181 @@
+<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<!-- Written by shardsim: 16 devices, 1 slice of 4x4 chips, no wraparound, links of 50 GB/s.
+     A host's speed is its dense bf16 peak, and a link has the rate that traffic gets.
+     The link "hop" is free, and only steers the routing.
+     Hosts inherit the properties of their zones. -->
+<platform version="4.1">
+<zone id="world" routing="Full">
+  <prop id="name" value="TPU v5e"/>
+  <prop id="flops_fp32" value="32.8 TFLOP/s"/>
+  <prop id="flops_tf32" value="65.7 TFLOP/s"/>
+  <prop id="memory" value="17179869184"/>
+  <prop id="memory_bandwidth" value="819 GB/s"/>
+  <prop id="matmul_efficiency" value="0.82"/>
+  <prop id="memory_efficiency" value="0.84"/>
+  <prop id="flash1_efficiency" value="0.4"/>
+  <prop id="flash2_efficiency" value="0.4"/>
+  <prop id="vendor_attention_efficiency" value="0.4"/>
+  <prop id="compute_units" value="1"/>
+  <prop id="tile" value="128"/>
+  <prop id="kernel_latency" value="1 us"/>
+  <prop id="collective_latency" value="4 us"/>
+  <zone id="empty" routing="None"/>
+  <link id="hop" bandwidth="1000EBps" latency="0s" sharing_policy="FATPIPE"/>
+  <link id="ici_x0" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_x1" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_x2" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_x3" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_x4" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_x5" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_x6" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_x7" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_x8" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_x9" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_x10" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_x11" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_x12" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_x13" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_x14" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_x15" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y0" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y1" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y2" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y3" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y4" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y5" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y6" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y7" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y8" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y9" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y10" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y11" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y12" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y13" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y14" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <link id="ici_y15" bandwidth="43.5GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
+  <zone id="slice0" routing="DijkstraCache">
+    <prop id="domain" value="0"/><prop id="ring_lengths" value="0,0,0"/>
+    <host id="tpu0" speed="197Tf"><prop id="coordinates" value="0,0,0,0"/></host>
+    <host id="tpu1" speed="197Tf"><prop id="coordinates" value="0,1,0,0"/></host>
+    <host id="tpu2" speed="197Tf"><prop id="coordinates" value="0,2,0,0"/></host>
+    <host id="tpu3" speed="197Tf"><prop id="coordinates" value="0,3,0,0"/></host>
+    <host id="tpu4" speed="197Tf"><prop id="coordinates" value="1,0,0,0"/></host>
+    <host id="tpu5" speed="197Tf"><prop id="coordinates" value="1,1,0,0"/></host>
+    <host id="tpu6" speed="197Tf"><prop id="coordinates" value="1,2,0,0"/></host>
+    <host id="tpu7" speed="197Tf"><prop id="coordinates" value="1,3,0,0"/></host>
+    <host id="tpu8" speed="197Tf"><prop id="coordinates" value="2,0,0,0"/></host>
+    <host id="tpu9" speed="197Tf"><prop id="coordinates" value="2,1,0,0"/></host>
+    <host id="tpu10" speed="197Tf"><prop id="coordinates" value="2,2,0,0"/></host>
+    <host id="tpu11" speed="197Tf"><prop id="coordinates" value="2,3,0,0"/></host>
+    <host id="tpu12" speed="197Tf"><prop id="coordinates" value="3,0,0,0"/></host>
+    <host id="tpu13" speed="197Tf"><prop id="coordinates" value="3,1,0,0"/></host>
+    <host id="tpu14" speed="197Tf"><prop id="coordinates" value="3,2,0,0"/></host>
+    <host id="tpu15" speed="197Tf"><prop id="coordinates" value="3,3,0,0"/></host>
+    <router id="x0"/>
+    <router id="y0"/>
+    <router id="x1"/>
+    <router id="y1"/>
+    <router id="x2"/>
+    <router id="y2"/>
+    <router id="x3"/>
+    <router id="y3"/>
+    <router id="x4"/>
+    <router id="y4"/>
+    <router id="x5"/>
+    <router id="y5"/>
+    <router id="x6"/>
+    <router id="y6"/>
+    <router id="x7"/>
+    <router id="y7"/>
+    <router id="x8"/>
+    <router id="y8"/>
+    <router id="x9"/>
+    <router id="y9"/>
+    <router id="x10"/>
+    <router id="y10"/>
+    <router id="x11"/>
+    <router id="y11"/>
+    <router id="x12"/>
+    <router id="y12"/>
+    <router id="x13"/>
+    <router id="y13"/>
+    <router id="x14"/>
+    <router id="y14"/>
+    <router id="x15"/>
+    <router id="y15"/>
+    <route src="x0" dst="y0" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="x0" dst="x4"><link_ctn id="ici_x0" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="y0" dst="y1"><link_ctn id="ici_y0" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="x1" dst="y1" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="x1" dst="x5"><link_ctn id="ici_x1" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="y1" dst="y2"><link_ctn id="ici_y1" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="x2" dst="y2" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="x2" dst="x6"><link_ctn id="ici_x2" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="y2" dst="y3"><link_ctn id="ici_y2" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="x3" dst="y3" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="x3" dst="x7"><link_ctn id="ici_x3" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="x4" dst="y4" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="x4" dst="x8"><link_ctn id="ici_x4" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="y4" dst="y5"><link_ctn id="ici_y4" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="x5" dst="y5" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="x5" dst="x9"><link_ctn id="ici_x5" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="y5" dst="y6"><link_ctn id="ici_y5" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="x6" dst="y6" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="x6" dst="x10"><link_ctn id="ici_x6" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="y6" dst="y7"><link_ctn id="ici_y6" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="x7" dst="y7" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="x7" dst="x11"><link_ctn id="ici_x7" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="x8" dst="y8" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="x8" dst="x12"><link_ctn id="ici_x8" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="y8" dst="y9"><link_ctn id="ici_y8" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="x9" dst="y9" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="x9" dst="x13"><link_ctn id="ici_x9" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="y9" dst="y10"><link_ctn id="ici_y9" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="x10" dst="y10" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="x10" dst="x14"><link_ctn id="ici_x10" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="y10" dst="y11"><link_ctn id="ici_y10" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="x11" dst="y11" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="x11" dst="x15"><link_ctn id="ici_x11" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="x12" dst="y12" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y12" dst="y13"><link_ctn id="ici_y12" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="x13" dst="y13" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y13" dst="y14"><link_ctn id="ici_y13" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="x14" dst="y14" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y14" dst="y15"><link_ctn id="ici_y14" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="x15" dst="y15" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu0" dst="x0" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y0" dst="tpu0" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu1" dst="x1" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y1" dst="tpu1" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu2" dst="x2" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y2" dst="tpu2" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu3" dst="x3" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y3" dst="tpu3" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu4" dst="x4" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y4" dst="tpu4" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu5" dst="x5" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y5" dst="tpu5" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu6" dst="x6" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y6" dst="tpu6" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu7" dst="x7" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y7" dst="tpu7" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu8" dst="x8" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y8" dst="tpu8" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu9" dst="x9" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y9" dst="tpu9" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu10" dst="x10" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y10" dst="tpu10" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu11" dst="x11" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y11" dst="tpu11" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu12" dst="x12" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y12" dst="tpu12" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu13" dst="x13" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y13" dst="tpu13" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu14" dst="x14" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y14" dst="tpu14" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="tpu15" dst="x15" symmetrical="NO"><link_ctn id="hop"/></route>
+    <route src="y15" dst="tpu15" symmetrical="NO"><link_ctn id="hop"/></route>
+  </zone>
+</zone>
+</platform>
