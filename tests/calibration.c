@@ -1,5 +1,6 @@
 /* The fit behind calibrate, on times that follow from a known machine, and compare's arithmetic. */
 #include "replay/fit.h"
+#include "replay/statistics.h"
 #include "support.h"
 
 static const double flops_per_s = 100e9;
@@ -50,6 +51,15 @@ START_TEST(test_fit_recovers_a_known_machine)
 }
 END_TEST
 
+START_TEST(test_disturbed_times_are_left_out)
+{
+    const double times_s[] = {1.04, 1.5, 1.0, 1.08, 2.0};
+    assert_close(sim_undisturbed_mean(times_s, 5), (1.04 + 1.0 + 1.08) / 3, 1e-12);
+    ck_assert_uint_eq(sim_count_undisturbed(times_s, 5), 2);
+    ck_assert_double_eq(sim_median(times_s, 5), 1.08);
+}
+END_TEST
+
 #define ONE_DEVICE                                                                                 \
     "source/workloads/tiny-cpu.json --set parallel.dp=1 --set habits.launch_time=0 "               \
     "--set platform.device.kernel_latency=0 --set platform.device.flops_fp32=%dTFLOPS "            \
@@ -97,6 +107,7 @@ END_TEST
 void add_calibration_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, test_fit_recovers_a_known_machine, 0, 2);
+    tcase_add_test(tests, test_disturbed_times_are_left_out);
     tcase_add_test(tests, test_device_half_as_fast_doubles_every_kind);
     tcase_add_test(tests, test_compare_tells_other_jobs_and_other_files);
 }

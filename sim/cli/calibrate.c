@@ -89,9 +89,12 @@ static gboolean read_options(const CliArguments *arguments, SimReplayOptions *re
         (options.seconds != NULL &&
          !cli_parse_count("--seconds", options.seconds, 1, 3600, &seconds, error)))
         return FALSE;
-    *replay =
-        (SimReplayOptions){sim_find_backend(options.backend, error), .n_warmup = 1, .n_steps = 200,
-                           .budget_s = (double)seconds, .timeout_s = SIM_DEFAULT_TIMEOUT_S};
+    *replay = (SimReplayOptions){sim_find_backend(options.backend, error),
+                                 .n_warmup = 1,
+                                 .n_steps = 10000,
+                                 .keeps_all = TRUE,
+                                 .budget_s = (double)seconds,
+                                 .timeout_s = SIM_DEFAULT_TIMEOUT_S};
     return replay->backend != NULL;
 }
 
@@ -111,8 +114,7 @@ static gboolean run(CliArguments *arguments, GError **error)
     if (!sim_calibrate(&replay, (guint)n_ranks, &calibration, notes, error))
         return FALSE;
     if (calibration.spread > 0.05)
-        sim_note(notes, "warning: the machine is noisy or busy, so predictions will be no closer "
-                        "than its spread");
+        sim_note(notes, "the machine was busy at times; the platform describes its quiet moments");
     guint n_real = replay.backend->runs_on_host ? g_get_num_processors() : (guint)n_ranks;
     guint n_hosts = n_ranks == 1 ? 1 : MAX(MAX(n_real, (guint)n_ranks), LEAST_HOSTS);
     g_autoptr(SimOutput) output = sim_output_open(options.output_path, error);

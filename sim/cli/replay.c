@@ -9,13 +9,15 @@
 static struct {
     char *backend, *trace_path, *steps, *warmup, *timeout, *solo, *times_path, *schedule_path,
         *worker_path;
+    gboolean keeps_all;
 } options;
 
 static gboolean read_options(SimReplayOptions *replay, GError **error)
 {
     gint64 timeout_s = SIM_DEFAULT_TIMEOUT_S;
-    *replay = (SimReplayOptions){sim_find_backend(options.backend, error), options.worker_path,
-                                 SIM_DEFAULT_WARMUP, SIM_DEFAULT_STEPS, .budget_s = 0};
+    *replay =
+        (SimReplayOptions){sim_find_backend(options.backend, error), options.worker_path,
+                           SIM_DEFAULT_WARMUP, SIM_DEFAULT_STEPS, .keeps_all = options.keeps_all};
     if (replay->backend == NULL ||
         (options.steps != NULL &&
          !cli_parse_count("--steps", options.steps, 1, 10000, &replay->n_steps, error)) ||
@@ -28,8 +30,9 @@ static gboolean read_options(SimReplayOptions *replay, GError **error)
 
     if (options.times_path != NULL && options.solo == NULL)
         return sim_refuse(error, "--output: kernel times are kept only by --solo; add --solo RANK");
-    if (options.schedule_path != NULL && (options.solo || options.trace_path || options.steps ||
-                                          options.warmup || options.timeout || options.worker_path))
+    if (options.schedule_path != NULL &&
+        (options.solo || options.trace_path || options.steps || options.warmup || options.timeout ||
+         options.keeps_all || options.worker_path))
         return sim_refuse(error, "--write-schedule: runs nothing; give --trace, --steps, --warmup "
                                  "and --timeout to the worker, and leave out the rest");
     return TRUE;
@@ -173,6 +176,8 @@ static const GOptionEntry entries[] = {
     {"steps", 0, 0, G_OPTION_ARG_FILENAME, &options.steps, "Timed steps; 11 if absent", "N"},
     {"warmup", 0, 0, G_OPTION_ARG_FILENAME, &options.warmup, "Steps before those; 2 if absent",
      "N"},
+    {"keep-all", 0, 0, G_OPTION_ARG_NONE, &options.keeps_all,
+     "Count every step, and retake none that is disturbed", NULL},
     {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &options.timeout,
      "End the job if no rank moves for this long; 60 if absent", "SECONDS"},
     {"solo", 0, 0, G_OPTION_ARG_FILENAME, &options.solo,

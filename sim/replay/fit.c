@@ -6,6 +6,7 @@
 
 #include "cost/collective.h"
 #include "cost/kernel_time.h"
+#include "replay/statistics.h"
 
 typedef struct {
     const SimProbes *probes;
@@ -14,15 +15,18 @@ typedef struct {
     SimDevice *device;
 } Fit;
 
-/* The mean over the ranks. */
+/* All ranks do the same, so one that was slow throughout was disturbed. */
 static SimOpTiming timing_of(const Fit *fit, guint op)
 {
-    SimOpTiming mean = {0};
-    for (guint rank = 0; rank < fit->result->n_ranks; rank++) {
-        mean.duration_s += fit->result->ranks[rank].timings[op].duration_s / fit->result->n_ranks;
-        mean.gap_s += fit->result->ranks[rank].timings[op].gap_s / fit->result->n_ranks;
+    guint n_ranks = fit->result->n_ranks;
+    g_autofree double *durations_s = g_new(double, n_ranks);
+    g_autofree double *gaps_s = g_new(double, n_ranks);
+    for (guint rank = 0; rank < n_ranks; rank++) {
+        durations_s[rank] = fit->result->ranks[rank].timings[op].duration_s;
+        gaps_s[rank] = fit->result->ranks[rank].timings[op].gap_s;
     }
-    return mean;
+    return (SimOpTiming){sim_undisturbed_mean(durations_s, n_ranks),
+                         sim_undisturbed_mean(gaps_s, n_ranks)};
 }
 
 typedef struct {

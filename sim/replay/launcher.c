@@ -83,6 +83,8 @@ static GPtrArray *build_command(const char *worker, guint n_ranks, const SimRepl
     g_ptr_array_add(command, g_strdup_printf("--steps=%" PRId64, options->n_steps));
     g_ptr_array_add(command,
                     g_strconcat("--budget=", sim_format_exact(options->budget_s).text, NULL));
+    if (options->keeps_all)
+        g_ptr_array_add(command, g_strdup("--keep-all"));
     if (options->trace_path != NULL)
         g_ptr_array_add(command, g_strconcat("--trace=", options->trace_path, NULL));
     g_ptr_array_add(command, NULL);

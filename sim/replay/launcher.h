@@ -10,6 +10,7 @@ typedef struct {
     const SimBackendKind *backend;
     const char *worker_path; /* NULL for the back end's own */
     gint64 n_warmup, n_steps;
+    gboolean keeps_all;     /* disturbed steps too, in place of retaking them */
     double budget_s;        /* for all steps together; 0 for no limit */
     double timeout_s;       /* for one operation */
     const char *trace_path; /* or NULL */

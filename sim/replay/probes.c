@@ -52,11 +52,11 @@ static void add_layer(Builder *builder, gint64 n_tokens, gint64 width, gint64 he
     add_both_ways(builder, SIM_FUNCTION_LAYER_NORM, narrow);
     add_attention(builder, n_tokens, width, head_dim);
     add_kernel(builder, (SimKernel){SIM_FUNCTION_ADD, builder->dtype, .block = narrow});
-    add_linear(builder, builder->dtype, n_tokens, width, 3 * width);
-    add_both_ways(builder, SIM_FUNCTION_GELU, (SimRowShape){n_tokens, 3 * width, 0});
+    add_linear(builder, builder->dtype, n_tokens, width, 4 * width);
+    add_both_ways(builder, SIM_FUNCTION_GELU, (SimRowShape){n_tokens, 4 * width, 0});
     add_kernel(builder,
                (SimKernel){SIM_FUNCTION_COLUMN_SUM, builder->dtype, TRUE, .block = narrow});
-    add_linear(builder, builder->dtype, n_tokens, 5 * width / 2, width);
+    add_linear(builder, builder->dtype, n_tokens, 2 * width, width);
     add_both_ways(builder, SIM_FUNCTION_SOFTMAX, (SimRowShape){n_tokens, 3 * width, 0});
     add_both_ways(builder, SIM_FUNCTION_EMBEDDING, (SimRowShape){n_tokens, width, 3000});
 }
@@ -111,12 +111,13 @@ static void add_collectives(Builder *builder, guint n_ranks)
     sim_bench_wait(bench);
 }
 
+/* Widths are multiples of 128, as in real models: the strides that those give are slower. */
 SimProbes *sim_probes_new(const SimBackendKind *backend, guint n_ranks, guint dtypes)
 {
     static const struct {
         gint64 n_tokens, width, head_dim;
-    } layers[] = {{192, 384, 64}, {448, 384, 64},  {128, 768, 128}, {320, 640, 64},
-                  {640, 256, 64}, {384, 896, 128}, {192, 1152, 64}};
+    } layers[] = {{192, 256, 64}, {320, 384, 64},   {128, 768, 128}, {384, 512, 64},
+                  {512, 256, 64}, {192, 1024, 128}, {320, 640, 64}};
 
     SimProbes *probes = g_new0(SimProbes, 1);
     Builder builder = {

@@ -1,15 +1,15 @@
 #include "replay/result.h"
 
-#include <stdlib.h>
-
 #include "core/error.h"
 #include "core/output.h"
 #include "core/units.h"
+#include "replay/statistics.h"
 
 SimReplayResult *sim_replay_result_new(const SimSchedule *schedule)
 {
     SimReplayResult *result = g_new0(SimReplayResult, 1);
     result->steps_s = g_array_new(FALSE, FALSE, sizeof(double));
+    result->disturbed_s = g_array_new(FALSE, FALSE, sizeof(double));
     result->n_ranks = schedule->n_ranks;
     result->ranks = g_new0(SimRankResult, schedule->n_ranks);
     for (guint rank = 0; rank < schedule->n_ranks; rank++)
@@ -24,19 +24,8 @@ void sim_replay_result_free(SimReplayResult *result)
         g_free(result->ranks[rank].timings);
     g_free(result->ranks);
     g_array_unref(result->steps_s);
+    g_array_unref(result->disturbed_s);
     g_free(result);
-}
-
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-double sim_median(const double *values, gsize n_values)
-{
-    g_autofree double *sorted = g_memdup2(values, n_values * sizeof *values);
-    qsort(sorted, n_values, sizeof *sorted, compare_doubles);
-    return sorted[(n_values - 1) / 2];
 }
 
 guint sim_replay_median_step(const SimReplayResult *result)
@@ -88,15 +77,21 @@ static void add_memory(cJSON *object, const SimRankMemory *memory)
     cJSON_AddNumberToObject(object, "process_bytes", memory->process_bytes);
 }
 
+static void add_times(cJSON *root, const char *key, const GArray *times_s)
+{
+    cJSON *list = cJSON_AddArrayToObject(root, key);
+    for (guint i = 0; i < times_s->len; i++)
+        cJSON_AddItemToArray(list, cJSON_CreateNumber(g_array_index(times_s, double, i)));
+}
+
 void sim_replay_result_summarise(const SimReplayResult *result, cJSON *root)
 {
     Summary summary = summarise(result);
     cJSON_AddStringToObject(root, "device", result->device.name);
     cJSON_AddNumberToObject(root, "step_s", summary.median_s);
     cJSON_AddNumberToObject(root, "spread", summary.spread);
-    cJSON_AddItemToObject(
-        root, "steps_s",
-        cJSON_CreateDoubleArray((const double *)result->steps_s->data, (int)result->steps_s->len));
+    add_times(root, "steps_s", result->steps_s);
+    add_times(root, "disturbed_steps_s", result->disturbed_s);
     cJSON_AddNumberToObject(root, "warmup_steps", result->n_warmup);
     cJSON_AddNumberToObject(root, "payloads_checked", result->n_checked);
     cJSON *memory = cJSON_AddObjectToObject(root, "memory");
@@ -115,6 +110,16 @@ char *sim_replay_result_describe(const SimReplayResult *result)
         sim_format(summary.median_s, SIM_UNIT_SECONDS).text, result->steps_s->len, result->n_warmup,
         100 * summary.spread, sim_format(summary.shortest_s, SIM_UNIT_SECONDS).text,
         sim_format(summary.longest_s, SIM_UNIT_SECONDS).text);
+    const GArray *disturbed_s = result->disturbed_s;
+    if (disturbed_s->len > 0)
+        g_string_append_printf(
+            text,
+            "        %u slower step%s (median %s) set aside as disturbed; --keep-all counts every "
+            "step\n",
+            disturbed_s->len, disturbed_s->len > 1 ? "s" : "",
+            sim_format(sim_median((const double *)disturbed_s->data, disturbed_s->len),
+                       SIM_UNIT_SECONDS)
+                .text);
     g_string_append_printf(
         text,
         "Memory  %s in buffers at the peak, %s reserved, %s for the whole process on the host\n",
@@ -165,6 +170,13 @@ static double number_of(const cJSON *object, const char *name)
     return cJSON_IsNumber(value) ? value->valuedouble : 0;
 }
 
+static void read_times(const cJSON *root, const char *key, GArray *times_s)
+{
+    for (const cJSON *time = cJSON_GetArrayItem(sim_json_member(root, key), 0); time != NULL;
+         time = time->next)
+        g_array_append_val(times_s, time->valuedouble);
+}
+
 static void read_rank(SimRankResult *rank, const cJSON *object, guint n_ops)
 {
     rank->memory =
@@ -183,8 +195,9 @@ SimReplayResult *sim_replay_result_load(const SimSchedule *schedule, const char 
     if (root == NULL)
         return NULL;
     const cJSON *name = sim_json_member(root, "device");
-    const cJSON *step = cJSON_GetArrayItem(sim_json_member(root, "steps_s"), 0);
-    if (number_of(root, "format") != 1 || !cJSON_IsString(name) || step == NULL) {
+
+    if (number_of(root, "format") != 1 || !cJSON_IsString(name) ||
+        cJSON_GetArraySize(sim_json_member(root, "steps_s")) == 0) {
         (void)sim_fail(
             error, "the worker's result cannot be read; build it and shardsim from one version");
         return NULL;
@@ -198,8 +211,8 @@ SimReplayResult *sim_replay_result_load(const SimSchedule *schedule, const char 
     result->device.dtypes = (guint)number_of(root, "dtypes");
     result->n_warmup = (guint)number_of(root, "warmup_steps");
     result->n_checked = (guint)number_of(root, "payloads_checked");
-    for (; step != NULL; step = step->next)
-        g_array_append_val(result->steps_s, step->valuedouble);
+    read_times(root, "steps_s", result->steps_s);
+    read_times(root, "disturbed_steps_s", result->disturbed_s);
     for (guint rank = 0; rank < result->n_ranks; rank++)
         read_rank(&result->ranks[rank],
                   cJSON_GetArrayItem(sim_json_member(root, "ranks"), (int)rank),

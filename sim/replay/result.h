@@ -5,7 +5,7 @@
 #include "core/schedule.h"
 #include "replay/backend.h"
 
-/* Of a stored operation: medians over the steps of its mean in a step. */
+/* Of a stored operation: its mean in a step, over the steps that left it undisturbed. */
 typedef struct {
     double duration_s;
     double gap_s; /* since the operation before it on its stream ended */
@@ -25,8 +25,9 @@ typedef struct {
 typedef struct {
     SimBackendDevice device; /* of rank 0 */
     guint n_warmup;
-    guint n_checked; /* payloads, on rank 0 */
-    GArray *steps_s; /* double */
+    guint n_checked;     /* payloads, on rank 0 */
+    GArray *steps_s;     /* double: the steps that count */
+    GArray *disturbed_s; /* and those that were set aside */
     guint n_ranks;
     SimRankResult *ranks;
 } SimReplayResult;
@@ -35,9 +36,6 @@ typedef struct {
 SimReplayResult *sim_replay_result_new(const SimSchedule *schedule);
 void sim_replay_result_free(SimReplayResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimReplayResult, sim_replay_result_free)
-
-/* The lower of the middle two for an even count, so that it is one of the values. */
-double sim_median(const double *values, gsize n_values);
 
 /* The index of the step with the median time. */
 guint sim_replay_median_step(const SimReplayResult *result);

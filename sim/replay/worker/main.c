@@ -15,16 +15,19 @@
 #include "trace/schedule_file.h"
 
 static struct {
-    int n_warmup, n_steps;
-    double budget_s, timeout_s;
+    SimStepPlan steps;
+    double timeout_s;
     char *trace_path, *result_path, *status_path;
     gboolean checks_itself;
-} options = {SIM_DEFAULT_WARMUP, SIM_DEFAULT_STEPS, .timeout_s = SIM_DEFAULT_TIMEOUT_S};
+} options = {{SIM_DEFAULT_WARMUP, SIM_DEFAULT_STEPS, .budget_s = 0},
+             .timeout_s = SIM_DEFAULT_TIMEOUT_S};
 
 static const GOptionEntry entries[] = {
-    {"warmup", 0, 0, G_OPTION_ARG_INT, &options.n_warmup, "Steps before the timed ones", "N"},
-    {"steps", 0, 0, G_OPTION_ARG_INT, &options.n_steps, "Timed steps", "N"},
-    {"budget", 0, 0, G_OPTION_ARG_DOUBLE, &options.budget_s,
+    {"warmup", 0, 0, G_OPTION_ARG_INT, &options.steps.n_warmup, "Steps before the timed ones", "N"},
+    {"steps", 0, 0, G_OPTION_ARG_INT, &options.steps.n_steps, "Timed steps", "N"},
+    {"keep-all", 0, 0, G_OPTION_ARG_NONE, &options.steps.keeps_all,
+     "Count every step, and retake none that is disturbed", NULL},
+    {"budget", 0, 0, G_OPTION_ARG_DOUBLE, &options.steps.budget_s,
      "Take fewer steps, to end within this time", "SECONDS"},
     {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &options.timeout_s,
      "Give up on an operation after this long", "SECONDS"},
@@ -50,7 +53,7 @@ static void parse_options(int *argc, char ***argv)
         sim_backend_fail(SIM_BACKEND_REFUSED, "%s; see --help", error->message);
     if (*argc != (options.checks_itself ? 1 : 2))
         sim_backend_fail(SIM_BACKEND_REFUSED, "name one schedule file; see --help");
-    if (options.n_steps < 1 || options.n_warmup < 0 || !(options.timeout_s > 0))
+    if (options.steps.n_steps < 1 || options.steps.n_warmup < 0 || !(options.timeout_s > 0))
         sim_backend_fail(SIM_BACKEND_REFUSED,
                          "--steps and --timeout must be above 0, and --warmup at least 0");
 }
@@ -174,27 +177,6 @@ static void check_states_finite(const SimWorker *worker)
     }
 }
 
-/* All ranks get the same step times, and so stop after the same step. */
-static void measure(const SimWorker *worker, SimMeasurements *measured)
-{
-    double spent_s = 0;
-    for (int step = -options.n_warmup; step < options.n_steps; step++) {
-        double clock_offset_s = sim_align_clock(worker);
-        g_autofree SimSpan *spans = g_new(SimSpan, worker->program->length);
-        sim_watch_stage(TRUE, step < 0 ? "running warm-up step %d" : "running step %d",
-                        step + 1 + (step < 0 ? options.n_warmup : 0));
-        double step_s = sim_run_step(worker, clock_offset_s, spans);
-        spent_s += step_s;
-        if (step < 0)
-            continue;
-        g_array_append_val(measured->steps_s, step_s);
-        g_ptr_array_add(measured->spans, g_steal_pointer(&spans));
-        if (options.budget_s > 0 && spent_s + step_s > options.budget_s)
-            break;
-    }
-    check_states_finite(worker);
-}
-
 static void check_outputs_writable(void)
 {
     const char *paths[] = {options.trace_path, options.result_path};
@@ -222,12 +204,14 @@ static void replay(SimWorker *worker, const char *path)
 
     g_autoptr(GArray) steps_s = g_array_new(FALSE, FALSE, sizeof(double));
     g_autoptr(GPtrArray) spans = g_ptr_array_new_with_free_func(g_free);
-    SimMeasurements measured = {steps_s, spans, .n_warmup = (guint)options.n_warmup};
+    g_autoptr(GArray) disturbed_s = g_array_new(FALSE, FALSE, sizeof(double));
+    SimMeasurements measured = {steps_s, spans, .disturbed_s = disturbed_s};
     open_device(worker);
     measured.n_checked = sim_worker_connect(worker);
     fill_memory(worker);
     sim_worker_bind(worker);
-    measure(worker, &measured);
+    sim_worker_measure(worker, &options.steps, &measured);
+    check_states_finite(worker);
     sim_worker_report(worker, &measured, options.result_path, options.trace_path);
 }
 

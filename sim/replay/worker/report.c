@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include "replay/result.h"
+#include "replay/statistics.h"
 #include "replay/worker/watch.h"
 #include "replay/worker/worker.h"
 #include "trace/perfetto.h"
@@ -21,7 +22,6 @@ static void collect(const SimWorker *worker, int rank, const void *own, void *ga
         MPI_Send(own, (int)n_doubles, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD);
 }
 
-/* For each stored operation: the median over the steps of its mean in a step. */
 static SimOpTiming *time_stored_ops(const SimWorker *worker, const SimMeasurements *measured)
 {
     gsize n_ops = worker->program->ops->len;
@@ -45,8 +45,9 @@ static SimOpTiming *time_stored_ops(const SimWorker *worker, const SimMeasuremen
     SimOpTiming *timings = g_new0(SimOpTiming, n_ops);
     for (gsize op = 0; op < n_ops; op++) {
         timings[op].duration_s =
-            sim_median(durations_s + op * n_steps, n_steps) / MAX(n_calls[op], 1);
-        timings[op].gap_s = sim_median(gaps_s + op * n_steps, n_steps) / MAX(n_calls[op], 1);
+            sim_undisturbed_mean(durations_s + op * n_steps, n_steps) / MAX(n_calls[op], 1);
+        timings[op].gap_s =
+            sim_undisturbed_mean(gaps_s + op * n_steps, n_steps) / MAX(n_calls[op], 1);
     }
     return timings;
 }
@@ -77,6 +78,8 @@ static SimReplayResult *gather_result(const SimWorker *worker, const SimMeasurem
     result->n_warmup = measured->n_warmup;
     result->n_checked = measured->n_checked;
     g_array_append_vals(result->steps_s, measured->steps_s->data, measured->steps_s->len);
+    g_array_append_vals(result->disturbed_s, measured->disturbed_s->data,
+                        measured->disturbed_s->len);
     return result;
 }
 

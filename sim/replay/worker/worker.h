@@ -60,13 +60,27 @@ double sim_align_clock(const SimWorker *worker);
  * time until the last rank is done. */
 double sim_run_step(const SimWorker *worker, double clock_offset_s, SimSpan *spans);
 
-/* report.c */
+/* measure.c */
 
 typedef struct {
-    GArray *steps_s;  /* double, for each timed step */
-    GPtrArray *spans; /* for each, this rank's SimSpan list */
+    GArray *steps_s;     /* double, for each timed step */
+    GPtrArray *spans;    /* for each, this rank's SimSpan list */
+    GArray *disturbed_s; /* double, for each step that was set aside */
     guint n_warmup, n_checked;
 } SimMeasurements;
+
+typedef struct {
+    int n_warmup, n_steps;
+    double budget_s; /* for all steps together; 0 for no limit */
+    gboolean keeps_all;
+} SimStepPlan;
+
+/* Collective. Unless it keeps all, it takes more steps while some are disturbed, and keeps the
+ * quickest. */
+void sim_worker_measure(const SimWorker *worker, const SimStepPlan *plan,
+                        SimMeasurements *measured);
+
+/* report.c */
 
 /* Collective. Rank 0 writes the files that are named, or else prints the result. */
 void sim_worker_report(const SimWorker *worker, const SimMeasurements *measured,
