@@ -3,7 +3,10 @@
 
 Calibrates the machine, then simulates and replays one small transformer at
 three sizes in four layouts on two CPU ranks. Prints a Markdown table, and
-exits with 1 if a target is missed. Run it on an idle machine.
+exits with 1 if a target is missed.
+
+A shared machine can be slow for minutes on end. So all of it is done in several
+rounds, and the quickest calibration and each case's quickest replay are used.
 """
 
 import argparse
@@ -12,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -35,7 +39,7 @@ class Row:
     layout: str
     simulated_s: float
     measured_s: float
-    spread: float
+    slowest_s: float
     memory_error: float
 
     @property
@@ -48,26 +52,40 @@ def ask(program: Path, *words: str | Path) -> Any:
     return json.loads(done.stdout)
 
 
-def measure(program: Path, workload: Path, machine: Path, hidden: int, layout: str) -> Row:
-    settings = [
+def settings_of(hidden: int, layout: str) -> list[str]:
+    return [
         f"--set=model.hidden={hidden}",
         f"--set=model.ffn={4 * hidden}",
         f"--set=model.heads={hidden // 64}",
         f"--set=parallel={json.dumps(LAYOUTS[layout])}",
     ]
-    simulated = ask(program, "run", workload, *settings, "--platform", machine)
-    measured = ask(program, "replay", workload, *settings)
-    memory_error = simulated["memory"]["peak_bytes"] / measured["memory"]["peak_bytes"] - 1
-    return Row(
-        hidden, layout, simulated["step_s"], measured["step_s"], measured["spread"], memory_error
-    )
+
+
+def measure(program: Path, workload: Path, n_rounds: int, folder: Path) -> list[Row]:
+    cases = list(product(HIDDEN_SIZES, LAYOUTS))
+    calibrations = []
+    replays: dict[tuple[int, str], list[Any]] = {case: [] for case in cases}
+    for number in range(n_rounds):
+        print(f"round {number + 1} of {n_rounds}", file=sys.stderr)
+        calibrations.append(ask(program, "calibrate", "-o", folder / f"{number}.xml"))
+        for case in cases:
+            replays[case].append(ask(program, "replay", workload, *settings_of(*case), "--steps=5"))
+
+    machine = min(calibrations, key=lambda calibration: calibration["probes_s"])["platform"]
+    rows = []
+    for case in cases:
+        simulated = ask(program, "run", workload, *settings_of(*case), "--platform", machine)
+        measured = min(replays[case], key=lambda replay: replay["step_s"])
+        slowest_s = max(replay["step_s"] for replay in replays[case])
+        memory_error = simulated["memory"]["peak_bytes"] / measured["memory"]["peak_bytes"] - 1
+        rows.append(Row(*case, simulated["step_s"], measured["step_s"], slowest_s, memory_error))
+    return rows
 
 
 def print_row(row: Row) -> None:
     print(
         f"| {row.hidden} | {row.layout} | {row.simulated_s * 1e3:.0f} | {row.measured_s * 1e3:.0f} "
-        f"| {row.spread:.1%} | {row.step_error:+.1%} | {row.memory_error:+.2%} |",
-        flush=True,
+        f"| {row.step_error:+.1%} | {row.memory_error:+.2%} | {row.slowest_s * 1e3:.0f} |"
     )
 
 
@@ -75,19 +93,15 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workload", nargs="?", type=Path, default=ROOT / "workloads/tiny-cpu.json")
     parser.add_argument("--program", type=Path, default=ROOT / "build/shardsim")
+    parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
 
-    rows = []
     with tempfile.TemporaryDirectory() as folder:
-        machine = Path(folder) / "machine.xml"
-        calibration = ask(args.program, "calibrate", "-o", machine)
-        print(f"{calibration['properties']['name']}, spread {calibration['spread']:.1%}\n")
-        print("| Hidden | Layout | Simulated, ms | Measured, ms | Spread | Step | Memory |")
-        print("|---|---|---|---|---|---|---|")
-        for hidden in HIDDEN_SIZES:
-            for layout in LAYOUTS:
-                rows.append(measure(args.program, args.workload, machine, hidden, layout))
-                print_row(rows[-1])
+        rows = measure(args.program, args.workload, args.rounds, Path(folder))
+    print("| Hidden | Layout | Simulated, ms | Measured, ms | Step | Memory | Slowest round, ms |")
+    print("|---|---|---|---|---|---|---|")
+    for row in rows:
+        print_row(row)
 
     mean_error = mean(abs(row.step_error) for row in rows)
     worst_error = max(abs(row.step_error) for row in rows)

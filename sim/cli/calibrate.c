@@ -68,6 +68,7 @@ static cJSON *to_json(const SimCalibration *calibration, guint n_hosts)
                                                    : cJSON_CreateNull());
     cJSON_AddNumberToObject(root, "matmul_fit_error", calibration->matmul_error);
     cli_add_if_known(root, "collective_fit_error", calibration->collective_error);
+    cJSON_AddNumberToObject(root, "probes_s", calibration->probes_s);
     cJSON_AddNumberToObject(root, "spread", calibration->spread);
     sim_device_for_each_property(device, add_property, cJSON_AddObjectToObject(root, "properties"));
     return root;

@@ -205,6 +205,9 @@ SimCalibration sim_fit_calibration(const SimProbes *probes, const SimReplayResul
     Fit fit = {probes, result, sim_schedule_program(probes->schedule, 0), &calibration.device};
     fit_kernels(&fit, probes->schedule->precision);
     calibration.matmul_error = matmul_error(&fit, probes->schedule->precision);
+    for (guint i = 0; i < probes->kernels->len; i++)
+        calibration.probes_s +=
+            timing_of(&fit, g_array_index(probes->kernels, guint, i)).duration_s;
     if (result->n_ranks > 1)
         fit_messages(&fit, &calibration);
     return calibration;

@@ -3,7 +3,7 @@
 #include "replay/worker/watch.h"
 #include "replay/worker/worker.h"
 
-enum { MAX_RETAKES_PER_STEP = 5 };
+enum { MAX_RETAKES_PER_STEP = 10 };
 static const double max_retaking_s = 30;
 
 static double take_step(const SimWorker *worker, const char *kind, guint number,
