@@ -23,7 +23,7 @@ static void issue_kernel(SimBuilder *builder, const char *name, SimKernel kernel
 
 static SimKernel flat(SimFunction function, SimDtype dtype, gint64 elements, gint64 traffic_bytes)
 {
-    return (SimKernel){function, dtype, .traffic_bytes = traffic_bytes, .block = {1, elements}};
+    return (SimKernel){function, dtype, .traffic_bytes = traffic_bytes, .block = {1, elements, 0}};
 }
 
 static void sum_over(SimBuilder *builder, SimFlatMove move, SimAxes axes)

@@ -92,18 +92,14 @@ static void write_chip_routes(const SimPlatform *platform, SimOutput *output, gu
 {
     const Torus *torus = platform->state;
     gboolean is_idle = chip % torus->slices.n_chips * torus->chip_devices >= torus->slices.n_ranks;
-    g_assert(torus->n_axes <= SIM_TORUS_AXES);
-    for (guint axis = 0; axis < torus->n_axes; axis++) {
+    for (guint axis = 0; axis < MIN(torus->n_axes, SIM_TORUS_AXES); axis++) {
         SimPoint router = {router_names[axis], chip};
-        if (axis + 1 == torus->n_axes && is_idle)
-            sim_export_route(output, platform,
-                             (SimExportedRoute){
-                                 router, {router_names[0], chip}, .n_hops = 2, .is_one_way = TRUE});
-        if (axis + 1 < torus->n_axes)
+        gboolean is_exit = axis + 1 >= MIN(torus->n_axes, SIM_TORUS_AXES);
+        SimPoint inner = {router_names[is_exit ? 0 : axis + 1], chip};
+        if (!is_exit || is_idle)
             sim_export_route(
                 output, platform,
-                (SimExportedRoute){
-                    router, {router_names[axis + 1], chip}, .n_hops = 1, .is_one_way = TRUE});
+                (SimExportedRoute){router, inner, .n_hops = is_exit ? 2 : 1, .is_one_way = TRUE});
         gboolean is_last = coordinate_of(torus, chip, axis) + 1 == torus->slices.lengths[axis];
         SimPoint next = {router_names[axis], neighbour_of(torus, chip, axis, SIM_UP)};
         if (!is_last || torus->slices.wraps[axis])
@@ -207,8 +203,7 @@ static void add_links(SimPlatform *platform, const SimMachineSpec *spec, Torus *
 {
     const SimSlices *slices = &torus->slices;
     guint n_chips = slices->n_slices * slices->n_chips;
-    g_assert(torus->n_axes <= SIM_TORUS_AXES);
-    for (guint axis = 0; axis < torus->n_axes; axis++)
+    for (guint axis = 0; axis < MIN(torus->n_axes, SIM_TORUS_AXES); axis++)
         torus->axes[axis] =
             sim_add_spec_cables(platform, cable_names[axis], n_chips, &spec->torus, 1);
     SimLinkSpec die = {spec->die_bytes_per_s, spec->torus.efficiency, spec->torus.latency_s};

@@ -14,7 +14,7 @@ static gboolean ask_dtypes(const SimReplayOptions *options, guint *dtypes, GPtrA
     SimBench bench = sim_bench_new(1, dtype, 0);
     g_autoptr(SimSchedule) schedule = bench.schedule;
     sim_bench_issue(&bench, sim_bench_store_kernel(
-                                &bench, (SimKernel){SIM_FUNCTION_ADD, dtype, .block = {1, 64}}));
+                                &bench, (SimKernel){SIM_FUNCTION_ADD, dtype, .block = {1, 64, 0}}));
     SimReplayOptions brief = *options;
     brief.n_steps = 1;
     g_autoptr(SimReplayResult) result = sim_replay(schedule, &brief, notes, error);

@@ -12,6 +12,7 @@ char *sim_describe_status(const SimSchedule *schedule, guint rank, const SimRank
     SimCursor at = {.program = sim_schedule_program(schedule, rank)};
     while (sim_cursor_next(&at) && at.n_visited <= (guint)now.position)
         continue;
+    g_assert(at.op != NULL);
     g_string_append_printf(text, ", in operation \"%s\" (%s", at.op->name,
                            sim_phase_names[at.op->phase]);
     if (at.call->unit != SIM_NO_INDEX)

@@ -131,7 +131,7 @@ SIM_FORMULA SimRowSums sim_row_terms(SimFunction function, bool is_backward, flo
         return terms;
     }
     float x = is_backward ? b : a;
-    float centres = function == SIM_FUNCTION_LAYER_NORM;
+    float centres = function == SIM_FUNCTION_LAYER_NORM ? 1.0F : 0.0F;
     terms.s0 = centres * x;
     terms.s1 = x * x;
     terms.s2 = is_backward ? centres * a * c : 0;

@@ -128,7 +128,7 @@ SimProbes *sim_probes_new(const SimBackendKind *backend, guint n_ranks, guint dt
     probes->collectives = g_array_new(FALSE, FALSE, sizeof(guint));
 
     probes->tiny_kernel = sim_bench_store_kernel(
-        &builder.bench, (SimKernel){SIM_FUNCTION_ADD, builder.dtype, .block = {1, 64}});
+        &builder.bench, (SimKernel){SIM_FUNCTION_ADD, builder.dtype, .block = {1, 64, 0}});
     repeat(&builder, probes->tiny_kernel, 200);
     for (gsize i = 0; i < G_N_ELEMENTS(layers); i++)
         add_layer(&builder, layers[i].n_tokens * builder.scale, layers[i].width * builder.scale,

@@ -131,7 +131,10 @@ static gboolean check_progress(Watch *watch, GError **error)
     if (watch->n_idle_polls * (POLL_MS / 1e3) <= limit_s)
         return TRUE;
     g_autofree char *detail = g_strdup_printf(
-        "no rank moved for %g s; if the operation is only slow, raise --timeout", limit_s);
+        "no rank moved for %g s%s; if the operation is only slow, raise --timeout", limit_s,
+        watch->statuses[suspect].is_waiting
+            ? ", and all wait for a message, so the fault may be a peer's"
+            : "");
     return blame(watch, suspect, "hung", detail, error);
 }
 

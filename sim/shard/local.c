@@ -104,7 +104,7 @@ static gint cast_to_fp8(const Lowering *lowering, const SimTensor *tensor, gint 
         .name = suffixed(tensor->name, "cast"),
         .phase = lowering->phase,
         .kernel = {SIM_FUNCTION_COPY, tensor->dtype, .traffic_bytes = size_bytes + elements,
-                   .block = {1, elements}},
+                   .block = {1, elements, 0}},
     };
     gint cast = add_value(local, op.name, SIM_MEMORY_ACTIVATIONS, elements, SIM_FP8);
     sim_value_set_add(&op.reads, value);

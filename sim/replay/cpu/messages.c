@@ -3,8 +3,8 @@
 #include <glib.h>
 #include <mpi.h>
 #include <string.h>
-#include <time.h>
 
+#include "replay/clock.h"
 #include "replay/cpu/cpu.h"
 
 enum { NO_EVENT = -1 };
@@ -25,13 +25,6 @@ static struct {
     double *event_times_s; /* negative while the event is pending */
     GPtrArray *groups;
 } state;
-
-static double clock_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 static void free_group(gpointer data)
 {
@@ -78,7 +71,7 @@ static void make_progress(void)
             if (first->event == NO_EVENT)
                 MPI_Test(&first->request, &is_done, MPI_STATUS_IGNORE);
             else
-                state.event_times_s[first->event] = clock_s();
+                state.event_times_s[first->event] = sim_clock_s();
             if (!is_done)
                 break;
             g_free(g_queue_pop_head(&state.streams[stream]));
@@ -153,7 +146,7 @@ void cpu_record(unsigned stream, unsigned event)
 {
     make_progress();
     gboolean is_idle = g_queue_is_empty(&state.streams[stream]);
-    state.event_times_s[event] = is_idle ? clock_s() : -1;
+    state.event_times_s[event] = is_idle ? sim_clock_s() : -1;
     if (!is_idle)
         g_queue_push_tail(&state.streams[stream],
                           g_memdup2(&(Pending){MPI_REQUEST_NULL, (gint)event}, sizeof(Pending)));

@@ -64,11 +64,11 @@ static void exchange(const Group *group, const char *send, char *receive, size_t
  * first meet in opposite orders would wait for ever. Here all ranks are in one order. */
 static void connect_pair(Group *group)
 {
-    enum { PART_BYTES = 256 };
+    const int64_t part_bytes = 256;
     group->lane = sim_cuda_new_stream();
     group->handover = sim_cuda_new_event(cudaEventDisableTiming);
-    char *space = sim_cuda_allocate(4 * PART_BYTES);
-    exchange(group, space, space + 2 * PART_BYTES, PART_BYTES, group->lane);
+    char *space = sim_cuda_allocate(4 * part_bytes);
+    exchange(group, space, space + 2 * part_bytes, part_bytes, group->lane);
     SIM_CUDA(cudaStreamSynchronize(group->lane));
 }
 

@@ -1,8 +1,8 @@
 /* Issuing a step. Each operation has an event before and after it, which gives its span and lets
  * other streams wait for it. */
 #include <mpi.h>
-#include <time.h>
 
+#include "replay/clock.h"
 #include "replay/worker/watch.h"
 #include "replay/worker/worker.h"
 
@@ -23,13 +23,6 @@ guint sim_step_n_events(const SimProgram *program)
     return start_event((guint)program->length);
 }
 
-static double clock_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 /* Cristian's method: rank 0 read its clock half-way through the quickest round trip. */
 double sim_align_clock(const SimWorker *worker)
 {
@@ -39,16 +32,16 @@ double sim_align_clock(const SimWorker *worker)
         sim_watch_stage(TRUE, "aligning clocks");
         for (int round = 0; round < N_CLOCK_ROUNDS && (worker->rank == 0 || worker->rank == peer);
              round++) {
-            double asked_s = clock_s();
+            double asked_s = sim_clock_s();
             double answer_s = 0;
             if (worker->rank == 0) {
                 MPI_Recv(NULL, 0, MPI_BYTE, peer, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-                MPI_Send(&(double){clock_s()}, 1, MPI_DOUBLE, peer, 0, MPI_COMM_WORLD);
+                MPI_Send(&(double){sim_clock_s()}, 1, MPI_DOUBLE, peer, 0, MPI_COMM_WORLD);
                 continue;
             }
             MPI_Sendrecv(NULL, 0, MPI_BYTE, 0, 0, &answer_s, 1, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD,
                          MPI_STATUS_IGNORE);
-            double trip_s = clock_s() - asked_s;
+            double trip_s = sim_clock_s() - asked_s;
             offset_s = trip_s < quickest_s ? answer_s - (asked_s + trip_s / 2) : offset_s;
             quickest_s = MIN(quickest_s, trip_s);
         }
@@ -60,11 +53,11 @@ double sim_align_clock(const SimWorker *worker)
 static double start_together(double clock_offset_s)
 {
     const double notice_s = 1e-3;
-    double start_s = clock_s() + clock_offset_s + notice_s;
+    double start_s = sim_clock_s() + clock_offset_s + notice_s;
     MPI_Allreduce(MPI_IN_PLACE, &start_s, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
     double late_s = -1;
     while (late_s < 0)
-        late_s = clock_s() + clock_offset_s - start_s;
+        late_s = sim_clock_s() + clock_offset_s - start_s;
     sim_backend.record(SIM_STREAM_COMPUTE, ORIGIN_EVENT);
     return late_s;
 }
