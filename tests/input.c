@@ -167,8 +167,45 @@ START_TEST(test_ranks_follow_the_natural_order_of_devices)
 }
 END_TEST
 
+static const struct {
+    const char *a, *b;
+} synonyms[] = {
+    {"parallel.pp=2 parallel.chunks=2",
+     "parallel.pp=2 parallel.chunks=2 parallel.schedule=interleaved"},
+    {"parallel.pp=2", "parallel.pp=2 parallel.schedule=interleaved"},
+    {"parallel.zero=3 fsdp.reshard_after_forward=1",
+     "parallel.zero=3 fsdp.reshard_after_forward=false"},
+    {"parallel.zero=3 fsdp.reshard_after_forward=4",
+     "parallel.zero=3 fsdp.reshard_after_forward=true"},
+};
+
+START_TEST(test_two_ways_to_say_one_job_give_one_step)
+{
+    const char *job = "model=llama3.2-1b seq=1024 global_batch=32 parallel.dp=4";
+    g_autoptr(SimExperiment) a = load_experiment("%s %s", job, synonyms[_i].a);
+    g_autoptr(SimExperiment) b = load_experiment("%s %s", job, synonyms[_i].b);
+    g_autoptr(SimTimeline) first = simulate(a, FALSE);
+    g_autoptr(SimTimeline) second = simulate(b, FALSE);
+    ck_assert_double_eq(first->step_s, second->step_s);
+}
+END_TEST
+
+START_TEST(test_preset_in_a_file_only_fills_the_gaps)
+{
+    write_platform("preset.xml",
+                   "<zone id='z' routing='Full'><prop id='preset' value='dgx-h100'/>"
+                   "<prop id='memory' value='94GB'/><host id='a' speed='100Tf'/></zone>");
+    g_autoptr(SimPlatform) platform = open_platform(1, "platform.name=preset.xml");
+    ck_assert_double_eq(sim_platform_device(platform, 0)->flops_per_s, 100e12);
+    ck_assert_double_eq(sim_platform_device(platform, 0)->memory_bytes, 94e9);
+    ck_assert_double_eq(sim_platform_device(platform, 0)->memory_bytes_per_s, 3350e9);
+}
+END_TEST
+
 void add_input_tests(TCase *tests)
 {
+    add_table_test(tests, test_two_ways_to_say_one_job_give_one_step, synonyms);
+    tcase_add_test(tests, test_preset_in_a_file_only_fills_the_gaps);
     add_table_test(tests, test_quantities_are_read_in_their_units, quantities);
     tcase_add_test(tests, test_objects_merge_lists_replace_and_set_comes_last);
     tcase_add_test(tests, test_later_model_leaves_nothing_of_the_earlier);

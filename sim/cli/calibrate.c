@@ -114,7 +114,10 @@ static gboolean run(CliArguments *arguments, GError **error)
     SimCalibration calibration;
     if (!sim_calibrate(&replay, (guint)n_ranks, &calibration, notes, error))
         return FALSE;
-    if (calibration.spread > 0.05)
+    if (calibration.matmul_error > 0.15)
+        sim_note(notes, "warning: the matmuls fit badly, so do not trust this platform; calibrate "
+                        "again on an idle machine, or with more --seconds");
+    else if (calibration.spread > 0.05)
         sim_note(notes, "the machine was busy at times; the platform describes its quiet moments");
     guint n_real = replay.backend->runs_on_host ? g_get_num_processors() : (guint)n_ranks;
     guint n_hosts = n_ranks == 1 ? 1 : MAX(MAX(n_real, (guint)n_ranks), LEAST_HOSTS);

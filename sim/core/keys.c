@@ -52,7 +52,7 @@ static gboolean parse_flag_or_count(const SimKey *key, const cJSON *value, gint6
     gboolean flag = FALSE;
     if (!parse_flag(value, &flag))
         return parse_count(key, value, count);
-    *count = flag;
+    *count = flag ? SIM_KEY_TRUE : 0;
     return TRUE;
 }
 

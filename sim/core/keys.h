@@ -4,11 +4,13 @@
 #include "core/settings.h"
 #include "core/units.h"
 
+enum { SIM_KEY_TRUE = -1 };
+
 typedef enum {
     SIM_KEY_COUNT,         /* gint64 */
     SIM_KEY_NUMBER,        /* double, in the row's unit */
     SIM_KEY_FLAG,          /* gboolean */
-    SIM_KEY_FLAG_OR_COUNT, /* gint64: false is 0, true is 1 */
+    SIM_KEY_FLAG_OR_COUNT, /* gint64: false is 0, true is SIM_KEY_TRUE */
     SIM_KEY_CHOICE,        /* an enum: the index in the row's choices */
     SIM_KEY_CHOICE_SET,    /* guint: bit i for choice i */
     SIM_KEY_TEXT,          /* const char *, interned */

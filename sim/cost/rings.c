@@ -1,5 +1,6 @@
 #include "cost/rings.h"
 
+#include "core/error.h"
 #include "cost/grid.h"
 
 typedef struct {
@@ -99,6 +100,10 @@ SimGroupShape sim_lay_rings(const SimPlatform *platform, guint *ranks, guint n_r
             add_edge(rings, edge.to, edge.from, edge.weight);
         }
         shape.ring_weight *= 2;
+        sim_note(platform->notes,
+                 "a group of %u ranks fills no regular grid of the torus, so it runs one ring in "
+                 "place of one for each axis; choose degrees that divide the topology",
+                 n_ranks);
     }
     return shape;
 }

@@ -84,6 +84,17 @@ static gboolean check_model(const SimWorkload *workload, GError **error)
                          error);
 }
 
+static gboolean check_sequence_parallelism(const SimWorkload *workload, GError **error)
+{
+    gint64 tp = workload->parallel.tp;
+    if (!workload->parallel.sequence_parallel || workload->seq % tp == 0)
+        return TRUE;
+    return sim_settings_refuse(workload->settings, "seq", error,
+                               "sequence parallelism needs a multiple of parallel.tp (%" PRId64
+                               "); use %" PRId64 ", or set parallel.sequence_parallel to false",
+                               tp, (workload->seq / tp + 1) * tp);
+}
+
 static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **error)
 {
     const SimTransformerShape *model = &workload->model;
@@ -98,8 +109,7 @@ static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **e
            (repeats_kv_heads ||
             check_divides(workload, key, tp, "model.kv_heads", model->kv_heads, error)) &&
            check_divides(workload, key, tp, "model.ffn", model->ffn, error) &&
-           (!workload->parallel.sequence_parallel ||
-            check_divides(workload, key, tp, "seq", workload->seq, error));
+           check_sequence_parallelism(workload, error);
 }
 
 static gboolean check_sharding(const SimWorkload *workload, GError **error)
@@ -153,11 +163,32 @@ static void note_unless(const SimWorkload *workload, gboolean applies, const cha
         sim_note(workload->notes, "%s has no effect %s", key, reason);
 }
 
+/* Flags that are off ask for nothing, so only those that are on can be idle. */
+static void note_idle_layout(const SimWorkload *workload)
+{
+    const SimParallelism *parallel = &workload->parallel;
+    note_unless(workload, parallel->tp > 1 || !workload->overlap.tp, "overlap.tp", "with tp 1");
+    note_unless(workload, parallel->tp > 1 || !parallel->sequence_parallel,
+                "parallel.sequence_parallel", "with tp 1");
+    note_unless(workload, parallel->pp > 1 || !workload->overlap.pp, "overlap.pp", "with pp 1");
+    note_unless(workload, parallel->pp > 1, "parallel.embedding_is_layer", "with pp 1");
+    note_unless(workload, parallel->shard > 1 || parallel->zero == 0, "parallel.zero",
+                "where a sharding group is one rank");
+    note_unless(workload, parallel->shard < parallel->dp, "fsdp.replica_sync",
+                "where all of dp is one sharding group");
+    note_unless(workload, workload->recompute.every <= workload->model.layers, "recompute.every",
+                "above the number of layers");
+}
+
 static void note_idle_settings(const SimWorkload *workload)
 {
     gint64 zero = workload->parallel.zero;
     note_unless(workload, zero > 0, "parallel.shard", "with zero 0");
     note_unless(workload, zero < 2, "buckets", "with zero 2 or 3, where each layer is a bucket");
+    note_unless(workload, zero >= 2 || workload->overlap.dp, "buckets",
+                "without overlap.dp, where each chunk is one bucket");
+    note_unless(workload, !sim_settings_is_given(workload->settings, "buckets.size"),
+                "buckets.size_per_rank", "beside buckets.size");
     note_unless(workload, zero >= 2, "fsdp", "with zero 0 or 1");
     note_unless(workload, zero != 2, "fsdp.prefetch", "with zero 2");
     note_unless(workload, zero != 2, "fsdp.reshard_after_forward", "with zero 2");
@@ -179,6 +210,7 @@ gboolean sim_check_consistency(SimWorkload *workload, GError **error)
         !check_limits(workload, error) || !check_tensor_parallelism(workload, error) ||
         !check_sharding(workload, error))
         return FALSE;
+    note_idle_layout(workload);
     note_idle_settings(workload);
     return TRUE;
 }

@@ -1,5 +1,6 @@
 /* A framework file is a partial workload. It may also hold "about", a "note" for the user, and
- * "when": a list of {"if": {key: value}, "then": {defaults}}, whose defaults come first. */
+ * "when": a list of {"if": {key: value}, "then": {defaults}}, whose defaults come first. A value
+ * may be {"above": number}. */
 #include "input/framework.h"
 
 #include "core/catalogue.h"
@@ -8,6 +9,10 @@
 
 static gboolean value_matches(const cJSON *actual, const cJSON *wanted)
 {
+    const cJSON *bound = sim_json_member(wanted, "above");
+    if (cJSON_IsNumber(bound))
+        return (cJSON_IsString(actual) ? g_ascii_strtod(actual->valuestring, NULL)
+                                       : actual->valuedouble) > bound->valuedouble;
     if (cJSON_IsString(actual) && cJSON_IsString(wanted))
         return g_ascii_strcasecmp(actual->valuestring, wanted->valuestring) == 0;
     return cJSON_Compare(actual, wanted, TRUE);

@@ -95,10 +95,11 @@ const SimKey sim_workload_keys[] = {
 
     {NAMED("recompute", recompute.mode, CHOICE), .help = "what the backward pass computes again",
      .choices = sim_recompute_names, .fallback = "none"},
-    {KEY(recompute.every, COUNT), .help = "recompute one layer in this many", .min = 1, .max = 1e4,
+    {KEY(recompute.every, COUNT),
+     .help = "in place of a mode: recompute one layer in this many, in full", .min = 1, .max = 1e4,
      .fallback = "1"},
-    {KEY(recompute.keep, CHOICE_SET), .help = "recompute all but these and the input",
-     .choices = keep_names},
+    {KEY(recompute.keep, CHOICE_SET),
+     .help = "in place of a mode: recompute all but these and the input", .choices = keep_names},
 
     {KEY(kernels.attention, CHOICE), .help = "vendor is the device's best",
      .choices = sim_attention_names, .fallback = "flash2"},
@@ -207,6 +208,11 @@ static void derive_layout(SimWorkload *workload)
     SimParallelism *parallel = &workload->parallel;
     if (is_absent(workload, "parallel.shard"))
         parallel->shard = parallel->dp;
+    /* As in FSDP2, a group of one rank means false, and the whole sharding group means true. */
+    gint64 *reshard = &workload->fsdp.reshard_after_forward;
+    *reshard = *reshard == 1                                             ? 0
+               : *reshard == SIM_KEY_TRUE || *reshard == parallel->shard ? 1
+                                                                         : *reshard;
     if (is_absent(workload, "fsdp.gradient_sync"))
         workload->fsdp.gradient_sync = parallel->pp > 1 ? SIM_SYNC_CHUNK : SIM_SYNC_EVERY;
     if (!sim_settings_is_given(workload->settings, "buckets.size"))

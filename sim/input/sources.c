@@ -122,6 +122,11 @@ static gboolean add_file(SimSettings *settings, const char *path, GPtrArray *not
     if (*text == '<')
         return sim_refuse(error, "%s: XML is not a workload; pass a platform as --platform %s",
                           path, path);
+    if (*text != '{' && strstr(text, "--num-layers") != NULL)
+        return sim_refuse(
+            error,
+            "%s: Megatron flags are not read; write the job as a workload, with framework megatron",
+            path);
     g_autoptr(cJSON) root = sim_json_parse_object(text, path, error);
     return root != NULL && sim_sources_add(settings, root, path, notes, error);
 }

@@ -114,6 +114,9 @@ static gboolean add_device(const Reading *reading, const Host *host, GError **er
         if (value != NULL)
             sim_settings_put(own, name, value, origin);
     }
+    g_autoptr(cJSON) speed = cJSON_CreateNumber(host->flops_per_s);
+    if (property_of(host, "preset") != NULL) /* which only fills the gaps */
+        sim_settings_put_default(own, SIM_DEVICE_PREFIX "flops", speed, origin);
     SimDevice device = {.name = "device", .flops_per_s = host->flops_per_s};
     if (!sim_resolve_device(own, reading->request, &device, reading->notes, error))
         return FALSE;

@@ -28,6 +28,7 @@ SimPlatform *sim_platform_open(const SimPlatformRequest *request, guint n_device
     g_autoptr(SimPlatform) platform = g_new0(SimPlatform, 1);
     platform->name = g_utf8_make_valid(request->name, -1);
     platform->n_devices = n_devices;
+    platform->notes = g_ptr_array_ref(notes);
     platform->devices = g_array_new(FALSE, FALSE, sizeof(SimDevice));
     platform->links = g_array_new(FALSE, FALSE, sizeof(SimLink));
 
@@ -43,6 +44,7 @@ void sim_platform_free(SimPlatform *platform)
 {
     if (platform->state != NULL)
         platform->free_state(platform->state);
+    g_ptr_array_unref(platform->notes);
     g_array_unref(platform->links);
     g_array_unref(platform->devices);
     g_free(platform->places);

@@ -40,6 +40,7 @@ struct SimPlatform {
     SimPlace *places; /* by rank */
     GArray *devices;  /* SimDevice, one for each kind */
     GArray *links;    /* SimLink; routing may add more */
+    GPtrArray *notes; /* the list that it was opened with */
 
     gboolean (*route)(SimPlatform *platform, const GArray *edges, SimRoutes *routes,
                       GError **error);

@@ -23,16 +23,21 @@ static void put_default(const char *name, const char *text, gpointer data)
     sim_settings_put_default(settings, key, value, settings->origin);
 }
 
-/* The first device of a SimGrid file, such as one from calibrate. */
+/* The first device of a SimGrid file, such as one from calibrate. Its collectives' efficiencies
+ * are shares of that file's links, and stay behind with them. */
 static gboolean fill_from_file(SimSettings *settings, const char *path, GError **error)
 {
     g_autoptr(SimSettings) none = sim_settings_new(path);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(SimPlatform) platform =
         sim_platform_open(&(SimPlatformRequest){path, .settings = none}, 1, notes, error);
-    if (platform != NULL)
-        sim_device_for_each_property(sim_platform_device(platform, 0), put_default, settings);
-    return platform != NULL;
+    if (platform == NULL)
+        return FALSE;
+    SimDevice device = *sim_platform_device(platform, 0);
+    for (guint collective = 0; collective < SIM_N_COLLECTIVES; collective++)
+        device.collective_efficiencies[collective] = 0;
+    sim_device_for_each_property(&device, put_default, settings);
+    return TRUE;
 }
 
 /* Only the user may name a SimGrid file, so that files cannot name one another in a circle. */
@@ -62,6 +67,11 @@ gboolean sim_resolve_device(const SimSettings *own, const SimPlatformRequest *re
     gboolean is_users = sim_settings_is_given(request->settings, SIM_DEVICE_PREFIX "preset");
     if (!is_users)
         copy_device_keys(merged, own);
+    else
+        sim_note(notes,
+                 SIM_DEVICE_PREFIX
+                 "preset replaces all that %s says of its devices, but not its links",
+                 request->name);
     copy_device_keys(merged, request->settings);
     if (!fill_from_preset(merged, is_users, error) ||
         !sim_keys_read(sim_device_keys, merged, SIM_DEVICE_PREFIX, device, error))

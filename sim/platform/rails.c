@@ -139,7 +139,11 @@ gboolean sim_build_rails(SimPlatform *platform, const SimMachineSpec *spec,
         sim_add_uplinks(platform, spec, n_pods * rails->node_devices, spec->nodes_per_leaf);
     for (guint rank = 0; rank < n_devices; rank++)
         platform->places[rank].domain = rank / rails->domain_devices;
-    if (spec->oversubscription > 1 && n_pods == 1)
+    if (n_devices <= rails->domain_devices &&
+        (request->node_bytes_per_s > 0 || spec->oversubscription > 1))
+        sim_note(notes, "platform.node_bandwidth and platform.oversubscription describe the "
+                        "network, which one NVLink domain does not use");
+    else if (spec->oversubscription > 1 && n_pods == 1)
         sim_note(notes,
                  "the job fits under one set of leaf switches (%u devices), so only traffic "
                  "between rails meets the oversubscribed spine",

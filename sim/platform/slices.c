@@ -87,9 +87,12 @@ static gboolean count_slices(const SimPlatformRequest *request, guint n_devices,
             request->settings, "platform.slices", error,
             "%u devices would take over 1,024 equal slices of at most %u; change their number",
             n_devices, capacity);
+    guint nearest = CLAMP(slices->n_slices, fewest, MIN(n_devices, 1024));
+    while (n_devices % nearest != 0)
+        nearest--;
     return sim_settings_refuse(request->settings, "platform.slices", error,
                                "%u devices do not make %u equal slices of at most %u; use %u",
-                               n_devices, slices->n_slices, capacity, fewest);
+                               n_devices, slices->n_slices, capacity, nearest);
 }
 
 gboolean sim_choose_slices(const SimMachineSpec *spec, const SimPlatformRequest *request,

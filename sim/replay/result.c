@@ -49,13 +49,13 @@ static Summary summarise(const SimReplayResult *result)
     const double *steps_s = (const double *)result->steps_s->data;
     guint n_steps = result->steps_s->len;
     Summary summary = {sim_median(steps_s, n_steps), .shortest_s = G_MAXDOUBLE};
-    g_autofree double *distances_s = g_new(double, n_steps);
+
     for (guint i = 0; i < n_steps; i++) {
         summary.shortest_s = MIN(summary.shortest_s, steps_s[i]);
         summary.longest_s = MAX(summary.longest_s, steps_s[i]);
-        distances_s[i] = ABS(steps_s[i] - summary.median_s);
+        summary.spread += ABS(steps_s[i] / summary.median_s - 1) / n_steps;
     }
-    summary.spread = sim_median(distances_s, n_steps) / summary.median_s;
+
     for (guint rank = 0; rank < result->n_ranks; rank++) {
         const SimRankMemory *memory = &result->ranks[rank].memory;
         summary.memory = (SimRankMemory){MAX(summary.memory.peak_bytes, memory->peak_bytes),

@@ -40,7 +40,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimReplayResult, sim_replay_result_free)
 /* The index of the step with the median time. */
 guint sim_replay_median_step(const SimReplayResult *result);
 
-/* The median distance of a step from the median, as a share of it. */
+/* The mean distance of a step from the median, as a share of it. */
 double sim_replay_spread(const SimReplayResult *result);
 
 /* Adds the step's median and spread, and the memory, to @root. */

@@ -79,8 +79,10 @@ static void use_kernel_times(const SimExperiment *experiment, const SimKernelTab
 {
     const SimWorkload *workload = experiment->workload;
     guint n_missing = sim_kernel_table_apply(table, experiment->schedule);
-    sim_note(workload->notes, "kernel times are those measured on %s, from %s", source.device,
-             workload->kernels.times);
+    sim_note(workload->notes,
+             "kernel times are those measured on %s, from %s; the platform's rates and power limit "
+             "do not change them",
+             source.device, workload->kernels.times);
     if (n_missing > 0)
         sim_note(workload->notes,
                  "warning: %u kinds of kernel are not in %s, and are modelled on the platform's "
