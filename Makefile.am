@@ -4,7 +4,8 @@ AM_CFLAGS = -std=c11 $(WARNINGS)
 AM_CXXFLAGS = -std=c++17 $(WARNINGS)
 ARFLAGS = cr
 CLEANFILES = catalogue_files.c
-EXTRA_DIST = bootstrap build-aux/embed-catalogue build-aux/install-packages
+EXTRA_DIST = README.md analysis bootstrap build-aux/embed-catalogue build-aux/install-packages \
+	docs traces
 
 noinst_LIBRARIES = libshardsim.a
 bin_PROGRAMS = shardsim

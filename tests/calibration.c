@@ -104,8 +104,22 @@ START_TEST(test_compare_tells_other_jobs_and_other_files)
 }
 END_TEST
 
+/* Files that an earlier build wrote must keep opening, whole. */
+START_TEST(test_stored_traces_and_calibration_open)
+{
+    g_autoptr(cJSON) both = run_for_json(
+        "compare source/traces/tiny-cpu-simulated.json.gz source/traces/tiny-cpu-measured.json.gz");
+    ck_assert(cJSON_IsTrue(json_at(both, "same_operations")));
+    ck_assert_double_eq(json_number(both, "ranks"), 2);
+    g_autoptr(cJSON) result = run_for_json(
+        "run source/workloads/tiny-cpu.json --platform source/traces/tiny-cpu-machine.xml");
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(result, "notes")), 0);
+}
+END_TEST
+
 void add_calibration_tests(TCase *tests)
 {
+    tcase_add_test(tests, test_stored_traces_and_calibration_open);
     tcase_add_loop_test(tests, test_fit_recovers_a_known_machine, 0, 2);
     tcase_add_test(tests, test_disturbed_times_are_left_out);
     tcase_add_test(tests, test_device_half_as_fast_doubles_every_kind);

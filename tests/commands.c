@@ -213,8 +213,31 @@ START_TEST(test_missing_route_gives_a_message)
 }
 END_TEST
 
+/* Each is named for its catalogue entry and its size. */
+START_TEST(test_ready_platforms_are_as_the_catalogue_writes_them)
+{
+    g_autoptr(GDir) folder = g_dir_open("source/platforms", 0, NULL);
+    guint n_files = 0;
+    for (const char *name; (name = g_dir_read_name(folder)) != NULL;) {
+        if (!g_str_has_suffix(name, ".xml"))
+            continue;
+        const char *size = strrchr(name, '-');
+        cJSON_Delete(run_for_json("platform %.*s --devices %.*s -o fresh.xml", (int)(size - name),
+                                  name, (int)strcspn(size + 1, "."), size + 1));
+        g_autofree char *path = g_build_filename("source/platforms", name, NULL);
+        g_autofree char *ready = read_file(path);
+        g_autofree char *fresh = read_file("fresh.xml");
+        ck_assert_msg(g_str_equal(ready, fresh),
+                      "%s is out of date; write it again with `shardsim platform`", name);
+        n_files++;
+    }
+    ck_assert_uint_gt(n_files, 0);
+}
+END_TEST
+
 void add_command_tests(TCase *tests)
 {
+    tcase_add_test(tests, test_ready_platforms_are_as_the_catalogue_writes_them);
     add_table_test(tests, test_help_has_an_example_that_runs, commands);
     add_table_test(tests, test_command_answers_in_text_and_in_json, commands);
     tcase_add_test(tests, test_result_has_the_promised_keys);

@@ -39,6 +39,7 @@ static gboolean run(CliArguments *arguments, GError **error)
     }
     cli_print_header(experiment);
     cli_print_verdict(footprint);
+    cli_print_activation_peak(footprint);
     print_stages(footprint);
     cli_print_notes(experiment->workload->notes);
     return TRUE;

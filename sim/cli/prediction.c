@@ -99,6 +99,7 @@ static void print_text(const SimExperiment *experiment, const SimBreakdown *brea
     cli_print_verdict(footprint);
     print_breakdown(breakdown, footprint->n_stages > 1);
     print_kinds(footprint);
+    cli_print_activation_peak(footprint);
     cli_print_traffic(sim_schedule_program(experiment->schedule, 0), 0);
 
     printf("\nSimulated as %s class%s of rank.\n", sim_format_count(n_classes).text,

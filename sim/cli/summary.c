@@ -101,12 +101,21 @@ void cli_print_verdict(const SimFootprint *footprint)
     }
 }
 
+void cli_print_activation_peak(const SimFootprint *footprint)
+{
+    const SimMemoryPeak *peak = &footprint->fullest->peak;
+    if (peak->phase == SIM_PHASE_UPDATE)
+        printf("  The peak comes in the update. Before it, activations reach %s.\n",
+               bytes_text(peak->most_activation_bytes).text);
+}
+
 static void add_stage(cJSON *object, const SimStageFootprint *stage)
 {
     cJSON_AddNumberToObject(object, "peak_bytes", stage->peak.peak_bytes);
     cJSON_AddNumberToObject(object, "reserved_bytes", stage->reserved_bytes);
     cli_add_if_known(object, "capacity_bytes", stage->capacity_bytes);
     cJSON_AddStringToObject(object, "peak_phase", sim_phase_names[stage->peak.phase]);
+    cJSON_AddNumberToObject(object, "most_activations_bytes", stage->peak.most_activation_bytes);
     cJSON *kinds = cJSON_AddObjectToObject(object, "by_kind");
     for (guint kind = 0; kind < SIM_N_MEMORY_KINDS; kind++) {
         g_autofree char *key = g_strconcat(sim_memory_kind_names[kind], "_bytes", NULL);

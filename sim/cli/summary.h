@@ -16,6 +16,9 @@ void cli_add_header(cJSON *root, const SimExperiment *experiment);
 void cli_print_verdict(const SimFootprint *footprint);
 void cli_add_footprint(cJSON *root, const SimFootprint *footprint);
 
+/* Says how large the activations get, if they are gone at the peak. */
+void cli_print_activation_peak(const SimFootprint *footprint);
+
 /* One line of a bar chart. */
 void cli_print_bar(const char *label, const char *value, double share);
 

@@ -77,6 +77,8 @@ SimMemoryPeak sim_find_memory_peak(const SimProgram *program)
             peak.phase = at.op->phase;
             peak_end = at.n_visited;
         }
+        peak.most_activation_bytes =
+            MAX(peak.most_activation_bytes, kind_bytes[SIM_MEMORY_ACTIVATIONS]);
         sim_memory_apply(program, at.op, SIM_USE_FREE, kind_bytes);
     }
     find_largest(program, peak_end, &peak);

@@ -7,6 +7,7 @@ typedef struct {
     double peak_bytes;
     double resident_bytes;
     double kind_bytes[SIM_N_MEMORY_KINDS]; /* at the peak */
+    double most_activation_bytes;          /* at any time, which may be another */
     SimPhase phase;                        /* of the peak */
     const char *largest_name;              /* the buffer whose instances then take the most */
     double largest_bytes;
