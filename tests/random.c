@@ -186,8 +186,9 @@ void append_random_cluster(GRand *rand, guint n_devices, GString *words)
     g_autofree char *body =
         kind >= G_N_ELEMENTS(clusters)
             ? describe_mixed_hosts(rand, n_devices)
-            : g_strdup_printf("<cluster id='c' prefix='g' suffix='' radical='0-47' speed='100Tf' "
-                              "bw='25GBps' lat='1us' %s/>",
+            : g_strdup_printf("<zone id='z' routing='Full'>"
+                              "<cluster id='c' prefix='g' suffix='' radical='0-47' speed='100Tf' "
+                              "bw='25GBps' lat='1us' %s/></zone>",
                               clusters[kind]);
     g_autofree char *path = g_strdup_printf("cluster-%u.xml", kind);
     write_platform(path, body);

@@ -221,6 +221,29 @@ START_TEST(test_calibrated_platform_runs_in_the_type_of_the_cpu)
 }
 END_TEST
 
+static const char *const narrow_jobs[] = {
+    "precision=bf16 --set framework=megatron --set model.gated=true --set "
+    "parallel.sequence_parallel=true",
+    "precision=fp8 --set framework=fsdp2 --set parallel.zero=3 --set recompute=per-op",
+    "precision=fp16 --set framework=megatron-legacy --set recompute=full --set parallel.zero=1",
+    "precision=fp8 --set framework=xla --set model.dropout=true --set optimizer=momentum",
+    "precision=tf32 --set optimizer=sgd",
+};
+
+START_TEST(test_driver_binds_the_types_of_a_gpu)
+{
+    g_autofree char *worker = built("tests/strict-worker");
+    (void)g_unlink("strict");
+    ck_assert_int_eq(symlink(worker, "strict"), 0);
+    g_autoptr(cJSON) result = run_for_json(
+        "replay " TP_BY_PP BRIEFLY
+        " --keep-all --backend cuda --worker ./strict --solo 0 --set parallel.dp=2 --set %s",
+        narrow_jobs[_i]);
+    ck_assert(
+        g_str_has_prefix(narrow_jobs[_i] + strlen("precision="), json_text(result, "precision")));
+}
+END_TEST
+
 /* Without the toolkit there is no worker at all. */
 START_TEST(test_cuda_without_a_gpu_gives_a_message)
 {
@@ -244,6 +267,7 @@ static void add_replay_tests(TCase *tests)
     tcase_add_test(tests, test_workers_run_a_schedule_file_under_mpirun);
     tcase_add_test(tests, test_solo_times_make_run_give_the_same_step);
     tcase_add_test(tests, test_calibrated_platform_runs_in_the_type_of_the_cpu);
+    add_table_test(tests, test_driver_binds_the_types_of_a_gpu, narrow_jobs);
     tcase_add_test(tests, test_cuda_without_a_gpu_gives_a_message);
 }
 

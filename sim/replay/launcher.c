@@ -1,5 +1,6 @@
 #include "replay/launcher.h"
 
+#include <ftw.h>
 #include <glib/gstdio.h>
 #include <inttypes.h>
 
@@ -45,14 +46,20 @@ typedef struct {
     char *folder, *schedule, *status, *result, *log;
 } JobFiles;
 
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
+{
+    return g_remove(path);
+}
+
+/* The folder also holds what mpirun leaves when it is interrupted. */
 static void remove_files(JobFiles *files)
 {
+    if (files->folder != NULL)
+        nftw(files->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     char *paths[] = {files->schedule, files->status, files->result, files->log, files->folder};
-    for (gsize i = 0; i < G_N_ELEMENTS(paths); i++) {
-        if (paths[i] != NULL)
-            (void)g_remove(paths[i]);
+    for (gsize i = 0; i < G_N_ELEMENTS(paths); i++)
         g_free(paths[i]);
-    }
 }
 
 static gboolean name_files(JobFiles *files, GError **error)
@@ -92,7 +99,7 @@ static GPtrArray *build_command(const char *worker, guint n_ranks, const SimRepl
 }
 
 /* One machine needs neither ssh nor a network. The user's own settings come first. */
-static char **build_environment(guint n_ranks)
+static char **build_environment(guint n_ranks, const char *folder)
 {
     const char *const settings[][2] = {
         {"OMPI_ALLOW_RUN_AS_ROOT", "1"},
@@ -103,7 +110,7 @@ static char **build_environment(guint n_ranks)
         {"OMPI_MCA_mpi_yield_when_idle", n_ranks > g_get_num_processors() ? "1" : "0"},
         {"OPENBLAS_NUM_THREADS", "1"},
     };
-    char **environment = g_get_environ();
+    char **environment = g_environ_setenv(g_get_environ(), "TMPDIR", folder, TRUE);
     for (gsize i = 0; i < G_N_ELEMENTS(settings); i++)
         environment = g_environ_setenv(environment, settings[i][0], settings[i][1], FALSE);
     return environment;
@@ -115,7 +122,7 @@ static SimReplayResult *run_job(const SimSchedule *schedule, const SimReplayOpti
     if (!name_files(files, error) || !sim_schedule_save(schedule, files->schedule, error))
         return NULL;
     g_autoptr(GPtrArray) command = build_command(worker, schedule->n_ranks, options, files);
-    g_auto(GStrv) environment = build_environment(schedule->n_ranks);
+    g_auto(GStrv) environment = build_environment(schedule->n_ranks, files->folder);
     SimSupervision job = {schedule,   (char **)command->pdata, environment, files->status,
                           files->log, options->timeout_s};
     return sim_supervise(&job, error) ? sim_replay_result_load(schedule, files->result, error)

@@ -1,0 +1,108 @@
+/* A back end for tests of the driver in the types that only GPUs have. It computes nothing: it
+ * checks that every operand of every launch is aligned, of a type that the kernel takes, and
+ * inside memory that was allocated. One rank only. */
+#include <glib.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "replay/clock.h"
+#include "replay/operands.h"
+
+typedef struct {
+    char *start;
+    int64_t size_bytes;
+} Allocation;
+
+static GArray *allocations;
+static double *event_times_s;
+
+static SimBackendDevice open_device(const SimBackendSetup *setup)
+{
+    allocations = g_array_new(FALSE, FALSE, sizeof(Allocation));
+    event_times_s = g_new0(double, setup->n_events);
+    return (SimBackendDevice){"strict", G_MAXINT64 / 2, G_MAXINT64 / 2, 1, 1, (1U << SIM_MASK) - 1};
+}
+
+static void close_device(void)
+{
+    for (guint i = 0; i < allocations->len; i++)
+        free(g_array_index(allocations, Allocation, i).start);
+    g_array_unref(allocations);
+    g_free(event_times_s);
+}
+
+static void *allocate(int64_t size_bytes)
+{
+    Allocation allocation = {aligned_alloc(256, (size_t)(size_bytes + 255) / 256 * 256),
+                             size_bytes};
+    g_array_append_val(allocations, allocation);
+    return allocation.start;
+}
+
+static void copy(void *to, const void *from, int64_t size_bytes)
+{
+    memcpy(to, from, (size_t)size_bytes);
+}
+
+static void check_operand(const SimKernel *kernel, SimArray array, const SimOperandRole *role)
+{
+    gboolean is_inside = FALSE;
+    for (guint i = 0; i < allocations->len; i++) {
+        const Allocation *allocation = &g_array_index(allocations, Allocation, i);
+        int64_t offset = (int64_t)((uintptr_t)array.data - (uintptr_t)allocation->start);
+        is_inside |=
+            offset >= 0 && offset % 256 == 0 &&
+            offset + role->elements * sim_dtype_bytes(array.dtype) <= allocation->size_bytes;
+    }
+    if (!is_inside || array.dtype == SIM_TF32 || (role->is_fixed && array.dtype != role->dtype))
+        sim_backend_fail(SIM_BACKEND_FAILED, "%s has a bad operand",
+                         sim_kernel_describe(kernel).text);
+}
+
+static void *prepare(const SimLaunch *launch G_GNUC_UNUSED)
+{
+    return NULL;
+}
+
+static void launch_kernel(void *plan G_GNUC_UNUSED, const SimLaunch *launch)
+{
+    SimOperandRoles roles = sim_kernel_roles(&launch->kernel);
+    for (guint i = 0; i < roles.n_inputs; i++)
+        check_operand(&launch->kernel, launch->inputs[i], &roles.inputs[i]);
+    for (guint i = 0; i < roles.n_outputs; i++)
+        check_operand(&launch->kernel, launch->outputs[i], &roles.outputs[i]);
+}
+
+static void record(unsigned stream G_GNUC_UNUSED, unsigned event)
+{
+    event_times_s[event] = sim_clock_s();
+}
+
+static void wait_for(unsigned stream G_GNUC_UNUSED, unsigned event)
+{
+    g_assert(event_times_s[event] > 0);
+}
+
+static void synchronize(unsigned event)
+{
+    wait_for(0, event);
+}
+
+static double elapsed_s(unsigned from_event, unsigned to_event)
+{
+    return event_times_s[to_event] - event_times_s[from_event];
+}
+
+const SimBackend sim_backend = {
+    .open = open_device,
+    .close = close_device,
+    .allocate = allocate,
+    .upload = copy,
+    .download = copy,
+    .prepare = prepare,
+    .launch = launch_kernel,
+    .record = record,
+    .wait = wait_for,
+    .synchronize = synchronize,
+    .elapsed_s = elapsed_s,
+};
