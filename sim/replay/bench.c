@@ -50,6 +50,12 @@ guint sim_bench_store_kernel(SimBench *bench, SimKernel kernel)
     SimOperandRoles roles = sim_kernel_roles(&kernel);
     SimBufferUse uses[SIM_MAX_LAUNCH_INPUTS + SIM_MAX_LAUNCH_OUTPUTS];
     guint n_states = 0;
+    /* A forward pass writes results that stay, and a backward pass reads them long after. So one
+     * operand of each kernel is as far from the cache as a state is. */
+    if (kernel.is_backward)
+        roles.inputs[1].is_state = true;
+    else
+        roles.outputs[0].is_state = true;
     for (guint i = 0; i < roles.n_inputs; i++)
         uses[i] = use_for(bench, &roles.inputs[i], SIM_USE_READ, &n_states);
     for (guint i = 0; i < roles.n_outputs; i++)
@@ -57,8 +63,12 @@ guint sim_bench_store_kernel(SimBench *bench, SimKernel kernel)
     if (kernel.traffic_bytes == 0)
         kernel.traffic_bytes = sim_roles_traffic_bytes(&roles);
 
-    SimOp op = {SIM_OP_KERNEL, .name = sim_function_name(kernel.function), .kernel = kernel,
-                .uses = uses, .n_uses = roles.n_inputs + roles.n_outputs};
+    SimOp op = {SIM_OP_KERNEL,
+                .name = sim_function_name(kernel.function),
+                .phase = SIM_PHASE_UPDATE, /* whose operands may lie in any kind of buffer */
+                .kernel = kernel,
+                .uses = uses,
+                .n_uses = roles.n_inputs + roles.n_outputs};
     return sim_program_store(bench->program, &op);
 }
 

@@ -80,6 +80,7 @@ static SimArray take_buffer(Binder *binder, const SimOperandRole *role, gboolean
         const SimBuffer *buffer = buffer_of(binder, use);
         gint64 size_bytes = role->elements * sim_dtype_bytes(buffer->dtype);
         gboolean writes = (binder->op->uses[use].flags & SIM_USE_WRITE) != 0;
+        /* The update keeps states, and copies of them, in buffers of every scope. */
         gboolean suits_kind = role->is_state == (buffer->scope != SIM_SCOPE_PASS) ||
                               binder->op->phase == SIM_PHASE_UPDATE;
         gboolean suits_type =
