@@ -24,6 +24,11 @@
   <prop id="kernel_latency" value="3 us"/>
   <prop id="collective_latency" value="8 us"/>
   <prop id="collective_share" value="0.12"/>
+  <prop id="host_devices" value="8"/>
+  <prop id="host_bandwidth" value="50 GB/s"/>
+  <prop id="host_memory" value="2199023255552"/>
+  <prop id="host_optimizer_bandwidth" value="300 GB/s"/>
+  <prop id="nvme_bandwidth" value="28 GB/s"/>
   <zone id="empty" routing="None"/>
   <link id="hop" bandwidth="1000EBps" latency="0s" sharing_policy="FATPIPE"/>
   <link id="nvlink0" bandwidth="360GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>

@@ -22,6 +22,10 @@
   <prop id="tile" value="128"/>
   <prop id="kernel_latency" value="1 us"/>
   <prop id="collective_latency" value="4 us"/>
+  <prop id="host_devices" value="4"/>
+  <prop id="host_bandwidth" value="12 GB/s"/>
+  <prop id="host_memory" value="448 GB"/>
+  <prop id="host_optimizer_bandwidth" value="150 GB/s"/>
   <zone id="empty" routing="None"/>
   <link id="hop" bandwidth="1000EBps" latency="0s" sharing_policy="FATPIPE"/>
   <link id="ici_x0" bandwidth="87GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>

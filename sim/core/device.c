@@ -53,6 +53,15 @@ const SimKey sim_device_keys[] = {
     {KEY("collective_share", collective_share, NUMBER),
      .help = "share of the device that a running collective takes; at 1 nothing runs beside it",
      .max = 1, .fallback = "0"},
+    {KEY("host_devices", host_devices, COUNT), .help = "devices that share one host", .min = 1,
+     .max = 1e4, .fallback = "1"},
+    {RATE("host_bandwidth", host_link_bytes_per_s),
+     .help = "what copies between one device and its host sustain, each way"},
+    {KEY("host_memory", host_memory_bytes, NUMBER), .help = "of the whole host", .min = 1e6,
+     .max = 1e18, .unit = SIM_UNIT_BYTES},
+    {RATE("host_optimizer_bandwidth", host_cpu_bytes_per_s),
+     .help = "the memory traffic that an optimizer sustains on all the host's cores"},
+    {RATE("nvme_bandwidth", nvme_bytes_per_s), .help = "of all the host's drives, each way"},
     {KEY("only_precision", only_precision, TEXT),
      .help = "replaces the workload's types, on a device with one"},
     {TIME("launch_time", launch_s), .help = "replaces the framework's launch time"},
@@ -87,7 +96,8 @@ static char *format_property(const SimKey *key, gconstpointer field)
     if (key->type == SIM_KEY_TEXT)
         return g_strdup(*(const char *const *)field);
     if (key->type == SIM_KEY_COUNT)
-        return g_strdup_printf("%" PRId64, *(const gint64 *)field);
+        return *(const gint64 *)field == 0 ? NULL
+                                           : g_strdup_printf("%" PRId64, *(const gint64 *)field);
 
     double value = *(const double *)field;
     double read_back = 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/collective.h"
+#include "core/host.h"
 #include "core/kernel.h"
 #include "core/keys.h"
 
@@ -18,6 +19,8 @@ typedef struct {
     double flash1_efficiency, flash2_efficiency, vendor_attention_efficiency;
     gint64 compute_units, tile;
     double kernel_latency_s, collective_latency_s, collective_share;
+    gint64 host_devices;
+    double host_link_bytes_per_s, host_memory_bytes, host_cpu_bytes_per_s, nvme_bytes_per_s;
 
     /* What calibration adds. */
     const char *only_precision;

@@ -102,7 +102,11 @@ static void append_attention(SimKernelText *result, const SimAttentionShape *sha
     append(result, "x", shape->head_dim);
     if (shape->kv_heads < shape->heads)
         append(result, " kv_heads ", shape->kv_heads);
-    if (shape->window < shape->seq)
+    if (shape->value_dim > 0)
+        append(result, " value_dim ", shape->value_dim);
+    if (shape->n_unmasked_keys > 0)
+        append(result, " unmasked keys ", shape->n_unmasked_keys);
+    else if (shape->window < shape->seq)
         append(result, " window ", shape->window);
     append_word(result, sim_attention_names[shape->method]);
 }

@@ -73,11 +73,19 @@ typedef struct {
     int64_t batch, m, n, k;
 } SimMatmulShape;
 
-/* Causal attention in which a query sees at most @window keys. */
+/* Causal attention in which a query sees at most @window keys; or, if @n_unmasked_keys is not 0,
+ * attention in which each of the @seq queries sees all of that many. */
 typedef struct {
     int64_t batch, heads, kv_heads, seq, head_dim, window;
     int64_t method; /* a SimAttentionMethod */
+    int64_t n_unmasked_keys;
+    int64_t value_dim; /* 0 where it is @head_dim */
 } SimAttentionShape;
+
+static inline int64_t sim_attention_value_dim(const SimAttentionShape *shape)
+{
+    return shape->value_dim > 0 ? shape->value_dim : shape->head_dim;
+}
 
 /* The largest operand of any other kernel. */
 typedef struct {

@@ -11,9 +11,12 @@ const char *const sim_collective_names[] = {
     "all_reduce", "all_gather", "reduce_scatter", "all_to_all",
     "broadcast",  "reduce",     "sendrecv",       NULL,
 };
-const char *const sim_op_kind_names[] = {"kernel", "collective", "transfer",
-                                         "marker", "host_wait",  NULL};
-const char *const sim_phase_names[] = {"forward", "recompute", "backward", "update", NULL};
+const char *const sim_op_kind_names[] = {"kernel",    "collective", "transfer", "marker",
+                                         "host_wait", "offload",    NULL};
+const char *const sim_host_resource_names[] = {"device to host", "host to device", "host to NVMe",
+                                               "NVMe to host",   "host CPU",       NULL};
+const char *const sim_phase_names[] = {"forward", "recompute",       "backward",
+                                       "update",  "weight gradient", NULL};
 
 static void clear_op(gpointer data)
 {
@@ -30,7 +33,7 @@ static guint hash_op(gconstpointer data)
         hash = hash * 33 + op->uses[i].buffer + 131 * (guint)op->uses[i].microbatch_offset;
     for (guint i = 0; i < op->n_messages; i++)
         hash = hash * 33 + (guint)op->messages[i].size_bytes;
-    return hash;
+    return hash * 33 + (guint)op->kernel.traffic_bytes;
 }
 
 static gboolean ops_are_equal(gconstpointer first, gconstpointer second)
@@ -40,7 +43,8 @@ static gboolean ops_are_equal(gconstpointer first, gconstpointer second)
     if (a->name != b->name || a->kind != b->kind || a->stream != b->stream ||
         a->phase != b->phase || a->wait_streams != b->wait_streams ||
         a->wait_event != b->wait_event || a->signal_event != b->signal_event ||
-        a->collective != b->collective || a->n_messages != b->n_messages || a->n_uses != b->n_uses)
+        a->collective != b->collective || a->resource != b->resource ||
+        a->n_messages != b->n_messages || a->n_uses != b->n_uses)
         return FALSE;
     for (guint i = 0; i < a->n_messages; i++) {
         if (a->messages[i].slot != b->messages[i].slot ||
@@ -143,6 +147,13 @@ char *sim_op_describe(const SimProgram *program, const SimOp *op)
 {
     if (op->kind == SIM_OP_KERNEL)
         return g_strdup(sim_kernel_describe(&op->kernel).text);
+    if (op->kind == SIM_OP_OFFLOAD)
+        return g_strdup_printf(
+            "%s, %s",
+            op->resource == SIM_HOST_CPU
+                ? sim_kernel_describe(&op->kernel).text
+                : sim_format((double)op->kernel.traffic_bytes, SIM_UNIT_BYTES).text,
+            sim_host_resource_names[op->resource]);
 
     GString *text = g_string_new("");
     for (guint i = 0; i < op->n_messages; i++) {

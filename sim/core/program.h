@@ -8,6 +8,7 @@
 #include <glib.h>
 
 #include "core/collective.h"
+#include "core/host.h"
 #include "core/kernel.h"
 
 enum {
@@ -45,6 +46,7 @@ typedef struct {
     SimBufferScope scope;
     gint64 size_bytes;
     SimDtype dtype;
+    SimTier tier;
 } SimBuffer;
 
 typedef enum {
@@ -85,15 +87,18 @@ typedef enum {
     SIM_OP_TRANSFER,   /* sends and receives that are issued together */
     SIM_OP_MARKER,     /* takes no time: only waits, signals, allocates or frees */
     SIM_OP_HOST_WAIT,  /* a marker that also holds back the host */
+    SIM_OP_OFFLOAD,    /* a copy from its first use to its second, or a kernel on the host's CPU */
 } SimOpKind;
 
 extern const char *const sim_op_kind_names[];
+extern const char *const sim_host_resource_names[];
 
 typedef enum {
     SIM_PHASE_FORWARD,
     SIM_PHASE_RECOMPUTE,
     SIM_PHASE_BACKWARD,
-    SIM_PHASE_UPDATE
+    SIM_PHASE_UPDATE,
+    SIM_PHASE_WEIGHT_GRADIENT, /* the part of a backward pass that a pipeline has put off */
 } SimPhase;
 
 extern const char *const sim_phase_names[];
@@ -111,8 +116,9 @@ typedef struct {
     const char *name; /* interned or static */
     SimPhase phase;
     SimCollective collective;
-    SimKernel kernel;
-    double measured_s; /* of the kernel, in place of the cost model; 0 if there is none */
+    SimHostResource resource; /* of an offload */
+    SimKernel kernel;         /* of a copy, too: its traffic is the bytes that cross the link */
+    double measured_s;        /* of the kernel, in place of the cost model; 0 if there is none */
 } SimOp;
 
 typedef struct {

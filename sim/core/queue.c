@@ -7,7 +7,8 @@ static void issue(SimQueue *queue, const SimOp *op)
 
     if (sim_op_is_launched(op))
         queue->host_s += queue->launch_s;
-    gboolean runs_on_host = queue->is_serial && op->kind == SIM_OP_COLLECTIVE;
+    gboolean runs_on_host =
+        queue->is_serial && (op->kind == SIM_OP_COLLECTIVE || op->kind == SIM_OP_OFFLOAD);
     SimSignal awaited = queue->signals[op->wait_event];
     *entry = (SimQueued){
         .op = op,

@@ -35,7 +35,8 @@ typedef struct {
 } SimQueue;
 
 /* Issues as much of @program as the host can. With @is_serial, the host itself runs each
- * collective: after the kernels issued before it, and before it issues anything more. */
+ * collective and offload: after the kernels issued before it, and before it issues anything more.
+ */
 void sim_queue_init(SimQueue *queue, const SimProgram *program, double launch_s,
                     gboolean is_serial);
 void sim_queue_clear(SimQueue *queue);

@@ -15,7 +15,7 @@ typedef struct {
 
 /* What the compute stream was doing, or waiting for. The parts add up to the step. */
 typedef struct {
-    double compute_s, bubble_s, host_s;
+    double compute_s, bubble_s, host_s, offload_s;
     double *exposed_s; /* by slot */
 } SimLaneTimes;
 

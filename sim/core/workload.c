@@ -19,7 +19,8 @@ void sim_workload_free(SimWorkload *workload)
 
 guint sim_workload_devices(const SimWorkload *workload)
 {
-    return (guint)(workload->parallel.dp * workload->parallel.tp * workload->parallel.pp);
+    return (guint)(workload->parallel.dp * workload->parallel.tp * workload->parallel.pp *
+                   workload->parallel.cp);
 }
 
 guint sim_workload_microbatches(const SimWorkload *workload)

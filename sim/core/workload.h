@@ -2,12 +2,18 @@
  * input/schema.c has the meaning and the default of every field. */
 #pragma once
 
+#include "core/host.h"
 #include "core/kernel.h"
 #include "core/settings.h"
 
 enum { SIM_MAX_DEVICES = 1 << 20 };
 
 typedef enum { SIM_NORM_LAYER, SIM_NORM_RMS } SimNormKind;
+
+/* Multi-head latent attention (DeepSeek-V2). A @kv_rank of 0 stands for ordinary attention. */
+typedef struct {
+    gint64 q_rank, kv_rank, qk_nope_dim, qk_rope_dim, v_dim;
+} SimLatentShape;
 
 typedef struct {
     const char *name; /* NULL for a bare shape */
@@ -16,12 +22,27 @@ typedef struct {
     double sliding_layer_fraction;
     SimNormKind norm;
     gboolean gated, tied_embeddings, rotary, dropout, qk_norm, post_norms;
-    gboolean bias, qkv_bias, out_bias, mlp_bias;
+    gboolean bias, qkv_bias, out_bias, mlp_bias, router_bias, attention_sinks;
+    gint64 experts, top_k, expert_ffn, shared_expert_ffn, dense_layers, expert_layer_period;
+    double capacity_factor; /* 0 drops no token */
+    SimLatentShape mla;
+    gint64 encoder_layers, relative_positions;
 } SimTransformerShape;
 
+typedef enum { SIM_DISPATCH_ALL_TO_ALL, SIM_DISPATCH_ALL_GATHER } SimDispatcher;
+
 typedef struct {
-    gint64 dp, tp, pp, zero, shard, chunks, microbatch_group;
-    const char *schedule;
+    SimDispatcher dispatcher;
+    double imbalance;
+    gboolean pad_to_capacity;
+} SimRouting;
+
+typedef enum { SIM_EXCHANGE_RING, SIM_EXCHANGE_ALL_TO_ALL, SIM_EXCHANGE_ALL_GATHER } SimExchange;
+
+typedef struct {
+    gint64 dp, tp, pp, cp, ep, expert_tp, zero, shard, chunks, microbatch_group;
+    SimExchange cp_exchange;
+    const char *schedule, *order;
     GArray *stage_layers; /* gint64; NULL to cut evenly */
     gboolean embedding_is_layer, sequence_parallel;
 } SimParallelism;
@@ -48,8 +69,8 @@ typedef enum {
 
 typedef struct {
     SimRecomputeMode mode;
-    gint64 every; /* the mode applies to one layer in this many */
-    guint keep;   /* SimKeepTag bits */
+    gint64 every;        /* the mode applies to one layer in this many */
+    guint keep, offload; /* SimKeepTag bits */
 } SimRecompute;
 
 typedef struct {
@@ -80,12 +101,36 @@ typedef struct {
 
 typedef struct {
     gint64 size, size_per_rank; /* elements */
-    gboolean first_stage_only;
+    gboolean first_stage_only, aligned, pad_for_high_busbw;
 } SimBuckets;
+
+/* DeepSpeed's zero_optimization, under its own names. Sizes are elements. */
+typedef struct {
+    gint64 reduce_bucket_size, sub_group_size;
+    gboolean contiguous_gradients, reduce_scatter, use_multi_rank_bucket_allreduce;
+    gint64 stage3_prefetch_bucket_size, stage3_max_live_parameters, stage3_max_reuse_distance;
+    gint64 stage3_param_persistence_threshold, stage3_model_persistence_threshold;
+    gint64 zero_hpz_partition_size;
+    gboolean zero_quantized_weights, zero_quantized_gradients;
+} SimZeroOptions;
+
+typedef struct {
+    gint64 comm_buffer_size_mib; /* Paddle's default if not positive */
+    gboolean split_param, tensor_fusion;
+} SimPaddleOptions;
+
+typedef struct {
+    SimTier device;
+    double ratio; /* the share that is offloaded */
+} SimOffload;
+
+/* Whose rules say how parameters and gradients are grouped, and when they travel. */
+typedef enum { SIM_RULES_TORCH, SIM_RULES_DEEPSPEED, SIM_RULES_PADDLE } SimShardingRules;
 
 typedef struct {
     double launch_s, allocator_slack;
     gint64 vocab_multiple;
+    SimShardingRules sharding_rules;
     gboolean async_tp_backward, overlap_param_gather, recompute_whole_layer;
 } SimHabits;
 
@@ -101,9 +146,10 @@ typedef struct {
     SimTransformerShape model;
     const char *framework;
     gint64 seq, global_batch, micro_batch;
-    SimDtype precision, grad_dtype;
+    SimDtype precision, grad_dtype, communication_data_type;
     SimOptimizer optimizer;
     SimParallelism parallel;
+    SimRouting moe;
     SimRecompute recompute;
     SimKernelChoices kernels;
     struct {
@@ -111,8 +157,12 @@ typedef struct {
     } overlap;
     SimBuckets buckets;
     SimFsdp fsdp;
+    SimZeroOptions zero_optimization;
+    SimPaddleOptions paddle;
+    SimOffload offload_optimizer, offload_param;
     SimHabits habits;
     SimPlatformRequest platform;
+    gint64 node_devices; /* that share a host; the platform says, where there is one */
 
     SimSettings *settings; /* where each value came from */
     GPtrArray *notes;      /* what any stage assumed or left unmodelled */

@@ -42,8 +42,13 @@ static double attention_time_s(const SimDevice *device, const SimKernel *kernel)
     double seq = (double)shape->seq;
     double tile = MIN((double)device->tile, seq);
     double n_heads = (double)(shape->batch * shape->heads);
-    double pairs = sim_attention_pairs(shape->seq, shape->window) + seq * (tile - 1) / 2;
-    double flops = (kernel->is_backward ? 5 : 2) * 2 * n_heads * pairs * (double)shape->head_dim;
+    double pairs = shape->n_unmasked_keys > 0
+                       ? seq * (double)shape->n_unmasked_keys
+                       : sim_attention_pairs(shape->seq, shape->window) + seq * (tile - 1) / 2;
+    double key_dim = (double)shape->head_dim;
+    double value_dim = (double)sim_attention_value_dim(shape);
+    double flops = 2 * n_heads * pairs *
+                   (kernel->is_backward ? 3 * key_dim + 2 * value_dim : key_dim + value_dim);
     double busy_share = MIN(n_heads * ceil(seq / tile) / (double)device->compute_units, 1);
 
     double efficiency = shape->method == SIM_ATTENTION_FLASH1 ? device->flash1_efficiency
@@ -72,4 +77,13 @@ double sim_kernel_time_s(const SimDevice *device, const SimKernel *kernel)
     if (bytes_per_s == 0)
         bytes_per_s = device->memory_bytes_per_s * sim_efficiency(device->memory_efficiency);
     return device->kernel_latency_s + MAX(arithmetic_s, traffic_time_s(kernel, bytes_per_s));
+}
+
+double sim_offload_bytes_per_s(const SimDevice *device, SimHostResource resource, guint n_ranks)
+{
+    double n_sharers = (double)MIN(MAX(device->host_devices, 1), n_ranks);
+    if (resource == SIM_HOST_LINK_OUT || resource == SIM_HOST_LINK_IN)
+        return device->host_link_bytes_per_s;
+    return (resource == SIM_HOST_CPU ? device->host_cpu_bytes_per_s : device->nvme_bytes_per_s) /
+           n_sharers;
 }

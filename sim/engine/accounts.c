@@ -26,8 +26,11 @@ static double *find_account(SimRankState *rank)
     gint stream = __builtin_ctz(queue->busy_streams);
     while (stream != SIM_NO_STREAM && !(rank->started_streams & SIM_STREAM_BIT(stream)))
         stream = sim_queue_blocker(queue, (guint)stream);
-    return stream == SIM_NO_STREAM ? &rank->lane->times.host_s
-                                   : account_of_messages(rank, queue->first[stream]->op);
+    if (stream == SIM_NO_STREAM)
+        return &rank->lane->times.host_s;
+    const SimOp *op = queue->first[stream]->op;
+    return op->kind == SIM_OP_OFFLOAD ? &rank->lane->times.offload_s
+                                      : account_of_messages(rank, op);
 }
 
 void sim_rank_account(const SimEngine *engine, SimRankState *rank)

@@ -12,6 +12,9 @@ static void handle(SimEngine *engine, SimEvent event)
     case SIM_EVENT_KERNEL_END:
         sim_rank_end_kernel(engine, &engine->ranks[event.target], event.stream);
         break;
+    case SIM_EVENT_OFFLOAD_END:
+        sim_rank_end_timed_op(engine, &engine->ranks[event.target], event.stream);
+        break;
     case SIM_EVENT_ISSUED:
         sim_rank_account(engine, &engine->ranks[event.target]);
         sim_rank_advance(engine, &engine->ranks[event.target]);
@@ -56,8 +59,8 @@ static double on_flow_end(gpointer data, guint group, double elapsed_s)
 }
 
 /* Ranks with one program and one kind of device share a table, kept in @tables. */
-static const double *kernel_times_s(GHashTable *tables, const SimSchedule *schedule,
-                                    const SimPlatform *platform, guint rank)
+static const double *op_times_s(GHashTable *tables, const SimSchedule *schedule,
+                                const SimPlatform *platform, guint rank)
 {
     gint64 key = (gint64)schedule->program_of_rank[rank] << 32 | platform->places[rank].device;
     double *times_s = g_hash_table_lookup(tables, &key);
@@ -65,13 +68,17 @@ static const double *kernel_times_s(GHashTable *tables, const SimSchedule *sched
         return times_s;
 
     const SimProgram *program = sim_schedule_program(schedule, rank);
+    const SimDevice *device = sim_platform_device(platform, rank);
     times_s = g_new0(double, program->ops->len);
     for (guint i = 0; i < program->ops->len; i++) {
         const SimOp *op = sim_program_op(program, i);
         if (op->kind == SIM_OP_KERNEL)
-            times_s[i] = op->measured_s > 0
-                             ? op->measured_s
-                             : sim_kernel_time_s(sim_platform_device(platform, rank), &op->kernel);
+            times_s[i] =
+                op->measured_s > 0 ? op->measured_s : sim_kernel_time_s(device, &op->kernel);
+        else if (op->kind == SIM_OP_OFFLOAD)
+            times_s[i] = device->kernel_latency_s +
+                         (double)op->kernel.traffic_bytes /
+                             sim_offload_bytes_per_s(device, op->resource, schedule->n_ranks);
     }
     g_hash_table_insert(tables, g_memdup2(&key, sizeof key), times_s);
     return times_s;
@@ -98,7 +105,7 @@ static SimRankState *set_up_ranks(const SimSchedule *schedule, const SimPlatform
         ranks[i] = (SimRankState){
             .index = i,
             .streams = g_new0(SimStreamState, program->streams->len),
-            .kernel_times_s = kernel_times_s(tables, schedule, platform, lane->rank),
+            .op_times_s = op_times_s(tables, schedule, platform, lane->rank),
             .collective_share = sim_platform_device(platform, lane->rank)->collective_share,
             .endpoints = g_new0(SimEndpoint, program->slots->len),
             .lane = lane,

@@ -40,6 +40,11 @@ void sim_rank_end_kernel(SimEngine *engine, SimRankState *rank, guint stream)
     if (!(rank->kernel_streams & SIM_STREAM_BIT(stream)) ||
         rank->streams[stream].end_s > engine->now_s)
         return;
+    sim_rank_end_timed_op(engine, rank, stream);
+}
+
+void sim_rank_end_timed_op(SimEngine *engine, SimRankState *rank, guint stream)
+{
     sim_rank_account(engine, rank);
     sim_rank_finish_op(engine, rank, stream);
     sim_rank_advance(engine, rank);
@@ -50,10 +55,13 @@ static void start_op(SimEngine *engine, SimRankState *rank, const SimOp *op)
     rank->started_streams |= SIM_STREAM_BIT(op->stream);
     rank->streams[op->stream].start_s = engine->now_s;
     rank->streams[op->stream].n_unfinished = op->n_messages;
+    double time_s = rank->op_times_s[op - sim_program_op(rank->queue.cursor.program, 0)];
     if (op->kind == SIM_OP_KERNEL) {
         rank->kernel_streams |= SIM_STREAM_BIT(op->stream);
-        expect_kernel_end(engine, rank, op->stream,
-                          rank->kernel_times_s[op - sim_program_op(rank->queue.cursor.program, 0)]);
+        expect_kernel_end(engine, rank, op->stream, time_s);
+    } else if (op->kind == SIM_OP_OFFLOAD) {
+        sim_agenda_add(&engine->agenda, (SimEvent){engine->now_s + time_s, rank->index,
+                                                   SIM_EVENT_OFFLOAD_END, (guint16)op->stream});
     }
     for (guint i = 0; i < op->n_messages; i++) {
         SimEndpoint *endpoint = &rank->endpoints[op->messages[i].slot];

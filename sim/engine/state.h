@@ -30,7 +30,7 @@ struct SimRankState {
     SimQueue queue;
     SimStreamState *streams;
     guint32 started_streams, kernel_streams;
-    const double *kernel_times_s; /* by stored operation */
+    const double *op_times_s; /* by stored operation: of kernels and offloads */
     double collective_share;
     guint n_running_collectives;
     SimEndpoint *endpoints; /* by slot */
@@ -63,6 +63,7 @@ typedef struct {
 /* Starts whatever can start. */
 void sim_rank_advance(SimEngine *engine, SimRankState *rank);
 void sim_rank_end_kernel(SimEngine *engine, SimRankState *rank, guint stream);
+void sim_rank_end_timed_op(SimEngine *engine, SimRankState *rank, guint stream);
 void sim_rank_finish_op(SimEngine *engine, SimRankState *rank, guint stream);
 
 /* Kernels slow down while any collective runs. @change is 1 or -1. */

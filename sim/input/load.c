@@ -15,17 +15,10 @@ typedef struct {
 
 static const Unmodelled unmodelled[] = {
     {"model.kind", "\"transformer\"", "any model but a transformer"},
-    {"model.experts", "0", "a mixture of experts"},
-    {"model.mla", NULL, "latent attention"},
-    {"parallel.cp", "1", "context parallelism"},
-    {"parallel.cp_exchange", "\"ring\"", "context parallelism"},
-    {"parallel.ep", "1", "expert parallelism"},
-    {"parallel.expert_tp", "1", "expert parallelism"},
     {"parallel.sharding_group_size", NULL, "embedding sharding"},
     {"parallel.use_inter_host_allreduce", NULL, "embedding sharding"},
     {"mesh", NULL, "a named mesh"},
     {"sharding", NULL, "a named mesh"},
-    {"recompute.offload", "[]", "offloading to the host"},
     {"faults", "[]", "a fault"},
 };
 

@@ -6,11 +6,18 @@ const char *const sim_recompute_names[] = {"none", "selective", "per-op", "full"
 static const char *const keep_names[] = {"input", "q",      "k",       "v", "attention",
                                          "out",   "mlp_in", "mlp_out", NULL};
 static const char *const sync_names[] = {"every", "last", "chunk", NULL};
+static const char *const dispatcher_names[] = {"all-to-all", "all-gather", NULL};
+const char *const sim_exchange_names[] = {"ring", "all-to-all", "all-gather", NULL};
+static const char *const tier_names[] = {"none", "cpu", "nvme", NULL};
+static const char *const rule_names[] = {"torch", "deepspeed", "paddle", NULL};
 static const char *const padding_names[] = {"flat", "per-tensor", NULL};
 
 /* A key that is named as its field is, and one that is not. */
 #define KEY(field, kind) #field, SIM_KEY_##kind, offsetof(SimWorkload, field)
 #define NAMED(name, field, kind) name, SIM_KEY_##kind, offsetof(SimWorkload, field)
+
+#define ZERO_SIZE(field) KEY(zero_optimization.field, COUNT), .min = 0, .max = 1e18
+#define ZERO_FLAG(field) KEY(zero_optimization.field, FLAG)
 
 const SimKey sim_workload_keys[] = {
     {KEY(model.name, TEXT),
@@ -51,6 +58,38 @@ const SimKey sim_workload_keys[] = {
      .max = 1e9, .fallback = "0"},
     {KEY(model.sliding_layer_fraction, NUMBER), .help = "share of the layers that use the window",
      .min = 0, .max = 1, .fallback = "1"},
+    {KEY(model.attention_sinks, FLAG), .help = "a learned logit for each head",
+     .fallback = "false"},
+    {KEY(model.experts, COUNT), .help = "routed experts in a layer; 0 for a dense model", .min = 0,
+     .max = 1e6, .fallback = "0"},
+    {KEY(model.top_k, COUNT), .help = "experts that a token goes to", .min = 1, .max = 1e6},
+    {KEY(model.expert_ffn, COUNT), .help = "inner width of an expert; ffn if absent", .min = 1,
+     .max = 1e7},
+    {KEY(model.shared_expert_ffn, COUNT),
+     .help = "inner width of the experts that every token goes to, together", .min = 0, .max = 1e7,
+     .fallback = "0"},
+    {KEY(model.dense_layers, COUNT), .help = "leading layers that have no experts", .min = 0,
+     .max = 1e4, .fallback = "0"},
+    {KEY(model.expert_layer_period, COUNT), .help = "one layer in this many has experts", .min = 1,
+     .max = 1e4, .fallback = "1"},
+    {KEY(model.capacity_factor, NUMBER),
+     .help = "an expert takes this many times its even share of tokens; 0 drops none", .min = 0,
+     .max = 1e3, .fallback = "0"},
+    {KEY(model.router_bias, FLAG), .help = "a trained bias on the router", .fallback = "false"},
+    {KEY(model.mla.kv_rank, COUNT),
+     .help = "width of the latent behind keys and values; turns latent attention on", .min = 1,
+     .max = 1e6},
+    {KEY(model.mla.q_rank, COUNT), .help = "width of the latent behind queries; 0 for none",
+     .min = 0, .max = 1e6, .fallback = "0"},
+    {KEY(model.mla.qk_nope_dim, COUNT), .help = "the part of a query or key head with no position",
+     .min = 1, .max = 1e6},
+    {KEY(model.mla.qk_rope_dim, COUNT), .help = "the rotary part", .min = 1, .max = 1e6},
+    {KEY(model.mla.v_dim, COUNT), .help = "width of a value head", .min = 1, .max = 1e6},
+    {KEY(model.encoder_layers, COUNT),
+     .help = "leading layers that are an encoder, as in T5; any others also attend to it", .min = 0,
+     .max = 1e4, .fallback = "0"},
+    {KEY(model.relative_positions, COUNT), .help = "buckets of T5's position bias", .min = 0,
+     .max = 1e6, .fallback = "0"},
 
     {KEY(framework, TEXT), .help = "a catalogue name or a file of defaults and habits",
      .fallback = SIM_DEFAULT_FRAMEWORK},
@@ -63,6 +102,9 @@ const SimKey sim_workload_keys[] = {
      .choices = sim_dtype_names, .fallback = "bf16"},
     {KEY(grad_dtype, CHOICE), .help = "the type of gradients; the weights' type if absent",
      .choices = sim_dtype_names},
+    {KEY(communication_data_type, CHOICE),
+     .help = "the type in which gradients are reduced; grad_dtype if absent",
+     .choices = sim_dtype_names},
     {KEY(optimizer, CHOICE), .help = "adam and adamw keep two fp32 moments, momentum one, sgd none",
      .choices = optimizer_names, .fallback = "adam"},
 
@@ -72,16 +114,31 @@ const SimKey sim_workload_keys[] = {
      .fallback = "1"},
     {KEY(parallel.pp, COUNT), .help = "pipeline-parallel degree", .min = 1, .max = SIM_MAX_DEVICES,
      .fallback = "1"},
+    {KEY(parallel.cp, COUNT), .help = "context-parallel degree", .min = 1, .max = SIM_MAX_DEVICES,
+     .fallback = "1"},
+    {KEY(parallel.cp_exchange, CHOICE),
+     .help = "how attention sees the other parts of the sequence", .choices = sim_exchange_names,
+     .fallback = "ring"},
+    {KEY(parallel.ep, COUNT), .help = "expert-parallel degree, carved out of dp x cp x tp",
+     .min = 1, .max = SIM_MAX_DEVICES, .fallback = "1"},
+    {KEY(parallel.expert_tp, COUNT),
+     .help = "ranks that split one expert; if absent, tp without ep and 1 with it", .min = 1,
+     .max = SIM_MAX_DEVICES},
+    {KEY(parallel.order, TEXT),
+     .help =
+         "axes in a rank's number, fastest first; shard places the sharding group apart from dp",
+     .fallback = "tp-cp-ep-dp-pp"},
     {KEY(parallel.zero, COUNT),
      .help = "1 shards the optimizer, 2 also gradients, 3 also weights (FSDP)", .min = 0, .max = 3,
      .fallback = "0"},
     {KEY(parallel.shard, COUNT),
-     .help = "size of the sharding group inside dp; all of dp if absent", .min = 1,
+     .help = "size of the sharding group inside dp x cp; all of it if absent", .min = 1,
      .max = SIM_MAX_DEVICES},
     {KEY(parallel.sequence_parallel, FLAG), .help = "shard the residual stream over tp",
      .fallback = "false"},
     {KEY(parallel.schedule, TEXT),
-     .help = "gpipe, 1f1b or interleaved; if absent, 1f1b, or interleaved with chunks"},
+     .help = "gpipe, 1f1b, interleaved, zb1p, interleaved-zb, zbv, dualpipe or dualpipev; "
+             "if absent, 1f1b, or interleaved with chunks"},
     {KEY(parallel.chunks, COUNT), .help = "model chunks on a rank", .min = 1, .max = 1e4,
      .fallback = "1"},
     {KEY(parallel.microbatch_group, COUNT),
@@ -93,6 +150,14 @@ const SimKey sim_workload_keys[] = {
     {KEY(parallel.embedding_is_layer, FLAG),
      .help = "the embedding and the head each take a layer's slot", .fallback = "false"},
 
+    {KEY(moe.dispatcher, CHOICE), .help = "how tokens reach their experts",
+     .choices = dispatcher_names, .fallback = "all-to-all"},
+    {KEY(moe.imbalance, NUMBER), .help = "tokens of the busiest ep rank over the mean", .min = 1,
+     .max = 1e6, .fallback = "1"},
+    {KEY(moe.pad_to_capacity, FLAG),
+     .help = "with a capacity factor, every expert works on its whole capacity",
+     .fallback = "true"},
+
     {NAMED("recompute", recompute.mode, CHOICE), .help = "what the backward pass computes again",
      .choices = sim_recompute_names, .fallback = "none"},
     {KEY(recompute.every, COUNT),
@@ -100,6 +165,8 @@ const SimKey sim_workload_keys[] = {
      .fallback = "1"},
     {KEY(recompute.keep, CHOICE_SET),
      .help = "in place of a mode: recompute all but these and the input", .choices = keep_names},
+    {KEY(recompute.offload, CHOICE_SET), .help = "as keep, but in the host's memory",
+     .choices = keep_names},
 
     {KEY(kernels.attention, CHOICE), .help = "vendor is the device's best",
      .choices = sim_attention_names, .fallback = "flash2"},
@@ -125,6 +192,58 @@ const SimKey sim_workload_keys[] = {
      .help = "raises the default size to this many elements for each dp rank", .min = 0, .max = 1e9,
      .fallback = "0"},
     {KEY(buckets.first_stage_only, FLAG), .help = "other stages use one bucket for each chunk",
+     .fallback = "false"},
+    {KEY(buckets.aligned, FLAG),
+     .help = "with zero 1, align tensors and buckets as Megatron's distributed optimizer does",
+     .fallback = "false"},
+    {KEY(buckets.pad_for_high_busbw, FLAG), .help = "also pad aligned buckets to 65,536 elements",
+     .fallback = "false"},
+
+    {ZERO_SIZE(reduce_bucket_size), .help = "DeepSpeed: the most elements in a gradient bucket",
+     .fallback = "5e8"},
+    {ZERO_FLAG(contiguous_gradients), .help = "copy gradients into a buffer of that size",
+     .fallback = "true"},
+    {ZERO_FLAG(reduce_scatter), .help = "without it, buckets are always all-reduced",
+     .fallback = "true"},
+    {ZERO_FLAG(use_multi_rank_bucket_allreduce),
+     .help = "stages 1 and 2 all-reduce a bucket, and do not reduce each slice to its owner",
+     .fallback = "true"},
+    {ZERO_SIZE(stage3_prefetch_bucket_size), .help = "elements to gather ahead at each module",
+     .fallback = "5e7"},
+    {ZERO_SIZE(stage3_max_live_parameters), .help = "gathered elements at which prefetch stops",
+     .fallback = "1e9"},
+    {ZERO_SIZE(stage3_max_reuse_distance),
+     .help = "weights stay gathered if they are used again within this many elements",
+     .fallback = "1e9"},
+    {ZERO_SIZE(stage3_param_persistence_threshold),
+     .help = "tensors up to this size always stay gathered", .fallback = "1e5"},
+    {ZERO_SIZE(stage3_model_persistence_threshold), .help = "the most elements that do so",
+     .fallback = "1e15"},
+    {ZERO_SIZE(sub_group_size), .help = "a rank's elements that stage 3 updates at a time",
+     .fallback = "1e9"},
+    {KEY(zero_optimization.zero_hpz_partition_size, COUNT),
+     .help = "keep a second shard over this many ranks, and gather from that", .min = 1,
+     .max = SIM_MAX_DEVICES, .fallback = "1"},
+    {ZERO_FLAG(zero_quantized_weights), .help = "gather weights as int8", .fallback = "false"},
+    {ZERO_FLAG(zero_quantized_gradients), .help = "reduce gradients as int4, in two all-to-alls",
+     .fallback = "false"},
+
+    {KEY(offload_optimizer.device, CHOICE),
+     .help = "where the optimizer's state lies; the host's CPU then updates it",
+     .choices = tier_names, .fallback = "none"},
+    {KEY(offload_optimizer.ratio, NUMBER), .help = "the share of it that lies there", .min = 0,
+     .max = 1, .fallback = "1"},
+    {KEY(offload_param.device, CHOICE),
+     .help = "where DeepSpeed's stage 3 keeps the shards of the weights", .choices = tier_names,
+     .fallback = "none"},
+
+    {NAMED("sharding_comm_buffer_size_MB", paddle.comm_buffer_size_mib, COUNT),
+     .help = "Paddle: MiB of weights at which a fused buffer closes; -1 and 0 mean 256",
+     .min = -1e9, .max = 1e9, .fallback = "-1"},
+    {KEY(paddle.split_param, FLAG),
+     .help = "stage 1 v2, in which ranks own ranges of fused buffers and not whole tensors",
+     .fallback = "false"},
+    {KEY(paddle.tensor_fusion, FLAG), .help = "stage 1 v1 fuses each owner's tensors",
      .fallback = "false"},
 
     {KEY(fsdp.prefetch, COUNT), .help = "layers whose weights are gathered ahead, for zero 3",
@@ -152,6 +271,9 @@ const SimKey sim_workload_keys[] = {
      .max = 10, .fallback = "0"},
     {KEY(habits.vocab_multiple, COUNT), .help = "pad the vocabulary to this times tp", .min = 1,
      .max = 1e6, .fallback = "1"},
+    {KEY(habits.sharding_rules, CHOICE),
+     .help = "whose rules group parameters and gradients; torch is DDP, FSDP and Megatron",
+     .choices = rule_names, .fallback = "torch"},
     {KEY(habits.async_tp_backward, FLAG),
      .help = "backward tensor-parallel collectives run beside the layer's other matmul",
      .fallback = "false"},
@@ -176,62 +298,3 @@ const SimKey sim_workload_keys[] = {
      .min = 1, .max = 1024},
     {0},
 };
-
-static gboolean is_absent(const SimWorkload *workload, const char *key)
-{
-    return sim_settings_get(workload->settings, key) == NULL;
-}
-
-static void derive_shape(SimWorkload *workload)
-{
-    SimTransformerShape *model = &workload->model;
-    if (is_absent(workload, "model.kv_heads"))
-        model->kv_heads = model->heads;
-    if (is_absent(workload, "model.head_dim") && model->hidden % model->heads == 0)
-        model->head_dim = model->hidden / model->heads;
-    if (is_absent(workload, "model.rotary"))
-        model->rotary = model->gated && model->learned_positions == 0;
-    if (is_absent(workload, "model.norm"))
-        model->norm = model->gated ? SIM_NORM_RMS : SIM_NORM_LAYER;
-    if (is_absent(workload, "model.bias"))
-        model->bias = !model->gated;
-    if (is_absent(workload, "model.qkv_bias"))
-        model->qkv_bias = model->bias;
-    if (is_absent(workload, "model.out_bias"))
-        model->out_bias = model->bias;
-    if (is_absent(workload, "model.mlp_bias"))
-        model->mlp_bias = model->bias;
-}
-
-static void derive_layout(SimWorkload *workload)
-{
-    SimParallelism *parallel = &workload->parallel;
-    if (is_absent(workload, "parallel.shard"))
-        parallel->shard = parallel->dp;
-    /* As in FSDP2, a group of one rank means false, and the whole sharding group means true. */
-    gint64 *reshard = &workload->fsdp.reshard_after_forward;
-    *reshard = *reshard == 1                                             ? 0
-               : *reshard == SIM_KEY_TRUE || *reshard == parallel->shard ? 1
-                                                                         : *reshard;
-    if (is_absent(workload, "fsdp.gradient_sync"))
-        workload->fsdp.gradient_sync = parallel->pp > 1 ? SIM_SYNC_CHUNK : SIM_SYNC_EVERY;
-    if (!sim_settings_is_given(workload->settings, "buckets.size"))
-        workload->buckets.size =
-            MAX(workload->buckets.size, workload->buckets.size_per_rank * parallel->dp);
-}
-
-gboolean sim_schema_read(SimWorkload *workload, GError **error)
-{
-    if (!sim_keys_read(sim_workload_keys, workload->settings, "", workload, error))
-        return FALSE;
-
-    derive_shape(workload);
-    derive_layout(workload);
-    if (is_absent(workload, "grad_dtype"))
-        workload->grad_dtype = sim_workload_storage_dtype(workload);
-    if (!is_absent(workload, "recompute.keep"))
-        workload->recompute.mode = SIM_RECOMPUTE_KEEP;
-    else if (!is_absent(workload, "recompute.every"))
-        workload->recompute.mode = SIM_RECOMPUTE_FULL;
-    return TRUE;
-}

@@ -65,7 +65,7 @@ static void find_lifetimes(const Storing *storing, const SimBlock *block)
         if (storing->lifetimes[i].use.buffer == unbound)
             storing->lifetimes[i].use.buffer = sim_program_add_buffer(
                 builder->program, (SimBuffer){value->name, value->kind, SIM_SCOPE_PASS,
-                                              value->size_bytes, value->dtype});
+                                              value->size_bytes, .dtype = value->dtype});
     }
 }
 

@@ -5,7 +5,7 @@
 static guint add_resident(SimBuilder *builder, const char *name, SimMemoryKind kind, SimDtype dtype)
 {
     return sim_program_add_buffer(builder->program,
-                                  (SimBuffer){name, kind, SIM_SCOPE_RESIDENT, 0, dtype});
+                                  (SimBuffer){name, kind, SIM_SCOPE_RESIDENT, .dtype = dtype});
 }
 
 void sim_add_state_buffers(SimBuilder *builder)

@@ -7,7 +7,9 @@ void sim_memory_add_resident(const SimProgram *program, double *kind_bytes)
     for (guint i = 0; i < program->buffers->len; i++) {
         const SimBuffer *buffer = sim_program_buffer(program, i);
         kind_bytes[buffer->kind] +=
-            buffer->scope == SIM_SCOPE_RESIDENT ? (double)buffer->size_bytes : 0;
+            buffer->scope == SIM_SCOPE_RESIDENT && buffer->tier == SIM_TIER_DEVICE
+                ? (double)buffer->size_bytes
+                : 0;
     }
 }
 
@@ -16,8 +18,8 @@ gboolean sim_memory_apply(const SimProgram *program, const SimOp *op, SimUseFlag
 {
     gboolean changed = FALSE;
     for (guint i = 0; i < op->n_uses; i++) {
-        if (op->uses[i].flags & flag) {
-            const SimBuffer *buffer = sim_program_buffer(program, op->uses[i].buffer);
+        const SimBuffer *buffer = sim_program_buffer(program, op->uses[i].buffer);
+        if ((op->uses[i].flags & flag) && buffer->tier == SIM_TIER_DEVICE) {
             kind_bytes[buffer->kind] +=
                 (double)(flag == SIM_USE_FREE ? -buffer->size_bytes : buffer->size_bytes);
             changed = TRUE;
@@ -49,6 +51,8 @@ static void find_largest(const SimProgram *program, guint end, SimMemoryPeak *pe
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (guint i = 0; i < n_buffers; i++) {
         const SimBuffer *buffer = sim_program_buffer(program, i);
+        if (buffer->tier != SIM_TIER_DEVICE)
+            continue;
         if (!g_hash_table_contains(by_name, buffer->name))
             g_hash_table_insert(by_name, (gpointer)buffer->name, g_new0(double, 1));
         double *sum_bytes = g_hash_table_lookup(by_name, buffer->name);
@@ -83,4 +87,30 @@ SimMemoryPeak sim_find_memory_peak(const SimProgram *program)
     }
     find_largest(program, peak_end, &peak);
     return peak;
+}
+
+double sim_find_tier_peak_bytes(const SimProgram *program, SimTier tier)
+{
+    double held_bytes = 0;
+    gboolean varies = FALSE;
+    for (guint i = 0; i < program->buffers->len; i++) {
+        const SimBuffer *buffer = sim_program_buffer(program, i);
+        if (buffer->tier == tier && buffer->scope == SIM_SCOPE_RESIDENT)
+            held_bytes += (double)buffer->size_bytes;
+        else
+            varies |= buffer->tier == tier;
+    }
+    double peak_bytes = held_bytes;
+    for (SimCursor at = {.program = program}; varies && sim_cursor_next(&at);) {
+        double freed_bytes = 0;
+        for (const SimBufferUse *use = at.op->uses; use < at.op->uses + at.op->n_uses; use++) {
+            const SimBuffer *buffer = sim_program_buffer(program, use->buffer);
+            double size_bytes = buffer->tier == tier ? (double)buffer->size_bytes : 0;
+            held_bytes += use->flags & SIM_USE_ALLOCATE ? size_bytes : 0;
+            freed_bytes += use->flags & SIM_USE_FREE ? size_bytes : 0;
+        }
+        peak_bytes = MAX(peak_bytes, held_bytes);
+        held_bytes -= freed_bytes;
+    }
+    return peak_bytes;
 }

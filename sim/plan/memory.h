@@ -13,7 +13,10 @@ typedef struct {
     double largest_bytes;
 } SimMemoryPeak;
 
+/* On the device, as all below but the next. */
 SimMemoryPeak sim_find_memory_peak(const SimProgram *program);
+
+double sim_find_tier_peak_bytes(const SimProgram *program, SimTier tier);
 
 /* Each adds to @kind_bytes, which has an entry for each SimMemoryKind. */
 void sim_memory_add_resident(const SimProgram *program, double *kind_bytes);

@@ -58,7 +58,7 @@ static void find_gradient_norm(SimBuilder *builder, guint gradients, gint64 elem
 {
     const SimLayout *layout = &builder->job->layout;
     SimBuffer scalar = {"gradient norm", SIM_MEMORY_COMMUNICATION, SIM_SCOPE_STEP,
-                        sim_dtype_bytes(SIM_FP32), SIM_FP32};
+                        sim_dtype_bytes(SIM_FP32), .dtype = SIM_FP32};
     guint norm = sim_program_add_buffer(builder->program, scalar);
     SimBufferUse uses[] = {{gradients, .flags = SIM_USE_READ},
                            {norm, .flags = SIM_USE_WRITE | SIM_USE_ALLOCATE}};
@@ -85,7 +85,7 @@ static guint widen_gradients(SimBuilder *builder, gint64 elements)
     if (dtype == SIM_FP32)
         return builder->buffers.gradients;
     SimBuffer wide = {"fp32 gradients", SIM_MEMORY_GRADIENTS, SIM_SCOPE_STEP,
-                      elements * sim_dtype_bytes(SIM_FP32), SIM_FP32};
+                      elements * sim_dtype_bytes(SIM_FP32), .dtype = SIM_FP32};
     SimBufferUse uses[] = {
         {builder->buffers.gradients, .flags = SIM_USE_READ},
         {sim_program_add_buffer(builder->program, wide), .flags = SIM_USE_WRITE | SIM_USE_ALLOCATE},

@@ -26,7 +26,7 @@ static guint pool_for(SimBench *bench, SimDtype dtype, guint ordinal, gint64 siz
     if (*pool == 0)
         *pool = sim_program_add_buffer(bench->program,
                                        (SimBuffer){"states", SIM_MEMORY_WEIGHTS, SIM_SCOPE_RESIDENT,
-                                                   bench->pool_bytes, dtype});
+                                                   bench->pool_bytes, .dtype = dtype});
     SimBuffer *buffer = sim_program_buffer(bench->program, *pool);
     buffer->size_bytes = MAX(buffer->size_bytes, size_bytes);
     return *pool;
@@ -40,7 +40,8 @@ static SimBufferUse use_for(SimBench *bench, const SimOperandRole *role, SimUseF
         return (SimBufferUse){
             pool_for(bench, role->dtype, access == SIM_USE_READ ? 0 : ++*n_states, size_bytes),
             .flags = access};
-    SimBuffer buffer = {"operand", SIM_MEMORY_ACTIVATIONS, SIM_SCOPE_PASS, size_bytes, role->dtype};
+    SimBuffer buffer = {"operand", SIM_MEMORY_ACTIVATIONS, SIM_SCOPE_PASS, size_bytes,
+                        .dtype = role->dtype};
     return (SimBufferUse){sim_program_add_buffer(bench->program, buffer),
                           .flags = access | SIM_USE_ALLOCATE | SIM_USE_FREE};
 }

@@ -35,8 +35,8 @@ static void add_both_ways(Builder *builder, SimFunction function, SimRowShape sh
 
 static void add_attention(Builder *builder, gint64 seq, gint64 width, gint64 head_dim)
 {
-    SimAttentionShape shape = {1,   width / head_dim,    width / head_dim, seq, head_dim,
-                               seq, SIM_ATTENTION_VENDOR};
+    SimAttentionShape shape = {
+        1, width / head_dim, width / head_dim, seq, head_dim, seq, .method = SIM_ATTENTION_VENDOR};
     add_kernel(builder,
                (SimKernel){SIM_FUNCTION_ATTENTION, builder->dtype, FALSE, .attention = shape});
     add_kernel(builder,

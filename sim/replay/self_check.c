@@ -236,10 +236,10 @@ static void check_matmuls(Checker *checker, SimKernel kernel)
 static void check_attention(Checker *checker, SimKernel kernel)
 {
     static const SimAttentionShape shapes[] = {
-        {1, 2, 2, 128, 64, 128, SIM_ATTENTION_FLASH2},
-        {2, 6, 2, 72, 32, 72, SIM_ATTENTION_FLASH2},
-        {2, 4, 1, 136, 64, 24, SIM_ATTENTION_FLASH2},
-        {1, 2, 2, 328, 128, 150, SIM_ATTENTION_FLASH2},
+        {1, 2, 2, 128, 64, 128, SIM_ATTENTION_FLASH2, 0, 0},
+        {2, 6, 2, 72, 32, 72, SIM_ATTENTION_FLASH2, 0, 0},
+        {2, 4, 1, 136, 64, 24, SIM_ATTENTION_FLASH2, 0, 0},
+        {1, 2, 2, 328, 128, 150, SIM_ATTENTION_FLASH2, 0, 0},
     };
     if (kernel.dtype == SIM_FP32 && (has(checker, SIM_FP16) || has(checker, SIM_BF16)))
         return;

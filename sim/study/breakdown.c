@@ -28,6 +28,8 @@ SimBreakdown *sim_break_down(const SimExperiment *experiment, const SimTimeline 
         for (guint slot = 0; slot < program->slots->len; slot++)
             add_exposed(breakdown->exposed, sim_program_slot(program, slot)->axis,
                         share * lane->times.exposed_s[slot]);
+        if (lane->times.offload_s > 0)
+            add_exposed(breakdown->exposed, "offload", share * lane->times.offload_s);
         peak_flops_per_s +=
             lane->n_ranks *
             sim_device_peak_flops_per_s(sim_platform_device(experiment->platform, lane->rank),

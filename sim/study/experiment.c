@@ -24,7 +24,7 @@ static gboolean replace_precision(SimWorkload *workload, const char *name, const
                  sim_dtype_names[dtype],
                  sim_dtype_names[workload->precision != dtype ? workload->precision
                                                               : workload->grad_dtype]);
-    workload->precision = workload->grad_dtype = dtype;
+    workload->precision = workload->grad_dtype = workload->communication_data_type = dtype;
     return TRUE;
 }
 
@@ -33,6 +33,7 @@ static gboolean suit_device(SimWorkload *workload, const SimPlatform *platform,
 {
     if (!replace_precision(workload, device->only_precision, platform->name, error))
         return FALSE;
+    workload->node_devices = device->host_devices;
     if (device->launch_s > 0 && !sim_settings_is_given(workload->settings, "habits.launch_time"))
         workload->habits.launch_s = device->launch_s;
 

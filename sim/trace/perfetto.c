@@ -158,7 +158,8 @@ static void write_passes(Writer *writer, guint rank, const SimProgram *program, 
     static const char letters[] = {[SIM_PHASE_FORWARD] = 'F',
                                    [SIM_PHASE_RECOMPUTE] = 'B',
                                    [SIM_PHASE_BACKWARD] = 'B',
-                                   [SIM_PHASE_UPDATE] = 'U'};
+                                   [SIM_PHASE_UPDATE] = 'U',
+                                   [SIM_PHASE_WEIGHT_GRADIENT] = 'W'};
     Pass pass = {0};
     gint unit = 0;
     for (SimCursor at = {.program = program}; sim_cursor_next(&at);) {

@@ -11,9 +11,9 @@
 #define FORMAT_LINE_START FORMAT_NAME "1 "
 
 #define SLOT "(suuub)"
-#define BUFFER "(suuxu)"
-#define KERNEL "(uubxxxxxxxxd)"
-#define OP "(suuuuuuu" KERNEL "a(ux)a(uuii))"
+#define BUFFER "(suuxuu)"
+#define KERNEL "(uubxxxxxxxxxxd)"
+#define OP "(suuuuuuuu" KERNEL "a(ux)a(uuii))"
 #define PROGRAM "(sasa" SLOT "a" BUFFER "a" OP "a(uuii)u)"
 #define SCHEDULE "(a" PROGRAM "aua(uu)a(uu)asud)"
 
@@ -41,12 +41,12 @@ static GVariant *pack_op(const SimOp *op)
     for (guint i = 0; i < op->n_messages; i++)
         g_variant_builder_add(&messages, "(ux)", op->messages[i].slot, op->messages[i].size_bytes);
 
-    return g_variant_new("(suuuuuuu" KERNEL "@a(ux)@a(uuii))", op->name, op->kind, op->stream,
+    return g_variant_new("(suuuuuuuu" KERNEL "@a(ux)@a(uuii))", op->name, op->kind, op->stream,
                          op->wait_streams, op->wait_event, op->signal_event, op->phase,
-                         op->collective, kernel->function, kernel->dtype, kernel->is_backward,
-                         kernel->traffic_bytes, extents[0], extents[1], extents[2], extents[3],
-                         extents[4], extents[5], extents[6], op->measured_s,
-                         g_variant_builder_end(&messages),
+                         op->collective, op->resource, kernel->function, kernel->dtype,
+                         kernel->is_backward, kernel->traffic_bytes, extents[0], extents[1],
+                         extents[2], extents[3], extents[4], extents[5], extents[6], extents[7],
+                         extents[8], op->measured_s, g_variant_builder_end(&messages),
                          pack_list("(uuii)", op->uses, op->n_uses, sizeof *op->uses));
 }
 
@@ -62,7 +62,7 @@ static GVariant *pack_program(const SimProgram *program)
     for (guint i = 0; i < program->buffers->len; i++) {
         const SimBuffer *buffer = sim_program_buffer(program, i);
         g_variant_builder_add(&buffers, BUFFER, buffer->name, buffer->kind, buffer->scope,
-                              buffer->size_bytes, buffer->dtype);
+                              buffer->size_bytes, buffer->dtype, buffer->tier);
     }
     GVariantBuilder ops = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" OP));
     for (guint i = 0; i < program->ops->len; i++)
@@ -136,8 +136,8 @@ static void unpack_slot(GVariant *packed, gpointer program)
 static void unpack_buffer(GVariant *packed, gpointer program)
 {
     SimBuffer buffer = {0};
-    g_variant_get(packed, "(&suuxu)", &buffer.name, &buffer.kind, &buffer.scope, &buffer.size_bytes,
-                  &buffer.dtype);
+    g_variant_get(packed, "(&suuxuu)", &buffer.name, &buffer.kind, &buffer.scope,
+                  &buffer.size_bytes, &buffer.dtype, &buffer.tier);
     buffer.name = g_intern_string(buffer.name);
     sim_program_add_buffer(program, buffer);
 }
@@ -155,15 +155,16 @@ static void unpack_op(GVariant *packed, gpointer program)
     SimKernel *kernel = &op.kernel;
     gint64 *extents = kernel->extents;
     gboolean is_backward = FALSE;
-    g_variant_get(packed, "(&suuuuuuu" KERNEL "**)", &op.name, &op.kind, &op.stream,
+    g_variant_get(packed, "(&suuuuuuuu" KERNEL "**)", &op.name, &op.kind, &op.stream,
                   &op.wait_streams, &op.wait_event, &op.signal_event, &op.phase, &op.collective,
-                  &kernel->function, &kernel->dtype, &is_backward, &kernel->traffic_bytes,
-                  &extents[0], &extents[1], &extents[2], &extents[3], &extents[4], &extents[5],
-                  &extents[6], &op.measured_s, NULL, NULL);
+                  &op.resource, &kernel->function, &kernel->dtype, &is_backward,
+                  &kernel->traffic_bytes, &extents[0], &extents[1], &extents[2], &extents[3],
+                  &extents[4], &extents[5], &extents[6], &extents[7], &extents[8], &op.measured_s,
+                  NULL, NULL);
     g_autoptr(GArray) messages = g_array_new(FALSE, FALSE, sizeof(SimMessage));
     g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(SimBufferUse));
-    for_each_child(packed, 9, unpack_message, messages);
-    unpack_array(packed, 10, uses);
+    for_each_child(packed, 10, unpack_message, messages);
+    unpack_array(packed, 11, uses);
 
     kernel->is_backward = is_backward;
     op.name = g_intern_string(op.name);

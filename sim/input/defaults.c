@@ -1,0 +1,80 @@
+/* The defaults that depend on other keys. */
+#include "input/schema.h"
+
+enum { USUAL_NODE_DEVICES = 8 };
+
+static gboolean is_absent(const SimWorkload *workload, const char *key)
+{
+    return sim_settings_get(workload->settings, key) == NULL;
+}
+
+static void derive_shape(SimWorkload *workload)
+{
+    SimTransformerShape *model = &workload->model;
+    if (is_absent(workload, "model.kv_heads"))
+        model->kv_heads = model->heads;
+    if (is_absent(workload, "model.head_dim") && model->hidden % model->heads == 0)
+        model->head_dim = model->hidden / model->heads;
+    if (model->mla.kv_rank > 0) {
+        model->head_dim = model->mla.qk_nope_dim + model->mla.qk_rope_dim;
+        model->kv_heads = model->heads;
+    }
+    if (is_absent(workload, "model.expert_ffn"))
+        model->expert_ffn = model->ffn;
+    if (is_absent(workload, "model.rotary"))
+        model->rotary =
+            model->gated && model->learned_positions == 0 && model->relative_positions == 0;
+    if (is_absent(workload, "model.norm"))
+        model->norm = model->gated ? SIM_NORM_RMS : SIM_NORM_LAYER;
+    if (is_absent(workload, "model.bias"))
+        model->bias = !model->gated;
+    if (is_absent(workload, "model.qkv_bias"))
+        model->qkv_bias = model->bias;
+    if (is_absent(workload, "model.out_bias"))
+        model->out_bias = model->bias;
+    if (is_absent(workload, "model.mlp_bias"))
+        model->mlp_bias = model->bias;
+}
+
+static void derive_layout(SimWorkload *workload)
+{
+    SimParallelism *parallel = &workload->parallel;
+    if (is_absent(workload, "parallel.shard"))
+        parallel->shard = parallel->dp * parallel->cp;
+    if (is_absent(workload, "parallel.expert_tp"))
+        parallel->expert_tp = parallel->ep > 1 ? 1 : parallel->tp;
+    if (workload->model.experts > 0 &&
+        !sim_settings_is_given(workload->settings, "parallel.sequence_parallel"))
+        parallel->sequence_parallel = TRUE;
+    /* As in FSDP2, a group of one rank means false, and the whole sharding group means true. */
+    gint64 *reshard = &workload->fsdp.reshard_after_forward;
+    *reshard = *reshard == 1                                             ? 0
+               : *reshard == SIM_KEY_TRUE || *reshard == parallel->shard ? 1
+                                                                         : *reshard;
+    if (is_absent(workload, "fsdp.gradient_sync"))
+        workload->fsdp.gradient_sync = parallel->pp > 1 ? SIM_SYNC_CHUNK : SIM_SYNC_EVERY;
+    if (!sim_settings_is_given(workload->settings, "buckets.size"))
+        workload->buckets.size = MAX(workload->buckets.size,
+                                     workload->buckets.size_per_rank * parallel->dp * parallel->cp);
+}
+
+gboolean sim_schema_read(SimWorkload *workload, GError **error)
+{
+    if (!sim_keys_read(sim_workload_keys, workload->settings, "", workload, error))
+        return FALSE;
+
+    derive_shape(workload);
+    derive_layout(workload);
+    if (is_absent(workload, "grad_dtype"))
+        workload->grad_dtype = sim_workload_storage_dtype(workload);
+    if (is_absent(workload, "communication_data_type"))
+        workload->communication_data_type = workload->grad_dtype;
+    workload->offload_param.ratio = 1;
+    workload->node_devices = USUAL_NODE_DEVICES;
+    workload->recompute.keep |= workload->recompute.offload;
+    if (!is_absent(workload, "recompute.keep") || workload->recompute.offload != 0)
+        workload->recompute.mode = SIM_RECOMPUTE_KEEP;
+    else if (!is_absent(workload, "recompute.every"))
+        workload->recompute.mode = SIM_RECOMPUTE_FULL;
+    return TRUE;
+}
