@@ -1,4 +1,5 @@
 /* The fit behind calibrate, on times that follow from a known machine, and compare's arithmetic. */
+#include "cost/kernel_time.h"
 #include "replay/fit.h"
 #include "replay/statistics.h"
 #include "support.h"
@@ -7,10 +8,13 @@ static const double flops_per_s = 100e9;
 static const double packing_bytes_per_s = 20e9;
 static const double bytes_per_s = 10e9;
 static const double link_bytes_per_s = 4e9;
+static const double host_bytes_per_s[SIM_N_HOST_RESOURCES] = {2e9, 6e9, 5e9, 5e9, 7e9};
 
 /* Between two ranks an all-reduce sends its size, and the others half of it. */
 static double known_time_s(const SimOp *op)
 {
+    if (op->kind == SIM_OP_OFFLOAD)
+        return (double)op->kernel.traffic_bytes / host_bytes_per_s[op->resource];
     if (op->kind == SIM_OP_COLLECTIVE)
         return op->messages->size_bytes <= 256
                    ? 0
@@ -28,6 +32,7 @@ START_TEST(test_fit_recovers_a_known_machine)
 {
     const gboolean overlaps = _i;
     g_autoptr(SimProbes) probes = sim_probes_new(sim_find_backend("cpu", NULL), 2, 1U << SIM_FP32);
+    probes->n_host_devices = overlaps ? 2 : 1;
     g_autoptr(SimReplayResult) result = sim_replay_result_new(probes->schedule);
     result->device = (SimBackendDevice){"known", .compute_units = 1, .tile = 1};
     g_array_append_vals(result->steps_s, &(double){1}, 1);
@@ -48,6 +53,11 @@ START_TEST(test_fit_recovers_a_known_machine)
     assert_close(fit.link_bytes_per_s, link_bytes_per_s, 1e-6);
     assert_close(fit.device.collective_efficiencies[SIM_REDUCE_SCATTER], 0.5, 1e-6);
     assert_close(fit.device.collective_share, overlaps ? 0.2 : 1, 1e-6);
+
+    /* The link's two directions count as their harmonic mean. */
+    assert_close(sim_offload_bytes_per_s(&fit.device, SIM_HOST_LINK_IN, 2), 3e9, 1e-6);
+    assert_close(sim_offload_bytes_per_s(&fit.device, SIM_HOST_NVME_READ, 2), 5e9, 1e-6);
+    assert_close(sim_offload_bytes_per_s(&fit.device, SIM_HOST_CPU, 2), 7e9, 1e-6);
 }
 END_TEST
 

@@ -74,6 +74,7 @@ START_TEST(test_kernels_match_their_references)
                  &status, NULL);
     ck_assert_msg(status == 0, "%.900s", report);
     assert_contains(report, "ok   attention");
+    assert_contains(report, "ok   host optimizer");
 }
 END_TEST
 
@@ -214,6 +215,7 @@ START_TEST(test_calibrated_platform_runs_in_the_type_of_the_cpu)
         run_for_json("run " TINY " --platform machine.xml --set precision=bf16");
     ck_assert_str_eq(json_text(result, "precision"), "fp32");
     ck_assert(json_number(result, "mfu") > 0 && json_number(result, "mfu") < 1);
+    ck_assert_ptr_nonnull(json_text(calibration, "properties.host_memory"));
     g_autoptr(cJSON) mixed =
         run_for_json("platform dgx-h100 --devices 64 --set platform.device.preset=machine.xml");
     assert_close(json_number(json_at(mixed, "device_kinds")->child, "flops_per_s"),
@@ -273,5 +275,6 @@ static void add_replay_tests(TCase *tests)
 
 int main(void)
 {
-    return run_suites((TestSuite[]){{"replay", add_replay_tests}, {0}});
+    return run_suites((TestSuite[]){
+        {"replay", add_replay_tests}, {"replayed-toys", add_replayed_toy_tests}, {0}});
 }

@@ -1,6 +1,7 @@
 /* A back end for tests of the driver in the types that only GPUs have. It computes nothing: it
  * checks that every operand of every launch is aligned, of a type that the kernel takes, and
- * inside memory that was allocated. One rank only. */
+ * inside memory that was allocated on the device, and that every copy has an end on each side.
+ * One rank only. */
 #include <glib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,7 @@
 typedef struct {
     char *start;
     int64_t size_bytes;
+    gboolean is_on_host;
 } Allocation;
 
 static GArray *allocations;
@@ -31,12 +33,22 @@ static void close_device(void)
     g_free(event_times_s);
 }
 
-static void *allocate(int64_t size_bytes)
+static void *allocate_on(gboolean is_on_host, int64_t size_bytes)
 {
-    Allocation allocation = {aligned_alloc(256, (size_t)(size_bytes + 255) / 256 * 256),
-                             size_bytes};
+    Allocation allocation = {aligned_alloc(256, (size_t)(size_bytes + 256) / 256 * 256), size_bytes,
+                             is_on_host};
     g_array_append_val(allocations, allocation);
     return allocation.start;
+}
+
+static void *allocate(int64_t size_bytes)
+{
+    return allocate_on(FALSE, size_bytes);
+}
+
+static void *allocate_host(int64_t size_bytes)
+{
+    return allocate_on(TRUE, size_bytes);
 }
 
 static void copy(void *to, const void *from, int64_t size_bytes)
@@ -44,16 +56,34 @@ static void copy(void *to, const void *from, int64_t size_bytes)
     memcpy(to, from, (size_t)size_bytes);
 }
 
-static void check_operand(const SimKernel *kernel, SimArray array, const SimOperandRole *role)
+static gboolean lies_on(gboolean is_on_host, const void *data, int64_t size_bytes)
 {
-    gboolean is_inside = FALSE;
     for (guint i = 0; i < allocations->len; i++) {
         const Allocation *allocation = &g_array_index(allocations, Allocation, i);
-        int64_t offset = (int64_t)((uintptr_t)array.data - (uintptr_t)allocation->start);
-        is_inside |=
-            offset >= 0 && offset % 256 == 0 &&
-            offset + role->elements * sim_dtype_bytes(array.dtype) <= allocation->size_bytes;
+        int64_t offset = (int64_t)((uintptr_t)data - (uintptr_t)allocation->start);
+        if (offset >= 0 && offset % 256 == 0 && offset + size_bytes <= allocation->size_bytes)
+            return allocation->is_on_host == is_on_host;
     }
+    return FALSE;
+}
+
+static void copy_across(unsigned stream G_GNUC_UNUSED, void *to, const void *from,
+                        int64_t size_bytes)
+{
+    gboolean goes_out = lies_on(TRUE, to, size_bytes);
+    if (!lies_on(goes_out, to, size_bytes) || !lies_on(!goes_out, from, size_bytes))
+        sim_backend_fail(SIM_BACKEND_FAILED, "a copy has a bad end");
+    copy(to, from, size_bytes);
+}
+
+static void call_on_host(unsigned stream G_GNUC_UNUSED, void (*function)(void *), void *data)
+{
+    function(data);
+}
+
+static void check_operand(const SimKernel *kernel, SimArray array, const SimOperandRole *role)
+{
+    gboolean is_inside = lies_on(FALSE, array.data, role->elements * sim_dtype_bytes(array.dtype));
     if (!is_inside || array.dtype == SIM_TF32 || (role->is_fixed && array.dtype != role->dtype))
         sim_backend_fail(SIM_BACKEND_FAILED, "%s has a bad operand",
                          sim_kernel_describe(kernel).text);
@@ -97,10 +127,13 @@ const SimBackend sim_backend = {
     .open = open_device,
     .close = close_device,
     .allocate = allocate,
+    .allocate_host = allocate_host,
     .upload = copy,
     .download = copy,
     .prepare = prepare,
     .launch = launch_kernel,
+    .copy = copy_across,
+    .call_on_host = call_on_host,
     .record = record,
     .wait = wait_for,
     .synchronize = synchronize,

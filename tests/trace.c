@@ -2,6 +2,7 @@
 #include <zlib.h>
 
 #include "support.h"
+#include "trace/passes.h"
 
 #define RUN "run source/workloads/small-pipeline.json "
 
@@ -155,10 +156,46 @@ START_TEST(test_gzipped_trace_holds_the_same_text)
 }
 END_TEST
 
+/* Each word is a kernel: its phase, its micro-batch and its unit. */
+static const struct {
+    const char *kernels, *slices;
+} pictures[] = {
+    {"F00 F01 F10 F11 B01 B00 W01 W00", "F0 F1 B0 W0"},
+    {"F30 B17 F30 B17 F31 B16 F31 F40 B27 F40", "F3&B1 F4&B2"},
+    {"B17 F30 B16 F31 B15", "F3&B1"},
+    {"F30 B17 W17 F30 B17", "F3&B1&W1"},
+    {"F30 F31 B13 B12 W13 W12 F32 F33", "F3 B1 W1 F3"},
+    {"F30 F31 B13 B12 F32 F33", "F3 B1 F3"},
+    {"F00 F10 F01 F11", "F0 F1 F0 F1"},
+};
+
+START_TEST(test_passes_that_alternate_are_one_slice)
+{
+    g_auto(GStrv) words = g_strsplit(pictures[_i].kernels, " ", -1);
+    g_autofree SimSpan *spans = g_new0(SimSpan, g_strv_length(words));
+    SimProgram *program = sim_program_new("toy");
+    for (char **word = words; *word != NULL; word++) {
+        SimPhase phase = **word == 'F'   ? SIM_PHASE_FORWARD
+                         : **word == 'B' ? SIM_PHASE_BACKWARD
+                                         : SIM_PHASE_WEIGHT_GRADIENT;
+        sim_program_issue(program, &(SimOp){SIM_OP_KERNEL, .name = "toy", .phase = phase},
+                          (*word)[1] - '0', (*word)[2] - '0');
+    }
+    g_autoptr(GArray) slices = sim_list_pass_slices(program, spans);
+    g_autoptr(GString) names = g_string_new("");
+    for (guint i = 0; i < slices->len; i++)
+        g_string_append_printf(names, "%s%s", i > 0 ? " " : "",
+                               g_array_index(slices, SimPassSlice, i).name);
+    ck_assert_str_eq(names->str, pictures[_i].slices);
+    sim_program_free(program);
+}
+END_TEST
+
 void add_trace_tests(TCase *tests)
 {
     add_table_test(tests, test_slices_on_a_track_do_not_overlap_and_end_with_the_step, jobs);
     add_table_test(tests, test_arrows_pair_up_and_lie_inside_slices, jobs);
     add_table_test(tests, test_memory_counter_reaches_the_peak, jobs);
+    add_table_test(tests, test_passes_that_alternate_are_one_slice, pictures);
     tcase_add_test(tests, test_gzipped_trace_holds_the_same_text);
 }

@@ -32,6 +32,9 @@ static void print_text(const SimCalibration *calibration)
         print_line(sim_kernel_family_names[family], device->family_bytes_per_s[family],
                    SIM_UNIT_BYTES_PER_S, "");
     print_line("memory, optimizer", device->memory_bytes_per_s, SIM_UNIT_BYTES_PER_S, "");
+    print_line("copies with the host", device->host_link_bytes_per_s, SIM_UNIT_BYTES_PER_S, "");
+    print_line("optimizer on the host", device->host_cpu_bytes_per_s, SIM_UNIT_BYTES_PER_S, "");
+    print_line("NVMe", device->nvme_bytes_per_s, SIM_UNIT_BYTES_PER_S, "in host memory");
     print_line("launch", device->launch_s, SIM_UNIT_SECONDS, "");
     print_line("message latency", device->collective_latency_s, SIM_UNIT_SECONDS, "");
     for (guint collective = SIM_ALL_REDUCE; collective <= SIM_REDUCE_SCATTER; collective++)
@@ -119,6 +122,8 @@ static gboolean run(CliArguments *arguments, GError **error)
                         "again on an idle machine, or with more --seconds");
     else if (calibration.spread > 0.05)
         sim_note(notes, "the machine was busy at times; the platform describes its quiet moments");
+    sim_note(notes, "host memory stands in for NVMe, as in a replay; for real drives, set "
+                    "platform.device.nvme_bandwidth");
     guint n_real = replay.backend->runs_on_host ? g_get_num_processors() : (guint)n_ranks;
     guint n_hosts = n_ranks == 1 ? 1 : MAX(MAX(n_real, (guint)n_ranks), LEAST_HOSTS);
     g_autoptr(SimOutput) output = sim_output_open(options.output_path, error);

@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "cli/prediction.h"
+#include "plan/memory.h"
 #include "replay/solo.h"
 #include "trace/schedule_file.h"
 
@@ -135,8 +136,8 @@ static gboolean emulate(SimExperiment *experiment, const SimReplayOptions *repla
 
     sim_kernel_table_apply(table, experiment->schedule);
     sim_note(notes,
-             "rank %s ran for real on %s; messages, memory capacity and the peak behind MFU are "
-             "those of %s",
+             "rank %s ran for real on %s; messages, offloads, memory capacity and the peak behind "
+             "MFU are those of %s",
              options.solo, result->device.name, experiment->platform->name);
     sim_note(notes,
              "the times of its %u kinds of kernel are in %s; name that file after the workload to "
@@ -145,6 +146,15 @@ static gboolean emulate(SimExperiment *experiment, const SimReplayOptions *repla
     return cli_predict(
         experiment,
         &(CliPredictionOptions){.trace_path = options.trace_path, .wants_json = wants_json}, error);
+}
+
+static gboolean uses_nvme(const SimSchedule *schedule)
+{
+    for (guint i = 0; i < schedule->programs->len; i++) {
+        if (sim_find_tier_peak_bytes(schedule->programs->pdata[i], SIM_TIER_NVME) > 0)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static gboolean run(CliArguments *arguments, GError **error)
@@ -164,6 +174,9 @@ static gboolean run(CliArguments *arguments, GError **error)
     if (sim_settings_is_given(experiment->workload->settings, "platform"))
         sim_note(experiment->workload->notes,
                  "the platform has no effect on a replay, which runs on real devices");
+    if (uses_nvme(experiment->schedule))
+        sim_note(experiment->workload->notes,
+                 "NVMe is replayed as host memory, so its copies run at memory's speed");
     if (options.schedule_path != NULL)
         return write_schedule(experiment, replay.backend, arguments->wants_json, error);
     return replay_all(experiment, &replay, arguments->wants_json, error);

@@ -9,6 +9,7 @@ typedef struct {
 
 typedef struct {
     const SimProgram *program;
+    SimSide side;
     SimArena *arena;
     GArray *holes;     /* Block, in the order of their offsets */
     GHashTable *alive; /* an instance, to its offset */
@@ -18,8 +19,10 @@ typedef struct {
 
 static gint64 padded_bytes(const Planner *planner, guint buffer)
 {
-    return sim_round_up(sim_program_buffer(planner->program, buffer)->size_bytes,
-                        SIM_ARENA_ALIGNMENT_BYTES);
+    const SimBuffer *entry = sim_program_buffer(planner->program, buffer);
+    return sim_buffer_side(entry) == planner->side
+               ? sim_round_up(entry->size_bytes, SIM_ARENA_ALIGNMENT_BYTES)
+               : 0;
 }
 
 /* Best fit. The last hole has no end. */
@@ -44,6 +47,8 @@ static gint64 take(Planner *planner, gint64 size_bytes)
 
 static void give_back(Planner *planner, Block block)
 {
+    if (block.size_bytes == 0)
+        return;
     planner->held_bytes -= block.size_bytes;
     guint index = 0;
     while (g_array_index(planner->holes, Block, index).offset < block.offset)
@@ -104,7 +109,7 @@ static gboolean place_use(Planner *planner, const SimCursor *at, const SimBuffer
 
     if (use->flags & SIM_USE_FREE) {
         g_hash_table_remove(planner->alive, &instance);
-        if (at->op->stream == SIM_STREAM_COMPUTE)
+        if (at->op->stream == SIM_STREAM_COMPUTE || planner->side == SIM_ON_HOST)
             give_back(planner, block);
         else
             g_array_append_val(planner->in_flight, block);
@@ -131,7 +136,7 @@ static gboolean place_op(Planner *planner, const SimCursor *at, GError **error)
     return TRUE;
 }
 
-SimArena *sim_arena_plan(const SimProgram *program, GError **error)
+SimArena *sim_arena_plan(const SimProgram *program, SimSide side, GError **error)
 {
     g_autoptr(SimArena) arena = g_new0(SimArena, 1);
     arena->resident_offsets = g_new0(gint64, program->buffers->len + 1);
@@ -141,7 +146,7 @@ SimArena *sim_arena_plan(const SimProgram *program, GError **error)
     g_autoptr(GHashTable) alive =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
     g_array_append_vals(holes, &(Block){0, G_MAXINT64}, 1);
-    Planner planner = {program, arena, holes, alive, in_flight, 0};
+    Planner planner = {program, side, arena, holes, alive, in_flight, 0};
 
     for (guint i = 0; i < program->buffers->len; i++) {
         if (sim_program_buffer(program, i)->scope == SIM_SCOPE_RESIDENT)

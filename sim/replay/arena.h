@@ -1,9 +1,18 @@
-/* Where each buffer lies in one block of device memory, settled before the replay starts, so that
+/* Where each buffer lies in one block of memory, settled before the replay starts, so that
  * a step allocates nothing. */
 #pragma once
 
 #include "core/program.h"
 
+/* Each has an arena. A replay keeps in the host's memory what belongs on NVMe. */
+typedef enum { SIM_ON_DEVICE, SIM_ON_HOST, SIM_N_SIDES } SimSide;
+
+static inline SimSide sim_buffer_side(const SimBuffer *buffer)
+{
+    return buffer->tier == SIM_TIER_DEVICE ? SIM_ON_DEVICE : SIM_ON_HOST;
+}
+
+/* The offsets of the other side's buffers mean nothing. */
 typedef struct {
     gint64 size_bytes;
     gint64 resident_bytes;    /* at its start */
@@ -13,7 +22,7 @@ typedef struct {
 } SimArena;
 
 /* Fails if a buffer is used while it is not allocated. */
-SimArena *sim_arena_plan(const SimProgram *program, GError **error);
+SimArena *sim_arena_plan(const SimProgram *program, SimSide side, GError **error);
 void sim_arena_free(SimArena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimArena, sim_arena_free)
 

@@ -25,9 +25,11 @@ typedef struct {
  *     backward        A[m,k] B[k,n]                 C = A B / sqrt(k)
  *   WEIGHT_GRADIENT   A[k,m] B[k,n]                 C = A' B / sqrt(k) + C / 2
  *     Each has @batch of those in a row. In fp8, A and B always lie as in the forward MATMUL.
- *   ATTENTION         q[b,s,heads,d] k v[b,s,kv,d]  out as q, lse[b,heads,s] in fp32
+ *   ATTENTION         q[b,s,heads,d] k[b,t,kv,d]    out[b,s,heads,e], lse[b,heads,s] in fp32
+ *                     v[b,t,kv,e]
  *     backward        dout q k v out lse            dq dk dv
- *     Scores are q k' / sqrt(d); query i sees keys i - window + 1 to i.
+ *     Scores are q k' / sqrt(d), and e is the value_dim. Query i sees keys i - window + 1 to i of
+ *     t = s, or all of t = n_unmasked_keys.
  *   COLUMN_SUM        x[rows,columns]               s[columns] = sum / sqrt(rows) + s / 2
  *   SQUARE_SUM        x[rows,columns]               s[1] = the mean square, in fp32
  *   EMBEDDING         table[depth,columns]          y[r] = table[sim_token(r, depth)]
@@ -62,7 +64,8 @@ typedef struct SimGroupSetup {
 } SimGroupSetup;
 
 /* One message. @size_bytes is as nccl-tests counts it. Where a collective's two sides overlap, the
- * smaller is the member's own part of the larger. In a transfer, member 0 sends to member 1, and
+ * smaller is the member's own part of the larger; those of an all-to-all or a sendrecv never do.
+ * Member 0 is the root of a broadcast or a reduce. In a transfer, member 0 sends to member 1, and
  * the side that a member does not use is NULL. */
 typedef struct {
     void *group; /* from connect() */
@@ -73,11 +76,14 @@ typedef struct {
 
 /* Work on a stream runs in order, and the calls that take a stream may return before it has run. */
 typedef struct {
+    bool runs_on_host; /* the device is one of the host's cores, and shares its memory */
     SimBackendDevice (*open)(const SimBackendSetup *setup);
     void (*close)(void); /* also frees memory, plans and groups */
 
     void *(*allocate)(int64_t size_bytes);
-    /* Both have finished when they return. No stream may be using that memory. */
+    void *(*allocate_host)(int64_t size_bytes); /* pinned, where that matters */
+    /* Both have finished when they return. No stream may be using that memory, which may also be
+     * from allocate_host(). */
     void (*upload)(void *device, const void *host, int64_t size_bytes);
     void (*download)(void *host, const void *device, int64_t size_bytes);
 
@@ -86,9 +92,13 @@ typedef struct {
     void *(*prepare)(const SimLaunch *launch);
     void (*launch)(void *plan, const SimLaunch *launch);
 
+    /* Between the device and memory from allocate_host(), either way. */
+    void (*copy)(unsigned stream, void *to, const void *from, int64_t size_bytes);
+    /* The stream waits for @function, which may run on another thread and calls no back end. */
+    void (*call_on_host)(unsigned stream, void (*function)(void *), void *data);
+
     /* Every member calls this, and all ranks connect their groups in one global order. */
     void *(*connect)(const SimGroupSetup *group);
-    /* All-reduce, all-gather, reduce-scatter or all-to-all. */
     void (*collective)(unsigned stream, SimCollective collective, const SimWire *wire);
     void (*transfer)(unsigned stream, const SimWire *wires, unsigned n_wires); /* all at once */
 

@@ -92,6 +92,45 @@ guint sim_bench_store_collective(SimBench *bench, SimCollective collective, gint
     return sim_program_store(bench->program, &op);
 }
 
+static SimBufferUse use_host_pool(SimBench *bench, guint ordinal, SimUseFlags access,
+                                  gint64 size_bytes)
+{
+    guint *pool = &bench->host_pools[ordinal];
+    if (*pool == 0)
+        *pool = sim_program_add_buffer(
+            bench->program, (SimBuffer){"host states", SIM_MEMORY_OPTIMIZER, SIM_SCOPE_RESIDENT,
+                                        .dtype = SIM_FP32, .tier = SIM_TIER_HOST});
+    SimBuffer *buffer = sim_program_buffer(bench->program, *pool);
+    buffer->size_bytes = MAX(buffer->size_bytes, size_bytes);
+    return (SimBufferUse){*pool, .flags = access};
+}
+
+guint sim_bench_store_offload(SimBench *bench, SimHostResource resource, gint64 size_bytes)
+{
+    SimBufferUse uses[3] = {use_host_pool(bench, 0, SIM_USE_READ, size_bytes),
+                            use_host_pool(bench, 1, SIM_USE_WRITE, 2 * size_bytes),
+                            use_host_pool(bench, 2, SIM_USE_WRITE, size_bytes)};
+    SimOp op = {SIM_OP_OFFLOAD,
+                .name = sim_host_resource_names[resource],
+                .resource = resource,
+                .stream = sim_program_add_stream(bench->program, sim_host_resource_names[resource]),
+                .wait_streams = SIM_ALL_STREAMS,
+                .kernel.traffic_bytes = size_bytes,
+                .uses = uses,
+                .n_uses = resource == SIM_HOST_CPU ? 3 : 2};
+    if (resource == SIM_HOST_LINK_OUT)
+        uses[0].buffer = pool_for(bench, SIM_FP32, 0, size_bytes);
+    if (resource == SIM_HOST_LINK_IN)
+        uses[1].buffer = pool_for(bench, SIM_FP32, 1, size_bytes);
+    if (resource == SIM_HOST_CPU) {
+        op.kernel = (SimKernel){SIM_FUNCTION_OPTIMIZER, SIM_FP32,
+                                .block = {1, size_bytes / sim_dtype_bytes(SIM_FP32), 2}};
+        SimOperandRoles roles = sim_kernel_roles(&op.kernel);
+        op.kernel.traffic_bytes = sim_roles_traffic_bytes(&roles);
+    }
+    return sim_program_store(bench->program, &op);
+}
+
 void sim_bench_issue(SimBench *bench, guint op)
 {
     sim_program_call(bench->program, (SimCall){op, 1, SIM_NO_INDEX, SIM_NO_INDEX});

@@ -7,6 +7,7 @@ typedef struct {
     SimSchedule *schedule;
     SimProgram *program;
     guint pools[SIM_N_DTYPES][3]; /* resident buffers that stand for model states, or 0 */
+    guint host_pools[3];          /* the same on the host, in fp32 */
     gint64 pool_bytes;
     guint group_slot;
 } SimBench;
@@ -19,6 +20,9 @@ SimBench sim_bench_new(guint n_ranks, SimDtype precision, gint64 pool_bytes);
  * given that of its operands. */
 guint sim_bench_store_kernel(SimBench *bench, SimKernel kernel);
 guint sim_bench_store_collective(SimBench *bench, SimCollective collective, gint64 size_bytes);
+
+/* A copy of @size_bytes, or for the host's CPU an Adam step on as many bytes of fp32 weights. */
+guint sim_bench_store_offload(SimBench *bench, SimHostResource resource, gint64 size_bytes);
 
 void sim_bench_issue(SimBench *bench, guint op);
 

@@ -2,6 +2,7 @@
 
 #include "core/units.h"
 #include "platform/export.h"
+#include "replay/host_memory.h"
 
 /* One tiny kernel, to learn which types the device has. */
 static gboolean ask_dtypes(const SimReplayOptions *options, guint *dtypes, GPtrArray *notes,
@@ -35,6 +36,8 @@ gboolean sim_calibrate(const SimReplayOptions *options, guint n_ranks, SimCalibr
         return FALSE;
     *calibration = sim_fit_calibration(probes, result);
     calibration->device.only_precision = options->backend->only_precision;
+    calibration->device.host_memory_bytes =
+        (double)sim_host_memory().total_bytes * probes->n_host_devices / n_ranks;
     return TRUE;
 }
 

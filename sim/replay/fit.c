@@ -137,6 +137,32 @@ static void fit_kernels(const Fit *fit, SimDtype dtype)
     device->memory_bytes_per_s = device->family_bytes_per_s[SIM_KERNEL_OPTIMIZER];
 }
 
+/* Of one rank, over the resources from @first to @last. */
+static double offload_rate(const Fit *fit, SimHostResource first, SimHostResource last)
+{
+    double total_bytes = 0;
+    double total_s = 0;
+    for (SimHostResource resource = first; resource <= last; resource++) {
+        guint op = fit->probes->offloads[resource];
+        double duration_s = timing_of(fit, op).duration_s;
+        total_bytes += (double)sim_program_op(fit->program, op)->kernel.traffic_bytes;
+        total_s += MAX(duration_s - fit->device->kernel_latency_s, duration_s / 10);
+    }
+    return total_bytes / total_s;
+}
+
+/* A device has its own link. The host's cores and drives serve all its devices at once. */
+static void fit_host(const Fit *fit)
+{
+    SimDevice *device = fit->device;
+    guint n_devices = fit->probes->n_host_devices;
+    device->host_devices = n_devices;
+    device->host_link_bytes_per_s = offload_rate(fit, SIM_HOST_LINK_OUT, SIM_HOST_LINK_IN);
+    device->nvme_bytes_per_s =
+        n_devices * offload_rate(fit, SIM_HOST_NVME_WRITE, SIM_HOST_NVME_READ);
+    device->host_cpu_bytes_per_s = n_devices * offload_rate(fit, SIM_HOST_CPU, SIM_HOST_CPU);
+}
+
 /* What each rank sends, over the time beyond the latency. */
 static double bus_rate(const Fit *fit, SimCollective collective, GArray *errors)
 {
@@ -204,6 +230,7 @@ SimCalibration sim_fit_calibration(const SimProbes *probes, const SimReplayResul
     };
     Fit fit = {probes, result, sim_schedule_program(probes->schedule, 0), &calibration.device};
     fit_kernels(&fit, probes->schedule->precision);
+    fit_host(&fit);
     calibration.matmul_error = matmul_error(&fit, probes->schedule->precision);
     for (guint i = 0; i < probes->kernels->len; i++)
         calibration.probes_s +=

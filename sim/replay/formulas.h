@@ -12,6 +12,13 @@
 #define SIM_FORMULA static inline __attribute__((always_inline))
 #endif
 
+/* Compiles a loop for wide vectors too, and picks the version when the program loads. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define SIM_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define SIM_VECTORISED
+#endif
+
 SIM_FORMULA float sim_clamp(float x, float limit)
 {
     return fminf(fmaxf(x, -limit), limit);

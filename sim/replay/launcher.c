@@ -13,12 +13,19 @@
 
 static const double process_overhead_bytes = 50e6; /* libraries and MPI's buffers */
 
+static double host_peak_bytes(const SimProgram *program, const SimBackendKind *backend)
+{
+    return (backend->runs_on_host ? sim_find_memory_peak(program).peak_bytes : 0) +
+           sim_find_tier_peak_bytes(program, SIM_TIER_HOST) +
+           sim_find_tier_peak_bytes(program, SIM_TIER_NVME);
+}
+
 static gboolean check_room(const SimSchedule *schedule, const SimBackendKind *backend,
                            GPtrArray *notes, GError **error)
 {
     g_autofree double *peaks_bytes = g_new0(double, schedule->programs->len);
-    for (guint i = 0; backend->runs_on_host && i < schedule->programs->len; i++)
-        peaks_bytes[i] = sim_find_memory_peak(schedule->programs->pdata[i]).peak_bytes;
+    for (guint i = 0; i < schedule->programs->len; i++)
+        peaks_bytes[i] = host_peak_bytes(schedule->programs->pdata[i], backend);
     double needed_bytes = 0;
     for (guint rank = 0; rank < schedule->n_ranks; rank++)
         needed_bytes += peaks_bytes[schedule->program_of_rank[rank]] + process_overhead_bytes;

@@ -11,8 +11,9 @@ static SimOperandRoles matmul_roles(const SimKernel *kernel)
     bool is_gradient = kernel->function == SIM_FUNCTION_WEIGHT_GRADIENT;
     SimDtype dtype = stored(kernel->dtype);
     SimOperandRole a = {shape->batch * shape->m * shape->k, dtype, .is_fixed = true};
-    SimOperandRole b = {shape->batch * shape->k * shape->n, dtype, true,
-                        .is_state = !is_gradient && shape->batch == 1};
+    /* A batch is one of experts, with weights, or of attention's heads, with none. */
+    SimOperandRole b = {shape->batch * shape->k * shape->n, dtype, true, .is_state = !is_gradient,
+                        .is_adaptable = !is_gradient && shape->batch > 1};
     SimOperandRole c = {shape->batch * shape->m * shape->n, dtype == SIM_FP8 ? SIM_BF16 : dtype,
                         .is_state = is_gradient, .is_updated = is_gradient};
     return (SimOperandRoles){2, 1, {a, b}, {c}};
@@ -21,14 +22,17 @@ static SimOperandRoles matmul_roles(const SimKernel *kernel)
 static SimOperandRoles attention_roles(const SimKernel *kernel)
 {
     const SimAttentionShape *shape = &kernel->attention;
-    int64_t n_tokens = shape->batch * shape->seq;
-    SimOperandRole q = {n_tokens * shape->heads * shape->head_dim, stored(kernel->dtype),
-                        .is_fixed = true};
-    SimOperandRole kv = {n_tokens * shape->kv_heads * shape->head_dim, q.dtype, .is_fixed = true};
-    SimOperandRole lse = {n_tokens * shape->heads, SIM_FP32, .is_fixed = true};
+    int64_t n_queries = shape->batch * shape->seq * shape->heads;
+    int64_t n_keys = shape->batch * sim_attention_key_length(shape) * shape->kv_heads;
+    int64_t value_dim = sim_attention_value_dim(shape);
+    SimOperandRole q = {n_queries * shape->head_dim, stored(kernel->dtype), .is_fixed = true};
+    SimOperandRole k = {n_keys * shape->head_dim, q.dtype, .is_fixed = true};
+    SimOperandRole v = {n_keys * value_dim, q.dtype, .is_fixed = true};
+    SimOperandRole out = {n_queries * value_dim, q.dtype, .is_fixed = true};
+    SimOperandRole lse = {n_queries, SIM_FP32, .is_fixed = true};
     if (kernel->is_backward)
-        return (SimOperandRoles){6, 3, {q, q, kv, kv, q, lse}, {q, kv, kv}};
-    return (SimOperandRoles){3, 2, {q, kv, kv}, {q, lse}};
+        return (SimOperandRoles){6, 3, {out, q, k, v, out, lse}, {q, k, v}};
+    return (SimOperandRoles){3, 2, {q, k, v}, {out, lse}};
 }
 
 static SimOperandRole updated(SimOperandRole role)
@@ -55,8 +59,10 @@ SimOperandRoles sim_kernel_roles(const SimKernel *kernel)
         return attention_roles(kernel);
 
     bool back = kernel->is_backward;
+    /* Copies and sums also fill buckets and accumulate gradients. */
     SimOperandRole x = {kernel->block.rows * kernel->block.columns, stored(kernel->dtype),
-                        .is_fixed = false};
+                        .is_adaptable = kernel->function == SIM_FUNCTION_COPY ||
+                                        kernel->function == SIM_FUNCTION_ADD};
     SimOperandRole mask = {x.elements, SIM_MASK, .is_fixed = true};
     SimOperandRole state = {x.elements, x.dtype, .is_state = true};
     SimOperandRole row = {kernel->block.columns, x.dtype, .is_state = true};

@@ -9,6 +9,7 @@ typedef struct {
     bool is_fixed;     /* no other type will do */
     bool is_state;     /* weights, their gradients or the optimizer's state */
     bool is_updated;   /* an output that is also read */
+    bool is_adaptable; /* may lie in the other kind of buffer, failing one of its own */
     int64_t n_touched; /* of its elements, if not all */
 } SimOperandRole;
 
@@ -16,6 +17,11 @@ typedef struct {
     unsigned n_inputs, n_outputs;
     SimOperandRole inputs[SIM_MAX_LAUNCH_INPUTS], outputs[SIM_MAX_LAUNCH_OUTPUTS];
 } SimOperandRoles;
+
+static inline int64_t sim_attention_key_length(const SimAttentionShape *shape)
+{
+    return shape->n_unmasked_keys > 0 ? shape->n_unmasked_keys : shape->seq;
+}
 
 SimOperandRoles sim_kernel_roles(const SimKernel *kernel);
 

@@ -12,6 +12,19 @@ int64_t sim_collective_part_bytes(SimCollective collective, int64_t size_bytes, 
                                                                             : size_bytes;
 }
 
+bool sim_collective_works_in_place(SimCollective collective)
+{
+    return collective != SIM_ALL_TO_ALL && collective != SIM_SENDRECV;
+}
+
+int64_t sim_collective_wire_bytes(SimCollective collective, int64_t size_bytes, SimDtype dtype,
+                                  int n_members)
+{
+    bool divides = collective == SIM_ALL_GATHER || collective == SIM_REDUCE_SCATTER ||
+                   collective == SIM_ALL_TO_ALL;
+    return size_bytes - size_bytes % (sim_dtype_bytes(dtype) * (divides ? n_members : 1));
+}
+
 SimWire sim_collective_wire(SimCollective collective, SimWire sizes, int index, int n_members,
                             void *whole, void *other)
 {
@@ -39,7 +52,8 @@ int64_t sim_payload_space_bytes(const SimPayloadCase *message)
 static bool sums(const SimPayloadCase *message)
 {
     return !message->is_transfer &&
-           (message->collective == SIM_ALL_REDUCE || message->collective == SIM_REDUCE_SCATTER);
+           (message->collective == SIM_ALL_REDUCE || message->collective == SIM_REDUCE_SCATTER ||
+            message->collective == SIM_REDUCE);
 }
 
 /* Whole numbers up to 16 are exact in every type. In a sum, two members contribute to each
@@ -56,8 +70,11 @@ static float sent_value(const SimPayloadCase *message, int64_t member, int64_t e
 static float expected_value(const SimPayloadCase *message, int64_t element)
 {
     int64_t part = message->size_bytes / sim_dtype_bytes(message->dtype) / message->n_members;
-    if (message->is_transfer)
+    if (message->is_transfer || message->collective == SIM_BROADCAST)
         return sent_value(message, 0, element);
+    if (message->collective == SIM_SENDRECV)
+        return sent_value(message, (message->index + message->n_members - 1) % message->n_members,
+                          element);
     if (message->collective == SIM_ALL_GATHER)
         return sent_value(message, element / part, element % part);
     if (message->collective == SIM_ALL_TO_ALL)
@@ -118,7 +135,9 @@ int64_t sim_check_payload(const SimPayloadCase *message, unsigned stream, void *
         sim_backend.collective(stream, message->collective, &wire);
     sim_backend.record(stream, 0);
     sim_backend.synchronize(0);
-    int64_t wrong = find_wrong(message, wire.receive, received_bytes, chunk);
+    bool has_result =
+        message->is_transfer || message->collective != SIM_REDUCE || message->index == 0;
+    int64_t wrong = has_result ? find_wrong(message, wire.receive, received_bytes, chunk) : -1;
     free(chunk);
     return wrong;
 }

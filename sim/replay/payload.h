@@ -25,5 +25,12 @@ int64_t sim_check_payload(const SimPayloadCase *message, unsigned stream, void *
 SimWire sim_collective_wire(SimCollective collective, SimWire sizes, int index, int n_members,
                             void *whole, void *other);
 
-/* The size of that smaller side. */
+/* NCCL has no all-to-all in place, and a sendrecv would overwrite what it sends. */
+bool sim_collective_works_in_place(SimCollective collective);
+
+/* What is sent of @size_bytes: whole elements, and as many for each member if they are divided. */
+int64_t sim_collective_wire_bytes(SimCollective collective, int64_t size_bytes, SimDtype dtype,
+                                  int n_members);
+
+/* The size of a collective's smaller side. */
 int64_t sim_collective_part_bytes(SimCollective collective, int64_t size_bytes, int n_members);

@@ -75,6 +75,19 @@ static void repeat(Builder *builder, guint op, guint n_times)
         sim_bench_issue(&builder->bench, op);
 }
 
+/* The optimizer goes through all of the host's pools, and each copy through a part. */
+static void add_offloads(Builder *builder)
+{
+    gint64 weight_bytes = builder->scale << 25;
+    for (SimHostResource resource = 0; resource < SIM_N_HOST_RESOURCES; resource++) {
+        guint n_parts = resource == SIM_HOST_CPU ? 1 : 4;
+        guint op = sim_bench_store_offload(&builder->bench, resource, weight_bytes / n_parts);
+        builder->probes->offloads[resource] = op;
+        repeat(builder, op, n_parts);
+    }
+    sim_bench_wait(&builder->bench);
+}
+
 /* A small collective goes first each time, so that waiting for a slower rank is not counted. */
 static void add_collectives(Builder *builder, guint n_ranks)
 {
@@ -124,6 +137,8 @@ SimProbes *sim_probes_new(const SimBackendKind *backend, guint n_ranks, guint dt
         sim_bench_new(n_ranks, backend->usual_dtype, pool_bytes * backend->probe_scale), probes,
         backend->usual_dtype, backend->probe_scale};
     probes->schedule = builder.bench.schedule;
+    /* A rank that is a core offloads to that core, however many others there are. */
+    probes->n_host_devices = backend->runs_on_host ? 1 : n_ranks;
     probes->kernels = g_array_new(FALSE, FALSE, sizeof(guint));
     probes->collectives = g_array_new(FALSE, FALSE, sizeof(guint));
 
@@ -139,6 +154,7 @@ SimProbes *sim_probes_new(const SimBackendKind *backend, guint n_ranks, guint dt
                        512 * builder.scale);
     }
     add_update(&builder);
+    add_offloads(&builder);
     if (n_ranks > 1)
         add_collectives(&builder, n_ranks);
     return probes;

@@ -8,7 +8,9 @@
 typedef struct {
     SimSchedule *schedule;
     GArray *kernels, *collectives; /* guint */
-    guint tiny_kernel;             /* too small to take any time but its launch */
+    guint offloads[SIM_N_HOST_RESOURCES];
+    guint n_host_devices;  /* ranks that share a host's cores and memory */
+    guint tiny_kernel;     /* too small to take any time but its launch */
     guint tiny_collective; /* with one rank, there are no collectives and none of the rest */
     guint lone_kernel, shadowed_kernel,
         shadowing_collective; /* one kernel, alone and beside a collective */

@@ -6,6 +6,7 @@
 
 #include "replay/formulas.h"
 #include "replay/numbers.h"
+#include "replay/operands.h"
 
 static double bounded(double x)
 {
@@ -44,24 +45,29 @@ static void matmul(const SimReference *r)
     }
 }
 
-/* One query of one head, and the keys that it sees. Offsets count elements. */
+/* One query of one head, and the keys that it sees. Each is a row of its array. */
 typedef struct {
-    int64_t q_offset, lse_offset;
-    int64_t kv_offset, kv_stride, n_keys;
+    int64_t row, lse_offset;
+    int64_t first_key, key_stride, n_keys;
 } Query;
 
 static Query find_query(const SimAttentionShape *s, int64_t index)
 {
     int64_t head = index % s->heads, i = index / s->heads % s->seq, b = index / s->heads / s->seq;
-    int64_t first_key = i < s->window ? 0 : i - s->window + 1;
+    int64_t first = s->n_unmasked_keys > 0 || i < s->window ? 0 : i - s->window + 1;
     int64_t kv_head = head / (s->heads / s->kv_heads);
     return (Query){
-        .q_offset = index * s->head_dim,
+        .row = index,
         .lse_offset = (b * s->heads + head) * s->seq + i,
-        .kv_offset = ((b * s->seq + first_key) * s->kv_heads + kv_head) * s->head_dim,
-        .kv_stride = s->kv_heads * s->head_dim,
-        .n_keys = i - first_key + 1,
+        .first_key = (b * sim_attention_key_length(s) + first) * s->kv_heads + kv_head,
+        .key_stride = s->kv_heads,
+        .n_keys = s->n_unmasked_keys > 0 ? s->n_unmasked_keys : i - first + 1,
     };
+}
+
+static int64_t key_row(Query query, int64_t j)
+{
+    return query.first_key + j * query.key_stride;
 }
 
 /* p = softmax(q k' / sqrt(d)). Returns the logarithm of its denominator. */
@@ -69,8 +75,7 @@ static double weigh_keys(Query query, const double *q, const double *k, int64_t 
 {
     double sum = 0;
     for (int64_t j = 0; j < query.n_keys; j++) {
-        p[j] = exp(dot(q + query.q_offset, k + query.kv_offset + j * query.kv_stride, d) /
-                   sqrt((double)d));
+        p[j] = exp(dot(q + query.row * d, k + key_row(query, j) * d, d) / sqrt((double)d));
         sum += p[j];
     }
     for (int64_t j = 0; j < query.n_keys; j++)
@@ -80,41 +85,39 @@ static double weigh_keys(Query query, const double *q, const double *k, int64_t 
 
 static void attend(const SimReference *r, Query query, double *p)
 {
-    int64_t d = r->kernel.attention.head_dim;
+    int64_t d = r->kernel.attention.head_dim, e = sim_attention_value_dim(&r->kernel.attention);
     r->outputs[1][query.lse_offset] = weigh_keys(query, r->inputs[0], r->inputs[1], d, p);
     for (int64_t j = 0; j < query.n_keys; j++)
-        add_scaled(r->outputs[0] + query.q_offset, p[j],
-                   r->inputs[2] + query.kv_offset + j * query.kv_stride, d);
+        add_scaled(r->outputs[0] + query.row * e, p[j], r->inputs[2] + key_row(query, j) * e, e);
 }
 
 /* dp = dout v', ds = p (dp - p . dp) / sqrt(d), dq = ds k, dk = ds' q, dv = p' dout. */
 static void attend_backward(const SimReference *r, Query query, double *p)
 {
-    int64_t d = r->kernel.attention.head_dim;
-    const double *dout = r->inputs[0] + query.q_offset, *q = r->inputs[1], *k = r->inputs[2],
+    int64_t d = r->kernel.attention.head_dim, e = sim_attention_value_dim(&r->kernel.attention);
+    const double *dout = r->inputs[0] + query.row * e, *q = r->inputs[1], *k = r->inputs[2],
                  *v = r->inputs[3];
     weigh_keys(query, q, k, d, p);
     double mean_dp = 0;
     for (int64_t j = 0; j < query.n_keys; j++)
-        mean_dp += p[j] * dot(dout, v + query.kv_offset + j * query.kv_stride, d);
+        mean_dp += p[j] * dot(dout, v + key_row(query, j) * e, e);
     for (int64_t j = 0; j < query.n_keys; j++) {
-        int64_t key = query.kv_offset + j * query.kv_stride;
-        double ds = p[j] * (dot(dout, v + key, d) - mean_dp) / sqrt((double)d);
-        add_scaled(r->outputs[0] + query.q_offset, ds, k + key, d);
-        add_scaled(r->outputs[1] + key, ds, q + query.q_offset, d);
-        add_scaled(r->outputs[2] + key, p[j], dout, d);
+        int64_t key = key_row(query, j);
+        double ds = p[j] * (dot(dout, v + key * e, e) - mean_dp) / sqrt((double)d);
+        add_scaled(r->outputs[0] + query.row * d, ds, k + key * d, d);
+        add_scaled(r->outputs[1] + key * d, ds, q + query.row * d, d);
+        add_scaled(r->outputs[2] + key * e, p[j], dout, e);
     }
 }
 
 static void attention(const SimReference *r)
 {
     const SimAttentionShape *s = &r->kernel.attention;
-    size_t head_bytes = (size_t)(s->batch * s->seq * s->head_dim) * sizeof(double);
-    memset(r->outputs[0], 0, head_bytes * (size_t)s->heads);
-    for (int i = 1; r->kernel.is_backward && i < 3; i++)
-        memset(r->outputs[i], 0, head_bytes * (size_t)s->kv_heads);
+    SimOperandRoles roles = sim_kernel_roles(&r->kernel);
+    for (unsigned i = 0; i < roles.n_outputs; i++)
+        memset(r->outputs[i], 0, (size_t)roles.outputs[i].elements * sizeof(double));
 
-    double *p = sim_host_allocate(s->seq, sizeof *p);
+    double *p = sim_host_allocate(sim_attention_key_length(s), sizeof *p);
     for (int64_t i = 0; i < s->batch * s->seq * s->heads; i++)
         (r->kernel.is_backward ? attend_backward : attend)(r, find_query(s, i), p);
     free(p);

@@ -58,9 +58,11 @@ static Summary summarise(const SimReplayResult *result)
 
     for (guint rank = 0; rank < result->n_ranks; rank++) {
         const SimRankMemory *memory = &result->ranks[rank].memory;
-        summary.memory = (SimRankMemory){MAX(summary.memory.peak_bytes, memory->peak_bytes),
-                                         MAX(summary.memory.reserved_bytes, memory->reserved_bytes),
-                                         MAX(summary.memory.process_bytes, memory->process_bytes)};
+        summary.memory =
+            (SimRankMemory){MAX(summary.memory.peak_bytes, memory->peak_bytes),
+                            MAX(summary.memory.reserved_bytes, memory->reserved_bytes),
+                            MAX(summary.memory.process_bytes, memory->process_bytes),
+                            MAX(summary.memory.offloaded_bytes, memory->offloaded_bytes)};
     }
     return summary;
 }
@@ -75,6 +77,7 @@ static void add_memory(cJSON *object, const SimRankMemory *memory)
     cJSON_AddNumberToObject(object, "peak_bytes", memory->peak_bytes);
     cJSON_AddNumberToObject(object, "reserved_bytes", memory->reserved_bytes);
     cJSON_AddNumberToObject(object, "process_bytes", memory->process_bytes);
+    cJSON_AddNumberToObject(object, "offloaded_bytes", memory->offloaded_bytes);
 }
 
 static void add_times(cJSON *root, const char *key, const GArray *times_s)
@@ -126,6 +129,9 @@ char *sim_replay_result_describe(const SimReplayResult *result)
         sim_format(summary.memory.peak_bytes, SIM_UNIT_BYTES).text,
         sim_format(summary.memory.reserved_bytes, SIM_UNIT_BYTES).text,
         sim_format(summary.memory.process_bytes, SIM_UNIT_BYTES).text);
+    if (summary.memory.offloaded_bytes > 0)
+        g_string_append_printf(text, "        %s more in buffers offloaded to the host\n",
+                               sim_format(summary.memory.offloaded_bytes, SIM_UNIT_BYTES).text);
     if (result->n_checked > 0)
         g_string_append_printf(text,
                                "Checks  every kind of message arrived intact (%u on rank 0)\n",
@@ -181,7 +187,7 @@ static void read_rank(SimRankResult *rank, const cJSON *object, guint n_ops)
 {
     rank->memory =
         (SimRankMemory){number_of(object, "peak_bytes"), number_of(object, "reserved_bytes"),
-                        number_of(object, "process_bytes")};
+                        number_of(object, "process_bytes"), number_of(object, "offloaded_bytes")};
     const cJSON *pair = cJSON_GetArrayItem(sim_json_member(object, "durations_and_gaps_s"), 0);
     for (guint op = 0; op < n_ops && pair != NULL; op++, pair = pair->next)
         rank->timings[op] = (SimOpTiming){cJSON_GetNumberValue(cJSON_GetArrayItem(pair, 0)),

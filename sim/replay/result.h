@@ -12,9 +12,10 @@ typedef struct {
 } SimOpTiming;
 
 typedef struct {
-    double peak_bytes;     /* the most that its buffers held at one time */
-    double reserved_bytes; /* what it took from the device: its arena and workspaces */
-    double process_bytes;  /* the most host memory that the process had, as the kernel counts */
+    double peak_bytes;      /* the most that its buffers held at one time */
+    double reserved_bytes;  /* what it took from the device: its arena and workspaces */
+    double process_bytes;   /* the most host memory that the process had, as the kernel counts */
+    double offloaded_bytes; /* the most that its buffers for the host and NVMe held */
 } SimRankMemory;
 
 typedef struct {

@@ -3,7 +3,9 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "replay/host_kernels.h"
 #include "replay/numbers.h"
 #include "replay/operands.h"
 #include "replay/reference.h"
@@ -21,6 +23,7 @@ typedef struct {
     FILE *report;
     char *slots;
     unsigned n_failures;
+    bool is_host; /* its slots, and the kernels that it checks */
 } Checker;
 
 /* Errors are in units of the tolerance, so that up to 1 passes. */
@@ -159,9 +162,13 @@ static Worst run_case(const Checker *checker, const SimKernel *kernel, const Sim
         if (kernel->is_backward)
             save_forward_results(roles, &launch, &reference);
 
-        if (round == 0)
+        SimHostLaunch on_host = {launch, .n_threads = 3};
+        if (round == 0 && !checker->is_host)
             plan = sim_backend.prepare(&launch);
-        sim_backend.launch(plan, &launch);
+        if (checker->is_host)
+            sim_backend.call_on_host(0, sim_host_launch, &on_host);
+        else
+            sim_backend.launch(plan, &launch);
         sim_backend.record(0, 0);
         sim_backend.synchronize(0);
         sim_reference_compute(&reference);
@@ -170,11 +177,13 @@ static Worst run_case(const Checker *checker, const SimKernel *kernel, const Sim
     return worst;
 }
 
-static void print_case(FILE *report, const SimKernel *kernel, const SimOperandRoles *roles,
-                       Worst worst)
+static void print_case(const Checker *checker, const SimKernel *kernel,
+                       const SimOperandRoles *roles, Worst worst)
 {
-    (void)fprintf(report, "%-4s %s%s", worst.error <= 1 ? "ok" : "FAIL",
-                  sim_kernel_describe(kernel).text, kernel->is_backward ? " backward" : "");
+    FILE *report = checker->report;
+    (void)fprintf(report, "%-4s %s%s%s", worst.error <= 1 ? "ok" : "FAIL",
+                  checker->is_host ? "host " : "", sim_kernel_describe(kernel).text,
+                  kernel->is_backward ? " backward" : "");
     if (kernel->function == SIM_FUNCTION_OPTIMIZER)
         (void)fprintf(report, " with %" PRId64 " moments", kernel->block.depth);
     for (unsigned i = 0; i < roles->n_inputs + roles->n_outputs; i++) {
@@ -195,7 +204,7 @@ static void check_case(Checker *checker, SimKernel kernel, const SimOperandRoles
 {
     kernel.traffic_bytes = sim_roles_traffic_bytes(roles);
     Worst worst = run_case(checker, &kernel, roles);
-    print_case(checker->report, &kernel, roles, worst);
+    print_case(checker, &kernel, roles, worst);
     checker->n_failures += worst.error > 1;
 }
 
@@ -240,6 +249,9 @@ static void check_attention(Checker *checker, SimKernel kernel)
         {2, 6, 2, 72, 32, 72, SIM_ATTENTION_FLASH2, 0, 0},
         {2, 4, 1, 136, 64, 24, SIM_ATTENTION_FLASH2, 0, 0},
         {1, 2, 2, 328, 128, 150, SIM_ATTENTION_FLASH2, 0, 0},
+        {2, 4, 2, 72, 32, 72, SIM_ATTENTION_FLASH2, .n_unmasked_keys = 200},
+        {2, 2, 2, 128, 192, 128, SIM_ATTENTION_FLASH2, .value_dim = 128},
+        {2, 4, 1, 136, 64, 0, SIM_ATTENTION_FLASH2, .n_unmasked_keys = 40, .value_dim = 32},
     };
     if (kernel.dtype == SIM_FP32 && (has(checker, SIM_FP16) || has(checker, SIM_BF16)))
         return;
@@ -279,7 +291,44 @@ static void check_function(Checker *checker, SimFunction function)
 
 static Checker new_checker(const SimBackendDevice *device, FILE *report)
 {
-    return (Checker){device, report, sim_backend.allocate((int64_t)N_SLOTS * SLOT_BYTES), 0};
+    return (Checker){device, report, .slots = sim_backend.allocate((int64_t)N_SLOTS * SLOT_BYTES)};
+}
+
+/* From one slot of the host to the device, and back to the next. */
+static void check_copies(Checker *checker)
+{
+    SimOperandRole role = {100003, .dtype = SIM_FP32};
+    int64_t size_bytes = role.elements * sim_dtype_bytes(role.dtype);
+    SimArray from, to;
+    double *sent = place(checker, 0, &role, &from);
+    double *wanted = place(checker, 1, &role, &to);
+    memcpy(wanted, sent, (size_t)role.elements * sizeof *sent);
+
+    void *on_device = sim_backend.allocate(size_bytes);
+    sim_backend.copy(0, on_device, from.data, size_bytes);
+    sim_backend.copy(0, to.data, on_device, size_bytes);
+    sim_backend.record(0, 0);
+    sim_backend.synchronize(0);
+    Worst worst = {0};
+    compare(to, role.elements, wanted, 0, 0, &worst);
+    (void)fprintf(checker->report, "%-4s copies to the device and back\n",
+                  worst.error > 0 ? "FAIL" : "ok");
+    checker->n_failures += worst.error > 0;
+    free(wanted);
+    free(sent);
+}
+
+unsigned sim_self_check_host(FILE *report)
+{
+    SimBackendDevice host = {.dtypes = 1U << SIM_FP32 | 1U << SIM_FP16 | 1U << SIM_BF16};
+    Checker checker = {&host, report, sim_backend.allocate_host((int64_t)N_SLOTS * SLOT_BYTES),
+                       .is_host = true};
+    check_copies(&checker);
+    for (SimFunction function = 0; function < SIM_N_FUNCTIONS; function++) {
+        if (sim_host_has_function(function))
+            check_function(&checker, function);
+    }
+    return checker.n_failures;
 }
 
 unsigned sim_self_check_function(const SimBackendDevice *device, SimFunction function, FILE *report)

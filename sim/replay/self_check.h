@@ -10,3 +10,6 @@
 unsigned sim_self_check_kernels(const SimBackendDevice *device, FILE *report);
 unsigned sim_self_check_function(const SimBackendDevice *device, SimFunction function,
                                  FILE *report);
+
+/* The same for copies to and from the host, and for the kernels that run there. */
+unsigned sim_self_check_host(FILE *report);

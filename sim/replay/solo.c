@@ -2,15 +2,20 @@
 
 #include "replay/bench.h"
 
-/* Messages become markers, which still allocate and free their buffers. */
+/* Messages and offloads become markers, which still allocate and free their buffers on the device.
+ * A rank alone would have the links and the host to itself, so their times are the platform's. */
 static SimSchedule *isolate(const SimSchedule *whole, guint rank)
 {
     const SimProgram *source = sim_schedule_program(whole, rank);
     SimProgram *program = sim_program_new(source->name);
     g_array_append_vals(program->buffers, source->buffers->data, source->buffers->len);
+    for (guint i = 0; i < program->buffers->len; i++) {
+        if (sim_program_buffer(program, i)->tier != SIM_TIER_DEVICE)
+            sim_program_buffer(program, i)->size_bytes = 0;
+    }
     for (guint i = 0; i < source->ops->len; i++) {
         const SimOp *op = sim_program_op(source, i);
-        SimOp alone = {op->n_messages > 0 ? SIM_OP_MARKER : op->kind,
+        SimOp alone = {op->n_messages > 0 || op->kind == SIM_OP_OFFLOAD ? SIM_OP_MARKER : op->kind,
                        .name = op->name,
                        .phase = op->phase,
                        .kernel = op->kernel,

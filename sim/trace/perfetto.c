@@ -7,6 +7,7 @@
 #include "core/json.h"
 #include "core/units.h"
 #include "plan/memory.h"
+#include "trace/passes.h"
 
 enum { PASS_TRACK = 0, FIRST_STREAM_TRACK = 1, FLUSH_BYTES = 1 << 16 };
 
@@ -134,47 +135,14 @@ static void write_ops(Writer *writer, guint rank, const SimProgram *program, con
     }
 }
 
-typedef struct {
-    char letter; /* 0 before the first kernel */
-    gint microbatch;
-    SimSpan span;
-} Pass;
-
-static void write_pass(Writer *writer, guint rank, const Pass *pass)
-{
-    if (pass->letter == 0)
-        return;
-    begin_slice(writer, rank, PASS_TRACK, pass->span);
-    if (pass->letter == 'U')
-        g_string_append(writer->text, ",\"name\":\"update\",\"cat\":\"pass\"}");
-    else
-        g_string_append_printf(writer->text, ",\"name\":\"%c%d\",\"cat\":\"pass\"}", pass->letter,
-                               pass->microbatch);
-}
-
-/* The usual picture of a pipeline: F3 is micro-batch 3 going forward, and B3 going back. */
 static void write_passes(Writer *writer, guint rank, const SimProgram *program, const SimLane *lane)
 {
-    static const char letters[] = {[SIM_PHASE_FORWARD] = 'F',
-                                   [SIM_PHASE_RECOMPUTE] = 'B',
-                                   [SIM_PHASE_BACKWARD] = 'B',
-                                   [SIM_PHASE_UPDATE] = 'U',
-                                   [SIM_PHASE_WEIGHT_GRADIENT] = 'W'};
-    Pass pass = {0};
-    gint unit = 0;
-    for (SimCursor at = {.program = program}; sim_cursor_next(&at);) {
-        if (at.op->kind != SIM_OP_KERNEL || at.op->stream != SIM_STREAM_COMPUTE)
-            continue;
-        Pass next = {letters[at.op->phase], at.call->microbatch, lane->spans[at.n_visited - 1]};
-        if (next.letter != pass.letter || next.microbatch != pass.microbatch ||
-            ABS(at.call->unit - unit) > 1) {
-            write_pass(writer, rank, &pass);
-            pass = next;
-        }
-        pass.span.end_s = next.span.end_s;
-        unit = at.call->unit;
+    g_autoptr(GArray) slices = sim_list_pass_slices(program, lane->spans);
+    for (guint i = 0; i < slices->len; i++) {
+        const SimPassSlice *slice = &g_array_index(slices, SimPassSlice, i);
+        begin_slice(writer, rank, PASS_TRACK, slice->span);
+        g_string_append_printf(writer->text, ",\"name\":\"%s\",\"cat\":\"pass\"}", slice->name);
     }
-    write_pass(writer, rank, &pass);
 }
 
 static void write_memory_sample(Writer *writer, guint rank, double time_s, const double *kind_bytes,

@@ -1,4 +1,4 @@
-/* Causal attention, a block of queries at a time, so that the score matrix is never whole. The
+/* Attention, a block of queries at a time, so that the score matrix is never whole. The
  * backward pass rebuilds the probabilities from the log-sums, as FlashAttention does. */
 #include <cblas.h>
 #include <glib.h>
@@ -6,15 +6,23 @@
 
 #include "replay/cpu/cpu.h"
 #include "replay/formulas.h"
+#include "replay/operands.h"
 
 enum { BLOCK_QUERIES = 64 };
 
-/* Queries of one head, and the keys that any of them sees. Offsets and strides are in elements. */
+/* Where a block lies in arrays of one width, in elements: q and k, or the output and v. */
+typedef struct {
+    int width;
+    int64_t query_offset, key_offset;
+    int query_stride, key_stride;
+} Layout;
+
+/* Queries of one head, and the keys that any of them sees. */
 typedef struct {
     const SimAttentionShape *shape;
-    int first_query, n_queries, first_key, n_keys, head_dim;
-    int64_t q_offset, kv_offset, lse_offset;
-    int q_stride, kv_stride;
+    int first_query, n_queries, first_key, n_keys;
+    Layout qk, values;
+    int64_t lse_offset;
     float scale;
     float *weights, *slopes; /* n_queries x n_keys each */
 } Block;
@@ -35,38 +43,40 @@ static float *at(SimArray array, int64_t offset)
 }
 
 /* result = scale x queries x keys', for anything shaped like the two. */
-static void pair_up(const Block *block, const float *queries, const float *keys, float scale,
-                    float *result)
+static void pair_up(const Block *block, const Layout *layout, SimArray queries, SimArray keys,
+                    float scale, float *result)
 {
     cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, block->n_queries, block->n_keys,
-                block->head_dim, scale, queries, block->q_stride, keys, block->kv_stride, 0, result,
-                block->n_keys);
+                layout->width, scale, at(queries, layout->query_offset), layout->query_stride,
+                at(keys, layout->key_offset), layout->key_stride, 0, result, block->n_keys);
 }
 
 /* queries = pairs x keys. */
-static void sum_over_keys(const Block *block, const float *pairs, const float *keys, float *queries)
+static void sum_over_keys(const Block *block, const Layout *layout, const float *pairs,
+                          SimArray keys, SimArray queries)
 {
-    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, block->n_queries, block->head_dim,
-                block->n_keys, 1, pairs, block->n_keys, keys, block->kv_stride, 0, queries,
-                block->q_stride);
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, block->n_queries, layout->width,
+                block->n_keys, 1, pairs, block->n_keys, at(keys, layout->key_offset),
+                layout->key_stride, 0, at(queries, layout->query_offset), layout->query_stride);
 }
 
 /* keys += pairs' x queries. */
-static void add_over_queries(const Block *block, const float *pairs, const float *queries,
-                             float *keys)
+static void add_over_queries(const Block *block, const Layout *layout, const float *pairs,
+                             SimArray queries, SimArray keys)
 {
-    cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, block->n_keys, block->head_dim,
-                block->n_queries, 1, pairs, block->n_keys, queries, block->q_stride, 1, keys,
-                block->kv_stride);
+    cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, block->n_keys, layout->width,
+                block->n_queries, 1, pairs, block->n_keys, at(queries, layout->query_offset),
+                layout->query_stride, 1, at(keys, layout->key_offset), layout->key_stride);
 }
 
 /* Turns a row of scores into probabilities. The forward pass finds the log-sum first. */
-CPU_VECTORISED static void weigh_row(const Block *block, int row, float *log_sum,
+SIM_VECTORISED static void weigh_row(const Block *block, int row, float *log_sum,
                                      bool finds_log_sum)
 {
     float *scores = block->weights + (int64_t)row * block->n_keys;
-    int end = block->first_query + row + 1 - block->first_key;
-    int start = (int)MAX(end - block->shape->window, 0);
+    bool is_causal = block->shape->n_unmasked_keys == 0;
+    int end = is_causal ? block->first_query + row + 1 - block->first_key : block->n_keys;
+    int start = is_causal ? (int)MAX(end - block->shape->window, 0) : 0;
     float shift = finds_log_sum ? scores[start] : *log_sum;
     int search_end = finds_log_sum ? end : start;
 #pragma omp simd reduction(max : shift)
@@ -91,22 +101,20 @@ CPU_VECTORISED static void weigh_row(const Block *block, int row, float *log_sum
 
 static void forward(const SimLaunch *launch, const Block *block)
 {
-    pair_up(block, at(launch->inputs[0], block->q_offset), at(launch->inputs[1], block->kv_offset),
-            block->scale, block->weights);
+    pair_up(block, &block->qk, launch->inputs[0], launch->inputs[1], block->scale, block->weights);
     for (int row = 0; row < block->n_queries; row++)
         weigh_row(block, row, at(launch->outputs[1], block->lse_offset + row), true);
-    sum_over_keys(block, block->weights, at(launch->inputs[2], block->kv_offset),
-                  at(launch->outputs[0], block->q_offset));
+    sum_over_keys(block, &block->values, block->weights, launch->inputs[2], launch->outputs[0]);
 }
 
 /* dS = P (dP - dout . out) x scale. */
-CPU_VECTORISED static void slope_row(const Block *block, int row, const float *output_gradient,
+SIM_VECTORISED static void slope_row(const Block *block, int row, const float *output_gradient,
                                      const float *output)
 {
     float mean = 0;
 
 #pragma omp simd reduction(+ : mean)
-    for (int i = 0; i < block->head_dim; i++)
+    for (int i = 0; i < block->values.width; i++)
         mean += output_gradient[i] * output[i];
     const float *restrict weights = block->weights + (int64_t)row * block->n_keys;
     float *restrict slopes = block->slopes + (int64_t)row * block->n_keys;
@@ -118,59 +126,65 @@ CPU_VECTORISED static void slope_row(const Block *block, int row, const float *o
 
 static void backward(const SimLaunch *launch, const Block *block)
 {
-    const float *output_gradient = at(launch->inputs[0], block->q_offset);
-    const float *q = at(launch->inputs[1], block->q_offset);
-    const float *k = at(launch->inputs[2], block->kv_offset);
-    pair_up(block, q, k, block->scale, block->weights);
-    pair_up(block, output_gradient, at(launch->inputs[3], block->kv_offset), 1, block->slopes);
+    SimArray output_gradient = launch->inputs[0];
+    SimArray q = launch->inputs[1];
+    SimArray k = launch->inputs[2];
+    const Layout *values = &block->values;
+    pair_up(block, &block->qk, q, k, block->scale, block->weights);
+    pair_up(block, values, output_gradient, launch->inputs[3], 1, block->slopes);
     for (int row = 0; row < block->n_queries; row++) {
-        int64_t offset = (int64_t)row * block->q_stride;
+        int64_t offset = values->query_offset + (int64_t)row * values->query_stride;
         weigh_row(block, row, at(launch->inputs[5], block->lse_offset + row), false);
-        slope_row(block, row, output_gradient + offset,
-                  at(launch->inputs[4], block->q_offset + offset));
+        slope_row(block, row, at(output_gradient, offset), at(launch->inputs[4], offset));
     }
-    sum_over_keys(block, block->slopes, k, at(launch->outputs[0], block->q_offset));
-    add_over_queries(block, block->slopes, q, at(launch->outputs[1], block->kv_offset));
-    add_over_queries(block, block->weights, output_gradient,
-                     at(launch->outputs[2], block->kv_offset));
+    sum_over_keys(block, &block->qk, block->slopes, k, launch->outputs[0]);
+    add_over_queries(block, &block->qk, block->slopes, q, launch->outputs[1]);
+    add_over_queries(block, values, block->weights, output_gradient, launch->outputs[2]);
+}
+
+static Layout lay_out(const SimAttentionShape *shape, int64_t query_row, int64_t key_row,
+                      int64_t width)
+{
+    return (Layout){(int)width, query_row * width, key_row * width, (int)(shape->heads * width),
+                    (int)(shape->kv_heads * width)};
 }
 
 static Block locate(const SimAttentionShape *shape, int64_t sequence, int64_t head,
                     int64_t first_query)
 {
+    bool is_causal = shape->n_unmasked_keys == 0;
+    int64_t key_length = sim_attention_key_length(shape);
     int64_t end = MIN(first_query + BLOCK_QUERIES, shape->seq);
-    int64_t first_key = MAX(first_query + 1 - shape->window, 0);
-    int64_t kv_head = head / (shape->heads / shape->kv_heads);
+    int64_t first_key = is_causal ? MAX(first_query + 1 - shape->window, 0) : 0;
+    int64_t query_row = (sequence * shape->seq + first_query) * shape->heads + head;
+    int64_t key_row = (sequence * key_length + first_key) * shape->kv_heads +
+                      head / (shape->heads / shape->kv_heads);
     return (Block){
         .shape = shape,
         .first_query = (int)first_query,
         .n_queries = (int)(end - first_query),
         .first_key = (int)first_key,
-        .n_keys = (int)(end - first_key),
-        .head_dim = (int)shape->head_dim,
-        .q_offset = ((sequence * shape->seq + first_query) * shape->heads + head) * shape->head_dim,
-        .kv_offset =
-            ((sequence * shape->seq + first_key) * shape->kv_heads + kv_head) * shape->head_dim,
+        .n_keys = (int)(is_causal ? end - first_key : key_length),
+        .qk = lay_out(shape, query_row, key_row, shape->head_dim),
+        .values = lay_out(shape, query_row, key_row, sim_attention_value_dim(shape)),
         .lse_offset = (sequence * shape->heads + head) * shape->seq + first_query,
-        .q_stride = (int)(shape->heads * shape->head_dim),
-        .kv_stride = (int)(shape->kv_heads * shape->head_dim),
         .scale = 1 / sqrtf((float)shape->head_dim),
         .weights = scratch.values,
-        .slopes = scratch.values + BLOCK_QUERIES * shape->seq,
+        .slopes = scratch.values + BLOCK_QUERIES * key_length,
     };
 }
 
 void cpu_attention(const SimLaunch *launch)
 {
     const SimAttentionShape *shape = &launch->kernel.attention;
-    if (scratch.count < 2 * (gsize)shape->seq * BLOCK_QUERIES) {
-        scratch.count = 2 * (gsize)shape->seq * BLOCK_QUERIES;
-        scratch.values = g_renew(float, scratch.values, scratch.count);
+    gsize count = 2 * (gsize)sim_attention_key_length(shape) * BLOCK_QUERIES;
+    if (scratch.count < count) {
+        scratch.count = count;
+        scratch.values = g_renew(float, scratch.values, count);
     }
+    SimOperandRoles roles = sim_kernel_roles(&launch->kernel);
     for (int i = 1; launch->kernel.is_backward && i <= 2; i++)
-        memset(launch->outputs[i].data, 0,
-               (size_t)(shape->batch * shape->seq * shape->kv_heads * shape->head_dim) *
-                   sizeof(float));
+        memset(launch->outputs[i].data, 0, (size_t)roles.outputs[i].elements * sizeof(float));
 
     for (int64_t i = 0; i < shape->batch * shape->heads; i++) {
         for (int64_t first_query = 0; first_query < shape->seq; first_query += BLOCK_QUERIES) {

@@ -88,13 +88,17 @@ static void *prepare(const SimLaunch *launch)
 }
 
 const SimBackend sim_backend = {
+    .runs_on_host = true,
     .open = open_device,
     .close = close_device,
     .allocate = allocate,
+    .allocate_host = allocate,
     .upload = copy,
     .download = copy,
     .prepare = prepare,
     .launch = cpu_launch,
+    .copy = cpu_copy,
+    .call_on_host = cpu_call_on_host,
     .connect = cpu_connect,
     .collective = cpu_collective,
     .transfer = cpu_transfer,

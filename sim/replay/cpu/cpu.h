@@ -16,14 +16,9 @@ void cpu_messages_close(void);
 void *cpu_connect(const SimGroupSetup *setup);
 void cpu_collective(unsigned stream, SimCollective collective, const SimWire *wire);
 void cpu_transfer(unsigned stream, const SimWire *wires, unsigned n_wires);
+void cpu_copy(unsigned stream, void *to, const void *from, int64_t size_bytes);
+void cpu_call_on_host(unsigned stream, void (*function)(void *), void *data);
 void cpu_record(unsigned stream, unsigned event);
 void cpu_wait(unsigned stream, unsigned event);
 void cpu_synchronize(unsigned event);
 double cpu_elapsed_s(unsigned from_event, unsigned to_event);
-
-/* Compiles a loop for wide vectors too, and picks the version when the program loads. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-#define CPU_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define CPU_VECTORISED
-#endif

@@ -182,7 +182,7 @@ LOOP update(const SimLaunch *launch, int64_t n_moments)
         EITHER_WAY(loop, launch, function);                                                        \
         break
 
-CPU_VECTORISED static void run_loop(const SimLaunch *launch)
+SIM_VECTORISED static void run_loop(const SimLaunch *launch)
 {
     int64_t n_moments = launch->kernel.block.depth;
     switch (launch->kernel.function) {

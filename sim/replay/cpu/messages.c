@@ -1,5 +1,5 @@
-/* Streams on one thread. Kernels and collectives run as they are issued. Only transfers stay
- * pending, so a stream is a queue of MPI requests and of the events behind them. */
+/* Streams on one thread. Kernels, copies and collectives run as they are issued. Only transfers
+ * stay pending, so a stream is a queue of MPI requests and of the events behind them. */
 #include <glib.h>
 #include <mpi.h>
 #include <string.h>
@@ -79,6 +79,24 @@ static void make_progress(void)
     }
 }
 
+static void drain(unsigned stream)
+{
+    while (!g_queue_is_empty(&state.streams[stream]))
+        make_progress();
+}
+
+void cpu_copy(unsigned stream, void *to, const void *from, int64_t size_bytes)
+{
+    drain(stream);
+    memcpy(to, from, (size_t)size_bytes);
+}
+
+void cpu_call_on_host(unsigned stream, void (*function)(void *), void *data)
+{
+    drain(stream);
+    function(data);
+}
+
 static int count_of(int64_t size_bytes)
 {
     if (size_bytes / (int64_t)sizeof(float) > G_MAXINT)
@@ -87,8 +105,9 @@ static int count_of(int64_t size_bytes)
     return (int)(size_bytes / (int64_t)sizeof(float));
 }
 
-static void reduce_scatter(const Group *group, const SimWire *wire, int64_t part_bytes)
+static void reduce_scatter(const Group *group, const SimWire *wire)
 {
+    int64_t part_bytes = wire->size_bytes / group->n_members;
     gboolean is_in_place = wire->receive == (char *)wire->send + group->index * part_bytes;
     /* Open MPI 4 runs this form faster than MPI_Reduce_scatter_block. */
     g_autofree int *counts = g_new(int, group->n_members);
@@ -101,29 +120,62 @@ static void reduce_scatter(const Group *group, const SimWire *wire, int64_t part
         memcpy(wire->receive, wire->send, (size_t)part_bytes);
 }
 
+static void all_reduce(const Group *group, const SimWire *wire)
+{
+    MPI_Allreduce(wire->send == wire->receive ? MPI_IN_PLACE : wire->send, wire->receive,
+                  count_of(wire->size_bytes), MPI_FLOAT, MPI_SUM, group->communicator);
+}
+
+static void all_gather(const Group *group, const SimWire *wire)
+{
+    int64_t part_bytes = wire->size_bytes / group->n_members;
+    gboolean is_in_place = wire->send == (char *)wire->receive + group->index * part_bytes;
+    MPI_Allgather(is_in_place ? MPI_IN_PLACE : wire->send, count_of(part_bytes), MPI_FLOAT,
+                  wire->receive, count_of(part_bytes), MPI_FLOAT, group->communicator);
+}
+
+static void all_to_all(const Group *group, const SimWire *wire)
+{
+    int count = count_of(wire->size_bytes / group->n_members);
+    MPI_Alltoall(wire->send, count, MPI_FLOAT, wire->receive, count, MPI_FLOAT,
+                 group->communicator);
+}
+
+static void broadcast(const Group *group, const SimWire *wire)
+{
+    if (group->index == 0 && wire->send != wire->receive)
+        memcpy(wire->receive, wire->send, (size_t)wire->size_bytes);
+    MPI_Bcast(wire->receive, count_of(wire->size_bytes), MPI_FLOAT, 0, group->communicator);
+}
+
+static void reduce(const Group *group, const SimWire *wire)
+{
+    gboolean is_in_place = group->index == 0 && wire->send == wire->receive;
+    MPI_Reduce(is_in_place ? MPI_IN_PLACE : wire->send, group->index == 0 ? wire->receive : NULL,
+               count_of(wire->size_bytes), MPI_FLOAT, MPI_SUM, 0, group->communicator);
+}
+
+static void shift(const Group *group, const SimWire *wire)
+{
+    int n = group->n_members;
+    int count = count_of(wire->size_bytes);
+    MPI_Sendrecv(wire->send, count, MPI_FLOAT, (group->index + 1) % n, 0, wire->receive, count,
+                 MPI_FLOAT, (group->index + n - 1) % n, 0, group->communicator, MPI_STATUS_IGNORE);
+}
+
 void cpu_collective(unsigned stream, SimCollective collective, const SimWire *wire)
 {
-    while (!g_queue_is_empty(&state.streams[stream]))
-        make_progress();
-
-    const Group *group = wire->group;
-    int64_t part_bytes = wire->size_bytes / group->n_members;
-    const void *send =
-        wire->send == (char *)wire->receive +
-                          (collective == SIM_ALL_GATHER ? group->index * part_bytes : 0)
-            ? MPI_IN_PLACE
-            : wire->send;
-    if (collective == SIM_ALL_REDUCE)
-        MPI_Allreduce(send, wire->receive, count_of(wire->size_bytes), MPI_FLOAT, MPI_SUM,
-                      group->communicator);
-    else if (collective == SIM_ALL_GATHER)
-        MPI_Allgather(send, count_of(part_bytes), MPI_FLOAT, wire->receive, count_of(part_bytes),
-                      MPI_FLOAT, group->communicator);
-    else if (collective == SIM_REDUCE_SCATTER)
-        reduce_scatter(group, wire, part_bytes);
-    else
-        MPI_Alltoall(send, count_of(part_bytes), MPI_FLOAT, wire->receive, count_of(part_bytes),
-                     MPI_FLOAT, group->communicator);
+    static void (*const collectives[SIM_N_COLLECTIVES])(const Group *, const SimWire *) = {
+        [SIM_ALL_REDUCE] = all_reduce,
+        [SIM_ALL_GATHER] = all_gather,
+        [SIM_REDUCE_SCATTER] = reduce_scatter,
+        [SIM_ALL_TO_ALL] = all_to_all,
+        [SIM_BROADCAST] = broadcast,
+        [SIM_REDUCE] = reduce,
+        [SIM_SENDRECV] = shift,
+    };
+    drain(stream);
+    collectives[collective](wire->group, wire);
 }
 
 void cpu_transfer(unsigned stream, const SimWire *wires, unsigned n_wires)

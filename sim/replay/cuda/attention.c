@@ -8,39 +8,49 @@
 
 #include "replay/cuda/graph.h"
 #include "replay/cuda/jobs.h"
+#include "replay/operands.h"
 
 typedef struct {
     SimGraph *graph;
     SimAttentionShape shape;
-    SimTensorLayout q, kv;                /* as the operands lie */
-    SimTensorLayout scores, rows, values; /* in fp32: seq, 1 and head_dim numbers for each query */
+    SimTensorLayout q, k, v, out; /* as the operands lie */
+    SimTensorLayout scores, rows; /* in fp32: a number for each key, or one, for each query */
     SimTensor scale;
 } Builder;
 
-static SimTensorLayout operand_layout(const SimKernel *kernel, int64_t heads)
+static SimTensorLayout operand_layout(const SimKernel *kernel, int64_t heads, int64_t length,
+                                      int64_t width)
 {
-    const SimAttentionShape *s = &kernel->attention;
     return (SimTensorLayout){
         .type = kernel->dtype == SIM_FP16 ? CUDNN_DATA_HALF : CUDNN_DATA_BFLOAT16,
-        .extents = {s->batch, heads, s->seq, s->head_dim},
-        .strides = {s->seq * heads * s->head_dim, s->head_dim, heads * s->head_dim, 1},
+        .extents = {kernel->attention.batch, heads, length, width},
+        .strides = {length * heads * width, width, heads * width, 1},
     };
 }
 
 static Builder new_builder(const SimKernel *kernel)
 {
     const SimAttentionShape *s = &kernel->attention;
+    int64_t n_keys = sim_attention_key_length(s), value_dim = sim_attention_value_dim(s);
     SimGraph *graph = sim_graph_new();
     return (Builder){
         .graph = graph,
         .shape = *s,
-        .q = operand_layout(kernel, s->heads),
-        .kv = operand_layout(kernel, s->kv_heads),
-        .scores = sim_layout_packed(CUDNN_DATA_FLOAT, s->batch, s->heads, s->seq, s->seq),
+        .q = operand_layout(kernel, s->heads, s->seq, s->head_dim),
+        .k = operand_layout(kernel, s->kv_heads, n_keys, s->head_dim),
+        .v = operand_layout(kernel, s->kv_heads, n_keys, value_dim),
+        .out = operand_layout(kernel, s->heads, s->seq, value_dim),
+        .scores = sim_layout_packed(CUDNN_DATA_FLOAT, s->batch, s->heads, s->seq, n_keys),
         .rows = sim_layout_packed(CUDNN_DATA_FLOAT, s->batch, s->heads, s->seq, 1),
-        .values = sim_layout_packed(CUDNN_DATA_FLOAT, s->batch, s->heads, s->seq, s->head_dim),
         .scale = sim_graph_constant(graph, 1 / sqrtf((float)s->head_dim)),
     };
+}
+
+/* As @operand, but packed, and with a head for each query head. */
+static SimTensorLayout by_head(const Builder *b, cudnnDataType_t type, SimTensorLayout operand)
+{
+    return sim_layout_packed(type, b->shape.batch, b->shape.heads, operand.extents[2],
+                             operand.extents[3]);
 }
 
 static SimTensor fused(const Builder *b, SimTensorLayout layout)
@@ -84,6 +94,8 @@ static SimTensor keep_where(const Builder *b, SimTensor scores, SimTensor left,
 /* Keeps a score where query >= key, and then where key + window > query. */
 static SimTensor mask(const Builder *b, SimTensor scores)
 {
+    if (b->shape.n_unmasked_keys > 0)
+        return scores;
     SimTensor query = index_along(b, scores, 2);
     SimTensor key = index_along(b, scores, 3);
     scores = keep_where(b, scores, query, CUDNN_POINTWISE_CMP_GE, key);
@@ -106,9 +118,9 @@ static void build_forward(const Builder *b)
 {
     SimGraph *g = b->graph;
     SimTensor q = sim_graph_input(g, 0, b->q);
-    SimTensor k_transposed = sim_graph_input(g, 1, sim_layout_transposed(b->kv));
-    SimTensor v = sim_graph_input(g, 2, b->kv);
-    SimTensor out = sim_graph_output(g, 0, b->q);
+    SimTensor k_transposed = sim_graph_input(g, 1, sim_layout_transposed(b->k));
+    SimTensor v = sim_graph_input(g, 2, b->v);
+    SimTensor out = sim_graph_output(g, 0, b->out);
     SimTensor lse = sim_graph_output(g, 1, b->rows);
 
     SimTensor s = mask(b, scaled_scores(b, q, k_transposed));
@@ -125,27 +137,28 @@ static void build_forward(const Builder *b)
 static SimTensor row_dots(const Builder *b, SimTensor dout, SimTensor out)
 {
     SimGraph *g = b->graph;
-    SimTensor products = sim_graph_pointwise(
-        g, (SimPointwise){CUDNN_POINTWISE_MUL, .x = dout, .b = out}, fused(b, b->values));
+    SimTensor products =
+        sim_graph_pointwise(g, (SimPointwise){CUDNN_POINTWISE_MUL, .x = dout, .b = out},
+                            fused(b, by_head(b, CUDNN_DATA_FLOAT, b->out)));
     SimTensor dots = sim_graph_reduce(g, CUDNN_REDUCE_TENSOR_ADD, products, fused(b, b->rows));
     SimPointwise no_dropout = {CUDNN_POINTWISE_MUL, .x = dots, .b = sim_graph_constant(g, 1)};
     return sim_graph_pointwise(g, no_dropout, sim_graph_scratch(g, b->rows));
 }
 
 /* Output @index = scores' x, summed over the heads that share a key. */
-static void add_kv_gradient(const Builder *b, SimTensor scores, SimTensor x, unsigned index)
+static void add_kv_gradient(const Builder *b, SimTensor scores, SimTensor x, unsigned index,
+                            SimTensorLayout layout)
 {
     SimGraph *g = b->graph;
-    SimTensor gradient = sim_graph_output(g, index, b->kv);
+    SimTensor gradient = sim_graph_output(g, index, layout);
     SimTensor transposed = sim_graph_reshape(
         g, scores, fused(b, sim_layout_as(b->q.type, sim_layout_transposed(b->scores))));
     if (b->shape.kv_heads == b->shape.heads) {
         sim_graph_matmul(g, transposed, x, gradient);
         return;
     }
-    SimTensor by_head =
-        sim_graph_matmul(g, transposed, x, fused(b, sim_layout_as(b->q.type, b->values)));
-    sim_graph_reduce(g, CUDNN_REDUCE_TENSOR_ADD, by_head, gradient);
+    SimTensor parts = sim_graph_matmul(g, transposed, x, fused(b, by_head(b, layout.type, layout)));
+    sim_graph_reduce(g, CUDNN_REDUCE_TENSOR_ADD, parts, gradient);
 }
 
 /* dq = ds k, added up in fp32 in the workspace. */
@@ -153,8 +166,9 @@ static void add_q_gradient(const Builder *b, SimTensor ds, SimTensor k_transpose
 {
     SimGraph *g = b->graph;
     SimTensor k =
-        sim_graph_reshape(g, k_transposed, fused(b, sim_layout_as(CUDNN_DATA_FLOAT, b->kv)));
-    SimTensor sum = sim_graph_matmul(g, ds, k, sim_graph_scratch(g, b->values));
+        sim_graph_reshape(g, k_transposed, fused(b, sim_layout_as(CUDNN_DATA_FLOAT, b->k)));
+    SimTensor sum =
+        sim_graph_matmul(g, ds, k, sim_graph_scratch(g, by_head(b, CUDNN_DATA_FLOAT, b->q)));
     sim_graph_pointwise(g, (SimPointwise){CUDNN_POINTWISE_IDENTITY, .x = sum},
                         sim_graph_output(g, 0, b->q));
 }
@@ -163,34 +177,36 @@ static void add_q_gradient(const Builder *b, SimTensor ds, SimTensor k_transpose
 static void build_backward(const Builder *b)
 {
     SimGraph *g = b->graph;
-    SimTensor dout = sim_graph_input(g, 0, b->q);
+    SimTensor dout = sim_graph_input(g, 0, b->out);
     SimTensor q = sim_graph_input(g, 1, b->q);
-    SimTensor k_transposed = sim_graph_input(g, 2, sim_layout_transposed(b->kv));
-    SimTensor v_transposed = sim_graph_input(g, 3, sim_layout_transposed(b->kv));
-    SimTensor dots = row_dots(b, dout, sim_graph_input(g, 4, b->q));
+    SimTensor k_transposed = sim_graph_input(g, 2, sim_layout_transposed(b->k));
+    SimTensor v_transposed = sim_graph_input(g, 3, sim_layout_transposed(b->v));
+    SimTensor dots = row_dots(b, dout, sim_graph_input(g, 4, b->out));
     SimTensor lse = sim_graph_input(g, 5, b->rows);
 
     SimTensor s = binary(b, CUDNN_POINTWISE_SUB, scaled_scores(b, q, k_transposed), lse);
     SimTensor p = unary(b, CUDNN_POINTWISE_EXP, mask(b, s));
-    add_kv_gradient(b, p, dout, 2);
+    add_kv_gradient(b, p, dout, 2, b->v);
 
     SimTensor dp = sim_graph_matmul(g, dout, v_transposed, fused(b, b->scores));
     SimTensor ds = binary(b, CUDNN_POINTWISE_MUL, binary(b, CUDNN_POINTWISE_SUB, dp, dots), p);
     ds = binary(b, CUDNN_POINTWISE_MUL, ds, b->scale);
-    add_kv_gradient(b, ds, q, 1);
+    add_kv_gradient(b, ds, q, 1, b->k);
     add_q_gradient(b, ds, k_transposed);
 }
 
 /* Older versions need workarounds, which cudnn-frontend has and these graphs lack. */
 static const char *known_obstacle(const SimKernel *kernel)
 {
+    const SimAttentionShape *s = &kernel->attention;
     if (kernel->dtype != SIM_FP16 && kernel->dtype != SIM_BF16)
         return "it needs fp16 or bf16";
-    if (kernel->attention.head_dim % 8 != 0)
+    if (s->head_dim % 8 != 0 || s->value_dim % 8 != 0)
         return "the width of a head must be a multiple of 8";
     if (cudnnGetVersion() < 91002)
         return "it needs cuDNN 9.10.2 or later";
-    if (kernel->is_backward && kernel->attention.seq % 128 != 0 && cudnnGetVersion() <= 91500)
+    if (kernel->is_backward && (s->seq % 128 != 0 || s->n_unmasked_keys % 128 != 0) &&
+        cudnnGetVersion() <= 91500)
         return "before cuDNN 9.15.1, the sequence length must be a multiple of 128";
     return NULL;
 }

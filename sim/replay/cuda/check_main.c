@@ -133,6 +133,12 @@ static unsigned check_streams(const SimBackendDevice *device, const SimGroupSetu
     return sim_check_streams();
 }
 
+static unsigned check_host(const SimBackendDevice *device, const SimGroupSetup *world, int argument)
+{
+    (void)device, (void)world, (void)argument;
+    return sim_self_check_host(stdout);
+}
+
 static unsigned check_messages(const SimBackendDevice *device, const SimGroupSetup *world,
                                int argument)
 {
@@ -171,6 +177,7 @@ static Summary try_parts(int n_gpus)
         try_part(&summary, sim_kernel_family_names[family], check_family, family, 1);
     }
     try_part(&summary, "streams", check_streams, 0, 1);
+    try_part(&summary, "host", check_host, 0, 1);
     if (sim_backend.connect == NULL)
         note(summary.skipped, "messages");
     else

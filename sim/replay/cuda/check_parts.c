@@ -124,7 +124,7 @@ void sim_print_speeds(const SimBackendDevice *device, SimKernelFamily family)
 {
     SimDtype half = device->dtypes >> SIM_BF16 & 1 ? SIM_BF16 : SIM_FP16;
     const SimMatmulShape square = {1, 8192, 8192, 8192};
-    const SimAttentionShape heads = {2, 32, 8, 4096, 128, 4096, SIM_ATTENTION_VENDOR};
+    const SimAttentionShape heads = {2, 32, 8, 4096, 128, 4096, .method = SIM_ATTENTION_VENDOR};
     const SimRowShape tokens = {32768, 4096, 0};
     const SimKernel kernels[] = {
         {SIM_FUNCTION_MATMUL, SIM_FP32, .matmul = square},
@@ -156,6 +156,9 @@ static const char *const collective_names[] = {
     [SIM_ALL_GATHER] = "all-gather",
     [SIM_REDUCE_SCATTER] = "reduce-scatter",
     [SIM_ALL_TO_ALL] = "all-to-all",
+    [SIM_BROADCAST] = "broadcast",
+    [SIM_REDUCE] = "reduce",
+    [SIM_SENDRECV] = "sendrecv",
 };
 
 /* The first member speaks for all that find nothing wrong. */
@@ -181,6 +184,8 @@ static unsigned check_collectives(SimPayloadCase message, void *space)
     for (size_t i = 0; i < 2 * N_OF(collective_names); i++) {
         message.collective = (SimCollective)(i / 2);
         message.is_in_place = i % 2;
+        if (message.is_in_place && !sim_collective_works_in_place(message.collective))
+            continue;
         for (size_t j = 0; j < N_OF(part_counts); j++) {
             message.size_bytes =
                 part_counts[j] * message.n_members * sim_dtype_bytes(message.dtype);

@@ -77,21 +77,38 @@ void *sim_cuda_allocate(int64_t size_bytes)
     return sim_cuda_own(new_memory(size_bytes), free_memory);
 }
 
-/* cudaMemcpy() may return before an upload from pageable memory has arrived. */
-static void copy(void *to, const void *from, int64_t size_bytes, enum cudaMemcpyKind kind)
+static void free_host_memory(void *memory)
 {
-    SIM_CUDA(cudaMemcpyAsync(to, from, (size_t)size_bytes, kind, gpu.copy_stream));
+    SIM_CUDA(cudaFreeHost(memory));
+}
+
+void *sim_cuda_allocate_host(int64_t size_bytes)
+{
+    void *memory = NULL;
+    cudaError_t status = cudaMallocHost(&memory, size_bytes > 0 ? (size_t)size_bytes : 1);
+    if (status == cudaErrorMemoryAllocation)
+        sim_backend_fail(SIM_BACKEND_REFUSED,
+                         "the host cannot pin another %.3g GB; replay a smaller workload",
+                         (double)size_bytes / 1e9);
+    sim_cuda_check(status, "cudaMallocHost");
+    return sim_cuda_own(memory, free_host_memory);
+}
+
+/* cudaMemcpy() may return before an upload from pageable memory has arrived. */
+void sim_cuda_copy_now(void *to, const void *from, int64_t size_bytes)
+{
+    SIM_CUDA(cudaMemcpyAsync(to, from, (size_t)size_bytes, cudaMemcpyDefault, gpu.copy_stream));
     SIM_CUDA(cudaStreamSynchronize(gpu.copy_stream));
 }
 
-void sim_cuda_upload(void *device, const void *host, int64_t size_bytes)
+void sim_cuda_copy(unsigned stream, void *to, const void *from, int64_t size_bytes)
 {
-    copy(device, host, size_bytes, cudaMemcpyHostToDevice);
+    SIM_CUDA(cudaMemcpyAsync(to, from, (size_t)size_bytes, cudaMemcpyDefault, gpu.streams[stream]));
 }
 
-void sim_cuda_download(void *host, const void *device, int64_t size_bytes)
+void sim_cuda_call_on_host(unsigned stream, void (*function)(void *), void *data)
 {
-    copy(host, device, size_bytes, cudaMemcpyDeviceToHost);
+    SIM_CUDA(cudaLaunchHostFunc(gpu.streams[stream], function, data));
 }
 
 void sim_cuda_reserve_workspace(int64_t size_bytes)

@@ -16,8 +16,10 @@ void sim_cuda_close(void);
 void *sim_cuda_own(void *thing, void (*release)(void *));
 
 void *sim_cuda_allocate(int64_t size_bytes);
-void sim_cuda_upload(void *device, const void *host, int64_t size_bytes);
-void sim_cuda_download(void *host, const void *device, int64_t size_bytes);
+void *sim_cuda_allocate_host(int64_t size_bytes);
+void sim_cuda_copy_now(void *to, const void *from, int64_t size_bytes);
+void sim_cuda_copy(unsigned stream, void *to, const void *from, int64_t size_bytes);
+void sim_cuda_call_on_host(unsigned stream, void (*function)(void *), void *data);
 
 /* Kernels run one at a time, so they share one workspace. Reserving more moves it and waits for
  * the GPU: reserve while preparing, and ask for its address at each launch. */

@@ -13,8 +13,6 @@ typedef struct {
     int index, n_members;
     cudaStream_t lane; /* of a pair: see sim_cuda_transfer() */
     cudaEvent_t handover;
-    void *staging; /* for an all-to-all in place */
-    int64_t staging_bytes;
 } Group;
 
 static void check(ncclResult_t status, const char *call)
@@ -105,24 +103,20 @@ static ncclDataType_t summed_type(SimDtype dtype)
     }
 }
 
-/* NCCL has no all-to-all in place, so that sends from a copy. An outgrown copy is kept, since
- * freeing it would wait for the whole GPU. */
-static const void *staged(Group *group, const SimWire *wire, cudaStream_t stream)
+static void shift(const Group *group, const SimWire *wire, cudaStream_t stream)
 {
-    if (wire->send != wire->receive)
-        return wire->send;
-    if (wire->size_bytes > group->staging_bytes) {
-        group->staging = sim_cuda_allocate(wire->size_bytes);
-        group->staging_bytes = wire->size_bytes;
-    }
-    SIM_CUDA(cudaMemcpyAsync(group->staging, wire->send, (size_t)wire->size_bytes,
-                             cudaMemcpyDeviceToDevice, stream));
-    return group->staging;
+    int n = group->n_members;
+    NCCL(ncclGroupStart());
+    NCCL(ncclSend(wire->send, (size_t)wire->size_bytes, ncclUint8, (group->index + 1) % n,
+                  group->communicator, stream));
+    NCCL(ncclRecv(wire->receive, (size_t)wire->size_bytes, ncclUint8, (group->index + n - 1) % n,
+                  group->communicator, stream));
+    NCCL(ncclGroupEnd());
 }
 
 void sim_cuda_collective(unsigned stream, SimCollective collective, const SimWire *wire)
 {
-    Group *group = wire->group;
+    const Group *group = wire->group;
     cudaStream_t on = sim_cuda_stream(stream);
     size_t count = (size_t)(wire->size_bytes / sim_dtype_bytes(wire->dtype));
     size_t part_count = count / (size_t)group->n_members;
@@ -133,13 +127,19 @@ void sim_cuda_collective(unsigned stream, SimCollective collective, const SimWir
     else if (collective == SIM_REDUCE_SCATTER)
         NCCL(ncclReduceScatter(wire->send, wire->receive, part_count, summed_type(wire->dtype),
                                ncclSum, group->communicator, on));
+    else if (collective == SIM_REDUCE)
+        NCCL(ncclReduce(wire->send, wire->receive, count, summed_type(wire->dtype), ncclSum, 0,
+                        group->communicator, on));
     else if (collective == SIM_ALL_GATHER)
         NCCL(ncclAllGather(wire->send, wire->receive, part_bytes, ncclUint8, group->communicator,
                            on));
+    else if (collective == SIM_BROADCAST)
+        NCCL(ncclBroadcast(wire->send, wire->receive, (size_t)wire->size_bytes, ncclUint8, 0,
+                           group->communicator, on));
     else if (collective == SIM_ALL_TO_ALL)
-        exchange(group, staged(group, wire, on), wire->receive, part_bytes, on);
+        exchange(group, wire->send, wire->receive, part_bytes, on);
     else
-        sim_backend_fail(SIM_BACKEND_FAILED, "the CUDA back end has no collective %d", collective);
+        shift(group, wire, on);
 }
 
 static void post(const SimWire *wire, cudaStream_t stream)

@@ -3,8 +3,8 @@
 #include <mpi.h>
 
 #include "replay/payload.h"
+#include "replay/worker/binder.h"
 #include "replay/worker/watch.h"
-#include "replay/worker/worker.h"
 
 static void share_from_first(const SimGroupSetup *group, void *data, size_t size_bytes)
 {
@@ -35,9 +35,11 @@ static GArray *list_cases(const SimProgram *program, guint slot, SimPayloadCase 
         for (guint i = 0; i < op->n_messages; i++) {
             common.is_transfer = op->kind == SIM_OP_TRANSFER;
             common.collective = op->collective;
-            common.is_in_place = common.is_transfer || op->n_uses == 1;
-            common.size_bytes = op->messages[i].size_bytes;
-            common.dtype = sim_program_buffer(program, op->uses[i].buffer)->dtype;
+            common.is_in_place = common.is_transfer ||
+                                 (op->n_uses == 1 && sim_collective_works_in_place(op->collective));
+            common.dtype = sim_message_dtype(program, op, i);
+            common.size_bytes = sim_collective_wire_bytes(
+                op->collective, op->messages[i].size_bytes, common.dtype, common.n_members);
             if (op->messages[i].slot == slot && !is_listed(cases, &common))
                 g_array_append_val(cases, common);
         }
@@ -45,8 +47,18 @@ static GArray *list_cases(const SimProgram *program, guint slot, SimPayloadCase 
     return cases;
 }
 
-static guint check_group(const SimWorker *worker, const SimMember *members, guint n_members,
-                         guint own_slot)
+/* The arena, unless a message outgrows it, as one that needs a workspace may. */
+static void *find_space(SimWorker *worker, SimWorkspace *space, gint64 size_bytes)
+{
+    if (space->size_bytes < size_bytes) {
+        *space = (SimWorkspace){sim_backend.allocate(size_bytes), size_bytes};
+        worker->memories[SIM_ON_DEVICE].workspace_bytes += size_bytes;
+    }
+    return space->data;
+}
+
+static guint check_group(SimWorker *worker, SimWorkspace *space, const SimMember *members,
+                         guint n_members, guint own_slot)
 {
     const SimConnection *connection = &worker->connections[own_slot];
     const SimSlot *slot = sim_program_slot(worker->program, own_slot);
@@ -59,8 +71,8 @@ static guint check_group(const SimWorker *worker, const SimMember *members, guin
         const char *name =
             message->is_transfer ? "transfer" : sim_collective_names[message->collective];
         sim_watch_stage(TRUE, "checking payloads");
-        g_assert(sim_payload_space_bytes(message) <= worker->arena->size_bytes);
-        gint64 wrong = sim_check_payload(message, slot->stream, worker->memory);
+        gint64 wrong = sim_check_payload(
+            message, slot->stream, find_space(worker, space, sim_payload_space_bytes(message)));
         if (wrong >= 0)
             sim_backend_fail(SIM_BACKEND_FAILED,
                              "corrupted payload: element %" PRId64 " of the %s of %" PRId64
@@ -73,6 +85,8 @@ static guint check_group(const SimWorker *worker, const SimMember *members, guin
 guint sim_worker_connect(SimWorker *worker)
 {
     guint n_checked = 0;
+    const SimMemory *memory = &worker->memories[SIM_ON_DEVICE];
+    SimWorkspace space = {memory->start, memory->arena->size_bytes};
     worker->connections = g_new0(SimConnection, worker->program->slots->len + 1);
     for (guint communicator = 0; communicator < worker->schedule->communicators->len;
          communicator++) {
@@ -90,7 +104,7 @@ guint sim_worker_connect(SimWorker *worker)
         sim_watch_stage(TRUE, "connecting its %s group",
                         sim_program_slot(worker->program, slot)->axis);
         worker->connections[slot] = (SimConnection){sim_backend.connect(&setup), setup.index};
-        n_checked += check_group(worker, members, n_members, slot);
+        n_checked += check_group(worker, &space, members, n_members, slot);
     }
     return n_checked;
 }

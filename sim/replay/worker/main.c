@@ -1,4 +1,3 @@
-#include <math.h>
 #include <mpi.h>
 #include <sched.h>
 #include <stdio.h>
@@ -6,9 +5,7 @@
 #include <unistd.h>
 
 #include "core/output.h"
-#include "core/units.h"
 #include "replay/launcher.h"
-#include "replay/numbers.h"
 #include "replay/self_check.h"
 #include "replay/worker/watch.h"
 #include "replay/worker/worker.h"
@@ -69,29 +66,36 @@ static void find_ranks(SimWorker *worker)
     MPI_Comm_free(&machine);
 }
 
-/* Under mpirun or srun, placing ranks is the launcher's job, so this only warns. */
-static void take_a_core(const SimWorker *worker)
+/* Keeps to the rank's own @n_each of the cores in @allowed. */
+static void pin(const SimWorker *worker, const cpu_set_t *allowed, int n_each)
+{
+    cpu_set_t own;
+    CPU_ZERO(&own);
+    for (int core = 0, n_seen = 0; core < CPU_SETSIZE; core++) {
+        if (CPU_ISSET(core, allowed) && n_seen++ / n_each == worker->local_rank)
+            CPU_SET(core, &own);
+    }
+    sched_setaffinity(0, sizeof own, &own);
+}
+
+/* A rank that is itself a core has one. Any other has an even share, for the host's kernels.
+ * Under mpirun or srun, placing ranks is the launcher's job, so this only warns. */
+static void take_cores(SimWorker *worker)
 {
     cpu_set_t allowed;
-    int n_cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 0;
-    if (options.status_path == NULL) {
-        if (worker->local_rank == 0 && worker->n_local_ranks > sysconf(_SC_NPROCESSORS_ONLN))
-            (void)fprintf(
-                stderr,
-                "%s: warning: this machine has more ranks than cores, so the times mean little\n",
-                g_get_prgname());
-        return;
-    }
-    for (int core = 0, n_seen = 0;
-         worker->n_local_ranks > 1 && worker->n_local_ranks <= n_cores && core < CPU_SETSIZE;
-         core++) {
-        if (CPU_ISSET(core, &allowed) && n_seen++ == worker->local_rank) {
-            CPU_ZERO(&allowed);
-            CPU_SET(core, &allowed);
-            sched_setaffinity(0, sizeof allowed, &allowed);
-            return;
-        }
-    }
+    int n_allowed = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 0;
+    gboolean places_itself = options.status_path != NULL;
+    int n_shared = places_itself ? n_allowed : (int)sysconf(_SC_NPROCESSORS_ONLN);
+    int n_each = MIN(n_shared / worker->n_local_ranks, n_allowed);
+    worker->n_host_threads = sim_backend.runs_on_host ? 1 : CLAMP(n_each, 1, SIM_MAX_HOST_THREADS);
+
+    if (places_itself && worker->n_local_ranks > 1 && n_each > 0)
+        pin(worker, &allowed, worker->n_host_threads);
+    if (!places_itself && worker->local_rank == 0 && worker->n_local_ranks > n_shared)
+        (void)fprintf(
+            stderr,
+            "%s: warning: this machine has more ranks than cores, so the times mean little\n",
+            g_get_prgname());
 }
 
 static void check_types(const SimWorker *worker)
@@ -106,75 +110,15 @@ static void check_types(const SimWorker *worker)
     }
 }
 
-/* Every rank knows that its buffers fit before any rank takes memory. */
 static void open_device(SimWorker *worker)
 {
-    g_autoptr(GError) error = NULL;
     sim_watch_stage(FALSE, "opening its device");
-    worker->arena = sim_arena_plan(worker->program, &error);
-    sim_watch_check(error);
+    sim_worker_plan_memory(worker);
     SimBackendSetup setup = {worker->local_rank, worker->n_local_ranks,
                              worker->program->streams->len, sim_step_n_events(worker->program)};
     worker->device = sim_backend.open(&setup);
     check_types(worker);
-    if (worker->arena->size_bytes > worker->device.free_bytes)
-        sim_backend_fail(SIM_BACKEND_REFUSED,
-                         "the replay would not fit in memory: rank %d needs %s and has %s; use a "
-                         "smaller model or batch",
-                         worker->rank,
-                         sim_format((double)worker->arena->size_bytes, SIM_UNIT_BYTES).text,
-                         sim_format((double)worker->device.free_bytes, SIM_UNIT_BYTES).text);
-    sim_watch_stage(TRUE, "waiting for the others to start");
-    MPI_Barrier(MPI_COMM_WORLD);
-    sim_watch_stage(FALSE, "allocating memory");
-    worker->memory = sim_backend.allocate(worker->arena->size_bytes);
-}
-
-static SimArray resident_array(const SimWorker *worker, guint buffer)
-{
-    return (SimArray){worker->memory + worker->arena->resident_offsets[buffer],
-                      sim_program_buffer(worker->program, buffer)->dtype};
-}
-
-static void fill_memory(const SimWorker *worker)
-{
-    const SimArena *arena = worker->arena;
-    for (guint i = 0; i < worker->program->buffers->len; i++) {
-        const SimBuffer *buffer = sim_program_buffer(worker->program, i);
-        sim_watch_stage(FALSE, "filling its buffers");
-        if (buffer->scope == SIM_SCOPE_RESIDENT)
-            sim_array_fill_random(resident_array(worker, i),
-                                  buffer->size_bytes / sim_dtype_bytes(buffer->dtype),
-                                  (guint)worker->rank * 64 + i);
-    }
-    SimDtype precision = worker->schedule->precision;
-    SimArray rest = {worker->memory + arena->resident_bytes, precision == SIM_FP8    ? SIM_BF16
-                                                             : precision == SIM_TF32 ? SIM_FP32
-                                                                                     : precision};
-    sim_array_fill_random(rest,
-                          (arena->size_bytes - arena->resident_bytes) / sim_dtype_bytes(rest.dtype),
-                          (guint)worker->rank);
-}
-
-/* Infinities and NaNs change how long arithmetic takes, and how much power it draws. */
-static void check_states_finite(const SimWorker *worker)
-{
-    enum { N_SAMPLES = 1 << 14 };
-    g_autofree float *values = g_new(float, N_SAMPLES);
-    for (guint i = 0; i < worker->program->buffers->len; i++) {
-        const SimBuffer *buffer = sim_program_buffer(worker->program, i);
-        gint64 count = buffer->scope == SIM_SCOPE_RESIDENT
-                           ? MIN(buffer->size_bytes / sim_dtype_bytes(buffer->dtype), N_SAMPLES)
-                           : 0;
-        if (count > 0)
-            sim_array_read(resident_array(worker, i), 0, count, values);
-        for (gint64 element = 0; element < count; element++) {
-            if (!isfinite(values[element]))
-                sim_backend_fail(SIM_BACKEND_FAILED,
-                                 "\"%s\" is no longer finite, so the times cannot be trusted",
-                                 buffer->name);
-        }
-    }
+    sim_worker_allocate(worker);
 }
 
 static void check_outputs_writable(void)
@@ -208,10 +152,10 @@ static void replay(SimWorker *worker, const char *path)
     SimMeasurements measured = {steps_s, spans, .disturbed_s = disturbed_s};
     open_device(worker);
     measured.n_checked = sim_worker_connect(worker);
-    fill_memory(worker);
+    sim_worker_fill_memory(worker);
     sim_worker_bind(worker);
     sim_worker_measure(worker, &options.steps, &measured);
-    check_states_finite(worker);
+    sim_worker_check_finite(worker);
     sim_worker_report(worker, &measured, options.result_path, options.trace_path);
 }
 
@@ -222,6 +166,7 @@ int main(int argc, char **argv)
     if (options.checks_itself) {
         SimBackendDevice device = sim_backend.open(&(SimBackendSetup){0, 1, 1, 2});
         guint n_failures = sim_self_check_kernels(&device, stdout);
+        n_failures += sim_self_check_host(stdout);
         sim_backend.close();
         return n_failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
     }
@@ -229,7 +174,7 @@ int main(int argc, char **argv)
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
     find_ranks(&worker);
     sim_watch_start(worker.rank, options.status_path, options.timeout_s);
-    take_a_core(&worker);
+    take_cores(&worker);
     replay(&worker, argv[1]);
     sim_backend.close();
     MPI_Finalize();

@@ -56,9 +56,11 @@ static SimRankMemory measure_memory(const SimWorker *worker)
 {
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    return (SimRankMemory){(double)worker->arena->peak_bytes,
-                           (double)(worker->arena->size_bytes + worker->workspace_bytes),
-                           1024 * (double)usage.ru_maxrss};
+    const SimMemory *device = &worker->memories[SIM_ON_DEVICE];
+    return (SimRankMemory){(double)device->arena->peak_bytes,
+                           (double)(device->arena->size_bytes + device->workspace_bytes),
+                           1024 * (double)usage.ru_maxrss,
+                           (double)worker->memories[SIM_ON_HOST].arena->peak_bytes};
 }
 
 static SimReplayResult *gather_result(const SimWorker *worker, const SimMeasurements *measured)

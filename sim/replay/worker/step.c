@@ -1,6 +1,7 @@
 /* Issuing a step. Each operation has an event before and after it, which gives its span and lets
  * other streams wait for it. */
 #include <mpi.h>
+#include <string.h>
 
 #include "replay/clock.h"
 #include "replay/worker/watch.h"
@@ -62,6 +63,33 @@ static double start_together(double clock_offset_s)
     return late_s;
 }
 
+static void copy_within_host(void *data)
+{
+    const SimCopy *copy = data;
+    memmove(copy->to, copy->from, (size_t)copy->size_bytes);
+}
+
+/* CUDA's own copy between two places on the host would hold back the thread that issues it. */
+static void offload(const SimWorker *worker, const SimTask *task)
+{
+    guint stream = task->op->stream;
+    if (task->op->resource == SIM_HOST_CPU) {
+        sim_backend.call_on_host(stream, sim_host_launch,
+                                 &g_array_index(worker->host_launches, SimHostLaunch, task->first));
+        return;
+    }
+    SimCopy *copy = &g_array_index(worker->copies, SimCopy, task->first);
+    if (copy->is_within_host)
+        sim_backend.call_on_host(stream, copy_within_host, copy);
+    else
+        sim_backend.copy(stream, copy->to, copy->from, copy->size_bytes);
+}
+
+static gboolean may_wait_for_peers(const SimOp *op)
+{
+    return op->kind != SIM_OP_KERNEL && op->kind != SIM_OP_OFFLOAD;
+}
+
 static void execute(const SimWorker *worker, const SimTask *task)
 {
     const SimOp *op = task->op;
@@ -76,6 +104,8 @@ static void execute(const SimWorker *worker, const SimTask *task)
     if (op->kind == SIM_OP_TRANSFER)
         sim_backend.transfer(op->stream, &g_array_index(worker->wires, SimWire, task->first),
                              task->count);
+    if (op->kind == SIM_OP_OFFLOAD)
+        offload(worker, task);
 }
 
 static void issue_step(const SimWorker *worker)
@@ -96,7 +126,7 @@ static void issue_step(const SimWorker *worker)
                 sim_backend.wait(op->stream, last_on_stream[stream]);
         }
 
-        sim_watch_op(position, op->kind != SIM_OP_KERNEL);
+        sim_watch_op(position, may_wait_for_peers(op));
         sim_backend.record(op->stream, start_event(position));
         execute(worker, task);
         sim_backend.record(op->stream, last_on_stream[op->stream] = end_event(position));
@@ -115,7 +145,7 @@ double sim_run_step(const SimWorker *worker, double clock_offset_s, SimSpan *spa
     double step_s = 0;
     for (guint position = 0; position < worker->tasks->len; position++) {
         sim_watch_op(position,
-                     g_array_index(worker->tasks, SimTask, position).op->kind != SIM_OP_KERNEL);
+                     may_wait_for_peers(g_array_index(worker->tasks, SimTask, position).op));
         sim_backend.synchronize(end_event(position));
         spans[position] =
             (SimSpan){late_s + sim_backend.elapsed_s(ORIGIN_EVENT, start_event(position)),

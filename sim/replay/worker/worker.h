@@ -4,6 +4,7 @@
 #include "core/timeline.h"
 #include "replay/arena.h"
 #include "replay/backend.h"
+#include "replay/host_kernels.h"
 
 /* A launch with its plan. */
 typedef struct {
@@ -11,11 +12,18 @@ typedef struct {
     void *plan;
 } SimBoundLaunch;
 
+typedef struct {
+    void *to;
+    const void *from;
+    gint64 size_bytes;
+    gboolean is_within_host;
+} SimCopy;
+
 /* An operation in issue order, with its addresses. */
 typedef struct {
     const SimOp *op;
     guint op_index;
-    guint first, count; /* in the worker's launches, or its wires */
+    guint first, count; /* in the worker's launches, host launches, copies or wires */
 } SimTask;
 
 typedef struct {
@@ -24,18 +32,40 @@ typedef struct {
 } SimConnection;
 
 typedef struct {
+    SimArena *arena;
+    char *start;
+    gint64 workspace_bytes; /* outside it */
+} SimMemory;
+
+typedef struct {
     int rank, n_ranks, local_rank, n_local_ranks;
     const SimSchedule *schedule;
     const SimProgram *program;
     SimBackendDevice device;
-    SimArena *arena;
-    char *memory;               /* the arena on the device */
-    gint64 workspace_bytes;     /* outside it */
+    int n_host_threads;
+    SimMemory memories[SIM_N_SIDES];
     SimConnection *connections; /* by slot */
     GArray *tasks;              /* SimTask */
     GArray *launches;           /* SimBoundLaunch */
+    GArray *host_launches;      /* SimHostLaunch */
+    GArray *copies;             /* SimCopy */
     GArray *wires;              /* SimWire */
 } SimWorker;
+
+/* memory.c */
+
+void sim_worker_plan_memory(SimWorker *worker);
+
+/* Collective. Every rank knows that its buffers fit before any rank takes memory. */
+void sim_worker_allocate(SimWorker *worker);
+
+/* Memory that lasts as long as the back end is open. */
+void *sim_allocate_on(SimSide side, gint64 size_bytes);
+
+void sim_worker_fill_memory(const SimWorker *worker);
+
+/* Infinities and NaNs change how long arithmetic takes, and how much power it draws. */
+void sim_worker_check_finite(const SimWorker *worker);
 
 /* connect.c */
 
@@ -45,7 +75,7 @@ guint sim_worker_connect(SimWorker *worker);
 
 /* bind.c */
 
-/* Fills in the tasks, launches and wires. */
+/* Fills in the tasks, and what they refer to. */
 void sim_worker_bind(SimWorker *worker);
 
 /* step.c */

@@ -1,0 +1,105 @@
+/* Messages, and copies to and from the host. They move bytes as they are, so both ends have one
+ * type: in another, those bytes might not be numbers. */
+#include "replay/payload.h"
+#include "replay/worker/binder.h"
+
+/* A transfer has a use for each message. A collective has its source first. */
+SimDtype sim_message_dtype(const SimProgram *program, const SimOp *op, guint index)
+{
+    return sim_program_buffer(program, op->uses[index].buffer)->dtype;
+}
+
+/* One end of a move. */
+typedef struct {
+    guint use;
+    SimSide side;
+    SimDtype dtype;
+    gint64 size_bytes;
+} End;
+
+static void *try_take(SimBinder *binder, End end)
+{
+    if (end.use >= binder->op->n_uses)
+        return NULL;
+    const SimBuffer *buffer = sim_binder_buffer(binder, end.use);
+    return sim_buffer_side(buffer) == end.side && buffer->dtype == end.dtype
+               ? sim_binder_take(binder, end.use, end.size_bytes)
+               : NULL;
+}
+
+static void *take(SimBinder *binder, End end, guint workspace)
+{
+    void *data = try_take(binder, end);
+    return data != NULL
+               ? data
+               : sim_binder_workspace(binder, end.side, workspace, end.dtype, end.size_bytes);
+}
+
+/* The first use after the source that is written, or else the second. */
+static guint find_destination(const SimOp *op)
+{
+    for (guint use = 1; use < op->n_uses; use++) {
+        if (op->uses[use].flags & SIM_USE_WRITE)
+            return use;
+    }
+    return 1;
+}
+
+static SimWire bind_collective(SimBinder *binder, SimWire wire, int index, int n_members)
+{
+    SimCollective collective = binder->op->collective;
+    wire.size_bytes = sim_collective_wire_bytes(collective, wire.size_bytes, wire.dtype, n_members);
+    End from = {0, SIM_ON_DEVICE, wire.dtype, wire.size_bytes};
+    End to = {find_destination(binder->op), SIM_ON_DEVICE, wire.dtype, wire.size_bytes};
+    void *whole = binder->op->n_uses == 1 && sim_collective_works_in_place(collective)
+                      ? try_take(binder, from)
+                      : NULL;
+    if (whole != NULL)
+        return sim_collective_wire(collective, wire, index, n_members, whole, NULL);
+
+    (collective == SIM_ALL_GATHER ? &from : &to)->size_bytes =
+        sim_collective_part_bytes(collective, wire.size_bytes, n_members);
+    wire.send = take(binder, from, SIM_INPUT_WORKSPACE);
+    wire.receive = take(binder, to, SIM_ARRIVAL_WORKSPACE);
+    if (wire.send == wire.receive)
+        wire.receive =
+            sim_binder_workspace(binder, to.side, SIM_ARRIVAL_WORKSPACE, to.dtype, to.size_bytes);
+    return wire;
+}
+
+void sim_bind_messages(SimBinder *binder)
+{
+    SimWorker *worker = binder->worker;
+    for (guint i = 0; i < binder->op->n_messages; i++) {
+        const SimMessage *message = &binder->op->messages[i];
+        const SimSlot *slot = sim_program_slot(worker->program, message->slot);
+        const SimConnection *connection = &worker->connections[message->slot];
+        SimWire wire = {connection->group, .size_bytes = message->size_bytes,
+                        .dtype = sim_message_dtype(worker->program, binder->op, i)};
+        End end = {i, SIM_ON_DEVICE, wire.dtype, wire.size_bytes};
+        if (slot->role == SIM_SLOT_GROUP)
+            wire = bind_collective(binder, wire, connection->index, (int)slot->group_size);
+        else if (slot->role == SIM_SLOT_SEND)
+            wire.send = take(binder, end, SIM_INPUT_WORKSPACE);
+        else
+            wire.receive = take(binder, end, SIM_ARRIVAL_WORKSPACE);
+        g_array_append_val(worker->wires, wire);
+    }
+}
+
+void sim_bind_copy(SimBinder *binder)
+{
+    const SimOp *op = binder->op;
+    g_assert(op->n_uses >= 2);
+    guint destination = find_destination(op);
+    SimDtype dtype = sim_binder_buffer(binder, destination)->dtype;
+    End from = {0, op->resource == SIM_HOST_LINK_OUT ? SIM_ON_DEVICE : SIM_ON_HOST, dtype,
+                op->kernel.traffic_bytes};
+    End to = {destination, op->resource == SIM_HOST_LINK_IN ? SIM_ON_DEVICE : SIM_ON_HOST, dtype,
+              op->kernel.traffic_bytes};
+    SimCopy copy = {.from = take(binder, from, SIM_INPUT_WORKSPACE),
+                    .size_bytes = to.size_bytes,
+                    .is_within_host = from.side == to.side};
+    copy.to = take(binder, to, SIM_ARRIVAL_WORKSPACE);
+    g_array_append_val(binder->worker->copies, copy);
+}

@@ -1,0 +1,98 @@
+/* A rank's two arenas: planning them, taking them and filling them with numbers. */
+#include <math.h>
+#include <mpi.h>
+
+#include "core/units.h"
+#include "replay/host_memory.h"
+#include "replay/numbers.h"
+#include "replay/worker/watch.h"
+#include "replay/worker/worker.h"
+
+void sim_worker_plan_memory(SimWorker *worker)
+{
+    for (SimSide side = 0; side < SIM_N_SIDES; side++) {
+        g_autoptr(GError) error = NULL;
+        worker->memories[side].arena = sim_arena_plan(worker->program, side, &error);
+        sim_watch_check(error);
+    }
+}
+
+static void check_room(const SimWorker *worker, const char *place, gint64 needed_bytes,
+                       gint64 free_bytes)
+{
+    if (needed_bytes > free_bytes)
+        sim_backend_fail(SIM_BACKEND_REFUSED,
+                         "the replay would not fit in %s: rank %d needs %s and has %s; use a "
+                         "smaller model or batch",
+                         place, worker->rank, sim_format((double)needed_bytes, SIM_UNIT_BYTES).text,
+                         sim_format((double)free_bytes, SIM_UNIT_BYTES).text);
+}
+
+void *sim_allocate_on(SimSide side, gint64 size_bytes)
+{
+    return (side == SIM_ON_HOST ? sim_backend.allocate_host : sim_backend.allocate)(size_bytes);
+}
+
+void sim_worker_allocate(SimWorker *worker)
+{
+    gint64 device_bytes = worker->memories[SIM_ON_DEVICE].arena->size_bytes;
+    gint64 host_bytes = worker->memories[SIM_ON_HOST].arena->size_bytes;
+    check_room(worker, "memory", device_bytes + (sim_backend.runs_on_host ? host_bytes : 0),
+               worker->device.free_bytes);
+    check_room(worker, "the host's memory", host_bytes,
+               sim_host_memory().available_bytes / worker->n_local_ranks);
+    sim_watch_stage(TRUE, "waiting for the others to start");
+    MPI_Barrier(MPI_COMM_WORLD);
+    sim_watch_stage(FALSE, "allocating memory");
+    for (SimSide side = 0; side < SIM_N_SIDES; side++)
+        worker->memories[side].start =
+            sim_allocate_on(side, worker->memories[side].arena->size_bytes);
+}
+
+static SimArray resident_array(const SimWorker *worker, guint index)
+{
+    const SimBuffer *buffer = sim_program_buffer(worker->program, index);
+    const SimMemory *memory = &worker->memories[sim_buffer_side(buffer)];
+    return (SimArray){memory->start + memory->arena->resident_offsets[index], buffer->dtype};
+}
+
+void sim_worker_fill_memory(const SimWorker *worker)
+{
+    for (guint i = 0; i < worker->program->buffers->len; i++) {
+        const SimBuffer *buffer = sim_program_buffer(worker->program, i);
+        sim_watch_stage(FALSE, "filling its buffers");
+        if (buffer->scope == SIM_SCOPE_RESIDENT)
+            sim_array_fill_random(resident_array(worker, i),
+                                  buffer->size_bytes / sim_dtype_bytes(buffer->dtype),
+                                  (guint)worker->rank * 64 + i);
+    }
+    SimDtype precision = worker->schedule->precision;
+    SimDtype dtype = precision == SIM_FP8 ? SIM_BF16 : precision == SIM_TF32 ? SIM_FP32 : precision;
+    for (SimSide side = 0; side < SIM_N_SIDES; side++) {
+        const SimArena *arena = worker->memories[side].arena;
+        sim_array_fill_random(
+            (SimArray){worker->memories[side].start + arena->resident_bytes, dtype},
+            (arena->size_bytes - arena->resident_bytes) / sim_dtype_bytes(dtype),
+            (guint)worker->rank);
+    }
+}
+
+void sim_worker_check_finite(const SimWorker *worker)
+{
+    enum { N_SAMPLES = 1 << 14 };
+    g_autofree float *values = g_new(float, N_SAMPLES);
+    for (guint i = 0; i < worker->program->buffers->len; i++) {
+        const SimBuffer *buffer = sim_program_buffer(worker->program, i);
+        gint64 count = buffer->scope == SIM_SCOPE_RESIDENT
+                           ? MIN(buffer->size_bytes / sim_dtype_bytes(buffer->dtype), N_SAMPLES)
+                           : 0;
+        if (count > 0)
+            sim_array_read(resident_array(worker, i), 0, count, values);
+        for (gint64 element = 0; element < count; element++) {
+            if (!isfinite(values[element]))
+                sim_backend_fail(SIM_BACKEND_FAILED,
+                                 "\"%s\" is no longer finite, so the times cannot be trusted",
+                                 buffer->name);
+        }
+    }
+}
