@@ -205,9 +205,8 @@ static const char *known_obstacle(const SimKernel *kernel)
         return "the width of a head must be a multiple of 8";
     if (cudnnGetVersion() < 91002)
         return "it needs cuDNN 9.10.2 or later";
-    if (kernel->is_backward && (s->seq % 128 != 0 || s->n_unmasked_keys % 128 != 0) &&
-        cudnnGetVersion() <= 91500)
-        return "before cuDNN 9.15.1, the sequence length must be a multiple of 128";
+    if (kernel->is_backward && sim_attention_key_length(s) % 128 != 0 && cudnnGetVersion() <= 91500)
+        return "before cuDNN 9.15.1, the number of keys must be a multiple of 128";
     return NULL;
 }
 
