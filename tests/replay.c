@@ -224,8 +224,8 @@ START_TEST(test_calibrated_platform_runs_in_the_type_of_the_cpu)
 END_TEST
 
 static const char *const narrow_jobs[] = {
-    "precision=bf16 --set framework=megatron --set model.gated=true --set "
-    "parallel.sequence_parallel=true",
+    ("precision=bf16 --set framework=megatron --set model.gated=true --set "
+     "parallel.sequence_parallel=true"),
     "precision=fp8 --set framework=fsdp2 --set parallel.zero=3 --set recompute=per-op",
     "precision=fp16 --set framework=megatron-legacy --set recompute=full --set parallel.zero=1",
     "precision=fp8 --set framework=xla --set model.dropout=true --set optimizer=momentum",

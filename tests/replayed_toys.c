@@ -66,7 +66,7 @@ START_TEST(test_every_collective_passes_its_payload_check)
     g_autoptr(SimReplayResult) result = replay_on("shardsim-worker-cpu", schedule);
     ck_assert_uint_eq(result->n_checked, 2 * G_N_ELEMENTS(collectives));
     /* Only the all-to-all with one buffer needs a third. */
-    ck_assert_double_eq(result->ranks[0].memory.reserved_bytes, 3 * 48 * KIB);
+    ck_assert_double_eq(result->ranks[0].memory.reserved_bytes, 3 * sizes_bytes[0]);
 }
 END_TEST
 
