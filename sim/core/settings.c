@@ -52,8 +52,8 @@ static void store(SimSettings *settings, const char *key, const cJSON *value, co
             return;
         g_ptr_array_remove_index(settings->entries, i);
     }
-    SimSetting setting = {g_strdup(key), cJSON_Duplicate(value, TRUE), g_strdup(origin),
-                          is_default};
+    SimSetting setting = {g_strdup(key), cJSON_Duplicate(value, TRUE), g_strdup(origin), is_default,
+                          is_default ? 0 : settings->turn};
     g_ptr_array_add(settings->entries, g_memdup2(&setting, sizeof setting));
 }
 

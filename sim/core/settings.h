@@ -9,11 +9,13 @@ typedef struct {
     cJSON *value; /* never an object */
     char *origin; /* a path, "--set", or a built-in file */
     gboolean is_default;
+    guint turn; /* the place of its source on the command line, from 1; 0 for a default */
 } SimSetting;
 
 typedef struct {
     GPtrArray *entries; /* SimSetting */
     char *origin;       /* blamed for keys that are absent */
+    guint turn;         /* of the values that are stored next */
 } SimSettings;
 
 SimSettings *sim_settings_new(const char *origin);

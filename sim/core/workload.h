@@ -146,6 +146,9 @@ typedef struct {
     SimTransformerShape model;
     const char *framework;
     gint64 seq, global_batch, micro_batch;
+    struct {
+        gint64 devices, gradient_accumulation_steps;
+    } shorthand; /* only for input/batch.c, which turns them into dp and the batch */
     SimDtype precision, grad_dtype, communication_data_type;
     SimOptimizer optimizer;
     SimParallelism parallel;
