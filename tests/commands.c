@@ -93,9 +93,13 @@ START_TEST(test_every_workload_runs_and_fits)
     g_autoptr(GDir) folder = g_dir_open("source/workloads", 0, NULL);
     guint n_run = 0;
     for (const char *name; (name = g_dir_read_name(folder)) != NULL;) {
-        if (!g_str_has_suffix(name, ".json"))
+        if (!g_str_has_suffix(name, ".json") && !g_str_has_suffix(name, ".flags"))
             continue;
-        g_autoptr(cJSON) root = run_for_json("run source/workloads/%s", name);
+        /* A DeepSpeed file names neither the model nor the machine. */
+        const char *rest = g_str_has_prefix(name, "ds_config")
+                               ? "--set model=llama3-8b --set seq=2048 --set devices=8"
+                               : "";
+        g_autoptr(cJSON) root = run_for_json("run source/workloads/%s %s", name, rest);
         ck_assert_msg(cJSON_IsTrue(json_at(root, "fits")), "%s does not fit", name);
         ck_assert(json_number(root, "mfu") > 0 && json_number(root, "mfu") < 1);
         n_run++;

@@ -5,6 +5,7 @@ int main(void)
 {
     return run_suites((TestSuite[]){
         {"input", add_input_tests},
+        {"readers", add_reader_tests},
         {"commands", add_command_tests},
         {"trace", add_trace_tests},
         {"calibration", add_calibration_tests},

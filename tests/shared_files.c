@@ -55,8 +55,29 @@ START_TEST(test_example_platform_of_simgrid_folds_exactly)
 }
 END_TEST
 
+static const struct {
+    const char *folder, *rest;
+} launchers[] = {
+    {"deepspeed", SHARED "files/hf-configs/llama-3.1-8b.json --set parallel.dp=64 --set seq=4096 "
+                         "--set global_batch=512 --set micro_batch=1"},
+    {"megatron", ""},
+    {"paddlenlp", ""},
+};
+
+START_TEST(test_real_launcher_files_run)
+{
+    g_autofree char *path = g_strconcat(SHARED "files/", launchers[_i].folder, NULL);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; (name = g_dir_read_name(folder)) != NULL;) {
+        g_autoptr(cJSON) root = run_for_json("run %s/%s %s", path, name, launchers[_i].rest);
+        ck_assert(json_number(root, "mfu") > 0 && json_number(root, "mfu") < 1);
+    }
+}
+END_TEST
+
 static void add_shared_tests(TCase *tests)
 {
+    add_table_test(tests, test_real_launcher_files_run, launchers);
     add_table_test(tests, test_real_config_has_its_listed_count, dense_decoders);
     add_table_test(tests, test_large_example_runs_as_it_is, examples);
     add_table_test(tests, test_example_platform_of_simgrid_folds_exactly, clusters);

@@ -42,6 +42,7 @@ void add_oracle_tests(TCase *tests);
 void add_parameter_tests(TCase *tests);
 void add_pipeline_tests(TCase *tests);
 void add_replayed_toy_tests(TCase *tests);
+void add_reader_tests(TCase *tests);
 void add_sharding_tests(TCase *tests);
 void add_trace_tests(TCase *tests);
 

@@ -5,6 +5,7 @@
 
 #include "core/catalogue.h"
 #include "core/units.h"
+#include "input/load.h"
 
 gboolean cli_parse_count(const char *option, const char *text, gint64 min, gint64 max,
                          gint64 *count, GError **error)
@@ -31,6 +32,18 @@ void cli_print_json(cJSON *root)
     puts(valid);
     cJSON_free(text);
     cJSON_Delete(root);
+}
+
+gboolean cli_print_resolved(CliArguments *arguments, GError **error)
+{
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    cJSON *root = sim_workload_resolve(&arguments->sources, notes, error);
+    if (root == NULL)
+        return FALSE;
+    cli_print_json(root);
+    for (guint i = 0; i < notes->len; i++)
+        (void)fprintf(stderr, "note: %s\n", (const char *)notes->pdata[i]);
+    return TRUE;
 }
 
 cJSON *cli_append_object(cJSON *list)

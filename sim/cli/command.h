@@ -6,7 +6,7 @@
 
 typedef struct {
     SimSources sources; /* whose files are the words that are not options */
-    gboolean wants_json;
+    gboolean wants_json, wants_resolved;
 } CliArguments;
 
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     const char *summary;
     const char *example;         /* its arguments */
     gboolean takes_platform;     /* --platform and --set */
+    gboolean takes_workload;     /* --resolved */
     const GOptionEntry *options; /* its own, or NULL */
     gboolean (*run)(CliArguments *arguments, GError **error);
 } CliCommand;
@@ -28,6 +29,9 @@ gboolean cli_parse_count(const char *option, const char *text, gint64 min, gint6
 
 /* The number of words that are not options. */
 guint cli_count_operands(const CliArguments *arguments);
+
+/* Prints the workload in place of a command's answer, and its notes on standard error. */
+gboolean cli_print_resolved(CliArguments *arguments, GError **error);
 
 /* Prints and frees @root. */
 void cli_print_json(cJSON *root);

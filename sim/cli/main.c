@@ -44,6 +44,11 @@ static gboolean parse_options(const CliCommand *command, int argc, char **argv,
          "Override a key; `shardsim keys` lists them", "KEY=VALUE"},
         {0},
     };
+    const GOptionEntry workload_options[] = {
+        {"resolved", 0, 0, G_OPTION_ARG_NONE, &arguments->wants_resolved,
+         "Only print the workload that the files and --set amount to", NULL},
+        {0},
+    };
     const GOptionEntry common_options[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &arguments->wants_json, "Print one JSON value", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &sources->files, NULL, NULL},
@@ -59,6 +64,8 @@ static gboolean parse_options(const CliCommand *command, int argc, char **argv,
         g_option_context_add_main_entries(context, command->options, NULL);
     if (command->takes_platform)
         g_option_context_add_main_entries(context, platform_options, NULL);
+    if (command->takes_workload)
+        g_option_context_add_main_entries(context, workload_options, NULL);
     g_option_context_add_main_entries(context, common_options, NULL);
 
     g_autoptr(GError) cause = NULL;
@@ -79,9 +86,9 @@ static gboolean dispatch(int argc, char **argv, GError **error)
     }
     const CliCommand *command = find_command(argv[0], error);
     CliArguments arguments = {0};
-    gboolean is_answered = command != NULL &&
-                           parse_options(command, argc, argv, &arguments, error) &&
-                           command->run(&arguments, error);
+    gboolean is_answered =
+        command != NULL && parse_options(command, argc, argv, &arguments, error) &&
+        (arguments.wants_resolved ? cli_print_resolved : command->run)(&arguments, error);
     g_strfreev(arguments.sources.files);
     g_strfreev(arguments.sources.assignments);
     g_free(arguments.sources.platform);

@@ -51,5 +51,6 @@ const CliCommand cli_memory = {
     .summary = "Peak memory by pipeline stage and by kind, without timing",
     .example = "workloads/llama3-70b-h100.json --set recompute=selective",
     .takes_platform = TRUE,
+    .takes_workload = TRUE,
     .run = run,
 };

@@ -210,6 +210,7 @@ const CliCommand cli_replay = {
     .summary = "Run the schedule for real, with real kernels, buffers and messages",
     .example = "workloads/tiny-cpu.json --trace measured.json",
     .takes_platform = TRUE,
+    .takes_workload = TRUE,
     .options = entries,
     .run = run,
 };

@@ -27,6 +27,7 @@ const CliCommand cli_run = {
     .summary = "Simulate a step: whether it fits, how long it takes and where the time goes",
     .example = "workloads/llama3-70b-h100.json --set parallel.dp=16 --trace step.json.gz",
     .takes_platform = TRUE,
+    .takes_workload = TRUE,
     .options = entries,
     .run = run,
 };

@@ -148,6 +148,7 @@ const CliCommand cli_schedule = {
     .summary = "List one rank's kernels, collectives and waits",
     .example = "workloads/small-pipeline.json --rank 2",
     .takes_platform = TRUE,
+    .takes_workload = TRUE,
     .options = entries,
     .run = run,
 };

@@ -1,10 +1,12 @@
 /* A framework file is a partial workload. It may also hold "about", a "note" for the user, and
  * "when": a list of {"if": {key: value}, "then": {defaults}}, whose defaults come first. A value
- * may be {"above": number}. */
+ * may be {"above": number}. A workload may hold the same object, with a "name", as its framework.
+ */
 #include "input/framework.h"
 
 #include "core/catalogue.h"
 #include "core/error.h"
+#include "input/resolved.h"
 #include "input/schema.h"
 
 static gboolean value_matches(const cJSON *actual, const cJSON *wanted)
@@ -43,8 +45,22 @@ static gboolean apply_rules(SimSettings *settings, const cJSON *rules, const cha
     return TRUE;
 }
 
+/* Takes a framework that is written out in the workload, and leaves its name. */
+static cJSON *take_inline(SimSettings *settings)
+{
+    cJSON *root = sim_settings_to_json(settings, "framework");
+    g_autoptr(cJSON) name = cJSON_DetachItemFromObject(root, "name");
+    if (name == NULL)
+        name = cJSON_CreateString("custom");
+    sim_settings_put(settings, "framework", name, settings->origin);
+    return root;
+}
+
 gboolean sim_framework_apply(SimSettings *settings, GPtrArray *notes, GError **error)
 {
+    g_autoptr(cJSON) root = NULL;
+    if (sim_settings_is_given(settings, "framework") && !sim_settings_get(settings, "framework"))
+        root = take_inline(settings);
     const SimSetting *setting = sim_settings_get(settings, "framework");
     if (setting != NULL && !cJSON_IsString(setting->value))
         return sim_settings_refuse(settings, "framework", error,
@@ -55,8 +71,7 @@ gboolean sim_framework_apply(SimSettings *settings, GPtrArray *notes, GError **e
 
     g_autofree char *blame =
         g_strconcat(setting != NULL ? setting->origin : "", ": framework", NULL);
-    g_autoptr(cJSON) root = sim_catalogue_load(SIM_CATALOGUE_FRAMEWORKS, name, blame, error);
-    if (root == NULL)
+    if (root == NULL && !(root = sim_catalogue_load(SIM_CATALOGUE_FRAMEWORKS, name, blame, error)))
         return FALSE;
     g_autoptr(cJSON) rules = cJSON_DetachItemFromObject(root, "when");
     g_autoptr(cJSON) note = cJSON_DetachItemFromObject(root, "note");

@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "input/consistency.h"
 #include "input/framework.h"
+#include "input/resolved.h"
 #include "input/schema.h"
 
 /* Keys of the workload format that ask for something that is not modelled. */
@@ -45,10 +46,10 @@ static gboolean check_keys(SimSettings *settings, GError **error)
     return reject_unmodelled(settings, error) && sim_keys_check_known(settings, names, error);
 }
 
-static SimWorkload *merge(const SimSources *sources, GError **error)
+static SimWorkload *merge(const SimSources *sources, SimSettings *missing, GError **error)
 {
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    SimSettings *settings = sim_sources_merge(sources, notes, error);
+    SimSettings *settings = sim_sources_merge(sources, missing, notes, error);
     if (settings == NULL)
         return NULL;
     SimWorkload *workload = sim_workload_new(settings);
@@ -57,28 +58,68 @@ static SimWorkload *merge(const SimSources *sources, GError **error)
     return workload;
 }
 
+static void add_missing(SimSettings *missing, const char *key, const char *hint)
+{
+    g_autoptr(cJSON) value = cJSON_CreateString(hint);
+    sim_settings_put_default(missing, key, value, "");
+}
+
+/* Names all that is missing at once. */
+static gboolean check_complete(const SimSettings *settings, SimSettings *missing, GError **error)
+{
+    if (!sim_settings_is_given(settings, "model"))
+        add_missing(missing, "model",
+                    "a catalogue name such as llama3-8b, a config.json or a shape");
+    for (const SimKey *key = sim_workload_keys; key->name != NULL; key++) {
+        if (key->is_required && sim_settings_get(settings, key->name) == NULL)
+            add_missing(missing, key->name, key->help);
+    }
+
+    g_autoptr(GString) list = g_string_new("");
+    for (guint i = 0; i < missing->entries->len; i++) {
+        const SimSetting *entry = missing->entries->pdata[i];
+        g_string_append_printf(list, "%s%s (%s)", i > 0 ? ", " : "", entry->key,
+                               entry->value->valuestring);
+    }
+    return list->len == 0 ||
+           sim_refuse(error, "%s: missing: %s; add %s to a file, or use --set", settings->origin,
+                      list->str, missing->entries->len > 1 ? "them" : "it");
+}
+
+static gboolean complete(SimWorkload *workload, SimSettings *missing, GError **error)
+{
+    SimSettings *settings = workload->settings;
+    return sim_framework_apply(settings, workload->notes, error) && check_keys(settings, error) &&
+           check_complete(settings, missing, error) && sim_schema_read(workload, error) &&
+           sim_check_consistency(workload, error);
+}
+
 SimWorkload *sim_workload_load(const SimSources *sources, GError **error)
 {
-    g_autoptr(SimWorkload) workload = merge(sources, error);
+    g_autoptr(SimSettings) missing = sim_settings_new("");
+    g_autoptr(SimWorkload) workload = merge(sources, missing, error);
+    return workload != NULL && complete(workload, missing, error) ? g_steal_pointer(&workload)
+                                                                  : NULL;
+}
+
+cJSON *sim_workload_resolve(const SimSources *sources, GPtrArray *notes, GError **error)
+{
+    g_autoptr(SimSettings) missing = sim_settings_new("");
+    g_autoptr(SimWorkload) workload = merge(sources, missing, error);
     if (workload == NULL)
         return NULL;
-    SimSettings *settings = workload->settings;
-    if (!sim_framework_apply(settings, workload->notes, error) || !check_keys(settings, error))
+    g_autoptr(cJSON) root = sim_settings_to_json(workload->settings, "");
+    if (!complete(workload, missing, error) || !sim_resolved_pin_files(root, workload, error))
         return NULL;
-    if (!sim_settings_is_given(settings, "model")) {
-        sim_settings_set_error(
-            settings, "model", error,
-            "missing; give a catalogue name such as llama3-8b, a config.json or a shape");
-        return NULL;
-    }
-    if (!sim_schema_read(workload, error) || !sim_check_consistency(workload, error))
-        return NULL;
-    return g_steal_pointer(&workload);
+    for (guint i = 0; i < workload->notes->len; i++)
+        sim_note(notes, "%s", (const char *)workload->notes->pdata[i]);
+    return g_steal_pointer(&root);
 }
 
 SimWorkload *sim_workload_load_platform(const SimSources *sources, GError **error)
 {
-    g_autoptr(SimWorkload) workload = merge(sources, error);
+    g_autoptr(SimSettings) missing = sim_settings_new("");
+    g_autoptr(SimWorkload) workload = merge(sources, missing, error);
     if (workload == NULL || !check_keys(workload->settings, error))
         return NULL;
     for (guint i = 0; i < workload->settings->entries->len; i++) {

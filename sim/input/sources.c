@@ -5,7 +5,17 @@
 #include "core/catalogue.h"
 #include "core/error.h"
 #include "core/keys.h"
+#include "input/flags.h"
 #include "input/huggingface.h"
+#include "input/named_model.h"
+#include "input/readers.h"
+#include "input/schema.h"
+
+typedef struct {
+    SimSettings *settings;
+    SimReaders *readers;
+    GPtrArray *notes;
+} Merge;
 
 static void put_text(SimSettings *settings, const char *key, const char *text, const char *origin)
 {
@@ -39,64 +49,47 @@ static void expand_short_form(SimSettings *source, const char *section, const ch
         put_text(source, key, name, source->origin);
 }
 
-static gboolean replace_model(SimSettings *settings, const cJSON *root, const char *origin,
-                              GPtrArray *notes, GError **error)
+static gboolean has_whole_shape(const SimSettings *source)
 {
-    g_autoptr(cJSON) converted = NULL;
-    const cJSON *shape = sim_json_member(root, "model");
-    if (sim_is_huggingface_config(root)) {
-        shape = converted = sim_huggingface_to_model(root, origin, notes, error);
-        if (shape == NULL)
+    for (const SimKey *key = sim_workload_keys; key->name != NULL; key++) {
+        if (key->is_required && sim_key_is_within(key->name, "model") &&
+            sim_settings_get(source, key->name) == NULL)
             return FALSE;
-    } else if (!cJSON_IsObject(shape)) {
-        return sim_refuse(error,
-                          "%s: holds no model; name a config.json or a file with a \"model\" shape",
-                          origin);
     }
-    sim_settings_remove(settings, "model");
-    sim_settings_put(settings, "model", shape, origin);
-    put_text(settings, "model.name", origin, origin);
     return TRUE;
 }
 
-static gboolean load_named_model(SimSettings *settings, const SimSettings *source, GPtrArray *notes,
-                                 GError **error)
+static gboolean load_named_model(const Merge *merge, const SimSettings *source, GError **error)
 {
     const char *name = get_text(source, "model.name");
     if (name == NULL)
         return TRUE;
-    gboolean exists =
-        sim_catalogue_find(SIM_CATALOGUE_MODELS, name) || g_file_test(name, G_FILE_TEST_EXISTS);
-    if (!exists && sim_settings_get(source, "model.hidden") != NULL)
+    gboolean is_file = g_file_test(name, G_FILE_TEST_EXISTS) && !has_whole_shape(source);
+    if (!is_file && sim_catalogue_find(SIM_CATALOGUE_MODELS, name) == NULL &&
+        sim_settings_get(source, "model.hidden") != NULL)
         return TRUE; /* a label for the shape beside it */
 
-    g_autofree char *in_folder = g_build_filename(name, "config.json", NULL);
-    if (g_file_test(in_folder, G_FILE_TEST_EXISTS))
-        name = in_folder;
     g_autofree char *blame = g_strconcat(source->origin, ": model", NULL);
-    g_autoptr(cJSON) root = sim_catalogue_load(SIM_CATALOGUE_MODELS, name, blame, error);
-    return root != NULL && replace_model(settings, root, name, notes, error);
+    return sim_model_load_named(merge->settings, name, blame, merge->notes, error);
 }
 
-gboolean sim_sources_add(SimSettings *settings, const cJSON *root, const char *origin,
-                         GPtrArray *notes, GError **error)
+static gboolean add_object(const Merge *merge, const cJSON *root, const char *origin,
+                           gboolean is_file, GError **error)
 {
+    SimSettings *settings = merge->settings;
+    settings->turn++;
     if (sim_is_huggingface_config(root))
-        return replace_model(settings, root, origin, notes, error);
+        return sim_model_replace(settings, root, origin, merge->notes, error);
     if (cJSON_HasObjectItem(root, "kernel_times_s")) {
         put_text(settings, "kernels.times", origin, origin);
         return TRUE;
     }
-    if (cJSON_HasObjectItem(root, "zero_optimization"))
-        return sim_refuse(
-            error,
-            "%s: zero_optimization: DeepSpeed files are not read; set framework=deepspeed and "
-            "parallel.zero instead",
-            origin);
 
     g_autoptr(SimSettings) source = sim_settings_new(origin);
+    source->turn = settings->turn;
     sim_settings_put(source, "", root, origin);
     sim_settings_remove(source, "about");
+    sim_readers_take(merge->readers, source, is_file);
     expand_short_form(source, "model", "model.name");
     expand_short_form(source, "platform", "platform.name");
     resolve_path(source, "model.name", SIM_CATALOGUE_MODELS);
@@ -104,7 +97,7 @@ gboolean sim_sources_add(SimSettings *settings, const cJSON *root, const char *o
     resolve_path(source, "framework", SIM_CATALOGUE_FRAMEWORKS);
     resolve_path(source, "kernels.times", "");
     resolve_path(source, "platform.device.preset", SIM_CATALOGUE_PLATFORMS);
-    if (!load_named_model(settings, source, notes, error))
+    if (!load_named_model(merge, source, error))
         return FALSE;
 
     for (guint i = 0; i < source->entries->len; i++) {
@@ -114,7 +107,7 @@ gboolean sim_sources_add(SimSettings *settings, const cJSON *root, const char *o
     return TRUE;
 }
 
-static gboolean add_file(SimSettings *settings, const char *path, GPtrArray *notes, GError **error)
+static gboolean add_file(const Merge *merge, const char *path, GError **error)
 {
     g_autofree char *text = sim_text_load(path, error);
     if (text == NULL)
@@ -122,17 +115,13 @@ static gboolean add_file(SimSettings *settings, const char *path, GPtrArray *not
     if (*text == '<')
         return sim_refuse(error, "%s: XML is not a workload; pass a platform as --platform %s",
                           path, path);
-    if (*text != '{' && strstr(text, "--num-layers") != NULL)
-        return sim_refuse(
-            error,
-            "%s: Megatron flags are not read; write the job as a workload, with framework megatron",
-            path);
-    g_autoptr(cJSON) root = sim_json_parse_object(text, path, error);
-    return root != NULL && sim_sources_add(settings, root, path, notes, error);
+    g_autoptr(cJSON) root = sim_is_flag_list(text)
+                                ? sim_flags_parse(text, path, merge->notes, error)
+                                : sim_json_parse_object(text, path, error);
+    return root != NULL && add_object(merge, root, path, TRUE, error);
 }
 
-static gboolean add_assignment(SimSettings *settings, const char *assignment, GPtrArray *notes,
-                               GError **error)
+static gboolean add_assignment(const Merge *merge, const char *assignment, GError **error)
 {
     const char *equals = strchr(assignment, '=');
     if (equals == NULL || equals == assignment)
@@ -142,26 +131,29 @@ static gboolean add_assignment(SimSettings *settings, const char *assignment, GP
     g_autofree char *key = g_strstrip(g_strndup(assignment, (gsize)(equals - assignment)));
     g_autoptr(cJSON) root = cJSON_CreateObject();
     cJSON_AddItemToObject(root, key, sim_parse_bare_value(equals + 1));
-    return sim_sources_add(settings, root, "--set", notes, error);
+    return add_object(merge, root, "--set", FALSE, error);
 }
 
-SimSettings *sim_sources_merge(const SimSources *sources, GPtrArray *notes, GError **error)
+SimSettings *sim_sources_merge(const SimSources *sources, SimSettings *missing, GPtrArray *notes,
+                               GError **error)
 {
     gboolean has_files = sources->files != NULL && sources->files[0] != NULL;
     g_autofree char *origin =
         has_files ? g_strjoinv(", ", sources->files) : g_strdup("command line");
     g_autoptr(SimSettings) settings = sim_settings_new(origin);
+    g_autoptr(SimReaders) readers = sim_readers_new(settings, missing, notes);
+    Merge merge = {settings, readers, notes};
 
     for (char **path = sources->files; path != NULL && *path != NULL; path++) {
-        if (!add_file(settings, *path, notes, error))
+        if (!add_file(&merge, *path, error))
             return NULL;
     }
     for (char **assignment = sources->assignments; assignment != NULL && *assignment != NULL;
          assignment++) {
-        if (!add_assignment(settings, *assignment, notes, error))
+        if (!add_assignment(&merge, *assignment, error))
             return NULL;
     }
     if (sources->platform != NULL)
         put_text(settings, "platform.name", sources->platform, "--platform");
-    return g_steal_pointer(&settings);
+    return sim_readers_translate(readers, error) ? g_steal_pointer(&settings) : NULL;
 }

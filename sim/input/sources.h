@@ -10,9 +10,8 @@ typedef struct {
     char **assignments; /* --set KEY=VALUE */
 } SimSources;
 
-/* Later sources override earlier ones. A model's name is replaced by its shape. */
-SimSettings *sim_sources_merge(const SimSources *sources, GPtrArray *notes, GError **error);
-
-/* Merges one more workload or config.json, already parsed, into @settings. */
-gboolean sim_sources_add(SimSettings *settings, const cJSON *root, const char *origin,
-                         GPtrArray *notes, GError **error);
+/* Later sources override earlier ones. A model's name is replaced by its shape, and other programs'
+ * keys by ours. What their files leave open goes to @missing: under our key, a hint in their terms.
+ */
+SimSettings *sim_sources_merge(const SimSources *sources, SimSettings *missing, GPtrArray *notes,
+                               GError **error);

@@ -1,0 +1,36 @@
+#include "input/named_model.h"
+
+#include "core/catalogue.h"
+#include "core/error.h"
+#include "input/huggingface.h"
+
+gboolean sim_model_replace(SimSettings *settings, const cJSON *root, const char *origin,
+                           GPtrArray *notes, GError **error)
+{
+    g_autoptr(cJSON) converted = NULL;
+    const cJSON *shape = sim_json_member(root, "model");
+    if (sim_is_huggingface_config(root)) {
+        shape = converted = sim_huggingface_to_model(root, origin, notes, error);
+        if (shape == NULL)
+            return FALSE;
+    } else if (!cJSON_IsObject(shape)) {
+        return sim_refuse(error,
+                          "%s: holds no model; name a config.json or a file with a \"model\" shape",
+                          origin);
+    }
+    g_autoptr(cJSON) name = cJSON_CreateString(origin);
+    sim_settings_remove(settings, "model");
+    sim_settings_put(settings, "model", shape, origin);
+    sim_settings_put(settings, "model.name", name, origin);
+    return TRUE;
+}
+
+gboolean sim_model_load_named(SimSettings *settings, const char *name, const char *blame,
+                              GPtrArray *notes, GError **error)
+{
+    g_autofree char *in_folder = g_build_filename(name, "config.json", NULL);
+    if (g_file_test(in_folder, G_FILE_TEST_EXISTS))
+        name = in_folder;
+    g_autoptr(cJSON) root = sim_catalogue_load(SIM_CATALOGUE_MODELS, name, blame, error);
+    return root != NULL && sim_model_replace(settings, root, name, notes, error);
+}

@@ -1,0 +1,12 @@
+/* Models that are given by a name or by a file of their own. */
+#pragma once
+
+#include "core/settings.h"
+
+/* Puts the model of @root, a config.json or a file with a "model" shape, in place of any other. */
+gboolean sim_model_replace(SimSettings *settings, const cJSON *root, const char *origin,
+                           GPtrArray *notes, GError **error);
+
+/* The same for a catalogue name, a file, or a folder with a config.json. Errors follow @blame. */
+gboolean sim_model_load_named(SimSettings *settings, const char *name, const char *blame,
+                              GPtrArray *notes, GError **error);

@@ -1,0 +1,94 @@
+#include "input/resolved.h"
+
+#include <string.h>
+
+#include "core/catalogue.h"
+#include "core/error.h"
+#include "input/schema.h"
+
+/* Takes over @value. */
+static void set_member(cJSON *object, const char *key, cJSON *value)
+{
+    g_autofree char *first = g_strndup(key, strcspn(key, "."));
+    cJSON *member = cJSON_GetObjectItemCaseSensitive(object, first);
+    const char *rest = strchr(key, '.');
+    if (rest != NULL && cJSON_IsObject(member)) {
+        set_member(member, rest + 1, value);
+        return;
+    }
+    cJSON *fresh = rest != NULL ? cJSON_CreateObject() : value;
+    if (member != NULL)
+        cJSON_ReplaceItemInObjectCaseSensitive(object, first, fresh);
+    else
+        cJSON_AddItemToObject(object, first, fresh);
+    if (rest != NULL)
+        set_member(fresh, rest + 1, value);
+}
+
+static guint place_in_schema(const SimSetting *setting)
+{
+    guint place = 0;
+    while (sim_workload_keys[place].name != NULL &&
+           !g_str_equal(sim_workload_keys[place].name, setting->key))
+        place++;
+    return place;
+}
+
+static gint compare_places(gconstpointer a, gconstpointer b)
+{
+    return (gint)place_in_schema(*(SimSetting *const *)a) -
+           (gint)place_in_schema(*(SimSetting *const *)b);
+}
+
+cJSON *sim_settings_to_json(const SimSettings *settings, const char *section)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    g_ptr_array_extend(sorted, settings->entries, NULL, NULL);
+    g_ptr_array_sort(sorted, compare_places);
+
+    cJSON *root = cJSON_CreateObject();
+    gsize skipped = *section != '\0' ? strlen(section) + 1 : 0;
+    for (guint i = 0; i < sorted->len; i++) {
+        const SimSetting *setting = sorted->pdata[i];
+        if (skipped == 0 ||
+            (sim_key_is_within(setting->key, section) && strlen(setting->key) > skipped))
+            set_member(root, setting->key + skipped, cJSON_Duplicate(setting->value, TRUE));
+    }
+    return root;
+}
+
+static void pin_path(cJSON *root, const SimWorkload *workload, const char *key, const char *name)
+{
+    if (name == NULL)
+        return;
+    gboolean is_file = sim_catalogue_find(SIM_CATALOGUE_PLATFORMS, name) == NULL &&
+                       g_file_test(name, G_FILE_TEST_EXISTS);
+    g_autofree char *pinned = is_file ? g_canonicalize_filename(name, NULL) : g_strdup(name);
+    set_member(root, key, cJSON_CreateString(pinned));
+    if (is_file)
+        sim_note(workload->notes, "%s: the resolved workload still needs %s", key, pinned);
+}
+
+static gboolean pin_framework(cJSON *root, const char *name, GError **error)
+{
+    if (cJSON_IsObject(sim_json_member(root, "framework")))
+        return TRUE;
+    gboolean is_file = sim_catalogue_find(SIM_CATALOGUE_FRAMEWORKS, name) == NULL;
+    cJSON *framework = is_file ? sim_json_load_object(name, error) : cJSON_CreateString(name);
+    if (framework == NULL)
+        return FALSE;
+    if (is_file)
+        set_member(framework, "name", cJSON_CreateString(name));
+    set_member(root, "framework", framework);
+    return TRUE;
+}
+
+gboolean sim_resolved_pin_files(cJSON *root, const SimWorkload *workload, GError **error)
+{
+    const SimSetting *preset = sim_settings_get(workload->settings, "platform.device.preset");
+    pin_path(root, workload, "platform.name", workload->platform.name);
+    pin_path(root, workload, "kernels.times", workload->kernels.times);
+    if (preset != NULL)
+        pin_path(root, workload, preset->key, cJSON_GetStringValue(preset->value));
+    return pin_framework(root, workload->framework, error);
+}

@@ -1,0 +1,20 @@
+/* As much of the shell as launch scripts use. Nothing is run. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    char *name, *value;
+    gboolean is_used;
+} SimShellVariable;
+
+typedef struct {
+    GPtrArray *commands;  /* text, without quotes and with the variables that are set filled in */
+    GPtrArray *variables; /* SimShellVariable, in the order of their first assignment */
+    gboolean has_branches, has_open_quote;
+} SimScript;
+
+/* Reads every branch of @text. What cannot be known stays as it is typed, with its "$". */
+SimScript *sim_script_parse(const char *text);
+void sim_script_free(SimScript *script);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimScript, sim_script_free)

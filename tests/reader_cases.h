@@ -1,0 +1,16 @@
+/* Other programs' files, and what each must come to. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    const char *text;  /* of the file "job"; in JSON, single quotes stand for double ones */
+    const char *words; /* the command line */
+
+    /* Between bars: KEY=VALUE in the resolved workload, KEY= for one that is absent, ~ and a part
+     * of a note, or ! and a part of the refusal. A case with no ~ has no note on the file. */
+    const char *expected;
+} ReaderCase;
+
+extern const ReaderCase reader_cases[];
+extern const int n_reader_cases;
