@@ -17,23 +17,33 @@ static gboolean owns_model(const SimReader *reader)
                                      sim_settings_get(reader->ours, "model.name") == NULL));
 }
 
-/* A whole shape and a named model do not mix: the later replaces the earlier, except that flags
- * often leave the vocabulary to a tokenizer. */
+/* A setting from a source that gave a whole model, by its name or its sizes; or NULL. */
+static const SimSetting *find_other_model(const SimSettings *ours)
+{
+    const SimSetting *name = sim_settings_get(ours, "model.name");
+    const SimSetting *hidden = sim_settings_get(ours, "model.hidden");
+    const SimSetting *vocab = sim_settings_get(ours, "model.vocab");
+    if (name == NULL && hidden != NULL && vocab != NULL && hidden->turn == vocab->turn)
+        return hidden;
+    return name;
+}
+
+/* Two whole models do not mix: the later replaces the earlier, except that flags often leave the
+ * vocabulary to a tokenizer. */
 void sim_megatron_claim_model(SimReader *reader)
 {
     const SimSetting *hidden = sim_their(reader, "--hidden-size");
-    const SimSetting *name = sim_settings_get(reader->ours, "model.name");
-    if (hidden == NULL || name == NULL)
+    const SimSetting *other = find_other_model(reader->ours);
+    if (hidden == NULL || other == NULL)
         return;
-    guint named_turn = name->turn;
-    reader->skips_model = named_turn > hidden->turn;
-    sim_reader_note(reader, "--hidden-size", "the model in these flags %s %s",
-                    reader->skips_model ? "is replaced by" : "replaces",
-                    cJSON_IsString(name->value) ? name->value->valuestring : name->origin);
+    guint other_turn = other->turn;
+    reader->skips_model = other_turn > hidden->turn;
+    sim_reader_note(reader, "--hidden-size", "the model in these flags %s that of %s",
+                    reader->skips_model ? "is replaced by" : "replaces", other->origin);
     GPtrArray *entries = reader->ours->entries;
     for (guint i = entries->len; i-- > 0 && !reader->skips_model;) {
         const SimSetting *setting = entries->pdata[i];
-        if (setting->turn <= named_turn && sim_key_is_within(setting->key, "model") &&
+        if (setting->turn <= other_turn && sim_key_is_within(setting->key, "model") &&
             !g_str_equal(setting->key, "model.vocab"))
             g_ptr_array_remove_index(entries, i);
     }

@@ -29,7 +29,7 @@ static guint place_in_schema(const SimSetting *setting)
 {
     guint place = 0;
     while (sim_workload_keys[place].name != NULL &&
-           !g_str_equal(sim_workload_keys[place].name, setting->key))
+           !sim_key_is_within(setting->key, sim_workload_keys[place].name))
         place++;
     return place;
 }
