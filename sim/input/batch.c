@@ -38,6 +38,13 @@ static gint64 count(Batch *batch, const char *key)
     return sim_batch_read_count(batch->settings, key, &batch->error);
 }
 
+/* A count that is 1 if absent. */
+static gint64 factor(Batch *batch, const char *key)
+{
+    gint64 value = count(batch, key);
+    return value > 0 ? value : 1;
+}
+
 /* The value takes the place in line of @cause, and its origin. */
 static void derive(Batch *batch, const char *key, double value, const char *cause)
 {
@@ -78,8 +85,8 @@ static void settle(Batch *batch, const char *const *keys, const char *rival, con
 
 static gint64 replica_devices(Batch *batch)
 {
-    gint64 product = count(batch, "parallel.tp") * count(batch, "parallel.pp");
-    return MIN(product * count(batch, "parallel.cp"), SIM_MAX_DEVICES + 1);
+    gint64 product = factor(batch, "parallel.tp") * factor(batch, "parallel.pp");
+    return MIN(product * factor(batch, "parallel.cp"), SIM_MAX_DEVICES + 1);
 }
 
 static void resolve_devices(Batch *batch)
@@ -107,10 +114,10 @@ static void resolve_devices(Batch *batch)
 /* The sharding group, and the grid of experts, must each divide the ranks that they lie in. */
 static void assume_dp(Batch *batch)
 {
-    guint tp = (guint)count(batch, "parallel.tp");
-    guint cp = (guint)count(batch, "parallel.cp");
-    guint shard = (guint)MAX(count(batch, "parallel.shard"), 1);
-    gint64 grid = count(batch, "parallel.ep") * MAX(count(batch, "parallel.expert_tp"), 1);
+    guint tp = (guint)factor(batch, "parallel.tp");
+    guint cp = (guint)factor(batch, "parallel.cp");
+    guint shard = (guint)factor(batch, "parallel.shard");
+    gint64 grid = factor(batch, "parallel.ep") * factor(batch, "parallel.expert_tp");
     guint experts = (guint)MIN(grid, SIM_MAX_DEVICES);
     experts /= sim_gcd(experts, tp);
     experts /= sim_gcd(experts, cp);
@@ -126,8 +133,8 @@ static void assume_dp(Batch *batch)
 static void divide_batch(Batch *batch, const char *key, const char *other)
 {
     gint64 global = count(batch, "global_batch");
-    gint64 accumulation = count(batch, ACCUMULATION);
-    gint64 divisor = count(batch, other) * accumulation;
+    gint64 accumulation = factor(batch, ACCUMULATION);
+    gint64 divisor = factor(batch, other) * accumulation;
     g_autofree char *problem =
         g_strdup_printf("%" PRId64 " is not a multiple of %s x " ACCUMULATION " (%" PRId64
                         " x %" PRId64 "); set global_batch=%" PRId64 " or a multiple of that",

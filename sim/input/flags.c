@@ -39,7 +39,8 @@ static char *straighten(const char *text)
 gboolean sim_is_flag_list(const char *text)
 {
     g_autofree char *straight = g_strchug(straighten(text));
-    return *straight != '{' && g_regex_match_simple("(^|[\\s\"'(=])--[a-z]", straight, 0, 0);
+    gboolean is_json = g_regex_match_simple("^((#|//|/\\*).*+\\s*+)*+\\{", straight, 0, 0);
+    return !is_json && g_regex_match_simple("(^|[\\s\"'(=])--[a-z]", straight, 0, 0);
 }
 
 /* With one dash too few, a flag is still reported as unknown. */

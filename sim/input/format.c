@@ -55,7 +55,7 @@ static cJSON *convert(SimTheirType type, const cJSON *value)
     g_autofree char *word = spell(value);
     double number = 0;
     if (type == SIM_THEIR_WORD)
-        return cJSON_Duplicate(value, TRUE);
+        return cJSON_IsNumber(value) ? cJSON_CreateString(word) : cJSON_Duplicate(value, TRUE);
     if (type == SIM_THEIR_FLAG && sim_list_has("true false 1 0", word))
         return cJSON_CreateBool(sim_list_has("true 1", word));
     if (type == SIM_THEIR_FLAG || !sim_parse_quantity(word, SIM_UNIT_NONE, &number) ||
@@ -83,7 +83,7 @@ static void ask_for_placeholder(SimReader *reader, const SimTheirKey *key, const
 
 static void check_value(SimReader *reader, const SimTheirKey *key, SimSetting *setting)
 {
-    static const char *const remedies[] = {"a whole number", "a number", "true or false"};
+    static const char *const remedies[] = {"a whole number", "a number", "true or false", "a word"};
     g_autofree char *quoted = sim_json_quote(setting->value);
     cJSON *value = NULL;
     if (!g_str_equal(key->name, setting->key))

@@ -225,6 +225,24 @@ static gboolean read_assignment(Scanner *scanner)
     return TRUE;
 }
 
+/* The text of a here-document is data. It runs from the next line to one with its end mark. */
+static void skip_here_document(Scanner *scanner, const char *command)
+{
+    const char *mark = strstr(command, "<<");
+    if (mark == NULL || mark[2] == '<')
+        return;
+    mark += strspn(mark, "<- ");
+    g_autofree char *end_mark = g_strndup(mark, name_length(mark));
+    for (const char *line = scanner->at; *end_mark != '\0' && (line = strchr(line, '\n'));) {
+        gsize length = strcspn(++line, "\n");
+        g_autofree char *text = g_strstrip(g_strndup(line, length));
+        if (g_str_equal(text, end_mark)) {
+            scanner->at = line + length;
+            return;
+        }
+    }
+}
+
 static void read_command(Scanner *scanner)
 {
     GString *command = g_string_new("");
@@ -240,6 +258,7 @@ static void read_command(Scanner *scanner)
         else
             g_string_append_c(command, ' ');
     }
+    skip_here_document(scanner, command->str);
     scanner->at += *scanner->at != '\0';
     g_ptr_array_add(scanner->script->commands, g_string_free(command, FALSE));
 }
