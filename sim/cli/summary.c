@@ -21,7 +21,8 @@ SimExperiment *cli_load_experiment(const CliArguments *arguments,
 static char *describe_recompute(const SimRecompute *recompute)
 {
     if (recompute->mode == SIM_RECOMPUTE_KEEP)
-        return g_strdup("of what is not kept");
+        return g_strdup(recompute->offload != 0 ? "of what is not kept or offloaded"
+                                                : "of what is not kept");
     if (recompute->every > 1)
         return g_strdup_printf("of 1 layer in %" PRId64, recompute->every);
     return g_strdup(sim_recompute_names[recompute->mode]);
@@ -32,6 +33,10 @@ static void print_layout(const SimExperiment *experiment)
     const SimParallelism *parallel = &experiment->workload->parallel;
     printf("# layout    dp %" PRId64 " x tp %" PRId64 " x pp %" PRId64, parallel->dp, parallel->tp,
            parallel->pp);
+    if (parallel->cp > 1)
+        printf(" x cp %" PRId64 " (%s)", parallel->cp, sim_exchange_names[parallel->cp_exchange]);
+    if (experiment->workload->model.experts > 0)
+        printf(", experts on ep %" PRId64 " x tp %" PRId64, parallel->ep, parallel->expert_tp);
     if (parallel->zero > 0)
         printf(", zero %" PRId64 " over %" PRId64, parallel->zero, parallel->shard);
     if (parallel->sequence_parallel && parallel->tp > 1)
@@ -49,9 +54,15 @@ void cli_print_header(const SimExperiment *experiment)
     const SimWorkload *workload = experiment->workload;
     const SimPlatform *platform = experiment->platform;
     printf("# %s\n", PACKAGE_STRING);
-    printf("# model     %s: %s parameters, %" PRId64 " layers, %s, %s\n",
+    const SimModel *model = experiment->model;
+    g_autofree char *active =
+        model->n_active_parameters == model->n_parameters
+            ? g_strdup("")
+            : g_strdup_printf(" (%s active)",
+                              sim_format_count((double)model->n_active_parameters).text);
+    printf("# model     %s: %s parameters%s, %" PRId64 " layers, %s, %s\n",
            workload->model.name != NULL ? workload->model.name : "transformer",
-           sim_format_count((double)experiment->model->n_parameters).text, workload->model.layers,
+           sim_format_count((double)model->n_parameters).text, active, workload->model.layers,
            sim_dtype_names[workload->precision], workload->framework);
     printf("# batch     %s x %s tokens, in %u micro-batch%s of %" PRId64 " on each replica\n",
            sim_format_count((double)workload->global_batch).text,
@@ -74,11 +85,26 @@ void cli_add_header(cJSON *root, const SimExperiment *experiment)
     cJSON_AddNumberToObject(root, "devices", experiment->schedule->n_ranks);
     cJSON_AddStringToObject(root, "precision", sim_dtype_names[experiment->workload->precision]);
     cJSON_AddNumberToObject(root, "parameters", (double)experiment->model->n_parameters);
+    cJSON_AddNumberToObject(root, "active_parameters",
+                            (double)experiment->model->n_active_parameters);
 }
 
 static SimText bytes_text(double size_bytes)
 {
     return sim_format(size_bytes, SIM_UNIT_BYTES);
+}
+
+static void print_host(const SimFootprint *footprint)
+{
+    if (footprint->host_bytes == 0)
+        return;
+    printf("Host    %s a node", bytes_text(footprint->host_bytes).text);
+    if (footprint->host_capacity_bytes > 0)
+        printf(" of %s: %s", bytes_text(footprint->host_capacity_bytes).text,
+               sim_footprint_overfills_host(footprint) ? "DOES NOT FIT" : "fits");
+    if (footprint->nvme_bytes > 0)
+        printf("; and %s on its NVMe drives", bytes_text(footprint->nvme_bytes).text);
+    printf("\n");
 }
 
 void cli_print_verdict(const SimFootprint *footprint)
@@ -99,6 +125,7 @@ void cli_print_verdict(const SimFootprint *footprint)
                sim_memory_kind_names[kind], bytes_text(stage->peak.kind_bytes[kind]).text,
                stage->peak.largest_name, bytes_text(stage->peak.largest_bytes).text);
     }
+    print_host(footprint);
 }
 
 void cli_print_activation_peak(const SimFootprint *footprint)
@@ -128,8 +155,10 @@ void cli_add_footprint(cJSON *root, const SimFootprint *footprint)
     const SimStageFootprint *fullest = footprint->fullest;
     double excess_bytes = sim_footprint_excess_bytes(fullest);
     gboolean is_known = fullest->capacity_bytes > 0;
-    cJSON_AddItemToObject(root, "fits",
-                          is_known ? cJSON_CreateBool(excess_bytes <= 0) : cJSON_CreateNull());
+    cJSON_AddItemToObject(
+        root, "fits",
+        is_known ? cJSON_CreateBool(excess_bytes <= 0 && !sim_footprint_overfills_host(footprint))
+                 : cJSON_CreateNull());
 
     cJSON *memory = cJSON_AddObjectToObject(root, "memory");
     add_stage(memory, fullest);
@@ -139,6 +168,9 @@ void cli_add_footprint(cJSON *root, const SimFootprint *footprint)
                             sim_memory_kind_names[sim_footprint_largest_kind(fullest)]);
     cJSON_AddStringToObject(memory, "largest_buffer", fullest->peak.largest_name);
     cJSON_AddNumberToObject(memory, "largest_buffer_bytes", fullest->peak.largest_bytes);
+    cJSON_AddNumberToObject(memory, "host_bytes", footprint->host_bytes);
+    cli_add_if_known(memory, "host_capacity_bytes", footprint->host_capacity_bytes);
+    cJSON_AddNumberToObject(memory, "nvme_bytes", footprint->nvme_bytes);
     cJSON_AddNumberToObject(memory, "stage", (double)(fullest - footprint->stages));
     cJSON *stages = cJSON_AddArrayToObject(memory, "stages");
     for (guint i = 0; i < footprint->n_stages; i++)
@@ -156,11 +188,12 @@ void cli_print_traffic(const SimProgram *program, guint rank)
     g_autoptr(GArray) rows = sim_sum_traffic(program);
     g_autofree char *title = g_strdup_printf("Traffic of rank %u", rank);
     if (rows->len > 0)
-        printf("\n%-20s%10s%8s%10s\n", title, "size", "ranks", "calls");
+        printf("\n%-27s%10s%8s%10s\n", title, "size", "ranks", "calls");
     for (guint i = 0; i < rows->len; i++) {
         const SimTraffic *row = &g_array_index(rows, SimTraffic, i);
-        printf("  %-2s %-15s%10s%8u%10s\n", row->axis, row->op, bytes_text(row->size_bytes).text,
-               row->group_size, sim_format_count(row->count).text);
+        g_autofree char *label = g_strconcat(row->axis, " ", row->op, NULL);
+        printf("  %-25s%10s%8u%10s\n", label, bytes_text(row->size_bytes).text, row->group_size,
+               sim_format_count(row->count).text);
     }
 }
 

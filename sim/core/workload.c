@@ -23,6 +23,12 @@ guint sim_workload_devices(const SimWorkload *workload)
                    workload->parallel.cp);
 }
 
+gint64 sim_workload_expert_dp(const SimWorkload *workload)
+{
+    const SimParallelism *parallel = &workload->parallel;
+    return parallel->dp * parallel->cp * parallel->tp / (parallel->ep * parallel->expert_tp);
+}
+
 guint sim_workload_microbatches(const SimWorkload *workload)
 {
     return (guint)(workload->global_batch / (workload->parallel.dp * workload->micro_batch));

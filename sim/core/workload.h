@@ -178,6 +178,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimWorkload, sim_workload_free)
 
 guint sim_workload_devices(const SimWorkload *workload);
 
+/* Copies of each expert. */
+gint64 sim_workload_expert_dp(const SimWorkload *workload);
+
 /* Passes that each data-parallel replica makes in a step. */
 guint sim_workload_microbatches(const SimWorkload *workload);
 

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "core/error.h"
+#include "input/idle.h"
+#include "input/stack_rules.h"
 
 static const double max_elements =
     1e15; /* in a tensor or a model: byte counts stay within 63 bits */
@@ -65,9 +67,54 @@ static gboolean check_batch(const SimWorkload *workload, GError **error)
                                batch, workload->parallel.dp, workload->micro_batch, remedy->str);
 }
 
+static gboolean check_latent_attention(const SimWorkload *workload, GError **error)
+{
+    static const char *const keys[] = {"model.mla.kv_rank", "model.mla.qk_nope_dim",
+                                       "model.mla.qk_rope_dim", "model.mla.v_dim"};
+    for (gsize i = 0;
+         i < G_N_ELEMENTS(keys) && sim_settings_is_given(workload->settings, "model.mla"); i++) {
+        if (sim_settings_get(workload->settings, keys[i]) == NULL)
+            return sim_settings_refuse(workload->settings, keys[i], error,
+                                       "missing, and latent attention needs it; add it");
+    }
+    return TRUE;
+}
+
+static gboolean check_encoder(const SimWorkload *workload, GError **error)
+{
+    const SimTransformerShape *model = &workload->model;
+    if (model->encoder_layers > model->layers)
+        return sim_settings_refuse(workload->settings, "model.encoder_layers", error,
+                                   "is part of model.layers (%" PRId64 "); give no more than that",
+                                   model->layers);
+    if (model->encoder_layers == 0 || model->encoder_layers == model->layers)
+        return TRUE;
+    if (model->mla.kv_rank > 0)
+        return sim_settings_refuse(
+            workload->settings, "model.encoder_layers", error,
+            "latent attention to an encoder is not modelled; remove one of the two");
+    if (workload->parallel.pp > 1)
+        return sim_settings_refuse(
+            workload->settings, "parallel.pp", error,
+            "a pipeline of an encoder and a decoder is not modelled; set it to 1");
+    sim_note(workload->notes, "the encoder and the decoder each take seq tokens");
+    return TRUE;
+}
+
+static gboolean check_type(const SimWorkload *workload, const char *key, SimDtype dtype,
+                           GError **error)
+{
+    return (dtype != SIM_TF32 && dtype != SIM_FP8) ||
+           sim_settings_refuse(workload->settings, key, error,
+                               "%s is only for matmuls; use fp32, bf16 or fp16",
+                               sim_dtype_names[dtype]);
+}
+
 static gboolean check_model(const SimWorkload *workload, GError **error)
 {
     const SimTransformerShape *model = &workload->model;
+    if (!check_latent_attention(workload, error) || !check_encoder(workload, error))
+        return FALSE;
     if (model->head_dim == 0)
         return sim_settings_refuse(workload->settings, "model.heads", error,
                                    "%" PRId64 " does not divide model.hidden (%" PRId64
@@ -76,11 +123,10 @@ static gboolean check_model(const SimWorkload *workload, GError **error)
     if (model->learned_positions > 0 && workload->seq > model->learned_positions)
         sim_note(workload->notes, "seq is longer than the model's %" PRId64 " learned positions",
                  model->learned_positions);
-    if (workload->grad_dtype == SIM_TF32 || workload->grad_dtype == SIM_FP8)
-        return sim_settings_refuse(workload->settings, "grad_dtype", error,
-                                   "%s is only for matmuls; use fp32, bf16 or fp16",
-                                   sim_dtype_names[workload->grad_dtype]);
-    return check_divides(workload, "model.kv_heads", model->kv_heads, "model.heads", model->heads,
+    return check_type(workload, "grad_dtype", workload->grad_dtype, error) &&
+           check_type(workload, "communication_data_type", workload->communication_data_type,
+                      error) &&
+           check_divides(workload, "model.kv_heads", model->kv_heads, "model.heads", model->heads,
                          error);
 }
 
@@ -100,6 +146,8 @@ static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **e
     const SimTransformerShape *model = &workload->model;
     const char *key = "parallel.tp";
     gint64 tp = workload->parallel.tp;
+    gboolean has_dense_layers =
+        model->experts == 0 || model->dense_layers > 0 || model->expert_layer_period > 1;
     gboolean repeats_kv_heads = tp > model->kv_heads && tp % model->kv_heads == 0;
     if (repeats_kv_heads)
         sim_note(workload->notes, "tp exceeds kv_heads, so each rank has a copy of one key-value "
@@ -108,15 +156,96 @@ static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **e
     return check_divides(workload, key, tp, "model.heads", model->heads, error) &&
            (repeats_kv_heads ||
             check_divides(workload, key, tp, "model.kv_heads", model->kv_heads, error)) &&
-           check_divides(workload, key, tp, "model.ffn", model->ffn, error) &&
+           (!has_dense_layers ||
+            check_divides(workload, key, tp, "model.ffn", model->ffn, error)) &&
            check_sequence_parallelism(workload, error);
+}
+
+/* A ring cuts the sequence into two chunks for each rank, to balance the causal mask. */
+static gboolean check_context_parallelism(SimWorkload *workload, GError **error)
+{
+    SimParallelism *parallel = &workload->parallel;
+    const SimTransformerShape *model = &workload->model;
+    if (parallel->cp == 1)
+        return TRUE;
+    if (workload->kernels.attention <= SIM_ATTENTION_FUSED_SOFTMAX &&
+        parallel->cp_exchange != SIM_EXCHANGE_ALL_GATHER) {
+        sim_note(workload->notes, "attention that builds the whole score matrix gathers its keys "
+                                  "and values over cp, whatever parallel.cp_exchange says");
+        parallel->cp_exchange = SIM_EXCHANGE_ALL_GATHER;
+    }
+    gboolean trades_heads = parallel->cp_exchange == SIM_EXCHANGE_ALL_TO_ALL;
+    gint64 n_parts = parallel->sequence_parallel ? parallel->tp : 1;
+    gint64 multiple = parallel->cp * n_parts * (trades_heads || n_parts % 2 == 0 ? 1 : 2);
+    if (workload->seq % multiple != 0)
+        return sim_settings_refuse(
+            workload->settings, "seq", error,
+            "parallel.cp of %" PRId64 " needs a multiple of %" PRId64 "; use %" PRId64,
+            parallel->cp, multiple, (workload->seq / multiple + 1) * multiple);
+
+    gint64 kv_heads = MAX(model->kv_heads, parallel->tp);
+    if (!trades_heads || kv_heads % (parallel->tp * parallel->cp) == 0)
+        return TRUE;
+    if (model->heads / kv_heads % parallel->cp != 0)
+        return sim_settings_refuse(workload->settings, "parallel.cp_exchange", error,
+                                   "all-to-all needs cp (%" PRId64
+                                   ") to divide a rank's key-value heads (%" PRId64
+                                   ") or the query heads of each (%" PRId64 "); use ring",
+                                   parallel->cp, kv_heads / parallel->tp, model->heads / kv_heads);
+    sim_note(workload->notes, "there are too few key-value heads for an all-to-all over cp, so "
+                              "they are gathered; Megatron refuses this");
+    return TRUE;
+}
+
+static gboolean check_experts(const SimWorkload *workload, GError **error)
+{
+    const SimTransformerShape *model = &workload->model;
+    const SimParallelism *parallel = &workload->parallel;
+    if (model->experts == 0)
+        return parallel->ep == 1 ||
+               sim_settings_refuse(workload->settings, "parallel.ep", error,
+                                   "the model has no experts; set it to 1, or give model.experts");
+    if (model->top_k == 0 || model->top_k > model->experts)
+        return sim_settings_refuse(workload->settings, "model.top_k", error,
+                                   "%s; give the experts that a token goes to, from 1 to %" PRId64,
+                                   model->top_k == 0 ? "missing" : "too many", model->experts);
+    if (parallel->tp > 1 && !parallel->sequence_parallel)
+        return sim_settings_refuse(workload->settings, "parallel.sequence_parallel", error,
+                                   "experts need it with tp, as in Megatron; set it to true");
+    double most = MIN((double)parallel->ep, (double)model->experts / (double)model->top_k);
+    if (parallel->ep > 1 && workload->moe.imbalance > most)
+        return sim_settings_refuse(
+            workload->settings, "moe.imbalance", error,
+            "no rank can have over %g times the mean; give no more than that", most);
+    return check_divides(workload, "parallel.tp", parallel->tp, "model.shared_expert_ffn",
+                         model->shared_expert_ffn, error);
+}
+
+static gboolean check_expert_parallelism(const SimWorkload *workload, GError **error)
+{
+    const SimTransformerShape *model = &workload->model;
+    const SimParallelism *parallel = &workload->parallel;
+    gint64 n_ranks = parallel->dp * parallel->cp * parallel->tp;
+    return model->experts == 0 ||
+           (check_divides(workload, "parallel.ep", parallel->ep, "model.experts", model->experts,
+                          error) &&
+            check_divides(workload, "parallel.ep", parallel->ep, "dp x cp x tp", n_ranks, error) &&
+            check_divides(workload, "parallel.expert_tp", parallel->expert_tp, "dp x cp x tp / ep",
+                          n_ranks / parallel->ep, error) &&
+            check_divides(workload, "parallel.expert_tp", parallel->expert_tp, "model.expert_ffn",
+                          model->expert_ffn, error));
 }
 
 static gboolean check_sharding(const SimWorkload *workload, GError **error)
 {
     const SimParallelism *parallel = &workload->parallel;
-    return check_divides(workload, "parallel.shard", parallel->shard, "parallel.dp", parallel->dp,
+    return check_divides(workload, "parallel.shard", parallel->shard,
+                         parallel->cp > 1 ? "dp x cp" : "parallel.dp", parallel->dp * parallel->cp,
                          error) &&
+           check_divides(workload, "zero_optimization.zero_hpz_partition_size",
+                         parallel->zero == 3 ? workload->zero_optimization.zero_hpz_partition_size
+                                             : 1,
+                         "the sharding group", parallel->shard, error) &&
            check_divides(workload, "fsdp.reshard_after_forward",
                          MAX(workload->fsdp.reshard_after_forward, 1), "the sharding group",
                          parallel->shard, error);
@@ -126,17 +255,24 @@ static gboolean check_limits(const SimWorkload *workload, GError **error)
 {
     const SimTransformerShape *model = &workload->model;
     const SimParallelism *parallel = &workload->parallel;
-    if (parallel->dp * parallel->tp * parallel->pp > SIM_MAX_DEVICES)
+    if ((double)(parallel->dp * parallel->tp) * (double)(parallel->pp * parallel->cp) >
+        SIM_MAX_DEVICES)
         return sim_settings_refuse(workload->settings, "parallel.dp", error,
-                                   "dp x tp x pp is over the limit of %d devices; lower one",
+                                   "dp x tp x pp x cp is over the limit of %d devices; lower one",
                                    SIM_MAX_DEVICES);
 
     double width = (double)MAX(MAX(model->hidden, model->ffn),
                                MAX(model->vocab, model->heads * model->head_dim));
+    width = MAX(width, (double)model->experts * (double)model->expert_ffn +
+                           (double)model->shared_expert_ffn);
+    width =
+        MAX(width, (double)model->heads * (double)MAX(model->mla.v_dim, model->head_dim) *
+                       (double)MAX(MAX(model->mla.q_rank, model->mla.kv_rank) / model->hidden, 1));
     if (8 * (double)model->layers * (double)model->hidden * width > max_elements)
         return sim_settings_refuse(
             workload->settings, "model.hidden", error,
             "the model is over the limit of about 1e15 parameters; check its shape");
+    width = MAX(width, (double)(model->experts * model->hidden));
     if (workload->kernels.attention <= SIM_ATTENTION_FUSED_SOFTMAX)
         width = MAX(width, (double)(model->heads * workload->seq));
     if ((double)(parallel->dp * workload->micro_batch) * (double)workload->seq * width >
@@ -156,61 +292,14 @@ static gboolean check_limits(const SimWorkload *workload, GError **error)
     return TRUE;
 }
 
-static void note_unless(const SimWorkload *workload, gboolean applies, const char *key,
-                        const char *reason)
-{
-    if (!applies && sim_settings_is_given(workload->settings, key))
-        sim_note(workload->notes, "%s has no effect %s", key, reason);
-}
-
-/* Flags that are off ask for nothing, so only those that are on can be idle. */
-static void note_idle_layout(const SimWorkload *workload)
-{
-    const SimParallelism *parallel = &workload->parallel;
-    note_unless(workload, parallel->tp > 1 || !workload->overlap.tp, "overlap.tp", "with tp 1");
-    note_unless(workload, parallel->tp > 1 || !parallel->sequence_parallel,
-                "parallel.sequence_parallel", "with tp 1");
-    note_unless(workload, parallel->pp > 1 || !workload->overlap.pp, "overlap.pp", "with pp 1");
-    note_unless(workload, parallel->pp > 1, "parallel.embedding_is_layer", "with pp 1");
-    note_unless(workload, parallel->shard > 1 || parallel->zero == 0, "parallel.zero",
-                "where a sharding group is one rank");
-    note_unless(workload, parallel->shard < parallel->dp, "fsdp.replica_sync",
-                "where all of dp is one sharding group");
-    note_unless(workload, workload->recompute.every <= workload->model.layers, "recompute.every",
-                "above the number of layers");
-}
-
-static void note_idle_settings(const SimWorkload *workload)
-{
-    gint64 zero = workload->parallel.zero;
-    note_unless(workload, zero > 0, "parallel.shard", "with zero 0");
-    note_unless(workload, zero < 2, "buckets", "with zero 2 or 3, where each layer is a bucket");
-    note_unless(workload, zero >= 2 || workload->overlap.dp, "buckets",
-                "without overlap.dp, where each chunk is one bucket");
-    note_unless(workload, !sim_settings_is_given(workload->settings, "buckets.size"),
-                "buckets.size_per_rank", "beside buckets.size");
-    note_unless(workload, zero >= 2, "fsdp", "with zero 0 or 1");
-    note_unless(workload, zero != 2, "fsdp.prefetch", "with zero 2");
-    note_unless(workload, zero != 2, "fsdp.reshard_after_forward", "with zero 2");
-    note_unless(workload, zero != 2, "fsdp.fp32_shards", "with zero 2");
-    note_unless(workload, workload->overlap.dp, "fsdp.prefetch", "without overlap.dp");
-    note_unless(workload, workload->model.sliding_window > 0, "model.sliding_layer_fraction",
-                "without model.sliding_window");
-    note_unless(workload,
-                workload->kernels.attention > SIM_ATTENTION_FUSED_SOFTMAX ||
-                    workload->model.sliding_window == 0,
-                "model.sliding_window", "on attention that builds the whole score matrix");
-    note_unless(workload, workload->model.norm == SIM_NORM_RMS || workload->kernels.fused_norm,
-                "kernels.fused_norm", "on layer norms, which are always one kernel");
-}
-
 gboolean sim_check_consistency(SimWorkload *workload, GError **error)
 {
     if (!check_model(workload, error) || !check_batch(workload, error) ||
         !check_limits(workload, error) || !check_tensor_parallelism(workload, error) ||
-        !check_sharding(workload, error))
+        !check_context_parallelism(workload, error) || !check_experts(workload, error) ||
+        !check_expert_parallelism(workload, error) || !check_sharding(workload, error) ||
+        !sim_check_framework_rules(workload, error))
         return FALSE;
-    note_idle_layout(workload);
-    note_idle_settings(workload);
+    sim_note_idle_settings(workload);
     return TRUE;
 }

@@ -32,14 +32,14 @@ static Saved saved_by(SimNodeKind kind)
 /* A new tensor for the gradient of @operand, under the same subscripts. */
 static SimOperand new_gradient(SimGraph *graph, SimOperand operand)
 {
-    SimTensor source = *sim_graph_tensor(graph, operand.tensor);
+    gint original = operand.tensor;
+    SimTensor source = *sim_graph_tensor(graph, original);
     g_autofree char *name = g_strconcat(source.name, ".grad", NULL);
     gboolean is_parameter = source.role == SIM_TENSOR_PARAMETER;
     operand.tensor = sim_graph_add_tensor(
         graph, name, is_parameter ? SIM_TENSOR_PARAMETER_GRADIENT : SIM_TENSOR_ACTIVATION,
         source.shape);
-    sim_graph_tensor(graph, operand.tensor)->n_row_dims = source.n_row_dims;
-    sim_graph_tensor(graph, operand.tensor)->is_tied = source.is_tied;
+    sim_graph_tensor(graph, operand.tensor)->gradient_of = original;
     return operand;
 }
 
@@ -57,6 +57,7 @@ static SimNode *add_node(SimGraph *graph, const SimNode *forward, SimNodeKind ki
     SimNode *node = sim_graph_add_node(graph, graph->backward, kind, name);
     node->dtype = kind == SIM_NODE_SUM ? graph->dtype : forward->dtype;
     node->window = forward->window;
+    node->is_unmasked = forward->is_unmasked;
     return node;
 }
 

@@ -26,8 +26,11 @@ void sim_graph_define_dim(SimGraph *graph, char letter, const char *name, gint64
 
 gint sim_graph_add_tensor(SimGraph *graph, const char *name, SimTensorRole role, const char *shape)
 {
-    SimTensor tensor = {
-        .name = g_intern_string(name), .role = role, .dtype = graph->dtype, .n_row_dims = 1};
+    SimTensor tensor = {.name = g_intern_string(name),
+                        .role = role,
+                        .dtype = graph->dtype,
+                        .n_row_dims = 1,
+                        .gradient_of = SIM_NO_TENSOR};
     g_strlcpy(tensor.shape, shape, sizeof tensor.shape);
     return (gint)g_array_append_val(graph->tensors, tensor)->len - 1;
 }

@@ -33,6 +33,9 @@ typedef struct {
     gboolean is_projection;   /* the result of a matmul with a weight */
     guint n_row_dims;         /* of a parameter: the leading dimensions that make its rows */
     gboolean is_tied;         /* of a parameter: the embedding table and the head's copy of it */
+    gboolean is_expert;       /* of a parameter: one for each expert */
+    gboolean stays_gathered;  /* a gathered copy is saved, and not gathered again */
+    gint gradient_of;         /* SIM_NO_TENSOR in the forward pass */
 } SimTensor;
 
 typedef enum {
@@ -50,6 +53,9 @@ typedef enum {
     SIM_NODE_DROPOUT,
     SIM_NODE_EMBEDDING,
     SIM_NODE_LOSS,
+    SIM_NODE_PERMUTE, /* sorts tokens by expert, or back */
+    SIM_NODE_MOVE,    /* no kernel: the same tensor, dimension by dimension, laid out anew */
+    SIM_NODE_VIEW,    /* no kernel: each rank's own elements under another shape */
 } SimNodeKind;
 
 typedef struct {
@@ -66,6 +72,7 @@ typedef struct {
     guint origin;            /* nodes of one origin share the copies of their inputs */
     SimDtype dtype;          /* of its arithmetic */
     gint64 window;           /* of attention */
+    gboolean is_unmasked;    /* of attention */
     guint n_inputs, n_outputs;
     SimOperand inputs[SIM_MAX_OPERANDS], outputs[SIM_MAX_OPERANDS];
 } SimNode;

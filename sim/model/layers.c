@@ -7,7 +7,7 @@ SimNode *sim_layer_last(const SimGraph *graph)
     return graph->forward->pdata[graph->forward->len - 1];
 }
 
-static void read_tensor(SimGraph *graph, gint tensor)
+void sim_layer_read(SimGraph *graph, gint tensor)
 {
     sim_node_read(sim_layer_last(graph), sim_graph_operand(graph, tensor, NULL));
 }
@@ -18,10 +18,10 @@ static gint add_suffixed(SimGraph *graph, const char *suffix, SimTensorRole role
     return sim_graph_add_tensor(graph, name, role, shape);
 }
 
-static gint read_parameter(SimGraph *graph, const char *suffix, const char *shape)
+gint sim_layer_read_parameter(SimGraph *graph, const char *suffix, const char *shape)
 {
     gint parameter = add_suffixed(graph, suffix, SIM_TENSOR_PARAMETER, shape);
-    read_tensor(graph, parameter);
+    sim_layer_read(graph, parameter);
     return parameter;
 }
 
@@ -46,7 +46,7 @@ static void append_difference(GString *result, const char *shape, const char *ot
 gint sim_layer_linear(SimGraph *graph, gint input, SimLinear linear)
 {
     SimTensor source = *sim_graph_tensor(graph, input);
-    g_autoptr(GString) rows = g_string_new("");
+    g_autoptr(GString) rows = g_string_new(linear.experts);
     append_difference(rows, linear.shape, source.shape);
     g_autoptr(GString) weight_shape = g_string_new(rows->str);
     append_difference(weight_shape, source.shape, linear.shape);
@@ -58,11 +58,13 @@ gint sim_layer_linear(SimGraph *graph, gint input, SimLinear linear)
         node->joins_previous = TRUE;
         node->origin = previous->origin;
     }
-    read_tensor(graph, input);
-    gint weight = read_parameter(graph, ".weight", weight_shape->str);
+    sim_layer_read(graph, input);
+    gint weight = sim_layer_read_parameter(graph, ".weight", weight_shape->str);
     sim_graph_tensor(graph, weight)->n_row_dims = (guint)rows->len;
     if (linear.has_bias)
-        read_parameter(graph, ".bias", rows->str);
+        sim_layer_read_parameter(graph, ".bias", rows->str);
+    for (gint parameter = weight; parameter < (gint)graph->tensors->len; parameter++)
+        sim_graph_tensor(graph, parameter)->is_expert = linear.experts != NULL;
 
     gint output = sim_layer_add_output(graph, "", linear.shape, graph->dtype);
     sim_graph_tensor(graph, output)->is_projection = TRUE;
@@ -73,10 +75,18 @@ gint sim_layer_map(SimGraph *graph, SimNodeKind kind, const char *name, gint fir
 {
     SimTensor source = *sim_graph_tensor(graph, first);
     sim_graph_add_node(graph, graph->forward, kind, name);
-    read_tensor(graph, first);
+    sim_layer_read(graph, first);
     if (second != SIM_NO_TENSOR)
-        read_tensor(graph, second);
+        sim_layer_read(graph, second);
     return sim_layer_add_output(graph, "", source.shape, graph->dtype);
+}
+
+gint sim_layer_reshape(SimGraph *graph, SimNodeKind kind, const char *name, gint input,
+                       const char *shape)
+{
+    sim_graph_add_node(graph, graph->forward, kind, name);
+    sim_layer_read(graph, input);
+    return sim_layer_add_output(graph, "", shape, graph->dtype);
 }
 
 gint sim_layer_norm(SimGraph *graph, SimNodeKind kind, const char *name, gint input)
@@ -84,9 +94,9 @@ gint sim_layer_norm(SimGraph *graph, SimNodeKind kind, const char *name, gint in
     gint output = sim_layer_map(graph, kind, name, input, SIM_NO_TENSOR);
     const char *shape = sim_graph_tensor(graph, input)->shape;
     char last[] = {shape[strlen(shape) - 1], '\0'};
-    read_parameter(graph, ".weight", last);
+    sim_layer_read_parameter(graph, ".weight", last);
     if (kind == SIM_NODE_LAYER_NORM)
-        read_parameter(graph, ".bias", last);
+        sim_layer_read_parameter(graph, ".bias", last);
     return output;
 }
 
@@ -102,7 +112,7 @@ gint sim_layer_embedding(SimGraph *graph, const char *name, const char *ids_shap
                          const char *table_shape, const char *shape)
 {
     sim_graph_add_node(graph, graph->forward, SIM_NODE_EMBEDDING, name);
-    read_tensor(graph, add_suffixed(graph, ".ids", SIM_TENSOR_DATA, ids_shape));
-    read_parameter(graph, ".weight", table_shape);
+    sim_layer_read(graph, add_suffixed(graph, ".ids", SIM_TENSOR_DATA, ids_shape));
+    sim_layer_read_parameter(graph, ".weight", table_shape);
     return sim_layer_add_output(graph, "", shape, graph->dtype);
 }

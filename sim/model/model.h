@@ -10,12 +10,23 @@
 #define SIM_DIM_KV_HEADS "kv_heads"
 #define SIM_DIM_FFN "ffn"
 #define SIM_DIM_VOCAB "vocab"
+#define SIM_DIM_SEQ "seq"
+/* Where context parallelism has traded the sequence for heads: */
+#define SIM_DIM_EXCHANGED_KV_HEADS "exchanged_kv_heads"
+#define SIM_DIM_EXCHANGED_GROUP "exchanged_heads_per_kv_head"
+#define SIM_DIM_EXPERTS "experts"
+#define SIM_DIM_EXPERT_FFN "expert_ffn"
+/* Tokens on their way to the experts, by where they come from: */
+#define SIM_DIM_EXPERT_DP_SOURCE "expert_dp_source"
+#define SIM_DIM_EP_SOURCE "ep_source"
+#define SIM_DIM_EXPERT_TP_SOURCE "expert_tp_source"
 
 typedef struct {
     GPtrArray *graphs; /* SimGraph */
     GPtrArray *units;  /* SimGraph, borrowed from the list above */
     gint64 n_parameters;
-    double step_flops; /* what MFU counts */
+    gint64 n_active_parameters; /* that one token meets */
+    double step_flops;          /* what MFU counts */
 } SimModel;
 
 SimModel *sim_model_new(void);

@@ -3,211 +3,127 @@
 #include <math.h>
 
 #include "core/units.h"
-#include "model/layers.h"
+#include "model/parts.h"
 
-typedef struct {
-    const SimWorkload *workload;
-    SimTransformerShape shape;
-    SimGraph *graph;
-} Builder;
+/* What sets a layer apart from the others. Layers with equal traits share a graph. */
+typedef enum {
+    SLIDES = 1 << 0,
+    HAS_EXPERTS = 1 << 1,
+    IS_ENCODER = 1 << 2,
+    STARTS_STACK = 1 << 3, /* and so holds its table of relative positions */
+    ENDS_ENCODER = 1 << 4, /* before a decoder, and so has the encoder's last norm */
+    N_TRAIT_SETS = 1 << 5,
+} Traits;
 
-static const char residual[] = "bSh";
-
-static Builder start_unit(const SimWorkload *workload, const SimTransformerShape *shape)
+/* Full layers are spread evenly, each after its sliding ones. */
+static gboolean layer_slides(const SimWorkload *workload, gint64 layer)
 {
-    SimGraph *graph = sim_graph_new(sim_workload_storage_dtype(workload));
-    sim_graph_define_dim(graph, 'b', SIM_DIM_BATCH, workload->micro_batch * workload->parallel.dp);
-    sim_graph_define_dim(graph, 's', "seq", workload->seq);
-    sim_graph_define_dim(graph, 'S', SIM_DIM_RESIDUAL_SEQ, workload->seq);
-    sim_graph_define_dim(graph, 't', "key_seq", workload->seq);
-    sim_graph_define_dim(graph, 'h', "hidden", shape->hidden);
-    sim_graph_define_dim(graph, 'g', SIM_DIM_KV_HEADS, shape->kv_heads);
-    sim_graph_define_dim(graph, 'r', "heads_per_kv_head", shape->heads / shape->kv_heads);
-    sim_graph_define_dim(graph, 'd', "head_dim", shape->head_dim);
-    sim_graph_define_dim(graph, 'f', SIM_DIM_FFN, shape->ffn);
-    sim_graph_define_dim(graph, 'v', SIM_DIM_VOCAB, shape->vocab);
-    sim_graph_define_dim(graph, 'p', "positions", shape->learned_positions);
-    return (Builder){workload, *shape, graph};
+    const SimTransformerShape *shape = &workload->model;
+    double full = 1 - shape->sliding_layer_fraction + 1e-9;
+    gboolean is_full = floor((double)(layer + 1) * full) > floor((double)layer * full);
+    return shape->sliding_window > 0 && shape->sliding_window < workload->seq && !is_full;
 }
 
-static gint tag(const Builder *builder, gint tensor, SimKeepTag keep_tag)
+static guint traits_of(const SimWorkload *workload, gint64 layer)
 {
-    sim_graph_tensor(builder->graph, tensor)->keep_tag = keep_tag;
-    return tensor;
+    const SimTransformerShape *shape = &workload->model;
+    gboolean has_experts = shape->experts > 0 && layer >= shape->dense_layers &&
+                           (layer + 1) % shape->expert_layer_period == 0;
+    gboolean starts_stack = layer == 0 || layer == shape->encoder_layers;
+    return (layer_slides(workload, layer) ? SLIDES : 0) | (has_experts ? HAS_EXPERTS : 0) |
+           (layer < shape->encoder_layers ? IS_ENCODER : 0) |
+           (starts_stack && shape->relative_positions > 0 ? STARTS_STACK : 0) |
+           (layer + 1 == shape->encoder_layers && layer + 1 < shape->layers ? ENDS_ENCODER : 0);
 }
 
-static gint norm(const Builder *builder, const char *name, gint input)
+static SimAttentionKind self_attention(const SimWorkload *workload, guint traits)
 {
-    SimNodeKind kind =
-        builder->shape.norm == SIM_NORM_RMS ? SIM_NODE_RMS_NORM : SIM_NODE_LAYER_NORM;
-    return sim_layer_norm(builder->graph, kind, name, input);
+    return (SimAttentionKind){
+        .window = traits & SLIDES ? workload->model.sliding_window : workload->seq,
+        .is_unmasked = (traits & IS_ENCODER) != 0,
+        .has_position_table = (traits & STARTS_STACK) != 0,
+    };
 }
 
-/* In fp8 a linear layer's input is cast first, and the cast is what is sent and saved. */
-static gint matmul_input(const Builder *builder, const char *name, gint input)
+static gboolean attends_to_encoder(const SimWorkload *workload, guint traits)
 {
-    if (builder->workload->precision != SIM_FP8)
-        return input;
-    gint cast = sim_layer_map(builder->graph, SIM_NODE_CAST, name, input, SIM_NO_TENSOR);
-    sim_graph_tensor(builder->graph, cast)->dtype = SIM_FP8;
-    return cast;
+    return workload->model.encoder_layers > 0 && !(traits & IS_ENCODER);
 }
 
-static gint linear(const Builder *builder, gint input, SimLinear layer)
-{
-    layer.dtype = builder->workload->precision;
-    return sim_layer_linear(builder->graph, input, layer);
-}
-
-/* For matmuls that stay in 16 bits under fp8: attention and the head. */
-static SimDtype wide_matmul_dtype(const Builder *builder)
-{
-    SimDtype precision = builder->workload->precision;
-    return precision == SIM_FP8 ? builder->graph->dtype : precision;
-}
-
-static SimNode *attention_node(const Builder *builder, SimNodeKind kind, const char *name,
-                               gint queries, gint keys)
-{
-    SimGraph *graph = builder->graph;
-    SimNode *node = sim_graph_add_node(graph, graph->forward, kind, name);
-    node->dtype = wide_matmul_dtype(builder);
-    sim_node_read(node, sim_graph_operand(graph, queries, NULL));
-    sim_node_read(node, sim_graph_operand(graph, keys, "btgd"));
-    return node;
-}
-
-static gint flash_attention(const Builder *builder, gint q, gint k, gint v, gint64 window)
-{
-    SimGraph *graph = builder->graph;
-    SimNode *node = attention_node(builder, SIM_NODE_ATTENTION, "attention", q, k);
-    node->window = window;
-    sim_node_read(node, sim_graph_operand(graph, v, "btgd"));
-    gint output = sim_layer_add_output(graph, "", "bsgrd", graph->dtype);
-    gint log_sums = sim_layer_add_output(graph, ".lse", "bgrs", SIM_FP32);
-    sim_graph_tensor(graph, tag(builder, log_sums, SIM_KEEP_ATTENTION))->is_in_attention = TRUE;
-    return output;
-}
-
-static gint score_matrix_attention(const Builder *builder, gint q, gint k, gint v)
-{
-    SimGraph *graph = builder->graph;
-    attention_node(builder, SIM_NODE_EINSUM, "scores", q, k);
-    gint scores = sim_layer_add_output(graph, "", "bgrst", graph->dtype);
-    gint weights = sim_layer_map(graph, SIM_NODE_SOFTMAX, "softmax", scores, SIM_NO_TENSOR);
-    if (builder->shape.dropout)
-        weights = sim_layer_dropout(graph, "softmax_dropout", weights);
-    for (gint tensor = scores; tensor < (gint)graph->tensors->len; tensor++)
-        sim_graph_tensor(graph, tensor)->is_in_attention = TRUE;
-
-    attention_node(builder, SIM_NODE_EINSUM, "attention", weights, v);
-    return sim_layer_add_output(graph, "", "bsgrd", graph->dtype);
-}
-
-static gint attention_branch(const Builder *builder, gint input, gint64 window)
-{
-    const SimTransformerShape *shape = &builder->shape;
-    gint x = matmul_input(builder, "qkv_cast", norm(builder, "attention_norm", input));
-    gint q = linear(builder, x, (SimLinear){"q", "bsgrd", .has_bias = shape->qkv_bias});
-    gint k = linear(builder, x, (SimLinear){"k", "bsgd", shape->qkv_bias, .joins_previous = TRUE});
-    gint v = linear(builder, x, (SimLinear){"v", "bsgd", shape->qkv_bias, .joins_previous = TRUE});
-    if (shape->qk_norm) {
-        q = norm(builder, "q_norm", q);
-        k = norm(builder, "k_norm", k);
-    }
-    if (shape->rotary) {
-        q = sim_layer_map(builder->graph, SIM_NODE_ROTARY, "q_rotary", q, SIM_NO_TENSOR);
-        k = sim_layer_map(builder->graph, SIM_NODE_ROTARY, "k_rotary", k, SIM_NO_TENSOR);
-    }
-    tag(builder, q, SIM_KEEP_Q);
-    tag(builder, k, SIM_KEEP_K);
-    tag(builder, v, SIM_KEEP_V);
-
-    gint mixed = builder->workload->kernels.attention > SIM_ATTENTION_FUSED_SOFTMAX
-                     ? flash_attention(builder, q, k, v, window)
-                     : score_matrix_attention(builder, q, k, v);
-    mixed = matmul_input(builder, "out_cast", tag(builder, mixed, SIM_KEEP_ATTENTION));
-    gint output = linear(builder, mixed, (SimLinear){"out", residual, .has_bias = shape->out_bias});
-    return tag(builder, output, SIM_KEEP_OUT);
-}
-
-static gint mlp_branch(const Builder *builder, gint input)
-{
-    gboolean has_bias = builder->shape.mlp_bias;
-    gboolean is_gated = builder->shape.gated;
-    gint x = matmul_input(builder, "up_cast", norm(builder, "mlp_norm", input));
-    gint gate = SIM_NO_TENSOR;
-    if (is_gated)
-        gate = tag(builder, linear(builder, x, (SimLinear){"gate", "bsf", .has_bias = has_bias}),
-                   SIM_KEEP_MLP_IN);
-    gint up = tag(
-        builder, linear(builder, x, (SimLinear){"up", "bsf", has_bias, .joins_previous = is_gated}),
-        SIM_KEEP_MLP_IN);
-
-    gint active = sim_layer_map(builder->graph, is_gated ? SIM_NODE_GLU : SIM_NODE_GELU,
-                                is_gated ? "glu" : "gelu", up, gate);
-    active = matmul_input(builder, "down_cast", active);
-    gint output = linear(builder, active, (SimLinear){"down", residual, .has_bias = has_bias});
-    return tag(builder, output, SIM_KEEP_MLP_OUT);
-}
-
-static gint join_residual(const Builder *builder, const char *prefix, gint stream, gint branch)
+static gint join_residual(const SimUnitBuilder *unit, const char *prefix, gint stream, gint branch)
 {
     g_autofree char *norm_name = g_strconcat(prefix, "_post_norm", NULL);
     g_autofree char *dropout_name = g_strconcat(prefix, "_dropout", NULL);
     g_autofree char *sum_name = g_strconcat(prefix, "_residual", NULL);
-    if (builder->shape.post_norms)
-        branch = norm(builder, norm_name, branch);
-    if (builder->shape.dropout)
-        branch = sim_layer_dropout(builder->graph, dropout_name, branch);
-    return sim_layer_map(builder->graph, SIM_NODE_ADD, sum_name, stream, branch);
+    if (unit->shape.post_norms)
+        branch = sim_unit_norm(unit, norm_name, branch);
+    if (unit->shape.dropout)
+        branch = sim_layer_dropout(unit->graph, dropout_name, branch);
+    return sim_layer_map(unit->graph, SIM_NODE_ADD, sum_name, stream, branch);
 }
 
-static gint add_input(const Builder *builder)
+static gint add_input(const SimUnitBuilder *unit)
 {
-    builder->graph->input =
-        sim_graph_add_tensor(builder->graph, "input", SIM_TENSOR_ACTIVATION, residual);
-    return tag(builder, builder->graph->input, SIM_KEEP_INPUT);
+    unit->graph->input =
+        sim_graph_add_tensor(unit->graph, "input", SIM_TENSOR_ACTIVATION, SIM_RESIDUAL_SHAPE);
+    return sim_unit_tag(unit, unit->graph->input, SIM_KEEP_INPUT);
 }
 
-static SimGraph *build_layer(Builder builder, gint64 window)
+static SimGraph *build_layer(SimUnitBuilder unit, guint traits)
 {
-    gint x = add_input(&builder);
-    x = join_residual(&builder, "attention", x, attention_branch(&builder, x, window));
-    builder.graph->output = join_residual(&builder, "mlp", x, mlp_branch(&builder, x));
-    return builder.graph;
+    gint x = add_input(&unit);
+    x = join_residual(&unit, "attention", x,
+                      sim_attention_branch(&unit, x, self_attention(unit.workload, traits)));
+    if (attends_to_encoder(unit.workload, traits)) {
+        SimAttentionKind cross = {unit.workload->seq, .is_unmasked = TRUE, .is_cross = TRUE};
+        x = join_residual(&unit, "cross_attention", x, sim_attention_branch(&unit, x, cross));
+    }
+    x = join_residual(&unit, "mlp", x,
+                      (traits & HAS_EXPERTS ? sim_experts_branch : sim_mlp_branch)(&unit, x));
+    unit.graph->output = traits & ENDS_ENCODER ? sim_unit_norm(&unit, "encoder_norm", x) : x;
+    return unit.graph;
 }
 
-static void tie_last_weight(const Builder *builder)
+static gboolean has_logits(const SimTransformerShape *shape)
 {
-    gint weight = sim_layer_last(builder->graph)->inputs[1].tensor;
-    sim_graph_tensor(builder->graph, weight)->is_tied = builder->shape.tied_embeddings;
+    return shape->encoder_layers < shape->layers;
 }
 
-static SimGraph *build_embedding(Builder builder)
+static void tie_last_weight(const SimUnitBuilder *unit)
 {
-    SimGraph *graph = builder.graph;
-    gint x = sim_layer_embedding(graph, "embedding", "bs", "vh", residual);
-    tie_last_weight(&builder);
-    if (builder.shape.learned_positions > 0) {
-        gint positions = sim_layer_embedding(graph, "positions", "bS", "ph", residual);
+    gint weight = sim_layer_last(unit->graph)->inputs[1].tensor;
+    sim_graph_tensor(unit->graph, weight)->is_tied =
+        unit->shape.tied_embeddings && has_logits(&unit->shape);
+}
+
+static SimGraph *build_embedding(SimUnitBuilder unit)
+{
+    SimGraph *graph = unit.graph;
+    gint x = sim_layer_embedding(graph, "embedding", "bs", "vh", SIM_RESIDUAL_SHAPE);
+    tie_last_weight(&unit);
+    if (unit.shape.learned_positions > 0) {
+        gint positions = sim_layer_embedding(graph, "positions", "bS", "ph", SIM_RESIDUAL_SHAPE);
         x = sim_layer_map(graph, SIM_NODE_ADD, "add_positions", x, positions);
     }
-    graph->output = builder.shape.dropout ? sim_layer_dropout(graph, "embedding_dropout", x) : x;
+    graph->output = unit.shape.dropout ? sim_layer_dropout(graph, "embedding_dropout", x) : x;
     return graph;
 }
 
 /* The loss keeps its softmax for the backward pass. Its statistics (each row's maximum, target
  * logit and sum of exponentials) span the vocabulary; a fused kernel packs the last two. */
-static SimGraph *build_head(Builder builder)
+static SimGraph *build_head(SimUnitBuilder unit)
 {
-    SimGraph *graph = builder.graph;
-    gint x = norm(&builder, "final_norm", add_input(&builder));
+    SimGraph *graph = unit.graph;
+    gint x = sim_unit_norm(&unit, "final_norm", add_input(&unit));
+    if (!has_logits(&unit.shape)) {
+        sim_layer_map(graph, SIM_NODE_LOSS, "loss", x, SIM_NO_TENSOR);
+        return graph;
+    }
     gint logits = sim_layer_linear(
-        graph, x, (SimLinear){"logits", "bsv", .dtype = wide_matmul_dtype(&builder)});
-    tie_last_weight(&builder);
+        graph, x, (SimLinear){"logits", "bsv", .dtype = sim_unit_wide_dtype(&unit)});
+    tie_last_weight(&unit);
 
-    gboolean is_fused = builder.workload->kernels.fused_loss || builder.workload->kernels.compiled;
+    gboolean is_fused = unit.workload->kernels.fused_loss || unit.workload->kernels.compiled;
     gint softmax = sim_layer_map(graph, SIM_NODE_LOSS, "loss", logits, SIM_NO_TENSOR);
     sim_graph_tensor(graph, softmax)->dtype = is_fused ? graph->dtype : SIM_FP32;
     sim_graph_define_dim(graph, 'n', "statistics", is_fused ? 2 : 1);
@@ -218,45 +134,70 @@ static SimGraph *build_head(Builder builder)
     return graph;
 }
 
-/* Keys that a query of @layer sees. Full layers are spread evenly, each after its sliding ones. */
-static gint64 window_of_layer(const SimWorkload *workload, gint64 layer)
-{
-    const SimTransformerShape *shape = &workload->model;
-    double full = 1 - shape->sliding_layer_fraction + 1e-9;
-    gboolean is_full = floor((double)(layer + 1) * full) > floor((double)layer * full);
-    return shape->sliding_window == 0 || is_full ? workload->seq
-                                                 : MIN(shape->sliding_window, workload->seq);
-}
-
 static SimModel *build_model(const SimWorkload *workload, const SimTransformerShape *shape)
 {
     SimModel *model = sim_model_new();
-    sim_model_append(model, build_embedding(start_unit(workload, shape)));
-    SimGraph *by_window[2] = {NULL, NULL};
+    sim_model_append(model, build_embedding(sim_unit_start(workload, shape)));
+    SimGraph *by_traits[N_TRAIT_SETS] = {NULL};
     for (gint64 layer = 0; layer < shape->layers; layer++) {
-        gint64 window = window_of_layer(workload, layer);
-        SimGraph **graph = &by_window[window < workload->seq];
-        if (*graph == NULL)
-            *graph = build_layer(start_unit(workload, shape), window);
-        sim_model_append(model, *graph);
+        guint traits = traits_of(workload, layer);
+        if (by_traits[traits] == NULL)
+            by_traits[traits] = build_layer(sim_unit_start(workload, shape), traits);
+        sim_model_append(model, by_traits[traits]);
     }
-    sim_model_append(model, build_head(start_unit(workload, shape)));
+    sim_model_append(model, build_head(sim_unit_start(workload, shape)));
     return model;
+}
+
+/* The elements of @tensor that one token meets. */
+static gint64 count_active(const SimTransformerShape *shape, const SimGraph *graph, gint tensor)
+{
+    gint64 elements = sim_graph_elements(graph, tensor);
+    return sim_graph_tensor(graph, tensor)->is_expert ? elements / shape->experts * shape->top_k
+                                                      : elements;
+}
+
+static gint64 count_idle_parameters(const SimTransformerShape *shape, const SimGraph *graph)
+{
+    gint64 count = 0;
+    for (gint i = 0; i < (gint)graph->tensors->len; i++)
+        count += sim_graph_elements(graph, i) - count_active(shape, graph, i);
+    return count;
+}
+
+static double count_matmul_weights(const SimTransformerShape *shape, const SimGraph *graph)
+{
+    double count = 0;
+    for (guint i = 0; i < graph->forward->len; i++) {
+        const SimNode *node = graph->forward->pdata[i];
+        if (node->kind == SIM_NODE_EINSUM &&
+            sim_graph_tensor(graph, node->inputs[1].tensor)->role == SIM_TENSOR_PARAMETER)
+            count += (double)count_active(shape, graph, node->inputs[1].tensor);
+    }
+    return count;
+}
+
+static double count_pairs(const SimWorkload *workload, guint traits)
+{
+    double square = (double)workload->seq * (double)workload->seq;
+    SimAttentionKind kind = self_attention(workload, traits);
+    return (kind.is_unmasked ? square : sim_attention_pairs(workload->seq, kind.window)) +
+           (attends_to_encoder(workload, traits) ? square : 0);
 }
 
 /* The matmuls of one forward pass and a backward pass of twice that. Attention counts the pairs
  * that the causal mask leaves; recomputation and padding count nothing. */
-static double count_step_flops(const SimWorkload *workload)
+static double count_step_flops(const SimWorkload *workload, const SimModel *unpadded)
 {
     const SimTransformerShape *shape = &workload->model;
-    gint64 layer_weights = shape->hidden * (2 * (shape->heads + shape->kv_heads) * shape->head_dim +
-                                            (shape->gated ? 3 : 2) * shape->ffn);
-    double weights = (double)(shape->layers * layer_weights + shape->vocab * shape->hidden);
-    double pairs = 0;
+    gint64 value_dim = shape->mla.kv_rank > 0 ? shape->mla.v_dim : shape->head_dim;
+    double forward = 0;
+    for (guint unit = 0; unit < unpadded->units->len; unit++)
+        forward +=
+            2 * count_matmul_weights(shape, unpadded->units->pdata[unit]) * (double)workload->seq;
     for (gint64 layer = 0; layer < shape->layers; layer++)
-        pairs += sim_attention_pairs(workload->seq, window_of_layer(workload, layer));
-    double forward =
-        2 * weights * (double)workload->seq + 4 * pairs * (double)(shape->heads * shape->head_dim);
+        forward += 2 * count_pairs(workload, traits_of(workload, layer)) *
+                   (double)(shape->heads * (shape->head_dim + value_dim));
     return 3 * forward * (double)workload->global_batch;
 }
 
@@ -269,7 +210,9 @@ SimModel *sim_transformer_build(const SimWorkload *workload)
 
     g_autoptr(SimModel) unpadded = build_model(workload, &workload->model);
     SimModel *model = build_model(workload, &padded);
-    model->n_parameters = sim_model_count_parameters(unpadded);
-    model->step_flops = count_step_flops(workload);
+    model->n_parameters = model->n_active_parameters = sim_model_count_parameters(unpadded);
+    for (guint unit = 0; unit < unpadded->units->len && padded.experts > 0; unit++)
+        model->n_active_parameters -= count_idle_parameters(&padded, unpadded->units->pdata[unit]);
+    model->step_flops = count_step_flops(workload, unpadded);
     return model;
 }

@@ -12,5 +12,5 @@ typedef struct {
  *
  * The orders are played on an ideal clock, and a message is received at the first break after it
  * is sent. Every wait then points back in that clock, so even blocking transfers cannot deadlock.
- * @honours_joins says whether joined passes run without a break. */
-GPtrArray *sim_plan_receipts(const SimPipeline *pipeline, gboolean honours_joins);
+ */
+GPtrArray *sim_plan_receipts(const SimPipeline *pipeline);

@@ -1,5 +1,8 @@
 #include "plan/blocks.h"
 
+#include <string.h>
+
+#include "plan/homes.h"
 #include "plan/overlap.h"
 #include "plan/recompute.h"
 
@@ -9,11 +12,17 @@ typedef struct {
     gint first_op, last_op; /* -1 if it is allocated, or freed, outside the block */
 } Lifetime;
 
+/* A collective, and the operation or the end of the pass that waits for it. */
+typedef struct {
+    guint waiter, stream, event;
+} Awaited;
+
 typedef struct {
     SimBuilder *builder;
     const SimLocalGraph *local;
     Lifetime *lifetimes; /* by value */
-    guint *wait_events;  /* by operation, and one more for the end */
+    guint *stored_as;    /* by operation */
+    GArray *awaited;     /* Awaited */
 } Storing;
 
 static void extend_lifetimes(const Storing *storing, const SimValueSet *set, gint index)
@@ -52,8 +61,14 @@ static void find_lifetimes(const Storing *storing, const SimBlock *block)
         extend_lifetimes(storing, &sim_local_op(local, i)->writes, (gint)i);
     }
 
-    storing->lifetimes[SIM_VALUE_WEIGHTS] = (Lifetime){{.buffer = block->weights}, -1, -1};
-    storing->lifetimes[SIM_VALUE_GRADIENTS] = (Lifetime){{.buffer = block->gradients}, -1, -1};
+    for (guint i = 0; i < block->parameters->len; i++) {
+        const SimBlockParameter *parameter =
+            &g_array_index(block->parameters, SimBlockParameter, i);
+        storing->lifetimes[sim_weight_value(i)] =
+            (Lifetime){{.buffer = parameter->weights}, -1, -1};
+        storing->lifetimes[sim_gradient_value(i)] =
+            (Lifetime){{.buffer = parameter->gradients}, -1, -1};
+    }
     const SimGraph *graph = block->graph;
     bind_boundary(storing, graph->input, builder->buffers.activation, 0, FALSE);
     bind_boundary(storing, graph->output, builder->buffers.activation, 1, TRUE);
@@ -69,7 +84,16 @@ static void find_lifetimes(const Storing *storing, const SimBlock *block)
     }
 }
 
-/* Reads come first, in the kernel's order of operands. */
+static gboolean is_listed(const SimBufferUse *uses, guint n_uses, const SimBufferUse *use)
+{
+    for (guint i = 0; i < n_uses; i++) {
+        if (memcmp(&uses[i], use, sizeof *use) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Reads come first, in the kernel's order of operands. Parameters may share a buffer. */
 static guint list_uses(const Storing *storing, guint index, SimBufferUse *uses)
 {
     const SimLocalOp *op = sim_local_op(storing->local, index);
@@ -81,12 +105,47 @@ static guint list_uses(const Storing *storing, guint index, SimBufferUse *uses)
             continue;
         const Lifetime *lifetime = &storing->lifetimes[value];
         uses[n_uses] = lifetime->use;
-        uses[n_uses++].flags = (is_read ? SIM_USE_READ : 0) |
-                               (sim_value_set_has(&op->writes, value) ? SIM_USE_WRITE : 0) |
-                               (lifetime->first_op == (gint)index ? SIM_USE_ALLOCATE : 0) |
-                               (lifetime->last_op == (gint)index ? SIM_USE_FREE : 0);
+        uses[n_uses].flags = (is_read ? SIM_USE_READ : 0) |
+                             (sim_value_set_has(&op->writes, value) ? SIM_USE_WRITE : 0) |
+                             (lifetime->first_op == (gint)index ? SIM_USE_ALLOCATE : 0) |
+                             (lifetime->last_op == (gint)index ? SIM_USE_FREE : 0);
+        n_uses += !is_listed(uses, n_uses, &uses[n_uses]);
     }
     return n_uses;
+}
+
+/* Returns one event that the operation at @index waits for, and stores markers for any others. A
+ * later collective on a stream stands in for an earlier one. */
+static guint take_waits(const Storing *storing, guint index, SimPhase phase)
+{
+    SimOp marker = {SIM_OP_MARKER, .name = "wait", .phase = phase};
+    guint32 streams = 0;
+    for (guint i = storing->awaited->len; i-- > 0;) {
+        Awaited awaited = g_array_index(storing->awaited, Awaited, i);
+        if (awaited.waiter != index)
+            continue;
+        g_array_remove_index(storing->awaited, i);
+        if (streams & SIM_STREAM_BIT(awaited.stream))
+            continue;
+        if (streams != 0)
+            sim_program_store(storing->builder->program, &marker);
+        streams |= SIM_STREAM_BIT(awaited.stream);
+        marker.wait_event = awaited.event;
+    }
+    return marker.wait_event;
+}
+
+/* The compute stream, and that of the collective just before, whose result it may take. */
+static guint32 streams_before(const Storing *storing, guint index, guint own_stream)
+{
+    guint32 streams = SIM_STREAM_BIT(SIM_STREAM_COMPUTE);
+    const SimLocalOp *op = sim_local_op(storing->local, index);
+    for (guint i = index; i-- > 0 && sim_local_op(storing->local, i)->axes != 0;) {
+        if (sim_local_op_feeds(sim_local_op(storing->local, i), op))
+            streams |= SIM_STREAM_BIT(
+                sim_program_op(storing->builder->program, storing->stored_as[i])->stream);
+    }
+    return streams & ~SIM_STREAM_BIT(own_stream);
 }
 
 static guint store_op(const Storing *storing, guint index)
@@ -101,86 +160,93 @@ static guint store_op(const Storing *storing, guint index)
     if (source->axes == 0) {
         op.kind = SIM_OP_KERNEL;
         op.kernel = source->kernel;
-        op.wait_event = storing->wait_events[index];
+        op.wait_event = take_waits(storing, index, source->phase);
         return sim_program_store(builder->program, &op);
     }
-    SimMessage message = {sim_builder_slot(builder, (SimPeers){SIM_PEERS_AXES, source->axes}),
-                          source->message_bytes};
+    SimMessage message = {
+        sim_builder_slot(builder, (SimPeers){SIM_PEERS_AXES, .axes = source->axes}),
+        source->message_bytes};
     op.kind = SIM_OP_COLLECTIVE;
     op.collective = source->collective;
     op.messages = &message;
     op.n_messages = 1;
     op.stream = sim_program_slot(builder->program, message.slot)->stream;
-    op.wait_streams = SIM_STREAM_BIT(SIM_STREAM_COMPUTE);
+    op.wait_streams = streams_before(storing, index, op.stream);
     op.signal_event = sim_program_add_event(builder->program);
-    /* A later collective on the stream stands in for an earlier one with the same waiter. */
-    storing->wait_events[sim_overlap_find_waiter(storing->local, index)] = op.signal_event;
+    Awaited awaited = {sim_overlap_find_waiter(storing->local, index), op.stream, op.signal_event};
+    g_array_append_val(storing->awaited, awaited);
     return sim_program_store(builder->program, &op);
 }
 
-/* What no kernel of a pass has waited for, the pass waits for at its end. */
-static void close_pass(const Storing *storing, guint index, SimPhase phase)
+/* Stores the operations of the pass that @phase ends, from *@index on. What no kernel of a pass has
+ * waited for, the pass waits for at its end. Returns the end of the store. */
+static guint store_pass(const Storing *storing, guint *index, SimPhase phase)
 {
+    for (;
+         *index < storing->local->ops->len && sim_local_op(storing->local, *index)->phase <= phase;
+         ++*index)
+        storing->stored_as[*index] = store_op(storing, *index);
     SimOp marker = {SIM_OP_MARKER, .name = "wait", .phase = phase,
-                    .wait_event = storing->wait_events[index]};
+                    .wait_event = take_waits(storing, *index, phase)};
     if (marker.wait_event != SIM_NO_EVENT)
         sim_program_store(storing->builder->program, &marker);
-    storing->wait_events[index] = SIM_NO_EVENT;
+    return storing->builder->program->ops->len;
 }
 
-static void store_block(SimBuilder *builder, SimBlock *block)
+static void locate_parameters(const Storing *storing, SimBlock *block)
+{
+    for (guint index = 0; index < storing->local->ops->len; index++) {
+        const SimLocalOp *op = sim_local_op(storing->local, index);
+        guint position = storing->stored_as[index];
+        for (guint i = 0; i < block->parameters->len; i++) {
+            SimBlockParameter *parameter = &g_array_index(block->parameters, SimBlockParameter, i);
+            gboolean gives_gradient = sim_value_set_has(&op->writes, sim_gradient_value(i));
+            if (!gives_gradient && !sim_value_set_has(&op->reads, sim_weight_value(i)))
+                continue;
+            SimRange *uses = &parameter->uses[MIN(op->phase, SIM_PHASE_BACKWARD)];
+            *uses = (SimRange){uses->end > 0 ? uses->first : position, position + 1};
+            parameter->gradient_op = gives_gradient ? position : parameter->gradient_op;
+        }
+    }
+}
+
+/* Only what the backward pass reads is worth a trip to the host. */
+static void list_offloaded(const Storing *storing, SimBlock *block)
+{
+    SimProgram *program = storing->builder->program;
+    for (guint value = 0; value < storing->local->values->len; value++) {
+        const Lifetime *lifetime = &storing->lifetimes[value];
+        if (!sim_local_value(storing->local, (gint)value)->is_offloaded || lifetime->last_op < 0 ||
+            sim_local_op(storing->local, (guint)lifetime->last_op)->phase == SIM_PHASE_FORWARD)
+            continue;
+        SimBuffer twin = *sim_program_buffer(program, lifetime->use.buffer);
+        twin.tier = SIM_TIER_HOST;
+        SimOffloaded offloaded = {lifetime->use.buffer, sim_program_add_buffer(program, twin)};
+        g_array_append_val(block->offloaded, offloaded);
+    }
+}
+
+static void store_block(SimBuilder *builder, SimBlock *block, guint unit)
 {
     const SimJob *job = builder->job;
-    g_autoptr(SimLocalGraph) local =
-        sim_lower_with_recompute(job->workload, &job->layout, block->graph, block->recompute);
+    g_autoptr(SimLocalGraph) local = sim_local_graph_new(job->workload, &job->layout, block->graph);
+    sim_lower_passes(local, block->recompute, job->pipeline->schedule->splits_backward);
     sim_overlap_split_matmuls(local);
+    sim_house_parameters(builder, block, local, unit);
+
     g_autofree Lifetime *lifetimes = g_new0(Lifetime, local->values->len);
-    g_autofree guint *wait_events = g_new0(guint, local->ops->len + 1);
     g_autofree guint *stored_as = g_new0(guint, local->ops->len);
-    Storing storing = {builder, local, lifetimes, wait_events};
+    g_autoptr(GArray) awaited = g_array_new(FALSE, FALSE, sizeof(Awaited));
+    Storing storing = {builder, local, lifetimes, stored_as, awaited};
     find_lifetimes(&storing, block);
 
     guint index = 0;
     block->first_op = builder->program->ops->len;
-    for (; index < local->ops->len && sim_local_op(local, index)->phase == SIM_PHASE_FORWARD;
-         index++)
-        store_op(&storing, index);
-    close_pass(&storing, index, SIM_PHASE_FORWARD);
-    block->first_backward_op = builder->program->ops->len;
-    for (; index < local->ops->len; index++)
-        stored_as[index] = store_op(&storing, index);
-    close_pass(&storing, index, SIM_PHASE_BACKWARD);
-    block->end_op = builder->program->ops->len;
-
-    block->parameters = g_array_ref(local->parameters);
-    for (guint i = 0; i < block->parameters->len; i++) {
-        SimLocalParameter *parameter = &g_array_index(block->parameters, SimLocalParameter, i);
-        parameter->last_op = stored_as[parameter->last_op];
-    }
-}
-
-/* Sharded states are whole only in a buffer of the unit's own, which its group sizes later. */
-static void choose_state_buffers(SimBuilder *builder, SimBlock *block, guint unit)
-{
-    const SimJob *job = builder->job;
-    gboolean has_root = job->pipeline->shape.n_ranks == 1;
-    if (has_root && unit + 1 == job->model->units->len) {
-        block->weights = builder->block_of_unit[0]->weights;
-        block->gradients = builder->block_of_unit[0]->gradients;
-        return;
-    }
-    gint64 zero = job->zero;
-    SimBufferScope scope = has_root && unit == 0 ? SIM_SCOPE_STEP : SIM_SCOPE_UNIT;
-    gboolean is_brief = job->workload->fsdp.gradient_sync == SIM_SYNC_EVERY;
-    SimBuffer weights = {"gathered weights", SIM_MEMORY_COMMUNICATION, scope,
-                         .dtype = block->graph->dtype};
-    SimBuffer gradients = {"unreduced gradients",
-                           is_brief ? SIM_MEMORY_COMMUNICATION : SIM_MEMORY_GRADIENTS, scope,
-                           .dtype = job->workload->grad_dtype};
-    block->weights =
-        zero < 3 ? builder->buffers.weights : sim_program_add_buffer(builder->program, weights);
-    block->gradients =
-        zero < 2 ? builder->buffers.gradients : sim_program_add_buffer(builder->program, gradients);
+    block->first_backward_op = store_pass(&storing, &index, SIM_PHASE_FORWARD);
+    block->first_deferred_op = store_pass(&storing, &index, SIM_PHASE_BACKWARD);
+    block->end_op = store_pass(&storing, &index, SIM_PHASE_WEIGHT_GRADIENT);
+    locate_parameters(&storing, block);
+    list_offloaded(&storing, block);
 }
 
 static SimBlock *find_or_store_block(SimBuilder *builder, guint unit)
@@ -196,8 +262,9 @@ static SimBlock *find_or_store_block(SimBuilder *builder, guint unit)
     SimBlock *block = g_new0(SimBlock, 1);
     block->graph = units->pdata[unit];
     block->recompute = recompute;
-    choose_state_buffers(builder, block, unit);
-    store_block(builder, block);
+    block->parameters = g_array_new(FALSE, FALSE, sizeof(SimBlockParameter));
+    block->offloaded = g_array_new(FALSE, FALSE, sizeof(SimOffloaded));
+    store_block(builder, block, unit);
     g_ptr_array_add(builder->blocks, block);
     return block;
 }
@@ -213,12 +280,13 @@ void sim_build_blocks(SimBuilder *builder)
     for (guint chunk = 0; chunk < builder->job->pipeline->shape.n_chunks; chunk++) {
         SimRange units = sim_builder_units(builder, chunk);
         for (guint unit = units.first; unit < units.end; unit++)
-            builder->block_of_unit[unit] = find_or_store_block(builder, unit);
+            builder->units[unit].block = find_or_store_block(builder, unit);
     }
 }
 
 void sim_block_free(SimBlock *block)
 {
     g_array_unref(block->parameters);
+    g_array_unref(block->offloaded);
     g_free(block);
 }

@@ -2,40 +2,78 @@
 
 SimRange sim_builder_units(const SimBuilder *builder, guint chunk)
 {
-    const guint *first =
-        &builder->job->first_units[chunk * builder->job->pipeline->shape.n_ranks + builder->rank];
+    const SimPipeline *pipeline = builder->job->pipeline;
+    const guint *first = &pipeline->first_units[sim_pipeline_stage(pipeline, builder->rank, chunk)];
     return (SimRange){first[0], first[1]};
 }
 
-/* As in PyTorch, each process group has a stream of its own. */
-guint sim_builder_stream_of(SimBuilder *builder, SimAxes axes)
+/* In FSDP, stages are separate groups of parameters even on one rank. */
+gboolean sim_builder_shares_table(const SimBuilder *builder)
 {
-    const SimLayout *layout = &builder->job->layout;
-    gboolean links_replicas = layout->shard != 0 && axes == (layout->dp & ~layout->shard);
-    return sim_program_add_stream(
-        builder->program, links_replicas ? "dp replicas" : sim_mesh_name(&layout->mesh, axes));
+    const SimJob *job = builder->job;
+    return job->pipeline->shape.n_ranks == 1 ||
+           (job->pipeline->schedule->placement != SIM_STAGES_LOOPED && job->zero < 2);
+}
+
+void sim_builder_set_elements(SimBuilder *builder, guint buffer, gint64 elements)
+{
+    SimBuffer *sized = sim_builder_buffer(builder, buffer);
+    sized->size_bytes = elements * sim_dtype_bytes(sized->dtype);
+}
+
+void sim_builder_add_stop(SimBuilder *builder, guint unit, gboolean is_backward, SimStop stop)
+{
+    GArray *stops = builder->units[unit].stops[is_backward];
+    guint index = stops->len;
+    for (; index > 0; index--) {
+        const SimStop *before = &g_array_index(stops, SimStop, index - 1);
+        if (before->before_op < stop.before_op ||
+            (before->before_op == stop.before_op && before->kind <= stop.kind))
+            break;
+    }
+    g_array_insert_val(stops, index, stop);
+}
+
+static const char *name_axis(const SimBuilder *builder, SimPeers peers)
+{
+    return peers.grid != NULL ? peers.grid->name
+                              : sim_mesh_name(&builder->job->layout.mesh, peers.axes);
+}
+
+/* As in PyTorch, each process group has a stream of its own. */
+static guint choose_stream(SimBuilder *builder, SimPeers peers)
+{
+    static const char *const link_streams[] = {
+        [SIM_PEERS_SEND_NEXT] = "pp send forward",
+        [SIM_PEERS_RECEIVE_PREVIOUS] = "pp receive forward",
+        [SIM_PEERS_SEND_PREVIOUS] = "pp send backward",
+        [SIM_PEERS_RECEIVE_NEXT] = "pp receive backward",
+    };
+    if (link_streams[peers.rule] != NULL && builder->job->pipeline->overlaps_transfers)
+        return sim_program_add_stream(builder->program, link_streams[peers.rule]);
+
+    const SimGrid *grid = peers.grid;
+    gboolean links_replicas =
+        grid != NULL && grid->shard != 0 && peers.axes == (grid->data & ~grid->shard);
+    g_autofree char *name =
+        g_strconcat(name_axis(builder, peers), links_replicas ? " replicas" : "", NULL);
+    return sim_program_add_stream(builder->program, name);
 }
 
 static SimSlot describe_slot(SimBuilder *builder, SimPeers peers)
 {
-    static const struct {
-        SimSlotRole role;
-        const char *stream;
-    } links[] = {
-        [SIM_PEERS_SEND_NEXT] = {SIM_SLOT_SEND, "pp send forward"},
-        [SIM_PEERS_RECEIVE_PREVIOUS] = {SIM_SLOT_RECEIVE, "pp receive forward"},
-        [SIM_PEERS_SEND_PREVIOUS] = {SIM_SLOT_SEND, "pp send backward"},
-        [SIM_PEERS_RECEIVE_NEXT] = {SIM_SLOT_RECEIVE, "pp receive backward"},
+    static const SimSlotRole roles[] = {
+        [SIM_PEERS_SEND_NEXT] = SIM_SLOT_SEND,
+        [SIM_PEERS_RECEIVE_PREVIOUS] = SIM_SLOT_RECEIVE,
+        [SIM_PEERS_SEND_PREVIOUS] = SIM_SLOT_SEND,
+        [SIM_PEERS_RECEIVE_NEXT] = SIM_SLOT_RECEIVE,
     };
-    const SimLayout *layout = &builder->job->layout;
-    const char *own_stream = builder->job->workload->overlap.pp ? links[peers.rule].stream : NULL;
     return (SimSlot){
-        .axis = sim_mesh_name(&layout->mesh, peers.axes),
-        .role = links[peers.rule].role,
-        .group_size = peers.rule == SIM_PEERS_AXES ? sim_mesh_size(&layout->mesh, peers.axes) : 2,
-        .stream = own_stream != NULL ? sim_program_add_stream(builder->program, own_stream)
-                                     : sim_builder_stream_of(builder, peers.axes),
-        .links_stages = peers.axes == layout->pp,
+        .axis = name_axis(builder, peers),
+        .role = roles[peers.rule],
+        .group_size = peers.rule == SIM_PEERS_AXES ? sim_builder_size(builder, peers.axes) : 2,
+        .stream = choose_stream(builder, peers),
+        .links_stages = peers.axes == builder->job->layout.pp,
     };
 }
 
@@ -43,66 +81,9 @@ guint sim_builder_slot(SimBuilder *builder, SimPeers peers)
 {
     for (guint slot = 0; slot < builder->peers->len; slot++) {
         const SimPeers *known = &g_array_index(builder->peers, SimPeers, slot);
-        if (known->rule == peers.rule && known->axes == peers.axes)
+        if (known->rule == peers.rule && known->axes == peers.axes && known->grid == peers.grid)
             return slot;
     }
     g_array_append_val(builder->peers, peers);
     return sim_program_add_slot(builder->program, describe_slot(builder, peers));
-}
-
-void sim_builder_issue(SimBuilder *builder, SimOp op, gint unit)
-{
-    op.phase = builder->phase;
-    sim_program_issue(builder->program, &op, builder->microbatch, unit);
-}
-
-void sim_builder_wait(SimBuilder *builder, guint event, guint32 streams)
-{
-    if (event != SIM_NO_EVENT || streams != 0)
-        sim_builder_issue(
-            builder,
-            (SimOp){SIM_OP_MARKER, .name = "wait", .wait_event = event, .wait_streams = streams},
-            SIM_NO_INDEX);
-}
-
-void sim_builder_mark(SimBuilder *builder, guint buffer, SimUseFlags flags, gint unit)
-{
-    SimBufferUse use = {buffer, .flags = flags};
-    const char *name = flags & SIM_USE_FREE ? "free" : "allocate";
-    sim_builder_issue(builder, (SimOp){SIM_OP_MARKER, .name = name, .uses = &use, .n_uses = 1},
-                      unit);
-}
-
-guint32 sim_builder_move(SimBuilder *builder, const SimFlatMove *move)
-{
-    SimReshard reshard = sim_reshard(&builder->job->layout.mesh, &move->from, &move->to);
-    guint32 streams = 0;
-    for (guint i = 0; i < reshard.n_steps; i++) {
-        const SimReshardStep *step = &reshard.steps[i];
-        SimPeers peers = {move->between_ends ? SIM_PEERS_ENDS : SIM_PEERS_AXES, step->axes};
-        SimMessage message = {sim_builder_slot(builder, peers),
-                              sim_reshard_step_bytes(step, move->size_bytes)};
-        SimBufferUse use = move->use;
-        use.flags = SIM_USE_READ | SIM_USE_WRITE | (i == 0 ? use.flags : 0);
-        g_autofree char *name =
-            g_strconcat(move->name, ".", sim_collective_names[step->collective], NULL);
-        SimOp op = {
-            .kind = SIM_OP_COLLECTIVE,
-            .name = g_intern_string(name),
-            .collective = step->collective,
-            .stream = sim_program_slot(builder->program, message.slot)->stream,
-            .wait_streams = i > 0 || move->wait_event != SIM_NO_EVENT
-                                ? streams
-                                : SIM_STREAM_BIT(SIM_STREAM_COMPUTE),
-            .wait_event = i == 0 ? move->wait_event : SIM_NO_EVENT,
-            .signal_event = i + 1 == reshard.n_steps ? move->signal_event : SIM_NO_EVENT,
-            .messages = &message,
-            .n_messages = 1,
-            .uses = &use,
-            .n_uses = 1,
-        };
-        sim_builder_issue(builder, op, move->unit);
-        streams |= SIM_STREAM_BIT(op.stream);
-    }
-    return streams;
 }

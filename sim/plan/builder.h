@@ -13,7 +13,7 @@ typedef struct {
 /* How the ranks behind a slot are found. */
 typedef enum {
     SIM_PEERS_AXES,      /* along mesh axes */
-    SIM_PEERS_ENDS,      /* the first and the last pipeline rank */
+    SIM_PEERS_MIRROR,    /* pipeline ranks r and p - 1 - r */
     SIM_PEERS_SEND_NEXT, /* the four ends of transfers between neighbours */
     SIM_PEERS_RECEIVE_PREVIOUS,
     SIM_PEERS_SEND_PREVIOUS,
@@ -23,95 +23,173 @@ typedef enum {
 typedef struct {
     SimPeerRule rule;
     SimAxes axes;
+    const SimGrid *grid; /* whose weights or gradients travel; NULL for other traffic */
 } SimPeers;
+
+/* A parameter of a block. Positions count in the program's store. */
+typedef struct {
+    SimLocalParameter local;
+    guint weights, gradients;              /* the buffers that kernels use */
+    SimRange uses[SIM_PHASE_BACKWARD + 1]; /* the operations from its first use to its last */
+    guint gradient_op;
+} SimBlockParameter;
+
+/* An activation that can wait for the backward pass on the host. */
+typedef struct {
+    guint device_buffer, host_buffer;
+} SimOffloaded;
 
 /* The operations of a unit, stored once for all units that are alike. */
 typedef struct {
     const SimGraph *graph;
     SimRecomputeMode recompute;
-    GArray *parameters; /* SimLocalParameter, with last_op counted in the program's store */
-    guint first_op, first_backward_op, end_op;
-    guint weights, gradients; /* the buffers that its kernels use */
+    GArray *parameters; /* SimBlockParameter, in the model's order */
+    GArray *offloaded;  /* SimOffloaded */
+    guint first_op, first_backward_op, first_deferred_op, end_op;
 } SimBlock;
+
+typedef struct SimParameterGroup SimParameterGroup;
+
+/* A parameter of one unit. */
+typedef struct SimRankTensor {
+    const SimBlockParameter *parameter;
+    guint unit, chunk;
+    gint64 elements;
+    struct SimRankTensor *original; /* itself, or the embedding's table if it is the head's */
+    gint refresh;                   /* the one that brings its new weights, or -1 */
+    guint owner;                    /* where ranks own whole tensors */
+    gboolean is_persistent;         /* with zero 3: it always stays gathered */
+} SimRankTensor;
 
 typedef enum { SIM_WEIGHTS_SHARDED, SIM_WEIGHTS_NEAR, SIM_WEIGHTS_GATHERED } SimWeightState;
 
-/* Parameters that travel together: a bucket, or with zero 2 and 3 a unit's. */
-typedef struct {
-    guint chunk;
-    gint64 elements;  /* padded to split evenly */
-    guint first_unit; /* the earliest that has one of them, whose backward pass completes them */
-    guint last_op;    /* after which it does */
-    gboolean is_root; /* FSDP's root: the embedding and the head, where a stage has both */
-    guint weights, near_weights, gradients; /* buffers */
-    guint gathered_event, reduced_event;
-    SimWeightState weight_state;
+typedef enum {
+    SIM_REDUCE_IN_EVERY_PASS,
+    SIM_REDUCE_AT_CHUNK_CHANGE, /* when the rank's backward passes turn to another chunk */
+    SIM_REDUCE_IN_LAST_PASS,
+    SIM_REDUCE_AFTER_PASSES,
+} SimReductionTime;
+
+/* Parameters whose gradients travel together: a bucket, or in FSDP a unit's. */
+struct SimParameterGroup {
+    const SimGrid *grid;
+    GPtrArray *tensors;  /* SimRankTensor */
+    gint64 elements;     /* padded to split evenly */
+    guint unit, last_op; /* after which it is reduced */
+
+    SimReductionTime time;
+    SimCollective collective;
+    SimAxes axes;
+    guint n_calls;         /* among which its elements are divided */
+    gboolean is_staged;    /* it is copied into its buffer first */
+    gboolean is_transient; /* that buffer lives only until the reduction is over */
+    guint gradients, reduced_event;
     gboolean holds_gradients;
-} SimParameterGroup;
+
+    /* In FSDP, weights travel in the same groups. */
+    gboolean is_root; /* the embedding and the head, where one stage has both */
+    guint weights, near_weights, gathered_event;
+    SimWeightState weight_state;
+};
+
+/* A message that brings updated weights from their owners. */
+typedef struct {
+    const SimGrid *grid;
+    SimCollective collective;
+    gint64 size_bytes;
+    guint buffer, event;
+} SimRefresh;
+
+/* Something that happens in the middle of a unit. At one position, kinds go in this order. */
+typedef enum {
+    SIM_STOP_RELEASE,
+    SIM_STOP_REDUCE,
+    SIM_STOP_MAKE_ROOM, /* for a transient gradient */
+    SIM_STOP_FETCH,
+} SimStopKind;
+
+typedef struct {
+    guint before_op;
+    SimStopKind kind;
+    guint index; /* of the group, or of the step in the order of fetches */
+} SimStop;
+
+/* What the builder knows about each unit of its rank. */
+typedef struct {
+    SimBlock *block;
+    SimRange tensors;
+    GArray *stops[2];                       /* SimStop: in the forward and the backward pass */
+    SimParameterGroup *groups[SIM_N_GRIDS]; /* in FSDP; each may be NULL */
+} SimRankUnit;
+
+typedef struct SimBuilder SimBuilder;
+
+/* A framework's way to shard model states. Sizes are elements. */
+typedef struct {
+    void (*form_groups)(SimBuilder *builder);
+    gboolean is_by_unit; /* FSDP's way with zero 2 and 3; the others go tensor by tensor */
+    gboolean overlaps_refresh, blocks_reductions;
+    gint64 max_staged_gradient; /* a larger one has a buffer of its own */
+    gint64 max_persistent_weight;
+    gint64 prefetch, max_live, max_reuse_distance;
+    gboolean prefetches_one_module, coalesces_gathers;
+} SimShardingScheme;
 
 typedef struct {
     const SimWorkload *workload;
     const SimModel *model;
     SimLayout layout;
-    gint64 zero; /* the workload's stage, or 0 where a sharding group is one rank */
+    gint64 zero; /* the workload's stage, or 0 where that has no effect */
+    SimShardingScheme scheme;
     const SimPipeline *pipeline;
-    const guint *first_units; /* by stage */
 } SimJob;
 
-typedef struct {
+struct SimBuilder {
     const SimJob *job;
     guint rank; /* in the pipeline */
     SimProgram *program;
-    GArray *peers;            /* SimPeers, by slot */
-    GPtrArray *blocks;        /* SimBlock */
-    SimBlock **block_of_unit; /* NULL for other ranks' units */
-    GArray *groups;           /* SimParameterGroup, in the order of the backward pass */
-    SimRange *groups_of_unit; /* those that the unit's backward pass completes */
+    GArray *peers;      /* SimPeers, by slot */
+    GPtrArray *blocks;  /* SimBlock */
+    SimRankUnit *units; /* of the whole model; other ranks' have no block */
+    GPtrArray *tensors; /* SimRankTensor, in the model's order */
+    GPtrArray *groups;  /* SimParameterGroup */
+    GArray *refreshes;  /* SimRefresh */
 
     struct {
-        guint weights, fp8_weights, gradients, optimizer, activation, activation_gradient;
+        guint weights, fp8_weights, gradients, optimizer, persistent_weights, bucket;
+        guint host_weights, host_gradients, host_optimizer, host_stage;
+        guint activation, activation_gradient;
     } buffers;
-    gint64 n_elements;           /* in all groups */
-    gint64 n_tied_elements;      /* that have a twin at the pipeline's other end */
-    gint64 n_tp_summed_elements; /* whose gradients are partial sums over tp */
-    SimParameterGroup *reducing; /* whose full gradients are still in use */
+    struct {
+        gint64 weights, gradients; /* that rest on this rank */
+        gint64 owned;              /* that it updates */
+    } elements;
+    GArray *sub_groups;         /* gint64: the owned elements, as they are updated in turn */
+    gboolean streams_gradients; /* to the host, bucket by bucket */
+    SimParameterGroup *reducing[SIM_N_GRIDS]; /* whose buffer is still in use */
 
     SimPhase phase; /* of what is issued next */
     gint microbatch;
-} SimBuilder;
+};
 
 SimRange sim_builder_units(const SimBuilder *builder, guint chunk);
 
-static inline SimParameterGroup *sim_builder_group(const SimBuilder *builder, guint index)
+/* Whether the head uses the very table of the embedding, and has no copy. */
+gboolean sim_builder_shares_table(const SimBuilder *builder);
+
+static inline guint sim_builder_size(const SimBuilder *builder, SimAxes axes)
 {
-    return &g_array_index(builder->groups, SimParameterGroup, index);
+    return sim_mesh_size(&builder->job->layout.mesh, axes);
 }
+
+static inline SimBuffer *sim_builder_buffer(const SimBuilder *builder, guint buffer)
+{
+    return sim_program_buffer(builder->program, buffer);
+}
+
+void sim_builder_set_elements(SimBuilder *builder, guint buffer, gint64 elements);
+
+void sim_builder_add_stop(SimBuilder *builder, guint unit, gboolean is_backward, SimStop stop);
 
 /* The slot for @peers, added on first use. */
 guint sim_builder_slot(SimBuilder *builder, SimPeers peers);
-
-guint sim_builder_stream_of(SimBuilder *builder, SimAxes axes);
-
-/* Issues @op for the builder's phase and micro-batch. */
-void sim_builder_issue(SimBuilder *builder, SimOp op, gint unit);
-
-/* Makes the compute stream wait for @event, which may be SIM_NO_EVENT, and for @streams. */
-void sim_builder_wait(SimBuilder *builder, guint event, guint32 streams);
-
-/* Allocates or frees @buffer at this point of the compute stream. */
-void sim_builder_mark(SimBuilder *builder, guint buffer, SimUseFlags flags, gint unit);
-
-/* A flat buffer on its way from one placement to another. */
-typedef struct {
-    const char *name;
-    SimPlacement from, to;
-    gint64 size_bytes; /* of the whole */
-    SimBufferUse use;  /* of the first collective; the others only read and write it */
-    gint unit;
-    gboolean between_ends; /* along pp, only the first and the last rank take part */
-    guint wait_event;      /* SIM_NO_EVENT to wait for the compute stream */
-    guint signal_event;
-} SimFlatMove;
-
-/* Issues the collectives of @move, one after another. Returns the streams that they are on. */
-guint32 sim_builder_move(SimBuilder *builder, const SimFlatMove *move);

@@ -1,164 +1,172 @@
 #include "plan/groups.h"
 
-#include "core/units.h"
-
-static guint add_resident(SimBuilder *builder, const char *name, SimMemoryKind kind, SimDtype dtype)
+static SimRankTensor *find_table(const SimBuilder *builder)
 {
-    return sim_program_add_buffer(builder->program,
-                                  (SimBuffer){name, kind, SIM_SCOPE_RESIDENT, .dtype = dtype});
+    for (guint i = 0; i < builder->tensors->len; i++) {
+        SimRankTensor *tensor = builder->tensors->pdata[i];
+        if (tensor->parameter->local.tensor->is_tied)
+            return tensor;
+    }
+    return NULL;
 }
 
-void sim_add_state_buffers(SimBuilder *builder)
+static void list_tensors(SimBuilder *builder, guint chunk, guint unit)
 {
-    const SimJob *job = builder->job;
-    gboolean keeps_fp32_shards = job->zero == 3 && job->workload->fsdp.fp32_shards;
-    SimDtype weight_dtype =
-        keeps_fp32_shards ? SIM_FP32 : sim_workload_storage_dtype(job->workload);
-    SimDtype gradient_dtype = keeps_fp32_shards ? SIM_FP32 : job->workload->grad_dtype;
-    builder->buffers.weights = add_resident(builder, "weights", SIM_MEMORY_WEIGHTS, weight_dtype);
-    builder->buffers.gradients =
-        add_resident(builder, "gradients", SIM_MEMORY_GRADIENTS, gradient_dtype);
-    builder->buffers.optimizer =
-        add_resident(builder, "optimizer state", SIM_MEMORY_OPTIMIZER, SIM_FP32);
-    if (job->workload->precision == SIM_FP8)
-        builder->buffers.fp8_weights =
-            add_resident(builder, "fp8 weights", SIM_MEMORY_WEIGHTS, SIM_FP8);
-}
-
-static void set_elements(SimBuilder *builder, guint index, gint64 elements)
-{
-    SimBuffer *buffer = sim_program_buffer(builder->program, index);
-    buffer->size_bytes = elements * sim_dtype_bytes(buffer->dtype);
-}
-
-/* ZeRO (Rajbhandari et al., 2020): stage 1 splits the optimizer's state, 2 the gradients and 3 the
- * weights. Narrow weights have a master copy in that state. */
-static void size_resident_states(SimBuilder *builder)
-{
-    const SimJob *job = builder->job;
-    gint64 whole = builder->n_elements;
-    gint64 shard = whole / sim_mesh_size(&job->layout.mesh, job->layout.shard);
-    gboolean has_master =
-        sim_program_buffer(builder->program, builder->buffers.weights)->dtype != SIM_FP32;
-
-    set_elements(builder, builder->buffers.optimizer,
-                 shard * (sim_workload_moments(job->workload) + has_master));
-    set_elements(builder, builder->buffers.gradients, job->zero < 2 ? whole : shard);
-    set_elements(builder, builder->buffers.weights, job->zero < 3 ? whole : shard);
-    if (job->workload->precision == SIM_FP8)
-        set_elements(builder, builder->buffers.fp8_weights, job->zero < 3 ? whole : shard);
-}
-
-static void size_group_buffers(SimBuilder *builder, SimParameterGroup *group)
-{
-    const SimJob *job = builder->job;
-    if (job->zero >= 2)
-        set_elements(builder, group->gradients, group->elements);
-    if (job->zero == 3)
-        set_elements(builder, group->weights, group->elements);
-    if (job->layout.near_shard != 0) {
-        SimBuffer near = {"partly gathered weights", SIM_MEMORY_COMMUNICATION, SIM_SCOPE_UNIT,
-                          .dtype = sim_workload_storage_dtype(job->workload)};
-        group->near_weights = sim_program_add_buffer(builder->program, near);
-        set_elements(builder, group->near_weights,
-                     group->elements / sim_mesh_size(&job->layout.mesh, job->layout.near_shard));
+    const GArray *parameters = builder->units[unit].block->parameters;
+    builder->units[unit].tensors =
+        (SimRange){builder->tensors->len, builder->tensors->len + parameters->len};
+    for (guint i = 0; i < parameters->len; i++) {
+        const SimBlockParameter *parameter = &g_array_index(parameters, SimBlockParameter, i);
+        SimRankTensor *tensor = g_new(SimRankTensor, 1);
+        gboolean is_view =
+            parameter->local.tensor->is_tied && unit > 0 && sim_builder_shares_table(builder);
+        *tensor = (SimRankTensor){parameter,
+                                  unit,
+                                  chunk,
+                                  parameter->local.rows * parameter->local.row_elements,
+                                  is_view ? find_table(builder) : tensor,
+                                  .refresh = -1};
+        g_ptr_array_add(builder->tensors, tensor);
     }
 }
 
-/* Ends @group at the operation @last_op of @unit, and starts the next. */
-static void close_group(SimBuilder *builder, SimParameterGroup *group, guint unit, guint last_op)
+/* A transient buffer comes just before the first gradient in it, which a head may give. */
+static void make_room_for(SimBuilder *builder, guint index, const SimRankTensor *tensor)
 {
-    const SimLayout *layout = &builder->job->layout;
-    group->elements = sim_round_up(group->elements, sim_mesh_size(&layout->mesh, layout->shard));
-    group->first_unit = unit;
-    group->last_op = last_op;
-    group->weights = builder->block_of_unit[unit]->weights;
-    group->gradients = builder->block_of_unit[unit]->gradients;
-    group->gathered_event = sim_program_add_event(builder->program);
-    group->reduced_event = sim_program_add_event(builder->program);
-    size_group_buffers(builder, group);
-
-    builder->n_elements += group->elements;
-    g_array_append_val(builder->groups, *group);
-    builder->groups_of_unit[unit].end = builder->groups->len;
-    *group = (SimParameterGroup){.chunk = group->chunk};
-}
-
-/* The elements that @parameter adds to its group. A head on the embedding's rank has no table of
- * its own. */
-static gint64 count_parameter(SimBuilder *builder, guint unit, const SimLocalParameter *parameter)
-{
-    const SimJob *job = builder->job;
-    gboolean has_both_ends = job->pipeline->shape.n_ranks == 1;
-    if (parameter->is_tied && unit > 0 && has_both_ends)
-        return 0;
-
-    gint64 rows = parameter->rows;
-    if (job->zero >= 2 && job->workload->fsdp.padding == SIM_PADDING_PER_TENSOR)
-        rows = sim_round_up(rows, sim_mesh_size(&job->layout.mesh, job->layout.shard));
-    gint64 elements = rows * parameter->row_elements;
-    builder->n_tied_elements += parameter->is_tied && !has_both_ends ? elements : 0;
-    builder->n_tp_summed_elements += parameter->partial & job->layout.tp ? elements : 0;
-    return elements;
-}
-
-/* A bucket takes parameters as their gradients appear, and closes once it has reached its size. */
-static void form_buckets(SimBuilder *builder, guint chunk)
-{
-    const SimWorkload *workload = builder->job->workload;
-    gboolean is_first_stage = builder->rank == 0 && chunk == 0;
-    gboolean is_divided =
-        workload->overlap.dp && (is_first_stage || !workload->buckets.first_stage_only);
-    SimRange units = sim_builder_units(builder, chunk);
-    SimParameterGroup bucket = {.chunk = chunk};
-
-    for (guint unit = units.end; unit-- > units.first;) {
-        const GArray *parameters = builder->block_of_unit[unit]->parameters;
-        builder->groups_of_unit[unit] = (SimRange){builder->groups->len, builder->groups->len};
-        for (guint i = 0; i < parameters->len; i++) {
-            const SimLocalParameter *parameter = &g_array_index(parameters, SimLocalParameter, i);
-            bucket.elements += count_parameter(builder, unit, parameter);
-            gboolean is_last = unit == units.first && i + 1 == parameters->len;
-            if (is_last || (is_divided && bucket.elements >= workload->buckets.size))
-                close_group(builder, &bucket, unit, parameter->last_op);
-        }
+    for (guint i = tensor->parameter->local.tensor->is_tied ? 0 : builder->tensors->len;
+         i < builder->tensors->len; i++) {
+        const SimRankTensor *view = builder->tensors->pdata[i];
+        tensor = view->original == tensor ? view : tensor;
     }
-}
-
-static void form_unit_groups(SimBuilder *builder, guint chunk)
-{
-    gboolean has_root = builder->job->pipeline->shape.n_ranks == 1;
-    SimRange units = sim_builder_units(builder, chunk);
-    SimParameterGroup root = {.chunk = chunk, .is_root = TRUE};
-
-    for (guint unit = units.end; unit-- > units.first;) {
-        const SimBlock *block = builder->block_of_unit[unit];
-        SimParameterGroup own = {.chunk = chunk};
-        SimParameterGroup *group =
-            has_root && (unit == units.first || unit + 1 == units.end) ? &root : &own;
-        for (guint i = 0; i < block->parameters->len; i++)
-            group->elements += count_parameter(
-                builder, unit, &g_array_index(block->parameters, SimLocalParameter, i));
-        builder->groups_of_unit[unit] = (SimRange){builder->groups->len, builder->groups->len};
-        if (group == &own || unit == units.first)
-            close_group(builder, group, unit, block->end_op - 1);
-    }
+    sim_builder_add_stop(builder, tensor->unit, TRUE,
+                         (SimStop){tensor->parameter->gradient_op, SIM_STOP_MAKE_ROOM, index});
 }
 
 void sim_form_groups(SimBuilder *builder)
 {
-    for (guint chunk = builder->job->pipeline->shape.n_chunks; chunk-- > 0;) {
-        if (builder->job->zero >= 2)
-            form_unit_groups(builder, chunk);
-        else
-            form_buckets(builder, chunk);
+    for (guint chunk = 0; chunk < builder->job->pipeline->shape.n_chunks; chunk++) {
+        SimRange units = sim_builder_units(builder, chunk);
+        for (guint unit = units.first; unit < units.end; unit++)
+            list_tensors(builder, chunk, unit);
     }
-    size_resident_states(builder);
+    builder->job->scheme.form_groups(builder);
+
+    for (guint i = 0; i < builder->groups->len; i++) {
+        const SimParameterGroup *group = builder->groups->pdata[i];
+        if (group->time != SIM_REDUCE_AFTER_PASSES)
+            sim_builder_add_stop(builder, group->unit, TRUE,
+                                 (SimStop){group->last_op + 1, SIM_STOP_REDUCE, i});
+        if (group->is_transient && !builder->job->scheme.is_by_unit)
+            make_room_for(builder, i, group->tensors->pdata[0]);
+    }
 }
 
-SimParameterGroup *sim_group_of_unit(const SimBuilder *builder, guint unit)
+void sim_for_each_grid(SimBuilder *builder, gboolean by_chunk,
+                       void (*form)(SimBuilder *builder, const SimGrid *grid, GPtrArray *tensors))
 {
-    SimRange own = builder->groups_of_unit[unit];
-    return sim_builder_group(builder,
-                             own.first < own.end ? own.first : builder->groups_of_unit[0].first);
+    const SimJob *job = builder->job;
+    for (guint chunk = 0; chunk < (by_chunk ? job->pipeline->shape.n_chunks : 1); chunk++) {
+        for (guint grid = 0; grid < job->layout.n_grids; grid++) {
+            g_autoptr(GPtrArray) tensors = g_ptr_array_new();
+            for (guint i = 0; i < builder->tensors->len; i++) {
+                SimRankTensor *tensor = builder->tensors->pdata[i];
+                if ((!by_chunk || tensor->chunk == chunk) && tensor->original == tensor &&
+                    tensor->parameter->local.grid == grid)
+                    g_ptr_array_add(tensors, tensor);
+            }
+            if (tensors->len > 0)
+                form(builder, &job->layout.grids[grid], tensors);
+        }
+    }
+}
+
+static gint compare_gradient_order(gconstpointer first, gconstpointer second)
+{
+    const SimRankTensor *a = *(SimRankTensor *const *)first;
+    const SimRankTensor *b = *(SimRankTensor *const *)second;
+    return a->unit != b->unit ? (gint)b->unit - (gint)a->unit
+                              : (gint)a->parameter->gradient_op - (gint)b->parameter->gradient_op;
+}
+
+void sim_sort_by_gradient(GPtrArray *tensors)
+{
+    g_ptr_array_sort(tensors, compare_gradient_order);
+}
+
+SimParameterGroup *sim_add_group(SimBuilder *builder, SimParameterGroup model)
+{
+    model.tensors = g_ptr_array_new();
+    model.n_calls = 1;
+    model.gradients = model.is_staged ? builder->buffers.bucket : builder->buffers.gradients;
+    model.reduced_event = sim_program_add_event(builder->program);
+    SimParameterGroup *group = g_memdup2(&model, sizeof model);
+    g_ptr_array_add(builder->groups, group);
+    return group;
+}
+
+void sim_group_add_tensor(SimParameterGroup *group, SimRankTensor *tensor)
+{
+    guint op = tensor->parameter->gradient_op;
+    if (group->tensors->len == 0 || tensor->unit < group->unit ||
+        (tensor->unit == group->unit && op > group->last_op)) {
+        group->unit = tensor->unit;
+        group->last_op = op;
+    }
+    if (group->tensors->len == 0 && !group->is_staged)
+        group->gradients = tensor->parameter->gradients;
+    g_ptr_array_add(group->tensors, tensor);
+}
+
+SimRange sim_add_buckets(SimBuilder *builder, const GPtrArray *tensors, const SimBucketRule *rule,
+                         gboolean isolates_tied, SimParameterGroup model)
+{
+    g_autofree SimBucketItem *items = g_new(SimBucketItem, tensors->len);
+    for (guint i = 0; i < tensors->len; i++) {
+        const SimRankTensor *tensor = tensors->pdata[i];
+        const SimTensor *whole = tensor->parameter->local.tensor;
+        items[i] = (SimBucketItem){tensor->elements, whole->dtype, tensor->owner,
+                                   .stands_alone = isolates_tied && whole->is_tied};
+    }
+    g_autoptr(GArray) sizes = sim_fill_buckets(rule, items, tensors->len);
+
+    guint first = builder->groups->len;
+    for (guint i = 0; i < sizes->len; i++)
+        sim_add_group(builder, model)->elements = g_array_index(sizes, gint64, i);
+    for (guint i = 0; i < tensors->len; i++)
+        sim_group_add_tensor(builder->groups->pdata[first + items[i].bucket], tensors->pdata[i]);
+    return (SimRange){first, builder->groups->len};
+}
+
+void sim_add_refresh(SimBuilder *builder, const SimGrid *grid, SimCollective collective,
+                     gint64 elements, SimRankTensor *const *tensors, guint n_tensors)
+{
+    for (guint i = 0; i < n_tensors; i++)
+        tensors[i]->refresh = (gint)builder->refreshes->len;
+    const SimBlockParameter *first = tensors[0]->parameter;
+    SimRefresh refresh = {grid, collective, elements * sim_dtype_bytes(first->local.tensor->dtype),
+                          first->weights, sim_program_add_event(builder->program)};
+    g_array_append_val(builder->refreshes, refresh);
+}
+
+/* ZeRO (Rajbhandari et al., 2020): stage 1 splits the optimizer's state, 2 the gradients and 3 the
+ * weights. */
+void sim_count_states(SimBuilder *builder, gint64 whole, gint64 owned)
+{
+    builder->elements.owned += owned;
+    builder->elements.gradients += builder->job->zero < 2 ? whole : owned;
+    builder->elements.weights += builder->job->zero < 3 ? whole : owned;
+}
+
+gint64 sim_sum_elements(const GPtrArray *tensors)
+{
+    gint64 elements = 0;
+    for (guint i = 0; i < tensors->len; i++)
+        elements += ((const SimRankTensor *)tensors->pdata[i])->elements;
+    return elements;
+}
+
+void sim_group_free(SimParameterGroup *group)
+{
+    g_ptr_array_unref(group->tensors);
+    g_free(group);
 }

@@ -1,37 +1,43 @@
 #include "plan/overlap.h"
 
-static gboolean feeds(const SimLocalOp *producer, const SimLocalOp *consumer)
-{
-    for (guint i = 0; i < producer->writes.n_values; i++) {
-        if (sim_value_set_has(&consumer->reads, producer->writes.values[i]))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static gboolean is_matmul(const SimLocalOp *op)
 {
     return op->axes == 0 && sim_kernel_family(&op->kernel) == SIM_KERNEL_MATMUL;
 }
 
+/* Recomputation is part of the backward pass. */
+static SimPhase pass_of(const SimLocalGraph *local, guint index)
+{
+    SimPhase phase = sim_local_op(local, index)->phase;
+    return phase == SIM_PHASE_RECOMPUTE ? SIM_PHASE_BACKWARD : phase;
+}
+
 static guint end_of_pass(const SimLocalGraph *local, guint index)
 {
-    gboolean is_forward = sim_local_op(local, index)->phase == SIM_PHASE_FORWARD;
-    while (index < local->ops->len &&
-           (sim_local_op(local, index)->phase == SIM_PHASE_FORWARD) == is_forward)
+    SimPhase pass = pass_of(local, index);
+    while (index < local->ops->len && pass_of(local, index) == pass)
         index++;
     return index;
+}
+
+static gboolean is_tensor_parallel(const SimLocalGraph *local, const SimLocalOp *op)
+{
+    return op->axes != 0 && op->axes == local->layout->tp;
 }
 
 guint sim_overlap_find_waiter(const SimLocalGraph *local, guint index)
 {
     const SimLocalOp *collective = sim_local_op(local, index);
-    gboolean is_async = local->workload->overlap.tp || (local->workload->habits.async_tp_backward &&
-                                                        collective->phase == SIM_PHASE_BACKWARD);
+    const SimWorkload *workload = local->workload;
+    gboolean is_async = collective->is_async ||
+                        (is_tensor_parallel(local, collective) &&
+                         (workload->overlap.tp || (workload->habits.async_tp_backward &&
+                                                   collective->phase >= SIM_PHASE_BACKWARD)));
     guint end = end_of_pass(local, index);
     for (guint i = index + 1; i < end; i++) {
         const SimLocalOp *op = sim_local_op(local, i);
-        if (op->axes == 0 && (!is_async || (feeds(collective, op) && !op->runs_beside_collective)))
+        if (op->axes == 0 &&
+            (!is_async || (sim_local_op_feeds(collective, op) && !op->runs_beside_collective)))
             return i;
     }
     return end;
@@ -54,11 +60,6 @@ static void split_matmul(SimLocalGraph *local, guint index, guint collective)
     beside.kernel.traffic_bytes -= matmul->kernel.traffic_bytes;
     beside.runs_beside_collective = TRUE;
     g_array_insert_val(local->ops, collective + 1, beside);
-
-    for (guint i = 0; i < local->parameters->len; i++) {
-        SimLocalParameter *parameter = &g_array_index(local->parameters, SimLocalParameter, i);
-        parameter->last_op += parameter->last_op > collective;
-    }
 }
 
 /* As a ring does it: with t ranks, the pair takes max(collective, (t - 1) / t matmul) + matmul / t.
@@ -67,13 +68,13 @@ void sim_overlap_split_matmuls(SimLocalGraph *local)
 {
     for (guint i = 0; local->workload->overlap.tp && i < local->ops->len; i++) {
         const SimLocalOp *op = sim_local_op(local, i);
-        if (op->axes == 0 || sim_overlap_find_waiter(local, i) != i + 1)
+        if (!is_tensor_parallel(local, op) || sim_overlap_find_waiter(local, i) != i + 1)
             continue;
         const SimLocalOp *before = i > 0 ? op - 1 : NULL;
         if (op->collective == SIM_ALL_GATHER && i + 1 < end_of_pass(local, i) && is_matmul(op + 1))
             split_matmul(local, i + 1, i);
         else if (op->collective != SIM_ALL_GATHER && before != NULL && is_matmul(before) &&
-                 feeds(before, op))
+                 before->phase == op->phase && sim_local_op_feeds(before, op))
             split_matmul(local, i - 1, i);
     }
 }

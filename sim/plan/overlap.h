@@ -4,7 +4,7 @@
 #include "shard/local.h"
 
 /* With overlap.tp, cuts the matmul next to each collective in two, so that all but one rank's
- * share of it runs beside the collective. Updates the parameters' positions. */
+ * share of it runs beside the collective. */
 void sim_overlap_split_matmuls(SimLocalGraph *local);
 
 /* The index of the first kernel that must wait for the collective at @index. If there is none in

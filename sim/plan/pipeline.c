@@ -1,32 +1,13 @@
 #include "plan/pipeline.h"
 
 #include "core/error.h"
+#include "plan/stages.h"
 
 static const SimPipelineSchedule *const schedules[] = {
-    &sim_pipeline_gpipe,
-    &sim_pipeline_1f1b,
-    &sim_pipeline_interleaved,
+    &sim_pipeline_gpipe,    &sim_pipeline_1f1b,           &sim_pipeline_interleaved,
+    &sim_pipeline_zb1p,     &sim_pipeline_interleaved_zb, &sim_pipeline_zbv,
+    &sim_pipeline_dualpipe, &sim_pipeline_dualpipev,
 };
-
-SimPass sim_pipeline_in_order(const SimPipelineShape *shape G_GNUC_UNUSED, guint index,
-                              gboolean is_backward)
-{
-    return (SimPass){is_backward, .microbatch = index};
-}
-
-void sim_pipeline_alternate(const SimPipelineShape *shape, guint n_warmup, GArray *passes,
-                            SimPass (*nth)(const SimPipelineShape *shape, guint index,
-                                           gboolean is_backward))
-{
-    guint n_forward = shape->n_microbatches * shape->n_chunks;
-    n_warmup = MIN(n_warmup, n_forward);
-    for (guint i = 0; i < n_forward + n_warmup; i++) {
-        if (i < n_forward)
-            g_array_append_vals(passes, (SimPass[]){nth(shape, i, FALSE)}, 1);
-        if (i >= n_warmup)
-            g_array_append_vals(passes, (SimPass[]){nth(shape, i - n_warmup, TRUE)}, 1);
-    }
-}
 
 static const SimPipelineSchedule *find_schedule(const SimWorkload *workload, GError **error)
 {
@@ -55,13 +36,16 @@ static gboolean is_valid_group(const SimPipelineShape *shape, guint size)
             (rest == 0 || rest >= shape->n_ranks));
 }
 
-static gboolean choose_group_size(const SimWorkload *workload, SimPipelineShape *shape,
+static gboolean choose_group_size(const SimWorkload *workload, SimPipeline *pipeline,
                                   GError **error)
 {
+    SimPipelineShape *shape = &pipeline->shape;
     guint asked = (guint)workload->parallel.microbatch_group;
-    if (shape->n_chunks == 1) {
+    shape->group_size = shape->n_microbatches;
+    if (shape->n_chunks == 1 || !pipeline->schedule->takes_chunks) {
         if (asked != 0)
-            sim_note(workload->notes, "parallel.microbatch_group has no effect with one chunk");
+            sim_note(workload->notes,
+                     "parallel.microbatch_group has no effect unless chunks are interleaved");
         return TRUE;
     }
     shape->group_size = MIN(MAX(asked, shape->n_ranks), shape->n_microbatches);
@@ -81,38 +65,114 @@ static gboolean choose_group_size(const SimWorkload *workload, SimPipelineShape 
     return TRUE;
 }
 
+/* One rank has no bubble to fill. Only GPipe differs there, in what it holds. */
+static void simplify_single_rank(const SimWorkload *workload, SimPipeline *pipeline)
+{
+    if (pipeline->shape.n_chunks > 1)
+        sim_note(workload->notes, "parallel.chunks has no effect with pp 1");
+    pipeline->shape.n_chunks = 1;
+    gboolean is_gpipe = pipeline->schedule == &sim_pipeline_gpipe;
+    if (is_gpipe &&
+        (workload->habits.sharding_rules == SIM_RULES_TORCH || workload->parallel.zero < 2))
+        return;
+    if (is_gpipe || pipeline->schedule->splits_backward)
+        sim_note(workload->notes, "parallel.schedule has no effect with pp 1");
+    pipeline->schedule = &sim_pipeline_1f1b;
+}
+
+static gboolean choose_chunks(const SimWorkload *workload, SimPipeline *pipeline, GError **error)
+{
+    const SimPipelineSchedule *schedule = pipeline->schedule;
+    guint *n_chunks = &pipeline->shape.n_chunks;
+    if (schedule->placement != SIM_STAGES_LOOPED) {
+        if (*n_chunks > 2)
+            return sim_settings_refuse(workload->settings, "parallel.chunks", error,
+                                       "%s runs two chunks on a rank; set parallel.chunks to 2",
+                                       schedule->name);
+        *n_chunks = 2;
+    } else if (*n_chunks > 1 && !schedule->takes_chunks) {
+        return sim_settings_refuse(workload->settings, "parallel.chunks", error,
+                                   "%s runs one chunk on a rank; set parallel.chunks to 1 or "
+                                   "parallel.schedule to interleaved%s",
+                                   schedule->name, schedule->splits_backward ? "-zb" : "");
+    } else if (*n_chunks == 1 && schedule == &sim_pipeline_interleaved) {
+        pipeline->schedule = &sim_pipeline_1f1b;
+    }
+    return TRUE;
+}
+
+static gboolean check_counts(const SimWorkload *workload, const SimPipeline *pipeline,
+                             GError **error)
+{
+    const SimPipelineSchedule *schedule = pipeline->schedule;
+    const SimPipelineShape *shape = &pipeline->shape;
+    gboolean is_mirrored = schedule->placement == SIM_STAGES_MIRRORED;
+    if (is_mirrored && shape->n_ranks % 2 != 0)
+        return sim_settings_refuse(workload->settings, "parallel.pp", error,
+                                   "%s needs an even number of stages; use %u, or dualpipev",
+                                   schedule->name, shape->n_ranks + 1);
+    guint least = MAX(schedule->min_microbatches_per_rank * shape->n_ranks, shape->n_microbatches);
+    least += is_mirrored ? least % 2 : 0;
+    if (least != shape->n_microbatches)
+        return sim_settings_refuse(
+            workload->settings, "global_batch", error,
+            "%s needs at least %u x pp micro-batches%s, and has %u; use %" G_GINT64_FORMAT,
+            schedule->name, schedule->min_microbatches_per_rank,
+            is_mirrored ? " in an even number" : "", shape->n_microbatches,
+            workload->global_batch / shape->n_microbatches * least);
+    return TRUE;
+}
+
 static gboolean choose_shape(const SimWorkload *workload, SimPipeline *pipeline, GError **error)
 {
     SimPipelineShape *shape = &pipeline->shape;
     shape->n_ranks = (guint)workload->parallel.pp;
     shape->n_chunks = (guint)workload->parallel.chunks;
     shape->n_microbatches = sim_workload_microbatches(workload);
-
-    if (shape->n_chunks > 1 && !pipeline->schedule->takes_chunks)
-        return sim_settings_refuse(workload->settings, "parallel.chunks", error,
-                                   "%s runs one chunk on a rank; set parallel.chunks to 1 or "
-                                   "parallel.schedule to interleaved",
-                                   pipeline->schedule->name);
-    if (shape->n_chunks > 1 && shape->n_ranks == 1) {
-        sim_note(workload->notes, "parallel.chunks has no effect with pp 1");
-        shape->n_chunks = 1;
-    }
-    if (shape->n_chunks == 1 && pipeline->schedule == &sim_pipeline_interleaved)
-        pipeline->schedule = &sim_pipeline_1f1b;
-    return choose_group_size(workload, shape, error);
+    if (shape->n_ranks == 1)
+        simplify_single_rank(workload, pipeline);
+    /* Schedules that split the backward pass count on transfers that do not block. */
+    pipeline->overlaps_transfers =
+        workload->overlap.pp || (pipeline->schedule->splits_backward &&
+                                 !sim_settings_is_given(workload->settings, "overlap.pp"));
+    return choose_chunks(workload, pipeline, error) && check_counts(workload, pipeline, error) &&
+           choose_group_size(workload, pipeline, error);
 }
 
-SimPipeline *sim_pipeline_new(const SimWorkload *workload, GError **error)
+static void mark_ends(GArray *order, guint n_chunks)
+{
+    g_autofree SimPass *seen = g_new0(SimPass, n_chunks);
+    SimPass *passes = (SimPass *)order->data;
+    for (SimPass *pass = passes; pass < passes + order->len; pass++) {
+        pass->is_first = !seen[pass->chunk].is_first;
+        seen[pass->chunk].is_first = TRUE;
+    }
+    for (SimPass *pass = passes + order->len; pass-- > passes;) {
+        pass->ends_gradients =
+            sim_pass_completes_gradients(pass) && !seen[pass->chunk].ends_gradients;
+        pass->ends_weight_use =
+            pass->kind != SIM_PASS_WEIGHT_GRADIENT && !seen[pass->chunk].ends_weight_use;
+        seen[pass->chunk].ends_gradients |= pass->ends_gradients;
+        seen[pass->chunk].ends_weight_use |= pass->ends_weight_use;
+    }
+}
+
+SimPipeline *sim_pipeline_new(const SimWorkload *workload, guint n_layers, GError **error)
 {
     g_autoptr(SimPipeline) pipeline = g_new0(SimPipeline, 1);
     pipeline->orders = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     pipeline->schedule = find_schedule(workload, error);
     if (pipeline->schedule == NULL || !choose_shape(workload, pipeline, error))
         return NULL;
+    pipeline->first_units =
+        sim_cut_stages(workload, n_layers, sim_pipeline_n_stages(pipeline), error);
+    if (pipeline->first_units == NULL)
+        return NULL;
 
     for (guint rank = 0; rank < pipeline->shape.n_ranks; rank++) {
         GArray *passes = g_array_new(FALSE, FALSE, sizeof(SimPass));
         pipeline->schedule->emit(&pipeline->shape, rank, passes);
+        mark_ends(passes, pipeline->shape.n_chunks);
         g_ptr_array_add(pipeline->orders, passes);
     }
     return g_steal_pointer(&pipeline);
@@ -121,5 +181,6 @@ SimPipeline *sim_pipeline_new(const SimWorkload *workload, GError **error)
 void sim_pipeline_free(SimPipeline *pipeline)
 {
     g_ptr_array_unref(pipeline->orders);
+    g_free(pipeline->first_units);
     g_free(pipeline);
 }

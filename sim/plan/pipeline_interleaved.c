@@ -1,21 +1,11 @@
 /* Interleaved 1F1B (Narayanan et al., 2021), in Megatron's order. A group of micro-batches goes
  * through one chunk after another; backward passes take the chunks in reverse. */
-#include "plan/pipeline.h"
-
-static SimPass nth_pass(const SimPipelineShape *shape, guint index, gboolean is_backward)
-{
-    guint first = index / (shape->group_size * shape->n_chunks) * shape->group_size;
-    guint group_size = MIN(shape->group_size, shape->n_microbatches - first);
-    guint within = index - first * shape->n_chunks;
-    guint chunk = within / group_size;
-    return (SimPass){is_backward, first + within % group_size,
-                     .chunk = is_backward ? shape->n_chunks - 1 - chunk : chunk};
-}
+#include "plan/orders.h"
 
 static void emit(const SimPipelineShape *shape, guint rank, GArray *passes)
 {
     guint n_warmup = 2 * (shape->n_ranks - rank - 1) + (shape->n_chunks - 1) * shape->group_size;
-    sim_pipeline_alternate(shape, n_warmup, passes, nth_pass);
+    sim_order_alternate(shape, n_warmup, passes);
 
     /* Neighbours run a forward and a backward pass side by side, and exchange after both. */
     guint n_forward = shape->n_microbatches * shape->n_chunks;

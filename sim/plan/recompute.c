@@ -57,18 +57,44 @@ static GPtrArray *find_reruns(const SimGraph *graph, const gboolean *is_kept)
     return reruns;
 }
 
-SimLocalGraph *sim_lower_with_recompute(const SimWorkload *workload, const SimLayout *layout,
-                                        const SimGraph *graph, SimRecomputeMode mode)
+static void mark_offloaded(SimLocalGraph *local)
 {
+    for (gint i = 0; i < (gint)local->graph->tensors->len; i++) {
+        if (sim_graph_tensor(local->graph, i)->keep_tag & local->workload->recompute.offload)
+            sim_local_value(local, local->value_of_tensor[i])->is_offloaded = TRUE;
+    }
+}
+
+static void lower_backward(SimLocalGraph *local, gboolean defers_weight_gradients)
+{
+    const SimGraph *graph = local->graph;
+    g_autoptr(GPtrArray) prompt = g_ptr_array_new();
+    g_autoptr(GPtrArray) deferred = g_ptr_array_new();
+    for (guint i = 0; i < graph->backward->len; i++) {
+        SimNode *node = graph->backward->pdata[i];
+        SimTensorRole role = sim_graph_tensor(graph, node->outputs[0].tensor)->role;
+        g_ptr_array_add(defers_weight_gradients && role == SIM_TENSOR_PARAMETER_GRADIENT ? deferred
+                                                                                         : prompt,
+                        node);
+    }
+    local->keeps_gradient_copies = defers_weight_gradients;
+    sim_local_graph_append(local, prompt, SIM_PHASE_BACKWARD, NULL);
+    sim_local_graph_append(local, deferred, SIM_PHASE_WEIGHT_GRADIENT, NULL);
+}
+
+void sim_lower_passes(SimLocalGraph *local, SimRecomputeMode mode, gboolean defers_weight_gradients)
+{
+    const SimWorkload *workload = local->workload;
+    const SimGraph *graph = local->graph;
     g_autofree gboolean *is_kept = g_new0(gboolean, graph->tensors->len);
     choose_kept(graph, mode, workload->recompute.keep, is_kept);
     gboolean reruns_all = mode == SIM_RECOMPUTE_FULL && workload->habits.recompute_whole_layer;
     g_autoptr(GPtrArray) reruns =
         reruns_all ? g_ptr_array_ref(graph->forward) : find_reruns(graph, is_kept);
 
-    SimLocalGraph *local = sim_local_graph_new(workload, layout, graph);
     sim_local_graph_append(local, graph->forward, SIM_PHASE_FORWARD, NULL);
+    if (mode == SIM_RECOMPUTE_KEEP)
+        mark_offloaded(local);
     sim_local_graph_append(local, reruns, SIM_PHASE_RECOMPUTE, is_kept);
-    sim_local_graph_append(local, graph->backward, SIM_PHASE_BACKWARD, NULL);
-    return local;
+    lower_backward(local, defers_weight_gradients);
 }

@@ -3,9 +3,10 @@
 
 #include "shard/local.h"
 
-/* Lowers @graph as its forward pass, then what @mode recomputes, then its backward pass. */
-SimLocalGraph *sim_lower_with_recompute(const SimWorkload *workload, const SimLayout *layout,
-                                        const SimGraph *graph, SimRecomputeMode mode);
+/* Lowers the graph's forward pass, then what @mode recomputes, then its backward pass, of which the
+ * weight gradients may come last. */
+void sim_lower_passes(SimLocalGraph *local, SimRecomputeMode mode,
+                      gboolean defers_weight_gradients);
 
 /* The mode of one unit. The embedding and the head are never recomputed. */
 SimRecomputeMode sim_recompute_mode_of_unit(const SimRecompute *recompute, guint unit,

@@ -1,97 +1,208 @@
 #include "plan/reductions.h"
 
-#include "plan/groups.h"
+#include "core/units.h"
+#include "plan/issue.h"
+#include "plan/quantized_reductions.h"
+#include "plan/states.h"
 
-void sim_finish_reduction(SimBuilder *builder)
+static SimParameterGroup **reducing_beside(SimBuilder *builder, const SimParameterGroup *group)
 {
-    SimParameterGroup *group = g_steal_pointer(&builder->reducing);
+    return &builder->reducing[group->grid - builder->job->layout.grids];
+}
+
+/* The unit whose instance of the buffer the group uses. */
+static gint home_unit(const SimParameterGroup *group)
+{
+    return group->tensors->len > 0 ? (gint)((SimRankTensor *)group->tensors->pdata[0])->unit
+                                   : SIM_NO_INDEX;
+}
+
+/* Waits for the reduction that still uses its buffer, if any. */
+static void finish(SimBuilder *builder, SimParameterGroup **reducing)
+{
+    SimParameterGroup *group = g_steal_pointer(reducing);
     if (group == NULL)
         return;
-    sim_builder_wait(builder, group->reduced_event, 0);
-    sim_builder_mark(builder, group->gradients, SIM_USE_FREE, (gint)group->first_unit);
+    sim_issue_wait(builder, group->reduced_event, 0);
+    if (group->is_transient)
+        sim_issue_mark(builder, group->gradients, SIM_USE_FREE, home_unit(group));
     group->holds_gradients = FALSE;
 }
 
-void sim_prepare_gradients(SimBuilder *builder, guint unit)
+static void finish_all(SimBuilder *builder)
 {
-    if (builder->job->zero < 2)
+    for (guint grid = 0; grid < SIM_N_GRIDS; grid++)
+        finish(builder, &builder->reducing[grid]);
+}
+
+void sim_prepare_gradients(SimBuilder *builder, SimParameterGroup *group)
+{
+    if (group == NULL)
         return;
-    SimParameterGroup *group = sim_group_of_unit(builder, unit);
-    if (builder->reducing == group)
-        sim_finish_reduction(builder);
+    if (*reducing_beside(builder, group) == group)
+        finish(builder, reducing_beside(builder, group));
     if (!group->holds_gradients)
-        sim_builder_mark(builder, group->gradients, SIM_USE_ALLOCATE, (gint)group->first_unit);
+        sim_issue_mark(builder, group->gradients, SIM_USE_ALLOCATE, home_unit(group));
     group->holds_gradients = TRUE;
 }
 
-static gboolean next_backward_changes_chunk(const GArray *order, guint index)
+static gboolean next_backward_changes_chunk(const SimBuilder *builder, const SimPass *pass)
 {
-    const SimPass *passes = (const SimPass *)order->data;
-    for (guint next = index + 1; next < order->len; next++) {
-        if (passes[next].is_backward)
-            return passes[next].chunk != passes[index].chunk;
+    const GArray *order = builder->job->pipeline->orders->pdata[builder->rank];
+    for (const SimPass *next = pass + 1; next < (const SimPass *)order->data + order->len; next++) {
+        if (sim_pass_completes_gradients(next))
+            return next->chunk != pass->chunk;
     }
     return TRUE;
 }
 
-gboolean sim_pass_reduces(const SimBuilder *builder, guint pass_index)
+static gboolean is_due(const SimBuilder *builder, SimReductionTime time, const SimPass *pass)
 {
-    const SimJob *job = builder->job;
-    const GArray *order = job->pipeline->orders->pdata[builder->rank];
-    gboolean is_last = g_array_index(order, SimPass, pass_index).microbatch + 1 ==
-                       job->pipeline->shape.n_microbatches;
-    if (job->zero < 2)
-        return is_last && job->workload->overlap.dp;
-
-    SimSyncRule rule = job->workload->fsdp.gradient_sync;
-    return is_last || rule == SIM_SYNC_EVERY ||
-           (rule == SIM_SYNC_CHUNK && next_backward_changes_chunk(order, pass_index));
+    if (!sim_pass_completes_gradients(pass) || time == SIM_REDUCE_AFTER_PASSES)
+        return FALSE;
+    return pass->ends_gradients || time == SIM_REDUCE_IN_EVERY_PASS ||
+           (time == SIM_REDUCE_AT_CHUNK_CHANGE && next_backward_changes_chunk(builder, pass));
 }
 
-/* The gradients are partial sums over dp, and should end up split over the sharding group. With
- * zero 2 and 3, one reduction runs while the next unit computes, as in FSDP: a third set of whole
- * gradients would not be worth its memory. */
-void sim_reduce_group(SimBuilder *builder, SimParameterGroup *group, gboolean is_last_microbatch)
+/* DeepSpeed's stages 1 and 2 have their bucket only while they reduce. */
+static void mark_bucket(SimBuilder *builder, SimUseFlags flags)
+{
+    const SimBuffer *bucket = sim_builder_buffer(builder, builder->buffers.bucket);
+    if (bucket->scope == SIM_SCOPE_STEP && bucket->size_bytes > 0)
+        sim_issue_mark(builder, builder->buffers.bucket, flags, SIM_NO_INDEX);
+}
+
+static SimReductionTime usual_time(const SimBuilder *builder)
+{
+    return ((const SimParameterGroup *)builder->groups->pdata[0])->time;
+}
+
+void sim_open_reductions(SimBuilder *builder, const SimPass *pass)
+{
+    if (builder->job->pipeline->shape.n_ranks == 1 && is_due(builder, usual_time(builder), pass))
+        mark_bucket(builder, SIM_USE_ALLOCATE);
+}
+
+/* In a pipeline the last reduction runs on beside the next pass. */
+void sim_close_reductions(SimBuilder *builder, const SimPass *pass)
+{
+    if (builder->job->pipeline->shape.n_ranks > 1)
+        return;
+    finish_all(builder);
+    if (is_due(builder, usual_time(builder), pass))
+        mark_bucket(builder, SIM_USE_FREE);
+}
+
+/* The gradients are partial sums over the data axes, and end up split over the sharding group. In
+ * FSDP the sum over the replicas works on the resident shard, and may be put off. */
+static void scatter(SimBuilder *builder, SimChain *chain, const SimParameterGroup *group,
+                    gint64 size_bytes, gboolean is_last)
 {
     const SimJob *job = builder->job;
-    SimAxes replicas = job->layout.dp & ~job->layout.shard;
-    SimFlatMove move = {
-        .name = "gradients",
-        .from = {.partial = job->layout.dp},
-        .to = {.dims = {job->layout.shard}},
-        .size_bytes = group->elements * sim_dtype_bytes(job->workload->grad_dtype),
-        .use = {.buffer = group->gradients},
-        .unit = (gint)group->first_unit,
-    };
-    if (job->zero < 2) {
-        sim_builder_move(builder, &move);
+    const SimGrid *grid = group->grid;
+    SimPlacement summed = {.dims = {grid->shard}};
+    SimPlacement scattered = {{grid->shard},
+                              job->scheme.is_by_unit ? grid->data & ~grid->shard : 0};
+    sim_chain_move(builder, chain, grid, (SimPlacement){.partial = grid->data}, scattered,
+                   size_bytes, (SimBufferUse){.buffer = group->gradients});
+    if (job->scheme.is_by_unit && (is_last || job->workload->fsdp.replica_sync != SIM_SYNC_LAST)) {
+        gboolean is_shard = grid->shard != 0;
+        chain->event = is_shard ? SIM_NO_EVENT : chain->event;
+        sim_chain_move(
+            builder, chain, grid, scattered, summed, size_bytes,
+            (SimBufferUse){.buffer = is_shard ? builder->buffers.gradients : group->gradients});
+    }
+}
+
+static void send(SimBuilder *builder, SimChain *chain, const SimParameterGroup *group,
+                 gboolean is_last)
+{
+    SimDtype dtype = builder->job->workload->communication_data_type;
+    if (group->collective == SIM_REDUCE_SCATTER) {
+        scatter(builder, chain, group, group->elements * sim_dtype_bytes(dtype), is_last);
         return;
     }
-    sim_finish_reduction(builder);
-    move.to.partial = replicas;
-    move.signal_event = group->reduced_event;
-    guint32 streams = sim_builder_move(builder, &move);
-    builder->reducing = group;
+    if (group->collective == SIM_ALL_TO_ALL) {
+        sim_reduce_quantized(builder, chain, group);
+        return;
+    }
+    for (guint i = 0; i < group->n_calls; i++)
+        sim_chain_collective(builder, chain, group->collective,
+                             (SimPeers){SIM_PEERS_AXES, group->axes, group->grid},
+                             (group->elements + i) / group->n_calls * sim_dtype_bytes(dtype),
+                             (SimBufferUse){.buffer = group->gradients});
+}
 
-    if (is_last_microbatch || job->workload->fsdp.replica_sync != SIM_SYNC_LAST) {
-        move.from = move.to;
-        move.to.partial = 0;
-        move.use.buffer = builder->buffers.gradients;
-        move.wait_event = group->reduced_event;
-        move.signal_event = SIM_NO_EVENT;
-        streams |= sim_builder_move(builder, &move);
+/* The sum so far comes from the host and goes back, the last time in fp32. Each rank is taken to
+ * own an even share of every bucket. */
+static void stream_to_host(SimBuilder *builder, SimChain *chain, const SimParameterGroup *group,
+                           gboolean is_last)
+{
+    gint64 elements = sim_offloaded_elements(
+        builder, sim_divide_up(group->elements, sim_builder_size(builder, group->grid->shard)));
+    gint64 size_bytes = elements * sim_dtype_bytes(builder->job->workload->grad_dtype);
+    SimBufferUse device = {.buffer = group->gradients};
+    SimBufferUse host = {.buffer = builder->buffers.host_gradients};
+    if (builder->microbatch > 0)
+        sim_chain_copy(builder, chain, host, device, size_bytes);
+    sim_chain_copy(builder, chain, device, host,
+                   is_last ? elements * sim_dtype_bytes(SIM_FP32) : size_bytes);
+}
+
+static void copy_into_bucket(SimBuilder *builder, const SimParameterGroup *group)
+{
+    SimDtype dtype = builder->job->workload->communication_data_type;
+    SimBufferUse uses[] = {{group->gradients, .flags = SIM_USE_WRITE},
+                           {builder->buffers.gradients, .flags = SIM_USE_READ}};
+    sim_issue_kernel(builder, "gradients.pack",
+                     sim_flat_kernel(SIM_FUNCTION_COPY, dtype, group->elements,
+                                     2 * group->elements * sim_dtype_bytes(dtype)),
+                     uses, builder->job->zero < 2 ? 2 : 1, SIM_NO_INDEX);
+}
+
+/* A group whose buffer is needed again is reduced while the next one computes, and no more than
+ * that: a third set of whole gradients would not be worth its memory. */
+static void reduce(SimBuilder *builder, SimParameterGroup *group, gboolean is_last)
+{
+    const SimJob *job = builder->job;
+    gboolean is_paced = group->is_transient || group->is_staged || job->zero >= 2;
+    SimParameterGroup **reducing = reducing_beside(builder, group);
+    if (group->is_staged)
+        copy_into_bucket(builder, group);
+    finish(builder, reducing);
+
+    SimChain chain = {"gradients", home_unit(group),
+                      .event = is_paced ? group->reduced_event : SIM_NO_EVENT};
+    send(builder, &chain, group, is_last);
+    if (builder->streams_gradients)
+        stream_to_host(builder, &chain, group, is_last);
+    *reducing = is_paced ? group : NULL;
+
+    gboolean blocks = !job->workload->overlap.dp || job->scheme.blocks_reductions;
+    if (is_paced && blocks) {
+        sim_issue_wait(builder, SIM_NO_EVENT, chain.streams);
+        finish(builder, reducing);
     }
-    if (!job->workload->overlap.dp) {
-        sim_builder_wait(builder, SIM_NO_EVENT, streams);
-        sim_finish_reduction(builder);
-    }
+}
+
+void sim_reduce_if_due(SimBuilder *builder, SimParameterGroup *group, const SimPass *pass)
+{
+    if (is_due(builder, group->time, pass))
+        reduce(builder, group, pass->ends_gradients);
 }
 
 void sim_reduce_remaining(SimBuilder *builder)
 {
-    sim_finish_reduction(builder);
-    if (builder->job->zero >= 2 || builder->job->workload->overlap.dp)
-        return;
-    for (guint i = 0; i < builder->groups->len; i++)
-        sim_reduce_group(builder, sim_builder_group(builder, i), TRUE);
+    finish_all(builder);
+    gboolean opens_bucket = usual_time(builder) == SIM_REDUCE_AFTER_PASSES;
+    if (opens_bucket)
+        mark_bucket(builder, SIM_USE_ALLOCATE);
+    for (guint i = 0; i < builder->groups->len; i++) {
+        SimParameterGroup *group = builder->groups->pdata[i];
+        if (group->time == SIM_REDUCE_AFTER_PASSES)
+            reduce(builder, group, TRUE);
+    }
+    finish_all(builder);
+    if (opens_bucket)
+        mark_bucket(builder, SIM_USE_FREE);
 }

@@ -3,17 +3,15 @@
 
 #include "plan/builder.h"
 
-/* Makes room for the whole gradients of @unit, where they rest sharded. */
-void sim_prepare_gradients(SimBuilder *builder, guint unit);
+/* Makes room for the whole gradients of @group, which may be NULL, where they rest sharded. */
+void sim_prepare_gradients(SimBuilder *builder, SimParameterGroup *group);
 
-/* Whether the backward pass at @pass_index of the rank's order reduces each group as it completes
- * it. */
-gboolean sim_pass_reduces(const SimBuilder *builder, guint pass_index);
+/* Call around each backward pass, of any kind. */
+void sim_open_reductions(SimBuilder *builder, const SimPass *pass);
+void sim_close_reductions(SimBuilder *builder, const SimPass *pass);
 
-void sim_reduce_group(SimBuilder *builder, SimParameterGroup *group, gboolean is_last_microbatch);
-
-/* Waits for the reduction that still holds whole gradients, if any, and frees them. */
-void sim_finish_reduction(SimBuilder *builder);
+/* Reduces @group, which @pass has just completed, if it is time to. */
+void sim_reduce_if_due(SimBuilder *builder, SimParameterGroup *group, const SimPass *pass);
 
 /* After the last pass: reduces what overlap has not. */
 void sim_reduce_remaining(SimBuilder *builder);

@@ -8,9 +8,8 @@ static gboolean cut_as_listed(const SimWorkload *workload, guint n_layers, guint
     const GArray *list = workload->parallel.stage_layers;
     const char *key = "parallel.stage_layers";
     if (list->len != n_stages)
-        return sim_settings_refuse(workload->settings, key, error,
-                                   "lists %u stages; list pp x chunks, which is %u", list->len,
-                                   n_stages);
+        return sim_settings_refuse(workload->settings, key, error, "lists %u stages; list all %u",
+                                   list->len, n_stages);
     guint total = 0;
     for (guint stage = 0; stage < n_stages; stage++) {
         layers[stage] = (guint)g_array_index(list, gint64, stage);

@@ -1,5 +1,7 @@
 #include "plan/transfers.h"
 
+#include "plan/issue.h"
+
 typedef struct {
     SimPass consumer;
     guint event;
@@ -28,32 +30,35 @@ void sim_transfers_clear(SimTransfers *transfers)
     g_array_unref(transfers->spare_events);
 }
 
-/* Adds the output of @pass to @batch, or its input. Nothing crosses the model's two ends. */
+/* Adds the output of @pass to @batch, or its input. Nothing crosses the model's two ends, or the
+ * turn of a V. */
 static void add_message(SimBuilder *builder, Batch *batch, const SimPass *pass, gboolean is_output)
 {
     static const SimPeerRule rules[2][2] = {
-        {SIM_PEERS_RECEIVE_PREVIOUS, SIM_PEERS_SEND_NEXT},
         {SIM_PEERS_RECEIVE_NEXT, SIM_PEERS_SEND_PREVIOUS},
+        {SIM_PEERS_RECEIVE_PREVIOUS, SIM_PEERS_SEND_NEXT},
     };
-    SimRange units = sim_builder_units(builder, pass->chunk);
-    guint boundary = is_output != pass->is_backward ? units.end : units.first;
-    if (boundary == 0 || boundary == builder->job->model->units->len)
+    const SimPipeline *pipeline = builder->job->pipeline;
+    if (!sim_pipeline_transfers(pipeline, builder->rank, pass, is_output))
         return;
+    gboolean is_backward = sim_pass_is_backward(pass);
+    SimRange units = sim_builder_units(builder, pass->chunk);
+    guint boundary = is_output != is_backward ? units.end : units.first;
+    SimPeers peers = {rules[sim_pipeline_ascends(pipeline, builder->rank, pass)][is_output],
+                      .axes = builder->job->layout.pp};
 
     if (batch->messages->len == 0) {
         builder->microbatch = (gint)pass->microbatch;
-        builder->phase = pass->is_backward ? SIM_PHASE_BACKWARD : SIM_PHASE_FORWARD;
+        builder->phase = is_backward ? SIM_PHASE_BACKWARD : SIM_PHASE_FORWARD;
     }
     SimBufferUse use = {
-        .buffer =
-            pass->is_backward ? builder->buffers.activation_gradient : builder->buffers.activation,
+        .buffer = is_backward ? builder->buffers.activation_gradient : builder->buffers.activation,
         .flags = is_output ? SIM_USE_READ | SIM_USE_FREE : SIM_USE_WRITE | SIM_USE_ALLOCATE,
         .unit_offset = (gint)boundary - SIM_NO_INDEX,
         .microbatch_offset = (gint)pass->microbatch - builder->microbatch,
     };
     SimMessage message = {
-        sim_builder_slot(builder,
-                         (SimPeers){rules[pass->is_backward][is_output], builder->job->layout.pp}),
+        sim_builder_slot(builder, peers),
         sim_program_buffer(builder->program, use.buffer)->size_bytes,
     };
     g_array_append_val(batch->uses, use);
@@ -79,7 +84,7 @@ static guint32 issue_batch(SimBuilder *builder, Batch *batch, guint signal_event
         .n_uses = batch->uses->len,
     };
     op.stream = sim_program_slot(builder->program, op.messages[0].slot)->stream;
-    sim_builder_issue(builder, op, SIM_NO_INDEX);
+    sim_issue(builder, op, SIM_NO_INDEX);
 
     g_array_set_size(batch->messages, 0);
     g_array_set_size(batch->uses, 0);
@@ -113,8 +118,8 @@ static void exchange_blocking(SimTransfers *transfers, Batch *batch, guint index
         add_message(transfers->builder, batch, pass_at(transfers, transfers->n_sent), TRUE);
     for (const SimPass *consumer; (consumer = take_receipt(transfers, index)) != NULL;)
         add_message(transfers->builder, batch, consumer, FALSE);
-    sim_builder_wait(transfers->builder, SIM_NO_EVENT,
-                     issue_batch(transfers->builder, batch, SIM_NO_EVENT));
+    sim_issue_wait(transfers->builder, SIM_NO_EVENT,
+                   issue_batch(transfers->builder, batch, SIM_NO_EVENT));
 }
 
 static guint take_event(SimTransfers *transfers)
@@ -131,10 +136,10 @@ static void await_input(SimTransfers *transfers, const SimPass *pass)
 {
     for (guint i = 0; i < transfers->awaited->len; i++) {
         Awaited awaited = g_array_index(transfers->awaited, Awaited, i);
-        if (awaited.consumer.is_backward == pass->is_backward &&
+        if (sim_pass_is_backward(&awaited.consumer) == sim_pass_is_backward(pass) &&
             awaited.consumer.chunk == pass->chunk &&
             awaited.consumer.microbatch == pass->microbatch) {
-            sim_builder_wait(transfers->builder, awaited.event, 0);
+            sim_issue_wait(transfers->builder, awaited.event, 0);
             g_array_append_val(transfers->spare_events, awaited.event);
             g_array_remove_index(transfers->awaited, i);
             return;
@@ -145,18 +150,22 @@ static void await_input(SimTransfers *transfers, const SimPass *pass)
 /* Each direction has its own streams, and a receive is posted one pass early. */
 static void exchange_overlapped(SimTransfers *transfers, Batch *batch, guint index)
 {
-    if (index > 0) {
-        add_message(transfers->builder, batch, pass_at(transfers, index - 1), TRUE);
+    for (; transfers->n_sent < index; transfers->n_sent++) {
+        add_message(transfers->builder, batch, pass_at(transfers, transfers->n_sent), TRUE);
         issue_batch(transfers->builder, batch, SIM_NO_EVENT);
     }
-    for (const SimPass *consumer; (consumer = take_receipt(transfers, index + 1)) != NULL;) {
+    gboolean is_pair = index < transfers->order->len && pass_at(transfers, index)->overlaps_next;
+    guint end = index + (is_pair ? 2 : 1);
+    for (const SimPass *consumer; (consumer = take_receipt(transfers, end)) != NULL;) {
         Awaited awaited = {*consumer, take_event(transfers)};
         g_array_append_val(transfers->awaited, awaited);
         add_message(transfers->builder, batch, consumer, FALSE);
         issue_batch(transfers->builder, batch, awaited.event);
     }
-    if (index < transfers->order->len)
-        await_input(transfers, pass_at(transfers, index));
+    for (; index < MIN(end, transfers->order->len); index++) {
+        if (pass_at(transfers, index)->kind != SIM_PASS_WEIGHT_GRADIENT)
+            await_input(transfers, pass_at(transfers, index));
+    }
 }
 
 void sim_transfer_before_pass(SimTransfers *transfers, guint index)
@@ -164,7 +173,7 @@ void sim_transfer_before_pass(SimTransfers *transfers, guint index)
     g_autoptr(GArray) messages = g_array_new(FALSE, FALSE, sizeof(SimMessage));
     g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(SimBufferUse));
     Batch batch = {messages, .uses = uses};
-    if (transfers->builder->job->workload->overlap.pp)
+    if (transfers->builder->job->pipeline->overlaps_transfers)
         exchange_overlapped(transfers, &batch, index);
     else
         exchange_blocking(transfers, &batch, index);

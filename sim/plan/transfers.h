@@ -17,5 +17,5 @@ void sim_transfers_init(SimTransfers *transfers, SimBuilder *builder, const GArr
 void sim_transfers_clear(SimTransfers *transfers);
 
 /* Issues the sends and receives due before pass @index, which may be one past the last, and makes
- * that pass wait for its input. */
+ * that pass wait for its input. Of two passes that overlap, the first stands for both. */
 void sim_transfer_before_pass(SimTransfers *transfers, guint index);

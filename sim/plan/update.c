@@ -1,118 +1,180 @@
 #include "plan/update.h"
 
 #include "core/units.h"
+#include "plan/issue.h"
+#include "plan/states.h"
 
 static gint64 buffer_bytes(const SimBuilder *builder, guint buffer)
 {
-    return sim_program_buffer(builder->program, buffer)->size_bytes;
+    return sim_builder_buffer(builder, buffer)->size_bytes;
 }
 
 static SimDtype buffer_dtype(const SimBuilder *builder, guint buffer)
 {
-    return sim_program_buffer(builder->program, buffer)->dtype;
+    return sim_builder_buffer(builder, buffer)->dtype;
 }
 
-static void issue_kernel(SimBuilder *builder, const char *name, SimKernel kernel,
-                         const SimBufferUse *uses, guint n_uses)
+static void sum_over(SimBuilder *builder, const char *name, SimPeers peers, guint buffer,
+                     gint64 size_bytes)
 {
-    sim_builder_issue(
-        builder,
-        (SimOp){SIM_OP_KERNEL, .name = name, .kernel = kernel, .uses = uses, .n_uses = n_uses},
-        SIM_NO_INDEX);
+    SimChain chain = {name, .unit = SIM_NO_INDEX};
+    sim_chain_collective(builder, &chain, SIM_ALL_REDUCE, peers, size_bytes,
+                         (SimBufferUse){.buffer = buffer});
+    sim_issue_wait(builder, SIM_NO_EVENT, chain.streams);
 }
 
-static SimKernel flat(SimFunction function, SimDtype dtype, gint64 elements, gint64 traffic_bytes)
-{
-    return (SimKernel){function, dtype, .traffic_bytes = traffic_bytes, .block = {1, elements, 0}};
-}
-
-static void sum_over(SimBuilder *builder, SimFlatMove move, SimAxes axes)
-{
-    if (move.size_bytes == 0)
-        return;
-    move.from.partial = axes;
-    move.unit = SIM_NO_INDEX;
-    sim_builder_wait(builder, SIM_NO_EVENT, sim_builder_move(builder, &move));
-}
-
-/* Norms under sequence parallelism have seen part of the tokens, and a tied table one of its two
- * uses. */
+/* Norms under sequence parallelism have seen part of the tokens, a tied table one of its two uses,
+ * and a mirrored stage half of the micro-batches. */
 static void sum_shared_gradients(SimBuilder *builder)
 {
     const SimJob *job = builder->job;
-    gint64 n_parts = job->zero >= 2 ? sim_mesh_size(&job->layout.mesh, job->layout.shard) : 1;
-    gint64 element_bytes = sim_dtype_bytes(buffer_dtype(builder, builder->buffers.gradients));
-    SimFlatMove move = {.name = "norm gradients", .use = {.buffer = builder->buffers.gradients}};
+    gint64 n_partial = 0;
+    gint64 n_tied = 0;
+    for (guint i = 0; i < builder->tensors->len; i++) {
+        const SimRankTensor *tensor = builder->tensors->pdata[i];
+        n_partial += tensor->parameter->local.partial & job->layout.tp ? tensor->elements : 0;
+        n_tied += tensor->parameter->local.tensor->is_tied ? tensor->elements : 0;
+    }
+    guint gradients = builder->buffers.gradients;
+    gint64 element_bytes = sim_dtype_bytes(buffer_dtype(builder, gradients));
+    gint64 n_parts = job->zero >= 2 ? sim_builder_size(builder, job->layout.grids->shard) : 1;
+    sum_over(
+        builder, "norm gradients", (SimPeers){SIM_PEERS_AXES, .axes = job->layout.tp}, gradients,
+        MIN(sim_divide_up(n_partial, n_parts) * element_bytes, buffer_bytes(builder, gradients)));
 
-    move.size_bytes = sim_divide_up(builder->n_tp_summed_elements, n_parts) * element_bytes;
-    sum_over(builder, move, job->layout.tp);
-    move.name = "tied gradients";
-    move.between_ends = TRUE;
-    move.size_bytes = sim_divide_up(builder->n_tied_elements, n_parts) * element_bytes;
-    sum_over(builder, move, job->layout.pp);
+    SimPeers mirror = {SIM_PEERS_MIRROR, .axes = job->layout.pp};
+    if (job->pipeline->schedule->placement == SIM_STAGES_LOOPED)
+        sum_over(builder, "tied gradients", mirror, gradients,
+                 sim_divide_up(n_tied, n_parts) * element_bytes);
+    else if (job->pipeline->schedule->placement == SIM_STAGES_MIRRORED)
+        sum_over(builder, "mirrored gradients", mirror, gradients,
+                 builder->elements.owned * element_bytes);
 }
 
 /* One number, summed along each axis that splits the gradients. The host reads it, to clip or skip.
- */
-static void find_gradient_norm(SimBuilder *builder, guint gradients, gint64 elements)
+ * Gradients that have gone to the host were measured on their way. */
+static void find_gradient_norm(SimBuilder *builder)
 {
     const SimLayout *layout = &builder->job->layout;
     SimBuffer scalar = {"gradient norm", SIM_MEMORY_COMMUNICATION, SIM_SCOPE_STEP,
                         sim_dtype_bytes(SIM_FP32), .dtype = SIM_FP32};
     guint norm = sim_program_add_buffer(builder->program, scalar);
-    SimBufferUse uses[] = {{gradients, .flags = SIM_USE_READ},
+    SimBufferUse uses[] = {{builder->buffers.gradients, .flags = SIM_USE_READ},
                            {norm, .flags = SIM_USE_WRITE | SIM_USE_ALLOCATE}};
-    issue_kernel(builder, scalar.name,
-                 flat(SIM_FUNCTION_SQUARE_SUM, SIM_FP32, elements, elements * scalar.size_bytes),
-                 uses, 2);
+    SimDtype dtype = buffer_dtype(builder, uses[0].buffer);
+    gint64 elements = CLAMP(buffer_bytes(builder, uses[0].buffer) / sim_dtype_bytes(dtype), 1,
+                            builder->elements.owned);
+    sim_issue_kernel(builder, scalar.name,
+                     sim_flat_kernel(SIM_FUNCTION_SQUARE_SUM, dtype, elements,
+                                     elements * sim_dtype_bytes(dtype)),
+                     uses, 2, SIM_NO_INDEX);
 
-    SimFlatMove move = {
-        .name = scalar.name, .size_bytes = scalar.size_bytes, .use = {.buffer = norm}};
-    sum_over(builder, move, layout->tp);
-    sum_over(builder, move, layout->shard);
-    sum_over(builder, move, layout->pp);
+    const SimPeers groups[] = {{SIM_PEERS_AXES, layout->tp, NULL},
+                               {SIM_PEERS_AXES, layout->grids->shard, layout->grids},
+                               {SIM_PEERS_AXES, layout->pp, NULL}};
+    for (gsize i = 0; i < G_N_ELEMENTS(groups); i++)
+        sum_over(builder, scalar.name, groups[i], norm, scalar.size_bytes);
     SimBufferUse read = {norm, .flags = SIM_USE_READ | SIM_USE_FREE};
-    sim_builder_issue(
-        builder,
-        (SimOp){SIM_OP_HOST_WAIT, .name = "read gradient norm", .uses = &read, .n_uses = 1},
-        SIM_NO_INDEX);
+    sim_issue(builder,
+              (SimOp){SIM_OP_HOST_WAIT, .name = "read gradient norm", .uses = &read, .n_uses = 1},
+              SIM_NO_INDEX);
+}
+
+/* It reads the gradients, and reads and writes the moments, any master copy and the weights. */
+static SimKernel optimizer_kernel(const SimBuilder *builder, gint64 elements)
+{
+    SimDtype dtype = buffer_dtype(builder, builder->buffers.weights);
+    gint64 moments = sim_workload_moments(builder->job->workload);
+    gint64 wide_bytes = sim_dtype_bytes(SIM_FP32);
+    gint64 state_bytes = (moments + (dtype != SIM_FP32)) * wide_bytes + sim_dtype_bytes(dtype);
+    SimKernel kernel = sim_flat_kernel(SIM_FUNCTION_OPTIMIZER, dtype, elements,
+                                       elements * (wide_bytes + 2 * state_bytes));
+    kernel.block.depth = moments;
+    return kernel;
 }
 
 /* The optimizer works in fp32, so 16-bit gradients have a wide copy while it runs. */
-static guint widen_gradients(SimBuilder *builder, gint64 elements)
+static SimBufferUse widen_gradients(SimBuilder *builder, gint64 elements)
 {
-    SimDtype dtype = buffer_dtype(builder, builder->buffers.gradients);
+    SimBufferUse uses[2] = {{builder->buffers.gradients, .flags = SIM_USE_READ}};
+    SimDtype dtype = buffer_dtype(builder, uses[0].buffer);
     if (dtype == SIM_FP32)
-        return builder->buffers.gradients;
+        return uses[0];
     SimBuffer wide = {"fp32 gradients", SIM_MEMORY_GRADIENTS, SIM_SCOPE_STEP,
                       elements * sim_dtype_bytes(SIM_FP32), .dtype = SIM_FP32};
-    SimBufferUse uses[] = {
-        {builder->buffers.gradients, .flags = SIM_USE_READ},
-        {sim_program_add_buffer(builder->program, wide), .flags = SIM_USE_WRITE | SIM_USE_ALLOCATE},
-    };
-    issue_kernel(builder, "widen gradients",
-                 flat(SIM_FUNCTION_COPY, dtype, elements,
-                      elements * sim_dtype_bytes(dtype) + wide.size_bytes),
-                 uses, 2);
-    return uses[1].buffer;
+    uses[1] = (SimBufferUse){sim_program_add_buffer(builder->program, wide),
+                             .flags = SIM_USE_WRITE | SIM_USE_ALLOCATE};
+    sim_issue_kernel(builder, "widen gradients",
+                     sim_flat_kernel(SIM_FUNCTION_COPY, dtype, elements,
+                                     elements * sim_dtype_bytes(dtype) + wide.size_bytes),
+                     uses, 2, SIM_NO_INDEX);
+    return (SimBufferUse){uses[1].buffer, .flags = SIM_USE_READ | SIM_USE_FREE};
 }
 
-static void run_optimizer(SimBuilder *builder, guint gradients, gint64 elements)
+static void update_on_device(SimBuilder *builder, gint64 elements)
 {
     SimBufferUse uses[] = {
-        {gradients,
-         .flags = SIM_USE_READ | (gradients != builder->buffers.gradients ? SIM_USE_FREE : 0)},
+        widen_gradients(builder, elements),
         {builder->buffers.optimizer, .flags = SIM_USE_READ | SIM_USE_WRITE},
         {builder->buffers.weights, .flags = SIM_USE_READ | SIM_USE_WRITE},
     };
-    const SimJob *job = builder->job;
-    gint64 weight_bytes = buffer_bytes(builder, builder->buffers.weights);
-    weight_bytes /= job->zero < 3 ? sim_mesh_size(&job->layout.mesh, job->layout.shard) : 1;
-    gint64 state_bytes = buffer_bytes(builder, builder->buffers.optimizer) + weight_bytes;
-    SimKernel kernel = flat(SIM_FUNCTION_OPTIMIZER, buffer_dtype(builder, builder->buffers.weights),
-                            elements, elements * sim_dtype_bytes(SIM_FP32) + 2 * state_bytes);
-    kernel.block.depth = sim_workload_moments(job->workload);
-    issue_kernel(builder, "optimizer", kernel, uses, G_N_ELEMENTS(uses));
+    SimKernel kernel = optimizer_kernel(builder, elements);
+    sim_issue_kernel(builder, "optimizer", kernel, uses, G_N_ELEMENTS(uses), SIM_NO_INDEX);
+    if (builder->job->workload->offload_param.device != SIM_TIER_DEVICE)
+        sim_chain_copy(builder, &(SimChain){"weights", .unit = SIM_NO_INDEX},
+                       (SimBufferUse){.buffer = builder->buffers.optimizer},
+                       (SimBufferUse){.buffer = builder->buffers.host_weights},
+                       elements * sim_dtype_bytes(kernel.dtype));
+}
+
+/* ZeRO-Offload (Ren et al., 2021), and with NVMe ZeRO-Infinity: nothing here overlaps. */
+static void update_on_host(SimBuilder *builder, SimChain *chain, gint64 elements)
+{
+    const SimWorkload *workload = builder->job->workload;
+    SimKernel kernel = optimizer_kernel(builder, elements);
+    gint64 wide_bytes = elements * sim_dtype_bytes(SIM_FP32);
+    SimBufferUse stage = {.buffer = builder->buffers.host_stage};
+    SimBufferUse gradients = {.buffer = builder->buffers.host_gradients};
+    SimBufferUse state = {.buffer = builder->buffers.host_optimizer};
+    SimTier weight_tier = workload->offload_param.device;
+    SimBufferUse weights = {.buffer = weight_tier == SIM_TIER_DEVICE
+                                          ? builder->buffers.weights
+                                          : builder->buffers.host_weights};
+    gboolean swaps = workload->offload_optimizer.device == SIM_TIER_NVME;
+
+    if (!builder->streams_gradients)
+        sim_chain_copy(builder, chain, (SimBufferUse){.buffer = builder->buffers.gradients},
+                       swaps ? stage : gradients,
+                       elements *
+                           sim_dtype_bytes(buffer_dtype(builder, builder->buffers.gradients)));
+    else if (swaps)
+        sim_chain_copy(builder, chain, gradients, stage, wide_bytes);
+    if (swaps)
+        sim_chain_copy(builder, chain, state, stage, (kernel.block.depth + 1) * wide_bytes);
+    const SimBufferUse uses[] = {
+        {(swaps ? stage : gradients).buffer, .flags = SIM_USE_READ},
+        {(swaps ? stage : state).buffer, .flags = SIM_USE_READ | SIM_USE_WRITE},
+        {(weight_tier == SIM_TIER_HOST ? weights : stage).buffer, .flags = SIM_USE_WRITE},
+    };
+    sim_chain_host_kernel(builder, chain, kernel, uses, G_N_ELEMENTS(uses));
+    if (swaps)
+        sim_chain_copy(builder, chain, stage, state, (kernel.block.depth + 1) * wide_bytes);
+    if (weight_tier != SIM_TIER_HOST)
+        sim_chain_copy(builder, chain, stage, weights, elements * sim_dtype_bytes(kernel.dtype));
+}
+
+static void run_optimizer(SimBuilder *builder)
+{
+    SimChain host = {"optimizer", .unit = SIM_NO_INDEX};
+    for (guint i = 0; i < builder->sub_groups->len; i++) {
+        gint64 elements = g_array_index(builder->sub_groups, gint64, i);
+        gint64 n_offloaded = sim_offloaded_elements(builder, elements);
+        if (n_offloaded > 0)
+            update_on_host(builder, &host, n_offloaded);
+        if (n_offloaded < elements)
+            update_on_device(builder, elements - n_offloaded);
+    }
+    sim_issue_wait(builder, SIM_NO_EVENT, host.streams);
 }
 
 static void prepare_next_step(SimBuilder *builder)
@@ -120,30 +182,27 @@ static void prepare_next_step(SimBuilder *builder)
     SimDtype dtype = buffer_dtype(builder, builder->buffers.gradients);
     gint64 size_bytes = buffer_bytes(builder, builder->buffers.gradients);
     SimBufferUse cleared = {builder->buffers.gradients, .flags = SIM_USE_WRITE};
-    issue_kernel(builder, "clear gradients",
-                 flat(SIM_FUNCTION_CLEAR, dtype, size_bytes / sim_dtype_bytes(dtype), size_bytes),
-                 &cleared, 1);
+    sim_issue_kernel(
+        builder, "clear gradients",
+        sim_flat_kernel(SIM_FUNCTION_CLEAR, dtype, size_bytes / sim_dtype_bytes(dtype), size_bytes),
+        &cleared, 1, SIM_NO_INDEX);
 
     if (builder->job->workload->precision != SIM_FP8)
         return;
     SimBufferUse uses[] = {{builder->buffers.weights, .flags = SIM_USE_READ},
                            {builder->buffers.fp8_weights, .flags = SIM_USE_WRITE}};
     gint64 elements = buffer_bytes(builder, builder->buffers.fp8_weights);
-    issue_kernel(builder, "cast weights",
-                 flat(SIM_FUNCTION_COPY, buffer_dtype(builder, uses[0].buffer), elements,
-                      elements + buffer_bytes(builder, uses[0].buffer)),
-                 uses, 2);
+    sim_issue_kernel(builder, "cast weights",
+                     sim_flat_kernel(SIM_FUNCTION_COPY, buffer_dtype(builder, uses[0].buffer),
+                                     elements, elements + buffer_bytes(builder, uses[0].buffer)),
+                     uses, 2, SIM_NO_INDEX);
 }
 
 void sim_plan_update(SimBuilder *builder)
 {
-    const SimLayout *layout = &builder->job->layout;
-    gint64 elements = builder->n_elements / sim_mesh_size(&layout->mesh, layout->shard);
-
-    sim_builder_wait(builder, SIM_NO_EVENT, SIM_ALL_STREAMS);
+    sim_issue_wait(builder, SIM_NO_EVENT, SIM_ALL_STREAMS);
     sum_shared_gradients(builder);
-    guint gradients = widen_gradients(builder, elements);
-    find_gradient_norm(builder, gradients, elements);
-    run_optimizer(builder, gradients, elements);
+    find_gradient_norm(builder);
+    run_optimizer(builder);
     prepare_next_step(builder);
 }

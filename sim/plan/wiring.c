@@ -12,7 +12,8 @@ static void add_member(const Wiring *wiring, guint rank, SimPeers wanted)
     const GArray *peers = wiring->peers->pdata[wiring->schedule->program_of_rank[rank]];
     SimMember member = {rank, 0};
     while (g_array_index(peers, SimPeers, member.slot).rule != wanted.rule ||
-           g_array_index(peers, SimPeers, member.slot).axes != wanted.axes) {
+           g_array_index(peers, SimPeers, member.slot).axes != wanted.axes ||
+           g_array_index(peers, SimPeers, member.slot).grid != wanted.grid) {
         member.slot++;
         g_assert(member.slot < peers->len);
     }
@@ -30,9 +31,9 @@ static void list_members(const Wiring *wiring, guint stage, SimPeers peers)
     if (peers.rule == SIM_PEERS_AXES && (stage == 0 || !(peers.axes & pp))) {
         for (guint i = 0; i < sim_mesh_size(mesh, peers.axes); i++)
             add_member(wiring, own + sim_mesh_offset(mesh, peers.axes, i), peers);
-    } else if (peers.rule == SIM_PEERS_ENDS && stage == 0) {
+    } else if (peers.rule == SIM_PEERS_MIRROR && stage < n_stages / 2) {
         add_member(wiring, own, peers);
-        add_member(wiring, sim_mesh_offset(mesh, pp, n_stages - 1), peers);
+        add_member(wiring, sim_mesh_offset(mesh, pp, n_stages - 1 - stage), peers);
     } else if (peers.rule == SIM_PEERS_SEND_NEXT || peers.rule == SIM_PEERS_SEND_PREVIOUS) {
         gboolean is_forward = peers.rule == SIM_PEERS_SEND_NEXT;
         guint receiver = (stage + (is_forward ? 1 : n_stages - 1)) % n_stages;
@@ -57,9 +58,17 @@ static void repeat_along(const Wiring *wiring, SimAxes axes)
     }
 }
 
+/* The axes of a stage, in the grid that has @axes. */
+static SimAxes axes_of_stage(const SimLayout *layout, SimAxes axes)
+{
+    const SimGrid *grid = &layout->grids[layout->n_grids - 1];
+    grid = axes & (grid->model | grid->data) ? grid : &layout->grids[SIM_GRID_DENSE];
+    return grid->model | grid->data;
+}
+
 void sim_wire_ranks(SimSchedule *schedule, const SimLayout *layout, const GPtrArray *peers)
 {
-    SimAxes within_stage = layout->dp | layout->tp;
+    SimAxes within_stage = axes_of_stage(layout, 0);
     for (guint stage = 0; stage < peers->len; stage++) {
         guint first = sim_mesh_offset(&layout->mesh, layout->pp, stage);
         for (guint i = 0; i < sim_mesh_size(&layout->mesh, within_stage); i++)
@@ -75,7 +84,7 @@ void sim_wire_ranks(SimSchedule *schedule, const SimLayout *layout, const GPtrAr
             SimPeers slot_peers = g_array_index(slots, SimPeers, slot);
             g_array_set_size(members, 0);
             list_members(&wiring, stage, slot_peers);
-            repeat_along(&wiring, within_stage & ~slot_peers.axes);
+            repeat_along(&wiring, axes_of_stage(layout, slot_peers.axes) & ~slot_peers.axes);
         }
     }
 }

@@ -1,36 +1,265 @@
 #include "shard/layout.h"
 
+#include <inttypes.h>
+#include <string.h>
+
+#include "core/units.h"
 #include "model/model.h"
 
-SimLayout sim_layout_new(const SimWorkload *workload)
+typedef enum { TP, CP, EP, SHARD, DP, PP, N_FACTORS } Factor;
+
+static const char *const factor_names[] = {"tp", "cp", "ep", "shard", "dp", "pp", NULL};
+
+typedef struct {
+    guint n_factors;
+    Factor factors[N_FACTORS]; /* fastest first */
+    gboolean has_shard;
+} Order;
+
+/* An axis to be. Pieces of the data-parallel ranks cover them from the first up to @data_end. */
+typedef struct {
+    Factor factor;
+    gint64 size, stride, data_end;
+    SimAxes axes;
+} Piece;
+
+typedef struct {
+    guint n_pieces;
+    Piece pieces[SIM_MAX_AXES];
+} Pieces;
+
+/* The sizes of one grid. Each of the groups inside the data-parallel ranks starts at the first. */
+typedef struct {
+    const char *names[N_FACTORS];
+    gint64 tp, ep, pp, data;
+    gint64 cp, shard, near_shard, node_shard;
+} Degrees;
+
+static gboolean parse_order(const SimWorkload *workload, Order *order, GError **error)
 {
     const SimParallelism *parallel = &workload->parallel;
-    gint64 n_shards = parallel->zero > 0 ? parallel->shard : 1;
-    gint64 n_near = parallel->zero == 3 ? MAX(workload->fsdp.reshard_after_forward, 1) : 1;
+    g_autofree char *lower = g_ascii_strdown(parallel->order, -1);
+    g_auto(GStrv) words = g_strsplit(lower, "-", -1);
+    guint seen = 0;
+    for (char **word = words; *word != NULL; word++) {
+        guint factor = 0;
+        while (factor < N_FACTORS && !g_str_equal(*word, factor_names[factor]))
+            factor++;
+        if (factor == N_FACTORS || (seen & (1U << factor)))
+            return sim_settings_refuse(workload->settings, "parallel.order", error,
+                                       "\"%s\" is not valid; join tp, cp, ep, dp, pp and perhaps "
+                                       "shard with dashes, each once, such as tp-cp-ep-dp-pp",
+                                       parallel->order);
+        seen |= 1U << factor;
+        order->factors[order->n_factors++] = (Factor)factor;
+    }
+    order->has_shard = (seen & (1U << SHARD)) != 0;
 
-    SimMesh mesh = {0};
-    SimAxes pp = sim_mesh_add_axis(&mesh, "pp", parallel->pp);
-    SimAxes replicas = sim_mesh_add_axis(&mesh, "dp", parallel->dp / n_shards);
-    SimAxes far = sim_mesh_add_axis(&mesh, "dp", n_shards / n_near);
-    SimAxes near = sim_mesh_add_axis(&mesh, "dp", n_near);
-    SimAxes tp = sim_mesh_add_axis(&mesh, "tp", parallel->tp);
+    const gint64 sizes[N_FACTORS] = {[TP] = MAX(parallel->tp, parallel->expert_tp),
+                                     [CP] = parallel->cp,
+                                     [EP] = parallel->ep,
+                                     [DP] = MAX(parallel->dp, sim_workload_expert_dp(workload)),
+                                     [PP] = parallel->pp};
+    for (guint factor = 0; factor < N_FACTORS; factor++) {
+        if (sizes[factor] > 1 && !(seen & (1U << factor)))
+            return sim_settings_refuse(workload->settings, "parallel.order", error,
+                                       "has no %s, which the job uses; add it",
+                                       factor_names[factor]);
+    }
+    return TRUE;
+}
 
-    return (SimLayout){
-        .mesh = mesh,
-        .rules =
-            {
-                {SIM_DIM_BATCH, replicas | far | near},
-                {SIM_DIM_KV_HEADS, tp},
-                {SIM_DIM_FFN, tp},
-                {SIM_DIM_VOCAB, tp},
-                {SIM_DIM_RESIDUAL_SEQ, parallel->sequence_parallel ? tp : 0},
-            },
-        .pp = pp,
-        .dp = replicas | far | near,
-        .tp = tp,
-        .shard = far | near,
-        .near_shard = near,
+/* The next size above @end at which some group inside the data-parallel ranks ends. */
+static gint64 next_cut(const Degrees *degrees, gint64 end)
+{
+    const gint64 cuts[] = {degrees->cp, degrees->shard, degrees->near_shard, degrees->node_shard};
+    gint64 next = degrees->data;
+    for (gsize i = 0; i < G_N_ELEMENTS(cuts); i++)
+        next = cuts[i] > end ? MIN(next, cuts[i]) : next;
+    return next;
+}
+
+static void add_piece(Pieces *pieces, Factor factor, gint64 size, gint64 data_end)
+{
+    const Piece *last = pieces->n_pieces > 0 ? &pieces->pieces[pieces->n_pieces - 1] : NULL;
+    gint64 stride = last != NULL ? last->stride * last->size : 1;
+    pieces->pieces[pieces->n_pieces++] = (Piece){factor, size, stride, .data_end = data_end};
+}
+
+static Pieces cut_grid(const Order *order, const Degrees *degrees)
+{
+    Pieces pieces = {0};
+    for (guint i = 0; i < order->n_factors; i++) {
+        Factor factor = order->factors[i];
+        if (factor == TP || factor == EP || factor == PP)
+            add_piece(&pieces, factor,
+                      factor == TP   ? degrees->tp
+                      : factor == EP ? degrees->ep
+                                     : degrees->pp,
+                      0);
+        for (gint64 start = 1, end = 1; start < degrees->data; start = end) {
+            end = next_cut(degrees, start);
+            Factor owner = end <= degrees->cp                          ? CP
+                           : order->has_shard && end <= degrees->shard ? SHARD
+                                                                       : DP;
+            if (owner == factor)
+                add_piece(&pieces, factor, end / start, end);
+        }
+    }
+    return pieces;
+}
+
+static SimAxes axes_of_factor(const Pieces *pieces, Factor factor)
+{
+    SimAxes axes = 0;
+    for (guint i = 0; i < pieces->n_pieces; i++)
+        axes |= pieces->pieces[i].factor == factor ? pieces->pieces[i].axes : 0;
+    return axes;
+}
+
+static SimAxes data_axes_up_to(const Pieces *pieces, gint64 end)
+{
+    SimAxes axes = 0;
+    for (const Piece *piece = pieces->pieces; piece < pieces->pieces + pieces->n_pieces; piece++)
+        axes |= piece->data_end > 0 && piece->data_end <= end ? piece->axes : 0;
+    return axes;
+}
+
+/* The pipeline's axis belongs to the first grid. */
+static void add_grid(SimLayout *layout, Pieces *pieces, const Degrees *degrees)
+{
+    for (Piece *piece = pieces->pieces + pieces->n_pieces; piece-- > pieces->pieces;) {
+        if (piece->factor != PP || layout->n_grids == 0)
+            piece->axes = sim_mesh_add_axis(&layout->mesh, degrees->names[piece->factor],
+                                            piece->size, piece->stride);
+    }
+    layout->grids[layout->n_grids++] = (SimGrid){
+        .name = degrees->names[DP],
+        .model = axes_of_factor(pieces, TP) | axes_of_factor(pieces, EP),
+        .data = data_axes_up_to(pieces, degrees->data),
+        .shard = data_axes_up_to(pieces, degrees->shard),
+        .near_shard = data_axes_up_to(pieces, degrees->near_shard),
+        .node_shard = data_axes_up_to(pieces, degrees->node_shard),
     };
+}
+
+static Degrees dense_degrees(const SimWorkload *workload)
+{
+    const SimParallelism *parallel = &workload->parallel;
+    Degrees degrees = {
+        .names = {"tp", "cp", "ep", "dp", "dp", "pp"},
+        .tp = parallel->tp,
+        .ep = 1,
+        .pp = parallel->pp,
+        .data = parallel->dp * parallel->cp,
+        .cp = parallel->cp,
+        .shard = parallel->zero > 0 ? parallel->shard : 1,
+        .near_shard = 1,
+        .node_shard = 1,
+    };
+    if (parallel->zero == 3 && workload->habits.sharding_rules == SIM_RULES_TORCH)
+        degrees.near_shard = MAX(workload->fsdp.reshard_after_forward, 1);
+    if (parallel->zero == 3 && workload->habits.sharding_rules == SIM_RULES_DEEPSPEED) {
+        degrees.near_shard = workload->zero_optimization.zero_hpz_partition_size;
+        if (workload->zero_optimization.zero_quantized_gradients)
+            degrees.node_shard =
+                sim_gcd((guint)MAX(workload->node_devices / parallel->tp, 1), (guint)degrees.shard);
+    }
+    return degrees;
+}
+
+/* Experts have as many sharding groups as the dense parameters, where that can be. */
+static Degrees expert_degrees(const SimWorkload *workload, const Degrees *dense)
+{
+    gint64 data = sim_workload_expert_dp(workload);
+    gint64 n_groups = sim_gcd((guint)(dense->data / dense->shard), (guint)data);
+    return (Degrees){
+        .names = {"expert_tp", "cp", "ep", "expert_dp", "expert_dp", "pp"},
+        .tp = workload->parallel.expert_tp,
+        .ep = workload->parallel.ep,
+        .pp = dense->pp,
+        .data = data,
+        .cp = 1,
+        .shard = workload->parallel.zero > 0 ? data / n_groups : 1,
+        .near_shard = 1,
+        .node_shard = 1,
+    };
+}
+
+static gboolean check_nesting(const SimWorkload *workload, const Degrees *degrees, GError **error)
+{
+    for (gint64 start = 1, end = 1; start < degrees->data; start = end) {
+        end = next_cut(degrees, start);
+        if (end % start != 0)
+            return sim_settings_refuse(
+                workload->settings, degrees->cp > 1 ? "parallel.cp" : "parallel.shard", error,
+                "groups of %" PRId64 " and of %" PRId64 " ranks do not nest inside dp x cp; make "
+                "cp, the sharding group and any group inside it divide one another",
+                start, end);
+    }
+    return TRUE;
+}
+
+static gint64 pp_stride(const Pieces *pieces)
+{
+    for (guint i = 0; i < pieces->n_pieces; i++) {
+        if (pieces->pieces[i].factor == PP && pieces->pieces[i].size > 1)
+            return pieces->pieces[i].stride;
+    }
+    return 0;
+}
+
+static void name_rules(SimLayout *layout, const SimWorkload *workload, const Pieces *experts)
+{
+    const SimGrid *dense = &layout->grids[SIM_GRID_DENSE];
+    SimAxes expert_tp = axes_of_factor(experts, TP);
+    SimAxes ep = axes_of_factor(experts, EP);
+    const SimLayout named = {
+        .rules = {
+            {SIM_DIM_BATCH, dense->data & ~layout->cp},
+            {SIM_DIM_SEQ, layout->cp},
+            {SIM_DIM_RESIDUAL_SEQ,
+             layout->cp | (workload->parallel.sequence_parallel ? layout->tp : 0)},
+            {SIM_DIM_KV_HEADS, layout->tp},
+            {SIM_DIM_EXCHANGED_KV_HEADS, layout->tp | layout->cp},
+            {SIM_DIM_EXCHANGED_GROUP, layout->cp},
+            {SIM_DIM_FFN, layout->tp},
+            {SIM_DIM_VOCAB, layout->tp},
+            {SIM_DIM_EXPERTS, ep},
+            {SIM_DIM_EXPERT_FFN, expert_tp},
+            {SIM_DIM_EP_SOURCE, ep},
+            {SIM_DIM_EXPERT_TP_SOURCE, expert_tp},
+            {SIM_DIM_EXPERT_DP_SOURCE, layout->grids[layout->n_grids - 1].data},
+        }};
+    memcpy(layout->rules, named.rules, sizeof named.rules);
+}
+
+gboolean sim_layout_init(SimLayout *layout, const SimWorkload *workload, GError **error)
+{
+    *layout = (SimLayout){0};
+    Order order = {0};
+    Degrees degrees = dense_degrees(workload);
+    if (!parse_order(workload, &order, error) || !check_nesting(workload, &degrees, error))
+        return FALSE;
+    Pieces pieces = cut_grid(&order, &degrees);
+    add_grid(layout, &pieces, &degrees);
+    layout->pp = axes_of_factor(&pieces, PP);
+    layout->tp = axes_of_factor(&pieces, TP);
+    layout->cp = axes_of_factor(&pieces, CP);
+
+    const SimParallelism *parallel = &workload->parallel;
+    if (workload->model.experts > 0 && (parallel->ep > 1 || parallel->expert_tp != parallel->tp)) {
+        gint64 dense_stride = pp_stride(&pieces);
+        degrees = expert_degrees(workload, &degrees);
+        pieces = cut_grid(&order, &degrees);
+        if (pp_stride(&pieces) != dense_stride)
+            return sim_settings_refuse(workload->settings, "parallel.order", error,
+                                       "puts a layer's experts in other pipeline stages than its "
+                                       "attention; end it with pp, as in tp-cp-ep-dp-pp");
+        add_grid(layout, &pieces, &degrees);
+    }
+    name_rules(layout, workload, &pieces);
+    return TRUE;
 }
 
 SimPlacement sim_layout_place(const SimLayout *layout, const SimGraph *graph, gint tensor)

@@ -5,7 +5,20 @@
 #include "core/workload.h"
 #include "shard/reshard.h"
 
-enum { SIM_MAX_LAYOUT_RULES = 8 };
+enum { SIM_MAX_LAYOUT_RULES = 16 };
+
+/* Experts' parameters have a grid of their own, unless it would be the dense one. */
+typedef enum { SIM_GRID_DENSE, SIM_GRID_EXPERTS, SIM_N_GRIDS } SimGridKind;
+
+/* The ranks of one pipeline stage. */
+typedef struct {
+    const char *name;   /* of its data-parallel traffic */
+    SimAxes model;      /* the axes that split parameters */
+    SimAxes data;       /* the rest, along which they are copies of one another */
+    SimAxes shard;      /* the part of that which splits model states */
+    SimAxes near_shard; /* the part of that over which a second copy of the weights may rest */
+    SimAxes node_shard; /* the part of it inside a node, where a reduction goes in two hops */
+} SimGrid;
 
 typedef struct {
     SimMesh mesh;
@@ -14,14 +27,13 @@ typedef struct {
         SimAxes axes;
     } rules[SIM_MAX_LAYOUT_RULES];
 
-    SimAxes pp, dp, tp;
-    SimAxes shard;      /* the part of dp that splits model states */
-    SimAxes near_shard; /* the part of that over which weights stay between the two passes */
+    SimAxes pp, tp, cp;
+    guint n_grids;
+    SimGrid grids[SIM_N_GRIDS];
 } SimLayout;
 
-/* Megatron's rank order: tp varies fastest, then dp, then pp. Sharding groups are consecutive in
- * dp. */
-SimLayout sim_layout_new(const SimWorkload *workload);
+/* Ranks follow parallel.order. A sharding group is consecutive in cp and then dp. */
+gboolean sim_layout_init(SimLayout *layout, const SimWorkload *workload, GError **error);
 
 /* Where a tensor rests between operations. */
 SimPlacement sim_layout_place(const SimLayout *layout, const SimGraph *graph, gint tensor);

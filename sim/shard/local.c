@@ -2,22 +2,24 @@
 
 #include <string.h>
 
+#include "shard/context.h"
 #include "shard/launches.h"
 #include "shard/split.h"
 
 /* An input in the placement and type that a kernel needs. */
 typedef struct {
-    gint tensor;
+    gint source;
     SimPlacement placement;
     SimDtype dtype;
     gint value;
+    gboolean lasts; /* beyond the nodes of one origin */
 } Copy;
 
 typedef struct {
     SimLocalGraph *local;
     SimPhase phase;
     const gboolean *is_kept;
-    GArray *copies; /* Copy, for the nodes of the current origin */
+
 } Lowering;
 
 gboolean sim_value_set_has(const SimValueSet *set, gint value)
@@ -37,11 +39,24 @@ void sim_value_set_add(SimValueSet *set, gint value)
     set->values[set->n_values++] = value;
 }
 
+gboolean sim_local_op_feeds(const SimLocalOp *producer, const SimLocalOp *consumer)
+{
+    for (guint i = 0; i < producer->writes.n_values; i++) {
+        if (sim_value_set_has(&consumer->reads, producer->writes.values[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gint sim_local_add_value(SimLocalGraph *local, SimValue value)
+{
+    return (gint)g_array_append_val(local->values, value)->len - 1;
+}
+
 static gint add_value(SimLocalGraph *local, const char *name, SimMemoryKind kind, gint64 size_bytes,
                       SimDtype dtype)
 {
-    SimValue value = {name, kind, size_bytes, dtype};
-    return (gint)g_array_append_val(local->values, value)->len - 1;
+    return sim_local_add_value(local, (SimValue){name, kind, size_bytes, .dtype = dtype});
 }
 
 static gint add_placed_value(SimLocalGraph *local, gint tensor, const SimPlacement *placement)
@@ -83,7 +98,8 @@ static gint move(const Lowering *lowering, gint tensor, gint value, const SimPla
         if (step->collective == SIM_REDUCE_SCATTER)
             sim_local_value(local, value)->kind = SIM_MEMORY_COMMUNICATION;
         if (step->collective != SIM_ALL_REDUCE) {
-            gboolean grows = step->collective == SIM_ALL_GATHER;
+            gboolean grows = step->collective == SIM_ALL_GATHER &&
+                             !sim_graph_tensor(local->graph, tensor)->stays_gathered;
             value =
                 add_value(local, grows ? op.name : name,
                           grows ? SIM_MEMORY_COMMUNICATION : SIM_MEMORY_ACTIVATIONS,
@@ -125,22 +141,24 @@ static gint fetch(const Lowering *lowering, const SimNode *node, const SimSplit 
 {
     SimLocalGraph *local = lowering->local;
     const SimTensor *tensor = sim_graph_tensor(local->graph, input->tensor);
+    gint source = local->value_of_tensor[input->tensor];
     if (tensor->role != SIM_TENSOR_ACTIVATION)
-        return tensor->role == SIM_TENSOR_PARAMETER ? SIM_VALUE_WEIGHTS : SIM_NO_VALUE;
+        return source;
 
-    Copy wanted = {input->tensor, sim_split_place(split, input, FALSE), operand_dtype(node, tensor),
-                   SIM_NO_VALUE};
-    for (guint i = 0; i < lowering->copies->len; i++) {
-        const Copy *copy = &g_array_index(lowering->copies, Copy, i);
+    SimPlacement resting = sim_layout_place(local->layout, local->graph, input->tensor);
+    Copy wanted = {source, sim_split_place(split, input, FALSE), operand_dtype(node, tensor),
+                   source,
+                   tensor->stays_gathered ||
+                       (local->keeps_gradient_copies && tensor->gradient_of != SIM_NO_TENSOR)};
+    for (guint i = 0; i < local->copies->len; i++) {
+        const Copy *copy = &g_array_index(local->copies, Copy, i);
         if (memcmp(copy, &wanted, offsetof(Copy, value)) == 0)
             return copy->value;
     }
-    wanted.value = local->value_of_tensor[input->tensor];
-    SimPlacement resting = sim_layout_place(local->layout, local->graph, input->tensor);
     if (wanted.dtype != tensor->dtype)
         wanted.value = cast_to_fp8(lowering, tensor, wanted.value);
     wanted.value = move(lowering, input->tensor, wanted.value, &resting, &wanted.placement);
-    g_array_append_val(lowering->copies, wanted);
+    g_array_append_val(local->copies, wanted);
     return wanted.value;
 }
 
@@ -150,8 +168,7 @@ static void read_inputs(const Lowering *lowering, const SimNode *node, const Sim
     for (guint i = 0; i < node->n_inputs; i++) {
         const SimTensor *tensor = sim_graph_tensor(lowering->local->graph, node->inputs[i].tensor);
         gint value = fetch(lowering, node, split, &node->inputs[i]);
-        if (value == SIM_NO_VALUE ||
-            (value != SIM_VALUE_WEIGHTS && sim_value_set_has(&op->reads, value)))
+        if (value == SIM_NO_VALUE || sim_value_set_has(&op->reads, value))
             continue;
         sim_value_set_add(&op->reads, value);
         /* A lookup reads only the rows that it writes. */
@@ -163,18 +180,17 @@ static void read_inputs(const Lowering *lowering, const SimNode *node, const Sim
     }
 }
 
-static void record_parameter(SimLocalGraph *local, const SimSplit *split,
-                             const SimOperand *gradient)
+static void write_parameter_gradient(SimLocalGraph *local, const SimSplit *split,
+                                     const SimOperand *gradient, SimLocalOp *op)
 {
-    const SimTensor *tensor = sim_graph_tensor(local->graph, gradient->tensor);
-    gint64 rows = sim_split_elements(split, gradient, tensor->n_row_dims);
-    SimLocalParameter parameter = {
-        .rows = rows,
-        .row_elements = sim_split_elements(split, gradient, SIM_MAX_RANK) / rows,
-        .partial = sim_split_place(split, gradient, TRUE).partial,
-        .is_tied = tensor->is_tied,
-    };
-    g_array_append_val(local->parameters, parameter);
+    gint tensor = sim_graph_tensor(local->graph, gradient->tensor)->gradient_of;
+    guint parameter = (guint)local->value_of_tensor[tensor] / 2;
+    g_array_index(local->parameters, SimLocalParameter, parameter).partial =
+        sim_split_place(split, gradient, TRUE).partial;
+    sim_value_set_add(&op->writes, sim_gradient_value(parameter));
+    /* It accumulates: a read and a write. */
+    op->kernel.traffic_bytes +=
+        2 * sim_local_value(local, sim_gradient_value(parameter))->size_bytes;
 }
 
 /* A result, between its kernel and its resting placement. */
@@ -189,11 +205,7 @@ static void write_outputs(SimLocalGraph *local, const SimNode *node, const SimSp
     for (guint i = 0; i < node->n_outputs; i++) {
         const SimOperand *output = &node->outputs[i];
         if (sim_graph_tensor(local->graph, output->tensor)->role == SIM_TENSOR_PARAMETER_GRADIENT) {
-            record_parameter(local, split, output);
-            sim_value_set_add(&op->writes, SIM_VALUE_GRADIENTS);
-            gint64 size_bytes = sim_split_elements(split, output, SIM_MAX_RANK) *
-                                sim_dtype_bytes(local->workload->grad_dtype);
-            op->kernel.traffic_bytes += 2 * size_bytes; /* it accumulates: a read and a write */
+            write_parameter_gradient(local, split, output, op);
             continue;
         }
         Result result = {output->tensor, .placement = sim_split_place(split, output, TRUE)};
@@ -204,16 +216,13 @@ static void write_outputs(SimLocalGraph *local, const SimNode *node, const SimSp
     }
 }
 
-static void settle_results(const Lowering *lowering, const GArray *results)
+static void settle_result(const Lowering *lowering, const Result *result)
 {
     SimLocalGraph *local = lowering->local;
-    for (guint i = 0; i < results->len; i++) {
-        const Result *result = &g_array_index(results, Result, i);
-        SimPlacement resting = sim_layout_place(local->layout, local->graph, result->tensor);
-        gint value = move(lowering, result->tensor, result->value, &result->placement, &resting);
-        if (lowering->is_kept == NULL || !lowering->is_kept[result->tensor])
-            local->value_of_tensor[result->tensor] = value;
-    }
+    SimPlacement resting = sim_layout_place(local->layout, local->graph, result->tensor);
+    gint value = move(lowering, result->tensor, result->value, &result->placement, &resting);
+    if (lowering->is_kept == NULL || !lowering->is_kept[result->tensor])
+        local->value_of_tensor[result->tensor] = value;
 }
 
 /* "q.wgrad" and "k.wgrad" make "q+k.wgrad". */
@@ -228,7 +237,7 @@ static void lower_kernel(const Lowering *lowering, SimNode *const *nodes, guint 
 {
     SimLocalGraph *local = lowering->local;
     g_autoptr(GArray) results = g_array_new(FALSE, FALSE, sizeof(Result));
-    guint first_parameter = local->parameters->len;
+
     SimLocalOp op = {.name = nodes[0]->name, .phase = lowering->phase};
 
     for (guint i = 0; i < n_nodes; i++) {
@@ -248,17 +257,42 @@ static void lower_kernel(const Lowering *lowering, SimNode *const *nodes, guint 
         if (!shares_result)
             write_outputs(local, nodes[i], &split, &op, results);
     }
-    sim_append_launches(local, nodes[0], op);
-    for (guint i = first_parameter; i < local->parameters->len; i++)
-        g_array_index(local->parameters, SimLocalParameter, i).last_op = local->ops->len - 1;
-    settle_results(lowering, results);
+    if (nodes[0]->kind == SIM_NODE_ATTENTION && local->layout->cp != 0 &&
+        local->workload->parallel.cp_exchange != SIM_EXCHANGE_ALL_TO_ALL)
+        sim_append_context_attention(local, op);
+    else
+        sim_append_launches(local, nodes[0], op);
+    for (guint i = 0; i < results->len; i++)
+        settle_result(lowering, &g_array_index(results, Result, i));
+}
+
+static void lower_move(const Lowering *lowering, const SimNode *node)
+{
+    SimLocalGraph *local = lowering->local;
+    gint input = node->inputs[0].tensor;
+    Result result = {node->outputs[0].tensor, .value = local->value_of_tensor[input]};
+    result.placement = sim_layout_place(local->layout, local->graph,
+                                        node->kind == SIM_NODE_MOVE ? input : result.tensor);
+    settle_result(lowering, &result);
+}
+
+static void drop_passing_copies(GArray *copies)
+{
+    for (guint i = copies->len; i-- > 0;) {
+        if (!g_array_index(copies, Copy, i).lasts)
+            g_array_remove_index_fast(copies, i);
+    }
 }
 
 /* All inputs are fetched first, so that a later kernel's gather can run beside an earlier kernel.
  */
 static void lower_origin(const Lowering *lowering, SimNode *const *nodes, guint n_nodes)
 {
-    g_array_set_size(lowering->copies, 0);
+    if (nodes[0]->kind == SIM_NODE_MOVE || nodes[0]->kind == SIM_NODE_VIEW) {
+        lower_move(lowering, nodes[0]);
+        return;
+    }
+    drop_passing_copies(lowering->local->copies);
     for (guint i = 0; i < n_nodes; i++) {
         SimSplit split =
             sim_split_choose(lowering->local->layout, lowering->local->graph, nodes[i]);
@@ -275,14 +309,35 @@ static void lower_origin(const Lowering *lowering, SimNode *const *nodes, guint 
 void sim_local_graph_append(SimLocalGraph *local, const GPtrArray *nodes, SimPhase phase,
                             const gboolean *is_kept)
 {
-    g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(Copy));
-    Lowering lowering = {local, phase, is_kept, copies};
+    Lowering lowering = {local, phase, is_kept};
     SimNode *const *list = (SimNode *const *)nodes->pdata;
     for (guint start = 0, end = 0; start < nodes->len; start = end) {
         for (end = start + 1; end < nodes->len && list[end]->origin == list[start]->origin;)
             end++;
         lower_origin(&lowering, list + start, end - start);
     }
+}
+
+static gint add_parameter(SimLocalGraph *local, gint index)
+{
+    const SimTensor *tensor = sim_graph_tensor(local->graph, index);
+    SimPlacement resting = sim_layout_place(local->layout, local->graph, index);
+    SimLocalParameter parameter = {1, 1, .tensor = tensor,
+                                   .grid = tensor->is_expert ? local->layout->n_grids - 1
+                                                             : SIM_GRID_DENSE};
+    for (guint dim = 0; tensor->shape[dim] != '\0'; dim++)
+        *(dim < tensor->n_row_dims ? &parameter.rows : &parameter.row_elements) *=
+            sim_graph_dim(local->graph, tensor->shape[dim])->extent /
+            sim_mesh_size(&local->layout->mesh, resting.dims[dim]);
+    g_array_append_val(local->parameters, parameter);
+
+    gint64 elements = parameter.rows * parameter.row_elements;
+    SimDtype gradient_dtype = local->workload->grad_dtype;
+    gint weights = add_value(local, tensor->name, SIM_MEMORY_WEIGHTS,
+                             elements * sim_dtype_bytes(tensor->dtype), tensor->dtype);
+    add_value(local, tensor->name, SIM_MEMORY_GRADIENTS, elements * sim_dtype_bytes(gradient_dtype),
+              gradient_dtype);
+    return weights;
 }
 
 SimLocalGraph *sim_local_graph_new(const SimWorkload *workload, const SimLayout *layout,
@@ -297,14 +352,20 @@ SimLocalGraph *sim_local_graph_new(const SimWorkload *workload, const SimLayout 
         .ops = g_array_new(FALSE, FALSE, sizeof(SimLocalOp)),
         .parameters = g_array_new(FALSE, FALSE, sizeof(SimLocalParameter)),
         .value_of_tensor = g_new(gint, graph->tensors->len),
+        .copies = g_array_new(FALSE, FALSE, sizeof(Copy)),
     };
-    add_value(local, "weights", SIM_MEMORY_WEIGHTS, 0, graph->dtype);
-    add_value(local, "gradients", SIM_MEMORY_GRADIENTS, 0, workload->grad_dtype);
-    for (gint tensor = 0; tensor < (gint)graph->tensors->len; tensor++) {
-        SimPlacement resting = sim_layout_place(layout, graph, tensor);
-        gboolean comes_from_outside = tensor == graph->input || tensor == graph->output_gradient;
+    for (gint tensor = 0; tensor < (gint)graph->tensors->len; tensor++)
         local->value_of_tensor[tensor] =
-            comes_from_outside ? add_placed_value(local, tensor, &resting) : SIM_NO_VALUE;
+            sim_graph_tensor(graph, tensor)->role == SIM_TENSOR_PARAMETER
+                ? add_parameter(local, tensor)
+                : SIM_NO_VALUE;
+    const gint from_outside[] = {graph->input, graph->output_gradient};
+    for (gsize i = 0; i < G_N_ELEMENTS(from_outside); i++) {
+        if (from_outside[i] == SIM_NO_TENSOR)
+            continue;
+        SimPlacement resting = sim_layout_place(layout, graph, from_outside[i]);
+        local->value_of_tensor[from_outside[i]] =
+            add_placed_value(local, from_outside[i], &resting);
     }
     return local;
 }
@@ -314,6 +375,7 @@ void sim_local_graph_free(SimLocalGraph *local)
     g_array_unref(local->values);
     g_array_unref(local->ops);
     g_array_unref(local->parameters);
+    g_array_unref(local->copies);
     g_free(local->value_of_tensor);
     g_free(local);
 }

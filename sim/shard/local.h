@@ -5,14 +5,12 @@
 
 enum { SIM_NO_VALUE = -1, SIM_MAX_LOCAL_OPERANDS = 12 };
 
-/* All of a unit's parameters count as one value, and so do their gradients. */
-enum { SIM_VALUE_WEIGHTS, SIM_VALUE_GRADIENTS };
-
 typedef struct {
     const char *name;
     SimMemoryKind kind;
     gint64 size_bytes;
     SimDtype dtype;
+    gboolean is_offloaded; /* between the two passes */
 } SimValue;
 
 typedef struct {
@@ -27,6 +25,7 @@ typedef struct {
     SimCollective collective;
     gint64 message_bytes;
     SimKernel kernel;
+    gboolean is_async;               /* a collective that only its readers wait for */
     gboolean runs_beside_collective; /* on the pieces that the one before it delivers or takes */
     SimValueSet reads, writes;
 } SimLocalOp;
@@ -35,18 +34,20 @@ typedef struct {
 typedef struct {
     gint64 rows, row_elements;
     SimAxes partial; /* over which its gradient is still to be summed */
-    gboolean is_tied;
-    guint last_op; /* after which that gradient is there */
+    const SimTensor *tensor;
+    SimGridKind grid;
 } SimLocalParameter;
 
 typedef struct {
     const SimWorkload *workload;
     const SimLayout *layout;
     const SimGraph *graph;
-    GArray *values;        /* SimValue */
-    GArray *ops;           /* SimLocalOp */
-    GArray *parameters;    /* SimLocalParameter, in the order that their gradients appear */
-    gint *value_of_tensor; /* the latest */
+    GArray *values;                 /* SimValue */
+    GArray *ops;                    /* SimLocalOp */
+    GArray *parameters;             /* SimLocalParameter, in the model's order */
+    gint *value_of_tensor;          /* the latest */
+    GArray *copies;                 /* of values in other placements and types */
+    gboolean keeps_gradient_copies; /* for weight gradients that come later */
 } SimLocalGraph;
 
 SimLocalGraph *sim_local_graph_new(const SimWorkload *workload, const SimLayout *layout,
@@ -59,8 +60,22 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimLocalGraph, sim_local_graph_free)
 void sim_local_graph_append(SimLocalGraph *local, const GPtrArray *nodes, SimPhase phase,
                             const gboolean *is_kept);
 
+gint sim_local_add_value(SimLocalGraph *local, SimValue value);
+
+/* The first values are the parameters, each followed by its gradient. */
+static inline gint sim_weight_value(guint parameter)
+{
+    return 2 * (gint)parameter;
+}
+
+static inline gint sim_gradient_value(guint parameter)
+{
+    return 2 * (gint)parameter + 1;
+}
+
 gboolean sim_value_set_has(const SimValueSet *set, gint value);
 void sim_value_set_add(SimValueSet *set, gint value);
+gboolean sim_local_op_feeds(const SimLocalOp *producer, const SimLocalOp *consumer);
 
 static inline SimLocalOp *sim_local_op(const SimLocalGraph *local, guint index)
 {

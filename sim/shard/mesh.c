@@ -1,12 +1,13 @@
 #include "shard/mesh.h"
 
-SimAxes sim_mesh_add_axis(SimMesh *mesh, const char *name, gint64 size)
+SimAxes sim_mesh_add_axis(SimMesh *mesh, const char *name, gint64 size, gint64 stride)
 {
     if (size == 1)
         return 0;
     g_assert(mesh->n_axes < SIM_MAX_AXES);
     mesh->axes[mesh->n_axes].name = name;
     mesh->axes[mesh->n_axes].size = (guint)size;
+    mesh->axes[mesh->n_axes].stride = (guint)stride;
     return 1U << mesh->n_axes++;
 }
 
@@ -26,14 +27,13 @@ const char *sim_mesh_name(const SimMesh *mesh, SimAxes axes)
 guint sim_mesh_offset(const SimMesh *mesh, SimAxes axes, guint index)
 {
     guint offset = 0;
-    guint stride = 1;
+
     for (guint axis = mesh->n_axes; axis-- > 0;) {
         guint size = mesh->axes[axis].size;
         if (axes & (1U << axis)) {
-            offset += index % size * stride;
+            offset += index % size * mesh->axes[axis].stride;
             index /= size;
         }
-        stride *= size;
     }
     return offset;
 }

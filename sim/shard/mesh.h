@@ -1,9 +1,10 @@
-/* A mesh: the ranks as a grid with named axes, numbered row-major. */
+/* A mesh: the ranks as a grid with named axes. It may hold several grids over the same ranks, as
+ * experts have one of their own; a set of axes then lies within one of them. */
 #pragma once
 
 #include <glib.h>
 
-enum { SIM_MAX_AXES = 8 };
+enum { SIM_MAX_AXES = 16 };
 
 /* A set of axes, a bit for each. Axes of size 1 are in no set. */
 typedef guint SimAxes;
@@ -12,12 +13,12 @@ typedef struct {
     guint n_axes;
     struct {
         const char *name; /* several axes may make up one name */
-        guint size;
+        guint size, stride;
     } axes[SIM_MAX_AXES];
 } SimMesh;
 
-/* Appends an axis that varies faster than those before it. */
-SimAxes sim_mesh_add_axis(SimMesh *mesh, const char *name, gint64 size);
+/* Neighbours along the axis are @stride ranks apart. A grid's axes are added slowest first. */
+SimAxes sim_mesh_add_axis(SimMesh *mesh, const char *name, gint64 size, gint64 stride);
 
 /* Ranks in a group that spans @axes. */
 guint sim_mesh_size(const SimMesh *mesh, SimAxes axes);

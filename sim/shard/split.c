@@ -36,7 +36,8 @@ SimSplit sim_split_choose(const SimLayout *layout, const SimGraph *graph, const 
     const SimOperand *result = &node->outputs[0];
     SimAxes taken = 0;
     for (guint letter = 'a'; letter <= 'z'; letter++) {
-        if (strchr(result->subscripts, (int)letter) == NULL && !votes[letter].is_contested) {
+        if (strchr(result->subscripts, (int)letter) == NULL && !votes[letter].is_contested &&
+            node->kind != SIM_NODE_ATTENTION) {
             split.axes[letter] = votes[letter].first & ~taken;
             taken |= split.axes[letter];
         }
@@ -87,21 +88,20 @@ static SimMatmulShape matmul_shape(const SimSplit *split, const SimNode *node)
     return shape;
 }
 
-/* The first output is the result or the queries' gradient: batch, seq, kv_heads, group, head_dim.
- */
+/* Attention's subscripts are batch, seq, kv_heads, the heads of each, and head_dim or value_dim. */
 static SimAttentionShape attention_shape(const SimSplit *split, const SimNode *node,
                                          SimAttentionMethod method)
 {
-    gint64 extents[5];
-    for (gsize dim = 0; dim < G_N_ELEMENTS(extents); dim++)
-        extents[dim] = split->extents[(guchar)node->outputs[0].subscripts[dim]];
+    const gint64 *extents = split->extents;
     return (SimAttentionShape){
-        .batch = extents[0],
-        .seq = extents[1],
-        .kv_heads = extents[2],
-        .heads = extents[2] * extents[3],
-        .head_dim = extents[4],
+        .batch = extents['b'],
+        .seq = extents['s'],
+        .kv_heads = extents['g'],
+        .heads = extents['g'] * extents['r'],
+        .head_dim = extents['d'],
+        .value_dim = extents['j'] != extents['d'] ? extents['j'] : 0,
         .window = node->window,
+        .n_unmasked_keys = node->is_unmasked ? extents['s'] : 0,
         .method = method,
     };
 }
@@ -123,6 +123,7 @@ static SimFunction function_of(const SimGraph *graph, const SimNode *node)
         [SIM_NODE_DROPOUT] = SIM_FUNCTION_DROPOUT,
         [SIM_NODE_EMBEDDING] = SIM_FUNCTION_EMBEDDING,
         [SIM_NODE_LOSS] = SIM_FUNCTION_LOSS,
+        [SIM_NODE_PERMUTE] = SIM_FUNCTION_COPY,
     };
     SimTensorRole role = sim_graph_tensor(graph, node->outputs[0].tensor)->role;
     if (node->kind == SIM_NODE_EINSUM && role == SIM_TENSOR_PARAMETER_GRADIENT)

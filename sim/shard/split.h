@@ -9,7 +9,8 @@ typedef struct {
 } SimSplit;
 
 /* XLA's rules. A summed subscript stays split where all inputs split it alike, which leaves
- * partial sums. Any other stays split where the result and an input split it alike. */
+ * partial sums; not so in attention, which is no plain sum over keys. Any other stays split where
+ * the result and an input split it alike. */
 SimSplit sim_split_choose(const SimLayout *layout, const SimGraph *graph, const SimNode *node);
 
 /* The placement in which the kernel reads or writes @operand. Only outputs can be partial. */

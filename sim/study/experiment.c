@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "cost/kernel_table.h"
+#include "cost/kernel_time.h"
 #include "model/transformer.h"
 #include "plan/plan.h"
 
@@ -75,6 +76,30 @@ static gboolean open_platform(SimExperiment *experiment, GError **error)
     return platform != NULL;
 }
 
+/* Refuses an offload over a resource for which some device gives no rate. */
+static gboolean check_host_resources(const SimExperiment *experiment, GError **error)
+{
+    static const char *const keys[] = {"host_bandwidth", "host_bandwidth", "nvme_bandwidth",
+                                       "nvme_bandwidth", "host_optimizer_bandwidth"};
+    const SimPlatform *platform = experiment->platform;
+    for (guint resource = 0; resource < SIM_N_HOST_RESOURCES; resource++) {
+        gpointer stream = (gpointer)g_intern_string(sim_host_resource_names[resource]);
+        gboolean is_used = FALSE;
+        for (guint i = 0; i < experiment->schedule->programs->len; i++)
+            is_used |= g_ptr_array_find(
+                ((SimProgram *)experiment->schedule->programs->pdata[i])->streams, stream, NULL);
+        for (guint i = 0; is_used && i < platform->devices->len; i++) {
+            if (sim_offload_bytes_per_s(&g_array_index(platform->devices, SimDevice, i), resource,
+                                        1) == 0)
+                return sim_refuse(
+                    error,
+                    "%s: %s: missing, and this job's offload needs it; set " SIM_DEVICE_PREFIX "%s",
+                    platform->name, keys[resource], keys[resource]);
+        }
+    }
+    return TRUE;
+}
+
 static void use_kernel_times(const SimExperiment *experiment, const SimKernelTable *table,
                              SimKernelSource source)
 {
@@ -114,7 +139,8 @@ SimExperiment *sim_experiment_load_for(const SimSources *sources,
 
     experiment->model = sim_transformer_build(workload);
     experiment->schedule = sim_plan_step(workload, experiment->model, error);
-    if (experiment->schedule == NULL)
+    if (experiment->schedule == NULL ||
+        (experiment->platform != NULL && !check_host_resources(experiment, error)))
         return NULL;
     if (table != NULL)
         use_kernel_times(experiment, table, source);

@@ -2,6 +2,21 @@
 
 #include <math.h>
 
+static void measure_host(SimFootprint *footprint, const SimExperiment *experiment)
+{
+    const SimSchedule *schedule = experiment->schedule;
+    const SimDevice *device = sim_platform_device(experiment->platform, 0);
+    double n_ranks = (double)MIN(device->host_devices, schedule->n_ranks);
+    footprint->host_capacity_bytes = device->host_memory_bytes;
+    for (guint i = 0; i < schedule->programs->len; i++) {
+        const SimProgram *program = schedule->programs->pdata[i];
+        footprint->host_bytes =
+            MAX(footprint->host_bytes, n_ranks * sim_find_tier_peak_bytes(program, SIM_TIER_HOST));
+        footprint->nvme_bytes =
+            MAX(footprint->nvme_bytes, n_ranks * sim_find_tier_peak_bytes(program, SIM_TIER_NVME));
+    }
+}
+
 SimFootprint *sim_measure_footprint(const SimExperiment *experiment)
 {
     const SimSchedule *schedule = experiment->schedule;
@@ -25,6 +40,7 @@ SimFootprint *sim_measure_footprint(const SimExperiment *experiment)
             MIN(stage->capacity_bytes,
                 floor(sim_platform_device(experiment->platform, rank)->memory_bytes));
     }
+    measure_host(footprint, experiment);
     footprint->fullest = footprint->stages;
     for (guint i = 1; i < footprint->n_stages; i++) {
         if (sim_footprint_excess_bytes(&footprint->stages[i]) >

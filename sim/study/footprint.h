@@ -14,6 +14,10 @@ typedef struct {
     guint n_stages;
     SimStageFootprint *stages;
     const SimStageFootprint *fullest; /* with the least room to spare */
+
+    /* What offload takes on one host, if all its ranks hold as much as the one that holds most. */
+    double host_bytes, nvme_bytes;
+    double host_capacity_bytes; /* 0 if unknown */
 } SimFootprint;
 
 SimFootprint *sim_measure_footprint(const SimExperiment *experiment);
@@ -24,6 +28,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimFootprint, sim_footprint_free)
 static inline double sim_footprint_excess_bytes(const SimStageFootprint *stage)
 {
     return stage->reserved_bytes - stage->capacity_bytes;
+}
+
+static inline gboolean sim_footprint_overfills_host(const SimFootprint *footprint)
+{
+    return footprint->host_capacity_bytes > 0 &&
+           footprint->host_bytes > footprint->host_capacity_bytes;
 }
 
 SimMemoryKind sim_footprint_largest_kind(const SimStageFootprint *stage);

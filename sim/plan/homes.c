@@ -1,0 +1,75 @@
+#include "plan/homes.h"
+
+static guint add_weights(SimBuilder *builder, SimBufferScope scope)
+{
+    return sim_program_add_buffer(
+        builder->program, (SimBuffer){"gathered weights", SIM_MEMORY_COMMUNICATION, scope,
+                                      .dtype = sim_workload_storage_dtype(builder->job->workload)});
+}
+
+static guint add_gradients(SimBuilder *builder, SimBufferScope scope)
+{
+    const SimJob *job = builder->job;
+    gboolean is_brief =
+        !job->scheme.is_by_unit || job->workload->fsdp.gradient_sync == SIM_SYNC_EVERY;
+    SimBuffer buffer = {"unreduced gradients",
+                        is_brief ? SIM_MEMORY_COMMUNICATION : SIM_MEMORY_GRADIENTS, scope,
+                        .dtype = job->workload->communication_data_type};
+    return sim_program_add_buffer(builder->program, buffer);
+}
+
+/* The earlier parameter whose buffers @parameter shares, or NULL. In FSDP that is any of its unit
+ * and grid, where the head belongs to the embedding's unit; otherwise only a tied table. */
+static const SimBlockParameter *find_housemate(const SimBuilder *builder, const SimBlock *block,
+                                               const SimLocalParameter *parameter, guint unit)
+{
+    const SimJob *job = builder->job;
+    gboolean joins_root = job->pipeline->shape.n_ranks == 1 && unit + 1 == job->model->units->len;
+    if (!job->scheme.is_by_unit && !(joins_root && parameter->tensor->is_tied))
+        return NULL;
+    const GArray *earlier = joins_root ? builder->units[0].block->parameters : block->parameters;
+    for (guint i = 0; i < earlier->len; i++) {
+        const SimBlockParameter *other = &g_array_index(earlier, SimBlockParameter, i);
+        if (other->local.grid == parameter->grid)
+            return other;
+    }
+    return NULL;
+}
+
+static void house(SimBuilder *builder, SimBlockParameter *parameter, guint unit)
+{
+    const SimJob *job = builder->job;
+    gint64 elements = parameter->local.rows * parameter->local.row_elements;
+    SimBufferScope scope =
+        job->pipeline->shape.n_ranks == 1 && unit == 0 ? SIM_SCOPE_STEP : SIM_SCOPE_UNIT;
+    if (job->zero < 3)
+        parameter->weights = builder->buffers.weights;
+    else if (job->scheme.is_by_unit || elements > job->scheme.max_persistent_weight)
+        parameter->weights = add_weights(builder, scope);
+    else
+        parameter->weights = builder->buffers.persistent_weights;
+
+    if (job->zero < 2)
+        parameter->gradients = builder->buffers.gradients;
+    else if (job->scheme.is_by_unit || elements > job->scheme.max_staged_gradient)
+        parameter->gradients = add_gradients(builder, scope);
+    else
+        parameter->gradients = builder->buffers.bucket;
+}
+
+void sim_house_parameters(SimBuilder *builder, SimBlock *block, const SimLocalGraph *local,
+                          guint unit)
+{
+    for (guint i = 0; i < local->parameters->len; i++) {
+        SimBlockParameter parameter = {.local =
+                                           g_array_index(local->parameters, SimLocalParameter, i)};
+        const SimBlockParameter *housemate = find_housemate(builder, block, &parameter.local, unit);
+        if (housemate != NULL) {
+            parameter.weights = housemate->weights;
+            parameter.gradients = housemate->gradients;
+        } else {
+            house(builder, &parameter, unit);
+        }
+        g_array_append_val(block->parameters, parameter);
+    }
+}

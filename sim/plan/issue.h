@@ -1,0 +1,44 @@
+/* Issuing single operations, for the builder's phase and micro-batch. */
+#pragma once
+
+#include "plan/builder.h"
+
+void sim_issue(SimBuilder *builder, SimOp op, gint unit);
+
+/* Makes the compute stream wait for @event, which may be SIM_NO_EVENT, and for @streams. */
+void sim_issue_wait(SimBuilder *builder, guint event, guint32 streams);
+
+/* Allocates or frees @buffer at this point of the compute stream. */
+void sim_issue_mark(SimBuilder *builder, guint buffer, SimUseFlags flags, gint unit);
+
+/* A kernel over a flat array. */
+SimKernel sim_flat_kernel(SimFunction function, SimDtype dtype, gint64 elements,
+                          gint64 traffic_bytes);
+
+void sim_issue_kernel(SimBuilder *builder, const char *name, SimKernel kernel,
+                      const SimBufferUse *uses, guint n_uses, gint unit);
+
+/* Operations beside the compute stream, each of which follows the one before. The first follows
+ * @wait_event, or if there is none, the compute stream. */
+typedef struct {
+    const char *name;
+    gint unit;
+    guint wait_event;
+    guint event;     /* that each of them signals, or SIM_NO_EVENT */
+    guint32 streams; /* that they are on, so far */
+} SimChain;
+
+/* In place. Along no axes there is nothing to send, but @use may still allocate. */
+void sim_chain_collective(SimBuilder *builder, SimChain *chain, SimCollective collective,
+                          SimPeers peers, gint64 size_bytes, SimBufferUse use);
+
+/* The collectives that take a flat buffer of @size_bytes from one placement to another. */
+void sim_chain_move(SimBuilder *builder, SimChain *chain, const SimGrid *grid, SimPlacement from,
+                    SimPlacement to, gint64 size_bytes, SimBufferUse use);
+
+/* Between any two tiers. NVMe and the device are joined through the host's stage. */
+void sim_chain_copy(SimBuilder *builder, SimChain *chain, SimBufferUse from, SimBufferUse to,
+                    gint64 size_bytes);
+
+void sim_chain_host_kernel(SimBuilder *builder, SimChain *chain, SimKernel kernel,
+                           const SimBufferUse *uses, guint n_uses);

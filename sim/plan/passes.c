@@ -1,0 +1,191 @@
+#include "plan/passes.h"
+
+#include "plan/fetches.h"
+#include "plan/gathers.h"
+#include "plan/reductions.h"
+#include "plan/refreshes.h"
+#include "plan/stash.h"
+#include "plan/transfers.h"
+
+typedef struct {
+    SimBuilder *builder;
+    SimFetcher *fetcher; /* either may be NULL */
+    SimStash *stash;
+} Planner;
+
+/* A pass that can be left and taken up again. */
+typedef struct {
+    const SimPass *pass;
+    gboolean takes_turns;
+    guint n_units_done;
+    gboolean is_inside_unit;
+    guint unit, next_stop;
+    SimRange ops; /* of the unit, that are left */
+} Walk;
+
+static gboolean gathers_units(const SimBuilder *builder, const SimPass *pass)
+{
+    return builder->job->zero == 3 && builder->job->scheme.is_by_unit &&
+           pass->kind != SIM_PASS_WEIGHT_GRADIENT;
+}
+
+static SimRange ops_of(const SimBlock *block, SimPassKind kind)
+{
+    const SimRange ranges[] = {
+        [SIM_PASS_FORWARD] = {block->first_op, block->first_backward_op},
+        [SIM_PASS_BACKWARD] = {block->first_backward_op, block->end_op},
+        [SIM_PASS_INPUT_GRADIENT] = {block->first_backward_op, block->first_deferred_op},
+        [SIM_PASS_WEIGHT_GRADIENT] = {block->first_deferred_op, block->end_op},
+    };
+    return ranges[kind];
+}
+
+static void enter_unit(const Planner *planner, Walk *walk, guint unit)
+{
+    SimBuilder *builder = planner->builder;
+    const SimPass *pass = walk->pass;
+    walk->is_inside_unit = TRUE;
+    walk->unit = unit;
+    walk->next_stop = 0;
+    walk->ops = ops_of(builder->units[unit].block, pass->kind);
+
+    if (pass->is_first)
+        sim_await_refresh(builder, unit);
+    if (gathers_units(builder, pass))
+        sim_gather_unit(builder, pass, unit);
+    if (planner->stash != NULL && pass->kind != SIM_PASS_WEIGHT_GRADIENT)
+        sim_stash_before_unit(planner->stash, pass, unit);
+    for (guint grid = 0; grid < SIM_N_GRIDS && sim_pass_is_backward(pass); grid++)
+        sim_prepare_gradients(builder, builder->units[unit].groups[grid]);
+}
+
+static void leave_unit(const Planner *planner, Walk *walk)
+{
+    if (gathers_units(planner->builder, walk->pass))
+        sim_release_unit(planner->builder, walk->pass, walk->unit);
+    if (planner->stash != NULL && walk->pass->kind != SIM_PASS_WEIGHT_GRADIENT)
+        sim_stash_after_unit(planner->stash, walk->pass, walk->unit);
+    walk->is_inside_unit = FALSE;
+    walk->n_units_done++;
+}
+
+static void make_stop(const Planner *planner, const SimPass *pass, const SimStop *stop)
+{
+    SimBuilder *builder = planner->builder;
+    switch (stop->kind) {
+    case SIM_STOP_RELEASE:
+        sim_release_module(planner->fetcher, stop->index);
+        break;
+    case SIM_STOP_REDUCE:
+        sim_reduce_if_due(builder, builder->groups->pdata[stop->index], pass);
+        break;
+    case SIM_STOP_MAKE_ROOM:
+        sim_prepare_gradients(builder, builder->groups->pdata[stop->index]);
+        break;
+    case SIM_STOP_FETCH:
+        sim_fetch_module(planner->fetcher, stop->index);
+        break;
+    }
+}
+
+/* The first operation in @ops, but for the very first, that would wait for the one before it. */
+static guint find_turn(const SimProgram *program, SimRange ops)
+{
+    guint index = ops.first + 1;
+    while (index < ops.end && !(sim_program_op(program, index)->wait_event != SIM_NO_EVENT &&
+                                sim_program_op(program, index - 1)->kind == SIM_OP_COLLECTIVE))
+        index++;
+    return MIN(index, ops.end);
+}
+
+static void call_up_to(const Planner *planner, Walk *walk, guint end)
+{
+    SimBuilder *builder = planner->builder;
+    if (end <= walk->ops.first)
+        return;
+    sim_program_call(builder->program, (SimCall){walk->ops.first, end - walk->ops.first,
+                                                 builder->microbatch, (gint)walk->unit});
+    walk->ops.first = end;
+}
+
+/* Returns whether it got to the unit's end. */
+static gboolean walk_unit(const Planner *planner, Walk *walk)
+{
+    const SimBuilder *builder = planner->builder;
+    const GArray *stops = builder->units[walk->unit].stops[sim_pass_is_backward(walk->pass)];
+    guint end = walk->takes_turns ? find_turn(builder->program, walk->ops) : walk->ops.end;
+    for (; walk->next_stop < stops->len; walk->next_stop++) {
+        const SimStop *stop = &g_array_index(stops, SimStop, walk->next_stop);
+        if (stop->before_op > end)
+            break;
+        call_up_to(planner, walk, stop->before_op);
+        make_stop(planner, walk->pass, stop);
+    }
+    call_up_to(planner, walk, end);
+    return end == walk->ops.end;
+}
+
+/* Goes on to the end of the pass, or if it takes turns, to where it would wait for a collective.
+ * Returns whether the pass is done. */
+static gboolean advance(const Planner *planner, Walk *walk)
+{
+    static const SimPhase phases[] = {SIM_PHASE_FORWARD, SIM_PHASE_BACKWARD, SIM_PHASE_BACKWARD,
+                                      SIM_PHASE_WEIGHT_GRADIENT};
+    SimBuilder *builder = planner->builder;
+    gboolean is_backward = sim_pass_is_backward(walk->pass);
+    SimRange units = sim_builder_units(builder, walk->pass->chunk);
+    builder->phase = phases[walk->pass->kind];
+    builder->microbatch = (gint)walk->pass->microbatch;
+    while (walk->n_units_done < units.end - units.first) {
+        if (!walk->is_inside_unit)
+            enter_unit(planner, walk,
+                       is_backward ? units.end - 1 - walk->n_units_done
+                                   : units.first + walk->n_units_done);
+        if (!walk_unit(planner, walk))
+            return FALSE;
+        leave_unit(planner, walk);
+    }
+    return TRUE;
+}
+
+static void plan_alone(const Planner *planner, const SimPass *pass)
+{
+    SimBuilder *builder = planner->builder;
+    builder->phase = SIM_PHASE_BACKWARD;
+    builder->microbatch = (gint)pass->microbatch;
+    if (sim_pass_is_backward(pass))
+        sim_open_reductions(builder, pass);
+    advance(planner, &(Walk){.pass = pass});
+    if (sim_pass_is_backward(pass))
+        sim_close_reductions(builder, pass);
+}
+
+/* Each issues its next kernels where the other would wait for a collective. */
+static void plan_together(const Planner *planner, const SimPass *passes)
+{
+    Walk walks[] = {{&passes[0], .takes_turns = TRUE}, {&passes[1], .takes_turns = TRUE}};
+    for (gboolean is_done = FALSE; !is_done;) {
+        is_done = advance(planner, &walks[0]);
+        is_done &= advance(planner, &walks[1]);
+    }
+}
+
+void sim_plan_passes(SimBuilder *builder, const GArray *receipts)
+{
+    const SimJob *job = builder->job;
+    g_autoptr(SimFetcher) fetcher =
+        job->zero == 3 && !job->scheme.is_by_unit ? sim_fetcher_new(builder) : NULL;
+    g_autoptr(SimStash) stash = sim_stash_new(builder);
+    Planner planner = {builder, fetcher, stash};
+
+    SimTransfers transfers;
+    sim_transfers_init(&transfers, builder, receipts);
+    for (guint i = 0; i < transfers.order->len; i++) {
+        const SimPass *pass = &g_array_index(transfers.order, SimPass, i);
+        sim_transfer_before_pass(&transfers, i);
+        (pass->overlaps_next ? plan_together : plan_alone)(&planner, pass);
+        i += pass->overlaps_next;
+    }
+    sim_transfer_before_pass(&transfers, transfers.order->len);
+    sim_transfers_clear(&transfers);
+}

@@ -1,0 +1,8 @@
+/* Each framework's way to shard model states, for a job whose stage of ZeRO is @zero. */
+#pragma once
+
+#include "plan/builder.h"
+
+SimShardingScheme sim_scheme_torch(const SimWorkload *workload, gint64 zero);
+SimShardingScheme sim_scheme_deepspeed(const SimWorkload *workload, gint64 zero);
+SimShardingScheme sim_scheme_paddle(const SimWorkload *workload, gint64 zero);

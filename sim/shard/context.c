@@ -1,0 +1,128 @@
+/* The sequence is cut into 2c chunks, and rank i takes chunks i and 2c - 1 - i, so every rank has
+ * the same number of query-key pairs. The ring follows Transformer Engine. */
+#include "shard/context.h"
+
+#include <math.h>
+
+typedef struct {
+    SimLocalGraph *local;
+    SimLocalOp own;   /* the kernel on the rank's own keys */
+    SimLocalOp other; /* and that on any other rank's */
+    gint64 n_ranks, kv_bytes;
+} Ring;
+
+/* The keys that each query sees beyond its own rank's: half of the rest under a causal mask. */
+static gint64 count_foreign_keys(const SimAttentionShape *shape, gint64 n_ranks)
+{
+    if (shape->n_unmasked_keys > 0)
+        return (n_ranks - 1) * shape->seq;
+    double pairs = sim_attention_pairs(n_ranks * shape->seq, shape->window) / (double)n_ranks -
+                   sim_attention_pairs(shape->seq, shape->window);
+    return MAX(llround(pairs / (double)shape->seq), 1);
+}
+
+static gint add_block(const Ring *ring, gint64 size_bytes)
+{
+    return sim_local_add_value(ring->local,
+                               (SimValue){"ring block", SIM_MEMORY_COMMUNICATION, size_bytes,
+                                          ring->local->graph->dtype, FALSE});
+}
+
+static void append_pointwise(const Ring *ring, const char *name, SimFunction function,
+                             gint64 size_bytes, SimValueSet reads, gint result)
+{
+    SimDtype dtype = ring->local->graph->dtype;
+    SimLocalOp op = {
+        .name = name,
+        .phase = ring->own.phase,
+        .kernel = {function, dtype,
+                   .traffic_bytes = (function == SIM_FUNCTION_ADD ? 3 : 2) * size_bytes,
+                   .block = {1, size_bytes / sim_dtype_bytes(dtype), 0}},
+        .reads = reads,
+        .writes = {1, {result}},
+    };
+    g_array_append_val(ring->local->ops, op);
+}
+
+/* Passes @size_bytes of @block on, beside the kernel that follows. Returns what comes in. */
+static gint append_shift(const Ring *ring, gint block, gint64 size_bytes)
+{
+    gint received = add_block(ring, sim_local_value(ring->local, block)->size_bytes);
+    SimLocalOp op = {
+        .name = "kv.sendrecv",
+        .phase = ring->own.phase,
+        .axes = ring->local->layout->cp,
+        .collective = SIM_SENDRECV,
+        .message_bytes = size_bytes,
+        .is_async = TRUE,
+        .reads = {1, {block}},
+        .writes = {1, {received}},
+    };
+    g_array_append_val(ring->local->ops, op);
+    return received;
+}
+
+/* Keys and values follow the queries among the operands, and the output's gradient leads them. */
+static gint pack_keys(const Ring *ring, gint64 size_bytes)
+{
+    const gint *keys = ring->own.reads.values + (ring->own.kernel.is_backward ? 2 : 1);
+    gint block = add_block(ring, size_bytes);
+    append_pointwise(ring, "kv.pack", SIM_FUNCTION_COPY, ring->kv_bytes,
+                     (SimValueSet){2, {keys[0], keys[1]}}, block);
+    return block;
+}
+
+static void append_step(const Ring *ring, gboolean is_own, gint block)
+{
+    SimLocalOp op = is_own ? ring->own : ring->other;
+    sim_value_set_add(&op.reads, block);
+    g_array_append_val(ring->local->ops, op);
+}
+
+static void append_forward_ring(const Ring *ring)
+{
+    gint output = ring->own.writes.values[0];
+    gint block = pack_keys(ring, ring->kv_bytes);
+    for (gint64 step = 0; step < ring->n_ranks; step++) {
+        gint next = step + 1 < ring->n_ranks ? append_shift(ring, block, ring->kv_bytes) : block;
+        append_step(ring, step == 0, block);
+        if (step > 0)
+            append_pointwise(ring, "attention.merge", SIM_FUNCTION_ADD,
+                             sim_local_value(ring->local, output)->size_bytes,
+                             (SimValueSet){1, {output}}, output);
+        block = next;
+    }
+}
+
+/* Gradients travel one step behind their keys, so the first message has only keys and the last
+ * only gradients. The rank's own keys come last, which brings their gradients home. */
+static void append_backward_ring(const Ring *ring)
+{
+    gint block = pack_keys(ring, 2 * ring->kv_bytes);
+    for (gint64 step = 0; step < ring->n_ranks; step++) {
+        gboolean is_last = step + 1 == ring->n_ranks;
+        gint next = append_shift(ring, block, (step == 0 || is_last ? 1 : 2) * ring->kv_bytes);
+        append_step(ring, is_last, block);
+        append_pointwise(ring, "kv.grad.add", SIM_FUNCTION_ADD, ring->kv_bytes,
+                         (SimValueSet){2, {ring->own.writes.values[1], next}}, next);
+        block = next;
+    }
+}
+
+void sim_append_context_attention(SimLocalGraph *local, SimLocalOp op)
+{
+    const SimAttentionShape *shape = &op.kernel.attention;
+    Ring ring = {local, op, op, .n_ranks = local->workload->parallel.cp};
+    gint64 n_foreign_keys = count_foreign_keys(shape, ring.n_ranks);
+    if (local->workload->parallel.cp_exchange == SIM_EXCHANGE_ALL_GATHER) {
+        ring.other.kernel.attention.n_unmasked_keys = n_foreign_keys;
+        g_array_append_val(local->ops, ring.own);
+        g_array_append_val(local->ops, ring.other);
+        return;
+    }
+    ring.other.kernel.attention.n_unmasked_keys = MAX(n_foreign_keys / (ring.n_ranks - 1), 1);
+    ring.kv_bytes = shape->batch * shape->seq * shape->kv_heads *
+                    (shape->head_dim + sim_attention_value_dim(shape)) *
+                    sim_dtype_bytes(local->graph->dtype);
+    (op.kernel.is_backward ? append_backward_ring : append_forward_ring)(&ring);
+}
