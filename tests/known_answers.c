@@ -11,6 +11,12 @@ int main(void)
         {"memory", add_memory_tests},
         {"sharding", add_sharding_tests},
         {"oracles", add_oracle_tests},
+        {"order oracles", add_order_oracle_tests},
+        {"bucket oracles", add_bucket_oracle_tests},
+        {"experts", add_expert_tests},
+        {"context", add_context_tests},
+        {"zero", add_zero_tests},
+        {"offload", add_offload_tests},
         {"parameters", add_parameter_tests},
         {0},
     });

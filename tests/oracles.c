@@ -1,59 +1,10 @@
-/* Orders and groups as the real systems' code gives them. Each file in oracles/ names its source.
- */
-#include "model/layers.h"
-#include "plan/pipeline.h"
+/* Megatron's rank groups and FSDP2's issue order, as their own code gives them. */
+#include "oracle_cases.h"
 #include "plan/plan.h"
 #include "toys.h"
 
-#define PIPELINE_ORDER "megatron.pipeline_order"
 #define RANK_GROUPS "megatron.rank_groups"
 #define FSDP2_ORDER "pytorch.fsdp2_issue_order"
-
-/* NULL if the file cannot be read. */
-static cJSON *load_cases(const char *name)
-{
-    g_autofree char *path = g_strdup_printf("source/tests/oracles/%s.json", name);
-    g_autoptr(cJSON) root = sim_json_load_object(path, NULL);
-    return cJSON_DetachItemFromObject(root, "cases");
-}
-
-static cJSON *load_case(const char *name, int index)
-{
-    g_autoptr(cJSON) cases = load_cases(name);
-    ck_assert_msg(cases != NULL, "%s cannot be read", name);
-    return cJSON_DetachItemFromArray(cases, index);
-}
-
-static int int_at(const cJSON *array, int index)
-{
-    return cJSON_GetArrayItem(array, index)->valueint;
-}
-
-START_TEST(test_pipeline_order_is_that_of_megatron)
-{
-    g_autoptr(cJSON) oracle = load_case(PIPELINE_ORDER, _i);
-    g_autoptr(SimWorkload) workload = load_workload(
-        TOY_MODEL "parallel.pp=%g parallel.chunks=%g global_batch=%g parallel.microbatch_group=%g",
-        json_number(oracle, "input.pp"), json_number(oracle, "input.chunks"),
-        json_number(oracle, "input.microbatches"), json_number(oracle, "input.group_size"));
-    g_autoptr(GError) error = NULL;
-    g_autoptr(SimPipeline) pipeline = sim_pipeline_new(workload, &error);
-    assert_no_error(error);
-
-    const cJSON *expected = json_at(oracle, "expected.order");
-    ck_assert_int_eq(pipeline->orders->len, cJSON_GetArraySize(expected));
-    for (guint rank = 0; rank < pipeline->orders->len; rank++) {
-        const GArray *passes = pipeline->orders->pdata[rank];
-        g_autoptr(GString) order = g_string_new("");
-        for (guint i = 0; i < passes->len; i++) {
-            const SimPass *pass = &g_array_index(passes, SimPass, i);
-            g_string_append_printf(order, "%s%c%u.%u", i > 0 ? " " : "",
-                                   pass->is_backward ? 'B' : 'F', pass->microbatch, pass->chunk);
-        }
-        ck_assert_str_eq(order->str, cJSON_GetArrayItem(expected, (int)rank)->valuestring);
-    }
-}
-END_TEST
 
 /* The ranks of the group that @rank joins along @axis, as a JSON array. */
 static cJSON *group_of(const SimSchedule *schedule, guint rank, const char *axis)
@@ -72,51 +23,50 @@ static cJSON *group_of(const SimSchedule *schedule, guint rank, const char *axis
     return ranks;
 }
 
+/* The oracle's dp leaves cp out; its cases with ep describe the experts' grid. */
+static const char *our_axis(const cJSON *input, const char *axis)
+{
+    gboolean has_cp = json_number(input, "cp") > 1;
+    if (g_str_equal(axis, has_cp ? "dp" : "dp-cp") ||
+        (g_str_equal(axis, "tp") && json_number(input, "tp") == 1))
+        return NULL;
+    if (json_number(input, "ep") > 1)
+        return g_str_equal(axis, "tp") ? "expert_tp" : g_str_equal(axis, "dp") ? "expert_dp" : axis;
+    return g_str_equal(axis, "dp-cp") ? "dp" : axis;
+}
+
 START_TEST(test_rank_groups_are_those_of_megatron)
 {
     g_autoptr(cJSON) oracle = load_case(RANK_GROUPS, _i);
-    g_autoptr(SimExperiment) experiment =
-        load_experiment(TOY_MODEL "global_batch=12 parallel.tp=%g parallel.dp=%g parallel.pp=%g",
-                        json_number(oracle, "input.tp"), json_number(oracle, "input.dp"),
-                        json_number(oracle, "input.pp"));
+    const cJSON *input = json_at(oracle, "input");
+    double tp = json_number(input, "tp");
+    double ep = json_number(input, "ep");
+    g_autoptr(SimExperiment) experiment = load_experiment(
+        TOY_MODEL
+        "global_batch=24 model.experts=4 model.top_k=1 parallel.tp=%g parallel.expert_tp=%g "
+        "parallel.ep=%g parallel.dp=%g parallel.cp=%g parallel.pp=%g parallel.order=%s",
+        tp, tp, ep, json_number(input, "dp") * ep, json_number(input, "cp"),
+        json_number(input, "pp"), json_text(input, "order"));
     for (const cJSON *axis = json_at(oracle, "expected")->child; axis != NULL; axis = axis->next) {
-        for (const cJSON *group = axis->child; group != NULL; group = group->next) {
-            g_autoptr(cJSON) ours =
-                group_of(experiment->schedule, (guint)int_at(group, 0), axis->string);
-            ck_assert_msg(cJSON_Compare(ours, group, TRUE), "%s has the group %s", axis->string,
+        const char *name = our_axis(input, axis->string);
+        for (const cJSON *group = axis->child; name != NULL && group != NULL; group = group->next) {
+            g_autoptr(cJSON) ours = group_of(experiment->schedule, (guint)int_at(group, 0), name);
+            ck_assert_msg(cJSON_Compare(ours, group, TRUE), "%s has the group %s", name,
                           sim_json_quote(ours));
         }
     }
 }
 END_TEST
 
-/* A unit with one parameter of @shape, or with none if that is NULL. */
-static SimGraph *toy_unit(const SimWorkload *workload, const cJSON *shape, gboolean has_input)
-{
-    SimGraph *graph = sim_graph_new(SIM_BF16);
-    sim_graph_define_dim(graph, 'b', SIM_DIM_BATCH, workload->parallel.dp);
-    sim_graph_define_dim(graph, 'h', "hidden", shape != NULL ? int_at(shape, 1) : 32);
-    if (has_input)
-        graph->input = sim_graph_add_tensor(graph, "input", SIM_TENSOR_ACTIVATION, "bh");
-    if (shape == NULL) {
-        sim_layer_map(graph, SIM_NODE_LOSS, "loss", graph->input, SIM_NO_TENSOR);
-        return graph;
-    }
-    sim_graph_define_dim(graph, 'r', "rows", int_at(shape, 0));
-    gint rows = sim_layer_embedding(graph, "table", "b", "rh", "bh");
-    graph->output =
-        has_input ? sim_layer_map(graph, SIM_NODE_ADD, "add", graph->input, rows) : rows;
-    return graph;
-}
-
 static SimModel *toy_model(const SimWorkload *workload, const cJSON *input)
 {
     SimModel *model = sim_model_new();
-    sim_model_append(model, toy_unit(workload, json_at(input, "root_param_shape"), FALSE));
+    const cJSON *root = json_at(input, "root_param_shape");
+    sim_model_append(model, toy_unit(workload, int_at(root, 0), int_at(root, 1), FALSE));
     for (const cJSON *shape = json_at(input, "block_param_shapes")->child; shape != NULL;
          shape = shape->next)
-        sim_model_append(model, toy_unit(workload, shape, TRUE));
-    sim_model_append(model, toy_unit(workload, NULL, TRUE));
+        sim_model_append(model, toy_unit(workload, int_at(shape, 0), int_at(shape, 1), TRUE));
+    sim_model_append(model, toy_unit(workload, 0, int_at(root, 1), TRUE));
     return model;
 }
 
@@ -177,17 +127,8 @@ START_TEST(test_issue_order_is_that_of_fsdp2)
 }
 END_TEST
 
-/* At least one, so that a missing file fails. */
-static int count_cases(const char *name)
-{
-    g_autoptr(cJSON) cases = load_cases(name);
-    return MAX(cJSON_GetArraySize(cases), 1);
-}
-
 void add_oracle_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, test_pipeline_order_is_that_of_megatron, 0,
-                        count_cases(PIPELINE_ORDER));
     tcase_add_loop_test(tests, test_rank_groups_are_those_of_megatron, 0, count_cases(RANK_GROUPS));
     tcase_add_loop_test(tests, test_issue_order_is_that_of_fsdp2, 0, count_cases(FSDP2_ORDER));
 }

@@ -1,4 +1,5 @@
 /* Pipeline bubbles (Narayanan et al., 2021), where only the layers take time. */
+#include "plan/memory.h"
 #include "study/breakdown.h"
 #include "study/traffic.h"
 #include "toys.h"
@@ -7,8 +8,7 @@
 static SimExperiment *load_pipeline(const char *schedule, guint p, guint v, guint m,
                                     const char *more)
 {
-    write_json("free.json", "{'device': {'flops': 1e12}, 'switch': {'devices': 8, 'bandwidth': "
-                            "1e17}, 'node': {'devices': 8, 'bandwidth': 1e17}}");
+    write_free_platform();
     return load_experiment(
         "platform.name=free.json framework=pytorch habits.launch_time=0 model.layers=24 "
         "model.hidden=4096 model.heads=32 model.ffn=16384 model.vocab=1 seq=512 "
@@ -86,8 +86,53 @@ START_TEST(test_traffic_grows_with_the_chunks)
 }
 END_TEST
 
+/* With few tokens attention is nothing, so F, I and W each take a third of a stage's pass. The idle
+ * times are those of Qi et al. (2024) and of DualPipe's README, where an overlapped pair with
+ * nothing to hide takes F + B. */
+static const struct {
+    const char *schedule;
+    guint p, m;
+    double idle_thirds; /* of a rank's layers */
+} split_pipelines[] = {
+    {"zb1p", 4, 8, 4 - 1},
+    {"zb1p", 3, 9, 3 - 1},
+    {"dualpipe", 4, 8, (4 / 2.0 - 1) * 2},
+    {"dualpipe", 8, 20, (8 / 2.0 - 1) * 2},
+    {"dualpipev", 4, 10, (4 - 1) * 2 / 2.0},
+    {"zbv", 4, 8, (4 - 1) / 2.0}, /* only the last rank's wait for its first input */
+};
+
+START_TEST(test_bubble_with_split_backward_passes)
+{
+    guint p = split_pipelines[_i].p;
+    guint m = split_pipelines[_i].m;
+    g_autoptr(SimExperiment) alone = load_pipeline("1f1b", 1, 1, 1, "seq=8");
+    g_autoptr(SimTimeline) whole = simulate(alone, FALSE);
+    g_autoptr(SimExperiment) experiment =
+        load_pipeline(split_pipelines[_i].schedule, p, 1, m, "seq=8");
+    g_autoptr(SimTimeline) timeline = simulate(experiment, FALSE);
+    assert_close(timeline->step_s,
+                 (3 * m + split_pipelines[_i].idle_thirds) * whole->step_s / (3 * p), 2e-3);
+}
+END_TEST
+
+START_TEST(test_dualpipe_holds_two_stages_and_sums_their_gradients)
+{
+    g_autoptr(SimExperiment) plain = load_pipeline("1f1b", 4, 1, 8, "");
+    g_autoptr(SimExperiment) dual = load_pipeline("dualpipe", 4, 1, 8, "");
+    double stage_bytes = sim_find_memory_peak(sim_schedule_program(plain->schedule, 1))
+                             .kind_bytes[SIM_MEMORY_WEIGHTS];
+    ck_assert_double_eq(sim_find_memory_peak(sim_schedule_program(dual->schedule, 1))
+                            .kind_bytes[SIM_MEMORY_WEIGHTS],
+                        2 * stage_bytes);
+    ck_assert_double_eq(traffic_of(dual, 1, "pp", "all_reduce").size_bytes, 2 * stage_bytes + 4);
+}
+END_TEST
+
 void add_pipeline_tests(TCase *tests)
 {
+    add_table_test(tests, test_bubble_with_split_backward_passes, split_pipelines);
+    tcase_add_test(tests, test_dualpipe_holds_two_stages_and_sums_their_gradients);
     add_table_test(tests, test_bubble_with_blocking_transfers, pipelines);
     add_table_test(tests, test_bubble_with_overlapped_transfers, pipelines);
     tcase_add_test(tests, test_slowest_stage_sets_the_pace);

@@ -44,14 +44,28 @@ static const char *const free_choices[][2] = {
     {"model.learned_positions", "||2048"},
     {"model.sliding_window", "||64"},
     {"model.sliding_layer_fraction", "|0.5"},
-    {"seq", "96|1536"},
+    {"seq", "192|1536"},
     {"precision", "bf16|bf16|fp16|fp32|tf32|fp8"},
     {"grad_dtype", "|fp32|bf16"},
     {"optimizer", "|sgd|momentum"},
-    {"parallel.zero", "0|1|2|3|3"},
+
     {"parallel.sequence_parallel", FLAG},
     {"recompute", "none|selective|per-op|full|{\"every\":2}|{\"keep\":[\"attention\",\"out\"]}|"
-                  "{\"keep\":[\"q\",\"mlp_in\",\"mlp_out\"]}|{\"keep\":[]}"},
+                  "{\"keep\":[\"q\",\"mlp_in\",\"mlp_out\"]}|{\"keep\":[]}|"
+                  "{\"offload\":[\"input\"]}|{\"keep\":[\"q\"],\"offload\":[\"k\",\"attention\","
+                  "\"mlp_in\",\"mlp_out\"]}"},
+    {"model.mla",
+     "||||{\"q_rank\":96,\"kv_rank\":64,\"qk_nope_dim\":32,\"qk_rope_dim\":16,\"v_dim\":24}"},
+    {"model.attention_sinks", "||true"},
+    {"offload_optimizer.device", "||||cpu|nvme"},
+    {"zero_optimization",
+     "|{\"reduce_bucket_size\":1e6,\"stage3_max_reuse_distance\":0,\"sub_group_size\":1e6}|"
+     "{\"reduce_bucket_size\":1e7,\"contiguous_gradients\":false,\"stage3_max_live_parameters\":"
+     "1e7,\"stage3_max_reuse_distance\":1e7}|"
+     "{\"use_multi_rank_bucket_allreduce\":false,\"stage3_model_persistence_threshold\":1e3,\"zero_"
+     "quantized_weights\":true}"},
+    {"paddle", "|{\"split_param\":true}|{\"tensor_fusion\":true}"},
+    {"sharding_comm_buffer_size_MB", "|1|64"},
     {"kernels.attention", "unfused|fused-softmax|flash1|flash2|vendor"},
     {"kernels.compiled", FLAG},
     {"kernels.fused_norm", FLAG},
@@ -90,35 +104,91 @@ static void append_stages(GRand *rand, guint n_stages, GString *words)
     g_string_append_printf(words, " model.layers=%u", n_layers);
 }
 
+static void append_experts(GRand *rand, guint n_ranks, gboolean may_use_ep, GString *words)
+{
+    guint ep = may_use_ep ? pick_divisor(rand, sim_gcd(n_ranks, 12)) : 1;
+    g_string_append_printf(words,
+                           " model.experts=12 model.top_k=2 model.expert_ffn=384 "
+                           "parallel.sequence_parallel=true parallel.ep=%u parallel.expert_tp=%u",
+                           ep, pick_divisor(rand, sim_gcd(n_ranks / ep, 4)));
+    append_choice(rand, words, "model.shared_expert_ffn", "|768");
+    append_choice(rand, words, "model.dense_layers", "|1");
+    append_choice(rand, words, "model.capacity_factor", "|1.25");
+    append_choice(rand, words, "moe.dispatcher", "|all-gather");
+}
+
+/* Returns the number of micro-batches. */
+static guint append_pipeline(GRand *rand, guint pp, GString *words)
+{
+    static const char *const two_chunk_schedules[] = {"zbv", "dualpipev", "dualpipe"};
+    if (pp > 1 && between(rand, 0, 2) == 0) {
+        guint kind = between(rand, 0, pp % 2 == 0 ? 2 : 1);
+        g_string_append_printf(words, " parallel.schedule=%s", two_chunk_schedules[kind]);
+        append_stages(rand, kind == 2 ? pp : 2 * pp, words);
+        return kind == 0 ? between(rand, 1, 2 * pp + 1) : 2 * (pp + between(rand, 0, 1));
+    }
+    guint chunks = pp > 1 ? PICK(rand, 1, 1, 2, 3) : 1;
+    g_string_append_printf(words, " parallel.chunks=%u", chunks);
+    append_choice(rand, words, "parallel.schedule",
+                  chunks > 1 ? "|interleaved|interleaved-zb" : "gpipe|1f1b|zb1p");
+    append_stages(rand, pp * chunks, words);
+    return between(rand, 1, 2 * pp + 1);
+}
+
+/* Returns the stage of ZeRO. Groups inside the sharding group take in all of cp. */
+static guint append_sharding(GRand *rand, const char *framework, guint dp, guint cp, guint pp,
+                             GString *words)
+{
+    gboolean is_deepspeed = g_str_equal(framework, "deepspeed");
+    gboolean has_own_rules = is_deepspeed || g_str_equal(framework, "paddle");
+    guint zero = has_own_rules && pp > 1 ? PICK(rand, 0, 1, 1) : PICK(rand, 0, 1, 2, 3, 3);
+    guint shard = g_rand_boolean(rand) ? dp : pick_divisor(rand, dp);
+    guint near = pick_divisor(rand, shard) * cp;
+    g_string_append_printf(words, " framework=%s parallel.zero=%u parallel.shard=%u", framework,
+                           zero, shard * cp);
+    g_autofree char *reshards = g_strdup_printf("true|false|%u", near);
+    append_choice(rand, words, "fsdp.reshard_after_forward", reshards);
+    if (is_deepspeed) {
+        append_choice(rand, words, "offload_param.device", "|cpu|nvme");
+        append_choice(rand, words, "offload_optimizer.ratio", zero == 3 ? "|0.3" : "|");
+        g_string_append_printf(words, " zero_optimization.zero_hpz_partition_size=%u",
+                               g_rand_boolean(rand) ? near : 1);
+    }
+    return zero;
+}
+
 guint append_random_workload(GRand *rand, guint max_devices, GString *words)
 {
-    guint dp, tp, pp;
+    guint dp, tp, pp, cp;
     do {
         dp = PICK(rand, 1, 2, 3, 4, 5, 6, 8, 12, 16);
         tp = PICK(rand, 1, 1, 2, 3, 4, 8);
-        pp = PICK(rand, 1, 1, 2, 3, 4, 5);
-    } while (dp * tp * pp > max_devices);
-    guint chunks = pp > 1 ? PICK(rand, 1, 1, 2, 3) : 1;
+        pp = PICK(rand, 1, 1, 1, 2, 3, 4, 5);
+        cp = PICK(rand, 1, 1, 1, 2, 4);
+    } while (dp * tp * pp * cp > max_devices);
     guint micro_batch = between(rand, 1, 2);
-    guint shard = g_rand_boolean(rand) ? dp : pick_divisor(rand, dp);
-    guint near = pick_divisor(rand, shard);
-
-    g_string_append_printf(words, " framework=%s",
-                           pick_catalogue_name(rand, SIM_CATALOGUE_FRAMEWORKS));
+    guint n_microbatches = append_pipeline(rand, pp, words);
     g_string_append_printf(words,
                            " model.heads=48 model.ffn=6144 parallel.dp=%u parallel.tp=%u "
-                           "parallel.pp=%u parallel.chunks=%u parallel.shard=%u micro_batch=%u "
-                           "global_batch=%u",
-                           dp, tp, pp, chunks, shard, micro_batch,
-                           dp * micro_batch * between(rand, 1, 2 * pp + 1));
-    append_choice(rand, words, "parallel.schedule", chunks > 1 ? "|interleaved" : "gpipe|1f1b");
-    append_stages(rand, pp * chunks, words);
-    g_autofree char *reshards = g_strdup_printf("true|false|%u", near);
-    append_choice(rand, words, "fsdp.reshard_after_forward", reshards);
+                           "parallel.pp=%u parallel.cp=%u micro_batch=%u global_batch=%u",
+                           dp, tp, pp, cp, micro_batch, dp * micro_batch * n_microbatches);
+    append_choice(rand, words, "parallel.cp_exchange",
+                  24 % (tp * cp) == 0 ? "ring|all-to-all|all-gather" : "ring|all-gather");
     for (gsize i = 0; i < G_N_ELEMENTS(free_choices); i++)
         append_choice(rand, words, free_choices[i][0], free_choices[i][1]);
-    g_string_append(words, " platform.device.flops_fp8=2e15");
-    return dp * tp * pp;
+
+    const char *framework = pick_catalogue_name(rand, SIM_CATALOGUE_FRAMEWORKS);
+    guint zero = append_sharding(rand, framework, dp, cp, pp, words);
+    if (between(rand, 0, 2) == 0) {
+        append_experts(rand, dp * cp * tp, zero < 3 || !g_str_equal(framework, "deepspeed"), words);
+        g_string_append(words, " parallel.order=tp-cp-ep-dp-pp");
+    } else {
+        append_choice(rand, words, "parallel.order", "||tp-cp-pp-dp|dp-pp-shard-cp-tp");
+    }
+    g_string_append(
+        words, " platform.device.flops_fp8=2e15 platform.device.host_bandwidth=2e10 "
+               "platform.device.nvme_bandwidth=1e10 platform.device.host_optimizer_bandwidth=1e11");
+    return dp * tp * pp * cp;
 }
 
 /* Small pods, so that a small job spans several. */

@@ -7,8 +7,8 @@ enum { X = 1 << 0, Y = 1 << 1 };
 static SimMesh mesh_4x2(void)
 {
     SimMesh mesh = {0};
-    ck_assert_uint_eq(sim_mesh_add_axis(&mesh, "x", 4), X);
-    ck_assert_uint_eq(sim_mesh_add_axis(&mesh, "y", 2), Y);
+    ck_assert_uint_eq(sim_mesh_add_axis(&mesh, "x", 4, 2), X);
+    ck_assert_uint_eq(sim_mesh_add_axis(&mesh, "y", 2, 1), Y);
     return mesh;
 }
 

@@ -78,3 +78,24 @@ void toy_gather_everywhere(SimSchedule *schedule, guint group, gint64 size_bytes
         toy_issue_collective(schedule, rank, group, size_bytes,
                              (SimOp){.name = "gather", .collective = SIM_ALL_GATHER});
 }
+
+void write_free_platform(void)
+{
+    write_json("free.json", "{'device': {'flops': 1e12}, 'switch': {'devices': 8, 'bandwidth': "
+                            "1e17}, 'node': {'devices': 8, 'bandwidth': 1e17}}");
+}
+
+SimTraffic traffic_of(const SimExperiment *experiment, guint rank, const char *axis, const char *op)
+{
+    g_autoptr(GArray) rows = sim_sum_traffic(sim_schedule_program(experiment->schedule, rank));
+    SimTraffic sum = {0};
+    for (guint i = 0; i < rows->len; i++) {
+        const SimTraffic *row = &g_array_index(rows, SimTraffic, i);
+        if (g_str_equal(row->axis, axis) && g_str_equal(row->op, op)) {
+            sum.count += row->count;
+            sum.size_bytes += row->size_bytes;
+            sum.group_size = row->group_size;
+        }
+    }
+    return sum;
+}

@@ -1,6 +1,7 @@
 /* Platforms, models and schedules that are simple enough to work out on paper. */
 #pragma once
 
+#include "study/traffic.h"
 #include "support.h"
 
 /* Llama-like, with a shape that divides by 8 everywhere. */
@@ -22,6 +23,13 @@ void write_rails(double switch_bytes_per_s);
 
 /* torus.json: with 2 axes it wraps as TPU v5e does, and with 3 as TPU v4 does. */
 void write_torus(guint n_axes);
+
+/* free.json: a device of 1e12 FLOP/s, whose links and memory take no time. */
+void write_free_platform(void);
+
+/* The sums over rank @rank's messages of @op along @axis. */
+SimTraffic traffic_of(const SimExperiment *experiment, guint rank, const char *axis,
+                      const char *op);
 
 /* Rank r runs the program "rank r", whose slot g joins all ranks and uses stream g + 1. */
 SimSchedule *toy_schedule_new(guint n_ranks, guint n_groups);

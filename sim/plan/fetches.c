@@ -135,7 +135,8 @@ static void gather(SimFetcher *fetcher, GPtrArray *absent)
     g_ptr_array_set_size(absent, 0);
 }
 
-/* Each module asks for a further bucket, so prefetching runs ahead until max_live stops it. */
+/* Each module asks for a further bucket, so prefetching runs ahead until max_live stops it.
+ * What it finds gathered it holds on to, which Paddle's look one module ahead does not. */
 static void prefetch(SimFetcher *fetcher, guint module, GPtrArray *absent)
 {
     const SimShardingScheme *scheme = &fetcher->builder->job->scheme;
@@ -145,7 +146,9 @@ static void prefetch(SimFetcher *fetcher, guint module, GPtrArray *absent)
                 ? use_at(fetcher, fetcher->next_prefetch)->module > module + 1
                 : room <= 0)
             break;
-        room -= claim(fetcher, fetcher->next_prefetch, absent);
+        if (!scheme->prefetches_one_module ||
+            !use_at(fetcher, fetcher->next_prefetch)->state->is_gathered)
+            room -= claim(fetcher, fetcher->next_prefetch, absent);
     }
     gather(fetcher, absent);
 }

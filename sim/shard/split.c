@@ -3,8 +3,9 @@
 #include <string.h>
 
 typedef struct {
-    gboolean is_seen, is_contested;
-    SimAxes first, any; /* as the first input with the subscript splits it; as any does */
+    gboolean is_seen;
+    SimAxes every,
+        any; /* the axes on which every input with the subscript splits it, and any does */
 } Votes;
 
 static void record_extents(SimSplit *split, const SimGraph *graph, const SimOperand *operand)
@@ -24,8 +25,7 @@ SimSplit sim_split_choose(const SimLayout *layout, const SimGraph *graph, const 
         record_extents(&split, graph, input);
         for (guint dim = 0; input->subscripts[dim] != '\0'; dim++) {
             Votes *vote = &votes[(guchar)input->subscripts[dim]];
-            vote->is_contested |= vote->is_seen && vote->first != placement.dims[dim];
-            vote->first = vote->is_seen ? vote->first : placement.dims[dim];
+            vote->every = (vote->is_seen ? vote->every : ~0U) & placement.dims[dim];
             vote->any |= placement.dims[dim];
             vote->is_seen = TRUE;
         }
@@ -36,9 +36,8 @@ SimSplit sim_split_choose(const SimLayout *layout, const SimGraph *graph, const 
     const SimOperand *result = &node->outputs[0];
     SimAxes taken = 0;
     for (guint letter = 'a'; letter <= 'z'; letter++) {
-        if (strchr(result->subscripts, (int)letter) == NULL && !votes[letter].is_contested &&
-            node->kind != SIM_NODE_ATTENTION) {
-            split.axes[letter] = votes[letter].first & ~taken;
+        if (strchr(result->subscripts, (int)letter) == NULL && node->kind != SIM_NODE_ATTENTION) {
+            split.axes[letter] = votes[letter].every & ~taken;
             taken |= split.axes[letter];
         }
     }
