@@ -133,7 +133,7 @@ static const struct {
     {"{'seq': 1, 'seq': 2}", "seq"},
     {"{'parallel': {'tpp': 2}}", "parallel.tpp"},
     {"{'model_type': 'llama', 'hidden_size': 64}", "num_hidden_layers"},
-    {"{'model_type': 'mixtral', 'num_local_experts': 8}", "experts"},
+    {"{'model_type': 'mixtral', 'num_local_experts': 8}", "num_hidden_layers"},
     {"{'model_type': 'bert'}", "bert"},
 };
 

@@ -7,22 +7,51 @@
 
 enum { EXIT_SKIPPED = 77 };
 
-static const char *const dense_decoders[] = {
-    "gemma-2-2b",     "gemma-3-12b",   "gpt2-xl",      "llama-2-70b", "llama-2-7b",
-    "llama-3.1-405b", "llama-3.1-70b", "llama-3.1-8b", "qwen2.5-7b",  "qwen3-8b",
+static const char *const listed_models[] = {
+    "gemma-2-2b",     "gemma-3-12b",   "gpt2-xl",       "llama-2-70b",         "llama-2-7b",
+    "llama-3.1-405b", "llama-3.1-70b", "llama-3.1-8b",  "qwen2.5-7b",          "qwen3-8b",
+    "deepseek-v3",    "mixtral-8x7b",  "qwen3-30b-a3b", "t5-v1.1-xxl-encoder",
 };
 
 /* The columns are the file, the published count, and the count of the text model alone. */
 START_TEST(test_real_config_has_its_listed_count)
 {
     g_autofree char *table = read_file(SHARED "files/hf-configs/param_counts.csv");
-    g_autofree char *start = g_strdup_printf("\n%s.json,", dense_decoders[_i]);
+    g_autofree char *start = g_strdup_printf("\n%s.json,", listed_models[_i]);
     assert_contains(table, start);
     g_auto(GStrv) columns = g_strsplit(strstr(table, start), ",", 4);
 
     g_autoptr(SimExperiment) experiment = load_experiment(
-        SHARED "files/hf-configs/%s.json seq=128 global_batch=1", dense_decoders[_i]);
+        SHARED "files/hf-configs/%s.json seq=128 global_batch=1", listed_models[_i]);
     ck_assert_int_eq(experiment->model->n_parameters, g_ascii_strtoll(columns[2], NULL, 10));
+}
+END_TEST
+
+/* The first is from transformers 5.27, and the second from the note in the list. */
+static const struct {
+    const char *words;
+    gint64 count;
+} unlisted_models[] = {
+    {"gpt-oss-20b.json", 20914757184},
+    {"t5-v1.1-xxl-encoder.json model.layers=48", 11135332352},
+};
+
+START_TEST(test_real_config_has_its_known_count)
+{
+    g_autoptr(SimExperiment) experiment = load_experiment(
+        SHARED "files/hf-configs/%s seq=128 global_batch=1", unlisted_models[_i].words);
+    ck_assert_int_eq(experiment->model->n_parameters, unlisted_models[_i].count);
+}
+END_TEST
+
+static const char *const diffusion_models[] = {"flux.1-dev-transformer", "sd3-medium-transformer"};
+
+START_TEST(test_diffusion_config_is_refused_as_such)
+{
+    g_autoptr(Outcome) outcome =
+        run_program("memory " SHARED "files/hf-configs/%s.json", diffusion_models[_i]);
+    ck_assert_int_eq(outcome->status, 2);
+    assert_contains(outcome->err, "not a language model");
 }
 END_TEST
 
@@ -78,7 +107,9 @@ END_TEST
 static void add_shared_tests(TCase *tests)
 {
     add_table_test(tests, test_real_launcher_files_run, launchers);
-    add_table_test(tests, test_real_config_has_its_listed_count, dense_decoders);
+    add_table_test(tests, test_real_config_has_its_listed_count, listed_models);
+    add_table_test(tests, test_real_config_has_its_known_count, unlisted_models);
+    add_table_test(tests, test_diffusion_config_is_refused_as_such, diffusion_models);
     add_table_test(tests, test_large_example_runs_as_it_is, examples);
     add_table_test(tests, test_example_platform_of_simgrid_folds_exactly, clusters);
 }

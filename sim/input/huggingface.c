@@ -2,47 +2,79 @@
  * transformers package defines them. */
 #include "input/huggingface.h"
 
-#include "core/error.h"
+#include <string.h>
 
+#include "input/huggingface_reader.h"
+
+/* The two texts are the members of JSON objects, with single quotes. */
 typedef struct {
     const char *model_type;
-    const char *shape; /* what the family's code fixes, and its defaults */
-    gboolean reads_attention_bias, window_is_opt_in;
+    gboolean (*read)(const SimHfReader *reader, GError **error);
+    const char *shape;    /* what the family's code fixes, in our keys */
+    const char *defaults; /* in its own keys */
 } Family;
 
-#define GEMMA "\"gated\": true, \"tied_embeddings\": true, \"head_dim\": 256"
-#define GEMMA2 GEMMA ", \"post_norms\": true, \"kv_heads\": 4, \"sliding_window\": 4096"
+#define GATED "'gated': true"
+#define NO_BIAS GATED ", 'qkv_bias': false, 'out_bias': false"
+#define QKV_BIAS GATED ", 'qkv_bias': true, 'out_bias': false"
+#define QK_NORM GATED ", 'qk_norm': true"
+#define T5 "'norm': 'rms', 'bias': false, 'rotary': false"
+
+#define WINDOW "'sliding_window': 4096"
+#define QWEN WINDOW ", 'max_window_layers': 28"
+#define GEMMA "'tie_word_embeddings': true, 'head_dim': 256"
+#define GEMMA2 GEMMA ", " WINDOW ", 'num_key_value_heads': 4"
+#define LATENTS                                                                                    \
+    "'kv_lora_rank': 512, 'q_lora_rank': 1536, 'qk_nope_head_dim': 128, 'qk_rope_head_dim': 64, "  \
+    "'v_head_dim': 128"
+#define T5_DEFAULTS "'d_kv': 64, 'relative_attention_num_buckets': 32, 'dropout_rate': 0.1"
 
 static const Family families[] = {
-    {"llama", "{\"gated\": true}", .reads_attention_bias = TRUE},
-    {"mistral", .shape = "{\"gated\": true, \"kv_heads\": 8, \"sliding_window\": 4096}"},
-    {"phi3", .shape = "{\"gated\": true}"},
-    {"qwen2", "{\"gated\": true, \"qkv_bias\": true}", .window_is_opt_in = TRUE},
-    {"qwen3", "{\"gated\": true, \"qk_norm\": true, \"head_dim\": 128}", TRUE, TRUE},
-    {"gemma", "{" GEMMA "}", .reads_attention_bias = TRUE},
-    {"gemma2", "{" GEMMA2 ", \"sliding_layer_fraction\": 0.5}", .reads_attention_bias = TRUE},
-    {"gemma3_text", "{" GEMMA2 ", \"qk_norm\": true, \"sliding_layer_fraction\": 0.8333333333}",
-     .reads_attention_bias = TRUE},
-    {"gpt2", .shape = "{\"gated\": false, \"tied_embeddings\": true, \"dropout\": true}"},
+    {"llama", sim_hf_read_llama, GATED, ""},
+    {"mistral", sim_hf_read_decoder, NO_BIAS, WINDOW ", 'num_key_value_heads': 8"},
+    {"phi3", sim_hf_read_decoder, NO_BIAS, ""},
+    {"qwen2", sim_hf_read_qwen, QKV_BIAS, QWEN},
+    {"qwen3", sim_hf_read_qwen, QK_NORM, QWEN ", 'head_dim': 128"},
+    {"gemma", sim_hf_read_decoder, GATED, GEMMA ", 'num_key_value_heads': 16"},
+    {"gemma2", sim_hf_read_decoder, GATED ", 'post_norms': true",
+     GEMMA2 ", 'sliding_window_pattern': 2, 'attn_logit_softcapping': 50, "
+            "'final_logit_softcapping': 30"},
+    /* A text_config leaves out every size that equals its default. */
+    {"gemma3_text", sim_hf_read_decoder, QK_NORM ", 'post_norms': true",
+     GEMMA2 ", 'sliding_window_pattern': 6, 'vocab_size': 262208, 'hidden_size': 2304, "
+            "'intermediate_size': 9216, 'num_hidden_layers': 26, 'num_attention_heads': 8"},
+    {"gpt2", sim_hf_read_gpt2, "'gated': false",
+     "'tie_word_embeddings': true, 'n_positions': 1024, 'attn_pdrop': 0.1"},
+    {"mixtral", sim_hf_read_mixtral, NO_BIAS, "'num_key_value_heads': 8"},
+    {"gpt_oss", sim_hf_read_mixtral,
+     GATED ", 'mlp_bias': true, 'router_bias': true, 'attention_sinks': true",
+     "'num_key_value_heads': 8, 'head_dim': 64, 'attention_bias': true, 'sliding_window': 128, "
+     "'sliding_window_pattern': 2"},
+    {"qwen2_moe", sim_hf_read_qwen2_moe, QKV_BIAS,
+     QWEN ", 'num_key_value_heads': 16, 'shared_expert_intermediate_size': 5632"},
+    {"qwen3_moe", sim_hf_read_qwen3_moe, QK_NORM, WINDOW ", 'num_key_value_heads': 4"},
+    {"deepseek_v2", sim_hf_read_deepseek, NO_BIAS,
+     LATENTS ", 'n_shared_experts': 2, 'topk_method': 'greedy'"},
+    {"deepseek_v3", sim_hf_read_deepseek, NO_BIAS,
+     LATENTS ", 'n_shared_experts': 1, 'first_k_dense_replace': 3, 'n_group': 8, 'topk_group': 4"},
+    {"t5", sim_hf_read_t5, T5, T5_DEFAULTS ", 'tie_word_embeddings': true"},
+    {"mt5", sim_hf_read_t5, T5, T5_DEFAULTS ", 'feed_forward_proj': 'gated-gelu'"},
 };
 
-typedef struct {
-    const char *ours, *theirs, *gpt2_name;
-    gboolean is_required;
-} Renaming;
-
-static const Renaming renamings[] = {
-    {"layers", "num_hidden_layers", "n_layer", TRUE},
-    {"hidden", "hidden_size", "n_embd", TRUE},
-    {"heads", "num_attention_heads", "n_head", TRUE},
-    {"vocab", "vocab_size", NULL, TRUE},
-    {"ffn", "intermediate_size", "n_inner", TRUE},
-    {"kv_heads", "num_key_value_heads", NULL, FALSE},
-    {"head_dim", "head_dim", NULL, FALSE},
-    {"tied_embeddings", "tie_word_embeddings", NULL, FALSE},
-    {"learned_positions", "n_positions", NULL, FALSE},
-    {"mlp_bias", "mlp_bias", NULL, FALSE},
-    {"sliding_window", "sliding_window", NULL, FALSE},
+/* Keys that ask for something unless they are null, false or 0. */
+static const struct {
+    const char *key, *consequence;
+} unmodelled[] = {
+    {"attn_logit_softcapping", "attention is timed without the cap"},
+    {"final_logit_softcapping", "the loss is timed without the cap"},
+    {"quantization_config", "every weight is held and trained in the job's precision"},
+    {"add_cross_attention", "the layers have self-attention only"},
+    {"use_bidirectional_attention", "attention is causal"},
+    {"vision_config", "only the text model is counted"},
+    {"audio_config", "only the text model is counted"},
+    {"num_nextn_predict_layers", "the multi-token prediction layers are left out, as transformers "
+                                 "leaves them out"},
+    {"router_jitter_noise", "the router's input gets no noise"},
 };
 
 gboolean sim_is_huggingface_config(const cJSON *root)
@@ -51,129 +83,107 @@ gboolean sim_is_huggingface_config(const cJSON *root)
            cJSON_HasObjectItem(root, "_class_name");
 }
 
-/* Takes over @value. A null removes the key. */
-static void set(cJSON *model, const char *key, cJSON *value)
+static cJSON *parse_members(const char *members)
 {
-    cJSON_DeleteItemFromObjectCaseSensitive(model, key);
-    if (cJSON_IsNull(value))
-        cJSON_Delete(value);
-    else
-        cJSON_AddItemToObject(model, key, value);
+    g_autofree char *text = g_strdelimit(g_strconcat("{", members, "}", NULL), "'", '"');
+    return cJSON_Parse(text);
 }
 
-static double number_or(const cJSON *config, const char *key, double fallback)
+static void overlay(cJSON *base, const cJSON *object)
 {
-    const cJSON *value = sim_json_member(config, key);
-    return cJSON_IsNumber(value) ? value->valuedouble : fallback;
-}
-
-static const Family *find_family(const cJSON *config, const char *origin, GError **error)
-{
-    static const char *const expert_keys[] = {"num_local_experts", "num_experts",
-                                              "n_routed_experts"};
-    for (gsize i = 0; i < G_N_ELEMENTS(expert_keys); i++) {
-        if (number_or(config, expert_keys[i], 0) > 1) {
-            (void)sim_refuse(error,
-                             "%s: %s: mixtures of experts are not modelled; use a dense model",
-                             origin, expert_keys[i]);
-            return NULL;
-        }
+    for (const cJSON *member = object->child; member != NULL; member = member->next) {
+        cJSON_DeleteItemFromObjectCaseSensitive(base, member->string);
+        cJSON_AddItemToObject(base, member->string, cJSON_Duplicate(member, TRUE));
     }
-    const char *type = cJSON_GetStringValue(sim_json_member(config, "model_type"));
+}
+
+static const char *model_type(const cJSON *config)
+{
+    return cJSON_GetStringValue(sim_json_member(config, "model_type"));
+}
+
+/* A multimodal file keeps its language model in text_config, whose keys then win. */
+static cJSON *flatten(const cJSON *file)
+{
+    cJSON *config = cJSON_Duplicate(file, TRUE);
+    const cJSON *text_config = sim_json_member(file, "text_config");
+    if (cJSON_IsObject(text_config))
+        overlay(config, text_config);
+    if (cJSON_IsObject(text_config) && g_strcmp0(model_type(config), "gemma3") == 0)
+        cJSON_ReplaceItemInObjectCaseSensitive(config, "model_type",
+                                               cJSON_CreateString("gemma3_text"));
+    return config;
+}
+
+static gboolean find_family(const cJSON *config, const char *origin, const Family **family,
+                            GError **error)
+{
+    const char *type = model_type(config);
+    const char *class_name = cJSON_GetStringValue(sim_json_member(config, "_class_name"));
+    if (type == NULL && class_name != NULL)
+        return sim_refuse(error,
+                          "%s: _class_name: %s belongs to a diffusion pipeline and is not a "
+                          "language model; only language models are simulated, so name the "
+                          "config.json of one",
+                          origin, class_name);
+
     g_autoptr(GString) known = g_string_new("");
     for (gsize i = 0; i < G_N_ELEMENTS(families); i++) {
+        *family = &families[i];
         if (g_strcmp0(type, families[i].model_type) == 0)
-            return &families[i];
+            return TRUE;
         g_string_append_printf(known, "%s%s", i > 0 ? ", " : "", families[i].model_type);
     }
-    (void)sim_refuse(
-        error,
-        "%s: model_type: %s is not one that can be read (%s); if the model is a decoder "
-        "transformer, give its shape under \"model\"",
-        origin, type != NULL ? type : "absent, which", known->str);
-    return NULL;
+    return sim_refuse(error,
+                      "%s: model_type: %s is not one that can be read (%s); if the model is a "
+                      "transformer, give its shape under \"model\"",
+                      origin, type != NULL ? type : "absent, which", known->str);
 }
 
-static gboolean copy_sizes(cJSON *model, const cJSON *config, const char *origin, GError **error)
+static gboolean check_experts_are_read(const SimHfReader *reader, GError **error)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(renamings); i++) {
-        const Renaming *renaming = &renamings[i];
-        const cJSON *value = sim_json_member(config, renaming->theirs);
-        if (value == NULL && renaming->gpt2_name != NULL)
-            value = sim_json_member(config, renaming->gpt2_name);
-        if (value != NULL)
-            set(model, renaming->ours, cJSON_Duplicate(value, TRUE));
-        if (!renaming->is_required || cJSON_HasObjectItem(model, renaming->ours))
-            continue;
-
-        if (!g_str_equal(renaming->ours, "ffn") || cJSON_IsTrue(sim_json_member(model, "gated")))
-            return sim_refuse(error, "%s: %s: missing; add it", origin, renaming->theirs);
-        set(model, "ffn", cJSON_CreateNumber(4 * number_or(model, "hidden", 0)));
+    static const char *const keys[] = {"num_local_experts", "num_experts", "n_routed_experts"};
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (sim_hf_number(reader, keys[i], 0) > 1 && !cJSON_HasObjectItem(reader->model, "experts"))
+            return sim_refuse(error,
+                              "%s: %s: a %s model has no experts; remove the key, and set "
+                              "model.experts and model.top_k to add some",
+                              reader->origin, keys[i], model_type(reader->config));
     }
     return TRUE;
 }
 
-/* The share of layers with a sliding window, or a negative number if the file does not say. */
-static double sliding_fraction(const cJSON *config, const Family *family, double n_layers)
+static void note_unmodelled(const SimHfReader *reader)
 {
-    const cJSON *types = sim_json_member(config, "layer_types");
-    if (cJSON_GetArraySize(types) > 0) {
-        double n_sliding = 0;
-        for (const cJSON *type = types->child; type != NULL; type = type->next)
-            n_sliding += g_strcmp0(cJSON_GetStringValue(type), "sliding_attention") == 0;
-        return n_sliding / cJSON_GetArraySize(types);
+    for (gsize i = 0; i < G_N_ELEMENTS(unmodelled); i++) {
+        const char *key = unmodelled[i].key;
+        const cJSON *value = sim_json_member(reader->config, key);
+        if (cJSON_IsTrue(value) || cJSON_IsObject(value) || sim_hf_number(reader, key, 0) != 0)
+            sim_note(reader->notes, "%s: %s is not modelled: %s", reader->origin, key,
+                     unmodelled[i].consequence);
     }
-    if (family->window_is_opt_in)
-        return MAX(0, 1 - number_or(config, "max_window_layers", 28) / n_layers);
-    double period = number_or(config, "sliding_window_pattern", 0);
-    return period >= 1 ? 1 - 1 / period : -1;
+    const char *name = sim_hf_architecture(reader);
+    if (name != NULL && !g_str_has_suffix(name, "ForCausalLM") &&
+        !g_str_has_suffix(name, "ForConditionalGeneration") && strstr(name, "LMHead") == NULL &&
+        !g_str_has_suffix(name, "T5EncoderModel"))
+        sim_note(reader->notes, "%s: architectures: %s is simulated with a language-model head",
+                 reader->origin, name);
 }
 
-static void copy_features(cJSON *model, const cJSON *config, const Family *family)
-{
-    const cJSON *bias = sim_json_member(config, "attention_bias");
-    if (family->reads_attention_bias && bias != NULL) {
-        set(model, "qkv_bias", cJSON_Duplicate(bias, TRUE));
-        set(model, "out_bias", cJSON_Duplicate(bias, TRUE));
-    }
-    double dropout = number_or(config, "attention_dropout", number_or(config, "attn_pdrop", -1));
-    if (dropout >= 0)
-        set(model, "dropout", cJSON_CreateBool(dropout > 0));
-
-    if (family->window_is_opt_in && !cJSON_IsTrue(sim_json_member(config, "use_sliding_window")))
-        set(model, "sliding_window", cJSON_CreateNull());
-    double fraction = sliding_fraction(config, family, number_or(model, "layers", 1));
-    if (fraction >= 0 && cJSON_HasObjectItem(model, "sliding_window"))
-        set(model, "sliding_layer_fraction", cJSON_CreateNumber(fraction));
-}
-
-static void note_unmodelled(const cJSON *config, const char *origin, GPtrArray *notes)
-{
-    static const char *const keys[] = {
-        "attn_logit_softcapping", "final_logit_softcapping", "quantization_config",
-        "add_cross_attention",    "vision_config",           "audio_config",
-    };
-    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
-        const cJSON *value = sim_json_member(config, keys[i]);
-        if (value != NULL && !cJSON_IsNull(value) && !cJSON_IsFalse(value))
-            sim_note(notes, "%s: %s is not modelled", origin, keys[i]);
-    }
-}
-
-cJSON *sim_huggingface_to_model(const cJSON *config, const char *origin, GPtrArray *notes,
+cJSON *sim_huggingface_to_model(const cJSON *file, const char *origin, GPtrArray *notes,
                                 GError **error)
 {
-    note_unmodelled(config, origin, notes);
-    const cJSON *text_config = sim_json_member(config, "text_config");
-    if (cJSON_IsObject(text_config))
-        return sim_huggingface_to_model(text_config, origin, notes, error);
+    g_autoptr(cJSON) given = flatten(file);
+    const Family *family = NULL;
+    if (!find_family(given, origin, &family, error))
+        return NULL;
+    g_autoptr(cJSON) config = parse_members(family->defaults);
+    overlay(config, given);
 
-    const Family *family = find_family(config, origin, error);
-    if (family == NULL)
+    g_autoptr(cJSON) model = parse_members(family->shape);
+    const SimHfReader reader = {config, model, origin, notes};
+    if (!family->read(&reader, error) || !check_experts_are_read(&reader, error))
         return NULL;
-    g_autoptr(cJSON) model = cJSON_Parse(family->shape);
-    if (!copy_sizes(model, config, origin, error))
-        return NULL;
-    copy_features(model, config, family);
+    note_unmodelled(&reader);
     return g_steal_pointer(&model);
 }

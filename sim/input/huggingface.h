@@ -5,6 +5,6 @@
 
 gboolean sim_is_huggingface_config(const cJSON *root);
 
-/* The workload's "model" object for @config. The caller frees it. */
-cJSON *sim_huggingface_to_model(const cJSON *config, const char *origin, GPtrArray *notes,
+/* The workload's "model" object for @file. The caller frees it. */
+cJSON *sim_huggingface_to_model(const cJSON *file, const char *origin, GPtrArray *notes,
                                 GError **error);
