@@ -9,6 +9,7 @@ int main(void)
         {"checker", add_checker_tests},
         {"pipeline", add_pipeline_tests},
         {"memory", add_memory_tests},
+        {"estimates", add_estimate_tests},
         {"sharding", add_sharding_tests},
         {"oracles", add_oracle_tests},
         {"order oracles", add_order_oracle_tests},

@@ -35,6 +35,7 @@ void add_calibration_tests(TCase *tests);
 void add_checker_tests(TCase *tests);
 void add_command_tests(TCase *tests);
 void add_engine_tests(TCase *tests);
+void add_estimate_tests(TCase *tests);
 void add_input_tests(TCase *tests);
 void add_link_tests(TCase *tests);
 void add_memory_tests(TCase *tests);

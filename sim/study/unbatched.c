@@ -1,0 +1,73 @@
+#include "study/unbatched.h"
+
+#include "platform/platform.h"
+
+static SimSettings *merge(const SimSources *sources, GError **error)
+{
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(SimSettings) missing = sim_settings_new("");
+    return sim_sources_merge(sources, missing, notes, error);
+}
+
+static gboolean lacks_seq(const SimSettings *settings)
+{
+    return sim_settings_get(settings, "seq") == NULL;
+}
+
+static gboolean lacks_batch(const SimSettings *settings)
+{
+    return sim_settings_get(settings, "global_batch") == NULL &&
+           sim_settings_get(settings, "gradient_accumulation_steps") == NULL;
+}
+
+const char *sim_find_missing_batch(const SimSources *sources)
+{
+    g_autoptr(SimSettings) settings = merge(sources, NULL);
+    if (settings == NULL)
+        return NULL;
+    if (lacks_seq(settings))
+        return lacks_batch(settings) ? "seq and global_batch" : "seq";
+    return lacks_batch(settings) ? "global_batch" : NULL;
+}
+
+/* 1 for a value that the loader will refuse. */
+static guint degree(const SimSettings *settings, const char *key)
+{
+    const SimSetting *setting = sim_settings_get(settings, key);
+    double value = setting != NULL ? cJSON_GetNumberValue(setting->value) : 1;
+    return value >= 1 && value <= SIM_MAX_DEVICES ? (guint)value : 1;
+}
+
+static gboolean read_node_devices(SimWorkload *workload, GError **error)
+{
+    g_autoptr(SimPlatform) platform = sim_platform_open(
+        &workload->platform, sim_workload_devices(workload), workload->notes, error);
+    if (platform != NULL)
+        workload->node_devices = sim_platform_device(platform, 0)->host_devices;
+    return platform != NULL;
+}
+
+SimWorkload *sim_load_unbatched(const SimSources *sources, GError **error)
+{
+    g_autoptr(SimSettings) settings = merge(sources, error);
+    if (settings == NULL)
+        return NULL;
+    /* The shortest sequence that every layout can cut. */
+    g_autofree char *seq = g_strdup_printf("seq=%.0f", 2.0 * degree(settings, "parallel.tp") *
+                                                           degree(settings, "parallel.cp"));
+    g_autoptr(GPtrArray) assignments = g_ptr_array_new();
+    for (char **given = sources->assignments; given != NULL && *given != NULL; given++)
+        g_ptr_array_add(assignments, *given);
+    if (lacks_seq(settings))
+        g_ptr_array_add(assignments, seq);
+    if (lacks_batch(settings))
+        g_ptr_array_add(assignments, (gpointer) "gradient_accumulation_steps=1");
+    g_ptr_array_add(assignments, NULL);
+
+    SimSources completed = *sources;
+    completed.assignments = (char **)assignments->pdata;
+    g_autoptr(SimWorkload) workload = sim_workload_load(&completed, error);
+    if (workload == NULL || !read_node_devices(workload, error))
+        return NULL;
+    return g_steal_pointer(&workload);
+}
