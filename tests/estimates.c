@@ -182,7 +182,7 @@ static const struct {
     {DEEPSPEED "3 --set optimizer=sgd", 6, "Adam"},
     {DEEPSPEED "1", -1, "stage 0 or 1"},
     {DEEPSPEED "2 --set parallel.tp=2", -1, "tensor parallelism"},
-    {DEEPSPEED "1 --set parallel.pp=2", -1, "pipeline"},
+    {DEEPSPEED "1 --set parallel.pp=2 --set model=gpt2-medium", -1, "pipeline"},
     {DEEPSPEED "3 --nodes 4 --gpus-per-node 8", -1, "number of GPUs"},
     {DEEPSPEED "3 --total-params 2851e6", -1, "number of parameters"},
 };
@@ -216,13 +216,25 @@ START_TEST(test_parts_add_up_to_the_peak)
 }
 END_TEST
 
-/* Each of two nodes holds half of the 16 bytes a parameter that are offloaded. */
-START_TEST(test_host_figures_agree_without_the_factor)
+/* Each of two nodes has half of the 16 bytes a parameter. We add 2 in which gradients accumulate,
+ * and 2 for the new weights on their way back. */
+START_TEST(test_host_figures_are_of_one_node)
 {
     g_autoptr(cJSON) root = run_for_json(T5_JOB DEEPSPEED "3" OFFLOAD " --buffer-factor 1");
     const cJSON *row = cJSON_GetArrayItem(json_at(root, "deepspeed.zero3"), 2);
     ck_assert_double_eq(json_number(row, "host_bytes"), 16 * 2851598336.0 / 2);
-    assert_close(json_number(root, "deepspeed.ours.host_bytes"), 16 * 2851598336.0 / 2, 1e-3);
+    assert_close(json_number(root, "deepspeed.ours.host_bytes"), 20 * 2851598336.0 / 2, 1e-3);
+}
+END_TEST
+
+START_TEST(test_file_with_an_open_batch_gets_its_row)
+{
+    write_json("ds.json", "{'train_batch_size': 'auto', 'train_micro_batch_size_per_gpu': 'auto',"
+                          " 'bf16': {'enabled': true}, 'zero_optimization': {'stage': 2}}");
+    g_autoptr(cJSON) root = run_for_json("memory ds.json --set model=t5-3b --set parallel.dp=8");
+    const cJSON *row = cJSON_GetArrayItem(json_at(root, "deepspeed.zero2"), 1);
+    ck_assert(cJSON_IsTrue(json_at(row, "is_this_job")));
+    ck_assert(cJSON_IsNull(json_at(root, "fits")));
 }
 END_TEST
 
@@ -273,7 +285,8 @@ void add_estimate_tests(TCase *tests)
     add_table_test(tests, test_nodes_come_from_the_job, clusters);
     add_table_test(tests, test_row_of_the_job_is_marked, jobs);
     tcase_add_test(tests, test_parts_add_up_to_the_peak);
-    tcase_add_test(tests, test_host_figures_agree_without_the_factor);
+    tcase_add_test(tests, test_host_figures_are_of_one_node);
+    tcase_add_test(tests, test_file_with_an_open_batch_gets_its_row);
     tcase_add_test(tests, test_buffer_factor_scales_the_host_alone);
     add_table_test(tests, test_bad_request_is_refused_by_name, refusals);
 }

@@ -16,8 +16,7 @@ static gboolean lacks_seq(const SimSettings *settings)
 
 static gboolean lacks_batch(const SimSettings *settings)
 {
-    return sim_settings_get(settings, "global_batch") == NULL &&
-           sim_settings_get(settings, "gradient_accumulation_steps") == NULL;
+    return sim_settings_get(settings, "global_batch") == NULL;
 }
 
 const char *sim_find_missing_batch(const SimSources *sources)
@@ -62,6 +61,8 @@ SimWorkload *sim_load_unbatched(const SimSources *sources, GError **error)
         g_ptr_array_add(assignments, seq);
     if (lacks_batch(settings))
         g_ptr_array_add(assignments, (gpointer) "gradient_accumulation_steps=1");
+    if (lacks_batch(settings) && sim_settings_get(settings, "micro_batch") == NULL)
+        g_ptr_array_add(assignments, (gpointer) "micro_batch=1");
     g_ptr_array_add(assignments, NULL);
 
     SimSources completed = *sources;
