@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "core/catalogue.h"
 #include "core/device.h"
+#include "input/kinds.h"
 #include "input/schema.h"
 
 static void print_keys(const SimKey *keys, const char *prefix)
@@ -46,6 +47,8 @@ static gboolean run(CliArguments *arguments, GError **error)
         cJSON *root = cJSON_CreateObject();
         cJSON *list = cJSON_AddArrayToObject(root, "keys");
         add_keys(list, sim_workload_keys, "");
+        for (const SimInputKind *const *kind = sim_input_kinds; *kind != NULL; kind++)
+            add_keys(list, (*kind)->keys, "");
         add_keys(list, sim_device_keys, SIM_DEVICE_PREFIX);
         cli_add_catalogue(root, "models", SIM_CATALOGUE_MODELS);
         cli_add_catalogue(root, "frameworks", SIM_CATALOGUE_FRAMEWORKS);
@@ -54,6 +57,11 @@ static gboolean run(CliArguments *arguments, GError **error)
     }
     printf("Workload keys, with [defaults] that a framework may change\n");
     print_keys(sim_workload_keys, "");
+    for (const SimInputKind *const *kind = sim_input_kinds; *kind != NULL; kind++) {
+        g_autofree char *shared = g_strjoinv(", ", (char **)(*kind)->shared_keys);
+        printf("\nKeys of %s, which also takes %s\n", (*kind)->title, shared);
+        print_keys((*kind)->keys, "");
+    }
     printf(
         "\nDevice keys: under platform.device in a workload, or as properties in a SimGrid file\n");
     print_keys(sim_device_keys, "");

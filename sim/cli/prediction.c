@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "cli/kinds.h"
 #include "engine/engine.h"
 #include "study/breakdown.h"
 #include "trace/perfetto.h"
@@ -90,17 +91,18 @@ static void print_text(const SimExperiment *experiment, const SimBreakdown *brea
                        const SimFootprint *footprint, guint n_classes, const char *trace_path)
 {
     cli_print_header(experiment);
-    printf("Step    %s, %s tokens/s, MFU %.1f%%\n",
+    printf("Step    %s, %s %s/s, MFU %.1f%%\n",
            sim_format(breakdown->step_s, SIM_UNIT_SECONDS).text,
            (breakdown->tokens_per_s < 100 ? sim_format(breakdown->tokens_per_s, SIM_UNIT_NONE)
                                           : sim_format_count(breakdown->tokens_per_s))
                .text,
-           100 * breakdown->mfu);
+           cli_kind_of(experiment)->items, 100 * breakdown->mfu);
     cli_print_verdict(footprint);
-    print_breakdown(breakdown, footprint->n_stages > 1);
+    print_breakdown(breakdown, experiment->workload->parallel.pp > 1);
     print_kinds(footprint);
     cli_print_activation_peak(footprint);
     cli_print_traffic(sim_schedule_program(experiment->schedule, 0), 0);
+    cli_print_plan(experiment);
 
     printf("\nSimulated as %s class%s of rank.\n", sim_format_count(n_classes).text,
            n_classes > 1 ? "es" : "");

@@ -100,6 +100,8 @@ static gboolean parse_value(const SimKey *key, const cJSON *value, gpointer fiel
         return cJSON_IsString(value);
     case SIM_KEY_COUNT_LIST:
         return parse_count_list(key, value, field);
+    case SIM_KEY_FREE_FORM:
+        return TRUE;
     }
     g_assert_not_reached();
 }
@@ -129,6 +131,8 @@ static char *describe_remedy(const SimKey *key, const cJSON *value)
         return g_strdup("give a name in quotes");
     case SIM_KEY_COUNT_LIST:
         return g_strdup_printf("give a list of whole numbers from %s to %s", low.text, high.text);
+    case SIM_KEY_FREE_FORM:
+        break;
     }
     g_assert_not_reached();
 }
@@ -137,6 +141,8 @@ static gboolean read_key(const SimKey *key, const SimSettings *settings, const c
                          gpointer field, GError **error)
 {
     const SimSetting *setting = sim_settings_get(settings, name);
+    if (key->type == SIM_KEY_FREE_FORM && sim_settings_is_given(settings, name))
+        return TRUE;
     if (setting == NULL && key->is_required)
         return sim_settings_refuse(settings, name, error,
                                    "missing (%s); add it to a file, or use --set", key->help);
@@ -170,6 +176,9 @@ void sim_keys_list(const SimKey *keys, const char *prefix, GPtrArray *names)
     for (const SimKey *key = keys; key->name != NULL; key++) {
         g_autofree char *name = g_strconcat(prefix, key->name, NULL);
         g_ptr_array_add(names, (gpointer)g_intern_string(name));
+        g_autofree char *below = g_strconcat(name, ".*", NULL);
+        if (key->type == SIM_KEY_FREE_FORM)
+            g_ptr_array_add(names, (gpointer)g_intern_string(below));
     }
 }
 
@@ -191,6 +200,16 @@ static gboolean refuse_unknown(const SimSetting *setting, const char *const *nam
                       setting->origin, key);
 }
 
+static gboolean is_known(const char *key, const char *const *names)
+{
+    for (const char *const *name = names; *name != NULL; name++) {
+        if (g_str_has_suffix(*name, ".*") ? strncmp(key, *name, strlen(*name) - 1) == 0
+                                          : g_str_equal(key, *name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean sim_keys_check_known(const SimSettings *settings, const GPtrArray *names, GError **error)
 {
     g_autofree const char **list = g_new0(const char *, names->len + 1);
@@ -198,7 +217,7 @@ gboolean sim_keys_check_known(const SimSettings *settings, const GPtrArray *name
 
     for (guint i = 0; i < settings->entries->len; i++) {
         const SimSetting *setting = settings->entries->pdata[i];
-        if (!cJSON_IsNull(setting->value) && !g_strv_contains(list, setting->key))
+        if (!cJSON_IsNull(setting->value) && !is_known(setting->key, list))
             return refuse_unknown(setting, list, error);
     }
     return TRUE;

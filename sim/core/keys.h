@@ -15,6 +15,7 @@ typedef enum {
     SIM_KEY_CHOICE_SET,    /* guint: bit i for choice i */
     SIM_KEY_TEXT,          /* const char *, interned */
     SIM_KEY_COUNT_LIST,    /* GArray * of gint64, which the target owns */
+    SIM_KEY_FREE_FORM, /* no field: a list, or any keys below this one, read from the settings */
 } SimKeyType;
 
 typedef struct {

@@ -44,17 +44,19 @@ static void store(SimSettings *settings, const char *key, const cJSON *value, co
         }
         return;
     }
+    gint place = -1; /* a new value for a key keeps its place: the order of a mesh matters */
     for (guint i = settings->entries->len; i-- > 0;) {
         const SimSetting *old = settings->entries->pdata[i];
         if (!sim_key_is_within(old->key, key) && !sim_key_is_within(key, old->key))
             continue;
         if (is_default && !cJSON_IsNull(old->value))
             return;
+        place = (gint)i;
         g_ptr_array_remove_index(settings->entries, i);
     }
     SimSetting setting = {g_strdup(key), cJSON_Duplicate(value, TRUE), g_strdup(origin), is_default,
                           is_default ? 0 : settings->turn};
-    g_ptr_array_add(settings->entries, g_memdup2(&setting, sizeof setting));
+    g_ptr_array_insert(settings->entries, place, g_memdup2(&setting, sizeof setting));
 }
 
 void sim_settings_put(SimSettings *settings, const char *key, const cJSON *value,
@@ -76,6 +78,19 @@ void sim_settings_remove(SimSettings *settings, const char *key)
         if (sim_key_is_within(setting->key, key))
             g_ptr_array_remove_index(settings->entries, i);
     }
+}
+
+cJSON *sim_settings_section(const SimSettings *settings, const char *section)
+{
+    cJSON *members = cJSON_CreateObject();
+    for (guint i = 0; i < settings->entries->len; i++) {
+        const SimSetting *setting = settings->entries->pdata[i];
+        if (sim_key_is_within(setting->key, section) && setting->key[strlen(section)] == '.' &&
+            !cJSON_IsNull(setting->value))
+            cJSON_AddItemToObject(members, setting->key + strlen(section) + 1,
+                                  cJSON_Duplicate(setting->value, TRUE));
+    }
+    return members;
 }
 
 const SimSetting *sim_settings_get(const SimSettings *settings, const char *key)

@@ -37,6 +37,9 @@ void sim_settings_remove(SimSettings *settings, const char *key);
 /* NULL if @key is absent or null. */
 const SimSetting *sim_settings_get(const SimSettings *settings, const char *key);
 
+/* The values below @section, in order, under the rest of their keys. The caller frees it. */
+cJSON *sim_settings_section(const SimSettings *settings, const char *section);
+
 /* Whether the user, and no default, gave @key or a key below it. */
 gboolean sim_settings_is_given(const SimSettings *settings, const char *key);
 

@@ -12,6 +12,8 @@ SimWorkload *sim_workload_new(SimSettings *settings)
 void sim_workload_free(SimWorkload *workload)
 {
     g_clear_pointer(&workload->parallel.stage_layers, g_array_unref);
+    if (workload->details != NULL)
+        workload->free_details(workload->details);
     sim_settings_free(workload->settings);
     g_ptr_array_unref(workload->notes);
     g_free(workload);

@@ -142,7 +142,20 @@ typedef struct {
     const SimSettings *settings; /* has the platform.device overrides */
 } SimPlatformRequest;
 
+/* Each has a row in input/kinds.c, study/experiment.c and cli/kinds.c. */
+typedef enum {
+    SIM_WORKLOAD_TRANSFORMER,
+    SIM_WORKLOAD_EINSUMS, /* an MLP, or a graph that the user writes, on a named mesh */
+    SIM_WORKLOAD_DLRM,
+    SIM_WORKLOAD_INFERENCE, /* forward passes under a device map */
+    SIM_N_WORKLOAD_KINDS,
+} SimWorkloadKind;
+
 typedef struct {
+    SimWorkloadKind kind;
+    gpointer details; /* what a kind other than a transformer has read from its own keys */
+    GDestroyNotify free_details;
+
     SimTransformerShape model;
     const char *framework;
     gint64 seq, global_batch, micro_batch;

@@ -58,10 +58,8 @@ static void derive_layout(SimWorkload *workload)
                                      workload->buckets.size_per_rank * parallel->dp * parallel->cp);
 }
 
-gboolean sim_schema_read(SimWorkload *workload, GError **error)
+void sim_schema_derive_defaults(SimWorkload *workload)
 {
-    if (!sim_keys_read(sim_workload_keys, workload->settings, "", workload, error))
-        return FALSE;
 
     derive_shape(workload);
     derive_layout(workload);
@@ -76,5 +74,4 @@ gboolean sim_schema_read(SimWorkload *workload, GError **error)
         workload->recompute.mode = SIM_RECOMPUTE_KEEP;
     else if (!is_absent(workload, "recompute.every"))
         workload->recompute.mode = SIM_RECOMPUTE_FULL;
-    return TRUE;
 }

@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "input/consistency.h"
 #include "input/framework.h"
+#include "input/kinds.h"
 #include "input/resolved.h"
 #include "input/schema.h"
 
@@ -89,9 +90,21 @@ static gboolean check_complete(const SimSettings *settings, SimSettings *missing
 static gboolean complete(SimWorkload *workload, SimSettings *missing, GError **error)
 {
     SimSettings *settings = workload->settings;
-    return sim_framework_apply(settings, workload->notes, error) && check_keys(settings, error) &&
-           check_complete(settings, missing, error) && sim_schema_read(workload, error) &&
-           sim_check_consistency(workload, error);
+    const SimInputKind *kind = sim_input_kind_of(settings);
+    if (kind != NULL) {
+        g_autoptr(cJSON) framework = cJSON_CreateString(kind->framework);
+        sim_settings_put_default(settings, "framework", framework, settings->origin);
+    }
+    if (!sim_framework_apply(settings, workload->notes, error))
+        return FALSE;
+    if (kind != NULL)
+        return sim_input_kind_read(kind, workload, error);
+
+    if (!check_keys(settings, error) || !check_complete(settings, missing, error) ||
+        !sim_keys_read(sim_workload_keys, settings, "", workload, error))
+        return FALSE;
+    sim_schema_derive_defaults(workload);
+    return sim_check_consistency(workload, error);
 }
 
 SimWorkload *sim_workload_load(const SimSources *sources, GError **error)

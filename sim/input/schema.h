@@ -11,5 +11,5 @@ extern const SimKey sim_workload_keys[];
 extern const char *const sim_recompute_names[];
 extern const char *const sim_exchange_names[];
 
-/* Fills @workload from its settings, with the defaults that depend on other keys. */
-gboolean sim_schema_read(SimWorkload *workload, GError **error);
+/* Call once the keys are read: fills in the defaults that depend on other keys. */
+void sim_schema_derive_defaults(SimWorkload *workload);

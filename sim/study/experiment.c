@@ -116,6 +116,19 @@ static void use_kernel_times(const SimExperiment *experiment, const SimKernelTab
                  n_missing, workload->kernels.times);
 }
 
+static gboolean plan_transformer(SimExperiment *experiment, GError **error)
+{
+    experiment->model = sim_transformer_build(experiment->workload);
+    experiment->schedule = sim_plan_step(experiment->workload, experiment->model, error);
+    return experiment->schedule != NULL;
+}
+
+/* Each sets the model and the schedule. In a replay there may be no platform. */
+static gboolean (*const planners[SIM_N_WORKLOAD_KINDS])(SimExperiment *experiment,
+                                                        GError **error) = {
+    [SIM_WORKLOAD_TRANSFORMER] = plan_transformer,
+};
+
 SimExperiment *sim_experiment_load_for(const SimSources *sources,
                                        const SimExperimentOptions *options, GError **error)
 {
@@ -137,9 +150,7 @@ SimExperiment *sim_experiment_load_for(const SimSources *sources,
     if (!options->has_no_platform && !open_platform(experiment, error))
         return NULL;
 
-    experiment->model = sim_transformer_build(workload);
-    experiment->schedule = sim_plan_step(workload, experiment->model, error);
-    if (experiment->schedule == NULL ||
+    if (!planners[workload->kind](experiment, error) ||
         (experiment->platform != NULL && !check_host_resources(experiment, error)))
         return NULL;
     if (table != NULL)
@@ -149,6 +160,8 @@ SimExperiment *sim_experiment_load_for(const SimSources *sources,
 
 void sim_experiment_free(SimExperiment *experiment)
 {
+    if (experiment->plan != NULL)
+        experiment->free_plan(experiment->plan);
     g_clear_pointer(&experiment->schedule, sim_schedule_free);
     g_clear_pointer(&experiment->model, sim_model_free);
     g_clear_pointer(&experiment->platform, sim_platform_free);

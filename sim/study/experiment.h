@@ -11,6 +11,8 @@ typedef struct {
     SimModel *model;
     SimSchedule *schedule;
     SimPlatform *platform;
+    gpointer plan; /* what its kind of workload has decided, for printing; or NULL */
+    GDestroyNotify free_plan;
 } SimExperiment;
 
 /* What a replay asks for. A simulation leaves all of it empty. */

@@ -1,0 +1,16 @@
+#include "cli/kinds.h"
+
+static const CliKind *const kinds[SIM_N_WORKLOAD_KINDS] = {
+    [SIM_WORKLOAD_TRANSFORMER] = &cli_kind_transformer,
+};
+
+const CliKind *cli_kind_of(const SimExperiment *experiment)
+{
+    return kinds[experiment->workload->kind];
+}
+
+void cli_print_plan(const SimExperiment *experiment)
+{
+    if (cli_kind_of(experiment)->print_plan != NULL)
+        cli_kind_of(experiment)->print_plan(experiment);
+}
