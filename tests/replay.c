@@ -275,6 +275,8 @@ static void add_replay_tests(TCase *tests)
 
 int main(void)
 {
-    return run_suites((TestSuite[]){
-        {"replay", add_replay_tests}, {"replayed-toys", add_replayed_toy_tests}, {0}});
+    return run_suites((TestSuite[]){{"replay", add_replay_tests},
+                                    {"replayed-toys", add_replayed_toy_tests},
+                                    {"replayed-schemes", add_replayed_scheme_tests},
+                                    {0}});
 }

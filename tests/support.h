@@ -48,6 +48,7 @@ void add_zero_tests(TCase *tests);
 void add_offload_tests(TCase *tests);
 void add_parameter_tests(TCase *tests);
 void add_pipeline_tests(TCase *tests);
+void add_replayed_scheme_tests(TCase *tests);
 void add_replayed_toy_tests(TCase *tests);
 void add_reader_tests(TCase *tests);
 void add_sharding_tests(TCase *tests);

@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "cli/prediction.h"
@@ -157,23 +158,47 @@ static gboolean uses_nvme(const SimSchedule *schedule)
     return FALSE;
 }
 
+/* Quantised gradients are reduced inside a node and then across nodes, so their schedule is the
+ * simulated one only with the platform's nodes. */
+static SimExperiment *load(CliArguments *arguments, const SimBackendKind *backend, GError **error)
+{
+    g_autofree char *backend_name = g_strdup_printf("the %s back end", backend->name);
+    SimExperimentOptions loading = {backend_name, backend->only_precision,
+                                    .has_no_platform = options.solo == NULL};
+    SimExperiment *experiment = cli_load_experiment(arguments, &loading, error);
+    if (experiment == NULL || !loading.has_no_platform ||
+        !experiment->workload->zero_optimization.zero_quantized_gradients)
+        return experiment;
+    sim_experiment_free(experiment);
+    loading.has_no_platform = FALSE;
+    return cli_load_experiment(arguments, &loading, error);
+}
+
+static void note_platform(const SimExperiment *experiment)
+{
+    const SimWorkload *workload = experiment->workload;
+    if (experiment->platform != NULL)
+        sim_note(workload->notes,
+                 "quantised gradients are reduced as on %s, whose host_devices is %" PRId64
+                 "; the platform has no other effect on a replay",
+                 experiment->platform->name, workload->node_devices);
+    else if (sim_settings_is_given(workload->settings, "platform"))
+        sim_note(workload->notes,
+                 "the platform has no effect on a replay, which runs on real devices");
+}
+
 static gboolean run(CliArguments *arguments, GError **error)
 {
     SimReplayOptions replay;
     if (!read_options(&replay, error) || !check_writable(options.trace_path, error))
         return FALSE;
-    g_autofree char *backend_name = g_strdup_printf("the %s back end", replay.backend->name);
-    SimExperimentOptions loading = {backend_name, replay.backend->only_precision,
-                                    .has_no_platform = options.solo == NULL};
-    g_autoptr(SimExperiment) experiment = cli_load_experiment(arguments, &loading, error);
+    g_autoptr(SimExperiment) experiment = load(arguments, replay.backend, error);
     if (experiment == NULL)
         return FALSE;
     if (options.solo != NULL)
         return emulate(experiment, &replay, arguments->wants_json, error);
 
-    if (sim_settings_is_given(experiment->workload->settings, "platform"))
-        sim_note(experiment->workload->notes,
-                 "the platform has no effect on a replay, which runs on real devices");
+    note_platform(experiment);
     if (uses_nvme(experiment->schedule))
         sim_note(experiment->workload->notes,
                  "NVMe is replayed as host memory, so its copies run at memory's speed");

@@ -92,7 +92,9 @@ void sim_bind_copy(SimBinder *binder)
     const SimOp *op = binder->op;
     g_assert(op->n_uses >= 2);
     guint destination = find_destination(op);
-    SimDtype dtype = sim_binder_buffer(binder, destination)->dtype;
+    /* Where the types differ, the end that takes a workspace is one on the host. */
+    SimDtype dtype =
+        sim_binder_buffer(binder, op->resource == SIM_HOST_LINK_OUT ? 0 : destination)->dtype;
     End from = {0, op->resource == SIM_HOST_LINK_OUT ? SIM_ON_DEVICE : SIM_ON_HOST, dtype,
                 op->kernel.traffic_bytes};
     End to = {destination, op->resource == SIM_HOST_LINK_IN ? SIM_ON_DEVICE : SIM_ON_HOST, dtype,

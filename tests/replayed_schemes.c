@@ -1,0 +1,122 @@
+/* Each way to shard, offload or pipeline a job replays on the CPU as it is simulated. */
+#include <glib/gstdio.h>
+
+#include "support.h"
+
+#define TINY                                                                                       \
+    "source/workloads/tiny-cpu.json model.hidden=64 model.heads=4 model.ffn=128 model.vocab=96 "   \
+    "seq=64"
+#define DEEPSPEED "framework=deepspeed zero_optimization.reduce_bucket_size=30000 "
+#define STAGE_3                                                                                    \
+    DEEPSPEED "parallel.zero=3 zero_optimization.stage3_param_persistence_threshold=100 "          \
+              "zero_optimization.stage3_prefetch_bucket_size=20000 "                               \
+              "zero_optimization.stage3_max_reuse_distance=0 "
+#define HPZ STAGE_3 "parallel.dp=4 zero_optimization.zero_hpz_partition_size=2 "
+#define PADDLE "framework=paddle "
+#define EXPERTS "framework=megatron model.gated=true model.experts=4 model.top_k=2 parallel.ep=2 "
+#define SPLIT_EXPERTS EXPERTS "parallel.tp=2 parallel.sequence_parallel=true parallel.expert_tp=2 "
+#define LATENT                                                                                     \
+    "model.gated=true model.mla.kv_rank=32 model.mla.q_rank=48 model.mla.qk_nope_dim=16 "          \
+    "model.mla.qk_rope_dim=8 model.mla.v_dim=16 "
+#define PIPELINE "parallel.dp=1 parallel.pp=2 global_batch=8 parallel.schedule="
+
+static const struct {
+    const char *sign; /* in the measured trace, so that the scheme cannot have been ignored */
+    const char *settings;
+} schemes[] = {
+    {"all_reduce", DEEPSPEED "parallel.zero=0"},
+    {"all_gather", DEEPSPEED "parallel.zero=1"},
+    {"all_gather", DEEPSPEED "parallel.zero=2"},
+    {"reduce_scatter", STAGE_3},
+    {"host CPU", DEEPSPEED "parallel.zero=2 offload_optimizer.device=cpu"},
+    {"host to NVMe", STAGE_3 "offload_optimizer.device=nvme"},
+    {"host to device", STAGE_3 "offload_optimizer.device=cpu offload_param.device=cpu"},
+    {"NVMe to host", STAGE_3 "offload_optimizer.device=nvme offload_param.device=nvme"},
+    {"(2 ranks)", HPZ},
+    {"all_to_all",
+     HPZ "zero_optimization.zero_quantized_weights=true "
+         "zero_optimization.zero_quantized_gradients=true platform.device.host_devices=2"},
+    {"broadcast", PADDLE "parallel.zero=1"},
+    {"reduce_scatter", PADDLE "parallel.zero=1 paddle.split_param=true"},
+    {"broadcast", PADDLE "parallel.zero=2"},
+    {"all_gather", PADDLE "parallel.zero=3 model.vocab=16500 seq=8"},
+    {"all_to_all", EXPERTS "model.shared_expert_ffn=64 model.dense_layers=1 parallel.zero=1"},
+    {"matmul 2 of", EXPERTS "moe.dispatcher=all-gather"},
+    {"all_to_all", SPLIT_EXPERTS "model.capacity_factor=1.25"},
+    {"matmul 2 of", SPLIT_EXPERTS "moe.dispatcher=all-gather moe.imbalance=1.5"},
+    {"value_dim 16", LATENT},
+    {"unmasked keys", "model.encoder_layers=2 model.relative_positions=8"},
+    {"sendrecv", "parallel.dp=1 parallel.cp=4 parallel.cp_exchange=ring"},
+    {"all_to_all", "parallel.cp=2 parallel.cp_exchange=all-to-all"},
+    {"all_gather", "parallel.cp=2 parallel.cp_exchange=all-gather"},
+    {"device to host", "recompute={\"offload\":[\"input\",\"mlp_in\"],\"keep\":[\"q\"]}"},
+    {"\"W0\"", PIPELINE "zb1p"},
+    {"\"W0\"", PIPELINE "interleaved-zb parallel.chunks=2"},
+    {"\"W0\"", PIPELINE "zbv"},
+    {"mirrored", PIPELINE "dualpipe parallel.pp=4 global_batch=12"},
+    {"&B", PIPELINE "dualpipev parallel.dp=2 global_batch=16 " EXPERTS},
+};
+
+/* The tiny workload, and each setting after --set. */
+static char *write_arguments(const char *settings)
+{
+    g_autofree char *text = g_strstrip(g_strconcat(TINY " ", settings, NULL));
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    return g_strjoinv(" --set ", words);
+}
+
+START_TEST(test_scheme_replays_with_the_simulated_traffic_and_memory)
+{
+    g_autofree char *job = write_arguments(schemes[_i].settings);
+    g_autoptr(cJSON) simulated = run_for_json(
+        "run %s --set grad_dtype=fp32 --set communication_data_type=fp32 --trace simulated.json",
+        job);
+    g_autoptr(cJSON) measured =
+        run_for_json("replay %s --steps 2 --warmup 0 --keep-all --trace measured.json", job);
+    g_autoptr(cJSON) both = run_for_json("compare simulated.json measured.json");
+    g_autofree char *trace = read_file("measured.json");
+    g_autofree char *notes = cJSON_Print(json_at(measured, "notes"));
+
+    assert_contains(trace, schemes[_i].sign);
+    ck_assert(cJSON_IsTrue(json_at(both, "same_operations")));
+    ck_assert(
+        cJSON_Compare(json_at(simulated, "collectives"), json_at(measured, "collectives"), TRUE));
+    ck_assert_double_gt(json_number(measured, "payloads_checked"), 0);
+    ck_assert_int_eq(strstr(schemes[_i].settings, "nvme") != NULL,
+                     strstr(notes, "NVMe is replayed as host memory") != NULL);
+    /* At this size, padding each buffer to 256 bytes shows. */
+    assert_close(json_number(measured, "memory.peak_bytes"),
+                 json_number(simulated, "memory.peak_bytes"), 0.05);
+}
+END_TEST
+
+/* One rank's kernels, on a back end that has every type and checks each operand. */
+static const struct {
+    const char *options, *settings;
+} narrow_schemes[] = {
+    {"--solo 0", STAGE_3 "precision=bf16 offload_optimizer.device=cpu offload_param.device=cpu"},
+    {"--solo 0", SPLIT_EXPERTS LATENT "precision=fp8"},
+    {"--solo 0", "precision=bf16 parallel.cp=2 model.kv_heads=2"},
+    {"", STAGE_3
+     "precision=bf16 parallel.dp=1 offload_optimizer.device=nvme offload_param.device=nvme"},
+    {"", DEEPSPEED "precision=fp16 parallel.dp=1 parallel.zero=2 offload_optimizer.device=cpu"},
+};
+
+START_TEST(test_scheme_binds_in_the_types_of_a_gpu)
+{
+    g_autofree char *folder = g_path_get_dirname(built_program());
+    g_autofree char *worker = g_build_filename(folder, "tests", "strict-worker", NULL);
+    (void)g_unlink("strict");
+    ck_assert_int_eq(symlink(worker, "strict"), 0);
+    g_autofree char *job = write_arguments(narrow_schemes[_i].settings);
+    cJSON_Delete(run_for_json("replay %s --steps 2 --keep-all --backend cuda --worker ./strict %s",
+                              job, narrow_schemes[_i].options));
+}
+END_TEST
+
+void add_replayed_scheme_tests(TCase *tests)
+{
+    tcase_set_timeout(tests, 120);
+    add_table_test(tests, test_scheme_replays_with_the_simulated_traffic_and_memory, schemes);
+    add_table_test(tests, test_scheme_binds_in_the_types_of_a_gpu, narrow_schemes);
+}
