@@ -33,6 +33,8 @@ const SimKey sim_device_keys[] = {
      .unit = SIM_UNIT_BYTES_PER_S},
     {POWER("rated_power", rated_power_w), .help = "the power at which the efficiencies hold"},
     {POWER("power_limit", power_limit_w), .help = "a cap below it, which lowers the clock"},
+    {EFFICIENCY("sustained_clock", sustained_clock),
+     .help = "share of a short run's arithmetic rate that a long job keeps; 1 if absent"},
     {EFFICIENCY("matmul_efficiency", matmul_efficiency),
      .help = "share of the peak that full tiles sustain"},
     {EFFICIENCY("fp8_matmul_efficiency", fp8_matmul_efficiency), .help = "the same for fp8"},

@@ -14,7 +14,7 @@ typedef struct {
     const char *name, *preset;
     double flops_per_s, fp32_flops_per_s, tf32_flops_per_s, fp8_flops_per_s;
     double memory_bytes, memory_bytes_per_s;
-    double rated_power_w, power_limit_w;
+    double rated_power_w, power_limit_w, sustained_clock;
     double matmul_efficiency, fp8_matmul_efficiency, memory_efficiency;
     double flash1_efficiency, flash2_efficiency, vendor_attention_efficiency;
     gint64 compute_units, tile;

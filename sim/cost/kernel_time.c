@@ -14,7 +14,7 @@ static double clock_ratio(const SimDevice *device)
 static double sustained_flops_per_s(const SimDevice *device, SimDtype dtype, double efficiency)
 {
     return sim_device_peak_flops_per_s(device, dtype) * sim_efficiency(efficiency) *
-           clock_ratio(device);
+           clock_ratio(device) * sim_efficiency(device->sustained_clock);
 }
 
 /* Each compute unit takes one output tile, so work comes in whole tiles and whole waves of them.
