@@ -10,7 +10,7 @@ static const double bytes_per_s = 10e9;
 static const double link_bytes_per_s = 4e9;
 static const double host_bytes_per_s[SIM_N_HOST_RESOURCES] = {2e9, 6e9, 5e9, 5e9, 7e9};
 
-/* Between two ranks an all-reduce sends its size, and the others half of it. */
+/* Between two ranks an all-reduce sends its size, as do those with a root; the others send half. */
 static double known_time_s(const SimOp *op)
 {
     if (op->kind == SIM_OP_OFFLOAD)
@@ -52,6 +52,8 @@ START_TEST(test_fit_recovers_a_known_machine)
     assert_close(fit.device.family_bytes_per_s[SIM_KERNEL_NORM], bytes_per_s, 1e-6);
     assert_close(fit.link_bytes_per_s, link_bytes_per_s, 1e-6);
     assert_close(fit.device.collective_efficiencies[SIM_REDUCE_SCATTER], 0.5, 1e-6);
+    assert_close(fit.device.collective_efficiencies[SIM_ALL_TO_ALL], 0.5, 1e-6);
+    assert_close(fit.device.collective_efficiencies[SIM_REDUCE], 1, 1e-6);
     assert_close(fit.device.collective_share, overlaps ? 0.2 : 1, 1e-6);
 
     /* The link's two directions count as their harmonic mean. */

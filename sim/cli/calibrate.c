@@ -37,7 +37,7 @@ static void print_text(const SimCalibration *calibration)
     print_line("NVMe", device->nvme_bytes_per_s, SIM_UNIT_BYTES_PER_S, "in host memory");
     print_line("launch", device->launch_s, SIM_UNIT_SECONDS, "");
     print_line("message latency", device->collective_latency_s, SIM_UNIT_SECONDS, "");
-    for (guint collective = SIM_ALL_REDUCE; collective <= SIM_REDUCE_SCATTER; collective++)
+    for (guint collective = 0; collective < SIM_N_COLLECTIVES; collective++)
         print_line(sim_collective_names[collective],
                    calibration->link_bytes_per_s * device->collective_efficiencies[collective],
                    SIM_UNIT_BYTES_PER_S, "bus bandwidth");

@@ -78,6 +78,10 @@ const SimKey sim_device_keys[] = {
     {COLLECTIVE("all_reduce", SIM_ALL_REDUCE)},
     {COLLECTIVE("all_gather", SIM_ALL_GATHER)},
     {COLLECTIVE("reduce_scatter", SIM_REDUCE_SCATTER)},
+    {COLLECTIVE("all_to_all", SIM_ALL_TO_ALL)},
+    {COLLECTIVE("broadcast", SIM_BROADCAST)},
+    {COLLECTIVE("reduce", SIM_REDUCE)},
+    {COLLECTIVE("sendrecv", SIM_SENDRECV)},
     {0},
 };
 

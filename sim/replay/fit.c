@@ -199,22 +199,21 @@ static double overlap_cost(const Fit *fit)
     return CLAMP(lost_s / MIN(collective_s, shadowed.duration_s), 0, 0.9);
 }
 
-/* The fastest collective gives the link's rate. */
+/* The fastest of the three ring collectives gives the link's rate. */
 static void fit_messages(const Fit *fit, SimCalibration *calibration)
 {
     SimDevice *device = fit->device;
     g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(double));
     device->collective_latency_s = timing_of(fit, fit->probes->tiny_collective).duration_s;
     device->collective_share = overlap_cost(fit);
-    for (SimCollective collective = SIM_ALL_REDUCE; collective <= SIM_REDUCE_SCATTER;
-         collective++) {
-        device->collective_efficiencies[collective] = bus_rate(fit, collective, errors);
-        calibration->link_bytes_per_s =
-            MAX(calibration->link_bytes_per_s, device->collective_efficiencies[collective]);
-    }
-    for (SimCollective collective = SIM_ALL_REDUCE; collective <= SIM_REDUCE_SCATTER; collective++)
+    double rates[SIM_N_COLLECTIVES];
+    for (SimCollective collective = 0; collective < SIM_N_COLLECTIVES; collective++)
+        rates[collective] = bus_rate(fit, collective, errors);
+    calibration->link_bytes_per_s =
+        MAX(MAX(rates[SIM_ALL_REDUCE], rates[SIM_ALL_GATHER]), rates[SIM_REDUCE_SCATTER]);
+    for (SimCollective collective = 0; collective < SIM_N_COLLECTIVES; collective++)
         device->collective_efficiencies[collective] =
-            MAX(device->collective_efficiencies[collective] / calibration->link_bytes_per_s, 0.001);
+            CLAMP(rates[collective] / calibration->link_bytes_per_s, 0.001, 1);
     calibration->collective_error = sim_median((const double *)errors->data, errors->len);
 }
 

@@ -97,8 +97,7 @@ static void add_collectives(Builder *builder, guint n_ranks)
     probes->tiny_collective = sim_bench_store_collective(bench, SIM_ALL_REDUCE, 256);
     repeat(builder, barrier, 2);
     repeat(builder, probes->tiny_collective, 20);
-    for (SimCollective collective = SIM_ALL_REDUCE; collective <= SIM_REDUCE_SCATTER;
-         collective++) {
+    for (SimCollective collective = 0; collective < SIM_N_COLLECTIVES; collective++) {
         for (gint64 size_bytes = builder->scale << 19; size_bytes <= builder->scale << 25;
              size_bytes *= 4) {
             guint op = sim_bench_store_collective(bench, collective,

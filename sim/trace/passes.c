@@ -30,15 +30,28 @@ static gboolean continues(const Run *run, const Run *next)
            (is_same_pass(run, next) && ABS(next->first_unit - run->last_unit) <= 1);
 }
 
+/* A whole backward pass also computes weights' gradients, each right after the rest of its unit.
+ * A pass of their own starts again from the far end of the chunk. */
+static gboolean is_part_of_backward(const Run *run, const Run *next, SimPhase last_phase)
+{
+    gint n_units_on = run->last_unit - next->first_unit;
+    return run->letter == 'B' && next->letter == 'W' && run->microbatch == next->microbatch &&
+           (n_units_on == 0 || (n_units_on == 1 && last_phase == SIM_PHASE_WEIGHT_GRADIENT));
+}
+
 static GArray *list_runs(const SimProgram *program, const SimSpan *spans)
 {
     GArray *runs = g_array_new(FALSE, FALSE, sizeof(Run));
+    SimPhase last_phase = SIM_PHASE_FORWARD;
     for (SimCursor at = {.program = program}; sim_cursor_next(&at);) {
         if (at.op->kind != SIM_OP_KERNEL || at.op->stream != SIM_STREAM_COMPUTE)
             continue;
         Run next = {letters[at.op->phase], at.call->microbatch, at.call->unit, at.call->unit,
                     .span = spans[at.n_visited - 1]};
         Run *last = runs->len > 0 ? &g_array_index(runs, Run, runs->len - 1) : NULL;
+        if (last != NULL && is_part_of_backward(last, &next, last_phase))
+            next.letter = 'B';
+        last_phase = at.op->phase;
         if (last == NULL || !continues(last, &next)) {
             g_array_append_val(runs, next);
             continue;
