@@ -1,6 +1,8 @@
 #include <stdio.h>
+#include <string.h>
 
 #include "cli/estimates.h"
+#include "cli/kinds.h"
 #include "cli/summary.h"
 #include "core/units.h"
 #include "study/unbatched.h"
@@ -49,17 +51,24 @@ static SimZeroTables *make_tables(const SimZeroSetup *given, const SimWorkload *
     return NULL;
 }
 
-static void print_stages(const SimFootprint *footprint)
+/* A pipeline's stages are numbered. Other programs go by their names. */
+static void print_stages(const SimFootprint *footprint, gboolean is_pipeline)
 {
-    printf("\n%5s", "stage");
+    int width = (int)strlen("stage");
+    for (guint i = 0; !is_pipeline && i < footprint->n_stages; i++)
+        width = MAX(width, (int)strlen(footprint->stages[i].name));
+    printf("\n%*s", width, is_pipeline ? "stage" : "");
     for (guint kind = 0; kind < SIM_N_MEMORY_KINDS; kind++)
         printf("%*s", kind == SIM_MEMORY_COMMUNICATION ? 15 : 12, sim_memory_kind_names[kind]);
-    printf("%10s%10s  %s\n%5s%12s%12s%12s%12s%15s%10s%10s\n", "peak", "reserved", "peak in", "",
-           "GB", "GB", "GB", "GB", "GB", "GB", "GB");
+    printf("%10s%10s  %s\n%*s%12s%12s%12s%12s%15s%10s%10s\n", "peak", "reserved", "peak in", width,
+           "", "GB", "GB", "GB", "GB", "GB", "GB", "GB");
 
     for (guint i = 0; i < footprint->n_stages; i++) {
         const SimStageFootprint *stage = &footprint->stages[i];
-        printf("%5u", i);
+        if (is_pipeline)
+            printf("%*u", width, i);
+        else
+            printf("%-*s", width, stage->name);
         for (guint kind = 0; kind < SIM_N_MEMORY_KINDS; kind++)
             printf("%*.2f", kind == SIM_MEMORY_COMMUNICATION ? 15 : 12,
                    stage->peak.kind_bytes[kind] / 1e9);
@@ -72,8 +81,14 @@ static void print_stages(const SimFootprint *footprint)
 static gboolean answer_job(const CliArguments *arguments, const SimZeroSetup *given,
                            const SimExperiment *experiment, GError **error)
 {
-    g_autoptr(SimZeroTables) tables = make_tables(given, experiment->workload, error);
-    if (tables == NULL)
+    gboolean is_transformer = experiment->workload->kind == SIM_WORKLOAD_TRANSFORMER;
+    if (!is_transformer && (options.total_params || options.largest_layer_params ||
+                            options.gpus_per_node || options.nodes || options.buffer_factor))
+        return sim_refuse(error, "DeepSpeed's estimates are for the training of a transformer; "
+                                 "remove their options, or give them without a workload");
+    g_autoptr(SimZeroTables) tables =
+        is_transformer ? make_tables(given, experiment->workload, error) : NULL;
+    if (is_transformer && tables == NULL)
         return FALSE;
     g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
 
@@ -81,8 +96,10 @@ static gboolean answer_job(const CliArguments *arguments, const SimZeroSetup *gi
         cJSON *root = cJSON_CreateObject();
         cli_add_header(root, experiment);
         cli_add_footprint(root, footprint);
-        cli_add_estimates(root, tables);
-        cli_add_comparison(root, tables, experiment, footprint);
+        if (tables != NULL) {
+            cli_add_estimates(root, tables);
+            cli_add_comparison(root, tables, experiment, footprint);
+        }
         cli_add_notes(root, experiment->workload->notes);
         cli_print_json(root);
         return TRUE;
@@ -90,10 +107,13 @@ static gboolean answer_job(const CliArguments *arguments, const SimZeroSetup *gi
     cli_print_header(experiment);
     cli_print_verdict(footprint);
     cli_print_activation_peak(footprint);
-    print_stages(footprint);
-    printf("\n");
-    cli_print_estimates(tables);
-    cli_print_comparison(tables, experiment, footprint);
+    print_stages(footprint, is_transformer);
+    cli_print_plan(experiment);
+    if (tables != NULL) {
+        printf("\n");
+        cli_print_estimates(tables);
+        cli_print_comparison(tables, experiment, footprint);
+    }
     cli_print_notes(experiment->workload->notes);
     return TRUE;
 }

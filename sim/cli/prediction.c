@@ -56,7 +56,7 @@ static void print_time(const char *label, double time_s, double step_s)
     cli_print_bar(label, sim_format(time_s, SIM_UNIT_SECONDS).text, time_s / step_s);
 }
 
-static void print_breakdown(const SimBreakdown *breakdown, gboolean has_pipeline)
+static void print_breakdown(const SimBreakdown *breakdown, const SimExperiment *experiment)
 {
     printf("\nTime, mean over ranks\n");
     print_time("compute", breakdown->compute_s, breakdown->step_s);
@@ -65,7 +65,9 @@ static void print_breakdown(const SimBreakdown *breakdown, gboolean has_pipeline
         g_autofree char *label = g_strconcat("exposed ", exposed->axis, NULL);
         print_time(label, exposed->time_s, breakdown->step_s);
     }
-    if (has_pipeline)
+    if (experiment->schedule->takes_turns && experiment->schedule->n_ranks > 1)
+        print_time("awaiting its turn", breakdown->bubble_s, breakdown->step_s);
+    else if (experiment->workload->parallel.pp > 1)
         print_time("pipeline bubble", breakdown->bubble_s, breakdown->step_s);
     print_time("host", breakdown->host_s, breakdown->step_s);
 }
@@ -75,7 +77,7 @@ static void print_kinds(const SimFootprint *footprint)
     const SimStageFootprint *stage = footprint->fullest;
     printf("\nMemory at its peak");
     if (footprint->n_stages > 1)
-        printf(", on stage %td", stage - footprint->stages);
+        printf(", on %s", stage->name);
     printf("\n");
     for (guint kind = 0; kind <= SIM_N_MEMORY_KINDS; kind++) {
         gboolean is_slack = kind == SIM_N_MEMORY_KINDS;
@@ -98,7 +100,7 @@ static void print_text(const SimExperiment *experiment, const SimBreakdown *brea
                .text,
            cli_kind_of(experiment)->items, 100 * breakdown->mfu);
     cli_print_verdict(footprint);
-    print_breakdown(breakdown, experiment->workload->parallel.pp > 1);
+    print_breakdown(breakdown, experiment);
     print_kinds(footprint);
     cli_print_activation_peak(footprint);
     cli_print_traffic(sim_schedule_program(experiment->schedule, 0), 0);

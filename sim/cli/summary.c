@@ -94,6 +94,7 @@ void cli_print_activation_peak(const SimFootprint *footprint)
 
 static void add_stage(cJSON *object, const SimStageFootprint *stage)
 {
+    cJSON_AddStringToObject(object, "name", stage->name);
     cJSON_AddNumberToObject(object, "peak_bytes", stage->peak.peak_bytes);
     cJSON_AddNumberToObject(object, "reserved_bytes", stage->reserved_bytes);
     cli_add_if_known(object, "capacity_bytes", stage->capacity_bytes);

@@ -78,7 +78,8 @@ static const double *op_times_s(GHashTable *tables, const SimSchedule *schedule,
         else if (op->kind == SIM_OP_OFFLOAD)
             times_s[i] = device->kernel_latency_s +
                          (double)op->kernel.traffic_bytes /
-                             sim_offload_bytes_per_s(device, op->resource, schedule->n_ranks);
+                             sim_offload_bytes_per_s(device, op->resource,
+                                                     schedule->takes_turns ? 1 : schedule->n_ranks);
     }
     g_hash_table_insert(tables, g_memdup2(&key, sizeof key), times_s);
     return times_s;
@@ -91,6 +92,8 @@ static double *idle_account(const SimProgram *program, SimLaneTimes *times)
         if (sim_program_slot(program, slot)->links_stages)
             return &times->bubble_s;
     }
+    if (program->length == 0)
+        return &times->bubble_s;
     return program->slots->len > 0 ? &times->exposed_s[program->slots->len - 1] : &times->host_s;
 }
 

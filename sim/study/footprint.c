@@ -10,10 +10,15 @@ static void measure_host(SimFootprint *footprint, const SimExperiment *experimen
     footprint->host_capacity_bytes = device->host_memory_bytes;
     for (guint i = 0; i < schedule->programs->len; i++) {
         const SimProgram *program = schedule->programs->pdata[i];
-        footprint->host_bytes =
-            MAX(footprint->host_bytes, n_ranks * sim_find_tier_peak_bytes(program, SIM_TIER_HOST));
-        footprint->nvme_bytes =
-            MAX(footprint->nvme_bytes, n_ranks * sim_find_tier_peak_bytes(program, SIM_TIER_NVME));
+        double host_bytes = sim_find_tier_peak_bytes(program, SIM_TIER_HOST);
+        double nvme_bytes = sim_find_tier_peak_bytes(program, SIM_TIER_NVME);
+        if (schedule->takes_turns) {
+            footprint->host_bytes += host_bytes;
+            footprint->nvme_bytes += nvme_bytes;
+        } else {
+            footprint->host_bytes = MAX(footprint->host_bytes, n_ranks * host_bytes);
+            footprint->nvme_bytes = MAX(footprint->nvme_bytes, n_ranks * nvme_bytes);
+        }
     }
 }
 
@@ -26,6 +31,7 @@ SimFootprint *sim_measure_footprint(const SimExperiment *experiment)
 
     for (guint i = 0; i < footprint->n_stages; i++) {
         SimStageFootprint *stage = &footprint->stages[i];
+        stage->name = ((const SimProgram *)schedule->programs->pdata[i])->name;
         stage->peak = sim_find_memory_peak(schedule->programs->pdata[i]);
         /* Resident states are allocated once; it is the buffers that come and go that leave holes.
          */

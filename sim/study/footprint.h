@@ -1,10 +1,11 @@
-/* Memory against capacity, by pipeline stage. */
+/* Memory against capacity, by program: a pipeline stage, or a single device. */
 #pragma once
 
 #include "plan/memory.h"
 #include "study/experiment.h"
 
 typedef struct {
+    const char *name; /* of its program, such as "stage 2" or "GPU 2" */
     SimMemoryPeak peak;
     double reserved_bytes;
     double capacity_bytes; /* of the stage's smallest device; 0 if unknown */

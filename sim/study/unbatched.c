@@ -1,5 +1,6 @@
 #include "study/unbatched.h"
 
+#include "input/kinds.h"
 #include "platform/platform.h"
 
 static SimSettings *merge(const SimSources *sources, GError **error)
@@ -22,7 +23,7 @@ static gboolean lacks_batch(const SimSettings *settings)
 const char *sim_find_missing_batch(const SimSources *sources)
 {
     g_autoptr(SimSettings) settings = merge(sources, NULL);
-    if (settings == NULL)
+    if (settings == NULL || sim_input_kind_of(settings) != NULL)
         return NULL;
     if (lacks_seq(settings))
         return lacks_batch(settings) ? "seq and global_batch" : "seq";
