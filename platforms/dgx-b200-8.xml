@@ -22,8 +22,21 @@
   <prop id="compute_units" value="148"/>
   <prop id="tile" value="128"/>
   <prop id="kernel_latency" value="3 us"/>
-  <prop id="collective_latency" value="8 us"/>
+  <prop id="collective_latency" value="8.12 us"/>
   <prop id="collective_share" value="0.11"/>
+  <prop id="nccl.all_to_all" value="pxn"/>
+  <prop id="nccl.tree_efficiency" value="0.72"/>
+  <prop id="nccl.nvls_efficiency" value="0.698"/>
+  <prop id="nccl.ll_efficiency" value="0.351"/>
+  <prop id="nccl.ll128_efficiency" value="0.88"/>
+  <prop id="nccl.nvls_latency" value="27.5 us"/>
+  <prop id="nccl.step_latency" value="134 ns"/>
+  <prop id="nccl.simple_trips" value="3.37"/>
+  <prop id="nccl.chunk_latency" value="19.3 us"/>
+  <prop id="nccl.copy_bandwidth" value="1.58 TB/s"/>
+  <prop id="nccl.peer_latency" value="4.23 us"/>
+  <prop id="nccl.peer_bandwidth" value="24.9 GB/s"/>
+  <prop id="nccl.light_occupancy" value="0.5"/>
   <prop id="host_devices" value="8"/>
   <prop id="host_bandwidth" value="50 GB/s"/>
   <prop id="host_memory" value="2199023255552"/>
@@ -31,30 +44,30 @@
   <prop id="nvme_bandwidth" value="28 GB/s"/>
   <zone id="empty" routing="None"/>
   <link id="hop" bandwidth="1000EBps" latency="0s" sharing_policy="FATPIPE"/>
-  <link id="nvlink0" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink1" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink2" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink3" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink4" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink5" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink6" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink7" bandwidth="684GBps" latency="0.4us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic0" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic1" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic2" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic3" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic4" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic5" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic6" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic7" bandwidth="46GBps" latency="2us" sharing_policy="SPLITDUPLEX"/>
-  <link id="uplink0" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink1" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink2" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink3" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink4" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink5" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink6" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink7" bandwidth="1472GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="nvlink0" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink1" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink2" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink3" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink4" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink5" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink6" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink7" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic0" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic1" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic2" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic3" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic4" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic5" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic6" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic7" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="uplink0" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink1" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink2" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink3" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink4" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink5" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink6" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink7" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
   <zone id="pod0" routing="DijkstraCache">
     <host id="gpu0" speed="2250Tf"><prop id="node" value="0"/></host>
     <host id="gpu1" speed="2250Tf"><prop id="node" value="0"/></host>

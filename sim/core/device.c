@@ -18,6 +18,10 @@
     EFFICIENCY(name "_efficiency", collective_efficiencies[kind]),                                 \
         .help = "share of the links' rate that it reaches"
 
+const char *const sim_algorithm_names[] = {"auto", "ring", "tree", "nvls", "nvls_tree", NULL};
+const char *const sim_protocol_names[] = {"auto", "simple", "ll128", "ll", NULL};
+const char *const sim_all_to_all_names[] = {"direct", "pxn", NULL};
+
 const SimKey sim_device_keys[] = {
     {KEY("name", name, TEXT), .help = "a label"},
     {KEY("preset", preset, TEXT),
@@ -55,6 +59,35 @@ const SimKey sim_device_keys[] = {
     {KEY("collective_share", collective_share, NUMBER),
      .help = "share of the device that a running collective takes; at 1 nothing runs beside it",
      .max = 1, .fallback = "0"},
+    {EFFICIENCY("overlap_efficiency", overlap_efficiency),
+     .help = "share of its rate that a collective keeps while kernels run beside it"},
+    {KEY("nccl.algorithm", nccl.algorithm, CHOICE), .choices = sim_algorithm_names,
+     .help = "forces one, as NCCL_ALGO does"},
+    {KEY("nccl.protocol", nccl.protocol, CHOICE), .choices = sim_protocol_names,
+     .help = "forces one, as NCCL_PROTO does"},
+    {KEY("nccl.all_to_all", nccl.all_to_all, CHOICE), .choices = sim_all_to_all_names,
+     .help = "pxn changes rails over NVLink, not over the spine"},
+    {EFFICIENCY("nccl.tree_efficiency", nccl.tree_efficiency),
+     .help = "share of the links' rate that trees reach; no trees if absent"},
+    {EFFICIENCY("nccl.nvls_efficiency", nccl.nvls_efficiency),
+     .help = "the same for reduction in the switch"},
+    {EFFICIENCY("nccl.ll_efficiency", nccl.ll_efficiency), .help = "the same for the protocol LL"},
+    {EFFICIENCY("nccl.ll128_efficiency", nccl.ll128_efficiency), .help = "the same for LL128"},
+    {TIME("nccl.nvls_latency", nccl.nvls_latency_s), .help = "of a reduction in the switch"},
+    {TIME("nccl.step_latency", nccl.step_latency_s),
+     .help = "what LL128 and Simple add to each step"},
+    {KEY("nccl.simple_trips", nccl.simple_trips, NUMBER), .min = 1, .max = 100,
+     .help = "a step of Simple between domains, in latencies of its route"},
+    {TIME("nccl.chunk_latency", nccl.chunk_latency_s),
+     .help = "filling the pipeline adds sqrt(this x the time on the links)"},
+    {RATE("nccl.copy_bandwidth", nccl.copy_bytes_per_s),
+     .help = "at which a collective copies a member's own share"},
+    {TIME("nccl.peer_latency", nccl.peer_latency_s),
+     .help = "what each peer in another domain adds to an all-to-all"},
+    {RATE("nccl.peer_bandwidth", nccl.peer_bytes_per_s),
+     .help = "the most that a sendrecv over more than two domains reaches"},
+    {EFFICIENCY("nccl.light_occupancy", nccl.light_occupancy),
+     .help = "the part of collective_share that NVLS, sendrecv and pipeline transfers take"},
     {KEY("host_devices", host_devices, COUNT), .help = "devices that share one host", .min = 1,
      .max = 1e4, .fallback = "1"},
     {RATE("host_bandwidth", host_link_bytes_per_s),
@@ -101,6 +134,8 @@ static char *format_property(const SimKey *key, gconstpointer field)
 {
     if (key->type == SIM_KEY_TEXT)
         return g_strdup(*(const char *const *)field);
+    if (key->type == SIM_KEY_CHOICE)
+        return *(const int *)field == 0 ? NULL : g_strdup(key->choices[*(const int *)field]);
     if (key->type == SIM_KEY_COUNT)
         return *(const gint64 *)field == 0 ? NULL
                                            : g_strdup_printf("%" PRId64, *(const gint64 *)field);

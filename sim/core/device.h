@@ -6,6 +6,7 @@
 #include "core/host.h"
 #include "core/kernel.h"
 #include "core/keys.h"
+#include "core/nccl.h"
 
 #define SIM_DEVICE_PREFIX "platform.device."
 
@@ -19,6 +20,8 @@ typedef struct {
     double flash1_efficiency, flash2_efficiency, vendor_attention_efficiency;
     gint64 compute_units, tile;
     double kernel_latency_s, collective_latency_s, collective_share;
+    double overlap_efficiency;
+    SimNccl nccl;
     gint64 host_devices;
     double host_link_bytes_per_s, host_memory_bytes, host_cpu_bytes_per_s, nvme_bytes_per_s;
 

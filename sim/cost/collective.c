@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "cost/algorithms.h"
+
 double sim_bus_factor(SimCollective collective, guint n_members)
 {
     double others = (double)(n_members - 1) / n_members;
@@ -17,52 +19,135 @@ double sim_bus_factor(SimCollective collective, guint n_members)
     }
 }
 
-static void add_phase(SimFlowPlan *plan, SimPattern pattern, double size_bytes, guint n_steps)
+static void add_phase(SimFlowPlan *plan, const SimGroupModel *group, SimPattern pattern,
+                      double size_bytes, guint n_steps)
 {
     if (n_steps > 0)
-        plan->phases[plan->n_phases++] = (SimFlowPhase){pattern, ceil(size_bytes), n_steps};
+        plan->phases[plan->n_phases++] =
+            (SimFlowPhase){pattern, ceil(size_bytes), n_steps * group->costs[pattern].latency_s};
 }
 
 /* In a ring each member sends its bus factor times the size, spread over its edges. */
-static void add_rings(SimFlowPlan *plan, SimCollective collective, const SimGroupShape *shape,
+static void add_rings(SimFlowPlan *plan, SimCollective collective, const SimGroupModel *group,
                       double size_bytes)
 {
+    const SimGroupShape *shape = &group->shape;
     double sent_bytes = size_bytes * sim_bus_factor(collective, shape->n_members / shape->n_slices);
-    add_phase(plan, SIM_PATTERN_RINGS, sent_bytes / MAX(shape->ring_weight, 1),
+    add_phase(plan, group, SIM_PATTERN_RINGS, sent_bytes / MAX(shape->ring_weight, 1),
               shape->ring_steps * (collective == SIM_ALL_REDUCE ? 2 : 1));
 }
 
 /* Between slices each member handles its own share, so DCN carries the least that it can. */
-static void add_slices(SimFlowPlan *plan, SimCollective collective, const SimGroupShape *shape,
+static void add_slices(SimFlowPlan *plan, SimCollective collective, const SimGroupModel *group,
                        double size_bytes)
 {
+    const SimGroupShape *shape = &group->shape;
     double share_bytes = size_bytes * shape->n_slices / shape->n_members;
-    add_phase(plan, SIM_PATTERN_SLICES, share_bytes * sim_bus_factor(collective, shape->n_slices),
+    add_phase(plan, group, SIM_PATTERN_SLICES,
+              share_bytes * sim_bus_factor(collective, shape->n_slices),
               (shape->n_slices - 1) * (collective == SIM_ALL_REDUCE ? 2 : 1));
 }
 
-SimFlowPlan sim_plan_collective(SimCollective collective, const SimGroupShape *shape,
-                                double size_bytes)
+static SimFlowPlan plan_on_torus(SimCollective collective, const SimGroupModel *group,
+                                 double size_bytes)
 {
-    SimFlowPlan plan = {0};
-    if (shape->is_one_way) {
-        add_phase(&plan, SIM_PATTERN_ONE_WAY, size_bytes, 1);
-    } else if (collective == SIM_SENDRECV) {
-        add_phase(&plan, SIM_PATTERN_SHIFT, size_bytes, 1);
-    } else if (collective == SIM_ALL_TO_ALL) {
-        add_phase(&plan, SIM_PATTERN_ALL_PAIRS, size_bytes / shape->n_members, 1);
-    } else if (shape->n_slices == 1) {
-        add_rings(&plan, collective, shape, size_bytes);
-    } else if (collective == SIM_ALL_REDUCE) {
-        add_rings(&plan, SIM_REDUCE_SCATTER, shape, size_bytes);
-        add_slices(&plan, collective, shape, size_bytes);
-        add_rings(&plan, SIM_ALL_GATHER, shape, size_bytes);
+    SimFlowPlan plan = {.algorithm = SIM_ALGORITHM_RING,
+                        .protocol = SIM_PROTOCOL_SIMPLE,
+                        .occupancy = SIM_OCCUPANCY_FULL};
+    if (collective == SIM_ALL_REDUCE && group->shape.n_slices > 1) {
+        add_rings(&plan, SIM_REDUCE_SCATTER, group, size_bytes);
+        add_slices(&plan, collective, group, size_bytes);
+        add_rings(&plan, SIM_ALL_GATHER, group, size_bytes);
     } else if (collective == SIM_ALL_GATHER || collective == SIM_BROADCAST) {
-        add_slices(&plan, collective, shape, size_bytes);
-        add_rings(&plan, collective, shape, size_bytes);
+        add_slices(&plan, collective, group, size_bytes);
+        add_rings(&plan, collective, group, size_bytes);
     } else {
-        add_rings(&plan, collective, shape, size_bytes);
-        add_slices(&plan, collective, shape, size_bytes);
+        add_rings(&plan, collective, group, size_bytes);
+        add_slices(&plan, collective, group, size_bytes);
     }
     return plan;
+}
+
+static SimFlowPlan plan_one_way(const SimGroupModel *group, double size_bytes)
+{
+    SimFlowPlan plan = {.occupancy = group->nccl->light_occupancy > 0 ? SIM_OCCUPANCY_LIGHT
+                                                                      : SIM_OCCUPANCY_NONE};
+    add_phase(&plan, group, SIM_PATTERN_ONE_WAY, size_bytes, 1);
+    return plan;
+}
+
+/* A communicator over many nodes gives each peer few channels, which may not fill a NIC. */
+static SimFlowPlan plan_shift(const SimGroupModel *group, double size_bytes)
+{
+    SimFlowPlan plan = {.occupancy = SIM_OCCUPANCY_LIGHT};
+    add_phase(&plan, group, SIM_PATTERN_SHIFT, size_bytes, 1);
+    if (group->shape.n_domains > 2 && group->nccl->peer_bytes_per_s > 0)
+        plan.phases[0].delay_s +=
+            size_bytes *
+            MAX(0, 1 / group->nccl->peer_bytes_per_s - group->costs[SIM_PATTERN_SHIFT].s_per_byte);
+    return plan;
+}
+
+static SimFlowPlan plan_all_to_all(const SimGroupModel *group, double size_bytes)
+{
+    const SimGroupShape *shape = &group->shape;
+    gboolean uses_rails = group->nccl->all_to_all == SIM_ALL_TO_ALL_PXN && shape->n_domains > 1 &&
+                          shape->n_rails > 1 &&
+                          shape->n_rails * shape->n_domains == shape->n_members;
+    SimFlowPlan plan = {.occupancy = SIM_OCCUPANCY_FULL};
+    double share_bytes = size_bytes / shape->n_members;
+    add_phase(&plan, group, uses_rails ? SIM_PATTERN_RAIL_PAIRS : SIM_PATTERN_ALL_PAIRS,
+              share_bytes, 1);
+    SimFlowPhase *phase = &plan.phases[0];
+    double wire_s = phase->size_bytes * group->costs[phase->pattern].s_per_byte;
+    phase->delay_s += (shape->n_members - shape->n_rails) * group->nccl->peer_latency_s +
+                      sim_kernel_overhead_s(group->nccl, wire_s, share_bytes);
+    return plan;
+}
+
+static gboolean has_choice(SimCollective collective, const SimGroupShape *shape)
+{
+    return shape->n_domains > 0 && collective != SIM_SENDRECV && collective != SIM_ALL_TO_ALL;
+}
+
+SimFlowPlan sim_plan_collective(SimCollective collective, const SimGroupModel *group,
+                                double size_bytes)
+{
+    if (group->shape.is_one_way)
+        return plan_one_way(group, size_bytes);
+    if (has_choice(collective, &group->shape))
+        return sim_choose_algorithm(collective, group, size_bytes);
+    if (collective == SIM_SENDRECV)
+        return plan_shift(group, size_bytes);
+    if (collective == SIM_ALL_TO_ALL)
+        return plan_all_to_all(group, size_bytes);
+    return plan_on_torus(collective, group, size_bytes);
+}
+
+guint sim_collective_patterns(SimCollective collective, const SimGroupModel *group)
+{
+    if (has_choice(collective, &group->shape))
+        return sim_algorithm_patterns(collective, group);
+    SimFlowPlan plan = sim_plan_collective(collective, group, 0);
+    guint patterns = 0;
+    for (guint i = 0; i < plan.n_phases; i++)
+        patterns |= 1U << plan.phases[i].pattern;
+    return patterns;
+}
+
+double sim_plan_time_s(const SimFlowPlan *plan, const SimGroupModel *group)
+{
+    double time_s = 0;
+    for (const SimFlowPhase *phase = plan->phases; phase < plan->phases + plan->n_phases; phase++)
+        time_s += phase->delay_s + phase->size_bytes * group->costs[phase->pattern].s_per_byte;
+    return time_s;
+}
+
+const char *sim_plan_name(const SimFlowPlan *plan)
+{
+    if (plan->algorithm != SIM_ALGORITHM_AUTO)
+        return sim_algorithm_names[plan->algorithm];
+    return sim_all_to_all_names[plan->phases[0].pattern == SIM_PATTERN_RAIL_PAIRS
+                                    ? SIM_ALL_TO_ALL_PXN
+                                    : SIM_ALL_TO_ALL_DIRECT];
 }

@@ -1,4 +1,4 @@
-/* The rings that a group's collectives follow on a platform. */
+/* The rings and other edges that a group's collectives follow on a platform. */
 #pragma once
 
 #include "cost/collective.h"
@@ -8,3 +8,13 @@
  * reorders, and returns their shape. */
 SimGroupShape sim_lay_rings(const SimPlatform *platform, guint *ranks, guint n_ranks, GArray *rings,
                             GArray *slices);
+
+/* These take @ranks as sim_lay_rings() left them, and its @shape. */
+
+/* Appends the edges of SIM_PATTERN_TREE_PAIR or SIM_PATTERN_SWITCH. */
+void sim_lay_hierarchy(const SimPlatform *platform, const guint *ranks, const SimGroupShape *shape,
+                       SimPattern pattern, GArray *edges);
+
+/* Appends the edges of SIM_PATTERN_RAIL_PAIRS that leave ranks[@source]. */
+void sim_lay_rail_pairs(const guint *ranks, const SimGroupShape *shape, guint source,
+                        GArray *edges);

@@ -3,17 +3,24 @@
 #include <math.h>
 
 #include "core/error.h"
+#include "cost/algorithms.h"
 #include "cost/rings.h"
+
+typedef struct {
+    double sum_ps, weight;
+} Latencies;
 
 typedef struct {
     SimChannels *result;
     SimPlatform *platform;
     GArray *ranks;                 /* of the current communicator */
+    GArray *sorted_ranks;          /* the same, by domain */
     GArray *edges[SIM_N_PATTERNS]; /* of its patterns */
     SimRoutes routes;
     GArray
         *crossing_of_link; /* guint: where the link was last listed, if that is in this channel */
-    double latency_sum_ps, latency_max_ps, total_weight;
+    Latencies near, far;   /* of the edges within, and between, domains */
+    double latency_max_ps;
 } Routing;
 
 static void cross(Routing *routing, SimChannel *channel, guint link, guint weight)
@@ -39,7 +46,8 @@ static gboolean add_edges(Routing *routing, SimChannel *channel, const GArray *e
 
     const guint *links = (const guint *)routing->routes.links->data;
     for (guint i = 0, next = 0; i < edges->len; i++) {
-        guint weight = g_array_index(edges, SimEdge, i).weight;
+        const SimEdge *edge = &g_array_index(edges, SimEdge, i);
+        guint weight = edge->weight;
         double latency_ps = 0;
         for (; next < g_array_index(routing->routes.ends, guint, i); next++) {
             const SimLink *link = sim_platform_link(routing->platform, links[next]);
@@ -50,49 +58,94 @@ static gboolean add_edges(Routing *routing, SimChannel *channel, const GArray *e
                 channel->unshared_s_per_byte =
                     MAX(channel->unshared_s_per_byte, weight / link->bytes_per_s);
         }
-        routing->latency_sum_ps += weight * latency_ps;
+        const SimPlace *places = routing->platform->places;
+        Latencies *latencies =
+            places[edge->from].domain == places[edge->to].domain ? &routing->near : &routing->far;
+        latencies->sum_ps += weight * latency_ps;
+        latencies->weight += weight;
         routing->latency_max_ps = MAX(routing->latency_max_ps, latency_ps);
-        routing->total_weight += weight;
     }
     return TRUE;
 }
 
 /* All pairs are routed a source at a time, which bounds the memory. */
-static gboolean add_direct_edges(Routing *routing, SimChannel *channel, GError **error)
+static gboolean add_pairs(Routing *routing, SimChannel *channel, const SimGroupShape *shape,
+                          GError **error)
 {
-    const guint *ranks = (const guint *)routing->ranks->data;
-    guint n_ranks = routing->ranks->len;
-    gboolean is_all_pairs = channel->pattern == SIM_PATTERN_ALL_PAIRS;
-    if (is_all_pairs && n_ranks > SIM_MAX_ALL_PAIRS_MEMBERS)
+    const guint *ranks = (const guint *)routing->sorted_ranks->data;
+    guint n_ranks = shape->n_members;
+    if (n_ranks > SIM_MAX_ALL_PAIRS_MEMBERS)
         return sim_refuse(error, "an all-to-all over %u ranks is over the limit of %d; use fewer",
                           n_ranks, SIM_MAX_ALL_PAIRS_MEMBERS);
 
-    GArray *edges = routing->edges[channel->pattern];
-    guint n_sources = channel->pattern == SIM_PATTERN_ONE_WAY ? 1 : n_ranks;
-    for (guint source = 0; source < n_sources; source++) {
-        for (guint distance = 1; distance < (is_all_pairs ? n_ranks : 2); distance++)
-            g_array_append_vals(
-                edges, &(SimEdge){ranks[source], ranks[(source + distance) % n_ranks], 1}, 1);
-        if (!is_all_pairs && source + 1 < n_sources)
-            continue;
+    for (guint source = 0; source < n_ranks; source++) {
+        GArray *edges = g_array_set_size(routing->edges[channel->pattern], 0);
+        if (channel->pattern == SIM_PATTERN_RAIL_PAIRS)
+            sim_lay_rail_pairs(ranks, shape, source, edges);
+        else
+            for (guint distance = 1; distance < n_ranks; distance++)
+                g_array_append_vals(
+                    edges, &(SimEdge){ranks[source], ranks[(source + distance) % n_ranks], 1}, 1);
         if (!add_edges(routing, channel, edges, error))
             return FALSE;
-        g_array_set_size(edges, 0);
     }
     return TRUE;
 }
 
+/* The rings were laid when the shape was found. */
+static gboolean add_pattern(Routing *routing, SimChannel *channel, const SimGroupShape *shape,
+                            GError **error)
+{
+    SimPattern pattern = channel->pattern;
+    GArray *edges = routing->edges[pattern];
+    if (pattern == SIM_PATTERN_ALL_PAIRS || pattern == SIM_PATTERN_RAIL_PAIRS)
+        return add_pairs(routing, channel, shape, error);
+    if (pattern == SIM_PATTERN_TREE_PAIR || pattern == SIM_PATTERN_SWITCH) {
+        sim_lay_hierarchy(routing->platform, (const guint *)routing->sorted_ranks->data, shape,
+                          pattern, g_array_set_size(edges, 0));
+    } else if (pattern == SIM_PATTERN_SHIFT || pattern == SIM_PATTERN_ONE_WAY) {
+        const guint *ranks = (const guint *)routing->ranks->data;
+        g_array_set_size(edges, pattern == SIM_PATTERN_SHIFT ? shape->n_members : 1);
+        for (guint i = 0; i < edges->len; i++)
+            g_array_index(edges, SimEdge, i) =
+                (SimEdge){ranks[i], ranks[(i + 1) % routing->ranks->len], 1};
+    }
+    return add_edges(routing, channel, edges, error);
+}
+
+static double mean_s(Latencies latencies)
+{
+    return latencies.weight > 0 ? 1e-12 * (latencies.sum_ps / latencies.weight) : 0;
+}
+
 /* Data goes round a ring, so a step costs the mean edge. Direct patterns wait for the slowest. */
-static gboolean add_channel(Routing *routing, SimPattern pattern, GError **error)
+static SimPatternCost find_cost(const Routing *routing, const SimChannel *channel)
+{
+    Latencies all = {routing->near.sum_ps + routing->far.sum_ps,
+                     routing->near.weight + routing->far.weight};
+    gboolean is_ring =
+        channel->pattern == SIM_PATTERN_RINGS || channel->pattern == SIM_PATTERN_SLICES;
+    SimPatternCost cost = {is_ring ? mean_s(all) : 1e-12 * routing->latency_max_ps,
+                           mean_s(routing->near), mean_s(routing->far),
+                           channel->unshared_s_per_byte};
+    const SimCrossing *crossings = sim_channel_crossings(routing->result, channel);
+    for (guint i = 0; i < channel->n_crossings; i++)
+        cost.s_per_byte =
+            MAX(cost.s_per_byte,
+                crossings[i].weight /
+                    sim_platform_link(routing->platform, crossings[i].link)->bytes_per_s);
+    return cost;
+}
+
+static gboolean add_channel(Routing *routing, SimPattern pattern, const SimGroupShape *shape,
+                            GError **error)
 {
     SimChannel channel = {pattern, .first_crossing = routing->result->crossings->len};
-    routing->latency_sum_ps = routing->latency_max_ps = routing->total_weight = 0;
-    gboolean is_ring = pattern == SIM_PATTERN_RINGS || pattern == SIM_PATTERN_SLICES;
-    if (!(is_ring ? add_edges(routing, &channel, routing->edges[pattern], error)
-                  : add_direct_edges(routing, &channel, error)))
+    routing->near = routing->far = (Latencies){0};
+    routing->latency_max_ps = 0;
+    if (!add_pattern(routing, &channel, shape, error))
         return FALSE;
-    channel.latency_s = 1e-12 * (is_ring ? routing->latency_sum_ps / routing->total_weight
-                                         : routing->latency_max_ps);
+    channel.cost = find_cost(routing, &channel);
     g_array_append_val(routing->result->channels, channel);
     return TRUE;
 }
@@ -101,7 +154,8 @@ static SimGroupShape find_shape(Routing *routing, gboolean is_one_way)
 {
     if (is_one_way)
         return (SimGroupShape){.is_one_way = TRUE, .n_members = 2};
-    g_autoptr(GArray) ranks = g_array_copy(routing->ranks);
+    GArray *ranks = g_array_append_vals(g_array_set_size(routing->sorted_ranks, 0),
+                                        routing->ranks->data, routing->ranks->len);
     GArray *rings = g_array_set_size(routing->edges[SIM_PATTERN_RINGS], 0);
     GArray *slices = g_array_set_size(routing->edges[SIM_PATTERN_SLICES], 0);
     return sim_lay_rings(routing->platform, (guint *)ranks->data, ranks->len, rings, slices);
@@ -110,17 +164,20 @@ static SimGroupShape find_shape(Routing *routing, gboolean is_one_way)
 /* @collectives has a bit for each SimCollective that the communicator runs. */
 static gboolean add_group(Routing *routing, gboolean is_one_way, guint collectives, GError **error)
 {
-    SimRoutedGroup group = {find_shape(routing, is_one_way),
+    SimGroupModel model = {find_shape(routing, is_one_way),
+                           .nccl = sim_group_nccl(routing->platform,
+                                                  (const guint *)routing->ranks->data,
+                                                  routing->ranks->len)};
+    SimRoutedGroup group = {model.shape, model.nccl,
                             .first_channel = routing->result->channels->len};
     guint patterns = 0;
     for (; collectives != 0; collectives &= collectives - 1) {
-        SimFlowPlan plan =
-            sim_plan_collective((SimCollective)__builtin_ctz(collectives), &group.shape, 0);
-        for (guint i = 0; i < plan.n_phases; i++)
-            patterns |= 1U << plan.phases[i].pattern;
+        SimCollective collective = (SimCollective)__builtin_ctz(collectives);
+        patterns |= sim_collective_patterns(collective, &model);
+        sim_note_unforced(collective, &model, routing->platform->notes);
     }
     for (; patterns != 0; patterns &= patterns - 1, group.n_channels++) {
-        if (!add_channel(routing, (SimPattern)__builtin_ctz(patterns), error))
+        if (!add_channel(routing, (SimPattern)__builtin_ctz(patterns), &group.shape, error))
             return FALSE;
     }
     g_array_append_val(routing->result->groups, group);
@@ -171,10 +228,15 @@ SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platfo
     channels->crossings = g_array_sized_new(FALSE, FALSE, sizeof(SimCrossing), 1);
 
     g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) sorted_ranks = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) route_links = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) route_ends = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) crossing_of_link = g_array_new(FALSE, TRUE, sizeof(guint));
-    Routing routing = {channels, platform, ranks, .routes = {route_links, route_ends},
+    Routing routing = {channels,
+                       platform,
+                       ranks,
+                       sorted_ranks,
+                       .routes = {route_links, route_ends},
                        .crossing_of_link = crossing_of_link};
     for (guint pattern = 0; pattern < SIM_N_PATTERNS; pattern++)
         routing.edges[pattern] = g_array_new(FALSE, FALSE, sizeof(SimEdge));
@@ -184,6 +246,17 @@ SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platfo
     for (guint pattern = 0; pattern < SIM_N_PATTERNS; pattern++)
         g_array_unref(routing.edges[pattern]);
     return is_routed ? g_steal_pointer(&channels) : NULL;
+}
+
+SimGroupModel sim_channels_model(const SimChannels *channels, guint communicator)
+{
+    const SimRoutedGroup *group = &g_array_index(channels->groups, SimRoutedGroup, communicator);
+    SimGroupModel model = {group->shape, .nccl = group->nccl};
+    for (guint c = 0; c < group->n_channels; c++) {
+        const SimChannel *channel = sim_channel(channels, group->first_channel + c);
+        model.costs[channel->pattern] = channel->cost;
+    }
+    return model;
 }
 
 void sim_channels_free(SimChannels *channels)

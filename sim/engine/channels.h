@@ -15,12 +15,13 @@ typedef struct {
 typedef struct {
     SimPattern pattern;
     guint first_crossing, n_crossings;
-    double latency_s;           /* of one step */
+    SimPatternCost cost;
     double unshared_s_per_byte; /* what the links that are not shared allow */
 } SimChannel;
 
 typedef struct {
     SimGroupShape shape;
+    const SimNccl *nccl; /* the platform owns it */
     guint first_channel, n_channels;
 } SimRoutedGroup;
 
@@ -33,6 +34,8 @@ typedef struct {
 SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platform, GError **error);
 void sim_channels_free(SimChannels *channels);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimChannels, sim_channels_free)
+
+SimGroupModel sim_channels_model(const SimChannels *channels, guint communicator);
 
 static inline const SimChannel *sim_channel(const SimChannels *channels, guint index)
 {

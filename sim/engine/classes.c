@@ -76,6 +76,16 @@ static const SimRoutedGroup *group_at(const Refinement *refinement, guint index)
     return &g_array_index(refinement->channels->groups, SimRoutedGroup, index);
 }
 
+static Colour mix_channel(Colour colour, const SimChannel *channel)
+{
+    const SimPatternCost *cost = &channel->cost;
+    const double values[] = {cost->latency_s, cost->near_latency_s, cost->far_latency_s,
+                             cost->s_per_byte, channel->unshared_s_per_byte};
+    for (gsize i = 0; i < G_N_ELEMENTS(values); i++)
+        colour = mix_double(colour, values[i]);
+    return mix(colour, channel->pattern);
+}
+
 static void colour_by_nature(const Refinement *refinement, const SimPlatform *platform)
 {
     for (guint rank = 0; rank < refinement->classes->ranks.n_items; rank++)
@@ -88,11 +98,10 @@ static void colour_by_nature(const Refinement *refinement, const SimPlatform *pl
         const SimGroupShape *shape = &group->shape;
         Colour colour =
             mix(mix(shape->n_members, shape->n_slices), mix(shape->ring_weight, shape->ring_steps));
-        for (guint c = 0; c < group->n_channels; c++) {
-            const SimChannel *channel = sim_channel(refinement->channels, group->first_channel + c);
-            colour = mix_double(mix_double(mix(colour, channel->pattern), channel->latency_s),
-                                channel->unshared_s_per_byte);
-        }
+        colour = mix(colour, mix(shape->n_domains, shape->n_rails));
+        for (guint c = 0; c < group->n_channels; c++)
+            colour =
+                mix_channel(colour, sim_channel(refinement->channels, group->first_channel + c));
         refinement->groups[i] = colour;
     }
 }

@@ -129,6 +129,8 @@ static void fold_members(SimFoldedGroup *group, const SimSchedule *schedule,
                             1);
         const SimDevice *device = sim_platform_device(platform, members[i].rank);
         group->latency_s = MAX(group->latency_s, device->collective_latency_s);
+        group->overlap_loss =
+            MAX(group->overlap_loss, 1 - sim_efficiency(device->overlap_efficiency));
         for (guint kind = 0; kind < SIM_N_COLLECTIVES; kind++)
             group->slowdowns[kind] = MAX(group->slowdowns[kind],
                                          1 / sim_efficiency(device->collective_efficiencies[kind]));
@@ -159,12 +161,12 @@ SimFold *sim_fold(const SimSchedule *schedule, SimPlatform *platform, gboolean f
         const SimRoutedGroup *routed =
             &g_array_index(channels->groups, SimRoutedGroup, communicator);
         SimFoldedGroup *group = &fold->groups[i];
-        group->shape = routed->shape;
+        group->model = sim_channels_model(channels, communicator);
         fold_members(group, schedule, platform, &fold->classes->ranks, communicator);
         for (guint c = 0; c < routed->n_channels; c++) {
             const SimChannel *channel = sim_channel(channels, routed->first_channel + c);
             group->channels[channel->pattern] =
-                (SimFoldedChannel){channel->latency_s, channel->unshared_s_per_byte, NULL};
+                (SimFoldedChannel){channel->unshared_s_per_byte, NULL};
         }
     }
     fold_links(fold, platform, channels);

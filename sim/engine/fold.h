@@ -6,14 +6,14 @@
 
 /* A flow of one class of channel, standing for the flows of all its members at once. */
 typedef struct {
-    double latency_s;
     double s_per_byte; /* with no competition */
     GArray
         *route; /* guint: folded links, each as often as it is loaded; NULL if none is contended */
 } SimFoldedChannel;
 
 typedef struct {
-    SimGroupShape shape;
+    SimGroupModel model;
+    double overlap_loss;                 /* the share of its rate that it loses beside kernels */
     double latency_s;                    /* to start a message */
     double slowdowns[SIM_N_COLLECTIVES]; /* the inverse of the least efficiency among the members */
     GArray *members;                     /* SimMember, distinct, with rank classes for ranks */

@@ -12,8 +12,8 @@ static void start_phase(SimEngine *engine, SimGroupState *group, double delay_s)
 {
     const SimFlowPhase *phase = &group->plan.phases[group->phase];
     const SimFoldedChannel *channel = current_channel(group);
-    SimEvent event = {engine->now_s + delay_s + phase->n_steps * channel->latency_s, group->index,
-                      SIM_EVENT_FLOW_START, 0};
+    SimEvent event = {engine->now_s + delay_s + phase->delay_s, group->index, SIM_EVENT_FLOW_START,
+                      0};
     if (channel->route == NULL || phase->size_bytes == 0) {
         event.kind = SIM_EVENT_PHASE_END;
         event.time_s += phase->size_bytes * channel->s_per_byte;
@@ -32,9 +32,10 @@ void sim_group_start_flow(SimEngine *engine, SimGroupState *group)
 static void set_running(SimEngine *engine, SimGroupState *group, gboolean is_running)
 {
     for (guint i = 0; i < group->n_endpoints; i++) {
-        sim_rank_account(engine, group->endpoints[i]->rank);
-        if (!group->folded->shape.is_one_way)
-            sim_rank_count_collective(engine, group->endpoints[i]->rank, is_running ? 1 : -1);
+        SimRankState *rank = group->endpoints[i]->rank;
+        sim_rank_account(engine, rank);
+        sim_rank_count_collective(engine, rank, group->plan.occupancy, is_running ? 1 : -1);
+        group->endpoints[i]->compute_s = rank->lane->times.compute_s;
     }
     group->is_running = is_running;
 }
@@ -47,13 +48,13 @@ void sim_endpoint_post(SimEngine *engine, SimEndpoint *endpoint, const SimOp *op
     if (endpoint->op == NULL || ++group->n_posted < group->n_endpoints)
         return;
 
-    set_running(engine, group, TRUE);
     group->start_s = engine->now_s;
     double slowdown = op->kind == SIM_OP_COLLECTIVE ? group->folded->slowdowns[op->collective] : 1;
     group->plan =
-        sim_plan_collective(op->collective, &group->folded->shape,
+        sim_plan_collective(op->collective, &group->folded->model,
                             slowdown * (double)op->messages[endpoint->message].size_bytes);
     group->phase = 0;
+    set_running(engine, group, TRUE);
     start_phase(engine, group, group->folded->latency_s);
 }
 
@@ -70,10 +71,30 @@ static void deliver(SimEngine *engine, SimEndpoint *endpoint, double start_s)
         sim_rank_finish_op(engine, rank, op->stream);
 }
 
+/* The phases ran at the full rate. If kernels ran beside them for a share b of their time T, on the
+ * busiest member, the mean rate was really 1 - loss x b, and the message takes T over that. */
+static double overlap_delay_s(SimEngine *engine, const SimGroupState *group)
+{
+    double busy_s = 0;
+    for (guint i = 0; i < group->n_endpoints; i++) {
+        const SimEndpoint *endpoint = group->endpoints[i];
+        sim_rank_account(engine, endpoint->rank);
+        busy_s = MAX(busy_s, endpoint->rank->lane->times.compute_s - endpoint->compute_s);
+    }
+    double time_s = engine->now_s - group->start_s;
+    double lost_s = group->folded->overlap_loss * MIN(busy_s, time_s);
+    return lost_s > 0 ? time_s * lost_s / (time_s - lost_s) : 0;
+}
+
 void sim_group_end_phase(SimEngine *engine, SimGroupState *group)
 {
     if (++group->phase < group->plan.n_phases) {
         start_phase(engine, group, 0);
+        return;
+    }
+    if (group->phase == group->plan.n_phases && group->folded->overlap_loss > 0) {
+        sim_agenda_add(&engine->agenda, (SimEvent){engine->now_s + overlap_delay_s(engine, group),
+                                                   group->index, SIM_EVENT_PHASE_END, 0});
         return;
     }
     double start_s = group->start_s;

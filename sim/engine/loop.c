@@ -105,17 +105,20 @@ static SimRankState *set_up_ranks(const SimSchedule *schedule, const SimPlatform
     for (guint i = 0; i < timeline->n_lanes; i++) {
         SimLane *lane = &timeline->lanes[i];
         const SimProgram *program = sim_schedule_program(schedule, lane->rank);
+        const SimDevice *device = sim_platform_device(platform, lane->rank);
         ranks[i] = (SimRankState){
             .index = i,
             .streams = g_new0(SimStreamState, program->streams->len),
             .op_times_s = op_times_s(tables, schedule, platform, lane->rank),
-            .collective_share = sim_platform_device(platform, lane->rank)->collective_share,
+            .collective_shares = {[SIM_OCCUPANCY_LIGHT] =
+                                      device->collective_share *
+                                      sim_efficiency(device->nccl.light_occupancy),
+                                  [SIM_OCCUPANCY_FULL] = device->collective_share},
             .endpoints = g_new0(SimEndpoint, program->slots->len),
             .lane = lane,
             .idle_s = idle_account(program, &lane->times),
         };
-        sim_queue_init(&ranks[i].queue, program, schedule->launch_s,
-                       sim_device_is_serial(sim_platform_device(platform, lane->rank)));
+        sim_queue_init(&ranks[i].queue, program, schedule->launch_s, sim_device_is_serial(device));
     }
     return ranks;
 }

@@ -2,7 +2,11 @@
 
 static double kernel_rate(const SimRankState *rank)
 {
-    return rank->n_running_collectives > 0 ? 1 - rank->collective_share : 1;
+    for (guint occupancy = SIM_OCCUPANCY_FULL; occupancy > SIM_OCCUPANCY_NONE; occupancy--) {
+        if (rank->n_running_collectives[occupancy] > 0)
+            return 1 - rank->collective_shares[occupancy];
+    }
+    return 1;
 }
 
 static void expect_kernel_end(SimEngine *engine, SimRankState *rank, guint stream, double work_s)
@@ -12,10 +16,11 @@ static void expect_kernel_end(SimEngine *engine, SimRankState *rank, guint strea
                                                SIM_EVENT_KERNEL_END, (guint16)stream});
 }
 
-void sim_rank_count_collective(SimEngine *engine, SimRankState *rank, gint change)
+void sim_rank_count_collective(SimEngine *engine, SimRankState *rank, SimOccupancy occupancy,
+                               gint change)
 {
     double old_rate = kernel_rate(rank);
-    rank->n_running_collectives += (guint)change;
+    rank->n_running_collectives[occupancy] += (guint)change;
     for (guint32 left = kernel_rate(rank) != old_rate ? rank->kernel_streams : 0; left != 0;
          left &= left - 1) {
         guint stream = (guint)__builtin_ctz(left);

@@ -16,6 +16,7 @@ typedef struct {
     guint slot;
     const SimOp *op; /* that has a message posted here, or NULL */
     guint message;
+    double compute_s; /* of the rank, when the message started */
 } SimEndpoint;
 
 typedef struct {
@@ -31,8 +32,8 @@ struct SimRankState {
     SimStreamState *streams;
     guint32 started_streams, kernel_streams;
     const double *op_times_s; /* by stored operation: of kernels and offloads */
-    double collective_share;
-    guint n_running_collectives;
+    double collective_shares[SIM_N_OCCUPANCIES];
+    guint n_running_collectives[SIM_N_OCCUPANCIES];
     SimEndpoint *endpoints; /* by slot */
     SimLane *lane;
     double accounted_s;
@@ -66,8 +67,9 @@ void sim_rank_end_kernel(SimEngine *engine, SimRankState *rank, guint stream);
 void sim_rank_end_timed_op(SimEngine *engine, SimRankState *rank, guint stream);
 void sim_rank_finish_op(SimEngine *engine, SimRankState *rank, guint stream);
 
-/* Kernels slow down while any collective runs. @change is 1 or -1. */
-void sim_rank_count_collective(SimEngine *engine, SimRankState *rank, gint change);
+/* Kernels slow down by the share of the heaviest collective that runs. @change is 1 or -1. */
+void sim_rank_count_collective(SimEngine *engine, SimRankState *rank, SimOccupancy occupancy,
+                               gint change);
 
 /* groups.c: messages. */
 

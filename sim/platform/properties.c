@@ -5,12 +5,13 @@
 #include "platform/platform.h"
 
 #define DEVICE_SECTION "platform.device"
+#define NCCL_SECTION DEVICE_SECTION ".nccl"
 
-static void copy_device_keys(SimSettings *to, const SimSettings *from)
+static void copy_keys(SimSettings *to, const SimSettings *from, const char *section)
 {
     for (guint i = 0; i < from->entries->len; i++) {
         const SimSetting *setting = from->entries->pdata[i];
-        if (sim_key_is_within(setting->key, DEVICE_SECTION) && !cJSON_IsNull(setting->value))
+        if (sim_key_is_within(setting->key, section) && !cJSON_IsNull(setting->value))
             sim_settings_put(to, setting->key, setting->value, setting->origin);
     }
 }
@@ -60,21 +61,57 @@ static gboolean fill_from_preset(SimSettings *settings, gboolean is_users, GErro
     return TRUE;
 }
 
+static gboolean check_forced_choices(const SimSettings *settings, const SimNccl *nccl,
+                                     const char *platform, GError **error)
+{
+    gboolean is_nvls = nccl->algorithm >= SIM_ALGORITHM_NVLS;
+    const struct {
+        gboolean is_forced;
+        double efficiency;
+        const char *key, *name;
+    } choices[] = {
+        {nccl->algorithm == SIM_ALGORITHM_TREE, nccl->tree_efficiency, NCCL_SECTION ".algorithm",
+         "tree"},
+        {is_nvls, nccl->nvls_efficiency, NCCL_SECTION ".algorithm", "nvls"},
+        {nccl->protocol == SIM_PROTOCOL_LL, nccl->ll_efficiency, NCCL_SECTION ".protocol", "ll"},
+        {nccl->protocol == SIM_PROTOCOL_LL128, nccl->ll128_efficiency, NCCL_SECTION ".protocol",
+         "ll128"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(choices); i++) {
+        if (choices[i].is_forced && choices[i].efficiency == 0)
+            return sim_settings_refuse(
+                settings, choices[i].key, error,
+                "%s has no %s; choose another, or if the real machine has it, "
+                "give " NCCL_SECTION ".%s_efficiency",
+                platform, choices[i].name, choices[i].name);
+    }
+    if (is_nvls && nccl->protocol > SIM_PROTOCOL_SIMPLE)
+        return sim_settings_refuse(settings, NCCL_SECTION ".protocol", error,
+                                   "NVLS runs only with simple; choose that, or another algorithm");
+    return TRUE;
+}
+
 gboolean sim_resolve_device(const SimSettings *own, const SimPlatformRequest *request,
                             SimDevice *device, GPtrArray *notes, GError **error)
 {
     g_autoptr(SimSettings) merged = sim_settings_new(own->origin);
     gboolean is_users = sim_settings_is_given(request->settings, SIM_DEVICE_PREFIX "preset");
     if (!is_users)
-        copy_device_keys(merged, own);
+        copy_keys(merged, own, DEVICE_SECTION);
     else
         sim_note(notes,
                  SIM_DEVICE_PREFIX
                  "preset replaces all that %s says of its devices, but not its links",
                  request->name);
-    copy_device_keys(merged, request->settings);
-    if (!fill_from_preset(merged, is_users, error) ||
-        !sim_keys_read(sim_device_keys, merged, SIM_DEVICE_PREFIX, device, error))
+    copy_keys(merged, request->settings, DEVICE_SECTION);
+    if (!fill_from_preset(merged, is_users, error))
+        return FALSE;
+    /* These keys describe the fabric, so like the links they never come from a preset. */
+    sim_settings_remove(merged, NCCL_SECTION);
+    copy_keys(merged, own, NCCL_SECTION);
+    copy_keys(merged, request->settings, NCCL_SECTION);
+    if (!sim_keys_read(sim_device_keys, merged, SIM_DEVICE_PREFIX, device, error) ||
+        !check_forced_choices(merged, &device->nccl, request->name, error))
         return FALSE;
 
     const char *limit = SIM_DEVICE_PREFIX "power_limit";

@@ -2,6 +2,7 @@
 
 #include "core/check.h"
 #include "engine/engine.h"
+#include "engine/fold.h"
 
 static SimSchedule *build_schedule(guint n_ranks, SimCollective collective,
                                    const gint64 *sizes_bytes, guint n_sizes)
@@ -33,4 +34,19 @@ gboolean sim_probe_collective(SimPlatform *platform, SimCollective collective,
     for (guint i = 0; timeline != NULL && i < n_sizes; i++)
         times_s[i] = timeline->lanes[0].spans[i].end_s - timeline->lanes[0].spans[i].start_s;
     return timeline != NULL;
+}
+
+gboolean sim_probe_plans(SimPlatform *platform, SimCollective collective, const gint64 *sizes_bytes,
+                         guint n_sizes, SimFlowPlan *plans, double *times_s, GError **error)
+{
+    g_autoptr(SimSchedule) schedule =
+        build_schedule(platform->n_devices, collective, sizes_bytes, 1);
+    g_autoptr(SimFold) fold = sim_fold(schedule, platform, FALSE, error);
+    for (guint i = 0; fold != NULL && i < n_sizes; i++) {
+        const SimFoldedGroup *group = &fold->groups[0];
+        plans[i] = sim_plan_collective(collective, &group->model,
+                                       group->slowdowns[collective] * (double)sizes_bytes[i]);
+        times_s[i] = group->latency_s + sim_plan_time_s(&plans[i], &group->model);
+    }
+    return fold != NULL;
 }
