@@ -36,6 +36,7 @@ static const struct {
     [SIM_FUNCTION_SQUARE_SUM] = {"square_sum", SIM_KERNEL_OPTIMIZER},
     [SIM_FUNCTION_CLEAR] = {"clear", SIM_KERNEL_OPTIMIZER},
     [SIM_FUNCTION_OPTIMIZER] = {"optimizer", SIM_KERNEL_OPTIMIZER},
+    [SIM_FUNCTION_EMBEDDING_BAG] = {"embedding_bag", SIM_KERNEL_EMBEDDING},
 };
 
 int64_t sim_dtype_bytes(SimDtype dtype)
@@ -59,6 +60,8 @@ SimKernelFamily sim_kernel_family(const SimKernel *kernel)
 
 unsigned sim_kernel_n_extents(const SimKernel *kernel)
 {
+    if (kernel->function == SIM_FUNCTION_EMBEDDING_BAG)
+        return sizeof kernel->bag / sizeof(int64_t);
     SimKernelFamily family = sim_kernel_family(kernel);
     size_t size_bytes = family == SIM_KERNEL_MATMUL      ? sizeof kernel->matmul
                         : family == SIM_KERNEL_ATTENTION ? sizeof kernel->attention
@@ -126,6 +129,10 @@ SimKernelText sim_kernel_describe(const SimKernel *kernel)
     } else {
         append(&result, " ", kernel->block.rows);
         append(&result, "x", kernel->block.columns);
+    }
+    if (kernel->function == SIM_FUNCTION_EMBEDDING_BAG) {
+        append(&result, " ids ", kernel->bag.ids);
+        append(&result, " distinct ", kernel->bag.touched_rows);
     }
     append_word(&result, sim_dtype_names[kernel->dtype]);
     return result;

@@ -50,6 +50,7 @@ typedef enum {
     SIM_FUNCTION_SQUARE_SUM,
     SIM_FUNCTION_CLEAR,
     SIM_FUNCTION_OPTIMIZER,
+    SIM_FUNCTION_EMBEDDING_BAG,
     SIM_N_FUNCTIONS,
 } SimFunction;
 
@@ -93,6 +94,14 @@ typedef struct {
     int64_t depth; /* an embedding table's rows, or an optimizer's moments */
 } SimRowShape;
 
+/* @bags sums of rows of a table: @ids rows in all, of which @touched_rows are distinct. The
+ * optimizer that the backward kernel applies keeps @state_columns numbers for each row: 0, 1, or
+ * @columns for each moment. It begins as a SimRowShape does. */
+typedef struct {
+    int64_t bags, columns, table_rows;
+    int64_t ids, touched_rows, state_columns;
+} SimBagShape;
+
 enum { SIM_MAX_KERNEL_EXTENTS = sizeof(SimAttentionShape) / sizeof(int64_t) };
 
 typedef struct {
@@ -105,6 +114,7 @@ typedef struct {
         SimMatmulShape matmul;
         SimAttentionShape attention;
         SimRowShape block;
+        SimBagShape bag;
     };
 } SimKernel;
 

@@ -34,6 +34,10 @@ typedef struct {
  *   SQUARE_SUM        x[rows,columns]               s[1] = the mean square, in fp32
  *   EMBEDDING         table[depth,columns]          y[r] = table[sim_token(r, depth)]
  *     backward        dy[rows,columns]              table = table / 2, then each dy[r] added
+ *   EMBEDDING_BAG     table[table_rows,columns]     y[b] = the sum of the rows of bag b's ids
+ *     backward        dy[bags,columns]              table, state[table_rows,state_columns] in fp32
+ *     formulas.h says which row and bag an id has. Each touched row is updated once, from the sum
+ *     of dy over its ids: by sim_update_weight(), or sim_update_rowwise() if state_columns is 1.
  *   OPTIMIZER         gradients, in fp32            state, weights: see sim_update_weight()
  *     The state is @depth arrays of fp32 moments, then a master copy if the weights are narrower.
  *

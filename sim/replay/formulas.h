@@ -41,6 +41,27 @@ SIM_FORMULA int64_t sim_token(int64_t row, int64_t table_rows)
     return (sim_scramble((uint32_t)row) >> 4) % table_rows;
 }
 
+/* Id i stands for touched row i % touched_rows. Multiplying by a prime shuffles those, and each
+ * has a stretch of the table to itself, so no two are the same row. */
+SIM_FORMULA int64_t sim_bag_row(const SimBagShape *shape, int64_t id)
+{
+    uint64_t n_touched = (uint64_t)shape->touched_rows;
+    int64_t place = (int64_t)((uint64_t)id % n_touched * 2654435761U % n_touched);
+    int64_t stretch = shape->table_rows / shape->touched_rows;
+    return place * stretch + sim_token(place, stretch);
+}
+
+/* Bags take runs of ids, as evenly as they can. */
+SIM_FORMULA int64_t sim_bag_of(const SimBagShape *shape, int64_t id)
+{
+    return id * shape->bags / shape->ids;
+}
+
+SIM_FORMULA int64_t sim_bag_first_id(const SimBagShape *shape, int64_t bag)
+{
+    return (bag * shape->ids + shape->bags - 1) / shape->bags;
+}
+
 SIM_FORMULA float sim_sigmoid(float x)
 {
     return 1 / (1 + expf(-sim_clamp(x, 30)));
@@ -172,4 +193,15 @@ SIM_FORMULA float sim_update_weight(int64_t n_moments, float weight, float gradi
     if (n_moments >= 2)
         step /= sqrtf(*second) + 1e-3F;
     return sim_bounded(weight - 1e-3F * step);
+}
+
+/* Row-wise Adagrad keeps one number for a row. Here it decays, to stay finite. */
+SIM_FORMULA float sim_rowwise_state(float state, float mean_square)
+{
+    return 0.99F * fabsf(state) + 0.01F * mean_square;
+}
+
+SIM_FORMULA float sim_update_rowwise(float weight, float gradient, float state)
+{
+    return sim_bounded(weight - 1e-3F * gradient / (sqrtf(state) + 1e-3F));
 }

@@ -51,8 +51,25 @@ static SimOperandRoles optimizer_roles(const SimKernel *kernel, SimOperandRole w
     return (SimOperandRoles){1, 2, {gradients}, {state, updated(weights)}};
 }
 
+static SimOperandRoles bag_roles(const SimKernel *kernel)
+{
+    const SimBagShape *shape = &kernel->bag;
+    int64_t n_rows = kernel->is_backward ? shape->touched_rows : shape->ids;
+    SimOperandRole y = {shape->bags * shape->columns, .dtype = stored(kernel->dtype)};
+    SimOperandRole table = {shape->table_rows * shape->columns, y.dtype, .is_state = true,
+                            .n_touched = n_rows * shape->columns};
+    SimOperandRole state = {shape->table_rows * shape->state_columns, SIM_FP32, .is_fixed = true,
+                            .n_touched = n_rows * shape->state_columns};
+    if (!kernel->is_backward)
+        return (SimOperandRoles){1, 1, {table}, {y}};
+    return (SimOperandRoles){
+        1, shape->state_columns > 0 ? 2 : 1, {y}, {updated(table), updated(state)}};
+}
+
 SimOperandRoles sim_kernel_roles(const SimKernel *kernel)
 {
+    if (kernel->function == SIM_FUNCTION_EMBEDDING_BAG)
+        return bag_roles(kernel);
     if (sim_kernel_family(kernel) == SIM_KERNEL_MATMUL)
         return matmul_roles(kernel);
     if (kernel->function == SIM_FUNCTION_ATTENTION)

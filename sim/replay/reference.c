@@ -251,6 +251,55 @@ static void embedding(const SimReference *r)
     }
 }
 
+static void pool_bags(const SimReference *r)
+{
+    const SimBagShape *s = &r->kernel.bag;
+    double *y = r->outputs[0];
+    memset(y, 0, (size_t)(s->bags * s->columns) * sizeof *y);
+    for (int64_t id = 0; id < s->ids; id++)
+        add_scaled(y + sim_bag_of(s, id) * s->columns, 1,
+                   r->inputs[0] + sim_bag_row(s, id) * s->columns, s->columns);
+    for (int64_t i = 0; i < s->bags * s->columns; i++)
+        y[i] = bounded(y[i]);
+}
+
+static void update_table_row(const SimReference *r, int64_t row, double *gradient)
+{
+    int64_t n = r->kernel.bag.columns, n_state = r->kernel.bag.state_columns;
+    double *weights = r->outputs[0] + row * n;
+    double *state = n_state > 0 ? r->outputs[1] + row * n_state : NULL;
+    for (int64_t i = 0; i < n; i++)
+        gradient[i] = bounded(gradient[i]);
+    if (n_state == 1)
+        *state = 0.99 * fabs(*state) + 0.01 * dot(gradient, gradient, n) / (double)n;
+    for (int64_t i = 0; i < n; i++) {
+        double step = gradient[i];
+        if (n_state == 1)
+            step /= sqrt(*state) + 1e-3;
+        if (n_state > 1)
+            step = state[i] = 0.9 * state[i] + 0.1 * step;
+        if (n_state > 1 && n_state > n) {
+            state[n + i] = 0.99 * fabs(state[n + i]) + 0.01 * gradient[i] * gradient[i];
+            step /= sqrt(state[n + i]) + 1e-3;
+        }
+        weights[i] = bounded(weights[i] - 1e-3 * step);
+    }
+}
+
+/* By way of the whole table's gradient, which back ends do without. */
+static void update_bags(const SimReference *r)
+{
+    const SimBagShape *s = &r->kernel.bag;
+    double *gradients = sim_host_allocate(s->table_rows * s->columns, sizeof *gradients);
+    memset(gradients, 0, (size_t)(s->table_rows * s->columns) * sizeof *gradients);
+    for (int64_t id = 0; id < s->ids; id++)
+        add_scaled(gradients + sim_bag_row(s, id) * s->columns, 1,
+                   r->inputs[0] + sim_bag_of(s, id) * s->columns, s->columns);
+    for (int64_t id = 0; id < s->touched_rows; id++)
+        update_table_row(r, sim_bag_row(s, id), gradients + sim_bag_row(s, id) * s->columns);
+    free(gradients);
+}
+
 /* Adam without bias correction: betas 0.9 and 0.99, epsilon and learning rate 0.001. */
 static void optimizer(const SimReference *r, int64_t count)
 {
@@ -283,6 +332,8 @@ static void compute_block(const SimReference *r)
         column_sum(r);
     else if (function == SIM_FUNCTION_EMBEDDING)
         embedding(r);
+    else if (function == SIM_FUNCTION_EMBEDDING_BAG)
+        (back ? update_bags : pool_bags)(r);
     else if (function == SIM_FUNCTION_SQUARE_SUM)
         r->outputs[0][0] = dot(r->inputs[0], r->inputs[0], count) / (double)count;
     else if (function == SIM_FUNCTION_OPTIMIZER)

@@ -276,6 +276,20 @@ static void check_blocks(Checker *checker, SimKernel kernel)
     }
 }
 
+static void check_bags(Checker *checker, SimKernel kernel)
+{
+    /* Each optimizer; then empty bags, one id to a bag, wide rows, and a shard with no rows. */
+    static const SimBagShape shapes[] = {
+        {37, 20, 401, 150, 61, 0},  {37, 20, 401, 150, 61, 1}, {37, 20, 401, 150, 61, 20},
+        {37, 20, 401, 150, 61, 40}, {90, 128, 23, 31, 23, 1},  {64, 12, 500, 64, 64, 1},
+        {3, 1100, 9, 10, 4, 1},     {5, 8, 0, 0, 0, 0},
+    };
+    for (size_t i = 0; i < N_OF(shapes); i++) {
+        kernel.bag = shapes[i];
+        check_types(checker, &kernel);
+    }
+}
+
 static void check_function(Checker *checker, SimFunction function)
 {
     for (unsigned i = 0; i < 2 * SIM_MASK; i++) {
@@ -285,7 +299,9 @@ static void check_function(Checker *checker, SimFunction function)
         if (sim_kernel_family(&kernel) == SIM_KERNEL_MATMUL)
             check_matmuls(checker, kernel);
         else if (kernel.dtype != SIM_TF32 && kernel.dtype != SIM_FP8)
-            (function == SIM_FUNCTION_ATTENTION ? check_attention : check_blocks)(checker, kernel);
+            (function == SIM_FUNCTION_ATTENTION       ? check_attention
+             : function == SIM_FUNCTION_EMBEDDING_BAG ? check_bags
+                                                      : check_blocks)(checker, kernel);
     }
 }
 

@@ -6,6 +6,9 @@
 /* kernels.c */
 void cpu_launch(void *plan, const SimLaunch *launch);
 
+/* bags.c */
+void cpu_embedding_bag(const SimLaunch *launch);
+
 /* attention.c */
 void cpu_attention(const SimLaunch *launch);
 void cpu_attention_close(void);

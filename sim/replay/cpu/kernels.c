@@ -222,6 +222,8 @@ void cpu_launch(void *plan __attribute__((unused)), const SimLaunch *launch)
         matmul(launch);
     else if (launch->kernel.function == SIM_FUNCTION_ATTENTION)
         cpu_attention(launch);
+    else if (launch->kernel.function == SIM_FUNCTION_EMBEDDING_BAG)
+        cpu_embedding_bag(launch);
     else
         run_loop(launch);
 }

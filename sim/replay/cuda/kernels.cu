@@ -374,6 +374,8 @@ __global__ void update_weights(SimLaunch launch)
     store(weights, span, weight);
 }
 
+#include "replay/cuda/bags.cuh"
+
 struct Grid {
     int64_t x, y, threads;
 };
@@ -435,6 +437,17 @@ void start_embedding(const SimLaunch &launch)
           shape, launch.outputs[0]);
 }
 
+void start_embedding_bag(const SimLaunch &launch)
+{
+    SimBagShape shape = launch.kernel.bag;
+    int64_t n_warps = launch.kernel.is_backward ? shape.touched_rows : shape.bags;
+    Grid grid = {divide_up(n_warps * WARP, THREADS), 1, THREADS};
+    if (launch.kernel.is_backward)
+        start(update_bags, grid, launch.inputs[0], shape, launch.outputs[0], launch.outputs[1]);
+    else
+        start(pool_bags, grid, launch.inputs[0], shape, launch.outputs[0]);
+}
+
 using Loop = void (*)(SimLaunch);
 
 Loop choose_loop(const SimKernel &kernel)
@@ -491,6 +504,8 @@ void sim_cuda_launch_block(const SimLaunch *launch)
         start_square_sum(*launch);
     else if (kernel.function == SIM_FUNCTION_EMBEDDING)
         start_embedding(*launch);
+    else if (kernel.function == SIM_FUNCTION_EMBEDDING_BAG)
+        start_embedding_bag(*launch);
     else if (sim_is_row_kernel(kernel.function, kernel.is_backward))
         start(choose_loop(kernel), by_rows(kernel.block), *launch);
     else
