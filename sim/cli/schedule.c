@@ -67,6 +67,8 @@ static void add_messages(cJSON *object, const SimProgram *program, const SimOp *
         cJSON_AddStringToObject(message, "axis", slot->axis);
         cJSON_AddNumberToObject(message, "group_size", slot->group_size);
         cJSON_AddNumberToObject(message, "bytes", (double)op->messages[i].size_bytes);
+        if (op->own_bytes > 0)
+            cJSON_AddNumberToObject(message, "own_bytes", (double)op->own_bytes);
     }
 }
 

@@ -43,8 +43,8 @@ static gboolean ops_are_equal(gconstpointer first, gconstpointer second)
     if (a->name != b->name || a->kind != b->kind || a->stream != b->stream ||
         a->phase != b->phase || a->wait_streams != b->wait_streams ||
         a->wait_event != b->wait_event || a->signal_event != b->signal_event ||
-        a->collective != b->collective || a->resource != b->resource ||
-        a->n_messages != b->n_messages || a->n_uses != b->n_uses)
+        a->collective != b->collective || a->own_bytes != b->own_bytes ||
+        a->resource != b->resource || a->n_messages != b->n_messages || a->n_uses != b->n_uses)
         return FALSE;
     for (guint i = 0; i < a->n_messages; i++) {
         if (a->messages[i].slot != b->messages[i].slot ||
@@ -167,5 +167,8 @@ char *sim_op_describe(const SimProgram *program, const SimOp *op)
             g_string_append_printf(text, "%s%s %s", i > 0 ? ", " : "",
                                    slot->role == SIM_SLOT_SEND ? "send" : "receive", size.text);
     }
+    if (op->own_bytes > 0)
+        g_string_append_printf(text, ", uneven: %s here",
+                               sim_format((double)op->own_bytes, SIM_UNIT_BYTES).text);
     return g_string_free(text, FALSE);
 }

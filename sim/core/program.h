@@ -116,6 +116,9 @@ typedef struct {
     const char *name; /* interned or static */
     SimPhase phase;
     SimCollective collective;
+    /* Of an uneven all-to-all: the larger of what this member sends and receives. The message
+     * then has the size of the most loaded member, at which it is timed and replayed. Else 0. */
+    gint64 own_bytes;
     SimHostResource resource; /* of an offload */
     SimKernel kernel;         /* of a copy, too: its traffic is the bytes that cross the link */
     double measured_s;        /* of the kernel, in place of the cost model; 0 if there is none */

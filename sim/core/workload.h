@@ -163,6 +163,7 @@ typedef struct {
         gint64 devices, gradient_accumulation_steps;
     } shorthand; /* only for input/batch.c, which turns them into dp and the batch */
     SimDtype precision, grad_dtype, communication_data_type;
+    gboolean has_one_dtype; /* the device or the back end has no type but the precision */
     SimOptimizer optimizer;
     SimParallelism parallel;
     SimRouting moe;

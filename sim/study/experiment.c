@@ -26,6 +26,7 @@ static gboolean replace_precision(SimWorkload *workload, const char *name, const
                  sim_dtype_names[workload->precision != dtype ? workload->precision
                                                               : workload->grad_dtype]);
     workload->precision = workload->grad_dtype = workload->communication_data_type = dtype;
+    workload->has_one_dtype = TRUE;
     return TRUE;
 }
 

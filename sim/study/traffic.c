@@ -26,7 +26,7 @@ GArray *sim_sum_traffic(const SimProgram *program)
     for (SimCursor at = {.program = program}; sim_cursor_next(&at);) {
         for (guint i = 0; i < at.op->n_messages; i++)
             add_message(rows, at.op, sim_program_slot(program, at.op->messages[i].slot),
-                        at.op->messages[i].size_bytes);
+                        at.op->own_bytes > 0 ? at.op->own_bytes : at.op->messages[i].size_bytes);
     }
     return rows;
 }

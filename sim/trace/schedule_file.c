@@ -13,7 +13,7 @@
 #define SLOT "(suuub)"
 #define BUFFER "(suuxuu)"
 #define KERNEL "(uubxxxxxxxxxxd)"
-#define OP "(suuuuuuuu" KERNEL "a(ux)a(uuii))"
+#define OP "(suuuuuuuu" KERNEL "a(ux)a(uuii)x)"
 #define PROGRAM "(sasa" SLOT "a" BUFFER "a" OP "a(uuii)u)"
 #define SCHEDULE "(a" PROGRAM "aua(uu)a(uu)asud)"
 
@@ -41,13 +41,13 @@ static GVariant *pack_op(const SimOp *op)
     for (guint i = 0; i < op->n_messages; i++)
         g_variant_builder_add(&messages, "(ux)", op->messages[i].slot, op->messages[i].size_bytes);
 
-    return g_variant_new("(suuuuuuuu" KERNEL "@a(ux)@a(uuii))", op->name, op->kind, op->stream,
-                         op->wait_streams, op->wait_event, op->signal_event, op->phase,
-                         op->collective, op->resource, kernel->function, kernel->dtype,
-                         kernel->is_backward, kernel->traffic_bytes, extents[0], extents[1],
-                         extents[2], extents[3], extents[4], extents[5], extents[6], extents[7],
-                         extents[8], op->measured_s, g_variant_builder_end(&messages),
-                         pack_list("(uuii)", op->uses, op->n_uses, sizeof *op->uses));
+    return g_variant_new(
+        "(suuuuuuuu" KERNEL "@a(ux)@a(uuii)x)", op->name, op->kind, op->stream, op->wait_streams,
+        op->wait_event, op->signal_event, op->phase, op->collective, op->resource, kernel->function,
+        kernel->dtype, kernel->is_backward, kernel->traffic_bytes, extents[0], extents[1],
+        extents[2], extents[3], extents[4], extents[5], extents[6], extents[7], extents[8],
+        op->measured_s, g_variant_builder_end(&messages),
+        pack_list("(uuii)", op->uses, op->n_uses, sizeof *op->uses), op->own_bytes);
 }
 
 static GVariant *pack_program(const SimProgram *program)
@@ -155,12 +155,12 @@ static void unpack_op(GVariant *packed, gpointer program)
     SimKernel *kernel = &op.kernel;
     gint64 *extents = kernel->extents;
     gboolean is_backward = FALSE;
-    g_variant_get(packed, "(&suuuuuuuu" KERNEL "**)", &op.name, &op.kind, &op.stream,
+    g_variant_get(packed, "(&suuuuuuuu" KERNEL "**x)", &op.name, &op.kind, &op.stream,
                   &op.wait_streams, &op.wait_event, &op.signal_event, &op.phase, &op.collective,
                   &op.resource, &kernel->function, &kernel->dtype, &is_backward,
                   &kernel->traffic_bytes, &extents[0], &extents[1], &extents[2], &extents[3],
                   &extents[4], &extents[5], &extents[6], &extents[7], &extents[8], &op.measured_s,
-                  NULL, NULL);
+                  NULL, NULL, &op.own_bytes);
     g_autoptr(GArray) messages = g_array_new(FALSE, FALSE, sizeof(SimMessage));
     g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(SimBufferUse));
     for_each_child(packed, 10, unpack_message, messages);
