@@ -12,14 +12,32 @@
   <prop id="memory" value="85899345920"/>
   <prop id="memory_bandwidth" value="2039000000000"/>
   <prop id="rated_power" value="400 W"/>
-  <prop id="matmul_efficiency" value="0.8"/>
-  <prop id="memory_efficiency" value="0.8"/>
-  <prop id="flash1_efficiency" value="0.27"/>
-  <prop id="flash2_efficiency" value="0.57"/>
-  <prop id="vendor_attention_efficiency" value="0.62"/>
+  <prop id="matmul_efficiency" value="0.839"/>
+  <prop id="unaligned_efficiency" value="0.632"/>
+  <prop id="memory_efficiency" value="0.91"/>
+  <prop id="matmul_memory_efficiency" value="0.736"/>
+  <prop id="norm_efficiency" value="0.754"/>
+  <prop id="softmax_efficiency" value="0.697"/>
+  <prop id="activation_efficiency" value="0.754"/>
+  <prop id="embedding_efficiency" value="0.857"/>
+  <prop id="optimizer_efficiency" value="0.754"/>
+  <prop id="flash1_efficiency" value="0.284"/>
+  <prop id="flash2_efficiency" value="0.682"/>
+  <prop id="vendor_attention_efficiency" value="0.682"/>
+  <prop id="attention_backward_efficiency" value="0.923"/>
+  <prop id="flash1_startup_keys" value="132"/>
+  <prop id="flash2_startup_keys" value="191"/>
+  <prop id="vendor_attention_startup_keys" value="191"/>
+  <prop id="flash1_reload_share" value="0.401"/>
+  <prop id="flash2_softmax_share" value="0.135"/>
+  <prop id="vendor_attention_softmax_share" value="0.135"/>
+  <prop id="head_dim_multiple" value="32"/>
   <prop id="compute_units" value="108"/>
   <prop id="tile" value="128"/>
-  <prop id="kernel_latency" value="3 us"/>
+  <prop id="tile_latency" value="1.98 us"/>
+  <prop id="tile_bandwidth" value="4.86 TB/s"/>
+  <prop id="kernel_latency" value="1.88 us"/>
+  <prop id="matmul_latency" value="1.43 us"/>
   <prop id="collective_latency" value="9.14 us"/>
   <prop id="collective_share" value="0.15"/>
   <prop id="nccl.all_to_all" value="pxn"/>

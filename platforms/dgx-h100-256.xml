@@ -13,15 +13,33 @@
   <prop id="memory" value="85520809984"/>
   <prop id="memory_bandwidth" value="3.35 TB/s"/>
   <prop id="rated_power" value="700 W"/>
-  <prop id="matmul_efficiency" value="0.76"/>
-  <prop id="fp8_matmul_efficiency" value="0.66"/>
-  <prop id="memory_efficiency" value="0.8"/>
-  <prop id="flash1_efficiency" value="0.15"/>
-  <prop id="flash2_efficiency" value="0.3"/>
-  <prop id="vendor_attention_efficiency" value="0.56"/>
+  <prop id="matmul_efficiency" value="0.778"/>
+  <prop id="fp8_matmul_efficiency" value="0.687"/>
+  <prop id="unaligned_efficiency" value="0.632"/>
+  <prop id="memory_efficiency" value="0.91"/>
+  <prop id="matmul_memory_efficiency" value="0.861"/>
+  <prop id="norm_efficiency" value="0.848"/>
+  <prop id="softmax_efficiency" value="0.697"/>
+  <prop id="activation_efficiency" value="0.848"/>
+  <prop id="embedding_efficiency" value="0.857"/>
+  <prop id="optimizer_efficiency" value="0.848"/>
+  <prop id="flash1_efficiency" value="0.162"/>
+  <prop id="flash2_efficiency" value="0.389"/>
+  <prop id="vendor_attention_efficiency" value="0.73"/>
+  <prop id="attention_backward_efficiency" value="0.843"/>
+  <prop id="flash1_startup_keys" value="132"/>
+  <prop id="flash2_startup_keys" value="213"/>
+  <prop id="vendor_attention_startup_keys" value="465"/>
+  <prop id="flash1_reload_share" value="0.401"/>
+  <prop id="flash2_softmax_share" value="0.136"/>
+  <prop id="vendor_attention_softmax_share" value="0.23"/>
+  <prop id="head_dim_multiple" value="32"/>
   <prop id="compute_units" value="132"/>
   <prop id="tile" value="128"/>
-  <prop id="kernel_latency" value="3 us"/>
+  <prop id="tile_latency" value="654 ns"/>
+  <prop id="tile_bandwidth" value="24.2 TB/s"/>
+  <prop id="kernel_latency" value="1.05 us"/>
+  <prop id="matmul_latency" value="1.73 us"/>
   <prop id="collective_latency" value="5.24 us"/>
   <prop id="collective_share" value="0.12"/>
   <prop id="nccl.all_to_all" value="pxn"/>

@@ -13,15 +13,33 @@
   <prop id="memory" value="199715979264"/>
   <prop id="memory_bandwidth" value="8 TB/s"/>
   <prop id="rated_power" value="1.20 kW"/>
-  <prop id="matmul_efficiency" value="0.68"/>
-  <prop id="fp8_matmul_efficiency" value="0.58"/>
-  <prop id="memory_efficiency" value="0.8"/>
-  <prop id="flash1_efficiency" value="0.08"/>
-  <prop id="flash2_efficiency" value="0.16"/>
-  <prop id="vendor_attention_efficiency" value="0.52"/>
+  <prop id="matmul_efficiency" value="0.726"/>
+  <prop id="fp8_matmul_efficiency" value="0.75"/>
+  <prop id="unaligned_efficiency" value="0.632"/>
+  <prop id="memory_efficiency" value="0.91"/>
+  <prop id="matmul_memory_efficiency" value="0.763"/>
+  <prop id="norm_efficiency" value="0.696"/>
+  <prop id="softmax_efficiency" value="0.697"/>
+  <prop id="activation_efficiency" value="0.696"/>
+  <prop id="embedding_efficiency" value="0.857"/>
+  <prop id="optimizer_efficiency" value="0.696"/>
+  <prop id="flash1_efficiency" value="0.0837"/>
+  <prop id="flash2_efficiency" value="0.201"/>
+  <prop id="vendor_attention_efficiency" value="0.669"/>
+  <prop id="attention_backward_efficiency" value="0.771"/>
+  <prop id="flash1_startup_keys" value="132"/>
+  <prop id="flash2_startup_keys" value="800"/>
+  <prop id="vendor_attention_startup_keys" value="576"/>
+  <prop id="flash1_reload_share" value="0.401"/>
+  <prop id="flash2_softmax_share" value="0.136"/>
+  <prop id="vendor_attention_softmax_share" value="0.374"/>
+  <prop id="head_dim_multiple" value="32"/>
   <prop id="compute_units" value="148"/>
   <prop id="tile" value="128"/>
-  <prop id="kernel_latency" value="3 us"/>
+  <prop id="tile_latency" value="2.0999999999999997e-07"/>
+  <prop id="tile_bandwidth" value="28 TB/s"/>
+  <prop id="kernel_latency" value="1.05 us"/>
+  <prop id="matmul_latency" value="1.10 us"/>
   <prop id="collective_latency" value="8.12 us"/>
   <prop id="collective_share" value="0.11"/>
   <prop id="nccl.all_to_all" value="pxn"/>

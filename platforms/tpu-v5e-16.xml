@@ -12,13 +12,14 @@
   <prop id="memory" value="17179869184"/>
   <prop id="memory_bandwidth" value="819 GB/s"/>
   <prop id="matmul_efficiency" value="0.82"/>
-  <prop id="memory_efficiency" value="0.84"/>
+  <prop id="memory_efficiency" value="0.871"/>
   <prop id="flash1_efficiency" value="0.4"/>
   <prop id="flash2_efficiency" value="0.4"/>
   <prop id="vendor_attention_efficiency" value="0.4"/>
+  <prop id="head_dim_multiple" value="128"/>
   <prop id="compute_units" value="1"/>
   <prop id="tile" value="128"/>
-  <prop id="kernel_latency" value="1 us"/>
+  <prop id="kernel_latency" value="1.76 us"/>
   <prop id="collective_latency" value="4 us"/>
   <prop id="host_devices" value="8"/>
   <prop id="host_bandwidth" value="12 GB/s"/>

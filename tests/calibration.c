@@ -75,7 +75,8 @@ END_TEST
 #define ONE_DEVICE                                                                                 \
     "source/workloads/tiny-cpu.json --set parallel.dp=1 --set habits.launch_time=0 "               \
     "--set platform.device.kernel_latency=0 --set platform.device.flops_fp32=%dTFLOPS "            \
-    "--set platform.device.memory_bandwidth=%dTB/s"
+    "--set platform.device.matmul_latency=0 --set platform.device.tile_latency=0 "                 \
+    "--set platform.device.tile_bandwidth=1e21 --set platform.device.memory_bandwidth=%dTB/s"
 
 START_TEST(test_device_half_as_fast_doubles_every_kind)
 {

@@ -26,7 +26,7 @@ static void print_text(const SimCalibration *calibration)
            PACKAGE_STRING, device->name, calibration->n_ranks, 100 * calibration->spread);
     print_line("matmul", device->flops_per_s, SIM_UNIT_FLOPS_PER_S, matmul_fit);
     print_line("packing its operands", device->packing_bytes_per_s, SIM_UNIT_BYTES_PER_S, "");
-    print_line("attention", device->flops_per_s * device->vendor_attention_efficiency,
+    print_line("attention", device->flops_per_s * device->vendor_attention.efficiency,
                SIM_UNIT_FLOPS_PER_S, "");
     for (guint family = SIM_KERNEL_NORM; family < SIM_KERNEL_OPTIMIZER; family++)
         print_line(sim_kernel_family_names[family], device->family_bytes_per_s[family],

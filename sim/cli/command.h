@@ -20,7 +20,7 @@ typedef struct {
     gboolean (*run)(CliArguments *arguments, GError **error);
 } CliCommand;
 
-extern const CliCommand cli_run, cli_memory, cli_schedule, cli_platform, cli_collective,
+extern const CliCommand cli_run, cli_memory, cli_schedule, cli_platform, cli_kernel, cli_collective,
     cli_calibrate, cli_replay, cli_compare, cli_keys;
 
 /* Reads the value of @option as a whole number from @min to @max. */

@@ -14,6 +14,16 @@
 #define FAMILY(name, family)                                                                       \
     RATE(name "_bandwidth", family_bytes_per_s[family]),                                           \
         .help = "the rate of these kernels' traffic, in place of the memory's"
+#define FAMILY_SHARE(name, family)                                                                 \
+    EFFICIENCY(name "_efficiency", family_efficiencies[family]),                                   \
+        .help = "share of that rate which these kernels reach"
+#define STARTUP(name, costs)                                                                       \
+    KEY(name "_startup_keys", costs.startup_keys, NUMBER),                                         \
+        .max = 1e6,                                                                                \
+        .help = "a tile of queries takes as long to start and store as to see this many keys"
+#define SOFTMAX(name, costs)                                                                       \
+    KEY(name "_softmax_share", costs.softmax_share, NUMBER),                                       \
+        .max = 1, .help = "share of its time, at heads of 128, that is the same at any head size"
 #define COLLECTIVE(name, kind)                                                                     \
     EFFICIENCY(name "_efficiency", collective_efficiencies[kind]),                                 \
         .help = "share of the links' rate that it reaches"
@@ -42,20 +52,44 @@ const SimKey sim_device_keys[] = {
     {EFFICIENCY("matmul_efficiency", matmul_efficiency),
      .help = "share of the peak that full tiles sustain"},
     {EFFICIENCY("fp8_matmul_efficiency", fp8_matmul_efficiency), .help = "the same for fp8"},
+    {EFFICIENCY("unaligned_efficiency", unaligned_efficiency),
+     .help = "share of a matmul's rate that is left when its rows are not multiples of 16 bytes"},
     {EFFICIENCY("memory_efficiency", memory_efficiency),
-     .help = "share of the bandwidth that kernels reach"},
-    {EFFICIENCY("flash1_efficiency", flash1_efficiency),
-     .help = "share of the peak in FlashAttention 1"},
-    {EFFICIENCY("flash2_efficiency", flash2_efficiency), .help = "the same for FlashAttention 2"},
-    {EFFICIENCY("vendor_attention_efficiency", vendor_attention_efficiency),
+     .help = "share of the bandwidth that a plain copy or sum reaches"},
+    {FAMILY_SHARE("matmul_memory", SIM_KERNEL_MATMUL)},
+    {FAMILY_SHARE("norm", SIM_KERNEL_NORM)},
+    {FAMILY_SHARE("softmax", SIM_KERNEL_SOFTMAX)},
+    {FAMILY_SHARE("activation", SIM_KERNEL_ACTIVATION)},
+    {FAMILY_SHARE("embedding", SIM_KERNEL_EMBEDDING)},
+    {FAMILY_SHARE("optimizer", SIM_KERNEL_OPTIMIZER)},
+    {EFFICIENCY("flash1_efficiency", flash1.efficiency),
+     .help = "share of the peak in FlashAttention 1, forward, on long sequences and heads of 128"},
+    {EFFICIENCY("flash2_efficiency", flash2.efficiency), .help = "the same for FlashAttention 2"},
+    {EFFICIENCY("vendor_attention_efficiency", vendor_attention.efficiency),
      .help = "the same for the device's best attention"},
+    {EFFICIENCY("attention_backward_efficiency", attention_backward_efficiency),
+     .help = "share of attention's forward rate that its backward pass reaches"},
+    {STARTUP("flash1", flash1)},
+    {STARTUP("flash2", flash2)},
+    {STARTUP("vendor_attention", vendor_attention)},
+    {KEY("flash1_reload_share", flash1.reload_share, NUMBER), .max = 1,
+     .help = "share of its time, at heads of 128, that goes as the square of the head size"},
+    {SOFTMAX("flash2", flash2)},
+    {SOFTMAX("vendor_attention", vendor_attention)},
+    {KEY("head_dim_multiple", head_dim_multiple, COUNT), .min = 1, .max = 4096,
+     .help = "attention pads a head to a multiple of this"},
     {KEY("compute_units", compute_units, COUNT), .help = "SMs or cores, each working on one tile",
      .min = 1, .max = 1e6, .fallback = "1"},
     {KEY("tile", tile, COUNT), .help = "side of a matmul's output tile", .min = 1, .max = 4096,
      .fallback = "1"},
+    {TIME("tile_latency", tile_latency_s), .help = "time to start a matmul's tile and to store it"},
+    {RATE("tile_bandwidth", tile_bytes_per_s),
+     .help =
+         "the rate at which all units load their tiles' operands; with it, tiles vary in shape"},
     {TIME("kernel_latency", kernel_latency_s), .help = "device time to start and drain a kernel"},
+    {TIME("matmul_latency", matmul_latency_s), .help = "what a matmul or attention adds to that"},
     {TIME("collective_latency", collective_latency_s),
-     .help = "the same for a collective or a transfer"},
+     .help = "device time to start and drain a collective or a transfer"},
     {KEY("collective_share", collective_share, NUMBER),
      .help = "share of the device that a running collective takes; at 1 nothing runs beside it",
      .max = 1, .fallback = "0"},

@@ -10,15 +10,23 @@
 
 #define SIM_DEVICE_PREFIX "platform.device."
 
+/* One implementation of fused attention. */
+typedef struct {
+    double efficiency, startup_keys, softmax_share, reload_share;
+} SimAttentionCosts;
+
 /* device.c has the meaning of each field. A 0 is absent; an efficiency then counts as 1. */
 typedef struct {
     const char *name, *preset;
     double flops_per_s, fp32_flops_per_s, tf32_flops_per_s, fp8_flops_per_s;
     double memory_bytes, memory_bytes_per_s;
     double rated_power_w, power_limit_w, sustained_clock;
-    double matmul_efficiency, fp8_matmul_efficiency, memory_efficiency;
-    double flash1_efficiency, flash2_efficiency, vendor_attention_efficiency;
-    gint64 compute_units, tile;
+    double matmul_efficiency, fp8_matmul_efficiency, unaligned_efficiency;
+    double memory_efficiency, family_efficiencies[SIM_N_KERNEL_FAMILIES];
+    SimAttentionCosts flash1, flash2, vendor_attention;
+    double attention_backward_efficiency;
+    gint64 compute_units, tile, head_dim_multiple;
+    double matmul_latency_s, tile_latency_s, tile_bytes_per_s;
     double kernel_latency_s, collective_latency_s, collective_share;
     double overlap_efficiency;
     SimNccl nccl;

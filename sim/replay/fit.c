@@ -129,7 +129,7 @@ static void fit_kernels(const Fit *fit, SimDtype dtype)
     device->matmul_efficiency = 1;
     double attention_share =
         CLAMP(mean_rate(fit, SIM_KERNEL_ATTENTION, dtype) / device->flops_per_s, 0.001, 1);
-    device->flash1_efficiency = device->flash2_efficiency = device->vendor_attention_efficiency =
+    device->flash1.efficiency = device->flash2.efficiency = device->vendor_attention.efficiency =
         attention_share;
 
     for (SimKernelFamily family = SIM_KERNEL_NORM; family < SIM_N_KERNEL_FAMILIES; family++)
