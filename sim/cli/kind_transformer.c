@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "cli/kinds.h"
+#include "cli/mesh.h"
 #include "input/schema.h"
 
 static char *describe_recompute(const SimRecompute *recompute)
@@ -53,6 +54,11 @@ static void print_job(const SimExperiment *experiment)
            sim_format_count((double)workload->seq).text, sim_workload_microbatches(workload),
            sim_workload_microbatches(workload) > 1 ? "es" : "", workload->micro_batch);
     print_layout(experiment);
+    if (workload->mesh.is_given)
+        cli_print_mesh(experiment);
 }
 
-const CliKind cli_kind_transformer = {.items = "tokens", .print_job = print_job};
+const CliKind cli_kind_transformer = {.items = "tokens",
+                                      .print_job = print_job,
+                                      .print_plan = cli_print_mesh_plan,
+                                      .add_plan = cli_add_mesh_plan};

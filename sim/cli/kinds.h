@@ -13,7 +13,7 @@ typedef struct {
     void (*add_plan)(cJSON *root, const SimExperiment *experiment);
 } CliKind;
 
-extern const CliKind cli_kind_transformer;
+extern const CliKind cli_kind_transformer, cli_kind_einsums;
 
 const CliKind *cli_kind_of(const SimExperiment *experiment);
 

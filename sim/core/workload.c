@@ -21,6 +21,8 @@ void sim_workload_free(SimWorkload *workload)
 
 guint sim_workload_devices(const SimWorkload *workload)
 {
+    if (workload->mesh.is_given)
+        return (guint)sim_named_mesh_size(&workload->mesh);
     return (guint)(workload->parallel.dp * workload->parallel.tp * workload->parallel.pp *
                    workload->parallel.cp);
 }

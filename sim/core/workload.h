@@ -4,6 +4,7 @@
 
 #include "core/host.h"
 #include "core/kernel.h"
+#include "core/named_mesh.h"
 #include "core/settings.h"
 
 enum { SIM_MAX_DEVICES = 1 << 20 };
@@ -131,7 +132,7 @@ typedef struct {
     double launch_s, allocator_slack;
     gint64 vocab_multiple;
     SimShardingRules sharding_rules;
-    gboolean async_tp_backward, overlap_param_gather, recompute_whole_layer;
+    gboolean async_tp_backward, overlap_param_gather, recompute_whole_layer, clips_gradients;
 } SimHabits;
 
 typedef struct {
@@ -166,6 +167,7 @@ typedef struct {
     gboolean has_one_dtype; /* the device or the back end has no type but the precision */
     SimOptimizer optimizer;
     SimParallelism parallel;
+    SimNamedMesh mesh; /* where there is one, the degrees are what its rules amount to */
     SimRouting moe;
     SimRecompute recompute;
     SimKernelChoices kernels;

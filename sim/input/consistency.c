@@ -148,6 +148,8 @@ static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **e
     gint64 tp = workload->parallel.tp;
     gboolean has_dense_layers =
         model->experts == 0 || model->dense_layers > 0 || model->expert_layer_period > 1;
+    if (workload->mesh.is_given && workload->mesh.indivisible == SIM_INDIVISIBLE_PAD)
+        return TRUE;
     gboolean repeats_kv_heads = tp > model->kv_heads && tp % model->kv_heads == 0;
     if (repeats_kv_heads)
         sim_note(workload->notes, "tp exceeds kv_heads, so each rank has a copy of one key-value "
@@ -156,7 +158,7 @@ static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **e
     return check_divides(workload, key, tp, "model.heads", model->heads, error) &&
            (repeats_kv_heads ||
             check_divides(workload, key, tp, "model.kv_heads", model->kv_heads, error)) &&
-           (!has_dense_layers ||
+           (!has_dense_layers || workload->mesh.is_given ||
             check_divides(workload, key, tp, "model.ffn", model->ffn, error)) &&
            check_sequence_parallelism(workload, error);
 }

@@ -39,9 +39,9 @@ static void derive_shape(SimWorkload *workload)
 static void derive_layout(SimWorkload *workload)
 {
     SimParallelism *parallel = &workload->parallel;
-    if (is_absent(workload, "parallel.shard"))
+    if (is_absent(workload, "parallel.shard") && !workload->mesh.is_given)
         parallel->shard = parallel->dp * parallel->cp;
-    if (is_absent(workload, "parallel.expert_tp"))
+    if (is_absent(workload, "parallel.expert_tp") && !workload->mesh.is_given)
         parallel->expert_tp = parallel->ep > 1 ? 1 : parallel->tp;
     if (workload->model.experts > 0 &&
         !sim_settings_is_given(workload->settings, "parallel.sequence_parallel"))

@@ -5,6 +5,7 @@
 #include "input/consistency.h"
 #include "input/framework.h"
 #include "input/kinds.h"
+#include "input/logical_axes.h"
 #include "input/resolved.h"
 #include "input/schema.h"
 
@@ -16,11 +17,10 @@ typedef struct {
 } Unmodelled;
 
 static const Unmodelled unmodelled[] = {
-    {"model.kind", "\"transformer\"", "any model but a transformer"},
+    {"model.kind", "\"transformer\"",
+     "a kind other than transformer, mlp, einsums, dlrm or diffusion"},
     {"parallel.sharding_group_size", NULL, "embedding sharding"},
     {"parallel.use_inter_host_allreduce", NULL, "embedding sharding"},
-    {"mesh", NULL, "a named mesh"},
-    {"sharding", NULL, "a named mesh"},
     {"faults", "[]", "a fault"},
 };
 
@@ -91,8 +91,8 @@ static gboolean complete(SimWorkload *workload, SimSettings *missing, GError **e
 {
     SimSettings *settings = workload->settings;
     const SimInputKind *kind = sim_input_kind_of(settings);
-    if (kind != NULL) {
-        g_autoptr(cJSON) framework = cJSON_CreateString(kind->framework);
+    if (kind != NULL || sim_settings_is_given(settings, "mesh")) {
+        g_autoptr(cJSON) framework = cJSON_CreateString(kind != NULL ? kind->framework : "xla");
         sim_settings_put_default(settings, "framework", framework, settings->origin);
     }
     if (!sim_framework_apply(settings, workload->notes, error))
@@ -101,7 +101,8 @@ static gboolean complete(SimWorkload *workload, SimSettings *missing, GError **e
         return sim_input_kind_read(kind, workload, error);
 
     if (!check_keys(settings, error) || !check_complete(settings, missing, error) ||
-        !sim_keys_read(sim_workload_keys, settings, "", workload, error))
+        !sim_keys_read(sim_workload_keys, settings, "", workload, error) ||
+        !sim_read_logical_axes(workload, error))
         return FALSE;
     sim_schema_derive_defaults(workload);
     return sim_check_consistency(workload, error);

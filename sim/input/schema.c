@@ -10,6 +10,7 @@ static const char *const dispatcher_names[] = {"all-to-all", "all-gather", NULL}
 const char *const sim_exchange_names[] = {"ring", "all-to-all", "all-gather", NULL};
 static const char *const tier_names[] = {"none", "cpu", "nvme", NULL};
 static const char *const rule_names[] = {"torch", "deepspeed", "paddle", NULL};
+static const char *const indivisible_names[] = {"refuse", "pad", NULL};
 static const char *const padding_names[] = {"flat", "per-tensor", NULL};
 
 /* A key that is named as its field is, and one that is not. */
@@ -155,6 +156,15 @@ const SimKey sim_workload_keys[] = {
     {KEY(parallel.embedding_is_layer, FLAG),
      .help = "the embedding and the head each take a layer's slot", .fallback = "false"},
 
+    {"mesh", SIM_KEY_FREE_FORM, .help = "named axes and their sizes, in place of the degrees"},
+    {"sharding", SIM_KEY_FREE_FORM,
+     .help = "mesh axes for each logical axis of a transformer, or each tensor of other models"},
+    {"mesh_mapping", SIM_KEY_FREE_FORM,
+     .help = "auto, row-major, or the physical axes (dcn, x, y, z, die) of each mesh axis"},
+    {NAMED("indivisible", mesh.indivisible, CHOICE),
+     .help = "what becomes of a dimension that its mesh axes do not divide",
+     .choices = indivisible_names, .fallback = "refuse"},
+
     {KEY(moe.dispatcher, CHOICE), .help = "how tokens reach their experts",
      .choices = dispatcher_names, .fallback = "all-to-all"},
     {KEY(moe.imbalance, NUMBER), .help = "tokens of the busiest ep rank over the mean", .min = 1,
@@ -285,6 +295,8 @@ const SimKey sim_workload_keys[] = {
     {KEY(habits.overlap_param_gather, FLAG),
      .help = "with overlap.dp, zero 1 and 2 gather weights during the next forward pass",
      .fallback = "false"},
+    {KEY(habits.clips_gradients, FLAG), .help = "the update waits for the norm of all gradients",
+     .fallback = "true"},
     {KEY(habits.recompute_whole_layer, FLAG),
      .help = "full recompute also repeats what the backward pass does not need",
      .fallback = "false"},

@@ -1,5 +1,7 @@
 #include "model/backward.h"
 
+#include <string.h>
+
 typedef struct {
     SimGraph *graph;
     gint *gradients; /* by forward tensor: the sum of the contributions so far */
@@ -23,6 +25,7 @@ static Saved saved_by(SimNodeKind kind)
         return (Saved){TRUE, FALSE};
     case SIM_NODE_SOFTMAX:
     case SIM_NODE_LOSS:
+    case SIM_NODE_SQUARED_ERROR:
         return (Saved){FALSE, TRUE};
     default:
         return (Saved){FALSE, FALSE};
@@ -40,6 +43,7 @@ static SimOperand new_gradient(SimGraph *graph, SimOperand operand)
         graph, name, is_parameter ? SIM_TENSOR_PARAMETER_GRADIENT : SIM_TENSOR_ACTIVATION,
         source.shape);
     sim_graph_tensor(graph, operand.tensor)->gradient_of = original;
+    sim_graph_tensor(graph, operand.tensor)->stays_gathered = source.stays_gathered;
     return operand;
 }
 
@@ -61,15 +65,26 @@ static SimNode *add_node(SimGraph *graph, const SimNode *forward, SimNodeKind ki
     return node;
 }
 
+static gboolean has_gradient(const SimGraph *graph, const SimOperand *operand)
+{
+    return !sim_graph_tensor(graph, operand->tensor)->has_no_gradient;
+}
+
+/* A parameter's gradient accumulates where it lies. */
 static void contribute(Derivation *derivation, gint tensor, gint gradient)
 {
     SimGraph *graph = derivation->graph;
+    const SimTensor *original = sim_graph_tensor(graph, tensor);
+    if (original->has_no_gradient || original->role == SIM_TENSOR_PARAMETER)
+        return;
     gint earlier = derivation->gradients[tensor];
     if (earlier != SIM_NO_TENSOR) {
-        SimOperand sum = new_gradient(graph, sim_graph_operand(graph, tensor, NULL));
+        char subscripts[] = "abcdef";
+        subscripts[strlen(original->shape)] = '\0';
+        SimOperand sum = new_gradient(graph, sim_graph_operand(graph, tensor, subscripts));
         SimNode *node = sim_graph_add_node(graph, graph->backward, SIM_NODE_ADD, "add gradients");
-        sim_node_read(node, sim_graph_operand(graph, earlier, NULL));
-        sim_node_read(node, sim_graph_operand(graph, gradient, NULL));
+        sim_node_read(node, sim_graph_operand(graph, earlier, subscripts));
+        sim_node_read(node, sim_graph_operand(graph, gradient, subscripts));
         sim_node_write(node, sum);
         gradient = sum.tensor;
     }
@@ -85,14 +100,15 @@ static void derive_einsums(Derivation *derivation, SimNode *const *group, guint 
         sim_graph_tensor(graph, group[0]->inputs[1].tensor)->role == SIM_TENSOR_PARAMETER;
     SimOperand shared_gradient = new_gradient(graph, group[0]->inputs[0]);
 
-    for (guint i = 0; i < n_nodes; i++) {
+    for (guint i = 0; i < n_nodes && has_gradient(graph, &group[0]->inputs[0]); i++) {
         SimNode *node = add_node(graph, group[i], SIM_NODE_EINSUM, ".dgrad");
         node->joins_previous = i > 0;
         sim_node_read(node, incoming_gradient(derivation, group[i]));
         sim_node_read(node, group[i]->inputs[1]);
         sim_node_write(node, shared_gradient);
     }
-    for (guint i = 0; i < n_nodes; i++) {
+    guint first_second = graph->backward->len;
+    for (guint i = 0; i < n_nodes && has_gradient(graph, &group[0]->inputs[1]); i++) {
         SimNode *node =
             add_node(graph, group[i], SIM_NODE_EINSUM, has_weight ? ".wgrad" : ".dgrad2");
         node->joins_previous = i > 0;
@@ -111,8 +127,8 @@ static void derive_einsums(Derivation *derivation, SimNode *const *group, guint 
     SimNode **added = (SimNode **)graph->backward->pdata + first;
     for (guint i = 1; first + i < graph->backward->len; i++)
         added[i]->origin = added[0]->origin;
-    for (guint i = 0; i < n_nodes; i++) {
-        const SimNode *second = graph->backward->pdata[first + n_nodes + i];
+    for (guint i = 0; i < n_nodes && has_gradient(graph, &group[0]->inputs[1]); i++) {
+        const SimNode *second = graph->backward->pdata[first_second + i];
         contribute(derivation, group[i]->inputs[1].tensor, second->outputs[0].tensor);
     }
     contribute(derivation, group[0]->inputs[0].tensor, shared_gradient.tensor);
@@ -125,7 +141,7 @@ static void derive_kernel(Derivation *derivation, const SimNode *forward)
     Saved saved = saved_by(forward->kind);
     SimNode *node = add_node(graph, forward, forward->kind, ".grad");
 
-    if (forward->kind != SIM_NODE_LOSS)
+    if (forward->kind != SIM_NODE_LOSS && forward->kind != SIM_NODE_SQUARED_ERROR)
         sim_node_read(node, incoming_gradient(derivation, forward));
     for (guint i = 0; i < forward->n_inputs; i++) {
         SimTensorRole role = sim_graph_tensor(graph, forward->inputs[i].tensor)->role;
@@ -161,6 +177,8 @@ void sim_graph_derive_backward(SimGraph *graph)
         for (start = end - 1; nodes[start]->joins_previous;)
             start--;
         const SimNode *node = nodes[start];
+        if (!has_gradient(graph, &node->outputs[0]))
+            continue;
         if (node->kind == SIM_NODE_EINSUM) {
             derive_einsums(&derivation, nodes + start, end - start);
         } else if (node->kind == SIM_NODE_ADD || node->kind == SIM_NODE_CAST) {

@@ -8,8 +8,9 @@
 #include <glib.h>
 
 #include "core/kernel.h"
+#include "core/named_mesh.h"
 
-enum { SIM_MAX_RANK = 6, SIM_MAX_OPERANDS = 8, SIM_NO_TENSOR = -1 };
+enum { SIM_MAX_OPERANDS = 8, SIM_NO_TENSOR = -1 };
 
 typedef struct {
     const char *name;
@@ -35,7 +36,9 @@ typedef struct {
     gboolean is_tied;         /* of a parameter: the embedding table and the head's copy of it */
     gboolean is_expert;       /* of a parameter: one for each expert */
     gboolean stays_gathered;  /* a gathered copy is saved, and not gathered again */
-    gint gradient_of;         /* SIM_NO_TENSOR in the forward pass */
+    gboolean is_argument;     /* it is there before the first operation */
+    gboolean has_no_gradient;
+    gint gradient_of; /* SIM_NO_TENSOR in the forward pass */
 } SimTensor;
 
 typedef enum {
@@ -53,9 +56,10 @@ typedef enum {
     SIM_NODE_DROPOUT,
     SIM_NODE_EMBEDDING,
     SIM_NODE_LOSS,
-    SIM_NODE_PERMUTE, /* sorts tokens by expert, or back */
-    SIM_NODE_MOVE,    /* no kernel: the same tensor, dimension by dimension, laid out anew */
-    SIM_NODE_VIEW,    /* no kernel: each rank's own elements under another shape */
+    SIM_NODE_SQUARED_ERROR, /* a loss that needs no whole rows */
+    SIM_NODE_PERMUTE,       /* sorts tokens by expert, or back */
+    SIM_NODE_MOVE,          /* no kernel: the same tensor, dimension by dimension, laid out anew */
+    SIM_NODE_VIEW,          /* no kernel: each rank's own elements under another shape */
 } SimNodeKind;
 
 typedef struct {
@@ -83,6 +87,7 @@ typedef struct {
     GArray *tensors;                                     /* SimTensor */
     GPtrArray *forward, *backward;                       /* SimNode */
     gint input, output, input_gradient, output_gradient; /* SIM_NO_TENSOR at the model's ends */
+    gboolean is_forward_only;
 } SimGraph;
 
 SimGraph *sim_graph_new(SimDtype dtype);

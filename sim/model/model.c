@@ -20,7 +20,8 @@ void sim_model_free(SimModel *model)
 void sim_model_append(SimModel *model, SimGraph *graph)
 {
     if (!g_ptr_array_find(model->graphs, graph, NULL)) {
-        sim_graph_derive_backward(graph);
+        if (!graph->is_forward_only)
+            sim_graph_derive_backward(graph);
         g_ptr_array_add(model->graphs, graph);
     }
     g_ptr_array_add(model->units, graph);

@@ -11,6 +11,7 @@
 #define SIM_DIM_FFN "ffn"
 #define SIM_DIM_VOCAB "vocab"
 #define SIM_DIM_SEQ "seq"
+#define SIM_DIM_HIDDEN "hidden"
 /* Where context parallelism has traded the sequence for heads: */
 #define SIM_DIM_EXCHANGED_KV_HEADS "exchanged_kv_heads"
 #define SIM_DIM_EXCHANGED_GROUP "exchanged_heads_per_kv_head"

@@ -57,7 +57,7 @@ SimUnitBuilder sim_unit_start(const SimWorkload *workload, const SimTransformerS
     sim_graph_define_dim(graph, 's', SIM_DIM_SEQ, workload->seq);
     sim_graph_define_dim(graph, 'S', SIM_DIM_RESIDUAL_SEQ, workload->seq);
     sim_graph_define_dim(graph, 't', "whole_seq", workload->seq);
-    sim_graph_define_dim(graph, 'h', "hidden", shape->hidden);
+    sim_graph_define_dim(graph, 'h', SIM_DIM_HIDDEN, shape->hidden);
     sim_graph_define_dim(graph, 'f', SIM_DIM_FFN, shape->ffn);
     sim_graph_define_dim(graph, 'v', SIM_DIM_VOCAB, shape->vocab);
     sim_graph_define_dim(graph, 'p', "positions", shape->learned_positions);

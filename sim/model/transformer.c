@@ -201,12 +201,34 @@ static double count_step_flops(const SimWorkload *workload, const SimModel *unpa
     return 3 * forward * (double)workload->global_batch;
 }
 
+static gint64 pad_for(const SimNamedMesh *mesh, gint64 extent, SimLogicalAxis activations,
+                      SimLogicalAxis weights)
+{
+    guint data = sim_tuple_set(mesh->rules[SIM_LOGICAL_BATCH]) |
+                 sim_tuple_set(mesh->rules[SIM_LOGICAL_LENGTH]);
+    gint64 a = sim_tuple_size(mesh, mesh->rules[activations]);
+    gint64 b = sim_tuple_size(mesh, sim_tuple_filter(mesh->rules[weights], ~data));
+    return sim_round_up(extent, a / sim_gcd((guint)a, (guint)b) * b);
+}
+
+static void pad_for_mesh(SimTransformerShape *shape, const SimNamedMesh *mesh)
+{
+    shape->hidden = pad_for(mesh, shape->hidden, SIM_LOGICAL_ACTIVATION_EMBED, SIM_LOGICAL_EMBED);
+    shape->vocab = pad_for(mesh, shape->vocab, SIM_LOGICAL_ACTIVATION_VOCAB, SIM_LOGICAL_VOCAB);
+    shape->ffn = pad_for(mesh, shape->ffn, SIM_LOGICAL_ACTIVATION_MLP, SIM_LOGICAL_MLP);
+    shape->kv_heads =
+        pad_for(mesh, shape->kv_heads, SIM_LOGICAL_ACTIVATION_HEADS, SIM_LOGICAL_HEADS);
+    shape->heads = sim_round_up(shape->heads, shape->kv_heads);
+}
+
 SimModel *sim_transformer_build(const SimWorkload *workload)
 {
     SimTransformerShape padded = workload->model;
     padded.vocab =
         sim_round_up(padded.vocab, workload->habits.vocab_multiple * workload->parallel.tp);
     padded.kv_heads = MAX(padded.kv_heads, workload->parallel.tp);
+    if (workload->mesh.is_given)
+        pad_for_mesh(&padded, &workload->mesh);
 
     g_autoptr(SimModel) unpadded = build_model(workload, &workload->model);
     SimModel *model = build_model(workload, &padded);

@@ -231,6 +231,7 @@ static void store_block(SimBuilder *builder, SimBlock *block, guint unit)
     const SimJob *job = builder->job;
     g_autoptr(SimLocalGraph) local = sim_local_graph_new(job->workload, &job->layout, block->graph);
     sim_lower_passes(local, block->recompute, job->pipeline->schedule->splits_backward);
+    sim_overlap_prefetch_weights(local);
     sim_overlap_split_matmuls(local);
     sim_house_parameters(builder, block, local, unit);
 

@@ -36,8 +36,9 @@ void sim_builder_add_stop(SimBuilder *builder, guint unit, gboolean is_backward,
 
 static const char *name_axis(const SimBuilder *builder, SimPeers peers)
 {
-    return peers.grid != NULL ? peers.grid->name
-                              : sim_mesh_name(&builder->job->layout.mesh, peers.axes);
+    return peers.grid != NULL && peers.grid->name != NULL
+               ? peers.grid->name
+               : sim_mesh_name(&builder->job->layout.mesh, peers.axes);
 }
 
 /* As in PyTorch, each process group has a stream of its own. */
@@ -52,9 +53,11 @@ static guint choose_stream(SimBuilder *builder, SimPeers peers)
     if (link_streams[peers.rule] != NULL && builder->job->pipeline->overlaps_transfers)
         return sim_program_add_stream(builder->program, link_streams[peers.rule]);
 
+    if (builder->program->streams->len >= SIM_MAX_STREAMS / 2)
+        return sim_program_add_stream(builder->program, "other collectives");
     const SimGrid *grid = peers.grid;
-    gboolean links_replicas =
-        grid != NULL && grid->shard != 0 && peers.axes == (grid->data & ~grid->shard);
+    gboolean links_replicas = grid != NULL && grid->name != NULL && grid->shard != 0 &&
+                              peers.axes == (grid->data & ~grid->shard);
     g_autofree char *name =
         g_strconcat(name_axis(builder, peers), links_replicas ? " replicas" : "", NULL);
     return sim_program_add_stream(builder->program, name);

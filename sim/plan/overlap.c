@@ -78,3 +78,16 @@ void sim_overlap_split_matmuls(SimLocalGraph *local)
             split_matmul(local, i - 1, i);
     }
 }
+
+void sim_overlap_prefetch_weights(SimLocalGraph *local)
+{
+    for (guint i = 0, earliest = 0; i < local->ops->len; i++) {
+        SimLocalOp op = *sim_local_op(local, i);
+        if (op.moves_weights && op.is_async && pass_of(local, earliest) == pass_of(local, i)) {
+            g_array_remove_index(local->ops, i);
+            g_array_insert_val(local->ops, earliest, op);
+            earliest++;
+        }
+        earliest = is_matmul(&op) ? i : earliest;
+    }
+}

@@ -157,15 +157,16 @@ static void mark_ends(GArray *order, guint n_chunks)
     }
 }
 
-SimPipeline *sim_pipeline_new(const SimWorkload *workload, guint n_layers, GError **error)
+SimPipeline *sim_pipeline_new(const SimWorkload *workload, guint n_units, GError **error)
 {
     g_autoptr(SimPipeline) pipeline = g_new0(SimPipeline, 1);
     pipeline->orders = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     pipeline->schedule = find_schedule(workload, error);
     if (pipeline->schedule == NULL || !choose_shape(workload, pipeline, error))
         return NULL;
-    pipeline->first_units =
-        sim_cut_stages(workload, n_layers, sim_pipeline_n_stages(pipeline), error);
+    pipeline->first_units = n_units == 1 ? g_memdup2((guint[]){0, 1}, 2 * sizeof(guint))
+                                         : sim_cut_stages(workload, n_units - 2,
+                                                          sim_pipeline_n_stages(pipeline), error);
     if (pipeline->first_units == NULL)
         return NULL;
 

@@ -54,7 +54,7 @@ typedef struct {
     GPtrArray *orders;  /* for each pipeline rank, a GArray of SimPass */
 } SimPipeline;
 
-SimPipeline *sim_pipeline_new(const SimWorkload *workload, guint n_layers, GError **error);
+SimPipeline *sim_pipeline_new(const SimWorkload *workload, guint n_units, GError **error);
 void sim_pipeline_free(SimPipeline *pipeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimPipeline, sim_pipeline_free)
 

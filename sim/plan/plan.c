@@ -17,6 +17,8 @@ static void plan_program(SimBuilder *builder, const GArray *receipts)
     sim_add_state_buffers(builder);
     sim_build_blocks(builder);
     sim_form_groups(builder);
+    if (((const SimGraph *)builder->job->model->units->pdata[0])->is_forward_only)
+        builder->elements.gradients = builder->elements.owned = 0;
     sim_size_state_buffers(builder);
 
     builder->phase = SIM_PHASE_FORWARD;
@@ -84,7 +86,7 @@ static void choose_scheme(SimJob *job)
 
 static void name_units(SimSchedule *schedule, guint n_units)
 {
-    g_ptr_array_add(schedule->unit_names, g_strdup("embedding"));
+    g_ptr_array_add(schedule->unit_names, g_strdup(n_units > 1 ? "embedding" : ""));
     for (guint layer = 0; layer + 2 < n_units; layer++)
         g_ptr_array_add(schedule->unit_names, g_strdup_printf("layer %u", layer));
     g_ptr_array_add(schedule->unit_names, g_strdup("head"));
@@ -92,9 +94,18 @@ static void name_units(SimSchedule *schedule, guint n_units)
 
 SimSchedule *sim_plan_step(const SimWorkload *workload, const SimModel *model, GError **error)
 {
-    g_autoptr(SimPipeline) pipeline = sim_pipeline_new(workload, model->units->len - 2, error);
-    SimJob job = {workload, model, .pipeline = pipeline};
-    if (pipeline == NULL || !sim_layout_init(&job.layout, workload, error))
+    SimLayout layout;
+    return sim_layout_init(&layout, workload, error)
+               ? sim_plan_step_on(workload, model, &layout, error)
+               : NULL;
+}
+
+SimSchedule *sim_plan_step_on(const SimWorkload *workload, const SimModel *model,
+                              const SimLayout *layout, GError **error)
+{
+    g_autoptr(SimPipeline) pipeline = sim_pipeline_new(workload, model->units->len, error);
+    SimJob job = {workload, model, *layout, .pipeline = pipeline};
+    if (pipeline == NULL)
         return NULL;
     choose_scheme(&job);
 

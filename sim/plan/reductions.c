@@ -74,7 +74,8 @@ static void mark_bucket(SimBuilder *builder, SimUseFlags flags)
 
 static SimReductionTime usual_time(const SimBuilder *builder)
 {
-    return ((const SimParameterGroup *)builder->groups->pdata[0])->time;
+    return builder->groups->len > 0 ? ((const SimParameterGroup *)builder->groups->pdata[0])->time
+                                    : SIM_REDUCE_AFTER_PASSES;
 }
 
 void sim_open_reductions(SimBuilder *builder, const SimPass *pass)
@@ -101,8 +102,8 @@ static void scatter(SimBuilder *builder, SimChain *chain, const SimParameterGrou
     const SimJob *job = builder->job;
     const SimGrid *grid = group->grid;
     SimPlacement summed = {.dims = {grid->shard}};
-    SimPlacement scattered = {{grid->shard},
-                              job->scheme.is_by_unit ? grid->data & ~grid->shard : 0};
+    SimPlacement scattered = {.dims = {grid->shard},
+                              .partial = job->scheme.is_by_unit ? grid->data & ~grid->shard : 0};
     sim_chain_move(builder, chain, grid, (SimPlacement){.partial = grid->data}, scattered,
                    size_bytes, (SimBufferUse){.buffer = group->gradients});
     if (job->scheme.is_by_unit && (is_last || job->workload->fsdp.replica_sync != SIM_SYNC_LAST)) {

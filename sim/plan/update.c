@@ -202,7 +202,8 @@ void sim_plan_update(SimBuilder *builder)
 {
     sim_issue_wait(builder, SIM_NO_EVENT, SIM_ALL_STREAMS);
     sum_shared_gradients(builder);
-    find_gradient_norm(builder);
+    if (builder->job->workload->habits.clips_gradients)
+        find_gradient_norm(builder);
     run_optimizer(builder);
     prepare_next_step(builder);
 }

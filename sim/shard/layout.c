@@ -216,20 +216,20 @@ static void name_rules(SimLayout *layout, const SimWorkload *workload, const Pie
     SimAxes ep = axes_of_factor(experts, EP);
     const SimLayout named = {
         .rules = {
-            {SIM_DIM_BATCH, dense->data & ~layout->cp},
-            {SIM_DIM_SEQ, layout->cp},
+            {SIM_DIM_BATCH, .axes = dense->data & ~layout->cp},
+            {SIM_DIM_SEQ, .axes = layout->cp},
             {SIM_DIM_RESIDUAL_SEQ,
-             layout->cp | (workload->parallel.sequence_parallel ? layout->tp : 0)},
-            {SIM_DIM_KV_HEADS, layout->tp},
-            {SIM_DIM_EXCHANGED_KV_HEADS, layout->tp | layout->cp},
-            {SIM_DIM_EXCHANGED_GROUP, layout->cp},
-            {SIM_DIM_FFN, layout->tp},
-            {SIM_DIM_VOCAB, layout->tp},
-            {SIM_DIM_EXPERTS, ep},
-            {SIM_DIM_EXPERT_FFN, expert_tp},
-            {SIM_DIM_EP_SOURCE, ep},
-            {SIM_DIM_EXPERT_TP_SOURCE, expert_tp},
-            {SIM_DIM_EXPERT_DP_SOURCE, layout->grids[layout->n_grids - 1].data},
+             .axes = layout->cp | (workload->parallel.sequence_parallel ? layout->tp : 0)},
+            {SIM_DIM_KV_HEADS, .axes = layout->tp},
+            {SIM_DIM_EXCHANGED_KV_HEADS, .axes = layout->tp | layout->cp},
+            {SIM_DIM_EXCHANGED_GROUP, .axes = layout->cp},
+            {SIM_DIM_FFN, .axes = layout->tp},
+            {SIM_DIM_VOCAB, .axes = layout->tp},
+            {SIM_DIM_EXPERTS, .axes = ep},
+            {SIM_DIM_EXPERT_FFN, .axes = expert_tp},
+            {SIM_DIM_EP_SOURCE, .axes = ep},
+            {SIM_DIM_EXPERT_TP_SOURCE, .axes = expert_tp},
+            {SIM_DIM_EXPERT_DP_SOURCE, .axes = layout->grids[layout->n_grids - 1].data},
         }};
     memcpy(layout->rules, named.rules, sizeof named.rules);
 }
@@ -265,11 +265,18 @@ gboolean sim_layout_init(SimLayout *layout, const SimWorkload *workload, GError 
 SimPlacement sim_layout_place(const SimLayout *layout, const SimGraph *graph, gint tensor)
 {
     SimPlacement placement = {0};
-    const char *shape = sim_graph_tensor(graph, tensor)->shape;
-    for (guint dim = 0; shape[dim] != '\0'; dim++) {
-        for (guint rule = 0; layout->rules[rule].dim != NULL; rule++) {
-            if (g_str_equal(layout->rules[rule].dim, sim_graph_dim(graph, shape[dim])->name))
-                placement.dims[dim] = layout->rules[rule].axes;
+    const SimTensor *whole = sim_graph_tensor(graph, tensor);
+    gboolean is_weight =
+        whole->role == SIM_TENSOR_PARAMETER || whole->role == SIM_TENSOR_PARAMETER_GRADIENT;
+    for (guint dim = 0; whole->shape[dim] != '\0'; dim++) {
+        SimAxes free_axes = ~sim_placement_split_axes(&placement);
+        placement.orders[dim] = layout->specs != NULL ? layout->specs[tensor].dims[dim] : 0;
+        placement.dims[dim] = sim_mesh_tuple_axes(&layout->mesh, placement.orders[dim]);
+        for (const SimLayoutRule *rule = layout->rules; rule->dim != NULL; rule++) {
+            if (g_str_equal(rule->dim, sim_graph_dim(graph, whole->shape[dim])->name))
+                placement.dims[dim] =
+                    free_axes &
+                    (is_weight && rule->differs_for_weights ? rule->weight_axes : rule->axes);
         }
     }
     return placement;

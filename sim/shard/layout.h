@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/workload.h"
+#include "shard/propagation.h"
 #include "shard/reshard.h"
 
 enum { SIM_MAX_LAYOUT_RULES = 16 };
@@ -12,7 +13,7 @@ typedef enum { SIM_GRID_DENSE, SIM_GRID_EXPERTS, SIM_N_GRIDS } SimGridKind;
 
 /* The ranks of one pipeline stage. */
 typedef struct {
-    const char *name;   /* of its data-parallel traffic */
+    const char *name;   /* of its data-parallel traffic; NULL for the axes' own */
     SimAxes model;      /* the axes that split parameters */
     SimAxes data;       /* the rest, along which they are copies of one another */
     SimAxes shard;      /* the part of that which splits model states */
@@ -21,11 +22,16 @@ typedef struct {
 } SimGrid;
 
 typedef struct {
+    const char *dim; /* NULL ends a list */
+    SimAxes axes;
+    gboolean differs_for_weights;
+    SimAxes weight_axes;
+} SimLayoutRule;
+
+typedef struct {
     SimMesh mesh;
-    struct {
-        const char *dim; /* NULL ends the list */
-        SimAxes axes;
-    } rules[SIM_MAX_LAYOUT_RULES];
+    SimLayoutRule rules[SIM_MAX_LAYOUT_RULES];
+    const SimSpec *specs; /* by tensor of a model's only graph, in place of the rules; or NULL */
 
     SimAxes pp, tp, cp;
     guint n_grids;

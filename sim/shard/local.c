@@ -19,7 +19,7 @@ typedef struct {
     SimLocalGraph *local;
     SimPhase phase;
     const gboolean *is_kept;
-
+    const SimNode *node; /* that is being lowered */
 } Lowering;
 
 gboolean sim_value_set_has(const SimValueSet *set, gint value)
@@ -74,6 +74,15 @@ static const char *suffixed(const char *name, const char *suffix)
     return g_intern_string(joined);
 }
 
+/* On a named mesh nobody asked for a collective, so its name says what did. */
+static const char *name_collective(const Lowering *lowering, const char *tensor,
+                                   SimCollective collective)
+{
+    const char *name = suffixed(tensor, sim_collective_names[collective]);
+    g_autofree char *caused = g_strconcat(name, " for ", lowering->node->name, NULL);
+    return lowering->local->workload->mesh.is_given ? g_intern_string(caused) : name;
+}
+
 /* Returns the value in its new placement. The larger side of a collective is a communication
  * buffer. */
 static gint move(const Lowering *lowering, gint tensor, gint value, const SimPlacement *from,
@@ -81,25 +90,29 @@ static gint move(const Lowering *lowering, gint tensor, gint value, const SimPla
 {
     SimLocalGraph *local = lowering->local;
     const char *name = sim_graph_tensor(local->graph, tensor)->name;
-    guint n_parts = sim_mesh_size(&local->layout->mesh, sim_placement_split_axes(from));
-    gint64 total_bytes = sim_local_value(local, value)->size_bytes * n_parts;
+    SimTensorRole role = sim_graph_tensor(local->graph, tensor)->role;
+    gint64 total_bytes = sim_graph_elements(local->graph, tensor) *
+                         sim_dtype_bytes(sim_local_value(local, value)->dtype);
     SimReshard reshard = sim_reshard(&local->layout->mesh, from, to);
 
     for (guint i = 0; i < reshard.n_steps; i++) {
         const SimReshardStep *step = &reshard.steps[i];
         SimLocalOp op = {
-            .name = suffixed(name, sim_collective_names[step->collective]),
+            .name = name_collective(lowering, name, step->collective),
             .phase = lowering->phase,
             .axes = step->axes,
             .collective = step->collective,
             .message_bytes = sim_reshard_step_bytes(step, total_bytes),
         };
+        op.moves_weights = role == SIM_TENSOR_PARAMETER;
+        op.is_async = role != SIM_TENSOR_ACTIVATION && local->workload->overlap.dp;
         sim_value_set_add(&op.reads, value);
         if (step->collective == SIM_REDUCE_SCATTER)
             sim_local_value(local, value)->kind = SIM_MEMORY_COMMUNICATION;
         if (step->collective != SIM_ALL_REDUCE) {
             gboolean grows = step->collective == SIM_ALL_GATHER &&
-                             !sim_graph_tensor(local->graph, tensor)->stays_gathered;
+                             (role != SIM_TENSOR_ACTIVATION ||
+                              !sim_graph_tensor(local->graph, tensor)->stays_gathered);
             value =
                 add_value(local, grows ? op.name : name,
                           grows ? SIM_MEMORY_COMMUNICATION : SIM_MEMORY_ACTIVATIONS,
@@ -142,7 +155,7 @@ static gint fetch(const Lowering *lowering, const SimNode *node, const SimSplit 
     SimLocalGraph *local = lowering->local;
     const SimTensor *tensor = sim_graph_tensor(local->graph, input->tensor);
     gint source = local->value_of_tensor[input->tensor];
-    if (tensor->role != SIM_TENSOR_ACTIVATION)
+    if (source == SIM_NO_VALUE)
         return source;
 
     SimPlacement resting = sim_layout_place(local->layout, local->graph, input->tensor);
@@ -155,7 +168,7 @@ static gint fetch(const Lowering *lowering, const SimNode *node, const SimSplit 
         if (memcmp(copy, &wanted, offsetof(Copy, value)) == 0)
             return copy->value;
     }
-    if (wanted.dtype != tensor->dtype)
+    if (wanted.dtype != tensor->dtype && tensor->role == SIM_TENSOR_ACTIVATION)
         wanted.value = cast_to_fp8(lowering, tensor, wanted.value);
     wanted.value = move(lowering, input->tensor, wanted.value, &resting, &wanted.placement);
     g_array_append_val(local->copies, wanted);
@@ -180,36 +193,49 @@ static void read_inputs(const Lowering *lowering, const SimNode *node, const Sim
     }
 }
 
-static void write_parameter_gradient(SimLocalGraph *local, const SimSplit *split,
-                                     const SimOperand *gradient, SimLocalOp *op)
-{
-    gint tensor = sim_graph_tensor(local->graph, gradient->tensor)->gradient_of;
-    guint parameter = (guint)local->value_of_tensor[tensor] / 2;
-    g_array_index(local->parameters, SimLocalParameter, parameter).partial =
-        sim_split_place(split, gradient, TRUE).partial;
-    sim_value_set_add(&op->writes, sim_gradient_value(parameter));
-    /* It accumulates: a read and a write. */
-    op->kernel.traffic_bytes +=
-        2 * sim_local_value(local, sim_gradient_value(parameter))->size_bytes;
-}
-
 /* A result, between its kernel and its resting placement. */
 typedef struct {
     gint tensor, value;
     SimPlacement placement;
 } Result;
 
+static SimLocalParameter *parameter_of_gradient(const SimLocalGraph *local, gint gradient,
+                                                gint *value)
+{
+    guint index =
+        (guint)local->value_of_tensor[sim_graph_tensor(local->graph, gradient)->gradient_of] / 2;
+    *value = sim_gradient_value(index);
+    return &g_array_index(local->parameters, SimLocalParameter, index);
+}
+
+/* Sums over the data-parallel axes and tp are left to the planner. A gradient that needs no more
+ * than a sum accumulates where it rests, with a read and a write. */
+static Result write_parameter_gradient(SimLocalGraph *local, Result result, SimLocalOp *op)
+{
+    SimLocalParameter *parameter = parameter_of_gradient(local, result.tensor, &result.value);
+    parameter->partial =
+        result.placement.partial & (local->layout->grids[parameter->grid].data | local->layout->tp);
+    result.placement.partial &= ~parameter->partial;
+    SimPlacement resting = sim_layout_place(local->layout, local->graph, result.tensor);
+    SimReshard reshard = sim_reshard(&local->layout->mesh, &result.placement, &resting);
+    if (reshard.n_steps > (reshard.n_steps > 0 && reshard.steps[0].collective == SIM_ALL_REDUCE) ||
+        (reshard.n_steps > 0 &&
+         sim_placement_split_axes(&result.placement) != sim_placement_split_axes(&resting)))
+        result.value = add_placed_value(local, result.tensor, &result.placement);
+    op->kernel.traffic_bytes += sim_local_value(local, result.value)->size_bytes;
+    return result;
+}
+
 static void write_outputs(SimLocalGraph *local, const SimNode *node, const SimSplit *split,
                           SimLocalOp *op, GArray *results)
 {
     for (guint i = 0; i < node->n_outputs; i++) {
         const SimOperand *output = &node->outputs[i];
-        if (sim_graph_tensor(local->graph, output->tensor)->role == SIM_TENSOR_PARAMETER_GRADIENT) {
-            write_parameter_gradient(local, split, output, op);
-            continue;
-        }
         Result result = {output->tensor, .placement = sim_split_place(split, output, TRUE)};
-        result.value = add_placed_value(local, output->tensor, &result.placement);
+        if (sim_graph_tensor(local->graph, output->tensor)->role == SIM_TENSOR_PARAMETER_GRADIENT)
+            result = write_parameter_gradient(local, result, op);
+        else
+            result.value = add_placed_value(local, output->tensor, &result.placement);
         sim_value_set_add(&op->writes, result.value);
         op->kernel.traffic_bytes += sim_local_value(local, result.value)->size_bytes;
         g_array_append_val(results, result);
@@ -221,7 +247,12 @@ static void settle_result(const Lowering *lowering, const Result *result)
     SimLocalGraph *local = lowering->local;
     SimPlacement resting = sim_layout_place(local->layout, local->graph, result->tensor);
     gint value = move(lowering, result->tensor, result->value, &result->placement, &resting);
-    if (lowering->is_kept == NULL || !lowering->is_kept[result->tensor])
+    if (sim_graph_tensor(local->graph, result->tensor)->role == SIM_TENSOR_PARAMETER_GRADIENT) {
+        gint gradient = SIM_NO_VALUE;
+        parameter_of_gradient(local, result->tensor, &gradient);
+        if (value != gradient) /* the last collective delivers it */
+            sim_value_set_add(&sim_local_op(local, local->ops->len - 1)->writes, gradient);
+    } else if (lowering->is_kept == NULL || !lowering->is_kept[result->tensor])
         local->value_of_tensor[result->tensor] = value;
 }
 
@@ -233,12 +264,13 @@ static const char *joined_name(const char *first, const char *second)
 }
 
 /* One kernel for @nodes. Einsums that share their result join along k, others along n. */
-static void lower_kernel(const Lowering *lowering, SimNode *const *nodes, guint n_nodes)
+static void lower_kernel(Lowering *lowering, SimNode *const *nodes, guint n_nodes)
 {
     SimLocalGraph *local = lowering->local;
     g_autoptr(GArray) results = g_array_new(FALSE, FALSE, sizeof(Result));
 
     SimLocalOp op = {.name = nodes[0]->name, .phase = lowering->phase};
+    lowering->node = nodes[0];
 
     for (guint i = 0; i < n_nodes; i++) {
         SimSplit split = sim_split_choose(local->layout, local->graph, nodes[i]);
@@ -286,8 +318,9 @@ static void drop_passing_copies(GArray *copies)
 
 /* All inputs are fetched first, so that a later kernel's gather can run beside an earlier kernel.
  */
-static void lower_origin(const Lowering *lowering, SimNode *const *nodes, guint n_nodes)
+static void lower_origin(Lowering *lowering, SimNode *const *nodes, guint n_nodes)
 {
+    lowering->node = nodes[0];
     if (nodes[0]->kind == SIM_NODE_MOVE || nodes[0]->kind == SIM_NODE_VIEW) {
         lower_move(lowering, nodes[0]);
         return;
@@ -296,6 +329,7 @@ static void lower_origin(const Lowering *lowering, SimNode *const *nodes, guint 
     for (guint i = 0; i < n_nodes; i++) {
         SimSplit split =
             sim_split_choose(lowering->local->layout, lowering->local->graph, nodes[i]);
+        lowering->node = nodes[i];
         for (guint input = 0; input < nodes[i]->n_inputs; input++)
             fetch(lowering, nodes[i], &split, &nodes[i]->inputs[input]);
     }
@@ -309,7 +343,7 @@ static void lower_origin(const Lowering *lowering, SimNode *const *nodes, guint 
 void sim_local_graph_append(SimLocalGraph *local, const GPtrArray *nodes, SimPhase phase,
                             const gboolean *is_kept)
 {
-    Lowering lowering = {local, phase, is_kept};
+    Lowering lowering = {local, phase, is_kept, NULL};
     SimNode *const *list = (SimNode *const *)nodes->pdata;
     for (guint start = 0, end = 0; start < nodes->len; start = end) {
         for (end = start + 1; end < nodes->len && list[end]->origin == list[start]->origin;)
@@ -359,13 +393,12 @@ SimLocalGraph *sim_local_graph_new(const SimWorkload *workload, const SimLayout 
             sim_graph_tensor(graph, tensor)->role == SIM_TENSOR_PARAMETER
                 ? add_parameter(local, tensor)
                 : SIM_NO_VALUE;
-    const gint from_outside[] = {graph->input, graph->output_gradient};
-    for (gsize i = 0; i < G_N_ELEMENTS(from_outside); i++) {
-        if (from_outside[i] == SIM_NO_TENSOR)
+    for (gint tensor = 0; tensor < (gint)graph->tensors->len; tensor++) {
+        if (tensor != graph->input && tensor != graph->output_gradient &&
+            !sim_graph_tensor(graph, tensor)->is_argument)
             continue;
-        SimPlacement resting = sim_layout_place(layout, graph, from_outside[i]);
-        local->value_of_tensor[from_outside[i]] =
-            add_placed_value(local, from_outside[i], &resting);
+        SimPlacement resting = sim_layout_place(layout, graph, tensor);
+        local->value_of_tensor[tensor] = add_placed_value(local, tensor, &resting);
     }
     return local;
 }

@@ -25,7 +25,8 @@ typedef struct {
     SimCollective collective;
     gint64 message_bytes;
     SimKernel kernel;
-    gboolean is_async;               /* a collective that only its readers wait for */
+    gboolean is_async; /* a collective that only its readers wait for */
+    gboolean moves_weights;
     gboolean runs_beside_collective; /* on the pieces that the one before it delivers or takes */
     SimValueSet reads, writes;
 } SimLocalOp;

@@ -19,9 +19,25 @@ guint sim_mesh_size(const SimMesh *mesh, SimAxes axes)
     return size;
 }
 
+SimAxes sim_mesh_tuple_axes(const SimMesh *mesh, SimTuple tuple)
+{
+    SimAxes axes = 0;
+    for (; tuple != 0; tuple = sim_tuple_rest(tuple))
+        axes |= mesh->named[sim_tuple_first(tuple)];
+    return axes;
+}
+
 const char *sim_mesh_name(const SimMesh *mesh, SimAxes axes)
 {
-    return mesh->axes[g_bit_nth_lsf(axes, -1)].name;
+    g_autoptr(GString) text = g_string_new("");
+    const char *last = NULL;
+    for (guint axis = 0; axis < mesh->n_axes; axis++) {
+        if (!(axes & (1U << axis)) || g_strcmp0(mesh->axes[axis].name, last) == 0)
+            continue;
+        g_string_append_printf(text, "%s%s", last != NULL ? "+" : "", mesh->axes[axis].name);
+        last = mesh->axes[axis].name;
+    }
+    return g_intern_string(text->str);
 }
 
 guint sim_mesh_offset(const SimMesh *mesh, SimAxes axes, guint index)

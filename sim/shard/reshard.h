@@ -8,8 +8,9 @@
 
 /* On axes that appear nowhere, the tensor is replicated. */
 typedef struct {
-    SimAxes dims[SIM_MAX_RANK]; /* the axes that split each dimension */
-    SimAxes partial;            /* the axes over which ranks hold terms of a sum */
+    SimAxes dims[SIM_MAX_RANK];    /* the axes that split each dimension */
+    SimAxes partial;               /* the axes over which ranks hold terms of a sum */
+    SimTuple orders[SIM_MAX_RANK]; /* the same axes, where a partition spec gives their order */
 } SimPlacement;
 
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
 
 typedef struct {
     guint n_steps;
-    SimReshardStep steps[4];
+    SimReshardStep steps[5];
 } SimReshard;
 
 SimAxes sim_placement_split_axes(const SimPlacement *placement);

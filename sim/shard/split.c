@@ -15,6 +15,14 @@ static void record_extents(SimSplit *split, const SimGraph *graph, const SimOper
         split->extents[(guchar)operand->subscripts[dim]] = sim_graph_dim(graph, shape[dim])->extent;
 }
 
+static SimTuple keep_axes(const SimMesh *mesh, SimTuple order, SimAxes axes)
+{
+    guint set = 0;
+    for (guint axis = 0; axis < SIM_MAX_NAMED_AXES && order != 0; axis++)
+        set |= mesh->named[axis] & axes ? 1U << axis : 0;
+    return sim_tuple_filter(order, set);
+}
+
 SimSplit sim_split_choose(const SimLayout *layout, const SimGraph *graph, const SimNode *node)
 {
     SimSplit split = {0};
@@ -28,6 +36,8 @@ SimSplit sim_split_choose(const SimLayout *layout, const SimGraph *graph, const 
             vote->every = (vote->is_seen ? vote->every : ~0U) & placement.dims[dim];
             vote->any |= placement.dims[dim];
             vote->is_seen = TRUE;
+            split.orders[(guchar)input->subscripts[dim]] =
+                MAX(split.orders[(guchar)input->subscripts[dim]], placement.orders[dim]);
         }
     }
     for (guint i = 0; i < node->n_outputs; i++)
@@ -46,17 +56,22 @@ SimSplit sim_split_choose(const SimLayout *layout, const SimGraph *graph, const 
         guchar letter = (guchar)result->subscripts[dim];
         split.axes[letter] =
             placement.dims[dim] & ~taken & (votes[letter].is_seen ? votes[letter].any : ~0U);
+        split.orders[letter] = placement.orders[dim];
     }
-    for (guint letter = 'a'; letter <= 'z'; letter++)
+    for (guint letter = 'a'; letter <= 'z'; letter++) {
         split.extents[letter] /= sim_mesh_size(&layout->mesh, split.axes[letter]);
+        split.orders[letter] = keep_axes(&layout->mesh, split.orders[letter], split.axes[letter]);
+    }
     return split;
 }
 
 SimPlacement sim_split_place(const SimSplit *split, const SimOperand *operand, gboolean is_output)
 {
     SimPlacement placement = {0};
-    for (guint dim = 0; operand->subscripts[dim] != '\0'; dim++)
+    for (guint dim = 0; operand->subscripts[dim] != '\0'; dim++) {
         placement.dims[dim] = split->axes[(guchar)operand->subscripts[dim]];
+        placement.orders[dim] = split->orders[(guchar)operand->subscripts[dim]];
+    }
     for (guint letter = 'a'; letter <= 'z' && is_output; letter++) {
         if (strchr(operand->subscripts, (int)letter) == NULL)
             placement.partial |= split->axes[letter];
@@ -122,6 +137,7 @@ static SimFunction function_of(const SimGraph *graph, const SimNode *node)
         [SIM_NODE_DROPOUT] = SIM_FUNCTION_DROPOUT,
         [SIM_NODE_EMBEDDING] = SIM_FUNCTION_EMBEDDING,
         [SIM_NODE_LOSS] = SIM_FUNCTION_LOSS,
+        [SIM_NODE_SQUARED_ERROR] = SIM_FUNCTION_COPY,
         [SIM_NODE_PERMUTE] = SIM_FUNCTION_COPY,
     };
     SimTensorRole role = sim_graph_tensor(graph, node->outputs[0].tensor)->role;

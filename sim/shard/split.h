@@ -4,7 +4,8 @@
 #include "shard/layout.h"
 
 typedef struct {
-    SimAxes axes[128];   /* by subscript */
+    SimAxes axes[128]; /* by subscript */
+    SimTuple orders[128];
     gint64 extents[128]; /* on one rank */
 } SimSplit;
 

@@ -5,6 +5,7 @@
 #include "cost/kernel_time.h"
 #include "model/transformer.h"
 #include "plan/plan.h"
+#include "study/mesh_plan.h"
 
 /* @who has no type but @name, which may be NULL for no limit. */
 static gboolean replace_precision(SimWorkload *workload, const char *name, const char *who,
@@ -119,6 +120,8 @@ static void use_kernel_times(const SimExperiment *experiment, const SimKernelTab
 
 static gboolean plan_transformer(SimExperiment *experiment, GError **error)
 {
+    if (experiment->workload->mesh.is_given)
+        return sim_plan_on_mesh(experiment, error);
     experiment->model = sim_transformer_build(experiment->workload);
     experiment->schedule = sim_plan_step(experiment->workload, experiment->model, error);
     return experiment->schedule != NULL;
@@ -128,6 +131,7 @@ static gboolean plan_transformer(SimExperiment *experiment, GError **error)
 static gboolean (*const planners[SIM_N_WORKLOAD_KINDS])(SimExperiment *experiment,
                                                         GError **error) = {
     [SIM_WORKLOAD_TRANSFORMER] = plan_transformer,
+    [SIM_WORKLOAD_EINSUMS] = sim_plan_on_mesh,
 };
 
 SimExperiment *sim_experiment_load_for(const SimSources *sources,
