@@ -184,7 +184,7 @@ def result_specs_agree(compiled: Any, result: Any) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", default="build/shardsim")
-    parser.add_argument("--count", type=int, default=200)
+    parser.add_argument("--count", type=int, default=150)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--verbose", action="store_true", help="print each program that differs")
     options = parser.parse_args()
@@ -211,6 +211,8 @@ def main() -> int:
     for kind, values in sorted(ratios.items(), key=lambda row: -len(row[1])):
         low, middle, high = min(values), statistics.median(values), max(values)
         print(f"| {kind} | {len(values)} | {low:.2f} | {middle:.2f} | {high:.2f} |")
+    n_near = sum(1 / 1.5 <= ratio <= 1.5 for values in ratios.values() for ratio in values)
+    print(f"{n_near} of {options.count} send within a factor of 1.5 of JAX's bytes")
     return 1 if n_other_specs else 0
 
 

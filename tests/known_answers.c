@@ -18,6 +18,8 @@ int main(void)
         {"context", add_context_tests},
         {"zero", add_zero_tests},
         {"offload", add_offload_tests},
+        {"mesh oracles", add_mesh_oracle_tests},
+        {"meshes", add_mesh_tests},
         {"parameters", add_parameter_tests},
         {0},
     });

@@ -46,6 +46,8 @@ void add_expert_tests(TCase *tests);
 void add_context_tests(TCase *tests);
 void add_zero_tests(TCase *tests);
 void add_offload_tests(TCase *tests);
+void add_mesh_oracle_tests(TCase *tests);
+void add_mesh_tests(TCase *tests);
 void add_parameter_tests(TCase *tests);
 void add_pipeline_tests(TCase *tests);
 void add_replayed_scheme_tests(TCase *tests);

@@ -23,15 +23,16 @@ static SimAxes find_reordered_axes(const SimMesh *mesh, const SimPlacement *from
     return axes;
 }
 
-/* The axes that change places, if every dimension is cut into as many blocks as before. */
+/* The axes to permute over if each new block lies within one old block, but on another rank. */
 static SimAxes find_swapped_axes(const SimMesh *mesh, const SimPlacement *from,
                                  const SimPlacement *to)
 {
     SimAxes axes = 0;
     for (guint dim = 0; dim < SIM_MAX_RANK; dim++) {
-        if (sim_mesh_size(mesh, from->dims[dim]) != sim_mesh_size(mesh, to->dims[dim]))
+        if (sim_mesh_size(mesh, to->dims[dim]) % sim_mesh_size(mesh, from->dims[dim]) != 0)
             return 0;
-        axes |= from->orders[dim] != to->orders[dim] ? from->dims[dim] | to->dims[dim] : 0;
+        if (sim_tuple_common_start(from->orders[dim], to->orders[dim]) != from->orders[dim])
+            axes |= from->dims[dim] | to->dims[dim];
     }
     return axes;
 }
@@ -47,11 +48,12 @@ SimReshard sim_reshard(const SimMesh *mesh, const SimPlacement *from, const SimP
     for (guint dim = 0; dim < SIM_MAX_RANK; dim++)
         moved |= from->dims[dim] & ~to->dims[dim] & wanted;
 
-    /* What is to be sliced from a dimension that is whole need not travel. */
-    SimAxes sliced = 0;
+    /* What is to be sliced from a dimension that nothing gathers need not travel. */
+    SimAxes sliced = swapped != 0 ? split ^ wanted : 0;
     for (guint dim = 0; dim < SIM_MAX_RANK && swapped == 0; dim++)
-        sliced |=
-            from->dims[dim] == 0 && to->orders[dim] != 0 ? to->dims[dim] & ~split & ~summed : 0;
+        sliced |= !(from->dims[dim] & ~wanted) && to->orders[dim] != 0
+                      ? to->dims[dim] & ~split & ~summed
+                      : 0;
 
     const struct {
         SimCollective collective;

@@ -23,6 +23,52 @@ static SimTuple keep_axes(const SimMesh *mesh, SimTuple order, SimAxes axes)
     return sim_tuple_filter(order, set);
 }
 
+static double count_split_elements(const SimSplit *split, const SimMesh *mesh,
+                                   const SimOperand *operand)
+{
+    double elements = (double)sim_split_elements(split, operand, SIM_MAX_RANK);
+    for (const char *letter = operand->subscripts; *letter != '\0'; letter++)
+        elements /= sim_mesh_size(mesh, split->axes[(guchar)*letter]);
+    return elements;
+}
+
+/* Where one operand alone splits a summed subscript, XLA gathers it, unless it is larger than the
+ * result and can be spread over just the ranks that share a block of that. Those then sum. */
+static void split_lopsided_sum(SimSplit *split, const SimLayout *layout, const SimGraph *graph,
+                               const SimNode *node)
+{
+    const SimMesh *mesh = &layout->mesh;
+    SimPlacement result = sim_split_place(split, &node->outputs[0], FALSE);
+    SimAxes spare = layout->grids[SIM_GRID_DENSE].model & ~sim_placement_split_axes(&result);
+    guint n_split = 0;
+    guchar chosen = 0;
+    for (guint i = 0; i < 2; i++) {
+        const SimOperand *input = &node->inputs[i];
+        SimPlacement placement = sim_layout_place(layout, graph, input->tensor);
+        for (guint dim = 0; input->subscripts[dim] != '\0'; dim++) {
+            SimAxes axes = placement.dims[dim];
+            if (axes == 0 || strchr(node->outputs[0].subscripts, input->subscripts[dim]) != NULL)
+                continue;
+            n_split++;
+            gboolean spreads =
+                axes == spare ||
+                (!(axes & spare) && sim_mesh_size(mesh, spare) % sim_mesh_size(mesh, axes) == 0);
+            if (spreads &&
+                split->extents[(guchar)input->subscripts[dim]] % sim_mesh_size(mesh, spare) == 0 &&
+                count_split_elements(split, mesh, input) >
+                    count_split_elements(split, mesh, &node->outputs[0]))
+                chosen = (guchar)input->subscripts[dim];
+        }
+    }
+    if (n_split != 1 || chosen == 0)
+        return;
+    split->axes[chosen] = spare;
+    for (guint axis = 0; axis < SIM_MAX_NAMED_AXES; axis++) {
+        if ((mesh->named[axis] & spare) && !(sim_tuple_set(split->orders[chosen]) & (1U << axis)))
+            split->orders[chosen] = sim_tuple_append(split->orders[chosen], axis);
+    }
+}
+
 SimSplit sim_split_choose(const SimLayout *layout, const SimGraph *graph, const SimNode *node)
 {
     SimSplit split = {0};
@@ -55,9 +101,12 @@ SimSplit sim_split_choose(const SimLayout *layout, const SimGraph *graph, const 
     for (guint dim = 0; result->subscripts[dim] != '\0'; dim++) {
         guchar letter = (guchar)result->subscripts[dim];
         split.axes[letter] =
-            placement.dims[dim] & ~taken & (votes[letter].is_seen ? votes[letter].any : ~0U);
+            placement.dims[dim] & ~taken &
+            (votes[letter].is_seen && layout->specs == NULL ? votes[letter].any : ~0U);
         split.orders[letter] = placement.orders[dim];
     }
+    if (layout->specs != NULL && node->kind == SIM_NODE_EINSUM && taken == 0)
+        split_lopsided_sum(&split, layout, graph, node);
     for (guint letter = 'a'; letter <= 'z'; letter++) {
         split.extents[letter] /= sim_mesh_size(&layout->mesh, split.axes[letter]);
         split.orders[letter] = keep_axes(&layout->mesh, split.orders[letter], split.axes[letter]);

@@ -9,9 +9,9 @@ typedef struct {
     gint64 extents[128]; /* on one rank */
 } SimSplit;
 
-/* XLA's rules. A summed subscript stays split where all inputs split it alike, which leaves
- * partial sums; not so in attention, which is no plain sum over keys. Any other stays split where
- * the result and an input split it alike. */
+/* XLA's rules. A summed subscript stays split where all inputs split it alike, which leaves partial
+ * sums; not so in attention, which is no plain sum over keys. Any other is split as the result is:
+ * under partition specs always, and under rules only where an input splits it alike. */
 SimSplit sim_split_choose(const SimLayout *layout, const SimGraph *graph, const SimNode *node);
 
 /* The placement in which the kernel reads or writes @operand. Only outputs can be partial. */
