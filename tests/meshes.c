@@ -39,7 +39,7 @@ static const struct {
     {MLP "mesh_mapping.batch=dcn", "name physical axes that have them left, from: x 2, y 4"},
     {MLP "seq=8", "does not apply to an MLP"},
     {TOY_MODEL "global_batch=8 mesh.data=4 parallel.dp=4", "mesh and sharding stand in its place"},
-    {TOY_MODEL "global_batch=8 mesh.data=4 sharding.mpl=data", "did you mean mlp?"},
+    {TOY_MODEL "global_batch=8 mesh.data=4 sharding.head=data", "did you mean heads?"},
     {TOY_MODEL "global_batch=8 mesh.tensor=3", "does not divide into the 3 parts of tensor"},
     {TOY_MODEL "global_batch=8 sharding.mlp=data", "needs a mesh"},
     {"model={\"kind\":\"einsums\",\"inputs\":{\"A\":[2,3]},\"ops\":[{\"name\":\"B\",\"einsum\":"
