@@ -54,13 +54,19 @@ static const struct {
     {"\"W0\"", PIPELINE "interleaved-zb parallel.chunks=2"},
     {"\"W0\"", PIPELINE "zbv"},
     {"mirrored", PIPELINE "dualpipe parallel.pp=4 global_batch=12"},
+    {"for q", "parallel=null framework=xla mesh={\"fsdp\":2,\"tensor\":2}"},
+    {"for H", "source/workloads/mesh-einsums.json mesh.x=2 model.inputs.X=[4,16,64] "
+              "model.parameters.up=[64,128] model.parameters.down=[128,64] precision=fp32"},
+    {"for layer3", "source/workloads/mesh-mlp.json mesh.batch=2 model.widths=[48,128,128,128,10] "
+                   "global_batch=64"},
     {"&B", PIPELINE "dualpipev parallel.dp=2 global_batch=16 " EXPERTS},
 };
 
-/* The tiny workload, and each setting after --set. */
+/* The workload, which is the tiny one unless another leads, and each setting after --set. */
 static char *write_arguments(const char *settings)
 {
-    g_autofree char *text = g_strstrip(g_strconcat(TINY " ", settings, NULL));
+    g_autofree char *text = g_strstrip(
+        g_strconcat(g_str_has_prefix(settings, "source/") ? "" : TINY " ", settings, NULL));
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     return g_strjoinv(" --set ", words);
 }

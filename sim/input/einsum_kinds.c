@@ -163,6 +163,9 @@ static void set_demands(SimNamedMesh *mesh, const SimEinsumProgram *program)
 
 static gboolean check_types(SimWorkload *workload, GError **error)
 {
+    if (workload->communication_data_type != workload->grad_dtype)
+        return sim_settings_refuse(workload->settings, "communication_data_type", error,
+                                   "gradients travel as grad_dtype; set that instead");
     if (workload->precision == SIM_FP8)
         return sim_settings_refuse(workload->settings, "precision", error,
                                    "fp8 is modelled only for transformers; use bf16");
