@@ -45,6 +45,7 @@ static const char *const shared_keys[] = {
     "indivisible",
     "precision",
     "grad_dtype",
+    "communication_data_type",
     "optimizer",
     "overlap.dp",
     "parallel.dp",
