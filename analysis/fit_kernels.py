@@ -16,11 +16,26 @@ from pathlib import Path
 import numpy as np
 from kernel_tables import Measurement, load
 from numpy.typing import NDArray
-from scipy.optimize import approx_fprime, least_squares
+from scipy.optimize import (  # type: ignore[import-untyped, unused-ignore]
+    approx_fprime,
+    least_squares,
+)
 
 ROOT = Path(__file__).resolve().parent.parent
-COLUMNS = ("kernel", "shape", "dtype", "direction", "bytes", "method", "kv_heads", "value_dim", "keys")
+COLUMNS = (
+    "kernel",
+    "shape",
+    "dtype",
+    "direction",
+    "bytes",
+    "method",
+    "kv_heads",
+    "value_dim",
+    "keys",
+)
 LONG_S = 50e-6
+THROTTLED_S = 2e-3
+HEADINGS = ("Kernels", "Platform", "Rows", "Median", "P90", "Bias", "Bias from 2 ms", "Short")
 FEW_ROWS = 10  # a group with fewer on a device holds none out
 
 Array = NDArray[np.float64]
@@ -46,6 +61,7 @@ KINDS = {
     "_efficiency": Kind(0.7, 0.01, 1),
     "_share": Kind(0.2, 0.01, 0.9),
     "_keys": Kind(200, 1, 5000),
+    "_tiles": Kind(0.5, 0.01, 4),
     "_latency": Kind(1.5, 0.01, 20, "us"),
     "_bandwidth": Kind(4, 1, 100, "TB/s"),
 }
@@ -64,15 +80,26 @@ class Stage:
 
 
 STREAM = ("memory_efficiency", "kernel_latency")
-MATMUL = ("matmul_efficiency", "matmul_memory_efficiency", "matmul_latency", "tile_latency", "tile_bandwidth")
+MATMUL = (
+    "matmul_efficiency",
+    "matmul_memory_efficiency",
+    "matmul_latency",
+    "tile_latency",
+    "tile_bandwidth",
+)
 FP8 = ("fp8_matmul_efficiency",)
 FLASH1 = ("flash1_efficiency", "flash1_startup_keys", "flash1_reload_share")
-FLASH2 = ("flash2_efficiency", "flash2_startup_keys", "flash2_softmax_share")
-VENDOR = ("vendor_attention_efficiency", "vendor_attention_startup_keys", "vendor_attention_softmax_share")
+FLASH2 = ("flash2_efficiency", "flash2_startup_keys", "flash2_softmax_share", "flash2_tail_tiles")
+VENDOR = (
+    "vendor_attention_efficiency",
+    "vendor_attention_startup_keys",
+    "vendor_attention_softmax_share",
+    "vendor_attention_tail_tiles",
+)
 BACKWARD = "attention_backward_efficiency"
 
-# In order: a stage stands on those before it. Prefill rows alone vary the head size of the vendors'
-# kernels, so they give the softmax's share, and the training kernels' rows then give the rest.
+# In order: a stage stands on those before it. Prefill rows alone have small grids and many head
+# sizes, so they give the tail and the softmax's share; training kernels' rows then give the rest.
 STAGES = (
     Stage((A100,), ("add, copy",), STREAM, HOPPER + BLACKWELL),
     Stage((H100,), ("add, copy",), ("kernel_latency",), (H200, *BLACKWELL)),
@@ -90,7 +117,8 @@ STAGES = (
     Stage(BLACKWELL, ("vendor prefill",), VENDOR),
     Stage((GB200,), ("vendor",), (*VENDOR[:2], BACKWARD), (B200,)),
     Stage((A100,), ("flash2", "flash2 prefill"), (*FLASH2, BACKWARD)),
-    Stage((H100,), ("flash2",), FLASH2, (H200, *BLACKWELL)),
+    Stage((A100,), ("flash2 prefill",), FLASH2[3:], HOPPER + BLACKWELL),
+    Stage((H100,), ("flash2",), FLASH2[:3], (H200, *BLACKWELL)),
     Stage((B200,), ("flash2",), FLASH2[:2], (GB200,)),
     Stage((A100,), ("flash1",), FLASH1, HOPPER + BLACKWELL),
     Stage((V7X,), ("add, copy",), STREAM, ("tpu-v4", "tpu-v5e", "tpu-v5p", V6E)),
@@ -209,30 +237,28 @@ class Tables:
         return constants
 
     def print_errors(self, constants: Constants) -> None:
-        print("| Kernels | Platform | Rows | Median | 90th percentile | Bias | Shorter rows | Median |")
-        print("|---" * 8 + "|")
+        print("| " + " | ".join(HEADINGS) + " |\n" + "|---" * len(HEADINGS) + "|")
         pooled = []
         for group, platform in sorted(self.groups):
             if group.startswith("best"):
                 continue
             batch = self.batch(group, platform, True)
             errors = batch.ratios(constants[platform]) - 1
-            is_long = batch.measured_s >= LONG_S
             is_few = len(self.groups[group, platform]) < FEW_ROWS
-            print_row(group, platform + (" (none held out)" if is_few else ""), errors, is_long)
+            print_row(group, platform + (" (all rows)" if is_few else ""), errors, batch.measured_s)
             if group == "matmul" and not is_few:
-                pooled.append((errors, is_long))
-        print_row("matmul", "all GPUs", *(np.concatenate(part) for part in zip(*pooled, strict=True)))
+                pooled.append(np.stack([errors, batch.measured_s]))
+        print_row("matmul", "all GPUs", *np.hstack(pooled))
 
 
-def print_row(group: str, platform: str, errors: Array, is_long: NDArray[np.bool_]) -> None:
-    long, short = errors[is_long], errors[~is_long]
-    cells = [group, platform, str(len(long)), "", "", "", str(len(short)), ""]
-    if len(long) > 0:
-        cells[3:5] = (f"{np.percentile(np.abs(long), rank):.1%}" for rank in (50, 90))
-        cells[5] = f"{np.median(long):+.1%}"
-    if len(short) > 0:
-        cells[7] = f"{np.median(np.abs(short)):.1%}"
+def print_row(group: str, platform: str, errors: Array, measured_s: Array) -> None:
+    def percentile(values: Array, rank: int, sign: str = "") -> str:
+        return f"{np.percentile(values, rank):{sign}.1%}" if len(values) > 0 else ""
+
+    long, short = errors[measured_s >= LONG_S], errors[measured_s < LONG_S]
+    cells = [group, platform, str(len(long))]
+    cells += [percentile(np.abs(long), 50), percentile(np.abs(long), 90), percentile(long, 50, "+")]
+    cells += [percentile(errors[measured_s >= THROTTLED_S], 50, "+"), percentile(np.abs(short), 50)]
     print("| " + " | ".join(cells) + " |")
 
 

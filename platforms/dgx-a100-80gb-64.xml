@@ -22,15 +22,17 @@
   <prop id="embedding_efficiency" value="0.857"/>
   <prop id="optimizer_efficiency" value="0.754"/>
   <prop id="flash1_efficiency" value="0.284"/>
-  <prop id="flash2_efficiency" value="0.682"/>
-  <prop id="vendor_attention_efficiency" value="0.682"/>
+  <prop id="flash2_efficiency" value="0.715"/>
+  <prop id="vendor_attention_efficiency" value="0.715"/>
   <prop id="attention_backward_efficiency" value="0.923"/>
   <prop id="flash1_startup_keys" value="132"/>
-  <prop id="flash2_startup_keys" value="191"/>
-  <prop id="vendor_attention_startup_keys" value="191"/>
+  <prop id="flash2_startup_keys" value="171"/>
+  <prop id="vendor_attention_startup_keys" value="171"/>
+  <prop id="flash2_tail_tiles" value="0.822"/>
+  <prop id="vendor_attention_tail_tiles" value="0.822"/>
   <prop id="flash1_reload_share" value="0.401"/>
-  <prop id="flash2_softmax_share" value="0.135"/>
-  <prop id="vendor_attention_softmax_share" value="0.135"/>
+  <prop id="flash2_softmax_share" value="0.164"/>
+  <prop id="vendor_attention_softmax_share" value="0.164"/>
   <prop id="head_dim_multiple" value="32"/>
   <prop id="compute_units" value="108"/>
   <prop id="tile" value="128"/>

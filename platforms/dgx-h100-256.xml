@@ -23,16 +23,18 @@
   <prop id="activation_efficiency" value="0.848"/>
   <prop id="embedding_efficiency" value="0.857"/>
   <prop id="optimizer_efficiency" value="0.848"/>
-  <prop id="flash1_efficiency" value="0.162"/>
-  <prop id="flash2_efficiency" value="0.389"/>
+  <prop id="flash1_efficiency" value="0.166"/>
+  <prop id="flash2_efficiency" value="0.419"/>
   <prop id="vendor_attention_efficiency" value="0.73"/>
   <prop id="attention_backward_efficiency" value="0.843"/>
   <prop id="flash1_startup_keys" value="132"/>
-  <prop id="flash2_startup_keys" value="213"/>
-  <prop id="vendor_attention_startup_keys" value="465"/>
+  <prop id="flash2_startup_keys" value="210"/>
+  <prop id="vendor_attention_startup_keys" value="418"/>
+  <prop id="flash2_tail_tiles" value="0.822"/>
+  <prop id="vendor_attention_tail_tiles" value="0.165"/>
   <prop id="flash1_reload_share" value="0.401"/>
-  <prop id="flash2_softmax_share" value="0.136"/>
-  <prop id="vendor_attention_softmax_share" value="0.23"/>
+  <prop id="flash2_softmax_share" value="0.185"/>
+  <prop id="vendor_attention_softmax_share" value="0.232"/>
   <prop id="head_dim_multiple" value="32"/>
   <prop id="compute_units" value="132"/>
   <prop id="tile" value="128"/>

@@ -23,16 +23,18 @@
   <prop id="activation_efficiency" value="0.696"/>
   <prop id="embedding_efficiency" value="0.857"/>
   <prop id="optimizer_efficiency" value="0.696"/>
-  <prop id="flash1_efficiency" value="0.0837"/>
+  <prop id="flash1_efficiency" value="0.0798"/>
   <prop id="flash2_efficiency" value="0.201"/>
-  <prop id="vendor_attention_efficiency" value="0.669"/>
-  <prop id="attention_backward_efficiency" value="0.771"/>
+  <prop id="vendor_attention_efficiency" value="0.673"/>
+  <prop id="attention_backward_efficiency" value="0.762"/>
   <prop id="flash1_startup_keys" value="132"/>
-  <prop id="flash2_startup_keys" value="800"/>
-  <prop id="vendor_attention_startup_keys" value="576"/>
+  <prop id="flash2_startup_keys" value="603"/>
+  <prop id="vendor_attention_startup_keys" value="376"/>
+  <prop id="flash2_tail_tiles" value="0.822"/>
+  <prop id="vendor_attention_tail_tiles" value="1.06"/>
   <prop id="flash1_reload_share" value="0.401"/>
-  <prop id="flash2_softmax_share" value="0.136"/>
-  <prop id="vendor_attention_softmax_share" value="0.374"/>
+  <prop id="flash2_softmax_share" value="0.185"/>
+  <prop id="vendor_attention_softmax_share" value="0.414"/>
   <prop id="head_dim_multiple" value="32"/>
   <prop id="compute_units" value="148"/>
   <prop id="tile" value="128"/>

@@ -8,6 +8,7 @@ int main(void)
         {"readers", add_reader_tests},
         {"commands", add_command_tests},
         {"trace", add_trace_tests},
+        {"kernel command", add_kernel_command_tests},
         {"calibration", add_calibration_tests},
         {0},
     });

@@ -106,6 +106,8 @@ END_TEST
 
 static void add_shared_tests(TCase *tests)
 {
+    if (g_file_test(SHARED "data", G_FILE_TEST_IS_DIR))
+        add_measured_kernel_tests(tests);
     add_table_test(tests, test_real_launcher_files_run, launchers);
     add_table_test(tests, test_real_config_has_its_listed_count, listed_models);
     add_table_test(tests, test_real_config_has_its_known_count, unlisted_models);

@@ -21,6 +21,10 @@
     KEY(name "_startup_keys", costs.startup_keys, NUMBER),                                         \
         .max = 1e6,                                                                                \
         .help = "a tile of queries takes as long to start and store as to see this many keys"
+#define TAIL(name, costs)                                                                          \
+    KEY(name "_tail_tiles", costs.tail_tiles, NUMBER),                                             \
+        .max = 100,                                                                                \
+        .help = "how long units idle at the end, in times of the longest tile of queries"
 #define SOFTMAX(name, costs)                                                                       \
     KEY(name "_softmax_share", costs.softmax_share, NUMBER),                                       \
         .max = 1, .help = "share of its time, at heads of 128, that is the same at any head size"
@@ -72,6 +76,8 @@ const SimKey sim_device_keys[] = {
     {STARTUP("flash1", flash1)},
     {STARTUP("flash2", flash2)},
     {STARTUP("vendor_attention", vendor_attention)},
+    {TAIL("flash2", flash2)},
+    {TAIL("vendor_attention", vendor_attention)},
     {KEY("flash1_reload_share", flash1.reload_share, NUMBER), .max = 1,
      .help = "share of its time, at heads of 128, that goes as the square of the head size"},
     {SOFTMAX("flash2", flash2)},

@@ -12,7 +12,7 @@
 
 /* One implementation of fused attention. */
 typedef struct {
-    double efficiency, startup_keys, softmax_share, reload_share;
+    double efficiency, startup_keys, tail_tiles, softmax_share, reload_share;
 } SimAttentionCosts;
 
 /* device.c has the meaning of each field. A 0 is absent; an efficiency then counts as 1. */

@@ -76,8 +76,10 @@ double sim_attention_arithmetic_s(const SimDevice *device, const SimKernel *kern
     const SimAttentionCosts *costs = costs_of(device, shape);
     Head head = costs->startup_keys > 0 ? detailed_head(device, kernel, costs->startup_keys)
                                         : plain_head(device, shape);
-    double pairs = MAX((double)shape->batch * (double)shape->heads * head.pairs,
-                       (double)device->compute_units * head.longest_task_pairs);
+    /* The units share the work evenly but for a tail, and none can share a task. */
+    double longest_pairs = (double)device->compute_units * head.longest_task_pairs;
+    double all_pairs = (double)shape->batch * (double)shape->heads * head.pairs;
+    double pairs = fmax(all_pairs + costs->tail_tiles * longest_pairs, longest_pairs);
     double flops_per_s =
         sim_device_peak_flops_per_s(device, kernel->dtype) * sim_efficiency(costs->efficiency) *
         (kernel->is_backward ? sim_efficiency(device->attention_backward_efficiency) : 1);
