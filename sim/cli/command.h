@@ -21,7 +21,7 @@ typedef struct {
 } CliCommand;
 
 extern const CliCommand cli_run, cli_memory, cli_schedule, cli_platform, cli_kernel, cli_collective,
-    cli_calibrate, cli_replay, cli_compare, cli_keys;
+    cli_calibrate, cli_replay, cli_compare, cli_validate, cli_keys;
 
 /* Reads the value of @option as a whole number from @min to @max. */
 gboolean cli_parse_count(const char *option, const char *text, gint64 min, gint64 max,

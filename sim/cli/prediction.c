@@ -113,7 +113,7 @@ static void print_text(const SimExperiment *experiment, const SimBreakdown *brea
     cli_print_notes(experiment->workload->notes);
 }
 
-static void print_json(const SimExperiment *experiment, const SimBreakdown *breakdown,
+static cJSON *describe(const SimExperiment *experiment, const SimBreakdown *breakdown,
                        const SimFootprint *footprint, guint n_classes)
 {
     cJSON *root = cJSON_CreateObject();
@@ -136,7 +136,7 @@ static void print_json(const SimExperiment *experiment, const SimBreakdown *brea
     cli_add_traffic(root, sim_schedule_program(experiment->schedule, 0));
     cJSON_AddNumberToObject(root, "rank_classes", n_classes);
     cli_add_notes(root, experiment->workload->notes);
-    cli_print_json(root);
+    return root;
 }
 
 gboolean cli_predict(SimExperiment *experiment, const CliPredictionOptions *options, GError **error)
@@ -147,8 +147,18 @@ gboolean cli_predict(SimExperiment *experiment, const CliPredictionOptions *opti
     g_autoptr(SimBreakdown) breakdown = sim_break_down(experiment, timeline);
     g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
     if (options->wants_json)
-        print_json(experiment, breakdown, footprint, timeline->n_lanes);
+        cli_print_json(describe(experiment, breakdown, footprint, timeline->n_lanes));
     else
         print_text(experiment, breakdown, footprint, timeline->n_lanes, options->trace_path);
     return TRUE;
+}
+
+cJSON *cli_predict_as_json(SimExperiment *experiment, GError **error)
+{
+    g_autoptr(SimTimeline) timeline = simulate(experiment, &(CliPredictionOptions){0}, error);
+    if (timeline == NULL)
+        return NULL;
+    g_autoptr(SimBreakdown) breakdown = sim_break_down(experiment, timeline);
+    g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
+    return describe(experiment, breakdown, footprint, timeline->n_lanes);
 }

@@ -10,3 +10,6 @@ typedef struct {
 
 gboolean cli_predict(SimExperiment *experiment, const CliPredictionOptions *options,
                      GError **error);
+
+/* What `run --json` prints. The caller frees it. */
+cJSON *cli_predict_as_json(SimExperiment *experiment, GError **error);

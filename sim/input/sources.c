@@ -138,12 +138,15 @@ SimSettings *sim_sources_merge(const SimSources *sources, SimSettings *missing, 
                                GError **error)
 {
     gboolean has_files = sources->files != NULL && sources->files[0] != NULL;
-    g_autofree char *origin =
-        has_files ? g_strjoinv(", ", sources->files) : g_strdup("command line");
+    const char *fallback = sources->object != NULL ? sources->object_origin : "command line";
+    g_autofree char *origin = has_files ? g_strjoinv(", ", sources->files) : g_strdup(fallback);
     g_autoptr(SimSettings) settings = sim_settings_new(origin);
     g_autoptr(SimReaders) readers = sim_readers_new(settings, missing, notes);
     Merge merge = {settings, readers, notes};
 
+    if (sources->object != NULL &&
+        !add_object(&merge, sources->object, sources->object_origin, TRUE, error))
+        return NULL;
     for (char **path = sources->files; path != NULL && *path != NULL; path++) {
         if (!add_file(&merge, *path, error))
             return NULL;

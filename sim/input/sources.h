@@ -8,6 +8,10 @@ typedef struct {
     char **files;
     char *platform;     /* --platform */
     char **assignments; /* --set KEY=VALUE */
+
+    /* A workload that is part of some other file, and its place there. It precedes the files. */
+    const cJSON *object;
+    const char *object_origin;
 } SimSources;
 
 /* Later sources override earlier ones. A model's name is replaced by its shape, and other programs'

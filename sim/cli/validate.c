@@ -1,0 +1,110 @@
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cli/prediction.h"
+#include "cli/scores.h"
+#include "study/tasks.h"
+
+enum { MAX_JOBS = 512, DEFAULT_WORST = 5, BAR_WIDTH = 40 };
+
+static struct {
+    char *jobs, *worst;
+    char **sources;
+} options;
+
+typedef struct {
+    const SimSources *overrides;
+    GPtrArray *runs;
+    guint n_done;
+} Validation;
+
+static cJSON *predict(guint task, gpointer data, GError **error)
+{
+    const Validation *validation = data;
+    const SimMeasuredRun *run = validation->runs->pdata[task];
+    SimSources sources = {.object = run->workload,
+                          .object_origin = run->place,
+                          .platform = validation->overrides->platform,
+                          .assignments = validation->overrides->assignments};
+    g_autoptr(SimExperiment) experiment = sim_experiment_load(&sources, error);
+    return experiment != NULL ? cli_predict_as_json(experiment, error) : NULL;
+}
+
+/* The bar is wiped once it is full. */
+static void show_progress(guint n_done, guint n_runs)
+{
+    if (!isatty(STDERR_FILENO))
+        return;
+    g_autofree char *bar = g_strnfill((gsize)n_done * BAR_WIDTH / n_runs, '#');
+    if (n_done < n_runs)
+        (void)fprintf(stderr, "\r[%-*s] %u of %u runs", BAR_WIDTH, bar, n_done, n_runs);
+    else
+        (void)fprintf(stderr, "\r%*s\r", BAR_WIDTH + 30, "");
+}
+
+static void record(guint task, cJSON *answer, const char *reason, gpointer data)
+{
+    Validation *validation = data;
+    SimMeasuredRun *run = validation->runs->pdata[task];
+    run->predicted = answer;
+    run->refusal = g_strdup(reason);
+    show_progress(++validation->n_done, validation->runs->len);
+}
+
+/* An option that no run accepts is bad input, and no score of 100%. */
+static gboolean check_overrides(const GPtrArray *runs, GError **error)
+{
+    const char *blame = NULL;
+    for (guint i = 0; i < runs->len; i++) {
+        const SimMeasuredRun *run = runs->pdata[i];
+        if (run->refusal == NULL)
+            return TRUE;
+        if (blame == NULL && !g_str_has_prefix(run->refusal, run->place))
+            blame = run->refusal;
+    }
+    return blame == NULL || sim_refuse(error, "%s", blame);
+}
+
+static gboolean validate(CliArguments *arguments, GError **error)
+{
+    gint64 n_jobs = MIN(sim_count_usable_cores(), MAX_JOBS);
+    gint64 n_worst = DEFAULT_WORST;
+    if ((options.jobs && !cli_parse_count("--jobs", options.jobs, 1, MAX_JOBS, &n_jobs, error)) ||
+        (options.worst && !cli_parse_count("--worst", options.worst, 0, G_MAXINT, &n_worst, error)))
+        return FALSE;
+    if (cli_count_operands(arguments) == 0)
+        return sim_refuse(error, "no runs; name a file, or see `%s --help`", g_get_prgname());
+    g_autoptr(GPtrArray) runs = sim_measured_runs_load(arguments->sources.files, error);
+    if (runs == NULL || (options.sources && !sim_measured_runs_keep(runs, options.sources, error)))
+        return FALSE;
+
+    Validation validation = {&arguments->sources, runs, 0};
+    show_progress(0, runs->len);
+    if (!sim_tasks_run(&(SimTasks){runs->len, (guint)n_jobs, predict, record, &validation}, error))
+        return FALSE;
+    const SimSources *given = &arguments->sources;
+    if ((given->platform != NULL || given->assignments != NULL) && !check_overrides(runs, error))
+        return FALSE;
+    (arguments->wants_json ? cli_print_scores_json : cli_print_scores)(runs, (guint)n_worst);
+    return TRUE;
+}
+
+static const GOptionEntry entries[] = {
+    {"source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.sources,
+     "Only the runs of this source; may repeat", "NAME"},
+    {"worst", 0, 0, G_OPTION_ARG_FILENAME, &options.worst,
+     "List this many of the largest errors; 5 if absent", "N"},
+    {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &options.jobs,
+     "Runs to simulate at a time; one a core if absent", "N"},
+    {0},
+};
+
+const CliCommand cli_validate = {
+    .name = "validate",
+    .operands = "RUNS.jsonl|RUNS.csv...",
+    .summary = "Set predictions against measured runs",
+    .example = "traces/runs/torchtitan.jsonl --worst 10",
+    .takes_platform = TRUE,
+    .options = entries,
+    .run = validate,
+};

@@ -1,0 +1,189 @@
+#include "study/measured_runs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/keys.h"
+#include "study/run_table.h"
+
+#define FIELD(name) offsetof(SimRunFigures, name)
+
+static const SimKey measured_keys[] = {
+    {"step_s", SIM_KEY_NUMBER, FIELD(step_s), "the time of a step", .min = 1e-9, .max = 1e9,
+     .unit = SIM_UNIT_SECONDS},
+    {"peak_bytes", SIM_KEY_NUMBER, FIELD(peak_bytes), "live tensors on the fullest rank", .min = 1,
+     .max = 1e18, .unit = SIM_UNIT_BYTES},
+    {"reserved_bytes", SIM_KEY_NUMBER, FIELD(reserved_bytes), "what its allocator holds", .min = 1,
+     .max = 1e18, .unit = SIM_UNIT_BYTES},
+    {"fits", SIM_KEY_FLAG, FIELD(fits), "false if it ran out of memory", .fallback = "true"},
+    {0},
+};
+
+static void free_run(gpointer data)
+{
+    SimMeasuredRun *run = data;
+    g_free(run->id);
+    g_free(run->source);
+    g_free(run->place);
+    g_free(run->refusal);
+    cJSON_Delete(run->workload);
+    cJSON_Delete(run->predicted);
+    g_free(run);
+}
+
+static gboolean read_measured(SimMeasuredRun *run, const cJSON *record, GError **error)
+{
+    g_autoptr(SimSettings) settings = sim_settings_new(run->place);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    const cJSON *measured = sim_json_member(record, "measured");
+    if (cJSON_IsObject(measured))
+        sim_settings_put(settings, "measured", measured, run->place);
+    sim_keys_list(measured_keys, "measured.", names);
+    if (!sim_keys_check_known(settings, names, error))
+        return FALSE;
+    if (!sim_settings_is_given(settings, "measured"))
+        return sim_refuse(error,
+                          "%s: measured: missing; give measured.step_s, measured.peak_bytes, "
+                          "measured.reserved_bytes or measured.fits",
+                          run->place);
+    return sim_keys_read(measured_keys, settings, "measured.", &run->measured, error);
+}
+
+/* Leaves *@label as it is if the record has none. */
+static gboolean read_label(const cJSON *record, const char *key, const char *place, char **label,
+                           GError **error)
+{
+    const cJSON *value = sim_json_member(record, key);
+    if (value == NULL || cJSON_IsNull(value))
+        return TRUE;
+    if (!cJSON_IsString(value) && !cJSON_IsNumber(value))
+        return sim_refuse(error, "%s: %s: not a name; give text in quotes", place, key);
+    g_free(*label);
+    *label = g_strdup(cJSON_IsString(value) ? value->valuestring
+                                            : sim_format_exact(value->valuedouble).text);
+    return TRUE;
+}
+
+static gboolean check_members(const cJSON *record, const char *place, GError **error)
+{
+    for (const cJSON *member = record->child; member != NULL; member = member->next) {
+        if (!g_strv_contains(sim_run_members, member->string)) {
+            g_autofree char *choices = sim_describe_choices(member->string, sim_run_members);
+            return sim_refuse(error, "%s: %s: not a part of a run; %s", place, member->string,
+                              choices);
+        }
+    }
+    return cJSON_IsObject(sim_json_member(record, "workload")) ||
+           sim_refuse(error, "%s: workload: missing; give the job's keys as \"workload\": {...}",
+                      place);
+}
+
+static char *name_without_suffix(const char *path)
+{
+    char *name = g_filename_display_basename(path);
+    char *dot = strrchr(name, '.');
+    if (dot != NULL && dot != name)
+        *dot = '\0';
+    return name;
+}
+
+static gboolean add_run(cJSON *record, const char *path, guint line, gpointer runs, GError **error)
+{
+    SimMeasuredRun *run = g_new0(SimMeasuredRun, 1);
+    g_ptr_array_add(runs, run);
+    run->place = g_strdup_printf("%s:%u", path, line);
+    run->id = g_strdup(run->place);
+    run->source = name_without_suffix(path);
+    if (!check_members(record, run->place, error))
+        return FALSE;
+    run->workload = cJSON_DetachItemFromObjectCaseSensitive(record, "workload");
+    return read_label(record, "id", run->place, &run->id, error) &&
+           read_label(record, "source", run->place, &run->source, error) &&
+           read_measured(run, record, error);
+}
+
+static cJSON *parse_line(const char *text, const char *path, guint line, GError **error)
+{
+    g_autofree char *place = g_strdup_printf("%s:%u", path, line);
+    cJSON *record = sim_json_parse_object(text, place, error);
+    const char *stop = text;
+    g_autoptr(cJSON) value = record == NULL ? cJSON_ParseWithOpts(text, &stop, TRUE) : NULL;
+    if (record == NULL && value == NULL) {
+        g_clear_error(error);
+        (void)sim_refuse(error, "%s:%ld: not valid JSON; each line must hold one whole run, {...}",
+                         place, g_utf8_pointer_to_offset(text, stop) + 1);
+    }
+    return record;
+}
+
+static gboolean read_lines(const char *text, const char *path, GPtrArray *runs, GError **error)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (guint i = 0; lines[i] != NULL; i++) {
+        if (*g_strchomp(lines[i]) == '\0')
+            continue;
+        g_autoptr(cJSON) record = parse_line(lines[i], path, i + 1, error);
+        if (record == NULL || !add_run(record, path, i + 1, runs, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean read_file(const char *path, GPtrArray *runs, GError **error)
+{
+    g_autofree char *text = sim_text_load(path, error);
+    if (text == NULL)
+        return FALSE;
+    guint n_before = runs->len;
+    char first = text[strspn(text, " \t\r\n")];
+    if (first == '{' || first == '[' ? !read_lines(text, path, runs, error)
+                                     : !sim_run_table_read(text, path, add_run, runs, error))
+        return FALSE;
+    return runs->len > n_before ||
+           sim_refuse(error, "%s: has no runs; give one a line, as JSON or below a CSV header",
+                      path);
+}
+
+GPtrArray *sim_measured_runs_load(char *const *paths, GError **error)
+{
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func(free_run);
+    for (char *const *path = paths; *path != NULL; path++) {
+        if (!read_file(*path, runs, error))
+            return NULL;
+    }
+    return g_steal_pointer(&runs);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+const char **sim_measured_sources(const GPtrArray *runs)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < runs->len; i++)
+        g_hash_table_add(seen, ((SimMeasuredRun *)runs->pdata[i])->source);
+    guint n_names = 0;
+    gpointer *names = g_hash_table_get_keys_as_array(seen, &n_names);
+    qsort((void *)names, n_names, sizeof *names, compare_names);
+    return (const char **)names;
+}
+
+gboolean sim_measured_runs_keep(GPtrArray *runs, char *const *names, GError **error)
+{
+    g_autofree const char **sources = sim_measured_sources(runs);
+    for (char *const *name = names; *name != NULL; name++) {
+        if (!g_strv_contains(sources, *name)) {
+            g_autofree char *choices = sim_describe_choices(*name, sources);
+            return sim_refuse(error, "--source: no run is from \"%s\"; %s", *name, choices);
+        }
+    }
+    for (guint i = runs->len; i-- > 0;) {
+        const SimMeasuredRun *run = runs->pdata[i];
+        if (!g_strv_contains((const char *const *)names, run->source))
+            g_ptr_array_remove_index(runs, i);
+    }
+    return TRUE;
+}
