@@ -15,6 +15,8 @@ int main(void)
         {"oracles", add_oracle_tests},
         {"order oracles", add_order_oracle_tests},
         {"bucket oracles", add_bucket_oracle_tests},
+        {"dlrm", add_dlrm_tests},
+        {"dlrm oracles", add_dlrm_oracle_tests},
         {"experts", add_expert_tests},
         {"context", add_context_tests},
         {"zero", add_zero_tests},

@@ -2,6 +2,7 @@
 
 static const CliKind *const kinds[SIM_N_WORKLOAD_KINDS] = {
     [SIM_WORKLOAD_TRANSFORMER] = &cli_kind_transformer,
+    [SIM_WORKLOAD_DLRM] = &cli_kind_dlrm,
     [SIM_WORKLOAD_EINSUMS] = &cli_kind_einsums,
 };
 

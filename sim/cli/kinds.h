@@ -14,6 +14,7 @@ typedef struct {
 } CliKind;
 
 extern const CliKind cli_kind_transformer, cli_kind_einsums;
+extern const CliKind cli_kind_dlrm;
 
 const CliKind *cli_kind_of(const SimExperiment *experiment);
 

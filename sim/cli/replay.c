@@ -177,7 +177,11 @@ static SimExperiment *load(CliArguments *arguments, const SimBackendKind *backen
 static void note_platform(const SimExperiment *experiment)
 {
     const SimWorkload *workload = experiment->workload;
-    if (experiment->platform != NULL)
+    if (workload->kind == SIM_WORKLOAD_DLRM)
+        sim_note(workload->notes,
+                 "tables are placed for %s; the platform has no other effect on a replay",
+                 experiment->platform->name);
+    else if (experiment->platform != NULL)
         sim_note(workload->notes,
                  "quantised gradients are reduced as on %s, whose host_devices is %" PRId64
                  "; the platform has no other effect on a replay",

@@ -1,10 +1,12 @@
 #include "input/kinds.h"
 
 #include "core/device.h"
+#include "input/dlrm.h"
 #include "input/einsum_kinds.h"
 #include "input/schema.h"
 
 const SimInputKind *const sim_input_kinds[] = {
+    &sim_input_dlrm,
     &sim_input_mlp,
     &sim_input_einsums,
     NULL,

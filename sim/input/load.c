@@ -19,8 +19,6 @@ typedef struct {
 static const Unmodelled unmodelled[] = {
     {"model.kind", "\"transformer\"",
      "a kind other than transformer, mlp, einsums, dlrm or diffusion"},
-    {"parallel.sharding_group_size", NULL, "embedding sharding"},
-    {"parallel.use_inter_host_allreduce", NULL, "embedding sharding"},
     {"faults", "[]", "a fault"},
 };
 
@@ -39,12 +37,28 @@ static gboolean reject_unmodelled(SimSettings *settings, GError **error)
     return TRUE;
 }
 
+/* @names are interned. */
+static gboolean reject_other_kinds(const SimSettings *settings, GPtrArray *names, GError **error)
+{
+    for (const SimInputKind *const *kind = sim_input_kinds; *kind != NULL; kind++) {
+        for (const SimKey *key = (*kind)->keys; key->name != NULL; key++) {
+            if (sim_settings_get(settings, key->name) != NULL &&
+                !g_ptr_array_find(names, g_intern_string(key->name), NULL))
+                return sim_settings_refuse(settings, key->name, error,
+                                           "belongs to %s; set model.kind, or remove the key",
+                                           (*kind)->title);
+        }
+    }
+    return TRUE;
+}
+
 static gboolean check_keys(SimSettings *settings, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     sim_keys_list(sim_workload_keys, "", names);
     sim_keys_list(sim_device_keys, SIM_DEVICE_PREFIX, names);
-    return reject_unmodelled(settings, error) && sim_keys_check_known(settings, names, error);
+    return reject_unmodelled(settings, error) && reject_other_kinds(settings, names, error) &&
+           sim_keys_check_known(settings, names, error);
 }
 
 static SimWorkload *merge(const SimSources *sources, SimSettings *missing, GError **error)

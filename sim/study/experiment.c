@@ -5,6 +5,7 @@
 #include "cost/kernel_time.h"
 #include "model/transformer.h"
 #include "plan/plan.h"
+#include "study/dlrm.h"
 #include "study/mesh_plan.h"
 
 /* @who has no type but @name, which may be NULL for no limit. */
@@ -131,6 +132,7 @@ static gboolean plan_transformer(SimExperiment *experiment, GError **error)
 static gboolean (*const planners[SIM_N_WORKLOAD_KINDS])(SimExperiment *experiment,
                                                         GError **error) = {
     [SIM_WORKLOAD_TRANSFORMER] = plan_transformer,
+    [SIM_WORKLOAD_DLRM] = sim_experiment_plan_dlrm,
     [SIM_WORKLOAD_EINSUMS] = sim_plan_on_mesh,
 };
 
@@ -152,7 +154,8 @@ SimExperiment *sim_experiment_load_for(const SimSources *sources,
              ((table = sim_kernel_table_load(times_path, &source, error)) == NULL ||
               !replace_precision(workload, source.only_precision, times_path, error)))
         return NULL;
-    if (!options->has_no_platform && !open_platform(experiment, error))
+    gboolean plans_for_platform = workload->kind == SIM_WORKLOAD_DLRM;
+    if ((!options->has_no_platform || plans_for_platform) && !open_platform(experiment, error))
         return NULL;
 
     if (!planners[workload->kind](experiment, error) ||

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     const char *backend_name;   /* for messages */
     const char *only_precision; /* of that back end, or NULL */
-    gboolean has_no_platform;   /* the experiment's is then NULL */
+    gboolean has_no_platform;   /* the experiment's is then NULL, unless its plan needs one */
 } SimExperimentOptions;
 
 SimExperiment *sim_experiment_load_for(const SimSources *sources,
