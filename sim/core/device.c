@@ -17,16 +17,16 @@
 #define FAMILY_SHARE(name, family)                                                                 \
     EFFICIENCY(name "_efficiency", family_efficiencies[family]),                                   \
         .help = "share of that rate which these kernels reach"
-#define STARTUP(name, costs)                                                                       \
-    KEY(name "_startup_keys", costs.startup_keys, NUMBER),                                         \
+#define STARTUP(name, field)                                                                       \
+    KEY(name "_startup_keys", field, NUMBER),                                                      \
         .max = 1e6,                                                                                \
         .help = "a tile of queries takes as long to start and store as to see this many keys"
-#define TAIL(name, costs)                                                                          \
-    KEY(name "_tail_tiles", costs.tail_tiles, NUMBER),                                             \
+#define TAIL(name, field)                                                                          \
+    KEY(name "_tail_tiles", field, NUMBER),                                                        \
         .max = 100,                                                                                \
         .help = "how long units idle at the end, in times of the longest tile of queries"
-#define SOFTMAX(name, costs)                                                                       \
-    KEY(name "_softmax_share", costs.softmax_share, NUMBER),                                       \
+#define SOFTMAX(name, field)                                                                       \
+    KEY(name "_softmax_share", field, NUMBER),                                                     \
         .max = 1, .help = "share of its time, at heads of 128, that is the same at any head size"
 #define COLLECTIVE(name, kind)                                                                     \
     EFFICIENCY(name "_efficiency", collective_efficiencies[kind]),                                 \
@@ -73,15 +73,15 @@ const SimKey sim_device_keys[] = {
      .help = "the same for the device's best attention"},
     {EFFICIENCY("attention_backward_efficiency", attention_backward_efficiency),
      .help = "share of attention's forward rate that its backward pass reaches"},
-    {STARTUP("flash1", flash1)},
-    {STARTUP("flash2", flash2)},
-    {STARTUP("vendor_attention", vendor_attention)},
-    {TAIL("flash2", flash2)},
-    {TAIL("vendor_attention", vendor_attention)},
+    {STARTUP("flash1", flash1.startup_keys)},
+    {STARTUP("flash2", flash2.startup_keys)},
+    {STARTUP("vendor_attention", vendor_attention.startup_keys)},
+    {TAIL("flash2", flash2.tail_tiles)},
+    {TAIL("vendor_attention", vendor_attention.tail_tiles)},
     {KEY("flash1_reload_share", flash1.reload_share, NUMBER), .max = 1,
      .help = "share of its time, at heads of 128, that goes as the square of the head size"},
-    {SOFTMAX("flash2", flash2)},
-    {SOFTMAX("vendor_attention", vendor_attention)},
+    {SOFTMAX("flash2", flash2.softmax_share)},
+    {SOFTMAX("vendor_attention", vendor_attention.softmax_share)},
     {KEY("head_dim_multiple", head_dim_multiple, COUNT), .min = 1, .max = 4096,
      .help = "attention pads a head to a multiple of this"},
     {KEY("compute_units", compute_units, COUNT), .help = "SMs or cores, each working on one tile",
