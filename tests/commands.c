@@ -113,8 +113,11 @@ START_TEST(test_every_model_file_runs)
     g_autoptr(GDir) folder = g_dir_open("source/workloads/models", 0, NULL);
     guint n_run = 0;
     for (const char *name; (name = g_dir_read_name(folder)) != NULL; n_run++) {
-        g_autoptr(cJSON) root =
-            run_for_json("run source/workloads/models/%s --set seq=512 --set global_batch=1", name);
+        g_autofree char *path = g_build_filename("source/workloads/models", name, NULL);
+        g_autofree char *text = read_file(path);
+        const char *batch =
+            strstr(text, "\"diffusion\"") != NULL ? "" : " --set seq=512 --set global_batch=1";
+        g_autoptr(cJSON) root = run_for_json("run %s%s", path, batch);
         ck_assert_double_gt(json_number(root, "step_s"), 0);
     }
     ck_assert_uint_gt(n_run, 0);

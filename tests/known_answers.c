@@ -17,6 +17,8 @@ int main(void)
         {"bucket oracles", add_bucket_oracle_tests},
         {"dlrm", add_dlrm_tests},
         {"dlrm oracles", add_dlrm_oracle_tests},
+        {"map oracles", add_map_oracle_tests},
+        {"device maps", add_device_map_tests},
         {"experts", add_expert_tests},
         {"context", add_context_tests},
         {"zero", add_zero_tests},

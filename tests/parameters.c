@@ -223,7 +223,7 @@ END_TEST
 static const struct {
     const char *members, *fault;
 } bad_configs[] = {
-    {"'_class_name': 'FluxTransformer2DModel'", "not a language model"},
+    {"'_class_name': 'FluxPipeline'", "not a denoiser"},
     {"'model_type': 'llama', " MIXTRAL, "num_local_experts"},
     {"'model_type': 'qwen3_moe', " MIXTRAL, "moe_intermediate_size: missing"},
     {"'model_type': 'qwen3_moe', 'decoder_sparse_step': 0, " QWEN, "decoder_sparse_step"},

@@ -277,6 +277,7 @@ int main(void)
 {
     return run_suites((TestSuite[]){{"replay", add_replay_tests},
                                     {"replayed-dlrm", add_replayed_dlrm_tests},
+                                    {"replayed-maps", add_replayed_map_tests},
                                     {"replayed-toys", add_replayed_toy_tests},
                                     {"replayed-schemes", add_replayed_scheme_tests},
                                     {0}});

@@ -44,14 +44,18 @@ START_TEST(test_real_config_has_its_known_count)
 }
 END_TEST
 
-static const char *const diffusion_models[] = {"flux.1-dev-transformer", "sd3-medium-transformer"};
+/* Counted by diffusers. */
+static const struct {
+    const char *name;
+    double n_parameters;
+} diffusion_models[] = {{"flux.1-dev-transformer", 11901408320},
+                        {"sd3-medium-transformer", 2028328000}};
 
-START_TEST(test_diffusion_config_is_refused_as_such)
+START_TEST(test_denoiser_config_runs_alone)
 {
-    g_autoptr(Outcome) outcome =
-        run_program("memory " SHARED "files/hf-configs/%s.json", diffusion_models[_i]);
-    ck_assert_int_eq(outcome->status, 2);
-    assert_contains(outcome->err, "not a language model");
+    g_autoptr(cJSON) root =
+        run_for_json("memory " SHARED "files/hf-configs/%s.json", diffusion_models[_i].name);
+    ck_assert_double_eq(json_number(root, "parameters"), diffusion_models[_i].n_parameters);
 }
 END_TEST
 
@@ -111,7 +115,7 @@ static void add_shared_tests(TCase *tests)
     add_table_test(tests, test_real_launcher_files_run, launchers);
     add_table_test(tests, test_real_config_has_its_listed_count, listed_models);
     add_table_test(tests, test_real_config_has_its_known_count, unlisted_models);
-    add_table_test(tests, test_diffusion_config_is_refused_as_such, diffusion_models);
+    add_table_test(tests, test_denoiser_config_runs_alone, diffusion_models);
     add_table_test(tests, test_large_example_runs_as_it_is, examples);
     add_table_test(tests, test_example_platform_of_simgrid_folds_exactly, clusters);
 }

@@ -3,6 +3,8 @@
 static const CliKind *const kinds[SIM_N_WORKLOAD_KINDS] = {
     [SIM_WORKLOAD_TRANSFORMER] = &cli_kind_transformer,
     [SIM_WORKLOAD_DLRM] = &cli_kind_dlrm,
+    [SIM_WORKLOAD_INFERENCE] = &cli_kind_mapped_model,
+    [SIM_WORKLOAD_DIFFUSION] = &cli_kind_diffusion,
     [SIM_WORKLOAD_EINSUMS] = &cli_kind_einsums,
 };
 

@@ -16,6 +16,8 @@ typedef struct {
 extern const CliKind cli_kind_transformer, cli_kind_einsums;
 extern const CliKind cli_kind_dlrm;
 
+extern const CliKind cli_kind_mapped_model, cli_kind_diffusion;
+
 const CliKind *cli_kind_of(const SimExperiment *experiment);
 
 void cli_print_plan(const SimExperiment *experiment);

@@ -148,7 +148,8 @@ typedef enum {
     SIM_WORKLOAD_TRANSFORMER,
     SIM_WORKLOAD_EINSUMS, /* an MLP, or a graph that the user writes, on a named mesh */
     SIM_WORKLOAD_DLRM,
-    SIM_WORKLOAD_INFERENCE, /* forward passes under a device map */
+    SIM_WORKLOAD_INFERENCE, /* forward passes of a language model under a device map */
+    SIM_WORKLOAD_DIFFUSION,
     SIM_N_WORKLOAD_KINDS,
 } SimWorkloadKind;
 

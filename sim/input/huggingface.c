@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "input/components.h"
 #include "input/huggingface_reader.h"
 
 /* The two texts are the members of JSON objects, with single quotes. */
@@ -119,14 +120,6 @@ static gboolean find_family(const cJSON *config, const char *origin, const Famil
                             GError **error)
 {
     const char *type = model_type(config);
-    const char *class_name = cJSON_GetStringValue(sim_json_member(config, "_class_name"));
-    if (type == NULL && class_name != NULL)
-        return sim_refuse(error,
-                          "%s: _class_name: %s belongs to a diffusion pipeline and is not a "
-                          "language model; only language models are simulated, so name the "
-                          "config.json of one",
-                          origin, class_name);
-
     g_autoptr(GString) known = g_string_new("");
     for (gsize i = 0; i < G_N_ELEMENTS(families); i++) {
         *family = &families[i];
@@ -173,6 +166,8 @@ static void note_unmodelled(const SimHfReader *reader)
 cJSON *sim_huggingface_to_model(const cJSON *file, const char *origin, GPtrArray *notes,
                                 GError **error)
 {
+    if (model_type(file) == NULL && cJSON_HasObjectItem(file, "_class_name"))
+        return sim_denoiser_to_model(file, origin, error);
     g_autoptr(cJSON) given = flatten(file);
     const Family *family = NULL;
     if (!find_family(given, origin, &family, error))

@@ -66,7 +66,8 @@ static gboolean load_named_model(const Merge *merge, const SimSettings *source, 
         return TRUE;
     gboolean is_file = g_file_test(name, G_FILE_TEST_EXISTS) && !has_whole_shape(source);
     if (!is_file && sim_catalogue_find(SIM_CATALOGUE_MODELS, name) == NULL &&
-        sim_settings_get(source, "model.hidden") != NULL)
+        (sim_settings_get(source, "model.hidden") != NULL ||
+         sim_settings_get(source, "model.kind") != NULL))
         return TRUE; /* a label for the shape beside it */
 
     g_autofree char *blame = g_strconcat(source->origin, ": model", NULL);

@@ -6,6 +6,7 @@
 #include "model/transformer.h"
 #include "plan/plan.h"
 #include "study/dlrm.h"
+#include "study/inference.h"
 #include "study/mesh_plan.h"
 
 /* @who has no type but @name, which may be NULL for no limit. */
@@ -131,8 +132,8 @@ static gboolean plan_transformer(SimExperiment *experiment, GError **error)
 /* Each sets the model and the schedule. In a replay there may be no platform. */
 static gboolean (*const planners[SIM_N_WORKLOAD_KINDS])(SimExperiment *experiment,
                                                         GError **error) = {
-    [SIM_WORKLOAD_TRANSFORMER] = plan_transformer,
-    [SIM_WORKLOAD_DLRM] = sim_experiment_plan_dlrm,
+    [SIM_WORKLOAD_TRANSFORMER] = plan_transformer,  [SIM_WORKLOAD_DLRM] = sim_experiment_plan_dlrm,
+    [SIM_WORKLOAD_INFERENCE] = sim_study_inference, [SIM_WORKLOAD_DIFFUSION] = sim_study_inference,
     [SIM_WORKLOAD_EINSUMS] = sim_plan_on_mesh,
 };
 

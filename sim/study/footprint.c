@@ -36,6 +36,8 @@ SimFootprint *sim_measure_footprint(const SimExperiment *experiment)
         /* Resident states are allocated once; it is the buffers that come and go that leave holes.
          */
         double passing_bytes = stage->peak.peak_bytes - stage->peak.resident_bytes;
+        if (schedule->takes_turns) /* an offloaded component also comes all at once */
+            passing_bytes = stage->peak.peak_bytes - stage->peak.kind_bytes[SIM_MEMORY_WEIGHTS];
         stage->reserved_bytes = stage->peak.peak_bytes +
                                 ceil(experiment->workload->habits.allocator_slack * passing_bytes);
         stage->capacity_bytes = G_MAXDOUBLE;
