@@ -20,7 +20,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import least_squares  # type: ignore[import-untyped, unused-ignore]
+from scipy.optimize import least_squares
 
 ROOT = Path(__file__).resolve().parent.parent
 CATALOGUE = ROOT / "platforms" / "catalogue"
@@ -63,9 +63,9 @@ CONSTANTS = {
     "device.nccl.nvls_efficiency": Constant(0.8, 0.3, 1),
     "device.nccl.nvls_latency": Constant(25, 5, 80, "us"),
     "device.nccl.ll_efficiency": Constant(0.4, 0.1, 0.5),
-    "device.nccl.ll128_efficiency": Constant(0.88, 0.4, 120 / 128),
+    "device.nccl.ll128_efficiency": Constant(0.85, 0.7, 120 / 128),
     "device.nccl.step_latency": Constant(1.0, 0.1, 5, "us"),
-    "device.nccl.simple_trips": Constant(4, 2, 8),
+    "device.nccl.simple_trips": Constant(4, 1.5, 10),
     "device.nccl.chunk_latency": Constant(12, 0.1, 50, "us"),
     "device.nccl.copy_bandwidth": Constant(1200, 200, 8000, "GB/s"),
     "device.nccl.peer_latency": Constant(4, 0.5, 20, "us"),

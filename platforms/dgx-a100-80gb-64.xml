@@ -40,17 +40,17 @@
   <prop id="tile_bandwidth" value="4.86 TB/s"/>
   <prop id="kernel_latency" value="1.88 us"/>
   <prop id="matmul_latency" value="1.43 us"/>
-  <prop id="collective_latency" value="9.14 us"/>
+  <prop id="collective_latency" value="9.20 us"/>
   <prop id="collective_share" value="0.15"/>
   <prop id="nccl.all_to_all" value="pxn"/>
-  <prop id="nccl.tree_efficiency" value="0.686"/>
+  <prop id="nccl.tree_efficiency" value="0.73"/>
   <prop id="nccl.ll_efficiency" value="0.5"/>
-  <prop id="nccl.ll128_efficiency" value="0.559"/>
-  <prop id="nccl.step_latency" value="1.46 us"/>
-  <prop id="nccl.simple_trips" value="2.88"/>
-  <prop id="nccl.chunk_latency" value="22.8 us"/>
-  <prop id="nccl.copy_bandwidth" value="701 GB/s"/>
-  <prop id="nccl.peer_latency" value="5.82 us"/>
+  <prop id="nccl.ll128_efficiency" value="0.937"/>
+  <prop id="nccl.step_latency" value="1.74 us"/>
+  <prop id="nccl.simple_trips" value="1.61"/>
+  <prop id="nccl.chunk_latency" value="21.8 us"/>
+  <prop id="nccl.copy_bandwidth" value="682 GB/s"/>
+  <prop id="nccl.peer_latency" value="5.79 us"/>
   <prop id="nccl.light_occupancy" value="0.5"/>
   <prop id="host_devices" value="8"/>
   <prop id="host_bandwidth" value="25 GB/s"/>
@@ -59,142 +59,142 @@
   <prop id="nvme_bandwidth" value="28 GB/s"/>
   <zone id="empty" routing="None"/>
   <link id="hop" bandwidth="1000EBps" latency="0s" sharing_policy="FATPIPE"/>
-  <link id="nvlink0" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink1" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink2" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink3" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink4" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink5" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink6" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink7" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink8" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink9" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink10" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink11" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink12" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink13" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink14" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink15" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink16" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink17" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink18" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink19" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink20" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink21" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink22" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink23" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink24" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink25" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink26" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink27" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink28" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink29" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink30" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink31" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink32" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink33" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink34" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink35" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink36" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink37" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink38" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink39" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink40" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink41" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink42" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink43" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink44" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink45" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink46" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink47" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink48" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink49" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink50" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink51" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink52" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink53" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink54" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink55" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink56" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink57" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink58" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink59" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink60" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink61" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink62" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink63" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic0" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic1" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic2" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic3" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic4" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic5" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic6" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic7" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic8" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic9" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic10" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic11" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic12" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic13" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic14" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic15" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic16" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic17" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic18" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic19" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic20" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic21" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic22" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic23" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic24" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic25" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic26" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic27" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic28" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic29" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic30" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic31" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic32" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic33" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic34" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic35" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic36" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic37" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic38" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic39" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic40" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic41" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic42" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic43" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic44" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic45" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic46" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic47" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic48" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic49" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic50" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic51" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic52" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic53" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic54" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic55" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic56" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic57" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic58" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic59" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic60" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic61" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic62" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic63" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="uplink0" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink1" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink2" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink3" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink4" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink5" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink6" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink7" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="nvlink0" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink1" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink2" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink3" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink4" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink5" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink6" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink7" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink8" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink9" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink10" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink11" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink12" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink13" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink14" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink15" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink16" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink17" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink18" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink19" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink20" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink21" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink22" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink23" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink24" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink25" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink26" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink27" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink28" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink29" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink30" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink31" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink32" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink33" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink34" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink35" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink36" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink37" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink38" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink39" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink40" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink41" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink42" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink43" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink44" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink45" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink46" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink47" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink48" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink49" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink50" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink51" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink52" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink53" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink54" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink55" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink56" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink57" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink58" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink59" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink60" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink61" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink62" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink63" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic0" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic1" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic2" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic3" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic4" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic5" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic6" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic7" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic8" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic9" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic10" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic11" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic12" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic13" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic14" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic15" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic16" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic17" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic18" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic19" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic20" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic21" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic22" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic23" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic24" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic25" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic26" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic27" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic28" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic29" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic30" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic31" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic32" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic33" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic34" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic35" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic36" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic37" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic38" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic39" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic40" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic41" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic42" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic43" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic44" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic45" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic46" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic47" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic48" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic49" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic50" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic51" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic52" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic53" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic54" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic55" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic56" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic57" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic58" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic59" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic60" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic61" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic62" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic63" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="uplink0" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink1" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink2" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink3" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink4" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink5" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink6" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink7" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
   <zone id="pod0" routing="DijkstraCache">
     <host id="gpu0" speed="312Tf"><prop id="node" value="0"/></host>
     <host id="gpu1" speed="312Tf"><prop id="node" value="0"/></host>

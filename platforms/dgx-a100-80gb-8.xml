@@ -40,17 +40,17 @@
   <prop id="tile_bandwidth" value="4.86 TB/s"/>
   <prop id="kernel_latency" value="1.88 us"/>
   <prop id="matmul_latency" value="1.43 us"/>
-  <prop id="collective_latency" value="9.14 us"/>
+  <prop id="collective_latency" value="9.20 us"/>
   <prop id="collective_share" value="0.15"/>
   <prop id="nccl.all_to_all" value="pxn"/>
-  <prop id="nccl.tree_efficiency" value="0.686"/>
+  <prop id="nccl.tree_efficiency" value="0.73"/>
   <prop id="nccl.ll_efficiency" value="0.5"/>
-  <prop id="nccl.ll128_efficiency" value="0.559"/>
-  <prop id="nccl.step_latency" value="1.46 us"/>
-  <prop id="nccl.simple_trips" value="2.88"/>
-  <prop id="nccl.chunk_latency" value="22.8 us"/>
-  <prop id="nccl.copy_bandwidth" value="701 GB/s"/>
-  <prop id="nccl.peer_latency" value="5.82 us"/>
+  <prop id="nccl.ll128_efficiency" value="0.937"/>
+  <prop id="nccl.step_latency" value="1.74 us"/>
+  <prop id="nccl.simple_trips" value="1.61"/>
+  <prop id="nccl.chunk_latency" value="21.8 us"/>
+  <prop id="nccl.copy_bandwidth" value="682 GB/s"/>
+  <prop id="nccl.peer_latency" value="5.79 us"/>
   <prop id="nccl.light_occupancy" value="0.5"/>
   <prop id="host_devices" value="8"/>
   <prop id="host_bandwidth" value="25 GB/s"/>
@@ -59,30 +59,30 @@
   <prop id="nvme_bandwidth" value="28 GB/s"/>
   <zone id="empty" routing="None"/>
   <link id="hop" bandwidth="1000EBps" latency="0s" sharing_policy="FATPIPE"/>
-  <link id="nvlink0" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink1" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink2" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink3" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink4" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink5" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink6" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink7" bandwidth="248.7GBps" latency="0.901us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic0" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic1" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic2" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic3" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic4" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic5" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic6" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic7" bandwidth="24.4GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
-  <link id="uplink0" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink1" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink2" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink3" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink4" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink5" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink6" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink7" bandwidth="780.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="nvlink0" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink1" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink2" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink3" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink4" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink5" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink6" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink7" bandwidth="249.3GBps" latency="0.892us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic0" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic1" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic2" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic3" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic4" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic5" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic6" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic7" bandwidth="24.15GBps" latency="1.12us" sharing_policy="SPLITDUPLEX"/>
+  <link id="uplink0" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink1" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink2" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink3" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink4" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink5" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink6" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink7" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
   <zone id="pod0" routing="DijkstraCache">
     <host id="gpu0" speed="312Tf"><prop id="node" value="0"/></host>
     <host id="gpu1" speed="312Tf"><prop id="node" value="0"/></host>

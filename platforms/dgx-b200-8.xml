@@ -48,13 +48,13 @@
   <prop id="nccl.tree_efficiency" value="0.72"/>
   <prop id="nccl.nvls_efficiency" value="0.698"/>
   <prop id="nccl.ll_efficiency" value="0.351"/>
-  <prop id="nccl.ll128_efficiency" value="0.88"/>
+  <prop id="nccl.ll128_efficiency" value="0.85"/>
   <prop id="nccl.nvls_latency" value="27.5 us"/>
   <prop id="nccl.step_latency" value="134 ns"/>
-  <prop id="nccl.simple_trips" value="3.37"/>
+  <prop id="nccl.simple_trips" value="2.81"/>
   <prop id="nccl.chunk_latency" value="19.3 us"/>
   <prop id="nccl.copy_bandwidth" value="1.58 TB/s"/>
-  <prop id="nccl.peer_latency" value="4.23 us"/>
+  <prop id="nccl.peer_latency" value="4.16 us"/>
   <prop id="nccl.peer_bandwidth" value="24.9 GB/s"/>
   <prop id="nccl.light_occupancy" value="0.5"/>
   <prop id="host_devices" value="8"/>
@@ -72,22 +72,22 @@
   <link id="nvlink5" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
   <link id="nvlink6" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
   <link id="nvlink7" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic0" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic1" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic2" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic3" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic4" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic5" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic6" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic7" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="uplink0" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink1" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink2" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink3" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink4" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink5" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink6" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink7" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="nic0" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic1" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic2" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic3" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic4" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic5" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic6" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic7" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="uplink0" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink1" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink2" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink3" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink4" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink5" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink6" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink7" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
   <zone id="pod0" routing="DijkstraCache">
     <host id="gpu0" speed="2250Tf"><prop id="node" value="0"/></host>
     <host id="gpu1" speed="2250Tf"><prop id="node" value="0"/></host>

@@ -42,19 +42,19 @@
   <prop id="tile_bandwidth" value="24.2 TB/s"/>
   <prop id="kernel_latency" value="1.05 us"/>
   <prop id="matmul_latency" value="1.73 us"/>
-  <prop id="collective_latency" value="5.24 us"/>
+  <prop id="collective_latency" value="5.20 us"/>
   <prop id="collective_share" value="0.12"/>
   <prop id="nccl.all_to_all" value="pxn"/>
   <prop id="nccl.tree_efficiency" value="0.72"/>
-  <prop id="nccl.nvls_efficiency" value="0.852"/>
-  <prop id="nccl.ll_efficiency" value="0.411"/>
-  <prop id="nccl.ll128_efficiency" value="0.404"/>
-  <prop id="nccl.nvls_latency" value="31.7 us"/>
+  <prop id="nccl.nvls_efficiency" value="0.849"/>
+  <prop id="nccl.ll_efficiency" value="0.388"/>
+  <prop id="nccl.ll128_efficiency" value="0.7"/>
+  <prop id="nccl.nvls_latency" value="31.5 us"/>
   <prop id="nccl.step_latency" value="1e-07"/>
-  <prop id="nccl.simple_trips" value="3.37"/>
-  <prop id="nccl.chunk_latency" value="10.4 us"/>
-  <prop id="nccl.copy_bandwidth" value="1.36 TB/s"/>
-  <prop id="nccl.peer_latency" value="4.23 us"/>
+  <prop id="nccl.simple_trips" value="2.81"/>
+  <prop id="nccl.chunk_latency" value="10.6 us"/>
+  <prop id="nccl.copy_bandwidth" value="1.35 TB/s"/>
+  <prop id="nccl.peer_latency" value="4.16 us"/>
   <prop id="nccl.peer_bandwidth" value="24.9 GB/s"/>
   <prop id="nccl.light_occupancy" value="0.5"/>
   <prop id="host_devices" value="8"/>
@@ -64,142 +64,142 @@
   <prop id="nvme_bandwidth" value="28 GB/s"/>
   <zone id="empty" routing="None"/>
   <link id="hop" bandwidth="1000EBps" latency="0s" sharing_policy="FATPIPE"/>
-  <link id="nvlink0" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink1" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink2" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink3" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink4" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink5" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink6" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink7" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink8" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink9" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink10" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink11" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink12" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink13" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink14" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink15" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink16" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink17" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink18" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink19" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink20" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink21" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink22" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink23" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink24" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink25" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink26" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink27" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink28" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink29" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink30" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink31" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink32" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink33" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink34" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink35" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink36" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink37" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink38" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink39" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink40" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink41" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink42" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink43" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink44" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink45" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink46" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink47" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink48" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink49" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink50" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink51" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink52" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink53" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink54" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink55" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink56" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink57" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink58" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink59" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink60" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink61" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink62" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink63" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic0" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic1" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic2" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic3" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic4" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic5" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic6" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic7" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic8" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic9" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic10" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic11" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic12" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic13" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic14" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic15" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic16" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic17" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic18" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic19" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic20" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic21" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic22" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic23" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic24" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic25" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic26" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic27" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic28" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic29" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic30" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic31" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic32" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic33" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic34" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic35" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic36" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic37" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic38" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic39" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic40" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic41" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic42" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic43" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic44" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic45" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic46" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic47" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic48" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic49" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic50" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic51" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic52" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic53" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic54" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic55" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic56" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic57" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic58" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic59" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic60" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic61" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic62" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic63" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="uplink0" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink1" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink2" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink3" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink4" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink5" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink6" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink7" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="nvlink0" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink1" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink2" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink3" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink4" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink5" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink6" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink7" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink8" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink9" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink10" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink11" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink12" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink13" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink14" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink15" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink16" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink17" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink18" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink19" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink20" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink21" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink22" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink23" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink24" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink25" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink26" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink27" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink28" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink29" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink30" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink31" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink32" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink33" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink34" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink35" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink36" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink37" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink38" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink39" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink40" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink41" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink42" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink43" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink44" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink45" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink46" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink47" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink48" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink49" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink50" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink51" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink52" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink53" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink54" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink55" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink56" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink57" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink58" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink59" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink60" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink61" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink62" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink63" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic0" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic1" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic2" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic3" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic4" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic5" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic6" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic7" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic8" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic9" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic10" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic11" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic12" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic13" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic14" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic15" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic16" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic17" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic18" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic19" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic20" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic21" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic22" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic23" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic24" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic25" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic26" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic27" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic28" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic29" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic30" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic31" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic32" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic33" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic34" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic35" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic36" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic37" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic38" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic39" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic40" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic41" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic42" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic43" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic44" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic45" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic46" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic47" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic48" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic49" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic50" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic51" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic52" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic53" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic54" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic55" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic56" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic57" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic58" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic59" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic60" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic61" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic62" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic63" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="uplink0" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink1" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink2" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink3" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink4" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink5" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink6" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink7" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
   <zone id="pod0" routing="DijkstraCache">
     <host id="gpu0" speed="989Tf"><prop id="node" value="0"/></host>
     <host id="gpu1" speed="989Tf"><prop id="node" value="0"/></host>

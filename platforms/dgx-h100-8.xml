@@ -42,19 +42,19 @@
   <prop id="tile_bandwidth" value="24.2 TB/s"/>
   <prop id="kernel_latency" value="1.05 us"/>
   <prop id="matmul_latency" value="1.73 us"/>
-  <prop id="collective_latency" value="5.24 us"/>
+  <prop id="collective_latency" value="5.20 us"/>
   <prop id="collective_share" value="0.12"/>
   <prop id="nccl.all_to_all" value="pxn"/>
   <prop id="nccl.tree_efficiency" value="0.72"/>
-  <prop id="nccl.nvls_efficiency" value="0.852"/>
-  <prop id="nccl.ll_efficiency" value="0.411"/>
-  <prop id="nccl.ll128_efficiency" value="0.404"/>
-  <prop id="nccl.nvls_latency" value="31.7 us"/>
+  <prop id="nccl.nvls_efficiency" value="0.849"/>
+  <prop id="nccl.ll_efficiency" value="0.388"/>
+  <prop id="nccl.ll128_efficiency" value="0.7"/>
+  <prop id="nccl.nvls_latency" value="31.5 us"/>
   <prop id="nccl.step_latency" value="1e-07"/>
-  <prop id="nccl.simple_trips" value="3.37"/>
-  <prop id="nccl.chunk_latency" value="10.4 us"/>
-  <prop id="nccl.copy_bandwidth" value="1.36 TB/s"/>
-  <prop id="nccl.peer_latency" value="4.23 us"/>
+  <prop id="nccl.simple_trips" value="2.81"/>
+  <prop id="nccl.chunk_latency" value="10.6 us"/>
+  <prop id="nccl.copy_bandwidth" value="1.35 TB/s"/>
+  <prop id="nccl.peer_latency" value="4.16 us"/>
   <prop id="nccl.peer_bandwidth" value="24.9 GB/s"/>
   <prop id="nccl.light_occupancy" value="0.5"/>
   <prop id="host_devices" value="8"/>
@@ -64,30 +64,30 @@
   <prop id="nvme_bandwidth" value="28 GB/s"/>
   <zone id="empty" routing="None"/>
   <link id="hop" bandwidth="1000EBps" latency="0s" sharing_policy="FATPIPE"/>
-  <link id="nvlink0" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink1" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink2" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink3" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink4" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink5" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink6" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nvlink7" bandwidth="377.1GBps" latency="0.344us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic0" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic1" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic2" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic3" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic4" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic5" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic6" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic7" bandwidth="48.05GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="uplink0" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink1" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink2" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink3" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink4" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink5" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink6" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink7" bandwidth="1537.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="nvlink0" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink1" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink2" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink3" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink4" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink5" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink6" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvlink7" bandwidth="377.55GBps" latency="0.347us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic0" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic1" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic2" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic3" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic4" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic5" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic6" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic7" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="uplink0" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink1" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink2" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink3" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink4" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink5" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink6" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink7" bandwidth="1531.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
   <zone id="pod0" routing="DijkstraCache">
     <host id="gpu0" speed="989Tf"><prop id="node" value="0"/></host>
     <host id="gpu1" speed="989Tf"><prop id="node" value="0"/></host>

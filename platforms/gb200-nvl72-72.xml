@@ -48,13 +48,13 @@
   <prop id="nccl.tree_efficiency" value="0.72"/>
   <prop id="nccl.nvls_efficiency" value="0.459"/>
   <prop id="nccl.ll_efficiency" value="0.351"/>
-  <prop id="nccl.ll128_efficiency" value="0.88"/>
+  <prop id="nccl.ll128_efficiency" value="0.85"/>
   <prop id="nccl.nvls_latency" value="27.5 us"/>
   <prop id="nccl.step_latency" value="134 ns"/>
-  <prop id="nccl.simple_trips" value="3.37"/>
+  <prop id="nccl.simple_trips" value="2.81"/>
   <prop id="nccl.chunk_latency" value="19.3 us"/>
   <prop id="nccl.copy_bandwidth" value="1.58 TB/s"/>
-  <prop id="nccl.peer_latency" value="4.23 us"/>
+  <prop id="nccl.peer_latency" value="4.16 us"/>
   <prop id="nccl.light_occupancy" value="0.5"/>
   <prop id="host_devices" value="4"/>
   <prop id="host_bandwidth" value="180 GB/s"/>
@@ -135,82 +135,82 @@
   <link id="nvlink69" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
   <link id="nvlink70" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
   <link id="nvlink71" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic0" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic1" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic2" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic3" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic4" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic5" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic6" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic7" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic8" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic9" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic10" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic11" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic12" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic13" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic14" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic15" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic16" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic17" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic18" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic19" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic20" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic21" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic22" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic23" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic24" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic25" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic26" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic27" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic28" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic29" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic30" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic31" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic32" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic33" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic34" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic35" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic36" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic37" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic38" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic39" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic40" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic41" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic42" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic43" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic44" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic45" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic46" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic47" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic48" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic49" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic50" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic51" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic52" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic53" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic54" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic55" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic56" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic57" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic58" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic59" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic60" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic61" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic62" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic63" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic64" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic65" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic66" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic67" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic68" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic69" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic70" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic71" bandwidth="96.1GBps" latency="2.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="uplink0" bandwidth="3459.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink1" bandwidth="3459.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink2" bandwidth="3459.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink3" bandwidth="3459.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="nic0" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic1" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic2" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic3" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic4" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic5" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic6" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic7" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic8" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic9" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic10" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic11" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic12" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic13" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic14" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic15" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic16" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic17" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic18" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic19" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic20" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic21" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic22" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic23" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic24" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic25" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic26" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic27" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic28" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic29" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic30" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic31" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic32" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic33" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic34" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic35" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic36" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic37" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic38" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic39" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic40" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic41" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic42" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic43" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic44" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic45" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic46" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic47" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic48" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic49" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic50" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic51" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic52" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic53" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic54" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic55" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic56" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic57" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic58" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic59" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic60" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic61" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic62" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic63" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic64" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic65" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic66" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic67" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic68" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic69" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic70" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic71" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="uplink0" bandwidth="3445.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink1" bandwidth="3445.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink2" bandwidth="3445.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink3" bandwidth="3445.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
   <zone id="pod0" routing="DijkstraCache">
     <host id="gpu0" speed="2500Tf"><prop id="node" value="0"/><prop id="domain" value="0"/></host>
     <host id="gpu1" speed="2500Tf"><prop id="node" value="0"/><prop id="domain" value="0"/></host>

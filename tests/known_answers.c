@@ -6,6 +6,7 @@ int main(void)
     return run_suites((TestSuite[]){
         {"kernels", add_kernel_tests},
         {"links", add_link_tests},
+        {"algorithms", add_algorithm_tests},
         {"engine", add_engine_tests},
         {"checker", add_checker_tests},
         {"pipeline", add_pipeline_tests},

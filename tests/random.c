@@ -266,4 +266,13 @@ void append_random_cluster(GRand *rand, guint n_devices, GString *words)
                            " platform.name=%s platform.device.memory_bandwidth=2TB/s "
                            "platform.device.collective_share=0.1",
                            path);
+    if (between(rand, 0, 1))
+        g_string_append(words, " platform.device.overlap_efficiency=0.7"
+                               " platform.device.nccl.tree_efficiency=0.9"
+                               " platform.device.nccl.nvls_efficiency=0.9"
+                               " platform.device.nccl.ll_efficiency=0.5"
+                               " platform.device.nccl.simple_trips=3"
+                               " platform.device.nccl.chunk_latency=10us"
+                               " platform.device.nccl.light_occupancy=0.5"
+                               " platform.device.nccl.all_to_all=pxn");
 }

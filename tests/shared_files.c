@@ -108,10 +108,36 @@ START_TEST(test_real_launcher_files_run)
 }
 END_TEST
 
+/* A log's name is DEVICE-NODESxGPUS-OPERATION-FORM, or has the ranks for NODESxGPUS. It is copied
+ * to a name that says none of that. */
+START_TEST(test_real_nccl_logs_are_understood)
+{
+    g_autoptr(GDir) folder = g_dir_open(SHARED "files/nccl-tests", 0, NULL);
+    for (const char *name; (name = g_dir_read_name(folder)) != NULL;) {
+        g_auto(GStrv) parts = g_strsplit_set(name, "-.", -1);
+        char *rest = NULL;
+        gint64 n_ranks = g_ascii_strtoll(parts[1], &rest, 10);
+        n_ranks *= *rest == 'x' ? g_ascii_strtoll(rest + 1, NULL, 10) : 1;
+        g_autofree char *path = g_strconcat(SHARED "files/nccl-tests/", name, NULL);
+        g_autofree char *text = read_file(path);
+        write_file("copy.log", "%s", text);
+        g_autoptr(cJSON) fit =
+            run_for_json("calibrate copy.log -o c.xml --collective all_gather --platform %s",
+                         n_ranks == 72 ? "gb200-nvl72" : "dgx-h100");
+        const cJSON *tables = json_at(fit, "tables");
+        gboolean has_five = g_str_equal(parts[2], "five");
+        ck_assert_int_eq(cJSON_GetArraySize(tables), has_five ? 5 : 1);
+        ck_assert_str_eq(json_text(tables->child, "op"), has_five ? "all_reduce" : parts[2]);
+        ck_assert_double_eq(json_number(tables->child, "ranks"), (double)n_ranks);
+    }
+}
+END_TEST
+
 static void add_shared_tests(TCase *tests)
 {
     if (g_file_test(SHARED "data", G_FILE_TEST_IS_DIR))
         add_measured_kernel_tests(tests);
+    tcase_add_test(tests, test_real_nccl_logs_are_understood);
     add_table_test(tests, test_real_launcher_files_run, launchers);
     add_table_test(tests, test_real_config_has_its_listed_count, listed_models);
     add_table_test(tests, test_real_config_has_its_known_count, unlisted_models);

@@ -47,6 +47,8 @@ void add_kernel_tests(TCase *tests);
 void add_kernel_command_tests(TCase *tests);
 void add_measured_kernel_tests(TCase *tests);
 void add_link_tests(TCase *tests);
+void add_algorithm_tests(TCase *tests);
+void add_nccl_log_tests(TCase *tests);
 void add_memory_tests(TCase *tests);
 void add_oracle_tests(TCase *tests);
 void add_order_oracle_tests(TCase *tests);

@@ -2,12 +2,12 @@
 
 #include <stdio.h>
 
-#include "cli/command.h"
+#include "cli/calibrate_logs.h"
 
 enum { LEAST_HOSTS = 8, DEFAULT_RANKS = 2, DEFAULT_SECONDS = 20 };
 
 static struct {
-    char *output_path, *backend, *devices, *seconds;
+    char *output_path, *backend, *devices, *seconds, *collective, *ranks, *node_devices;
 } options;
 
 static void print_line(const char *label, double value, SimUnit unit, const char *remark)
@@ -80,13 +80,10 @@ static cJSON *to_json(const SimCalibration *calibration, guint n_hosts)
 static gboolean read_options(const CliArguments *arguments, SimReplayOptions *replay,
                              gint64 *n_ranks, GError **error)
 {
-    if (cli_count_operands(arguments) > 0)
-        return sim_refuse(
-            error,
-            "%s: calibrate measures this machine, and reads neither workloads nor logs; remove it",
-            arguments->sources.files[0]);
-    if (options.output_path == NULL || g_str_has_suffix(options.output_path, ".gz"))
-        return sim_refuse(error, "name the platform to write, as -o machine.xml");
+    if (options.collective != NULL || options.ranks != NULL || options.node_devices != NULL ||
+        arguments->sources.platform != NULL || arguments->sources.assignments != NULL)
+        return sim_refuse(error, "--platform, --set, --collective, --ranks and --node-devices "
+                                 "describe logs of nccl-tests; name the logs, or remove them");
     gint64 seconds = DEFAULT_SECONDS;
     if ((options.devices != NULL &&
          !cli_parse_count("--devices", options.devices, 1, 1024, n_ranks, error)) ||
@@ -102,7 +99,7 @@ static gboolean read_options(const CliArguments *arguments, SimReplayOptions *re
     return replay->backend != NULL;
 }
 
-static gboolean run(CliArguments *arguments, GError **error)
+static gboolean measure_this_machine(const CliArguments *arguments, GError **error)
 {
     SimReplayOptions replay;
     gint64 n_ranks = DEFAULT_RANKS;
@@ -144,21 +141,44 @@ static gboolean run(CliArguments *arguments, GError **error)
     return TRUE;
 }
 
+static gboolean run(CliArguments *arguments, GError **error)
+{
+    if (options.output_path == NULL || g_str_has_suffix(options.output_path, ".gz"))
+        return sim_refuse(error, "name the platform to write, as -o machine.xml");
+    if (cli_count_operands(arguments) == 0)
+        return measure_this_machine(arguments, error);
+    if (options.backend != NULL || options.seconds != NULL)
+        return sim_refuse(
+            error,
+            "--backend and --seconds are for measuring this machine; remove them, or the logs");
+    CliLogOptions logs = {options.output_path, options.devices, options.collective, options.ranks,
+                          options.node_devices};
+    return cli_calibrate_logs(arguments, &logs, error);
+}
+
 static const GOptionEntry entries[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output_path, "The SimGrid file to write",
      "FILE.xml"},
     {"backend", 0, 0, G_OPTION_ARG_FILENAME, &options.backend, "cpu if absent", "cpu|cuda"},
     {"devices", 0, 0, G_OPTION_ARG_FILENAME, &options.devices,
-     "Ranks to measure at once, best as many as you will replay; 2 if absent", "N"},
+     "Ranks to measure at once, 2 if absent; with logs, the platform's size, theirs if absent",
+     "N"},
     {"seconds", 0, 0, G_OPTION_ARG_FILENAME, &options.seconds,
      "How long to run the probes; 20 if absent", "N"},
+    {"collective", 0, 0, G_OPTION_ARG_FILENAME, &options.collective,
+     "For logs that do not show theirs", "all_gather|..."},
+    {"ranks", 0, 0, G_OPTION_ARG_FILENAME, &options.ranks, "Likewise", "N"},
+    {"node-devices", 0, 0, G_OPTION_ARG_FILENAME, &options.node_devices,
+     "Devices in a node; the logs' or the platform's if absent", "N"},
     {0},
 };
 
 const CliCommand cli_calibrate = {
     .name = "calibrate",
-    .summary = "Measure this machine, and write it as a platform",
-    .example = "-o machine.xml",
+    .operands = "[LOG...]",
+    .summary = "Write a platform that fits logs of nccl-tests, or else this machine",
+    .example = "all_reduce-1node.log all_reduce-4nodes.log --devices 256 -o cluster.xml",
+    .takes_platform = TRUE,
     .options = entries,
     .run = run,
 };

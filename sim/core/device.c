@@ -117,7 +117,7 @@ const SimKey sim_device_keys[] = {
     {TIME("nccl.step_latency", nccl.step_latency_s),
      .help = "what LL128 and Simple add to each step"},
     {KEY("nccl.simple_trips", nccl.simple_trips, NUMBER), .min = 1, .max = 100,
-     .help = "a step of Simple between domains, in latencies of its route"},
+     .help = "a step of Simple over several domains, in latencies of its route"},
     {TIME("nccl.chunk_latency", nccl.chunk_latency_s),
      .help = "filling the pipeline adds sqrt(this x the time on the links)"},
     {RATE("nccl.copy_bandwidth", nccl.copy_bytes_per_s),

@@ -12,8 +12,7 @@
 typedef struct {
     SimPattern pattern;
     double size_bytes, efficiency;
-    double n_steps;
-    double near_latency_s, far_latency_s; /* of all the steps within, and between, domains */
+    double n_steps, route_latency_s; /* of all the steps together */
     double start_s;
 } Demand;
 
@@ -27,15 +26,10 @@ static Demand ring_demand(SimCollective collective, const SimGroupModel *group, 
 {
     const SimGroupShape *shape = &group->shape;
     double n_steps = shape->ring_steps * (collective == SIM_ALL_REDUCE ? 2.0 : 1.0);
-    const SimPatternCost *cost = &group->costs[SIM_PATTERN_RINGS];
-    double far_latency_s =
-        shape->n_domains > 1 ? cost->far_latency_s * shape->n_domains / shape->n_members : 0;
     return (Demand){SIM_PATTERN_RINGS,
                     size_bytes * sim_bus_factor(collective, shape->n_members) / shape->ring_weight,
-                    1,
-                    n_steps,
-                    n_steps * (cost->latency_s - far_latency_s),
-                    .far_latency_s = n_steps * far_latency_s};
+                    1, n_steps,
+                    .route_latency_s = n_steps * group->costs[SIM_PATTERN_RINGS].latency_s};
 }
 
 /* Up and down a chain in each domain and a double binary tree between them. A domain is inside one
@@ -50,12 +44,9 @@ static Demand tree_demand(SimCollective collective G_GNUC_UNUSED, const SimGroup
     const SimPatternCost *cost = &group->costs[pattern];
     double n_near = 2 * (ceil((double)shape->n_members / shape->n_domains) - 1);
     double n_far = 2 * tree_depth(shape);
-    return (Demand){pattern,
-                    (is_pair ? 1 : 2) * size_bytes / shape->ring_weight,
-                    group->nccl->tree_efficiency,
-                    n_near + n_far,
-                    n_near * cost->near_latency_s,
-                    .far_latency_s = n_far * cost->far_latency_s};
+    return (Demand){pattern, (is_pair ? 1 : 2) * size_bytes / shape->ring_weight,
+                    group->nccl->tree_efficiency, n_near + n_far,
+                    .route_latency_s = n_near * cost->near_latency_s + n_far * cost->far_latency_s};
 }
 
 /* A member gives the switch S to reduce and then its own S / k of the sum to multicast. Between
@@ -68,7 +59,6 @@ static Demand nvls_demand(SimCollective collective G_GNUC_UNUSED, const SimGroup
                     size_bytes / group->shape.n_rails,
                     group->nccl->nvls_efficiency,
                     n_far,
-                    0,
                     n_far * group->costs[SIM_PATTERN_SWITCH].far_latency_s,
                     group->nccl->nvls_latency_s};
 }
@@ -129,13 +119,14 @@ static double protocol_efficiency(SimProtocol protocol, SimAlgorithm algorithm,
                                           : nccl->ll_efficiency / group->shape.ring_weight;
 }
 
-/* LL's flags travel with the data. The others synchronise at each step, Simple by a handshake
- * between the hosts' proxy threads where the step crosses the network. */
-static double protocol_latency_s(SimProtocol protocol, const SimNccl *nccl, const Demand *demand)
+/* LL's flags travel with the data. The others synchronise at each step, and once a group spans
+ * domains, Simple's steps all go at the pace of handshakes with the hosts' proxy threads. */
+static double protocol_latency_s(SimProtocol protocol, const SimGroupModel *group,
+                                 const Demand *demand)
 {
-    double n_trips = protocol == SIM_PROTOCOL_SIMPLE ? MAX(nccl->simple_trips, 1) : 1;
-    return demand->near_latency_s + n_trips * demand->far_latency_s +
-           (protocol != SIM_PROTOCOL_LL ? demand->n_steps * nccl->step_latency_s : 0);
+    gboolean has_handshakes = protocol == SIM_PROTOCOL_SIMPLE && group->shape.n_domains > 1;
+    return demand->route_latency_s * (has_handshakes ? MAX(group->nccl->simple_trips, 1) : 1) +
+           (protocol != SIM_PROTOCOL_LL ? demand->n_steps * group->nccl->step_latency_s : 0);
 }
 
 /* In c chunks, a pipeline loses wire / c to fill and a fixed time for each chunk. At the best c the
@@ -152,7 +143,7 @@ static SimFlowPhase meet_demand(const Demand *demand, SimProtocol protocol, doub
     double size_bytes = ceil(demand->size_bytes / (demand->efficiency * efficiency));
     double wire_s = size_bytes * group->costs[demand->pattern].s_per_byte;
     return (SimFlowPhase){demand->pattern, size_bytes,
-                          demand->start_s + protocol_latency_s(protocol, group->nccl, demand) +
+                          demand->start_s + protocol_latency_s(protocol, group, demand) +
                               sim_kernel_overhead_s(group->nccl, wire_s, share_bytes)};
 }
 

@@ -1,4 +1,32 @@
+/* Launchers put prefixes before lines and tags inside them, and the columns differ between
+ * versions. So a line is known by its words, wherever they stand, and a row is believed only if its
+ * algbw is its size over its time. */
 #include "input/nccl_log.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/units.h"
+
+enum { MAX_LOG_BYTES = 1 << 30, MAX_LINE_BYTES = 4096 };
+
+typedef struct {
+    guint first_rank, last_rank;
+} Host;
+
+typedef struct {
+    const char *path;
+    guint line;
+    GPtrArray *tables, *notes;
+    GRegex *tag, *rank_line;
+    SimNcclTable *table; /* the one being read, or NULL */
+    GHashTable *hosts;   /* of that table: name to Host */
+    guint n_rank_lines, n_device_indices;
+    gboolean has_preamble, has_header, has_redop_column;
+    guint damaged_line; /* of a row that no sound one has followed yet */
+} Reading;
 
 gboolean sim_find_collective(const char *word, SimCollective *collective)
 {
@@ -15,4 +43,291 @@ gboolean sim_find_collective(const char *word, SimCollective *collective)
         }
     }
     return FALSE;
+}
+
+void sim_nccl_table_free(gpointer data)
+{
+    SimNcclTable *table = data;
+    g_free(table->origin);
+    g_free(table->path);
+    g_free(table->test_name);
+    g_free(table->device_name);
+    g_array_unref(table->rows);
+    g_free(table);
+}
+
+static SimNcclTable *current_table(Reading *reading)
+{
+    if (reading->table == NULL) {
+        reading->table = g_new0(SimNcclTable, 1);
+        reading->table->origin = g_strdup_printf("%s:%u", reading->path, reading->line);
+        reading->table->path = g_strdup(reading->path);
+        reading->table->rows = g_array_new(FALSE, FALSE, sizeof(SimNcclRow));
+    }
+    return reading->table;
+}
+
+/* With every rank listed this is exact. With some left out, a host's ranks are taken to be
+ * consecutive and its devices to be numbered from 0. */
+static guint count_node_devices(const Reading *reading)
+{
+    guint n_hosts = g_hash_table_size(reading->hosts);
+    guint n_ranks = reading->table->n_ranks;
+    if (n_hosts > 0 && reading->n_rank_lines == n_ranks)
+        return (guint)sim_divide_up(n_ranks, n_hosts);
+    guint most = reading->n_device_indices;
+    g_autoptr(GList) hosts = g_hash_table_get_values(reading->hosts);
+    for (const GList *item = hosts; item != NULL; item = item->next) {
+        const Host *host = item->data;
+        most = MAX(most, host->last_rank - host->first_rank + 1);
+    }
+    return most > 1 ? most : 0;
+}
+
+/* A table that someone cut out of a log may lack both its preamble and its footer. */
+static gboolean end_table(Reading *reading, gboolean has_footer, GError **error)
+{
+    SimNcclTable *table = reading->table;
+    if (table == NULL)
+        return TRUE;
+    if (!has_footer &&
+        (reading->has_preamble || reading->damaged_line > 0 || table->rows->len == 0))
+        return sim_refuse(error,
+                          "%s: the test that starts here is cut short at line %u; give the whole "
+                          "log, or run the test again",
+                          table->origin,
+                          reading->damaged_line > 0 ? reading->damaged_line : reading->line);
+    if (table->rows->len == 0)
+        return sim_refuse(error,
+                          "%s: the test that starts here has no readable row of a size above 0; "
+                          "run it with -b 8 -e 8G -f 2",
+                          table->origin);
+    if (!has_footer)
+        sim_note(reading->notes, "%s has no closing lines, so rows may be missing", table->origin);
+    table->node_devices = count_node_devices(reading);
+    g_ptr_array_add(reading->tables, g_steal_pointer(&reading->table));
+    g_hash_table_remove_all(reading->hosts);
+    reading->n_rank_lines = reading->n_device_indices = reading->damaged_line = 0;
+    reading->has_preamble = reading->has_header = reading->has_redop_column = FALSE;
+    return TRUE;
+}
+
+/* Call before a line that precedes a table's rows. */
+static gboolean expect_preamble(Reading *reading, GError **error)
+{
+    return !(reading->has_header || (reading->table != NULL && reading->table->rows->len > 0)) ||
+           end_table(reading, FALSE, error);
+}
+
+static guint number_in(const GMatchInfo *match, gint group)
+{
+    g_autofree char *text = g_match_info_fetch(match, group);
+    return (guint)g_ascii_strtoull(text != NULL ? text : "", NULL, 10);
+}
+
+static gboolean read_rank(Reading *reading, const GMatchInfo *match, GError **error)
+{
+    if (!expect_preamble(reading, error))
+        return FALSE;
+    guint rank = number_in(match, 1);
+    if (number_in(match, 2) > 0)
+        return sim_refuse(error,
+                          "%s:%u: the ranks are split into groups, which is not modelled; "
+                          "run the test without NCCL_TESTS_SPLIT",
+                          reading->path, reading->line);
+    SimNcclTable *table = current_table(reading);
+    table->n_ranks = MAX(table->n_ranks, rank + 1);
+    reading->n_rank_lines++;
+    reading->n_device_indices = MAX(reading->n_device_indices, number_in(match, 4) + 1);
+
+    char *name = g_match_info_fetch(match, 3);
+    const Host *known = g_hash_table_lookup(reading->hosts, name);
+    Host host = {known != NULL ? MIN(known->first_rank, rank) : rank,
+                 known != NULL ? MAX(known->last_rank, rank) : rank};
+    g_hash_table_insert(reading->hosts, name, g_memdup2(&host, sizeof host));
+
+    g_autofree char *device_name = g_match_info_fetch(match, 5);
+    if (table->device_name == NULL && device_name != NULL && *g_strstrip(device_name) != '\0')
+        table->device_name = g_steal_pointer(&device_name);
+    return TRUE;
+}
+
+static gboolean is_whole_number(const char *word)
+{
+    return word != NULL && *word != '\0' && word[strspn(word, "0123456789")] == '\0';
+}
+
+/* NAN for anything else. */
+static double number_of(const char *word)
+{
+    char *end = NULL;
+    double value = g_ascii_strtod(word, &end);
+    return end != word && *end == '\0' && isfinite(value) ? value : NAN;
+}
+
+/* @words are: time, algbw, busbw and the check, out of place and then in place. */
+static gboolean read_times(char **words, double size_bytes, SimNcclRow *row)
+{
+    if (g_strv_length(words) < 8)
+        return FALSE;
+    double time_us = number_of(words[0]);
+    *row =
+        (SimNcclRow){(gint64)size_bytes, time_us * 1e-6, number_of(words[1]), number_of(words[2])};
+    double gb_per_s = size_bytes / time_us / 1e3;
+    return time_us > 1e-3 && time_us < 1e12 && row->bus_gb_per_s >= 0 &&
+           fabs(gb_per_s - row->algorithm_gb_per_s) <= 0.006 + 0.01 * gb_per_s;
+}
+
+/* @words start at the size. After the type come a reduction, a root, both or neither. */
+static void read_row(Reading *reading, char **words)
+{
+    SimNcclTable *table = current_table(reading);
+    double size_bytes = number_of(words[0]);
+    if (size_bytes == 0)
+        return;
+    words += 3;
+    SimRedop redop = reading->has_redop_column ? SIM_REDOP_BLANK : SIM_REDOP_NO_COLUMN;
+    if (*words != NULL && g_ascii_isalpha(**words))
+        redop = g_str_equal(*words++, "none") ? SIM_REDOP_NONE : SIM_REDOP_SOME;
+    SimNcclRow row;
+    gboolean has_root_column = *words != NULL &&
+                               (is_whole_number(*words) || g_str_equal(*words, "-1")) &&
+                               read_times(words + 1, size_bytes, &row);
+    if (!(size_bytes <= 1e15) || !(has_root_column || read_times(words, size_bytes, &row))) {
+        reading->damaged_line = reading->line;
+        if (reading->notes->len < 100)
+            sim_note(reading->notes, "%s:%u: this row is damaged, and left out", reading->path,
+                     reading->line);
+        return;
+    }
+    reading->damaged_line = 0;
+    table->redop = redop;
+    table->has_root = has_root_column && **words != '-';
+    table->checks_out_of_place = !isnan(number_of(words[has_root_column + 3]));
+    table->checks_in_place = !isnan(number_of(words[has_root_column + 7]));
+    g_array_append_val(table->rows, row);
+}
+
+static gboolean is_type(const char *word)
+{
+    static const char *const starts[] = {"float", "double", "half", "bfloat",
+                                         "int",   "uint",   "f8",   "fp8"};
+    for (gsize i = 0; word != NULL && i < G_N_ELEMENTS(starts); i++) {
+        if (g_str_has_prefix(word, starts[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean read_words(Reading *reading, char **words, GError **error)
+{
+    for (; words[0] != NULL && words[1] != NULL; words++) {
+        if (g_str_equal(words[0], "size") && g_str_equal(words[1], "count")) {
+            if (!expect_preamble(reading, error))
+                return FALSE;
+            current_table(reading);
+            reading->has_header = TRUE;
+            reading->has_redop_column = g_strv_contains((const char *const *)words, "redop");
+            break;
+        }
+        if (is_whole_number(words[0]) && is_whole_number(words[1]) && is_type(words[2])) {
+            read_row(reading, words);
+            break;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean read_line(Reading *reading, const char *raw, GError **error)
+{
+    if (strlen(raw) > MAX_LINE_BYTES)
+        return TRUE;
+    g_autofree char *valid = g_utf8_make_valid(raw, -1);
+    g_autofree char *text = g_regex_replace_literal(reading->tag, valid, -1, 0, " ", 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (text == NULL)
+        return TRUE;
+    if (g_regex_match(reading->rank_line, text, 0, &match))
+        return read_rank(reading, match, error);
+    if (strstr(text, "Out of bounds values") != NULL && strstr(text, "FAILED") != NULL)
+        sim_note(reading->notes, "warning: %s:%u: the test found wrong results", reading->path,
+                 reading->line);
+    if (strstr(text, "Out of bounds values") != NULL || strstr(text, "Avg bus bandwidth") != NULL)
+        return end_table(reading, TRUE, error);
+
+    const char *starting = strstr(text, "Collective test starting:");
+    if (starting != NULL || strstr(text, "nThread ") != NULL) {
+        gboolean starts_again = starting != NULL && reading->has_preamble;
+        if (!(starts_again ? end_table(reading, FALSE, error) : expect_preamble(reading, error)))
+            return FALSE;
+        SimNcclTable *table = current_table(reading);
+        reading->has_preamble = TRUE;
+        if (starting != NULL)
+            table->test_name = g_strstrip(g_strdup(strchr(starting, ':') + 1));
+        return TRUE;
+    }
+    g_auto(GStrv) words = g_strsplit(g_strstrip(text), " ", -1);
+    return read_words(reading, words, error);
+}
+
+/* Windows' shells write UTF-16. The caller frees the text. */
+static char *load_text(const char *path, GError **error)
+{
+    GStatBuf status;
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    if (g_stat(path, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISFIFO(status.st_mode)) ||
+        status.st_size > MAX_LOG_BYTES || !g_file_get_contents(path, &text, &length, NULL)) {
+        (void)sim_refuse(error, "%s: missing, over 1 GiB or not a readable file; check the path",
+                         path);
+        return NULL;
+    }
+    if (g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff")) {
+        char *converted = g_convert(text, (gssize)length, "UTF-8", "UTF-16", NULL, NULL, NULL);
+        if (converted != NULL)
+            return converted;
+    }
+    for (gsize i = 0; i < length; i++) {
+        if (text[i] == '\0' || text[i] == '\r')
+            text[i] = text[i] == '\r' && text[i + 1] != '\n' ? '\n' : ' ';
+    }
+    return g_steal_pointer(&text);
+}
+
+static gboolean read_lines(Reading *reading, char *text, GError **error)
+{
+    for (char *line = text, *end = NULL; line != NULL && *line != '\0';
+         line = end != NULL ? end + 1 : NULL) {
+        end = strchr(line, '\n');
+        if (end != NULL)
+            *end = '\0';
+        reading->line++;
+        if (!read_line(reading, line, error))
+            return FALSE;
+    }
+    return end_table(reading, FALSE, error);
+}
+
+gboolean sim_nccl_log_read(const char *path, GPtrArray *tables, GPtrArray *notes, GError **error)
+{
+    g_autofree char *text = load_text(path, error);
+    if (text == NULL)
+        return FALSE;
+    /* Runs of mpirun's tags, colour codes, byte-order marks and white space. */
+    g_autoptr(GRegex) tag = g_regex_new(
+        "(?:\\[\\d+,\\d+\\]<std(?:out|err)>:|\\x1b\\[[0-9;]*m|[\\s\\x{a0}\\x{feff}])+", 0, 0, NULL);
+    g_autoptr(GRegex) rank_line = g_regex_new("\\bRank (\\d{1,7}) (?:Group (\\d{1,7}) )?Pid \\d+ "
+                                              "on (\\S+) device (\\d{1,4}) \\[[^]]*\\](.*)",
+                                              0, 0, NULL);
+    g_autoptr(GHashTable) hosts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    Reading reading = {path, 0, tables, notes, tag, rank_line, .hosts = hosts};
+    guint n_before = tables->len;
+    gboolean is_read = read_lines(&reading, text, error);
+    g_clear_pointer(&reading.table, sim_nccl_table_free);
+    if (is_read && tables->len == n_before)
+        return sim_refuse(error,
+                          "%s: has no table of nccl-tests; give the output of a test such as "
+                          "all_reduce_perf -b 8 -e 8G -f 2",
+                          path);
+    return is_read;
 }

@@ -112,41 +112,47 @@ static gboolean read_entry(const cJSON *entry, const char *origin, SimMachineSpe
     return TRUE;
 }
 
-static gboolean add_device(SimPlatform *platform, const cJSON *entry,
-                           const SimPlatformRequest *request, GPtrArray *notes, GError **error)
+static gboolean read_device(SimDevice *device, const cJSON *entry,
+                            const SimPlatformRequest *request, GPtrArray *notes, GError **error)
 {
     g_autoptr(SimSettings) own = sim_settings_new(request->name);
     if (cJSON_IsObject(sim_json_member(entry, "device")))
         sim_settings_put(own, "platform.device", sim_json_member(entry, "device"), request->name);
-    SimDevice device = {.name = "device"};
-    if (!sim_resolve_device(own, request, &device, notes, error))
+    *device = (SimDevice){.name = "device"};
+    if (!sim_resolve_device(own, request, device, notes, error))
         return FALSE;
-    if (device.flops_per_s == 0)
+    if (device->flops_per_s == 0)
         return sim_refuse(error, "%s: device.flops: missing; add the dense bf16 peak",
                           request->name);
-    g_array_append_val(platform->devices, device);
     return TRUE;
 }
 
-gboolean sim_platform_generate(SimPlatform *platform, const SimPlatformRequest *request,
-                               GPtrArray *notes, GError **error)
+gboolean sim_machine_load(const SimPlatformRequest *request, SimMachine *machine, GPtrArray *notes,
+                          GError **error)
 {
     const SimSetting *named = sim_settings_get(request->settings, "platform.name");
     g_autofree char *blame =
         g_strconcat(named != NULL ? named->origin : "", ": platform.name", NULL);
     g_autoptr(cJSON) entry =
         sim_catalogue_load(SIM_CATALOGUE_PLATFORMS, request->name, blame, error);
-    SimMachineSpec spec = {.oversubscription = request->oversubscription};
-    if (entry == NULL || !read_entry(entry, request->name, &spec, error) ||
-        !add_device(platform, entry, request, notes, error))
+    machine->spec = (SimMachineSpec){.oversubscription = request->oversubscription};
+    if (entry == NULL || !read_entry(entry, request->name, &machine->spec, error) ||
+        !read_device(&machine->device, entry, request, notes, error))
         return FALSE;
+    if (request->node_bytes_per_s > 0)
+        machine->spec.nics.bytes_per_s = request->node_bytes_per_s;
+    return TRUE;
+}
+
+gboolean sim_platform_generate(SimPlatform *platform, const SimMachine *machine,
+                               const SimPlatformRequest *request, GPtrArray *notes, GError **error)
+{
     if (platform->n_devices == 0)
         return sim_refuse(error, "%s comes in any size; give one with --devices", request->name);
-    if (request->node_bytes_per_s > 0)
-        spec.nics.bytes_per_s = request->node_bytes_per_s;
-
+    const SimMachineSpec *spec = &machine->spec;
+    g_array_append_val(platform->devices, machine->device);
     platform->places = g_new0(SimPlace, platform->n_devices);
     platform->free_state = g_free;
-    return (spec.torus_axes > 0 ? sim_build_torus : sim_build_rails)(platform, &spec, request,
-                                                                     notes, error);
+    return (spec->torus_axes > 0 ? sim_build_torus : sim_build_rails)(platform, spec, request,
+                                                                      notes, error);
 }

@@ -19,8 +19,21 @@ typedef struct {
     double oversubscription; /* from the request */
 } SimMachineSpec;
 
-gboolean sim_platform_generate(SimPlatform *platform, const SimPlatformRequest *request,
-                               GPtrArray *notes, GError **error);
+typedef struct {
+    SimMachineSpec spec;
+    SimDevice device;
+} SimMachine;
+
+/* The entry that @request names, with the request's overrides. */
+gboolean sim_machine_load(const SimPlatformRequest *request, SimMachine *machine, GPtrArray *notes,
+                          GError **error);
+
+gboolean sim_platform_generate(SimPlatform *platform, const SimMachine *machine,
+                               const SimPlatformRequest *request, GPtrArray *notes, GError **error);
+
+/* As sim_platform_open(), for a machine that the caller has loaded and perhaps changed. */
+SimPlatform *sim_platform_build(const SimMachine *machine, const SimPlatformRequest *request,
+                                guint n_devices, GPtrArray *notes, GError **error);
 
 /* The two topologies. Each fills in the places, the links and the functions of @platform. */
 gboolean sim_build_rails(SimPlatform *platform, const SimMachineSpec *spec,

@@ -22,21 +22,38 @@ static gboolean names_simgrid_file(const char *name)
     return start[strcspn(start, "{<")] != '{';
 }
 
-SimPlatform *sim_platform_open(const SimPlatformRequest *request, guint n_devices, GPtrArray *notes,
-                               GError **error)
+static SimPlatform *new_platform(const SimPlatformRequest *request, guint n_devices,
+                                 GPtrArray *notes)
 {
-    g_autoptr(SimPlatform) platform = g_new0(SimPlatform, 1);
+    SimPlatform *platform = g_new0(SimPlatform, 1);
     platform->name = g_utf8_make_valid(request->name, -1);
     platform->n_devices = n_devices;
     platform->notes = g_ptr_array_ref(notes);
     platform->devices = g_array_new(FALSE, FALSE, sizeof(SimDevice));
     platform->links = g_array_new(FALSE, FALSE, sizeof(SimLink));
+    return platform;
+}
 
+SimPlatform *sim_platform_build(const SimMachine *machine, const SimPlatformRequest *request,
+                                guint n_devices, GPtrArray *notes, GError **error)
+{
+    g_autoptr(SimPlatform) platform = new_platform(request, n_devices, notes);
+    return sim_platform_generate(platform, machine, request, notes, error)
+               ? g_steal_pointer(&platform)
+               : NULL;
+}
+
+SimPlatform *sim_platform_open(const SimPlatformRequest *request, guint n_devices, GPtrArray *notes,
+                               GError **error)
+{
+    g_autoptr(SimPlatform) platform = new_platform(request, n_devices, notes);
+    SimMachine machine;
     if (!sim_settings_is_given(request->settings, "platform.name"))
         sim_note(notes, "no platform is named, so %s is used", request->name);
     gboolean is_open = names_simgrid_file(request->name)
                            ? sim_platform_read_file(platform, request, notes, error)
-                           : sim_platform_generate(platform, request, notes, error);
+                           : sim_machine_load(request, &machine, notes, error) &&
+                                 sim_platform_generate(platform, &machine, request, notes, error);
     return is_open ? g_steal_pointer(&platform) : NULL;
 }
 

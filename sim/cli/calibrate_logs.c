@@ -1,0 +1,223 @@
+#include "cli/calibrate_logs.h"
+
+#include <glib/gstdio.h>
+
+#include "cli/link_report.h"
+#include "input/load.h"
+#include "platform/export.h"
+#include "study/nccl_tables.h"
+
+enum { MAX_NODE_DEVICES = 1024 };
+
+/* 0 where the option is absent. */
+typedef struct {
+    gint64 n_devices, n_ranks, node_devices;
+} Counts;
+
+static gboolean read_count(const char *option, const char *text, gint64 min, gint64 max,
+                           gint64 *count, GError **error)
+{
+    return text == NULL || cli_parse_count(option, text, min, max, count, error);
+}
+
+static gboolean is_same_file(const char *a, const char *b)
+{
+    GStatBuf first;
+    GStatBuf second;
+    return g_stat(a, &first) == 0 && g_stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static gboolean read_logs(char **paths, const CliLogOptions *options, guint n_ranks,
+                          GPtrArray *tables, GPtrArray *notes, GError **error)
+{
+    SimCollective collective;
+    if (options->collective != NULL && !sim_find_collective(options->collective, &collective)) {
+        g_autofree char *choices = sim_describe_choices(options->collective, sim_collective_names);
+        return sim_refuse(error, "--collective: \"%s\" is not valid; %s", options->collective,
+                          choices);
+    }
+    for (; *paths != NULL; paths++) {
+        if (is_same_file(*paths, options->output_path))
+            return sim_refuse(error, "%s: is one of the logs; give -o another name", *paths);
+        if (!sim_nccl_log_read(*paths, tables, notes, error))
+            return FALSE;
+    }
+    SimNcclHints hints = {options->collective != NULL ? &collective : NULL, n_ranks};
+    for (guint i = 0; i < tables->len; i++) {
+        if (!sim_nccl_identify(tables->pdata[i], &hints, notes, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* The platform that the user names, or else the one for the logs' device. */
+static SimWorkload *load_platform(const CliArguments *arguments, const GPtrArray *tables,
+                                  GPtrArray *notes, GError **error)
+{
+    SimSources sources = {.platform = arguments->sources.platform,
+                          .assignments = arguments->sources.assignments};
+    const char *found = NULL;
+    g_autoptr(SimWorkload) workload = sim_nccl_find_platform(tables, &found, error)
+                                          ? sim_workload_load_platform(&sources, error)
+                                          : NULL;
+    if (workload == NULL)
+        return NULL;
+    const SimNcclTable *first = tables->pdata[0];
+    if (sim_settings_is_given(workload->settings, "platform.name")) {
+        if (found != NULL && g_ascii_strcasecmp(found, workload->platform.name) != 0)
+            sim_note(notes, "the logs' device is that of %s, but %s is used as asked", found,
+                     workload->platform.name);
+    } else if (found != NULL) {
+        workload->platform.name = found;
+    } else {
+        (void)sim_refuse(error,
+                         "%s: %s%s; name the nearest machine with --platform, such as dgx-h100 "
+                         "or a JSON file like the catalogue's, and correct its device with --set "
+                         "platform.device.KEY=VALUE",
+                         first->origin,
+                         first->device_name != NULL ? "the catalogue has no "
+                                                    : "the log does not name its device",
+                         first->device_name != NULL ? first->device_name : "");
+        return NULL;
+    }
+    return g_steal_pointer(&workload);
+}
+
+/* A test on one node may have used only part of it. */
+static guint choose_node_devices(const GPtrArray *tables, guint usual, GPtrArray *notes)
+{
+    guint most = 0;
+    gboolean has_several_nodes = FALSE;
+    for (guint i = 0; i < tables->len; i++) {
+        const SimNcclTable *table = tables->pdata[i];
+        most = MAX(most, table->node_devices);
+        has_several_nodes |= table->node_devices > 0 && table->node_devices < table->n_ranks;
+    }
+    guint chosen = has_several_nodes ? most : MAX(most, usual);
+    if (chosen != usual)
+        sim_note(notes, "a node has %u devices, as in the logs; --node-devices overrides that",
+                 chosen);
+    return chosen;
+}
+
+static gboolean settle_nodes(SimMachineSpec *spec, guint given, const GPtrArray *tables,
+                             GPtrArray *notes, GError **error)
+{
+    guint node_devices =
+        given > 0 ? given : choose_node_devices(tables, (guint)spec->node_devices, notes);
+    for (guint i = 0; i < tables->len; i++) {
+        SimNcclTable *table = tables->pdata[i];
+        if (table->node_devices > MIN(node_devices, MAX_NODE_DEVICES))
+            return sim_refuse(error,
+                              "%s: has %u ranks on one host, more than a node has devices; "
+                              "correct --node-devices or the log",
+                              table->origin, table->node_devices);
+        if (table->node_devices == 0 && given == 0)
+            sim_note(notes,
+                     "%s does not say where its ranks ran, so %u to a node are assumed; "
+                     "--node-devices overrides that",
+                     table->origin, node_devices);
+        table->node_devices = table->node_devices > 0 ? table->node_devices : node_devices;
+    }
+    sim_resize_nodes(spec, node_devices);
+    return TRUE;
+}
+
+static gboolean load_machine(const SimPlatformRequest *request, guint node_devices,
+                             const GPtrArray *tables, SimMachine *machine, GPtrArray *notes,
+                             GError **error)
+{
+    const char *remedy =
+        "calibrate starts from a GPU machine of the catalogue, or a JSON file like one";
+    if (g_str_has_suffix(request->name, ".xml"))
+        return sim_refuse(error, "--platform: %s is a SimGrid file; %s", request->name, remedy);
+    if (!sim_machine_load(request, machine, notes, error))
+        return FALSE;
+    if (machine->spec.torus_axes > 0)
+        return sim_refuse(error, "--platform: %s is a torus; %s", request->name, remedy);
+    if (!settle_nodes(&machine->spec, node_devices, tables, notes, error))
+        return FALSE;
+    if (request->node_bytes_per_s > 0) /* which is for the node at its new size */
+        machine->spec.nics.bytes_per_s = request->node_bytes_per_s;
+    return TRUE;
+}
+
+static guint most_ranks(const GPtrArray *tables)
+{
+    guint most = 0;
+    for (guint i = 0; i < tables->len; i++)
+        most = MAX(most, ((const SimNcclTable *)tables->pdata[i])->n_ranks);
+    return most;
+}
+
+static void note_limits(const CliLinkReport *report, GPtrArray *notes)
+{
+    const SimMachineSpec *spec = &report->fit->machine.spec;
+    gboolean has_network = FALSE;
+    gboolean loads_nics = FALSE;
+    for (guint i = 0; i < report->tables->len; i++) {
+        const SimNcclTable *table = report->tables->pdata[i];
+        has_network |= sim_crosses_network(spec, table);
+        loads_nics |=
+            sim_crosses_network(spec, table) &&
+            (table->collective != SIM_ALL_REDUCE || table->n_ranks > 2 * spec->domain_devices);
+    }
+    if (has_network && !loads_nics)
+        sim_note(notes, "an all-reduce on two nodes may not fill the NICs, so their rate is "
+                        "uncertain; add a log of all_gather_perf");
+    if (report->fit->error_after > 0.15)
+        sim_note(notes,
+                 "warning: the rows fit badly, so do not trust this platform; check that the "
+                 "logs come from one cluster, and --platform and --node-devices");
+    if (!has_network && report->platform->n_devices > spec->domain_devices)
+        sim_note(notes, "warning: no log crosses the network, so it is not calibrated; add one "
+                        "from two nodes or more");
+    sim_note(notes,
+             "the logs say nothing of the device's compute and memory, of overlap or of the "
+             "spine's oversubscription; these are as in %s and --set",
+             report->platform->name);
+}
+
+static void print_report(const CliLinkReport *report, const GPtrArray *notes, gboolean wants_json)
+{
+    if (wants_json) {
+        cJSON *root = cli_link_report_to_json(report);
+        cli_add_notes(root, notes);
+        cli_print_json(root);
+    } else {
+        cli_print_link_report(report);
+        cli_print_notes(notes);
+    }
+}
+
+gboolean cli_calibrate_logs(const CliArguments *arguments, const CliLogOptions *options,
+                            GError **error)
+{
+    Counts counts = {0};
+    g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func(sim_nccl_table_free);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    if (!read_count("--devices", options->devices, 1, SIM_MAX_DEVICES, &counts.n_devices, error) ||
+        !read_count("--ranks", options->ranks, 2, SIM_MAX_DEVICES, &counts.n_ranks, error) ||
+        !read_count("--node-devices", options->node_devices, 1, MAX_NODE_DEVICES,
+                    &counts.node_devices, error) ||
+        !read_logs(arguments->sources.files, options, (guint)counts.n_ranks, tables, notes, error))
+        return FALSE;
+    g_autoptr(SimWorkload) workload = load_platform(arguments, tables, notes, error);
+    SimMachine machine;
+    if (workload == NULL || !load_machine(&workload->platform, (guint)counts.node_devices, tables,
+                                          &machine, notes, error))
+        return FALSE;
+    g_autoptr(SimLinkFit) fit = sim_fit_links(&machine, &workload->platform, tables, error);
+    guint n_devices = counts.n_devices > 0 ? (guint)counts.n_devices : most_ranks(tables);
+    g_autoptr(SimPlatform) platform =
+        fit != NULL
+            ? sim_platform_build(&fit->machine, &workload->platform, n_devices, notes, error)
+            : NULL;
+    if (platform == NULL || !sim_platform_export(platform, options->output_path, error))
+        return FALSE;
+    CliLinkReport report = {fit, tables, platform, options->output_path};
+    note_limits(&report, notes);
+    print_report(&report, notes, arguments->wants_json);
+    return TRUE;
+}
