@@ -137,7 +137,7 @@ static void use_value(SimNetwork *net, SimActivation x)
 static const char *name_step(const SimStep *step)
 {
     const SimModule *module = step->weights != NULL ? step->weights : step->caller;
-    const char *path = module != NULL ? module->path + strlen(step->block->path) : "";
+    const char *path = step->block != NULL ? module->path + strlen(step->block->path) : "";
     path += *path == '.';
     g_autofree char *name =
         g_strconcat(path, *path != '\0' && *step->name != '\0' ? "." : "", step->name, NULL);

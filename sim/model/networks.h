@@ -17,7 +17,8 @@ typedef struct {
 
 SimActivation sim_call_clip(SimNetwork *net, const SimComponent *clip, SimActivation ids);
 SimActivation sim_call_t5(SimNetwork *net, const SimComponent *t5, gint64 batch, SimActivation ids);
-SimActivation sim_call_unet(SimNetwork *net, const SimComponent *unet, const SimDenoiserCall *call);
+SimActivation sim_call_unet(SimNetwork *net, const SimComponent *shape,
+                            const SimDenoiserCall *call);
 SimActivation sim_call_flux(SimNetwork *net, const SimComponent *flux, const SimDenoiserCall *call);
 SimActivation sim_call_sd3(SimNetwork *net, const SimComponent *sd3, const SimDenoiserCall *call);
 SimActivation sim_call_decoder(SimNetwork *net, const SimComponent *vae, gint64 batch,
