@@ -7,6 +7,8 @@
 #include "core/units.h"
 #include "study/unbatched.h"
 
+enum { MAX_NAMED_ROWS = 16 };
+
 static const gint64 max_params = 1000000000000000;
 static const double max_buffer_factor = 100;
 
@@ -65,6 +67,8 @@ static void print_stages(const SimFootprint *footprint, gboolean is_pipeline)
 
     for (guint i = 0; i < footprint->n_stages; i++) {
         const SimStageFootprint *stage = &footprint->stages[i];
+        if (!is_pipeline && i >= MAX_NAMED_ROWS && stage != footprint->fullest)
+            continue;
         if (is_pipeline)
             printf("%*u", width, i);
         else
@@ -76,6 +80,8 @@ static void print_stages(const SimFootprint *footprint, gboolean is_pipeline)
         printf("%10.2f%10.2f  %s%s\n", stage->peak.peak_bytes / 1e9, stage->reserved_bytes / 1e9,
                sim_phase_names[stage->peak.phase], is_over ? ", does not fit" : "");
     }
+    if (!is_pipeline && footprint->n_stages > MAX_NAMED_ROWS)
+        printf("These are the first and the fullest of %u; --json has all.\n", footprint->n_stages);
 }
 
 static gboolean answer_job(const CliArguments *arguments, const SimZeroSetup *given,
