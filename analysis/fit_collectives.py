@@ -175,7 +175,7 @@ def log_ratios(program: Path, family: Family, values: Values, rows: Sequence[Row
             entry["node"]["bandwidth"] = f"{nodes[0] * nodes[1]}Gbps"
         times_s[nodes] = time_collectives(program, entry, group)
     ratios = [times_s[r.nodes][r.op, r.devices, r.size_bytes] / r.time_s for r in rows]
-    return np.log(np.array(ratios))
+    return np.asarray(np.log(ratios), dtype=np.float64)
 
 
 def fit(program: Path, family: Family, parent: Values, rows: Sequence[Row]) -> Values:

@@ -26,7 +26,7 @@ typedef struct {
     SimCollective collective; /* once sim_nccl_identify() has run */
 } SimNcclTable;
 
-void sim_nccl_table_free(gpointer table);
+void sim_nccl_table_free(gpointer data);
 
 /* Appends the tables of the log at @path to @tables, and refuses a log without one. */
 gboolean sim_nccl_log_read(const char *path, GPtrArray *tables, GPtrArray *notes, GError **error);
