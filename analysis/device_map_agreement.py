@@ -216,7 +216,8 @@ def file_sizes(model: Any) -> list[int]:
 
 
 def measure(call: Callable[[], object]) -> Meter:
-    with torch.no_grad(), Meter() as meter:
+    meter = Meter()
+    with torch.no_grad(), meter:
         call()
     return meter
 
