@@ -23,9 +23,11 @@ platformsdir = $(pkgdatadir)/platforms
 cataloguedir = $(platformsdir)/catalogue
 include workloads/files.am
 include platforms/files.am
+include sim/study/pages/files.am
+EXTRA_DIST += $(page_files)
 
 # The catalogue is built in, so that the program works wherever it is copied.
-embedded = $(dist_models_DATA) $(dist_frameworks_DATA) $(dist_catalogue_DATA)
+embedded = $(dist_models_DATA) $(dist_frameworks_DATA) $(dist_catalogue_DATA) $(page_files)
 nodist_libshardsim_a_SOURCES = catalogue_files.c
 catalogue_files.c: $(embedded) build-aux/embed-catalogue Makefile
 	$(AM_V_GEN)(cd $(srcdir) && build-aux/embed-catalogue $(embedded)) >$@.new && mv $@.new $@
