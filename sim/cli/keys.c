@@ -59,7 +59,8 @@ static gboolean run(CliArguments *arguments, GError **error)
     print_keys(sim_workload_keys, "");
     for (const SimInputKind *const *kind = sim_input_kinds; *kind != NULL; kind++) {
         g_autofree char *shared = g_strjoinv(", ", (char **)(*kind)->shared_keys);
-        printf("\nKeys of %s, which also takes %s\n", (*kind)->title, shared);
+        printf("\nKeys of %s, which also takes %s\n", (*kind)->title,
+               *shared != '\0' ? shared : "platform");
         print_keys((*kind)->keys, "");
     }
     printf(

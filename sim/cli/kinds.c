@@ -6,6 +6,7 @@ static const CliKind *const kinds[SIM_N_WORKLOAD_KINDS] = {
     [SIM_WORKLOAD_INFERENCE] = &cli_kind_mapped_model,
     [SIM_WORKLOAD_DIFFUSION] = &cli_kind_diffusion,
     [SIM_WORKLOAD_EINSUMS] = &cli_kind_einsums,
+    [SIM_WORKLOAD_TRACE] = &cli_kind_trace,
 };
 
 const CliKind *cli_kind_of(const SimExperiment *experiment)

@@ -4,7 +4,8 @@
 #include "study/experiment.h"
 
 typedef struct {
-    const char *items; /* of which a step has global_batch x seq, such as "tokens" */
+    const char
+        *items; /* of which a step has global_batch x seq, such as "tokens"; NULL if unknown */
     void (*print_job)(
         const SimExperiment *experiment); /* the header's lines on the model, batch and layout */
 
@@ -14,7 +15,7 @@ typedef struct {
 } CliKind;
 
 extern const CliKind cli_kind_transformer, cli_kind_einsums;
-extern const CliKind cli_kind_dlrm;
+extern const CliKind cli_kind_dlrm, cli_kind_trace;
 
 extern const CliKind cli_kind_mapped_model, cli_kind_diffusion;
 

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "trace/import.h"
 
 enum { EXIT_ANSWERED = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
@@ -85,7 +86,7 @@ static gboolean dispatch(int argc, char **argv, GError **error)
         return TRUE;
     }
     const CliCommand *command = find_command(argv[0], error);
-    CliArguments arguments = {0};
+    CliArguments arguments = {.sources.is_trace = sim_is_trace};
     gboolean is_answered =
         command != NULL && parse_options(command, argc, argv, &arguments, error) &&
         (arguments.wants_resolved ? cli_print_resolved : command->run)(&arguments, error);

@@ -113,7 +113,8 @@ static gboolean answer_job(const CliArguments *arguments, const SimZeroSetup *gi
     cli_print_header(experiment);
     cli_print_verdict(footprint);
     cli_print_activation_peak(footprint);
-    print_stages(footprint, is_transformer);
+    if (footprint->fullest->peak.peak_bytes > 0)
+        print_stages(footprint, is_transformer);
     cli_print_plan(experiment);
     if (tables != NULL) {
         printf("\n");

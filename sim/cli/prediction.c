@@ -75,6 +75,8 @@ static void print_breakdown(const SimBreakdown *breakdown, const SimExperiment *
 static void print_kinds(const SimFootprint *footprint)
 {
     const SimStageFootprint *stage = footprint->fullest;
+    if (stage->peak.peak_bytes == 0)
+        return;
     printf("\nMemory at its peak");
     if (footprint->n_stages > 1)
         printf(", on %s", stage->name);
@@ -93,12 +95,15 @@ static void print_text(const SimExperiment *experiment, const SimBreakdown *brea
                        const SimFootprint *footprint, guint n_classes, const char *trace_path)
 {
     cli_print_header(experiment);
-    printf("Step    %s, %s %s/s, MFU %.1f%%\n",
-           sim_format(breakdown->step_s, SIM_UNIT_SECONDS).text,
-           (breakdown->tokens_per_s < 100 ? sim_format(breakdown->tokens_per_s, SIM_UNIT_NONE)
-                                          : sim_format_count(breakdown->tokens_per_s))
-               .text,
-           cli_kind_of(experiment)->items, 100 * breakdown->mfu);
+    if (cli_kind_of(experiment)->items == NULL)
+        printf("Step    %s\n", sim_format(breakdown->step_s, SIM_UNIT_SECONDS).text);
+    else
+        printf("Step    %s, %s %s/s, MFU %.1f%%\n",
+               sim_format(breakdown->step_s, SIM_UNIT_SECONDS).text,
+               (breakdown->tokens_per_s < 100 ? sim_format(breakdown->tokens_per_s, SIM_UNIT_NONE)
+                                              : sim_format_count(breakdown->tokens_per_s))
+                   .text,
+               cli_kind_of(experiment)->items, 100 * breakdown->mfu);
     cli_print_verdict(footprint);
     print_breakdown(breakdown, experiment);
     print_kinds(footprint);
@@ -119,8 +124,10 @@ static cJSON *describe(const SimExperiment *experiment, const SimBreakdown *brea
     cJSON *root = cJSON_CreateObject();
     cli_add_header(root, experiment);
     cJSON_AddNumberToObject(root, "step_s", breakdown->step_s);
-    cJSON_AddNumberToObject(root, "tokens_per_s", breakdown->tokens_per_s);
-    cJSON_AddNumberToObject(root, "mfu", breakdown->mfu);
+    gboolean has_rates = cli_kind_of(experiment)->items != NULL;
+    cli_add_if_known(root, "tokens_per_s", has_rates ? breakdown->tokens_per_s : 0);
+    cJSON_AddItemToObject(root, "mfu",
+                          has_rates ? cJSON_CreateNumber(breakdown->mfu) : cJSON_CreateNull());
 
     cJSON *parts = cJSON_AddObjectToObject(root, "breakdown");
     cJSON_AddNumberToObject(parts, "compute_s", breakdown->compute_s);

@@ -67,6 +67,10 @@ void cli_print_verdict(const SimFootprint *footprint)
 {
     const SimStageFootprint *stage = footprint->fullest;
     double excess_bytes = sim_footprint_excess_bytes(stage);
+    if (stage->peak.peak_bytes == 0) {
+        printf("Memory  not modelled: the schedule has no buffers\n");
+        return;
+    }
     printf("Memory  %s", bytes_text(stage->reserved_bytes).text);
     if (stage->capacity_bytes == 0) {
         printf("; the capacity is unknown\n");
@@ -111,7 +115,7 @@ void cli_add_footprint(cJSON *root, const SimFootprint *footprint)
 {
     const SimStageFootprint *fullest = footprint->fullest;
     double excess_bytes = sim_footprint_excess_bytes(fullest);
-    gboolean is_known = fullest->capacity_bytes > 0;
+    gboolean is_known = fullest->capacity_bytes > 0 && fullest->peak.peak_bytes > 0;
     cJSON_AddItemToObject(
         root, "fits",
         is_known ? cJSON_CreateBool(excess_bytes <= 0 && !sim_footprint_overfills_host(footprint))

@@ -121,7 +121,12 @@ typedef struct {
     gint64 own_bytes;
     SimHostResource resource; /* of an offload */
     SimKernel kernel;         /* of a copy, too: its traffic is the bytes that cross the link */
-    double measured_s;        /* of the kernel, in place of the cost model; 0 if there is none */
+    /* In place of the cost model; 0 if there is none. An operation with one message then ends this
+     * long after the last member has posted it, and uses no link. All members have one, or none. */
+    double measured_s;
+    /* From a recorded trace: the host's work before it issues this, and the device's delay between
+     * the end of all that this waits for and its start. */
+    double host_s, lag_s;
 } SimOp;
 
 typedef struct {

@@ -5,6 +5,7 @@ static void issue(SimQueue *queue, const SimOp *op)
     SimQueued *entry = queue->spare;
     queue->spare = entry->next;
 
+    queue->host_s += op->host_s;
     if (sim_op_is_launched(op))
         queue->host_s += queue->launch_s;
     gboolean runs_on_host =

@@ -150,6 +150,7 @@ typedef enum {
     SIM_WORKLOAD_DLRM,
     SIM_WORKLOAD_INFERENCE, /* forward passes of a language model under a device map */
     SIM_WORKLOAD_DIFFUSION,
+    SIM_WORKLOAD_TRACE, /* a recording of a real job */
     SIM_N_WORKLOAD_KINDS,
 } SimWorkloadKind;
 

@@ -40,6 +40,18 @@ static void set_running(SimEngine *engine, SimGroupState *group, gboolean is_run
     group->is_running = is_running;
 }
 
+static void run_as_measured(SimEngine *engine, SimGroupState *group)
+{
+    group->n_posted = 0;
+    for (guint i = 0; i < group->n_endpoints; i++) {
+        SimEndpoint *endpoint = group->endpoints[i];
+        sim_agenda_add(&engine->agenda,
+                       (SimEvent){engine->now_s + endpoint->op->measured_s, endpoint->rank->index,
+                                  SIM_EVENT_OFFLOAD_END, (guint16)endpoint->op->stream});
+        endpoint->op = NULL;
+    }
+}
+
 void sim_endpoint_post(SimEngine *engine, SimEndpoint *endpoint, const SimOp *op, guint from)
 {
     SimGroupState *group = endpoint->group;
@@ -47,6 +59,10 @@ void sim_endpoint_post(SimEngine *engine, SimEndpoint *endpoint, const SimOp *op
     endpoint->op = endpoint->message < op->n_messages ? op : NULL;
     if (endpoint->op == NULL || ++group->n_posted < group->n_endpoints)
         return;
+    if (op->measured_s > 0 && op->n_messages == 1) {
+        run_as_measured(engine, group);
+        return;
+    }
 
     group->start_s = engine->now_s;
     double slowdown = op->kind == SIM_OP_COLLECTIVE ? group->folded->slowdowns[op->collective] : 1;

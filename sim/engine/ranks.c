@@ -81,14 +81,18 @@ static gboolean try_stream(SimEngine *engine, SimRankState *rank, guint stream)
     const SimQueued *entry = rank->queue.first[stream];
     if (sim_queue_blocker(&rank->queue, stream) != SIM_NO_STREAM)
         return FALSE;
-    if (entry->issued_s > engine->now_s) {
-        if (rank->streams[stream].wake_s != entry->issued_s)
-            sim_agenda_add(&engine->agenda,
-                           (SimEvent){entry->issued_s, rank->index, SIM_EVENT_ISSUED, 0});
-        rank->streams[stream].wake_s = entry->issued_s;
+    const SimOp *op = entry->op;
+    SimStreamState *state = &rank->streams[stream];
+    if (op->lag_s > 0 && state->lag_end_s == 0)
+        state->lag_end_s = MAX(entry->issued_s, engine->now_s) + op->lag_s;
+    double due_s = MAX(entry->issued_s, state->lag_end_s);
+    if (due_s > engine->now_s) {
+        if (state->wake_s != due_s)
+            sim_agenda_add(&engine->agenda, (SimEvent){due_s, rank->index, SIM_EVENT_ISSUED, 0});
+        state->wake_s = due_s;
         return FALSE;
     }
-    const SimOp *op = entry->op;
+    state->lag_end_s = 0;
     start_op(engine, rank, op);
     if (!sim_op_is_launched(op))
         sim_rank_finish_op(engine, rank, stream);

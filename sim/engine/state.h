@@ -24,6 +24,7 @@ typedef struct {
     double end_s;       /* of a kernel, at the present rate */
     double wake_s;      /* of the last SIM_EVENT_ISSUED */
     guint n_unfinished; /* messages */
+    double lag_end_s;   /* of the operation that is ready and about to start, or 0 */
 } SimStreamState;
 
 struct SimRankState {

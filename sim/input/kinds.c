@@ -5,10 +5,16 @@
 #include "input/einsum_kinds.h"
 #include "input/inference.h"
 #include "input/schema.h"
+#include "input/trace_job.h"
 
 const SimInputKind *const sim_input_kinds[] = {
-    &sim_input_dlrm, &sim_input_diffusion, &sim_input_mapped_model,
-    &sim_input_mlp,  &sim_input_einsums,   NULL,
+    &sim_input_trace,
+    &sim_input_dlrm,
+    &sim_input_diffusion,
+    &sim_input_mapped_model,
+    &sim_input_mlp,
+    &sim_input_einsums,
+    NULL,
 };
 
 const SimInputKind *sim_input_kind_of(const SimSettings *settings)

@@ -10,6 +10,7 @@
 #include "input/named_model.h"
 #include "input/readers.h"
 #include "input/schema.h"
+#include "input/trace_job.h"
 
 typedef struct {
     SimSettings *settings;
@@ -149,7 +150,9 @@ SimSettings *sim_sources_merge(const SimSources *sources, SimSettings *missing, 
         !add_object(&merge, sources->object, sources->object_origin, TRUE, error))
         return NULL;
     for (char **path = sources->files; path != NULL && *path != NULL; path++) {
-        if (!add_file(&merge, *path, error))
+        if (sources->is_trace != NULL && sources->is_trace(*path))
+            sim_trace_job_add_file(settings, *path);
+        else if (!add_file(&merge, *path, error))
             return NULL;
     }
     for (char **assignment = sources->assignments; assignment != NULL && *assignment != NULL;

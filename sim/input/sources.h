@@ -12,6 +12,8 @@ typedef struct {
     /* A workload that is part of some other file, and its place there. It precedes the files. */
     const cJSON *object;
     const char *object_origin;
+
+    gboolean (*is_trace)(const char *path); /* tells recordings from settings */
 } SimSources;
 
 /* Later sources override earlier ones. A model's name is replaced by its shape, and other programs'

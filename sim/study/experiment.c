@@ -8,6 +8,7 @@
 #include "study/dlrm.h"
 #include "study/inference.h"
 #include "study/mesh_plan.h"
+#include "study/trace_job.h"
 
 /* @who has no type but @name, which may be NULL for no limit. */
 static gboolean replace_precision(SimWorkload *workload, const char *name, const char *who,
@@ -132,9 +133,12 @@ static gboolean plan_transformer(SimExperiment *experiment, GError **error)
 /* Each sets the model and the schedule. In a replay there may be no platform. */
 static gboolean (*const planners[SIM_N_WORKLOAD_KINDS])(SimExperiment *experiment,
                                                         GError **error) = {
-    [SIM_WORKLOAD_TRANSFORMER] = plan_transformer,  [SIM_WORKLOAD_DLRM] = sim_experiment_plan_dlrm,
-    [SIM_WORKLOAD_INFERENCE] = sim_study_inference, [SIM_WORKLOAD_DIFFUSION] = sim_study_inference,
+    [SIM_WORKLOAD_TRANSFORMER] = plan_transformer,
+    [SIM_WORKLOAD_DLRM] = sim_experiment_plan_dlrm,
+    [SIM_WORKLOAD_INFERENCE] = sim_study_inference,
+    [SIM_WORKLOAD_DIFFUSION] = sim_study_inference,
     [SIM_WORKLOAD_EINSUMS] = sim_plan_on_mesh,
+    [SIM_WORKLOAD_TRACE] = sim_experiment_place_trace,
 };
 
 SimExperiment *sim_experiment_load_for(const SimSources *sources,
@@ -155,7 +159,15 @@ SimExperiment *sim_experiment_load_for(const SimSources *sources,
              ((table = sim_kernel_table_load(times_path, &source, error)) == NULL ||
               !replace_precision(workload, source.only_precision, times_path, error)))
         return NULL;
-    gboolean plans_for_platform = workload->kind == SIM_WORKLOAD_DLRM;
+    if (workload->kind == SIM_WORKLOAD_TRACE && options->backend_name != NULL) {
+        (void)sim_refuse(error, "%s: a recorded trace has no shapes to replay; give a workload",
+                         workload->settings->origin);
+        return NULL;
+    }
+    if (workload->kind == SIM_WORKLOAD_TRACE && !sim_experiment_import(experiment, error))
+        return NULL;
+    gboolean plans_for_platform =
+        workload->kind == SIM_WORKLOAD_DLRM || workload->kind == SIM_WORKLOAD_TRACE;
     if ((!options->has_no_platform || plans_for_platform) && !open_platform(experiment, error))
         return NULL;
 

@@ -1,0 +1,114 @@
+#include "trace/import.h"
+
+#include <string.h>
+#include <zlib.h>
+
+#include "core/error.h"
+
+static const SimTraceFormat *const formats[] = {
+    NULL,
+};
+
+/* A pipe can be read only once, so it is never taken for a trace. */
+static const SimTraceFormat *find_format(const char *path)
+{
+    gzFile file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? gzopen(path, "rb") : NULL;
+    if (file == NULL)
+        return NULL;
+    g_autofree char *head = g_malloc0(SIM_TRACE_HEAD_BYTES + 1);
+    int n_read = gzread(file, head, SIM_TRACE_HEAD_BYTES);
+    (void)gzclose(file);
+    const SimTraceFormat *const *format = formats;
+    while (*format != NULL && !(n_read > 0 && (*format)->recognises(head, (gsize)n_read)))
+        format++;
+    return *format;
+}
+
+gboolean sim_is_trace(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_DIR) || find_format(path) != NULL;
+}
+
+/* rank2 comes before rank10. */
+static gint compare_paths(gconstpointer a, gconstpointer b)
+{
+    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static gboolean list_folder(const char *folder, GPtrArray *files, GPtrArray *notes, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, &cause);
+    if (entries == NULL)
+        return sim_refuse(error, "%s; check the path", cause->message);
+    guint n_earlier = files->len;
+    guint n_others = 0;
+    g_autofree char *other = NULL;
+    for (const char *name; (name = g_dir_read_name(entries)) != NULL;) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (*name == '.')
+            continue;
+        if (find_format(path) != NULL)
+            g_ptr_array_add(files, g_steal_pointer(&path));
+        else if (n_others++ == 0)
+            other = g_filename_display_name(name);
+    }
+    if (n_others > 0)
+        sim_note(notes, "%s: left out, as no trace: %s%s", folder, other,
+                 n_others > 1 ? " and others" : "");
+    return files->len > n_earlier ||
+           sim_refuse(error,
+                      "%s: is a directory with no trace in it; name a workload, a trace, or "
+                      "the folder that has a trace for each rank",
+                      folder);
+}
+
+static const SimTraceFormat *find_common_format(const GPtrArray *files, GError **error)
+{
+    const SimTraceFormat *first = NULL;
+    for (guint i = 0; i < files->len; i++) {
+        const char *path = files->pdata[i];
+        const SimTraceFormat *format = find_format(path);
+        if (format == NULL) {
+            (void)sim_refuse(
+                error, "%s: is missing, or is no trace of a known format; check the path", path);
+            return NULL;
+        }
+        if (first != NULL && format != first) {
+            (void)sim_refuse(error, "%s is a %s, and %s a %s; give traces of one format", path,
+                             format->title, (const char *)files->pdata[0], first->title);
+            return NULL;
+        }
+        first = format;
+    }
+    return first;
+}
+
+SimImport *sim_import(const SimImportRequest *request, GError **error)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < request->paths->len; i++) {
+        const char *path = request->paths->pdata[i];
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(files, g_strdup(path));
+        else if (!list_folder(path, files, request->notes, error))
+            return NULL;
+    }
+    g_ptr_array_sort(files, compare_paths);
+    const SimTraceFormat *format = find_common_format(files, error);
+    if (format == NULL)
+        return NULL;
+
+    g_autoptr(SimImport) import = g_new0(SimImport, 1);
+    import->format = format->title;
+    import->n_files = files->len;
+    SimImportRequest of_files = *request;
+    of_files.paths = files;
+    return format->read(&of_files, import, error) ? g_steal_pointer(&import) : NULL;
+}
+
+void sim_import_free(SimImport *import)
+{
+    g_clear_pointer(&import->schedule, sim_schedule_free);
+    g_free(import);
+}
