@@ -51,6 +51,19 @@ static gboolean prepare_recording(const SimSchedule *schedule, SimTimeline *time
     return TRUE;
 }
 
+static void make_free(SimFold *fold, const SimSchedule *schedule, const char *const *axes)
+{
+    for (guint i = 0; i < fold->classes->groups.n_classes; i++) {
+        SimFoldedGroup *group = &fold->groups[i];
+        SimMember member = g_array_index(group->members, SimMember, 0);
+        const SimProgram *program =
+            sim_schedule_program(schedule, fold->classes->ranks.first_of[member.rank]);
+        group->is_free = g_strv_contains(axes, sim_program_slot(program, member.slot)->axis);
+        if (group->is_free)
+            group->latency_s = 0;
+    }
+}
+
 static gboolean exchange(SimChild *peer, gboolean sends, gpointer data, gsize size_bytes)
 {
     return sends ? sim_child_send(peer, data, size_bytes)
@@ -91,6 +104,8 @@ SimTimeline *sim_simulate(const SimSchedule *schedule, SimPlatform *platform,
     g_autoptr(SimFold) fold = sim_fold(schedule, platform, !options->no_fold, error);
     if (fold == NULL)
         return NULL;
+    if (options->free_axes != NULL)
+        make_free(fold, schedule, options->free_axes);
     g_autoptr(SimTimeline) timeline = lay_out_lanes(schedule, &fold->classes->ranks);
     if (options->records_spans &&
         !prepare_recording(schedule, timeline, options->recorded_ranks, error))

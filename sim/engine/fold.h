@@ -18,6 +18,7 @@ typedef struct {
     double slowdowns[SIM_N_COLLECTIVES]; /* the inverse of the least efficiency among the members */
     GArray *members;                     /* SimMember, distinct, with rank classes for ranks */
     SimFoldedChannel channels[SIM_N_PATTERNS];
+    gboolean is_free; /* its members wait for each other, and for nothing more */
 } SimFoldedGroup;
 
 typedef struct {

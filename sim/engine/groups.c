@@ -69,6 +69,8 @@ void sim_endpoint_post(SimEngine *engine, SimEndpoint *endpoint, const SimOp *op
     group->plan =
         sim_plan_collective(op->collective, &group->folded->model,
                             slowdown * (double)op->messages[endpoint->message].size_bytes);
+    if (group->folded->is_free)
+        group->plan = (SimFlowPlan){.n_phases = 1};
     group->phase = 0;
     set_running(engine, group, TRUE);
     start_phase(engine, group, group->folded->latency_s);

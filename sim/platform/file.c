@@ -209,7 +209,7 @@ static gboolean route(SimPlatform *platform, const GArray *edges, SimRoutes *rou
     }
     guint n_known_links = platform->links->len;
     guint failed = 0;
-    if (!sim_router_route(file->router, host_edges, routes, platform->links, &failed)) {
+    if (!sim_router_route(file->router, host_edges, routes, platform, &failed)) {
         const SimEdge *edge = &g_array_index(edges, SimEdge, failed);
         return sim_refuse(error,
                           "%s: no route from %s to %s; add one (a Dijkstra zone must join all its "

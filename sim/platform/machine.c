@@ -62,6 +62,7 @@ SimCables sim_add_cables(SimPlatform *platform, const char *name, guint n_cables
     g_array_set_size(platform->links, cables.first_link + 2 * n_cables);
     for (guint i = cables.first_link; i < platform->links->len; i++)
         g_array_index(platform->links, SimLink, i) = link;
+    g_array_append_val(platform->cables, cables);
     return cables;
 }
 

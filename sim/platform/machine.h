@@ -41,12 +41,6 @@ gboolean sim_build_rails(SimPlatform *platform, const SimMachineSpec *spec,
 gboolean sim_build_torus(SimPlatform *platform, const SimMachineSpec *spec,
                          const SimPlatformRequest *request, GPtrArray *notes, GError **error);
 
-/* Numbered cables of one kind. Each is two links, one for each direction. */
-typedef struct {
-    const char *name;
-    guint first_link, n_cables;
-} SimCables;
-
 typedef enum { SIM_UP, SIM_DOWN } SimDirection;
 
 SimCables sim_add_cables(SimPlatform *platform, const char *name, guint n_cables, SimLink link);

@@ -31,6 +31,8 @@ static SimPlatform *new_platform(const SimPlatformRequest *request, guint n_devi
     platform->notes = g_ptr_array_ref(notes);
     platform->devices = g_array_new(FALSE, FALSE, sizeof(SimDevice));
     platform->links = g_array_new(FALSE, FALSE, sizeof(SimLink));
+    platform->cables = g_array_new(FALSE, FALSE, sizeof(SimCables));
+    platform->link_names = g_array_new(FALSE, FALSE, 1);
     return platform;
 }
 
@@ -63,6 +65,8 @@ void sim_platform_free(SimPlatform *platform)
         platform->free_state(platform->state);
     g_ptr_array_unref(platform->notes);
     g_array_unref(platform->links);
+    g_array_unref(platform->cables);
+    g_array_unref(platform->link_names);
     g_array_unref(platform->devices);
     g_free(platform->places);
     g_free(platform->network);
@@ -76,4 +80,19 @@ gboolean sim_platform_route(SimPlatform *platform, const GArray *edges, SimRoute
     g_array_set_size(routes->links, 0);
     g_array_set_size(routes->ends, 0);
     return platform->route(platform, edges, routes, error);
+}
+
+GPtrArray *sim_platform_name_links(const SimPlatform *platform)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < platform->cables->len; i++) {
+        const SimCables *cables = &g_array_index(platform->cables, SimCables, i);
+        for (guint link = 0; link < 2 * cables->n_cables; link++)
+            g_ptr_array_add(names, g_strdup_printf("%s%u_%s", cables->name, link / 2,
+                                                   link % 2 == SIM_UP ? "UP" : "DOWN"));
+    }
+    const GArray *text = platform->link_names;
+    for (gsize at = 0; at < text->len; at += strlen(text->data + at) + 1)
+        g_ptr_array_add(names, g_utf8_make_valid(text->data + at, -1));
+    return names;
 }

@@ -31,6 +31,12 @@ typedef struct {
     GArray *ends;  /* guint: for each edge, where its route ends in the list above */
 } SimRoutes;
 
+/* Numbered cables of one kind. Each is two links, one for each direction. */
+typedef struct {
+    const char *name;
+    guint first_link, n_cables;
+} SimCables;
+
 typedef struct SimPlatform SimPlatform;
 
 struct SimPlatform {
@@ -41,6 +47,9 @@ struct SimPlatform {
     GArray *devices;  /* SimDevice, one for each kind */
     GArray *links;    /* SimLink; routing may add more */
     GPtrArray *notes; /* the list that it was opened with */
+
+    GArray *cables;     /* SimCables: all the links of a generated machine */
+    GArray *link_names; /* char: those of a SimGrid file, each ended by a NUL */
 
     gboolean (*route)(SimPlatform *platform, const GArray *edges, SimRoutes *routes,
                       GError **error);
@@ -59,6 +68,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimPlatform, sim_platform_free)
 /* Replaces the contents of @routes with those of @edges, a GArray of SimEdge. */
 gboolean sim_platform_route(SimPlatform *platform, const GArray *edges, SimRoutes *routes,
                             GError **error);
+
+/* The name of each link so far, as in a SimGrid file: "nic3_UP". The caller frees them. */
+GPtrArray *sim_platform_name_links(const SimPlatform *platform);
 
 static inline const SimDevice *sim_platform_device(const SimPlatform *platform, guint rank)
 {

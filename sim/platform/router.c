@@ -21,6 +21,7 @@ static gboolean answer_request(SimChild *parent)
     g_autoptr(GArray) route_links = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) new_links = g_array_new(FALSE, FALSE, sizeof(SimLink));
+    g_autoptr(GArray) new_names = g_array_new(FALSE, FALSE, 1);
     if (!sim_child_append_array(parent, edges))
         return FALSE;
     for (guint i = 0; i < edges->len; i++) {
@@ -28,12 +29,12 @@ static gboolean answer_request(SimChild *parent)
         *sim_child_progress(parent) = i;
         if (i % 1024 == 0 || edge->from != edge[-1].from)
             limit_search();
-        if (!sim_xml_route(edge->from, edge->to, route_links, new_links))
+        if (!sim_xml_route(edge->from, edge->to, route_links, new_links, new_names))
             return FALSE;
         g_array_append_val(ends, route_links->len);
     }
     return sim_child_send_array(parent, route_links) && sim_child_send_array(parent, ends) &&
-           sim_child_send_array(parent, new_links);
+           sim_child_send_array(parent, new_links) && sim_child_send_array(parent, new_names);
 }
 
 static void serve(SimChild *parent, gpointer path)
@@ -83,12 +84,14 @@ void sim_router_free(SimRouter *router)
     g_free(router);
 }
 
-gboolean sim_router_route(SimRouter *router, GArray *edges, SimRoutes *routes, GArray *links,
-                          guint *failed_edge)
+gboolean sim_router_route(SimRouter *router, GArray *edges, SimRoutes *routes,
+                          SimPlatform *platform, guint *failed_edge)
 {
     SimChild *child = router->child;
     if (sim_child_send_array(child, edges) && sim_child_append_array(child, routes->links) &&
-        sim_child_append_array(child, routes->ends) && sim_child_append_array(child, links))
+        sim_child_append_array(child, routes->ends) &&
+        sim_child_append_array(child, platform->links) &&
+        sim_child_append_array(child, platform->link_names))
         return TRUE;
     *failed_edge = MIN(*sim_child_progress(child), edges->len - 1);
     return FALSE;

@@ -9,7 +9,7 @@ typedef struct SimRouter SimRouter;
 SimRouter *sim_router_open(const char *path, GVariant **hosts, GError **error);
 void sim_router_free(SimRouter *router);
 
-/* Routes @edges, whose ends are indices in @hosts, and appends the links that are new to @links.
+/* Routes @edges, whose ends are indices in @hosts, and appends the links that are new to @platform.
  * On failure, sets @failed_edge; the router is then of no more use. */
-gboolean sim_router_route(SimRouter *router, GArray *edges, SimRoutes *routes, GArray *links,
-                          guint *failed_edge);
+gboolean sim_router_route(SimRouter *router, GArray *edges, SimRoutes *routes,
+                          SimPlatform *platform, guint *failed_edge);

@@ -62,7 +62,7 @@ GVariant *sim_xml_load(const char *path, GError **error)
     return g_variant_builder_end(&hosts);
 }
 
-gboolean sim_xml_route(guint from, guint to, GArray *route, GArray *new_links)
+gboolean sim_xml_route(guint from, guint to, GArray *route, GArray *new_links, GArray *new_names)
 {
     std::vector<s4u::Link *> links;
     double latency_s = 0;
@@ -79,6 +79,8 @@ gboolean sim_xml_route(guint from, guint to, GArray *route, GArray *new_links)
             bool is_shared = link->get_sharing_policy() != s4u::Link::SharingPolicy::FATPIPE;
             SimLink described = {link->get_bandwidth(), link->get_latency(), is_shared};
             g_array_append_val(new_links, described);
+            g_array_append_vals(new_names, link->get_cname(),
+                                static_cast<guint>(link->get_name().size()) + 1);
         }
     }
     return !links.empty();

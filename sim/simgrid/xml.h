@@ -15,7 +15,8 @@ typedef struct {
 GVariant *sim_xml_load(const char *path, GError **error);
 
 /* Appends the link numbers between two hosts, given by their index in that list, to @route.
- * Links are numbered as they are first met, and then appended to @new_links. */
-gboolean sim_xml_route(guint from, guint to, GArray *route, GArray *new_links);
+ * Links are numbered as they are first met, and then appended to @new_links, and their
+ * names, each with its NUL, to @new_names. */
+gboolean sim_xml_route(guint from, guint to, GArray *route, GArray *new_links, GArray *new_names);
 
 G_END_DECLS
