@@ -21,13 +21,16 @@ modelsdir = $(workloadsdir)/models
 frameworksdir = $(workloadsdir)/frameworks
 platformsdir = $(pkgdatadir)/platforms
 cataloguedir = $(platformsdir)/catalogue
+runsdir = $(pkgdatadir)/traces/runs
 include workloads/files.am
 include platforms/files.am
+include traces/files.am
 include sim/study/pages/files.am
 EXTRA_DIST += $(page_files)
 
 # The catalogue is built in, so that the program works wherever it is copied.
-embedded = $(dist_models_DATA) $(dist_frameworks_DATA) $(dist_catalogue_DATA) $(page_files)
+embedded = $(dist_models_DATA) $(dist_frameworks_DATA) $(dist_catalogue_DATA) $(page_files) \
+	traces/accuracy/similar.json
 nodist_libshardsim_a_SOURCES = catalogue_files.c
 catalogue_files.c: $(embedded) build-aux/embed-catalogue Makefile
 	$(AM_V_GEN)(cd $(srcdir) && build-aux/embed-catalogue $(embedded)) >$@.new && mv $@.new $@

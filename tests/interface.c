@@ -7,6 +7,8 @@ int main(void)
         {"input", add_input_tests},
         {"readers", add_reader_tests},
         {"commands", add_command_tests},
+        {"validate", add_validate_tests},
+        {"similar runs", add_similar_run_tests},
         {"trace", add_trace_tests},
         {"kernel command", add_kernel_command_tests},
         {"nccl logs", add_nccl_log_tests},

@@ -65,7 +65,9 @@ void add_replayed_scheme_tests(TCase *tests);
 void add_replayed_toy_tests(TCase *tests);
 void add_reader_tests(TCase *tests);
 void add_sharding_tests(TCase *tests);
+void add_similar_run_tests(TCase *tests);
 void add_trace_tests(TCase *tests);
+void add_validate_tests(TCase *tests);
 
 const char *source_folder(void);
 const char *built_program(void);

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "cli/accuracy.h"
 #include "cli/kinds.h"
 #include "engine/engine.h"
 #include "study/breakdown.h"
@@ -105,6 +106,7 @@ static void print_text(const SimExperiment *experiment, const SimBreakdown *brea
                    .text,
                cli_kind_of(experiment)->items, 100 * breakdown->mfu);
     cli_print_verdict(footprint);
+    cli_print_accuracy(experiment->workload);
     print_breakdown(breakdown, experiment);
     print_kinds(footprint);
     cli_print_activation_peak(footprint);
@@ -128,6 +130,7 @@ static cJSON *describe(const SimExperiment *experiment, const SimBreakdown *brea
     cli_add_if_known(root, "tokens_per_s", has_rates ? breakdown->tokens_per_s : 0);
     cJSON_AddItemToObject(root, "mfu",
                           has_rates ? cJSON_CreateNumber(breakdown->mfu) : cJSON_CreateNull());
+    cli_add_accuracy(root, experiment->workload);
 
     cJSON *parts = cJSON_AddObjectToObject(root, "breakdown");
     cJSON_AddNumberToObject(parts, "compute_s", breakdown->compute_s);

@@ -136,6 +136,7 @@ static gboolean emulate(SimExperiment *experiment, const SimReplayOptions *repla
         return FALSE;
 
     sim_kernel_table_apply(table, experiment->schedule);
+    experiment->workload->kernels.times = g_intern_string(path);
     sim_note(notes,
              "rank %s ran for real on %s; messages, offloads, memory capacity and the peak behind "
              "MFU are those of %s",

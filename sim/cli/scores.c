@@ -15,15 +15,15 @@ enum { MAX_NOTES = 5 };
 static const struct {
     const char *key;
     gsize offset;
-    const char *label, *meaning;
+    const char *label, *meaning, *counted;
 } totals[] = {
-    {TOTAL(step_error), "Step error", "the mean over sources"},
-    {TOTAL(memory_error), "Memory error", "of peak and reserved bytes, the mean over sources"},
-    {TOTAL(peak_error), "Peak error", "of peak bytes, the mean over runs"},
-    {TOTAL(fits_right), "Fits", "of the runs that fitted are predicted to"},
-    {TOTAL(oom_right), "Out of memory", "of the runs that did not fit are predicted not to"},
-    {TOTAL(pairs_ordered), "Pairs in order", "of one job's layouts measured over 5% apart"},
-    {TOTAL(regret), "Regret", "is lost by taking the layout predicted fastest"},
+    {TOTAL(step_error), "Step error", "on average over sources", "source"},
+    {TOTAL(memory_error), "Memory error", "in peak and reserved bytes, over sources", "source"},
+    {TOTAL(peak_error), "Peak error", "in peak bytes, over runs", "run"},
+    {TOTAL(fits_right), "Fits", "of the runs that fitted are predicted to", "run"},
+    {TOTAL(oom_right), "Out of memory", "of those that did not are predicted not to", "run"},
+    {TOTAL(pairs_ordered), "Pairs in order", "among layouts measured over 5% apart", "pair"},
+    {TOTAL(regret), "Regret", "is lost with the layout predicted fastest", "job"},
 };
 
 static SimText percent(double share, gboolean has_sign)
@@ -122,10 +122,12 @@ void cli_print_scores(const GPtrArray *runs, guint n_worst)
            sim_format_count(runs->len).text, runs->len > 1 ? "s" : "", scores->n_refused);
     print_sources(scores->sources);
     for (gsize i = 0; i < G_N_ELEMENTS(totals); i++) {
-        double value = G_STRUCT_MEMBER(double, scores, totals[i].offset);
-        if (!isnan(value))
-            printf("%-15s%7s  %s\n", totals[i].label, percent(value, FALSE).text,
-                   totals[i].meaning);
+        SimMean total = G_STRUCT_MEMBER(SimMean, scores, totals[i].offset);
+        if (total.count > 0)
+            printf("%-15s%7s  %s (%s %s%s)\n", totals[i].label,
+                   percent(sim_mean_of(total), FALSE).text, totals[i].meaning,
+                   sim_format_count(total.count).text, totals[i].counted,
+                   total.count > 1 ? "s" : "");
     }
     print_worst(runs, n_worst);
     print_refusals(runs);
@@ -170,9 +172,13 @@ void cli_print_scores_json(const GPtrArray *runs, guint n_worst)
     cJSON_AddStringToObject(root, "version", PACKAGE_VERSION);
     cJSON_AddNumberToObject(root, "runs", scores->n_runs);
     cJSON_AddNumberToObject(root, "refused", scores->n_refused);
-    for (gsize i = 0; i < G_N_ELEMENTS(totals); i++)
-        cJSON_AddNumberToObject(root, totals[i].key,
-                                G_STRUCT_MEMBER(double, scores, totals[i].offset));
+    cJSON *counts = cJSON_CreateObject();
+    for (gsize i = 0; i < G_N_ELEMENTS(totals); i++) {
+        SimMean total = G_STRUCT_MEMBER(SimMean, scores, totals[i].offset);
+        cJSON_AddNumberToObject(root, totals[i].key, sim_mean_of(total));
+        cJSON_AddNumberToObject(counts, totals[i].key, total.count);
+    }
+    cJSON_AddItemToObject(root, "counts", counts);
 
     cJSON *sources = cJSON_AddObjectToObject(root, "by_source");
     for (guint i = 0; i < scores->sources->len; i++) {

@@ -90,7 +90,7 @@ static double regret_of(const GPtrArray *job)
     return (picked_s > 0 ? picked_s : slowest_s) / fastest_s - 1;
 }
 
-void sim_score_ranking(const GPtrArray *runs, double *pairs_ordered, double *regret)
+void sim_score_ranking(const GPtrArray *runs, SimMean *pairs_ordered, SimMean *regret)
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -106,15 +106,14 @@ void sim_score_ranking(const GPtrArray *runs, double *pairs_ordered, double *reg
         g_ptr_array_add(job, run);
     }
 
-    SimMean ordered = {0};
     SimMean lost = {0};
     for (guint i = 0; i < jobs->len; i++) {
         const GPtrArray *job = jobs->pdata[i];
         if (job->len >= MIN_JOB_RUNS) {
-            judge_pairs(job, &ordered);
+            judge_pairs(job, pairs_ordered);
             sim_mean_add(&lost, regret_of(job));
         }
     }
-    *pairs_ordered = sim_mean_of(ordered);
-    *regret = ordered.count > 0 ? sim_mean_of(lost) : NAN;
+    if (pairs_ordered->count > 0)
+        *regret = lost;
 }

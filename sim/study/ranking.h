@@ -6,7 +6,10 @@
 
 #include <glib.h>
 
+#include "study/mean.h"
+
 /* @pairs_ordered: the share of pairs within a job, measured over 5% apart, that are predicted in
  * the same order. @regret: how much slower than the fastest the run predicted fastest really is, as
- * a mean over jobs. Both are NAN if there is no such pair among @runs, which are SimMeasuredRun. */
-void sim_score_ranking(const GPtrArray *runs, double *pairs_ordered, double *regret);
+ * a mean over jobs. Both stay empty if there is no such pair among @runs, which are SimMeasuredRun.
+ */
+void sim_score_ranking(const GPtrArray *runs, SimMean *pairs_ordered, SimMean *regret);

@@ -4,17 +4,6 @@
 
 #include "study/ranking.h"
 
-void sim_mean_add(SimMean *mean, double value)
-{
-    if (!isnan(value))
-        *mean = (SimMean){mean->sum + value, mean->count + 1};
-}
-
-double sim_mean_of(SimMean mean)
-{
-    return mean.count > 0 ? mean.sum / mean.count : NAN;
-}
-
 static double error_of(double predicted, double measured)
 {
     if (measured == 0)
@@ -83,17 +72,13 @@ static SimSourceScore score_source(const GPtrArray *runs, const char *name)
 
 static void score_sources(const GPtrArray *runs, SimScores *scores)
 {
-    SimMean step = {0};
-    SimMean memory = {0};
     g_autofree const char **names = sim_measured_sources(runs);
     for (const char **name = names; *name != NULL; name++) {
         SimSourceScore source = score_source(runs, *name);
         g_array_append_val(scores->sources, source);
-        sim_mean_add(&step, source.mean);
-        sim_mean_add(&memory, source.memory_error);
+        sim_mean_add(&scores->step_error, source.mean);
+        sim_mean_add(&scores->memory_error, source.memory_error);
     }
-    scores->step_error = sim_mean_of(step);
-    scores->memory_error = sim_mean_of(memory);
 }
 
 SimScores *sim_score_runs(const GPtrArray *runs)
@@ -103,22 +88,17 @@ SimScores *sim_score_runs(const GPtrArray *runs)
     scores->sources = g_array_new(FALSE, FALSE, sizeof(SimSourceScore));
     score_sources(runs, scores);
 
-    SimMean peak = {0};
-    SimMean fitted = {0};
-    SimMean overflowed = {0};
     for (guint i = 0; i < runs->len; i++) {
         const SimMeasuredRun *run = runs->pdata[i];
         const cJSON *verdict = sim_json_member(run->predicted, "fits");
         scores->n_refused += run->predicted == NULL;
-        sim_mean_add(&peak, memory_error(run, "peak_bytes", run->measured.peak_bytes));
+        sim_mean_add(&scores->peak_error,
+                     memory_error(run, "peak_bytes", run->measured.peak_bytes));
         if (run->measured.fits)
-            sim_mean_add(&fitted, cJSON_IsTrue(verdict));
+            sim_mean_add(&scores->fits_right, cJSON_IsTrue(verdict));
         else
-            sim_mean_add(&overflowed, cJSON_IsFalse(verdict));
+            sim_mean_add(&scores->oom_right, cJSON_IsFalse(verdict));
     }
-    scores->peak_error = sim_mean_of(peak);
-    scores->fits_right = sim_mean_of(fitted);
-    scores->oom_right = sim_mean_of(overflowed);
     sim_score_ranking(runs, &scores->pairs_ordered, &scores->regret);
     return scores;
 }

@@ -2,6 +2,7 @@
  * run that was refused. A figure that no run bears on is NAN. */
 #pragma once
 
+#include "study/mean.h"
 #include "study/measured_runs.h"
 
 typedef struct {
@@ -14,11 +15,11 @@ typedef struct {
 
 typedef struct {
     guint n_runs, n_refused;
-    GArray *sources;                 /* SimSourceScore, by name */
-    double step_error, memory_error; /* means over the sources, which weigh the same */
-    double peak_error;               /* the mean over runs */
-    double fits_right, oom_right;    /* shares of the runs that fitted, and of those that did not */
-    double pairs_ordered, regret;    /* see study/ranking.h */
+    GArray *sources;                  /* SimSourceScore, by name */
+    SimMean step_error, memory_error; /* means over the sources, which weigh the same */
+    SimMean peak_error;               /* the mean over runs */
+    SimMean fits_right, oom_right; /* shares of the runs that fitted, and of those that did not */
+    SimMean pairs_ordered, regret; /* see study/ranking.h */
 } SimScores;
 
 /* The scores refer to @runs. */
@@ -31,12 +32,3 @@ double sim_predicted_step_s(const SimMeasuredRun *run);
 
 /* NAN if the run was not timed. */
 double sim_step_error(const SimMeasuredRun *run);
-
-/* A mean in the making. */
-typedef struct {
-    double sum, count;
-} SimMean;
-
-/* Passes over NAN. */
-void sim_mean_add(SimMean *mean, double value);
-double sim_mean_of(SimMean mean);

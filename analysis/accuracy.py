@@ -1,0 +1,242 @@
+#!/usr/bin/env python3
+"""Score a build on the measured runs, and rewrite all that states its accuracy.
+
+That is the table built into `run` (so build again afterwards), the limits that the tests hold,
+the figures and the plot in docs/accuracy.md, and the README's headline.
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import textwrap
+from collections import defaultdict
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from accuracy_plot import plot
+
+Json = dict[str, Any]
+
+ROOT = Path(__file__).resolve().parent.parent
+
+# How much worse than now the tests let each figure become.
+ERROR_SLACK = {"step_error": 0.002, "memory_error": 0.003, "peak_error": 0.003, "regret": 0.01}
+SHARE_SLACK = {"fits_right": 0.005, "oom_right": 0.01, "pairs_ordered": 0.01}
+SOURCE_SLACK = 0.01
+TABLE_SLACK = {"mean_abs_error": 0.01, "least_error": 0.03, "most_error": 0.03}
+
+FIGURES = {
+    "step_error": "Step error, mean over sources",
+    "memory_error": "Memory error, peak and reserved, mean over sources",
+    "peak_error": "Peak memory error",
+    "fits_right": "Runs that fitted, and are predicted to",
+    "oom_right": "Runs that ran out of memory, and are predicted to",
+    "pairs_ordered": "Pairs of layouts in the right order",
+    "regret": "Time lost by taking the layout predicted fastest",
+}
+
+
+def validate(program: Path, *arguments: Path | str) -> Json:
+    command: list[Path | str] = [program, "validate", "--json", *arguments]
+    done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+    if done.returncode != 0:
+        raise SystemExit(done.returncode)
+    report: Json = json.loads(done.stdout)
+    return report
+
+
+def read_json(path: Path) -> Json:
+    return dict(json.loads(path.read_text())) if path.exists() else {}
+
+
+def other_sources(path: Path, report: Json) -> list[str]:
+    lines = path.read_text().splitlines() if path.exists() else []
+    return sorted({json.loads(line)["source"] for line in lines if line} - set(report["by_source"]))
+
+
+def combine(first: Json, second: Json) -> Json:
+    """Two reports with no source in common, as one."""
+    both = {key: first[key] + second[key] for key in ("runs", "refused", "results")}
+    both["by_source"] = dict(sorted((first["by_source"] | second["by_source"]).items()))
+    for key in FIGURES:
+        parts = [(part[key], part["counts"][key]) for part in (first, second)]
+        count = sum(n for _, n in parts)
+        both[key] = sum(value * n for value, n in parts if n) / count if count else None
+    return both
+
+
+def timed_runs(report: Json) -> list[Json]:
+    return [run for run in report["results"] if run["predicted"] and run["error"] is not None]
+
+
+def similar_groups(report: Json) -> list[Json]:
+    """The program says which group each run is in."""
+    groups: dict[tuple[str, str, tuple[str, ...]], list[Json]] = defaultdict(list)
+    for run in timed_runs(report):
+        job = run["predicted"]["accuracy"]
+        if job["machine"] is not None:
+            groups[job["machine"], job["framework"], tuple(job["features"])].append(run)
+    return [
+        {
+            "machine": machine,
+            "framework": framework,
+            "features": features,
+            "runs": len(runs),
+            "mean_abs_error": round(mean(abs(run["error"]) for run in runs), 3),
+            "least_error": round(min(run["error"] for run in runs), 3),
+            "most_error": round(max(run["error"] for run in runs), 3),
+            "sources": sorted({run["source"] for run in runs}),
+        }
+        for (machine, framework, features), runs in sorted(groups.items())
+    ]
+
+
+def limits(report: Json) -> Json:
+    """Under dotted paths into what validate prints."""
+
+    def bounds(slacks: dict[str, float], sign: int) -> Json:
+        known = [key for key in slacks if report[key] is not None]
+        return {key: max(round(report[key] + sign * slacks[key], 4), 0) for key in known}
+
+    sources = {
+        f"by_source.{name}.mean": round(source["mean"] + SOURCE_SLACK, 4)
+        for name, source in report["by_source"].items()
+        if source["timed"]
+    }
+    return {
+        "at_most": {"refused": report["refused"]} | bounds(ERROR_SLACK, 1) | sources,
+        "at_least": {"runs": report["runs"]} | bounds(SHARE_SLACK, -1),
+        "table_within": TABLE_SLACK,
+    }
+
+
+def percent(share: float | None, sign: str = "") -> str:
+    return "" if share is None else f"{share:{sign}.1%}"
+
+
+def table(rows: list[dict[str, Any]]) -> str:
+    """Markdown, without the columns that are empty."""
+    names = [name for name in rows[0] if any(row[name] != "" for row in rows)]
+    lines = ["| " + " | ".join(str(row[name]) for name in names) + " |" for row in rows]
+    return "\n".join(["| " + " | ".join(names) + " |", "|---" * len(names) + "|", *lines])
+
+
+def figures_table(full: Json, own: Json, left_out: Json) -> str:
+    def row(label: str, of_all: Any, of_own: Any) -> Json:
+        return {"Figure": label, "All": of_all, "In traces/runs": "" if full is own else of_own}
+
+    rows = [row(key.capitalize(), full[key], own[key]) for key in ("runs", "refused")]
+    for key, label in FIGURES.items():
+        rows.append(row(label, percent(full[key]), percent(own[key])))
+        if key in left_out:
+            rows.append(
+                row("The same, each source left out of the fit", percent(left_out[key]), "")
+            )
+    return table(rows)
+
+
+def sources_table(report: Json, left_out: Json) -> str:
+    return table(
+        [
+            {
+                "Source": name,
+                "Timed runs": source["timed"],
+                "Mean error": percent(source["mean"]),
+                "Left out of the fit": percent(left_out.get("by_source", {}).get(name)),
+                "Median": percent(source["median"]),
+                "Bias": percent(source["bias"], "+"),
+                "Worst": percent(source["max"]),
+                "Memory error": percent(source["memory_error"]),
+            }
+            for name, source in report["by_source"].items()
+        ]
+    )
+
+
+def groups_table(groups: list[Json]) -> str:
+    return table(
+        [
+            {
+                "Machine": group["machine"],
+                "Framework": group["framework"],
+                "Features": ", ".join(group["features"]),
+                "Runs": group["runs"],
+                "Mean error": percent(group["mean_abs_error"]),
+                "From": percent(group["least_error"], "+"),
+                "To": percent(group["most_error"], "+"),
+            }
+            for group in groups
+        ]
+    )
+
+
+def headline(report: Json, left_out: Json) -> str:
+    timed = [source["timed"] for source in report["by_source"].values() if source["timed"]]
+    text = (
+        f"**The mean step error is {percent(report['step_error'])}** over {len(timed)} sources "
+        f"with {sum(timed)} published runs, which were also used in the fit"
+    )
+    if left_out:
+        text += f", and **{percent(left_out['step_error'])}** on a source that is left out of it"
+    text += (
+        f". The mean memory error is {percent(report['memory_error'])}. "
+        "See [accuracy](docs/accuracy.md)."
+    )
+    return textwrap.fill(text, 100)
+
+
+def fill(path: Path, blocks: dict[str, str]) -> None:
+    """Replaces what stands between <!-- accuracy:NAME --> and <!-- /accuracy:NAME -->."""
+    text = path.read_text()
+    for name, block in blocks.items():
+        start, end = f"<!-- accuracy:{name} -->", f"<!-- /accuracy:{name} -->"
+        found = re.search(f"{start}.*?{end}", text, re.DOTALL)
+        if found is None:
+            raise SystemExit(f"{path}: put back the lines {start} and {end}")
+        text = text.replace(found[0], f"{start}\n\n{block}\n\n{end}")
+    path.write_text(text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--program", type=Path, default=ROOT / "build/shardsim")
+    parser.add_argument(
+        "--all-runs",
+        type=Path,
+        default=ROOT.parent / "shared/data/runs.jsonl",
+        help="those of traces/runs and others that cannot be distributed; skipped if absent",
+    )
+    args = parser.parse_args()
+    if not args.program.exists():
+        parser.error(f"{args.program} is missing; run ./bootstrap")
+
+    own = full = validate(args.program, *sorted(ROOT.glob("traces/runs/*.jsonl")))
+    if others := other_sources(args.all_runs, own):
+        choices = [f"--source={name}" for name in others]
+        full = combine(own, validate(args.program, args.all_runs, *choices))
+    else:
+        print(f"{args.all_runs} is absent or adds nothing: the figures cover traces/runs alone.")
+    left_out = read_json(ROOT / "analysis/left_out.json")
+    groups = similar_groups(full)
+
+    rows = ",\n".join(f"  {json.dumps(group)}" for group in groups)
+    (ROOT / "traces/accuracy/similar.json").write_text(f"[\n{rows}\n]\n")
+    (ROOT / "traces/accuracy/limits.json").write_text(json.dumps(limits(own), indent=2) + "\n")
+    points = defaultdict(list)
+    for run in timed_runs(full):
+        points[run["source"]].append((run["measured"]["step_s"], run["predicted"]["step_s"]))
+    (ROOT / "docs/accuracy.svg").write_text(plot(points))
+    blocks = {
+        "figures": figures_table(full, own, left_out),
+        "sources": sources_table(full, left_out),
+        "similar": groups_table(groups),
+    }
+    fill(ROOT / "docs/accuracy.md", blocks)
+    fill(ROOT / "README.md", {"headline": headline(full, left_out)})
+    print(blocks["figures"], blocks["sources"], "Build again to update `run`.", sep="\n\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+/* Which measured runs a prediction cites. */
+#include "support.h"
+
+#define JOB                                                                                        \
+    "run --set model=llama3-8b --set model.layers=4 --set seq=512 --set global_batch=4 "           \
+    "--set parallel.dp=2 --set framework=megatron-legacy --platform dgx-a100-80gb "
+
+/* traces/runs has 84 + 76 such runs from vTrain, and 16 + 8 from the two Megatron papers. */
+static const struct {
+    const char *words;
+    double n_runs;
+    const char *text;
+} jobs[] = {
+    {JOB, 184, "184 similar measured runs"},
+    {JOB "--platform DGX-A100-40GB --set platform.device.power_limit=300W", 184, "used in the fit"},
+    {JOB "--set parallel.pp=2 --set parallel.schedule=GPipe", 184, "(dgx-a100, megatron-legacy)"},
+    {JOB "--set parallel.pp=2 --set parallel.schedule=zb1p", 0, "a zero-bubble schedule)"},
+    {JOB "--set precision=fp32", 0, "32-bit matmuls)"},
+    {JOB "--set model.experts=4 --set model.top_k=1", 0, "experts)"},
+    {JOB "--set platform.device.flops=1PFLOPS", 0, "a changed device)"},
+    {JOB "--set framework=paddle", 0, "no similar measured runs (dgx-a100, paddle)"},
+    {JOB "--set framework=deepspeed --set parallel.zero=2 --set offload_optimizer.device=cpu", 0,
+     "offloaded states)"},
+    {JOB "--platform gb200-nvl72", 0, "(gb200-nvl72, megatron-legacy)"},
+    {JOB "--platform source/platforms/dgx-a100-80gb-8.xml", 0, "(a platform file,"},
+    {"run source/workloads/mesh-mlp.json", 0, "other than a transformer"},
+};
+
+START_TEST(test_prediction_cites_similar_runs_or_none)
+{
+    g_autofree char *words = g_strstrip(g_strdup(jobs[_i].words));
+    g_autoptr(cJSON) root = run_for_json("%s", words);
+    ck_assert_double_eq(json_number(root, "accuracy.runs"), jobs[_i].n_runs);
+    ck_assert(cJSON_IsNull(json_at(root, "accuracy.mean_abs_error")) == (jobs[_i].n_runs == 0));
+    g_autoptr(Outcome) outcome = run_program("%s", words);
+    assert_contains(outcome->out, jobs[_i].text);
+}
+END_TEST
+
+void add_similar_run_tests(TCase *tests)
+{
+    add_table_test(tests, test_prediction_cites_similar_runs_or_none, jobs);
+}
