@@ -35,4 +35,13 @@ nodist_libshardsim_a_SOURCES = catalogue_files.c
 catalogue_files.c: $(embedded) build-aux/embed-catalogue Makefile
 	$(AM_V_GEN)(cd $(srcdir) && build-aux/embed-catalogue $(embedded)) >$@.new && mv $@.new $@
 
+# The codec for Chakra's records.
+EXTRA_DIST += sim/trace/chakra.proto
+BUILT_SOURCES = chakra.pb-c.c chakra.pb-c.h
+CLEANFILES += $(BUILT_SOURCES)
+nodist_libshardsim_a_SOURCES += $(BUILT_SOURCES)
+chakra.pb-c.c: chakra.pb-c.h
+chakra.pb-c.h: sim/trace/chakra.proto
+	$(AM_V_GEN)$(PROTOC) --proto_path=$(srcdir)/sim/trace --c_out=. chakra.proto
+
 include tests/tests.am

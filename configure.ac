@@ -13,9 +13,12 @@ AM_PROG_AR
 AC_PROG_RANLIB
 AC_SEARCH_LIBS([cbrt], [m])
 
-PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 libcjson zlib simgrid >= 3.30], [],
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 libcjson libprotobuf-c zlib simgrid >= 3.30], [],
   [AC_MSG_ERROR([$DEPS_PKG_ERRORS
 ./bootstrap installs what is missing on Debian and Ubuntu.])])
+AC_CHECK_PROGS([PROTOC], [protoc-c protoc])
+AS_IF([test -z "$PROTOC"],
+  [AC_MSG_ERROR([no protobuf-c compiler; ./bootstrap installs it on Debian and Ubuntu.])])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 

@@ -2,9 +2,11 @@
 #include <string.h>
 
 #include "cli/summary.h"
+#include "input/resolved.h"
+#include "trace/chakra_export.h"
 
 static struct {
-    char *rank;
+    char *rank, *chakra_prefix;
 } options;
 
 /* "tp", or "event 3"; empty if it waits for nothing but its own stream. */
@@ -126,6 +128,54 @@ static void print_json(const SimExperiment *experiment, guint rank)
     printf("\n]}\n");
 }
 
+static void print_export(const SimExperiment *experiment, const SimChakraExport *export,
+                         guint64 n_nodes, gboolean wants_json)
+{
+    guint last_rank = export->first_rank + export->n_ranks - 1;
+    if (wants_json) {
+        cJSON *root = cJSON_CreateObject();
+        cli_add_header(root, experiment);
+        cJSON *files = cJSON_AddArrayToObject(root, "files");
+        for (guint rank = export->first_rank; rank <= last_rank; rank++) {
+            g_autofree char *path = g_strdup_printf("%s.%u.et", export->prefix, rank);
+            cJSON_AddItemToArray(files, cJSON_CreateString(path));
+        }
+        cJSON_AddNumberToObject(root, "nodes", (double)n_nodes);
+        cli_add_notes(root, experiment->workload->notes);
+        cli_print_json(root);
+        return;
+    }
+    cli_print_header(experiment);
+    printf("Wrote %s Chakra nodes to %s.%u.et", sim_format_count((double)n_nodes).text,
+           export->prefix, export->first_rank);
+    if (export->n_ranks > 1)
+        printf(" ... %s.%u.et", export->prefix, last_rank);
+    printf("\n");
+    cli_print_notes(experiment->workload->notes);
+}
+
+/* Writes every rank, unless --rank names one. */
+static gboolean export_chakra(const SimExperiment *experiment, guint rank, gboolean wants_json,
+                              GError **error)
+{
+    const SimWorkload *workload = experiment->workload;
+    const char *prefix = options.chakra_prefix;
+    if (*prefix == '\0' || g_str_has_suffix(prefix, "/"))
+        return sim_refuse(error, "--chakra: \"%s\" names no files; give a prefix such as %sstep",
+                          prefix, prefix);
+    g_autoptr(cJSON) platform = sim_resolved_platform(workload);
+    SimChakraExport export = {experiment->schedule,
+                              experiment->platform,
+                              platform,
+                              prefix,
+                              rank,
+                              options.rank != NULL ? 1 : experiment->schedule->n_ranks};
+    guint64 n_nodes = sim_write_chakra(&export, error);
+    if (n_nodes > 0)
+        print_export(experiment, &export, n_nodes, wants_json);
+    return n_nodes > 0;
+}
+
 static gboolean run(CliArguments *arguments, GError **error)
 {
     g_autoptr(SimExperiment) experiment = cli_load_experiment(arguments, NULL, error);
@@ -135,19 +185,23 @@ static gboolean run(CliArguments *arguments, GError **error)
     if (options.rank != NULL && !cli_parse_count("--rank", options.rank, 0,
                                                  experiment->schedule->n_ranks - 1, &rank, error))
         return FALSE;
+    if (options.chakra_prefix != NULL)
+        return export_chakra(experiment, (guint)rank, arguments->wants_json, error);
     (arguments->wants_json ? print_json : print_text)(experiment, (guint)rank);
     return TRUE;
 }
 
 static const GOptionEntry entries[] = {
     {"rank", 0, 0, G_OPTION_ARG_FILENAME, &options.rank, "The rank to list; 0 if absent", "N"},
+    {"chakra", 0, 0, G_OPTION_ARG_FILENAME, &options.chakra_prefix,
+     "Write PREFIX.RANK.et, Chakra traces, for every rank or for --rank", "PREFIX"},
     {0},
 };
 
 const CliCommand cli_schedule = {
     .name = "schedule",
     .operands = "FILE...",
-    .summary = "List one rank's kernels, collectives and waits",
+    .summary = "List one rank's kernels, collectives and waits, or export all ranks'",
     .example = "workloads/small-pipeline.json --rank 2",
     .takes_platform = TRUE,
     .takes_workload = TRUE,

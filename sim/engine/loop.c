@@ -2,7 +2,7 @@
  * runs by itself, so SimGrid's clock only counts the time during which it has work. */
 #include "engine/loop.h"
 
-#include "cost/kernel_time.h"
+#include "cost/op_time.h"
 #include "engine/state.h"
 #include "simgrid/flows.h"
 
@@ -70,17 +70,8 @@ static const double *op_times_s(GHashTable *tables, const SimSchedule *schedule,
     const SimProgram *program = sim_schedule_program(schedule, rank);
     const SimDevice *device = sim_platform_device(platform, rank);
     times_s = g_new0(double, program->ops->len);
-    for (guint i = 0; i < program->ops->len; i++) {
-        const SimOp *op = sim_program_op(program, i);
-        if (op->kind == SIM_OP_KERNEL)
-            times_s[i] =
-                op->measured_s > 0 ? op->measured_s : sim_kernel_time_s(device, &op->kernel);
-        else if (op->kind == SIM_OP_OFFLOAD)
-            times_s[i] = device->kernel_latency_s +
-                         (double)op->kernel.traffic_bytes /
-                             sim_offload_bytes_per_s(device, op->resource,
-                                                     schedule->takes_turns ? 1 : schedule->n_ranks);
-    }
+    for (guint i = 0; i < program->ops->len; i++)
+        times_s[i] = sim_op_time_s(schedule, device, sim_program_op(program, i));
     g_hash_table_insert(tables, g_memdup2(&key, sizeof key), times_s);
     return times_s;
 }

@@ -83,12 +83,24 @@ static gboolean pin_framework(cJSON *root, const char *name, GError **error)
     return TRUE;
 }
 
-gboolean sim_resolved_pin_files(cJSON *root, const SimWorkload *workload, GError **error)
+static void pin_platform(cJSON *root, const SimWorkload *workload)
 {
     const SimSetting *preset = sim_settings_get(workload->settings, "platform.device.preset");
     pin_path(root, workload, "platform.name", workload->platform.name);
-    pin_path(root, workload, "kernels.times", workload->kernels.times);
     if (preset != NULL)
         pin_path(root, workload, preset->key, cJSON_GetStringValue(preset->value));
+}
+
+gboolean sim_resolved_pin_files(cJSON *root, const SimWorkload *workload, GError **error)
+{
+    pin_platform(root, workload);
+    pin_path(root, workload, "kernels.times", workload->kernels.times);
     return pin_framework(root, workload->framework, error);
+}
+
+cJSON *sim_resolved_platform(const SimWorkload *workload)
+{
+    g_autoptr(cJSON) root = sim_settings_to_json(workload->settings, "");
+    pin_platform(root, workload);
+    return cJSON_DetachItemFromObjectCaseSensitive(root, "platform");
 }
