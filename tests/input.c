@@ -113,7 +113,7 @@ static const struct {
     {"parallel.pp=2 parallel.chunks=2 parallel.schedule=gpipe", "parallel.chunks", "interleaved"},
     {"precision=fp8 platform.name=dgx-a100-80gb", "fp8", "bf16"},
     {"platform.name=tpu-v5e platform.topology=4x4x4", "platform.topology", "2 lengths"},
-    {"faults=[{\"rank\":0,\"slowdown\":2}]", "faults", "not modelled"},
+    {"model.kind=cnn", "model.kind", "not modelled"},
 };
 
 START_TEST(test_bad_setting_is_refused_with_a_remedy)

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "core/catalogue.h"
 #include "core/device.h"
+#include "input/faults.h"
 #include "input/kinds.h"
 #include "input/schema.h"
 
@@ -49,6 +50,7 @@ static gboolean run(CliArguments *arguments, GError **error)
         add_keys(list, sim_workload_keys, "");
         for (const SimInputKind *const *kind = sim_input_kinds; *kind != NULL; kind++)
             add_keys(list, (*kind)->keys, "");
+        add_keys(list, sim_fault_keys, "faults.");
         add_keys(list, sim_device_keys, SIM_DEVICE_PREFIX);
         cli_add_catalogue(root, "models", SIM_CATALOGUE_MODELS);
         cli_add_catalogue(root, "frameworks", SIM_CATALOGUE_FRAMEWORKS);
@@ -63,6 +65,8 @@ static gboolean run(CliArguments *arguments, GError **error)
                *shared != '\0' ? shared : "platform");
         print_keys((*kind)->keys, "");
     }
+    printf("\nKeys of a fault\n");
+    print_keys(sim_fault_keys, "");
     printf(
         "\nDevice keys: under platform.device in a workload, or as properties in a SimGrid file\n");
     print_keys(sim_device_keys, "");

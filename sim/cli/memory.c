@@ -97,6 +97,11 @@ static gboolean answer_job(const CliArguments *arguments, const SimZeroSetup *gi
     if (is_transformer && tables == NULL)
         return FALSE;
     g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
+    if (experiment->platform->healthy != NULL)
+        sim_note(experiment->workload->notes,
+                 "of the faults, only another device's capacity bears on memory");
+    if (experiment->workload->training.tokens > 0)
+        sim_note(experiment->workload->notes, "the training keys are for `shardsim run`");
 
     if (arguments->wants_json) {
         cJSON *root = cJSON_CreateObject();

@@ -3,9 +3,11 @@
 #include <stdio.h>
 
 #include "cli/accuracy.h"
+#include "cli/faults.h"
 #include "cli/kinds.h"
+#include "cli/training.h"
 #include "engine/engine.h"
-#include "study/breakdown.h"
+#include "study/faults.h"
 #include "trace/perfetto.h"
 
 /* "all", or numbers and ranges such as "0,8-15". */
@@ -93,7 +95,8 @@ static void print_kinds(const SimFootprint *footprint)
 }
 
 static void print_text(const SimExperiment *experiment, const SimBreakdown *breakdown,
-                       const SimFootprint *footprint, guint n_classes, const char *trace_path)
+                       const SimBreakdown *healthy, const SimFootprint *footprint, guint n_classes,
+                       const char *trace_path)
 {
     cli_print_header(experiment);
     if (cli_kind_of(experiment)->items == NULL)
@@ -107,6 +110,8 @@ static void print_text(const SimExperiment *experiment, const SimBreakdown *brea
                cli_kind_of(experiment)->items, 100 * breakdown->mfu);
     cli_print_verdict(footprint);
     cli_print_accuracy(experiment->workload);
+    cli_print_faults(experiment, breakdown, healthy);
+    cli_print_training(experiment, breakdown->step_s);
     print_breakdown(breakdown, experiment);
     print_kinds(footprint);
     cli_print_activation_peak(footprint);
@@ -121,7 +126,7 @@ static void print_text(const SimExperiment *experiment, const SimBreakdown *brea
 }
 
 static cJSON *describe(const SimExperiment *experiment, const SimBreakdown *breakdown,
-                       const SimFootprint *footprint, guint n_classes)
+                       const SimBreakdown *healthy, const SimFootprint *footprint, guint n_classes)
 {
     cJSON *root = cJSON_CreateObject();
     cli_add_header(root, experiment);
@@ -142,6 +147,8 @@ static cJSON *describe(const SimExperiment *experiment, const SimBreakdown *brea
     cJSON_AddNumberToObject(parts, "bubble_s", breakdown->bubble_s);
     cJSON_AddNumberToObject(parts, "host_s", breakdown->host_s);
 
+    cli_add_faults(root, experiment, breakdown, healthy);
+    cli_add_training(root, experiment, breakdown->step_s);
     cli_add_footprint(root, footprint);
     cli_add_traffic(root, sim_schedule_program(experiment->schedule, 0));
     cJSON_AddNumberToObject(root, "rank_classes", n_classes);
@@ -152,23 +159,26 @@ static cJSON *describe(const SimExperiment *experiment, const SimBreakdown *brea
 gboolean cli_predict(SimExperiment *experiment, const CliPredictionOptions *options, GError **error)
 {
     g_autoptr(SimTimeline) timeline = simulate(experiment, options, error);
-    if (timeline == NULL)
+    g_autoptr(SimBreakdown) healthy = NULL;
+    if (timeline == NULL || !sim_break_down_healthy(experiment, &healthy, error))
         return FALSE;
     g_autoptr(SimBreakdown) breakdown = sim_break_down(experiment, timeline);
     g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
     if (options->wants_json)
-        cli_print_json(describe(experiment, breakdown, footprint, timeline->n_lanes));
+        cli_print_json(describe(experiment, breakdown, healthy, footprint, timeline->n_lanes));
     else
-        print_text(experiment, breakdown, footprint, timeline->n_lanes, options->trace_path);
+        print_text(experiment, breakdown, healthy, footprint, timeline->n_lanes,
+                   options->trace_path);
     return TRUE;
 }
 
 cJSON *cli_predict_as_json(SimExperiment *experiment, GError **error)
 {
     g_autoptr(SimTimeline) timeline = simulate(experiment, &(CliPredictionOptions){0}, error);
-    if (timeline == NULL)
+    g_autoptr(SimBreakdown) healthy = NULL;
+    if (timeline == NULL || !sim_break_down_healthy(experiment, &healthy, error))
         return NULL;
     g_autoptr(SimBreakdown) breakdown = sim_break_down(experiment, timeline);
     g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
-    return describe(experiment, breakdown, footprint, timeline->n_lanes);
+    return describe(experiment, breakdown, healthy, footprint, timeline->n_lanes);
 }

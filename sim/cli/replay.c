@@ -178,6 +178,9 @@ static SimExperiment *load(CliArguments *arguments, const SimBackendKind *backen
 static void note_platform(const SimExperiment *experiment)
 {
     const SimWorkload *workload = experiment->workload;
+    if (sim_settings_is_given(workload->settings, "faults") || workload->training.tokens > 0)
+        sim_note(workload->notes, "faults and the training keys have no effect on a replay, which "
+                                  "runs one step on the devices as they are");
     if (workload->kind == SIM_WORKLOAD_DLRM)
         sim_note(workload->notes,
                  "tables are placed for %s; the platform has no other effect on a replay",

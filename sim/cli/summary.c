@@ -27,6 +27,8 @@ void cli_print_header(const SimExperiment *experiment)
         printf("# platform  %s: %s device%s, %s\n", platform->name,
                sim_format_count(platform->n_devices).text, platform->n_devices > 1 ? "s" : "",
                platform->network);
+    for (guint i = 0; platform != NULL && i < platform->faults->len; i++)
+        printf("# fault     %s\n", (const char *)platform->faults->pdata[i]);
     printf("\n");
 }
 
@@ -35,6 +37,11 @@ void cli_add_header(cJSON *root, const SimExperiment *experiment)
     cJSON_AddStringToObject(root, "version", PACKAGE_VERSION);
     if (experiment->platform != NULL)
         cJSON_AddStringToObject(root, "platform", experiment->platform->name);
+    const GPtrArray *faults = experiment->platform != NULL ? experiment->platform->faults : NULL;
+    if (faults != NULL && faults->len > 0)
+        cJSON_AddItemToObject(
+            root, "faults",
+            cJSON_CreateStringArray((const char *const *)faults->pdata, (int)faults->len));
     cJSON_AddStringToObject(root, "framework", experiment->workload->framework);
     cJSON_AddNumberToObject(root, "devices", experiment->schedule->n_ranks);
     cJSON_AddStringToObject(root, "precision", sim_dtype_names[experiment->workload->precision]);

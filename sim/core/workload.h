@@ -143,6 +143,12 @@ typedef struct {
     const SimSettings *settings; /* has the platform.device overrides */
 } SimPlatformRequest;
 
+/* A whole run. A 0 is absent. */
+typedef struct {
+    double tokens, failure_rate, price;
+    double checkpoint_bytes_per_s, checkpoint_interval_s, restart_s;
+} SimTraining;
+
 /* Each has a row in input/kinds.c, study/experiment.c and cli/kinds.c. */
 typedef enum {
     SIM_WORKLOAD_TRANSFORMER,
@@ -183,6 +189,7 @@ typedef struct {
     SimOffload offload_optimizer, offload_param;
     SimHabits habits;
     SimPlatformRequest platform;
+    SimTraining training;
     gint64 node_devices; /* that share a host; the platform says, where there is one */
 
     SimSettings *settings; /* where each value came from */

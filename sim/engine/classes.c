@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+#include "core/draw.h"
+
 typedef guint64 Colour;
 
 /* An open-addressed table that numbers distinct colours. It is emptied for every group in every
@@ -29,13 +31,10 @@ typedef struct {
     ColourSet set;
 } Refinement;
 
-/* The finaliser of SplitMix64, over both arguments. Never 0. */
+/* Never 0. */
 static Colour mix(Colour a, Colour b)
 {
-    Colour x = (a + 0x9e3779b97f4a7c15U) * 0xd6e8feb86659fd93U + b;
-    x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9U;
-    x = (x ^ (x >> 27)) * 0x94d049bb133111ebU;
-    return (x ^ (x >> 31)) | (1ULL << 63);
+    return sim_mix(a, b) | (1ULL << 63);
 }
 
 static Colour mix_double(Colour colour, double value)
@@ -88,9 +87,12 @@ static Colour mix_channel(Colour colour, const SimChannel *channel)
 
 static void colour_by_nature(const Refinement *refinement, const SimPlatform *platform)
 {
-    for (guint rank = 0; rank < refinement->classes->ranks.n_items; rank++)
-        refinement->ranks[rank] =
+    for (guint rank = 0; rank < refinement->classes->ranks.n_items; rank++) {
+        SimPace pace = sim_platform_pace(platform, rank);
+        Colour colour =
             mix(refinement->schedule->program_of_rank[rank], platform->places[rank].device);
+        refinement->ranks[rank] = mix_double(colour + pace.seed, pace.slowdown);
+    }
     for (guint link = 0; link < refinement->classes->links.n_items; link++)
         refinement->links[link] = mix_double(0, sim_platform_link(platform, link)->bytes_per_s);
     for (guint i = 0; i < refinement->classes->groups.n_items; i++) {

@@ -101,6 +101,7 @@ static SimRankState *set_up_ranks(const SimSchedule *schedule, const SimPlatform
             .index = i,
             .streams = g_new0(SimStreamState, program->streams->len),
             .op_times_s = op_times_s(tables, schedule, platform, lane->rank),
+            .pace = sim_platform_pace(platform, lane->rank),
             .collective_shares = {[SIM_OCCUPANCY_LIGHT] =
                                       device->collective_share *
                                       sim_efficiency(device->nccl.light_occupancy),

@@ -1,3 +1,4 @@
+#include "core/draw.h"
 #include "engine/state.h"
 
 static double kernel_rate(const SimRankState *rank)
@@ -55,6 +56,15 @@ void sim_rank_end_timed_op(SimEngine *engine, SimRankState *rank, guint stream)
     sim_rank_advance(engine, rank);
 }
 
+static double slowdown_of_kernel(const SimRankState *rank, const SimOp *op)
+{
+    const SimPace *pace = &rank->pace;
+    if (pace->log_variance == 0)
+        return pace->slowdown;
+    return pace->slowdown *
+           sim_draw_factor(pace->seed, rank->queue.first[op->stream]->position, pace->log_variance);
+}
+
 static void start_op(SimEngine *engine, SimRankState *rank, const SimOp *op)
 {
     rank->started_streams |= SIM_STREAM_BIT(op->stream);
@@ -63,7 +73,7 @@ static void start_op(SimEngine *engine, SimRankState *rank, const SimOp *op)
     double time_s = rank->op_times_s[op - sim_program_op(rank->queue.cursor.program, 0)];
     if (op->kind == SIM_OP_KERNEL) {
         rank->kernel_streams |= SIM_STREAM_BIT(op->stream);
-        expect_kernel_end(engine, rank, op->stream, time_s);
+        expect_kernel_end(engine, rank, op->stream, time_s * slowdown_of_kernel(rank, op));
     } else if (op->kind == SIM_OP_OFFLOAD) {
         sim_agenda_add(&engine->agenda, (SimEvent){engine->now_s + time_s, rank->index,
                                                    SIM_EVENT_OFFLOAD_END, (guint16)op->stream});

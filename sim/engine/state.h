@@ -33,6 +33,7 @@ struct SimRankState {
     SimStreamState *streams;
     guint32 started_streams, kernel_streams;
     const double *op_times_s; /* by stored operation: of kernels and offloads */
+    SimPace pace;
     double collective_shares[SIM_N_OCCUPANCIES];
     guint n_running_collectives[SIM_N_OCCUPANCIES];
     SimEndpoint *endpoints; /* by slot */

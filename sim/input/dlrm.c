@@ -181,8 +181,9 @@ const SimInputKind sim_input_dlrm = {
     .keys = keys,
     .details_bytes = sizeof(SimDlrm),
     .free_details = (GDestroyNotify)sim_dlrm_free,
-    .shared_keys = (const char *const[]){"global_batch", "devices", "precision", "parallel.dp",
-                                         "overlap.dp", "buckets.size", "kernels.times",
-                                         "habits.launch_time", "habits.allocator_slack", NULL},
+    .shared_keys =
+        (const char *const[]){"training", "global_batch", "devices", "precision", "parallel.dp",
+                              "overlap.dp", "buckets.size", "kernels.times", "habits.launch_time",
+                              "habits.allocator_slack", NULL},
     .finish = finish,
 };

@@ -39,6 +39,7 @@ static const SimKey graph_keys[] = {
 };
 
 static const char *const shared_keys[] = {
+    "training",
     "mesh",
     "sharding",
     "mesh_mapping",

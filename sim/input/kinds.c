@@ -39,7 +39,7 @@ static gboolean is_shared(const SimInputKind *kind, const char *key)
             return TRUE;
     }
     return sim_key_is_within(key, "platform") || g_str_equal(key, "framework") ||
-           g_str_equal(key, "model.name");
+           g_str_equal(key, "faults") || g_str_equal(key, "model.name");
 }
 
 static gboolean is_own(const SimInputKind *kind, const char *key)

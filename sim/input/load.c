@@ -19,7 +19,6 @@ typedef struct {
 static const Unmodelled unmodelled[] = {
     {"model.kind", "\"transformer\"",
      "a kind other than transformer, mlp, einsums, dlrm or diffusion"},
-    {"faults", "[]", "a fault"},
 };
 
 static gboolean reject_unmodelled(SimSettings *settings, GError **error)

@@ -313,5 +313,20 @@ const SimKey sim_workload_keys[] = {
      .help = "chips of one TPU slice, such as 4x8x8; the usual shape if absent"},
     {KEY(platform.slices, COUNT), .help = "TPU slices joined by DCN; as few as will do if absent",
      .min = 1, .max = 1024},
+
+    {"faults", SIM_KEY_FREE_FORM, .help = "a list of objects with the keys of a fault, or one"},
+
+    {KEY(training.tokens, NUMBER), .help = "in the whole run; for a DLRM, samples", .min = 1,
+     .max = 1e21},
+    {KEY(training.failure_rate, NUMBER), .max = 1e6,
+     .help = "failures that stop the job, for each device and year"},
+    {NAMED("training.checkpoint_bandwidth", training.checkpoint_bytes_per_s, NUMBER), .min = 1e3,
+     .max = 1e18, .unit = SIM_UNIT_BYTES_PER_S, .help = "of the whole job, to storage and back"},
+    {NAMED("training.checkpoint_interval", training.checkpoint_interval_s, NUMBER), .min = 1e-3,
+     .max = 1e10, .unit = SIM_UNIT_SECONDS,
+     .help = "of training between checkpoints, such as 30min; the best if absent"},
+    {NAMED("training.restart_time", training.restart_s, NUMBER), .max = 1e8,
+     .unit = SIM_UNIT_SECONDS, .help = "from a failure until the job can read its checkpoint"},
+    {KEY(training.price, NUMBER), .max = 1e9, .help = "of one device for an hour, in any currency"},
     {0},
 };

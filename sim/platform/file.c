@@ -24,6 +24,7 @@ typedef struct {
     GPtrArray *notes;
     GHashTable *kinds;   /* the text of a host's device properties, to its index in the devices */
     GHashTable *domains; /* name to number */
+    GHashTable *nodes;   /* the same */
 } Reading;
 
 static const char *const place_properties[] = {"role",        "node",         "domain",
@@ -153,6 +154,26 @@ static gboolean find_kind(const Reading *reading, const Host *host, guint *kind,
     return add_device(reading, host, error);
 }
 
+/* Takes over @key. */
+static guint number_in(GHashTable *numbers, char *key)
+{
+    gpointer number = NULL;
+    if (!g_hash_table_lookup_extended(numbers, key, NULL, &number))
+        number = GUINT_TO_POINTER(g_hash_table_size(numbers));
+    g_hash_table_insert(numbers, key, number);
+    return GPOINTER_TO_UINT(number);
+}
+
+/* Where hosts name no node, each run of host_devices ranks is one. */
+static guint find_node(const Reading *reading, const Host *host, guint rank)
+{
+    const char *node = property_of(host, "node");
+    guint n_devices = (guint)MAX(sim_platform_device(reading->platform, rank)->host_devices, 1);
+    return number_in(reading->nodes, node != NULL
+                                         ? g_strconcat("n", node, NULL)
+                                         : g_strdup_printf("r%u", rank - rank % n_devices));
+}
+
 /* A host that names neither a domain nor a node is a domain of its own. */
 static guint find_domain(const Reading *reading, const Host *host)
 {
@@ -161,11 +182,7 @@ static guint find_domain(const Reading *reading, const Host *host)
     char *key = domain != NULL ? g_strconcat("d", domain, NULL)
                 : node != NULL ? g_strconcat("n", node, NULL)
                                : g_strconcat("h", host->name, NULL);
-    gpointer number = NULL;
-    if (!g_hash_table_lookup_extended(reading->domains, key, NULL, &number))
-        number = GUINT_TO_POINTER(g_hash_table_size(reading->domains));
-    g_hash_table_insert(reading->domains, key, number);
-    return GPOINTER_TO_UINT(number);
+    return number_in(reading->domains, key);
 }
 
 static gboolean read_numbers(const Reading *reading, const Host *host, const char *name,
@@ -209,7 +226,7 @@ static gboolean route(SimPlatform *platform, const GArray *edges, SimRoutes *rou
     }
     guint n_known_links = platform->links->len;
     guint failed = 0;
-    if (!sim_router_route(file->router, host_edges, routes, platform, &failed)) {
+    if (!sim_router_route(file->router, host_edges, routes, platform->links, &failed)) {
         const SimEdge *edge = &g_array_index(edges, SimEdge, failed);
         return sim_refuse(error,
                           "%s: no route from %s to %s; add one (a Dijkstra zone must join all its "
@@ -269,7 +286,8 @@ gboolean sim_platform_read_file(SimPlatform *platform, const SimPlatformRequest 
 
     g_autoptr(GVariant) hosts = NULL;
     if (!scan_text(request->name, notes, error) ||
-        (file->router = sim_router_open(request->name, &hosts, error)) == NULL)
+        (file->router = sim_router_open(request->name, &hosts, platform->link_names, error)) ==
+            NULL)
         return FALSE;
     list_devices(file, hosts);
     guint n_available = file->hosts->len;
@@ -285,11 +303,13 @@ gboolean sim_platform_read_file(SimPlatform *platform, const SimPlatformRequest 
 
     g_autoptr(GHashTable) kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) domains = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reading reading = {platform, request, notes, kinds, domains};
+    g_autoptr(GHashTable) nodes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Reading reading = {platform, request, notes, kinds, domains, nodes};
     for (guint rank = 0; rank < platform->n_devices; rank++) {
-        if (!place_host(&reading, &g_array_index(file->hosts, Host, rank), &platform->places[rank],
-                        error))
+        const Host *host = &g_array_index(file->hosts, Host, rank);
+        if (!place_host(&reading, host, &platform->places[rank], error))
             return FALSE;
+        platform->places[rank].node = find_node(&reading, host, rank);
     }
     return TRUE;
 }

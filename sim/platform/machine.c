@@ -56,12 +56,13 @@ static const SimKey torus_keys[] = {
     {0},
 };
 
-SimCables sim_add_cables(SimPlatform *platform, const char *name, guint n_cables, SimLink link)
+static SimCables add_cables(SimPlatform *platform, const char *name, guint n_cables, SimLink link,
+                            double efficiency)
 {
-    SimCables cables = {name, platform->links->len, n_cables};
+    SimCables cables = {name, platform->links->len, n_cables, efficiency};
     g_array_set_size(platform->links, cables.first_link + 2 * n_cables);
-    for (guint i = cables.first_link; i < platform->links->len; i++)
-        g_array_index(platform->links, SimLink, i) = link;
+    for (link.number = cables.first_link; link.number < platform->links->len; link.number++)
+        g_array_index(platform->links, SimLink, link.number) = link;
     g_array_append_val(platform->cables, cables);
     return cables;
 }
@@ -70,8 +71,8 @@ SimCables sim_add_spec_cables(SimPlatform *platform, const char *name, guint n_c
                               const SimLinkSpec *spec, gint64 n_sharers)
 {
     SimLink link = {spec->bytes_per_s * spec->efficiency / (double)n_sharers, spec->latency_s,
-                    TRUE};
-    return sim_add_cables(platform, name, n_cables, link);
+                    .is_shared = TRUE};
+    return add_cables(platform, name, n_cables, link, spec->efficiency);
 }
 
 SimCables sim_add_uplinks(SimPlatform *platform, const SimMachineSpec *spec, guint n_switches,
@@ -80,8 +81,8 @@ SimCables sim_add_uplinks(SimPlatform *platform, const SimMachineSpec *spec, gui
     double nic_bytes_per_s =
         spec->nics.bytes_per_s * spec->nics.efficiency / (double)spec->node_devices;
     SimLink link = {nic_bytes_per_s * (double)n_nics / spec->oversubscription,
-                    spec->spine_latency_s, spec->oversubscription > 1};
-    return sim_add_cables(platform, "uplink", n_switches, link);
+                    spec->spine_latency_s, .is_shared = spec->oversubscription > 1};
+    return add_cables(platform, "uplink", n_switches, link, spec->nics.efficiency);
 }
 
 static gboolean read_entry(const cJSON *entry, const char *origin, SimMachineSpec *spec,
@@ -153,6 +154,9 @@ gboolean sim_platform_generate(SimPlatform *platform, const SimMachine *machine,
     const SimMachineSpec *spec = &machine->spec;
     g_array_append_val(platform->devices, machine->device);
     platform->places = g_new0(SimPlace, platform->n_devices);
+    platform->node_nics = (guint)spec->node_devices;
+    for (guint rank = 0; rank < platform->n_devices; rank++)
+        platform->places[rank].node = rank / platform->node_nics;
     platform->free_state = g_free;
     return (spec->torus_axes > 0 ? sim_build_torus : sim_build_rails)(platform, spec, request,
                                                                       notes, error);

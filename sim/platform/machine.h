@@ -43,8 +43,6 @@ gboolean sim_build_torus(SimPlatform *platform, const SimMachineSpec *spec,
 
 typedef enum { SIM_UP, SIM_DOWN } SimDirection;
 
-SimCables sim_add_cables(SimPlatform *platform, const char *name, guint n_cables, SimLink link);
-
 /* Cables at the rate that traffic gets of @spec, shared among @n_sharers. */
 SimCables sim_add_spec_cables(SimPlatform *platform, const char *name, guint n_cables,
                               const SimLinkSpec *spec, gint64 n_sharers);

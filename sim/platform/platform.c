@@ -22,24 +22,24 @@ static gboolean names_simgrid_file(const char *name)
     return start[strcspn(start, "{<")] != '{';
 }
 
-static SimPlatform *new_platform(const SimPlatformRequest *request, guint n_devices,
-                                 GPtrArray *notes)
+SimPlatform *sim_platform_new(const char *name, guint n_devices, GPtrArray *notes)
 {
     SimPlatform *platform = g_new0(SimPlatform, 1);
-    platform->name = g_utf8_make_valid(request->name, -1);
+    platform->name = g_utf8_make_valid(name, -1);
     platform->n_devices = n_devices;
     platform->notes = g_ptr_array_ref(notes);
     platform->devices = g_array_new(FALSE, FALSE, sizeof(SimDevice));
     platform->links = g_array_new(FALSE, FALSE, sizeof(SimLink));
+    platform->faults = g_ptr_array_new_with_free_func(g_free);
     platform->cables = g_array_new(FALSE, FALSE, sizeof(SimCables));
-    platform->link_names = g_array_new(FALSE, FALSE, 1);
+    platform->link_names = g_ptr_array_new_with_free_func(g_free);
     return platform;
 }
 
 SimPlatform *sim_platform_build(const SimMachine *machine, const SimPlatformRequest *request,
                                 guint n_devices, GPtrArray *notes, GError **error)
 {
-    g_autoptr(SimPlatform) platform = new_platform(request, n_devices, notes);
+    g_autoptr(SimPlatform) platform = sim_platform_new(request->name, n_devices, notes);
     return sim_platform_generate(platform, machine, request, notes, error)
                ? g_steal_pointer(&platform)
                : NULL;
@@ -48,7 +48,7 @@ SimPlatform *sim_platform_build(const SimMachine *machine, const SimPlatformRequ
 SimPlatform *sim_platform_open(const SimPlatformRequest *request, guint n_devices, GPtrArray *notes,
                                GError **error)
 {
-    g_autoptr(SimPlatform) platform = new_platform(request, n_devices, notes);
+    g_autoptr(SimPlatform) platform = sim_platform_new(request->name, n_devices, notes);
     SimMachine machine;
     if (!sim_settings_is_given(request->settings, "platform.name"))
         sim_note(notes, "no platform is named, so %s is used", request->name);
@@ -63,10 +63,13 @@ void sim_platform_free(SimPlatform *platform)
 {
     if (platform->state != NULL)
         platform->free_state(platform->state);
+    g_clear_pointer(&platform->healthy, sim_platform_free);
+    g_free(platform->paces);
+    g_ptr_array_unref(platform->faults);
     g_ptr_array_unref(platform->notes);
     g_array_unref(platform->links);
     g_array_unref(platform->cables);
-    g_array_unref(platform->link_names);
+    g_ptr_array_unref(platform->link_names);
     g_array_unref(platform->devices);
     g_free(platform->places);
     g_free(platform->network);
@@ -91,8 +94,9 @@ GPtrArray *sim_platform_name_links(const SimPlatform *platform)
             g_ptr_array_add(names, g_strdup_printf("%s%u_%s", cables->name, link / 2,
                                                    link % 2 == SIM_UP ? "UP" : "DOWN"));
     }
-    const GArray *text = platform->link_names;
-    for (gsize at = 0; at < text->len; at += strlen(text->data + at) + 1)
-        g_ptr_array_add(names, g_utf8_make_valid(text->data + at, -1));
+    const GPtrArray *in_file =
+        (platform->healthy != NULL ? platform->healthy : platform)->link_names;
+    for (guint i = names->len; i < platform->links->len; i++)
+        g_ptr_array_add(names, g_strdup(in_file->pdata[sim_platform_link(platform, i)->number]));
     return names;
 }

@@ -15,10 +15,17 @@ enum {
 typedef struct {
     guint device; /* index in the platform's kinds of device */
     guint domain; /* devices of one domain share a fast network: an NVLink domain or a TPU slice */
+    guint node;   /* numbered in the order of their first ranks */
     gboolean is_on_torus;
     guint16 coordinates[SIM_TORUS_AXES + 1];
     guint16 ring_lengths[SIM_TORUS_AXES]; /* of the axes that wrap around, else 0 */
 } SimPlace;
+
+/* What faults do to a rank's kernels: each takes @slowdown times a factor from core/draw.h. */
+typedef struct {
+    double slowdown, log_variance;
+    guint64 seed;
+} SimPace;
 
 /* Traffic from one rank to another, @weight times some number of bytes. */
 typedef struct {
@@ -35,6 +42,7 @@ typedef struct {
 typedef struct {
     const char *name;
     guint first_link, n_cables;
+    double efficiency; /* the share of the stated bandwidth that the links have */
 } SimCables;
 
 typedef struct SimPlatform SimPlatform;
@@ -48,8 +56,13 @@ struct SimPlatform {
     GArray *links;    /* SimLink; routing may add more */
     GPtrArray *notes; /* the list that it was opened with */
 
-    GArray *cables;     /* SimCables: all the links of a generated machine */
-    GArray *link_names; /* char: those of a SimGrid file, each ended by a NUL */
+    SimPlatform *healthy; /* the same without its faults; NULL if it has none */
+    SimPace *paces;       /* by rank; NULL without faults */
+    GPtrArray *faults;    /* what each does, for people */
+
+    GArray *cables;        /* SimCables: all the links of a generated machine */
+    guint node_nics;       /* of a generated machine */
+    GPtrArray *link_names; /* of a SimGrid file, by SimLink's number */
 
     gboolean (*route)(SimPlatform *platform, const GArray *edges, SimRoutes *routes,
                       GError **error);
@@ -58,6 +71,9 @@ struct SimPlatform {
     gpointer state;
     GDestroyNotify free_state;
 };
+
+/* With no devices or links yet. */
+SimPlatform *sim_platform_new(const char *name, guint n_devices, GPtrArray *notes);
 
 /* @n_devices may be 0 for a SimGrid file, to take all that it has. */
 SimPlatform *sim_platform_open(const SimPlatformRequest *request, guint n_devices, GPtrArray *notes,
@@ -75,6 +91,11 @@ GPtrArray *sim_platform_name_links(const SimPlatform *platform);
 static inline const SimDevice *sim_platform_device(const SimPlatform *platform, guint rank)
 {
     return &g_array_index(platform->devices, SimDevice, platform->places[rank].device);
+}
+
+static inline SimPace sim_platform_pace(const SimPlatform *platform, guint rank)
+{
+    return platform->paces != NULL ? platform->paces[rank] : (SimPace){.slowdown = 1};
 }
 
 static inline const SimLink *sim_platform_link(const SimPlatform *platform, guint link)

@@ -123,3 +123,27 @@ gboolean sim_resolve_device(const SimSettings *own, const SimPlatformRequest *re
                  sim_format(device->rated_power_w, SIM_UNIT_WATTS).text);
     return TRUE;
 }
+
+gboolean sim_change_device(SimDevice *device, const cJSON *keys, const char *blame,
+                           GPtrArray *notes, GError **error)
+{
+    g_autoptr(SimSettings) own = sim_settings_new(blame);
+    sim_device_for_each_property(device, put_default, own);
+    g_autoptr(SimSettings) changes = sim_settings_new(blame);
+    sim_settings_put(changes, DEVICE_SECTION, keys, blame);
+    if (sim_settings_is_given(changes, NCCL_SECTION))
+        return sim_refuse(error, "%s.device.nccl: describes the whole fabric; set " NCCL_SECTION,
+                          blame);
+    g_autoptr(GPtrArray) unused = g_ptr_array_new_with_free_func(g_free);
+    gboolean is_replaced = sim_settings_is_given(changes, SIM_DEVICE_PREFIX "preset");
+    if (is_replaced) {
+        *device = (SimDevice){.name = "device"};
+        sim_note(notes, "faults: another device keeps the platform's links; give its own with "
+                        "bandwidth, and with a fault of a link such as nvlink[0-7]");
+    }
+    if (!sim_resolve_device(own, &(SimPlatformRequest){blame, .settings = changes}, device,
+                            is_replaced ? unused : notes, error))
+        return FALSE;
+    return device->flops_per_s > 0 ||
+           sim_refuse(error, "%s.device.flops: missing; add the dense bf16 peak", blame);
+}

@@ -21,7 +21,6 @@ static gboolean answer_request(SimChild *parent)
     g_autoptr(GArray) route_links = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) new_links = g_array_new(FALSE, FALSE, sizeof(SimLink));
-    g_autoptr(GArray) new_names = g_array_new(FALSE, FALSE, 1);
     if (!sim_child_append_array(parent, edges))
         return FALSE;
     for (guint i = 0; i < edges->len; i++) {
@@ -29,12 +28,12 @@ static gboolean answer_request(SimChild *parent)
         *sim_child_progress(parent) = i;
         if (i % 1024 == 0 || edge->from != edge[-1].from)
             limit_search();
-        if (!sim_xml_route(edge->from, edge->to, route_links, new_links, new_names))
+        if (!sim_xml_route(edge->from, edge->to, route_links, new_links))
             return FALSE;
         g_array_append_val(ends, route_links->len);
     }
     return sim_child_send_array(parent, route_links) && sim_child_send_array(parent, ends) &&
-           sim_child_send_array(parent, new_links) && sim_child_send_array(parent, new_names);
+           sim_child_send_array(parent, new_links);
 }
 
 static void serve(SimChild *parent, gpointer path)
@@ -47,7 +46,11 @@ static void serve(SimChild *parent, gpointer path)
     }
     g_autoptr(GArray) bytes = g_array_new(FALSE, FALSE, 1);
     g_array_append_vals(bytes, g_variant_get_data(hosts), (guint)g_variant_get_size(hosts));
-    for (gboolean is_connected = sim_child_send_array(parent, bytes); is_connected;)
+    g_autoptr(GArray) names = g_array_new(FALSE, FALSE, 1);
+    sim_xml_list_links(names);
+    for (gboolean is_connected =
+             sim_child_send_array(parent, bytes) && sim_child_send_array(parent, names);
+         is_connected;)
         is_connected = answer_request(parent);
 }
 
@@ -55,13 +58,15 @@ struct SimRouter {
     SimChild *child;
 };
 
-SimRouter *sim_router_open(const char *path, GVariant **hosts, GError **error)
+SimRouter *sim_router_open(const char *path, GVariant **hosts, GPtrArray *link_names,
+                           GError **error)
 {
     g_autoptr(SimChild) child = sim_child_start(serve, (gpointer)path, error);
     if (child == NULL)
         return NULL;
     g_autoptr(GArray) bytes = g_array_new(FALSE, FALSE, 1);
-    if (!sim_child_append_array(child, bytes)) {
+    g_autoptr(GArray) names = g_array_new(FALSE, FALSE, 1);
+    if (!sim_child_append_array(child, bytes) || !sim_child_append_array(child, names)) {
         g_autofree char *cause = sim_child_last_words(child);
         const char *remedy = strstr(cause, "Segmentation") != NULL
                                  ? "check that it has hosts, and wrap each <cluster> in a <zone>"
@@ -72,6 +77,8 @@ SimRouter *sim_router_open(const char *path, GVariant **hosts, GError **error)
     }
     g_autoptr(GBytes) data = g_bytes_new(bytes->data, bytes->len);
     *hosts = g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE("a(sda{ss})"), data, TRUE));
+    for (gsize at = 0; at < names->len; at += strlen(names->data + at) + 1)
+        g_ptr_array_add(link_names, g_strdup(names->data + at));
 
     SimRouter *router = g_new(SimRouter, 1);
     router->child = g_steal_pointer(&child);
@@ -84,14 +91,12 @@ void sim_router_free(SimRouter *router)
     g_free(router);
 }
 
-gboolean sim_router_route(SimRouter *router, GArray *edges, SimRoutes *routes,
-                          SimPlatform *platform, guint *failed_edge)
+gboolean sim_router_route(SimRouter *router, GArray *edges, SimRoutes *routes, GArray *links,
+                          guint *failed_edge)
 {
     SimChild *child = router->child;
     if (sim_child_send_array(child, edges) && sim_child_append_array(child, routes->links) &&
-        sim_child_append_array(child, routes->ends) &&
-        sim_child_append_array(child, platform->links) &&
-        sim_child_append_array(child, platform->link_names))
+        sim_child_append_array(child, routes->ends) && sim_child_append_array(child, links))
         return TRUE;
     *failed_edge = MIN(*sim_child_progress(child), edges->len - 1);
     return FALSE;

@@ -5,11 +5,12 @@
 
 typedef struct SimRouter SimRouter;
 
-/* Sets @hosts to what sim_xml_load() returns. */
-SimRouter *sim_router_open(const char *path, GVariant **hosts, GError **error);
+/* Sets @hosts to what sim_xml_load() returns, and fills @link_names. */
+SimRouter *sim_router_open(const char *path, GVariant **hosts, GPtrArray *link_names,
+                           GError **error);
 void sim_router_free(SimRouter *router);
 
-/* Routes @edges, whose ends are indices in @hosts, and appends the links that are new to @platform.
+/* Routes @edges, whose ends are indices in @hosts, and appends the links that are new to @links.
  * On failure, sets @failed_edge; the router is then of no more use. */
-gboolean sim_router_route(SimRouter *router, GArray *edges, SimRoutes *routes,
-                          SimPlatform *platform, guint *failed_edge);
+gboolean sim_router_route(SimRouter *router, GArray *edges, SimRoutes *routes, GArray *links,
+                          guint *failed_edge);

@@ -1,5 +1,6 @@
 #include "simgrid/xml.h"
 
+#include <cstring>
 #include <map>
 #include <simgrid/kernel/routing/NetZoneImpl.hpp>
 #include <unordered_map>
@@ -14,7 +15,7 @@ namespace s4u = simgrid::s4u;
 struct LoadedFile {
     s4u::Engine *engine = sim_engine_new({});
     std::vector<s4u::Host *> hosts;
-    std::unordered_map<const s4u::Link *, guint> link_numbers;
+    std::unordered_map<const s4u::Link *, guint> link_numbers, places_in_list;
 };
 
 LoadedFile *loaded; // lives as long as the child process
@@ -62,7 +63,16 @@ GVariant *sim_xml_load(const char *path, GError **error)
     return g_variant_builder_end(&hosts);
 }
 
-gboolean sim_xml_route(guint from, guint to, GArray *route, GArray *new_links, GArray *new_names)
+void sim_xml_list_links(GArray *names)
+{
+    for (const s4u::Link *link : loaded->engine->get_all_links()) {
+        loaded->places_in_list.emplace(link, static_cast<guint>(loaded->places_in_list.size()));
+        g_autofree char *name = g_utf8_make_valid(link->get_cname(), -1);
+        g_array_append_vals(names, name, static_cast<guint>(strlen(name) + 1));
+    }
+}
+
+gboolean sim_xml_route(guint from, guint to, GArray *route, GArray *new_links)
 {
     std::vector<s4u::Link *> links;
     double latency_s = 0;
@@ -77,10 +87,9 @@ gboolean sim_xml_route(guint from, guint to, GArray *route, GArray *new_links, G
         g_array_append_val(route, entry->second);
         if (is_new) {
             bool is_shared = link->get_sharing_policy() != s4u::Link::SharingPolicy::FATPIPE;
-            SimLink described = {link->get_bandwidth(), link->get_latency(), is_shared};
+            SimLink described = {link->get_bandwidth(), link->get_latency(), is_shared,
+                                 loaded->places_in_list[link]};
             g_array_append_val(new_links, described);
-            g_array_append_vals(new_names, link->get_cname(),
-                                static_cast<guint>(link->get_name().size()) + 1);
         }
     }
     return !links.empty();

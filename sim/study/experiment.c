@@ -6,9 +6,11 @@
 #include "model/transformer.h"
 #include "plan/plan.h"
 #include "study/dlrm.h"
+#include "study/faults.h"
 #include "study/inference.h"
 #include "study/mesh_plan.h"
 #include "study/trace_job.h"
+#include "study/training.h"
 
 /* @who has no type but @name, which may be NULL for no limit. */
 static gboolean replace_precision(SimWorkload *workload, const char *name, const char *who,
@@ -171,11 +173,13 @@ SimExperiment *sim_experiment_load_for(const SimSources *sources,
     if ((!options->has_no_platform || plans_for_platform) && !open_platform(experiment, error))
         return NULL;
 
-    if (!planners[workload->kind](experiment, error) ||
-        (experiment->platform != NULL && !check_host_resources(experiment, error)))
+    if (!sim_training_check(workload, error) || !planners[workload->kind](experiment, error))
         return NULL;
     if (table != NULL)
         use_kernel_times(experiment, table, source);
+    if (!sim_experiment_add_faults(experiment, error) ||
+        (experiment->platform != NULL && !check_host_resources(experiment, error)))
+        return NULL;
     return g_steal_pointer(&experiment);
 }
 

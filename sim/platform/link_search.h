@@ -1,0 +1,22 @@
+/* Finding links, on a catalogue machine or in a SimGrid file. Both append SimFoundLink. */
+#pragma once
+
+#include "platform/platform.h"
+
+typedef struct {
+    guint number;      /* as in SimLink */
+    double efficiency; /* the share of a stated bandwidth that traffic gets */
+} SimFoundLink;
+
+/* @pattern may have * and ?, or one range of numbers, as in nvlink[8-15]. A name without _UP or
+ * _DOWN is both directions. */
+void sim_find_links(const SimPlatform *platform, const char *pattern, GArray *found);
+
+/* The links by which @rank reaches other domains, and is reached; none if there is one domain. */
+gboolean sim_find_nic(SimPlatform *platform, guint rank, GArray *out, GArray *in, GError **error);
+
+/* The name of link @number without its direction. The caller frees it. */
+char *sim_link_name(const SimPlatform *platform, guint number);
+
+/* Some names, for a message. The caller frees it. */
+char *sim_describe_link_names(const SimPlatform *platform);

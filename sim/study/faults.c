@@ -1,0 +1,72 @@
+#include "study/faults.h"
+
+#include "core/error.h"
+#include "engine/engine.h"
+#include "platform/faults.h"
+
+static gboolean has_measured(const SimSchedule *schedule, SimOpKind kind)
+{
+    for (guint i = 0; i < schedule->programs->len; i++) {
+        const SimProgram *program = schedule->programs->pdata[i];
+        for (guint op = 0; op < program->ops->len; op++) {
+            if (sim_program_op(program, op)->kind == kind &&
+                sim_program_op(program, op)->measured_s > 0)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static void note_measured_times(const SimExperiment *experiment, const SimFault *fault)
+{
+    GPtrArray *notes = experiment->workload->notes;
+    if (fault->device != NULL && has_measured(experiment->schedule, SIM_OP_KERNEL))
+        sim_note(notes, "faults: another device does not change measured kernels; use slowdown");
+    if ((sim_fault_changes_links(fault) || fault->oversubscription > 0) &&
+        (has_measured(experiment->schedule, SIM_OP_COLLECTIVE) ||
+         has_measured(experiment->schedule, SIM_OP_TRANSFER)))
+        sim_note(notes, "faults: links do not change measured messages; name a platform, so that "
+                        "they are modelled on it");
+}
+
+static gboolean check_devices(const SimExperiment *experiment, GError **error)
+{
+    const SimWorkload *workload = experiment->workload;
+    const SimPlatform *platform = experiment->platform;
+    for (guint i = platform->healthy->devices->len; i < platform->devices->len; i++) {
+        const SimDevice *device = &g_array_index(platform->devices, SimDevice, i);
+        if (sim_device_peak_flops_per_s(device, workload->precision) == 0 ||
+            (device->only_precision != NULL &&
+             g_ascii_strcasecmp(device->only_precision, sim_dtype_names[workload->precision]) != 0))
+            return sim_settings_refuse(workload->settings, "faults", error,
+                                       "%s has no %s matmuls; choose another device or precision",
+                                       device->name, sim_dtype_names[workload->precision]);
+    }
+    return TRUE;
+}
+
+gboolean sim_experiment_add_faults(SimExperiment *experiment, GError **error)
+{
+    const SimWorkload *workload = experiment->workload;
+    g_autoptr(GArray) faults = sim_faults_read(workload->settings, error);
+    if (faults == NULL || faults->len == 0 || experiment->platform == NULL)
+        return faults != NULL;
+    for (guint i = 0; i < faults->len; i++)
+        note_measured_times(experiment, &g_array_index(faults, SimFault, i));
+    experiment->platform =
+        sim_platform_add_faults(experiment->platform, &workload->platform, faults, error);
+    return experiment->platform != NULL && check_devices(experiment, error);
+}
+
+gboolean sim_break_down_healthy(const SimExperiment *experiment, SimBreakdown **healthy,
+                                GError **error)
+{
+    SimExperiment twin = *experiment;
+    twin.platform = experiment->platform->healthy;
+    g_autoptr(SimTimeline) timeline =
+        twin.platform != NULL
+            ? sim_simulate(twin.schedule, twin.platform, &(SimRunOptions){0}, error)
+            : NULL;
+    *healthy = timeline != NULL ? sim_break_down(&twin, timeline) : NULL;
+    return twin.platform == NULL || timeline != NULL;
+}

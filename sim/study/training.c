@@ -1,0 +1,145 @@
+/* Failures come at random, at a steady rate, and also strike during checkpoints and restarts. The
+ * formulas are those of J. T. Daly, "A higher order estimate of the optimum checkpoint interval for
+ * restart dumps" (2006), which refine J. W. Young's sqrt(2 x checkpoint time x MTBF) of 1974. */
+#include "study/training.h"
+
+#include <math.h>
+
+#include "core/dlrm.h"
+#include "core/error.h"
+
+static const double hour_s = 3600;
+static const double year_s = 365.25 * 24 * 3600;
+
+gboolean sim_training_check(const SimWorkload *workload, GError **error)
+{
+    const SimSettings *settings = workload->settings;
+    const SimTraining *training = &workload->training;
+    if (!sim_settings_is_given(settings, "training"))
+        return TRUE;
+    if (training->tokens == 0)
+        return sim_settings_refuse(settings, "training.tokens", error,
+                                   "missing, and the other training keys need it; add the length "
+                                   "of the run, such as 15e12");
+    if (training->checkpoint_bytes_per_s == 0 &&
+        (training->failure_rate > 0 || training->checkpoint_interval_s > 0))
+        return sim_settings_refuse(
+            settings, "training.checkpoint_bandwidth", error,
+            "missing, and a run with failures or checkpoints needs it; add a rate such as 100GB/s");
+    if (training->failure_rate == 0)
+        sim_note(workload->notes, "the run never fails%s; set training.failure_rate",
+                 training->restart_s > 0 ? ", so training.restart_time has no effect" : "");
+    else if (!sim_settings_is_given(settings, "training.restart_time"))
+        sim_note(workload->notes,
+                 "after a failure the job reads its checkpoint at once; set "
+                 "training.restart_time to what finding and replacing a node takes");
+    return TRUE;
+}
+
+static double dlrm_checkpoint_bytes(const SimExperiment *experiment)
+{
+    const SimDlrm *dlrm = experiment->workload->details;
+    double word_bytes = (double)sim_dtype_bytes(SIM_FP32);
+    double size_bytes = 0;
+    gint64 n_dense = experiment->model->n_parameters;
+    for (guint i = 0; i < dlrm->tables->len; i++) {
+        const SimTable *table = sim_dlrm_table(dlrm, i);
+        n_dense -= table->rows * table->dim;
+        size_bytes +=
+            (double)table->rows *
+            ((double)(table->dim * sim_dtype_bytes(dlrm->table_dtype)) +
+             word_bytes * (double)sim_dlrm_state_columns(dlrm->table_optimizer, table->dim));
+    }
+    return size_bytes +
+           (double)n_dense * word_bytes * (double)(1 + sim_dlrm_state_columns(dlrm->optimizer, 1));
+}
+
+/* The fp32 weights and moments, and the narrow weights where those are kept beside them. */
+double sim_checkpoint_bytes(const SimExperiment *experiment)
+{
+    const SimWorkload *workload = experiment->workload;
+    if (workload->kind == SIM_WORKLOAD_DLRM)
+        return dlrm_checkpoint_bytes(experiment);
+    SimDtype dtype = sim_workload_storage_dtype(workload);
+    gboolean has_narrow_copy =
+        dtype != SIM_FP32 && !(workload->parallel.zero == 3 && workload->fsdp.fp32_shards);
+    gint64 parameter_bytes = sim_dtype_bytes(SIM_FP32) * (1 + sim_workload_moments(workload)) +
+                             (has_narrow_copy ? sim_dtype_bytes(dtype) : 0);
+    return (double)experiment->model->n_parameters * (double)parameter_bytes;
+}
+
+/* Getting through a time w unbroken takes M exp(R / M) (exp(w / M) - 1), for an MTBF of M and a
+ * restart of R. */
+static double expected_s(const SimTrainingRun *run, double restart_s, double n_stretches,
+                         double work_s)
+{
+    double unbroken_s = work_s + run->checkpoint_s;
+    if (n_stretches == 0 || run->mtbf_s == 0)
+        return n_stretches * unbroken_s;
+    return n_stretches * run->mtbf_s * exp(restart_s / run->mtbf_s) *
+           expm1(unbroken_s / run->mtbf_s);
+}
+
+/* The work w between checkpoints of time C that minimises the above over w solves
+ * w / M + ln(1 - w / M) + C / M = 0. Daly gives a series for it; bisection is exact. */
+static double best_interval_s(const SimTrainingRun *run)
+{
+    double low = 0;
+    double high = 1;
+    for (guint i = 0; i < 100; i++) {
+        double share = (low + high) / 2;
+        *(share + log1p(-share) + run->checkpoint_s / run->mtbf_s > 0 ? &low : &high) = share;
+    }
+    return low * run->mtbf_s;
+}
+
+static double in_steps(const SimTrainingRun *run, double interval_s, double step_s)
+{
+    return CLAMP(round(interval_s / step_s), 1, run->n_steps);
+}
+
+static void plan_checkpoints(SimTrainingRun *run, const SimTraining *training, double step_s)
+{
+    if (training->checkpoint_bytes_per_s == 0)
+        return;
+    run->checkpoint_s = run->checkpoint_bytes / training->checkpoint_bytes_per_s;
+    run->interval_steps = run->n_steps;
+    if (run->mtbf_s > 0)
+        run->interval_steps = run->best_interval_steps =
+            in_steps(run, best_interval_s(run), step_s);
+    if (training->checkpoint_interval_s > 0)
+        run->interval_steps = in_steps(run, training->checkpoint_interval_s, step_s);
+}
+
+SimTrainingRun sim_training_run(const SimExperiment *experiment, double step_s)
+{
+    const SimWorkload *workload = experiment->workload;
+    const SimTraining *training = &workload->training;
+    double n_devices = experiment->schedule->n_ranks;
+    SimTrainingRun run = {
+        .n_steps =
+            ceil(training->tokens / ((double)workload->global_batch * (double)workload->seq)),
+        .checkpoint_bytes = sim_checkpoint_bytes(experiment),
+        .mtbf_s = training->failure_rate > 0
+                      ? MIN(year_s / (training->failure_rate * n_devices), 1e30)
+                      : 0,
+    };
+    plan_checkpoints(&run, training, step_s);
+
+    double stretch_steps = run.interval_steps > 0 ? run.interval_steps : run.n_steps;
+    double n_whole = floor(run.n_steps / stretch_steps);
+    double n_left = MAX(run.n_steps - n_whole * stretch_steps, 0);
+    double restart_s = training->restart_s + run.checkpoint_s;
+    run.total_s = expected_s(&run, restart_s, n_whole, stretch_steps * step_s) +
+                  expected_s(&run, restart_s, n_left > 0, n_left * step_s);
+    run.useful_s = run.n_steps * step_s;
+    run.saving_s = (n_whole + (n_left > 0)) * run.checkpoint_s;
+    run.lost_s = run.mtbf_s > 0 ? MAX(run.total_s - run.useful_s - run.saving_s, 0) : 0;
+    run.n_failures = run.mtbf_s > 0 ? run.total_s / run.mtbf_s : 0;
+    run.goodput = run.useful_s / run.total_s;
+    run.device_hours = n_devices * run.total_s / hour_s;
+    run.cost = training->price > 0 ? training->price * run.device_hours : 0;
+    if (run.goodput < 1e-6 && run.mtbf_s > 0 && run.lost_s > run.saving_s)
+        run.total_s = run.lost_s = run.n_failures = run.device_hours = run.cost = INFINITY;
+    return run;
+}
