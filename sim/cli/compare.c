@@ -1,13 +1,13 @@
 #include <stdio.h>
 
-#include "cli/command.h"
+#include "cli/compare_profiles.h"
 #include "core/units.h"
 #include "study/comparison.h"
 
 enum { N_WORST = 8 };
 
 static struct {
-    char *trace_path;
+    char *trace_path, *step;
 } options;
 
 /* Errors are of @first against @second, which is the measured one if only one is. */
@@ -145,7 +145,17 @@ static gboolean write_both(const Answer *answer, GError **error)
 static gboolean run(CliArguments *arguments, GError **error)
 {
     if (cli_count_operands(arguments) != 2)
-        return sim_refuse(error, "name two traces, from the --trace option of run or replay");
+        return sim_refuse(
+            error,
+            "name two traces, from PyTorch's profiler or the --trace option of run or replay");
+    gboolean has_profile = cli_compares_profiles(arguments);
+    if (has_profile && options.trace_path != NULL)
+        return sim_refuse(error, "--trace: needs two timelines from --trace; turn the profile into "
+                                 "one with `shardsim run PROFILE --trace OUT`");
+    if (has_profile)
+        return cli_compare_profiles(arguments, options.step, error);
+    if (options.step != NULL)
+        return sim_refuse(error, "--step: is for traces of PyTorch's profiler; remove it");
     g_autoptr(SimRecording) a = sim_recording_load(arguments->sources.files[0], error);
     g_autoptr(SimRecording) b =
         a != NULL ? sim_recording_load(arguments->sources.files[1], error) : NULL;
@@ -165,6 +175,8 @@ static gboolean run(CliArguments *arguments, GError **error)
 static const GOptionEntry entries[] = {
     {"trace", 0, 0, G_OPTION_ARG_FILENAME, &options.trace_path,
      "Write both timelines into one file for Perfetto", "OUT"},
+    {"step", 0, 0, G_OPTION_ARG_FILENAME, &options.step,
+     "One step of a PyTorch profile; the mean of all if absent", "N"},
     {0},
 };
 

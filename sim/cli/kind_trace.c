@@ -13,6 +13,8 @@ static void print_job(const SimExperiment *experiment)
     if (import->device != NULL)
         printf(", on %s", import->device);
     printf("\n");
+    if (import->n_steps > 1)
+        printf("# steps     %u of the profiler, which count as one step below\n", import->n_steps);
 }
 
 static void print_plan(const SimExperiment *experiment)
@@ -21,8 +23,6 @@ static void print_plan(const SimExperiment *experiment)
     printf("\nThe trace\n");
     if (import->span_s > 0)
         printf("  %-18s%10s\n", "recorded span", sim_format(import->span_s, SIM_UNIT_SECONDS).text);
-    if (import->n_steps > 1)
-        printf("  %-18s%10u\n", "profiler steps", import->n_steps);
     if (import->peak_bytes > 0)
         printf("  %-18s%10s\n", "peak allocated",
                sim_format(import->peak_bytes, SIM_UNIT_BYTES).text);

@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "trace/import.h"
+#include "trace/stream.h"
 
 enum { EXIT_ANSWERED = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
@@ -102,6 +103,11 @@ static void print_as_it_is(const char *text)
     (void)fputs(text, stdout);
 }
 
+static void print_progress(const char *path, guint percent)
+{
+    (void)fprintf(stderr, "reading %s: %u%%\n", path, percent);
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 2) {
@@ -109,6 +115,7 @@ int main(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     g_set_print_handler(print_as_it_is);
+    sim_trace_report_progress(print_progress);
     g_autoptr(GError) error = NULL;
     if (dispatch(argc - 1, argv + 1, &error) && (fflush(stdout) != 0 || ferror(stdout)))
         (void)sim_fail(&error, "writing the answer failed: %s", g_strerror(errno));

@@ -8,6 +8,7 @@
 #include "cli/training.h"
 #include "engine/engine.h"
 #include "study/faults.h"
+#include "trace/kineto_export.h"
 #include "trace/perfetto.h"
 
 /* "all", or numbers and ranges such as "0,8-15". */
@@ -45,9 +46,17 @@ static SimTimeline *simulate(SimExperiment *experiment, const CliPredictionOptio
         run.records_spans ? sim_output_open(options->trace_path, error) : NULL;
     if (run.records_spans && output == NULL)
         return NULL;
+    run.records_spans |= options->kineto_folder != NULL;
 
     g_autoptr(SimTimeline) timeline =
         sim_simulate(experiment->schedule, experiment->platform, &run, error);
+    if (timeline != NULL && options->kineto_folder != NULL &&
+        !sim_write_kineto(options->kineto_folder, experiment->schedule, timeline,
+                          run.recorded_ranks, error))
+        return NULL;
+    if (options->kineto_folder != NULL)
+        sim_note(experiment->workload->notes,
+                 "wrote %s/rankN.json, in the form of PyTorch's profiler", options->kineto_folder);
     if (timeline == NULL || output == NULL)
         return g_steal_pointer(&timeline);
     sim_write_perfetto(output, experiment->schedule, timeline, run.recorded_ranks);

@@ -5,6 +5,7 @@
 
 typedef struct {
     char *trace_path, *trace_ranks; /* as typed, or NULL */
+    char *kineto_folder;
     gboolean no_fold, wants_json;
 } CliPredictionOptions;
 

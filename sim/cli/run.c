@@ -4,7 +4,7 @@ static CliPredictionOptions options;
 
 static gboolean run(CliArguments *arguments, GError **error)
 {
-    if (options.trace_ranks != NULL && options.trace_path == NULL)
+    if (options.trace_ranks != NULL && options.trace_path == NULL && options.kineto_folder == NULL)
         return sim_refuse(error, "--trace-ranks: needs a trace; add --trace OUT.json");
     options.wants_json = arguments->wants_json;
     g_autoptr(SimExperiment) experiment = cli_load_experiment(arguments, NULL, error);
@@ -14,8 +14,10 @@ static gboolean run(CliArguments *arguments, GError **error)
 static const GOptionEntry entries[] = {
     {"trace", 0, 0, G_OPTION_ARG_FILENAME, &options.trace_path,
      "Write a timeline for Perfetto, gzipped if it ends in .gz", "OUT"},
+    {"kineto", 0, 0, G_OPTION_ARG_FILENAME, &options.kineto_folder,
+     "Write a PyTorch profiler trace of each rank, for Holistic Trace Analysis", "FOLDER"},
     {"trace-ranks", 0, 0, G_OPTION_ARG_FILENAME, &options.trace_ranks,
-     "The ranks in it; one of each class if absent", "all|0,8-15"},
+     "The ranks in them; if absent, one of each class, or all for --kineto", "all|0,8-15"},
     {"no-fold", 0, 0, G_OPTION_ARG_NONE, &options.no_fold,
      "Simulate every rank: slower, with the same answer", NULL},
     {0},

@@ -146,6 +146,10 @@ const char *sim_message_name(const SimOp *op, const SimSlot *slot)
 
 char *sim_op_describe(const SimProgram *program, const SimOp *op)
 {
+    gboolean is_recorded =
+        op->measured_s > 0 && op->kernel.traffic_bytes == 0 && op->kernel.extents[0] == 0;
+    if (is_recorded && op->n_messages == 0)
+        return g_strdup_printf("%s as recorded", sim_format(op->measured_s, SIM_UNIT_SECONDS).text);
     if (op->kind == SIM_OP_KERNEL)
         return g_strdup(sim_kernel_describe(&op->kernel).text);
     if (op->kind == SIM_OP_OFFLOAD)

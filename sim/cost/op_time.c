@@ -4,7 +4,7 @@
 
 double sim_op_time_s(const SimSchedule *schedule, const SimDevice *device, const SimOp *op)
 {
-    if (op->kind == SIM_OP_OFFLOAD)
+    if (op->kind == SIM_OP_OFFLOAD && op->measured_s == 0)
         return device->kernel_latency_s +
                (double)op->kernel.traffic_bytes /
                    sim_offload_bytes_per_s(device, op->resource,

@@ -4,13 +4,16 @@
 #include <zlib.h>
 
 #include "core/error.h"
+#include "trace/kineto.h"
 
 static const SimTraceFormat *const formats[] = {
+    &sim_format_timeline,
+    &sim_format_kineto,
     NULL,
 };
 
 /* A pipe can be read only once, so it is never taken for a trace. */
-static const SimTraceFormat *find_format(const char *path)
+const SimTraceFormat *sim_trace_format_of(const char *path)
 {
     gzFile file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? gzopen(path, "rb") : NULL;
     if (file == NULL)
@@ -26,7 +29,7 @@ static const SimTraceFormat *find_format(const char *path)
 
 gboolean sim_is_trace(const char *path)
 {
-    return g_file_test(path, G_FILE_TEST_IS_DIR) || find_format(path) != NULL;
+    return g_file_test(path, G_FILE_TEST_IS_DIR) || sim_trace_format_of(path) != NULL;
 }
 
 /* rank2 comes before rank10. */
@@ -48,7 +51,7 @@ static gboolean list_folder(const char *folder, GPtrArray *files, GPtrArray *not
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (*name == '.')
             continue;
-        if (find_format(path) != NULL)
+        if (sim_trace_format_of(path) != NULL)
             g_ptr_array_add(files, g_steal_pointer(&path));
         else if (n_others++ == 0)
             other = g_filename_display_name(name);
@@ -68,7 +71,7 @@ static const SimTraceFormat *find_common_format(const GPtrArray *files, GError *
     const SimTraceFormat *first = NULL;
     for (guint i = 0; i < files->len; i++) {
         const char *path = files->pdata[i];
-        const SimTraceFormat *format = find_format(path);
+        const SimTraceFormat *format = sim_trace_format_of(path);
         if (format == NULL) {
             (void)sim_refuse(
                 error, "%s: is missing, or is no trace of a known format; check the path", path);
@@ -84,18 +87,24 @@ static const SimTraceFormat *find_common_format(const GPtrArray *files, GError *
     return first;
 }
 
-SimImport *sim_import(const SimImportRequest *request, GError **error)
+GPtrArray *sim_list_traces(const GPtrArray *paths, GPtrArray *notes, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < request->paths->len; i++) {
-        const char *path = request->paths->pdata[i];
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
         if (!g_file_test(path, G_FILE_TEST_IS_DIR))
             g_ptr_array_add(files, g_strdup(path));
-        else if (!list_folder(path, files, request->notes, error))
+        else if (!list_folder(path, files, notes, error))
             return NULL;
     }
     g_ptr_array_sort(files, compare_paths);
-    const SimTraceFormat *format = find_common_format(files, error);
+    return g_steal_pointer(&files);
+}
+
+SimImport *sim_import(const SimImportRequest *request, GError **error)
+{
+    g_autoptr(GPtrArray) files = sim_list_traces(request->paths, request->notes, error);
+    const SimTraceFormat *format = files != NULL ? find_common_format(files, error) : NULL;
     if (format == NULL)
         return NULL;
 

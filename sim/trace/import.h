@@ -34,6 +34,12 @@ typedef struct {
 
 enum { SIM_TRACE_HEAD_BYTES = 1 << 18 };
 
+/* NULL if it has none. */
+const SimTraceFormat *sim_trace_format_of(const char *path);
+
+/* @paths, with each folder replaced by the traces in it, in natural order. */
+GPtrArray *sim_list_traces(const GPtrArray *paths, GPtrArray *notes, GError **error);
+
 /* Whether @path is a folder, or a file in one of the formats. */
 gboolean sim_is_trace(const char *path);
 

@@ -4,7 +4,8 @@
 #include "core/json.h"
 
 typedef struct {
-    /* A top-level member whose value is an object. May be NULL. */
+    /* A top-level member whose value is an object or a number, or each object in one that is a
+     * list. May be NULL. */
     void (*on_member)(const char *name, const cJSON *value, gpointer data);
     /* An element of "traceEvents", which the callback may change. */
     void (*on_event)(cJSON *event, gpointer data);
@@ -12,3 +13,6 @@ typedef struct {
 } SimTraceVisitor;
 
 gboolean sim_trace_stream(const char *path, const SimTraceVisitor *visitor, GError **error);
+
+/* From now on, @report hears of each further tenth of a file of over 100 MB, unzipped. */
+void sim_trace_report_progress(void (*report)(const char *path, guint percent));

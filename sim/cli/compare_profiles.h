@@ -1,0 +1,10 @@
+/* compare, where a side is a trace of PyTorch's profiler. */
+#pragma once
+
+#include "cli/command.h"
+
+/* Whether either of the two operands is a trace, or a folder, that --trace did not write. */
+gboolean cli_compares_profiles(const CliArguments *arguments);
+
+/* @step is as typed after --step, or NULL. */
+gboolean cli_compare_profiles(const CliArguments *arguments, const char *step, GError **error);
