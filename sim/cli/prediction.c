@@ -79,7 +79,7 @@ static void print_breakdown(const SimBreakdown *breakdown, const SimExperiment *
     }
     if (experiment->schedule->takes_turns && experiment->schedule->n_ranks > 1)
         print_time("awaiting its turn", breakdown->bubble_s, breakdown->step_s);
-    else if (experiment->workload->parallel.pp > 1)
+    else if (experiment->workload->parallel.pp > 1 || breakdown->bubble_s > 0)
         print_time("pipeline bubble", breakdown->bubble_s, breakdown->step_s);
     print_time("host", breakdown->host_s, breakdown->step_s);
 }

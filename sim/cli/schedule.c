@@ -163,6 +163,9 @@ static gboolean export_chakra(const SimExperiment *experiment, guint rank, gbool
     if (*prefix == '\0' || g_str_has_suffix(prefix, "/"))
         return sim_refuse(error, "--chakra: \"%s\" names no files; give a prefix such as %sstep",
                           prefix, prefix);
+    if (experiment->platform->healthy != NULL)
+        sim_note(workload->notes, "warning: the traces leave out the faults; give those again "
+                                  "when you run them");
     g_autoptr(cJSON) platform = sim_resolved_platform(workload);
     SimChakraExport export = {experiment->schedule,
                               experiment->platform,

@@ -33,7 +33,10 @@ static guint hash_op(gconstpointer data)
         hash = hash * 33 + op->uses[i].buffer + 131 * (guint)op->uses[i].microbatch_offset;
     for (guint i = 0; i < op->n_messages; i++)
         hash = hash * 33 + (guint)op->messages[i].size_bytes;
-    return hash * 33 + (guint)op->kernel.traffic_bytes;
+    double times_s = op->measured_s + 3 * op->host_s + 7 * op->lag_s;
+    guint64 bits = 0;
+    memcpy(&bits, &times_s, sizeof bits);
+    return (hash * 33 + (guint)op->kernel.traffic_bytes) ^ (guint)(bits ^ (bits >> 32));
 }
 
 static gboolean ops_are_equal(gconstpointer first, gconstpointer second)
@@ -135,6 +138,37 @@ void sim_program_issue(SimProgram *program, const SimOp *op, gint microbatch, gi
                             g_memdup2(sim_program_op(program, stored), sizeof *op), index);
     }
     sim_program_call(program, (SimCall){GPOINTER_TO_UINT(index), 1, microbatch, unit});
+}
+
+guint sim_program_hash(gconstpointer program)
+{
+    const GArray *ops = ((const SimProgram *)program)->ops;
+    guint hash = 0;
+    for (guint i = 0; i < ops->len; i++)
+        hash = hash * 33 + hash_op(&g_array_index(ops, SimOp, i));
+    return hash;
+}
+
+static gboolean slots_are_equal(const SimSlot *a, const SimSlot *b)
+{
+    return a->axis == b->axis && a->role == b->role && a->group_size == b->group_size &&
+           a->stream == b->stream && a->links_stages == b->links_stages;
+}
+
+gboolean sim_program_equal(gconstpointer first, gconstpointer second)
+{
+    const SimProgram *a = first;
+    const SimProgram *b = second;
+    gboolean is_equal = a->ops->len == b->ops->len && a->calls->len == b->calls->len &&
+                        a->slots->len == b->slots->len && a->streams->len == b->streams->len;
+    for (guint i = 0; is_equal && i < a->ops->len; i++)
+        is_equal = ops_are_equal(sim_program_op(a, i), sim_program_op(b, i));
+    for (guint i = 0; is_equal && i < a->slots->len; i++)
+        is_equal = slots_are_equal(sim_program_slot(a, i), sim_program_slot(b, i));
+    for (guint i = 0; is_equal && i < a->streams->len; i++)
+        is_equal = a->streams->pdata[i] == b->streams->pdata[i];
+    return is_equal && (a->calls->len == 0 || memcmp(a->calls->data, b->calls->data,
+                                                     a->calls->len * sizeof(SimCall)) == 0);
 }
 
 const char *sim_message_name(const SimOp *op, const SimSlot *slot)

@@ -136,13 +136,14 @@ typedef struct {
 
 typedef struct {
     char *name;
-    GPtrArray *streams; /* names */
-    GArray *slots;      /* SimSlot */
-    GArray *buffers;    /* SimBuffer */
-    GArray *ops;        /* SimOp */
-    GArray *calls;      /* SimCall */
-    guint n_events;     /* the highest event number */
-    guint64 length;     /* operations issued in a step */
+    GPtrArray *streams;   /* names */
+    GArray *slots;        /* SimSlot */
+    GArray *buffers;      /* SimBuffer */
+    GArray *ops;          /* SimOp */
+    GArray *calls;        /* SimCall */
+    guint n_events;       /* the highest event number */
+    guint64 length;       /* operations issued in a step */
+    gboolean is_stand_in; /* for ranks that a trace lacks: it only joins the others' messages */
     GHashTable *single_ops;
 } SimProgram;
 
@@ -161,6 +162,10 @@ void sim_program_call(SimProgram *program, SimCall call);
 
 /* Issues one operation, storing it unless an equal one was issued this way before. */
 void sim_program_issue(SimProgram *program, const SimOp *op, gint microbatch, gint unit);
+
+/* For a GHashTable of programs that have no buffers and were made by sim_program_issue() alone. */
+guint sim_program_hash(gconstpointer program);
+gboolean sim_program_equal(gconstpointer first, gconstpointer second);
 
 static inline const SimOp *sim_program_op(const SimProgram *program, guint index)
 {

@@ -9,6 +9,9 @@ static const SimKey keys[] = {
     {"trace.step", SIM_KEY_COUNT, offsetof(SimTraceJob, step),
      .help = "the N of one ProfilerStep#N; -1 for all that is recorded", .min = -1,
      .max = G_MAXINT32, .fallback = "-1"},
+    {"trace.ranks", SIM_KEY_COUNT, offsetof(SimTraceJob, n_ranks),
+     .help = "the ranks of the job, where Chakra traces do not show them all", .min = 1,
+     .max = SIM_MAX_DEVICES},
     {0},
 };
 

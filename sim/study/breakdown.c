@@ -17,11 +17,15 @@ SimBreakdown *sim_break_down(const SimExperiment *experiment, const SimTimeline 
     breakdown->step_s = timeline->step_s;
     breakdown->exposed = g_array_new(FALSE, FALSE, sizeof(SimAxisTime));
 
+    guint n_known_ranks = 0;
+    for (guint rank = 0; rank < experiment->schedule->n_ranks; rank++)
+        n_known_ranks += !sim_schedule_program(experiment->schedule, rank)->is_stand_in;
+
     double peak_flops_per_s = 0;
     for (guint i = 0; i < timeline->n_lanes; i++) {
         const SimLane *lane = &timeline->lanes[i];
         const SimProgram *program = sim_schedule_program(experiment->schedule, lane->rank);
-        double share = (double)lane->n_ranks / experiment->schedule->n_ranks;
+        double share = program->is_stand_in ? 0 : (double)lane->n_ranks / n_known_ranks;
         breakdown->compute_s += share * lane->times.compute_s;
         breakdown->bubble_s += share * lane->times.bubble_s;
         breakdown->host_s += share * lane->times.host_s;

@@ -1,15 +1,39 @@
 #include "study/trace_job.h"
 
+#include "core/error.h"
 #include "core/trace_job.h"
+#include "input/schema.h"
 #include "trace/import.h"
+
+/* An export runs on the platform that it was made for, unless the user names another. */
+static gboolean inherit_platform(SimWorkload *workload, const cJSON *section, GError **error)
+{
+    SimSettings *settings = workload->settings;
+    if (!cJSON_IsObject(section) || sim_settings_is_given(settings, "platform.name"))
+        return TRUE;
+    g_autoptr(SimSettings) exported = sim_settings_new(settings->origin);
+    sim_settings_put(exported, "platform", section, settings->origin);
+    for (guint i = 0; i < exported->entries->len; i++) {
+        const SimSetting *setting = exported->entries->pdata[i];
+        if (!sim_settings_is_given(settings, setting->key))
+            sim_settings_put(settings, setting->key, setting->value, setting->origin);
+    }
+    for (const SimKey *key = sim_workload_keys; key->name != NULL; key++) {
+        if (sim_key_is_within(key->name, "platform") &&
+            !sim_keys_read((SimKey[]){*key, {0}}, settings, "", workload, error))
+            return FALSE;
+    }
+    sim_note(workload->notes, "the platform is the one that the trace was exported for");
+    return TRUE;
+}
 
 gboolean sim_experiment_import(SimExperiment *experiment, GError **error)
 {
     SimWorkload *workload = experiment->workload;
     const SimTraceJob *job = workload->details;
-    SimImportRequest request = {job->paths, job->step,
-                                sim_settings_is_given(workload->settings, "platform"),
-                                workload->notes};
+    SimImportRequest request = {
+        job->paths,      job->step,           sim_settings_is_given(workload->settings, "platform"),
+        workload->notes, (guint)job->n_ranks, &workload->platform};
     SimImport *import = sim_import(&request, error);
     if (import == NULL)
         return FALSE;
@@ -18,7 +42,11 @@ gboolean sim_experiment_import(SimExperiment *experiment, GError **error)
     experiment->schedule = g_steal_pointer(&import->schedule);
     experiment->model = sim_model_new();
     workload->parallel.dp = workload->global_batch = experiment->schedule->n_ranks;
-    return TRUE;
+    if (job->n_ranks > 0 && job->n_ranks != experiment->schedule->n_ranks)
+        return sim_settings_refuse(workload->settings, "trace.ranks", error,
+                                   "a %s gives its own number of ranks; remove the key",
+                                   import->format);
+    return inherit_platform(workload, import->platform, error);
 }
 
 gboolean sim_experiment_place_trace(SimExperiment *experiment, G_GNUC_UNUSED GError **error)

@@ -4,11 +4,13 @@
 #include <zlib.h>
 
 #include "core/error.h"
+#include "trace/chakra.h"
 #include "trace/kineto.h"
 
 static const SimTraceFormat *const formats[] = {
     &sim_format_timeline,
     &sim_format_kineto,
+    &sim_format_chakra,
     NULL,
 };
 
@@ -27,9 +29,34 @@ const SimTraceFormat *sim_trace_format_of(const char *path)
     return *format;
 }
 
+/* Such a file is damaged if no format knows it, and leaving it out would lose a rank. */
+static gboolean is_named_as_trace(const char *path)
+{
+    return g_str_has_suffix(path, ".et") || g_str_has_suffix(path, ".et.gz");
+}
+
+/* Where no file is named @prefix, adds those named PREFIX.RANK.et and returns whether there are
+ * any. */
+static gboolean list_prefixed(const char *prefix, GPtrArray *files)
+{
+    g_autofree char *folder = g_path_get_dirname(prefix);
+    g_autofree char *base = g_path_get_basename(prefix);
+    g_autoptr(GDir) entries =
+        g_file_test(prefix, G_FILE_TEST_EXISTS) ? NULL : g_dir_open(folder, 0, NULL);
+    guint n_earlier = files->len;
+    for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
+        const char *rest = g_str_has_prefix(name, base) ? name + strlen(base) : "";
+        if (g_regex_match_simple("^\\.\\d+\\.et(\\.gz)?$", rest, G_REGEX_RAW, 0))
+            g_ptr_array_add(files, g_strconcat(prefix, rest, NULL));
+    }
+    return files->len > n_earlier;
+}
+
 gboolean sim_is_trace(const char *path)
 {
-    return g_file_test(path, G_FILE_TEST_IS_DIR) || sim_trace_format_of(path) != NULL;
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    return g_file_test(path, G_FILE_TEST_IS_DIR) || sim_trace_format_of(path) != NULL ||
+           is_named_as_trace(path) || list_prefixed(path, files);
 }
 
 /* rank2 comes before rank10. */
@@ -51,7 +78,7 @@ static gboolean list_folder(const char *folder, GPtrArray *files, GPtrArray *not
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (*name == '.')
             continue;
-        if (sim_trace_format_of(path) != NULL)
+        if (is_named_as_trace(path) || sim_trace_format_of(path) != NULL)
             g_ptr_array_add(files, g_steal_pointer(&path));
         else if (n_others++ == 0)
             other = g_filename_display_name(name);
@@ -92,6 +119,8 @@ GPtrArray *sim_list_traces(const GPtrArray *paths, GPtrArray *notes, GError **er
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
+        if (list_prefixed(path, files))
+            continue;
         if (!g_file_test(path, G_FILE_TEST_IS_DIR))
             g_ptr_array_add(files, g_strdup(path));
         else if (!list_folder(path, files, notes, error))
@@ -119,5 +148,6 @@ SimImport *sim_import(const SimImportRequest *request, GError **error)
 void sim_import_free(SimImport *import)
 {
     g_clear_pointer(&import->schedule, sim_schedule_free);
+    cJSON_Delete(import->platform);
     g_free(import);
 }

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "core/schedule.h"
+#include "core/workload.h"
 
 typedef struct {
     const GPtrArray *paths; /* files of one format, in natural order; at least one */
     gint64 step;            /* trace.step, or -1 */
     gboolean has_platform;  /* the user has named or changed one, and so asks a what-if */
     GPtrArray *notes;
+    guint n_ranks; /* trace.ranks, or 0 */
+    const SimPlatformRequest *platform;
 } SimImportRequest;
 
 /* A reader fills in what it knows; the rest stays 0. */
@@ -22,6 +25,7 @@ typedef struct {
     guint n_retimed, n_kept;   /* collectives timed on the platform, and as recorded */
     gboolean ignores_platform; /* every time is the recorded one */
     gboolean includes_overlap; /* its kernel times have the slowing by collectives in them */
+    cJSON *platform;           /* the section of the workload that it was exported from */
 } SimImport;
 
 typedef struct {
@@ -40,7 +44,7 @@ const SimTraceFormat *sim_trace_format_of(const char *path);
 /* @paths, with each folder replaced by the traces in it, in natural order. */
 GPtrArray *sim_list_traces(const GPtrArray *paths, GPtrArray *notes, GError **error);
 
-/* Whether @path is a folder, or a file in one of the formats. */
+/* Whether @path is a folder, a file in one of the formats, or the PREFIX of PREFIX.RANK.et. */
 gboolean sim_is_trace(const char *path);
 
 /* As for a reader, but the paths of @request may be folders too. */

@@ -94,6 +94,12 @@ void sim_trace_report_progress(void (*report)(const char *path, guint percent))
     report_progress = report;
 }
 
+void sim_trace_tell_progress(const char *path, guint percent)
+{
+    if (report_progress != NULL)
+        report_progress(path, percent);
+}
+
 /* The size of a zipped file's contents follows from the part that has been read. */
 static void tell_progress(gzFile file, const char *path, double size_bytes, guint *told_percent)
 {

@@ -16,3 +16,6 @@ gboolean sim_trace_stream(const char *path, const SimTraceVisitor *visitor, GErr
 
 /* From now on, @report hears of each further tenth of a file of over 100 MB, unzipped. */
 void sim_trace_report_progress(void (*report)(const char *path, guint percent));
+
+/* For readers of other formats. */
+void sim_trace_tell_progress(const char *path, guint percent);
