@@ -3,13 +3,36 @@
 #include <stdio.h>
 
 #include "cli/accuracy.h"
+#include "cli/explanation.h"
 #include "cli/faults.h"
 #include "cli/kinds.h"
+#include "cli/report.h"
 #include "cli/training.h"
 #include "engine/engine.h"
 #include "study/faults.h"
+#include "study/findings.h"
 #include "trace/kineto_export.h"
 #include "trace/perfetto.h"
+
+typedef struct {
+    SimExperiment *experiment;
+    SimTimeline *timeline;
+    SimBreakdown *breakdown, *healthy;
+    SimFootprint *footprint;
+    SimExplanation *explanation; /* NULL unless asked for */
+    GPtrArray *findings;
+} Prediction;
+
+static void clear_prediction(Prediction *prediction)
+{
+    g_clear_pointer(&prediction->timeline, sim_timeline_free);
+    g_clear_pointer(&prediction->breakdown, sim_breakdown_free);
+    g_clear_pointer(&prediction->healthy, sim_breakdown_free);
+    g_clear_pointer(&prediction->footprint, sim_footprint_free);
+    g_clear_pointer(&prediction->explanation, sim_explanation_free);
+    g_clear_pointer(&prediction->findings, g_ptr_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Prediction, clear_prediction)
 
 /* "all", or numbers and ranges such as "0,8-15". */
 static gboolean parse_ranks(const char *text, guint n_ranks, GArray *ranks, GError **error)
@@ -103,10 +126,12 @@ static void print_kinds(const SimFootprint *footprint)
     }
 }
 
-static void print_text(const SimExperiment *experiment, const SimBreakdown *breakdown,
-                       const SimBreakdown *healthy, const SimFootprint *footprint, guint n_classes,
-                       const char *trace_path)
+static void print_text(const Prediction *prediction, const CliPredictionOptions *options)
 {
+    const SimExperiment *experiment = prediction->experiment;
+    const SimBreakdown *breakdown = prediction->breakdown;
+    const SimFootprint *footprint = prediction->footprint;
+    guint n_classes = prediction->timeline->n_lanes;
     cli_print_header(experiment);
     if (cli_kind_of(experiment)->items == NULL)
         printf("Step    %s\n", sim_format(breakdown->step_s, SIM_UNIT_SECONDS).text);
@@ -119,24 +144,30 @@ static void print_text(const SimExperiment *experiment, const SimBreakdown *brea
                cli_kind_of(experiment)->items, 100 * breakdown->mfu);
     cli_print_verdict(footprint);
     cli_print_accuracy(experiment->workload);
-    cli_print_faults(experiment, breakdown, healthy);
+    cli_print_faults(experiment, breakdown, prediction->healthy);
     cli_print_training(experiment, breakdown->step_s);
     print_breakdown(breakdown, experiment);
     print_kinds(footprint);
     cli_print_activation_peak(footprint);
     cli_print_traffic(sim_schedule_program(experiment->schedule, 0), 0);
     cli_print_plan(experiment);
+    if (prediction->explanation != NULL)
+        cli_print_explanation(prediction->explanation);
 
     printf("\nSimulated as %s class%s of rank.\n", sim_format_count(n_classes).text,
            n_classes > 1 ? "es" : "");
-    if (trace_path != NULL)
-        printf("Wrote %s; open it at https://ui.perfetto.dev\n", trace_path);
+    if (options->trace_path != NULL)
+        printf("Wrote %s; open it at https://ui.perfetto.dev\n", options->trace_path);
+    if (options->report_path != NULL)
+        printf("Wrote %s; open it in a browser\n", options->report_path);
     cli_print_notes(experiment->workload->notes);
+    cli_print_findings(prediction->findings);
 }
 
-static cJSON *describe(const SimExperiment *experiment, const SimBreakdown *breakdown,
-                       const SimBreakdown *healthy, const SimFootprint *footprint, guint n_classes)
+static cJSON *describe(const Prediction *prediction)
 {
+    const SimExperiment *experiment = prediction->experiment;
+    const SimBreakdown *breakdown = prediction->breakdown;
     cJSON *root = cJSON_CreateObject();
     cli_add_header(root, experiment);
     cJSON_AddNumberToObject(root, "step_s", breakdown->step_s);
@@ -156,38 +187,57 @@ static cJSON *describe(const SimExperiment *experiment, const SimBreakdown *brea
     cJSON_AddNumberToObject(parts, "bubble_s", breakdown->bubble_s);
     cJSON_AddNumberToObject(parts, "host_s", breakdown->host_s);
 
-    cli_add_faults(root, experiment, breakdown, healthy);
+    cli_add_faults(root, experiment, breakdown, prediction->healthy);
     cli_add_training(root, experiment, breakdown->step_s);
-    cli_add_footprint(root, footprint);
+    cli_add_footprint(root, prediction->footprint);
     cli_add_traffic(root, sim_schedule_program(experiment->schedule, 0));
-    cJSON_AddNumberToObject(root, "rank_classes", n_classes);
+    cJSON_AddNumberToObject(root, "rank_classes", prediction->timeline->n_lanes);
+    if (prediction->explanation != NULL)
+        cli_add_explanation(root, prediction->explanation);
+    cli_add_findings(root, prediction->findings);
     cli_add_notes(root, experiment->workload->notes);
     return root;
 }
 
+static gboolean predict(Prediction *prediction, const CliPredictionOptions *options, GError **error)
+{
+    SimExperiment *experiment = prediction->experiment;
+    SimTimeline *timeline = prediction->timeline = simulate(experiment, options, error);
+    if (timeline == NULL || !sim_break_down_healthy(experiment, &prediction->healthy, error))
+        return FALSE;
+    if ((options->explains || options->report_path != NULL) &&
+        (prediction->explanation = sim_explain(experiment, timeline, options->no_fold, error)) ==
+            NULL)
+        return FALSE;
+    prediction->breakdown = sim_break_down(experiment, timeline);
+    prediction->footprint = sim_measure_footprint(experiment);
+    prediction->findings =
+        sim_list_findings(experiment, timeline, prediction->breakdown, prediction->footprint,
+                          prediction->explanation != NULL ? prediction->explanation->worths : NULL);
+    return TRUE;
+}
+
 gboolean cli_predict(SimExperiment *experiment, const CliPredictionOptions *options, GError **error)
 {
-    g_autoptr(SimTimeline) timeline = simulate(experiment, options, error);
-    g_autoptr(SimBreakdown) healthy = NULL;
-    if (timeline == NULL || !sim_break_down_healthy(experiment, &healthy, error))
+    g_autoptr(SimOutput) report = NULL;
+    g_auto(Prediction) prediction = {.experiment = experiment};
+    if ((options->report_path != NULL &&
+         (report = sim_output_open(options->report_path, error)) == NULL) ||
+        !predict(&prediction, options, error))
         return FALSE;
-    g_autoptr(SimBreakdown) breakdown = sim_break_down(experiment, timeline);
-    g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
+    g_autoptr(cJSON) result = options->wants_json || report != NULL ? describe(&prediction) : NULL;
+    if (report != NULL && !cli_write_report(report, experiment, result, prediction.explanation,
+                                            prediction.footprint, error))
+        return FALSE;
     if (options->wants_json)
-        cli_print_json(describe(experiment, breakdown, healthy, footprint, timeline->n_lanes));
+        cli_print_json(g_steal_pointer(&result));
     else
-        print_text(experiment, breakdown, healthy, footprint, timeline->n_lanes,
-                   options->trace_path);
+        print_text(&prediction, options);
     return TRUE;
 }
 
 cJSON *cli_predict_as_json(SimExperiment *experiment, GError **error)
 {
-    g_autoptr(SimTimeline) timeline = simulate(experiment, &(CliPredictionOptions){0}, error);
-    g_autoptr(SimBreakdown) healthy = NULL;
-    if (timeline == NULL || !sim_break_down_healthy(experiment, &healthy, error))
-        return NULL;
-    g_autoptr(SimBreakdown) breakdown = sim_break_down(experiment, timeline);
-    g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
-    return describe(experiment, breakdown, healthy, footprint, timeline->n_lanes);
+    g_auto(Prediction) prediction = {.experiment = experiment};
+    return predict(&prediction, &(CliPredictionOptions){0}, error) ? describe(&prediction) : NULL;
 }

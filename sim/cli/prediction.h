@@ -4,9 +4,9 @@
 #include "cli/summary.h"
 
 typedef struct {
-    char *trace_path, *trace_ranks; /* as typed, or NULL */
     char *kineto_folder;
-    gboolean no_fold, wants_json;
+    char *trace_path, *trace_ranks, *report_path; /* as typed, or NULL */
+    gboolean no_fold, explains, wants_json;
 } CliPredictionOptions;
 
 gboolean cli_predict(SimExperiment *experiment, const CliPredictionOptions *options,

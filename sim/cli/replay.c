@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "cli/explanation.h"
 #include "cli/prediction.h"
 #include "plan/memory.h"
 #include "replay/solo.h"
@@ -11,7 +12,7 @@
 static struct {
     char *backend, *trace_path, *steps, *warmup, *timeout, *solo, *times_path, *schedule_path,
         *worker_path;
-    gboolean keeps_all;
+    gboolean keeps_all, explains;
 } options;
 
 static gboolean read_options(SimReplayOptions *replay, GError **error)
@@ -32,9 +33,12 @@ static gboolean read_options(SimReplayOptions *replay, GError **error)
 
     if (options.times_path != NULL && options.solo == NULL)
         return sim_refuse(error, "--output: kernel times are kept only by --solo; add --solo RANK");
+    if (options.explains && options.solo == NULL && options.schedule_path == NULL &&
+        options.trace_path == NULL)
+        return sim_refuse(error, "--explain: reads the measured timeline; add --trace OUT.json");
     if (options.schedule_path != NULL &&
         (options.solo || options.trace_path || options.steps || options.warmup || options.timeout ||
-         options.keeps_all || options.worker_path))
+         options.keeps_all || options.worker_path || options.explains))
         return sim_refuse(error, "--write-schedule: runs nothing; give --trace, --steps, --warmup "
                                  "and --timeout to the worker, and leave out the rest");
     return TRUE;
@@ -91,7 +95,10 @@ static gboolean replay_all(const SimExperiment *experiment, SimReplayOptions *re
     replay->trace_path = options.trace_path;
     g_autoptr(SimReplayResult) result =
         sim_replay(experiment->schedule, replay, workload->notes, error);
-    if (result == NULL)
+    g_autoptr(SimExplanation) explanation = NULL;
+    if (result == NULL ||
+        (options.explains && (explanation = sim_explain_measured(
+                                  experiment->schedule, options.trace_path, error)) == NULL))
         return FALSE;
     if (wants_json) {
         cJSON *root = start_json(experiment, replay->backend);
@@ -100,12 +107,16 @@ static gboolean replay_all(const SimExperiment *experiment, SimReplayOptions *re
         cJSON_AddNumberToObject(root, "tokens_per_s",
                                 (double)workload->global_batch * (double)workload->seq / step_s);
         cli_add_traffic(root, sim_schedule_program(experiment->schedule, 0));
+        if (explanation != NULL)
+            cli_add_explanation(root, explanation);
         finish_json(root, experiment);
         return TRUE;
     }
     g_autofree char *summary = sim_replay_result_describe(result);
     cli_print_header(experiment);
     (void)fputs(summary, stdout);
+    if (explanation != NULL)
+        cli_print_explanation(explanation);
     if (options.trace_path != NULL)
         printf("\nWrote %s, the median step; give it to compare, or open it at "
                "https://ui.perfetto.dev\n",
@@ -145,9 +156,11 @@ static gboolean emulate(SimExperiment *experiment, const SimReplayOptions *repla
              "the times of its %u kinds of kernel are in %s; name that file after the workload to "
              "run with them",
              sim_kernel_table_size(table), path);
-    return cli_predict(
-        experiment,
-        &(CliPredictionOptions){.trace_path = options.trace_path, .wants_json = wants_json}, error);
+    return cli_predict(experiment,
+                       &(CliPredictionOptions){.trace_path = options.trace_path,
+                                               .explains = options.explains,
+                                               .wants_json = wants_json},
+                       error);
 }
 
 static gboolean uses_nvme(const SimSchedule *schedule)
@@ -219,6 +232,8 @@ static const GOptionEntry entries[] = {
     {"backend", 0, 0, G_OPTION_ARG_FILENAME, &options.backend, "cpu if absent", "cpu|cuda"},
     {"trace", 0, 0, G_OPTION_ARG_FILENAME, &options.trace_path,
      "Write the median step for compare and Perfetto", "OUT"},
+    {"explain", 0, 0, G_OPTION_ARG_NONE, &options.explains, "Add the critical path of that step",
+     NULL},
     {"steps", 0, 0, G_OPTION_ARG_FILENAME, &options.steps, "Timed steps; 11 if absent", "N"},
     {"warmup", 0, 0, G_OPTION_ARG_FILENAME, &options.warmup, "Steps before those; 2 if absent",
      "N"},

@@ -12,6 +12,10 @@ static gboolean run(CliArguments *arguments, GError **error)
 }
 
 static const GOptionEntry entries[] = {
+    {"explain", 0, 0, G_OPTION_ARG_NONE, &options.explains,
+     "Add the critical path, what each resource is worth and the busiest links", NULL},
+    {"report", 0, 0, G_OPTION_ARG_FILENAME, &options.report_path,
+     "Explain, and write it all as one page with a timeline", "OUT.html"},
     {"trace", 0, 0, G_OPTION_ARG_FILENAME, &options.trace_path,
      "Write a timeline for Perfetto, gzipped if it ends in .gz", "OUT"},
     {"kineto", 0, 0, G_OPTION_ARG_FILENAME, &options.kineto_folder,

@@ -1,13 +1,13 @@
 #include "study/breakdown.h"
 
-static void add_exposed(GArray *exposed, const char *axis, double time_s)
+void sim_add_axis_time(GArray *times, const char *axis, double time_s)
 {
     guint i = 0;
-    while (i < exposed->len && g_array_index(exposed, SimAxisTime, i).axis != axis)
+    while (i < times->len && g_array_index(times, SimAxisTime, i).axis != axis)
         i++;
-    if (i == exposed->len)
-        g_array_append_vals(exposed, &(SimAxisTime){axis, 0}, 1);
-    g_array_index(exposed, SimAxisTime, i).time_s += time_s;
+    if (i == times->len)
+        g_array_append_vals(times, &(SimAxisTime){axis, 0}, 1);
+    g_array_index(times, SimAxisTime, i).time_s += time_s;
 }
 
 SimBreakdown *sim_break_down(const SimExperiment *experiment, const SimTimeline *timeline)
@@ -30,10 +30,10 @@ SimBreakdown *sim_break_down(const SimExperiment *experiment, const SimTimeline 
         breakdown->bubble_s += share * lane->times.bubble_s;
         breakdown->host_s += share * lane->times.host_s;
         for (guint slot = 0; slot < program->slots->len; slot++)
-            add_exposed(breakdown->exposed, sim_program_slot(program, slot)->axis,
-                        share * lane->times.exposed_s[slot]);
+            sim_add_axis_time(breakdown->exposed, sim_program_slot(program, slot)->axis,
+                              share * lane->times.exposed_s[slot]);
         if (lane->times.offload_s > 0)
-            add_exposed(breakdown->exposed, "offload", share * lane->times.offload_s);
+            sim_add_axis_time(breakdown->exposed, "offload", share * lane->times.offload_s);
         peak_flops_per_s +=
             lane->n_ranks *
             sim_device_peak_flops_per_s(sim_platform_device(experiment->platform, lane->rank),

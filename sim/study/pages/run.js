@@ -1,0 +1,161 @@
+// The report of a run. The data is what `run --explain --json` prints, and a timeline.
+
+const step_s = data.step_s;
+const timeColumn = (title, of) => ({title, class: "number", cell: (row) => format.seconds(of(row))});
+const shareColumn = (title, of) => ({title, class: "number", cell: (row) => format.percent(of(row))});
+
+// Parts are {label, time_s, colour}.
+const stack = (parts, isTall) => html("div", {class: isTall ? "stack tall" : "stack"},
+  parts.map(({label, time_s, colour}) => withTip(
+    html("i", {style: {width: `${100 * time_s / step_s}%`, background: colour}}),
+    [label, `${format.seconds(time_s)}, ${format.percent(time_s / step_s)} of the step`])));
+
+const partsView = (parts) => [stack(parts, true), table([
+  {title: "", cell: (part) => [swatch(part.colour), part.label]},
+  timeColumn("time", (part) => part.time_s), shareColumn("share", (part) => part.time_s / step_s),
+], parts)];
+
+function readFacts(header) {
+  const lines = header.split("\n").slice(1).filter(Boolean);
+  return lines.map((line) => /^# (\S*) +(.*)/.exec(line)?.slice(1) ?? ["", line]);
+}
+
+function stepTile() {
+  const {runs, mean_abs_error} = data.accuracy ?? {};
+  return {label: "Step", value: format.seconds(step_s), remark: runs > 0
+    ? `${format.percent(mean_abs_error)} off on ${runs} similar run${runs > 1 ? "s" : ""}, used in the fit`
+    : "simulated; no similar measured runs"};
+}
+
+function memoryTile() {
+  const {reserved_bytes, capacity_bytes, over_bytes} = data.memory;
+  const tile = {label: "Memory", value: format.bytes(reserved_bytes)};
+  if (data.fits == null) return {...tile, remark: "the capacity is unknown"};
+  if (data.fits) return {...tile, tone: "good", remark: `fits in ${format.bytes(capacity_bytes)}`};
+  return {...tile, tone: "bad", remark: over_bytes > 0 ? `does not fit in ${format.bytes(capacity_bytes)}`
+                                                       : "offload does not fit on the host"};
+}
+
+const tiles = () => [
+  stepTile(),
+  data.tokens_per_s > 0 && {label: "Throughput", value: format.count(data.tokens_per_s),
+                            remark: `${data.items} a second`},
+  data.mfu != null ? {label: "MFU", value: format.percent(data.mfu), remark: "of the devices' dense peak"}
+    : {label: "Kernels run", value: format.percent(data.breakdown.compute_s / step_s), remark: "of the step"},
+  data.memory?.peak_bytes > 0 && memoryTile(),
+].filter(Boolean);
+
+function breakdownCard() {
+  const {compute_s, exposed_s, bubble_s, host_s} = data.breakdown;
+  const parts = [
+    {label: "compute", time_s: compute_s, colour: otherColours.compute},
+    ...Object.entries(exposed_s).map(([axis, time_s]) =>
+      ({label: `exposed ${axis}`, time_s, colour: axisColour(axis)})),
+    {label: data.takes_turns ? "awaiting its turn" : "pipeline bubble", time_s: bubble_s,
+     colour: otherColours.bubble},
+    {label: "host", time_s: host_s, colour: otherColours.host}];
+  return card("Where the time goes", "What the compute stream does or waits for, as a mean over ranks.",
+              partsView(parts.filter((part) => part.time_s > 0)), true);
+}
+
+function worthCard() {
+  const most_s = Math.max(0.05 * step_s, ...data.worth.map((worth) => worth.saved_s));
+  const colourOf = (worth) => (worth.free === "axis" ? axisColour(worth.axis)
+    : {...otherColours, communication: "#8a94a6", launch: otherColours.host}[worth.free]);
+  const share = (worth) => (Math.abs(worth.saved_s) < 5e-4 * step_s ? 0 : worth.saved_s / step_s);
+  return data.worth.length > 0 && card("What each resource is worth",
+    "Each row is a new simulation of the step. Savings do not add up.", table([
+      {title: "with", cell: (worth) => worth.with}, timeColumn("step", (worth) => worth.step_s),
+      shareColumn("saves", share),
+      {title: "", class: "wide", cell: (worth) => meter(worth.saved_s / most_s, colourOf(worth))},
+    ], data.worth), true);
+}
+
+function timelineCaption() {
+  const ranks = data.timeline.ranks;
+  const bare = ranks.filter((rank) => rank.tracks.length === 1 && rank.tracks[0].name === "passes");
+  return [
+    "F3 and B3 are micro-batch 3 going forward and back; shades tell micro-batches apart.",
+    data.timeline.path != null && ranks.length > 1 && "A black line marks the rank that has the critical path.",
+    data.rank_classes < data.devices && "A row stands for all ranks that behave alike.",
+    ranks.length < data.rank_classes && `${ranks.length} of ${format.count(data.rank_classes)} rows are shown.`,
+    bare.length > 0 && `To keep the page small, ${bare.length} have only their passes.`,
+  ].filter(Boolean).join(" ");
+}
+
+function memoryView() {
+  const colours = ["#2b5a8c", "#1f9e89", "#8a94a6", "#79a7ec", "#e8862e"];
+  const labels = Object.keys(data.memory.by_kind).map((key) => key.replace(/_bytes$/, ""));
+  const choices = data.timeline.ranks.filter((rank) => rank.memory != null).map((rank) =>
+    ({rank, label: rank.detail !== rank.name ? `${rank.name}, ${rank.detail}` : rank.name}));
+  const draw = async ({rank}) => {
+    const {capacity_bytes, reserved_bytes} = data.memory.stages[rank.stage];
+    const series = (await unpackMemory(rank.memory))
+      .map((sizes, kind) => ({label: labels[kind], colour: colours[kind], sizes}));
+    // A capacity that dwarfs the job would flatten its curve.
+    const showsCapacity = capacity_bytes > 0 && capacity_bytes < 8 * reserved_bytes;
+    const marks = [showsCapacity && {label: "capacity", bytes: capacity_bytes, colour: "#c8372d"},
+                   {label: capacity_bytes > 0 && !showsCapacity
+                      ? `capacity ${format.bytes(capacity_bytes)}, reserved` : "reserved",
+                    bytes: reserved_bytes, colour: "#667085"}];
+    return plotMemory(series, marks.filter(Boolean), step_s, true);
+  };
+  const fullest = choices.findIndex(({rank}) => rank.stage === data.memory.stage);
+  return choices.length > 0 &&
+         memoryCard("Live buffers on one device.", choices, Math.max(fullest, 0), draw, true);
+}
+
+function linksView() {
+  const partsOf = (link) => Object.entries(link.by_axis_s)
+    .map(([axis, time_s]) => ({label: axis, time_s, colour: axisColour(axis)}));
+  const axes = new Set(data.links.flatMap((link) => Object.keys(link.by_axis_s)));
+  return data.links.length > 0 && [table([
+    {title: "busiest link", cell: (link) => link.busiest},
+    {title: "of", class: "number", cell: (link) => format.count(link.count)},
+    {title: "rate", class: "number", cell: (link) => format.rate(link.bytes_per_s)},
+    shareColumn("busy", (link) => link.busy_s / step_s),
+    {title: "", class: "wide", cell: (link) => stack(partsOf(link))},
+  ], data.links), legend([...axes].slice(0, 16).map((axis) => [axis, axisColour(axis)]))];
+}
+
+function networkCard() {
+  const traffic = [...data.collectives].sort((a, b) => b.bytes - a.bytes).slice(0, 6);
+  return (traffic.length > 0 || data.links.length > 0) && card("Link use",
+    data.links.length > 0 ? "The share of the step that each kind's busiest link needs at its full rate."
+                          : "No message was timed on a shared link.",
+    [linksView(), traffic.length > 0 && table([
+      {title: "most traffic of rank 0", cell: (row) => [swatch(axisColour(row.axis)), `${row.axis} ${row.op}`]},
+      {title: "ranks", class: "number", cell: (row) => format.count(row.group_size)},
+      {title: "calls", class: "number", cell: (row) => format.count(row.count)},
+      {title: "size", class: "number", cell: (row) => format.bytes(row.bytes)},
+    ], traffic)], true);
+}
+
+function pathCards() {
+  const colourOf = ({kind, part}) => (kind === "messages" ? axisColour(part)
+    : kind === "kernels" ? phaseColours[part] : otherColours[kind]);
+  const labelOf = ({kind, part}) => (kind === part ? kind : `${part} ${kind}`);
+  const path = data.critical_path;
+  return path == null ? [] : [
+    card("Critical path", "The chain of work, each waiting for the last, that ends the step.",
+         partsView(path.parts.map((total) =>
+           ({label: labelOf(total), time_s: total.time_s, colour: colourOf(total)}))), true),
+    card("Operations on the critical path", "The longest, summed over their calls.", table([
+      {title: "", cell: (op) => [swatch(colourOf(op)), html("span", {title: op.name}, op.name)]},
+      {title: "", cell: (op) => op.part},
+      {title: "calls", class: "number", cell: (op) => format.count(op.count)},
+      timeColumn("time", (op) => op.time_s), shareColumn("share", (op) => op.time_s / step_s),
+    ], path.operations.slice(0, 8)), true)];
+}
+
+nameAxes(Object.keys(data.breakdown.exposed_s));
+addHeader(document.title, readFacts(data.header));
+addTiles(tiles());
+fill(main, {}, [
+  html("section", {class: "findings"}, html("h2", {}, "What matters most"),
+       html("ul", {}, data.findings.map((finding) => html("li", {}, finding)))),
+  breakdownCard(), worthCard()]);
+addTimeline(data.timeline, timelineCaption());
+fill(main, {}, [memoryView(), networkCard(), pathCards(),
+                data.plan.trim() !== "" && card("Details", null, html("pre", {}, data.plan.trim()))]);
+addNotes(data.notes);

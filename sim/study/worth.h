@@ -1,0 +1,27 @@
+/* What each resource is worth: the step, simulated again without its cost. */
+#pragma once
+
+#include "core/timeline.h"
+#include "platform/platform.h"
+
+typedef enum {
+    SIM_FREE_AXIS,     /* its messages take no time, but ranks still wait for each other there */
+    SIM_FREE_MESSAGES, /* the same on every axis */
+    SIM_FREE_BUBBLE,   /* stages wait neither for each other nor for each other's messages */
+    SIM_FREE_OFFLOAD,  /* no copies to or from the host, and no kernels on its CPU */
+    SIM_FREE_LAUNCH,   /* the host issues everything at once */
+} SimFreed;
+
+extern const char *const sim_freed_names[];
+
+typedef struct {
+    SimFreed freed;
+    const char *axis; /* of SIM_FREE_AXIS */
+    double step_s;
+} SimWorth;
+
+/* A SimWorth for each resource that @schedule uses, the shortest step first. */
+GArray *sim_find_worths(const SimSchedule *schedule, SimPlatform *platform, GError **error);
+
+/* To follow "with": "free tp communication". The caller frees it. */
+char *sim_worth_describe(const SimWorth *worth);

@@ -1,0 +1,7 @@
+/* The trace that a replay wrote, as a timeline of the schedule that it ran. */
+#pragma once
+
+#include "core/timeline.h"
+
+/* A lane for each rank. Markers are not in a trace, and get empty spans at time 0. */
+SimTimeline *sim_read_spans(const SimSchedule *schedule, const char *path, GError **error);
