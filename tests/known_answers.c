@@ -8,6 +8,7 @@ int main(void)
         {"links", add_link_tests},
         {"algorithms", add_algorithm_tests},
         {"engine", add_engine_tests},
+        {"explanations", add_explanation_tests},
         {"checker", add_checker_tests},
         {"pipeline", add_pipeline_tests},
         {"memory", add_memory_tests},

@@ -41,6 +41,7 @@ void add_device_map_tests(TCase *tests);
 void add_map_oracle_tests(TCase *tests);
 void add_replayed_map_tests(TCase *tests);
 void add_engine_tests(TCase *tests);
+void add_explanation_tests(TCase *tests);
 void add_estimate_tests(TCase *tests);
 void add_input_tests(TCase *tests);
 void add_kernel_tests(TCase *tests);
