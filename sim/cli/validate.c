@@ -1,11 +1,9 @@
-#include <stdio.h>
-#include <unistd.h>
-
 #include "cli/prediction.h"
+#include "cli/progress.h"
 #include "cli/scores.h"
 #include "study/tasks.h"
 
-enum { MAX_JOBS = 512, DEFAULT_WORST = 5, BAR_WIDTH = 40 };
+enum { DEFAULT_WORST = 5 };
 
 static struct {
     char *jobs, *worst;
@@ -30,25 +28,13 @@ static cJSON *predict(guint task, gpointer data, GError **error)
     return experiment != NULL ? cli_predict_as_json(experiment, error) : NULL;
 }
 
-/* The bar is wiped once it is full. */
-static void show_progress(guint n_done, guint n_runs)
-{
-    if (!isatty(STDERR_FILENO))
-        return;
-    g_autofree char *bar = g_strnfill((gsize)n_done * BAR_WIDTH / n_runs, '#');
-    if (n_done < n_runs)
-        (void)fprintf(stderr, "\r[%-*s] %u of %u runs", BAR_WIDTH, bar, n_done, n_runs);
-    else
-        (void)fprintf(stderr, "\r%*s\r", BAR_WIDTH + 30, "");
-}
-
 static void record(guint task, cJSON *answer, const char *reason, gpointer data)
 {
     Validation *validation = data;
     SimMeasuredRun *run = validation->runs->pdata[task];
     run->predicted = answer;
     run->refusal = g_strdup(reason);
-    show_progress(++validation->n_done, validation->runs->len);
+    cli_show_progress(++validation->n_done, validation->runs->len, "runs");
 }
 
 /* An option that no run accepts is bad input, and no score of 100%. */
@@ -67,9 +53,9 @@ static gboolean check_overrides(const GPtrArray *runs, GError **error)
 
 static gboolean validate(CliArguments *arguments, GError **error)
 {
-    gint64 n_jobs = MIN(sim_count_usable_cores(), MAX_JOBS);
+    guint n_jobs = 0;
     gint64 n_worst = DEFAULT_WORST;
-    if ((options.jobs && !cli_parse_count("--jobs", options.jobs, 1, MAX_JOBS, &n_jobs, error)) ||
+    if (!cli_parse_jobs(options.jobs, &n_jobs, error) ||
         (options.worst && !cli_parse_count("--worst", options.worst, 0, G_MAXINT, &n_worst, error)))
         return FALSE;
     if (cli_count_operands(arguments) == 0)
@@ -79,8 +65,8 @@ static gboolean validate(CliArguments *arguments, GError **error)
         return FALSE;
 
     Validation validation = {&arguments->sources, runs, 0};
-    show_progress(0, runs->len);
-    if (!sim_tasks_run(&(SimTasks){runs->len, (guint)n_jobs, predict, record, &validation}, error))
+    cli_show_progress(0, runs->len, "runs");
+    if (!sim_tasks_run(&(SimTasks){runs->len, n_jobs, predict, record, &validation, NULL}, error))
         return FALSE;
     const SimSources *given = &arguments->sources;
     if ((given->platform != NULL || given->assignments != NULL) && !check_overrides(runs, error))

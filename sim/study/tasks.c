@@ -105,6 +105,8 @@ gboolean sim_tasks_run(const SimTasks *tasks, GError **error)
     Pool pool = {tasks, workers, pipes, 0};
     gboolean is_well = TRUE;
     for (guint next = 0; is_well && (next < tasks->n_tasks || pool.n_busy > 0);) {
+        if (tasks->stops != NULL && *tasks->stops)
+            break;
         gboolean can_start = next < tasks->n_tasks && pool.n_busy < tasks->n_jobs;
         is_well = can_start ? start(&pool, next++, error) : listen_to_workers(&pool, error);
     }

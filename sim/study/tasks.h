@@ -2,6 +2,8 @@
  * of its own; its result then cannot depend on the tasks before it. */
 #pragma once
 
+#include <signal.h>
+
 #include "core/json.h"
 
 typedef struct {
@@ -14,6 +16,9 @@ typedef struct {
      * @reason says why. */
     void (*finish)(guint task, cJSON *answer, const char *reason, gpointer data);
     gpointer data;
+
+    /* Once it is set, as by a signal, the tasks under way are dropped. May be NULL. */
+    const volatile sig_atomic_t *stops;
 } SimTasks;
 
 /* Fails only if the system gives no process. */

@@ -1,0 +1,13 @@
+/* The forms of a sweep's answer. */
+#pragma once
+
+#include "core/output.h"
+#include "study/sweep.h"
+
+/* @notes are about the whole sweep. */
+void cli_print_sweep(const SimSweep *sweep, const GPtrArray *notes);
+void cli_print_sweep_json(const SimSweep *sweep, const GPtrArray *notes);
+void cli_write_sweep_page(SimOutput *output, const SimSweep *sweep, const GPtrArray *notes);
+
+/* The caller frees it. */
+char *cli_format_sweep_csv(const SimSweep *sweep);
