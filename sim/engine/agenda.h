@@ -8,6 +8,7 @@ typedef enum {
     SIM_EVENT_OFFLOAD_END,
     SIM_EVENT_ISSUED,     /* the host has caught up with an idle stream */
     SIM_EVENT_FLOW_START, /* a phase's latency is over */
+    SIM_EVENT_FLOW_DUE,   /* it ends, unless other flows have slowed it */
     SIM_EVENT_PHASE_END,
 } SimEventKind;
 

@@ -55,8 +55,11 @@ static GArray *list_loads(const SimChannels *channels, const SimClasses *classes
 
 static void append_to_route(SimFoldedChannel *channel, guint link, guint n_times)
 {
-    if (channel->route == NULL)
+    if (channel->route == NULL) {
         channel->route = g_array_new(FALSE, FALSE, sizeof(guint));
+        channel->links = g_array_new(FALSE, FALSE, sizeof(guint));
+    }
+    g_array_append_val(channel->links, link);
     for (guint i = 0; i < n_times; i++)
         g_array_append_val(channel->route, link);
 }
@@ -90,7 +93,7 @@ static void add_rate_limits(SimFold *fold)
             SimFoldedChannel *channel = &fold->groups[group].channels[pattern];
             if (channel->route == NULL)
                 continue;
-            append_to_route(channel, fold->links_bytes_per_s->len, 1);
+            g_array_append_val(channel->route, fold->links_bytes_per_s->len);
             g_array_append_vals(fold->links_bytes_per_s, &(double){1 / channel->s_per_byte}, 1);
         }
     }
@@ -165,8 +168,7 @@ SimFold *sim_fold(const SimSchedule *schedule, SimPlatform *platform, gboolean f
         fold_members(group, schedule, platform, &fold->classes->ranks, communicator);
         for (guint c = 0; c < routed->n_channels; c++) {
             const SimChannel *channel = sim_channel(channels, routed->first_channel + c);
-            group->channels[channel->pattern] =
-                (SimFoldedChannel){channel->unshared_s_per_byte, NULL};
+            group->channels[channel->pattern].s_per_byte = channel->unshared_s_per_byte;
         }
     }
     fold_links(fold, platform, channels);
@@ -177,8 +179,10 @@ void sim_fold_free(SimFold *fold)
 {
     for (guint i = 0; i < fold->classes->groups.n_classes; i++) {
         g_array_unref(fold->groups[i].members);
-        for (guint pattern = 0; pattern < SIM_N_PATTERNS; pattern++)
+        for (guint pattern = 0; pattern < SIM_N_PATTERNS; pattern++) {
             g_clear_pointer(&fold->groups[i].channels[pattern].route, g_array_unref);
+            g_clear_pointer(&fold->groups[i].channels[pattern].links, g_array_unref);
+        }
     }
     g_array_unref(fold->links_bytes_per_s);
     g_free(fold->groups);

@@ -1,17 +1,11 @@
 /* A message starts when every member has posted it, and runs as the phases of its plan. */
 #include "engine/state.h"
-#include "simgrid/flows.h"
-
-static const SimFoldedChannel *current_channel(const SimGroupState *group)
-{
-    return &group->folded->channels[group->plan.phases[group->phase].pattern];
-}
 
 /* A channel that competes with no other takes a known time, and needs no flow. */
 static void start_phase(SimEngine *engine, SimGroupState *group, double delay_s)
 {
     const SimFlowPhase *phase = &group->plan.phases[group->phase];
-    const SimFoldedChannel *channel = current_channel(group);
+    const SimFoldedChannel *channel = sim_group_channel(group);
     SimEvent event = {engine->now_s + delay_s + phase->delay_s, group->index, SIM_EVENT_FLOW_START,
                       0};
     if (channel->route == NULL || phase->size_bytes == 0) {
@@ -19,14 +13,6 @@ static void start_phase(SimEngine *engine, SimGroupState *group, double delay_s)
         event.time_s += phase->size_bytes * channel->s_per_byte;
     }
     sim_agenda_add(&engine->agenda, event);
-}
-
-void sim_group_start_flow(SimEngine *engine, SimGroupState *group)
-{
-    const GArray *route = current_channel(group)->route;
-    engine->n_flows++;
-    sim_flows_start((const guint *)route->data, route->len,
-                    (guint64)group->plan.phases[group->phase].size_bytes, group->index);
 }
 
 static void set_running(SimEngine *engine, SimGroupState *group, gboolean is_running)
@@ -52,6 +38,19 @@ static void run_as_measured(SimEngine *engine, SimGroupState *group)
     }
 }
 
+static void plan_message(SimGroupState *group, const SimOp *op, gint64 size_bytes)
+{
+    const SimOp *last = group->planned_op;
+    if (last != NULL && last->kind == op->kind && last->collective == op->collective &&
+        group->planned_bytes == size_bytes)
+        return;
+    group->planned_op = op;
+    group->planned_bytes = size_bytes;
+    const SimFoldedGroup *folded = group->folded;
+    double slowdown = op->kind == SIM_OP_COLLECTIVE ? folded->slowdowns[op->collective] : 1;
+    group->plan = folded->is_free ? (SimFlowPlan){.n_phases = 1} : sim_plan_collective(op->collective, &folded->model, slowdown * (double)size_bytes);
+}
+
 void sim_endpoint_post(SimEngine *engine, SimEndpoint *endpoint, const SimOp *op, guint from)
 {
     SimGroupState *group = endpoint->group;
@@ -65,12 +64,7 @@ void sim_endpoint_post(SimEngine *engine, SimEndpoint *endpoint, const SimOp *op
     }
 
     group->start_s = engine->now_s;
-    double slowdown = op->kind == SIM_OP_COLLECTIVE ? group->folded->slowdowns[op->collective] : 1;
-    group->plan =
-        sim_plan_collective(op->collective, &group->folded->model,
-                            slowdown * (double)op->messages[endpoint->message].size_bytes);
-    if (group->folded->is_free)
-        group->plan = (SimFlowPlan){.n_phases = 1};
+    plan_message(group, op, op->messages[endpoint->message].size_bytes);
     group->phase = 0;
     set_running(engine, group, TRUE);
     start_phase(engine, group, group->folded->latency_s);

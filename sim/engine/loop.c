@@ -1,5 +1,5 @@
-/* While flows compete, SimGrid's clock leads and the agenda follows it. At other times the agenda
- * runs by itself, so SimGrid's clock only counts the time during which it has work. */
+/* The agenda runs by itself, and SimGrid's clock only counts the time during which flows compete.
+ * It is brought up to date before such a flow starts, and before each event while one may end. */
 #include "engine/loop.h"
 
 #include "cost/op_time.h"
@@ -20,7 +20,10 @@ static void handle(SimEngine *engine, SimEvent event)
         sim_rank_advance(engine, &engine->ranks[event.target]);
         break;
     case SIM_EVENT_FLOW_START:
-        sim_group_start_flow(engine, &engine->groups[event.target]);
+        sim_flow_start(engine, &engine->groups[event.target]);
+        break;
+    case SIM_EVENT_FLOW_DUE:
+        sim_flow_fall_due(engine, &engine->groups[event.target]);
         break;
     case SIM_EVENT_PHASE_END:
         sim_group_end_phase(engine, &engine->groups[event.target]);
@@ -28,14 +31,24 @@ static void handle(SimEngine *engine, SimEvent event)
     }
 }
 
-/* Handles what is due. Returns the delay until the next event, or -1 if there is none. */
+static gboolean awaits_network(const SimEngine *engine, const SimEvent *event)
+{
+    if (engine->n_overdue_flows == 0 &&
+        (event->kind != SIM_EVENT_FLOW_START ||
+         !sim_flow_meets_others(engine, &engine->groups[event->target])))
+        return FALSE;
+    return !engine->has_network || (engine->n_shared_flows > 0 && event->time_s > engine->network_s);
+}
+
+/* Handles all that needs no news from SimGrid. Returns how far SimGrid may then go, or -1 if the
+ * agenda is empty. */
 static double catch_up(SimEngine *engine)
 {
     while (engine->agenda.n_events > 0) {
-        double next_s = engine->agenda.events[0].time_s;
-        if (engine->n_flows > 0 && next_s > engine->now_s)
-            return next_s - engine->now_s;
-        engine->now_s = MAX(engine->now_s, next_s);
+        const SimEvent *next = engine->agenda.events;
+        if (awaits_network(engine, next))
+            return next->time_s - engine->network_s;
+        engine->now_s = MAX(engine->now_s, next->time_s);
         handle(engine, sim_agenda_take(&engine->agenda));
     }
     return -1;
@@ -44,17 +57,16 @@ static double catch_up(SimEngine *engine)
 static double on_timer(gpointer data)
 {
     SimEngine *engine = data;
-    if (engine->agenda.n_events > 0)
-        engine->now_s = MAX(engine->now_s, engine->agenda.events[0].time_s);
+    engine->has_network = TRUE;
+    engine->network_s = engine->agenda.events[0].time_s;
     return catch_up(engine);
 }
 
 static double on_flow_end(gpointer data, guint group, double elapsed_s)
 {
     SimEngine *engine = data;
-    engine->now_s += elapsed_s;
-    engine->n_flows--;
-    sim_group_end_phase(engine, &engine->groups[group]);
+    engine->network_s = engine->now_s = MAX(engine->now_s, engine->network_s + elapsed_s);
+    sim_flow_end(engine, &engine->groups[group]);
     return catch_up(engine);
 }
 
@@ -132,6 +144,20 @@ static SimGroupState *set_up_groups(const SimFold *fold, SimRankState *ranks)
     return groups;
 }
 
+static double largest_message_bytes(const SimSchedule *schedule)
+{
+    gint64 size_bytes = 0;
+    for (guint i = 0; i < schedule->programs->len; i++) {
+        const SimProgram *program = schedule->programs->pdata[i];
+        for (guint index = 0; index < program->ops->len; index++) {
+            const SimOp *op = sim_program_op(program, index);
+            for (guint message = 0; message < op->n_messages; message++)
+                size_bytes = MAX(size_bytes, op->messages[message].size_bytes);
+        }
+    }
+    return (double)size_bytes;
+}
+
 gboolean sim_run_event_loop(const SimSchedule *schedule, const SimPlatform *platform,
                             const SimFold *fold, SimTimeline *timeline)
 {
@@ -142,11 +168,10 @@ gboolean sim_run_event_loop(const SimSchedule *schedule, const SimPlatform *plat
         sim_rank_advance(&engine, &engine.ranks[i]);
 
     const GArray *links = fold->links_bytes_per_s;
-    if (links->len > 0)
-        sim_flows_run((const double *)links->data, links->len,
+    engine.links = g_new0(SimLinkState, links->len);
+    if (catch_up(&engine) >= 0)
+        sim_flows_run((const double *)links->data, links->len, largest_message_bytes(schedule),
                       &(SimFlowDriver){on_timer, on_flow_end, &engine});
-    else
-        catch_up(&engine);
 
     /* Dropped kernel events may have moved the clock beyond the last change to any rank. */
     gboolean is_finished = TRUE;

@@ -42,6 +42,8 @@ struct SimRankState {
     double *idle_s; /* the account for the time after its last operation */
 };
 
+typedef enum { SIM_FLOW_NONE, SIM_FLOW_ALONE, SIM_FLOW_SHARED, SIM_FLOW_OVERDUE } SimFlowState;
+
 struct SimGroupState {
     guint index;
     const SimFoldedGroup *folded;
@@ -50,16 +52,33 @@ struct SimGroupState {
     gboolean is_running;
     double start_s;
     SimFlowPlan plan;
+    const SimOp *planned_op; /* with the size below, what the plan is for */
+    gint64 planned_bytes;
     guint phase;
+    SimFlowState flow;
+    double due_s; /* when the flow ends if nothing slows it */
 };
+
+typedef struct {
+    guint n_flows;
+    SimGroupState *first; /* that started here alone, until any flow here starts or ends */
+} SimLinkState;
 
 typedef struct {
     double now_s;
     SimAgenda agenda;
     SimRankState *ranks;
     SimGroupState *groups;
-    guint n_flows; /* under way in SimGrid */
+    SimLinkState *links;
+    guint n_shared_flows, n_overdue_flows; /* under way in SimGrid, and those of them past due */
+    double network_s;                      /* how far SimGrid has come, while it has flows */
+    gboolean has_network;
 } SimEngine;
+
+static inline const SimFoldedChannel *sim_group_channel(const SimGroupState *group)
+{
+    return &group->folded->channels[group->plan.phases[group->phase].pattern];
+}
 
 /* ranks.c: streams and kernels. */
 
@@ -77,8 +96,15 @@ void sim_rank_count_collective(SimEngine *engine, SimRankState *rank, SimOccupan
 
 /* Posts the first message of @op on the endpoint's slot from index @from on, if there is one. */
 void sim_endpoint_post(SimEngine *engine, SimEndpoint *endpoint, const SimOp *op, guint from);
-void sim_group_start_flow(SimEngine *engine, SimGroupState *group);
 void sim_group_end_phase(SimEngine *engine, SimGroupState *group);
+
+/* sharing.c: flows on contended links. */
+
+/* If so, SimGrid must have caught up before the flow starts. */
+gboolean sim_flow_meets_others(const SimEngine *engine, const SimGroupState *group);
+void sim_flow_start(SimEngine *engine, SimGroupState *group);
+void sim_flow_fall_due(SimEngine *engine, SimGroupState *group);
+void sim_flow_end(SimEngine *engine, SimGroupState *group);
 
 /* accounts.c: where the time goes. */
 

@@ -1,5 +1,7 @@
 #include "simgrid/flows.h"
 
+#include <algorithm>
+#include <cmath>
 #include <simgrid/kernel/Timer.hpp>
 #include <simgrid/kernel/routing/NetZoneImpl.hpp>
 #include <unordered_map>
@@ -11,17 +13,18 @@ namespace {
 namespace s4u = simgrid::s4u;
 namespace routing = simgrid::kernel::routing;
 using simgrid::kernel::timer::Timer;
+using LinkImpl = simgrid::kernel::resource::StandardLinkImpl;
 
 // Two hosts whose route is whichever was last chosen.
 class ChosenRouteZone : public routing::NetZoneImpl {
 public:
     ChosenRouteZone() : NetZoneImpl("flows") {}
 
-    void choose(const std::vector<s4u::Link *> &links, const guint *route, guint route_length)
+    void choose(const std::vector<LinkImpl *> &links, const guint *route, guint route_length)
     {
         chosen_.clear();
         for (guint i = 0; i < route_length; i++)
-            chosen_.push_back(links[route[i]]->get_impl());
+            chosen_.push_back(links[route[i]]);
     }
 
     void get_local_route(const routing::NetPoint * /*from*/, const routing::NetPoint * /*to*/,
@@ -31,14 +34,14 @@ public:
     }
 
 private:
-    std::vector<simgrid::kernel::resource::StandardLinkImpl *> chosen_;
+    std::vector<LinkImpl *> chosen_;
 };
 
 class Network {
 public:
-    Network(const double *links_bytes_per_s, guint n_links, const SimFlowDriver *driver);
+    Network(const double *links_bytes_per_s, guint n_links, double typical_bytes, const SimFlowDriver *driver);
     void run();
-    void start(const guint *route, guint route_length, guint64 size_bytes, guint tag);
+    void start(const guint *route, guint route_length, double size_bytes, guint tag);
 
 private:
     void end(const s4u::Activity *activity);
@@ -56,7 +59,8 @@ private:
     ChosenRouteZone *zone_ = new ChosenRouteZone(); // the engine owns it
     s4u::Host *source_ = nullptr;
     s4u::Host *destination_ = nullptr;
-    std::vector<s4u::Link *> links_;
+    std::vector<LinkImpl *> links_;
+    double units_per_byte_; // SimGrid takes whole sizes, and a flow may come with part of a byte
     const SimFlowDriver *driver_;
     std::unordered_map<const s4u::Activity *, std::pair<s4u::CommPtr, guint>> live_;
     std::vector<s4u::CommPtr> ended_; // SimGrid still reads a flow after announcing its end
@@ -67,8 +71,8 @@ private:
 
 Network *network; // lives as long as the child process
 
-Network::Network(const double *links_bytes_per_s, guint n_links, const SimFlowDriver *driver)
-    : driver_(driver)
+Network::Network(const double *links_bytes_per_s, guint n_links, double typical_bytes, const SimFlowDriver *driver)
+    : units_per_byte_(std::ldexp(1, MIN(48 - std::ilogb(typical_bytes + 1), 16))), driver_(driver)
 {
     s4u::NetZone *zone = zone_->get_iface();
 #if SIMGRID_VERSION >= 40000
@@ -76,12 +80,12 @@ Network::Network(const double *links_bytes_per_s, guint n_links, const SimFlowDr
     source_ = zone->add_host("source", 1.0);
     destination_ = zone->add_host("destination", 1.0);
     for (guint i = 0; i < n_links; i++)
-        links_.push_back(zone->add_link(std::to_string(i), links_bytes_per_s[i]));
+        links_.push_back(zone->add_link(std::to_string(i), links_bytes_per_s[i] * units_per_byte_)->get_impl());
 #else
     source_ = zone->create_host("source", 1.0);
     destination_ = zone->create_host("destination", 1.0);
     for (guint i = 0; i < n_links; i++)
-        links_.push_back(zone->create_link(std::to_string(i), links_bytes_per_s[i]));
+        links_.push_back(zone->create_link(std::to_string(i), links_bytes_per_s[i] * units_per_byte_)->get_impl());
 #endif
     zone->seal();
 }
@@ -112,11 +116,12 @@ void Network::run()
     engine_->run();
 }
 
-void Network::start(const guint *route, guint route_length, guint64 size_bytes, guint tag)
+void Network::start(const guint *route, guint route_length, double size_bytes, guint tag)
 {
     zone_->choose(links_, route, route_length);
     // A flow of no bytes would never end.
-    s4u::CommPtr flow = s4u::Comm::sendto_async(source_, destination_, MAX(size_bytes, 1));
+    auto size = static_cast<guint64>(std::max(std::round(size_bytes * units_per_byte_), 1.0));
+    s4u::CommPtr flow = s4u::Comm::sendto_async(source_, destination_, size);
     live_[flow.get()] = {flow, tag};
 }
 
@@ -135,13 +140,13 @@ void Network::end(const s4u::Activity *activity)
 
 } // namespace
 
-void sim_flows_run(const double *links_bytes_per_s, guint n_links, const SimFlowDriver *driver)
+void sim_flows_run(const double *links_bytes_per_s, guint n_links, double typical_bytes, const SimFlowDriver *driver)
 {
-    network = new Network(links_bytes_per_s, n_links, driver);
+    network = new Network(links_bytes_per_s, n_links, typical_bytes, driver);
     network->run();
 }
 
-void sim_flows_start(const guint *route, guint route_length, guint64 size_bytes, guint tag)
+void sim_flows_start(const guint *route, guint route_length, double size_bytes, guint tag)
 {
     network->start(route, route_length, size_bytes, tag);
 }
