@@ -9,6 +9,8 @@ int main(void)
         {"algorithms", add_algorithm_tests},
         {"engine", add_engine_tests},
         {"explanations", add_explanation_tests},
+        {"faults", add_fault_tests},
+        {"training", add_training_tests},
         {"checker", add_checker_tests},
         {"pipeline", add_pipeline_tests},
         {"memory", add_memory_tests},

@@ -70,6 +70,51 @@ START_TEST(test_folding_changes_nothing_on_simgrid_clusters)
 }
 END_TEST
 
+/* Up to three, of every kind that the platform can have. */
+static void append_random_faults(int seed, GString *words)
+{
+    g_autoptr(SimExperiment) healthy = load_experiment("%s", words->str);
+    g_autoptr(SimTimeline) routed = simulate(healthy, FALSE);
+    const SimPlatform *platform = healthy->platform;
+    g_autoptr(GPtrArray) links = sim_platform_name_links(platform);
+    static const char *const effects[] = {
+        "'slowdown':1.7",
+        "'bandwidth_share':0.1",
+        "'bandwidth':'8Gbps'",
+        "'latency':'40us'",
+        "'jitter':0.2,'seed':5",
+        "'spread':0.2",
+        "'device':{'memory_bandwidth':'300GB/s','collective_share':0.3}",
+    };
+    g_autoptr(GRand) rand = g_rand_new_with_seed(~(guint32)seed);
+    g_autoptr(GString) list = g_string_new("");
+    for (guint n_left = PICK(rand, 1, 1, 2, 3); n_left > 0; n_left--) {
+        guint rank = g_rand_int(rand) % platform->n_devices;
+        const char *effect = effects[g_rand_int(rand) % G_N_ELEMENTS(effects)];
+        guint kind = PICK(rand, 0, 1, 2, 2, 3, 3);
+        if (kind == 0 && platform->cables->len > 0)
+            g_string_append(list, ",{'oversubscription':40}");
+        else if (kind == 1 && links->len > 0)
+            g_string_append_printf(list, ",{'link':'%s','bandwidth_share':0.05}",
+                                   (const char *)links->pdata[g_rand_int(rand) % links->len]);
+        else if (kind == 2)
+            g_string_append_printf(list, ",{'node':%u,%s}", platform->places[rank].node, effect);
+        else
+            g_string_append_printf(list, ",{'rank':%u,%s}", rank, effect);
+    }
+    g_string_append_printf(words, " faults=[%s]", g_strdelimit(list->str + 1, "'", '"'));
+}
+
+START_TEST(test_folding_changes_nothing_with_faults)
+{
+    g_autoptr(GString) words = _i % 3 == 0
+                                   ? random_job(_i, MAX_CLUSTER_DEVICES, append_random_cluster)
+                                   : random_job(_i, MAX_DEVICES, append_random_machine);
+    append_random_faults(_i, words);
+    check_folding(words);
+}
+END_TEST
+
 /* Chips with no host still carry traffic, and must not strand SimGrid's routing. */
 START_TEST(test_partly_filled_slices_equal_their_exported_xml)
 {
@@ -223,6 +268,7 @@ static void add_property_tests(TCase *tests)
     tcase_add_loop_test(tests, test_folding_changes_nothing_on_machines, first, first + n);
     tcase_add_loop_test(tests, test_folding_changes_nothing_on_simgrid_clusters, first,
                         first + n / 2);
+    tcase_add_loop_test(tests, test_folding_changes_nothing_with_faults, first, first + n);
     tcase_add_loop_test(tests, test_machine_equals_its_exported_xml, first, first + n);
     tcase_add_loop_test(tests, test_partly_filled_slices_equal_their_exported_xml, 1, 12);
     tcase_add_loop_test(tests, test_rerun_is_identical, first, first + n / 10);

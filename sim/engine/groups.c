@@ -48,7 +48,9 @@ static void plan_message(SimGroupState *group, const SimOp *op, gint64 size_byte
     group->planned_bytes = size_bytes;
     const SimFoldedGroup *folded = group->folded;
     double slowdown = op->kind == SIM_OP_COLLECTIVE ? folded->slowdowns[op->collective] : 1;
-    group->plan = folded->is_free ? (SimFlowPlan){.n_phases = 1} : sim_plan_collective(op->collective, &folded->model, slowdown * (double)size_bytes);
+    group->plan = folded->is_free ? (SimFlowPlan){.n_phases = 1}
+                                  : sim_plan_collective(op->collective, &folded->model,
+                                                        slowdown * (double)size_bytes);
 }
 
 void sim_endpoint_post(SimEngine *engine, SimEndpoint *endpoint, const SimOp *op, guint from)

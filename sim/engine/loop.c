@@ -37,7 +37,8 @@ static gboolean awaits_network(const SimEngine *engine, const SimEvent *event)
         (event->kind != SIM_EVENT_FLOW_START ||
          !sim_flow_meets_others(engine, &engine->groups[event->target])))
         return FALSE;
-    return !engine->has_network || (engine->n_shared_flows > 0 && event->time_s > engine->network_s);
+    return !engine->has_network ||
+           (engine->n_shared_flows > 0 && event->time_s > engine->network_s);
 }
 
 /* Handles all that needs no news from SimGrid. Returns how far SimGrid may then go, or -1 if the

@@ -39,7 +39,8 @@ private:
 
 class Network {
 public:
-    Network(const double *links_bytes_per_s, guint n_links, double typical_bytes, const SimFlowDriver *driver);
+    Network(const double *links_bytes_per_s, guint n_links, double typical_bytes,
+            const SimFlowDriver *driver);
     void run();
     void start(const guint *route, guint route_length, double size_bytes, guint tag);
 
@@ -71,7 +72,8 @@ private:
 
 Network *network; // lives as long as the child process
 
-Network::Network(const double *links_bytes_per_s, guint n_links, double typical_bytes, const SimFlowDriver *driver)
+Network::Network(const double *links_bytes_per_s, guint n_links, double typical_bytes,
+                 const SimFlowDriver *driver)
     : units_per_byte_(std::ldexp(1, MIN(48 - std::ilogb(typical_bytes + 1), 16))), driver_(driver)
 {
     s4u::NetZone *zone = zone_->get_iface();
@@ -80,12 +82,15 @@ Network::Network(const double *links_bytes_per_s, guint n_links, double typical_
     source_ = zone->add_host("source", 1.0);
     destination_ = zone->add_host("destination", 1.0);
     for (guint i = 0; i < n_links; i++)
-        links_.push_back(zone->add_link(std::to_string(i), links_bytes_per_s[i] * units_per_byte_)->get_impl());
+        links_.push_back(
+            zone->add_link(std::to_string(i), links_bytes_per_s[i] * units_per_byte_)->get_impl());
 #else
     source_ = zone->create_host("source", 1.0);
     destination_ = zone->create_host("destination", 1.0);
     for (guint i = 0; i < n_links; i++)
-        links_.push_back(zone->create_link(std::to_string(i), links_bytes_per_s[i] * units_per_byte_)->get_impl());
+        links_.push_back(
+            zone->create_link(std::to_string(i), links_bytes_per_s[i] * units_per_byte_)
+                ->get_impl());
 #endif
     zone->seal();
 }
@@ -140,7 +145,8 @@ void Network::end(const s4u::Activity *activity)
 
 } // namespace
 
-void sim_flows_run(const double *links_bytes_per_s, guint n_links, double typical_bytes, const SimFlowDriver *driver)
+void sim_flows_run(const double *links_bytes_per_s, guint n_links, double typical_bytes,
+                   const SimFlowDriver *driver)
 {
     network = new Network(links_bytes_per_s, n_links, typical_bytes, driver);
     network->run();

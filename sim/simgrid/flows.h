@@ -15,9 +15,10 @@ typedef struct {
     gpointer data;
 } SimFlowDriver;
 
-/* Builds @n_links links without latency and runs until no flow or timer is left. No flow may be over
- * 10,000 times @typical_bytes. */
-void sim_flows_run(const double *links_bytes_per_s, guint n_links, double typical_bytes, const SimFlowDriver *driver);
+/* Builds @n_links links without latency and runs until no flow or timer is left. No flow may be
+ * over 10,000 times @typical_bytes. */
+void sim_flows_run(const double *links_bytes_per_s, guint n_links, double typical_bytes,
+                   const SimFlowDriver *driver);
 
 /* Starts a flow, from inside a call of the driver. A link listed w times is loaded w times. */
 void sim_flows_start(const guint *route, guint route_length, double size_bytes, guint tag);
