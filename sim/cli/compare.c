@@ -1,13 +1,15 @@
 #include <stdio.h>
 
 #include "cli/compare_profiles.h"
+#include "cli/report.h"
 #include "core/units.h"
 #include "study/comparison.h"
+#include "study/trace_picture.h"
 
 enum { N_WORST = 8 };
 
 static struct {
-    char *trace_path, *step;
+    char *report_path, *trace_path, *step;
 } options;
 
 /* Errors are of @first against @second, which is the measured one if only one is. */
@@ -70,6 +72,8 @@ static void print_text(const Answer *answer)
            comparison->is_same_order ? ": all of them, in the same order" : "");
     if (options.trace_path != NULL)
         printf("Wrote %s; open it at https://ui.perfetto.dev\n", options.trace_path);
+    if (options.report_path != NULL)
+        printf("Wrote %s; open it in a browser\n", options.report_path);
     cli_print_notes(answer->notes);
 }
 
@@ -98,7 +102,7 @@ static void add_differences(cJSON *list, const GArray *rows, guint n_rows)
     }
 }
 
-static void print_json(const Answer *answer)
+static cJSON *describe(const Answer *answer)
 {
     const SimComparison *comparison = answer->comparison;
     cJSON *root = cJSON_CreateObject();
@@ -116,7 +120,7 @@ static void print_json(const Answer *answer)
     cJSON_AddNumberToObject(root, "only_in_second", (double)comparison->n_only_second);
     cJSON_AddBoolToObject(root, "same_operations", comparison->is_same_order);
     cli_add_notes(root, answer->notes);
-    cli_print_json(root);
+    return root;
 }
 
 static void note_mismatches(const Answer *answer)
@@ -142,6 +146,14 @@ static gboolean write_both(const Answer *answer, GError **error)
            sim_output_commit(output, error);
 }
 
+static gboolean write_report(const Answer *answer, const cJSON *result, GError **error)
+{
+    const SimRecording *sides[] = {answer->first, answer->second};
+    const char *const *labels = cli_label_sides(sides[0]->is_measured != sides[1]->is_measured);
+    return cli_write_comparison(options.report_path, result,
+                                sim_picture_recordings(sides, labels, error), labels, error);
+}
+
 static gboolean run(CliArguments *arguments, GError **error)
 {
     if (cli_count_operands(arguments) != 2)
@@ -153,7 +165,7 @@ static gboolean run(CliArguments *arguments, GError **error)
         return sim_refuse(error, "--trace: needs two timelines from --trace; turn the profile into "
                                  "one with `shardsim run PROFILE --trace OUT`");
     if (has_profile)
-        return cli_compare_profiles(arguments, options.step, error);
+        return cli_compare_profiles(arguments, options.step, options.report_path, error);
     if (options.step != NULL)
         return sim_refuse(error, "--step: is for traces of PyTorch's profiler; remove it");
     g_autoptr(SimRecording) a = sim_recording_load(arguments->sources.files[0], error);
@@ -168,11 +180,19 @@ static gboolean run(CliArguments *arguments, GError **error)
     if (comparison == NULL || (options.trace_path != NULL && !write_both(&answer, error)))
         return FALSE;
     note_mismatches(&answer);
-    (arguments->wants_json ? print_json : print_text)(&answer);
+    g_autoptr(cJSON) result = describe(&answer);
+    if (options.report_path != NULL && !write_report(&answer, result, error))
+        return FALSE;
+    if (arguments->wants_json)
+        cli_print_json(g_steal_pointer(&result));
+    else
+        print_text(&answer);
     return TRUE;
 }
 
 static const GOptionEntry entries[] = {
+    {"report", 0, 0, G_OPTION_ARG_FILENAME, &options.report_path,
+     "Write one page with the differences and both timelines", "OUT.html"},
     {"trace", 0, 0, G_OPTION_ARG_FILENAME, &options.trace_path,
      "Write both timelines into one file for Perfetto", "OUT"},
     {"step", 0, 0, G_OPTION_ARG_FILENAME, &options.step,

@@ -2,8 +2,10 @@
 
 #include <stdio.h>
 
+#include "cli/report.h"
 #include "core/units.h"
 #include "study/profile_summary.h"
+#include "study/trace_picture.h"
 #include "trace/kineto.h"
 
 typedef struct {
@@ -17,6 +19,8 @@ typedef struct {
     Side first, second;
     guint n_ranks;
     GPtrArray *notes;
+    GArray *ranks; /* guint: those compared */
+    const char *report_path;
 } Answer;
 
 static const struct {
@@ -93,6 +97,8 @@ static void print_text(const Answer *answer)
                   SIM_N_COLLECTIVES, collective_name);
     printf("\nFor one step, as the mean over %u rank%s.\n", answer->n_ranks,
            answer->n_ranks > 1 ? "s" : "");
+    if (answer->report_path != NULL)
+        printf("Wrote %s; open it in a browser\n", answer->report_path);
     cli_print_notes(answer->notes);
 }
 
@@ -119,7 +125,7 @@ static void add_tallies(cJSON *list, const SimTally *first, const SimTally *seco
     }
 }
 
-static void print_json(const Answer *answer)
+static cJSON *describe(const Answer *answer)
 {
     const SimProfileSummary *a = &answer->first.summary;
     const SimProfileSummary *b = &answer->second.summary;
@@ -139,7 +145,7 @@ static void print_json(const Answer *answer)
                 SIM_N_COLLECTIVES, collective_name);
     cJSON_AddNumberToObject(root, "ranks", answer->n_ranks);
     cli_add_notes(root, answer->notes);
-    cli_print_json(root);
+    return root;
 }
 
 static gboolean is_shown(const SimProfiles *set, guint rank)
@@ -156,7 +162,7 @@ static gboolean summarise(Answer *answer, GError **error)
         return sim_refuse(error, "%s has %u ranks and %s has %u; compare two timelines of one job",
                           sides[0]->path, sides[0]->set->n_ranks, sides[1]->path,
                           sides[1]->set->n_ranks);
-    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(guint));
+    GArray *ranks = answer->ranks;
     for (guint rank = 0; rank < sides[0]->set->n_ranks; rank++) {
         if (is_shown(sides[0]->set, rank) && is_shown(sides[1]->set, rank))
             g_array_append_val(ranks, rank);
@@ -196,7 +202,16 @@ static SimProfiles *load(const char *path, gint64 step, GPtrArray *notes, GError
     return files != NULL ? sim_profiles_load(files, step, notes, error) : NULL;
 }
 
-gboolean cli_compare_profiles(const CliArguments *arguments, const char *step, GError **error)
+static gboolean write_report(const Answer *answer, const cJSON *result, GError **error)
+{
+    const SimProfiles *sides[] = {answer->first.set, answer->second.set};
+    const char *const *labels = cli_label_sides(sides[0]->is_simulated != sides[1]->is_simulated);
+    return cli_write_comparison(answer->report_path, result,
+                                sim_picture_profiles(sides, labels, answer->ranks), labels, error);
+}
+
+gboolean cli_compare_profiles(const CliArguments *arguments, const char *step,
+                              const char *report_path, GError **error)
 {
     gint64 number = -1;
     if (step != NULL && !cli_parse_count("--step", step, 0, G_MAXINT32, &number, error))
@@ -209,9 +224,17 @@ gboolean cli_compare_profiles(const CliArguments *arguments, const char *step, G
         return FALSE;
     Side sides[] = {{paths[0], .set = a}, {paths[1], .set = b}};
     gboolean swaps = !a->is_simulated && b->is_simulated;
-    Answer answer = {sides[swaps], sides[!swaps], .notes = notes};
+    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(guint));
+    Answer answer = {sides[swaps], sides[!swaps], .notes = notes, .ranks = ranks,
+                     .report_path = report_path};
     if (!summarise(&answer, error))
         return FALSE;
-    (arguments->wants_json ? print_json : print_text)(&answer);
+    g_autoptr(cJSON) result = describe(&answer);
+    if (report_path != NULL && !write_report(&answer, result, error))
+        return FALSE;
+    if (arguments->wants_json)
+        cli_print_json(g_steal_pointer(&result));
+    else
+        print_text(&answer);
     return TRUE;
 }

@@ -6,5 +6,6 @@
 /* Whether either of the two operands is a trace, or a folder, that --trace did not write. */
 gboolean cli_compares_profiles(const CliArguments *arguments);
 
-/* @step is as typed after --step, or NULL. */
-gboolean cli_compare_profiles(const CliArguments *arguments, const char *step, GError **error);
+/* @step and @report_path are as typed after --step and --report, or NULL. */
+gboolean cli_compare_profiles(const CliArguments *arguments, const char *step,
+                              const char *report_path, GError **error);

@@ -42,14 +42,28 @@ static char *capture(void (*print)(const SimExperiment *), const SimExperiment *
     return text;
 }
 
+static char *name_model(const SimExperiment *experiment)
+{
+    double n_parameters = (double)experiment->model->n_parameters;
+    if (experiment->workload->model.name != NULL)
+        return g_strdup(experiment->workload->model.name);
+    if (n_parameters < 1e6)
+        return g_strdup("A small model");
+    return g_strdup_printf("%.*f%s parameters", n_parameters >= 1e9 && n_parameters < 1e10 ? 1 : 0,
+                           n_parameters / (n_parameters >= 1e9 ? 1e9 : 1e6),
+                           n_parameters >= 1e9 ? "B" : "M");
+}
+
 static char *make_title(const SimExperiment *experiment)
 {
-    const SimWorkload *workload = experiment->workload;
-    const char *kind = workload->kind == SIM_WORKLOAD_TRACE ? "A recorded step" : "A step";
-    return g_strdup_printf(
-        "%s on %s device%s of %s", workload->model.name != NULL ? workload->model.name : kind,
-        sim_format_count(experiment->schedule->n_ranks).text,
-        experiment->schedule->n_ranks > 1 ? "s" : "", experiment->platform->name);
+    guint n_ranks = experiment->schedule->n_ranks;
+    if (experiment->workload->kind == SIM_WORKLOAD_TRACE)
+        return g_strdup_printf("A trace of %s rank%s", sim_format_count(n_ranks).text,
+                               n_ranks > 1 ? "s" : "");
+    g_autofree char *model = name_model(experiment);
+    g_autofree char *platform = g_path_get_basename(experiment->platform->name);
+    return g_strdup_printf("%s on %s device%s of %s", model, sim_format_count(n_ranks).text,
+                           n_ranks > 1 ? "s" : "", platform);
 }
 
 static guint find_fullest_rank(const SimSchedule *schedule, const SimFootprint *footprint)
@@ -82,6 +96,7 @@ gboolean cli_write_report(SimOutput *output, const SimExperiment *experiment, co
     cJSON_AddStringToObject(data, "header", header);
     cJSON_AddStringToObject(data, "plan", plan);
     cJSON_AddStringToObject(data, "items", cli_kind_of(experiment)->items);
+    cJSON_AddBoolToObject(data, "is_trace", experiment->workload->kind == SIM_WORKLOAD_TRACE);
     cJSON_AddBoolToObject(data, "takes_turns", experiment->schedule->takes_turns);
     cJSON_AddItemToObject(data, "timeline",
                           sim_picture_step(experiment->schedule, explanation,
@@ -91,5 +106,31 @@ gboolean cli_write_report(SimOutput *output, const SimExperiment *experiment, co
     sim_write_page(output, title, data,
                    (const char *const[]){"colours.js", "tracks.js", "timeline.js", "memory.js",
                                          "run.js", NULL});
+    return sim_output_commit(output, error);
+}
+
+const char *const *cli_label_sides(gboolean is_only_one_measured)
+{
+    static const char *const labels[2][2] = {{"first", "second"}, {"simulated", "measured"}};
+    return labels[is_only_one_measured ? 1 : 0];
+}
+
+gboolean cli_write_comparison(const char *path, const cJSON *result, cJSON *timeline,
+                              const char *const *labels, GError **error)
+{
+    if (timeline == NULL)
+        return FALSE;
+    g_autoptr(cJSON) data = cJSON_Duplicate(result, TRUE);
+    cJSON_AddItemToObject(data, "timeline", timeline);
+    cJSON_AddItemToObject(data, "labels", cJSON_CreateStringArray(labels, 2));
+    g_autoptr(SimOutput) output = sim_output_open(path, error);
+    if (output == NULL)
+        return FALSE;
+    g_autofree char *first = g_path_get_basename(sim_json_member(result, "first")->valuestring);
+    g_autofree char *second = g_path_get_basename(sim_json_member(result, "second")->valuestring);
+    g_autofree char *title = g_strdup_printf("%s against %s", first, second);
+    sim_write_page(output, title, data,
+                   (const char *const[]){"colours.js", "tracks.js", "timeline.js", "memory.js",
+                                         "compare.js", NULL});
     return sim_output_commit(output, error);
 }

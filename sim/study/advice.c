@@ -79,6 +79,6 @@ const char *sim_advise_on_memory(const SimExperiment *experiment, SimMemoryKind 
     if (workload->micro_batch > 1)
         return "Activations take the most; try a smaller micro_batch.";
     return workload->recompute.mode != SIM_RECOMPUTE_FULL
-               ? "Activations take the most; try recompute=full."
+               ? "Activations take the most; try more recompute, such as per-op or full."
                : "Activations take the most; try a higher parallel.cp or tp.";
 }

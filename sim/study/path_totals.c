@@ -73,6 +73,24 @@ static GArray *sum(const GArray *path, const SimTimeline *timeline, Grouping gro
     return totals;
 }
 
+/* A recorded trace has no phases, which leaves all its kernels in the first. */
+static void drop_lone_phase(SimPathTotals *totals)
+{
+    GArray *lists[] = {totals->parts, totals->operations};
+    for (guint i = 0; i < totals->parts->len; i++) {
+        const SimPathTotal *part = &g_array_index(totals->parts, SimPathTotal, i);
+        if (part->kind == SIM_PATH_KERNELS && part->part != sim_phase_names[SIM_PHASE_FORWARD])
+            return;
+    }
+    for (guint list = 0; list < G_N_ELEMENTS(lists); list++) {
+        for (guint i = 0; i < lists[list]->len; i++) {
+            SimPathTotal *total = &g_array_index(lists[list], SimPathTotal, i);
+            if (total->kind == SIM_PATH_KERNELS)
+                total->part = sim_path_kind_names[SIM_PATH_KERNELS];
+        }
+    }
+}
+
 SimPathTotals *sim_sum_path(const GArray *path, const SimTimeline *timeline)
 {
     SimPathTotals *totals = g_new(SimPathTotals, 1);
@@ -80,6 +98,7 @@ SimPathTotals *sim_sum_path(const GArray *path, const SimTimeline *timeline)
         path->len > 0 ? g_array_index(path, SimPathStep, path->len - 1).span.end_s : 0,
         sum(path, timeline, by_part), sum(path, timeline, by_operation),
         sum(path, timeline, by_rank)};
+    drop_lone_phase(totals);
     return totals;
 }
 

@@ -14,7 +14,7 @@ extern const char *const sim_path_kind_names[];
 
 typedef struct {
     SimPathKind kind;
-    const char *part; /* the phase of kernels, the axis of messages, or else the kind's name */
+    const char *part; /* the phase of kernels, the axis of messages, or if none the kind */
     const char *name; /* of the operation; NULL in other totals */
     guint rank;       /* in a total for a rank */
     double count, time_s;

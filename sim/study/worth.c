@@ -156,7 +156,7 @@ char *sim_worth_describe(const SimWorth *worth)
     static const char *const texts[] = {[SIM_FREE_MESSAGES] = "all communication free",
                                         [SIM_FREE_BUBBLE] = "no pipeline bubble",
                                         [SIM_FREE_OFFLOAD] = "free offload",
-                                        [SIM_FREE_LAUNCH] = "no launch cost"};
+                                        [SIM_FREE_LAUNCH] = "no host or launch time"};
     return worth->freed == SIM_FREE_AXIS ? g_strdup_printf("free %s communication", worth->axis)
                                          : g_strdup(texts[worth->freed]);
 }

@@ -9,7 +9,7 @@ async function unpackMemory({packed, intervals, unit_bytes}) {
 
 // Series are {label, colour, sizes}, stacked or else drawn as lines. Marks are {label, bytes, colour}.
 function plotMemory(series, marks, length_s, isStacked, width = 560) {
-  const [height, left, top, bottom] = [236, 56, 16, 22];
+  const [height, left, top, bottom] = [270, 56, 16, 22];
   const count = series[0].sizes.length;
   const tops = [];
   for (const {sizes} of series)
@@ -17,6 +17,7 @@ function plotMemory(series, marks, length_s, isStacked, width = 560) {
   const most = Math.max(1, ...tops.map((sizes) => Math.max(...sizes)), ...marks.map((mark) => mark.bytes));
   const x = (share) => (left + share * (width - left)).toFixed(1);
   const y = (bytes) => +(height - bottom - bytes / most * (height - top - bottom)).toFixed(1);
+  const isCrowded = (bytes) => marks.some((mark) => mark.bytes > bytes && y(bytes) - y(mark.bytes) < 16);
   const outline = (sizes) => Array.from(sizes, (size, i) => `V${y(size)}H${x((i + 1) / count)}`).join("");
 
   const plot = svg("svg", {class: "plot", viewBox: `0 0 ${width} ${height}`},
@@ -33,7 +34,7 @@ function plotMemory(series, marks, length_s, isStacked, width = 560) {
     marks.map(({label, bytes, colour}, i) => [
       svg("line", {x1: left, x2: width, y1: y(bytes), y2: y(bytes), stroke: colour,
                    "stroke-dasharray": "5 3"}),
-      svg("text", {x: i === 0 ? width : left + 4, y: y(bytes) - 5, class: "halo", style: {fill: colour},
+      svg("text", {x: i === 0 ? width : left + 4, y: y(bytes) + (isCrowded(bytes) ? 13 : -5), class: "halo", style: {fill: colour},
                    "text-anchor": i === 0 ? "end" : "start"}, `${label} ${format.bytes(bytes)}`)]));
   plot.onpointerleave = showTip;
   plot.onpointermove = (event) => {

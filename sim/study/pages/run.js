@@ -22,8 +22,9 @@ function readFacts(header) {
 
 function stepTile() {
   const {runs, mean_abs_error} = data.accuracy ?? {};
+  if (data.is_trace) return {label: "Step", value: format.seconds(step_s), remark: "simulated from the trace"};
   return {label: "Step", value: format.seconds(step_s), remark: runs > 0
-    ? `${format.percent(mean_abs_error)} off on ${runs} similar run${runs > 1 ? "s" : ""}, used in the fit`
+    ? `mean error ${format.percent(mean_abs_error)} on ${runs} similar fitted run${runs > 1 ? "s" : ""}`
     : "simulated; no similar measured runs"};
 }
 
@@ -75,7 +76,8 @@ function timelineCaption() {
   const ranks = data.timeline.ranks;
   const bare = ranks.filter((rank) => rank.tracks.length === 1 && rank.tracks[0].name === "passes");
   return [
-    "F3 and B3 are micro-batch 3 going forward and back; shades tell micro-batches apart.",
+    data.timeline.styles.some((style) => style.kind === "pass" && /^B[1-9]/.test(style.name)) &&
+      "F3 and B3 are micro-batch 3 going forward and back; shades tell micro-batches apart.",
     data.timeline.path != null && ranks.length > 1 && "A black line marks the rank that has the critical path.",
     data.rank_classes < data.devices && "A row stands for all ranks that behave alike.",
     ranks.length < data.rank_classes && `${ranks.length} of ${format.count(data.rank_classes)} rows are shown.`,
@@ -133,7 +135,7 @@ function networkCard() {
 
 function pathCards() {
   const colourOf = ({kind, part}) => (kind === "messages" ? axisColour(part)
-    : kind === "kernels" ? phaseColours[part] : otherColours[kind]);
+    : kind === "kernels" ? phaseColours[part] ?? otherColours.compute : otherColours[kind]);
   const labelOf = ({kind, part}) => (kind === part ? kind : `${part} ${kind}`);
   const path = data.critical_path;
   return path == null ? [] : [

@@ -15,7 +15,8 @@ class Timeline {
       if (style.kind === "pass") readPass(style);
     }
     const kernels = picture.styles.filter((style) => Object.hasOwn(kindColours, style.kind));
-    this.isByKind = new Set(kernels.map((style) => style.phase)).size < 2;
+    this.hasPhases = new Set(kernels.map((style) => style.phase)).size > 1;
+    this.isByKind = !this.hasPhases;
     this.showsPath = picture.path != null;
     this.mixInks();
     this.listen();
@@ -73,7 +74,7 @@ class Timeline {
     if (this.showsPath) add({name: "critical path", track: this.path, isHead: true}, 18, 12);
     for (const rank of this.ranks) {
       if (rank.side === 0 && rank !== this.ranks[0]) top += 8;
-      add({name: rank.name, track: rank.isOpen ? rank.passes : this.summaryOf(rank), rank,
+      add({name: rank.name, track: rank.isOpen && this.hasPhases ? rank.passes : this.summaryOf(rank), rank,
            isHead: true}, this.ranks.length > 8 ? 16 : 20, 5);
       for (const track of rank.isOpen ? rank.streams : []) add({name: track.name, track, rank}, 15, 2);
       top += rank.isOpen ? 8 : 0;
@@ -125,13 +126,31 @@ class Timeline {
     context.restore();
   }
 
+  // Under a rank's kernels, a strip has its other streams. An update's span is mostly a wait for
+  // other ranks, so its kernels are drawn in its place.
+  drawSummary(context, {rank, track}, box, inkOf) {
+    const [kernels, ...others] = rank.streams;
+    if (track === kernels) {
+      const strip = others.length > 0 ? 5 : 0;
+      paintTrack(context, track, this.view, {...box, height: box.height - strip}, inkOf);
+      for (const other of others)
+        paintTrack(context, other, this.view, {...box, top: box.top + box.height - 4, height: 4}, inkOf);
+      return;
+    }
+    const last = track.length - 1;
+    const endsInUpdate = kernels != null && this.picture.styles[track.style[last]].phase === "update";
+    paintTrack(context, endsInUpdate ? {...track, length: last} : track, this.view, box, inkOf);
+    if (endsInUpdate) paintTrack(context, kernels, this.view, box, inkOf, track.start[last]);
+  }
+
   drawRow(context, row) {
     const box = {left: gutter, top: row.top, width: this.width, height: row.height};
     const inkOf = (track, i) =>
       this.inks[track.style[i]][Math.max(track.microbatch[i], 0) % shades.length];
     context.fillStyle = "#8a94a614";
     context.fillRect(box.left, box.top, box.width, box.height);
-    if (row.track != null) paintTrack(context, row.track, this.view, box, inkOf);
+    if (row.track != null && row.isHead && row.rank != null) this.drawSummary(context, row, box, inkOf);
+    else if (row.track != null) paintTrack(context, row.track, this.view, box, inkOf);
     if (this.showsPath && row.isHead && row.rank?.stays != null && this.ranks.length > 1)
       paintTrack(context, row.rank.stays, this.view,
                  {...box, top: row.top + row.height + 0.5, height: 2}, () => pathInk);
@@ -201,7 +220,7 @@ class Timeline {
     const style = this.picture.styles[row.track.style[index]];
     const number = style.microbatch ?? microbatch[index];
     return [style.name.slice(0, 300), style.what,
-            [style.phase, this.picture.units[unit[index]], number >= 0 && `micro-batch ${number}`]
+            [this.hasPhases ? style.phase : style.kind, this.picture.units[unit[index]], number >= 0 && `micro-batch ${number}`]
               .filter(Boolean).join(", "),
             `${format.seconds(end[index] - start[index])}, from ${format.seconds(start[index])}`];
   }
@@ -255,7 +274,8 @@ class Timeline {
       button("Zoom in", () => this.zoom(0.5)), button("Zoom out", () => this.zoom(2)),
       button("Whole step", () => this.show(0, Infinity)), html("span", {class: "spacer"}),
       toggle("All streams", false, (isOn) => this.ranks.forEach((rank) => { rank.isOpen = isOn; })),
-      toggle("By kind of kernel", this.isByKind, (isOn) => { this.isByKind = isOn; this.mixInks(); }),
+      this.hasPhases &&
+        toggle("By kind of kernel", this.isByKind, (isOn) => { this.isByKind = isOn; this.mixInks(); }),
       this.showsPath && toggle("Critical path", true, (isOn) => { this.showsPath = isOn; }));
   }
 }

@@ -62,7 +62,7 @@ function paintLabel(context, text, left, width, middle) {
 }
 
 // Slices that are under two pixels wide add to the pixels that they touch. A pixel takes the mean of
-// their colours, and is as opaque as they cover it. Kernels and all else would mix to mud, so they
+// their colours, and is more opaque the more they cover it. Kernels and all else would mix to mud, so they
 // are two layers that share the pixel's height.
 class Blend {
   constructor(width) {
@@ -89,7 +89,7 @@ class Blend {
         const own = sums[4 * pixel + 3];
         if (own === 0) continue;
         const mean = (channel) => Math.round(sums[4 * pixel + channel] / own);
-        context.fillStyle = `rgba(${mean(0)},${mean(1)},${mean(2)},${Math.min(1, 0.15 + cover)})`;
+        context.fillStyle = `rgba(${mean(0)},${mean(1)},${mean(2)},${Math.min(1, Math.sqrt(cover))})`;
         context.fillRect(box.left + pixel, top, 1, box.height * own / cover);
         top += box.height * own / cover;
       }
@@ -97,11 +97,12 @@ class Blend {
   }
 }
 
-// `inkOf(track, i)` gives a slice's ink.
-function paintTrack(context, track, view, box, inkOf) {
+// `inkOf(track, i)` gives a slice's ink. Slices that end before `from_s` are left out.
+function paintTrack(context, track, view, box, inkOf, from_s = 0) {
   const scale = box.width / (view.end - view.start);
   const blend = new Blend(box.width);
-  for (let i = findSlice(track, view.start); i < track.length && track.start[i] < view.end; i++) {
+  const first = findSlice(track, Math.max(view.start, from_s));
+  for (let i = first; i < track.length && track.start[i] < view.end; i++) {
     const left = Math.max(0, (track.start[i] - view.start) * scale);
     const right = Math.min(box.width, (track.end[i] - view.start) * scale);
     const ink = inkOf(track, i);
@@ -111,7 +112,7 @@ function paintTrack(context, track, view, box, inkOf) {
     }
     context.fillStyle = ink.colour;
     context.fillRect(box.left + left, box.top, right - left - (right - left > 5 ? 0.6 : 0), box.height);
-    if (ink.label) paintLabel(context, ink.label, box.left + left, right - left, box.top + box.height / 2);
+    if (ink.label && box.height > 10) paintLabel(context, ink.label, box.left + left, right - left, box.top + box.height / 2);
   }
   blend.paint(context, box);
 }
