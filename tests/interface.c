@@ -9,6 +9,7 @@ int main(void)
         {"commands", add_command_tests},
         {"validate", add_validate_tests},
         {"similar runs", add_similar_run_tests},
+        {"profiles", add_profile_tests},
         {"trace", add_trace_tests},
         {"kernel command", add_kernel_command_tests},
         {"nccl logs", add_nccl_log_tests},

@@ -66,6 +66,8 @@ void add_parameter_tests(TCase *tests);
 void add_pipeline_tests(TCase *tests);
 void add_replayed_scheme_tests(TCase *tests);
 void add_replayed_toy_tests(TCase *tests);
+void add_profile_tests(TCase *tests);
+void add_real_profile_tests(TCase *tests);
 void add_reader_tests(TCase *tests);
 void add_sharding_tests(TCase *tests);
 void add_similar_run_tests(TCase *tests);

@@ -6,6 +6,8 @@
 
 void cli_print_accuracy(const SimWorkload *workload)
 {
+    if (workload->kind == SIM_WORKLOAD_TRACE)
+        return;
     g_autoptr(SimSimilarRuns) similar = sim_find_similar_runs(workload);
     g_autoptr(GString) job = g_string_new(similar->machine ? similar->machine : "a platform file");
     g_string_append_printf(job, ", %s", similar->framework);

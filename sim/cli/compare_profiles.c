@@ -90,8 +90,8 @@ static void print_text(const Answer *answer)
         printf("\n");
         print_row(label, part_s(&answer->first, i), part_s(&answer->second, i));
     }
-    printf("\n%-26s%11.1f%%%11.1f%%\n", "Communication overlapped", 100 * sim_summary_overlap(a),
-           100 * sim_summary_overlap(b));
+    printf("\n%-26s%11.1f%%%11.1f%%\n", "Communication overlapped", 100 * a->overlap,
+           100 * b->overlap);
     print_tallies("By class of kernel", a->works, b->works, SIM_WORK_COMMUNICATION, sim_work_name);
     print_tallies("By collective, with the wait for peers", a->collectives, b->collectives,
                   SIM_N_COLLECTIVES, collective_name);
@@ -137,8 +137,8 @@ static cJSON *describe(const Answer *answer)
         add_pair(cJSON_AddObjectToObject(root, parts[i].key), part_s(&answer->first, i),
                  part_s(&answer->second, i));
     cJSON *overlap = cJSON_AddObjectToObject(root, "overlap");
-    cJSON_AddNumberToObject(overlap, "first", sim_summary_overlap(a));
-    cJSON_AddNumberToObject(overlap, "second", sim_summary_overlap(b));
+    cJSON_AddNumberToObject(overlap, "first", a->overlap);
+    cJSON_AddNumberToObject(overlap, "second", b->overlap);
     add_tallies(cJSON_AddArrayToObject(root, "kinds"), a->works, b->works, SIM_WORK_COMMUNICATION,
                 sim_work_name);
     add_tallies(cJSON_AddArrayToObject(root, "collectives"), a->collectives, b->collectives,

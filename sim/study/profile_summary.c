@@ -53,7 +53,9 @@ static void add_profile(SimProfileSummary *summary, const SimProfile *profile, d
     summary->exposed_communication_s += weight * MAX(either_s - compute_s, 0);
     summary->exposed_copies_s += weight * MAX(any_s - either_s, 0);
     summary->idle_s += weight * MAX(span_s - any_s, 0);
-    summary->communication_s += weight * busy_s(profile, COMMUNICATION);
+    double communication_s = busy_s(profile, COMMUNICATION);
+    if (communication_s > 0)
+        summary->overlap += share * MAX(1 - (either_s - compute_s) / communication_s, 0);
     for (guint i = 0; i < profile->activities->len; i++) {
         const SimActivity *activity = sim_profile_activity(profile, i);
         tally(&summary->works[activity->work], activity, weight);

@@ -13,17 +13,9 @@ typedef struct {
     double compute_s;               /* while any kernel runs */
     double exposed_communication_s; /* while a collective runs, and no kernel */
     double exposed_copies_s, idle_s;
-    double communication_s; /* while any collective runs */
+    double overlap; /* the share of a rank's communication that runs beside kernels */
     SimTally works[SIM_N_WORKS], collectives[SIM_N_COLLECTIVES];
 } SimProfileSummary;
 
 /* Of the profiles that stand for @ranks, a GArray of guint. */
 SimProfileSummary sim_summarise_profiles(SimProfiles *set, const GArray *ranks);
-
-/* The share of communication that runs beside kernels, as in Holistic Trace Analysis. */
-static inline double sim_summary_overlap(const SimProfileSummary *summary)
-{
-    return summary->communication_s > 0
-               ? 1 - summary->exposed_communication_s / summary->communication_s
-               : 0;
-}

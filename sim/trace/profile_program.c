@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/queue.h"
+#include "engine/agenda.h"
 
 static const double rounding_s = 0.5e-6; /* of microseconds since 1970, in a double */
 static const double instant_s = 1e-12;   /* since a measured time of 0 would be none */
@@ -38,6 +39,7 @@ typedef struct {
     GHashTable *numbered; /* a correlation, to its activity plus 1; only if there are edges */
     GHashTable *edges;    /* a correlation, to its first edge plus 1 */
     double host_s;        /* where the host's clock stands */
+    SimAgenda queue;      /* when each of the operations in the launch queue ends */
 } Builder;
 
 static const SimActivity *activity_at(const Builder *builder, gint index)
@@ -125,8 +127,20 @@ static guint event_after(const Builder *builder, gint index)
     return op->signal_event;
 }
 
+/* The host goes on once the queue has room for another operation, as in core/queue.c. */
+static guint enqueue(Builder *builder, const SimOp *op, double end_s)
+{
+    sim_agenda_add(&builder->queue, (SimEvent){.time_s = end_s});
+    if (builder->queue.n_events == SIM_QUEUE_DEPTH) {
+        double room_s = sim_agenda_take(&builder->queue).time_s;
+        builder->host_s = MAX(builder->host_s, room_s);
+    }
+    return sim_program_store(builder->program, op);
+}
+
 /* An operation waits for one event, so markers before it take any others. */
-static guint store(Builder *builder, SimOp *op, const Awaited *awaited, double issued_s)
+static guint store(Builder *builder, SimOp *op, const Awaited *awaited, double issued_s,
+                   double end_s)
 {
     for (guint stream = 0; stream < builder->n_streams; stream++) {
         gint index = awaited->of[stream];
@@ -137,13 +151,14 @@ static guint store(Builder *builder, SimOp *op, const Awaited *awaited, double i
         else if (op->wait_event == SIM_NO_EVENT)
             op->wait_event = event_after(builder, index);
         else
-            sim_program_store(builder->program,
-                              &(SimOp){SIM_OP_MARKER, op->stream, .name = "wait",
-                                       .wait_event = event_after(builder, index)});
+            enqueue(builder,
+                    &(SimOp){SIM_OP_MARKER, op->stream, .name = "wait",
+                             .wait_event = event_after(builder, index)},
+                    last_end_s(builder, awaited));
     }
     op->host_s = MAX(issued_s - builder->host_s, 0);
     builder->host_s += op->host_s;
-    return sim_program_store(builder->program, op);
+    return enqueue(builder, op, end_s);
 }
 
 static void find_host_awaited(const Builder *builder, const SimHostWait *wait, Awaited *awaited)
@@ -183,7 +198,7 @@ static void add_wait(Builder *builder, const SimHostWait *wait)
     SimOp op = {SIM_OP_HOST_WAIT, sim_program_add_stream(builder->program, "host"),
                 .name =
                     wait->kind == SIM_WAIT_FOR_ROOM ? "wait for the launch queue" : "synchronize"};
-    store(builder, &op, &awaited, wait->start_s);
+    store(builder, &op, &awaited, wait->start_s, MAX(end_s, wait->start_s));
     builder->host_s = MAX(builder->host_s, end_s);
 }
 
@@ -297,7 +312,7 @@ static void add_activity(Builder *builder, const SimMatch *matches, gboolean ret
     } else {
         op.kernel.function = functions[activity->work];
     }
-    builder->op_of[builder->n_issued] = store(builder, &op, &awaited, issued_s);
+    builder->op_of[builder->n_issued] = store(builder, &op, &awaited, issued_s, activity->end_s);
     g_array_append_val(builder->issued[activity->stream], builder->n_issued);
     builder->n_issued++;
 }
@@ -338,4 +353,5 @@ void sim_profile_fill_program(const SimProfile *profile, const SimMatch *matches
     sim_program_call(program, (SimCall){0, program->ops->len, SIM_NO_INDEX, SIM_NO_INDEX});
     for (guint stream = 0; stream < SIM_PROFILE_STREAMS; stream++)
         g_array_unref(builder.issued[stream]);
+    g_free(builder.queue.events);
 }
