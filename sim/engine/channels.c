@@ -10,6 +10,13 @@ typedef struct {
     double sum_ps, weight;
 } Latencies;
 
+/* What the current channel has put on a link. */
+typedef struct {
+    gint64 latency_ps; /* whole, so that equal routes add up equally in any order */
+    guint weight;      /* summed over the edges, or for a link that is not shared their largest */
+    gboolean is_shared;
+} Tally;
+
 typedef struct {
     SimChannels *result;
     SimPlatform *platform;
@@ -17,59 +24,77 @@ typedef struct {
     GArray *sorted_ranks;          /* the same, by domain */
     GArray *edges[SIM_N_PATTERNS]; /* of its patterns */
     SimRoutes routes;
-    GArray
-        *crossing_of_link; /* guint: where the link was last listed, if that is in this channel */
-    Latencies near, far;   /* of the edges within, and between, domains */
+    GArray *tallies;     /* Tally, by link */
+    GArray *crossed;     /* guint: the links whose weight is not 0 */
+    Latencies near, far; /* of the edges within, and between, domains */
     double latency_max_ps;
 } Routing;
 
-static void cross(Routing *routing, SimChannel *channel, guint link, guint weight)
+static void add_new_tallies(Routing *routing)
 {
-    GArray *crossings = routing->result->crossings;
-    guint *index = &g_array_index(routing->crossing_of_link, guint, link);
-    if (*index < channel->first_crossing || *index >= crossings->len ||
-        g_array_index(crossings, SimCrossing, *index).link != link) {
-        *index = crossings->len;
-        g_array_append_vals(crossings, &(SimCrossing){link, 0}, 1);
-        channel->n_crossings++;
+    guint first = routing->tallies->len;
+    g_array_set_size(routing->tallies, routing->platform->links->len);
+    for (guint i = first; i < routing->tallies->len; i++) {
+        const SimLink *link = sim_platform_link(routing->platform, i);
+        g_array_index(routing->tallies, Tally, i) =
+            (Tally){llrint(link->latency_s * 1e12), 0, link->is_shared};
     }
-    g_array_index(crossings, SimCrossing, *index).weight += weight;
 }
 
-/* Latencies add up in whole picoseconds, so that equal routes are equal in any order. */
-static gboolean add_edges(Routing *routing, SimChannel *channel, const GArray *edges,
-                          GError **error)
+static gboolean add_edges(Routing *routing, const GArray *edges, GError **error)
 {
     if (!sim_platform_route(routing->platform, edges, &routing->routes, error))
         return FALSE;
-    g_array_set_size(routing->crossing_of_link, routing->platform->links->len);
+    add_new_tallies(routing);
 
+    Tally *tallies = (Tally *)routing->tallies->data;
+    const SimPlace *places = routing->platform->places;
     const guint *links = (const guint *)routing->routes.links->data;
     for (guint i = 0, next = 0; i < edges->len; i++) {
-        const SimEdge *edge = &g_array_index(edges, SimEdge, i);
-        guint weight = edge->weight;
-        double latency_ps = 0;
-        for (; next < g_array_index(routing->routes.ends, guint, i); next++) {
-            const SimLink *link = sim_platform_link(routing->platform, links[next]);
-            latency_ps += rint(link->latency_s * 1e12);
-            if (link->is_shared)
-                cross(routing, channel, links[next], weight);
-            else
-                channel->unshared_s_per_byte =
-                    MAX(channel->unshared_s_per_byte, weight / link->bytes_per_s);
+        SimEdge edge = g_array_index(edges, SimEdge, i);
+        guint64 sum_ps = 0;
+        for (guint end = g_array_index(routing->routes.ends, guint, i); next < end; next++) {
+            Tally *tally = &tallies[links[next]];
+            if (G_UNLIKELY(tally->weight == 0))
+                g_array_append_vals(routing->crossed, &links[next], 1);
+            sum_ps += (guint64)tally->latency_ps;
+            tally->weight =
+                tally->is_shared ? tally->weight + edge.weight : MAX(tally->weight, edge.weight);
         }
-        const SimPlace *places = routing->platform->places;
+        double latency_ps = (double)sum_ps;
         Latencies *latencies =
-            places[edge->from].domain == places[edge->to].domain ? &routing->near : &routing->far;
-        latencies->sum_ps += weight * latency_ps;
-        latencies->weight += weight;
+            places[edge.from].domain == places[edge.to].domain ? &routing->near : &routing->far;
+        latencies->sum_ps += edge.weight * latency_ps;
+        latencies->weight += edge.weight;
         routing->latency_max_ps = MAX(routing->latency_max_ps, latency_ps);
     }
     return TRUE;
 }
 
+/* Moves the tallies to @channel. */
+static void list_crossings(Routing *routing, SimChannel *channel)
+{
+    GArray *crossings = routing->result->crossings;
+    g_array_set_size(crossings, channel->first_crossing + routing->crossed->len);
+    for (guint i = 0; i < routing->crossed->len; i++) {
+        guint link = g_array_index(routing->crossed, guint, i);
+        Tally *tally = &g_array_index(routing->tallies, Tally, link);
+        if (!tally->is_shared)
+            channel->unshared_s_per_byte =
+                MAX(channel->unshared_s_per_byte,
+                    tally->weight / sim_platform_link(routing->platform, link)->bytes_per_s);
+        else if (tally->weight > 0)
+            g_array_index(crossings, SimCrossing,
+                          channel->first_crossing + channel->n_crossings++) =
+                (SimCrossing){link, tally->weight};
+        tally->weight = 0;
+    }
+    g_array_set_size(crossings, channel->first_crossing + channel->n_crossings);
+    g_array_set_size(routing->crossed, 0);
+}
+
 /* All pairs are routed a source at a time, which bounds the memory. */
-static gboolean add_pairs(Routing *routing, SimChannel *channel, const SimGroupShape *shape,
+static gboolean add_pairs(Routing *routing, const SimChannel *channel, const SimGroupShape *shape,
                           GError **error)
 {
     const guint *ranks = (const guint *)routing->sorted_ranks->data;
@@ -79,21 +104,23 @@ static gboolean add_pairs(Routing *routing, SimChannel *channel, const SimGroupS
                           n_ranks, SIM_MAX_ALL_PAIRS_MEMBERS);
 
     for (guint source = 0; source < n_ranks; source++) {
-        GArray *edges = g_array_set_size(routing->edges[channel->pattern], 0);
-        if (channel->pattern == SIM_PATTERN_RAIL_PAIRS)
+        gboolean is_direct = channel->pattern == SIM_PATTERN_ALL_PAIRS;
+        GArray *edges =
+            g_array_set_size(routing->edges[channel->pattern], is_direct ? n_ranks - 1 : 0);
+        for (guint i = 0, target = source; i < edges->len; i++) {
+            target = target + 1 < n_ranks ? target + 1 : 0;
+            g_array_index(edges, SimEdge, i) = (SimEdge){ranks[source], ranks[target], 1};
+        }
+        if (!is_direct)
             sim_lay_rail_pairs(ranks, shape, source, edges);
-        else
-            for (guint distance = 1; distance < n_ranks; distance++)
-                g_array_append_vals(
-                    edges, &(SimEdge){ranks[source], ranks[(source + distance) % n_ranks], 1}, 1);
-        if (!add_edges(routing, channel, edges, error))
+        if (!add_edges(routing, edges, error))
             return FALSE;
     }
     return TRUE;
 }
 
 /* The rings were laid when the shape was found. */
-static gboolean add_pattern(Routing *routing, SimChannel *channel, const SimGroupShape *shape,
+static gboolean add_pattern(Routing *routing, const SimChannel *channel, const SimGroupShape *shape,
                             GError **error)
 {
     SimPattern pattern = channel->pattern;
@@ -110,7 +137,7 @@ static gboolean add_pattern(Routing *routing, SimChannel *channel, const SimGrou
             g_array_index(edges, SimEdge, i) =
                 (SimEdge){ranks[i], ranks[(i + 1) % routing->ranks->len], 1};
     }
-    return add_edges(routing, channel, edges, error);
+    return add_edges(routing, edges, error);
 }
 
 static double mean_s(Latencies latencies)
@@ -145,6 +172,7 @@ static gboolean add_channel(Routing *routing, SimPattern pattern, const SimGroup
     routing->latency_max_ps = 0;
     if (!add_pattern(routing, &channel, shape, error))
         return FALSE;
+    list_crossings(routing, &channel);
     channel.cost = find_cost(routing, &channel);
     g_array_append_val(routing->result->channels, channel);
     return TRUE;
@@ -231,13 +259,15 @@ SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platfo
     g_autoptr(GArray) sorted_ranks = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) route_links = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) route_ends = g_array_new(FALSE, FALSE, sizeof(guint));
-    g_autoptr(GArray) crossing_of_link = g_array_new(FALSE, TRUE, sizeof(guint));
+    g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(Tally));
+    g_autoptr(GArray) crossed = g_array_new(FALSE, FALSE, sizeof(guint));
     Routing routing = {channels,
                        platform,
                        ranks,
                        sorted_ranks,
                        .routes = {route_links, route_ends},
-                       .crossing_of_link = crossing_of_link};
+                       .tallies = tallies,
+                       .crossed = crossed};
     for (guint pattern = 0; pattern < SIM_N_PATTERNS; pattern++)
         routing.edges[pattern] = g_array_new(FALSE, FALSE, sizeof(SimEdge));
 

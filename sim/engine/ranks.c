@@ -38,6 +38,13 @@ void sim_rank_finish_op(SimEngine *engine, SimRankState *rank, guint stream)
     rank->started_streams &= ~SIM_STREAM_BIT(stream);
     rank->kernel_streams &= ~SIM_STREAM_BIT(stream);
     sim_queue_retire(&rank->queue, stream, engine->now_s);
+
+    SimStreamState *state = &rank->streams[stream];
+    const SimQueued *next = rank->queue.first[stream];
+    if (next == NULL || next->position >= state->release_position) {
+        rank->held_streams &= ~state->held_streams;
+        state->held_streams = 0;
+    }
 }
 
 /* An event from before a change of rate no longer matches, and is dropped. */
@@ -85,12 +92,28 @@ static void start_op(SimEngine *engine, SimRankState *rank, const SimOp *op)
     }
 }
 
+/* Spares looking at @stream again after every operation of @blocker. */
+static void hold(SimRankState *rank, guint stream, guint blocker)
+{
+    const SimQueued *entry = rank->queue.first[stream];
+    guint position =
+        entry->wait_streams & SIM_STREAM_BIT(blocker) ? entry->position : entry->awaited_position;
+    SimStreamState *state = &rank->streams[blocker];
+    state->release_position =
+        state->held_streams != 0 ? MIN(state->release_position, position) : position;
+    state->held_streams |= SIM_STREAM_BIT(stream);
+    rank->held_streams |= SIM_STREAM_BIT(stream);
+}
+
 /* Returns whether an operation came and went, which may have freed other streams. */
 static gboolean try_stream(SimEngine *engine, SimRankState *rank, guint stream)
 {
     const SimQueued *entry = rank->queue.first[stream];
-    if (sim_queue_blocker(&rank->queue, stream) != SIM_NO_STREAM)
+    gint blocker = sim_queue_blocker(&rank->queue, stream);
+    if (blocker != SIM_NO_STREAM) {
+        hold(rank, stream, (guint)blocker);
         return FALSE;
+    }
     const SimOp *op = entry->op;
     SimStreamState *state = &rank->streams[stream];
     if (op->lag_s > 0 && state->lag_end_s == 0)
@@ -113,8 +136,11 @@ void sim_rank_advance(SimEngine *engine, SimRankState *rank)
 {
     for (gboolean moved = TRUE; moved;) {
         moved = FALSE;
-        for (guint32 left = rank->queue.busy_streams & ~rank->started_streams; left != 0;
-             left &= left - 1)
-            moved |= try_stream(engine, rank, (guint)__builtin_ctz(left));
+        for (guint32 left = rank->queue.busy_streams & ~rank->started_streams;
+             (left & ~rank->held_streams) != 0;) {
+            guint stream = (guint)__builtin_ctz(left & ~rank->held_streams);
+            left &= ~1U << stream;
+            moved |= try_stream(engine, rank, stream);
+        }
     }
 }

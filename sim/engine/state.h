@@ -25,13 +25,16 @@ typedef struct {
     double wake_s;      /* of the last SIM_EVENT_ISSUED */
     guint n_unfinished; /* messages */
     double lag_end_s;   /* of the operation that is ready and about to start, or 0 */
+    /* Streams that wait for this one. None can go on while its first operation is before this. */
+    guint32 held_streams;
+    guint release_position;
 } SimStreamState;
 
 struct SimRankState {
     guint index;
     SimQueue queue;
     SimStreamState *streams;
-    guint32 started_streams, kernel_streams;
+    guint32 started_streams, kernel_streams, held_streams;
     const double *op_times_s; /* by stored operation: of kernels and offloads */
     SimPace pace;
     double collective_shares[SIM_N_OCCUPANCIES];

@@ -52,9 +52,27 @@ SimCables sim_add_spec_cables(SimPlatform *platform, const char *name, guint n_c
 SimCables sim_add_uplinks(SimPlatform *platform, const SimMachineSpec *spec, guint n_switches,
                           gint64 n_nics);
 
-static inline void sim_route_over(SimRoutes *routes, const SimCables *cables, guint cable,
-                                  SimDirection direction)
+static inline guint sim_cable_link(const SimCables *cables, guint cable, SimDirection direction)
 {
-    guint link = cables->first_link + 2 * cable + direction;
-    g_array_append_val(routes->links, link);
+    return cables->first_link + 2 * cable + direction;
+}
+
+/* Fills @routes by calling @write for each edge. It puts at most @max_length links at @next, and
+ * returns where it stopped. GArray's own appending would take most of the time. */
+static inline void sim_write_routes(const SimPlatform *platform, const GArray *edges,
+                                    guint max_length,
+                                    guint *(*write)(const SimPlatform *, SimEdge, guint *next),
+                                    SimRoutes *routes)
+{
+    g_array_set_size(routes->ends, edges->len);
+    guint n_links = 0;
+    for (guint i = 0; i < edges->len; i++) {
+        if (routes->links->len < n_links + max_length)
+            g_array_set_size(routes->links, 2 * n_links + 8 * max_length);
+        guint *links = (guint *)routes->links->data;
+        n_links =
+            (guint)(write(platform, g_array_index(edges, SimEdge, i), links + n_links) - links);
+        g_array_index(routes->ends, guint, i) = n_links;
+    }
+    g_array_set_size(routes->links, n_links);
 }

@@ -17,22 +17,23 @@ static guint leaf_of(const Rails *rails, guint rank)
     return rank / rails->pod_devices * rails->node_devices + rank % rails->node_devices;
 }
 
+static guint *write_route(const SimPlatform *platform, SimEdge edge, guint *next)
+{
+    const Rails *rails = platform->state;
+    gboolean is_local = platform->places[edge.from].domain == platform->places[edge.to].domain;
+    *next++ = sim_cable_link(is_local ? &rails->nvlinks : &rails->nics, edge.from, SIM_UP);
+    if (!is_local && leaf_of(rails, edge.from) != leaf_of(rails, edge.to)) {
+        *next++ = sim_cable_link(&rails->uplinks, leaf_of(rails, edge.from), SIM_UP);
+        *next++ = sim_cable_link(&rails->uplinks, leaf_of(rails, edge.to), SIM_DOWN);
+    }
+    *next++ = sim_cable_link(is_local ? &rails->nvlinks : &rails->nics, edge.to, SIM_DOWN);
+    return next;
+}
+
 static gboolean route(SimPlatform *platform, const GArray *edges, SimRoutes *routes,
                       GError **error G_GNUC_UNUSED)
 {
-    const Rails *rails = platform->state;
-    for (guint i = 0; i < edges->len; i++) {
-        const SimEdge *edge = &g_array_index(edges, SimEdge, i);
-        gboolean is_local =
-            platform->places[edge->from].domain == platform->places[edge->to].domain;
-        sim_route_over(routes, is_local ? &rails->nvlinks : &rails->nics, edge->from, SIM_UP);
-        if (!is_local && leaf_of(rails, edge->from) != leaf_of(rails, edge->to)) {
-            sim_route_over(routes, &rails->uplinks, leaf_of(rails, edge->from), SIM_UP);
-            sim_route_over(routes, &rails->uplinks, leaf_of(rails, edge->to), SIM_DOWN);
-        }
-        sim_route_over(routes, is_local ? &rails->nvlinks : &rails->nics, edge->to, SIM_DOWN);
-        g_array_append_val(routes->ends, routes->links->len);
-    }
+    sim_write_routes(platform, edges, 4, write_route, routes);
     return TRUE;
 }
 

@@ -35,44 +35,57 @@ static guint neighbour_of(const Torus *torus, guint chip, guint axis, SimDirecti
     return chip - here * torus->strides[axis] + there * torus->strides[axis];
 }
 
-static void route_within_slice(const Torus *torus, guint chip, guint target, SimRoutes *routes)
+/* The cable between two neighbours is that of the lower one, or of the last where it wraps. */
+static guint *write_steps(const Torus *torus, guint axis, guint chip, guint here, guint there,
+                          guint *next)
 {
-    for (guint axis = 0; axis < torus->n_axes; axis++) {
-        guint here = coordinate_of(torus, chip, axis);
-        guint there = coordinate_of(torus, target, axis);
-        gboolean wraps = torus->slices.wraps[axis] &&
-                         2 * (MAX(here, there) - MIN(here, there)) > torus->slices.lengths[axis];
-        SimDirection direction = (there > here) != wraps ? SIM_UP : SIM_DOWN;
-        while (coordinate_of(torus, chip, axis) != there) {
-            guint next = neighbour_of(torus, chip, axis, direction);
-            sim_route_over(routes, &torus->axes[axis], direction == SIM_UP ? chip : next,
-                           direction);
-            chip = next;
-        }
+    guint length = torus->slices.lengths[axis];
+    guint distance = MAX(here, there) - MIN(here, there);
+    gboolean wraps = torus->slices.wraps[axis] && 2 * distance > length;
+    SimDirection direction = (there > here) != wraps ? SIM_UP : SIM_DOWN;
+    guint stride = torus->strides[axis];
+    guint first = sim_cable_link(&torus->axes[axis], chip - here * stride, direction);
+    for (guint n_left = wraps ? length - distance : distance; n_left > 0; n_left--) {
+        if (direction == SIM_DOWN)
+            here = (here > 0 ? here : length) - 1;
+        *next++ = first + 2 * here * stride;
+        if (direction == SIM_UP)
+            here = here + 1 < length ? here + 1 : 0;
     }
+    return next;
+}
+
+static guint *write_route(const SimPlatform *platform, SimEdge edge, guint *next)
+{
+    const Torus *torus = platform->state;
+    const SimPlace *from = &platform->places[edge.from];
+    const SimPlace *to = &platform->places[edge.to];
+    if (from->domain != to->domain) {
+        *next++ = sim_cable_link(&torus->nics, edge.from, SIM_UP);
+        *next++ = sim_cable_link(&torus->uplinks, from->domain, SIM_UP);
+        *next++ = sim_cable_link(&torus->uplinks, to->domain, SIM_DOWN);
+        *next++ = sim_cable_link(&torus->nics, edge.to, SIM_DOWN);
+        return next;
+    }
+    const guint *start = next;
+    guint chip = chip_of(torus, edge.from);
+    for (guint axis = 0; axis < MIN(torus->n_axes, SIM_TORUS_AXES); axis++) {
+        guint here = from->coordinates[axis];
+        guint there = to->coordinates[axis];
+        next = write_steps(torus, axis, chip, here, there, next);
+        chip += (there - here) * torus->strides[axis];
+    }
+    if (next == start)
+        *next++ = sim_cable_link(&torus->dies, chip, edge.from < edge.to ? SIM_UP : SIM_DOWN);
+    return next;
 }
 
 static gboolean route(SimPlatform *platform, const GArray *edges, SimRoutes *routes,
                       GError **error G_GNUC_UNUSED)
 {
-    const Torus *torus = platform->state;
-    for (guint i = 0; i < edges->len; i++) {
-        const SimEdge *edge = &g_array_index(edges, SimEdge, i);
-        guint from_slice = platform->places[edge->from].domain;
-        guint to_slice = platform->places[edge->to].domain;
-        guint chip = chip_of(torus, edge->from);
-        if (from_slice != to_slice) {
-            sim_route_over(routes, &torus->nics, edge->from, SIM_UP);
-            sim_route_over(routes, &torus->uplinks, from_slice, SIM_UP);
-            sim_route_over(routes, &torus->uplinks, to_slice, SIM_DOWN);
-            sim_route_over(routes, &torus->nics, edge->to, SIM_DOWN);
-        } else if (chip == chip_of(torus, edge->to)) {
-            sim_route_over(routes, &torus->dies, chip, edge->from < edge->to ? SIM_UP : SIM_DOWN);
-        } else {
-            route_within_slice(torus, chip, chip_of(torus, edge->to), routes);
-        }
-        g_array_append_val(routes->ends, routes->links->len);
-    }
+    const guint *lengths = ((const Torus *)platform->state)->slices.lengths;
+    sim_write_routes(platform, edges, 4 + lengths[0] + lengths[1] + lengths[2], write_route,
+                     routes);
     return TRUE;
 }
 
