@@ -20,8 +20,8 @@ typedef struct {
     gboolean (*run)(CliArguments *arguments, GError **error);
 } CliCommand;
 
-extern const CliCommand cli_run, cli_memory, cli_schedule, cli_sweep, cli_platform, cli_kernel,
-    cli_collective, cli_calibrate, cli_replay, cli_compare, cli_validate, cli_keys;
+extern const CliCommand cli_run, cli_memory, cli_schedule, cli_sweep, cli_search, cli_platform,
+    cli_kernel, cli_collective, cli_calibrate, cli_replay, cli_compare, cli_validate, cli_keys;
 
 /* Reads the value of @option as a whole number from @min to @max. */
 gboolean cli_parse_count(const char *option, const char *text, gint64 min, gint64 max,

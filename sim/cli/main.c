@@ -8,8 +8,9 @@
 enum { EXIT_ANSWERED = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
 static const CliCommand *const commands[] = {
-    &cli_run,        &cli_memory,    &cli_schedule, &cli_sweep,   &cli_platform, &cli_kernel,
-    &cli_collective, &cli_calibrate, &cli_replay,   &cli_compare, &cli_validate, &cli_keys};
+    &cli_run,      &cli_memory,   &cli_schedule,   &cli_sweep,     &cli_search,
+    &cli_platform, &cli_kernel,   &cli_collective, &cli_calibrate, &cli_replay,
+    &cli_compare,  &cli_validate, &cli_keys};
 
 static void print_usage(FILE *stream)
 {

@@ -28,3 +28,9 @@ static inline double sim_draw_factor(guint64 seed, guint64 index, double log_var
     double v = (double)(bits & G_MAXUINT32) * 0x1p-32;
     return exp(sqrt(-2 * log_variance * log(u)) * cos(2 * G_PI * v) - log_variance / 2);
 }
+
+/* No draw is smaller, as u is at least 2^-33. */
+static inline double sim_least_factor(double log_variance)
+{
+    return exp(-sqrt(2 * log_variance * 33 * G_LN2) - log_variance / 2);
+}

@@ -1,0 +1,230 @@
+#include "study/candidates.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "input/schema.h"
+
+/* Sums in another order differ in their last digits. */
+static const double rounding = 1 - 1e-6;
+
+/* A short step. With a refusal, every layout that shares it is invalid. */
+typedef struct {
+    const char *refusal;
+    GArray *units;
+    SimStageCosts *stages;
+    double capacity_bytes; /* of the largest device */
+} Probe;
+
+typedef struct {
+    const char *refusal;
+    SimBound bound;
+    gint64 least_microbatches;
+} PipelineBound;
+
+static guint hash_choices(gconstpointer key)
+{
+    guint64 hash = 0;
+    for (guint i = 0; i < SIM_MAX_CHOICES; i++)
+        hash = (hash ^ (guintptr)((const SimChoices *)key)->values[i]) * 0x100000001b3;
+    return (guint)(hash >> 20);
+}
+
+static gboolean are_equal(gconstpointer a, gconstpointer b)
+{
+    return memcmp(a, b, sizeof(SimChoices)) == 0;
+}
+
+static void free_probe(gpointer data)
+{
+    Probe *probe = data;
+    g_clear_pointer(&probe->units, g_array_unref);
+    g_clear_pointer(&probe->stages, sim_stage_costs_free);
+    g_free(probe);
+}
+
+SimCandidates *sim_candidates_new(const SimSpace *space, GError **error)
+{
+    GArray *layouts = sim_space_list(space, error);
+    if (layouts == NULL)
+        return NULL;
+    SimCandidates *all = g_new(SimCandidates, 1);
+    *all = (SimCandidates){
+        .space = space,
+        .layouts = layouts,
+        .n_candidates = layouts->len,
+        .candidates = g_new0(SimCandidate, layouts->len),
+        .unit_probes = g_hash_table_new_full(hash_choices, are_equal, g_free, free_probe),
+        .stage_probes = g_hash_table_new_full(hash_choices, are_equal, g_free, free_probe),
+        .pipeline_bounds = g_hash_table_new_full(hash_choices, are_equal, g_free, g_free),
+    };
+    for (guint i = 0; i < layouts->len; i++) {
+        all->candidates[i].choices = &g_array_index(layouts, SimChoices, i);
+        all->candidates[i].known = space->has_degrees ? SIM_KNOWN_NOTHING : SIM_KNOWN_STAGES;
+    }
+    return all;
+}
+
+void sim_candidates_free(SimCandidates *all)
+{
+    for (guint i = 0; i < all->n_candidates; i++)
+        cJSON_Delete(all->candidates[i].result);
+    g_hash_table_unref(all->pipeline_bounds);
+    g_hash_table_unref(all->stage_probes);
+    g_hash_table_unref(all->unit_probes);
+    g_array_unref(all->layouts);
+    g_free(all->candidates);
+    g_free(all);
+}
+
+static gpointer add_entry(GHashTable *table, const SimChoices *key, gsize size_bytes)
+{
+    gpointer entry = g_malloc0(size_bytes);
+    g_hash_table_insert(table, g_memdup2(key, sizeof *key), entry);
+    return entry;
+}
+
+static SimExperiment *plan_probe(const SimSpace *space, const SimChoices *choices,
+                                 gint64 n_microbatches, const char *const *without, Probe *probe)
+{
+    gint64 batch = sim_choice_count(choices, SIM_CHOICE_DP) *
+                   sim_choice_count(choices, SIM_CHOICE_MICRO_BATCH) * n_microbatches;
+    g_autoptr(cJSON) workload = sim_space_write(space, choices, batch, without);
+    SimSources sources = sim_space_sources(space, workload);
+    g_autoptr(GError) error = NULL;
+    SimExperiment *experiment = sim_experiment_load(&sources, &error);
+    if (experiment == NULL) {
+        probe->refusal = g_intern_string(error->message);
+        return NULL;
+    }
+    const GArray *devices = experiment->platform->devices;
+    for (guint i = 0; i < devices->len; i++) {
+        double size_bytes = g_array_index(devices, SimDevice, i).memory_bytes;
+        probe->capacity_bytes = MAX(probe->capacity_bytes, size_bytes > 0 ? size_bytes : INFINITY);
+    }
+    return experiment;
+}
+
+static SimChoices without_sharding(SimChoices choices)
+{
+    choices.values[SIM_CHOICE_ZERO] = choices.values[SIM_CHOICE_SHARD] = NULL;
+    return choices;
+}
+
+/* The stages' devices become replicas, so the platform and the layers' groups stay as they are. */
+static const Probe *probe_units(SimCandidates *all, const SimChoices *choices)
+{
+    static const char *const without[] = {"parallel.stage_layers", "parallel.microbatch_group",
+                                          NULL};
+    SimChoices key = without_sharding(*choices);
+    key.values[SIM_CHOICE_PP] = key.values[SIM_CHOICE_DP] = key.values[SIM_CHOICE_SCHEDULE] =
+        key.values[SIM_CHOICE_CHUNKS] = key.values[SIM_CHOICE_EMBEDDING_IS_LAYER] = NULL;
+    Probe *probe = g_hash_table_lookup(all->unit_probes, &key);
+    if (probe != NULL)
+        return probe;
+    probe = add_entry(all->unit_probes, &key, sizeof *probe);
+    key.values[SIM_CHOICE_DP] = sim_intern_count(sim_choice_count(choices, SIM_CHOICE_DP) *
+                                                 sim_choice_count(choices, SIM_CHOICE_PP));
+    g_autoptr(SimExperiment) experiment = plan_probe(all->space, &key, 2, without, probe);
+    if (experiment != NULL) {
+        const char *order = experiment->workload->parallel.order;
+        probe->units = sim_measure_units(experiment, g_str_has_suffix(order, "-pp") &&
+                                                         strstr(order, "shard") == NULL);
+    }
+    return probe;
+}
+
+static const Probe *probe_stages(SimCandidates *all, SimChoices key, gint64 n_microbatches)
+{
+    static const char *const without[] = {"parallel.microbatch_group", NULL};
+    key.values[SIM_CHOICE_MICRO_BATCH] = key.values[SIM_CHOICE_RECOMPUTE] = NULL;
+    Probe *probe = g_hash_table_lookup(all->stage_probes, &key);
+    if (probe != NULL)
+        return probe;
+    probe = add_entry(all->stage_probes, &key, sizeof *probe);
+    key.values[SIM_CHOICE_RECOMPUTE] = "full"; /* so that the update's peak shows */
+    g_autoptr(SimExperiment) experiment =
+        plan_probe(all->space, &key, n_microbatches, without, probe);
+    if (experiment != NULL)
+        probe->stages = sim_measure_stages(experiment);
+    return probe;
+}
+
+/* The order of passes depends on a few keys only, so the sample serves for the others. */
+static SimPipeline *order_passes(const SimSpace *space, const SimChoices *choices, GError **error)
+{
+    g_autoptr(cJSON) root = sim_space_write(space, choices, space->global_batch, NULL);
+    g_autoptr(SimSettings) settings = sim_settings_new(space->origin);
+    sim_settings_put(settings, "parallel", sim_json_member(root, "parallel"), space->origin);
+    g_autoptr(SimWorkload) workload = sim_workload_new(g_steal_pointer(&settings));
+    for (const SimKey *key = sim_workload_keys; key->name != NULL; key++) {
+        if (sim_key_is_within(key->name, "parallel") &&
+            !sim_keys_read((SimKey[]){*key, {0}}, workload->settings, "", workload, error))
+            return NULL;
+    }
+    workload->global_batch = space->global_batch;
+    workload->micro_batch = sim_choice_count(choices, SIM_CHOICE_MICRO_BATCH);
+    workload->habits = space->sample->habits;
+    return sim_pipeline_new(workload, (guint)space->sample->model.layers + 2, error);
+}
+
+static void bound_passes(PipelineBound *entry, const SimSpace *space, const SimChoices *choices,
+                         const Probe *units, const Probe *stages)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(SimPipeline) pipeline = order_passes(space, choices, &error);
+    if (pipeline == NULL) {
+        entry->refusal = g_intern_string(error->message);
+        return;
+    }
+    entry->bound = sim_bound_pipeline(pipeline, units->units, stages ? stages->stages : NULL,
+                                      sim_choice_count(choices, SIM_CHOICE_MICRO_BATCH));
+    entry->least_microbatches =
+        MAX(pipeline->schedule->min_microbatches_per_rank * pipeline->shape.n_ranks, 1);
+}
+
+static const PipelineBound *bound_order(SimCandidates *all, const SimChoices *choices,
+                                        const Probe *units)
+{
+    SimChoices key = without_sharding(*choices);
+    PipelineBound *entry = g_hash_table_lookup(all->pipeline_bounds, &key);
+    if (entry == NULL)
+        bound_passes(entry = add_entry(all->pipeline_bounds, &key, sizeof *entry), all->space, &key,
+                     units, NULL);
+    return entry;
+}
+
+static PipelineBound find_next_bound(SimCandidates *all, const SimCandidate *candidate,
+                                     const Probe *units)
+{
+    const SimChoices *choices = candidate->choices;
+    gint64 n_microbatches = all->space->global_batch / sim_choice_count(choices, SIM_CHOICE_DP) /
+                            sim_choice_count(choices, SIM_CHOICE_MICRO_BATCH);
+    const char *schedule = choices->values[SIM_CHOICE_SCHEDULE];
+    gboolean may_pair = schedule != NULL && !g_str_equal(schedule, sim_pipeline_1f1b.name) &&
+                        !g_str_equal(schedule, sim_pipeline_interleaved.name);
+    gint64 pp = sim_choice_count(choices, SIM_CHOICE_PP);
+    if (candidate->known == SIM_KNOWN_WORK)
+        return (PipelineBound){.bound.step_s =
+                                   sim_bound_work_s(units->units, pp, n_microbatches, may_pair)};
+    PipelineBound entry = *bound_order(all, choices, units);
+    if (candidate->known < SIM_KNOWN_STAGES)
+        return entry;
+    const Probe *stages = probe_stages(all, *choices, entry.least_microbatches);
+    entry.refusal = stages->refusal;
+    if (stages->refusal == NULL)
+        bound_passes(&entry, all->space, choices, units, stages);
+    return entry;
+}
+
+void sim_candidate_refine(SimCandidates *all, SimCandidate *candidate)
+{
+    const Probe *units = probe_units(all, candidate->choices);
+    candidate->known++;
+    PipelineBound next = units->refusal == NULL ? find_next_bound(all, candidate, units)
+                                                : (PipelineBound){.refusal = units->refusal};
+    candidate->refusal = next.refusal;
+    candidate->step_s = MAX(candidate->step_s, rounding * next.bound.step_s);
+    candidate->memory_bytes = MAX(candidate->memory_bytes, next.bound.peak_bytes);
+    candidate->overflows = candidate->memory_bytes > units->capacity_bytes;
+}

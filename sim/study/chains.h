@@ -1,0 +1,51 @@
+/* The longest chain of waits within one program. Every operation takes the time that it would with
+ * the machine to itself and its peers ready, so no simulation can be faster. */
+#pragma once
+
+#include "cost/collective.h"
+#include "study/experiment.h"
+
+/* What one communicator's messages cost. It refers to no platform. */
+typedef struct {
+    SimGroupModel model;
+    SimNccl nccl;
+    double latency_s, slowdowns[SIM_N_COLLECTIVES];
+    guint program, slot;
+} SimFare;
+
+/* Chooses communicators by each of their members. */
+typedef gboolean (*SimMemberFilter)(const SimSchedule *schedule, SimMember member,
+                                    gconstpointer data);
+
+/* The distinct SimFare of the members that @filter takes. Empty if routing fails. */
+GArray *sim_find_fares(const SimExperiment *experiment, SimMemberFilter filter, gconstpointer data);
+
+/* The same for the lowest rank of each program. */
+GArray *sim_find_first_fares(const SimExperiment *experiment);
+
+double sim_fare_time_s(const SimFare *fare, SimCollective collective, double size_bytes);
+
+typedef struct {
+    const SimExperiment *experiment;
+    const GArray *fares; /* a message takes the least of its slot's, and no time without one */
+    guint program;
+    double slowdown;    /* the least that faults give a kernel */
+    double *op_times_s; /* by stored operation; negative until it is needed */
+    double stream_ends_s[SIM_MAX_STREAMS];
+    double *event_ends_s;
+} SimChain;
+
+SimChain *sim_chain_new(const SimExperiment *experiment, guint program, const GArray *fares);
+void sim_chain_free(SimChain *chain);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimChain, sim_chain_free)
+
+/* Starts again at 0 on the compute stream. Other streams may have been idle for any time. */
+void sim_chain_restart(SimChain *chain);
+
+double sim_chain_op_time_s(SimChain *chain, guint op_index);
+
+/* Appends @op, which starts no earlier than @issued_s. Returns its end. */
+double sim_chain_add(SimChain *chain, const SimOp *op, double time_s, double issued_s);
+
+/* A lower bound on the step of a planned experiment: its longest chain on any program. */
+double sim_bound_planned_step_s(const SimExperiment *experiment);

@@ -1,0 +1,81 @@
+/* The layouts that a search chooses from. */
+#pragma once
+
+#include "study/experiment.h"
+
+/* A transformer's choices, in the order in which they are made. */
+typedef enum {
+    SIM_CHOICE_TP,
+    SIM_CHOICE_PP,
+    SIM_CHOICE_CP,
+    SIM_CHOICE_DP,
+    SIM_CHOICE_EP,
+    SIM_CHOICE_SEQUENCE_PARALLEL,
+    SIM_CHOICE_MICRO_BATCH,
+    SIM_CHOICE_RECOMPUTE,
+    SIM_CHOICE_SCHEDULE,
+    SIM_CHOICE_EMBEDDING_IS_LAYER,
+    SIM_CHOICE_CHUNKS,
+    SIM_CHOICE_ZERO,
+    SIM_CHOICE_SHARD,
+    SIM_N_TRANSFORMER_CHOICES,
+    SIM_MAX_CHOICES = 20,
+} SimChoiceIndex;
+
+enum { SIM_MAX_LAYOUTS = 2000000 };
+
+/* A value for each choice, as typed after --set and interned; NULL leaves the key out. */
+typedef struct {
+    const char *values[SIM_MAX_CHOICES];
+} SimChoices;
+
+typedef struct SimSpace SimSpace;
+
+typedef struct {
+    const char *key; /* interned */
+
+    /* Appends the usual values, given the choices before @index. NULL if there are none. */
+    void (*list)(const SimSpace *space, const SimChoices *made, guint index, GPtrArray *values);
+    GPtrArray *given;   /* the values of --set or --vary, which replace those; or NULL */
+    gboolean is_degree; /* it says how the devices are divided */
+    gboolean is_factor; /* the product of these is the device count */
+} SimChoice;
+
+struct SimSpace {
+    cJSON *base; /* the workload without the choices */
+    char *origin;
+    SimWorkload *sample; /* on one device and with one sequence, for its model and framework */
+    gint64 n_devices, global_batch;
+    gint64 n_passes; /* where --set fixes the accumulation steps; else 0 */
+    guint n_choices;
+    SimChoice choices[SIM_MAX_CHOICES];
+    gboolean has_degrees; /* its first choices are those of SimChoiceIndex */
+    GPtrArray *notes;
+};
+
+/* @variations is an array of SimVariation. With @n_devices 0, the workload's own count holds. */
+SimSpace *sim_space_open(const SimSources *sources, const GPtrArray *variations, gint64 n_devices,
+                         GError **error);
+void sim_space_free(SimSpace *space);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimSpace, sim_space_free)
+
+/* Adds the choices for the kind of workload that @settings describe, as far as there is room.
+ * Returns FALSE where there is none. */
+gboolean sim_space_add_usual_choices(SimSpace *space, const SimSettings *settings);
+
+/* Every combination that fills the devices, as SimChoices. NULL if there are too many. */
+GArray *sim_space_list(const SimSpace *space, GError **error);
+
+/* 1 where the key is left out. */
+gint64 sim_choice_count(const SimChoices *choices, guint index);
+const char *sim_intern_count(gint64 count);
+
+/* The base with @choices, and with the NULL-terminated @without left out, which may be NULL. The
+ * caller frees it. */
+cJSON *sim_space_write(const SimSpace *space, const SimChoices *choices, gint64 global_batch,
+                       const char *const *without);
+
+static inline SimSources sim_space_sources(const SimSpace *space, const cJSON *workload)
+{
+    return (SimSources){.object = workload, .object_origin = space->origin};
+}

@@ -1,0 +1,200 @@
+/* The search command. */
+#include "support.h"
+
+/* The devices are small, so that memory rules out the layouts that would be fastest. */
+#define SMALL_JOB                                                                                  \
+    "{'model': {'layers': 4, 'hidden': 2048, 'heads': 4, 'ffn': 8192, 'vocab': 8192},"             \
+    " 'seq': 1024, 'global_batch': 8, 'platform': {'device': {'memory': '2GB'}}}"
+
+static const cJSON *winner_of(const cJSON *answer)
+{
+    const cJSON *winner = json_at(answer, "results")->child;
+    ck_assert_ptr_nonnull(winner);
+    return winner;
+}
+
+static const char *const small_searches[] = {
+    "job.json --devices 4",
+    "job.json --devices 4 --set framework=deepspeed --set platform.device.memory=3GB",
+    "job.json --devices 4 --set framework=fsdp2 --set parallel.tp=1 --platform tpu-v5e",
+    "job.json --devices 16 --set framework=megatron-legacy --set recompute=selective",
+    "job.json --devices 4 --set model.experts=4 --set model.top_k=1 --set recompute=none --set "
+    "platform.device.memory=6GB --set micro_batch=1",
+    "job.json --devices 8 --set mesh={\"data\":2,\"fsdp\":2,\"tensor\":2} --set mesh.data=1 --vary "
+    "mesh.fsdp=2,4,8 --vary mesh.tensor=1..4 --platform tpu-v5e",
+    "source/workloads/tiny-dlrm-cpu.json --devices 16",
+    "source/workloads/mesh-mlp.json --devices 16",
+};
+
+START_TEST(test_the_winner_is_that_of_an_exhaustive_search)
+{
+    write_json("job.json", SMALL_JOB);
+    g_autoptr(cJSON) pruned = run_for_json("search %s --top 1", small_searches[_i]);
+    g_autoptr(cJSON) whole = run_for_json("search %s --top 1 --exhaustive", small_searches[_i]);
+    ck_assert(cJSON_Compare(winner_of(pruned), winner_of(whole), TRUE));
+    ck_assert_double_le(json_number(pruned, "simulated"), json_number(whole, "simulated"));
+}
+END_TEST
+
+START_TEST(test_no_point_of_a_sweep_beats_the_winner)
+{
+    write_json("job.json", SMALL_JOB);
+    g_autoptr(cJSON) answer = run_for_json("search job.json --devices 4");
+    g_autoptr(cJSON) sweep =
+        run_for_json("sweep job.json --set devices=4 --vary parallel.tp=1,2,4 --vary "
+                     "parallel.pp=1,2 --vary parallel.zero=0,1 --vary micro_batch=1,2");
+    for (const cJSON *point = json_at(sweep, "results")->child; point; point = point->next) {
+        if (cJSON_IsTrue(json_at(point, "fits")))
+            ck_assert_double_le(json_number(winner_of(answer), "step_s"),
+                                json_number(point, "step_s"));
+    }
+}
+END_TEST
+
+START_TEST(test_results_fit_and_come_in_order_whatever_the_jobs)
+{
+    write_json("job.json", SMALL_JOB);
+    g_autoptr(cJSON) answer = run_for_json("search job.json --devices 8 -j 1");
+    g_autoptr(cJSON) parallel = run_for_json("search job.json --devices 8 -j 5");
+    ck_assert(cJSON_Compare(answer, parallel, TRUE));
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(answer, "results")), 5);
+    for (const cJSON *result = winner_of(answer); result->next != NULL; result = result->next) {
+        ck_assert(cJSON_IsTrue(json_at(result->next, "fits")));
+        ck_assert_double_eq(json_number(result->next, "devices"), 8);
+        ck_assert_double_le(json_number(result, "step_s"), json_number(result->next, "step_s"));
+        ck_assert_str_ne(json_text(result->next, "difference"), "");
+    }
+    for (const cJSON *point = json_at(answer, "frontier")->child; point->next; point = point->next) {
+        ck_assert_double_lt(json_number(point, "step_s"), json_number(point->next, "step_s"));
+        ck_assert_double_gt(json_number(point, "memory.reserved_bytes"),
+                            json_number(point->next, "memory.reserved_bytes"));
+    }
+}
+END_TEST
+
+START_TEST(test_set_keys_stay_fixed_and_those_of_files_do_not)
+{
+    write_json("job.json", SMALL_JOB);
+    write_json("layout.json", "{'parallel': {'pp': 2, 'stage_layers': [1, 3]}, 'micro_batch': 8}");
+    g_autoptr(cJSON) answer = run_for_json("search job.json layout.json --devices 8 --set "
+                                           "parallel.tp=2 --set recompute={\"every\":2}");
+    assert_contains(json_at(answer, "notes")->child->valuestring, "stage_layers is left out");
+    ck_assert_ptr_nonnull(winner_of(answer)->next);
+    for (const cJSON *result = winner_of(answer); result != NULL; result = result->next) {
+        ck_assert_double_eq(json_number(result, "workload.parallel.tp"), 2);
+        ck_assert_double_eq(json_number(result, "workload.recompute.every"), 2);
+        ck_assert_double_eq(json_number(result, "workload.global_batch"), 8);
+    }
+}
+END_TEST
+
+/* The words of a search, and those that read its export back. */
+static const char *const exports[][2] = {
+    {"", ""},
+    {"--set framework=megatron-legacy --set precision=fp16 --set parallel.pp=2", ""},
+    {"--set model=llama3.2-1b --set parallel.pp=2 --set parallel.chunks=3 --set "
+     "parallel.schedule=interleaved --set parallel.cp=2 --set precision=fp8",
+     ""},
+    {"--set model=qwen3-30b-a3b --set model.layers=6 --set model.dense_layers=1 --set "
+     "parallel.pp=4 --set parallel.ep=2 --set parallel.embedding_is_layer=true",
+     ""},
+    {"--set model=deepseek-v3 --set model.layers=4 --set model.experts=16 --set parallel.tp=2", ""},
+    {"--set parallel.zero=3 --set parallel.shard=4 --set recompute=full", ""},
+    {"--set parallel.zero=2 --set overlap.tp=true --set kernels.attention=flash2", ""},
+    {"--set framework=deepspeed --set parallel.pp=1 --set recompute=none", "job.json"},
+    {"--set framework=deepspeed --set parallel.zero=3 --set parallel.shard=2 --set "
+     "parallel.tp=2 --set recompute=none --set offload_optimizer.device=cpu",
+     "job.json"},
+};
+
+START_TEST(test_the_winner_reads_back)
+{
+    const char *roomy = "--set platform.device.memory=80GB";
+    write_json("job.json", SMALL_JOB);
+    g_autofree char *words = g_strconcat(roomy, " ", exports[_i][0], NULL);
+    g_autoptr(cJSON) answer = run_for_json(
+        "search job.json --devices 8 --top 1 -o best.json --export best.txt %s", words);
+    g_autofree char *notes = cJSON_PrintUnformatted(json_at(answer, "notes"));
+    ck_assert_msg(strstr(notes, "does not say all") == NULL, "%s", notes);
+
+    g_autofree char *files = g_strconcat(exports[_i][1], " best.txt", NULL);
+    g_autoptr(cJSON) workload = run_for_json("run best.json");
+    g_autoptr(cJSON) exported = run_for_json("run %s --set devices=8", g_strstrip(files));
+    for (guint i = 0; i < 2; i++) {
+        const char *key = i == 0 ? "step_s" : "memory.peak_bytes";
+        assert_close(json_number(workload, key), json_number(winner_of(answer), key), 1e-12);
+        assert_close(json_number(exported, key), json_number(winner_of(answer), key), 1e-12);
+    }
+}
+END_TEST
+
+START_TEST(test_what_flags_cannot_say_is_noted)
+{
+    write_json("job.json", SMALL_JOB);
+    g_autoptr(Outcome) outcome =
+        run_program("search job.json --devices 4 --top 1 --set kernels.compiled=true");
+    assert_contains(outcome->out, "As Megatron flags");
+    assert_contains(outcome->out, "must see to kernels.compiled\n");
+}
+END_TEST
+
+START_TEST(test_where_nothing_fits_more_devices_are_named)
+{
+    write_json("job.json", SMALL_JOB);
+    g_autoptr(cJSON) answer = run_for_json("search job.json --devices 1");
+    ck_assert_ptr_null(json_at(answer, "results")->child);
+    ck_assert(cJSON_IsFalse(json_at(answer, "smallest.fits")));
+    double n_devices = json_number(answer, "devices_needed");
+    g_autoptr(cJSON) enough = run_for_json("search job.json --devices %g", n_devices);
+    g_autoptr(cJSON) half = run_for_json("search job.json --devices %g", n_devices / 2);
+    ck_assert(cJSON_IsTrue(json_at(winner_of(enough), "fits")));
+    ck_assert_ptr_null(json_at(half, "results")->child);
+}
+END_TEST
+
+START_TEST(test_a_search_that_is_cut_short_says_so)
+{
+    write_json("job.json", SMALL_JOB);
+    g_autoptr(Outcome) outcome = run_program(
+        "search job.json --devices 4 --limit 1 --top 1 --set faults=[{\"rank\":0,\"slowdown\":3}]");
+    assert_contains(outcome->out, "stopped at its --limit");
+}
+END_TEST
+
+static const char *const refusals[][2] = {
+    {"search job.json", "--devices: missing"},
+    {"search job.json --devices 0", "--devices"},
+    {"search job.json --devices 4 --set devices=8", "differs from --devices"},
+    {"search job.json --devices 4 --set parallel.tp=3", "no layout of 4 devices is valid"},
+    {"search job.json --devices 4 --set parallel.tp=0", "parallel.tp"},
+    {"search job.json --devices 4 --vary recompute=none,ful", "--vary: recompute"},
+    {"search job.json --devices 4 --set parallel.schedule=1f2b", "did you mean 1f1b"},
+    {"search job.json --devices 4 --set paralel.tp=2", "--set: paralel.tp"},
+    {"search job.json --devices 4 --vary seq=1,2", "use sweep"},
+    {"search job.json --devices 4 --platform dgx-h101", "dgx-h100"},
+    {"search job.json --devices 4 --set framework=xla --export out", "--export"},
+    {"search job.json --devices 4 -o absent/best.json", "cannot write"},
+    {"search source/workloads/sdxl-balanced.json --devices 4", "no layout to search"},
+};
+
+START_TEST(test_bad_input_is_refused)
+{
+    write_json("job.json", SMALL_JOB);
+    g_autoptr(Outcome) outcome = run_program("%s", refusals[_i][0]);
+    assert_contains(outcome->err, refusals[_i][1]);
+    ck_assert_int_eq(outcome->status, 2);
+}
+END_TEST
+
+void add_search_tests(TCase *tests)
+{
+    add_table_test(tests, test_the_winner_is_that_of_an_exhaustive_search, small_searches);
+    tcase_add_test(tests, test_no_point_of_a_sweep_beats_the_winner);
+    tcase_add_test(tests, test_results_fit_and_come_in_order_whatever_the_jobs);
+    tcase_add_test(tests, test_set_keys_stay_fixed_and_those_of_files_do_not);
+    add_table_test(tests, test_the_winner_reads_back, exports);
+    tcase_add_test(tests, test_what_flags_cannot_say_is_noted);
+    tcase_add_test(tests, test_where_nothing_fits_more_devices_are_named);
+    tcase_add_test(tests, test_a_search_that_is_cut_short_says_so);
+    add_table_test(tests, test_bad_input_is_refused, refusals);
+}
