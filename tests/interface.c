@@ -11,6 +11,8 @@ int main(void)
         {"similar runs", add_similar_run_tests},
         {"profiles", add_profile_tests},
         {"trace", add_trace_tests},
+        {"sweeps", add_sweep_tests},
+        {"searches", add_search_tests},
         {"kernel command", add_kernel_command_tests},
         {"nccl logs", add_nccl_log_tests},
         {"calibration", add_calibration_tests},

@@ -277,7 +277,14 @@ static void add_property_tests(TCase *tests)
     tcase_add_loop_test(tests, test_no_collective_beats_its_links, first, first + n / 2);
 }
 
+static void add_search_bound_tests(TCase *tests)
+{
+    add_bound_tests(tests, number_from_environment("SHARDSIM_FIRST_SEED", 0),
+                    number_from_environment("SHARDSIM_SEEDS", 100));
+}
+
 int main(void)
 {
-    return run_suites((TestSuite[]){{"properties", add_property_tests}, {0}});
+    return run_suites(
+        (TestSuite[]){{"properties", add_property_tests}, {"bounds", add_search_bound_tests}, {0}});
 }

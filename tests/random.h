@@ -15,3 +15,5 @@ void append_random_machine(GRand *rand, guint n_devices, GString *words);
 void append_random_cluster(GRand *rand, guint n_devices, GString *words);
 
 const char *pick_catalogue_name(GRand *rand, const char *folder);
+
+void add_bound_tests(TCase *tests, int first_seed, int n_seeds);

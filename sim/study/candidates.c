@@ -115,7 +115,7 @@ static SimChoices without_sharding(SimChoices choices)
 static const Probe *probe_units(SimCandidates *all, const SimChoices *choices)
 {
     static const char *const without[] = {"parallel.stage_layers", "parallel.microbatch_group",
-                                          NULL};
+                                          "offload_optimizer.ratio", NULL};
     SimChoices key = without_sharding(*choices);
     key.values[SIM_CHOICE_PP] = key.values[SIM_CHOICE_DP] = key.values[SIM_CHOICE_SCHEDULE] =
         key.values[SIM_CHOICE_CHUNKS] = key.values[SIM_CHOICE_EMBEDDING_IS_LAYER] = NULL;

@@ -15,13 +15,14 @@ static const char *const tied_to_layout[] = {"parallel.stage_layers", "parallel.
                                              "parallel.expert_tp", "mesh_mapping", NULL};
 static const char *const tied_to_size[] = {"platform.topology", "platform.slices", NULL};
 
-/* Keys that one device cannot satisfy. */
+/* Keys that one device without sharding cannot satisfy. */
 static const char *const needing_devices[] = {"parallel.stage_layers",
                                               "parallel.microbatch_group",
                                               "parallel.expert_tp",
                                               "parallel.node_group_size",
                                               "zero_optimization.zero_hpz_partition_size",
                                               "fsdp.reshard_after_forward",
+                                              "offload_optimizer.ratio",
                                               "mesh_mapping",
                                               "faults",
                                               NULL};
