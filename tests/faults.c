@@ -38,6 +38,7 @@ START_TEST(test_slowest_replica_sets_the_step)
     assert_close(step_s(job, "faults=[{'rank':[1,5],'slowdown':1.5},{'rank':'4-6','slowdown':2}]"),
                  3 * healthy_s, 1e-4);
     assert_close(step_s(job, "faults.rank=7 faults.device.flops=2.5e11"), 4 * healthy_s, 1e-4);
+    assert_close(step_s(job, "faults=[{'slowdown':2,'device.flops':5e11}]"), 4 * healthy_s, 1e-4);
 }
 END_TEST
 

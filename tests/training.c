@@ -47,13 +47,15 @@ START_TEST(test_checkpoint_has_one_copy_of_each_state)
 }
 END_TEST
 
-/* Young's sqrt(2 C M) is the limit for C << M, and Daly's series holds well beyond. */
+/* Young's sqrt(2 C M) is the limit for C << M, and Daly's series holds well beyond. The run
+ * of a million steps is cut into equal stretches, which moves the interval by up to one in their
+ * number. */
 START_TEST(test_best_interval_is_that_of_young_and_daly)
 {
-    assert_close(run_with(1e8, 2, "").best_interval_steps, sqrt(2 * 2 * 1e8), 1e-3);
+    assert_close(run_with(1e8, 2, "").best_interval_steps, sqrt(2 * 2 * 1e8), 0.02);
     double ratio = 1000 / (2 * 1e4);
     assert_close(run_with(1e4, 1000, "").best_interval_steps,
-                 sqrt(2 * 1000 * 1e4) * (1 + sqrt(ratio) / 3 + ratio / 9) - 1000, 1e-3);
+                 sqrt(2 * 1000 * 1e4) * (1 + sqrt(ratio) / 3 + ratio / 9) - 1000, 0.005);
     double best_s = run_with(1e4, 100, "").total_s;
     ck_assert_double_lt(best_s, run_with(1e4, 100, "training.checkpoint_interval=15min").total_s);
     ck_assert_double_lt(best_s, run_with(1e4, 100, "training.checkpoint_interval=0.5h").total_s);

@@ -25,6 +25,17 @@ static const struct {
     {"capacity_bytes", "memory.capacity_bytes"},
 };
 
+/* Columns of the table and of the CSV that are there only if some point has them. */
+static const struct {
+    const char *name, *path, *format;
+    double scale;
+} extras[] = {
+    {"slowdown", "change.slowdown", "%.3f", 1},
+    {"days", "training.days", "%.4g", 1},
+    {"goodput", "training.goodput", "%.1f", 100},
+    {"cost", "training.cost", NULL, 1},
+};
+
 static double read_figure(const cJSON *result, gsize figure)
 {
     return figures[figure].path != NULL ? cli_result_number(result, figures[figure].path)
@@ -51,12 +62,38 @@ static const char *key_at(const SimSweep *sweep, guint which)
     return ((const SimVariation *)sweep->variations->pdata[which])->key;
 }
 
+/* A bit for each of the extras that is there. */
+static guint find_extras(const SimSweep *sweep)
+{
+    guint found = 0;
+    cJSON *result = NULL;
+    for (guint point = 0; next_result(sweep, &point, &result);) {
+        for (guint i = 0; i < G_N_ELEMENTS(extras); i++)
+            found |= (guint)!isnan(cli_result_number(result, extras[i].path)) << i;
+    }
+    return found;
+}
+
+static char *format_extra(const cJSON *result, gint which)
+{
+    double value = extras[which].scale * cli_result_number(result, extras[which].path);
+    if (isnan(value))
+        return g_strdup("-");
+    if (extras[which].format == NULL && value >= 100 && value < 1e21)
+        return g_strdup(sim_format_count(value).text);
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(text, sizeof text, extras[which].format != NULL ? extras[which].format : "%.3g",
+                    value);
+    return g_strconcat(text, extras[which].scale == 100 ? "%" : "", NULL);
+}
+
 /* What all results have in common, and the step that the others are set against. */
 typedef struct {
     GPtrArray *notes;
     const char *items;
     double first_step_s, devices;
     gboolean varies_devices;
+    guint extras;
 } Overview;
 
 static void count_notes(const cJSON *result, GPtrArray *texts, GArray *counts)
@@ -76,7 +113,8 @@ static void count_notes(const cJSON *result, GPtrArray *texts, GArray *counts)
 /* The caller frees its notes. */
 static Overview survey(const SimSweep *sweep, const GPtrArray *own_notes)
 {
-    Overview overview = {g_ptr_array_new_with_free_func(g_free), .items = "tokens"};
+    Overview overview = {g_ptr_array_new_with_free_func(g_free), .items = "tokens",
+                         .extras = find_extras(sweep)};
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) counts = g_array_new(FALSE, TRUE, sizeof(guint));
     guint n_simulated = 0;
@@ -141,6 +179,8 @@ static void add_row(GPtrArray *row, const SimSweep *sweep, guint point, const cJ
     if (overview->varies_devices)
         g_ptr_array_add(row, g_strdup(isnan(devices) ? "-" : sim_format_count(devices).text));
     cli_add_figures(row, result, overview->first_step_s);
+    for (guint left = overview->extras; left != 0; left &= left - 1)
+        g_ptr_array_add(row, format_extra(result, __builtin_ctz(left)));
     const char *reason = read_text(result, "reason");
     if (*reason != '\0')
         g_ptr_array_add(row, g_strconcat(read_text(result, "status"), ": ", reason, NULL));
@@ -160,6 +200,8 @@ void cli_print_sweep(const SimSweep *sweep, const GPtrArray *notes)
     if (overview.varies_devices)
         g_ptr_array_add(heading, g_strdup("devices"));
     cli_add_figure_headings(heading, overview.items);
+    for (guint left = overview.extras; left != 0; left &= left - 1)
+        g_ptr_array_add(heading, g_strdup(extras[__builtin_ctz(left)].name));
     cJSON *result = NULL;
     for (guint next = 0; next_result(sweep, &next, &result);)
         add_row(cli_table_add_row(table), sweep, next - 1, result, &overview);
@@ -197,7 +239,7 @@ static void append_text_cell(GString *csv, const char *text, char end)
                            cell->str, end);
 }
 
-static void append_csv_row(GString *csv, const cJSON *result)
+static void append_csv_row(GString *csv, const cJSON *result, guint present)
 {
     for (const cJSON *value = sim_json_member(result, "values")->child; value;
          value = value->next) {
@@ -209,6 +251,10 @@ static void append_csv_row(GString *csv, const cJSON *result)
     }
     for (gsize i = 0; i < G_N_ELEMENTS(figures); i++) {
         double figure = read_figure(result, i);
+        g_string_append_printf(csv, "%s,", isnan(figure) ? "" : sim_format_exact(figure).text);
+    }
+    for (; present != 0; present &= present - 1) {
+        double figure = cli_result_number(result, extras[__builtin_ctz(present)].path);
         g_string_append_printf(csv, "%s,", isnan(figure) ? "" : sim_format_exact(figure).text);
     }
     append_text_cell(csv, read_text(result, "status"), ',');
@@ -225,10 +271,13 @@ char *cli_format_sweep_csv(const SimSweep *sweep)
     }
     for (gsize i = 0; i < G_N_ELEMENTS(figures); i++)
         g_string_append_printf(csv, "%s,", figures[i].name);
+    guint present = find_extras(sweep);
+    for (guint left = present; left != 0; left &= left - 1)
+        g_string_append_printf(csv, "%s,", extras[__builtin_ctz(left)].name);
     g_string_append(csv, "status,reason\n");
     cJSON *result = NULL;
     for (guint point = 0; next_result(sweep, &point, &result);)
-        append_csv_row(csv, result);
+        append_csv_row(csv, result, present);
     return g_string_free(csv, FALSE);
 }
 

@@ -157,6 +157,8 @@ static gboolean read_fault(SimFault *fault, const cJSON *entry, const char *orig
     g_ptr_array_remove(names, (gpointer)g_intern_string(any_device_key));
     sim_keys_list(sim_device_keys, device_prefix, names);
 
+    g_autoptr(cJSON) nested = sim_settings_to_json(settings, key); /* keys may have had dots */
+    entry = nested;
     SimDevice unused = {0};
     if (!sim_keys_check_known(settings, names, error) ||
         !sim_keys_read(sim_fault_keys, settings, prefix, fault, error) ||

@@ -93,9 +93,27 @@ static double best_interval_s(const SimTrainingRun *run)
     return low * run->mtbf_s;
 }
 
-static double in_steps(const SimTrainingRun *run, double interval_s, double step_s)
+/* The last stretch has the steps that are left. */
+static double total_s(const SimTrainingRun *run, double restart_s, double stretch_steps,
+                      double step_s)
 {
-    return CLAMP(round(interval_s / step_s), 1, run->n_steps);
+    double n_whole = floor(run->n_steps / stretch_steps);
+    double n_left = MAX(run->n_steps - n_whole * stretch_steps, 0);
+    return expected_s(run, restart_s, n_whole, stretch_steps * step_s) +
+           expected_s(run, restart_s, n_left > 0, n_left * step_s);
+}
+
+/* A run has whole steps and whole stretches, so the best interval lies to one side of the ideal. */
+static double best_interval_steps(const SimTrainingRun *run, double step_s)
+{
+    double ideal = CLAMP(best_interval_s(run) / step_s, 1, run->n_steps);
+    const double others[] = {ceil(ideal), ceil(run->n_steps / floor(run->n_steps / ideal)),
+                             ceil(run->n_steps / ceil(run->n_steps / ideal))};
+    double best = floor(ideal);
+    for (gsize i = 0; i < G_N_ELEMENTS(others); i++)
+        best =
+            total_s(run, 0, others[i], step_s) < total_s(run, 0, best, step_s) ? others[i] : best;
+    return best;
 }
 
 static void plan_checkpoints(SimTrainingRun *run, const SimTraining *training, double step_s)
@@ -105,10 +123,10 @@ static void plan_checkpoints(SimTrainingRun *run, const SimTraining *training, d
     run->checkpoint_s = run->checkpoint_bytes / training->checkpoint_bytes_per_s;
     run->interval_steps = run->n_steps;
     if (run->mtbf_s > 0)
-        run->interval_steps = run->best_interval_steps =
-            in_steps(run, best_interval_s(run), step_s);
+        run->interval_steps = run->best_interval_steps = best_interval_steps(run, step_s);
     if (training->checkpoint_interval_s > 0)
-        run->interval_steps = in_steps(run, training->checkpoint_interval_s, step_s);
+        run->interval_steps =
+            CLAMP(round(training->checkpoint_interval_s / step_s), 1, run->n_steps);
 }
 
 SimTrainingRun sim_training_run(const SimExperiment *experiment, double step_s)
@@ -127,13 +145,9 @@ SimTrainingRun sim_training_run(const SimExperiment *experiment, double step_s)
     plan_checkpoints(&run, training, step_s);
 
     double stretch_steps = run.interval_steps > 0 ? run.interval_steps : run.n_steps;
-    double n_whole = floor(run.n_steps / stretch_steps);
-    double n_left = MAX(run.n_steps - n_whole * stretch_steps, 0);
-    double restart_s = training->restart_s + run.checkpoint_s;
-    run.total_s = expected_s(&run, restart_s, n_whole, stretch_steps * step_s) +
-                  expected_s(&run, restart_s, n_left > 0, n_left * step_s);
+    run.total_s = total_s(&run, training->restart_s + run.checkpoint_s, stretch_steps, step_s);
     run.useful_s = run.n_steps * step_s;
-    run.saving_s = (n_whole + (n_left > 0)) * run.checkpoint_s;
+    run.saving_s = ceil(run.n_steps / stretch_steps) * run.checkpoint_s;
     run.lost_s = run.mtbf_s > 0 ? MAX(run.total_s - run.useful_s - run.saving_s, 0) : 0;
     run.n_failures = run.mtbf_s > 0 ? run.total_s / run.mtbf_s : 0;
     run.goodput = run.useful_s / run.total_s;
