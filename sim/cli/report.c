@@ -84,10 +84,10 @@ gboolean cli_write_report(SimOutput *output, const SimExperiment *experiment, co
         return FALSE;
 
     /* The page draws from these members alone. Others can be long: one entry a table or a rank. */
-    static const char *const drawn[] = {"step_s",       "tokens_per_s", "mfu",           "devices",
-                                        "breakdown",    "fits",         "memory",        "worth",
-                                        "links",        "notes",        "critical_path", "findings",
-                                        "rank_classes", "collectives",  "accuracy"};
+    static const char *const drawn[] = {
+        "step_s",       "tokens_per_s", "mfu",      "devices", "breakdown",     "fits",
+        "memory",       "worth",        "links",    "notes",   "critical_path", "findings",
+        "rank_classes", "collectives",  "accuracy", "healthy", "training"};
     g_autoptr(cJSON) data = cJSON_CreateObject();
     for (guint i = 0; i < G_N_ELEMENTS(drawn); i++)
         cJSON_AddItemToObject(data, drawn[i],

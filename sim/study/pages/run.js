@@ -44,6 +44,10 @@ const tiles = () => [
   data.mfu != null ? {label: "MFU", value: format.percent(data.mfu), remark: "of the devices' dense peak"}
     : {label: "Kernels run", value: format.percent(data.breakdown.compute_s / step_s), remark: "of the step"},
   data.memory?.peak_bytes > 0 && memoryTile(),
+  data.healthy && {label: "Faults", value: `${(step_s / data.healthy.step_s).toFixed(3)}×`,
+                   remark: `the healthy step of ${format.seconds(data.healthy.step_s)}`},
+  data.training?.days != null && {label: "Whole run", value: `${Number(data.training.days.toPrecision(3))} days`,
+                                  remark: `goodput ${format.percent(data.training.goodput)}`},
 ].filter(Boolean);
 
 function breakdownCard() {
