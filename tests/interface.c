@@ -7,6 +7,7 @@ int main(void)
         {"input", add_input_tests},
         {"readers", add_reader_tests},
         {"commands", add_command_tests},
+        {"findings", add_finding_tests},
         {"validate", add_validate_tests},
         {"similar runs", add_similar_run_tests},
         {"profiles", add_profile_tests},

@@ -45,6 +45,7 @@ void add_explanation_tests(TCase *tests);
 void add_estimate_tests(TCase *tests);
 void add_fault_tests(TCase *tests);
 void add_training_tests(TCase *tests);
+void add_finding_tests(TCase *tests);
 void add_input_tests(TCase *tests);
 void add_kernel_tests(TCase *tests);
 void add_kernel_command_tests(TCase *tests);

@@ -15,7 +15,8 @@ typedef struct {
 typedef struct {
     const SimExperiment *experiment;
     double step_s;
-    GArray *list; /* Finding */
+    double uneven_share; /* by which the busiest rank's kernels outlast the mean rank's */
+    GArray *list;        /* Finding */
 } Findings;
 
 static SimText seconds(double time_s)
@@ -51,20 +52,23 @@ static void add_memory(Findings *findings, const SimFootprint *footprint)
             NULL);
 }
 
-/* What the mean rank lacks of the busiest shows as its waits, so on a tie the cause comes first. */
+/* What the mean rank lacks of the busiest shows as its waits. The cause comes before any wait of
+ * which it can be half or more. */
 static void add_imbalance(Findings *findings, const SimTimeline *timeline, double mean_s)
 {
     const SimSchedule *schedule = findings->experiment->schedule;
     const SimLane *busiest = timeline->lanes;
     for (const SimLane *lane = timeline->lanes; lane < timeline->lanes + timeline->n_lanes; lane++)
         busiest = lane->times.compute_s > busiest->times.compute_s ? lane : busiest;
-    if (schedule->takes_turns)
+    double share = (busiest->times.compute_s - mean_s) / findings->step_s;
+    if (schedule->takes_turns || share < least_share)
         return;
+    findings->uneven_share = share;
     const char *name = sim_schedule_program(schedule, busiest->rank)->name;
     g_autofree char *remark = schedule->programs->len > 1 && !g_str_has_prefix(name, "rank")
                                   ? g_strdup_printf(" (%s)", name)
                                   : g_strdup("");
-    add(findings, (busiest->times.compute_s - mean_s) / findings->step_s * (1 + 1e-6),
+    add(findings, 2 * share,
         g_strdup_printf("Work is uneven: rank %u%s runs kernels for %s, and the mean rank for %s.",
                         busiest->rank, remark, seconds(busiest->times.compute_s).text,
                         seconds(mean_s).text),
@@ -74,11 +78,16 @@ static void add_imbalance(Findings *findings, const SimTimeline *timeline, doubl
 static void add_wait(Findings *findings, SimWorth resource, double time_s, const char *awaited)
 {
     double share = time_s / findings->step_s;
+    gboolean is_symptom = resource.freed == SIM_FREE_AXIS && 2 * findings->uneven_share >= share;
+    /* Devices that take turns idle by design, and any other wait holds all of them up. */
+    gboolean is_turn =
+        resource.freed == SIM_FREE_BUBBLE && findings->experiment->schedule->takes_turns;
     if (share >= least_share)
-        add(findings, share,
+        add(findings, is_turn ? least_share : share,
             g_strdup_printf("The mean rank spends %.1f%% of the step (%s) waiting %s.", 100 * share,
                             seconds(time_s).text, awaited),
-            sim_advise_on_time(findings->experiment, &resource));
+            is_symptom ? "Some of that may be a wait for slower ranks."
+                       : sim_advise_on_time(findings->experiment, &resource));
 }
 
 static void add_bubble(Findings *findings, const SimBreakdown *breakdown)
@@ -119,11 +128,12 @@ static void add_worth(Findings *findings, const SimWorth *worth)
 static void add_worths(Findings *findings, const GArray *worths)
 {
     const SimWorth *list = (const SimWorth *)worths->data;
+    guint n_before = findings->list->len;
     for (guint i = 0; i < worths->len; i++) {
         if (list[i].freed != SIM_FREE_MESSAGES)
             add_worth(findings, &list[i]);
     }
-    if (findings->list->len == 0 && worths->len > 0)
+    if (findings->list->len == n_before && worths->len > 0)
         add_worth(findings, list);
 }
 
@@ -145,14 +155,14 @@ GPtrArray *sim_list_findings(const SimExperiment *experiment, const SimTimeline 
 {
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Finding));
     g_array_set_clear_func(list, clear_finding);
-    Findings findings = {experiment, breakdown->step_s, list};
+    Findings findings = {experiment, breakdown->step_s, .list = list};
+    add_imbalance(&findings, timeline, breakdown->compute_s);
     if (worths != NULL)
         add_worths(&findings, worths);
     else
         add_waits(&findings, breakdown);
     if (worths != NULL && experiment->schedule->takes_turns)
         add_bubble(&findings, breakdown);
-    add_imbalance(&findings, timeline, breakdown->compute_s);
     if (list->len == 0)
         add(&findings, 1,
             g_strdup_printf(

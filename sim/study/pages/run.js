@@ -97,7 +97,8 @@ function memoryView() {
   const draw = async ({rank}) => {
     const {capacity_bytes, reserved_bytes} = data.memory.stages[rank.stage];
     const series = (await unpackMemory(rank.memory))
-      .map((sizes, kind) => ({label: labels[kind], colour: colours[kind], sizes}));
+      .map((sizes, kind) => ({label: labels[kind], colour: colours[kind], sizes}))
+      .filter(({sizes}, kind) => kind === 0 || sizes.some((size) => size > 0));
     // A capacity that dwarfs the job would flatten its curve.
     const showsCapacity = capacity_bytes > 0 && capacity_bytes < 8 * reserved_bytes;
     const marks = [showsCapacity && {label: "capacity", bytes: capacity_bytes, colour: "#c8372d"},

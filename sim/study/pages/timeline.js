@@ -1,6 +1,6 @@
 // The zoomable timeline. A rank is one row, which opens into a row for each of its streams.
 
-const gutter = 196;
+const gutter = 204;
 const rulerHeight = 22;
 const pathInk = makeInk("#1b2330", 0);
 
@@ -56,16 +56,16 @@ class Timeline {
       [...entries].sort(([a], [b]) => order.indexOf(b) - order.indexOf(a)).slice(0, 24)));
   }
 
-  // A closed rank shows its passes until its kernels are wide enough to see.
-  summaryOf(rank) {
-    const kernels = rank.streams[0];
-    if (rank.passes == null || kernels == null) return rank.passes ?? kernels;
-    const count = findSlice(kernels, this.view.end) - findSlice(kernels, this.view.start);
-    return this.isByKind || rank.passes.length < 2 || count < this.width / 3 ? kernels : rank.passes;
+  // Closed ranks show their passes until the kernels of all are wide enough to see.
+  showsKernels() {
+    const count = (track) => findSlice(track, this.view.end) - findSlice(track, this.view.start);
+    return this.isByKind ||
+           this.ranks.every(({streams}) => streams.length === 0 || count(streams[0]) < this.width / 2);
   }
 
   layOut() {
     const rows = [];
+    const showsKernels = this.showsKernels();
     let top = rulerHeight + 4;
     const add = (row, height, space) => {
       rows.push({...row, top, height});
@@ -74,8 +74,9 @@ class Timeline {
     if (this.showsPath) add({name: "critical path", track: this.path, isHead: true}, 18, 12);
     for (const rank of this.ranks) {
       if (rank.side === 0 && rank !== this.ranks[0]) top += 8;
-      add({name: rank.name, track: rank.isOpen && this.hasPhases ? rank.passes : this.summaryOf(rank), rank,
-           isHead: true}, this.ranks.length > 8 ? 16 : 20, 5);
+      const wantsPasses = rank.isOpen ? this.hasPhases : !showsKernels;
+      const summary = (wantsPasses ? rank.passes : null) ?? rank.streams[0] ?? rank.passes;
+      add({name: rank.name, track: summary, rank, isHead: true}, this.ranks.length > 8 ? 16 : 20, 5);
       for (const track of rank.isOpen ? rank.streams : []) add({name: track.name, track, rank}, 15, 2);
       top += rank.isOpen ? 8 : 0;
     }
@@ -104,26 +105,23 @@ class Timeline {
 
   drawName(context, row, font) {
     const middle = row.top + row.height / 2 + 0.5;
-    context.save();
-    context.beginPath();
-    context.rect(0, row.top - 2, gutter - 8, row.height + 4);
-    context.clip();
     context.fillStyle = "#667085";
     if (row.isHead && row.rank?.streams.length > 0) {
       context.fill(new Path2D(row.rank.isOpen ? `M0 ${middle - 3}h8l-4 6z` : `M2 ${middle - 4.5}v8l6-4z`));
     }
     context.font = `${row.isHead ? "600 12" : 11}px ${font}`;
     context.fillStyle = row.isHead ? "#1b2330" : "#667085";
-    context.fillText(row.name, row.isHead ? 14 : 24, middle);
+    context.fillText(shorten(context, row.name, gutter - 32), row.isHead ? 14 : 24, middle);
     if (row.isHead && row.rank != null) {
-      const left = Math.max(20 + context.measureText(row.name).width, this.detailLeft);
       context.font = `11px ${font}`;
       context.fillStyle = "#667085";
-      context.fillText([row.rank.detail !== row.name && row.rank.detail,
-                        row.rank.alike > 1 && `\u00d7${format.count(row.rank.alike)}`]
-                       .filter(Boolean).join("  "), left, middle);
+      const alike = row.rank.alike > 1 ? `\u00d7${format.count(row.rank.alike)}` : "";
+      const right = gutter - 8 - context.measureText(alike).width;
+      context.fillText(alike, right, middle);
+      if (row.rank.detail !== row.name)
+        context.fillText(shorten(context, row.rank.detail, right - 4 - this.detailLeft),
+                         this.detailLeft, middle);
     }
-    context.restore();
   }
 
   // Under a rank's kernels, a strip has its other streams. An update's span is mostly a wait for

@@ -51,12 +51,16 @@ function findSlice(track, time_s) {
   return low;
 }
 
-function paintLabel(context, text, left, width, middle) {
-  const room = width - 4;
-  if (room < 10) return;
+function shorten(context, text, room) {
   const needed = context.measureText(text).width;
-  if (needed > room && (room < 40 || text.length < 6)) return;
-  const shown = needed <= room ? text : `${text.slice(0, text.length * room / needed - 3)}\u2026`;
+  return needed <= room ? text : `${text.slice(0, Math.max(0, text.length * room / needed - 2))}\u2026`;
+}
+
+function paintLabel(context, text, left, width, middle) {
+  const room = width - 2;
+  if (room < 10) return;
+  const shown = shorten(context, text, room < 40 ? room : room - 6);
+  if (shown !== text && room < 40) return;
   context.fillStyle = "#fff";
   context.fillText(shown, left + width / 2, middle + 0.5);
 }
