@@ -221,7 +221,8 @@ static GPtrArray *find_collectives(const SimSchedule *schedule)
         guint *by_slot = g_new0(guint, program->slots->len + 1);
         for (guint index = 0; index < program->ops->len; index++) {
             const SimOp *op = sim_program_op(program, index);
-            for (guint message = 0; message < op->n_messages; message++)
+            gboolean uses_links = op->measured_s == 0 || op->n_messages > 1;
+            for (guint message = 0; uses_links && message < op->n_messages; message++)
                 by_slot[op->messages[message].slot] |= 1U << op->collective;
         }
         g_ptr_array_add(by_program, by_slot);

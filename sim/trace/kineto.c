@@ -7,6 +7,8 @@
 #include "core/units.h"
 #include "trace/profile_program.h"
 
+static const gint64 max_activities = 1000000; /* an operation takes about 200 bytes */
+
 static const char *const reasons[SIM_N_MATCHES] = {
     [SIM_MATCH_UNSIZED] =
         "have no recorded size; profile with record_shapes=True, or with PyTorch 2.2 or later",
@@ -16,6 +18,23 @@ static const char *const reasons[SIM_N_MATCHES] = {
     [SIM_MATCH_DISAGREES] = "do not pair off between the ranks' traces; give one rank's trace "
                             "alone, or choose a step with trace.step",
 };
+
+/* Our own files are left as they are, since their waits name single kernels. */
+static void coarsen(const SimProfiles *set, GPtrArray *notes)
+{
+    gint64 n_activities = 0;
+    for (guint i = 0; i < set->profiles->len; i++)
+        n_activities += sim_profiles_at(set, i)->activities->len;
+    guint run_length = (guint)sim_divide_up(n_activities, max_activities);
+    if (run_length < 2 || sim_profiles_at(set, 0)->names_waits)
+        return;
+    for (guint i = 0; i < set->profiles->len; i++)
+        sim_profile_coarsen(sim_profiles_at(set, i), run_length);
+    sim_note(
+        notes,
+        "the trace has %s kernels, so up to %u in a row run as one, under the first one's name",
+        sim_format_count((double)n_activities).text, run_length);
+}
 
 static SimSchedule *lay_out(const SimProfiles *set)
 {
@@ -125,6 +144,7 @@ static gboolean read_profiles(const SimImportRequest *request, SimImport *import
     if (set->is_ours && request->step >= 0)
         sim_note(request->notes,
                  "trace.step has no effect: a trace that shardsim wrote has one step");
+    coarsen(set, request->notes);
     guint counts[SIM_N_MATCHES];
     import->schedule = build(set, request, TRUE, counts);
     if (!sim_schedule_check(import->schedule, NULL)) { /* so what was paired off is not the same */

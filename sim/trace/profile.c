@@ -137,6 +137,40 @@ void sim_profile_sort(SimProfile *profile, GPtrArray *notes)
     g_array_sort(profile->waits, by_end);
 }
 
+static gboolean continues(const SimActivity *before, const SimActivity *activity)
+{
+    const double stall_s = 20e-6;
+    return activity->stream == before->stream && activity->thread == before->thread &&
+           !activity->follows_wait && sim_work_is_compute(before->work) &&
+           sim_work_is_compute(activity->work) &&
+           activity->start_s - MAX(before->end_s, activity->issued_s) < stall_s;
+}
+
+/* A stream's first activity stays alone, since the span starts with one of those. */
+void sim_profile_coarsen(SimProfile *profile, guint run_length)
+{
+    g_autoptr(GArray) fine = g_steal_pointer(&profile->activities);
+    GArray *coarse = profile->activities = g_array_new(FALSE, FALSE, sizeof(SimActivity));
+    const SimHostWait *waits = (const SimHostWait *)profile->waits->data;
+    guint32 begun_streams = 0;
+    for (guint i = 0, next_wait = 0, room = 0; i < fine->len; i++) {
+        const SimActivity *activity = &g_array_index(fine, SimActivity, i);
+        for (; next_wait < profile->waits->len && waits[next_wait].end_s <= activity->issued_s;
+             next_wait++)
+            room = 0;
+        SimActivity *run = room > 0 ? sim_profile_activity(profile, coarse->len - 1) : NULL;
+        if (run != NULL && continues(run, activity)) {
+            run->start_s += activity->start_s - run->end_s;
+            run->end_s = activity->end_s;
+            room--;
+            continue;
+        }
+        g_array_append_vals(coarse, activity, 1);
+        room = begun_streams & 1U << activity->stream ? run_length - 1 : 0;
+        begun_streams |= 1U << activity->stream;
+    }
+}
+
 void sim_profile_shift(SimProfile *profile, double shift_s)
 {
     for (guint i = 0; i < profile->activities->len; i++) {

@@ -91,6 +91,10 @@ static inline SimProfileMessage *sim_profile_message(const SimProfile *profile,
 /* Puts a reader's activities and waits, which may be in any order, into the order above. */
 void sim_profile_sort(SimProfile *profile, GPtrArray *notes);
 
+/* Joins runs of up to @run_length kernels that wait for nothing but each other and the host. Each
+ * run keeps its end and its kernels' total time. */
+void sim_profile_coarsen(SimProfile *profile, guint run_length);
+
 /* Adds @shift_s to all its times. */
 void sim_profile_shift(SimProfile *profile, double shift_s);
 

@@ -255,6 +255,8 @@ static gboolean merge_members(const GArray *seats, guint k)
     SimMatch all = {.has_peers = TRUE};
     double first_end_s = INFINITY;
     for (guint i = 0; i < seats->len; i++) {
+        if (!is_new(seats, i))
+            continue;
         const Series *series = series_in(seats, i);
         const SimMatch *own = match_of(series, k);
         gint64 size_bytes = message_of(series, k)->size_bytes;
@@ -268,6 +270,8 @@ static gboolean merge_members(const GArray *seats, guint k)
     all.ends_early |= first_end_s < all.last_start_s;
     gboolean has_changed = FALSE;
     for (guint i = 0; i < seats->len; i++) {
+        if (!is_new(seats, i))
+            continue;
         SimMatch *own = match_of(series_in(seats, i), k);
         has_changed |= own->last_start_s != all.last_start_s || own->size_bytes != all.size_bytes ||
                        own->ends_early != all.ends_early;
