@@ -79,7 +79,9 @@ def train(torch: Any, trace: Path) -> None:
     rows = torch.randn(ROWS_A_RANK, WIDTHS[0])
     with torch.profiler.profile(
         activities=[torch.profiler.ProfilerActivity.CPU],
-        schedule=torch.profiler.schedule(wait=0, warmup=WARM_UP_STEPS, active=PROFILED_STEPS, repeat=1),
+        schedule=torch.profiler.schedule(
+            wait=0, warmup=WARM_UP_STEPS, active=PROFILED_STEPS, repeat=1
+        ),
         on_trace_ready=lambda profiler: profiler.export_chrome_trace(str(trace)),
         record_shapes=True,
     ) as profiler:
@@ -158,7 +160,9 @@ def main() -> None:
     if options.rank is not None:
         run_rank(options.rank, options.keep)
         return
-    machine = f"{len(os.sched_getaffinity(0))} cores, with a load of {os.getloadavg()[0]:.1f} before"
+    machine = (
+        f"{len(os.sched_getaffinity(0))} cores, with a load of {os.getloadavg()[0]:.1f} before"
+    )
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).resolve()
         run_job(folder)

@@ -17,7 +17,13 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-WORKLOADS = ("small-pipeline", "zero-bubble", "llama3-8b-128k", "mesh-mlp", "llama2-13b-zero-offload")
+WORKLOADS = (
+    "small-pipeline",
+    "zero-bubble",
+    "llama3-8b-128k",
+    "mesh-mlp",
+    "llama2-13b-zero-offload",
+)
 # It rounds every kernel inwards to whole microseconds, and so loses one on average.
 ROUNDING_S = 1e-6
 COMPUTE_TOLERANCE = 0.005

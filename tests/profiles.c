@@ -184,10 +184,10 @@ START_TEST(test_files_must_be_of_one_job)
 }
 END_TEST
 
-START_TEST(test_byte_order_marks)
+START_TEST(test_file_may_be_untidy)
 {
-    write_json("bom.json",
-               "\xef\xbb\xbf{\r\n'traceEvents':[\r\n" RAN("a", 7, 0, 5, 1, "") "{}]}\r\n");
+    write_json("bom.json", "\xef\xbb\xbf{\r\n'traceEvents':[\r\n" RAN("a", 7, 0, 5, 1,
+                                                                      ",'rate': inf") "{}]}\r\n");
     assert_close(step_us("bom.json"), 5, 1e-6);
     g_autofree char *text = read_file("bom.json");
     gsize size_bytes = 0;
@@ -282,7 +282,7 @@ void add_profile_tests(TCase *tests)
     tcase_add_test(tests, test_one_step_can_be_chosen);
     add_table_test(tests, test_bad_trace_is_refused, bad_files);
     tcase_add_test(tests, test_files_must_be_of_one_job);
-    tcase_add_test(tests, test_byte_order_marks);
+    tcase_add_test(tests, test_file_may_be_untidy);
     add_table_test(tests, test_exports_read_back, exported);
     tcase_add_test(tests, test_export_answers_a_slower_link);
     tcase_add_test(tests, test_compare_goes_by_class);

@@ -83,11 +83,14 @@ void cli_add_figures(GPtrArray *row, const cJSON *result, double reference_step_
         step_s == reference_step_s
             ? g_strdup("")
             : g_strdup_printf("%+.1f%%", 100 * (step_s / reference_step_s - 1)),
-        g_strdup((rate < 100 ? sim_format(rate, SIM_UNIT_NONE) : sim_format_count(rate)).text),
-        percent(cli_result_number(result, "mfu")),
+        isnan(rate)
+            ? g_strdup("-")
+            : g_strdup(
+                  (rate < 100 ? sim_format(rate, SIM_UNIT_NONE) : sim_format_count(rate)).text),
+        isnan(rate) ? g_strdup("-") : percent(cli_result_number(result, "mfu")),
         percent(cli_result_exposed_s(result) / step_s),
         percent(cli_result_number(result, "breakdown.bubble_s") / step_s),
-        g_strdup(sim_format(reserved_bytes, SIM_UNIT_BYTES).text),
+        g_strdup(reserved_bytes > 0 ? sim_format(reserved_bytes, SIM_UNIT_BYTES).text : "-"),
     };
     for (guint i = 0; i < CLI_N_FIGURES; i++)
         g_ptr_array_add(row, cells[i]);

@@ -75,6 +75,8 @@ static gboolean open_platform(SimExperiment *experiment, GError **error)
 
     SimPlatform *platform = experiment->platform = sim_platform_open(
         &workload->platform, sim_workload_devices(workload), workload->notes, error);
+    if (sim_experiment_ignores_device(experiment))
+        return platform != NULL;
     for (guint i = 0; platform != NULL && i < platform->devices->len; i++) {
         if (!suit_device(workload, platform, &g_array_index(platform->devices, SimDevice, i),
                          error))

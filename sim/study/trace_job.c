@@ -49,6 +49,12 @@ gboolean sim_experiment_import(SimExperiment *experiment, GError **error)
     return inherit_platform(workload, import->platform, error);
 }
 
+gboolean sim_experiment_ignores_device(const SimExperiment *experiment)
+{
+    return experiment->workload->kind == SIM_WORKLOAD_TRACE &&
+           ((const SimImport *)experiment->plan)->ignores_device;
+}
+
 gboolean sim_experiment_place_trace(SimExperiment *experiment, G_GNUC_UNUSED GError **error)
 {
     const SimImport *import = experiment->plan;

@@ -24,6 +24,7 @@ typedef struct {
     guint n_steps;             /* of the profiler, that the schedule covers */
     guint n_retimed, n_kept;   /* collectives timed on the platform, and as recorded */
     gboolean ignores_platform; /* every time is the recorded one */
+    gboolean ignores_device;   /* every kernel has a recorded time */
     gboolean includes_overlap; /* its kernel times have the slowing by collectives in them */
     cJSON *platform;           /* the section of the workload that it was exported from */
 } SimImport;

@@ -153,7 +153,7 @@ static gboolean read_profiles(const SimImportRequest *request, SimImport *import
         if (!sim_schedule_check(import->schedule, error))
             return FALSE;
     }
-    import->includes_overlap = TRUE;
+    import->includes_overlap = import->ignores_device = TRUE;
     import->span_s = sim_profiles_rebase(set);
     import->device = sim_profiles_at(set, 0)->device;
     import->n_steps = sim_profiles_at(set, 0)->n_steps;

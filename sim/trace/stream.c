@@ -21,9 +21,22 @@ typedef struct {
     gboolean is_in_string, is_escaped, is_in_list, is_in_events, has_events;
 } Scanner;
 
+/* The profiler prints the rate of a copy that took no time as inf or nan, which JSON lacks. */
+static cJSON *parse_leniently(const GString *text)
+{
+    cJSON *object = cJSON_ParseWithLength(text->str, text->len);
+    if (object != NULL)
+        return object;
+    g_autoptr(GRegex) non_number = g_regex_new("(?<=[:,[])\\s*-?(inf(inity)?|nan)(?=\\s*[],}])",
+                                               G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autofree char *mended =
+        g_regex_replace_literal(non_number, text->str, -1, 0, "null", 0, NULL);
+    return cJSON_Parse(mended);
+}
+
 static gboolean deliver(Scanner *scanner)
 {
-    g_autoptr(cJSON) object = cJSON_ParseWithLength(scanner->object->str, scanner->object->len);
+    g_autoptr(cJSON) object = parse_leniently(scanner->object);
     const SimTraceVisitor *visitor = scanner->visitor;
     if (object != NULL && scanner->is_in_events)
         visitor->on_event(object, visitor->data);
