@@ -14,6 +14,8 @@ int main(void)
         {"trace", add_trace_tests},
         {"sweeps", add_sweep_tests},
         {"searches", add_search_tests},
+        {"chakra export", add_chakra_export_tests},
+        {"chakra import", add_chakra_import_tests},
         {"kernel command", add_kernel_command_tests},
         {"nccl logs", add_nccl_log_tests},
         {"calibration", add_calibration_tests},

@@ -155,8 +155,10 @@ static gboolean is_present(const char *name)
 int main(void)
 {
     if (is_present("files") && is_present("examples"))
-        return run_suites(
-            (TestSuite[]){{"profiles", add_real_profile_tests}, {"shared", add_shared_tests}, {0}});
+        return run_suites((TestSuite[]){{"profiles", add_real_profile_tests},
+                                        {"shared", add_shared_tests},
+                                        {"chakra", add_shared_chakra_tests},
+                                        {0}});
     puts("Skipped: ../shared/files or ../shared/examples is absent.");
     return EXIT_SKIPPED;
 }

@@ -32,6 +32,9 @@ typedef struct {
 int run_suites(const TestSuite *suites);
 
 void add_calibration_tests(TCase *tests);
+void add_chakra_export_tests(TCase *tests);
+void add_chakra_import_tests(TCase *tests);
+void add_shared_chakra_tests(TCase *tests);
 void add_checker_tests(TCase *tests);
 void add_command_tests(TCase *tests);
 void add_dlrm_tests(TCase *tests);

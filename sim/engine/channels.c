@@ -132,7 +132,8 @@ static gboolean add_pattern(Routing *routing, const SimChannel *channel, const S
                           pattern, g_array_set_size(edges, 0));
     } else if (pattern == SIM_PATTERN_SHIFT || pattern == SIM_PATTERN_ONE_WAY) {
         const guint *ranks = (const guint *)routing->ranks->data;
-        g_array_set_size(edges, pattern == SIM_PATTERN_SHIFT ? shape->n_members : 1);
+        guint n_shifts = shape->n_members > 1 ? shape->n_members : 0; /* no route to oneself */
+        g_array_set_size(edges, pattern == SIM_PATTERN_SHIFT ? n_shifts : 1);
         for (guint i = 0; i < edges->len; i++)
             g_array_index(edges, SimEdge, i) =
                 (SimEdge){ranks[i], ranks[(i + 1) % routing->ranks->len], 1};

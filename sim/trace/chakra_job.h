@@ -140,6 +140,9 @@ gboolean sim_chakra_settle_meetings(SimChakraJob *job, GError **error);
 /* chakra_streams.c: a stream for every node. */
 void sim_chakra_assign_streams(SimChakraJob *job);
 
+/* Makes each node of @file, the last to be loaded, depend on the one before it on its stream. */
+gboolean sim_chakra_keep_stream_order(SimChakraJob *job, const SimChakraFile *file, GError **error);
+
 /* chakra_order.c: all nodes in one order of issue, which no rank can deadlock in. A receive whose
  * sender has a file is there twice: where the message starts, and where the rank takes it. */
 GArray *sim_chakra_order(const SimChakraJob *job, GError **error);

@@ -124,7 +124,8 @@ static void note_assumptions(const SimChakraJob *job, const SimChakraMeeting *me
         sim_note(notes, "warning: communication with no size or no known peers keeps its recorded "
                         "times, whatever the platform");
     else if (is_alone)
-        sim_note(notes, "warning: communication with no known peers and no duration takes no time");
+        sim_note(notes,
+                 "warning: communication with no known peers and no duration costs only latency");
     else if (meeting->size_bytes == 0)
         sim_note(notes, "warning: communication with no size and no duration costs only latency");
 }

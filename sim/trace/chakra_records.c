@@ -54,6 +54,16 @@ static gboolean is_header(const guint8 *record, gsize size_bytes)
     return is_plain;
 }
 
+/* A line break is also the tag of a version, so text can pass for a header. */
+static gboolean is_binary(const guint8 *bytes, gsize size_bytes)
+{
+    for (gsize i = 0; i < size_bytes; i++) {
+        if (bytes[i] < ' ' && !g_ascii_isspace(bytes[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* There is no magic number. A header that is empty, or longer than @head, is judged by the tag
  * that comes next: a node's id, name or type, or a header's version or attribute. */
 gboolean sim_chakra_recognises(const char *head, gsize size_bytes)
@@ -71,10 +81,10 @@ gboolean sim_chakra_recognises(const char *head, gsize size_bytes)
         return tag_at < size_bytes &&
                (bytes[tag_at] == 0x08 || bytes[tag_at] == 0x12 || bytes[tag_at] == 0x18);
     }
-    if (at + length <= size_bytes)
-        return is_header(bytes + at, length);
-    /* Text may have a line break, which is the version's tag, for its second byte. */
-    return bytes[at] == 0x12 || (bytes[at] == 0x0a && at + 1 < size_bytes && bytes[at + 1] < '\t');
+    if (!is_binary(bytes, MIN(size_bytes, 64)))
+        return FALSE;
+    return at + length <= size_bytes ? is_header(bytes + at, length)
+                                     : bytes[at] == 0x0a || bytes[at] == 0x12;
 }
 
 typedef enum { RECORD_READ, RECORD_NONE, RECORD_CUT_SHORT, RECORD_DAMAGED } RecordStatus;
