@@ -29,6 +29,8 @@ static const struct {
     {"0 header start_ts=1; 1 compute us=2000 is_cpu_op=1; 2 compute us=1000 after=1; 3 compute "
      "us=1000",
      "", 4, NULL},
+    {"0 header start_ts=1; 1 compute us=2000; 2 " REDUCE " us=1000", "", 3,
+     "nothing in the trace waits"},
     {"0 compute num_ops=1e11", ON_STAR, 1, "num_ops"},
     {"0 load tensor_size=1e7", ON_STAR " --set platform.device.host_bandwidth=10GBps", 1, NULL},
 

@@ -6,6 +6,7 @@
 #include "core/units.h"
 #include "study/profile_summary.h"
 #include "study/trace_picture.h"
+#include "trace/chakra.h"
 #include "trace/kineto.h"
 
 typedef struct {
@@ -199,6 +200,13 @@ static SimProfiles *load(const char *path, gint64 step, GPtrArray *notes, GError
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     g_ptr_array_add(paths, (gpointer)path);
     g_autoptr(GPtrArray) files = sim_list_traces(paths, notes, error);
+    if (files != NULL && sim_trace_format_of(files->pdata[0]) == &sim_format_chakra) {
+        (void)sim_refuse(error,
+                         "%s: a Chakra trace is a graph, with no timeline; make one with run "
+                         "--trace OUT, and compare that",
+                         path);
+        return NULL;
+    }
     return files != NULL ? sim_profiles_load(files, step, notes, error) : NULL;
 }
 

@@ -125,6 +125,10 @@ gboolean sim_chakra_declare_groups(SimChakraJob *job, SimChakraFile *file, const
 /* chakra_load.c: the files' nodes and dependencies, and the size of the job. */
 gboolean sim_chakra_load(SimChakraJob *job, GError **error);
 
+/* chakra_converted.c: adds what PyTorch's converter leaves out of @file, the last one loaded. */
+gboolean sim_chakra_complete_converted(SimChakraJob *job, const SimChakraFile *file,
+                                       GError **error);
+
 /* chakra_cycles.c: the nodes of @file in its own order, but each after what it depends on. */
 GArray *sim_chakra_sort_file(const SimChakraJob *job, const SimChakraFile *file, GError **error);
 
@@ -139,9 +143,6 @@ gboolean sim_chakra_settle_meetings(SimChakraJob *job, GError **error);
 
 /* chakra_streams.c: a stream for every node. */
 void sim_chakra_assign_streams(SimChakraJob *job);
-
-/* Makes each node of @file, the last to be loaded, depend on the one before it on its stream. */
-gboolean sim_chakra_keep_stream_order(SimChakraJob *job, const SimChakraFile *file, GError **error);
 
 /* chakra_order.c: all nodes in one order of issue, which no rank can deadlock in. A receive whose
  * sender has a file is there twice: where the message starts, and where the rank takes it. */

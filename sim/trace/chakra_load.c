@@ -247,12 +247,8 @@ static gboolean load_file(Loader *loader, guint index, GError **error)
     if (loader->file->rank == SIM_CHAKRA_NONE)
         loader->file->rank = rank_in_name(path, index, job->request->notes);
     job->n_ranks = MAX(job->n_ranks, loader->file->rank + 1);
-    if (!loader->is_converted)
-        return resolve(loader, error);
-    sim_note(job->request->notes,
-             "a trace converted from PyTorch runs in the order of its streams "
-             "and its data dependencies; a control dependency only names the caller");
-    return resolve(loader, error) && sim_chakra_keep_stream_order(job, loader->file, error);
+    return resolve(loader, error) &&
+           (!loader->is_converted || sim_chakra_complete_converted(job, loader->file, error));
 }
 
 gboolean sim_chakra_load(SimChakraJob *job, GError **error)

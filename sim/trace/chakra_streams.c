@@ -107,33 +107,3 @@ void sim_chakra_assign_streams(SimChakraJob *job)
     for (guint i = 0; i < job->files->len; i++)
         assign_file(job, sim_chakra_file(job, i));
 }
-
-/* The sorted order is followed, which keeps the file's and closes no cycle. */
-gboolean sim_chakra_keep_stream_order(SimChakraJob *job, const SimChakraFile *file, GError **error)
-{
-    g_autoptr(GArray) sorted = sim_chakra_sort_file(job, file, error);
-    if (sorted == NULL || sorted->len == 0)
-        return sorted != NULL;
-    guint first_dep = sim_chakra_node(job, file->first_node)->first_dep;
-    g_autoptr(GArray) deps = g_array_new(FALSE, FALSE, sizeof(guint));
-    g_autoptr(GHashTable) latest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < sorted->len; i++) {
-        guint index = g_array_index(sorted, guint, i);
-        SimChakraNode *node = sim_chakra_node(job, index);
-        const SimChakraWork *work = node->work;
-        guint start = deps->len;
-        if (node->n_deps > 0)
-            g_array_append_vals(deps, &sim_chakra_dep(job, node, 0), node->n_deps);
-        if (work->kind >= SIM_NODE_KERNEL && work->kind <= SIM_NODE_COLLECTIVE) {
-            char *key = g_strdup_printf("%d %" PRId64 " %s", work->kind, work->stream, work->group);
-            gpointer before = NULL;
-            if (g_hash_table_lookup_extended(latest, key, NULL, &before))
-                g_array_append_vals(deps, &(guint){GPOINTER_TO_UINT(before)}, 1);
-            g_hash_table_insert(latest, key, GUINT_TO_POINTER(index));
-        }
-        node->first_dep = first_dep + start;
-        node->n_deps = deps->len - start;
-    }
-    g_array_append_vals(g_array_set_size(job->deps, first_dep), deps->data, deps->len);
-    return TRUE;
-}
