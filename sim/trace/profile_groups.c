@@ -110,10 +110,11 @@ static char *name_communicator(const Series *series, guint rank, guint n_ranks)
         return (gint)rank == series->profile->rank
                    ? g_strdup_printf("%s %u", group->listed, series->ordinal)
                    : NULL;
+    g_assert(group->stride > 0 && group->n_ranks > 1);
     guint first = group->first;
     guint place = (rank - first) / group->stride;
     if (rank < first || (rank - first) % group->stride != 0 || place >= group->n_ranks) {
-        if (n_ranks % ((guint64)group->stride * group->n_ranks) != 0 ||
+        if (n_ranks % group->stride != 0 || n_ranks / group->stride % group->n_ranks != 0 ||
             (gint)rank == series->profile->rank)
             return NULL;
         first = rank - rank / group->stride % group->n_ranks * group->stride;
