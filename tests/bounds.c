@@ -16,8 +16,8 @@ static SimSpace *open_space(const char *words, guint n_devices, gboolean leaves_
     g_autoptr(GPtrArray) assignments = g_ptr_array_new();
     for (char **word = all; *word != NULL; word++) {
         if (!leaves_open ||
-            !g_regex_match_simple("^(micro_batch|recompute|parallel.(zero|shard|stage_layers))=",
-                                  *word, 0, 0))
+            !g_regex_match_simple(
+                "^(micro_batch|recompute|parallel.(zero|shard|stage_layers))=", *word, 0, 0))
             g_ptr_array_add(assignments, *word);
     }
     g_ptr_array_add(assignments, NULL);
@@ -32,7 +32,7 @@ static SimSpace *open_space(const char *words, guint n_devices, gboolean leaves_
 static void check_candidate(SimCandidates *all, SimCandidate *candidate)
 {
     while (candidate->known < SIM_KNOWN_STAGES && candidate->refusal == NULL)
-        sim_candidate_refine(all, candidate);
+        sim_candidate_refine(all, candidate, candidate->known == SIM_KNOWN_WORK);
     const SimSpace *space = all->space;
     g_autoptr(cJSON) workload =
         sim_space_write(space, candidate->choices, space->global_batch, NULL);

@@ -182,6 +182,8 @@ static void print_misfit(const CliSearchAnswer *answer)
     printf("NOTHING FITS on %s. ", sim_format_count((double)answer->space->n_devices).text);
     if (search->n_enough_devices > 0)
         printf("%s devices would do.\n", sim_format_count((double)search->n_enough_devices).text);
+    else if (search->n_tried_devices == answer->space->n_devices)
+        printf("Twice as many have no valid layout; raise global_batch, or fix fewer keys.\n");
     else
         printf("Nor does doubling them help, up to %s; lower seq, offload, or fix fewer keys.\n",
                sim_format_count((double)search->n_tried_devices).text);

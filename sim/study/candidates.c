@@ -13,7 +13,6 @@ typedef struct {
     const char *refusal;
     GArray *units;
     SimStageCosts *stages;
-    double capacity_bytes; /* of the largest device */
 } Probe;
 
 typedef struct {
@@ -84,9 +83,10 @@ static gpointer add_entry(GHashTable *table, const SimChoices *key, gsize size_b
     return entry;
 }
 
-static SimExperiment *plan_probe(const SimSpace *space, const SimChoices *choices,
+static SimExperiment *plan_probe(SimCandidates *all, const SimChoices *choices,
                                  gint64 n_microbatches, const char *const *without, Probe *probe)
 {
+    const SimSpace *space = all->space;
     gint64 batch = sim_choice_count(choices, SIM_CHOICE_DP) *
                    sim_choice_count(choices, SIM_CHOICE_MICRO_BATCH) * n_microbatches;
     g_autoptr(cJSON) workload = sim_space_write(space, choices, batch, without);
@@ -100,7 +100,7 @@ static SimExperiment *plan_probe(const SimSpace *space, const SimChoices *choice
     const GArray *devices = experiment->platform->devices;
     for (guint i = 0; i < devices->len; i++) {
         double size_bytes = g_array_index(devices, SimDevice, i).memory_bytes;
-        probe->capacity_bytes = MAX(probe->capacity_bytes, size_bytes > 0 ? size_bytes : INFINITY);
+        all->capacity_bytes = MAX(all->capacity_bytes, size_bytes > 0 ? size_bytes : INFINITY);
     }
     return experiment;
 }
@@ -108,6 +108,12 @@ static SimExperiment *plan_probe(const SimSpace *space, const SimChoices *choice
 static SimChoices without_sharding(SimChoices choices)
 {
     choices.values[SIM_CHOICE_ZERO] = choices.values[SIM_CHOICE_SHARD] = NULL;
+    return choices;
+}
+
+static SimChoices without_batch(SimChoices choices)
+{
+    choices.values[SIM_CHOICE_MICRO_BATCH] = choices.values[SIM_CHOICE_RECOMPUTE] = NULL;
     return choices;
 }
 
@@ -125,7 +131,7 @@ static const Probe *probe_units(SimCandidates *all, const SimChoices *choices)
     probe = add_entry(all->unit_probes, &key, sizeof *probe);
     key.values[SIM_CHOICE_DP] = sim_intern_count(sim_choice_count(choices, SIM_CHOICE_DP) *
                                                  sim_choice_count(choices, SIM_CHOICE_PP));
-    g_autoptr(SimExperiment) experiment = plan_probe(all->space, &key, 2, without, probe);
+    g_autoptr(SimExperiment) experiment = plan_probe(all, &key, 2, without, probe);
     if (experiment != NULL) {
         const char *order = experiment->workload->parallel.order;
         probe->units = sim_measure_units(experiment, g_str_has_suffix(order, "-pp") &&
@@ -137,14 +143,12 @@ static const Probe *probe_units(SimCandidates *all, const SimChoices *choices)
 static const Probe *probe_stages(SimCandidates *all, SimChoices key, gint64 n_microbatches)
 {
     static const char *const without[] = {"parallel.microbatch_group", NULL};
-    key.values[SIM_CHOICE_MICRO_BATCH] = key.values[SIM_CHOICE_RECOMPUTE] = NULL;
     Probe *probe = g_hash_table_lookup(all->stage_probes, &key);
     if (probe != NULL)
         return probe;
     probe = add_entry(all->stage_probes, &key, sizeof *probe);
     key.values[SIM_CHOICE_RECOMPUTE] = "full"; /* so that the update's peak shows */
-    g_autoptr(SimExperiment) experiment =
-        plan_probe(all->space, &key, n_microbatches, without, probe);
+    g_autoptr(SimExperiment) experiment = plan_probe(all, &key, n_microbatches, without, probe);
     if (experiment != NULL)
         probe->stages = sim_measure_stages(experiment);
     return probe;
@@ -183,10 +187,13 @@ static void bound_passes(PipelineBound *entry, const SimSpace *space, const SimC
         MAX(pipeline->schedule->min_microbatches_per_rank * pipeline->shape.n_ranks, 1);
 }
 
+/* Sharding decides the order only on a single stage, where some of it rules out GPipe. */
 static const PipelineBound *bound_order(SimCandidates *all, const SimChoices *choices,
                                         const Probe *units)
 {
     SimChoices key = without_sharding(*choices);
+    if (sim_choice_count(choices, SIM_CHOICE_PP) == 1)
+        key.values[SIM_CHOICE_ZERO] = choices->values[SIM_CHOICE_ZERO];
     PipelineBound *entry = g_hash_table_lookup(all->pipeline_bounds, &key);
     if (entry == NULL)
         bound_passes(entry = add_entry(all->pipeline_bounds, &key, sizeof *entry), all->space, &key,
@@ -194,37 +201,62 @@ static const PipelineBound *bound_order(SimCandidates *all, const SimChoices *ch
     return entry;
 }
 
+/* Such a schedule takes any number of micro-batches, and pairs no passes. */
+static gboolean has_plain_schedule(const SimChoices *choices)
+{
+    const char *schedule = choices->values[SIM_CHOICE_SCHEDULE];
+    return schedule == NULL || g_str_equal(schedule, sim_pipeline_1f1b.name) ||
+           g_str_equal(schedule, sim_pipeline_interleaved.name);
+}
+
+/* What the states take, where that is known already or @insists; else 0. */
+static double weigh_states(SimCandidates *all, const SimChoices *choices, gboolean insists)
+{
+    SimChoices key = without_batch(*choices);
+    const Probe *probe = insists && has_plain_schedule(choices)
+                             ? probe_stages(all, key, 1)
+                             : g_hash_table_lookup(all->stage_probes, &key);
+    double most_bytes = 0;
+    for (guint i = 0; probe != NULL && probe->stages != NULL && i < probe->stages->n_ranks; i++) {
+        const SimRankCost *rank = &probe->stages->ranks[i];
+        most_bytes = MAX(most_bytes, MAX(rank->resident_bytes, rank->update_peak_bytes));
+    }
+    return most_bytes;
+}
+
 static PipelineBound find_next_bound(SimCandidates *all, const SimCandidate *candidate,
                                      const Probe *units)
 {
     const SimChoices *choices = candidate->choices;
-    gint64 n_microbatches = all->space->global_batch / sim_choice_count(choices, SIM_CHOICE_DP) /
-                            sim_choice_count(choices, SIM_CHOICE_MICRO_BATCH);
-    const char *schedule = choices->values[SIM_CHOICE_SCHEDULE];
-    gboolean may_pair = schedule != NULL && !g_str_equal(schedule, sim_pipeline_1f1b.name) &&
-                        !g_str_equal(schedule, sim_pipeline_interleaved.name);
-    gint64 pp = sim_choice_count(choices, SIM_CHOICE_PP);
-    if (candidate->known == SIM_KNOWN_WORK)
-        return (PipelineBound){.bound.step_s =
-                                   sim_bound_work_s(units->units, pp, n_microbatches, may_pair)};
+    if (candidate->known == SIM_KNOWN_WORK) {
+        double work_s = sim_bound_work_s(units->units, sim_choice_count(choices, SIM_CHOICE_PP),
+                                         sim_count_microbatches(all->space, choices),
+                                         !has_plain_schedule(choices));
+        return (PipelineBound){.bound.step_s = work_s};
+    }
     PipelineBound entry = *bound_order(all, choices, units);
     if (candidate->known < SIM_KNOWN_STAGES)
         return entry;
-    const Probe *stages = probe_stages(all, *choices, entry.least_microbatches);
+    const Probe *stages = probe_stages(all, without_batch(*choices), entry.least_microbatches);
     entry.refusal = stages->refusal;
     if (stages->refusal == NULL)
         bound_passes(&entry, all->space, choices, units, stages);
     return entry;
 }
 
-void sim_candidate_refine(SimCandidates *all, SimCandidate *candidate)
+void sim_candidate_refine(SimCandidates *all, SimCandidate *candidate, gboolean weighs_first)
 {
-    const Probe *units = probe_units(all, candidate->choices);
-    candidate->known++;
-    PipelineBound next = units->refusal == NULL ? find_next_bound(all, candidate, units)
-                                                : (PipelineBound){.refusal = units->refusal};
-    candidate->refusal = next.refusal;
-    candidate->step_s = MAX(candidate->step_s, rounding * next.bound.step_s);
-    candidate->memory_bytes = MAX(candidate->memory_bytes, next.bound.peak_bytes);
-    candidate->overflows = candidate->memory_bytes > units->capacity_bytes;
+    double state_bytes = weigh_states(all, candidate->choices, weighs_first);
+    if (state_bytes > candidate->memory_bytes) {
+        candidate->memory_bytes = state_bytes;
+    } else {
+        const Probe *units = probe_units(all, candidate->choices);
+        candidate->known++;
+        PipelineBound next = units->refusal == NULL ? find_next_bound(all, candidate, units)
+                                                    : (PipelineBound){.refusal = units->refusal};
+        candidate->refusal = next.refusal;
+        candidate->step_s = MAX(candidate->step_s, rounding * next.bound.step_s);
+        candidate->memory_bytes = MAX(candidate->memory_bytes, next.bound.peak_bytes);
+    }
+    candidate->overflows = candidate->memory_bytes > all->capacity_bytes;
 }

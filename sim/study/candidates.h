@@ -28,6 +28,7 @@ typedef struct {
     GArray *layouts; /* SimChoices */
     guint n_candidates;
     SimCandidate *candidates;
+    double capacity_bytes; /* of the largest device that any probe has met */
     GHashTable *unit_probes, *stage_probes, *pipeline_bounds; /* by the choices that matter */
 } SimCandidates;
 
@@ -35,5 +36,6 @@ SimCandidates *sim_candidates_new(const SimSpace *space, GError **error);
 void sim_candidates_free(SimCandidates *all);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimCandidates, sim_candidates_free)
 
-/* Takes the next step towards SIM_KNOWN_STAGES. Bounds only ever rise. */
-void sim_candidate_refine(SimCandidates *all, SimCandidate *candidate);
+/* Takes the next step towards SIM_KNOWN_STAGES. Bounds only ever rise. @weighs_first starts with
+ * the model's states, which pays where few layouts fit. */
+void sim_candidate_refine(SimCandidates *all, SimCandidate *candidate, gboolean weighs_first);

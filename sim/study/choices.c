@@ -13,18 +13,20 @@ typedef struct {
     const char *schedules, *recompute;
     gint64 last_stage_in_pipeline; /* of ZeRO */
     gint64 first_hybrid_stage;     /* that can shard over a part of dp */
-    gboolean has_cp, has_sequence_parallel;
+    gboolean has_cp, has_sequence_parallel, lacks_stage_2;
 } Repertoire;
 
 #define PYTORCH_SCHEDULES "1f1b interleaved zb1p interleaved-zb zbv dualpipev"
 
 static const Repertoire repertoires[] = {
-    {"megatron", "1f1b interleaved", "none selective full", 1, 1, TRUE, TRUE},
-    {"megatron-legacy", "1f1b interleaved", "none selective full", 1, 3, FALSE, TRUE},
-    {"deepspeed", "1f1b", "none full", 1, 3, FALSE, FALSE},
-    {"paddle", "1f1b interleaved", "none selective full", 1, 1, TRUE, TRUE},
-    {"fsdp2", PYTORCH_SCHEDULES, "none per-op full", 3, 1, TRUE, TRUE},
-    {NULL, "1f1b interleaved", "none selective per-op full", 3, 1, TRUE, TRUE},
+    {"megatron", "1f1b interleaved", "none selective full", 1, 1, TRUE, TRUE, FALSE},
+    {"megatron-legacy", "1f1b interleaved", "none selective full", 1, 3, FALSE, TRUE, FALSE},
+    {"deepspeed", "1f1b", "none full", 1, 3, FALSE, FALSE, FALSE},
+    {"paddle", "1f1b interleaved", "none selective full", 1, 1, TRUE, TRUE, FALSE},
+    {"fsdp2", PYTORCH_SCHEDULES, "none per-op full", 3, 1, TRUE, TRUE, FALSE},
+    {"xla", "1f1b interleaved", "none per-op full", 3, 1, TRUE, TRUE, TRUE},
+    {"fsdp1", "1f1b", "none full", 3, 1, FALSE, TRUE, FALSE},
+    {NULL, "1f1b interleaved", "none selective per-op full", 3, 1, TRUE, TRUE, FALSE},
 };
 
 static const Repertoire *find_repertoire(const SimSpace *space)
@@ -77,7 +79,7 @@ static gint64 count_left(const SimSpace *space, const SimChoices *made, guint in
     return left;
 }
 
-static gint64 count_microbatches(const SimSpace *space, const SimChoices *made)
+gint64 sim_count_microbatches(const SimSpace *space, const SimChoices *made)
 {
     return space->global_batch / sim_choice_count(made, SIM_CHOICE_DP) /
            sim_choice_count(made, SIM_CHOICE_MICRO_BATCH);
@@ -168,7 +170,7 @@ LISTER(list_chunks)
     gint64 n_slots = space->sample->model.layers + (has_ends ? 2 : 0);
     gboolean interleaves = pp > 1 && schedule != NULL && g_str_has_prefix(schedule, "interleaved");
     gboolean is_fixed = space->choices[SIM_CHOICE_SCHEDULE].given != NULL;
-    if (interleaves && (is_fixed || count_microbatches(space, made) >= pp)) {
+    if (interleaves && (is_fixed || sim_count_microbatches(space, made) >= pp)) {
         for (gint64 chunks = 2; chunks * pp <= n_slots; chunks++) {
             if (sim_round_up(n_slots, chunks * pp) - n_slots < pp || (is_fixed && chunks == 2))
                 add_count(values, chunks);
@@ -188,8 +190,10 @@ LISTER(list_zero)
     gboolean must_shard = space->choices[SIM_CHOICE_SHARD].given != NULL && last > 0;
     if (space->sample->offload_optimizer.device != SIM_TIER_DEVICE && n_ranks == 1 && !has_stages)
         last = 3;
-    for (gint64 stage = must_shard; stage <= last; stage++)
-        add_count(values, stage);
+    for (gint64 stage = must_shard; stage <= last; stage++) {
+        if (stage != 2 || !find_repertoire(space)->lacks_stage_2)
+            add_count(values, stage);
+    }
 }
 
 /* All of dp x cp, or a part of it. */
@@ -310,7 +314,7 @@ static gboolean is_open(const SimSpace *space, const SimChoices *made, guint ind
     return space->global_batch % (dp * micro_batch) == 0 &&
            dp * sim_choice_count(made, SIM_CHOICE_CP) % shard == 0 &&
            (index < SIM_CHOICE_MICRO_BATCH || space->n_passes == 0 ||
-            count_microbatches(space, made) == space->n_passes);
+            sim_count_microbatches(space, made) == space->n_passes);
 }
 
 static void complete(const SimSpace *space, SimChoices *made, guint index, GArray *layouts)

@@ -216,6 +216,7 @@ static gboolean matters(const char *key, const SimWorkload *workload)
     } rows[] = {
         {"platform", FALSE},
         {"training", FALSE},
+        {"moe.imbalance", FALSE},
         {"model.name", FALSE},
         {"parallel.schedule", FALSE},
         {"parallel.embedding_is_layer", FALSE},

@@ -70,6 +70,9 @@ GArray *sim_space_list(const SimSpace *space, GError **error);
 gint64 sim_choice_count(const SimChoices *choices, guint index);
 const char *sim_intern_count(gint64 count);
 
+/* On each replica, in a space that has degrees. */
+gint64 sim_count_microbatches(const SimSpace *space, const SimChoices *made);
+
 /* The base with @choices, and with the NULL-terminated @without left out, which may be NULL. The
  * caller frees it. */
 cJSON *sim_space_write(const SimSpace *space, const SimChoices *choices, gint64 global_batch,

@@ -241,7 +241,7 @@ static void fill_batch(Trials *trials)
             g_ptr_array_add(trials->batch, candidate);
             continue;
         }
-        sim_candidate_refine(trials->all, candidate);
+        sim_candidate_refine(trials->all, candidate, trials->round->goal != SIM_GOAL_FASTEST);
         consider(trials, candidate);
         if (++n_refined % 512 == 0)
             show_progress(trials, heap->len);

@@ -1,0 +1,42 @@
+#!/usr/bin/env python3
+"""Runs the commands of docs/studies.md, and puts what each prints into the text block below it."""
+
+import argparse
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGE = ROOT / "docs" / "studies.md"
+STUDY = re.compile(r"(```sh\n(?P<command>[^`]*)```\n\n```text\n)[^`]*(```)")
+LAST_SHOWN = "\nThe winner as a workload"
+
+
+def run_study(command: str, program: Path) -> str:
+    words = shlex.split(command.replace("\\\n", " "))
+    output = subprocess.run(
+        [str(program), *words[1:]], cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
+    shown, cut, _ = output.partition(LAST_SHOWN)
+    return shown + ("...\n" if cut else "")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--program", type=Path, default=ROOT / "build" / "shardsim")
+    parser.add_argument("--check", action="store_true", help="only fail if the page is stale")
+    arguments = parser.parse_args()
+    program = arguments.program.resolve()
+
+    old = PAGE.read_text()
+    new = STUDY.sub(lambda study: study[1] + run_study(study["command"], program) + study[3], old)
+    if not arguments.check:
+        PAGE.write_text(new)
+    elif new != old:
+        sys.exit(f"{PAGE.name} is stale; run analysis/studies.py")
+
+
+if __name__ == "__main__":
+    main()
