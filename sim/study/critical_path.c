@@ -112,6 +112,7 @@ static const SimSpan *span_at(const Walk *walk, Place place)
 /* How many messages the slot of @op's message @index had before that one. */
 static guint count_earlier(const Port *port, const SimOp *op, guint position, guint index)
 {
+    g_assert(port->positions != NULL);
     guint low = 0;
     for (guint high = port->positions->len; low < high;) {
         guint middle = low + (high - low) / 2;
