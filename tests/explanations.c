@@ -266,7 +266,7 @@ static const char *const examples[] = {
 START_TEST(test_path_of_an_example_has_no_gap)
 {
     g_autoptr(SimExperiment) experiment = load_experiment("source/workloads/%s.json", examples[_i]);
-    experiment->schedule->launch_s = 0;
+    experiment->schedule->launch_s = experiment->schedule->message_extra_s = 0;
     g_autoptr(SimExplanation) explanation = explain_experiment(experiment, FALSE);
     double step_s = explanation->timeline->step_s;
     assert_close(explanation->totals->length_s, step_s, 1e-12);

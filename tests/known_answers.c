@@ -14,6 +14,7 @@ int main(void)
         {"checker", add_checker_tests},
         {"pipeline", add_pipeline_tests},
         {"memory", add_memory_tests},
+        {"habits", add_habit_tests},
         {"estimates", add_estimate_tests},
         {"sharding", add_sharding_tests},
         {"oracles", add_oracle_tests},

@@ -57,6 +57,10 @@ static const char *const free_choices[][2] = {
     {"model.mla",
      "||||{\"q_rank\":96,\"kv_rank\":64,\"qk_nope_dim\":32,\"qk_rope_dim\":16,\"v_dim\":24}"},
     {"model.attention_sinks", "||true"},
+    {"habits.scatters_transfers", "|||true"},
+    {"habits.keeps_gathered_inputs", "|||true"},
+    {"kernels.fused_accumulation", "|||false"},
+    {"fsdp.by_tensor", "||true"},
     {"offload_optimizer.device", "||||cpu|nvme"},
     {"zero_optimization",
      "|{\"reduce_bucket_size\":1e6,\"stage3_max_reuse_distance\":0,\"sub_group_size\":1e6}|"

@@ -57,6 +57,7 @@ void add_link_tests(TCase *tests);
 void add_algorithm_tests(TCase *tests);
 void add_nccl_log_tests(TCase *tests);
 void add_memory_tests(TCase *tests);
+void add_habit_tests(TCase *tests);
 void add_oracle_tests(TCase *tests);
 void add_order_oracle_tests(TCase *tests);
 void add_bucket_oracle_tests(TCase *tests);

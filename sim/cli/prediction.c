@@ -116,14 +116,17 @@ static void print_kinds(const SimFootprint *footprint)
     if (footprint->n_stages > 1)
         printf(", on %s", stage->name);
     printf("\n");
+    double total_bytes = stage->reserved_bytes + stage->runtime_bytes;
     for (guint kind = 0; kind <= SIM_N_MEMORY_KINDS; kind++) {
         gboolean is_slack = kind == SIM_N_MEMORY_KINDS;
         double size_bytes = is_slack ? stage->reserved_bytes - stage->peak.peak_bytes
                                      : stage->peak.kind_bytes[kind];
         cli_print_bar(is_slack ? "allocator slack" : sim_memory_kind_names[kind],
-                      sim_format(size_bytes, SIM_UNIT_BYTES).text,
-                      size_bytes / stage->reserved_bytes);
+                      sim_format(size_bytes, SIM_UNIT_BYTES).text, size_bytes / total_bytes);
     }
+    if (stage->runtime_bytes > 0)
+        cli_print_bar("runtime", sim_format(stage->runtime_bytes, SIM_UNIT_BYTES).text,
+                      stage->runtime_bytes / total_bytes);
 }
 
 static void print_text(const Prediction *prediction, const CliPredictionOptions *options)

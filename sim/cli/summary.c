@@ -78,9 +78,13 @@ void cli_print_verdict(const SimFootprint *footprint)
         printf("Memory  not modelled: the schedule has no buffers\n");
         return;
     }
-    printf("Memory  %s", bytes_text(stage->reserved_bytes).text);
+    printf("Memory  %s", bytes_text(stage->reserved_bytes + stage->runtime_bytes).text);
     if (stage->capacity_bytes == 0) {
         printf("; the capacity is unknown\n");
+    } else if (stage->is_tight) {
+        printf(" of %s: fits, but only if the allocator frees its cache; tensors leave %s\n",
+               bytes_text(stage->capacity_bytes).text,
+               bytes_text(stage->reserved_bytes - stage->peak.peak_bytes).text);
     } else if (excess_bytes <= 0) {
         printf(" of %s: fits, with %s to spare\n", bytes_text(stage->capacity_bytes).text,
                bytes_text(fabs(excess_bytes)).text);
@@ -108,6 +112,8 @@ static void add_stage(cJSON *object, const SimStageFootprint *stage)
     cJSON_AddStringToObject(object, "name", stage->name);
     cJSON_AddNumberToObject(object, "peak_bytes", stage->peak.peak_bytes);
     cJSON_AddNumberToObject(object, "reserved_bytes", stage->reserved_bytes);
+    cJSON_AddNumberToObject(object, "runtime_bytes", stage->runtime_bytes);
+    cJSON_AddBoolToObject(object, "is_tight", stage->is_tight);
     cli_add_if_known(object, "capacity_bytes", stage->capacity_bytes);
     cJSON_AddStringToObject(object, "peak_phase", sim_phase_names[stage->peak.phase]);
     cJSON_AddNumberToObject(object, "most_activations_bytes", stage->peak.most_activation_bytes);

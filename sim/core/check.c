@@ -234,7 +234,7 @@ gboolean sim_schedule_check(const SimSchedule *schedule, GError **error)
     for (guint i = 0; i < n_runners; i++) {
         Runner *runner = &runners[i];
         runner->program = schedule->programs->pdata[i];
-        sim_queue_init(&runner->queue, runner->program, 0, FALSE);
+        sim_queue_init(&runner->queue, runner->program, 0, 0, FALSE);
         runner->seats = g_new0(Seat, runner->program->slots->len);
         for (guint slot = 0; slot < runner->program->slots->len; slot++)
             runner->seats[slot] =

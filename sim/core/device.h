@@ -19,9 +19,10 @@ typedef struct {
 typedef struct {
     const char *name, *preset;
     double flops_per_s, fp32_flops_per_s, tf32_flops_per_s, fp8_flops_per_s;
-    double memory_bytes, memory_bytes_per_s;
-    double rated_power_w, power_limit_w, sustained_clock;
+    double memory_bytes, runtime_bytes, memory_bytes_per_s;
+    double rated_power_w, power_limit_w, sustained_clock, clock_spread;
     double matmul_efficiency, fp8_matmul_efficiency, unaligned_efficiency;
+    double accumulation_share, permute_efficiency;
     double memory_efficiency, family_efficiencies[SIM_N_KERNEL_FAMILIES];
     SimAttentionCosts flash1, flash2, vendor_attention;
     double attention_backward_efficiency;
@@ -38,6 +39,8 @@ typedef struct {
     double launch_s, packing_bytes_per_s;
     double family_bytes_per_s[SIM_N_KERNEL_FAMILIES];
     double collective_efficiencies[SIM_N_COLLECTIVES];
+
+    guint n_in_step; /* no key: the devices that wait for one another in this job, or 0 */
 } SimDevice;
 
 extern const SimKey sim_device_keys[];

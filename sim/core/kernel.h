@@ -121,6 +121,12 @@ typedef struct {
 const char *sim_function_name(SimFunction function);
 SimKernelFamily sim_kernel_family(const SimKernel *kernel);
 
+/* A copy with a depth takes its rows in another order. */
+static inline int sim_kernel_permutes(const SimKernel *kernel)
+{
+    return kernel->function == SIM_FUNCTION_COPY && kernel->block.depth > 0;
+}
+
 /* How many of its extents mean anything. */
 unsigned sim_kernel_n_extents(const SimKernel *kernel);
 

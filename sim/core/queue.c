@@ -7,7 +7,7 @@ static void issue(SimQueue *queue, const SimOp *op)
 
     queue->host_s += op->host_s;
     if (sim_op_is_launched(op))
-        queue->host_s += queue->launch_s;
+        queue->host_s += queue->launch_s + (op->n_messages > 0 ? queue->message_extra_s : 0);
     gboolean runs_on_host =
         queue->is_serial && (op->kind == SIM_OP_COLLECTIVE || op->kind == SIM_OP_OFFLOAD);
     SimSignal awaited = queue->signals[op->wait_event];
@@ -40,12 +40,14 @@ static void fill(SimQueue *queue)
         issue(queue, queue->cursor.op);
 }
 
-void sim_queue_init(SimQueue *queue, const SimProgram *program, double launch_s, gboolean is_serial)
+void sim_queue_init(SimQueue *queue, const SimProgram *program, double launch_s,
+                    double message_extra_s, gboolean is_serial)
 {
     guint depth = (guint)MIN(program->length, SIM_QUEUE_DEPTH);
     *queue = (SimQueue){
         .cursor = {.program = program},
         .launch_s = launch_s,
+        .message_extra_s = message_extra_s,
         .is_serial = is_serial,
         .pool = g_new0(SimQueued, depth),
         .signals = g_new0(SimSignal, program->n_events + 1),

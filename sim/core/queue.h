@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     SimCursor cursor;
-    double host_s, launch_s;
+    double host_s, launch_s, message_extra_s;
     gboolean is_serial;
     const SimQueued *host_waits_for;
     guint32 busy_streams;
@@ -38,7 +38,7 @@ typedef struct {
  * collective and offload: after the kernels issued before it, and before it issues anything more.
  */
 void sim_queue_init(SimQueue *queue, const SimProgram *program, double launch_s,
-                    gboolean is_serial);
+                    double message_extra_s, gboolean is_serial);
 void sim_queue_clear(SimQueue *queue);
 
 /* Removes the first operation of @stream, finished at @now_s, and lets the host go on. */

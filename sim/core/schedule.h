@@ -22,6 +22,7 @@ typedef struct {
     SimDtype precision;
     const char *order_name; /* of the pipeline schedule, for people */
     double launch_s;        /* host time to issue one kernel, collective or transfer */
+    double message_extra_s; /* what a collective or a transfer takes beyond that */
     gboolean takes_turns;   /* one process drives all ranks, which so never compete for the host */
 } SimSchedule;
 

@@ -51,3 +51,13 @@ gint64 sim_workload_moments(const SimWorkload *workload)
            : workload->optimizer == SIM_OPTIMIZER_MOMENTUM ? 1
                                                            : 2;
 }
+
+gboolean sim_workload_shards_by_tensor(const SimWorkload *workload)
+{
+    const SimFsdp *fsdp = &workload->fsdp;
+    return fsdp->by_tensor && workload->kind == SIM_WORKLOAD_TRANSFORMER &&
+           workload->habits.sharding_rules == SIM_RULES_TORCH && workload->parallel.zero == 3 &&
+           workload->parallel.pp == 1 && workload->overlap.dp && fsdp->prefetch == 1 &&
+           fsdp->reshard_after_forward == 1 && fsdp->gradient_sync == SIM_SYNC_EVERY &&
+           fsdp->padding == SIM_PADDING_FLAT;
+}

@@ -45,7 +45,7 @@ typedef struct {
     SimExchange cp_exchange;
     const char *schedule, *order;
     GArray *stage_layers; /* gint64; NULL to cut evenly */
-    gboolean embedding_is_layer, sequence_parallel;
+    gboolean embedding_is_layer, balance_stages, sequence_parallel;
 } SimParallelism;
 
 typedef enum {
@@ -76,7 +76,7 @@ typedef struct {
 
 typedef struct {
     SimAttentionMethod attention;
-    gboolean compiled, fused_norm, fused_loss;
+    gboolean compiled, fused_norm, fused_loss, fused_pointwise, fused_accumulation;
     const char *times; /* the path of measured kernel times, or NULL */
 } SimKernelChoices;
 
@@ -97,7 +97,7 @@ typedef struct {
     gint64 reshard_after_forward; /* 0 keeps the weights, 1 reshards fully, k over k ranks */
     SimSyncRule gradient_sync, replica_sync;
     SimPadding padding;
-    gboolean fp32_shards;
+    gboolean fp32_shards, by_tensor;
 } SimFsdp;
 
 typedef struct {
@@ -128,8 +128,14 @@ typedef struct {
 /* Whose rules say how parameters and gradients are grouped, and when they travel. */
 typedef enum { SIM_RULES_TORCH, SIM_RULES_DEEPSPEED, SIM_RULES_PADDLE } SimShardingRules;
 
+/* Gradients in the weights' type that are held beside the accumulated ones. */
+typedef enum { SIM_SPARE_NONE, SIM_SPARE_LAYER, SIM_SPARE_ALL } SimSpareGradients;
+
 typedef struct {
-    double launch_s, allocator_slack;
+    double launch_s, message_launch_s, allocator_slack;
+    SimSpareGradients spare_gradients;
+    gboolean loss_in_place, keeps_gathered_inputs, stages_tp_overlap, transfers_block_host,
+        scatters_transfers;
     gint64 vocab_multiple;
     SimShardingRules sharding_rules;
     gboolean async_tp_backward, overlap_param_gather, recompute_whole_layer, clips_gradients;
@@ -214,3 +220,6 @@ SimDtype sim_workload_storage_dtype(const SimWorkload *workload);
 
 /* Running averages that the optimizer keeps for each parameter. */
 gint64 sim_workload_moments(const SimWorkload *workload);
+
+/* Whether fsdp.by_tensor holds: it gives way to a pipeline and to FSDP's other settings. */
+gboolean sim_workload_shards_by_tensor(const SimWorkload *workload);

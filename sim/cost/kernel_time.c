@@ -13,6 +13,14 @@ static double clock_ratio(const SimDevice *device)
     return cbrt(device->power_limit_w / device->rated_power_w);
 }
 
+/* Ranks keep step, so all go at the pace of the slowest. In an exponential tail, the largest of n
+ * delays grows as ln n. */
+static double slowest_clock(const SimDevice *device)
+{
+    return sim_efficiency(device->sustained_clock) /
+           (1 + device->clock_spread * log(MAX(device->n_in_step, 1)));
+}
+
 static double traffic_time_s(const SimKernel *kernel, double bytes_per_s)
 {
     return bytes_per_s > 0 ? (double)kernel->traffic_bytes / bytes_per_s : 0;
@@ -20,7 +28,7 @@ static double traffic_time_s(const SimKernel *kernel, double bytes_per_s)
 
 static double arithmetic_time_s(const SimDevice *device, const SimKernel *kernel)
 {
-    double clock = clock_ratio(device) * sim_efficiency(device->sustained_clock);
+    double clock = clock_ratio(device) * slowest_clock(device);
     SimKernelFamily family = sim_kernel_family(kernel);
     if (family == SIM_KERNEL_MATMUL)
         return sim_matmul_arithmetic_s(device, kernel) / clock +
@@ -36,13 +44,28 @@ double sim_kernel_bytes_per_s(const SimDevice *device, SimKernelFamily family)
            sim_efficiency(device->family_efficiencies[family]);
 }
 
+/* A tile's sum so far is read and written when its arithmetic is over. */
+static double accumulation_s(const SimDevice *device, const SimKernel *kernel, double bytes_per_s)
+{
+    const SimMatmulShape *shape = &kernel->matmul;
+    if (kernel->function != SIM_FUNCTION_WEIGHT_GRADIENT || bytes_per_s == 0)
+        return 0;
+    double operand_bytes = (double)shape->batch * (double)shape->k * (double)(shape->m + shape->n) *
+                           (double)sim_dtype_bytes(kernel->dtype);
+    return device->accumulation_share * fmax((double)kernel->traffic_bytes - operand_bytes, 0) /
+           bytes_per_s;
+}
+
 double sim_kernel_time_s(const SimDevice *device, const SimKernel *kernel)
 {
     SimKernelFamily family = sim_kernel_family(kernel);
     double bytes_per_s = sim_kernel_bytes_per_s(device, family);
+    if (sim_kernel_permutes(kernel))
+        bytes_per_s *= sim_efficiency(device->permute_efficiency);
     gboolean is_tiled = family == SIM_KERNEL_MATMUL || family == SIM_KERNEL_ATTENTION;
     return device->kernel_latency_s + (is_tiled ? device->matmul_latency_s : 0) +
-           fmax(arithmetic_time_s(device, kernel), traffic_time_s(kernel, bytes_per_s));
+           fmax(arithmetic_time_s(device, kernel) + accumulation_s(device, kernel, bytes_per_s),
+                traffic_time_s(kernel, bytes_per_s));
 }
 
 double sim_kernel_flops(const SimKernel *kernel)

@@ -123,7 +123,8 @@ static SimRankState *set_up_ranks(const SimSchedule *schedule, const SimPlatform
             .lane = lane,
             .idle_s = idle_account(program, &lane->times),
         };
-        sim_queue_init(&ranks[i].queue, program, schedule->launch_s, sim_device_is_serial(device));
+        sim_queue_init(&ranks[i].queue, program, schedule->launch_s, schedule->message_extra_s,
+                       sim_device_is_serial(device));
     }
     return ranks;
 }

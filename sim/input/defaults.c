@@ -51,6 +51,9 @@ static void derive_layout(SimWorkload *workload)
     *reshard = *reshard == 1                                             ? 0
                : *reshard == SIM_KEY_TRUE || *reshard == parallel->shard ? 1
                                                                          : *reshard;
+    if (parallel->embedding_is_layer &&
+        !sim_settings_is_given(workload->settings, "parallel.balance_stages"))
+        parallel->balance_stages = FALSE;
     if (is_absent(workload, "fsdp.gradient_sync"))
         workload->fsdp.gradient_sync = parallel->pp > 1 ? SIM_SYNC_CHUNK : SIM_SYNC_EVERY;
     if (!sim_settings_is_given(workload->settings, "buckets.size"))
@@ -67,6 +70,10 @@ void sim_schema_derive_defaults(SimWorkload *workload)
         workload->grad_dtype = sim_workload_storage_dtype(workload);
     if (is_absent(workload, "communication_data_type"))
         workload->communication_data_type = workload->grad_dtype;
+    if (is_absent(workload, "habits.message_launch_time") ||
+        (sim_settings_is_given(workload->settings, "habits.launch_time") &&
+         !sim_settings_is_given(workload->settings, "habits.message_launch_time")))
+        workload->habits.message_launch_s = workload->habits.launch_s;
     workload->offload_param.ratio = 1;
     workload->node_devices = USUAL_NODE_DEVICES;
     workload->recompute.keep |= workload->recompute.offload;

@@ -18,6 +18,9 @@ static void note_idle_layout(const SimWorkload *workload)
                 "parallel.sequence_parallel", "with tp 1");
     note_unless(workload, parallel->pp > 1 || !workload->overlap.pp, "overlap.pp", "with pp 1");
     note_unless(workload, parallel->pp > 1, "parallel.embedding_is_layer", "with pp 1");
+    note_unless(workload,
+                !parallel->balance_stages || (parallel->pp > 1 && parallel->stage_layers == NULL),
+                "parallel.balance_stages", "with pp 1, or beside parallel.stage_layers");
     note_unless(workload, parallel->shard > 1 || parallel->zero == 0, "parallel.zero",
                 "where a sharding group is one rank");
     note_unless(workload, parallel->zero > 0, "parallel.shard", "with zero 0");
@@ -42,6 +45,10 @@ static void note_idle_torch(const SimWorkload *workload)
     note_unless(workload, !sim_settings_is_given(workload->settings, "buckets.size"),
                 "buckets.size_per_rank", "beside buckets.size");
     note_unless(workload, zero >= 2, "fsdp", "with zero 0 or 1");
+    note_unless(
+        workload, !workload->fsdp.by_tensor || sim_workload_shards_by_tensor(workload),
+        "fsdp.by_tensor",
+        "outside zero 3, in a pipeline, without overlap.dp, or beside FSDP's other settings");
     note_unless(workload, zero != 2, "fsdp.prefetch", "with zero 2");
     note_unless(workload, zero != 2, "fsdp.reshard_after_forward", "with zero 2");
     note_unless(workload, zero != 2, "fsdp.fp32_shards", "with zero 2");

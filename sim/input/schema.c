@@ -9,6 +9,7 @@ static const char *const sync_names[] = {"every", "last", "chunk", NULL};
 static const char *const dispatcher_names[] = {"all-to-all", "all-gather", NULL};
 const char *const sim_exchange_names[] = {"ring", "all-to-all", "all-gather", NULL};
 static const char *const tier_names[] = {"none", "cpu", "nvme", NULL};
+static const char *const spare_names[] = {"none", "layer", "all", NULL};
 static const char *const rule_names[] = {"torch", "deepspeed", "paddle", NULL};
 static const char *const indivisible_names[] = {"refuse", "pad", NULL};
 static const char *const padding_names[] = {"flat", "per-tensor", NULL};
@@ -153,6 +154,9 @@ const SimKey sim_workload_keys[] = {
     {KEY(parallel.stage_layers, COUNT_LIST),
      .help = "layers in each of the pp x chunks stages; as even as possible if absent", .min = 0,
      .max = 1e4},
+    {KEY(parallel.balance_stages, FLAG),
+     .help = "cut stages by their matmuls' work, so that the head displaces layers",
+     .fallback = "false"},
     {KEY(parallel.embedding_is_layer, FLAG),
      .help = "the embedding and the head each take a layer's slot", .fallback = "false"},
 
@@ -185,11 +189,17 @@ const SimKey sim_workload_keys[] = {
 
     {KEY(kernels.attention, CHOICE), .help = "vendor is the device's best",
      .choices = sim_attention_names, .fallback = "flash2"},
-    {KEY(kernels.compiled, FLAG), .help = "fuse chains of pointwise kernels, norms and the loss",
+    {KEY(kernels.compiled, FLAG), .help = "fuse chains of pointwise kernels and norms",
      .fallback = "false"},
     {KEY(kernels.fused_norm, FLAG), .help = "one kernel for an RMS norm", .fallback = "true"},
     {KEY(kernels.fused_loss, FLAG),
      .help = "one kernel for the loss, with no fp32 copy of the logits", .fallback = "false"},
+    {KEY(kernels.fused_pointwise, FLAG),
+     .help = "one kernel each for a gated activation, a rotation, and dropout with its sum",
+     .fallback = "true"},
+    {KEY(kernels.fused_accumulation, FLAG),
+     .help = "a weight gradient's matmul adds to the sum so far; if not, another kernel does",
+     .fallback = "true"},
     {KEY(kernels.times, TEXT),
      .help = "a file from replay --solo, in place of the kernel model; or name it as a FILE"},
 
@@ -275,12 +285,37 @@ const SimKey sim_workload_keys[] = {
     {KEY(fsdp.padding, CHOICE),
      .help = "pad a layer as one buffer, or each tensor's first dimension",
      .choices = padding_names, .fallback = "flat"},
+    {KEY(fsdp.by_tensor, FLAG),
+     .help = "zero 3 moves each weight and gradient by itself, as XLA does, and not layer by layer",
+     .fallback = "false"},
     {KEY(fsdp.fp32_shards, FLAG), .help = "zero 3 keeps weights and gradients in fp32 only",
      .fallback = "false"},
 
-    {NAMED("habits.launch_time", habits.launch_s, NUMBER),
-     .help = "host time to issue one operation", .min = 0, .max = 1, .unit = SIM_UNIT_SECONDS,
-     .fallback = "0"},
+    {NAMED("habits.launch_time", habits.launch_s, NUMBER), .help = "host time to issue one kernel",
+     .min = 0, .max = 1, .unit = SIM_UNIT_SECONDS, .fallback = "0"},
+    {NAMED("habits.message_launch_time", habits.message_launch_s, NUMBER),
+     .help = "host time to issue one collective or transfer; launch_time if you set only that",
+     .min = 0, .max = 1, .unit = SIM_UNIT_SECONDS},
+    {KEY(habits.spare_gradients, CHOICE),
+     .help =
+         "16-bit gradients held beside the accumulated ones: one layer's, or with fp32 sums all",
+     .choices = spare_names, .fallback = "none"},
+    {KEY(habits.loss_in_place, FLAG),
+     .help = "an unfused loss works in one fp32 copy of the logits, and not in three",
+     .fallback = "true"},
+    {KEY(habits.keeps_gathered_inputs, FLAG),
+     .help = "sequence parallelism saves a matmul's gathered input, and does not gather it again",
+     .fallback = "false"},
+    {KEY(habits.stages_tp_overlap, FLAG),
+     .help = "with overlap.tp, the pieces of a matmul pass through one more copy",
+     .fallback = "false"},
+    {KEY(habits.transfers_block_host, FLAG),
+     .help = "without overlap.pp, the host too waits for each exchange between stages",
+     .fallback = "false"},
+    {KEY(habits.scatters_transfers, FLAG),
+     .help = "without overlap.pp, tp ranks each send a part of what they all hold, and gather it "
+             "on arrival",
+     .fallback = "false"},
     {KEY(habits.allocator_slack, NUMBER),
      .help = "what the allocator holds on top of short-lived buffers, as a share of them", .min = 0,
      .max = 10, .fallback = "0"},

@@ -145,6 +145,8 @@ static gint score_matrix_core(const Attention *attention)
     gint scores = sim_layer_add_output(graph, "", "bgrst", graph->dtype);
     gint weights =
         sim_layer_map(graph, SIM_NODE_SOFTMAX, named(attention, "softmax"), scores, SIM_NO_TENSOR);
+    sim_layer_last(graph)->window =
+        attention->kind.is_unmasked ? 0 : attention->unit->workload->seq;
     read_score_parameters(attention);
     if (attention->unit->shape.dropout)
         weights = sim_layer_dropout(graph, named(attention, "softmax_dropout"), weights);
@@ -164,6 +166,7 @@ gint sim_attention_branch(const SimUnitBuilder *unit, gint input, SimAttentionKi
                            .keys_match_queries = parallel->cp_exchange == SIM_EXCHANGE_RING};
     gint x = sim_unit_norm(unit, named(&attention, "attention_norm"), input);
     x = sim_unit_matmul_input(unit, named(&attention, "qkv_cast"), x);
+    sim_graph_tensor(unit->graph, x)->stays_gathered = unit->workload->habits.keeps_gathered_inputs;
     if (unit->shape.mla.kv_rank > 0)
         project_through_latents(&attention, x);
     else

@@ -75,7 +75,7 @@ typedef struct {
     gboolean joins_previous; /* an einsum that runs in the same kernel as the one before it */
     guint origin;            /* nodes of one origin share the copies of their inputs */
     SimDtype dtype;          /* of its arithmetic */
-    gint64 window;           /* of attention */
+    gint64 window;           /* of attention, or of a causal softmax */
     gboolean is_unmasked;    /* of attention */
     guint n_inputs, n_outputs;
     SimOperand inputs[SIM_MAX_OPERANDS], outputs[SIM_MAX_OPERANDS];

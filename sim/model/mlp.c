@@ -25,11 +25,15 @@ static gint feed_forward(const SimUnitBuilder *unit, const Mlp *mlp, gint input)
 {
     gboolean is_gated = unit->shape.gated;
     gint x = sim_unit_matmul_input(unit, named(mlp, "up_cast"), input);
-    sim_graph_tensor(unit->graph, x)->stays_gathered = mlp->experts != NULL;
+    sim_graph_tensor(unit->graph, x)->stays_gathered =
+        mlp->experts != NULL || unit->workload->habits.keeps_gathered_inputs;
     gint gate = is_gated ? widen(unit, mlp, x, "gate", FALSE) : SIM_NO_TENSOR;
     gint up = widen(unit, mlp, x, "up", is_gated);
     gint active = sim_layer_map(unit->graph, is_gated ? SIM_NODE_GLU : SIM_NODE_GELU,
                                 named(mlp, is_gated ? "glu" : "gelu"), up, gate);
+    const SimKernelChoices *kernels = &unit->workload->kernels;
+    if (is_gated && !kernels->fused_pointwise && !kernels->compiled)
+        sim_layer_add_output(unit->graph, ".gate", mlp->inner_shape, unit->graph->dtype);
     active = sim_unit_matmul_input(unit, named(mlp, "down_cast"), active);
     SimLinear down = {named(mlp, "down"), mlp->output_shape, unit->shape.mlp_bias,
                       .experts = mlp->experts};

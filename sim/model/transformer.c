@@ -123,7 +123,7 @@ static SimGraph *build_head(SimUnitBuilder unit)
         graph, x, (SimLinear){"logits", "bsv", .dtype = sim_unit_wide_dtype(&unit)});
     tie_last_weight(&unit);
 
-    gboolean is_fused = unit.workload->kernels.fused_loss || unit.workload->kernels.compiled;
+    gboolean is_fused = unit.workload->kernels.fused_loss;
     gint softmax = sim_layer_map(graph, SIM_NODE_LOSS, "loss", logits, SIM_NO_TENSOR);
     sim_graph_tensor(graph, softmax)->dtype = is_fused ? graph->dtype : SIM_FP32;
     sim_graph_define_dim(graph, 'n', "statistics", is_fused ? 2 : 1);

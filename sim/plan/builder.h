@@ -127,7 +127,9 @@ typedef struct SimBuilder SimBuilder;
 /* A framework's way to shard model states. Sizes are elements. */
 typedef struct {
     void (*form_groups)(SimBuilder *builder);
+    gboolean is_fsdp;    /* it follows the fsdp keys */
     gboolean is_by_unit; /* FSDP's way with zero 2 and 3; the others go tensor by tensor */
+    gint64 max_reducing; /* of earlier groups, that may be under way when another starts */
     gboolean overlaps_refresh, blocks_reductions;
     gint64 max_staged_gradient; /* a larger one has a buffer of its own */
     gint64 max_persistent_weight;
@@ -164,9 +166,9 @@ struct SimBuilder {
         gint64 weights, gradients; /* that rest on this rank */
         gint64 owned;              /* that it updates */
     } elements;
-    GArray *sub_groups;         /* gint64: the owned elements, as they are updated in turn */
-    gboolean streams_gradients; /* to the host, bucket by bucket */
-    SimParameterGroup *reducing[SIM_N_GRIDS]; /* whose buffer is still in use */
+    GArray *sub_groups;           /* gint64: the owned elements, as they are updated in turn */
+    gboolean streams_gradients;   /* to the host, bucket by bucket */
+    GQueue reducing[SIM_N_GRIDS]; /* SimParameterGroup whose buffer is in use, oldest first */
 
     SimPhase phase; /* of what is issued next */
     gint microbatch;

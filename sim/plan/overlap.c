@@ -43,6 +43,17 @@ guint sim_overlap_find_waiter(const SimLocalGraph *local, guint index)
     return end;
 }
 
+/* PyTorch code joins or sums the pieces in a kernel of its own. */
+static void insert_staging(SimLocalGraph *local, guint index, const SimLocalOp *collective)
+{
+    SimDtype dtype = local->graph->dtype;
+    SimLocalOp copy = {
+        "join pieces", collective->phase,
+        .kernel = {SIM_FUNCTION_COPY, dtype, .traffic_bytes = 2 * collective->message_bytes,
+                   .block = {1, collective->message_bytes / sim_dtype_bytes(dtype), 0}}};
+    g_array_insert_val(local->ops, index, copy);
+}
+
 /* Cuts the matmul at @index along its rows. The larger part goes right after the collective at
  * @collective, which it neither waits for nor holds up; the rest stays on the other side. */
 static void split_matmul(SimLocalGraph *local, guint index, guint collective)
@@ -60,6 +71,8 @@ static void split_matmul(SimLocalGraph *local, guint index, guint collective)
     beside.kernel.traffic_bytes -= matmul->kernel.traffic_bytes;
     beside.runs_beside_collective = TRUE;
     g_array_insert_val(local->ops, collective + 1, beside);
+    if (local->workload->habits.stages_tp_overlap)
+        insert_staging(local, collective + 2, sim_local_op(local, collective));
 }
 
 /* As a ring does it: with t ranks, the pair takes max(collective, (t - 1) / t matmul) + matmul / t.

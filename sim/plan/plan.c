@@ -81,7 +81,9 @@ static void choose_scheme(SimJob *job)
     for (guint grid = 0; grid < job->layout.n_grids; grid++)
         shards |= job->layout.grids[grid].shard != 0;
     job->zero = shards ? job->workload->parallel.zero : 0;
-    job->scheme = schemes[rules](job->workload, job->zero);
+    job->scheme = job->zero == 3 && sim_workload_shards_by_tensor(job->workload)
+                      ? sim_scheme_xla(job)
+                      : schemes[rules](job->workload, job->zero);
 }
 
 static void name_units(SimSchedule *schedule, guint n_units)
@@ -111,6 +113,7 @@ SimSchedule *sim_plan_step_on(const SimWorkload *workload, const SimModel *model
 
     g_autoptr(SimSchedule) schedule = sim_schedule_new(sim_workload_devices(workload));
     schedule->launch_s = workload->habits.launch_s;
+    schedule->message_extra_s = workload->habits.message_launch_s - workload->habits.launch_s;
     schedule->precision = workload->precision;
     schedule->order_name = pipeline->schedule->name;
     name_units(schedule, model->units->len);

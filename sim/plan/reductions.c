@@ -5,7 +5,7 @@
 #include "plan/quantized_reductions.h"
 #include "plan/states.h"
 
-static SimParameterGroup **reducing_beside(SimBuilder *builder, const SimParameterGroup *group)
+static GQueue *reducing_beside(SimBuilder *builder, const SimParameterGroup *group)
 {
     return &builder->reducing[group->grid - builder->job->layout.grids];
 }
@@ -17,30 +17,39 @@ static gint home_unit(const SimParameterGroup *group)
                                    : SIM_NO_INDEX;
 }
 
-/* Waits for the reduction that still uses its buffer, if any. */
-static void finish(SimBuilder *builder, SimParameterGroup **reducing)
+static gint64 count_reducing(const GQueue *reducing)
 {
-    SimParameterGroup *group = g_steal_pointer(reducing);
-    if (group == NULL)
-        return;
-    sim_issue_wait(builder, group->reduced_event, 0);
-    if (group->is_transient)
-        sim_issue_mark(builder, group->gradients, SIM_USE_FREE, home_unit(group));
-    group->holds_gradients = FALSE;
+    gint64 elements = 0;
+    for (const GList *link = reducing->head; link != NULL; link = link->next)
+        elements += ((const SimParameterGroup *)link->data)->elements;
+    return elements;
+}
+
+/* Waits for the oldest reductions that still use their buffers, until fewer than @room elements are
+ * left. */
+static void finish(SimBuilder *builder, GQueue *reducing, gint64 room)
+{
+    while (reducing->length > 0 && count_reducing(reducing) >= room) {
+        SimParameterGroup *group = g_queue_pop_head(reducing);
+        sim_issue_wait(builder, group->reduced_event, 0);
+        if (group->is_transient)
+            sim_issue_mark(builder, group->gradients, SIM_USE_FREE, home_unit(group));
+        group->holds_gradients = FALSE;
+    }
 }
 
 static void finish_all(SimBuilder *builder)
 {
     for (guint grid = 0; grid < SIM_N_GRIDS; grid++)
-        finish(builder, &builder->reducing[grid]);
+        finish(builder, &builder->reducing[grid], 0);
 }
 
 void sim_prepare_gradients(SimBuilder *builder, SimParameterGroup *group)
 {
     if (group == NULL)
         return;
-    if (*reducing_beside(builder, group) == group)
-        finish(builder, reducing_beside(builder, group));
+    if (g_queue_find(reducing_beside(builder, group), group) != NULL)
+        finish(builder, reducing_beside(builder, group), 0);
     if (!group->holds_gradients)
         sim_issue_mark(builder, group->gradients, SIM_USE_ALLOCATE, home_unit(group));
     group->holds_gradients = TRUE;
@@ -103,10 +112,10 @@ static void scatter(SimBuilder *builder, SimChain *chain, const SimParameterGrou
     const SimGrid *grid = group->grid;
     SimPlacement summed = {.dims = {grid->shard}};
     SimPlacement scattered = {.dims = {grid->shard},
-                              .partial = job->scheme.is_by_unit ? grid->data & ~grid->shard : 0};
+                              .partial = job->scheme.is_fsdp ? grid->data & ~grid->shard : 0};
     sim_chain_move(builder, chain, grid, (SimPlacement){.partial = grid->data}, scattered,
                    size_bytes, (SimBufferUse){.buffer = group->gradients});
-    if (job->scheme.is_by_unit && (is_last || job->workload->fsdp.replica_sync != SIM_SYNC_LAST)) {
+    if (job->scheme.is_fsdp && (is_last || job->workload->fsdp.replica_sync != SIM_SYNC_LAST)) {
         gboolean is_shard = grid->shard != 0;
         chain->event = is_shard ? SIM_NO_EVENT : chain->event;
         sim_chain_move(
@@ -167,22 +176,23 @@ static void reduce(SimBuilder *builder, SimParameterGroup *group, gboolean is_la
 {
     const SimJob *job = builder->job;
     gboolean is_paced = group->is_transient || group->is_staged || job->zero >= 2;
-    SimParameterGroup **reducing = reducing_beside(builder, group);
+    GQueue *reducing = reducing_beside(builder, group);
     if (group->is_staged)
         copy_into_bucket(builder, group);
-    finish(builder, reducing);
+    finish(builder, reducing, job->scheme.max_reducing);
 
     SimChain chain = {"gradients", home_unit(group),
                       .event = is_paced ? group->reduced_event : SIM_NO_EVENT};
     send(builder, &chain, group, is_last);
     if (builder->streams_gradients)
         stream_to_host(builder, &chain, group, is_last);
-    *reducing = is_paced ? group : NULL;
+    if (is_paced)
+        g_queue_push_tail(reducing, group);
 
     gboolean blocks = !job->workload->overlap.dp || job->scheme.blocks_reductions;
     if (is_paced && blocks) {
         sim_issue_wait(builder, SIM_NO_EVENT, chain.streams);
-        finish(builder, reducing);
+        finish(builder, reducing, 0);
     }
 }
 

@@ -122,6 +122,7 @@ SimShardingScheme sim_scheme_torch(const SimWorkload *workload, gint64 zero)
 {
     return (SimShardingScheme){
         .form_groups = zero >= 2 ? form_unit_groups : form_all_buckets,
+        .is_fsdp = zero >= 2,
         .is_by_unit = zero >= 2,
         .overlaps_refresh = workload->overlap.dp && workload->habits.overlap_param_gather,
     };

@@ -6,3 +6,6 @@
 SimShardingScheme sim_scheme_torch(const SimWorkload *workload, gint64 zero);
 SimShardingScheme sim_scheme_deepspeed(const SimWorkload *workload, gint64 zero);
 SimShardingScheme sim_scheme_paddle(const SimWorkload *workload, gint64 zero);
+
+/* For a job that sim_workload_shards_by_tensor(). */
+SimShardingScheme sim_scheme_xla(const SimJob *job);

@@ -1,5 +1,7 @@
 #include "plan/stages.h"
 
+#include <math.h>
+
 #include "core/error.h"
 
 static gboolean cut_as_listed(const SimWorkload *workload, guint n_layers, guint n_stages,
@@ -49,12 +51,36 @@ static gboolean cut_evenly(const SimWorkload *workload, guint n_layers, guint n_
     return TRUE;
 }
 
+/* The head's work in layers, taking each weight that a token meets as one multiplication. */
+static double head_layers(const SimTransformerShape *shape)
+{
+    gint64 ffn = shape->experts > 0 ? shape->top_k * shape->expert_ffn + shape->shared_expert_ffn
+                                    : shape->ffn;
+    return (double)shape->vocab / (double)(2 * (shape->heads + shape->kv_heads) * shape->head_dim +
+                                           (shape->gated ? 3 : 2) * ffn);
+}
+
+/* The last stage takes what the head leaves of an even share, and the others divide the rest. */
+static void make_room_for_head(const SimTransformerShape *shape, guint n_layers, guint n_stages,
+                               guint *layers)
+{
+    double head = head_layers(shape);
+    double last = floor((n_layers + head) / n_stages - head + 0.5);
+    layers[n_stages - 1] = (guint)CLAMP(last, 0, n_layers - (n_stages - 1));
+    guint n_left = n_layers - layers[n_stages - 1];
+    for (guint stage = 0; stage + 1 < n_stages; stage++)
+        layers[stage] = n_left / (n_stages - 1) + (stage < n_left % (n_stages - 1));
+}
+
 guint *sim_cut_stages(const SimWorkload *workload, guint n_layers, guint n_stages, GError **error)
 {
     g_autofree guint *layers = g_new0(guint, MIN(n_stages, n_layers + 2));
     gboolean is_listed = workload->parallel.stage_layers != NULL && n_stages <= n_layers + 2;
     if (!(is_listed ? cut_as_listed : cut_evenly)(workload, n_layers, n_stages, layers, error))
         return NULL;
+
+    if (!is_listed && workload->parallel.balance_stages && n_stages > 1 && n_stages <= n_layers)
+        make_room_for_head(&workload->model, n_layers, n_stages, layers);
 
     guint *first_units = g_new0(guint, n_stages + 1);
     for (guint stage = 0; stage < n_stages; stage++)

@@ -35,7 +35,7 @@ void sim_add_state_buffers(SimBuilder *builder)
     const SimJob *job = builder->job;
     const SimWorkload *workload = job->workload;
     const SimTier device = SIM_TIER_DEVICE;
-    gboolean is_wide = job->zero == 3 && job->scheme.is_by_unit && workload->fsdp.fp32_shards;
+    gboolean is_wide = job->zero == 3 && job->scheme.is_fsdp && workload->fsdp.fp32_shards;
     SimDtype dtype = sim_workload_storage_dtype(workload);
     builder->buffers.weights =
         add_resident(builder, "weights", SIM_MEMORY_WEIGHTS, is_wide ? SIM_FP32 : dtype, device);
@@ -99,6 +99,43 @@ static void size_host_buffers(SimBuilder *builder, gint64 n_offloaded)
         size_host_stage(builder);
 }
 
+/* The largest of the rank's layers, with one expert for all, as tensors of one shape share. */
+static gint64 layer_elements(const SimBuilder *builder)
+{
+    const SimJob *job = builder->job;
+    gint64 n_local_experts = MAX(job->workload->model.experts / job->workload->parallel.ep, 1);
+    gint64 largest = 0;
+    for (guint unit = 1; unit + 1 < job->model->units->len; unit++) {
+        gint64 elements = 0;
+        for (guint i = builder->units[unit].tensors.first; i < builder->units[unit].tensors.end;
+             i++) {
+            const SimRankTensor *tensor = builder->tensors->pdata[i];
+            elements += tensor->elements /
+                        (tensor->parameter->local.tensor->is_expert ? n_local_experts : 1);
+        }
+        largest = MAX(largest, elements);
+    }
+    return largest;
+}
+
+/* Transformer Engine hands autograd a placeholder for each shape of weight. Plain autograd has a
+ * gradient of its own for every weight whose sum is kept in another type. */
+static void add_spare_gradients(SimBuilder *builder)
+{
+    const SimWorkload *workload = builder->job->workload;
+    SimDtype dtype = sim_workload_storage_dtype(workload);
+    gint64 elements = 0;
+    if (workload->habits.spare_gradients == SIM_SPARE_LAYER)
+        elements = layer_elements(builder);
+    else if (workload->habits.spare_gradients == SIM_SPARE_ALL && workload->grad_dtype != dtype)
+        elements = builder->elements.gradients;
+    if (elements > 0 && builder->job->zero < 2)
+        sim_builder_set_elements(builder,
+                                 add_resident(builder, "spare gradients", SIM_MEMORY_COMMUNICATION,
+                                              dtype, SIM_TIER_DEVICE),
+                                 elements);
+}
+
 /* Narrow weights have a master copy in the optimizer's state. */
 void sim_size_state_buffers(SimBuilder *builder)
 {
@@ -122,4 +159,5 @@ void sim_size_state_buffers(SimBuilder *builder)
         sim_builder_set_elements(builder, builder->buffers.fp8_weights,
                                  has_weights ? builder->elements.weights : 0);
     size_host_buffers(builder, n_offloaded);
+    add_spare_gradients(builder);
 }

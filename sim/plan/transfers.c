@@ -30,6 +30,17 @@ void sim_transfers_clear(SimTransfers *transfers)
     g_array_unref(transfers->spare_events);
 }
 
+/* Narayanan et al., 2021, section 4.1: ranks that hold the same activations each send a part. */
+static guint count_parts(const SimBuilder *builder)
+{
+    const SimJob *job = builder->job;
+    guint tp = sim_builder_size(builder, job->layout.tp);
+    gboolean scatters =
+        job->workload->habits.scatters_transfers && !job->pipeline->overlaps_transfers &&
+        !job->workload->parallel.sequence_parallel && job->workload->model.hidden % tp == 0;
+    return scatters ? tp : 1;
+}
+
 /* Adds the output of @pass to @batch, or its input. Nothing crosses the model's two ends, or the
  * turn of a V. */
 static void add_message(SimBuilder *builder, Batch *batch, const SimPass *pass, gboolean is_output)
@@ -59,7 +70,7 @@ static void add_message(SimBuilder *builder, Batch *batch, const SimPass *pass, 
     };
     SimMessage message = {
         sim_builder_slot(builder, peers),
-        sim_program_buffer(builder->program, use.buffer)->size_bytes,
+        sim_program_buffer(builder->program, use.buffer)->size_bytes / count_parts(builder),
     };
     g_array_append_val(batch->uses, use);
     g_array_append_val(batch->messages, message);
@@ -110,6 +121,21 @@ static const SimPass *take_receipt(SimTransfers *transfers, guint index)
     return &receipt->consumer;
 }
 
+static void gather_parts(SimBuilder *builder, const GArray *uses)
+{
+    SimChain chain = {"stage input", .unit = SIM_NO_INDEX};
+    for (guint i = 0; i < uses->len; i++) {
+        SimBufferUse use = g_array_index(uses, SimBufferUse, i);
+        if (!(use.flags & SIM_USE_WRITE))
+            continue;
+        use.flags = 0;
+        sim_chain_collective(builder, &chain, SIM_ALL_GATHER,
+                             (SimPeers){SIM_PEERS_AXES, .axes = builder->job->layout.tp},
+                             sim_builder_buffer(builder, use.buffer)->size_bytes, use);
+    }
+    sim_issue_wait(builder, SIM_NO_EVENT, chain.streams);
+}
+
 static void exchange_blocking(SimTransfers *transfers, Batch *batch, guint index)
 {
     if (index > 0 && pass_at(transfers, index - 1)->joins_next)
@@ -118,8 +144,16 @@ static void exchange_blocking(SimTransfers *transfers, Batch *batch, guint index
         add_message(transfers->builder, batch, pass_at(transfers, transfers->n_sent), TRUE);
     for (const SimPass *consumer; (consumer = take_receipt(transfers, index)) != NULL;)
         add_message(transfers->builder, batch, consumer, FALSE);
-    sim_issue_wait(transfers->builder, SIM_NO_EVENT,
-                   issue_batch(transfers->builder, batch, SIM_NO_EVENT));
+    SimBuilder *builder = transfers->builder;
+    g_autoptr(GArray) uses = g_array_copy(batch->uses);
+    guint32 streams = issue_batch(builder, batch, SIM_NO_EVENT);
+    if (streams != 0 && builder->job->workload->habits.transfers_block_host)
+        sim_issue(builder, (SimOp){SIM_OP_HOST_WAIT, .name = "wait", .wait_streams = streams},
+                  SIM_NO_INDEX);
+    else
+        sim_issue_wait(builder, SIM_NO_EVENT, streams);
+    if (count_parts(builder) > 1)
+        gather_parts(builder, uses);
 }
 
 static guint take_event(SimTransfers *transfers)

@@ -137,7 +137,7 @@ gboolean sim_change_device(SimDevice *device, const cJSON *keys, const char *bla
     g_autoptr(GPtrArray) unused = g_ptr_array_new_with_free_func(g_free);
     gboolean is_replaced = sim_settings_is_given(changes, SIM_DEVICE_PREFIX "preset");
     if (is_replaced) {
-        *device = (SimDevice){.name = "device"};
+        *device = (SimDevice){.name = "device", .n_in_step = device->n_in_step};
         sim_note(notes, "faults: another device keeps the platform's links; give its own with "
                         "bandwidth, and with a fault of a link such as nvlink[0-7]");
     }

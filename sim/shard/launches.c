@@ -1,29 +1,52 @@
 #include "shard/launches.h"
 
-/* An unfused operation is a series of passes over its operands. */
+/* An operation is a series of passes over its operands. */
 typedef struct {
-    guint n_forward, n_backward;
-    double widening; /* of a pass's traffic, where half of the operands are fp32 copies */
+    guint count;
+    double widening; /* of a pass's traffic */
 } Passes;
 
-static Passes passes_of(const SimKernelChoices *kernels, SimNodeKind kind)
+static Passes loss_passes(const SimWorkload *workload, gboolean is_backward)
 {
+    if (workload->kernels.fused_loss || workload->kernels.compiled)
+        return (Passes){1, 1};
+    /* Cast, maximum and softmax. Eager code goes back through a dense one-hot gradient. */
+    return (Passes){is_backward && !workload->habits.loss_in_place ? 4 : 3, 1};
+}
+
+/* The counts follow PyTorch's operators, and agree with docs/kernels.md's tables where those have
+ * the kernel. */
+static Passes passes_of(const SimWorkload *workload, const SimNode *node)
+{
+    const SimKernelChoices *kernels = &workload->kernels;
+    gboolean is_backward = node->is_backward;
+    if (node->kind == SIM_NODE_LOSS)
+        return loss_passes(workload, is_backward);
+    if (node->kind == SIM_NODE_CAST) /* to fp8: finds the maximum, and also writes the transpose */
+        return (Passes){1, SIM_FP8_CAST_BYTES / 3.0};
     if (kernels->compiled)
-        return (Passes){1, 1, 1};
-    if (kind == SIM_NODE_RMS_NORM && !kernels->fused_norm)
-        return (Passes){6, 10, 1.5}; /* cast, square, mean, scale, cast, weight */
-    if (kind == SIM_NODE_SOFTMAX && kernels->attention == SIM_ATTENTION_UNFUSED)
-        return (Passes){3, 3, 1}; /* scale, mask, softmax */
-    if (kind == SIM_NODE_LOSS && !kernels->fused_loss)
-        return (Passes){3, 3, 1}; /* cast, maximum, softmax */
-    return (Passes){1, 1, 1};
+        return (Passes){1, 1};
+    /* Cast, square, mean, scale, cast and weight, with half of the operands in fp32. */
+    if (node->kind == SIM_NODE_RMS_NORM && !kernels->fused_norm)
+        return (Passes){is_backward ? 12 : 6, 1.5};
+    if (node->kind == SIM_NODE_SOFTMAX && kernels->attention == SIM_ATTENTION_UNFUSED)
+        return (Passes){3, 1};                              /* scale, mask, softmax */
+    if (node->kind == SIM_NODE_SOFTMAX && node->window > 0) /* reads only below the diagonal */
+        return (Passes){1, is_backward ? 2.0 / 3 : 3.0 / 4};
+    if (node->kind == SIM_NODE_GLU && !kernels->fused_pointwise)
+        return (Passes){is_backward ? 2 : 1, 1};
+    if (node->kind == SIM_NODE_ROTARY && !kernels->fused_pointwise)
+        return (Passes){4, 1}; /* swap the halves, two products, a sum */
+    return (Passes){1, 1};
 }
 
 static gboolean is_fusible(const SimLocalOp *op)
 {
     SimKernelFamily family = sim_kernel_family(&op->kernel);
-    return op->axes == 0 && (family == SIM_KERNEL_POINTWISE || family == SIM_KERNEL_ACTIVATION ||
-                             family == SIM_KERNEL_NORM || family == SIM_KERNEL_SOFTMAX);
+    return op->axes == 0 && !sim_kernel_permutes(&op->kernel) &&
+           op->kernel.function != SIM_FUNCTION_LOSS &&
+           (family == SIM_KERNEL_POINTWISE || family == SIM_KERNEL_ACTIVATION ||
+            family == SIM_KERNEL_NORM || family == SIM_KERNEL_SOFTMAX);
 }
 
 /* A compiler merges a kernel into the one that feeds it, and saves reading that result back. */
@@ -60,15 +83,66 @@ static gboolean fuse_with_previous(SimLocalGraph *local, const SimLocalOp *op)
     return TRUE;
 }
 
+static gboolean follows_dropout(const SimLocalGraph *local, const SimNode *node)
+{
+    const SimLocalOp *previous =
+        local->ops->len > 0 ? sim_local_op(local, local->ops->len - 1) : NULL;
+    return node->kind == SIM_NODE_ADD && previous != NULL &&
+           previous->kernel.function == SIM_FUNCTION_DROPOUT;
+}
+
+/* Going back, an eager loss holds two more fp32 arrays of the logits' size at once. Its own result
+ * comes when one of them is gone. */
+static void add_loss_copies(SimLocalGraph *local, SimLocalOp *op)
+{
+    const SimValue *result = sim_local_value(local, op->writes.values[0]);
+    gint64 elements = result->size_bytes / sim_dtype_bytes(result->dtype);
+    SimValue copies = {"loss.copies", SIM_MEMORY_ACTIVATIONS,
+                       2 * elements * sim_dtype_bytes(SIM_FP32) - result->size_bytes,
+                       .dtype = SIM_MASK};
+    sim_value_set_add(&op->writes, sim_local_add_value(local, copies));
+}
+
+/* The matmul writes its gradient in the weights' type, and a second kernel adds that to the sum. */
+static void append_unfused_accumulation(SimLocalGraph *local, SimLocalOp op)
+{
+    const SimMatmulShape *shape = &op.kernel.matmul;
+    const SimValue *sum = sim_local_value(local, op.writes.values[0]);
+    gint64 elements = shape->batch * shape->m * shape->n;
+    gint64 narrow_bytes = elements * sim_dtype_bytes(local->graph->dtype);
+    gint64 sum_bytes = 2 * elements * sim_dtype_bytes(sum->dtype);
+    g_autofree char *name = g_strconcat(op.name, ".accumulate", NULL);
+    SimLocalOp add = {g_intern_string(name), op.phase, .writes = op.writes,
+                      .kernel = {SIM_FUNCTION_COPY, local->graph->dtype,
+                                 .traffic_bytes = narrow_bytes + sum_bytes,
+                                 .block = {1, elements, 0}}};
+    gint narrow =
+        sim_local_add_value(local, (SimValue){op.name, SIM_MEMORY_COMMUNICATION, narrow_bytes,
+                                              .dtype = local->graph->dtype});
+    sim_value_set_add(&add.reads, narrow);
+    op.writes = add.reads;
+    op.kernel.traffic_bytes += narrow_bytes - sum_bytes;
+    g_array_append_val(local->ops, op);
+    g_array_append_val(local->ops, add);
+}
+
 void sim_append_launches(SimLocalGraph *local, const SimNode *node, SimLocalOp op)
 {
-    const SimKernelChoices *kernels = &local->workload->kernels;
-    if (kernels->compiled && fuse_with_previous(local, &op))
-        return;
-
-    Passes passes = passes_of(kernels, node->kind);
+    const SimWorkload *workload = local->workload;
+    const SimKernelChoices *kernels = &workload->kernels;
+    Passes passes = passes_of(workload, node);
     if (op.kernel.dtype != SIM_FP32)
         op.kernel.traffic_bytes = (gint64)((double)op.kernel.traffic_bytes * passes.widening);
-    for (guint i = 0; i < (node->is_backward ? passes.n_backward : passes.n_forward); i++)
+    if ((kernels->compiled || (kernels->fused_pointwise && follows_dropout(local, node))) &&
+        fuse_with_previous(local, &op))
+        return;
+    if (op.kernel.function == SIM_FUNCTION_WEIGHT_GRADIENT && !kernels->fused_accumulation) {
+        append_unfused_accumulation(local, op);
+        return;
+    }
+    if (node->kind == SIM_NODE_LOSS && node->is_backward && !kernels->fused_loss &&
+        !workload->habits.loss_in_place)
+        add_loss_copies(local, &op);
+    for (guint i = 0; i < passes.count; i++)
         g_array_append_val(local->ops, op);
 }

@@ -132,7 +132,7 @@ static gint cast_to_fp8(const Lowering *lowering, const SimTensor *tensor, gint 
     SimLocalOp op = {
         .name = suffixed(tensor->name, "cast"),
         .phase = lowering->phase,
-        .kernel = {SIM_FUNCTION_COPY, tensor->dtype, .traffic_bytes = size_bytes + elements,
+        .kernel = {SIM_FUNCTION_COPY, tensor->dtype, .traffic_bytes = elements * SIM_FP8_CAST_BYTES,
                    .block = {1, elements, 0}},
     };
     gint cast = add_value(local, op.name, SIM_MEMORY_ACTIVATIONS, elements, SIM_FP8);

@@ -202,7 +202,8 @@ static SimRowShape row_shape(const SimSplit *split, const SimNode *node)
     gsize n_column_dims = node->kind == SIM_NODE_SUM ? strlen(node->outputs[0].subscripts) : 1;
     gint64 rows =
         sim_split_elements(split, largest, (guint)(strlen(largest->subscripts) - n_column_dims));
-    SimRowShape shape = {rows, sim_split_elements(split, largest, SIM_MAX_RANK) / rows, 0};
+    SimRowShape shape = {rows, sim_split_elements(split, largest, SIM_MAX_RANK) / rows,
+                         node->kind == SIM_NODE_PERMUTE};
     if (node->kind == SIM_NODE_EMBEDDING)
         shape.depth =
             sim_split_elements(split, node->is_backward ? &node->outputs[0] : &node->inputs[1], 1);

@@ -63,7 +63,9 @@ static void walk_units(SimChain *chain, const SimProgram *program, SimUnitCost *
             cost->chain_s[is_backward] = start_s + end_s;
             cost->kernel_s[is_backward] += time_s;
         }
-        cost->host_s += sim_op_is_launched(at.op) ? chain->experiment->schedule->launch_s : 0;
+        const SimSchedule *schedule = chain->experiment->schedule;
+        cost->host_s += (sim_op_is_launched(at.op) ? schedule->launch_s : 0) +
+                        (at.op->n_messages > 0 ? schedule->message_extra_s : 0);
         cost->kept_bytes += is_backward ? 0 : find_growth_bytes(program, at.op);
     }
 }

@@ -53,7 +53,7 @@ static void find_simulated(const SimSchedule *schedule, const SimLane *lane, gbo
 {
     Rerun rerun = {.spans = lane->spans, .causes = causes, .host_cause = SIM_NO_CAUSE};
     sim_queue_init(&rerun.queue, sim_schedule_program(schedule, lane->rank), schedule->launch_s,
-                   is_serial);
+                   schedule->message_extra_s, is_serial);
     note_release(&rerun, SIM_NO_CAUSE, 0);
     while (rerun.ready_streams != 0)
         retire_next(&rerun);

@@ -206,7 +206,8 @@ static double walk_program_s(SimChain *chain)
 {
     const SimProgram *program = program_of(chain);
     SimQueue queue;
-    sim_queue_init(&queue, program, chain->experiment->schedule->launch_s, FALSE);
+    sim_queue_init(&queue, program, chain->experiment->schedule->launch_s,
+                   chain->experiment->schedule->message_extra_s, FALSE);
     double last_s = 0;
     while (queue.busy_streams != 0) {
         guint stream = find_oldest_stream(&queue);

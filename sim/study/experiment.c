@@ -42,8 +42,11 @@ static gboolean suit_device(SimWorkload *workload, const SimPlatform *platform,
     if (!replace_precision(workload, device->only_precision, platform->name, error))
         return FALSE;
     workload->node_devices = device->host_devices;
-    if (device->launch_s > 0 && !sim_settings_is_given(workload->settings, "habits.launch_time"))
+    if (device->launch_s > 0 && !sim_settings_is_given(workload->settings, "habits.launch_time")) {
         workload->habits.launch_s = device->launch_s;
+        if (!sim_settings_is_given(workload->settings, "habits.message_launch_time"))
+            workload->habits.message_launch_s = device->launch_s;
+    }
 
     if (sim_device_peak_flops_per_s(device, workload->precision) == 0)
         return sim_settings_refuse(workload->settings, "precision", error,
@@ -78,9 +81,11 @@ static gboolean open_platform(SimExperiment *experiment, GError **error)
     if (sim_experiment_ignores_device(experiment))
         return platform != NULL;
     for (guint i = 0; platform != NULL && i < platform->devices->len; i++) {
-        if (!suit_device(workload, platform, &g_array_index(platform->devices, SimDevice, i),
-                         error))
+        SimDevice *device = &g_array_index(platform->devices, SimDevice, i);
+        if (!suit_device(workload, platform, device, error))
             return FALSE;
+        if (workload->kind != SIM_WORKLOAD_INFERENCE && workload->kind != SIM_WORKLOAD_DIFFUSION)
+            device->n_in_step = sim_workload_devices(workload);
     }
     return platform != NULL;
 }

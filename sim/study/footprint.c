@@ -22,6 +22,23 @@ static void measure_host(SimFootprint *footprint, const SimExperiment *experimen
     }
 }
 
+/* An allocator that finds the device full frees its cached blocks and tries again. */
+static void release_cache(SimStageFootprint *stage)
+{
+    double excess_bytes = sim_footprint_excess_bytes(stage);
+    if (stage->capacity_bytes == 0 || excess_bytes <= 0)
+        return;
+    stage->reserved_bytes = MAX(stage->reserved_bytes - excess_bytes, stage->peak.peak_bytes);
+    stage->is_tight = sim_footprint_excess_bytes(stage) <= 0;
+}
+
+static gboolean is_fuller(const SimStageFootprint *a, const SimStageFootprint *b)
+{
+    return a->is_tight && b->is_tight
+               ? a->peak.peak_bytes > b->peak.peak_bytes
+               : sim_footprint_excess_bytes(a) > sim_footprint_excess_bytes(b);
+}
+
 SimFootprint *sim_measure_footprint(const SimExperiment *experiment)
 {
     const SimSchedule *schedule = experiment->schedule;
@@ -44,15 +61,16 @@ SimFootprint *sim_measure_footprint(const SimExperiment *experiment)
     }
     for (guint rank = 0; rank < schedule->n_ranks; rank++) {
         SimStageFootprint *stage = &footprint->stages[schedule->program_of_rank[rank]];
-        stage->capacity_bytes =
-            MIN(stage->capacity_bytes,
-                floor(sim_platform_device(experiment->platform, rank)->memory_bytes));
+        const SimDevice *device = sim_platform_device(experiment->platform, rank);
+        stage->capacity_bytes = MIN(stage->capacity_bytes, floor(device->memory_bytes));
+        stage->runtime_bytes = MAX(stage->runtime_bytes, floor(device->runtime_bytes));
     }
+    for (guint i = 0; i < footprint->n_stages; i++)
+        release_cache(&footprint->stages[i]);
     measure_host(footprint, experiment);
     footprint->fullest = footprint->stages;
     for (guint i = 1; i < footprint->n_stages; i++) {
-        if (sim_footprint_excess_bytes(&footprint->stages[i]) >
-            sim_footprint_excess_bytes(footprint->fullest))
+        if (is_fuller(&footprint->stages[i], footprint->fullest))
             footprint->fullest = &footprint->stages[i];
     }
     return footprint;

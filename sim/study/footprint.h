@@ -7,7 +7,9 @@
 typedef struct {
     const char *name; /* of its program, such as "stage 2" or "GPU 2" */
     SimMemoryPeak peak;
-    double reserved_bytes;
+    double reserved_bytes; /* by the allocator */
+    double runtime_bytes;  /* outside it */
+    gboolean is_tight;     /* it fits only if the allocator gives back what it has cached */
     double capacity_bytes; /* of the stage's smallest device; 0 if unknown */
 } SimStageFootprint;
 
@@ -28,7 +30,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimFootprint, sim_footprint_free)
 /* Negative while there is room. */
 static inline double sim_footprint_excess_bytes(const SimStageFootprint *stage)
 {
-    return stage->reserved_bytes - stage->capacity_bytes;
+    return stage->reserved_bytes + stage->runtime_bytes - stage->capacity_bytes;
 }
 
 static inline gboolean sim_footprint_overfills_host(const SimFootprint *footprint)

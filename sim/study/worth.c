@@ -84,7 +84,7 @@ static gboolean simulate(const SimSchedule *schedule, SimPlatform *platform,
     SimSchedule changed = *schedule;
     changed.programs = programs;
     if (worth->freed == SIM_FREE_LAUNCH)
-        changed.launch_s = 0;
+        changed.launch_s = changed.message_extra_s = 0;
 
     g_autoptr(SimTimeline) timeline =
         sim_simulate(&changed, platform, &(SimRunOptions){.free_axes = variant.axes}, error);
@@ -113,7 +113,8 @@ static guint survey(const SimProgram *program, GPtrArray *axes)
 /* Devices that take turns have no bubble to remove: one process drives them. */
 static GArray *list_resources(const SimSchedule *schedule, GPtrArray *axes)
 {
-    guint used = (guint)(schedule->launch_s > 0) << SIM_FREE_LAUNCH;
+    guint used = (guint)(schedule->launch_s > 0 || schedule->message_extra_s > 0)
+                 << SIM_FREE_LAUNCH;
     for (guint i = 0; i < schedule->programs->len; i++)
         used |= survey(schedule->programs->pdata[i], axes);
     used |= (guint)(axes->len > 1) << SIM_FREE_MESSAGES;

@@ -104,6 +104,8 @@ static void write_header(const Writer *writer)
     add_text(&attributes, "platform", valid_platform);
     add(&attributes, "streams", ET__ATTRIBUTE__VALUE_TEXTS)->texts = &streams;
     add_seconds(&attributes, "launch_s", export->schedule->launch_s);
+    add_seconds(&attributes, "message_launch_s",
+                export->schedule->launch_s + export->schedule->message_extra_s);
     add_flag(&attributes, "takes_turns", export->schedule->takes_turns);
     add_flag(&attributes, "includes_overlap",
              sim_platform_device(export->platform, writer->rank)->collective_share == 0);

@@ -82,7 +82,7 @@ typedef struct {
     /* What our own exports add. In a whole one, the files' order is the order of issue. */
     gboolean is_in_issue_order;
     gboolean takes_turns, includes_overlap;
-    double launch_s;
+    double launch_s, message_launch_s;
     cJSON *platform;
 } SimChakraJob;
 

@@ -76,6 +76,8 @@ static gboolean read_export(Loader *loader, const Et__Header *header, GError **e
     double launch_s = sim_chakra_number(find(header, "launch_s"));
     job->n_ranks = MAX(job->n_ranks, (guint)n_ranks);
     job->launch_s = launch_s > 0 ? fmin(launch_s, 1e7) : 0;
+    double message_launch_s = sim_chakra_number(find(header, "message_launch_s"));
+    job->message_launch_s = message_launch_s > 0 ? fmin(message_launch_s, 1e7) : 0;
     job->takes_turns = sim_chakra_number(find(header, "takes_turns")) == 1;
     job->includes_overlap &= sim_chakra_number(find(header, "includes_overlap")) == 1;
     if (job->platform == NULL)

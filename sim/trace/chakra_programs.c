@@ -259,6 +259,7 @@ SimSchedule *sim_chakra_build(const SimChakraJob *job, const GArray *order, gboo
         builder.schedule->program_of_rank[rank] = of_rank[rank]->index;
     builder.schedule->precision = SIM_BF16;
     builder.schedule->launch_s = job->launch_s;
+    builder.schedule->message_extra_s = job->message_launch_s - job->launch_s;
     builder.schedule->takes_turns = job->takes_turns;
     return builder.schedule;
 }

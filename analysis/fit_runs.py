@@ -1,0 +1,176 @@
+#!/usr/bin/env python3
+"""Fit the constants of run_constants.py to measured runs, and score each source left out of it.
+
+Gauss-Newton on the logarithms of the constants. The loss is the absolute log error, by source, and
+a pull towards each constant's estimate.
+"""
+
+import argparse
+import copy
+import json
+import tempfile
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from accuracy import fill, table, validate
+from numpy.typing import NDArray
+from run_constants import CONSTANTS, KEYS, ROOT, Json
+
+Array = NDArray[np.float64]
+
+STEP = 0.1  # of a logarithm, for slopes
+LONGEST_MOVE = 0.5  # in one round, since slopes change where a host or a link becomes the limit
+SMOOTHING = 0.02  # errors below this count as their squares
+PULL = 0.004  # what straying by one doubt costs, in mean error of one source
+FEW_RUNS = 10  # a source with fewer weighs less
+SLOPE_MICROBATCHES = 16
+
+ESTIMATES = np.log([constant.estimate for constant in CONSTANTS])
+DOUBTS = np.array([constant.key.doubt for constant in CONSTANTS])
+CEILINGS = np.log([constant.key.most for constant in CONSTANTS])
+
+
+def shortened(run: Json) -> Json:
+    """With fewer micro-batches a run has much the same slopes, and is quicker to simulate."""
+    work = run["workload"]
+    pp = work["parallel"].get("pp", 1)
+    count = -(-SLOPE_MICROBATCHES // pp) * pp
+    most = count * work["micro_batch"] * work["parallel"].get("dp", 1)
+    return run | {"workload": work | {"global_batch": min(work["global_batch"], most)}}
+
+
+def log_errors(program: Path, runs: Sequence[Json], logs: Array) -> Array:
+    """A row for each run: of its step, and of its reserved memory or else 0."""
+    with tempfile.NamedTemporaryFile("w", suffix=".jsonl") as file:
+        for run in copy.deepcopy(runs):
+            for constant, log in zip(CONSTANTS, logs, strict=True):
+                if constant.applies_to(run["workload"]):
+                    constant.set_in(run["workload"], float(np.exp(log)))
+            print(json.dumps(run), file=file)
+        file.flush()
+        results = validate(program, file.name)["results"]
+    ratios = []
+    for run, result in zip(runs, results, strict=True):
+        if result["predicted"] is None:
+            raise SystemExit(f"{run['id']}: {result['refusal']}")
+        reserved = result["predicted"]["memory"]["reserved_bytes"]
+        ratios.append(
+            (1 + result["error"], reserved / run["measured"].get("reserved_bytes", reserved))
+        )
+    return np.log(np.array(ratios))
+
+
+def find_slopes(program: Path, runs: Sequence[Json], logs: Array) -> Array:
+    """By run, figure and constant. A key's constants touch different runs, so they move at once."""
+    short = [shortened(run) for run in runs]
+    base = log_errors(program, short, logs)
+    slopes = np.zeros((*base.shape, len(CONSTANTS)))
+    for key in KEYS:
+        moves = np.array([STEP * (constant.key is key) for constant in CONSTANTS])
+        moves[logs + moves > CEILINGS] *= -1
+        touched = [
+            (row, column)
+            for row, run in enumerate(runs)
+            for column, constant in enumerate(CONSTANTS)
+            if constant.key is key
+            and constant.applies_to(run["workload"])
+            and key.matters_to(run["workload"])
+        ]
+        moved = log_errors(program, [short[row] for row, _ in touched], logs + moves)
+        for (row, column), errors in zip(touched, moved, strict=True):
+            slopes[row, :, column] = (errors - base[row]) / moves[column]
+    return slopes
+
+
+def weigh(runs: Sequence[Json]) -> Array:
+    counts = Counter(run["source"] for run in runs)
+    sized = Counter(run["source"] for run in runs if "reserved_bytes" in run["measured"])
+    return np.array(
+        [[1 / max(n[run["source"]], FEW_RUNS) for n in (counts, sized)] for run in runs]
+    )
+
+
+def solve(logs: Array, errors: Array, slopes: Array, weights: Array) -> Array:
+    """The best constants if errors were linear in them, by reweighted least squares."""
+    matrix = slopes.reshape(-1, len(logs))
+    best = logs
+    for _ in range(200):
+        sizes = np.hypot(errors.ravel() + matrix @ (best - logs), SMOOTHING)
+        weighted = matrix.T * (weights.ravel() / sizes)
+        pull = 2 * PULL / DOUBTS**2
+        held = 1e6 * (best >= CEILINGS)
+        gradient = (
+            weighted @ errors.ravel() + pull * (logs - ESTIMATES) + held * (logs - CEILINGS - 1e-5)
+        )
+        best = logs - np.linalg.solve(weighted @ matrix + np.diag(pull + held), gradient)
+    return np.minimum(best, CEILINGS)
+
+
+def errors_by_source(runs: Sequence[Json], errors: Array) -> dict[str, float]:
+    sources = np.array([run["source"] for run in runs])
+    sizes = np.abs(np.expm1(errors[:, 0]))
+    return {str(name): round(float(sizes[sources == name].mean()), 4) for name in np.unique(sources)}
+
+
+def score_left_out(
+    program: Path, runs: Sequence[Json], logs: Array, errors: Array, slopes: Array
+) -> dict[str, float]:
+    """Fits again without each source, and simulates its runs with those constants."""
+    scores: dict[str, float] = {}
+    for source in sorted({run["source"] for run in runs}):
+        is_own = np.array([run["source"] == source for run in runs])
+        others = solve(logs, errors, slopes, weigh(runs) * ~is_own[:, None])
+        own = [run for run in runs if run["source"] == source]
+        scores |= errors_by_source(own, log_errors(program, own, others))
+    return scores
+
+
+def constants_table() -> str:
+    rows = []
+    for key in KEYS:
+        own = [constant for constant in CONSTANTS if constant.key is key]
+        values = "; ".join(f"{c.owner} {c.spell(c.read())}" for c in own)
+        rows.append({"Key": f"`{key.name}`", "Meaning": key.meaning, "Fitted": values})
+    return table(rows)
+
+
+def report(title: str, scores: dict[str, float]) -> float:
+    overall = round(float(np.mean(list(scores.values()))), 4)
+    parts = ", ".join(f"{name} {error:.1%}" for name, error in scores.items())
+    print(f"{title}: {overall:.1%} ({parts})", flush=True)
+    return overall
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data/runs.jsonl")
+    parser.add_argument("--program", type=Path, default=ROOT / "build/shardsim")
+    parser.add_argument("--rounds", type=int, default=3, help="each takes about 6 CPU minutes")
+    args = parser.parse_args(arguments)
+    if not args.data.is_file() or args.rounds < 1:
+        parser.error("name the measured runs with --data, and take a round or more")
+
+    lines = args.data.read_text().splitlines()
+    runs = [run for run in map(json.loads, lines) if "step_s" in run["measured"]]
+    logs = np.log([constant.read() for constant in CONSTANTS])
+    errors = log_errors(args.program, runs, logs)
+    report("Before", errors_by_source(runs, errors))
+    for index in range(args.rounds):
+        slopes = find_slopes(args.program, runs, logs)
+        move = solve(logs, errors, slopes, weigh(runs)) - logs
+        logs = logs + np.clip(move, -LONGEST_MOVE, LONGEST_MOVE)
+        errors = log_errors(args.program, runs, logs)
+        report(f"Round {index + 1}", errors_by_source(runs, errors))
+        for constant, log in zip(CONSTANTS, logs, strict=True):
+            constant.write(float(np.exp(log)))
+    fill(ROOT / "docs/accuracy.md", {"constants": constants_table()})
+
+    scores = score_left_out(args.program, runs, logs, errors, slopes)
+    left_out = {"step_error": report("Left out", scores), "by_source": scores}
+    (ROOT / "analysis/left_out.json").write_text(json.dumps(left_out, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()
