@@ -70,6 +70,8 @@ void sim_queue_retire(SimQueue *queue, guint stream, double now_s)
     queue->first[stream] = entry->next;
     if (entry->next == NULL)
         queue->busy_streams &= ~SIM_STREAM_BIT(stream);
+    else /* the queues of many ranks do not fit in the cache */
+        __builtin_prefetch(entry->next->next);
     if (entry == queue->host_waits_for)
         queue->host_waits_for = NULL;
 

@@ -45,8 +45,7 @@ static gboolean awaits_network(const SimEngine *engine, const SimEvent *event)
  * agenda is empty. */
 static double catch_up(SimEngine *engine)
 {
-    while (engine->agenda.n_events > 0) {
-        const SimEvent *next = engine->agenda.events;
+    for (const SimEvent *next; (next = sim_agenda_peek(&engine->agenda)) != NULL;) {
         if (awaits_network(engine, next))
             return next->time_s - engine->network_s;
         engine->now_s = MAX(engine->now_s, next->time_s);
