@@ -95,6 +95,17 @@ START_TEST(test_job_that_cannot_save_in_time_never_finishes)
 }
 END_TEST
 
+START_TEST(test_sweep_shows_the_run_and_the_slowdown)
+{
+    g_autoptr(Outcome) text =
+        run_program("sweep source/workloads/small-pipeline.json --set training.tokens=1e12 "
+                    "--vary training.price=1,2 --set faults.slowdown=1");
+    assert_contains(text->out, "slowdown");
+    assert_contains(text->out, "1.000");
+    assert_contains(text->out, "days  goodput");
+}
+END_TEST
+
 START_TEST(test_key_that_lacks_another_is_refused)
 {
     g_autoptr(GError) error = NULL;
@@ -113,5 +124,6 @@ void add_training_tests(TCase *tests)
     tcase_add_test(tests, test_best_interval_is_that_of_young_and_daly);
     tcase_add_test(tests, test_expected_time_is_that_of_runs_played_out);
     tcase_add_test(tests, test_job_that_cannot_save_in_time_never_finishes);
+    tcase_add_test(tests, test_sweep_shows_the_run_and_the_slowdown);
     tcase_add_test(tests, test_key_that_lacks_another_is_refused);
 }
