@@ -65,7 +65,10 @@ START_TEST(test_imported_trace_exports_again)
     write_chakra("t", "0 compute us=700 is_cpu_op=1; 1 compute us=1000 after=0;"
                       "2 coll comm_type=0 comm_size=8 us=500 after=1");
     export_to("out", "t --set trace.ranks=2");
-    assert_close(step_s("out"), 2.2e-3, 1e-9);
+    g_autoptr(cJSON) root = run_for_json("run out");
+    assert_close(json_number(root, "step_s"), 2.2e-3, 1e-9);
+    assert_close(json_number(root, "breakdown.compute_s"), 1e-3, 1e-9);
+    assert_close(step_s("out.0.et"), 2.2e-3, 1e-9);
 }
 END_TEST
 

@@ -40,8 +40,20 @@ START_TEST(test_converted_trace_runs_on_its_recorded_times)
 }
 END_TEST
 
+static const char *const profiles[] = {"dlrm-8xv100", "mi250-rocm-single.json.gz"};
+
+START_TEST(test_exported_profile_reads_back_with_its_step)
+{
+    g_autoptr(cJSON) profile = run_for_json("run " CHAKRA "../kineto/%s", profiles[_i]);
+    cJSON_Delete(run_for_json("schedule " CHAKRA "../kineto/%s --chakra out%d", profiles[_i], _i));
+    g_autoptr(cJSON) export = run_for_json("run out%d", _i);
+    assert_close(json_number(export, "step_s"), json_number(profile, "step_s"), 1e-3);
+}
+END_TEST
+
 void add_shared_chakra_tests(TCase *tests)
 {
+    add_table_test(tests, test_exported_profile_reads_back_with_its_step, profiles);
     add_table_test(tests, test_generated_trace_takes_its_closed_form, generated);
     tcase_add_test(tests, test_converted_trace_runs_on_its_recorded_times);
 }

@@ -159,8 +159,9 @@ gboolean sim_program_equal(gconstpointer first, gconstpointer second)
 {
     const SimProgram *a = first;
     const SimProgram *b = second;
-    gboolean is_equal = a->ops->len == b->ops->len && a->calls->len == b->calls->len &&
-                        a->slots->len == b->slots->len && a->streams->len == b->streams->len;
+    gboolean is_equal = a->is_stand_in == b->is_stand_in && a->ops->len == b->ops->len &&
+                        a->calls->len == b->calls->len && a->slots->len == b->slots->len &&
+                        a->streams->len == b->streams->len;
     for (guint i = 0; is_equal && i < a->ops->len; i++)
         is_equal = ops_are_equal(sim_program_op(a, i), sim_program_op(b, i));
     for (guint i = 0; is_equal && i < a->slots->len; i++)

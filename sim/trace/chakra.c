@@ -29,14 +29,14 @@ static gboolean is_untimed_collective(const SimChakraWork *work)
     return work->kind == SIM_NODE_COLLECTIVE && work->time_s == 0;
 }
 
+static gboolean is_timed_kernel(const SimChakraWork *work)
+{
+    return work->kind == SIM_NODE_KERNEL && work->time_s > 0;
+}
+
 static gboolean is_untimed_kernel(const SimChakraWork *work)
 {
     return work->kind == SIM_NODE_KERNEL && work->time_s == 0;
-}
-
-static gboolean is_offload(const SimChakraWork *work)
-{
-    return work->kind == SIM_NODE_OFFLOAD;
 }
 
 static gboolean takes_time(const SimChakraWork *work)
@@ -75,6 +75,13 @@ static gboolean place_files(SimChakraJob *job, GError **error)
                               sim_chakra_file(job, *place)->path, file->path, file->rank);
         *place = i;
     }
+    gboolean has_real_rank = FALSE;
+    for (guint i = 0; i < job->files->len; i++)
+        has_real_rank |= !sim_chakra_file(job, i)->is_stand_in;
+    if (!has_real_rank)
+        return sim_refuse(
+            error, "%s: only stands in for a rank that was not recorded; give the other files too",
+            first_path(job));
     if (job->files->len < job->n_ranks) {
         job->is_in_issue_order = FALSE;
         sim_note(job->request->notes,
@@ -102,14 +109,15 @@ static void time_nodes(SimChakraJob *job, const SimPlatform *platform)
 {
     for (guint i = 0; i < job->nodes->len; i++) {
         SimChakraNode *node = sim_chakra_node(job, i);
-        if (node->work->time_s > 0 || !(is_untimed_kernel(node->work) || is_offload(node->work)))
+        if (node->work->time_s > 0 ||
+            !(is_untimed_kernel(node->work) || sim_chakra_is_modelled_offload(node->work)))
             continue;
         const SimDevice *device =
             sim_platform_device(platform, sim_chakra_file(job, node->file)->rank);
         SimChakraWork work;
         memcpy(&work, node->work, sizeof work);
         double bytes_per_s = sim_offload_bytes_per_s(device, work.resource, job->n_ranks);
-        if (is_offload(&work))
+        if (sim_chakra_is_modelled_offload(&work))
             work.time_s = bytes_per_s > 0 ? (double)work.size_bytes / bytes_per_s : 0;
         else
             work.time_s = roofline_s(device, &work);
@@ -143,8 +151,8 @@ static gboolean time_meetings(SimChakraJob *job, SimPlatform *platform, GError *
 static gboolean consult_platform(SimChakraJob *job, SimImport *import, GError **error)
 {
     gboolean has_roofline = has_work(job, is_untimed_kernel);
-    import->ignores_platform =
-        import->n_retimed == 0 && !has_roofline && !has_work(job, is_offload);
+    import->ignores_device = !has_roofline && !has_work(job, sim_chakra_is_modelled_offload);
+    import->ignores_platform = import->ignores_device && import->n_retimed == 0;
     if (import->ignores_platform || (job->is_in_issue_order && !has_roofline))
         return TRUE;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
@@ -204,6 +212,9 @@ static gboolean read_traces(const SimImportRequest *request, SimImport *import, 
     for (guint i = 0; i < job->meetings->len; i++)
         ++*(sim_chakra_meeting(job, i)->is_kept ? &import->n_kept : &import->n_retimed);
     sim_chakra_assign_streams(job);
+    if (request->has_platform && has_work(job, is_timed_kernel))
+        sim_note(request->notes,
+                 "kernels keep the durations that the trace gives them, whatever the device");
     import->includes_overlap = job->includes_overlap;
     import->platform = g_steal_pointer(&job->platform);
     import->schedule = consult_platform(job, import, error) ? build_checked(job, error) : NULL;

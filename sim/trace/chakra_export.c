@@ -106,6 +106,7 @@ static void write_header(const Writer *writer)
     add_seconds(&attributes, "launch_s", export->schedule->launch_s);
     add_seconds(&attributes, "message_launch_s",
                 export->schedule->launch_s + export->schedule->message_extra_s);
+    add_flag(&attributes, "is_stand_in", program->is_stand_in);
     add_flag(&attributes, "takes_turns", export->schedule->takes_turns);
     add_flag(&attributes, "includes_overlap",
              sim_platform_device(export->platform, writer->rank)->collective_share == 0);
@@ -245,7 +246,9 @@ static Et__NodeType describe_work(const SimOp *op, Attributes *attributes)
         add_flag(attributes, "blocks_host", TRUE);
     if (!sim_op_is_launched(op))
         return ET__NODE_TYPE__COMPUTE;
-    add_u64(attributes, "tensor_size", op->kernel.traffic_bytes);
+    /* A copy with a size is timed again when it is read back. */
+    if (op->kind == SIM_OP_KERNEL || op->measured_s == 0)
+        add_u64(attributes, "tensor_size", op->kernel.traffic_bytes);
     if (op->kind == SIM_OP_KERNEL) {
         double flops = op->kernel.traffic_bytes > 0 ? sim_kernel_flops(&op->kernel) : 0;
         add_i64(attributes, "num_ops", fmin(flops, 9e18));

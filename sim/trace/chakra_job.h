@@ -62,8 +62,9 @@ typedef struct {
 typedef struct {
     const char *path;
     guint rank, first_node, n_nodes;
-    GHashTable *groups; /* that it declares, by name */
-    GPtrArray *streams; /* names, interned */
+    GHashTable *groups;   /* that it declares, by name */
+    GPtrArray *streams;   /* names, interned */
+    gboolean is_stand_in; /* in the job that it was exported from */
 } SimChakraFile;
 
 typedef struct {
@@ -91,6 +92,12 @@ typedef struct {
 #define sim_chakra_meeting(job, index) (&g_array_index((job)->meetings, SimChakraMeeting, index))
 #define sim_chakra_dep(job, node, index)                                                           \
     g_array_index((job)->deps, guint, (node)->first_dep + (index))
+
+/* Whether the platform times it, and not the trace. */
+static inline gboolean sim_chakra_is_modelled_offload(const SimChakraWork *work)
+{
+    return work->kind == SIM_NODE_OFFLOAD && (work->size_bytes > 0 || work->time_s == 0);
+}
 
 /* chakra_job.c */
 

@@ -71,6 +71,7 @@ static gboolean read_export(Loader *loader, const Et__Header *header, GError **e
     loader->exported_ranks = n_ranks;
     loader->file->rank = (guint)rank;
     loader->n_promised_nodes = sim_chakra_number(find(header, "node_count"));
+    loader->file->is_stand_in = sim_chakra_number(find(header, "is_stand_in")) == 1;
     read_streams(find(header, "streams"), loader->file);
 
     double launch_s = sim_chakra_number(find(header, "launch_s"));

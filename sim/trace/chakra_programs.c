@@ -75,7 +75,8 @@ static SimOp describe_node(const SimChakraJob *job, const SimChakraNode *node)
     } else {
         op.kind = kinds[work->kind];
         op.resource = work->resource;
-        op.measured_s = work->kind == SIM_NODE_KERNEL ? work->time_s : 0;
+        op.measured_s =
+            sim_op_is_launched(&op) && !sim_chakra_is_modelled_offload(work) ? work->time_s : 0;
         op.kernel = (SimKernel){SIM_FUNCTION_COPY, .traffic_bytes = work->size_bytes};
     }
     op.name = work->name;
@@ -114,6 +115,7 @@ static void add_file(Builder *builder, const SimChakraFile *file, const GArray *
 {
     g_autofree char *name = g_strdup_printf("rank %u", file->rank);
     Draft *draft = builder->of_rank[file->rank] = new_draft(builder, name);
+    draft->program->is_stand_in = file->is_stand_in;
     g_ptr_array_set_size(draft->program->streams, 0);
     g_ptr_array_extend(draft->program->streams, file->streams, NULL, NULL);
     g_autoptr(GArray) steps = sim_chakra_find_steps(builder->job, file, order);

@@ -62,7 +62,7 @@ static guint choose_for_group(Streams *streams, const SimChakraWork *work,
 
 static guint choose(Streams *streams, const SimChakraWork *work, const SimChakraGroup *group)
 {
-    if (work->kind == SIM_NODE_OFFLOAD)
+    if (sim_chakra_is_modelled_offload(work))
         return add_stream(streams, sim_host_resource_names[work->resource]);
     if (streams->job->is_in_issue_order)
         return work->stream >= 0 && work->stream < streams->names->len ? (guint)work->stream : 0;

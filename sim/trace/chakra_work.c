@@ -181,6 +181,8 @@ static void read_local_work(const Et__Node *node, const Numbers *found, SimChakr
     /* Older converters give a kernel's stream as its thread. */
     if (work->kind == SIM_NODE_CPU || !found->has[STREAM])
         work->stream = (gint64)found->values[THREAD];
+    if (work->kind == SIM_NODE_MARKER && work->lag_s > 0)
+        work->kind = SIM_NODE_CPU; /* the host's work, in a trace that was exported again */
 }
 
 static gboolean read_work(const Et__Node *node, GPtrArray *notes, SimChakraWork *work,
