@@ -60,6 +60,13 @@ KEYS = (
         0.15,
     ),
     Key(
+        "attention_relief",
+        "The share of that loss which attention is spared, as it draws less power than matmuls",
+        {"GPUs": 0.5},
+        0.7,
+        matters_to=lambda workload: workload["framework"] != "megatron-legacy",
+    ),
+    Key(
         "clock_spread",
         "The slowest of n devices takes 1 + this x ln n times as long over its arithmetic",
         {"GPUs": 0.005, "TPUs": 0.005},

@@ -55,6 +55,8 @@ const SimKey sim_device_keys[] = {
     {POWER("power_limit", power_limit_w), .help = "a cap below it, which lowers the clock"},
     {EFFICIENCY("sustained_clock", sustained_clock),
      .help = "share of a short run's arithmetic rate that a long job keeps; 1 if absent"},
+    {KEY("attention_relief", attention_relief, NUMBER), .max = 1,
+     .help = "share of that loss which attention is spared, as it draws less power than matmuls"},
     {KEY("clock_spread", clock_spread, NUMBER), .max = 1,
      .help = "the slowest of n devices takes 1 + this x ln n times as long over its arithmetic"},
     {EFFICIENCY("matmul_efficiency", matmul_efficiency),

@@ -15,10 +15,13 @@ static double clock_ratio(const SimDevice *device)
 
 /* Ranks keep step, so all go at the pace of the slowest. In an exponential tail, the largest of n
  * delays grows as ln n. */
-static double slowest_clock(const SimDevice *device)
+static double slowest_clock(const SimDevice *device, SimKernelFamily family)
 {
-    return sim_efficiency(device->sustained_clock) /
-           (1 + device->clock_spread * log(MAX(device->n_in_step, 1)));
+    double clock = sim_efficiency(device->sustained_clock);
+    if (family == SIM_KERNEL_ATTENTION)
+        clock += device->attention_relief * (1 - clock);
+
+    return clock / (1 + device->clock_spread * log(MAX(device->n_in_step, 1)));
 }
 
 static double traffic_time_s(const SimKernel *kernel, double bytes_per_s)
@@ -28,8 +31,8 @@ static double traffic_time_s(const SimKernel *kernel, double bytes_per_s)
 
 static double arithmetic_time_s(const SimDevice *device, const SimKernel *kernel)
 {
-    double clock = clock_ratio(device) * slowest_clock(device);
     SimKernelFamily family = sim_kernel_family(kernel);
+    double clock = clock_ratio(device) * slowest_clock(device, family);
     if (family == SIM_KERNEL_MATMUL)
         return sim_matmul_arithmetic_s(device, kernel) / clock +
                traffic_time_s(kernel, device->packing_bytes_per_s);
