@@ -111,7 +111,9 @@ def solve(logs: Array, errors: Array, slopes: Array, weights: Array) -> Array:
 def errors_by_source(runs: Sequence[Json], errors: Array) -> dict[str, float]:
     sources = np.array([run["source"] for run in runs])
     sizes = np.abs(np.expm1(errors[:, 0]))
-    return {str(name): round(float(sizes[sources == name].mean()), 4) for name in np.unique(sources)}
+    return {
+        str(name): round(float(sizes[sources == name].mean()), 4) for name in np.unique(sources)
+    }
 
 
 def score_left_out(

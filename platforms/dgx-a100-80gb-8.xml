@@ -14,6 +14,7 @@
   <prop id="memory_bandwidth" value="2039000000000"/>
   <prop id="rated_power" value="400 W"/>
   <prop id="sustained_clock" value="0.933"/>
+  <prop id="attention_relief" value="0.5"/>
   <prop id="clock_spread" value="0.00583"/>
   <prop id="matmul_efficiency" value="0.839"/>
   <prop id="unaligned_efficiency" value="0.632"/>

@@ -15,6 +15,7 @@
   <prop id="memory_bandwidth" value="3.35 TB/s"/>
   <prop id="rated_power" value="700 W"/>
   <prop id="sustained_clock" value="0.781"/>
+  <prop id="attention_relief" value="0.5"/>
   <prop id="clock_spread" value="0.00583"/>
   <prop id="matmul_efficiency" value="0.778"/>
   <prop id="fp8_matmul_efficiency" value="0.767"/>

@@ -15,6 +15,7 @@
   <prop id="memory_bandwidth" value="8 TB/s"/>
   <prop id="rated_power" value="1.20 kW"/>
   <prop id="sustained_clock" value="0.659"/>
+  <prop id="attention_relief" value="0.5"/>
   <prop id="clock_spread" value="0.00583"/>
   <prop id="matmul_efficiency" value="0.726"/>
   <prop id="fp8_matmul_efficiency" value="0.826"/>

@@ -1,0 +1,49 @@
+#!/usr/bin/env python3
+"""Fit every constant again, from the bottom up, and rewrite the figures that depend on them.
+
+Takes about half an hour. The catalogue is built into the program, so it is built after each fit.
+"""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+import fit_collectives
+import fit_kernels
+import fit_runs
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def build() -> None:
+    subprocess.run(["make", "-s", "-C", ROOT / "build"], check=True)
+
+
+def export_platforms() -> None:
+    for path in sorted(ROOT.glob("platforms/*.xml")):
+        name, devices = path.stem.rsplit("-", 1)
+        words = ["platform", name, "--devices", devices, "-o", str(path)]
+        subprocess.run([ROOT / "build/shardsim", *words], stdout=subprocess.DEVNULL, check=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data")
+    data = parser.parse_args().data
+    for fit, tables in (
+        (fit_kernels.main, data),
+        (fit_collectives.main, data / "collectives.csv"),
+        (fit_runs.main, data / "runs.jsonl"),
+    ):
+        build()
+        fit(["--data", str(tables)])
+    build()
+    export_platforms()
+    accuracy = [sys.executable, ROOT / "analysis/accuracy.py", "--all-runs", data / "runs.jsonl"]
+    subprocess.run(accuracy, check=True)
+    build()
+
+
+if __name__ == "__main__":
+    main()
