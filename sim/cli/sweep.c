@@ -125,7 +125,7 @@ static gboolean run_and_answer(SimSweep *sweep, const GPtrArray *notes, gboolean
     if (!sim_sweep_run(sweep, error))
         return FALSE;
 
-    g_autofree char *rows = options.csv_path != NULL ? cli_format_sweep_csv(sweep) : NULL;
+    g_autofree char *rows = csv != NULL || prints_csv ? cli_format_sweep_csv(sweep) : NULL;
     if (csv != NULL)
         sim_output_write(csv, rows, strlen(rows));
     if (page != NULL)

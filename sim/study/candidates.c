@@ -8,6 +8,9 @@
 /* Sums in another order differ in their last digits. */
 static const double rounding = 1 - 1e-6;
 
+/* The order of a longer step is left to its own plan, which checks the limits first. */
+static const double max_ordered_passes = 2e6;
+
 /* A short step. With a refusal, every layout that shares it is invalid. */
 typedef struct {
     const char *refusal;
@@ -228,10 +231,11 @@ static PipelineBound find_next_bound(SimCandidates *all, const SimCandidate *can
                                      const Probe *units)
 {
     const SimChoices *choices = candidate->choices;
-    if (candidate->known == SIM_KNOWN_WORK) {
+    gint64 n_microbatches = sim_count_microbatches(all->space, choices);
+    if (candidate->known == SIM_KNOWN_WORK ||
+        (double)n_microbatches * units->units->len > max_ordered_passes) {
         double work_s = sim_bound_work_s(units->units, sim_choice_count(choices, SIM_CHOICE_PP),
-                                         sim_count_microbatches(all->space, choices),
-                                         !has_plain_schedule(choices));
+                                         n_microbatches, !has_plain_schedule(choices));
         return (PipelineBound){.bound.step_s = work_s};
     }
     PipelineBound entry = *bound_order(all, choices, units);

@@ -171,8 +171,16 @@ static void keep_answer(guint task, cJSON *answer, const char *reason, gpointer 
 {
     Trials *trials = data;
     trials->answers->pdata[task] = answer;
-    if (answer == NULL && trials->error == NULL)
-        (void)sim_fail(&trials->error, "trying a layout failed: %s", reason);
+    if (answer != NULL || trials->error != NULL)
+        return;
+    const SimSpace *space = trials->all->space;
+    const SimChoices *choices = ((const SimCandidate *)trials->batch->pdata[task])->choices;
+    g_autoptr(GString) layout = g_string_new("");
+    for (guint i = 0; i < space->n_choices; i++) {
+        if (choices->values[i] != NULL)
+            g_string_append_printf(layout, " %s=%s", space->choices[i].key, choices->values[i]);
+    }
+    (void)sim_fail(&trials->error, "the layout%s failed: %s", layout->str, reason);
 }
 
 /* Takes no more from @answer than a trial by itself would have found at this point. */
