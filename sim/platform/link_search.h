@@ -8,9 +8,9 @@ typedef struct {
     double efficiency; /* the share of a stated bandwidth that traffic gets */
 } SimFoundLink;
 
-/* @pattern may have * and ?, or one range of numbers, as in nvlink[8-15]. A name without _UP or
+/* @text may have * and ?, or one range of numbers, as in nvlink[8-15]. A name without _UP or
  * _DOWN is both directions. */
-void sim_find_links(const SimPlatform *platform, const char *pattern, GArray *found);
+void sim_find_links(const SimPlatform *platform, const char *text, GArray *found);
 
 /* The links by which @rank reaches other domains, and is reached; none if there is one domain. */
 gboolean sim_find_nic(SimPlatform *platform, guint rank, GArray *out, GArray *in, GError **error);

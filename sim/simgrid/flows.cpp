@@ -74,7 +74,7 @@ Network *network; // lives as long as the child process
 
 Network::Network(const double *links_bytes_per_s, guint n_links, double typical_bytes,
                  const SimFlowDriver *driver)
-    : units_per_byte_(std::ldexp(1, MIN(48 - std::ilogb(typical_bytes + 1), 16))), driver_(driver)
+    : units_per_byte_(std::ldexp(1, 48 - std::ilogb(typical_bytes + 1))), driver_(driver)
 {
     s4u::NetZone *zone = zone_->get_iface();
 #if SIMGRID_VERSION >= 40000
