@@ -77,6 +77,21 @@ START_TEST(test_bounds_are_bounds)
 }
 END_TEST
 
+/* Here the layers are measured on a part of the machine. */
+START_TEST(test_bounds_hold_over_several_leaves)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed((guint32)_i);
+    g_autofree char *words = g_strdup_printf(
+        " model=%s model.layers=4 seq=4096 global_batch=1536 micro_batch=1 platform=%s "
+        "platform.oversubscription=4",
+        _i % 2 == 0 ? "gpt3-13b" : "mixtral-8x7b", _i % 3 == 0 ? "gb200-nvl72" : "dgx-h100");
+    g_autoptr(SimSpace) space = open_space(words, 1536, FALSE);
+    g_autoptr(SimCandidates) all = sim_candidates_new(space, NULL);
+    for (guint i = 0; i < 3; i++)
+        check_candidate(all, &all->candidates[g_rand_int_range(rand, 0, (gint)all->n_candidates)]);
+}
+END_TEST
+
 /* With free links and no host time, m micro-batches cross p equal stages in m + p - 1 slots. */
 START_TEST(test_the_bound_of_1f1b_has_its_bubble)
 {
@@ -97,5 +112,7 @@ END_TEST
 void add_bound_tests(TCase *tests, int first_seed, int n_seeds)
 {
     tcase_add_loop_test(tests, test_bounds_are_bounds, first_seed, first_seed + 3 * n_seeds);
+    tcase_add_loop_test(tests, test_bounds_hold_over_several_leaves, first_seed,
+                        first_seed + n_seeds / 16);
     tcase_add_test(tests, test_the_bound_of_1f1b_has_its_bubble);
 }

@@ -3,7 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/catalogue.h"
 #include "input/schema.h"
+#include "platform/machine.h"
 
 /* Sums in another order differ in their last digits. */
 static const double rounding = 1 - 1e-6;
@@ -45,6 +47,28 @@ static void free_probe(gpointer data)
     g_free(probe);
 }
 
+static gint64 least_multiple(gint64 a, gint64 b)
+{
+    return MIN(a / sim_gcd((guint)a, (guint)b) * b, SIM_MAX_DEVICES + 1);
+}
+
+/* A healthy switched machine from the catalogue repeats with its leaves and its NVLink domains. */
+static gint64 find_period(const SimSpace *space)
+{
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    SimMachine machine = {0};
+    const cJSON *parallel = sim_json_member(space->base, "parallel");
+    if (space->n_choices != SIM_N_TRANSFORMER_CHOICES || sim_json_member(space->base, "faults") ||
+        sim_json_member(parallel, "expert_tp") != NULL ||
+        sim_catalogue_find(SIM_CATALOGUE_PLATFORMS, space->sample->platform.name) == NULL ||
+        !sim_machine_load(&space->sample->platform, &machine, notes, NULL) ||
+        machine.spec.torus_axes > 0)
+        return space->n_devices;
+    const SimMachineSpec *spec = &machine.spec;
+    return least_multiple(MAX(spec->node_devices * spec->nodes_per_leaf, 1),
+                          MAX(spec->domain_devices, 1));
+}
+
 SimCandidates *sim_candidates_new(const SimSpace *space, GError **error)
 {
     GArray *layouts = sim_space_list(space, error);
@@ -54,6 +78,7 @@ SimCandidates *sim_candidates_new(const SimSpace *space, GError **error)
     *all = (SimCandidates){
         .space = space,
         .layouts = layouts,
+        .period = find_period(space),
         .n_candidates = layouts->len,
         .candidates = g_new0(SimCandidate, layouts->len),
         .unit_probes = g_hash_table_new_full(hash_choices, are_equal, g_free, free_probe),
@@ -120,11 +145,22 @@ static SimChoices without_batch(SimChoices choices)
     return choices;
 }
 
-/* The stages' devices become replicas, so the platform and the layers' groups stay as they are. */
+/* The stages' devices become replicas, so the layers' groups lie as they did. A part of the machine
+ * will do if it has them in every position. */
+static gint64 count_probe_replicas(const SimCandidates *all, const SimChoices *choices)
+{
+    gint64 replica =
+        sim_choice_count(choices, SIM_CHOICE_TP) * sim_choice_count(choices, SIM_CHOICE_CP);
+    gint64 part = least_multiple(least_multiple(all->period, replica),
+                                 sim_choice_count(choices, SIM_CHOICE_EP));
+    return MIN(part, all->space->n_devices) / replica;
+}
+
 static const Probe *probe_units(SimCandidates *all, const SimChoices *choices)
 {
     static const char *const without[] = {"parallel.stage_layers", "parallel.microbatch_group",
-                                          "offload_optimizer.ratio", NULL};
+                                          "offload_optimizer.ratio", "fsdp.reshard_after_forward",
+                                          NULL};
     SimChoices key = without_sharding(*choices);
     key.values[SIM_CHOICE_PP] = key.values[SIM_CHOICE_DP] = key.values[SIM_CHOICE_SCHEDULE] =
         key.values[SIM_CHOICE_CHUNKS] = key.values[SIM_CHOICE_EMBEDDING_IS_LAYER] = NULL;
@@ -132,8 +168,7 @@ static const Probe *probe_units(SimCandidates *all, const SimChoices *choices)
     if (probe != NULL)
         return probe;
     probe = add_entry(all->unit_probes, &key, sizeof *probe);
-    key.values[SIM_CHOICE_DP] = sim_intern_count(sim_choice_count(choices, SIM_CHOICE_DP) *
-                                                 sim_choice_count(choices, SIM_CHOICE_PP));
+    key.values[SIM_CHOICE_DP] = sim_intern_count(count_probe_replicas(all, choices));
     g_autoptr(SimExperiment) experiment = plan_probe(all, &key, 2, without, probe);
     if (experiment != NULL) {
         const char *order = experiment->workload->parallel.order;

@@ -28,6 +28,7 @@ typedef struct {
     GArray *layouts; /* SimChoices */
     guint n_candidates;
     SimCandidate *candidates;
+    gint64 period;         /* devices after which the platform repeats */
     double capacity_bytes; /* of the largest device that any probe has met */
     GHashTable *unit_probes, *stage_probes, *pipeline_bounds; /* by the choices that matter */
 } SimCandidates;
