@@ -5,7 +5,7 @@ AM_CXXFLAGS = -std=c++17 $(WARNINGS)
 ARFLAGS = cr
 CLEANFILES = catalogue_files.c
 EXTRA_DIST = README.md analysis bootstrap build-aux/embed-catalogue build-aux/install-packages \
-	docs traces
+	debian docs pyproject.toml traces
 
 noinst_LIBRARIES = libshardsim.a
 bin_PROGRAMS = shardsim
@@ -15,6 +15,7 @@ nodist_EXTRA_shardsim_SOURCES = link-as.cpp
 include sim/sources.am
 include sim/replay/workers.am
 include sim/replay/cuda/cuda.am
+include sim/api/api.am
 
 workloadsdir = $(pkgdatadir)/workloads
 modelsdir = $(workloadsdir)/models
@@ -44,4 +45,31 @@ chakra.pb-c.c: chakra.pb-c.h
 chakra.pb-c.h: sim/trace/chakra.proto
 	$(AM_V_GEN)$(PROTOC) --proto_path=$(srcdir)/sim/trace --c_out=. chakra.proto
 
+# The program writes these from its tables of commands and keys.
+completiondir = $(datadir)/bash-completion/completions
+nodist_man_MANS = shardsim.1
+nodist_pkgdata_DATA = workload.schema.json
+nodist_completion_DATA = completion/shardsim
+CLEANFILES += shardsim.1 workload.schema.json completion/shardsim
+shardsim.1: shardsim$(EXEEXT)
+	$(AM_V_GEN)./shardsim generate man >$@.new && mv $@.new $@
+workload.schema.json: shardsim$(EXEEXT)
+	$(AM_V_GEN)./shardsim generate schema >$@.new && mv $@.new $@
+completion/shardsim: shardsim$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) completion && ./shardsim generate completion >$@.new && mv $@.new $@
+
+# The manual keeps its layout, so that its links work.
+examplesdir = $(docdir)/examples
+dist_examples_DATA = examples/what_if.c
+doc_DATA = README.md
+install-data-local:
+	$(MKDIR_P) "$(DESTDIR)$(docdir)/docs"
+	$(INSTALL_DATA) $(srcdir)/docs/*.* "$(DESTDIR)$(docdir)/docs"
+uninstall-local:
+	for page in $(srcdir)/docs/*.*; do rm -f "$(DESTDIR)$(docdir)/docs/$${page##*/}"; done
+
+dist-hook:
+	find "$(distdir)" -name __pycache__ -prune -exec rm -rf {} +
+
 include tests/tests.am
+include tests/installed.am

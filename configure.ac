@@ -3,7 +3,7 @@ AC_CONFIG_SRCDIR([sim/cli/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Werror])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Werror])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
@@ -11,6 +11,8 @@ AC_PROG_CXX
 AC_USE_SYSTEM_EXTENSIONS
 AM_PROG_AR
 AC_PROG_RANLIB
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
+AS_IF([test -z "$OBJCOPY"], [AC_MSG_ERROR([no objcopy; install binutils.])])
 AC_SEARCH_LIBS([cbrt], [m])
 
 PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 libcjson libprotobuf-c zlib simgrid >= 3.30], [],
@@ -39,5 +41,5 @@ WARNINGS="-Wall -Wextra"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile sim/api/shardsim.pc])
 AC_OUTPUT

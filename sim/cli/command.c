@@ -25,12 +25,18 @@ guint cli_count_operands(const CliArguments *arguments)
     return arguments->sources.files != NULL ? g_strv_length(arguments->sources.files) : 0;
 }
 
-void cli_print_json(cJSON *root)
+char *cli_format_json(const cJSON *root)
 {
     char *text = cJSON_Print(root);
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    puts(valid);
+    char *valid = g_utf8_make_valid(text, -1);
     cJSON_free(text);
+    return valid;
+}
+
+void cli_print_json(cJSON *root)
+{
+    g_autofree char *text = cli_format_json(root);
+    puts(text);
     cJSON_Delete(root);
 }
 

@@ -1,60 +1,29 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "trace/import.h"
 #include "trace/stream.h"
 
 enum { EXIT_ANSWERED = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
-static const CliCommand *const commands[] = {
-    &cli_run,      &cli_memory,   &cli_schedule,   &cli_sweep,     &cli_search,
-    &cli_platform, &cli_kernel,   &cli_collective, &cli_calibrate, &cli_replay,
-    &cli_compare,  &cli_validate, &cli_keys};
-
 static void print_usage(FILE *stream)
 {
     (void)fprintf(stream, "shardsim predicts the time and memory of a sharded training step.\n\n"
                           "Usage: shardsim COMMAND [ARGUMENT...]\n\n");
-    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
-        (void)fprintf(stream, "  %-12s%s\n", commands[i]->name, commands[i]->summary);
+    for (const CliCommand *const *command = cli_commands; *command != NULL; command++)
+        (void)fprintf(stream, "  %-12s%s\n", (*command)->name, (*command)->summary);
     (void)fprintf(stream, "\nExample:\n  shardsim run %s\n\nEach command has --help and --json.\n",
                   cli_run.example);
 }
 
-static const CliCommand *find_command(const char *name, GError **error)
-{
-    const char *names[G_N_ELEMENTS(commands) + 1] = {NULL};
-    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (g_str_equal(name, commands[i]->name))
-            return commands[i];
-        names[i] = commands[i]->name;
-    }
-    g_autofree char *choices = sim_describe_choices(name, names);
-    (void)sim_refuse(error, "\"%s\" is not a command; %s", name, choices);
-    return NULL;
-}
-
-/* Values are taken as file names, which GLib passes on untouched in any locale. */
 static gboolean parse_options(const CliCommand *command, int argc, char **argv,
                               CliArguments *arguments, GError **error)
 {
-    SimSources *sources = &arguments->sources;
-    const GOptionEntry platform_options[] = {
-        {"platform", 0, 0, G_OPTION_ARG_FILENAME, &sources->platform,
-         "A catalogue name or a SimGrid file", "NAME|FILE.xml"},
-        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &sources->assignments,
-         "Override a key; `shardsim keys` lists them", "KEY=VALUE"},
-        {0},
-    };
-    const GOptionEntry workload_options[] = {
-        {"resolved", 0, 0, G_OPTION_ARG_NONE, &arguments->wants_resolved,
-         "Only print the workload that the files and --set amount to", NULL},
-        {0},
-    };
-    const GOptionEntry common_options[] = {
-        {"json", 0, 0, G_OPTION_ARG_NONE, &arguments->wants_json, "Print one JSON value", NULL},
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &sources->files, NULL, NULL},
+    g_autoptr(GArray) options = cli_list_options(command, arguments);
+    const GOptionEntry operands[] = {
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->sources.files, NULL,
+         NULL},
         {0},
     };
     g_autofree char *program_name = g_strconcat("shardsim ", command->name, NULL);
@@ -63,13 +32,8 @@ static gboolean parse_options(const CliCommand *command, int argc, char **argv,
     g_set_prgname(program_name);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, example);
-    if (command->options != NULL)
-        g_option_context_add_main_entries(context, command->options, NULL);
-    if (command->takes_platform)
-        g_option_context_add_main_entries(context, platform_options, NULL);
-    if (command->takes_workload)
-        g_option_context_add_main_entries(context, workload_options, NULL);
-    g_option_context_add_main_entries(context, common_options, NULL);
+    g_option_context_add_main_entries(context, &g_array_index(options, GOptionEntry, 0), NULL);
+    g_option_context_add_main_entries(context, operands, NULL);
 
     g_autoptr(GError) cause = NULL;
     return g_option_context_parse(context, &argc, &argv, &cause) ||
@@ -87,7 +51,7 @@ static gboolean dispatch(int argc, char **argv, GError **error)
         print_usage(stdout);
         return TRUE;
     }
-    const CliCommand *command = find_command(argv[0], error);
+    const CliCommand *command = cli_find_command(argv[0], error);
     CliArguments arguments = {.sources.is_trace = sim_is_trace};
     gboolean is_answered =
         command != NULL && parse_options(command, argc, argv, &arguments, error) &&

@@ -37,12 +37,17 @@ void cli_table_print(const GPtrArray *table, guint n_left, guint n_right)
     }
 }
 
-double cli_result_number(const cJSON *result, const char *path)
+const cJSON *cli_result_member(const cJSON *result, const char *path)
 {
     g_auto(GStrv) names = g_strsplit(path, ".", -1);
     for (char **name = names; *name != NULL; name++)
         result = sim_json_member(result, *name);
-    return cJSON_GetNumberValue(result);
+    return result;
+}
+
+double cli_result_number(const cJSON *result, const char *path)
+{
+    return cJSON_GetNumberValue(cli_result_member(result, path));
 }
 
 double cli_result_exposed_s(const cJSON *result)

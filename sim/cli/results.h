@@ -13,7 +13,8 @@ GPtrArray *cli_table_add_row(GPtrArray *table);
  * those is a remark, of any width. */
 void cli_table_print(const GPtrArray *table, guint n_left, guint n_right);
 
-/* The number at a path such as "memory.peak_bytes", or NAN. */
+/* What is at a path such as "memory.peak_bytes", or NULL; and the number there, or NAN. */
+const cJSON *cli_result_member(const cJSON *result, const char *path);
 double cli_result_number(const cJSON *result, const char *path);
 
 /* Exposed communication on all axes together. */

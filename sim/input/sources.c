@@ -91,6 +91,7 @@ static gboolean add_object(const Merge *merge, const cJSON *root, const char *or
     source->turn = settings->turn;
     sim_settings_put(source, "", root, origin);
     sim_settings_remove(source, "about");
+    sim_settings_remove(source, "$schema");
     sim_readers_take(merge->readers, source, is_file);
     expand_short_form(source, "model", "model.name");
     expand_short_form(source, "platform", "platform.name");

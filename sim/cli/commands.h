@@ -1,0 +1,14 @@
+/* The table of commands and their options. It drives parsing, help, the man page and completion. */
+#pragma once
+
+#include "cli/command.h"
+
+extern const CliCommand cli_generate;
+
+extern const CliCommand *const cli_commands[]; /* NULL ends it */
+
+const CliCommand *cli_find_command(const char *name, GError **error);
+
+/* Each GOptionEntry of @command, and then one of zeros. Those that commands share fill @arguments.
+ * The caller frees the array. */
+GArray *cli_list_options(const CliCommand *command, CliArguments *arguments);
