@@ -28,8 +28,7 @@ static const char script[] = "_shardsim() {\n"
                              "    fi\n"
                              "    mapfile -t COMPREPLY < <(compgen -W \"$offers\" -P \"$lead\" -S "
                              "\"${suffix# }\" -- \"$word\")\n"
-                             "    [[ $suffix == ' ' ]] || compopt -o nospace 2>/dev/null\n"
-                             "    return 0\n"
+                             "    [[ $suffix == ' ' ]] || compopt -o nospace\n"
                              "}\n\n"
                              "complete -o default -F _shardsim shardsim\n";
 
