@@ -4,7 +4,8 @@
 /* The devices are small, so that memory rules out the layouts that would be fastest. */
 #define SMALL_JOB                                                                                  \
     "{'model': {'layers': 4, 'hidden': 2048, 'heads': 4, 'ffn': 8192, 'vocab': 8192},"             \
-    " 'seq': 1024, 'global_batch': 8, 'platform': {'device': {'memory': '2GB'}}}"
+    " 'seq': 1024, 'global_batch': 8,"                                                             \
+    " 'platform': {'device': {'memory': '2GB', 'runtime_memory': 0}}}"
 
 static const cJSON *winner_of(const cJSON *answer)
 {
@@ -64,7 +65,8 @@ START_TEST(test_results_fit_and_come_in_order_whatever_the_jobs)
         ck_assert_double_le(json_number(result, "step_s"), json_number(result->next, "step_s"));
         ck_assert_str_ne(json_text(result->next, "difference"), "");
     }
-    for (const cJSON *point = json_at(answer, "frontier")->child; point->next; point = point->next) {
+    for (const cJSON *point = json_at(answer, "frontier")->child; point->next;
+         point = point->next) {
         ck_assert_double_lt(json_number(point, "step_s"), json_number(point->next, "step_s"));
         ck_assert_double_gt(json_number(point, "memory.reserved_bytes"),
                             json_number(point->next, "memory.reserved_bytes"));

@@ -114,9 +114,16 @@ START_TEST(test_an_interrupted_sweep_keeps_what_it_has)
         sim_variations_parse((char *[]){"micro_batch=1..3", "parallel.tp=1,2", NULL}, NULL);
     g_autofree char *digest = sim_digest_inputs(&sources);
     g_autoptr(SimJournal) journal = sim_journal_open("interrupted", "first", digest, NULL);
-    SimSweep sweep = {&sources,     variations,           predict_nothing,
-                      .n_parts = 1, .n_jobs = 1,          .journal = journal,
-                      .stops = &is_stopped, .show_progress = stop_after_two};
+    SimSweep sweep = {
+        .sources = &sources,
+        .variations = variations,
+        .predict = predict_nothing,
+        .n_parts = 1,
+        .n_jobs = 1,
+        .journal = journal,
+        .stops = &is_stopped,
+        .show_progress = stop_after_two,
+    };
     ck_assert(sim_sweep_run(&sweep, NULL));
     g_ptr_array_unref(sweep.results);
 
