@@ -186,8 +186,48 @@ START_TEST(test_allocator_frees_its_cache_before_it_fails)
 }
 END_TEST
 
+START_TEST(test_rotation_is_unfused_by_itself)
+{
+    double fused = tally("global_batch=1", 0, "rot").count;
+    ck_assert_double_gt(fused, 0);
+    ck_assert_double_eq(tally("global_batch=1 kernels.fused_rotary=false", 0, "rot").count,
+                        4 * fused);
+    ck_assert_double_eq(
+        tally("global_batch=1 kernels.fused_pointwise=false kernels.fused_rotary=true", 0, "rot")
+            .count,
+        fused);
+}
+END_TEST
+
+/* The first key of each is idle. */
+static const char *const idle_words[] = {
+    "kernels.fused_gate=false kernels.compiled=true",
+    "habits.loss_in_place=false kernels.fused_loss=true",
+    "habits.keeps_gathered_inputs=true parallel.tp=2",
+    "habits.stages_tp_overlap=true parallel.tp=2",
+    "habits.async_tp_backward=true",
+    "habits.transfers_block_host=true parallel.pp=2 overlap.pp=true",
+    "habits.scatters_transfers=true parallel.pp=2",
+    "habits.spare_gradients=layer parallel.dp=2 parallel.zero=3",
+    "habits.spare_gradients=all grad_dtype=bf16",
+    "habits.recompute_whole_layer=true",
+    "parallel.stage_layers=[4]",
+};
+
+START_TEST(test_idle_habit_is_noted)
+{
+    g_autoptr(SimWorkload) workload = load_workload(PLAIN "global_batch=4 %s", idle_words[_i]);
+    g_autofree char *start =
+        g_strdup_printf("%.*s has no effect", (int)strcspn(idle_words[_i], "="), idle_words[_i]);
+    ck_assert_uint_eq(workload->notes->len, 1);
+    assert_contains((const char *)workload->notes->pdata[0], start);
+}
+END_TEST
+
 void add_habit_tests(TCase *tests)
 {
+    tcase_add_test(tests, test_rotation_is_unfused_by_itself);
+    add_table_test(tests, test_idle_habit_is_noted, idle_words);
     tcase_add_test(tests, test_unfused_gate_is_saved);
     tcase_add_test(tests, test_eager_loss_holds_twelve_bytes_a_logit);
     tcase_add_test(tests, test_unfused_accumulation_passes_over_every_matrix);

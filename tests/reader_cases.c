@@ -68,6 +68,12 @@ const ReaderCase reader_cases[] = {
      "model.ffn=2048|model.learned_positions=256|model.tied_embeddings=true|model.bias=true|"
      "model.dropout=true|precision=fp32|overlap.dp=false|habits.overlap_param_gather=false|~fp32"},
     {FLAGS "--swiglu", "job", "model.ffn=1344|model.norm=layer|model.rotary=false|model.bias=true"},
+    {FLAGS "--no-rope-fusion --no-gradient-accumulation-fusion", "job",
+     "kernels.fused_rotary=false|kernels.fused_accumulation=false|kernels.fused_gate="},
+    {FLAGS "--no-bias-swiglu-fusion --no-bias-dropout-fusion --no-bias-gelu-fusion", "job",
+     "kernels.fused_gate=false|kernels.fused_dropout=false|~--no-bias-gelu-fusion: not modelled"},
+    {PP4 "--use-legacy-models --no-scatter-gather-tensors-in-pipeline", "job",
+     "habits.scatters_transfers=false"},
     {FLAGS "--num-query-groups 2", "job", "model.kv_heads=|~without --group-query-attention"},
     {FLAGS "--fp8-format hybrid --grad-reduce-in-bf16", "job", "precision=fp8|grad_dtype=bf16"},
     {BATCH "--bf16 --num-layers 2 --hidden-size 64 --num-attention-heads 2 --tokenizer-type "
@@ -131,6 +137,12 @@ const ReaderCase reader_cases[] = {
     {"python pretrain_bert.py " FLAGS, "job", "!pretrain_bert.py"},
 
     /* PaddleNLP */
+    {PADDLE "'use_fused_rope': true}", "job",
+     "kernels.fused_rotary=true|kernels.fused_dropout=false|kernels.fused_accumulation=false"},
+    {PADDLE "'tensor_parallel_degree': 2, 'pipeline_parallel_degree': 2, "
+            "'tensor_parallel_config': 'enable_mp_fused_linear_param_grad_add', "
+            "'pipeline_parallel_config': 'disable_partial_send_recv'}",
+     "job", "kernels.fused_accumulation=true|habits.scatters_transfers=false"},
     {STAGE1 "'tensor_parallel_degree': 2, 'gradient_accumulation_steps': 3}", "job devices=16",
      "model.name=llama3-8b|framework=paddle|parallel.dp=8|global_batch=48|grad_dtype=bf16|"
      "kernels.attention=unfused|overlap.dp=false|parallel.order=tp-cp-ep-shard-pp-dp"},

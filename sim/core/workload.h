@@ -76,7 +76,9 @@ typedef struct {
 
 typedef struct {
     SimAttentionMethod attention;
-    gboolean compiled, fused_norm, fused_loss, fused_pointwise, fused_accumulation;
+    gboolean compiled, fused_norm, fused_loss, fused_accumulation;
+    gboolean fused_pointwise; /* only the default of the next three */
+    gboolean fused_gate, fused_rotary, fused_dropout;
     const char *times; /* the path of measured kernel times, or NULL */
 } SimKernelChoices;
 

@@ -61,11 +61,23 @@ static void derive_layout(SimWorkload *workload)
                                      workload->buckets.size_per_rank * parallel->dp * parallel->cp);
 }
 
+static void derive_kernels(SimWorkload *workload)
+{
+    SimKernelChoices *kernels = &workload->kernels;
+    if (is_absent(workload, "kernels.fused_gate"))
+        kernels->fused_gate = kernels->fused_pointwise;
+    if (is_absent(workload, "kernels.fused_rotary"))
+        kernels->fused_rotary = kernels->fused_pointwise;
+    if (is_absent(workload, "kernels.fused_dropout"))
+        kernels->fused_dropout = kernels->fused_pointwise;
+}
+
 void sim_schema_derive_defaults(SimWorkload *workload)
 {
 
     derive_shape(workload);
     derive_layout(workload);
+    derive_kernels(workload);
     if (is_absent(workload, "grad_dtype"))
         workload->grad_dtype = sim_workload_storage_dtype(workload);
     if (is_absent(workload, "communication_data_type"))

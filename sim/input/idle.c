@@ -21,6 +21,8 @@ static void note_idle_layout(const SimWorkload *workload)
     note_unless(workload,
                 !parallel->balance_stages || (parallel->pp > 1 && parallel->stage_layers == NULL),
                 "parallel.balance_stages", "with pp 1, or beside parallel.stage_layers");
+    note_unless(workload, parallel->pp * parallel->chunks > 1, "parallel.stage_layers",
+                "with one stage");
     note_unless(workload, parallel->shard > 1 || parallel->zero == 0, "parallel.zero",
                 "where a sharding group is one rank");
     note_unless(workload, parallel->zero > 0, "parallel.shard", "with zero 0");
@@ -72,6 +74,52 @@ static void note_idle_kernels(const SimWorkload *workload)
                 "kernels.fused_norm", "on layer norms, which are always one kernel");
 }
 
+static void note_idle_fusions(const SimWorkload *workload)
+{
+    const SimKernelChoices *kernels = &workload->kernels;
+    const char *compiled = "with kernels.compiled, which fuses them all";
+    note_unless(workload, !kernels->compiled || kernels->fused_norm, "kernels.fused_norm",
+                compiled);
+    note_unless(workload, !kernels->compiled || kernels->fused_pointwise, "kernels.fused_pointwise",
+                compiled);
+    note_unless(workload, !kernels->compiled || kernels->fused_gate, "kernels.fused_gate",
+                compiled);
+    note_unless(workload, !kernels->compiled || kernels->fused_rotary, "kernels.fused_rotary",
+                compiled);
+    note_unless(workload, !kernels->compiled || kernels->fused_dropout, "kernels.fused_dropout",
+                compiled);
+    note_unless(workload, !kernels->fused_loss, "habits.loss_in_place", "with kernels.fused_loss");
+}
+
+static void note_idle_habits(const SimWorkload *workload)
+{
+    const SimHabits *habits = &workload->habits;
+    const SimParallelism *parallel = &workload->parallel;
+    gboolean has_tp = parallel->tp > 1;
+    gboolean transfers_block = parallel->pp > 1 && !workload->overlap.pp;
+    note_unless(workload, !habits->keeps_gathered_inputs || (has_tp && parallel->sequence_parallel),
+                "habits.keeps_gathered_inputs", "without tp and sequence parallelism");
+    note_unless(workload, !habits->stages_tp_overlap || (has_tp && workload->overlap.tp),
+                "habits.stages_tp_overlap", "without tp and overlap.tp");
+    note_unless(workload, !habits->async_tp_backward || has_tp, "habits.async_tp_backward",
+                "with tp 1");
+    note_unless(workload, !habits->transfers_block_host || transfers_block,
+                "habits.transfers_block_host", "with pp 1 or overlap.pp");
+    note_unless(workload,
+                !habits->scatters_transfers ||
+                    (transfers_block && has_tp && !parallel->sequence_parallel),
+                "habits.scatters_transfers", "with pp 1, tp 1, overlap.pp or sequence parallelism");
+    note_unless(workload, habits->spare_gradients == SIM_SPARE_NONE || parallel->zero < 2,
+                "habits.spare_gradients", "with zero 2 or 3");
+    note_unless(workload,
+                habits->spare_gradients != SIM_SPARE_ALL || parallel->zero >= 2 ||
+                    workload->grad_dtype != sim_workload_storage_dtype(workload),
+                "habits.spare_gradients", "as all, where gradients have the weights' type");
+    note_unless(workload,
+                !habits->recompute_whole_layer || workload->recompute.mode == SIM_RECOMPUTE_FULL,
+                "habits.recompute_whole_layer", "without full recomputation");
+}
+
 static void note_idle_experts(const SimWorkload *workload)
 {
     static const char *const keys[] = {"model.top_k",
@@ -120,6 +168,8 @@ static void note_idle_deepspeed(const SimWorkload *workload)
         g_autofree char *key = g_strconcat("zero_optimization.", stage3_keys[i], NULL);
         note_unless(workload, zero == 3, key, below);
     }
+    note_unless(workload, zero < 3 || options->use_multi_rank_bucket_allreduce,
+                "zero_optimization.use_multi_rank_bucket_allreduce", "in stage 3");
     note_unless(workload, zero == 3 || options->zero_hpz_partition_size == 1,
                 "zero_optimization.zero_hpz_partition_size", below);
     note_unless(workload, zero == 3 || !options->zero_quantized_weights,
@@ -157,6 +207,8 @@ void sim_note_idle_settings(const SimWorkload *workload)
     SimShardingRules rules = workload->habits.sharding_rules;
     note_idle_layout(workload);
     note_idle_kernels(workload);
+    note_idle_fusions(workload);
+    note_idle_habits(workload);
     note_idle_experts(workload);
     if (rules == SIM_RULES_DEEPSPEED)
         note_idle_deepspeed(workload);

@@ -102,6 +102,8 @@ static const SimTheirKey keys[] = {
     {THEIRS("--account-for-embedding-in-pipeline-split", FLAG, NULL)},
     {THEIRS("--account-for-loss-in-pipeline-split", FLAG, NULL)},
     {THEIRS("--no-overlap-p2p-communication", FLAG, "overlap.pp"), "true=false"},
+    {THEIRS("--no-scatter-gather-tensors-in-pipeline", FLAG, "habits.scatters_transfers"),
+     "true=false"},
 
     {THEIRS("--use-distributed-optimizer", FLAG, "parallel.zero"), "true=1"},
     {THEIRS("--num-distributed-optimizer-instances", COUNT, "parallel.shard"), ""},
@@ -134,6 +136,10 @@ static const SimTheirKey keys[] = {
     {THEIRS("--use-flash-attn-v2", FLAG, "kernels.attention"), "true=flash2"},
     {THEIRS("--no-masked-softmax-fusion", FLAG, NULL)},
     {THEIRS("--cross-entropy-loss-fusion", FLAG, "kernels.fused_loss")},
+    {THEIRS("--no-bias-swiglu-fusion", FLAG, "kernels.fused_gate"), "true=false"},
+    {THEIRS("--no-rope-fusion", FLAG, "kernels.fused_rotary"), "true=false"},
+    {THEIRS("--no-bias-dropout-fusion", FLAG, "kernels.fused_dropout"), "true=false"},
+    {THEIRS("--no-gradient-accumulation-fusion", FLAG, "kernels.fused_accumulation"), "true=false"},
     {0},
 };
 
@@ -175,15 +181,14 @@ static const char unmodelled[] =
     "--use-checkpoint-args --fp8-param-gather --fp8-recipe=delayed --no-fp8-wgrad --fp4-* "
     "--first-last-layers-bf16 --num-layers-at-*-in-bf16 --reuse-grad-buf-for-mxfp8-param-ag "
     "--fp16-lm-cross-entropy --use-precision-aware-optimizer --main-params-dtype=fp32 "
-    "--exp-avg-*dtype=fp32 --no-bias-*-fusion --no-rope-fusion --no-persist-layer-norm "
-    "--no-gradient-accumulation-fusion --disable-jit-fuser --deterministic-mode --*cuda-graph* "
+    "--exp-avg-*dtype=fp32 --no-bias-gelu-fusion --no-persist-layer-norm "
+    "--disable-jit-fuser --deterministic-mode --*cuda-graph* "
     "--empty-unused-memory-level --distribute-saved-activations --cpu-offloading* "
     "--partition-activations --deepspeed-activation-checkpointing --ds-sequence-parallel-size=1 "
     "--overlap-cpu-optimizer-d2h-h2d --use-torch-optimizer-for-cpu-offload --no-pin-cpu-* "
     "--ddp-num-buckets --ddp-reduce-scatter-with-fp32-accumulation --no-align-* "
     "--overlap-param-gather-with-optimizer-step --overlap-p2p-communication-warmup-flush "
-    "--no-scatter-gather-tensors-in-pipeline --use-ring-exchange-p2p "
-    "--defer-embedding-wgrad-compute "
+    "--use-ring-exchange-p2p --defer-embedding-wgrad-compute "
     "--wgrad-deferral-limit --delay-wgrad-compute --*tp-comm-overlap-?g --*tp-comm-overlap-rs* "
     "--disable-tp-comm-* --hierarchical-context-parallel-sizes --*-context-parallel --use-nccl-ub "
     "--use-sharp --nccl-communicator-config-path --*fsdp* --outer-dp-sharding-strategy=no_shard "

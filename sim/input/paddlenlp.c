@@ -39,6 +39,9 @@ static const SimTheirKey keys[] = {
     {THEIRS("offload_recompute_inputs", FLAG, NULL)},
     {THEIRS("use_flash_attention", FLAG, "kernels.attention"), "true=flash2 false=unfused"},
     {THEIRS("use_fused_rms_norm", FLAG, "kernels.fused_norm")},
+    {THEIRS("use_fused_rope", FLAG, "kernels.fused_rotary")},
+    {THEIRS("use_fused_dropout_add", FLAG, "kernels.fused_dropout")},
+    {THEIRS("enable_linear_fused_grad_add", FLAG, "kernels.fused_accumulation"), "true=true"},
     {THEIRS("use_fused_linear_cross_entropy", FLAG, "kernels.fused_loss")},
     {THEIRS("use_fused_head_and_loss_fn", FLAG, "kernels.fused_loss"), "true=true"},
     {0},
@@ -52,8 +55,8 @@ static const char quiet[] =
     "continue_training *dataloader* lazy* metric* greater_is_better remove_unused_columns "
     "label_names local_rank src_length benchmark autotuner_benchmark pad_token_id "
     "count_trained_tokens force_reshard_pp amp_custom_*_list ddp_find_unused_parameters "
-    "recompute_use_reentrant fuse_attention_qkv fuse_attention_ffn use_fused_rope use_fused_linear "
-    "use_fused_dropout_add use_fast_layer_norm enable_linear_fused_grad_add";
+    "recompute_use_reentrant fuse_attention_qkv fuse_attention_ffn use_fused_linear "
+    "use_fast_layer_norm";
 
 static const char unmodelled[] =
     "device=gpu enable_auto_parallel to_static data_parallel_config sequence_parallel_config "
@@ -124,6 +127,11 @@ static void translate(SimReader *reader)
     sim_reader_imply(reader, "optimizer", "adamw");
     sim_reader_imply(reader, "kernels.attention", "unfused");
     sim_reader_imply(reader, "kernels.fused_norm", "false");
+    if (sim_settings_get(reader->ours, "kernels.fused_pointwise") == NULL) {
+        sim_reader_imply(reader, "kernels.fused_rotary", "false");
+        sim_reader_imply(reader, "kernels.fused_dropout", "false");
+    }
+    sim_reader_imply(reader, "kernels.fused_accumulation", "false");
     sim_reader_imply(reader, "parallel.order", "tp-cp-ep-shard-pp-dp");
 }
 

@@ -9,12 +9,12 @@
 #define PIPELINE "pipeline_parallel_config"
 #define TENSOR "tensor_parallel_config"
 
-typedef enum { ALWAYS, WITHOUT_PIPELINE, QUIET, NOT_MODELLED } Effect;
+typedef enum { ALWAYS, WITHOUT_PIPELINE, TURNS_OFF, QUIET, NOT_MODELLED } Effect;
 
 typedef struct {
     const char *argument, *word;
     Effect effect;
-    const char *turns_on; /* our flags, between spaces */
+    const char *flags; /* ours, between spaces */
 } Word;
 
 static const Word words[] = {
@@ -36,13 +36,13 @@ static const Word words[] = {
     {PIPELINE, "enable_clear_every_step_cache", .effect = QUIET},
     {PIPELINE, "disable_batch_p2p_comm", .effect = QUIET},
     {PIPELINE, "disable_p2p_cache_shape", .effect = NOT_MODELLED},
-    {PIPELINE, "disable_partial_send_recv", .effect = NOT_MODELLED},
+    {PIPELINE, "disable_partial_send_recv", TURNS_OFF, "habits.scatters_transfers"},
     {PIPELINE, "enable_release_grads", .effect = NOT_MODELLED},
     {PIPELINE, "best_unbalanced_scheduler", .effect = NOT_MODELLED},
     {TENSOR, "enable_mp_async_allreduce", ALWAYS, "habits.async_tp_backward"},
     {TENSOR, "enable_sp_async_reduce_scatter", ALWAYS, "habits.async_tp_backward"},
     {TENSOR, "enable_mp_skip_c_identity", .effect = QUIET},
-    {TENSOR, "enable_mp_fused_linear_param_grad_add", .effect = QUIET},
+    {TENSOR, "enable_mp_fused_linear_param_grad_add", ALWAYS, "kernels.fused_accumulation"},
     {TENSOR, "enable_delay_scale_loss", .effect = QUIET},
     {TENSOR, "sync_param", .effect = NOT_MODELLED},
     {TENSOR, "sync_grad", .effect = NOT_MODELLED},
@@ -159,14 +159,15 @@ void sim_paddlenlp_read_layout(SimReader *reader)
 
 static void apply_word(SimReader *reader, const Word *word)
 {
-    g_auto(GStrv) flags = g_strsplit(word->turns_on != NULL ? word->turns_on : "", " ", -1);
+    g_auto(GStrv) flags = g_strsplit(word->flags != NULL ? word->flags : "", " ", -1);
     if (word->effect == NOT_MODELLED) {
         sim_reader_note(reader, word->argument, "%s is not modelled", word->word);
     } else if (word->effect == WITHOUT_PIPELINE && sim_our_count(reader, "parallel.pp") > 1) {
         sim_reader_note(reader, word->argument, "PaddleNLP ignores %s in a pipeline", word->word);
     } else {
         for (char **flag = flags; *flag != NULL; flag++)
-            sim_reader_put(reader, word->argument, *flag, "true");
+            sim_reader_put(reader, word->argument, *flag,
+                           word->effect == TURNS_OFF ? "false" : "true");
     }
 }
 

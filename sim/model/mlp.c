@@ -32,7 +32,7 @@ static gint feed_forward(const SimUnitBuilder *unit, const Mlp *mlp, gint input)
     gint active = sim_layer_map(unit->graph, is_gated ? SIM_NODE_GLU : SIM_NODE_GELU,
                                 named(mlp, is_gated ? "glu" : "gelu"), up, gate);
     const SimKernelChoices *kernels = &unit->workload->kernels;
-    if (is_gated && !kernels->fused_pointwise && !kernels->compiled)
+    if (is_gated && !kernels->fused_gate && !kernels->compiled)
         sim_layer_add_output(unit->graph, ".gate", mlp->inner_shape, unit->graph->dtype);
     active = sim_unit_matmul_input(unit, named(mlp, "down_cast"), active);
     SimLinear down = {named(mlp, "down"), mlp->output_shape, unit->shape.mlp_bias,

@@ -33,9 +33,9 @@ static Passes passes_of(const SimWorkload *workload, const SimNode *node)
         return (Passes){3, 1};                              /* scale, mask, softmax */
     if (node->kind == SIM_NODE_SOFTMAX && node->window > 0) /* reads only below the diagonal */
         return (Passes){1, is_backward ? 2.0 / 3 : 3.0 / 4};
-    if (node->kind == SIM_NODE_GLU && !kernels->fused_pointwise)
+    if (node->kind == SIM_NODE_GLU && !kernels->fused_gate)
         return (Passes){is_backward ? 2 : 1, 1};
-    if (node->kind == SIM_NODE_ROTARY && !kernels->fused_pointwise)
+    if (node->kind == SIM_NODE_ROTARY && !kernels->fused_rotary)
         return (Passes){4, 1}; /* swap the halves, two products, a sum */
     return (Passes){1, 1};
 }
@@ -133,7 +133,7 @@ void sim_append_launches(SimLocalGraph *local, const SimNode *node, SimLocalOp o
     Passes passes = passes_of(workload, node);
     if (op.kernel.dtype != SIM_FP32)
         op.kernel.traffic_bytes = (gint64)((double)op.kernel.traffic_bytes * passes.widening);
-    if ((kernels->compiled || (kernels->fused_pointwise && follows_dropout(local, node))) &&
+    if ((kernels->compiled || (kernels->fused_dropout && follows_dropout(local, node))) &&
         fuse_with_previous(local, &op))
         return;
     if (op.kernel.function == SIM_FUNCTION_WEIGHT_GRADIENT && !kernels->fused_accumulation) {
