@@ -147,10 +147,28 @@ START_TEST(test_map_that_loads_and_cannot_run_is_warned_of)
 {
     g_autoptr(Outcome) outcome =
         run_program("memory --set model=flux.1-dev --set device_map=balanced --set devices=2 --set "
-                    "platform.device.memory=24GB" ONE_STEP);
+                    "platform.device.memory=26GB" ONE_STEP);
     ck_assert_int_eq(outcome->status, 0);
     assert_contains(outcome->out, "this map loads, but GPU 0 would then run out of memory");
     ck_assert(strstr(outcome->out, "stage") == NULL && strstr(outcome->out, "DeepSpeed") == NULL);
+}
+END_TEST
+
+START_TEST(test_default_budget_leaves_out_the_runtime)
+{
+    g_autoptr(Outcome) outcome = run_program(
+        "memory --set model=flux.1-dev --set device_map=balanced --set devices=2 --set "
+        "platform.device.memory=30GB --set platform.device.runtime_memory=5GB" ONE_STEP);
+    assert_contains(outcome->out, "and it has 25 GB free; give it a max_memory below 23.");
+}
+END_TEST
+
+/* The launch time that is fitted on training runs includes autograd's. */
+START_TEST(test_inference_has_its_own_habits)
+{
+    g_autoptr(SimWorkload) workload =
+        load_workload("model=llama3-8b seq=8 global_batch=1 max_new_tokens=2");
+    ck_assert_str_eq(workload->framework, "accelerate");
 }
 END_TEST
 
@@ -222,6 +240,8 @@ void add_device_map_tests(TCase *tests)
     tcase_add_test(tests, test_activations_go_to_the_head_and_logits_come_back);
     tcase_add_test(tests, test_cache_grows_by_two_vectors_a_layer_and_a_token);
     tcase_add_test(tests, test_map_that_loads_and_cannot_run_is_warned_of);
+    tcase_add_test(tests, test_default_budget_leaves_out_the_runtime);
+    tcase_add_test(tests, test_inference_has_its_own_habits);
     tcase_add_test(tests, test_resolved_workload_gives_the_same_answer);
     add_table_test(tests, test_bad_input_names_its_fault, bad_inputs);
 }

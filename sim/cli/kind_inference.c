@@ -108,8 +108,8 @@ static void print_cell(double size_bytes, gboolean is_known)
 static void print_devices(const SimExperiment *experiment, const SimDeviceMap *map)
 {
     g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
-    printf("\n%-9s%11s%11s%11s%11s%11s\n", "Devices", "budget", "weights", "peak", "reserved",
-           "capacity");
+    printf("\n%-9s%11s%11s%11s%11s%11s%11s\n", "Devices", "budget", "weights", "peak", "reserved",
+           "runtime", "capacity");
     for (gint location = 0; location < SIM_N_LOCATIONS; location++) {
         const SimStageFootprint *stage =
             location < (gint)footprint->n_stages ? &footprint->stages[location] : NULL;
@@ -122,6 +122,7 @@ static void print_devices(const SimExperiment *experiment, const SimDeviceMap *m
         if (stage != NULL) {
             print_cell(stage->peak.peak_bytes, TRUE);
             print_cell(stage->reserved_bytes, TRUE);
+            print_cell(stage->runtime_bytes, TRUE);
             print_cell(stage->capacity_bytes, stage->capacity_bytes > 0);
             printf("%s", stage->capacity_bytes > 0 && sim_footprint_excess_bytes(stage) > 0
                              ? "  OUT OF MEMORY"

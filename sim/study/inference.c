@@ -17,6 +17,7 @@ static void free_plan(gpointer data)
     g_free(plan);
 }
 
+/* accelerate asks for the memory that is free once the runtime has started. */
 static SimBudgets read_capacities(const SimExperiment *experiment)
 {
     SimBudgets capacities;
@@ -26,7 +27,7 @@ static SimBudgets read_capacities(const SimExperiment *experiment)
          experiment->platform != NULL && gpu < sim_workload_devices(experiment->workload); gpu++) {
         const SimDevice *device = sim_platform_device(experiment->platform, gpu);
         if (device->memory_bytes > 0)
-            capacities.bytes[gpu] = (gint64)device->memory_bytes;
+            capacities.bytes[gpu] = (gint64)MAX(device->memory_bytes - device->runtime_bytes, 0);
         if (device->host_memory_bytes > 0)
             capacities.bytes[SIM_ON_CPU] = (gint64)device->host_memory_bytes;
     }
@@ -73,10 +74,11 @@ static void warn_of_gpu(const SimWorkload *workload, guint gpu, const SimStageFo
     const SimInference *inference = workload->details;
     gboolean is_automatic = inference->strategy != SIM_MAP_EXPLICIT;
     double passing_bytes = stage->reserved_bytes - stage->peak.resident_bytes;
-    double room_bytes = stage->capacity_bytes - passing_bytes;
+    double free_bytes = MAX(stage->capacity_bytes - stage->runtime_bytes, 0);
+    double room_bytes = free_bytes - passing_bytes;
     gint64 budget_bytes = inference->max_memory.bytes[gpu];
     if (stage->capacity_bytes > 0 && sim_footprint_excess_bytes(stage) > 0 &&
-        stage->peak.resident_bytes <= stage->capacity_bytes) {
+        stage->peak.resident_bytes <= free_bytes) {
         g_autofree char *remedy =
             room_bytes <= 0 || stage->peak.resident_bytes == 0
                 ? g_strdup("use a smaller batch or input")
@@ -85,14 +87,15 @@ static void warn_of_gpu(const SimWorkload *workload, guint gpu, const SimStageFo
                 : g_strdup_printf("leave it less than %s of weights", bytes_text(room_bytes).text);
         sim_note(workload->notes,
                  "warning: this map loads, but GPU %u would then run out of memory: running adds "
-                 "%s, which the libraries do not count, to %s of weights, and it has %s; %s",
+                 "%s, which the libraries do not count, to %s of weights, and it has %s free; %s",
                  gpu, bytes_text(passing_bytes).text, bytes_text(stage->peak.resident_bytes).text,
-                 bytes_text(stage->capacity_bytes).text, remedy);
+                 bytes_text(free_bytes).text, remedy);
     } else if (stage->capacity_bytes > 0 && sim_footprint_excess_bytes(stage) > 0) {
         sim_note(workload->notes,
-                 "warning: GPU %u would run out of memory while loading its %s of weights; %s", gpu,
-                 bytes_text(stage->peak.resident_bytes).text,
-                 is_automatic ? "lower max_memory to what it has"
+                 "warning: GPU %u would run out of memory while loading its %s of weights, as it "
+                 "has %s free; %s",
+                 gpu, bytes_text(stage->peak.resident_bytes).text, bytes_text(free_bytes).text,
+                 is_automatic ? "lower max_memory to less than that"
                               : "use a device_map strategy or an offload mode");
     } else if (is_automatic && budget_bytes != SIM_NO_BUDGET &&
                stage->reserved_bytes > (double)budget_bytes) {
