@@ -154,6 +154,29 @@ START_TEST(test_absent_ranks_are_left_out_of_the_means)
 }
 END_TEST
 
+START_TEST(test_absent_rank_has_no_traffic_or_kernels_to_report)
+{
+    write_star(0);
+    write_chakra("t", "-|0 compute us=2000; 1 " REDUCE " after=0");
+    g_autoptr(Outcome) outcome =
+        run_program("run t --set faults.rank=0 --set faults.slowdown=2" ON_STAR);
+    assert_contains(outcome->out, "Traffic of rank 1");
+    assert_contains(outcome->out, "such as 0, has no kernels to slow");
+}
+END_TEST
+
+START_TEST(test_resolved_trace_keeps_its_recorded_times)
+{
+    write_chakra("t", TWICE("0 " REDUCE " us=7000"));
+    g_autoptr(Outcome) resolved = run_program("run t --resolved");
+    g_mkdir("elsewhere", 0700);
+    write_file("elsewhere/job.json", "%s", resolved->out);
+    g_autoptr(Outcome) outcome = run_program("run elsewhere/job.json");
+    assert_contains(outcome->out, "Step    7.00 ms");
+    ck_assert(strstr(outcome->out, "dgx-h100") == NULL);
+}
+END_TEST
+
 static void zip(const char *from, const char *to)
 {
     g_autofree char *bytes = NULL;
@@ -269,6 +292,8 @@ void add_chakra_import_tests(TCase *tests)
     add_table_test(tests, test_step_is_the_one_on_paper, steps);
     add_table_test(tests, test_faulty_trace_is_refused_by_name, refusals);
     tcase_add_test(tests, test_absent_ranks_are_left_out_of_the_means);
+    tcase_add_test(tests, test_absent_rank_has_no_traffic_or_kernels_to_report);
+    tcase_add_test(tests, test_resolved_trace_keeps_its_recorded_times);
     tcase_add_test(tests, test_traces_are_found_by_prefix_folder_or_content);
     tcase_add_loop_test(tests, test_damaged_file_is_refused_wherever_it_is_cut, 0, 2);
     tcase_add_test(tests, test_more_peers_than_streams_still_finish);

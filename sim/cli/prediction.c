@@ -11,6 +11,7 @@
 #include "engine/engine.h"
 #include "study/faults.h"
 #include "study/findings.h"
+#include "study/trace_job.h"
 #include "trace/kineto_export.h"
 #include "trace/perfetto.h"
 
@@ -152,7 +153,8 @@ static void print_text(const Prediction *prediction, const CliPredictionOptions 
     print_breakdown(breakdown, experiment);
     print_kinds(footprint);
     cli_print_activation_peak(footprint);
-    cli_print_traffic(sim_schedule_program(experiment->schedule, 0), 0);
+    guint rank = sim_experiment_first_rank(experiment);
+    cli_print_traffic(sim_schedule_program(experiment->schedule, rank), rank);
     cli_print_plan(experiment);
     if (prediction->explanation != NULL)
         cli_print_explanation(prediction->explanation);
@@ -193,7 +195,9 @@ static cJSON *describe(const Prediction *prediction)
     cli_add_faults(root, experiment, breakdown, prediction->healthy);
     cli_add_training(root, experiment, breakdown->step_s);
     cli_add_footprint(root, prediction->footprint);
-    cli_add_traffic(root, sim_schedule_program(experiment->schedule, 0));
+    guint rank = sim_experiment_first_rank(experiment);
+    cli_add_traffic(root, sim_schedule_program(experiment->schedule, rank));
+    cJSON_AddNumberToObject(root, "collectives_rank", rank);
     cJSON_AddNumberToObject(root, "rank_classes", prediction->timeline->n_lanes);
     if (prediction->explanation != NULL)
         cli_add_explanation(root, prediction->explanation);

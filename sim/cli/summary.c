@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "cli/kinds.h"
+#include "study/trace_job.h"
 #include "study/traffic.h"
 
 SimExperiment *cli_load_experiment(const CliArguments *arguments,
@@ -23,7 +24,7 @@ void cli_print_header(const SimExperiment *experiment)
     const SimPlatform *platform = experiment->platform;
     printf("# %s\n", PACKAGE_STRING);
     cli_kind_of(experiment)->print_job(experiment);
-    if (platform != NULL)
+    if (platform != NULL && !sim_experiment_ignores_platform(experiment))
         printf("# platform  %s: %s device%s, %s\n", platform->name,
                sim_format_count(platform->n_devices).text, platform->n_devices > 1 ? "s" : "",
                platform->network);

@@ -4,6 +4,7 @@
 
 #include "core/catalogue.h"
 #include "core/error.h"
+#include "core/trace_job.h"
 #include "input/schema.h"
 
 /* Takes over @value. */
@@ -91,8 +92,26 @@ static void pin_platform(cJSON *root, const SimWorkload *workload)
         pin_path(root, workload, preset->key, cJSON_GetStringValue(preset->value));
 }
 
+/* To name a platform is to ask a what-if, so a trace gets none that the user did not name. */
+static void pin_trace(cJSON *root, const SimWorkload *workload)
+{
+    const GPtrArray *paths = ((const SimTraceJob *)workload->details)->paths;
+    cJSON *list = cJSON_CreateArray();
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *pinned = g_canonicalize_filename(paths->pdata[i], NULL);
+        cJSON_AddItemToArray(list, cJSON_CreateString(pinned));
+    }
+    set_member(root, "trace.files", list);
+    if (sim_settings_is_given(workload->settings, "platform.name"))
+        pin_platform(root, workload);
+}
+
 gboolean sim_resolved_pin_files(cJSON *root, const SimWorkload *workload, GError **error)
 {
+    if (workload->kind == SIM_WORKLOAD_TRACE) {
+        pin_trace(root, workload);
+        return TRUE;
+    }
     pin_platform(root, workload);
     pin_path(root, workload, "kernels.times", workload->kernels.times);
     return pin_framework(root, workload->framework, error);

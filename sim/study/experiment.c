@@ -75,9 +75,11 @@ static gboolean suit_device(SimWorkload *workload, const SimPlatform *platform,
 static gboolean open_platform(SimExperiment *experiment, GError **error)
 {
     SimWorkload *workload = experiment->workload;
-
-    SimPlatform *platform = experiment->platform = sim_platform_open(
-        &workload->platform, sim_workload_devices(workload), workload->notes, error);
+    g_autoptr(GPtrArray) notes = sim_experiment_ignores_platform(experiment)
+                                     ? g_ptr_array_new_with_free_func(g_free)
+                                     : g_ptr_array_ref(workload->notes);
+    SimPlatform *platform = experiment->platform =
+        sim_platform_open(&workload->platform, sim_workload_devices(workload), notes, error);
     if (sim_experiment_ignores_device(experiment))
         return platform != NULL;
     for (guint i = 0; platform != NULL && i < platform->devices->len; i++) {

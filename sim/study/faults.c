@@ -29,6 +29,20 @@ static void note_measured_times(const SimExperiment *experiment, const SimFault 
                         "they are modelled on it");
 }
 
+static void note_stand_ins(const SimExperiment *experiment)
+{
+    const SimPlatform *platform = experiment->platform;
+    for (guint rank = 0; rank < platform->n_devices; rank++) {
+        if (sim_schedule_program(experiment->schedule, rank)->is_stand_in &&
+            (platform->paces[rank].slowdown != 1 ||
+             platform->places[rank].device != platform->healthy->places[rank].device)) {
+            sim_note(experiment->workload->notes,
+                     "faults: a rank with no trace, such as %u, has no kernels to slow", rank);
+            return;
+        }
+    }
+}
+
 static gboolean check_devices(const SimExperiment *experiment, GError **error)
 {
     const SimWorkload *workload = experiment->workload;
@@ -55,7 +69,10 @@ gboolean sim_experiment_add_faults(SimExperiment *experiment, GError **error)
         note_measured_times(experiment, &g_array_index(faults, SimFault, i));
     experiment->platform =
         sim_platform_add_faults(experiment->platform, &workload->platform, faults, error);
-    return experiment->platform != NULL && check_devices(experiment, error);
+    if (experiment->platform == NULL)
+        return FALSE;
+    note_stand_ins(experiment);
+    return check_devices(experiment, error);
 }
 
 gboolean sim_break_down_healthy(const SimExperiment *experiment, SimBreakdown **healthy,

@@ -55,6 +55,22 @@ gboolean sim_experiment_ignores_device(const SimExperiment *experiment)
            ((const SimImport *)experiment->plan)->ignores_device;
 }
 
+gboolean sim_experiment_ignores_platform(const SimExperiment *experiment)
+{
+    return experiment->workload->kind == SIM_WORKLOAD_TRACE &&
+           ((const SimImport *)experiment->plan)->ignores_platform &&
+           !sim_settings_is_given(experiment->workload->settings, "platform");
+}
+
+guint sim_experiment_first_rank(const SimExperiment *experiment)
+{
+    const SimSchedule *schedule = experiment->schedule;
+    guint rank = 0;
+    while (rank + 1 < schedule->n_ranks && sim_schedule_program(schedule, rank)->is_stand_in)
+        rank++;
+    return rank;
+}
+
 gboolean sim_experiment_place_trace(SimExperiment *experiment, G_GNUC_UNUSED GError **error)
 {
     const SimImport *import = experiment->plan;
