@@ -32,6 +32,19 @@ START_TEST(test_first_finding_names_the_largest_loss)
 }
 END_TEST
 
+START_TEST(test_job_with_no_room_for_slack_is_called_tight)
+{
+    g_autoptr(cJSON) roomy = run_for_json("run " PIPELINE);
+    g_autofree char *words = g_strdup_printf(
+        PIPELINE " --set platform.device.runtime_memory=2GB --set platform.device.memory=%.0f",
+        json_number(roomy, "memory.peak_bytes") + 2e9 + 1e6);
+    g_autoptr(Outcome) run = run_program("run %s", words);
+    assert_contains(run->out, "The job barely fits: tensors leave 1");
+    g_autoptr(Outcome) memory = run_program("memory %s", words);
+    assert_contains(memory->out, "2.00  backward, tight");
+}
+END_TEST
+
 START_TEST(test_explaining_adds_to_the_answer_and_changes_nothing)
 {
     g_autoptr(cJSON) plain = run_for_json("run " PIPELINE);
@@ -88,6 +101,7 @@ END_TEST
 void add_finding_tests(TCase *tests)
 {
     add_table_test(tests, test_first_finding_names_the_largest_loss, cases);
+    tcase_add_test(tests, test_job_with_no_room_for_slack_is_called_tight);
     tcase_add_test(tests, test_explaining_adds_to_the_answer_and_changes_nothing);
     tcase_add_test(tests, test_links_have_the_same_names_in_a_platform_file);
     tcase_add_test(tests, test_report_of_16384_ranks_is_small_and_needs_no_other_file);

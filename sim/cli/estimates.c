@@ -107,7 +107,9 @@ void cli_print_comparison(const SimZeroTables *tables, const SimExperiment *expe
     for (guint part = 0; part < SIM_N_MEMORY_PARTS; part++)
         print_line(parts[part].label, part == SIM_PART_MODEL_STATES ? row->gpu_bytes : -1,
                    ours.parts.at_peak_bytes[part], ours.parts.most_bytes[part]);
-    print_line("per GPU", row->gpu_bytes, footprint->fullest->peak.peak_bytes, -1);
+    const SimStageFootprint *stage = footprint->fullest;
+    print_line("per GPU", row->gpu_bytes, stage->peak.peak_bytes, -1);
+    print_line("  with slack and runtime", -1, stage->reserved_bytes + stage->runtime_bytes, -1);
     print_line("per host", row->host_bytes, ours.host_bytes, -1);
     if (ours.nvme_bytes > 0)
         print_line("per host, on NVMe", -1, ours.nvme_bytes, -1);

@@ -62,8 +62,8 @@ static void print_stages(const SimFootprint *footprint, gboolean is_pipeline)
     printf("\n%*s", width, is_pipeline ? "stage" : "");
     for (guint kind = 0; kind < SIM_N_MEMORY_KINDS; kind++)
         printf("%*s", kind == SIM_MEMORY_COMMUNICATION ? 15 : 12, sim_memory_kind_names[kind]);
-    printf("%10s%10s  %s\n%*s%12s%12s%12s%12s%15s%10s%10s\n", "peak", "reserved", "peak in", width,
-           "", "GB", "GB", "GB", "GB", "GB", "GB", "GB");
+    printf("%10s%10s%10s  %s\n%*s%12s%12s%12s%12s%15s%10s%10s%10s\n", "peak", "reserved", "runtime",
+           "peak in", width, "", "GB", "GB", "GB", "GB", "GB", "GB", "GB", "GB");
 
     for (guint i = 0; i < footprint->n_stages; i++) {
         const SimStageFootprint *stage = &footprint->stages[i];
@@ -77,8 +77,12 @@ static void print_stages(const SimFootprint *footprint, gboolean is_pipeline)
             printf("%*.2f", kind == SIM_MEMORY_COMMUNICATION ? 15 : 12,
                    stage->peak.kind_bytes[kind] / 1e9);
         gboolean is_over = stage->capacity_bytes > 0 && sim_footprint_excess_bytes(stage) > 0;
-        printf("%10.2f%10.2f  %s%s\n", stage->peak.peak_bytes / 1e9, stage->reserved_bytes / 1e9,
-               sim_phase_names[stage->peak.phase], is_over ? ", does not fit" : "");
+        printf("%10.2f%10.2f%10.2f  %s%s\n", stage->peak.peak_bytes / 1e9,
+               stage->reserved_bytes / 1e9, stage->runtime_bytes / 1e9,
+               sim_phase_names[stage->peak.phase],
+               is_over           ? ", does not fit"
+               : stage->is_tight ? ", tight"
+                                 : "");
     }
     if (!is_pipeline && footprint->n_stages > MAX_NAMED_ROWS)
         printf("These are the first and the fullest of %u; --json has all.\n", footprint->n_stages);

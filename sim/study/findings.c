@@ -50,6 +50,14 @@ static void add_memory(Findings *findings, const SimFootprint *footprint)
                 sim_format(footprint->host_bytes - footprint->host_capacity_bytes, SIM_UNIT_BYTES)
                     .text),
             NULL);
+    else if (stage->is_tight)
+        add(findings, 3,
+            g_strdup_printf(
+                "The job barely fits: tensors leave %s free on %s, which "
+                "fragmentation can use up.",
+                sim_format(stage->reserved_bytes - stage->peak.peak_bytes, SIM_UNIT_BYTES).text,
+                footprint->n_stages > 1 ? stage->name : "a rank"),
+            sim_advise_on_memory(findings->experiment, sim_footprint_largest_kind(stage)));
 }
 
 /* What the mean rank lacks of the busiest shows as its waits. The cause comes before any wait of

@@ -29,9 +29,10 @@ function stepTile() {
 }
 
 function memoryTile() {
-  const {reserved_bytes, capacity_bytes, over_bytes} = data.memory;
-  const tile = {label: "Memory", value: format.bytes(reserved_bytes)};
+  const {reserved_bytes, runtime_bytes, capacity_bytes, over_bytes, is_tight} = data.memory;
+  const tile = {label: "Memory", value: format.bytes(reserved_bytes + runtime_bytes)};
   if (data.fits == null) return {...tile, remark: "the capacity is unknown"};
+  if (data.fits && is_tight) return {...tile, remark: "fits only if the allocator frees its cache"};
   if (data.fits) return {...tile, tone: "good", remark: `fits in ${format.bytes(capacity_bytes)}`};
   return {...tile, tone: "bad", remark: over_bytes > 0 ? `does not fit in ${format.bytes(capacity_bytes)}`
                                                        : "offload does not fit on the host"};
@@ -95,16 +96,17 @@ function memoryView() {
   const choices = data.timeline.ranks.filter((rank) => rank.memory != null).map((rank) =>
     ({rank, label: rank.detail !== rank.name ? `${rank.name}, ${rank.detail}` : rank.name}));
   const draw = async ({rank}) => {
-    const {capacity_bytes, reserved_bytes} = data.memory.stages[rank.stage];
+    const {capacity_bytes, reserved_bytes, runtime_bytes} = data.memory.stages[rank.stage];
     const series = (await unpackMemory(rank.memory))
       .map((sizes, kind) => ({label: labels[kind], colour: colours[kind], sizes}))
       .filter(({sizes}, kind) => kind === 0 || sizes.some((size) => size > 0));
     // A capacity that dwarfs the job would flatten its curve.
     const showsCapacity = capacity_bytes > 0 && capacity_bytes < 8 * reserved_bytes;
+    const taken = runtime_bytes > 0 ? "with slack and runtime" : "reserved";
     const marks = [showsCapacity && {label: "capacity", bytes: capacity_bytes, colour: "#c8372d"},
                    {label: capacity_bytes > 0 && !showsCapacity
-                      ? `capacity ${format.bytes(capacity_bytes)}, reserved` : "reserved",
-                    bytes: reserved_bytes, colour: "#667085"}];
+                      ? `capacity ${format.bytes(capacity_bytes)}, ${taken}` : taken,
+                    bytes: reserved_bytes + runtime_bytes, colour: "#667085"}];
     return plotMemory(series, marks.filter(Boolean), step_s, true);
   };
   const fullest = choices.findIndex(({rank}) => rank.stage === data.memory.stage);
@@ -131,7 +133,7 @@ function networkCard() {
     data.links.length > 0 ? "The share of the step that each kind's busiest link needs at its full rate."
                           : "No message was timed on a shared link.",
     [linksView(), traffic.length > 0 && table([
-      {title: "most traffic of rank 0", cell: (row) => [swatch(axisColour(row.axis)), `${row.axis} ${row.op}`]},
+      {title: `most traffic of rank ${data.collectives_rank}`, cell: (row) => [swatch(axisColour(row.axis)), `${row.axis} ${row.op}`]},
       {title: "ranks", class: "number", cell: (row) => format.count(row.group_size)},
       {title: "calls", class: "number", cell: (row) => format.count(row.count)},
       {title: "size", class: "number", cell: (row) => format.bytes(row.bytes)},
