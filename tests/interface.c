@@ -5,6 +5,9 @@ int main(void)
 {
     return run_suites((TestSuite[]){
         {"input", add_input_tests},
+        {"saved files", add_saved_file_tests},
+        {"limits", add_limit_tests},
+        {"outputs", add_output_tests},
         {"readers", add_reader_tests},
         {"commands", add_command_tests},
         {"findings", add_finding_tests},

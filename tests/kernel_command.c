@@ -57,7 +57,7 @@ static const struct {
     {"k.csv", "kernel,shape\n", "k.csv: has no kernels"},
     {"k.csv", "kernel,shap\n", "k.csv:1: column: \"shap\" is not known; did you mean shape?"},
     {"k.csv", "shape,shape\n", "is there twice"},
-    {"k.csv", "kernel,shape\nadd,8\nadd\n", "k.csv:3: has 1 cells"},
+    {"k.csv", "kernel,shape\nadd,8\nadd\n", "k.csv:3: 1 cells under 2 columns"},
     {"k.csv", "kernel\nadd\n", "k.csv:2: shape:"},
 };
 

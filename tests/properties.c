@@ -283,8 +283,16 @@ static void add_search_bound_tests(TCase *tests)
                     number_from_environment("SHARDSIM_SEEDS", 100));
 }
 
+static void add_seeded_conservation_tests(TCase *tests)
+{
+    add_conservation_tests(tests, number_from_environment("SHARDSIM_FIRST_SEED", 0),
+                           number_from_environment("SHARDSIM_SEEDS", 100));
+}
+
 int main(void)
 {
-    return run_suites(
-        (TestSuite[]){{"properties", add_property_tests}, {"bounds", add_search_bound_tests}, {0}});
+    return run_suites((TestSuite[]){{"properties", add_property_tests},
+                                    {"bounds", add_search_bound_tests},
+                                    {"conservation", add_seeded_conservation_tests},
+                                    {0}});
 }

@@ -124,7 +124,7 @@ const ReaderCase reader_cases[] = {
     {"A=(" FLAGS ")\nB=(--swiglu)\n", "job", "model.gated=true"},
     {FLAGS "\ncat <<EOT > help\ndon't use --swiglu\nEOT\n--seq-length 64", "job",
      "model.gated=false|seq=64"},
-    {"// run with --set\n{\"train_batch_size\": 8}", DS, "!not valid JSON"},
+    {"// run with --set\n{\"train_batch_size\" 8}", DS, "!not valid JSON"},
     {FLAGS "$MORE", "job", "precision=bf16|~$MORE has no value"},
     {FLAGS "--tensor-model-parallel-size $TP --seq-length <SEQ> --save $OUT", "job",
      "!is $TP|!is <SEQ>"},

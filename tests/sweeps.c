@@ -1,5 +1,5 @@
 /* The sweep command. */
-#include "study/csv.h"
+#include "input/csv.h"
 #include "study/sweep.h"
 #include "support.h"
 
@@ -56,15 +56,15 @@ START_TEST(test_cells_stay_text)
     g_autoptr(Outcome) outcome =
         run_program("sweep job.json --vary framework=fsdp2,=1+2,@a\"b\" --vary "
                     "sharding_comm_buffer_size_MB=-1 --csv - --report out.html");
-    const char *const expected[] = {"framework", "fsdp2", "'=1+2", "'@a\"b\""};
-    SimCsv csv = sim_csv_start(outcome->out, "out");
+    const char *const expected[] = {"fsdp2", "'=1+2", "'@a\"b\""};
+    g_autoptr(SimCsv) csv = sim_csv_open(outcome->out, "out", "framework", NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(expected); i++) {
-        g_autoptr(GPtrArray) cells = sim_csv_read_row(&csv, NULL);
-        ck_assert_int_eq(cells->len, 15);
+        g_autoptr(GPtrArray) cells = sim_csv_read_row(csv, NULL);
+        ck_assert_int_eq(cells->len, 16);
         ck_assert_str_eq(cells->pdata[0], expected[i]);
-        ck_assert(i == 0 || g_str_equal(cells->pdata[1], "-1"));
+        ck_assert_str_eq(cells->pdata[1], "-1");
     }
-    ck_assert(!sim_csv_has_more(&csv));
+    ck_assert(!sim_csv_has_row(csv));
     g_autofree char *page = read_file("out.html");
     assert_contains(page, "fsdp2");
 }

@@ -2,10 +2,9 @@
 #include <stdio.h>
 
 #include "cli/commands.h"
+#include "cli/endings.h"
 #include "trace/import.h"
 #include "trace/stream.h"
-
-enum { EXIT_ANSWERED = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
 static void print_usage(FILE *stream)
 {
@@ -77,15 +76,17 @@ int main(int argc, char **argv)
 {
     if (argc < 2) {
         print_usage(stderr);
-        return EXIT_BAD_INPUT;
+        return CLI_EXIT_BAD_INPUT;
     }
+    cli_prepare_endings();
     g_set_print_handler(print_as_it_is);
     sim_trace_report_progress(print_progress);
     g_autoptr(GError) error = NULL;
     if (dispatch(argc - 1, argv + 1, &error) && (fflush(stdout) != 0 || ferror(stdout)))
         (void)sim_fail(&error, "writing the answer failed: %s", g_strerror(errno));
     if (error == NULL)
-        return EXIT_ANSWERED;
+        return CLI_EXIT_ANSWERED;
     (void)fprintf(stderr, "shardsim: %s\n", error->message);
-    return g_error_matches(error, SIM_ERROR, SIM_ERROR_INPUT) ? EXIT_BAD_INPUT : EXIT_FAILED;
+    return g_error_matches(error, SIM_ERROR, SIM_ERROR_INPUT) ? CLI_EXIT_BAD_INPUT
+                                                              : CLI_EXIT_FAILED;
 }

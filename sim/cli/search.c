@@ -100,8 +100,10 @@ static gboolean write_winner(const CliSearchAnswer *answer, SimOutput *workload_
             sim_note(answer->notes, "there is no winner, so no file is written");
         return TRUE;
     }
-    g_autofree char *workload =
-        cli_format_members(sim_json_member(answer->winner->result, "workload"));
+    g_autoptr(cJSON) members =
+        cJSON_Duplicate(sim_json_member(answer->winner->result, "workload"), TRUE);
+    cJSON_AddNumberToObject(members, "format", 1);
+    g_autofree char *workload = cli_format_members(members);
     g_autofree char *exported = answer->deepspeed_config != NULL
                                     ? cli_format_members(answer->deepspeed_config)
                                     : g_strdup(answer->megatron_flags);

@@ -258,7 +258,8 @@ static void append_csv_row(GString *csv, const cJSON *result, guint present)
         g_string_append_printf(csv, "%s,", isnan(figure) ? "" : sim_format_exact(figure).text);
     }
     append_text_cell(csv, read_text(result, "status"), ',');
-    append_text_cell(csv, read_text(result, "reason"), '\n');
+    append_text_cell(csv, read_text(result, "reason"), ',');
+    g_string_append(csv, "1\n");
 }
 
 /* A varied "devices" would share its heading with the figure. */
@@ -274,7 +275,7 @@ char *cli_format_sweep_csv(const SimSweep *sweep)
     guint present = find_extras(sweep);
     for (guint left = present; left != 0; left &= left - 1)
         g_string_append_printf(csv, "%s,", extras[__builtin_ctz(left)].name);
-    g_string_append(csv, "status,reason\n");
+    g_string_append(csv, "status,reason,format\n");
     cJSON *result = NULL;
     for (guint point = 0; next_result(sweep, &point, &result);)
         append_csv_row(csv, result, present);

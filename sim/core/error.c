@@ -40,11 +40,15 @@ static gsize edit_distance(const char *a, const char *b)
 const char *sim_closest_name(const char *word, const char *const *names)
 {
     const char *closest = NULL;
-    gsize best = MIN(strlen(word) / 4 + 2, 4);
+    gssize length = (gssize)strlen(word);
+    gsize best = (gsize)MIN(length / 4 + 2, 4);
     for (; *names != NULL; names++) {
         /* "tp" for "parallel.tp" and "h100" for "dgx-h100" are as good as exact. */
-        gboolean is_tail = g_str_has_suffix(*names, word) && strlen(*names) > strlen(word) &&
-                           !g_ascii_isalnum((*names)[strlen(*names) - strlen(word) - 1]);
+        gssize n_more = (gssize)strlen(*names) - length;
+        gboolean is_tail = n_more > 0 && g_ascii_strcasecmp(*names + n_more, word) == 0 &&
+                           !g_ascii_isalnum((*names)[n_more - 1]);
+        if (!is_tail && (gsize)ABS(n_more) >= best)
+            continue;
         gsize distance = is_tail ? 0 : edit_distance(word, *names);
         if (distance < best) {
             best = distance;

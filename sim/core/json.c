@@ -1,99 +1,45 @@
 #include "core/json.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "core/error.h"
+#include "core/file.h"
+#include "core/json_reader.h"
 
-enum { MAX_TEXT_BYTES = 16 << 20 };
+enum { MAX_TEXT_MIB = 16 };
 
-static gboolean read_all(const char *path, GString *text, GError **error)
+static const char *describe_binary(const char *head)
 {
-    FILE *file = fopen(path, "rb");
-    if (file == NULL)
-        return sim_refuse(error, "%s: %s; check the path", path, g_strerror(errno));
-
-    char chunk[1 << 14];
-    gsize n_read = 0;
-    while (text->len <= MAX_TEXT_BYTES && (n_read = fread(chunk, 1, sizeof chunk, file)) > 0)
-        g_string_append_len(text, chunk, (gssize)n_read);
-    int cause = ferror(file) ? errno : 0;
-    (void)fclose(file);
-
-    if (cause != 0)
-        return sim_refuse(error, "%s: %s; name a readable file", path, g_strerror(cause));
-    if (text->len > MAX_TEXT_BYTES)
-        return sim_refuse(error, "%s: over 16 MiB, too large for a settings file", path);
-    return TRUE;
+    if (g_str_has_prefix(head, "\x1f\x8b"))
+        return "is gzipped, and is no trace; unpack it";
+    if (g_str_has_prefix(head, "PK\3\4"))
+        return "is a spreadsheet or an archive; save it as CSV, or unpack it";
+    return "not text; save it as UTF-8";
 }
 
 char *sim_text_load(const char *path, GError **error)
 {
-    g_autoptr(GString) text = g_string_new("");
-    if (!read_all(path, text, error))
+    g_autoptr(GString) text = sim_file_load(path, MAX_TEXT_MIB, error);
+    if (text == NULL)
         return NULL;
+    if (g_utf8_validate_len(text->str, text->len, NULL))
+        return g_string_free(g_steal_pointer(&text), FALSE);
 
-    if (g_str_has_prefix(text->str, "\xff\xfe") || g_str_has_prefix(text->str, "\xfe\xff")) {
-        char *converted =
-            g_convert(text->str, (gssize)text->len, "UTF-8", "UTF-16", NULL, NULL, NULL);
-        if (converted != NULL)
-            return converted;
-    }
-    if (!g_utf8_validate_len(text->str, text->len, NULL)) {
-        (void)sim_refuse(error, "%s: not text; save it as UTF-8", path);
-        return NULL;
-    }
-    return g_strdup(text->str + (g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0));
-}
-
-static const char *find_duplicate_key(const cJSON *value)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const cJSON *item = value->child; item != NULL; item = item->next) {
-        if (item->string != NULL && !g_hash_table_add(seen, item->string))
-            return item->string;
-        const char *nested = item->child != NULL ? find_duplicate_key(item) : NULL;
-        if (nested != NULL)
-            return nested;
-    }
-    return NULL;
-}
-
-static gboolean refuse_syntax(const char *text, const char *stop, const char *origin,
-                              GError **error)
-{
-    guint line = 1;
-    const char *line_start = text;
-    for (const char *at = text; at < stop; at++) {
-        if (*at == '\n') {
-            line++;
-            line_start = at + 1;
-        }
-    }
-    return sim_refuse(error,
-                      "%s:%u:%ld: not valid JSON; look there for a missing quote or bracket, "
-                      "a stray comma or a comment",
-                      origin, line, g_utf8_pointer_to_offset(line_start, stop) + 1);
-}
-
-static gboolean check_object(const cJSON *root, const char *origin, GError **error)
-{
-    if (!cJSON_IsObject(root))
-        return sim_refuse(error, "%s: expected a JSON object, {...}", origin);
-    const char *duplicate = find_duplicate_key(root);
-    if (duplicate != NULL)
-        return sim_refuse(error, "%s: %s: given twice; keep one", origin, duplicate);
-    return TRUE;
+    /* Excel's plain CSV. Keys and numbers read the same in every such code page. */
+    char *converted = strcspn(text->str, "\1\2\3\4\5\6\7\b") == text->len
+                          ? g_convert(text->str, -1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL)
+                          : NULL;
+    if (converted == NULL)
+        (void)sim_refuse(error, "%s: %s", path, describe_binary(text->str));
+    return converted;
 }
 
 cJSON *sim_json_parse_object(const char *text, const char *origin, GError **error)
 {
-    const char *stop = text;
-    g_autoptr(cJSON) root = cJSON_ParseWithOpts(text, &stop, TRUE);
-    gboolean is_valid =
-        root != NULL ? check_object(root, origin, error) : refuse_syntax(text, stop, origin, error);
-    return is_valid ? g_steal_pointer(&root) : NULL;
+    SimJsonReader reader = sim_json_start(text, origin);
+    g_autoptr(cJSON) root = sim_json_read_last(&reader, error);
+    return root != NULL && sim_json_check_object(root, origin, error) ? g_steal_pointer(&root)
+                                                                      : NULL;
 }
 
 cJSON *sim_json_load_object(const char *path, GError **error)

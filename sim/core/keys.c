@@ -4,10 +4,16 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/json_reader.h"
 
 cJSON *sim_parse_bare_value(const char *text)
 {
-    cJSON *value = cJSON_ParseWithOpts(text, NULL, TRUE);
+    /* What would be a comment in a file is part of a bare word. */
+    SimJsonReader reader = sim_json_start(text, "");
+    char first = sim_json_peek(&reader);
+    gboolean is_word = first != '{' && first != '[' && first != '"' &&
+                       (strpbrk(text, "#/`") != NULL || g_str_equal(text, "None"));
+    cJSON *value = is_word ? NULL : sim_json_read_last(&reader, NULL);
     return value != NULL ? value : cJSON_CreateString(text);
 }
 

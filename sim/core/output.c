@@ -3,10 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <zlib.h>
 
+#include "core/drafts.h"
 #include "core/error.h"
 
 struct SimOutput {
@@ -14,13 +17,51 @@ struct SimOutput {
     char *draft_path; /* NULL for a device or a pipe, which is written in place */
     gzFile stream;
     int first_errno;
+    pid_t writer; /* whose children inherit the draft, and must leave it alone */
+    GList link;   /* in the list below */
 };
+
+static GQueue unfinished = G_QUEUE_INIT;
+G_LOCK_DEFINE_STATIC(unfinished);
+
+/* No signal handler may find the list half changed. */
+static void change_list(void (*change)(GQueue *, GList *), SimOutput *output)
+{
+    sigset_t all;
+    sigset_t earlier;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &earlier);
+    G_LOCK(unfinished);
+    change(&unfinished, &output->link);
+    G_UNLOCK(unfinished);
+    pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+}
+
+void sim_output_remove_drafts(void)
+{
+    for (const GList *link = unfinished.head; link != NULL; link = link->next) {
+        const SimOutput *output = link->data;
+        if (output->writer == getpid())
+            unlink(output->draft_path);
+    }
+}
+
+static void forget_draft(SimOutput *output)
+{
+    if (output->link.data != NULL)
+        change_list(g_queue_unlink, output);
+    output->link.data = NULL;
+    g_clear_pointer(&output->draft_path, g_free);
+}
 
 static int open_descriptor(SimOutput *output)
 {
     GStatBuf status;
-    if (g_stat(output->path, &status) == 0 && !S_ISREG(status.st_mode))
-        return g_open(output->path, O_WRONLY, 0);
+    gboolean exists = g_stat(output->path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode))
+        return g_open(output->path, O_WRONLY | O_CLOEXEC, 0);
+    if (exists && g_access(output->path, W_OK) != 0)
+        return -1;
 
     char *target = realpath(output->path, NULL); /* replace what a link points to, not the link */
     if (target != NULL) {
@@ -29,7 +70,15 @@ static int open_descriptor(SimOutput *output)
         free(target);
     }
     output->draft_path = g_strconcat(output->path, ".XXXXXX", NULL);
-    return g_mkstemp_full(output->draft_path, O_WRONLY, 0666);
+    int descriptor = g_mkstemp_full(output->draft_path, O_WRONLY | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return -1;
+    if (exists)
+        fchmod(descriptor, status.st_mode & 0777);
+    output->writer = getpid();
+    output->link.data = output;
+    change_list(g_queue_push_tail_link, output);
+    return descriptor;
 }
 
 SimOutput *sim_output_open(const char *path, GError **error)
@@ -40,7 +89,7 @@ SimOutput *sim_output_open(const char *path, GError **error)
     if (descriptor < 0) {
         (void)sim_refuse(error, "%s: cannot write there (%s); choose another path", path,
                          g_strerror(errno));
-        g_clear_pointer(&output->draft_path, g_free);
+        forget_draft(output);
         return NULL;
     }
     /* Level 1 is several times faster than the default; T writes the bytes as they are. */
@@ -64,16 +113,35 @@ void sim_output_printf(SimOutput *output, const char *format, ...)
     sim_output_write(output, text, strlen(text));
 }
 
+static gboolean report_failure(const SimOutput *output, int cause, GError **error)
+{
+    return sim_fail(error, "%s: writing failed: %s", output->path, g_strerror(cause));
+}
+
+gboolean sim_output_close(SimOutput *output, GError **error)
+{
+    if (output->stream != NULL && gzclose(g_steal_pointer(&output->stream)) != Z_OK &&
+        output->first_errno == 0)
+        output->first_errno = errno != 0 ? errno : EIO;
+    return output->first_errno == 0 || report_failure(output, output->first_errno, error);
+}
+
 gboolean sim_output_commit(SimOutput *output, GError **error)
 {
-    int cause = output->first_errno;
-    if (gzclose(g_steal_pointer(&output->stream)) != Z_OK && cause == 0)
-        cause = errno != 0 ? errno : EIO;
-    if (cause == 0 && output->draft_path != NULL && g_rename(output->draft_path, output->path) != 0)
-        cause = errno;
-    if (cause != 0)
-        return sim_fail(error, "%s: writing failed: %s", output->path, g_strerror(cause));
-    g_clear_pointer(&output->draft_path, g_free);
+    if (!sim_output_close(output, error))
+        return FALSE;
+    if (output->draft_path != NULL && g_rename(output->draft_path, output->path) != 0)
+        return report_failure(output, errno, error);
+    forget_draft(output);
+    return TRUE;
+}
+
+gboolean sim_output_commit_all(const GPtrArray *outputs, GError **error)
+{
+    for (guint i = 0; i < outputs->len; i++) {
+        if (!sim_output_commit(outputs->pdata[i], error))
+            return FALSE;
+    }
     return TRUE;
 }
 
@@ -83,7 +151,7 @@ void sim_output_free(SimOutput *output)
         gzclose(output->stream);
     if (output->draft_path != NULL)
         g_unlink(output->draft_path);
-    g_free(output->draft_path);
+    forget_draft(output);
     g_free(output->path);
     g_free(output);
 }

@@ -27,7 +27,10 @@ static const Symbol symbols[] = {
     {SIM_UNIT_WATTS, "w", 1},
     {SIM_UNIT_FLOPS_PER_S, "FLOP/s", 1},
     {SIM_UNIT_FLOPS_PER_S, "FLOPS", 1},
+    {SIM_UNIT_FLOPS_PER_S, "FLOPs", 1},
+    {SIM_UNIT_FLOPS_PER_S, "Flops", 1},
     {SIM_UNIT_FLOPS_PER_S, "flops", 1},
+    {SIM_UNIT_FLOPS_PER_S, "flop/s", 1},
     {SIM_UNIT_FLOPS_PER_S, "f", 1},
 };
 
@@ -39,7 +42,8 @@ static double prefix_scale(const char *prefix, SimUnit unit)
     if (unit == SIM_UNIT_NONE)
         return 0;
     if (unit == SIM_UNIT_SECONDS) {
-        if (g_str_equal(prefix, "u") || g_str_equal(prefix, "µ"))
+        if (g_str_equal(prefix, "u") || g_str_equal(prefix, "\u00b5") ||
+            g_str_equal(prefix, "\u03bc"))
             return 1e-6;
         return g_str_equal(prefix, "m") ? 1e-3 : g_str_equal(prefix, "n") ? 1e-9 : 0;
     }
@@ -57,6 +61,8 @@ static double suffix_scale(const char *suffix, SimUnit unit)
         return 1;
     if (unit == SIM_UNIT_BYTES && suffix[1] == '\0' && strchr("KMG", *suffix) != NULL)
         return prefix_scale((char[]){*suffix, 'i', '\0'}, unit); /* as nccl-tests reads 8G */
+    if (g_ascii_islower(*suffix) && *suffix != 'k' && g_str_has_suffix(suffix + 1, "b/s"))
+        return 0; /* who types gb/s may mean bits or bytes */
 
     for (gsize i = 0; i < G_N_ELEMENTS(symbols); i++) {
         if (symbols[i].unit != unit || !g_str_has_suffix(suffix, symbols[i].symbol))
@@ -71,8 +77,10 @@ gboolean sim_parse_quantity(const char *text, SimUnit unit, double *value)
 {
     char *end = NULL;
     double number = g_ascii_strtod(text, &end);
-    if (end == text)
+    if (end == text || strcspn(text, "xX") < (gsize)(end - text)) /* not hexadecimal */
         return FALSE;
+    if (g_str_has_prefix(end, "\u00a0") || g_str_has_prefix(end, "\u202f"))
+        end = g_utf8_next_char(end);
     g_autofree char *suffix = g_strstrip(g_strdup(end));
     double scale = suffix_scale(suffix, unit);
     *value = number * scale;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/json_reader.h"
 #include "input/format.h"
 #include "input/shell.h"
 
@@ -26,21 +27,32 @@ typedef struct {
 static char *straighten(const char *text)
 {
     static const char *const pairs[][2] = {
-        {"\r\n", "\n"},    {"\r", "\n"},     {"\u00a0", " "},  {"\u200b", ""},  {"\ufeff", ""},
-        {"\u2013-", "--"}, {"\u2013", "--"}, {"\u2014", "--"}, {"\u2011", "-"}, {"\u2212", "-"},
-        {"\u201c", "\""},  {"\u201d", "\""}, {"\u2018", "'"},  {"\u2019", "'"}, {"```", "\n#"},
+        {"\u00a0", " "},  {"\u200b", ""},  {"\ufeff", ""},  {"\u2013-", "--"}, {"\u2013", "--"},
+        {"\u2014", "--"}, {"\u2011", "-"}, {"\u2212", "-"}, {"\u201c", "\""},  {"\u201d", "\""},
+        {"\u2018", "'"},  {"\u2019", "'"}, {"```", "\n#"},
     };
-    GString *straight = g_string_new(text);
-    for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++)
-        g_string_replace(straight, pairs[i][0], pairs[i][1], 0);
+    GString *straight = g_string_new("");
+    while (*text != '\0') {
+        gsize i = *text == '`' || (guchar)*text > 0x7f ? 0 : G_N_ELEMENTS(pairs);
+        while (i < G_N_ELEMENTS(pairs) && strncmp(text, pairs[i][0], strlen(pairs[i][0])) != 0)
+            i++;
+        if (i < G_N_ELEMENTS(pairs)) {
+            g_string_append(straight, pairs[i][1]);
+            text += strlen(pairs[i][0]);
+        } else {
+            g_string_append_c(straight, *text++);
+        }
+    }
     return g_string_free(straight, FALSE);
 }
 
 gboolean sim_is_flag_list(const char *text)
 {
-    g_autofree char *straight = g_strchug(straighten(text));
-    gboolean is_json = g_regex_match_simple("^((#|//|/\\*).*+\\s*+)*+\\{", straight, 0, 0);
-    return !is_json && g_regex_match_simple("(^|[\\s\"'(=])--[a-z]", straight, 0, 0);
+    SimJsonReader reader = sim_json_start(text, "");
+    if (sim_json_peek(&reader) == '{')
+        return FALSE;
+    g_autofree char *straight = straighten(text);
+    return g_regex_match_simple("(^|[\\s\"'(=])--[a-z]", straight, 0, 0);
 }
 
 /* With one dash too few, a flag is still reported as unknown. */

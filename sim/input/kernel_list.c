@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/json.h"
 #include "core/units.h"
+#include "input/csv.h"
 
 enum { MAX_EXTENTS = 4 };
 
@@ -36,7 +37,7 @@ static gboolean find_name(const char *what, const char *word, const char *const 
                           guint *index, GError **error)
 {
     for (*index = 0; names[*index] != NULL; (*index)++)
-        if (g_str_equal(word, names[*index]))
+        if (g_ascii_strcasecmp(word, names[*index]) == 0)
             return TRUE;
     g_autofree char *choices = sim_describe_choices(word, names);
     return sim_refuse(error, "%s: \"%s\" is not known; %s", what, word, choices);
@@ -52,7 +53,12 @@ static gboolean read_choice(const SimKernelFields *fields, SimKernelField field,
 
 static gboolean parse_extent(const char *text, int64_t *extent)
 {
-    return g_ascii_string_to_signed(text, 10, 1, (gint64)max_extent, extent, NULL);
+    double number = 0;
+    if (!sim_parse_quantity(text, SIM_UNIT_NONE, &number) || number < 1 || number > max_extent ||
+        number != floor(number))
+        return FALSE;
+    *extent = (int64_t)number;
+    return TRUE;
 }
 
 static gboolean read_extent(const SimKernelFields *fields, SimKernelField field, int64_t *extent,
@@ -68,7 +74,7 @@ static gboolean read_shape(const SimKernelFields *fields, guint n_extents, guint
                            const char *form, int64_t *extents, GError **error)
 {
     const char *text = is_given(fields, SIM_FIELD_SHAPE) ? fields->texts[SIM_FIELD_SHAPE] : "";
-    g_auto(GStrv) parts = g_strsplit(text, "x", MAX_EXTENTS + 1);
+    g_auto(GStrv) parts = g_strsplit_set(text, "xX", MAX_EXTENTS + 1);
     guint n_parts = g_strv_length(parts);
     gboolean is_valid = n_parts <= n_extents && n_parts + n_optional >= n_extents;
     for (guint i = 0; is_valid && i < n_extents; i++)
@@ -188,44 +194,47 @@ gboolean sim_kernel_parse(const SimKernelFields *fields, SimKernel *kernel, GErr
     return TRUE;
 }
 
-static GStrv split_cells(const char *line)
+/* Appends the field of each column to @columns. That of a column with no name is never used. */
+static gboolean read_header(const SimCsv *csv, GArray *columns, GError **error)
 {
-    GStrv cells = g_strsplit(line, ",", -1);
-    for (GStrv cell = cells; *cell != NULL; cell++)
-        g_strstrip(*cell);
-    return cells;
-}
-
-/* Appends the field of each column to @columns. */
-static gboolean read_header(const char *line, GArray *columns, GError **error)
-{
-    g_auto(GStrv) cells = split_cells(line);
     guint seen = 0;
-    for (GStrv cell = cells; *cell != NULL; cell++) {
-        guint field = 0;
-        if (!find_name("column", *cell, field_names, &field, error))
+    for (guint i = 0; i < csv->columns->len; i++) {
+        const char *name = csv->columns->pdata[i];
+        guint field = SIM_N_KERNEL_FIELDS;
+        if (*name != '\0' && !find_name("column", name, field_names, &field, error))
             return FALSE;
-        if (seen & 1U << field)
-            return sim_refuse(error, "column: \"%s\" is there twice; remove one", *cell);
+        if (*name != '\0' && (seen & 1U << field))
+            return sim_refuse(error, "column: \"%s\" is there twice; remove one", name);
         seen |= 1U << field;
         g_array_append_val(columns, field);
     }
     return TRUE;
 }
 
-static gboolean read_row(const char *line, const GArray *columns, SimKernelFields fields,
+static gboolean blame_row(const SimCsv *csv, GError **error)
+{
+    g_prefix_error(error, "%s:%u: ", csv->path, csv->row_line);
+    return FALSE;
+}
+
+static gboolean read_row(SimCsv *csv, const GArray *columns, SimKernelFields fields,
                          GArray *kernels, GError **error)
 {
-    g_auto(GStrv) cells = split_cells(line);
-    if (g_strv_length(cells) != columns->len)
-        return sim_refuse(error, "has %u cells; give one for each of the %u columns",
-                          g_strv_length(cells), columns->len);
-    for (guint i = 0; i < columns->len; i++)
-        if (cells[i][0] != '\0')
-            fields.texts[g_array_index(columns, guint, i)] = cells[i];
+    g_autoptr(GPtrArray) cells = sim_csv_read_row(csv, error);
+    if (cells == NULL)
+        return FALSE;
+    for (guint i = 0; i < columns->len; i++) {
+        g_autofree char *typed = cells->pdata[i];
+        char *cell = cells->pdata[i] =
+            sim_csv_plain_number(csv, csv->columns->pdata[i], typed, error);
+        if (cell == NULL)
+            return FALSE;
+        if (*cell != '\0')
+            fields.texts[g_array_index(columns, guint, i)] = cell;
+    }
     SimKernel kernel;
     if (!sim_kernel_parse(&fields, &kernel, error))
-        return FALSE;
+        return blame_row(csv, error);
     g_array_append_val(kernels, kernel);
     return TRUE;
 }
@@ -234,19 +243,15 @@ gboolean sim_kernel_list_load(const char *path, const SimKernelFields *defaults,
                               GError **error)
 {
     g_autofree char *text = sim_text_load(path, error);
-    if (text == NULL)
+    g_autoptr(SimCsv) csv = text != NULL ? sim_csv_open(text, path, "shape", error) : NULL;
+    if (csv == NULL)
         return FALSE;
-    g_auto(GStrv) lines = g_strsplit_set(text, "\n", -1);
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint i = 0; lines[i] != NULL; i++) {
-        const char *line = g_strstrip(lines[i]);
-        if (line[0] == '\0' || line[0] == '#')
-            continue;
-        if (columns->len == 0 ? !read_header(line, columns, error)
-                              : !read_row(line, columns, *defaults, kernels, error)) {
-            g_prefix_error(error, "%s:%u: ", path, i + 1);
+    if (!read_header(csv, columns, error))
+        return blame_row(csv, error);
+    while (sim_csv_has_row(csv)) {
+        if (!read_row(csv, columns, *defaults, kernels, error))
             return FALSE;
-        }
     }
     return kernels->len > 0 ||
            sim_refuse(error,

@@ -3,14 +3,14 @@
  * algbw is its size over its time. */
 #include "input/nccl_log.h"
 
-#include <glib/gstdio.h>
 #include <math.h>
 #include <string.h>
 
 #include "core/error.h"
+#include "core/file.h"
 #include "core/units.h"
 
-enum { MAX_LOG_BYTES = 1 << 30, MAX_LINE_BYTES = 4096 };
+enum { MAX_LOG_MIB = 256, MAX_LINE_BYTES = 4096 };
 
 typedef struct {
     guint first_rank, last_rank;
@@ -270,28 +270,15 @@ static gboolean read_line(Reading *reading, const char *raw, GError **error)
     return read_words(reading, words, error);
 }
 
-/* Windows' shells write UTF-16. The caller frees the text. */
+/* A log may have any bytes between its tables. The caller frees the text. */
 static char *load_text(const char *path, GError **error)
 {
-    GStatBuf status;
-    g_autofree char *text = NULL;
-    gsize length = 0;
-    if (g_stat(path, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISFIFO(status.st_mode)) ||
-        status.st_size > MAX_LOG_BYTES || !g_file_get_contents(path, &text, &length, NULL)) {
-        (void)sim_refuse(error, "%s: missing, over 1 GiB or not a readable file; check the path",
-                         path);
-        return NULL;
+    GString *text = sim_file_load(path, MAX_LOG_MIB, error);
+    for (gsize i = 0; text != NULL && i < text->len; i++) {
+        if (text->str[i] == '\0')
+            text->str[i] = ' ';
     }
-    if (g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff")) {
-        char *converted = g_convert(text, (gssize)length, "UTF-8", "UTF-16", NULL, NULL, NULL);
-        if (converted != NULL)
-            return converted;
-    }
-    for (gsize i = 0; i < length; i++) {
-        if (text[i] == '\0' || text[i] == '\r')
-            text[i] = text[i] == '\r' && text[i + 1] != '\n' ? '\n' : ' ';
-    }
-    return g_steal_pointer(&text);
+    return text != NULL ? g_string_free(text, FALSE) : NULL;
 }
 
 static gboolean read_lines(Reading *reading, char *text, GError **error)

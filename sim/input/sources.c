@@ -4,6 +4,7 @@
 
 #include "core/catalogue.h"
 #include "core/error.h"
+#include "core/json_reader.h"
 #include "core/keys.h"
 #include "input/flags.h"
 #include "input/huggingface.h"
@@ -75,6 +76,18 @@ static gboolean load_named_model(const Merge *merge, const SimSettings *source, 
     return sim_model_load_named(merge->settings, name, blame, merge->notes, error);
 }
 
+/* The version that `search -o` writes into a workload. */
+static gboolean take_format(SimSettings *source, GError **error)
+{
+    const SimSetting *format = sim_settings_get(source, "format");
+    if (format != NULL && cJSON_GetNumberValue(format->value) != 1)
+        return sim_settings_refuse(
+            source, "format", error,
+            "this version reads format 1; use a later one, or remove the key");
+    sim_settings_remove(source, "format");
+    return TRUE;
+}
+
 static gboolean add_object(const Merge *merge, const cJSON *root, const char *origin,
                            gboolean is_file, GError **error)
 {
@@ -92,6 +105,8 @@ static gboolean add_object(const Merge *merge, const cJSON *root, const char *or
     sim_settings_put(source, "", root, origin);
     sim_settings_remove(source, "about");
     sim_settings_remove(source, "$schema");
+    if (!take_format(source, error))
+        return FALSE;
     sim_readers_take(merge->readers, source, is_file);
     expand_short_form(source, "model", "model.name");
     expand_short_form(source, "platform", "platform.name");
@@ -115,7 +130,7 @@ static gboolean add_file(const Merge *merge, const char *path, GError **error)
     g_autofree char *text = sim_text_load(path, error);
     if (text == NULL)
         return FALSE;
-    if (*text == '<')
+    if (text[strspn(text, " \t\n")] == '<')
         return sim_refuse(error, "%s: XML is not a workload; pass a platform as --platform %s",
                           path, path);
     g_autoptr(cJSON) root = sim_is_flag_list(text)
@@ -133,8 +148,12 @@ static gboolean add_assignment(const Merge *merge, const char *assignment, GErro
 
     g_autofree char *key = g_strstrip(g_strndup(assignment, (gsize)(equals - assignment)));
     g_autoptr(cJSON) root = cJSON_CreateObject();
-    cJSON_AddItemToObject(root, key, sim_parse_bare_value(equals + 1));
-    return add_object(merge, root, "--set", FALSE, error);
+    g_autofree char *origin = g_strconcat("--set ", key, NULL);
+    cJSON *value = equals[1] == '{' ? sim_json_parse_object(equals + 1, origin, error)
+                                    : sim_parse_bare_value(equals + 1);
+    return value != NULL && cJSON_AddItemToObject(root, key, value) &&
+           sim_json_check_object(root, "--set", error) &&
+           add_object(merge, root, "--set", FALSE, error);
 }
 
 SimSettings *sim_sources_merge(const SimSources *sources, SimSettings *missing, GPtrArray *notes,

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "platform/properties.h"
 #include "platform/router.h"
+#include "platform/xml_text.h"
 
 typedef struct {
     guint index; /* in SimGrid's list */
@@ -245,24 +246,6 @@ static gboolean route(SimPlatform *platform, const GArray *edges, SimRoutes *rou
     return TRUE;
 }
 
-/* SimGrid features that change a platform over time, or the way that it is simulated. */
-static gboolean scan_text(const char *path, GPtrArray *notes, GError **error)
-{
-    static const char *const features[] = {
-        "<config", "<trace", "bandwidth_file", "latency_file", "speed_file", "state_file", "WIFI"};
-    g_autoptr(GMappedFile) text =
-        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
-    if (text == NULL || g_mapped_file_get_length(text) == 0)
-        return sim_refuse(error, "%s: missing, empty or not a readable file; check the path", path);
-    for (gsize i = 0; i < G_N_ELEMENTS(features); i++) {
-        if (memmem(g_mapped_file_get_contents(text), g_mapped_file_get_length(text), features[i],
-                   strlen(features[i])) != NULL)
-            sim_note(notes, "%s: %s%s is not modelled", path, features[i],
-                     *features[i] == '<' ? ">" : "");
-    }
-    return TRUE;
-}
-
 static void note_catalogue_keys(const SimPlatformRequest *request, GPtrArray *notes)
 {
     static const char *const keys[] = {"platform.node_bandwidth", "platform.oversubscription",
@@ -285,9 +268,10 @@ gboolean sim_platform_read_file(SimPlatform *platform, const SimPlatformRequest 
     platform->route = route;
 
     g_autoptr(GVariant) hosts = NULL;
-    if (!scan_text(request->name, notes, error) ||
-        (file->router = sim_router_open(request->name, &hosts, platform->link_names, error)) ==
-            NULL)
+    g_autoptr(GString) mended = NULL;
+    if (!sim_xml_text_check(request->name, &mended, notes, error) ||
+        (file->router =
+             sim_router_open(request->name, mended, &hosts, platform->link_names, error)) == NULL)
         return FALSE;
     list_devices(file, hosts);
     guint n_available = file->hosts->len;

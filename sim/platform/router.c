@@ -1,11 +1,22 @@
 #include "platform/router.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 #include "core/error.h"
 #include "simgrid/child.h"
+
+enum { MAX_LOADING_S = 120, MAX_LOADING_GIB = 16 };
+
+typedef struct {
+    const char *path;
+    const GString *text;
+} Source;
 
 /* Where a Dijkstra zone lacks a route, SimGrid may search for ever. The timer's signal ends that.
  */
@@ -36,8 +47,40 @@ static gboolean answer_request(SimChild *parent)
            sim_child_send_array(parent, new_links);
 }
 
-static void serve(SimChild *parent, gpointer path)
+static void give_up_loading(G_GNUC_UNUSED int number)
 {
+    static const char words[] = "it takes over the limit of two minutes\n";
+    _exit(write(STDERR_FILENO, words, sizeof words - 1) < 0);
+}
+
+/* A short file can ask for a routing table of any size. */
+static void limit_loading(void)
+{
+    g_autofree char *sizes = NULL; /* in pages; the first is all that is mapped so far */
+    struct rlimit limit;
+    if (g_file_get_contents("/proc/self/statm", &sizes, NULL, NULL) &&
+        getrlimit(RLIMIT_AS, &limit) == 0) {
+        rlim_t mapped_bytes = g_ascii_strtoull(sizes, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
+        limit.rlim_cur = MIN(limit.rlim_cur, mapped_bytes + ((rlim_t)MAX_LOADING_GIB << 30));
+        setrlimit(RLIMIT_AS, &limit);
+    }
+    (void)signal(SIGVTALRM, give_up_loading);
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value = {.tv_sec = MAX_LOADING_S}}, NULL);
+}
+
+/* SimGrid reads only what has a path. The caller frees it. */
+static char *find_path(const Source *source)
+{
+    FILE *file = source->text != NULL ? fdopen(memfd_create("platform", 0), "w") : NULL;
+    if (file == NULL || fputs(source->text->str, file) < 0 || fflush(file) != 0)
+        return g_strdup(source->path);
+    return g_strdup_printf("/proc/self/fd/%d", fileno(file));
+}
+
+static void serve(SimChild *parent, gpointer source)
+{
+    limit_loading();
+    g_autofree char *path = find_path(source);
     g_autoptr(GError) error = NULL;
     g_autoptr(GVariant) hosts = sim_xml_load(path, &error);
     if (hosts == NULL) {
@@ -58,21 +101,34 @@ struct SimRouter {
     SimChild *child;
 };
 
-SimRouter *sim_router_open(const char *path, GVariant **hosts, GPtrArray *link_names,
-                           GError **error)
+static void refuse_file(SimChild *child, const char *path, GError **error)
 {
-    g_autoptr(SimChild) child = sim_child_start(serve, (gpointer)path, error);
+    static const char *const remedies[][2] = {
+        {"Segmentation", "check that it has hosts, and wrap each <cluster> in a <zone>"},
+        {"bad_alloc", "it needs too much memory, so give it fewer hosts or smaller zones"},
+        {"over the limit", "give it fewer hosts or smaller zones"},
+        {"", "compare it with what `shardsim platform dgx-h100 --devices 8 -o FILE.xml` writes"},
+    };
+    g_autofree char *words = sim_child_last_words(child);
+    g_autoptr(GRegex) stand_in = g_regex_new("/proc/self/fd/\\d+", 0, 0, NULL);
+    g_autofree char *name = g_filename_display_name(path);
+    g_autofree char *cause = g_regex_replace_literal(stand_in, words, -1, 0, name, 0, NULL);
+    gsize i = 0;
+    while (strstr(cause, remedies[i][0]) == NULL)
+        i++;
+    (void)sim_refuse(error, "%s: SimGrid cannot load it (%s); %s", path, cause, remedies[i][1]);
+}
+
+SimRouter *sim_router_open(const char *path, const GString *text, GVariant **hosts,
+                           GPtrArray *link_names, GError **error)
+{
+    g_autoptr(SimChild) child = sim_child_start(serve, &(Source){path, text}, error);
     if (child == NULL)
         return NULL;
     g_autoptr(GArray) bytes = g_array_new(FALSE, FALSE, 1);
     g_autoptr(GArray) names = g_array_new(FALSE, FALSE, 1);
     if (!sim_child_append_array(child, bytes) || !sim_child_append_array(child, names)) {
-        g_autofree char *cause = sim_child_last_words(child);
-        const char *remedy = strstr(cause, "Segmentation") != NULL
-                                 ? "check that it has hosts, and wrap each <cluster> in a <zone>"
-                                 : "compare it with what `shardsim platform dgx-h100 --devices 8 "
-                                   "-o FILE.xml` writes";
-        (void)sim_refuse(error, "%s: SimGrid cannot load it (%s); %s", path, cause, remedy);
+        refuse_file(child, path, error);
         return NULL;
     }
     g_autoptr(GBytes) data = g_bytes_new(bytes->data, bytes->len);

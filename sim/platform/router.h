@@ -5,9 +5,10 @@
 
 typedef struct SimRouter SimRouter;
 
-/* Sets @hosts to what sim_xml_load() returns, and fills @link_names. */
-SimRouter *sim_router_open(const char *path, GVariant **hosts, GPtrArray *link_names,
-                           GError **error);
+/* Sets @hosts to what sim_xml_load() returns, and fills @link_names. If @text is not NULL, it
+ * stands in for the contents of the file. */
+SimRouter *sim_router_open(const char *path, const GString *text, GVariant **hosts,
+                           GPtrArray *link_names, GError **error);
 void sim_router_free(SimRouter *router);
 
 /* Routes @edges, whose ends are indices in @hosts, and appends the links that are new to @links.

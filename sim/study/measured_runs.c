@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/json_reader.h"
 #include "core/keys.h"
+#include "input/csv.h"
 #include "study/run_table.h"
 
 #define FIELD(name) offsetof(SimRunFigures, name)
@@ -95,7 +97,8 @@ static gboolean add_run(cJSON *record, const char *path, guint line, gpointer ru
     run->place = g_strdup_printf("%s:%u", path, line);
     run->id = g_strdup(run->place);
     run->source = name_without_suffix(path);
-    if (!check_members(record, run->place, error))
+    if (!sim_json_check_object(record, run->place, error) ||
+        !check_members(record, run->place, error))
         return FALSE;
     run->workload = cJSON_DetachItemFromObjectCaseSensitive(record, "workload");
     return read_label(record, "id", run->place, &run->id, error) &&
@@ -103,28 +106,23 @@ static gboolean add_run(cJSON *record, const char *path, guint line, gpointer ru
            read_measured(run, record, error);
 }
 
-static cJSON *parse_line(const char *text, const char *path, guint line, GError **error)
+/* One run after another, by themselves or as one list. */
+static gboolean read_records(SimJsonReader *reader, GPtrArray *runs, GError **error)
 {
-    g_autofree char *place = g_strdup_printf("%s:%u", path, line);
-    cJSON *record = sim_json_parse_object(text, place, error);
-    const char *stop = text;
-    g_autoptr(cJSON) value = record == NULL ? cJSON_ParseWithOpts(text, &stop, TRUE) : NULL;
-    if (record == NULL && value == NULL) {
-        g_clear_error(error);
-        (void)sim_refuse(error, "%s:%ld: not valid JSON; each line must hold one whole run, {...}",
-                         place, g_utf8_pointer_to_offset(text, stop) + 1);
-    }
-    return record;
-}
-
-static gboolean read_lines(const char *text, const char *path, GPtrArray *runs, GError **error)
-{
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (guint i = 0; lines[i] != NULL; i++) {
-        if (*g_strchomp(lines[i]) == '\0')
+    gboolean is_in_list = sim_json_peek(reader) == '[';
+    reader->at += is_in_list;
+    for (guint n_read = 0; sim_json_peek(reader) != '\0' || is_in_list;) {
+        if (*reader->at == ',' || (is_in_list && *reader->at == ']')) {
+            is_in_list &= *reader->at++ == ',';
             continue;
-        g_autoptr(cJSON) record = parse_line(lines[i], path, i + 1, error);
-        if (record == NULL || !add_run(record, path, i + 1, runs, error))
+        }
+        if (++n_read > SIM_MAX_TABLE_ROWS)
+            return sim_refuse(error, "%s: is over the limit of 100,000 runs; split it",
+                              reader->origin);
+        guint line = sim_json_line(reader);
+        reader->depth = is_in_list ? 1 : 0;
+        g_autoptr(cJSON) record = sim_json_read(reader, error);
+        if (record == NULL || !add_run(record, reader->origin, line, runs, error))
             return FALSE;
     }
     return TRUE;
@@ -136,8 +134,9 @@ static gboolean read_file(const char *path, GPtrArray *runs, GError **error)
     if (text == NULL)
         return FALSE;
     guint n_before = runs->len;
-    char first = text[strspn(text, " \t\r\n")];
-    if (first == '{' || first == '[' ? !read_lines(text, path, runs, error)
+    SimJsonReader reader = sim_json_start(text, path);
+    char first = sim_json_peek(&reader);
+    if (first == '{' || first == '[' ? !read_records(&reader, runs, error)
                                      : !sim_run_table_read(text, path, add_run, runs, error))
         return FALSE;
     return runs->len > n_before ||

@@ -4,22 +4,14 @@
 
 #include "core/error.h"
 #include "core/keys.h"
-#include "study/csv.h"
+#include "input/csv.h"
 
 const char *const sim_run_members[] = {"id",      "source", "workload", "measured",
                                        "assumed", "origin", "about",    NULL};
 
-static gboolean is_blank(const GPtrArray *cells)
+static gboolean check_header(const SimCsv *csv, GError **error)
 {
-    for (guint i = 0; i < cells->len; i++) {
-        if (*(const char *)cells->pdata[i] != '\0')
-            return FALSE;
-    }
-    return TRUE;
-}
-
-static gboolean check_header(const SimCsv *csv, const GPtrArray *columns, GError **error)
-{
+    const GPtrArray *columns = csv->columns;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     gboolean has_measured = FALSE;
     for (guint i = 0; i < columns->len; i++) {
@@ -29,23 +21,11 @@ static gboolean check_header(const SimCsv *csv, const GPtrArray *columns, GError
                               csv->row_line, column);
         has_measured |= g_str_has_prefix(column, "measured.");
     }
-    return has_measured ||
+    return has_measured || columns->len == 0 ||
            sim_refuse(error,
                       "%s:%u: no column such as measured.step_s; begin with a row of keys, such "
                       "as model,seq,global_batch,parallel.dp,measured.step_s",
                       csv->path, csv->row_line);
-}
-
-/* Spreadsheets write TRUE, and a decimal comma where they separate cells by semicolons. */
-static cJSON *parse_cell(const char *cell, char separator)
-{
-    g_autofree char *lower = g_ascii_strdown(cell, -1);
-    if (g_str_equal(lower, "true") || g_str_equal(lower, "false"))
-        return sim_parse_bare_value(lower);
-    g_autofree char *text = g_strdup(cell);
-    if (separator == ';' && g_regex_match_simple("^\\d+,\\d+[^,.]*$", text, 0, 0))
-        g_strdelimit(text, ",", '.');
-    return sim_parse_bare_value(text);
 }
 
 /* A name in the column "model" or "platform" goes together with columns such as model.layers. */
@@ -63,7 +43,10 @@ static gboolean add_cell(const SimCsv *csv, cJSON *record, const char *column, c
     if (g_strv_contains(sim_run_members, column) && !cJSON_HasObjectItem(record, column))
         return cJSON_AddStringToObject(record, column, cell) != NULL;
 
-    g_autoptr(cJSON) value = parse_cell(cell, csv->separator);
+    g_autofree char *plain = sim_csv_plain_number(csv, column, cell, error);
+    if (plain == NULL)
+        return FALSE;
+    g_autoptr(cJSON) value = sim_parse_bare_value(plain);
     gboolean is_measured = g_str_has_prefix(column, "measured.");
     cJSON *part = cJSON_GetObjectItem(record, is_measured ? "measured" : "workload");
     const char *key = is_measured ? column + strlen("measured.") : workload_key(column, value);
@@ -75,26 +58,15 @@ static gboolean add_cell(const SimCsv *csv, cJSON *record, const char *column, c
     return cJSON_AddItemToObject(part, key, g_steal_pointer(&value));
 }
 
-static cJSON *make_record(const SimCsv *csv, const GPtrArray *columns, const GPtrArray *cells,
-                          GError **error)
+static cJSON *read_record(SimCsv *csv, GError **error)
 {
-    if (cells->len != columns->len) {
-        (void)sim_refuse(error,
-                         "%s:%u: %u cells under %u columns; give each column a cell, and quote "
-                         "any cell with a separator in it",
-                         csv->path, csv->row_line, cells->len, columns->len);
+    g_autoptr(GPtrArray) cells = sim_csv_read_row(csv, error);
+    if (cells == NULL)
         return NULL;
-    }
     g_autoptr(cJSON) record = cJSON_Parse("{\"workload\": {}, \"measured\": {}}");
     for (guint i = 0; i < cells->len; i++) {
-        const char *column = columns->pdata[i];
         const char *cell = cells->pdata[i];
-        if (*cell != '\0' && *column == '\0') {
-            (void)sim_refuse(error, "%s:%u: column %u has no key; name it in the first row",
-                             csv->path, csv->row_line, i + 1);
-            return NULL;
-        }
-        if (*cell != '\0' && !add_cell(csv, record, column, cell, error))
+        if (*cell != '\0' && !add_cell(csv, record, csv->columns->pdata[i], cell, error))
             return NULL;
     }
     return g_steal_pointer(&record);
@@ -103,21 +75,12 @@ static cJSON *make_record(const SimCsv *csv, const GPtrArray *columns, const GPt
 gboolean sim_run_table_read(const char *text, const char *path, SimRunVisitor visit, gpointer data,
                             GError **error)
 {
-    g_autoptr(GPtrArray) columns = NULL;
-    for (SimCsv csv = sim_csv_start(text, path); sim_csv_has_more(&csv);) {
-        g_autoptr(GPtrArray) cells = sim_csv_read_row(&csv, error);
-        if (cells == NULL)
-            return FALSE;
-        if (is_blank(cells))
-            continue;
-        if (columns == NULL) {
-            columns = g_steal_pointer(&cells);
-            if (!check_header(&csv, columns, error))
-                return FALSE;
-            continue;
-        }
-        g_autoptr(cJSON) record = make_record(&csv, columns, cells, error);
-        if (record == NULL || !visit(record, path, csv.row_line, data, error))
+    g_autoptr(SimCsv) csv = sim_csv_open(text, path, "measured\\.\\w+", error);
+    if (csv == NULL || !check_header(csv, error))
+        return FALSE;
+    while (sim_csv_has_row(csv)) {
+        g_autoptr(cJSON) record = read_record(csv, error);
+        if (record == NULL || !visit(record, path, csv->row_line, data, error))
             return FALSE;
     }
     return TRUE;

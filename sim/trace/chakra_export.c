@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "core/drafts.h"
 #include "core/error.h"
 #include "core/units.h"
 #include "cost/kernel_time.h"
@@ -303,12 +304,13 @@ static void write_op(Writer *writer, const SimCursor *at)
 }
 
 static gboolean write_rank(const SimChakraExport *export, guint rank, const Seat *seats,
-                           GError **error)
+                           GPtrArray *outputs, GError **error)
 {
     g_autofree char *path = g_strdup_printf("%s.%u.et", export->prefix, rank);
-    g_autoptr(SimOutput) output = sim_output_open(path, error);
+    SimOutput *output = sim_output_open(path, error);
     if (output == NULL)
         return FALSE;
+    g_ptr_array_add(outputs, output);
     const SimProgram *program = sim_schedule_program(export->schedule, rank);
     g_autofree Nodes *signallers = g_new0(Nodes, program->n_events + 1);
     g_autoptr(GArray) deps = g_array_new(FALSE, FALSE, sizeof(guint64));
@@ -317,7 +319,7 @@ static gboolean write_rank(const SimChakraExport *export, guint rank, const Seat
     write_groups(&writer);
     for (SimCursor at = {.program = program}; sim_cursor_next(&at);)
         write_op(&writer, &at);
-    return sim_output_commit(output, error);
+    return sim_output_close(output, error);
 }
 
 /* For each rank, an array of Seat by slot. */
@@ -349,11 +351,12 @@ guint64 sim_write_chakra(const SimChakraExport *export, GError **error)
                           export->prefix, sim_format_count(n_ops).text);
 
     g_autoptr(GPtrArray) seats = find_seats(schedule);
+    g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func((GDestroyNotify)sim_output_free);
     guint64 n_nodes = 0;
     for (guint rank = export->first_rank; rank < end_rank; rank++) {
-        if (!write_rank(export, rank, seats->pdata[rank], error))
+        if (!write_rank(export, rank, seats->pdata[rank], outputs, error))
             return 0;
         n_nodes += count_nodes(sim_schedule_program(schedule, rank));
     }
-    return n_nodes;
+    return sim_output_commit_all(outputs, error) ? n_nodes : 0;
 }

@@ -5,8 +5,14 @@
 #include <zlib.h>
 
 #include "core/error.h"
+#include "trace/stream.h"
 
-enum { MAX_RECORD_BYTES = 64 << 20, MAX_LENGTH_BYTES = 4, RECORDS_PER_REPORT = 1 << 12 };
+enum {
+    MAX_RECORD_BYTES = 64 << 20,
+    MAX_LENGTH_BYTES = 4,
+    RECORDS_PER_REPORT = 1 << 12,
+    LARGE_RECORD_BYTES = 1 << 14
+};
 
 /* A gather moves as much into its root as an all-gather does, and a scatter as much out of it as a
  * reduce-scatter. */
@@ -134,8 +140,11 @@ static gboolean visit_records(gzFile file, const char *path, const SimChakraVisi
             g_prefix_error(error, "%s: ", path);
             return FALSE;
         }
-        if (n_read % RECORDS_PER_REPORT == 0)
-            visitor->on_progress(gzoffset(file), visitor->data);
+        if (n_read % RECORDS_PER_REPORT != 0 && record->len < LARGE_RECORD_BYTES)
+            continue;
+        if (!sim_trace_check_size(path, gzoffset(file), gztell(file), error))
+            return FALSE;
+        visitor->on_progress(gzoffset(file), visitor->data);
     }
     return status == RECORD_NONE ||
            sim_refuse(error, "%s: the Chakra trace is %s in record %zu; copy or write it again",

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "core/drafts.h"
 #include "core/error.h"
 #include "core/json.h"
 #include "core/output.h"
@@ -222,16 +223,18 @@ static void write_header(SimOutput *output, const Export *export, guint rank)
     sim_output_write(output, text->str, text->len);
 }
 
-static gboolean write_rank(const char *folder, const Export *export, guint rank, GError **error)
+static gboolean write_rank(const char *folder, const Export *export, guint rank, GPtrArray *outputs,
+                           GError **error)
 {
     g_autofree char *path = g_strdup_printf("%s/rank%u.json", folder, rank);
-    g_autoptr(SimOutput) output = sim_output_open(path, error);
+    SimOutput *output = sim_output_open(path, error);
     if (output == NULL)
         return FALSE;
+    g_ptr_array_add(outputs, output);
     write_header(output, export, rank);
     write_ops(output, export, rank);
     sim_output_printf(output, "\n]}\n");
-    return sim_output_commit(output, error);
+    return sim_output_close(output, error);
 }
 
 static GHashTable *index_communicators(const SimSchedule *schedule)
@@ -269,9 +272,11 @@ gboolean sim_write_kineto(const char *folder, const SimSchedule *schedule,
                           g_strerror(errno));
     g_autoptr(GHashTable) communicators = index_communicators(schedule);
     Export export = {schedule, timeline, communicators};
+    g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func((GDestroyNotify)sim_output_free);
     for (guint i = 0; i < n_files; i++) {
-        if (!write_rank(folder, &export, ranks != NULL ? g_array_index(ranks, guint, i) : i, error))
+        if (!write_rank(folder, &export, ranks != NULL ? g_array_index(ranks, guint, i) : i,
+                        outputs, error))
             return FALSE;
     }
-    return TRUE;
+    return sim_output_commit_all(outputs, error);
 }

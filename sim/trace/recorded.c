@@ -145,7 +145,7 @@ gboolean sim_write_side_by_side(SimOutput *output, const SimRecording *first,
                                 const SimRecording *second, GError **error)
 {
     Merging merging = {.output = output};
-    sim_output_printf(output, "{\"traceEvents\":[");
+    sim_output_printf(output, "{\"shardsim_comparison\":{\"format\":1},\n\"traceEvents\":[");
     for (; merging.side < 2; merging.side++) {
         const SimRecording *recording = merging.side == 0 ? first : second;
         const char *source = recording->is_measured ? "measured" : "simulated";

@@ -10,6 +10,9 @@
 
 enum { MAX_OBJECT_BYTES = 64 << 20, QUIET_BYTES = 100000000 };
 
+/* Profiles unpack to some 20 times their size. A small file may have any ratio. */
+enum { MAX_UNPACKED_GIB = 64, MAX_RATIO = 200, SMALL_BYTES = 32 << 20 };
+
 static void (*report_progress)(const char *path, guint percent);
 
 typedef struct {
@@ -113,6 +116,19 @@ void sim_trace_tell_progress(const char *path, guint percent)
         report_progress(path, percent);
 }
 
+gboolean sim_trace_check_size(const char *path, gint64 packed_bytes, gint64 unpacked_bytes,
+                              GError **error)
+{
+    if (unpacked_bytes > (gint64)MAX_UNPACKED_GIB << 30)
+        return sim_refuse(error, "%s: is over the limit of %d GiB, unpacked; record fewer steps",
+                          path, MAX_UNPACKED_GIB);
+    return unpacked_bytes <= SMALL_BYTES || unpacked_bytes / MAX_RATIO <= packed_bytes ||
+           sim_refuse(error,
+                      "%s: unpacks to over the limit of %d times its size; if it is a real trace, "
+                      "unpack it first",
+                      path, MAX_RATIO);
+}
+
 /* The size of a zipped file's contents follows from the part that has been read. */
 static void tell_progress(gzFile file, const char *path, double size_bytes, guint *told_percent)
 {
@@ -141,6 +157,10 @@ gboolean sim_trace_stream(const char *path, const SimTraceVisitor *visitor, GErr
     guint told_percent = 0;
     for (int n_read = 1; is_intact && !is_utf16 && n_read > 0;) {
         n_read = gzread(file, chunk, sizeof chunk);
+        if (!sim_trace_check_size(path, gzoffset(file), gztell(file), error)) {
+            (void)gzclose(file);
+            return FALSE;
+        }
         is_intact = n_read >= 0;
         is_utf16 = n_scanned == 0 && n_read >= 4 && (chunk[2] == '\0') != (chunk[3] == '\0') &&
                    memchr(chunk, '{', 4) != NULL;
@@ -153,6 +173,9 @@ gboolean sim_trace_stream(const char *path, const SimTraceVisitor *visitor, GErr
 
     if (is_utf16)
         return sim_refuse(error, "%s: is in UTF-16; save it as UTF-8, as the profiler wrote it",
+                          path);
+    if (object->len >= MAX_OBJECT_BYTES)
+        return sim_refuse(error, "%s: an event is over the limit of 64 MiB; write the trace again",
                           path);
     if (!scanner.has_events && (*name->str == '\0' || (is_intact && scanner.depth == 0)))
         return sim_refuse(error,

@@ -1,0 +1,8 @@
+/* A user's file in memory. */
+#pragma once
+
+#include <glib.h>
+
+/* The bytes of a file or a pipe, with UTF-16 turned into UTF-8, no byte-order mark, and lines that
+ * end in LF. They may still be no text. The caller frees them. */
+GString *sim_file_load(const char *path, guint max_mib, GError **error);

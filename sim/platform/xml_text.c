@@ -1,0 +1,77 @@
+#include "platform/xml_text.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/file.h"
+#include "core/units.h"
+#include "core/workload.h"
+
+enum { MAX_XML_MIB = 1024 };
+
+/* SimGrid features that change a platform over time, or the way that it is simulated. */
+static void note_features(const char *path, const char *text, GPtrArray *notes)
+{
+    static const char *const features[] = {
+        "<config", "<trace", "bandwidth_file", "latency_file", "speed_file", "state_file", "WIFI"};
+    for (gsize i = 0; i < G_N_ELEMENTS(features); i++) {
+        if (strstr(text, features[i]) != NULL)
+            sim_note(notes, "%s: %s%s is not modelled", path, features[i],
+                     *features[i] == '<' ? ">" : "");
+    }
+}
+
+/* The hosts of a list such as 0-7,16. */
+static double count_radical(const char *list)
+{
+    double n_hosts = 0;
+    for (char *end = NULL;; list = end + 1) {
+        double first = (double)g_ascii_strtoll(list, &end, 10);
+        double last = *end == '-' ? (double)g_ascii_strtoll(end + 1, &end, 10) : first;
+        n_hosts += MAX(last - first, 0) + 1;
+        if (*end != ',')
+            return n_hosts;
+    }
+}
+
+static double count_cluster_hosts(const GString *text)
+{
+    double n_hosts = 0;
+    const char *end = text->str + text->len;
+    for (const char *at = text->str; (at = memmem(at, (gsize)(end - at), "radical", 7)) != NULL;) {
+        at += strlen("radical");
+        at += strspn(at, " \t\n=");
+        if (*at == '"' || *at == '\'')
+            n_hosts += count_radical(at + 1);
+    }
+    return n_hosts;
+}
+
+/* On the line of <platform>, so that line numbers hold. */
+static void add_doctype(GString *text)
+{
+    const char *root = strstr(text->str, "<platform");
+    if (root != NULL && strstr(text->str, "<!DOCTYPE") == NULL)
+        g_string_insert(text, root - text->str,
+                        "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">");
+}
+
+gboolean sim_xml_text_check(const char *path, GString **mended, GPtrArray *notes, GError **error)
+{
+    GStatBuf status;
+    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+        return sim_refuse(error, "%s: missing, empty or not a readable file; check the path", path);
+    g_autoptr(GString) text = sim_file_load(path, MAX_XML_MIB, error);
+    if (text == NULL)
+        return FALSE;
+    double n_hosts = count_cluster_hosts(text);
+    if (n_hosts > SIM_MAX_DEVICES)
+        return sim_refuse(error, "%s: radical: %.15g hosts are over the limit of %s; give fewer",
+                          path, n_hosts, sim_format_count(SIM_MAX_DEVICES).text);
+    note_features(path, text->str, notes);
+    add_doctype(text);
+    if (text->len != (gsize)status.st_size)
+        *mended = g_steal_pointer(&text);
+    return TRUE;
+}
