@@ -79,12 +79,14 @@ START_TEST(test_kernels_match_their_references)
 END_TEST
 
 static const struct {
-    const char *fault, *message;
+    const char *fault;
+    guint timeout_s; /* short only where the test waits for it */
+    const char *message;
 } faults[] = {
-    {"corrupt", "corrupted payload: element 17 of the all_gather"},
-    {"kill", "rank 1 died while running warm-up step 1, in operation \"weights.all_gather\""},
-    {"stop", "rank 1 hung while running warm-up step 1, in operation \"weights.all_gather\""},
-    {"hang", "hung while running warm-up step 1, in operation \"weights.all_gather\""},
+    {"corrupt", 100, "corrupted payload: element 17 of the all_gather"},
+    {"kill", 100, "rank 1 died while running warm-up step 1, in operation \"weights.all_gather\""},
+    {"stop", 5, "rank 1 hung while running warm-up step 1, in operation \"weights.all_gather\""},
+    {"hang", 5, "hung while running warm-up step 1, in operation \"weights.all_gather\""},
 };
 
 START_TEST(test_faulty_rank_ends_the_job_and_is_named)
@@ -93,8 +95,8 @@ START_TEST(test_faulty_rank_ends_the_job_and_is_named)
     ck_assert_int_eq(symlink(worker, faults[_i].fault), 0);
     g_setenv("FAULT", faults[_i].fault, TRUE);
     g_autoptr(Outcome) outcome =
-        run_program("replay " SHARDED BRIEFLY " --worker ./%s --timeout 3 --trace never.json",
-                    faults[_i].fault);
+        run_program("replay " SHARDED BRIEFLY " --worker ./%s --timeout %u --trace never.json",
+                    faults[_i].fault, faults[_i].timeout_s);
     ck_assert_int_eq(outcome->status, 1);
     assert_contains(outcome->err, faults[_i].message);
     ck_assert(!g_file_test("never.json", G_FILE_TEST_EXISTS));
@@ -259,7 +261,6 @@ END_TEST
 
 static void add_replay_tests(TCase *tests)
 {
-    tcase_set_timeout(tests, 120);
     add_table_test(tests, test_simulation_and_replay_run_the_same_operations, jobs);
     tcase_add_test(tests, test_kernels_match_their_references);
     add_table_test(tests, test_faulty_rank_ends_the_job_and_is_named, faults);
@@ -275,6 +276,8 @@ static void add_replay_tests(TCase *tests)
 
 int main(void)
 {
+    /* Other tests share the cores, and a rank that spins would starve its peer. */
+    g_setenv("OMPI_MCA_mpi_yield_when_idle", "1", FALSE);
     return run_suites((TestSuite[]){{"replay", add_replay_tests},
                                     {"replayed-dlrm", add_replayed_dlrm_tests},
                                     {"replayed-maps", add_replayed_map_tests},

@@ -83,7 +83,6 @@ END_TEST
 
 void add_replayed_dlrm_tests(TCase *tests)
 {
-    tcase_set_timeout(tests, 120);
     add_table_test(tests, test_dlrm_replays_with_the_simulated_operations_and_memory, jobs);
     tcase_add_test(tests, test_synced_tables_stay_finite);
     tcase_add_test(tests, test_dlrm_binds_in_the_types_of_a_gpu);

@@ -58,6 +58,5 @@ END_TEST
 
 void add_replayed_map_tests(TCase *tests)
 {
-    tcase_set_timeout(tests, 120);
     add_table_test(tests, test_simulation_and_replay_of_a_map_run_the_same_operations, jobs);
 }

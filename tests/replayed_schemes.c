@@ -122,7 +122,6 @@ END_TEST
 
 void add_replayed_scheme_tests(TCase *tests)
 {
-    tcase_set_timeout(tests, 120);
     add_table_test(tests, test_scheme_replays_with_the_simulated_traffic_and_memory, schemes);
     add_table_test(tests, test_scheme_binds_in_the_types_of_a_gpu, narrow_schemes);
 }

@@ -164,7 +164,6 @@ END_TEST
 
 void add_replayed_toy_tests(TCase *tests)
 {
-    tcase_set_timeout(tests, 120);
     tcase_add_test(tests, test_every_collective_passes_its_payload_check);
     tcase_add_test(tests, test_experts_and_their_permutations_need_no_workspace);
     add_table_test(tests, test_offloaded_buffers_lie_outside_the_device, workers);

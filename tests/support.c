@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <ftw.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -7,7 +8,8 @@
 
 #include "study/probe.h"
 
-enum { HANG_LIMIT_S = 30 };
+/* Far above any test's time, even under sanitizers on a busy machine. */
+enum { HANG_LIMIT_S = 180 };
 
 /* Declares @text, made from the calling function's format and arguments. */
 #define FORMAT_INTO(text)                                                                          \
@@ -16,7 +18,7 @@ enum { HANG_LIMIT_S = 30 };
     g_autofree char *(text) = g_strdup_vprintf(format, arguments);                                 \
     va_end(arguments)
 
-static char *program_path;
+static char *program_path, *source_path, *scratch_path;
 
 const char *source_folder(void)
 {
@@ -24,15 +26,26 @@ const char *source_folder(void)
     return folder != NULL ? folder : "..";
 }
 
-/* Tests make no folders, and the link to the source tree goes like a file. */
-static void remove_scratch(const char *path)
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
 {
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    for (const char *name; (name = g_dir_read_name(folder)) != NULL;) {
-        g_autofree char *file = g_build_filename(path, name, NULL);
-        g_unlink(file);
-    }
-    g_rmdir(path);
+    return g_remove(path);
+}
+
+/* Each suite has its own, so that suites need not know each other's names for files. */
+static void enter_scratch(void)
+{
+    scratch_path = g_dir_make_tmp("shardsim-test-XXXXXX", NULL);
+    ck_assert_msg(scratch_path != NULL && chdir(scratch_path) == 0 &&
+                      symlink(source_path, "source") == 0,
+                  "cannot make a scratch folder");
+}
+
+/* FTW_PHYS keeps the walk out of the source tree. */
+static void remove_scratch(void)
+{
+    nftw(scratch_path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    g_clear_pointer(&scratch_path, g_free);
 }
 
 const char *built_program(void)
@@ -44,18 +57,14 @@ int run_suites(const TestSuite *suites)
 {
     const char *program = g_getenv("SHARDSIM");
     program_path = g_canonicalize_filename(program != NULL ? program : "shardsim", NULL);
-    g_autofree char *source = g_canonicalize_filename(source_folder(), NULL);
-    g_autofree char *scratch = g_dir_make_tmp("shardsim-test-XXXXXX", NULL);
-    if (scratch == NULL || chdir(scratch) != 0 || symlink(source, "source") != 0) {
-        perror("making a scratch folder");
-        return EXIT_FAILURE;
-    }
+    source_path = g_canonicalize_filename(source_folder(), NULL);
 
     SRunner *runner = srunner_create(NULL);
     for (; suites->name != NULL; suites++) {
         Suite *suite = suite_create(suites->name);
         TCase *tests = tcase_create(suites->name);
         tcase_set_timeout(tests, HANG_LIMIT_S);
+        tcase_add_unchecked_fixture(tests, enter_scratch, remove_scratch);
         suites->add_tests(tests);
         suite_add_tcase(suite, tests);
         srunner_add_suite(runner, suite);
@@ -63,7 +72,6 @@ int run_suites(const TestSuite *suites)
     srunner_run_all(runner, CK_ENV);
     gboolean has_passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
     srunner_free(runner);
-    remove_scratch(scratch);
     return has_passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

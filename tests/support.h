@@ -1,6 +1,6 @@
 /* What the suites share.
  *
- * Tests run in a scratch folder, in which "source" links to the source tree. `make check` names
+ * A suite runs in a scratch folder, where "source" links to the source tree. `make check` names
  * that tree in SHARDSIM_SOURCE and the built program in SHARDSIM. Without them, start a test
  * program in a build folder that lies directly inside the tree. CK_RUN_SUITE picks one suite. */
 #pragma once
