@@ -86,6 +86,7 @@ static gboolean read_spec(const SimWorkload *workload, const SimEinsumProgram *p
 
 static gboolean join_multiples(gint64 *a, gint64 *b)
 {
+    g_assert(*a > 0 && *b > 0);
     gint64 multiple = *a / sim_gcd((guint)*a, (guint)*b) * *b;
     gboolean changed = multiple != *a || multiple != *b;
     *a = *b = multiple;

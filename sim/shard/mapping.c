@@ -16,6 +16,7 @@ typedef struct {
 
 static void take(Mapper *mapper, guint axis, guint physical)
 {
+    g_assert(mapper->wanted[axis] > 0 && mapper->left[physical] > 0);
     gint64 factor = sim_gcd((guint)mapper->wanted[axis], (guint)mapper->left[physical]);
     mapper->mapping->factors[axis][physical] *= factor;
     mapper->wanted[axis] /= factor;
@@ -69,6 +70,7 @@ static char *describe_physical_axes(const SimMapping *mapping)
 
 static gboolean place_as_asked(Mapper *mapper, guint axis, const cJSON *request, GError **error)
 {
+    g_assert(request != NULL);
     const SimMapping *mapping = mapper->mapping;
     gboolean is_valid = TRUE;
     for (const cJSON *name = cJSON_IsArray(request) ? request->child : request; name != NULL;
@@ -154,7 +156,7 @@ gboolean sim_map_mesh(const SimWorkload *workload, SimMapping *mapping, GError *
 
 SimMesh sim_mapped_mesh(const SimNamedMesh *named, const SimMapping *mapping)
 {
-    gint64 strides[SIM_MAX_NAMED_AXES][SIM_MAX_PHYSICAL_AXES];
+    gint64 strides[SIM_MAX_NAMED_AXES][SIM_MAX_PHYSICAL_AXES] = {{0}};
     gint64 stride = 1;
     for (guint physical = mapping->n_physical_axes; physical-- > 0;) {
         for (guint i = 0; i < named->n_axes; i++) {
