@@ -49,7 +49,7 @@ static void free_probe(gpointer data)
 
 static gint64 least_multiple(gint64 a, gint64 b)
 {
-    return MIN(a / sim_gcd((guint)a, (guint)b) * b, SIM_MAX_DEVICES + 1);
+    return MIN(a / MAX(sim_gcd((guint)a, (guint)b), 1) * b, SIM_MAX_DEVICES + 1);
 }
 
 /* A healthy switched machine from the catalogue repeats with its leaves and its NVLink domains. */
