@@ -59,11 +59,15 @@ CASES = {
     "large": Case(
         "405B, 131,072 GPUs", f"run {LLAMA} parallel.dp=1024 global_batch=16384", "405B", 8
     ),
-    "deep GPT-3": Case("GPT-3, ten times the layers", f"run {GPT} model.layers=960", "GPT-3", 10, 2),
+    "deep GPT-3": Case(
+        "GPT-3, ten times the layers", f"run {GPT} model.layers=960", "GPT-3", 10, 2
+    ),
     "long GPT-3": Case(
         "GPT-3, ten times the micro-batches", f"run {GPT} global_batch=15360", "GPT-3", 10, 2
     ),
-    "deep 405B": Case("405B, ten times the layers", f"run {LLAMA} model.layers=1260", "405B", 10, 2),
+    "deep 405B": Case(
+        "405B, ten times the layers", f"run {LLAMA} model.layers=1260", "405B", 10, 2
+    ),
     "long 405B": Case(
         "405B, ten times the micro-batches", f"run {LLAMA} global_batch=20480", "405B", 10, 2
     ),
