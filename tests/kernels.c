@@ -21,8 +21,9 @@ static SimKernel matmul(gint64 batch, gint64 m, gint64 n, gint64 k)
 
 static SimKernel attention(gint64 heads, gint64 seq, gint64 head_dim, gint64 window)
 {
-    return (SimKernel){SIM_FUNCTION_ATTENTION, SIM_BF16,
-                       .attention = {1, heads, heads, seq, head_dim, window, SIM_ATTENTION_FLASH2}};
+    return (SimKernel){
+        SIM_FUNCTION_ATTENTION, SIM_BF16,
+        .attention = {1, heads, heads, seq, head_dim, window, .method = SIM_ATTENTION_FLASH2}};
 }
 
 static SimKernel unmasked(gint64 heads, gint64 seq, gint64 head_dim, gint64 n_keys)
