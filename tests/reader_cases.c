@@ -74,6 +74,7 @@ const ReaderCase reader_cases[] = {
      "kernels.fused_gate=false|kernels.fused_dropout=false|~--no-bias-gelu-fusion: not modelled"},
     {PP4 "--use-legacy-models --no-scatter-gather-tensors-in-pipeline", "job",
      "habits.scatters_transfers=false"},
+    {FLAGS "--fp8-format hybrid --fp8-param-gather", "job", "~bytes a parameter less"},
     {FLAGS "--num-query-groups 2", "job", "model.kv_heads=|~without --group-query-attention"},
     {FLAGS "--fp8-format hybrid --grad-reduce-in-bf16", "job", "precision=fp8|grad_dtype=bf16"},
     {BATCH "--bf16 --num-layers 2 --hidden-size 64 --num-attention-heads 2 --tokenizer-type "

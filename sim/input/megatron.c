@@ -49,6 +49,10 @@ static void read_precision(SimReader *reader)
     if (sim_their_flag(reader, "--grad-reduce-in-bf16") &&
         sim_list_has("bf16 fp8", sim_our_word(reader, "precision")))
         sim_reader_put(reader, "--grad-reduce-in-bf16", "grad_dtype", "bf16");
+    if (sim_their_flag(reader, "--fp8-param-gather"))
+        sim_reader_note(reader, "--fp8-param-gather",
+                        "not modelled; 16-bit weights are held and gathered, so the real job needs "
+                        "1 to 2 bytes a parameter less");
 }
 
 static void read_fsdp(SimReader *reader)

@@ -71,6 +71,7 @@ static const SimTheirKey keys[] = {
     {THEIRS("--fp16", FLAG, "precision"), "true=fp16"},
     {THEIRS("--bf16", FLAG, "precision"), "true=bf16"},
     {THEIRS("--fp8-format", WORD, "precision"), "e4m3=fp8 hybrid=fp8"},
+    {THEIRS("--fp8-param-gather", FLAG, NULL)},
     {THEIRS("--main-grads-dtype", WORD, "grad_dtype"), "fp32= bf16=bf16"},
     {THEIRS("--accumulate-allreduce-grads-in-fp32", FLAG, "grad_dtype"), "true=fp32"},
     {THEIRS("--grad-reduce-in-bf16", FLAG, "grad_dtype"), ""},
@@ -178,7 +179,7 @@ static const char quiet[] =
 static const char unmodelled[] =
     "--mtp-num-layers --spec --fp32-residual-connection --apply-residual-connection-post-layernorm "
     "--attention-output-gate --qk-l2-norm --no-rope-freq --reset-attention-mask --sft "
-    "--use-checkpoint-args --fp8-param-gather --fp8-recipe=delayed --no-fp8-wgrad --fp4-* "
+    "--use-checkpoint-args --fp8-recipe=delayed --no-fp8-wgrad --fp4-* "
     "--first-last-layers-bf16 --num-layers-at-*-in-bf16 --reuse-grad-buf-for-mxfp8-param-ag "
     "--fp16-lm-cross-entropy --use-precision-aware-optimizer --main-params-dtype=fp32 "
     "--exp-avg-*dtype=fp32 --no-bias-gelu-fusion --no-persist-layer-norm "
