@@ -50,6 +50,19 @@ START_TEST(test_each_point_is_a_run_or_has_its_reason)
 }
 END_TEST
 
+START_TEST(test_memory_column_is_that_of_run)
+{
+    write_json("job.json", JOB);
+    g_autoptr(cJSON) run = run_for_json("run job.json");
+    g_autoptr(Outcome) text = run_program("sweep job.json --set platform.device.memory=50GB --vary "
+                                          "platform.device.runtime_memory=%.0f,%.0f",
+                                          40e9 - json_number(run, "memory.reserved_bytes"),
+                                          50e9 - json_number(run, "memory.peak_bytes"));
+    assert_contains(text->out, "  40 GB\n");
+    assert_contains(text->out, "tight 50 GB\n");
+}
+END_TEST
+
 START_TEST(test_cells_stay_text)
 {
     write_json("job.json", JOB);
@@ -165,6 +178,7 @@ void add_sweep_tests(TCase *tests)
 {
     add_table_test(tests, test_lists_and_ranges_expand, lists);
     tcase_add_test(tests, test_each_point_is_a_run_or_has_its_reason);
+    tcase_add_test(tests, test_memory_column_is_that_of_run);
     tcase_add_test(tests, test_cells_stay_text);
     tcase_add_test(tests, test_parts_merge_and_a_cut_line_is_simulated_again);
     tcase_add_test(tests, test_an_interrupted_sweep_keeps_what_it_has);

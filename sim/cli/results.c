@@ -73,6 +73,22 @@ static char *percent(double share)
     return g_strdup_printf("%.1f%%", 100 * share);
 }
 
+gboolean cli_result_is_tight(const cJSON *result)
+{
+    return cJSON_IsTrue(sim_json_member(sim_json_member(result, "memory"), "is_tight"));
+}
+
+/* As run gives it. */
+static char *describe_memory(const cJSON *result)
+{
+    double reserved_bytes = cli_result_number(result, "memory.reserved_bytes");
+    if (!(reserved_bytes > 0))
+        return g_strdup("-");
+    double size_bytes = reserved_bytes + cli_result_number(result, "memory.runtime_bytes");
+    return g_strconcat(cli_result_is_tight(result) ? "tight " : "",
+                       sim_format(size_bytes, SIM_UNIT_BYTES).text, NULL);
+}
+
 void cli_add_figures(GPtrArray *row, const cJSON *result, double reference_step_s)
 {
     double step_s = cli_result_number(result, "step_s");
@@ -82,7 +98,6 @@ void cli_add_figures(GPtrArray *row, const cJSON *result, double reference_step_
         return;
     }
     double rate = cli_result_number(result, "tokens_per_s");
-    double reserved_bytes = cli_result_number(result, "memory.reserved_bytes");
     char *cells[CLI_N_FIGURES] = {
         g_strdup(sim_format(step_s, SIM_UNIT_SECONDS).text),
         step_s == reference_step_s
@@ -95,7 +110,7 @@ void cli_add_figures(GPtrArray *row, const cJSON *result, double reference_step_
         isnan(rate) ? g_strdup("-") : percent(cli_result_number(result, "mfu")),
         percent(cli_result_exposed_s(result) / step_s),
         percent(cli_result_number(result, "breakdown.bubble_s") / step_s),
-        g_strdup(reserved_bytes > 0 ? sim_format(reserved_bytes, SIM_UNIT_BYTES).text : "-"),
+        describe_memory(result),
     };
     for (guint i = 0; i < CLI_N_FIGURES; i++)
         g_ptr_array_add(row, cells[i]);

@@ -19,6 +19,7 @@ double cli_result_number(const cJSON *result, const char *path);
 
 /* Exposed communication on all axes together. */
 double cli_result_exposed_s(const cJSON *result);
+gboolean cli_result_is_tight(const cJSON *result);
 
 enum { CLI_N_FIGURES = 7 };
 

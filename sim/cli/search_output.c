@@ -160,6 +160,9 @@ static void print_winner(const CliSearchAnswer *answer)
 {
     printf("The fastest that fit, one for each division of the devices\n");
     print_layouts(answer, answer->search->best);
+    if (cli_result_is_tight(answer->winner->result))
+        printf("A tight layout leaves the allocator less slack than it usually holds, and may run "
+               "out of memory.\n");
     print_differences(answer);
     if (answer->search->frontier->len > 1) {
         printf("\nTime against memory, among those simulated\n");

@@ -22,6 +22,7 @@ static const struct {
     {"host_s", "breakdown.host_s"},
     {"peak_bytes", "memory.peak_bytes"},
     {"reserved_bytes", "memory.reserved_bytes"},
+    {"runtime_bytes", "memory.runtime_bytes"},
     {"capacity_bytes", "memory.capacity_bytes"},
 };
 

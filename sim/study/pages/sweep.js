@@ -9,11 +9,12 @@ const most = (points, score) =>
   points.reduce((best, point) => (score(point) > score(best) ? point : best), points[0]);
 const maxRows = 2000;
 
+const memoryOf = (point) => point.reserved_bytes == null ? null : point.reserved_bytes + point.runtime_bytes;
 const figures = [
   {title: "Step time", of: (point) => point.step_s, format: format.seconds},
   {title: `Throughput, ${data.items}/s`, of: (point) => point.tokens_per_s, format: format.count},
   {title: "MFU", of: (point) => point.mfu, format: format.percent},
-  {title: "Memory on the fullest rank", of: (point) => point.reserved_bytes, format: format.bytes,
+  {title: "Memory on the fullest rank", of: memoryOf, format: format.bytes,
    limit: (point) => point.capacity_bytes},
 ];
 const parts = [["compute_s", "compute"], ["exposed_s", "exposed communication"],
@@ -113,11 +114,11 @@ addHeader(`Sweep over ${data.keys.join(", ")}`,
           [["Workload", data.inputs], ["Points", data.extent]]);
 if (fitting.length > 0) {
   const fastest = most(fitting, (point) => point.tokens_per_s);
-  const smallest = most(fitting, (point) => -point.reserved_bytes);
+  const smallest = most(fitting, (point) => -memoryOf(point));
   addTiles([
     {label: "Best throughput that fits", tone: "good", remark: describe(fastest),
      value: `${format.count(fastest.tokens_per_s)} ${data.items}/s`},
-    {label: "Least memory", value: format.bytes(smallest.reserved_bytes), remark: describe(smallest)},
+    {label: "Least memory", value: format.bytes(memoryOf(smallest)), remark: describe(smallest)},
     {label: "Points that fit", value: `${fitting.length} of ${data.points.length}`,
      remark: `${simulated.length - fitting.length} too large, ` +
              `${data.points.length - simulated.length} with no answer`}]);
