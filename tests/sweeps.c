@@ -73,7 +73,7 @@ START_TEST(test_cells_stay_text)
     g_autoptr(SimCsv) csv = sim_csv_open(outcome->out, "out", "framework", NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(expected); i++) {
         g_autoptr(GPtrArray) cells = sim_csv_read_row(csv, NULL);
-        ck_assert_int_eq(cells->len, 16);
+        ck_assert_int_eq(cells->len, 17);
         ck_assert_str_eq(cells->pdata[0], expected[i]);
         ck_assert_str_eq(cells->pdata[1], "-1");
     }
