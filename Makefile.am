@@ -5,7 +5,7 @@ AM_CXXFLAGS = -std=c++17 $(WARNINGS)
 ARFLAGS = cr
 CLEANFILES = catalogue_files.c
 EXTRA_DIST = README.md analysis bootstrap build-aux/embed-catalogue build-aux/install-packages \
-	debian docs pyproject.toml traces
+	debian docs pyproject.toml traces .ci .clang-format .clang-tidy .gitignore
 
 noinst_LIBRARIES = libshardsim.a
 bin_PROGRAMS = shardsim
@@ -70,6 +70,12 @@ uninstall-local:
 
 dist-hook:
 	find "$(distdir)" -name __pycache__ -prune -exec rm -rf {} +
+
+# In a clone, the tarball must have every tracked file.
+distcheck-hook:
+	@test ! -e $(srcdir)/.git || git -C $(srcdir) ls-files | { status=0; while read -r file; do \
+		test -e "$(distdir)/$$file" || { echo "$$file: add it to EXTRA_DIST" >&2; status=1; }; \
+	done; exit $$status; }
 
 include tests/tests.am
 include tests/installed.am
