@@ -7,6 +7,13 @@
 
 static const char *const settings[] = {"recompute=none", "recompute=selective", "recompute=full"};
 
+/* As `shardsim run` gives it: what the allocator holds, and the runtime's own. */
+static double memory_bytes(const ShardsimResult *result)
+{
+    return shardsim_number(result, "memory.reserved_bytes") +
+           shardsim_number(result, "memory.runtime_bytes");
+}
+
 static ShardsimStatus print_row(const char *const *files, const char *setting)
 {
     ShardsimResult *result = shardsim_run(
@@ -14,7 +21,7 @@ static ShardsimStatus print_row(const char *const *files, const char *setting)
     ShardsimStatus status = shardsim_status(result);
     if (status == SHARDSIM_ANSWERED)
         printf("%-20s %8.3f s %7.1f GB%s\n", setting, shardsim_number(result, "step_s"),
-               shardsim_number(result, "memory.reserved_bytes") / 1e9,
+               memory_bytes(result) / 1e9,
                shardsim_number(result, "fits") == 0 ? "  does not fit" : "");
     else
         (void)fprintf(stderr, "what_if: %s\n", shardsim_error(result));
