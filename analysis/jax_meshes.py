@@ -57,7 +57,8 @@ def random_workload(seed: int) -> Workload:
     for layer in range(rng.randint(1, 3)):
         einsum = rng.choice(PRODUCTS[len(shape)])
         left, right, result = re.split(",|->", einsum)
-        extents = {letter: rng.choice(EXTENTS) for letter in right} | dict(zip(left, shape))
+        extents = {letter: rng.choice(EXTENTS) for letter in right}
+        extents |= zip(left, shape, strict=True)
         weight, product = f"W{layer}", f"H{layer}"
         model["parameters"][weight] = [extents[letter] for letter in right]
         sharding[weight] = random_spec(rng, len(right), axes, 0.5)
@@ -178,7 +179,8 @@ def classify(ours: Traffic, theirs: Traffic) -> str:
 
 def result_specs_agree(compiled: Any, result: Any) -> bool:
     ours = result["mesh"]["tensors"][-1]
-    return list(compiled.output_shardings.shard_shape(tuple(ours["shape"]))) == ours["local_shape"]
+    theirs = compiled.output_shardings.shard_shape(tuple(ours["shape"]))
+    return bool(list(theirs) == ours["local_shape"])
 
 
 def main() -> int:
