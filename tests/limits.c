@@ -1,6 +1,7 @@
 /* The limits of docs/limits.md, and every number at and beyond its bounds. */
 #include "input/schema.h"
 #include "toys.h"
+#include "trace/schedule_file.h"
 
 #define JOB "run source/workloads/tiny-cpu.json "
 #define CLUSTER(radical)                                                                           \
@@ -21,6 +22,7 @@ static const struct {
     {JOB "f", "f", "{\"a\":[", "0,", 2000000, "]}", "limit of two million values"},
     {JOB "f", "f", "{", "\"k%u\":1,", 10001, "}", "limit of 10,000 keys"},
     {JOB "f", "f", "{\"", "k", 501, "\":1}", "limit of 500 bytes"},
+    {JOB "f", "f", "A=--bf16\n", "A=$A$A\n", 1000, "$A", "8 MiB with its variables filled in"},
     {"kernel f.csv", "f.csv", "kernel,shape\n", "add,8\n", 100001, "", "limit of 100,000 rows"},
     {"validate f", "f", "measured.step_s", ",", 1000, "", "limit of 1,000 columns"},
     {"run f.gz", "f.gz", "{\"traceEvents\":[", "                                ", 1 << 21, "]}",
@@ -92,11 +94,16 @@ START_TEST(test_number_is_safe_at_its_bounds_and_refused_beyond)
     if (key->type != SIM_KEY_COUNT && key->type != SIM_KEY_NUMBER)
         return;
     g_autofree char *name = g_strconcat(prefix, key->name, NULL);
+    /* To DeepSpeed and Paddle, a huge size means no limit, and a negative one the default. */
+    gboolean is_other_programs =
+        sim_key_is_within(name, "zero_optimization") || g_str_has_suffix(name, "_MB");
     const char *const beyond[] = {"-1e3", "NaN", "inf", "1e999", "1e300", key->min > 0 ? "0" : NULL,
                                   NULL};
     for (const char *const *value = beyond; *value != NULL; value++) {
         g_autoptr(GError) error = NULL;
         try_value(name, *value, &error);
+        if (is_other_programs && isfinite(g_ascii_strtod(*value, NULL)))
+            continue;
         ck_assert_msg(error != NULL, "%s=%s is accepted", name, *value);
         assert_contains(error->message, key->name);
     }
@@ -107,8 +114,38 @@ START_TEST(test_number_is_safe_at_its_bounds_and_refused_beyond)
 }
 END_TEST
 
+/* Its checksum is right, as in a file that some other program has written. */
+START_TEST(test_schedule_that_points_nowhere_is_refused)
+{
+    g_autoptr(SimSchedule) schedule = toy_schedule_new(2, 1);
+    toy_gather_everywhere(schedule, 0, 1024);
+    const SimProgram *program = schedule->programs->pdata[0];
+    SimOp *op = (SimOp *)program->ops->data;
+    guint *const indices[] = {
+        &op->stream,
+        &op->wait_event,
+        (guint *)&op->messages[0].slot,
+        &g_array_index(program->calls, SimCall, 0).first_op,
+        &schedule->program_of_rank[1],
+        &g_array_index(schedule->members, SimMember, 0).rank,
+        &g_array_index(schedule->members, SimMember, 0).slot,
+        &g_array_index(schedule->communicators, SimCommunicator, 0).n_members,
+        &g_array_index(program->slots, SimSlot, 0).group_size,
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(indices); i++) {
+        *indices[i] += 100;
+        ck_assert(sim_schedule_save(schedule, "schedule", NULL));
+        *indices[i] -= 100;
+        g_autoptr(GError) error = NULL;
+        ck_assert_ptr_null(sim_schedule_load("schedule", &error));
+        ck_assert(g_error_matches(error, SIM_ERROR, SIM_ERROR_INPUT));
+    }
+}
+END_TEST
+
 void add_limit_tests(TCase *tests)
 {
+    tcase_add_test(tests, test_schedule_that_points_nowhere_is_refused);
     add_table_test(tests, test_excess_is_refused_with_its_limit, excesses);
     int n_keys = 0;
     while (find_key(n_keys, &(const char *){NULL})->name != NULL)

@@ -7,6 +7,8 @@
 #include "input/format.h"
 #include "input/shell.h"
 
+enum { MAX_SCRIPT_BYTES = 128 << 10 };
+
 /* Commands whose flags are not the job's. */
 static const char other_commands[] =
     "echo printf if elif while for case [ [[ test cd mkdir rm cp mv ln ls cat tee chmod touch tar "
@@ -177,7 +179,15 @@ static void read_script(const Parser *parser, const SimScript *script)
 cJSON *sim_flags_parse(const char *text, const char *origin, GPtrArray *notes, GError **error)
 {
     g_autofree char *straight = straighten(text);
-    g_autoptr(SimScript) script = sim_script_parse(straight);
+    g_autoptr(SimScript) script =
+        strlen(text) <= MAX_SCRIPT_BYTES ? sim_script_parse(straight) : NULL;
+    if (script == NULL || script->work_bytes > SIM_MAX_SCRIPT_WORK_BYTES) {
+        (void)sim_refuse(error,
+                         "%s: is over the limit of 128 KiB for a script, or 8 MiB with its "
+                         "variables filled in; keep only the job's flags",
+                         origin);
+        return NULL;
+    }
     g_autoptr(cJSON) flags = cJSON_CreateObject();
     read_script(&(Parser){flags, origin, notes}, script);
     if (script->has_branches)
@@ -191,7 +201,7 @@ cJSON *sim_flags_parse(const char *text, const char *origin, GPtrArray *notes, G
     else if (flags->child == NULL)
         (void)sim_refuse(error, "%s: holds neither JSON nor Megatron flags outside comments",
                          origin);
-    else
+    else if (sim_json_check_object(flags, origin, error))
         return g_steal_pointer(&flags);
     return NULL;
 }

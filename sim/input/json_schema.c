@@ -173,6 +173,7 @@ cJSON *sim_workload_json_schema(void)
     g_autoptr(GArray) index = sim_key_index();
     g_autoptr(cJSON) keys = describe_section(index, "");
     cJSON_AddItemToObject(cJSON_GetObjectItem(keys, "properties"), "$schema", typed("string"));
+    cJSON_AddItemToObject(cJSON_GetObjectItem(keys, "properties"), "format", typed("integer"));
     cJSON_DeleteItemFromObject(keys, "type");
 
     cJSON *root = cJSON_CreateObject();

@@ -238,16 +238,36 @@ static gboolean read_words(Reading *reading, char **words, GError **error)
     return TRUE;
 }
 
+/* With one space for each run of tags and white space. Most lines need no regular expression. The
+ * caller frees it. */
+static char *clean_line(const Reading *reading, const char *raw)
+{
+    g_autofree char *valid = g_utf8_make_valid(raw, -1);
+    gboolean is_plain = strpbrk(valid, "<\x1b\xc2\xef") == NULL;
+    char *text = is_plain ? g_steal_pointer(&valid)
+                          : g_regex_replace_literal(reading->tag, valid, -1, 0, " ", 0, NULL);
+    if (text == NULL)
+        return NULL;
+    char *end = text;
+    for (const char *at = text; *at != '\0'; at++) {
+        if (!g_ascii_isspace(*at))
+            *end++ = *at;
+        else if (end == text || end[-1] != ' ')
+            *end++ = ' ';
+    }
+    *end = '\0';
+    return text;
+}
+
 static gboolean read_line(Reading *reading, const char *raw, GError **error)
 {
     if (strlen(raw) > MAX_LINE_BYTES)
         return TRUE;
-    g_autofree char *valid = g_utf8_make_valid(raw, -1);
-    g_autofree char *text = g_regex_replace_literal(reading->tag, valid, -1, 0, " ", 0, NULL);
+    g_autofree char *text = clean_line(reading, raw);
     g_autoptr(GMatchInfo) match = NULL;
     if (text == NULL)
         return TRUE;
-    if (g_regex_match(reading->rank_line, text, 0, &match))
+    if (strstr(text, "Rank ") != NULL && g_regex_match(reading->rank_line, text, 0, &match))
         return read_rank(reading, match, error);
     if (strstr(text, "Out of bounds values") != NULL && strstr(text, "FAILED") != NULL)
         sim_note(reading->notes, "warning: %s:%u: the test found wrong results", reading->path,
@@ -300,9 +320,9 @@ gboolean sim_nccl_log_read(const char *path, GPtrArray *tables, GPtrArray *notes
     g_autofree char *text = load_text(path, error);
     if (text == NULL)
         return FALSE;
-    /* Runs of mpirun's tags, colour codes, byte-order marks and white space. */
+    /* Runs of mpirun's tags, colour codes, byte-order marks and hard spaces. */
     g_autoptr(GRegex) tag = g_regex_new(
-        "(?:\\[\\d+,\\d+\\]<std(?:out|err)>:|\\x1b\\[[0-9;]*m|[\\s\\x{a0}\\x{feff}])+", 0, 0, NULL);
+        "(?:\\[\\d+,\\d+\\]<std(?:out|err)>:|\\x1b\\[[0-9;]*m|[\\x{a0}\\x{feff}])+", 0, 0, NULL);
     g_autoptr(GRegex) rank_line = g_regex_new("\\bRank (\\d{1,7}) (?:Group (\\d{1,7}) )?Pid \\d+ "
                                               "on (\\S+) device (\\d{1,4}) \\[[^]]*\\](.*)",
                                               0, 0, NULL);

@@ -25,7 +25,7 @@ static SimShellVariable *find_variable(const SimScript *script, const char *name
 {
     for (guint i = 0; i < script->variables->len; i++) {
         SimShellVariable *variable = script->variables->pdata[i];
-        if (strlen(variable->name) == length && strncmp(variable->name, name, length) == 0)
+        if (strncmp(variable->name, name, length) == 0 && variable->name[length] == '\0')
             return variable;
     }
     return NULL;
@@ -128,11 +128,14 @@ static void expand(Scanner *scanner, GString *out)
         has_default || *rest == '\0' || g_str_equal(rest, "[@]") || g_str_equal(rest, "[*]");
     gboolean is_known = variable != NULL && is_plain &&
                         (strchr(variable->value, '$') == NULL || strstr(variable->value, "--"));
-    if (variable != NULL)
+    if (variable != NULL) {
         variable->is_used = TRUE;
+        scanner->script->work_bytes += strlen(variable->value);
+    }
     if (has_default && (!is_known || *variable->value == '\0'))
         expand_all(scanner, rest + 1, out);
-    else if (is_known && out->len < MAX_VALUE_BYTES)
+    else if (is_known && out->len < MAX_VALUE_BYTES &&
+             scanner->script->work_bytes <= SIM_MAX_SCRIPT_WORK_BYTES)
         g_string_append(out, variable->value);
     else
         g_string_append_printf(out, "$%.*s", (int)length, inside);
@@ -235,6 +238,7 @@ static void skip_here_document(Scanner *scanner, const char *command)
     g_autofree char *end_mark = g_strndup(mark, name_length(mark));
     for (const char *line = scanner->at; *end_mark != '\0' && (line = strchr(line, '\n'));) {
         gsize length = strcspn(++line, "\n");
+        scanner->script->work_bytes += length + 1;
         g_autofree char *text = g_strstrip(g_strndup(line, length));
         if (g_str_equal(text, end_mark)) {
             scanner->at = line + length;
@@ -276,7 +280,8 @@ SimScript *sim_script_parse(const char *text)
     SimScript *script = g_new0(SimScript, 1);
     script->commands = g_ptr_array_new_with_free_func(g_free);
     script->variables = g_ptr_array_new_with_free_func(free_variable);
-    for (Scanner scanner = {script, text, 0}; *scanner.at != '\0';)
+    for (Scanner scanner = {script, text, 0};
+         *scanner.at != '\0' && script->work_bytes <= SIM_MAX_SCRIPT_WORK_BYTES;)
         read_command(&scanner);
     return script;
 }

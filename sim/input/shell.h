@@ -3,6 +3,8 @@
 
 #include <glib.h>
 
+enum { SIM_MAX_SCRIPT_WORK_BYTES = 8 << 20 };
+
 typedef struct {
     char *name, *value;
     gboolean is_used;
@@ -12,6 +14,7 @@ typedef struct {
     GPtrArray *commands;  /* text, without quotes and with the variables that are set filled in */
     GPtrArray *variables; /* SimShellVariable, in the order of their first assignment */
     gboolean has_branches, has_open_quote;
+    gsize work_bytes; /* filled in or searched; beyond its limit, the rest is left unread */
 } SimScript;
 
 /* Reads every branch of @text. What cannot be known stays as it is typed, with its "$". */

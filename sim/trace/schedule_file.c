@@ -1,4 +1,4 @@
-/* Workers trust what they run, so the file carries a checksum, which finds a damaged copy. */
+/* The file carries a checksum, which finds a damaged copy. Workers trust the shapes of kernels. */
 #include "trace/schedule_file.h"
 
 #include <string.h>
@@ -6,6 +6,7 @@
 #include "core/check.h"
 #include "core/error.h"
 #include "core/output.h"
+#include "trace/schedule_ranges.h"
 
 #define FORMAT_NAME "shardsim schedule "
 #define FORMAT_LINE_START FORMAT_NAME "1 "
@@ -122,7 +123,8 @@ static void for_each_child(GVariant *parent, gsize index, void (*unpack)(GVarian
 
 static void unpack_stream(GVariant *packed, gpointer program)
 {
-    sim_program_add_stream(program, g_variant_get_string(packed, NULL));
+    if (((SimProgram *)program)->streams->len < SIM_MAX_STREAMS)
+        sim_program_add_stream(program, g_variant_get_string(packed, NULL));
 }
 
 static void unpack_slot(GVariant *packed, gpointer program)
@@ -246,5 +248,10 @@ SimSchedule *sim_schedule_load(const char *path, GError **error)
     g_autoptr(GVariant) packed =
         swap_if_big_endian(g_variant_new_from_bytes(G_VARIANT_TYPE(SCHEDULE), body, FALSE));
     g_autoptr(SimSchedule) schedule = unpack_schedule(packed);
-    return sim_schedule_check(schedule, error) ? g_steal_pointer(&schedule) : NULL;
+    g_autoptr(GError) cause = NULL;
+    if (sim_schedule_is_in_range(schedule) && sim_schedule_check(schedule, &cause))
+        return g_steal_pointer(&schedule);
+    (void)sim_refuse(error, "%s: %s; write it again with `shardsim replay --write-schedule`", path,
+                     cause != NULL ? cause->message : "it refers to what it does not have");
+    return NULL;
 }
