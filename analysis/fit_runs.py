@@ -31,6 +31,12 @@ ESTIMATES = np.log([constant.estimate for constant in CONSTANTS])
 DOUBTS = np.array([constant.key.doubt for constant in CONSTANTS])
 CEILINGS = np.log([constant.key.most for constant in CONSTANTS])
 
+# Half of the doubt about a key is common to its constants, or to those of GPUs and of TPUs. So one
+# that no run tells anything about strays from its estimate as its kin do.
+FAMILIES = np.array([2 * KEYS.index(c.key) + ("TPU" in c.owner) for c in CONSTANTS])
+CORRELATIONS = (np.equal.outer(FAMILIES, FAMILIES) + np.eye(len(CONSTANTS))) / 2
+PULLS = 2 * PULL * np.linalg.inv(CORRELATIONS * np.outer(DOUBTS, DOUBTS))
+
 
 def shortened(run: Json) -> Json:
     """With fewer micro-batches a run has much the same slopes, and is quicker to simulate."""
@@ -99,12 +105,11 @@ def solve(logs: Array, errors: Array, slopes: Array, weights: Array) -> Array:
     for _ in range(200):
         sizes = np.hypot(errors.ravel() + matrix @ (best - logs), SMOOTHING)
         weighted = matrix.T * (weights.ravel() / sizes)
-        pull = 2 * PULL / DOUBTS**2
         held = 1e6 * (best >= CEILINGS)
         gradient = (
-            weighted @ errors.ravel() + pull * (logs - ESTIMATES) + held * (logs - CEILINGS - 1e-5)
+            weighted @ errors.ravel() + PULLS @ (logs - ESTIMATES) + held * (logs - CEILINGS - 1e-5)
         )
-        best = logs - np.linalg.solve(weighted @ matrix + np.diag(pull + held), gradient)
+        best = logs - np.linalg.solve(weighted @ matrix + PULLS + np.diag(held), gradient)
     return np.minimum(best, CEILINGS)
 
 

@@ -108,7 +108,7 @@ KEYS = (
     ),
     Key(
         "permute_efficiency",
-        "The share of a copy's rate that sorting tokens by expert reaches",
+        "The share of a copy's rate that sorting tokens by expert reaches, with all its passes",
         {"GPUs": 0.5, "TPUs": 0.3},
         1,
         matters_to=lambda workload: "experts" in workload["model"],
