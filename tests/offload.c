@@ -32,6 +32,18 @@ START_TEST(test_host_holds_the_states_that_leave_the_device)
 }
 END_TEST
 
+START_TEST(test_paddle_offloads_a_model_too_small_to_slice)
+{
+    g_autoptr(SimExperiment) experiment =
+        load_experiment("model=gpt3-125m model.vocab=1000 model.hidden=384 model.ffn=1024 "
+                        "model.learned_positions=0 "
+                        "seq=128 global_batch=2 framework=paddle parallel.dp=2 parallel.zero=3 "
+                        "offload_optimizer.device=cpu");
+    g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
+    ck_assert_double_eq(footprint->fullest->peak.kind_bytes[SIM_MEMORY_OPTIMIZER], 0);
+}
+END_TEST
+
 START_TEST(test_ratio_leaves_the_rest_on_the_device)
 {
     g_autoptr(SimExperiment) experiment =
@@ -97,6 +109,7 @@ END_TEST
 void add_offload_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, test_host_holds_the_states_that_leave_the_device, 0, 2);
+    tcase_add_test(tests, test_paddle_offloads_a_model_too_small_to_slice);
     tcase_add_test(tests, test_ratio_leaves_the_rest_on_the_device);
     tcase_add_test(tests, test_offloaded_update_takes_its_bytes_over_its_rates);
     tcase_add_test(tests, test_job_that_overfills_the_host_does_not_fit);

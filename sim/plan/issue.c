@@ -115,7 +115,8 @@ static void copy_one_hop(SimBuilder *builder, SimChain *chain, SimBufferUse from
                                : target.tier == SIM_TIER_DEVICE ? SIM_HOST_LINK_IN
                                                                 : SIM_HOST_NVME_WRITE;
     gint64 room_bytes = MIN(source.size_bytes, target.size_bytes);
-    g_assert(room_bytes > 0);
+    if (room_bytes == 0) /* Paddle has sliced none of a tiny model's tensors */
+        return;
     for (gint64 left_bytes = size_bytes; left_bytes > 0; left_bytes -= room_bytes) {
         gint64 piece_bytes = MIN(left_bytes, room_bytes);
         SimBufferUse uses[] = {from, to};
