@@ -14,16 +14,16 @@
   <prop id="runtime_memory" value="1.50 GB"/>
   <prop id="memory_bandwidth" value="8 TB/s"/>
   <prop id="rated_power" value="1 kW"/>
-  <prop id="sustained_clock" value="0.659"/>
-  <prop id="attention_relief" value="0.5"/>
-  <prop id="clock_spread" value="0.00583"/>
+  <prop id="sustained_clock" value="0.646"/>
+  <prop id="attention_relief" value="0.282"/>
+  <prop id="clock_spread" value="0.00556"/>
   <prop id="matmul_efficiency" value="0.731"/>
-  <prop id="fp8_matmul_efficiency" value="0.826"/>
+  <prop id="fp8_matmul_efficiency" value="0.855"/>
   <prop id="unaligned_efficiency" value="0.632"/>
-  <prop id="accumulation_share" value="0.365"/>
+  <prop id="accumulation_share" value="0.323"/>
   <prop id="memory_efficiency" value="0.91"/>
   <prop id="matmul_memory_efficiency" value="0.744"/>
-  <prop id="permute_efficiency" value="0.221"/>
+  <prop id="permute_efficiency" value="0.0667"/>
   <prop id="norm_efficiency" value="0.696"/>
   <prop id="softmax_efficiency" value="0.697"/>
   <prop id="activation_efficiency" value="0.696"/>
@@ -38,7 +38,7 @@
   <prop id="vendor_attention_startup_keys" value="376"/>
   <prop id="flash2_tail_tiles" value="0.822"/>
   <prop id="vendor_attention_tail_tiles" value="1.06"/>
-  <prop id="flash1_reload_share" value="0.193"/>
+  <prop id="flash1_reload_share" value="0.178"/>
   <prop id="flash2_softmax_share" value="0.185"/>
   <prop id="vendor_attention_softmax_share" value="0.414"/>
   <prop id="head_dim_multiple" value="32"/>
@@ -49,8 +49,8 @@
   <prop id="kernel_latency" value="1.05 us"/>
   <prop id="matmul_latency" value="1.14 us"/>
   <prop id="collective_latency" value="8.12 us"/>
-  <prop id="collective_share" value="0.127"/>
-  <prop id="overlap_efficiency" value="0.576"/>
+  <prop id="collective_share" value="0.138"/>
+  <prop id="overlap_efficiency" value="0.569"/>
   <prop id="nccl.all_to_all" value="pxn"/>
   <prop id="nccl.tree_efficiency" value="0.72"/>
   <prop id="nccl.nvls_efficiency" value="0.698"/>

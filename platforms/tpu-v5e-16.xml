@@ -12,20 +12,20 @@
   <prop id="memory" value="17179869184"/>
   <prop id="runtime_memory" value="268435456"/>
   <prop id="memory_bandwidth" value="819 GB/s"/>
-  <prop id="sustained_clock" value="0.977"/>
-  <prop id="clock_spread" value="0.00603"/>
+  <prop id="sustained_clock" value="0.964"/>
+  <prop id="clock_spread" value="0.00555"/>
   <prop id="matmul_efficiency" value="0.82"/>
   <prop id="memory_efficiency" value="0.871"/>
-  <prop id="permute_efficiency" value="0.11"/>
+  <prop id="permute_efficiency" value="0.0552"/>
   <prop id="flash1_efficiency" value="0.4"/>
   <prop id="flash2_efficiency" value="0.4"/>
-  <prop id="vendor_attention_efficiency" value="0.384"/>
+  <prop id="vendor_attention_efficiency" value="0.429"/>
   <prop id="head_dim_multiple" value="128"/>
   <prop id="compute_units" value="1"/>
   <prop id="tile" value="128"/>
   <prop id="kernel_latency" value="1.76 us"/>
   <prop id="collective_latency" value="4 us"/>
-  <prop id="collective_share" value="0.0745"/>
+  <prop id="collective_share" value="0.0781"/>
   <prop id="host_devices" value="8"/>
   <prop id="host_bandwidth" value="12 GB/s"/>
   <prop id="host_memory" value="384 GB"/>
