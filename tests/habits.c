@@ -54,8 +54,8 @@ END_TEST
 START_TEST(test_eager_loss_holds_twelve_bytes_a_logit)
 {
     double in_place = peak_of("global_batch=1 model.vocab=65536").most_activation_bytes;
-    double eager = peak_of("global_batch=1 model.vocab=65536 habits.loss_in_place=false")
-                       .most_activation_bytes;
+    double eager =
+        peak_of("global_batch=1 model.vocab=65536 habits.loss_arrays=3").most_activation_bytes;
     ck_assert_double_eq(eager - in_place, (12 - 6) * TOKENS * 65536.0);
 }
 END_TEST
@@ -202,7 +202,7 @@ END_TEST
 /* The first key of each is idle. */
 static const char *const idle_words[] = {
     "kernels.fused_gate=false kernels.compiled=true",
-    "habits.loss_in_place=false kernels.fused_loss=true",
+    "habits.loss_arrays=3 kernels.fused_loss=true",
     "habits.keeps_gathered_inputs=true parallel.tp=2",
     "habits.stages_tp_overlap=true parallel.tp=2",
     "habits.async_tp_backward=true",

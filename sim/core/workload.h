@@ -136,9 +136,8 @@ typedef enum { SIM_SPARE_NONE, SIM_SPARE_LAYER, SIM_SPARE_ALL } SimSpareGradient
 typedef struct {
     double launch_s, message_launch_s, allocator_slack;
     SimSpareGradients spare_gradients;
-    gboolean loss_in_place, keeps_gathered_inputs, stages_tp_overlap, transfers_block_host,
-        scatters_transfers;
-    gint64 vocab_multiple;
+    gboolean keeps_gathered_inputs, stages_tp_overlap, transfers_block_host, scatters_transfers;
+    gint64 vocab_multiple, loss_arrays;
     SimShardingRules sharding_rules;
     gboolean async_tp_backward, overlap_param_gather, recompute_whole_layer, clips_gradients;
 } SimHabits;

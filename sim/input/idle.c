@@ -88,7 +88,7 @@ static void note_idle_fusions(const SimWorkload *workload)
                 compiled);
     note_unless(workload, !kernels->compiled || kernels->fused_dropout, "kernels.fused_dropout",
                 compiled);
-    note_unless(workload, !kernels->fused_loss, "habits.loss_in_place", "with kernels.fused_loss");
+    note_unless(workload, !kernels->fused_loss, "habits.loss_arrays", "with kernels.fused_loss");
 }
 
 static void note_idle_habits(const SimWorkload *workload)

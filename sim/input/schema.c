@@ -302,9 +302,9 @@ const SimKey sim_workload_keys[] = {
      .help =
          "16-bit gradients held beside the accumulated ones: one layer's, or with fp32 sums all",
      .choices = spare_names, .fallback = "none"},
-    {KEY(habits.loss_in_place, FLAG),
-     .help = "an unfused loss works in one fp32 copy of the logits, and not in three",
-     .fallback = "true"},
+    {KEY(habits.loss_arrays, COUNT),
+     .help = "fp32 arrays of the logits' size that an unfused loss holds at once", .min = 1,
+     .max = 16, .fallback = "1"},
     {KEY(habits.keeps_gathered_inputs, FLAG),
      .help = "sequence parallelism saves a matmul's gathered input, and does not gather it again",
      .fallback = "false"},

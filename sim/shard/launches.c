@@ -11,7 +11,7 @@ static Passes loss_passes(const SimWorkload *workload, gboolean is_backward)
     if (workload->kernels.fused_loss || workload->kernels.compiled)
         return (Passes){1, 1};
     /* Cast, maximum and softmax. Eager code goes back through a dense one-hot gradient. */
-    return (Passes){is_backward && !workload->habits.loss_in_place ? 4 : 3, 1};
+    return (Passes){is_backward && workload->habits.loss_arrays > 1 ? 4 : 3, 1};
 }
 
 /* The counts follow PyTorch's operators, and agree with docs/kernels.md's tables where those have
@@ -91,14 +91,16 @@ static gboolean follows_dropout(const SimLocalGraph *local, const SimNode *node)
            previous->kernel.function == SIM_FUNCTION_DROPOUT;
 }
 
-/* Going back, an eager loss holds two more fp32 arrays of the logits' size at once. Its own result
+/* Going back, an eager loss holds more fp32 arrays beside the saved one. Its own result
  * comes when one of them is gone. */
 static void add_loss_copies(SimLocalGraph *local, SimLocalOp *op)
 {
     const SimValue *result = sim_local_value(local, op->writes.values[0]);
     gint64 elements = result->size_bytes / sim_dtype_bytes(result->dtype);
     SimValue copies = {"loss.copies", SIM_MEMORY_ACTIVATIONS,
-                       2 * elements * sim_dtype_bytes(SIM_FP32) - result->size_bytes,
+                       (local->workload->habits.loss_arrays - 1) * elements *
+                               sim_dtype_bytes(SIM_FP32) -
+                           result->size_bytes,
                        .dtype = SIM_MASK};
     sim_value_set_add(&op->writes, sim_local_add_value(local, copies));
 }
@@ -141,7 +143,7 @@ void sim_append_launches(SimLocalGraph *local, const SimNode *node, SimLocalOp o
         return;
     }
     if (node->kind == SIM_NODE_LOSS && node->is_backward && !kernels->fused_loss &&
-        !workload->habits.loss_in_place)
+        workload->habits.loss_arrays > 1)
         add_loss_copies(local, &op);
     for (guint i = 0; i < passes.count; i++)
         g_array_append_val(local->ops, op);
