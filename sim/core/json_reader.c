@@ -200,7 +200,8 @@ static gboolean check_keys(const cJSON *object, const char *prefix, GHashTable *
     for (const cJSON *item = object->child; item != NULL; item = item->next) {
         gboolean is_section = cJSON_IsObject(item);
         char *key = g_strconcat(prefix, item->string, is_section ? "." : "", NULL);
-        if (!g_hash_table_add(seen, key) && !is_section)
+        /* The empty key, a device map's whole model, reads the same as its section. */
+        if (!g_hash_table_add(seen, key) && !is_section && *item->string != '\0')
             return sim_refuse(error, "%s: %s: given twice; keep one", origin, key);
         if (strlen(key) > MAX_KEY_BYTES)
             return sim_refuse(error, "%s: %.40s...: is over the limit of %d bytes; shorten the key",
