@@ -26,7 +26,7 @@ static cJSON *load_case(const char *name, int index)
 static char *command_for(const cJSON *input)
 {
     GString *words = g_string_new("memory");
-    if (g_strcmp0(cJSON_GetStringValue(sim_json_member(input, "model")), "t5-3b live") == 0) {
+    if (g_strcmp0(sim_json_text(input, "model"), "t5-3b live") == 0) {
         g_string_append(words, " --set model=t5-3b");
     } else {
         g_string_append_printf(words, " --total-params %.0f", json_number(input, "total_params"));

@@ -1,6 +1,7 @@
 #include "random.h"
 
 #include "core/catalogue.h"
+#include "core/integers.h"
 
 static guint between(GRand *rand, guint low, guint high)
 {

@@ -101,12 +101,10 @@ char *read_file(const char *path)
 
 const cJSON *json_at(const cJSON *root, const char *path)
 {
-    g_auto(GStrv) names = g_strsplit(path, ".", -1);
-    for (char **name = names; *name != NULL; name++)
-        root = sim_json_member(root, *name);
-    if (root == NULL)
+    const cJSON *value = sim_json_find(root, path);
+    if (value == NULL)
         ck_abort_msg("%s is missing", path);
-    return root;
+    return value;
 }
 
 double json_number(const cJSON *root, const char *path)

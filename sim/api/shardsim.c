@@ -78,7 +78,7 @@ const char *shardsim_json(const ShardsimResult *result)
 
 double shardsim_number(const ShardsimResult *result, const char *path)
 {
-    const cJSON *value = cli_result_member(result->answer, path);
+    const cJSON *value = sim_json_find(result->answer, path);
     return cJSON_IsBool(value) ? cJSON_IsTrue(value) : cJSON_GetNumberValue(value);
 }
 

@@ -36,9 +36,7 @@ void cli_add_accuracy(cJSON *root, const SimWorkload *workload)
                           similar->machine ? cJSON_CreateString(similar->machine)
                                            : cJSON_CreateNull());
     cJSON_AddStringToObject(object, "framework", similar->framework);
-    cJSON *features = cJSON_AddArrayToObject(object, "features");
-    for (guint i = 0; i < similar->features->len; i++)
-        cJSON_AddItemToArray(features, cJSON_CreateString(similar->features->pdata[i]));
+    cJSON_AddItemToObject(object, "features", sim_json_list_texts(similar->features));
     cJSON_AddNumberToObject(object, "runs", similar->n_runs);
     cJSON_AddNumberToObject(object, "mean_abs_error", similar->mean_abs_error);
     cJSON_AddNumberToObject(object, "least_error", similar->least_error);

@@ -72,9 +72,7 @@ void cli_print_notes(const GPtrArray *notes)
 
 void cli_add_notes(cJSON *root, const GPtrArray *notes)
 {
-    cJSON *list = cJSON_AddArrayToObject(root, "notes");
-    for (guint i = 0; i < notes->len; i++)
-        cJSON_AddItemToArray(list, cJSON_CreateString(notes->pdata[i]));
+    cJSON_AddItemToObject(root, "notes", sim_json_list_texts(notes));
 }
 
 void cli_add_catalogue(cJSON *root, const char *key, const char *folder)
@@ -85,8 +83,7 @@ void cli_add_catalogue(cJSON *root, const char *key, const char *folder)
         g_autoptr(cJSON) entry = cJSON_Parse(sim_catalogue_find(folder, *name)->text);
         cJSON *object = cli_append_object(list);
         cJSON_AddStringToObject(object, "name", *name);
-        cJSON_AddStringToObject(object, "about",
-                                cJSON_GetStringValue(sim_json_member(entry, "about")));
+        cJSON_AddStringToObject(object, "about", sim_json_text(entry, "about"));
     }
 }
 

@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "cli/compare_profiles.h"
+#include "cli/differences.h"
 #include "cli/report.h"
 #include "core/units.h"
 #include "study/comparison.h"
@@ -19,17 +20,11 @@ typedef struct {
     GPtrArray *notes;
 } Answer;
 
-static double error_of(double first, double second)
-{
-    return second > 0 ? first / second - 1 : 0;
-}
-
 static void print_row(const char *label, double first, double second, SimUnit unit,
                       const char *remark)
 {
-    printf("%-26s%12s%12s%+9.1f%%%s%s\n", label, sim_format(first, unit).text,
-           sim_format(second, unit).text, 100 * error_of(first, second),
-           *remark != '\0' ? "  " : "", remark);
+    cli_print_difference(label, first, second, unit);
+    printf("%s%s\n", *remark != '\0' ? "  " : "", remark);
 }
 
 static void print_differences(const char *title, const GArray *rows, guint n_rows)
@@ -77,15 +72,6 @@ static void print_text(const Answer *answer)
     cli_print_notes(answer->notes);
 }
 
-static void add_pair(cJSON *object, const char *unit, double first, double second)
-{
-    g_autofree char *first_key = g_strconcat("first_", unit, NULL);
-    g_autofree char *second_key = g_strconcat("second_", unit, NULL);
-    cJSON_AddNumberToObject(object, first_key, first);
-    cJSON_AddNumberToObject(object, second_key, second);
-    cJSON_AddNumberToObject(object, "error", error_of(first, second));
-}
-
 static void add_differences(cJSON *list, const GArray *rows, guint n_rows)
 {
     for (guint i = 0; i < MIN(rows->len, n_rows); i++) {
@@ -98,7 +84,7 @@ static void add_differences(cJSON *list, const GArray *rows, guint n_rows)
             cJSON_AddStringToObject(object, "what", row->what);
         }
         cJSON_AddNumberToObject(object, "count", row->count);
-        add_pair(object, "s", row->first_s, row->second_s);
+        cli_add_difference(object, "s", row->first_s, row->second_s);
     }
 }
 
@@ -108,10 +94,10 @@ static cJSON *describe(const Answer *answer)
     cJSON *root = cJSON_CreateObject();
     cJSON_AddStringToObject(root, "first", answer->first->path);
     cJSON_AddStringToObject(root, "second", answer->second->path);
-    add_pair(cJSON_AddObjectToObject(root, "step"), "s", answer->first->step_s,
-             answer->second->step_s);
-    add_pair(cJSON_AddObjectToObject(root, "memory"), "bytes", comparison->first_peak_bytes,
-             comparison->second_peak_bytes);
+    cli_add_difference(cJSON_AddObjectToObject(root, "step"), "s", answer->first->step_s,
+                       answer->second->step_s);
+    cli_add_difference(cJSON_AddObjectToObject(root, "memory"), "bytes",
+                       comparison->first_peak_bytes, comparison->second_peak_bytes);
     add_differences(cJSON_AddArrayToObject(root, "kinds"), comparison->kinds, G_MAXUINT);
     add_differences(cJSON_AddArrayToObject(root, "worst"), comparison->operations, N_WORST);
     cJSON_AddNumberToObject(root, "ranks", comparison->n_ranks);

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "cli/differences.h"
 #include "cli/report.h"
 #include "core/units.h"
 #include "study/profile_summary.h"
@@ -18,7 +19,6 @@ typedef struct {
 /* Errors are of the first side against the second, which is the measured one if only one is. */
 typedef struct {
     Side first, second;
-    guint n_ranks;
     GPtrArray *notes;
     GArray *ranks; /* guint: those compared */
     const char *report_path;
@@ -45,16 +45,6 @@ static const char *collective_name(guint collective)
     return sim_collective_names[collective];
 }
 
-static void print_row(const char *label, double first_s, double second_s)
-{
-    printf("%-26s%12s%12s", label, sim_format(first_s, SIM_UNIT_SECONDS).text,
-           sim_format(second_s, SIM_UNIT_SECONDS).text);
-    if (second_s > 0)
-        printf("%+9.1f%%", 100 * (first_s / second_s - 1));
-    else
-        printf("%10s", "-");
-}
-
 static void print_tallies(const char *title, const SimTally *first, const SimTally *second,
                           guint n_rows, const char *(*name_of)(guint))
 {
@@ -64,7 +54,7 @@ static void print_tallies(const char *title, const SimTally *first, const SimTal
         if (n_printed++ == 0)
             printf("\n%-60s%18s\n", title, "calls");
         g_autofree char *label = g_strconcat("  ", name_of(i), NULL);
-        print_row(label, first[i].time_s, second[i].time_s);
+        cli_print_difference(label, first[i].time_s, second[i].time_s, SIM_UNIT_SECONDS);
         printf("%9.0f%9.0f\n", first[i].count, second[i].count);
     }
 }
@@ -83,33 +73,25 @@ static void print_text(const Answer *answer)
            source_of(&answer->first), answer->second.path, source_of(&answer->second));
     printf("%-26s%12s%12s%10s\n", "", differ ? "simulated" : "first",
            differ ? "measured" : "second", differ ? "error" : "change");
-    print_row("Step", a->step_s, b->step_s);
+    cli_print_difference("Step", a->step_s, b->step_s, SIM_UNIT_SECONDS);
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
         g_autofree char *label = g_strconcat("  ", parts[i].label, NULL);
         if (part_s(&answer->first, i) + part_s(&answer->second, i) == 0)
             continue;
         printf("\n");
-        print_row(label, part_s(&answer->first, i), part_s(&answer->second, i));
+        cli_print_difference(label, part_s(&answer->first, i), part_s(&answer->second, i),
+                             SIM_UNIT_SECONDS);
     }
     printf("\n%-26s%11.1f%%%11.1f%%\n", "Communication overlapped", 100 * a->overlap,
            100 * b->overlap);
     print_tallies("By class of kernel", a->works, b->works, SIM_WORK_COMMUNICATION, sim_work_name);
     print_tallies("By collective, with the wait for peers", a->collectives, b->collectives,
                   SIM_N_COLLECTIVES, collective_name);
-    printf("\nFor one step, as the mean over %u rank%s.\n", answer->n_ranks,
-           answer->n_ranks > 1 ? "s" : "");
+    printf("\nFor one step, as the mean over %u rank%s.\n", answer->ranks->len,
+           answer->ranks->len > 1 ? "s" : "");
     if (answer->report_path != NULL)
         printf("Wrote %s; open it in a browser\n", answer->report_path);
     cli_print_notes(answer->notes);
-}
-
-static void add_pair(cJSON *object, double first_s, double second_s)
-{
-    cJSON_AddNumberToObject(object, "first_s", first_s);
-    cJSON_AddNumberToObject(object, "second_s", second_s);
-    cJSON_AddItemToObject(object, "error",
-                          second_s > 0 ? cJSON_CreateNumber(first_s / second_s - 1)
-                                       : cJSON_CreateNull());
 }
 
 static void add_tallies(cJSON *list, const SimTally *first, const SimTally *second, guint n_rows,
@@ -122,7 +104,7 @@ static void add_tallies(cJSON *list, const SimTally *first, const SimTally *seco
         cJSON_AddStringToObject(object, "kind", name_of(i));
         cJSON_AddNumberToObject(object, "first_count", first[i].count);
         cJSON_AddNumberToObject(object, "second_count", second[i].count);
-        add_pair(object, first[i].time_s, second[i].time_s);
+        cli_add_difference(object, "s", first[i].time_s, second[i].time_s);
     }
 }
 
@@ -133,10 +115,10 @@ static cJSON *describe(const Answer *answer)
     cJSON *root = cJSON_CreateObject();
     cJSON_AddStringToObject(root, "first", answer->first.path);
     cJSON_AddStringToObject(root, "second", answer->second.path);
-    add_pair(cJSON_AddObjectToObject(root, "step"), a->step_s, b->step_s);
+    cli_add_difference(cJSON_AddObjectToObject(root, "step"), "s", a->step_s, b->step_s);
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
-        add_pair(cJSON_AddObjectToObject(root, parts[i].key), part_s(&answer->first, i),
-                 part_s(&answer->second, i));
+        cli_add_difference(cJSON_AddObjectToObject(root, parts[i].key), "s",
+                           part_s(&answer->first, i), part_s(&answer->second, i));
     cJSON *overlap = cJSON_AddObjectToObject(root, "overlap");
     cJSON_AddNumberToObject(overlap, "first", a->overlap);
     cJSON_AddNumberToObject(overlap, "second", b->overlap);
@@ -144,7 +126,7 @@ static cJSON *describe(const Answer *answer)
                 sim_work_name);
     add_tallies(cJSON_AddArrayToObject(root, "collectives"), a->collectives, b->collectives,
                 SIM_N_COLLECTIVES, collective_name);
-    cJSON_AddNumberToObject(root, "ranks", answer->n_ranks);
+    cJSON_AddNumberToObject(root, "ranks", answer->ranks->len);
     cli_add_notes(root, answer->notes);
     return root;
 }
@@ -168,7 +150,6 @@ static gboolean summarise(Answer *answer, GError **error)
         if (is_shown(sides[0]->set, rank) && is_shown(sides[1]->set, rank))
             g_array_append_val(ranks, rank);
     }
-    answer->n_ranks = ranks->len;
     if (ranks->len == 0)
         return sim_refuse(error,
                           "%s and %s show no rank in common; write the simulation with "

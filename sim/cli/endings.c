@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/drafts.h"
+#include "core/output.h"
 
 static void die_tidily(int number)
 {

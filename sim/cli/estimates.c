@@ -149,9 +149,7 @@ void cli_add_estimates(cJSON *root, const SimZeroTables *tables)
     for (guint i = 0; i < tables->n_rows; i++)
         add_row(cli_append_object(tables->rows[i].choice.stage == 2 ? zero2 : zero3),
                 &tables->rows[i], (gint)i == tables->job_row);
-    cJSON *caveats = cJSON_AddArrayToObject(object, "caveats");
-    for (guint i = 0; i < tables->caveats->len; i++)
-        cJSON_AddItemToArray(caveats, cJSON_CreateString(tables->caveats->pdata[i]));
+    cJSON_AddItemToObject(object, "caveats", sim_json_list_texts(tables->caveats));
 }
 
 void cli_add_comparison(cJSON *root, const SimZeroTables *tables, const SimExperiment *experiment,

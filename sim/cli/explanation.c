@@ -7,11 +7,6 @@
 
 enum { N_PRINTED = 5, N_LISTED = 20, LINE_WIDTH = 100 };
 
-static SimText seconds(double time_s)
-{
-    return sim_format(time_s, SIM_UNIT_SECONDS);
-}
-
 static const SimPathTotal *total_at(const GArray *totals, guint index)
 {
     return &g_array_index(totals, SimPathTotal, index);
@@ -19,17 +14,18 @@ static const SimPathTotal *total_at(const GArray *totals, guint index)
 
 static void print_path(const SimPathTotals *totals)
 {
-    printf("\nCritical path, %s\n", seconds(totals->length_s).text);
+    printf("\nCritical path, %s\n", sim_format_seconds(totals->length_s).text);
     for (guint i = 0; i < totals->parts->len; i++) {
         const SimPathTotal *part = total_at(totals->parts, i);
         g_autofree char *label =
             g_strconcat(part->part, part->kind == SIM_PATH_MESSAGES ? " messages" : NULL, NULL);
-        cli_print_bar(label, seconds(part->time_s).text, part->time_s / totals->length_s);
+        cli_print_bar(label, sim_format_seconds(part->time_s).text,
+                      part->time_s / totals->length_s);
     }
     printf("\n%-30s%8s%10s\n", "Operations on it", "", "calls");
     for (guint i = 0; i < MIN(totals->operations->len, N_PRINTED); i++) {
         const SimPathTotal *op = total_at(totals->operations, i);
-        printf("  %-18s%10s %6.1f%%%10s  %.48s\n", op->part, seconds(op->time_s).text,
+        printf("  %-18s%10s %6.1f%%%10s  %.48s\n", op->part, sim_format_seconds(op->time_s).text,
                100 * op->time_s / totals->length_s, sim_format_count(op->count).text, op->name);
     }
     if (totals->ranks->len > 1)
@@ -46,7 +42,7 @@ static void print_worths(const GArray *worths, double step_s)
         const SimWorth *worth = &g_array_index(worths, SimWorth, i);
         g_autofree char *change = sim_worth_describe(worth);
         double share = 1 - worth->step_s / step_s;
-        printf("  %-36s%10s%9.1f%%\n", change, seconds(worth->step_s).text,
+        printf("  %-36s%10s%9.1f%%\n", change, sim_format_seconds(worth->step_s).text,
                ABS(share) < 5e-4 ? 0 : 100 * share);
     }
 }
@@ -185,7 +181,5 @@ void cli_print_findings(const GPtrArray *findings)
 
 void cli_add_findings(cJSON *root, const GPtrArray *findings)
 {
-    cJSON_AddItemToObject(
-        root, "findings",
-        cJSON_CreateStringArray((const char *const *)findings->pdata, (int)findings->len));
+    cJSON_AddItemToObject(root, "findings", sim_json_list_texts(findings));
 }

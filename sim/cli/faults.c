@@ -25,9 +25,9 @@ static void print_row(const char *label, double time_s, double healthy_s, double
 {
     double more_s = change_s(time_s, healthy_s, step_s);
     g_autofree char *more =
-        g_strconcat(more_s < 0 ? "-" : "+", sim_format(fabs(more_s), SIM_UNIT_SECONDS).text, NULL);
-    printf("  %-18s%10s%10s%10s %+7.1f%%\n", label, sim_format(healthy_s, SIM_UNIT_SECONDS).text,
-           sim_format(time_s, SIM_UNIT_SECONDS).text, more, 100 * more_s / step_s);
+        g_strconcat(more_s < 0 ? "-" : "+", sim_format_seconds(fabs(more_s)).text, NULL);
+    printf("  %-18s%10s%10s%10s %+7.1f%%\n", label, sim_format_seconds(healthy_s).text,
+           sim_format_seconds(time_s).text, more, 100 * more_s / step_s);
 }
 
 void cli_print_faults(const SimExperiment *experiment, const SimBreakdown *breakdown,

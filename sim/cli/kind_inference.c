@@ -9,11 +9,6 @@
 
 enum { MAX_LISTED_FILES = 16 };
 
-static SimText bytes_text(double size_bytes)
-{
-    return sim_format(size_bytes, SIM_UNIT_BYTES);
-}
-
 static SimText location_text(gint location)
 {
     SimText text = {""};
@@ -95,14 +90,14 @@ static void print_map(const SimInferencePlan *plan)
         gboolean is_tied = first->children->len > 0 && sim_module_child(first, 0)->tied != NULL;
         if (size_bytes > 0 || is_tied)
             printf("  %-44s%10s  %s\n", label,
-                   size_bytes > 0 ? bytes_text(size_bytes).text : "tied",
+                   size_bytes > 0 ? sim_format_bytes(size_bytes).text : "tied",
                    location_text(locations[first->index]).text);
     }
 }
 
 static void print_cell(double size_bytes, gboolean is_known)
 {
-    printf("%11s", is_known ? bytes_text(size_bytes).text : "-");
+    printf("%11s", is_known ? sim_format_bytes(size_bytes).text : "-");
 }
 
 static void print_devices(const SimExperiment *experiment, const SimDeviceMap *map)
@@ -148,12 +143,12 @@ static void print_copies(const SimSchedule *schedule)
     if (totals.between_gpus_bytes + totals.host_bytes[SIM_HOST_LINK_IN] > 0)
         printf("\nCopied in one call\n");
     if (totals.between_gpus_bytes > 0)
-        printf("  %-18s%10s\n", "between GPUs", bytes_text(totals.between_gpus_bytes).text);
+        printf("  %-18s%10s\n", "between GPUs", sim_format_bytes(totals.between_gpus_bytes).text);
     for (gsize i = 0; i < G_N_ELEMENTS(host_copies); i++) {
         SimHostResource resource = host_copies[i].resource;
         if (totals.host_bytes[resource] > 0)
             printf("  %-18s%10s\n", sim_host_resource_names[resource],
-                   bytes_text(totals.host_bytes[resource]).text);
+                   sim_format_bytes(totals.host_bytes[resource]).text);
     }
 }
 
@@ -168,15 +163,15 @@ static double checkpoint_bytes(const GArray *files)
 static void print_checkpoint(const SimInferencePlan *plan)
 {
     guint n_files = plan->files->len;
-    printf("\nCheckpoint: %s in %s file%s", bytes_text(checkpoint_bytes(plan->files)).text,
+    printf("\nCheckpoint: %s in %s file%s", sim_format_bytes(checkpoint_bytes(plan->files)).text,
            sim_format_count(n_files).text, n_files > 1 ? "s" : "");
     if (plan->load_s > 0)
         printf(", loaded in %s at the full rate of the drives and links",
-               sim_format(plan->load_s, SIM_UNIT_SECONDS).text);
+               sim_format_seconds(plan->load_s).text);
     printf("\n");
     for (guint i = 0; i < MIN(n_files, MAX_LISTED_FILES); i++) {
         const SimCheckpointFile *file = &g_array_index(plan->files, SimCheckpointFile, i);
-        printf("  %-64s%10s\n", file->name, bytes_text((double)file->size_bytes).text);
+        printf("  %-64s%10s\n", file->name, sim_format_bytes((double)file->size_bytes).text);
     }
     if (n_files > MAX_LISTED_FILES)
         printf("  and %s more, which --json lists\n",

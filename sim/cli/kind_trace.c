@@ -22,10 +22,9 @@ static void print_plan(const SimExperiment *experiment)
     const SimImport *import = experiment->plan;
     printf("\nThe trace\n");
     if (import->span_s > 0)
-        printf("  %-18s%10s\n", "recorded span", sim_format(import->span_s, SIM_UNIT_SECONDS).text);
+        printf("  %-18s%10s\n", "recorded span", sim_format_seconds(import->span_s).text);
     if (import->peak_bytes > 0)
-        printf("  %-18s%10s\n", "peak allocated",
-               sim_format(import->peak_bytes, SIM_UNIT_BYTES).text);
+        printf("  %-18s%10s\n", "peak allocated", sim_format_bytes(import->peak_bytes).text);
     printf("  %-18s%10s timed on the platform, %s as recorded\n", "collectives",
            sim_format_count(import->n_retimed).text, sim_format_count(import->n_kept).text);
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "core/integers.h"
 
 static const char *const state_names[] = {
     [SIM_CONSTANT_KEPT] = "kept", [SIM_CONSTANT_GIVEN] = "given", [SIM_CONSTANT_FITTED] = "fitted"};

@@ -148,7 +148,7 @@ void cli_print_mesh_plan(const SimExperiment *experiment)
                "tensor, collective and cause");
     for (guint i = 0; i < plan->traffic->len; i++) {
         const SimCausedTraffic *row = &g_array_index(plan->traffic, SimCausedTraffic, i);
-        printf("  %-16s%10s%8s  %s\n", row->axis, sim_format(row->size_bytes, SIM_UNIT_BYTES).text,
+        printf("  %-16s%10s%8s  %s\n", row->axis, sim_format_bytes(row->size_bytes).text,
                sim_format_count(row->count).text, row->cause);
     }
 }

@@ -89,7 +89,7 @@ static SimTimeline *simulate(SimExperiment *experiment, const CliPredictionOptio
 
 static void print_time(const char *label, double time_s, double step_s)
 {
-    cli_print_bar(label, sim_format(time_s, SIM_UNIT_SECONDS).text, time_s / step_s);
+    cli_print_bar(label, sim_format_seconds(time_s).text, time_s / step_s);
 }
 
 static void print_breakdown(const SimBreakdown *breakdown, const SimExperiment *experiment)
@@ -123,10 +123,10 @@ static void print_kinds(const SimFootprint *footprint)
         double size_bytes = is_slack ? stage->reserved_bytes - stage->peak.peak_bytes
                                      : stage->peak.kind_bytes[kind];
         cli_print_bar(is_slack ? "allocator slack" : sim_memory_kind_names[kind],
-                      sim_format(size_bytes, SIM_UNIT_BYTES).text, size_bytes / total_bytes);
+                      sim_format_bytes(size_bytes).text, size_bytes / total_bytes);
     }
     if (stage->runtime_bytes > 0)
-        cli_print_bar("runtime", sim_format(stage->runtime_bytes, SIM_UNIT_BYTES).text,
+        cli_print_bar("runtime", sim_format_bytes(stage->runtime_bytes).text,
                       stage->runtime_bytes / total_bytes);
 }
 
@@ -138,10 +138,9 @@ static void print_text(const Prediction *prediction, const CliPredictionOptions 
     guint n_classes = prediction->timeline->n_lanes;
     cli_print_header(experiment);
     if (cli_kind_of(experiment)->items == NULL)
-        printf("Step    %s\n", sim_format(breakdown->step_s, SIM_UNIT_SECONDS).text);
+        printf("Step    %s\n", sim_format_seconds(breakdown->step_s).text);
     else
-        printf("Step    %s, %s %s/s, MFU %.1f%%\n",
-               sim_format(breakdown->step_s, SIM_UNIT_SECONDS).text,
+        printf("Step    %s, %s %s/s, MFU %.1f%%\n", sim_format_seconds(breakdown->step_s).text,
                (breakdown->tokens_per_s < 100 ? sim_format(breakdown->tokens_per_s, SIM_UNIT_NONE)
                                               : sim_format_count(breakdown->tokens_per_s))
                    .text,

@@ -37,17 +37,9 @@ void cli_table_print(const GPtrArray *table, guint n_left, guint n_right)
     }
 }
 
-const cJSON *cli_result_member(const cJSON *result, const char *path)
-{
-    g_auto(GStrv) names = g_strsplit(path, ".", -1);
-    for (char **name = names; *name != NULL; name++)
-        result = sim_json_member(result, *name);
-    return result;
-}
-
 double cli_result_number(const cJSON *result, const char *path)
 {
-    return cJSON_GetNumberValue(cli_result_member(result, path));
+    return cJSON_GetNumberValue(sim_json_find(result, path));
 }
 
 double cli_result_exposed_s(const cJSON *result)
@@ -86,7 +78,7 @@ static char *describe_memory(const cJSON *result)
         return g_strdup("-");
     double size_bytes = reserved_bytes + cli_result_number(result, "memory.runtime_bytes");
     return g_strconcat(cli_result_is_tight(result) ? "tight " : "",
-                       sim_format(size_bytes, SIM_UNIT_BYTES).text, NULL);
+                       sim_format_bytes(size_bytes).text, NULL);
 }
 
 void cli_add_figures(GPtrArray *row, const cJSON *result, double reference_step_s)
@@ -99,7 +91,7 @@ void cli_add_figures(GPtrArray *row, const cJSON *result, double reference_step_
     }
     double rate = cli_result_number(result, "tokens_per_s");
     char *cells[CLI_N_FIGURES] = {
-        g_strdup(sim_format(step_s, SIM_UNIT_SECONDS).text),
+        g_strdup(sim_format_seconds(step_s).text),
         step_s == reference_step_s
             ? g_strdup("")
             : g_strdup_printf("%+.1f%%", 100 * (step_s / reference_step_s - 1)),
@@ -118,10 +110,5 @@ void cli_add_figures(GPtrArray *row, const cJSON *result, double reference_step_
 
 char *cli_describe_value(const cJSON *value)
 {
-    if (cJSON_IsString(value))
-        return g_strdup(value->valuestring);
-    char *text = cJSON_PrintUnformatted(value);
-    char *copy = g_strdup(text != NULL ? text : "");
-    cJSON_free(text);
-    return copy;
+    return cJSON_IsString(value) ? g_strdup(value->valuestring) : sim_json_print(value);
 }

@@ -13,8 +13,7 @@ GPtrArray *cli_table_add_row(GPtrArray *table);
  * those is a remark, of any width. */
 void cli_table_print(const GPtrArray *table, guint n_left, guint n_right);
 
-/* What is at a path such as "memory.peak_bytes", or NULL; and the number there, or NAN. */
-const cJSON *cli_result_member(const cJSON *result, const char *path);
+/* The number at a path such as "memory.peak_bytes", or NAN. */
 double cli_result_number(const cJSON *result, const char *path);
 
 /* Exposed communication on all axes together. */

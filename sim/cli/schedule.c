@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/summary.h"
+#include "core/json.h"
 #include "input/resolved.h"
 #include "trace/chakra_export.h"
 
@@ -101,10 +102,8 @@ static cJSON *op_to_json(const SimSchedule *schedule, const SimCursor *at)
 /* Prints and frees @value, less its last @n_dropped characters. */
 static void print_compactly(cJSON *value, int n_dropped)
 {
-    char *text = cJSON_PrintUnformatted(value);
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    printf("%.*s", (int)strlen(valid) - n_dropped, valid);
-    cJSON_free(text);
+    g_autofree char *text = sim_json_print(value);
+    printf("%.*s", (int)strlen(text) - n_dropped, text);
     cJSON_Delete(value);
 }
 

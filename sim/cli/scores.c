@@ -79,8 +79,8 @@ static void print_worst(const GPtrArray *runs, guint n_worst)
     for (guint i = 0; i < worst->len; i++) {
         const SimMeasuredRun *run = worst->pdata[i];
         printf("%10s %10s %10s  %s\n", percent(sim_step_error(run), TRUE).text,
-               sim_format(run->measured.step_s, SIM_UNIT_SECONDS).text,
-               sim_format(sim_predicted_step_s(run), SIM_UNIT_SECONDS).text, run->id);
+               sim_format_seconds(run->measured.step_s).text,
+               sim_format_seconds(sim_predicted_step_s(run)).text, run->id);
     }
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/results.h"
+#include "core/json.h"
 
 typedef struct {
     const char *name;
@@ -53,7 +54,7 @@ static char *explain_difference(const cJSON *result, const cJSON *winner)
         const Part *part = &g_array_index(parts, Part, i);
         g_string_append_printf(text, "%s%s %c%s", i > 0 ? ", " : "", part->name,
                                part->excess_s > 0 ? '+' : '-',
-                               sim_format(fabs(part->excess_s), SIM_UNIT_SECONDS).text);
+                               sim_format_seconds(fabs(part->excess_s)).text);
     }
     return g_string_free(g_string_append(text, text->len == 0 ? "the same" : ""), FALSE);
 }
@@ -140,7 +141,7 @@ static void print_differences(const CliSearchAnswer *answer)
     g_autofree char *why = explain_difference(answer->given, winner);
     g_autofree char *misfit = sim_describe_misfit(answer->given);
     printf("  as given      %s; a step takes %s (%+.1f%%)%s\n", why,
-           sim_format(step_s, SIM_UNIT_SECONDS).text, 100 * (step_s / answer->winner->step_s - 1),
+           sim_format_seconds(step_s).text, 100 * (step_s / answer->winner->step_s - 1),
            misfit != NULL ? ", and does not fit" : "");
 }
 
@@ -148,10 +149,9 @@ char *cli_format_members(const cJSON *object)
 {
     GString *text = g_string_new("{\n");
     for (const cJSON *member = object->child; member != NULL; member = member->next) {
-        char *value = cJSON_PrintUnformatted(member);
-        g_string_append_printf(text, "  \"%s\": %s%s\n", member->string, value,
-                               member->next != NULL ? "," : "");
-        cJSON_free(value);
+        g_autofree char *value = sim_json_print(member);
+        g_autofree char *name = sim_json_print_text(member->string);
+        g_string_append_printf(text, "  %s: %s%s\n", name, value, member->next != NULL ? "," : "");
     }
     return g_string_free(g_string_append(text, "}\n"), FALSE);
 }

@@ -40,9 +40,7 @@ void cli_add_header(cJSON *root, const SimExperiment *experiment)
         cJSON_AddStringToObject(root, "platform", experiment->platform->name);
     const GPtrArray *faults = experiment->platform != NULL ? experiment->platform->faults : NULL;
     if (faults != NULL && faults->len > 0)
-        cJSON_AddItemToObject(
-            root, "faults",
-            cJSON_CreateStringArray((const char *const *)faults->pdata, (int)faults->len));
+        cJSON_AddItemToObject(root, "faults", sim_json_list_texts(faults));
     cJSON_AddStringToObject(root, "framework", experiment->workload->framework);
     cJSON_AddNumberToObject(root, "devices", experiment->schedule->n_ranks);
     cJSON_AddStringToObject(root, "precision", sim_dtype_names[experiment->workload->precision]);
@@ -53,21 +51,16 @@ void cli_add_header(cJSON *root, const SimExperiment *experiment)
         cli_kind_of(experiment)->add_plan(root, experiment);
 }
 
-static SimText bytes_text(double size_bytes)
-{
-    return sim_format(size_bytes, SIM_UNIT_BYTES);
-}
-
 static void print_host(const SimFootprint *footprint)
 {
     if (footprint->host_bytes == 0)
         return;
-    printf("Host    %s a node", bytes_text(footprint->host_bytes).text);
+    printf("Host    %s a node", sim_format_bytes(footprint->host_bytes).text);
     if (footprint->host_capacity_bytes > 0)
-        printf(" of %s: %s", bytes_text(footprint->host_capacity_bytes).text,
+        printf(" of %s: %s", sim_format_bytes(footprint->host_capacity_bytes).text,
                sim_footprint_overfills_host(footprint) ? "DOES NOT FIT" : "fits");
     if (footprint->nvme_bytes > 0)
-        printf("; and %s on its NVMe drives", bytes_text(footprint->nvme_bytes).text);
+        printf("; and %s on its NVMe drives", sim_format_bytes(footprint->nvme_bytes).text);
     printf("\n");
 }
 
@@ -79,23 +72,23 @@ void cli_print_verdict(const SimFootprint *footprint)
         printf("Memory  not modelled: the schedule has no buffers\n");
         return;
     }
-    printf("Memory  %s", bytes_text(stage->reserved_bytes + stage->runtime_bytes).text);
+    printf("Memory  %s", sim_format_bytes(stage->reserved_bytes + stage->runtime_bytes).text);
     if (stage->capacity_bytes == 0) {
         printf("; the capacity is unknown\n");
     } else if (stage->is_tight) {
         printf(" of %s: fits, but only if the allocator frees its cache; tensors leave %s\n",
-               bytes_text(stage->capacity_bytes).text,
-               bytes_text(stage->reserved_bytes - stage->peak.peak_bytes).text);
+               sim_format_bytes(stage->capacity_bytes).text,
+               sim_format_bytes(stage->reserved_bytes - stage->peak.peak_bytes).text);
     } else if (excess_bytes <= 0) {
-        printf(" of %s: fits, with %s to spare\n", bytes_text(stage->capacity_bytes).text,
-               bytes_text(fabs(excess_bytes)).text);
+        printf(" of %s: fits, with %s to spare\n", sim_format_bytes(stage->capacity_bytes).text,
+               sim_format_bytes(fabs(excess_bytes)).text);
     } else {
         SimMemoryKind kind = sim_footprint_largest_kind(stage);
-        printf(" of %s: DOES NOT FIT, over by %s\n", bytes_text(stage->capacity_bytes).text,
-               bytes_text(excess_bytes).text);
+        printf(" of %s: DOES NOT FIT, over by %s\n", sim_format_bytes(stage->capacity_bytes).text,
+               sim_format_bytes(excess_bytes).text);
         printf("        The largest part is %s (%s); the largest buffer is \"%s\" (%s).\n",
-               sim_memory_kind_names[kind], bytes_text(stage->peak.kind_bytes[kind]).text,
-               stage->peak.largest_name, bytes_text(stage->peak.largest_bytes).text);
+               sim_memory_kind_names[kind], sim_format_bytes(stage->peak.kind_bytes[kind]).text,
+               stage->peak.largest_name, sim_format_bytes(stage->peak.largest_bytes).text);
     }
     print_host(footprint);
 }
@@ -105,7 +98,7 @@ void cli_print_activation_peak(const SimFootprint *footprint)
     const SimMemoryPeak *peak = &footprint->fullest->peak;
     if (peak->phase == SIM_PHASE_UPDATE)
         printf("  The peak comes in the update. Before it, activations reach %s.\n",
-               bytes_text(peak->most_activation_bytes).text);
+               sim_format_bytes(peak->most_activation_bytes).text);
 }
 
 static void add_stage(cJSON *object, const SimStageFootprint *stage)
@@ -167,8 +160,8 @@ void cli_print_traffic(const SimProgram *program, guint rank)
     for (guint i = 0; i < rows->len; i++) {
         const SimTraffic *row = &g_array_index(rows, SimTraffic, i);
         g_autofree char *label = g_strconcat(row->axis, " ", row->op, NULL);
-        printf("  %-25s%10s%8u%10s\n", label, bytes_text(row->size_bytes).text, row->group_size,
-               sim_format_count(row->count).text);
+        printf("  %-25s%10s%8u%10s\n", label, sim_format_bytes(row->size_bytes).text,
+               row->group_size, sim_format_count(row->count).text);
     }
 }
 

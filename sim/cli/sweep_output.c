@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/results.h"
+#include "core/json.h"
 #include "core/units.h"
 #include "study/page.h"
 
@@ -41,12 +42,6 @@ static double read_figure(const cJSON *result, gsize figure)
 {
     return figures[figure].path != NULL ? cli_result_number(result, figures[figure].path)
                                         : cli_result_exposed_s(result);
-}
-
-static const char *read_text(const cJSON *result, const char *key)
-{
-    const char *text = cJSON_GetStringValue(sim_json_member(result, key));
-    return text != NULL ? text : "";
 }
 
 /* Frees *@result, and puts the next one there: for (...; next_result(sweep, &point, &result);) */
@@ -126,7 +121,7 @@ static Overview survey(const SimSweep *sweep, const GPtrArray *own_notes)
         if (n_simulated++ == 0) {
             overview.first_step_s = cli_result_number(result, "step_s");
             overview.devices = cli_result_number(result, "devices");
-            overview.items = g_intern_string(read_text(result, "items"));
+            overview.items = g_intern_string(sim_json_text_or_empty(result, "items"));
         }
         overview.varies_devices |= cli_result_number(result, "devices") != overview.devices;
         count_notes(result, texts, counts);
@@ -182,9 +177,10 @@ static void add_row(GPtrArray *row, const SimSweep *sweep, guint point, const cJ
     cli_add_figures(row, result, overview->first_step_s);
     for (guint left = overview->extras; left != 0; left &= left - 1)
         g_ptr_array_add(row, format_extra(result, __builtin_ctz(left)));
-    const char *reason = read_text(result, "reason");
+    const char *reason = sim_json_text_or_empty(result, "reason");
     if (*reason != '\0')
-        g_ptr_array_add(row, g_strconcat(read_text(result, "status"), ": ", reason, NULL));
+        g_ptr_array_add(row,
+                        g_strconcat(sim_json_text_or_empty(result, "status"), ": ", reason, NULL));
 }
 
 void cli_print_sweep(const SimSweep *sweep, const GPtrArray *notes)
@@ -258,8 +254,8 @@ static void append_csv_row(GString *csv, const cJSON *result, guint present)
         double figure = cli_result_number(result, extras[__builtin_ctz(present)].path);
         g_string_append_printf(csv, "%s,", isnan(figure) ? "" : sim_format_exact(figure).text);
     }
-    append_text_cell(csv, read_text(result, "status"), ',');
-    append_text_cell(csv, read_text(result, "reason"), ',');
+    append_text_cell(csv, sim_json_text_or_empty(result, "status"), ',');
+    append_text_cell(csv, sim_json_text_or_empty(result, "reason"), ',');
     g_string_append(csv, "1\n");
 }
 
@@ -292,8 +288,8 @@ static void add_plotted_point(cJSON *object, const SimSweep *sweep, guint point,
                              cJSON_CreateString(sim_variations_value(sweep->variations, i, point)));
     for (gsize i = 0; i < G_N_ELEMENTS(figures); i++)
         cJSON_AddNumberToObject(object, figures[i].name, read_figure(result, i));
-    cJSON_AddStringToObject(object, "status", read_text(result, "status"));
-    cJSON_AddStringToObject(object, "reason", read_text(result, "reason"));
+    cJSON_AddStringToObject(object, "status", sim_json_text_or_empty(result, "status"));
+    cJSON_AddStringToObject(object, "reason", sim_json_text_or_empty(result, "reason"));
 }
 
 void cli_write_sweep_page(SimOutput *output, const SimSweep *sweep, const GPtrArray *notes)

@@ -29,12 +29,12 @@ static SimText format_duration(double time_s)
         if (time_s >= 2 * units[i].unit_s)
             return result;
     }
-    return sim_format(time_s, SIM_UNIT_SECONDS);
+    return sim_format_seconds(time_s);
 }
 
 static void print_checkpoints(const SimTrainingRun *run, double step_s)
 {
-    printf("  A checkpoint is %s", sim_format(run->checkpoint_bytes, SIM_UNIT_BYTES).text);
+    printf("  A checkpoint is %s", sim_format_bytes(run->checkpoint_bytes).text);
     if (run->interval_steps > 0)
         printf(" and takes %s, ", format_duration(run->checkpoint_s).text);
     if (run->interval_steps == run->n_steps)

@@ -70,6 +70,13 @@ typedef struct {
 
 enum { SIM_ID_BYTES = 8, SIM_LENGTH_BYTES = 4, SIM_ID_WEIGHT_BYTES = 4 };
 
+/* Of the sparse features of a batch. */
+static inline double sim_index_bytes(double n_lengths, double n_ids, gboolean is_weighted)
+{
+    return n_lengths * SIM_LENGTH_BYTES +
+           n_ids * (SIM_ID_BYTES + (is_weighted ? SIM_ID_WEIGHT_BYTES : 0));
+}
+
 void sim_dlrm_free(SimDlrm *dlrm);
 
 static inline const SimTable *sim_dlrm_table(const SimDlrm *dlrm, guint index)

@@ -3,8 +3,11 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "core/error.h"
+
+enum { MAX_TEXT_MIB = 16 };
 
 static gboolean read_all(const char *path, guint max_mib, GString *text, GError **error)
 {
@@ -67,4 +70,30 @@ GString *sim_file_load(const char *path, guint max_mib, GError **error)
             text->str[length++] = '\n';
     }
     return g_string_truncate(g_steal_pointer(&text), length);
+}
+
+static const char *describe_binary(const char *head)
+{
+    if (g_str_has_prefix(head, "\x1f\x8b"))
+        return "is gzipped, and is no trace; unpack it";
+    if (g_str_has_prefix(head, "PK\3\4"))
+        return "is a spreadsheet or an archive; save it as CSV, or unpack it";
+    return "not text; save it as UTF-8";
+}
+
+char *sim_text_load(const char *path, GError **error)
+{
+    g_autoptr(GString) text = sim_file_load(path, MAX_TEXT_MIB, error);
+    if (text == NULL)
+        return NULL;
+    if (g_utf8_validate_len(text->str, text->len, NULL))
+        return g_string_free(g_steal_pointer(&text), FALSE);
+
+    /* Excel's plain CSV. Keys and numbers read the same in every such code page. */
+    char *converted = strcspn(text->str, "\1\2\3\4\5\6\7\b") == text->len
+                          ? g_convert(text->str, -1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL)
+                          : NULL;
+    if (converted == NULL)
+        (void)sim_refuse(error, "%s: %s", path, describe_binary(text->str));
+    return converted;
 }

@@ -2,37 +2,8 @@
 
 #include <string.h>
 
-#include "core/error.h"
 #include "core/file.h"
 #include "core/json_reader.h"
-
-enum { MAX_TEXT_MIB = 16 };
-
-static const char *describe_binary(const char *head)
-{
-    if (g_str_has_prefix(head, "\x1f\x8b"))
-        return "is gzipped, and is no trace; unpack it";
-    if (g_str_has_prefix(head, "PK\3\4"))
-        return "is a spreadsheet or an archive; save it as CSV, or unpack it";
-    return "not text; save it as UTF-8";
-}
-
-char *sim_text_load(const char *path, GError **error)
-{
-    g_autoptr(GString) text = sim_file_load(path, MAX_TEXT_MIB, error);
-    if (text == NULL)
-        return NULL;
-    if (g_utf8_validate_len(text->str, text->len, NULL))
-        return g_string_free(g_steal_pointer(&text), FALSE);
-
-    /* Excel's plain CSV. Keys and numbers read the same in every such code page. */
-    char *converted = strcspn(text->str, "\1\2\3\4\5\6\7\b") == text->len
-                          ? g_convert(text->str, -1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL)
-                          : NULL;
-    if (converted == NULL)
-        (void)sim_refuse(error, "%s: %s", path, describe_binary(text->str));
-    return converted;
-}
 
 cJSON *sim_json_parse_object(const char *text, const char *origin, GError **error)
 {
@@ -48,13 +19,66 @@ cJSON *sim_json_load_object(const char *path, GError **error)
     return text != NULL ? sim_json_parse_object(text, path, error) : NULL;
 }
 
-char *sim_json_quote(const cJSON *value)
+char *sim_json_print(const cJSON *value)
 {
     char *printed = cJSON_PrintUnformatted(value);
-    g_autofree char *valid = g_utf8_make_valid(printed, -1);
+    char *valid = g_utf8_make_valid(printed != NULL ? printed : "", -1);
     cJSON_free(printed);
-    if (g_utf8_strlen(valid, -1) <= 60)
-        return g_steal_pointer(&valid);
-    *g_utf8_offset_to_pointer(valid, 57) = '\0';
-    return g_strconcat(valid, "...", NULL);
+    return valid;
+}
+
+char *sim_json_print_text(const char *text)
+{
+    g_autoptr(cJSON) string = cJSON_CreateString(text);
+    return sim_json_print(string);
+}
+
+char *sim_json_quote(const cJSON *value)
+{
+    g_autofree char *text = sim_json_print(value);
+    if (g_utf8_strlen(text, -1) <= 60)
+        return g_steal_pointer(&text);
+    *g_utf8_offset_to_pointer(text, 57) = '\0';
+    return g_strconcat(text, "...", NULL);
+}
+
+const cJSON *sim_json_find(const cJSON *root, const char *key)
+{
+    g_auto(GStrv) names = g_strsplit(key, ".", -1);
+    for (char **name = names; *name != NULL; name++)
+        root = sim_json_member(root, *name);
+    return root;
+}
+
+/* A member keeps its place in the order. */
+static void put_member(cJSON *object, const char *name, cJSON *value)
+{
+    if (value == NULL)
+        cJSON_DeleteItemFromObjectCaseSensitive(object, name);
+    else if (sim_json_member(object, name) != NULL)
+        cJSON_ReplaceItemInObjectCaseSensitive(object, name, value);
+    else
+        cJSON_AddItemToObject(object, name, value);
+}
+
+void sim_json_set(cJSON *root, const char *key, cJSON *value)
+{
+    for (const char *dot = NULL; (dot = strchr(key, '.')) != NULL; key = dot + 1) {
+        g_autofree char *name = g_strndup(key, (gsize)(dot - key));
+        cJSON *section = cJSON_GetObjectItemCaseSensitive(root, name);
+        if (!cJSON_IsObject(section) && value == NULL)
+            return;
+        if (!cJSON_IsObject(section))
+            put_member(root, name, section = cJSON_CreateObject());
+        root = section;
+    }
+    put_member(root, key, value);
+}
+
+cJSON *sim_json_list_texts(const GPtrArray *texts)
+{
+    cJSON *list = cJSON_CreateArray();
+    for (guint i = 0; i < texts->len; i++)
+        cJSON_AddItemToArray(list, cJSON_CreateString(texts->pdata[i]));
+    return list;
 }

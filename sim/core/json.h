@@ -1,4 +1,4 @@
-/* Users' text files and the JSON in them. */
+/* Loading, reading, building and printing JSON values. */
 #pragma once
 
 #include <cJSON.h>
@@ -6,18 +6,50 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
-/* The text of a settings file, without a byte-order mark. The caller frees it. */
-char *sim_text_load(const char *path, GError **error);
-
 /* Parses one JSON object with no duplicate keys. Errors name @origin, the line and the column. */
 cJSON *sim_json_parse_object(const char *text, const char *origin, GError **error);
 
 cJSON *sim_json_load_object(const char *path, GError **error);
 
-/* @value as the user might have typed it, cut short if long. The caller frees it. */
+/* These three return valid UTF-8, which the caller frees. */
+
+/* On one line, and empty for NULL. */
+char *sim_json_print(const cJSON *value);
+
+/* @text as a JSON string. */
+char *sim_json_print_text(const char *text);
+
+/* @value as the user might have typed it, cut short if long. */
 char *sim_json_quote(const cJSON *value);
 
 static inline const cJSON *sim_json_member(const cJSON *object, const char *name)
 {
     return cJSON_GetObjectItemCaseSensitive(object, name);
 }
+
+/* NULL unless the member is a string. */
+static inline const char *sim_json_text(const cJSON *object, const char *name)
+{
+    return cJSON_GetStringValue(sim_json_member(object, name));
+}
+
+static inline const char *sim_json_text_or_empty(const cJSON *object, const char *name)
+{
+    const char *text = sim_json_text(object, name);
+    return text != NULL ? text : "";
+}
+
+static inline double sim_json_number(const cJSON *object, const char *name, double fallback)
+{
+    const cJSON *value = sim_json_member(object, name);
+    return cJSON_IsNumber(value) ? value->valuedouble : fallback;
+}
+
+/* The value under a dotted @key, or NULL. */
+const cJSON *sim_json_find(const cJSON *root, const char *key);
+
+/* Puts @value, which it takes over, under a dotted @key. NULL removes the key. */
+void sim_json_set(cJSON *root, const char *key, cJSON *value);
+
+/* A new list of the strings in @texts. */
+cJSON *sim_json_list_texts(const GPtrArray *texts);

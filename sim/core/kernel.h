@@ -20,6 +20,17 @@ extern const char *const sim_dtype_names[];
 
 int64_t sim_dtype_bytes(SimDtype dtype);
 
+/* Only matmuls compute in tf32 and fp8. Their tensors are kept in another type. */
+static inline SimDtype sim_dtype_stored(SimDtype dtype)
+{
+    return dtype == SIM_FP8 ? SIM_BF16 : dtype == SIM_TF32 ? SIM_FP32 : dtype;
+}
+
+static inline bool sim_dtype_is_for_matmuls(SimDtype dtype)
+{
+    return sim_dtype_stored(dtype) != dtype;
+}
+
 typedef enum {
     SIM_ATTENTION_UNFUSED,
     SIM_ATTENTION_FUSED_SOFTMAX,
@@ -86,6 +97,11 @@ typedef struct {
 static inline int64_t sim_attention_value_dim(const SimAttentionShape *shape)
 {
     return shape->value_dim > 0 ? shape->value_dim : shape->head_dim;
+}
+
+static inline int64_t sim_attention_key_length(const SimAttentionShape *shape)
+{
+    return shape->n_unmasked_keys > 0 ? shape->n_unmasked_keys : shape->seq;
 }
 
 /* The largest operand of any other kernel. */

@@ -9,7 +9,6 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "core/drafts.h"
 #include "core/error.h"
 
 struct SimOutput {

@@ -184,21 +184,20 @@ char *sim_op_describe(const SimProgram *program, const SimOp *op)
     gboolean is_recorded =
         op->measured_s > 0 && op->kernel.traffic_bytes == 0 && op->kernel.extents[0] == 0;
     if (is_recorded && op->n_messages == 0)
-        return g_strdup_printf("%s as recorded", sim_format(op->measured_s, SIM_UNIT_SECONDS).text);
+        return g_strdup_printf("%s as recorded", sim_format_seconds(op->measured_s).text);
     if (op->kind == SIM_OP_KERNEL)
         return g_strdup(sim_kernel_describe(&op->kernel).text);
     if (op->kind == SIM_OP_OFFLOAD)
-        return g_strdup_printf(
-            "%s, %s",
-            op->resource == SIM_HOST_CPU
-                ? sim_kernel_describe(&op->kernel).text
-                : sim_format((double)op->kernel.traffic_bytes, SIM_UNIT_BYTES).text,
-            sim_host_resource_names[op->resource]);
+        return g_strdup_printf("%s, %s",
+                               op->resource == SIM_HOST_CPU
+                                   ? sim_kernel_describe(&op->kernel).text
+                                   : sim_format_bytes((double)op->kernel.traffic_bytes).text,
+                               sim_host_resource_names[op->resource]);
 
     GString *text = g_string_new("");
     for (guint i = 0; i < op->n_messages; i++) {
         const SimSlot *slot = sim_program_slot(program, op->messages[i].slot);
-        SimText size = sim_format((double)op->messages[i].size_bytes, SIM_UNIT_BYTES);
+        SimText size = sim_format_bytes((double)op->messages[i].size_bytes);
         if (slot->role == SIM_SLOT_GROUP)
             g_string_append_printf(text, "%s %s over %s (%u ranks)",
                                    sim_collective_names[op->collective], size.text, slot->axis,
@@ -209,6 +208,6 @@ char *sim_op_describe(const SimProgram *program, const SimOp *op)
     }
     if (op->own_bytes > 0)
         g_string_append_printf(text, ", uneven: %s here",
-                               sim_format((double)op->own_bytes, SIM_UNIT_BYTES).text);
+                               sim_format_bytes((double)op->own_bytes).text);
     return g_string_free(text, FALSE);
 }

@@ -26,28 +26,18 @@ const char *sim_unit_example(SimUnit unit);
 /* About three digits, with the prefix that suits the value. */
 SimText sim_format(double value, SimUnit unit);
 
+static inline SimText sim_format_bytes(double size_bytes)
+{
+    return sim_format(size_bytes, SIM_UNIT_BYTES);
+}
+
+static inline SimText sim_format_seconds(double time_s)
+{
+    return sim_format(time_s, SIM_UNIT_SECONDS);
+}
+
 /* A whole number with thousands separators. */
 SimText sim_format_count(double count);
 
 /* The shortest text that reads back as exactly @value. */
 SimText sim_format_exact(double value);
-
-static inline gint64 sim_divide_up(gint64 value, gint64 divisor)
-{
-    return (value + divisor - 1) / divisor;
-}
-
-static inline gint64 sim_round_up(gint64 value, gint64 multiple)
-{
-    return sim_divide_up(value, multiple) * multiple;
-}
-
-static inline guint sim_gcd(guint a, guint b)
-{
-    while (b != 0) {
-        guint rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}

@@ -1,5 +1,7 @@
 #include "core/workload.h"
 
+#include <math.h>
+
 SimWorkload *sim_workload_new(SimSettings *settings)
 {
     SimWorkload *workload = g_new0(SimWorkload, 1);
@@ -40,9 +42,7 @@ guint sim_workload_microbatches(const SimWorkload *workload)
 
 SimDtype sim_workload_storage_dtype(const SimWorkload *workload)
 {
-    if (workload->precision == SIM_FP8)
-        return SIM_BF16;
-    return workload->precision == SIM_TF32 ? SIM_FP32 : workload->precision;
+    return sim_dtype_stored(workload->precision);
 }
 
 gint64 sim_workload_moments(const SimWorkload *workload)
@@ -60,4 +60,11 @@ gboolean sim_workload_shards_by_tensor(const SimWorkload *workload)
            workload->parallel.pp == 1 && workload->overlap.dp && fsdp->prefetch == 1 &&
            fsdp->reshard_after_forward == 1 && fsdp->gradient_sync == SIM_SYNC_EVERY &&
            fsdp->padding == SIM_PADDING_FLAT;
+}
+
+gboolean sim_layer_has_window(const SimTransformerShape *shape, gint64 layer)
+{
+    double full = 1 - shape->sliding_layer_fraction + 1e-9;
+    gboolean is_full = floor((double)(layer + 1) * full) > floor((double)layer * full);
+    return shape->sliding_window > 0 && !is_full;
 }

@@ -224,3 +224,6 @@ gint64 sim_workload_moments(const SimWorkload *workload);
 
 /* Whether fsdp.by_tensor holds: it gives way to a pipeline and to FSDP's other settings. */
 gboolean sim_workload_shards_by_tensor(const SimWorkload *workload);
+
+/* Layers of full attention are spread evenly, each after its sliding ones. */
+gboolean sim_layer_has_window(const SimTransformerShape *shape, gint64 layer);

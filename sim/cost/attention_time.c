@@ -2,6 +2,7 @@
  * they see; going back, it takes a tile of keys and walks over the queries (Dao, 2023). */
 #include <math.h>
 
+#include "core/integers.h"
 #include "core/units.h"
 #include "cost/arithmetic.h"
 

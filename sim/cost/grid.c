@@ -4,6 +4,8 @@
  * links with s groups and gets 1 / s. */
 #include "cost/grid.h"
 
+#include "core/integers.h"
+
 enum { N_AXES = SIM_TORUS_AXES + 1 };
 
 typedef struct {
@@ -21,7 +23,7 @@ static Axis measure_axis(const SimPlace *places, const guint *ranks, guint n_ran
     }
     guint stride = 0;
     for (guint i = 0; i < n_ranks; i++)
-        stride = sim_gcd(places[ranks[i]].coordinates[axis] - first, stride);
+        stride = (guint)sim_gcd(places[ranks[i]].coordinates[axis] - first, stride);
     stride = MAX(stride, 1);
     return (Axis){first, stride, (last - first) / stride + 1, 0};
 }

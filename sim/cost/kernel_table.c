@@ -129,9 +129,8 @@ SimKernelTable *sim_kernel_table_load(const char *path, SimKernelSource *source,
     g_autoptr(SimKernelTable) table = sim_kernel_table_new();
     if (root == NULL || !read_entries(table, root, path, error))
         return NULL;
-    const char *device = cJSON_GetStringValue(sim_json_member(root, "device"));
+    const char *device = sim_json_text(root, "device");
     source->device = g_intern_string(device != NULL ? device : "an unnamed device");
-    source->only_precision =
-        g_intern_string(cJSON_GetStringValue(sim_json_member(root, "only_precision")));
+    source->only_precision = g_intern_string(sim_json_text(root, "only_precision"));
     return g_steal_pointer(&table);
 }

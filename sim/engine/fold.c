@@ -1,5 +1,7 @@
 #include "engine/fold.h"
 
+#include "core/integers.h"
+
 /* What all channels of one class put on the first link of one class. */
 typedef struct {
     guint link_class, group_class;
@@ -72,7 +74,7 @@ static void fold_link(SimFold *fold, double bytes_per_s, const Load *loads, guin
     gboolean is_contended = loads[0].group_class != loads[n_loads - 1].group_class;
     guint factor = 0;
     for (guint i = 0; i < n_loads; i++)
-        factor = sim_gcd(factor, loads[i].weight);
+        factor = (guint)sim_gcd(factor, loads[i].weight);
     factor = MAX(factor, 1);
 
     for (guint i = 0; i < n_loads; i++) {
@@ -134,10 +136,8 @@ static void fold_members(SimFoldedGroup *group, const SimSchedule *schedule,
         group->latency_s = MAX(group->latency_s, device->collective_latency_s);
         group->overlap_loss =
             MAX(group->overlap_loss, 1 - sim_efficiency(device->overlap_efficiency));
-        for (guint kind = 0; kind < SIM_N_COLLECTIVES; kind++)
-            group->slowdowns[kind] = MAX(group->slowdowns[kind],
-                                         1 / sim_efficiency(device->collective_efficiencies[kind]));
     }
+    sim_find_slowdowns(schedule, platform, communicator, group->slowdowns);
     g_array_sort(all, compare_members);
 
     group->members = g_array_new(FALSE, FALSE, sizeof(SimMember));
@@ -188,4 +188,17 @@ void sim_fold_free(SimFold *fold)
     g_free(fold->groups);
     sim_classes_free(fold->classes);
     g_free(fold);
+}
+
+void sim_find_slowdowns(const SimSchedule *schedule, const SimPlatform *platform,
+                        guint communicator, double *slowdowns)
+{
+    guint n_members = 0;
+    const SimMember *members = sim_schedule_members(schedule, communicator, &n_members);
+    for (guint i = 0; i < n_members; i++) {
+        const SimDevice *device = sim_platform_device(platform, members[i].rank);
+        for (guint kind = 0; kind < SIM_N_COLLECTIVES; kind++)
+            slowdowns[kind] =
+                MAX(slowdowns[kind], 1 / sim_efficiency(device->collective_efficiencies[kind]));
+    }
 }

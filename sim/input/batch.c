@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "input/schema.h"
 
 #define ACCUMULATION "gradient_accumulation_steps"
@@ -114,14 +115,11 @@ static void resolve_devices(Batch *batch)
 /* The sharding group, and the grid of experts, must each divide the ranks that they lie in. */
 static void assume_dp(Batch *batch)
 {
-    guint tp = (guint)factor(batch, "parallel.tp");
-    guint cp = (guint)factor(batch, "parallel.cp");
-    guint shard = (guint)factor(batch, "parallel.shard");
     gint64 grid = factor(batch, "parallel.ep") * factor(batch, "parallel.expert_tp");
-    guint experts = (guint)MIN(grid, SIM_MAX_DEVICES);
-    experts /= sim_gcd(experts, tp);
-    experts /= sim_gcd(experts, cp);
-    gint64 dp = (gint64)(shard / sim_gcd(shard, experts)) * experts;
+    gint64 experts = MIN(grid, SIM_MAX_DEVICES);
+    experts /= sim_gcd(experts, factor(batch, "parallel.tp"));
+    experts /= sim_gcd(experts, factor(batch, "parallel.cp"));
+    gint64 dp = sim_lcm(factor(batch, "parallel.shard"), experts);
     sim_note(batch->notes,
              "no world size is given, so the smallest is assumed: %" PRId64 ", with dp %" PRId64
              "; set devices or parallel.dp",

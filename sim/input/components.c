@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/error.h"
+#include "core/json.h"
 #include "input/component_keys.h"
 
 #define BIT(class) (1U << SIM_CLASS_##class)
@@ -31,17 +32,12 @@ static gboolean refuse(const Reader *reader, const char *name, GError **error, c
     return sim_settings_refuse(reader->settings, key, error, "%s", message);
 }
 
-static const char *text_of(const cJSON *config, const char *name)
-{
-    return cJSON_GetStringValue(sim_json_member(config, name));
-}
-
 static gboolean find_class(const cJSON *config, guint classes, SimComponentClass *class)
 {
     for (guint i = 0; sim_component_class_names[i] != NULL; i++) {
         *class = (SimComponentClass)i;
         if ((classes & 1U << i) &&
-            g_strcmp0(text_of(config, "_class_name"), sim_component_class_names[i]) == 0)
+            g_strcmp0(sim_json_text(config, "_class_name"), sim_component_class_names[i]) == 0)
             return TRUE;
     }
     return FALSE;
@@ -155,7 +151,7 @@ static gboolean finish_unet(const Reader *reader, GError **error)
                           "counts a level's heads, and so must divide block_out_channels");
     }
     if (unet->added_dim > 0
-            ? g_strcmp0(text_of(reader->config, "addition_embed_type"), "text_time") != 0
+            ? g_strcmp0(sim_json_text(reader->config, "addition_embed_type"), "text_time") != 0
             : sim_json_member(reader->config, "addition_embed_type") != NULL)
         return refuse(reader, "addition_embed_type", error,
                       "give \"text_time\" with projection_class_embeddings_input_dim, or neither");
@@ -179,7 +175,7 @@ static gboolean finish_sd3(const Reader *reader, GError **error)
 {
     SimComponent *sd3 = reader->component;
     sd3->qk_norm = sim_json_member(reader->config, "qk_norm") != NULL;
-    if (sd3->qk_norm && g_strcmp0(text_of(reader->config, "qk_norm"), "rms_norm") != 0)
+    if (sd3->qk_norm && g_strcmp0(sim_json_text(reader->config, "qk_norm"), "rms_norm") != 0)
         return refuse(reader, "qk_norm", error, "give \"rms_norm\" or null; no other is modelled");
     return sd3->hidden == sd3->heads * sd3->head_dim ||
            refuse(reader, "caption_projection_dim", error,

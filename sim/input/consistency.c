@@ -104,7 +104,7 @@ static gboolean check_encoder(const SimWorkload *workload, GError **error)
 static gboolean check_type(const SimWorkload *workload, const char *key, SimDtype dtype,
                            GError **error)
 {
-    return (dtype != SIM_TF32 && dtype != SIM_FP8) ||
+    return !sim_dtype_is_for_matmuls(dtype) ||
            sim_settings_refuse(workload->settings, key, error,
                                "%s is only for matmuls; use fp32, bf16 or fp16",
                                sim_dtype_names[dtype]);

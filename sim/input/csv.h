@@ -3,6 +3,8 @@
 
 #include <glib.h>
 
+#include "core/file.h"
+
 enum { SIM_MAX_TABLE_ROWS = 100000 };
 
 typedef struct {

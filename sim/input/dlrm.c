@@ -78,7 +78,7 @@ static gboolean check_mlp(const SimSettings *settings, const char *key, const GA
 static gboolean check_stored(const SimSettings *settings, const char *key, SimDtype dtype,
                              GError **error)
 {
-    return (dtype != SIM_TF32 && dtype != SIM_FP8) ||
+    return !sim_dtype_is_for_matmuls(dtype) ||
            sim_settings_refuse(settings, key, error,
                                "embeddings in %s are not modelled; use fp32, fp16 or bf16",
                                sim_dtype_names[dtype]);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "input/einsum_program.h"
 #include "input/mesh.h"
 
@@ -87,7 +88,7 @@ static gboolean read_spec(const SimWorkload *workload, const SimEinsumProgram *p
 static gboolean join_multiples(gint64 *a, gint64 *b)
 {
     g_assert(*a > 0 && *b > 0);
-    gint64 multiple = *a / sim_gcd((guint)*a, (guint)*b) * *b;
+    gint64 multiple = sim_lcm(*a, *b);
     gboolean changed = multiple != *a || multiple != *b;
     *a = *b = multiple;
     return changed;
@@ -172,7 +173,7 @@ static gboolean check_types(SimWorkload *workload, GError **error)
     if (workload->precision == SIM_FP8)
         return sim_settings_refuse(workload->settings, "precision", error,
                                    "fp8 is modelled only for transformers; use bf16");
-    if (workload->grad_dtype == SIM_FP8 || workload->grad_dtype == SIM_TF32)
+    if (sim_dtype_is_for_matmuls(workload->grad_dtype))
         return sim_settings_refuse(workload->settings, "grad_dtype", error,
                                    "is only for matmuls; use fp32, bf16 or fp16");
     return TRUE;

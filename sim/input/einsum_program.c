@@ -162,8 +162,8 @@ static gboolean choose_operation(const Reading *reading, const cJSON *op, SimEin
                                  GError **error)
 {
     static const char *const names[] = {"add", "relu", "gelu", "silu", "tanh", "scale", NULL};
-    const char *einsum = cJSON_GetStringValue(sim_json_member(op, "einsum"));
-    const char *name = cJSON_GetStringValue(sim_json_member(op, "op"));
+    const char *einsum = sim_json_text(op, "einsum");
+    const char *name = sim_json_text(op, "op");
     if (einsum != NULL) {
         result->source = SIM_EINSUM_PRODUCT;
         result->n_operands = 2;
@@ -214,7 +214,7 @@ static gboolean infer_shape(const Reading *reading, SimEinsumTensor *result, GEr
 
 static gboolean read_op(const Reading *reading, const cJSON *op, GError **error)
 {
-    SimEinsumTensor result = {.name = cJSON_GetStringValue(sim_json_member(op, "name"))};
+    SimEinsumTensor result = {.name = sim_json_text(op, "name")};
     const cJSON *operands = sim_json_member(op, "of");
     if (result.name == NULL || !cJSON_IsArray(operands) || cJSON_GetArraySize(op) != 3)
         return refuse(reading, error,

@@ -46,7 +46,7 @@ gboolean sim_parse_ranges(const char *text, GArray *ranges)
             !g_ascii_string_to_unsigned(g_strstrip(dash != NULL ? dash + 1 : *item), 10, first,
                                         G_MAXINT, &last, NULL))
             return FALSE;
-        g_array_append_vals(ranges, &(SimRange){(guint)first, (guint)last}, 1);
+        g_array_append_vals(ranges, &(SimFaultRange){(guint)first, (guint)last}, 1);
     }
     return items[0] != NULL;
 }
@@ -183,7 +183,7 @@ static gboolean add_fault(GArray *faults, const cJSON *entry, const char *origin
 {
     SimFault fault = {
         .blame = g_strconcat(origin, ": ", key, NULL),
-        .ranges = g_array_new(FALSE, FALSE, sizeof(SimRange)),
+        .ranges = g_array_new(FALSE, FALSE, sizeof(SimFaultRange)),
         .links = g_ptr_array_new_with_free_func(g_free),
         .latency_s = -1,
     };
@@ -224,7 +224,7 @@ GArray *sim_faults_read(const SimSettings *settings, GError **error)
 
 static void describe_target(const SimFault *fault, GString *text)
 {
-    const SimRange *ranges = (const SimRange *)fault->ranges->data;
+    const SimFaultRange *ranges = (const SimFaultRange *)fault->ranges->data;
     guint n_items = fault->links->len + fault->ranges->len;
     gboolean is_one = n_items == 1 && (fault->links->len == 1 || ranges->first == ranges->last);
     g_string_append_printf(text, "%s%s%s", n_items == 0 ? "all " : "",
@@ -278,8 +278,7 @@ GString *sim_fault_describe(const SimFault *fault)
                                : " over the NIC"},
         {fault->bandwidth_share > 0, "", sim_format(100 * fault->bandwidth_share, SIM_UNIT_NONE),
          "% of the bandwidth"},
-        {fault->latency_s >= 0, "a latency of ", sim_format(fault->latency_s, SIM_UNIT_SECONDS),
-         ""},
+        {fault->latency_s >= 0, "a latency of ", sim_format_seconds(fault->latency_s), ""},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
         if (parts[i].is_given)

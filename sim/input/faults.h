@@ -5,13 +5,13 @@
 
 typedef struct {
     guint first, last;
-} SimRange;
+} SimFaultRange;
 
 /* faults.c has the meaning of each field. A number is 0 if absent, but for the latency. */
 typedef struct {
     char *blame;       /* such as "job.json: faults[2]" */
     gboolean is_nodes; /* the ranges count nodes, not ranks */
-    GArray *ranges;    /* SimRange; empty for all */
+    GArray *ranges;    /* SimFaultRange; empty for all */
     GPtrArray *links;  /* patterns of names, in place of the ranges */
     cJSON *device;     /* an object of device keys, or NULL */
     double slowdown, spread, jitter;

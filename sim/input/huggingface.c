@@ -100,7 +100,7 @@ static void overlay(cJSON *base, const cJSON *object)
 
 static const char *model_type(const cJSON *config)
 {
-    return cJSON_GetStringValue(sim_json_member(config, "model_type"));
+    return sim_json_text(config, "model_type");
 }
 
 /* A multimodal file keeps its language model in text_config, whose keys then win. */

@@ -119,7 +119,7 @@ gboolean sim_hf_read_qwen3_moe(const SimHfReader *reader, GError **error)
 
 static void note_deepseek(const SimHfReader *reader)
 {
-    const char *method = cJSON_GetStringValue(sim_json_member(reader->config, "topk_method"));
+    const char *method = sim_json_text(reader->config, "topk_method");
     double n_groups = sim_hf_number(reader, "n_group", 1);
     double n_chosen = sim_hf_number(reader, "topk_group", n_groups);
     if (n_chosen < n_groups && g_strcmp0(method, "greedy") != 0)

@@ -47,8 +47,7 @@ gboolean sim_hf_read_count(const SimHfReader *reader, const char *key, gint64 mi
 
 double sim_hf_number(const SimHfReader *reader, const char *key, double fallback)
 {
-    const cJSON *value = sim_json_member(reader->config, key);
-    return cJSON_IsNumber(value) ? value->valuedouble : fallback;
+    return sim_json_number(reader->config, key, fallback);
 }
 
 const char *sim_hf_architecture(const SimHfReader *reader)

@@ -39,7 +39,7 @@ static gint64 choose_layers(const SimHfReader *reader, gint64 n_encoder, gint64 
 
 gboolean sim_hf_read_t5(const SimHfReader *reader, GError **error)
 {
-    const char *mlp = cJSON_GetStringValue(sim_json_member(reader->config, "feed_forward_proj"));
+    const char *mlp = sim_json_text(reader->config, "feed_forward_proj");
     sim_hf_set(reader, "gated", cJSON_CreateBool(mlp != NULL && g_str_has_prefix(mlp, "gated")));
     sim_hf_set(reader, "dropout", cJSON_CreateBool(sim_hf_number(reader, "dropout_rate", 0) > 0));
 

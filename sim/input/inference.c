@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "input/components.h"
 #include "input/consistency.h"
 #include "input/device_map.h"

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/error.h"
+#include "core/file.h"
 #include "core/json.h"
 #include "core/units.h"
 #include "input/csv.h"
@@ -130,7 +131,7 @@ static gboolean read_attention(const SimKernelFields *fields, SimKernel *kernel,
     if (is_given(fields, SIM_FIELD_WINDOW) && is_given(fields, SIM_FIELD_KEYS))
         return sim_refuse(error, "window is for causal attention and keys for unmasked; give one");
 
-    double n_keys = (double)(shape->n_unmasked_keys > 0 ? shape->n_unmasked_keys : shape->seq);
+    double n_keys = (double)sim_attention_key_length(shape);
     double n_rows = (double)shape->heads * (double)shape->seq + (double)shape->kv_heads * n_keys;
     *size_bytes = (double)shape->batch * n_rows *
                   (double)(shape->head_dim + sim_attention_value_dim(shape)) *

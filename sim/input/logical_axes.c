@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "core/units.h"
+#include "input/format.h"
 #include "input/mesh.h"
 
 /* The first name is MaxText's. The usual axes are those of its base rules, and their synonyms. */
@@ -31,16 +33,10 @@ static const struct {
     [SIM_LOGICAL_LAYERS] = {"layers", "stage", 0},
 };
 
-static gboolean has_word(const char *words, const char *word)
-{
-    g_auto(GStrv) list = g_strsplit(words, " ", -1);
-    return g_strv_contains((const char *const *)list, word);
-}
-
 static guint find_logical_axis(const char *name)
 {
     guint logical = 0;
-    while (logical < SIM_N_LOGICAL_AXES && !has_word(logical_axes[logical].names, name))
+    while (logical < SIM_N_LOGICAL_AXES && !sim_list_has(logical_axes[logical].names, name))
         logical++;
     return logical;
 }
@@ -50,7 +46,7 @@ static void use_usual_rules(SimWorkload *workload)
     SimNamedMesh *mesh = &workload->mesh;
     for (guint logical = 0; logical < SIM_N_LOGICAL_AXES; logical++) {
         for (guint axis = 0; axis < mesh->n_axes; axis++) {
-            if (has_word(logical_axes[logical].usual_axes, mesh->axes[axis].name))
+            if (sim_list_has(logical_axes[logical].usual_axes, mesh->axes[axis].name))
                 mesh->rules[logical] = sim_tuple_append(mesh->rules[logical], axis);
         }
     }
@@ -77,7 +73,7 @@ static gboolean read_rule(SimWorkload *workload, const char *name, const cJSON *
 {
     g_autofree char *key = is_listed ? g_strdup("sharding") : g_strconcat("sharding.", name, NULL);
     guint logical = find_logical_axis(name);
-    gboolean follows_heads = has_word("kv_heads activation_kv_heads", name);
+    gboolean follows_heads = sim_list_has("kv_heads activation_kv_heads", name);
     if (logical == SIM_N_LOGICAL_AXES && !is_listed && !follows_heads)
         return refuse_name(workload, key, name, error);
     SimTuple tuple = 0;

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/integers.h"
 #include "core/units.h"
 
 static gboolean is_legacy(const SimReader *reader)

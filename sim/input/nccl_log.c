@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "core/file.h"
+#include "core/integers.h"
 #include "core/units.h"
 
 enum { MAX_LOG_MIB = 256, MAX_LINE_BYTES = 4096 };

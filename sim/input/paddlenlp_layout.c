@@ -53,10 +53,8 @@ static const Word words[] = {
 static char **split_words(const SimReader *reader, const char *argument)
 {
     const SimSetting *setting = sim_their(reader, argument);
-    char *printed = setting != NULL ? cJSON_PrintUnformatted(setting->value) : NULL;
-    char **list = g_strsplit_set(printed != NULL ? printed : "", " ,[]\"", -1);
-    cJSON_free(printed);
-    return list;
+    g_autofree char *printed = sim_json_print(setting != NULL ? setting->value : NULL);
+    return g_strsplit_set(printed, " ,[]\"", -1);
 }
 
 static gboolean has_word(const SimReader *reader, const char *argument, const char *word)

@@ -4,27 +4,9 @@
 
 #include "core/catalogue.h"
 #include "core/error.h"
+#include "core/json.h"
 #include "core/trace_job.h"
 #include "input/schema.h"
-
-/* Takes over @value. */
-static void set_member(cJSON *object, const char *key, cJSON *value)
-{
-    g_autofree char *first = g_strndup(key, strcspn(key, "."));
-    cJSON *member = cJSON_GetObjectItemCaseSensitive(object, first);
-    const char *rest = strchr(key, '.');
-    if (rest != NULL && cJSON_IsObject(member)) {
-        set_member(member, rest + 1, value);
-        return;
-    }
-    cJSON *fresh = rest != NULL ? cJSON_CreateObject() : value;
-    if (member != NULL)
-        cJSON_ReplaceItemInObjectCaseSensitive(object, first, fresh);
-    else
-        cJSON_AddItemToObject(object, first, fresh);
-    if (rest != NULL)
-        set_member(fresh, rest + 1, value);
-}
 
 static guint place_in_schema(const SimSetting *setting)
 {
@@ -53,7 +35,7 @@ cJSON *sim_settings_to_json(const SimSettings *settings, const char *section)
         const SimSetting *setting = sorted->pdata[i];
         if (skipped == 0 ||
             (sim_key_is_within(setting->key, section) && strlen(setting->key) > skipped))
-            set_member(root, setting->key + skipped, cJSON_Duplicate(setting->value, TRUE));
+            sim_json_set(root, setting->key + skipped, cJSON_Duplicate(setting->value, TRUE));
     }
     return root;
 }
@@ -65,7 +47,7 @@ static void pin_path(cJSON *root, const SimWorkload *workload, const char *key, 
     gboolean is_file = sim_catalogue_find(SIM_CATALOGUE_PLATFORMS, name) == NULL &&
                        g_file_test(name, G_FILE_TEST_EXISTS);
     g_autofree char *pinned = is_file ? g_canonicalize_filename(name, NULL) : g_strdup(name);
-    set_member(root, key, cJSON_CreateString(pinned));
+    sim_json_set(root, key, cJSON_CreateString(pinned));
     if (is_file)
         sim_note(workload->notes, "%s: the resolved workload still needs %s", key, pinned);
 }
@@ -79,8 +61,8 @@ static gboolean pin_framework(cJSON *root, const char *name, GError **error)
     if (framework == NULL)
         return FALSE;
     if (is_file)
-        set_member(framework, "name", cJSON_CreateString(name));
-    set_member(root, "framework", framework);
+        sim_json_set(framework, "name", cJSON_CreateString(name));
+    sim_json_set(root, "framework", framework);
     return TRUE;
 }
 
@@ -101,7 +83,7 @@ static void pin_trace(cJSON *root, const SimWorkload *workload)
         g_autofree char *pinned = g_canonicalize_filename(paths->pdata[i], NULL);
         cJSON_AddItemToArray(list, cJSON_CreateString(pinned));
     }
-    set_member(root, "trace.files", list);
+    sim_json_set(root, "trace.files", list);
     if (sim_settings_is_given(workload->settings, "platform.name"))
         pin_platform(root, workload);
 }

@@ -4,6 +4,7 @@
 
 #include "core/catalogue.h"
 #include "core/error.h"
+#include "core/file.h"
 #include "core/json_reader.h"
 #include "core/keys.h"
 #include "input/flags.h"
@@ -163,7 +164,11 @@ SimSettings *sim_sources_merge(const SimSources *sources, SimSettings *missing, 
     const char *fallback = sources->object != NULL ? sources->object_origin : "command line";
     g_autofree char *origin = has_files ? g_strjoinv(", ", sources->files) : g_strdup(fallback);
     g_autoptr(SimSettings) settings = sim_settings_new(origin);
-    g_autoptr(SimReaders) readers = sim_readers_new(settings, missing, notes);
+    g_autoptr(SimSettings) unwanted_hints = sim_settings_new("");
+    g_autoptr(GPtrArray) unwanted_notes = g_ptr_array_new_with_free_func(g_free);
+    notes = notes != NULL ? notes : unwanted_notes;
+    g_autoptr(SimReaders) readers =
+        sim_readers_new(settings, missing != NULL ? missing : unwanted_hints, notes);
     Merge merge = {settings, readers, notes};
 
     if (sources->object != NULL &&

@@ -18,6 +18,6 @@ typedef struct {
 
 /* Later sources override earlier ones. A model's name is replaced by its shape, and other programs'
  * keys by ours. What their files leave open goes to @missing: under our key, a hint in their terms.
- */
+ * It and @notes may be NULL. */
 SimSettings *sim_sources_merge(const SimSources *sources, SimSettings *missing, GPtrArray *notes,
                                GError **error);

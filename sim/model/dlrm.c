@@ -4,12 +4,13 @@
 #include <math.h>
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "core/units.h"
 
 enum { MAX_VECTORS = 100000 };
 
 static void add_layer(SimDlrmDense *dense, GArray *layers, const char *part, guint number,
-                      SimLinear layer)
+                      SimDlrmLinear layer)
 {
     g_autofree char *name = g_strdup_printf("%s %u", part, number);
     layer.name = g_intern_string(name);
@@ -24,7 +25,7 @@ static gint64 add_mlp(SimDlrmDense *dense, GArray *layers, const char *part, gin
     for (guint i = 0; i < widths->len; i++) {
         gint64 out = g_array_index(widths, gint64, i);
         gboolean gives_logits = layers == dense->top && i + 1 == widths->len;
-        add_layer(dense, layers, part, i, (SimLinear){NULL, in, out, TRUE, !gives_logits});
+        add_layer(dense, layers, part, i, (SimDlrmLinear){NULL, in, out, TRUE, !gives_logits});
         in = out;
     }
     return in;
@@ -36,8 +37,10 @@ static gint64 add_cross_network(SimDlrmDense *dense, const SimDlrm *dlrm)
     gint64 width = dense->joined_width;
     gint64 inner = dlrm->dcn_low_rank_dim;
     for (guint i = 0; i < dlrm->dcn_num_layers; i++) {
-        add_layer(dense, dense->cross, "cross V", i, (SimLinear){NULL, width, inner, FALSE, FALSE});
-        add_layer(dense, dense->cross, "cross W", i, (SimLinear){NULL, inner, width, TRUE, FALSE});
+        add_layer(dense, dense->cross, "cross V", i,
+                  (SimDlrmLinear){NULL, width, inner, FALSE, FALSE});
+        add_layer(dense, dense->cross, "cross W", i,
+                  (SimDlrmLinear){NULL, inner, width, TRUE, FALSE});
         dense->sample_activations += (double)width;
     }
     return width;
@@ -75,9 +78,9 @@ SimDlrmDense *sim_dlrm_dense_new(const SimWorkload *workload, GError **error)
 {
     const SimDlrm *dlrm = workload->details;
     g_autoptr(SimDlrmDense) dense = g_new0(SimDlrmDense, 1);
-    dense->bottom = g_array_new(FALSE, FALSE, sizeof(SimLinear));
-    dense->cross = g_array_new(FALSE, FALSE, sizeof(SimLinear));
-    dense->top = g_array_new(FALSE, FALSE, sizeof(SimLinear));
+    dense->bottom = g_array_new(FALSE, FALSE, sizeof(SimDlrmLinear));
+    dense->cross = g_array_new(FALSE, FALSE, sizeof(SimDlrmLinear));
+    dense->top = g_array_new(FALSE, FALSE, sizeof(SimDlrmLinear));
 
     gint64 width = add_mlp(dense, dense->bottom, "bottom", dlrm->dense_features, dlrm->bottom_mlp);
     join_tables(dense, workload, width);
@@ -106,8 +109,8 @@ static double count_products(const GArray *layers)
 {
     double count = 0;
     for (guint i = 0; i < layers->len; i++)
-        count += (double)g_array_index(layers, SimLinear, i).in *
-                 (double)g_array_index(layers, SimLinear, i).out;
+        count += (double)g_array_index(layers, SimDlrmLinear, i).in *
+                 (double)g_array_index(layers, SimDlrmLinear, i).out;
     return count;
 }
 

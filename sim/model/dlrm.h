@@ -9,11 +9,11 @@ typedef struct {
     const char *name;
     gint64 in, out;
     gboolean has_bias, has_relu;
-} SimLinear;
+} SimDlrmLinear;
 
 typedef struct {
-    GArray *bottom, *top;           /* SimLinear */
-    GArray *cross;                  /* SimLinear: two for each layer of a cross network */
+    GArray *bottom, *top;           /* SimDlrmLinear */
+    GArray *cross;                  /* SimDlrmLinear: two for each layer of a cross network */
     gint64 joined_width;            /* of the bottom MLP's output and the tables' together */
     gint64 n_vectors, vector_width; /* whose dot products are taken; 0 with a cross network */
     gint64 n_parameters;
@@ -24,7 +24,7 @@ SimDlrmDense *sim_dlrm_dense_new(const SimWorkload *workload, GError **error);
 void sim_dlrm_dense_free(SimDlrmDense *dense);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimDlrmDense, sim_dlrm_dense_free)
 
-static inline gint64 sim_linear_parameters(const SimLinear *layer)
+static inline gint64 sim_linear_parameters(const SimDlrmLinear *layer)
 {
     return (layer->in + (layer->has_bias ? 1 : 0)) * layer->out;
 }

@@ -175,7 +175,7 @@ static SimActivation attend_by_scores(SimNetwork *net, SimAttentionShape shape,
                                       const SimActivation *qkv, SimActivation bias,
                                       SimActivation output)
 {
-    gint64 n_keys = shape.n_unmasked_keys > 0 ? shape.n_unmasked_keys : shape.seq;
+    gint64 n_keys = sim_attention_key_length(&shape);
     gint64 n_heads = shape.batch * shape.heads;
     SimActivation scores = sim_net_record(
         net, (SimStep){"scores",

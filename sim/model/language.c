@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "core/integers.h"
 #include "core/units.h"
 #include "model/networks.h"
 
@@ -67,13 +68,10 @@ static void project_through_latents(const Decoder *decoder, SimActivation x, Sim
     qkv[2] = sim_view(kv, x.rows, shape->heads * mla->v_dim);
 }
 
-/* Full layers are spread evenly, each after its sliding ones. */
 static gint64 window_of(const Decoder *decoder, gint64 layer)
 {
-    double full = 1 - decoder->shape->sliding_layer_fraction + 1e-9;
-    gboolean is_full = floor((double)(layer + 1) * full) > floor((double)layer * full);
-    return decoder->shape->sliding_window > 0 && !is_full ? decoder->shape->sliding_window
-                                                          : G_MAXINT64;
+    return sim_layer_has_window(decoder->shape, layer) ? decoder->shape->sliding_window
+                                                       : G_MAXINT64;
 }
 
 /* A DynamicCache copies all that it holds to append a token. It is given its final size at once. */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/integers.h"
 #include "core/units.h"
 #include "model/parts.h"
 
@@ -15,13 +16,10 @@ typedef enum {
     N_TRAIT_SETS = 1 << 5,
 } Traits;
 
-/* Full layers are spread evenly, each after its sliding ones. */
 static gboolean layer_slides(const SimWorkload *workload, gint64 layer)
 {
     const SimTransformerShape *shape = &workload->model;
-    double full = 1 - shape->sliding_layer_fraction + 1e-9;
-    gboolean is_full = floor((double)(layer + 1) * full) > floor((double)layer * full);
-    return shape->sliding_window > 0 && shape->sliding_window < workload->seq && !is_full;
+    return shape->sliding_window < workload->seq && sim_layer_has_window(shape, layer);
 }
 
 static guint traits_of(const SimWorkload *workload, gint64 layer)
@@ -208,7 +206,7 @@ static gint64 pad_for(const SimNamedMesh *mesh, gint64 extent, SimLogicalAxis ac
                  sim_tuple_set(mesh->rules[SIM_LOGICAL_LENGTH]);
     gint64 a = sim_tuple_size(mesh, mesh->rules[activations]);
     gint64 b = sim_tuple_size(mesh, sim_tuple_filter(mesh->rules[weights], ~data));
-    return sim_round_up(extent, a / sim_gcd((guint)a, (guint)b) * b);
+    return sim_round_up(extent, sim_lcm(a, b));
 }
 
 static void pad_for_mesh(SimTransformerShape *shape, const SimNamedMesh *mesh)

@@ -1,6 +1,7 @@
 /* diffusers' UNet2DConditionModel (Rombach et al., 2022; Podell et al., 2023). */
 #include <inttypes.h>
 
+#include "core/integers.h"
 #include "core/units.h"
 #include "model/networks.h"
 

@@ -1,5 +1,6 @@
 #include "plan/buckets.h"
 
+#include "core/integers.h"
 #include "core/units.h"
 
 typedef struct {

@@ -50,7 +50,7 @@ static void multiply(SimDlrmWriter *writer, const char *name, SimFunction functi
                     (double)shape.batch * (operand_bytes + result_bytes), uses);
 }
 
-static guint linear_forward(SimDlrmWriter *writer, const SimLinear *layer, guint x)
+static guint linear_forward(SimDlrmWriter *writer, const SimDlrmLinear *layer, guint x)
 {
     guint y = add_activation(writer, layer->name, (double)layer->out);
     multiply(writer, layer->name, SIM_FUNCTION_MATMUL,
@@ -62,7 +62,7 @@ static guint linear_forward(SimDlrmWriter *writer, const SimLinear *layer, guint
 }
 
 /* Returns the gradient of the layer's input. The batch itself needs none. */
-static guint linear_backward(SimDlrmWriter *writer, const SimLinear *layer, guint dy)
+static guint linear_backward(SimDlrmWriter *writer, const SimDlrmLinear *layer, guint dy)
 {
     gint64 batch = (gint64)writer->batch;
     if (layer->has_relu)
@@ -86,9 +86,9 @@ static guint linear_backward(SimDlrmWriter *writer, const SimLinear *layer, guin
     return dx;
 }
 
-static const SimLinear *layer_at(const GArray *layers, guint index)
+static const SimDlrmLinear *layer_at(const GArray *layers, guint index)
 {
-    return &g_array_index(layers, SimLinear, index);
+    return &g_array_index(layers, SimDlrmLinear, index);
 }
 
 static guint mlp_forward(SimDlrmWriter *writer, const GArray *layers, guint x)

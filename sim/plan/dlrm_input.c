@@ -13,8 +13,7 @@ static guint add_words(SimDlrmWriter *writer, const char *name, double size_byte
 
 static double input_bytes(const SimTableBundle *bundle, double n_lengths, double n_ids)
 {
-    return n_lengths * SIM_LENGTH_BYTES +
-           n_ids * (SIM_ID_BYTES + (bundle->weighted ? SIM_ID_WEIGHT_BYTES : 0));
+    return sim_index_bytes(n_lengths, n_ids, bundle->weighted);
 }
 
 static gboolean travels(const SimDlrmWriter *writer, const SimBundleState *state)

@@ -97,8 +97,7 @@ static SimKernel shape_lookup(SimDlrmWriter *writer, const SimBundleState *state
 
 static double index_bytes(const SimBundleState *state)
 {
-    return state->load->lengths * SIM_LENGTH_BYTES +
-           state->load->ids * (SIM_ID_BYTES + (state->bundle->weighted ? SIM_ID_WEIGHT_BYTES : 0));
+    return sim_index_bytes(state->load->lengths, state->load->ids, state->bundle->weighted);
 }
 
 /* Ids arrive by source and are wanted by table. Then each reads a row, and each bag writes one. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "core/units.h"
 #include "plan/dlrm_writer.h"
 

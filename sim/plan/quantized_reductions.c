@@ -1,5 +1,6 @@
 #include "plan/quantized_reductions.h"
 
+#include "core/integers.h"
 #include "core/units.h"
 
 enum { PART_ALIGNMENT_BYTES = 4 };

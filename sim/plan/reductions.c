@@ -1,5 +1,6 @@
 #include "plan/reductions.h"
 
+#include "core/integers.h"
 #include "core/units.h"
 #include "plan/issue.h"
 #include "plan/quantized_reductions.h"

@@ -1,6 +1,7 @@
 /* DeepSpeed's engine and its ZeRO optimizers, as of 2026. */
 #include "core/units.h"
 
+#include "core/integers.h"
 #include "plan/groups.h"
 #include "plan/schemes.h"
 

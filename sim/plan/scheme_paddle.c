@@ -1,4 +1,5 @@
 /* PaddlePaddle 3.3's sharding optimizers, as PaddleNLP 3.0 sets them up. */
+#include "core/integers.h"
 #include "core/units.h"
 #include "plan/groups.h"
 #include "plan/schemes.h"

@@ -1,4 +1,5 @@
 /* Buckets as DDP and Megatron fill them for zero 0 and 1, and FSDP's units for 2 and 3. */
+#include "core/integers.h"
 #include "core/units.h"
 #include "plan/groups.h"
 #include "plan/schemes.h"
@@ -11,7 +12,7 @@ static SimBucketRule bucket_rule(const SimBuilder *builder, gboolean is_divided,
     if (buckets->aligned && builder->job->zero == 1) {
         guint multiple = buckets->pad_for_high_busbw ? 65536 : 128;
         rule.start_multiple = 64;
-        rule.bucket_multiple = (gint64)n_shards / sim_gcd(n_shards, multiple) * multiple;
+        rule.bucket_multiple = sim_lcm(n_shards, multiple);
     }
     return rule;
 }

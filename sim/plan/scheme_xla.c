@@ -1,5 +1,6 @@
 /* Zero 3 as a compiler lays it out: each weight is gathered for its own matmul, and each gradient
  * scattered as it appears. The scheduler starts them early, as far as memory allows. */
+#include "core/integers.h"
 #include "core/units.h"
 #include "plan/groups.h"
 #include "plan/schemes.h"

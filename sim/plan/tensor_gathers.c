@@ -1,5 +1,6 @@
 #include "plan/tensor_gathers.h"
 
+#include "core/integers.h"
 #include "core/units.h"
 #include "plan/issue.h"
 

@@ -1,5 +1,6 @@
 #include "plan/update.h"
 
+#include "core/integers.h"
 #include "core/units.h"
 #include "plan/issue.h"
 #include "plan/states.h"

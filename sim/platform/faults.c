@@ -248,7 +248,7 @@ static gboolean list_ranks(const Harm *harm, GError **error)
     const char *noun = fault->is_nodes ? "node" : "rank";
     g_autofree guint8 *is_named = g_new0(guint8, n_items);
     for (guint i = 0; i < fault->ranges->len; i++) {
-        SimRange range = g_array_index(fault->ranges, SimRange, i);
+        SimFaultRange range = g_array_index(fault->ranges, SimFaultRange, i);
         if (range.last >= n_items)
             return sim_refuse(error, "%s.%s: the job has no %s %u; give one from 0 to %u",
                               fault->blame, noun, noun, range.last, n_items - 1);

@@ -31,7 +31,8 @@ typedef struct {
 static const char *const place_properties[] = {"role",        "node",         "domain",
                                                "coordinates", "ring_lengths", NULL};
 
-int sim_compare_naturally(const char *a, const char *b)
+/* g2 comes before g10, and so does g02, unlike in strverscmp(). */
+static int compare_naturally(const char *a, const char *b)
 {
     const char *a_start = a;
     const char *b_start = b;
@@ -55,7 +56,7 @@ int sim_compare_naturally(const char *a, const char *b)
 
 static gint compare_hosts(gconstpointer a, gconstpointer b)
 {
-    return sim_compare_naturally(((const Host *)a)->name, ((const Host *)b)->name);
+    return compare_naturally(((const Host *)a)->name, ((const Host *)b)->name);
 }
 
 static const char *property_of(const Host *host, const char *name)

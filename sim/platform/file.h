@@ -5,6 +5,3 @@
 
 gboolean sim_platform_read_file(SimPlatform *platform, const SimPlatformRequest *request,
                                 GPtrArray *notes, GError **error);
-
-/* Orders names as people do: g2 comes before g10. */
-int sim_compare_naturally(const char *a, const char *b);

@@ -10,7 +10,7 @@ static const char *const directions[] = {[SIM_UP] = "_UP", [SIM_DOWN] = "_DOWN"}
 typedef struct {
     const char *text;
     gsize n_literal;  /* characters before the first wildcard or bracket */
-    GArray *ranges;   /* SimRange, of those in brackets */
+    GArray *ranges;   /* SimFaultRange, of those in brackets */
     const char *rest; /* after the brackets; NULL without valid ones */
 } Pattern;
 
@@ -24,7 +24,7 @@ static gboolean matches(const Pattern *pattern, const char *name)
     char *end = NULL;
     guint64 number = g_ascii_strtoull(digits, &end, 10);
     for (guint i = 0; g_ascii_isdigit(*digits) && i < pattern->ranges->len; i++) {
-        SimRange range = g_array_index(pattern->ranges, SimRange, i);
+        SimFaultRange range = g_array_index(pattern->ranges, SimFaultRange, i);
         if (number >= range.first && number <= range.last)
             return g_pattern_match_simple(pattern->rest, end);
     }
@@ -62,7 +62,7 @@ static void search_cables(const Pattern *pattern, const SimCables *cables, GArra
 
 void sim_find_links(const SimPlatform *platform, const char *text, GArray *found)
 {
-    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(SimRange));
+    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(SimFaultRange));
     Pattern pattern = {text, strcspn(text, "*?["), ranges, NULL};
     const char *open = text + pattern.n_literal;
     const char *close = *open == '[' ? strchr(open, ']') : NULL;

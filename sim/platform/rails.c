@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "platform/export.h"
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/error.h"
+#include "core/integers.h"
 
 static guint count_chips(const SimSlices *slices)
 {

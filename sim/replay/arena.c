@@ -1,6 +1,7 @@
 #include "replay/arena.h"
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "core/units.h"
 
 typedef struct {

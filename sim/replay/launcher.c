@@ -37,8 +37,7 @@ static gboolean check_room(const SimSchedule *schedule, const SimBackendKind *ba
             "the replay would not fit in memory: %u rank%s need%s %s, and this machine has %s "
             "free; use a smaller model or batch%s",
             schedule->n_ranks, schedule->n_ranks > 1 ? "s" : "", schedule->n_ranks > 1 ? "" : "s",
-            sim_format(needed_bytes, SIM_UNIT_BYTES).text,
-            sim_format(available_bytes, SIM_UNIT_BYTES).text,
+            sim_format_bytes(needed_bytes).text, sim_format_bytes(available_bytes).text,
             schedule->n_ranks > 1
                 ? ", replay one rank with --solo, or use --write-schedule and several machines"
                 : "");

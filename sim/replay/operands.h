@@ -18,11 +18,6 @@ typedef struct {
     SimOperandRole inputs[SIM_MAX_LAUNCH_INPUTS], outputs[SIM_MAX_LAUNCH_OUTPUTS];
 } SimOperandRoles;
 
-static inline int64_t sim_attention_key_length(const SimAttentionShape *shape)
-{
-    return shape->n_unmasked_keys > 0 ? shape->n_unmasked_keys : shape->seq;
-}
-
 SimOperandRoles sim_kernel_roles(const SimKernel *kernel);
 
 /* What the kernel reads and writes, if its operands have their usual types. */

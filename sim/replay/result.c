@@ -1,6 +1,7 @@
 #include "replay/result.h"
 
 #include "core/error.h"
+#include "core/json.h"
 #include "core/output.h"
 #include "core/units.h"
 #include "replay/statistics.h"
@@ -110,9 +111,9 @@ char *sim_replay_result_describe(const SimReplayResult *result)
     g_string_append_printf(
         text,
         "Step    %s measured: the median of %u after %u to warm up, spread %.1f%%, from %s to %s\n",
-        sim_format(summary.median_s, SIM_UNIT_SECONDS).text, result->steps_s->len, result->n_warmup,
-        100 * summary.spread, sim_format(summary.shortest_s, SIM_UNIT_SECONDS).text,
-        sim_format(summary.longest_s, SIM_UNIT_SECONDS).text);
+        sim_format_seconds(summary.median_s).text, result->steps_s->len, result->n_warmup,
+        100 * summary.spread, sim_format_seconds(summary.shortest_s).text,
+        sim_format_seconds(summary.longest_s).text);
     const GArray *disturbed_s = result->disturbed_s;
     if (disturbed_s->len > 0)
         g_string_append_printf(
@@ -120,18 +121,17 @@ char *sim_replay_result_describe(const SimReplayResult *result)
             "        %u slower step%s (median %s) set aside as disturbed; --keep-all counts every "
             "step\n",
             disturbed_s->len, disturbed_s->len > 1 ? "s" : "",
-            sim_format(sim_median((const double *)disturbed_s->data, disturbed_s->len),
-                       SIM_UNIT_SECONDS)
+            sim_format_seconds(sim_median((const double *)disturbed_s->data, disturbed_s->len))
                 .text);
     g_string_append_printf(
         text,
         "Memory  %s in buffers at the peak, %s reserved, %s for the whole process on the host\n",
-        sim_format(summary.memory.peak_bytes, SIM_UNIT_BYTES).text,
-        sim_format(summary.memory.reserved_bytes, SIM_UNIT_BYTES).text,
-        sim_format(summary.memory.process_bytes, SIM_UNIT_BYTES).text);
+        sim_format_bytes(summary.memory.peak_bytes).text,
+        sim_format_bytes(summary.memory.reserved_bytes).text,
+        sim_format_bytes(summary.memory.process_bytes).text);
     if (summary.memory.offloaded_bytes > 0)
         g_string_append_printf(text, "        %s more in buffers offloaded to the host\n",
-                               sim_format(summary.memory.offloaded_bytes, SIM_UNIT_BYTES).text);
+                               sim_format_bytes(summary.memory.offloaded_bytes).text);
     if (result->n_checked > 0)
         g_string_append_printf(text,
                                "Checks  every kind of message arrived intact (%u on rank 0)\n",
@@ -164,16 +164,9 @@ gboolean sim_replay_result_save(const SimReplayResult *result, const SimSchedule
                 timings, cJSON_CreateDoubleArray((double[]){timing->duration_s, timing->gap_s}, 2));
         }
     }
-    char *text = cJSON_PrintUnformatted(root);
+    g_autofree char *text = sim_json_print(root);
     sim_output_printf(output, "%s\n", text);
-    cJSON_free(text);
     return sim_output_commit(output, error);
-}
-
-static double number_of(const cJSON *object, const char *name)
-{
-    const cJSON *value = sim_json_member(object, name);
-    return cJSON_IsNumber(value) ? value->valuedouble : 0;
 }
 
 static void read_times(const cJSON *root, const char *key, GArray *times_s)
@@ -185,9 +178,9 @@ static void read_times(const cJSON *root, const char *key, GArray *times_s)
 
 static void read_rank(SimRankResult *rank, const cJSON *object, guint n_ops)
 {
-    rank->memory =
-        (SimRankMemory){number_of(object, "peak_bytes"), number_of(object, "reserved_bytes"),
-                        number_of(object, "process_bytes"), number_of(object, "offloaded_bytes")};
+    rank->memory = (SimRankMemory){
+        sim_json_number(object, "peak_bytes", 0), sim_json_number(object, "reserved_bytes", 0),
+        sim_json_number(object, "process_bytes", 0), sim_json_number(object, "offloaded_bytes", 0)};
     const cJSON *pair = cJSON_GetArrayItem(sim_json_member(object, "durations_and_gaps_s"), 0);
     for (guint op = 0; op < n_ops && pair != NULL; op++, pair = pair->next)
         rank->timings[op] = (SimOpTiming){cJSON_GetNumberValue(cJSON_GetArrayItem(pair, 0)),
@@ -202,7 +195,7 @@ SimReplayResult *sim_replay_result_load(const SimSchedule *schedule, const char 
         return NULL;
     const cJSON *name = sim_json_member(root, "device");
 
-    if (number_of(root, "format") != 1 || !cJSON_IsString(name) ||
+    if (sim_json_number(root, "format", 0) != 1 || !cJSON_IsString(name) ||
         cJSON_GetArraySize(sim_json_member(root, "steps_s")) == 0) {
         (void)sim_fail(
             error, "the worker's result cannot be read; build it and shardsim from one version");
@@ -211,12 +204,12 @@ SimReplayResult *sim_replay_result_load(const SimSchedule *schedule, const char 
     SimReplayResult *result = sim_replay_result_new(schedule);
     g_strlcpy(result->device.name, name->valuestring, sizeof result->device.name);
     result->device.memory_bytes =
-        (gint64)number_of(sim_json_member(root, "memory"), "capacity_bytes");
-    result->device.compute_units = (gint64)number_of(root, "compute_units");
-    result->device.tile = (gint64)number_of(root, "tile");
-    result->device.dtypes = (guint)number_of(root, "dtypes");
-    result->n_warmup = (guint)number_of(root, "warmup_steps");
-    result->n_checked = (guint)number_of(root, "payloads_checked");
+        (gint64)sim_json_number(sim_json_member(root, "memory"), "capacity_bytes", 0);
+    result->device.compute_units = (gint64)sim_json_number(root, "compute_units", 0);
+    result->device.tile = (gint64)sim_json_number(root, "tile", 0);
+    result->device.dtypes = (guint)sim_json_number(root, "dtypes", 0);
+    result->n_warmup = (guint)sim_json_number(root, "warmup_steps", 0);
+    result->n_checked = (guint)sim_json_number(root, "payloads_checked", 0);
     read_times(root, "steps_s", result->steps_s);
     read_times(root, "disturbed_steps_s", result->disturbed_s);
     for (guint rank = 0; rank < result->n_ranks; rank++)

@@ -50,7 +50,7 @@ static double tolerance(const SimKernel *kernel, SimDtype output)
     if (kernel->function == SIM_FUNCTION_EMBEDDING &&
         kernel->is_backward) /* rounds each addition */
         return 4 * by_type[output];
-    if (kernel->dtype == SIM_TF32 || kernel->dtype == SIM_FP8) /* tensor cores drop bits of these */
+    if (sim_dtype_is_for_matmuls(kernel->dtype)) /* tensor cores drop bits of these */
         return fmax(by_type[output], 4e-3);
     return fmax(by_type[output], sim_kernel_family(kernel) == SIM_KERNEL_MATMUL ? 5e-5 : 0);
 }
@@ -298,7 +298,7 @@ static void check_function(Checker *checker, SimFunction function)
             continue;
         if (sim_kernel_family(&kernel) == SIM_KERNEL_MATMUL)
             check_matmuls(checker, kernel);
-        else if (kernel.dtype != SIM_TF32 && kernel.dtype != SIM_FP8)
+        else if (!sim_dtype_is_for_matmuls(kernel.dtype))
             (function == SIM_FUNCTION_ATTENTION       ? check_attention
              : function == SIM_FUNCTION_EMBEDDING_BAG ? check_bags
                                                       : check_blocks)(checker, kernel);

@@ -2,15 +2,12 @@
 
 #include <stdlib.h>
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
+#include "core/sorting.h"
 
 double sim_median(const double *values, gsize n_values)
 {
     g_autofree double *sorted = g_memdup2(values, n_values * sizeof *values);
-    qsort(sorted, n_values, sizeof *sorted, compare_doubles);
+    qsort(sorted, n_values, sizeof *sorted, sim_compare_doubles);
     return sorted[(n_values - 1) / 2];
 }
 

@@ -64,8 +64,7 @@ static void add_table(SimEmbeddingLoads *loads, const SimEmbeddingPlan *plan,
     bundle->sent_ids += n_ids * cut->n_blocks;
     bundle->arriving_elements += (table->pooled ? batch : n_ids) * (double)table->dim;
     bundle->pooled_elements += batch * (double)table->dim;
-    loads->batch_bytes += batch * SIM_LENGTH_BYTES +
-                          n_ids * (SIM_ID_BYTES + (table->weighted ? SIM_ID_WEIGHT_BYTES : 0));
+    loads->batch_bytes += sim_index_bytes(batch, n_ids, table->weighted);
 
     double n_samples = batch * (cut->sharding == SIM_DATA_PARALLEL ? 1 : plan->grid.n_plan_ranks);
     for (guint i = 0; i < sim_table_count_shards(cut); i++) {

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "core/integers.h"
 #include "core/units.h"
 
 static const double batched_copy_factor = 2.455, dense_update_factor = 9.22;

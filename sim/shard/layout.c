@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/integers.h"
 #include "core/units.h"
 #include "model/model.h"
 
@@ -163,7 +164,7 @@ static Degrees dense_degrees(const SimWorkload *workload)
         degrees.near_shard = workload->zero_optimization.zero_hpz_partition_size;
         if (workload->zero_optimization.zero_quantized_gradients)
             degrees.node_shard =
-                sim_gcd((guint)MAX(workload->node_devices / parallel->tp, 1), (guint)degrees.shard);
+                sim_gcd(MAX(workload->node_devices / parallel->tp, 1), degrees.shard);
     }
     return degrees;
 }
@@ -172,7 +173,7 @@ static Degrees dense_degrees(const SimWorkload *workload)
 static Degrees expert_degrees(const SimWorkload *workload, const Degrees *dense)
 {
     gint64 data = sim_workload_expert_dp(workload);
-    gint64 n_groups = sim_gcd((guint)(dense->data / dense->shard), (guint)data);
+    gint64 n_groups = sim_gcd(dense->data / dense->shard, data);
     return (Degrees){
         .names = {"expert_tp", "cp", "ep", "expert_dp", "expert_dp", "pp"},
         .tp = workload->parallel.expert_tp,

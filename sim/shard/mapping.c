@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "core/units.h"
 
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
 static void take(Mapper *mapper, guint axis, guint physical)
 {
     g_assert(mapper->wanted[axis] > 0 && mapper->left[physical] > 0);
-    gint64 factor = sim_gcd((guint)mapper->wanted[axis], (guint)mapper->left[physical]);
+    gint64 factor = sim_gcd(mapper->wanted[axis], mapper->left[physical]);
     mapper->mapping->factors[axis][physical] *= factor;
     mapper->wanted[axis] /= factor;
     mapper->left[physical] /= factor;

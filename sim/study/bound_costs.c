@@ -43,7 +43,7 @@ static double find_growth_bytes(const SimProgram *program, const SimOp *op)
 }
 
 /* Fills @costs, by unit and then micro-batch. Each pass of a unit is a chain of its own. */
-static void walk_units(SimChain *chain, const SimProgram *program, SimUnitCost *costs)
+static void walk_units(SimBoundChain *chain, const SimProgram *program, SimUnitCost *costs)
 {
     const double *current_s = NULL;
     double start_s = 0;
@@ -55,10 +55,10 @@ static void walk_units(SimChain *chain, const SimProgram *program, SimUnitCost *
         if (current_s != &cost->chain_s[is_backward]) {
             current_s = &cost->chain_s[is_backward];
             start_s = *current_s;
-            sim_chain_restart(chain);
+            sim_bound_chain_restart(chain);
         }
-        double time_s = sim_chain_op_time_s(chain, at.op_index);
-        double end_s = sim_chain_add(chain, at.op, time_s, -INFINITY);
+        double time_s = sim_bound_chain_op_time_s(chain, at.op_index);
+        double end_s = sim_bound_chain_add(chain, at.op, time_s, -INFINITY);
         if (is_compute_kernel(at.op)) {
             cost->chain_s[is_backward] = start_s + end_s;
             cost->kernel_s[is_backward] += time_s;
@@ -77,7 +77,7 @@ GArray *sim_measure_units(const SimExperiment *probe, gboolean counts_messages)
 {
     guint n_units = probe->model->units->len;
     g_autoptr(GArray) fares = find_layer_fares(probe, counts_messages);
-    g_autoptr(SimChain) chain = sim_chain_new(probe, 0, fares);
+    g_autoptr(SimBoundChain) chain = sim_bound_chain_new(probe, 0, fares);
     g_autofree SimUnitCost *both = g_new0(SimUnitCost, 2 * (gsize)n_units);
     walk_units(chain, probe->schedule->programs->pdata[0], both);
 
@@ -107,14 +107,15 @@ static gboolean is_extra(const SimProgram *program, const SimOp *op)
 
 /* The chain starts again at each kernel of a pass, as that may be long enough to hide anything.
  * Returns the tail. @stalls_s may be NULL. */
-static double walk_gaps(SimChain *chain, const SimProgram *program, double *stalls_s)
+static double walk_gaps(SimBoundChain *chain, const SimProgram *program, double *stalls_s)
 {
     double *stall_s = NULL;
     double last_s = 0;
     gboolean is_fresh = TRUE;
     for (SimCursor at = {.program = program}; sim_cursor_next(&at);) {
-        double time_s = is_extra(program, at.op) ? sim_chain_op_time_s(chain, at.op_index) : 0;
-        double end_s = sim_chain_add(chain, at.op, time_s, -INFINITY);
+        double time_s =
+            is_extra(program, at.op) ? sim_bound_chain_op_time_s(chain, at.op_index) : 0;
+        double end_s = sim_bound_chain_add(chain, at.op, time_s, -INFINITY);
         last_s = MAX(last_s, end_s);
         is_fresh &= time_s == 0;
         if (!is_compute_kernel(at.op) || !is_in_pass(&at))
@@ -123,7 +124,7 @@ static double walk_gaps(SimChain *chain, const SimProgram *program, double *stal
             *stall_s += end_s;
         stall_s = stalls_s && at.op->phase == SIM_PHASE_BACKWARD ? &stalls_s[at.call->unit] : NULL;
         if (!is_fresh)
-            sim_chain_restart(chain);
+            sim_bound_chain_restart(chain);
         is_fresh = TRUE;
         last_s = 0;
     }
@@ -168,7 +169,7 @@ SimStageCosts *sim_measure_stages(const SimExperiment *probe)
     for (guint rank = 0; rank < costs->n_ranks; rank++) {
         const SimProgram *program = probe->schedule->programs->pdata[rank];
         const SimMemoryPeak *peak = &footprint->stages[rank].peak;
-        g_autoptr(SimChain) chain = sim_chain_new(probe, rank, fares);
+        g_autoptr(SimBoundChain) chain = sim_bound_chain_new(probe, rank, fares);
         costs->ranks[rank] = (SimRankCost){
             .resident_bytes = peak->resident_bytes,
             .update_peak_bytes = peak->phase == SIM_PHASE_UPDATE ? peak->peak_bytes : 0,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/catalogue.h"
+#include "core/integers.h"
 #include "input/schema.h"
 #include "platform/machine.h"
 
@@ -49,7 +50,7 @@ static void free_probe(gpointer data)
 
 static gint64 least_multiple(gint64 a, gint64 b)
 {
-    return MIN(a / MAX(sim_gcd((guint)a, (guint)b), 1) * b, SIM_MAX_DEVICES + 1);
+    return MIN(sim_lcm(a, b), SIM_MAX_DEVICES + 1);
 }
 
 /* A healthy switched machine from the catalogue repeats with its leaves and its NVLink domains. */

@@ -93,7 +93,7 @@ double sim_fare_time_s(const SimFare *fare, SimCollective collective, double siz
     return fare->latency_s + sim_plan_time_s(&plan, &model);
 }
 
-static const SimProgram *program_of(const SimChain *chain)
+static const SimProgram *program_of(const SimBoundChain *chain)
 {
     return chain->experiment->schedule->programs->pdata[chain->program];
 }
@@ -108,28 +108,29 @@ static double find_least_slowdown(const SimPlatform *platform)
     return least;
 }
 
-SimChain *sim_chain_new(const SimExperiment *experiment, guint program, const GArray *fares)
+SimBoundChain *sim_bound_chain_new(const SimExperiment *experiment, guint program,
+                                   const GArray *fares)
 {
-    SimChain *chain = g_new(SimChain, 1);
-    *chain = (SimChain){experiment, fares, .program = program,
-                        .slowdown = find_least_slowdown(experiment->platform)};
+    SimBoundChain *chain = g_new(SimBoundChain, 1);
+    *chain = (SimBoundChain){experiment, fares, .program = program,
+                             .slowdown = find_least_slowdown(experiment->platform)};
     guint n_ops = program_of(chain)->ops->len;
     chain->op_times_s = g_new(double, n_ops);
     for (guint i = 0; i < n_ops; i++)
         chain->op_times_s[i] = -1;
     chain->event_ends_s = g_new(double, program_of(chain)->n_events + 1);
-    sim_chain_restart(chain);
+    sim_bound_chain_restart(chain);
     return chain;
 }
 
-void sim_chain_free(SimChain *chain)
+void sim_bound_chain_free(SimBoundChain *chain)
 {
     g_free(chain->event_ends_s);
     g_free(chain->op_times_s);
     g_free(chain);
 }
 
-void sim_chain_restart(SimChain *chain)
+void sim_bound_chain_restart(SimBoundChain *chain)
 {
     const SimProgram *program = program_of(chain);
     for (guint stream = 0; stream < program->streams->len; stream++)
@@ -138,7 +139,7 @@ void sim_chain_restart(SimChain *chain)
         chain->event_ends_s[event] = -INFINITY;
 }
 
-static double time_message_s(const SimChain *chain, const SimOp *op, SimMessage message)
+static double time_message_s(const SimBoundChain *chain, const SimOp *op, SimMessage message)
 {
     double least_s = INFINITY;
     for (guint i = 0; i < chain->fares->len; i++) {
@@ -163,7 +164,7 @@ static double time_on_device_s(const SimSchedule *schedule, const SimDevice *dev
 }
 
 /* On the fastest kind of device. */
-double sim_chain_op_time_s(SimChain *chain, guint op_index)
+double sim_bound_chain_op_time_s(SimBoundChain *chain, guint op_index)
 {
     if (chain->op_times_s[op_index] >= 0)
         return chain->op_times_s[op_index];
@@ -179,7 +180,7 @@ double sim_chain_op_time_s(SimChain *chain, guint op_index)
     return chain->op_times_s[op_index] = time_s;
 }
 
-double sim_chain_add(SimChain *chain, const SimOp *op, double time_s, double issued_s)
+double sim_bound_chain_add(SimBoundChain *chain, const SimOp *op, double time_s, double issued_s)
 {
     guint n_streams = program_of(chain)->streams->len;
     double start_s = MAX(issued_s, chain->event_ends_s[op->wait_event]);
@@ -202,7 +203,7 @@ static guint find_oldest_stream(const SimQueue *queue)
 }
 
 /* The engine's own queue says when the host has issued each operation. Here it never fills. */
-static double walk_program_s(SimChain *chain)
+static double walk_program_s(SimBoundChain *chain)
 {
     const SimProgram *program = program_of(chain);
     SimQueue queue;
@@ -212,8 +213,9 @@ static double walk_program_s(SimChain *chain)
     while (queue.busy_streams != 0) {
         guint stream = find_oldest_stream(&queue);
         const SimQueued *entry = queue.first[stream];
-        double time_s = sim_chain_op_time_s(chain, (guint)(entry->op - sim_program_op(program, 0)));
-        double end_s = sim_chain_add(chain, entry->op, time_s, entry->issued_s);
+        double time_s =
+            sim_bound_chain_op_time_s(chain, (guint)(entry->op - sim_program_op(program, 0)));
+        double end_s = sim_bound_chain_add(chain, entry->op, time_s, entry->issued_s);
         last_s = MAX(last_s, end_s);
         sim_queue_retire(&queue, stream, entry == queue.host_waits_for ? end_s : 0);
     }
@@ -226,7 +228,7 @@ double sim_bound_planned_step_s(const SimExperiment *experiment)
     g_autoptr(GArray) fares = sim_find_first_fares(experiment);
     double bound_s = 0;
     for (guint program = 0; program < experiment->schedule->programs->len; program++) {
-        g_autoptr(SimChain) chain = sim_chain_new(experiment, program, fares);
+        g_autoptr(SimBoundChain) chain = sim_bound_chain_new(experiment, program, fares);
         bound_s = fmax(bound_s, walk_program_s(chain));
     }
     return bound_s;

@@ -33,19 +33,20 @@ typedef struct {
     double *op_times_s; /* by stored operation; negative until it is needed */
     double stream_ends_s[SIM_MAX_STREAMS];
     double *event_ends_s;
-} SimChain;
+} SimBoundChain;
 
-SimChain *sim_chain_new(const SimExperiment *experiment, guint program, const GArray *fares);
-void sim_chain_free(SimChain *chain);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimChain, sim_chain_free)
+SimBoundChain *sim_bound_chain_new(const SimExperiment *experiment, guint program,
+                                   const GArray *fares);
+void sim_bound_chain_free(SimBoundChain *chain);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimBoundChain, sim_bound_chain_free)
 
 /* Starts again at 0 on the compute stream. Other streams may have been idle for any time. */
-void sim_chain_restart(SimChain *chain);
+void sim_bound_chain_restart(SimBoundChain *chain);
 
-double sim_chain_op_time_s(SimChain *chain, guint op_index);
+double sim_bound_chain_op_time_s(SimBoundChain *chain, guint op_index);
 
 /* Appends @op, which starts no earlier than @issued_s. Returns its end. */
-double sim_chain_add(SimChain *chain, const SimOp *op, double time_s, double issued_s);
+double sim_bound_chain_add(SimBoundChain *chain, const SimOp *op, double time_s, double issued_s);
 
 /* A lower bound on the step of a planned experiment: its longest chain on any program. */
 double sim_bound_planned_step_s(const SimExperiment *experiment);

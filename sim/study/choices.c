@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "input/kinds.h"
 #include "study/space.h"
 
@@ -63,11 +64,6 @@ static void add_divisors(GPtrArray *values, gint64 total, gint64 least, gint64 m
     }
 }
 
-static gint64 common(gint64 a, gint64 b)
-{
-    return sim_gcd((guint)a, (guint)b);
-}
-
 /* What the factors before @index leave of the devices, or 0 if they do not divide them. */
 static gint64 count_left(const SimSpace *space, const SimChoices *made, guint index)
 {
@@ -91,7 +87,7 @@ gint64 sim_count_microbatches(const SimSpace *space, const SimChoices *made)
 
 LISTER(list_tp)
 {
-    add_divisors(values, common(space->n_devices, space->sample->model.heads), 1, G_MAXINT);
+    add_divisors(values, sim_gcd(space->n_devices, space->sample->model.heads), 1, G_MAXINT);
 }
 
 LISTER(list_pp)
@@ -103,9 +99,9 @@ LISTER(list_pp)
 LISTER(list_cp)
 {
     gint64 left = count_left(space, made, index);
-    gint64 needed = left / common(left, space->global_batch);
+    gint64 needed = left / sim_gcd(left, space->global_batch);
     gint64 most = MAX(space->sample->seq / MIN_TOKENS_PER_CP_RANK, needed);
-    add_divisors(values, common(left, space->sample->seq), 1,
+    add_divisors(values, sim_gcd(left, space->sample->seq), 1,
                  find_repertoire(space)->has_cp ? most : 1);
 }
 
@@ -121,7 +117,7 @@ LISTER(list_ep)
         g_ptr_array_add(values, NULL);
     else
         add_divisors(values,
-                     common(experts, space->n_devices / sim_choice_count(made, SIM_CHOICE_PP)), 1,
+                     sim_gcd(experts, space->n_devices / sim_choice_count(made, SIM_CHOICE_PP)), 1,
                      G_MAXINT);
 }
 

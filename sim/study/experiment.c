@@ -21,7 +21,7 @@ static gboolean replace_precision(SimWorkload *workload, const char *name, const
     SimDtype dtype = SIM_FP32;
     while (dtype < SIM_FP8 && g_ascii_strcasecmp(name, sim_dtype_names[dtype]) != 0)
         dtype++;
-    if (dtype == SIM_FP8 || dtype == SIM_TF32)
+    if (sim_dtype_is_for_matmuls(dtype))
         return sim_refuse(error, "%s: only_precision: \"%s\" is not valid; use fp32, fp16 or bf16",
                           who, name);
 

@@ -19,11 +19,6 @@ typedef struct {
     GArray *list;        /* Finding */
 } Findings;
 
-static SimText seconds(double time_s)
-{
-    return sim_format(time_s, SIM_UNIT_SECONDS);
-}
-
 /* Takes over @fact. @advice may be NULL. */
 static void add(Findings *findings, double weight, char *fact, const char *advice)
 {
@@ -41,22 +36,20 @@ static void add_memory(Findings *findings, const SimFootprint *footprint)
         add(findings, 3,
             g_strdup_printf("The job does not fit: %s needs %s more than its device has.",
                             footprint->n_stages > 1 ? stage->name : "a rank",
-                            sim_format(excess_bytes, SIM_UNIT_BYTES).text),
+                            sim_format_bytes(excess_bytes).text),
             sim_advise_on_memory(findings->experiment, sim_footprint_largest_kind(stage)));
     else if (sim_footprint_overfills_host(footprint))
         add(findings, 3,
             g_strdup_printf(
                 "The job does not fit: offload needs %s more than a host has.",
-                sim_format(footprint->host_bytes - footprint->host_capacity_bytes, SIM_UNIT_BYTES)
-                    .text),
+                sim_format_bytes(footprint->host_bytes - footprint->host_capacity_bytes).text),
             NULL);
     else if (stage->is_tight)
         add(findings, 3,
-            g_strdup_printf(
-                "The job barely fits: tensors leave %s free on %s, which "
-                "fragmentation can use up.",
-                sim_format(stage->reserved_bytes - stage->peak.peak_bytes, SIM_UNIT_BYTES).text,
-                footprint->n_stages > 1 ? stage->name : "a rank"),
+            g_strdup_printf("The job barely fits: tensors leave %s free on %s, which "
+                            "fragmentation can use up.",
+                            sim_format_bytes(stage->reserved_bytes - stage->peak.peak_bytes).text,
+                            footprint->n_stages > 1 ? stage->name : "a rank"),
             sim_advise_on_memory(findings->experiment, sim_footprint_largest_kind(stage)));
 }
 
@@ -78,8 +71,8 @@ static void add_imbalance(Findings *findings, const SimTimeline *timeline, doubl
                                   : g_strdup("");
     add(findings, 2 * share,
         g_strdup_printf("Work is uneven: rank %u%s runs kernels for %s, and the mean rank for %s.",
-                        busiest->rank, remark, seconds(busiest->times.compute_s).text,
-                        seconds(mean_s).text),
+                        busiest->rank, remark, sim_format_seconds(busiest->times.compute_s).text,
+                        sim_format_seconds(mean_s).text),
         NULL);
 }
 
@@ -93,7 +86,7 @@ static void add_wait(Findings *findings, SimWorth resource, double time_s, const
     if (share >= least_share)
         add(findings, is_turn ? least_share : share,
             g_strdup_printf("The mean rank spends %.1f%% of the step (%s) waiting %s.", 100 * share,
-                            seconds(time_s).text, awaited),
+                            sim_format_seconds(time_s).text, awaited),
             is_symptom ? "Some of that may be a wait for slower ranks."
                        : sim_advise_on_time(findings->experiment, &resource));
 }
@@ -128,7 +121,7 @@ static void add_worth(Findings *findings, const SimWorth *worth)
     g_autofree char *change = sim_worth_describe(worth);
     add(findings, share,
         g_strdup_printf("With %s the step would take %s, %.1f%% less.", change,
-                        seconds(worth->step_s).text, 100 * share),
+                        sim_format_seconds(worth->step_s).text, 100 * share),
         sim_advise_on_time(findings->experiment, worth));
 }
 

@@ -64,11 +64,6 @@ static double time_loading_s(const SimPlatform *platform, const SimDeviceMap *ma
     return time_s;
 }
 
-static SimText bytes_text(double size_bytes)
-{
-    return sim_format(size_bytes, SIM_UNIT_BYTES);
-}
-
 static void warn_of_gpu(const SimWorkload *workload, guint gpu, const SimStageFootprint *stage)
 {
     const SimInference *inference = workload->details;
@@ -79,22 +74,25 @@ static void warn_of_gpu(const SimWorkload *workload, guint gpu, const SimStageFo
     gint64 budget_bytes = inference->max_memory.bytes[gpu];
     if (stage->capacity_bytes > 0 && sim_footprint_excess_bytes(stage) > 0 &&
         stage->peak.resident_bytes <= free_bytes) {
-        g_autofree char *remedy =
-            room_bytes <= 0 || stage->peak.resident_bytes == 0
-                ? g_strdup("use a smaller batch or input")
-            : is_automatic
-                ? g_strdup_printf("give it a max_memory below %s", bytes_text(room_bytes).text)
-                : g_strdup_printf("leave it less than %s of weights", bytes_text(room_bytes).text);
+        g_autofree char *remedy = room_bytes <= 0 || stage->peak.resident_bytes == 0
+                                      ? g_strdup("use a smaller batch or input")
+                                  : is_automatic
+                                      ? g_strdup_printf("give it a max_memory below %s",
+                                                        sim_format_bytes(room_bytes).text)
+                                      : g_strdup_printf("leave it less than %s of weights",
+                                                        sim_format_bytes(room_bytes).text);
         sim_note(workload->notes,
                  "warning: this map loads, but GPU %u would then run out of memory: running adds "
                  "%s, which the libraries do not count, to %s of weights, and it has %s free; %s",
-                 gpu, bytes_text(passing_bytes).text, bytes_text(stage->peak.resident_bytes).text,
-                 bytes_text(free_bytes).text, remedy);
+                 gpu, sim_format_bytes(passing_bytes).text,
+                 sim_format_bytes(stage->peak.resident_bytes).text,
+                 sim_format_bytes(free_bytes).text, remedy);
     } else if (stage->capacity_bytes > 0 && sim_footprint_excess_bytes(stage) > 0) {
         sim_note(workload->notes,
                  "warning: GPU %u would run out of memory while loading its %s of weights, as it "
                  "has %s free; %s",
-                 gpu, bytes_text(stage->peak.resident_bytes).text, bytes_text(free_bytes).text,
+                 gpu, sim_format_bytes(stage->peak.resident_bytes).text,
+                 sim_format_bytes(free_bytes).text,
                  is_automatic ? "lower max_memory to less than that"
                               : "use a device_map strategy or an offload mode");
     } else if (is_automatic && budget_bytes != SIM_NO_BUDGET &&
@@ -102,8 +100,8 @@ static void warn_of_gpu(const SimWorkload *workload, guint gpu, const SimStageFo
         sim_note(workload->notes,
                  "GPU %u peaks at %s, above its max_memory of %s, which limits only the "
                  "weights that stay on it",
-                 gpu, bytes_text(stage->reserved_bytes).text,
-                 bytes_text((double)budget_bytes).text);
+                 gpu, sim_format_bytes(stage->reserved_bytes).text,
+                 sim_format_bytes((double)budget_bytes).text);
     }
 }
 

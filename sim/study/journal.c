@@ -6,6 +6,7 @@
 
 #include "core/catalogue.h"
 #include "core/error.h"
+#include "core/json.h"
 
 #define SUFFIX ".sweep.jsonl"
 
@@ -47,20 +48,10 @@ char *sim_digest_inputs(const SimSources *sources)
     if (sources->platform != NULL && !digest_file(sum, sources->platform))
         digest_text(sum, sources->platform);
 
-    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(SimSettings) missing = sim_settings_new("");
-    g_autoptr(SimSettings) settings = sim_sources_merge(sources, missing, notes, NULL);
+    g_autoptr(SimSettings) settings = sim_sources_merge(sources, NULL, NULL, NULL);
     for (guint i = 0; settings != NULL && i < settings->entries->len; i++)
         digest_file(sum, cJSON_GetStringValue(((SimSetting *)settings->entries->pdata[i])->value));
     return g_strndup(g_checksum_get_string(sum), 12);
-}
-
-static char *print_line(const cJSON *value)
-{
-    char *text = cJSON_PrintUnformatted(value);
-    char *copy = g_strdup(text);
-    cJSON_free(text);
-    return copy;
 }
 
 /* A line that was cut short is passed over, and its point is simulated again. */
@@ -75,7 +66,7 @@ static gboolean read_file(SimJournal *journal, const char *path, GError **error)
         end = strchrnul(line, '\n');
         *end = '\0';
         g_autoptr(cJSON) entry = cJSON_Parse(line);
-        const char *digest = cJSON_GetStringValue(sim_json_member(entry, "inputs"));
+        const char *digest = sim_json_text(entry, "inputs");
         const cJSON *result = sim_json_member(entry, "result");
         if (digest == NULL || !cJSON_IsObject(sim_json_member(result, "values")) ||
             !cJSON_IsString(sim_json_member(result, "status")))
@@ -85,8 +76,8 @@ static gboolean read_file(SimJournal *journal, const char *path, GError **error)
                               "--keep: %s has results for other files, other --set or another "
                               "version; remove it, or name another folder",
                               path);
-        g_hash_table_replace(journal->results, print_line(sim_json_member(result, "values")),
-                             print_line(result));
+        g_hash_table_replace(journal->results, sim_json_print(sim_json_member(result, "values")),
+                             sim_json_print(result));
     }
     return TRUE;
 }
@@ -129,7 +120,7 @@ void sim_journal_free(SimJournal *journal)
 
 const char *sim_journal_find(const SimJournal *journal, const cJSON *values)
 {
-    g_autofree char *key = print_line(values);
+    g_autofree char *key = sim_json_print(values);
     return g_hash_table_lookup(journal->results, key);
 }
 

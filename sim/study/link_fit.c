@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#include "core/sorting.h"
 #include "study/probe.h"
 
 enum { N_STEP_SIZES = 9, MAX_MOVES = 40 };
@@ -205,11 +206,6 @@ static void search_at(Search *search, double factor)
     }
 }
 
-static gint compare_numbers(gconstpointer a, gconstpointer b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Fills the empty @rows, and finds their median error. */
 static gboolean predict_all(const Search *search, GArray *rows, double *median, GError **error)
 {
@@ -226,10 +222,7 @@ static gboolean predict_all(const Search *search, GArray *rows, double *median, 
             g_array_append_vals(errors, &(double){fabs(ratio - 1)}, 1);
         }
     }
-    g_array_sort(errors, compare_numbers);
-    *median = (g_array_index(errors, double, (errors->len - 1) / 2) +
-               g_array_index(errors, double, errors->len / 2)) /
-              2;
+    *median = sim_sort_for_median(errors);
     return TRUE;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/channels.h"
+#include "engine/fold.h"
 
 /* A stored message, and how often a step sends it. */
 typedef struct {
@@ -39,24 +40,11 @@ static GPtrArray *list_sent(const SimProgram *program)
     return slots;
 }
 
-/* As in the engine, a collective holds its links for longer by the least efficiency of a member. */
-static void find_slowdowns(const Traffic *traffic, guint communicator, double *slowdowns)
-{
-    guint n_members = 0;
-    const SimMember *members = sim_schedule_members(traffic->schedule, communicator, &n_members);
-    for (guint i = 0; i < n_members; i++) {
-        const SimDevice *device = sim_platform_device(traffic->platform, members[i].rank);
-        for (guint kind = 0; kind < SIM_N_COLLECTIVES; kind++)
-            slowdowns[kind] =
-                MAX(slowdowns[kind], 1 / sim_efficiency(device->collective_efficiencies[kind]));
-    }
-}
-
 static void sum_communicator(Traffic *traffic, guint communicator, const GArray *sent)
 {
     SimGroupModel model = sim_channels_model(traffic->channels, communicator);
     double slowdowns[SIM_N_COLLECTIVES] = {0};
-    find_slowdowns(traffic, communicator, slowdowns);
+    sim_find_slowdowns(traffic->schedule, traffic->platform, communicator, slowdowns);
     for (guint i = 0; i < sent->len; i++) {
         const Sent *message = &g_array_index(sent, Sent, i);
         double slowdown = message->is_transfer ? 1 : slowdowns[message->collective];

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/file.h"
 #include "core/json_reader.h"
 #include "core/keys.h"
 #include "input/csv.h"

@@ -1,5 +1,6 @@
 #include "study/mesh_plan.h"
 
+#include "core/integers.h"
 #include "core/units.h"
 #include "model/einsums.h"
 #include "model/transformer.h"

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/catalogue.h"
+#include "core/json.h"
 
 static void write_text(SimOutput *output, const char *text)
 {
@@ -19,14 +20,13 @@ static void write_file(SimOutput *output, const char *name)
 /* Only a "<" can end a script or open a comment in it, and in JSON it can only be in a string. */
 static void write_data(SimOutput *output, const cJSON *data)
 {
-    char *text = cJSON_PrintUnformatted(data);
+    g_autofree char *text = sim_json_print(data);
     const char *rest = text;
     for (const char *bracket = NULL; (bracket = strchr(rest, '<')) != NULL; rest = bracket + 1) {
         sim_output_write(output, rest, (gsize)(bracket - rest));
         write_text(output, "\\u003c");
     }
     write_text(output, rest);
-    cJSON_free(text);
 }
 
 void sim_write_page(SimOutput *output, const char *title, const cJSON *data,

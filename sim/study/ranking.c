@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/json.h"
 #include "core/settings.h"
 #include "study/scores.h"
 
@@ -51,9 +52,8 @@ static char *name_job(const SimMeasuredRun *run)
         const SimSetting *setting = settings->entries->pdata[i];
         if (!is_within_any(setting->key, shared))
             continue;
-        char *value = cJSON_PrintUnformatted(setting->value);
+        g_autofree char *value = sim_json_print(setting->value);
         g_string_append_printf(name, "\n%s=%s", setting->key, value);
-        cJSON_free(value);
     }
     return g_string_free(name, FALSE);
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/sorting.h"
 #include "study/ranking.h"
 
 static double error_of(double predicted, double measured)
@@ -27,21 +28,15 @@ static double memory_error(const SimMeasuredRun *run, const char *key, double me
     return fabs(error_of(cJSON_GetNumberValue(sim_json_member(memory, key)), measured_bytes));
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void summarise_sizes(GArray *sizes, SimSourceScore *score)
 {
-    g_array_sort(sizes, compare_numbers);
+    score->median = sim_sort_for_median(sizes);
     const double *sorted = (const double *)sizes->data;
     guint n = score->n_timed = sizes->len;
     SimMean mean = {0};
     for (guint i = 0; i < n; i++)
         sim_mean_add(&mean, sorted[i]);
     score->mean = sim_mean_of(mean);
-    score->median = n > 0 ? (sorted[(n - 1) / 2] + sorted[n / 2]) / 2 : NAN;
     score->max = n > 0 ? sorted[n - 1] : NAN;
 }
 

@@ -69,9 +69,7 @@ static void list_features(const SimWorkload *workload, GPtrArray *names)
 
 static gboolean is_like(const cJSON *group, const SimSimilarRuns *job)
 {
-    g_autoptr(cJSON) features = cJSON_CreateArray();
-    for (guint i = 0; i < job->features->len; i++)
-        cJSON_AddItemToArray(features, cJSON_CreateString(job->features->pdata[i]));
+    g_autoptr(cJSON) features = sim_json_list_texts(job->features);
     return g_strcmp0(sim_json_member(group, "machine")->valuestring, job->machine) == 0 &&
            g_str_equal(sim_json_member(group, "framework")->valuestring, job->framework) &&
            cJSON_Compare(sim_json_member(group, "features"), features, TRUE);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/json.h"
 #include "input/batch.h"
 #include "input/resolved.h"
 #include "input/schema.h"
@@ -40,32 +41,9 @@ const char *sim_intern_count(gint64 count)
     return g_intern_string(text);
 }
 
-/* The object that holds @key, and in @name the key's last part. */
-static cJSON *find_parent(cJSON *root, const char *key, gboolean creates, const char **name)
-{
-    for (const char *dot; root != NULL && (dot = strchr(key, '.')) != NULL; key = dot + 1) {
-        g_autofree char *section = g_strndup(key, (gsize)(dot - key));
-        cJSON *member = cJSON_GetObjectItemCaseSensitive(root, section);
-        if (creates && !cJSON_IsObject(member)) {
-            cJSON_DeleteItemFromObjectCaseSensitive(root, section);
-            member = cJSON_AddObjectToObject(root, section);
-        }
-        root = cJSON_IsObject(member) ? member : NULL;
-    }
-    *name = key;
-    return root;
-}
-
 static void set_key(cJSON *root, const char *key, const char *text)
 {
-    const char *name = NULL;
-    cJSON *parent = find_parent(root, key, text != NULL, &name);
-    if (text == NULL)
-        cJSON_DeleteItemFromObjectCaseSensitive(parent, name);
-    else if (sim_json_member(parent, name) != NULL)
-        cJSON_ReplaceItemInObjectCaseSensitive(parent, name, sim_parse_bare_value(text));
-    else
-        cJSON_AddItemToObject(parent, name, sim_parse_bare_value(text));
+    sim_json_set(root, key, text != NULL ? sim_parse_bare_value(text) : NULL);
 }
 
 cJSON *sim_space_write(const SimSpace *space, const SimChoices *choices, gint64 global_batch,
@@ -84,9 +62,8 @@ cJSON *sim_space_write(const SimSpace *space, const SimChoices *choices, gint64 
 static SimSettings *merge(const SimSources *sources, GPtrArray *notes, GError **error)
 {
     g_autoptr(GPtrArray) all_notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(SimSettings) missing = sim_settings_new("");
-    SimSettings *settings = sim_sources_merge(sources, missing, all_notes, error);
-    for (guint i = 0; notes != NULL && i < all_notes->len; i++) {
+    SimSettings *settings = sim_sources_merge(sources, NULL, all_notes, error);
+    for (guint i = 0; i < all_notes->len; i++) {
         const char *note = all_notes->pdata[i];
         if (strstr(note, "gives way to later") == NULL && strstr(note, " is assumed") == NULL)
             sim_note(notes, "%s", note);
@@ -141,12 +118,11 @@ static SimChoice *find_choice(SimSpace *space, const char *key)
 
 static void add_given(SimChoice *choice, const cJSON *value)
 {
-    char *json = cJSON_PrintUnformatted(value);
+    g_autofree char *json = sim_json_print(value);
     const char *text = cJSON_IsString(value) ? value->valuestring : json;
     if (choice->given == NULL)
         choice->given = g_ptr_array_new();
     g_ptr_array_add(choice->given, cJSON_IsNull(value) ? NULL : (gpointer)g_intern_string(text));
-    cJSON_free(json);
 }
 
 static gboolean add_variation(SimSpace *space, const SimVariation *variation, GError **error)
@@ -186,12 +162,10 @@ static gboolean settle_choices(SimSpace *space, const SimSettings *settings,
     }
     g_autoptr(cJSON) root = sim_settings_to_json(settings, "");
     for (SimChoice *choice = space->choices; choice < space->choices + space->n_choices; choice++) {
-        const char *name = NULL;
-        const cJSON *parent = find_parent(root, choice->key, FALSE, &name);
         if (is_set(settings, choice->key) && choice->given != NULL)
             sim_note(space->notes, "--set %s gives way to --vary", choice->key);
         else if (is_set(settings, choice->key))
-            add_given(choice, sim_json_member(parent, name));
+            add_given(choice, sim_json_find(root, choice->key));
     }
     return TRUE;
 }
@@ -233,7 +207,7 @@ static gint64 find_global_batch(const SimSpace *space, const SimSources *sources
     g_auto(GStrv) assignments = g_strv_builder_end(builder);
     SimSources sized = *sources;
     sized.assignments = assignments;
-    g_autoptr(SimSettings) resized = merge(&sized, NULL, NULL);
+    g_autoptr(SimSettings) resized = sim_sources_merge(&sized, NULL, NULL, NULL);
     g_autoptr(GError) ignored = NULL;
     gint64 batch = resized != NULL ? sim_batch_read_count(resized, "global_batch", &ignored) : 0;
     return batch > 0 ? batch : sim_batch_read_count(settings, "global_batch", &ignored);

@@ -59,7 +59,7 @@ static gboolean check_input(const SimSweep *sweep, GError **error)
 
 static SimText bytes_in(const cJSON *memory, const char *key)
 {
-    return sim_format(cJSON_GetNumberValue(sim_json_member(memory, key)), SIM_UNIT_BYTES);
+    return sim_format_bytes(cJSON_GetNumberValue(sim_json_member(memory, key)));
 }
 
 char *sim_describe_misfit(const cJSON *prediction)
@@ -70,7 +70,7 @@ char *sim_describe_misfit(const cJSON *prediction)
     if (cJSON_GetNumberValue(sim_json_member(memory, "over_bytes")) > 0)
         return g_strdup_printf("over by %s; the largest part is %s",
                                bytes_in(memory, "over_bytes").text,
-                               cJSON_GetStringValue(sim_json_member(memory, "largest_kind")));
+                               sim_json_text(memory, "largest_kind"));
     return g_strdup_printf("takes %s of a host's %s", bytes_in(memory, "host_bytes").text,
                            bytes_in(memory, "host_capacity_bytes").text);
 }
@@ -82,8 +82,7 @@ static cJSON *describe_workload(const SimSources *sources)
     cJSON *resolved = sim_workload_resolve(sources, notes, NULL);
     if (resolved != NULL)
         return resolved;
-    g_autoptr(SimSettings) missing = sim_settings_new("");
-    g_autoptr(SimSettings) settings = sim_sources_merge(sources, missing, notes, NULL);
+    g_autoptr(SimSettings) settings = sim_sources_merge(sources, NULL, NULL, NULL);
     return settings != NULL ? sim_settings_to_json(settings, "") : cJSON_CreateNull();
 }
 
@@ -102,7 +101,7 @@ static cJSON *simulate_point(guint task, gpointer data, GError **error)
     const Progress *progress = data;
     const SimSweep *sweep = progress->sweep;
     SimSources sources = find_sources(sweep, g_array_index(progress->points, guint, task));
-    g_auto(GStrv) assignments = sources.assignments;
+    G_GNUC_UNUSED g_auto(GStrv) assignments = sources.assignments;
     g_autoptr(SimExperiment) experiment = sim_experiment_load(&sources, error);
     cJSON *result = experiment != NULL ? sweep->predict(experiment, error) : NULL;
     if (result != NULL) {
@@ -125,7 +124,7 @@ static cJSON *simulate_point(guint task, gpointer data, GError **error)
 static gboolean keep(SimJournal *journal, const char *text, GError **error)
 {
     g_autoptr(cJSON) result = cJSON_Parse(text);
-    return g_strcmp0(cJSON_GetStringValue(sim_json_member(result, "status")), "failed") == 0 ||
+    return g_strcmp0(sim_json_text(result, "status"), "failed") == 0 ||
            sim_journal_append(journal, text, error);
 }
 
@@ -138,9 +137,7 @@ static void record(guint task, cJSON *answer, const char *reason, gpointer data)
         return;
     g_autoptr(cJSON) result = answer != NULL ? answer : describe_failure("failed", reason);
     cJSON_AddItemToObject(result, "values", sim_variations_describe(sweep->variations, point));
-    char *text = cJSON_PrintUnformatted(result);
-    sweep->results->pdata[point] = g_utf8_make_valid(text, -1);
-    cJSON_free(text);
+    sweep->results->pdata[point] = sim_json_print(result);
     if (sweep->journal != NULL && progress->error == NULL)
         keep(sweep->journal, sweep->results->pdata[point], &progress->error);
     sweep->show_progress(++sweep->n_done, sweep->n_wanted, "points");

@@ -1,5 +1,6 @@
 #include "study/trace_picture.h"
 
+#include "core/json.h"
 #include "study/picture.h"
 #include "trace/perfetto.h"
 #include "trace/stream.h"
@@ -56,11 +57,6 @@ static void free_process(gpointer data)
     g_free(process);
 }
 
-static const char *text_of(const cJSON *object, const char *name)
-{
-    return cJSON_GetStringValue(sim_json_member(object, name));
-}
-
 static gint integer_of(const cJSON *object, const char *name)
 {
     const cJSON *value = sim_json_member(object, name);
@@ -75,9 +71,9 @@ static double seconds_of(const cJSON *event, const char *name)
 static SimSlice read_slice(SimPicture *picture, const cJSON *event)
 {
     const cJSON *args = sim_json_member(event, "args");
-    const char *unit = text_of(args, "unit");
-    SimStyle style = {text_of(event, "name"), text_of(event, "cat"), text_of(args, "what"),
-                      .phase = text_of(args, "phase")};
+    const char *unit = sim_json_text(args, "unit");
+    SimStyle style = {sim_json_text(event, "name"), sim_json_text(event, "cat"),
+                      sim_json_text(args, "what"), .phase = sim_json_text(args, "phase")};
     double start_s = seconds_of(event, "ts");
     return (SimSlice){{start_s, start_s + seconds_of(event, "dur")},
                       sim_picture_add_style(picture, style),
@@ -90,18 +86,18 @@ static void read_event(cJSON *event, gpointer data)
     Reading *reading = data;
     Process *process =
         g_hash_table_lookup(reading->processes, GINT_TO_POINTER(integer_of(event, "pid") - 1));
-    const char *type = text_of(event, "ph");
-    const char *name = text_of(event, "name");
+    const char *type = sim_json_text(event, "ph");
+    const char *name = sim_json_text(event, "name");
     const cJSON *args = sim_json_member(event, "args");
     if (process == NULL || type == NULL || name == NULL || integer_of(event, "tid") < 0)
         return;
     gint track = integer_of(event, "tid") % SIM_TRACE_TRACKS;
     if (*type == 'M' && g_str_equal(name, "thread_name")) {
-        process->names[track] = g_intern_string(text_of(args, "name"));
+        process->names[track] = g_intern_string(sim_json_text(args, "name"));
     } else if (*type == 'C') {
         double size_bytes = cJSON_GetNumberValue(sim_json_member(args, "bytes"));
         sim_memory_curve_add(process->memory, seconds_of(event, "ts"), &size_bytes);
-    } else if (*type == 'X' && text_of(event, "cat") != NULL) {
+    } else if (*type == 'X' && sim_json_text(event, "cat") != NULL) {
         if (process->tracks[track] == NULL)
             process->tracks[track] = g_array_new(FALSE, FALSE, sizeof(SimSlice));
         SimSlice slice = read_slice(reading->picture, event);

@@ -186,7 +186,7 @@ static void keep_answer(guint task, cJSON *answer, const char *reason, gpointer 
 /* Takes no more from @answer than a trial by itself would have found at this point. */
 static void take_answer(Trials *trials, SimCandidate *candidate, cJSON *answer)
 {
-    candidate->refusal = g_intern_string(cJSON_GetStringValue(sim_json_member(answer, "refusal")));
+    candidate->refusal = g_intern_string(sim_json_text(answer, "refusal"));
     if (candidate->refusal != NULL)
         return;
     double bound_s = sim_json_member(answer, "bound_s")->valuedouble;

@@ -3,13 +3,6 @@
 #include "input/kinds.h"
 #include "platform/platform.h"
 
-static SimSettings *merge(const SimSources *sources, GError **error)
-{
-    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(SimSettings) missing = sim_settings_new("");
-    return sim_sources_merge(sources, missing, notes, error);
-}
-
 static gboolean lacks_seq(const SimSettings *settings)
 {
     return sim_settings_get(settings, "seq") == NULL;
@@ -22,7 +15,7 @@ static gboolean lacks_batch(const SimSettings *settings)
 
 const char *sim_find_missing_batch(const SimSources *sources)
 {
-    g_autoptr(SimSettings) settings = merge(sources, NULL);
+    g_autoptr(SimSettings) settings = sim_sources_merge(sources, NULL, NULL, NULL);
     if (settings == NULL || sim_input_kind_of(settings) != NULL)
         return NULL;
     if (lacks_seq(settings))
@@ -49,7 +42,7 @@ static gboolean read_node_devices(SimWorkload *workload, GError **error)
 
 SimWorkload *sim_load_unbatched(const SimSources *sources, GError **error)
 {
-    g_autoptr(SimSettings) settings = merge(sources, error);
+    g_autoptr(SimSettings) settings = sim_sources_merge(sources, NULL, NULL, error);
     if (settings == NULL)
         return NULL;
     /* The shortest sequence that every layout can cut. */

@@ -1,6 +1,7 @@
 #include "study/zero_job.h"
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "core/units.h"
 #include "model/transformer.h"
 

@@ -4,8 +4,10 @@
 
 #include <math.h>
 
-#include "core/drafts.h"
 #include "core/error.h"
+#include "core/integers.h"
+#include "core/json.h"
+#include "core/output.h"
 #include "core/units.h"
 #include "cost/kernel_time.h"
 #include "cost/op_time.h"
@@ -93,16 +95,14 @@ static void write_header(const Writer *writer)
     Et__Texts streams = ET__TEXTS__INIT;
     streams.n_items = program->streams->len;
     streams.items = (char **)program->streams->pdata;
-    char *platform = cJSON_PrintUnformatted(export->platform_settings);
-    g_autofree char *valid_platform = g_utf8_make_valid(platform, -1);
-    cJSON_free(platform);
+    g_autofree char *platform = sim_json_print(export->platform_settings);
 
     Attributes attributes = {0};
     add_text(&attributes, "generator", PACKAGE_STRING);
     add_i64(&attributes, "rank", writer->rank);
     add_i64(&attributes, "world_size", export->schedule->n_ranks);
     add_i64(&attributes, "node_count", count_nodes(program));
-    add_text(&attributes, "platform", valid_platform);
+    add_text(&attributes, "platform", platform);
     add(&attributes, "streams", ET__ATTRIBUTE__VALUE_TEXTS)->texts = &streams;
     add_seconds(&attributes, "launch_s", export->schedule->launch_s);
     add_seconds(&attributes, "message_launch_s",
@@ -163,10 +163,8 @@ static void write_groups(Writer *writer)
     g_autoptr(cJSON) groups = cJSON_CreateArray();
     for (guint slot = 0; slot < writer->program->slots->len; slot++)
         cJSON_AddItemToArray(groups, describe_group(writer, slot));
-    char *json = cJSON_PrintUnformatted(groups);
-    g_autofree char *valid_json = g_utf8_make_valid(json, -1);
-    g_autofree char *values = g_strconcat("['", valid_json, "']", NULL);
-    cJSON_free(json);
+    g_autofree char *json = sim_json_print(groups);
+    g_autofree char *values = g_strconcat("['", json, "']", NULL);
 
     Et__Operands inputs = ET__OPERANDS__INIT;
     inputs.values = values;

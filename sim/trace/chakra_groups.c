@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/json.h"
 #include "core/workload.h"
 #include "trace/chakra_job.h"
 
@@ -29,7 +30,7 @@ static gboolean read_ranks(SimChakraJob *job, const cJSON *list, SimChakraGroup 
 
 static SimChakraGroup *add_declared(SimChakraJob *job, const char *name, const cJSON *entry)
 {
-    const char *about = cJSON_GetStringValue(sim_json_member(entry, "pg_desc"));
+    const char *about = sim_json_text(entry, "pg_desc");
     gboolean has_axis = about != NULL && *about != '\0' && !g_str_equal(about, "undefined");
     g_autofree char *axis = has_axis ? g_strdup(about) : g_strconcat("group ", name, NULL);
     SimChakraGroup *group = sim_chakra_add_group(job, name, axis);
@@ -46,14 +47,13 @@ static SimChakraGroup *add_declared(SimChakraJob *job, const char *name, const c
 /* Different groups may have one name, so the members are part of the key. */
 static gboolean declare(SimChakraJob *job, SimChakraFile *file, const cJSON *entry)
 {
-    const char *name = cJSON_GetStringValue(sim_json_member(entry, "pg_name"));
+    const char *name = sim_json_text(entry, "pg_name");
     const cJSON *ranks = sim_json_member(entry, "ranks");
     if (name == NULL || !cJSON_IsArray(ranks))
         return FALSE;
     name = sim_chakra_intern(name);
-    char *members = cJSON_PrintUnformatted(ranks);
+    g_autofree char *members = sim_json_print(ranks);
     g_autofree char *key = g_strconcat(name, "\n", members, NULL);
-    cJSON_free(members);
 
     SimChakraGroup *group = g_hash_table_lookup(job->declarations, key);
     if (group == NULL) {

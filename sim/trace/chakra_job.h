@@ -16,13 +16,13 @@ typedef enum {
     SIM_NODE_COLLECTIVE,
     SIM_NODE_SEND,
     SIM_NODE_RECEIVE,
-} SimNodeKind;
+} SimChakraNodeKind;
 
 /* What a node does. Equal nodes share one, so it is compared by its bytes. Strings are interned. */
 typedef struct {
     const char *name;
     const char *group; /* "" if it names none */
-    SimNodeKind kind;
+    SimChakraNodeKind kind;
     SimCollective collective;
     SimHostResource resource;
     SimPhase phase;

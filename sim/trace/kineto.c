@@ -4,6 +4,7 @@
 
 #include "core/check.h"
 #include "core/error.h"
+#include "core/integers.h"
 #include "core/units.h"
 #include "trace/profile_program.h"
 

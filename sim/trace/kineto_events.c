@@ -100,8 +100,8 @@ static void read_activity(Reader *reader, const Event *event)
                       ? (guint)stream
                       : find_stream(reader, profile, id_of(event->json, "pid"), thread_of(event)),
     };
-    activity.work =
-        (guint8)work_named(sim_kineto_text(event->args, "family"), work_of(reader, activity.name));
+    activity.work = (guint8)work_named(sim_json_text_or_empty(event->args, "family"),
+                                       work_of(reader, activity.name));
     if (activity.work == SIM_WORK_COMMUNICATION)
         activity.message = add_message(profile, event->name, event->args);
     g_array_append_val(profile->activities, activity);
@@ -215,7 +215,7 @@ static void read_own_slice(Reader *reader, const Event *event, const char *categ
                             .stream = find_stream(reader, profile, rank, thread_of(event) % 100),
                             .work = (guint8)work_named(category, other)};
     if (activity.work == SIM_WORK_COMMUNICATION)
-        activity.message = add_message(profile, sim_kineto_text(event->args, "what"), NULL);
+        activity.message = add_message(profile, sim_json_text_or_empty(event->args, "what"), NULL);
     g_array_append_val(profile->activities, activity);
 }
 
@@ -237,13 +237,14 @@ static void read_event(cJSON *json, gpointer data)
 {
     Reader *reader = data;
     SimProfile *profile = reader->events.profile;
-    Event event = {json, sim_json_member(json, "args"), .name = sim_kineto_text(json, "name")};
+    Event event = {json, sim_json_member(json, "args"),
+                   .name = sim_json_text_or_empty(json, "name")};
     if (g_str_equal(event.name, "[memory]") && id_of(event.args, "Device Type") > 0)
         profile->peak_bytes =
             MAX(profile->peak_bytes, (double)id_of(event.args, "Total Allocated"));
-    if (!g_str_equal(sim_kineto_text(json, "ph"), "X"))
+    if (!g_str_equal(sim_json_text_or_empty(json, "ph"), "X"))
         return;
-    const char *category = sim_kineto_text(json, "cat");
+    const char *category = sim_json_text_or_empty(json, "cat");
     gsize i = 0;
     while (i < G_N_ELEMENTS(categories) &&
            g_ascii_strcasecmp(category, categories[i].category) != 0)
@@ -267,8 +268,9 @@ static void read_member(const char *name, const cJSON *value, gpointer data)
         profile->rank = (gint)sim_kineto_count(sim_json_member(value, "rank"), SIM_MAX_DEVICES - 1);
         profile->world_size =
             (gint)sim_kineto_count(sim_json_member(value, "world_size"), SIM_MAX_DEVICES);
-    } else if (g_str_equal(name, "deviceProperties") && *sim_kineto_text(value, "name") != '\0') {
-        profile->device = g_intern_string(sim_kineto_text(value, "name"));
+    } else if (g_str_equal(name, "deviceProperties") &&
+               *sim_json_text_or_empty(value, "name") != '\0') {
+        profile->device = g_intern_string(sim_json_text_or_empty(value, "name"));
     } else if (g_str_equal(name, "baseTimeNanoseconds")) {
         reader->base_us = 1e-3 * (double)MAX(sim_kineto_count(value, 9e18), 0);
     } else if (g_str_equal(name, "shardsim")) {

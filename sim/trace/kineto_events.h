@@ -61,12 +61,6 @@ void sim_kineto_complete_message(SimProfileMessage *message, gint world_size);
  * of @step unless it is -1. */
 gboolean sim_kineto_link(SimKinetoEvents *events, gint64 step, GError **error);
 
-static inline const char *sim_kineto_text(const cJSON *object, const char *name)
-{
-    const char *text = cJSON_GetStringValue(sim_json_member(object, name));
-    return text != NULL ? text : "";
-}
-
 /* -1 unless it is a number from 0 to @max. */
 static inline gint64 sim_kineto_count(const cJSON *value, double max)
 {

@@ -8,8 +8,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "core/drafts.h"
 #include "core/error.h"
+#include "core/integers.h"
 #include "core/json.h"
 #include "core/output.h"
 #include "core/units.h"
@@ -39,11 +39,8 @@ typedef struct {
 
 static void add_quoted(GString *text, const char *prefix, const char *value)
 {
-    g_autofree char *valid = g_utf8_make_valid(value, -1);
-    g_autoptr(cJSON) string = cJSON_CreateString(valid);
-    char *printed = cJSON_PrintUnformatted(string);
-    g_string_append(g_string_append(text, prefix), printed);
-    cJSON_free(printed);
+    g_autofree char *quoted = sim_json_print_text(value);
+    g_string_append(g_string_append(text, prefix), quoted);
 }
 
 static gint64 key_of(guint rank, guint slot)
@@ -265,8 +262,7 @@ gboolean sim_write_kineto(const char *folder, const SimSchedule *schedule,
         return sim_refuse(error,
                           "--kineto: the files would have %s operations, about %s; name fewer "
                           "ranks with --trace-ranks",
-                          sim_format_count(n_events).text,
-                          sim_format(200 * n_events, SIM_UNIT_BYTES).text);
+                          sim_format_count(n_events).text, sim_format_bytes(200 * n_events).text);
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return sim_refuse(error, "--kineto: \"%s\": %s; name a folder that can be written", folder,
                           g_strerror(errno));

@@ -47,10 +47,10 @@ static SimProfileGroup read_group(const cJSON *args)
     gint64 size = sim_kineto_count(sim_json_member(args, "Group size"), SIM_MAX_DEVICES);
     SimProfileGroup group = {
         .n_ranks = (guint)MAX(size, 0),
-        .name = g_intern_string(sim_kineto_text(args, "Process Group Name")),
-        .label = g_intern_string(sim_kineto_text(args, "Process Group Description")),
+        .name = g_intern_string(sim_json_text_or_empty(args, "Process Group Name")),
+        .label = g_intern_string(sim_json_text_or_empty(args, "Process Group Description")),
     };
-    g_autoptr(GArray) ranks = parse_ranks(sim_kineto_text(args, "Process Group Ranks"));
+    g_autoptr(GArray) ranks = parse_ranks(sim_json_text_or_empty(args, "Process Group Ranks"));
     gint64 first = sim_kineto_count(sim_json_member(args, "Global rank start"), SIM_MAX_DEVICES);
     gint64 stride = sim_kineto_count(sim_json_member(args, "Global rank stride"), SIM_MAX_DEVICES);
     if (ranks->len > 0) {
@@ -80,15 +80,16 @@ static double input_bytes(const cJSON *args)
 
 SimProfileMessage sim_kineto_message(const char *name, const cJSON *args)
 {
-    const char *own_name = sim_kineto_text(args, "Collective name");
+    const char *own_name = sim_json_text_or_empty(args, "Collective name");
     SimProfileMessage message = {sim_collective_of_name(*own_name != '\0' ? own_name : name),
                                  .group = read_group(args)};
     gint64 n_in = sim_kineto_count(sim_json_member(args, "In msg nelems"), max_message_bytes);
     gint64 n_out = sim_kineto_count(sim_json_member(args, "Out msg nelems"), max_message_bytes);
     gint64 n_elements = message.collective == SIM_ALL_GATHER ? n_in : MAX(n_in, n_out);
-    double size_bytes = n_elements >= 0 ? (double)n_elements *
-                                              sim_type_bytes_of_name(sim_kineto_text(args, "dtype"))
-                                        : input_bytes(args);
+    double size_bytes =
+        n_elements >= 0
+            ? (double)n_elements * sim_type_bytes_of_name(sim_json_text_or_empty(args, "dtype"))
+            : input_bytes(args);
     message.size_bytes = size_bytes <= max_message_bytes ? (gint64)size_bytes : 0;
     return message;
 }

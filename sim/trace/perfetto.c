@@ -22,15 +22,6 @@ typedef struct {
     guint n_events, n_arrows;
 } Writer;
 
-static char *quote(const char *text)
-{
-    g_autoptr(cJSON) string = cJSON_CreateString(text);
-    char *printed = cJSON_PrintUnformatted(string);
-    char *quoted = g_strdup(printed);
-    cJSON_free(printed);
-    return quoted;
-}
-
 static void append_number(GString *text, const char *prefix, guint64 value)
 {
     char digits[24];
@@ -79,7 +70,7 @@ static void begin_slice(Writer *writer, guint rank, guint track, SimSpan span)
 static void write_label(Writer *writer, const char *kind, guint rank, guint track, const char *name,
                         guint sort_index)
 {
-    g_autofree char *quoted = quote(name);
+    g_autofree char *quoted = sim_json_print_text(name);
     begin_event(writer, 'M', rank, track);
     g_string_append_printf(writer->text, ",\"name\":\"%s_name\",\"args\":{\"name\":%s}}", kind,
                            quoted);
@@ -105,9 +96,9 @@ static void write_labels(Writer *writer, guint rank, const SimProgram *program, 
 /* The part of an operation's event that is the same at every call, up to the middle of its args. */
 static char *describe_op(const SimProgram *program, const SimOp *op)
 {
-    g_autofree char *name = quote(op->name);
+    g_autofree char *name = sim_json_print_text(op->name);
     g_autofree char *detail = sim_op_describe(program, op);
-    g_autofree char *quoted_detail = quote(detail);
+    g_autofree char *quoted_detail = sim_json_print_text(detail);
     const char *category = op->kind == SIM_OP_KERNEL
                                ? sim_kernel_family_names[sim_kernel_family(&op->kernel)]
                                : sim_op_kind_names[op->kind];
@@ -290,7 +281,7 @@ void sim_write_perfetto(SimOutput *output, const SimSchedule *schedule, const Si
     }
     g_autoptr(GPtrArray) unit_args = g_ptr_array_new_with_free_func(g_free);
     for (guint unit = 0; unit < schedule->unit_names->len; unit++) {
-        g_autofree char *name = quote(schedule->unit_names->pdata[unit]);
+        g_autofree char *name = sim_json_print_text(schedule->unit_names->pdata[unit]);
         g_ptr_array_add(unit_args, g_strconcat(",\"unit\":", name, NULL));
     }
 

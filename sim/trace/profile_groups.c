@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "core/error.h"
+#include "core/sorting.h"
 #include "core/units.h"
 
 static const double min_clock_error_s = 100e-6;
@@ -189,11 +190,6 @@ static gboolean spread_fault(const GArray *seats)
     return has_spread;
 }
 
-static gint by_value(gconstpointer a, gconstpointer b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* The members of a collective without a root end together, and none ends before another starts.
  * Where the traces say otherwise, the median difference of their ends is the clock's error. */
 static double clock_error_s(const Series *reference, const Series *series)
@@ -209,7 +205,7 @@ static double clock_error_s(const Series *reference, const Series *series)
         is_impossible |= MAX(a->start_s, b->start_s) - MIN(a->end_s, b->end_s) > min_clock_error_s;
         g_array_append_vals(gaps_s, &(double){b->end_s - a->end_s}, 1);
     }
-    g_array_sort(gaps_s, by_value);
+    g_array_sort(gaps_s, sim_compare_doubles);
     return is_impossible ? g_array_index(gaps_s, double, gaps_s->len / 2) : 0;
 }
 
@@ -241,7 +237,7 @@ static void align_clocks(const Matcher *matcher)
         sim_note(
             matcher->notes,
             "the ranks' clocks differ by up to %s; they are aligned at the ends of collectives",
-            sim_format(worst_s, SIM_UNIT_SECONDS).text);
+            sim_format_seconds(worst_s).text);
     sim_profiles_rebase(matcher->set);
 }
 

@@ -1,14 +1,9 @@
 #include "trace/recorded.h"
 
 #include "core/error.h"
+#include "core/json.h"
 #include "trace/perfetto.h"
 #include "trace/stream.h"
-
-static const char *text_of(const cJSON *object, const char *name)
-{
-    const char *text = cJSON_GetStringValue(sim_json_member(object, name));
-    return text != NULL ? text : "";
-}
 
 static gint integer_of(const cJSON *object, const char *name)
 {
@@ -43,7 +38,7 @@ static void read_header(const char *name, const cJSON *header, gpointer data)
         !cJSON_IsArray(shown_as) || !cJSON_IsArray(peaks))
         return;
     recording->is_measured = cJSON_IsTrue(sim_json_member(header, "measured"));
-    recording->precision = g_intern_string(text_of(header, "precision"));
+    recording->precision = g_intern_string(sim_json_text_or_empty(header, "precision"));
     recording->step_s = cJSON_GetNumberValue(sim_json_member(header, "step_s"));
 
     const cJSON *peak = peaks->child;
@@ -60,15 +55,16 @@ static void read_event(cJSON *event, gpointer recording)
 {
     const cJSON *args = sim_json_member(event, "args");
     const cJSON *duration = sim_json_member(event, "dur");
-    if (!g_str_equal(text_of(event, "ph"), "X") || !cJSON_HasObjectItem(args, "what") ||
-        !cJSON_IsNumber(duration) || integer_of(event, "pid") < 1)
+    if (!g_str_equal(sim_json_text_or_empty(event, "ph"), "X") ||
+        !cJSON_HasObjectItem(args, "what") || !cJSON_IsNumber(duration) ||
+        integer_of(event, "pid") < 1)
         return;
     SimRecordedOp op = {
-        .name = g_intern_string(text_of(event, "name")),
-        .kind = g_intern_string(text_of(event, "cat")),
-        .what = g_intern_string(text_of(args, "what")),
-        .phase = g_intern_string(text_of(args, "phase")),
-        .unit = g_intern_string(text_of(args, "unit")),
+        .name = g_intern_string(sim_json_text_or_empty(event, "name")),
+        .kind = g_intern_string(sim_json_text_or_empty(event, "cat")),
+        .what = g_intern_string(sim_json_text_or_empty(args, "what")),
+        .phase = g_intern_string(sim_json_text_or_empty(args, "phase")),
+        .unit = g_intern_string(sim_json_text_or_empty(args, "unit")),
         .microbatch = integer_of(args, "microbatch"),
         .duration_s = duration->valuedouble * 1e-6,
     };
@@ -132,13 +128,14 @@ static void merge_event(cJSON *event, gpointer data)
     interleave(merging, event, "tid");
     interleave(merging, event, "id");
     interleave(merging, args, "sort_index");
-    if (g_str_equal(text_of(event, "name"), "process_name") && cJSON_HasObjectItem(args, "name")) {
-        g_autofree char *name = g_strconcat(merging->label, " ", text_of(args, "name"), NULL);
+    if (g_str_equal(sim_json_text_or_empty(event, "name"), "process_name") &&
+        cJSON_HasObjectItem(args, "name")) {
+        g_autofree char *name =
+            g_strconcat(merging->label, " ", sim_json_text_or_empty(args, "name"), NULL);
         cJSON_ReplaceItemInObject(args, "name", cJSON_CreateString(name));
     }
-    char *text = cJSON_PrintUnformatted(event);
+    g_autofree char *text = sim_json_print(event);
     sim_output_printf(merging->output, "%s\n%s", merging->n_events++ > 0 ? "," : "", text);
-    cJSON_free(text);
 }
 
 gboolean sim_write_side_by_side(SimOutput *output, const SimRecording *first,

@@ -11,6 +11,8 @@
 
 #ifdef __SSE__
 #include <xmmintrin.h>
+
+#include "core/integers.h"
 #endif
 
 static GPtrArray *allocations;
@@ -64,7 +66,7 @@ static void *allocate(int64_t size_bytes)
     void *memory = aligned_alloc((gsize)alignment_bytes, padded_bytes);
     if (memory == NULL)
         sim_backend_fail(SIM_BACKEND_REFUSED, "cannot allocate %s; use a smaller model or batch",
-                         sim_format((double)size_bytes, SIM_UNIT_BYTES).text);
+                         sim_format_bytes((double)size_bytes).text);
     madvise(memory, padded_bytes, MADV_HUGEPAGE);
     g_ptr_array_add(allocations, memory);
     return memory;

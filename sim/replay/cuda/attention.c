@@ -11,11 +11,11 @@
 #include "replay/operands.h"
 
 typedef struct {
-    SimGraph *graph;
+    SimCudnnGraph *graph;
     SimAttentionShape shape;
     SimTensorLayout q, k, v, out; /* as the operands lie */
     SimTensorLayout scores, rows; /* in fp32: a number for each key, or one, for each query */
-    SimTensor scale;
+    SimCudnnTensor scale;
 } Builder;
 
 static SimTensorLayout operand_layout(const SimKernel *kernel, int64_t heads, int64_t length,
@@ -32,7 +32,7 @@ static Builder new_builder(const SimKernel *kernel)
 {
     const SimAttentionShape *s = &kernel->attention;
     int64_t n_keys = sim_attention_key_length(s), value_dim = sim_attention_value_dim(s);
-    SimGraph *graph = sim_graph_new();
+    SimCudnnGraph *graph = sim_cudnn_graph_new();
     return (Builder){
         .graph = graph,
         .shape = *s,
@@ -42,7 +42,7 @@ static Builder new_builder(const SimKernel *kernel)
         .out = operand_layout(kernel, s->heads, s->seq, value_dim),
         .scores = sim_layout_packed(CUDNN_DATA_FLOAT, s->batch, s->heads, s->seq, n_keys),
         .rows = sim_layout_packed(CUDNN_DATA_FLOAT, s->batch, s->heads, s->seq, 1),
-        .scale = sim_graph_constant(graph, 1 / sqrtf((float)s->head_dim)),
+        .scale = sim_cudnn_constant(graph, 1 / sqrtf((float)s->head_dim)),
     };
 }
 
@@ -53,143 +53,145 @@ static SimTensorLayout by_head(const Builder *b, cudnnDataType_t type, SimTensor
                              operand.extents[3]);
 }
 
-static SimTensor fused(const Builder *b, SimTensorLayout layout)
+static SimCudnnTensor fused(const Builder *b, SimTensorLayout layout)
 {
-    return sim_graph_virtual(b->graph, layout);
+    return sim_cudnn_virtual(b->graph, layout);
 }
 
-static SimTensor apply(const Builder *b, cudnnDataType_t type, SimPointwise operation)
+static SimCudnnTensor apply(const Builder *b, cudnnDataType_t type, SimPointwise operation)
 {
-    return sim_graph_pointwise(b->graph, operation,
+    return sim_cudnn_pointwise(b->graph, operation,
                                fused(b, sim_layout_as(type, operation.x.layout)));
 }
 
-static SimTensor unary(const Builder *b, cudnnPointwiseMode_t mode, SimTensor x)
+static SimCudnnTensor unary(const Builder *b, cudnnPointwiseMode_t mode, SimCudnnTensor x)
 {
     return apply(b, CUDNN_DATA_FLOAT, (SimPointwise){mode, .x = x});
 }
 
-static SimTensor binary(const Builder *b, cudnnPointwiseMode_t mode, SimTensor x, SimTensor y)
+static SimCudnnTensor binary(const Builder *b, cudnnPointwiseMode_t mode, SimCudnnTensor x,
+                             SimCudnnTensor y)
 {
     return apply(b, CUDNN_DATA_FLOAT, (SimPointwise){mode, .x = x, .b = y});
 }
 
-static SimTensor index_along(const Builder *b, SimTensor x, int64_t axis)
+static SimCudnnTensor index_along(const Builder *b, SimCudnnTensor x, int64_t axis)
 {
     return apply(b, CUDNN_DATA_INT32,
                  (SimPointwise){CUDNN_POINTWISE_GEN_INDEX, .x = x, .axis = axis});
 }
 
-static SimTensor keep_where(const Builder *b, SimTensor scores, SimTensor left,
-                            cudnnPointwiseMode_t comparison, SimTensor right)
+static SimCudnnTensor keep_where(const Builder *b, SimCudnnTensor scores, SimCudnnTensor left,
+                                 cudnnPointwiseMode_t comparison, SimCudnnTensor right)
 {
-    SimTensor is_kept =
+    SimCudnnTensor is_kept =
         apply(b, CUDNN_DATA_BOOLEAN, (SimPointwise){comparison, .x = left, .b = right});
-    SimTensor nothing = sim_graph_constant(b->graph, -INFINITY);
+    SimCudnnTensor nothing = sim_cudnn_constant(b->graph, -INFINITY);
     return apply(
         b, CUDNN_DATA_FLOAT,
         (SimPointwise){CUDNN_POINTWISE_BINARY_SELECT, .x = scores, .b = nothing, .t = is_kept});
 }
 
 /* Keeps a score where query >= key, and then where key + window > query. */
-static SimTensor mask(const Builder *b, SimTensor scores)
+static SimCudnnTensor mask(const Builder *b, SimCudnnTensor scores)
 {
     if (b->shape.n_unmasked_keys > 0)
         return scores;
-    SimTensor query = index_along(b, scores, 2);
-    SimTensor key = index_along(b, scores, 3);
+    SimCudnnTensor query = index_along(b, scores, 2);
+    SimCudnnTensor key = index_along(b, scores, 3);
     scores = keep_where(b, scores, query, CUDNN_POINTWISE_CMP_GE, key);
     if (b->shape.window >= b->shape.seq)
         return scores;
     query = index_along(b, scores, 2);
     key = index_along(b, scores, 3);
-    key = binary(b, CUDNN_POINTWISE_ADD, key, sim_graph_constant(b->graph, (float)b->shape.window));
+    key = binary(b, CUDNN_POINTWISE_ADD, key, sim_cudnn_constant(b->graph, (float)b->shape.window));
     return keep_where(b, scores, key, CUDNN_POINTWISE_CMP_GT, query);
 }
 
-static SimTensor scaled_scores(const Builder *b, SimTensor q, SimTensor k_transposed)
+static SimCudnnTensor scaled_scores(const Builder *b, SimCudnnTensor q, SimCudnnTensor k_transposed)
 {
-    SimTensor products = sim_graph_matmul(b->graph, q, k_transposed, fused(b, b->scores));
+    SimCudnnTensor products = sim_cudnn_matmul(b->graph, q, k_transposed, fused(b, b->scores));
     return binary(b, CUDNN_POINTWISE_MUL, products, b->scale);
 }
 
 /* p = exp(s - max) / sum, lse = max + log(sum), out = p v. */
 static void build_forward(const Builder *b)
 {
-    SimGraph *g = b->graph;
-    SimTensor q = sim_graph_input(g, 0, b->q);
-    SimTensor k_transposed = sim_graph_input(g, 1, sim_layout_transposed(b->k));
-    SimTensor v = sim_graph_input(g, 2, b->v);
-    SimTensor out = sim_graph_output(g, 0, b->out);
-    SimTensor lse = sim_graph_output(g, 1, b->rows);
+    SimCudnnGraph *g = b->graph;
+    SimCudnnTensor q = sim_cudnn_input(g, 0, b->q);
+    SimCudnnTensor k_transposed = sim_cudnn_input(g, 1, sim_layout_transposed(b->k));
+    SimCudnnTensor v = sim_cudnn_input(g, 2, b->v);
+    SimCudnnTensor out = sim_cudnn_output(g, 0, b->out);
+    SimCudnnTensor lse = sim_cudnn_output(g, 1, b->rows);
 
-    SimTensor s = mask(b, scaled_scores(b, q, k_transposed));
-    SimTensor max = sim_graph_reduce(g, CUDNN_REDUCE_TENSOR_MAX, s, fused(b, b->rows));
-    SimTensor e = unary(b, CUDNN_POINTWISE_EXP, binary(b, CUDNN_POINTWISE_SUB, s, max));
-    SimTensor sum = sim_graph_reduce(g, CUDNN_REDUCE_TENSOR_ADD, e, fused(b, b->rows));
-    SimTensor log_sum = unary(b, CUDNN_POINTWISE_LOG, sum);
-    sim_graph_pointwise(g, (SimPointwise){CUDNN_POINTWISE_ADD, .x = max, .b = log_sum}, lse);
-    SimTensor p = apply(b, b->q.type, (SimPointwise){CUDNN_POINTWISE_DIV, .x = e, .b = sum});
-    sim_graph_matmul(g, p, v, out);
+    SimCudnnTensor s = mask(b, scaled_scores(b, q, k_transposed));
+    SimCudnnTensor max = sim_cudnn_reduce(g, CUDNN_REDUCE_TENSOR_MAX, s, fused(b, b->rows));
+    SimCudnnTensor e = unary(b, CUDNN_POINTWISE_EXP, binary(b, CUDNN_POINTWISE_SUB, s, max));
+    SimCudnnTensor sum = sim_cudnn_reduce(g, CUDNN_REDUCE_TENSOR_ADD, e, fused(b, b->rows));
+    SimCudnnTensor log_sum = unary(b, CUDNN_POINTWISE_LOG, sum);
+    sim_cudnn_pointwise(g, (SimPointwise){CUDNN_POINTWISE_ADD, .x = max, .b = log_sum}, lse);
+    SimCudnnTensor p = apply(b, b->q.type, (SimPointwise){CUDNN_POINTWISE_DIV, .x = e, .b = sum});
+    sim_cudnn_matmul(g, p, v, out);
 }
 
 /* dout . out for each query, which is p . dp. */
-static SimTensor row_dots(const Builder *b, SimTensor dout, SimTensor out)
+static SimCudnnTensor row_dots(const Builder *b, SimCudnnTensor dout, SimCudnnTensor out)
 {
-    SimGraph *g = b->graph;
-    SimTensor products =
-        sim_graph_pointwise(g, (SimPointwise){CUDNN_POINTWISE_MUL, .x = dout, .b = out},
+    SimCudnnGraph *g = b->graph;
+    SimCudnnTensor products =
+        sim_cudnn_pointwise(g, (SimPointwise){CUDNN_POINTWISE_MUL, .x = dout, .b = out},
                             fused(b, by_head(b, CUDNN_DATA_FLOAT, b->out)));
-    SimTensor dots = sim_graph_reduce(g, CUDNN_REDUCE_TENSOR_ADD, products, fused(b, b->rows));
-    SimPointwise no_dropout = {CUDNN_POINTWISE_MUL, .x = dots, .b = sim_graph_constant(g, 1)};
-    return sim_graph_pointwise(g, no_dropout, sim_graph_scratch(g, b->rows));
+    SimCudnnTensor dots = sim_cudnn_reduce(g, CUDNN_REDUCE_TENSOR_ADD, products, fused(b, b->rows));
+    SimPointwise no_dropout = {CUDNN_POINTWISE_MUL, .x = dots, .b = sim_cudnn_constant(g, 1)};
+    return sim_cudnn_pointwise(g, no_dropout, sim_cudnn_scratch(g, b->rows));
 }
 
 /* Output @index = scores' x, summed over the heads that share a key. */
-static void add_kv_gradient(const Builder *b, SimTensor scores, SimTensor x, unsigned index,
-                            SimTensorLayout layout)
+static void add_kv_gradient(const Builder *b, SimCudnnTensor scores, SimCudnnTensor x,
+                            unsigned index, SimTensorLayout layout)
 {
-    SimGraph *g = b->graph;
-    SimTensor gradient = sim_graph_output(g, index, layout);
-    SimTensor transposed = sim_graph_reshape(
+    SimCudnnGraph *g = b->graph;
+    SimCudnnTensor gradient = sim_cudnn_output(g, index, layout);
+    SimCudnnTensor transposed = sim_cudnn_reshape(
         g, scores, fused(b, sim_layout_as(b->q.type, sim_layout_transposed(b->scores))));
     if (b->shape.kv_heads == b->shape.heads) {
-        sim_graph_matmul(g, transposed, x, gradient);
+        sim_cudnn_matmul(g, transposed, x, gradient);
         return;
     }
-    SimTensor parts = sim_graph_matmul(g, transposed, x, fused(b, by_head(b, layout.type, layout)));
-    sim_graph_reduce(g, CUDNN_REDUCE_TENSOR_ADD, parts, gradient);
+    SimCudnnTensor parts =
+        sim_cudnn_matmul(g, transposed, x, fused(b, by_head(b, layout.type, layout)));
+    sim_cudnn_reduce(g, CUDNN_REDUCE_TENSOR_ADD, parts, gradient);
 }
 
 /* dq = ds k, added up in fp32 in the workspace. */
-static void add_q_gradient(const Builder *b, SimTensor ds, SimTensor k_transposed)
+static void add_q_gradient(const Builder *b, SimCudnnTensor ds, SimCudnnTensor k_transposed)
 {
-    SimGraph *g = b->graph;
-    SimTensor k =
-        sim_graph_reshape(g, k_transposed, fused(b, sim_layout_as(CUDNN_DATA_FLOAT, b->k)));
-    SimTensor sum =
-        sim_graph_matmul(g, ds, k, sim_graph_scratch(g, by_head(b, CUDNN_DATA_FLOAT, b->q)));
-    sim_graph_pointwise(g, (SimPointwise){CUDNN_POINTWISE_IDENTITY, .x = sum},
-                        sim_graph_output(g, 0, b->q));
+    SimCudnnGraph *g = b->graph;
+    SimCudnnTensor k =
+        sim_cudnn_reshape(g, k_transposed, fused(b, sim_layout_as(CUDNN_DATA_FLOAT, b->k)));
+    SimCudnnTensor sum =
+        sim_cudnn_matmul(g, ds, k, sim_cudnn_scratch(g, by_head(b, CUDNN_DATA_FLOAT, b->q)));
+    sim_cudnn_pointwise(g, (SimPointwise){CUDNN_POINTWISE_IDENTITY, .x = sum},
+                        sim_cudnn_output(g, 0, b->q));
 }
 
 /* p = exp(s - lse), dv = p' dout, ds = (dout v' - dout . out) p / sqrt(d), dk = ds' q. */
 static void build_backward(const Builder *b)
 {
-    SimGraph *g = b->graph;
-    SimTensor dout = sim_graph_input(g, 0, b->out);
-    SimTensor q = sim_graph_input(g, 1, b->q);
-    SimTensor k_transposed = sim_graph_input(g, 2, sim_layout_transposed(b->k));
-    SimTensor v_transposed = sim_graph_input(g, 3, sim_layout_transposed(b->v));
-    SimTensor dots = row_dots(b, dout, sim_graph_input(g, 4, b->out));
-    SimTensor lse = sim_graph_input(g, 5, b->rows);
+    SimCudnnGraph *g = b->graph;
+    SimCudnnTensor dout = sim_cudnn_input(g, 0, b->out);
+    SimCudnnTensor q = sim_cudnn_input(g, 1, b->q);
+    SimCudnnTensor k_transposed = sim_cudnn_input(g, 2, sim_layout_transposed(b->k));
+    SimCudnnTensor v_transposed = sim_cudnn_input(g, 3, sim_layout_transposed(b->v));
+    SimCudnnTensor dots = row_dots(b, dout, sim_cudnn_input(g, 4, b->out));
+    SimCudnnTensor lse = sim_cudnn_input(g, 5, b->rows);
 
-    SimTensor s = binary(b, CUDNN_POINTWISE_SUB, scaled_scores(b, q, k_transposed), lse);
-    SimTensor p = unary(b, CUDNN_POINTWISE_EXP, mask(b, s));
+    SimCudnnTensor s = binary(b, CUDNN_POINTWISE_SUB, scaled_scores(b, q, k_transposed), lse);
+    SimCudnnTensor p = unary(b, CUDNN_POINTWISE_EXP, mask(b, s));
     add_kv_gradient(b, p, dout, 2, b->v);
 
-    SimTensor dp = sim_graph_matmul(g, dout, v_transposed, fused(b, b->scores));
-    SimTensor ds = binary(b, CUDNN_POINTWISE_MUL, binary(b, CUDNN_POINTWISE_SUB, dp, dots), p);
+    SimCudnnTensor dp = sim_cudnn_matmul(g, dout, v_transposed, fused(b, b->scores));
+    SimCudnnTensor ds = binary(b, CUDNN_POINTWISE_MUL, binary(b, CUDNN_POINTWISE_SUB, dp, dots), p);
     ds = binary(b, CUDNN_POINTWISE_MUL, ds, b->scale);
     add_kv_gradient(b, ds, q, 1, b->k);
     add_q_gradient(b, ds, k_transposed);
@@ -225,12 +227,12 @@ void *sim_cuda_prepare_attention(const SimLaunch *launch)
     refuse_if(known_obstacle(kernel), kernel);
     Builder builder = new_builder(kernel);
     (kernel->is_backward ? build_backward : build_forward)(&builder);
-    if (!sim_graph_compile(builder.graph))
+    if (!sim_cudnn_compile(builder.graph))
         refuse_if("CUDNN_LOGLEVEL_DBG=2 CUDNN_LOGDEST_DBG=stderr shows why", kernel);
     return builder.graph;
 }
 
 void sim_cuda_launch_attention(void *plan, const SimLaunch *launch)
 {
-    sim_graph_launch(plan, launch);
+    sim_cudnn_launch(plan, launch);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "replay/clock.h"
 #include "replay/numbers.h"
 #include "replay/operands.h"
 #include "replay/payload.h"
@@ -17,14 +18,6 @@ static unsigned verdict(bool is_right, const char *claim)
 {
     printf("%-4s %s\n", is_right ? "ok" : "FAIL", claim);
     return !is_right;
-}
-
-static double now_s(void)
-{
-    struct timespec now;
-    if (clock_gettime(CLOCK_MONOTONIC, &now) != 0)
-        sim_backend_fail(SIM_BACKEND_FAILED, "cannot read the clock");
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 static SimArray new_operand(const SimOperandRole *role, uint32_t seed)
@@ -70,14 +63,14 @@ unsigned sim_check_streams(void)
     repeat(plan, &launch, 1);
     wait_for_elapsed_s();
 
-    double start_s = now_s();
+    double start_s = sim_clock_s();
     repeat(plan, &launch, 5 * N_REPEATS);
     sim_backend.wait(1, 1);
     sim_backend.record(1, 2);
     sim_backend.record(2, 3);
-    double queued_s = now_s() - start_s;
+    double queued_s = sim_clock_s() - start_s;
     sim_backend.synchronize(2);
-    double host_s = now_s() - start_s;
+    double host_s = sim_clock_s() - start_s;
     sim_backend.synchronize(3);
     double gpu_s = wait_for_elapsed_s();
 

@@ -22,7 +22,7 @@ typedef struct {
     float value;
 } Binding;
 
-struct SimGraph {
+struct SimCudnnGraph {
     Descriptor operations[MAX_OPERATIONS], plan;
     Binding bindings[MAX_BINDINGS];
     int64_t ids[MAX_BINDINGS];
@@ -79,14 +79,14 @@ SimTensorLayout sim_layout_as(cudnnDataType_t type, SimTensorLayout layout)
     return layout;
 }
 
-SimGraph *sim_graph_new(void)
+SimCudnnGraph *sim_cudnn_graph_new(void)
 {
     if (handle == NULL) {
         CUDNN(cudnnCreate(&handle));
         sim_cuda_own(handle, free_handle);
         CUDNN(cudnnSetStream(handle, sim_cuda_stream(0)));
     }
-    return sim_cuda_own(sim_host_allocate(1, sizeof(SimGraph)), free);
+    return sim_cuda_own(sim_host_allocate(1, sizeof(SimCudnnGraph)), free);
 }
 
 static int64_t take_slot(int64_t *n_taken, int64_t n_slots)
@@ -96,7 +96,7 @@ static int64_t take_slot(int64_t *n_taken, int64_t n_slots)
     return (*n_taken)++;
 }
 
-static SimTensor new_tensor(SimGraph *graph, SimTensorLayout layout, Binding binding)
+static SimCudnnTensor new_tensor(SimCudnnGraph *graph, SimTensorLayout layout, Binding binding)
 {
     int64_t id = ++graph->n_tensors, alignment_bytes = 16;
     bool is_virtual = binding.kind == VIRTUAL, is_by_value = binding.kind == CONSTANT;
@@ -114,20 +114,20 @@ static SimTensor new_tensor(SimGraph *graph, SimTensorLayout layout, Binding bin
         graph->ids[slot] = id;
         graph->bindings[slot] = binding;
     }
-    return (SimTensor){layout, tensor};
+    return (SimCudnnTensor){layout, tensor};
 }
 
-SimTensor sim_graph_input(SimGraph *graph, unsigned index, SimTensorLayout layout)
+SimCudnnTensor sim_cudnn_input(SimCudnnGraph *graph, unsigned index, SimTensorLayout layout)
 {
     return new_tensor(graph, layout, (Binding){INPUT, .place = index});
 }
 
-SimTensor sim_graph_output(SimGraph *graph, unsigned index, SimTensorLayout layout)
+SimCudnnTensor sim_cudnn_output(SimCudnnGraph *graph, unsigned index, SimTensorLayout layout)
 {
     return new_tensor(graph, layout, (Binding){OUTPUT, .place = index});
 }
 
-SimTensor sim_graph_scratch(SimGraph *graph, SimTensorLayout fp32_layout)
+SimCudnnTensor sim_cudnn_scratch(SimCudnnGraph *graph, SimTensorLayout fp32_layout)
 {
     Binding binding = {SCRATCH, .place = graph->scratch_bytes};
     int64_t size_bytes = fp32_layout.extents[0] * fp32_layout.strides[0] * (int64_t)sizeof(float);
@@ -135,24 +135,24 @@ SimTensor sim_graph_scratch(SimGraph *graph, SimTensorLayout fp32_layout)
     return new_tensor(graph, fp32_layout, binding);
 }
 
-SimTensor sim_graph_constant(SimGraph *graph, float value)
+SimCudnnTensor sim_cudnn_constant(SimCudnnGraph *graph, float value)
 {
     return new_tensor(graph, sim_layout_packed(CUDNN_DATA_FLOAT, 1, 1, 1, 1),
                       (Binding){CONSTANT, .value = value});
 }
 
-SimTensor sim_graph_virtual(SimGraph *graph, SimTensorLayout layout)
+SimCudnnTensor sim_cudnn_virtual(SimCudnnGraph *graph, SimTensorLayout layout)
 {
     return new_tensor(graph, layout, (Binding){.kind = VIRTUAL});
 }
 
-static void add_operation(SimGraph *graph, Descriptor operation)
+static void add_operation(SimCudnnGraph *graph, Descriptor operation)
 {
     CUDNN(cudnnBackendFinalize(operation));
     graph->operations[take_slot(&graph->n_operations, MAX_OPERATIONS)] = operation;
 }
 
-SimTensor sim_graph_pointwise(SimGraph *graph, SimPointwise operation, SimTensor y)
+SimCudnnTensor sim_cudnn_pointwise(SimCudnnGraph *graph, SimPointwise operation, SimCudnnTensor y)
 {
     cudnnDataType_t arithmetic =
         y.layout.type == CUDNN_DATA_BOOLEAN ? CUDNN_DATA_BOOLEAN : CUDNN_DATA_FLOAT;
@@ -175,7 +175,8 @@ SimTensor sim_graph_pointwise(SimGraph *graph, SimPointwise operation, SimTensor
     return y;
 }
 
-SimTensor sim_graph_matmul(SimGraph *graph, SimTensor a, SimTensor b, SimTensor y)
+SimCudnnTensor sim_cudnn_matmul(SimCudnnGraph *graph, SimCudnnTensor a, SimCudnnTensor b,
+                                SimCudnnTensor y)
 {
     cudnnDataType_t arithmetic = CUDNN_DATA_FLOAT;
     Descriptor how = new_descriptor(CUDNN_BACKEND_MATMUL_DESCRIPTOR);
@@ -191,7 +192,8 @@ SimTensor sim_graph_matmul(SimGraph *graph, SimTensor a, SimTensor b, SimTensor 
     return y;
 }
 
-SimTensor sim_graph_reduce(SimGraph *graph, cudnnReduceTensorOp_t mode, SimTensor x, SimTensor y)
+SimCudnnTensor sim_cudnn_reduce(SimCudnnGraph *graph, cudnnReduceTensorOp_t mode, SimCudnnTensor x,
+                                SimCudnnTensor y)
 {
     cudnnDataType_t arithmetic = CUDNN_DATA_FLOAT;
     Descriptor how = new_descriptor(CUDNN_BACKEND_REDUCTION_DESCRIPTOR);
@@ -207,7 +209,7 @@ SimTensor sim_graph_reduce(SimGraph *graph, cudnnReduceTensorOp_t mode, SimTenso
     return y;
 }
 
-SimTensor sim_graph_reshape(SimGraph *graph, SimTensor x, SimTensor y)
+SimCudnnTensor sim_cudnn_reshape(SimCudnnGraph *graph, SimCudnnTensor x, SimCudnnTensor y)
 {
     Descriptor node = new_descriptor(CUDNN_BACKEND_OPERATION_RESHAPE_DESCRIPTOR);
     SET_DESCRIPTOR(node, OPERATION_RESHAPE_XDESC, x.descriptor);
@@ -217,7 +219,7 @@ SimTensor sim_graph_reshape(SimGraph *graph, SimTensor x, SimTensor y)
 }
 
 /* Takes the first of the engines that the heuristic offers whose plan can be built. */
-static cudnnStatus_t choose_plan(SimGraph *graph, Descriptor operations,
+static cudnnStatus_t choose_plan(SimCudnnGraph *graph, Descriptor operations,
                                  cudnnBackendHeurMode_t mode)
 {
     Descriptor heuristic = new_descriptor(CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR);
@@ -246,7 +248,7 @@ static cudnnStatus_t choose_plan(SimGraph *graph, Descriptor operations,
     return status;
 }
 
-bool sim_graph_compile(SimGraph *graph)
+bool sim_cudnn_compile(SimCudnnGraph *graph)
 {
     Descriptor operations = new_descriptor(CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR);
     SET(operations, OPERATIONGRAPH_OPS, BACKEND_DESCRIPTOR, graph->n_operations, graph->operations);
@@ -280,7 +282,7 @@ static void *address(Binding *binding, const SimLaunch *launch)
     }
 }
 
-void sim_graph_launch(SimGraph *graph, const SimLaunch *launch)
+void sim_cudnn_launch(SimCudnnGraph *graph, const SimLaunch *launch)
 {
     void *addresses[MAX_BINDINGS];
     void *workspace = (char *)sim_cuda_workspace() + graph->scratch_bytes;

@@ -1,5 +1,6 @@
 #include "replay/worker/binder.h"
 
+#include "core/integers.h"
 #include "core/units.h"
 #include "replay/numbers.h"
 

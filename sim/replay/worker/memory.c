@@ -24,8 +24,8 @@ static void check_room(const SimWorker *worker, const char *place, gint64 needed
         sim_backend_fail(SIM_BACKEND_REFUSED,
                          "the replay would not fit in %s: rank %d needs %s and has %s; use a "
                          "smaller model or batch",
-                         place, worker->rank, sim_format((double)needed_bytes, SIM_UNIT_BYTES).text,
-                         sim_format((double)free_bytes, SIM_UNIT_BYTES).text);
+                         place, worker->rank, sim_format_bytes((double)needed_bytes).text,
+                         sim_format_bytes((double)free_bytes).text);
 }
 
 void *sim_allocate_on(SimSide side, gint64 size_bytes)
@@ -66,8 +66,7 @@ void sim_worker_fill_memory(const SimWorker *worker)
                                   buffer->size_bytes / sim_dtype_bytes(buffer->dtype),
                                   (guint)worker->rank * 64 + i);
     }
-    SimDtype precision = worker->schedule->precision;
-    SimDtype dtype = precision == SIM_FP8 ? SIM_BF16 : precision == SIM_TF32 ? SIM_FP32 : precision;
+    SimDtype dtype = sim_dtype_stored(worker->schedule->precision);
     for (SimSide side = 0; side < SIM_N_SIDES; side++) {
         const SimArena *arena = worker->memories[side].arena;
         sim_array_fill_random(
