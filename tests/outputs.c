@@ -1,4 +1,5 @@
 /* Output files appear whole or not at all, whichever command writes them. */
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -110,10 +111,52 @@ START_TEST(test_closed_pipe_is_a_failure)
 }
 END_TEST
 
+static const char *const clashes[][2] = {
+    {"run job --trace job", "job: is an input too"},
+    {"run job --report ./job", "./job: is an input too"},
+    {"sweep job --vary seq=64 --csv job", "job: is an input too"},
+    {"search job --devices 2 -o job", "job: is an input too"},
+    {"run profiles --kineto profiles", "rank0.json: is an input too"},
+    {"run job --trace both --report both", "both: is named for two outputs"},
+    {"run job --trace -", "is no name for an output"},
+};
+
+START_TEST(test_output_replaces_no_input)
+{
+    const char *job = "{\"model\": \"gpt3-125m\", \"seq\": 64, \"global_batch\": 2}";
+    write_file("job", "%s", job);
+    cJSON_Delete(run_for_json("run job --set model.layers=1 --kineto profiles"));
+    g_autoptr(Outcome) outcome = run_program("%s", clashes[_i][0]);
+    assert_contains(outcome->err, clashes[_i][1]);
+    ck_assert_int_eq(outcome->status, 2);
+    g_autofree char *after = read_file("job");
+    ck_assert_str_eq(after, job);
+}
+END_TEST
+
+static void append_to_log(G_GNUC_UNUSED gpointer data)
+{
+    dup2(open("log", O_WRONLY | O_APPEND), STDOUT_FILENO);
+}
+
+START_TEST(test_standard_output_is_appended_to)
+{
+    write_file("log", "earlier\n");
+    const char *argv[] = {built_program(), "platform", "dgx-h100", "--devices", "2", "-o",
+                          "/dev/stdout",   NULL};
+    ck_assert(
+        g_spawn_sync(NULL, (char **)argv, NULL, 0, append_to_log, NULL, NULL, NULL, NULL, NULL));
+    g_autofree char *log = read_file("log");
+    assert_contains(log, "earlier\n<?xml");
+}
+END_TEST
+
 void add_output_tests(TCase *tests)
 {
     add_table_test(tests, test_full_disk_leaves_the_earlier_file, writers);
     add_table_test(tests, test_file_has_a_version_and_keeps_its_mode, writers);
     tcase_add_test(tests, test_files_of_ranks_are_replaced_together);
+    add_table_test(tests, test_output_replaces_no_input, clashes);
+    tcase_add_test(tests, test_standard_output_is_appended_to);
     tcase_add_test(tests, test_closed_pipe_is_a_failure);
 }

@@ -1,7 +1,5 @@
 #include "cli/calibrate_logs.h"
 
-#include <glib/gstdio.h>
-
 #include "cli/link_report.h"
 #include "input/load.h"
 #include "platform/export.h"
@@ -20,14 +18,6 @@ static gboolean read_count(const char *option, const char *text, gint64 min, gin
     return text == NULL || cli_parse_count(option, text, min, max, count, error);
 }
 
-static gboolean is_same_file(const char *a, const char *b)
-{
-    GStatBuf first;
-    GStatBuf second;
-    return g_stat(a, &first) == 0 && g_stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static gboolean read_logs(char **paths, const CliLogOptions *options, guint n_ranks,
                           GPtrArray *tables, GPtrArray *notes, GError **error)
 {
@@ -38,8 +28,6 @@ static gboolean read_logs(char **paths, const CliLogOptions *options, guint n_ra
                           choices);
     }
     for (; *paths != NULL; paths++) {
-        if (is_same_file(*paths, options->output_path))
-            return sim_refuse(error, "%s: is one of the logs; give -o another name", *paths);
         if (!sim_nccl_log_read(*paths, tables, notes, error))
             return FALSE;
     }

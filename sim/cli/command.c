@@ -40,13 +40,19 @@ void cli_print_json(cJSON *root)
     cJSON_Delete(root);
 }
 
-gboolean cli_print_resolved(CliArguments *arguments, GError **error)
+gboolean cli_print_resolved(const CliCommand *command, CliArguments *arguments, GError **error)
 {
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     cJSON *root = sim_workload_resolve(&arguments->sources, notes, error);
     if (root == NULL)
         return FALSE;
+    cJSON_AddNumberToObject(root, "format", 1);
     cli_print_json(root);
+    for (const GOptionEntry *own = command->options; own != NULL && own->long_name != NULL; own++) {
+        if (own->arg == G_OPTION_ARG_NONE ? *(gboolean *)own->arg_data
+                                          : *(gpointer *)own->arg_data != NULL)
+            sim_note(notes, "--%s has no effect with --resolved", own->long_name);
+    }
     for (guint i = 0; i < notes->len; i++)
         (void)fprintf(stderr, "note: %s\n", (const char *)notes->pdata[i]);
     return TRUE;

@@ -31,7 +31,7 @@ gboolean cli_parse_count(const char *option, const char *text, gint64 min, gint6
 guint cli_count_operands(const CliArguments *arguments);
 
 /* Prints the workload in place of a command's answer, and its notes on standard error. */
-gboolean cli_print_resolved(CliArguments *arguments, GError **error);
+gboolean cli_print_resolved(const CliCommand *command, CliArguments *arguments, GError **error);
 
 /* Indented, and valid UTF-8. The caller frees it. */
 char *cli_format_json(const cJSON *root);

@@ -3,6 +3,8 @@
 
 #include "cli/commands.h"
 #include "cli/endings.h"
+#include "core/catalogue.h"
+#include "core/output.h"
 #include "trace/import.h"
 #include "trace/stream.h"
 
@@ -16,8 +18,21 @@ static void print_usage(FILE *stream)
                   cli_run.example);
 }
 
-static gboolean parse_options(const CliCommand *command, int argc, char **argv,
-                              CliArguments *arguments, GError **error)
+/* GLib takes "-j 8", but not "-j8". The caller frees the words. */
+static GStrv part_short_options(char **argv)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (; *argv != NULL; argv++) {
+        gboolean is_joined = g_str_has_prefix(*argv, "-j") && g_ascii_isdigit((*argv)[2]);
+        if (is_joined)
+            g_strv_builder_add(words, "-j");
+        g_strv_builder_add(words, *argv + (is_joined ? 2 : 0));
+    }
+    return g_strv_builder_end(words);
+}
+
+static gboolean parse_options(const CliCommand *command, char **argv, CliArguments *arguments,
+                              GError **error)
 {
     g_autoptr(GArray) options = cli_list_options(command, arguments);
     const GOptionEntry operands[] = {
@@ -35,11 +50,35 @@ static gboolean parse_options(const CliCommand *command, int argc, char **argv,
     g_option_context_add_main_entries(context, operands, NULL);
 
     g_autoptr(GError) cause = NULL;
-    return g_option_context_parse(context, &argc, &argv, &cause) ||
+    g_auto(GStrv) words = part_short_options(argv);
+    return g_option_context_parse_strv(context, &words, &cause) ||
            sim_refuse(error, "%s; see `%s --help`", cause->message, program_name);
 }
 
-static gboolean dispatch(int argc, char **argv, GError **error)
+static void spare_inputs(const SimSources *sources)
+{
+    for (char **path = sources->files; path != NULL && *path != NULL; path++) {
+        g_autoptr(GPtrArray) operand = g_ptr_array_new();
+        g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+        g_ptr_array_add(operand, *path);
+        g_autoptr(GPtrArray) files = sim_list_traces(operand, notes, NULL);
+        for (guint i = 0; files != NULL && i < files->len; i++)
+            sim_output_spare(files->pdata[i]);
+    }
+    if (sources->platform != NULL &&
+        sim_catalogue_find(SIM_CATALOGUE_PLATFORMS, sources->platform) == NULL)
+        sim_output_spare(sources->platform);
+}
+
+static gboolean answer(const CliCommand *command, CliArguments *arguments, GError **error)
+{
+    if (arguments->wants_resolved)
+        return cli_print_resolved(command, arguments, error);
+    spare_inputs(&arguments->sources);
+    return command->run(arguments, error);
+}
+
+static gboolean dispatch(char **argv, GError **error)
 {
     if (g_str_equal(argv[0], "--version")) {
         puts(PACKAGE_STRING);
@@ -52,9 +91,8 @@ static gboolean dispatch(int argc, char **argv, GError **error)
     }
     const CliCommand *command = cli_find_command(argv[0], error);
     CliArguments arguments = {.sources.is_trace = sim_is_trace};
-    gboolean is_answered =
-        command != NULL && parse_options(command, argc, argv, &arguments, error) &&
-        (arguments.wants_resolved ? cli_print_resolved : command->run)(&arguments, error);
+    gboolean is_answered = command != NULL && parse_options(command, argv, &arguments, error) &&
+                           answer(command, &arguments, error);
     g_strfreev(arguments.sources.files);
     g_strfreev(arguments.sources.assignments);
     g_free(arguments.sources.platform);
@@ -82,7 +120,7 @@ int main(int argc, char **argv)
     g_set_print_handler(print_as_it_is);
     sim_trace_report_progress(print_progress);
     g_autoptr(GError) error = NULL;
-    if (dispatch(argc - 1, argv + 1, &error) && (fflush(stdout) != 0 || ferror(stdout)))
+    if (dispatch(argv + 1, &error) && (fflush(stdout) != 0 || ferror(stdout)))
         (void)sim_fail(&error, "writing the answer failed: %s", g_strerror(errno));
     if (error == NULL)
         return CLI_EXIT_ANSWERED;

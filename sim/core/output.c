@@ -20,6 +20,13 @@ struct SimOutput {
     GList link;   /* in the list below */
 };
 
+typedef struct {
+    dev_t device;
+    ino_t inode;
+} FileIdentity;
+
+static GArray *inputs; /* FileIdentity; NULL until there is one */
+
 static GQueue unfinished = G_QUEUE_INIT;
 G_LOCK_DEFINE_STATIC(unfinished);
 
@@ -53,8 +60,63 @@ static void forget_draft(SimOutput *output)
     g_clear_pointer(&output->draft_path, g_free);
 }
 
+void sim_output_spare(const char *path)
+{
+    GStatBuf status;
+    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return;
+    if (inputs == NULL)
+        inputs = g_array_new(FALSE, FALSE, sizeof(FileIdentity));
+    g_array_append_vals(inputs, &(FileIdentity){status.st_dev, status.st_ino}, 1);
+}
+
+static gboolean is_input(const char *path)
+{
+    GStatBuf status;
+    if (inputs == NULL || g_stat(path, &status) != 0)
+        return FALSE;
+    for (guint i = 0; i < inputs->len; i++) {
+        FileIdentity input = g_array_index(inputs, FileIdentity, i);
+        if (input.device == status.st_dev && input.inode == status.st_ino)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The files of a set of ranks are closed one by one, so few are open at a time. */
+static gboolean is_being_written(const char *path)
+{
+    g_autofree char *whole_path = g_canonicalize_filename(path, NULL);
+    for (const GList *link = unfinished.tail; link != NULL; link = link->prev) {
+        const SimOutput *output = link->data;
+        if (output->stream == NULL)
+            break;
+        g_autofree char *other = g_canonicalize_filename(output->path, NULL);
+        if (g_str_equal(other, whole_path))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean check_path(const char *path, GError **error)
+{
+    if (*path == '\0' || g_str_equal(path, "-"))
+        return sim_refuse(error, "\"%s\" is no name for an output; name a file, or /dev/stdout",
+                          path);
+    if (is_input(path))
+        return sim_refuse(error, "%s: is an input too; give the output another name", path);
+    return !is_being_written(path) ||
+           sim_refuse(error, "%s: is named for two outputs; give each its own name", path);
+}
+
 static int open_descriptor(SimOutput *output)
 {
+    /* These may lead to a file that the shell appends to. */
+    if (g_str_equal(output->path, "/dev/stdout"))
+        return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (g_str_equal(output->path, "/dev/stderr"))
+        return fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+
     GStatBuf status;
     gboolean exists = g_stat(output->path, &status) == 0;
     if (exists && !S_ISREG(status.st_mode))
@@ -82,6 +144,8 @@ static int open_descriptor(SimOutput *output)
 
 SimOutput *sim_output_open(const char *path, GError **error)
 {
+    if (!check_path(path, error))
+        return NULL;
     g_autoptr(SimOutput) output = g_new0(SimOutput, 1);
     output->path = g_strdup(path);
     int descriptor = open_descriptor(output);

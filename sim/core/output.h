@@ -5,6 +5,9 @@
 
 typedef struct SimOutput SimOutput;
 
+/* From now on, sim_output_open() refuses to replace the file at @path, by any of its names. */
+void sim_output_spare(const char *path);
+
 SimOutput *sim_output_open(const char *path, GError **error);
 
 /* Write errors are kept for sim_output_commit(). */
