@@ -113,6 +113,7 @@ static const struct {
     {"parallel.pp=2 parallel.chunks=2 parallel.schedule=gpipe", "parallel.chunks", "interleaved"},
     {"precision=fp8 platform.name=dgx-a100-80gb", "fp8", "bf16"},
     {"platform.name=tpu-v5e platform.topology=4x4x4", "platform.topology", "2 lengths"},
+    {"model.kind=dlmr", "model.kind", "did you mean dlrm?"},
     {"model.kind=cnn", "model.kind", "not modelled"},
 };
 

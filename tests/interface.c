@@ -7,6 +7,7 @@ int main(void)
         {"input", add_input_tests},
         {"saved files", add_saved_file_tests},
         {"limits", add_limit_tests},
+        {"fuzz findings", add_fuzz_finding_tests},
         {"outputs", add_output_tests},
         {"readers", add_reader_tests},
         {"commands", add_command_tests},

@@ -4,6 +4,8 @@
 #include "toys.h"
 
 #define REST "model=gpt3-125m global_batch=1 "
+#define LLAMA_SHAPE                                                                                \
+    "'num_hidden_layers': 1, 'hidden_size': 8, 'num_attention_heads': 2, 'vocab_size': 8, "
 
 /* Single quotes become double ones, and tildes single ones. */
 static void save(const char *path, const char *text, const char *encoding)
@@ -73,6 +75,14 @@ static const struct {
     {"{'seq': 1e999}", "a.json: seq: \"1e999\" is not valid"},
     {"{'seq': '0x10'}", "a.json: seq: \"0x10\" is not valid"},
     {"{'SEQ': 1}", "did you mean seq?"},
+    {"{'model': 'gpt3-125m', 'model.name': 'llama3-8b'}", "a.json: model.name: given twice"},
+    {"{'model_type': 'llama', " LLAMA_SHAPE "'intermediate_sise': 8}",
+     "did you mean intermediate_size"},
+    {"{'model_type': 'LLaMA', " LLAMA_SHAPE "'intermediate_size': 8, 'attention_dropout': -1}",
+     "a.json: attention_dropout: -1 is not valid"},
+    {"--nproc-per-node 8 --nnodes -4", "a.json: --nnodes: -4 is not valid"},
+    {"--num-layers 2 --attention-dropout -3", "a.json: --attention-dropout: -3 is not valid"},
+    {"--bf16\n--name 'a\n--fp16", "a.json:2: a quote is not closed"},
     {"{'format': 2}", "a.json: format: this version reads format 1"},
     {"{'seq': 1, 'platform': 'H100'}", "did you mean dgx-h100?"},
     {"{'seq': 1, 'platform': {'node_bandwidth': '50gb/s'}}", "such as 400Gbps or 50GB/s"},
@@ -101,11 +111,14 @@ static const struct {
     {"seq,measured.step_s\n'2,000',2.125\n1,0.5\n", NULL},
     {"seq,measured.step_s\n2E+03,'2,125'\n1,'0,5'\n", NULL},
     {"seq\tmeasured.step_s\n2000.0\t2,125.0 ms\n", NULL},
+    {"seq;measured.step_s\n2000;2125000,0 µs\n", NULL},
     {"// runs\n" RUN "\r" RUN, NULL},
     {"[\n" RUN ",\n" RUN "\n]\n", NULL},
     {"seq,measured.step_s\n2000,'2,125'\n", "r:2: measured.step_s: \"2,125\" could have decimals"},
     {"seq;measured.step_s\n2.000;2\n", "r:2: seq: \"2.000\" could have decimals"},
     {"seq;measured.step_s\n2,000;0.5\n", "r:2: seq: \"2,000\" could have decimals"},
+    {"about;seq;measured.step_s\n1,5;2000;2.125\n", "r:2: measured.step_s: \"2.125\" could have"},
+    {"seq,measured.peak_bytes\n2000,61.5\n", "r:2: measured.peak_bytes: 61.5 is not valid"},
     {"[" RUN ",\n", "r:2:1: not valid JSON; it ends early"},
     {"PK\3\4é", "r: is a spreadsheet"},
 };
@@ -140,11 +153,48 @@ START_TEST(test_kernels_are_read_from_a_spreadsheet)
 }
 END_TEST
 
+START_TEST(test_misspelt_key_of_a_config_is_noted)
+{
+    save("config.json",
+         "{'model_type': 'llama', " LLAMA_SHAPE
+         "'intermediate_size': 8, 'num_key_value_head': 1, 'rope_theta': 1}",
+         "UTF-8");
+    g_autoptr(Outcome) outcome = run_program("memory config.json");
+    assert_contains(outcome->out, "num_key_value_head: not a known key, so it is left out; did you "
+                                  "mean num_key_value_heads?");
+    ck_assert_ptr_null(strstr(outcome->out, "rope_theta"));
+}
+END_TEST
+
+/* Each pair of commands means the same. */
+static const char *const spellings[][2] = {
+    {"memory source/workloads/llama3-70b-device-map.json --set device_map=AUTO",
+     "memory source/workloads/llama3-70b-device-map.json --set device_map=auto"},
+    {"run source/workloads/mesh-mlp.json --set mesh_mapping=Row-Major",
+     "run source/workloads/mesh-mlp.json --set mesh_mapping=row-major"},
+    {"memory --set model=gpt3-125m --set parallel={\"tp\":\"4\",\"cp\":\"2\"}",
+     "memory --set model=gpt3-125m --set parallel={\"tp\":4,\"cp\":2}"},
+    {"search source/workloads/small-pipeline.json --devices 2 --set model.layers=8 --set "
+     "parallel.pp=2 -j2 --set parallel.schedule=Interleaved",
+     "search source/workloads/small-pipeline.json --devices 2 --set model.layers=8 --set "
+     "parallel.pp=2 -j 2 --set parallel.schedule=interleaved"},
+};
+
+START_TEST(test_spelling_changes_nothing)
+{
+    g_autoptr(cJSON) typed = run_for_json("%s", spellings[_i][0]);
+    g_autoptr(cJSON) plain = run_for_json("%s", spellings[_i][1]);
+    ck_assert(cJSON_Compare(typed, plain, TRUE));
+}
+END_TEST
+
 void add_saved_file_tests(TCase *tests)
 {
     add_table_test(tests, test_encoding_changes_nothing, encodings);
     add_table_test(tests, test_form_of_json_changes_nothing, same_workloads);
     add_table_test(tests, test_fault_in_json_is_named, bad_workloads);
     add_table_test(tests, test_runs_are_read_or_their_doubt_is_named, runs);
+    tcase_add_test(tests, test_misspelt_key_of_a_config_is_noted);
+    add_table_test(tests, test_spelling_changes_nothing, spellings);
     tcase_add_test(tests, test_kernels_are_read_from_a_spreadsheet);
 }

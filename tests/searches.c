@@ -163,6 +163,16 @@ START_TEST(test_a_search_that_is_cut_short_says_so)
 }
 END_TEST
 
+START_TEST(test_notes_on_the_job_are_kept)
+{
+    write_json("job.json", SMALL_JOB);
+    write_json("paddle.json", "{'sharding': 'stage1', 'bf16': true, 'fp16_opt_level': 'O1'}");
+    g_autoptr(Outcome) outcome = run_program("search job.json paddle.json --devices 2");
+    assert_contains(outcome->out, "O2 is assumed");
+    ck_assert_ptr_null(strstr(outcome->out, "no world size"));
+}
+END_TEST
+
 static const char *const refusals[][2] = {
     {"search job.json", "--devices: missing"},
     {"search job.json --devices 0", "--devices"},
@@ -198,5 +208,6 @@ void add_search_tests(TCase *tests)
     tcase_add_test(tests, test_what_flags_cannot_say_is_noted);
     tcase_add_test(tests, test_where_nothing_fits_more_devices_are_named);
     tcase_add_test(tests, test_a_search_that_is_cut_short_says_so);
+    tcase_add_test(tests, test_notes_on_the_job_are_kept);
     add_table_test(tests, test_bad_input_is_refused, refusals);
 }

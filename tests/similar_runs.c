@@ -15,6 +15,7 @@ static const struct {
     {JOB "--platform DGX-A100-40GB --set platform.device.power_limit=300W", 184, "used in the fit"},
     {JOB "--set parallel.pp=2 --set parallel.schedule=GPipe", 184, "(dgx-a100, megatron-legacy)"},
     {JOB "--set parallel.pp=2 --set parallel.schedule=zb1p", 0, "a zero-bubble schedule)"},
+    {JOB "--set faults=[{\"rank\":0,\"slowdown\":2}]", 0, "faults)"},
     {JOB "--set precision=fp32", 0, "32-bit matmuls)"},
     {JOB "--set model.experts=4 --set model.top_k=1", 0, "experts)"},
     {JOB "--set platform.device.flops=1PFLOPS", 0, "a changed device)"},

@@ -52,6 +52,7 @@ void add_finding_tests(TCase *tests);
 void add_input_tests(TCase *tests);
 void add_saved_file_tests(TCase *tests);
 void add_limit_tests(TCase *tests);
+void add_fuzz_finding_tests(TCase *tests);
 void add_output_tests(TCase *tests);
 void add_kernel_tests(TCase *tests);
 void add_kernel_command_tests(TCase *tests);

@@ -70,7 +70,8 @@ START_TEST(test_cells_stay_text)
         run_program("sweep job.json --vary framework=fsdp2,=1+2,@a\"b\" --vary "
                     "sharding_comm_buffer_size_MB=-1 --csv - --report out.html");
     const char *const expected[] = {"fsdp2", "'=1+2", "'@a\"b\""};
-    g_autoptr(SimCsv) csv = sim_csv_open(outcome->out, "out", "framework", NULL);
+    g_autoptr(SimCsv) csv =
+        sim_csv_open(outcome->out, "out", "framework", (const char *[]){NULL}, NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(expected); i++) {
         g_autoptr(GPtrArray) cells = sim_csv_read_row(csv, NULL);
         ck_assert_int_eq(cells->len, 17);

@@ -188,6 +188,7 @@ static const struct {
     {"{'workload': {}, 'id': [], 'measured': {'fits': true}}", "", "bad:1: id: not a name"},
     {"{'workload': {}, 'measured': {'step_s': 0}}", "", "bad:1: measured.step_s: 0 is not valid"},
     {"seq,measured.steps\n1,1", "", "did you mean measured.step_s?"},
+    {"sek,measured.step_s\n1,1\n2,2", "", "bad:2: sek: unknown key"},
     {"seq,step_s\n1,1", "", "bad:1: no column such as measured.step_s"},
     {"seq,seq,measured.step_s\n", "", "bad:1: seq: given twice"},
     {"id,measured.step_s\n'a\nb',1\nc,1,5", "", "bad:4: 3 cells under 2 columns"},

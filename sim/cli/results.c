@@ -53,7 +53,7 @@ double cli_result_exposed_s(const cJSON *result)
 
 void cli_add_figure_headings(GPtrArray *row, const char *items)
 {
-    g_autofree char *rate = g_strconcat(items, "/s", NULL);
+    g_autofree char *rate = *items != '\0' ? g_strconcat(items, "/s", NULL) : g_strdup("rate");
     const char *headings[CLI_N_FIGURES] = {"step",    "change", rate,    "MFU",
                                            "exposed", "bubble", "memory"};
     for (guint i = 0; i < CLI_N_FIGURES; i++)

@@ -97,6 +97,21 @@ static void print_refusals(const GPtrArray *runs)
     }
 }
 
+static void print_wrong_verdicts(const GPtrArray *runs, guint n_most)
+{
+    guint n_wrong = 0;
+    for (guint i = 0; i < runs->len; i++) {
+        const SimMeasuredRun *run = runs->pdata[i];
+        const cJSON *fits = sim_json_member(run->predicted, "fits");
+        if (cJSON_IsBool(fits) && cJSON_IsTrue(fits) != run->measured.fits && n_wrong++ < n_most)
+            printf("%s  %-28s%s\n", n_wrong == 1 ? "\nWrong verdicts on memory\n" : "",
+                   run->measured.fits ? "fitted, predicted not to" : "ran out, predicted to fit",
+                   run->id);
+    }
+    if (n_wrong > n_most && n_most > 0)
+        printf("  and %u more\n", n_wrong - n_most);
+}
+
 /* Each text once, and only the first few. */
 static void print_notes(const GPtrArray *runs)
 {
@@ -130,6 +145,7 @@ void cli_print_scores(const GPtrArray *runs, guint n_worst)
                    total.count > 1 ? "s" : "");
     }
     print_worst(runs, n_worst);
+    print_wrong_verdicts(runs, n_worst);
     print_refusals(runs);
     print_notes(runs);
 }

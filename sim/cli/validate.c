@@ -37,15 +37,16 @@ static void record(guint task, cJSON *answer, const char *reason, gpointer data)
     cli_show_progress(++validation->n_done, validation->runs->len, "runs");
 }
 
-/* An option that no run accepts is bad input, and no score of 100%. */
-static gboolean check_overrides(const GPtrArray *runs, GError **error)
+/* An option or a column that no run accepts is bad input, and no score of 100%. */
+static gboolean check_any_accepted(const GPtrArray *runs, gboolean has_overrides, GError **error)
 {
     const char *blame = NULL;
     for (guint i = 0; i < runs->len; i++) {
         const SimMeasuredRun *run = runs->pdata[i];
         if (run->refusal == NULL)
             return TRUE;
-        if (blame == NULL && !g_str_has_prefix(run->refusal, run->place))
+        if (blame == NULL &&
+            (run->is_row || (has_overrides && !g_str_has_prefix(run->refusal, run->place))))
             blame = run->refusal;
     }
     return blame == NULL || sim_refuse(error, "%s", blame);
@@ -69,7 +70,7 @@ static gboolean validate(CliArguments *arguments, GError **error)
     if (!sim_tasks_run(&(SimTasks){runs->len, n_jobs, predict, record, &validation, NULL}, error))
         return FALSE;
     const SimSources *given = &arguments->sources;
-    if ((given->platform != NULL || given->assignments != NULL) && !check_overrides(runs, error))
+    if (!check_any_accepted(runs, given->platform != NULL || given->assignments != NULL, error))
         return FALSE;
     (arguments->wants_json ? cli_print_scores_json : cli_print_scores)(runs, (guint)n_worst);
     return TRUE;

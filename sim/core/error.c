@@ -18,6 +18,15 @@ void sim_note(GPtrArray *notes, const char *format, ...)
         g_ptr_array_add(notes, g_steal_pointer(&note));
 }
 
+int sim_find_name(const char *word, const char *const *names)
+{
+    for (int i = 0; word != NULL && names[i] != NULL; i++) {
+        if (g_ascii_strcasecmp(word, names[i]) == 0)
+            return i;
+    }
+    return -1;
+}
+
 /* Levenshtein distance, ignoring case. */
 static gsize edit_distance(const char *a, const char *b)
 {
@@ -56,6 +65,13 @@ const char *sim_closest_name(const char *word, const char *const *names)
         }
     }
     return closest;
+}
+
+gboolean sim_is_misspelling(const char *word, const char *name)
+{
+    gssize n_more = (gssize)strlen(word) - (gssize)strlen(name);
+    return ABS(n_more) <= 2 && !g_str_equal(word, name) &&
+           edit_distance(word, name) <= MIN(strlen(name) / 8, 2);
 }
 
 char *sim_describe_choices(const char *word, const char *const *names)

@@ -21,8 +21,15 @@ GQuark sim_error_quark(void);
 /* Adds a remark about an assumption or an unmodelled setting to @notes, once. */
 void sim_note(GPtrArray *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The index of @word, in any letter case, among the NULL-terminated @names; -1 if it is not there
+ * or is NULL. */
+int sim_find_name(const char *word, const char *const *names);
+
 /* The entry of the NULL-terminated @names that @word is probably a misspelling of, or NULL. */
 const char *sim_closest_name(const char *word, const char *const *names);
+
+/* A stricter test, for files in which most keys are unknown and harmless. */
+gboolean sim_is_misspelling(const char *word, const char *name);
 
 /* "did you mean b? The choices are a, b, c". The caller frees it. */
 char *sim_describe_choices(const char *word, const char *const *names);

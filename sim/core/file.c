@@ -75,7 +75,7 @@ GString *sim_file_load(const char *path, guint max_mib, GError **error)
 static const char *describe_binary(const char *head)
 {
     if (g_str_has_prefix(head, "\x1f\x8b"))
-        return "is gzipped, and is no trace; unpack it";
+        return "is gzipped, and is damaged or is no trace; unpack it";
     if (g_str_has_prefix(head, "PK\3\4"))
         return "is a spreadsheet or an archive; save it as CSV, or unpack it";
     return "not text; save it as UTF-8";

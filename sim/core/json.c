@@ -1,9 +1,11 @@
 #include "core/json.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "core/file.h"
 #include "core/json_reader.h"
+#include "core/units.h"
 
 cJSON *sim_json_parse_object(const char *text, const char *origin, GError **error)
 {
@@ -40,6 +42,14 @@ char *sim_json_quote(const cJSON *value)
         return g_steal_pointer(&text);
     *g_utf8_offset_to_pointer(text, 57) = '\0';
     return g_strconcat(text, "...", NULL);
+}
+
+double sim_json_as_number(const cJSON *value)
+{
+    double number = NAN;
+    if (cJSON_IsString(value) && sim_parse_quantity(value->valuestring, SIM_UNIT_NONE, &number))
+        return number;
+    return cJSON_GetNumberValue(value);
 }
 
 const cJSON *sim_json_find(const cJSON *root, const char *key)

@@ -45,6 +45,9 @@ static inline double sim_json_number(const cJSON *object, const char *name, doub
     return cJSON_IsNumber(value) ? value->valuedouble : fallback;
 }
 
+/* A number, also one in quotes; else NAN. */
+double sim_json_as_number(const cJSON *value);
+
 /* The value under a dotted @key, or NULL. */
 const cJSON *sim_json_find(const cJSON *root, const char *key);
 

@@ -37,13 +37,10 @@ static gboolean parse_count(const SimKey *key, const cJSON *value, gint64 *count
 
 static gboolean parse_choice(const char *const *choices, const cJSON *value, int *choice)
 {
-    for (int i = 0; cJSON_IsString(value) && choices[i] != NULL; i++) {
-        if (g_ascii_strcasecmp(choices[i], value->valuestring) == 0) {
-            *choice = i;
-            return TRUE;
-        }
-    }
-    return FALSE;
+    int index = sim_find_name(cJSON_GetStringValue(value), choices);
+    if (index >= 0)
+        *choice = index;
+    return index >= 0;
 }
 
 static gboolean parse_flag(const cJSON *value, gboolean *flag)

@@ -109,16 +109,34 @@ static gboolean read_entries(SimKernelTable *table, const cJSON *root, const cha
                              GError **error)
 {
     const cJSON *times = sim_json_member(root, "kernel_times_s");
-    if (!cJSON_IsObject(times) || cJSON_GetNumberValue(sim_json_member(root, "format")) != 1)
-        return sim_refuse(error,
-                          "%s: kernel_times_s: missing, or of a later format; write the file with "
-                          "`shardsim replay --solo`",
-                          path);
+    if (!cJSON_IsObject(times))
+        return sim_refuse(
+            error, "%s: kernel_times_s: missing; write the file with `shardsim replay --solo`",
+            path);
+    if (sim_json_as_number(sim_json_member(root, "format")) != 1)
+        return sim_refuse(
+            error,
+            "%s: format: this version reads format 1; write the file with `shardsim replay --solo`",
+            path);
     for (const cJSON *time = times->child; time != NULL; time = time->next) {
-        if (!cJSON_IsNumber(time) || !(time->valuedouble > 0 && time->valuedouble < 1e6))
+        double time_s = sim_json_as_number(time);
+        if (!(time_s > 0 && time_s < 1e6))
             return sim_refuse(error, "%s: %s: is not valid; give a time in seconds, above 0", path,
                               time->string);
-        add_entry(table, time->string, time->valuedouble);
+        add_entry(table, time->string, time_s);
+    }
+    return TRUE;
+}
+
+static gboolean check_members(const cJSON *root, const char *path, GError **error)
+{
+    static const char *const names[] = {"format",         "device", "only_precision",
+                                        "kernel_times_s", "about",  NULL};
+    for (const cJSON *member = root->child; member != NULL; member = member->next) {
+        if (!g_strv_contains(names, member->string)) {
+            g_autofree char *choices = sim_describe_choices(member->string, names);
+            return sim_refuse(error, "%s: %s: unknown key; %s", path, member->string, choices);
+        }
     }
     return TRUE;
 }
@@ -127,7 +145,8 @@ SimKernelTable *sim_kernel_table_load(const char *path, SimKernelSource *source,
 {
     g_autoptr(cJSON) root = sim_json_load_object(path, error);
     g_autoptr(SimKernelTable) table = sim_kernel_table_new();
-    if (root == NULL || !read_entries(table, root, path, error))
+    if (root == NULL || !read_entries(table, root, path, error) ||
+        !check_members(root, path, error))
         return NULL;
     const char *device = sim_json_text(root, "device");
     source->device = g_intern_string(device != NULL ? device : "an unnamed device");

@@ -286,11 +286,12 @@ static gboolean check_limits(const SimWorkload *workload, GError **error)
 
     gint64 n_microbatches = workload->global_batch / (parallel->dp * workload->micro_batch);
     if ((double)(n_microbatches * (model->layers + 2)) > max_layer_passes)
-        return sim_settings_refuse(workload->settings, "global_batch", error,
-                                   "%" PRId64 " micro-batches of %" PRId64
-                                   " layers are over the limit of two million "
-                                   "layer passes; lower it, or raise micro_batch or parallel.dp",
-                                   n_microbatches, model->layers);
+        return sim_settings_refuse(
+            workload->settings, "global_batch", error,
+            "%" PRId64 " micro-batches of %" PRId64
+            " layers, an embedding and a head are over the limit of two million "
+            "layer passes; lower it, or raise micro_batch or parallel.dp",
+            n_microbatches, model->layers);
     return TRUE;
 }
 

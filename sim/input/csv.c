@@ -8,7 +8,7 @@ enum { MAX_COLUMNS = 1000 };
 
 /* Parts of regular expressions. A GROUPED number has a mark before each three digits. */
 #define GROUPED(mark) "[1-9]\\d{0,2}(?:" mark "\\d{3}){1,6}"
-#define UNIT "(?:[eE][-+]?\\d+)? ?[A-Za-z/]{0,8}"
+#define UNIT "(?:[eE][-+]?\\d+)? ?[A-Za-z/\\x{b5}\\x{3bc}]{0,8}"
 #define SPACE "[ '\\x{a0}\\x{202f}\\x{2019}]"
 
 static gboolean is_at_cell_end(const SimCsv *csv)
@@ -98,18 +98,43 @@ static void find_header(SimCsv *csv, const char *landmark)
     sim_csv_has_row(csv);
 }
 
-/* Whether some cell is a number that @mark can only be the decimal mark of, as in 0,25. */
-static gboolean shows_decimal_mark(const SimCsv *csv, char mark)
+/* A mark shows in a number that it can only be the decimal mark of, as in 0,25. */
+static char find_decimal_mark(const SimCsv *csv, const char *const *labels)
 {
-    gboolean needs_quotes = mark == csv->separator;
-    g_autofree char *pattern = g_strdup_printf(
-        "(?:^|[%c])%s(?![1-9]\\d{0,2}[%c]\\d{3}(?!\\d))\\d{1,20}[%c]\\d{1,20}" UNIT "%s(?:$|[%c])",
-        csv->separator, needs_quotes ? "\"" : "\"?", mark, mark, needs_quotes ? "\"" : "\"?",
-        csv->separator);
-    return g_regex_match_simple(pattern, csv->at, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    g_autoptr(GRegex) telling = g_regex_new(
+        "^(?![1-9]\\d{0,2}[.,]\\d{3}(?!\\d))\\d{1,20}[.,]\\d{1,20}" UNIT "$", 0, 0, NULL);
+    char mark = '\0';
+    for (SimCsv scout = *csv; sim_csv_has_row(&scout) && scout.n_rows++ < SIM_MAX_TABLE_ROWS;) {
+        g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+        if (!read_cells(&scout, cells, NULL))
+            break;
+        for (guint i = 0; i < MIN(cells->len, csv->columns->len); i++) {
+            const char *cell = cells->pdata[i];
+            char next = cell[strspn(cell, "0123456789")];
+            if ((next != '.' && next != ',') || next == mark ||
+                g_strv_contains(labels, csv->columns->pdata[i]) ||
+                !g_regex_match(telling, cell, 0, NULL))
+                continue;
+            if (mark != '\0')
+                return '\0';
+            mark = next;
+        }
+    }
+    return mark;
 }
 
-SimCsv *sim_csv_open(const char *text, const char *path, const char *landmark, GError **error)
+/* A header that a spreadsheet has capitalised. The MB of Paddle's keys stays. */
+static void lower_capitals(char *name)
+{
+    const char *end = name + strlen(name) - (g_str_has_suffix(name, "_MB") ? 2 : 0);
+    if (!g_ascii_isupper(*name))
+        return;
+    for (char *at = name; at < end; at++)
+        *at = g_ascii_tolower(*at);
+}
+
+SimCsv *sim_csv_open(const char *text, const char *path, const char *landmark,
+                     const char *const *labels, GError **error)
 {
     g_autoptr(SimCsv) csv = g_new(SimCsv, 1);
     *csv = (SimCsv){path, text, .line = 1, .columns = g_ptr_array_new_with_free_func(g_free)};
@@ -118,14 +143,9 @@ SimCsv *sim_csv_open(const char *text, const char *path, const char *landmark, G
     csv->separator = *(*first == ';' || *first == '\t' ? first : ",");
     if (*csv->at != '\0' && !read_cells(csv, csv->columns, error))
         return NULL;
-    for (guint i = 0; i < csv->columns->len; i++) {
-        char *name = csv->columns->pdata[i];
-        for (char *at = g_ascii_isupper(*name) ? name : ""; *at != '\0'; at++)
-            *at = g_ascii_tolower(*at);
-    }
-    gboolean shows_point = shows_decimal_mark(csv, '.');
-    if (shows_point != shows_decimal_mark(csv, ','))
-        csv->decimal_mark = shows_point ? '.' : ',';
+    for (guint i = 0; i < csv->columns->len; i++)
+        lower_capitals(csv->columns->pdata[i]);
+    csv->decimal_mark = find_decimal_mark(csv, labels);
     return g_steal_pointer(&csv);
 }
 

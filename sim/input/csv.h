@@ -19,8 +19,10 @@ typedef struct {
 } SimCsv;
 
 /* Reads up to the header: the first line with a cell that matches the regular expression @landmark,
- * or else the first line. @text is from sim_text_load(). It and @path must outlive the table. */
-SimCsv *sim_csv_open(const char *text, const char *path, const char *landmark, GError **error);
+ * or else the first line. @text is from sim_text_load(). It and @path must outlive the table.
+ * The columns named in @labels hold text, which says nothing about the decimal mark. */
+SimCsv *sim_csv_open(const char *text, const char *path, const char *landmark,
+                     const char *const *labels, GError **error);
 void sim_csv_free(SimCsv *csv);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimCsv, sim_csv_free)
 

@@ -55,8 +55,10 @@ static gboolean parse_size(const cJSON *value, const SizeUnit *units, gint64 *si
     return TRUE;
 }
 
-static gint parse_location_text(const char *text)
+static gint parse_location_text(const char *typed)
 {
+    g_autofree char *lower = g_ascii_strdown(typed, -1);
+    const char *text = lower;
     if (g_str_equal(text, "cpu"))
         return SIM_ON_CPU;
     if (g_str_equal(text, "disk"))
@@ -82,7 +84,7 @@ static gboolean read_budget(SimWorkload *workload, const cJSON *item, GError **e
     g_autofree char *key = g_strconcat("max_memory.", item->string, NULL);
     g_autofree char *quoted = sim_json_quote(item);
     gint location = parse_location_text(item->string);
-    if (location == SIM_NO_LOCATION || g_str_has_prefix(item->string, "cuda"))
+    if (location == SIM_NO_LOCATION || g_ascii_strncasecmp(item->string, "cuda", 4) == 0)
         return sim_settings_refuse(workload->settings, key, error,
                                    "is no device; use a GPU's index below %d, cpu or disk",
                                    SIM_MAX_MAPPED_GPUS);
@@ -125,11 +127,10 @@ static void add_entry(SimInference *inference, const char *path, gint location)
 static gboolean read_single_value(SimWorkload *workload, const cJSON *value, GError **error)
 {
     SimInference *inference = workload->details;
-    for (guint i = 0; cJSON_IsString(value) && sim_map_strategy_names[i] != NULL; i++) {
-        if (g_str_equal(value->valuestring, sim_map_strategy_names[i])) {
-            inference->strategy = (SimMapStrategy)i;
-            return TRUE;
-        }
+    int strategy = sim_find_name(cJSON_GetStringValue(value), sim_map_strategy_names);
+    if (strategy >= 0) {
+        inference->strategy = (SimMapStrategy)strategy;
+        return TRUE;
     }
     add_entry(inference, "", parse_location(value));
     if (parse_location(value) != SIM_NO_LOCATION)

@@ -112,11 +112,12 @@ static gboolean read_shapes(Reading *reading, const char *section, SimEinsumSour
     for (const cJSON *shape = shapes->child; shape != NULL; shape = shape->next) {
         SimEinsumTensor tensor = {shape->string, .source = source};
         const cJSON *extent = shape->child;
-        for (; extent != NULL && tensor.rank < SIM_MAX_RANK && cJSON_IsNumber(extent) &&
-               extent->valuedouble >= 1 && extent->valuedouble <= max_elements &&
-               extent->valuedouble == floor(extent->valuedouble);
-             extent = extent->next)
-            tensor.extents[tensor.rank++] = (gint64)extent->valuedouble;
+        for (; extent != NULL && tensor.rank < SIM_MAX_RANK; extent = extent->next) {
+            double number = sim_json_as_number(extent);
+            if (!(number >= 1 && number <= max_elements && number == floor(number)))
+                break;
+            tensor.extents[tensor.rank++] = (gint64)number;
+        }
         if (extent != NULL || tensor.rank == 0)
             return refuse(reading, error,
                           "%s: give a list of 1 to %d whole extents, such as [64, 128]",
@@ -169,14 +170,15 @@ static gboolean choose_operation(const Reading *reading, const cJSON *op, SimEin
         result->n_operands = 2;
         return parse_einsum(reading, einsum, result, error);
     }
-    if (name == NULL || !g_strv_contains(names, name)) {
+    int index = sim_find_name(name, names);
+    if (index < 0) {
         g_autofree char *choices = sim_describe_choices(name != NULL ? name : "?", names);
         return refuse(reading, error, "%s: needs an \"einsum\" or an \"op\"; for op, %s",
                       result->name, choices);
     }
-    result->source = g_str_equal(name, "add")     ? SIM_EINSUM_SUM
-                     : g_str_equal(name, "scale") ? SIM_EINSUM_SCALE
-                                                  : SIM_EINSUM_ACTIVATION;
+    result->source = g_str_equal(names[index], "add")     ? SIM_EINSUM_SUM
+                     : g_str_equal(names[index], "scale") ? SIM_EINSUM_SCALE
+                                                          : SIM_EINSUM_ACTIVATION;
     result->n_operands = result->source == SIM_EINSUM_SUM ? 2 : 1;
     return TRUE;
 }

@@ -176,6 +176,14 @@ static void read_script(const Parser *parser, const SimScript *script)
         read_command(parser, script->commands->pdata[i]);
 }
 
+static guint line_of(const char *text, const char *place)
+{
+    guint line = 1;
+    for (; text < place; text++)
+        line += *text == '\n';
+    return line;
+}
+
 cJSON *sim_flags_parse(const char *text, const char *origin, GPtrArray *notes, GError **error)
 {
     g_autofree char *straight = straighten(text);
@@ -196,8 +204,9 @@ cJSON *sim_flags_parse(const char *text, const char *origin, GPtrArray *notes, G
                  "outcome with --resolved",
                  origin);
 
-    if (script->has_open_quote)
-        (void)sim_refuse(error, "%s: a quote is not closed; close it, or remove it", origin);
+    if (script->open_quote != NULL)
+        (void)sim_refuse(error, "%s:%u: a quote is not closed; close it, or remove it", origin,
+                         line_of(straight, script->open_quote));
     else if (flags->child == NULL)
         (void)sim_refuse(error, "%s: holds neither JSON nor Megatron flags outside comments",
                          origin);

@@ -13,6 +13,8 @@ static const char *const idle_values = "false|0|none||[]|auto";
  * matches. The caller frees it. */
 static char *look_up(const char *patterns, const char *name)
 {
+    if (!g_utf8_validate(name, -1, NULL)) /* on which GLib's patterns abort */
+        return NULL;
     g_auto(GStrv) entries = g_strsplit(patterns != NULL ? patterns : "", " ", -1);
     for (char **entry = entries; *entry != NULL; entry++) {
         g_auto(GStrv) parts = g_strsplit(*entry, "=", 2);

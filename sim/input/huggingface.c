@@ -123,7 +123,7 @@ static gboolean find_family(const cJSON *config, const char *origin, const Famil
     g_autoptr(GString) known = g_string_new("");
     for (gsize i = 0; i < G_N_ELEMENTS(families); i++) {
         *family = &families[i];
-        if (g_strcmp0(type, families[i].model_type) == 0)
+        if (type != NULL && g_ascii_strcasecmp(type, families[i].model_type) == 0)
             return TRUE;
         g_string_append_printf(known, "%s%s", i > 0 ? ", " : "", families[i].model_type);
     }
@@ -150,7 +150,7 @@ static void note_unmodelled(const SimHfReader *reader)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(unmodelled); i++) {
         const char *key = unmodelled[i].key;
-        const cJSON *value = sim_json_member(reader->config, key);
+        const cJSON *value = sim_hf_member(reader, key);
         if (cJSON_IsTrue(value) || cJSON_IsObject(value) || sim_hf_number(reader, key, 0) != 0)
             sim_note(reader->notes, "%s: %s is not modelled: %s", reader->origin, key,
                      unmodelled[i].consequence);
@@ -161,6 +161,34 @@ static void note_unmodelled(const SimHfReader *reader)
         !g_str_has_suffix(name, "T5EncoderModel"))
         sim_note(reader->notes, "%s: architectures: %s is simulated with a language-model head",
                  reader->origin, name);
+}
+
+/* A config has many keys that do not matter here, so only near misses of absent ones are noted. */
+static void note_misspellings(const SimHfReader *reader, const cJSON *given)
+{
+    for (const cJSON *member = given->child; member != NULL; member = member->next) {
+        if (g_ptr_array_find_with_equal_func(reader->sought, member->string, g_str_equal, NULL))
+            continue;
+        for (guint i = 0; i < reader->sought->len; i++) {
+            const char *key = reader->sought->pdata[i];
+            if (sim_is_misspelling(member->string, key) && sim_json_member(given, key) == NULL)
+                sim_note(reader->notes,
+                         "%s: %s: not a known key, so it is left out; did you mean %s?",
+                         reader->origin, member->string, key);
+        }
+    }
+}
+
+static gboolean check_signs(const SimHfReader *reader, GError **error)
+{
+    for (guint i = 0; i < reader->sought->len; i++) {
+        const char *key = reader->sought->pdata[i];
+        double number = sim_json_as_number(sim_json_member(reader->config, key));
+        if (number < 0)
+            return sim_refuse(error, "%s: %s: %g is not valid; give a number that is not negative",
+                              reader->origin, key, number);
+    }
+    return TRUE;
 }
 
 cJSON *sim_huggingface_to_model(const cJSON *file, const char *origin, GPtrArray *notes,
@@ -176,9 +204,12 @@ cJSON *sim_huggingface_to_model(const cJSON *file, const char *origin, GPtrArray
     overlay(config, given);
 
     g_autoptr(cJSON) model = parse_members(family->shape);
-    const SimHfReader reader = {config, model, origin, notes};
-    if (!family->read(&reader, error) || !check_experts_are_read(&reader, error))
+    g_autoptr(GPtrArray) sought = g_ptr_array_new();
+    const SimHfReader reader = {config, model, origin, notes, sought};
+    if (!family->read(&reader, error) || !check_experts_are_read(&reader, error) ||
+        !check_signs(&reader, error))
         return NULL;
     note_unmodelled(&reader);
+    note_misspellings(&reader, given);
     return g_steal_pointer(&model);
 }

@@ -36,7 +36,7 @@ static const SimHfRenaming gpt2_keys[] = {
 /* The share of layers with a sliding window. */
 static gboolean read_sliding_fraction(const SimHfReader *reader, double *fraction, GError **error)
 {
-    const cJSON *types = sim_json_member(reader->config, "layer_types");
+    const cJSON *types = sim_hf_member(reader, "layer_types");
     double period = sim_hf_number(reader, "sliding_window_pattern", 0);
     *fraction = period >= 1 ? 1 - 1 / period : 1;
     if (!cJSON_IsArray(types) || types->child == NULL)
@@ -98,9 +98,9 @@ gboolean sim_hf_read_windowed(const SimHfReader *reader, double fraction, GError
 {
     if (!sim_hf_read_decoder(reader, error))
         return FALSE;
-    if (!cJSON_IsTrue(sim_json_member(reader->config, "use_sliding_window")))
+    if (!cJSON_IsTrue(sim_hf_member(reader, "use_sliding_window")))
         set_sliding_fraction(reader, 0);
-    else if (cJSON_GetArraySize(sim_json_member(reader->config, "layer_types")) == 0)
+    else if (cJSON_GetArraySize(sim_hf_member(reader, "layer_types")) == 0)
         set_sliding_fraction(reader, fraction);
     return TRUE;
 }

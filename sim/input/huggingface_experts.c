@@ -88,7 +88,7 @@ static gboolean read_qwen_experts(const SimHfReader *reader, GError **error)
 {
     ExpertLayers rule = {.period = 1,
                          .shift = 1,
-                         .exceptions = sim_json_member(reader->config, "mlp_only_layers"),
+                         .exceptions = sim_hf_member(reader, "mlp_only_layers"),
                          .keys = "mlp_only_layers, decoder_sparse_step"};
     if (rule.exceptions != NULL && !cJSON_IsArray(rule.exceptions) &&
         !cJSON_IsNull(rule.exceptions))
@@ -119,7 +119,7 @@ gboolean sim_hf_read_qwen3_moe(const SimHfReader *reader, GError **error)
 
 static void note_deepseek(const SimHfReader *reader)
 {
-    const char *method = sim_json_text(reader->config, "topk_method");
+    const char *method = cJSON_GetStringValue(sim_hf_member(reader, "topk_method"));
     double n_groups = sim_hf_number(reader, "n_group", 1);
     double n_chosen = sim_hf_number(reader, "topk_group", n_groups);
     if (n_chosen < n_groups && g_strcmp0(method, "greedy") != 0)
@@ -132,7 +132,7 @@ static void note_deepseek(const SimHfReader *reader)
 
     static const char *const biases[] = {"attention_bias", "mlp_bias"};
     for (gsize i = 0; i < G_N_ELEMENTS(biases); i++) {
-        if (cJSON_IsTrue(sim_json_member(reader->config, biases[i])))
+        if (cJSON_IsTrue(sim_hf_member(reader, biases[i])))
             sim_note(reader->notes, "%s: %s is not modelled: the count lacks those biases",
                      reader->origin, biases[i]);
     }

@@ -5,6 +5,22 @@
 
 enum { MAX_COUNT = 10000000 };
 
+const cJSON *sim_hf_member(const SimHfReader *reader, const char *key)
+{
+    g_ptr_array_add(reader->sought, (gpointer)key);
+    return sim_json_member(reader->config, key);
+}
+
+static gboolean refuse_missing(const SimHfReader *reader, const char *key, GError **error)
+{
+    for (const cJSON *member = reader->config->child; member != NULL; member = member->next) {
+        if (sim_is_misspelling(member->string, key))
+            return sim_refuse(error, "%s: %s: not a known key; did you mean %s, which is missing?",
+                              reader->origin, member->string, key);
+    }
+    return sim_refuse(error, "%s: %s: missing; add it", reader->origin, key);
+}
+
 void sim_hf_set(const SimHfReader *reader, const char *key, cJSON *value)
 {
     cJSON_DeleteItemFromObjectCaseSensitive(reader->model, key);
@@ -19,9 +35,9 @@ gboolean sim_hf_copy(const SimHfReader *reader, const SimHfRenaming *renamings, 
     for (const SimHfRenaming *key = renamings; key->ours != NULL; key++) {
         const cJSON *value = NULL;
         for (gsize i = 0; i < G_N_ELEMENTS(key->theirs) && key->theirs[i] && value == NULL; i++)
-            value = sim_json_member(reader->config, key->theirs[i]);
+            value = sim_hf_member(reader, key->theirs[i]);
         if (key->is_required && (value == NULL || cJSON_IsNull(value)))
-            return sim_refuse(error, "%s: %s: missing; add it", reader->origin, key->theirs[0]);
+            return refuse_missing(reader, key->theirs[0], error);
         if (value != NULL)
             sim_hf_set(reader, key->ours, cJSON_Duplicate(value, TRUE));
     }
@@ -31,7 +47,7 @@ gboolean sim_hf_copy(const SimHfReader *reader, const SimHfRenaming *renamings, 
 gboolean sim_hf_read_count(const SimHfReader *reader, const char *key, gint64 min, gint64 *count,
                            GError **error)
 {
-    const cJSON *value = sim_json_member(reader->config, key);
+    const cJSON *value = sim_hf_member(reader, key);
     if (value == NULL || cJSON_IsNull(value))
         return TRUE;
     double number = sim_hf_number(reader, key, -1);
@@ -47,11 +63,12 @@ gboolean sim_hf_read_count(const SimHfReader *reader, const char *key, gint64 mi
 
 double sim_hf_number(const SimHfReader *reader, const char *key, double fallback)
 {
-    return sim_json_number(reader->config, key, fallback);
+    double number = sim_json_as_number(sim_hf_member(reader, key));
+    return isnan(number) ? fallback : number;
 }
 
 const char *sim_hf_architecture(const SimHfReader *reader)
 {
-    const cJSON *names = sim_json_member(reader->config, "architectures");
+    const cJSON *names = sim_hf_member(reader, "architectures");
     return cJSON_GetStringValue(cJSON_IsArray(names) ? names->child : names);
 }

@@ -9,6 +9,7 @@ typedef struct {
     cJSON *model;  /* the result so far */
     const char *origin;
     GPtrArray *notes;
+    GPtrArray *sought; /* the keys that were looked for, which must outlive it */
 } SimHfReader;
 
 /* A key that is copied as it is. */
@@ -17,6 +18,9 @@ typedef struct {
     const char *theirs[3]; /* the first that the file has counts */
     gboolean is_required;
 } SimHfRenaming;
+
+/* NULL if it is absent. Every key is read through this, so that misspellings can be found. */
+const cJSON *sim_hf_member(const SimHfReader *reader, const char *key);
 
 /* Takes over @value. A null removes the key. */
 void sim_hf_set(const SimHfReader *reader, const char *key, cJSON *value);

@@ -39,7 +39,7 @@ static gint64 choose_layers(const SimHfReader *reader, gint64 n_encoder, gint64 
 
 gboolean sim_hf_read_t5(const SimHfReader *reader, GError **error)
 {
-    const char *mlp = sim_json_text(reader->config, "feed_forward_proj");
+    const char *mlp = cJSON_GetStringValue(sim_hf_member(reader, "feed_forward_proj"));
     sim_hf_set(reader, "gated", cJSON_CreateBool(mlp != NULL && g_str_has_prefix(mlp, "gated")));
     sim_hf_set(reader, "dropout", cJSON_CreateBool(sim_hf_number(reader, "dropout_rate", 0) > 0));
 
@@ -54,7 +54,7 @@ gboolean sim_hf_read_t5(const SimHfReader *reader, GError **error)
                cJSON_CreateNumber((double)choose_layers(reader, n_encoder, n_decoder)));
 
     /* transformers 5 saves every T5 as tied, and keeps the original value under this name. */
-    if (cJSON_IsFalse(sim_json_member(reader->config, "scale_decoder_outputs")))
+    if (cJSON_IsFalse(sim_hf_member(reader, "scale_decoder_outputs")))
         sim_hf_set(reader, "tied_embeddings", cJSON_CreateFalse());
     return TRUE;
 }

@@ -37,9 +37,10 @@ static gboolean is_given(const SimKernelFields *fields, SimKernelField field)
 static gboolean find_name(const char *what, const char *word, const char *const *names,
                           guint *index, GError **error)
 {
-    for (*index = 0; names[*index] != NULL; (*index)++)
-        if (g_ascii_strcasecmp(word, names[*index]) == 0)
-            return TRUE;
+    int found = sim_find_name(word, names);
+    *index = (guint)MAX(found, 0);
+    if (found >= 0)
+        return TRUE;
     g_autofree char *choices = sim_describe_choices(word, names);
     return sim_refuse(error, "%s: \"%s\" is not known; %s", what, word, choices);
 }
@@ -244,7 +245,8 @@ gboolean sim_kernel_list_load(const char *path, const SimKernelFields *defaults,
                               GError **error)
 {
     g_autofree char *text = sim_text_load(path, error);
-    g_autoptr(SimCsv) csv = text != NULL ? sim_csv_open(text, path, "shape", error) : NULL;
+    g_autoptr(SimCsv) csv =
+        text != NULL ? sim_csv_open(text, path, "shape", (const char *[]){NULL}, error) : NULL;
     if (csv == NULL)
         return FALSE;
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(guint));

@@ -9,31 +9,20 @@
 #include "input/resolved.h"
 #include "input/schema.h"
 
-/* Keys of the workload format that ask for something that is not modelled. */
-typedef struct {
-    const char *key;
-    const char *harmless; /* the value, in JSON, that asks for nothing; NULL if there is none */
-    const char *feature;
-} Unmodelled;
-
-static const Unmodelled unmodelled[] = {
-    {"model.kind", "\"transformer\"",
-     "a kind other than transformer, mlp, einsums, dlrm or diffusion"},
-};
-
-static gboolean reject_unmodelled(SimSettings *settings, GError **error)
+/* For a workload that no entry of sim_input_kinds has claimed. */
+static gboolean check_is_transformer(SimSettings *settings, GError **error)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(unmodelled); i++) {
-        const Unmodelled *entry = &unmodelled[i];
-        const SimSetting *setting = sim_settings_get(settings, entry->key);
-        g_autoptr(cJSON) harmless = cJSON_Parse(entry->harmless);
-        if (setting != NULL && cJSON_Compare(setting->value, harmless, TRUE))
-            sim_settings_remove(settings, entry->key);
-        else if (sim_settings_is_given(settings, entry->key))
-            return sim_settings_refuse(settings, entry->key, error,
-                                       "%s is not modelled; remove the key", entry->feature);
-    }
-    return TRUE;
+    static const char *const kinds[] = {"transformer", "mlp", "einsums", "dlrm", "diffusion", NULL};
+    const SimSetting *kind = sim_settings_get(settings, "model.kind");
+    const char *name = kind != NULL ? cJSON_GetStringValue(kind->value) : NULL;
+    if (sim_find_name(name, kinds) == 0)
+        sim_settings_remove(settings, "model.kind");
+    if (!sim_settings_is_given(settings, "model.kind"))
+        return TRUE;
+    g_autofree char *quoted = sim_json_quote(kind != NULL ? kind->value : NULL);
+    g_autofree char *choices = sim_describe_choices(name != NULL ? name : "?", kinds);
+    return sim_settings_refuse(settings, "model.kind", error, "%s is not modelled; %s", quoted,
+                               choices);
 }
 
 /* @names are interned. */
@@ -56,7 +45,7 @@ static gboolean check_keys(SimSettings *settings, GError **error)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     sim_keys_list(sim_workload_keys, "", names);
     sim_keys_list(sim_device_keys, SIM_DEVICE_PREFIX, names);
-    return reject_unmodelled(settings, error) && reject_other_kinds(settings, names, error) &&
+    return check_is_transformer(settings, error) && reject_other_kinds(settings, names, error) &&
            sim_keys_check_known(settings, names, error);
 }
 

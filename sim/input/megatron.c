@@ -18,7 +18,12 @@ static void read_world_size(SimReader *reader, const char *per_node, const char 
     if (sim_their(reader, per_node) == NULL || sim_their_is_open(reader, nodes))
         return;
     const char *word = sim_their_word(reader, per_node, "");
-    gint64 n_nodes = CLAMP(sim_their_count(reader, nodes, 1), 0, G_MAXINT);
+    gint64 n_nodes = MIN(sim_their_count(reader, nodes, 1), G_MAXINT);
+    if (n_nodes < 1) {
+        sim_reader_refuse(reader, nodes, "%" G_GINT64_FORMAT " is not valid; give 1 or more",
+                          n_nodes);
+        return;
+    }
     g_autofree char *hint = g_strdup_printf("%s is \"%s\", not a number", per_node, word);
     if (g_ascii_string_to_signed(word, 10, 1, G_MAXINT, &n_local, NULL))
         sim_reader_put_count(reader, per_node, "devices", n_local * n_nodes);

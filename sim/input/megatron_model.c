@@ -98,14 +98,22 @@ static void imply_shape(SimReader *reader)
     sim_reader_ask(reader, "model.heads", "--num-attention-heads");
 }
 
+static gboolean drops_out(SimReader *reader, const char *name)
+{
+    double rate = sim_their_number(reader, name, 0.1);
+    if (rate < 0 || rate > 1)
+        sim_reader_refuse(reader, name, "%g is not valid; give a rate from 0 to 1", rate);
+    return rate > 0;
+}
+
 static void read_dropout(SimReader *reader)
 {
     const char *name =
         sim_their(reader, "--hidden-dropout") ? "--hidden-dropout" : "--attention-dropout";
     if (sim_their(reader, name) == NULL)
         return;
-    gboolean on_attention = sim_their_number(reader, "--attention-dropout", 0.1) > 0;
-    gboolean on_hidden = sim_their_number(reader, "--hidden-dropout", 0.1) > 0;
+    gboolean on_attention = drops_out(reader, "--attention-dropout");
+    gboolean on_hidden = drops_out(reader, "--hidden-dropout");
     sim_reader_put(reader, name, "model.dropout", on_attention || on_hidden ? "true" : "false");
     if (on_attention != on_hidden)
         sim_reader_note(reader, on_hidden ? "--attention-dropout" : "--hidden-dropout",

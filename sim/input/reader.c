@@ -9,8 +9,8 @@
 gboolean sim_their_is_auto(const SimReader *reader, const char *name)
 {
     const SimSetting *setting = sim_settings_get(reader->theirs, name);
-    return reader->format->has_auto && setting != NULL &&
-           g_strcmp0(cJSON_GetStringValue(setting->value), "auto") == 0;
+    return reader->format->has_auto && setting != NULL && cJSON_IsString(setting->value) &&
+           g_ascii_strcasecmp(setting->value->valuestring, "auto") == 0;
 }
 
 const SimSetting *sim_their(const SimReader *reader, const char *name)

@@ -143,6 +143,7 @@ static void expand(Scanner *scanner, GString *out)
 
 static void read_quoted(Scanner *scanner, GString *out)
 {
+    const char *start = scanner->at;
     char quote = *scanner->at++;
     if (quote == '`')
         g_string_append_c(out, '$');
@@ -154,7 +155,8 @@ static void read_quoted(Scanner *scanner, GString *out)
         scanner->at += *scanner->at == '\\' && quote == '"' && scanner->at[1] != '\0';
         g_string_append_c(out, *scanner->at++);
     }
-    scanner->script->has_open_quote |= *scanner->at == '\0';
+    if (*scanner->at == '\0')
+        scanner->script->open_quote = start;
     scanner->at += *scanner->at != '\0';
 }
 

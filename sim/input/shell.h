@@ -13,8 +13,9 @@ typedef struct {
 typedef struct {
     GPtrArray *commands;  /* text, without quotes and with the variables that are set filled in */
     GPtrArray *variables; /* SimShellVariable, in the order of their first assignment */
-    gboolean has_branches, has_open_quote;
-    gsize work_bytes; /* filled in or searched; beyond its limit, the rest is left unread */
+    gboolean has_branches;
+    const char *open_quote; /* one in the text that is not closed, or NULL */
+    gsize work_bytes;       /* filled in or searched; beyond its limit, the rest is left unread */
 } SimScript;
 
 /* Reads every branch of @text. What cannot be known stays as it is typed, with its "$". */

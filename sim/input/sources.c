@@ -52,6 +52,14 @@ static void expand_short_form(SimSettings *source, const char *section, const ch
         put_text(source, key, name, source->origin);
 }
 
+static gboolean check_named_once(const cJSON *root, const char *origin, const char *section,
+                                 GError **error)
+{
+    g_autofree char *key = g_strconcat(section, ".name", NULL);
+    return sim_json_text(root, section) == NULL || sim_json_member(root, key) == NULL ||
+           sim_refuse(error, "%s: %s: given twice, also as %s; keep one", origin, key, section);
+}
+
 static gboolean has_whole_shape(const SimSettings *source)
 {
     for (const SimKey *key = sim_workload_keys; key->name != NULL; key++) {
@@ -81,7 +89,7 @@ static gboolean load_named_model(const Merge *merge, const SimSettings *source, 
 static gboolean take_format(SimSettings *source, GError **error)
 {
     const SimSetting *format = sim_settings_get(source, "format");
-    if (format != NULL && cJSON_GetNumberValue(format->value) != 1)
+    if (format != NULL && sim_json_as_number(format->value) != 1)
         return sim_settings_refuse(
             source, "format", error,
             "this version reads format 1; use a later one, or remove the key");
@@ -106,7 +114,8 @@ static gboolean add_object(const Merge *merge, const cJSON *root, const char *or
     sim_settings_put(source, "", root, origin);
     sim_settings_remove(source, "about");
     sim_settings_remove(source, "$schema");
-    if (!take_format(source, error))
+    if (!take_format(source, error) || !check_named_once(root, origin, "model", error) ||
+        !check_named_once(root, origin, "platform", error))
         return FALSE;
     sim_readers_take(merge->readers, source, is_file);
     expand_short_form(source, "model", "model.name");
@@ -185,6 +194,9 @@ SimSettings *sim_sources_merge(const SimSources *sources, SimSettings *missing, 
         if (!add_assignment(&merge, *assignment, error))
             return NULL;
     }
+    const SimSetting *named = sim_settings_get(settings, "platform.name");
+    if (sources->platform != NULL && named != NULL && g_str_equal(named->origin, "--set"))
+        sim_note(notes, "--set platform.name gives way to --platform");
     if (sources->platform != NULL)
         put_text(settings, "platform.name", sources->platform, "--platform");
     return sim_readers_translate(readers, error) ? g_steal_pointer(&settings) : NULL;

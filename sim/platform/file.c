@@ -130,6 +130,18 @@ static gboolean add_device(const Reading *reading, const Host *host, GError **er
     return TRUE;
 }
 
+static void note_unread(const Reading *reading, const char *name)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    sim_keys_list(sim_device_keys, "", names);
+    g_ptr_array_add(names, NULL);
+    const char *closest = sim_closest_name(name, (const char *const *)names->pdata);
+    g_autofree char *remedy = closest != NULL ? g_strdup_printf("did you mean %s?", closest)
+                                              : g_strdup("`shardsim keys` lists those that are");
+    sim_note(reading->notes, "%s: the property %s is not read; %s", reading->platform->name, name,
+             remedy);
+}
+
 /* Hosts with the same device properties are one kind. */
 static gboolean find_kind(const Reading *reading, const Host *host, guint *kind, GError **error)
 {
@@ -142,9 +154,7 @@ static gboolean find_kind(const Reading *reading, const Host *host, guint *kind,
         else if (is_device_key(name))
             g_string_append_printf(signature, "\n%s=%s", name, value);
         else if (!g_strv_contains(place_properties, name) && reading->notes->len < 100)
-            sim_note(reading->notes,
-                     "%s: the property %s is not read; `shardsim keys` lists those that are",
-                     reading->platform->name, name);
+            note_unread(reading, name);
     }
     gpointer known = NULL;
     if (g_hash_table_lookup_extended(reading->kinds, signature->str, NULL, &known)) {
@@ -241,8 +251,10 @@ static gboolean route(SimPlatform *platform, const GArray *edges, SimRoutes *rou
         if (!(link->bytes_per_s >= 1 && link->bytes_per_s < G_MAXDOUBLE && link->latency_s >= 0 &&
               link->latency_s < 1e3))
             return sim_refuse(
-                error, "%s: a link has a bandwidth of %g B/s and a latency of %g s; correct it",
-                platform->name, link->bytes_per_s, link->latency_s);
+                error,
+                "%s: the link %s has a bandwidth of %g B/s and a latency of %g s; correct it",
+                platform->name, (const char *)platform->link_names->pdata[link->number],
+                link->bytes_per_s, link->latency_s);
     }
     return TRUE;
 }

@@ -16,10 +16,11 @@ static gboolean names_simgrid_file(const char *name)
     FILE *file = fopen(name, "rb");
     if (file == NULL)
         return g_str_has_suffix(name, ".xml");
-    char start[256] = "";
-    start[fread(start, 1, sizeof start - 1, file)] = '\0';
+    int first = 0; /* byte by byte, as UTF-16 has zeros between them */
+    for (guint i = 0; i < 256 && first != EOF && first != '{' && first != '<'; i++)
+        first = fgetc(file);
     (void)fclose(file);
-    return start[strcspn(start, "{<")] != '{';
+    return first != '{';
 }
 
 SimPlatform *sim_platform_new(const char *name, guint n_devices, GPtrArray *notes)

@@ -138,8 +138,8 @@ gboolean sim_change_device(SimDevice *device, const cJSON *keys, const char *bla
     gboolean is_replaced = sim_settings_is_given(changes, SIM_DEVICE_PREFIX "preset");
     if (is_replaced) {
         *device = (SimDevice){.name = "device", .n_in_step = device->n_in_step};
-        sim_note(notes, "faults: another device keeps the platform's links; give its own with "
-                        "bandwidth, and with a fault of a link such as nvlink[0-7]");
+        sim_note(notes, "faults: another device keeps the platform's links, unless bandwidth or a "
+                        "fault of a link such as nvlink[0-7] changes them");
     }
     if (!sim_resolve_device(own, &(SimPlatformRequest){blame, .settings = changes}, device,
                             is_replaced ? unused : notes, error))

@@ -130,8 +130,9 @@ gboolean sim_map_mesh(const SimWorkload *workload, SimMapping *mapping, GError *
     const SimNamedMesh *mesh = &workload->mesh;
     const SimSetting *word = sim_settings_get(workload->settings, "mesh_mapping");
     const char *text = word != NULL ? cJSON_GetStringValue(word->value) : "auto";
-    gboolean is_row_major = g_strcmp0(text, "row-major") == 0;
-    if (!is_row_major && g_strcmp0(text, "auto") != 0)
+    int order = sim_find_name(text, (const char *[]){"auto", "row-major", NULL});
+    gboolean is_row_major = order == 1;
+    if (order < 0)
         return sim_settings_refuse(workload->settings, "mesh_mapping", error,
                                    "give auto, row-major, or axes such as {\"data\": \"dcn\", "
                                    "\"model\": [\"x\", \"y\"]}");

@@ -30,7 +30,8 @@ static const char *advise_on_axis(const SimExperiment *experiment, const char *a
     if (g_str_equal(axis, "tp") && leaves_domain(experiment, axis))
         return "Its groups cross the network between nodes; try a lower parallel.tp.";
     if (g_str_equal(axis, "ep") && leaves_domain(experiment, axis))
-        return "Its groups cross the network between nodes; try a lower parallel.ep.";
+        return "Its groups cross the network between nodes; try a lower parallel.ep. "
+               "DeepEP, which sends less there, is not modelled.";
     if (g_str_equal(axis, "tp"))
         return workload->overlap.tp ? "Try a lower parallel.tp."
                                     : "Try overlap.tp=true, or a lower parallel.tp.";

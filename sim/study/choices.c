@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "core/integers.h"
+#include "input/format.h"
 #include "input/kinds.h"
 #include "study/space.h"
 
@@ -215,7 +216,7 @@ LISTER(list_mesh_micro_batch)
     g_ptr_array_add(values, NULL);
     gint64 least_replicas = 1;
     for (guint i = 0; i < space->n_choices && space->choices[i].is_factor; i++) {
-        if (strstr("mesh.data mesh.fsdp", space->choices[i].key) != NULL)
+        if (sim_list_has("mesh.data mesh.fsdp", space->choices[i].key))
             least_replicas *= sim_choice_count(made, i);
     }
     for (gint64 size = 1; size * least_replicas < space->global_batch; size *= 2) {

@@ -15,10 +15,10 @@
 static const SimKey measured_keys[] = {
     {"step_s", SIM_KEY_NUMBER, FIELD(step_s), "the time of a step", .min = 1e-9, .max = 1e9,
      .unit = SIM_UNIT_SECONDS},
-    {"peak_bytes", SIM_KEY_NUMBER, FIELD(peak_bytes), "live tensors on the fullest rank", .min = 1,
-     .max = 1e18, .unit = SIM_UNIT_BYTES},
-    {"reserved_bytes", SIM_KEY_NUMBER, FIELD(reserved_bytes), "what its allocator holds", .min = 1,
-     .max = 1e18, .unit = SIM_UNIT_BYTES},
+    {"peak_bytes", SIM_KEY_NUMBER, FIELD(peak_bytes), "live tensors on the fullest rank",
+     .min = 1e3, .max = 1e18, .unit = SIM_UNIT_BYTES},
+    {"reserved_bytes", SIM_KEY_NUMBER, FIELD(reserved_bytes), "what its allocator holds",
+     .min = 1e3, .max = 1e18, .unit = SIM_UNIT_BYTES},
     {"fits", SIM_KEY_FLAG, FIELD(fits), "false if it ran out of memory", .fallback = "true"},
     {0},
 };
@@ -137,9 +137,12 @@ static gboolean read_file(const char *path, GPtrArray *runs, GError **error)
     guint n_before = runs->len;
     SimJsonReader reader = sim_json_start(text, path);
     char first = sim_json_peek(&reader);
-    if (first == '{' || first == '[' ? !read_records(&reader, runs, error)
-                                     : !sim_run_table_read(text, path, add_run, runs, error))
+    gboolean is_table = first != '{' && first != '[';
+    if (is_table ? !sim_run_table_read(text, path, add_run, runs, error)
+                 : !read_records(&reader, runs, error))
         return FALSE;
+    for (guint i = n_before; i < runs->len; i++)
+        ((SimMeasuredRun *)runs->pdata[i])->is_row = is_table;
     return runs->len > n_before ||
            sim_refuse(error, "%s: has no runs; give one a line, as JSON or below a CSV header",
                       path);

@@ -11,7 +11,8 @@ typedef struct {
 
 typedef struct {
     char *id, *source;
-    char *place; /* FILE:LINE */
+    char *place;     /* FILE:LINE */
+    gboolean is_row; /* of a table, and so with the same keys as the others */
     cJSON *workload;
     SimRunFigures measured;
 

@@ -23,13 +23,13 @@ static double count_devices(const SimSettings *settings)
     static const char *const degrees[] = {"parallel.dp", "parallel.tp", "parallel.pp",
                                           "parallel.cp", "mesh",        NULL};
     const SimSetting *stated = sim_settings_get(settings, "devices");
-    if (stated != NULL && cJSON_IsNumber(stated->value))
-        return stated->value->valuedouble;
+    if (stated != NULL && sim_json_as_number(stated->value) > 0)
+        return sim_json_as_number(stated->value);
     double n_devices = 1;
     for (guint i = 0; i < settings->entries->len; i++) {
         const SimSetting *setting = settings->entries->pdata[i];
-        if (is_within_any(setting->key, degrees) && cJSON_IsNumber(setting->value))
-            n_devices *= setting->value->valuedouble;
+        if (is_within_any(setting->key, degrees) && sim_json_as_number(setting->value) > 0)
+            n_devices *= sim_json_as_number(setting->value);
     }
     return n_devices;
 }

@@ -75,7 +75,7 @@ static cJSON *read_record(SimCsv *csv, GError **error)
 gboolean sim_run_table_read(const char *text, const char *path, SimRunVisitor visit, gpointer data,
                             GError **error)
 {
-    g_autoptr(SimCsv) csv = sim_csv_open(text, path, "measured\\.\\w+", error);
+    g_autoptr(SimCsv) csv = sim_csv_open(text, path, "measured\\.\\w+", sim_run_members, error);
     if (csv == NULL || !check_header(csv, error))
         return FALSE;
     while (sim_csv_has_row(csv)) {

@@ -38,6 +38,12 @@ static gboolean has_zero_bubble(const SimParallelism *parallel)
     return !g_strv_contains(plain, name);
 }
 
+static gboolean has_faults(const SimSettings *settings)
+{
+    const SimSetting *faults = sim_settings_get(settings, "faults");
+    return faults != NULL && cJSON_GetArraySize(faults->value) > 0;
+}
+
 /* Each brings in a part of the model that runs without it do not test. */
 static void list_features(const SimWorkload *workload, GPtrArray *names)
 {
@@ -59,6 +65,7 @@ static void list_features(const SimWorkload *workload, GPtrArray *names)
                        zero->zero_hpz_partition_size > 1},
         {"a named mesh", workload->mesh.is_given},
         {"a changed device", changes_device(workload->settings)},
+        {"faults", has_faults(workload->settings)},
         {"measured kernel times", workload->kernels.times != NULL},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(features); i++) {

@@ -59,13 +59,14 @@ cJSON *sim_space_write(const SimSpace *space, const SimChoices *choices, gint64 
     return root;
 }
 
+/* A search chooses the degrees and the micro-batch itself, so notes on those are left out. */
 static SimSettings *merge(const SimSources *sources, GPtrArray *notes, GError **error)
 {
     g_autoptr(GPtrArray) all_notes = g_ptr_array_new_with_free_func(g_free);
     SimSettings *settings = sim_sources_merge(sources, NULL, all_notes, error);
     for (guint i = 0; i < all_notes->len; i++) {
         const char *note = all_notes->pdata[i];
-        if (strstr(note, "gives way to later") == NULL && strstr(note, " is assumed") == NULL)
+        if (!sim_batch_wrote(note))
             sim_note(notes, "%s", note);
     }
     return settings;
@@ -188,8 +189,9 @@ static gint64 count_own_devices(const SimSpace *space, const SimSettings *settin
     double product = 1;
     for (guint i = 0; i < space->n_choices; i++) {
         const SimSetting *setting = sim_settings_get(settings, space->choices[i].key);
-        if (space->choices[i].is_factor && setting != NULL && setting->value->valuedouble >= 1)
-            product *= setting->value->valuedouble;
+        if (space->choices[i].is_factor && setting != NULL &&
+            sim_json_as_number(setting->value) >= 1)
+            product *= sim_json_as_number(setting->value);
     }
     return (gint64)MIN(product, SIM_MAX_DEVICES);
 }
@@ -227,7 +229,8 @@ static SimWorkload *load_sample(const SimSpace *space, GError **error)
     return sim_workload_load(&sources, error);
 }
 
-/* Leaves a count in its plain form. Whether values go together shows only in a whole layout. */
+/* Leaves a count or a name in its plain form. Whether values go together shows only in a whole
+ * layout. */
 static gboolean check_given(const SimChoice *choice, guint index, GError **error)
 {
     SimKey keys[] = {{choice->key, SIM_KEY_COUNT, .min = 1, .max = SIM_MAX_DEVICES}, {0}};
@@ -243,6 +246,10 @@ static gboolean check_given(const SimChoice *choice, guint index, GError **error
     keys[0].offset = 0;
     if (!sim_keys_read(keys, settings, "", &field, error))
         return FALSE;
+    g_autofree char *lower = g_ascii_strdown(choice->given->pdata[index], -1);
+    if (keys[0].type == SIM_KEY_FLAG || keys[0].type == SIM_KEY_CHOICE ||
+        g_str_equal(choice->key, "parallel.schedule"))
+        choice->given->pdata[index] = (gpointer)g_intern_string(lower);
     if (keys[0].type == SIM_KEY_COUNT)
         choice->given->pdata[index] = (gpointer)sim_intern_count(field);
     return TRUE;

@@ -27,7 +27,7 @@ const char *sim_find_missing_batch(const SimSources *sources)
 static guint degree(const SimSettings *settings, const char *key)
 {
     const SimSetting *setting = sim_settings_get(settings, key);
-    double value = setting != NULL ? cJSON_GetNumberValue(setting->value) : 1;
+    double value = setting != NULL ? sim_json_as_number(setting->value) : 1;
     return value >= 1 && value <= SIM_MAX_DEVICES ? (guint)value : 1;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     double first_us, base_us;
     gboolean has_first;
     guint n_untimed;
+    gboolean has_bad_world;
 } Reader;
 
 typedef struct {
@@ -268,6 +269,9 @@ static void read_member(const char *name, const cJSON *value, gpointer data)
         profile->rank = (gint)sim_kineto_count(sim_json_member(value, "rank"), SIM_MAX_DEVICES - 1);
         profile->world_size =
             (gint)sim_kineto_count(sim_json_member(value, "world_size"), SIM_MAX_DEVICES);
+        reader->has_bad_world =
+            (profile->rank < 0 && cJSON_HasObjectItem(value, "rank")) ||
+            (profile->world_size < 0 && cJSON_HasObjectItem(value, "world_size"));
     } else if (g_str_equal(name, "deviceProperties") &&
                *sim_json_text_or_empty(value, "name") != '\0') {
         profile->device = g_intern_string(sim_json_text_or_empty(value, "name"));
@@ -299,6 +303,10 @@ static gboolean finish_timeline(const Reader *reader, GPtrArray *notes, GError *
 static gboolean finish(Reader *reader, gint64 step, GPtrArray *notes, GError **error)
 {
     SimProfile *profile = reader->events.profile;
+    if (reader->has_bad_world)
+        sim_note(notes,
+                 "%s: distributedInfo: a rank or world_size outside 0 to 1,048,576 is left out",
+                 profile->path);
     if (reader->n_untimed > 0)
         sim_note(notes, "%s: %u events are left out, whose ts or dur is no time", profile->path,
                  reader->n_untimed);
