@@ -7,8 +7,6 @@ the figures and the plot in docs/accuracy.md, and the README's headline.
 
 import argparse
 import json
-import re
-import subprocess
 import textwrap
 from collections import defaultdict
 from pathlib import Path
@@ -16,10 +14,10 @@ from statistics import mean
 from typing import Any
 
 from accuracy_plot import plot
+from common import PROGRAM, ROOT, ask, fill
 
 Json = dict[str, Any]
 
-ROOT = Path(__file__).resolve().parent.parent
 
 # How much worse than now the tests let each figure become.
 ERROR_SLACK = {"step_error": 0.002, "memory_error": 0.003, "peak_error": 0.003, "regret": 0.01}
@@ -39,11 +37,7 @@ FIGURES = {
 
 
 def validate(program: Path, *arguments: Path | str) -> Json:
-    command: list[Path | str] = [program, "validate", "--json", *arguments]
-    done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
-    if done.returncode != 0:
-        raise SystemExit(done.returncode)
-    report: Json = json.loads(done.stdout)
+    report: Json = ask(program, "validate", *arguments)
     return report
 
 
@@ -187,21 +181,9 @@ def headline(report: Json, left_out: Json) -> str:
     return textwrap.fill(text, 100)
 
 
-def fill(path: Path, blocks: dict[str, str]) -> None:
-    """Replaces what stands between <!-- accuracy:NAME --> and <!-- /accuracy:NAME -->."""
-    text = path.read_text()
-    for name, block in blocks.items():
-        start, end = f"<!-- accuracy:{name} -->", f"<!-- /accuracy:{name} -->"
-        found = re.search(f"{start}.*?{end}", text, re.DOTALL)
-        if found is None:
-            raise SystemExit(f"{path}: put back the lines {start} and {end}")
-        text = text.replace(found[0], f"{start}\n\n{block}\n\n{end}")
-    path.write_text(text)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=ROOT / "build/shardsim")
+    parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument(
         "--all-runs",
         type=Path,

@@ -14,7 +14,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+from common import PROGRAM, ROOT, ask
+
 CASES = (
     "small-pipeline.json",
     "small-pipeline.json --set parallel.cp=2 --platform tpu-v5p",
@@ -24,10 +25,6 @@ CASES = (
     "tiny-dlrm-cpu.json",
 )
 GENERATED = ("ALL_REDUCE", "ALL_GATHER", "REDUCE_SCATTER", "ALL_TO_ALL", "BROADCAST")
-
-
-def shardsim(program: Path, *words: str | Path) -> Any:
-    return json.loads(subprocess.check_output([program, *words, "--json"]))
 
 
 def run_tool(module: str, *words: str | Path, folder: Path) -> None:
@@ -85,13 +82,13 @@ def find_faults(files: list[Path], n_nodes: int, result: Any) -> list[str]:
 def check_export(program: Path, case: str, folder: Path) -> bool:
     name, *options = case.split()
     workload = ROOT / "workloads" / name
-    result = shardsim(program, "run", workload, *options)
-    export = shardsim(program, "schedule", workload, *options, "--chakra", folder / "step")
+    result = ask(program, "run", workload, *options)
+    export = ask(program, "schedule", workload, *options, "--chakra", folder / "step")
     files = [Path(path) for path in export["files"]]
     for tool, output in (("jsonizer", "step.json"), ("visualizer", "step.graphml")):
         run_tool(tool, "--input_filename", files[-1], "--output_filename", output, folder=folder)
     faults = find_faults(files, export["nodes"], result)
-    error = shardsim(program, "run", folder / "step")["step_s"] / result["step_s"] - 1
+    error = ask(program, "run", folder / "step")["step_s"] / result["step_s"] - 1
     verdict = ", ".join(faults) or "agrees"
     print(f"| `{case}` | {len(files)} | {export['nodes']:,} | {verdict} | {error:.4%} |")
     return not faults and abs(error) < 1e-3
@@ -106,15 +103,15 @@ def check_generator(program: Path, folder: Path) -> bool:
     for name in GENERATED:
         whole_bytes = size_bytes * (n_ranks if name == "ALL_GATHER" else 1)
         words = [name.lower(), "--devices", str(n_ranks), "--bytes", str(whole_bytes)]
-        time_s = shardsim(program, "collective", *words)["time_s"]
-        worst = max(worst, abs(shardsim(program, "run", folder / name)["step_s"] / time_s - 1))
+        time_s = ask(program, "collective", *words)["time_s"]
+        worst = max(worst, abs(ask(program, "run", folder / name)["step_s"] / time_s - 1))
     print(f"\nchakra_generator's collectives differ from `shardsim collective` by {worst:.4%}.")
     return worst < 1e-3
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=ROOT / "build/shardsim")
+    parser.add_argument("--program", type=Path, default=PROGRAM)
     program = parser.parse_args().program.resolve()
 
     print("| Workload | Ranks | Nodes | Chakra's reader | Step read back |\n|---|---|---|---|---|")

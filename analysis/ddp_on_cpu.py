@@ -21,7 +21,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+from common import PROGRAM, ROOT, fill
+
 RANKS = 2
 WIDTHS = [1024] * 9
 ROWS_A_RANK = 1024
@@ -29,7 +30,6 @@ WARM_UP_STEPS = 3
 PROFILED_STEPS = 5
 PROBE_SIDE = 1536
 PROBE_ELEMENTS = 1 << 22
-MARKERS = "<!-- ddp_on_cpu -->\n", "<!-- /ddp_on_cpu -->"
 
 
 def time_s(torch: Any, work: Callable[[], object]) -> float:
@@ -144,15 +144,9 @@ def predict(program: Path, folder: Path) -> str:
     return answers[-1].split("\n\n", 1)[1].split("\nFor one step")[0]
 
 
-def update(page: Path, table: str) -> None:
-    before, rest = page.read_text().split(MARKERS[0])
-    after = rest.split(MARKERS[1])[1]
-    page.write_text(f"{before}{MARKERS[0]}\n```text\n{table}```\n\n{MARKERS[1]}{after}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=ROOT / "build" / "shardsim")
+    parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument("--keep", type=Path, help="a folder for the profile and the platform")
     parser.add_argument("--update", action="store_true", help="put the table in docs/traces.md")
     parser.add_argument("--rank", type=int, help=argparse.SUPPRESS)
@@ -169,7 +163,7 @@ def main() -> None:
         table = f"{predict(options.program.resolve(), folder)}\nOn {machine}.\n"
     print(table, end="")
     if options.update:
-        update(ROOT / "docs" / "traces.md", table)
+        fill(ROOT / "docs" / "traces.md", {"ddp_on_cpu": f"```text\n{table}```"})
 
 
 if __name__ == "__main__":

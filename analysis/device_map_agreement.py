@@ -15,8 +15,9 @@ import tempfile
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
+
+from common import PROGRAM, ROOT
 
 torch: Any = importlib.import_module("torch")
 accelerate: Any = importlib.import_module("accelerate.utils.modeling")
@@ -27,7 +28,6 @@ own_maps: Any = importlib.import_module("transformers.integrations.accelerate")
 TorchDispatchMode: Any = importlib.import_module("torch.utils._python_dispatch").TorchDispatchMode
 flop_registry: Any = importlib.import_module("torch.utils.flop_counter").flop_registry
 
-ROOT = Path(__file__).resolve().parent.parent
 STRATEGIES = ["auto", "balanced_low_0", "sequential"]
 SHARD_BYTES = 2 * 10**9
 SEQ = 1024
@@ -269,7 +269,7 @@ def compare_pipeline(program: str, name: str) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", default=str(ROOT / "build" / "shardsim"))
+    parser.add_argument("--program", default=str(PROGRAM))
     parser.add_argument("--maps", type=int, default=20, help="random budgets for each model")
     arguments = parser.parse_args()
     torch.set_default_device("meta")

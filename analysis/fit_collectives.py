@@ -19,10 +19,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from common import PROGRAM, ROOT
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
-ROOT = Path(__file__).resolve().parent.parent
 CATALOGUE = ROOT / "platforms" / "catalogue"
 MIB = 1 << 20
 LARGE_BYTES = 16 * MIB
@@ -248,7 +248,7 @@ def hold_out(rows: Sequence[Row], seed: int, by_series: bool) -> set[Row]:
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data/collectives.csv")
-    parser.add_argument("--program", type=Path, default=ROOT / "build" / "shardsim")
+    parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--by-series", action="store_true", help="leave out whole size sweeps")
     parser.add_argument("--dry-run", action="store_true", help="leave the catalogue as it is")

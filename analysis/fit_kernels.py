@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from common import PROGRAM, ROOT
 from kernel_tables import Measurement, load
 from numpy.typing import NDArray
 from scipy.optimize import (  # type: ignore[import-untyped, unused-ignore]
@@ -21,7 +22,6 @@ from scipy.optimize import (  # type: ignore[import-untyped, unused-ignore]
     least_squares,
 )
 
-ROOT = Path(__file__).resolve().parent.parent
 COLUMNS = (
     "kernel",
     "shape",
@@ -266,7 +266,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """The catalogue is compiled into the program: build it again afterwards."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data")
-    parser.add_argument("--program", type=Path, default=ROOT / "build/shardsim")
+    parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument("--seed", type=int, default=0, help="chooses the rows to hold out")
     parser.add_argument("--dry-run", action="store_true", help="leave the catalogue as it is")
     parser.add_argument("--no-fit", action="store_true", help="score the program's own constants")

@@ -14,9 +14,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from accuracy import fill, table, validate
+from accuracy import table, validate
+from common import PROGRAM, ROOT, fill
 from numpy.typing import NDArray
-from run_constants import CONSTANTS, KEYS, ROOT, Json
+from run_constants import CONSTANTS, KEYS, Json
 
 Array = NDArray[np.float64]
 
@@ -153,7 +154,7 @@ def report(title: str, scores: dict[str, float]) -> float:
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data/runs.jsonl")
-    parser.add_argument("--program", type=Path, default=ROOT / "build/shardsim")
+    parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument("--rounds", type=int, default=3, help="each takes about 6 CPU minutes")
     args = parser.parse_args(arguments)
     if not args.data.is_file() or args.rounds < 1:

@@ -8,15 +8,14 @@ Needs the package HolisticTraceAnalysis.
 
 import argparse
 import importlib
-import json
 import logging
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+from common import PROGRAM, ROOT, ask
+
 WORKLOADS = (
     "small-pipeline",
     "zero-bubble",
@@ -28,10 +27,6 @@ WORKLOADS = (
 ROUNDING_S = 1e-6
 COMPUTE_TOLERANCE = 0.005
 OVERLAP_TOLERANCE = 0.02
-
-
-def ask(program: Path, *words: str | Path) -> Any:
-    return json.loads(subprocess.check_output([program, *words, "--json"]))
 
 
 def check(program: Path, name: str) -> bool:
@@ -60,7 +55,7 @@ def check(program: Path, name: str) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=ROOT / "build" / "shardsim")
+    parser.add_argument("--program", type=Path, default=PROGRAM)
     options = parser.parse_args()
     print("| Workload | Ranks | Compute, ms: ours | HTA | Overlap: ours | HTA |")
     print("|---|--:|--:|--:|--:|--:|")

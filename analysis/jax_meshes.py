@@ -24,6 +24,7 @@ os.environ["JAX_PLATFORMS"] = "cpu"
 import jax
 import jax.numpy as jnp
 import numpy as np
+from common import PROGRAM
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
 Workload = dict[str, Any]
@@ -185,7 +186,7 @@ def result_specs_agree(compiled: Any, result: Any) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", default="build/shardsim")
+    parser.add_argument("--program", default=str(PROGRAM))
     parser.add_argument("--count", type=int, default=150)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--verbose", action="store_true", help="print each program that differs")

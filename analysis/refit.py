@@ -12,8 +12,7 @@ from pathlib import Path
 import fit_collectives
 import fit_kernels
 import fit_runs
-
-ROOT = Path(__file__).resolve().parent.parent
+from common import PROGRAM, ROOT
 
 
 def build() -> None:
@@ -24,7 +23,7 @@ def export_platforms() -> None:
     for path in sorted(ROOT.glob("platforms/*.xml")):
         name, devices = path.stem.rsplit("-", 1)
         words = ["platform", name, "--devices", devices, "-o", str(path)]
-        subprocess.run([ROOT / "build/shardsim", *words], stdout=subprocess.DEVNULL, check=True)
+        subprocess.run([PROGRAM, *words], stdout=subprocess.DEVNULL, check=True)
 
 
 def main() -> None:

@@ -11,7 +11,6 @@ rounds, and the quickest calibration and each case's quickest replay are used.
 
 import argparse
 import json
-import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -20,7 +19,8 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+from common import PROGRAM, ROOT, ask
+
 HIDDEN_SIZES = (256, 512, 768)
 LAYOUTS: dict[str, dict[str, int | str]] = {
     "data parallel": {"dp": 2},
@@ -45,11 +45,6 @@ class Row:
     @property
     def step_error(self) -> float:
         return self.simulated_s / self.measured_s - 1
-
-
-def ask(program: Path, *words: str | Path) -> Any:
-    done = subprocess.run([program, *words, "--json"], stdout=subprocess.PIPE, check=True)
-    return json.loads(done.stdout)
 
 
 def settings_of(hidden: int, layout: str) -> list[str]:
@@ -92,7 +87,7 @@ def print_row(row: Row) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workload", nargs="?", type=Path, default=ROOT / "workloads/tiny-cpu.json")
-    parser.add_argument("--program", type=Path, default=ROOT / "build/shardsim")
+    parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
 

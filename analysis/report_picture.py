@@ -7,7 +7,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from common import PROGRAM, ROOT
+
 MOST_BYTES = 200_000
 # Few enough passes for each to show its name.
 SETTINGS = (
@@ -38,7 +39,7 @@ def run(*command: str | Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=ROOT / "build/shardsim")
+    parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument("--output", type=Path, default=ROOT / "docs/report.png")
     parser.add_argument("--height", type=int, default=1200, help="of the page to keep, in pixels")
     args = parser.parse_args()

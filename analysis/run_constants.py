@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from common import ROOT
+
 Json = dict[str, Any]
 
-ROOT = Path(__file__).resolve().parent.parent
 
 OWNERS = {
     "A100": ("dgx-a100-40gb", "dgx-a100-80gb"),

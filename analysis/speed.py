@@ -20,7 +20,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-ROOT = Path(__file__).resolve().parent.parent
+from common import PROGRAM, ROOT, fill
+
 PAGE = ROOT / "docs/speed.md"
 
 PEER = (
@@ -209,18 +210,12 @@ def describe_machine(repeats: int) -> str:
     )
 
 
-def write_page(text: str) -> None:
-    start, end = "<!-- speed -->\n", "<!-- /speed -->\n"
-    before, _, rest = PAGE.read_text().partition(start)
-    PAGE.write_text(f"{before}{start}{text}\n{end}{rest.partition(end)[2]}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("cases", nargs="*", help=f"of {', '.join(CASES)}; all if absent")
-    parser.add_argument("--program", type=Path, default=ROOT / "build/shardsim")
+    parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument("--peer", default=sys.executable, help="a Python that has llm-analysis")
     parser.add_argument("--repeats", type=int, default=7)
     parser.add_argument("--quick", action="store_true", help="leave out --no-fold")
@@ -239,7 +234,7 @@ def main() -> None:
     text = "\n".join([describe_machine(args.repeats), "", *lines])
     print(text)
     if args.write:
-        write_page(text)
+        fill(PAGE, {"speed": text})
     raise SystemExit(0 if all_met else 1)
 
 

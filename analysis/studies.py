@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the commands of docs/studies.md, and puts what each prints into the text block below it."""
+"""Runs the commands of docs/studies.md and the README's demo, and puts in what they print."""
 
 import argparse
 import re
@@ -8,9 +8,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from common import PROGRAM, ROOT, fill
+
 PAGE = ROOT / "docs" / "studies.md"
 STUDY = re.compile(r"(```sh\n(?P<command>[^`]*)```\n\n```text\n)[^`]*(```)")
+DEMO = "build/shardsim run workloads/llama3-70b-h100.json"
 LAST_SHOWN = "\nThe winner as a workload"
 
 
@@ -23,9 +25,14 @@ def run_study(command: str, program: Path) -> str:
     return shown + ("...\n" if cut else "")
 
 
+def run_demo(program: Path) -> str:
+    """Down to the end of the breakdown of time."""
+    return run_study(DEMO, program).partition("\nMemory at its peak")[0] + "...\n"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=ROOT / "build" / "shardsim")
+    parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument("--check", action="store_true", help="only fail if the page is stale")
     arguments = parser.parse_args()
     program = arguments.program.resolve()
@@ -34,6 +41,7 @@ def main() -> None:
     new = STUDY.sub(lambda study: study[1] + run_study(study["command"], program) + study[3], old)
     if not arguments.check:
         PAGE.write_text(new)
+        fill(ROOT / "README.md", {"demo": f"```text\n{run_demo(program)}```"})
     elif new != old:
         sys.exit(f"{PAGE.name} is stale; run analysis/studies.py")
 
