@@ -8,6 +8,10 @@ static const struct {
     const char *words, *text, *message;
 } findings[] = {
     {JOB "f --set no-such-key-in-any-format\xfc=1", "--bf16", "unknown key"},
+    {"calibrate f -o f.xml",
+     "# size count type redop root time algbw busbw #wrong\n22222222222222222222 1 float sum -1 1 "
+     "1 1 0 1 1 1 0\n",
+     "cut short at line 2"},
 };
 
 START_TEST(test_finding_is_refused)

@@ -169,7 +169,7 @@ static double number_of(const char *word)
 /* @words are: time, algbw, busbw and the check, out of place and then in place. */
 static gboolean read_times(char **words, double size_bytes, SimNcclRow *row)
 {
-    if (g_strv_length(words) < 8)
+    if (g_strv_length(words) < 8 || !(size_bytes > 0 && size_bytes <= 1e15))
         return FALSE;
     double time_us = number_of(words[0]);
     *row =
@@ -194,7 +194,7 @@ static void read_row(Reading *reading, char **words)
     gboolean has_root_column = *words != NULL &&
                                (is_whole_number(*words) || g_str_equal(*words, "-1")) &&
                                read_times(words + 1, size_bytes, &row);
-    if (!(size_bytes <= 1e15) || !(has_root_column || read_times(words, size_bytes, &row))) {
+    if (!has_root_column && !read_times(words, size_bytes, &row)) {
         reading->damaged_line = reading->line;
         if (reading->notes->len < 100)
             sim_note(reading->notes, "%s:%u: this row is damaged, and left out", reading->path,
