@@ -41,5 +41,13 @@ WARNINGS="-Wall -Wextra"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
+AC_ARG_ENABLE([sanitizers],
+  [AS_HELP_STRING([--enable-sanitizers], [build with AddressSanitizer and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes], [
+  sanitizers="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+  CFLAGS="$CFLAGS $sanitizers"
+  CXXFLAGS="$CXXFLAGS $sanitizers"
+])
+
 AC_CONFIG_FILES([Makefile sim/api/shardsim.pc])
 AC_OUTPUT
