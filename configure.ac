@@ -6,6 +6,14 @@ AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Werror])
 AM_SILENT_RULES([yes])
 
+AC_ARG_ENABLE([sanitizers],
+  [AS_HELP_STRING([--enable-sanitizers], [build with AddressSanitizer and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes], [
+  sanitizers="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+  CFLAGS="${CFLAGS--O1 -g1} $sanitizers"
+  CXXFLAGS="${CXXFLAGS--O1 -g1} $sanitizers"
+])
+
 AC_PROG_CC
 AC_PROG_CXX
 AC_USE_SYSTEM_EXTENSIONS
@@ -40,14 +48,6 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors
 WARNINGS="-Wall -Wextra"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
-
-AC_ARG_ENABLE([sanitizers],
-  [AS_HELP_STRING([--enable-sanitizers], [build with AddressSanitizer and UBSan])])
-AS_IF([test "$enable_sanitizers" = yes], [
-  sanitizers="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
-  CFLAGS="$CFLAGS $sanitizers"
-  CXXFLAGS="$CXXFLAGS $sanitizers"
-])
 
 AC_CONFIG_FILES([Makefile sim/api/shardsim.pc])
 AC_OUTPUT

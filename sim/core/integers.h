@@ -25,5 +25,5 @@ static inline gint64 sim_gcd(gint64 a, gint64 b)
 
 static inline gint64 sim_lcm(gint64 a, gint64 b)
 {
-    return a == 0 ? 0 : a / sim_gcd(a, b) * b;
+    return a / MAX(sim_gcd(a, b), 1) * b;
 }

@@ -206,6 +206,7 @@ static gint64 pad_for(const SimNamedMesh *mesh, gint64 extent, SimLogicalAxis ac
                  sim_tuple_set(mesh->rules[SIM_LOGICAL_LENGTH]);
     gint64 a = sim_tuple_size(mesh, mesh->rules[activations]);
     gint64 b = sim_tuple_size(mesh, sim_tuple_filter(mesh->rules[weights], ~data));
+    g_assert(a > 0 && b > 0);
     return sim_round_up(extent, sim_lcm(a, b));
 }
 
