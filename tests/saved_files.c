@@ -166,6 +166,21 @@ START_TEST(test_misspelt_key_of_a_config_is_noted)
 }
 END_TEST
 
+START_TEST(test_property_given_twice_is_refused)
+{
+    save("p.xml",
+         "<platform version='4.1'><zone id='z' routing='Full'>\n"
+         "<host id='a' speed='3Tf'><prop id='memory' value='1GB'/></host>\n"
+         "<host id='b' speed='3Tf'><prop id='memory' value='1GB'/>\n"
+         "<!-- <prop id='memory' value='2GB'/> -->\n"
+         "<prop value='3GB' id='memory'/></host></zone></platform>",
+         "UTF-8");
+    g_autoptr(GError) error = NULL;
+    ck_assert_ptr_null(try_experiment(REST "seq=8 platform.name=p.xml", &error));
+    assert_contains(error->message, "p.xml:5: memory: given twice");
+}
+END_TEST
+
 /* Each pair of commands means the same. */
 static const char *const spellings[][2] = {
     {"memory source/workloads/llama3-70b-device-map.json --set device_map=AUTO",
@@ -195,6 +210,7 @@ void add_saved_file_tests(TCase *tests)
     add_table_test(tests, test_fault_in_json_is_named, bad_workloads);
     add_table_test(tests, test_runs_are_read_or_their_doubt_is_named, runs);
     tcase_add_test(tests, test_misspelt_key_of_a_config_is_noted);
+    tcase_add_test(tests, test_property_given_twice_is_refused);
     add_table_test(tests, test_spelling_changes_nothing, spellings);
     tcase_add_test(tests, test_kernels_are_read_from_a_spreadsheet);
 }

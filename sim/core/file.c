@@ -97,3 +97,11 @@ char *sim_text_load(const char *path, GError **error)
         (void)sim_refuse(error, "%s: %s", path, describe_binary(text->str));
     return converted;
 }
+
+guint sim_line_of(const char *text, const char *place)
+{
+    guint line = 1;
+    for (; text < place; text++)
+        line += *text == '\n';
+    return line;
+}

@@ -9,3 +9,6 @@ GString *sim_file_load(const char *path, guint max_mib, GError **error);
 
 /* The same for a file of settings or a table, as valid UTF-8. */
 char *sim_text_load(const char *path, GError **error);
+
+/* The line, from 1, of a @place within @text. */
+guint sim_line_of(const char *text, const char *place);

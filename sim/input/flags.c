@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/file.h"
 #include "core/json_reader.h"
 #include "input/format.h"
 #include "input/shell.h"
@@ -176,14 +177,6 @@ static void read_script(const Parser *parser, const SimScript *script)
         read_command(parser, script->commands->pdata[i]);
 }
 
-static guint line_of(const char *text, const char *place)
-{
-    guint line = 1;
-    for (; text < place; text++)
-        line += *text == '\n';
-    return line;
-}
-
 cJSON *sim_flags_parse(const char *text, const char *origin, GPtrArray *notes, GError **error)
 {
     g_autofree char *straight = straighten(text);
@@ -206,7 +199,7 @@ cJSON *sim_flags_parse(const char *text, const char *origin, GPtrArray *notes, G
 
     if (script->open_quote != NULL)
         (void)sim_refuse(error, "%s:%u: a quote is not closed; close it, or remove it", origin,
-                         line_of(straight, script->open_quote));
+                         sim_line_of(straight, script->open_quote));
     else if (flags->child == NULL)
         (void)sim_refuse(error, "%s: holds neither JSON nor Megatron flags outside comments",
                          origin);

@@ -48,6 +48,35 @@ static double count_cluster_hosts(const GString *text)
     return n_hosts;
 }
 
+/* The id of the <prop> at @tag, or NULL. The caller frees it. */
+static char *read_property_id(const char *tag)
+{
+    const char *end = tag + 1 + strcspn(tag + 1, "<>");
+    for (const char *at = tag; (at = memmem(at, (gsize)(end - at), "id", 2)) != NULL; at += 2) {
+        const char *quote = at + 2 + strspn(at + 2, " \t\n=");
+        if (g_ascii_isspace(at[-1]) && (*quote == '"' || *quote == '\''))
+            return g_strndup(quote + 1, strcspn(quote + 1, "\"'<"));
+    }
+    return NULL;
+}
+
+/* SimGrid would take the first of two in silence. */
+static gboolean check_properties(const char *path, const char *text, GError **error)
+{
+    g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (const char *tag = text; tag != NULL && (tag = strchr(tag, '<')) != NULL;) {
+        gboolean is_comment = strncmp(tag, "<!--", 4) == 0;
+        g_autofree char *id = strncmp(tag, "<prop", 5) == 0 ? read_property_id(tag) : NULL;
+        if (id != NULL && !g_hash_table_add(ids, g_strdup(id)))
+            return sim_refuse(error, "%s:%u: %s: given twice; keep one", path,
+                              sim_line_of(text, tag), id);
+        if (id == NULL && !is_comment && strncmp(tag, "</prop", 6) != 0)
+            g_hash_table_remove_all(ids);
+        tag = is_comment ? strstr(tag, "-->") : tag + 1;
+    }
+    return TRUE;
+}
+
 /* On the line of <platform>, so that line numbers hold. */
 static void add_doctype(GString *text)
 {
@@ -63,7 +92,7 @@ gboolean sim_xml_text_check(const char *path, GString **mended, GPtrArray *notes
     if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
         return sim_refuse(error, "%s: missing, empty or not a readable file; check the path", path);
     g_autoptr(GString) text = sim_file_load(path, MAX_XML_MIB, error);
-    if (text == NULL)
+    if (text == NULL || !check_properties(path, text->str, error))
         return FALSE;
     double n_hosts = count_cluster_hosts(text);
     if (n_hosts > SIM_MAX_DEVICES)

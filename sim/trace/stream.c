@@ -163,7 +163,7 @@ gboolean sim_trace_stream(const char *path, const SimTraceVisitor *visitor, GErr
         }
         is_intact = n_read >= 0;
         is_utf16 = n_scanned == 0 && n_read >= 4 && (chunk[2] == '\0') != (chunk[3] == '\0') &&
-                   memchr(chunk, '{', 4) != NULL;
+                   memchr(chunk, '{', (gsize)MIN(n_read, 64)) != NULL;
         for (int i = 0; is_intact && i < n_read; i++, n_scanned++)
             is_intact = scan(&scanner, chunk[i]);
         if (status.st_size > 0)
