@@ -24,9 +24,7 @@ void cli_add_difference(cJSON *object, const char *suffix, double first, double 
 {
     g_autofree char *first_key = g_strconcat("first_", suffix, NULL);
     g_autofree char *second_key = g_strconcat("second_", suffix, NULL);
-    double error = error_of(first, second);
     cJSON_AddNumberToObject(object, first_key, first);
     cJSON_AddNumberToObject(object, second_key, second);
-    cJSON_AddItemToObject(object, "error",
-                          isnan(error) ? cJSON_CreateNull() : cJSON_CreateNumber(error));
+    cJSON_AddNumberToObject(object, "error", error_of(first, second)); /* NAN prints as null */
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/error.h"
 #include "core/file.h"
 #include "core/json_reader.h"
 #include "core/units.h"
@@ -19,6 +20,18 @@ cJSON *sim_json_load_object(const char *path, GError **error)
 {
     g_autofree char *text = sim_text_load(path, error);
     return text != NULL ? sim_json_parse_object(text, path, error) : NULL;
+}
+
+gboolean sim_json_check_members(const cJSON *object, const char *const *names, const char *origin,
+                                const char *complaint, GError **error)
+{
+    for (const cJSON *member = object->child; member != NULL; member = member->next) {
+        if (!g_strv_contains(names, member->string)) {
+            g_autofree char *choices = sim_describe_choices(member->string, names);
+            return sim_refuse(error, "%s: %s: %s; %s", origin, member->string, complaint, choices);
+        }
+    }
+    return TRUE;
 }
 
 char *sim_json_print(const cJSON *value)

@@ -11,6 +11,11 @@ cJSON *sim_json_parse_object(const char *text, const char *origin, GError **erro
 
 cJSON *sim_json_load_object(const char *path, GError **error);
 
+/* Refuses the first member that is not among the NULL-terminated @names, with @complaint and the
+ * closest of them. */
+gboolean sim_json_check_members(const cJSON *object, const char *const *names, const char *origin,
+                                const char *complaint, GError **error);
+
 /* These three return valid UTF-8, which the caller frees. */
 
 /* On one line, and empty for NULL. */

@@ -128,25 +128,14 @@ static gboolean read_entries(SimKernelTable *table, const cJSON *root, const cha
     return TRUE;
 }
 
-static gboolean check_members(const cJSON *root, const char *path, GError **error)
-{
-    static const char *const names[] = {"format",         "device", "only_precision",
-                                        "kernel_times_s", "about",  NULL};
-    for (const cJSON *member = root->child; member != NULL; member = member->next) {
-        if (!g_strv_contains(names, member->string)) {
-            g_autofree char *choices = sim_describe_choices(member->string, names);
-            return sim_refuse(error, "%s: %s: unknown key; %s", path, member->string, choices);
-        }
-    }
-    return TRUE;
-}
-
 SimKernelTable *sim_kernel_table_load(const char *path, SimKernelSource *source, GError **error)
 {
+    static const char *const members[] = {"format",         "device", "only_precision",
+                                          "kernel_times_s", "about",  NULL};
     g_autoptr(cJSON) root = sim_json_load_object(path, error);
     g_autoptr(SimKernelTable) table = sim_kernel_table_new();
     if (root == NULL || !read_entries(table, root, path, error) ||
-        !check_members(root, path, error))
+        !sim_json_check_members(root, members, path, "unknown key", error))
         return NULL;
     const char *device = sim_json_text(root, "device");
     source->device = g_intern_string(device != NULL ? device : "an unnamed device");

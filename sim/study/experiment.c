@@ -18,13 +18,12 @@ static gboolean replace_precision(SimWorkload *workload, const char *name, const
 {
     if (name == NULL)
         return TRUE;
-    SimDtype dtype = SIM_FP32;
-    while (dtype < SIM_FP8 && g_ascii_strcasecmp(name, sim_dtype_names[dtype]) != 0)
-        dtype++;
-    if (sim_dtype_is_for_matmuls(dtype))
+    int index = sim_find_name(name, sim_dtype_names);
+    if (index < 0 || sim_dtype_is_for_matmuls((SimDtype)index))
         return sim_refuse(error, "%s: only_precision: \"%s\" is not valid; use fp32, fp16 or bf16",
                           who, name);
 
+    SimDtype dtype = (SimDtype)index;
     if (workload->precision != dtype || workload->grad_dtype != dtype)
         sim_note(workload->notes,
                  "%s has only %s, which replaces %s in every kernel, buffer and message", who,

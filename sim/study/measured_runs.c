@@ -70,13 +70,8 @@ static gboolean read_label(const cJSON *record, const char *key, const char *pla
 
 static gboolean check_members(const cJSON *record, const char *place, GError **error)
 {
-    for (const cJSON *member = record->child; member != NULL; member = member->next) {
-        if (!g_strv_contains(sim_run_members, member->string)) {
-            g_autofree char *choices = sim_describe_choices(member->string, sim_run_members);
-            return sim_refuse(error, "%s: %s: not a part of a run; %s", place, member->string,
-                              choices);
-        }
-    }
+    if (!sim_json_check_members(record, sim_run_members, place, "not a part of a run", error))
+        return FALSE;
     return cJSON_IsObject(sim_json_member(record, "workload")) ||
            sim_refuse(error, "%s: workload: missing; give the job's keys as \"workload\": {...}",
                       place);
