@@ -115,7 +115,7 @@ static gboolean measure_this_machine(const CliArguments *arguments, GError **err
     if (!sim_calibrate(&replay, (guint)n_ranks, &calibration, notes, error))
         return FALSE;
     if (calibration.matmul_error > 0.15)
-        sim_note(notes, "warning: the matmuls fit badly, so do not trust this platform; calibrate "
+        sim_warn(notes, "the matmuls fit badly, so do not trust this platform; calibrate "
                         "again on an idle machine, or with more --seconds");
     else if (calibration.spread > 0.05)
         sim_note(notes, "the machine was busy at times; the platform describes its quiet moments");

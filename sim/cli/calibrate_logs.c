@@ -155,11 +155,10 @@ static void note_limits(const CliLinkReport *report, GPtrArray *notes)
         sim_note(notes, "an all-reduce on two nodes may not fill the NICs, so their rate is "
                         "uncertain; add a log of all_gather_perf");
     if (report->fit->error_after > 0.15)
-        sim_note(notes,
-                 "warning: the rows fit badly, so do not trust this platform; check that the "
-                 "logs come from one cluster, and --platform and --node-devices");
+        sim_warn(notes, "the rows fit badly, so do not trust this platform; check that the "
+                        "logs come from one cluster, and --platform and --node-devices");
     if (!has_network && report->platform->n_devices > spec->domain_devices)
-        sim_note(notes, "warning: no log crosses the network, so it is not calibrated; add one "
+        sim_warn(notes, "no log crosses the network, so it is not calibrated; add one "
                         "from two nodes or more");
     sim_note(notes,
              "the logs say nothing of the device's compute and memory, of overlap or of the "

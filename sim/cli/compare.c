@@ -113,11 +113,10 @@ static void note_mismatches(const Answer *answer)
 {
     const SimComparison *comparison = answer->comparison;
     if (comparison->n_only_first + comparison->n_only_second > 0)
-        sim_note(
-            answer->notes,
-            "warning: these are not the same job: %s operations are only in %s, and %s only in %s",
-            sim_format_count((double)comparison->n_only_first).text, answer->first->path,
-            sim_format_count((double)comparison->n_only_second).text, answer->second->path);
+        sim_warn(answer->notes,
+                 "these are not the same job: %s operations are only in %s, and %s only in %s",
+                 sim_format_count((double)comparison->n_only_first).text, answer->first->path,
+                 sim_format_count((double)comparison->n_only_second).text, answer->second->path);
     if (answer->first->precision != answer->second->precision)
         sim_note(answer->notes,
                  "one is in %s and the other in %s; simulate on the platform from calibrate, or "

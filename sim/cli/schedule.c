@@ -163,7 +163,7 @@ static gboolean export_chakra(const SimExperiment *experiment, guint rank, gbool
         return sim_refuse(error, "--chakra: \"%s\" names no files; give a prefix such as %sstep",
                           prefix, prefix);
     if (experiment->platform->healthy != NULL)
-        sim_note(workload->notes, "warning: the traces leave out the faults; give those again "
+        sim_warn(workload->notes, "the traces leave out the faults; give those again "
                                   "when you run them");
     g_autoptr(cJSON) platform = sim_resolved_platform(workload);
     SimChakraExport export = {experiment->schedule,

@@ -18,8 +18,12 @@ GQuark sim_error_quark(void);
 #define sim_refuse(error, ...) (g_set_error(error, SIM_ERROR, SIM_ERROR_INPUT, __VA_ARGS__), FALSE)
 #define sim_fail(error, ...) (g_set_error(error, SIM_ERROR, SIM_ERROR_FAILED, __VA_ARGS__), FALSE)
 
-/* Adds a remark about an assumption or an unmodelled setting to @notes, once. */
+/* Adds a remark to @notes, once. */
 void sim_note(GPtrArray *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* The same for whatever may change the step or the verdict on memory. @format is a literal. */
+#define SIM_WARNING "warning: "
+#define sim_warn(notes, ...) sim_note(notes, SIM_WARNING __VA_ARGS__)
 
 /* The index of @word, in any letter case, among the NULL-terminated @names; -1 if it is not there
  * or is NULL. */

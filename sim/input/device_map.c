@@ -95,8 +95,8 @@ static gboolean read_budget(SimWorkload *workload, const cJSON *item, GError **e
                                    quoted);
     if (cJSON_IsString(item) && g_str_has_suffix(item->valuestring, "b") &&
         strpbrk(item->valuestring, "iI") == NULL)
-        sim_note(workload->notes, "warning: %s: accelerate reads %s as bits; write B for bytes",
-                 key, quoted);
+        sim_warn(workload->notes, "%s: accelerate reads %s as bits; write B for bytes", key,
+                 quoted);
     inference->has_max_memory = TRUE;
     return TRUE;
 }

@@ -271,7 +271,7 @@ static gboolean read_line(Reading *reading, const char *raw, GError **error)
     if (strstr(text, "Rank ") != NULL && g_regex_match(reading->rank_line, text, 0, &match))
         return read_rank(reading, match, error);
     if (strstr(text, "Out of bounds values") != NULL && strstr(text, "FAILED") != NULL)
-        sim_note(reading->notes, "warning: %s:%u: the test found wrong results", reading->path,
+        sim_warn(reading->notes, "%s:%u: the test found wrong results", reading->path,
                  reading->line);
     if (strstr(text, "Out of bounds values") != NULL || strstr(text, "Avg bus bandwidth") != NULL)
         return end_table(reading, TRUE, error);

@@ -166,6 +166,15 @@ void sim_reader_note(SimReader *reader, const char *name, const char *format, ..
     sim_note(reader->notes, "%s: %s: %s", origin_of(reader, name), name, message);
 }
 
+void sim_reader_warn(SimReader *reader, const char *name, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    sim_warn(reader->notes, "%s: %s: %s", origin_of(reader, name), name, message);
+}
+
 void sim_reader_refuse(SimReader *reader, const char *name, const char *format, ...)
 {
     va_list arguments;

@@ -85,8 +85,10 @@ gboolean sim_reader_imply_count(SimReader *reader, const char *key, gint64 count
 /* Reports @key as missing, with @hint, unless some source has set it. */
 void sim_reader_ask(SimReader *reader, const char *key, const char *hint);
 
-/* Both give "file: @name: message". */
+/* These give "file: @name: message". */
 void sim_reader_note(SimReader *reader, const char *name, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+void sim_reader_warn(SimReader *reader, const char *name, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void sim_reader_refuse(SimReader *reader, const char *name, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

@@ -42,8 +42,8 @@ static gboolean check_room(const SimSchedule *schedule, const SimBackendKind *ba
                 ? ", replay one rank with --solo, or use --write-schedule and several machines"
                 : "");
     if (schedule->n_ranks > g_get_num_processors())
-        sim_note(notes, "warning: %u ranks share %u cores, so the times mean little",
-                 schedule->n_ranks, g_get_num_processors());
+        sim_warn(notes, "%u ranks share %u cores, so the times mean little", schedule->n_ranks,
+                 g_get_num_processors());
     return TRUE;
 }
 

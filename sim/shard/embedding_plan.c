@@ -226,8 +226,8 @@ SimEmbeddingPlan *sim_embedding_plan_new(const SimWorkload *workload, const SimE
     plan.cuts =
         sim_embedding_search(&grid, options, n_tables, find_budget_bytes(workload, room), &fits);
     if (!fits)
-        sim_note(workload->notes,
-                 "warning: no plan was found that leaves the %.0f%% of memory that TorchRec's "
+        sim_warn(workload->notes,
+                 "no plan was found that leaves the %.0f%% of memory that TorchRec's "
                  "planner reserves; this one takes the least. Raise parallel.sharding_group_size "
                  "or parallel.dp",
                  100 * reserved_share);

@@ -125,8 +125,8 @@ static void use_kernel_times(const SimExperiment *experiment, const SimKernelTab
              "do not change them",
              source.device, workload->kernels.times);
     if (n_missing > 0)
-        sim_note(workload->notes,
-                 "warning: %u kinds of kernel are not in %s, and are modelled on the platform's "
+        sim_warn(workload->notes,
+                 "%u kinds of kernel are not in %s, and are modelled on the platform's "
                  "device; measure this workload with replay --solo",
                  n_missing, workload->kernels.times);
 }

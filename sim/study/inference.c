@@ -81,15 +81,15 @@ static void warn_of_gpu(const SimWorkload *workload, guint gpu, const SimStageFo
                                                         sim_format_bytes(room_bytes).text)
                                       : g_strdup_printf("leave it less than %s of weights",
                                                         sim_format_bytes(room_bytes).text);
-        sim_note(workload->notes,
-                 "warning: this map loads, but GPU %u would then run out of memory: running adds "
+        sim_warn(workload->notes,
+                 "this map loads, but GPU %u would then run out of memory: running adds "
                  "%s, which the libraries do not count, to %s of weights, and it has %s free; %s",
                  gpu, sim_format_bytes(passing_bytes).text,
                  sim_format_bytes(stage->peak.resident_bytes).text,
                  sim_format_bytes(free_bytes).text, remedy);
     } else if (stage->capacity_bytes > 0 && sim_footprint_excess_bytes(stage) > 0) {
-        sim_note(workload->notes,
-                 "warning: GPU %u would run out of memory while loading its %s of weights, as it "
+        sim_warn(workload->notes,
+                 "GPU %u would run out of memory while loading its %s of weights, as it "
                  "has %s free; %s",
                  gpu, sim_format_bytes(stage->peak.resident_bytes).text,
                  sim_format_bytes(free_bytes).text,
@@ -113,8 +113,8 @@ static void warn_of_machine(const SimExperiment *experiment)
         warn_of_gpu(workload, gpu, &footprint->stages[gpu]);
     gint64 host_devices = sim_platform_device(experiment->platform, 0)->host_devices;
     if (host_devices > 1 && footprint->n_stages > host_devices)
-        sim_note(workload->notes,
-                 "warning: a device map is one process, which reaches only the %d devices of one "
+        sim_warn(workload->notes,
+                 "a device map is one process, which reaches only the %d devices of one "
                  "host of %s",
                  (int)host_devices, experiment->platform->name);
 }
@@ -127,8 +127,8 @@ static void note_map(const SimExperiment *experiment, const SimDeviceMap *map)
     for (guint i = 0; i < map->entries->len; i++)
         n_on_cpu += g_array_index(map->entries, SimMapEntry, i).location == SIM_ON_CPU;
     if (inference->n_components > 1 && inference->strategy == SIM_MAP_BALANCED && n_on_cpu > 1)
-        sim_note(notes,
-                 "warning: %u components go to the cpu, but diffusers keeps only the last in "
+        sim_warn(notes,
+                 "%u components go to the cpu, but diffusers keeps only the last in "
                  "hf_device_map and leaves the others unhooked; all are streamed here",
                  n_on_cpu);
     if (map->held_bytes[SIM_ON_CPU] + map->held_bytes[SIM_ON_DISK] > 0 &&

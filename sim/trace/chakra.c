@@ -53,9 +53,8 @@ static gboolean count_ranks(SimChakraJob *job, GError **error)
     job->n_ranks = MAX(job->n_ranks, request->n_ranks);
     if (job->n_ranks == 1 && request->n_ranks == 0 && has_work(job, is_untimed_collective)) {
         job->n_ranks = 2;
-        sim_note(request->notes,
-                 "warning: the trace has collectives but names no other rank, so the "
-                 "job is taken to have 2; give all files, or set trace.ranks");
+        sim_warn(request->notes, "the trace has collectives but names no other rank, so the "
+                                 "job is taken to have 2; give all files, or set trace.ranks");
     }
     return TRUE;
 }

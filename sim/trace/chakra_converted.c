@@ -65,8 +65,8 @@ gboolean sim_chakra_complete_converted(SimChakraJob *job, const SimChakraFile *f
              "a trace converted from PyTorch runs in the order of its streams "
              "and its data dependencies; a control dependency only names the caller");
     if (additions.has_messages && !additions.awaits_messages)
-        sim_note(job->request->notes,
-                 "warning: nothing in the trace waits for its communication, "
+        sim_warn(job->request->notes,
+                 "nothing in the trace waits for its communication, "
                  "which so overlaps all later work, and the step may be too short");
     return TRUE;
 }

@@ -265,8 +265,8 @@ gboolean sim_chakra_load(SimChakraJob *job, GError **error)
     for (guint i = 0; is_loaded && i < job->request->paths->len; i++)
         is_loaded = load_file(&loader, i, error);
     if (loader.n_missing > 0)
-        sim_note(job->request->notes,
-                 "warning: dependencies on %s missing node%s are left out; for example, %s",
+        sim_warn(job->request->notes,
+                 "dependencies on %s missing node%s are left out; for example, %s",
                  sim_format_count(loader.n_missing).text, loader.n_missing > 1 ? "s" : "",
                  loader.first_missing);
     g_free(loader.first_missing);

@@ -121,13 +121,12 @@ static void note_assumptions(const SimChakraJob *job, const SimChakraMeeting *me
         sim_note(notes, "communication keeps its recorded times; name a platform, or set one of "
                         "its keys, to time it there");
     else if (meeting->is_kept)
-        sim_note(notes, "warning: communication with no size or no known peers keeps its recorded "
+        sim_warn(notes, "communication with no size or no known peers keeps its recorded "
                         "times, whatever the platform");
     else if (is_alone)
-        sim_note(notes,
-                 "warning: communication with no known peers and no duration costs only latency");
+        sim_warn(notes, "communication with no known peers and no duration costs only latency");
     else if (meeting->size_bytes == 0)
-        sim_note(notes, "warning: communication with no size and no duration costs only latency");
+        sim_warn(notes, "communication with no size and no duration costs only latency");
 }
 
 static gboolean settle(const SimChakraJob *job, SimChakraMeeting *meeting, guint n_present,

@@ -25,8 +25,8 @@ static guint add_stream(Streams *streams, const char *name)
         g_ptr_array_add(streams->names, interned);
         return streams->names->len - 1;
     }
-    sim_note(streams->job->request->notes,
-             "warning: a rank has more than %d streams, threads, groups and peers, so some share "
+    sim_warn(streams->job->request->notes,
+             "a rank has more than %d streams, threads, groups and peers, so some share "
              "a stream and the step may be too long",
              SIM_MAX_STREAMS);
     return SIM_MAX_STREAMS - 1 - streams->n_shared++ % (SIM_MAX_STREAMS - 1);

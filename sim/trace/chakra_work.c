@@ -98,7 +98,7 @@ static void check_dimensions(const Et__Attribute *attribute, GPtrArray *notes)
         attribute->value_case == ET__ATTRIBUTE__VALUE_FLAGS ? attribute->flags->n_items : 0;
     for (gsize i = 0; i < n_items; i++) {
         if (!attribute->flags->items[i])
-            sim_note(notes, "warning: involved_dim is not modelled, so a collective that leaves "
+            sim_warn(notes, "involved_dim is not modelled, so a collective that leaves "
                             "out a dimension spans its whole group; name groups with pg_name");
     }
 }

@@ -122,8 +122,8 @@ static void note_collectives(const SimProfiles *set, const SimImportRequest *req
                  n_all == 0 ? "; there are no collectives, so the platform has no effect" : "");
     if (set->shown_as->len > 0) {
         if (request->has_platform && n_all > 0)
-            sim_note(request->notes,
-                     "warning: a timeline from --trace has no groups, so no collective is "
+            sim_warn(request->notes,
+                     "a timeline from --trace has no groups, so no collective is "
                      "re-timed; run the workload itself, or its export from --kineto");
         return;
     }
