@@ -41,10 +41,6 @@ def validate(program: Path, *arguments: Path | str) -> Json:
     return report
 
 
-def read_json(path: Path) -> Json:
-    return dict(json.loads(path.read_text())) if path.exists() else {}
-
-
 def other_sources(path: Path, report: Json) -> list[str]:
     lines = path.read_text().splitlines() if path.exists() else []
     return sorted({json.loads(line)["source"] for line in lines if line} - set(report["by_source"]))
@@ -65,24 +61,36 @@ def timed_runs(report: Json) -> list[Json]:
     return [run for run in report["results"] if run["predicted"] and run["error"] is not None]
 
 
-def similar_groups(report: Json) -> list[Json]:
-    """The program says which group each run is in."""
+def sum_up(errors: list[float]) -> Json:
+    return {
+        "mean_abs_error": round(mean(map(abs, errors)), 3),
+        "least_error": round(min(errors), 3),
+        "most_error": round(max(errors), 3),
+    }
+
+
+def span(runs: list[Json]) -> Json:
+    """How far the runs reach on each of the program's scales."""
+    scales = [run["predicted"]["accuracy"]["scales"] for run in runs]
+    return {
+        name: {key: round(choose(scale[key] for scale in scales), 3) for key in scales[0]}
+        for name, choose in (("least", min), ("most", max))
+    }
+
+
+def similar_groups(report: Json, left_out: Json) -> list[Json]:
+    """The program says which group each run is in. A run that is in no fit is always left out."""
     groups: dict[tuple[str, str, tuple[str, ...]], list[Json]] = defaultdict(list)
     for run in timed_runs(report):
         job = run["predicted"]["accuracy"]
         if job["machine"] is not None:
             groups[job["machine"], job["framework"], tuple(job["features"])].append(run)
     return [
-        {
-            "machine": machine,
-            "framework": framework,
-            "features": features,
-            "runs": len(runs),
-            "mean_abs_error": round(mean(abs(run["error"]) for run in runs), 3),
-            "least_error": round(min(run["error"] for run in runs), 3),
-            "most_error": round(max(run["error"] for run in runs), 3),
-            "sources": sorted({run["source"] for run in runs}),
-        }
+        {"machine": machine, "framework": framework, "features": features, "runs": len(runs)}
+        | sum_up([run["error"] for run in runs])
+        | {"left_out": sum_up([left_out["by_run"].get(run["id"], run["error"]) for run in runs])}
+        | span(runs)
+        | {"sources": sorted({run["source"] for run in runs})}
         for (machine, framework, features), runs in sorted(groups.items())
     ]
 
@@ -158,8 +166,9 @@ def groups_table(groups: list[Json]) -> str:
                 "Features": ", ".join(group["features"]),
                 "Runs": group["runs"],
                 "Mean error": percent(group["mean_abs_error"]),
-                "From": percent(group["least_error"], "+"),
-                "To": percent(group["most_error"], "+"),
+                "Left out": percent(group["left_out"]["mean_abs_error"]),
+                "From": percent(group["left_out"]["least_error"], "+"),
+                "To": percent(group["left_out"]["most_error"], "+"),
             }
             for group in groups
         ]
@@ -171,10 +180,7 @@ def headline(report: Json, left_out: Json) -> str:
     text = (
         f"**The mean step error is {percent(report['step_error'])}** over {len(timed)} sources "
         f"with {sum(timed)} published runs, which were also used in the fit"
-    )
-    if left_out:
-        text += f", and **{percent(left_out['step_error'])}** on a source that is left out of it"
-    text += (
+        f", and **{percent(left_out['step_error'])}** on a source that is left out of it"
         f". The mean memory error is {percent(report['memory_error'])}. "
         "See [accuracy](docs/accuracy.md)."
     )
@@ -200,11 +206,13 @@ def main() -> None:
         full = combine(own, validate(args.program, args.all_runs, *choices))
     else:
         print(f"{args.all_runs} is absent or adds nothing: the figures cover traces/runs alone.")
-    left_out = read_json(ROOT / "analysis/left_out.json")
-    groups = similar_groups(full)
+    left_out = json.loads((ROOT / "analysis/left_out.json").read_text())
+    groups = similar_groups(full, left_out)
 
     rows = ",\n".join(f"  {json.dumps(group)}" for group in groups)
-    (ROOT / "traces/accuracy/similar.json").write_text(f"[\n{rows}\n]\n")
+    (ROOT / "traces/accuracy/similar.json").write_text(
+        f'{{"left_out_error": {left_out["step_error"]}, "groups": [\n{rows}\n]}}\n'
+    )
     (ROOT / "traces/accuracy/limits.json").write_text(json.dumps(limits(own), indent=2) + "\n")
     points = defaultdict(list)
     for run in timed_runs(full):

@@ -122,17 +122,17 @@ def errors_by_source(runs: Sequence[Json], errors: Array) -> dict[str, float]:
     }
 
 
-def score_left_out(
+def find_left_out_errors(
     program: Path, runs: Sequence[Json], logs: Array, errors: Array, slopes: Array
-) -> dict[str, float]:
+) -> Array:
     """Fits again without each source, and simulates its runs with those constants."""
-    scores: dict[str, float] = {}
+    left_out = np.zeros_like(errors)
     for source in sorted({run["source"] for run in runs}):
         is_own = np.array([run["source"] == source for run in runs])
         others = solve(logs, errors, slopes, weigh(runs) * ~is_own[:, None])
         own = [run for run in runs if run["source"] == source]
-        scores |= errors_by_source(own, log_errors(program, own, others))
-    return scores
+        left_out[is_own] = log_errors(program, own, others)
+    return left_out
 
 
 def constants_table() -> str:
@@ -175,8 +175,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
             constant.write(float(np.exp(log)))
     fill(ROOT / "docs/accuracy.md", {"constants": constants_table()})
 
-    scores = score_left_out(args.program, runs, logs, errors, slopes)
-    left_out = {"step_error": report("Left out", scores), "by_source": scores}
+    errors = find_left_out_errors(args.program, runs, logs, errors, slopes)
+    scores = errors_by_source(runs, errors)
+    by_run = {
+        run["id"]: round(float(np.expm1(row[0])), 3) for run, row in zip(runs, errors, strict=True)
+    }
+    left_out = {"step_error": report("Left out", scores), "by_source": scores, "by_run": by_run}
     (ROOT / "analysis/left_out.json").write_text(json.dumps(left_out, indent=2) + "\n")
 
 

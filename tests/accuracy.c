@@ -86,7 +86,7 @@ static void check_table(const cJSON *report, const cJSON *slacks, GString *fault
     for (const cJSON *run = json_at(report, "results")->child; run != NULL; run = run->next)
         n_left += cJSON_IsNull(json_at(run, "refusal")) && !cJSON_IsNull(json_at(run, "error"));
     guint n_stale = 0;
-    for (const cJSON *group = table->child; group != NULL; group = group->next) {
+    for (const cJSON *group = json_at(table, "groups")->child; group != NULL; group = group->next) {
         g_autoptr(cJSON) now = measure_group(report, group);
         n_left -= json_number(now, "runs");
         n_stale += is_distributed(report, group) && !is_fresh(group, now, slacks);

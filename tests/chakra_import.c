@@ -90,7 +90,7 @@ START_TEST(test_step_is_the_one_on_paper)
     write_chakra("t", steps[_i].ranks);
     g_autoptr(cJSON) root = run_for_json("run t%s", steps[_i].words);
     assert_close(json_number(root, "step_s"), 1e-3 * steps[_i].step_ms, 1e-6);
-    g_autofree char *notes = cJSON_Print(json_at(root, "notes"));
+    g_autofree char *notes = json_remarks(root);
     if (steps[_i].note != NULL)
         assert_contains(notes, steps[_i].note);
 }

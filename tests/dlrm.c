@@ -227,7 +227,7 @@ START_TEST(test_planner_respects_memory)
 {
     write_job(crowds[_i].tables);
     g_autoptr(cJSON) root = run_for_json("memory job.json");
-    g_autofree char *notes = cJSON_Print(json_at(root, "notes"));
+    g_autofree char *notes = cJSON_Print(json_at(root, "warnings"));
     ck_assert_int_eq(cJSON_IsTrue(json_at(root, "fits")), crowds[_i].fits);
     ck_assert_int_eq(strstr(notes, "no plan was found") == NULL, crowds[_i].fits);
 }

@@ -98,7 +98,8 @@ static char *describe_issue_order(const SimProgram *program, gint n_blocks)
             g_string_append_printf(text, "%s %dB n=%u, ", short_names[at.op->collective],
                                    (int)message->size_bytes,
                                    sim_program_slot(program, message->slot)->group_size);
-        } else if (at.op->kind == SIM_OP_KERNEL && at.call->unit != unit) {
+        } else if (at.op->kind == SIM_OP_KERNEL && at.op->kernel.function != SIM_FUNCTION_COPY &&
+                   at.call->unit != unit) {
             unit = at.call->unit;
             if (unit >= 1 && unit <= n_blocks)
                 g_string_append_printf(text, "%c%d, ",

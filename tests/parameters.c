@@ -146,7 +146,7 @@ static const struct {
     {"deepseek_v2", DEEPSEEK ", 'q_lora_rank': null, 'first_k_dense_replace': 1", 3436352, NULL},
     /* Layers 0, 2 and 4 have the router, 8 routed experts and 2 shared ones. */
     {"deepseek_v2", DEEPSEEK ", 'moe_layer_freq': 2", 9616192 - 2 * 64 * (8 + 3 * 10 * 24 - 3 * 96),
-     "moe_layer_freq"},
+     NULL},
     {"deepseek_v3", DEEPSEEK, 9522496, "topk_group"},
     {"deepseek_v3", DEEPSEEK ", 'num_nextn_predict_layers': 1", 9522496, "multi-token"},
     {"t5", T5, 671360, "model.layers=3"},
@@ -165,7 +165,7 @@ static char *notes_about(const SimWorkload *workload, const char *path)
 {
     GString *text = g_string_new("");
     for (guint i = 0; i < workload->notes->len; i++) {
-        if (g_str_has_prefix(workload->notes->pdata[i], path))
+        if (strstr(workload->notes->pdata[i], path) != NULL)
             g_string_append(text, workload->notes->pdata[i]);
     }
     return g_string_free(text, FALSE);

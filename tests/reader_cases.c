@@ -95,7 +95,7 @@ const ReaderCase reader_cases[] = {
     {PP4 "--pipeline-model-parallel-layout \"Et*2|(t|)*6,L\"", "job",
      "parallel.chunks=2|parallel.stage_layers=[2,1,1,1,1,1,1,0]"},
     {FLAGS "--recompute-granularity full --recompute-method block --recompute-num-layers 2", "job",
-     "recompute.every=4"},
+     "recompute.layers=2"},
     {FLAGS "--recompute-granularity full --recompute-method block", "job recompute=none",
      "recompute=none"},
     {FLAGS "--use-distributed-optimizer --num-distributed-optimizer-instances 2", "job devices=16",

@@ -35,7 +35,7 @@ START_TEST(test_converted_trace_runs_on_its_recorded_times)
     assert_close(json_number(root, "breakdown.compute_s"), 0.292828, 1e-9);
     ck_assert_double_lt(json_number(root, "step_s"), 0.381795);
     ck_assert_double_eq(json_number(root, "trace.collectives_as_recorded"), 7);
-    g_autofree char *notes = cJSON_Print(json_at(root, "notes"));
+    g_autofree char *notes = json_remarks(root);
     assert_contains(notes, "210 missing nodes");
 }
 END_TEST

@@ -12,7 +12,8 @@ static const struct {
     const char *text;
 } jobs[] = {
     {JOB, 184, "184 similar measured runs"},
-    {JOB "--platform DGX-A100-40GB --set platform.device.power_limit=300W", 184, "used in the fit"},
+    {JOB "--platform DGX-A100-40GB --set platform.device.power_limit=300W", 184,
+     "left out of the fit"},
     {JOB "--set parallel.pp=2 --set parallel.schedule=GPipe", 184, "(dgx-a100, megatron-legacy)"},
     {JOB "--set parallel.pp=2 --set parallel.schedule=zb1p", 0, "a zero-bubble schedule)"},
     {JOB "--set faults=[{\"rank\":0,\"slowdown\":2}]", 0, "faults)"},

@@ -234,3 +234,10 @@ cJSON *run_for_json(const char *format, ...)
     ck_assert_msg(root != NULL, "`%s` printed more or less than one JSON value", words);
     return root;
 }
+
+char *json_remarks(const cJSON *answer)
+{
+    g_autofree char *warnings = cJSON_Print(json_at(answer, "warnings"));
+    g_autofree char *notes = cJSON_Print(json_at(answer, "notes"));
+    return g_strconcat(warnings, notes, NULL);
+}

@@ -101,6 +101,9 @@ const cJSON *json_at(const cJSON *root, const char *path);
 double json_number(const cJSON *root, const char *path);
 const char *json_text(const cJSON *root, const char *path);
 
+/* The warnings and the notes of an answer, as one text. The caller frees it. */
+char *json_remarks(const cJSON *answer);
+
 /* These take words between spaces: KEY=VALUE as after --set, or else the name of a file. */
 SimExperiment *try_experiment(const char *words, GError **error);
 SimExperiment *load_experiment(const char *format, ...) G_GNUC_PRINTF(1, 2);

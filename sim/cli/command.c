@@ -53,8 +53,7 @@ gboolean cli_print_resolved(const CliCommand *command, CliArguments *arguments, 
                                           : *(gpointer *)own->arg_data != NULL)
             sim_note(notes, "--%s has no effect with --resolved", own->long_name);
     }
-    for (guint i = 0; i < notes->len; i++)
-        (void)fprintf(stderr, "note: %s\n", (const char *)notes->pdata[i]);
+    cli_report_notes(notes);
     return TRUE;
 }
 
@@ -68,17 +67,6 @@ cJSON *cli_append_object(cJSON *list)
 void cli_add_if_known(cJSON *object, const char *key, double value)
 {
     cJSON_AddItemToObject(object, key, value != 0 ? cJSON_CreateNumber(value) : cJSON_CreateNull());
-}
-
-void cli_print_notes(const GPtrArray *notes)
-{
-    for (guint i = 0; i < notes->len; i++)
-        printf("%snote: %s\n", i == 0 ? "\n" : "", (const char *)notes->pdata[i]);
-}
-
-void cli_add_notes(cJSON *root, const GPtrArray *notes)
-{
-    cJSON_AddItemToObject(root, "notes", sim_json_list_texts(notes));
 }
 
 void cli_add_catalogue(cJSON *root, const char *key, const char *folder)

@@ -1,6 +1,7 @@
 /* What the commands share. */
 #pragma once
 
+#include "cli/notes.h"
 #include "core/error.h"
 #include "input/sources.h"
 
@@ -44,9 +45,6 @@ cJSON *cli_append_object(cJSON *list);
 
 /* Adds null where @value is 0, which stands for unknown. */
 void cli_add_if_known(cJSON *object, const char *key, double value);
-
-void cli_print_notes(const GPtrArray *notes);
-void cli_add_notes(cJSON *root, const GPtrArray *notes);
 
 /* The names in a folder of the catalogue, each with its "about". */
 void cli_print_catalogue(const char *title, const char *folder);

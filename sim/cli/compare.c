@@ -118,7 +118,7 @@ static void note_mismatches(const Answer *answer)
                  sim_format_count((double)comparison->n_only_first).text, answer->first->path,
                  sim_format_count((double)comparison->n_only_second).text, answer->second->path);
     if (answer->first->precision != answer->second->precision)
-        sim_note(answer->notes,
+        sim_warn(answer->notes,
                  "one is in %s and the other in %s; simulate on the platform from calibrate, or "
                  "with --set precision=%s",
                  answer->first->precision, answer->second->precision, answer->second->precision);

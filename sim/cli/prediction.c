@@ -20,6 +20,7 @@ typedef struct {
     SimTimeline *timeline;
     SimBreakdown *breakdown, *healthy;
     SimFootprint *footprint;
+    SimSimilarRuns *similar;
     SimExplanation *explanation; /* NULL unless asked for */
     GPtrArray *findings;
 } Prediction;
@@ -30,6 +31,7 @@ static void clear_prediction(Prediction *prediction)
     g_clear_pointer(&prediction->breakdown, sim_breakdown_free);
     g_clear_pointer(&prediction->healthy, sim_breakdown_free);
     g_clear_pointer(&prediction->footprint, sim_footprint_free);
+    g_clear_pointer(&prediction->similar, sim_similar_runs_free);
     g_clear_pointer(&prediction->explanation, sim_explanation_free);
     g_clear_pointer(&prediction->findings, g_ptr_array_unref);
 }
@@ -130,6 +132,24 @@ static void print_kinds(const SimFootprint *footprint)
                       stage->runtime_bytes / total_bytes);
 }
 
+static SimText format_rate(double rate)
+{
+    return rate < 100 ? sim_format(rate, SIM_UNIT_NONE) : sim_format_count(rate);
+}
+
+static void print_step(const SimExperiment *experiment, const SimBreakdown *breakdown)
+{
+    const char *items = cli_kind_of(experiment)->items;
+    double n_devices = experiment->schedule->n_ranks;
+    printf("Step    %s", sim_format_seconds(breakdown->step_s).text);
+    if (items != NULL)
+        printf(", %s %s/s, MFU %.1f%%\n        %s %s/s and %s TFLOP/s for each device",
+               format_rate(breakdown->tokens_per_s).text, items, 100 * breakdown->mfu,
+               format_rate(breakdown->tokens_per_s / n_devices).text, items,
+               format_rate(breakdown->model_flops_per_s / n_devices / 1e12).text);
+    printf("\n");
+}
+
 static void print_text(const Prediction *prediction, const CliPredictionOptions *options)
 {
     const SimExperiment *experiment = prediction->experiment;
@@ -137,18 +157,13 @@ static void print_text(const Prediction *prediction, const CliPredictionOptions 
     const SimFootprint *footprint = prediction->footprint;
     guint n_classes = prediction->timeline->n_lanes;
     cli_print_header(experiment);
-    if (cli_kind_of(experiment)->items == NULL)
-        printf("Step    %s\n", sim_format_seconds(breakdown->step_s).text);
-    else
-        printf("Step    %s, %s %s/s, MFU %.1f%%\n", sim_format_seconds(breakdown->step_s).text,
-               (breakdown->tokens_per_s < 100 ? sim_format(breakdown->tokens_per_s, SIM_UNIT_NONE)
-                                              : sim_format_count(breakdown->tokens_per_s))
-                   .text,
-               cli_kind_of(experiment)->items, 100 * breakdown->mfu);
+    print_step(experiment, breakdown);
     cli_print_verdict(footprint);
-    cli_print_accuracy(experiment->workload);
+    if (experiment->workload->kind != SIM_WORKLOAD_TRACE)
+        cli_print_accuracy(prediction->similar);
     cli_print_faults(experiment, breakdown, prediction->healthy);
     cli_print_training(experiment, breakdown->step_s);
+    cli_print_warnings(experiment->workload->notes);
     print_breakdown(breakdown, experiment);
     print_kinds(footprint);
     cli_print_activation_peak(footprint);
@@ -164,7 +179,7 @@ static void print_text(const Prediction *prediction, const CliPredictionOptions 
         printf("Wrote %s; open it at https://ui.perfetto.dev\n", options->trace_path);
     if (options->report_path != NULL)
         printf("Wrote %s; open it in a browser\n", options->report_path);
-    cli_print_notes(experiment->workload->notes);
+    cli_print_other_notes(experiment->workload->notes);
     cli_print_findings(prediction->findings);
 }
 
@@ -175,11 +190,17 @@ static cJSON *describe(const Prediction *prediction)
     cJSON *root = cJSON_CreateObject();
     cli_add_header(root, experiment);
     cJSON_AddNumberToObject(root, "step_s", breakdown->step_s);
+    double n_devices = experiment->schedule->n_ranks;
     gboolean has_rates = cli_kind_of(experiment)->items != NULL;
     cli_add_if_known(root, "tokens_per_s", has_rates ? breakdown->tokens_per_s : 0);
     cJSON_AddItemToObject(root, "mfu",
                           has_rates ? cJSON_CreateNumber(breakdown->mfu) : cJSON_CreateNull());
-    cli_add_accuracy(root, experiment->workload);
+    cli_add_if_known(root, "tokens_per_s_per_device",
+                     has_rates ? breakdown->tokens_per_s / n_devices : 0);
+    cli_add_if_known(root, "tflops_per_device",
+                     has_rates ? breakdown->model_flops_per_s / n_devices / 1e12 : 0);
+    cli_add_if_known(root, "flops_per_device", breakdown->flops_per_device);
+    cli_add_accuracy(root, prediction->similar);
 
     cJSON *parts = cJSON_AddObjectToObject(root, "breakdown");
     cJSON_AddNumberToObject(parts, "compute_s", breakdown->compute_s);
@@ -217,6 +238,7 @@ static gboolean predict(Prediction *prediction, const CliPredictionOptions *opti
         return FALSE;
     prediction->breakdown = sim_break_down(experiment, timeline);
     prediction->footprint = sim_measure_footprint(experiment);
+    prediction->similar = sim_find_similar_runs(experiment, prediction->breakdown);
     prediction->findings =
         sim_list_findings(experiment, timeline, prediction->breakdown, prediction->footprint,
                           prediction->explanation != NULL ? prediction->explanation->worths : NULL);

@@ -87,7 +87,8 @@ gboolean cli_write_report(SimOutput *output, const SimExperiment *experiment, co
     static const char *const drawn[] = {
         "step_s",       "tokens_per_s", "mfu",      "devices", "breakdown",     "fits",
         "memory",       "worth",        "links",    "notes",   "critical_path", "findings",
-        "rank_classes", "collectives",  "accuracy", "healthy", "training",      "collectives_rank"};
+        "rank_classes", "collectives",  "accuracy", "healthy", "training",      "collectives_rank",
+        "warnings"};
     g_autoptr(cJSON) data = cJSON_CreateObject();
     for (guint i = 0; i < G_N_ELEMENTS(drawn); i++)
         cJSON_AddItemToObject(data, drawn[i],

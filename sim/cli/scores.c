@@ -115,15 +115,15 @@ static void print_wrong_verdicts(const GPtrArray *runs, guint n_most)
 /* Each text once, and only the first few. */
 static void print_notes(const GPtrArray *runs)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < runs->len; i++) {
         const SimMeasuredRun *run = runs->pdata[i];
-        const cJSON *notes = sim_json_member(run->predicted, "notes");
-        for (const cJSON *note = notes ? notes->child : NULL; note != NULL; note = note->next) {
+        g_autoptr(GPtrArray) notes = cli_list_notes(run->predicted);
+        for (guint n = 0; n < notes->len; n++) {
             guint n_before = g_hash_table_size(seen);
-            if (g_hash_table_add(seen, note->valuestring) && n_before < MAX_NOTES)
-                printf("%snote: %s (first in %s)\n", n_before == 0 ? "\n" : "", note->valuestring,
-                       run->id);
+            char *line = cli_label_note(notes->pdata[n]);
+            if (g_hash_table_add(seen, line) && n_before < MAX_NOTES)
+                printf("%s%s (first in %s)\n", n_before == 0 ? "\n" : "", line, run->id);
         }
     }
     if (g_hash_table_size(seen) > MAX_NOTES)

@@ -62,6 +62,31 @@ gboolean sim_workload_shards_by_tensor(const SimWorkload *workload)
            fsdp->padding == SIM_PADDING_FLAT;
 }
 
+static gboolean follows_fsdp(const SimWorkload *workload)
+{
+    return workload->kind == SIM_WORKLOAD_TRANSFORMER && !workload->mesh.is_given &&
+           workload->habits.sharding_rules == SIM_RULES_TORCH && workload->parallel.zero >= 2 &&
+           !workload->fsdp.by_tensor;
+}
+
+gboolean sim_workload_shards_alone(const SimWorkload *workload)
+{
+    return follows_fsdp(workload) && workload->parallel.zero == 3 && workload->fsdp.fp32_shards;
+}
+
+gboolean sim_workload_packs_gradients(const SimWorkload *workload)
+{
+    return follows_fsdp(workload) &&
+           (workload->parallel.shard > 1 || sim_workload_shards_alone(workload)) &&
+           !workload->kernels.fused_accumulation && workload->fsdp.gradient_sync == SIM_SYNC_EVERY;
+}
+
+gboolean sim_layer_has_experts(const SimTransformerShape *shape, gint64 layer)
+{
+    return shape->experts > 0 && layer >= shape->dense_layers &&
+           layer % shape->expert_layer_period == shape->expert_layer_offset;
+}
+
 gboolean sim_layer_has_window(const SimTransformerShape *shape, gint64 layer)
 {
     double full = 1 - shape->sliding_layer_fraction + 1e-9;

@@ -24,7 +24,8 @@ typedef struct {
     SimNormKind norm;
     gboolean gated, tied_embeddings, rotary, dropout, qk_norm, post_norms;
     gboolean bias, qkv_bias, out_bias, mlp_bias, router_bias, attention_sinks;
-    gint64 experts, top_k, expert_ffn, shared_expert_ffn, dense_layers, expert_layer_period;
+    gint64 experts, top_k, expert_ffn, shared_expert_ffn;
+    gint64 dense_layers, expert_layer_period, expert_layer_offset;
     double capacity_factor; /* 0 drops no token */
     SimLatentShape mla;
     gint64 encoder_layers, relative_positions;
@@ -71,12 +72,14 @@ typedef enum {
 typedef struct {
     SimRecomputeMode mode;
     gint64 every;        /* the mode applies to one layer in this many */
+    gint64 layers;       /* and to no more than the first so many of a chunk */
+    gint64 group;        /* layers that are computed again together, from the first one's input */
     guint keep, offload; /* SimKeepTag bits */
 } SimRecompute;
 
 typedef struct {
     SimAttentionMethod attention;
-    gboolean compiled, fused_norm, fused_loss, fused_accumulation;
+    gboolean compiled, fused_norm, fused_loss, jit_loss, fused_accumulation;
     gboolean fused_pointwise; /* only the default of the next three */
     gboolean fused_gate, fused_rotary, fused_dropout;
     const char *times; /* the path of measured kernel times, or NULL */
@@ -104,6 +107,7 @@ typedef struct {
 
 typedef struct {
     gint64 size, size_per_rank; /* elements */
+    gint64 size_bytes;          /* 0, or what stands for the default size */
     gboolean first_stage_only, aligned, pad_for_high_busbw;
 } SimBuckets;
 
@@ -224,6 +228,15 @@ gint64 sim_workload_moments(const SimWorkload *workload);
 
 /* Whether fsdp.by_tensor holds: it gives way to a pipeline and to FSDP's other settings. */
 gboolean sim_workload_shards_by_tensor(const SimWorkload *workload);
+
+/* Whether FSDP widens, narrows and packs even in a sharding group of one rank. */
+gboolean sim_workload_shards_alone(const SimWorkload *workload);
+
+/* Whether each weight's gradient is a tensor of its own in the weights' type, as autograd makes it,
+ * until FSDP packs those of a unit for their reduction. */
+gboolean sim_workload_packs_gradients(const SimWorkload *workload);
+
+gboolean sim_layer_has_experts(const SimTransformerShape *shape, gint64 layer);
 
 /* Layers of full attention are spread evenly, each after its sliding ones. */
 gboolean sim_layer_has_window(const SimTransformerShape *shape, gint64 layer);

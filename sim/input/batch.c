@@ -16,7 +16,7 @@
 
 gboolean sim_batch_wrote(const char *note)
 {
-    return strstr(note, GIVES_WAY) != NULL || g_str_has_prefix(note, NO_WORLD_SIZE) ||
+    return strstr(note, GIVES_WAY) != NULL || strstr(note, NO_WORLD_SIZE) != NULL ||
            g_str_has_prefix(note, NO_MICRO_BATCH);
 }
 
@@ -131,7 +131,7 @@ static void assume_dp(Batch *batch)
     experts /= sim_gcd(experts, factor(batch, "parallel.tp"));
     experts /= sim_gcd(experts, factor(batch, "parallel.cp"));
     gint64 dp = sim_lcm(factor(batch, "parallel.shard"), experts);
-    sim_note(batch->notes,
+    sim_warn(batch->notes,
              NO_WORLD_SIZE ", so the smallest is assumed: %" PRId64 ", with dp %" PRId64
                            "; set devices or parallel.dp",
              MIN(dp, SIM_MAX_DEVICES) * replica_devices(batch), dp);
@@ -205,7 +205,7 @@ static void resolve(Batch *batch, gboolean has_launcher)
              (has(batch, "micro_batch") || !has_launcher))
         derive(batch, "global_batch", batch_product(batch), ACCUMULATION);
     if (has_launcher && !has(batch, "micro_batch"))
-        sim_note(batch->notes, NO_MICRO_BATCH ", so 1 is assumed; set micro_batch");
+        sim_warn(batch->notes, NO_MICRO_BATCH ", so 1 is assumed; set micro_batch");
 }
 
 gboolean sim_batch_resolve(SimSettings *settings, gboolean has_launcher, GPtrArray *notes,

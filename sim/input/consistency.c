@@ -152,7 +152,7 @@ static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **e
         return TRUE;
     gboolean repeats_kv_heads = tp > model->kv_heads && tp % model->kv_heads == 0;
     if (repeats_kv_heads)
-        sim_note(workload->notes, "tp exceeds kv_heads, so each rank has a copy of one key-value "
+        sim_warn(workload->notes, "tp exceeds kv_heads, so each rank has a copy of one key-value "
                                   "head; keeping the copies "
                                   "equal is not modelled");
     return check_divides(workload, key, tp, "model.heads", model->heads, error) &&
@@ -172,7 +172,7 @@ static gboolean check_context_parallelism(SimWorkload *workload, GError **error)
         return TRUE;
     if (workload->kernels.attention <= SIM_ATTENTION_FUSED_SOFTMAX &&
         parallel->cp_exchange != SIM_EXCHANGE_ALL_GATHER) {
-        sim_note(workload->notes, "attention that builds the whole score matrix gathers its keys "
+        sim_warn(workload->notes, "attention that builds the whole score matrix gathers its keys "
                                   "and values over cp, whatever parallel.cp_exchange says");
         parallel->cp_exchange = SIM_EXCHANGE_ALL_GATHER;
     }
@@ -194,7 +194,7 @@ static gboolean check_context_parallelism(SimWorkload *workload, GError **error)
                                    ") to divide a rank's key-value heads (%" PRId64
                                    ") or the query heads of each (%" PRId64 "); use ring",
                                    parallel->cp, kv_heads / parallel->tp, model->heads / kv_heads);
-    sim_note(workload->notes, "there are too few key-value heads for an all-to-all over cp, so "
+    sim_warn(workload->notes, "there are too few key-value heads for an all-to-all over cp, so "
                               "they are gathered; Megatron refuses this");
     return TRUE;
 }
@@ -211,6 +211,10 @@ static gboolean check_experts(const SimWorkload *workload, GError **error)
         return sim_settings_refuse(workload->settings, "model.top_k", error,
                                    "%s; give the experts that a token goes to, from 1 to %" PRId64,
                                    model->top_k == 0 ? "missing" : "too many", model->experts);
+    if (model->expert_layer_offset >= model->expert_layer_period)
+        return sim_settings_refuse(workload->settings, "model.expert_layer_offset", error,
+                                   "give less than model.expert_layer_period (%" PRId64 ")",
+                                   model->expert_layer_period);
     if (parallel->tp > 1 && !parallel->sequence_parallel)
         return sim_settings_refuse(workload->settings, "parallel.sequence_parallel", error,
                                    "experts need it with tp, as in Megatron; set it to true");
@@ -251,6 +255,20 @@ static gboolean check_sharding(const SimWorkload *workload, GError **error)
            check_divides(workload, "fsdp.reshard_after_forward",
                          MAX(workload->fsdp.reshard_after_forward, 1), "the sharding group",
                          parallel->shard, error);
+}
+
+static gboolean check_recompute_group(const SimWorkload *workload, GError **error)
+{
+    const SimRecompute *recompute = &workload->recompute;
+    const char *key = "recompute.group";
+    if (recompute->group == 1)
+        return TRUE;
+    if (recompute->mode != SIM_RECOMPUTE_FULL || recompute->every > 1 || recompute->layers > 0)
+        return sim_settings_refuse(workload->settings, key, error,
+                                   "goes with no other key of recompute; keep one");
+    return workload->parallel.zero < 3 ||
+           sim_settings_refuse(workload->settings, key, error,
+                               "groups of layers are not modelled with zero 3; set it to 1");
 }
 
 static gboolean check_limits(const SimWorkload *workload, GError **error)
@@ -301,7 +319,7 @@ gboolean sim_check_consistency(SimWorkload *workload, GError **error)
         !check_limits(workload, error) || !check_tensor_parallelism(workload, error) ||
         !check_context_parallelism(workload, error) || !check_experts(workload, error) ||
         !check_expert_parallelism(workload, error) || !check_sharding(workload, error) ||
-        !sim_check_framework_rules(workload, error))
+        !check_recompute_group(workload, error) || !sim_check_framework_rules(workload, error))
         return FALSE;
     sim_note_idle_settings(workload);
     return TRUE;

@@ -1,4 +1,5 @@
 /* The defaults that depend on other keys. */
+#include "core/integers.h"
 #include "input/schema.h"
 
 enum { USUAL_NODE_DEVICES = 8 };
@@ -21,6 +22,8 @@ static void derive_shape(SimWorkload *workload)
     }
     if (is_absent(workload, "model.expert_ffn"))
         model->expert_ffn = model->ffn;
+    if (is_absent(workload, "model.expert_layer_offset"))
+        model->expert_layer_offset = model->expert_layer_period - 1;
     if (is_absent(workload, "model.rotary"))
         model->rotary =
             model->gated && model->learned_positions == 0 && model->relative_positions == 0;
@@ -56,9 +59,17 @@ static void derive_layout(SimWorkload *workload)
         parallel->balance_stages = FALSE;
     if (is_absent(workload, "fsdp.gradient_sync"))
         workload->fsdp.gradient_sync = parallel->pp > 1 ? SIM_SYNC_CHUNK : SIM_SYNC_EVERY;
-    if (!sim_settings_is_given(workload->settings, "buckets.size"))
-        workload->buckets.size = MAX(workload->buckets.size,
-                                     workload->buckets.size_per_rank * parallel->dp * parallel->cp);
+}
+
+static void derive_bucket_size(SimWorkload *workload)
+{
+    SimBuckets *buckets = &workload->buckets;
+    if (sim_settings_is_given(workload->settings, "buckets.size"))
+        return;
+    if (buckets->size_bytes > 0)
+        buckets->size = sim_divide_up(buckets->size_bytes, sim_dtype_bytes(workload->grad_dtype));
+    buckets->size =
+        MAX(buckets->size, buckets->size_per_rank * workload->parallel.dp * workload->parallel.cp);
 }
 
 static void derive_kernels(SimWorkload *workload)
@@ -74,12 +85,12 @@ static void derive_kernels(SimWorkload *workload)
 
 void sim_schema_derive_defaults(SimWorkload *workload)
 {
-
     derive_shape(workload);
     derive_layout(workload);
     derive_kernels(workload);
     if (is_absent(workload, "grad_dtype"))
         workload->grad_dtype = sim_workload_storage_dtype(workload);
+    derive_bucket_size(workload);
     if (is_absent(workload, "communication_data_type"))
         workload->communication_data_type = workload->grad_dtype;
     if (is_absent(workload, "habits.message_launch_time") ||
@@ -91,6 +102,7 @@ void sim_schema_derive_defaults(SimWorkload *workload)
     workload->recompute.keep |= workload->recompute.offload;
     if (!is_absent(workload, "recompute.keep") || workload->recompute.offload != 0)
         workload->recompute.mode = SIM_RECOMPUTE_KEEP;
-    else if (!is_absent(workload, "recompute.every"))
+    else if (!is_absent(workload, "recompute.every") || !is_absent(workload, "recompute.layers") ||
+             !is_absent(workload, "recompute.group"))
         workload->recompute.mode = SIM_RECOMPUTE_FULL;
 }

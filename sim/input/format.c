@@ -78,7 +78,7 @@ static void ask_for_placeholder(SimReader *reader, const SimTheirKey *key, const
     gboolean is_settled =
         g_strcmp0(key->ours, "devices") == 0 && sim_settings_get(reader->ours, "parallel.dp");
     if (key->ours == NULL)
-        sim_reader_note(reader, key->name, "%s has no value, so this is left out", text);
+        sim_reader_warn(reader, key->name, "%s has no value, so this is left out", text);
     else if (!is_settled)
         sim_reader_ask(reader, key->ours, hint);
 }
@@ -136,7 +136,7 @@ static void note_unknown(SimReader *reader, const char *name)
     if (closest == NULL && strchr(name, '.') != NULL)
         closest = sim_closest_name(strrchr(name, '.') + 1, (const char *const *)names->pdata);
     g_autofree char *guess = closest ? g_strdup_printf("; did you mean %s?", closest) : NULL;
-    sim_reader_note(reader, name, "not a known %s setting, so it is left out%s",
+    sim_reader_warn(reader, name, "not a known %s setting, so it is left out%s",
                     reader->format->name, guess != NULL ? guess : "");
 }
 
@@ -149,11 +149,11 @@ static void check_setting(SimReader *reader, SimSetting *setting)
         check_value(reader, key, setting);
     else if (asks_for_something(format->refused, setting))
         sim_reader_refuse(reader, setting->key,
-                          "this belongs to a kind of job that is not read as %s settings; "
-                          "describe the job with workload keys",
+                          "this belongs to a kind of job that is not read as %s settings; remove "
+                          "it to simulate plain training on text, or use workload keys",
                           format->name);
     else if (asks_for_something(format->unmodelled, setting))
-        sim_reader_note(reader, setting->key, "%s%snot modelled",
+        sim_reader_warn(reader, setting->key, "%s%snot modelled",
                         g_str_equal(word, "true") ? "" : word,
                         g_str_equal(word, "true") ? "" : " is ");
     else if (!sim_format_knows(format, setting->key) && !sim_list_has(comment_keys, setting->key))
@@ -187,7 +187,7 @@ static void map_word(SimReader *reader, const SimTheirKey *key, const cJSON *val
     if (ours == NULL || *ours == '\0')
         return;
     if (*ours == '~')
-        sim_reader_note(reader, key->name, "%s is not modelled; %s = %s stands in for it", word,
+        sim_reader_warn(reader, key->name, "%s is not modelled; %s = %s stands in for it", word,
                         key->ours, ours + 1);
     sim_reader_put(reader, key->name, key->ours, ours + (*ours == '~'));
 }

@@ -152,14 +152,14 @@ static void note_unmodelled(const SimHfReader *reader)
         const char *key = unmodelled[i].key;
         const cJSON *value = sim_hf_member(reader, key);
         if (cJSON_IsTrue(value) || cJSON_IsObject(value) || sim_hf_number(reader, key, 0) != 0)
-            sim_note(reader->notes, "%s: %s is not modelled: %s", reader->origin, key,
+            sim_warn(reader->notes, "%s: %s is not modelled: %s", reader->origin, key,
                      unmodelled[i].consequence);
     }
     const char *name = sim_hf_architecture(reader);
     if (name != NULL && !g_str_has_suffix(name, "ForCausalLM") &&
         !g_str_has_suffix(name, "ForConditionalGeneration") && strstr(name, "LMHead") == NULL &&
         !g_str_has_suffix(name, "T5EncoderModel"))
-        sim_note(reader->notes, "%s: architectures: %s is simulated with a language-model head",
+        sim_warn(reader->notes, "%s: architectures: %s is simulated with a language-model head",
                  reader->origin, name);
 }
 
@@ -172,7 +172,7 @@ static void note_misspellings(const SimHfReader *reader, const cJSON *given)
         for (guint i = 0; i < reader->sought->len; i++) {
             const char *key = reader->sought->pdata[i];
             if (sim_is_misspelling(member->string, key) && sim_json_member(given, key) == NULL)
-                sim_note(reader->notes,
+                sim_warn(reader->notes,
                          "%s: %s: not a known key, so it is left out; did you mean %s?",
                          reader->origin, member->string, key);
         }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "core/integers.h"
 #include "input/huggingface_reader.h"
 
 static const SimHfRenaming routing_keys[] = {
@@ -48,8 +49,8 @@ static gboolean has_experts(const ExpertLayers *rule, gint64 layer)
     return layer >= rule->first && (layer + rule->shift) % rule->period == 0;
 }
 
-/* In a shape, the last layer of each period has experts, unless it is one of the leading dense
- * ones. Any other pattern keeps its numbers of dense and expert layers, but not their order. */
+/* In a shape, one layer of each period has experts, unless it is one of the leading dense ones. Any
+ * other pattern keeps its numbers of dense and expert layers, but not their order. */
 static gboolean place_experts(const SimHfReader *reader, const ExpertLayers *rule, GError **error)
 {
     gint64 n_layers = 0;
@@ -66,16 +67,18 @@ static gboolean place_experts(const SimHfReader *reader, const ExpertLayers *rul
                           reader->origin, rule->keys);
 
     gint64 period = rule->period;
-    if ((first + 1) % period != 0 || n_sparse != n_layers / period - first / period) {
+    if (n_sparse != sim_divide_up(n_layers - first, period)) {
         first = n_layers - n_sparse;
         period = 1;
-        sim_note(reader->notes,
+        sim_warn(reader->notes,
                  "%s: %s: the order of the layers is not modelled: the %" PRId64
                  " dense ones come first, which changes only what each pipeline stage holds",
                  reader->origin, rule->keys, first);
     }
     sim_hf_set(reader, "dense_layers", cJSON_CreateNumber((double)first));
     sim_hf_set(reader, "expert_layer_period", cJSON_CreateNumber((double)period));
+    if (first % period != period - 1)
+        sim_hf_set(reader, "expert_layer_offset", cJSON_CreateNumber((double)(first % period)));
     return TRUE;
 }
 
@@ -123,12 +126,12 @@ static void note_deepseek(const SimHfReader *reader)
     double n_groups = sim_hf_number(reader, "n_group", 1);
     double n_chosen = sim_hf_number(reader, "topk_group", n_groups);
     if (n_chosen < n_groups && g_strcmp0(method, "greedy") != 0)
-        sim_note(reader->notes,
+        sim_warn(reader->notes,
                  "%s: topk_group is not modelled: a token goes to any experts, not to those of %g "
                  "of the %g groups",
                  reader->origin, n_chosen, n_groups);
     if (sim_hf_number(reader, "ep_size", 1) > 1)
-        sim_note(reader->notes, "%s: ep_size has no effect; set parallel.ep", reader->origin);
+        sim_warn(reader->notes, "%s: ep_size is not read; set parallel.ep", reader->origin);
 
     static const char *const biases[] = {"attention_bias", "mlp_bias"};
     for (gsize i = 0; i < G_N_ELEMENTS(biases); i++) {

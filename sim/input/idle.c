@@ -23,8 +23,9 @@ static void note_idle_layout(const SimWorkload *workload)
                 "parallel.balance_stages", "with pp 1, or beside parallel.stage_layers");
     note_unless(workload, parallel->pp * parallel->chunks > 1, "parallel.stage_layers",
                 "with one stage");
-    note_unless(workload, parallel->shard > 1 || parallel->zero == 0, "parallel.zero",
-                "where a sharding group is one rank");
+    note_unless(workload,
+                parallel->shard > 1 || parallel->zero == 0 || sim_workload_shards_alone(workload),
+                "parallel.zero", "where a sharding group is one rank");
     note_unless(workload, parallel->zero > 0, "parallel.shard", "with zero 0");
     note_unless(workload, parallel->cp > 1 || parallel->cp_exchange == SIM_EXCHANGE_RING,
                 "parallel.cp_exchange", "with cp 1");
@@ -46,6 +47,8 @@ static void note_idle_torch(const SimWorkload *workload)
                 "without overlap.dp, where each chunk is one bucket");
     note_unless(workload, !sim_settings_is_given(workload->settings, "buckets.size"),
                 "buckets.size_per_rank", "beside buckets.size");
+    note_unless(workload, !sim_settings_is_given(workload->settings, "buckets.size"),
+                "buckets.size_bytes", "beside buckets.size");
     note_unless(workload, zero >= 2, "fsdp", "with zero 0 or 1");
     note_unless(
         workload, !workload->fsdp.by_tensor || sim_workload_shards_by_tensor(workload),
@@ -89,6 +92,8 @@ static void note_idle_fusions(const SimWorkload *workload)
     note_unless(workload, !kernels->compiled || kernels->fused_dropout, "kernels.fused_dropout",
                 compiled);
     note_unless(workload, !kernels->fused_loss, "habits.loss_arrays", "with kernels.fused_loss");
+    note_unless(workload, !kernels->fused_loss || !kernels->jit_loss, "kernels.jit_loss",
+                "with kernels.fused_loss");
 }
 
 static void note_idle_habits(const SimWorkload *workload)
@@ -122,14 +127,10 @@ static void note_idle_habits(const SimWorkload *workload)
 
 static void note_idle_experts(const SimWorkload *workload)
 {
-    static const char *const keys[] = {"model.top_k",
-                                       "model.expert_ffn",
-                                       "model.shared_expert_ffn",
-                                       "model.dense_layers",
-                                       "model.expert_layer_period",
-                                       "model.capacity_factor",
-                                       "model.router_bias",
-                                       "moe"};
+    static const char *const keys[] = {
+        "model.top_k",           "model.expert_ffn",          "model.shared_expert_ffn",
+        "model.dense_layers",    "model.expert_layer_period", "model.expert_layer_offset",
+        "model.capacity_factor", "model.router_bias",         "moe"};
     const SimTransformerShape *model = &workload->model;
     const SimParallelism *parallel = &workload->parallel;
     for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)

@@ -80,7 +80,7 @@ static gboolean read_rule(SimWorkload *workload, const char *name, const cJSON *
     if (!sim_read_tuple(workload, key, axes, &tuple, &(guint){0}, error))
         return FALSE;
     if (logical == SIM_N_LOGICAL_AXES && tuple != 0)
-        sim_note(workload->notes, "the rule for %s is not modelled%s", name,
+        sim_warn(workload->notes, "the rule for %s is not modelled%s", name,
                  follows_heads ? ": key-value heads follow heads" : "");
     if (logical < SIM_N_LOGICAL_AXES && !(*given & (1U << logical))) {
         workload->mesh.rules[logical] = tuple;
@@ -161,7 +161,7 @@ static void settle_conflicts(SimWorkload *workload)
             is_used = TRUE;
         }
         if (!is_used)
-            sim_note(workload->notes, "no rule uses the axis %s, so all work is repeated along it",
+            sim_warn(workload->notes, "no rule uses the axis %s, so all work is repeated along it",
                      mesh->axes[axis].name);
     }
 }
@@ -187,7 +187,7 @@ static gboolean suit_experts(SimWorkload *workload, guint data, GError **error)
         lengths = sim_tuple_append(lengths, sim_tuple_first(left));
     if (sim_tuple_set(lengths) != sim_tuple_set(rules[SIM_LOGICAL_NORM_LENGTH]) ||
         rules[SIM_LOGICAL_ACTIVATION_EMBED] != 0)
-        sim_note(workload->notes, "with experts, the tensor axes split the residual stream by its "
+        sim_warn(workload->notes, "with experts, the tensor axes split the residual stream by its "
                                   "length, whatever the rules say");
     rules[SIM_LOGICAL_NORM_LENGTH] = lengths;
     rules[SIM_LOGICAL_ACTIVATION_EMBED] = 0;

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/integers.h"
 #include "core/units.h"
 
 static gboolean is_legacy(const SimReader *reader)
@@ -43,7 +42,7 @@ static void read_batch(SimReader *reader)
 
     if (reader->is_alone && sim_settings_get(reader->ours, "global_batch") == NULL &&
         sim_reader_imply(reader, "gradient_accumulation_steps", "1"))
-        sim_reader_note(reader, "--global-batch-size", "absent, so a step is one micro-batch");
+        sim_reader_warn(reader, "--global-batch-size", "absent, so a step is one micro-batch");
 }
 
 static void read_precision(SimReader *reader)
@@ -56,7 +55,7 @@ static void read_precision(SimReader *reader)
         sim_list_has("bf16 fp8", sim_our_word(reader, "precision")))
         sim_reader_put(reader, "--grad-reduce-in-bf16", "grad_dtype", "bf16");
     if (sim_their_flag(reader, "--fp8-param-gather"))
-        sim_reader_note(reader, "--fp8-param-gather",
+        sim_reader_warn(reader, "--fp8-param-gather",
                         "not modelled; 16-bit weights are held and gathered, so the real job needs "
                         "1 to 2 bytes a parameter less");
 }
@@ -70,7 +69,7 @@ static void read_fsdp(SimReader *reader)
         sim_their_flag(reader, "--use-custom-fsdp") ? "--use-custom-fsdp" : "--use-megatron-fsdp";
     if (sim_their_flag(reader, name)) {
         sim_format_map_key(reader, &strategy);
-        sim_reader_note(reader, name, "modelled with the units and the order of PyTorch's FSDP");
+        sim_reader_warn(reader, name, "modelled with the units and the order of PyTorch's FSDP");
     } else if (sim_their(reader, strategy.name) != NULL) {
         sim_reader_note(reader, strategy.name, "has no effect without --use-megatron-fsdp");
     }
@@ -94,7 +93,7 @@ static void read_data_parallelism(SimReader *reader)
     sim_reader_imply(reader, "overlap.dp", "false");
     sim_reader_imply(reader, "habits.overlap_param_gather", "false");
     if (sim_their(reader, "--deepspeed-config") != NULL)
-        sim_reader_note(reader, "--deepspeed-config", "not opened; name that file after this one");
+        sim_reader_warn(reader, "--deepspeed-config", "not opened; name that file after this one");
 }
 
 /* Transformer Engine picks its own attention, whatever --use-flash-attn says. */
@@ -110,28 +109,52 @@ static void read_attention(SimReader *reader)
         sim_reader_put(reader, "--no-masked-softmax-fusion", key, "unfused");
 }
 
+/* Only plain rotary positions have a fused kernel. */
+static void read_fusions(SimReader *reader)
+{
+    const char *name = "--position-embedding-type";
+    if (sim_list_has("yarn mrope", sim_their_word(reader, name, "")))
+        sim_reader_put(reader, name, "kernels.fused_rotary", "false");
+    name = "--cross-entropy-loss-fusion";
+    gboolean is_native =
+        g_ascii_strcasecmp(sim_their_word(reader, "--cross-entropy-fusion-impl", ""), "te") != 0;
+    if (sim_their_flag(reader, name))
+        sim_reader_put(reader, name, is_native ? "kernels.jit_loss" : "kernels.fused_loss", "true");
+}
+
+/* Megatron Core ignores the flag. */
+static void read_async_tp(SimReader *reader)
+{
+    const char *name = "--no-async-tensor-model-parallel-allreduce";
+    if (is_legacy(reader) && sim_their_flag(reader, name))
+        sim_reader_put(reader, name, "habits.async_tp_backward", "false");
+}
+
+/* DeepSpeed-Ulysses. */
+static void read_sequence_parallelism(SimReader *reader)
+{
+    const char *name = "--ds-sequence-parallel-size";
+    gint64 size = sim_their_count(reader, name, 1);
+    if (size == 1)
+        return;
+    sim_reader_put_count(reader, name, "parallel.cp", size);
+    sim_reader_put(reader, name, "parallel.cp_exchange", "all-to-all");
+}
+
 /* "uniform" keeps the input of each n layers; "block" recomputes the first n of each chunk. */
 static void read_recomputed_layers(SimReader *reader)
 {
-    const char *name = "--recompute-num-layers";
+    const char *name = sim_their(reader, "--recompute-num-layers") != NULL
+                           ? "--recompute-num-layers"
+                           : "--checkpoint-num-layers";
     gint64 n_layers = sim_their_count(reader, name, 1);
-    gint64 n_stages =
-        sim_our_count(reader, "parallel.pp") * sim_our_count(reader, "parallel.chunks");
-    gint64 in_chunk = sim_divide_up(sim_our_count(reader, "model.layers"), n_stages);
-    if (g_ascii_strcasecmp(sim_their_word(reader, "--recompute-method", ""), "block") != 0) {
-        if (n_layers > 1)
-            sim_reader_note(reader, name, "not modelled; the input of every layer is kept");
-    } else if (n_layers < 1) {
+    gboolean is_block =
+        g_ascii_strcasecmp(sim_their_word(reader, "--recompute-method", ""), "block") == 0;
+    if (is_block && n_layers == 0)
         sim_reader_put(reader, name, "recompute", "none");
-    } else if (n_layers < in_chunk) {
-        gint64 every = (2 * in_chunk + n_layers) / (2 * n_layers);
-        sim_reader_put_count(reader, name, "recompute.every", every);
-        if (in_chunk % n_layers != 0)
-            sim_reader_note(reader, name,
-                            "%" PRId64 " of %" PRId64
-                            " layers is modelled as one layer in %" PRId64,
-                            n_layers, in_chunk, every);
-    }
+    else if (is_block || n_layers != 1)
+        sim_reader_put_count(reader, name, is_block ? "recompute.layers" : "recompute.group",
+                             n_layers);
 }
 
 static void read_recomputed_modules(SimReader *reader)
@@ -139,7 +162,7 @@ static void read_recomputed_modules(SimReader *reader)
     const char *name = "--recompute-modules";
     const char *modules = sim_their_word(reader, name, "core_attn");
     if (!g_str_equal(modules, "core_attn"))
-        sim_reader_note(reader, name, "of \"%s\", only core_attn is modelled", modules);
+        sim_reader_warn(reader, name, "of \"%s\", only core_attn is modelled", modules);
     if (!sim_list_has(modules, "core_attn"))
         sim_reader_put(reader, name, "recompute", "none");
 }
@@ -169,7 +192,7 @@ static void read_offloaded_modules(SimReader *reader)
     }
     sim_reader_put_value(reader, name, "recompute.keep", keep);
     sim_reader_put_value(reader, name, "recompute.offload", offload);
-    sim_reader_note(reader, name,
+    sim_reader_warn(reader, name,
                     "modelled as recompute.offload, which also recomputes norms and activation "
                     "functions");
 }
@@ -185,7 +208,7 @@ static void read_recompute(SimReader *reader)
     if (!sim_their_flag(reader, offloading))
         return;
     if (sim_list_has("full selective", mode) || sim_their(reader, "--offload-modules") == NULL)
-        sim_reader_note(reader, offloading,
+        sim_reader_warn(reader, offloading,
                         "modelled only with --offload-modules and no recomputation");
     else
         read_offloaded_modules(reader);
@@ -205,6 +228,9 @@ void sim_megatron_translate(SimReader *reader)
     read_precision(reader);
     read_data_parallelism(reader);
     read_attention(reader);
+    read_fusions(reader);
+    read_async_tp(reader);
+    read_sequence_parallelism(reader);
     read_recompute(reader);
 }
 

@@ -85,10 +85,12 @@ static const SimTheirKey keys[] = {
     {THEIRS("--context-parallel-size", COUNT, "parallel.cp")},
     {THEIRS("--cp-comm-type", WORD, "parallel.cp_exchange"),
      "p2p=ring a2a=all-to-all allgather=all-gather all_gather=all-gather a2a+p2p=~ring"},
+    {THEIRS("--ds-sequence-parallel-size", COUNT, "parallel.cp"), ""},
     {THEIRS("--expert-model-parallel-size", COUNT, "parallel.ep")},
     {THEIRS("--expert-tensor-parallel-size", COUNT, "parallel.expert_tp")},
     {THEIRS("--sequence-parallel", FLAG, "parallel.sequence_parallel")},
     {THEIRS("--use-tp-pp-dp-mapping", FLAG, "parallel.order"), "true=tp-cp-ep-pp-dp"},
+    {THEIRS("--no-async-tensor-model-parallel-allreduce", FLAG, NULL)},
     {THEIRS("--tp-comm-overlap", FLAG, "overlap.tp")},
 
     {THEIRS("--virtual-pipeline-model-parallel-size", COUNT, "parallel.chunks")},
@@ -125,6 +127,7 @@ static const SimTheirKey keys[] = {
      .new_name = "--recompute-granularity full"},
     {THEIRS("--recompute-method", WORD, "recompute"), "uniform= block="},
     {THEIRS("--recompute-num-layers", COUNT, "recompute"), ""},
+    {THEIRS("--checkpoint-num-layers", COUNT, "recompute"), ""},
     {THEIRS("--recompute-modules", WORD, "recompute"), ""},
     {THEIRS("--fine-grained-activation-offloading", FLAG, NULL)},
     {THEIRS("--offload-modules", WORD, "recompute.offload"), ""},
@@ -134,9 +137,12 @@ static const SimTheirKey keys[] = {
     {THEIRS("--attention-backend", WORD, "kernels.attention"),
      "auto= fused=vendor flash=flash2 unfused=fused-softmax local=fused-softmax"},
     {THEIRS("--use-flash-attn", FLAG, NULL)},
+    {THEIRS("--use-flash-attn-v1", FLAG, "kernels.attention"), "true=flash1"},
+    {THEIRS("--use-flash-attn-triton", FLAG, "kernels.attention"), "true=flash1"},
     {THEIRS("--use-flash-attn-v2", FLAG, "kernels.attention"), "true=flash2"},
     {THEIRS("--no-masked-softmax-fusion", FLAG, NULL)},
-    {THEIRS("--cross-entropy-loss-fusion", FLAG, "kernels.fused_loss")},
+    {THEIRS("--cross-entropy-loss-fusion", FLAG, "kernels.jit_loss"), ""},
+    {THEIRS("--cross-entropy-fusion-impl", WORD, "kernels.fused_loss"), "native= te="},
     {THEIRS("--no-bias-swiglu-fusion", FLAG, "kernels.fused_gate"), "true=false"},
     {THEIRS("--no-rope-fusion", FLAG, "kernels.fused_rotary"), "true=false"},
     {THEIRS("--no-bias-dropout-fusion", FLAG, "kernels.fused_dropout"), "true=false"},
@@ -169,12 +175,12 @@ static const char quiet[] =
     "--apply-layernorm-1p --rotary-* --rope-* --use-rope-scaling --yarn-* --mscale* "
     "--original-max-position-embeddings --openai-gelu --squared-relu --glu-linear-offset "
     "--activation-func-clamp-value --attention-softmax-in-fp32 --*query-key-layer-scaling "
-    "--calculate-per-token-loss --cross-entropy-fusion-impl --ddp-average-in-collective "
+    "--calculate-per-token-loss --ddp-average-in-collective "
     "--fp8-amax-* --fp8-margin --fp8-interval --*te-rng-tracker --enable-experimental "
     "--moe-aux-loss-coeff --moe-z-loss-coeff --moe-input-jitter-eps --moe-per-layer-logging "
     "--moe-router-* --moe-token-drop-policy --moe-permute-fusion --mtp-loss-scaling-factor "
     "--tp-comm-overlap-cfg --tp-comm-bootstrap-backend --deepspeed-config "
-    "--no-async-tensor-model-parallel-allreduce --no-pipeline-parallel";
+    "--no-pipeline-parallel";
 
 static const char unmodelled[] =
     "--mtp-num-layers --spec --fp32-residual-connection --apply-residual-connection-post-layernorm "
@@ -185,7 +191,7 @@ static const char unmodelled[] =
     "--exp-avg-*dtype=fp32 --no-bias-gelu-fusion --no-persist-layer-norm "
     "--disable-jit-fuser --deterministic-mode --*cuda-graph* "
     "--empty-unused-memory-level --distribute-saved-activations --cpu-offloading* "
-    "--partition-activations --deepspeed-activation-checkpointing --ds-sequence-parallel-size=1 "
+    "--partition-activations --deepspeed-activation-checkpointing "
     "--overlap-cpu-optimizer-d2h-h2d --use-torch-optimizer-for-cpu-offload --no-pin-cpu-* "
     "--ddp-num-buckets --ddp-reduce-scatter-with-fp32-accumulation --no-align-* "
     "--overlap-param-gather-with-optimizer-step --overlap-p2p-communication-warmup-flush "
@@ -198,15 +204,30 @@ static const char unmodelled[] =
     "--moe-router-num-groups=1 --moe-router-group-topk --moe-router-topk-limited-devices "
     "--moe-router-dtype --moe-latent-size --moe-extended-tp --moe-use-legacy-grouped-gemm";
 
+static const char refused[] =
+    /* other models */
+    "--decoder-num-layers --hybrid-*-pattern --hybrid-*-ratio --is-hybrid-model --bert-* --retro-* "
+    "--experimental-attention-variant --heterogeneous-layers-* "
+    /* images and sound */
+    "--vision* --*-vision* --*visual* --vit-* --img-* --image-* --patch-dim --*-tiles --use-tiling "
+    "--use-thumbnail --pixel-shuffle --num-frames --video-* --audio-* --sound-* --mm-* "
+    "--language-model-type "
+    /* frozen weights, adapters, teachers and rewards */
+    "--freeze-* --*-lora --lora-* --*peft* --train-type=full --*teacher* --kd --kd-* --export-kd-* "
+    "--export-*quant* --compression-training --perform-rl-step --rl-* --langrl-* --*grpo* --ppo-* "
+    "--dpo* --*-dpo --rlhf-* --reward-* --rollout-* "
+    /* no training */
+    "--skip-train --inference --inference-dynamic-* --num-tokens-to-generate "
+    /* other programs' settings */
+    "--yaml-cfg --model-name-or-path --per-device-train-batch-size";
+
 const SimFormat sim_format_megatron = {
     .name = "Megatron",
     .markers = "-*",
     .keys = keys,
     .quiet = quiet,
     .unmodelled = unmodelled,
-    .refused = "--decoder-num-layers --hybrid-*-pattern --hybrid-*-ratio --is-hybrid-model "
-               "--experimental-attention-variant --heterogeneous-layers-* --yaml-cfg "
-               "--model-name-or-path --per-device-train-batch-size",
+    .refused = refused,
     .translate = sim_megatron_translate,
     .finish = sim_megatron_finish,
 };

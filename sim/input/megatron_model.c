@@ -10,6 +10,11 @@ static const struct {
 } tokenizers[] = {
     {"GPT2BPETokenizer", 50257}, {"Llama2Tokenizer", 32000}, {"Llama3Tokenizer", 128256}};
 
+static const char other_programs[] =
+    "*bert* *t5* *mamba* *hybrid* *retro* *_ict.py *vision* *vlm* *_vl.py *_vl_* *llava* *mimo* "
+    "*multimodal* *_rl.py *_rl_* *rlhf* *grpo* ppo* *_ppo* dpo* *_dpo* *lora* *distill* "
+    "*generation* generate* *inference*";
+
 static gboolean owns_model(const SimReader *reader)
 {
     return !reader->skips_model && (sim_their(reader, "--hidden-size") != NULL ||
@@ -116,7 +121,7 @@ static void read_dropout(SimReader *reader)
     gboolean on_hidden = drops_out(reader, "--hidden-dropout");
     sim_reader_put(reader, name, "model.dropout", on_attention || on_hidden ? "true" : "false");
     if (on_attention != on_hidden)
-        sim_reader_note(reader, on_hidden ? "--attention-dropout" : "--hidden-dropout",
+        sim_reader_warn(reader, on_hidden ? "--attention-dropout" : "--hidden-dropout",
                         "0 is not modelled while %s is on, as it is by default; both count as on",
                         on_hidden ? "--hidden-dropout" : "--attention-dropout");
 }
@@ -205,6 +210,19 @@ static void read_window(SimReader *reader)
     sim_reader_put_value(reader, name, "model.sliding_layer_fraction", share);
 }
 
+/* The distance between the 1s of @pattern, which starts with one; 0 if it is not always the same.
+ */
+static gint64 find_period(const char *pattern)
+{
+    gsize period = strcspn(pattern + 1, "1") + 1;
+    for (gsize i = 0; pattern[i] != '\0'; i++) {
+        if ((pattern[i] == '1') != (i % period == 0))
+            return 0;
+    }
+    return (gint64)period;
+}
+
+/* With a period, it is the first layer of each that has experts. */
 static void read_expert_layers(SimReader *reader)
 {
     const char *name = "--moe-layer-freq";
@@ -212,15 +230,18 @@ static void read_expert_layers(SimReader *reader)
         return;
     gint64 period = read_period(reader, name);
     g_autofree char *list = period == 0 ? read_layer_list(reader, name) : NULL;
-    if (list == NULL) {
-        sim_reader_put_count(reader, name, "model.expert_layer_period", period);
-        return;
+    gint64 first = list != NULL ? (gint64)strspn(list, "0") : 0;
+    if (list != NULL)
+        period = list[first] != '\0' ? find_period(list + first) : 1;
+    if (list != NULL && period == 0) {
+        first = (gint64)strlen(list) - count_ones(list);
+        sim_reader_warn(reader, name, "its %" PRId64 " dense layers are modelled as the first ones",
+                        first);
     }
-    gint64 n_dense = (gint64)strlen(list) - count_ones(list);
-    sim_reader_put_count(reader, name, "model.dense_layers", n_dense);
-    if ((gint64)strspn(list, "0") < n_dense)
-        sim_reader_note(reader, name, "its %" PRId64 " dense layers are modelled as the first ones",
-                        n_dense);
+    period = MAX(period, 1);
+    sim_reader_put_count(reader, name, "model.dense_layers", first);
+    sim_reader_put_count(reader, name, "model.expert_layer_period", period);
+    sim_reader_put_count(reader, name, "model.expert_layer_offset", first % period);
 }
 
 static void imply_routing(SimReader *reader)
@@ -232,18 +253,19 @@ static void imply_routing(SimReader *reader)
         sim_reader_imply(reader, "moe.pad_to_capacity", "false");
     if (sim_our_count(reader, "parallel.tp") > 1 &&
         sim_settings_get(reader->ours, "parallel.sequence_parallel") == NULL)
-        sim_reader_note(reader, "--sequence-parallel",
+        sim_reader_warn(reader, "--sequence-parallel",
                         "absent, but assumed: Megatron needs it for experts with tp over 1");
     if (!sim_their_flag(reader, "--moe-grouped-gemm"))
-        sim_reader_note(reader, "--moe-grouped-gemm",
+        sim_reader_warn(reader, "--moe-grouped-gemm",
                         "absent, but running a rank's experts one by one is not modelled");
 }
 
 void sim_megatron_read_model(SimReader *reader)
 {
     const char *program = sim_their_word(reader, "--program", "");
-    if (sim_list_has("*bert* *t5* *mamba* *hybrid* *vision* *vlm* *retro* *ict.py", program))
-        sim_reader_refuse(reader, program, "only the flags of GPT-style decoders are read");
+    if (sim_list_has(other_programs, program))
+        sim_reader_refuse(reader, program,
+                          "only the flags of GPT-style decoders, trained whole on text, are read");
     read_query_groups(reader);
     read_latent_attention(reader);
     read_dropout(reader);

@@ -147,7 +147,7 @@ void sim_megatron_read_pipeline(SimReader *reader)
     else if (n_ends == 2)
         sim_reader_put(reader, embedding, "parallel.embedding_is_layer", "true");
     else if (layers % pp != 0 && !sim_settings_is_given(reader->ours, "parallel.stage_layers"))
-        sim_reader_note(reader, "--pipeline-model-parallel-size",
+        sim_reader_warn(reader, "--pipeline-model-parallel-size",
                         "Megatron refuses a size that does not divide the layers; here the "
                         "earliest stages take the spare ones");
 }

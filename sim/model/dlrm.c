@@ -63,7 +63,7 @@ static void join_tables(SimDlrmDense *dense, const SimWorkload *workload, gint64
         const SimTable *table = sim_dlrm_table(dlrm, i);
         dense->joined_width += table->dim;
         if (!table->pooled)
-            sim_note(workload->notes, "a sequence table's rows are summed once they arrive; "
+            sim_warn(workload->notes, "a sequence table's rows are summed once they arrive; "
                                       "attention over them is not modelled");
         if (table->dim != width && dlrm->interaction == SIM_INTERACTION_DOT)
             sim_note(workload->notes,

@@ -196,9 +196,8 @@ static SimActivation run_layer(const Decoder *decoder, gint64 layer, SimActivati
 
     y = norm(decoder, shape->post_norms ? "pre_feedforward_layernorm" : "post_attention_layernorm",
              x, shape->hidden);
-    gboolean has_experts = shape->experts > 0 && layer >= shape->dense_layers &&
-                           (layer + 1) % shape->expert_layer_period == 0;
-    y = has_experts ? mix_experts(decoder, y) : feed_forward(decoder, "mlp", y, shape->ffn);
+    y = sim_layer_has_experts(shape, layer) ? mix_experts(decoder, y)
+                                            : feed_forward(decoder, "mlp", y, shape->ffn);
     if (shape->post_norms)
         y = norm(decoder, "post_feedforward_layernorm", y, shape->hidden);
     return sim_eager_combine(decoder->net, "residual", x, y);

@@ -76,7 +76,13 @@ gint sim_unit_tag(const SimUnitBuilder *unit, gint tensor, SimKeepTag keep_tag)
 gint sim_unit_norm(const SimUnitBuilder *unit, const char *name, gint input)
 {
     SimNodeKind kind = unit->shape.norm == SIM_NORM_RMS ? SIM_NODE_RMS_NORM : SIM_NODE_LAYER_NORM;
-    return sim_layer_norm(unit->graph, kind, name, input);
+    const SimKernelChoices *kernels = &unit->workload->kernels;
+    SimTensor source = *sim_graph_tensor(unit->graph, input);
+    gint output = sim_layer_norm(unit->graph, kind, name, input);
+    /* Its operators save the input in fp32, and the normalised rows, which the input stands for. */
+    if (kind == SIM_NODE_RMS_NORM && !kernels->fused_norm && !kernels->compiled)
+        sim_layer_add_output(unit->graph, ".wide", source.shape, SIM_FP32);
+    return output;
 }
 
 gint sim_unit_matmul_input(const SimUnitBuilder *unit, const char *name, gint input)

@@ -25,10 +25,9 @@ static gboolean layer_slides(const SimWorkload *workload, gint64 layer)
 static guint traits_of(const SimWorkload *workload, gint64 layer)
 {
     const SimTransformerShape *shape = &workload->model;
-    gboolean has_experts = shape->experts > 0 && layer >= shape->dense_layers &&
-                           (layer + 1) % shape->expert_layer_period == 0;
     gboolean starts_stack = layer == 0 || layer == shape->encoder_layers;
-    return (layer_slides(workload, layer) ? SLIDES : 0) | (has_experts ? HAS_EXPERTS : 0) |
+    return (layer_slides(workload, layer) ? SLIDES : 0) |
+           (sim_layer_has_experts(shape, layer) ? HAS_EXPERTS : 0) |
            (layer < shape->encoder_layers ? IS_ENCODER : 0) |
            (starts_stack && shape->relative_positions > 0 ? STARTS_STACK : 0) |
            (layer + 1 == shape->encoder_layers && layer + 1 < shape->layers ? ENDS_ENCODER : 0);
@@ -124,10 +123,11 @@ static SimGraph *build_head(SimUnitBuilder unit)
     gboolean is_fused = unit.workload->kernels.fused_loss;
     gint softmax = sim_layer_map(graph, SIM_NODE_LOSS, "loss", logits, SIM_NO_TENSOR);
     sim_graph_tensor(graph, softmax)->dtype = is_fused ? graph->dtype : SIM_FP32;
-    sim_graph_define_dim(graph, 'n', "statistics", is_fused ? 2 : 1);
+    gboolean packs = is_fused || unit.workload->kernels.jit_loss;
+    sim_graph_define_dim(graph, 'n', "statistics", packs ? 2 : 1);
     sim_layer_add_output(graph, ".max", "bs", SIM_FP32);
     sim_layer_add_output(graph, ".sum", "bsn", SIM_FP32);
-    if (!is_fused)
+    if (!packs)
         sim_layer_add_output(graph, ".target", "bs", SIM_FP32);
     return graph;
 }

@@ -66,8 +66,10 @@ static void find_lifetimes(const Storing *storing, const SimBlock *block)
             &g_array_index(block->parameters, SimBlockParameter, i);
         storing->lifetimes[sim_weight_value(i)] =
             (Lifetime){{.buffer = parameter->weights}, -1, -1};
-        storing->lifetimes[sim_gradient_value(i)] =
-            (Lifetime){{.buffer = parameter->gradients}, -1, -1};
+        Lifetime *gradient = &storing->lifetimes[sim_gradient_value(i)];
+        *gradient = parameter->own_gradient != 0
+                        ? (Lifetime){{.buffer = parameter->own_gradient}, gradient->first_op, -1}
+                        : (Lifetime){{.buffer = parameter->gradients}, -1, -1};
     }
     const SimGraph *graph = block->graph;
     bind_boundary(storing, graph->input, builder->buffers.activation, 0, FALSE);
@@ -250,11 +252,11 @@ static void store_block(SimBuilder *builder, SimBlock *block, guint unit)
     list_offloaded(&storing, block);
 }
 
-static SimBlock *find_or_store_block(SimBuilder *builder, guint unit)
+static SimBlock *find_or_store_block(SimBuilder *builder, guint unit, guint first_unit)
 {
     const GPtrArray *units = builder->job->model->units;
-    SimRecomputeMode recompute =
-        sim_recompute_mode_of_unit(&builder->job->workload->recompute, unit, units->len);
+    SimRecomputeMode recompute = sim_recompute_mode_of_unit(&builder->job->workload->recompute,
+                                                            unit, first_unit, units->len);
     for (guint i = 0; i < builder->blocks->len; i++) {
         SimBlock *block = builder->blocks->pdata[i];
         if (block->graph == units->pdata[unit] && block->recompute == recompute)
@@ -281,7 +283,7 @@ void sim_build_blocks(SimBuilder *builder)
     for (guint chunk = 0; chunk < builder->job->pipeline->shape.n_chunks; chunk++) {
         SimRange units = sim_builder_units(builder, chunk);
         for (guint unit = units.first; unit < units.end; unit++)
-            builder->units[unit].block = find_or_store_block(builder, unit);
+            builder->units[unit].block = find_or_store_block(builder, unit, units.first);
     }
 }
 

@@ -29,7 +29,8 @@ typedef struct {
 /* A parameter of a block. Positions count in the program's store. */
 typedef struct {
     SimLocalParameter local;
-    guint weights, gradients;              /* the buffers that kernels use */
+    guint weights, gradients; /* the buffers that kernels use */
+    guint own_gradient;       /* in place of the last, where gradients are packed; else 0 */
     SimRange uses[SIM_PHASE_BACKWARD + 1]; /* the operations from its first use to its last */
     guint gradient_op;
 } SimBlockParameter;
@@ -61,7 +62,12 @@ typedef struct SimRankTensor {
     gboolean is_persistent;         /* with zero 3: it always stays gathered */
 } SimRankTensor;
 
-typedef enum { SIM_WEIGHTS_SHARDED, SIM_WEIGHTS_NEAR, SIM_WEIGHTS_GATHERED } SimWeightState;
+typedef enum {
+    SIM_WEIGHTS_SHARDED,
+    SIM_WEIGHTS_NEAR,
+    SIM_WEIGHTS_ARRIVING,
+    SIM_WEIGHTS_GATHERED
+} SimWeightState;
 
 typedef enum {
     SIM_REDUCE_IN_EVERY_PASS,
@@ -85,10 +91,14 @@ struct SimParameterGroup {
     gboolean is_transient; /* that buffer lives only until the reduction is over */
     guint gradients, reduced_event;
     gboolean holds_gradients;
+    gboolean is_packed; /* its buffer comes only when its tensors' own gradients are copied in */
+    guint shard;        /* its part of the sum, where that is dropped after each update; else 0 */
+    guint n_reductions; /* so far */
 
     /* In FSDP, weights travel in the same groups. */
     gboolean is_root; /* the embedding and the head, where one stage has both */
     guint weights, near_weights, gathered_event;
+    guint arrivals; /* where they are gathered: the same buffer, or one that they are copied from */
     SimWeightState weight_state;
 };
 

@@ -70,6 +70,13 @@ void sim_house_parameters(SimBuilder *builder, SimBlock *block, const SimLocalGr
         } else {
             house(builder, &parameter, unit);
         }
+        if (sim_workload_packs_gradients(builder->job->workload)) {
+            const SimValue *value = sim_local_value(local, sim_gradient_value(i));
+            parameter.own_gradient = sim_program_add_buffer(
+                builder->program,
+                (SimBuffer){"weights' gradients", SIM_MEMORY_GRADIENTS, SIM_SCOPE_PASS,
+                            value->size_bytes, .dtype = value->dtype});
+        }
         g_array_append_val(block->parameters, parameter);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "plan/fetches.h"
 #include "plan/gathers.h"
+#include "plan/issue.h"
 #include "plan/reductions.h"
 #include "plan/refreshes.h"
 #include "plan/stash.h"
@@ -40,6 +41,43 @@ static SimRange ops_of(const SimBlock *block, SimPassKind kind)
     return ranges[kind];
 }
 
+/* The layers that are computed again together with @unit, or else the unit alone. */
+static SimRange recomputed_with(const SimBuilder *builder, const SimPass *pass, guint unit)
+{
+    SimRange chunk = sim_builder_units(builder, pass->chunk);
+    SimRange layers = {MAX(chunk.first, 1), MIN(chunk.end, builder->job->model->units->len - 1)};
+    guint size = (guint)builder->job->workload->recompute.group;
+    if (size <= 1 || unit < layers.first || unit >= layers.end)
+        return (SimRange){unit, unit + 1};
+    guint first = unit - (unit - layers.first) % size;
+    return (SimRange){first, MIN(first + size, layers.end)};
+}
+
+static SimRange recomputing_ops(const SimProgram *program, const SimBlock *block)
+{
+    SimRange ops = {block->first_backward_op, block->first_backward_op};
+    while (ops.end < block->first_deferred_op &&
+           sim_program_op(program, ops.end)->phase == SIM_PHASE_RECOMPUTE)
+        ops.end++;
+    return ops;
+}
+
+/* A group keeps only its first input. Its backward pass opens with all its layers going forward. */
+static void recompute_group(SimBuilder *builder, Walk *walk)
+{
+    SimRange group = recomputed_with(builder, walk->pass, walk->unit);
+    if (group.end - group.first == 1)
+        return;
+    for (guint unit = group.first; unit < group.end && walk->unit + 1 == group.end; unit++) {
+        SimRange ops = recomputing_ops(builder->program, builder->units[unit].block);
+        if (unit > group.first)
+            sim_issue_mark(builder, builder->buffers.activation, SIM_USE_ALLOCATE, (gint)unit);
+        sim_program_call(builder->program, (SimCall){ops.first, ops.end - ops.first,
+                                                     builder->microbatch, (gint)unit});
+    }
+    walk->ops.first = recomputing_ops(builder->program, builder->units[walk->unit].block).end;
+}
+
 static void enter_unit(const Planner *planner, Walk *walk, guint unit)
 {
     SimBuilder *builder = planner->builder;
@@ -57,16 +95,30 @@ static void enter_unit(const Planner *planner, Walk *walk, guint unit)
         sim_stash_before_unit(planner->stash, pass, unit);
     for (guint grid = 0; grid < SIM_N_GRIDS && sim_pass_is_backward(pass); grid++)
         sim_prepare_gradients(builder, builder->units[unit].groups[grid]);
+    if (sim_pass_is_backward(pass) && pass->kind != SIM_PASS_WEIGHT_GRADIENT)
+        recompute_group(builder, walk);
 }
 
 static void leave_unit(const Planner *planner, Walk *walk)
 {
+    if (!sim_pass_is_backward(walk->pass) &&
+        walk->unit > recomputed_with(planner->builder, walk->pass, walk->unit).first)
+        sim_issue_mark(planner->builder, planner->builder->buffers.activation, SIM_USE_FREE,
+                       (gint)walk->unit);
     if (gathers_units(planner->builder, walk->pass))
         sim_release_unit(planner->builder, walk->pass, walk->unit);
     if (planner->stash != NULL && walk->pass->kind != SIM_PASS_WEIGHT_GRADIENT)
         sim_stash_after_unit(planner->stash, walk->pass, walk->unit);
     walk->is_inside_unit = FALSE;
     walk->n_units_done++;
+}
+
+/* FSDP frees a unit's weights before it packs their gradients. */
+static void reduce(SimBuilder *builder, SimParameterGroup *group, const SimPass *pass)
+{
+    if (group->is_packed && gathers_units(builder, pass))
+        sim_release_unit(builder, pass, group->unit);
+    sim_reduce_if_due(builder, group, pass);
 }
 
 static void make_stop(const Planner *planner, const SimPass *pass, const SimStop *stop)
@@ -77,7 +129,7 @@ static void make_stop(const Planner *planner, const SimPass *pass, const SimStop
         sim_release_module(planner->fetcher, stop->index);
         break;
     case SIM_STOP_REDUCE:
-        sim_reduce_if_due(builder, builder->groups->pdata[stop->index], pass);
+        reduce(builder, builder->groups->pdata[stop->index], pass);
         break;
     case SIM_STOP_MAKE_ROOM:
         sim_prepare_gradients(builder, builder->groups->pdata[stop->index]);

@@ -77,7 +77,7 @@ static void choose_scheme(SimJob *job)
         [SIM_RULES_PADDLE] = sim_scheme_paddle,
     };
     SimShardingRules rules = job->workload->habits.sharding_rules;
-    gboolean shards = rules == SIM_RULES_DEEPSPEED;
+    gboolean shards = rules == SIM_RULES_DEEPSPEED || sim_workload_shards_alone(job->workload);
     for (guint grid = 0; grid < job->layout.n_grids; grid++)
         shards |= job->layout.grids[grid].shard != 0;
     job->zero = shards ? job->workload->parallel.zero : 0;

@@ -1,10 +1,12 @@
 #include "plan/recompute.h"
 
 SimRecomputeMode sim_recompute_mode_of_unit(const SimRecompute *recompute, guint unit,
-                                            guint n_units)
+                                            guint first_unit, guint n_units)
 {
     gboolean is_layer = unit > 0 && unit + 1 < n_units;
-    return is_layer && unit % recompute->every == 0 ? recompute->mode : SIM_RECOMPUTE_NONE;
+    gboolean is_early = recompute->layers == 0 || unit < MAX(first_unit, 1) + recompute->layers;
+    return is_layer && is_early && unit % recompute->every == 0 ? recompute->mode
+                                                                : SIM_RECOMPUTE_NONE;
 }
 
 /* Marks the activations that may stay. Of those, only what is read later does. */

@@ -8,6 +8,7 @@
 void sim_lower_passes(SimLocalGraph *local, SimRecomputeMode mode,
                       gboolean defers_weight_gradients);
 
-/* The mode of one unit. The embedding and the head are never recomputed. */
+/* The mode of one of @n_units, in a chunk that starts at @first_unit. The embedding and the head
+ * are never recomputed. */
 SimRecomputeMode sim_recompute_mode_of_unit(const SimRecompute *recompute, guint unit,
-                                            guint n_units);
+                                            guint first_unit, guint n_units);

@@ -3,6 +3,7 @@
 #include "core/integers.h"
 #include "core/units.h"
 #include "plan/issue.h"
+#include "plan/packing.h"
 #include "plan/quantized_reductions.h"
 #include "plan/states.h"
 
@@ -33,6 +34,8 @@ static void finish(SimBuilder *builder, GQueue *reducing, gint64 room)
     while (reducing->length > 0 && count_reducing(reducing) >= room) {
         SimParameterGroup *group = g_queue_pop_head(reducing);
         sim_issue_wait(builder, group->reduced_event, 0);
+        if (group->shard != 0)
+            sim_keep_shard(builder, group);
         if (group->is_transient)
             sim_issue_mark(builder, group->gradients, SIM_USE_FREE, home_unit(group));
         group->holds_gradients = FALSE;
@@ -47,7 +50,7 @@ static void finish_all(SimBuilder *builder)
 
 void sim_prepare_gradients(SimBuilder *builder, SimParameterGroup *group)
 {
-    if (group == NULL)
+    if (group == NULL || group->is_packed)
         return;
     if (g_queue_find(reducing_beside(builder, group), group) != NULL)
         finish(builder, reducing_beside(builder, group), 0);
@@ -118,10 +121,10 @@ static void scatter(SimBuilder *builder, SimChain *chain, const SimParameterGrou
                    size_bytes, (SimBufferUse){.buffer = group->gradients});
     if (job->scheme.is_fsdp && (is_last || job->workload->fsdp.replica_sync != SIM_SYNC_LAST)) {
         gboolean is_shard = grid->shard != 0;
+        guint shard = group->shard != 0 ? group->shard : builder->buffers.gradients;
         chain->event = is_shard ? SIM_NO_EVENT : chain->event;
-        sim_chain_move(
-            builder, chain, grid, scattered, summed, size_bytes,
-            (SimBufferUse){.buffer = is_shard ? builder->buffers.gradients : group->gradients});
+        sim_chain_move(builder, chain, grid, scattered, summed, size_bytes,
+                       (SimBufferUse){.buffer = is_shard ? shard : group->gradients});
     }
 }
 
@@ -181,6 +184,8 @@ static void reduce(SimBuilder *builder, SimParameterGroup *group, gboolean is_la
     if (group->is_staged)
         copy_into_bucket(builder, group);
     finish(builder, reducing, job->scheme.max_reducing);
+    if (group->is_packed)
+        sim_pack_gradients(builder, group);
 
     SimChain chain = {"gradients", home_unit(group),
                       .event = is_paced ? group->reduced_event : SIM_NO_EVENT};

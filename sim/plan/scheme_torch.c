@@ -1,7 +1,9 @@
 /* Buckets as DDP and Megatron fill them for zero 0 and 1, and FSDP's units for 2 and 3. */
+#include "core/error.h"
 #include "core/integers.h"
 #include "core/units.h"
 #include "plan/groups.h"
+#include "plan/packing.h"
 #include "plan/schemes.h"
 
 /* Megatron's distributed optimizer starts tensors at 128 bytes, and buckets at 256. */
@@ -48,34 +50,72 @@ static void form_all_buckets(SimBuilder *builder)
     sim_for_each_grid(builder, TRUE, form_buckets);
 }
 
+/* FSDP2 pads a tensor's first dimension, which for stacked experts is their number. Under ep,
+ * torchtitan splits the next one if there are too few. */
+static gint64 padded_elements(const SimWorkload *workload, const SimLocalParameter *local,
+                              guint n_shards)
+{
+    gint64 elements = local->rows * local->row_elements;
+    if (workload->fsdp.padding == SIM_PADDING_FLAT)
+        return elements;
+    gint64 n_experts = workload->model.experts / workload->parallel.ep;
+    gboolean splits_stack = local->tensor->is_expert && !workload->mesh.is_given &&
+                            (workload->parallel.ep == 1 || n_experts >= n_shards);
+    gint64 rows = splits_stack ? n_experts : local->rows;
+    if (splits_stack && rows < n_shards)
+        sim_note(workload->notes,
+                 "FSDP2 pads the stack of %u experts to its %u ranks, and holds and sends the "
+                 "padding too; parallel.ep or parallel.shard avoids that",
+                 (guint)rows, n_shards);
+    return sim_round_up(rows, n_shards) * (elements / rows);
+}
+
+static guint add_sized_buffer(SimBuilder *builder, SimBuffer buffer, gint64 elements)
+{
+    guint index = sim_program_add_buffer(builder->program, buffer);
+    sim_builder_set_elements(builder, index, elements);
+    return index;
+}
+
+/* Where each tensor is split by itself, a gather interleaves their parts, so they are copied out.
+ */
+static void size_gathered_weights(SimBuilder *builder, SimParameterGroup *group)
+{
+    sim_builder_set_elements(builder, group->weights, group->elements);
+    SimBuffer buffer = *sim_builder_buffer(builder, group->weights);
+    buffer.name = "arriving weights";
+    group->arrivals = builder->job->workload->fsdp.padding == SIM_PADDING_PER_TENSOR
+                          ? add_sized_buffer(builder, buffer, group->elements)
+                          : group->weights;
+}
+
 static void size_unit_group(SimBuilder *builder, SimParameterGroup *group)
 {
     const SimJob *job = builder->job;
     guint n_shards = sim_builder_size(builder, group->grid->shard);
-    for (guint i = 0; i < group->tensors->len; i++) {
-        const SimLocalParameter *local =
-            &((SimRankTensor *)group->tensors->pdata[i])->parameter->local;
-        gboolean is_padded = job->workload->fsdp.padding == SIM_PADDING_PER_TENSOR;
-        group->elements +=
-            sim_round_up(local->rows, is_padded ? n_shards : 1) * local->row_elements;
-    }
+    for (guint i = 0; i < group->tensors->len; i++)
+        group->elements += padded_elements(
+            job->workload, &((SimRankTensor *)group->tensors->pdata[i])->parameter->local,
+            n_shards);
     group->elements = sim_round_up(group->elements, n_shards);
     sim_count_states(builder, group->elements, group->elements / n_shards);
 
     group->weights = ((SimRankTensor *)group->tensors->pdata[0])->parameter->weights;
     sim_builder_set_elements(builder, group->gradients, group->elements);
     if (job->zero == 3)
-        sim_builder_set_elements(builder, group->weights, group->elements);
+        size_gathered_weights(builder, group);
     else
         sim_add_refresh(builder, group->grid, SIM_ALL_GATHER, group->elements,
                         (SimRankTensor **)group->tensors->pdata, group->tensors->len);
+    if (sim_drops_shards(job))
+        group->shard =
+            add_sized_buffer(builder, *sim_builder_buffer(builder, builder->buffers.gradients),
+                             group->elements / n_shards);
     if (group->grid->near_shard != 0) {
         SimBuffer near = {"partly gathered weights", SIM_MEMORY_COMMUNICATION, SIM_SCOPE_UNIT,
                           .dtype = sim_workload_storage_dtype(job->workload)};
-        group->near_weights = sim_program_add_buffer(builder->program, near);
-        sim_builder_set_elements(builder, group->near_weights,
-                                 group->elements /
-                                     sim_builder_size(builder, group->grid->near_shard));
+        group->near_weights = add_sized_buffer(
+            builder, near, group->elements / sim_builder_size(builder, group->grid->near_shard));
     }
 }
 
@@ -93,6 +133,7 @@ static SimParameterGroup *group_of_unit(SimBuilder *builder, guint unit, SimGrid
                                        .time = times[job->workload->fsdp.gradient_sync],
                                        .collective = SIM_REDUCE_SCATTER,
                                        .is_transient = TRUE,
+                                       .is_packed = sim_workload_packs_gradients(job->workload),
                                        .is_root = unit == 0 && job->pipeline->shape.n_ranks == 1,
                                        .gathered_event = sim_program_add_event(builder->program),
                                    });

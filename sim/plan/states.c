@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "plan/packing.h"
+
 enum { NVME_WEIGHT_STAGE_ELEMENTS = 500000000 }; /* DeepSpeed's five buffers of 1e8 */
 
 static guint add_resident(SimBuilder *builder, const char *name, SimMemoryKind kind, SimDtype dtype,
@@ -41,6 +43,8 @@ void sim_add_state_buffers(SimBuilder *builder)
         add_resident(builder, "weights", SIM_MEMORY_WEIGHTS, is_wide ? SIM_FP32 : dtype, device);
     builder->buffers.gradients = add_resident(builder, "gradients", SIM_MEMORY_GRADIENTS,
                                               is_wide ? SIM_FP32 : workload->grad_dtype, device);
+    if (sim_drops_shards(job))
+        sim_builder_buffer(builder, builder->buffers.gradients)->scope = SIM_SCOPE_STEP;
     builder->buffers.optimizer =
         add_resident(builder, "optimizer state", SIM_MEMORY_OPTIMIZER, SIM_FP32, device);
     builder->buffers.bucket = add_resident(builder, "gradient bucket", SIM_MEMORY_COMMUNICATION,

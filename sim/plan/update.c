@@ -3,6 +3,7 @@
 #include "core/integers.h"
 #include "core/units.h"
 #include "plan/issue.h"
+#include "plan/packing.h"
 #include "plan/states.h"
 
 static gint64 buffer_bytes(const SimBuilder *builder, guint buffer)
@@ -178,7 +179,7 @@ static void run_optimizer(SimBuilder *builder)
     sim_issue_wait(builder, SIM_NO_EVENT, host.streams);
 }
 
-static void prepare_next_step(SimBuilder *builder)
+static void clear_gradients(SimBuilder *builder)
 {
     SimDtype dtype = buffer_dtype(builder, builder->buffers.gradients);
     gint64 size_bytes = buffer_bytes(builder, builder->buffers.gradients);
@@ -187,6 +188,14 @@ static void prepare_next_step(SimBuilder *builder)
         builder, "clear gradients",
         sim_flat_kernel(SIM_FUNCTION_CLEAR, dtype, size_bytes / sim_dtype_bytes(dtype), size_bytes),
         &cleared, 1, SIM_NO_INDEX);
+}
+
+static void prepare_next_step(SimBuilder *builder)
+{
+    if (sim_drops_shards(builder->job))
+        sim_issue_mark(builder, builder->buffers.gradients, SIM_USE_FREE, SIM_NO_INDEX);
+    else
+        clear_gradients(builder);
 
     if (builder->job->workload->precision != SIM_FP8)
         return;
@@ -202,6 +211,8 @@ static void prepare_next_step(SimBuilder *builder)
 void sim_plan_update(SimBuilder *builder)
 {
     sim_issue_wait(builder, SIM_NO_EVENT, SIM_ALL_STREAMS);
+    if (sim_drops_shards(builder->job))
+        sim_join_shards(builder);
     sum_shared_gradients(builder);
     if (builder->job->workload->habits.clips_gradients)
         find_gradient_norm(builder);

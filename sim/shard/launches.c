@@ -10,6 +10,8 @@ static Passes loss_passes(const SimWorkload *workload, gboolean is_backward)
 {
     if (workload->kernels.fused_loss || workload->kernels.compiled)
         return (Passes){1, 1};
+    if (workload->kernels.jit_loss && is_backward)
+        return (Passes){1, 1};
     /* Cast, maximum and softmax. Eager code goes back through a dense one-hot gradient. */
     return (Passes){is_backward && workload->habits.loss_arrays > 1 ? 4 : 3, 1};
 }
@@ -26,9 +28,10 @@ static Passes passes_of(const SimWorkload *workload, const SimNode *node)
         return (Passes){1, SIM_FP8_CAST_BYTES / 3.0};
     if (kernels->compiled)
         return (Passes){1, 1};
-    /* Cast, square, mean, scale, cast and weight, with half of the operands in fp32. */
+    /* Cast, square, mean, scale, cast and weight. With half of the operands in fp32, a pass moves
+     * 6 bytes an element, and 9 going back; the node's own operands make 8 and 10. */
     if (node->kind == SIM_NODE_RMS_NORM && !kernels->fused_norm)
-        return (Passes){is_backward ? 12 : 6, 1.5};
+        return is_backward ? (Passes){12, 9.0 / 10} : (Passes){6, 6.0 / 8};
     if (node->kind == SIM_NODE_SOFTMAX && kernels->attention == SIM_ATTENTION_UNFUSED)
         return (Passes){3, 1};                              /* scale, mask, softmax */
     if (node->kind == SIM_NODE_SOFTMAX && node->window > 0) /* reads only below the diagonal */
@@ -91,18 +94,21 @@ static gboolean follows_dropout(const SimLocalGraph *local, const SimNode *node)
            previous->kernel.function == SIM_FUNCTION_DROPOUT;
 }
 
-/* Going back, an eager loss holds more fp32 arrays beside the saved one. Its own result
+/* What a loss holds for a moment beside the array that it saves. Going forward, Megatron's compiled
+ * pieces cannot work in place. Going back, an eager loss has more fp32 arrays, and its own result
  * comes when one of them is gone. */
-static void add_loss_copies(SimLocalGraph *local, SimLocalOp *op)
+static void add_loss_copies(SimLocalGraph *local, const SimNode *node, SimLocalOp *op)
 {
+    const SimWorkload *workload = local->workload;
     const SimValue *result = sim_local_value(local, op->writes.values[0]);
-    gint64 elements = result->size_bytes / sim_dtype_bytes(result->dtype);
-    SimValue copies = {"loss.copies", SIM_MEMORY_ACTIVATIONS,
-                       (local->workload->habits.loss_arrays - 1) * elements *
-                               sim_dtype_bytes(SIM_FP32) -
-                           result->size_bytes,
-                       .dtype = SIM_MASK};
-    sim_value_set_add(&op->writes, sim_local_add_value(local, copies));
+    gint64 wide_bytes =
+        result->size_bytes / sim_dtype_bytes(result->dtype) * sim_dtype_bytes(SIM_FP32);
+    gint64 size_bytes = node->is_backward
+                            ? (workload->habits.loss_arrays - 1) * wide_bytes - result->size_bytes
+                            : workload->kernels.jit_loss * wide_bytes;
+    SimValue copies = {"loss.copies", SIM_MEMORY_ACTIVATIONS, size_bytes, .dtype = SIM_MASK};
+    if (size_bytes > 0)
+        sim_value_set_add(&op->writes, sim_local_add_value(local, copies));
 }
 
 /* The matmul writes its gradient in the weights' type, and a second kernel adds that to the sum. */
@@ -133,18 +139,18 @@ void sim_append_launches(SimLocalGraph *local, const SimNode *node, SimLocalOp o
     const SimWorkload *workload = local->workload;
     const SimKernelChoices *kernels = &workload->kernels;
     Passes passes = passes_of(workload, node);
-    if (op.kernel.dtype != SIM_FP32)
+    if (op.kernel.dtype != SIM_FP32 || node->kind == SIM_NODE_RMS_NORM)
         op.kernel.traffic_bytes = (gint64)((double)op.kernel.traffic_bytes * passes.widening);
     if ((kernels->compiled || (kernels->fused_dropout && follows_dropout(local, node))) &&
         fuse_with_previous(local, &op))
         return;
-    if (op.kernel.function == SIM_FUNCTION_WEIGHT_GRADIENT && !kernels->fused_accumulation) {
+    if (op.kernel.function == SIM_FUNCTION_WEIGHT_GRADIENT && !kernels->fused_accumulation &&
+        !sim_workload_packs_gradients(workload)) {
         append_unfused_accumulation(local, op);
         return;
     }
-    if (node->kind == SIM_NODE_LOSS && node->is_backward && !kernels->fused_loss &&
-        workload->habits.loss_arrays > 1)
-        add_loss_copies(local, &op);
+    if (node->kind == SIM_NODE_LOSS && !kernels->fused_loss)
+        add_loss_copies(local, node, &op);
     for (guint i = 0; i < passes.count; i++)
         g_array_append_val(local->ops, op);
 }

@@ -222,7 +222,8 @@ static Result write_parameter_gradient(SimLocalGraph *local, Result result, SimL
         (reshard.n_steps > 0 &&
          sim_placement_split_axes(&result.placement) != sim_placement_split_axes(&resting)))
         result.value = add_placed_value(local, result.tensor, &result.placement);
-    op->kernel.traffic_bytes += sim_local_value(local, result.value)->size_bytes;
+    if (!sim_workload_packs_gradients(local->workload))
+        op->kernel.traffic_bytes += sim_local_value(local, result.value)->size_bytes;
     return result;
 }
 
@@ -366,7 +367,8 @@ static gint add_parameter(SimLocalGraph *local, gint index)
     g_array_append_val(local->parameters, parameter);
 
     gint64 elements = parameter.rows * parameter.row_elements;
-    SimDtype gradient_dtype = local->workload->grad_dtype;
+    SimDtype gradient_dtype =
+        sim_workload_packs_gradients(local->workload) ? tensor->dtype : local->workload->grad_dtype;
     gint weights = add_value(local, tensor->name, SIM_MEMORY_WEIGHTS,
                              elements * sim_dtype_bytes(tensor->dtype), tensor->dtype);
     add_value(local, tensor->name, SIM_MEMORY_GRADIENTS, elements * sim_dtype_bytes(gradient_dtype),

@@ -1,5 +1,7 @@
 #include "study/breakdown.h"
 
+#include "cost/kernel_time.h"
+
 void sim_add_axis_time(GArray *times, const char *axis, double time_s)
 {
     guint i = 0;
@@ -8,6 +10,33 @@ void sim_add_axis_time(GArray *times, const char *axis, double time_s)
     if (i == times->len)
         g_array_append_vals(times, &(SimAxisTime){axis, 0}, 1);
     g_array_index(times, SimAxisTime, i).time_s += time_s;
+}
+
+/* Operations are stored once and called often, so the sums run over the store. */
+static double count_flops(const SimProgram *program)
+{
+    g_autofree double *before = g_new0(double, program->ops->len + 1);
+    for (guint i = 0; i < program->ops->len; i++) {
+        const SimOp *op = sim_program_op(program, i);
+        before[i + 1] = before[i] + (op->kind == SIM_OP_KERNEL ? sim_kernel_flops(&op->kernel) : 0);
+    }
+    double flops = 0;
+    for (guint i = 0; i < program->calls->len; i++) {
+        const SimCall *call = &g_array_index(program->calls, SimCall, i);
+        flops += before[call->first_op + call->n_ops] - before[call->first_op];
+    }
+    return flops;
+}
+
+static double mean_flops(const SimSchedule *schedule, guint n_known_ranks)
+{
+    g_autofree guint *n_ranks = g_new0(guint, schedule->programs->len);
+    for (guint rank = 0; rank < schedule->n_ranks; rank++)
+        n_ranks[schedule->program_of_rank[rank]]++;
+    double flops = 0;
+    for (guint i = 0; i < schedule->programs->len; i++)
+        flops += n_ranks[i] * count_flops(schedule->programs->pdata[i]);
+    return flops / n_known_ranks;
 }
 
 SimBreakdown *sim_break_down(const SimExperiment *experiment, const SimTimeline *timeline)
@@ -41,7 +70,10 @@ SimBreakdown *sim_break_down(const SimExperiment *experiment, const SimTimeline 
     }
     breakdown->tokens_per_s =
         (double)workload->global_batch * (double)workload->seq / timeline->step_s;
-    breakdown->mfu = experiment->model->step_flops / (peak_flops_per_s * timeline->step_s);
+    breakdown->model_flops_per_s = experiment->model->step_flops / timeline->step_s;
+    breakdown->mfu = breakdown->model_flops_per_s / peak_flops_per_s;
+    if (workload->kind != SIM_WORKLOAD_TRACE)
+        breakdown->flops_per_device = mean_flops(experiment->schedule, n_known_ranks);
     return breakdown;
 }
 

@@ -15,6 +15,8 @@ void sim_add_axis_time(GArray *times, const char *axis, double time_s);
 /* The parts are means over the ranks, and add up to the step. */
 typedef struct {
     double step_s, tokens_per_s, mfu;
+    double model_flops_per_s; /* of all devices, as MFU counts them */
+    double flops_per_device;  /* in the matmuls and attention that it runs, recomputation too */
     double compute_s, bubble_s, host_s;
     GArray *exposed; /* SimAxisTime */
 } SimBreakdown;

@@ -77,7 +77,7 @@ static void note_assumptions(const SimDlrmJob *job, const SimPlatform *platform)
     if (job->grid->n_replicas > 1)
         note_sync(job->workload, job->dlrm);
     if (!job->copies_batch)
-        sim_note(notes,
+        sim_warn(notes,
                  "%s gives no host link, so the batch's copy to the device is left out; "
                  "set " SIM_DEVICE_PREFIX "host_bandwidth",
                  platform->name);

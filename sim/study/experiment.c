@@ -53,18 +53,18 @@ static gboolean suit_device(SimWorkload *workload, const SimPlatform *platform,
                                    "flops_fp8",
                                    platform->name);
     if (device->memory_bytes == 0)
-        sim_note(
+        sim_warn(
             workload->notes,
             "%s gives no device memory, so whether the job fits is unknown; set " SIM_DEVICE_PREFIX
             "memory, or take a whole device with " SIM_DEVICE_PREFIX "preset=dgx-h100",
             platform->name);
     if (device->memory_bytes_per_s == 0)
-        sim_note(workload->notes,
+        sim_warn(workload->notes,
                  "%s gives no memory bandwidth, so memory traffic is free and the step is too "
                  "short; set " SIM_DEVICE_PREFIX "memory_bandwidth",
                  platform->name);
     if (device->matmul_efficiency == 0)
-        sim_note(workload->notes,
+        sim_warn(workload->notes,
                  "matmuls on %s run at the full peak; set " SIM_DEVICE_PREFIX
                  "matmul_efficiency to what the device sustains",
                  platform->name);

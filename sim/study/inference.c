@@ -134,7 +134,7 @@ static void note_map(const SimExperiment *experiment, const SimDeviceMap *map)
     if (map->held_bytes[SIM_ON_CPU] + map->held_bytes[SIM_ON_DISK] > 0 &&
         experiment->platform != NULL &&
         !sim_settings_is_given(experiment->workload->settings, SIM_DEVICE_PREFIX "host_bandwidth"))
-        sim_note(notes, "weights are copied at the platform's host_bandwidth; accelerate copies "
+        sim_warn(notes, "weights are copied at the platform's host_bandwidth; accelerate copies "
                         "from pageable memory, which is slower, so set " SIM_DEVICE_PREFIX
                         "host_bandwidth to a measured rate");
     if (map->held_bytes[SIM_ON_DISK] > 0)

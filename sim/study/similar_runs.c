@@ -4,6 +4,12 @@
 
 #include "core/catalogue.h"
 #include "core/device.h"
+#include "core/error.h"
+#include "core/units.h"
+
+/* A job still counts as inside within this factor of the measured counts, and this far above the
+ * measured shares. */
+static const double count_margin = 2, share_margin = 0.1;
 
 static char *name_machine(const char *platform)
 {
@@ -74,46 +80,113 @@ static void list_features(const SimWorkload *workload, GPtrArray *names)
     }
 }
 
-static gboolean is_like(const cJSON *group, const SimSimilarRuns *job)
+static gboolean is_on_same_stack(const cJSON *group, const SimSimilarRuns *job)
 {
-    g_autoptr(cJSON) features = sim_json_list_texts(job->features);
-    return g_strcmp0(sim_json_member(group, "machine")->valuestring, job->machine) == 0 &&
-           g_str_equal(sim_json_member(group, "framework")->valuestring, job->framework) &&
-           cJSON_Compare(sim_json_member(group, "features"), features, TRUE);
+    return g_strcmp0(sim_json_text(group, "machine"), job->machine) == 0 &&
+           g_str_equal(sim_json_text(group, "framework"), job->framework);
 }
 
-static void look_up(SimSimilarRuns *similar)
+static double number_at(const cJSON *object, const char *key)
 {
-    g_autoptr(cJSON) table = cJSON_Parse(sim_catalogue_find("accuracy", "similar")->text);
-    for (const cJSON *group = table->child; group != NULL; group = group->next) {
-        if (is_like(group, similar)) {
-            similar->n_runs = (guint)sim_json_member(group, "runs")->valueint;
-            similar->mean_abs_error = sim_json_member(group, "mean_abs_error")->valuedouble;
-            similar->least_error = sim_json_member(group, "least_error")->valuedouble;
-            similar->most_error = sim_json_member(group, "most_error")->valuedouble;
+    return cJSON_GetNumberValue(sim_json_member(object, key));
+}
+
+static SimErrors read_errors(const cJSON *object)
+{
+    return (SimErrors){number_at(object, "mean_abs_error"), number_at(object, "least_error"),
+                       number_at(object, "most_error")};
+}
+
+static void look_up(SimSimilarRuns *similar, const cJSON *groups)
+{
+    g_autoptr(cJSON) features = sim_json_list_texts(similar->features);
+    for (const cJSON *group = groups->child; group != NULL; group = group->next) {
+        if (is_on_same_stack(group, similar) &&
+            cJSON_Compare(sim_json_member(group, "features"), features, TRUE)) {
+            similar->n_runs = (guint)number_at(group, "runs");
+            similar->fitted = read_errors(group);
+            similar->left_out = read_errors(sim_json_member(group, "left_out"));
         }
     }
 }
 
-SimSimilarRuns *sim_find_similar_runs(const SimWorkload *workload)
+/* @unit is NULL for the share of exposed communication, of which only more is new. */
+static SimScale place_on_scale(const SimSimilarRuns *similar, const cJSON *groups, SimScale scale,
+                               const char *unit, GPtrArray *notes)
 {
+    double least = NAN;
+    double most = NAN;
+    for (const cJSON *group = groups->child; group != NULL; group = group->next) {
+        if (is_on_same_stack(group, similar)) {
+            least = fmin(least, number_at(sim_json_member(group, "least"), scale.key));
+            most = fmax(most, number_at(sim_json_member(group, "most"), scale.key));
+        }
+    }
+    scale.is_outside =
+        unit == NULL ? scale.value > most + share_margin
+                     : scale.value > most * count_margin || scale.value < least / count_margin;
+    if (scale.is_outside && unit == NULL)
+        sim_warn(notes,
+                 "outside what was measured: runs of %s on %s spend at most %.0f%% of a step in "
+                 "exposed communication",
+                 similar->framework, similar->machine, 100 * most);
+    else if (scale.is_outside)
+        sim_warn(notes, "outside what was measured: runs of %s on %s have %s to %s %s",
+                 similar->framework, similar->machine, sim_format_count(least).text,
+                 sim_format_count(most).text, unit);
+    return scale;
+}
+
+static void place_on_scales(SimSimilarRuns *similar, const cJSON *groups,
+                            const SimExperiment *experiment, const SimBreakdown *breakdown)
+{
+    const SimWorkload *workload = experiment->workload;
+    double n_devices = experiment->schedule->n_ranks;
+    double exposed_s = 0;
+    for (guint i = 0; i < breakdown->exposed->len; i++)
+        exposed_s += g_array_index(breakdown->exposed, SimAxisTime, i).time_s;
+    const struct {
+        const char *key, *unit;
+        double value;
+    } rows[SIM_N_SCALES] = {
+        {"devices", "devices", n_devices},
+        {"parameters", "parameters", (double)experiment->model->n_parameters},
+        {"seq", "tokens in a sequence", (double)workload->seq},
+        {"tokens_per_device", "tokens in a step for each device",
+         (double)workload->global_batch * (double)workload->seq / n_devices},
+        {"exposed_share", NULL, exposed_s / breakdown->step_s},
+    };
+    for (guint i = 0; i < SIM_N_SCALES; i++) {
+        similar->scales[i] =
+            place_on_scale(similar, groups, (SimScale){rows[i].key, .value = rows[i].value},
+                           rows[i].unit, workload->notes);
+        similar->is_outside |= similar->scales[i].is_outside;
+    }
+}
+
+SimSimilarRuns *sim_find_similar_runs(const SimExperiment *experiment,
+                                      const SimBreakdown *breakdown)
+{
+    const SimWorkload *workload = experiment->workload;
     const SimCatalogueFile *framework =
         sim_catalogue_find(SIM_CATALOGUE_FRAMEWORKS, workload->framework);
+    g_autoptr(cJSON) table = cJSON_Parse(sim_catalogue_find("accuracy", "similar")->text);
     SimSimilarRuns *similar = g_new(SimSimilarRuns, 1);
     *similar = (SimSimilarRuns){
         .machine = name_machine(workload->platform.name),
         .framework = framework != NULL ? framework->name : workload->framework,
         .features = g_ptr_array_new(),
-        .mean_abs_error = NAN,
-        .least_error = NAN,
-        .most_error = NAN,
+        .fitted = read_errors(NULL),
+        .left_out = read_errors(NULL),
+        .overall_error = number_at(table, "left_out_error"),
     };
     if (workload->kind != SIM_WORKLOAD_TRANSFORMER) {
         g_ptr_array_add(similar->features, "a model other than a transformer in training");
         return similar;
     }
     list_features(workload, similar->features);
-    look_up(similar);
+    look_up(similar, sim_json_member(table, "groups"));
+    place_on_scales(similar, sim_json_member(table, "groups"), experiment, breakdown);
     return similar;
 }
 

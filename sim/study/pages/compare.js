@@ -67,4 +67,5 @@ fill(main, {}, [
   kindsCard("By kind of operation", "As a mean over ranks.", data.kinds),
   kindsCard("By collective", "With the wait for peers.", data.collectives),
   memoryView(), worstCard()]);
-addNotes(data.notes);
+addList("Warnings", data.warnings);
+addList("Notes", data.notes);

@@ -111,7 +111,7 @@ function showTip(event, lines = []) {
 const withTip = (node, lines) =>
   fill(node, {onpointermove: (event) => showTip(event, lines), onpointerleave: showTip}, []);
 
-function addNotes(notes) {
-  if (notes?.length > 0)
-    main.append(card("Notes", null, html("ul", {}, notes.map((note) => html("li", {}, note)))));
+function addList(title, texts) {
+  if (texts?.length > 0)
+    main.append(card(title, null, html("ul", {}, texts.map((text) => html("li", {}, text)))));
 }

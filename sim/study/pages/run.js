@@ -21,11 +21,12 @@ function readFacts(header) {
 }
 
 function stepTile() {
-  const {runs, mean_abs_error} = data.accuracy ?? {};
-  if (data.is_trace) return {label: "Step", value: format.seconds(step_s), remark: "simulated from the trace"};
-  return {label: "Step", value: format.seconds(step_s), remark: runs > 0
-    ? `mean error ${format.percent(mean_abs_error)} on ${runs} similar fitted run${runs > 1 ? "s" : ""}`
-    : "simulated; no similar measured runs"};
+  const {runs, outside, left_out} = data.accuracy;
+  const remark = data.is_trace ? "simulated from the trace"
+    : runs === 0 ? "simulated; no similar measured runs"
+    : outside.length > 0 ? "simulated; outside what was measured"
+    : `mean error ${format.percent(left_out.mean_abs_error)} on ${runs} similar run${runs > 1 ? "s" : ""} left out of the fit`;
+  return {label: "Step", value: format.seconds(step_s), remark};
 }
 
 function memoryTile() {
@@ -160,6 +161,7 @@ function pathCards() {
 nameAxes(Object.keys(data.breakdown.exposed_s));
 addHeader(document.title, readFacts(data.header));
 addTiles(tiles());
+addList("Warnings", data.warnings);
 fill(main, {}, [
   html("section", {class: "findings"}, html("h2", {}, "What matters most"),
        html("ul", {}, data.findings.map((finding) => html("li", {}, finding)))),
@@ -167,4 +169,4 @@ fill(main, {}, [
 addTimeline(data.timeline, timelineCaption());
 fill(main, {}, [memoryView(), networkCard(), pathCards(),
                 data.plan.trim() !== "" && card("Details", null, html("pre", {}, data.plan.trim()))]);
-addNotes(data.notes);
+addList("Notes", data.notes);

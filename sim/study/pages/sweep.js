@@ -129,4 +129,5 @@ if (simulated.length > 0) {
 }
 main.append(card("Points", data.points.length > maxRows && `The first ${maxRows}; --csv has all.`,
                  listPoints()));
-addNotes(data.notes);
+addList("Warnings", data.warnings);
+addList("Notes", data.notes);
