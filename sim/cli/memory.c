@@ -53,6 +53,13 @@ static SimZeroTables *make_tables(const SimZeroSetup *given, const SimWorkload *
     return NULL;
 }
 
+static const char *remark_on(const SimStageFootprint *stage)
+{
+    if (stage->capacity_bytes == 0 || sim_footprint_excess_bytes(stage) <= 0)
+        return stage->is_tight ? ", tight" : "";
+    return sim_footprint_peaks_at_startup(stage) ? ", does not fit at start-up" : ", does not fit";
+}
+
 /* A pipeline's stages are numbered. Other programs go by their names. */
 static void print_stages(const SimFootprint *footprint, gboolean is_pipeline)
 {
@@ -76,13 +83,9 @@ static void print_stages(const SimFootprint *footprint, gboolean is_pipeline)
         for (guint kind = 0; kind < SIM_N_MEMORY_KINDS; kind++)
             printf("%*.2f", kind == SIM_MEMORY_COMMUNICATION ? 15 : 12,
                    stage->peak.kind_bytes[kind] / 1e9);
-        gboolean is_over = stage->capacity_bytes > 0 && sim_footprint_excess_bytes(stage) > 0;
         printf("%10.2f%10.2f%10.2f  %s%s\n", stage->peak.peak_bytes / 1e9,
                stage->reserved_bytes / 1e9, stage->runtime_bytes / 1e9,
-               sim_phase_names[stage->peak.phase],
-               is_over           ? ", does not fit"
-               : stage->is_tight ? ", tight"
-                                 : "");
+               sim_phase_names[stage->peak.phase], remark_on(stage));
     }
     if (!is_pipeline && footprint->n_stages > MAX_NAMED_ROWS)
         printf("These are the first and the fullest of %u; --json has all.\n", footprint->n_stages);

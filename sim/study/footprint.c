@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+#include "core/error.h"
+#include "core/units.h"
+#include "study/startup.h"
+
 static void measure_host(SimFootprint *footprint, const SimExperiment *experiment)
 {
     const SimSchedule *schedule = experiment->schedule;
@@ -30,6 +34,30 @@ static void release_cache(SimStageFootprint *stage)
         return;
     stage->reserved_bytes = MAX(stage->reserved_bytes - excess_bytes, stage->peak.peak_bytes);
     stage->is_tight = sim_footprint_excess_bytes(stage) <= 0;
+}
+
+/* Where the user's code decides how the model is built, the worse way is only warned of. */
+static void measure_startup(SimFootprint *footprint, const SimExperiment *experiment)
+{
+    const SimWorkload *workload = experiment->workload;
+    g_autofree double *unsharded_bytes = sim_find_unsharded_bytes(experiment);
+    double doubtful_bytes = 0;
+    for (guint i = 0; unsharded_bytes != NULL && i < footprint->n_stages; i++) {
+        SimStageFootprint *stage = &footprint->stages[i];
+        gboolean overflows = stage->capacity_bytes > 0 &&
+                             unsharded_bytes[i] + stage->runtime_bytes > stage->capacity_bytes;
+        if (workload->habits.model_init == SIM_INIT_WHOLE) {
+            stage->startup_bytes = unsharded_bytes[i];
+            stage->is_tight = stage->is_tight && !overflows;
+        } else if (overflows && sim_footprint_excess_bytes(stage) <= 0) {
+            doubtful_bytes = MAX(doubtful_bytes, unsharded_bytes[i]);
+        }
+    }
+    if (doubtful_bytes > 0)
+        sim_warn(workload->notes,
+                 "the job runs out of memory at start-up if your code puts the whole model (%s) "
+                 "on a device before sharding it. %s",
+                 sim_format_bytes(doubtful_bytes).text, sim_advise_on_startup(workload));
 }
 
 static gboolean is_fuller(const SimStageFootprint *a, const SimStageFootprint *b)
@@ -67,6 +95,7 @@ SimFootprint *sim_measure_footprint(const SimExperiment *experiment)
     }
     for (guint i = 0; i < footprint->n_stages; i++)
         release_cache(&footprint->stages[i]);
+    measure_startup(footprint, experiment);
     measure_host(footprint, experiment);
     footprint->fullest = footprint->stages;
     for (guint i = 1; i < footprint->n_stages; i++) {

@@ -9,6 +9,7 @@ typedef struct {
     SimMemoryPeak peak;
     double reserved_bytes; /* by the allocator */
     double runtime_bytes;  /* outside it */
+    double startup_bytes;  /* the weights before zero 3 shards them; 0 unless they are sure to be */
     gboolean is_tight;     /* it fits only if the allocator gives back what it has cached */
     double capacity_bytes; /* of the stage's smallest device; 0 if unknown */
 } SimStageFootprint;
@@ -30,7 +31,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimFootprint, sim_footprint_free)
 /* Negative while there is room. */
 static inline double sim_footprint_excess_bytes(const SimStageFootprint *stage)
 {
-    return stage->reserved_bytes + stage->runtime_bytes - stage->capacity_bytes;
+    return MAX(stage->reserved_bytes, stage->startup_bytes) + stage->runtime_bytes -
+           stage->capacity_bytes;
+}
+
+/* Whether building the model, and not the step, decides the verdict. */
+static inline gboolean sim_footprint_peaks_at_startup(const SimStageFootprint *stage)
+{
+    return stage->startup_bytes > stage->reserved_bytes;
 }
 
 static inline gboolean sim_footprint_overfills_host(const SimFootprint *footprint)

@@ -113,12 +113,13 @@ static void add_differences(SimZeroTables *tables, const SimWorkload *workload)
     add_caveats(tables, "The job differs from its row", differences, G_N_ELEMENTS(differences));
 }
 
-/* Start-up is not simulated, so of two rows of stage 3 it is the first, with zero_init. */
+/* Of two rows of stage 3, the first has zero_init. */
 static gint find_row(const SimZeroTables *tables, const SimWorkload *workload)
 {
     for (guint i = 0; i < tables->n_rows; i++) {
         const SimZeroChoice *choice = &tables->rows[i].choice;
         if (choice->stage == workload->parallel.zero &&
+            !(choice->zero_init && workload->habits.model_init == SIM_INIT_WHOLE) &&
             choice->offload_optimizer == (workload->offload_optimizer.device != SIM_TIER_DEVICE) &&
             choice->offload_param == (workload->offload_param.device != SIM_TIER_DEVICE))
             return (gint)i;
