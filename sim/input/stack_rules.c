@@ -1,6 +1,7 @@
 #include "input/stack_rules.h"
 
 #include "core/error.h"
+#include "core/units.h"
 
 static gboolean check_offload(SimWorkload *workload, GError **error)
 {
@@ -19,6 +20,40 @@ static gboolean check_offload(SimWorkload *workload, GError **error)
     return TRUE;
 }
 
+/* The type in which gradients accumulate has no bearing on the one in which they travel. */
+static void settle_deepspeed_types(SimWorkload *workload)
+{
+    SimDtype stored = sim_workload_storage_dtype(workload);
+    if (sim_settings_get(workload->settings, "communication_data_type") == NULL)
+        workload->communication_data_type = workload->parallel.cp > 1 ? SIM_FP32 : stored;
+    if (workload->parallel.zero == 0 && workload->grad_dtype != stored)
+        sim_warn(workload->notes,
+                 "DeepSpeed 0.20 does not start stage 0 with %s weights and %s gradients; use "
+                 "stage 1, or set grad_dtype=%s",
+                 sim_dtype_names[stored], sim_dtype_names[workload->grad_dtype],
+                 sim_dtype_names[stored]);
+}
+
+/* Why stage 2 can take more memory in a pipeline than stage 1. */
+static void explain_pipelined_gradients(const SimWorkload *workload)
+{
+    const SimParallelism *parallel = &workload->parallel;
+    if (parallel->zero < 2 || parallel->pp == 1 || parallel->shard == 1)
+        return;
+    SimSyncRule sync = workload->fsdp.gradient_sync;
+    if (sync != SIM_SYNC_EVERY)
+        sim_note(workload->notes,
+                 "this pipeline holds whole gradients until %s, and their shards as well, so "
+                 "they can take more than with zero 1; fsdp.gradient_sync=every holds only shards",
+                 sync == SIM_SYNC_LAST ? "its last backward pass" : "it turns to another chunk");
+    if (workload->model.tied_embeddings &&
+        sim_find_name(parallel->schedule,
+                      (const char *const[]){"zbv", "dualpipe", "dualpipev", NULL}) >= 0)
+        sim_note(workload->notes,
+                 "each stage is sharded by itself, so the rank with the embedding and the head "
+                 "has two copies of the tied table and its states, where zero 1 has one");
+}
+
 static gboolean check_deepspeed(const SimWorkload *workload, GError **error)
 {
     const SimParallelism *parallel = &workload->parallel;
@@ -26,7 +61,7 @@ static gboolean check_deepspeed(const SimWorkload *workload, GError **error)
     if (parallel->zero == 3 && parallel->ep > 1)
         return sim_settings_refuse(
             workload->settings, "parallel.ep", error,
-            "DeepSpeed's stage 3 has no expert parallelism; set it to 1, or use stage 2");
+            "is not modelled in DeepSpeed's stage 3; set it to 1, or use stage 2");
     if (parallel->zero < 3 && offload->device != SIM_TIER_DEVICE && offload->ratio < 1)
         return sim_settings_refuse(workload->settings, "offload_optimizer.ratio", error,
                                    "DeepSpeed offloads a part only in stage 3; set it to 1");
@@ -49,6 +84,9 @@ gboolean sim_check_framework_rules(SimWorkload *workload, GError **error)
                                   "deepspeed; gradients travel as grad_dtype");
         workload->communication_data_type = workload->grad_dtype;
     }
+    if (rules == SIM_RULES_DEEPSPEED)
+        settle_deepspeed_types(workload);
+    explain_pipelined_gradients(workload);
     return check_offload(workload, error) &&
            (rules != SIM_RULES_DEEPSPEED || check_deepspeed(workload, error));
 }

@@ -5,11 +5,21 @@
 #include "plan/groups.h"
 #include "plan/schemes.h"
 
-enum { PLAIN_BUCKET_ELEMENTS = 500000000 }; /* stage 0 has no setting for it */
+enum { PLAIN_BUCKET_ELEMENTS = 500000000 }; /* there is no setting for it */
+
+/* Without ZeRO's optimizer the engine all-reduces the gradients itself, after the passes. That
+ * is so in stage 0, and in stage 1 under BF16_Optimizer, which sums bf16 gradients in fp32. */
+static gboolean engine_reduces(const SimWorkload *workload, gint64 zero)
+{
+    return zero == 0 || (zero == 1 && sim_workload_storage_dtype(workload) == SIM_BF16 &&
+                         workload->grad_dtype == SIM_FP32 &&
+                         workload->offload_optimizer.device == SIM_TIER_DEVICE);
+}
 
 static gint64 bucket_limit(const SimWorkload *workload, gint64 zero)
 {
-    return zero == 0 ? PLAIN_BUCKET_ELEMENTS : workload->zero_optimization.reduce_bucket_size;
+    return engine_reduces(workload, zero) ? PLAIN_BUCKET_ELEMENTS
+                                          : workload->zero_optimization.reduce_bucket_size;
 }
 
 /* Stage 1 reduces during the backward pass only with overlap, and never in a pipeline. */
@@ -17,7 +27,8 @@ static SimReductionTime reduction_time(const SimJob *job)
 {
     if (job->zero >= 2)
         return SIM_REDUCE_IN_EVERY_PASS;
-    return job->zero == 1 && job->workload->overlap.dp && job->pipeline->shape.n_ranks == 1
+    return !engine_reduces(job->workload, job->zero) && job->workload->overlap.dp &&
+                   job->pipeline->shape.n_ranks == 1
                ? SIM_REDUCE_IN_LAST_PASS
                : SIM_REDUCE_AFTER_PASSES;
 }
@@ -25,7 +36,7 @@ static SimReductionTime reduction_time(const SimJob *job)
 static SimCollective reduction_collective(const SimJob *job, const SimGrid *grid)
 {
     const SimZeroOptions *options = &job->workload->zero_optimization;
-    if (job->zero == 0 || !options->reduce_scatter)
+    if (engine_reduces(job->workload, job->zero) || !options->reduce_scatter)
         return SIM_ALL_REDUCE;
     if (job->zero == 3)
         return options->zero_quantized_gradients && grid->node_shard != grid->shard
@@ -34,6 +45,25 @@ static SimCollective reduction_collective(const SimJob *job, const SimGrid *grid
     gboolean sends_slices = options->contiguous_gradients && grid->shard == grid->data &&
                             !options->use_multi_rank_bucket_allreduce;
     return sends_slices ? SIM_REDUCE : SIM_ALL_REDUCE;
+}
+
+/* The contiguous buffer has its full size however small the model, and two with overlap. Below
+ * stage 3 it has the gradients' type, and a bucket that travels in another is copied once more. */
+static gint64 staging_bytes(const SimJob *job, const SimParameterGroup *group)
+{
+    const SimWorkload *workload = job->workload;
+    SimDtype sent = workload->communication_data_type;
+    SimDtype staged = job->zero == 3   ? sent
+                      : job->zero == 2 ? sim_workload_storage_dtype(workload)
+                                       : workload->grad_dtype;
+    gint64 elements = group->elements;
+    if (!engine_reduces(workload, job->zero)) {
+        if (workload->zero_optimization.contiguous_gradients)
+            elements = MAX(elements, job->scheme.max_staged_gradient);
+        elements *= job->zero < 3 && workload->overlap.dp ? 2 : 1;
+    }
+    return elements * sim_dtype_bytes(staged) +
+           (staged != sent ? group->elements * sim_dtype_bytes(sent) : 0);
 }
 
 /* A tensor that is too large for the bucket is reduced where it lies. */
@@ -51,14 +81,10 @@ static void place_bucket(SimBuilder *builder, SimParameterGroup *group)
             sim_builder_set_elements(builder, group->gradients, group->elements);
         return;
     }
-    /* The contiguous buffer has its full size however small the model, and two with overlap. */
-    gint64 elements = group->elements;
-    if (job->zero > 0 && job->workload->zero_optimization.contiguous_gradients)
-        elements = MAX(elements, job->scheme.max_staged_gradient);
-    elements *= job->zero < 3 && job->zero > 0 && job->workload->overlap.dp ? 2 : 1;
     const SimBuffer *bucket = sim_builder_buffer(builder, group->gradients);
     sim_builder_set_elements(builder, group->gradients,
-                             MAX(elements, bucket->size_bytes / sim_dtype_bytes(bucket->dtype)));
+                             sim_divide_up(MAX(staging_bytes(job, group), bucket->size_bytes),
+                                           sim_dtype_bytes(bucket->dtype)));
 }
 
 /* A bucket goes when the gradient arrives that no longer fits in it. */
