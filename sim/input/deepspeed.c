@@ -16,17 +16,21 @@ static const SimTheirKey keys[] = {
     {THEIRS("bf16.enabled", FLAG, "precision"), "true=bf16"},
     {THEIRS("bfloat16.enabled", FLAG, "precision"), "true=bf16", .new_name = "bf16.enabled"},
     {THEIRS("communication_data_type", WORD, "communication_data_type"), DTYPES},
+    {THEIRS("seq_parallel_communication_data_type", WORD, NULL)},
     {THEIRS("data_types.grad_accum_dtype", WORD, "grad_dtype"), DTYPES},
     {THEIRS("optimizer.type", WORD, "optimizer"),
      "adam=adam adamw=adamw fusedadam=adam cpuadam=adam deepspeedcpuadam=adam muadam=adam "
      "muadamw=adamw sgd=sgd musgd=sgd lion=~momentum adagrad=~momentum muon=~momentum *=~adam"},
     {THEIRS("optimizer.params.momentum", NUMBER, NULL)},
     {THEIRS("tensor_parallel.autotp_size", COUNT, "parallel.tp"), ""},
+    {THEIRS("expert_parallel.enabled", FLAG, NULL)},
+    {THEIRS("expert_parallel.autoep_size", COUNT, "parallel.ep"), ""},
     {THEIRS("sequence_parallel_size", COUNT, "parallel.cp")},
     {THEIRS("data_parallel_size", COUNT, "parallel.dp")},
 
     {THEIRS(ZERO "stage", COUNT, "parallel.zero")},
     {THEIRS(ZERO "overlap_comm", FLAG, "overlap.dp")},
+    {THEIRS(ZERO "compute_grad_norm", FLAG, "habits.clips_gradients")},
     {THEIRS(ZERO "mics_shard_size", COUNT, "parallel.shard"), ""},
     {THEIRS(ZERO "allgather_bucket_size", COUNT, NULL)},
     {SAME("reduce_bucket_size", COUNT)},
@@ -67,43 +71,62 @@ static const char quiet[] =
     "fp16.loss_scale fp16.loss_scale_window fp16.initial_scale_power fp16.hysteresis "
     "fp16.consecutive_hysteresis fp16.min_loss_scale fp16.auto_cast bf16.*loss_scale* "
     "bf16.initial_scale_power bf16.hysteresis bf16.auto_cast bf16.check_*overflow "
-    "bf16.immediate_grad_update amp.* torch_autocast.* data_types.param_dtype "
     "data_types.buffer_dtype prescale_gradients gradient_predivide_factor gradient_allreduce_op "
-    "wall_clock_breakdown memory_breakdown dump_state log_level disable_python_gc tensorboard.* "
-    "wandb.* comet.* csv_monitor.* flops_profiler.* comms_logger.* timers.* checkpoint.* nebula.* "
-    "elasticity.* autotuning.* dataloader_drop_last vocabulary_size zero_allow_untested_optimizer "
-    "zero_force_ds_cpu_optimizer activation_checkpointing.profile compile.* hybrid_engine.* "
-    "curriculum_learning.* data_efficiency.* progressive_layer_drop.* eigenvalue.* "
-    "compression_training.* quantize_training.* "
-    "zero_optimization.*gather_16bit_weights_on_model_save "
+    "dump_state log_level disable_python_gc tensorboard.* wandb.* comet.* csv_monitor.* timers.* "
+    "checkpoint.* nebula.* datastates.* dataloader_drop_last vocabulary_size "
+    "zero_allow_untested_optimizer zero_optimization.*gather_16bit_weights_on_model_save "
     "zero_optimization.stage3_gather_fp16_weights_on_model_save "
     "zero_optimization.ignore_unused_parameters zero_optimization.elastic_checkpoint "
     "zero_optimization.load_from_fp32_weights zero_optimization.pipeline_loading_checkpoint "
     "zero_optimization.override_module_apply zero_optimization.log_trace_cache_warnings "
-    "zero_optimization.offload_*.nvme_path zero_optimization.offload_*.fast_init "
-    "zero_optimization.round_robin_gradients aio.*";
+    "zero_optimization.parameter_alignment zero_optimization.offload_*.nvme_path "
+    "zero_optimization.offload_*.fast_init "
+    /* the details of sections that their "enabled" speaks for */
+    "amp.* torch_autocast.* flops_profiler.* comms_logger.* elasticity.* autotuning.* "
+    "hybrid_engine.* curriculum_learning.* data_efficiency.* progressive_layer_drop.* "
+    "eigenvalue.* compression_training.* quantize_training.* "
+    /* warned of where offload is on */
+    "zero_force_ds_cpu_optimizer zero_optimization.round_robin_gradients aio.*";
 
+/* "=none" is for a section that is on as soon as it is there. */
 static const char unmodelled[] =
-    "optimizer.params.torch_adam fp16.fp16_master_weights_and_grads bf16.bf16_* amp.enabled "
-    "torch_autocast.enabled sparse_gradients sparse_attention.* disable_allgather pipeline.* "
-    "graph_harvesting compile.deepcompile compile.enabled hybrid_engine.enabled "
-    "curriculum_learning.enabled data_efficiency.enabled progressive_layer_drop.enabled "
-    "eigenvalue.enabled compression_training.*enabled quantize_training.enabled "
-    "seq_parallel_communication_data_type tensor_parallel.* aio.use_gds "
-    "activation_checkpointing.partition_activations activation_checkpointing.cpu_checkpointing "
+    "optimizer.params.torch_adam optimizer.params.amsgrad "
+    "optimizer.params.fp32_optimizer_states=true fp16.fp16_master_weights_and_grads bf16.bf16_* "
+    "bf16.immediate_grad_update data_types.param_dtype data_types.keep_in_fp32_modules "
+    "amp.enabled torch_autocast.enabled sparse_gradients disable_allgather pipeline.* "
+    "graph_harvesting deterministic_mode managed_gradient_accumulation=true "
+    "wall_clock_breakdown memory_breakdown flops_profiler.enabled comms_logger.enabled "
+    "elasticity.enabled autotuning.enabled curriculum_learning.enabled data_efficiency.enabled "
+    "eigenvalue.enabled tensor_parallel.* expert_parallel.* use_data_before_expert_parallelism "
+    "aio.use_gds activation_checkpointing.partition_activations "
+    "activation_checkpointing.cpu_checkpointing "
     "activation_checkpointing.contiguous_memory_optimization "
-    "activation_checkpointing.number_checkpoints "
+    "activation_checkpointing.number_checkpoints activation_checkpointing.profile "
     "activation_checkpointing.synchronize_checkpoint_boundary "
     "zero_optimization.allgather_partitions=true|auto zero_optimization.legacy_stage1 "
     "zero_optimization.memory_efficient_linear=true|auto "
-    "zero_optimization.mics_hierarchical_params_gather "
-    "zero_optimization.zero_quantized_nontrainable_weights zero_optimization.zeropp_loco_param.* "
+    "zero_optimization.mics_hierarchical_params_gather zero_optimization.zeropp_loco_param.* "
     "zero_optimization.*module_granularity_threshold zero_optimization.leaf_module.* "
     "zero_optimization.*use_all_reduce_for_fetch_params zero_optimization.*allgather_sequential "
-    "zero_optimization.zenflow.* zero_optimization.offload_*.pin_memory=true|auto "
-    "zero_optimization.offload_*.buffer_count=4|5|auto zero_optimization.offload_*.buffer_size "
-    "zero_optimization.offload_param.max_in_cpu zero_optimization.offload_optimizer.pipeline* "
-    "zero_optimization.offload_optimizer.super_offload";
+    "zero_optimization.retain_gpu_grad_partition_until_step "
+    "zero_optimization.enable_sanity_checks zero_optimization.save_muon_momentum_buffer_in_memory "
+    "zero_optimization.zenflow.*=none zero_optimization.reflow.*=none "
+    "zero_optimization.offload_*.pin_memory=true|auto "
+    "zero_optimization.offload_param.buffer_count=5|auto "
+    "zero_optimization.offload_optimizer.buffer_count=4|auto "
+    "zero_optimization.offload_*.buffer_size zero_optimization.offload_param.max_in_cpu "
+    "zero_optimization.offload_optimizer.pipeline* "
+    "zero_optimization.offload_optimizer.super_offload "
+    "zero_optimization.offload_optimizer.cpuadam_cores_perc";
+
+/* A compiled schedule, generation for RLHF, quantised or frozen weights, and layers or scores that
+ * are skipped. The compile options that are on by default ask for nothing. */
+static const char refused[] =
+    "compile.double_buffer=true|false compile.keep_int_input_tensors=true|false "
+    "compile.offload_activation_pin_memory=true|false compile.* hybrid_engine.enabled "
+    "compression_training.*enabled quantize_training.enabled weight_quantization.* quantization.* "
+    "zero_optimization.zero_quantized_nontrainable_weights progressive_layer_drop.enabled "
+    "data_efficiency.data_routing.random_ltd.enabled sparse_attention.*";
 
 static void read_precision(SimReader *reader)
 {
@@ -116,11 +139,26 @@ static void read_precision(SimReader *reader)
                                                                    : NULL;
     g_autofree char *name = g_strconcat(open, ".enabled", NULL);
     if (open != NULL && sim_reader_imply(reader, "precision", open))
-        sim_reader_note(reader, name, "\"auto\" is taken as true; set precision for another type");
+        sim_reader_warn(reader, name, "\"auto\" is taken as true; set precision for another type");
     else if (reader->has_file && sim_reader_imply(reader, "precision", "fp32"))
-        sim_reader_note(reader, "fp16, bf16",
+        sim_reader_warn(reader, "fp16, bf16",
                         "neither is enabled, so DeepSpeed trains in fp32; set precision if your "
                         "launcher enables one");
+}
+
+/* Under sequence parallelism DeepSpeed replaces communication_data_type, even if it is given. */
+static void read_sequence_parallel_type(SimReader *reader)
+{
+    static const SimTheirKey type = {
+        THEIRS("seq_parallel_communication_data_type", WORD, "communication_data_type"), DTYPES};
+    const char *plain = "communication_data_type";
+    if (sim_our_count(reader, "parallel.cp") == 1)
+        return;
+    if (sim_their(reader, plain) != NULL) {
+        sim_reader_note(reader, plain, "gives way to %s under sequence parallelism", type.name);
+        sim_reader_put(reader, plain, plain, "fp32");
+    }
+    sim_format_map_key(reader, &type);
 }
 
 static void fill_auto_sizes(SimReader *reader)
@@ -162,30 +200,49 @@ static void put_group_size(SimReader *reader, const char *name, const char *key,
         sim_reader_put(reader, name, key, off);
 }
 
-static void note_idle_keys(SimReader *reader)
+static void warn_of_offload(SimReader *reader)
+{
+    const char *states = sim_our_word(reader, "offload_optimizer.device");
+    const char *weights = sim_our_word(reader, "offload_param.device");
+    const char *pins = ZERO "cpu_offload_use_pin_memory";
+    const char *forces = "zero_force_ds_cpu_optimizer";
+    if (g_str_equal(states, "cpu") && sim_our_count(reader, "parallel.zero") < 3 &&
+        sim_their_flag(reader, ZERO "round_robin_gradients"))
+        sim_reader_warn(reader, ZERO "round_robin_gradients", "not modelled");
+    if (sim_their(reader, pins) != NULL && !sim_their_flag(reader, pins))
+        sim_reader_warn(reader, pins, "false is not modelled");
+    if (sim_list_has("cpu nvme", states) && sim_their(reader, forces) != NULL &&
+        !sim_their_flag(reader, forces))
+        sim_reader_warn(reader, forces, "your own optimizer is timed as DeepSpeed's CPU Adam");
+    if (sim_settings_is_given(reader->theirs, "aio") &&
+        (g_str_equal(states, "nvme") || g_str_equal(weights, "nvme")))
+        sim_reader_warn(reader, "aio", "not modelled; the drives run at the platform's rate");
+}
+
+/* Accelerate fills these in from its own configuration. */
+static void warn_of_open_layout(SimReader *reader)
+{
+    static const char *const names[] = {ZERO "stage", ZERO "offload_optimizer.device",
+                                        ZERO "offload_param.device"};
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+        const char *key = sim_format_find(reader->format, names[i])->ours;
+        if (sim_their_is_auto(reader, names[i]) && sim_settings_get(reader->ours, key) == NULL)
+            sim_reader_warn(reader, names[i], "\"auto\" is taken as off; set %s", key);
+    }
+    if (sim_settings_is_given(reader->theirs, "activation_checkpointing") &&
+        !sim_settings_is_given(reader->ours, "recompute"))
+        sim_reader_warn(reader, "activation_checkpointing",
+                        "only the model's code turns recomputation on; if yours does, set "
+                        "recompute=full");
+}
+
+static void note_gather_size(SimReader *reader)
 {
     gint64 stage = sim_our_count(reader, "parallel.zero");
-    gboolean is_flat = stage == 1 || stage == 2;
-    const char *offload = sim_our_word(reader, "offload_optimizer.device");
-    if (is_flat && sim_their(reader, ZERO "allgather_bucket_size") != NULL)
+    if ((stage == 1 || stage == 2) && sim_their(reader, ZERO "allgather_bucket_size") != NULL)
         sim_reader_note(reader, ZERO "allgather_bucket_size",
                         "has no effect: on a current PyTorch, DeepSpeed gathers a parameter group "
                         "in one call");
-    if (is_flat && sim_their_flag(reader, ZERO "round_robin_gradients") &&
-        g_str_equal(offload, "cpu"))
-        sim_reader_note(reader, ZERO "round_robin_gradients", "not modelled");
-    if (sim_their(reader, ZERO "cpu_offload_use_pin_memory") != NULL &&
-        !sim_their_flag(reader, ZERO "cpu_offload_use_pin_memory"))
-        sim_reader_note(reader, ZERO "cpu_offload_use_pin_memory", "false is not modelled");
-    if (sim_settings_is_given(reader->theirs, "aio") &&
-        (g_str_equal(offload, "nvme") ||
-         g_str_equal(sim_our_word(reader, "offload_param.device"), "nvme")))
-        sim_reader_note(reader, "aio", "not modelled; the drives run at the platform's rate");
-    if (sim_settings_is_given(reader->theirs, "activation_checkpointing") &&
-        !sim_settings_is_given(reader->ours, "recompute"))
-        sim_reader_note(reader, "activation_checkpointing",
-                        "only the model's code turns recomputation on; if yours does, set "
-                        "recompute=full");
 }
 
 static void translate(SimReader *reader)
@@ -198,15 +255,20 @@ static void translate(SimReader *reader)
     put_group_size(reader, "tensor_parallel.autotp_size", "parallel.tp", "1");
     put_group_size(reader, ZERO "mics_shard_size", "parallel.shard", "null");
     put_group_size(reader, ZERO "zero_hpz_partition_size", ZERO "zero_hpz_partition_size", "1");
+    if (sim_their_flag(reader, "expert_parallel.enabled"))
+        put_group_size(reader, "expert_parallel.autoep_size", "parallel.ep", "1");
     if (sim_their_count(reader, "sequence_parallel_size", 1) > 1)
         sim_reader_put(reader, "sequence_parallel_size", "parallel.cp_exchange", "all-to-all");
     if (g_str_equal(sim_our_word(reader, "optimizer"), "sgd") &&
         sim_their_number(reader, "optimizer.params.momentum", 0) > 0)
         sim_reader_put(reader, "optimizer.params.momentum", "optimizer", "momentum");
     read_precision(reader);
+    read_sequence_parallel_type(reader);
     fill_auto_sizes(reader);
     imply_one_pass(reader);
-    note_idle_keys(reader);
+    warn_of_offload(reader);
+    warn_of_open_layout(reader);
+    note_gather_size(reader);
 }
 
 const SimFormat sim_format_deepspeed = {
@@ -217,6 +279,7 @@ const SimFormat sim_format_deepspeed = {
     .keys = keys,
     .quiet = quiet,
     .unmodelled = unmodelled,
+    .refused = refused,
     .has_auto = TRUE,
     .translate = translate,
 };

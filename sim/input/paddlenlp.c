@@ -1,5 +1,6 @@
 /* The JSON arguments of PaddleNLP's training scripts, with its defaults. */
 #include "input/paddlenlp.h"
+#include "core/error.h"
 
 static const SimTheirKey keys[] = {
     {THEIRS("model_name_or_path", WORD, NULL)},
@@ -13,6 +14,7 @@ static const SimTheirKey keys[] = {
     {THEIRS("fp16_opt_level", WORD, "precision"), "o0= o1= o2="},
     {THEIRS("amp_master_grad", FLAG, "grad_dtype"), "true=fp32"},
     {THEIRS("optim", WORD, "optimizer"), "adamw=adamw adamw_custom=adamw *=~adamw"},
+    {THEIRS("max_grad_norm", NUMBER, "habits.clips_gradients"), ""},
 
     {THEIRS("tensor_parallel_degree", COUNT, "parallel.tp"), ""},
     {THEIRS("pipeline_parallel_degree", COUNT, "parallel.pp"), ""},
@@ -38,6 +40,8 @@ static const SimTheirKey keys[] = {
     {THEIRS("recompute_granularity", WORD, "recompute"), "full= full_attn= core_attn="},
     {THEIRS("offload_recompute_inputs", FLAG, NULL)},
     {THEIRS("use_flash_attention", FLAG, "kernels.attention"), "true=flash2 false=unfused"},
+    {THEIRS("fuse_attention_qkv", FLAG, "kernels.fused_qkv")},
+    {THEIRS("fuse_attention_ffn", FLAG, "kernels.fused_gate_up")},
     {THEIRS("use_fused_rms_norm", FLAG, "kernels.fused_norm")},
     {THEIRS("use_fused_rope", FLAG, "kernels.fused_rotary")},
     {THEIRS("use_fused_dropout_add", FLAG, "kernels.fused_dropout")},
@@ -48,23 +52,67 @@ static const SimTheirKey keys[] = {
 };
 
 static const char quiet[] =
-    "tokenizer_name_or_path *_dir dataset_name_or_path split data_impl data_cache share_folder "
-    "*learning_rate lr_* warmup_* decay_steps weight_decay adam_* max_grad_norm num_cycles power "
-    "scale_loss seed max_steps num_train_epochs do_* *eval* prediction_loss_only logging_* log_* "
-    "report_to run_name wandb_* disable_tqdm skip_* *save* load_* ignore_* *checkpoint* ckpt_* "
+    "tokenizer_name_or_path *_dir dataset_* split data_impl data_cache share_folder task_name "
+    "chat_template autoregressive pad_to_max_length *learning_rate lr_* warmup_* decay_steps "
+    "weight_decay adam_* num_cycles power scale_loss seed max_steps num_train_epochs do_eval "
+    "do_predict do_export *eval* prediction_loss_only logging_* log_* report_to run_name wandb_* "
+    "disable_tqdm skip_* *save* load_* ignore_* *checkpoint* ckpt_* pdc_* *aistudio* "
     "continue_training *dataloader* lazy* metric* greater_is_better remove_unused_columns "
-    "label_names local_rank src_length benchmark autotuner_benchmark pad_token_id "
-    "count_trained_tokens force_reshard_pp amp_custom_*_list ddp_find_unused_parameters "
-    "recompute_use_reentrant fuse_attention_qkv fuse_attention_ffn use_fused_linear "
-    "use_fast_layer_norm";
+    "label_names local_rank src_length benchmark autotuner_benchmark pad_token_id neftune* "
+    "count_trained_tokens force_reshard_pp recompute_use_reentrant use_fused_linear "
+    "rope_scaling_factor "
+    /* the details of methods that a flag speaks for */
+    "*lora* use_mora pissa vera_rank lokr_* prefix_path num_prefix_tokens weight_blocksize "
+    "weight_double_quant* ssa_* strategy_*";
 
 static const char unmodelled[] =
-    "device=gpu enable_auto_parallel to_static data_parallel_config sequence_parallel_config "
-    "fuse_sequence_parallel_allreduce tensor_parallel_output=true|1 use_expert_parallel "
-    "expert_max_capacity expert_min_capacity=1 release_grads offload_optim "
-    "tensorwise_offload_optimizer refined_recompute* no_recompute_layers pp_recompute_interval=0|1 "
-    "flatten_param_grads hidden_dropout_prob attention_probs_dropout_prob zero_padding flash_mask "
-    "pipeline_schedule_mode=1f1b";
+    "device=gpu no_cuda enable_auto_parallel to_static data_parallel_config "
+    "sequence_parallel_config fuse_sequence_parallel_allreduce tensor_parallel_output=true|1 "
+    "split_inputs_sequence_dim=true|1 use_expert_parallel expert_max_capacity "
+    "expert_min_capacity=1 release_grads offload_optim tensorwise_offload_optimizer "
+    "refined_recompute* no_recompute_layers pp_recompute_interval=0|1 flatten_param_grads "
+    "hidden_dropout_prob attention_probs_dropout_prob *zero_padding flash_mask "
+    "pipeline_schedule_mode=1f1b amp_custom_*_list ddp_find_unused_parameters "
+    "use_fast_layer_norm use_ssa use_long_sequence_strategies pad_to_multiple_of "
+    "skip_memory_metrics=true|1 skip_profile_timer=true|1";
+
+static const char refused[] =
+    /* no training */
+    "do_train=true|1 "
+    /* few trained weights, or quantised ones */
+    "lora prefix_tuning vera lokr reft use_peft peft_* fine_tuning=full weight_quantize_algo "
+    "quant* do_qat do_ptq do_gptq do_awq load_quant_model load_in_* bnb_* freeze_* "
+    /* preferences, rewards, reinforcement, distillation and embeddings */
+    "stage=pt|sft beta loss_type dpo* simpo_* pref_* sft_loss_ratio ref_model* reference_free "
+    "max_prompt_len* *desirable_weight actor_* critic_* reward_* rl_* rollout_* kl_* "
+    "num_generations teacher_* embedding_temperature max_query_len max_passage_len "
+    /* images, video and sound */
+    "vision_* image_* video_* audio_* mm_* max_pixels "
+    /* the trainers of Hugging Face and of those who build on it */
+    "deepspeed fsdp fsdp_config* gradient_checkpointing* finetuning_type cutoff_len torch_* "
+    "attn_implementation use_liger*";
+
+/* Other trainers share PaddleNLP's commonest keys, and in some of them LoRA needs no flag. */
+static void check_is_full_paddle_training(SimReader *reader)
+{
+    gboolean is_paddle = FALSE;
+    for (guint i = 0; i < reader->theirs->entries->len; i++) {
+        const SimSetting *setting = reader->theirs->entries->pdata[i];
+        is_paddle |= sim_list_has("*_degree *_parallel_config sharding amp_master_grad recompute "
+                                  "fp16_opt_level use_flash_attention use_fused_*",
+                                  setting->key);
+        if (sim_list_has("*lora*", setting->key) && sim_their(reader, "lora") == NULL &&
+            !cJSON_IsFalse(setting->value) && !cJSON_IsNull(setting->value))
+            sim_reader_refuse(
+                reader, setting->key,
+                "LoRA is not modelled; if all weights are trained, set lora to false");
+    }
+    if (!is_paddle)
+        sim_warn(reader->notes,
+                 "%s: read as PaddleNLP's arguments, though other trainers have these keys too; "
+                 "for one of those, describe the job with workload keys",
+                 reader->theirs->origin);
+}
 
 static void read_precision(SimReader *reader)
 {
@@ -79,7 +127,7 @@ static void read_precision(SimReader *reader)
         return;
     sim_reader_imply(reader, "grad_dtype", g_str_equal(precision, "fp16") ? "fp16" : "bf16");
     if (g_ascii_strcasecmp(level, "O2") != 0)
-        sim_reader_note(reader, "fp16_opt_level",
+        sim_reader_warn(reader, "fp16_opt_level",
                         "%s keeps the weights in fp32, which is not modelled; O2 is assumed",
                         level);
 }
@@ -102,13 +150,34 @@ static void read_recompute(SimReader *reader)
         sim_reader_put(reader, name, "recompute.offload", "[\"input\"]");
     else
         sim_reader_put(reader, name, "recompute", "full");
+    if (sim_their_flag(reader, "offload_recompute_inputs") &&
+        g_ascii_strcasecmp(granularity, "full") != 0)
+        sim_reader_warn(reader, "offload_recompute_inputs", "not modelled with %s", granularity);
+}
+
+static void read_kernels(SimReader *reader)
+{
+    const char *loss = "use_fused_linear_cross_entropy";
+    sim_reader_imply(reader, "kernels.attention", "unfused");
+    sim_reader_imply(reader, "kernels.fused_norm", "false");
+    if (sim_settings_get(reader->ours, "kernels.fused_pointwise") == NULL) {
+        sim_reader_imply(reader, "kernels.fused_rotary", "false");
+        sim_reader_imply(reader, "kernels.fused_dropout", "false");
+    }
+    sim_reader_imply(reader, "kernels.fused_accumulation", "false");
+    if (sim_their_flag(reader, loss) && sim_our_count(reader, "parallel.tp") > 1)
+        sim_reader_refuse(reader, loss, "PaddleNLP refuses it with tensor parallelism; remove it");
+    if (sim_their_flag(reader, "use_fused_head_and_loss_fn"))
+        loss = "use_fused_head_and_loss_fn";
+    if (sim_their_flag(reader, loss))
+        sim_reader_warn(reader, loss, "never holds all the logits, which are still counted here");
 }
 
 static void read_batch(SimReader *reader)
 {
     if (sim_their(reader, "max_seq_length") == NULL && sim_their(reader, "max_length") != NULL) {
         sim_reader_put_value(reader, "max_length", "seq", sim_their(reader, "max_length")->value);
-        sim_reader_note(reader, "max_length", "every sequence is taken to be this long");
+        sim_reader_warn(reader, "max_length", "every sequence is taken to be this long");
     }
     if (sim_reader_imply(reader, "micro_batch", "8"))
         sim_reader_note(reader, "per_device_train_batch_size", "absent, so it is PaddleNLP's 8");
@@ -117,6 +186,7 @@ static void read_batch(SimReader *reader)
 
 static void translate(SimReader *reader)
 {
+    check_is_full_paddle_training(reader);
     sim_reader_put(reader, "", "framework", "paddle");
     sim_paddlenlp_read_model(reader);
     sim_format_map(reader);
@@ -124,14 +194,10 @@ static void translate(SimReader *reader)
     read_precision(reader);
     read_recompute(reader);
     sim_paddlenlp_read_layout(reader);
+    read_kernels(reader);
+    if (sim_their_number(reader, "max_grad_norm", 1) <= 0)
+        sim_reader_put(reader, "max_grad_norm", "habits.clips_gradients", "false");
     sim_reader_imply(reader, "optimizer", "adamw");
-    sim_reader_imply(reader, "kernels.attention", "unfused");
-    sim_reader_imply(reader, "kernels.fused_norm", "false");
-    if (sim_settings_get(reader->ours, "kernels.fused_pointwise") == NULL) {
-        sim_reader_imply(reader, "kernels.fused_rotary", "false");
-        sim_reader_imply(reader, "kernels.fused_dropout", "false");
-    }
-    sim_reader_imply(reader, "kernels.fused_accumulation", "false");
     sim_reader_imply(reader, "parallel.order", "tp-cp-ep-shard-pp-dp");
 }
 
@@ -142,9 +208,7 @@ const SimFormat sim_format_paddlenlp = {
     .keys = keys,
     .quiet = quiet,
     .unmodelled = unmodelled,
-    /* Fine-tuning of a few weights, and the arguments of Hugging Face's Trainer. */
-    .refused = "lora prefix_tuning vera lokr reft weight_quantize_algo deepspeed fsdp fsdp_config* "
-               "gradient_checkpointing",
+    .refused = refused,
     .translate = translate,
     .finish = sim_paddlenlp_finish_layout,
 };

@@ -8,8 +8,18 @@
 #define SHARDING "sharding_parallel_config"
 #define PIPELINE "pipeline_parallel_config"
 #define TENSOR "tensor_parallel_config"
+#define REPLICAS "data_parallel_degree"
 
-typedef enum { ALWAYS, WITHOUT_PIPELINE, TURNS_OFF, QUIET, NOT_MODELLED } Effect;
+typedef enum {
+    ALWAYS,
+    WITHOUT_PIPELINE,
+    WITH_SEQUENCE_PARALLELISM,
+    WITHOUT_SEQUENCE_PARALLELISM,
+    WITH_ASYNC_ALLREDUCE,
+    TURNS_OFF,
+    QUIET,
+    NOT_MODELLED,
+} Effect;
 
 typedef struct {
     const char *argument, *word;
@@ -26,23 +36,25 @@ static const Word words[] = {
     {SHARDING, "enable_stage1_allgather_overlap", ALWAYS, "habits.overlap_param_gather"},
     {SHARDING, "disable_stage1_reduce_avg", .effect = NOT_MODELLED},
     {SHARDING, "enable_release_grads", .effect = NOT_MODELLED},
-    {SHARDING, "enable_fuse_optimizer_states", .effect = QUIET},
+    {SHARDING, "enable_fuse_optimizer_states", .effect = NOT_MODELLED},
     {PIPELINE, "enable_sharding_comm_overlap", ALWAYS, "overlap.dp"},
     {PIPELINE, "enable_dp_comm_overlap", ALWAYS, "overlap.dp"},
     {PIPELINE, "enable_overlap_p2p_comm", ALWAYS, "overlap.pp"},
     {PIPELINE, "use_dualpipev", .effect = QUIET}, /* read with the degrees */
     {PIPELINE, "enable_delay_scale_loss", .effect = QUIET},
-    {PIPELINE, "enable_timer", .effect = QUIET},
-    {PIPELINE, "enable_clear_every_step_cache", .effect = QUIET},
-    {PIPELINE, "disable_batch_p2p_comm", .effect = QUIET},
+    {PIPELINE, "enable_timer", .effect = NOT_MODELLED},
+    {PIPELINE, "enable_clear_every_step_cache", .effect = NOT_MODELLED},
+    {PIPELINE, "disable_batch_p2p_comm", .effect = NOT_MODELLED},
     {PIPELINE, "disable_p2p_cache_shape", .effect = NOT_MODELLED},
     {PIPELINE, "disable_partial_send_recv", TURNS_OFF, "habits.scatters_transfers"},
     {PIPELINE, "enable_release_grads", .effect = NOT_MODELLED},
     {PIPELINE, "best_unbalanced_scheduler", .effect = NOT_MODELLED},
-    {TENSOR, "enable_mp_async_allreduce", ALWAYS, "habits.async_tp_backward"},
-    {TENSOR, "enable_sp_async_reduce_scatter", ALWAYS, "habits.async_tp_backward"},
+    {TENSOR, "enable_mp_async_allreduce", WITHOUT_SEQUENCE_PARALLELISM, "habits.async_tp_backward"},
+    {TENSOR, "enable_sp_async_reduce_scatter", WITH_SEQUENCE_PARALLELISM,
+     "habits.async_tp_backward"},
     {TENSOR, "enable_mp_skip_c_identity", .effect = QUIET},
-    {TENSOR, "enable_mp_fused_linear_param_grad_add", ALWAYS, "kernels.fused_accumulation"},
+    {TENSOR, "enable_mp_fused_linear_param_grad_add", WITH_ASYNC_ALLREDUCE,
+     "kernels.fused_accumulation"},
     {TENSOR, "enable_delay_scale_loss", .effect = QUIET},
     {TENSOR, "sync_param", .effect = NOT_MODELLED},
     {TENSOR, "sync_grad", .effect = NOT_MODELLED},
@@ -102,6 +114,8 @@ static void read_stage(SimReader *reader)
     sim_reader_put(reader, name, "offload_optimizer.device", "cpu");
 }
 
+/* PaddleNLP computes data_parallel_degree, so it only stands in for a world size that no source
+ * gives. */
 static void read_sharding_degree(SimReader *reader)
 {
     const char *name = sim_their_count(reader, "sharding_degree", -1) >
@@ -109,15 +123,16 @@ static void read_sharding_degree(SimReader *reader)
                            ? "sharding_degree"
                            : "sharding_parallel_degree";
     gint64 shard = MIN(sim_their_count(reader, name, -1), G_MAXINT);
-    gint64 replicas = MIN(sim_their_count(reader, "data_parallel_degree", -1), G_MAXINT);
+    gint64 replicas = MIN(sim_their_count(reader, REPLICAS, -1), G_MAXINT);
     gboolean shards = sim_our_count(reader, "parallel.zero") > 0;
+    gboolean has_world = sim_settings_get(reader->ours, "devices") != NULL ||
+                         sim_settings_get(reader->ours, "parallel.dp") != NULL;
     if (shard > 0 && shards)
         sim_reader_put_count(reader, name, "parallel.shard", shard);
     else if (shard > 1)
-        sim_reader_note(reader, name, "shards nothing unless \"sharding\" names a stage");
-    if (replicas > 0 && (shard > 0 || !shards))
-        sim_reader_put_count(reader, "data_parallel_degree", "parallel.dp",
-                             replicas * MAX(shard, 1));
+        sim_reader_warn(reader, name, "taken to shard nothing, as \"sharding\" names no stage");
+    if (replicas > 0 && (shard > 0 || !shards) && !has_world)
+        sim_reader_put_count(reader, REPLICAS, "parallel.dp", replicas * MAX(shard, 1));
 }
 
 static void read_pipeline(SimReader *reader)
@@ -131,7 +146,7 @@ static void read_pipeline(SimReader *reader)
     else if (sim_their_count(reader, name, 1) > 1)
         put_degree(reader, name);
     if (has_word(reader, PIPELINE, "use_dualpipev") && sim_their_count(reader, name, 1) > 2)
-        sim_reader_note(reader, name, "not modelled with use_dualpipev, which has two chunks");
+        sim_reader_warn(reader, name, "not modelled with use_dualpipev, which has two chunks");
 }
 
 void sim_paddlenlp_read_layout(SimReader *reader)
@@ -155,13 +170,34 @@ void sim_paddlenlp_read_layout(SimReader *reader)
     read_sharding_degree(reader);
 }
 
+/* Where PaddleNLP ignores @word in this job, or NULL if it does not. */
+static const char *where_ignored(SimReader *reader, const Word *word)
+{
+    gboolean splits_sequence = sim_our_flag(reader, "parallel.sequence_parallel");
+    switch (word->effect) {
+    case WITHOUT_PIPELINE:
+        return sim_our_count(reader, "parallel.pp") > 1 ? "in a pipeline" : NULL;
+    case WITH_SEQUENCE_PARALLELISM:
+        return splits_sequence ? NULL : "without sequence_parallel";
+    case WITHOUT_SEQUENCE_PARALLELISM:
+        return splits_sequence ? "with sequence_parallel" : NULL;
+    case WITH_ASYNC_ALLREDUCE:
+        return has_word(reader, TENSOR, "enable_mp_async_allreduce")
+                   ? NULL
+                   : "without enable_mp_async_allreduce";
+    default:
+        return NULL;
+    }
+}
+
 static void apply_word(SimReader *reader, const Word *word)
 {
     g_auto(GStrv) flags = g_strsplit(word->flags != NULL ? word->flags : "", " ", -1);
+    const char *where = where_ignored(reader, word);
     if (word->effect == NOT_MODELLED) {
-        sim_reader_note(reader, word->argument, "%s is not modelled", word->word);
-    } else if (word->effect == WITHOUT_PIPELINE && sim_our_count(reader, "parallel.pp") > 1) {
-        sim_reader_note(reader, word->argument, "PaddleNLP ignores %s in a pipeline", word->word);
+        sim_reader_warn(reader, word->argument, "%s is not modelled", word->word);
+    } else if (where != NULL) {
+        sim_reader_note(reader, word->argument, "PaddleNLP ignores %s %s", word->word, where);
     } else {
         for (char **flag = flags; *flag != NULL; flag++)
             sim_reader_put(reader, word->argument, *flag,
@@ -238,21 +274,30 @@ static void check_rules(SimReader *reader, gint64 shard, gint64 replicas)
     }
 }
 
-/* A sharding degree of -1 takes the ranks that remain. Paddle shards no state over sep. */
+/* A sharding degree of -1 takes all the ranks that remain. Paddle shards no state over sep. */
 static gint64 settle_sharding_group(SimReader *reader, gint64 dp)
 {
-    gint64 replicas = MAX(sim_their_count(reader, "data_parallel_degree", 1), 1);
     gint64 shard = sim_our_count(reader, "parallel.shard");
     if (sim_our_count(reader, "parallel.zero") == 0)
         return 1;
-    if (dp % (shard > 0 ? shard : replicas) != 0)
-        sim_reader_refuse(reader, shard > 0 ? "sharding_parallel_degree" : "data_parallel_degree",
+    if (shard > 0 && dp % shard != 0)
+        sim_reader_refuse(reader, "sharding_parallel_degree",
                           "does not divide the %" PRId64
                           " ranks that the other degrees leave; change it, or set devices",
                           dp);
-    if (shard == 0 && (replicas > 1 || sim_our_count(reader, "parallel.cp") > 1))
-        sim_reader_imply_count(reader, "parallel.shard", MAX(dp / replicas, 1));
-    return shard > 0 ? shard : MAX(dp / replicas, 1);
+    if (shard == 0 && sim_our_count(reader, "parallel.cp") > 1)
+        sim_reader_imply_count(reader, "parallel.shard", dp);
+    return shard > 0 ? shard : dp;
+}
+
+static void check_replicas(SimReader *reader, gint64 replicas)
+{
+    gint64 given = sim_their_count(reader, REPLICAS, -1);
+    if (given > 0 && given != replicas)
+        sim_reader_warn(reader, REPLICAS,
+                        "%" PRId64 " is left out: PaddleNLP computes it from the world size and "
+                        "the other degrees, which give %" PRId64,
+                        given, replicas);
 }
 
 void sim_paddlenlp_finish_layout(SimReader *reader)
@@ -262,6 +307,7 @@ void sim_paddlenlp_finish_layout(SimReader *reader)
     read_words(reader, SHARDING, shard);
     read_words(reader, PIPELINE, sim_our_count(reader, "parallel.pp"));
     read_words(reader, TENSOR, sim_our_count(reader, "parallel.tp"));
+    check_replicas(reader, dp / shard);
     check_rules(reader, shard, dp / shard);
     if (sim_our_count(reader, "parallel.zero") < 3)
         sim_reader_imply(reader, "overlap.dp", "false");
