@@ -10,6 +10,7 @@ int main(void)
         {"fuzz findings", add_fuzz_finding_tests},
         {"outputs", add_output_tests},
         {"readers", add_reader_tests},
+        {"stack files", add_stack_file_tests},
         {"commands", add_command_tests},
         {"findings", add_finding_tests},
         {"validate", add_validate_tests},

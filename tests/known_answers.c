@@ -27,6 +27,7 @@ int main(void)
         {"experts", add_expert_tests},
         {"context", add_context_tests},
         {"zero", add_zero_tests},
+        {"stacks", add_stack_tests},
         {"offload", add_offload_tests},
         {"mesh oracles", add_mesh_oracle_tests},
         {"meshes", add_mesh_tests},

@@ -141,7 +141,8 @@ const ReaderCase reader_cases[] = {
     {PADDLE "'use_fused_rope': true}", "job",
      "kernels.fused_rotary=true|kernels.fused_dropout=false|kernels.fused_accumulation=false"},
     {PADDLE "'tensor_parallel_degree': 2, 'pipeline_parallel_degree': 2, "
-            "'tensor_parallel_config': 'enable_mp_fused_linear_param_grad_add', "
+            "'tensor_parallel_config': 'enable_mp_async_allreduce "
+            "enable_mp_fused_linear_param_grad_add', "
             "'pipeline_parallel_config': 'disable_partial_send_recv'}",
      "job", "kernels.fused_accumulation=true|habits.scatters_transfers=false"},
     {STAGE1 "'tensor_parallel_degree': 2, 'gradient_accumulation_steps': 3}", "job devices=16",

@@ -68,6 +68,8 @@ void add_bucket_oracle_tests(TCase *tests);
 void add_expert_tests(TCase *tests);
 void add_context_tests(TCase *tests);
 void add_zero_tests(TCase *tests);
+void add_stack_tests(TCase *tests);
+void add_stack_file_tests(TCase *tests);
 void add_offload_tests(TCase *tests);
 void add_mesh_oracle_tests(TCase *tests);
 void add_mesh_tests(TCase *tests);

@@ -72,7 +72,9 @@ void cli_print_verdict(const SimFootprint *footprint)
         printf("Memory  not modelled: the schedule has no buffers\n");
         return;
     }
-    printf("Memory  %s", sim_format_bytes(stage->reserved_bytes + stage->runtime_bytes).text);
+    gboolean is_startup = sim_footprint_peaks_at_startup(stage);
+    printf("Memory  %s%s", sim_format_bytes(excess_bytes + stage->capacity_bytes).text,
+           is_startup ? " at start-up," : "");
     if (stage->capacity_bytes == 0) {
         printf("; the capacity is unknown\n");
     } else if (stage->is_tight) {
@@ -86,9 +88,14 @@ void cli_print_verdict(const SimFootprint *footprint)
         SimMemoryKind kind = sim_footprint_largest_kind(stage);
         printf(" of %s: DOES NOT FIT, over by %s\n", sim_format_bytes(stage->capacity_bytes).text,
                sim_format_bytes(excess_bytes).text);
-        printf("        The largest part is %s (%s); the largest buffer is \"%s\" (%s).\n",
-               sim_memory_kind_names[kind], sim_format_bytes(stage->peak.kind_bytes[kind]).text,
-               stage->peak.largest_name, sim_format_bytes(stage->peak.largest_bytes).text);
+        if (is_startup)
+            printf(
+                "        A device builds the whole model before it is sharded; a step takes %s.\n",
+                sim_format_bytes(stage->reserved_bytes + stage->runtime_bytes).text);
+        else
+            printf("        The largest part is %s (%s); the largest buffer is \"%s\" (%s).\n",
+                   sim_memory_kind_names[kind], sim_format_bytes(stage->peak.kind_bytes[kind]).text,
+                   stage->peak.largest_name, sim_format_bytes(stage->peak.largest_bytes).text);
     }
     print_host(footprint);
 }
@@ -107,6 +114,7 @@ static void add_stage(cJSON *object, const SimStageFootprint *stage)
     cJSON_AddNumberToObject(object, "peak_bytes", stage->peak.peak_bytes);
     cJSON_AddNumberToObject(object, "reserved_bytes", stage->reserved_bytes);
     cJSON_AddNumberToObject(object, "runtime_bytes", stage->runtime_bytes);
+    cli_add_if_known(object, "startup_bytes", stage->startup_bytes);
     cJSON_AddBoolToObject(object, "is_tight", stage->is_tight);
     cli_add_if_known(object, "capacity_bytes", stage->capacity_bytes);
     cJSON_AddStringToObject(object, "peak_phase", sim_phase_names[stage->peak.phase]);

@@ -82,6 +82,7 @@ typedef struct {
     gboolean compiled, fused_norm, fused_loss, jit_loss, fused_accumulation;
     gboolean fused_pointwise; /* only the default of the next three */
     gboolean fused_gate, fused_rotary, fused_dropout;
+    gboolean fused_qkv, fused_gate_up;
     const char *times; /* the path of measured kernel times, or NULL */
 } SimKernelChoices;
 
@@ -137,12 +138,17 @@ typedef enum { SIM_RULES_TORCH, SIM_RULES_DEEPSPEED, SIM_RULES_PADDLE } SimShard
 /* Gradients in the weights' type that are held beside the accumulated ones. */
 typedef enum { SIM_SPARE_NONE, SIM_SPARE_LAYER, SIM_SPARE_ALL } SimSpareGradients;
 
+/* What a device holds of the weights before zero 3 has sharded them. */
+typedef enum { SIM_INIT_UNKNOWN, SIM_INIT_WHOLE, SIM_INIT_SHARDED } SimModelInit;
+
 typedef struct {
     double launch_s, message_launch_s, allocator_slack;
     SimSpareGradients spare_gradients;
     gboolean keeps_gathered_inputs, stages_tp_overlap, transfers_block_host, scatters_transfers;
     gint64 vocab_multiple, loss_arrays;
     SimShardingRules sharding_rules;
+    SimModelInit model_init;
+    gboolean copies_tp_inputs, widens_gradients;
     gboolean async_tp_backward, overlap_param_gather, recompute_whole_layer, clips_gradients;
 } SimHabits;
 

@@ -104,6 +104,9 @@ static void note_idle_habits(const SimWorkload *workload)
     gboolean transfers_block = parallel->pp > 1 && !workload->overlap.pp;
     note_unless(workload, !habits->keeps_gathered_inputs || (has_tp && parallel->sequence_parallel),
                 "habits.keeps_gathered_inputs", "without tp and sequence parallelism");
+    note_unless(workload, !habits->copies_tp_inputs || has_tp, "habits.copies_tp_inputs",
+                "with tp 1");
+    note_unless(workload, parallel->zero == 3, "habits.model_init", "below zero 3");
     note_unless(workload, !habits->stages_tp_overlap || (has_tp && workload->overlap.tp),
                 "habits.stages_tp_overlap", "without tp and overlap.tp");
     note_unless(workload, !habits->async_tp_backward || has_tp, "habits.async_tp_backward",

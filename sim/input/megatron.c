@@ -69,12 +69,19 @@ static void read_fsdp(SimReader *reader)
         sim_their_flag(reader, "--use-custom-fsdp") ? "--use-custom-fsdp" : "--use-megatron-fsdp";
     if (sim_their_flag(reader, name)) {
         sim_format_map_key(reader, &strategy);
+        sim_reader_imply(reader, "fsdp.gradient_sync", "every");
         sim_reader_warn(reader, name, "modelled with the units and the order of PyTorch's FSDP");
     } else if (sim_their(reader, strategy.name) != NULL) {
         sim_reader_note(reader, strategy.name, "has no effect without --use-megatron-fsdp");
     }
     if (sim_our_count(reader, "parallel.zero") >= 2)
         sim_reader_imply(reader, "overlap.dp", "true");
+    /* Megatron moves the whole model to the device before it wraps it. */
+    gboolean is_lazy = sim_their_flag(reader, "--init-model-with-meta-device") ||
+                       (sim_their_flag(reader, "--use-torch-fsdp2") &&
+                        sim_their_flag(reader, "--use-cpu-initialization"));
+    if (sim_our_count(reader, "parallel.zero") == 3)
+        sim_reader_imply(reader, "habits.model_init", is_lazy ? "sharded" : "whole");
 }
 
 static void read_data_parallelism(SimReader *reader)

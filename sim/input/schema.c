@@ -11,6 +11,7 @@ const char *const sim_exchange_names[] = {"ring", "all-to-all", "all-gather", NU
 static const char *const tier_names[] = {"none", "cpu", "nvme", NULL};
 static const char *const spare_names[] = {"none", "layer", "all", NULL};
 static const char *const rule_names[] = {"torch", "deepspeed", "paddle", NULL};
+static const char *const init_names[] = {"unknown", "whole", "sharded", NULL};
 static const char *const indivisible_names[] = {"refuse", "pad", NULL};
 static const char *const padding_names[] = {"flat", "per-tensor", NULL};
 
@@ -113,7 +114,7 @@ const SimKey sim_workload_keys[] = {
     {KEY(grad_dtype, CHOICE), .help = "the type of gradients; the weights' type if absent",
      .choices = sim_dtype_names},
     {KEY(communication_data_type, CHOICE),
-     .help = "the type in which gradients are reduced; grad_dtype if absent",
+     .help = "the type in which DeepSpeed reduces gradients; the weights', or fp32 with cp",
      .choices = sim_dtype_names},
     {KEY(optimizer, CHOICE), .help = "adam and adamw keep two fp32 moments, momentum one, sgd none",
      .choices = optimizer_names, .fallback = "adam"},
@@ -211,6 +212,9 @@ const SimKey sim_workload_keys[] = {
     {KEY(kernels.fused_gate, FLAG), .help = "one kernel for a gated activation"},
     {KEY(kernels.fused_rotary, FLAG), .help = "one kernel for a rotation"},
     {KEY(kernels.fused_dropout, FLAG), .help = "one kernel for dropout and the sum after it"},
+    {KEY(kernels.fused_qkv, FLAG), .help = "one matmul for q, k and v", .fallback = "true"},
+    {KEY(kernels.fused_gate_up, FLAG), .help = "one matmul for a gated MLP's two inputs",
+     .fallback = "true"},
     {KEY(kernels.fused_accumulation, FLAG),
      .help = "a weight gradient's matmul adds to the sum so far; if not, another kernel does",
      .fallback = "true"},
@@ -323,6 +327,14 @@ const SimKey sim_workload_keys[] = {
     {KEY(habits.keeps_gathered_inputs, FLAG),
      .help = "sequence parallelism saves a matmul's gathered input, and does not gather it again",
      .fallback = "false"},
+    {KEY(habits.copies_tp_inputs, FLAG),
+     .help = "each column-parallel matmul copies or gathers its input for itself",
+     .fallback = "false"},
+    {KEY(habits.widens_gradients, FLAG),
+     .help = "the optimizer needs an fp32 copy of 16-bit gradients", .fallback = "true"},
+    {KEY(habits.model_init, CHOICE),
+     .help = "whether zero 3 first builds the whole model on each device; unknown warns",
+     .choices = init_names, .fallback = "unknown"},
     {KEY(habits.stages_tp_overlap, FLAG),
      .help = "with overlap.tp, the pieces of a matmul pass through one more copy",
      .fallback = "false"},

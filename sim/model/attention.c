@@ -1,5 +1,5 @@
 /* Attention: its projections, plain or latent, and its core, fused or as a matrix of scores. */
-#include "model/parts.h"
+#include "model/column_linear.h"
 
 typedef struct {
     const SimUnitBuilder *unit;
@@ -20,7 +20,8 @@ static gint project(const Attention *attention, gint input, const char *name, co
 {
     SimLinear layer = {named(attention, name), shape, attention->unit->shape.qkv_bias,
                        .joins_previous = joins_previous};
-    return sim_unit_linear(attention->unit, input, layer);
+    return sim_column_linear(attention->unit, input, layer,
+                             attention->unit->workload->kernels.fused_qkv);
 }
 
 /* The layer's own input stands in for the encoder's output, which has its shape. */

@@ -1,5 +1,5 @@
 /* The MLP of a layer: dense, or a mixture of experts. */
-#include "model/parts.h"
+#include "model/column_linear.h"
 
 typedef struct {
     const char *prefix; /* of its names */
@@ -18,7 +18,8 @@ static gint widen(const SimUnitBuilder *unit, const Mlp *mlp, gint x, const char
 {
     SimLinear layer = {named(mlp, name), mlp->inner_shape, unit->shape.mlp_bias,
                        .joins_previous = joins_previous, .experts = mlp->experts};
-    return sim_unit_tag(unit, sim_unit_linear(unit, x, layer), SIM_KEEP_MLP_IN);
+    gint wide = sim_column_linear(unit, x, layer, unit->workload->kernels.fused_gate_up);
+    return sim_unit_tag(unit, wide, SIM_KEEP_MLP_IN);
 }
 
 static gint feed_forward(const SimUnitBuilder *unit, const Mlp *mlp, gint input)

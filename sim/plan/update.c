@@ -100,7 +100,7 @@ static SimBufferUse widen_gradients(SimBuilder *builder, gint64 elements)
 {
     SimBufferUse uses[2] = {{builder->buffers.gradients, .flags = SIM_USE_READ}};
     SimDtype dtype = buffer_dtype(builder, uses[0].buffer);
-    if (dtype == SIM_FP32)
+    if (dtype == SIM_FP32 || !builder->job->workload->habits.widens_gradients)
         return uses[0];
     SimBuffer wide = {"fp32 gradients", SIM_MEMORY_GRADIENTS, SIM_SCOPE_STEP,
                       elements * sim_dtype_bytes(SIM_FP32), .dtype = SIM_FP32};

@@ -24,7 +24,8 @@ static Passes passes_of(const SimWorkload *workload, const SimNode *node)
     gboolean is_backward = node->is_backward;
     if (node->kind == SIM_NODE_LOSS)
         return loss_passes(workload, is_backward);
-    if (node->kind == SIM_NODE_CAST) /* to fp8: finds the maximum, and also writes the transpose */
+    /* A cast to fp8 finds the maximum, and also writes the transpose. */
+    if (node->kind == SIM_NODE_CAST && workload->precision == SIM_FP8)
         return (Passes){1, SIM_FP8_CAST_BYTES / 3.0};
     if (kernels->compiled)
         return (Passes){1, 1};

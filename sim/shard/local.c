@@ -8,7 +8,7 @@
 
 /* An input in the placement and type that a kernel needs. */
 typedef struct {
-    gint source;
+    gint tensor, source;
     SimPlacement placement;
     SimDtype dtype;
     gint value;
@@ -159,7 +159,10 @@ static gint fetch(const Lowering *lowering, const SimNode *node, const SimSplit 
         return source;
 
     SimPlacement resting = sim_layout_place(local->layout, local->graph, input->tensor);
-    Copy wanted = {source, sim_split_place(split, input, FALSE), operand_dtype(node, tensor),
+    Copy wanted = {input->tensor,
+                   source,
+                   sim_split_place(split, input, FALSE),
+                   operand_dtype(node, tensor),
                    source,
                    tensor->stays_gathered ||
                        (local->keeps_gradient_copies && tensor->gradient_of != SIM_NO_TENSOR)};

@@ -2,6 +2,7 @@
 
 #include "core/units.h"
 #include "study/advice.h"
+#include "study/startup.h"
 
 enum { MAX_FINDINGS = 2 };
 
@@ -32,7 +33,14 @@ static void add_memory(Findings *findings, const SimFootprint *footprint)
 {
     const SimStageFootprint *stage = footprint->fullest;
     double excess_bytes = sim_footprint_excess_bytes(stage);
-    if (stage->capacity_bytes > 0 && excess_bytes > 0)
+    if (stage->capacity_bytes > 0 && excess_bytes > 0 && sim_footprint_peaks_at_startup(stage))
+        add(findings, 3,
+            g_strdup_printf("The job does not start: a device builds all %s of its weights before "
+                            "they are sharded. %s.",
+                            sim_format_bytes(stage->startup_bytes).text,
+                            sim_advise_on_startup(findings->experiment->workload)),
+            NULL);
+    else if (stage->capacity_bytes > 0 && excess_bytes > 0)
         add(findings, 3,
             g_strdup_printf("The job does not fit: %s needs %s more than its device has.",
                             footprint->n_stages > 1 ? stage->name : "a rank",

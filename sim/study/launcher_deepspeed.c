@@ -34,8 +34,11 @@ static void add_types(cJSON *root, const SimWorkload *workload)
     if (workload->grad_dtype != stored)
         cJSON_AddStringToObject(cJSON_AddObjectToObject(root, "data_types"), "grad_accum_dtype",
                                 sim_dtype_names[workload->grad_dtype]);
-    if (workload->communication_data_type != workload->grad_dtype)
-        cJSON_AddStringToObject(root, "communication_data_type",
+    gboolean splits_sequence = workload->parallel.cp > 1;
+    if (workload->communication_data_type != (splits_sequence ? SIM_FP32 : stored))
+        cJSON_AddStringToObject(root,
+                                splits_sequence ? "seq_parallel_communication_data_type"
+                                                : "communication_data_type",
                                 sim_dtype_names[workload->communication_data_type]);
 }
 

@@ -185,6 +185,8 @@ static void add_parallelism(Flags *flags, const SimPipeline *pipeline)
     add_if(flags, parallel->zero > 0, "--use-distributed-optimizer");
     add_if(flags, parallel->zero > 1, "--use-megatron-fsdp --data-parallel-sharding-strategy %s",
            parallel->zero == 2 ? "optim_grads" : "optim_grads_params");
+    add_if(flags, parallel->zero == 3 && workload->habits.model_init != SIM_INIT_WHOLE,
+           "--init-model-with-meta-device");
     if (parallel->zero > 0)
         add_count(flags, "num-distributed-optimizer-instances",
                   parallel->dp * parallel->cp / parallel->shard, 1);
@@ -232,6 +234,7 @@ static gboolean matters(const char *key, const SimWorkload *workload)
         {"parallel.chunks", parallel->pp > 1},
         {"parallel.cp_exchange", parallel->cp > 1},
         {"parallel.shard", parallel->zero > 0},
+        {"habits.model_init", FALSE},
         {"habits.overlap_param_gather", parallel->zero > 0 && workload->overlap.dp},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
