@@ -155,7 +155,7 @@ static const struct {
     {"run absent.json --trace earlier", "absent.json"},
     {"run " SMALL " --fold", "--fold"},
     {"run " SMALL " --set seq", "seq"},
-    {"run " SMALL " --json --trace earlier --set parallel.dp=23", "parallel.dp"},
+    {"run " SMALL " --trace earlier --set parallel.dp=23", "parallel.dp"},
     {"run " SMALL " --trace earlier --trace-ranks 8", "--trace-ranks"},
     {"run " SMALL " --trace absent/trace.json", "absent/trace.json"},
     {"memory " SMALL " --platform absent.xml", "absent.xml"},

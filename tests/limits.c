@@ -1,4 +1,6 @@
 /* The limits of docs/limits.md, and every number at and beyond its bounds. */
+#include <unistd.h>
+
 #include "input/schema.h"
 #include "toys.h"
 #include "trace/schedule_file.h"
@@ -40,6 +42,7 @@ static void write_excess(int row)
             g_string_append_printf(text, "%u%s", i, halves[1]);
     }
     g_string_append(text, excesses[row].tail);
+    unlink(excesses[row].path);
     g_autoptr(SimOutput) output = sim_output_open(excesses[row].path, NULL);
     sim_output_write(output, text->str, text->len);
     ck_assert(sim_output_commit(output, NULL));
@@ -134,10 +137,11 @@ START_TEST(test_schedule_that_points_nowhere_is_refused)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(indices); i++) {
         *indices[i] += 100;
-        ck_assert(sim_schedule_save(schedule, "schedule", NULL));
+        g_autofree char *path = g_strdup_printf("schedule-%zu", i);
+        ck_assert(sim_schedule_save(schedule, path, NULL));
         *indices[i] -= 100;
         g_autoptr(GError) error = NULL;
-        ck_assert_ptr_null(sim_schedule_load("schedule", &error));
+        ck_assert_ptr_null(sim_schedule_load(path, &error));
         ck_assert(g_error_matches(error, SIM_ERROR, SIM_ERROR_INPUT));
     }
 }

@@ -107,6 +107,35 @@ START_TEST(test_parts_merge_and_a_cut_line_is_simulated_again)
 }
 END_TEST
 
+START_TEST(test_sweep_needs_one_valid_point_in_some_part)
+{
+    write_json("job.json", JOB);
+    g_autoptr(Outcome) none = run_program("sweep job.json --vary micro_batch=3,5 --csv none.csv");
+    ck_assert_int_eq(none->status, 2);
+    assert_contains(none->out, "invalid");
+    ck_assert(!g_file_test("none.csv", G_FILE_TEST_EXISTS));
+    g_autoptr(Outcome) part = run_program("sweep job.json --vary micro_batch=3,5 --part 1/2");
+    ck_assert_int_eq(part->status, 2);
+    cJSON_Delete(run_for_json("sweep job.json --vary micro_batch=3,2 --part 1/2"));
+}
+END_TEST
+
+/* A table of 4 GB fits whole on the larger devices only. */
+START_TEST(test_row_says_that_the_planner_chose_another_plan)
+{
+    write_json(
+        "dlrm.json",
+        "{'model': {'kind': 'dlrm', 'dense_features': 4, 'bottom_mlp': [128], 'top_mlp': [1],"
+        "'tables': [{'name': 't', 'rows': 8e6, 'dim': 128, 'count': 4}]}, 'global_batch': 64,"
+        "'parallel.dp': 8}");
+    g_autoptr(cJSON) answer =
+        run_for_json("sweep dlrm.json --vary platform.device.memory=80GB,81GB,4GB");
+    const cJSON *second = json_at(answer, "results")->child->next;
+    ck_assert_ptr_null(sim_json_member(second, "reason"));
+    assert_contains(json_text(second->next, "reason"), "the planner chose another plan");
+}
+END_TEST
+
 static volatile sig_atomic_t is_stopped;
 
 static void stop_after_two(guint n_done, guint n_points G_GNUC_UNUSED,
@@ -139,7 +168,7 @@ START_TEST(test_an_interrupted_sweep_keeps_what_it_has)
         .show_progress = stop_after_two,
     };
     ck_assert(sim_sweep_run(&sweep, NULL));
-    g_ptr_array_unref(sweep.results);
+    sim_sweep_clear(&sweep);
 
     g_autoptr(cJSON) resumed = run_for_json(SWEEP " --keep interrupted");
     ck_assert_double_eq(json_number(resumed, "kept"), 2);
@@ -182,6 +211,8 @@ void add_sweep_tests(TCase *tests)
     tcase_add_test(tests, test_memory_column_is_that_of_run);
     tcase_add_test(tests, test_cells_stay_text);
     tcase_add_test(tests, test_parts_merge_and_a_cut_line_is_simulated_again);
+    tcase_add_test(tests, test_sweep_needs_one_valid_point_in_some_part);
+    tcase_add_test(tests, test_row_says_that_the_planner_chose_another_plan);
     tcase_add_test(tests, test_an_interrupted_sweep_keeps_what_it_has);
     add_table_test(tests, test_bad_input_is_refused, refusals);
 }

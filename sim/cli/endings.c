@@ -1,13 +1,30 @@
 #include "cli/endings.h"
 
-#include <cJSON.h>
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/terminal.h"
+#include "core/error.h"
 #include "core/output.h"
+
+#define NO_MEMORY "out of memory; allow it more, or give a smaller job"
+
+static pid_t json_printer; /* this process under --json, and never a child of it */
+
+int cli_exit_status(const GError *error)
+{
+    return g_error_matches(error, SIM_ERROR, SIM_ERROR_INPUT) ? CLI_EXIT_BAD_INPUT
+                                                              : CLI_EXIT_FAILED;
+}
+
+void cli_add_error(cJSON *root, const GError *error)
+{
+    cJSON_AddStringToObject(root, "error", error->message);
+    cJSON_AddNumberToObject(root, "exit_status", cli_exit_status(error));
+}
 
 static void die_tidily(int number)
 {
@@ -36,9 +53,12 @@ static void handle(int number, void (*handler)(int))
 
 static void end_without_memory(void)
 {
-    static const char message[] = "shardsim: out of memory; allow it more, or give a smaller job\n";
+    static const char message[] = "shardsim: " NO_MEMORY "\n";
+    static const char json[] = "{\"error\": \"" NO_MEMORY "\", \"exit_status\": 1}\n";
     sim_output_remove_drafts();
     (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    if (json_printer == getpid() && !cli_has_printed())
+        (void)!write(STDOUT_FILENO, json, sizeof json - 1);
     _exit(CLI_EXIT_FAILED);
 }
 
@@ -59,8 +79,9 @@ static void notice_abort(int number)
     die_tidily(number);
 }
 
-void cli_prepare_endings(void)
+void cli_prepare_endings(gboolean wants_json)
 {
+    json_printer = wants_json ? getpid() : 0;
     handle(SIGINT, die_tidily);
     handle(SIGTERM, die_tidily);
     handle(SIGHUP, die_tidily);

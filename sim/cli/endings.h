@@ -1,8 +1,15 @@
 /* Ways for the program to end other than by returning. */
 #pragma once
 
+#include "core/json.h"
+
 enum { CLI_EXIT_ANSWERED = 0, CLI_EXIT_FAILED = 1, CLI_EXIT_BAD_INPUT = 2 };
 
 /* From now on, a closed pipe, a limit on file size and a lack of memory are failures with exit
  * status 1. Neither they nor an interruption leave a part of an output file behind. */
-void cli_prepare_endings(void);
+void cli_prepare_endings(gboolean wants_json);
+
+int cli_exit_status(const GError *error);
+
+/* Adds "error", which is the message, and "exit_status". */
+void cli_add_error(cJSON *root, const GError *error);

@@ -3,8 +3,8 @@
 
 #include "cli/commands.h"
 #include "cli/endings.h"
-#include "core/catalogue.h"
-#include "core/output.h"
+#include "cli/terminal.h"
+#include "core/text.h"
 #include "trace/import.h"
 #include "trace/stream.h"
 
@@ -55,27 +55,10 @@ static gboolean parse_options(const CliCommand *command, char **argv, CliArgumen
            sim_refuse(error, "%s; see `%s --help`", cause->message, program_name);
 }
 
-static void spare_inputs(const SimSources *sources)
-{
-    for (char **path = sources->files; path != NULL && *path != NULL; path++) {
-        g_autoptr(GPtrArray) operand = g_ptr_array_new();
-        g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-        g_ptr_array_add(operand, *path);
-        g_autoptr(GPtrArray) files = sim_list_traces(operand, notes, NULL);
-        for (guint i = 0; files != NULL && i < files->len; i++)
-            sim_output_spare(files->pdata[i]);
-    }
-    if (sources->platform != NULL &&
-        sim_catalogue_find(SIM_CATALOGUE_PLATFORMS, sources->platform) == NULL)
-        sim_output_spare(sources->platform);
-}
-
 static gboolean answer(const CliCommand *command, CliArguments *arguments, GError **error)
 {
-    if (arguments->wants_resolved)
-        return cli_print_resolved(command, arguments, error);
-    spare_inputs(&arguments->sources);
-    return command->run(arguments, error);
+    return arguments->wants_resolved ? cli_print_resolved(command, arguments, error)
+                                     : command->run(arguments, error);
 }
 
 static gboolean dispatch(char **argv, GError **error)
@@ -107,7 +90,33 @@ static void print_as_it_is(const char *text)
 
 static void print_progress(const char *path, guint percent)
 {
-    (void)fprintf(stderr, "reading %s: %u%%\n", path, percent);
+    g_autofree char *name = sim_text_escape_name(path);
+    (void)fprintf(stderr, "reading %s: %u%%\n", name, percent);
+}
+
+/* Options that cannot be parsed are an error too, so this looks at the words. */
+static gboolean asks_for_json(char **argv)
+{
+    while (*argv != NULL && !g_str_equal(*argv, "--") && !g_str_equal(*argv, "--json"))
+        argv++;
+    return g_strcmp0(*argv, "--json") == 0;
+}
+
+/* Standard output has one JSON value, so an error joins no answer that is there already. */
+static int report(const GError *error, gboolean wants_json)
+{
+    int status = cli_exit_status(error);
+    (void)fflush(stdout);
+    /* Only a failure quotes the lines of another program. */
+    g_autofree char *message =
+        sim_text_escape(error->message, -1, status == CLI_EXIT_FAILED ? "\n" : "");
+    (void)fprintf(stderr, "shardsim: %s\n", message);
+    if (wants_json && !cli_has_printed()) {
+        cJSON *root = cJSON_CreateObject();
+        cli_add_error(root, error);
+        cli_print_json(root);
+    }
+    return status;
 }
 
 int main(int argc, char **argv)
@@ -116,15 +125,13 @@ int main(int argc, char **argv)
         print_usage(stderr);
         return CLI_EXIT_BAD_INPUT;
     }
-    cli_prepare_endings();
+    gboolean wants_json = asks_for_json(argv + 1);
+    cli_guard_terminal();
+    cli_prepare_endings(wants_json);
     g_set_print_handler(print_as_it_is);
     sim_trace_report_progress(print_progress);
     g_autoptr(GError) error = NULL;
     if (dispatch(argv + 1, &error) && (fflush(stdout) != 0 || ferror(stdout)))
         (void)sim_fail(&error, "writing the answer failed: %s", g_strerror(errno));
-    if (error == NULL)
-        return CLI_EXIT_ANSWERED;
-    (void)fprintf(stderr, "shardsim: %s\n", error->message);
-    return g_error_matches(error, SIM_ERROR, SIM_ERROR_INPUT) ? CLI_EXIT_BAD_INPUT
-                                                              : CLI_EXIT_FAILED;
+    return error == NULL ? CLI_EXIT_ANSWERED : report(error, wants_json);
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/kinds.h"
+#include "cli/plan_changes.h"
 #include "cli/prediction.h"
 #include "cli/progress.h"
 #include "cli/sweep_output.h"
@@ -68,7 +69,9 @@ static gboolean check_options(const CliArguments *arguments, GError **error)
         if (g_file_test(*path, G_FILE_TEST_EXISTS) &&
             !g_file_test(*path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
             return sim_refuse(
-                error, "%s: a sweep reads its files at every point; save it as a file", *path);
+                error,
+                "%s: a sweep reads its files at every point; save it as a file, or pipe it to -",
+                *path);
     }
     return TRUE;
 }
@@ -111,31 +114,59 @@ static gboolean report_interruption(const SimSweep *sweep, const char *digest, G
                     journal != NULL ? folder : "");
 }
 
-/* The files are opened first, so that a bad path costs no simulations. */
-static gboolean run_and_answer(SimSweep *sweep, const GPtrArray *notes, gboolean wants_json,
-                               GError **error)
+static gboolean write_files(const SimSweep *sweep, const GPtrArray *notes, SimOutput *csv,
+                            SimOutput *page, GError **error)
 {
-    gboolean prints_csv = g_strcmp0(options.csv_path, "-") == 0;
+    if (csv != NULL) {
+        g_autofree char *rows = cli_format_sweep_csv(sweep);
+        sim_output_write(csv, rows, strlen(rows));
+    }
+    if (page != NULL)
+        cli_write_sweep_page(page, sweep, notes);
+    return (csv == NULL || sim_output_commit(csv, error)) &&
+           (page == NULL || sim_output_commit(page, error));
+}
+
+/* The rows are printed also after a @failure, as they hold its reasons or the work so far. */
+static void print_answer(const SimSweep *sweep, const GPtrArray *notes, gboolean wants_json,
+                         const GError *failure)
+{
+    if (wants_json) {
+        cli_print_sweep_json(sweep, notes, failure);
+    } else if (g_strcmp0(options.csv_path, "-") == 0) {
+        g_autofree char *rows = cli_format_sweep_csv(sweep);
+        (void)fputs(rows, stdout);
+    } else {
+        cli_print_sweep(sweep, notes);
+    }
+}
+
+/* The files are opened first, so that a bad path costs no simulations. */
+static gboolean run_and_answer(SimSweep *sweep, const char *digest, GPtrArray *notes,
+                               gboolean wants_json, GError **error)
+{
+    gboolean writes_csv = options.csv_path != NULL && !g_str_equal(options.csv_path, "-");
     g_autoptr(SimOutput) csv = NULL;
     g_autoptr(SimOutput) page = NULL;
-    if ((options.csv_path && !prints_csv && !(csv = sim_output_open(options.csv_path, error))) ||
+    if ((writes_csv && !(csv = sim_output_open(options.csv_path, error))) ||
         (options.report_path && !(page = sim_output_open(options.report_path, error))))
         return FALSE;
     catch_interruptions();
     if (!sim_sweep_run(sweep, error))
         return FALSE;
+    if (sweep->n_outdated > 0)
+        sim_note(notes,
+                 "--keep: files have changed for %u of the kept points, which are "
+                 "simulated again",
+                 sweep->n_outdated);
 
-    g_autofree char *rows = csv != NULL || prints_csv ? cli_format_sweep_csv(sweep) : NULL;
-    if (csv != NULL)
-        sim_output_write(csv, rows, strlen(rows));
-    if (page != NULL)
-        cli_write_sweep_page(page, sweep, notes);
-    if (prints_csv)
-        (void)fputs(rows, stdout);
-    else
-        (wants_json ? cli_print_sweep_json : cli_print_sweep)(sweep, notes);
-    return sweep->n_done < sweep->n_wanted || ((csv == NULL || sim_output_commit(csv, error)) &&
-                                               (page == NULL || sim_output_commit(page, error)));
+    gboolean is_whole = sweep->n_done == sweep->n_wanted
+                            ? sim_sweep_check_results(sweep, error)
+                            : report_interruption(sweep, digest, error);
+    cli_mark_plan_changes(sweep);
+    gboolean is_answered = is_whole && write_files(sweep, notes, csv, page, error);
+    print_answer(sweep, notes, wants_json, *error);
+    return is_answered;
 }
 
 static gboolean sweep_values(CliArguments *arguments, GError **error)
@@ -155,10 +186,8 @@ static gboolean sweep_values(CliArguments *arguments, GError **error)
         return FALSE;
     sweep.variations = variations;
     sweep.journal = journal;
-    gboolean is_answered =
-        run_and_answer(&sweep, notes, arguments->wants_json, error) &&
-        (sweep.n_done == sweep.n_wanted || report_interruption(&sweep, digest, error));
-    g_clear_pointer(&sweep.results, g_ptr_array_unref);
+    gboolean is_answered = run_and_answer(&sweep, digest, notes, arguments->wants_json, error);
+    sim_sweep_clear(&sweep);
     return is_answered;
 }
 

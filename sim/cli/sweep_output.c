@@ -4,8 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/endings.h"
 #include "cli/results.h"
 #include "core/json.h"
+#include "core/text.h"
 #include "core/units.h"
 #include "study/page.h"
 
@@ -146,7 +148,7 @@ static char *describe_inputs(const SimSources *sources)
         g_string_append_printf(text, " --set %s", *item);
     if (sources->platform != NULL)
         g_string_append_printf(text, " --platform %s", sources->platform);
-    return g_strchug(g_string_free(text, FALSE));
+    return g_strchug(sim_text_join_lines(g_string_free(text, FALSE)));
 }
 
 static char *describe_extent(const SimSweep *sweep, const Overview *overview)
@@ -181,6 +183,8 @@ static void add_row(GPtrArray *row, const SimSweep *sweep, guint point, const cJ
     if (*reason != '\0')
         g_ptr_array_add(row,
                         g_strconcat(sim_json_text_or_empty(result, "status"), ": ", reason, NULL));
+    for (guint i = 0; i < row->len; i++)
+        sim_text_join_lines(row->pdata[i]);
 }
 
 void cli_print_sweep(const SimSweep *sweep, const GPtrArray *notes)
@@ -207,13 +211,15 @@ void cli_print_sweep(const SimSweep *sweep, const GPtrArray *notes)
     g_ptr_array_unref(overview.notes);
 }
 
-void cli_print_sweep_json(const SimSweep *sweep, const GPtrArray *notes)
+void cli_print_sweep_json(const SimSweep *sweep, const GPtrArray *notes, const GError *failure)
 {
     g_autoptr(cJSON) root = cJSON_CreateObject();
     cJSON_AddStringToObject(root, "version", PACKAGE_VERSION);
     cJSON_AddNumberToObject(root, "points", sweep->results->len);
     cJSON_AddNumberToObject(root, "kept", sweep->n_kept);
     cli_add_notes(root, notes);
+    if (failure != NULL)
+        cli_add_error(root, failure);
     g_autofree char *text = cli_describe_value(root);
     g_autofree char *start = g_utf8_make_valid(text, (gssize)strlen(text) - 1);
     printf("%s,\"results\":[", start);
@@ -229,7 +235,8 @@ void cli_print_sweep_json(const SimSweep *sweep, const GPtrArray *notes)
  * unless an apostrophe leads. */
 static void append_text_cell(GString *csv, const char *text, char end)
 {
-    g_autoptr(GString) cell = g_string_new(text);
+    g_autofree char *visible = sim_text_escape_name(text);
+    g_autoptr(GString) cell = g_string_new(visible);
     g_string_replace(cell, "\"", "\"\"", 0);
     char first = text[strspn(text, " \t\r\n")];
     g_string_append_printf(csv, "\"%s%s\"%c", first != '\0' && strchr("=+-@", first) ? "'" : "",

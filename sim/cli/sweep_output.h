@@ -6,7 +6,7 @@
 
 /* @notes are about the whole sweep. */
 void cli_print_sweep(const SimSweep *sweep, const GPtrArray *notes);
-void cli_print_sweep_json(const SimSweep *sweep, const GPtrArray *notes);
+void cli_print_sweep_json(const SimSweep *sweep, const GPtrArray *notes, const GError *failure);
 void cli_write_sweep_page(SimOutput *output, const SimSweep *sweep, const GPtrArray *notes);
 
 /* The caller frees it. */

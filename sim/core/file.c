@@ -2,35 +2,62 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
+#include <zlib.h>
 
 #include "core/error.h"
+#include "core/files_read.h"
 
 enum { MAX_TEXT_MIB = 16 };
 
+/* Closes @file. Returns whether it has over @max_bytes. */
+static gboolean unpack(gzFile file, gsize max_bytes, GString *text, int *outcome)
+{
+    gboolean is_over = FALSE;
+    char chunk[1 << 14];
+    for (int n_read = 0; !is_over && (n_read = gzread(file, chunk, sizeof chunk)) > 0;) {
+        is_over = text->len + (gsize)n_read > max_bytes;
+        g_string_append_len(text, chunk, is_over ? 0 : n_read);
+    }
+    gzerror(file, outcome);
+    (void)gzclose(file);
+    return is_over;
+}
+
 static gboolean read_all(const char *path, guint max_mib, GString *text, GError **error)
 {
-    FILE *file = fopen(path, "rb");
+    gboolean is_stdin = g_str_equal(path, SIM_STDIN);
+    sim_files_read_add(is_stdin ? "/dev/stdin" : path);
+    gzFile file = is_stdin ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rbe");
     if (file == NULL)
         return sim_refuse(error, "%s: %s; check the path", path, g_strerror(errno));
 
     gsize max_bytes = (gsize)max_mib << 20;
     GStatBuf status;
-    gboolean is_over = fstat(fileno(file), &status) == 0 && (gsize)status.st_size > max_bytes;
-    char chunk[1 << 14];
-    for (gsize n_read = 0; !is_over && (n_read = fread(chunk, 1, sizeof chunk, file)) > 0;) {
-        is_over = text->len + n_read > max_bytes;
-        g_string_append_len(text, chunk, is_over ? 0 : (gssize)n_read);
-    }
-    int cause = ferror(file) ? errno : 0;
-    (void)fclose(file);
-
-    if (cause != 0)
-        return sim_refuse(error, "%s: %s; name a readable file", path, g_strerror(cause));
+    gboolean is_large = g_stat(path, &status) == 0 && (gsize)status.st_size > max_bytes;
+    int outcome = Z_OK;
+    gboolean is_over = unpack(file, is_large ? 0 : max_bytes, text, &outcome);
+    if (outcome == Z_ERRNO)
+        return sim_refuse(error, "%s: %s; name a readable file", path, g_strerror(errno));
+    if (outcome != Z_OK)
+        return sim_refuse(error, "%s: is gzipped, and damaged or cut short; copy it again", path);
     return !is_over ||
            sim_refuse(error, "%s: is over the limit of %u MiB; check the path, or split the file",
                       path, max_mib);
+}
+
+/* Some commands merge their files several times, and a pipe gives its bytes only once. */
+static gboolean read_stdin(guint max_mib, GString *text, GError **error)
+{
+    static GString *kept;
+    static GError *failure;
+    if (kept == NULL)
+        read_all(SIM_STDIN, max_mib, kept = g_string_new(""), &failure);
+    if (failure != NULL)
+        return sim_refuse(error, "%s", failure->message);
+    g_string_append_len(text, kept->str, (gssize)kept->len);
+    return TRUE;
 }
 
 /* Without a byte-order mark, UTF-16 shows in the zero bytes of its first two ASCII characters. */
@@ -58,7 +85,8 @@ static void convert_wide(GString *text)
 GString *sim_file_load(const char *path, guint max_mib, GError **error)
 {
     g_autoptr(GString) text = g_string_new("");
-    if (!read_all(path, max_mib, text, error))
+    if (!(g_str_equal(path, SIM_STDIN) ? read_stdin(max_mib, text, error)
+                                       : read_all(path, max_mib, text, error)))
         return NULL;
     convert_wide(text);
 
@@ -74,8 +102,6 @@ GString *sim_file_load(const char *path, guint max_mib, GError **error)
 
 static const char *describe_binary(const char *head)
 {
-    if (g_str_has_prefix(head, "\x1f\x8b"))
-        return "is gzipped, and is damaged or is no trace; unpack it";
     if (g_str_has_prefix(head, "PK\3\4"))
         return "is a spreadsheet or an archive; save it as CSV, or unpack it";
     return "not text; save it as UTF-8";

@@ -3,8 +3,10 @@
 
 #include <glib.h>
 
-/* The bytes of a file or a pipe, with UTF-16 turned into UTF-8, no byte-order mark, and lines that
- * end in LF. They may still be no text. The caller frees them. */
+#define SIM_STDIN "-"
+
+/* The bytes of a file, a pipe or SIM_STDIN, unzipped, with UTF-16 turned into UTF-8, no byte-order
+ * mark, and lines that end in LF. They may still be no text. The caller frees them. */
 GString *sim_file_load(const char *path, guint max_mib, GError **error);
 
 /* The same for a file of settings or a table, as valid UTF-8. */

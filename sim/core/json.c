@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/file.h"
 #include "core/json_reader.h"
+#include "core/text.h"
 #include "core/units.h"
 
 cJSON *sim_json_parse_object(const char *text, const char *origin, GError **error)
@@ -37,7 +38,7 @@ gboolean sim_json_check_members(const cJSON *object, const char *const *names, c
 char *sim_json_print(const cJSON *value)
 {
     char *printed = cJSON_PrintUnformatted(value);
-    char *valid = g_utf8_make_valid(printed != NULL ? printed : "", -1);
+    char *valid = sim_text_escape_name(printed != NULL ? printed : "");
     cJSON_free(printed);
     return valid;
 }
@@ -96,6 +97,17 @@ void sim_json_set(cJSON *root, const char *key, cJSON *value)
         root = section;
     }
     put_member(root, key, value);
+}
+
+void sim_json_join_lines(cJSON *value)
+{
+    if (cJSON_IsString(value))
+        sim_text_join_lines(value->valuestring);
+    for (cJSON *item = value->child; item != NULL; item = item->next) {
+        if (item->string != NULL)
+            sim_text_join_lines(item->string);
+        sim_json_join_lines(item);
+    }
 }
 
 cJSON *sim_json_list_texts(const GPtrArray *texts)

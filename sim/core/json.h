@@ -16,7 +16,7 @@ cJSON *sim_json_load_object(const char *path, GError **error);
 gboolean sim_json_check_members(const cJSON *object, const char *const *names, const char *origin,
                                 const char *complaint, GError **error);
 
-/* These three return valid UTF-8, which the caller frees. */
+/* These three return valid UTF-8 with no control character, which the caller frees. */
 
 /* On one line, and empty for NULL. */
 char *sim_json_print(const cJSON *value);
@@ -58,6 +58,9 @@ const cJSON *sim_json_find(const cJSON *root, const char *key);
 
 /* Puts @value, which it takes over, under a dotted @key. NULL removes the key. */
 void sim_json_set(cJSON *root, const char *key, cJSON *value);
+
+/* Turns tabs and line breaks into spaces in all names and texts within @value. */
+void sim_json_join_lines(cJSON *value);
 
 /* A new list of the strings in @texts. */
 cJSON *sim_json_list_texts(const GPtrArray *texts);

@@ -10,6 +10,8 @@
 #include <zlib.h>
 
 #include "core/error.h"
+#include "core/files_read.h"
+#include "core/own_files.h"
 
 struct SimOutput {
     char *path;
@@ -19,13 +21,6 @@ struct SimOutput {
     pid_t writer; /* whose children inherit the draft, and must leave it alone */
     GList link;   /* in the list below */
 };
-
-typedef struct {
-    dev_t device;
-    ino_t inode;
-} FileIdentity;
-
-static GArray *inputs; /* FileIdentity; NULL until there is one */
 
 static GQueue unfinished = G_QUEUE_INIT;
 G_LOCK_DEFINE_STATIC(unfinished);
@@ -60,27 +55,15 @@ static void forget_draft(SimOutput *output)
     g_clear_pointer(&output->draft_path, g_free);
 }
 
-void sim_output_spare(const char *path)
+static gboolean check_is_no_input(const char *path, GError **error)
 {
-    GStatBuf status;
-    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return;
-    if (inputs == NULL)
-        inputs = g_array_new(FALSE, FALSE, sizeof(FileIdentity));
-    g_array_append_vals(inputs, &(FileIdentity){status.st_dev, status.st_ino}, 1);
+    return !sim_files_read_has(path) ||
+           sim_refuse(error, "%s: is an input too; give the output another name", path);
 }
 
-static gboolean is_input(const char *path)
+static gboolean is_standard_stream(const char *path)
 {
-    GStatBuf status;
-    if (inputs == NULL || g_stat(path, &status) != 0)
-        return FALSE;
-    for (guint i = 0; i < inputs->len; i++) {
-        FileIdentity input = g_array_index(inputs, FileIdentity, i);
-        if (input.device == status.st_dev && input.inode == status.st_ino)
-            return TRUE;
-    }
-    return FALSE;
+    return g_str_equal(path, "/dev/stdout") || g_str_equal(path, "/dev/stderr");
 }
 
 /* The files of a set of ranks are closed one by one, so few are open at a time. */
@@ -103,8 +86,14 @@ static gboolean check_path(const char *path, GError **error)
     if (*path == '\0' || g_str_equal(path, "-"))
         return sim_refuse(error, "\"%s\" is no name for an output; name a file, or /dev/stdout",
                           path);
-    if (is_input(path))
-        return sim_refuse(error, "%s: is an input too; give the output another name", path);
+    if (!check_is_no_input(path, error))
+        return FALSE;
+    if (!is_standard_stream(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+        sim_file_is_users_own(path))
+        return sim_refuse(error,
+                          "%s: exists, and is not as shardsim wrote it, so it is not replaced; "
+                          "give the output another name, or remove the file",
+                          path);
     return !is_being_written(path) ||
            sim_refuse(error, "%s: is named for two outputs; give each its own name", path);
 }
@@ -112,10 +101,9 @@ static gboolean check_path(const char *path, GError **error)
 static int open_descriptor(SimOutput *output)
 {
     /* These may lead to a file that the shell appends to. */
-    if (g_str_equal(output->path, "/dev/stdout"))
-        return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-    if (g_str_equal(output->path, "/dev/stderr"))
-        return fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (is_standard_stream(output->path))
+        return fcntl(g_str_has_suffix(output->path, "out") ? STDOUT_FILENO : STDERR_FILENO,
+                     F_DUPFD_CLOEXEC, 0);
 
     GStatBuf status;
     gboolean exists = g_stat(output->path, &status) == 0;
@@ -191,7 +179,8 @@ gboolean sim_output_close(SimOutput *output, GError **error)
 
 gboolean sim_output_commit(SimOutput *output, GError **error)
 {
-    if (!sim_output_close(output, error))
+    /* An output may be opened before the last input is read. */
+    if (!sim_output_close(output, error) || !check_is_no_input(output->path, error))
         return FALSE;
     if (output->draft_path != NULL && g_rename(output->draft_path, output->path) != 0)
         return report_failure(output, errno, error);

@@ -5,9 +5,7 @@
 
 typedef struct SimOutput SimOutput;
 
-/* From now on, sim_output_open() refuses to replace the file at @path, by any of its names. */
-void sim_output_spare(const char *path);
-
+/* Refuses to replace a file that has been read, or one of the user's own. */
 SimOutput *sim_output_open(const char *path, GError **error);
 
 /* Write errors are kept for sim_output_commit(). */

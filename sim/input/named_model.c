@@ -2,6 +2,7 @@
 
 #include "core/catalogue.h"
 #include "core/error.h"
+#include "core/file.h"
 #include "input/huggingface.h"
 
 gboolean sim_model_replace(SimSettings *settings, const cJSON *root, const char *origin,
@@ -25,11 +26,28 @@ gboolean sim_model_replace(SimSettings *settings, const cJSON *root, const char 
     return TRUE;
 }
 
+/* The hub's cache keeps a model's files in snapshots/REVISION, and names one in refs/main. */
+static char *find_snapshot(const char *folder)
+{
+    g_autofree char *reference = g_build_filename(folder, "refs", "main", NULL);
+    g_autofree char *revision =
+        g_file_test(reference, G_FILE_TEST_IS_REGULAR) ? sim_text_load(reference, NULL) : NULL;
+    return revision != NULL ? g_build_filename(folder, "snapshots", g_strstrip(revision), NULL)
+                            : g_strdup(folder);
+}
+
+char *sim_model_find_config(const char *folder)
+{
+    g_autofree char *snapshot = find_snapshot(folder);
+    g_autofree char *config = g_build_filename(snapshot, "config.json", NULL);
+    return g_file_test(config, G_FILE_TEST_EXISTS) ? g_steal_pointer(&config) : NULL;
+}
+
 gboolean sim_model_load_named(SimSettings *settings, const char *name, const char *blame,
                               GPtrArray *notes, GError **error)
 {
-    g_autofree char *in_folder = g_build_filename(name, "config.json", NULL);
-    if (g_file_test(in_folder, G_FILE_TEST_EXISTS))
+    g_autofree char *in_folder = sim_model_find_config(name);
+    if (in_folder != NULL)
         name = in_folder;
     g_autoptr(cJSON) root = sim_catalogue_load(SIM_CATALOGUE_MODELS, name, blame, error);
     return root != NULL && sim_model_replace(settings, root, name, notes, error);

@@ -44,11 +44,12 @@ static gboolean has_any(const SimSettings *source, const char *patterns)
 }
 
 /* zero_optimization has DeepSpeed's names, and with them its "auto". PaddleNLP's recompute is true
- * or false, which ours never is. */
+ * or false, and its sharding is a word, which ours never are. */
 static gboolean is_ours(const SimSetting *setting)
 {
     if (sim_key_is_within(setting->key, "zero_optimization") ||
-        (g_str_equal(setting->key, "recompute") && cJSON_IsBool(setting->value)))
+        (g_str_equal(setting->key, "recompute") && cJSON_IsBool(setting->value)) ||
+        (g_str_equal(setting->key, "sharding") && !cJSON_IsArray(setting->value)))
         return FALSE;
     for (const SimKey *key = sim_workload_keys; key->name != NULL; key++) {
         if (sim_key_is_within(key->name, setting->key))
@@ -91,6 +92,15 @@ void sim_readers_take(SimReaders *readers, SimSettings *source, gboolean is_file
             (reader->format == &sim_format_deepspeed && has_any(source, reader->format->markers)))
             move_keys(reader, source, FALSE);
     }
+}
+
+gboolean sim_formats_know(const char *key)
+{
+    for (guint i = 0; i < SIM_N_FORMATS; i++) {
+        if (sim_format_knows(formats[i], key))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static gboolean is_busy(const SimReader *reader)

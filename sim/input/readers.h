@@ -17,5 +17,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimReaders, sim_readers_free)
 /* Moves the keys of @source that belong to some format to its reader. What is left is ours. */
 void sim_readers_take(SimReaders *readers, SimSettings *source, gboolean is_file);
 
+/* Whether any format has @key. */
+gboolean sim_formats_know(const char *key);
+
 /* Once every source is in. Also resolves the batch and the world size. */
 gboolean sim_readers_translate(SimReaders *readers, GError **error);

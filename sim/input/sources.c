@@ -7,6 +7,7 @@
 #include "core/file.h"
 #include "core/json_reader.h"
 #include "core/keys.h"
+#include "core/text.h"
 #include "input/flags.h"
 #include "input/huggingface.h"
 #include "input/named_model.h"
@@ -137,6 +138,8 @@ static gboolean add_object(const Merge *merge, const cJSON *root, const char *or
 
 static gboolean add_file(const Merge *merge, const char *path, GError **error)
 {
+    g_autofree char *config = sim_model_find_config(path);
+    path = config != NULL ? config : path;
     g_autofree char *text = sim_text_load(path, error);
     if (text == NULL)
         return FALSE;
@@ -146,6 +149,9 @@ static gboolean add_file(const Merge *merge, const char *path, GError **error)
     g_autoptr(cJSON) root = sim_is_flag_list(text)
                                 ? sim_flags_parse(text, path, merge->notes, error)
                                 : sim_json_parse_object(text, path, error);
+    if (cJSON_HasObjectItem(root, "traceEvents"))
+        return sim_refuse(error, "%s: a trace is read only from a file, in UTF-8; save it so",
+                          path);
     return root != NULL && add_object(merge, root, path, TRUE, error);
 }
 
@@ -164,6 +170,21 @@ static gboolean add_assignment(const Merge *merge, const char *assignment, GErro
     return value != NULL && cJSON_AddItemToObject(root, key, value) &&
            sim_json_check_object(root, "--set", error) &&
            add_object(merge, root, "--set", FALSE, error);
+}
+
+/* A line break in a name would pass for a line of the answer. A file's name must stay whole, but
+ * the model has been read, and its name is now a label. */
+static void join_lines(SimSettings *settings)
+{
+    for (guint i = 0; i < settings->entries->len; i++) {
+        SimSetting *setting = settings->entries->pdata[i];
+        const char *text = cJSON_GetStringValue(setting->value);
+        sim_text_join_lines(setting->key);
+        if (!g_str_equal(setting->key, "trace.files") &&
+            (text == NULL || g_str_equal(setting->key, "model.name") ||
+             strpbrk(text, "\t\n") == NULL || !g_file_test(text, G_FILE_TEST_EXISTS)))
+            sim_json_join_lines(setting->value);
+    }
 }
 
 SimSettings *sim_sources_merge(const SimSources *sources, SimSettings *missing, GPtrArray *notes,
@@ -199,5 +220,8 @@ SimSettings *sim_sources_merge(const SimSources *sources, SimSettings *missing, 
         sim_note(notes, "--set platform.name gives way to --platform");
     if (sources->platform != NULL)
         put_text(settings, "platform.name", sources->platform, "--platform");
-    return sim_readers_translate(readers, error) ? g_steal_pointer(&settings) : NULL;
+    if (!sim_readers_translate(readers, error))
+        return NULL;
+    join_lines(settings);
+    return g_steal_pointer(&settings);
 }

@@ -1,6 +1,7 @@
 #include "platform/export.h"
 
 #include "core/error.h"
+#include "core/text.h"
 
 void sim_export_cables(SimOutput *output, const SimPlatform *platform, const SimCables *cables)
 {
@@ -47,7 +48,8 @@ void sim_export_route(SimOutput *output, const SimPlatform *platform, SimExporte
 /* The peak is each host's speed. */
 static void write_property(const char *name, const char *text, gpointer output)
 {
-    g_autofree char *escaped = g_markup_escape_text(text, -1);
+    g_autofree char *visible = sim_text_escape_name(text);
+    g_autofree char *escaped = g_markup_escape_text(visible, -1);
     if (!g_str_equal(name, "flops"))
         sim_output_printf(output, "  <prop id=\"%s\" value=\"%s\"/>\n", name, escaped);
 }

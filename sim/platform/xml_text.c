@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/file.h"
+#include "core/files_read.h"
 #include "core/units.h"
 #include "core/workload.h"
 
@@ -86,8 +87,24 @@ static void add_doctype(GString *text)
                         "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">");
 }
 
+/* A line break in a name would pass for a line of the answer. Returns whether there was any. */
+static gboolean blank_line_breaks(GString *text)
+{
+    gboolean has_any = FALSE;
+    for (char *at = text->str, *end = NULL; (at = strstr(at, "&#")) != NULL; at += 2) {
+        gboolean is_hex = at[2] == 'x';
+        guint64 code = g_ascii_strtoull(at + 2 + is_hex, &end, is_hex ? 16 : 10);
+        if (*end == ';' && (code == '\n' || code == '\t')) {
+            memset(at, ' ', (gsize)(end + 1 - at));
+            has_any = TRUE;
+        }
+    }
+    return has_any;
+}
+
 gboolean sim_xml_text_check(const char *path, GString **mended, GPtrArray *notes, GError **error)
 {
+    sim_files_read_add(path);
     GStatBuf status;
     if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
         return sim_refuse(error, "%s: missing, empty or not a readable file; check the path", path);
@@ -100,7 +117,7 @@ gboolean sim_xml_text_check(const char *path, GString **mended, GPtrArray *notes
                           path, n_hosts, sim_format_count(SIM_MAX_DEVICES).text);
     note_features(path, text->str, notes);
     add_doctype(text);
-    if (text->len != (gsize)status.st_size)
+    if (blank_line_breaks(text) || text->len != (gsize)status.st_size)
         *mended = g_steal_pointer(&text);
     return TRUE;
 }

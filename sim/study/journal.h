@@ -6,8 +6,7 @@
 
 typedef struct SimJournal SimJournal;
 
-/* Identifies @sources, the files that they name, and this program with its catalogue. The caller
- * frees it. */
+/* Identifies the command line, and this program with its catalogue. The caller frees it. */
 char *sim_digest_inputs(const SimSources *sources);
 
 /* Makes @folder if need be. Refuses one that has results under another @digest. */
@@ -16,8 +15,14 @@ SimJournal *sim_journal_open(const char *folder, const char *own_name, const cha
 void sim_journal_free(SimJournal *journal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimJournal, sim_journal_free)
 
-/* The text of the result whose "values" are @values, or NULL. */
-const char *sim_journal_find(const SimJournal *journal, const cJSON *values);
+/* Whether any result has these "values", even an outdated one. */
+gboolean sim_journal_has_values(const SimJournal *journal, const cJSON *values);
 
-/* @result is an object on one line. */
-gboolean sim_journal_append(SimJournal *journal, const char *result, GError **error);
+/* The text of the result for @values, if all that it read is still the same; else NULL. @sources
+ * are those of the point, with its values. */
+const char *sim_journal_find(const SimJournal *journal, const SimSources *sources,
+                             const cJSON *values);
+
+/* @result has its "values", and came from reading the NULL-terminated @paths. */
+gboolean sim_journal_append(SimJournal *journal, const SimSources *sources, const cJSON *result,
+                            char *const *paths, GError **error);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/files_read.h"
 #include "core/units.h"
 #include "input/resolved.h"
 #include "study/tasks.h"
@@ -38,23 +39,50 @@ static char *blame_variation(const SimSweep *sweep, const char *message)
     return g_strdup(message);
 }
 
+/* Why @point cannot be loaded, or NULL if its input is not at fault. The caller frees it. */
+static char *find_fault(const SimSweep *sweep, guint point)
+{
+    SimSources sources = find_sources(sweep, point);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(SimExperiment) experiment = sim_experiment_load(&sources, &cause);
+    g_strfreev(sources.assignments);
+    return experiment == NULL && cause->code == SIM_ERROR_INPUT ? g_strdup(cause->message) : NULL;
+}
+
 static gboolean check_input(const SimSweep *sweep, GError **error)
 {
-    g_autofree char *first = NULL;
-    for (guint point = 0; point < sweep->results->len; point++) {
-        SimSources sources = find_sources(sweep, point);
-        g_autoptr(GError) cause = NULL;
-        g_autoptr(SimExperiment) experiment = sim_experiment_load(&sources, &cause);
-        g_strfreev(sources.assignments);
-        if (experiment != NULL || cause->code != SIM_ERROR_INPUT ||
-            (first != NULL && !g_str_equal(first, cause->message)) ||
-            (sweep->stops != NULL && *sweep->stops))
+    g_autofree char *first = find_fault(sweep, 0);
+    for (guint point = 1; first != NULL && point < sweep->results->len; point++) {
+        g_autofree char *fault = find_fault(sweep, point);
+        if (g_strcmp0(first, fault) != 0 || (sweep->stops != NULL && *sweep->stops))
             return TRUE;
-        if (first == NULL)
-            first = g_strdup(cause->message);
     }
-    g_autofree char *message = blame_variation(sweep, first);
-    return sim_refuse(error, "%s", message);
+    g_autofree char *message = first != NULL ? blame_variation(sweep, first) : NULL;
+    return first == NULL || sim_refuse(error, "%s", message);
+}
+
+/* A part may have only invalid points, where the whole sweep has others. */
+gboolean sim_sweep_check_results(const SimSweep *sweep, GError **error)
+{
+    g_autoptr(cJSON) worst = NULL;
+    for (guint point = 0; point < sweep->results->len; point++) {
+        g_autoptr(cJSON) result = cJSON_Parse(sweep->results->pdata[point]);
+        g_autofree char *fault = result == NULL ? find_fault(sweep, point) : NULL;
+        const char *status = sim_json_text_or_empty(result, "status");
+        gboolean has_failed = g_str_equal(status, "failed");
+        if (fault == NULL && !has_failed && !g_str_equal(status, "invalid"))
+            return TRUE;
+        if (worst == NULL || has_failed) {
+            cJSON_Delete(worst);
+            worst = g_steal_pointer(&result);
+        }
+    }
+    g_autofree char *values = sim_json_print(sim_json_member(worst, "values"));
+    const char *reason = sim_json_text_or_empty(worst, "reason");
+    if (g_strcmp0(sim_json_text(worst, "status"), "failed") == 0)
+        return sim_fail(error, "no point could be simulated; at %s: %s", values, reason);
+    return sim_refuse(error, "no point is valid%s%s%s%s", worst != NULL ? "; at " : "", values,
+                      worst != NULL ? ": " : "", reason);
 }
 
 static SimText bytes_in(const cJSON *memory, const char *key)
@@ -121,11 +149,13 @@ static cJSON *simulate_point(guint task, gpointer data, GError **error)
 }
 
 /* A failure may be the machine's, so it is not kept, and the next run tries again. */
-static gboolean keep(SimJournal *journal, const char *text, GError **error)
+static gboolean keep(const SimSweep *sweep, guint point, SimJournal *journal, GError **error)
 {
-    g_autoptr(cJSON) result = cJSON_Parse(text);
+    g_autoptr(cJSON) result = cJSON_Parse(sweep->results->pdata[point]);
+    SimSources sources = find_sources(sweep, point);
+    G_GNUC_UNUSED g_auto(GStrv) assignments = sources.assignments;
     return g_strcmp0(sim_json_text(result, "status"), "failed") == 0 ||
-           sim_journal_append(journal, text, error);
+           sim_journal_append(journal, &sources, result, sweep->paths_read->pdata[point], error);
 }
 
 static void record(guint task, cJSON *answer, const char *reason, gpointer data)
@@ -138,16 +168,28 @@ static void record(guint task, cJSON *answer, const char *reason, gpointer data)
     g_autoptr(cJSON) result = answer != NULL ? answer : describe_failure("failed", reason);
     cJSON_AddItemToObject(result, "values", sim_variations_describe(sweep->variations, point));
     sweep->results->pdata[point] = sim_json_print(result);
+    sweep->paths_read->pdata[point] = sim_files_read_take_recent();
     if (sweep->journal != NULL && progress->error == NULL)
-        keep(sweep->journal, sweep->results->pdata[point], &progress->error);
+        keep(sweep, point, sweep->journal, &progress->error);
     sweep->show_progress(++sweep->n_done, sweep->n_wanted, "points");
+}
+
+static const char *find_kept(SimSweep *sweep, guint point)
+{
+    g_autoptr(cJSON) values = sim_variations_describe(sweep->variations, point);
+    if (sweep->journal == NULL || !sim_journal_has_values(sweep->journal, values))
+        return NULL;
+    SimSources sources = find_sources(sweep, point);
+    const char *kept = sim_journal_find(sweep->journal, &sources, values);
+    g_strfreev(sources.assignments);
+    sweep->n_outdated += kept == NULL;
+    return kept;
 }
 
 static void take_kept_results(SimSweep *sweep, GArray *missing_points)
 {
     for (guint point = sweep->part; point < sweep->results->len; point += sweep->n_parts) {
-        g_autoptr(cJSON) values = sim_variations_describe(sweep->variations, point);
-        const char *kept = sweep->journal ? sim_journal_find(sweep->journal, values) : NULL;
+        const char *kept = find_kept(sweep, point);
         sweep->results->pdata[point] = g_strdup(kept);
         sweep->n_wanted++;
         if (kept == NULL)
@@ -160,6 +202,8 @@ gboolean sim_sweep_run(SimSweep *sweep, GError **error)
 {
     sweep->results = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(sweep->results, (gint)sim_variations_count_points(sweep->variations));
+    sweep->paths_read = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    g_ptr_array_set_size(sweep->paths_read, (gint)sweep->results->len);
     if (!check_input(sweep, error))
         return FALSE;
 
@@ -179,9 +223,14 @@ gboolean sim_sweep_run(SimSweep *sweep, GError **error)
 gboolean sim_sweep_save(const SimSweep *sweep, SimJournal *journal, GError **error)
 {
     for (guint point = 0; point < sweep->results->len; point++) {
-        const char *text = sweep->results->pdata[point];
-        if (text != NULL && !keep(journal, text, error))
+        if (sweep->paths_read->pdata[point] != NULL && !keep(sweep, point, journal, error))
             return FALSE;
     }
     return TRUE;
+}
+
+void sim_sweep_clear(SimSweep *sweep)
+{
+    g_clear_pointer(&sweep->results, g_ptr_array_unref);
+    g_clear_pointer(&sweep->paths_read, g_ptr_array_unref);
 }

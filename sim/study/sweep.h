@@ -24,13 +24,19 @@ typedef struct {
 
     /* Set by sim_sweep_run(). Text takes a tenth of the room of a tree. */
     GPtrArray *results;     /* by point: one line of JSON, or NULL */
+    GPtrArray *paths_read;  /* by point: a GStrv, if it was simulated */
     guint n_wanted, n_done; /* of this part */
     guint n_kept;           /* found in the journal */
+    guint n_outdated;       /* found there too, but their files have changed */
 } SimSweep;
 
-/* Refuses input that is wrong at every point for one and the same reason. The caller frees the
- * results, also after a failure. */
+/* Refuses input that is wrong at every point for one and the same reason. The caller clears the
+ * sweep, also after a failure. */
 gboolean sim_sweep_run(SimSweep *sweep, GError **error);
+void sim_sweep_clear(SimSweep *sweep);
+
+/* Refuses a finished sweep in which no point has figures. */
+gboolean sim_sweep_check_results(const SimSweep *sweep, GError **error);
 
 /* Writes the results so far to a journal that has none of them. */
 gboolean sim_sweep_save(const SimSweep *sweep, SimJournal *journal, GError **error);

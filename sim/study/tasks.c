@@ -10,11 +10,12 @@
 #include <unistd.h>
 
 #include "core/error.h"
+#include "core/files_read.h"
 
 typedef struct {
     pid_t pid;
     guint task;
-    GString *reply; /* JSON: the answer, or the reason as a string */
+    GString *reply; /* JSON: "read", and "answer" or "reason" */
 } Worker;
 
 /* The first @n_busy of each list belong together. */
@@ -29,8 +30,15 @@ G_GNUC_NORETURN static void serve(const SimTasks *tasks, guint task, int pipe_en
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     GError *error = NULL;
+    g_strfreev(sim_files_read_take_recent());
     cJSON *answer = tasks->work(task, tasks->data, &error);
-    char *text = cJSON_PrintUnformatted(answer ? answer : cJSON_CreateString(error->message));
+    cJSON *reply = cJSON_CreateObject();
+    cJSON_AddItemToObject(reply, "read", sim_files_read_export());
+    if (answer != NULL)
+        cJSON_AddItemToObject(reply, "answer", answer);
+    else
+        cJSON_AddStringToObject(reply, "reason", error->message);
+    char *text = cJSON_PrintUnformatted(reply);
     _exit(dprintf(pipe_end, "%s", text) < 0);
 }
 
@@ -72,13 +80,17 @@ static void finish(Pool *pool, guint slot)
     guint task = pool->workers[slot].task;
     g_autoptr(cJSON) reply = cJSON_Parse(pool->workers[slot].reply->str);
     int status = release(pool, slot);
-    if (cJSON_IsObject(reply)) {
-        tasks->finish(task, g_steal_pointer(&reply), NULL, tasks->data);
+    g_strfreev(sim_files_read_take_recent());
+    sim_files_read_import(sim_json_member(reply, "read"));
+    cJSON *answer = cJSON_DetachItemFromObjectCaseSensitive(reply, "answer");
+    if (answer != NULL) {
+        tasks->finish(task, answer, NULL, tasks->data);
         return;
     }
+    const char *reason = sim_json_text(reply, "reason");
     g_autofree char *death = g_strdup_printf(
         "its process ended: %s", WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "no answer");
-    tasks->finish(task, NULL, cJSON_IsString(reply) ? reply->valuestring : death, tasks->data);
+    tasks->finish(task, NULL, reason != NULL ? reason : death, tasks->data);
 }
 
 static gboolean listen_to_workers(Pool *pool, GError **error)

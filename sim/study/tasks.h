@@ -13,7 +13,7 @@ typedef struct {
     cJSON *(*work)(guint task, gpointer data, GError **error);
 
     /* Runs in the caller as tasks end, in any order. It takes over @answer; where that is NULL,
-     * @reason says why. */
+     * @reason says why. The recent files of core/files_read.h are those that the task read. */
     void (*finish)(guint task, cJSON *answer, const char *reason, gpointer data);
     gpointer data;
 

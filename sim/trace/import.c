@@ -4,6 +4,8 @@
 #include <zlib.h>
 
 #include "core/error.h"
+#include "core/files_read.h"
+#include "input/named_model.h"
 #include "trace/chakra.h"
 #include "trace/kineto.h"
 
@@ -43,20 +45,37 @@ static gboolean list_prefixed(const char *prefix, GPtrArray *files)
     g_autofree char *base = g_path_get_basename(prefix);
     g_autoptr(GDir) entries =
         g_file_test(prefix, G_FILE_TEST_EXISTS) ? NULL : g_dir_open(folder, 0, NULL);
+    g_autoptr(GRegex) ending =
+        entries != NULL ? g_regex_new("^\\.\\d+\\.et(\\.gz)?$", G_REGEX_RAW, 0, NULL) : NULL;
     guint n_earlier = files->len;
     for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
         const char *rest = g_str_has_prefix(name, base) ? name + strlen(base) : "";
-        if (g_regex_match_simple("^\\.\\d+\\.et(\\.gz)?$", rest, G_REGEX_RAW, 0))
+        if (g_regex_match(ending, rest, 0, NULL))
             g_ptr_array_add(files, g_strconcat(prefix, rest, NULL));
     }
     return files->len > n_earlier;
 }
 
+/* Chakra has no magic number, so a model's weights or its tokenizer could pass for that. */
+static gboolean holds_model_only(const char *folder)
+{
+    g_autofree char *config = sim_model_find_config(folder);
+    g_autoptr(GDir) entries = config != NULL ? g_dir_open(folder, 0, NULL) : NULL;
+    for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (is_named_as_trace(path) || sim_trace_format_of(path) == &sim_format_kineto)
+            return FALSE;
+    }
+    return config != NULL;
+}
+
 gboolean sim_is_trace(const char *path)
 {
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return !holds_model_only(path);
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    return g_file_test(path, G_FILE_TEST_IS_DIR) || sim_trace_format_of(path) != NULL ||
-           is_named_as_trace(path) || list_prefixed(path, files);
+    return sim_trace_format_of(path) != NULL || is_named_as_trace(path) ||
+           list_prefixed(path, files);
 }
 
 /* rank2 comes before rank10. */
@@ -88,8 +107,9 @@ static gboolean list_folder(const char *folder, GPtrArray *files, GPtrArray *not
                  n_others > 1 ? " and others" : "");
     return files->len > n_earlier ||
            sim_refuse(error,
-                      "%s: is a directory with no trace in it; name a workload, a trace, or "
-                      "the folder that has a trace for each rank",
+                      "%s: is a directory with no trace in it; name a workload, a trace, "
+                      "a model's folder with its config.json, or the folder that has a trace for "
+                      "each rank",
                       folder);
 }
 
@@ -98,6 +118,7 @@ static const SimTraceFormat *find_common_format(const GPtrArray *files, GError *
     const SimTraceFormat *first = NULL;
     for (guint i = 0; i < files->len; i++) {
         const char *path = files->pdata[i];
+        sim_files_read_add(path);
         const SimTraceFormat *format = sim_trace_format_of(path);
         if (format == NULL) {
             (void)sim_refuse(

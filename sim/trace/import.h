@@ -45,7 +45,8 @@ const SimTraceFormat *sim_trace_format_of(const char *path);
 /* @paths, with each folder replaced by the traces in it, in natural order. */
 GPtrArray *sim_list_traces(const GPtrArray *paths, GPtrArray *notes, GError **error);
 
-/* Whether @path is a folder, a file in one of the formats, or the PREFIX of PREFIX.RANK.et. */
+/* Whether @path is a folder but a model's, a file in one of the formats, or the PREFIX of
+ * PREFIX.RANK.et. */
 gboolean sim_is_trace(const char *path);
 
 /* As for a reader, but the paths of @request may be folders too. */

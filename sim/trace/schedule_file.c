@@ -5,6 +5,7 @@
 
 #include "core/check.h"
 #include "core/error.h"
+#include "core/files_read.h"
 #include "core/output.h"
 #include "trace/schedule_ranges.h"
 
@@ -221,6 +222,7 @@ static GBytes *read_body(const char *path, GError **error)
     g_autofree char *text = NULL;
     gsize length = 0;
     const char *fault = "cannot be read";
+    sim_files_read_add(path);
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
         g_file_get_contents(path, &text, &length, NULL))
         fault = !g_str_has_prefix(text, FORMAT_NAME) ? "is not a schedule file"

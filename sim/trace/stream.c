@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 #include "core/error.h"
+#include "core/files_read.h"
 
 enum { MAX_OBJECT_BYTES = 64 << 20, QUIET_BYTES = 100000000 };
 
@@ -41,6 +42,8 @@ static gboolean deliver(Scanner *scanner)
 {
     g_autoptr(cJSON) object = parse_leniently(scanner->object);
     const SimTraceVisitor *visitor = scanner->visitor;
+    if (object != NULL && strchr(scanner->object->str, '\\') != NULL)
+        sim_json_join_lines(object);
     if (object != NULL && scanner->is_in_events)
         visitor->on_event(object, visitor->data);
     else if (object != NULL && visitor->on_member != NULL)
@@ -141,6 +144,7 @@ static void tell_progress(gzFile file, const char *path, double size_bytes, guin
 
 gboolean sim_trace_stream(const char *path, const SimTraceVisitor *visitor, GError **error)
 {
+    sim_files_read_add(path);
     GStatBuf status;
     gzFile file = g_stat(path, &status) == 0 ? gzopen(path, "rb") : NULL;
     if (file == NULL)

@@ -1,0 +1,10 @@
+/* Standard output and error, through which no control character passes but tabs and line breaks. */
+#pragma once
+
+#include <glib.h>
+
+/* Call before anything is printed. */
+void cli_guard_terminal(void);
+
+/* Whether anything has left standard output's buffer. */
+gboolean cli_has_printed(void);
