@@ -1,8 +1,10 @@
 /* Our own Chakra files. analysis/chakra_agreement.py has Chakra's tools read them. */
+#include <glib/gstdio.h>
 #include <unistd.h>
 
 #include "chakra_files.h"
 #include "random.h"
+#include "trace/rank_lattice.h"
 
 #define PIPELINE "source/workloads/small-pipeline.json"
 
@@ -84,6 +86,43 @@ START_TEST(test_one_rank_stands_for_a_symmetric_job)
 }
 END_TEST
 
+/* 2 x 300 ranks have groups of 300 with a stride, and 300 ranks one of all. */
+START_TEST(test_file_does_not_grow_with_its_groups)
+{
+    goffset sizes_bytes[2];
+    for (int large = 0; large < 2; large++) {
+        int dp = large ? 600 : 300;
+        g_autofree char *words = g_strdup_printf(
+            "source/workloads/tiny-cpu.json --platform dgx-h100 --set model.layers=1 --set "
+            "parallel.tp=%d --set parallel.dp=%d --set global_batch=%d --set micro_batch=1",
+            _i, dp, dp);
+        export_to("wide", words);
+        GStatBuf status;
+        ck_assert_int_eq(g_stat("wide.9.et", &status), 0);
+        sizes_bytes[large] = status.st_size;
+        assert_close(step_s("wide"), step_s(words), 1e-6);
+        assert_close(step_s("wide.9.et"), step_s(words), 0.05);
+    }
+    ck_assert_int_lt(sizes_bytes[1] - sizes_bytes[0], 100);
+}
+END_TEST
+
+START_TEST(test_lattice_gives_its_ranks_back)
+{
+    const SimMember members[] = {{3, 0}, {4, 0}, {19, 0}, {20, 0}, {35, 0}, {36, 0}, {37, 0}};
+    g_autoptr(cJSON) lattice = sim_lattice_describe(members, 6);
+    g_autofree char *text = sim_json_print(lattice);
+    ck_assert_str_eq(text, "{\"first\":3,\"axes\":[[2,1],[3,16]]}");
+    g_autoptr(GArray) ranks = sim_lattice_expand(lattice);
+    ck_assert_uint_eq(ranks->len, 6);
+    for (guint i = 0; i < 6; i++)
+        ck_assert_uint_eq(g_array_index(ranks, guint, i), members[i].rank);
+    ck_assert_ptr_null(sim_lattice_describe(members, 7));
+    g_autoptr(cJSON) endless = cJSON_Parse("{\"first\":0,\"axes\":[[1e6,1],[1e6,0]]}");
+    ck_assert_ptr_null(sim_lattice_expand(endless));
+}
+END_TEST
+
 static void assert_refused(const char *words, const char *message)
 {
     g_autoptr(Outcome) outcome = run_program("%s", words);
@@ -117,5 +156,7 @@ void add_chakra_export_tests(TCase *tests)
     tcase_add_test(tests, test_export_answers_a_what_if_as_its_workload_does);
     tcase_add_test(tests, test_imported_trace_exports_again);
     tcase_add_test(tests, test_one_rank_stands_for_a_symmetric_job);
+    tcase_add_loop_test(tests, test_file_does_not_grow_with_its_groups, 1, 3);
+    tcase_add_test(tests, test_lattice_gives_its_ranks_back);
     tcase_add_test(tests, test_bad_exports_are_refused);
 }

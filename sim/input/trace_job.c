@@ -20,9 +20,11 @@ static const char *const shared_keys[] = {NULL};
 void sim_trace_job_add_file(SimSettings *settings, const char *path)
 {
     const SimSetting *earlier = sim_settings_get(settings, FILES);
-    g_autoptr(cJSON) list = earlier != NULL && cJSON_IsArray(earlier->value)
-                                ? cJSON_Duplicate(earlier->value, TRUE)
-                                : cJSON_CreateArray();
+    if (earlier != NULL && cJSON_IsArray(earlier->value)) {
+        cJSON_AddItemToArray(earlier->value, cJSON_CreateString(path));
+        return;
+    }
+    g_autoptr(cJSON) list = cJSON_CreateArray();
     cJSON_AddItemToArray(list, cJSON_CreateString(path));
     sim_settings_put(settings, FILES, list, path);
 }

@@ -12,10 +12,11 @@
 #include "cost/kernel_time.h"
 #include "cost/op_time.h"
 #include "trace/chakra_records.h"
+#include "trace/rank_lattice.h"
 
 static const double max_nodes = 1e8; /* about 13 GB */
 
-enum { MAX_ATTRIBUTES = 16 };
+enum { MAX_ATTRIBUTES = 16, MAX_LISTED_RANKS = 256 };
 
 typedef struct {
     Et__Attribute items[MAX_ATTRIBUTES], *list[MAX_ATTRIBUTES];
@@ -38,6 +39,7 @@ typedef struct {
     const SimProgram *program;
     guint rank;
     const Seat *seats; /* by slot */
+    GPtrArray *groups; /* by communicator: its members as JSON, once a file has had them */
     SimOutput *output;
     guint64 next_id;
     Nodes last[SIM_MAX_STREAMS], host_wait;
@@ -139,19 +141,42 @@ static SimText group_name(const Seat *seat)
     return name;
 }
 
-static cJSON *describe_group(const Writer *writer, guint index)
+static cJSON *list_ranks(const SimMember *members, guint n_members)
+{
+    g_autoptr(GString) text = g_string_new("[");
+    for (guint i = 0; i < n_members; i++)
+        g_string_append_printf(text, i > 0 ? ",%u" : "%u", members[i].rank);
+    return cJSON_CreateRaw(g_string_append_c(text, ']')->str);
+}
+
+/* To list a large group in each member's file would take the square of its size. So only its first
+ * file does, and the others have a lattice. PyTorch, too, lists no ranks for a group of all. */
+static cJSON *describe_members(Writer *writer, guint communicator)
+{
+    cJSON **later = (cJSON **)&writer->groups->pdata[communicator];
+    if (*later != NULL)
+        return cJSON_Duplicate(*later, TRUE);
+    const SimSchedule *schedule = writer->export->schedule;
+    guint n_members = 0;
+    const SimMember *members = sim_schedule_members(schedule, communicator, &n_members);
+    cJSON *lattice = n_members > MAX_LISTED_RANKS ? sim_lattice_describe(members, n_members) : NULL;
+    cJSON *group = cJSON_CreateObject();
+    cJSON_AddNumberToObject(group, "group_size", n_members);
+    if (lattice != NULL)
+        cJSON_AddItemToObject(group, "lattice", lattice);
+    cJSON_AddItemToObject(group, "ranks", list_ranks(members, n_members));
+    *later = cJSON_Duplicate(group, TRUE);
+    if (lattice != NULL)
+        sim_json_set(*later, "ranks", n_members == schedule->n_ranks ? cJSON_CreateArray() : NULL);
+    return group;
+}
+
+static cJSON *describe_group(Writer *writer, guint index)
 {
     const SimSlot *slot = sim_program_slot(writer->program, index);
-    guint n_members = 0;
-    const SimMember *members = sim_schedule_members(writer->export->schedule,
-                                                    writer->seats[index].communicator, &n_members);
-    cJSON *group = cJSON_CreateObject();
+    cJSON *group = describe_members(writer, writer->seats[index].communicator);
     cJSON_AddStringToObject(group, "pg_name", group_name(&writer->seats[index]).text);
     cJSON_AddStringToObject(group, "pg_desc", slot->axis);
-    cJSON_AddNumberToObject(group, "group_size", n_members);
-    cJSON *ranks = cJSON_AddArrayToObject(group, "ranks");
-    for (guint i = 0; i < n_members; i++)
-        cJSON_AddItemToArray(ranks, cJSON_CreateNumber(members[i].rank));
     if (slot->links_stages)
         cJSON_AddTrueToObject(group, "links_stages");
     return group;
@@ -302,7 +327,7 @@ static void write_op(Writer *writer, const SimCursor *at)
 }
 
 static gboolean write_rank(const SimChakraExport *export, guint rank, const Seat *seats,
-                           GPtrArray *outputs, GError **error)
+                           GPtrArray *groups, GPtrArray *outputs, GError **error)
 {
     g_autofree char *path = g_strdup_printf("%s.%u.et", export->prefix, rank);
     SimOutput *output = sim_output_open(path, error);
@@ -312,7 +337,8 @@ static gboolean write_rank(const SimChakraExport *export, guint rank, const Seat
     const SimProgram *program = sim_schedule_program(export->schedule, rank);
     g_autofree Nodes *signallers = g_new0(Nodes, program->n_events + 1);
     g_autoptr(GArray) deps = g_array_new(FALSE, FALSE, sizeof(guint64));
-    Writer writer = {export, program, rank, seats, output, .signallers = signallers, .deps = deps};
+    Writer writer = {export,      program, rank, seats, groups, output, .signallers = signallers,
+                     .deps = deps};
     write_header(&writer);
     write_groups(&writer);
     for (SimCursor at = {.program = program}; sim_cursor_next(&at);)
@@ -350,9 +376,11 @@ guint64 sim_write_chakra(const SimChakraExport *export, GError **error)
 
     g_autoptr(GPtrArray) seats = find_seats(schedule);
     g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func((GDestroyNotify)sim_output_free);
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
+    g_ptr_array_set_size(groups, (gint)schedule->communicators->len);
     guint64 n_nodes = 0;
     for (guint rank = export->first_rank; rank < end_rank; rank++) {
-        if (!write_rank(export, rank, seats->pdata[rank], outputs, error))
+        if (!write_rank(export, rank, seats->pdata[rank], groups, outputs, error))
             return 0;
         n_nodes += count_nodes(sim_schedule_program(schedule, rank));
     }

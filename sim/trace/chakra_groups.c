@@ -6,6 +6,7 @@
 #include "core/json.h"
 #include "core/workload.h"
 #include "trace/chakra_job.h"
+#include "trace/rank_lattice.h"
 
 static gboolean is_count(const cJSON *item, double max)
 {
@@ -13,19 +14,37 @@ static gboolean is_count(const cJSON *item, double max)
            item->valuedouble == floor(item->valuedouble);
 }
 
-static gboolean read_ranks(SimChakraJob *job, const cJSON *list, SimChakraGroup *group)
+static GArray *read_list(const cJSON *list)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(guint));
     for (const cJSON *item = list->child; item != NULL; item = item->next) {
         if (!is_count(item, SIM_MAX_DEVICES - 1))
+            return NULL;
+        g_array_append_vals(ranks, &(guint){(guint)item->valuedouble}, 1);
+    }
+    return g_steal_pointer(&ranks);
+}
+
+/* Our exports give a large group as a lattice. */
+static const cJSON *find_members(const cJSON *entry)
+{
+    const cJSON *lattice = sim_json_member(entry, "lattice");
+    const cJSON *list = sim_json_member(entry, "ranks");
+    return cJSON_IsObject(lattice) ? lattice : cJSON_IsArray(list) ? list : NULL;
+}
+
+static gboolean read_ranks(SimChakraJob *job, const cJSON *members, SimChakraGroup *group)
+{
+    g_autoptr(GArray) ranks =
+        cJSON_IsArray(members) ? read_list(members) : sim_lattice_expand(members);
+    for (guint i = 0; ranks != NULL && i < ranks->len; i++) {
+        guint rank = g_array_index(ranks, guint, i);
+        if (!sim_chakra_add_member(group, rank))
             return FALSE;
-        guint rank = (guint)item->valuedouble;
-        if (!g_hash_table_add(seen, GUINT_TO_POINTER(rank)))
-            return FALSE;
-        g_array_append_val(group->ranks, rank);
         job->n_ranks = MAX(job->n_ranks, rank + 1);
     }
-    return TRUE;
+    job->n_members += group->ranks->len;
+    return ranks != NULL;
 }
 
 static SimChakraGroup *add_declared(SimChakraJob *job, const char *name, const cJSON *entry)
@@ -35,7 +54,7 @@ static SimChakraGroup *add_declared(SimChakraJob *job, const char *name, const c
     g_autofree char *axis = has_axis ? g_strdup(about) : g_strconcat("group ", name, NULL);
     SimChakraGroup *group = sim_chakra_add_group(job, name, axis);
     group->links_stages = cJSON_IsTrue(sim_json_member(entry, "links_stages"));
-    if (!read_ranks(job, sim_json_member(entry, "ranks"), group))
+    if (!read_ranks(job, find_members(entry), group))
         return NULL;
     /* PyTorch lists no ranks for a group of all. */
     const cJSON *size = sim_json_member(entry, "group_size");
@@ -48,8 +67,8 @@ static SimChakraGroup *add_declared(SimChakraJob *job, const char *name, const c
 static gboolean declare(SimChakraJob *job, SimChakraFile *file, const cJSON *entry)
 {
     const char *name = sim_json_text(entry, "pg_name");
-    const cJSON *ranks = sim_json_member(entry, "ranks");
-    if (name == NULL || !cJSON_IsArray(ranks))
+    const cJSON *ranks = find_members(entry);
+    if (name == NULL || ranks == NULL)
         return FALSE;
     name = sim_chakra_intern(name);
     g_autofree char *members = sim_json_print(ranks);
@@ -78,8 +97,11 @@ gboolean sim_chakra_declare_groups(SimChakraJob *job, SimChakraFile *file, const
     g_autoptr(cJSON) list = cJSON_Parse(text); /* which stops at the end of the list */
     gboolean is_valid = list != NULL;
     for (const cJSON *entry = is_valid ? list->child : NULL; is_valid && entry != NULL;
-         entry = entry->next)
+         entry = entry->next) {
         is_valid = declare(job, file, entry);
+        if (job->n_members > SIM_CHAKRA_MAX_MEMBERS)
+            return sim_refuse(error, SIM_CHAKRA_TOO_MANY_MEMBERS);
+    }
     return is_valid || sim_refuse(error, SIM_CHAKRA_GROUPS_NODE
                                   ": inputs: is not valid; give a JSON list of objects, each with "
                                   "a pg_name and a list of distinct ranks");

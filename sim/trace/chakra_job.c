@@ -31,6 +31,7 @@ static void free_group(gpointer data)
 {
     SimChakraGroup *group = data;
     g_array_unref(group->ranks);
+    g_hash_table_unref(group->members);
     g_free(group);
 }
 
@@ -84,9 +85,17 @@ SimChakraGroup *sim_chakra_add_group(SimChakraJob *job, const char *name, const 
     SimChakraGroup *group = g_new(SimChakraGroup, 1);
     *group =
         (SimChakraGroup){name, sim_chakra_intern(axis), g_array_new(FALSE, FALSE, sizeof(guint)),
-                         .communicator = SIM_CHAKRA_NONE};
+                         g_hash_table_new(NULL, NULL), .communicator = SIM_CHAKRA_NONE};
     g_ptr_array_add(job->groups, group);
     return group;
+}
+
+gboolean sim_chakra_add_member(SimChakraGroup *group, guint rank)
+{
+    gboolean is_new = g_hash_table_add(group->members, GUINT_TO_POINTER(rank));
+    if (is_new)
+        g_array_append_val(group->ranks, rank);
+    return is_new;
 }
 
 const char *sim_chakra_intern(const char *text)

@@ -6,6 +6,8 @@
 #include "trace/import.h"
 
 #define SIM_CHAKRA_NONE G_MAXUINT
+#define SIM_CHAKRA_MAX_MEMBERS 5e7
+#define SIM_CHAKRA_TOO_MANY_MEMBERS "the process groups have over 50 million members; declare fewer"
 
 typedef enum {
     SIM_NODE_MARKER, /* takes no time */
@@ -45,7 +47,8 @@ typedef struct {
 /* A communicator: a process group, or a sender and its receiver. */
 typedef struct {
     const char *name, *axis;
-    GArray *ranks; /* guint; until the job's size is known, none stands for all */
+    GArray *ranks;       /* guint; until the job's size is known, none stands for all */
+    GHashTable *members; /* the same, as a set */
     gboolean is_pair, is_inferred, links_stages;
     guint communicator; /* its number among those in use, or SIM_CHAKRA_NONE */
 } SimChakraGroup;
@@ -78,6 +81,7 @@ typedef struct {
     GPtrArray *communicators; /* the groups in use */
     GHashTable *declarations; /* groups by name, and by name and members */
     guint n_ranks;            /* the least that the files imply */
+    double n_members;         /* of the declared groups together */
     guint *file_of_rank;      /* SIM_CHAKRA_NONE for a rank that has none */
 
     /* What our own exports add. In a whole one, the files' order is the order of issue. */
@@ -110,6 +114,9 @@ const SimChakraWork *sim_chakra_share_work(SimChakraJob *job, const SimChakraWor
 
 /* Adds a group with no members yet. */
 SimChakraGroup *sim_chakra_add_group(SimChakraJob *job, const char *name, const char *axis);
+
+/* Returns whether @rank is new to @group. */
+gboolean sim_chakra_add_member(SimChakraGroup *group, guint rank);
 
 /* Interns a name from a file as one line of UTF-8. */
 const char *sim_chakra_intern(const char *text);

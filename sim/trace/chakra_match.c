@@ -5,8 +5,6 @@
 #include "core/error.h"
 #include "trace/chakra_job.h"
 
-static const double max_members = 5e7;
-
 /* The meetings of a group, or of one tag between two ranks. */
 typedef struct {
     SimChakraGroup *group;
@@ -32,15 +30,6 @@ static void free_series(gpointer data)
 static gboolean is_message(const SimChakraWork *work)
 {
     return work->kind >= SIM_NODE_COLLECTIVE;
-}
-
-static gboolean has_rank(const SimChakraGroup *group, guint rank)
-{
-    for (guint i = 0; i < group->ranks->len; i++) {
-        if (g_array_index(group->ranks, guint, i) == rank)
-            return TRUE;
-    }
-    return FALSE;
 }
 
 static SimChakraGroup *find_declared(const SimChakraJob *job, const SimChakraFile *file,
@@ -74,8 +63,8 @@ static SimChakraGroup *find_pair(Matcher *matcher, const SimChakraFile *file,
                         work->group, declared != NULL ? declared->axis : "p2p");
     pair->is_pair = peer != file->rank;
     pair->links_stages = declared != NULL && declared->links_stages;
-    if (pair->ranks->len == 0)
-        g_array_append_vals(pair->ranks, ends, pair->is_pair ? 2 : 1);
+    sim_chakra_add_member(pair, ends[0]);
+    sim_chakra_add_member(pair, ends[1]);
     return pair;
 }
 
@@ -88,14 +77,13 @@ static SimChakraGroup *find_group(Matcher *matcher, const SimChakraFile *file, c
     if (group != NULL) {
         for (guint rank = group->ranks->len == 0 ? 0 : G_MAXUINT; rank < matcher->job->n_ranks;
              rank++)
-            g_array_append_val(group->ranks, rank);
+            sim_chakra_add_member(group, rank);
         return group;
     }
     g_autofree char *axis = g_strconcat("group ", name, NULL);
     group = find_undeclared(matcher, g_strdup(name), name, axis);
     group->is_inferred = TRUE;
-    if (!has_rank(group, file->rank))
-        g_array_append_val(group->ranks, file->rank);
+    sim_chakra_add_member(group, file->rank);
     return group;
 }
 
@@ -107,7 +95,7 @@ static Series *find_series(Matcher *matcher, guint index, GError **error)
     SimChakraGroup *group = node->work->kind == SIM_NODE_COLLECTIVE
                                 ? find_group(matcher, file, node->work->group)
                                 : find_pair(matcher, file, node->work);
-    if (!has_rank(group, file->rank)) {
+    if (!g_hash_table_contains(group->members, GUINT_TO_POINTER(file->rank))) {
         (void)sim_refuse(error,
                          "%s: %s: pg_name: the rank is not in group \"%s\"; correct the name "
                          "or the group",
@@ -187,9 +175,8 @@ static gboolean check_size(const SimChakraJob *job, GError **error)
         const GArray *ranks = ((const SimChakraGroup *)job->groups->pdata[i])->ranks;
         n_members += ranks->len > 0 ? ranks->len : job->n_ranks;
     }
-    return n_members <= max_members ||
-           sim_refuse(error, "%s: the process groups have over 50 million members; declare fewer",
-                      sim_chakra_file(job, 0)->path);
+    return n_members <= SIM_CHAKRA_MAX_MEMBERS ||
+           sim_refuse(error, "%s: " SIM_CHAKRA_TOO_MANY_MEMBERS, sim_chakra_file(job, 0)->path);
 }
 
 gboolean sim_chakra_match(SimChakraJob *job, GError **error)

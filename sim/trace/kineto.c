@@ -173,13 +173,18 @@ static gboolean read_profiles(const SimImportRequest *request, SimImport *import
 /* Also in UTF-16, for the sake of the message that the reader then gives. */
 static gboolean is_json_with(const char *head, gsize size_bytes, const char *key)
 {
+    static const char blanks[] = "\xef\xbb\xbf\xff\xfe \t\r\n";
+    gsize start = 0;
+    while (start < size_bytes && memchr(blanks, head[start], sizeof blanks) != NULL)
+        start++;
+    if (start == size_bytes || head[start] != '{')
+        return FALSE;
     g_autoptr(GString) text = g_string_sized_new(size_bytes);
-    for (gsize i = 0; i < size_bytes; i++) {
+    for (gsize i = start; i < size_bytes; i++) {
         if (head[i] != '\0')
             g_string_append_c(text, head[i]);
     }
-    return text->str[strspn(text->str, "\xef\xbb\xbf\xff\xfe \t\r\n")] == '{' &&
-           strstr(text->str, key) != NULL;
+    return strstr(text->str, key) != NULL;
 }
 
 static gboolean is_timeline(const char *head, gsize size_bytes)
