@@ -16,6 +16,13 @@ static const Form forms[] = {
     {"[1,0]<stdout>:", "[1,0]<stdout>:", "\n", "redop root", "sum -1", H100},
     {" 0: ", "", "\r\n", "redop root", "sum -1", NULL},
     {"2025-01-01T10:00:00Z ", "", "\n", "redop", "sum", ""},
+    {"[0] ", "[0]", "\n", "redop root", "sum -1", H100},
+    {"12: ", "12:", "\n", "redop root", "sum -1", H100},
+    {"", "n0:7:7 [0] NCCL INFO 1024 Bytes -> Algo 1 proto 0 time 14.2\n", "\n", "redop root",
+     "sum -1", H100},
+    {"0: ",
+     "10-0-0-1:7:7 [0] NCCL INFO Channel 00 : 0 1 2 3 4 5 6 7\n8: n1:7:7 [0] NCCL INFO x\n0: ",
+     "n0:7:7 [0] NCCL INFO Done\n", "redop root", "sum -1", H100},
 };
 
 /* Nodes of 8. A route takes 2 us in a node and 20 us between nodes; NVLink gives 200 GB/s and a
@@ -141,6 +148,8 @@ static const char *const refusals[][3] = {
     {"", "", "has no table"},
     {"{\"model\": \"llama3-8b\"}", "", "has no table"},
     {HEADER ROW("sum", "175.00"), "", "--platform"},
+    {HEADER "8000 1 float sum -1\n 1.0 8.00 14.00 0\n 1.0 4.00 7.00 0\n# Avg bus bandwidth", "",
+     "bad.log:2: this row is damaged"},
     {HEADER ROW("sum", "175.00"), "--platform tpu-v5p", "torus"},
     {HEADER ROW("sum", "175.00"), "--seconds 3", "measuring this machine"},
     {HEADER ROW("none", "87.50"), "", "--collective"},

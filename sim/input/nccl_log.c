@@ -1,6 +1,7 @@
 /* Launchers put prefixes before lines and tags inside them, and the columns differ between
  * versions. So a line is known by its words, wherever they stand, and a row is believed only if its
- * algbw is its size over its time. */
+ * algbw is its size over its time. A row is printed in three parts, and other output may come
+ * between them. */
 #include "input/nccl_log.h"
 
 #include <math.h>
@@ -17,6 +18,17 @@ typedef struct {
     guint first_rank, last_rank;
 } Host;
 
+/* A row whose first line did not have all of it. */
+typedef struct {
+    guint line; /* 0 if there is none */
+    SimNcclRow row;
+    double size_bytes;
+    SimRedop redop;
+    gboolean has_root;
+    guint n_halves;     /* found so far: out of place, then in place */
+    gboolean checks[2]; /* by half */
+} OpenRow;
+
 typedef struct {
     const char *path;
     guint line;
@@ -27,6 +39,7 @@ typedef struct {
     guint n_rank_lines, n_device_indices;
     gboolean has_preamble, has_header, has_redop_column;
     guint damaged_line; /* of a row that no sound one has followed yet */
+    OpenRow open;
 } Reading;
 
 gboolean sim_find_collective(const char *word, SimCollective *collective)
@@ -85,12 +98,24 @@ static guint count_node_devices(const Reading *reading)
     return most > 1 ? most : 0;
 }
 
+static void give_up_row(Reading *reading)
+{
+    if (reading->open.line == 0)
+        return;
+    reading->damaged_line = reading->open.line;
+    reading->open.line = 0;
+    if (reading->notes->len < 100)
+        sim_note(reading->notes, "%s:%u: this row is damaged, and left out", reading->path,
+                 reading->damaged_line);
+}
+
 /* A table that someone cut out of a log may lack both its preamble and its footer. */
 static gboolean end_table(Reading *reading, gboolean has_footer, GError **error)
 {
     SimNcclTable *table = reading->table;
     if (table == NULL)
         return TRUE;
+    give_up_row(reading);
     if (!has_footer &&
         (reading->has_preamble || reading->damaged_line > 0 || table->rows->len == 0))
         return sim_refuse(error,
@@ -98,6 +123,11 @@ static gboolean end_table(Reading *reading, gboolean has_footer, GError **error)
                           "log, or run the test again",
                           table->origin,
                           reading->damaged_line > 0 ? reading->damaged_line : reading->line);
+    if (table->rows->len == 0 && reading->damaged_line > 0)
+        return sim_refuse(error,
+                          "%s:%u: this row is damaged, as is every other of its test; run the test "
+                          "again, with NCCL_DEBUG_FILE set to keep other output apart",
+                          reading->path, reading->damaged_line);
     if (table->rows->len == 0)
         return sim_refuse(error,
                           "%s: the test that starts here has no readable row of a size above 0; "
@@ -166,11 +196,13 @@ static double number_of(const char *word)
     return end != word && *end == '\0' && isfinite(value) ? value : NAN;
 }
 
-/* @words are: time, algbw, busbw and the check, out of place and then in place. */
-static gboolean read_times(char **words, double size_bytes, SimNcclRow *row)
+/* Whether @words start with a time, an algbw and a busbw that suit the size, and then a check. */
+static gboolean read_half(char **words, double size_bytes, SimNcclRow *row)
 {
-    if (g_strv_length(words) < 8 || !(size_bytes > 0 && size_bytes <= 1e15))
-        return FALSE;
+    for (guint i = 0; i < 4; i++) {
+        if (words[i] == NULL)
+            return FALSE;
+    }
     double time_us = number_of(words[0]);
     *row =
         (SimNcclRow){(gint64)size_bytes, time_us * 1e-6, number_of(words[1]), number_of(words[2])};
@@ -179,34 +211,74 @@ static gboolean read_times(char **words, double size_bytes, SimNcclRow *row)
            fabs(gb_per_s - row->algorithm_gb_per_s) <= 0.006 + 0.01 * gb_per_s;
 }
 
+/* Another message may follow the check with no space between. */
+static void add_half(Reading *reading, const SimNcclRow *row, const char *check)
+{
+    OpenRow *open = &reading->open;
+    if (open->n_halves == 0)
+        open->row = *row;
+    open->checks[open->n_halves++] = g_ascii_isdigit(*check);
+    if (open->n_halves < 2)
+        return;
+    SimNcclTable *table = reading->table;
+    table->redop = open->redop;
+    table->has_root = open->has_root;
+    table->checks_out_of_place = open->checks[0];
+    table->checks_in_place = open->checks[1];
+    g_array_append_val(table->rows, open->row);
+    reading->damaged_line = open->line = 0;
+}
+
+/* NCCL's own messages have runs of whole numbers, and a bandwidth always has decimals. */
+static void continue_row(Reading *reading, char **words)
+{
+    SimNcclRow row;
+    for (; reading->open.line > 0 && *words != NULL; words++) {
+        if (read_half(words, reading->open.size_bytes, &row) && strchr(words[1], '.') != NULL &&
+            strchr(words[2], '.') != NULL) {
+            add_half(reading, &row, words[3]);
+            words += 3;
+        }
+    }
+}
+
+/* On one line, the first half vouches for the second. */
+static gboolean read_whole_row(Reading *reading, char **words)
+{
+    SimNcclRow row;
+    if (g_strv_length(words) < 8 || !read_half(words, reading->open.size_bytes, &row) ||
+        isnan(number_of(words[4]) + number_of(words[5]) + number_of(words[6])))
+        return FALSE;
+    add_half(reading, &row, words[3]);
+    add_half(reading, &row, words[7]);
+    return TRUE;
+}
+
 /* @words start at the size. After the type come a reduction, a root, both or neither. */
 static void read_row(Reading *reading, char **words)
 {
-    SimNcclTable *table = current_table(reading);
+    current_table(reading);
+    give_up_row(reading);
     double size_bytes = number_of(words[0]);
     if (size_bytes == 0)
         return;
-    words += 3;
-    SimRedop redop = reading->has_redop_column ? SIM_REDOP_BLANK : SIM_REDOP_NO_COLUMN;
-    if (*words != NULL && g_ascii_isalpha(**words))
-        redop = g_str_equal(*words++, "none") ? SIM_REDOP_NONE : SIM_REDOP_SOME;
-    SimNcclRow row;
-    gboolean has_root_column = *words != NULL &&
-                               (is_whole_number(*words) || g_str_equal(*words, "-1")) &&
-                               read_times(words + 1, size_bytes, &row);
-    if (!has_root_column && !read_times(words, size_bytes, &row)) {
-        reading->damaged_line = reading->line;
-        if (reading->notes->len < 100)
-            sim_note(reading->notes, "%s:%u: this row is damaged, and left out", reading->path,
-                     reading->line);
+    OpenRow *open = &reading->open;
+    *open = (OpenRow){reading->line, .size_bytes = size_bytes,
+                      .redop = reading->has_redop_column ? SIM_REDOP_BLANK : SIM_REDOP_NO_COLUMN};
+    if (!(size_bytes <= 1e15)) {
+        give_up_row(reading);
         return;
     }
-    reading->damaged_line = 0;
-    table->redop = redop;
-    table->has_root = has_root_column && **words != '-';
-    table->checks_out_of_place = !isnan(number_of(words[has_root_column + 3]));
-    table->checks_in_place = !isnan(number_of(words[has_root_column + 7]));
-    g_array_append_val(table->rows, row);
+    words += 3;
+    if (*words != NULL && g_ascii_isalpha(**words) && !g_str_equal(*words, "NCCL"))
+        open->redop = g_str_has_prefix(*words++, "none") ? SIM_REDOP_NONE : SIM_REDOP_SOME;
+    SimNcclRow row;
+    gboolean has_root_column = *words != NULL && (is_whole_number(*words) || **words == '-') &&
+                               read_half(words + 1, size_bytes, &row);
+    gboolean starts_with_time = !has_root_column && read_half(words, size_bytes, &row);
+    open->has_root = !starts_with_time && *words != NULL && g_ascii_isdigit(**words);
+    if (!read_whole_row(reading, words + has_root_column))
+        continue_row(reading, words + has_root_column);
 }
 
 static gboolean is_type(const char *word)
@@ -222,6 +294,7 @@ static gboolean is_type(const char *word)
 
 static gboolean read_words(Reading *reading, char **words, GError **error)
 {
+    char **all = words;
     for (; words[0] != NULL && words[1] != NULL; words++) {
         if (g_str_equal(words[0], "size") && g_str_equal(words[1], "count")) {
             if (!expect_preamble(reading, error))
@@ -229,14 +302,25 @@ static gboolean read_words(Reading *reading, char **words, GError **error)
             current_table(reading);
             reading->has_header = TRUE;
             reading->has_redop_column = g_strv_contains((const char *const *)words, "redop");
-            break;
+            return TRUE;
         }
         if (is_whole_number(words[0]) && is_whole_number(words[1]) && is_type(words[2])) {
             read_row(reading, words);
-            break;
+            return TRUE;
         }
     }
+    continue_row(reading, all);
     return TRUE;
+}
+
+/* Hydra's tag, such as [0], becomes spaces. */
+static void blank_rank_tags(char *text)
+{
+    for (char *at = text; (at = strchr(at, '[')) != NULL; at++) {
+        gsize n_digits = strspn(at + 1, "0123456789");
+        if (n_digits > 0 && at[1 + n_digits] == ']')
+            memset(at, ' ', n_digits + 2);
+    }
 }
 
 /* With one space for each run of tags and white space. Most lines need no regular expression. The
@@ -249,6 +333,7 @@ static char *clean_line(const Reading *reading, const char *raw)
                           : g_regex_replace_literal(reading->tag, valid, -1, 0, " ", 0, NULL);
     if (text == NULL)
         return NULL;
+    blank_rank_tags(text);
     char *end = text;
     for (const char *at = text; *at != '\0'; at++) {
         if (!g_ascii_isspace(*at))
@@ -325,7 +410,7 @@ gboolean sim_nccl_log_read(const char *path, GPtrArray *tables, GPtrArray *notes
     g_autoptr(GRegex) tag = g_regex_new(
         "(?:\\[\\d+,\\d+\\]<std(?:out|err)>:|\\x1b\\[[0-9;]*m|[\\x{a0}\\x{feff}])+", 0, 0, NULL);
     g_autoptr(GRegex) rank_line = g_regex_new("\\bRank (\\d{1,7}) (?:Group (\\d{1,7}) )?Pid \\d+ "
-                                              "on (\\S+) device (\\d{1,4}) \\[[^]]*\\](.*)",
+                                              "on (\\S+) device (\\d{1,4}) (?:\\[[^]]*\\])?(.*)",
                                               0, 0, NULL);
     g_autoptr(GHashTable) hosts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     Reading reading = {path, 0, tables, notes, tag, rank_line, .hosts = hosts};
