@@ -127,7 +127,8 @@ START_TEST(test_runs_are_read_or_their_doubt_is_named)
 {
     save("r", runs[_i].text, "WINDOWS-1252");
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) read = sim_measured_runs_load((char *[]){"r", NULL}, &error);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) read = sim_measured_runs_load((char *[]){"r", NULL}, notes, &error);
     if (runs[_i].message != NULL) {
         ck_assert_ptr_null(read);
         assert_contains(error->message, runs[_i].message);

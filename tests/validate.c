@@ -172,6 +172,22 @@ START_TEST(test_table_is_read_as_spreadsheets_write_it)
 }
 END_TEST
 
+START_TEST(test_table_may_have_other_columns_and_a_total)
+{
+    write_platform();
+    write_json("kept.csv", "%s",
+               "id,Date,user,model,seq,global_batch,lr,measured.step_s\n"
+               "total,2025-01-01,ann," QUOTED_SHAPE ",128,1,'0,1',0.500\n"
+               "Total:,,,,128,1,,0.5\n,,,Average,,,,0.5\n");
+    g_autoptr(cJSON) root = run_for_json("validate kept.csv " TOY_OPTIONS);
+    ck_assert_double_eq(json_number(root, "runs"), 1);
+    assert_close(json_number(root, "by_source.kept.bias"), step_s / 0.5 - 1, 1e-5);
+    g_autofree char *remarks = sim_json_print(root);
+    assert_contains(remarks, "the column \\\"date\\\" is no key");
+    assert_contains(remarks, "the row \\\"Total:\\\" is no run");
+}
+END_TEST
+
 #define GOOD_LINE                                                                                  \
     "{'workload': {'model': " SHAPE ", 'seq': 8, 'global_batch': 1}, 'measured': {'step_s': 1}}\n"
 
@@ -189,6 +205,9 @@ static const struct {
     {"{'workload': {}, 'measured': {'step_s': 0}}", "", "bad:1: measured.step_s: 0 is not valid"},
     {"seq,measured.steps\n1,1", "", "did you mean measured.step_s?"},
     {"sek,measured.step_s\n1,1\n2,2", "", "bad:2: sek: unknown key"},
+    {"recomptue,measured.step_s\nfull,1", "", "did you mean recompute?"},
+    {"tp,measured.step_s\n2,1", "", "did you mean parallel.tp?"},
+    {"paralel.x,measured.step_s\n2,1", "", "unknown key"},
     {"seq,step_s\n1,1", "", "bad:1: no column such as measured.step_s"},
     {"seq,seq,measured.step_s\n", "", "bad:1: seq: given twice"},
     {"id,measured.step_s\n'a\nb',1\nc,1,5", "", "bad:4: 3 cells under 2 columns"},
@@ -223,5 +242,6 @@ void add_validate_tests(TCase *tests)
     tcase_add_test(tests, test_layouts_of_one_job_are_ranked);
     tcase_add_test(tests, test_memory_errors_are_against_what_run_gives);
     add_table_test(tests, test_table_is_read_as_spreadsheets_write_it, tables);
+    tcase_add_test(tests, test_table_may_have_other_columns_and_a_total);
     add_table_test(tests, test_bad_input_is_named, mistakes);
 }

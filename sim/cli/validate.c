@@ -1,6 +1,7 @@
 #include "cli/prediction.h"
 #include "cli/progress.h"
 #include "cli/scores.h"
+#include "core/text.h"
 #include "study/tasks.h"
 
 enum { DEFAULT_WORST = 5 };
@@ -33,7 +34,7 @@ static void record(guint task, cJSON *answer, const char *reason, gpointer data)
     Validation *validation = data;
     SimMeasuredRun *run = validation->runs->pdata[task];
     run->predicted = answer;
-    run->refusal = g_strdup(reason);
+    run->refusal = reason != NULL ? sim_text_join_lines(g_strdup(reason)) : NULL;
     cli_show_progress(++validation->n_done, validation->runs->len, "runs");
 }
 
@@ -61,7 +62,8 @@ static gboolean validate(CliArguments *arguments, GError **error)
         return FALSE;
     if (cli_count_operands(arguments) == 0)
         return sim_refuse(error, "no runs; name a file, or see `%s --help`", g_get_prgname());
-    g_autoptr(GPtrArray) runs = sim_measured_runs_load(arguments->sources.files, error);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) runs = sim_measured_runs_load(arguments->sources.files, notes, error);
     if (runs == NULL || (options.sources && !sim_measured_runs_keep(runs, options.sources, error)))
         return FALSE;
 
@@ -72,7 +74,12 @@ static gboolean validate(CliArguments *arguments, GError **error)
     const SimSources *given = &arguments->sources;
     if (!check_any_accepted(runs, given->platform != NULL || given->assignments != NULL, error))
         return FALSE;
-    (arguments->wants_json ? cli_print_scores_json : cli_print_scores)(runs, (guint)n_worst);
+    if (arguments->wants_json) {
+        cli_print_scores_json(runs, (guint)n_worst, notes);
+    } else {
+        cli_print_scores(runs, (guint)n_worst);
+        cli_print_notes(notes);
+    }
     return TRUE;
 }
 

@@ -99,7 +99,7 @@ static void find_header(SimCsv *csv, const char *landmark)
 }
 
 /* A mark shows in a number that it can only be the decimal mark of, as in 0,25. */
-static char find_decimal_mark(const SimCsv *csv, const char *const *labels)
+char sim_csv_find_decimal_mark(const SimCsv *csv, const char *const *labels)
 {
     g_autoptr(GRegex) telling = g_regex_new(
         "^(?![1-9]\\d{0,2}[.,]\\d{3}(?!\\d))\\d{1,20}[.,]\\d{1,20}" UNIT "$", 0, 0, NULL);
@@ -145,7 +145,7 @@ SimCsv *sim_csv_open(const char *text, const char *path, const char *landmark,
         return NULL;
     for (guint i = 0; i < csv->columns->len; i++)
         lower_capitals(csv->columns->pdata[i]);
-    csv->decimal_mark = find_decimal_mark(csv, labels);
+    csv->decimal_mark = sim_csv_find_decimal_mark(csv, labels);
     return g_steal_pointer(&csv);
 }
 

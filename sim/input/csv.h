@@ -26,6 +26,9 @@ SimCsv *sim_csv_open(const char *text, const char *path, const char *landmark,
 void sim_csv_free(SimCsv *csv);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimCsv, sim_csv_free)
 
+/* For a reader that learns from the header which columns are labels. */
+char sim_csv_find_decimal_mark(const SimCsv *csv, const char *const *labels);
+
 /* Passes empty rows and comments. */
 gboolean sim_csv_has_row(SimCsv *csv);
 

@@ -7,6 +7,7 @@
 #include "core/file.h"
 #include "core/json_reader.h"
 #include "core/keys.h"
+#include "core/text.h"
 #include "input/csv.h"
 #include "study/run_table.h"
 
@@ -65,6 +66,7 @@ static gboolean read_label(const cJSON *record, const char *key, const char *pla
     g_free(*label);
     *label = g_strdup(cJSON_IsString(value) ? value->valuestring
                                             : sim_format_exact(value->valuedouble).text);
+    sim_text_join_lines(*label);
     return TRUE;
 }
 
@@ -83,7 +85,7 @@ static char *name_without_suffix(const char *path)
     char *dot = strrchr(name, '.');
     if (dot != NULL && dot != name)
         *dot = '\0';
-    return name;
+    return sim_text_join_lines(name);
 }
 
 static gboolean add_run(cJSON *record, const char *path, guint line, gpointer runs, GError **error)
@@ -91,7 +93,7 @@ static gboolean add_run(cJSON *record, const char *path, guint line, gpointer ru
     SimMeasuredRun *run = g_new0(SimMeasuredRun, 1);
     g_ptr_array_add(runs, run);
     run->place = g_strdup_printf("%s:%u", path, line);
-    run->id = g_strdup(run->place);
+    run->id = sim_text_join_lines(g_strdup(run->place));
     run->source = name_without_suffix(path);
     if (!sim_json_check_object(record, run->place, error) ||
         !check_members(record, run->place, error))
@@ -124,7 +126,7 @@ static gboolean read_records(SimJsonReader *reader, GPtrArray *runs, GError **er
     return TRUE;
 }
 
-static gboolean read_file(const char *path, GPtrArray *runs, GError **error)
+static gboolean read_file(const char *path, GPtrArray *runs, GPtrArray *notes, GError **error)
 {
     g_autofree char *text = sim_text_load(path, error);
     if (text == NULL)
@@ -133,7 +135,7 @@ static gboolean read_file(const char *path, GPtrArray *runs, GError **error)
     SimJsonReader reader = sim_json_start(text, path);
     char first = sim_json_peek(&reader);
     gboolean is_table = first != '{' && first != '[';
-    if (is_table ? !sim_run_table_read(text, path, add_run, runs, error)
+    if (is_table ? !sim_run_table_read(text, path, add_run, runs, notes, error)
                  : !read_records(&reader, runs, error))
         return FALSE;
     for (guint i = n_before; i < runs->len; i++)
@@ -143,11 +145,11 @@ static gboolean read_file(const char *path, GPtrArray *runs, GError **error)
                       path);
 }
 
-GPtrArray *sim_measured_runs_load(char *const *paths, GError **error)
+GPtrArray *sim_measured_runs_load(char *const *paths, GPtrArray *notes, GError **error)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func(free_run);
     for (char *const *path = paths; *path != NULL; path++) {
-        if (!read_file(*path, runs, error))
+        if (!read_file(*path, runs, notes, error))
             return NULL;
     }
     return g_steal_pointer(&runs);

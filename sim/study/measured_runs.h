@@ -23,7 +23,7 @@ typedef struct {
 
 /* The SimMeasuredRun of each line of the files in the NULL-terminated @paths. Workloads are not
  * checked here. */
-GPtrArray *sim_measured_runs_load(char *const *paths, GError **error);
+GPtrArray *sim_measured_runs_load(char *const *paths, GPtrArray *notes, GError **error);
 
 /* Drops the runs of any source but those in the NULL-terminated @names, each of which must occur.
  */

@@ -5,6 +5,8 @@
 #include "core/error.h"
 #include "core/keys.h"
 #include "input/csv.h"
+#include "input/format.h"
+#include "study/run_columns.h"
 
 const char *const sim_run_members[] = {"id",      "source", "workload", "measured",
                                        "assumed", "origin", "about",    NULL};
@@ -58,28 +60,70 @@ static gboolean add_cell(const SimCsv *csv, cJSON *record, const char *column, c
     return cJSON_AddItemToObject(part, key, g_steal_pointer(&value));
 }
 
-static cJSON *read_record(SimCsv *csv, GError **error)
+/* A run may be called "total", but it then names a model. @label matches a summary's label. */
+static const char *find_summary_label(const SimCsv *csv, const GPtrArray *cells,
+                                      const GRegex *label)
 {
-    g_autoptr(GPtrArray) cells = sim_csv_read_row(csv, error);
-    if (cells == NULL)
-        return NULL;
+    const char *found = NULL;
+    for (guint i = 0; i < cells->len; i++) {
+        const char *cell = cells->pdata[i];
+        const char *column = csv->columns->pdata[i];
+        if (g_regex_match(label, cell, 0, NULL))
+            found = found != NULL ? found : cell;
+        else if (*cell != '\0' && *cell != '-' && sim_list_has("model *.model *model.name", column))
+            return NULL;
+    }
+    return found;
+}
+
+static cJSON *read_record(const SimCsv *csv, const GPtrArray *cells, const char *const *left_out,
+                          GError **error)
+{
     g_autoptr(cJSON) record = cJSON_Parse("{\"workload\": {}, \"measured\": {}}");
     for (guint i = 0; i < cells->len; i++) {
         const char *cell = cells->pdata[i];
-        if (*cell != '\0' && !add_cell(csv, record, csv->columns->pdata[i], cell, error))
+        const char *column = csv->columns->pdata[i];
+        if (*cell != '\0' && !g_strv_contains(left_out, column) &&
+            !add_cell(csv, record, column, cell, error))
             return NULL;
     }
     return g_steal_pointer(&record);
 }
 
+/* A date or a version says nothing about the decimal mark. */
+static void settle_decimal_mark(SimCsv *csv, const char *const *left_out)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (guint i = 0; i < csv->columns->len; i++) {
+        const char *column = csv->columns->pdata[i];
+        if (g_strv_contains(left_out, column) || g_strv_contains(sim_run_members, column))
+            g_strv_builder_add(builder, column);
+    }
+    g_auto(GStrv) labels = g_strv_builder_end(builder);
+    csv->decimal_mark = sim_csv_find_decimal_mark(csv, (const char *const *)labels);
+}
+
 gboolean sim_run_table_read(const char *text, const char *path, SimRunVisitor visit, gpointer data,
-                            GError **error)
+                            GPtrArray *notes, GError **error)
 {
     g_autoptr(SimCsv) csv = sim_csv_open(text, path, "measured\\.\\w+", sim_run_members, error);
     if (csv == NULL || !check_header(csv, error))
         return FALSE;
+    g_autofree const char **left_out = sim_find_foreign_columns(csv, notes);
+    if (*left_out != NULL)
+        settle_decimal_mark(csv, left_out);
+    g_autoptr(GRegex) summary =
+        g_regex_new("^(?:(?:grand |sub-?)?totals?|sum|average|avg|mean|median|overall)\\b[ :.(\\d]*"
+                    "(?:(?:of )?(?:all|runs?)[ )]*)*\\)?$",
+                    G_REGEX_CASELESS, 0, NULL);
     while (sim_csv_has_row(csv)) {
-        g_autoptr(cJSON) record = read_record(csv, error);
+        g_autoptr(GPtrArray) cells = sim_csv_read_row(csv, error);
+        const char *label = cells != NULL ? find_summary_label(csv, cells, summary) : NULL;
+        if (label != NULL) {
+            sim_note(notes, "%s: the row \"%s\" is no run, and is left out", path, label);
+            continue;
+        }
+        g_autoptr(cJSON) record = cells != NULL ? read_record(csv, cells, left_out, error) : NULL;
         if (record == NULL || !visit(record, path, csv->row_line, data, error))
             return FALSE;
     }

@@ -11,4 +11,4 @@ typedef gboolean (*SimRunVisitor)(cJSON *record, const char *path, guint line, g
                                   GError **error);
 
 gboolean sim_run_table_read(const char *text, const char *path, SimRunVisitor visit, gpointer data,
-                            GError **error);
+                            GPtrArray *notes, GError **error);
