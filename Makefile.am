@@ -62,6 +62,8 @@ completion/shardsim: shardsim$(EXEEXT)
 examplesdir = $(docdir)/examples
 dist_examples_DATA = examples/what_if.c
 doc_DATA = README.md
+runsdocdir = $(docdir)/traces/runs
+runsdoc_DATA = traces/runs/README.md
 install-data-local:
 	$(MKDIR_P) "$(DESTDIR)$(docdir)/docs"
 	$(INSTALL_DATA) $(srcdir)/docs/*.* "$(DESTDIR)$(docdir)/docs"
