@@ -9,6 +9,8 @@ int main(void)
         {"limits", add_limit_tests},
         {"fuzz findings", add_fuzz_finding_tests},
         {"outputs", add_output_tests},
+        {"user files", add_user_file_tests},
+        {"streams", add_stream_tests},
         {"readers", add_reader_tests},
         {"stack files", add_stack_file_tests},
         {"commands", add_command_tests},

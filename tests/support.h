@@ -54,6 +54,8 @@ void add_saved_file_tests(TCase *tests);
 void add_limit_tests(TCase *tests);
 void add_fuzz_finding_tests(TCase *tests);
 void add_output_tests(TCase *tests);
+void add_user_file_tests(TCase *tests);
+void add_stream_tests(TCase *tests);
 void add_kernel_tests(TCase *tests);
 void add_kernel_command_tests(TCase *tests);
 void add_measured_kernel_tests(TCase *tests);

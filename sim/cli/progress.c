@@ -22,9 +22,9 @@ void cli_show_progress(guint n_done, guint n_all, const char *noun)
     if (!isatty(STDERR_FILENO))
         return;
     if (n_done >= n_all) {
-        (void)fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");
+        (void)dprintf(STDERR_FILENO, "\r%*s\r", LINE_WIDTH, "");
         return;
     }
     g_autofree char *bar = g_strnfill((gsize)n_done * BAR_WIDTH / n_all, '#');
-    (void)fprintf(stderr, "\r[%-*s] %u of %u %s", BAR_WIDTH, bar, n_done, n_all, noun);
+    (void)dprintf(STDERR_FILENO, "\r[%-*s] %u of %u %s", BAR_WIDTH, bar, n_done, n_all, noun);
 }

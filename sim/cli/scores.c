@@ -181,7 +181,7 @@ static void add_run(cJSON *object, const SimMeasuredRun *run)
     }
 }
 
-void cli_print_scores_json(const GPtrArray *runs, guint n_worst)
+void cli_print_scores_json(const GPtrArray *runs, guint n_worst, const GPtrArray *notes)
 {
     g_autoptr(SimScores) scores = sim_score_runs(runs);
     cJSON *root = cJSON_CreateObject();
@@ -208,5 +208,6 @@ void cli_print_scores_json(const GPtrArray *runs, guint n_worst)
     cJSON *results = cJSON_AddArrayToObject(root, "results");
     for (guint i = 0; i < runs->len; i++)
         add_run(cli_append_object(results), runs->pdata[i]);
+    cli_add_notes(root, notes);
     cli_print_json(root);
 }

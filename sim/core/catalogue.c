@@ -1,6 +1,7 @@
 #include "core/catalogue.h"
 
 #include "core/error.h"
+#include "core/files_read.h"
 
 const SimCatalogueFile *sim_catalogue_find(const char *folder, const char *name)
 {
@@ -27,6 +28,7 @@ cJSON *sim_catalogue_load(const char *folder, const char *name, const char *blam
     const SimCatalogueFile *file = sim_catalogue_find(folder, name);
     if (file != NULL)
         return sim_json_parse_object(file->text, file->name, error);
+    sim_files_read_add(name); /* also if it is missing, as it may appear */
     if (g_file_test(name, G_FILE_TEST_EXISTS))
         return sim_json_load_object(name, error);
 

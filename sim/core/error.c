@@ -1,5 +1,7 @@
 #include "core/error.h"
 
+#include "core/text.h"
+
 #include <string.h>
 
 GQuark sim_error_quark(void)
@@ -11,7 +13,7 @@ void sim_note(GPtrArray *notes, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *note = g_strdup_vprintf(format, arguments);
+    g_autofree char *note = sim_text_join_lines(g_strdup_vprintf(format, arguments));
     va_end(arguments);
 
     if (!g_ptr_array_find_with_equal_func(notes, note, g_str_equal, NULL))

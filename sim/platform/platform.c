@@ -5,6 +5,7 @@
 
 #include "core/catalogue.h"
 #include "core/error.h"
+#include "core/text.h"
 #include "platform/file.h"
 #include "platform/machine.h"
 
@@ -26,7 +27,7 @@ static gboolean names_simgrid_file(const char *name)
 SimPlatform *sim_platform_new(const char *name, guint n_devices, GPtrArray *notes)
 {
     SimPlatform *platform = g_new0(SimPlatform, 1);
-    platform->name = g_utf8_make_valid(name, -1);
+    platform->name = sim_text_join_lines(g_utf8_make_valid(name, -1));
     platform->n_devices = n_devices;
     platform->notes = g_ptr_array_ref(notes);
     platform->devices = g_array_new(FALSE, FALSE, sizeof(SimDevice));

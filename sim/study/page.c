@@ -4,6 +4,7 @@
 
 #include "core/catalogue.h"
 #include "core/json.h"
+#include "core/text.h"
 
 static void write_text(SimOutput *output, const char *text)
 {
@@ -32,7 +33,7 @@ static void write_data(SimOutput *output, const cJSON *data)
 void sim_write_page(SimOutput *output, const char *title, const cJSON *data,
                     const char *const *scripts)
 {
-    g_autofree char *valid_title = g_utf8_make_valid(title, -1);
+    g_autofree char *valid_title = sim_text_escape_name(title);
     g_autofree char *escaped_title = g_markup_escape_text(valid_title, -1);
     sim_output_printf(output,
                       "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"

@@ -65,10 +65,10 @@ static void read_nccl_log(GString *input, GPtrArray *notes, GError **error)
         sim_nccl_find_platform(tables, &(const char *){NULL}, error);
 }
 
-static void read_tables(GString *input, G_GNUC_UNUSED GPtrArray *notes, GError **error)
+static void read_tables(GString *input, GPtrArray *notes, GError **error)
 {
     save(INPUT, input->str, input->len);
-    g_autoptr(GPtrArray) runs = sim_measured_runs_load((char *[]){INPUT, NULL}, error);
+    g_autoptr(GPtrArray) runs = sim_measured_runs_load((char *[]){INPUT, NULL}, notes, error);
     g_autoptr(GArray) kernels = g_array_new(FALSE, FALSE, sizeof(SimKernel));
     sim_kernel_list_load(INPUT, &(SimKernelFields){0}, kernels, NULL);
 }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "replay/backend.h"
 #include "replay/describe.h"
 
@@ -34,11 +35,12 @@ void sim_backend_fail(SimBackendFailure failure, const char *format, ...)
     if (watch.status == &unshared_status) {
         g_autofree char *where =
             sim_describe_status(watch.schedule, (guint)watch.rank, watch.status);
+        g_autofree char *message = sim_text_escape_name(watch.status->message);
         if (failure == SIM_BACKEND_REFUSED)
-            (void)fprintf(stderr, "%s: %s\n", g_get_prgname(), watch.status->message);
+            (void)fprintf(stderr, "%s: %s\n", g_get_prgname(), message);
         else
             (void)fprintf(stderr, "%s: rank %d, %s: %s\n", g_get_prgname(), watch.rank, where,
-                          watch.status->message);
+                          message);
     }
     _exit((int)failure);
 }
