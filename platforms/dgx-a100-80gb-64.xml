@@ -13,6 +13,9 @@
   <prop id="runtime_memory" value="1.50 GB"/>
   <prop id="memory_bandwidth" value="2039000000000"/>
   <prop id="rated_power" value="400 W"/>
+  <prop id="min_power_limit" value="100 W"/>
+  <prop id="static_power" value="70 W"/>
+  <prop id="min_voltage_share" value="0.75"/>
   <prop id="sustained_clock" value="0.929"/>
   <prop id="attention_relief" value="0.282"/>
   <prop id="clock_spread" value="0.00556"/>

@@ -10,10 +10,13 @@
   <prop id="flops_fp32" value="80 TFLOP/s"/>
   <prop id="flops_tf32" value="1.125e+15"/>
   <prop id="flops_fp8" value="4.50 PFLOP/s"/>
-  <prop id="memory" value="193273528320"/>
+  <prop id="memory" value="192265846784"/>
   <prop id="runtime_memory" value="1.50 GB"/>
   <prop id="memory_bandwidth" value="8 TB/s"/>
   <prop id="rated_power" value="1 kW"/>
+  <prop id="min_power_limit" value="200 W"/>
+  <prop id="static_power" value="170 W"/>
+  <prop id="min_voltage_share" value="0.75"/>
   <prop id="sustained_clock" value="0.646"/>
   <prop id="attention_relief" value="0.282"/>
   <prop id="clock_spread" value="0.00556"/>

@@ -14,6 +14,9 @@
   <prop id="runtime_memory" value="1.50 GB"/>
   <prop id="memory_bandwidth" value="3.35 TB/s"/>
   <prop id="rated_power" value="700 W"/>
+  <prop id="min_power_limit" value="200 W"/>
+  <prop id="static_power" value="120 W"/>
+  <prop id="min_voltage_share" value="0.75"/>
   <prop id="sustained_clock" value="0.77"/>
   <prop id="attention_relief" value="0.282"/>
   <prop id="clock_spread" value="0.00556"/>

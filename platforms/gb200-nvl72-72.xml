@@ -10,10 +10,13 @@
   <prop id="flops_fp32" value="80 TFLOP/s"/>
   <prop id="flops_tf32" value="1.25 PFLOP/s"/>
   <prop id="flops_fp8" value="5 PFLOP/s"/>
-  <prop id="memory" value="199715979264"/>
+  <prop id="memory" value="198674743296"/>
   <prop id="runtime_memory" value="1.50 GB"/>
   <prop id="memory_bandwidth" value="8 TB/s"/>
   <prop id="rated_power" value="1.20 kW"/>
+  <prop id="min_power_limit" value="200 W"/>
+  <prop id="static_power" value="170 W"/>
+  <prop id="min_voltage_share" value="0.75"/>
   <prop id="sustained_clock" value="0.646"/>
   <prop id="attention_relief" value="0.282"/>
   <prop id="clock_spread" value="0.00556"/>
@@ -142,82 +145,82 @@
   <link id="nvlink69" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
   <link id="nvlink70" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
   <link id="nvlink71" bandwidth="762.3GBps" latency="0.55us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic0" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic1" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic2" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic3" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic4" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic5" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic6" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic7" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic8" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic9" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic10" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic11" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic12" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic13" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic14" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic15" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic16" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic17" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic18" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic19" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic20" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic21" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic22" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic23" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic24" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic25" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic26" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic27" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic28" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic29" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic30" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic31" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic32" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic33" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic34" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic35" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic36" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic37" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic38" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic39" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic40" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic41" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic42" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic43" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic44" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic45" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic46" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic47" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic48" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic49" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic50" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic51" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic52" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic53" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic54" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic55" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic56" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic57" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic58" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic59" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic60" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic61" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic62" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic63" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic64" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic65" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic66" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic67" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic68" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic69" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic70" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="nic71" bandwidth="95.7GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
-  <link id="uplink0" bandwidth="3445.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink1" bandwidth="3445.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink2" bandwidth="3445.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
-  <link id="uplink3" bandwidth="3445.2GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="nic0" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic1" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic2" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic3" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic4" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic5" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic6" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic7" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic8" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic9" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic10" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic11" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic12" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic13" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic14" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic15" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic16" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic17" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic18" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic19" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic20" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic21" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic22" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic23" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic24" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic25" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic26" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic27" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic28" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic29" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic30" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic31" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic32" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic33" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic34" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic35" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic36" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic37" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic38" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic39" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic40" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic41" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic42" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic43" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic44" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic45" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic46" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic47" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic48" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic49" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic50" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic51" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic52" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic53" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic54" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic55" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic56" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic57" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic58" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic59" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic60" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic61" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic62" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic63" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic64" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic65" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic66" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic67" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic68" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic69" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic70" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nic71" bandwidth="47.85GBps" latency="1.06us" sharing_policy="SPLITDUPLEX"/>
+  <link id="uplink0" bandwidth="1722.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink1" bandwidth="1722.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink2" bandwidth="1722.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="uplink3" bandwidth="1722.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
   <zone id="pod0" routing="DijkstraCache">
     <host id="gpu0" speed="2500Tf"><prop id="node" value="0"/><prop id="domain" value="0"/></host>
     <host id="gpu1" speed="2500Tf"><prop id="node" value="0"/><prop id="domain" value="0"/></host>

@@ -134,6 +134,23 @@ START_TEST(test_clock_slows_arithmetic_and_not_traffic)
 }
 END_TEST
 
+/* Of 900 W, 100 are static. The other 800 go as the cube of the clock down to half of it, where the
+ * voltage stops falling, and then as the clock. */
+static const struct {
+    double limit_w, clock;
+} power_limits[] = {{900, 1}, {100 + 800 * 0.512, 0.8}, {200, 0.5}, {150, 0.25}, {110, 0.05}};
+
+START_TEST(test_only_the_power_above_the_static_part_drives_the_clock)
+{
+    SimDevice device = ideal;
+    device.rated_power_w = 900;
+    device.static_power_w = 100;
+    device.min_voltage_share = 0.5;
+    device.power_limit_w = power_limits[_i].limit_w;
+    assert_close(time_s(&device, matmul(1, 100, 100, 100)), 2e-6 / power_limits[_i].clock, 1e-12);
+}
+END_TEST
+
 START_TEST(test_family_takes_its_share_of_the_memory_or_its_own_rate)
 {
     SimDevice device = {.memory_bytes_per_s = 1e12,
@@ -233,6 +250,7 @@ void add_kernel_tests(TCase *tests)
     tcase_add_test(tests, test_each_wave_pays_the_tile_latency);
     add_table_test(tests, test_only_rows_in_memory_need_alignment, alignments);
     tcase_add_test(tests, test_clock_slows_arithmetic_and_not_traffic);
+    add_table_test(tests, test_only_the_power_above_the_static_part_drives_the_clock, power_limits);
     tcase_add_test(tests, test_family_takes_its_share_of_the_memory_or_its_own_rate);
     tcase_add_test(tests, test_attention_pays_for_its_start_tail_and_backward_pass);
     tcase_add_test(tests, test_last_causal_tile_bounds_a_small_grid);

@@ -20,7 +20,8 @@ typedef struct {
     const char *name, *preset;
     double flops_per_s, fp32_flops_per_s, tf32_flops_per_s, fp8_flops_per_s;
     double memory_bytes, runtime_bytes, memory_bytes_per_s;
-    double rated_power_w, power_limit_w, sustained_clock, attention_relief, clock_spread;
+    double rated_power_w, power_limit_w, min_power_limit_w, static_power_w, min_voltage_share;
+    double sustained_clock, attention_relief, clock_spread;
     double matmul_efficiency, fp8_matmul_efficiency, unaligned_efficiency;
     double accumulation_share, permute_efficiency;
     double memory_efficiency, family_efficiencies[SIM_N_KERNEL_FAMILIES];

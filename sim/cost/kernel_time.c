@@ -5,12 +5,16 @@
 
 #include "cost/arithmetic.h"
 
-/* Dynamic power goes as the cube of the clock, since the voltage follows it. */
+/* The power above the static part goes as clock x voltage^2. The voltage follows the clock down to
+ * its floor, so the power falls first as the cube of the clock, and then only as the clock. */
 static double clock_ratio(const SimDevice *device)
 {
     if (device->power_limit_w == 0 || device->power_limit_w >= device->rated_power_w)
         return 1;
-    return cbrt(device->power_limit_w / device->rated_power_w);
+    double dynamic_share = (device->power_limit_w - device->static_power_w) /
+                           (device->rated_power_w - device->static_power_w);
+    double voltage_share = fmax(cbrt(dynamic_share), device->min_voltage_share);
+    return dynamic_share / (voltage_share * voltage_share);
 }
 
 /* Ranks keep step, so all go at the pace of the slowest. In an exponential tail, the largest of n

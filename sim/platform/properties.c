@@ -91,6 +91,37 @@ static gboolean check_forced_choices(const SimSettings *settings, const SimNccl 
     return TRUE;
 }
 
+static gboolean check_power_limit(const SimSettings *settings, const SimDevice *device,
+                                  GPtrArray *notes, GError **error)
+{
+    const char *key = SIM_DEVICE_PREFIX "power_limit";
+    double limit_w = device->power_limit_w;
+    if (limit_w == 0)
+        return TRUE;
+    if (device->rated_power_w == 0)
+        return sim_settings_refuse(
+            settings, key, error, "needs " SIM_DEVICE_PREFIX "rated_power to compare with; add it");
+    if (limit_w < device->min_power_limit_w)
+        return sim_settings_refuse(
+            settings, key, error,
+            "%s cannot be set below %s; raise it, or change " SIM_DEVICE_PREFIX "min_power_limit",
+            device->name, sim_format(device->min_power_limit_w, SIM_UNIT_WATTS).text);
+    if (limit_w <= device->static_power_w)
+        return sim_settings_refuse(settings, key, error,
+                                   "%s draws %s at any clock; give more than that", device->name,
+                                   sim_format(device->static_power_w, SIM_UNIT_WATTS).text);
+    if (limit_w > device->rated_power_w)
+        sim_note(notes, "%s has no effect above the rated %s", key,
+                 sim_format(device->rated_power_w, SIM_UNIT_WATTS).text);
+    if (limit_w < device->rated_power_w && device->static_power_w == 0)
+        sim_warn(
+            notes,
+            "%s has no static_power, so a power limit slows it too little; set " SIM_DEVICE_PREFIX
+            "static_power to what it draws at rest",
+            device->name);
+    return TRUE;
+}
+
 gboolean sim_resolve_device(const SimSettings *own, const SimPlatformRequest *request,
                             SimDevice *device, GPtrArray *notes, GError **error)
 {
@@ -110,18 +141,9 @@ gboolean sim_resolve_device(const SimSettings *own, const SimPlatformRequest *re
     sim_settings_remove(merged, NCCL_SECTION);
     copy_keys(merged, own, NCCL_SECTION);
     copy_keys(merged, request->settings, NCCL_SECTION);
-    if (!sim_keys_read(sim_device_keys, merged, SIM_DEVICE_PREFIX, device, error) ||
-        !check_forced_choices(merged, &device->nccl, request->name, error))
-        return FALSE;
-
-    const char *limit = SIM_DEVICE_PREFIX "power_limit";
-    if (device->power_limit_w > 0 && device->rated_power_w == 0)
-        return sim_settings_refuse(
-            merged, limit, error, "needs " SIM_DEVICE_PREFIX "rated_power to compare with; add it");
-    if (device->power_limit_w > device->rated_power_w)
-        sim_note(notes, "%s has no effect above the rated %s", limit,
-                 sim_format(device->rated_power_w, SIM_UNIT_WATTS).text);
-    return TRUE;
+    return sim_keys_read(sim_device_keys, merged, SIM_DEVICE_PREFIX, device, error) &&
+           check_forced_choices(merged, &device->nccl, request->name, error) &&
+           check_power_limit(merged, device, notes, error);
 }
 
 gboolean sim_change_device(SimDevice *device, const cJSON *keys, const char *blame,
