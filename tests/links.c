@@ -153,8 +153,25 @@ START_TEST(test_tpu_slices_wrap_as_the_real_ones_do)
 }
 END_TEST
 
+/* Coordinates are in ms, and each host adds its height: 5 + 1 + 2 between these two. */
+START_TEST(test_a_vivaldi_route_keeps_its_own_latency)
+{
+    write_platform("far.xml",
+                   "<zone id='z' routing='Vivaldi'>"
+                   "<peer id='a' speed='1Tf' bw_in='1GBps' bw_out='1GBps' coordinates='0 0 1'/>"
+                   "<peer id='b' speed='1Tf' bw_in='1GBps' bw_out='1GBps' coordinates='3 4 2'/>"
+                   "</zone>");
+    g_autoptr(SimPlatform) platform = open_platform(2, "platform.name=far.xml");
+    assert_close(time_collective_s(platform, SIM_ALL_GATHER, 2e6), 8e-3 + 1e6 / 1e9, 1e-6);
+    cJSON_Delete(run_for_json("run --set model=gpt3-125m --set seq=128 --set global_batch=2 --set "
+                              "devices=2 --platform far.xml --explain --set "
+                              "faults={\"link\":\"*\",\"bandwidth_share\":0.5}"));
+}
+END_TEST
+
 void add_link_tests(TCase *tests)
 {
+    tcase_add_test(tests, test_a_vivaldi_route_keeps_its_own_latency);
     tcase_add_test(tests, test_100_mb_all_reduce_takes_between_3_5_and_4_ms);
     add_table_test(tests, test_ring_pays_bandwidth_and_a_latency_for_each_step, rings);
     tcase_add_test(tests, test_all_to_all_sends_all_shares_but_its_own);

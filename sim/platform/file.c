@@ -1,5 +1,6 @@
 #include "platform/file.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "core/error.h"
@@ -187,14 +188,69 @@ static guint find_node(const Reading *reading, const Host *host, guint rank)
 }
 
 /* A host that names neither a domain nor a node is a domain of its own. */
-static guint find_domain(const Reading *reading, const Host *host)
+static char *name_domain(const Host *host)
 {
     const char *domain = property_of(host, "domain");
     const char *node = property_of(host, "node");
-    char *key = domain != NULL ? g_strconcat("d", domain, NULL)
-                : node != NULL ? g_strconcat("n", node, NULL)
-                               : g_strconcat("h", host->name, NULL);
-    return number_in(reading->domains, key);
+    return domain != NULL ? g_strconcat("d", domain, NULL)
+           : node != NULL ? g_strconcat("n", node, NULL)
+                          : g_strconcat("h", host->name, NULL);
+}
+
+/* Leaves the first @segment hosts of each domain. */
+static void keep_segments(File *file, gint64 segment)
+{
+    g_autoptr(GHashTable) domains = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree guint *n_hosts = g_new0(guint, file->hosts->len);
+    Host *hosts = (Host *)file->hosts->data;
+    guint n_kept = 0;
+    for (guint i = 0; i < file->hosts->len; i++) {
+        Host host = hosts[i];
+        if (n_hosts[number_in(domains, name_domain(&host))]++ < segment) {
+            hosts[i] = hosts[n_kept];
+            hosts[n_kept++] = host;
+        }
+    }
+    g_array_set_size(file->hosts, n_kept);
+}
+
+static gboolean splits_runs(const SimPlatform *platform, guint length)
+{
+    for (guint rank = 0; rank < platform->n_devices; rank++) {
+        if (platform->places[rank].domain != platform->places[rank - rank % length].domain)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A file's hosts are taken in order unless the user says otherwise, as it may be an allocation. */
+static gboolean check_segments(const SimPlatform *platform, const SimPlatformRequest *request,
+                               GError **error)
+{
+    if (request->segment > 0)
+        return !splits_runs(platform, (guint)request->segment) ||
+               sim_settings_refuse(request->settings, "platform.segment", error,
+                                   "%s has a domain without so many hosts in a row; lower it, or "
+                                   "give the hosts a node or a domain",
+                                   request->name);
+    const SimPlace *places = platform->places;
+    guint n_in_node = 0;
+    guint n_in_domain = 0;
+    for (; n_in_domain < platform->n_devices && places[n_in_domain].domain == 0; n_in_domain++)
+        n_in_node += places[n_in_domain].node == 0;
+    gint64 segment =
+        sim_choose_segment(&platform->spans, platform->n_devices, n_in_node, n_in_domain);
+    for (guint i = 0; i < platform->spans.n_spans; i++) {
+        gint64 span = platform->spans.ranks[i];
+        if (segment < n_in_domain && segment % span == 0 && splits_runs(platform, (guint)span)) {
+            sim_warn(platform->notes,
+                     "groups of %" PRId64 " ranks straddle the domains of %s, which a scheduler "
+                     "would avoid; set platform.segment=%" PRId64,
+                     span, platform->name, segment);
+            break;
+        }
+    }
+    return TRUE;
 }
 
 static gboolean read_numbers(const Reading *reading, const Host *host, const char *name,
@@ -218,7 +274,7 @@ static gboolean read_numbers(const Reading *reading, const Host *host, const cha
 static gboolean place_host(const Reading *reading, const Host *host, SimPlace *place,
                            GError **error)
 {
-    place->domain = find_domain(reading, host);
+    place->domain = number_in(reading->domains, name_domain(host));
     place->is_on_torus = property_of(host, "coordinates") != NULL;
     return find_kind(reading, host, &place->device, error) &&
            read_numbers(reading, host, "coordinates", place->coordinates,
@@ -248,6 +304,11 @@ static gboolean route(SimPlatform *platform, const GArray *edges, SimRoutes *rou
     }
     for (guint i = n_known_links; i < platform->links->len; i++) {
         const SimLink *link = sim_platform_link(platform, i);
+        if (link->number == SIM_ROUTE_LATENCY && !(link->latency_s < 1e3))
+            return sim_refuse(error,
+                              "%s: a route has a latency of %g s; correct the coordinates of its "
+                              "ends, which are in ms",
+                              platform->name, link->latency_s);
         if (!(link->bytes_per_s >= 1 && link->bytes_per_s < G_MAXDOUBLE && link->latency_s >= 0 &&
               link->latency_s < 1e3))
             return sim_refuse(
@@ -287,10 +348,14 @@ gboolean sim_platform_read_file(SimPlatform *platform, const SimPlatformRequest 
              sim_router_open(request->name, mended, &hosts, platform->link_names, error)) == NULL)
         return FALSE;
     list_devices(file, hosts);
+    if (request->segment > 0)
+        keep_segments(file, request->segment);
     guint n_available = file->hosts->len;
     if (n_available < MAX(platform->n_devices, 1))
-        return sim_refuse(error, "%s: has %u devices, but %u are needed; add hosts, or use fewer",
-                          platform->name, n_available, MAX(platform->n_devices, 1));
+        return sim_refuse(error, "%s: has %u devices%s, but %u are needed; add hosts, or use fewer",
+                          platform->name, n_available,
+                          request->segment > 0 ? " under platform.segment" : "",
+                          MAX(platform->n_devices, 1));
     platform->n_devices = platform->n_devices > 0 ? platform->n_devices : n_available;
     platform->places = g_new0(SimPlace, platform->n_devices);
     platform->network =
@@ -308,5 +373,5 @@ gboolean sim_platform_read_file(SimPlatform *platform, const SimPlatformRequest 
             return FALSE;
         platform->places[rank].node = find_node(&reading, host, rank);
     }
-    return TRUE;
+    return check_segments(platform, request, error);
 }

@@ -155,7 +155,8 @@ static gboolean probe(SimPlatform *platform, guint rank, SimDirection direction,
     for (guint i = 0; i < length; i++) {
         guint index = links[direction == SIM_UP ? i : length - 1 - i];
         const SimLink *link = sim_platform_link(platform, index);
-        if (has_link(links + length, list->len - length, index) &&
+        if (link->number != SIM_ROUTE_LATENCY &&
+            has_link(links + length, list->len - length, index) &&
             (nic == NULL || link->bytes_per_s < nic->bytes_per_s))
             nic = link;
     }

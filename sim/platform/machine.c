@@ -152,6 +152,10 @@ gboolean sim_platform_generate(SimPlatform *platform, const SimMachine *machine,
     if (platform->n_devices == 0)
         return sim_refuse(error, "%s comes in any size; give one with --devices", request->name);
     const SimMachineSpec *spec = &machine->spec;
+    if (spec->torus_axes > 0 && request->segment > 0)
+        return sim_settings_refuse(
+            request->settings, "platform.segment", error,
+            "is for NVLink domains, and %s has none; remove it, or set it to null", request->name);
     g_array_append_val(platform->devices, machine->device);
     platform->places = g_new0(SimPlace, platform->n_devices);
     platform->node_nics = (guint)spec->node_devices;

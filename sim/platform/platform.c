@@ -46,10 +46,11 @@ SimPlatform *sim_platform_build(const SimMachine *machine, const SimPlatformRequ
                : NULL;
 }
 
-SimPlatform *sim_platform_open(const SimPlatformRequest *request, guint n_devices, GPtrArray *notes,
-                               GError **error)
+static SimPlatform *open_around(const SimGroupSpans *spans, const SimPlatformRequest *request,
+                                guint n_devices, GPtrArray *notes, GError **error)
 {
     g_autoptr(SimPlatform) platform = sim_platform_new(request->name, n_devices, notes);
+    platform->spans = *spans;
     SimMachine machine;
     if (!sim_settings_is_given(request->settings, "platform.name"))
         sim_note(notes, "no platform is named, so %s is used", request->name);
@@ -58,6 +59,31 @@ SimPlatform *sim_platform_open(const SimPlatformRequest *request, guint n_device
                            : sim_machine_load(request, &machine, notes, error) &&
                                  sim_platform_generate(platform, &machine, request, notes, error);
     return is_open ? g_steal_pointer(&platform) : NULL;
+}
+
+SimPlatform *sim_platform_open(const SimPlatformRequest *request, guint n_devices, GPtrArray *notes,
+                               GError **error)
+{
+    return open_around(&(SimGroupSpans){0}, request, n_devices, notes, error);
+}
+
+SimPlatform *sim_platform_open_for(const SimWorkload *workload, GPtrArray *notes, GError **error)
+{
+    SimGroupSpans spans = sim_find_group_spans(workload);
+    return open_around(&spans, &workload->platform, sim_workload_devices(workload), notes, error);
+}
+
+gint64 sim_platform_segment_for(const SimWorkload *workload)
+{
+    const SimPlatformRequest *request = &workload->platform;
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    SimMachine machine;
+    if (request->segment > 0 || names_simgrid_file(request->name) ||
+        !sim_machine_load(request, &machine, notes, NULL) || machine.spec.torus_axes > 0)
+        return request->segment;
+    SimGroupSpans spans = sim_find_group_spans(workload);
+    return sim_choose_segment(&spans, sim_workload_devices(workload), machine.spec.node_devices,
+                              machine.spec.domain_devices);
 }
 
 void sim_platform_free(SimPlatform *platform)
@@ -97,7 +123,10 @@ GPtrArray *sim_platform_name_links(const SimPlatform *platform)
     }
     const GPtrArray *in_file =
         (platform->healthy != NULL ? platform->healthy : platform)->link_names;
-    for (guint i = names->len; i < platform->links->len; i++)
-        g_ptr_array_add(names, g_strdup(in_file->pdata[sim_platform_link(platform, i)->number]));
+    for (guint i = names->len; i < platform->links->len; i++) {
+        guint number = sim_platform_link(platform, i)->number;
+        g_ptr_array_add(names, g_strdup(number != SIM_ROUTE_LATENCY ? in_file->pdata[number]
+                                                                    : "route latency"));
+    }
     return names;
 }

@@ -4,6 +4,7 @@
 #include "core/device.h"
 #include "core/output.h"
 #include "core/workload.h"
+#include "platform/segments.h"
 #include "simgrid/xml.h"
 
 enum {
@@ -51,16 +52,18 @@ struct SimPlatform {
     char *name;
     char *network; /* a description for people */
     guint n_devices;
-    SimPlace *places; /* by rank */
-    GArray *devices;  /* SimDevice, one for each kind */
-    GArray *links;    /* SimLink; routing may add more */
-    GPtrArray *notes; /* the list that it was opened with */
+    SimPlace *places;    /* by rank */
+    GArray *devices;     /* SimDevice, one for each kind */
+    GArray *links;       /* SimLink; routing may add more */
+    GPtrArray *notes;    /* the list that it was opened with */
+    SimGroupSpans spans; /* of the job that it was opened for */
 
     SimPlatform *healthy; /* the same without its faults; NULL if it has none */
     SimPace *paces;       /* by rank; NULL without faults */
     GPtrArray *faults;    /* what each does, for people */
 
     GArray *cables;        /* SimCables: all the links of a generated machine */
+    guint segment;         /* ranks in each domain of a generated GPU machine; else 0 */
     guint node_nics;       /* of a generated machine */
     GPtrArray *link_names; /* of a SimGrid file, by SimLink's number */
 
@@ -78,8 +81,14 @@ SimPlatform *sim_platform_new(const char *name, guint n_devices, GPtrArray *note
 /* @n_devices may be 0 for a SimGrid file, to take all that it has. */
 SimPlatform *sim_platform_open(const SimPlatformRequest *request, guint n_devices, GPtrArray *notes,
                                GError **error);
+
+/* The same, with the ranks placed so that the groups of @workload stay whole. */
+SimPlatform *sim_platform_open_for(const SimWorkload *workload, GPtrArray *notes, GError **error);
 void sim_platform_free(SimPlatform *platform);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimPlatform, sim_platform_free)
+
+/* The segment that sim_platform_open_for() would give, or 0. No SimGrid file is loaded for it. */
+gint64 sim_platform_segment_for(const SimWorkload *workload);
 
 /* Replaces the contents of @routes with those of @edges, a GArray of SimEdge. */
 gboolean sim_platform_route(SimPlatform *platform, const GArray *edges, SimRoutes *routes,

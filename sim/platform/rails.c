@@ -1,6 +1,6 @@
 /* GPUs behind NVSwitch, with a NIC each, on a rail-optimised fabric. GPU r of every node in a pod
  * is on the pod's leaf switch r, and the leaves meet at a spine that balances its load perfectly.
- */
+ * Each segment of the job has a domain to itself, and takes its first GPUs. */
 #include <inttypes.h>
 
 #include "core/error.h"
@@ -8,14 +8,15 @@
 #include "platform/export.h"
 
 typedef struct {
-    guint node_devices, domain_devices, pod_devices;
+    guint node_devices, segment, pod_ranks;
     SimCables nvlinks, nics, uplinks;
 } Rails;
 
 static guint leaf_of(const Rails *rails, guint rank)
 {
-    g_assert(rails->pod_devices > 0 && rails->node_devices > 0);
-    return rank / rails->pod_devices * rails->node_devices + rank % rails->node_devices;
+    g_assert(rails->pod_ranks > 0 && rails->segment > 0 && rails->node_devices > 0);
+    return rank / rails->pod_ranks * rails->node_devices +
+           rank % rails->segment % rails->node_devices;
 }
 
 static guint *write_route(const SimPlatform *platform, SimEdge edge, guint *next)
@@ -42,20 +43,21 @@ static gboolean route(SimPlatform *platform, const GArray *edges, SimRoutes *rou
 static void write_pod(const SimPlatform *platform, SimOutput *output, guint pod)
 {
     const Rails *rails = platform->state;
-    guint first = pod * rails->pod_devices;
-    guint end = MIN(first + rails->pod_devices, platform->n_devices);
-    guint end_of_rails = MIN(first + rails->node_devices, end);
+    guint first = pod * rails->pod_ranks;
+    guint end = MIN(first + rails->pod_ranks, platform->n_devices);
+    guint end_of_rails = MIN(first + MIN(rails->node_devices, rails->segment), end);
 
     sim_output_printf(output, "  <zone id=\"pod%u\" routing=\"DijkstraCache\">\n", pod);
     for (guint rank = first; rank < end; rank++) {
         g_autoptr(GString) properties = g_string_new("");
-        g_string_printf(properties, "<prop id=\"node\" value=\"%u\"/>", rank / rails->node_devices);
-        if (rails->domain_devices != rails->node_devices)
+        g_string_printf(properties, "<prop id=\"node\" value=\"%u\"/>",
+                        platform->places[rank].node);
+        if (rails->segment > rails->node_devices)
             g_string_append_printf(properties, "<prop id=\"domain\" value=\"%u\"/>",
                                    platform->places[rank].domain);
         sim_export_host(output, platform, "gpu", rank, properties->str);
     }
-    for (guint rank = first; rank < end; rank += rails->domain_devices)
+    for (guint rank = first; rank < end; rank += rails->segment)
         sim_output_printf(output, "    <router id=\"nvswitch%u\"/>\n",
                           platform->places[rank].domain);
     for (guint rank = first; rank < end_of_rails; rank++)
@@ -108,7 +110,9 @@ static char *describe(const SimPlatform *platform, const SimMachineSpec *spec)
     GString *text = g_string_new("");
     g_string_printf(text, "NVLink domains of %" PRId64 " at %s", spec->domain_devices,
                     sim_format(spec->scale_up.bytes_per_s, SIM_UNIT_BYTES_PER_S).text);
-    if (platform->n_devices > spec->domain_devices)
+    if (platform->segment < MIN(platform->n_devices, spec->domain_devices))
+        g_string_append_printf(text, ", %u ranks in each", platform->segment);
+    if (platform->n_devices > platform->segment)
         g_string_append_printf(
             text, ", a %s Gb/s NIC each",
             sim_format(spec->nics.bytes_per_s * 8e-9 / (double)spec->node_devices, SIM_UNIT_NONE)
@@ -119,6 +123,21 @@ static char *describe(const SimPlatform *platform, const SimMachineSpec *spec)
     return g_string_free(text, FALSE);
 }
 
+static void place_ranks(SimPlatform *platform, const SimMachineSpec *spec, gint64 segment)
+{
+    platform->segment =
+        (guint)(segment > 0 ? segment
+                            : sim_choose_segment(&platform->spans, platform->n_devices,
+                                                 spec->node_devices, spec->domain_devices));
+    guint n_nodes = (guint)sim_divide_up(platform->segment, spec->node_devices);
+    for (guint rank = 0; rank < platform->n_devices; rank++) {
+        SimPlace *place = &platform->places[rank];
+        place->domain = rank / platform->segment;
+        place->node =
+            place->domain * n_nodes + rank % platform->segment / (guint)spec->node_devices;
+    }
+}
+
 gboolean sim_build_rails(SimPlatform *platform, const SimMachineSpec *spec,
                          const SimPlatformRequest *request, GPtrArray *notes, GError **error)
 {
@@ -127,21 +146,27 @@ gboolean sim_build_rails(SimPlatform *platform, const SimMachineSpec *spec,
             request->settings, request->topology != NULL ? "platform.topology" : "platform.slices",
             error, "is for TPU slices, and %s has none; remove it, or set it to null",
             request->name);
+    if (request->segment > spec->domain_devices)
+        return sim_settings_refuse(
+            request->settings, "platform.segment", error,
+            "is over the %" PRId64
+            " devices in an NVLink domain of %s; lower it, or set it to null",
+            spec->domain_devices, request->name);
+    place_ranks(platform, spec, request->segment);
     guint n_devices = platform->n_devices;
+    gint64 pod_domains = MAX(spec->nodes_per_leaf * spec->node_devices / spec->domain_devices, 1);
     Rails *rails = g_new0(Rails, 1);
     platform->state = rails;
     rails->node_devices = (guint)spec->node_devices;
-    rails->domain_devices = (guint)spec->domain_devices;
-    rails->pod_devices = (guint)MIN(spec->nodes_per_leaf * spec->node_devices, G_MAXINT);
+    rails->segment = platform->segment;
+    rails->pod_ranks = (guint)MIN(pod_domains * rails->segment, G_MAXINT);
 
-    guint n_pods = (guint)sim_divide_up(n_devices, rails->pod_devices);
+    guint n_pods = (guint)sim_divide_up(n_devices, rails->pod_ranks);
     rails->nvlinks = sim_add_spec_cables(platform, "nvlink", n_devices, &spec->scale_up, 1);
     rails->nics = sim_add_spec_cables(platform, "nic", n_devices, &spec->nics, spec->node_devices);
     rails->uplinks =
         sim_add_uplinks(platform, spec, n_pods * rails->node_devices, spec->nodes_per_leaf);
-    for (guint rank = 0; rank < n_devices; rank++)
-        platform->places[rank].domain = rank / rails->domain_devices;
-    if (n_devices <= rails->domain_devices &&
+    if (n_devices <= rails->segment &&
         (request->node_bytes_per_s > 0 || spec->oversubscription > 1))
         sim_note(notes, "platform.node_bandwidth and platform.oversubscription describe the "
                         "network, which one NVLink domain does not use");
@@ -149,7 +174,7 @@ gboolean sim_build_rails(SimPlatform *platform, const SimMachineSpec *spec,
         sim_note(notes,
                  "the job fits under one set of leaf switches (%u devices), so only traffic "
                  "between rails meets the oversubscribed spine",
-                 rails->pod_devices);
+                 rails->pod_ranks);
 
     platform->network = describe(platform, spec);
     platform->route = route;

@@ -1,5 +1,6 @@
 #include "simgrid/xml.h"
 
+#include <cmath>
 #include <cstring>
 #include <map>
 #include <simgrid/kernel/routing/NetZoneImpl.hpp>
@@ -16,6 +17,8 @@ struct LoadedFile {
     s4u::Engine *engine = sim_engine_new({});
     std::vector<s4u::Host *> hosts;
     std::unordered_map<const s4u::Link *, guint> link_numbers, places_in_list;
+    std::unordered_map<double, guint> numbers_by_latency_ps;
+    guint n_met_links = 0;
 };
 
 LoadedFile *loaded; // lives as long as the child process
@@ -41,6 +44,18 @@ GVariant *describe_host(const s4u::Host *host)
     }
     g_autofree char *name = g_utf8_make_valid(host->get_cname(), -1);
     return g_variant_new("(sda{ss})", name, host->get_speed() * host->get_core_count(), &pairs);
+}
+
+template <typename Key>
+void append_link(std::unordered_map<Key, guint> &numbers, Key key, const SimLink &link,
+                 GArray *route, GArray *new_links)
+{
+    auto [entry, is_new] = numbers.emplace(key, loaded->n_met_links);
+    g_array_append_val(route, entry->second);
+    if (is_new) {
+        g_array_append_vals(new_links, &link, 1);
+        loaded->n_met_links++;
+    }
 }
 
 } // namespace
@@ -82,15 +97,18 @@ gboolean sim_xml_route(guint from, guint to, GArray *route, GArray *new_links)
         return FALSE;
     }
     for (const s4u::Link *link : links) {
-        auto next_number = static_cast<guint>(loaded->link_numbers.size());
-        auto [entry, is_new] = loaded->link_numbers.emplace(link, next_number);
-        g_array_append_val(route, entry->second);
-        if (is_new) {
-            bool is_shared = link->get_sharing_policy() != s4u::Link::SharingPolicy::FATPIPE;
-            SimLink described = {link->get_bandwidth(), link->get_latency(), is_shared,
-                                 loaded->places_in_list[link]};
-            g_array_append_val(new_links, described);
-        }
+        bool is_shared = link->get_sharing_policy() != s4u::Link::SharingPolicy::FATPIPE;
+        append_link(
+            loaded->link_numbers, link,
+            {link->get_bandwidth(), link->get_latency(), is_shared, loaded->places_in_list[link]},
+            route, new_links);
+        latency_s -= link->get_latency();
     }
+    const double unlimited_bytes_per_s = 1e21;
+    double own_ps = std::round(latency_s * 1e12);
+    if (own_ps > 0)
+        append_link(loaded->numbers_by_latency_ps, own_ps,
+                    {unlimited_bytes_per_s, own_ps * 1e-12, FALSE, SIM_ROUTE_LATENCY}, route,
+                    new_links);
     return !links.empty();
 }

@@ -5,6 +5,9 @@
 
 G_BEGIN_DECLS
 
+/* The number of a link that is not in the file, and stands for a route's own latency. */
+#define SIM_ROUTE_LATENCY G_MAXUINT
+
 typedef struct {
     double bytes_per_s, latency_s;
     gboolean is_shared; /* FALSE for FATPIPE: each transfer gets the whole bandwidth */
@@ -19,7 +22,8 @@ GVariant *sim_xml_load(const char *path, GError **error);
 void sim_xml_list_links(GArray *names);
 
 /* Appends the link numbers between two hosts, given by their index in that list, to @route.
- * Links are numbered as they are first met, and then appended to @new_links. */
+ * Links are numbered as they are first met, and then appended to @new_links. A route whose latency
+ * is more than that of its links, as in a Vivaldi zone, ends in a free link that has the rest. */
 gboolean sim_xml_route(guint from, guint to, GArray *route, GArray *new_links);
 
 G_END_DECLS

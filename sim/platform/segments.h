@@ -1,0 +1,19 @@
+/* Where an NVLink domain has several nodes, a scheduler gives a job blocks of nodes, as Slurm's
+ * --segment does. A block lies in one domain, and cannot count on sharing it with another. */
+#pragma once
+
+#include "core/workload.h"
+#include "shard/mesh.h"
+
+/* For each axis of a job, the run of consecutive ranks within which its groups lie. Rising. */
+typedef struct {
+    guint n_spans;
+    gint64 ranks[SIM_MAX_AXES];
+} SimGroupSpans;
+
+/* Empty where the job's groups are not known before it is placed. */
+SimGroupSpans sim_find_group_spans(const SimWorkload *workload);
+
+/* The largest block of whole nodes that keeps whole the groups that a domain can hold. */
+gint64 sim_choose_segment(const SimGroupSpans *spans, gint64 n_devices, gint64 node_devices,
+                          gint64 domain_devices);
