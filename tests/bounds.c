@@ -92,6 +92,20 @@ START_TEST(test_bounds_hold_over_several_leaves)
 }
 END_TEST
 
+/* Layouts of 576 devices are placed in blocks of 48, 64 or 72, and so must their probes be. */
+START_TEST(test_bounds_hold_in_any_segment)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed((guint32)_i);
+    g_autoptr(SimSpace) space =
+        open_space(" model=mixtral-8x7b model.layers=9 model.experts=192 seq=2048 global_batch=576 "
+                   "micro_batch=1 platform=gb200-nvl72",
+                   576, FALSE);
+    g_autoptr(SimCandidates) all = sim_candidates_new(space, NULL);
+    for (guint i = 0; i < 3; i++)
+        check_candidate(all, &all->candidates[g_rand_int_range(rand, 0, (gint)all->n_candidates)]);
+}
+END_TEST
+
 /* With free links and no host time, m micro-batches cross p equal stages in m + p - 1 slots. */
 START_TEST(test_the_bound_of_1f1b_has_its_bubble)
 {
@@ -113,6 +127,8 @@ void add_bound_tests(TCase *tests, int first_seed, int n_seeds)
 {
     tcase_add_loop_test(tests, test_bounds_are_bounds, first_seed, first_seed + 3 * n_seeds);
     tcase_add_loop_test(tests, test_bounds_hold_over_several_leaves, first_seed,
+                        first_seed + n_seeds / 16);
+    tcase_add_loop_test(tests, test_bounds_hold_in_any_segment, first_seed,
                         first_seed + n_seeds / 16);
     tcase_add_test(tests, test_the_bound_of_1f1b_has_its_bubble);
 }

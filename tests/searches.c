@@ -14,6 +14,11 @@ static const cJSON *winner_of(const cJSON *answer)
     return winner;
 }
 
+static gboolean is_tight(const cJSON *result)
+{
+    return cJSON_IsTrue(json_at(result, "memory.is_tight"));
+}
+
 static const char *const small_searches[] = {
     "job.json --devices 4",
     "job.json --devices 4 --set framework=deepspeed --set platform.device.memory=3GB",
@@ -23,6 +28,7 @@ static const char *const small_searches[] = {
     "platform.device.memory=6GB --set micro_batch=1",
     "job.json --devices 8 --set mesh={\"data\":2,\"fsdp\":2,\"tensor\":2} --set mesh.data=1 --vary "
     "mesh.fsdp=2,4,8 --vary mesh.tensor=1..4 --platform tpu-v5e",
+    "job.json --devices 8 --platform gb200-nvl72 --set platform.segment=4 --set recompute=none",
     "source/workloads/tiny-dlrm-cpu.json --devices 16",
     "source/workloads/mesh-mlp.json --devices 16",
 };
@@ -45,7 +51,7 @@ START_TEST(test_no_point_of_a_sweep_beats_the_winner)
         run_for_json("sweep job.json --set devices=4 --vary parallel.tp=1,2,4 --vary "
                      "parallel.pp=1,2 --vary parallel.zero=0,1 --vary micro_batch=1,2");
     for (const cJSON *point = json_at(sweep, "results")->child; point; point = point->next) {
-        if (cJSON_IsTrue(json_at(point, "fits")))
+        if (cJSON_IsTrue(json_at(point, "fits")) && !is_tight(point))
             ck_assert_double_le(json_number(winner_of(answer), "step_s"),
                                 json_number(point, "step_s"));
     }
@@ -62,7 +68,9 @@ START_TEST(test_results_fit_and_come_in_order_whatever_the_jobs)
     for (const cJSON *result = winner_of(answer); result->next != NULL; result = result->next) {
         ck_assert(cJSON_IsTrue(json_at(result->next, "fits")));
         ck_assert_double_eq(json_number(result->next, "devices"), 8);
-        ck_assert_double_le(json_number(result, "step_s"), json_number(result->next, "step_s"));
+        ck_assert_int_le(is_tight(result), is_tight(result->next));
+        if (is_tight(result) == is_tight(result->next))
+            ck_assert_double_le(json_number(result, "step_s"), json_number(result->next, "step_s"));
         ck_assert_str_ne(json_text(result->next, "difference"), "");
     }
     for (const cJSON *point = json_at(answer, "frontier")->child; point->next;
@@ -71,6 +79,30 @@ START_TEST(test_results_fit_and_come_in_order_whatever_the_jobs)
         ck_assert_double_gt(json_number(point, "memory.reserved_bytes"),
                             json_number(point->next, "memory.reserved_bytes"));
     }
+}
+END_TEST
+
+/* The device is cut down to a byte over the peak of the fastest layout. */
+START_TEST(test_a_tight_fit_wins_only_where_none_has_room)
+{
+    const char *search = "search job.json --devices 2 --set platform.device.memory=";
+    write_json("job.json", SMALL_JOB);
+    g_autoptr(cJSON) roomy = run_for_json("%s80GB --set parallel.dp=2", search);
+    const cJSON *fastest = winner_of(roomy);
+    double size_bytes = json_number(fastest, "memory.peak_bytes") + 1;
+
+    g_autoptr(cJSON) cut = run_for_json("%s%.0f --set parallel.dp=2", search, size_bytes);
+    ck_assert(!is_tight(winner_of(cut)));
+    ck_assert_double_gt(json_number(winner_of(cut), "step_s"), json_number(fastest, "step_s"));
+    ck_assert(is_tight(json_at(cut, "frontier")->child));
+
+    g_autoptr(GString) fixed = g_string_new("");
+    for (const cJSON *value = json_at(fastest, "values")->child; value; value = value->next) {
+        g_autofree char *text = cJSON_PrintUnformatted(value);
+        g_string_append_printf(fixed, " --set %s=%s", value->string, text);
+    }
+    g_autoptr(cJSON) alone = run_for_json("%s%.0f%s", search, size_bytes, fixed->str);
+    ck_assert(is_tight(winner_of(alone)));
 }
 END_TEST
 
@@ -93,7 +125,13 @@ END_TEST
 /* The words of a search, and those that read its export back. */
 static const char *const exports[][2] = {
     {"", ""},
-    {"--set framework=megatron-legacy --set precision=fp16 --set parallel.pp=2", ""},
+    {"--set framework=megatron-legacy --set precision=fp16 --set parallel.pp=2",
+     "--set framework=megatron-legacy"},
+    {"--set framework=megatron-legacy --set kernels.attention=flash2",
+     "--set framework=megatron-legacy"},
+    {"--set offload_optimizer.device=cpu --set kernels.fused_loss=true", ""},
+    {"--set framework=deepspeed --set parallel.pp=1 --set recompute=none --set grad_dtype=fp32",
+     "job.json"},
     {"--set model=llama3.2-1b --set parallel.pp=2 --set parallel.chunks=3 --set "
      "parallel.schedule=interleaved --set parallel.cp=2 --set precision=fp8",
      ""},
@@ -127,6 +165,83 @@ START_TEST(test_the_winner_reads_back)
         assert_close(json_number(workload, key), json_number(winner_of(answer), key), 1e-12);
         assert_close(json_number(exported, key), json_number(winner_of(answer), key), 1e-12);
     }
+}
+END_TEST
+
+#define EXPERTS "--set model.experts=4 --set model.top_k=1 "
+
+/* The words of a search, what Megatron 0.21 or DeepSpeed 0.20 wants in its answer, and what it
+ * rejects. */
+static const char *const demands[][3] = {
+    {"--set parallel.zero=3", "--ckpt-format fsdp_dtensor", "MAX_CONNECTIONS=1"},
+    {"--set parallel.zero=2 --set parallel.tp=2", "--megatron-fsdp-main-grads-dtype fp32",
+     "MAX_CONNECTIONS=1"},
+    {"--set parallel.zero=1 --set parallel.tp=2", "export CUDA_DEVICE_MAX_CONNECTIONS=1", NULL},
+    {"--set parallel.zero=1 --set parallel.cp=2", "export CUDA_DEVICE_MAX_CONNECTIONS=1", NULL},
+    {"--set offload_optimizer.device=cpu", "--use-precision-aware-optimizer", NULL},
+    {"--set offload_optimizer.device=cpu --set parallel.pp=4", "--use-distributed-optimizer", NULL},
+    {"--set framework=megatron-legacy", "--transformer-impl local", "--use-legacy-models"},
+    {"--set overlap.tp=true --set parallel.tp=2", "--sequence-parallel", NULL},
+    {"--set overlap.pp=false --set parallel.pp=2", "--pipeline-model-parallel-size 2", "virtual"},
+    {"--set model.learned_positions=512", "--max-position-embeddings 1024", NULL},
+    {"--set optimizer=momentum", "--optimizer sgd", "--use-distributed-optimizer"},
+    {EXPERTS "--set model.bias=false", "--moe-router-pre-softmax", NULL},
+    {EXPERTS "--set model.bias=true --set parallel.tp=2", "--expert-tensor-parallel-size 1", NULL},
+    {"--set framework=deepspeed --set grad_dtype=fp32 --set parallel.pp=4", "\"stage\":1", NULL},
+    {"--set framework=deepspeed --set offload_optimizer.device=cpu", "\"type\":\"Adam",
+     "\"stage\":0"},
+    {"--set framework=deepspeed --set optimizer=sgd --set parallel.zero=1",
+     "zero_allow_untested_optimizer", NULL},
+    {"--set framework=deepspeed --set parallel.pp=2 --set parallel.tp=2", "parallel.tp",
+     "autotp_size"},
+    {"--set framework=deepspeed --set parallel.zero=3 --set parallel.shard=2", "has dropped", NULL},
+};
+
+START_TEST(test_an_export_has_what_its_tool_demands)
+{
+    write_json("job.json", SMALL_JOB);
+    g_autoptr(Outcome) outcome =
+        run_program("search job.json --devices 4 --top 1 --set micro_batch=1 --set recompute=none "
+                    "--set platform.device.memory=80GB %s",
+                    demands[_i][0]);
+    assert_contains(outcome->out, demands[_i][1]);
+    ck_assert(demands[_i][2] == NULL || strstr(outcome->out, demands[_i][2]) == NULL);
+}
+END_TEST
+
+/* Each of these can be simulated. */
+static const char *const unlaunchable[][2] = {
+    {"--set overlap.tp=true --set parallel.tp=2 --set parallel.sequence_parallel=false",
+     "needs sequence parallelism"},
+    {"--set parallel.pp=2 --set parallel.schedule=interleaved --set overlap.pp=false",
+     "only with overlap.pp"},
+    {"--set parallel.pp=2 --set parallel.schedule=1f1b --set overlap.pp=true",
+     "only when it interleaves"},
+    {"--set parallel.pp=2 --set parallel.schedule=interleaved --set global_batch=1",
+     "a micro-batch for each stage"},
+    {"--set parallel.cp=4 --set parallel.cp_exchange=all-to-all --set model.kv_heads=1",
+     "divide the key-value heads"},
+    {EXPERTS "--set model.bias=true --set parallel.tp=2 --set parallel.expert_tp=2", "have biases"},
+    {EXPERTS "--set parallel.ep=4 --set parallel.shard=2 --set parallel.dp=4",
+     "a copy of every expert"},
+    {"--set offload_optimizer.device=cpu --set parallel.zero=0", "only its distributed optimizer"},
+    {"--set framework=deepspeed --set grad_dtype=fp32 --set parallel.zero=0",
+     "in the weights' type"},
+    {"--set framework=fsdp2 --set parallel.pp=4 --set parallel.schedule=1f1b --set micro_batch=4",
+     "PyTorch's 1F1B"},
+    {"--set framework=fsdp2 --set parallel.pp=2 --set parallel.schedule=interleaved --set "
+     "global_batch=5 --set micro_batch=1",
+     "equal rounds"},
+};
+
+START_TEST(test_what_a_framework_refuses_is_not_offered)
+{
+    write_json("job.json", SMALL_JOB);
+    g_autoptr(Outcome) outcome = run_program(
+        "search job.json --devices 4 --set recompute=none --set platform.device.memory=80GB %s",
+        unlaunchable[_i][0]);
+    assert_contains(outcome->err, unlaunchable[_i][1]);
+    ck_assert_int_eq(outcome->status, 2);
 }
 END_TEST
 
@@ -205,6 +320,9 @@ void add_search_tests(TCase *tests)
     tcase_add_test(tests, test_results_fit_and_come_in_order_whatever_the_jobs);
     tcase_add_test(tests, test_set_keys_stay_fixed_and_those_of_files_do_not);
     add_table_test(tests, test_the_winner_reads_back, exports);
+    add_table_test(tests, test_an_export_has_what_its_tool_demands, demands);
+    add_table_test(tests, test_what_a_framework_refuses_is_not_offered, unlaunchable);
+    tcase_add_test(tests, test_a_tight_fit_wins_only_where_none_has_room);
     tcase_add_test(tests, test_what_flags_cannot_say_is_noted);
     tcase_add_test(tests, test_where_nothing_fits_more_devices_are_named);
     tcase_add_test(tests, test_a_search_that_is_cut_short_says_so);

@@ -3,6 +3,7 @@
 #include "cli/kinds.h"
 #include "cli/prediction.h"
 #include "cli/progress.h"
+#include "cli/results.h"
 #include "cli/search_output.h"
 #include "study/launchers.h"
 
@@ -46,6 +47,26 @@ static cJSON *predict_given(const SimSources *sources, const SimSpace *space)
     return experiment != NULL ? cli_predict_as_json(experiment, NULL) : NULL;
 }
 
+/* What the export needs of the tool that gets it. */
+static void note_demands(const CliSearchAnswer *answer, const SimWorkload *workload)
+{
+    if (answer->megatron_environment != NULL)
+        sim_note(answer->notes,
+                 "on GPUs before Blackwell, Megatron takes these flags only after `export %s`",
+                 answer->megatron_environment);
+    if (answer->megatron_flags != NULL && workload->parallel.zero > 1)
+        sim_note(answer->notes,
+                 "Megatron's FSDP refuses to start if CUDA_DEVICE_MAX_CONNECTIONS is 1; unset it");
+    if (answer->megatron_flags != NULL && sim_is_legacy_megatron(workload))
+        sim_note(answer->notes,
+                 "Megatron 0.21 has no legacy models, and runs these flags on Core's own layers; "
+                 "read them back with --set framework=megatron-legacy");
+    const cJSON *zero = sim_json_member(answer->deepspeed_config, "zero_optimization");
+    if (sim_json_member(zero, "mics_shard_size") != NULL)
+        sim_warn(answer->notes, "parallel.shard needs MiCS, which DeepSpeed 0.20 has dropped; use "
+                                "an older one, or do not set the key");
+}
+
 static void translate_winner(CliSearchAnswer *answer)
 {
     SimSources sources =
@@ -55,6 +76,9 @@ static void translate_winner(CliSearchAnswer *answer)
         return;
     answer->megatron_flags = sim_write_megatron_flags(workload, answer->unsaid);
     answer->deepspeed_config = sim_write_deepspeed_config(workload, answer->unsaid);
+    if (answer->megatron_flags != NULL)
+        answer->megatron_environment = sim_megatron_environment(workload);
+    note_demands(answer, workload);
     if (answer->unsaid->len == 0)
         return;
     g_ptr_array_add(answer->unsaid, NULL);
@@ -75,6 +99,7 @@ static void add_notes(CliSearchAnswer *answer)
                  100 * (1 - bound_s / winner->step_s));
     const cJSON *given = answer->given;
     if (winner != NULL && !cJSON_IsFalse(sim_json_member(given, "fits")) &&
+        (winner->is_tight || !cli_result_is_tight(given)) &&
         cJSON_GetNumberValue(sim_json_member(given, "step_s")) < winner->step_s)
         sim_note(answer->notes, "the layout as given is faster, with values that the search did "
                                 "not try; --set or --vary adds them");

@@ -142,7 +142,9 @@ static void print_differences(const CliSearchAnswer *answer)
     g_autofree char *misfit = sim_describe_misfit(answer->given);
     printf("  as given      %s; a step takes %s (%+.1f%%)%s\n", why,
            sim_format_seconds(step_s).text, 100 * (step_s / answer->winner->step_s - 1),
-           misfit != NULL ? ", and does not fit" : "");
+           misfit != NULL                       ? ", and does not fit"
+           : cli_result_is_tight(answer->given) ? ", and is tight"
+                                                : "");
 }
 
 char *cli_format_members(const cJSON *object)
@@ -156,13 +158,21 @@ char *cli_format_members(const cJSON *object)
     return g_string_free(g_string_append(text, "}\n"), FALSE);
 }
 
+static gboolean has_tight(const GPtrArray *candidates)
+{
+    for (guint i = 0; i < candidates->len; i++) {
+        if (((const SimCandidate *)candidates->pdata[i])->is_tight)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void print_winner(const CliSearchAnswer *answer)
 {
     printf("The fastest that fit, one for each division of the devices\n");
     print_layouts(answer, answer->search->best);
-    if (cli_result_is_tight(answer->winner->result))
-        printf("A tight layout leaves the allocator less slack than it usually holds, and may run "
-               "out of memory.\n");
+    if (has_tight(answer->search->best) || has_tight(answer->search->frontier))
+        printf("A tight layout may run out of memory, so it ranks below all that have room.\n");
     print_differences(answer);
     if (answer->search->frontier->len > 1) {
         printf("\nTime against memory, among those simulated\n");
@@ -264,6 +274,8 @@ void cli_print_search_json(const CliSearchAnswer *answer)
         cJSON_AddItemToObject(root, "smallest", describe(answer, search->closest));
     if (answer->megatron_flags != NULL)
         cJSON_AddStringToObject(root, "megatron_flags", answer->megatron_flags);
+    if (answer->megatron_environment != NULL)
+        cJSON_AddStringToObject(root, "megatron_environment", answer->megatron_environment);
     cJSON_AddItemToObject(root, "deepspeed_config",
                           cJSON_Duplicate(answer->deepspeed_config, TRUE));
     cli_add_notes(root, answer->notes);

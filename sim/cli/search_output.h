@@ -12,6 +12,7 @@ typedef struct {
 
     /* The winner in its framework's terms, where there are any, and the keys that those lack. */
     char *megatron_flags;
+    const char *megatron_environment; /* NAME=VALUE, or NULL */
     cJSON *deepspeed_config;
     GPtrArray *unsaid;
     GPtrArray *notes;

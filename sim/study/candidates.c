@@ -5,6 +5,8 @@
 
 #include "core/catalogue.h"
 #include "core/integers.h"
+#include "core/json.h"
+#include "input/load.h"
 #include "input/schema.h"
 #include "platform/machine.h"
 
@@ -18,6 +20,7 @@ static const double max_ordered_passes = 2e6;
 typedef struct {
     const char *refusal;
     GArray *units;
+    gint64 segment; /* in which the units were measured; 0 on a platform without one */
     SimStageCosts *stages;
 } Probe;
 
@@ -53,21 +56,24 @@ static gint64 least_multiple(gint64 a, gint64 b)
     return MIN(sim_lcm(a, b), SIM_MAX_DEVICES + 1);
 }
 
-/* A healthy switched machine from the catalogue repeats with its leaves and its NVLink domains. */
-static gint64 find_period(const SimSpace *space)
+/* A healthy switched machine from the catalogue repeats with its pods. Where a domain is one node,
+ * all layouts are placed alike. */
+static void survey_machine(SimCandidates *all)
 {
+    const SimSpace *space = all->space;
+    const SimPlatformRequest *request = &space->sample->platform;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     SimMachine machine = {0};
-    const cJSON *parallel = sim_json_member(space->base, "parallel");
-    if (space->n_choices != SIM_N_TRANSFORMER_CHOICES || sim_json_member(space->base, "faults") ||
-        sim_json_member(parallel, "expert_tp") != NULL ||
-        sim_catalogue_find(SIM_CATALOGUE_PLATFORMS, space->sample->platform.name) == NULL ||
-        !sim_machine_load(&space->sample->platform, &machine, notes, NULL) ||
-        machine.spec.torus_axes > 0)
-        return space->n_devices;
     const SimMachineSpec *spec = &machine.spec;
-    return least_multiple(MAX(spec->node_devices * spec->nodes_per_leaf, 1),
-                          MAX(spec->domain_devices, 1));
+    if (space->n_choices != SIM_N_TRANSFORMER_CHOICES ||
+        sim_catalogue_find(SIM_CATALOGUE_PLATFORMS, request->name) == NULL ||
+        !sim_machine_load(request, &machine, notes, NULL) || spec->torus_axes > 0)
+        return;
+    if (spec->domain_devices == spec->node_devices && request->segment == 0)
+        all->segment = spec->domain_devices;
+    if (sim_json_member(space->base, "faults") == NULL &&
+        sim_json_member(sim_json_member(space->base, "parallel"), "expert_tp") == NULL)
+        all->pod_domains = spec->node_devices * spec->nodes_per_leaf / MAX(spec->domain_devices, 1);
 }
 
 SimCandidates *sim_candidates_new(const SimSpace *space, GError **error)
@@ -79,13 +85,14 @@ SimCandidates *sim_candidates_new(const SimSpace *space, GError **error)
     *all = (SimCandidates){
         .space = space,
         .layouts = layouts,
-        .period = find_period(space),
         .n_candidates = layouts->len,
         .candidates = g_new0(SimCandidate, layouts->len),
+        .segments = g_hash_table_new_full(hash_choices, are_equal, g_free, g_free),
         .unit_probes = g_hash_table_new_full(hash_choices, are_equal, g_free, free_probe),
         .stage_probes = g_hash_table_new_full(hash_choices, are_equal, g_free, free_probe),
         .pipeline_bounds = g_hash_table_new_full(hash_choices, are_equal, g_free, g_free),
     };
+    survey_machine(all);
     for (guint i = 0; i < layouts->len; i++) {
         all->candidates[i].choices = &g_array_index(layouts, SimChoices, i);
         all->candidates[i].known = space->has_degrees ? SIM_KNOWN_NOTHING : SIM_KNOWN_STAGES;
@@ -100,6 +107,7 @@ void sim_candidates_free(SimCandidates *all)
     g_hash_table_unref(all->pipeline_bounds);
     g_hash_table_unref(all->stage_probes);
     g_hash_table_unref(all->unit_probes);
+    g_hash_table_unref(all->segments);
     g_array_unref(all->layouts);
     g_free(all->candidates);
     g_free(all);
@@ -119,6 +127,8 @@ static SimExperiment *plan_probe(SimCandidates *all, const SimChoices *choices,
     gint64 batch = sim_choice_count(choices, SIM_CHOICE_DP) *
                    sim_choice_count(choices, SIM_CHOICE_MICRO_BATCH) * n_microbatches;
     g_autoptr(cJSON) workload = sim_space_write(space, choices, batch, without);
+    if (probe->segment > 0)
+        sim_json_set(workload, "platform.segment", cJSON_CreateNumber((double)probe->segment));
     SimSources sources = sim_space_sources(space, workload);
     g_autoptr(GError) error = NULL;
     SimExperiment *experiment = sim_experiment_load(&sources, &error);
@@ -146,14 +156,56 @@ static SimChoices without_batch(SimChoices choices)
     return choices;
 }
 
+static SimChoices without_order(SimChoices choices)
+{
+    choices.values[SIM_CHOICE_SCHEDULE] = choices.values[SIM_CHOICE_CHUNKS] =
+        choices.values[SIM_CHOICE_EMBEDDING_IS_LAYER] = NULL;
+    return choices;
+}
+
+static gint64 place_layout(const SimSpace *space, const SimChoices *choices)
+{
+    static const char *const without[] = {"parallel.stage_layers", "parallel.microbatch_group",
+                                          NULL};
+    g_autoptr(cJSON) root =
+        sim_space_write(space, choices, sim_choice_count(choices, SIM_CHOICE_DP), without);
+    SimSources sources = sim_space_sources(space, root);
+    g_autoptr(SimWorkload) workload = sim_workload_load(&sources, NULL);
+    return workload != NULL ? sim_platform_segment_for(workload) : 0;
+}
+
+/* The block in which the layout's ranks are placed, which its probes must keep. */
+static gint64 find_segment(SimCandidates *all, const SimChoices *choices)
+{
+    if (all->segment > 0)
+        return all->segment;
+    SimChoices key = without_order(without_batch(*choices));
+    gint64 *segment = g_hash_table_lookup(all->segments, &key);
+    if (segment == NULL) {
+        segment = add_entry(all->segments, &key, sizeof *segment);
+        *segment = place_layout(all->space, &key);
+    }
+    return *segment;
+}
+
+/* A key for what depends on sharding only through the segment, which takes its place. */
+static SimChoices with_segment(SimChoices choices, gint64 segment)
+{
+    choices.values[SIM_CHOICE_SHARD] = sim_intern_count(segment);
+    return choices;
+}
+
 /* The stages' devices become replicas, so the layers' groups lie as they did. A part of the machine
  * will do if it has them in every position. */
-static gint64 count_probe_replicas(const SimCandidates *all, const SimChoices *choices)
+static gint64 count_probe_replicas(const SimCandidates *all, const SimChoices *choices,
+                                   gint64 segment)
 {
+    gint64 period =
+        all->pod_domains * segment > 0 ? all->pod_domains * segment : all->space->n_devices;
     gint64 replica =
         sim_choice_count(choices, SIM_CHOICE_TP) * sim_choice_count(choices, SIM_CHOICE_CP);
-    gint64 part = least_multiple(least_multiple(all->period, replica),
-                                 sim_choice_count(choices, SIM_CHOICE_EP));
+    gint64 part =
+        least_multiple(least_multiple(period, replica), sim_choice_count(choices, SIM_CHOICE_EP));
     return MIN(part, all->space->n_devices) / replica;
 }
 
@@ -162,15 +214,17 @@ static const Probe *probe_units(SimCandidates *all, const SimChoices *choices)
     static const char *const without[] = {"parallel.stage_layers", "parallel.microbatch_group",
                                           "offload_optimizer.ratio", "fsdp.reshard_after_forward",
                                           NULL};
-    SimChoices key = without_sharding(*choices);
-    key.values[SIM_CHOICE_PP] = key.values[SIM_CHOICE_DP] = key.values[SIM_CHOICE_SCHEDULE] =
-        key.values[SIM_CHOICE_CHUNKS] = key.values[SIM_CHOICE_EMBEDDING_IS_LAYER] = NULL;
+    gint64 segment = find_segment(all, choices);
+    SimChoices layers = without_order(without_sharding(*choices));
+    layers.values[SIM_CHOICE_PP] = layers.values[SIM_CHOICE_DP] = NULL;
+    SimChoices key = with_segment(layers, segment);
     Probe *probe = g_hash_table_lookup(all->unit_probes, &key);
     if (probe != NULL)
         return probe;
     probe = add_entry(all->unit_probes, &key, sizeof *probe);
-    key.values[SIM_CHOICE_DP] = sim_intern_count(count_probe_replicas(all, choices));
-    g_autoptr(SimExperiment) experiment = plan_probe(all, &key, 2, without, probe);
+    probe->segment = segment;
+    layers.values[SIM_CHOICE_DP] = sim_intern_count(count_probe_replicas(all, choices, segment));
+    g_autoptr(SimExperiment) experiment = plan_probe(all, &layers, 2, without, probe);
     if (experiment != NULL) {
         const char *order = experiment->workload->parallel.order;
         probe->units = sim_measure_units(experiment, g_str_has_suffix(order, "-pp") &&
@@ -230,13 +284,14 @@ static void bound_passes(PipelineBound *entry, const SimSpace *space, const SimC
 static const PipelineBound *bound_order(SimCandidates *all, const SimChoices *choices,
                                         const Probe *units)
 {
-    SimChoices key = without_sharding(*choices);
+    SimChoices order = without_sharding(*choices);
     if (sim_choice_count(choices, SIM_CHOICE_PP) == 1)
-        key.values[SIM_CHOICE_ZERO] = choices->values[SIM_CHOICE_ZERO];
+        order.values[SIM_CHOICE_ZERO] = choices->values[SIM_CHOICE_ZERO];
+    SimChoices key = with_segment(order, units->segment);
     PipelineBound *entry = g_hash_table_lookup(all->pipeline_bounds, &key);
     if (entry == NULL)
-        bound_passes(entry = add_entry(all->pipeline_bounds, &key, sizeof *entry), all->space, &key,
-                     units, NULL);
+        bound_passes(entry = add_entry(all->pipeline_bounds, &key, sizeof *entry), all->space,
+                     &order, units, NULL);
     return entry;
 }
 

@@ -17,10 +17,10 @@ typedef enum {
 typedef struct {
     const SimChoices *choices;
     SimKnowledge known;
-    double step_s, memory_bytes; /* no more than the step and the reserved memory */
-    gboolean overflows;
-    const char *refusal; /* interned; NULL unless it is invalid */
-    cJSON *result;       /* a prediction with its workload, once it is simulated */
+    double step_s, memory_bytes;  /* no more than the step and the reserved memory */
+    gboolean overflows, is_tight; /* the second is known from its plan */
+    const char *refusal;          /* interned; NULL unless it is invalid */
+    cJSON *result;                /* a prediction with its workload, once it is simulated */
 } SimCandidate;
 
 typedef struct {
@@ -28,9 +28,11 @@ typedef struct {
     GArray *layouts; /* SimChoices */
     guint n_candidates;
     SimCandidate *candidates;
-    gint64 period;         /* devices after which the platform repeats */
+    gint64 pod_domains;    /* after which the platform repeats; 0 if it does not */
+    gint64 segment;        /* of every layout; 0 if each has its own */
     double capacity_bytes; /* of the largest device that any probe has met */
-    GHashTable *unit_probes, *stage_probes, *pipeline_bounds; /* by the choices that matter */
+    GHashTable *segments, *unit_probes, *stage_probes,
+        *pipeline_bounds; /* by the choices that matter */
 } SimCandidates;
 
 SimCandidates *sim_candidates_new(const SimSpace *space, GError **error);

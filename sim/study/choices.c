@@ -13,22 +13,22 @@ enum { MIN_TOKENS_PER_CP_RANK = 2048 };
 typedef struct {
     const char *framework; /* NULL for any other */
     const char *schedules, *recompute;
-    gint64 last_stage_in_pipeline; /* of ZeRO */
-    gint64 first_hybrid_stage;     /* that can shard over a part of dp */
+    gint64 last_stage, last_stage_in_pipeline; /* of ZeRO */
+    gint64 first_hybrid_stage;                 /* that can shard over a part of dp; 4 for none */
     gboolean has_cp, has_sequence_parallel, lacks_stage_2;
 } Repertoire;
 
 #define PYTORCH_SCHEDULES "1f1b interleaved zb1p interleaved-zb zbv dualpipev"
 
 static const Repertoire repertoires[] = {
-    {"megatron", "1f1b interleaved", "none selective full", 1, 1, TRUE, TRUE, FALSE},
-    {"megatron-legacy", "1f1b interleaved", "none selective full", 1, 3, FALSE, TRUE, FALSE},
-    {"deepspeed", "1f1b", "none full", 1, 3, FALSE, FALSE, FALSE},
-    {"paddle", "1f1b interleaved", "none selective full", 1, 1, TRUE, TRUE, FALSE},
-    {"fsdp2", PYTORCH_SCHEDULES, "none per-op full", 3, 1, TRUE, TRUE, FALSE},
-    {"xla", "1f1b interleaved", "none per-op full", 3, 1, TRUE, TRUE, TRUE},
-    {"fsdp1", "1f1b", "none full", 3, 1, FALSE, TRUE, FALSE},
-    {NULL, "1f1b interleaved", "none selective per-op full", 3, 1, TRUE, TRUE, FALSE},
+    {"megatron", "1f1b interleaved", "none selective full", 3, 1, 1, TRUE, TRUE, FALSE},
+    {"megatron-legacy", "1f1b interleaved", "none selective full", 1, 1, 3, FALSE, TRUE, FALSE},
+    {"deepspeed", "1f1b", "none full", 3, 1, 4, FALSE, FALSE, FALSE},
+    {"paddle", "1f1b interleaved", "none selective full", 3, 1, 1, TRUE, TRUE, FALSE},
+    {"fsdp2", PYTORCH_SCHEDULES, "none per-op full", 3, 3, 1, TRUE, TRUE, FALSE},
+    {"xla", "1f1b interleaved", "none per-op full", 3, 3, 1, TRUE, TRUE, TRUE},
+    {"fsdp1", "1f1b", "none full", 3, 3, 1, FALSE, TRUE, FALSE},
+    {NULL, "1f1b interleaved", "none selective per-op full", 3, 3, 1, TRUE, TRUE, FALSE},
 };
 
 static const Repertoire *find_repertoire(const SimSpace *space)
@@ -183,10 +183,15 @@ LISTER(list_zero)
     gboolean has_stages = sim_choice_count(made, SIM_CHOICE_PP) > 1;
     gint64 last = n_ranks == 1 ? 0
                   : has_stages ? find_repertoire(space)->last_stage_in_pipeline
-                               : 3;
+                               : find_repertoire(space)->last_stage;
     gboolean must_shard = space->choices[SIM_CHOICE_SHARD].given != NULL && last > 0;
-    if (space->sample->offload_optimizer.device != SIM_TIER_DEVICE && n_ranks == 1 && !has_stages)
-        last = 3;
+    /* One replica has nothing to shard, but may need a stage to offload or for wider gradients. */
+    const SimWorkload *sample = space->sample;
+    if (n_ranks == 1 && sample->offload_optimizer.device != SIM_TIER_DEVICE)
+        last = has_stages ? 1 : find_repertoire(space)->last_stage;
+    else if (n_ranks == 1 && sample->habits.sharding_rules == SIM_RULES_DEEPSPEED &&
+             sample->grad_dtype != sim_workload_storage_dtype(sample))
+        last = 1;
     for (gint64 stage = must_shard; stage <= last; stage++) {
         if (stage != 2 || !find_repertoire(space)->lacks_stage_2)
             add_count(values, stage);

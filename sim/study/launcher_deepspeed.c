@@ -34,9 +34,23 @@ static void add_types(cJSON *root, const SimWorkload *workload)
     if (workload->grad_dtype != stored)
         cJSON_AddStringToObject(cJSON_AddObjectToObject(root, "data_types"), "grad_accum_dtype",
                                 sim_dtype_names[workload->grad_dtype]);
-    if (workload->communication_data_type != workload->grad_dtype)
+    if (workload->communication_data_type != stored || workload->grad_dtype != stored)
         cJSON_AddStringToObject(root, "communication_data_type",
                                 sim_dtype_names[workload->communication_data_type]);
+}
+
+/* ZeRO takes SGD only when told to. It offloads its own Adam, which the config must then name. */
+static void add_optimizer(cJSON *root, const SimWorkload *workload)
+{
+    gboolean offloads = workload->offload_optimizer.device != SIM_TIER_DEVICE;
+    gboolean is_adam = workload->optimizer < SIM_OPTIMIZER_SGD;
+    if (is_adam && offloads)
+        cJSON_AddStringToObject(cJSON_AddObjectToObject(root, "optimizer"), "type",
+                                workload->optimizer == SIM_OPTIMIZER_ADAMW ? "AdamW" : "Adam");
+    if (!is_adam && workload->parallel.zero > 0)
+        cJSON_AddTrueToObject(root, "zero_allow_untested_optimizer");
+    if (!is_adam && offloads)
+        cJSON_AddFalseToObject(root, "zero_force_ds_cpu_optimizer");
 }
 
 cJSON *sim_write_deepspeed_config(const SimWorkload *workload, GPtrArray *unsaid)
@@ -51,7 +65,8 @@ cJSON *sim_write_deepspeed_config(const SimWorkload *workload, GPtrArray *unsaid
     cJSON_AddNumberToObject(root, "gradient_accumulation_steps",
                             sim_workload_microbatches(workload));
     add_types(root, workload);
-    if (parallel->tp > 1)
+    add_optimizer(root, workload);
+    if (parallel->tp > 1 && parallel->pp == 1) /* AutoTP knows no pipeline */
         cJSON_AddNumberToObject(cJSON_AddObjectToObject(root, "tensor_parallel"), "autotp_size",
                                 (double)parallel->tp);
     cJSON_AddItemToObject(root, "zero_optimization", describe_zero(workload));
@@ -61,10 +76,13 @@ cJSON *sim_write_deepspeed_config(const SimWorkload *workload, GPtrArray *unsaid
         gboolean matters;
     } in_code[] = {
         {"parallel.pp", parallel->pp > 1},
+        {"parallel.tp", parallel->pp > 1 && parallel->tp > 1},
         {"parallel.embedding_is_layer", parallel->pp > 1 && parallel->embedding_is_layer},
         {"parallel.cp", parallel->cp > 1},
         {"parallel.ep", parallel->ep > 1},
         {"parallel.sequence_parallel", parallel->tp > 1 && parallel->sequence_parallel},
+        {"nvme_path", workload->offload_optimizer.device == SIM_TIER_NVME ||
+                          workload->offload_param.device == SIM_TIER_NVME},
         {"recompute", workload->recompute.mode != SIM_RECOMPUTE_NONE},
         {"precision", workload->precision != sim_workload_storage_dtype(workload)},
     };

@@ -72,8 +72,8 @@ static void add_model(Flags *flags, const SimTransformerShape *model)
     add_attention_shape(flags, model);
     add_count(flags, "vocab-size", model->vocab, 0);
     add_count(flags, "make-vocab-size-divisible-by", flags->workload->habits.vocab_multiple, 128);
-    add_count(flags, "max-position-embeddings",
-              model->learned_positions > 0 ? model->learned_positions : flags->workload->seq, 0);
+    add_count(flags, "max-position-embeddings", MAX(model->learned_positions, flags->workload->seq),
+              0);
     add_if(flags, model->learned_positions == 0, "--position-embedding-type %s",
            model->rotary ? "rope" : "none");
     add_if(flags, model->gated, "--swiglu");
@@ -89,6 +89,7 @@ static void add_experts(Flags *flags, const SimTransformerShape *model)
     const SimWorkload *workload = flags->workload;
     add_count(flags, "num-experts", model->experts, 0);
     add_count(flags, "moe-router-topk", model->top_k, 0);
+    add_if(flags, model->top_k == 1, "--moe-router-pre-softmax");
     add_count(flags, "moe-ffn-hidden-size", model->expert_ffn, 0);
     add_count(flags, "moe-shared-expert-intermediate-size", model->shared_expert_ffn, 0);
     add_if(flags, model->dense_layers > 0, "--moe-layer-freq '([0]*%" PRId64 "+[1]*%" PRId64 ")'",
@@ -120,15 +121,17 @@ static void add_training(Flags *flags, gboolean is_legacy)
            "--accumulate-allreduce-grads-in-fp32");
     add_if(flags, stored == SIM_BF16 && workload->grad_dtype == SIM_BF16, "--grad-reduce-in-bf16");
     add_if(flags, workload->optimizer >= SIM_OPTIMIZER_SGD, "--optimizer sgd");
-    add_if(flags, workload->offload_optimizer.device == SIM_TIER_HOST,
-           "--optimizer-cpu-offload --optimizer-offload-fraction %s",
-           sim_format_exact(workload->offload_optimizer.ratio).text);
-    add_if(flags, is_legacy, "--use-legacy-models");
+    add_if(
+        flags, workload->offload_optimizer.device == SIM_TIER_HOST,
+        "--optimizer-cpu-offload --use-precision-aware-optimizer --optimizer-offload-fraction %s",
+        sim_format_exact(workload->offload_optimizer.ratio).text);
+    add_if(flags, is_legacy, "--transformer-impl local");
     add_if(flags, is_legacy && attention > SIM_ATTENTION_FUSED_SOFTMAX, "--use-flash-attn");
     if (!is_legacy && (gsize)attention < G_N_ELEMENTS(backends) && backends[attention] != NULL)
         add_if(flags, TRUE, "--attention-backend %s", backends[attention]);
     add_if(flags, attention < SIM_ATTENTION_FUSED_SOFTMAX, "--no-masked-softmax-fusion");
-    add_if(flags, workload->kernels.fused_loss, "--cross-entropy-loss-fusion");
+    add_if(flags, workload->kernels.fused_loss,
+           "--cross-entropy-loss-fusion --cross-entropy-fusion-impl te");
     add_if(flags, workload->recompute.mode == SIM_RECOMPUTE_SELECTIVE,
            "--recompute-granularity selective");
     add_if(flags, workload->recompute.mode == SIM_RECOMPUTE_FULL,
@@ -185,6 +188,9 @@ static void add_parallelism(Flags *flags, const SimPipeline *pipeline)
     add_if(flags, parallel->zero > 0, "--use-distributed-optimizer");
     add_if(flags, parallel->zero > 1, "--use-megatron-fsdp --data-parallel-sharding-strategy %s",
            parallel->zero == 2 ? "optim_grads" : "optim_grads_params");
+    add_if(flags, parallel->zero > 1, "--ckpt-format fsdp_dtensor");
+    add_if(flags, parallel->zero > 1 && workload->grad_dtype == SIM_FP32,
+           "--megatron-fsdp-main-grads-dtype fp32");
     if (parallel->zero > 0)
         add_count(flags, "num-distributed-optimizer-instances",
                   parallel->dp * parallel->cp / parallel->shard, 1);
@@ -248,8 +254,11 @@ static void read_back(const Flags *flags, const SimPipeline *pipeline, GPtrArray
     g_autoptr(GError) error = NULL;
     g_autoptr(cJSON) root = sim_flags_parse(flags->text->str, "the flags", notes, &error);
     g_autofree char *devices = g_strdup_printf("devices=%u", sim_workload_devices(workload));
-    SimSources sources = {
-        .assignments = (char *[]){devices, NULL}, .object = root, .object_origin = "the flags"};
+    /* No flag that Megatron still takes says that it is the legacy one. */
+    char *framework = sim_is_legacy_megatron(workload) ? (char *)"framework=megatron-legacy" : NULL;
+    SimSources sources = {.assignments = (char *[]){devices, framework, NULL},
+                          .object = root,
+                          .object_origin = "the flags"};
     g_autoptr(SimWorkload) read = root != NULL ? sim_workload_load(&sources, &error) : NULL;
     if (read == NULL) {
         g_ptr_array_add(unsaid, g_strdup(error->message));
@@ -263,11 +272,19 @@ static void read_back(const Flags *flags, const SimPipeline *pipeline, GPtrArray
         g_ptr_array_add(unsaid, g_strdup("parallel.schedule"));
 }
 
+/* With one hardware queue, a collective starts before the kernel that it overlaps. Megatron's FSDP
+ * needs several. */
+const char *sim_megatron_environment(const SimWorkload *workload)
+{
+    const SimParallelism *parallel = &workload->parallel;
+    return parallel->tp * parallel->cp > 1 && parallel->zero < 2 ? "CUDA_DEVICE_MAX_CONNECTIONS=1"
+                                                                 : NULL;
+}
+
 char *sim_write_megatron_flags(const SimWorkload *workload, GPtrArray *unsaid)
 {
-    gboolean is_legacy = g_ascii_strcasecmp(workload->framework, "megatron-legacy") == 0;
     if (workload->kind != SIM_WORKLOAD_TRANSFORMER || workload->mesh.is_given ||
-        (!is_legacy && g_ascii_strcasecmp(workload->framework, "megatron") != 0))
+        !sim_is_megatron(workload))
         return NULL;
     g_autoptr(SimPipeline) pipeline =
         sim_pipeline_new(workload, (guint)workload->model.layers + 2, NULL);
@@ -280,7 +297,7 @@ char *sim_write_megatron_flags(const SimWorkload *workload, GPtrArray *unsaid)
     if (workload->model.experts > 0)
         add_experts(&flags, &workload->model);
     end_line(&flags);
-    add_training(&flags, is_legacy);
+    add_training(&flags, sim_is_legacy_megatron(workload));
     end_line(&flags);
     add_parallelism(&flags, pipeline);
     end_line(&flags);

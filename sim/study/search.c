@@ -65,14 +65,17 @@ static gboolean list_best(SimSearch *search, guint max_trials, const SimSearchOp
                           GError **error)
 {
     g_ptr_array_set_size(search->best, 0);
-    while (search->best->len < options->n_best) {
-        SimRound round = {SIM_GOAL_FASTEST, INFINITY, search->best,
+    for (gboolean needs_room = TRUE; search->best->len < options->n_best;) {
+        SimRound round = {SIM_GOAL_FASTEST, INFINITY, search->best, needs_room,
                           .max_trials = search->best->len > 0 ? max_trials : 0};
         if (!sim_round_run(&round, search->all, options, error))
             return FALSE;
-        if (round.best == NULL)
+        if (round.best != NULL)
+            g_ptr_array_add(search->best, round.best);
+        else if (needs_room)
+            needs_room = FALSE;
+        else
             break;
-        g_ptr_array_add(search->best, round.best);
     }
     return TRUE;
 }
@@ -136,6 +139,22 @@ static gboolean explain_misfit(SimSearch *search, SimSpace *space, const SimSear
     return find_enough_devices(search, space, options, error);
 }
 
+/* A tight fit wins only if none has room. The fastest of all still opens the frontier. */
+static gboolean find_winner(SimSearch *search, const SimSearchOptions *options,
+                            const SimCandidate **winner, GError **error)
+{
+    guint max_trials = options->is_exhaustive ? G_MAXUINT : options->max_simulations;
+    SimRound roomy = {SIM_GOAL_FASTEST, INFINITY, .needs_room = TRUE, .max_trials = max_trials};
+    SimRound any = {SIM_GOAL_FASTEST, INFINITY, .max_trials = max_trials};
+    if (!sim_round_run(&roomy, search->all, options, error) ||
+        !sim_round_run(&any, search->all, options, error))
+        return FALSE;
+    const SimRound *decisive = roomy.best != NULL ? &roomy : &any;
+    *winner = decisive->best;
+    search->bound_s = decisive->bound;
+    return TRUE;
+}
+
 SimSearch *sim_search(SimSpace *space, const SimSearchOptions *options, GError **error)
 {
     g_autoptr(SimSearch) search = g_new0(SimSearch, 1);
@@ -144,16 +163,13 @@ SimSearch *sim_search(SimSpace *space, const SimSearchOptions *options, GError *
     if ((search->all = sim_candidates_new(space, error)) == NULL)
         return NULL;
 
-    SimRound round = {SIM_GOAL_FASTEST, INFINITY,
-                      .max_trials = options->is_exhaustive ? G_MAXUINT : options->max_simulations};
-    if (!sim_round_run(&round, search->all, options, error))
+    const SimCandidate *winner = NULL;
+    if (!find_winner(search, options, &winner, error))
         return NULL;
-    search->bound_s = round.bound;
-    gboolean is_answered = round.best == NULL
-                               ? explain_misfit(search, space, options, error)
-                               : list_best(search, TRIALS_PER_RIVAL, options, error) &&
-                                     try_smaller_sizes(search, round.best, options, error) &&
-                                     list_best(search, 0, options, error);
+    gboolean is_answered = winner == NULL ? explain_misfit(search, space, options, error)
+                                          : list_best(search, TRIALS_PER_RIVAL, options, error) &&
+                                                try_smaller_sizes(search, winner, options, error) &&
+                                                list_best(search, 0, options, error);
     trace_frontier(search);
     return is_answered ? g_steal_pointer(&search) : NULL;
 }

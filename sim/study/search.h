@@ -1,5 +1,5 @@
-/* The fastest layout that fits, by branch and bound: layouts are simulated in the order of their
- * lower bounds, until the next bound exceeds the best step so far. */
+/* The fastest layout that fits with room, or else tightly, by branch and bound: layouts are
+ * simulated in the order of their lower bounds, until the next exceeds the best step so far. */
 #pragma once
 
 #include "study/candidates.h"
@@ -13,13 +13,14 @@ typedef struct {
     void (*show_progress)(guint n_done, guint n_all, const char *noun);
 } SimSearchOptions;
 
-/* Both lists have SimCandidate that are simulated and fit, fastest first. */
+/* Both lists have SimCandidate that are simulated and fit, fastest first. In @best, tight fits come
+ * after all that have room. */
 typedef struct {
     SimCandidates *all;
     guint n_simulated;
     GPtrArray *best;     /* one for each division of the devices */
     GPtrArray *frontier; /* each takes less memory than those before it */
-    double bound_s;      /* no layout is faster; below the winner's step only at the limit */
+    double bound_s;      /* on the winner's rivals; below its step only at the limit */
 
     /* Where nothing fits: */
     const SimCandidate *closest; /* simulated; or NULL */

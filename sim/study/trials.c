@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "core/error.h"
+#include "input/load.h"
 #include "study/footprint.h"
+#include "study/launchers.h"
 #include "study/tasks.h"
 
 enum { TRIALS_PER_JOB = 2 };
@@ -76,6 +78,7 @@ static gboolean is_in_question(const Trials *trials, const SimCandidate *candida
             return FALSE;
     }
     return candidate->refusal == NULL && candidate->memory_bytes <= round->max_memory_bytes &&
+           !(candidate->is_tight && round->needs_room) &&
            (!candidate->overflows || round->goal == SIM_GOAL_SMALLEST);
 }
 
@@ -128,6 +131,9 @@ static cJSON *simulate(const Trials *trials, SimExperiment *experiment, const Si
 static gboolean find_out(const Trials *trials, const SimCandidate *candidate,
                          const SimSources *sources, cJSON *answer, GError **error)
 {
+    g_autoptr(SimWorkload) workload = sim_workload_load(sources, error);
+    if (workload == NULL || !sim_check_launchable(workload, error))
+        return FALSE;
     g_autoptr(SimExperiment) experiment = sim_experiment_load(sources, error);
     if (experiment == NULL)
         return FALSE;
@@ -140,8 +146,10 @@ static gboolean find_out(const Trials *trials, const SimCandidate *candidate,
         memory_bytes = MAX(memory_bytes, footprint->stages[i].reserved_bytes);
     cJSON_AddNumberToObject(answer, "memory_bytes", memory_bytes);
     cJSON_AddBoolToObject(answer, "overflows", overflows);
+    cJSON_AddBoolToObject(answer, "is_tight", fullest->is_tight);
 
-    gboolean is_wanted = trials->round->goal == SIM_GOAL_FASTEST && !overflows;
+    gboolean is_wanted = trials->round->goal == SIM_GOAL_FASTEST && !overflows &&
+                         !(fullest->is_tight && trials->round->needs_room);
     double bound_s = is_wanted ? bound_plan_s(trials, experiment) : 0;
     cJSON_AddNumberToObject(answer, "bound_s", bound_s);
     is_wanted &= memory_bytes <= trials->round->max_memory_bytes && !is_beaten(trials, bound_s) &&
@@ -193,6 +201,7 @@ static void take_answer(Trials *trials, SimCandidate *candidate, cJSON *answer)
     candidate->known = SIM_KNOWN_PLAN;
     candidate->memory_bytes = sim_json_member(answer, "memory_bytes")->valuedouble;
     candidate->overflows = cJSON_IsTrue(sim_json_member(answer, "overflows"));
+    candidate->is_tight = cJSON_IsTrue(sim_json_member(answer, "is_tight"));
     candidate->step_s = MAX(candidate->step_s, bound_s);
     if (sim_json_member(answer, "result") != NULL && !is_beaten(trials, bound_s)) {
         candidate->result = cJSON_DetachItemFromObjectCaseSensitive(answer, "result");

@@ -13,6 +13,7 @@ typedef struct {
     SimGoal goal;
     double max_memory_bytes;
     const GPtrArray *rivals; /* SimCandidate whose degrees are out of the question; or NULL */
+    gboolean needs_room;     /* tight fits are out of the question */
     guint max_trials;        /* simulations, or plans where there are none */
 
     /* The outcome, which may be a candidate of an earlier round. */
