@@ -60,6 +60,7 @@ void add_kernel_tests(TCase *tests);
 void add_kernel_command_tests(TCase *tests);
 void add_measured_kernel_tests(TCase *tests);
 void add_link_tests(TCase *tests);
+void add_placement_tests(TCase *tests);
 void add_algorithm_tests(TCase *tests);
 void add_nccl_log_tests(TCase *tests);
 void add_memory_tests(TCase *tests);

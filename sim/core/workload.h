@@ -157,6 +157,7 @@ typedef struct {
     const char *topology; /* NULL for the usual shape */
     double node_bytes_per_s, oversubscription;
     gint64 slices;               /* 0 for as few as will do */
+    gint64 segment;              /* 0 for the largest block that keeps groups whole */
     const SimSettings *settings; /* has the platform.device overrides */
 } SimPlatformRequest;
 

@@ -8,7 +8,8 @@
 
 static gboolean is_legacy(const SimReader *reader)
 {
-    return sim_their_flag(reader, "--use-legacy-models") || sim_their_flag(reader, "--deepspeed");
+    return sim_their_flag(reader, "--use-legacy-models") || sim_their_flag(reader, "--deepspeed") ||
+           g_ascii_strcasecmp(sim_our_word(reader, "framework"), "megatron-legacy") == 0;
 }
 
 static void read_world_size(SimReader *reader, const char *per_node, const char *nodes)

@@ -73,6 +73,8 @@ static const SimTheirKey keys[] = {
     {THEIRS("--fp8-format", WORD, "precision"), "e4m3=fp8 hybrid=fp8"},
     {THEIRS("--fp8-param-gather", FLAG, NULL)},
     {THEIRS("--main-grads-dtype", WORD, "grad_dtype"), "fp32= bf16=bf16"},
+    {THEIRS("--megatron-fsdp-main-grads-dtype", WORD, "grad_dtype"),
+     "auto= fp32=fp32 bf16=bf16 fp16=fp16"},
     {THEIRS("--accumulate-allreduce-grads-in-fp32", FLAG, "grad_dtype"), "true=fp32"},
     {THEIRS("--grad-reduce-in-bf16", FLAG, "grad_dtype"), ""},
     {THEIRS("--optimizer", WORD, "optimizer"),

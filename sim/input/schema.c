@@ -377,6 +377,9 @@ const SimKey sim_workload_keys[] = {
      .help = "chips of one TPU slice, such as 4x8x8; the usual shape if absent"},
     {KEY(platform.slices, COUNT), .help = "TPU slices joined by DCN; as few as will do if absent",
      .min = 1, .max = 1024},
+    {KEY(platform.segment, COUNT),
+     .help = "ranks in each NVLink domain; the largest block that keeps groups whole if absent",
+     .min = 1, .max = SIM_MAX_DEVICES},
 
     {"faults", SIM_KEY_FREE_FORM, .help = "a list of objects with the keys of a fault, or one"},
 

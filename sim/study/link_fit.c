@@ -83,8 +83,10 @@ static gboolean predict(SimMachine machine, const SimPlatformRequest *request,
 {
     sim_resize_nodes(&machine.spec, table->node_devices);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    SimPlatformRequest logged = *request;
+    logged.segment = 0; /* it places the jobs to come, and not the test that was logged */
     g_autoptr(SimPlatform) platform =
-        sim_platform_build(&machine, request, table->n_ranks, notes, error);
+        sim_platform_build(&machine, &logged, table->n_ranks, notes, error);
     guint n_rows = table->rows->len;
     g_autofree gint64 *sizes_bytes = g_new(gint64, n_rows);
     g_autofree double *times_s = g_new(double, n_rows);
