@@ -21,24 +21,10 @@ static SimMemoryPeak peak_of(const char *words)
     return sim_find_memory_peak(sim_schedule_program(experiment->schedule, 0));
 }
 
-typedef struct {
-    double count, size_bytes;
-} Tally;
-
-/* Of the operations of @rank whose names hold @part: kernels' traffic, or messages. */
 static Tally tally(const char *words, guint rank, const char *part)
 {
     g_autoptr(SimExperiment) experiment = load_experiment(PLAIN "%s", words);
-    Tally sum = {0};
-    for (SimCursor at = {.program = sim_schedule_program(experiment->schedule, rank)};
-         sim_cursor_next(&at);) {
-        if (strstr(at.op->name, part) == NULL)
-            continue;
-        sum.count++;
-        sum.size_bytes += (double)(at.op->n_messages > 0 ? at.op->messages[0].size_bytes
-                                                         : at.op->kernel.traffic_bytes);
-    }
-    return sum;
+    return tally_ops(experiment, rank, part);
 }
 
 START_TEST(test_unfused_gate_is_saved)

@@ -14,6 +14,7 @@ int main(void)
         {"readers", add_reader_tests},
         {"stack files", add_stack_file_tests},
         {"commands", add_command_tests},
+        {"warnings", add_warning_tests},
         {"findings", add_finding_tests},
         {"validate", add_validate_tests},
         {"similar runs", add_similar_run_tests},

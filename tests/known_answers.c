@@ -16,6 +16,8 @@ int main(void)
         {"pipeline", add_pipeline_tests},
         {"memory", add_memory_tests},
         {"habits", add_habit_tests},
+        {"fsdp", add_fsdp_tests},
+        {"megatron memory", add_megatron_memory_tests},
         {"estimates", add_estimate_tests},
         {"sharding", add_sharding_tests},
         {"oracles", add_oracle_tests},

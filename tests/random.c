@@ -51,7 +51,8 @@ static const char *const free_choices[][2] = {
     {"optimizer", "|sgd|momentum"},
 
     {"parallel.sequence_parallel", FLAG},
-    {"recompute", "none|selective|per-op|full|{\"every\":2}|{\"keep\":[\"attention\",\"out\"]}|"
+    {"recompute", "none|selective|per-op|full|{\"every\":2}|{\"layers\":2}|"
+                  "{\"keep\":[\"attention\",\"out\"]}|"
                   "{\"keep\":[\"q\",\"mlp_in\",\"mlp_out\"]}|{\"keep\":[]}|"
                   "{\"offload\":[\"input\"]}|{\"keep\":[\"q\"],\"offload\":[\"k\",\"attention\","
                   "\"mlp_in\",\"mlp_out\"]}"},

@@ -36,8 +36,8 @@ START_TEST(test_file_resolves_as_its_own_program_reads_it)
     g_autoptr(Outcome) outcome = resolve(row->words);
     ck_assert_msg(outcome->status == (*row->expected == '!' ? 2 : 0), "status %d: %.900s",
                   outcome->status, outcome->err);
-    if (strchr(row->expected, '~') == NULL)
-        ck_assert_msg(strstr(outcome->err, "note: job") == NULL, "%.900s", outcome->err);
+    if (strchr(row->expected, '~') == NULL && *row->expected != '!')
+        ck_assert_msg(strstr(outcome->err, ": job") == NULL, "%.900s", outcome->err);
 
     g_auto(GStrv) parts = g_strsplit(row->expected, "|", -1);
     for (char **part = parts; *part != NULL; part++) {

@@ -54,6 +54,12 @@ static const struct {
     {"\"W0\"", PIPELINE "interleaved-zb parallel.chunks=2"},
     {"\"W0\"", PIPELINE "zbv"},
     {"mirrored", PIPELINE "dualpipe parallel.pp=4 global_batch=12"},
+    {"weights.unpack", "framework=fsdp2 parallel.zero=3 model.gated=true"},
+    {"gradients.keep", "framework=fsdp2 parallel.zero=3 parallel.dp=1 parallel.tp=2"},
+    {"gradients.pack",
+     PIPELINE "zb1p framework=fsdp1 parallel.zero=3 parallel.dp=2 parallel.shard=2"},
+    {"recompute", "recompute.group=3 parallel.zero=2"},
+    {"recompute", PIPELINE "zb1p recompute.group=2 parallel.tp=2 parallel.sequence_parallel=true"},
     {"for q", "parallel=null framework=xla mesh={\"fsdp\":2,\"tensor\":2}"},
     {"for H", "source/workloads/mesh-einsums.json mesh.x=2 model.inputs.X=[4,16,64] "
               "model.parameters.up=[64,128] model.parameters.down=[128,64] precision=fp32"},

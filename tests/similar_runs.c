@@ -2,7 +2,7 @@
 #include "support.h"
 
 #define JOB                                                                                        \
-    "run --set model=llama3-8b --set model.layers=4 --set seq=512 --set global_batch=4 "           \
+    "run --set model=llama3-8b --set model.layers=4 --set seq=2048 --set global_batch=8 "          \
     "--set parallel.dp=2 --set framework=megatron-legacy --platform dgx-a100-80gb "
 
 /* traces/runs has 84 + 76 such runs from vTrain, and 16 + 8 from the two Megatron papers. */
@@ -39,7 +39,37 @@ START_TEST(test_prediction_cites_similar_runs_or_none)
 }
 END_TEST
 
+#define GPT                                                                                        \
+    "run --platform dgx-h100 --set framework=megatron --set model=gpt3-175b --set seq=2048 "       \
+    "--set parallel.tp=8 --set parallel.zero=1 "
+
+/* Megatron's runs on H100s have at most 16,384 devices and at least 8B parameters. The last job
+ * has too little work for each device to hide its gradients, and no run is like that. */
+static const struct {
+    const char *words, *scale;
+} reaches[] = {
+    {GPT "--set parallel.pp=8 --set parallel.dp=8 --set global_batch=1024", NULL},
+    {GPT "--set parallel.pp=8 --set parallel.dp=1024 --set global_batch=32768", "devices"},
+    {GPT "--set model=gpt3-125m --set parallel.tp=1 --set global_batch=8", "parameters"},
+    {GPT "--set model.layers=48 --set model.hidden=7168 --set model.heads=56 --set model.ffn=28672 "
+         "--set parallel.dp=48 --set global_batch=192",
+     "exposed_share"},
+};
+
+START_TEST(test_job_beyond_the_measured_runs_claims_no_error)
+{
+    g_autoptr(cJSON) root = run_for_json("%s", reaches[_i].words);
+    g_autofree char *outside = cJSON_PrintUnformatted(json_at(root, "accuracy.outside"));
+    assert_contains(outside, reaches[_i].scale != NULL ? reaches[_i].scale : "[]");
+    g_autoptr(Outcome) outcome = run_program("%s", reaches[_i].words);
+    assert_contains(outcome->out,
+                    reaches[_i].scale != NULL ? "Error   unknown" : "left out of the fit");
+    ck_assert((strstr(outcome->out, "warning: outside") != NULL) == (reaches[_i].scale != NULL));
+}
+END_TEST
+
 void add_similar_run_tests(TCase *tests)
 {
     add_table_test(tests, test_prediction_cites_similar_runs_or_none, jobs);
+    add_table_test(tests, test_job_beyond_the_measured_runs_claims_no_error, reaches);
 }

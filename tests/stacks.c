@@ -219,11 +219,12 @@ END_TEST
 static const struct {
     const char *words;
     double whole_copies;
+    double unpacked; /* 16-bit gradients of one layer, on their way into its buffer */
 } pipelines[] = {
-    {"framework=megatron", 0},
-    {"framework=fsdp1", 0},
-    {"framework=fsdp2", 1},
-    {"framework=fsdp2 parallel.chunks=2", 1},
+    {"framework=megatron", 0, 0},
+    {"framework=fsdp1", 0, 4 * 4096 * 4096 + 3 * 4096 * 11008},
+    {"framework=fsdp2", 1, 0},
+    {"framework=fsdp2 parallel.chunks=2", 1, 0},
 };
 
 START_TEST(test_zero_2_in_a_pipeline_follows_its_framework)
@@ -233,7 +234,8 @@ START_TEST(test_zero_2_in_a_pipeline_follows_its_framework)
                               "grad_dtype=fp32 %s",
                         pipelines[_i].words);
     assert_close(peak_of(experiment).kind_bytes[SIM_MEMORY_GRADIENTS],
-                 4 * ALL / 2 * (pipelines[_i].whole_copies + 1.0 / 8), 0.05);
+                 4 * ALL / 2 * (pipelines[_i].whole_copies + 1.0 / 8) + 2 * pipelines[_i].unpacked,
+                 0.05);
     ck_assert_int_eq(has_note(experiment->workload, "*holds whole gradients*"),
                      pipelines[_i].whole_copies > 0);
 }

@@ -99,3 +99,17 @@ SimTraffic traffic_of(const SimExperiment *experiment, guint rank, const char *a
     }
     return sum;
 }
+
+Tally tally_ops(const SimExperiment *experiment, guint rank, const char *part)
+{
+    Tally sum = {0};
+    for (SimCursor at = {.program = sim_schedule_program(experiment->schedule, rank)};
+         sim_cursor_next(&at);) {
+        if (strstr(at.op->name, part) == NULL)
+            continue;
+        sum.count++;
+        sum.size_bytes += (double)(at.op->n_messages > 0 ? at.op->messages[0].size_bytes
+                                                         : at.op->kernel.traffic_bytes);
+    }
+    return sum;
+}

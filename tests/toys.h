@@ -41,3 +41,10 @@ void toy_issue_collective(SimSchedule *schedule, guint rank, guint group, gint64
 
 /* Each rank's all-gather in @group, which waits for nothing. */
 void toy_gather_everywhere(SimSchedule *schedule, guint group, gint64 size_bytes);
+
+typedef struct {
+    double count, size_bytes;
+} Tally;
+
+/* Of the operations of @rank whose names hold @part: kernels' traffic, or messages. */
+Tally tally_ops(const SimExperiment *experiment, guint rank, const char *part);

@@ -3,7 +3,7 @@
 #include "toys.h"
 
 #define JOB "model=llama2-7b seq=128 parallel.dp=16 global_batch=48 "
-#define DEEPSPEED JOB "framework=deepspeed "
+#define DEEPSPEED JOB "framework=deepspeed habits.workspace=0 "
 #define PADDLE JOB "framework=paddle "
 
 enum { N = 16, M = 3 };     /* ranks and micro-batches */
@@ -86,8 +86,9 @@ END_TEST
 START_TEST(test_bucket_has_its_full_size_however_small_the_model)
 {
     g_autoptr(SimExperiment) experiment = load_experiment(
-        TOY_MODEL "framework=deepspeed parallel.zero=2 parallel.dp=2 global_batch=2 "
-                  "overlap.dp=%s",
+        TOY_MODEL
+        "framework=deepspeed habits.workspace=0 parallel.zero=2 parallel.dp=2 global_batch=2 "
+        "overlap.dp=%s",
         _i ? "true" : "false");
     ck_assert_double_eq(peak_of(experiment).kind_bytes[SIM_MEMORY_COMMUNICATION], (_i + 1) * 1e9);
 }

@@ -125,6 +125,7 @@ static gboolean answer_job(const CliArguments *arguments, const SimZeroSetup *gi
     cli_print_header(experiment);
     cli_print_verdict(footprint);
     cli_print_activation_peak(footprint);
+    cli_print_warnings(experiment->workload->notes);
     if (footprint->fullest->peak.peak_bytes > 0)
         print_stages(footprint, is_transformer);
     cli_print_plan(experiment);
@@ -133,7 +134,7 @@ static gboolean answer_job(const CliArguments *arguments, const SimZeroSetup *gi
         cli_print_estimates(tables);
         cli_print_comparison(tables, experiment, footprint);
     }
-    cli_print_notes(experiment->workload->notes);
+    cli_print_other_notes(experiment->workload->notes);
     return TRUE;
 }
 

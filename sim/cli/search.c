@@ -104,9 +104,9 @@ static void add_notes(CliSearchAnswer *answer)
         sim_note(answer->notes, "the layout as given is faster, with values that the search did "
                                 "not try; --set or --vary adds them");
     const SimCandidate *shown = winner != NULL ? winner : answer->search->closest;
-    const cJSON *notes = shown != NULL ? sim_json_member(shown->result, "notes") : NULL;
-    for (const cJSON *note = notes != NULL ? notes->child : NULL; note != NULL; note = note->next)
-        sim_note(answer->notes, "%s", note->valuestring);
+    g_autoptr(GPtrArray) notes = cli_list_notes(shown != NULL ? shown->result : NULL);
+    for (guint i = 0; i < notes->len; i++)
+        sim_note(answer->notes, "%s", (const char *)notes->pdata[i]);
 }
 
 static gboolean write_text(SimOutput *output, const char *text, GError **error)

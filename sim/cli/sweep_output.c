@@ -96,14 +96,11 @@ typedef struct {
 
 static void count_notes(const cJSON *result, GPtrArray *texts, GArray *counts)
 {
-    const cJSON *note = NULL;
-    cJSON_ArrayForEach(note, sim_json_member(result, "notes"))
-    {
+    g_autoptr(GPtrArray) notes = cli_list_notes(result);
+    for (guint i = 0; i < notes->len; i++) {
         guint place = texts->len;
-        if (!cJSON_IsString(note))
-            continue;
-        if (!g_ptr_array_find_with_equal_func(texts, note->valuestring, g_str_equal, &place))
-            g_ptr_array_add(texts, g_strdup(note->valuestring));
+        if (!g_ptr_array_find_with_equal_func(texts, notes->pdata[i], g_str_equal, &place))
+            g_ptr_array_add(texts, g_strdup(notes->pdata[i]));
         g_array_index(g_array_set_size(counts, texts->len), guint, place)++;
     }
 }

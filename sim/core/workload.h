@@ -145,7 +145,7 @@ typedef struct {
     double launch_s, message_launch_s, allocator_slack;
     SimSpareGradients spare_gradients;
     gboolean keeps_gathered_inputs, stages_tp_overlap, transfers_block_host, scatters_transfers;
-    gint64 vocab_multiple, loss_arrays;
+    gint64 vocab_multiple, loss_arrays, workspace_bytes;
     SimShardingRules sharding_rules;
     SimModelInit model_init;
     gboolean copies_tp_inputs, widens_gradients;

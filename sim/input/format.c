@@ -148,10 +148,11 @@ static void check_setting(SimReader *reader, SimSetting *setting)
     if (key != NULL)
         check_value(reader, key, setting);
     else if (asks_for_something(format->refused, setting))
-        sim_reader_refuse(reader, setting->key,
-                          "this belongs to a kind of job that is not read as %s settings; remove "
-                          "it to simulate plain training on text, or use workload keys",
-                          format->name);
+        sim_reader_refuse(
+            reader, setting->key,
+            "this belongs to a kind of job that is not modelled; remove it to simulate "
+            "the plain training that the other %s settings describe",
+            format->name);
     else if (asks_for_something(format->unmodelled, setting))
         sim_reader_warn(reader, setting->key, "%s%snot modelled",
                         g_str_equal(word, "true") ? "" : word,

@@ -55,6 +55,9 @@ static void read_precision(SimReader *reader)
     if (sim_their_flag(reader, "--grad-reduce-in-bf16") &&
         sim_list_has("bf16 fp8", sim_our_word(reader, "precision")))
         sim_reader_put(reader, "--grad-reduce-in-bf16", "grad_dtype", "bf16");
+    const char *aware = "--use-precision-aware-optimizer"; /* which offload needs */
+    if (sim_their_flag(reader, aware) && !sim_their_flag(reader, "--optimizer-cpu-offload"))
+        sim_reader_warn(reader, aware, "not modelled");
     if (sim_their_flag(reader, "--fp8-param-gather"))
         sim_reader_warn(reader, "--fp8-param-gather",
                         "not modelled; 16-bit weights are held and gathered, so the real job needs "

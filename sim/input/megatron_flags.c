@@ -80,6 +80,7 @@ static const SimTheirKey keys[] = {
     {THEIRS("--optimizer", WORD, "optimizer"),
      "adam=adam sgd=momentum lion=~momentum muon=~momentum dist_muon=~momentum *=~adam"},
     {THEIRS("--optimizer-cpu-offload", FLAG, "offload_optimizer.device"), "true=cpu"},
+    {THEIRS("--use-precision-aware-optimizer", FLAG, NULL)},
     {THEIRS("--optimizer-offload-fraction", NUMBER, "offload_optimizer.ratio"), ""},
 
     {THEIRS("--tensor-model-parallel-size", COUNT, "parallel.tp")},
@@ -189,7 +190,7 @@ static const char unmodelled[] =
     "--attention-output-gate --qk-l2-norm --no-rope-freq --reset-attention-mask --sft "
     "--use-checkpoint-args --fp8-recipe=delayed --no-fp8-wgrad --fp4-* "
     "--first-last-layers-bf16 --num-layers-at-*-in-bf16 --reuse-grad-buf-for-mxfp8-param-ag "
-    "--fp16-lm-cross-entropy --use-precision-aware-optimizer --main-params-dtype=fp32 "
+    "--fp16-lm-cross-entropy --main-params-dtype=fp32 "
     "--exp-avg-*dtype=fp32 --no-bias-gelu-fusion --no-persist-layer-norm "
     "--disable-jit-fuser --deterministic-mode --*cuda-graph* "
     "--empty-unused-memory-level --distribute-saved-activations --cpu-offloading* "

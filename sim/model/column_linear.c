@@ -25,9 +25,16 @@ static gint own_input(const SimUnitBuilder *unit, const char *layer_name, gint i
     return own;
 }
 
+/* Projections behind one gather also share one reduce-scatter, so they count as one matmul. */
+static gboolean shares_gather(const SimWorkload *workload)
+{
+    return workload->parallel.tp > 1 && workload->parallel.sequence_parallel &&
+           !workload->habits.copies_tp_inputs;
+}
+
 gint sim_column_linear(const SimUnitBuilder *unit, gint input, SimLinear layer, gboolean is_fused)
 {
-    layer.joins_previous = layer.joins_previous && is_fused;
+    layer.joins_previous = layer.joins_previous && (is_fused || shares_gather(unit->workload));
     if (layer.joins_previous)
         input = sim_layer_last(unit->graph)->inputs[0].tensor;
     else if (takes_own_input(unit->workload, &layer))

@@ -140,6 +140,18 @@ static void add_spare_gradients(SimBuilder *builder)
                                  elements);
 }
 
+/* PyTorch gives cuBLAS 32 MiB on Hopper in the forward thread, and again in autograd's. Transformer
+ * Engine takes as much once more. */
+static void add_workspaces(SimBuilder *builder)
+{
+    gint64 size_bytes = builder->job->workload->habits.workspace_bytes;
+    if (size_bytes > 0)
+        sim_builder_set_elements(builder,
+                                 add_resident(builder, "matmul workspaces",
+                                              SIM_MEMORY_COMMUNICATION, SIM_MASK, SIM_TIER_DEVICE),
+                                 size_bytes);
+}
+
 /* Narrow weights have a master copy in the optimizer's state. */
 void sim_size_state_buffers(SimBuilder *builder)
 {
@@ -164,4 +176,5 @@ void sim_size_state_buffers(SimBuilder *builder)
                                  has_weights ? builder->elements.weights : 0);
     size_host_buffers(builder, n_offloaded);
     add_spare_gradients(builder);
+    add_workspaces(builder);
 }

@@ -71,8 +71,8 @@ static void walk_units(SimBoundChain *chain, const SimProgram *program, SimUnitC
 }
 
 /* The first and the last micro-batch each do some things once a step, so the lesser counts. What a
- * layer keeps includes its output, which stands for its input; that fails at the model's ends, and
- * where activations leave the device. */
+ * layer keeps includes its output, which stands for its input; that fails at the model's ends,
+ * where activations leave the device, and where recomputation follows the chunks. */
 GArray *sim_measure_units(const SimExperiment *probe, gboolean counts_messages)
 {
     guint n_units = probe->model->units->len;
@@ -90,7 +90,9 @@ GArray *sim_measure_units(const SimExperiment *probe, gboolean counts_messages)
             cost.kernel_s[pass] = MIN(cost.kernel_s[pass], last->kernel_s[pass]);
         }
         cost.host_s = MIN(cost.host_s, last->host_s);
-        gboolean stays = unit > 0 && unit + 1 < n_units && probe->workload->recompute.offload == 0;
+        const SimRecompute *recompute = &probe->workload->recompute;
+        gboolean stays = unit > 0 && unit + 1 < n_units && recompute->offload == 0 &&
+                         recompute->layers == 0 && recompute->group <= 1;
         cost.kept_bytes = stays ? MIN(cost.kept_bytes, last->kept_bytes) : 0;
         g_array_append_val(units, cost);
     }

@@ -22,6 +22,7 @@ typedef struct {
     GArray *units;
     gint64 segment; /* in which the units were measured; 0 on a platform without one */
     SimStageCosts *stages;
+    gboolean fuses_accumulation; /* which costs no more than FSDP's packing, in its place */
 } Probe;
 
 typedef struct {
@@ -129,6 +130,8 @@ static SimExperiment *plan_probe(SimCandidates *all, const SimChoices *choices,
     g_autoptr(cJSON) workload = sim_space_write(space, choices, batch, without);
     if (probe->segment > 0)
         sim_json_set(workload, "platform.segment", cJSON_CreateNumber((double)probe->segment));
+    if (probe->fuses_accumulation)
+        sim_json_set(workload, "kernels.fused_accumulation", cJSON_CreateTrue());
     SimSources sources = sim_space_sources(space, workload);
     g_autoptr(GError) error = NULL;
     SimExperiment *experiment = sim_experiment_load(&sources, &error);
@@ -223,6 +226,8 @@ static const Probe *probe_units(SimCandidates *all, const SimChoices *choices)
         return probe;
     probe = add_entry(all->unit_probes, &key, sizeof *probe);
     probe->segment = segment;
+    layers.values[SIM_CHOICE_ZERO] = sim_intern_count(0);
+    probe->fuses_accumulation = all->space->sample->habits.sharding_rules == SIM_RULES_TORCH;
     layers.values[SIM_CHOICE_DP] = sim_intern_count(count_probe_replicas(all, choices, segment));
     g_autoptr(SimExperiment) experiment = plan_probe(all, &layers, 2, without, probe);
     if (experiment != NULL) {

@@ -84,6 +84,24 @@ static void add_model(Flags *flags, const SimTransformerShape *model)
     add_if(flags, !model->dropout, "--attention-dropout 0 --hidden-dropout 0");
 }
 
+/* A period alone puts the experts in its first layer. Any other pattern is a list. */
+static void add_expert_layers(Flags *flags, const SimTransformerShape *model)
+{
+    if (model->dense_layers == 0 && model->expert_layer_offset == 0) {
+        add_count(flags, "moe-layer-freq", model->expert_layer_period, 1);
+        return;
+    }
+    g_autoptr(GString) list = g_string_new("");
+    for (gint64 first = 0, end = 0; first < model->layers; first = end) {
+        gboolean has_experts = sim_layer_has_experts(model, first);
+        while (end < model->layers && sim_layer_has_experts(model, end) == has_experts)
+            end++;
+        g_string_append_printf(list, "%s[%d]*%" PRId64, first > 0 ? "+" : "", has_experts,
+                               end - first);
+    }
+    add_if(flags, TRUE, "--moe-layer-freq '(%s)'", list->str);
+}
+
 static void add_experts(Flags *flags, const SimTransformerShape *model)
 {
     const SimWorkload *workload = flags->workload;
@@ -92,10 +110,7 @@ static void add_experts(Flags *flags, const SimTransformerShape *model)
     add_if(flags, model->top_k == 1, "--moe-router-pre-softmax");
     add_count(flags, "moe-ffn-hidden-size", model->expert_ffn, 0);
     add_count(flags, "moe-shared-expert-intermediate-size", model->shared_expert_ffn, 0);
-    add_if(flags, model->dense_layers > 0, "--moe-layer-freq '([0]*%" PRId64 "+[1]*%" PRId64 ")'",
-           model->dense_layers, model->layers - model->dense_layers);
-    if (model->dense_layers == 0)
-        add_count(flags, "moe-layer-freq", model->expert_layer_period, 1);
+    add_expert_layers(flags, model);
     add_if(flags, model->capacity_factor > 0, "--moe-expert-capacity-factor %s%s",
            sim_format_exact(model->capacity_factor).text,
            workload->moe.pad_to_capacity ? " --moe-pad-expert-input-to-capacity" : "");
@@ -104,6 +119,15 @@ static void add_experts(Flags *flags, const SimTransformerShape *model)
     add_count(flags, "expert-model-parallel-size", workload->parallel.ep, 1);
     add_count(flags, "expert-tensor-parallel-size", workload->parallel.expert_tp,
               workload->parallel.tp);
+}
+
+static void add_recompute(Flags *flags, const SimRecompute *recompute)
+{
+    gboolean is_block = recompute->layers > 0;
+    add_if(flags, recompute->mode == SIM_RECOMPUTE_SELECTIVE, "--recompute-granularity selective");
+    add_if(flags, recompute->mode == SIM_RECOMPUTE_FULL,
+           "--recompute-granularity full --recompute-method %s --recompute-num-layers %" PRId64,
+           is_block ? "block" : "uniform", is_block ? recompute->layers : recompute->group);
 }
 
 static void add_training(Flags *flags, gboolean is_legacy)
@@ -132,10 +156,9 @@ static void add_training(Flags *flags, gboolean is_legacy)
     add_if(flags, attention < SIM_ATTENTION_FUSED_SOFTMAX, "--no-masked-softmax-fusion");
     add_if(flags, workload->kernels.fused_loss,
            "--cross-entropy-loss-fusion --cross-entropy-fusion-impl te");
-    add_if(flags, workload->recompute.mode == SIM_RECOMPUTE_SELECTIVE,
-           "--recompute-granularity selective");
-    add_if(flags, workload->recompute.mode == SIM_RECOMPUTE_FULL,
-           "--recompute-granularity full --recompute-method uniform --recompute-num-layers 1");
+    add_if(flags, workload->kernels.jit_loss && !workload->kernels.fused_loss,
+           "--cross-entropy-loss-fusion");
+    add_recompute(flags, &workload->recompute);
 }
 
 /* Such as Et*3|t*4|t*4|t*3L. */
@@ -214,7 +237,8 @@ static gboolean have_same_value(const SimKey *key, const SimWorkload *a, const S
                   is_narrow ? sizeof(guint) : sizeof(gint64)) == 0;
 }
 
-/* Whether a difference in @key can change the step. The pipelines are compared as a whole. */
+/* Whether a difference in @key can change the step. Pipelines are compared as a whole, and every
+ * pattern of expert layers can be written. */
 static gboolean matters(const char *key, const SimWorkload *workload)
 {
     const SimParallelism *parallel = &workload->parallel;
@@ -226,6 +250,9 @@ static gboolean matters(const char *key, const SimWorkload *workload)
         {"training", FALSE},
         {"moe.imbalance", FALSE},
         {"model.name", FALSE},
+        {"model.dense_layers", FALSE},
+        {"model.expert_layer_period", FALSE},
+        {"model.expert_layer_offset", FALSE},
         {"parallel.schedule", FALSE},
         {"parallel.embedding_is_layer", FALSE},
         {"parallel.microbatch_group", FALSE},

@@ -20,7 +20,7 @@ static SimMemoryPart *assign_parts(const SimProgram *program)
             const SimBufferUse *use = &at.op->uses[i];
             const SimBuffer *buffer = sim_program_buffer(program, use->buffer);
             if ((use->flags & SIM_USE_ALLOCATE) && buffer->kind == SIM_MEMORY_GRADIENTS &&
-                buffer->dtype == SIM_FP32)
+                buffer->dtype == SIM_FP32 && (use->flags & SIM_USE_WRITE))
                 parts[use->buffer] = SIM_PART_FP32_GRADIENTS;
         }
     }

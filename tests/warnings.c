@@ -1,0 +1,73 @@
+/* What an answer says beside its figures. */
+#include "support.h"
+
+#define FLAGS                                                                                      \
+    "--num-layers 2 --hidden-size 512 --num-attention-heads 8 --vocab-size 1024 --seq-length 128 " \
+    "--max-position-embeddings 128 --micro-batch-size 1 --global-batch-size 4 --bf16 "
+
+static const char *const commands[] = {
+    "run job.flags --set devices=2",      "memory job.flags --set devices=2",
+    "schedule job.flags --set devices=2", "sweep job.flags --vary devices=2,4",
+    "search job.flags --devices 2",
+};
+
+START_TEST(test_what_is_not_modelled_is_a_warning)
+{
+    write_file("job.flags", FLAGS "--mtp-num-layers 1");
+    g_autoptr(cJSON) answer = run_for_json("%s", commands[_i]);
+    const cJSON *points = sim_json_member(answer, "points");
+    g_autofree char *all = cJSON_PrintUnformatted(answer);
+    g_autofree char *notes = cJSON_Print(json_at(answer, "notes"));
+    g_autofree char *warnings = cJSON_Print(json_at(answer, "warnings"));
+    assert_contains(points != NULL ? all : warnings,
+                    "job.flags: --mtp-num-layers: 1 is not modelled");
+    ck_assert_ptr_null(strstr(notes, "--mtp-num-layers"));
+    g_autoptr(Outcome) outcome = run_program("%s", commands[_i]);
+    assert_contains(outcome->out, "\nwarning: job.flags: --mtp-num-layers");
+}
+END_TEST
+
+START_TEST(test_warning_comes_before_the_details)
+{
+    write_file("job.flags", FLAGS "--mtp-num-layers 1");
+    g_autoptr(Outcome) outcome = run_program("run job.flags --set devices=2");
+    const char *warning = strstr(outcome->out, "--mtp-num-layers");
+    ck_assert(warning != NULL && warning < strstr(outcome->out, "Time, mean over ranks"));
+}
+END_TEST
+
+START_TEST(test_idle_settings_share_a_line)
+{
+    write_file("job.flags", FLAGS "--sequence-parallel --tp-comm-overlap --num-query-groups 2");
+    g_autoptr(Outcome) outcome = run_program("run job.flags --set devices=2");
+    assert_contains(outcome->out, "note: no effect: job.flags: --num-query-groups (without "
+                                  "--group-query-attention), overlap.tp (with tp 1), "
+                                  "parallel.sequence_parallel (with tp 1)\n");
+    ck_assert_ptr_null(strstr(outcome->out, "has no effect"));
+}
+END_TEST
+
+/* A layer has 12 h² weights in matmuls and the head h V. Attention takes 4 h FLOP a pair going
+ * forward, and 10 going back, where the model's count has 8. */
+START_TEST(test_rates_are_given_for_one_device)
+{
+    const double h = 512, seq = 128, n_sequences = 2, pairs = seq * (seq + 1) / 2;
+    double layers = 2 * 24 * h * h * seq, head = 2 * h * 1024 * seq, attention = 2 * 4 * h * pairs;
+    write_file("job.flags", FLAGS "--recompute-granularity full");
+    g_autoptr(cJSON) answer = run_for_json("run job.flags --set devices=2");
+    double step_s = json_number(answer, "step_s");
+    assert_close(json_number(answer, "tokens_per_s_per_device"), n_sequences * seq / step_s, 1e-9);
+    assert_close(json_number(answer, "tflops_per_device"),
+                 n_sequences * 3 * (layers + head + attention) / step_s / 1e12, 1e-3);
+    assert_close(json_number(answer, "flops_per_device"),
+                 n_sequences * (4 * layers + 3 * head + 4.5 * attention), 1e-3);
+}
+END_TEST
+
+void add_warning_tests(TCase *tests)
+{
+    add_table_test(tests, test_what_is_not_modelled_is_a_warning, commands);
+    tcase_add_test(tests, test_warning_comes_before_the_details);
+    tcase_add_test(tests, test_idle_settings_share_a_line);
+    tcase_add_test(tests, test_rates_are_given_for_one_device);
+}
