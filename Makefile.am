@@ -4,7 +4,7 @@ AM_CFLAGS = -std=c11 $(WARNINGS)
 AM_CXXFLAGS = -std=c++17 $(WARNINGS)
 ARFLAGS = cr
 CLEANFILES = catalogue_files.c
-EXTRA_DIST = README.md analysis bootstrap build-aux/embed-catalogue build-aux/install-packages \
+EXTRA_DIST = README.md CHANGELOG.md analysis bootstrap build-aux/embed-catalogue build-aux/install-packages \
 	debian docs pyproject.toml traces .ci .clang-format .clang-tidy .gitignore
 
 noinst_LIBRARIES = libshardsim.a
@@ -61,7 +61,7 @@ completion/shardsim: shardsim$(EXEEXT)
 # The manual keeps its layout, so that its links work.
 examplesdir = $(docdir)/examples
 dist_examples_DATA = examples/what_if.c
-doc_DATA = README.md
+doc_DATA = README.md CHANGELOG.md
 runsdocdir = $(docdir)/traces/runs
 runsdoc_DATA = traces/runs/README.md
 install-data-local:

@@ -22,6 +22,8 @@ static void check_limits(const cJSON *report, const cJSON *limits, int sign, GSt
 {
     for (const cJSON *limit = limits->child; limit != NULL; limit = limit->next) {
         double value = json_number(report, limit->string);
+        if (sign < 0 && limit->valuedouble <= 0)
+            g_string_append_printf(faults, "\nthe limit of %s cannot be missed", limit->string);
         if (sign * (value - limit->valuedouble) > 0)
             g_string_append_printf(faults, "\n%s is %.4f, past its limit of %.4f", limit->string,
                                    value, limit->valuedouble);
