@@ -1,209 +1,241 @@
+/* Which of a script's commands is the job. */
 #include "input/flags.h"
 
 #include <string.h>
 
 #include "core/error.h"
-#include "core/file.h"
 #include "core/json_reader.h"
+#include "input/argument_table.h"
+#include "input/flag_words.h"
 #include "input/format.h"
-#include "input/shell.h"
 
-enum { MAX_SCRIPT_BYTES = 128 << 10 };
+/* Programs that take Megatron's flags, and do not train. */
+static const char tools[] = "*eval* *convert* *preprocess* *generat* *infer* *server* *merge* "
+                            "*download* *tokeniz* tools.*";
 
-/* Commands whose flags are not the job's. */
-static const char other_commands[] =
-    "echo printf if elif while for case [ [[ test cd mkdir rm cp mv ln ls cat tee chmod touch tar "
-    "set source . git pip pip3 conda module apt apt-get wget curl date hostname scontrol sleep "
-    "grep sed awk head tail wandb nvidia-smi huggingface-cli getopt exit";
-
-/* Launchers whose own flags, up to the next program, say nothing about the job. */
-static const char wrappers[] = "srun sbatch mpirun docker singularity apptainer nsys numactl";
-static const char programs[] = "*.py *python *python3 *torchrun deepspeed";
-
-typedef struct {
-    cJSON *flags;
-    const char *origin;
-    GPtrArray *notes;
-} Parser;
-
-/* Undoes what editors and web pages do to pasted text. The caller frees the result. */
-static char *straighten(const char *text)
-{
-    static const char *const pairs[][2] = {
-        {"\u00a0", " "},  {"\u200b", ""},  {"\ufeff", ""},  {"\u2013-", "--"}, {"\u2013", "--"},
-        {"\u2014", "--"}, {"\u2011", "-"}, {"\u2212", "-"}, {"\u201c", "\""},  {"\u201d", "\""},
-        {"\u2018", "'"},  {"\u2019", "'"}, {"```", "\n#"},
-    };
-    GString *straight = g_string_new("");
-    while (*text != '\0') {
-        gsize i = *text == '`' || (guchar)*text > 0x7f ? 0 : G_N_ELEMENTS(pairs);
-        while (i < G_N_ELEMENTS(pairs) && strncmp(text, pairs[i][0], strlen(pairs[i][0])) != 0)
-            i++;
-        if (i < G_N_ELEMENTS(pairs)) {
-            g_string_append(straight, pairs[i][1]);
-            text += strlen(pairs[i][0]);
-        } else {
-            g_string_append_c(straight, *text++);
-        }
-    }
-    return g_string_free(straight, FALSE);
-}
+/* How surely a command is the job: by its name alone, by its flags alone, or by both. */
+typedef enum { RANK_NONE, RANK_NAMED, RANK_NO_PROGRAM, RANK_FLAGS, RANK_SURE } Rank;
 
 gboolean sim_is_flag_list(const char *text)
 {
     SimJsonReader reader = sim_json_start(text, "");
     if (sim_json_peek(&reader) == '{')
         return FALSE;
-    g_autofree char *straight = straighten(text);
-    return g_regex_match_simple("(^|[\\s\"'(=])--[a-z]", straight, 0, 0);
+    if (sim_is_argument_table(text))
+        return TRUE;
+    g_autofree char *straight = sim_straighten(text);
+    return g_regex_match_simple("(^|[\\s\"'(=])--[a-z]|^#!|^(source|\\.|bash|sbatch) \\S", straight,
+                                G_REGEX_MULTILINE, 0);
 }
 
-/* With one dash too few, a flag is still reported as unknown. */
-static gboolean is_flag(const char *word)
+static const SimShellCommand *command_at(const SimScript *script, guint index)
 {
-    return word[0] == '-' && (word[1] == '-' ? g_ascii_isalpha(word[2])
-                                             : g_ascii_isalpha(word[1]) && strchr(word + 1, '-'));
+    return &g_array_index(script->commands, SimShellCommand, index);
 }
 
-static void set_flag(const Parser *parser, const char *name, const char *value)
+static const char *base_of(const char *program)
 {
-    cJSON_DeleteItemFromObjectCaseSensitive(parser->flags, name);
-    cJSON_AddItemToObject(parser->flags, name,
-                          *value != '\0' ? cJSON_CreateString(value) : cJSON_CreateTrue());
+    return strrchr(program, '/') != NULL ? strrchr(program, '/') + 1 : program;
 }
 
-static gboolean takes_no_value(const char *name)
+static void add_command(SimFlagReader *reader, const SimShellCommand *command)
 {
-    const SimTheirKey *key = sim_format_find(&sim_format_megatron, name);
-    return key != NULL && key->type == SIM_THEIR_FLAG;
+    reader->place = command->place;
+    for (guint i = 0; i + 1 < command->world->len; i += 2)
+        sim_flag_reader_set(reader, command->world->pdata[i], command->world->pdata[i + 1]);
+    sim_flag_reader_add(reader, command->words, command->is_loose);
 }
 
-/* A variable that is not set, where no value is due, may have held flags. */
-static gboolean is_lost_flags(const char *word)
+static SimFlagReader *read_launch(const SimScript *script, const SimShellCommand *command)
 {
-    return *word == '$' && word[1] != '\0' && strpbrk(word, "/.") == NULL;
+    SimFlagReader *reader = sim_flag_reader_new(script);
+    if (command->program != NULL)
+        sim_flag_reader_set(reader, "--program", base_of(command->program));
+    if (command->doubt != NULL)
+        sim_warn(reader->notes, "%s:%u: %s", command->place.file, command->place.line,
+                 command->doubt);
+    add_command(reader, command);
+    return reader;
 }
 
-static void note_lost_flags(const Parser *parser, const char *word)
+static gboolean has(const SimFlagReader *reader, const char *name)
 {
-    sim_note(parser->notes, "%s: %s has no value; any flags in it are left out", parser->origin,
-             word);
+    return cJSON_GetObjectItemCaseSensitive(reader->flags, name) != NULL;
 }
 
-static gboolean ends_values(const char *word)
+static gboolean has_modelled_flag(const SimFlagReader *reader)
 {
-    return word == NULL || *word == '\0' || is_flag(word) || sim_list_has(">* ?>* |* &*", word) ||
-           sim_list_has(programs, word) || g_str_equal(word, "-m");
-}
-
-/* Reads the flag at @words and its values. Returns the word after them. */
-static char **read_flag(const Parser *parser, char **words)
-{
-    const char *equals = strchr(*words, '=');
-    g_autofree char *name = g_strndup(*words, strcspn(*words, "=:"));
-    g_strdelimit(name, "_", '-');
-    g_autoptr(GString) value = g_string_new(equals != NULL ? equals + 1 : "");
-    while (!ends_values(*++words)) {
-        if (is_lost_flags(*words) && (value->len > 0 || takes_no_value(name)))
-            note_lost_flags(parser, *words);
-        else
-            g_string_append_printf(value, "%s%s", value->len > 0 ? " " : "", *words);
+    for (const cJSON *flag = reader->flags->child; flag != NULL; flag = flag->next) {
+        const SimTheirKey *key = sim_format_find(&sim_format_megatron, flag->string);
+        if (key != NULL && key->ours != NULL && !g_str_equal(key->ours, "devices"))
+            return TRUE;
     }
-    set_flag(parser, name, value->str);
-    return words;
+    return FALSE;
 }
 
-/* Quotes that lay inside others go, and the commas of a list in Python or JSON. */
-static char **split_words(const char *command)
+static Rank rank_of(const SimShellCommand *command, const SimFlagReader *reader)
 {
-    g_autoptr(GString) bare = g_string_new(command);
-    g_string_append_c(bare, ' ');
-    g_string_replace(bare, "\"", "", 0);
-    g_string_replace(bare, "'", "", 0);
-    g_string_replace(bare, "\\", "", 0);
-    return g_regex_split_simple(",?\\s+", g_strchug(bare->str), 0, 0);
+    gboolean has_batch = has(reader, "--micro-batch-size") || has(reader, "--global-batch-size");
+    gboolean has_size = has(reader, "--seq-length") || has(reader, "--num-layers");
+    if (command->is_loose)
+        return RANK_NONE;
+    if (command->program == NULL)
+        return (has_batch && has_size) || reader->hides_flags ? RANK_NO_PROGRAM : RANK_NONE;
+    g_autofree char *path = g_utf8_make_valid(command->program, -1);
+    gboolean trains = sim_list_has("*pretrain* train* *_train* *finetun*", base_of(path));
+    const char *folder = g_strrstr(path, "tools/");
+    gboolean is_in_tools = folder != NULL && strchr(folder + strlen("tools/"), '/') == NULL;
+    if (!trains && (is_in_tools || sim_list_has(tools, base_of(path))))
+        return RANK_NONE;
+    if (has_batch || reader->hides_flags || (has_size && trains) ||
+        (reader->error != NULL && strstr(base_of(path), "pretrain") != NULL))
+        return trains && !has(reader, "--skip-train") ? RANK_SURE : RANK_FLAGS;
+    return trains || has_modelled_flag(reader) ? RANK_NAMED : RANK_NONE;
 }
 
-static void read_command(const Parser *parser, const char *command)
+static void check_same_job(SimFlagReader *first, SimFlagReader *again)
 {
-    g_auto(GStrv) words = split_words(command);
-    if (words[0] == NULL || sim_list_has(other_commands, words[0]))
-        return;
-    gboolean is_wrapper = FALSE;
-    for (char **word = words; *word != NULL && **word != '\0';) {
-        is_wrapper =
-            sim_list_has(wrappers, *word) || (is_wrapper && !sim_list_has(programs, *word));
-        if (is_flag(*word) && (!is_wrapper || sim_format_find(&sim_format_megatron, *word))) {
-            word = read_flag(parser, word);
-            continue;
+    const char *flag = sim_flags_differ(first->flags, again->flags);
+    if (first->error == NULL && again->error != NULL)
+        first->error = g_steal_pointer(&again->error);
+    else if (first->error == NULL && flag != NULL)
+        (void)sim_refuse(&first->error,
+                         "%s:%u: may launch a second job, which differs in %s from the one at "
+                         "%s:%u; keep one",
+                         again->place.file, again->place.line, flag, first->place.file,
+                         first->place.line);
+}
+
+/* The training command, or NULL. Also gives its @index. */
+static SimFlagReader *find_launch(const SimScript *script, guint *index, GPtrArray *notes)
+{
+    SimFlagReader *best = NULL;
+    Rank best_rank = RANK_NONE;
+    for (guint i = 0; i < script->commands->len; i++) {
+        g_autoptr(SimFlagReader) reader = read_launch(script, command_at(script, i));
+        Rank rank = rank_of(command_at(script, i), reader);
+        if (MIN(rank, best_rank) == RANK_FLAGS && rank != best_rank) {
+            SimShellPlace place = rank == RANK_FLAGS ? reader->place : best->place;
+            sim_note(notes, "%s:%u: this command is taken not to train, and is passed over",
+                     place.file, place.line);
         }
-        if (sim_list_has("*pretrain_*.py", *word))
-            set_flag(parser, "--program", g_strrstr(*word, "pretrain_"));
-        else if (is_lost_flags(*word) && !is_wrapper && strstr(command, ".py") != NULL)
-            note_lost_flags(parser, *word);
-        word++;
+        if (rank > best_rank) {
+            g_clear_pointer(&best, sim_flag_reader_free);
+            best = g_steal_pointer(&reader);
+            best_rank = rank;
+            *index = i;
+        } else if (rank == best_rank && best != NULL) {
+            check_same_job(best, reader);
+        }
+    }
+    return best;
+}
+
+/* Lines of flags belong to a pasted command that has lost all its backslashes. Elsewhere, bash
+ * would take each for a command. */
+static void read_loose_lines(SimFlagReader *reader, guint launch, gboolean is_pasted)
+{
+    const SimScript *script = reader->script;
+    const SimShellCommand *command = command_at(script, launch);
+    gboolean joins = command->program == NULL || (is_pasted && !command->is_continued);
+    for (guint i = 0; i < script->commands->len; i++) {
+        const SimShellCommand *line = command_at(script, i);
+        if (line->is_loose && joins)
+            add_command(reader, line);
+        else if (line->is_loose)
+            sim_warn(reader->notes,
+                     "%s:%u: bash leaves these flags out of the command at line %u, and so they "
+                     "are left out; check the backslashes and comments above",
+                     line->place.file, line->place.line, command->place.line);
     }
 }
 
-static gboolean holds_flags(const SimShellVariable *variable)
+static gboolean holds_flags(const SimShellList *list)
 {
-    return g_regex_match_simple("(^|\\s)--[a-z]", variable->value, 0, 0);
-}
-
-static gboolean starts_program(const char *command)
-{
-    g_auto(GStrv) words = split_words(command);
-    return words[0] != NULL && !sim_list_has(other_commands, words[0]) &&
-           g_regex_match_simple("\\.py\\s.*--", command, G_REGEX_DOTALL, 0);
-}
-
-/* Lists of flags count by themselves, unless the script has a command that leaves them out. */
-static void read_script(const Parser *parser, const SimScript *script)
-{
-    gboolean has_launch = FALSE;
-    for (guint i = 0; i < script->commands->len; i++)
-        has_launch |= starts_program(script->commands->pdata[i]);
-    for (guint i = 0; i < script->variables->len; i++) {
-        const SimShellVariable *variable = script->variables->pdata[i];
-        if (!holds_flags(variable) || (variable->is_used && has_launch))
-            continue;
-        if (has_launch)
-            sim_note(parser->notes, "%s: no command uses %s, so its flags are left out",
-                     parser->origin, variable->name);
-        else
-            read_command(parser, variable->value);
+    for (guint i = 0; i < list->words->len; i++) {
+        const char *word = list->words->pdata[i] != NULL ? list->words->pdata[i] : "";
+        for (const char *at = word; (at = strstr(at, "--")) != NULL; at++) {
+            if (g_ascii_islower(at[2]) && (at == word || g_ascii_isspace(at[-1])))
+                return TRUE;
+        }
     }
-    for (guint i = 0; i < script->commands->len; i++)
-        read_command(parser, script->commands->pdata[i]);
+    return FALSE;
+}
+
+static void note_unused_lists(const SimFlagReader *reader, const char *origin)
+{
+    for (guint i = 0; i < reader->script->lists->len; i++) {
+        const SimShellList *list = &g_array_index(reader->script->lists, SimShellList, i);
+        if (!list->is_used && holds_flags(list))
+            sim_note(reader->notes, "%s: no command uses %s, so its flags are left out", origin,
+                     list->name);
+    }
+}
+
+/* With no command to choose among them, all lists count. */
+static SimFlagReader *read_lists(const SimScript *script, const char *origin)
+{
+    SimFlagReader *reader = sim_flag_reader_new(script);
+    gboolean has_loose_line = FALSE;
+    reader->place.file = origin;
+    if (script->world_size != NULL)
+        sim_flag_reader_set(reader, "--world-size", script->world_size);
+    for (guint i = 0; i < script->lists->len; i++) {
+        const SimShellList *list = &g_array_index(script->lists, SimShellList, i);
+        if (holds_flags(list))
+            sim_flag_reader_add(reader, list->words, TRUE);
+    }
+    for (guint i = 0; i < script->commands->len; i++) {
+        const SimShellCommand *command = command_at(script, i);
+        has_loose_line |= command->is_loose;
+        if (command->program == NULL)
+            add_command(reader, command);
+    }
+    if (script->dead_end != NULL && !has_loose_line) {
+        g_clear_error(&reader->error);
+        (void)sim_refuse(&reader->error, "%s; give a script that launches one, or only its flags",
+                         script->dead_end);
+    } else if (reader->flags->child == NULL && reader->error == NULL) {
+        (void)sim_refuse(&reader->error,
+                         "%s: holds neither JSON nor Megatron flags outside comments", origin);
+    }
+    return reader;
+}
+
+static cJSON *read_script(const char *text, const char *origin, GPtrArray *notes, GError **error)
+{
+    if (strlen(text) > SIM_MAX_SCRIPT_KIB << 10) {
+        (void)sim_refuse(error,
+                         "%s: is over the limit of %d KiB for a script; keep only the job's flags",
+                         origin, SIM_MAX_SCRIPT_KIB);
+        return NULL;
+    }
+    g_autofree char *straight = sim_straighten(text);
+    g_autoptr(SimScript) script = sim_script_read(straight, origin, notes, error);
+    if (script == NULL)
+        return NULL;
+    guint launch = 0;
+    g_autoptr(SimFlagReader) reader = find_launch(script, &launch, notes);
+    if (reader != NULL) {
+        read_loose_lines(reader, launch, !g_str_has_prefix(straight, "#!"));
+        note_unused_lists(reader, origin);
+    } else {
+        reader = read_lists(script, origin);
+    }
+    if (reader->error != NULL) {
+        g_propagate_error(error, g_steal_pointer(&reader->error));
+        return NULL;
+    }
+    for (guint i = 0; i < reader->notes->len; i++)
+        sim_note(notes, "%s", (const char *)reader->notes->pdata[i]);
+    return g_steal_pointer(&reader->flags);
 }
 
 cJSON *sim_flags_parse(const char *text, const char *origin, GPtrArray *notes, GError **error)
 {
-    g_autofree char *straight = straighten(text);
-    g_autoptr(SimScript) script =
-        strlen(text) <= MAX_SCRIPT_BYTES ? sim_script_parse(straight) : NULL;
-    if (script == NULL || script->work_bytes > SIM_MAX_SCRIPT_WORK_BYTES) {
-        (void)sim_refuse(error,
-                         "%s: is over the limit of 128 KiB for a script, or 8 MiB with its "
-                         "variables filled in; keep only the job's flags",
-                         origin);
-        return NULL;
-    }
-    g_autoptr(cJSON) flags = cJSON_CreateObject();
-    read_script(&(Parser){flags, origin, notes}, script);
-    if (script->has_branches)
-        sim_note(notes,
-                 "%s: every branch of the script is read, and the last value wins; check the "
-                 "outcome with --resolved",
-                 origin);
-
-    if (script->open_quote != NULL)
-        (void)sim_refuse(error, "%s:%u: a quote is not closed; close it, or remove it", origin,
-                         sim_line_of(straight, script->open_quote));
-    else if (flags->child == NULL)
-        (void)sim_refuse(error, "%s: holds neither JSON nor Megatron flags outside comments",
-                         origin);
-    else if (sim_json_check_object(flags, origin, error))
-        return g_steal_pointer(&flags);
-    return NULL;
+    g_autoptr(cJSON) flags = sim_is_argument_table(text)
+                                 ? sim_argument_table_parse(text, origin, notes, error)
+                                 : read_script(text, origin, notes, error);
+    return flags != NULL && sim_json_check_object(flags, origin, error) ? g_steal_pointer(&flags)
+                                                                        : NULL;
 }
