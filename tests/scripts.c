@@ -135,7 +135,7 @@ START_TEST(test_script_gives_its_job)
     g_autoptr(cJSON) root = cJSON_Parse(outcome->out);
     const cJSON *tp = sim_json_find(root, "parallel.tp");
     ck_assert_int_eq(tp != NULL ? tp->valueint : 1, jobs[_i].tp);
-    ck_assert_int_eq(json_at(root, "parallel.dp")->valueint * jobs[_i].tp, jobs[_i].devices);
+    ck_assert_double_eq(json_number(root, "parallel.dp") * jobs[_i].tp, jobs[_i].devices);
     if (jobs[_i].remark != NULL)
         assert_contains(outcome->err, jobs[_i].remark);
     else

@@ -36,6 +36,8 @@ static const char *const scripts[] = {
     "set -euo pipefail\nreadonly TP=2\ndeclare -i GBS=4*TP\nGBS+=8\n" RUN TP
     "$TP --global-batch-size $GBS",
 
+    "TP=2\n[ ] && TP=4\n" RUN TP "$TP",
+
     /* arithmetic */
     "N=4; G=8\nWORLD=`expr $N \\* $G`\nlet DP=WORLD/2\n" RUN
     "--global-batch-size $(echo \"$DP * 4\" | bc)",
@@ -69,6 +71,8 @@ static const char *const scripts[] = {
     "python tools/preprocess_data.py --tokenizer-type Other --vocab-size 5\n" RUN "&& \\\n"
     "python tools/checkpoint/convert.py --bf16 --micro-batch-size 9",
     "echo " RUN TP "8\n" RUN TP "2 2>&1 | tee log.txt",
+
+    "cat >ds.json <<EOF\n${TP:=8}\nEOF\n" RUN TP "${TP:-2}",
 
     /* other files */
     "HERE=\"$(cd \"$(dirname \"${BASH_SOURCE[0]}\")\" && pwd)\"\n. \"$HERE/conf/site.sh\"\n" RUN TP

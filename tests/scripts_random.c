@@ -5,51 +5,51 @@ enum { N_SEEDS = 80 };
 
 /* In a rule, @ and a letter stand for one of the choices of that letter, which lie between "¦".
  * @d is the depth, which keeps the counters of nested loops apart. */
-static const char *const grammar[128] = {
-    ['v'] = "A¦B¦C¦D",
-    ['n'] = "0¦1¦2¦3¦4¦8¦16",
-    ['w'] = "small¦large¦7b¦13b¦a.b.c¦x_y",
-    ['f'] = "--swiglu¦--bf16¦--sequence-parallel¦--kv-channels @n¦--ffn-hidden-size $@v¦--load x@n¦"
-            "--lr=@n¦--num-experts=$((@e))",
-    ['e'] =
-        "@n¦@v¦$@v¦@e + @e¦@e*@e¦@e - @n¦(@e) / 2¦(@e) % 5¦(@e)¦@e < @e¦@e == @n¦(@e ? @e : @e)¦"
-        "(@e && @e)¦(@e || @v++)¦2 ** @n¦(@e << 1)¦!@v¦${#L[@@]}¦${#S}¦N[1]¦(@e & 6 | 1)¦0x1@n¦010",
-    ['x'] = "@n¦$@v¦\"${@v}\"¦$((@e))¦$(( @e ))¦${U:-@n}¦${@v:-@n}¦${E:-$@v}¦${E-@n}1¦$(echo $@v)¦"
-            "`expr $@v + @n`¦$(expr $@v \\* 2)¦$[@v+1]¦${N[@v & 1]}¦${N[-1]}¦${M[k]}¦$(g @n)¦'@n'¦"
-            "${S:+@n}2¦$(printf %d $@v)¦$(echo a b | wc -w)¦${!R}",
-    ['s'] =
-        "@w¦\"@w\"¦${S%.*}¦${S##*.}¦${S/b/c}¦${S//[ab]/z}¦${S^^}¦${S,,}¦s${S:1:3}¦${S#?}q¦@w$@v¦"
-        "\"${U:-@w}\"¦${S: -2}k",
-    ['t'] =
-        "[ $@v -gt @n ]¦[ \"$@v\" = @n ]¦[[ $S == @w ]]¦[[ $S == *b* ]]¦(( @e ))¦[ -z \"$U\" ]¦"
-        "[ -n \"$S\" ]¦! [ $@v -le @n ]¦@t && @t¦@t || @t¦[[ @v -ne @n && ! $S != \"@w\" ]]¦true¦"
-        "false¦test $@v != $@v¦[ $@v -eq @n -o $@v -lt @n ]¦[[ $S =~ ^[0-9]+b$ ]]¦[ -n $U ]¦"
-        "[[ -v @v ]]¦[ \"x$E\" = x ]¦{ @t; }¦@o¦@o¦@o¦@o¦@o",
-    ['c'] = "@v=@x¦@v=@x¦S=@s¦export @v=@x¦((@v += @e))¦((@v++))¦let \"@v = @e\"¦T=\"$T @f\"¦"
-            "T+=\" @f\"¦L+=(@f)¦L=(@f \"${L[@@]}\")¦N[@v & 1]=@x¦M[k]=@x¦: ${E:=@n}¦E=¦"
-            "unset @v; A=${A-5} B=${B-6} C=${C:-7} D=${D:-8}¦( @v=@x )¦@v=@x true¦echo @x | cat¦"
-            "eval \"@v=\\$@v\"¦source ./site.sh¦@t && @v=@x¦@t || S=@s¦@t && @v=@x || @v=@x¦"
-            "@v=@x # --fp16\n:¦@t; @v=$?¦set -- @x @x; shift; @v=$1¦read A B <<< \"@n @n\"¦"
-            "cat <<END >notes\n@v=@x\nEND\n:¦@b¦@b¦@b¦@b¦@b¦@b¦@b¦@b¦@b¦@b¦@h¦@h¦@h",
-    ['l'] = "@c¦@c; @c¦@c\n@c",
-    ['b'] =
-        "if @t; then @l\nfi¦if @t\nthen @l\nelse @l\nfi¦if @t; then @l\nelif @t; then @l\nelse "
-        "@l\nfi¦"
-        "case $S in small|large) @l\n;; *b) @l\n;; *) @l\nesac¦"
-        "case $@v in\n1) @l\n;&\n[2-4]) @l\n;;&\n(8|4) @l\n;;\nesac¦for @v in @x @x; do @j\ndone¦"
-        "for i@d in {1..3}; do ((@v += i@d)); @j\ndone¦for x in $(seq @n); do @v=$x; done¦"
-        "for ((i@d = 0; i@d < 2; i@d++)); do @j\ndone¦{ @l\n}¦"
-        "i@d=0; while [ $i@d -lt 2 ]; do i@d=$((i@d + 1)); @j\ndone¦"
-        "i@d=2; until ((i@d-- == 0)); do @j\ndone¦if @t; then @t && exit 1; fi",
-    ['j'] = "@l¦@l\n@t && break; @l¦@t && continue; @l",
-    ['r'] = "@l¦local @v=$1; @l¦@v=$1; @t && return 3; @l¦local S=@w; @t || return; @l",
-    ['L'] = "torchrun --nnodes=1 --nproc_per_node 8 @p¦python -u @p¦CMD=\"python @q\"; $CMD¦"
-            "CMD=\"python @q\"; eval $CMD 2>&1 | cat¦export CMD=\"python @q\"; bash -c '$CMD'¦"
-            "main() { python @p \"$@@\"; }; main --seq-length @x",
-    ['q'] = "pretrain_gpt.py --micro-batch-size $A --num-layers $B $T --hidden-size=$C ${L[*]}",
-    ['p'] =
-        "pretrain_gpt.py --micro-batch-size $A --num-layers \"$B\" \\\n $T --hidden-size=$C "
-        "\"${L[@@]}\" --vocab-size $D --tokenizer-type \"$S\" --seq-length ${N[0]}${N[1]}${M[k]}",
+static const struct {
+    char letter;
+    const char *choices;
+} grammar[] = {
+    {'v', "A¦B¦C¦D"},
+    {'n', "0¦1¦2¦3¦4¦8¦16"},
+    {'w', "small¦large¦7b¦13b¦a.b.c¦x_y"},
+    {'f', "--swiglu¦--bf16¦--sequence-parallel¦--kv-channels @n¦--ffn-hidden-size $@v¦--load x@n¦"
+          "--lr=@n¦--num-experts=$((@e))"},
+    {'e',
+     "@n¦@v¦$@v¦@e + @e¦@e*@e¦@e - @n¦(@e) / 2¦(@e) % 5¦(@e)¦@e < @e¦@e == @n¦(@e ? @e : @e)¦"
+     "(@e && @e)¦(@e || @v++)¦2 ** @n¦(@e << 1)¦!@v¦${#L[@@]}¦${#S}¦N[1]¦(@e & 6 | 1)¦0x1@n¦010"},
+    {'x', "@n¦$@v¦\"${@v}\"¦$((@e))¦$(( @e ))¦${U:-@n}¦${@v:-@n}¦${E:-$@v}¦${E-@n}1¦$(echo $@v)¦"
+          "`expr $@v + @n`¦$(expr $@v \\* 2)¦$[@v+1]¦${N[@v & 1]}¦${N[-1]}¦${M[k]}¦$(g @n)¦'@n'¦"
+          "${S:+@n}2¦$(printf %d $@v)¦$(echo a b | wc -w)¦${!R}"},
+    {'s', "@w¦\"@w\"¦${S%.*}¦${S##*.}¦${S/b/c}¦${S//[ab]/z}¦${S^^}¦${S,,}¦s${S:1:3}¦${S#?}q¦@w$@v¦"
+          "\"${U:-@w}\"¦${S: -2}k"},
+    {'t', "[ $@v -gt @n ]¦[ \"$@v\" = @n ]¦[[ $S == @w ]]¦[[ $S == *b* ]]¦(( @e ))¦[ -z \"$U\" ]¦"
+          "[ -n \"$S\" ]¦! [ $@v -le @n ]¦@t && @t¦@t || @t¦[[ @v -ne @n && ! $S != \"@w\" ]]¦true¦"
+          "false¦test $@v != $@v¦[ $@v -eq @n -o $@v -lt @n ]¦[[ $S =~ ^[0-9]+b$ ]]¦[ -n $U ]¦"
+          "[[ -v @v ]]¦[ \"x$E\" = x ]¦{ @t; }¦@o¦@o¦@o¦@o¦@o"},
+    {'c', "@v=@x¦@v=@x¦S=@s¦export @v=@x¦((@v += @e))¦((@v++))¦let \"@v = @e\"¦T=\"$T @f\"¦"
+          "T+=\" @f\"¦L+=(@f)¦L=(@f \"${L[@@]}\")¦N[@v & 1]=@x¦M[k]=@x¦: ${E:=@n}¦E=¦"
+          "unset @v; A=${A-5} B=${B-6} C=${C:-7} D=${D:-8}¦( @v=@x )¦@v=@x true¦echo @x | cat¦"
+          "eval \"@v=\\$@v\"¦source ./site.sh¦@t && @v=@x¦@t || S=@s¦@t && @v=@x || @v=@x¦"
+          "@v=@x # --fp16\n:¦@t; @v=$?¦set -- @x @x; shift; @v=$1¦read A B <<< \"@n @n\"¦"
+          "cat <<END >notes\n@v=@x\nEND\n:¦@b¦@b¦@b¦@b¦@b¦@b¦@b¦@b¦@b¦@b¦@h¦@h¦@h"},
+    {'l', "@c¦@c; @c¦@c\n@c"},
+    {'b', "if @t; then @l\nfi¦if @t\nthen @l\nelse @l\nfi¦if @t; then @l\nelif @t; then @l\nelse "
+          "@l\nfi¦"
+          "case $S in small|large) @l\n;; *b) @l\n;; *) @l\nesac¦"
+          "case $@v in\n1) @l\n;&\n[2-4]) @l\n;;&\n(8|4) @l\n;;\nesac¦for @v in @x @x; do @j\ndone¦"
+          "for i@d in {1..3}; do ((@v += i@d)); @j\ndone¦for x in $(seq @n); do @v=$x; done¦"
+          "for ((i@d = 0; i@d < 2; i@d++)); do @j\ndone¦{ @l\n}¦"
+          "i@d=0; while [ $i@d -lt 2 ]; do i@d=$((i@d + 1)); @j\ndone¦"
+          "i@d=2; until ((i@d-- == 0)); do @j\ndone¦if @t; then @t && exit 1; fi"},
+    {'j', "@l¦@l\n@t && break; @l¦@t && continue; @l"},
+    {'r', "@l¦local @v=$1; @l¦@v=$1; @t && return 3; @l¦local S=@w; @t || return; @l"},
+    {'L', "torchrun --nnodes=1 --nproc_per_node 8 @p¦python -u @p¦CMD=\"python @q\"; $CMD¦"
+          "CMD=\"python @q\"; eval $CMD 2>&1 | cat¦export CMD=\"python @q\"; bash -c '$CMD'¦"
+          "main() { python @p \"$@@\"; }; main --seq-length @x"},
+    {'q', "pretrain_gpt.py --micro-batch-size $A --num-layers $B $T --hidden-size=$C ${L[*]}"},
+    {'p',
+     "pretrain_gpt.py --micro-batch-size $A --num-layers \"$B\" \\\n $T --hidden-size=$C "
+     "\"${L[@@]}\" --vocab-size $D --tokenizer-type \"$S\" --seq-length ${N[0]}${N[1]}${M[k]}"},
 };
 
 typedef struct {
@@ -65,7 +65,10 @@ static const char *choices_of(const Writer *writer, char letter)
         return writer->has_coins ? "coin p¦coin q¦[ \"$(coin p && echo y)\" = y ]" : "[ $@v ]";
     if (letter == 'h')
         return writer->is_in_function ? "@v=@x" : "f @x¦f @x || @v=$?";
-    return grammar[(int)letter];
+    gsize i = 0;
+    while (grammar[i].letter != letter)
+        i++;
+    return grammar[i].choices;
 }
 
 /* Deep down, the first choices are taken, which end. */

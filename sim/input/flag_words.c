@@ -59,11 +59,13 @@ static void free_summary(gpointer data)
     g_free(summary);
 }
 
-SimFlagReader *sim_flag_reader_new(const SimScript *script)
+SimFlagReader *sim_flag_reader_new(const SimScript *script, const SimFlagReader *sibling)
 {
     SimFlagReader *reader = g_new(SimFlagReader, 1);
     *reader = (SimFlagReader){
-        script, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_summary),
+        script,
+        sibling != NULL ? g_hash_table_ref(sibling->summaries)
+                        : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_summary),
         .flags = cJSON_CreateObject(), .notes = g_ptr_array_new_with_free_func(g_free)};
     return reader;
 }
@@ -148,6 +150,23 @@ static void add_flag(Summary *summary, SimFlagBearing bearing, const char *name)
         summary->flags[bearing] = g_strdup(name);
 }
 
+static void add_flags(Summary *summary, const Summary *more)
+{
+    for (SimFlagBearing each = SIM_FLAG_QUIET; each <= SIM_FLAG_DECISIVE; each++)
+        add_flag(summary, each, more->flags[each]);
+}
+
+/* The tables of flags are slow to search. */
+static const Summary *summarise_flag(SimFlagReader *reader, const char *name)
+{
+    Summary *summary = g_hash_table_lookup(reader->summaries, name);
+    if (summary == NULL) {
+        g_hash_table_insert(reader->summaries, g_strdup(name), summary = g_new0(Summary, 1));
+        add_flag(summary, sim_find_mark(name) ? SIM_FLAG_DECISIVE : sim_flag_bearing(name), name);
+    }
+    return summary;
+}
+
 static const Summary *summarise(SimFlagReader *reader, const char *mark, guint depth);
 
 static void summarise_word(SimFlagReader *reader, const char *word, gboolean is_due,
@@ -159,8 +178,7 @@ static void summarise_word(SimFlagReader *reader, const char *word, gboolean is_
         const Summary *inner = summarise(reader, mark, depth + 1);
         summary->has_value |= inner->has_value && !has_flags(summary);
         summary->is_open |= inner->is_open && is_lone && (!is_due || has_flags(inner));
-        for (SimFlagBearing each = SIM_FLAG_QUIET; each <= SIM_FLAG_DECISIVE; each++)
-            add_flag(summary, each, inner->flags[each]);
+        add_flags(summary, inner);
     }
 }
 
@@ -175,7 +193,7 @@ static void summarise_text(SimFlagReader *reader, const char *text, Summary *sum
         if (**word == '\0')
             continue;
         if (name != NULL)
-            add_flag(&own, sim_find_mark(name) ? SIM_FLAG_DECISIVE : sim_flag_bearing(name), name);
+            add_flags(&own, summarise_flag(reader, name));
         summarise_word(reader, *word, is_due, &own, depth);
         is_list = name != NULL ? takes_list(name) : is_list;
         is_due = is_list || (name != NULL && strchr(*word, '=') == NULL);

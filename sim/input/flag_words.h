@@ -20,7 +20,7 @@ char *sim_flag_name(const char *word);
 
 typedef struct {
     const SimScript *script;
-    GHashTable *summaries; /* of the marks met so far */
+    GHashTable *summaries; /* of the marks and the flags behind them that were met so far */
     SimShellPlace place;   /* of the words at hand; with the line 0 for a variable's */
     cJSON *flags;          /* as sim_flags_parse() gives them */
     GPtrArray *notes;
@@ -28,7 +28,8 @@ typedef struct {
     GError *error;        /* the first refusal */
 } SimFlagReader;
 
-SimFlagReader *sim_flag_reader_new(const SimScript *script);
+/* It shares its summaries with @sibling, a reader of the same script, unless that is NULL. */
+SimFlagReader *sim_flag_reader_new(const SimScript *script, const SimFlagReader *sibling);
 void sim_flag_reader_free(SimFlagReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimFlagReader, sim_flag_reader_free)
 

@@ -46,9 +46,9 @@ static void add_command(SimFlagReader *reader, const SimShellCommand *command)
     sim_flag_reader_add(reader, command->words, command->is_loose);
 }
 
-static SimFlagReader *read_launch(const SimScript *script, const SimShellCommand *command)
+static SimFlagReader *read_launch(const SimFlagReader *sibling, const SimShellCommand *command)
 {
-    SimFlagReader *reader = sim_flag_reader_new(script);
+    SimFlagReader *reader = sim_flag_reader_new(sibling->script, sibling);
     if (command->program != NULL)
         sim_flag_reader_set(reader, "--program", base_of(command->program));
     if (command->doubt != NULL)
@@ -109,10 +109,11 @@ static void check_same_job(SimFlagReader *first, SimFlagReader *again)
 /* The training command, or NULL. Also gives its @index. */
 static SimFlagReader *find_launch(const SimScript *script, guint *index, GPtrArray *notes)
 {
+    g_autoptr(SimFlagReader) sibling = sim_flag_reader_new(script, NULL);
     SimFlagReader *best = NULL;
     Rank best_rank = RANK_NONE;
     for (guint i = 0; i < script->commands->len; i++) {
-        g_autoptr(SimFlagReader) reader = read_launch(script, command_at(script, i));
+        g_autoptr(SimFlagReader) reader = read_launch(sibling, command_at(script, i));
         Rank rank = rank_of(command_at(script, i), reader);
         if (MIN(rank, best_rank) == RANK_FLAGS && rank != best_rank) {
             SimShellPlace place = rank == RANK_FLAGS ? reader->place : best->place;
@@ -175,7 +176,7 @@ static void note_unused_lists(const SimFlagReader *reader, const char *origin)
 /* With no command to choose among them, all lists count. */
 static SimFlagReader *read_lists(const SimScript *script, const char *origin)
 {
-    SimFlagReader *reader = sim_flag_reader_new(script);
+    SimFlagReader *reader = sim_flag_reader_new(script, NULL);
     gboolean has_loose_line = FALSE;
     reader->place.file = origin;
     if (script->world_size != NULL)

@@ -335,6 +335,20 @@ static void write_to_file(SimShell *shell, const SimShellNode *node, const char 
     sim_shell_set(shell, key, sim_shell_print(shell, "%s%s", before, text));
 }
 
+/* For a program, bash does this in the program's own process, where assignments are lost. */
+static const char *expand_input(SimShell *shell, const SimShellNode *node,
+                                const SimShellRedirect *redirect)
+{
+    const SimShellPart *name = node->words != NULL ? node->words->parts : NULL;
+    if (name == NULL || g_str_equal(name->text, ":") || g_str_equal(name->text, "read"))
+        return sim_shell_expand_text(shell, redirect->target);
+    SimSubshell subshell;
+    sim_shell_enter(shell, &subshell);
+    const char *text = sim_shell_expand_text(shell, redirect->target);
+    sim_shell_leave(shell, &subshell);
+    return text;
+}
+
 /* The list of redirections starts with the last, which wins. A compound command's input is taken
  * as unknown, since each command in it would use some up. */
 static void run_redirected(SimShell *shell, const SimShellNode *node)
@@ -347,7 +361,7 @@ static void run_redirected(SimShell *shell, const SimShellNode *node)
     const char *input = shell->input;
     gboolean kept_output = shell->keeps_output;
     if (last[0] != NULL && node->kind == SIM_NODE_SIMPLE) {
-        const char *text = sim_shell_expand_text(shell, last[0]->target);
+        const char *text = expand_input(shell, node, last[0]);
         shell->input = g_str_equal(last[0]->operation, "<<<") ? sim_shell_print(shell, "%s\n", text)
                        : last[0]->operation[1] == '<'         ? text
                                                               : sim_shell_load(shell, text, NULL);

@@ -138,7 +138,8 @@ const char *sim_shell_mark(SimShell *shell, SimUnknown unknown)
 const char *sim_shell_mark_here(SimShell *shell, SimUnknownKind kind, const char *name)
 {
     const char *cause = sim_shell_print(shell, "%s:%u", shell->place.file, shell->place.line);
-    return sim_shell_mark(shell, (SimUnknown){kind, sim_shell_keep(shell, name), cause, {"", ""}});
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    return sim_shell_mark(shell, (SimUnknown){kind, sim_shell_keep(shell, valid), cause, {"", ""}});
 }
 
 const char *sim_shell_derive(SimShell *shell, SimUnknownKind kind, const char *text)

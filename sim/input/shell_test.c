@@ -198,7 +198,7 @@ int sim_shell_test(SimShell *shell, const SimShellWords *words)
     }
     /* With no quotes, an empty operand of -n is no word, and [ -n ] is true. */
     guint loose = test.words.n_sure;
-    if (loose > 0 && loose + 1 == items->len && g_str_equal(items->pdata[loose - 1], "-n"))
+    if (items->len > 1 && loose == items->len - 1 && g_str_equal(items->pdata[loose - 1], "-n"))
         g_ptr_array_remove_index(items, loose);
     return evaluate(&test);
 }
