@@ -179,7 +179,7 @@ static const char *const refusals[][2] = {
      "job.sh:3: this command is never reached"},
     {"python tools/run_text_generation_server.py " FLAGS, "job.sh:1: this command"},
     {"#!/bin/bash\nsrun bash absent.sh", "job.sh:2: the script that this command starts"},
-    {"python -m examples.pretrain_bert " FLAGS, "pretrain_bert"},
+    {"python -m examples.pretrain_bert " FLAGS, "pretrain_bert.py"},
     {"\nif true; then\n" RUN, "job.sh:2: this command lacks its \"fi\""},
     {"\n" RUN "--save \"x", "job.sh:2: a quote is not closed"},
     {"cat <<EOF\n EOF\n" RUN, "job.sh:1: a here-document has no end"},

@@ -11,7 +11,7 @@
 
 /* Programs that take Megatron's flags, and do not train. */
 static const char tools[] = "*eval* *convert* *preprocess* *generat* *infer* *server* *merge* "
-                            "*download* *tokeniz* tools.*";
+                            "*download* *tokeniz*";
 
 /* How surely a command is the job: by its name alone, by its flags alone, or by both. */
 typedef enum { RANK_NONE, RANK_NAMED, RANK_NO_PROGRAM, RANK_FLAGS, RANK_SURE } Rank;

@@ -456,7 +456,8 @@ static gboolean take_program(Walk *walk)
         return TRUE;
     }
     if (launcher < 0 && (is_module || is_program(word))) {
-        record(walk, word);
+        g_autofree char *path = g_strdelimit(g_strdup(word), ".", '/');
+        record(walk, is_module ? sim_shell_print(walk->shell, "%s.py", path) : word);
         return TRUE;
     }
     if (sim_list_has("bash sh zsh", name) ? run_shell(walk)

@@ -27,7 +27,7 @@ typedef struct {
     SimShellPlace place;
     GPtrArray *world;    /* the flags and values that give the world size */
     GPtrArray *words;    /* the program's arguments */
-    const char *program; /* a Python file or module, or NULL */
+    const char *program; /* the Python file, also of a module; or NULL */
     gboolean is_loose;   /* it starts with a flag, as the lines of a list do */
     gboolean is_continued;
     const char *doubt; /* a warning about its world size, or NULL */
