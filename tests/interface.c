@@ -13,6 +13,7 @@ int main(void)
         {"streams", add_stream_tests},
         {"readers", add_reader_tests},
         {"stack files", add_stack_file_tests},
+        {"scripts", add_script_tests},
         {"commands", add_command_tests},
         {"warnings", add_warning_tests},
         {"findings", add_finding_tests},
