@@ -155,18 +155,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data/runs.jsonl")
     parser.add_argument("--program", type=Path, default=PROGRAM)
-    parser.add_argument("--rounds", type=int, default=3, help="each takes about 6 CPU minutes")
+    parser.add_argument("--rounds", type=int, default=3, help="each takes about 6 CPU minutes; 0 only scores")
     args = parser.parse_args(arguments)
-    if not args.data.is_file() or args.rounds < 1:
-        parser.error("name the measured runs with --data, and take a round or more")
+    if not args.data.is_file() or args.rounds < 0:
+        parser.error("name the measured runs with --data, and take 0 rounds or more")
 
     lines = args.data.read_text().splitlines()
     runs = [run for run in map(json.loads, lines) if "step_s" in run["measured"]]
     logs = np.log([constant.read() for constant in CONSTANTS])
     errors = log_errors(args.program, runs, logs)
     report("Before", errors_by_source(runs, errors))
+    slopes = find_slopes(args.program, runs, logs)
     for index in range(args.rounds):
-        slopes = find_slopes(args.program, runs, logs)
+        if index > 0:
+            slopes = find_slopes(args.program, runs, logs)
         move = solve(logs, errors, slopes, weigh(runs)) - logs
         logs = logs + np.clip(move, -LONGEST_MOVE, LONGEST_MOVE)
         errors = log_errors(args.program, runs, logs)

@@ -25,7 +25,7 @@ OWNERS = {
     "megatron": ("megatron", "paddle"),
     "megatron-legacy": ("megatron-legacy",),
     "pytorch": ("pytorch",),
-    "fsdp": ("fsdp1", "fsdp2", "deepspeed"),
+    "fsdp": ("fsdp1", "fsdp2"),
 }
 OWNERS["GPUs"] = OWNERS["A100"] + OWNERS["H100, H200"] + OWNERS["B200, GB200"]
 OWNERS["TPUs"] = OWNERS["TPU v4 to v5p"] + OWNERS["TPU v6e"] + OWNERS["TPU v7x"]

@@ -203,9 +203,11 @@ static gboolean check_keys(const cJSON *object, const char *prefix, GHashTable *
         /* The empty key, a device map's whole model, reads the same as its section. */
         if (!g_hash_table_add(seen, key) && !is_section && *item->string != '\0')
             return sim_refuse(error, "%s: %s: given twice; keep one", origin, key);
-        if (strlen(key) > MAX_KEY_BYTES)
-            return sim_refuse(error, "%s: %.40s...: is over the limit of %d bytes; shorten the key",
-                              origin, key, MAX_KEY_BYTES);
+        if (strlen(key) > MAX_KEY_BYTES) {
+            g_autofree char *start = g_utf8_make_valid(key, 40);
+            return sim_refuse(error, "%s: %s...: is over the limit of %d bytes; shorten the key",
+                              origin, start, MAX_KEY_BYTES);
+        }
         if (g_hash_table_size(seen) > MAX_KEYS)
             return sim_refuse(error, "%s: is over the limit of 10,000 keys; give fewer", origin);
         g_autofree char *below = g_strdup(key);

@@ -192,7 +192,7 @@ const SimNccl *sim_group_nccl(const SimPlatform *platform, const guint *ranks, g
     for (guint i = 0; i < n_ranks; i++) {
         const SimDevice *device = sim_platform_device(platform, ranks[i]);
         if (device != first && differ(&device->nccl, &first->nccl))
-            sim_note(platform->notes, "the nccl.* keys differ within a group, which takes those of "
+            sim_warn(platform->notes, "the nccl.* keys differ within a group, which takes those of "
                                       "the kind of device that comes first");
         first = MIN(first, device);
         is_on_torus |= platform->places[ranks[i]].is_on_torus;

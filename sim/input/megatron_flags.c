@@ -3,7 +3,7 @@
 
 /* A later row overrides an earlier one. */
 static const SimTheirKey keys[] = {
-    {THEIRS("--program", WORD, NULL)}, /* the script that is launched */
+    {THEIRS("--program", WORD, NULL)},          /* the script that is launched */
     {THEIRS("--world-size", COUNT, "devices")}, /* from WORLD_SIZE, srun, mpirun or a log */
     {THEIRS("--nproc-per-node", WORD, "devices"), ""},
     {THEIRS("--nnodes", COUNT, "devices"), ""},

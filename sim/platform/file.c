@@ -139,7 +139,7 @@ static void note_unread(const Reading *reading, const char *name)
     const char *closest = sim_closest_name(name, (const char *const *)names->pdata);
     g_autofree char *remedy = closest != NULL ? g_strdup_printf("did you mean %s?", closest)
                                               : g_strdup("`shardsim keys` lists those that are");
-    sim_note(reading->notes, "%s: the property %s is not read; %s", reading->platform->name, name,
+    sim_warn(reading->notes, "%s: the property %s is not read; %s", reading->platform->name, name,
              remedy);
 }
 

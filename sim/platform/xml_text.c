@@ -18,7 +18,7 @@ static void note_features(const char *path, const char *text, GPtrArray *notes)
         "<config", "<trace", "bandwidth_file", "latency_file", "speed_file", "state_file", "WIFI"};
     for (gsize i = 0; i < G_N_ELEMENTS(features); i++) {
         if (strstr(text, features[i]) != NULL)
-            sim_note(notes, "%s: %s%s is not modelled", path, features[i],
+            sim_warn(notes, "%s: %s%s is not modelled", path, features[i],
                      *features[i] == '<' ? ">" : "");
     }
 }

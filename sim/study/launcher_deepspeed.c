@@ -36,7 +36,7 @@ static void add_types(cJSON *root, const SimWorkload *workload)
                                 sim_dtype_names[workload->grad_dtype]);
     gboolean splits_sequence = workload->parallel.cp > 1;
     if (workload->communication_data_type != (splits_sequence ? SIM_FP32 : stored) ||
- workload->grad_dtype != stored)
+        workload->grad_dtype != stored)
         cJSON_AddStringToObject(root,
                                 splits_sequence ? "seq_parallel_communication_data_type"
                                                 : "communication_data_type",
