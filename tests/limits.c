@@ -24,7 +24,7 @@ static const struct {
     {JOB "f", "f", "{\"a\":[", "0,", 2000000, "]}", "limit of two million values"},
     {JOB "f", "f", "{", "\"k%u\":1,", 10001, "}", "limit of 10,000 keys"},
     {JOB "f", "f", "{\"", "k", 501, "\":1}", "limit of 500 bytes"},
-    {JOB "f", "f", "A=--bf16\n", "A=$A$A\n", 1000, "$A", "8 MiB with its variables filled in"},
+    {JOB "f", "f", "A=--bf16\n", "A=$A$A\n", 1000, "$A", "64 MiB with its variables filled in"},
     {"kernel f.csv", "f.csv", "kernel,shape\n", "add,8\n", 100001, "", "limit of 100,000 rows"},
     {"validate f", "f", "measured.step_s", ",", 1000, "", "limit of 1,000 columns"},
     {"run f.gz", "f.gz", "{\"traceEvents\":[", "                                ", 1 << 21, "]}",

@@ -111,6 +111,12 @@ static const struct {
      2,
      "job.sh:2: this command is taken not to train"},
 
+    {.text = "TP=1\nif [ -f site.sh ]; then source site.sh; fi\n" RUN TP "$TP", 8, 4},
+    {.text = "cp job.sh $OUT/; sed -i s/a/b/ ds.json\nsource site.sh\n" RUN TP "$TP", 8, 4},
+    {.text = "export NCCL_IB_DISABLE=0 NVTE_FUSED_ATTN=1\n" RUN, 8, 1},
+    {.text = "export NCCL_P2P_DISABLE=1\n" RUN, 8, 1, "environment: NCCL_P2P_DISABLE=1"},
+    {.text = "CMD='" RUN "'\necho $CMD", 8, 1, "the command in CMD is never run"},
+
     /* Pasted text */
     {.text = "Here is my command:\n```bash\n$ " RUN "\\ \n " TP "2\n```\nIt\u2019s slow (very).",
      8,
@@ -127,6 +133,7 @@ static const struct {
 
 START_TEST(test_script_gives_its_job)
 {
+    write_file("site.sh", "TP=4\n");
     write_file("hosts", "# two nodes\na slots=8\nb slots=8\n");
     write_file("job.sh", "%s\n", jobs[_i].text);
     g_autoptr(Outcome) outcome =
@@ -180,6 +187,15 @@ static const char *const refusals[][2] = {
     {"python tools/run_text_generation_server.py " FLAGS, "job.sh:1: this command"},
     {"#!/bin/bash\nsrun bash absent.sh", "job.sh:2: the script that this command starts"},
     {"python -m examples.pretrain_bert " FLAGS, "pretrain_bert.py"},
+    {"python examples/multimodal/train.py " FLAGS, "examples/multimodal/train.py"},
+    {"python pretrain_qwen2vl.py " FLAGS, "pretrain_qwen2vl.py"},
+    {RUN "--stage dpo", "--stage"},
+    {RUN "--eval-only", "--eval-only"},
+    {"echo TP=2 >a.sh\nsed -i s/2/4/ a.sh\nTP=1\nsource a.sh\n" RUN TP "$TP", "left open"},
+    {"echo TP=2 >a.sh\ncp b.sh a.sh\nTP=1\nsource a.sh\n" RUN TP "$TP", "left open"},
+    {"echo --swiglu | xargs " RUN, "job.sh:1: flags may be in"},
+    {"shopt -s nocasematch\n" RUN, "job.sh:1: \"shopt -s nocasematch\" is not read"},
+    {"\neval $(echo " RUN "| sed s/8/4/)", "job.sh:2: this runs text that is not known"},
     {"\nif true; then\n" RUN, "job.sh:2: this command lacks its \"fi\""},
     {"\n" RUN "--save \"x", "job.sh:2: a quote is not closed"},
     {"cat <<EOF\n EOF\n" RUN, "job.sh:1: a here-document has no end"},

@@ -98,6 +98,10 @@ static const struct {
     {"", "---- arguments ----\n  num_layers ........ 4\n---- end of arguments ----\n",
      "a later run differs", 0},
     {"hybrid_override_pattern=M-M*", "", "--hybrid-override-pattern", 2},
+    {"stage=dpo", "", "--stage", 2},
+    {"train_type=lora;lora_rank=8", "", "--train-type", 2},
+    {"train_type=full;lora_rank=8", "", "", 0},
+    {"", "building Qwen2-VL model ...\n", "qwen2-vl", 2},
     {"", "building BERT model ...\n", "bert", 2},
 };
 

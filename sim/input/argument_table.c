@@ -65,6 +65,8 @@ static const struct {
     {"num_query_groups", "group_query_attention"},
     {"*_lora_rank qk_head_dim qk_pos_emb_head_dim v_head_dim", "multi_latent_attention"},
     {"moe_* expert_tensor_parallel_size", "num_experts"},
+    {"lora_*", "!train_type"},
+    {"lora_*", "!finetuning_type"},
     {"fp8_* fp4_*", "fp8 fp4"},
     {"num_layers_at_*_in_bf16", "first_last_layers_bf16"},
     {"data_parallel_sharding_strategy *fsdp_*dtype", "use_megatron_fsdp use_custom_fsdp"},
@@ -103,7 +105,7 @@ static const char other_jobs[] =
     "decoder_num_layers hybrid_* is_hybrid_model experimental_attention_variant heterogeneous_* "
     "yaml_cfg vision_pretraining vision_model_type language_model_type freeze_* perform_rl_step "
     "skip_train kd export_kd_teacher_load compression_training lora_r lora_rank lora_target* "
-    "retro_add_retriever";
+    "retro_add_retriever stage train_type finetuning_type";
 
 /* The row in the line from @line to @end, after any prefix of ranks and times. */
 static gboolean read_row(const char *line, const char *end, char **name, char **value)
@@ -287,7 +289,7 @@ static cJSON *translate(const Table *table, GString *unknown)
 static void read_rest(const char *text, cJSON *flags)
 {
     static const Rename lines[] = {{"padded vocab \\(size: (\\d+)\\)", "--vocab-size"},
-                                   {"building (?:a )?(\\w+) model \\.\\.\\.", "--program"}};
+                                   {"building (?:a )?([\\w.-]+) model \\.\\.\\.", "--program"}};
     for (gsize i = 0; i < G_N_ELEMENTS(lines); i++) {
         g_autoptr(GRegex) regex = g_regex_new(lines[i].name, 0, 0, NULL);
         g_autoptr(GMatchInfo) match = NULL;

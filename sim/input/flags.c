@@ -49,8 +49,14 @@ static void add_command(SimFlagReader *reader, const SimShellCommand *command)
 static SimFlagReader *read_launch(const SimFlagReader *sibling, const SimShellCommand *command)
 {
     SimFlagReader *reader = sim_flag_reader_new(sibling->script, sibling);
+    /* The folder of an example tells its kind of job: examples/multimodal/train.py. */
+    const char *example = command->program != NULL ? strstr(command->program, "examples/") : NULL;
     if (command->program != NULL)
-        sim_flag_reader_set(reader, "--program", base_of(command->program));
+        sim_flag_reader_set(reader, "--program",
+                            example != NULL ? example : base_of(command->program));
+    if (command->unmodelled != NULL)
+        sim_warn(reader->notes, "%s:%u: not modelled in the environment:%s", command->place.file,
+                 command->place.line, command->unmodelled);
     if (command->doubt != NULL)
         sim_warn(reader->notes, "%s:%u: %s", command->place.file, command->place.line,
                  command->doubt);
@@ -183,8 +189,16 @@ static SimFlagReader *read_lists(const SimScript *script, const char *origin)
         sim_flag_reader_set(reader, "--world-size", script->world_size);
     for (guint i = 0; i < script->lists->len; i++) {
         const SimShellList *list = &g_array_index(script->lists, SimShellList, i);
-        if (holds_flags(list))
-            sim_flag_reader_add(reader, list->words, TRUE);
+        if (!holds_flags(list))
+            continue;
+        sim_flag_reader_add(reader, list->words, TRUE);
+        for (guint j = 0; j < list->words->len; j++) {
+            const char *word = list->words->pdata[j];
+            if (word != NULL && (strstr(word, ".py ") != NULL || g_str_has_suffix(word, ".py")))
+                sim_warn(reader->notes,
+                         "%s: the command in %s is never run; all variables with flags are read",
+                         origin, list->name);
+        }
     }
     for (guint i = 0; i < script->commands->len; i++) {
         const SimShellCommand *command = command_at(script, i);

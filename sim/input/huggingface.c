@@ -72,6 +72,7 @@ static const struct {
     {"add_cross_attention", "the layers have self-attention only"},
     {"use_bidirectional_attention", "attention is causal"},
     {"vision_config", "only the text model is counted"},
+    {"mm_vision_tower", "only the text model is counted"},
     {"audio_config", "only the text model is counted"},
     {"num_nextn_predict_layers", "the multi-token prediction layers are left out, as transformers "
                                  "leaves them out"},
@@ -81,7 +82,7 @@ static const struct {
 gboolean sim_is_huggingface_config(const cJSON *root)
 {
     return cJSON_HasObjectItem(root, "model_type") || cJSON_HasObjectItem(root, "architectures") ||
-           cJSON_HasObjectItem(root, "_class_name");
+           cJSON_HasObjectItem(root, "_class_name") || cJSON_HasObjectItem(root, "peft_type");
 }
 
 static cJSON *parse_members(const char *members)
@@ -151,7 +152,9 @@ static void note_unmodelled(const SimHfReader *reader)
     for (gsize i = 0; i < G_N_ELEMENTS(unmodelled); i++) {
         const char *key = unmodelled[i].key;
         const cJSON *value = sim_hf_member(reader, key);
-        if (cJSON_IsTrue(value) || cJSON_IsObject(value) || sim_hf_number(reader, key, 0) != 0)
+        if (cJSON_IsTrue(value) || cJSON_IsObject(value) ||
+            (cJSON_IsString(value) && g_str_has_suffix(key, "_tower")) ||
+            sim_hf_number(reader, key, 0) != 0)
             sim_warn(reader->notes, "%s: %s is not modelled: %s", reader->origin, key,
                      unmodelled[i].consequence);
     }
@@ -194,6 +197,13 @@ static gboolean check_signs(const SimHfReader *reader, GError **error)
 cJSON *sim_huggingface_to_model(const cJSON *file, const char *origin, GPtrArray *notes,
                                 GError **error)
 {
+    if (cJSON_HasObjectItem(file, "peft_type")) {
+        (void)sim_refuse(error,
+                         "%s: peft_type: adapters are not modelled; name the base model's "
+                         "config.json to simulate training all its weights",
+                         origin);
+        return NULL;
+    }
     if (model_type(file) == NULL && cJSON_HasObjectItem(file, "_class_name"))
         return sim_denoiser_to_model(file, origin, error);
     g_autoptr(cJSON) given = flatten(file);

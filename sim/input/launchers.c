@@ -10,7 +10,7 @@
 #include "input/shell_state.h"
 
 /* Commands that start no job, whatever their arguments. The first are taken to succeed. */
-static const char chores[] = "mkdir touch cp mv rm ln chmod module ml ulimit umask trap shopt wait "
+static const char chores[] = "mkdir touch cp mv rm ln chmod module ml ulimit umask trap wait "
                              "sleep alias exec";
 static const char other_commands[] =
     "ls tar git pip pip3 apt apt-get wget curl date hostname grep sed awk head tail wandb "
@@ -361,11 +361,28 @@ static GPtrArray *find_world(Walk *walk)
     return sim_shell_edit(shell, "--world").words.items;
 }
 
+static const char *list_unmodelled(SimShell *shell)
+{
+    /* Each with its harmless value. */
+    static const char *const variables[][2] = {
+        {"CUDA_LAUNCH_BLOCKING", "0"}, {"NCCL_P2P_DISABLE", "0"}, {"NCCL_IB_DISABLE", "0"},
+        {"NCCL_SHM_DISABLE", "0"},     {"NVTE_FLASH_ATTN", "1"},  {"NVTE_FUSED_ATTN", "1"},
+    };
+    const char *list = NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(variables); i++) {
+        const char *value = exported(shell, variables[i][0]);
+        if (value != NULL && sim_list_has("0 1", value) && !g_str_equal(value, variables[i][1]))
+            list = sim_shell_print(shell, "%s %s=%s", list ? list : "", variables[i][0], value);
+    }
+    return list;
+}
+
 static void record(Walk *walk, const char *program)
 {
     SimShell *shell = walk->shell;
     walk->command.program = program;
     walk->command.world = find_world(walk);
+    walk->command.unmodelled = list_unmodelled(shell);
     walk->command.words = sim_shell_words_from(shell, walk->words, walk->at).items;
     if (program != NULL || walk->command.words->len > 0)
         g_array_append_val(shell->script->commands, walk->command);
@@ -493,8 +510,14 @@ void sim_shell_launch(SimShell *shell, const SimShellWords *words, gboolean is_c
                                 .is_loose = TRUE};
         g_array_append_val(shell->script->commands, line);
     } else if (is_chore || sim_list_has(other_commands, name)) {
+        sim_shell_lose_files(shell, name, words);
         sim_shell_write(shell, sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "$(...)"));
     } else {
+        SimShellWords all = sim_shell_words_from(shell, words, 0);
+        if (g_str_equal(name, "xargs") && !g_str_has_prefix(sim_shell_word(words, 1), "-I"))
+            sim_shell_add_word(shell, &all,
+                               sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "<xargs's input>"));
+        walk.words = &all;
         for (guint i = 0; i < words->items->len; i++)
             walk.names_program |=
                 is_program(sim_shell_word(words, i)) || is_command_text(sim_shell_word(words, i));

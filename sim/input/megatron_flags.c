@@ -61,6 +61,11 @@ static const SimTheirKey keys[] = {
     {THEIRS("--moe-token-dispatcher-type", WORD, "moe.dispatcher"),
      "allgather=all-gather alltoall=all-to-all alltoall_seq=all-to-all flex=~all-to-all"},
     {THEIRS("--moe-grouped-gemm", FLAG, NULL)},
+    {THEIRS("--topk", COUNT, "model.top_k"), ""},
+    {THEIRS("--expert-interval", COUNT, "model.expert_layer_period"), ""},
+    {THEIRS("--moe-train-capacity-factor", NUMBER, "model.capacity_factor"), ""},
+    {THEIRS("--moe-expert-parallel-size", COUNT, "parallel.ep"), ""},
+    {THEIRS("--enable-expert-tensor-parallelism", FLAG, "parallel.expert_tp"), ""},
 
     {THEIRS("--seq-length", COUNT, "seq")},
     {THEIRS("--encoder-seq-length", COUNT, "seq")},
@@ -217,11 +222,12 @@ static const char refused[] =
     "--use-thumbnail --pixel-shuffle --num-frames --video-* --audio-* --sound-* --mm-* "
     "--language-model-type "
     /* frozen weights, adapters, teachers and rewards */
-    "--freeze-* --*-lora --lora-* --*peft* --train-type=full --*teacher* --kd --kd-* --export-kd-* "
+    "--freeze-* --*lora --lora-* --adapter-* --*peft* --train-type=full --finetuning-type=full "
+    "--stage=pt|pretrain|sft --*teacher* --kd --kd-* --export-kd-* "
     "--export-*quant* --compression-training --perform-rl-step --rl-* --langrl-* --*grpo* --ppo-* "
     "--dpo* --*-dpo --rlhf-* --reward-* --rollout-* "
     /* no training */
-    "--skip-train --inference --inference-dynamic-* --num-tokens-to-generate "
+    "--skip-train --eval-only --inference --inference-dynamic-* --num-tokens-to-generate "
     /* other programs' settings */
     "--yaml-cfg --model-name-or-path --per-device-train-batch-size";
 

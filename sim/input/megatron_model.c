@@ -11,9 +11,10 @@ static const struct {
     {"GPT2BPETokenizer", 50257}, {"Llama2Tokenizer", 32000}, {"Llama3Tokenizer", 128256}};
 
 static const char other_programs[] =
-    "*bert* *t5* *mamba* *hybrid* *retro* *_ict.py *vision* *vlm* *_vl.py *_vl_* *llava* *mimo* "
-    "*multimodal* *_rl.py *_rl_* *rlhf* *grpo* ppo* *_ppo* dpo* *_dpo* *lora* *distill* "
-    "*generation* generate* *inference*";
+    "*bert* *t5* *ul2* *mamba* *hybrid* *retro* *_ict.py *vision* *vlm* *vl *vl.py *vl_* *vl/* "
+    "*llava* *mimo* *multimodal* *whisper* *_clip.py *_dit.py *diffusion* *sora* *_rl.py *_rl_* "
+    "*rlhf* *grpo* ppo* *_ppo* dpo* *_dpo* *reward* *_rm.py *lora* *distill* *generation* "
+    "generate* *inference*";
 
 static gboolean owns_model(const SimReader *reader)
 {
@@ -260,10 +261,49 @@ static void imply_routing(SimReader *reader)
                         "absent, but running a rank's experts one by one is not modelled");
 }
 
+/* Megatron-DeepSpeed has flags and defaults of its own (its model/transformer.py): one expert is a
+ * dense layer, and it is the last layer of each period that has experts. */
+static void read_deepspeed_experts(SimReader *reader)
+{
+    const char *name = "--num-experts";
+    if (sim_their_count(reader, name, 1) == 1) {
+        sim_reader_put_count(reader, name, "model.experts", 0);
+        return;
+    }
+    gint64 period = sim_their_count(reader, "--expert-interval", 2);
+    g_autoptr(cJSON) capacity =
+        cJSON_CreateNumber(sim_their_number(reader, "--moe-train-capacity-factor", 1));
+    sim_reader_put_count(reader, name, "model.expert_layer_period", period);
+    sim_reader_put_count(reader, name, "model.expert_layer_offset", MAX(period, 1) - 1);
+    sim_reader_put_count(reader, name, "model.top_k", sim_their_count(reader, "--topk", 1));
+    sim_reader_put_value(reader, name, "model.capacity_factor", capacity);
+    sim_reader_put_count(reader, name, "parallel.ep",
+                         sim_their_count(reader, "--moe-expert-parallel-size", 1));
+    sim_reader_imply_count(reader, "parallel.expert_tp",
+                           sim_their_flag(reader, "--enable-expert-tensor-parallelism")
+                               ? sim_our_count(reader, "parallel.tp")
+                               : 1);
+    sim_reader_imply(reader, "moe.dispatcher", "all-to-all");
+    sim_reader_imply(reader, "moe.pad_to_capacity", "true");
+    sim_reader_warn(reader, name,
+                    "DeepSpeed's routing by dense masks is not modelled; tokens are permuted as "
+                    "in Megatron Core, which takes less time and memory");
+}
+
+static gboolean has_deepspeed_experts(const SimReader *reader)
+{
+    return sim_their(reader, "--num-experts") != NULL &&
+           (sim_their_flag(reader, "--deepspeed") || sim_their(reader, "--topk") != NULL ||
+            sim_their(reader, "--expert-interval") != NULL ||
+            sim_their(reader, "--moe-train-capacity-factor") != NULL ||
+            sim_their(reader, "--moe-expert-parallel-size") != NULL);
+}
+
 void sim_megatron_read_model(SimReader *reader)
 {
     const char *program = sim_their_word(reader, "--program", "");
-    if (sim_list_has(other_programs, program))
+    g_autofree char *base = g_path_get_basename(program);
+    if (sim_list_has(other_programs, program) || sim_list_has(other_programs, base))
         sim_reader_refuse(reader, program,
                           "only the flags of GPT-style decoders, trained whole on text, are read");
     read_query_groups(reader);
@@ -276,6 +316,8 @@ void sim_megatron_read_model(SimReader *reader)
     else if (sim_settings_get(reader->ours, "model.hidden") == NULL)
         sim_reader_ask(reader, "model",
                        "--num-layers, --hidden-size and --num-attention-heads, or a config.json");
-    if (sim_our_count(reader, "model.experts") > 0)
+    if (has_deepspeed_experts(reader))
+        read_deepspeed_experts(reader);
+    else if (sim_our_count(reader, "model.experts") > 0)
         imply_routing(reader);
 }

@@ -39,8 +39,14 @@ static char *find_snapshot(const char *folder)
 char *sim_model_find_config(const char *folder)
 {
     g_autofree char *snapshot = find_snapshot(folder);
-    g_autofree char *config = g_build_filename(snapshot, "config.json", NULL);
-    return g_file_test(config, G_FILE_TEST_EXISTS) ? g_steal_pointer(&config) : NULL;
+    /* An adapter makes another job of the config beside it. */
+    static const char *const names[] = {"adapter_config.json", "config.json"};
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *config = g_build_filename(snapshot, names[i], NULL);
+        if (g_file_test(config, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&config);
+    }
+    return NULL;
 }
 
 gboolean sim_model_load_named(SimSettings *settings, const char *name, const char *blame,

@@ -30,7 +30,8 @@ typedef struct {
     const char *program; /* the Python file, also of a module; or NULL */
     gboolean is_loose;   /* it starts with a flag, as the lines of a list do */
     gboolean is_continued;
-    const char *doubt; /* a warning about its world size, or NULL */
+    const char *doubt;      /* a warning about its world size, or NULL */
+    const char *unmodelled; /* " NAME=value" for each exported one that slows the job, or NULL */
 } SimShellCommand;
 
 typedef struct {

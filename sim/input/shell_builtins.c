@@ -222,6 +222,15 @@ static int refuse_command(SimShell *shell, const SimShellWords *words)
     return 0;
 }
 
+static int run_shopt(SimShell *shell, const SimShellWords *words)
+{
+    for (guint i = 2; i < words->items->len && g_str_equal(sim_shell_word(words, 1), "-s"); i++) {
+        if (g_str_equal(sim_shell_word(words, i), "nocasematch"))
+            sim_shell_refuse(shell, "\"shopt -s nocasematch\" is not read; match one letter case");
+    }
+    return 0;
+}
+
 gboolean sim_shell_run_builtin(SimShell *shell, const SimShellWords *words)
 {
     static const struct {
@@ -237,6 +246,7 @@ gboolean sim_shell_run_builtin(SimShell *shell, const SimShellWords *words)
         {"continue", run_break},
         {"shift", run_shift},
         {"set", run_set},
+        {"shopt", run_shopt},
         {"unset", run_unset},
         {"let", run_let},
         {"eval", run_eval},

@@ -186,8 +186,12 @@ static gboolean run_unknown_text(SimShell *shell, const SimShellWord *word)
         return FALSE;
     SimUnknown unknown = sim_script_unknown(shell->script, mark);
     if (unknown.kind != SIM_UNKNOWN_UNSET &&
-        !sim_list_has("*conda* *mamba* *module* *lmod* *spack* *pyenv* *-agent*", unknown.name))
+        !sim_list_has("*conda* *mamba* *module* *lmod* *spack* *pyenv* *-agent*", unknown.name)) {
         sim_shell_forget(shell, "the unknown text");
+        shell->script->dead_end =
+            sim_shell_print(shell, "%s:%u: this runs text that is not known, and no job is seen",
+                            shell->place.file, shell->place.line);
+    }
     sim_shell_set_status(shell, SIM_STATUS_UNKNOWN);
     return equals != NULL || strstr(unknown.choices[0], "--") == NULL;
 }

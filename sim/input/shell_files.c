@@ -54,6 +54,28 @@ const char *sim_shell_load(SimShell *shell, const char *name, const char **path)
     return NULL;
 }
 
+static void lose_file(SimShell *shell, const char *name)
+{
+    sim_shell_set(shell, sim_shell_print(shell, ">%s", sim_shell_resolve(shell, name)),
+                  sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "<a changed file>"));
+}
+
+void sim_shell_lose_files(SimShell *shell, const char *name, const SimShellWords *words)
+{
+    const char *last = sim_shell_word(words, words->items->len - 1);
+    gboolean copies = sim_list_has("cp mv ln rsync scp", name);
+    gboolean edits = FALSE;
+    for (guint i = 1; i < words->items->len; i++) {
+        const char *word = sim_shell_word(words, i);
+        g_autofree char *base = g_path_get_basename(word);
+        edits |= g_str_equal(name, "sed") && sim_list_has("-i* -?i --in-place*", word);
+        if (edits || (copies && word == last))
+            lose_file(shell, word);
+        else if (copies) /* the last word may be a folder */
+            lose_file(shell, sim_shell_print(shell, "%s/%s", last, base));
+    }
+}
+
 /* Without the working directory, for messages. */
 static const char *shorten(SimShell *shell, const char *path)
 {

@@ -193,6 +193,9 @@ const char *sim_shell_resolve(SimShell *shell, const char *name);
 
 /* The text of a file that the script wrote or that is there, or NULL. Also gives its @path. */
 const char *sim_shell_load(SimShell *shell, const char *name, const char **path);
+
+/* Makes unknown the text of each file that the command @name copies onto, or edits in place. */
+void sim_shell_lose_files(SimShell *shell, const char *name, const SimShellWords *words);
 void sim_shell_source(SimShell *shell, const SimShellWords *words);
 
 /* Runs @text in a new shell, which has only what is exported. The shell must be in a subshell. */

@@ -1,5 +1,5 @@
-/* [ ], [[ ]] and patterns, with three outcomes: true, false and unknown. No file is looked at,
- * since the job runs on another machine. */
+/* [ ], [[ ]] and patterns, with three outcomes: true, false and unknown. The job runs on another
+ * machine, so only the files that come with the script are looked at. */
 #include <fnmatch.h>
 #include <string.h>
 
@@ -114,6 +114,10 @@ static int test_unary(const Test *test, const char *symbol, const char *operand)
     if (symbol[1] == 'z' || symbol[1] == 'n')
         return symbol[1] == 'z' ? sim_shell_test_empty(shell, operand)
                                 : negate(sim_shell_test_empty(shell, operand));
+    const char *path = NULL;
+    if (strchr("efr", symbol[1]) != NULL && sim_list_has("*.sh *env* *.conf *.cfg", operand) &&
+        sim_shell_load(shell, operand, &path) != NULL && g_str_has_prefix(path, shell->folder))
+        return 0;
     return *operand == '\0' ? 1 : UNKNOWN;
 }
 
