@@ -50,6 +50,9 @@ static const struct {
 } reaches[] = {
     {GPT "--set parallel.pp=8 --set parallel.dp=8 --set global_batch=1024", NULL},
     {GPT "--set parallel.pp=8 --set parallel.dp=1024 --set global_batch=32768", "devices"},
+    {GPT "--set parallel.pp=8 --set parallel.dp=8 --set global_batch=1024 "
+         "--set platform.device.power_limit=300W",
+     "power_limit_w"},
     {GPT "--set model=gpt3-125m --set parallel.tp=1 --set global_batch=8", "parameters"},
     {GPT "--set model.layers=48 --set model.hidden=7168 --set model.heads=56 --set model.ffn=28672 "
          "--set parallel.dp=48 --set global_batch=192",

@@ -7,9 +7,9 @@
 #include "core/error.h"
 #include "core/units.h"
 
-/* A job still counts as inside within this factor of the measured counts, and this far above the
- * measured shares. */
-static const double count_margin = 2, share_margin = 0.1;
+/* A job still counts as inside within these factors of the measured counts and of the devices'
+ * rates, and this far above the measured shares. */
+static const double count_margin = 2, rate_margin = 1.4, share_margin = 0.1;
 
 static char *name_machine(const char *platform)
 {
@@ -112,7 +112,7 @@ static void look_up(SimSimilarRuns *similar, const cJSON *groups)
 
 /* @unit is NULL for the share of exposed communication, of which only more is new. */
 static SimScale place_on_scale(const SimSimilarRuns *similar, const cJSON *groups, SimScale scale,
-                               const char *unit, GPtrArray *notes)
+                               const char *unit, double margin, GPtrArray *notes)
 {
     double least = NAN;
     double most = NAN;
@@ -122,9 +122,8 @@ static SimScale place_on_scale(const SimSimilarRuns *similar, const cJSON *group
             most = fmax(most, number_at(sim_json_member(group, "most"), scale.key));
         }
     }
-    scale.is_outside =
-        unit == NULL ? scale.value > most + share_margin
-                     : scale.value > most * count_margin || scale.value < least / count_margin;
+    scale.is_outside = unit == NULL ? scale.value > most + margin
+                                    : scale.value > most * margin || scale.value < least / margin;
     if (scale.is_outside && unit == NULL)
         sim_warn(notes,
                  "outside what was measured: runs of %s on %s spend at most %.0f%% of a step in "
@@ -145,21 +144,28 @@ static void place_on_scales(SimSimilarRuns *similar, const cJSON *groups,
     double exposed_s = 0;
     for (guint i = 0; i < breakdown->exposed->len; i++)
         exposed_s += g_array_index(breakdown->exposed, SimAxisTime, i).time_s;
+    const SimDevice *device = sim_platform_device(experiment->platform, 0);
     const struct {
         const char *key, *unit;
-        double value;
+        double value, margin;
     } rows[SIM_N_SCALES] = {
-        {"devices", "devices", n_devices},
-        {"parameters", "parameters", (double)experiment->model->n_parameters},
-        {"seq", "tokens in a sequence", (double)workload->seq},
+        {"devices", "devices", n_devices, count_margin},
+        {"parameters", "parameters", (double)experiment->model->n_parameters, count_margin},
+        {"seq", "tokens in a sequence", (double)workload->seq, count_margin},
         {"tokens_per_device", "tokens in a step for each device",
-         (double)workload->global_batch * (double)workload->seq / n_devices},
-        {"exposed_share", NULL, exposed_s / breakdown->step_s},
+         (double)workload->global_batch * (double)workload->seq / n_devices, count_margin},
+        {"exposed_share", NULL, exposed_s / breakdown->step_s, share_margin},
+        {"power_limit_w", "W as a device's power limit",
+         device->power_limit_w > 0 ? MIN(device->power_limit_w, device->rated_power_w)
+                                   : device->rated_power_w,
+         rate_margin},
+        {"memory_gb_per_s", "GB/s of memory bandwidth", device->memory_bytes_per_s / 1e9,
+         rate_margin},
     };
     for (guint i = 0; i < SIM_N_SCALES; i++) {
         similar->scales[i] =
             place_on_scale(similar, groups, (SimScale){rows[i].key, .value = rows[i].value},
-                           rows[i].unit, workload->notes);
+                           rows[i].unit, rows[i].margin, workload->notes);
         similar->is_outside |= similar->scales[i].is_outside;
     }
 }

@@ -11,7 +11,7 @@ typedef struct {
     double mean_abs, least, most;
 } SimErrors;
 
-enum { SIM_N_SCALES = 5 };
+enum { SIM_N_SCALES = 7 };
 
 /* A way in which a job can lie beyond all runs of its machine and framework. */
 typedef struct {
