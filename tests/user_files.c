@@ -82,6 +82,7 @@ static const struct {
     {"f", DEEPSPEED("{'stage': 1}"), TRUE},
     {"f", "python pretrain_gpt.py " FLAGS, TRUE},
     {"f", FLAGS "--data-path /data/mine\n", TRUE},
+    {"f", FLAGS "--lr 3e-4 --train-iters 100\n", TRUE},
     /* As version 0.1.0 wrote them. */
     {"f", "{\n  'model': {'layers':4},\n  'framework': 'a b',\n  'format': 1\n}\n", FALSE},
     {"f", DEEPSPEED("{'stage':0,'overlap_comm':false}"), FALSE},

@@ -47,6 +47,56 @@ START_TEST(test_idle_settings_share_a_line)
 }
 END_TEST
 
+/* Megatron-DeepSpeed: with --expert-interval 2, the second of two layers has experts. */
+START_TEST(test_deepspeed_experts_follow_their_own_flags)
+{
+    const double h = 512, mlp = 8 * h * h + 5 * h;
+    write_file("dense.flags", FLAGS "--deepspeed --num-experts 1 --moe-expert-parallel-size 1");
+    write_file("moe.flags", FLAGS "--deepspeed --num-experts 4 --moe-expert-parallel-size 2");
+    g_autoptr(cJSON) dense = run_for_json("run dense.flags --set devices=2");
+    g_autoptr(cJSON) moe = run_for_json("run moe.flags --set devices=2");
+    assert_close(json_number(moe, "parameters") - json_number(dense, "parameters"), 3 * mlp + 4 * h,
+                 1e-3);
+    g_autoptr(Outcome) outcome = run_program("run moe.flags --set devices=2");
+    assert_contains(outcome->out, "experts on ep 2");
+    assert_contains(outcome->out, "warning: moe.flags: --num-experts: DeepSpeed's routing");
+}
+END_TEST
+
+START_TEST(test_folder_with_an_adapter_is_another_job)
+{
+    g_mkdir_with_parents("tuned", 0777);
+    write_json("tuned/config.json", "{'model_type': 'llama'}");
+    write_json("tuned/adapter_config.json", "{'peft_type': 'LORA', 'r': 8}");
+    g_autoptr(Outcome) outcome = run_program("run tuned --set seq=128 --set global_batch=1");
+    assert_contains(outcome->err, "tuned/adapter_config.json: peft_type");
+    ck_assert_int_eq(outcome->status, 2);
+}
+END_TEST
+
+START_TEST(test_segment_that_splits_groups_is_a_warning)
+{
+    write_file("job.flags", FLAGS "--tensor-model-parallel-size 4");
+    g_autoptr(Outcome) split =
+        run_program("run job.flags --set devices=16 --set platform.segment=6");
+    g_autoptr(Outcome) whole =
+        run_program("run job.flags --set devices=16 --set platform.segment=4");
+    assert_contains(split->out, "warning: platform.segment: groups of 4 ranks straddle");
+    ck_assert_ptr_null(strstr(whole->out, "straddle"));
+}
+END_TEST
+
+START_TEST(test_simulated_profiles_stay_apart_from_real_ones)
+{
+    write_file("job.flags", FLAGS);
+    g_mkdir_with_parents("profiles", 0777);
+    write_json("profiles/host_1.pt.trace.json", "{'schemaVersion': 1, 'traceEvents': []}");
+    g_autoptr(Outcome) outcome = run_program("run job.flags --set devices=2 --kineto profiles");
+    assert_contains(outcome->err, "host_1.pt.trace.json is a profile");
+    ck_assert(!g_file_test("profiles/rank0.json", G_FILE_TEST_EXISTS));
+}
+END_TEST
+
 /* A layer has 12 h² weights in matmuls and the head h V. Attention takes 4 h FLOP a pair going
  * forward, and 10 going back, where the model's count has 8. */
 START_TEST(test_rates_are_given_for_one_device)
@@ -68,6 +118,10 @@ void add_warning_tests(TCase *tests)
 {
     add_table_test(tests, test_what_is_not_modelled_is_a_warning, commands);
     tcase_add_test(tests, test_warning_comes_before_the_details);
+    tcase_add_test(tests, test_deepspeed_experts_follow_their_own_flags);
+    tcase_add_test(tests, test_folder_with_an_adapter_is_another_job);
+    tcase_add_test(tests, test_segment_that_splits_groups_is_a_warning);
+    tcase_add_test(tests, test_simulated_profiles_stay_apart_from_real_ones);
     tcase_add_test(tests, test_idle_settings_share_a_line);
     tcase_add_test(tests, test_rates_are_given_for_one_device);
 }

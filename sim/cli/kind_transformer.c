@@ -10,9 +10,15 @@ static char *describe_recompute(const SimRecompute *recompute)
     if (recompute->mode == SIM_RECOMPUTE_KEEP)
         return g_strdup(recompute->offload != 0 ? "of what is not kept or offloaded"
                                                 : "of what is not kept");
+    GString *text =
+        g_string_new(recompute->every > 1 ? "of" : sim_recompute_names[recompute->mode]);
     if (recompute->every > 1)
-        return g_strdup_printf("of 1 layer in %" PRId64, recompute->every);
-    return g_strdup(sim_recompute_names[recompute->mode]);
+        g_string_append_printf(text, " 1 layer in %" PRId64, recompute->every);
+    if (recompute->layers > 0)
+        g_string_append_printf(text, ", up to %" PRId64 " layers of a chunk", recompute->layers);
+    if (recompute->group > 1)
+        g_string_append_printf(text, ", in groups of %" PRId64, recompute->group);
+    return g_string_free(text, FALSE);
 }
 
 static void print_layout(const SimExperiment *experiment)

@@ -134,7 +134,10 @@ static void print_kinds(const SimFootprint *footprint)
 
 static SimText format_rate(double rate)
 {
-    return rate < 100 ? sim_format(rate, SIM_UNIT_NONE) : sim_format_count(rate);
+    SimText text = sim_format_count(rate);
+    if (rate < 100)
+        g_ascii_formatd(text.text, sizeof text.text, "%.3g", rate);
+    return text;
 }
 
 static void print_step(const SimExperiment *experiment, const SimBreakdown *breakdown)

@@ -25,7 +25,8 @@ static const char *const signatures[] = {
     /* What search writes: a workload, DeepSpeed's config and Megatron's flags */
     "(?=(?s:.*)\\n  \"format\": 1\\n)(?=(?s:.*)\\n  \"\\w+\": \\{\")" TIGHT_MEMBERS,
     "(?=\\{\\n  \"train_batch_size\")(?=(?s:.*)\\n  \"zero_optimization\": \\{\")" TIGHT_MEMBERS,
-    "(?!(?s:.*)--(?:\\w+-path|save|load|tokenizer-model) )"
+    "(?!(?s:.*)--(?:\\w+-path|save|load|tokenizer-|lr|min-lr|train-|eval-|log-|exit-|seed|split|"
+    "mock-data|weight-decay|clip-grad|adam-|init-method|tensorboard|wandb))(?!(?s:.*)[#$\\\\])"
     "--num-layers \\d+ --hidden-size \\d+ --ffn-hidden-size .*\\n(?:--.*\\n)*?"
     "--seq-length \\d+ --global-batch-size \\d+ --micro-batch-size .*\\n(?:--.*\\n)*+\\z",
     NULL,

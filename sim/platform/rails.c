@@ -123,12 +123,27 @@ static char *describe(const SimPlatform *platform, const SimMachineSpec *spec)
     return g_string_free(text, FALSE);
 }
 
-static void place_ranks(SimPlatform *platform, const SimMachineSpec *spec, gint64 segment)
+static void warn_of_split_groups(const SimPlatform *platform, gint64 chosen, GPtrArray *notes)
 {
-    platform->segment =
-        (guint)(segment > 0 ? segment
-                            : sim_choose_segment(&platform->spans, platform->n_devices,
-                                                 spec->node_devices, spec->domain_devices));
+    for (guint i = 0; i < platform->spans.n_spans && platform->n_devices > platform->segment; i++) {
+        gint64 span = platform->spans.ranks[i];
+        if (chosen % span == 0 && platform->segment % span != 0) {
+            sim_warn(notes,
+                     "platform.segment: groups of %" PRId64 " ranks straddle NVLink domains; "
+                     "set it to null to keep them whole",
+                     span);
+            return;
+        }
+    }
+}
+
+static void place_ranks(SimPlatform *platform, const SimMachineSpec *spec, gint64 segment,
+                        GPtrArray *notes)
+{
+    gint64 chosen = sim_choose_segment(&platform->spans, platform->n_devices, spec->node_devices,
+                                       spec->domain_devices);
+    platform->segment = (guint)(segment > 0 ? segment : chosen);
+    warn_of_split_groups(platform, chosen, notes);
     guint n_nodes = (guint)sim_divide_up(platform->segment, spec->node_devices);
     for (guint rank = 0; rank < platform->n_devices; rank++) {
         SimPlace *place = &platform->places[rank];
@@ -152,7 +167,7 @@ gboolean sim_build_rails(SimPlatform *platform, const SimMachineSpec *spec,
             "is over the %" PRId64
             " devices in an NVLink domain of %s; lower it, or set it to null",
             spec->domain_devices, request->name);
-    place_ranks(platform, spec, request->segment);
+    place_ranks(platform, spec, request->segment, notes);
     guint n_devices = platform->n_devices;
     gint64 pod_domains = MAX(spec->nodes_per_leaf * spec->node_devices / spec->domain_devices, 1);
     Rails *rails = g_new0(Rails, 1);

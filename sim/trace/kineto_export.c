@@ -12,7 +12,10 @@
 #include "core/integers.h"
 #include "core/json.h"
 #include "core/output.h"
+#include "core/own_files.h"
 #include "core/units.h"
+#include "trace/import.h"
+#include "trace/kineto.h"
 
 enum { FIRST_STREAM_ID = 7, MAX_LISTED_RANKS = 30 }; /* as in the profiler's own files */
 
@@ -249,6 +252,22 @@ static GHashTable *index_communicators(const SimSchedule *schedule)
     return table;
 }
 
+/* Tools read a folder of profiles as one run. */
+static gboolean check_holds_no_profile(const char *folder, GError **error)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (sim_trace_format_of(path) == &sim_format_kineto && sim_file_is_users_own(path))
+            return sim_refuse(
+                error,
+                "--kineto: %s is a profile that is not as shardsim wrote it, and would be "
+                "mixed with simulated ones; name another folder",
+                path);
+    }
+    return TRUE;
+}
+
 gboolean sim_write_kineto(const char *folder, const SimSchedule *schedule,
                           const SimTimeline *timeline, const GArray *ranks, GError **error)
 {
@@ -266,6 +285,8 @@ gboolean sim_write_kineto(const char *folder, const SimSchedule *schedule,
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return sim_refuse(error, "--kineto: \"%s\": %s; name a folder that can be written", folder,
                           g_strerror(errno));
+    if (!check_holds_no_profile(folder, error))
+        return FALSE;
     g_autoptr(GHashTable) communicators = index_communicators(schedule);
     Export export = {schedule, timeline, communicators};
     g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func((GDestroyNotify)sim_output_free);
