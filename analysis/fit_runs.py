@@ -155,7 +155,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data/runs.jsonl")
     parser.add_argument("--program", type=Path, default=PROGRAM)
-    parser.add_argument("--rounds", type=int, default=3, help="each takes about 6 CPU minutes; 0 only scores")
+    parser.add_argument(
+        "--rounds", type=int, default=3, help="each takes about 6 CPU minutes; 0 only scores"
+    )
     args = parser.parse_args(arguments)
     if not args.data.is_file() or args.rounds < 0:
         parser.error("name the measured runs with --data, and take 0 rounds or more")

@@ -61,8 +61,8 @@ double *sim_find_unsharded_bytes(const SimExperiment *experiment)
 const char *sim_advise_on_startup(const SimWorkload *workload)
 {
     static const char *const advice[] = {
-        [SIM_RULES_TORCH] = "Build it on the meta device (in Megatron, with "
-                            "--init-model-with-meta-device), and set habits.model_init=sharded",
+        [SIM_RULES_TORCH] = ("Build it on the meta device (in Megatron, with "
+                             "--init-model-with-meta-device), and set habits.model_init=sharded"),
         [SIM_RULES_DEEPSPEED] =
             "Build it under deepspeed.zero.Init, and set habits.model_init=sharded",
         [SIM_RULES_PADDLE] = "Use stage 1 with tp or pp, which split the model as it is built",
