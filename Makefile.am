@@ -26,7 +26,7 @@ runsdir = $(pkgdatadir)/traces/runs
 include workloads/files.am
 include platforms/files.am
 include traces/files.am
-include sim/study/pages/files.am
+include sim/report/pages/files.am
 EXTRA_DIST += $(page_files)
 
 # The catalogue is built in, so that the program works wherever it is copied.
@@ -37,13 +37,13 @@ catalogue_files.c: $(embedded) build-aux/embed-catalogue Makefile
 	$(AM_V_GEN)(cd $(srcdir) && build-aux/embed-catalogue $(embedded)) >$@.new && mv $@.new $@
 
 # The codec for Chakra's records.
-EXTRA_DIST += sim/trace/chakra.proto
+EXTRA_DIST += sim/trace/chakra/chakra.proto
 BUILT_SOURCES = chakra.pb-c.c chakra.pb-c.h
 CLEANFILES += $(BUILT_SOURCES)
 nodist_libshardsim_a_SOURCES += $(BUILT_SOURCES)
 chakra.pb-c.c: chakra.pb-c.h
-chakra.pb-c.h: sim/trace/chakra.proto
-	$(AM_V_GEN)$(PROTOC) --proto_path=$(srcdir)/sim/trace --c_out=. chakra.proto
+chakra.pb-c.h: sim/trace/chakra/chakra.proto
+	$(AM_V_GEN)$(PROTOC) --proto_path=$(srcdir)/sim/trace/chakra --c_out=. chakra.proto
 
 # The program writes these from its tables of commands and keys.
 completiondir = $(datadir)/bash-completion/completions

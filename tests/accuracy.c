@@ -1,7 +1,7 @@
 /* Accuracy on the published runs, against what analysis/accuracy.py last recorded. */
 #include <glob.h>
 
-#include "core/catalogue.h"
+#include "core/io/catalogue.h"
 #include "support.h"
 
 #define REFRESH "run analysis/accuracy.py and build again"

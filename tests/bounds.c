@@ -1,9 +1,9 @@
 /* What a search prunes by must hold for every layout, or it may miss the winner. Case n has the
- * seed n. A failure after a change to the planner or the engine means that study/bounds.h assumes
+ * seed n. A failure after a change to the planner or the engine means that search/bounds.h assumes
  * something that no longer holds. */
 #include "random.h"
-#include "study/candidates.h"
-#include "study/footprint.h"
+#include "search/candidates.h"
+#include "study/memory/footprint.h"
 
 enum { MAX_DEVICES = 64, MAX_CLUSTER_DEVICES = 24 };
 

@@ -1,8 +1,8 @@
 /* Buckets as DeepSpeed, Megatron and Paddle fill them, read off the planned messages of a model
  * that has the oracle's tensors. */
 #include "oracle_cases.h"
-#include "plan/buckets.h"
 #include "plan/plan.h"
+#include "plan/zero/buckets.h"
 
 #define DEEPSPEED "deepspeed.gradient_buckets"
 #define MEGATRON "megatron.optimizer_buckets"

@@ -1,6 +1,6 @@
 /* The fit behind calibrate, on times that follow from a known machine, and compare's arithmetic. */
 #include "cost/kernel_time.h"
-#include "replay/fit.h"
+#include "replay/calibration/fit.h"
 #include "replay/statistics.h"
 #include "support.h"
 

@@ -1,7 +1,7 @@
 /* Nothing is lost, and nothing is free, in any layout. Case n has the seed n. */
 #include "cost/op_time.h"
 #include "random.h"
-#include "study/link_use.h"
+#include "study/explain/link_use.h"
 
 enum { MAX_DEVICES = 64, MAX_TRACED_DEVICES = 8 };
 

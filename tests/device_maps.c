@@ -1,7 +1,7 @@
 /* Forward-only workloads: sizes against the libraries, and times against closed forms. */
 #include <glib/gstdio.h>
 
-#include "core/catalogue.h"
+#include "core/io/catalogue.h"
 #include "support.h"
 
 #define LLAMA "--set model=llama3-8b --set seq=512 --set global_batch=1"

@@ -1,7 +1,7 @@
 /* A DLRM's traffic, memory, plans and refusals, against closed forms. */
 #include "core/check.h"
 #include "plan/memory.h"
-#include "shard/embedding_plan.h"
+#include "shard/embedding/plan.h"
 #include "toys.h"
 
 /* With 8 ranks, each has a batch of B, and a node has L of them. */

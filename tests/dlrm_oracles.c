@@ -1,6 +1,6 @@
 /* Groups, shards and estimates equal those that TorchRec's own code gave. */
 #include "oracle_cases.h"
-#include "shard/embedding_plan.h"
+#include "shard/embedding/plan.h"
 
 #define FILES "job.json layout.json"
 

@@ -2,9 +2,9 @@
  * full. Between two ranks, an all-gather of 100 MB takes 1 ms by itself. */
 #include "core/check.h"
 #include "core/queue.h"
-#include "study/explanation.h"
+#include "study/explain/explanation.h"
 #include "toys.h"
-#include "trace/perfetto.h"
+#include "trace/perfetto/perfetto.h"
 
 static const gint64 MB = 1000000;
 

@@ -1,7 +1,7 @@
 /* What each of a framework's habits adds, against closed forms. */
 #include "cost/kernel_time.h"
 #include "plan/memory.h"
-#include "study/footprint.h"
+#include "study/memory/footprint.h"
 #include "toys.h"
 
 #define PLAIN                                                                                      \

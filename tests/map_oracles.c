@@ -1,6 +1,6 @@
 /* accelerate's and diffusers' own answers, through the reader and the placement that run uses. */
 #include "oracle_cases.h"
-#include "shard/device_map.h"
+#include "shard/device_map/device_map.h"
 
 static void add_tensor(SimModuleTree *tree, const char *module, const char *name,
                        SimModuleRole role, gint64 size_bytes)

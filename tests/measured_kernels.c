@@ -1,7 +1,7 @@
 /* The catalogue's kernel constants against the published timings in ../shared/data. This takes all
  * rows of 50 microseconds or more; analysis/fit_kernels.py scores those that it held out. */
 #include "cost/kernel_time.h"
-#include "input/kernel_list.h"
+#include "input/formats/kernel_list.h"
 #include "replay/statistics.h"
 #include "support.h"
 

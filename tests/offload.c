@@ -1,5 +1,5 @@
 /* Offload to the host, against closed forms. */
-#include "study/footprint.h"
+#include "study/memory/footprint.h"
 #include "toys.h"
 
 #define STAGE3                                                                                     \

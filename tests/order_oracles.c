@@ -1,6 +1,6 @@
 /* Pipeline orders as Megatron, PyTorch and DualPipe give them. */
 #include "oracle_cases.h"
-#include "plan/pipeline.h"
+#include "plan/pipeline/pipeline.h"
 
 #define MEGATRON "megatron.pipeline_order"
 #define PYTORCH "pytorch.zero_bubble_order"

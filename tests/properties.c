@@ -2,7 +2,7 @@
  * prints its settings. To search further, set SHARDSIM_FIRST_SEED and SHARDSIM_SEEDS. */
 #include <stdlib.h>
 
-#include "core/catalogue.h"
+#include "core/io/catalogue.h"
 #include "platform/export.h"
 #include "random.h"
 #include "study/breakdown.h"

@@ -1,7 +1,7 @@
 #include "random.h"
 
-#include "core/catalogue.h"
 #include "core/integers.h"
+#include "core/io/catalogue.h"
 
 static guint between(GRand *rand, guint low, guint high)
 {

@@ -1,7 +1,7 @@
 /* DeepSpeed, Megatron and PaddleNLP files, and the workload that they resolve to. */
 #include <glib/gstdio.h>
 
-#include "core/keys.h"
+#include "core/job/keys.h"
 #include "reader_cases.h"
 #include "support.h"
 

@@ -1,6 +1,6 @@
 /* Files as editors and spreadsheets save them, and values as people type them. */
-#include "input/kernel_list.h"
-#include "study/measured_runs.h"
+#include "fit/measured_runs.h"
+#include "input/formats/kernel_list.h"
 #include "toys.h"
 
 #define REST "model=gpt3-125m global_batch=1 "

@@ -1,5 +1,5 @@
 /* Real bash, as the judge of what a script launches. It runs only what these tests write. */
-#include "input/flags.h"
+#include "input/frameworks/flags.h"
 #include "scripts.h"
 
 static const char stand_ins[] =

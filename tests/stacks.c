@@ -1,5 +1,5 @@
 /* What DeepSpeed, Paddle and FSDP do by default, against closed forms from their sources. */
-#include "study/footprint.h"
+#include "study/memory/footprint.h"
 #include "toys.h"
 
 #define LLAMA "model=llama2-7b seq=128 "

@@ -1,6 +1,6 @@
 /* The sweep command. */
-#include "input/csv.h"
-#include "study/sweep.h"
+#include "input/formats/csv.h"
+#include "search/sweep.h"
 #include "support.h"
 
 #define JOB "{'model': 'gpt3-125m', 'seq': 256, 'global_batch': 16, 'parallel': {'dp': 2}}"

@@ -2,7 +2,7 @@
 #include <zlib.h>
 
 #include "support.h"
-#include "trace/passes.h"
+#include "trace/perfetto/passes.h"
 
 #define RUN "run source/workloads/small-pipeline.json "
 

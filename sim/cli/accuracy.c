@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "core/json.h"
+#include "core/io/json.h"
 
 void cli_print_accuracy(const SimSimilarRuns *similar)
 {

@@ -1,4 +1,4 @@
-#include "replay/calibrate.h"
+#include "replay/calibration/calibrate.h"
 
 #include <stdio.h>
 

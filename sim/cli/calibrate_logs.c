@@ -1,9 +1,9 @@
 #include "cli/calibrate_logs.h"
 
 #include "cli/link_report.h"
+#include "fit/nccl_tables.h"
 #include "input/load.h"
 #include "platform/export.h"
-#include "study/nccl_tables.h"
 
 enum { MAX_NODE_DEVICES = 1024 };
 

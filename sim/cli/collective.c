@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "input/formats/nccl_log.h"
 #include "input/load.h"
-#include "input/nccl_log.h"
 #include "study/probe.h"
 
 enum { MAX_SIZES = 512, MAX_TABLES = 256 };

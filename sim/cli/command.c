@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/catalogue.h"
+#include "core/io/catalogue.h"
 #include "core/units.h"
 #include "input/load.h"
 

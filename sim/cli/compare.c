@@ -4,8 +4,8 @@
 #include "cli/differences.h"
 #include "cli/report.h"
 #include "core/units.h"
-#include "study/comparison.h"
-#include "study/trace_picture.h"
+#include "study/compare/comparison.h"
+#include "study/picture/trace_picture.h"
 
 enum { N_WORST = 8 };
 

@@ -5,10 +5,10 @@
 #include "cli/differences.h"
 #include "cli/report.h"
 #include "core/units.h"
-#include "study/profile_summary.h"
-#include "study/trace_picture.h"
-#include "trace/chakra.h"
-#include "trace/kineto.h"
+#include "study/compare/profile_summary.h"
+#include "study/picture/trace_picture.h"
+#include "trace/chakra/chakra.h"
+#include "trace/kineto/kineto.h"
 
 typedef struct {
     const char *path;

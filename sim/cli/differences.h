@@ -1,7 +1,7 @@
 /* A quantity on the two sides of a comparison, and the error of the first against the second. */
 #pragma once
 
-#include "core/json.h"
+#include "core/io/json.h"
 #include "core/units.h"
 
 /* Three columns after the label, and no end of line. */

@@ -8,7 +8,7 @@
 
 #include "cli/terminal.h"
 #include "core/error.h"
-#include "core/output.h"
+#include "core/io/output.h"
 
 #define NO_MEMORY "out of memory; allow it more, or give a smaller job"
 

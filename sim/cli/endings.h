@@ -1,7 +1,7 @@
 /* Ways for the program to end other than by returning. */
 #pragma once
 
-#include "core/json.h"
+#include "core/io/json.h"
 
 enum { CLI_EXIT_ANSWERED = 0, CLI_EXIT_FAILED = 1, CLI_EXIT_BAD_INPUT = 2 };
 

@@ -5,7 +5,7 @@
 
 #include "cli/command.h"
 #include "core/units.h"
-#include "study/memory_parts.h"
+#include "study/memory/memory_parts.h"
 
 static const struct {
     const char *label, *key;

@@ -1,8 +1,8 @@
 /* DeepSpeed's estimates beside our own figure, as text and as JSON. */
 #pragma once
 
-#include "study/footprint.h"
-#include "study/zero_job.h"
+#include "study/memory/footprint.h"
+#include "study/memory/zero_job.h"
 
 void cli_print_estimates(const SimZeroTables *tables);
 void cli_print_comparison(const SimZeroTables *tables, const SimExperiment *experiment,

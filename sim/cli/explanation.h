@@ -1,7 +1,7 @@
 /* Explanations and findings, as text and JSON. */
 #pragma once
 
-#include "study/explanation.h"
+#include "study/explain/explanation.h"
 
 void cli_print_explanation(const SimExplanation *explanation);
 

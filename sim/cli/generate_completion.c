@@ -1,7 +1,7 @@
 /* Bash completion: a function that looks words up, and the script that asks it. */
 #include "cli/commands.h"
 #include "cli/generate.h"
-#include "core/catalogue.h"
+#include "core/io/catalogue.h"
 #include "input/key_index.h"
 
 /* Bash splits words at "=", so the script reads the line itself. Where it offers nothing, bash

@@ -1,7 +1,7 @@
 /* The man page, in roff. */
 #include "cli/commands.h"
 #include "cli/generate.h"
-#include "core/catalogue.h"
+#include "core/io/catalogue.h"
 #include "input/key_index.h"
 #include "input/schema.h"
 

@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "cost/kernel_time.h"
-#include "input/kernel_list.h"
+#include "input/formats/kernel_list.h"
 #include "input/load.h"
 #include "platform/platform.h"
 

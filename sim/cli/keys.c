@@ -1,10 +1,10 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "core/catalogue.h"
-#include "core/device.h"
+#include "core/io/catalogue.h"
+#include "core/job/device.h"
 #include "input/faults.h"
-#include "input/kinds.h"
+#include "input/kinds/kinds.h"
 #include "input/schema.h"
 
 static void print_keys(const SimKey *keys, const char *prefix)

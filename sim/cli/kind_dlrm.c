@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/kinds.h"
-#include "shard/embedding_plan.h"
+#include "shard/embedding/plan.h"
 
 enum { MAX_TABLE_ROWS = 24, MAX_LISTED = 4 };
 

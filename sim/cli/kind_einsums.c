@@ -2,7 +2,7 @@
 
 #include "cli/kinds.h"
 #include "cli/mesh.h"
-#include "core/einsums.h"
+#include "core/job/einsums.h"
 
 static void print_job(const SimExperiment *experiment)
 {

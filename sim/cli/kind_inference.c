@@ -4,8 +4,8 @@
 
 #include "cli/command.h"
 #include "cli/kinds.h"
-#include "study/footprint.h"
 #include "study/inference.h"
+#include "study/memory/footprint.h"
 
 enum { MAX_LISTED_FILES = 16 };
 

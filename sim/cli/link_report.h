@@ -1,7 +1,7 @@
 /* Shows a fit of links to logs. */
 #pragma once
 
-#include "study/link_fit.h"
+#include "fit/link_fit.h"
 
 typedef struct {
     const SimLinkFit *fit;

@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/endings.h"
 #include "cli/terminal.h"
-#include "core/text.h"
+#include "core/io/text.h"
 #include "trace/import.h"
 #include "trace/stream.h"
 

@@ -5,7 +5,7 @@
 #include "cli/kinds.h"
 #include "cli/summary.h"
 #include "core/units.h"
-#include "study/unbatched.h"
+#include "study/memory/unbatched.h"
 
 enum { MAX_NAMED_ROWS = 16 };
 

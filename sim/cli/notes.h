@@ -2,7 +2,7 @@
  * are kept apart from other notes, and the settings that have no effect share one. */
 #pragma once
 
-#include "core/json.h"
+#include "core/io/json.h"
 
 void cli_print_warnings(const GPtrArray *notes);
 void cli_print_other_notes(const GPtrArray *notes);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/dlrm.h"
+#include "core/job/dlrm.h"
 
 /* The shards of the tables that the planner placed; empty if there are none. */
 static char *digest_plan(const cJSON *tables)

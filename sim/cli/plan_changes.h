@@ -2,7 +2,7 @@
  * differ from the others by its plan, and not only by its values. */
 #pragma once
 
-#include "study/sweep.h"
+#include "search/sweep.h"
 
 /* Says so in the "reason" of each result whose plan is not that of the first. */
 void cli_mark_plan_changes(SimSweep *sweep);

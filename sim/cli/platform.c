@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "core/catalogue.h"
+#include "core/io/catalogue.h"
 #include "input/load.h"
 #include "platform/export.h"
 

@@ -9,11 +9,11 @@
 #include "cli/report.h"
 #include "cli/training.h"
 #include "engine/engine.h"
+#include "study/explain/findings.h"
 #include "study/faults.h"
-#include "study/findings.h"
 #include "study/trace_job.h"
-#include "trace/kineto_export.h"
-#include "trace/perfetto.h"
+#include "trace/kineto/export.h"
+#include "trace/perfetto/perfetto.h"
 
 typedef struct {
     SimExperiment *experiment;

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "study/tasks.h"
+#include "search/tasks.h"
 
 enum { MAX_JOBS = 512, BAR_WIDTH = 40, LINE_WIDTH = 78 };
 

@@ -4,7 +4,7 @@
 #include "cli/explanation.h"
 #include "cli/prediction.h"
 #include "plan/memory.h"
-#include "replay/solo.h"
+#include "replay/calibration/solo.h"
 #include "trace/schedule_file.h"
 
 #define DEFAULT_TIMES_PATH "kernel-times.json"

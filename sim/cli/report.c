@@ -6,8 +6,8 @@
 
 #include "cli/kinds.h"
 #include "cli/summary.h"
-#include "study/page.h"
-#include "study/step_picture.h"
+#include "report/page.h"
+#include "study/picture/step_picture.h"
 
 static char *read_back(FILE *file)
 {

@@ -1,8 +1,8 @@
 /* The HTML report of a run, and of a comparison. */
 #pragma once
 
-#include "study/explanation.h"
-#include "study/footprint.h"
+#include "study/explain/explanation.h"
+#include "study/memory/footprint.h"
 
 /* @result is what `run --explain --json` prints. Commits @output. */
 gboolean cli_write_report(SimOutput *output, const SimExperiment *experiment, const cJSON *result,

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "cli/summary.h"
-#include "core/json.h"
+#include "core/io/json.h"
 #include "input/resolved.h"
-#include "trace/chakra_export.h"
+#include "trace/chakra/export.h"
 
 static struct {
     char *rank, *chakra_prefix;

@@ -6,7 +6,7 @@
 
 #include "cli/command.h"
 #include "core/units.h"
-#include "study/scores.h"
+#include "fit/scores.h"
 
 enum { MAX_NOTES = 5 };
 

@@ -5,7 +5,7 @@
 #include "cli/progress.h"
 #include "cli/results.h"
 #include "cli/search_output.h"
-#include "study/launchers.h"
+#include "search/launchers.h"
 
 enum { DEFAULT_BEST = 5, MAX_BEST = 1000, DEFAULT_LIMIT = 1000 };
 

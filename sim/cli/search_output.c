@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cli/results.h"
-#include "core/json.h"
+#include "core/io/json.h"
 
 typedef struct {
     const char *name;

@@ -1,7 +1,7 @@
 /* The forms of a search's answer. */
 #pragma once
 
-#include "study/search.h"
+#include "search/search.h"
 
 typedef struct {
     const SimSpace *space;

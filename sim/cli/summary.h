@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "study/footprint.h"
+#include "study/memory/footprint.h"
 
 /* Loads the workload that the arguments name. */
 SimExperiment *cli_load_experiment(const CliArguments *arguments,

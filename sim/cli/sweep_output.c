@@ -6,10 +6,10 @@
 
 #include "cli/endings.h"
 #include "cli/results.h"
-#include "core/json.h"
-#include "core/text.h"
+#include "core/io/json.h"
+#include "core/io/text.h"
 #include "core/units.h"
-#include "study/page.h"
+#include "report/page.h"
 
 /* The figures of a CSV row and of the plots. */
 static const struct {

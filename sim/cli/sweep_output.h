@@ -1,8 +1,8 @@
 /* The forms of a sweep's answer. */
 #pragma once
 
-#include "core/output.h"
-#include "study/sweep.h"
+#include "core/io/output.h"
+#include "search/sweep.h"
 
 /* @notes are about the whole sweep. */
 void cli_print_sweep(const SimSweep *sweep, const GPtrArray *notes);

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/text.h"
+#include "core/io/text.h"
 
 typedef struct {
     FILE *real;

@@ -1,8 +1,8 @@
 #include "cli/prediction.h"
 #include "cli/progress.h"
 #include "cli/scores.h"
-#include "core/text.h"
-#include "study/tasks.h"
+#include "core/io/text.h"
+#include "search/tasks.h"
 
 enum { DEFAULT_WORST = 5 };
 

@@ -1,6 +1,6 @@
 #include "core/error.h"
 
-#include "core/text.h"
+#include "core/io/text.h"
 
 #include <string.h>
 

@@ -8,7 +8,7 @@
 #include <glib.h>
 
 #include "core/collective.h"
-#include "core/host.h"
+#include "core/job/host.h"
 #include "core/kernel.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* How a collective becomes transfers: a series of phases, each one flow over a pattern of edges. */
 #pragma once
 
-#include "core/nccl.h"
+#include "core/job/nccl.h"
 #include "core/program.h"
 
 typedef enum {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "core/error.h"
-#include "core/json.h"
+#include "core/io/json.h"
 
 typedef struct {
     double total_s, count;

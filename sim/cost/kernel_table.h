@@ -1,7 +1,7 @@
 /* Measured kernel times, which stand in for the cost model. */
 #pragma once
 
-#include "core/output.h"
+#include "core/io/output.h"
 #include "core/schedule.h"
 
 typedef struct SimKernelTable SimKernelTable;

@@ -1,7 +1,7 @@
 /* How long an operation of a schedule takes by itself. */
 #pragma once
 
-#include "core/device.h"
+#include "core/job/device.h"
 #include "core/schedule.h"
 
 /* 0 for a marker, and for messages that the network has to time. */

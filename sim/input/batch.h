@@ -3,7 +3,7 @@
  *   global_batch = micro_batch x gradient_accumulation_steps x dp */
 #pragma once
 
-#include "core/settings.h"
+#include "core/job/settings.h"
 
 /* The count under the workload key @key: its default if absent, 0 if it has none. A bad value
  * gives the same, and sets @error unless that is already set. */

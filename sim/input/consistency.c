@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "core/error.h"
-#include "input/idle.h"
-#include "input/stack_rules.h"
+#include "input/frameworks/stack_rules.h"
+#include "input/unused_settings.h"
 
 static const double max_elements =
     1e15; /* in a tensor or a model: byte counts stay within 63 bits */

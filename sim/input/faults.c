@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/device.h"
 #include "core/error.h"
+#include "core/job/device.h"
 #include "input/resolved.h"
 
 #define KEY(name, field, kind) name, SIM_KEY_##kind, offsetof(SimFault, field)

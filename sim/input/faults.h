@@ -1,7 +1,7 @@
 /* The workload's faults, checked as far as that can be done without a platform. */
 #pragma once
 
-#include "core/keys.h"
+#include "core/job/keys.h"
 
 typedef struct {
     guint first, last;

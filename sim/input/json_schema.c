@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/catalogue.h"
+#include "core/io/catalogue.h"
 #include "input/key_index.h"
 
 /* A number may be written as text, with a unit after it. */

@@ -1,7 +1,7 @@
 /* A JSON Schema (draft 7) for workloads, made from the tables of keys. */
 #pragma once
 
-#include "core/json.h"
+#include "core/io/json.h"
 
 /* It checks names, types and limits. It requires no key, since a file may be one of several, and
  * leaves to the parser which keys go together. The caller frees it. */

@@ -1,9 +1,9 @@
 #include "input/key_index.h"
 
-#include "core/catalogue.h"
-#include "core/device.h"
+#include "core/io/catalogue.h"
+#include "core/job/device.h"
 #include "input/faults.h"
-#include "input/kinds.h"
+#include "input/kinds/kinds.h"
 #include "input/schema.h"
 
 /* These are read before any table is. */

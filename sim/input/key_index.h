@@ -1,7 +1,7 @@
 /* Every key that a workload of any kind may hold, gathered from the parser's tables. */
 #pragma once
 
-#include "core/keys.h"
+#include "core/job/keys.h"
 
 typedef struct {
     const char *name; /* dotted and whole; interned */

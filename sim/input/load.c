@@ -1,11 +1,11 @@
 #include "input/load.h"
 
-#include "core/device.h"
 #include "core/error.h"
+#include "core/job/device.h"
 #include "input/consistency.h"
-#include "input/framework.h"
-#include "input/kinds.h"
-#include "input/logical_axes.h"
+#include "input/frameworks/framework.h"
+#include "input/kinds/kinds.h"
+#include "input/kinds/logical_axes.h"
 #include "input/resolved.h"
 #include "input/schema.h"
 

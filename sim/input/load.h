@@ -1,7 +1,7 @@
 /* Users' files to a checked workload. */
 #pragma once
 
-#include "core/workload.h"
+#include "core/job/workload.h"
 #include "input/sources.h"
 
 SimWorkload *sim_workload_load(const SimSources *sources, GError **error);

@@ -1,9 +1,9 @@
 #include "input/named_model.h"
 
-#include "core/catalogue.h"
 #include "core/error.h"
-#include "core/file.h"
-#include "input/huggingface.h"
+#include "core/io/catalogue.h"
+#include "core/io/file.h"
+#include "input/huggingface/config.h"
 
 gboolean sim_model_replace(SimSettings *settings, const cJSON *root, const char *origin,
                            GPtrArray *notes, GError **error)

@@ -1,7 +1,7 @@
 /* Models that are given by a name or by a file of their own. */
 #pragma once
 
-#include "core/settings.h"
+#include "core/job/settings.h"
 
 /* Puts the model of @root, a config.json or a file with a "model" shape, in place of any other. */
 gboolean sim_model_replace(SimSettings *settings, const cJSON *root, const char *origin,

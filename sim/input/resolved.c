@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "core/catalogue.h"
 #include "core/error.h"
-#include "core/json.h"
-#include "core/trace_job.h"
+#include "core/io/catalogue.h"
+#include "core/io/json.h"
+#include "core/job/trace_job.h"
 #include "input/schema.h"
 
 static guint place_in_schema(const SimSetting *setting)

@@ -1,7 +1,7 @@
 /* Settings back into a workload file. */
 #pragma once
 
-#include "core/workload.h"
+#include "core/job/workload.h"
 
 /* The keys below @section, or all for "", as nested objects. The caller frees it. */
 cJSON *sim_settings_to_json(const SimSettings *settings, const char *section);

@@ -1,8 +1,8 @@
 /* The keys of a workload. */
 #pragma once
 
-#include "core/keys.h"
-#include "core/workload.h"
+#include "core/job/keys.h"
+#include "core/job/workload.h"
 
 #define SIM_DEFAULT_FRAMEWORK "megatron"
 #define SIM_DEFAULT_PLATFORM "dgx-h100"

@@ -2,18 +2,18 @@
 
 #include <string.h>
 
-#include "core/catalogue.h"
 #include "core/error.h"
-#include "core/file.h"
-#include "core/json_reader.h"
-#include "core/keys.h"
-#include "core/text.h"
-#include "input/flags.h"
-#include "input/huggingface.h"
+#include "core/io/catalogue.h"
+#include "core/io/file.h"
+#include "core/io/json_reader.h"
+#include "core/io/text.h"
+#include "core/job/keys.h"
+#include "input/formats/readers.h"
+#include "input/frameworks/flags.h"
+#include "input/huggingface/config.h"
+#include "input/kinds/trace_job.h"
 #include "input/named_model.h"
-#include "input/readers.h"
 #include "input/schema.h"
-#include "input/trace_job.h"
 
 typedef struct {
     SimSettings *settings;

@@ -1,7 +1,7 @@
 /* Files and command-line overrides, merged into one set of settings. */
 #pragma once
 
-#include "core/settings.h"
+#include "core/job/settings.h"
 
 /* What the command line gives. Both lists end with NULL, and any field may be NULL. */
 typedef struct {

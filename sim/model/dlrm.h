@@ -2,7 +2,7 @@
  * over the numeric features, its interaction with one vector from each table, and a top MLP. */
 #pragma once
 
-#include "core/dlrm.h"
+#include "core/job/dlrm.h"
 #include "model/model.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 /* A program of einsums as a model of one unit. */
 #pragma once
 
-#include "core/einsums.h"
-#include "core/workload.h"
+#include "core/job/einsums.h"
+#include "core/job/workload.h"
 #include "model/model.h"
 
 /* The graph's first tensors are the program's, in its order. */

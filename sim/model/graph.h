@@ -7,8 +7,8 @@
 
 #include <glib.h>
 
+#include "core/job/named_mesh.h"
 #include "core/kernel.h"
-#include "core/named_mesh.h"
 
 enum { SIM_MAX_OPERANDS = 8, SIM_NO_TENSOR = -1 };
 

@@ -2,8 +2,8 @@
  * first two records one call of a model, which the caller has entered. */
 #pragma once
 
-#include "core/inference.h"
-#include "core/workload.h"
+#include "core/job/inference.h"
+#include "core/job/workload.h"
 #include "model/eager.h"
 
 SimNetwork *sim_language_network(const SimWorkload *workload);

@@ -1,7 +1,7 @@
 /* The parts of a transformer's unit, and what they share. parts.c lists the dimensions. */
 #pragma once
 
-#include "core/workload.h"
+#include "core/job/workload.h"
 #include "model/layers.h"
 #include "model/model.h"
 

@@ -1,7 +1,7 @@
 /* Decoder transformers. */
 #pragma once
 
-#include "core/workload.h"
+#include "core/job/workload.h"
 #include "model/model.h"
 
 /* One micro-batch of all data-parallel replicas, with the vocabulary and heads padded for tp. */

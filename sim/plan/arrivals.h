@@ -1,7 +1,7 @@
 /* When each rank of a pipeline receives what its neighbours send. */
 #pragma once
 
-#include "plan/pipeline.h"
+#include "plan/pipeline/pipeline.h"
 
 typedef struct {
     guint before_pass; /* an index in the receiver's order */

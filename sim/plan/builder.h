@@ -3,7 +3,7 @@
 
 #include "core/schedule.h"
 #include "model/model.h"
-#include "plan/pipeline.h"
+#include "plan/pipeline/pipeline.h"
 #include "shard/local.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 
 #include "core/schedule.h"
 #include "model/dlrm.h"
-#include "shard/embedding_loads.h"
+#include "shard/embedding/loads.h"
 
 typedef struct {
     const SimWorkload *workload;

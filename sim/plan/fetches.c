@@ -1,7 +1,7 @@
 #include "plan/fetches.h"
 
 #include "core/units.h"
-#include "plan/tensor_gathers.h"
+#include "plan/zero/tensor_gathers.h"
 
 typedef struct {
     SimTensorState *state;

@@ -3,7 +3,7 @@
 
 #include "core/schedule.h"
 #include "model/network.h"
-#include "shard/device_map.h"
+#include "shard/device_map/device_map.h"
 
 SimSchedule *sim_plan_inference(const SimWorkload *workload, const SimNetwork *net,
                                 const SimDeviceMap *map, GError **error);

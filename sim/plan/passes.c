@@ -1,12 +1,12 @@
 #include "plan/passes.h"
 
 #include "plan/fetches.h"
-#include "plan/gathers.h"
 #include "plan/issue.h"
-#include "plan/reductions.h"
-#include "plan/refreshes.h"
+#include "plan/pipeline/transfers.h"
 #include "plan/stash.h"
-#include "plan/transfers.h"
+#include "plan/zero/gathers.h"
+#include "plan/zero/reductions.h"
+#include "plan/zero/refreshes.h"
 
 typedef struct {
     SimBuilder *builder;

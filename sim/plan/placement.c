@@ -1,5 +1,5 @@
 /* Which stage lies on which rank, and which way activations travel between them. */
-#include "plan/pipeline.h"
+#include "plan/pipeline/pipeline.h"
 
 guint sim_pipeline_n_stages(const SimPipeline *pipeline)
 {

@@ -3,14 +3,14 @@
 #include "core/check.h"
 #include "plan/arrivals.h"
 #include "plan/blocks.h"
-#include "plan/groups.h"
 #include "plan/passes.h"
-#include "plan/reductions.h"
-#include "plan/refreshes.h"
-#include "plan/schemes.h"
-#include "plan/states.h"
 #include "plan/update.h"
 #include "plan/wiring.h"
+#include "plan/zero/groups.h"
+#include "plan/zero/reductions.h"
+#include "plan/zero/refreshes.h"
+#include "plan/zero/schemes.h"
+#include "plan/zero/states.h"
 
 static void plan_program(SimBuilder *builder, const GArray *receipts)
 {

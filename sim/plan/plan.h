@@ -1,8 +1,8 @@
 /* From a model and a workload to the schedule of one training step. */
 #pragma once
 
+#include "core/job/workload.h"
 #include "core/schedule.h"
-#include "core/workload.h"
 #include "model/model.h"
 #include "shard/layout.h"
 

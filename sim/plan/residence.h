@@ -3,7 +3,7 @@
 
 #include "model/network.h"
 #include "plan/turns.h"
-#include "shard/device_map.h"
+#include "shard/device_map/device_map.h"
 
 typedef struct SimResidence SimResidence;
 

@@ -3,8 +3,8 @@
 #include "core/integers.h"
 #include "core/units.h"
 #include "plan/issue.h"
-#include "plan/packing.h"
-#include "plan/states.h"
+#include "plan/zero/packing.h"
+#include "plan/zero/states.h"
 
 static gint64 buffer_bytes(const SimBuilder *builder, guint buffer)
 {

@@ -1,7 +1,7 @@
 #include "platform/export.h"
 
 #include "core/error.h"
-#include "core/text.h"
+#include "core/io/text.h"
 
 void sim_export_cables(SimOutput *output, const SimPlatform *platform, const SimCables *cables)
 {

@@ -1,7 +1,7 @@
 #include "platform/machine.h"
 
-#include "core/catalogue.h"
 #include "core/error.h"
+#include "core/io/catalogue.h"
 #include "platform/properties.h"
 
 #define KEY(name, field, kind) name, SIM_KEY_##kind, offsetof(SimMachineSpec, field)

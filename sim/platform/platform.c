@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/catalogue.h"
 #include "core/error.h"
-#include "core/text.h"
+#include "core/io/catalogue.h"
+#include "core/io/text.h"
 #include "platform/file.h"
 #include "platform/machine.h"
 

@@ -1,9 +1,9 @@
 /* A platform: the devices that take ranks, and the links between them. */
 #pragma once
 
-#include "core/device.h"
-#include "core/output.h"
-#include "core/workload.h"
+#include "core/io/output.h"
+#include "core/job/device.h"
+#include "core/job/workload.h"
 #include "platform/segments.h"
 #include "simgrid/xml.h"
 

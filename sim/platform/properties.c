@@ -1,7 +1,7 @@
 #include "platform/properties.h"
 
-#include "core/catalogue.h"
 #include "core/error.h"
+#include "core/io/catalogue.h"
 #include "platform/platform.h"
 
 #define DEVICE_SECTION "platform.device"

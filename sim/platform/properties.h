@@ -1,8 +1,8 @@
 /* A device's properties, from a platform's own and the user's overrides. */
 #pragma once
 
-#include "core/device.h"
-#include "core/workload.h"
+#include "core/job/device.h"
+#include "core/job/workload.h"
 
 /* @own holds the platform's keys, under SIM_DEVICE_PREFIX. They override a preset that they name;
  * a preset that the user names replaces them; and the user's keys override all. */

@@ -2,7 +2,7 @@
  * --segment does. A block lies in one domain, and cannot count on sharing it with another. */
 #pragma once
 
-#include "core/workload.h"
+#include "core/job/workload.h"
 #include "shard/mesh.h"
 
 /* For each axis of a job, the run of consecutive ranks within which its groups lie. Rising. */

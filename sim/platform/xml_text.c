@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "core/error.h"
-#include "core/file.h"
-#include "core/files_read.h"
+#include "core/io/file.h"
+#include "core/io/files_read.h"
+#include "core/job/workload.h"
 #include "core/units.h"
-#include "core/workload.h"
 
 enum { MAX_XML_MIB = 1024 };
 

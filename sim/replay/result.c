@@ -1,8 +1,8 @@
 #include "replay/result.h"
 
 #include "core/error.h"
-#include "core/json.h"
-#include "core/output.h"
+#include "core/io/json.h"
+#include "core/io/output.h"
 #include "core/units.h"
 #include "replay/statistics.h"
 

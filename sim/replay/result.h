@@ -1,7 +1,7 @@
 /* What a replay measured, and its form as a file. */
 #pragma once
 
-#include "core/json.h"
+#include "core/io/json.h"
 #include "core/schedule.h"
 #include "replay/backend.h"
 

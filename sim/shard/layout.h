@@ -2,7 +2,7 @@
  * are shorthand for one. */
 #pragma once
 
-#include "core/workload.h"
+#include "core/job/workload.h"
 #include "shard/propagation.h"
 #include "shard/reshard.h"
 

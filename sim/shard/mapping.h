@@ -1,7 +1,7 @@
 /* Laying the axes of a named mesh along the physical axes of a platform. */
 #pragma once
 
-#include "core/workload.h"
+#include "core/job/workload.h"
 #include "shard/mesh.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
  * experts have one of their own; a set of axes then lies within one of them. */
 #pragma once
 
-#include "core/named_mesh.h"
+#include "core/job/named_mesh.h"
 
 enum { SIM_MAX_AXES = 20 /* each has at least two ranks */ };
 

@@ -1,7 +1,7 @@
 /* Partition specs for every tensor of a program, from those that the user gave. */
 #pragma once
 
-#include "core/einsums.h"
+#include "core/job/einsums.h"
 #include "model/graph.h"
 
 typedef struct {

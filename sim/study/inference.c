@@ -3,7 +3,7 @@
 #include "core/error.h"
 #include "model/networks.h"
 #include "plan/inference.h"
-#include "study/footprint.h"
+#include "study/memory/footprint.h"
 
 static const gint64 diffusers_shard_bytes = 10000000000;
 static const gint64 transformers_shard_bytes = 50000000000;

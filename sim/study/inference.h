@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/network.h"
-#include "shard/checkpoint.h"
-#include "shard/device_map.h"
+#include "shard/device_map/checkpoint.h"
+#include "shard/device_map/device_map.h"
 #include "study/experiment.h"
 
 typedef struct {

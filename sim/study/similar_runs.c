@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "core/catalogue.h"
-#include "core/device.h"
 #include "core/error.h"
+#include "core/io/catalogue.h"
+#include "core/job/device.h"
 #include "core/units.h"
 
 /* A job still counts as inside within these factors of the measured counts and of the devices'

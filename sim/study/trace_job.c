@@ -1,7 +1,7 @@
 #include "study/trace_job.h"
 
 #include "core/error.h"
-#include "core/trace_job.h"
+#include "core/job/trace_job.h"
 #include "input/schema.h"
 #include "trace/import.h"
 

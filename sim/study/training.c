@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-#include "core/dlrm.h"
 #include "core/error.h"
+#include "core/job/dlrm.h"
 
 static const double hour_s = 3600;
 static const double year_s = 365.25 * 24 * 3600;

@@ -4,10 +4,10 @@
 #include <zlib.h>
 
 #include "core/error.h"
-#include "core/files_read.h"
+#include "core/io/files_read.h"
 #include "input/named_model.h"
-#include "trace/chakra.h"
-#include "trace/kineto.h"
+#include "trace/chakra/chakra.h"
+#include "trace/kineto/kineto.h"
 
 static const SimTraceFormat *const formats[] = {
     &sim_format_timeline,

@@ -1,8 +1,8 @@
 /* Recorded traces as schedules. Each format is a row in import.c. */
 #pragma once
 
+#include "core/job/workload.h"
 #include "core/schedule.h"
-#include "core/workload.h"
 
 typedef struct {
     const GPtrArray *paths; /* files of one format, in natural order; at least one */

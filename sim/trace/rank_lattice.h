@@ -1,7 +1,7 @@
 /* The ranks of a regular process group, in a few numbers. */
 #pragma once
 
-#include "core/json.h"
+#include "core/io/json.h"
 #include "core/schedule.h"
 
 /* {"first": 3, "axes": [[2, 1], [4, 16]]} stands for 3 + i + 16 j with i < 2 and j < 4, the first

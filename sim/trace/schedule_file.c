@@ -5,8 +5,8 @@
 
 #include "core/check.h"
 #include "core/error.h"
-#include "core/files_read.h"
-#include "core/output.h"
+#include "core/io/files_read.h"
+#include "core/io/output.h"
 #include "trace/schedule_ranges.h"
 
 #define FORMAT_NAME "shardsim schedule "

@@ -1,6 +1,6 @@
 #include "trace/schedule_ranges.h"
 
-#include "core/workload.h"
+#include "core/job/workload.h"
 
 enum { MAX_EVENTS = 1 << 24 };
 

@@ -7,7 +7,7 @@
 #include <zlib.h>
 
 #include "core/error.h"
-#include "core/files_read.h"
+#include "core/io/files_read.h"
 
 enum { MAX_OBJECT_BYTES = 64 << 20, QUIET_BYTES = 100000000 };
 

@@ -1,7 +1,7 @@
 /* Reading a large JSON trace, plain or gzipped, one event at a time. */
 #pragma once
 
-#include "core/json.h"
+#include "core/io/json.h"
 
 typedef struct {
     /* A top-level member whose value is an object or a number, or each object in one that is a

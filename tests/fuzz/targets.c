@@ -6,11 +6,11 @@
 
 #include "core/error.h"
 #include "cost/kernel_table.h"
-#include "input/kernel_list.h"
+#include "fit/measured_runs.h"
+#include "fit/nccl_tables.h"
+#include "input/formats/kernel_list.h"
 #include "input/load.h"
 #include "platform/platform.h"
-#include "study/measured_runs.h"
-#include "study/nccl_tables.h"
 #include "trace/import.h"
 #include "trace/schedule_file.h"
 

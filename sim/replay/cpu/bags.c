@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "replay/check/numbers.h"
 #include "replay/cpu/cpu.h"
 #include "replay/formulas.h"
-#include "replay/numbers.h"
 
 #define LOOP static inline __attribute__((always_inline)) void
 

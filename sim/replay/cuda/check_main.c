@@ -10,9 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "replay/check/self_check.h"
 #include "replay/cuda/check_parts.h"
 #include "replay/cuda/device.h"
-#include "replay/self_check.h"
 
 enum { MAX_RANKS = 64, TIME_LIMIT_S = 300, EXIT_WRONG = 3 /* ran to the end, with failures */ };
 

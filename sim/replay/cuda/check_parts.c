@@ -5,10 +5,10 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "replay/check/numbers.h"
+#include "replay/check/payload.h"
 #include "replay/clock.h"
-#include "replay/numbers.h"
 #include "replay/operands.h"
-#include "replay/payload.h"
 
 #define N_OF(array) (sizeof(array) / sizeof *(array))
 

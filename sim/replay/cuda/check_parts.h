@@ -1,5 +1,5 @@
-/* The parts of the GPU self-check besides replay/self_check.h. Each needs an open back end, prints
- * a line for each case, and returns the number that failed. */
+/* The parts of the GPU self-check besides replay/check/self_check.h. Each needs an open back end,
+ * prints a line for each case, and returns the number that failed. */
 #pragma once
 
 #include "replay/backend.h"

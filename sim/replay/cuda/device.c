@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "replay/numbers.h"
+#include "replay/check/numbers.h"
 
 typedef struct Owned {
     void *thing;

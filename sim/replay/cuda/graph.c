@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "replay/check/numbers.h"
 #include "replay/cuda/device.h"
-#include "replay/numbers.h"
 
 #define CUDNN(call) check(call, #call)
 #define SET(descriptor, name, type, count, values)                                                 \

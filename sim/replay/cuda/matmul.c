@@ -6,9 +6,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "replay/check/numbers.h"
 #include "replay/cuda/device.h"
 #include "replay/cuda/jobs.h"
-#include "replay/numbers.h"
 
 #define CUBLAS(call) check(call, #call)
 

@@ -2,9 +2,9 @@
 #include <nccl.h>
 #include <stdlib.h>
 
+#include "replay/check/numbers.h"
 #include "replay/cuda/device.h"
 #include "replay/cuda/jobs.h"
-#include "replay/numbers.h"
 
 #define NCCL(call) check(call, #call)
 

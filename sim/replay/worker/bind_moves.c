@@ -1,6 +1,6 @@
 /* Messages, and copies to and from the host. They move bytes as they are, so both ends have one
  * type: in another, those bytes might not be numbers. */
-#include "replay/payload.h"
+#include "replay/check/payload.h"
 #include "replay/worker/binder.h"
 
 /* A transfer has a use for each message. A collective has its source first. */

@@ -2,7 +2,7 @@
 
 #include "core/integers.h"
 #include "core/units.h"
-#include "replay/numbers.h"
+#include "replay/check/numbers.h"
 
 const SimBuffer *sim_binder_buffer(const SimBinder *binder, guint use)
 {

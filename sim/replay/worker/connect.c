@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <mpi.h>
 
-#include "replay/payload.h"
+#include "replay/check/payload.h"
 #include "replay/worker/binder.h"
 #include "replay/worker/watch.h"
 

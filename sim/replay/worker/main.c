@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/output.h"
+#include "core/io/output.h"
+#include "replay/check/self_check.h"
 #include "replay/launcher.h"
-#include "replay/self_check.h"
 #include "replay/worker/watch.h"
 #include "replay/worker/worker.h"
 #include "trace/schedule_file.h"

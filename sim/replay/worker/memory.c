@@ -3,8 +3,8 @@
 #include <mpi.h>
 
 #include "core/units.h"
+#include "replay/check/numbers.h"
 #include "replay/host_memory.h"
-#include "replay/numbers.h"
 #include "replay/worker/watch.h"
 #include "replay/worker/worker.h"
 

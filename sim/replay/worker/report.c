@@ -8,7 +8,7 @@
 #include "replay/statistics.h"
 #include "replay/worker/watch.h"
 #include "replay/worker/worker.h"
-#include "trace/perfetto.h"
+#include "trace/perfetto/perfetto.h"
 
 /* Sends @own to rank 0, where it lands in @gathered. Other ranks pass NULL for that. */
 static void collect(const SimWorker *worker, int rank, const void *own, void *gathered,

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "core/error.h"
-#include "core/text.h"
+#include "core/io/text.h"
 #include "replay/backend.h"
 #include "replay/describe.h"
 

@@ -1,0 +1,22 @@
+/* The files that this process has read, or looked for. Every reader of a user's file adds to the
+ * record. Outputs spare these files, and a sweep keys its kept points on them. */
+#pragma once
+
+#include "core/io/json.h"
+
+/* Call before reading @path, which need not exist. */
+void sim_files_read_add(const char *path);
+
+/* Whether the file at @path has been read, by any of its names. */
+gboolean sim_files_read_has(const char *path);
+
+/* The paths that were added since the last call, in order and once each. The caller frees them. */
+GStrv sim_files_read_take_recent(void);
+
+/* A digest of what @path holds, or "none" if it is no file. That of a file which has changed since
+ * it was first read equals no other. The caller frees it. */
+char *sim_files_read_digest(const char *path);
+
+/* A child process passes its recent files to its parent with these two. */
+cJSON *sim_files_read_export(void);
+void sim_files_read_import(const cJSON *files);

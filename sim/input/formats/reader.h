@@ -1,0 +1,94 @@
+/* What the readers of other programs' settings share. A format's keys are first gathered from all
+ * sources under their own names, and translated once the rest of the workload is known. */
+#pragma once
+
+#include "core/job/settings.h"
+
+typedef enum {
+    SIM_THEIR_COUNT,  /* a whole number */
+    SIM_THEIR_NUMBER, /* any number */
+    SIM_THEIR_FLAG,
+    SIM_THEIR_WORD, /* text, or whatever the format's code makes of it */
+} SimTheirType;
+
+/* A key that is modelled. */
+typedef struct {
+    const char *name; /* NULL ends a table */
+    SimTheirType type;
+    const char *ours; /* the workload key that it decides, or NULL */
+
+    /* NULL to copy the value, "" if the format's code translates it, or else words such as
+     * "p2p=ring". "auto=" asks for nothing, and "lamb=~adam" is noted as an approximation. */
+    const char *values;
+    const char *new_name; /* if it is deprecated */
+} SimTheirKey;
+
+#define THEIRS(name, type, key) name, SIM_THEIR_##type, .ours = key
+
+typedef struct SimReader SimReader;
+
+/* The lists are glob patterns between spaces. */
+typedef struct {
+    const char *name;    /* for messages */
+    const char *markers; /* dotted JSON keys that give the format away */
+    const SimTheirKey *keys;
+    const char *quiet;      /* change neither time nor memory */
+    const char *unmodelled; /* noted unless false, 0, empty, or a harmless value: "key=a|b" */
+    const char *refused;    /* likewise, but they describe a job of another kind */
+    gboolean has_auto;      /* whether "auto" leaves a value to others */
+
+    void (*translate)(SimReader *reader); /* calls sim_format_map(), and does the rest */
+    void (*finish)(SimReader *reader);    /* once dp is known; may be NULL */
+} SimFormat;
+
+struct SimReader {
+    const SimFormat *format;
+    SimSettings *theirs; /* its origin and turn are those of the format's last file */
+    gboolean has_file;   /* FALSE if its keys came only from workloads and --set */
+    gboolean is_alone;   /* FALSE if a later format in the table has a file too */
+    gboolean skips_model;
+
+    SimSettings *ours;
+    SimSettings *missing; /* under our keys, what to tell the user about each */
+    GPtrArray *notes;
+    GError *error; /* the first refusal; a reader goes on after it, to no effect */
+};
+
+extern const SimFormat sim_format_megatron, sim_format_paddlenlp, sim_format_deepspeed;
+
+/* Their values, checked by type. One that is absent or "auto" gives NULL or the fallback. */
+const SimSetting *sim_their(const SimReader *reader, const char *name);
+gint64 sim_their_count(const SimReader *reader, const char *name, gint64 fallback);
+double sim_their_number(const SimReader *reader, const char *name, double fallback);
+gboolean sim_their_flag(const SimReader *reader, const char *name);
+const char *sim_their_word(const SimReader *reader, const char *name, const char *fallback);
+gboolean sim_their_is_auto(const SimReader *reader, const char *name);
+
+/* Whether @name is there without a value, as when it was a shell variable that is not set. */
+gboolean sim_their_is_open(const SimReader *reader, const char *name);
+
+/* Our values so far. A count that is absent gives its default, or 0; a word gives "". */
+gint64 sim_our_count(SimReader *reader, const char *key);
+const char *sim_our_word(const SimReader *reader, const char *key);
+gboolean sim_our_flag(const SimReader *reader, const char *key);
+
+/* Sets our @key on behalf of their key @name, unless a later source has set it. If they have no
+ * such key, the value speaks for the file. Text is as typed after --set. */
+void sim_reader_put(SimReader *reader, const char *name, const char *key, const char *text);
+void sim_reader_put_count(SimReader *reader, const char *name, const char *key, gint64 count);
+void sim_reader_put_value(SimReader *reader, const char *name, const char *key, const cJSON *value);
+
+/* Gives @key their default, unless any source has set it. Returns whether it did. */
+gboolean sim_reader_imply(SimReader *reader, const char *key, const char *text);
+gboolean sim_reader_imply_count(SimReader *reader, const char *key, gint64 count);
+
+/* Reports @key as missing, with @hint, unless some source has set it. */
+void sim_reader_ask(SimReader *reader, const char *key, const char *hint);
+
+/* These give "file: @name: message". */
+void sim_reader_note(SimReader *reader, const char *name, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+void sim_reader_warn(SimReader *reader, const char *name, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+void sim_reader_refuse(SimReader *reader, const char *name, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);

@@ -1,0 +1,24 @@
+/* One reader for each format, and which of them takes a key. */
+#pragma once
+
+#include "input/formats/reader.h"
+
+enum { SIM_N_FORMATS = 3 };
+
+typedef struct {
+    SimReader each[SIM_N_FORMATS];
+} SimReaders;
+
+/* The readers will translate into @ours, and add to @missing and @notes. */
+SimReaders *sim_readers_new(SimSettings *ours, SimSettings *missing, GPtrArray *notes);
+void sim_readers_free(SimReaders *readers);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimReaders, sim_readers_free)
+
+/* Moves the keys of @source that belong to some format to its reader. What is left is ours. */
+void sim_readers_take(SimReaders *readers, SimSettings *source, gboolean is_file);
+
+/* Whether any format has @key. */
+gboolean sim_formats_know(const char *key);
+
+/* Once every source is in. Also resolves the batch and the world size. */
+gboolean sim_readers_translate(SimReaders *readers, GError **error);

@@ -1,0 +1,363 @@
+#include "input/frameworks/flag_words.h"
+
+#include <string.h>
+
+#include "core/error.h"
+#include "input/formats/format.h"
+
+enum { MAX_FLAGS = 2000, MAX_DEPTH = 2000 };
+
+/* What the text behind a mark may hold. */
+typedef struct {
+    char *flags[SIM_FLAG_DECISIVE + 1]; /* one of each bearing, or NULL */
+    gboolean has_value;                 /* a word before any flag */
+    gboolean is_open;                   /* text that is not known, where a flag may stand */
+} Summary;
+
+SimFlagBearing sim_flag_bearing(const char *name)
+{
+    const SimFormat *format = &sim_format_megatron;
+    if (sim_format_find(format, name) != NULL || sim_list_has(format->refused, name))
+        return SIM_FLAG_DECISIVE;
+    return sim_list_has(format->unmodelled, name) || !sim_list_has(format->quiet, name)
+               ? SIM_FLAG_UNMODELLED
+               : SIM_FLAG_QUIET;
+}
+
+/* A decisive flag of @one that @other lacks, or has with another value; or NULL. */
+static const char *find_difference(const cJSON *one, const cJSON *other)
+{
+    for (const cJSON *flag = one->child; flag != NULL; flag = flag->next) {
+        if (!cJSON_Compare(flag, cJSON_GetObjectItemCaseSensitive(other, flag->string), TRUE) &&
+            sim_flag_bearing(flag->string) == SIM_FLAG_DECISIVE)
+            return flag->string;
+    }
+    return NULL;
+}
+
+const char *sim_flags_differ(const cJSON *one, const cJSON *other)
+{
+    const char *flag = find_difference(one, other);
+    return flag != NULL ? flag : find_difference(other, one);
+}
+
+/* With one dash too few, a flag is still reported as unknown. */
+char *sim_flag_name(const char *word)
+{
+    word += strspn(word, "[(");
+    gboolean is_flag =
+        word[0] == '-' && (word[1] == '-' ? g_ascii_isalpha(word[2]) || (guchar)word[2] == SIM_MARK
+                                          : g_ascii_isalpha(word[1]) && strchr(word + 1, '-'));
+    return is_flag ? g_strdelimit(g_strndup(word, strcspn(word, "=:,] \t\n")), "_", '-') : NULL;
+}
+
+static void free_summary(gpointer data)
+{
+    Summary *summary = data;
+    for (gsize i = 0; i < G_N_ELEMENTS(summary->flags); i++)
+        g_free(summary->flags[i]);
+    g_free(summary);
+}
+
+SimFlagReader *sim_flag_reader_new(const SimScript *script, const SimFlagReader *sibling)
+{
+    SimFlagReader *reader = g_new(SimFlagReader, 1);
+    *reader = (SimFlagReader){
+        script,
+        sibling != NULL ? g_hash_table_ref(sibling->summaries)
+                        : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_summary),
+        .flags = cJSON_CreateObject(), .notes = g_ptr_array_new_with_free_func(g_free)};
+    return reader;
+}
+
+void sim_flag_reader_free(SimFlagReader *reader)
+{
+    g_hash_table_unref(reader->summaries);
+    cJSON_Delete(reader->flags);
+    g_ptr_array_unref(reader->notes);
+    g_clear_error(&reader->error);
+    g_free(reader);
+}
+
+/* Text with the names of its marks, and then the cause of the first. The caller frees it. */
+static char *spell(const SimScript *script, const char *text)
+{
+    g_autoptr(GString) spelled = g_string_new("");
+    const char *first = sim_find_mark(text);
+    for (const char *mark = first; mark != NULL; mark = sim_find_mark(text)) {
+        g_string_append_len(spelled, text, mark - text);
+        g_string_append(spelled, sim_script_unknown(script, mark).name);
+        text = mark + SIM_MARK_BYTES;
+    }
+    g_string_append(spelled, text);
+    if (first != NULL)
+        g_string_append_printf(spelled, " (%s)", sim_script_unknown(script, first).cause);
+    return g_utf8_make_valid(spelled->str, -1);
+}
+
+static char *locate(const SimFlagReader *reader)
+{
+    return g_strdup_printf(reader->place.line > 0 ? "%s:%u" : "%s", reader->place.file,
+                           reader->place.line);
+}
+
+static void refuse(SimFlagReader *reader, const char *subject, const char *text)
+{
+    g_autofree char *place = locate(reader);
+    g_autofree char *spelled = spell(reader->script, text);
+    g_autofree char *valid = g_utf8_make_valid(subject, -1);
+    if (reader->error == NULL)
+        (void)sim_refuse(&reader->error,
+                         "%s: %s may be in %s, which is not known; write the value into the "
+                         "script, or give the log of a run instead",
+                         place, valid, spelled);
+}
+
+void sim_flag_reader_set(SimFlagReader *reader, const char *name, const char *value)
+{
+    if (reader->error != NULL)
+        return;
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *spelled = spell(reader->script, value);
+    cJSON_DeleteItemFromObjectCaseSensitive(reader->flags, valid);
+    cJSON_AddItemToObject(reader->flags, valid,
+                          *value != '\0' ? cJSON_CreateString(spelled) : cJSON_CreateTrue());
+    if (cJSON_GetArraySize(reader->flags) > MAX_FLAGS)
+        (void)sim_refuse(&reader->error, "%s: is over the limit of 2,000 flags; give fewer",
+                         reader->place.file);
+}
+
+/* Only a modelled flag is known to take no value. */
+static gboolean takes_value(const char *name)
+{
+    const SimTheirKey *key = sim_format_find(&sim_format_megatron, name);
+    return key == NULL || key->type != SIM_THEIR_FLAG;
+}
+
+static gboolean takes_list(const char *name)
+{
+    return g_str_has_suffix(name, "data-path");
+}
+
+static gboolean has_flags(const Summary *summary)
+{
+    return summary->flags[0] != NULL || summary->flags[1] != NULL || summary->flags[2] != NULL;
+}
+
+static void add_flag(Summary *summary, SimFlagBearing bearing, const char *name)
+{
+    if (summary->flags[bearing] == NULL)
+        summary->flags[bearing] = g_strdup(name);
+}
+
+static void add_flags(Summary *summary, const Summary *more)
+{
+    for (SimFlagBearing each = SIM_FLAG_QUIET; each <= SIM_FLAG_DECISIVE; each++)
+        add_flag(summary, each, more->flags[each]);
+}
+
+/* The tables of flags are slow to search. */
+static const Summary *summarise_flag(SimFlagReader *reader, const char *name)
+{
+    Summary *summary = g_hash_table_lookup(reader->summaries, name);
+    if (summary == NULL) {
+        g_hash_table_insert(reader->summaries, g_strdup(name), summary = g_new0(Summary, 1));
+        add_flag(summary, sim_find_mark(name) ? SIM_FLAG_DECISIVE : sim_flag_bearing(name), name);
+    }
+    return summary;
+}
+
+static const Summary *summarise(SimFlagReader *reader, const char *mark, guint depth);
+
+static void summarise_word(SimFlagReader *reader, const char *word, gboolean is_due,
+                           Summary *summary, guint depth)
+{
+    gboolean is_lone = sim_is_all_marks(word);
+    summary->has_value |= !is_lone && !has_flags(summary);
+    for (const char *mark = word; (mark = sim_find_mark(mark)) != NULL; mark++) {
+        const Summary *inner = summarise(reader, mark, depth + 1);
+        summary->has_value |= inner->has_value && !has_flags(summary);
+        summary->is_open |= inner->is_open && is_lone && (!is_due || has_flags(inner));
+        add_flags(summary, inner);
+    }
+}
+
+static void summarise_text(SimFlagReader *reader, const char *text, Summary *summary, guint depth)
+{
+    g_auto(GStrv) words = g_strsplit_set(text, " \t\n\"'", -1);
+    Summary own = {0};
+    gboolean is_due = FALSE;
+    gboolean is_list = FALSE;
+    for (char **word = words; *word != NULL && own.flags[SIM_FLAG_DECISIVE] == NULL; word++) {
+        g_autofree char *name = sim_flag_name(*word);
+        if (**word == '\0')
+            continue;
+        if (name != NULL)
+            add_flags(&own, summarise_flag(reader, name));
+        summarise_word(reader, *word, is_due, &own, depth);
+        is_list = name != NULL ? takes_list(name) : is_list;
+        is_due = is_list || (name != NULL && strchr(*word, '=') == NULL);
+    }
+    summary->has_value |= own.has_value;
+    summary->is_open |= own.is_open;
+    for (SimFlagBearing each = SIM_FLAG_QUIET; each <= SIM_FLAG_DECISIVE; each++) {
+        add_flag(summary, each, own.flags[each]);
+        g_free(own.flags[each]);
+    }
+}
+
+static const Summary *summarise(SimFlagReader *reader, const char *mark, guint depth)
+{
+    g_autofree char *key = g_strndup(mark, SIM_MARK_BYTES);
+    Summary *summary = g_hash_table_lookup(reader->summaries, key);
+    if (summary != NULL)
+        return summary;
+    g_hash_table_insert(reader->summaries, g_steal_pointer(&key), summary = g_new0(Summary, 1));
+    SimUnknown unknown = sim_script_unknown(reader->script, mark);
+    summary->has_value = unknown.kind == SIM_UNKNOWN_WORD;
+    summary->is_open = unknown.kind == SIM_UNKNOWN_TEXT;
+    if (depth > MAX_DEPTH)
+        add_flag(summary, SIM_FLAG_DECISIVE, "flags");
+    for (gsize i = 0; i < G_N_ELEMENTS(unknown.choices) && depth <= MAX_DEPTH; i++)
+        summarise_text(reader, unknown.choices[i], summary, depth);
+    return summary;
+}
+
+/* What follows a flag that we do not model may be its value, unless it is named like $EXTRA_ARGS.
+ */
+static gboolean is_named_as_flags(const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return sim_list_has("*args* *opts* *options* *flags*", lower);
+}
+
+typedef enum { ROLE_VALUE, ROLE_NONE, ROLE_FLAGS } Role;
+
+/* What the @mark in a word is to the flag before it. Refuses if it may change the job. */
+static Role judge_mark(SimFlagReader *reader, const char *mark, gboolean is_lone, gboolean is_due)
+{
+    const Summary *summary = summarise(reader, mark, 0);
+    SimUnknown unknown = sim_script_unknown(reader->script, mark);
+    g_autofree char *alone = g_strndup(mark, SIM_MARK_BYTES);
+    g_autofree char *place = locate(reader);
+    gboolean is_free = is_lone && !is_due;
+    reader->hides_flags |= summary->flags[SIM_FLAG_DECISIVE] != NULL;
+    if (summary->flags[SIM_FLAG_DECISIVE] != NULL)
+        refuse(reader, summary->flags[SIM_FLAG_DECISIVE], alone);
+    else if (summary->is_open && (is_free || (is_lone && has_flags(summary))))
+        refuse(reader, "flags", alone);
+    else if (summary->flags[SIM_FLAG_UNMODELLED] != NULL)
+        sim_warn(reader->notes, "%s: %s is not modelled, and may be in %s (%s)", place,
+                 summary->flags[SIM_FLAG_UNMODELLED], unknown.name, unknown.cause);
+    if (is_free && (unknown.kind == SIM_UNKNOWN_UNSET || *unknown.name == '<')) {
+        sim_warn(reader->notes, "%s: %s has no value; any flags in it are left out", place,
+                 unknown.name);
+        return ROLE_NONE;
+    }
+    if (is_lone && !summary->has_value)
+        return has_flags(summary) ? ROLE_FLAGS : is_due ? ROLE_VALUE : ROLE_NONE;
+    return ROLE_VALUE;
+}
+
+/* @name is the flag before @word, or NULL, and @value what it has so far. */
+static Role judge_word(SimFlagReader *reader, const char *word, const char *name,
+                       const GString *value)
+{
+    gboolean is_lone = sim_is_all_marks(word);
+    gboolean is_due = name != NULL && (takes_list(name) || (value->len == 0 && takes_value(name)));
+    if (is_due && is_lone && !takes_list(name) &&
+        sim_format_find(&sim_format_megatron, name) == NULL)
+        is_due = !is_named_as_flags(sim_script_unknown(reader->script, word).name);
+    Role role = is_lone ? ROLE_NONE : ROLE_VALUE;
+    for (const char *mark = word; (mark = sim_find_mark(mark)) != NULL; mark++) {
+        Role own = judge_mark(reader, mark, is_lone, is_due);
+        role = role == ROLE_NONE ? own : role;
+    }
+    return role;
+}
+
+/* Quotes that lay inside others go, and the commas of a list in Python or JSON. A mark that is
+ * glued to the start of a flag is parted from it. */
+static void add_tokens(const char *word, gboolean is_list, GPtrArray *tokens)
+{
+    g_autofree char *bare = g_malloc0(strlen(word) + 1);
+    for (char *end = bare; *word != '\0'; word++) {
+        if (strchr("\"'\\", *word) == NULL)
+            *end++ = *word;
+    }
+    g_autofree char *name = sim_flag_name(g_strstrip(bare));
+    gboolean is_several = name != NULL && bare[strcspn(bare, "= \t\n")] != '=';
+    g_auto(GStrv) pieces = g_strsplit_set(bare, is_list || is_several ? " \t\n" : "", -1);
+    for (char **piece = pieces; *piece != NULL; piece++) {
+        gsize length = strlen(*piece);
+        (*piece)[length - (length > 0 && (*piece)[length - 1] == ',')] = '\0';
+        const char *dashes = strstr(*piece, "--");
+        g_autofree char *head = g_strndup(*piece, dashes != NULL ? (gsize)(dashes - *piece) : 0);
+        gboolean is_glued = sim_is_all_marks(head);
+        if (is_glued)
+            g_ptr_array_add(tokens, g_steal_pointer(&head));
+        if (**piece != '\0' && !g_str_equal(*piece, "]") && !g_str_equal(*piece, "-"))
+            g_ptr_array_add(tokens, g_strdup(is_glued ? dashes : *piece));
+    }
+}
+
+/* So is one glued to its end, if it holds nothing but flags: "--bf16$EXTRA". */
+static char *part_tail(SimFlagReader *reader, char *token)
+{
+    char *mark = (char *)sim_find_mark(token);
+    if (mark == NULL || mark == token || !sim_is_all_marks(mark))
+        return NULL;
+    const Summary *summary = summarise(reader, mark, 0);
+    if (summary->has_value || !has_flags(summary))
+        return NULL;
+    char *tail = g_strdup(mark);
+    *mark = '\0';
+    return tail;
+}
+
+/* Reads the flag at @tokens[@at], if there is one, and what follows it up to the next. */
+static guint read_flag(SimFlagReader *reader, GPtrArray *tokens, guint at)
+{
+    g_autofree char *name = NULL;
+    g_autoptr(GString) value = g_string_new("");
+    gboolean has_ended = FALSE;
+    for (guint first = at; at < tokens->len && reader->error == NULL; at++) {
+        char *token = tokens->pdata[at];
+        char *tail = part_tail(reader, token);
+        if (tail != NULL)
+            g_ptr_array_insert(tokens, (gint)at + 1, tail);
+        g_autofree char *next = sim_flag_name(token);
+        if (next != NULL && at > first)
+            break;
+        if (next != NULL) {
+            name = g_steal_pointer(&next);
+            g_string_assign(value, strchr(token, '=') != NULL ? strchr(token, '=') + 1 : "");
+            if (sim_find_mark(name) != NULL)
+                refuse(reader, "a flag", token);
+            judge_word(reader, token, name, value);
+            continue;
+        }
+        gboolean is_program = g_str_has_suffix(token, ".py") && (name == NULL || value->len > 0);
+        if (is_program && strstr(token, "train") != NULL)
+            sim_flag_reader_set(reader, "--program",
+                                strrchr(token, '/') ? strrchr(token, '/') + 1 : token);
+        Role role = judge_word(reader, token, name, value);
+        has_ended |= role == ROLE_FLAGS || is_program || sim_list_has("-m >* ?>* |* &*", token);
+        if (role == ROLE_VALUE && !has_ended)
+            g_string_append_printf(value, "%s%s", value->len > 0 ? " " : "", token);
+    }
+    if (name != NULL)
+        sim_flag_reader_set(reader, name, value->str);
+    return at;
+}
+
+void sim_flag_reader_add(SimFlagReader *reader, const GPtrArray *words, gboolean is_list)
+{
+    g_autoptr(GPtrArray) tokens = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < words->len; i++) {
+        if (words->pdata[i] != NULL)
+            add_tokens(words->pdata[i], is_list, tokens);
+    }
+    for (guint at = 0; at < tokens->len && reader->error == NULL;)
+        at = read_flag(reader, tokens, at);
+}

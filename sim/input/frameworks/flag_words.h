@@ -1,0 +1,40 @@
+/* From the words of a command, with the marks of unknown values in them, to flags. */
+#pragma once
+
+#include "core/io/json.h"
+#include "input/shell/shell.h"
+
+typedef enum {
+    SIM_FLAG_QUIET,      /* changes neither time nor memory */
+    SIM_FLAG_UNMODELLED, /* or not known */
+    SIM_FLAG_DECISIVE,   /* modelled, or refused */
+} SimFlagBearing;
+
+SimFlagBearing sim_flag_bearing(const char *name);
+
+/* A decisive flag in which two sets of flags differ, or NULL. */
+const char *sim_flags_differ(const cJSON *one, const cJSON *other);
+
+/* The flag that @word starts with, with dashes for underscores; or NULL. The caller frees it. */
+char *sim_flag_name(const char *word);
+
+typedef struct {
+    const SimScript *script;
+    GHashTable *summaries; /* of the marks and the flags behind them that were met so far */
+    SimShellPlace place;   /* of the words at hand; with the line 0 for a variable's */
+    cJSON *flags;          /* as sim_flags_parse() gives them */
+    GPtrArray *notes;
+    gboolean hides_flags; /* an undecided test may have added one that is decisive */
+    GError *error;        /* the first refusal */
+} SimFlagReader;
+
+/* It shares its summaries with @sibling, a reader of the same script, unless that is NULL. */
+SimFlagReader *sim_flag_reader_new(const SimScript *script, const SimFlagReader *sibling);
+void sim_flag_reader_free(SimFlagReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimFlagReader, sim_flag_reader_free)
+
+/* A value that is not known is spelled as "$TP (train.sh:3)", which --set may fill in. */
+void sim_flag_reader_set(SimFlagReader *reader, const char *name, const char *value);
+
+/* @words may have gaps. With @is_list, each is also split at its blanks. */
+void sim_flag_reader_add(SimFlagReader *reader, const GPtrArray *words, gboolean is_list);

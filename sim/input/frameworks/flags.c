@@ -1,0 +1,256 @@
+/* Which of a script's commands is the job. */
+#include "input/frameworks/flags.h"
+
+#include <string.h>
+
+#include "core/error.h"
+#include "core/io/json_reader.h"
+#include "input/formats/format.h"
+#include "input/frameworks/argument_table.h"
+#include "input/frameworks/flag_words.h"
+
+/* Programs that take Megatron's flags, and do not train. */
+static const char tools[] = "*eval* *convert* *preprocess* *generat* *infer* *server* *merge* "
+                            "*download* *tokeniz*";
+
+/* How surely a command is the job: by its name alone, by its flags alone, or by both. */
+typedef enum { RANK_NONE, RANK_NAMED, RANK_NO_PROGRAM, RANK_FLAGS, RANK_SURE } Rank;
+
+gboolean sim_is_flag_list(const char *text)
+{
+    SimJsonReader reader = sim_json_start(text, "");
+    if (sim_json_peek(&reader) == '{')
+        return FALSE;
+    if (sim_is_argument_table(text))
+        return TRUE;
+    g_autofree char *straight = sim_straighten(text);
+    return g_regex_match_simple("(^|[\\s\"'(=])--[a-z]|^#!|^(source|\\.|bash|sbatch) \\S", straight,
+                                G_REGEX_MULTILINE, 0);
+}
+
+static const SimShellCommand *command_at(const SimScript *script, guint index)
+{
+    return &g_array_index(script->commands, SimShellCommand, index);
+}
+
+static const char *base_of(const char *program)
+{
+    return strrchr(program, '/') != NULL ? strrchr(program, '/') + 1 : program;
+}
+
+static void add_command(SimFlagReader *reader, const SimShellCommand *command)
+{
+    reader->place = command->place;
+    for (guint i = 0; i + 1 < command->world->len; i += 2)
+        sim_flag_reader_set(reader, command->world->pdata[i], command->world->pdata[i + 1]);
+    sim_flag_reader_add(reader, command->words, command->is_loose);
+}
+
+static SimFlagReader *read_launch(const SimFlagReader *sibling, const SimShellCommand *command)
+{
+    SimFlagReader *reader = sim_flag_reader_new(sibling->script, sibling);
+    /* The folder of an example tells its kind of job: examples/multimodal/train.py. */
+    const char *example = command->program != NULL ? strstr(command->program, "examples/") : NULL;
+    if (command->program != NULL)
+        sim_flag_reader_set(reader, "--program",
+                            example != NULL ? example : base_of(command->program));
+    if (command->unmodelled != NULL)
+        sim_warn(reader->notes, "%s:%u: not modelled in the environment:%s", command->place.file,
+                 command->place.line, command->unmodelled);
+    if (command->doubt != NULL)
+        sim_warn(reader->notes, "%s:%u: %s", command->place.file, command->place.line,
+                 command->doubt);
+    add_command(reader, command);
+    return reader;
+}
+
+static gboolean has(const SimFlagReader *reader, const char *name)
+{
+    return cJSON_GetObjectItemCaseSensitive(reader->flags, name) != NULL;
+}
+
+static gboolean has_modelled_flag(const SimFlagReader *reader)
+{
+    for (const cJSON *flag = reader->flags->child; flag != NULL; flag = flag->next) {
+        const SimTheirKey *key = sim_format_find(&sim_format_megatron, flag->string);
+        if (key != NULL && key->ours != NULL && !g_str_equal(key->ours, "devices"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static Rank rank_of(const SimShellCommand *command, const SimFlagReader *reader)
+{
+    gboolean has_batch = has(reader, "--micro-batch-size") || has(reader, "--global-batch-size");
+    gboolean has_size = has(reader, "--seq-length") || has(reader, "--num-layers");
+    if (command->is_loose)
+        return RANK_NONE;
+    if (command->program == NULL)
+        return (has_batch && has_size) || reader->hides_flags ? RANK_NO_PROGRAM : RANK_NONE;
+    g_autofree char *path = g_utf8_make_valid(command->program, -1);
+    gboolean trains = sim_list_has("*pretrain* train* *_train* *finetun*", base_of(path));
+    const char *folder = g_strrstr(path, "tools/");
+    gboolean is_in_tools = folder != NULL && strchr(folder + strlen("tools/"), '/') == NULL;
+    if (!trains && (is_in_tools || sim_list_has(tools, base_of(path))))
+        return RANK_NONE;
+    if (has_batch || reader->hides_flags || (has_size && trains) ||
+        (reader->error != NULL && strstr(base_of(path), "pretrain") != NULL))
+        return trains && !has(reader, "--skip-train") ? RANK_SURE : RANK_FLAGS;
+    return trains || has_modelled_flag(reader) ? RANK_NAMED : RANK_NONE;
+}
+
+static void check_same_job(SimFlagReader *first, SimFlagReader *again)
+{
+    const char *flag = sim_flags_differ(first->flags, again->flags);
+    if (first->error == NULL && again->error != NULL)
+        first->error = g_steal_pointer(&again->error);
+    else if (first->error == NULL && flag != NULL)
+        (void)sim_refuse(&first->error,
+                         "%s:%u: may launch a second job, which differs in %s from the one at "
+                         "%s:%u; keep one",
+                         again->place.file, again->place.line, flag, first->place.file,
+                         first->place.line);
+}
+
+/* The training command, or NULL. Also gives its @index. */
+static SimFlagReader *find_launch(const SimScript *script, guint *index, GPtrArray *notes)
+{
+    g_autoptr(SimFlagReader) sibling = sim_flag_reader_new(script, NULL);
+    SimFlagReader *best = NULL;
+    Rank best_rank = RANK_NONE;
+    for (guint i = 0; i < script->commands->len; i++) {
+        g_autoptr(SimFlagReader) reader = read_launch(sibling, command_at(script, i));
+        Rank rank = rank_of(command_at(script, i), reader);
+        if (MIN(rank, best_rank) == RANK_FLAGS && rank != best_rank) {
+            SimShellPlace place = rank == RANK_FLAGS ? reader->place : best->place;
+            sim_note(notes, "%s:%u: this command is taken not to train, and is passed over",
+                     place.file, place.line);
+        }
+        if (rank > best_rank) {
+            g_clear_pointer(&best, sim_flag_reader_free);
+            best = g_steal_pointer(&reader);
+            best_rank = rank;
+            *index = i;
+        } else if (rank == best_rank && best != NULL) {
+            check_same_job(best, reader);
+        }
+    }
+    return best;
+}
+
+/* Lines of flags belong to a pasted command that has lost all its backslashes. Elsewhere, bash
+ * would take each for a command. */
+static void read_loose_lines(SimFlagReader *reader, guint launch, gboolean is_pasted)
+{
+    const SimScript *script = reader->script;
+    const SimShellCommand *command = command_at(script, launch);
+    gboolean joins = command->program == NULL || (is_pasted && !command->is_continued);
+    for (guint i = 0; i < script->commands->len; i++) {
+        const SimShellCommand *line = command_at(script, i);
+        if (line->is_loose && joins)
+            add_command(reader, line);
+        else if (line->is_loose)
+            sim_warn(reader->notes,
+                     "%s:%u: bash leaves these flags out of the command at line %u, and so they "
+                     "are left out; check the backslashes and comments above",
+                     line->place.file, line->place.line, command->place.line);
+    }
+}
+
+static gboolean holds_flags(const SimShellList *list)
+{
+    for (guint i = 0; i < list->words->len; i++) {
+        const char *word = list->words->pdata[i] != NULL ? list->words->pdata[i] : "";
+        for (const char *at = word; (at = strstr(at, "--")) != NULL; at++) {
+            if (g_ascii_islower(at[2]) && (at == word || g_ascii_isspace(at[-1])))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static void note_unused_lists(const SimFlagReader *reader, const char *origin)
+{
+    for (guint i = 0; i < reader->script->lists->len; i++) {
+        const SimShellList *list = &g_array_index(reader->script->lists, SimShellList, i);
+        if (!list->is_used && holds_flags(list))
+            sim_note(reader->notes, "%s: no command uses %s, so its flags are left out", origin,
+                     list->name);
+    }
+}
+
+/* With no command to choose among them, all lists count. */
+static SimFlagReader *read_lists(const SimScript *script, const char *origin)
+{
+    SimFlagReader *reader = sim_flag_reader_new(script, NULL);
+    gboolean has_loose_line = FALSE;
+    reader->place.file = origin;
+    if (script->world_size != NULL)
+        sim_flag_reader_set(reader, "--world-size", script->world_size);
+    for (guint i = 0; i < script->lists->len; i++) {
+        const SimShellList *list = &g_array_index(script->lists, SimShellList, i);
+        if (!holds_flags(list))
+            continue;
+        sim_flag_reader_add(reader, list->words, TRUE);
+        for (guint j = 0; j < list->words->len; j++) {
+            const char *word = list->words->pdata[j];
+            if (word != NULL && (strstr(word, ".py ") != NULL || g_str_has_suffix(word, ".py")))
+                sim_warn(reader->notes,
+                         "%s: the command in %s is never run; all variables with flags are read",
+                         origin, list->name);
+        }
+    }
+    for (guint i = 0; i < script->commands->len; i++) {
+        const SimShellCommand *command = command_at(script, i);
+        has_loose_line |= command->is_loose;
+        if (command->program == NULL)
+            add_command(reader, command);
+    }
+    if (script->dead_end != NULL && !has_loose_line) {
+        g_clear_error(&reader->error);
+        (void)sim_refuse(&reader->error, "%s; give a script that launches one, or only its flags",
+                         script->dead_end);
+    } else if (reader->flags->child == NULL && reader->error == NULL) {
+        (void)sim_refuse(&reader->error,
+                         "%s: holds neither JSON nor Megatron flags outside comments", origin);
+    }
+    return reader;
+}
+
+static cJSON *read_script(const char *text, const char *origin, GPtrArray *notes, GError **error)
+{
+    if (strlen(text) > SIM_MAX_SCRIPT_KIB << 10) {
+        (void)sim_refuse(error,
+                         "%s: is over the limit of %d KiB for a script; keep only the job's flags",
+                         origin, SIM_MAX_SCRIPT_KIB);
+        return NULL;
+    }
+    g_autofree char *straight = sim_straighten(text);
+    g_autoptr(SimScript) script = sim_script_read(straight, origin, notes, error);
+    if (script == NULL)
+        return NULL;
+    guint launch = 0;
+    g_autoptr(SimFlagReader) reader = find_launch(script, &launch, notes);
+    if (reader != NULL) {
+        read_loose_lines(reader, launch, !g_str_has_prefix(straight, "#!"));
+        note_unused_lists(reader, origin);
+    } else {
+        reader = read_lists(script, origin);
+    }
+    if (reader->error != NULL) {
+        g_propagate_error(error, g_steal_pointer(&reader->error));
+        return NULL;
+    }
+    for (guint i = 0; i < reader->notes->len; i++)
+        sim_note(notes, "%s", (const char *)reader->notes->pdata[i]);
+    return g_steal_pointer(&reader->flags);
+}
+
+cJSON *sim_flags_parse(const char *text, const char *origin, GPtrArray *notes, GError **error)
+{
+    g_autoptr(cJSON) flags = sim_is_argument_table(text)
+                                 ? sim_argument_table_parse(text, origin, notes, error)
+                                 : read_script(text, origin, notes, error);
+    return flags != NULL && sim_json_check_object(flags, origin, error) ? g_steal_pointer(&flags)
+                                                                        : NULL;
+}

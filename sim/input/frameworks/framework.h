@@ -1,0 +1,7 @@
+/* Frameworks: data files of defaults. */
+#pragma once
+
+#include "core/job/settings.h"
+
+/* Fills the gaps in @settings from the framework that they name. */
+gboolean sim_framework_apply(SimSettings *settings, GPtrArray *notes, GError **error);

@@ -1,0 +1,260 @@
+/* What Megatron's flags mean together, and its defaults where they differ from ours. */
+#include "input/frameworks/megatron.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "core/units.h"
+
+static gboolean is_legacy(const SimReader *reader)
+{
+    return sim_their_flag(reader, "--use-legacy-models") || sim_their_flag(reader, "--deepspeed") ||
+           g_ascii_strcasecmp(sim_our_word(reader, "framework"), "megatron-legacy") == 0;
+}
+
+static void read_world_size(SimReader *reader, const char *per_node, const char *nodes)
+{
+    gint64 n_local = 0;
+    if (sim_their(reader, per_node) == NULL || sim_their_is_open(reader, nodes))
+        return;
+    const char *word = sim_their_word(reader, per_node, "");
+    gint64 n_nodes = MIN(sim_their_count(reader, nodes, 1), G_MAXINT);
+    if (n_nodes < 1) {
+        sim_reader_refuse(reader, nodes, "%" G_GINT64_FORMAT " is not valid; give 1 or more",
+                          n_nodes);
+        return;
+    }
+    g_autofree char *hint = g_strdup_printf("%s is \"%s\", not a number", per_node, word);
+    if (g_ascii_string_to_signed(word, 10, 1, G_MAXINT, &n_local, NULL))
+        sim_reader_put_count(reader, per_node, "devices", n_local * n_nodes);
+    else if (sim_settings_get(reader->ours, "parallel.dp") == NULL)
+        sim_reader_ask(reader, "devices", hint);
+}
+
+static void read_batch(SimReader *reader)
+{
+    const char *name = "--step-batch-size-schedule";
+    const char *last = strrchr(sim_their_word(reader, name, ""), ':');
+    if (last != NULL && sim_their(reader, "--global-batch-size") == NULL)
+        sim_reader_put(reader, name, "global_batch", last + 1);
+    name = last != NULL ? name : "--rampup-batch-size";
+    if (sim_their(reader, name) != NULL)
+        sim_reader_note(reader, name, "the step is simulated at the final batch size");
+
+    if (reader->is_alone && sim_settings_get(reader->ours, "global_batch") == NULL &&
+        sim_reader_imply(reader, "gradient_accumulation_steps", "1"))
+        sim_reader_warn(reader, "--global-batch-size", "absent, so a step is one micro-batch");
+}
+
+static void read_precision(SimReader *reader)
+{
+    if (sim_their_flag(reader, "--fp16") && sim_their_flag(reader, "--bf16"))
+        sim_reader_refuse(reader, "--fp16", "--bf16 is given too; keep one");
+    if (reader->is_alone && sim_reader_imply(reader, "precision", "fp32"))
+        sim_reader_note(reader, "--fp16, --bf16", "neither is given, so Megatron trains in fp32");
+    if (sim_their_flag(reader, "--grad-reduce-in-bf16") &&
+        sim_list_has("bf16 fp8", sim_our_word(reader, "precision")))
+        sim_reader_put(reader, "--grad-reduce-in-bf16", "grad_dtype", "bf16");
+    const char *aware = "--use-precision-aware-optimizer"; /* which offload needs */
+    if (sim_their_flag(reader, aware) && !sim_their_flag(reader, "--optimizer-cpu-offload"))
+        sim_reader_warn(reader, aware, "not modelled");
+    if (sim_their_flag(reader, "--fp8-param-gather"))
+        sim_reader_warn(reader, "--fp8-param-gather",
+                        "not modelled; 16-bit weights are held and gathered, so the real job needs "
+                        "1 to 2 bytes a parameter less");
+}
+
+static void read_fsdp(SimReader *reader)
+{
+    static const SimTheirKey strategy = {
+        THEIRS("--data-parallel-sharding-strategy", WORD, "parallel.zero"),
+        "no_shard=0 optim=1 optim_grads=2 optim_grads_params=3"};
+    const char *name =
+        sim_their_flag(reader, "--use-custom-fsdp") ? "--use-custom-fsdp" : "--use-megatron-fsdp";
+    if (sim_their_flag(reader, name)) {
+        sim_format_map_key(reader, &strategy);
+        sim_reader_imply(reader, "fsdp.gradient_sync", "every");
+        sim_reader_warn(reader, name, "modelled with the units and the order of PyTorch's FSDP");
+    } else if (sim_their(reader, strategy.name) != NULL) {
+        sim_reader_note(reader, strategy.name, "has no effect without --use-megatron-fsdp");
+    }
+    if (sim_our_count(reader, "parallel.zero") >= 2)
+        sim_reader_imply(reader, "overlap.dp", "true");
+    /* Megatron moves the whole model to the device before it wraps it. */
+    gboolean is_lazy = sim_their_flag(reader, "--init-model-with-meta-device") ||
+                       (sim_their_flag(reader, "--use-torch-fsdp2") &&
+                        sim_their_flag(reader, "--use-cpu-initialization"));
+    if (sim_our_count(reader, "parallel.zero") == 3)
+        sim_reader_imply(reader, "habits.model_init", is_lazy ? "sharded" : "whole");
+}
+
+static void read_data_parallelism(SimReader *reader)
+{
+    const char *gather = "--overlap-param-gather";
+    const char *fraction = "--optimizer-offload-fraction";
+    read_fsdp(reader);
+    if (sim_their_flag(reader, gather) && !sim_their_flag(reader, "--overlap-grad-reduce") &&
+        sim_settings_get(reader->ours, "overlap.dp") == NULL)
+        sim_reader_refuse(reader, gather, "Megatron needs --overlap-grad-reduce with it; add that");
+    if (sim_their_flag(reader, "--optimizer-cpu-offload") && sim_their(reader, fraction) != NULL)
+        sim_reader_put_value(reader, fraction, "offload_optimizer.ratio",
+                             sim_their(reader, fraction)->value);
+    if (!reader->is_alone)
+        return;
+    sim_reader_imply(reader, "overlap.dp", "false");
+    sim_reader_imply(reader, "habits.overlap_param_gather", "false");
+    if (sim_their(reader, "--deepspeed-config") != NULL)
+        sim_reader_warn(reader, "--deepspeed-config", "not opened; name that file after this one");
+}
+
+/* Transformer Engine picks its own attention, whatever --use-flash-attn says. */
+static void read_attention(SimReader *reader)
+{
+    const char *key = "kernels.attention";
+    if (is_legacy(reader) && sim_their_flag(reader, "--use-flash-attn"))
+        sim_reader_put(reader, "--use-flash-attn", key, "flash2");
+    else if (is_legacy(reader))
+        sim_reader_imply(reader, key, "fused-softmax");
+    if (sim_their_flag(reader, "--no-masked-softmax-fusion") &&
+        g_str_equal(sim_our_word(reader, key), "fused-softmax"))
+        sim_reader_put(reader, "--no-masked-softmax-fusion", key, "unfused");
+}
+
+/* Only plain rotary positions have a fused kernel. */
+static void read_fusions(SimReader *reader)
+{
+    const char *name = "--position-embedding-type";
+    if (sim_list_has("yarn mrope", sim_their_word(reader, name, "")))
+        sim_reader_put(reader, name, "kernels.fused_rotary", "false");
+    name = "--cross-entropy-loss-fusion";
+    gboolean is_native =
+        g_ascii_strcasecmp(sim_their_word(reader, "--cross-entropy-fusion-impl", ""), "te") != 0;
+    if (sim_their_flag(reader, name))
+        sim_reader_put(reader, name, is_native ? "kernels.jit_loss" : "kernels.fused_loss", "true");
+}
+
+/* Megatron Core ignores the flag. */
+static void read_async_tp(SimReader *reader)
+{
+    const char *name = "--no-async-tensor-model-parallel-allreduce";
+    if (is_legacy(reader) && sim_their_flag(reader, name))
+        sim_reader_put(reader, name, "habits.async_tp_backward", "false");
+}
+
+/* DeepSpeed-Ulysses. */
+static void read_sequence_parallelism(SimReader *reader)
+{
+    const char *name = "--ds-sequence-parallel-size";
+    gint64 size = sim_their_count(reader, name, 1);
+    if (size == 1)
+        return;
+    sim_reader_put_count(reader, name, "parallel.cp", size);
+    sim_reader_put(reader, name, "parallel.cp_exchange", "all-to-all");
+}
+
+/* "uniform" keeps the input of each n layers; "block" recomputes the first n of each chunk. */
+static void read_recomputed_layers(SimReader *reader)
+{
+    const char *name = sim_their(reader, "--recompute-num-layers") != NULL
+                           ? "--recompute-num-layers"
+                           : "--checkpoint-num-layers";
+    gint64 n_layers = sim_their_count(reader, name, 1);
+    gboolean is_block =
+        g_ascii_strcasecmp(sim_their_word(reader, "--recompute-method", ""), "block") == 0;
+    if (is_block && n_layers == 0)
+        sim_reader_put(reader, name, "recompute", "none");
+    else if (is_block || n_layers != 1)
+        sim_reader_put_count(reader, name, is_block ? "recompute.layers" : "recompute.group",
+                             n_layers);
+}
+
+static void read_recomputed_modules(SimReader *reader)
+{
+    const char *name = "--recompute-modules";
+    const char *modules = sim_their_word(reader, name, "core_attn");
+    if (!g_str_equal(modules, "core_attn"))
+        sim_reader_warn(reader, name, "of \"%s\", only core_attn is modelled", modules);
+    if (!sim_list_has(modules, "core_attn"))
+        sim_reader_put(reader, name, "recompute", "none");
+}
+
+/* A module's input is offloaded. */
+static void read_offloaded_modules(SimReader *reader)
+{
+    static const char *const inputs[][2] = {
+        {"input", "attn_norm qkv_linear"},
+        {"q", "core_attn"},
+        {"k", "core_attn"},
+        {"v", "core_attn"},
+        {"attention", "attn_proj"},
+        {"out", "mlp_norm expert_fc1"},
+        {"mlp_in", "moe_act"},
+        {"mlp_out", ""},
+    };
+    const char *name = "--offload-modules";
+    g_auto(GStrv) modules = g_strsplit(sim_their_word(reader, name, ""), " ", -1);
+    g_autoptr(cJSON) keep = cJSON_CreateArray();
+    g_autoptr(cJSON) offload = cJSON_CreateArray();
+    for (gsize i = 0; i < G_N_ELEMENTS(inputs); i++) {
+        gboolean leaves = FALSE;
+        for (char **module = modules; *module != NULL; module++)
+            leaves |= sim_list_has(inputs[i][1], *module);
+        cJSON_AddItemToArray(leaves ? offload : keep, cJSON_CreateString(inputs[i][0]));
+    }
+    sim_reader_put_value(reader, name, "recompute.keep", keep);
+    sim_reader_put_value(reader, name, "recompute.offload", offload);
+    sim_reader_warn(reader, name,
+                    "modelled as recompute.offload, which also recomputes norms and activation "
+                    "functions");
+}
+
+static void read_recompute(SimReader *reader)
+{
+    const char *offloading = "--fine-grained-activation-offloading";
+    const char *mode = sim_our_word(reader, "recompute");
+    if (g_str_equal(mode, "full"))
+        read_recomputed_layers(reader);
+    else if (g_str_equal(mode, "selective"))
+        read_recomputed_modules(reader);
+    if (!sim_their_flag(reader, offloading))
+        return;
+    if (sim_list_has("full selective", mode) || sim_their(reader, "--offload-modules") == NULL)
+        sim_reader_warn(reader, offloading,
+                        "modelled only with --offload-modules and no recomputation");
+    else
+        read_offloaded_modules(reader);
+}
+
+void sim_megatron_translate(SimReader *reader)
+{
+    if (reader->is_alone)
+        sim_reader_put(reader, "", "framework", is_legacy(reader) ? "megatron-legacy" : "megatron");
+    sim_megatron_claim_model(reader);
+    sim_format_map(reader);
+    sim_megatron_read_model(reader);
+    sim_megatron_read_pipeline(reader);
+    read_world_size(reader, "--nproc-per-node", "--nnodes");
+    read_world_size(reader, "--num-gpus", "--num-nodes");
+    read_batch(reader);
+    read_precision(reader);
+    read_data_parallelism(reader);
+    read_attention(reader);
+    read_fusions(reader);
+    read_async_tp(reader);
+    read_sequence_parallelism(reader);
+    read_recompute(reader);
+}
+
+void sim_megatron_finish(SimReader *reader)
+{
+    const char *name = "--num-distributed-optimizer-instances";
+    gint64 n_instances = sim_their_count(reader, name, 1);
+    gint64 n_ranks = sim_our_count(reader, "parallel.dp") * sim_our_count(reader, "parallel.cp");
+    if (n_instances < 1 || n_ranks % n_instances != 0)
+        sim_reader_refuse(reader, name,
+                          "%" PRId64 " does not divide dp x cp (%" PRId64
+                          "); change it, or set devices",
+                          n_instances, n_ranks);
+    else if (n_instances > 1)
+        sim_reader_put_count(reader, name, "parallel.shard", n_ranks / n_instances);
+}

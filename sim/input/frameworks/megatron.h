@@ -1,0 +1,17 @@
+/* The parts of the reader of Megatron-LM's flags. megatron_flags.c has its tables. */
+#pragma once
+
+#include "input/formats/format.h"
+
+void sim_megatron_translate(SimReader *reader);
+void sim_megatron_finish(SimReader *reader);
+
+/* Decides, before any flag is translated, whether the flags or another source give the model. */
+void sim_megatron_claim_model(SimReader *reader);
+void sim_megatron_read_model(SimReader *reader);
+
+void sim_megatron_read_pipeline(SimReader *reader);
+
+/* Writes out the repeats in the value of @name: "[0]*2+[1]" is "001", and "E(t|)*2L" is "Et|t|L".
+ * Refuses, and gives NULL, if it has letters outside @alphabet. The caller frees the result. */
+char *sim_megatron_expand(SimReader *reader, const char *name, const char *alphabet);

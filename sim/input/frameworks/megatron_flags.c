@@ -1,0 +1,243 @@
+/* The flags of Megatron-LM and of its launchers. An underscore in a flag is read as a dash. */
+#include "input/frameworks/megatron.h"
+
+/* A later row overrides an earlier one. */
+static const SimTheirKey keys[] = {
+    {THEIRS("--program", WORD, NULL)},          /* the script that is launched */
+    {THEIRS("--world-size", COUNT, "devices")}, /* from WORLD_SIZE, srun, mpirun or a log */
+    {THEIRS("--nproc-per-node", WORD, "devices"), ""},
+    {THEIRS("--nnodes", COUNT, "devices"), ""},
+    {THEIRS("--num-gpus", WORD, "devices"), ""},
+    {THEIRS("--num-nodes", COUNT, "devices"), ""},
+    {THEIRS("--use-legacy-models", FLAG, "framework"), ""},
+    {THEIRS("--deepspeed", FLAG, "framework"), ""},
+    {THEIRS("--zero-stage", COUNT, "parallel.zero")},
+
+    {THEIRS("--num-layers", COUNT, "model.layers")},
+    {THEIRS("--encoder-num-layers", COUNT, "model.layers")},
+    {THEIRS("--hidden-size", COUNT, "model.hidden")},
+    {THEIRS("--num-attention-heads", COUNT, "model.heads")},
+    {THEIRS("--ffn-hidden-size", COUNT, "model.ffn")},
+    {THEIRS("--kv-channels", COUNT, "model.head_dim")},
+    {THEIRS("--group-query-attention", FLAG, "model.kv_heads"), ""},
+    {THEIRS("--num-query-groups", COUNT, "model.kv_heads"), ""},
+    {THEIRS("--num-key-value-heads", COUNT, "model.kv_heads")},
+    {THEIRS("--swiglu", FLAG, "model.gated")},
+    {THEIRS("--quick-geglu", FLAG, "model.gated"), "true=true"},
+    {THEIRS("--normalization", WORD, "model.norm"), "layernorm=layer rmsnorm=rms"},
+    {THEIRS("--qk-layernorm", FLAG, "model.qk_norm"), ""},
+    {THEIRS("--disable-bias-linear", FLAG, "model.bias"), "true=false"},
+    {THEIRS("--add-qkv-bias", FLAG, "model.qkv_bias"), "true=true"},
+    {THEIRS("--untie-embeddings-and-output-weights", FLAG, "model.tied_embeddings"), "true=false"},
+    {THEIRS("--position-embedding-type", WORD, "model.rotary"),
+     "learned_absolute=false rope=true yarn=true mrope=true none=false relative=~false"},
+    {THEIRS("--use-rotary-position-embeddings", FLAG, "model.rotary"), "true=true"},
+    {THEIRS("--max-position-embeddings", COUNT, NULL)},
+    {THEIRS("--attention-dropout", NUMBER, "model.dropout"), ""},
+    {THEIRS("--hidden-dropout", NUMBER, "model.dropout"), ""},
+    {THEIRS("--window-size", WORD, "model.sliding_window"), ""},
+    {THEIRS("--window-attn-skip-freq", WORD, "model.sliding_layer_fraction"), ""},
+    {THEIRS("--softmax-type", WORD, "model.attention_sinks"),
+     "vanilla= off-by-one= learnable=true"},
+    {THEIRS("--vocab-size", COUNT, "model.vocab")},
+    {THEIRS("--padded-vocab-size", COUNT, "model.vocab")},
+    {THEIRS("--make-vocab-size-divisible-by", COUNT, "habits.vocab_multiple")},
+    {THEIRS("--tokenizer-type", WORD, NULL)},
+
+    {THEIRS("--multi-latent-attention", FLAG, "model.mla.kv_rank"), ""},
+    {THEIRS("--q-lora-rank", COUNT, "model.mla.q_rank"), ""},
+    {THEIRS("--kv-lora-rank", COUNT, "model.mla.kv_rank"), ""},
+    {THEIRS("--qk-head-dim", COUNT, "model.mla.qk_nope_dim"), ""},
+    {THEIRS("--qk-pos-emb-head-dim", COUNT, "model.mla.qk_rope_dim"), ""},
+    {THEIRS("--v-head-dim", COUNT, "model.mla.v_dim"), ""},
+
+    {THEIRS("--num-experts", COUNT, "model.experts")},
+    {THEIRS("--moe-router-topk", COUNT, "model.top_k")},
+    {THEIRS("--moe-ffn-hidden-size", COUNT, "model.expert_ffn")},
+    {THEIRS("--moe-shared-expert-intermediate-size", COUNT, "model.shared_expert_ffn")},
+    {THEIRS("--moe-layer-freq", WORD, "model.dense_layers"), ""},
+    {THEIRS("--moe-expert-capacity-factor", NUMBER, "model.capacity_factor")},
+    {THEIRS("--moe-pad-expert-input-to-capacity", FLAG, "moe.pad_to_capacity")},
+    {THEIRS("--moe-token-dispatcher-type", WORD, "moe.dispatcher"),
+     "allgather=all-gather alltoall=all-to-all alltoall_seq=all-to-all flex=~all-to-all"},
+    {THEIRS("--moe-grouped-gemm", FLAG, NULL)},
+    {THEIRS("--topk", COUNT, "model.top_k"), ""},
+    {THEIRS("--expert-interval", COUNT, "model.expert_layer_period"), ""},
+    {THEIRS("--moe-train-capacity-factor", NUMBER, "model.capacity_factor"), ""},
+    {THEIRS("--moe-expert-parallel-size", COUNT, "parallel.ep"), ""},
+    {THEIRS("--enable-expert-tensor-parallelism", FLAG, "parallel.expert_tp"), ""},
+
+    {THEIRS("--seq-length", COUNT, "seq")},
+    {THEIRS("--encoder-seq-length", COUNT, "seq")},
+    {THEIRS("--micro-batch-size", COUNT, "micro_batch")},
+    {THEIRS("--global-batch-size", COUNT, "global_batch")},
+    {THEIRS("--step-batch-size-schedule", WORD, NULL)},
+    {THEIRS("--rampup-batch-size", WORD, NULL)},
+
+    {THEIRS("--fp16", FLAG, "precision"), "true=fp16"},
+    {THEIRS("--bf16", FLAG, "precision"), "true=bf16"},
+    {THEIRS("--fp8-format", WORD, "precision"), "e4m3=fp8 hybrid=fp8"},
+    {THEIRS("--fp8-param-gather", FLAG, NULL)},
+    {THEIRS("--main-grads-dtype", WORD, "grad_dtype"), "fp32= bf16=bf16"},
+    {THEIRS("--megatron-fsdp-main-grads-dtype", WORD, "grad_dtype"),
+     "auto= fp32=fp32 bf16=bf16 fp16=fp16"},
+    {THEIRS("--accumulate-allreduce-grads-in-fp32", FLAG, "grad_dtype"), "true=fp32"},
+    {THEIRS("--grad-reduce-in-bf16", FLAG, "grad_dtype"), ""},
+    {THEIRS("--optimizer", WORD, "optimizer"),
+     "adam=adam sgd=momentum lion=~momentum muon=~momentum dist_muon=~momentum *=~adam"},
+    {THEIRS("--optimizer-cpu-offload", FLAG, "offload_optimizer.device"), "true=cpu"},
+    {THEIRS("--use-precision-aware-optimizer", FLAG, NULL)},
+    {THEIRS("--optimizer-offload-fraction", NUMBER, "offload_optimizer.ratio"), ""},
+
+    {THEIRS("--tensor-model-parallel-size", COUNT, "parallel.tp")},
+    {THEIRS("--pipeline-model-parallel-size", COUNT, "parallel.pp")},
+    {THEIRS("--context-parallel-size", COUNT, "parallel.cp")},
+    {THEIRS("--cp-comm-type", WORD, "parallel.cp_exchange"),
+     "p2p=ring a2a=all-to-all allgather=all-gather all_gather=all-gather a2a+p2p=~ring"},
+    {THEIRS("--ds-sequence-parallel-size", COUNT, "parallel.cp"), ""},
+    {THEIRS("--expert-model-parallel-size", COUNT, "parallel.ep")},
+    {THEIRS("--expert-tensor-parallel-size", COUNT, "parallel.expert_tp")},
+    {THEIRS("--sequence-parallel", FLAG, "parallel.sequence_parallel")},
+    {THEIRS("--use-tp-pp-dp-mapping", FLAG, "parallel.order"), "true=tp-cp-ep-pp-dp"},
+    {THEIRS("--no-async-tensor-model-parallel-allreduce", FLAG, NULL)},
+    {THEIRS("--tp-comm-overlap", FLAG, "overlap.tp")},
+
+    {THEIRS("--virtual-pipeline-model-parallel-size", COUNT, "parallel.chunks")},
+    {THEIRS("--num-virtual-stages-per-pipeline-rank", COUNT, "parallel.chunks")},
+    {THEIRS("--num-layers-per-virtual-pipeline-stage", COUNT, "parallel.chunks"), ""},
+    {THEIRS("--microbatch-group-size-per-virtual-pipeline-stage", COUNT,
+            "parallel.microbatch_group")},
+    {THEIRS("--microbatch-group-size-per-vp-stage", COUNT, "parallel.microbatch_group")},
+    {THEIRS("--pipeline-model-parallel-layout", WORD, "parallel.stage_layers"), ""},
+    {THEIRS("--decoder-first-pipeline-num-layers", COUNT, "parallel.stage_layers"), ""},
+    {THEIRS("--decoder-last-pipeline-num-layers", COUNT, "parallel.stage_layers"), ""},
+    {THEIRS("--account-for-embedding-in-pipeline-split", FLAG, NULL)},
+    {THEIRS("--account-for-loss-in-pipeline-split", FLAG, NULL)},
+    {THEIRS("--no-overlap-p2p-communication", FLAG, "overlap.pp"), "true=false"},
+    {THEIRS("--no-scatter-gather-tensors-in-pipeline", FLAG, "habits.scatters_transfers"),
+     "true=false"},
+
+    {THEIRS("--use-distributed-optimizer", FLAG, "parallel.zero"), "true=1"},
+    {THEIRS("--num-distributed-optimizer-instances", COUNT, "parallel.shard"), ""},
+    {THEIRS("--overlap-grad-reduce", FLAG, "overlap.dp")},
+    {THEIRS("--overlap-param-gather", FLAG, "habits.overlap_param_gather")},
+    {THEIRS("--ddp-bucket-size", COUNT, "buckets.size")},
+    {THEIRS("--ddp-pad-buckets-for-high-nccl-busbw", FLAG, "buckets.pad_for_high_busbw")},
+    {THEIRS("--use-torch-fsdp2", FLAG, "parallel.zero"), "true=3"},
+    {THEIRS("--torch-fsdp2-no-reshard-after-forward", FLAG, "fsdp.reshard_after_forward"),
+     "true=false"},
+    {THEIRS("--use-megatron-fsdp", FLAG, "parallel.zero"), "true=3"},
+    {THEIRS("--use-custom-fsdp", FLAG, "parallel.zero"), "true=3"},
+    {THEIRS("--data-parallel-sharding-strategy", WORD, "parallel.zero"), ""},
+
+    {THEIRS("--recompute-granularity", WORD, "recompute"), "selective=selective full=full"},
+    {THEIRS("--recompute-activations", FLAG, "recompute"), "true=selective"},
+    {THEIRS("--checkpoint-activations", FLAG, "recompute"), "true=full",
+     .new_name = "--recompute-granularity full"},
+    {THEIRS("--recompute-method", WORD, "recompute"), "uniform= block="},
+    {THEIRS("--recompute-num-layers", COUNT, "recompute"), ""},
+    {THEIRS("--checkpoint-num-layers", COUNT, "recompute"), ""},
+    {THEIRS("--recompute-modules", WORD, "recompute"), ""},
+    {THEIRS("--fine-grained-activation-offloading", FLAG, NULL)},
+    {THEIRS("--offload-modules", WORD, "recompute.offload"), ""},
+
+    {THEIRS("--transformer-impl", WORD, "kernels.attention"),
+     "transformer_engine= local=fused-softmax"},
+    {THEIRS("--attention-backend", WORD, "kernels.attention"),
+     "auto= fused=vendor flash=flash2 unfused=fused-softmax local=fused-softmax"},
+    {THEIRS("--use-flash-attn", FLAG, NULL)},
+    {THEIRS("--use-flash-attn-v1", FLAG, "kernels.attention"), "true=flash1"},
+    {THEIRS("--use-flash-attn-triton", FLAG, "kernels.attention"), "true=flash1"},
+    {THEIRS("--use-flash-attn-v2", FLAG, "kernels.attention"), "true=flash2"},
+    {THEIRS("--no-masked-softmax-fusion", FLAG, NULL)},
+    {THEIRS("--cross-entropy-loss-fusion", FLAG, "kernels.jit_loss"), ""},
+    {THEIRS("--cross-entropy-fusion-impl", WORD, "kernels.fused_loss"), "native= te="},
+    {THEIRS("--no-bias-swiglu-fusion", FLAG, "kernels.fused_gate"), "true=false"},
+    {THEIRS("--no-rope-fusion", FLAG, "kernels.fused_rotary"), "true=false"},
+    {THEIRS("--no-bias-dropout-fusion", FLAG, "kernels.fused_dropout"), "true=false"},
+    {THEIRS("--no-gradient-accumulation-fusion", FLAG, "kernels.fused_accumulation"), "true=false"},
+    {0},
+};
+
+static const char quiet[] =
+    /* launchers */
+    "--node-rank --master-* --rdzv-* --standalone --max-restarts --tee --redirects --role "
+    "--hostfile --use-env --local-rank --distributed-backend --distributed-timeout-* "
+    /* the optimizer's numbers, initialisation and the length of training */
+    "--lr --lr-* --min-lr --decoupled-* --*weight-decay* --clip-grad --adam-* --sgd-* --muon-* "
+    "--lion-* --*loss-scale* --hysteresis --*init-method* --seed --*-random-init --train-iters "
+    "--train-samples --train-tokens --exit-* --*opt-param-scheduler --*-lr-scheduler "
+    "--use-cpu-initialization --no-initialization --init-model-with-meta-device "
+    /* data and tokenizers */
+    "--*data-path --data-* --*-data-args-path --split --mock-data --num-workers --dataloader-* "
+    "--num-dataset-builder-threads --*mmap* --no-create-attention-mask-in-dataloader --vocab-file "
+    "--merge-file --vocab-extra-ids --tokenizer-* --tiktoken-* --legacy-tokenizer "
+    "--trust-remote-code --eod-mask-loss --reset-position-ids --fim-* --no-data-sharding "
+    /* logs, evaluation and checkpoints */
+    "--log-* --no-log-* --logging-level --timing-log-* --*tensorboard* --wandb-* --*one-logger* "
+    "--app-tag-* --*profile* --record-memory-history --memory-snapshot-path --*straggler* --eval-* "
+    "--save --save-* --load --load-* --no-save-* --no-load-* --*ckpt* --async-save --finetune "
+    "--pretrained-checkpoint --rerun-mode --*check-for-* --check-weight-* --adlr-* --*-ft-* "
+    "--manual-gc* --no-manual-gc-eval --no-barrier-with-level-1-timing "
+    /* numbers inside kernels of the same cost */
+    "--use-mcore-models --no-position-embedding --norm-epsilon --layernorm-epsilon "
+    "--apply-layernorm-1p --rotary-* --rope-* --use-rope-scaling --yarn-* --mscale* "
+    "--original-max-position-embeddings --openai-gelu --squared-relu --glu-linear-offset "
+    "--activation-func-clamp-value --attention-softmax-in-fp32 --*query-key-layer-scaling "
+    "--calculate-per-token-loss --ddp-average-in-collective "
+    "--fp8-amax-* --fp8-margin --fp8-interval --*te-rng-tracker --enable-experimental "
+    "--moe-aux-loss-coeff --moe-z-loss-coeff --moe-input-jitter-eps --moe-per-layer-logging "
+    "--moe-router-* --moe-token-drop-policy --moe-permute-fusion --mtp-loss-scaling-factor "
+    "--tp-comm-overlap-cfg --tp-comm-bootstrap-backend --deepspeed-config "
+    "--no-pipeline-parallel";
+
+static const char unmodelled[] =
+    "--mtp-num-layers --spec --fp32-residual-connection --apply-residual-connection-post-layernorm "
+    "--attention-output-gate --qk-l2-norm --no-rope-freq --reset-attention-mask --sft "
+    "--use-checkpoint-args --fp8-recipe=delayed --no-fp8-wgrad --fp4-* "
+    "--first-last-layers-bf16 --num-layers-at-*-in-bf16 --reuse-grad-buf-for-mxfp8-param-ag "
+    "--fp16-lm-cross-entropy --main-params-dtype=fp32 "
+    "--exp-avg-*dtype=fp32 --no-bias-gelu-fusion --no-persist-layer-norm "
+    "--disable-jit-fuser --deterministic-mode --*cuda-graph* "
+    "--empty-unused-memory-level --distribute-saved-activations --cpu-offloading* "
+    "--partition-activations --deepspeed-activation-checkpointing "
+    "--overlap-cpu-optimizer-d2h-h2d --use-torch-optimizer-for-cpu-offload --no-pin-cpu-* "
+    "--ddp-num-buckets --ddp-reduce-scatter-with-fp32-accumulation --no-align-* "
+    "--overlap-param-gather-with-optimizer-step --overlap-p2p-communication-warmup-flush "
+    "--use-ring-exchange-p2p --defer-embedding-wgrad-compute "
+    "--wgrad-deferral-limit --delay-wgrad-compute --*tp-comm-overlap-?g --*tp-comm-overlap-rs* "
+    "--disable-tp-comm-* --hierarchical-context-parallel-sizes --*-context-parallel --use-nccl-ub "
+    "--use-sharp --nccl-communicator-config-path --*fsdp* --outer-dp-sharding-strategy=no_shard "
+    "--overlap-moe-expert-parallel-comm --moe-shared-expert-overlap --moe-shared-expert-gate "
+    "--moe-enable-deepep --moe-flex-dispatcher-backend --moe-deepep-num-sms --moe-layer-recompute "
+    "--moe-router-num-groups=1 --moe-router-group-topk --moe-router-topk-limited-devices "
+    "--moe-router-dtype --moe-latent-size --moe-extended-tp --moe-use-legacy-grouped-gemm";
+
+static const char refused[] =
+    /* other models */
+    "--decoder-num-layers --hybrid-*-pattern --hybrid-*-ratio --is-hybrid-model --bert-* --retro-* "
+    "--experimental-attention-variant --heterogeneous-layers-* "
+    /* images and sound */
+    "--vision* --*-vision* --*visual* --vit-* --img-* --image-* --patch-dim --*-tiles --use-tiling "
+    "--use-thumbnail --pixel-shuffle --num-frames --video-* --audio-* --sound-* --mm-* "
+    "--language-model-type "
+    /* frozen weights, adapters, teachers and rewards */
+    "--freeze-* --*lora --lora-* --adapter-* --*peft* --train-type=full --finetuning-type=full "
+    "--stage=pt|pretrain|sft --*teacher* --kd --kd-* --export-kd-* "
+    "--export-*quant* --compression-training --perform-rl-step --rl-* --langrl-* --*grpo* --ppo-* "
+    "--dpo* --*-dpo --rlhf-* --reward-* --rollout-* "
+    /* no training */
+    "--skip-train --eval-only --inference --inference-dynamic-* --num-tokens-to-generate "
+    /* other programs' settings */
+    "--yaml-cfg --model-name-or-path --per-device-train-batch-size";
+
+const SimFormat sim_format_megatron = {
+    .name = "Megatron",
+    .markers = "-*",
+    .keys = keys,
+    .quiet = quiet,
+    .unmodelled = unmodelled,
+    .refused = refused,
+    .translate = sim_megatron_translate,
+    .finish = sim_megatron_finish,
+};

@@ -1,0 +1,323 @@
+/* The model that Megatron's flags describe, with Megatron's defaults where they give its shape. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "input/frameworks/megatron.h"
+
+static const struct {
+    const char *type;
+    gint64 vocab;
+} tokenizers[] = {
+    {"GPT2BPETokenizer", 50257}, {"Llama2Tokenizer", 32000}, {"Llama3Tokenizer", 128256}};
+
+static const char other_programs[] =
+    "*bert* *t5* *ul2* *mamba* *hybrid* *retro* *_ict.py *vision* *vlm* *vl *vl.py *vl_* *vl/* "
+    "*llava* *mimo* *multimodal* *whisper* *_clip.py *_dit.py *diffusion* *sora* *_rl.py *_rl_* "
+    "*rlhf* *grpo* ppo* *_ppo* dpo* *_dpo* *reward* *_rm.py *lora* *distill* *generation* "
+    "generate* *inference*";
+
+static gboolean owns_model(const SimReader *reader)
+{
+    return !reader->skips_model && (sim_their(reader, "--hidden-size") != NULL ||
+                                    (sim_their_is_open(reader, "--hidden-size") &&
+                                     sim_settings_get(reader->ours, "model.name") == NULL));
+}
+
+/* A setting from a source that gave a whole model, by its name or its sizes; or NULL. */
+static const SimSetting *find_other_model(const SimSettings *ours)
+{
+    const SimSetting *name = sim_settings_get(ours, "model.name");
+    const SimSetting *hidden = sim_settings_get(ours, "model.hidden");
+    const SimSetting *vocab = sim_settings_get(ours, "model.vocab");
+    if (name == NULL && hidden != NULL && vocab != NULL && hidden->turn == vocab->turn)
+        return hidden;
+    return name;
+}
+
+/* Two whole models do not mix: the later replaces the earlier, except that flags often leave the
+ * vocabulary to a tokenizer. */
+void sim_megatron_claim_model(SimReader *reader)
+{
+    const SimSetting *hidden = sim_their(reader, "--hidden-size");
+    const SimSetting *other = find_other_model(reader->ours);
+    if (hidden == NULL || other == NULL)
+        return;
+    guint other_turn = other->turn;
+    reader->skips_model = other_turn > hidden->turn;
+    sim_reader_note(reader, "--hidden-size", "the model in these flags %s that of %s",
+                    reader->skips_model ? "is replaced by" : "replaces", other->origin);
+    GPtrArray *entries = reader->ours->entries;
+    for (guint i = entries->len; i-- > 0 && !reader->skips_model;) {
+        const SimSetting *setting = entries->pdata[i];
+        if (setting->turn <= other_turn && sim_key_is_within(setting->key, "model") &&
+            !g_str_equal(setting->key, "model.vocab"))
+            g_ptr_array_remove_index(entries, i);
+    }
+}
+
+static void imply_vocabulary(SimReader *reader)
+{
+    gboolean has_merges = sim_their(reader, "--merge-file") != NULL;
+    const char *type =
+        sim_their_word(reader, "--tokenizer-type", has_merges ? "GPT2BPETokenizer" : "");
+    for (gsize i = 0; i < G_N_ELEMENTS(tokenizers); i++) {
+        if (g_ascii_strcasecmp(type, tokenizers[i].type) == 0 &&
+            sim_reader_imply_count(reader, "model.vocab", tokenizers[i].vocab))
+            sim_reader_note(reader, "--vocab-size",
+                            "absent, so the %" PRId64 " tokens of %s are assumed",
+                            tokenizers[i].vocab, type);
+    }
+    sim_reader_ask(reader, "model.vocab", "--vocab-size, as the tokenizer is not read");
+}
+
+static void imply_positions(SimReader *reader)
+{
+    const char *learned = "learned_absolute";
+    sim_reader_imply(reader, "model.rotary", "false");
+    if (sim_our_flag(reader, "model.rotary") || sim_their_flag(reader, "--no-position-embedding") ||
+        g_ascii_strcasecmp(sim_their_word(reader, "--position-embedding-type", learned), learned) !=
+            0)
+        return;
+    gint64 rows =
+        sim_their_count(reader, "--max-position-embeddings", sim_our_count(reader, "seq"));
+    if (sim_reader_imply_count(reader, "model.learned_positions", rows) &&
+        sim_their(reader, "--max-position-embeddings") == NULL)
+        sim_reader_note(reader, "--max-position-embeddings",
+                        "absent, so the sequence length is assumed");
+}
+
+static void imply_shape(SimReader *reader)
+{
+    sim_reader_imply(reader, "model.gated", "false");
+    sim_reader_imply(reader, "model.norm", "layer");
+    sim_reader_imply(reader, "model.bias", "true");
+    sim_reader_imply(reader, "model.tied_embeddings", "true");
+    sim_reader_imply(reader, "model.dropout", "true");
+    /* With SwiGLU, two thirds of 4h keep the parameter count; it is rounded down to 64. */
+    gint64 hidden = sim_our_count(reader, "model.hidden");
+    sim_reader_imply_count(reader, "model.ffn",
+                           sim_their_flag(reader, "--swiglu") ? 8 * hidden / 3 / 64 * 64
+                                                              : 4 * hidden);
+    imply_positions(reader);
+    imply_vocabulary(reader);
+    sim_reader_ask(reader, "model.layers", "--num-layers");
+    sim_reader_ask(reader, "model.heads", "--num-attention-heads");
+}
+
+static gboolean drops_out(SimReader *reader, const char *name)
+{
+    double rate = sim_their_number(reader, name, 0.1);
+    if (rate < 0 || rate > 1)
+        sim_reader_refuse(reader, name, "%g is not valid; give a rate from 0 to 1", rate);
+    return rate > 0;
+}
+
+static void read_dropout(SimReader *reader)
+{
+    const char *name =
+        sim_their(reader, "--hidden-dropout") ? "--hidden-dropout" : "--attention-dropout";
+    if (sim_their(reader, name) == NULL)
+        return;
+    gboolean on_attention = drops_out(reader, "--attention-dropout");
+    gboolean on_hidden = drops_out(reader, "--hidden-dropout");
+    sim_reader_put(reader, name, "model.dropout", on_attention || on_hidden ? "true" : "false");
+    if (on_attention != on_hidden)
+        sim_reader_warn(reader, on_hidden ? "--attention-dropout" : "--hidden-dropout",
+                        "0 is not modelled while %s is on, as it is by default; both count as on",
+                        on_hidden ? "--hidden-dropout" : "--attention-dropout");
+}
+
+static void read_latent_attention(SimReader *reader)
+{
+    static const struct {
+        const char *name;
+        gint64 fallback;
+    } sizes[] = {{"--q-lora-rank", 0},
+                 {"--kv-lora-rank", 32},
+                 {"--qk-head-dim", 128},
+                 {"--qk-pos-emb-head-dim", 64},
+                 {"--v-head-dim", 128}};
+    gboolean is_on = sim_their_flag(reader, "--multi-latent-attention");
+    for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        const char *name = sizes[i].name;
+        const char *key = sim_format_find(reader->format, name)->ours;
+        if (sim_their(reader, name) != NULL && is_on)
+            sim_reader_put_count(reader, name, key, sim_their_count(reader, name, 0));
+        else if (sim_their(reader, name) != NULL)
+            sim_reader_note(reader, name, "has no effect without --multi-latent-attention");
+        else if (is_on)
+            sim_reader_imply_count(reader, key, sizes[i].fallback);
+    }
+    /* Under latent attention the flag means the norms on the latents, which it always has here. */
+    if (!is_on && sim_their_flag(reader, "--qk-layernorm"))
+        sim_reader_put(reader, "--qk-layernorm", "model.qk_norm", "true");
+}
+
+static void read_query_groups(SimReader *reader)
+{
+    const char *name = "--num-query-groups";
+    if (sim_their_flag(reader, "--group-query-attention"))
+        sim_reader_put_count(reader, name, "model.kv_heads", sim_their_count(reader, name, 1));
+    else if (sim_their(reader, name) != NULL)
+        sim_reader_note(reader, name, "has no effect without --group-query-attention");
+}
+
+static gint64 count_ones(const char *pattern)
+{
+    gint64 count = 0;
+    for (; *pattern != '\0'; pattern++)
+        count += *pattern == '1';
+    return count;
+}
+
+/* A frequency is a period, or a list with a 0 or a 1 for each layer. Gives 0 for a list. */
+static gint64 read_period(const SimReader *reader, const char *name)
+{
+    gint64 period = 0;
+    g_ascii_string_to_signed(sim_their_word(reader, name, "1"), 10, 1, G_MAXINT, &period, NULL);
+    return period;
+}
+
+static char *read_layer_list(SimReader *reader, const char *name)
+{
+    char *list = sim_megatron_expand(reader, name, "01");
+    gint64 layers = sim_our_count(reader, "model.layers");
+    if (list != NULL && (gint64)strlen(list) != sim_their_count(reader, "--num-layers", layers))
+        sim_reader_refuse(reader, name, "lists %zu layers; give one entry for each", strlen(list));
+    return list;
+}
+
+static void read_window(SimReader *reader)
+{
+    const char *name = "--window-size";
+    if (sim_their(reader, name) == NULL)
+        return;
+    const char *pair = sim_their_word(reader, name, "");
+    char *end = NULL;
+    gint64 left = g_ascii_strtoll(pair += strspn(pair, "(["), &end, 10);
+    if (end == pair)
+        sim_reader_refuse(reader, name, "not valid; give the keys on each side, such as 4095,0");
+    /* The window is the keys on the left and the query's own; -1 is no limit. */
+    sim_reader_put_count(reader, name, "model.sliding_window", MIN(left, G_MAXINT) + 1);
+
+    name = "--window-attn-skip-freq";
+    if (sim_their(reader, name) == NULL)
+        return;
+    gint64 period = read_period(reader, name);
+    g_autofree char *list = period == 0 ? read_layer_list(reader, name) : NULL;
+    g_autoptr(cJSON) share =
+        cJSON_CreateNumber(list != NULL ? (double)count_ones(list) / (double)strlen(list)
+                                        : 1 - 1 / (double)MAX(period, 1));
+    sim_reader_put_value(reader, name, "model.sliding_layer_fraction", share);
+}
+
+/* The distance between the 1s of @pattern, which starts with one; 0 if it is not always the same.
+ */
+static gint64 find_period(const char *pattern)
+{
+    gsize period = strcspn(pattern + 1, "1") + 1;
+    for (gsize i = 0; pattern[i] != '\0'; i++) {
+        if ((pattern[i] == '1') != (i % period == 0))
+            return 0;
+    }
+    return (gint64)period;
+}
+
+/* With a period, it is the first layer of each that has experts. */
+static void read_expert_layers(SimReader *reader)
+{
+    const char *name = "--moe-layer-freq";
+    if (sim_their(reader, name) == NULL)
+        return;
+    gint64 period = read_period(reader, name);
+    g_autofree char *list = period == 0 ? read_layer_list(reader, name) : NULL;
+    gint64 first = list != NULL ? (gint64)strspn(list, "0") : 0;
+    if (list != NULL)
+        period = list[first] != '\0' ? find_period(list + first) : 1;
+    if (list != NULL && period == 0) {
+        first = (gint64)strlen(list) - count_ones(list);
+        sim_reader_warn(reader, name, "its %" PRId64 " dense layers are modelled as the first ones",
+                        first);
+    }
+    period = MAX(period, 1);
+    sim_reader_put_count(reader, name, "model.dense_layers", first);
+    sim_reader_put_count(reader, name, "model.expert_layer_period", period);
+    sim_reader_put_count(reader, name, "model.expert_layer_offset", first % period);
+}
+
+static void imply_routing(SimReader *reader)
+{
+    sim_reader_imply(reader, "model.top_k", "2");
+    sim_reader_imply(reader, "moe.dispatcher", "all-gather");
+    sim_reader_imply_count(reader, "parallel.expert_tp", sim_our_count(reader, "parallel.tp"));
+    if (sim_settings_get(reader->ours, "model.capacity_factor") != NULL)
+        sim_reader_imply(reader, "moe.pad_to_capacity", "false");
+    if (sim_our_count(reader, "parallel.tp") > 1 &&
+        sim_settings_get(reader->ours, "parallel.sequence_parallel") == NULL)
+        sim_reader_warn(reader, "--sequence-parallel",
+                        "absent, but assumed: Megatron needs it for experts with tp over 1");
+    if (!sim_their_flag(reader, "--moe-grouped-gemm"))
+        sim_reader_warn(reader, "--moe-grouped-gemm",
+                        "absent, but running a rank's experts one by one is not modelled");
+}
+
+/* Megatron-DeepSpeed has flags and defaults of its own (its model/transformer.py): one expert is a
+ * dense layer, and it is the last layer of each period that has experts. */
+static void read_deepspeed_experts(SimReader *reader)
+{
+    const char *name = "--num-experts";
+    if (sim_their_count(reader, name, 1) == 1) {
+        sim_reader_put_count(reader, name, "model.experts", 0);
+        return;
+    }
+    gint64 period = sim_their_count(reader, "--expert-interval", 2);
+    g_autoptr(cJSON) capacity =
+        cJSON_CreateNumber(sim_their_number(reader, "--moe-train-capacity-factor", 1));
+    sim_reader_put_count(reader, name, "model.expert_layer_period", period);
+    sim_reader_put_count(reader, name, "model.expert_layer_offset", MAX(period, 1) - 1);
+    sim_reader_put_count(reader, name, "model.top_k", sim_their_count(reader, "--topk", 1));
+    sim_reader_put_value(reader, name, "model.capacity_factor", capacity);
+    sim_reader_put_count(reader, name, "parallel.ep",
+                         sim_their_count(reader, "--moe-expert-parallel-size", 1));
+    sim_reader_imply_count(reader, "parallel.expert_tp",
+                           sim_their_flag(reader, "--enable-expert-tensor-parallelism")
+                               ? sim_our_count(reader, "parallel.tp")
+                               : 1);
+    sim_reader_imply(reader, "moe.dispatcher", "all-to-all");
+    sim_reader_imply(reader, "moe.pad_to_capacity", "true");
+    sim_reader_warn(reader, name,
+                    "DeepSpeed's routing by dense masks is not modelled; tokens are permuted as "
+                    "in Megatron Core, which takes less time and memory");
+}
+
+static gboolean has_deepspeed_experts(const SimReader *reader)
+{
+    return sim_their(reader, "--num-experts") != NULL &&
+           (sim_their_flag(reader, "--deepspeed") || sim_their(reader, "--topk") != NULL ||
+            sim_their(reader, "--expert-interval") != NULL ||
+            sim_their(reader, "--moe-train-capacity-factor") != NULL ||
+            sim_their(reader, "--moe-expert-parallel-size") != NULL);
+}
+
+void sim_megatron_read_model(SimReader *reader)
+{
+    const char *program = sim_their_word(reader, "--program", "");
+    g_autofree char *base = g_path_get_basename(program);
+    if (sim_list_has(other_programs, program) || sim_list_has(other_programs, base))
+        sim_reader_refuse(reader, program,
+                          "only the flags of GPT-style decoders, trained whole on text, are read");
+    read_query_groups(reader);
+    read_latent_attention(reader);
+    read_dropout(reader);
+    read_window(reader);
+    read_expert_layers(reader);
+    if (owns_model(reader))
+        imply_shape(reader);
+    else if (sim_settings_get(reader->ours, "model.hidden") == NULL)
+        sim_reader_ask(reader, "model",
+                       "--num-layers, --hidden-size and --num-attention-heads, or a config.json");
+    if (has_deepspeed_experts(reader))
+        read_deepspeed_experts(reader);
+    else if (sim_our_count(reader, "model.experts") > 0)
+        imply_routing(reader);
+}

@@ -1,0 +1,11 @@
+/* The components of a diffusion pipeline, under the keys of their config.json files. */
+#pragma once
+
+#include "core/job/inference.h"
+#include "core/job/workload.h"
+
+/* Fills the components of the workload's SimInference. */
+gboolean sim_components_read(SimWorkload *workload, GError **error);
+
+/* A model that holds the denoiser of @config alone. The caller frees it. */
+cJSON *sim_denoiser_to_model(const cJSON *config, const char *origin, GError **error);

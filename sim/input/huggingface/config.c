@@ -1,0 +1,225 @@
+/* A config.json gives sizes; the structure and the defaults belong to its model_type, as the
+ * transformers package defines them. */
+#include "input/huggingface/config.h"
+
+#include <string.h>
+
+#include "input/huggingface/components.h"
+#include "input/huggingface/reader.h"
+
+/* The two texts are the members of JSON objects, with single quotes. */
+typedef struct {
+    const char *model_type;
+    gboolean (*read)(const SimHfReader *reader, GError **error);
+    const char *shape;    /* what the family's code fixes, in our keys */
+    const char *defaults; /* in its own keys */
+} Family;
+
+#define GATED "'gated': true"
+#define NO_BIAS GATED ", 'qkv_bias': false, 'out_bias': false"
+#define QKV_BIAS GATED ", 'qkv_bias': true, 'out_bias': false"
+#define QK_NORM GATED ", 'qk_norm': true"
+#define T5 "'norm': 'rms', 'bias': false, 'rotary': false"
+
+#define WINDOW "'sliding_window': 4096"
+#define QWEN WINDOW ", 'max_window_layers': 28"
+#define GEMMA "'tie_word_embeddings': true, 'head_dim': 256"
+#define GEMMA2 GEMMA ", " WINDOW ", 'num_key_value_heads': 4"
+#define LATENTS                                                                                    \
+    "'kv_lora_rank': 512, 'q_lora_rank': 1536, 'qk_nope_head_dim': 128, 'qk_rope_head_dim': 64, "  \
+    "'v_head_dim': 128"
+#define T5_DEFAULTS "'d_kv': 64, 'relative_attention_num_buckets': 32, 'dropout_rate': 0.1"
+
+static const Family families[] = {
+    {"llama", sim_hf_read_llama, GATED, ""},
+    {"mistral", sim_hf_read_decoder, NO_BIAS, WINDOW ", 'num_key_value_heads': 8"},
+    {"phi3", sim_hf_read_decoder, NO_BIAS, ""},
+    {"qwen2", sim_hf_read_qwen, QKV_BIAS, QWEN},
+    {"qwen3", sim_hf_read_qwen, QK_NORM, QWEN ", 'head_dim': 128"},
+    {"gemma", sim_hf_read_decoder, GATED, GEMMA ", 'num_key_value_heads': 16"},
+    {"gemma2", sim_hf_read_decoder, GATED ", 'post_norms': true",
+     GEMMA2 ", 'sliding_window_pattern': 2, 'attn_logit_softcapping': 50, "
+            "'final_logit_softcapping': 30"},
+    /* A text_config leaves out every size that equals its default. */
+    {"gemma3_text", sim_hf_read_decoder, QK_NORM ", 'post_norms': true",
+     GEMMA2 ", 'sliding_window_pattern': 6, 'vocab_size': 262208, 'hidden_size': 2304, "
+            "'intermediate_size': 9216, 'num_hidden_layers': 26, 'num_attention_heads': 8"},
+    {"gpt2", sim_hf_read_gpt2, "'gated': false",
+     "'tie_word_embeddings': true, 'n_positions': 1024, 'attn_pdrop': 0.1"},
+    {"mixtral", sim_hf_read_mixtral, NO_BIAS, "'num_key_value_heads': 8"},
+    {"gpt_oss", sim_hf_read_mixtral,
+     GATED ", 'mlp_bias': true, 'router_bias': true, 'attention_sinks': true",
+     "'num_key_value_heads': 8, 'head_dim': 64, 'attention_bias': true, 'sliding_window': 128, "
+     "'sliding_window_pattern': 2"},
+    {"qwen2_moe", sim_hf_read_qwen2_moe, QKV_BIAS,
+     QWEN ", 'num_key_value_heads': 16, 'shared_expert_intermediate_size': 5632"},
+    {"qwen3_moe", sim_hf_read_qwen3_moe, QK_NORM, WINDOW ", 'num_key_value_heads': 4"},
+    {"deepseek_v2", sim_hf_read_deepseek, NO_BIAS,
+     LATENTS ", 'n_shared_experts': 2, 'topk_method': 'greedy'"},
+    {"deepseek_v3", sim_hf_read_deepseek, NO_BIAS,
+     LATENTS ", 'n_shared_experts': 1, 'first_k_dense_replace': 3, 'n_group': 8, 'topk_group': 4"},
+    {"t5", sim_hf_read_t5, T5, T5_DEFAULTS ", 'tie_word_embeddings': true"},
+    {"mt5", sim_hf_read_t5, T5, T5_DEFAULTS ", 'feed_forward_proj': 'gated-gelu'"},
+};
+
+/* Keys that ask for something unless they are null, false or 0. */
+static const struct {
+    const char *key, *consequence;
+} unmodelled[] = {
+    {"attn_logit_softcapping", "attention is timed without the cap"},
+    {"final_logit_softcapping", "the loss is timed without the cap"},
+    {"quantization_config", "every weight is held and trained in the job's precision"},
+    {"add_cross_attention", "the layers have self-attention only"},
+    {"use_bidirectional_attention", "attention is causal"},
+    {"vision_config", "only the text model is counted"},
+    {"mm_vision_tower", "only the text model is counted"},
+    {"audio_config", "only the text model is counted"},
+    {"num_nextn_predict_layers", "the multi-token prediction layers are left out, as transformers "
+                                 "leaves them out"},
+    {"router_jitter_noise", "the router's input gets no noise"},
+};
+
+gboolean sim_is_huggingface_config(const cJSON *root)
+{
+    return cJSON_HasObjectItem(root, "model_type") || cJSON_HasObjectItem(root, "architectures") ||
+           cJSON_HasObjectItem(root, "_class_name") || cJSON_HasObjectItem(root, "peft_type");
+}
+
+static cJSON *parse_members(const char *members)
+{
+    g_autofree char *text = g_strdelimit(g_strconcat("{", members, "}", NULL), "'", '"');
+    return cJSON_Parse(text);
+}
+
+static void overlay(cJSON *base, const cJSON *object)
+{
+    for (const cJSON *member = object->child; member != NULL; member = member->next) {
+        cJSON_DeleteItemFromObjectCaseSensitive(base, member->string);
+        cJSON_AddItemToObject(base, member->string, cJSON_Duplicate(member, TRUE));
+    }
+}
+
+static const char *model_type(const cJSON *config)
+{
+    return sim_json_text(config, "model_type");
+}
+
+/* A multimodal file keeps its language model in text_config, whose keys then win. */
+static cJSON *flatten(const cJSON *file)
+{
+    cJSON *config = cJSON_Duplicate(file, TRUE);
+    const cJSON *text_config = sim_json_member(file, "text_config");
+    if (cJSON_IsObject(text_config))
+        overlay(config, text_config);
+    if (cJSON_IsObject(text_config) && g_strcmp0(model_type(config), "gemma3") == 0)
+        cJSON_ReplaceItemInObjectCaseSensitive(config, "model_type",
+                                               cJSON_CreateString("gemma3_text"));
+    return config;
+}
+
+static gboolean find_family(const cJSON *config, const char *origin, const Family **family,
+                            GError **error)
+{
+    const char *type = model_type(config);
+    g_autoptr(GString) known = g_string_new("");
+    for (gsize i = 0; i < G_N_ELEMENTS(families); i++) {
+        *family = &families[i];
+        if (type != NULL && g_ascii_strcasecmp(type, families[i].model_type) == 0)
+            return TRUE;
+        g_string_append_printf(known, "%s%s", i > 0 ? ", " : "", families[i].model_type);
+    }
+    return sim_refuse(error,
+                      "%s: model_type: %s is not one that can be read (%s); if the model is a "
+                      "transformer, give its shape under \"model\"",
+                      origin, type != NULL ? type : "absent, which", known->str);
+}
+
+static gboolean check_experts_are_read(const SimHfReader *reader, GError **error)
+{
+    static const char *const keys[] = {"num_local_experts", "num_experts", "n_routed_experts"};
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (sim_hf_number(reader, keys[i], 0) > 1 && !cJSON_HasObjectItem(reader->model, "experts"))
+            return sim_refuse(error,
+                              "%s: %s: a %s model has no experts; remove the key, and set "
+                              "model.experts and model.top_k to add some",
+                              reader->origin, keys[i], model_type(reader->config));
+    }
+    return TRUE;
+}
+
+static void note_unmodelled(const SimHfReader *reader)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(unmodelled); i++) {
+        const char *key = unmodelled[i].key;
+        const cJSON *value = sim_hf_member(reader, key);
+        if (cJSON_IsTrue(value) || cJSON_IsObject(value) ||
+            (cJSON_IsString(value) && g_str_has_suffix(key, "_tower")) ||
+            sim_hf_number(reader, key, 0) != 0)
+            sim_warn(reader->notes, "%s: %s is not modelled: %s", reader->origin, key,
+                     unmodelled[i].consequence);
+    }
+    const char *name = sim_hf_architecture(reader);
+    if (name != NULL && !g_str_has_suffix(name, "ForCausalLM") &&
+        !g_str_has_suffix(name, "ForConditionalGeneration") && strstr(name, "LMHead") == NULL &&
+        !g_str_has_suffix(name, "T5EncoderModel"))
+        sim_warn(reader->notes, "%s: architectures: %s is simulated with a language-model head",
+                 reader->origin, name);
+}
+
+/* A config has many keys that do not matter here, so only near misses of absent ones are noted. */
+static void note_misspellings(const SimHfReader *reader, const cJSON *given)
+{
+    for (const cJSON *member = given->child; member != NULL; member = member->next) {
+        if (g_ptr_array_find_with_equal_func(reader->sought, member->string, g_str_equal, NULL))
+            continue;
+        for (guint i = 0; i < reader->sought->len; i++) {
+            const char *key = reader->sought->pdata[i];
+            if (sim_is_misspelling(member->string, key) && sim_json_member(given, key) == NULL)
+                sim_warn(reader->notes,
+                         "%s: %s: not a known key, so it is left out; did you mean %s?",
+                         reader->origin, member->string, key);
+        }
+    }
+}
+
+static gboolean check_signs(const SimHfReader *reader, GError **error)
+{
+    for (guint i = 0; i < reader->sought->len; i++) {
+        const char *key = reader->sought->pdata[i];
+        double number = sim_json_as_number(sim_json_member(reader->config, key));
+        if (number < 0)
+            return sim_refuse(error, "%s: %s: %g is not valid; give a number that is not negative",
+                              reader->origin, key, number);
+    }
+    return TRUE;
+}
+
+cJSON *sim_huggingface_to_model(const cJSON *file, const char *origin, GPtrArray *notes,
+                                GError **error)
+{
+    if (cJSON_HasObjectItem(file, "peft_type")) {
+        (void)sim_refuse(error,
+                         "%s: peft_type: adapters are not modelled; name the base model's "
+                         "config.json to simulate training all its weights",
+                         origin);
+        return NULL;
+    }
+    if (model_type(file) == NULL && cJSON_HasObjectItem(file, "_class_name"))
+        return sim_denoiser_to_model(file, origin, error);
+    g_autoptr(cJSON) given = flatten(file);
+    const Family *family = NULL;
+    if (!find_family(given, origin, &family, error))
+        return NULL;
+    g_autoptr(cJSON) config = parse_members(family->defaults);
+    overlay(config, given);
+
+    g_autoptr(cJSON) model = parse_members(family->shape);
+    g_autoptr(GPtrArray) sought = g_ptr_array_new();
+    const SimHfReader reader = {config, model, origin, notes, sought};
+    if (!family->read(&reader, error) || !check_experts_are_read(&reader, error) ||
+        !check_signs(&reader, error))
+        return NULL;
+    note_unmodelled(&reader);
+    note_misspellings(&reader, given);
+    return g_steal_pointer(&model);
+}

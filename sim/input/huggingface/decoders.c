@@ -1,0 +1,125 @@
+/* The config.json of a dense decoder. */
+#include "input/huggingface/reader.h"
+
+static const SimHfRenaming decoder_keys[] = {
+    {"layers", {"num_hidden_layers"}, TRUE},
+    {"hidden", {"hidden_size"}, TRUE},
+    {"heads", {"num_attention_heads"}, TRUE},
+    {"vocab", {"vocab_size"}, TRUE},
+    {"ffn", {"intermediate_size"}, TRUE},
+    {"kv_heads", {"num_key_value_heads"}, FALSE},
+    {"head_dim", {"head_dim"}, FALSE},
+    {"tied_embeddings", {"tie_word_embeddings"}, FALSE},
+    {"sliding_window", {"sliding_window"}, FALSE},
+    {0},
+};
+
+static const SimHfRenaming bias_keys[] = {
+    {"qkv_bias", {"attention_bias"}, FALSE},
+    {"out_bias", {"attention_bias"}, FALSE},
+    {0},
+};
+
+static const SimHfRenaming llama_keys[] = {{"mlp_bias", {"mlp_bias"}, FALSE}, {0}};
+
+static const SimHfRenaming gpt2_keys[] = {
+    {"layers", {"n_layer", "num_hidden_layers"}, TRUE},
+    {"hidden", {"n_embd", "hidden_size"}, TRUE},
+    {"heads", {"n_head", "num_attention_heads"}, TRUE},
+    {"vocab", {"vocab_size"}, TRUE},
+    {"ffn", {"n_inner"}, FALSE},
+    {"learned_positions", {"max_position_embeddings", "n_positions"}, TRUE},
+    {"tied_embeddings", {"tie_word_embeddings"}, FALSE},
+    {0},
+};
+
+/* The share of layers with a sliding window. */
+static gboolean read_sliding_fraction(const SimHfReader *reader, double *fraction, GError **error)
+{
+    const cJSON *types = sim_hf_member(reader, "layer_types");
+    double period = sim_hf_number(reader, "sliding_window_pattern", 0);
+    *fraction = period >= 1 ? 1 - 1 / period : 1;
+    if (!cJSON_IsArray(types) || types->child == NULL)
+        return TRUE;
+
+    double n_sliding = 0;
+    for (const cJSON *type = types->child; type != NULL; type = type->next) {
+        const char *name = cJSON_GetStringValue(type);
+        if (g_strcmp0(name, "sliding_attention") == 0) {
+            n_sliding++;
+        } else if (g_strcmp0(name, "full_attention") != 0) {
+            g_autofree char *quoted = sim_json_quote(type);
+            return sim_refuse(error,
+                              "%s: layer_types: %s is not modelled; use full_attention or "
+                              "sliding_attention",
+                              reader->origin, quoted);
+        }
+    }
+    *fraction = n_sliding / cJSON_GetArraySize(types);
+    return TRUE;
+}
+
+static void set_sliding_fraction(const SimHfReader *reader, double fraction)
+{
+    if (fraction <= 0)
+        sim_hf_set(reader, "sliding_window", cJSON_CreateNull());
+    gboolean is_mixed = fraction < 1 && cJSON_HasObjectItem(reader->model, "sliding_window");
+    sim_hf_set(reader, "sliding_layer_fraction",
+               is_mixed ? cJSON_CreateNumber(fraction) : cJSON_CreateNull());
+}
+
+static void read_dropout(const SimHfReader *reader, const char *key)
+{
+    double rate = sim_hf_number(reader, key, -1);
+    if (rate >= 0)
+        sim_hf_set(reader, "dropout", cJSON_CreateBool(rate > 0));
+}
+
+/* attention_bias counts unless the family fixes those biases. */
+gboolean sim_hf_read_decoder(const SimHfReader *reader, GError **error)
+{
+    double fraction = 1;
+    if (!sim_hf_copy(reader, decoder_keys, error) ||
+        !(cJSON_HasObjectItem(reader->model, "qkv_bias") ||
+          sim_hf_copy(reader, bias_keys, error)) ||
+        !read_sliding_fraction(reader, &fraction, error))
+        return FALSE;
+    set_sliding_fraction(reader, fraction);
+    read_dropout(reader, "attention_dropout");
+    return TRUE;
+}
+
+gboolean sim_hf_read_llama(const SimHfReader *reader, GError **error)
+{
+    return sim_hf_read_decoder(reader, error) && sim_hf_copy(reader, llama_keys, error);
+}
+
+gboolean sim_hf_read_windowed(const SimHfReader *reader, double fraction, GError **error)
+{
+    if (!sim_hf_read_decoder(reader, error))
+        return FALSE;
+    if (!cJSON_IsTrue(sim_hf_member(reader, "use_sliding_window")))
+        set_sliding_fraction(reader, 0);
+    else if (cJSON_GetArraySize(sim_hf_member(reader, "layer_types")) == 0)
+        set_sliding_fraction(reader, fraction);
+    return TRUE;
+}
+
+/* The layers from max_window_layers on have the window. */
+gboolean sim_hf_read_qwen(const SimHfReader *reader, GError **error)
+{
+    double n_layers = MAX(sim_hf_number(reader, "num_hidden_layers", 1), 1);
+    return sim_hf_read_windowed(
+        reader, 1 - sim_hf_number(reader, "max_window_layers", 0) / n_layers, error);
+}
+
+gboolean sim_hf_read_gpt2(const SimHfReader *reader, GError **error)
+{
+    if (!sim_hf_copy(reader, gpt2_keys, error))
+        return FALSE;
+    double hidden = sim_hf_number(reader, "n_embd", sim_hf_number(reader, "hidden_size", 1));
+    if (!cJSON_HasObjectItem(reader->model, "ffn"))
+        sim_hf_set(reader, "ffn", cJSON_CreateNumber(4 * hidden));
+    read_dropout(reader, "attn_pdrop");
+    return TRUE;
+}

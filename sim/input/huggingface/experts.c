@@ -1,0 +1,163 @@
+/* The config.json of a mixture of experts. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "core/integers.h"
+#include "input/huggingface/reader.h"
+
+static const SimHfRenaming routing_keys[] = {
+    {"experts", {"num_experts", "num_local_experts", "n_routed_experts"}, TRUE},
+    {"top_k", {"num_experts_per_tok", "experts_per_token"}, TRUE},
+    {0},
+};
+
+static const SimHfRenaming width_keys[] = {
+    {"expert_ffn", {"moe_intermediate_size"}, TRUE},
+    {0},
+};
+
+static const SimHfRenaming qwen2_keys[] = {
+    {"shared_expert_ffn", {"shared_expert_intermediate_size"}, FALSE},
+    {"qkv_bias", {"qkv_bias"}, FALSE},
+    {0},
+};
+
+static const SimHfRenaming latent_keys[] = {
+    {"mla.kv_rank", {"kv_lora_rank"}, TRUE},
+    {"mla.q_rank", {"q_lora_rank"}, FALSE},
+    {"mla.qk_nope_dim", {"qk_nope_head_dim"}, TRUE},
+    {"mla.qk_rope_dim", {"qk_rope_head_dim"}, TRUE},
+    {"mla.v_dim", {"v_head_dim"}, TRUE},
+    {0},
+};
+
+/* Layer i has experts if i >= first, (i + shift) % period is 0 and it is not excepted. */
+typedef struct {
+    gint64 first, period, shift;
+    const cJSON *exceptions;
+    const char *keys; /* that say so */
+} ExpertLayers;
+
+static gboolean has_experts(const ExpertLayers *rule, gint64 layer)
+{
+    const cJSON *exception = NULL;
+    cJSON_ArrayForEach(exception, rule->exceptions)
+    {
+        if (cJSON_GetNumberValue(exception) == (double)layer)
+            return FALSE;
+    }
+    return layer >= rule->first && (layer + rule->shift) % rule->period == 0;
+}
+
+/* In a shape, one layer of each period has experts, unless it is one of the leading dense ones. Any
+ * other pattern keeps its numbers of dense and expert layers, but not their order. */
+static gboolean place_experts(const SimHfReader *reader, const ExpertLayers *rule, GError **error)
+{
+    gint64 n_layers = 0;
+    if (!sim_hf_read_count(reader, "num_hidden_layers", 1, &n_layers, error))
+        return FALSE;
+    gint64 first = n_layers;
+    gint64 n_sparse = 0;
+    for (gint64 layer = n_layers - 1; layer >= 0; layer--) {
+        first = has_experts(rule, layer) ? layer : first;
+        n_sparse += first == layer;
+    }
+    if (n_sparse == 0)
+        return sim_refuse(error, "%s: %s: no layer is left with experts; change them",
+                          reader->origin, rule->keys);
+
+    gint64 period = rule->period;
+    if (n_sparse != sim_divide_up(n_layers - first, period)) {
+        first = n_layers - n_sparse;
+        period = 1;
+        sim_warn(reader->notes,
+                 "%s: %s: the order of the layers is not modelled: the %" PRId64
+                 " dense ones come first, which changes only what each pipeline stage holds",
+                 reader->origin, rule->keys, first);
+    }
+    sim_hf_set(reader, "dense_layers", cJSON_CreateNumber((double)first));
+    sim_hf_set(reader, "expert_layer_period", cJSON_CreateNumber((double)period));
+    if (first % period != period - 1)
+        sim_hf_set(reader, "expert_layer_offset", cJSON_CreateNumber((double)(first % period)));
+    return TRUE;
+}
+
+gboolean sim_hf_read_mixtral(const SimHfReader *reader, GError **error)
+{
+    return sim_hf_read_decoder(reader, error) && sim_hf_copy(reader, routing_keys, error);
+}
+
+static gboolean read_qwen_experts(const SimHfReader *reader, GError **error)
+{
+    ExpertLayers rule = {.period = 1,
+                         .shift = 1,
+                         .exceptions = sim_hf_member(reader, "mlp_only_layers"),
+                         .keys = "mlp_only_layers, decoder_sparse_step"};
+    if (rule.exceptions != NULL && !cJSON_IsArray(rule.exceptions) &&
+        !cJSON_IsNull(rule.exceptions))
+        return sim_refuse(error, "%s: mlp_only_layers: not a list; give one such as [0, 1]",
+                          reader->origin);
+    return sim_hf_copy(reader, routing_keys, error) && sim_hf_copy(reader, width_keys, error) &&
+           sim_hf_read_count(reader, "decoder_sparse_step", 1, &rule.period, error) &&
+           place_experts(reader, &rule, error);
+}
+
+/* Every second layer below max_window_layers has the window. */
+gboolean sim_hf_read_qwen2_moe(const SimHfReader *reader, GError **error)
+{
+    double n_layers = MAX(sim_hf_number(reader, "num_hidden_layers", 1), 1);
+    double n_sliding = ceil(MIN(sim_hf_number(reader, "max_window_layers", 0), n_layers) / 2);
+    sim_note(reader->notes,
+             "%s: the shared expert's gate is not modelled: the count lacks its hidden_size "
+             "parameters in each layer with experts",
+             reader->origin);
+    return sim_hf_read_windowed(reader, n_sliding / n_layers, error) &&
+           sim_hf_copy(reader, qwen2_keys, error) && read_qwen_experts(reader, error);
+}
+
+gboolean sim_hf_read_qwen3_moe(const SimHfReader *reader, GError **error)
+{
+    return sim_hf_read_windowed(reader, 1, error) && read_qwen_experts(reader, error);
+}
+
+static void note_deepseek(const SimHfReader *reader)
+{
+    const char *method = cJSON_GetStringValue(sim_hf_member(reader, "topk_method"));
+    double n_groups = sim_hf_number(reader, "n_group", 1);
+    double n_chosen = sim_hf_number(reader, "topk_group", n_groups);
+    if (n_chosen < n_groups && g_strcmp0(method, "greedy") != 0)
+        sim_warn(reader->notes,
+                 "%s: topk_group is not modelled: a token goes to any experts, not to those of %g "
+                 "of the %g groups",
+                 reader->origin, n_chosen, n_groups);
+    if (sim_hf_number(reader, "ep_size", 1) > 1)
+        sim_warn(reader->notes, "%s: ep_size is not read; set parallel.ep", reader->origin);
+
+    static const char *const biases[] = {"attention_bias", "mlp_bias"};
+    for (gsize i = 0; i < G_N_ELEMENTS(biases); i++) {
+        if (cJSON_IsTrue(sim_hf_member(reader, biases[i])))
+            sim_note(reader->notes, "%s: %s is not modelled: the count lacks those biases",
+                     reader->origin, biases[i]);
+    }
+}
+
+/* The bias that balances V3's router is not trained by gradients, and is not a parameter. */
+gboolean sim_hf_read_deepseek(const SimHfReader *reader, GError **error)
+{
+    ExpertLayers rule = {.period = 1, .keys = "first_k_dense_replace, moe_layer_freq"};
+    gint64 n_shared = 0;
+    gint64 width = 0;
+    if (!sim_hf_read_mixtral(reader, error) || !sim_hf_copy(reader, width_keys, error) ||
+        !sim_hf_copy(reader, latent_keys, error) ||
+        !sim_hf_read_count(reader, "n_shared_experts", 0, &n_shared, error) ||
+        !sim_hf_read_count(reader, "moe_intermediate_size", 1, &width, error) ||
+        !sim_hf_read_count(reader, "first_k_dense_replace", 0, &rule.first, error) ||
+        !sim_hf_read_count(reader, "moe_layer_freq", 1, &rule.period, error))
+        return FALSE;
+    sim_hf_set(reader, "shared_expert_ffn", cJSON_CreateNumber((double)(n_shared * width)));
+    /* Both follow from the latents. */
+    sim_hf_set(reader, "head_dim", cJSON_CreateNull());
+    sim_hf_set(reader, "kv_heads", cJSON_CreateNull());
+    note_deepseek(reader);
+    return place_experts(reader, &rule, error);
+}

@@ -1,6 +1,0 @@
-/* Settings that ask for something that cannot happen in this job. */
-#pragma once
-
-#include "core/workload.h"
-
-void sim_note_idle_settings(const SimWorkload *workload);

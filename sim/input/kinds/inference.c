@@ -1,0 +1,211 @@
+#include "input/kinds/inference.h"
+
+#include <inttypes.h>
+
+#include "core/error.h"
+#include "core/integers.h"
+#include "input/consistency.h"
+#include "input/huggingface/components.h"
+#include "input/kinds/device_map.h"
+
+static const char *const balancer_names[] = {"accelerate", "transformers5", NULL};
+
+#define KEY(field, kind) #field, SIM_KEY_##kind, offsetof(SimInference, field)
+#define NAMED(name, field, kind) name, SIM_KEY_##kind, offsetof(SimInference, field)
+
+/* clang-format off */
+#define PLACEMENT_KEYS \
+    {"device_map", SIM_KEY_FREE_FORM, \
+     .help = "auto, balanced, balanced_low_0, sequential, a GPU, or modules and their devices"}, \
+    {"max_memory", SIM_KEY_FREE_FORM, \
+     .help = "a budget for weights on each GPU, by index, and on the cpu; all there is if absent"}, \
+    {NAMED("enable_model_cpu_offload", model_cpu_offload, FLAG), \
+     .help = "move each component to the GPU for as long as it runs", .fallback = "false"}, \
+    {NAMED("enable_sequential_cpu_offload", sequential_cpu_offload, FLAG), \
+     .help = "upload each module's weights for every call", .fallback = "false"}, \
+    {KEY(disk_offload, FLAG), .help = "the same, from the NVMe drives", .fallback = "false"}, \
+    {"max_shard_size", SIM_KEY_FREE_FORM, \
+     .help = "of a checkpoint file; if absent, 10GB in diffusers and 50GB in transformers"}
+#define COMPONENT_KEY(name, what) \
+    {"model." name, SIM_KEY_FREE_FORM, .help = what ", under the keys of its config.json"}
+/* clang-format on */
+
+static const SimKey diffusion_keys[] = {
+    COMPONENT_KEY("text_encoder", "a CLIP or T5 encoder"),
+    COMPONENT_KEY("text_encoder_2", "a second one"),
+    COMPONENT_KEY("text_encoder_3", "a third one"),
+    COMPONENT_KEY("unet", "a UNet2DConditionModel"),
+    COMPONENT_KEY("transformer", "in its place, a Flux or SD3 transformer"),
+    COMPONENT_KEY("vae", "an AutoencoderKL"),
+    {KEY(num_inference_steps, COUNT),
+     .help = "calls of the denoiser; if absent, 50 for a UNet and 28 for a transformer", .min = 1,
+     .max = 1000},
+    {KEY(height, COUNT), .help = "of an image, in pixels", .min = 1, .max = 65536,
+     .fallback = "1024"},
+    {KEY(width, COUNT), .help = "of an image, in pixels", .min = 1, .max = 65536,
+     .fallback = "1024"},
+    {KEY(num_images_per_prompt, COUNT), .help = "images in the batch", .min = 1, .max = 1e4,
+     .fallback = "1"},
+    {KEY(guidance_scale, NUMBER), .help = "above 1, the denoiser's batch doubles, except in Flux",
+     .min = 0, .max = 1e3, .fallback = "5"},
+    {KEY(max_sequence_length, COUNT),
+     .help = "tokens that T5 encodes; if absent, 512 for Flux and 256 for SD3", .min = 1,
+     .max = 1e5},
+    PLACEMENT_KEYS,
+    {0},
+};
+
+static const SimKey mapped_model_keys[] = {
+    {KEY(max_new_tokens, COUNT),
+     .help = "tokens to generate after a prompt of seq; 0 for one plain forward pass", .min = 0,
+     .max = 1e6, .fallback = "0"},
+    {NAMED("get_balanced_memory", balancer, CHOICE),
+     .help = "whose version of that function; transformers 5 has its own",
+     .choices = balancer_names, .fallback = "accelerate"},
+    PLACEMENT_KEYS,
+    {0},
+};
+
+#define SHARED_KEYS                                                                                \
+    "devices", "parallel.dp", "precision", "kernels.attention", "kernels.times",                   \
+        "habits.launch_time", "habits.allocator_slack"
+
+static void free_inference(gpointer data)
+{
+    SimInference *inference = data;
+    g_clear_pointer(&inference->entries, g_array_unref);
+    g_free(inference);
+}
+
+static gboolean check_precision(const SimWorkload *workload, GError **error)
+{
+    return workload->precision != SIM_FP8 ||
+           sim_settings_refuse(workload->settings, "precision", error,
+                               "quantized weights are not modelled; use bf16, fp16, tf32 or fp32");
+}
+
+static gboolean check_image_size(const SimWorkload *workload, GError **error)
+{
+    const SimInference *inference = workload->details;
+    const SimComponent *denoiser = sim_inference_denoiser(inference);
+    gint64 multiple = sim_inference_vae_scale(inference) * denoiser->patch_size;
+    if (inference->height % multiple == 0 && inference->width % multiple == 0)
+        return TRUE;
+    gboolean is_height = inference->height % multiple != 0;
+    return sim_settings_refuse(
+        workload->settings, is_height ? "height" : "width", error,
+        "must be a multiple of %" PRId64 " for this model, such as %" PRId64, multiple,
+        sim_round_up(is_height ? inference->height : inference->width, multiple));
+}
+
+/* The defaults of the pipelines' calls. */
+static void default_call(SimWorkload *workload)
+{
+    SimInference *inference = workload->details;
+    SimComponentClass class = sim_inference_denoiser(inference)->class;
+    if (inference->num_inference_steps == 0)
+        inference->num_inference_steps = class == SIM_CLASS_UNET ? 50 : 28;
+    if (inference->max_sequence_length == 0)
+        inference->max_sequence_length = class == SIM_CLASS_FLUX ? 512 : 256;
+    else if (class == SIM_CLASS_UNET)
+        sim_note(workload->notes,
+                 "max_sequence_length has no effect on a UNet, whose prompts have CLIP's length");
+    if (class == SIM_CLASS_FLUX && sim_settings_is_given(workload->settings, "guidance_scale"))
+        sim_note(workload->notes,
+                 "guidance_scale does not change the work of Flux, which takes it as an input");
+    workload->global_batch = inference->num_images_per_prompt;
+}
+
+static gboolean finish_diffusion(SimWorkload *workload, GError **error)
+{
+    const SimInference *inference = workload->details;
+    if (!check_precision(workload, error) || !sim_components_read(workload, error) ||
+        !check_image_size(workload, error) || !sim_device_map_read(workload, error))
+        return FALSE;
+    if (inference->n_components > 1 && inference->strategy != SIM_MAP_BALANCED &&
+        inference->strategy != SIM_MAP_EXPLICIT)
+        return sim_settings_refuse(workload->settings, "device_map", error,
+                                   "diffusers has only \"balanced\" for a pipeline; use that, name "
+                                   "each component's device, or take the denoiser alone");
+    default_call(workload);
+    return TRUE;
+}
+
+static gboolean check_language_model(SimWorkload *workload, GError **error)
+{
+    const SimInference *inference = workload->details;
+    const SimTransformerShape *shape = &workload->model;
+    if (shape->encoder_layers > 0 && shape->encoder_layers < shape->layers)
+        return sim_settings_refuse(workload->settings, "model.encoder_layers", error,
+                                   "an encoder with a decoder is not modelled under a device map; "
+                                   "--set model.layers=%" PRId64 " leaves the encoder alone",
+                                   shape->encoder_layers);
+    if ((shape->encoder_layers > 0) != (shape->relative_positions > 0))
+        return sim_settings_refuse(workload->settings, "model.relative_positions", error,
+                                   "under a device map, the only encoder is T5's; give both this "
+                                   "key and model.encoder_layers, or neither");
+    if (shape->encoder_layers > 0 && inference->max_new_tokens > 0)
+        return sim_settings_refuse(workload->settings, "max_new_tokens", error,
+                                   "an encoder generates nothing; remove the key");
+    if (shape->capacity_factor > 0)
+        sim_note(workload->notes, "model.capacity_factor has no effect under a device map");
+
+    /* The rules for training apply to one replica that takes the whole batch at once. */
+    gint64 n_gpus = workload->parallel.dp;
+    workload->parallel.dp = workload->parallel.shard = 1;
+    workload->micro_batch = workload->global_batch;
+    gboolean is_sound = sim_check_consistency(workload, error);
+    workload->parallel.dp = n_gpus;
+    return is_sound;
+}
+
+static gboolean finish_mapped_model(SimWorkload *workload, GError **error)
+{
+    SimInference *inference = workload->details;
+    inference->prompt_tokens = workload->seq;
+    if (!check_precision(workload, error) || !check_language_model(workload, error))
+        return FALSE;
+    if (inference->max_new_tokens > 0)
+        workload->seq = inference->max_new_tokens; /* what throughput counts */
+    return sim_device_map_read(workload, error);
+}
+
+static gboolean claims_diffusion(const SimSettings *settings)
+{
+    return sim_settings_name_kind(settings, "diffusion");
+}
+
+static gboolean claims_mapped_model(const SimSettings *settings)
+{
+    if (sim_settings_is_given(settings, "model.kind") &&
+        !sim_settings_name_kind(settings, "transformer"))
+        return FALSE;
+    gboolean is_claimed = FALSE;
+    for (const SimKey *key = mapped_model_keys; key->name != NULL; key++)
+        is_claimed |= sim_settings_is_given(settings, key->name);
+    return is_claimed;
+}
+
+const SimInputKind sim_input_diffusion = {
+    .title = "a diffusion pipeline",
+    .kind = SIM_WORKLOAD_DIFFUSION,
+    .claims = claims_diffusion,
+    .framework = "accelerate",
+    .keys = diffusion_keys,
+    .details_bytes = sizeof(SimInference),
+    .free_details = free_inference,
+    .shared_keys = (const char *const[]){SHARED_KEYS, NULL},
+    .finish = finish_diffusion,
+};
+
+const SimInputKind sim_input_mapped_model = {
+    .title = "a language model under a device map",
+    .kind = SIM_WORKLOAD_INFERENCE,
+    .claims = claims_mapped_model,
+    .framework = "accelerate",
+    .keys = mapped_model_keys,
+    .details_bytes = sizeof(SimInference),
+    .free_details = free_inference,
+    .shared_keys = (const char *const[]){"model", "seq", "global_batch", SHARED_KEYS, NULL},
+    .finish = finish_mapped_model,
+};

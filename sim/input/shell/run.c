@@ -1,0 +1,399 @@
+/* The flow of control: lists, tests, loops, pipes and subshells. */
+#include <string.h>
+
+#include "input/shell/state.h"
+
+/* After these passes, a loop counts as one of unknown length: the first is for one that starts
+ * programs, as a loop that retries a job does. */
+enum { MAX_OPEN_PASSES = 32, MAX_PASSES = 4096 };
+
+static void run_node(SimShell *shell, const SimShellNode *node);
+
+void sim_shell_run(SimShell *shell, const SimShellNode *list)
+{
+    for (; list != NULL && sim_shell_is_live(shell); list = list->next)
+        run_node(shell, list);
+}
+
+/* With no state, nothing runs, whatever the status. */
+static int status_of(const SimShell *shell)
+{
+    return shell->state != NULL ? shell->state->status : 1;
+}
+
+/* A command that fails here does not end the script under `set -e`. */
+static int run_condition(SimShell *shell, const SimShellNode *list)
+{
+    shell->n_conditions++;
+    sim_shell_run(shell, list);
+    shell->n_conditions--;
+    return status_of(shell);
+}
+
+/* Gives the state of the other way. */
+static SimShellState *fork_state(SimShell *shell, SimShellPlace test)
+{
+    shell->n_unknown_steps++;
+    shell->test = test;
+    return sim_shell_copy_state(shell);
+}
+
+static void run_arm(SimShell *shell, const SimShellNode *node, int status)
+{
+    const SimShellNode *arm = node->kind == SIM_NODE_IF ? (status == 0 ? node->second : node->third)
+                              : (node->kind == SIM_NODE_AND) == (status == 0) ? node->second
+                                                                              : NULL;
+    sim_shell_set_status(shell, arm == NULL && node->kind == SIM_NODE_IF ? 0 : status);
+    sim_shell_run(shell, arm);
+}
+
+/* if, && and || */
+static void run_branches(SimShell *shell, const SimShellNode *node)
+{
+    int status = run_condition(shell, node->first);
+    if (status != SIM_STATUS_UNKNOWN) {
+        run_arm(shell, node, status);
+        return;
+    }
+    SimShellState *other = fork_state(shell, node->place);
+    run_arm(shell, node, 0);
+    SimShellState *one = shell->state;
+    shell->state = other;
+    shell->test = node->place;
+    run_arm(shell, node, SIM_STATUS_FAILED);
+    shell->state = sim_shell_merge(shell, one, shell->state, node->place);
+}
+
+static int match_item(SimShell *shell, const char *text, const SimShellNode *item)
+{
+    int status = 1;
+    for (const SimShellWord *word = item->words; word != NULL && status != 0; word = word->next) {
+        int next = sim_shell_match(shell, text, sim_shell_expand_pattern(shell, word->parts));
+        status = next == 1 ? status : next;
+    }
+    return status;
+}
+
+static void run_case(SimShell *shell, const SimShellNode *node)
+{
+    const char *text = sim_shell_expand_text(shell, node->words->parts);
+    SimShellTarget end = {0};
+    sim_shell_set_status(shell, 0);
+    for (const SimShellNode *item = node->first; item != NULL && sim_shell_is_live(shell);
+         item = item->next) {
+        int status = match_item(shell, text, item);
+        if (status == 1)
+            continue;
+        SimShellState *unmatched = status != 0 ? fork_state(shell, node->place) : NULL;
+        const SimShellNode *last = item;
+        for (sim_shell_run(shell, last->first); g_str_equal(last->name, ";&") && last->next != NULL;
+             sim_shell_run(shell, last->first))
+            last = last->next;
+        item = status == 0 ? last : item;
+        if (!g_str_equal(last->name, ";;&"))
+            sim_shell_jump(shell, &end);
+        shell->state = sim_shell_merge(shell, shell->state, unmatched, node->place);
+    }
+    sim_shell_land(shell, &end);
+}
+
+static void run_pass(SimShell *shell, const SimShellNode *loop)
+{
+    SimShellTarget next = {.outer = shell->on_continue};
+    shell->on_continue = &next;
+    sim_shell_run(shell, loop->kind == SIM_NODE_FOR ? loop->first : loop->second);
+    shell->on_continue = next.outer;
+    sim_shell_land(shell, &next);
+    if (loop->kind == SIM_NODE_WHILE)
+        run_condition(shell, loop->third);
+}
+
+static guint count_unknowns(SimShell *shell)
+{
+    guint count = 0;
+    for (guint i = 0; i < shell->names->len && sim_shell_charge(shell, 16); i++) {
+        const SimShellVariable *variable = sim_shell_find(shell, shell->names->pdata[i]);
+        count += variable != NULL && sim_find_mark(sim_shell_join(shell, &variable->words, ""));
+    }
+    return count;
+}
+
+/* A loop of unknown length runs until no further variable turns unknown. */
+static void run_open_loop(SimShell *shell, const SimShellNode *loop, const char *item)
+{
+    for (guint pass = 0, n_unknowns = 0; sim_shell_is_live(shell); pass++) {
+        SimShellState *before = fork_state(shell, loop->place);
+        if (loop->kind == SIM_NODE_FOR)
+            sim_shell_set(shell, loop->name, item);
+        run_pass(shell, loop);
+        if (loop->kind == SIM_NODE_WHILE)
+            run_condition(shell, loop->first);
+        shell->state = sim_shell_merge(shell, before, shell->state, loop->place);
+        guint n_before = n_unknowns;
+        n_unknowns = count_unknowns(shell);
+        if (pass > 0 && n_unknowns <= n_before)
+            break;
+    }
+    sim_shell_set_status(shell, SIM_STATUS_UNKNOWN);
+}
+
+static void run_while(SimShell *shell, const SimShellNode *loop)
+{
+    guint n_unknown_steps = shell->n_unknown_steps;
+    int last_status = 0;
+    for (guint pass = 0; sim_shell_is_live(shell); pass++) {
+        int status = run_condition(shell, loop->first);
+        gboolean is_open = n_unknown_steps != shell->n_unknown_steps;
+        if (status > 0) {
+            sim_shell_set_status(shell, last_status);
+            return;
+        }
+        if (status != 0 || pass == MAX_PASSES || (is_open && pass >= MAX_OPEN_PASSES)) {
+            run_open_loop(shell, loop, NULL);
+            return;
+        }
+        run_pass(shell, loop);
+        last_status = loop->third != NULL ? 0 : status_of(shell);
+    }
+}
+
+static void run_for(SimShell *shell, const SimShellNode *loop)
+{
+    SimShellWords items = sim_shell_new_words(shell);
+    for (const SimShellWord *word = loop->words; word != NULL; word = word->next)
+        sim_shell_expand(shell, word, &items);
+    guint n_commands = shell->script->commands->len;
+    sim_shell_set_status(shell, 0);
+    for (guint i = 0; i < MIN(items.items->len, items.n_sure) && sim_shell_is_live(shell); i++) {
+        sim_shell_set(shell, loop->name, items.items->pdata[i]);
+        run_pass(shell, loop);
+        if (i >= MAX_OPEN_PASSES && shell->script->commands->len > n_commands + i)
+            items.n_sure = MIN(items.n_sure, i + 1);
+    }
+    if (items.n_sure >= items.items->len)
+        return;
+    SimShellWords rest = sim_shell_words_from(shell, &items, items.n_sure);
+    const char *text = sim_shell_join(shell, &rest, " ");
+    run_open_loop(shell, loop, sim_shell_derive(shell, SIM_UNKNOWN_CHOICE, text));
+}
+
+static void run_loop(SimShell *shell, const SimShellNode *loop)
+{
+    SimShellTarget end = {.outer = shell->on_break};
+    shell->on_break = &end;
+    (loop->kind == SIM_NODE_FOR ? run_for : run_while)(shell, loop);
+    shell->on_break = end.outer;
+    sim_shell_land(shell, &end);
+}
+
+void sim_shell_enter(SimShell *shell, SimSubshell *subshell)
+{
+    *subshell = (SimSubshell){.outer = *shell};
+    shell->state = sim_shell_copy_state(shell);
+    shell->on_exit = shell->on_return = &subshell->on_exit;
+    shell->on_break = shell->on_continue = NULL;
+    shell->shadowed = NULL;
+}
+
+void sim_shell_leave(SimShell *shell, SimSubshell *subshell)
+{
+    const SimShell *outer = &subshell->outer;
+    sim_shell_land(shell, &subshell->on_exit);
+    SimShellState *inner = shell->state;
+    shell->state = outer->state;
+    shell->on_exit = outer->on_exit;
+    shell->on_return = outer->on_return;
+    shell->on_break = outer->on_break;
+    shell->on_continue = outer->on_continue;
+    shell->shadowed = outer->shadowed;
+    shell->keeps_output = outer->keeps_output;
+    if (inner == NULL)
+        return;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, inner->variables);
+    for (gpointer name, variable; g_hash_table_iter_next(&each, &name, &variable);) {
+        if (*(const char *)name == '>')
+            sim_shell_restore(shell, name, variable);
+    }
+    sim_shell_set_status(shell, inner->status);
+    sim_shell_free_state(inner);
+}
+
+static void run_subshell(SimShell *shell, const SimShellNode *list)
+{
+    SimSubshell subshell;
+    sim_shell_enter(shell, &subshell);
+    sim_shell_run(shell, list);
+    sim_shell_leave(shell, &subshell);
+}
+
+/* Runs @list by @run, and gives its output instead of passing that on. */
+static const char *divert(SimShell *shell, const SimShellNode *list,
+                          void (*run)(SimShell *shell, const SimShellNode *list))
+{
+    const SimShellVariable *before = sim_shell_find(shell, ">");
+    gboolean kept_output = shell->keeps_output;
+    sim_shell_restore(shell, ">", NULL);
+    shell->keeps_output = TRUE;
+    run(shell, list);
+    const char *output = sim_shell_get(shell, ">");
+    shell->keeps_output = kept_output;
+    sim_shell_restore(shell, ">", before);
+    return output != NULL ? output : "";
+}
+
+const char *sim_shell_capture(SimShell *shell, const SimShellNode *list)
+{
+    shell->n_conditions++;
+    const char *output = divert(shell, list, run_subshell);
+    shell->n_conditions--;
+    return output;
+}
+
+/* If the first command may fail, the status depends on pipefail. */
+static void run_pipe(SimShell *shell, const SimShellNode *node)
+{
+    const char *input = shell->input;
+    shell->input = sim_shell_capture(shell, node->first);
+    int first_status = status_of(shell);
+    run_subshell(shell, node->second);
+    shell->input = input;
+    if (first_status != 0)
+        sim_shell_set_status(shell, SIM_STATUS_UNKNOWN);
+}
+
+static void run_arithmetic(SimShell *shell, const SimShellNode *node)
+{
+    const char *value =
+        sim_shell_calculate(shell, sim_shell_expand_text(shell, node->words->parts));
+    sim_shell_set_status(shell,
+                         sim_find_mark(value) ? SIM_STATUS_UNKNOWN : g_str_equal(value, "0"));
+}
+
+static void run_negation(SimShell *shell, const SimShellNode *node)
+{
+    int status = run_condition(shell, node->first);
+    sim_shell_set_status(shell, status == SIM_STATUS_UNKNOWN ? status : status == 0);
+}
+
+static void define_function(SimShell *shell, const SimShellNode *node)
+{
+    sim_shell_store(shell, sim_shell_print(shell, "%s()", node->name),
+                    (SimShellVariable){sim_shell_new_words(shell), .function = node->first});
+    sim_shell_set_status(shell, 0);
+}
+
+static void dispatch(SimShell *shell, const SimShellNode *node)
+{
+    switch (node->kind) {
+    case SIM_NODE_SIMPLE:
+        sim_shell_run_simple(shell, node);
+        break;
+    case SIM_NODE_GROUP:
+        sim_shell_run(shell, node->first);
+        break;
+    case SIM_NODE_SUBSHELL:
+    case SIM_NODE_BACKGROUND:
+        run_subshell(shell, node->first);
+        sim_shell_set_status(shell, node->kind == SIM_NODE_SUBSHELL ? status_of(shell) : 0);
+        break;
+    case SIM_NODE_PIPE:
+        run_pipe(shell, node);
+        break;
+    case SIM_NODE_NOT:
+        run_negation(shell, node);
+        break;
+    case SIM_NODE_WHILE:
+    case SIM_NODE_FOR:
+        run_loop(shell, node);
+        break;
+    case SIM_NODE_CASE:
+        run_case(shell, node);
+        break;
+    case SIM_NODE_TEST:
+        sim_shell_set_status(shell, sim_shell_test_brackets(shell, node->words));
+        break;
+    case SIM_NODE_ARITHMETIC:
+        run_arithmetic(shell, node);
+        break;
+    case SIM_NODE_FUNCTION:
+        define_function(shell, node);
+        break;
+    default:
+        run_branches(shell, node);
+    }
+}
+
+static void write_to_file(SimShell *shell, const SimShellNode *node, const char *name,
+                          gboolean appends)
+{
+    const char *key = sim_shell_print(shell, ">%s", sim_shell_resolve(shell, name));
+    const char *text = divert(shell, node, dispatch);
+    const char *before = appends ? sim_shell_get(shell, key) : "";
+    if (before == NULL || strlen(before) > SIM_MAX_SCRIPT_KIB << 10)
+        before = sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "$(...)");
+    sim_shell_set(shell, key, sim_shell_print(shell, "%s%s", before, text));
+}
+
+/* For a program, bash does this in the program's own process, where assignments are lost. */
+static const char *expand_input(SimShell *shell, const SimShellNode *node,
+                                const SimShellRedirect *redirect)
+{
+    const SimShellPart *name = node->words != NULL ? node->words->parts : NULL;
+    if (name == NULL || g_str_equal(name->text, ":") || g_str_equal(name->text, "read"))
+        return sim_shell_expand_text(shell, redirect->target);
+    SimSubshell subshell;
+    sim_shell_enter(shell, &subshell);
+    const char *text = sim_shell_expand_text(shell, redirect->target);
+    sim_shell_leave(shell, &subshell);
+    return text;
+}
+
+/* The list of redirections starts with the last, which wins. A compound command's input is taken
+ * as unknown, since each command in it would use some up. */
+static void run_redirected(SimShell *shell, const SimShellNode *node)
+{
+    const SimShellRedirect *last[2] = {NULL, NULL};
+    for (const SimShellRedirect *each = node->redirects; each != NULL; each = each->next) {
+        if (each->descriptor < 2 && last[each->descriptor] == NULL)
+            last[each->descriptor] = each;
+    }
+    const char *input = shell->input;
+    gboolean kept_output = shell->keeps_output;
+    if (last[0] != NULL && node->kind == SIM_NODE_SIMPLE) {
+        const char *text = expand_input(shell, node, last[0]);
+        shell->input = g_str_equal(last[0]->operation, "<<<") ? sim_shell_print(shell, "%s\n", text)
+                       : last[0]->operation[1] == '<'         ? text
+                                                              : sim_shell_load(shell, text, NULL);
+    } else if (node->kind != SIM_NODE_SIMPLE) {
+        shell->input = NULL;
+    }
+    const char *file = last[1] != NULL ? sim_shell_expand_text(shell, last[1]->target) : NULL;
+    shell->keeps_output &= file == NULL;
+    if (file == NULL || g_str_equal(last[1]->operation, ">&") || g_str_has_prefix(file, "/dev/"))
+        dispatch(shell, node);
+    else
+        write_to_file(shell, node, file, strstr(last[1]->operation, ">>") != NULL);
+    shell->input = input;
+    shell->keeps_output = kept_output;
+}
+
+static void run_node(SimShell *shell, const SimShellNode *node)
+{
+    shell->place = node->place;
+    if (++shell->depth > SIM_MAX_DEPTH)
+        sim_shell_refuse(shell,
+                         "is over the limit of %d commands inside one another; keep only the "
+                         "job's flags",
+                         SIM_MAX_DEPTH);
+    if (sim_shell_charge(shell, SIM_STEP_BYTES))
+        run_redirected(shell, node);
+    shell->depth--;
+
+    gboolean may_end = node->kind == SIM_NODE_SIMPLE || node->kind == SIM_NODE_SUBSHELL ||
+                       node->kind == SIM_NODE_PIPE || node->kind == SIM_NODE_TEST ||
+                       node->kind == SIM_NODE_ARITHMETIC;
+    if (may_end && status_of(shell) > 0 && shell->n_conditions == 0 &&
+        g_strcmp0(sim_shell_get(shell, "-e"), "on") == 0)
+        sim_shell_jump(shell, shell->on_exit);
+}

@@ -1,0 +1,141 @@
+/* Reading a script from its start, as if it were given no arguments and no environment. */
+#include "input/shell/shell.h"
+
+#include <string.h>
+
+#include "core/error.h"
+#include "input/shell/state.h"
+
+enum { MAX_READINGS = 32 };
+
+char *sim_straighten(const char *text)
+{
+    static const char *const pairs[][2] = {
+        {"\u00a0", " "},    {"\u200b", ""},   {"\ufeff", ""},  {"\u2013-", "--"},
+        {"\u2013", "--"},   {"\u2014", "--"}, {"\u2011", "-"}, {"\u2212", "-"},
+        {"\u201c", "\""},   {"\u201d", "\""}, {"\u2018", "'"}, {"\u2019s ", "s "},
+        {"\u2019t ", "t "}, {"\u2019", "'"},  {"```", " #"},
+    };
+    GString *straight = g_string_new("");
+    while (*text != '\0') {
+        gsize i = *text == '`' || (guchar)*text > 0x7f ? 0 : G_N_ELEMENTS(pairs);
+        while (i < G_N_ELEMENTS(pairs) && strncmp(text, pairs[i][0], strlen(pairs[i][0])) != 0)
+            i++;
+        if (i < G_N_ELEMENTS(pairs)) {
+            g_string_append(straight, pairs[i][1]);
+            text += strlen(pairs[i][0]);
+        } else {
+            g_string_append_c(straight, *text++);
+        }
+    }
+    return g_string_free(straight, FALSE);
+}
+
+static SimScript *new_script(void)
+{
+    SimScript *script = g_new0(SimScript, 1);
+    script->commands = g_array_new(FALSE, FALSE, sizeof(SimShellCommand));
+    script->lists = g_array_new(FALSE, FALSE, sizeof(SimShellList));
+    script->unknowns = g_array_new(FALSE, FALSE, sizeof(SimUnknown));
+    script->strings = g_string_chunk_new(1 << 14);
+    script->arena = g_ptr_array_new_with_free_func(g_free);
+    script->arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_array_append_val(script->unknowns, ((SimUnknown){SIM_UNKNOWN_TEXT, "$?", "", {"", ""}}));
+    return script;
+}
+
+void sim_script_free(SimScript *script)
+{
+    g_array_unref(script->commands);
+    g_array_unref(script->lists);
+    g_array_unref(script->unknowns);
+    g_string_chunk_free(script->strings);
+    g_ptr_array_unref(script->arena);
+    g_ptr_array_unref(script->arrays);
+    g_free(script);
+}
+
+static void gather_lists(SimShell *shell)
+{
+    for (guint i = 0; i < shell->names->len; i++) {
+        const char *name = shell->names->pdata[i];
+        const SimShellVariable *variable = sim_shell_find(shell, name);
+        if (variable == NULL || name[sim_shell_name_length(name)] != '\0')
+            continue;
+        SimShellList list = {name, variable->words.items,
+                             GPOINTER_TO_INT(g_hash_table_lookup(shell->used, name))};
+        g_array_append_val(shell->script->lists, list);
+    }
+}
+
+/* Gives whether the script has exited, on every way through it. */
+static gboolean read_once(SimShell *shell, const char *text, const char *path)
+{
+    SimShellTarget on_exit = {0};
+    shell->state = g_new0(SimShellState, 1);
+    shell->state->variables = g_hash_table_new(g_str_hash, g_str_equal);
+    shell->on_exit = &on_exit;
+    shell->place = (SimShellPlace){sim_shell_keep(shell, path), 1};
+    sim_shell_export(shell, "PWD", shell->folder);
+    sim_slurm_submit(shell, text, NULL);
+    shell->script->world_size = sim_slurm_gpus(shell);
+    SimShellWords arguments = sim_shell_new_words(shell);
+    arguments.is_open = TRUE;
+    sim_shell_run_child(shell, text, path, arguments);
+
+    gboolean has_exited = shell->state == NULL;
+    if (has_exited)
+        shell->script->dead_end =
+            sim_shell_print(shell, "%s:%u: the script ends here before it launches a training job",
+                            shell->place.file, shell->place.line);
+    const SimShellVariable *size = sim_shell_find(shell, "WORLD_SIZE");
+    if (size != NULL && size->is_exported)
+        shell->script->world_size = sim_shell_get(shell, "WORLD_SIZE");
+    gather_lists(shell);
+    sim_shell_free_state(g_steal_pointer(&shell->state));
+    sim_shell_free_state(on_exit.state);
+    shell->on_exit = NULL;
+    return has_exited;
+}
+
+/* Every training command gives a micro-batch size. */
+static gboolean launches(const SimScript *script)
+{
+    for (guint i = 0; i < script->commands->len; i++) {
+        const SimShellCommand *command = &g_array_index(script->commands, SimShellCommand, i);
+        for (guint j = 0; j < command->words->len; j++) {
+            if (g_str_has_prefix(command->words->pdata[j], "--micro"))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* A script that exits for want of a variable is read again, with that variable given but unknown.
+ */
+SimScript *sim_script_read(const char *text, const char *path, GPtrArray *notes, GError **error)
+{
+    g_autoptr(SimScript) script = new_script();
+    g_autoptr(GHashTable) given = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(absolute);
+    gsize work_bytes = 0;
+    for (guint reading = 1;; reading++) {
+        g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
+        g_autoptr(GPtrArray) names = g_ptr_array_new();
+        SimShell shell = {script,         .folder = folder, .given = given,          .used = used,
+                          .names = names, .notes = notes,   .work_bytes = work_bytes};
+        gboolean has_exited = read_once(&shell, text, path);
+        if (shell.error != NULL) {
+            g_propagate_error(error, shell.error);
+            return NULL;
+        }
+        const char *wanted = shell.presumed != NULL ? shell.presumed : shell.emptied;
+        if (!has_exited || launches(script) || wanted == NULL || reading == MAX_READINGS ||
+            !g_hash_table_add(given, (gpointer)wanted))
+            return g_steal_pointer(&script);
+        work_bytes = shell.work_bytes;
+        script->dead_end = NULL;
+        g_array_set_size(script->commands, 0);
+    }
+}

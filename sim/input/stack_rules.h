@@ -1,7 +1,0 @@
-/* What a framework's own rules of sharding cannot do. */
-#pragma once
-
-#include "core/workload.h"
-
-/* Refuses what the framework refuses, and drops with a note what it ignores. */
-gboolean sim_check_framework_rules(SimWorkload *workload, GError **error);

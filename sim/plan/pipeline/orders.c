@@ -1,0 +1,59 @@
+#include "plan/pipeline/orders.h"
+
+SimPass sim_order_nth(const SimPipelineShape *shape, SimPassKind kind, guint index)
+{
+    guint first = index / (shape->group_size * shape->n_chunks) * shape->group_size;
+    guint group_size = MIN(shape->group_size, shape->n_microbatches - first);
+    guint within = index - first * shape->n_chunks;
+    guint chunk = within / group_size;
+    return (SimPass){kind, first + within % group_size,
+                     .chunk = kind == SIM_PASS_FORWARD ? chunk : shape->n_chunks - 1 - chunk};
+}
+
+void sim_order_alternate(const SimPipelineShape *shape, guint n_warmup, GArray *passes)
+{
+    guint n_forward = shape->n_microbatches * shape->n_chunks;
+    n_warmup = MIN(n_warmup, n_forward);
+    for (guint i = 0; i < n_forward + n_warmup; i++) {
+        if (i < n_forward)
+            g_array_append_vals(passes, (SimPass[]){sim_order_nth(shape, SIM_PASS_FORWARD, i)}, 1);
+        if (i >= n_warmup)
+            g_array_append_vals(
+                passes, (SimPass[]){sim_order_nth(shape, SIM_PASS_BACKWARD, i - n_warmup)}, 1);
+    }
+}
+
+static SimPass take_deferred(SimTwoChunkOrder *order, guint chunk)
+{
+    GList *link = order->deferred.head;
+    while (chunk != SIM_ANY_CHUNK && ((const SimPass *)link->data)->chunk != chunk)
+        link = link->next;
+    g_autofree SimPass *pass = link->data;
+    g_queue_delete_link(&order->deferred, link);
+    pass->kind = SIM_PASS_WEIGHT_GRADIENT;
+    return *pass;
+}
+
+void sim_order_add(SimTwoChunkOrder *order, SimPassKind kind, guint chunk)
+{
+    SimPass pass = {kind, .chunk = chunk};
+    if (kind == SIM_PASS_WEIGHT_GRADIENT)
+        pass = take_deferred(order, chunk);
+    else
+        pass.microbatch =
+            (kind == SIM_PASS_FORWARD ? order->n_forward : order->n_backward)[chunk]++;
+    if (kind == SIM_PASS_INPUT_GRADIENT)
+        g_queue_push_tail(&order->deferred, g_memdup2(&pass, sizeof pass));
+
+    if (pass.microbatch < order->n_microbatches) {
+        pass.microbatch += order->first_microbatches[pass.chunk];
+        g_array_append_val(order->passes, pass);
+    }
+}
+
+void sim_order_add_pair(SimTwoChunkOrder *order, guint forward_chunk)
+{
+    sim_order_add(order, SIM_PASS_FORWARD, forward_chunk);
+    g_array_index(order->passes, SimPass, order->passes->len - 1).overlaps_next = TRUE;
+    sim_order_add(order, SIM_PASS_BACKWARD, 1 - forward_chunk);
+}

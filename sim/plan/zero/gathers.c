@@ -1,0 +1,133 @@
+#include "plan/zero/gathers.h"
+
+#include "plan/issue.h"
+
+static gboolean is_requested(const SimParameterGroup *group)
+{
+    return group->weight_state >= SIM_WEIGHTS_ARRIVING;
+}
+
+/* Issues the gather of @group, once. With an @after event, its buffer is already there. */
+static void gather(SimBuilder *builder, SimParameterGroup *group, guint after)
+{
+    if (group == NULL || is_requested(group))
+        return;
+    gboolean is_near = group->weight_state == SIM_WEIGHTS_NEAR;
+    SimChain chain = {"weights", (gint)group->unit, after, .event = group->gathered_event};
+    sim_chain_move(
+        builder, &chain, group->grid,
+        (SimPlacement){.dims = {is_near ? group->grid->near_shard : group->grid->shard}},
+        (SimPlacement){0}, sim_builder_buffer(builder, group->weights)->size_bytes,
+        (SimBufferUse){group->arrivals, .flags = after == SIM_NO_EVENT ? SIM_USE_ALLOCATE : 0});
+    if (is_near)
+        sim_issue_mark(builder, group->near_weights, SIM_USE_FREE, chain.unit);
+    group->weight_state = SIM_WEIGHTS_ARRIVING;
+}
+
+/* The copy also stands for the cast of the rank's own shard before the gather. */
+static void copy_out(SimBuilder *builder, const SimParameterGroup *group)
+{
+    SimBuffer weights = *sim_builder_buffer(builder, group->weights);
+    gint64 cast_bytes =
+        sim_dtype_bytes(sim_builder_buffer(builder, builder->buffers.weights)->dtype) +
+        sim_dtype_bytes(weights.dtype);
+    gint64 traffic_bytes =
+        2 * weights.size_bytes +
+        group->elements / sim_builder_size(builder, group->grid->shard) * cast_bytes;
+    SimBufferUse uses[] = {{group->arrivals, .flags = SIM_USE_READ | SIM_USE_FREE},
+                           {group->weights, .flags = SIM_USE_WRITE | SIM_USE_ALLOCATE}};
+    sim_issue_kernel(
+        builder, "weights.unpack",
+        sim_flat_kernel(SIM_FUNCTION_COPY, weights.dtype, group->elements, traffic_bytes), uses,
+        G_N_ELEMENTS(uses), (gint)group->unit);
+}
+
+static void receive(SimBuilder *builder, SimParameterGroup *group)
+{
+    if (group == NULL)
+        return;
+    sim_issue_wait(builder, group->gathered_event, 0);
+    if (group->weight_state == SIM_WEIGHTS_ARRIVING && group->arrivals != group->weights)
+        copy_out(builder, group);
+    group->weight_state = SIM_WEIGHTS_GATHERED;
+}
+
+/* The group in @grid of the unit that @pass reaches @distance units after @unit, or NULL. */
+static SimParameterGroup *group_ahead(const SimBuilder *builder, const SimPass *pass, guint unit,
+                                      guint grid, gint64 distance)
+{
+    SimRange units = sim_builder_units(builder, pass->chunk);
+    gint64 ahead = sim_pass_is_backward(pass) ? unit - distance : unit + distance;
+    return ahead >= units.first && ahead < units.end ? builder->units[ahead].groups[grid] : NULL;
+}
+
+static gint64 prefetch_distance(const SimBuilder *builder, const SimPass *pass)
+{
+    const SimWorkload *workload = builder->job->workload;
+    SimRange units = sim_builder_units(builder, pass->chunk);
+    return workload->overlap.dp ? MIN(workload->fsdp.prefetch, MAX(units.end - units.first, 2)) : 0;
+}
+
+/* FSDP issues a forward gather only when its unit comes up. It overlaps the unit before because
+ * the host runs ahead, by no more than that one unit. */
+static SimParameterGroup *implicitly_prefetched(const SimBuilder *builder, const SimPass *pass,
+                                                guint unit, guint grid)
+{
+    if (sim_pass_is_backward(pass) || prefetch_distance(builder, pass) != 1)
+        return NULL;
+    SimParameterGroup *next = group_ahead(builder, pass, unit, grid, 1);
+    return next != NULL && !is_requested(next) ? next : NULL;
+}
+
+static void prefetch(SimBuilder *builder, const SimPass *pass, guint unit, guint grid)
+{
+    SimParameterGroup *next = implicitly_prefetched(builder, pass, unit, grid);
+    if (next != NULL) {
+        SimBufferUse use = {next->arrivals, .flags = SIM_USE_ALLOCATE};
+        SimOp marker = {SIM_OP_MARKER, .name = "allocate", .signal_event = next->gathered_event,
+                        .uses = &use, .n_uses = 1};
+        sim_issue(builder, marker, (gint)next->unit);
+        return;
+    }
+    for (gint64 distance = 1; distance <= prefetch_distance(builder, pass); distance++)
+        gather(builder, group_ahead(builder, pass, unit, grid, distance), SIM_NO_EVENT);
+}
+
+void sim_gather_unit(SimBuilder *builder, const SimPass *pass, guint unit)
+{
+    SimParameterGroup *const *groups = builder->units[unit].groups;
+    for (guint grid = 0; grid < builder->job->layout.n_grids; grid++) {
+        gather(builder, groups[grid], SIM_NO_EVENT);
+        prefetch(builder, pass, unit, grid);
+    }
+    for (guint grid = 0; grid < builder->job->layout.n_grids; grid++)
+        receive(builder, groups[grid]);
+}
+
+static gboolean keeps_weights(const SimJob *job, const SimPass *pass,
+                              const SimParameterGroup *group, guint unit)
+{
+    gboolean reshards = job->workload->fsdp.reshard_after_forward != 0;
+    if (!sim_pass_is_backward(pass))
+        return group->is_root || !reshards;
+    gboolean is_needed_again = job->pipeline->shape.n_ranks > 1 && !pass->ends_weight_use;
+    return unit != group->unit || (!reshards && is_needed_again);
+}
+
+void sim_release_unit(SimBuilder *builder, const SimPass *pass, guint unit)
+{
+    for (guint grid = 0; grid < builder->job->layout.n_grids; grid++) {
+        SimParameterGroup *group = builder->units[unit].groups[grid];
+        if (group != NULL && is_requested(group) &&
+            !keeps_weights(builder->job, pass, group, unit)) {
+            gboolean stays_near = !sim_pass_is_backward(pass) && group->grid->near_shard != 0;
+            if (stays_near)
+                sim_issue_mark(builder, group->near_weights, SIM_USE_ALLOCATE, (gint)unit);
+            sim_issue_mark(builder, group->weights, SIM_USE_FREE, (gint)unit);
+            group->weight_state = stays_near ? SIM_WEIGHTS_NEAR : SIM_WEIGHTS_SHARDED;
+        }
+        SimParameterGroup *next = implicitly_prefetched(builder, pass, unit, grid);
+        if (next != NULL)
+            gather(builder, next, next->gathered_event);
+    }
+}

@@ -1,0 +1,225 @@
+#include "plan/zero/reductions.h"
+
+#include "core/integers.h"
+#include "core/units.h"
+#include "plan/issue.h"
+#include "plan/zero/packing.h"
+#include "plan/zero/quantized_reductions.h"
+#include "plan/zero/states.h"
+
+static GQueue *reducing_beside(SimBuilder *builder, const SimParameterGroup *group)
+{
+    return &builder->reducing[group->grid - builder->job->layout.grids];
+}
+
+/* The unit whose instance of the buffer the group uses. */
+static gint home_unit(const SimParameterGroup *group)
+{
+    return group->tensors->len > 0 ? (gint)((SimRankTensor *)group->tensors->pdata[0])->unit
+                                   : SIM_NO_INDEX;
+}
+
+static gint64 count_reducing(const GQueue *reducing)
+{
+    gint64 elements = 0;
+    for (const GList *link = reducing->head; link != NULL; link = link->next)
+        elements += ((const SimParameterGroup *)link->data)->elements;
+    return elements;
+}
+
+/* Waits for the oldest reductions that still use their buffers, until fewer than @room elements are
+ * left. */
+static void finish(SimBuilder *builder, GQueue *reducing, gint64 room)
+{
+    while (reducing->length > 0 && count_reducing(reducing) >= room) {
+        SimParameterGroup *group = g_queue_pop_head(reducing);
+        sim_issue_wait(builder, group->reduced_event, 0);
+        if (group->shard != 0)
+            sim_keep_shard(builder, group);
+        if (group->is_transient)
+            sim_issue_mark(builder, group->gradients, SIM_USE_FREE, home_unit(group));
+        group->holds_gradients = FALSE;
+    }
+}
+
+static void finish_all(SimBuilder *builder)
+{
+    for (guint grid = 0; grid < SIM_N_GRIDS; grid++)
+        finish(builder, &builder->reducing[grid], 0);
+}
+
+void sim_prepare_gradients(SimBuilder *builder, SimParameterGroup *group)
+{
+    if (group == NULL || group->is_packed)
+        return;
+    if (g_queue_find(reducing_beside(builder, group), group) != NULL)
+        finish(builder, reducing_beside(builder, group), 0);
+    if (!group->holds_gradients)
+        sim_issue_mark(builder, group->gradients, SIM_USE_ALLOCATE, home_unit(group));
+    group->holds_gradients = TRUE;
+}
+
+static gboolean next_backward_changes_chunk(const SimBuilder *builder, const SimPass *pass)
+{
+    const GArray *order = builder->job->pipeline->orders->pdata[builder->rank];
+    for (const SimPass *next = pass + 1; next < (const SimPass *)order->data + order->len; next++) {
+        if (sim_pass_completes_gradients(next))
+            return next->chunk != pass->chunk;
+    }
+    return TRUE;
+}
+
+static gboolean is_due(const SimBuilder *builder, SimReductionTime time, const SimPass *pass)
+{
+    if (!sim_pass_completes_gradients(pass) || time == SIM_REDUCE_AFTER_PASSES)
+        return FALSE;
+    return pass->ends_gradients || time == SIM_REDUCE_IN_EVERY_PASS ||
+           (time == SIM_REDUCE_AT_CHUNK_CHANGE && next_backward_changes_chunk(builder, pass));
+}
+
+/* DeepSpeed's stages 1 and 2 have their bucket only while they reduce. */
+static void mark_bucket(SimBuilder *builder, SimUseFlags flags)
+{
+    const SimBuffer *bucket = sim_builder_buffer(builder, builder->buffers.bucket);
+    if (bucket->scope == SIM_SCOPE_STEP && bucket->size_bytes > 0)
+        sim_issue_mark(builder, builder->buffers.bucket, flags, SIM_NO_INDEX);
+}
+
+static SimReductionTime usual_time(const SimBuilder *builder)
+{
+    return builder->groups->len > 0 ? ((const SimParameterGroup *)builder->groups->pdata[0])->time
+                                    : SIM_REDUCE_AFTER_PASSES;
+}
+
+void sim_open_reductions(SimBuilder *builder, const SimPass *pass)
+{
+    if (builder->job->pipeline->shape.n_ranks == 1 && is_due(builder, usual_time(builder), pass))
+        mark_bucket(builder, SIM_USE_ALLOCATE);
+}
+
+/* In a pipeline the last reduction runs on beside the next pass. */
+void sim_close_reductions(SimBuilder *builder, const SimPass *pass)
+{
+    if (builder->job->pipeline->shape.n_ranks > 1)
+        return;
+    finish_all(builder);
+    if (is_due(builder, usual_time(builder), pass))
+        mark_bucket(builder, SIM_USE_FREE);
+}
+
+/* The gradients are partial sums over the data axes, and end up split over the sharding group. In
+ * FSDP the sum over the replicas works on the resident shard, and may be put off. */
+static void scatter(SimBuilder *builder, SimChain *chain, const SimParameterGroup *group,
+                    gint64 size_bytes, gboolean is_last)
+{
+    const SimJob *job = builder->job;
+    const SimGrid *grid = group->grid;
+    SimPlacement summed = {.dims = {grid->shard}};
+    SimPlacement scattered = {.dims = {grid->shard},
+                              .partial = job->scheme.is_fsdp ? grid->data & ~grid->shard : 0};
+    sim_chain_move(builder, chain, grid, (SimPlacement){.partial = grid->data}, scattered,
+                   size_bytes, (SimBufferUse){.buffer = group->gradients});
+    if (job->scheme.is_fsdp && (is_last || job->workload->fsdp.replica_sync != SIM_SYNC_LAST)) {
+        gboolean is_shard = grid->shard != 0;
+        guint shard = group->shard != 0 ? group->shard : builder->buffers.gradients;
+        chain->event = is_shard ? SIM_NO_EVENT : chain->event;
+        sim_chain_move(builder, chain, grid, scattered, summed, size_bytes,
+                       (SimBufferUse){.buffer = is_shard ? shard : group->gradients});
+    }
+}
+
+static void send(SimBuilder *builder, SimChain *chain, const SimParameterGroup *group,
+                 gboolean is_last)
+{
+    SimDtype dtype = builder->job->workload->communication_data_type;
+    if (group->collective == SIM_REDUCE_SCATTER) {
+        scatter(builder, chain, group, group->elements * sim_dtype_bytes(dtype), is_last);
+        return;
+    }
+    if (group->collective == SIM_ALL_TO_ALL) {
+        sim_reduce_quantized(builder, chain, group);
+        return;
+    }
+    for (guint i = 0; i < group->n_calls; i++)
+        sim_chain_collective(builder, chain, group->collective,
+                             (SimPeers){SIM_PEERS_AXES, group->axes, group->grid},
+                             (group->elements + i) / group->n_calls * sim_dtype_bytes(dtype),
+                             (SimBufferUse){.buffer = group->gradients});
+}
+
+/* The sum so far comes from the host and goes back, the last time in fp32. Each rank is taken to
+ * own an even share of every bucket. */
+static void stream_to_host(SimBuilder *builder, SimChain *chain, const SimParameterGroup *group,
+                           gboolean is_last)
+{
+    gint64 elements = sim_offloaded_elements(
+        builder, sim_divide_up(group->elements, sim_builder_size(builder, group->grid->shard)));
+    gint64 size_bytes = elements * sim_dtype_bytes(builder->job->workload->grad_dtype);
+    SimBufferUse device = {.buffer = group->gradients};
+    SimBufferUse host = {.buffer = builder->buffers.host_gradients};
+    if (builder->microbatch > 0)
+        sim_chain_copy(builder, chain, host, device, size_bytes);
+    sim_chain_copy(builder, chain, device, host,
+                   is_last ? elements * sim_dtype_bytes(SIM_FP32) : size_bytes);
+}
+
+static void copy_into_bucket(SimBuilder *builder, const SimParameterGroup *group)
+{
+    SimDtype dtype = builder->job->workload->communication_data_type;
+    SimBufferUse uses[] = {{group->gradients, .flags = SIM_USE_WRITE},
+                           {builder->buffers.gradients, .flags = SIM_USE_READ}};
+    sim_issue_kernel(builder, "gradients.pack",
+                     sim_flat_kernel(SIM_FUNCTION_COPY, dtype, group->elements,
+                                     2 * group->elements * sim_dtype_bytes(dtype)),
+                     uses, builder->job->zero < 2 ? 2 : 1, SIM_NO_INDEX);
+}
+
+/* A group whose buffer is needed again is reduced while the next one computes, and no more than
+ * that: a third set of whole gradients would not be worth its memory. */
+static void reduce(SimBuilder *builder, SimParameterGroup *group, gboolean is_last)
+{
+    const SimJob *job = builder->job;
+    gboolean is_paced = group->is_transient || group->is_staged || job->zero >= 2;
+    GQueue *reducing = reducing_beside(builder, group);
+    if (group->is_staged)
+        copy_into_bucket(builder, group);
+    finish(builder, reducing, job->scheme.max_reducing);
+    if (group->is_packed)
+        sim_pack_gradients(builder, group);
+
+    SimChain chain = {"gradients", home_unit(group),
+                      .event = is_paced ? group->reduced_event : SIM_NO_EVENT};
+    send(builder, &chain, group, is_last);
+    if (builder->streams_gradients)
+        stream_to_host(builder, &chain, group, is_last);
+    if (is_paced)
+        g_queue_push_tail(reducing, group);
+
+    gboolean blocks = !job->workload->overlap.dp || job->scheme.blocks_reductions;
+    if (is_paced && blocks) {
+        sim_issue_wait(builder, SIM_NO_EVENT, chain.streams);
+        finish(builder, reducing, 0);
+    }
+}
+
+void sim_reduce_if_due(SimBuilder *builder, SimParameterGroup *group, const SimPass *pass)
+{
+    if (is_due(builder, group->time, pass))
+        reduce(builder, group, pass->ends_gradients);
+}
+
+void sim_reduce_remaining(SimBuilder *builder)
+{
+    finish_all(builder);
+    gboolean opens_bucket = usual_time(builder) == SIM_REDUCE_AFTER_PASSES;
+    if (opens_bucket)
+        mark_bucket(builder, SIM_USE_ALLOCATE);
+    for (guint i = 0; i < builder->groups->len; i++) {
+        SimParameterGroup *group = builder->groups->pdata[i];
+        if (group->time == SIM_REDUCE_AFTER_PASSES)
+            reduce(builder, group, TRUE);
+    }
+    finish_all(builder);
+    if (opens_bucket)
+        mark_bucket(builder, SIM_USE_FREE);
+}

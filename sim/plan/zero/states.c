@@ -1,0 +1,180 @@
+#include "plan/zero/states.h"
+
+#include <math.h>
+
+#include "plan/zero/packing.h"
+
+enum { NVME_WEIGHT_STAGE_ELEMENTS = 500000000 }; /* DeepSpeed's five buffers of 1e8 */
+
+static guint add_resident(SimBuilder *builder, const char *name, SimMemoryKind kind, SimDtype dtype,
+                          SimTier tier)
+{
+    return sim_program_add_buffer(builder->program,
+                                  (SimBuffer){name, kind, SIM_SCOPE_RESIDENT, 0, dtype, tier});
+}
+
+static void add_host_buffers(SimBuilder *builder)
+{
+    const SimWorkload *workload = builder->job->workload;
+    SimTier states = workload->offload_optimizer.device;
+    SimTier weights = workload->offload_param.device;
+    if (states != SIM_TIER_DEVICE) {
+        builder->buffers.host_optimizer =
+            add_resident(builder, "optimizer state", SIM_MEMORY_OPTIMIZER, SIM_FP32, states);
+        builder->buffers.host_gradients =
+            add_resident(builder, "gradients", SIM_MEMORY_GRADIENTS, SIM_FP32, states);
+    }
+    if (weights != SIM_TIER_DEVICE)
+        builder->buffers.host_weights = add_resident(builder, "weights", SIM_MEMORY_WEIGHTS,
+                                                     sim_workload_storage_dtype(workload), weights);
+    if (states != SIM_TIER_DEVICE || weights != SIM_TIER_DEVICE)
+        builder->buffers.host_stage =
+            add_resident(builder, "stage", SIM_MEMORY_COMMUNICATION, SIM_FP32, SIM_TIER_HOST);
+}
+
+void sim_add_state_buffers(SimBuilder *builder)
+{
+    const SimJob *job = builder->job;
+    const SimWorkload *workload = job->workload;
+    const SimTier device = SIM_TIER_DEVICE;
+    gboolean is_wide = job->zero == 3 && job->scheme.is_fsdp && workload->fsdp.fp32_shards;
+    SimDtype dtype = sim_workload_storage_dtype(workload);
+    builder->buffers.weights =
+        add_resident(builder, "weights", SIM_MEMORY_WEIGHTS, is_wide ? SIM_FP32 : dtype, device);
+    builder->buffers.gradients = add_resident(builder, "gradients", SIM_MEMORY_GRADIENTS,
+                                              is_wide ? SIM_FP32 : workload->grad_dtype, device);
+    if (sim_drops_shards(job))
+        sim_builder_buffer(builder, builder->buffers.gradients)->scope = SIM_SCOPE_STEP;
+    builder->buffers.optimizer =
+        add_resident(builder, "optimizer state", SIM_MEMORY_OPTIMIZER, SIM_FP32, device);
+    builder->buffers.bucket = add_resident(builder, "gradient bucket", SIM_MEMORY_COMMUNICATION,
+                                           workload->communication_data_type, device);
+    builder->buffers.persistent_weights =
+        add_resident(builder, "persistent weights", SIM_MEMORY_WEIGHTS, dtype, device);
+    if (workload->precision == SIM_FP8)
+        builder->buffers.fp8_weights =
+            add_resident(builder, "fp8 weights", SIM_MEMORY_WEIGHTS, SIM_FP8, device);
+    add_host_buffers(builder);
+}
+
+gint64 sim_offloaded_elements(const SimBuilder *builder, gint64 elements)
+{
+    const SimOffload *offload = &builder->job->workload->offload_optimizer;
+    return offload->device == SIM_TIER_DEVICE ? 0 : (gint64)ceil(offload->ratio * (double)elements);
+}
+
+/* The stage holds one sub-group: its state and gradients if they come from NVMe, and its new
+ * weights on their way. */
+static void size_host_stage(SimBuilder *builder)
+{
+    const SimWorkload *workload = builder->job->workload;
+    gint64 largest = 0;
+    for (guint i = 0; i < builder->sub_groups->len; i++)
+        largest = MAX(largest, g_array_index(builder->sub_groups, gint64, i));
+    gint64 weight_bytes = sim_dtype_bytes(sim_workload_storage_dtype(workload));
+    gint64 element_bytes = workload->offload_param.device == SIM_TIER_HOST ? 0 : weight_bytes;
+    if (workload->offload_optimizer.device == SIM_TIER_NVME)
+        element_bytes += (sim_workload_moments(workload) + 2) * sim_dtype_bytes(SIM_FP32);
+
+    gint64 size_bytes = sim_offloaded_elements(builder, largest) * element_bytes;
+    if (workload->offload_param.device == SIM_TIER_NVME)
+        size_bytes += MIN(builder->elements.weights, NVME_WEIGHT_STAGE_ELEMENTS) * weight_bytes;
+    sim_builder_buffer(builder, builder->buffers.host_stage)->size_bytes = size_bytes;
+}
+
+/* The host has master weights, moments and fp32 gradients. Gradients that come bucket by bucket
+ * are first accumulated in their own type. */
+static void size_host_buffers(SimBuilder *builder, gint64 n_offloaded)
+{
+    const SimJob *job = builder->job;
+    const SimWorkload *workload = job->workload;
+    if (workload->offload_optimizer.device != SIM_TIER_DEVICE) {
+        sim_builder_set_elements(builder, builder->buffers.host_optimizer,
+                                 n_offloaded * (sim_workload_moments(workload) + 1));
+        gboolean accumulates = builder->streams_gradients &&
+                               (job->zero == 3 || job->pipeline->shape.n_microbatches > 1);
+        sim_builder_buffer(builder, builder->buffers.host_gradients)->size_bytes =
+            n_offloaded *
+            (sim_dtype_bytes(SIM_FP32) + (accumulates ? sim_dtype_bytes(workload->grad_dtype) : 0));
+    }
+    if (workload->offload_param.device != SIM_TIER_DEVICE)
+        sim_builder_set_elements(builder, builder->buffers.host_weights, builder->elements.weights);
+    if (builder->buffers.host_stage != 0)
+        size_host_stage(builder);
+}
+
+/* The largest of the rank's layers, with one expert for all, as tensors of one shape share. */
+static gint64 layer_elements(const SimBuilder *builder)
+{
+    const SimJob *job = builder->job;
+    gint64 n_local_experts = MAX(job->workload->model.experts / job->workload->parallel.ep, 1);
+    gint64 largest = 0;
+    for (guint unit = 1; unit + 1 < job->model->units->len; unit++) {
+        gint64 elements = 0;
+        for (guint i = builder->units[unit].tensors.first; i < builder->units[unit].tensors.end;
+             i++) {
+            const SimRankTensor *tensor = builder->tensors->pdata[i];
+            elements += tensor->elements /
+                        (tensor->parameter->local.tensor->is_expert ? n_local_experts : 1);
+        }
+        largest = MAX(largest, elements);
+    }
+    return largest;
+}
+
+/* Transformer Engine hands autograd a placeholder for each shape of weight. Plain autograd has a
+ * gradient of its own for every weight whose sum is kept in another type. */
+static void add_spare_gradients(SimBuilder *builder)
+{
+    const SimWorkload *workload = builder->job->workload;
+    SimDtype dtype = sim_workload_storage_dtype(workload);
+    gint64 elements = 0;
+    if (workload->habits.spare_gradients == SIM_SPARE_LAYER)
+        elements = layer_elements(builder);
+    else if (workload->habits.spare_gradients == SIM_SPARE_ALL && workload->grad_dtype != dtype)
+        elements = builder->elements.gradients;
+    if (elements > 0 && builder->job->zero < 2)
+        sim_builder_set_elements(builder,
+                                 add_resident(builder, "spare gradients", SIM_MEMORY_COMMUNICATION,
+                                              dtype, SIM_TIER_DEVICE),
+                                 elements);
+}
+
+/* PyTorch gives cuBLAS 32 MiB on Hopper in the forward thread, and again in autograd's. Transformer
+ * Engine takes as much once more. */
+static void add_workspaces(SimBuilder *builder)
+{
+    gint64 size_bytes = builder->job->workload->habits.workspace_bytes;
+    if (size_bytes > 0)
+        sim_builder_set_elements(builder,
+                                 add_resident(builder, "matmul workspaces",
+                                              SIM_MEMORY_COMMUNICATION, SIM_MASK, SIM_TIER_DEVICE),
+                                 size_bytes);
+}
+
+/* Narrow weights have a master copy in the optimizer's state. */
+void sim_size_state_buffers(SimBuilder *builder)
+{
+    const SimWorkload *workload = builder->job->workload;
+    if (builder->sub_groups->len == 0)
+        g_array_append_val(builder->sub_groups, builder->elements.owned);
+    gint64 n_offloaded = sim_offloaded_elements(builder, builder->elements.owned);
+    gboolean has_weights = workload->offload_param.device == SIM_TIER_DEVICE;
+    gboolean has_master =
+        sim_builder_buffer(builder, builder->buffers.weights)->dtype != SIM_FP32 || !has_weights;
+
+    sim_builder_set_elements(builder, builder->buffers.optimizer,
+                             (builder->elements.owned - n_offloaded) *
+                                 (sim_workload_moments(workload) + has_master));
+    sim_builder_set_elements(builder, builder->buffers.gradients,
+                             builder->elements.gradients -
+                                 (builder->streams_gradients ? n_offloaded : 0));
+    sim_builder_set_elements(builder, builder->buffers.weights,
+                             has_weights ? builder->elements.weights : 0);
+    if (workload->precision == SIM_FP8)
+        sim_builder_set_elements(builder, builder->buffers.fp8_weights,
+                                 has_weights ? builder->elements.weights : 0);
+    size_host_buffers(builder, n_offloaded);
+    add_spare_gradients(builder);
+    add_workspaces(builder);
+}

@@ -1,0 +1,235 @@
+#include "search/chains.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/draw.h"
+#include "core/queue.h"
+#include "cost/kernel_time.h"
+#include "engine/fold.h"
+
+static gboolean is_same_fare(const SimFare *a, const SimFare *b)
+{
+    if (a->program != b->program || a->slot != b->slot || a->latency_s != b->latency_s ||
+        memcmp(&a->model.shape, &b->model.shape, sizeof a->model.shape) != 0)
+        return FALSE;
+    for (guint i = 0; i < SIM_N_PATTERNS; i++) {
+        const SimPatternCost *x = &a->model.costs[i];
+        const SimPatternCost *y = &b->model.costs[i];
+        if (x->s_per_byte != y->s_per_byte || x->latency_s != y->latency_s ||
+            x->near_latency_s != y->near_latency_s || x->far_latency_s != y->far_latency_s)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void add_fare(GArray *fares, const SimFoldedGroup *group, guint program, guint slot)
+{
+    SimFare fare = {group->model, .latency_s = group->latency_s, .program = program, .slot = slot};
+    for (guint i = 0; i < fares->len; i++) {
+        if (is_same_fare(&fare, &g_array_index(fares, SimFare, i)))
+            return;
+    }
+    if (group->model.nccl != NULL)
+        fare.nccl = *group->model.nccl;
+    memcpy(fare.slowdowns, group->slowdowns, sizeof fare.slowdowns);
+    g_array_append_val(fares, fare);
+}
+
+/* Only the chosen communicators are routed. */
+GArray *sim_find_fares(const SimExperiment *experiment, SimMemberFilter filter, gconstpointer data)
+{
+    const SimSchedule *whole = experiment->schedule;
+    g_autoptr(GArray) communicators = g_array_new(FALSE, FALSE, sizeof(SimCommunicator));
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(SimMember));
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < whole->communicators->len; i++) {
+        guint n_members = 0;
+        const SimMember *members = sim_schedule_members(whole, i, &n_members);
+        guint n_before = chosen->len;
+        for (const SimMember *member = members; member < members + n_members; member++) {
+            if (!filter(whole, *member, data))
+                continue;
+            g_array_append_vals(chosen, member, 1);
+            g_array_append_val(places, communicators->len);
+        }
+        if (chosen->len > n_before)
+            g_array_append_val(communicators,
+                               g_array_index(whole->communicators, SimCommunicator, i));
+    }
+    SimSchedule part = *whole;
+    part.communicators = communicators;
+    g_autoptr(SimFold) fold =
+        chosen->len > 0 ? sim_fold(&part, experiment->platform, FALSE, NULL) : NULL;
+    GArray *fares = g_array_new(FALSE, FALSE, sizeof(SimFare));
+    for (guint i = 0; fold != NULL && i < chosen->len; i++) {
+        SimMember member = g_array_index(chosen, SimMember, i);
+        guint group = fold->classes->groups.class_of[g_array_index(places, guint, i)];
+        add_fare(fares, &fold->groups[group], whole->program_of_rank[member.rank], member.slot);
+    }
+    return fares;
+}
+
+static gboolean is_first_rank(const SimSchedule *schedule, SimMember member, gconstpointer data)
+{
+    return ((const guint *)data)[schedule->program_of_rank[member.rank]] == member.rank;
+}
+
+GArray *sim_find_first_fares(const SimExperiment *experiment)
+{
+    const SimSchedule *schedule = experiment->schedule;
+    g_autofree guint *first_ranks = g_new0(guint, schedule->programs->len);
+    for (guint rank = schedule->n_ranks; rank-- > 0;)
+        first_ranks[schedule->program_of_rank[rank]] = rank;
+    return sim_find_fares(experiment, is_first_rank, first_ranks);
+}
+
+double sim_fare_time_s(const SimFare *fare, SimCollective collective, double size_bytes)
+{
+    SimGroupModel model = fare->model;
+    model.nccl = model.nccl != NULL ? &fare->nccl : NULL;
+    double slowdown = model.shape.is_one_way ? 1 : fare->slowdowns[collective];
+    SimFlowPlan plan = sim_plan_collective(collective, &model, slowdown * size_bytes);
+    return fare->latency_s + sim_plan_time_s(&plan, &model);
+}
+
+static const SimProgram *program_of(const SimBoundChain *chain)
+{
+    return chain->experiment->schedule->programs->pdata[chain->program];
+}
+
+static double find_least_slowdown(const SimPlatform *platform)
+{
+    double least = platform->paces != NULL ? INFINITY : 1;
+    for (guint rank = 0; platform->paces != NULL && rank < platform->n_devices; rank++) {
+        SimPace pace = platform->paces[rank];
+        least = fmin(least, pace.slowdown * sim_least_factor(pace.log_variance));
+    }
+    return least;
+}
+
+SimBoundChain *sim_bound_chain_new(const SimExperiment *experiment, guint program,
+                                   const GArray *fares)
+{
+    SimBoundChain *chain = g_new(SimBoundChain, 1);
+    *chain = (SimBoundChain){experiment, fares, .program = program,
+                             .slowdown = find_least_slowdown(experiment->platform)};
+    guint n_ops = program_of(chain)->ops->len;
+    chain->op_times_s = g_new(double, n_ops);
+    for (guint i = 0; i < n_ops; i++)
+        chain->op_times_s[i] = -1;
+    chain->event_ends_s = g_new(double, program_of(chain)->n_events + 1);
+    sim_bound_chain_restart(chain);
+    return chain;
+}
+
+void sim_bound_chain_free(SimBoundChain *chain)
+{
+    g_free(chain->event_ends_s);
+    g_free(chain->op_times_s);
+    g_free(chain);
+}
+
+void sim_bound_chain_restart(SimBoundChain *chain)
+{
+    const SimProgram *program = program_of(chain);
+    for (guint stream = 0; stream < program->streams->len; stream++)
+        chain->stream_ends_s[stream] = stream == SIM_STREAM_COMPUTE ? 0 : -INFINITY;
+    for (guint event = 0; event <= program->n_events; event++)
+        chain->event_ends_s[event] = -INFINITY;
+}
+
+static double time_message_s(const SimBoundChain *chain, const SimOp *op, SimMessage message)
+{
+    double least_s = INFINITY;
+    for (guint i = 0; i < chain->fares->len; i++) {
+        const SimFare *fare = &g_array_index(chain->fares, SimFare, i);
+        if (fare->program == chain->program && fare->slot == message.slot)
+            least_s =
+                fmin(least_s, sim_fare_time_s(fare, op->collective, (double)message.size_bytes));
+    }
+    return isfinite(least_s) ? least_s : 0;
+}
+
+static double time_on_device_s(const SimSchedule *schedule, const SimDevice *device,
+                               const SimOp *op)
+{
+    if (op->kind == SIM_OP_KERNEL)
+        return op->measured_s > 0 ? op->measured_s : sim_kernel_time_s(device, &op->kernel);
+    if (op->kind != SIM_OP_OFFLOAD)
+        return 0;
+    guint n_ranks = schedule->takes_turns ? 1 : schedule->n_ranks;
+    return (double)op->kernel.traffic_bytes /
+           sim_offload_bytes_per_s(device, op->resource, n_ranks);
+}
+
+/* On the fastest kind of device. */
+double sim_bound_chain_op_time_s(SimBoundChain *chain, guint op_index)
+{
+    if (chain->op_times_s[op_index] >= 0)
+        return chain->op_times_s[op_index];
+    const SimOp *op = sim_program_op(program_of(chain), op_index);
+    const GArray *devices = chain->experiment->platform->devices;
+    double time_s = INFINITY;
+    for (guint i = 0; i < devices->len; i++)
+        time_s = fmin(time_s, time_on_device_s(chain->experiment->schedule,
+                                               &g_array_index(devices, SimDevice, i), op));
+    time_s *= op->kind == SIM_OP_KERNEL ? chain->slowdown : 1;
+    for (guint i = 0; i < op->n_messages; i++)
+        time_s = fmax(time_s, time_message_s(chain, op, op->messages[i]));
+    return chain->op_times_s[op_index] = time_s;
+}
+
+double sim_bound_chain_add(SimBoundChain *chain, const SimOp *op, double time_s, double issued_s)
+{
+    guint n_streams = program_of(chain)->streams->len;
+    double start_s = MAX(issued_s, chain->event_ends_s[op->wait_event]);
+    for (guint32 left = op->wait_streams | SIM_STREAM_BIT(op->stream);
+         left != 0 && (guint)__builtin_ctz(left) < n_streams; left &= left - 1)
+        start_s = MAX(start_s, chain->stream_ends_s[__builtin_ctz(left)]);
+    if (op->signal_event != SIM_NO_EVENT)
+        chain->event_ends_s[op->signal_event] = start_s + time_s;
+    return chain->stream_ends_s[op->stream] = start_s + time_s;
+}
+
+static guint find_oldest_stream(const SimQueue *queue)
+{
+    guint oldest = (guint)__builtin_ctz(queue->busy_streams);
+    for (guint32 left = queue->busy_streams; left != 0; left &= left - 1) {
+        guint stream = (guint)__builtin_ctz(left);
+        oldest = queue->first[stream]->position < queue->first[oldest]->position ? stream : oldest;
+    }
+    return oldest;
+}
+
+/* The engine's own queue says when the host has issued each operation. Here it never fills. */
+static double walk_program_s(SimBoundChain *chain)
+{
+    const SimProgram *program = program_of(chain);
+    SimQueue queue;
+    sim_queue_init(&queue, program, chain->experiment->schedule->launch_s,
+                   chain->experiment->schedule->message_extra_s, FALSE);
+    double last_s = 0;
+    while (queue.busy_streams != 0) {
+        guint stream = find_oldest_stream(&queue);
+        const SimQueued *entry = queue.first[stream];
+        double time_s =
+            sim_bound_chain_op_time_s(chain, (guint)(entry->op - sim_program_op(program, 0)));
+        double end_s = sim_bound_chain_add(chain, entry->op, time_s, entry->issued_s);
+        last_s = MAX(last_s, end_s);
+        sim_queue_retire(&queue, stream, entry == queue.host_waits_for ? end_s : 0);
+    }
+    sim_queue_clear(&queue);
+    return last_s;
+}
+
+double sim_bound_planned_step_s(const SimExperiment *experiment)
+{
+    g_autoptr(GArray) fares = sim_find_first_fares(experiment);
+    double bound_s = 0;
+    for (guint program = 0; program < experiment->schedule->programs->len; program++) {
+        g_autoptr(SimBoundChain) chain = sim_bound_chain_new(experiment, program, fares);
+        bound_s = fmax(bound_s, walk_program_s(chain));
+    }
+    return bound_s;
+}

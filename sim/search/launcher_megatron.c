@@ -1,0 +1,336 @@
+#include <inttypes.h>
+#include <string.h>
+
+#include "input/frameworks/flags.h"
+#include "input/load.h"
+#include "input/schema.h"
+#include "plan/pipeline/pipeline.h"
+#include "search/launchers.h"
+
+enum { LINE_WIDTH = 92 };
+
+typedef struct {
+    const SimWorkload *workload;
+    GString *text;
+    gsize line_start;
+} Flags;
+
+static void end_line(Flags *flags)
+{
+    if (flags->text->len > flags->line_start)
+        flags->line_start = g_string_append_c(flags->text, '\n')->len;
+}
+
+G_GNUC_PRINTF(3, 4) static void add_if(Flags *flags, gboolean applies, const char *format, ...)
+{
+    if (!applies)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *flag = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (flags->text->len - flags->line_start + strlen(flag) >= LINE_WIDTH)
+        end_line(flags);
+    g_string_append_printf(flags->text, "%s%s", flags->text->len > flags->line_start ? " " : "",
+                           flag);
+}
+
+/* Where @count is not what Megatron takes without the flag. */
+static void add_count(Flags *flags, const char *name, gint64 count, gint64 usual)
+{
+    add_if(flags, count != usual, "--%s %" PRId64, name, count);
+}
+
+static void add_attention_shape(Flags *flags, const SimTransformerShape *model)
+{
+    const SimLatentShape *mla = &model->mla;
+    add_count(flags, "num-attention-heads", model->heads, 0);
+    add_if(flags, model->kv_heads != model->heads,
+           "--group-query-attention --num-query-groups %" PRId64, model->kv_heads);
+    add_if(flags, mla->kv_rank == 0 && model->head_dim * model->heads != model->hidden,
+           "--kv-channels %" PRId64, model->head_dim);
+    add_if(flags, mla->kv_rank > 0, "--multi-latent-attention");
+    add_count(flags, "q-lora-rank", mla->q_rank, 0);
+    add_count(flags, "kv-lora-rank", mla->kv_rank, 0);
+    add_count(flags, "qk-head-dim", mla->qk_nope_dim, 0);
+    add_count(flags, "qk-pos-emb-head-dim", mla->qk_rope_dim, 0);
+    add_count(flags, "v-head-dim", mla->v_dim, 0);
+    add_if(flags, model->qk_norm || mla->kv_rank > 0, "--qk-layernorm");
+    add_if(flags, model->sliding_window > 0, "--window-size %" PRId64 ",0",
+           model->sliding_window - 1);
+    if (model->sliding_window > 0 && model->sliding_layer_fraction < 1)
+        add_if(flags, TRUE, "--window-attn-skip-freq %.0f",
+               1 / (1 - model->sliding_layer_fraction));
+    add_if(flags, model->attention_sinks, "--softmax-type learnable");
+}
+
+static void add_model(Flags *flags, const SimTransformerShape *model)
+{
+    add_count(flags, "num-layers", model->layers, 0);
+    add_count(flags, "hidden-size", model->hidden, 0);
+    add_count(flags, "ffn-hidden-size", model->ffn, 0);
+    add_attention_shape(flags, model);
+    add_count(flags, "vocab-size", model->vocab, 0);
+    add_count(flags, "make-vocab-size-divisible-by", flags->workload->habits.vocab_multiple, 128);
+    add_count(flags, "max-position-embeddings", MAX(model->learned_positions, flags->workload->seq),
+              0);
+    add_if(flags, model->learned_positions == 0, "--position-embedding-type %s",
+           model->rotary ? "rope" : "none");
+    add_if(flags, model->gated, "--swiglu");
+    add_if(flags, model->norm == SIM_NORM_RMS, "--normalization RMSNorm");
+    add_if(flags, !model->bias, "--disable-bias-linear");
+    add_if(flags, !model->bias && model->qkv_bias, "--add-qkv-bias");
+    add_if(flags, !model->tied_embeddings, "--untie-embeddings-and-output-weights");
+    add_if(flags, !model->dropout, "--attention-dropout 0 --hidden-dropout 0");
+}
+
+/* A period alone puts the experts in its first layer. Any other pattern is a list. */
+static void add_expert_layers(Flags *flags, const SimTransformerShape *model)
+{
+    if (model->dense_layers == 0 && model->expert_layer_offset == 0) {
+        add_count(flags, "moe-layer-freq", model->expert_layer_period, 1);
+        return;
+    }
+    g_autoptr(GString) list = g_string_new("");
+    for (gint64 first = 0, end = 0; first < model->layers; first = end) {
+        gboolean has_experts = sim_layer_has_experts(model, first);
+        while (end < model->layers && sim_layer_has_experts(model, end) == has_experts)
+            end++;
+        g_string_append_printf(list, "%s[%d]*%" PRId64, first > 0 ? "+" : "", has_experts,
+                               end - first);
+    }
+    add_if(flags, TRUE, "--moe-layer-freq '(%s)'", list->str);
+}
+
+static void add_experts(Flags *flags, const SimTransformerShape *model)
+{
+    const SimWorkload *workload = flags->workload;
+    add_count(flags, "num-experts", model->experts, 0);
+    add_count(flags, "moe-router-topk", model->top_k, 0);
+    add_if(flags, model->top_k == 1, "--moe-router-pre-softmax");
+    add_count(flags, "moe-ffn-hidden-size", model->expert_ffn, 0);
+    add_count(flags, "moe-shared-expert-intermediate-size", model->shared_expert_ffn, 0);
+    add_expert_layers(flags, model);
+    add_if(flags, model->capacity_factor > 0, "--moe-expert-capacity-factor %s%s",
+           sim_format_exact(model->capacity_factor).text,
+           workload->moe.pad_to_capacity ? " --moe-pad-expert-input-to-capacity" : "");
+    add_if(flags, TRUE, "--moe-grouped-gemm --moe-token-dispatcher-type %s",
+           workload->moe.dispatcher == SIM_DISPATCH_ALL_TO_ALL ? "alltoall" : "allgather");
+    add_count(flags, "expert-model-parallel-size", workload->parallel.ep, 1);
+    add_count(flags, "expert-tensor-parallel-size", workload->parallel.expert_tp,
+              workload->parallel.tp);
+}
+
+static void add_recompute(Flags *flags, const SimRecompute *recompute)
+{
+    gboolean is_block = recompute->layers > 0;
+    add_if(flags, recompute->mode == SIM_RECOMPUTE_SELECTIVE, "--recompute-granularity selective");
+    add_if(flags, recompute->mode == SIM_RECOMPUTE_FULL,
+           "--recompute-granularity full --recompute-method %s --recompute-num-layers %" PRId64,
+           is_block ? "block" : "uniform", is_block ? recompute->layers : recompute->group);
+}
+
+static void add_training(Flags *flags, gboolean is_legacy)
+{
+    static const char *const backends[] = {"unfused", "unfused", "flash", "flash", NULL};
+    const SimWorkload *workload = flags->workload;
+    SimAttentionMethod attention = workload->kernels.attention;
+    SimDtype stored = sim_workload_storage_dtype(workload);
+    add_count(flags, "seq-length", workload->seq, 0);
+    add_count(flags, "global-batch-size", workload->global_batch, 0);
+    add_count(flags, "micro-batch-size", workload->micro_batch, 0);
+    add_if(flags, stored != SIM_FP32, "--%s", sim_dtype_names[stored]);
+    add_if(flags, workload->precision == SIM_FP8, "--fp8-format hybrid");
+    add_if(flags, stored == SIM_FP16 && workload->grad_dtype == SIM_FP32,
+           "--accumulate-allreduce-grads-in-fp32");
+    add_if(flags, stored == SIM_BF16 && workload->grad_dtype == SIM_BF16, "--grad-reduce-in-bf16");
+    add_if(flags, workload->optimizer >= SIM_OPTIMIZER_SGD, "--optimizer sgd");
+    add_if(
+        flags, workload->offload_optimizer.device == SIM_TIER_HOST,
+        "--optimizer-cpu-offload --use-precision-aware-optimizer --optimizer-offload-fraction %s",
+        sim_format_exact(workload->offload_optimizer.ratio).text);
+    add_if(flags, is_legacy, "--transformer-impl local");
+    add_if(flags, is_legacy && attention > SIM_ATTENTION_FUSED_SOFTMAX, "--use-flash-attn");
+    if (!is_legacy && (gsize)attention < G_N_ELEMENTS(backends) && backends[attention] != NULL)
+        add_if(flags, TRUE, "--attention-backend %s", backends[attention]);
+    add_if(flags, attention < SIM_ATTENTION_FUSED_SOFTMAX, "--no-masked-softmax-fusion");
+    add_if(flags, workload->kernels.fused_loss,
+           "--cross-entropy-loss-fusion --cross-entropy-fusion-impl te");
+    add_if(flags, workload->kernels.jit_loss && !workload->kernels.fused_loss,
+           "--cross-entropy-loss-fusion");
+    add_recompute(flags, &workload->recompute);
+}
+
+/* Such as Et*3|t*4|t*4|t*3L. */
+static void add_stage_layout(Flags *flags, const SimPipeline *pipeline)
+{
+    guint n_stages = sim_pipeline_n_stages(pipeline);
+    g_autoptr(GString) layout = g_string_new("E");
+    for (guint stage = 0; stage < n_stages; stage++) {
+        guint n_layers = pipeline->first_units[stage + 1] - pipeline->first_units[stage] -
+                         (stage == 0) - (stage + 1 == n_stages);
+        if (n_layers > 0)
+            g_string_append_printf(layout, n_layers > 1 ? "t*%u" : "t", n_layers);
+        g_string_append_c(layout, stage + 1 < n_stages ? '|' : 'L');
+    }
+    add_if(flags, TRUE, "--pipeline-model-parallel-layout '%s'", layout->str);
+}
+
+static void add_pipeline(Flags *flags, const SimPipeline *pipeline)
+{
+    const SimWorkload *workload = flags->workload;
+    const SimParallelism *parallel = &workload->parallel;
+    gint64 n_slots = workload->model.layers + (parallel->embedding_is_layer ? 2 : 0);
+    add_count(flags, "pipeline-model-parallel-size", parallel->pp, 1);
+    if (parallel->stage_layers != NULL || n_slots % sim_pipeline_n_stages(pipeline) != 0) {
+        add_stage_layout(flags, pipeline);
+    } else {
+        add_count(flags, "num-virtual-stages-per-pipeline-rank", parallel->chunks, 1);
+        add_if(flags, parallel->embedding_is_layer, "--account-for-embedding-in-pipeline-split");
+        add_if(flags, parallel->embedding_is_layer, "--account-for-loss-in-pipeline-split");
+    }
+    if (parallel->chunks > 1)
+        add_count(flags, "microbatch-group-size-per-virtual-pipeline-stage",
+                  pipeline->shape.group_size, parallel->pp);
+    add_if(flags, parallel->chunks > 1 && !workload->overlap.pp, "--no-overlap-p2p-communication");
+}
+
+static void add_parallelism(Flags *flags, const SimPipeline *pipeline)
+{
+    static const char *const exchanges[] = {"p2p", "a2a", "all_gather"};
+    const SimWorkload *workload = flags->workload;
+    const SimParallelism *parallel = &workload->parallel;
+    add_count(flags, "tensor-model-parallel-size", parallel->tp, 1);
+    add_if(flags, parallel->tp > 1 && parallel->sequence_parallel, "--sequence-parallel");
+    add_if(flags, parallel->tp > 1 && workload->overlap.tp, "--tp-comm-overlap");
+    add_if(flags, parallel->cp > 1, "--context-parallel-size %" PRId64 " --cp-comm-type %s",
+           parallel->cp, exchanges[parallel->cp_exchange]);
+    if (parallel->pp > 1)
+        add_pipeline(flags, pipeline);
+    add_if(flags, g_str_equal(parallel->order, "tp-cp-ep-pp-dp"), "--use-tp-pp-dp-mapping");
+    add_if(flags, parallel->zero > 0, "--use-distributed-optimizer");
+    add_if(flags, parallel->zero > 1, "--use-megatron-fsdp --data-parallel-sharding-strategy %s",
+           parallel->zero == 2 ? "optim_grads" : "optim_grads_params");
+    add_if(flags, parallel->zero == 3 && workload->habits.model_init != SIM_INIT_WHOLE,
+           "--init-model-with-meta-device");
+    add_if(flags, parallel->zero > 1, "--ckpt-format fsdp_dtensor");
+    add_if(flags, parallel->zero > 1 && workload->grad_dtype == SIM_FP32,
+           "--megatron-fsdp-main-grads-dtype fp32");
+    if (parallel->zero > 0)
+        add_count(flags, "num-distributed-optimizer-instances",
+                  parallel->dp * parallel->cp / parallel->shard, 1);
+    add_if(flags, workload->overlap.dp, "--overlap-grad-reduce");
+    add_if(flags,
+           workload->overlap.dp && parallel->zero > 0 && workload->habits.overlap_param_gather,
+           "--overlap-param-gather");
+    add_if(flags, sim_settings_is_given(workload->settings, "buckets.size"),
+           "--ddp-bucket-size %" PRId64, workload->buckets.size);
+    add_if(flags, workload->buckets.pad_for_high_busbw, "--ddp-pad-buckets-for-high-nccl-busbw");
+}
+
+static gboolean have_same_value(const SimKey *key, const SimWorkload *a, const SimWorkload *b)
+{
+    gboolean is_narrow =
+        key->type == SIM_KEY_FLAG || key->type == SIM_KEY_CHOICE || key->type == SIM_KEY_CHOICE_SET;
+    return key->type == SIM_KEY_FREE_FORM || key->type == SIM_KEY_COUNT_LIST ||
+           memcmp((const char *)a + key->offset, (const char *)b + key->offset,
+                  is_narrow ? sizeof(guint) : sizeof(gint64)) == 0;
+}
+
+/* Whether a difference in @key can change the step. Pipelines are compared as a whole, and every
+ * pattern of expert layers can be written. */
+static gboolean matters(const char *key, const SimWorkload *workload)
+{
+    const SimParallelism *parallel = &workload->parallel;
+    const struct {
+        const char *key;
+        gboolean matters;
+    } rows[] = {
+        {"platform", FALSE},
+        {"training", FALSE},
+        {"moe.imbalance", FALSE},
+        {"model.name", FALSE},
+        {"model.dense_layers", FALSE},
+        {"model.expert_layer_period", FALSE},
+        {"model.expert_layer_offset", FALSE},
+        {"parallel.schedule", FALSE},
+        {"parallel.embedding_is_layer", FALSE},
+        {"parallel.microbatch_group", FALSE},
+        {"model.qk_norm", workload->model.mla.kv_rank == 0},
+        {"model.sliding_layer_fraction", workload->model.sliding_window > 0},
+        {"optimizer", workload->optimizer == SIM_OPTIMIZER_SGD},
+        {"moe.pad_to_capacity", workload->model.capacity_factor > 0},
+        {"parallel.expert_tp", workload->model.experts > 0},
+        {"parallel.sequence_parallel", parallel->tp > 1},
+        {"overlap.tp", parallel->tp > 1},
+        {"overlap.pp", parallel->pp > 1},
+        {"parallel.chunks", parallel->pp > 1},
+        {"parallel.cp_exchange", parallel->cp > 1},
+        {"parallel.shard", parallel->zero > 0},
+        {"habits.model_init", FALSE},
+        {"habits.overlap_param_gather", parallel->zero > 0 && workload->overlap.dp},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
+        if (sim_key_is_within(key, rows[i].key))
+            return rows[i].matters;
+    }
+    return TRUE;
+}
+
+static void read_back(const Flags *flags, const SimPipeline *pipeline, GPtrArray *unsaid)
+{
+    const SimWorkload *workload = flags->workload;
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(cJSON) root = sim_flags_parse(flags->text->str, "the flags", notes, &error);
+    g_autofree char *devices = g_strdup_printf("devices=%u", sim_workload_devices(workload));
+    /* No flag that Megatron still takes says that it is the legacy one. */
+    char *framework = sim_is_legacy_megatron(workload) ? (char *)"framework=megatron-legacy" : NULL;
+    SimSources sources = {.assignments = (char *[]){devices, framework, NULL},
+                          .object = root,
+                          .object_origin = "the flags"};
+    g_autoptr(SimWorkload) read = root != NULL ? sim_workload_load(&sources, &error) : NULL;
+    if (read == NULL) {
+        g_ptr_array_add(unsaid, g_strdup(error->message));
+        return;
+    }
+    for (const SimKey *key = sim_workload_keys; key->name != NULL; key++) {
+        if (matters(key->name, workload) && !have_same_value(key, workload, read))
+            g_ptr_array_add(unsaid, g_strdup(key->name));
+    }
+    if (pipeline->schedule != &sim_pipeline_1f1b && pipeline->schedule != &sim_pipeline_interleaved)
+        g_ptr_array_add(unsaid, g_strdup("parallel.schedule"));
+}
+
+/* With one hardware queue, a collective starts before the kernel that it overlaps. Megatron's FSDP
+ * needs several. */
+const char *sim_megatron_environment(const SimWorkload *workload)
+{
+    const SimParallelism *parallel = &workload->parallel;
+    return parallel->tp * parallel->cp > 1 && parallel->zero < 2 ? "CUDA_DEVICE_MAX_CONNECTIONS=1"
+                                                                 : NULL;
+}
+
+char *sim_write_megatron_flags(const SimWorkload *workload, GPtrArray *unsaid)
+{
+    if (workload->kind != SIM_WORKLOAD_TRANSFORMER || workload->mesh.is_given ||
+        !sim_is_megatron(workload))
+        return NULL;
+    g_autoptr(SimPipeline) pipeline =
+        sim_pipeline_new(workload, (guint)workload->model.layers + 2, NULL);
+    if (pipeline == NULL)
+        return NULL;
+
+    Flags flags = {workload, g_string_new(""), 0};
+    add_model(&flags, &workload->model);
+    end_line(&flags);
+    if (workload->model.experts > 0)
+        add_experts(&flags, &workload->model);
+    end_line(&flags);
+    add_training(&flags, sim_is_legacy_megatron(workload));
+    end_line(&flags);
+    add_parallelism(&flags, pipeline);
+    end_line(&flags);
+    read_back(&flags, pipeline, unsaid);
+    return g_string_free(flags.text, FALSE);
+}

@@ -1,0 +1,116 @@
+/* What the frameworks refuse to run, though it can be simulated. analysis/export_agreement.py holds
+ * the rules of Megatron and DeepSpeed to those tools. */
+#include "core/error.h"
+#include "search/launchers.h"
+
+typedef struct {
+    gboolean is_broken;
+    const char *key, *reason;
+} Rule;
+
+static gboolean check_rules(const SimWorkload *workload, const Rule *rules, gsize n_rules,
+                            GError **error)
+{
+    for (const Rule *rule = rules; rule < rules + n_rules; rule++) {
+        if (rule->is_broken)
+            return sim_settings_refuse(workload->settings, rule->key, error, "%s", rule->reason);
+    }
+    return TRUE;
+}
+
+static gboolean check_megatron(const SimWorkload *workload, GError **error)
+{
+    const SimParallelism *parallel = &workload->parallel;
+    const SimTransformerShape *model = &workload->model;
+    gboolean interleaves = parallel->pp > 1 && parallel->chunks > 1;
+    gboolean offloads = workload->offload_optimizer.device != SIM_TIER_DEVICE;
+    gboolean is_adam = workload->optimizer < SIM_OPTIMIZER_SGD;
+    gboolean trades_heads = parallel->cp > 1 && parallel->cp_exchange == SIM_EXCHANGE_ALL_TO_ALL;
+    gint64 n_instances = parallel->zero > 0 ? parallel->dp * parallel->cp / parallel->shard : 1;
+    const Rule rules[] = {
+        {workload->overlap.tp && parallel->tp > 1 && !parallel->sequence_parallel, "overlap.tp",
+         "Megatron needs sequence parallelism for it; set parallel.sequence_parallel to true"},
+        {interleaves && parallel->pp == 2 && !workload->overlap.pp, "parallel.chunks",
+         "Megatron interleaves two stages only with overlap.pp; turn that on, or change "
+         "parallel.pp"},
+        {!interleaves && parallel->pp > 1 && workload->overlap.pp, "overlap.pp",
+         "Megatron overlaps transfers only when it interleaves; remove it"},
+        {interleaves && sim_workload_microbatches(workload) < parallel->pp, "parallel.chunks",
+         "Megatron interleaves only with a micro-batch for each stage; raise global_batch"},
+        {parallel->cp > 1 && workload->seq % (2 * parallel->cp) != 0, "parallel.cp",
+         "Megatron needs seq to be a multiple of twice that; change one of the two"},
+        {trades_heads && model->kv_heads % (parallel->tp * parallel->cp) != 0,
+         "parallel.cp_exchange",
+         "Megatron's all-to-all needs tp x cp to divide the key-value heads; use ring"},
+        {model->experts > 0 && model->bias && parallel->expert_tp > 1, "parallel.expert_tp",
+         "Megatron does not split experts that have biases; set it to 1"},
+        {model->experts > 0 && sim_workload_expert_dp(workload) % n_instances != 0,
+         "parallel.shard",
+         "Megatron needs a copy of every expert in each sharding group; raise it"},
+        {offloads && !is_adam, "offload_optimizer.device",
+         "Megatron offloads only Adam; remove it, or change the optimizer"},
+        {offloads && parallel->zero == 0, "parallel.zero",
+         "Megatron offloads only its distributed optimizer; set it to 1"},
+        {!is_adam && parallel->zero > 0, "parallel.zero",
+         "Megatron's distributed optimizer has no SGD; set it to 0"},
+    };
+    return check_rules(workload, rules, G_N_ELEMENTS(rules), error);
+}
+
+static gboolean check_deepspeed(const SimWorkload *workload, GError **error)
+{
+    gboolean is_sharded = workload->parallel.zero > 0;
+    const Rule rules[] = {
+        {!is_sharded && workload->grad_dtype != sim_workload_storage_dtype(workload),
+         "parallel.zero",
+         "DeepSpeed's stage 0 keeps gradients in the weights' type; set it to 1, or remove "
+         "grad_dtype"},
+        {!is_sharded && workload->offload_optimizer.device != SIM_TIER_DEVICE, "parallel.zero",
+         "DeepSpeed's stage 0 offloads nothing; set it to 1 or more"},
+    };
+    return check_rules(workload, rules, G_N_ELEMENTS(rules), error);
+}
+
+/* torch.distributed.pipelining cuts an interleaved step into equal rounds. */
+static gboolean check_pytorch_pipeline(const SimWorkload *workload, GError **error)
+{
+    const SimParallelism *parallel = &workload->parallel;
+    const char *schedule = parallel->schedule != NULL ? parallel->schedule : "1f1b";
+    gint64 n_microbatches = sim_workload_microbatches(workload);
+    gboolean interleaves =
+        parallel->pp > 1 && parallel->chunks > 1 &&
+        (parallel->schedule == NULL || g_str_has_prefix(schedule, "interleaved"));
+    const Rule rules[] = {
+        {!interleaves && g_str_equal(schedule, "1f1b") && n_microbatches < parallel->pp,
+         "parallel.pp",
+         "PyTorch's 1F1B needs a micro-batch for each stage; lower it, or raise global_batch"},
+        {interleaves && n_microbatches % MAX(n_microbatches / parallel->pp, 1) != 0,
+         "parallel.chunks",
+         "PyTorch interleaves only equal rounds of micro-batches; make them a multiple of "
+         "parallel.pp"},
+    };
+    return check_rules(workload, rules, G_N_ELEMENTS(rules), error);
+}
+
+gboolean sim_is_legacy_megatron(const SimWorkload *workload)
+{
+    return g_ascii_strcasecmp(workload->framework, "megatron-legacy") == 0;
+}
+
+gboolean sim_is_megatron(const SimWorkload *workload)
+{
+    return sim_is_legacy_megatron(workload) ||
+           g_ascii_strcasecmp(workload->framework, "megatron") == 0;
+}
+
+gboolean sim_check_launchable(const SimWorkload *workload, GError **error)
+{
+    if (workload->kind != SIM_WORKLOAD_TRANSFORMER || workload->mesh.is_given)
+        return TRUE;
+    if (sim_is_megatron(workload))
+        return check_megatron(workload, error);
+    if (workload->habits.sharding_rules == SIM_RULES_DEEPSPEED)
+        return check_deepspeed(workload, error);
+    return g_ascii_strcasecmp(workload->framework, "fsdp2") != 0 ||
+           check_pytorch_pipeline(workload, error);
+}

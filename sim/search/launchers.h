@@ -1,0 +1,21 @@
+/* A workload in the terms of the framework that will run it. */
+#pragma once
+
+#include "core/job/workload.h"
+
+gboolean sim_is_megatron(const SimWorkload *workload); /* of any age */
+gboolean sim_is_legacy_megatron(const SimWorkload *workload);
+
+/* Refuses a layout that the workload's framework would. */
+gboolean sim_check_launchable(const SimWorkload *workload, GError **error);
+
+/* The NAME=VALUE that Megatron must find in its environment on Hopper and older, or NULL. */
+const char *sim_megatron_environment(const SimWorkload *workload);
+
+/* Flags for pretrain_gpt.py, a group on each line, or NULL unless the framework is a Megatron. They
+ * are read back, and each key that comes out otherwise goes to @unsaid. The caller frees them. */
+char *sim_write_megatron_flags(const SimWorkload *workload, GPtrArray *unsaid);
+
+/* NULL unless the framework follows DeepSpeed's rules. What only the model's code can arrange goes
+ * to @unsaid. The caller frees it. */
+cJSON *sim_write_deepspeed_config(const SimWorkload *workload, GPtrArray *unsaid);

@@ -1,0 +1,175 @@
+#include "search/search.h"
+
+#include <math.h>
+
+#include "core/error.h"
+#include "search/trials.h"
+
+/* The winner is proved. The other answers get a few trials each. */
+enum { TRIALS_PER_RIVAL = 3, TRIALS_PER_SIZE = 1, N_SIZES = 4, PLANS_FOR_CLOSEST = 12 };
+enum { MAX_DOUBLINGS = 12 };
+
+static const double size_step = 0.8; /* from one point of the frontier to the next */
+
+void sim_search_free(SimSearch *search)
+{
+    g_ptr_array_unref(search->frontier);
+    g_ptr_array_unref(search->best);
+    g_clear_pointer(&search->all, sim_candidates_free);
+    g_free(search);
+}
+
+static gint compare_speeds(gconstpointer first, gconstpointer second)
+{
+    const SimCandidate *a = *(const SimCandidate *const *)first;
+    const SimCandidate *b = *(const SimCandidate *const *)second;
+    if (a->step_s != b->step_s)
+        return a->step_s < b->step_s ? -1 : 1;
+    return (a->memory_bytes > b->memory_bytes) - (a->memory_bytes < b->memory_bytes);
+}
+
+/* Points that save less than a fiftieth of the memory are passed over. */
+static void trace_frontier(SimSearch *search)
+{
+    g_autoptr(GPtrArray) simulated = g_ptr_array_new();
+    for (guint i = 0; i < search->all->n_candidates; i++) {
+        if (search->all->candidates[i].result != NULL)
+            g_ptr_array_add(simulated, &search->all->candidates[i]);
+    }
+    g_ptr_array_sort(simulated, compare_speeds);
+    search->n_simulated = simulated->len;
+    double least_bytes = INFINITY;
+    for (guint i = 0; i < simulated->len; i++) {
+        SimCandidate *candidate = simulated->pdata[i];
+        if (candidate->overflows || candidate->memory_bytes > 0.98 * least_bytes)
+            continue;
+        least_bytes = candidate->memory_bytes;
+        g_ptr_array_add(search->frontier, candidate);
+    }
+}
+
+static gboolean try_smaller_sizes(SimSearch *search, const SimCandidate *winner,
+                                  const SimSearchOptions *options, GError **error)
+{
+    for (guint i = 0; i < N_SIZES && winner != NULL; i++) {
+        SimRound round = {SIM_GOAL_FASTEST, size_step * winner->memory_bytes,
+                          .max_trials = TRIALS_PER_SIZE};
+        if (!sim_round_run(&round, search->all, options, error))
+            return FALSE;
+        winner = round.best;
+    }
+    return TRUE;
+}
+
+static gboolean list_best(SimSearch *search, guint max_trials, const SimSearchOptions *options,
+                          GError **error)
+{
+    g_ptr_array_set_size(search->best, 0);
+    for (gboolean needs_room = TRUE; search->best->len < options->n_best;) {
+        SimRound round = {SIM_GOAL_FASTEST, INFINITY, search->best, needs_room,
+                          .max_trials = search->best->len > 0 ? max_trials : 0};
+        if (!sim_round_run(&round, search->all, options, error))
+            return FALSE;
+        if (round.best != NULL)
+            g_ptr_array_add(search->best, round.best);
+        else if (needs_room)
+            needs_room = FALSE;
+        else
+            break;
+    }
+    return TRUE;
+}
+
+static gboolean find_enough_devices(SimSearch *search, SimSpace *space,
+                                    const SimSearchOptions *options, GError **error)
+{
+    SimSearchOptions pruning = *options;
+    pruning.is_exhaustive = FALSE;
+    gint64 n_asked = space->n_devices;
+    gboolean is_well = TRUE;
+    for (guint i = 1; is_well && i <= MAX_DOUBLINGS && n_asked << i <= SIM_MAX_DEVICES; i++) {
+        space->n_devices = n_asked << i;
+        g_autoptr(SimCandidates) all = sim_candidates_new(space, NULL);
+        SimRound round = {SIM_GOAL_ANY_FIT, INFINITY, .max_trials = options->max_simulations};
+        if (all == NULL || all->n_candidates == 0)
+            break;
+        is_well = sim_round_run(&round, all, &pruning, error);
+        search->n_tried_devices = space->n_devices;
+        if (round.best != NULL) {
+            search->n_enough_devices = space->n_devices;
+            break;
+        }
+    }
+    space->n_devices = n_asked;
+    return is_well;
+}
+
+/* Names the reason that most layouts have. */
+static gboolean refuse_space(const SimCandidates *all, GError **error)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    const char *usual = "dp x tp x pp x cp, or the mesh, must make that many, and dp x micro_batch "
+                        "must divide global_batch; change --devices, global_batch or --set";
+    for (guint i = 0, most = 0; i < all->n_candidates; i++) {
+        gpointer refusal = (gpointer)all->candidates[i].refusal;
+        if (!g_hash_table_contains(counts, refusal))
+            g_hash_table_insert(counts, refusal, g_new0(guint, 1));
+        guint count = ++*(guint *)g_hash_table_lookup(counts, refusal);
+        if (refusal != NULL && count > most) {
+            most = count;
+            usual = refusal;
+        }
+    }
+    return sim_refuse(error, "no layout of %s devices is valid: %s",
+                      sim_format_count((double)all->space->n_devices).text, usual);
+}
+
+static gboolean explain_misfit(SimSearch *search, SimSpace *space, const SimSearchOptions *options,
+                               GError **error)
+{
+    SimRound round = {SIM_GOAL_SMALLEST, INFINITY, .max_trials = PLANS_FOR_CLOSEST};
+    if (!sim_round_run(&round, search->all, options, error))
+        return FALSE;
+    if (round.best == NULL)
+        return refuse_space(search->all, error);
+    if (!sim_candidate_simulate(search->all, round.best, options, error))
+        return FALSE;
+    search->closest = round.best->result != NULL ? round.best : NULL;
+    search->n_tried_devices = space->n_devices;
+    return find_enough_devices(search, space, options, error);
+}
+
+/* A tight fit wins only if none has room. The fastest of all still opens the frontier. */
+static gboolean find_winner(SimSearch *search, const SimSearchOptions *options,
+                            const SimCandidate **winner, GError **error)
+{
+    guint max_trials = options->is_exhaustive ? G_MAXUINT : options->max_simulations;
+    SimRound roomy = {SIM_GOAL_FASTEST, INFINITY, .needs_room = TRUE, .max_trials = max_trials};
+    SimRound any = {SIM_GOAL_FASTEST, INFINITY, .max_trials = max_trials};
+    if (!sim_round_run(&roomy, search->all, options, error) ||
+        !sim_round_run(&any, search->all, options, error))
+        return FALSE;
+    const SimRound *decisive = roomy.best != NULL ? &roomy : &any;
+    *winner = decisive->best;
+    search->bound_s = decisive->bound;
+    return TRUE;
+}
+
+SimSearch *sim_search(SimSpace *space, const SimSearchOptions *options, GError **error)
+{
+    g_autoptr(SimSearch) search = g_new0(SimSearch, 1);
+    search->best = g_ptr_array_new();
+    search->frontier = g_ptr_array_new();
+    if ((search->all = sim_candidates_new(space, error)) == NULL)
+        return NULL;
+
+    const SimCandidate *winner = NULL;
+    if (!find_winner(search, options, &winner, error))
+        return NULL;
+    gboolean is_answered = winner == NULL ? explain_misfit(search, space, options, error)
+                                          : list_best(search, TRIALS_PER_RIVAL, options, error) &&
+                                                try_smaller_sizes(search, winner, options, error) &&
+                                                list_best(search, 0, options, error);
+    trace_frontier(search);
+    return is_answered ? g_steal_pointer(&search) : NULL;
+}

@@ -1,0 +1,297 @@
+#include "search/trials.h"
+
+#include <math.h>
+
+#include "core/error.h"
+#include "input/load.h"
+#include "search/launchers.h"
+#include "search/tasks.h"
+#include "study/memory/footprint.h"
+
+enum { TRIALS_PER_JOB = 2 };
+
+typedef struct {
+    SimRound *round;
+    SimCandidates *all;
+    const SimSearchOptions *options;
+    gboolean is_forced; /* every trial is a simulation */
+
+    GPtrArray *heap; /* SimCandidate, the most promising first */
+    guint n_in_question, n_trials;
+    GPtrArray *batch, *answers; /* SimCandidate under trial, and a cJSON for each */
+    GError *error;
+} Trials;
+
+static double figure_of(const SimRound *round, const SimCandidate *candidate)
+{
+    return round->goal == SIM_GOAL_FASTEST ? candidate->step_s : candidate->memory_bytes;
+}
+
+static gboolean precedes(const SimRound *round, const SimCandidate *a, const SimCandidate *b)
+{
+    return figure_of(round, a) != figure_of(round, b) ? figure_of(round, a) < figure_of(round, b)
+                                                      : a < b;
+}
+
+static void push(Trials *trials, SimCandidate *candidate)
+{
+    GPtrArray *heap = trials->heap;
+    guint place = heap->len;
+    g_ptr_array_add(heap, candidate);
+    for (; place > 0 && precedes(trials->round, candidate, heap->pdata[(place - 1) / 2]);
+         place = (place - 1) / 2)
+        heap->pdata[place] = heap->pdata[(place - 1) / 2];
+    heap->pdata[place] = candidate;
+}
+
+static SimCandidate *pop(Trials *trials)
+{
+    GPtrArray *heap = trials->heap;
+    SimCandidate *first = g_ptr_array_steal_index_fast(heap, 0);
+    for (guint place = 0, child = 1; child < heap->len; place = child, child = 2 * place + 1) {
+        child += child + 1 < heap->len &&
+                 precedes(trials->round, heap->pdata[child + 1], heap->pdata[child]);
+        gpointer parent = heap->pdata[place];
+        if (!precedes(trials->round, heap->pdata[child], parent))
+            break;
+        heap->pdata[place] = heap->pdata[child];
+        heap->pdata[child] = parent;
+    }
+    return first;
+}
+
+static gboolean have_same_degrees(const SimSpace *space, const SimCandidate *a,
+                                  const SimCandidate *b)
+{
+    for (guint i = 0; i < space->n_choices; i++) {
+        if (space->choices[i].is_degree && a->choices->values[i] != b->choices->values[i])
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean is_in_question(const Trials *trials, const SimCandidate *candidate)
+{
+    const SimRound *round = trials->round;
+    for (guint i = 0; round->rivals != NULL && i < round->rivals->len; i++) {
+        if (have_same_degrees(trials->all->space, candidate, round->rivals->pdata[i]))
+            return FALSE;
+    }
+    return candidate->refusal == NULL && candidate->memory_bytes <= round->max_memory_bytes &&
+           !(candidate->is_tight && round->needs_room) &&
+           (!candidate->overflows || round->goal == SIM_GOAL_SMALLEST);
+}
+
+static gboolean is_beaten(const Trials *trials, double figure)
+{
+    const SimRound *round = trials->round;
+    if (round->best == NULL || round->goal == SIM_GOAL_ANY_FIT)
+        return round->best != NULL;
+    return !trials->options->is_exhaustive && figure > figure_of(round, round->best);
+}
+
+/* Of two that are equally fast, the smaller wins. */
+static void consider(Trials *trials, SimCandidate *candidate)
+{
+    SimRound *round = trials->round;
+    const SimCandidate *best = round->best;
+    if (!is_in_question(trials, candidate))
+        return;
+    if (candidate->known < (round->goal == SIM_GOAL_FASTEST ? SIM_KNOWN_STEP : SIM_KNOWN_PLAN))
+        push(trials, candidate);
+    else if (best == NULL || (figure_of(round, candidate) == figure_of(round, best) &&
+                                      candidate->memory_bytes != best->memory_bytes
+                                  ? candidate->memory_bytes < best->memory_bytes
+                                  : precedes(round, candidate, best)))
+        round->best = candidate;
+}
+
+/* The plan's own bound adds to the earlier ones only what sharding does within the passes. */
+static double bound_plan_s(const Trials *trials, const SimExperiment *experiment)
+{
+    const SimParallelism *parallel = &experiment->workload->parallel;
+    gboolean is_useful =
+        !trials->all->space->has_degrees || parallel->pp == 1 || parallel->zero > 1;
+    return is_useful && !trials->options->is_exhaustive
+               ? (1 - 1e-6) * sim_bound_planned_step_s(experiment)
+               : 0;
+}
+
+static cJSON *simulate(const Trials *trials, SimExperiment *experiment, const SimSources *sources,
+                       GError **error)
+{
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(cJSON) result = trials->options->predict(experiment, error);
+    cJSON *workload = result != NULL ? sim_workload_resolve(sources, notes, error) : NULL;
+    return cJSON_AddItemToObject(result, "workload", workload) ? g_steal_pointer(&result) : NULL;
+}
+
+/* Answers with what it finds, and goes on to the step only while the layout is in question. One
+ * whose plan is much slower than its bound goes back into the queue. */
+static gboolean find_out(const Trials *trials, const SimCandidate *candidate,
+                         const SimSources *sources, cJSON *answer, GError **error)
+{
+    g_autoptr(SimWorkload) workload = sim_workload_load(sources, error);
+    if (workload == NULL || !sim_check_launchable(workload, error))
+        return FALSE;
+    g_autoptr(SimExperiment) experiment = sim_experiment_load(sources, error);
+    if (experiment == NULL)
+        return FALSE;
+    g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
+    const SimStageFootprint *fullest = footprint->fullest;
+    gboolean overflows = sim_footprint_overfills_host(footprint) ||
+                         (fullest->capacity_bytes > 0 && sim_footprint_excess_bytes(fullest) > 0);
+    double memory_bytes = 0;
+    for (guint i = 0; i < footprint->n_stages; i++)
+        memory_bytes = MAX(memory_bytes, footprint->stages[i].reserved_bytes);
+    cJSON_AddNumberToObject(answer, "memory_bytes", memory_bytes);
+    cJSON_AddBoolToObject(answer, "overflows", overflows);
+    cJSON_AddBoolToObject(answer, "is_tight", fullest->is_tight);
+
+    gboolean is_wanted = trials->round->goal == SIM_GOAL_FASTEST && !overflows &&
+                         !(fullest->is_tight && trials->round->needs_room);
+    double bound_s = is_wanted ? bound_plan_s(trials, experiment) : 0;
+    cJSON_AddNumberToObject(answer, "bound_s", bound_s);
+    is_wanted &= memory_bytes <= trials->round->max_memory_bytes && !is_beaten(trials, bound_s) &&
+                 bound_s <= 1.02 * candidate->step_s;
+    return (!is_wanted && !trials->is_forced) ||
+           cJSON_AddItemToObject(answer, "result", simulate(trials, experiment, sources, error));
+}
+
+static cJSON *try_layout(guint task, gpointer data, GError **error)
+{
+    const Trials *trials = data;
+    const SimSpace *space = trials->all->space;
+    const SimCandidate *candidate = trials->batch->pdata[task];
+    g_autoptr(cJSON) workload =
+        sim_space_write(space, candidate->choices, space->global_batch, NULL);
+    SimSources sources = sim_space_sources(space, workload);
+    g_autoptr(cJSON) answer = cJSON_CreateObject();
+    if (find_out(trials, candidate, &sources, answer, error))
+        return g_steal_pointer(&answer);
+    if (!g_error_matches(*error, SIM_ERROR, SIM_ERROR_INPUT))
+        return NULL;
+    cJSON_AddStringToObject(answer, "refusal", (*error)->message);
+    return g_steal_pointer(&answer);
+}
+
+static void keep_answer(guint task, cJSON *answer, const char *reason, gpointer data)
+{
+    Trials *trials = data;
+    trials->answers->pdata[task] = answer;
+    if (answer != NULL || trials->error != NULL)
+        return;
+    const SimSpace *space = trials->all->space;
+    const SimChoices *choices = ((const SimCandidate *)trials->batch->pdata[task])->choices;
+    g_autoptr(GString) layout = g_string_new("");
+    for (guint i = 0; i < space->n_choices; i++) {
+        if (choices->values[i] != NULL)
+            g_string_append_printf(layout, " %s=%s", space->choices[i].key, choices->values[i]);
+    }
+    (void)sim_fail(&trials->error, "the layout%s failed: %s", layout->str, reason);
+}
+
+/* Takes no more from @answer than a trial by itself would have found at this point. */
+static void take_answer(Trials *trials, SimCandidate *candidate, cJSON *answer)
+{
+    candidate->refusal = g_intern_string(sim_json_text(answer, "refusal"));
+    if (candidate->refusal != NULL)
+        return;
+    double bound_s = sim_json_member(answer, "bound_s")->valuedouble;
+    candidate->known = SIM_KNOWN_PLAN;
+    candidate->memory_bytes = sim_json_member(answer, "memory_bytes")->valuedouble;
+    candidate->overflows = cJSON_IsTrue(sim_json_member(answer, "overflows"));
+    candidate->is_tight = cJSON_IsTrue(sim_json_member(answer, "is_tight"));
+    candidate->step_s = MAX(candidate->step_s, bound_s);
+    if (sim_json_member(answer, "result") != NULL && !is_beaten(trials, bound_s)) {
+        candidate->result = cJSON_DetachItemFromObjectCaseSensitive(answer, "result");
+        candidate->step_s = sim_json_member(candidate->result, "step_s")->valuedouble;
+        candidate->known = SIM_KNOWN_STEP;
+    }
+    trials->n_trials += candidate->result != NULL || trials->round->goal != SIM_GOAL_FASTEST;
+}
+
+static gboolean is_over(const Trials *trials, const SimCandidate *next, guint n_planned)
+{
+    return is_beaten(trials, figure_of(trials->round, next)) ||
+           trials->n_trials + n_planned >= trials->round->max_trials;
+}
+
+static gboolean try_batch(Trials *trials, GError **error)
+{
+    g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
+    trials->answers = answers;
+    g_ptr_array_set_size(answers, (gint)trials->batch->len);
+    SimTasks tasks = {answers->len, trials->options->n_jobs, try_layout, keep_answer, trials, NULL};
+    gboolean has_run = sim_tasks_run(&tasks, error);
+    if (trials->error != NULL)
+        g_propagate_error(has_run ? error : NULL, trials->error);
+    if (!has_run || trials->error != NULL)
+        return FALSE;
+    for (guint i = 0; i < answers->len; i++) {
+        SimCandidate *candidate = trials->batch->pdata[i];
+        gboolean is_next = trials->heap->len == 0 || trials->options->is_exhaustive ||
+                           precedes(trials->round, candidate, trials->heap->pdata[0]);
+        if (is_next && !is_over(trials, candidate, 0))
+            take_answer(trials, candidate, answers->pdata[i]);
+        consider(trials, candidate);
+    }
+    return TRUE;
+}
+
+static void show_progress(const Trials *trials, guint n_left)
+{
+    trials->options->show_progress(trials->n_in_question - n_left, trials->n_in_question,
+                                   "layouts");
+}
+
+static void fill_batch(Trials *trials)
+{
+    GPtrArray *heap = trials->heap;
+    guint n_jobs = trials->options->n_jobs;
+    guint size = trials->round->best != NULL && n_jobs > 1 ? TRIALS_PER_JOB * n_jobs : n_jobs;
+    g_ptr_array_set_size(trials->batch, 0);
+    for (guint n_refined = 0; heap->len > 0 && trials->batch->len < size &&
+                              !is_over(trials, heap->pdata[0], trials->batch->len);) {
+        SimCandidate *candidate = pop(trials);
+        if (candidate->known >= SIM_KNOWN_STAGES || trials->options->is_exhaustive) {
+            g_ptr_array_add(trials->batch, candidate);
+            continue;
+        }
+        sim_candidate_refine(trials->all, candidate, trials->round->goal != SIM_GOAL_FASTEST);
+        consider(trials, candidate);
+        if (++n_refined % 512 == 0)
+            show_progress(trials, heap->len);
+    }
+    show_progress(trials, heap->len + trials->batch->len);
+}
+
+gboolean sim_round_run(SimRound *round, SimCandidates *all, const SimSearchOptions *options,
+                       GError **error)
+{
+    g_autoptr(GPtrArray) heap = g_ptr_array_new();
+    g_autoptr(GPtrArray) batch = g_ptr_array_new();
+    Trials trials = {round, all, options, .heap = heap, .batch = batch};
+    for (guint i = 0; i < all->n_candidates; i++)
+        consider(&trials, &all->candidates[i]);
+    trials.n_in_question = heap->len;
+
+    gboolean is_well = TRUE;
+    for (fill_batch(&trials); batch->len > 0 && (is_well = try_batch(&trials, error));)
+        fill_batch(&trials);
+    show_progress(&trials, 0);
+    round->bound = fmin(round->best != NULL ? figure_of(round, round->best) : INFINITY,
+                        heap->len > 0 ? figure_of(round, heap->pdata[0]) : INFINITY);
+    return is_well;
+}
+
+gboolean sim_candidate_simulate(SimCandidates *all, SimCandidate *candidate,
+                                const SimSearchOptions *options, GError **error)
+{
+    g_autoptr(GPtrArray) heap = g_ptr_array_new();
+    g_autoptr(GPtrArray) batch = g_ptr_array_new();
+    g_ptr_array_add(batch, candidate);
+    SimRound round = {SIM_GOAL_SMALLEST, .max_trials = 1};
+    Trials trials = {&round, all, options, .is_forced = TRUE, .heap = heap, .batch = batch};
+    return try_batch(&trials, error);
+}

@@ -1,0 +1,105 @@
+#include "shard/embedding/loads.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "core/error.h"
+
+enum { MAX_BUNDLES = 64 };
+
+/* A module is weighted or not, and an EmbeddingCollection has only one dim. */
+static guint find_bundle(GArray *bundles, const SimTableCut *cut)
+{
+    const SimTable *table = cut->table;
+    g_autofree char *kind = table->pooled ? g_strdup(table->weighted ? " weighted" : "")
+                                          : g_strdup_printf(" sequence %" PRId64, table->dim);
+    g_autofree char *name = g_strconcat(sim_table_sharding_names[cut->sharding], kind, NULL);
+    SimTableBundle bundle = {g_intern_string(name), cut->sharding, table->pooled,
+                             .weighted = table->weighted};
+    guint index = 0;
+    while (index < bundles->len &&
+           g_array_index(bundles, SimTableBundle, index).name != bundle.name)
+        index++;
+    if (index == bundles->len)
+        g_array_append_val(bundles, bundle);
+    return index;
+}
+
+/* m uniform ids touch rows x (1 - (1 - 1 / rows)^m) distinct rows. */
+static double count_touched(double rows, double n_ids)
+{
+    if (rows <= 1)
+        return MIN(rows, n_ids);
+    return MIN(round(-rows * expm1(n_ids * log1p(-1 / rows))), n_ids);
+}
+
+/* @n_samples look up the shard. An empty shard of a pooled table still gives them all zeros. */
+static void add_shard(SimLookupLoad *load, const SimTable *table, SimTableShard shard,
+                      double n_samples)
+{
+    double rows = (double)shard.rows;
+    double width = (double)shard.columns;
+    double n_ids = ceil(n_samples * table->ids_per_sample * rows / (double)table->rows);
+    double n_outputs = table->pooled ? n_samples : n_ids;
+    double n_touched = count_touched(rows, n_ids);
+    load->lengths += n_samples;
+    load->ids += n_ids;
+    load->outputs += n_outputs;
+    load->touched_rows += n_touched;
+    load->table_rows += rows;
+    load->id_elements += n_ids * width;
+    load->output_elements += n_outputs * width;
+    load->touched_elements += n_touched * width;
+    load->table_elements += rows * width;
+}
+
+static void add_table(SimEmbeddingLoads *loads, const SimEmbeddingPlan *plan,
+                      const SimTableCut *cut, double batch)
+{
+    const SimTable *table = cut->table;
+    guint index = find_bundle(loads->bundles, cut);
+    SimTableBundle *bundle = sim_embedding_bundle(loads, index);
+    double n_ids = ceil(batch * table->ids_per_sample);
+    bundle->sent_lengths += batch * sim_table_count_shards(cut);
+    bundle->sent_ids += n_ids * cut->n_blocks;
+    bundle->arriving_elements += (table->pooled ? batch : n_ids) * (double)table->dim;
+    bundle->pooled_elements += batch * (double)table->dim;
+    loads->batch_bytes += sim_index_bytes(batch, n_ids, table->weighted);
+
+    double n_samples = batch * (cut->sharding == SIM_DATA_PARALLEL ? 1 : plan->grid.n_plan_ranks);
+    for (guint i = 0; i < sim_table_count_shards(cut); i++) {
+        SimTableShard shard = sim_table_shard(cut, i);
+        SimLookupLoad *load = sim_embedding_loads_of(loads, shard.plan_rank) + index;
+        add_shard(load, table, shard, n_samples);
+        bundle->most_lengths = MAX(bundle->most_lengths, load->lengths);
+        bundle->most_ids = MAX(bundle->most_ids, load->ids);
+        bundle->most_output_elements = MAX(bundle->most_output_elements, load->output_elements);
+    }
+}
+
+SimEmbeddingLoads *sim_embedding_loads_new(const SimWorkload *workload,
+                                           const SimEmbeddingPlan *plan, GError **error)
+{
+    g_autoptr(SimEmbeddingLoads) loads = g_new0(SimEmbeddingLoads, 1);
+    loads->bundles = g_array_new(FALSE, FALSE, sizeof(SimTableBundle));
+    for (guint i = 0; i < plan->cuts->len; i++)
+        find_bundle(loads->bundles, sim_embedding_cut(plan, i));
+    if (loads->bundles->len > MAX_BUNDLES) {
+        sim_settings_set_error(workload->settings, "model.tables", error,
+                               "they would need over %d lookups; give sequence tables fewer "
+                               "distinct dims",
+                               MAX_BUNDLES);
+        return NULL;
+    }
+    loads->loads = g_new0(SimLookupLoad, (gsize)plan->grid.n_plan_ranks * loads->bundles->len);
+    for (guint i = 0; i < plan->cuts->len; i++)
+        add_table(loads, plan, sim_embedding_cut(plan, i), (double)workload->micro_batch);
+    return g_steal_pointer(&loads);
+}
+
+void sim_embedding_loads_free(SimEmbeddingLoads *loads)
+{
+    g_array_unref(loads->bundles);
+    g_free(loads->loads);
+    g_free(loads);
+}

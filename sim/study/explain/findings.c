@@ -1,0 +1,191 @@
+#include "study/explain/findings.h"
+
+#include "core/units.h"
+#include "study/explain/advice.h"
+#include "study/memory/startup.h"
+
+enum { MAX_FINDINGS = 2 };
+
+static const double least_share = 0.03; /* of the step; anything smaller is no finding */
+
+typedef struct {
+    double weight; /* the share of the step that it concerns; more for what must come first */
+    char *text;
+} Finding;
+
+typedef struct {
+    const SimExperiment *experiment;
+    double step_s;
+    double uneven_share; /* by which the busiest rank's kernels outlast the mean rank's */
+    GArray *list;        /* Finding */
+} Findings;
+
+/* Takes over @fact. @advice may be NULL. */
+static void add(Findings *findings, double weight, char *fact, const char *advice)
+{
+    if (weight >= least_share)
+        g_array_append_vals(findings->list, &(Finding){weight, g_strjoin(" ", fact, advice, NULL)},
+                            1);
+    g_free(fact);
+}
+
+static void add_memory(Findings *findings, const SimFootprint *footprint)
+{
+    const SimStageFootprint *stage = footprint->fullest;
+    double excess_bytes = sim_footprint_excess_bytes(stage);
+    if (stage->capacity_bytes > 0 && excess_bytes > 0 && sim_footprint_peaks_at_startup(stage))
+        add(findings, 3,
+            g_strdup_printf("The job does not start: a device builds all %s of its weights before "
+                            "they are sharded. %s.",
+                            sim_format_bytes(stage->startup_bytes).text,
+                            sim_advise_on_startup(findings->experiment->workload)),
+            NULL);
+    else if (stage->capacity_bytes > 0 && excess_bytes > 0)
+        add(findings, 3,
+            g_strdup_printf("The job does not fit: %s needs %s more than its device has.",
+                            footprint->n_stages > 1 ? stage->name : "a rank",
+                            sim_format_bytes(excess_bytes).text),
+            sim_advise_on_memory(findings->experiment, sim_footprint_largest_kind(stage)));
+    else if (sim_footprint_overfills_host(footprint))
+        add(findings, 3,
+            g_strdup_printf(
+                "The job does not fit: offload needs %s more than a host has.",
+                sim_format_bytes(footprint->host_bytes - footprint->host_capacity_bytes).text),
+            NULL);
+    else if (stage->is_tight)
+        add(findings, 3,
+            g_strdup_printf("The job barely fits: tensors leave %s free on %s, which "
+                            "fragmentation can use up.",
+                            sim_format_bytes(stage->reserved_bytes - stage->peak.peak_bytes).text,
+                            footprint->n_stages > 1 ? stage->name : "a rank"),
+            sim_advise_on_memory(findings->experiment, sim_footprint_largest_kind(stage)));
+}
+
+/* What the mean rank lacks of the busiest shows as its waits. The cause comes before any wait of
+ * which it can be half or more. */
+static void add_imbalance(Findings *findings, const SimTimeline *timeline, double mean_s)
+{
+    const SimSchedule *schedule = findings->experiment->schedule;
+    const SimLane *busiest = timeline->lanes;
+    for (const SimLane *lane = timeline->lanes; lane < timeline->lanes + timeline->n_lanes; lane++)
+        busiest = lane->times.compute_s > busiest->times.compute_s ? lane : busiest;
+    double share = (busiest->times.compute_s - mean_s) / findings->step_s;
+    if (schedule->takes_turns || share < least_share)
+        return;
+    findings->uneven_share = share;
+    const char *name = sim_schedule_program(schedule, busiest->rank)->name;
+    g_autofree char *remark = schedule->programs->len > 1 && !g_str_has_prefix(name, "rank")
+                                  ? g_strdup_printf(" (%s)", name)
+                                  : g_strdup("");
+    add(findings, 2 * share,
+        g_strdup_printf("Work is uneven: rank %u%s runs kernels for %s, and the mean rank for %s.",
+                        busiest->rank, remark, sim_format_seconds(busiest->times.compute_s).text,
+                        sim_format_seconds(mean_s).text),
+        NULL);
+}
+
+static void add_wait(Findings *findings, SimWorth resource, double time_s, const char *awaited)
+{
+    double share = time_s / findings->step_s;
+    gboolean is_symptom = resource.freed == SIM_FREE_AXIS && 2 * findings->uneven_share >= share;
+    /* Devices that take turns idle by design, and any other wait holds all of them up. */
+    gboolean is_turn =
+        resource.freed == SIM_FREE_BUBBLE && findings->experiment->schedule->takes_turns;
+    if (share >= least_share)
+        add(findings, is_turn ? least_share : share,
+            g_strdup_printf("The mean rank spends %.1f%% of the step (%s) waiting %s.", 100 * share,
+                            sim_format_seconds(time_s).text, awaited),
+            is_symptom ? "Some of that may be a wait for slower ranks."
+                       : sim_advise_on_time(findings->experiment, &resource));
+}
+
+static void add_bubble(Findings *findings, const SimBreakdown *breakdown)
+{
+    add_wait(findings, (SimWorth){.freed = SIM_FREE_BUBBLE}, breakdown->bubble_s,
+             findings->experiment->schedule->takes_turns ? "for its turn"
+                                                         : "in the pipeline bubble");
+}
+
+static void add_waits(Findings *findings, const SimBreakdown *breakdown)
+{
+    for (guint i = 0; i < breakdown->exposed->len; i++) {
+        const SimAxisTime *exposed = &g_array_index(breakdown->exposed, SimAxisTime, i);
+        gboolean is_offload = g_str_equal(exposed->axis, "offload");
+        g_autofree char *awaited = is_offload
+                                       ? g_strdup("for offload to and from the host")
+                                       : g_strdup_printf("on %s communication", exposed->axis);
+        add_wait(findings,
+                 (SimWorth){is_offload ? SIM_FREE_OFFLOAD : SIM_FREE_AXIS, .axis = exposed->axis},
+                 exposed->time_s, awaited);
+    }
+    add_bubble(findings, breakdown);
+    add_wait(findings, (SimWorth){.freed = SIM_FREE_LAUNCH}, breakdown->host_s,
+             "for the host to issue work");
+}
+
+static void add_worth(Findings *findings, const SimWorth *worth)
+{
+    double share = 1 - worth->step_s / findings->step_s;
+    g_autofree char *change = sim_worth_describe(worth);
+    add(findings, share,
+        g_strdup_printf("With %s the step would take %s, %.1f%% less.", change,
+                        sim_format_seconds(worth->step_s).text, 100 * share),
+        sim_advise_on_time(findings->experiment, worth));
+}
+
+/* All axes together say less than one does, so they come in only where nothing else matters. */
+static void add_worths(Findings *findings, const GArray *worths)
+{
+    const SimWorth *list = (const SimWorth *)worths->data;
+    guint n_before = findings->list->len;
+    for (guint i = 0; i < worths->len; i++) {
+        if (list[i].freed != SIM_FREE_MESSAGES)
+            add_worth(findings, &list[i]);
+    }
+    if (findings->list->len == n_before && worths->len > 0)
+        add_worth(findings, list);
+}
+
+static gint compare_findings(gconstpointer first, gconstpointer second)
+{
+    const Finding *a = first;
+    const Finding *b = second;
+    return (a->weight < b->weight) - (a->weight > b->weight);
+}
+
+static void clear_finding(gpointer finding)
+{
+    g_free(((Finding *)finding)->text);
+}
+
+GPtrArray *sim_list_findings(const SimExperiment *experiment, const SimTimeline *timeline,
+                             const SimBreakdown *breakdown, const SimFootprint *footprint,
+                             const GArray *worths)
+{
+    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Finding));
+    g_array_set_clear_func(list, clear_finding);
+    Findings findings = {experiment, breakdown->step_s, .list = list};
+    add_imbalance(&findings, timeline, breakdown->compute_s);
+    if (worths != NULL)
+        add_worths(&findings, worths);
+    else
+        add_waits(&findings, breakdown);
+    if (worths != NULL && experiment->schedule->takes_turns)
+        add_bubble(&findings, breakdown);
+    if (list->len == 0)
+        add(&findings, 1,
+            g_strdup_printf(
+                worths != NULL
+                    ? "Kernels run for %.1f%% of the step, and no one resource is worth %.0f%% of "
+                      "it."
+                    : "Kernels run for %.1f%% of the step, and no kind of wait takes %.0f%% of it.",
+                100 * breakdown->compute_s / breakdown->step_s, 100 * least_share),
+            sim_advise_on_kernels(experiment));
+    add_memory(&findings, footprint);
+
+    g_array_sort(list, compare_findings);
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < MIN(list->len, MAX_FINDINGS); i++)
+        g_ptr_array_add(texts, g_steal_pointer(&g_array_index(list, Finding, i).text));
+    return texts;
+}

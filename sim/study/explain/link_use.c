@@ -1,0 +1,187 @@
+/* What crosses a link does not depend on when it does, so this needs routes but no simulation. */
+#include "study/explain/link_use.h"
+
+#include <string.h>
+
+#include "engine/channels.h"
+#include "engine/fold.h"
+
+/* A stored message, and how often a step sends it. */
+typedef struct {
+    SimCollective collective;
+    gboolean is_transfer;
+    double size_bytes, count;
+} Sent;
+
+typedef struct {
+    const SimSchedule *schedule;
+    const SimPlatform *platform;
+    const SimChannels *channels;
+    double (*pattern_bytes)[SIM_N_PATTERNS]; /* by communicator: on an edge of weight 1 */
+} Traffic;
+
+/* For each slot, a GArray of Sent. A message with a measured time uses no link. */
+static GPtrArray *list_sent(const SimProgram *program)
+{
+    g_autofree double *counts = g_new0(double, program->ops->len + 1);
+    for (SimCursor at = {.program = program}; sim_cursor_next(&at);)
+        counts[at.op_index]++;
+    GPtrArray *slots = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    while (slots->len < program->slots->len)
+        g_ptr_array_add(slots, g_array_new(FALSE, FALSE, sizeof(Sent)));
+    for (guint index = 0; index < program->ops->len; index++) {
+        const SimOp *op = sim_program_op(program, index);
+        for (guint i = 0; i < op->n_messages && (op->measured_s == 0 || op->n_messages > 1); i++) {
+            Sent sent = {op->collective, op->kind == SIM_OP_TRANSFER,
+                         (double)op->messages[i].size_bytes, counts[index]};
+            g_array_append_val(slots->pdata[op->messages[i].slot], sent);
+        }
+    }
+    return slots;
+}
+
+static void sum_communicator(Traffic *traffic, guint communicator, const GArray *sent)
+{
+    SimGroupModel model = sim_channels_model(traffic->channels, communicator);
+    double slowdowns[SIM_N_COLLECTIVES] = {0};
+    sim_find_slowdowns(traffic->schedule, traffic->platform, communicator, slowdowns);
+    for (guint i = 0; i < sent->len; i++) {
+        const Sent *message = &g_array_index(sent, Sent, i);
+        double slowdown = message->is_transfer ? 1 : slowdowns[message->collective];
+        SimFlowPlan plan =
+            sim_plan_collective(message->collective, &model, slowdown * message->size_bytes);
+        for (const SimFlowPhase *phase = plan.phases; phase < plan.phases + plan.n_phases; phase++)
+            traffic->pattern_bytes[communicator][phase->pattern] +=
+                message->count * phase->size_bytes;
+    }
+}
+
+static void sum_communicators(Traffic *traffic)
+{
+    const SimSchedule *schedule = traffic->schedule;
+    g_autoptr(GPtrArray) programs =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < schedule->programs->len; i++)
+        g_ptr_array_add(programs, list_sent(schedule->programs->pdata[i]));
+    for (guint communicator = 0; communicator < schedule->communicators->len; communicator++) {
+        const SimMember *first = sim_schedule_members(schedule, communicator, &(guint){0});
+        const GPtrArray *slots = programs->pdata[schedule->program_of_rank[first->rank]];
+        sum_communicator(traffic, communicator, slots->pdata[first->slot]);
+    }
+}
+
+typedef void (*LoadVisitor)(guint link, const char *axis, double busy_s, gpointer data);
+
+static void for_each_load(const Traffic *traffic, LoadVisitor visit, gpointer data)
+{
+    const SimChannels *channels = traffic->channels;
+    for (guint communicator = 0; communicator < channels->groups->len; communicator++) {
+        const SimRoutedGroup *group =
+            &g_array_index(channels->groups, SimRoutedGroup, communicator);
+        const SimMember *first = sim_schedule_members(traffic->schedule, communicator, &(guint){0});
+        const char *axis =
+            sim_program_slot(sim_schedule_program(traffic->schedule, first->rank), first->slot)
+                ->axis;
+        for (guint c = 0; c < group->n_channels; c++) {
+            const SimChannel *channel = sim_channel(channels, group->first_channel + c);
+            const SimCrossing *crossings = sim_channel_crossings(channels, channel);
+            double size_bytes = traffic->pattern_bytes[communicator][channel->pattern];
+            for (guint i = 0; size_bytes > 0 && i < channel->n_crossings; i++)
+                visit(crossings[i].link, axis,
+                      size_bytes * crossings[i].weight /
+                          sim_platform_link(traffic->platform, crossings[i].link)->bytes_per_s,
+                      data);
+        }
+    }
+}
+
+static void add_to_link(guint link, const char *axis G_GNUC_UNUSED, double busy_s, gpointer data)
+{
+    ((double *)data)[link] += busy_s;
+}
+
+/* @data has, by link, the list of the use in which it is the busiest, or NULL. */
+static void add_to_axis(guint link, const char *axis, double busy_s, gpointer data)
+{
+    GArray *axes = ((GArray **)data)[link];
+    if (axes != NULL)
+        sim_add_axis_time(axes, axis, busy_s);
+}
+
+static void clear_use(gpointer data)
+{
+    SimLinkUse *use = data;
+    g_free(use->kind);
+    g_free(use->busiest);
+    g_array_unref(use->axes);
+}
+
+/* "nic3_UP" is a "nic", and "star_link_3" a "star_link". */
+static char *kind_of(const char *name)
+{
+    gsize length = strcspn(name, "0123456789");
+    if (name[length] == '\0' && (g_str_has_suffix(name, "_UP") || g_str_has_suffix(name, "_DOWN")))
+        length = (gsize)(strrchr(name, '_') - name);
+    while (length > 0 && strchr("_-. ", name[length - 1]) != NULL)
+        length--;
+    return length > 0 ? g_strndup(name, length) : g_strdup("link");
+}
+
+static GArray *group_links(const SimPlatform *platform, const double *busy_s, GArray **axes_of_link)
+{
+    g_autoptr(GPtrArray) names = sim_platform_name_links(platform);
+    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree guint *busiest = g_new0(guint, names->len + 1); /* by use */
+    GArray *uses = g_array_new(FALSE, FALSE, sizeof(SimLinkUse));
+    g_array_set_clear_func(uses, clear_use);
+    for (guint link = 0; link < names->len; link++) {
+        if (busy_s[link] == 0)
+            continue;
+        g_autofree char *kind = kind_of(names->pdata[link]);
+        guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, kind));
+        if (number == 0) {
+            SimLinkUse use = {g_strdup(kind),
+                              .axes = g_array_new(FALSE, FALSE, sizeof(SimAxisTime))};
+            number = g_array_append_val(uses, use)->len;
+            g_hash_table_insert(numbers, use.kind, GUINT_TO_POINTER(number));
+        }
+        SimLinkUse *use = &g_array_index(uses, SimLinkUse, number - 1);
+        use->mean_s += (busy_s[link] - use->mean_s) / ++use->n_links;
+        if (busy_s[link] > use->busy_s * (1 + 1e-9)) { /* of equals, the first is named */
+            use->busy_s = busy_s[link];
+            busiest[number - 1] = link;
+        }
+    }
+    for (guint i = 0; i < uses->len; i++) {
+        SimLinkUse *use = &g_array_index(uses, SimLinkUse, i);
+        use->busiest = g_strdup(names->pdata[busiest[i]]);
+        use->bytes_per_s = sim_platform_link(platform, busiest[i])->bytes_per_s;
+        axes_of_link[busiest[i]] = use->axes;
+    }
+    return uses;
+}
+
+static gint compare_uses(gconstpointer first, gconstpointer second)
+{
+    const SimLinkUse *a = first;
+    const SimLinkUse *b = second;
+    return (a->busy_s < b->busy_s) - (a->busy_s > b->busy_s);
+}
+
+GArray *sim_find_link_use(const SimSchedule *schedule, SimPlatform *platform, GError **error)
+{
+    g_autoptr(SimChannels) channels = sim_channels_route(schedule, platform, error);
+    if (channels == NULL)
+        return NULL;
+    g_autofree double *bytes = g_new0(double, (gsize)SIM_N_PATTERNS * channels->groups->len + 1);
+    Traffic traffic = {schedule, platform, channels, (double(*)[SIM_N_PATTERNS])bytes};
+    sum_communicators(&traffic);
+
+    g_autofree double *busy_s = g_new0(double, platform->links->len + 1);
+    g_autofree GArray **axes_of_link = g_new0(GArray *, platform->links->len + 1);
+    for_each_load(&traffic, add_to_link, busy_s);
+    GArray *uses = group_links(platform, busy_s, axes_of_link);
+    for_each_load(&traffic, add_to_axis, axes_of_link);
+    g_array_sort(uses, compare_uses);
+    return uses;
+}

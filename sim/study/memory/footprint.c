@@ -1,0 +1,120 @@
+#include "study/memory/footprint.h"
+
+#include <math.h>
+
+#include "core/error.h"
+#include "core/units.h"
+#include "study/memory/startup.h"
+
+static void measure_host(SimFootprint *footprint, const SimExperiment *experiment)
+{
+    const SimSchedule *schedule = experiment->schedule;
+    const SimDevice *device = sim_platform_device(experiment->platform, 0);
+    double n_ranks = (double)MIN(device->host_devices, schedule->n_ranks);
+    footprint->host_capacity_bytes = device->host_memory_bytes;
+    for (guint i = 0; i < schedule->programs->len; i++) {
+        const SimProgram *program = schedule->programs->pdata[i];
+        double host_bytes = sim_find_tier_peak_bytes(program, SIM_TIER_HOST);
+        double nvme_bytes = sim_find_tier_peak_bytes(program, SIM_TIER_NVME);
+        if (schedule->takes_turns) {
+            footprint->host_bytes += host_bytes;
+            footprint->nvme_bytes += nvme_bytes;
+        } else {
+            footprint->host_bytes = MAX(footprint->host_bytes, n_ranks * host_bytes);
+            footprint->nvme_bytes = MAX(footprint->nvme_bytes, n_ranks * nvme_bytes);
+        }
+    }
+}
+
+/* An allocator that finds the device full frees its cached blocks and tries again. */
+static void release_cache(SimStageFootprint *stage)
+{
+    double excess_bytes = sim_footprint_excess_bytes(stage);
+    if (stage->capacity_bytes == 0 || excess_bytes <= 0)
+        return;
+    stage->reserved_bytes = MAX(stage->reserved_bytes - excess_bytes, stage->peak.peak_bytes);
+    stage->is_tight = sim_footprint_excess_bytes(stage) <= 0;
+}
+
+/* Where the user's code decides how the model is built, the worse way is only warned of. */
+static void measure_startup(SimFootprint *footprint, const SimExperiment *experiment)
+{
+    const SimWorkload *workload = experiment->workload;
+    g_autofree double *unsharded_bytes = sim_find_unsharded_bytes(experiment);
+    double doubtful_bytes = 0;
+    for (guint i = 0; unsharded_bytes != NULL && i < footprint->n_stages; i++) {
+        SimStageFootprint *stage = &footprint->stages[i];
+        gboolean overflows = stage->capacity_bytes > 0 &&
+                             unsharded_bytes[i] + stage->runtime_bytes > stage->capacity_bytes;
+        if (workload->habits.model_init == SIM_INIT_WHOLE) {
+            stage->startup_bytes = unsharded_bytes[i];
+            stage->is_tight = stage->is_tight && !overflows;
+        } else if (overflows && sim_footprint_excess_bytes(stage) <= 0) {
+            doubtful_bytes = MAX(doubtful_bytes, unsharded_bytes[i]);
+        }
+    }
+    if (doubtful_bytes > 0)
+        sim_warn(workload->notes,
+                 "the job runs out of memory at start-up if your code puts the whole model (%s) "
+                 "on a device before sharding it. %s",
+                 sim_format_bytes(doubtful_bytes).text, sim_advise_on_startup(workload));
+}
+
+static gboolean is_fuller(const SimStageFootprint *a, const SimStageFootprint *b)
+{
+    return a->is_tight && b->is_tight
+               ? a->peak.peak_bytes > b->peak.peak_bytes
+               : sim_footprint_excess_bytes(a) > sim_footprint_excess_bytes(b);
+}
+
+SimFootprint *sim_measure_footprint(const SimExperiment *experiment)
+{
+    const SimSchedule *schedule = experiment->schedule;
+    SimFootprint *footprint = g_new0(SimFootprint, 1);
+    footprint->n_stages = schedule->programs->len;
+    footprint->stages = g_new0(SimStageFootprint, footprint->n_stages);
+
+    for (guint i = 0; i < footprint->n_stages; i++) {
+        SimStageFootprint *stage = &footprint->stages[i];
+        stage->name = ((const SimProgram *)schedule->programs->pdata[i])->name;
+        stage->peak = sim_find_memory_peak(schedule->programs->pdata[i]);
+        /* Resident states are allocated once; it is the buffers that come and go that leave holes.
+         */
+        double passing_bytes = stage->peak.peak_bytes - stage->peak.resident_bytes;
+        if (schedule->takes_turns) /* an offloaded component also comes all at once */
+            passing_bytes = stage->peak.peak_bytes - stage->peak.kind_bytes[SIM_MEMORY_WEIGHTS];
+        stage->reserved_bytes = stage->peak.peak_bytes +
+                                ceil(experiment->workload->habits.allocator_slack * passing_bytes);
+        stage->capacity_bytes = G_MAXDOUBLE;
+    }
+    for (guint rank = 0; rank < schedule->n_ranks; rank++) {
+        SimStageFootprint *stage = &footprint->stages[schedule->program_of_rank[rank]];
+        const SimDevice *device = sim_platform_device(experiment->platform, rank);
+        stage->capacity_bytes = MIN(stage->capacity_bytes, floor(device->memory_bytes));
+        stage->runtime_bytes = MAX(stage->runtime_bytes, floor(device->runtime_bytes));
+    }
+    for (guint i = 0; i < footprint->n_stages; i++)
+        release_cache(&footprint->stages[i]);
+    measure_startup(footprint, experiment);
+    measure_host(footprint, experiment);
+    footprint->fullest = footprint->stages;
+    for (guint i = 1; i < footprint->n_stages; i++) {
+        if (is_fuller(&footprint->stages[i], footprint->fullest))
+            footprint->fullest = &footprint->stages[i];
+    }
+    return footprint;
+}
+
+void sim_footprint_free(SimFootprint *footprint)
+{
+    g_free(footprint->stages);
+    g_free(footprint);
+}
+
+SimMemoryKind sim_footprint_largest_kind(const SimStageFootprint *stage)
+{
+    guint largest = 0;
+    for (guint kind = 1; kind < SIM_N_MEMORY_KINDS; kind++)
+        largest = stage->peak.kind_bytes[kind] > stage->peak.kind_bytes[largest] ? kind : largest;
+    return (SimMemoryKind)largest;
+}

@@ -1,0 +1,174 @@
+#include "study/memory/zero_job.h"
+
+#include "core/error.h"
+#include "core/integers.h"
+#include "core/units.h"
+#include "model/transformer.h"
+
+static const double usual_buffer_factor = 1.5;
+
+/* A module is a node with its weight and bias. As in transformers 5, all the experts of a layer
+ * are one module. */
+static gint64 largest_module(const SimGraph *graph)
+{
+    gint64 largest = 0;
+    gint64 experts = 0;
+    for (guint i = 0; i < graph->forward->len; i++) {
+        const SimNode *node = graph->forward->pdata[i];
+        gint64 own = 0;
+        for (const SimOperand *input = node->inputs; input < node->inputs + node->n_inputs;
+             input++) {
+            const SimTensor *tensor = sim_graph_tensor(graph, input->tensor);
+            if (tensor->role == SIM_TENSOR_PARAMETER)
+                *(tensor->is_expert ? &experts : &own) += sim_graph_elements(graph, input->tensor);
+        }
+        largest = MAX(largest, own);
+    }
+    return MAX(largest, experts);
+}
+
+/* The model is built anew, without the padding and the copies that a layout adds. */
+static SimZeroSetup count_parameters(const SimWorkload *workload)
+{
+    SimWorkload plain = *workload;
+    plain.parallel.tp = plain.parallel.cp = plain.parallel.ep = plain.parallel.expert_tp = 1;
+    plain.habits.vocab_multiple = 1;
+    g_autoptr(SimModel) model = sim_transformer_build(&plain);
+
+    SimZeroSetup counts = {.total_params = model->n_parameters};
+    for (guint i = 0; i < model->graphs->len; i++) {
+        gint64 largest = largest_module(model->graphs->pdata[i]);
+        counts.largest_layer_params = MAX(counts.largest_layer_params, largest);
+    }
+    return counts;
+}
+
+/* The estimators know only equal nodes, so the job's devices are spread evenly. */
+static void choose_nodes(SimZeroSetup *setup, gint64 n_devices, gint64 node_devices)
+{
+    if (setup->gpus_per_node == 0 && setup->nodes > 0 && n_devices % setup->nodes == 0)
+        setup->gpus_per_node = n_devices / setup->nodes;
+    if (setup->gpus_per_node == 0) {
+        setup->gpus_per_node = CLAMP(node_devices, 1, n_devices);
+        while (n_devices % setup->gpus_per_node != 0)
+            setup->gpus_per_node--;
+    }
+    if (setup->nodes == 0)
+        setup->nodes = sim_divide_up(n_devices, setup->gpus_per_node);
+}
+
+typedef struct {
+    gboolean holds;
+    const char *text;
+} Caveat;
+
+/* Returns whether any holds. */
+static gboolean add_caveats(SimZeroTables *tables, const char *lead, const Caveat *caveats,
+                            gsize n_caveats)
+{
+    guint n_before = tables->caveats->len;
+    for (gsize i = 0; i < n_caveats; i++) {
+        if (caveats[i].holds)
+            sim_note(tables->caveats, "%s: %s", lead, caveats[i].text);
+    }
+    return tables->caveats->len > n_before;
+}
+
+static gboolean has_a_row(SimZeroTables *tables, const SimWorkload *workload, gint64 n_parameters)
+{
+    const SimParallelism *parallel = &workload->parallel;
+    const Caveat obstacles[] = {
+        {parallel->zero < 2, "there is no estimator for stage 0 or 1; set parallel.zero to 2 or 3"},
+        {parallel->tp > 1, "the estimators know no tensor parallelism"},
+        {parallel->pp > 1, "the estimators know no pipeline"},
+        {parallel->ep > 1, "the estimators know no expert parallelism"},
+        {parallel->zero >= 2 && parallel->shard < parallel->dp * parallel->cp,
+         "the estimators shard over all GPUs, not within parallel.shard"},
+        {workload->offload_param.device != SIM_TIER_DEVICE &&
+             (workload->offload_optimizer.device == SIM_TIER_DEVICE || parallel->zero == 2),
+         "the estimators offload parameters only in stage 3, along with the optimizer"},
+        {tables->setup.gpus_per_node * tables->setup.nodes != sim_workload_devices(workload),
+         "the tables are for another number of GPUs; set parallel.dp to match"},
+        {tables->setup.total_params != n_parameters,
+         "the tables are for another number of parameters"},
+    };
+    return !add_caveats(tables, "No row is this job", obstacles, G_N_ELEMENTS(obstacles));
+}
+
+static void add_differences(SimZeroTables *tables, const SimWorkload *workload)
+{
+    const SimOffload *optimizer = &workload->offload_optimizer;
+    const Caveat differences[] = {
+        {workload->habits.sharding_rules != SIM_RULES_DEEPSPEED,
+         "its framework does not shard by DeepSpeed's rules"},
+        {sim_workload_storage_dtype(workload) == SIM_FP32, "the estimators assume 16-bit weights"},
+        {sim_workload_moments(workload) != 2, "the estimators assume Adam's two moments"},
+        {optimizer->device != SIM_TIER_DEVICE && optimizer->ratio < 1,
+         "the estimators offload all of the optimizer, whatever offload_optimizer.ratio says"},
+        {optimizer->device == SIM_TIER_NVME || workload->offload_param.device == SIM_TIER_NVME,
+         "the estimators put in the host's memory what it puts on NVMe"},
+        {workload->zero_optimization.zero_hpz_partition_size > 1,
+         "the estimators lack the second shard of zero_hpz_partition_size"},
+    };
+    add_caveats(tables, "The job differs from its row", differences, G_N_ELEMENTS(differences));
+}
+
+/* Of two rows of stage 3, the first has zero_init. */
+static gint find_row(const SimZeroTables *tables, const SimWorkload *workload)
+{
+    for (guint i = 0; i < tables->n_rows; i++) {
+        const SimZeroChoice *choice = &tables->rows[i].choice;
+        if (choice->stage == workload->parallel.zero &&
+            !(choice->zero_init && workload->habits.model_init == SIM_INIT_WHOLE) &&
+            choice->offload_optimizer == (workload->offload_optimizer.device != SIM_TIER_DEVICE) &&
+            choice->offload_param == (workload->offload_param.device != SIM_TIER_DEVICE))
+            return (gint)i;
+    }
+    return -1;
+}
+
+static void describe_job(SimZeroTables *tables, const SimWorkload *workload)
+{
+    SimZeroSetup *setup = &tables->setup;
+    SimZeroSetup counts = count_parameters(workload);
+    if (setup->total_params == 0)
+        setup->total_params = counts.total_params;
+    if (setup->largest_layer_params == 0 && workload->model.experts > 0)
+        sim_note(tables->caveats,
+                 "A layer's experts count as one module, as in transformers 5; if each is its own, "
+                 "give --largest-layer-params");
+    if (setup->largest_layer_params == 0)
+        setup->largest_layer_params = counts.largest_layer_params;
+    choose_nodes(setup, sim_workload_devices(workload), workload->node_devices);
+    tables->n_rows = sim_zero_estimate(setup, tables->rows);
+
+    if (has_a_row(tables, workload, counts.total_params)) {
+        tables->job_row = find_row(tables, workload);
+        add_differences(tables, workload);
+    }
+}
+
+SimZeroTables *sim_zero_tables_new(const SimZeroSetup *given, const SimWorkload *workload)
+{
+    SimZeroTables *tables = g_new0(SimZeroTables, 1);
+    tables->setup = *given;
+    tables->job_row = -1;
+    tables->caveats = g_ptr_array_new_with_free_func(g_free);
+    if (given->buffer_factor == 0)
+        tables->setup.buffer_factor = usual_buffer_factor;
+    if (workload != NULL) {
+        describe_job(tables, workload);
+        return tables;
+    }
+    choose_nodes(&tables->setup, 1, 1);
+    tables->n_rows = sim_zero_estimate(&tables->setup, tables->rows);
+    if (given->largest_layer_params == 0)
+        sim_note(tables->caveats, "The table for stage 3 needs --largest-layer-params");
+    return tables;
+}
+
+void sim_zero_tables_free(SimZeroTables *tables)
+{
+    g_ptr_array_unref(tables->caveats);
+    g_free(tables);
+}

@@ -1,9 +1,0 @@
-/* The picture of a step that has been explained. */
-#pragma once
-
-#include "study/explanation.h"
-#include "study/picture.h"
-
-/* Shows lanes that have spans: all, or if there are many, those that matter most. */
-cJSON *sim_picture_step(const SimSchedule *schedule, const SimExplanation *explanation,
-                        guint fullest_rank);

@@ -1,0 +1,178 @@
+/* The Chakra traces of one job on their way to a schedule. The passes are listed in their order. */
+#pragma once
+
+#include "core/io/json.h"
+#include "trace/chakra/records.h"
+#include "trace/import.h"
+
+#define SIM_CHAKRA_NONE G_MAXUINT
+#define SIM_CHAKRA_MAX_MEMBERS 5e7
+#define SIM_CHAKRA_TOO_MANY_MEMBERS "the process groups have over 50 million members; declare fewer"
+
+typedef enum {
+    SIM_NODE_MARKER, /* takes no time */
+    SIM_NODE_HOST_WAIT,
+    SIM_NODE_KERNEL,
+    SIM_NODE_CPU,
+    SIM_NODE_OFFLOAD,
+    SIM_NODE_COLLECTIVE,
+    SIM_NODE_SEND,
+    SIM_NODE_RECEIVE,
+} SimChakraNodeKind;
+
+/* What a node does. Equal nodes share one, so it is compared by its bytes. Strings are interned. */
+typedef struct {
+    const char *name;
+    const char *group; /* "" if it names none */
+    SimChakraNodeKind kind;
+    SimCollective collective;
+    SimHostResource resource;
+    SimPhase phase;
+    gint64 size_bytes; /* comm_size, or tensor_size */
+    gint64 stream;     /* 0 if it names none */
+    gint64 peer, tag;  /* the peer is -1 if it names none */
+    double time_s, host_s, lag_s, flops;
+    gboolean gathers, joins_previous;
+} SimChakraWork;
+
+typedef struct {
+    guint64 id;
+    const SimChakraWork *work;
+    guint file, first_dep, n_deps;
+    guint meeting, next_in_meeting; /* or SIM_CHAKRA_NONE */
+    gint microbatch : 24;
+    guint stream : 8; /* in its rank's program */
+} SimChakraNode;
+
+/* A communicator: a process group, or a sender and its receiver. */
+typedef struct {
+    const char *name, *axis;
+    GArray *ranks;       /* guint; until the job's size is known, none stands for all */
+    GHashTable *members; /* the same, as a set */
+    gboolean is_pair, is_inferred, links_stages;
+    guint communicator; /* its number among those in use, or SIM_CHAKRA_NONE */
+} SimChakraGroup;
+
+/* One collective or message: the nodes that stand for it on the ranks that have a file. */
+typedef struct {
+    const SimChakraGroup *group;
+    guint first_node, n_nodes;
+    gint64 size_bytes; /* as nccl-tests counts */
+    double expected_s; /* with the network to itself */
+    gboolean is_kept;  /* at the time that was recorded, which is then the expected one */
+} SimChakraMeeting;
+
+typedef struct {
+    const char *path;
+    guint rank, first_node, n_nodes;
+    GHashTable *groups;   /* that it declares, by name */
+    GPtrArray *streams;   /* names, interned */
+    gboolean is_stand_in; /* in the job that it was exported from */
+} SimChakraFile;
+
+typedef struct {
+    const SimImportRequest *request;
+    GArray *files;            /* SimChakraFile */
+    GArray *nodes;            /* SimChakraNode, file by file */
+    GArray *deps;             /* guint: places in the nodes */
+    GArray *meetings;         /* SimChakraMeeting */
+    GHashTable *works;        /* a set */
+    GPtrArray *groups;        /* all that there are */
+    GPtrArray *communicators; /* the groups in use */
+    GHashTable *declarations; /* groups by name, and by name and members */
+    guint n_ranks;            /* the least that the files imply */
+    double n_members;         /* of the declared groups together */
+    guint *file_of_rank;      /* SIM_CHAKRA_NONE for a rank that has none */
+
+    /* What our own exports add. In a whole one, the files' order is the order of issue. */
+    gboolean is_in_issue_order;
+    gboolean takes_turns, includes_overlap;
+    double launch_s, message_launch_s;
+    cJSON *platform;
+} SimChakraJob;
+
+#define sim_chakra_file(job, index) (&g_array_index((job)->files, SimChakraFile, index))
+#define sim_chakra_node(job, index) (&g_array_index((job)->nodes, SimChakraNode, index))
+#define sim_chakra_meeting(job, index) (&g_array_index((job)->meetings, SimChakraMeeting, index))
+#define sim_chakra_dep(job, node, index)                                                           \
+    g_array_index((job)->deps, guint, (node)->first_dep + (index))
+
+/* Whether the platform times it, and not the trace. */
+static inline gboolean sim_chakra_is_modelled_offload(const SimChakraWork *work)
+{
+    return work->kind == SIM_NODE_OFFLOAD && (work->size_bytes > 0 || work->time_s == 0);
+}
+
+/* chakra_job.c */
+
+SimChakraJob *sim_chakra_job_new(const SimImportRequest *request);
+void sim_chakra_job_free(SimChakraJob *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimChakraJob, sim_chakra_job_free)
+
+/* The job's copy of @work, whose padding must be zero. */
+const SimChakraWork *sim_chakra_share_work(SimChakraJob *job, const SimChakraWork *work);
+
+/* Adds a group with no members yet. */
+SimChakraGroup *sim_chakra_add_group(SimChakraJob *job, const char *name, const char *axis);
+
+/* Returns whether @rank is new to @group. */
+gboolean sim_chakra_add_member(SimChakraGroup *group, guint rank);
+
+/* Interns a name from a file as one line of UTF-8. */
+const char *sim_chakra_intern(const char *text);
+
+typedef struct {
+    char text[200];
+} SimChakraLabel;
+
+/* Such as: node 7 "all_reduce" of rank 2 */
+SimChakraLabel sim_chakra_label(const SimChakraJob *job, guint node);
+
+/* chakra_work.c: a node's attributes. Fills in @work and @microbatch. */
+gboolean sim_chakra_read_work(const Et__Node *node, GPtrArray *notes, SimChakraWork *work,
+                              gint *microbatch, GError **error);
+
+/* chakra_groups.c: the groups that the node of that name declares in @file. */
+gboolean sim_chakra_declare_groups(SimChakraJob *job, SimChakraFile *file, const Et__Node *node,
+                                   GError **error);
+
+/* chakra_load.c: the files' nodes and dependencies, and the size of the job. */
+gboolean sim_chakra_load(SimChakraJob *job, GError **error);
+
+/* chakra_converted.c: adds what PyTorch's converter leaves out of @file, the last one loaded. */
+gboolean sim_chakra_complete_converted(SimChakraJob *job, const SimChakraFile *file,
+                                       GError **error);
+
+/* chakra_cycles.c: the nodes of @file in its own order, but each after what it depends on. */
+GArray *sim_chakra_sort_file(const SimChakraJob *job, const SimChakraFile *file, GError **error);
+
+/* Names a cycle among the nodes that are not done. */
+gboolean sim_chakra_refuse_deadlock(const SimChakraJob *job, const guint8 *is_done, GError **error);
+
+/* chakra_match.c: which nodes of different ranks are one collective or message. */
+gboolean sim_chakra_match(SimChakraJob *job, GError **error);
+
+/* chakra_meetings.c: proves that each meeting is whole, and settles its size. */
+gboolean sim_chakra_settle_meetings(SimChakraJob *job, GError **error);
+
+/* chakra_streams.c: a stream for every node. */
+void sim_chakra_assign_streams(SimChakraJob *job);
+
+/* chakra_order.c: all nodes in one order of issue, which no rank can deadlock in. A receive whose
+ * sender has a file is there twice: where the message starts, and where the rank takes it. */
+GArray *sim_chakra_order(const SimChakraJob *job, GError **error);
+
+/* An operation of a program: some nodes, or none for a marker that only waits. */
+typedef struct {
+    guint first_node, n_nodes;
+    guint stream;
+    guint32 wait_streams;
+    guint wait_event, signal_event;
+} SimChakraStep;
+
+/* chakra_waits.c: the dependencies among @order, which is the part for @file, as streams' waits. */
+GArray *sim_chakra_find_steps(const SimChakraJob *job, const SimChakraFile *file,
+                              const GArray *order);
+
+/* chakra_programs.c. With @shares, ranks whose programs are equal run the same one. */
+SimSchedule *sim_chakra_build(const SimChakraJob *job, const GArray *order, gboolean shares);

@@ -1,0 +1,193 @@
+/* The k-th collective of a group on one rank meets the k-th on the others, and the k-th send from
+ * one rank to another with some tag meets the k-th such receive. */
+#include <inttypes.h>
+
+#include "core/error.h"
+#include "trace/chakra/job.h"
+
+/* The meetings of a group, or of one tag between two ranks. */
+typedef struct {
+    SimChakraGroup *group;
+    GArray *meetings;   /* guint */
+    guint file, n_seen; /* by the file that last took part */
+} Series;
+
+typedef struct {
+    SimChakraJob *job;
+    GHashTable *groups;  /* those that no file declares, by a text key */
+    GHashTable *series;  /* by a text key */
+    GHashTable *of_work; /* the series of each work of the current file */
+    gboolean has_named_groups;
+} Matcher;
+
+static void free_series(gpointer data)
+{
+    Series *series = data;
+    g_array_unref(series->meetings);
+    g_free(series);
+}
+
+static gboolean is_message(const SimChakraWork *work)
+{
+    return work->kind >= SIM_NODE_COLLECTIVE;
+}
+
+static SimChakraGroup *find_declared(const SimChakraJob *job, const SimChakraFile *file,
+                                     const char *name)
+{
+    SimChakraGroup *group = g_hash_table_lookup(file->groups, name);
+    return group != NULL ? group : g_hash_table_lookup(job->declarations, name);
+}
+
+/* Takes over @key. */
+static SimChakraGroup *find_undeclared(Matcher *matcher, char *key, const char *name,
+                                       const char *axis)
+{
+    SimChakraGroup *group = g_hash_table_lookup(matcher->groups, key);
+    if (group == NULL)
+        group = sim_chakra_add_group(matcher->job, name, axis);
+    g_hash_table_insert(matcher->groups, key, group);
+    return group;
+}
+
+/* A message with no peer, or with its own rank for one, is a meeting of one. */
+static SimChakraGroup *find_pair(Matcher *matcher, const SimChakraFile *file,
+                                 const SimChakraWork *work)
+{
+    guint peer = work->peer >= 0 ? (guint)work->peer : file->rank;
+    guint ends[] = {work->kind == SIM_NODE_SEND ? file->rank : peer,
+                    work->kind == SIM_NODE_SEND ? peer : file->rank};
+    const SimChakraGroup *declared = find_declared(matcher->job, file, work->group);
+    SimChakraGroup *pair =
+        find_undeclared(matcher, g_strdup_printf("%s\n%u\n%u", work->group, ends[0], ends[1]),
+                        work->group, declared != NULL ? declared->axis : "p2p");
+    pair->is_pair = peer != file->rank;
+    pair->links_stages = declared != NULL && declared->links_stages;
+    sim_chakra_add_member(pair, ends[0]);
+    sim_chakra_add_member(pair, ends[1]);
+    return pair;
+}
+
+/* "0" is PyTorch's name for all ranks, but beside other names a generator may mean any group. */
+static SimChakraGroup *find_group(Matcher *matcher, const SimChakraFile *file, const char *name)
+{
+    SimChakraGroup *group = find_declared(matcher->job, file, name);
+    if (group == NULL && (*name == '\0' || !matcher->has_named_groups))
+        group = find_undeclared(matcher, g_strdup(""), "", "all");
+    if (group != NULL) {
+        for (guint rank = group->ranks->len == 0 ? 0 : G_MAXUINT; rank < matcher->job->n_ranks;
+             rank++)
+            sim_chakra_add_member(group, rank);
+        return group;
+    }
+    g_autofree char *axis = g_strconcat("group ", name, NULL);
+    group = find_undeclared(matcher, g_strdup(name), name, axis);
+    group->is_inferred = TRUE;
+    sim_chakra_add_member(group, file->rank);
+    return group;
+}
+
+static Series *find_series(Matcher *matcher, guint index, GError **error)
+{
+    SimChakraJob *job = matcher->job;
+    const SimChakraNode *node = sim_chakra_node(job, index);
+    const SimChakraFile *file = sim_chakra_file(job, node->file);
+    SimChakraGroup *group = node->work->kind == SIM_NODE_COLLECTIVE
+                                ? find_group(matcher, file, node->work->group)
+                                : find_pair(matcher, file, node->work);
+    if (!g_hash_table_contains(group->members, GUINT_TO_POINTER(file->rank))) {
+        (void)sim_refuse(error,
+                         "%s: %s: pg_name: the rank is not in group \"%s\"; correct the name "
+                         "or the group",
+                         file->path, sim_chakra_label(job, index).text, group->name);
+        return NULL;
+    }
+    if (group->communicator == SIM_CHAKRA_NONE) {
+        group->communicator = job->communicators->len;
+        g_ptr_array_add(job->communicators, group);
+    }
+    g_autofree char *key = g_strdup_printf("%u %" PRId64, group->communicator, node->work->tag);
+    Series *series = g_hash_table_lookup(matcher->series, key);
+    if (series == NULL) {
+        series = g_new(Series, 1);
+        *series = (Series){group, g_array_new(FALSE, FALSE, sizeof(guint)), .file = node->file};
+        g_hash_table_insert(matcher->series, g_steal_pointer(&key), series);
+    }
+    g_hash_table_insert(matcher->of_work, (gpointer)node->work, series);
+    return series;
+}
+
+static void join(SimChakraJob *job, Series *series, guint index)
+{
+    SimChakraNode *node = sim_chakra_node(job, index);
+    if (series->file != node->file)
+        series->n_seen = 0;
+    series->file = node->file;
+    if (series->n_seen == series->meetings->len) {
+        g_array_append_val(series->meetings, job->meetings->len);
+        g_array_append_vals(job->meetings,
+                            &(SimChakraMeeting){series->group, .first_node = SIM_CHAKRA_NONE}, 1);
+    }
+    node->meeting = g_array_index(series->meetings, guint, series->n_seen++);
+    SimChakraMeeting *meeting = sim_chakra_meeting(job, node->meeting);
+    node->next_in_meeting = meeting->first_node;
+    meeting->first_node = index;
+    meeting->n_nodes++;
+}
+
+static gboolean match_file(Matcher *matcher, const SimChakraFile *file, GError **error)
+{
+    g_autoptr(GArray) sorted = sim_chakra_sort_file(matcher->job, file, error);
+    g_hash_table_remove_all(matcher->of_work);
+    for (guint i = 0; sorted != NULL && i < sorted->len; i++) {
+        guint index = g_array_index(sorted, guint, i);
+        const SimChakraWork *work = sim_chakra_node(matcher->job, index)->work;
+        if (!is_message(work))
+            continue;
+        Series *series = g_hash_table_lookup(matcher->of_work, work);
+        if (series == NULL)
+            series = find_series(matcher, index, error);
+        if (series == NULL)
+            return FALSE;
+        join(matcher->job, series, index);
+    }
+    return sorted != NULL;
+}
+
+static gboolean names_groups(const SimChakraJob *job)
+{
+    GHashTableIter iterator;
+    gpointer key = NULL;
+    for (g_hash_table_iter_init(&iterator, job->works);
+         g_hash_table_iter_next(&iterator, &key, NULL);) {
+        const SimChakraWork *work = key;
+        if (work->kind == SIM_NODE_COLLECTIVE && *work->group != '\0' &&
+            !g_str_equal(work->group, "0"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean check_size(const SimChakraJob *job, GError **error)
+{
+    double n_members = 0;
+    for (guint i = 0; i < job->groups->len; i++) {
+        const GArray *ranks = ((const SimChakraGroup *)job->groups->pdata[i])->ranks;
+        n_members += ranks->len > 0 ? ranks->len : job->n_ranks;
+    }
+    return n_members <= SIM_CHAKRA_MAX_MEMBERS ||
+           sim_refuse(error, "%s: " SIM_CHAKRA_TOO_MANY_MEMBERS, sim_chakra_file(job, 0)->path);
+}
+
+gboolean sim_chakra_match(SimChakraJob *job, GError **error)
+{
+    g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) series =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_series);
+    g_autoptr(GHashTable) of_work = g_hash_table_new(NULL, NULL);
+    Matcher matcher = {job, groups, series, of_work, names_groups(job)};
+    gboolean is_matched = check_size(job, error);
+    for (guint i = 0; is_matched && i < job->files->len; i++)
+        is_matched = match_file(&matcher, sim_chakra_file(job, i), error);
+    return is_matched;
+}

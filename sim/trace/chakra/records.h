@@ -1,0 +1,42 @@
+/* The records of a Chakra file: each is a varint length and a protobuf message of that length. */
+#pragma once
+
+#include "chakra.pb-c.h"
+#include "core/collective.h"
+#include "core/io/output.h"
+
+/* What PyTorch calls the node that lists a rank's process groups. */
+#define SIM_CHAKRA_GROUPS_NODE "## process_group:init ##"
+
+/* A value of comm_type. */
+typedef struct {
+    const char *name;
+    SimCollective collective; /* that it is timed as */
+    gboolean gathers;         /* comm_size, a member's input, is a share of the whole */
+    gboolean is_exact;        /* it is that collective */
+} SimChakraCollective;
+
+enum { SIM_CHAKRA_BARRIER = 9, SIM_N_CHAKRA_COLLECTIVES };
+extern const SimChakraCollective sim_chakra_collectives[SIM_N_CHAKRA_COLLECTIVES];
+
+void sim_chakra_write_record(SimOutput *output, const ProtobufCMessage *message);
+
+/* Whether the bytes begin with a header. */
+gboolean sim_chakra_recognises(const char *head, gsize size_bytes);
+
+/* The messages last only as long as the call. */
+typedef struct {
+    gboolean (*on_header)(const Et__Header *header, gpointer data, GError **error);
+    gboolean (*on_node)(const Et__Node *node, gpointer data, GError **error);
+    void (*on_progress)(gint64 offset_bytes, gpointer data); /* in the file as it is stored */
+    gpointer data;
+} SimChakraVisitor;
+
+/* Reads a file, plain or gzipped, one record at a time. */
+gboolean sim_chakra_stream(const char *path, const SimChakraVisitor *visitor, GError **error);
+
+/* Whichever type of number or flag it has; NaN for any other value. */
+double sim_chakra_number(const Et__Attribute *attribute);
+
+/* NULL unless it is a string. */
+const char *sim_chakra_text(const Et__Attribute *attribute);

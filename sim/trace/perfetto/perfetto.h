@@ -1,0 +1,16 @@
+/* Timelines as Chrome trace JSON, for Perfetto. */
+#pragma once
+
+#include "core/io/output.h"
+#include "core/timeline.h"
+
+enum {
+    SIM_TRACE_FORMAT = 1,
+    SIM_TRACE_TRACKS =
+        100, /* rank r is process r + 1, whose threads start at this many times that */
+};
+
+/* Writes @ranks, a GArray of guint whose lanes were recorded, or one rank of each lane if it is
+ * NULL. */
+void sim_write_perfetto(SimOutput *output, const SimSchedule *schedule, const SimTimeline *timeline,
+                        const GArray *ranks);
