@@ -23,9 +23,12 @@ AC_CHECK_TOOL([OBJCOPY], [objcopy])
 AS_IF([test -z "$OBJCOPY"], [AC_MSG_ERROR([no objcopy; install binutils.])])
 AC_SEARCH_LIBS([cbrt], [m])
 
-PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 libcjson libprotobuf-c zlib simgrid >= 3.30], [],
+PKG_CHECK_MODULES([DEPS],
+  [glib-2.0 >= 2.68 libcjson yajl icu-i18n nlopt libprotobuf-c zlib simgrid >= 3.30], [],
   [AC_MSG_ERROR([$DEPS_PKG_ERRORS
 ./bootstrap installs what is missing on Debian and Ubuntu.])])
+AC_CHECK_LIB([csv], [csv_parse], [DEPS_LIBS="$DEPS_LIBS -lcsv"],
+  [AC_MSG_ERROR([no libcsv; ./bootstrap installs it on Debian and Ubuntu.])])
 AC_CHECK_PROGS([PROTOC], [protoc-c protoc])
 AS_IF([test -z "$PROTOC"],
   [AC_MSG_ERROR([no protobuf-c compiler; ./bootstrap installs it on Debian and Ubuntu.])])
@@ -33,7 +36,8 @@ PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
 # Replay workers. They need no SimGrid, and simulation needs none of this.
-PKG_CHECK_MODULES([WORKER], [glib-2.0 libcjson zlib ompi-c], [have_mpi=yes], [have_mpi=no])
+PKG_CHECK_MODULES([WORKER], [glib-2.0 libcjson yajl icu-i18n zlib ompi-c],
+  [have_mpi=yes], [have_mpi=no])
 PKG_CHECK_MODULES([BLAS], [openblas], [have_blas=$have_mpi], [have_blas=no])
 AM_CONDITIONAL([HAVE_MPI], [test "$have_mpi" = yes])
 AM_CONDITIONAL([HAVE_BLAS], [test "$have_blas" = yes])
