@@ -40,6 +40,21 @@ void cli_print_json(cJSON *root)
     cJSON_Delete(root);
 }
 
+gboolean cli_answer(const CliArguments *arguments, cJSON *result, SimRenderer render)
+{
+    if (result == NULL)
+        return FALSE;
+    if (arguments->wants_json) {
+        cli_print_json(result);
+        return TRUE;
+    }
+    g_autoptr(GString) text = g_string_new("");
+    render(text, result);
+    (void)fputs(text->str, stdout);
+    cJSON_Delete(result);
+    return TRUE;
+}
+
 gboolean cli_print_resolved(const CliCommand *command, CliArguments *arguments, GError **error)
 {
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);

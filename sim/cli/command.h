@@ -4,6 +4,7 @@
 #include "cli/notes.h"
 #include "core/error.h"
 #include "input/sources.h"
+#include "report/text.h"
 
 typedef struct {
     SimSources sources; /* whose files are the words that are not options */
@@ -39,6 +40,10 @@ char *cli_format_json(const cJSON *root);
 
 /* Prints and frees @root. */
 void cli_print_json(cJSON *root);
+
+/* Prints @result as JSON, or as the text that @render makes of it, and frees it. Yields FALSE for a
+ * @result of NULL, so that a command can return it. */
+gboolean cli_answer(const CliArguments *arguments, cJSON *result, SimRenderer render);
 
 /* Appends a new object to @list. */
 cJSON *cli_append_object(cJSON *list);
