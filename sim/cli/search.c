@@ -72,7 +72,7 @@ static void translate_winner(CliSearchAnswer *answer)
     SimSources sources =
         sim_space_sources(answer->space, sim_json_member(answer->winner->result, "workload"));
     g_autoptr(SimWorkload) workload = sim_workload_load(&sources, NULL);
-    if (workload == NULL)
+    if (workload == NULL || !answer->space->has_degrees)
         return;
     answer->megatron_flags = sim_write_megatron_flags(workload, answer->unsaid);
     answer->deepspeed_config = sim_write_deepspeed_config(workload, answer->unsaid);

@@ -1,24 +1,12 @@
 #include "input/batch.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "core/error.h"
 #include "core/integers.h"
 #include "input/schema.h"
 
 #define ACCUMULATION "gradient_accumulation_steps"
-
-/* Parts of notes. */
-#define GIVES_WAY "gives way to later settings"
-#define NO_WORLD_SIZE "no world size is given"
-#define NO_MICRO_BATCH "no micro-batch size is given"
-
-gboolean sim_batch_wrote(const char *note)
-{
-    return strstr(note, GIVES_WAY) != NULL || strstr(note, NO_WORLD_SIZE) != NULL ||
-           g_str_has_prefix(note, NO_MICRO_BATCH);
-}
 
 gint64 sim_batch_read_count(const SimSettings *settings, const char *key, GError **error)
 {
@@ -91,7 +79,8 @@ static void settle(Batch *batch, const char *const *keys, const char *rival, con
         (earliest->turn == last_turn || g_str_has_prefix(earliest->origin, "--set")))
         refuse(batch, key, message);
     else if (!earliest->is_default)
-        sim_note(batch->notes, "%s: %s: " GIVES_WAY ", as %s", earliest->origin, key, problem);
+        sim_note(batch->notes, "%s: %s: gives way to later settings, as %s", earliest->origin, key,
+                 problem);
     sim_settings_remove(batch->settings, key);
 }
 
@@ -132,8 +121,8 @@ static void assume_dp(Batch *batch)
     experts /= sim_gcd(experts, factor(batch, "parallel.cp"));
     gint64 dp = sim_lcm(factor(batch, "parallel.shard"), experts);
     sim_warn(batch->notes,
-             NO_WORLD_SIZE ", so the smallest is assumed: %" PRId64 ", with dp %" PRId64
-                           "; set devices or parallel.dp",
+             "no world size is given, so the smallest is assumed: %" PRId64 ", with dp %" PRId64
+             "; set devices or parallel.dp",
              MIN(dp, SIM_MAX_DEVICES) * replica_devices(batch), dp);
     derive(batch, "parallel.dp", (double)dp, "parallel.dp");
 }
@@ -205,7 +194,7 @@ static void resolve(Batch *batch, gboolean has_launcher)
              (has(batch, "micro_batch") || !has_launcher))
         derive(batch, "global_batch", batch_product(batch), ACCUMULATION);
     if (has_launcher && !has(batch, "micro_batch"))
-        sim_warn(batch->notes, NO_MICRO_BATCH ", so 1 is assumed; set micro_batch");
+        sim_warn(batch->notes, "no micro-batch size is given, so 1 is assumed; set micro_batch");
 }
 
 gboolean sim_batch_resolve(SimSettings *settings, gboolean has_launcher, GPtrArray *notes,

@@ -14,6 +14,3 @@ gint64 sim_batch_read_count(const SimSettings *settings, const char *key, GError
  * program's file was read, whose user does not expect our defaults. */
 gboolean sim_batch_resolve(SimSettings *settings, gboolean has_launcher, GPtrArray *notes,
                            GError **error);
-
-/* Whether @note is one of those that it adds. */
-gboolean sim_batch_wrote(const char *note);

@@ -220,7 +220,7 @@ SimSettings *sim_sources_merge(const SimSources *sources, SimSettings *missing, 
         sim_note(notes, "--set platform.name gives way to --platform");
     if (sources->platform != NULL)
         put_text(settings, "platform.name", sources->platform, "--platform");
-    if (!sim_readers_translate(readers, error))
+    if (!sim_readers_translate(readers, sources->is_layout_open ? unwanted_notes : notes, error))
         return NULL;
     join_lines(settings);
     return g_steal_pointer(&settings);

@@ -14,6 +14,8 @@ typedef struct {
     const char *object_origin;
 
     gboolean (*is_trace)(const char *path); /* tells recordings from settings */
+    gboolean
+        is_layout_open; /* a search will choose it, so notes on dp and the batch are left out */
 } SimSources;
 
 /* Later sources override earlier ones. A model's name is replaced by its shape, and other programs'

@@ -16,11 +16,11 @@ typedef struct {
     gint64 last_stage, last_stage_in_pipeline; /* of ZeRO */
     gint64 first_hybrid_stage;                 /* that can shard over a part of dp; 4 for none */
     gboolean has_cp, has_sequence_parallel, lacks_stage_2;
-} Repertoire;
+} Features;
 
 #define PYTORCH_SCHEDULES "1f1b interleaved zb1p interleaved-zb zbv dualpipev"
 
-static const Repertoire repertoires[] = {
+static const Features framework_features[] = {
     {"megatron", "1f1b interleaved", "none selective full", 3, 1, 1, TRUE, TRUE, FALSE},
     {"megatron-legacy", "1f1b interleaved", "none selective full", 1, 1, 3, FALSE, TRUE, FALSE},
     {"deepspeed", "1f1b", "none full", 3, 1, 4, FALSE, FALSE, FALSE},
@@ -31,9 +31,9 @@ static const Repertoire repertoires[] = {
     {NULL, "1f1b interleaved", "none selective per-op full", 3, 3, 1, TRUE, TRUE, FALSE},
 };
 
-static const Repertoire *find_repertoire(const SimSpace *space)
+static const Features *features_of(const SimSpace *space)
 {
-    const Repertoire *row = repertoires;
+    const Features *row = framework_features;
     while (row->framework && g_ascii_strcasecmp(row->framework, space->sample->framework) != 0)
         row++;
     return row;
@@ -103,7 +103,7 @@ LISTER(list_cp)
     gint64 needed = left / sim_gcd(left, space->global_batch);
     gint64 most = MAX(space->sample->seq / MIN_TOKENS_PER_CP_RANK, needed);
     add_divisors(values, sim_gcd(left, space->sample->seq), 1,
-                 find_repertoire(space)->has_cp ? most : 1);
+                 features_of(space)->has_cp ? most : 1);
 }
 
 LISTER(list_rest)
@@ -125,7 +125,7 @@ LISTER(list_ep)
 LISTER(list_sequence_parallel)
 {
     if (sim_choice_count(made, SIM_CHOICE_TP) == 1 || space->sample->model.experts > 0 ||
-        !find_repertoire(space)->has_sequence_parallel)
+        !features_of(space)->has_sequence_parallel)
         g_ptr_array_add(values, NULL);
     else
         add_words(values, "true false");
@@ -138,7 +138,7 @@ LISTER(list_micro_batch)
 
 LISTER(list_recompute)
 {
-    add_words(values, find_repertoire(space)->recompute);
+    add_words(values, features_of(space)->recompute);
 }
 
 LISTER(list_schedule)
@@ -146,7 +146,7 @@ LISTER(list_schedule)
     if (sim_choice_count(made, SIM_CHOICE_PP) == 1)
         g_ptr_array_add(values, NULL);
     else
-        add_words(values, find_repertoire(space)->schedules);
+        add_words(values, features_of(space)->schedules);
 }
 
 LISTER(list_embedding_is_layer)
@@ -182,18 +182,18 @@ LISTER(list_zero)
     gint64 n_ranks = sim_choice_count(made, SIM_CHOICE_DP) * sim_choice_count(made, SIM_CHOICE_CP);
     gboolean has_stages = sim_choice_count(made, SIM_CHOICE_PP) > 1;
     gint64 last = n_ranks == 1 ? 0
-                  : has_stages ? find_repertoire(space)->last_stage_in_pipeline
-                               : find_repertoire(space)->last_stage;
+                  : has_stages ? features_of(space)->last_stage_in_pipeline
+                               : features_of(space)->last_stage;
     gboolean must_shard = space->choices[SIM_CHOICE_SHARD].given != NULL && last > 0;
     /* One replica has nothing to shard, but may need a stage to offload or for wider gradients. */
     const SimWorkload *sample = space->sample;
     if (n_ranks == 1 && sample->offload_optimizer.device != SIM_TIER_DEVICE)
-        last = has_stages ? 1 : find_repertoire(space)->last_stage;
+        last = has_stages ? 1 : features_of(space)->last_stage;
     else if (n_ranks == 1 && sample->habits.sharding_rules == SIM_RULES_DEEPSPEED &&
              sample->grad_dtype != sim_workload_storage_dtype(sample))
         last = 1;
     for (gint64 stage = must_shard; stage <= last; stage++) {
-        if (stage != 2 || !find_repertoire(space)->lacks_stage_2)
+        if (stage != 2 || !features_of(space)->lacks_stage_2)
             add_count(values, stage);
     }
 }
@@ -204,7 +204,7 @@ LISTER(list_shard)
     gint64 n_ranks = sim_choice_count(made, SIM_CHOICE_DP) * sim_choice_count(made, SIM_CHOICE_CP);
     g_ptr_array_add(values, NULL);
     if (made->values[SIM_CHOICE_ZERO] != NULL &&
-        sim_choice_count(made, SIM_CHOICE_ZERO) >= find_repertoire(space)->first_hybrid_stage)
+        sim_choice_count(made, SIM_CHOICE_ZERO) >= features_of(space)->first_hybrid_stage)
         add_divisors(values, n_ranks, 2, n_ranks - 1);
 }
 
@@ -263,42 +263,49 @@ static const SimChoice transformer_choices[SIM_N_TRANSFORMER_CHOICES] = {
     [SIM_CHOICE_SHARD] = {"parallel.shard", .list = list_shard},
 };
 
-static const SimChoice dlrm_choices[] = {
+/* Of a DLRM, and of a transformer on a mesh. Each kind of workload says which it has. */
+static const SimChoice other_choices[] = {
     {"parallel.dp", list_rest, FACTOR},
     {"parallel.sharding_group_size", list_sharding_group, .is_degree = TRUE},
     {"parallel.use_inter_host_allreduce", .list = list_inter_host},
-};
-
-static const SimChoice mesh_choices[] = {
     {"micro_batch", .list = list_mesh_micro_batch},
     {"recompute", .list = list_recompute},
 };
 
-static gboolean add_choices(SimSpace *space, const SimChoice *choices, gsize n_choices)
+/* Those of @choices whose keys match @patterns. */
+static void add_choices(SimSpace *space, const SimChoice *choices, gsize n_choices,
+                        const char *patterns)
 {
     for (gsize i = 0; i < n_choices; i++) {
-        if (space->n_choices == SIM_MAX_CHOICES)
-            return FALSE;
-        space->choices[space->n_choices++] = choices[i];
+        if (sim_list_has(patterns, choices[i].key))
+            space->choices[space->n_choices++] = choices[i];
     }
-    return TRUE;
 }
 
-gboolean sim_space_add_usual_choices(SimSpace *space, const SimSettings *settings)
+gboolean sim_space_add_usual_choices(SimSpace *space, const SimSettings *settings, GError **error)
 {
     const SimInputKind *kind = sim_input_kind_of(settings);
-    if (kind != NULL && kind->kind == SIM_WORKLOAD_DLRM)
-        return add_choices(space, dlrm_choices, G_N_ELEMENTS(dlrm_choices));
+    const char *patterns = kind != NULL ? kind->layout_keys : "mesh.* micro_batch recompute";
     g_autoptr(cJSON) axes = sim_settings_section(settings, "mesh");
+    if (patterns == NULL)
+        return sim_refuse(error,
+                          "%s: has no layout to search; give a transformer in training, a DLRM or "
+                          "a mesh, or use sweep",
+                          settings->origin);
+    if ((gsize)cJSON_GetArraySize(axes) + G_N_ELEMENTS(other_choices) > SIM_MAX_CHOICES)
+        return sim_settings_refuse(settings, "mesh", error, "has too many axes; remove some");
+
+    space->has_degrees = kind == NULL && axes->child == NULL;
+    if (space->has_degrees) {
+        add_choices(space, transformer_choices, SIM_N_TRANSFORMER_CHOICES, "*");
+        return TRUE;
+    }
     for (const cJSON *axis = axes->child; axis != NULL; axis = axis->next) {
         g_autofree char *key = g_strconcat("mesh.", axis->string, NULL);
-        if (!add_choices(space, &(SimChoice){g_intern_string(key), list_mesh_axis, FACTOR}, 1))
-            return FALSE;
+        add_choices(space, &(SimChoice){g_intern_string(key), list_mesh_axis, FACTOR}, 1, patterns);
     }
-    space->has_degrees = kind == NULL && axes->child == NULL;
-    if (space->has_degrees)
-        return add_choices(space, transformer_choices, SIM_N_TRANSFORMER_CHOICES);
-    return kind != NULL || add_choices(space, mesh_choices, G_N_ELEMENTS(mesh_choices));
+    add_choices(space, other_choices, G_N_ELEMENTS(other_choices), patterns);
+    return TRUE;
 }
 
 /* Whether the choices up to @index can be completed, as far as arithmetic tells. */

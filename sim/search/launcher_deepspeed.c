@@ -60,8 +60,7 @@ static void add_optimizer(cJSON *root, const SimWorkload *workload)
 cJSON *sim_write_deepspeed_config(const SimWorkload *workload, GPtrArray *unsaid)
 {
     const SimParallelism *parallel = &workload->parallel;
-    if (workload->kind != SIM_WORKLOAD_TRANSFORMER ||
-        workload->habits.sharding_rules != SIM_RULES_DEEPSPEED)
+    if (workload->habits.sharding_rules != SIM_RULES_DEEPSPEED)
         return NULL;
     cJSON *root = cJSON_CreateObject();
     cJSON_AddNumberToObject(root, "train_batch_size", (double)workload->global_batch);

@@ -313,8 +313,7 @@ const char *sim_megatron_environment(const SimWorkload *workload)
 
 char *sim_write_megatron_flags(const SimWorkload *workload, GPtrArray *unsaid)
 {
-    if (workload->kind != SIM_WORKLOAD_TRANSFORMER || workload->mesh.is_given ||
-        !sim_is_megatron(workload))
+    if (!sim_is_megatron(workload))
         return NULL;
     g_autoptr(SimPipeline) pipeline =
         sim_pipeline_new(workload, (guint)workload->model.layers + 2, NULL);

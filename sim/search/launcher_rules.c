@@ -105,8 +105,6 @@ gboolean sim_is_megatron(const SimWorkload *workload)
 
 gboolean sim_check_launchable(const SimWorkload *workload, GError **error)
 {
-    if (workload->kind != SIM_WORKLOAD_TRANSFORMER || workload->mesh.is_given)
-        return TRUE;
     if (sim_is_megatron(workload))
         return check_megatron(workload, error);
     if (workload->habits.sharding_rules == SIM_RULES_DEEPSPEED)

@@ -1,4 +1,5 @@
-/* A workload in the terms of the framework that will run it. */
+/* Writes a workload in the terms of the framework that will run it. The workload must be one that a
+ * launcher can run: the training of a transformer, divided by dp, tp, pp and cp. */
 #pragma once
 
 #include "core/job/workload.h"

@@ -8,7 +8,6 @@
 #include "input/batch.h"
 #include "input/resolved.h"
 #include "input/schema.h"
-#include "plan/pipeline/pipeline.h"
 #include "search/variations.h"
 
 /* Keys that suit only the layout that they were written for. */
@@ -57,19 +56,6 @@ cJSON *sim_space_write(const SimSpace *space, const SimChoices *choices, gint64 
     for (; without != NULL && *without != NULL; without++)
         set_key(root, *without, NULL);
     return root;
-}
-
-/* A search chooses the degrees and the micro-batch itself, so notes on those are left out. */
-static SimSettings *merge(const SimSources *sources, GPtrArray *notes, GError **error)
-{
-    g_autoptr(GPtrArray) all_notes = g_ptr_array_new_with_free_func(g_free);
-    SimSettings *settings = sim_sources_merge(sources, NULL, all_notes, error);
-    for (guint i = 0; i < all_notes->len; i++) {
-        const char *note = all_notes->pdata[i];
-        if (!sim_batch_wrote(note))
-            sim_note(notes, "%s", note);
-    }
-    return settings;
 }
 
 static gboolean is_set(const SimSettings *settings, const char *key)
@@ -155,8 +141,8 @@ static gboolean add_variation(SimSpace *space, const SimVariation *variation, GE
 static gboolean settle_choices(SimSpace *space, const SimSettings *settings,
                                const GPtrArray *variations, GError **error)
 {
-    if (!sim_space_add_usual_choices(space, settings))
-        return sim_settings_refuse(settings, "mesh", error, "has too many axes; remove some");
+    if (!sim_space_add_usual_choices(space, settings, error))
+        return FALSE;
     for (guint i = 0; i < variations->len; i++) {
         if (!add_variation(space, variations->pdata[i], error))
             return FALSE;
@@ -264,19 +250,13 @@ static gboolean check_choices(const SimSpace *space, GError **error)
                 return FALSE;
         }
     }
-    SimWorkloadKind kind = space->sample->kind;
-    return kind == SIM_WORKLOAD_TRANSFORMER || kind == SIM_WORKLOAD_DLRM ||
-           (kind == SIM_WORKLOAD_EINSUMS && space->sample->mesh.is_given) ||
-           sim_refuse(error,
-                      "%s: has no layout to search; give a transformer in training, a DLRM or a "
-                      "mesh, or use sweep",
-                      space->origin);
+    return TRUE;
 }
 
 static gboolean fill_space(SimSpace *space, const SimSources *sources, const GPtrArray *variations,
                            GError **error)
 {
-    g_autoptr(SimSettings) settings = merge(sources, space->notes, error);
+    g_autoptr(SimSettings) settings = sim_sources_merge(sources, NULL, space->notes, error);
     if (settings == NULL || !settle_choices(space, settings, variations, error))
         return FALSE;
     space->origin = g_strdup(settings->origin);
@@ -310,6 +290,7 @@ SimSpace *sim_space_open(const SimSources *sources, const GPtrArray *variations,
     g_auto(GStrv) assignments = take_shorthands(space, sources->assignments, error);
     SimSources rest = *sources;
     rest.assignments = assignments;
+    rest.is_layout_open = TRUE;
     return assignments != NULL && fill_space(space, &rest, variations, error)
                ? g_steal_pointer(&space)
                : NULL;

@@ -59,9 +59,8 @@ SimSpace *sim_space_open(const SimSources *sources, const GPtrArray *variations,
 void sim_space_free(SimSpace *space);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimSpace, sim_space_free)
 
-/* Adds the choices for the kind of workload that @settings describe, as far as there is room.
- * Returns FALSE where there is none. */
-gboolean sim_space_add_usual_choices(SimSpace *space, const SimSettings *settings);
+/* Adds the keys that divide the job of @settings over its devices. Refuses a job that has none. */
+gboolean sim_space_add_usual_choices(SimSpace *space, const SimSettings *settings, GError **error);
 
 /* Every combination that fills the devices, as SimChoices. NULL if there are too many. */
 GArray *sim_space_list(const SimSpace *space, GError **error);

@@ -132,7 +132,8 @@ static gboolean find_out(const Trials *trials, const SimCandidate *candidate,
                          const SimSources *sources, cJSON *answer, GError **error)
 {
     g_autoptr(SimWorkload) workload = sim_workload_load(sources, error);
-    if (workload == NULL || !sim_check_launchable(workload, error))
+    if (workload == NULL ||
+        (trials->all->space->has_degrees && !sim_check_launchable(workload, error)))
         return FALSE;
     g_autoptr(SimExperiment) experiment = sim_experiment_load(sources, error);
     if (experiment == NULL)

@@ -154,7 +154,7 @@ static gboolean finish(SimReader *reader, GError **error)
     return pass_error(reader, error);
 }
 
-gboolean sim_readers_translate(SimReaders *readers, GError **error)
+gboolean sim_readers_translate(SimReaders *readers, GPtrArray *batch_notes, GError **error)
 {
     SimReader *each = readers->each;
     for (guint i = 0; i < SIM_N_FORMATS; i++) {
@@ -164,7 +164,7 @@ gboolean sim_readers_translate(SimReaders *readers, GError **error)
     }
     /* Arithmetic on a value that is missing would only refuse the wrong thing. */
     gboolean is_incomplete = each->missing->entries->len > 0;
-    if (!sim_batch_resolve(each->ours, has_later_file(readers, 0), each->notes,
+    if (!sim_batch_resolve(each->ours, has_later_file(readers, 0), batch_notes,
                            is_incomplete ? NULL : error) &&
         !is_incomplete)
         return FALSE;

@@ -20,5 +20,6 @@ void sim_readers_take(SimReaders *readers, SimSettings *source, gboolean is_file
 /* Whether any format has @key. */
 gboolean sim_formats_know(const char *key);
 
-/* Once every source is in. Also resolves the batch and the world size. */
-gboolean sim_readers_translate(SimReaders *readers, GError **error);
+/* Once every source is in. Also resolves the batch and the world size, with notes on those in
+ * @batch_notes. */
+gboolean sim_readers_translate(SimReaders *readers, GPtrArray *batch_notes, GError **error);

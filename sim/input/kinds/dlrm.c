@@ -186,4 +186,5 @@ const SimInputKind sim_input_dlrm = {
                               "overlap.dp", "buckets.size", "kernels.times", "habits.launch_time",
                               "habits.allocator_slack", NULL},
     .finish = finish,
+    .layout_keys = "parallel.*",
 };

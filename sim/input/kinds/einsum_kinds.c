@@ -225,12 +225,13 @@ static gboolean claims_graph(const SimSettings *settings)
 }
 
 const SimInputKind sim_input_mlp = {
-    "an MLP",     SIM_WORKLOAD_EINSUMS, claims_mlp,       "xla", mlp_keys, sizeof(SimEinsumProgram),
-    free_program, shared_keys,          .finish = finish,
+    "an MLP",         SIM_WORKLOAD_EINSUMS,     claims_mlp,   "xla",
+    mlp_keys,         sizeof(SimEinsumProgram), free_program, shared_keys,
+    .finish = finish, .layout_keys = "mesh.*",
 };
 
 const SimInputKind sim_input_einsums = {
     "a graph of einsums", SIM_WORKLOAD_EINSUMS,     claims_graph, "xla",
     graph_keys,           sizeof(SimEinsumProgram), free_program, shared_keys,
-    .finish = finish,
+    .finish = finish,     .layout_keys = "mesh.*",
 };

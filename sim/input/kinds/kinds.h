@@ -20,6 +20,8 @@ typedef struct {
 
     /* Checks the workload, and sets parallel.dp and whatever else follows from the details. */
     gboolean (*finish)(SimWorkload *workload, GError **error);
+
+    const char *layout_keys; /* that a search may vary, as glob patterns; NULL if there are none */
 } SimInputKind;
 
 extern const SimInputKind *const sim_input_kinds[]; /* NULL ends it */
