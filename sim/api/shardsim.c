@@ -4,6 +4,7 @@
 
 #include "cli/prediction.h"
 #include "cli/results.h"
+#include "core/io/files_read.h"
 #include "trace/import.h"
 
 #define JSON_ORIGIN "the JSON text"
@@ -43,6 +44,7 @@ ShardsimResult *shardsim_run(const ShardsimSources *sources)
     if (result->answer != NULL)
         result->text = cli_format_json(result->answer);
 
+    sim_files_read_forget();
     uselocale(callers);
     freelocale(plain);
     return result;

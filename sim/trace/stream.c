@@ -14,7 +14,7 @@ enum { MAX_OBJECT_BYTES = 64 << 20, QUIET_BYTES = 100000000 };
 /* Profiles unpack to some 20 times their size. A small file may have any ratio. */
 enum { MAX_UNPACKED_GIB = 64, MAX_RATIO = 200, SMALL_BYTES = 32 << 20 };
 
-static void (*report_progress)(const char *path, guint percent);
+static _Thread_local void (*report_progress)(const char *path, guint percent);
 
 typedef struct {
     const SimTraceVisitor *visitor;

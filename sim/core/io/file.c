@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <string.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -47,39 +49,51 @@ static gboolean read_all(const char *path, guint max_mib, GString *text, GError 
                       path, max_mib);
 }
 
-/* Some commands merge their files several times, and a pipe gives its bytes only once. */
 static gboolean read_stdin(guint max_mib, GString *text, GError **error)
 {
-    static GString *kept;
-    static GError *failure;
-    if (kept == NULL)
-        read_all(SIM_STDIN, max_mib, kept = g_string_new(""), &failure);
-    if (failure != NULL)
-        return sim_refuse(error, "%s", failure->message);
-    g_string_append_len(text, kept->str, (gssize)kept->len);
-    return TRUE;
+    SimKeptInput *kept = sim_files_read_stdin();
+    if (kept->bytes == NULL)
+        read_all(SIM_STDIN, max_mib, kept->bytes = g_string_new(""), &kept->failure);
+    g_string_append_len(text, kept->bytes->str, (gssize)kept->bytes->len);
+    return kept->failure == NULL || sim_refuse(error, "%s", kept->failure->message);
 }
 
-/* Without a byte-order mark, UTF-16 shows in the zero bytes of its first two ASCII characters. */
-static const char *find_wide_encoding(const GString *text)
+/* Among code pages, ICU's guess is poor for a few accents in a table of numbers. Keys and numbers
+ * read the same in all of them, so any that is not Unicode counts as that of Excel's plain CSV. */
+static const char *detect_encoding(const GString *bytes)
 {
-    const char *head = text->str;
-    if (g_str_has_prefix(head, "\xff\xfe") || g_str_has_prefix(head, "\xfe\xff"))
-        return "UTF-16";
-    if (text->len < 4 || !head[0] == !head[1] || !head[0] != !head[2] || !head[1] != !head[3])
-        return NULL;
-    return head[0] != '\0' ? "UTF-16LE" : "UTF-16BE";
+    enum { SAMPLE_BYTES = 1 << 16, NO_EVIDENCE = 10 };
+    UErrorCode status = U_ZERO_ERROR;
+    UCharsetDetector *detector = ucsdet_open(&status);
+    ucsdet_setText(detector, bytes->str, (int32_t)MIN(bytes->len, SAMPLE_BYTES), &status);
+    const UCharsetMatch *match = ucsdet_detect(detector, &status);
+    gboolean has_evidence = match != NULL && ucsdet_getConfidence(match, &status) > NO_EVIDENCE;
+    const char *name = has_evidence ? ucsdet_getName(match, &status) : "";
+    ucsdet_close(detector);
+    return g_str_has_prefix(name, "UTF") ? name : "windows-1252";
 }
 
-static void convert_wide(GString *text)
+static GString *convert_to_utf8(GString *bytes)
 {
-    const char *encoding = find_wide_encoding(text);
+    UErrorCode status = U_ZERO_ERROR;
+    int32_t capacity = (int32_t)MIN(3 * bytes->len, G_MAXINT32);
+    GString *text = g_string_sized_new((gsize)capacity);
+    int32_t length = ucnv_convert("UTF-8", detect_encoding(bytes), text->str, capacity, bytes->str,
+                                  (int32_t)bytes->len, &status);
+    g_string_free(bytes, TRUE);
+    return g_string_set_size(text, U_SUCCESS(status) ? (gsize)length : 0);
+}
+
+static GString *normalise_lines(GString *text)
+{
     gsize length = 0;
-    g_autofree char *converted = encoding != NULL ? g_convert(text->str, (gssize)text->len, "UTF-8",
-                                                              encoding, NULL, &length, NULL)
-                                                  : NULL;
-    if (converted != NULL)
-        g_string_append_len(g_string_truncate(text, 0), converted, (gssize)length);
+    for (gsize i = g_str_has_prefix(text->str, SIM_BYTE_ORDER_MARK) ? 3 : 0; i < text->len; i++) {
+        if (text->str[i] != '\r')
+            text->str[length++] = text->str[i];
+        else if (text->str[i + 1] != '\n')
+            text->str[length++] = '\n';
+    }
+    return g_string_truncate(text, length);
 }
 
 GString *sim_file_load(const char *path, guint max_mib, GError **error)
@@ -88,23 +102,9 @@ GString *sim_file_load(const char *path, guint max_mib, GError **error)
     if (!(g_str_equal(path, SIM_STDIN) ? read_stdin(max_mib, text, error)
                                        : read_all(path, max_mib, text, error)))
         return NULL;
-    convert_wide(text);
-
-    gsize length = 0;
-    for (gsize i = g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0; i < text->len; i++) {
-        if (text->str[i] != '\r')
-            text->str[length++] = text->str[i];
-        else if (text->str[i + 1] != '\n')
-            text->str[length++] = '\n';
-    }
-    return g_string_truncate(g_steal_pointer(&text), length);
-}
-
-static const char *describe_binary(const char *head)
-{
-    if (g_str_has_prefix(head, "PK\3\4"))
-        return "is a spreadsheet or an archive; save it as CSV, or unpack it";
-    return "not text; save it as UTF-8";
+    if (!g_utf8_validate_len(text->str, text->len, NULL))
+        text = convert_to_utf8(text);
+    return normalise_lines(g_steal_pointer(&text));
 }
 
 char *sim_text_load(const char *path, GError **error)
@@ -112,16 +112,14 @@ char *sim_text_load(const char *path, GError **error)
     g_autoptr(GString) text = sim_file_load(path, MAX_TEXT_MIB, error);
     if (text == NULL)
         return NULL;
-    if (g_utf8_validate_len(text->str, text->len, NULL))
+    if (g_str_has_prefix(text->str, "PK\3\4"))
+        (void)sim_refuse(error, "%s: is a spreadsheet or an archive; save it as CSV, or unpack it",
+                         path);
+    else if (strlen(text->str) < text->len)
+        (void)sim_refuse(error, "%s: not text; save it as UTF-8", path);
+    else
         return g_string_free(g_steal_pointer(&text), FALSE);
-
-    /* Excel's plain CSV. Keys and numbers read the same in every such code page. */
-    char *converted = strcspn(text->str, "\1\2\3\4\5\6\7\b") == text->len
-                          ? g_convert(text->str, -1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL)
-                          : NULL;
-    if (converted == NULL)
-        (void)sim_refuse(error, "%s: %s", path, describe_binary(text->str));
-    return converted;
+    return NULL;
 }
 
 guint sim_line_of(const char *text, const char *place)

@@ -1,15 +1,16 @@
-/* A user's file in memory. */
+/* Reads a user's file, in whatever encoding it was saved, and hands on its text in UTF-8. */
 #pragma once
 
 #include <glib.h>
 
 #define SIM_STDIN "-"
+#define SIM_BYTE_ORDER_MARK "\ufeff"
 
-/* The bytes of a file, a pipe or SIM_STDIN, unzipped, with UTF-16 turned into UTF-8, no byte-order
- * mark, and lines that end in LF. They may still be no text. The caller frees them. */
+/* The contents of a file, a pipe or SIM_STDIN, unzipped, with no byte-order mark and with lines
+ * that end in LF. They may have NULs in them. The caller frees them. */
 GString *sim_file_load(const char *path, guint max_mib, GError **error);
 
-/* The same for a file of settings or a table, as valid UTF-8. */
+/* The same for settings or a table, where a binary file is refused. */
 char *sim_text_load(const char *path, GError **error);
 
 /* The line, from 1, of a @place within @text. */

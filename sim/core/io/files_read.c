@@ -12,11 +12,58 @@ typedef struct {
     gboolean has_changed, is_recent;
 } Entry;
 
-static struct {
+typedef struct {
     GHashTable *entries;    /* by path */
     GHashTable *identities; /* a set */
     GPtrArray *recent;      /* Entry */
-} record;
+    SimKeptInput standard_input;
+} Record;
+
+static void free_entry(gpointer data)
+{
+    Entry *entry = data;
+    g_free(entry->path);
+    g_free(entry->stamp);
+    g_free(entry->digest);
+    g_free(entry);
+}
+
+static void free_record(gpointer data)
+{
+    Record *record = data;
+    g_hash_table_unref(record->entries);
+    g_hash_table_unref(record->identities);
+    g_ptr_array_unref(record->recent);
+    if (record->standard_input.bytes != NULL)
+        g_string_free(record->standard_input.bytes, TRUE);
+    g_clear_error(&record->standard_input.failure);
+    g_free(record);
+}
+
+static GPrivate record_of_thread = G_PRIVATE_INIT(free_record);
+
+static Record *get_record(void)
+{
+    Record *record = g_private_get(&record_of_thread);
+    if (record == NULL) {
+        record = g_new0(Record, 1);
+        record->entries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_entry);
+        record->identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        record->recent = g_ptr_array_new();
+        g_private_set(&record_of_thread, record);
+    }
+    return record;
+}
+
+void sim_files_read_forget(void)
+{
+    g_private_replace(&record_of_thread, NULL);
+}
+
+SimKeptInput *sim_files_read_stdin(void)
+{
+    return &get_record()->standard_input;
+}
 
 /* "DEVICE:INODE SIZE TIME", of which the first word is the file's identity; empty for no file. */
 static char *stamp_file(const char *path)
@@ -34,29 +81,20 @@ static char *identity_in(const char *stamp)
     return g_strndup(stamp, strcspn(stamp, " "));
 }
 
-static void start_record(void)
-{
-    if (record.entries != NULL)
-        return;
-    record.entries = g_hash_table_new(g_str_hash, g_str_equal);
-    record.identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    record.recent = g_ptr_array_new();
-}
-
 static Entry *enter(const char *path, const char *stamp)
 {
-    start_record();
-    Entry *entry = g_hash_table_lookup(record.entries, path);
+    Record *record = get_record();
+    Entry *entry = g_hash_table_lookup(record->entries, path);
     if (entry == NULL) {
         entry = g_memdup2(&(Entry){g_strdup(path), .stamp = g_strdup(stamp)}, sizeof *entry);
-        g_hash_table_insert(record.entries, entry->path, entry);
+        g_hash_table_insert(record->entries, entry->path, entry);
     }
     entry->has_changed |= !g_str_equal(entry->stamp, stamp);
     if (!entry->is_recent)
-        g_ptr_array_add(record.recent, entry);
+        g_ptr_array_add(record->recent, entry);
     entry->is_recent = TRUE;
     if (*stamp != '\0')
-        g_hash_table_add(record.identities, identity_in(stamp));
+        g_hash_table_add(record->identities, identity_in(stamp));
     return entry;
 }
 
@@ -68,22 +106,21 @@ void sim_files_read_add(const char *path)
 
 gboolean sim_files_read_has(const char *path)
 {
-    start_record();
     g_autofree char *stamp = stamp_file(path);
     g_autofree char *identity = identity_in(stamp);
-    return g_hash_table_contains(record.identities, identity);
+    return g_hash_table_contains(get_record()->identities, identity);
 }
 
 GStrv sim_files_read_take_recent(void)
 {
-    start_record();
-    GStrv paths = g_new0(char *, record.recent->len + 1);
-    for (guint i = 0; i < record.recent->len; i++) {
-        Entry *entry = record.recent->pdata[i];
+    Record *record = get_record();
+    GStrv paths = g_new0(char *, record->recent->len + 1);
+    for (guint i = 0; i < record->recent->len; i++) {
+        Entry *entry = record->recent->pdata[i];
         entry->is_recent = FALSE;
         paths[i] = g_strdup(entry->path);
     }
-    g_ptr_array_set_size(record.recent, 0);
+    g_ptr_array_set_size(record->recent, 0);
     return paths;
 }
 
@@ -116,7 +153,7 @@ cJSON *sim_files_read_export(void)
     cJSON *files = cJSON_CreateObject();
     g_auto(GStrv) paths = sim_files_read_take_recent();
     for (char **path = paths; *path != NULL; path++) {
-        const Entry *entry = g_hash_table_lookup(record.entries, *path);
+        const Entry *entry = g_hash_table_lookup(get_record()->entries, *path);
         cJSON_AddStringToObject(files, *path, entry->has_changed ? "changed" : entry->stamp);
     }
     return files;

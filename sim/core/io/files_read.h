@@ -1,8 +1,21 @@
-/* The files that this process has read, or looked for. Every reader of a user's file adds to the
- * record. Outputs spare these files, and a sweep keys its kept points on them. */
+/* The files that a command has read, or looked for. Every reader of a user's file adds to this
+ * record, so that no output replaces an input and a sweep can tell when a kept result is stale.
+ * Each thread has its own record. */
 #pragma once
 
-#include "core/io/json.h"
+#include <cJSON.h>
+#include <glib.h>
+
+/* Ends the record, so that the thread's next command starts afresh. */
+void sim_files_read_forget(void);
+
+/* Some commands read their files several times, but a pipe gives its bytes only once. */
+typedef struct {
+    GString *bytes; /* NULL until it has been read */
+    GError *failure;
+} SimKeptInput;
+
+SimKeptInput *sim_files_read_stdin(void);
 
 /* Call before reading @path, which need not exist. */
 void sim_files_read_add(const char *path);

@@ -22,8 +22,7 @@ struct SimOutput {
     GList link;   /* in the list below */
 };
 
-static GQueue unfinished = G_QUEUE_INIT;
-G_LOCK_DEFINE_STATIC(unfinished);
+static _Thread_local GQueue unfinished = G_QUEUE_INIT;
 
 /* No signal handler may find the list half changed. */
 static void change_list(void (*change)(GQueue *, GList *), SimOutput *output)
@@ -32,9 +31,7 @@ static void change_list(void (*change)(GQueue *, GList *), SimOutput *output)
     sigset_t earlier;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &earlier);
-    G_LOCK(unfinished);
     change(&unfinished, &output->link);
-    G_UNLOCK(unfinished);
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
 }
 

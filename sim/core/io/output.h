@@ -25,5 +25,5 @@ gboolean sim_output_close(SimOutput *output, GError **error);
 /* Commits each SimOutput of @outputs. */
 gboolean sim_output_commit_all(const GPtrArray *outputs, GError **error);
 
-/* For a process that is about to die. A signal handler may call it. */
+/* Removes this thread's unfinished files before the process dies. A signal handler may call it. */
 void sim_output_remove_drafts(void);

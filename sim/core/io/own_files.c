@@ -34,11 +34,8 @@ static const char *const signatures[] = {
 
 static gboolean has_signature(const char *head, gssize size_bytes)
 {
-    static GRegex *any;
-    if (any == NULL) {
-        g_autofree char *pattern = g_strjoinv("|", (char **)signatures);
-        any = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_ANCHORED, 0, NULL);
-    }
+    g_autofree char *pattern = g_strjoinv("|", (char **)signatures);
+    g_autoptr(GRegex) any = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_ANCHORED, 0, NULL);
     return g_regex_match_full(any, head, size_bytes, 0, 0, NULL, NULL);
 }
 
