@@ -47,8 +47,8 @@ START_TEST(test_objects_merge_lists_replace_and_set_comes_last)
     ck_assert_int_eq(workload->parallel.tp, 8);
     ck_assert_uint_eq(workload->parallel.stage_layers->len, 2);
     ck_assert_int_eq(g_array_index(workload->parallel.stage_layers, gint64, 0), 17);
-    ck_assert_int_eq(workload->model.ffn, 1024);
-    ck_assert_int_eq(workload->model.hidden, 4096);
+    ck_assert_int_eq(workload->transformer.ffn, 1024);
+    ck_assert_int_eq(workload->transformer.hidden, 4096);
 }
 END_TEST
 
@@ -56,8 +56,8 @@ START_TEST(test_later_model_leaves_nothing_of_the_earlier)
 {
     write_json("a.json", "{'model': 'gpt3-125m', 'seq': 128, 'global_batch': 8}");
     g_autoptr(SimWorkload) workload = load_workload("a.json model=llama3-8b");
-    ck_assert_int_eq(workload->model.learned_positions, 0);
-    ck_assert(!workload->model.tied_embeddings);
+    ck_assert_int_eq(workload->transformer.learned_positions, 0);
+    ck_assert(!workload->transformer.tied_embeddings);
 }
 END_TEST
 
@@ -65,8 +65,8 @@ START_TEST(test_framework_only_fills_gaps)
 {
     g_autoptr(SimWorkload) workload =
         load_workload(TOY_MODEL "global_batch=1 framework=megatron-legacy overlap.dp=true");
-    ck_assert(workload->model.dropout);
-    ck_assert(workload->overlap.dp);
+    ck_assert(workload->transformer.dropout);
+    ck_assert(workload->runtime.overlap.dp);
 }
 END_TEST
 
@@ -74,7 +74,7 @@ START_TEST(test_unmodelled_keys_that_ask_for_nothing_are_accepted)
 {
     g_autoptr(SimWorkload) workload = load_workload(
         TOY_MODEL "global_batch=1 parallel.cp=1 parallel.ep=1 faults=[] model.kind=transformer");
-    ck_assert_uint_eq(sim_workload_devices(workload), 1);
+    ck_assert_uint_eq(sim_count_devices(&workload->parallel), 1);
 }
 END_TEST
 

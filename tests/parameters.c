@@ -215,8 +215,8 @@ START_TEST(test_config_has_the_windows_of_its_family)
 {
     write_json("config.json", "{'model_type': '%s', %s}", windows[_i].type, windows[_i].members);
     g_autoptr(SimWorkload) workload = load_workload("config.json seq=64 global_batch=1");
-    ck_assert_int_eq(workload->model.sliding_window, windows[_i].window);
-    assert_close(workload->model.sliding_layer_fraction, windows[_i].fraction, 1e-9);
+    ck_assert_int_eq(workload->transformer.sliding_window, windows[_i].window);
+    assert_close(workload->transformer.sliding_layer_fraction, windows[_i].fraction, 1e-9);
 }
 END_TEST
 

@@ -113,8 +113,8 @@ START_TEST(test_paddlenlp_finds_a_model_folder_beside_its_file)
     write_config("run/small/config.json", 3);
     write_json("run/job.json", "{'model_name_or_path': 'small', 'max_seq_length': 64}");
     g_autoptr(SimWorkload) workload = load_workload("run/job.json");
-    ck_assert_int_eq(workload->model.layers, 3);
-    ck_assert_int_eq(workload->global_batch, 8);
+    ck_assert_int_eq(workload->transformer.layers, 3);
+    ck_assert_int_eq(workload->parallel.global_batch, 8);
     ck_assert(g_remove("run/small/config.json") == 0 && g_remove("run/small") == 0 &&
               g_remove("run/job.json") == 0 && g_remove("run") == 0);
 }

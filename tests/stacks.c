@@ -210,7 +210,7 @@ START_TEST(test_megatron_flags_say_how_the_model_is_built)
     write_file("job.flags", "--seq-length 128 --global-batch-size 8 --bf16 %s",
                megatron_startups[_i].flags);
     g_autoptr(SimWorkload) workload = load_workload("job.flags model=llama2-7b devices=8");
-    ck_assert_int_eq(workload->habits.model_init, megatron_startups[_i].model_init);
+    ck_assert_int_eq(workload->runtime.habits.model_init, megatron_startups[_i].model_init);
 }
 END_TEST
 

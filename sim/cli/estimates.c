@@ -77,7 +77,7 @@ static OurFigures measure(const SimZeroTables *tables, const SimExperiment *expe
     const SimSchedule *schedule = experiment->schedule;
     const SimProgram *program = schedule->programs->pdata[footprint->fullest - footprint->stages];
     double scale = (double)MIN(tables->setup.gpus_per_node, schedule->n_ranks) /
-                   (double)MIN(experiment->workload->node_devices, schedule->n_ranks);
+                   (double)MIN(experiment->workload->parallel.node_devices, schedule->n_ranks);
     return (OurFigures){sim_divide_memory(program), scale * footprint->host_bytes,
                         scale * footprint->nvme_bytes};
 }

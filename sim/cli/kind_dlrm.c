@@ -14,15 +14,15 @@ static void print_job(const SimExperiment *experiment)
     const SimDlrm *dlrm = workload->details;
     const SimEmbeddingGrid *grid = &((const SimEmbeddingPlan *)experiment->plan)->grid;
     printf("# model     %s: %s parameters, %u table%s in %s with %s, %s interaction, %s, %s\n",
-           workload->model.name != NULL ? workload->model.name : "dlrm",
+           workload->transformer.name != NULL ? workload->transformer.name : "dlrm",
            sim_format_count((double)experiment->model->n_parameters).text, dlrm->tables->len,
            dlrm->tables->len > 1 ? "s" : "", sim_dtype_names[dlrm->table_dtype],
            sim_dlrm_optimizer_names[dlrm->table_optimizer],
-           sim_interaction_names[dlrm->interaction], sim_dtype_names[workload->precision],
+           sim_interaction_names[dlrm->interaction], sim_dtype_names[workload->runtime.precision],
            workload->framework);
     printf("# batch     %s samples, %s on each rank%s\n",
-           sim_format_count((double)workload->global_batch).text,
-           sim_format_count((double)workload->micro_batch).text,
+           sim_format_count((double)workload->parallel.global_batch).text,
+           sim_format_count((double)workload->parallel.micro_batch).text,
            dlrm->overlaps_input ? ", sparse-dist pipeline" : "");
     printf("# layout    dp %" PRId64 ", tables sharded over %u", workload->parallel.dp,
            grid->n_plan_ranks);

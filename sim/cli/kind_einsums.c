@@ -10,9 +10,9 @@ static void print_job(const SimExperiment *experiment)
     const SimEinsumProgram *program = workload->details;
     printf("# model     %s: %s parameters, %s, %s%s\n", program->widths != NULL ? "MLP" : "einsums",
            sim_format_count((double)experiment->model->n_parameters).text,
-           sim_dtype_names[workload->precision], workload->framework,
+           sim_dtype_names[workload->runtime.precision], workload->framework,
            program->trains ? "" : ", forward only");
-    printf("# batch     %s\n", sim_format_count((double)workload->global_batch).text);
+    printf("# batch     %s\n", sim_format_count((double)workload->parallel.global_batch).text);
     cli_print_mesh(experiment);
 }
 

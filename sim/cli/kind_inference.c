@@ -35,21 +35,21 @@ static void print_job(const SimExperiment *experiment)
     const SimWorkload *workload = experiment->workload;
     const SimInference *inference = workload->details;
     printf("# model     %s: %s parameters, %s, forward only\n",
-           workload->model.name != NULL  ? workload->model.name
-           : inference->n_components > 0 ? "diffusion"
-                                         : "transformer",
+           workload->transformer.name != NULL ? workload->transformer.name
+           : inference->n_components > 0      ? "diffusion"
+                                              : "transformer",
            sim_format_count((double)experiment->model->n_parameters).text,
-           sim_dtype_names[workload->precision]);
+           sim_dtype_names[workload->runtime.precision]);
     if (inference->n_components > 0)
         printf("# call      %" PRId64 " image%s of %" PRId64 " x %" PRId64 " in %" PRId64
                " steps%s%s\n",
-               workload->global_batch, workload->global_batch > 1 ? "s" : "", inference->width,
-               inference->height, inference->num_inference_steps,
+               workload->parallel.global_batch, workload->parallel.global_batch > 1 ? "s" : "",
+               inference->width, inference->height, inference->num_inference_steps,
                sim_inference_is_guided(inference) ? ", with guidance" : "",
                inference->n_components == 1 ? ", the denoiser alone" : "");
     else
         printf("# call      %s x %s tokens in, %s generated\n",
-               sim_format_count((double)workload->global_batch).text,
+               sim_format_count((double)workload->parallel.global_batch).text,
                sim_format_count((double)inference->prompt_tokens).text,
                inference->max_new_tokens > 0
                    ? sim_format_count((double)inference->max_new_tokens).text

@@ -28,7 +28,7 @@ static void print_layout(const SimExperiment *experiment)
            parallel->pp);
     if (parallel->cp > 1)
         printf(" x cp %" PRId64 " (%s)", parallel->cp, sim_exchange_names[parallel->cp_exchange]);
-    if (experiment->workload->model.experts > 0)
+    if (experiment->workload->transformer.experts > 0)
         printf(", experts on ep %" PRId64 " x tp %" PRId64, parallel->ep, parallel->expert_tp);
     if (parallel->zero > 0)
         printf(", zero %" PRId64 " over %" PRId64, parallel->zero, parallel->shard);
@@ -38,7 +38,7 @@ static void print_layout(const SimExperiment *experiment)
         printf(", %s", experiment->schedule->order_name);
     if (parallel->pp > 1 && parallel->chunks > 1)
         printf(" x %" PRId64, parallel->chunks);
-    g_autofree char *recompute = describe_recompute(&experiment->workload->recompute);
+    g_autofree char *recompute = describe_recompute(&experiment->workload->runtime.recompute);
     printf(", recompute %s\n", recompute);
 }
 
@@ -52,15 +52,17 @@ static void print_job(const SimExperiment *experiment)
             : g_strdup_printf(" (%s active)",
                               sim_format_count((double)model->n_active_parameters).text);
     printf("# model     %s: %s parameters%s, %" PRId64 " layers, %s, %s\n",
-           workload->model.name != NULL ? workload->model.name : "transformer",
-           sim_format_count((double)model->n_parameters).text, active, workload->model.layers,
-           sim_dtype_names[workload->precision], workload->framework);
+           workload->transformer.name != NULL ? workload->transformer.name : "transformer",
+           sim_format_count((double)model->n_parameters).text, active, workload->transformer.layers,
+           sim_dtype_names[workload->runtime.precision], workload->framework);
     printf("# batch     %s x %s tokens, in %u micro-batch%s of %" PRId64 " on each replica\n",
-           sim_format_count((double)workload->global_batch).text,
-           sim_format_count((double)workload->seq).text, sim_workload_microbatches(workload),
-           sim_workload_microbatches(workload) > 1 ? "es" : "", workload->micro_batch);
+           sim_format_count((double)workload->parallel.global_batch).text,
+           sim_format_count((double)workload->seq).text,
+           sim_microbatches_per_step(&workload->parallel),
+           sim_microbatches_per_step(&workload->parallel) > 1 ? "es" : "",
+           workload->parallel.micro_batch);
     print_layout(experiment);
-    if (workload->mesh.is_given)
+    if (workload->parallel.mesh.is_given)
         cli_print_mesh(experiment);
 }
 

@@ -158,8 +158,8 @@ static gboolean answer_estimates(const CliArguments *arguments, const SimZeroSet
         return TRUE;
     }
     printf("# %s\n", PACKAGE_STRING);
-    if (workload != NULL && workload->model.name != NULL)
-        printf("# model     %s\n", workload->model.name);
+    if (workload != NULL && workload->transformer.name != NULL)
+        printf("# model     %s\n", workload->transformer.name);
     printf("\n");
     cli_print_estimates(tables);
     cli_print_notes(notes);

@@ -17,7 +17,7 @@ enum {
 
 void cli_print_mesh(const SimExperiment *experiment)
 {
-    const SimNamedMesh *mesh = &experiment->workload->mesh;
+    const SimNamedMesh *mesh = &experiment->workload->parallel.mesh;
     const SimMapping *mapping = &((const SimMeshPlan *)experiment->plan)->mapping;
     printf("# mesh      %s", mesh->n_axes == 0 ? "one device" : "");
     for (guint axis = 0; axis < mesh->n_axes; axis++) {
@@ -134,7 +134,7 @@ static void draw_given(const SimNamedMesh *mesh, const GArray *tensors)
 
 void cli_print_mesh_plan(const SimExperiment *experiment)
 {
-    const SimNamedMesh *mesh = &experiment->workload->mesh;
+    const SimNamedMesh *mesh = &experiment->workload->parallel.mesh;
     if (!mesh->is_given)
         return;
     const SimMeshPlan *plan = experiment->plan;
@@ -204,7 +204,7 @@ static void add_axes(cJSON *list, const SimNamedMesh *mesh, const SimMapping *ma
 
 void cli_add_mesh_plan(cJSON *root, const SimExperiment *experiment)
 {
-    const SimNamedMesh *mesh = &experiment->workload->mesh;
+    const SimNamedMesh *mesh = &experiment->workload->parallel.mesh;
     if (!mesh->is_given)
         return;
     const SimMeshPlan *plan = experiment->plan;

@@ -105,7 +105,8 @@ static gboolean replay_all(const SimExperiment *experiment, SimReplayOptions *re
         sim_replay_result_summarise(result, root);
         double step_s = g_array_index(result->steps_s, double, sim_replay_median_step(result));
         cJSON_AddNumberToObject(root, "tokens_per_s",
-                                (double)workload->global_batch * (double)workload->seq / step_s);
+                                (double)workload->parallel.global_batch * (double)workload->seq /
+                                    step_s);
         cli_add_traffic(root, sim_schedule_program(experiment->schedule, 0));
         if (explanation != NULL)
             cli_add_explanation(root, explanation);
@@ -147,7 +148,7 @@ static gboolean emulate(SimExperiment *experiment, const SimReplayOptions *repla
         return FALSE;
 
     sim_kernel_table_apply(table, experiment->schedule);
-    experiment->workload->kernels.times = g_intern_string(path);
+    experiment->workload->runtime.kernels.times = g_intern_string(path);
     sim_note(notes,
              "rank %s ran for real on %s; messages, offloads, memory capacity and the peak behind "
              "MFU are those of %s",
@@ -181,7 +182,7 @@ static SimExperiment *load(CliArguments *arguments, const SimBackendKind *backen
                                     .has_no_platform = options.solo == NULL};
     SimExperiment *experiment = cli_load_experiment(arguments, &loading, error);
     if (experiment == NULL || !loading.has_no_platform ||
-        !experiment->workload->zero_optimization.zero_quantized_gradients)
+        !experiment->workload->runtime.zero_optimization.zero_quantized_gradients)
         return experiment;
     sim_experiment_free(experiment);
     loading.has_no_platform = FALSE;
@@ -202,7 +203,7 @@ static void note_platform(const SimExperiment *experiment)
         sim_note(workload->notes,
                  "quantised gradients are reduced as on %s, whose host_devices is %" PRId64
                  "; the platform has no other effect on a replay",
-                 experiment->platform->name, workload->node_devices);
+                 experiment->platform->name, workload->parallel.node_devices);
     else if (sim_settings_is_given(workload->settings, "platform"))
         sim_note(workload->notes,
                  "the platform has no effect on a replay, which runs on real devices");

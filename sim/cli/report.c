@@ -45,8 +45,8 @@ static char *capture(void (*print)(const SimExperiment *), const SimExperiment *
 static char *name_model(const SimExperiment *experiment)
 {
     double n_parameters = (double)experiment->model->n_parameters;
-    if (experiment->workload->model.name != NULL)
-        return g_strdup(experiment->workload->model.name);
+    if (experiment->workload->transformer.name != NULL)
+        return g_strdup(experiment->workload->transformer.name);
     if (n_parameters < 1e6)
         return g_strdup("A small model");
     return g_strdup_printf("%.*f%s parameters", n_parameters >= 1e9 && n_parameters < 1e10 ? 1 : 0,

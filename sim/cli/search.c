@@ -41,7 +41,7 @@ static gboolean parse_options(SimSearchOptions *parsed, gint64 *n_devices, GErro
 static cJSON *predict_given(const SimSources *sources, const SimSpace *space)
 {
     g_autoptr(SimWorkload) workload = sim_workload_load(sources, NULL);
-    if (workload == NULL || sim_workload_devices(workload) != space->n_devices)
+    if (workload == NULL || sim_count_devices(&workload->parallel) != space->n_devices)
         return NULL;
     g_autoptr(SimExperiment) experiment = sim_experiment_load(sources, NULL);
     return experiment != NULL ? cli_predict_as_json(experiment, NULL) : NULL;

@@ -43,7 +43,8 @@ void cli_add_header(cJSON *root, const SimExperiment *experiment)
         cJSON_AddItemToObject(root, "faults", sim_json_list_texts(faults));
     cJSON_AddStringToObject(root, "framework", experiment->workload->framework);
     cJSON_AddNumberToObject(root, "devices", experiment->schedule->n_ranks);
-    cJSON_AddStringToObject(root, "precision", sim_dtype_names[experiment->workload->precision]);
+    cJSON_AddStringToObject(root, "precision",
+                            sim_dtype_names[experiment->workload->runtime.precision]);
     cJSON_AddNumberToObject(root, "parameters", (double)experiment->model->n_parameters);
     cJSON_AddNumberToObject(root, "active_parameters",
                             (double)experiment->model->n_active_parameters);

@@ -41,8 +41,8 @@ static gboolean check_divides(const SimWorkload *workload, const char *key, gint
 
 static gboolean check_batch(const SimWorkload *workload, GError **error)
 {
-    gint64 batch = workload->global_batch;
-    gint64 round = workload->parallel.dp * workload->micro_batch;
+    gint64 batch = workload->parallel.global_batch;
+    gint64 round = workload->parallel.dp * workload->parallel.micro_batch;
     if (batch % round == 0)
         return TRUE;
 
@@ -50,21 +50,21 @@ static gboolean check_batch(const SimWorkload *workload, GError **error)
     if (batch > round)
         g_string_append_printf(remedy, "%" PRId64 " or ", batch / round * round);
     g_string_append_printf(remedy, "%" PRId64, (batch / round + 1) * round);
-    if (batch % workload->micro_batch == 0) {
+    if (batch % workload->parallel.micro_batch == 0) {
         g_autofree char *nearest =
-            nearest_divisors(batch / workload->micro_batch, workload->parallel.dp);
+            nearest_divisors(batch / workload->parallel.micro_batch, workload->parallel.dp);
         g_string_append_printf(remedy, ", or parallel.dp %s", nearest);
     }
     if (batch % workload->parallel.dp == 0) {
         g_autofree char *nearest =
-            nearest_divisors(batch / workload->parallel.dp, workload->micro_batch);
+            nearest_divisors(batch / workload->parallel.dp, workload->parallel.micro_batch);
         g_string_append_printf(remedy, ", or micro_batch %s", nearest);
     }
-    return sim_settings_refuse(workload->settings, "global_batch", error,
-                               "%" PRId64
-                               " is not a multiple of parallel.dp x micro_batch (%" PRId64
-                               " x %" PRId64 "); %s",
-                               batch, workload->parallel.dp, workload->micro_batch, remedy->str);
+    return sim_settings_refuse(
+        workload->settings, "global_batch", error,
+        "%" PRId64 " is not a multiple of parallel.dp x micro_batch (%" PRId64 " x %" PRId64
+        "); %s",
+        batch, workload->parallel.dp, workload->parallel.micro_batch, remedy->str);
 }
 
 static gboolean check_latent_attention(const SimWorkload *workload, GError **error)
@@ -82,7 +82,7 @@ static gboolean check_latent_attention(const SimWorkload *workload, GError **err
 
 static gboolean check_encoder(const SimWorkload *workload, GError **error)
 {
-    const SimTransformerShape *model = &workload->model;
+    const SimTransformerShape *model = &workload->transformer;
     if (model->encoder_layers > model->layers)
         return sim_settings_refuse(workload->settings, "model.encoder_layers", error,
                                    "is part of model.layers (%" PRId64 "); give no more than that",
@@ -112,7 +112,7 @@ static gboolean check_type(const SimWorkload *workload, const char *key, SimDtyp
 
 static gboolean check_model(const SimWorkload *workload, GError **error)
 {
-    const SimTransformerShape *model = &workload->model;
+    const SimTransformerShape *model = &workload->transformer;
     if (!check_latent_attention(workload, error) || !check_encoder(workload, error))
         return FALSE;
     if (model->head_dim == 0)
@@ -123,9 +123,9 @@ static gboolean check_model(const SimWorkload *workload, GError **error)
     if (model->learned_positions > 0 && workload->seq > model->learned_positions)
         sim_note(workload->notes, "seq is longer than the model's %" PRId64 " learned positions",
                  model->learned_positions);
-    return check_type(workload, "grad_dtype", workload->grad_dtype, error) &&
-           check_type(workload, "communication_data_type", workload->communication_data_type,
-                      error) &&
+    return check_type(workload, "grad_dtype", workload->runtime.grad_dtype, error) &&
+           check_type(workload, "communication_data_type",
+                      workload->runtime.communication_data_type, error) &&
            check_divides(workload, "model.kv_heads", model->kv_heads, "model.heads", model->heads,
                          error);
 }
@@ -143,12 +143,13 @@ static gboolean check_sequence_parallelism(const SimWorkload *workload, GError *
 
 static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **error)
 {
-    const SimTransformerShape *model = &workload->model;
+    const SimTransformerShape *model = &workload->transformer;
     const char *key = "parallel.tp";
     gint64 tp = workload->parallel.tp;
     gboolean has_dense_layers =
         model->experts == 0 || model->dense_layers > 0 || model->expert_layer_period > 1;
-    if (workload->mesh.is_given && workload->mesh.indivisible == SIM_INDIVISIBLE_PAD)
+    if (workload->parallel.mesh.is_given &&
+        workload->parallel.mesh.indivisible == SIM_INDIVISIBLE_PAD)
         return TRUE;
     gboolean repeats_kv_heads = tp > model->kv_heads && tp % model->kv_heads == 0;
     if (repeats_kv_heads)
@@ -158,7 +159,7 @@ static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **e
     return check_divides(workload, key, tp, "model.heads", model->heads, error) &&
            (repeats_kv_heads ||
             check_divides(workload, key, tp, "model.kv_heads", model->kv_heads, error)) &&
-           (!has_dense_layers || workload->mesh.is_given ||
+           (!has_dense_layers || workload->parallel.mesh.is_given ||
             check_divides(workload, key, tp, "model.ffn", model->ffn, error)) &&
            check_sequence_parallelism(workload, error);
 }
@@ -167,10 +168,10 @@ static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **e
 static gboolean check_context_parallelism(SimWorkload *workload, GError **error)
 {
     SimParallelism *parallel = &workload->parallel;
-    const SimTransformerShape *model = &workload->model;
+    const SimTransformerShape *model = &workload->transformer;
     if (parallel->cp == 1)
         return TRUE;
-    if (workload->kernels.attention <= SIM_ATTENTION_FUSED_SOFTMAX &&
+    if (workload->runtime.kernels.attention <= SIM_ATTENTION_FUSED_SOFTMAX &&
         parallel->cp_exchange != SIM_EXCHANGE_ALL_GATHER) {
         sim_warn(workload->notes, "attention that builds the whole score matrix gathers its keys "
                                   "and values over cp, whatever parallel.cp_exchange says");
@@ -201,7 +202,7 @@ static gboolean check_context_parallelism(SimWorkload *workload, GError **error)
 
 static gboolean check_experts(const SimWorkload *workload, GError **error)
 {
-    const SimTransformerShape *model = &workload->model;
+    const SimTransformerShape *model = &workload->transformer;
     const SimParallelism *parallel = &workload->parallel;
     if (model->experts == 0)
         return parallel->ep == 1 ||
@@ -219,7 +220,7 @@ static gboolean check_experts(const SimWorkload *workload, GError **error)
         return sim_settings_refuse(workload->settings, "parallel.sequence_parallel", error,
                                    "experts need it with tp, as in Megatron; set it to true");
     double most = MIN((double)parallel->ep, (double)model->experts / (double)model->top_k);
-    if (parallel->ep > 1 && workload->moe.imbalance > most)
+    if (parallel->ep > 1 && workload->runtime.moe.imbalance > most)
         return sim_settings_refuse(
             workload->settings, "moe.imbalance", error,
             "no rank can have over %g times the mean; give no more than that", most);
@@ -229,7 +230,7 @@ static gboolean check_experts(const SimWorkload *workload, GError **error)
 
 static gboolean check_expert_parallelism(const SimWorkload *workload, GError **error)
 {
-    const SimTransformerShape *model = &workload->model;
+    const SimTransformerShape *model = &workload->transformer;
     const SimParallelism *parallel = &workload->parallel;
     gint64 n_ranks = parallel->dp * parallel->cp * parallel->tp;
     return model->experts == 0 ||
@@ -249,17 +250,18 @@ static gboolean check_sharding(const SimWorkload *workload, GError **error)
                          parallel->cp > 1 ? "dp x cp" : "parallel.dp", parallel->dp * parallel->cp,
                          error) &&
            check_divides(workload, "zero_optimization.zero_hpz_partition_size",
-                         parallel->zero == 3 ? workload->zero_optimization.zero_hpz_partition_size
-                                             : 1,
+                         parallel->zero == 3
+                             ? workload->runtime.zero_optimization.zero_hpz_partition_size
+                             : 1,
                          "the sharding group", parallel->shard, error) &&
            check_divides(workload, "fsdp.reshard_after_forward",
-                         MAX(workload->fsdp.reshard_after_forward, 1), "the sharding group",
+                         MAX(workload->runtime.fsdp.reshard_after_forward, 1), "the sharding group",
                          parallel->shard, error);
 }
 
 static gboolean check_recompute_group(const SimWorkload *workload, GError **error)
 {
-    const SimRecompute *recompute = &workload->recompute;
+    const SimRecompute *recompute = &workload->runtime.recompute;
     const char *key = "recompute.group";
     if (recompute->group == 1)
         return TRUE;
@@ -273,7 +275,7 @@ static gboolean check_recompute_group(const SimWorkload *workload, GError **erro
 
 static gboolean check_limits(const SimWorkload *workload, GError **error)
 {
-    const SimTransformerShape *model = &workload->model;
+    const SimTransformerShape *model = &workload->transformer;
     const SimParallelism *parallel = &workload->parallel;
     if ((double)(parallel->dp * parallel->tp) * (double)(parallel->pp * parallel->cp) >
         SIM_MAX_DEVICES)
@@ -293,16 +295,17 @@ static gboolean check_limits(const SimWorkload *workload, GError **error)
             workload->settings, "model.hidden", error,
             "the model is over the limit of about 1e15 parameters; check its shape");
     width = MAX(width, (double)(model->experts * model->hidden));
-    if (workload->kernels.attention <= SIM_ATTENTION_FUSED_SOFTMAX)
+    if (workload->runtime.kernels.attention <= SIM_ATTENTION_FUSED_SOFTMAX)
         width = MAX(width, (double)(model->heads * workload->seq));
-    if ((double)(parallel->dp * workload->micro_batch) * (double)workload->seq * width >
+    if ((double)(parallel->dp * workload->parallel.micro_batch) * (double)workload->seq * width >
             1e3 * max_elements ||
-        (double)workload->micro_batch * (double)workload->seq * width > max_elements)
+        (double)workload->parallel.micro_batch * (double)workload->seq * width > max_elements)
         return sim_settings_refuse(
             workload->settings, "seq", error,
             "an activation is over the limit of 1e15 elements; lower seq or micro_batch");
 
-    gint64 n_microbatches = workload->global_batch / (parallel->dp * workload->micro_batch);
+    gint64 n_microbatches =
+        workload->parallel.global_batch / (parallel->dp * workload->parallel.micro_batch);
     if ((double)(n_microbatches * (model->layers + 2)) > max_layer_passes)
         return sim_settings_refuse(
             workload->settings, "global_batch", error,

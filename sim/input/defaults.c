@@ -11,7 +11,7 @@ static gboolean is_absent(const SimWorkload *workload, const char *key)
 
 static void derive_shape(SimWorkload *workload)
 {
-    SimTransformerShape *model = &workload->model;
+    SimTransformerShape *model = &workload->transformer;
     if (is_absent(workload, "model.kv_heads"))
         model->kv_heads = model->heads;
     if (is_absent(workload, "model.head_dim") && model->hidden % model->heads == 0)
@@ -42,15 +42,15 @@ static void derive_shape(SimWorkload *workload)
 static void derive_layout(SimWorkload *workload)
 {
     SimParallelism *parallel = &workload->parallel;
-    if (is_absent(workload, "parallel.shard") && !workload->mesh.is_given)
+    if (is_absent(workload, "parallel.shard") && !workload->parallel.mesh.is_given)
         parallel->shard = parallel->dp * parallel->cp;
-    if (is_absent(workload, "parallel.expert_tp") && !workload->mesh.is_given)
+    if (is_absent(workload, "parallel.expert_tp") && !workload->parallel.mesh.is_given)
         parallel->expert_tp = parallel->ep > 1 ? 1 : parallel->tp;
-    if (workload->model.experts > 0 &&
+    if (workload->transformer.experts > 0 &&
         !sim_settings_is_given(workload->settings, "parallel.sequence_parallel"))
         parallel->sequence_parallel = TRUE;
     /* As in FSDP2, a group of one rank means false, and the whole sharding group means true. */
-    gint64 *reshard = &workload->fsdp.reshard_after_forward;
+    gint64 *reshard = &workload->runtime.fsdp.reshard_after_forward;
     *reshard = *reshard == 1                                             ? 0
                : *reshard == SIM_KEY_TRUE || *reshard == parallel->shard ? 1
                                                                          : *reshard;
@@ -58,23 +58,24 @@ static void derive_layout(SimWorkload *workload)
         !sim_settings_is_given(workload->settings, "parallel.balance_stages"))
         parallel->balance_stages = FALSE;
     if (is_absent(workload, "fsdp.gradient_sync"))
-        workload->fsdp.gradient_sync = parallel->pp > 1 ? SIM_SYNC_CHUNK : SIM_SYNC_EVERY;
+        workload->runtime.fsdp.gradient_sync = parallel->pp > 1 ? SIM_SYNC_CHUNK : SIM_SYNC_EVERY;
 }
 
 static void derive_bucket_size(SimWorkload *workload)
 {
-    SimBuckets *buckets = &workload->buckets;
+    SimBuckets *buckets = &workload->runtime.buckets;
     if (sim_settings_is_given(workload->settings, "buckets.size"))
         return;
     if (buckets->size_bytes > 0)
-        buckets->size = sim_divide_up(buckets->size_bytes, sim_dtype_bytes(workload->grad_dtype));
+        buckets->size =
+            sim_divide_up(buckets->size_bytes, sim_dtype_bytes(workload->runtime.grad_dtype));
     buckets->size =
         MAX(buckets->size, buckets->size_per_rank * workload->parallel.dp * workload->parallel.cp);
 }
 
 static void derive_kernels(SimWorkload *workload)
 {
-    SimKernelChoices *kernels = &workload->kernels;
+    SimKernelChoices *kernels = &workload->runtime.kernels;
     if (is_absent(workload, "kernels.fused_gate"))
         kernels->fused_gate = kernels->fused_pointwise;
     if (is_absent(workload, "kernels.fused_rotary"))
@@ -89,20 +90,20 @@ void sim_schema_derive_defaults(SimWorkload *workload)
     derive_layout(workload);
     derive_kernels(workload);
     if (is_absent(workload, "grad_dtype"))
-        workload->grad_dtype = sim_workload_storage_dtype(workload);
+        workload->runtime.grad_dtype = sim_storage_dtype(&workload->runtime);
     derive_bucket_size(workload);
     if (is_absent(workload, "communication_data_type"))
-        workload->communication_data_type = workload->grad_dtype;
+        workload->runtime.communication_data_type = workload->runtime.grad_dtype;
     if (is_absent(workload, "habits.message_launch_time") ||
         (sim_settings_is_given(workload->settings, "habits.launch_time") &&
          !sim_settings_is_given(workload->settings, "habits.message_launch_time")))
-        workload->habits.message_launch_s = workload->habits.launch_s;
-    workload->offload_param.ratio = 1;
-    workload->node_devices = USUAL_NODE_DEVICES;
-    workload->recompute.keep |= workload->recompute.offload;
-    if (!is_absent(workload, "recompute.keep") || workload->recompute.offload != 0)
-        workload->recompute.mode = SIM_RECOMPUTE_KEEP;
+        workload->runtime.habits.message_launch_s = workload->runtime.habits.launch_s;
+    workload->runtime.offload_param.ratio = 1;
+    workload->parallel.node_devices = USUAL_NODE_DEVICES;
+    workload->runtime.recompute.keep |= workload->runtime.recompute.offload;
+    if (!is_absent(workload, "recompute.keep") || workload->runtime.recompute.offload != 0)
+        workload->runtime.recompute.mode = SIM_RECOMPUTE_KEEP;
     else if (!is_absent(workload, "recompute.every") || !is_absent(workload, "recompute.layers") ||
              !is_absent(workload, "recompute.group"))
-        workload->recompute.mode = SIM_RECOMPUTE_FULL;
+        workload->runtime.recompute.mode = SIM_RECOMPUTE_FULL;
 }

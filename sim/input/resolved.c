@@ -95,7 +95,7 @@ gboolean sim_resolved_pin_files(cJSON *root, const SimWorkload *workload, GError
         return TRUE;
     }
     pin_platform(root, workload);
-    pin_path(root, workload, "kernels.times", workload->kernels.times);
+    pin_path(root, workload, "kernels.times", workload->runtime.kernels.times);
     return pin_framework(root, workload->framework, error);
 }
 

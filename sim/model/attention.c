@@ -21,7 +21,7 @@ static gint project(const Attention *attention, gint input, const char *name, co
     SimLinear layer = {named(attention, name), shape, attention->unit->shape.qkv_bias,
                        .joins_previous = joins_previous};
     return sim_column_linear(attention->unit, input, layer,
-                             attention->unit->workload->kernels.fused_qkv);
+                             attention->unit->workload->runtime.kernels.fused_qkv);
 }
 
 /* The layer's own input stands in for the encoder's output, which has its shape. */
@@ -167,7 +167,8 @@ gint sim_attention_branch(const SimUnitBuilder *unit, gint input, SimAttentionKi
                            .keys_match_queries = parallel->cp_exchange == SIM_EXCHANGE_RING};
     gint x = sim_unit_norm(unit, named(&attention, "attention_norm"), input);
     x = sim_unit_matmul_input(unit, named(&attention, "qkv_cast"), x);
-    sim_graph_tensor(unit->graph, x)->stays_gathered = unit->workload->habits.keeps_gathered_inputs;
+    sim_graph_tensor(unit->graph, x)->stays_gathered =
+        unit->workload->runtime.habits.keeps_gathered_inputs;
     if (unit->shape.mla.kv_rank > 0)
         project_through_latents(&attention, x);
     else
@@ -179,7 +180,7 @@ gint sim_attention_branch(const SimUnitBuilder *unit, gint input, SimAttentionKi
     sim_unit_tag(unit, attention.q, SIM_KEEP_Q);
     sim_unit_tag(unit, attention.k, SIM_KEEP_K);
     sim_unit_tag(unit, attention.v, SIM_KEEP_V);
-    gboolean is_fused = unit->workload->kernels.attention > SIM_ATTENTION_FUSED_SOFTMAX;
+    gboolean is_fused = unit->workload->runtime.kernels.attention > SIM_ATTENTION_FUSED_SOFTMAX;
     gint mixed = is_fused ? flash_core(&attention) : score_matrix_core(&attention);
     sim_unit_tag(unit, mixed, SIM_KEEP_ATTENTION);
     if (trades_heads)

@@ -5,8 +5,8 @@
 /* Experts have their tokens from the dispatch, and a latent's projection is not split. */
 static gboolean takes_own_input(const SimWorkload *workload, const SimLinear *layer)
 {
-    return workload->habits.copies_tp_inputs && workload->parallel.tp > 1 &&
-           workload->precision != SIM_FP8 && layer->experts == NULL &&
+    return workload->runtime.habits.copies_tp_inputs && workload->parallel.tp > 1 &&
+           workload->runtime.precision != SIM_FP8 && layer->experts == NULL &&
            strchr(layer->shape, 'S') == NULL;
 }
 
@@ -15,7 +15,7 @@ static gboolean takes_own_input(const SimWorkload *workload, const SimLinear *la
 static gint own_input(const SimUnitBuilder *unit, const char *layer_name, gint input)
 {
     gboolean gathers = unit->workload->parallel.sequence_parallel;
-    if (!gathers && unit->workload->habits.async_tp_backward)
+    if (!gathers && unit->workload->runtime.habits.async_tp_backward)
         return input;
     g_autofree char *name = g_strconcat(layer_name, "_input", NULL);
     gint own = sim_layer_map(unit->graph, gathers ? SIM_NODE_VIEW : SIM_NODE_CAST, name, input,
@@ -29,7 +29,7 @@ static gint own_input(const SimUnitBuilder *unit, const char *layer_name, gint i
 static gboolean shares_gather(const SimWorkload *workload)
 {
     return workload->parallel.tp > 1 && workload->parallel.sequence_parallel &&
-           !workload->habits.copies_tp_inputs;
+           !workload->runtime.habits.copies_tp_inputs;
 }
 
 gint sim_column_linear(const SimUnitBuilder *unit, gint input, SimLinear layer, gboolean is_fused)

@@ -114,8 +114,9 @@ static void decode(SimNetwork *net, const SimInference *inference, SimActivation
 SimNetwork *sim_diffusion_network(const SimWorkload *workload)
 {
     const SimInference *inference = workload->details;
-    SimNetwork *net = sim_network_new(workload->precision, workload->kernels.attention);
-    net->has_one_dtype = workload->has_one_dtype;
+    SimNetwork *net =
+        sim_network_new(workload->runtime.precision, workload->runtime.kernels.attention);
+    net->has_one_dtype = workload->runtime.has_one_dtype;
     if (inference->components[SIM_VAE].name != NULL)
         sim_net_declare(net,
                         inference->components[SIM_VAE].name); /* which pipelines register first */

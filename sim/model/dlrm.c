@@ -129,6 +129,6 @@ SimModel *sim_dlrm_count(const SimWorkload *workload, const SimDlrmDense *dense)
     double products = count_products(dense->bottom) + count_products(dense->cross) +
                       count_products(dense->top) +
                       (double)(dense->n_vectors * dense->n_vectors * dense->vector_width);
-    model->step_flops = 6 * products * (double)workload->global_batch;
+    model->step_flops = 6 * products * (double)workload->parallel.global_batch;
     return model;
 }

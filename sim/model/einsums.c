@@ -50,7 +50,7 @@ static void add_node(SimGraph *graph, const SimWorkload *workload, const SimEins
     };
     SimNode *node = sim_graph_add_node(graph, graph->forward, kinds[result->source], result->name);
     if (result->source == SIM_EINSUM_PRODUCT)
-        node->dtype = workload->precision;
+        node->dtype = workload->runtime.precision;
     for (guint i = 0; i < result->n_operands; i++)
         sim_node_read(node, sim_graph_operand(graph, (gint)result->operands[i].tensor,
                                               result->operands[i].subscripts));
@@ -110,7 +110,7 @@ static void count(SimModel *model, const SimGraph *graph, const SimEinsumProgram
 SimModel *sim_einsums_build(const SimWorkload *workload, GError **error)
 {
     const SimEinsumProgram *program = workload->details;
-    SimGraph *graph = sim_graph_new(sim_workload_storage_dtype(workload));
+    SimGraph *graph = sim_graph_new(sim_storage_dtype(&workload->runtime));
     for (guint i = 0; i < program->tensors->len; i++) {
         const SimEinsumTensor *tensor = sim_einsum_tensor(program, i);
         if (!add_tensor(graph, program, tensor)) {

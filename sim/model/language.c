@@ -292,12 +292,14 @@ SimNetwork *sim_language_network(const SimWorkload *workload)
 {
     const SimInference *inference = workload->details;
     gint64 seq = inference->prompt_tokens;
-    SimNetwork *net = sim_network_new(workload->precision, workload->kernels.attention);
-    net->has_one_dtype = workload->has_one_dtype;
-    g_autofree SimActivation *caches = g_new0(SimActivation, 2 * (gsize)workload->model.layers);
+    SimNetwork *net =
+        sim_network_new(workload->runtime.precision, workload->runtime.kernels.attention);
+    net->has_one_dtype = workload->runtime.has_one_dtype;
+    g_autofree SimActivation *caches =
+        g_new0(SimActivation, 2 * (gsize)workload->transformer.layers);
     Decoder decoder = {net,
-                       &workload->model,
-                       workload->global_batch,
+                       &workload->transformer,
+                       workload->parallel.global_batch,
                        seq,
                        seq + MAX(inference->max_new_tokens - 1, 0),
                        .caches = caches};
@@ -305,8 +307,8 @@ SimNetwork *sim_language_network(const SimWorkload *workload)
     sim_net_begin_pass(net, sim_net_add_component(net, ""), 1);
     SimActivation ids =
         sim_eager_gather(net, "input_ids", decoder.batch * seq, 1, SIM_NONE, SIM_NONE);
-    if (workload->model.encoder_layers > 0) {
-        run_encoder(net, &workload->model, decoder.batch, ids);
+    if (workload->transformer.encoder_layers > 0) {
+        run_encoder(net, &workload->transformer, decoder.batch, ids);
         return net;
     }
     if (inference->max_new_tokens > 0) {
@@ -315,7 +317,7 @@ SimNetwork *sim_language_network(const SimWorkload *workload)
         SimActivation logits = run_model(&decoder, ids, ids.rows);
         sim_eager_into(net, "argmax", SIM_FUNCTION_COPY, ids, logits, SIM_NONE);
     }
-    for (gint64 i = 0; i < 2 * workload->model.layers; i++)
+    for (gint64 i = 0; i < 2 * workload->transformer.layers; i++)
         sim_net_keep(net, caches[i]);
     return net;
 }

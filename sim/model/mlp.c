@@ -18,7 +18,7 @@ static gint widen(const SimUnitBuilder *unit, const Mlp *mlp, gint x, const char
 {
     SimLinear layer = {named(mlp, name), mlp->inner_shape, unit->shape.mlp_bias,
                        .joins_previous = joins_previous, .experts = mlp->experts};
-    gint wide = sim_column_linear(unit, x, layer, unit->workload->kernels.fused_gate_up);
+    gint wide = sim_column_linear(unit, x, layer, unit->workload->runtime.kernels.fused_gate_up);
     return sim_unit_tag(unit, wide, SIM_KEEP_MLP_IN);
 }
 
@@ -27,12 +27,12 @@ static gint feed_forward(const SimUnitBuilder *unit, const Mlp *mlp, gint input)
     gboolean is_gated = unit->shape.gated;
     gint x = sim_unit_matmul_input(unit, named(mlp, "up_cast"), input);
     sim_graph_tensor(unit->graph, x)->stays_gathered =
-        mlp->experts != NULL || unit->workload->habits.keeps_gathered_inputs;
+        mlp->experts != NULL || unit->workload->runtime.habits.keeps_gathered_inputs;
     gint gate = is_gated ? widen(unit, mlp, x, "gate", FALSE) : SIM_NO_TENSOR;
     gint up = widen(unit, mlp, x, "up", is_gated);
     gint active = sim_layer_map(unit->graph, is_gated ? SIM_NODE_GLU : SIM_NODE_GELU,
                                 named(mlp, is_gated ? "glu" : "gelu"), up, gate);
-    const SimKernelChoices *kernels = &unit->workload->kernels;
+    const SimKernelChoices *kernels = &unit->workload->runtime.kernels;
     if (is_gated && !kernels->fused_gate && !kernels->compiled)
         sim_layer_add_output(unit->graph, ".gate", mlp->inner_shape, unit->graph->dtype);
     active = sim_unit_matmul_input(unit, named(mlp, "down_cast"), active);
@@ -66,7 +66,7 @@ gint sim_experts_branch(const SimUnitBuilder *unit, gint input)
     static const char at_source[] = "uwyech";
     static const char at_expert[] = "uWyEch";
     SimGraph *graph = unit->graph;
-    gboolean sorts_at_source = unit->workload->moe.dispatcher == SIM_DISPATCH_ALL_TO_ALL;
+    gboolean sorts_at_source = unit->workload->runtime.moe.dispatcher == SIM_DISPATCH_ALL_TO_ALL;
     gint normed = sim_unit_norm(unit, "mlp_norm", input);
     gint scores = route(unit, normed);
 

@@ -6,21 +6,23 @@
  * are given that one's load. */
 static gint64 expert_capacity(const SimWorkload *workload, gint64 n_local_tokens)
 {
-    const SimTransformerShape *shape = &workload->model;
-    double load = workload->parallel.ep > 1 ? workload->moe.imbalance : 1;
+    const SimTransformerShape *shape = &workload->transformer;
+    double load = workload->parallel.ep > 1 ? workload->runtime.moe.imbalance : 1;
     if (shape->capacity_factor > 0)
-        load = workload->moe.pad_to_capacity ? shape->capacity_factor
-                                             : MIN(load, shape->capacity_factor);
+        load = workload->runtime.moe.pad_to_capacity ? shape->capacity_factor
+                                                     : MIN(load, shape->capacity_factor);
     double even_rows = (double)(n_local_tokens * shape->top_k) / (double)shape->experts;
     return MIN((gint64)ceil(even_rows * load * (1 - 1e-12)), n_local_tokens);
 }
 
 static void define_expert_dims(SimGraph *graph, const SimWorkload *workload)
 {
-    const SimTransformerShape *shape = &workload->model;
+    const SimTransformerShape *shape = &workload->transformer;
     const SimParallelism *parallel = &workload->parallel;
-    gint64 n_local_tokens = workload->micro_batch * workload->seq / (parallel->cp * parallel->tp);
-    sim_graph_define_dim(graph, 'u', SIM_DIM_EXPERT_DP_SOURCE, sim_workload_expert_dp(workload));
+    gint64 n_local_tokens =
+        workload->parallel.micro_batch * workload->seq / (parallel->cp * parallel->tp);
+    sim_graph_define_dim(graph, 'u', SIM_DIM_EXPERT_DP_SOURCE,
+                         sim_count_expert_replicas(&workload->parallel));
     sim_graph_define_dim(graph, 'w', SIM_DIM_EP_SOURCE, parallel->ep);
     sim_graph_define_dim(graph, 'W', "every_ep_source", parallel->ep);
     sim_graph_define_dim(graph, 'y', SIM_DIM_EXPERT_TP_SOURCE, parallel->expert_tp);
@@ -52,8 +54,9 @@ static void define_attention_dims(SimGraph *graph, const SimTransformerShape *sh
 
 SimUnitBuilder sim_unit_start(const SimWorkload *workload, const SimTransformerShape *shape)
 {
-    SimGraph *graph = sim_graph_new(sim_workload_storage_dtype(workload));
-    sim_graph_define_dim(graph, 'b', SIM_DIM_BATCH, workload->micro_batch * workload->parallel.dp);
+    SimGraph *graph = sim_graph_new(sim_storage_dtype(&workload->runtime));
+    sim_graph_define_dim(graph, 'b', SIM_DIM_BATCH,
+                         workload->parallel.micro_batch * workload->parallel.dp);
     sim_graph_define_dim(graph, 's', SIM_DIM_SEQ, workload->seq);
     sim_graph_define_dim(graph, 'S', SIM_DIM_RESIDUAL_SEQ, workload->seq);
     sim_graph_define_dim(graph, 't', "whole_seq", workload->seq);
@@ -76,7 +79,7 @@ gint sim_unit_tag(const SimUnitBuilder *unit, gint tensor, SimKeepTag keep_tag)
 gint sim_unit_norm(const SimUnitBuilder *unit, const char *name, gint input)
 {
     SimNodeKind kind = unit->shape.norm == SIM_NORM_RMS ? SIM_NODE_RMS_NORM : SIM_NODE_LAYER_NORM;
-    const SimKernelChoices *kernels = &unit->workload->kernels;
+    const SimKernelChoices *kernels = &unit->workload->runtime.kernels;
     SimTensor source = *sim_graph_tensor(unit->graph, input);
     gint output = sim_layer_norm(unit->graph, kind, name, input);
     /* Its operators save the input in fp32, and the normalised rows, which the input stands for. */
@@ -87,7 +90,7 @@ gint sim_unit_norm(const SimUnitBuilder *unit, const char *name, gint input)
 
 gint sim_unit_matmul_input(const SimUnitBuilder *unit, const char *name, gint input)
 {
-    if (unit->workload->precision != SIM_FP8)
+    if (unit->workload->runtime.precision != SIM_FP8)
         return input;
     gint cast = sim_layer_map(unit->graph, SIM_NODE_CAST, name, input, SIM_NO_TENSOR);
     sim_graph_tensor(unit->graph, cast)->dtype = SIM_FP8;
@@ -96,12 +99,12 @@ gint sim_unit_matmul_input(const SimUnitBuilder *unit, const char *name, gint in
 
 gint sim_unit_linear(const SimUnitBuilder *unit, gint input, SimLinear layer)
 {
-    layer.dtype = unit->workload->precision;
+    layer.dtype = unit->workload->runtime.precision;
     return sim_layer_linear(unit->graph, input, layer);
 }
 
 SimDtype sim_unit_wide_dtype(const SimUnitBuilder *unit)
 {
-    SimDtype precision = unit->workload->precision;
+    SimDtype precision = unit->workload->runtime.precision;
     return precision == SIM_FP8 ? unit->graph->dtype : precision;
 }

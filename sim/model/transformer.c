@@ -18,13 +18,13 @@ typedef enum {
 
 static gboolean layer_slides(const SimWorkload *workload, gint64 layer)
 {
-    const SimTransformerShape *shape = &workload->model;
+    const SimTransformerShape *shape = &workload->transformer;
     return shape->sliding_window < workload->seq && sim_layer_has_window(shape, layer);
 }
 
 static guint traits_of(const SimWorkload *workload, gint64 layer)
 {
-    const SimTransformerShape *shape = &workload->model;
+    const SimTransformerShape *shape = &workload->transformer;
     gboolean starts_stack = layer == 0 || layer == shape->encoder_layers;
     return (layer_slides(workload, layer) ? SLIDES : 0) |
            (sim_layer_has_experts(shape, layer) ? HAS_EXPERTS : 0) |
@@ -36,7 +36,7 @@ static guint traits_of(const SimWorkload *workload, gint64 layer)
 static SimAttentionKind self_attention(const SimWorkload *workload, guint traits)
 {
     return (SimAttentionKind){
-        .window = traits & SLIDES ? workload->model.sliding_window : workload->seq,
+        .window = traits & SLIDES ? workload->transformer.sliding_window : workload->seq,
         .is_unmasked = (traits & IS_ENCODER) != 0,
         .has_position_table = (traits & STARTS_STACK) != 0,
     };
@@ -44,7 +44,7 @@ static SimAttentionKind self_attention(const SimWorkload *workload, guint traits
 
 static gboolean attends_to_encoder(const SimWorkload *workload, guint traits)
 {
-    return workload->model.encoder_layers > 0 && !(traits & IS_ENCODER);
+    return workload->transformer.encoder_layers > 0 && !(traits & IS_ENCODER);
 }
 
 static gint join_residual(const SimUnitBuilder *unit, const char *prefix, gint stream, gint branch)
@@ -120,10 +120,10 @@ static SimGraph *build_head(SimUnitBuilder unit)
         graph, x, (SimLinear){"logits", "bsv", .dtype = sim_unit_wide_dtype(&unit)});
     tie_last_weight(&unit);
 
-    gboolean is_fused = unit.workload->kernels.fused_loss;
+    gboolean is_fused = unit.workload->runtime.kernels.fused_loss;
     gint softmax = sim_layer_map(graph, SIM_NODE_LOSS, "loss", logits, SIM_NO_TENSOR);
     sim_graph_tensor(graph, softmax)->dtype = is_fused ? graph->dtype : SIM_FP32;
-    gboolean packs = is_fused || unit.workload->kernels.jit_loss;
+    gboolean packs = is_fused || unit.workload->runtime.kernels.jit_loss;
     sim_graph_define_dim(graph, 'n', "statistics", packs ? 2 : 1);
     sim_layer_add_output(graph, ".max", "bs", SIM_FP32);
     sim_layer_add_output(graph, ".sum", "bsn", SIM_FP32);
@@ -187,7 +187,7 @@ static double count_pairs(const SimWorkload *workload, guint traits)
  * that the causal mask leaves; recomputation and padding count nothing. */
 static double count_step_flops(const SimWorkload *workload, const SimModel *unpadded)
 {
-    const SimTransformerShape *shape = &workload->model;
+    const SimTransformerShape *shape = &workload->transformer;
     gint64 value_dim = shape->mla.kv_rank > 0 ? shape->mla.v_dim : shape->head_dim;
     double forward = 0;
     for (guint unit = 0; unit < unpadded->units->len; unit++)
@@ -196,7 +196,7 @@ static double count_step_flops(const SimWorkload *workload, const SimModel *unpa
     for (gint64 layer = 0; layer < shape->layers; layer++)
         forward += 2 * count_pairs(workload, traits_of(workload, layer)) *
                    (double)(shape->heads * (shape->head_dim + value_dim));
-    return 3 * forward * (double)workload->global_batch;
+    return 3 * forward * (double)workload->parallel.global_batch;
 }
 
 static gint64 pad_for(const SimNamedMesh *mesh, gint64 extent, SimLogicalAxis activations,
@@ -222,14 +222,14 @@ static void pad_for_mesh(SimTransformerShape *shape, const SimNamedMesh *mesh)
 
 SimModel *sim_transformer_build(const SimWorkload *workload)
 {
-    SimTransformerShape padded = workload->model;
+    SimTransformerShape padded = workload->transformer;
     padded.vocab =
-        sim_round_up(padded.vocab, workload->habits.vocab_multiple * workload->parallel.tp);
+        sim_round_up(padded.vocab, workload->runtime.habits.vocab_multiple * workload->parallel.tp);
     padded.kv_heads = MAX(padded.kv_heads, workload->parallel.tp);
-    if (workload->mesh.is_given)
-        pad_for_mesh(&padded, &workload->mesh);
+    if (workload->parallel.mesh.is_given)
+        pad_for_mesh(&padded, &workload->parallel.mesh);
 
-    g_autoptr(SimModel) unpadded = build_model(workload, &workload->model);
+    g_autoptr(SimModel) unpadded = build_model(workload, &workload->transformer);
     SimModel *model = build_model(workload, &padded);
     model->n_parameters = model->n_active_parameters = sim_model_count_parameters(unpadded);
     for (guint unit = 0; unit < unpadded->units->len && padded.experts > 0; unit++)

@@ -255,8 +255,8 @@ static void store_block(SimBuilder *builder, SimBlock *block, guint unit)
 static SimBlock *find_or_store_block(SimBuilder *builder, guint unit, guint first_unit)
 {
     const GPtrArray *units = builder->job->model->units;
-    SimRecomputeMode recompute = sim_recompute_mode_of_unit(&builder->job->workload->recompute,
-                                                            unit, first_unit, units->len);
+    SimRecomputeMode recompute = sim_recompute_mode_of_unit(
+        &builder->job->workload->runtime.recompute, unit, first_unit, units->len);
     for (guint i = 0; i < builder->blocks->len; i++) {
         SimBlock *block = builder->blocks->pdata[i];
         if (block->graph == units->pdata[unit] && block->recompute == recompute)
@@ -275,7 +275,7 @@ static SimBlock *find_or_store_block(SimBuilder *builder, guint unit, guint firs
 void sim_build_blocks(SimBuilder *builder)
 {
     SimBuffer boundary = {"layer input", SIM_MEMORY_ACTIVATIONS, SIM_SCOPE_PASS,
-                          .dtype = sim_workload_storage_dtype(builder->job->workload)};
+                          .dtype = sim_storage_dtype(&builder->job->workload->runtime)};
     builder->buffers.activation = sim_program_add_buffer(builder->program, boundary);
     boundary.name = "layer input.grad";
     builder->buffers.activation_gradient = sim_program_add_buffer(builder->program, boundary);

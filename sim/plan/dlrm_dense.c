@@ -40,7 +40,7 @@ static guint binary(SimDlrmWriter *writer, const char *name, guint a, guint b, g
 static void multiply(SimDlrmWriter *writer, const char *name, SimFunction function,
                      SimMatmulShape shape, SimUses uses)
 {
-    SimKernel kernel = {function, writer->job->workload->precision,
+    SimKernel kernel = {function, writer->job->workload->runtime.precision,
                         writer->tape.phase == SIM_PHASE_BACKWARD, .matmul = shape};
     SimDtype result = function == SIM_FUNCTION_WEIGHT_GRADIENT ? SIM_FP32 : writer->dtype;
     double operand_bytes =

@@ -133,8 +133,8 @@ static gboolean write_program(const SimDlrmJob *job, Class *class, SimSchedule *
     SimDlrmWriter writer = {
         .job = job,
         .tape = sim_tape_start(),
-        .dtype = sim_workload_storage_dtype(job->workload),
-        .batch = (double)job->workload->micro_batch,
+        .dtype = sim_storage_dtype(&job->workload->runtime),
+        .batch = (double)job->workload->parallel.micro_batch,
         .bundles = bundles,
         .n_bundles = n_bundles,
         .saved = saved,
@@ -199,9 +199,9 @@ static void connect_axis(SimSchedule *schedule, const SimEmbeddingGrid *grid, co
 
 SimSchedule *sim_plan_dlrm_step(const SimDlrmJob *job, GError **error)
 {
-    g_autoptr(SimSchedule) schedule = sim_schedule_new(sim_workload_devices(job->workload));
-    schedule->precision = job->workload->precision;
-    schedule->launch_s = job->workload->habits.launch_s;
+    g_autoptr(SimSchedule) schedule = sim_schedule_new(sim_count_devices(&job->workload->parallel));
+    schedule->precision = job->workload->runtime.precision;
+    schedule->launch_s = job->workload->runtime.habits.launch_s;
     g_ptr_array_add(schedule->unit_names, g_strdup("dlrm"));
 
     g_autoptr(GArray) classes = classify(job, schedule);

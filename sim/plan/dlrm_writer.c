@@ -69,7 +69,8 @@ void sim_dlrm_add_gradients(SimDlrmWriter *writer, double elements)
 {
     const SimWorkload *workload = writer->job->workload;
     writer->unreduced_elements += elements;
-    if (workload->overlap.dp && writer->unreduced_elements >= (double)workload->buckets.size)
+    if (workload->runtime.overlap.dp &&
+        writer->unreduced_elements >= (double)workload->runtime.buckets.size)
         reduce_bucket(writer);
 }
 

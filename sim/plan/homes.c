@@ -3,18 +3,19 @@
 static guint add_weights(SimBuilder *builder, SimBufferScope scope)
 {
     return sim_program_add_buffer(
-        builder->program, (SimBuffer){"gathered weights", SIM_MEMORY_COMMUNICATION, scope,
-                                      .dtype = sim_workload_storage_dtype(builder->job->workload)});
+        builder->program,
+        (SimBuffer){"gathered weights", SIM_MEMORY_COMMUNICATION, scope,
+                    .dtype = sim_storage_dtype(&builder->job->workload->runtime)});
 }
 
 static guint add_gradients(SimBuilder *builder, SimBufferScope scope)
 {
     const SimJob *job = builder->job;
     gboolean is_brief =
-        !job->scheme.is_by_unit || job->workload->fsdp.gradient_sync == SIM_SYNC_EVERY;
+        !job->scheme.is_by_unit || job->workload->runtime.fsdp.gradient_sync == SIM_SYNC_EVERY;
     SimBuffer buffer = {"unreduced gradients",
                         is_brief ? SIM_MEMORY_COMMUNICATION : SIM_MEMORY_GRADIENTS, scope,
-                        .dtype = job->workload->communication_data_type};
+                        .dtype = job->workload->runtime.communication_data_type};
     return sim_program_add_buffer(builder->program, buffer);
 }
 

@@ -212,9 +212,9 @@ SimSchedule *sim_plan_inference(const SimWorkload *workload, const SimNetwork *n
                                 const SimDeviceMap *map, GError **error)
 {
     const SimInference *inference = workload->details;
-    g_autoptr(SimSchedule) schedule = sim_schedule_new(sim_workload_devices(workload));
-    schedule->precision = workload->precision;
-    schedule->launch_s = workload->habits.launch_s;
+    g_autoptr(SimSchedule) schedule = sim_schedule_new(sim_count_devices(&workload->parallel));
+    schedule->precision = workload->runtime.precision;
+    schedule->launch_s = workload->runtime.habits.launch_s;
     schedule->order_name = "in turn";
 
     g_autoptr(SimTurns) turns = sim_turns_new(schedule);

@@ -29,10 +29,11 @@ guint sim_overlap_find_waiter(const SimLocalGraph *local, guint index)
 {
     const SimLocalOp *collective = sim_local_op(local, index);
     const SimWorkload *workload = local->workload;
-    gboolean is_async = collective->is_async ||
-                        (is_tensor_parallel(local, collective) &&
-                         (workload->overlap.tp || (workload->habits.async_tp_backward &&
-                                                   collective->phase >= SIM_PHASE_BACKWARD)));
+    gboolean is_async =
+        collective->is_async ||
+        (is_tensor_parallel(local, collective) &&
+         (workload->runtime.overlap.tp ||
+          (workload->runtime.habits.async_tp_backward && collective->phase >= SIM_PHASE_BACKWARD)));
     guint end = end_of_pass(local, index);
     for (guint i = index + 1; i < end; i++) {
         const SimLocalOp *op = sim_local_op(local, i);
@@ -71,7 +72,7 @@ static void split_matmul(SimLocalGraph *local, guint index, guint collective)
     beside.kernel.traffic_bytes -= matmul->kernel.traffic_bytes;
     beside.runs_beside_collective = TRUE;
     g_array_insert_val(local->ops, collective + 1, beside);
-    if (local->workload->habits.stages_tp_overlap)
+    if (local->workload->runtime.habits.stages_tp_overlap)
         insert_staging(local, collective + 2, sim_local_op(local, collective));
 }
 
@@ -79,7 +80,7 @@ static void split_matmul(SimLocalGraph *local, guint index, guint collective)
  * A collective that already has a kernel to hide behind is left alone. */
 void sim_overlap_split_matmuls(SimLocalGraph *local)
 {
-    for (guint i = 0; local->workload->overlap.tp && i < local->ops->len; i++) {
+    for (guint i = 0; local->workload->runtime.overlap.tp && i < local->ops->len; i++) {
         const SimLocalOp *op = sim_local_op(local, i);
         if (!is_tensor_parallel(local, op) || sim_overlap_find_waiter(local, i) != i + 1)
             continue;

@@ -46,7 +46,7 @@ static SimRange recomputed_with(const SimBuilder *builder, const SimPass *pass, 
 {
     SimRange chunk = sim_builder_units(builder, pass->chunk);
     SimRange layers = {MAX(chunk.first, 1), MIN(chunk.end, builder->job->model->units->len - 1)};
-    guint size = (guint)builder->job->workload->recompute.group;
+    guint size = (guint)builder->job->workload->runtime.recompute.group;
     if (size <= 1 || unit < layers.first || unit >= layers.end)
         return (SimRange){unit, unit + 1};
     guint first = unit - (unit - layers.first) % size;

@@ -76,7 +76,7 @@ static void choose_scheme(SimJob *job)
         [SIM_RULES_DEEPSPEED] = sim_scheme_deepspeed,
         [SIM_RULES_PADDLE] = sim_scheme_paddle,
     };
-    SimShardingRules rules = job->workload->habits.sharding_rules;
+    SimShardingRules rules = job->workload->runtime.habits.sharding_rules;
     gboolean shards = rules == SIM_RULES_DEEPSPEED || sim_workload_shards_alone(job->workload);
     for (guint grid = 0; grid < job->layout.n_grids; grid++)
         shards |= job->layout.grids[grid].shard != 0;
@@ -111,10 +111,11 @@ SimSchedule *sim_plan_step_on(const SimWorkload *workload, const SimModel *model
         return NULL;
     choose_scheme(&job);
 
-    g_autoptr(SimSchedule) schedule = sim_schedule_new(sim_workload_devices(workload));
-    schedule->launch_s = workload->habits.launch_s;
-    schedule->message_extra_s = workload->habits.message_launch_s - workload->habits.launch_s;
-    schedule->precision = workload->precision;
+    g_autoptr(SimSchedule) schedule = sim_schedule_new(sim_count_devices(&workload->parallel));
+    schedule->launch_s = workload->runtime.habits.launch_s;
+    schedule->message_extra_s =
+        workload->runtime.habits.message_launch_s - workload->runtime.habits.launch_s;
+    schedule->precision = workload->runtime.precision;
     schedule->order_name = pipeline->schedule->name;
     name_units(schedule, model->units->len);
     g_autoptr(GPtrArray) receipts = sim_plan_receipts(pipeline);

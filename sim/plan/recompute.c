@@ -62,7 +62,8 @@ static GPtrArray *find_reruns(const SimGraph *graph, const gboolean *is_kept)
 static void mark_offloaded(SimLocalGraph *local)
 {
     for (gint i = 0; i < (gint)local->graph->tensors->len; i++) {
-        if (sim_graph_tensor(local->graph, i)->keep_tag & local->workload->recompute.offload)
+        if (sim_graph_tensor(local->graph, i)->keep_tag &
+            local->workload->runtime.recompute.offload)
             sim_local_value(local, local->value_of_tensor[i])->is_offloaded = TRUE;
     }
 }
@@ -89,8 +90,9 @@ void sim_lower_passes(SimLocalGraph *local, SimRecomputeMode mode, gboolean defe
     const SimWorkload *workload = local->workload;
     const SimGraph *graph = local->graph;
     g_autofree gboolean *is_kept = g_new0(gboolean, graph->tensors->len);
-    choose_kept(graph, mode, workload->recompute.keep, is_kept);
-    gboolean reruns_all = mode == SIM_RECOMPUTE_FULL && workload->habits.recompute_whole_layer;
+    choose_kept(graph, mode, workload->runtime.recompute.keep, is_kept);
+    gboolean reruns_all =
+        mode == SIM_RECOMPUTE_FULL && workload->runtime.habits.recompute_whole_layer;
     g_autoptr(GPtrArray) reruns =
         reruns_all ? g_ptr_array_ref(graph->forward) : find_reruns(graph, is_kept);
 

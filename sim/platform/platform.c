@@ -71,7 +71,8 @@ SimPlatform *sim_platform_open(const SimPlatformRequest *request, guint n_device
 SimPlatform *sim_platform_open_for(const SimWorkload *workload, GPtrArray *notes, GError **error)
 {
     SimGroupSpans spans = sim_find_group_spans(workload);
-    return open_around(&spans, &workload->platform, sim_workload_devices(workload), notes, error);
+    return open_around(&spans, &workload->platform, sim_count_devices(&workload->parallel), notes,
+                       error);
 }
 
 gint64 sim_platform_segment_for(const SimWorkload *workload)
@@ -83,8 +84,8 @@ gint64 sim_platform_segment_for(const SimWorkload *workload)
         !sim_machine_load(request, &machine, notes, NULL) || machine.spec.torus_axes > 0)
         return request->segment;
     SimGroupSpans spans = sim_find_group_spans(workload);
-    return sim_choose_segment(&spans, sim_workload_devices(workload), machine.spec.node_devices,
-                              machine.spec.domain_devices);
+    return sim_choose_segment(&spans, sim_count_devices(&workload->parallel),
+                              machine.spec.node_devices, machine.spec.domain_devices);
 }
 
 void sim_platform_free(SimPlatform *platform)

@@ -14,7 +14,7 @@ SimGroupSpans sim_find_group_spans(const SimWorkload *workload)
 {
     SimGroupSpans spans = {0};
     SimLayout layout;
-    if (workload->kind != SIM_WORKLOAD_TRANSFORMER || workload->mesh.is_given ||
+    if (workload->kind != SIM_WORKLOAD_TRANSFORMER || workload->parallel.mesh.is_given ||
         !sim_layout_init(&layout, workload, NULL))
         return spans;
     for (guint i = 0; i < layout.mesh.n_axes; i++)

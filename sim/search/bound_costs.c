@@ -90,7 +90,7 @@ GArray *sim_measure_units(const SimExperiment *probe, gboolean counts_messages)
             cost.kernel_s[pass] = MIN(cost.kernel_s[pass], last->kernel_s[pass]);
         }
         cost.host_s = MIN(cost.host_s, last->host_s);
-        const SimRecompute *recompute = &probe->workload->recompute;
+        const SimRecompute *recompute = &probe->workload->runtime.recompute;
         gboolean stays = unit > 0 && unit + 1 < n_units && recompute->offload == 0 &&
                          recompute->layers == 0 && recompute->group <= 1;
         cost.kept_bytes = stays ? MIN(cost.kept_bytes, last->kept_bytes) : 0;
@@ -162,8 +162,8 @@ SimStageCosts *sim_measure_stages(const SimExperiment *probe)
     costs->n_ranks = probe->schedule->programs->len;
     costs->ranks = g_new0(SimRankCost, costs->n_ranks);
     costs->stalls_s = g_new0(double, probe->model->units->len);
-    costs->blocks_on_transfers = !workload->overlap.pp;
-    gboolean counts_stalls = sim_workload_microbatches(workload) == 1 &&
+    costs->blocks_on_transfers = !workload->runtime.overlap.pp;
+    gboolean counts_stalls = sim_microbatches_per_step(&workload->parallel) == 1 &&
                              (workload->parallel.zero < 2 || costs->n_ranks == 1);
 
     g_autoptr(GArray) fares = sim_find_first_fares(probe);

@@ -227,7 +227,8 @@ static const Probe *probe_units(SimCandidates *all, const SimChoices *choices)
     probe = add_entry(all->unit_probes, &key, sizeof *probe);
     probe->segment = segment;
     layers.values[SIM_CHOICE_ZERO] = sim_intern_count(0);
-    probe->fuses_accumulation = all->space->sample->habits.sharding_rules == SIM_RULES_TORCH;
+    probe->fuses_accumulation =
+        all->space->sample->runtime.habits.sharding_rules == SIM_RULES_TORCH;
     layers.values[SIM_CHOICE_DP] = sim_intern_count(count_probe_replicas(all, choices, segment));
     g_autoptr(SimExperiment) experiment = plan_probe(all, &layers, 2, without, probe);
     if (experiment != NULL) {
@@ -264,10 +265,10 @@ static SimPipeline *order_passes(const SimSpace *space, const SimChoices *choice
             !sim_keys_read((SimKey[]){*key, {0}}, workload->settings, "", workload, error))
             return NULL;
     }
-    workload->global_batch = space->global_batch;
-    workload->micro_batch = sim_choice_count(choices, SIM_CHOICE_MICRO_BATCH);
-    workload->habits = space->sample->habits;
-    return sim_pipeline_new(workload, (guint)space->sample->model.layers + 2, error);
+    workload->parallel.global_batch = space->global_batch;
+    workload->parallel.micro_batch = sim_choice_count(choices, SIM_CHOICE_MICRO_BATCH);
+    workload->runtime.habits = space->sample->runtime.habits;
+    return sim_pipeline_new(workload, (guint)space->sample->transformer.layers + 2, error);
 }
 
 static void bound_passes(PipelineBound *entry, const SimSpace *space, const SimChoices *choices,

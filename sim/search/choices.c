@@ -88,12 +88,12 @@ gint64 sim_count_microbatches(const SimSpace *space, const SimChoices *made)
 
 LISTER(list_tp)
 {
-    add_divisors(values, sim_gcd(space->n_devices, space->sample->model.heads), 1, G_MAXINT);
+    add_divisors(values, sim_gcd(space->n_devices, space->sample->transformer.heads), 1, G_MAXINT);
 }
 
 LISTER(list_pp)
 {
-    add_divisors(values, count_left(space, made, index), 1, space->sample->model.layers + 2);
+    add_divisors(values, count_left(space, made, index), 1, space->sample->transformer.layers + 2);
 }
 
 /* Short sequences are split only as far as the batch is too small to fill the devices. */
@@ -113,7 +113,7 @@ LISTER(list_rest)
 
 LISTER(list_ep)
 {
-    gint64 experts = space->sample->model.experts;
+    gint64 experts = space->sample->transformer.experts;
     if (experts == 0)
         g_ptr_array_add(values, NULL);
     else
@@ -124,7 +124,7 @@ LISTER(list_ep)
 
 LISTER(list_sequence_parallel)
 {
-    if (sim_choice_count(made, SIM_CHOICE_TP) == 1 || space->sample->model.experts > 0 ||
+    if (sim_choice_count(made, SIM_CHOICE_TP) == 1 || space->sample->transformer.experts > 0 ||
         !features_of(space)->has_sequence_parallel)
         g_ptr_array_add(values, NULL);
     else
@@ -164,7 +164,7 @@ LISTER(list_chunks)
     const char *schedule = made->values[SIM_CHOICE_SCHEDULE];
     gint64 pp = sim_choice_count(made, SIM_CHOICE_PP);
     gboolean has_ends = g_strcmp0(made->values[SIM_CHOICE_EMBEDDING_IS_LAYER], "true") == 0;
-    gint64 n_slots = space->sample->model.layers + (has_ends ? 2 : 0);
+    gint64 n_slots = space->sample->transformer.layers + (has_ends ? 2 : 0);
     gboolean interleaves = pp > 1 && schedule != NULL && g_str_has_prefix(schedule, "interleaved");
     gboolean is_fixed = space->choices[SIM_CHOICE_SCHEDULE].given != NULL;
     if (interleaves && (is_fixed || sim_count_microbatches(space, made) >= pp)) {
@@ -187,10 +187,10 @@ LISTER(list_zero)
     gboolean must_shard = space->choices[SIM_CHOICE_SHARD].given != NULL && last > 0;
     /* One replica has nothing to shard, but may need a stage to offload or for wider gradients. */
     const SimWorkload *sample = space->sample;
-    if (n_ranks == 1 && sample->offload_optimizer.device != SIM_TIER_DEVICE)
+    if (n_ranks == 1 && sample->runtime.offload_optimizer.device != SIM_TIER_DEVICE)
         last = has_stages ? 1 : features_of(space)->last_stage;
-    else if (n_ranks == 1 && sample->habits.sharding_rules == SIM_RULES_DEEPSPEED &&
-             sample->grad_dtype != sim_workload_storage_dtype(sample))
+    else if (n_ranks == 1 && sample->runtime.habits.sharding_rules == SIM_RULES_DEEPSPEED &&
+             sample->runtime.grad_dtype != sim_storage_dtype(&sample->runtime))
         last = 1;
     for (gint64 stage = must_shard; stage <= last; stage++) {
         if (stage != 2 || !features_of(space)->lacks_stage_2)

@@ -18,39 +18,40 @@ static cJSON *describe_zero(const SimWorkload *workload)
     const SimParallelism *parallel = &workload->parallel;
     cJSON *zero = sim_settings_section(workload->settings, "zero_optimization");
     cJSON_AddNumberToObject(zero, "stage", (double)parallel->zero);
-    cJSON_AddBoolToObject(zero, "overlap_comm", workload->overlap.dp);
+    cJSON_AddBoolToObject(zero, "overlap_comm", workload->runtime.overlap.dp);
     if (parallel->zero > 0 && parallel->shard < parallel->dp * parallel->cp)
         cJSON_AddNumberToObject(zero, "mics_shard_size", (double)parallel->shard);
-    add_offload(zero, "offload_optimizer", workload->offload_optimizer);
-    add_offload(zero, "offload_param", workload->offload_param);
+    add_offload(zero, "offload_optimizer", workload->runtime.offload_optimizer);
+    add_offload(zero, "offload_param", workload->runtime.offload_param);
     return zero;
 }
 
 static void add_types(cJSON *root, const SimWorkload *workload)
 {
-    SimDtype stored = sim_workload_storage_dtype(workload);
+    SimDtype stored = sim_storage_dtype(&workload->runtime);
     if (stored != SIM_FP32)
         cJSON_AddTrueToObject(cJSON_AddObjectToObject(root, sim_dtype_names[stored]), "enabled");
-    if (workload->grad_dtype != stored)
+    if (workload->runtime.grad_dtype != stored)
         cJSON_AddStringToObject(cJSON_AddObjectToObject(root, "data_types"), "grad_accum_dtype",
-                                sim_dtype_names[workload->grad_dtype]);
+                                sim_dtype_names[workload->runtime.grad_dtype]);
     gboolean splits_sequence = workload->parallel.cp > 1;
-    if (workload->communication_data_type != (splits_sequence ? SIM_FP32 : stored) ||
-        workload->grad_dtype != stored)
+    if (workload->runtime.communication_data_type != (splits_sequence ? SIM_FP32 : stored) ||
+        workload->runtime.grad_dtype != stored)
         cJSON_AddStringToObject(root,
                                 splits_sequence ? "seq_parallel_communication_data_type"
                                                 : "communication_data_type",
-                                sim_dtype_names[workload->communication_data_type]);
+                                sim_dtype_names[workload->runtime.communication_data_type]);
 }
 
 /* ZeRO takes SGD only when told to. It offloads its own Adam, which the config must then name. */
 static void add_optimizer(cJSON *root, const SimWorkload *workload)
 {
-    gboolean offloads = workload->offload_optimizer.device != SIM_TIER_DEVICE;
-    gboolean is_adam = workload->optimizer < SIM_OPTIMIZER_SGD;
+    gboolean offloads = workload->runtime.offload_optimizer.device != SIM_TIER_DEVICE;
+    gboolean is_adam = workload->runtime.optimizer < SIM_OPTIMIZER_SGD;
     if (is_adam && offloads)
         cJSON_AddStringToObject(cJSON_AddObjectToObject(root, "optimizer"), "type",
-                                workload->optimizer == SIM_OPTIMIZER_ADAMW ? "AdamW" : "Adam");
+                                workload->runtime.optimizer == SIM_OPTIMIZER_ADAMW ? "AdamW"
+                                                                                   : "Adam");
     if (!is_adam && workload->parallel.zero > 0)
         cJSON_AddTrueToObject(root, "zero_allow_untested_optimizer");
     if (!is_adam && offloads)
@@ -60,13 +61,14 @@ static void add_optimizer(cJSON *root, const SimWorkload *workload)
 cJSON *sim_write_deepspeed_config(const SimWorkload *workload, GPtrArray *unsaid)
 {
     const SimParallelism *parallel = &workload->parallel;
-    if (workload->habits.sharding_rules != SIM_RULES_DEEPSPEED)
+    if (workload->runtime.habits.sharding_rules != SIM_RULES_DEEPSPEED)
         return NULL;
     cJSON *root = cJSON_CreateObject();
-    cJSON_AddNumberToObject(root, "train_batch_size", (double)workload->global_batch);
-    cJSON_AddNumberToObject(root, "train_micro_batch_size_per_gpu", (double)workload->micro_batch);
+    cJSON_AddNumberToObject(root, "train_batch_size", (double)workload->parallel.global_batch);
+    cJSON_AddNumberToObject(root, "train_micro_batch_size_per_gpu",
+                            (double)workload->parallel.micro_batch);
     cJSON_AddNumberToObject(root, "gradient_accumulation_steps",
-                            sim_workload_microbatches(workload));
+                            sim_microbatches_per_step(&workload->parallel));
     add_types(root, workload);
     add_optimizer(root, workload);
     if (parallel->tp > 1 && parallel->pp == 1) /* AutoTP knows no pipeline */
@@ -84,10 +86,10 @@ cJSON *sim_write_deepspeed_config(const SimWorkload *workload, GPtrArray *unsaid
         {"parallel.cp", parallel->cp > 1},
         {"parallel.ep", parallel->ep > 1},
         {"parallel.sequence_parallel", parallel->tp > 1 && parallel->sequence_parallel},
-        {"nvme_path", workload->offload_optimizer.device == SIM_TIER_NVME ||
-                          workload->offload_param.device == SIM_TIER_NVME},
-        {"recompute", workload->recompute.mode != SIM_RECOMPUTE_NONE},
-        {"precision", workload->precision != sim_workload_storage_dtype(workload)},
+        {"nvme_path", workload->runtime.offload_optimizer.device == SIM_TIER_NVME ||
+                          workload->runtime.offload_param.device == SIM_TIER_NVME},
+        {"recompute", workload->runtime.recompute.mode != SIM_RECOMPUTE_NONE},
+        {"precision", workload->runtime.precision != sim_storage_dtype(&workload->runtime)},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(in_code); i++) {
         if (in_code[i].matters)

@@ -71,7 +71,8 @@ static void add_model(Flags *flags, const SimTransformerShape *model)
     add_count(flags, "ffn-hidden-size", model->ffn, 0);
     add_attention_shape(flags, model);
     add_count(flags, "vocab-size", model->vocab, 0);
-    add_count(flags, "make-vocab-size-divisible-by", flags->workload->habits.vocab_multiple, 128);
+    add_count(flags, "make-vocab-size-divisible-by", flags->workload->runtime.habits.vocab_multiple,
+              128);
     add_count(flags, "max-position-embeddings", MAX(model->learned_positions, flags->workload->seq),
               0);
     add_if(flags, model->learned_positions == 0, "--position-embedding-type %s",
@@ -113,9 +114,9 @@ static void add_experts(Flags *flags, const SimTransformerShape *model)
     add_expert_layers(flags, model);
     add_if(flags, model->capacity_factor > 0, "--moe-expert-capacity-factor %s%s",
            sim_format_exact(model->capacity_factor).text,
-           workload->moe.pad_to_capacity ? " --moe-pad-expert-input-to-capacity" : "");
+           workload->runtime.moe.pad_to_capacity ? " --moe-pad-expert-input-to-capacity" : "");
     add_if(flags, TRUE, "--moe-grouped-gemm --moe-token-dispatcher-type %s",
-           workload->moe.dispatcher == SIM_DISPATCH_ALL_TO_ALL ? "alltoall" : "allgather");
+           workload->runtime.moe.dispatcher == SIM_DISPATCH_ALL_TO_ALL ? "alltoall" : "allgather");
     add_count(flags, "expert-model-parallel-size", workload->parallel.ep, 1);
     add_count(flags, "expert-tensor-parallel-size", workload->parallel.expert_tp,
               workload->parallel.tp);
@@ -134,31 +135,32 @@ static void add_training(Flags *flags, gboolean is_legacy)
 {
     static const char *const backends[] = {"unfused", "unfused", "flash", "flash", NULL};
     const SimWorkload *workload = flags->workload;
-    SimAttentionMethod attention = workload->kernels.attention;
-    SimDtype stored = sim_workload_storage_dtype(workload);
+    SimAttentionMethod attention = workload->runtime.kernels.attention;
+    SimDtype stored = sim_storage_dtype(&workload->runtime);
     add_count(flags, "seq-length", workload->seq, 0);
-    add_count(flags, "global-batch-size", workload->global_batch, 0);
-    add_count(flags, "micro-batch-size", workload->micro_batch, 0);
+    add_count(flags, "global-batch-size", workload->parallel.global_batch, 0);
+    add_count(flags, "micro-batch-size", workload->parallel.micro_batch, 0);
     add_if(flags, stored != SIM_FP32, "--%s", sim_dtype_names[stored]);
-    add_if(flags, workload->precision == SIM_FP8, "--fp8-format hybrid");
-    add_if(flags, stored == SIM_FP16 && workload->grad_dtype == SIM_FP32,
+    add_if(flags, workload->runtime.precision == SIM_FP8, "--fp8-format hybrid");
+    add_if(flags, stored == SIM_FP16 && workload->runtime.grad_dtype == SIM_FP32,
            "--accumulate-allreduce-grads-in-fp32");
-    add_if(flags, stored == SIM_BF16 && workload->grad_dtype == SIM_BF16, "--grad-reduce-in-bf16");
-    add_if(flags, workload->optimizer >= SIM_OPTIMIZER_SGD, "--optimizer sgd");
+    add_if(flags, stored == SIM_BF16 && workload->runtime.grad_dtype == SIM_BF16,
+           "--grad-reduce-in-bf16");
+    add_if(flags, workload->runtime.optimizer >= SIM_OPTIMIZER_SGD, "--optimizer sgd");
     add_if(
-        flags, workload->offload_optimizer.device == SIM_TIER_HOST,
+        flags, workload->runtime.offload_optimizer.device == SIM_TIER_HOST,
         "--optimizer-cpu-offload --use-precision-aware-optimizer --optimizer-offload-fraction %s",
-        sim_format_exact(workload->offload_optimizer.ratio).text);
+        sim_format_exact(workload->runtime.offload_optimizer.ratio).text);
     add_if(flags, is_legacy, "--transformer-impl local");
     add_if(flags, is_legacy && attention > SIM_ATTENTION_FUSED_SOFTMAX, "--use-flash-attn");
     if (!is_legacy && (gsize)attention < G_N_ELEMENTS(backends) && backends[attention] != NULL)
         add_if(flags, TRUE, "--attention-backend %s", backends[attention]);
     add_if(flags, attention < SIM_ATTENTION_FUSED_SOFTMAX, "--no-masked-softmax-fusion");
-    add_if(flags, workload->kernels.fused_loss,
+    add_if(flags, workload->runtime.kernels.fused_loss,
            "--cross-entropy-loss-fusion --cross-entropy-fusion-impl te");
-    add_if(flags, workload->kernels.jit_loss && !workload->kernels.fused_loss,
+    add_if(flags, workload->runtime.kernels.jit_loss && !workload->runtime.kernels.fused_loss,
            "--cross-entropy-loss-fusion");
-    add_recompute(flags, &workload->recompute);
+    add_recompute(flags, &workload->runtime.recompute);
 }
 
 /* Such as Et*3|t*4|t*4|t*3L. */
@@ -180,7 +182,7 @@ static void add_pipeline(Flags *flags, const SimPipeline *pipeline)
 {
     const SimWorkload *workload = flags->workload;
     const SimParallelism *parallel = &workload->parallel;
-    gint64 n_slots = workload->model.layers + (parallel->embedding_is_layer ? 2 : 0);
+    gint64 n_slots = workload->transformer.layers + (parallel->embedding_is_layer ? 2 : 0);
     add_count(flags, "pipeline-model-parallel-size", parallel->pp, 1);
     if (parallel->stage_layers != NULL || n_slots % sim_pipeline_n_stages(pipeline) != 0) {
         add_stage_layout(flags, pipeline);
@@ -192,7 +194,8 @@ static void add_pipeline(Flags *flags, const SimPipeline *pipeline)
     if (parallel->chunks > 1)
         add_count(flags, "microbatch-group-size-per-virtual-pipeline-stage",
                   pipeline->shape.group_size, parallel->pp);
-    add_if(flags, parallel->chunks > 1 && !workload->overlap.pp, "--no-overlap-p2p-communication");
+    add_if(flags, parallel->chunks > 1 && !workload->runtime.overlap.pp,
+           "--no-overlap-p2p-communication");
 }
 
 static void add_parallelism(Flags *flags, const SimPipeline *pipeline)
@@ -202,7 +205,7 @@ static void add_parallelism(Flags *flags, const SimPipeline *pipeline)
     const SimParallelism *parallel = &workload->parallel;
     add_count(flags, "tensor-model-parallel-size", parallel->tp, 1);
     add_if(flags, parallel->tp > 1 && parallel->sequence_parallel, "--sequence-parallel");
-    add_if(flags, parallel->tp > 1 && workload->overlap.tp, "--tp-comm-overlap");
+    add_if(flags, parallel->tp > 1 && workload->runtime.overlap.tp, "--tp-comm-overlap");
     add_if(flags, parallel->cp > 1, "--context-parallel-size %" PRId64 " --cp-comm-type %s",
            parallel->cp, exchanges[parallel->cp_exchange]);
     if (parallel->pp > 1)
@@ -211,21 +214,23 @@ static void add_parallelism(Flags *flags, const SimPipeline *pipeline)
     add_if(flags, parallel->zero > 0, "--use-distributed-optimizer");
     add_if(flags, parallel->zero > 1, "--use-megatron-fsdp --data-parallel-sharding-strategy %s",
            parallel->zero == 2 ? "optim_grads" : "optim_grads_params");
-    add_if(flags, parallel->zero == 3 && workload->habits.model_init != SIM_INIT_WHOLE,
+    add_if(flags, parallel->zero == 3 && workload->runtime.habits.model_init != SIM_INIT_WHOLE,
            "--init-model-with-meta-device");
     add_if(flags, parallel->zero > 1, "--ckpt-format fsdp_dtensor");
-    add_if(flags, parallel->zero > 1 && workload->grad_dtype == SIM_FP32,
+    add_if(flags, parallel->zero > 1 && workload->runtime.grad_dtype == SIM_FP32,
            "--megatron-fsdp-main-grads-dtype fp32");
     if (parallel->zero > 0)
         add_count(flags, "num-distributed-optimizer-instances",
                   parallel->dp * parallel->cp / parallel->shard, 1);
-    add_if(flags, workload->overlap.dp, "--overlap-grad-reduce");
+    add_if(flags, workload->runtime.overlap.dp, "--overlap-grad-reduce");
     add_if(flags,
-           workload->overlap.dp && parallel->zero > 0 && workload->habits.overlap_param_gather,
+           workload->runtime.overlap.dp && parallel->zero > 0 &&
+               workload->runtime.habits.overlap_param_gather,
            "--overlap-param-gather");
     add_if(flags, sim_settings_is_given(workload->settings, "buckets.size"),
-           "--ddp-bucket-size %" PRId64, workload->buckets.size);
-    add_if(flags, workload->buckets.pad_for_high_busbw, "--ddp-pad-buckets-for-high-nccl-busbw");
+           "--ddp-bucket-size %" PRId64, workload->runtime.buckets.size);
+    add_if(flags, workload->runtime.buckets.pad_for_high_busbw,
+           "--ddp-pad-buckets-for-high-nccl-busbw");
 }
 
 static gboolean have_same_value(const SimKey *key, const SimWorkload *a, const SimWorkload *b)
@@ -256,11 +261,11 @@ static gboolean matters(const char *key, const SimWorkload *workload)
         {"parallel.schedule", FALSE},
         {"parallel.embedding_is_layer", FALSE},
         {"parallel.microbatch_group", FALSE},
-        {"model.qk_norm", workload->model.mla.kv_rank == 0},
-        {"model.sliding_layer_fraction", workload->model.sliding_window > 0},
-        {"optimizer", workload->optimizer == SIM_OPTIMIZER_SGD},
-        {"moe.pad_to_capacity", workload->model.capacity_factor > 0},
-        {"parallel.expert_tp", workload->model.experts > 0},
+        {"model.qk_norm", workload->transformer.mla.kv_rank == 0},
+        {"model.sliding_layer_fraction", workload->transformer.sliding_window > 0},
+        {"optimizer", workload->runtime.optimizer == SIM_OPTIMIZER_SGD},
+        {"moe.pad_to_capacity", workload->transformer.capacity_factor > 0},
+        {"parallel.expert_tp", workload->transformer.experts > 0},
         {"parallel.sequence_parallel", parallel->tp > 1},
         {"overlap.tp", parallel->tp > 1},
         {"overlap.pp", parallel->pp > 1},
@@ -268,7 +273,7 @@ static gboolean matters(const char *key, const SimWorkload *workload)
         {"parallel.cp_exchange", parallel->cp > 1},
         {"parallel.shard", parallel->zero > 0},
         {"habits.model_init", FALSE},
-        {"habits.overlap_param_gather", parallel->zero > 0 && workload->overlap.dp},
+        {"habits.overlap_param_gather", parallel->zero > 0 && workload->runtime.overlap.dp},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
         if (sim_key_is_within(key, rows[i].key))
@@ -283,7 +288,8 @@ static void read_back(const Flags *flags, const SimPipeline *pipeline, GPtrArray
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GError) error = NULL;
     g_autoptr(cJSON) root = sim_flags_parse(flags->text->str, "the flags", notes, &error);
-    g_autofree char *devices = g_strdup_printf("devices=%u", sim_workload_devices(workload));
+    g_autofree char *devices =
+        g_strdup_printf("devices=%u", sim_count_devices(&workload->parallel));
     /* No flag that Megatron still takes says that it is the legacy one. */
     char *framework = sim_is_legacy_megatron(workload) ? (char *)"framework=megatron-legacy" : NULL;
     SimSources sources = {.assignments = (char *[]){devices, framework, NULL},
@@ -316,15 +322,15 @@ char *sim_write_megatron_flags(const SimWorkload *workload, GPtrArray *unsaid)
     if (!sim_is_megatron(workload))
         return NULL;
     g_autoptr(SimPipeline) pipeline =
-        sim_pipeline_new(workload, (guint)workload->model.layers + 2, NULL);
+        sim_pipeline_new(workload, (guint)workload->transformer.layers + 2, NULL);
     if (pipeline == NULL)
         return NULL;
 
     Flags flags = {workload, g_string_new(""), 0};
-    add_model(&flags, &workload->model);
+    add_model(&flags, &workload->transformer);
     end_line(&flags);
-    if (workload->model.experts > 0)
-        add_experts(&flags, &workload->model);
+    if (workload->transformer.experts > 0)
+        add_experts(&flags, &workload->transformer);
     end_line(&flags);
     add_training(&flags, sim_is_legacy_megatron(workload));
     end_line(&flags);

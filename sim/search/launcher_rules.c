@@ -21,21 +21,23 @@ static gboolean check_rules(const SimWorkload *workload, const Rule *rules, gsiz
 static gboolean check_megatron(const SimWorkload *workload, GError **error)
 {
     const SimParallelism *parallel = &workload->parallel;
-    const SimTransformerShape *model = &workload->model;
+    const SimTransformerShape *model = &workload->transformer;
     gboolean interleaves = parallel->pp > 1 && parallel->chunks > 1;
-    gboolean offloads = workload->offload_optimizer.device != SIM_TIER_DEVICE;
-    gboolean is_adam = workload->optimizer < SIM_OPTIMIZER_SGD;
+    gboolean offloads = workload->runtime.offload_optimizer.device != SIM_TIER_DEVICE;
+    gboolean is_adam = workload->runtime.optimizer < SIM_OPTIMIZER_SGD;
     gboolean trades_heads = parallel->cp > 1 && parallel->cp_exchange == SIM_EXCHANGE_ALL_TO_ALL;
     gint64 n_instances = parallel->zero > 0 ? parallel->dp * parallel->cp / parallel->shard : 1;
     const Rule rules[] = {
-        {workload->overlap.tp && parallel->tp > 1 && !parallel->sequence_parallel, "overlap.tp",
+        {workload->runtime.overlap.tp && parallel->tp > 1 && !parallel->sequence_parallel,
+         "overlap.tp",
          "Megatron needs sequence parallelism for it; set parallel.sequence_parallel to true"},
-        {interleaves && parallel->pp == 2 && !workload->overlap.pp, "parallel.chunks",
+        {interleaves && parallel->pp == 2 && !workload->runtime.overlap.pp, "parallel.chunks",
          "Megatron interleaves two stages only with overlap.pp; turn that on, or change "
          "parallel.pp"},
-        {!interleaves && parallel->pp > 1 && workload->overlap.pp, "overlap.pp",
+        {!interleaves && parallel->pp > 1 && workload->runtime.overlap.pp, "overlap.pp",
          "Megatron overlaps transfers only when it interleaves; remove it"},
-        {interleaves && sim_workload_microbatches(workload) < parallel->pp, "parallel.chunks",
+        {interleaves && sim_microbatches_per_step(&workload->parallel) < parallel->pp,
+         "parallel.chunks",
          "Megatron interleaves only with a micro-batch for each stage; raise global_batch"},
         {parallel->cp > 1 && workload->seq % (2 * parallel->cp) != 0, "parallel.cp",
          "Megatron needs seq to be a multiple of twice that; change one of the two"},
@@ -44,7 +46,7 @@ static gboolean check_megatron(const SimWorkload *workload, GError **error)
          "Megatron's all-to-all needs tp x cp to divide the key-value heads; use ring"},
         {model->experts > 0 && model->bias && parallel->expert_tp > 1, "parallel.expert_tp",
          "Megatron does not split experts that have biases; set it to 1"},
-        {model->experts > 0 && sim_workload_expert_dp(workload) % n_instances != 0,
+        {model->experts > 0 && sim_count_expert_replicas(&workload->parallel) % n_instances != 0,
          "parallel.shard",
          "Megatron needs a copy of every expert in each sharding group; raise it"},
         {offloads && !is_adam, "offload_optimizer.device",
@@ -61,12 +63,12 @@ static gboolean check_deepspeed(const SimWorkload *workload, GError **error)
 {
     gboolean is_sharded = workload->parallel.zero > 0;
     const Rule rules[] = {
-        {!is_sharded && workload->grad_dtype != sim_workload_storage_dtype(workload),
+        {!is_sharded && workload->runtime.grad_dtype != sim_storage_dtype(&workload->runtime),
          "parallel.zero",
          "DeepSpeed's stage 0 keeps gradients in the weights' type; set it to 1, or remove "
          "grad_dtype"},
-        {!is_sharded && workload->offload_optimizer.device != SIM_TIER_DEVICE, "parallel.zero",
-         "DeepSpeed's stage 0 offloads nothing; set it to 1 or more"},
+        {!is_sharded && workload->runtime.offload_optimizer.device != SIM_TIER_DEVICE,
+         "parallel.zero", "DeepSpeed's stage 0 offloads nothing; set it to 1 or more"},
     };
     return check_rules(workload, rules, G_N_ELEMENTS(rules), error);
 }
@@ -76,7 +78,7 @@ static gboolean check_pytorch_pipeline(const SimWorkload *workload, GError **err
 {
     const SimParallelism *parallel = &workload->parallel;
     const char *schedule = parallel->schedule != NULL ? parallel->schedule : "1f1b";
-    gint64 n_microbatches = sim_workload_microbatches(workload);
+    gint64 n_microbatches = sim_microbatches_per_step(&workload->parallel);
     gboolean interleaves =
         parallel->pp > 1 && parallel->chunks > 1 &&
         (parallel->schedule == NULL || g_str_has_prefix(schedule, "interleaved"));
@@ -107,7 +109,7 @@ gboolean sim_check_launchable(const SimWorkload *workload, GError **error)
 {
     if (sim_is_megatron(workload))
         return check_megatron(workload, error);
-    if (workload->habits.sharding_rules == SIM_RULES_DEEPSPEED)
+    if (workload->runtime.habits.sharding_rules == SIM_RULES_DEEPSPEED)
         return check_deepspeed(workload, error);
     return g_ascii_strcasecmp(workload->framework, "fsdp2") != 0 ||
            check_pytorch_pipeline(workload, error);

@@ -8,24 +8,24 @@ typedef struct {
 
 static Passes loss_passes(const SimWorkload *workload, gboolean is_backward)
 {
-    if (workload->kernels.fused_loss || workload->kernels.compiled)
+    if (workload->runtime.kernels.fused_loss || workload->runtime.kernels.compiled)
         return (Passes){1, 1};
-    if (workload->kernels.jit_loss && is_backward)
+    if (workload->runtime.kernels.jit_loss && is_backward)
         return (Passes){1, 1};
     /* Cast, maximum and softmax. Eager code goes back through a dense one-hot gradient. */
-    return (Passes){is_backward && workload->habits.loss_arrays > 1 ? 4 : 3, 1};
+    return (Passes){is_backward && workload->runtime.habits.loss_arrays > 1 ? 4 : 3, 1};
 }
 
 /* The counts follow PyTorch's operators, and agree with docs/kernels.md's tables where those have
  * the kernel. */
 static Passes passes_of(const SimWorkload *workload, const SimNode *node)
 {
-    const SimKernelChoices *kernels = &workload->kernels;
+    const SimKernelChoices *kernels = &workload->runtime.kernels;
     gboolean is_backward = node->is_backward;
     if (node->kind == SIM_NODE_LOSS)
         return loss_passes(workload, is_backward);
     /* A cast to fp8 finds the maximum, and also writes the transpose. */
-    if (node->kind == SIM_NODE_CAST && workload->precision == SIM_FP8)
+    if (node->kind == SIM_NODE_CAST && workload->runtime.precision == SIM_FP8)
         return (Passes){1, SIM_FP8_CAST_BYTES / 3.0};
     if (kernels->compiled)
         return (Passes){1, 1};
@@ -104,9 +104,10 @@ static void add_loss_copies(SimLocalGraph *local, const SimNode *node, SimLocalO
     const SimValue *result = sim_local_value(local, op->writes.values[0]);
     gint64 wide_bytes =
         result->size_bytes / sim_dtype_bytes(result->dtype) * sim_dtype_bytes(SIM_FP32);
-    gint64 size_bytes = node->is_backward
-                            ? (workload->habits.loss_arrays - 1) * wide_bytes - result->size_bytes
-                            : workload->kernels.jit_loss * wide_bytes;
+    gint64 size_bytes =
+        node->is_backward
+            ? (workload->runtime.habits.loss_arrays - 1) * wide_bytes - result->size_bytes
+            : workload->runtime.kernels.jit_loss * wide_bytes;
     SimValue copies = {"loss.copies", SIM_MEMORY_ACTIVATIONS, size_bytes, .dtype = SIM_MASK};
     if (size_bytes > 0)
         sim_value_set_add(&op->writes, sim_local_add_value(local, copies));
@@ -138,7 +139,7 @@ static void append_unfused_accumulation(SimLocalGraph *local, SimLocalOp op)
 void sim_append_launches(SimLocalGraph *local, const SimNode *node, SimLocalOp op)
 {
     const SimWorkload *workload = local->workload;
-    const SimKernelChoices *kernels = &workload->kernels;
+    const SimKernelChoices *kernels = &workload->runtime.kernels;
     Passes passes = passes_of(workload, node);
     if (op.kernel.dtype != SIM_FP32 || node->kind == SIM_NODE_RMS_NORM)
         op.kernel.traffic_bytes = (gint64)((double)op.kernel.traffic_bytes * passes.widening);

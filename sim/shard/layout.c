@@ -56,11 +56,12 @@ static gboolean parse_order(const SimWorkload *workload, Order *order, GError **
     }
     order->has_shard = (seen & (1U << SHARD)) != 0;
 
-    const gint64 sizes[N_FACTORS] = {[TP] = MAX(parallel->tp, parallel->expert_tp),
-                                     [CP] = parallel->cp,
-                                     [EP] = parallel->ep,
-                                     [DP] = MAX(parallel->dp, sim_workload_expert_dp(workload)),
-                                     [PP] = parallel->pp};
+    const gint64 sizes[N_FACTORS] = {
+        [TP] = MAX(parallel->tp, parallel->expert_tp),
+        [CP] = parallel->cp,
+        [EP] = parallel->ep,
+        [DP] = MAX(parallel->dp, sim_count_expert_replicas(&workload->parallel)),
+        [PP] = parallel->pp};
     for (guint factor = 0; factor < N_FACTORS; factor++) {
         if (sizes[factor] > 1 && !(seen & (1U << factor)))
             return sim_settings_refuse(workload->settings, "parallel.order", error,
@@ -158,13 +159,13 @@ static Degrees dense_degrees(const SimWorkload *workload)
         .near_shard = 1,
         .node_shard = 1,
     };
-    if (parallel->zero == 3 && workload->habits.sharding_rules == SIM_RULES_TORCH)
-        degrees.near_shard = MAX(workload->fsdp.reshard_after_forward, 1);
-    if (parallel->zero == 3 && workload->habits.sharding_rules == SIM_RULES_DEEPSPEED) {
-        degrees.near_shard = workload->zero_optimization.zero_hpz_partition_size;
-        if (workload->zero_optimization.zero_quantized_gradients)
+    if (parallel->zero == 3 && workload->runtime.habits.sharding_rules == SIM_RULES_TORCH)
+        degrees.near_shard = MAX(workload->runtime.fsdp.reshard_after_forward, 1);
+    if (parallel->zero == 3 && workload->runtime.habits.sharding_rules == SIM_RULES_DEEPSPEED) {
+        degrees.near_shard = workload->runtime.zero_optimization.zero_hpz_partition_size;
+        if (workload->runtime.zero_optimization.zero_quantized_gradients)
             degrees.node_shard =
-                sim_gcd(MAX(workload->node_devices / parallel->tp, 1), degrees.shard);
+                sim_gcd(MAX(workload->parallel.node_devices / parallel->tp, 1), degrees.shard);
     }
     return degrees;
 }
@@ -172,7 +173,7 @@ static Degrees dense_degrees(const SimWorkload *workload)
 /* Experts have as many sharding groups as the dense parameters, where that can be. */
 static Degrees expert_degrees(const SimWorkload *workload, const Degrees *dense)
 {
-    gint64 data = sim_workload_expert_dp(workload);
+    gint64 data = sim_count_expert_replicas(&workload->parallel);
     gint64 n_groups = sim_gcd(dense->data / dense->shard, data);
     return (Degrees){
         .names = {"expert_tp", "cp", "ep", "expert_dp", "expert_dp", "pp"},
@@ -249,7 +250,8 @@ gboolean sim_layout_init(SimLayout *layout, const SimWorkload *workload, GError 
     layout->cp = axes_of_factor(&pieces, CP);
 
     const SimParallelism *parallel = &workload->parallel;
-    if (workload->model.experts > 0 && (parallel->ep > 1 || parallel->expert_tp != parallel->tp)) {
+    if (workload->transformer.experts > 0 &&
+        (parallel->ep > 1 || parallel->expert_tp != parallel->tp)) {
         gint64 dense_stride = pp_stride(&pieces);
         degrees = expert_degrees(workload, &degrees);
         pieces = cut_grid(&order, &degrees);

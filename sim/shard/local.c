@@ -80,7 +80,7 @@ static const char *name_collective(const Lowering *lowering, const char *tensor,
 {
     const char *name = suffixed(tensor, sim_collective_names[collective]);
     g_autofree char *caused = g_strconcat(name, " for ", lowering->node->name, NULL);
-    return lowering->local->workload->mesh.is_given ? g_intern_string(caused) : name;
+    return lowering->local->workload->parallel.mesh.is_given ? g_intern_string(caused) : name;
 }
 
 /* Returns the value in its new placement. The larger side of a collective is a communication
@@ -105,7 +105,7 @@ static gint move(const Lowering *lowering, gint tensor, gint value, const SimPla
             .message_bytes = sim_reshard_step_bytes(step, total_bytes),
         };
         op.moves_weights = role == SIM_TENSOR_PARAMETER;
-        op.is_async = role != SIM_TENSOR_ACTIVATION && local->workload->overlap.dp;
+        op.is_async = role != SIM_TENSOR_ACTIVATION && local->workload->runtime.overlap.dp;
         sim_value_set_add(&op.reads, value);
         if (step->collective == SIM_REDUCE_SCATTER)
             sim_local_value(local, value)->kind = SIM_MEMORY_COMMUNICATION;
@@ -278,8 +278,8 @@ static void lower_kernel(Lowering *lowering, SimNode *const *nodes, guint n_node
 
     for (guint i = 0; i < n_nodes; i++) {
         SimSplit split = sim_split_choose(local->layout, local->graph, nodes[i]);
-        SimKernel kernel =
-            sim_split_kernel(&split, local->graph, nodes[i], local->workload->kernels.attention);
+        SimKernel kernel = sim_split_kernel(&split, local->graph, nodes[i],
+                                            local->workload->runtime.kernels.attention);
         gboolean shares_result =
             i > 0 && nodes[i]->outputs[0].tensor == nodes[0]->outputs[0].tensor;
         if (i == 0) {
@@ -370,8 +370,9 @@ static gint add_parameter(SimLocalGraph *local, gint index)
     g_array_append_val(local->parameters, parameter);
 
     gint64 elements = parameter.rows * parameter.row_elements;
-    SimDtype gradient_dtype =
-        sim_workload_packs_gradients(local->workload) ? tensor->dtype : local->workload->grad_dtype;
+    SimDtype gradient_dtype = sim_workload_packs_gradients(local->workload)
+                                  ? tensor->dtype
+                                  : local->workload->runtime.grad_dtype;
     gint weights = add_value(local, tensor->name, SIM_MEMORY_WEIGHTS,
                              elements * sim_dtype_bytes(tensor->dtype), tensor->dtype);
     add_value(local, tensor->name, SIM_MEMORY_GRADIENTS, elements * sim_dtype_bytes(gradient_dtype),

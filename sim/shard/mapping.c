@@ -91,7 +91,7 @@ static gboolean place_as_asked(Mapper *mapper, guint axis, const cJSON *request,
     return sim_settings_refuse(mapper->workload->settings, key, error,
                                "cannot give the axis its %" PRId64 " devices; name physical axes "
                                "that have them left, from: %s",
-                               mapper->workload->mesh.axes[axis].size, axes);
+                               mapper->workload->parallel.mesh.axes[axis].size, axes);
 }
 
 static gboolean place_requests(Mapper *mapper, GError **error)
@@ -103,9 +103,10 @@ static gboolean place_requests(Mapper *mapper, GError **error)
         if (sim_json_member(sizes, request->string) == NULL)
             return sim_settings_refuse(workload->settings, "mesh_mapping", error,
                                        "%s is not an axis of the mesh; rename it", request->string);
-        for (guint axis = 0; axis < workload->mesh.n_axes && workload->mesh.n_physical_axes > 0;
+        for (guint axis = 0;
+             axis < workload->parallel.mesh.n_axes && workload->parallel.mesh.n_physical_axes > 0;
              axis++) {
-            if (g_str_equal(workload->mesh.axes[axis].name, request->string) &&
+            if (g_str_equal(workload->parallel.mesh.axes[axis].name, request->string) &&
                 !place_as_asked(mapper, axis, request, error))
                 return FALSE;
         }
@@ -127,7 +128,7 @@ static void order_axes(const SimNamedMesh *mesh, gboolean is_row_major, guint *o
 
 gboolean sim_map_mesh(const SimWorkload *workload, SimMapping *mapping, GError **error)
 {
-    const SimNamedMesh *mesh = &workload->mesh;
+    const SimNamedMesh *mesh = &workload->parallel.mesh;
     const SimSetting *word = sim_settings_get(workload->settings, "mesh_mapping");
     const char *text = word != NULL ? cJSON_GetStringValue(word->value) : "auto";
     int order = sim_find_name(text, (const char *[]){"auto", "row-major", NULL});

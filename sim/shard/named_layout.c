@@ -87,9 +87,10 @@ gboolean sim_layout_init_named(SimLayout *layout, const SimWorkload *workload, c
     SimMapping mapping;
     if (!sim_map_mesh(workload, &mapping, error))
         return FALSE;
-    *layout = (SimLayout){sim_mapped_mesh(&workload->mesh, &mapping), .specs = specs, .n_grids = 1};
+    *layout = (SimLayout){sim_mapped_mesh(&workload->parallel.mesh, &mapping), .specs = specs,
+                          .n_grids = 1};
     layout->grids[SIM_GRID_DENSE].model = (1U << layout->mesh.n_axes) - 1;
     if (specs == NULL)
-        follow_rules(layout, &workload->mesh);
+        follow_rules(layout, &workload->parallel.mesh);
     return TRUE;
 }

@@ -66,10 +66,10 @@ SimBreakdown *sim_break_down(const SimExperiment *experiment, const SimTimeline 
         peak_flops_per_s +=
             lane->n_ranks *
             sim_device_peak_flops_per_s(sim_platform_device(experiment->platform, lane->rank),
-                                        workload->precision);
+                                        workload->runtime.precision);
     }
     breakdown->tokens_per_s =
-        (double)workload->global_batch * (double)workload->seq / timeline->step_s;
+        (double)workload->parallel.global_batch * (double)workload->seq / timeline->step_s;
     breakdown->model_flops_per_s = experiment->model->step_flops / timeline->step_s;
     breakdown->mfu = breakdown->model_flops_per_s / peak_flops_per_s;
     if (workload->kind != SIM_WORKLOAD_TRACE)

@@ -7,7 +7,7 @@
 
 static void suit_only_dtype(const SimWorkload *workload, SimDlrm *dlrm)
 {
-    SimDtype dtype = workload->precision;
+    SimDtype dtype = workload->runtime.precision;
     if (dlrm->table_dtype != dtype || dlrm->output_dtype != dtype)
         sim_note(workload->notes,
                  "there is only %s here, which replaces embeddings.dtype and "
@@ -48,7 +48,7 @@ static SimPlannerRates find_rates(const SimExperiment *experiment)
 {
     SimPlatform *platform = experiment->platform;
     const SimDevice *device = sim_platform_device(platform, 0);
-    guint last = sim_workload_devices(experiment->workload) - 1;
+    guint last = sim_count_devices(&experiment->workload->parallel) - 1;
     SimPlannerRates rates = sim_torchrec_rates;
     if (device->memory_bytes_per_s > 0)
         rates.hbm_bytes_per_s =
@@ -89,7 +89,7 @@ gboolean sim_experiment_plan_dlrm(SimExperiment *experiment, GError **error)
 {
     const SimWorkload *workload = experiment->workload;
     SimDlrm *dlrm = workload->details;
-    if (workload->has_one_dtype)
+    if (workload->runtime.has_one_dtype)
         suit_only_dtype(workload, dlrm);
     g_autoptr(SimDlrmDense) dense = sim_dlrm_dense_new(workload, error);
     if (dense == NULL)
@@ -99,8 +99,8 @@ gboolean sim_experiment_plan_dlrm(SimExperiment *experiment, GError **error)
     SimDevice least = find_least(experiment->platform);
     SimEmbeddingRoom room = {least.memory_bytes, find_rates(experiment),
                              (double)dense->n_parameters,
-                             dense->sample_activations * (double)workload->micro_batch *
-                                 (double)sim_dtype_bytes(sim_workload_storage_dtype(workload))};
+                             dense->sample_activations * (double)workload->parallel.micro_batch *
+                                 (double)sim_dtype_bytes(sim_storage_dtype(&workload->runtime))};
     SimEmbeddingPlan *plan = experiment->plan = sim_embedding_plan_new(workload, &room, error);
     experiment->free_plan = (GDestroyNotify)sim_embedding_plan_free;
     g_autoptr(SimEmbeddingLoads) loads =

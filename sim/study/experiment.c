@@ -24,14 +24,16 @@ static gboolean replace_precision(SimWorkload *workload, const char *name, const
                           who, name);
 
     SimDtype dtype = (SimDtype)index;
-    if (workload->precision != dtype || workload->grad_dtype != dtype)
-        sim_note(workload->notes,
-                 "%s has only %s, which replaces %s in every kernel, buffer and message", who,
-                 sim_dtype_names[dtype],
-                 sim_dtype_names[workload->precision != dtype ? workload->precision
-                                                              : workload->grad_dtype]);
-    workload->precision = workload->grad_dtype = workload->communication_data_type = dtype;
-    workload->has_one_dtype = TRUE;
+    if (workload->runtime.precision != dtype || workload->runtime.grad_dtype != dtype)
+        sim_note(
+            workload->notes,
+            "%s has only %s, which replaces %s in every kernel, buffer and message", who,
+            sim_dtype_names[dtype],
+            sim_dtype_names[workload->runtime.precision != dtype ? workload->runtime.precision
+                                                                 : workload->runtime.grad_dtype]);
+    workload->runtime.precision = workload->runtime.grad_dtype =
+        workload->runtime.communication_data_type = dtype;
+    workload->runtime.has_one_dtype = TRUE;
     return TRUE;
 }
 
@@ -40,14 +42,14 @@ static gboolean suit_device(SimWorkload *workload, const SimPlatform *platform,
 {
     if (!replace_precision(workload, device->only_precision, platform->name, error))
         return FALSE;
-    workload->node_devices = device->host_devices;
+    workload->parallel.node_devices = device->host_devices;
     if (device->launch_s > 0 && !sim_settings_is_given(workload->settings, "habits.launch_time")) {
-        workload->habits.launch_s = device->launch_s;
+        workload->runtime.habits.launch_s = device->launch_s;
         if (!sim_settings_is_given(workload->settings, "habits.message_launch_time"))
-            workload->habits.message_launch_s = device->launch_s;
+            workload->runtime.habits.message_launch_s = device->launch_s;
     }
 
-    if (sim_device_peak_flops_per_s(device, workload->precision) == 0)
+    if (sim_device_peak_flops_per_s(device, workload->runtime.precision) == 0)
         return sim_settings_refuse(workload->settings, "precision", error,
                                    "%s has no fp8 matmuls; use bf16, or set " SIM_DEVICE_PREFIX
                                    "flops_fp8",
@@ -85,7 +87,7 @@ static gboolean open_platform(SimExperiment *experiment, GError **error)
         if (!suit_device(workload, platform, device, error))
             return FALSE;
         if (workload->kind != SIM_WORKLOAD_INFERENCE && workload->kind != SIM_WORKLOAD_DIFFUSION)
-            device->n_in_step = sim_workload_devices(workload);
+            device->n_in_step = sim_count_devices(&workload->parallel);
     }
     return platform != NULL;
 }
@@ -122,17 +124,17 @@ static void use_kernel_times(const SimExperiment *experiment, const SimKernelTab
     sim_note(workload->notes,
              "kernel times are those measured on %s, from %s; the platform's rates and power limit "
              "do not change them",
-             source.device, workload->kernels.times);
+             source.device, workload->runtime.kernels.times);
     if (n_missing > 0)
         sim_warn(workload->notes,
                  "%u kinds of kernel are not in %s, and are modelled on the platform's "
                  "device; measure this workload with replay --solo",
-                 n_missing, workload->kernels.times);
+                 n_missing, workload->runtime.kernels.times);
 }
 
 static gboolean plan_transformer(SimExperiment *experiment, GError **error)
 {
-    if (experiment->workload->mesh.is_given)
+    if (experiment->workload->parallel.mesh.is_given)
         return sim_plan_on_mesh(experiment, error);
     experiment->model = sim_transformer_build(experiment->workload);
     experiment->schedule = sim_plan_step(experiment->workload, experiment->model, error);
@@ -161,7 +163,7 @@ SimExperiment *sim_experiment_load_for(const SimSources *sources,
 
     SimKernelSource source = {0};
     g_autoptr(SimKernelTable) table = NULL;
-    const char *times_path = workload->kernels.times;
+    const char *times_path = workload->runtime.kernels.times;
     if (times_path != NULL && options->backend_name != NULL)
         sim_note(workload->notes, "kernels.times has no effect on a replay");
     else if (times_path != NULL &&

@@ -49,12 +49,13 @@ static gboolean check_devices(const SimExperiment *experiment, GError **error)
     const SimPlatform *platform = experiment->platform;
     for (guint i = platform->healthy->devices->len; i < platform->devices->len; i++) {
         const SimDevice *device = &g_array_index(platform->devices, SimDevice, i);
-        if (sim_device_peak_flops_per_s(device, workload->precision) == 0 ||
+        if (sim_device_peak_flops_per_s(device, workload->runtime.precision) == 0 ||
             (device->only_precision != NULL &&
-             g_ascii_strcasecmp(device->only_precision, sim_dtype_names[workload->precision]) != 0))
+             g_ascii_strcasecmp(device->only_precision,
+                                sim_dtype_names[workload->runtime.precision]) != 0))
             return sim_settings_refuse(workload->settings, "faults", error,
                                        "%s has no %s matmuls; choose another device or precision",
-                                       device->name, sim_dtype_names[workload->precision]);
+                                       device->name, sim_dtype_names[workload->runtime.precision]);
     }
     return TRUE;
 }

@@ -24,7 +24,8 @@ static SimBudgets read_capacities(const SimExperiment *experiment)
     for (guint location = 0; location < SIM_N_LOCATIONS; location++)
         capacities.bytes[location] = SIM_NO_BUDGET;
     for (guint gpu = 0;
-         experiment->platform != NULL && gpu < sim_workload_devices(experiment->workload); gpu++) {
+         experiment->platform != NULL && gpu < sim_count_devices(&experiment->workload->parallel);
+         gpu++) {
         const SimDevice *device = sim_platform_device(experiment->platform, gpu);
         if (device->memory_bytes > 0)
             capacities.bytes[gpu] = (gint64)MAX(device->memory_bytes - device->runtime_bytes, 0);
@@ -140,7 +141,7 @@ static void note_map(const SimExperiment *experiment, const SimDeviceMap *map)
     if (map->held_bytes[SIM_ON_DISK] > 0)
         sim_note(notes, "weights on the disk need an offload_folder, and are read for every call "
                         "as if the host cached none");
-    if (experiment->workload->model.experts > 0)
+    if (experiment->workload->transformer.experts > 0)
         sim_note(notes, "tokens are taken to spread evenly over the experts");
 }
 

@@ -124,7 +124,7 @@ gboolean sim_plan_on_mesh(SimExperiment *experiment, GError **error)
     plan->tensors = g_array_new(FALSE, FALSE, sizeof(SimPlacedTensor));
     plan->traffic = g_array_new(FALSE, FALSE, sizeof(SimCausedTraffic));
     if (experiment->platform != NULL)
-        find_physical_axes(&workload->mesh, experiment->platform);
+        find_physical_axes(&workload->parallel.mesh, experiment->platform);
 
     gboolean is_program = workload->kind == SIM_WORKLOAD_EINSUMS;
     SimModel *model = experiment->model =
@@ -143,7 +143,7 @@ gboolean sim_plan_on_mesh(SimExperiment *experiment, GError **error)
     if (is_program)
         list_program_tensors(plan->tensors, workload->details, specs);
     for (guint i = 0; i < model->graphs->len && !is_program; i++)
-        list_graph_tensors(plan->tensors, &workload->mesh, model->graphs->pdata[i]);
+        list_graph_tensors(plan->tensors, &workload->parallel.mesh, model->graphs->pdata[i]);
     list_traffic(plan->traffic, sim_schedule_program(experiment->schedule, 0));
     return TRUE;
 }

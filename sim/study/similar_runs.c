@@ -53,26 +53,27 @@ static gboolean has_faults(const SimSettings *settings)
 /* Each brings in a part of the model that runs without it do not test. */
 static void list_features(const SimWorkload *workload, GPtrArray *names)
 {
-    const SimZeroOptions *zero = &workload->zero_optimization;
+    const SimZeroOptions *zero = &workload->runtime.zero_optimization;
     const struct {
         const char *name;
         gboolean is_present;
     } features[] = {
-        {"experts", workload->model.experts > 0},
-        {"an encoder", workload->model.encoder_layers > 0},
-        {"fp8", workload->precision == SIM_FP8},
-        {"32-bit matmuls", workload->precision == SIM_FP32 || workload->precision == SIM_TF32},
+        {"experts", workload->transformer.experts > 0},
+        {"an encoder", workload->transformer.encoder_layers > 0},
+        {"fp8", workload->runtime.precision == SIM_FP8},
+        {"32-bit matmuls",
+         workload->runtime.precision == SIM_FP32 || workload->runtime.precision == SIM_TF32},
         {"context parallelism", workload->parallel.cp > 1},
         {"a zero-bubble schedule", has_zero_bubble(&workload->parallel)},
-        {"offloaded activations", workload->recompute.offload != 0},
-        {"offloaded states", workload->offload_optimizer.device != SIM_TIER_DEVICE ||
-                                 workload->offload_param.device != SIM_TIER_DEVICE},
+        {"offloaded activations", workload->runtime.recompute.offload != 0},
+        {"offloaded states", workload->runtime.offload_optimizer.device != SIM_TIER_DEVICE ||
+                                 workload->runtime.offload_param.device != SIM_TIER_DEVICE},
         {"ZeRO++", zero->zero_quantized_weights || zero->zero_quantized_gradients ||
                        zero->zero_hpz_partition_size > 1},
-        {"a named mesh", workload->mesh.is_given},
+        {"a named mesh", workload->parallel.mesh.is_given},
         {"a changed device", changes_device(workload->settings)},
         {"faults", has_faults(workload->settings)},
-        {"measured kernel times", workload->kernels.times != NULL},
+        {"measured kernel times", workload->runtime.kernels.times != NULL},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(features); i++) {
         if (features[i].is_present)
@@ -153,7 +154,7 @@ static void place_on_scales(SimSimilarRuns *similar, const cJSON *groups,
         {"parameters", "parameters", (double)experiment->model->n_parameters, count_margin},
         {"seq", "tokens in a sequence", (double)workload->seq, count_margin},
         {"tokens_per_device", "tokens in a step for each device",
-         (double)workload->global_batch * (double)workload->seq / n_devices, count_margin},
+         (double)workload->parallel.global_batch * (double)workload->seq / n_devices, count_margin},
         {"exposed_share", NULL, exposed_s / breakdown->step_s, share_margin},
         {"power_limit_w", "W as a device's power limit",
          device->power_limit_w > 0 ? MIN(device->power_limit_w, device->rated_power_w)

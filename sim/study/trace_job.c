@@ -41,7 +41,7 @@ gboolean sim_experiment_import(SimExperiment *experiment, GError **error)
     experiment->free_plan = (GDestroyNotify)sim_import_free;
     experiment->schedule = g_steal_pointer(&import->schedule);
     experiment->model = sim_model_new();
-    workload->parallel.dp = workload->global_batch = experiment->schedule->n_ranks;
+    workload->parallel.dp = workload->parallel.global_batch = experiment->schedule->n_ranks;
     if (job->n_ranks > 0 && job->n_ranks != experiment->schedule->n_ranks)
         return sim_settings_refuse(workload->settings, "trace.ranks", error,
                                    "a %s gives its own number of ranks; remove the key",

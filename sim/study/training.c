@@ -60,11 +60,12 @@ double sim_checkpoint_bytes(const SimExperiment *experiment)
     const SimWorkload *workload = experiment->workload;
     if (workload->kind == SIM_WORKLOAD_DLRM)
         return dlrm_checkpoint_bytes(experiment);
-    SimDtype dtype = sim_workload_storage_dtype(workload);
+    SimDtype dtype = sim_storage_dtype(&workload->runtime);
     gboolean has_narrow_copy =
-        dtype != SIM_FP32 && !(workload->parallel.zero == 3 && workload->fsdp.fp32_shards);
-    gint64 parameter_bytes = sim_dtype_bytes(SIM_FP32) * (1 + sim_workload_moments(workload)) +
-                             (has_narrow_copy ? sim_dtype_bytes(dtype) : 0);
+        dtype != SIM_FP32 && !(workload->parallel.zero == 3 && workload->runtime.fsdp.fp32_shards);
+    gint64 parameter_bytes =
+        sim_dtype_bytes(SIM_FP32) * (1 + sim_count_moments(&workload->runtime)) +
+        (has_narrow_copy ? sim_dtype_bytes(dtype) : 0);
     return (double)experiment->model->n_parameters * (double)parameter_bytes;
 }
 
@@ -135,8 +136,8 @@ SimTrainingRun sim_training_run(const SimExperiment *experiment, double step_s)
     const SimTraining *training = &workload->training;
     double n_devices = experiment->schedule->n_ranks;
     SimTrainingRun run = {
-        .n_steps =
-            ceil(training->tokens / ((double)workload->global_batch * (double)workload->seq)),
+        .n_steps = ceil(training->tokens /
+                        ((double)workload->parallel.global_batch * (double)workload->seq)),
         .checkpoint_bytes = sim_checkpoint_bytes(experiment),
         .mtbf_s = training->failure_rate > 0
                       ? MIN(year_s / (training->failure_rate * n_devices), 1e30)

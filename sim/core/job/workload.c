@@ -21,64 +21,36 @@ void sim_workload_free(SimWorkload *workload)
     g_free(workload);
 }
 
-guint sim_workload_devices(const SimWorkload *workload)
-{
-    if (workload->mesh.is_given)
-        return (guint)sim_named_mesh_size(&workload->mesh);
-    return (guint)(workload->parallel.dp * workload->parallel.tp * workload->parallel.pp *
-                   workload->parallel.cp);
-}
-
-gint64 sim_workload_expert_dp(const SimWorkload *workload)
-{
-    const SimParallelism *parallel = &workload->parallel;
-    return parallel->dp * parallel->cp * parallel->tp / (parallel->ep * parallel->expert_tp);
-}
-
-guint sim_workload_microbatches(const SimWorkload *workload)
-{
-    return (guint)(workload->global_batch / (workload->parallel.dp * workload->micro_batch));
-}
-
-SimDtype sim_workload_storage_dtype(const SimWorkload *workload)
-{
-    return sim_dtype_stored(workload->precision);
-}
-
-gint64 sim_workload_moments(const SimWorkload *workload)
-{
-    return workload->optimizer == SIM_OPTIMIZER_SGD        ? 0
-           : workload->optimizer == SIM_OPTIMIZER_MOMENTUM ? 1
-                                                           : 2;
-}
-
 gboolean sim_workload_shards_by_tensor(const SimWorkload *workload)
 {
-    const SimFsdp *fsdp = &workload->fsdp;
+    const SimFsdp *fsdp = &workload->runtime.fsdp;
     return fsdp->by_tensor && workload->kind == SIM_WORKLOAD_TRANSFORMER &&
-           workload->habits.sharding_rules == SIM_RULES_TORCH && workload->parallel.zero == 3 &&
-           workload->parallel.pp == 1 && workload->overlap.dp && fsdp->prefetch == 1 &&
+           workload->runtime.habits.sharding_rules == SIM_RULES_TORCH &&
+           workload->parallel.zero == 3 && workload->parallel.pp == 1 &&
+           workload->runtime.overlap.dp && fsdp->prefetch == 1 &&
            fsdp->reshard_after_forward == 1 && fsdp->gradient_sync == SIM_SYNC_EVERY &&
            fsdp->padding == SIM_PADDING_FLAT;
 }
 
 static gboolean follows_fsdp(const SimWorkload *workload)
 {
-    return workload->kind == SIM_WORKLOAD_TRANSFORMER && !workload->mesh.is_given &&
-           workload->habits.sharding_rules == SIM_RULES_TORCH && workload->parallel.zero >= 2 &&
-           !workload->fsdp.by_tensor;
+    return workload->kind == SIM_WORKLOAD_TRANSFORMER && !workload->parallel.mesh.is_given &&
+           workload->runtime.habits.sharding_rules == SIM_RULES_TORCH &&
+           workload->parallel.zero >= 2 && !workload->runtime.fsdp.by_tensor;
 }
 
 gboolean sim_workload_shards_alone(const SimWorkload *workload)
 {
-    return follows_fsdp(workload) && workload->parallel.zero == 3 && workload->fsdp.fp32_shards;
+    return follows_fsdp(workload) && workload->parallel.zero == 3 &&
+           workload->runtime.fsdp.fp32_shards;
 }
 
 gboolean sim_workload_packs_gradients(const SimWorkload *workload)
 {
     return follows_fsdp(workload) &&
            (workload->parallel.shard > 1 || sim_workload_shards_alone(workload)) &&
-           !workload->kernels.fused_accumulation && workload->fsdp.gradient_sync == SIM_SYNC_EVERY;
+           !workload->runtime.kernels.fused_accumulation &&
+           workload->runtime.fsdp.gradient_sync == SIM_SYNC_EVERY;
 }
 
 gboolean sim_layer_has_experts(const SimTransformerShape *shape, gint64 layer)

@@ -5,17 +5,17 @@
 
 static gboolean check_offload(SimWorkload *workload, GError **error)
 {
-    if (workload->offload_optimizer.ratio == 0)
-        workload->offload_optimizer.device = SIM_TIER_DEVICE;
-    if (workload->offload_param.device == SIM_TIER_DEVICE)
+    if (workload->runtime.offload_optimizer.ratio == 0)
+        workload->runtime.offload_optimizer.device = SIM_TIER_DEVICE;
+    if (workload->runtime.offload_param.device == SIM_TIER_DEVICE)
         return TRUE;
-    if (workload->habits.sharding_rules != SIM_RULES_DEEPSPEED)
+    if (workload->runtime.habits.sharding_rules != SIM_RULES_DEEPSPEED)
         return sim_settings_refuse(
             workload->settings, "offload_param.device", error,
             "is modelled only for DeepSpeed's stage 3; set framework to deepspeed, or remove it");
     if (workload->parallel.zero < 3) {
         sim_note(workload->notes, "offload_param has no effect below stage 3");
-        workload->offload_param.device = SIM_TIER_DEVICE;
+        workload->runtime.offload_param.device = SIM_TIER_DEVICE;
     }
     return TRUE;
 }
@@ -23,14 +23,14 @@ static gboolean check_offload(SimWorkload *workload, GError **error)
 /* The type in which gradients accumulate has no bearing on the one in which they travel. */
 static void settle_deepspeed_types(SimWorkload *workload)
 {
-    SimDtype stored = sim_workload_storage_dtype(workload);
+    SimDtype stored = sim_storage_dtype(&workload->runtime);
     if (sim_settings_get(workload->settings, "communication_data_type") == NULL)
-        workload->communication_data_type = workload->parallel.cp > 1 ? SIM_FP32 : stored;
-    if (workload->parallel.zero == 0 && workload->grad_dtype != stored)
+        workload->runtime.communication_data_type = workload->parallel.cp > 1 ? SIM_FP32 : stored;
+    if (workload->parallel.zero == 0 && workload->runtime.grad_dtype != stored)
         sim_warn(workload->notes,
                  "DeepSpeed 0.20 does not start stage 0 with %s weights and %s gradients; use "
                  "stage 1, or set grad_dtype=%s",
-                 sim_dtype_names[stored], sim_dtype_names[workload->grad_dtype],
+                 sim_dtype_names[stored], sim_dtype_names[workload->runtime.grad_dtype],
                  sim_dtype_names[stored]);
 }
 
@@ -40,13 +40,13 @@ static void explain_pipelined_gradients(const SimWorkload *workload)
     const SimParallelism *parallel = &workload->parallel;
     if (parallel->zero < 2 || parallel->pp == 1 || parallel->shard == 1)
         return;
-    SimSyncRule sync = workload->fsdp.gradient_sync;
+    SimSyncRule sync = workload->runtime.fsdp.gradient_sync;
     if (sync != SIM_SYNC_EVERY)
         sim_note(workload->notes,
                  "this pipeline holds whole gradients until %s, and their shards as well, so "
                  "they can take more than with zero 1; fsdp.gradient_sync=every holds only shards",
                  sync == SIM_SYNC_LAST ? "its last backward pass" : "it turns to another chunk");
-    if (workload->model.tied_embeddings &&
+    if (workload->transformer.tied_embeddings &&
         sim_find_name(parallel->schedule,
                       (const char *const[]){"zbv", "dualpipe", "dualpipev", NULL}) >= 0)
         sim_note(workload->notes,
@@ -57,7 +57,7 @@ static void explain_pipelined_gradients(const SimWorkload *workload)
 static gboolean check_deepspeed(const SimWorkload *workload, GError **error)
 {
     const SimParallelism *parallel = &workload->parallel;
-    const SimOffload *offload = &workload->offload_optimizer;
+    const SimOffload *offload = &workload->runtime.offload_optimizer;
     if (parallel->zero == 3 && parallel->ep > 1)
         return sim_settings_refuse(
             workload->settings, "parallel.ep", error,
@@ -70,19 +70,21 @@ static gboolean check_deepspeed(const SimWorkload *workload, GError **error)
 
 gboolean sim_check_framework_rules(SimWorkload *workload, GError **error)
 {
-    SimShardingRules rules = workload->habits.sharding_rules;
+    SimShardingRules rules = workload->runtime.habits.sharding_rules;
     const char *name = rules == SIM_RULES_DEEPSPEED ? "DeepSpeed" : "Paddle";
     if (rules != SIM_RULES_TORCH && workload->parallel.zero >= 2 && workload->parallel.pp > 1)
         return sim_settings_refuse(
             workload->settings, "parallel.zero", error,
             "%s's pipeline refuses stages 2 and 3; use stage 1, or set parallel.pp to 1", name);
-    if (rules == SIM_RULES_PADDLE && workload->paddle.split_param && workload->paddle.tensor_fusion)
+    if (rules == SIM_RULES_PADDLE && workload->runtime.paddle.split_param &&
+        workload->runtime.paddle.tensor_fusion)
         return sim_settings_refuse(workload->settings, "paddle.tensor_fusion", error,
                                    "Paddle refuses it with split_param; remove one of the two");
-    if (rules != SIM_RULES_DEEPSPEED && workload->communication_data_type != workload->grad_dtype) {
+    if (rules != SIM_RULES_DEEPSPEED &&
+        workload->runtime.communication_data_type != workload->runtime.grad_dtype) {
         sim_note(workload->notes, "communication_data_type has no effect unless the framework is "
                                   "deepspeed; gradients travel as grad_dtype");
-        workload->communication_data_type = workload->grad_dtype;
+        workload->runtime.communication_data_type = workload->runtime.grad_dtype;
     }
     if (rules == SIM_RULES_DEEPSPEED)
         settle_deepspeed_types(workload);

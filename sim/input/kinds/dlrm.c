@@ -87,7 +87,7 @@ static gboolean check_stored(const SimSettings *settings, const char *key, SimDt
 static gboolean check_types(const SimWorkload *workload, const SimDlrm *dlrm, GError **error)
 {
     const SimSettings *settings = workload->settings;
-    if (workload->precision == SIM_FP8)
+    if (workload->runtime.precision == SIM_FP8)
         return sim_settings_refuse(settings, "precision", error,
                                    "a DLRM in fp8 is not modelled; use fp32, tf32, fp16 or bf16");
     return check_stored(settings, "embeddings.dtype", dlrm->table_dtype, error) &&
@@ -105,12 +105,12 @@ static gboolean settle_batch(SimWorkload *workload, GError **error)
                                    "; change parallel.dp, and remove devices",
                                    devices, workload->parallel.dp);
     gint64 dp = workload->parallel.dp = devices > 0 ? devices : workload->parallel.dp;
-    if (workload->global_batch % dp != 0)
+    if (workload->parallel.global_batch % dp != 0)
         return sim_settings_refuse(settings, "global_batch", error,
                                    "%" PRId64 " samples do not divide among %" PRId64
                                    " ranks; give a multiple of parallel.dp",
-                                   workload->global_batch, dp);
-    workload->micro_batch = workload->global_batch / dp;
+                                   workload->parallel.global_batch, dp);
+    workload->parallel.micro_batch = workload->parallel.global_batch / dp;
     return TRUE;
 }
 
@@ -163,7 +163,8 @@ static gboolean finish(SimWorkload *workload, GError **error)
 {
     SimDlrm *dlrm = workload->details;
     const SimSettings *settings = workload->settings;
-    workload->grad_dtype = workload->communication_data_type = SIM_FP32; /* as under autocast */
+    workload->runtime.grad_dtype = workload->runtime.communication_data_type =
+        SIM_FP32; /* as under autocast */
     if (!check_mlp(settings, "model.bottom_mlp", dlrm->bottom_mlp, error) ||
         !check_mlp(settings, "model.top_mlp", dlrm->top_mlp, error) ||
         !check_types(workload, dlrm, error) || !settle_batch(workload, error) ||

@@ -120,7 +120,8 @@ static void pad(const SimWorkload *workload, const SimEinsumProgram *program)
     SimEinsumTensor *end = tensors + program->tensors->len;
     for (SimEinsumTensor *tensor = tensors; tensor < end; tensor++) {
         for (guint dim = 0; dim < tensor->rank; dim++)
-            tensor->padded_extents[dim] = sim_tuple_size(&workload->mesh, tensor->spec[dim]);
+            tensor->padded_extents[dim] =
+                sim_tuple_size(&workload->parallel.mesh, tensor->spec[dim]);
     }
     for (gboolean changed = TRUE; changed;) {
         changed = FALSE;
@@ -137,10 +138,11 @@ static void pad(const SimWorkload *workload, const SimEinsumProgram *program)
 /* parallel.dp is short for a mesh of one axis, which splits the first dimension of each input. */
 static gboolean split_inputs(SimWorkload *workload, const SimEinsumProgram *program, GError **error)
 {
-    if (workload->mesh.is_given)
+    if (workload->parallel.mesh.is_given)
         return sim_settings_refuse(workload->settings, "parallel.dp", error,
                                    "mesh stands in its place; remove one or the other");
-    workload->mesh.axes[workload->mesh.n_axes++] = (SimNamedAxis){"dp", workload->parallel.dp};
+    workload->parallel.mesh.axes[workload->parallel.mesh.n_axes++] =
+        (SimNamedAxis){"dp", workload->parallel.dp};
     for (guint i = 0; i < program->tensors->len; i++) {
         SimEinsumTensor *tensor = sim_einsum_tensor(program, i);
         if (tensor->source != SIM_EINSUM_INPUT)
@@ -167,13 +169,13 @@ static void set_demands(SimNamedMesh *mesh, const SimEinsumProgram *program)
 
 static gboolean check_types(SimWorkload *workload, GError **error)
 {
-    if (workload->communication_data_type != workload->grad_dtype)
+    if (workload->runtime.communication_data_type != workload->runtime.grad_dtype)
         return sim_settings_refuse(workload->settings, "communication_data_type", error,
                                    "gradients travel as grad_dtype; set that instead");
-    if (workload->precision == SIM_FP8)
+    if (workload->runtime.precision == SIM_FP8)
         return sim_settings_refuse(workload->settings, "precision", error,
                                    "fp8 is modelled only for transformers; use bf16");
-    if (sim_dtype_is_for_matmuls(workload->grad_dtype))
+    if (sim_dtype_is_for_matmuls(workload->runtime.grad_dtype))
         return sim_settings_refuse(workload->settings, "grad_dtype", error,
                                    "is only for matmuls; use fp32, bf16 or fp16");
     return TRUE;
@@ -198,11 +200,11 @@ static gboolean finish(SimWorkload *workload, GError **error)
             return FALSE;
     }
     pad(workload, program);
-    set_demands(&workload->mesh, program);
-    workload->mesh.is_given = TRUE;
+    set_demands(&workload->parallel.mesh, program);
+    workload->parallel.mesh.is_given = TRUE;
     workload->parallel.dp = 1;
-    workload->global_batch = workload->micro_batch = program->batch;
-    workload->habits.clips_gradients = FALSE;
+    workload->parallel.global_batch = workload->parallel.micro_batch = program->batch;
+    workload->runtime.habits.clips_gradients = FALSE;
     return TRUE;
 }
 

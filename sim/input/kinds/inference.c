@@ -79,7 +79,7 @@ static void free_inference(gpointer data)
 
 static gboolean check_precision(const SimWorkload *workload, GError **error)
 {
-    return workload->precision != SIM_FP8 ||
+    return workload->runtime.precision != SIM_FP8 ||
            sim_settings_refuse(workload->settings, "precision", error,
                                "quantized weights are not modelled; use bf16, fp16, tf32 or fp32");
 }
@@ -113,7 +113,7 @@ static void default_call(SimWorkload *workload)
     if (class == SIM_CLASS_FLUX && sim_settings_is_given(workload->settings, "guidance_scale"))
         sim_note(workload->notes,
                  "guidance_scale does not change the work of Flux, which takes it as an input");
-    workload->global_batch = inference->num_images_per_prompt;
+    workload->parallel.global_batch = inference->num_images_per_prompt;
 }
 
 static gboolean finish_diffusion(SimWorkload *workload, GError **error)
@@ -134,7 +134,7 @@ static gboolean finish_diffusion(SimWorkload *workload, GError **error)
 static gboolean check_language_model(SimWorkload *workload, GError **error)
 {
     const SimInference *inference = workload->details;
-    const SimTransformerShape *shape = &workload->model;
+    const SimTransformerShape *shape = &workload->transformer;
     if (shape->encoder_layers > 0 && shape->encoder_layers < shape->layers)
         return sim_settings_refuse(workload->settings, "model.encoder_layers", error,
                                    "an encoder with a decoder is not modelled under a device map; "
@@ -153,7 +153,7 @@ static gboolean check_language_model(SimWorkload *workload, GError **error)
     /* The rules for training apply to one replica that takes the whole batch at once. */
     gint64 n_gpus = workload->parallel.dp;
     workload->parallel.dp = workload->parallel.shard = 1;
-    workload->micro_batch = workload->global_batch;
+    workload->parallel.micro_batch = workload->parallel.global_batch;
     gboolean is_sound = sim_check_consistency(workload, error);
     workload->parallel.dp = n_gpus;
     return is_sound;

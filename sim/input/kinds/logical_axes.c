@@ -43,7 +43,7 @@ static guint find_logical_axis(const char *name)
 
 static void use_usual_rules(SimWorkload *workload)
 {
-    SimNamedMesh *mesh = &workload->mesh;
+    SimNamedMesh *mesh = &workload->parallel.mesh;
     for (guint logical = 0; logical < SIM_N_LOGICAL_AXES; logical++) {
         for (guint axis = 0; axis < mesh->n_axes; axis++) {
             if (sim_list_has(logical_axes[logical].usual_axes, mesh->axes[axis].name))
@@ -83,7 +83,7 @@ static gboolean read_rule(SimWorkload *workload, const char *name, const cJSON *
         sim_warn(workload->notes, "the rule for %s is not modelled%s", name,
                  follows_heads ? ": key-value heads follow heads" : "");
     if (logical < SIM_N_LOGICAL_AXES && !(*given & (1U << logical))) {
-        workload->mesh.rules[logical] = tuple;
+        workload->parallel.mesh.rules[logical] = tuple;
         *given |= 1U << logical;
     }
     return TRUE;
@@ -126,14 +126,14 @@ static gboolean read_rules(SimWorkload *workload, GError **error)
                        list != NULL ? rule->child->next : rule, list != NULL, &given, error))
             return FALSE;
     }
-    propagate(workload->mesh.rules, given);
+    propagate(workload->parallel.mesh.rules, given);
     return TRUE;
 }
 
 /* An axis splits one dimension of a tensor: stages come first, then the batch, then the length. */
 static void settle_conflicts(SimWorkload *workload)
 {
-    SimNamedMesh *mesh = &workload->mesh;
+    SimNamedMesh *mesh = &workload->parallel.mesh;
     SimTuple *rules = mesh->rules;
     for (guint logical = 0; logical < SIM_LOGICAL_LAYERS; logical++) {
         guint taken = sim_tuple_set(rules[SIM_LOGICAL_LAYERS]);
@@ -145,7 +145,7 @@ static void settle_conflicts(SimWorkload *workload)
             taken |= sim_tuple_set(rules[SIM_LOGICAL_NORM_LENGTH]);
         rules[logical] = sim_tuple_filter(rules[logical], ~taken);
     }
-    if (workload->model.experts == 0)
+    if (workload->transformer.experts == 0)
         rules[SIM_LOGICAL_EXPERTS] = 0;
 
     guint data = sim_tuple_set(rules[SIM_LOGICAL_BATCH]) | sim_tuple_set(rules[SIM_LOGICAL_LENGTH]);
@@ -169,7 +169,7 @@ static void settle_conflicts(SimWorkload *workload)
 /* Tokens reach experts from a residual stream that is split by length over the tensor axes. */
 static gboolean suit_experts(SimWorkload *workload, guint data, GError **error)
 {
-    SimNamedMesh *mesh = &workload->mesh;
+    SimNamedMesh *mesh = &workload->parallel.mesh;
     SimTuple *rules = mesh->rules;
     guint tensor = sim_tuple_set(rules[SIM_LOGICAL_ACTIVATION_HEADS]);
     if (sim_tuple_set(rules[SIM_LOGICAL_EXPERTS]) & ~data)
@@ -197,7 +197,7 @@ static gboolean suit_experts(SimWorkload *workload, guint data, GError **error)
 /* The vocabulary is always padded, and key-value heads that are too few are copied. */
 static gboolean check_extents(const SimWorkload *workload, guint data, GError **error)
 {
-    const SimTransformerShape *model = &workload->model;
+    const SimTransformerShape *model = &workload->transformer;
     const struct {
         const char *what;
         gint64 extent;
@@ -211,12 +211,13 @@ static gboolean check_extents(const SimWorkload *workload, guint data, GError **
         {"model.ffn", model->ffn, SIM_LOGICAL_MLP},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(extents); i++) {
-        SimTuple tuple = sim_tuple_filter(workload->mesh.rules[extents[i].logical], ~data);
+        SimTuple tuple = sim_tuple_filter(workload->parallel.mesh.rules[extents[i].logical], ~data);
         if (!sim_check_divisible(workload, "sharding", extents[i].what, extents[i].extent, tuple,
                                  error))
             return FALSE;
     }
-    gint64 n_parts = sim_tuple_size(&workload->mesh, workload->mesh.rules[SIM_LOGICAL_NORM_LENGTH]);
+    gint64 n_parts = sim_tuple_size(&workload->parallel.mesh,
+                                    workload->parallel.mesh.rules[SIM_LOGICAL_NORM_LENGTH]);
     return workload->seq % n_parts == 0 ||
            sim_settings_refuse(workload->settings, "seq", error,
                                "the rules cut it into %" G_GINT64_FORMAT
@@ -239,10 +240,10 @@ static gboolean refuse_degrees(const SimWorkload *workload, GError **error)
                 workload->settings, keys[i], error,
                 "mesh and sharding stand in its place; remove one or the other");
     }
-    if (workload->habits.sharding_rules != SIM_RULES_TORCH)
+    if (workload->runtime.habits.sharding_rules != SIM_RULES_TORCH)
         return sim_settings_refuse(workload->settings, "framework", error,
                                    "has no named meshes; use xla");
-    if (workload->fsdp.reshard_after_forward > 1)
+    if (workload->runtime.fsdp.reshard_after_forward > 1)
         return sim_settings_refuse(workload->settings, "fsdp.reshard_after_forward", error,
                                    "a named mesh takes only true or false; give one of those");
     return TRUE;
@@ -250,7 +251,7 @@ static gboolean refuse_degrees(const SimWorkload *workload, GError **error)
 
 static void set_degrees(SimWorkload *workload, guint data)
 {
-    const SimNamedMesh *mesh = &workload->mesh;
+    const SimNamedMesh *mesh = &workload->parallel.mesh;
     SimParallelism *parallel = &workload->parallel;
     guint weights = 0;
     for (guint logical = SIM_LOGICAL_EMBED; logical <= SIM_LOGICAL_VOCAB; logical++)
@@ -265,23 +266,23 @@ static void set_degrees(SimWorkload *workload, guint data)
     for (guint axis = 0; axis < mesh->n_axes; axis++)
         parallel->shard *= weights & data & (1U << axis) ? mesh->axes[axis].size : 1;
     parallel->zero = parallel->shard > 1 ? 3 : 0;
-    parallel->sequence_parallel = workload->model.experts > 0;
+    parallel->sequence_parallel = workload->transformer.experts > 0;
     if (!sim_settings_is_given(workload->settings, "micro_batch") && parallel->pp == 1)
-        workload->micro_batch = MAX(workload->global_batch / parallel->dp, 1);
+        workload->parallel.micro_batch = MAX(workload->parallel.global_batch / parallel->dp, 1);
 }
 
 gboolean sim_read_logical_axes(SimWorkload *workload, GError **error)
 {
     if (!sim_read_mesh(workload, error))
         return FALSE;
-    if (!workload->mesh.is_given)
+    if (!workload->parallel.mesh.is_given)
         return TRUE;
     if (!refuse_degrees(workload, error) || !read_rules(workload, error))
         return FALSE;
     settle_conflicts(workload);
-    const SimTuple *rules = workload->mesh.rules;
+    const SimTuple *rules = workload->parallel.mesh.rules;
     guint data = sim_tuple_set(rules[SIM_LOGICAL_BATCH]) | sim_tuple_set(rules[SIM_LOGICAL_LENGTH]);
-    if (workload->model.experts > 0 && !suit_experts(workload, data, error))
+    if (workload->transformer.experts > 0 && !suit_experts(workload, data, error))
         return FALSE;
     set_degrees(workload, data);
     return check_extents(workload, data, error);

@@ -7,7 +7,7 @@
 
 static gboolean add_axis(SimWorkload *workload, const char *name, GError **error)
 {
-    SimNamedMesh *mesh = &workload->mesh;
+    SimNamedMesh *mesh = &workload->parallel.mesh;
     const SimKey keys[] = {{name, SIM_KEY_COUNT, .min = 1, .max = SIM_MAX_DEVICES}, {0}};
     gint64 size = 0;
     if (!sim_keys_read(keys, workload->settings, "mesh.", &size, error))
@@ -32,13 +32,13 @@ gboolean sim_read_mesh(SimWorkload *workload, GError **error)
             workload->settings, "mesh", error,
             "give each axis with its size, such as {\"data\": 4, \"model\": 2}");
     g_autoptr(cJSON) axes = sim_settings_section(workload->settings, "mesh");
-    workload->mesh.is_given = axes->child != NULL;
+    workload->parallel.mesh.is_given = axes->child != NULL;
     for (const cJSON *axis = axes->child; axis != NULL; axis = axis->next) {
         if (!add_axis(workload, axis->string, error))
             return FALSE;
     }
     static const char *const dependents[] = {"sharding", "mesh_mapping", "indivisible"};
-    for (gsize i = 0; i < G_N_ELEMENTS(dependents) && !workload->mesh.is_given; i++) {
+    for (gsize i = 0; i < G_N_ELEMENTS(dependents) && !workload->parallel.mesh.is_given; i++) {
         if (sim_settings_is_given(workload->settings, dependents[i]))
             return sim_settings_refuse(
                 workload->settings, dependents[i], error,
@@ -50,7 +50,7 @@ gboolean sim_read_mesh(SimWorkload *workload, GError **error)
 static gboolean append_axis(const SimWorkload *workload, const char *key, const cJSON *name,
                             SimTuple *tuple, guint *used, GError **error)
 {
-    const SimNamedMesh *mesh = &workload->mesh;
+    const SimNamedMesh *mesh = &workload->parallel.mesh;
     g_autoptr(cJSON) axes = sim_settings_section(workload->settings, "mesh");
     if (!cJSON_IsString(name) || sim_json_member(axes, name->valuestring) == NULL) {
         g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -92,10 +92,10 @@ gboolean sim_read_tuple(const SimWorkload *workload, const char *key, const cJSO
 gboolean sim_check_divisible(const SimWorkload *workload, const char *key, const char *what,
                              gint64 extent, SimTuple tuple, GError **error)
 {
-    gint64 n_parts = sim_tuple_size(&workload->mesh, tuple);
-    if (extent % n_parts == 0 || workload->mesh.indivisible == SIM_INDIVISIBLE_PAD)
+    gint64 n_parts = sim_tuple_size(&workload->parallel.mesh, tuple);
+    if (extent % n_parts == 0 || workload->parallel.mesh.indivisible == SIM_INDIVISIBLE_PAD)
         return TRUE;
-    g_autofree char *axes = sim_tuple_describe(&workload->mesh, tuple);
+    g_autofree char *axes = sim_tuple_describe(&workload->parallel.mesh, tuple);
     return sim_settings_refuse(workload->settings, key, error,
                                "%s (%" PRId64 ") does not divide into the %" PRId64
                                " parts of %s; change the spec, or set indivisible to pad",

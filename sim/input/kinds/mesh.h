@@ -3,7 +3,7 @@
 
 #include "core/job/workload.h"
 
-/* Fills workload->mesh from the settings, if they have one. */
+/* Fills workload->parallel.mesh from the settings, if they have one. */
 gboolean sim_read_mesh(SimWorkload *workload, GError **error);
 
 /* One entry of a spec: null, an axis, or a list of axes. Errors name @key. @used has the axes that

@@ -73,7 +73,7 @@ static void simplify_single_rank(const SimWorkload *workload, SimPipeline *pipel
     pipeline->shape.n_chunks = 1;
     gboolean is_gpipe = pipeline->schedule == &sim_pipeline_gpipe;
     if (is_gpipe &&
-        (workload->habits.sharding_rules == SIM_RULES_TORCH || workload->parallel.zero < 2))
+        (workload->runtime.habits.sharding_rules == SIM_RULES_TORCH || workload->parallel.zero < 2))
         return;
     if (is_gpipe || pipeline->schedule->splits_backward)
         sim_note(workload->notes, "parallel.schedule has no effect with pp 1");
@@ -119,7 +119,7 @@ static gboolean check_counts(const SimWorkload *workload, const SimPipeline *pip
             "%s needs at least %u x pp micro-batches%s, and has %u; use %" G_GINT64_FORMAT,
             schedule->name, schedule->min_microbatches_per_rank,
             is_mirrored ? " in an even number" : "", shape->n_microbatches,
-            workload->global_batch / shape->n_microbatches * least);
+            workload->parallel.global_batch / shape->n_microbatches * least);
     return TRUE;
 }
 
@@ -128,13 +128,13 @@ static gboolean choose_shape(const SimWorkload *workload, SimPipeline *pipeline,
     SimPipelineShape *shape = &pipeline->shape;
     shape->n_ranks = (guint)workload->parallel.pp;
     shape->n_chunks = (guint)workload->parallel.chunks;
-    shape->n_microbatches = sim_workload_microbatches(workload);
+    shape->n_microbatches = sim_microbatches_per_step(&workload->parallel);
     if (shape->n_ranks == 1)
         simplify_single_rank(workload, pipeline);
     /* Schedules that split the backward pass count on transfers that do not block. */
     pipeline->overlaps_transfers =
-        workload->overlap.pp || (pipeline->schedule->splits_backward &&
-                                 !sim_settings_is_given(workload->settings, "overlap.pp"));
+        workload->runtime.overlap.pp || (pipeline->schedule->splits_backward &&
+                                         !sim_settings_is_given(workload->settings, "overlap.pp"));
     return choose_chunks(workload, pipeline, error) && check_counts(workload, pipeline, error) &&
            choose_group_size(workload, pipeline, error);
 }

@@ -80,7 +80,7 @@ guint *sim_cut_stages(const SimWorkload *workload, guint n_layers, guint n_stage
         return NULL;
 
     if (!is_listed && workload->parallel.balance_stages && n_stages > 1 && n_stages <= n_layers)
-        make_room_for_head(&workload->model, n_layers, n_stages, layers);
+        make_room_for_head(&workload->transformer, n_layers, n_stages, layers);
 
     guint *first_units = g_new0(guint, n_stages + 1);
     for (guint stage = 0; stage < n_stages; stage++)

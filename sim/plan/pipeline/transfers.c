@@ -36,8 +36,8 @@ static guint count_parts(const SimBuilder *builder)
     const SimJob *job = builder->job;
     guint tp = sim_builder_size(builder, job->layout.tp);
     gboolean scatters =
-        job->workload->habits.scatters_transfers && !job->pipeline->overlaps_transfers &&
-        !job->workload->parallel.sequence_parallel && job->workload->model.hidden % tp == 0;
+        job->workload->runtime.habits.scatters_transfers && !job->pipeline->overlaps_transfers &&
+        !job->workload->parallel.sequence_parallel && job->workload->transformer.hidden % tp == 0;
     return scatters ? tp : 1;
 }
 
@@ -147,7 +147,7 @@ static void exchange_blocking(SimTransfers *transfers, Batch *batch, guint index
     SimBuilder *builder = transfers->builder;
     g_autoptr(GArray) uses = g_array_copy(batch->uses);
     guint32 streams = issue_batch(builder, batch, SIM_NO_EVENT);
-    if (streams != 0 && builder->job->workload->habits.transfers_block_host)
+    if (streams != 0 && builder->job->workload->runtime.habits.transfers_block_host)
         sim_issue(builder, (SimOp){SIM_OP_HOST_WAIT, .name = "wait", .wait_streams = streams},
                   SIM_NO_INDEX);
     else

@@ -65,7 +65,9 @@ static gint64 prefetch_distance(const SimBuilder *builder, const SimPass *pass)
 {
     const SimWorkload *workload = builder->job->workload;
     SimRange units = sim_builder_units(builder, pass->chunk);
-    return workload->overlap.dp ? MIN(workload->fsdp.prefetch, MAX(units.end - units.first, 2)) : 0;
+    return workload->runtime.overlap.dp
+               ? MIN(workload->runtime.fsdp.prefetch, MAX(units.end - units.first, 2))
+               : 0;
 }
 
 /* FSDP issues a forward gather only when its unit comes up. It overlaps the unit before because
@@ -107,7 +109,7 @@ void sim_gather_unit(SimBuilder *builder, const SimPass *pass, guint unit)
 static gboolean keeps_weights(const SimJob *job, const SimPass *pass,
                               const SimParameterGroup *group, guint unit)
 {
-    gboolean reshards = job->workload->fsdp.reshard_after_forward != 0;
+    gboolean reshards = job->workload->runtime.fsdp.reshard_after_forward != 0;
     if (!sim_pass_is_backward(pass))
         return group->is_root || !reshards;
     gboolean is_needed_again = job->pipeline->shape.n_ranks > 1 && !pass->ends_weight_use;

@@ -34,7 +34,7 @@ void sim_reduce_quantized(SimBuilder *builder, SimChain *chain, const SimParamet
 {
     const SimGrid *grid = group->grid;
     gint64 n_shards = sim_builder_size(builder, grid->shard);
-    SimDtype dtype = builder->job->workload->communication_data_type;
+    SimDtype dtype = builder->job->workload->runtime.communication_data_type;
     gint64 element_bytes = sim_dtype_bytes(dtype);
     SimBufferUse use = {group->gradients, .flags = SIM_USE_READ};
     sim_issue_kernel(builder, "gradients.quantize",

@@ -9,7 +9,7 @@
 /* Megatron's distributed optimizer starts tensors at 128 bytes, and buckets at 256. */
 static SimBucketRule bucket_rule(const SimBuilder *builder, gboolean is_divided, guint n_shards)
 {
-    const SimBuckets *buckets = &builder->job->workload->buckets;
+    const SimBuckets *buckets = &builder->job->workload->runtime.buckets;
     SimBucketRule rule = {is_divided ? buckets->size : G_MAXINT64, .bucket_multiple = n_shards};
     if (buckets->aligned && builder->job->zero == 1) {
         guint multiple = buckets->pad_for_high_busbw ? 65536 : 128;
@@ -25,13 +25,13 @@ static void form_buckets(SimBuilder *builder, const SimGrid *grid, GPtrArray *te
     const SimWorkload *workload = builder->job->workload;
     gboolean is_first_stage =
         sim_builder_units(builder, ((SimRankTensor *)tensors->pdata[0])->chunk).first == 0;
-    gboolean is_divided =
-        workload->overlap.dp && (is_first_stage || !workload->buckets.first_stage_only);
+    gboolean is_divided = workload->runtime.overlap.dp &&
+                          (is_first_stage || !workload->runtime.buckets.first_stage_only);
     guint n_shards = sim_builder_size(builder, grid->shard);
     SimBucketRule rule = bucket_rule(builder, is_divided, n_shards);
     SimParameterGroup model = {
         .grid = grid,
-        .time = workload->overlap.dp ? SIM_REDUCE_IN_LAST_PASS : SIM_REDUCE_AFTER_PASSES,
+        .time = workload->runtime.overlap.dp ? SIM_REDUCE_IN_LAST_PASS : SIM_REDUCE_AFTER_PASSES,
         .collective = SIM_REDUCE_SCATTER,
     };
     sim_sort_by_gradient(tensors);
@@ -56,10 +56,10 @@ static gint64 padded_elements(const SimWorkload *workload, const SimLocalParamet
                               guint n_shards)
 {
     gint64 elements = local->rows * local->row_elements;
-    if (workload->fsdp.padding == SIM_PADDING_FLAT)
+    if (workload->runtime.fsdp.padding == SIM_PADDING_FLAT)
         return elements;
-    gint64 n_experts = workload->model.experts / workload->parallel.ep;
-    gboolean splits_stack = local->tensor->is_expert && !workload->mesh.is_given &&
+    gint64 n_experts = workload->transformer.experts / workload->parallel.ep;
+    gboolean splits_stack = local->tensor->is_expert && !workload->parallel.mesh.is_given &&
                             (workload->parallel.ep == 1 || n_experts >= n_shards);
     gint64 rows = splits_stack ? n_experts : local->rows;
     if (splits_stack && rows < n_shards)
@@ -84,7 +84,7 @@ static void size_gathered_weights(SimBuilder *builder, SimParameterGroup *group)
     sim_builder_set_elements(builder, group->weights, group->elements);
     SimBuffer buffer = *sim_builder_buffer(builder, group->weights);
     buffer.name = "arriving weights";
-    group->arrivals = builder->job->workload->fsdp.padding == SIM_PADDING_PER_TENSOR
+    group->arrivals = builder->job->workload->runtime.fsdp.padding == SIM_PADDING_PER_TENSOR
                           ? add_sized_buffer(builder, buffer, group->elements)
                           : group->weights;
 }
@@ -113,7 +113,7 @@ static void size_unit_group(SimBuilder *builder, SimParameterGroup *group)
                              group->elements / n_shards);
     if (group->grid->near_shard != 0) {
         SimBuffer near = {"partly gathered weights", SIM_MEMORY_COMMUNICATION, SIM_SCOPE_UNIT,
-                          .dtype = sim_workload_storage_dtype(job->workload)};
+                          .dtype = sim_storage_dtype(&job->workload->runtime)};
         group->near_weights = add_sized_buffer(
             builder, near, group->elements / sim_builder_size(builder, group->grid->near_shard));
     }
@@ -130,7 +130,7 @@ static SimParameterGroup *group_of_unit(SimBuilder *builder, guint unit, SimGrid
         *group =
             sim_add_group(builder, (SimParameterGroup){
                                        .grid = &job->layout.grids[grid],
-                                       .time = times[job->workload->fsdp.gradient_sync],
+                                       .time = times[job->workload->runtime.fsdp.gradient_sync],
                                        .collective = SIM_REDUCE_SCATTER,
                                        .is_transient = TRUE,
                                        .is_packed = sim_workload_packs_gradients(job->workload),
@@ -166,6 +166,7 @@ SimShardingScheme sim_scheme_torch(const SimWorkload *workload, gint64 zero)
         .form_groups = zero >= 2 ? form_unit_groups : form_all_buckets,
         .is_fsdp = zero >= 2,
         .is_by_unit = zero >= 2,
-        .overlaps_refresh = workload->overlap.dp && workload->habits.overlap_param_gather,
+        .overlaps_refresh =
+            workload->runtime.overlap.dp && workload->runtime.habits.overlap_param_gather,
     };
 }

@@ -93,7 +93,7 @@ SimEmbeddingLoads *sim_embedding_loads_new(const SimWorkload *workload,
     }
     loads->loads = g_new0(SimLookupLoad, (gsize)plan->grid.n_plan_ranks * loads->bundles->len);
     for (guint i = 0; i < plan->cuts->len; i++)
-        add_table(loads, plan, sim_embedding_cut(plan, i), (double)workload->micro_batch);
+        add_table(loads, plan, sim_embedding_cut(plan, i), (double)workload->parallel.micro_batch);
     return g_steal_pointer(&loads);
 }
 

@@ -22,7 +22,7 @@ SimShardEstimate sim_embedding_estimate(const SimWorkload *workload, const SimEm
                                         const SimTableCut *cut)
 {
     const SimDlrm *dlrm = workload->details;
-    SimEstimateSetup setup = {plan->rates, workload->micro_batch, dlrm->table_dtype,
+    SimEstimateSetup setup = {plan->rates, workload->parallel.micro_batch, dlrm->table_dtype,
                               dlrm->output_dtype, dlrm->table_optimizer};
     if (cut->sharding != SIM_DATA_PARALLEL)
         return sim_estimate_shard(cut, &plan->grid, &setup);
@@ -38,7 +38,7 @@ static gboolean is_in_host(const SimWorkload *workload, const SimEmbeddingGrid *
                            SimEmbeddingAxis axis)
 {
     return sim_embedding_member(grid, axis, 0, sim_embedding_group_size(grid, axis) - 1) <
-           MAX(workload->node_devices, 1);
+           MAX(workload->parallel.node_devices, 1);
 }
 
 /* TorchRec's estimates leave out the ring all-reduce between replicas. */
@@ -188,7 +188,7 @@ static double find_budget_bytes(const SimWorkload *workload, const SimEmbeddingR
         return G_MAXDOUBLE;
     double n_ids = 0;
     for (guint i = 0; i < dlrm->tables->len; i++)
-        n_ids += (double)workload->micro_batch * sim_dlrm_table(dlrm, i)->ids_per_sample;
+        n_ids += (double)workload->parallel.micro_batch * sim_dlrm_table(dlrm, i)->ids_per_sample;
     return MAX((1 - reserved_share) * room->capacity_bytes - room->dense_activation_bytes -
                    dense_copies * room->dense_parameters * (double)sim_dtype_bytes(SIM_FP32) -
                    batch_copies * n_ids * SIM_ID_BYTES,
@@ -200,7 +200,7 @@ static SimEmbeddingGrid lay_out_grid(const SimWorkload *workload)
     const SimDlrm *dlrm = workload->details;
     gint64 node_size = dlrm->node_group_size > 0
                            ? dlrm->node_group_size
-                           : CLAMP(workload->node_devices, 1, workload->parallel.dp);
+                           : CLAMP(workload->parallel.node_devices, 1, workload->parallel.dp);
     return (SimEmbeddingGrid){(guint)(workload->parallel.dp / dlrm->sharding_group_size),
                               (guint)dlrm->sharding_group_size, (guint)node_size,
                               dlrm->use_inter_host_allreduce};

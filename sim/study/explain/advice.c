@@ -3,7 +3,7 @@
 /* The keys that the advice names are those of a transformer under `parallel`. */
 static gboolean takes_advice(const SimWorkload *workload)
 {
-    return workload->kind == SIM_WORKLOAD_TRANSFORMER && !workload->mesh.is_given;
+    return workload->kind == SIM_WORKLOAD_TRANSFORMER && !workload->parallel.mesh.is_given;
 }
 
 static gboolean leaves_domain(const SimExperiment *experiment, const char *axis)
@@ -33,14 +33,14 @@ static const char *advise_on_axis(const SimExperiment *experiment, const char *a
         return "Its groups cross the network between nodes; try a lower parallel.ep. "
                "DeepEP, which sends less there, is not modelled.";
     if (g_str_equal(axis, "tp"))
-        return workload->overlap.tp ? "Try a lower parallel.tp."
-                                    : "Try overlap.tp=true, or a lower parallel.tp.";
-    if (g_str_equal(axis, "pp") && !workload->overlap.pp)
+        return workload->runtime.overlap.tp ? "Try a lower parallel.tp."
+                                            : "Try overlap.tp=true, or a lower parallel.tp.";
+    if (g_str_equal(axis, "pp") && !workload->runtime.overlap.pp)
         return "Try overlap.pp=true.";
     if (g_str_equal(axis, "dp") && workload->parallel.zero == 3)
         return "Weights are gathered for every micro-batch; try a larger micro_batch.";
     if (g_str_equal(axis, "dp"))
-        return workload->overlap.dp ? "Try a larger global_batch." : "Try overlap.dp=true.";
+        return workload->runtime.overlap.dp ? "Try a larger global_batch." : "Try overlap.dp=true.";
     return NULL;
 }
 
@@ -63,7 +63,7 @@ const char *sim_advise_on_time(const SimExperiment *experiment, const SimWorth *
 const char *sim_advise_on_kernels(const SimExperiment *experiment)
 {
     const SimWorkload *workload = experiment->workload;
-    return takes_advice(workload) && workload->recompute.mode == SIM_RECOMPUTE_FULL
+    return takes_advice(workload) && workload->runtime.recompute.mode == SIM_RECOMPUTE_FULL
                ? "Some of them are recomputation; if memory allows, try less recompute."
                : NULL;
 }
@@ -77,9 +77,9 @@ const char *sim_advise_on_memory(const SimExperiment *experiment, SimMemoryKind 
         return workload->parallel.zero < 3 && workload->parallel.dp > 1
                    ? "Model states take the most; try a higher parallel.zero, tp or pp."
                    : "Model states take the most; try sharding them over more devices.";
-    if (workload->micro_batch > 1)
+    if (workload->parallel.micro_batch > 1)
         return "Activations take the most; try a smaller micro_batch.";
-    return workload->recompute.mode != SIM_RECOMPUTE_FULL
+    return workload->runtime.recompute.mode != SIM_RECOMPUTE_FULL
                ? "Activations take the most; try more recompute, such as per-op or full."
                : "Activations take the most; try a higher parallel.cp or tp.";
 }

@@ -46,7 +46,7 @@ static void measure_startup(SimFootprint *footprint, const SimExperiment *experi
         SimStageFootprint *stage = &footprint->stages[i];
         gboolean overflows = stage->capacity_bytes > 0 &&
                              unsharded_bytes[i] + stage->runtime_bytes > stage->capacity_bytes;
-        if (workload->habits.model_init == SIM_INIT_WHOLE) {
+        if (workload->runtime.habits.model_init == SIM_INIT_WHOLE) {
             stage->startup_bytes = unsharded_bytes[i];
             stage->is_tight = stage->is_tight && !overflows;
         } else if (overflows && sim_footprint_excess_bytes(stage) <= 0) {
@@ -83,8 +83,9 @@ SimFootprint *sim_measure_footprint(const SimExperiment *experiment)
         double passing_bytes = stage->peak.peak_bytes - stage->peak.resident_bytes;
         if (schedule->takes_turns) /* an offloaded component also comes all at once */
             passing_bytes = stage->peak.peak_bytes - stage->peak.kind_bytes[SIM_MEMORY_WEIGHTS];
-        stage->reserved_bytes = stage->peak.peak_bytes +
-                                ceil(experiment->workload->habits.allocator_slack * passing_bytes);
+        stage->reserved_bytes =
+            stage->peak.peak_bytes +
+            ceil(experiment->workload->runtime.habits.allocator_slack * passing_bytes);
         stage->capacity_bytes = G_MAXDOUBLE;
     }
     for (guint rank = 0; rank < schedule->n_ranks; rank++) {

@@ -35,9 +35,10 @@ static double count_rank_parameters(const SimExperiment *experiment, const SimLa
 /* FSDP shards the weights in the type that they were built in. */
 static SimDtype built_dtype(const SimWorkload *workload)
 {
-    return workload->habits.sharding_rules == SIM_RULES_TORCH && workload->fsdp.fp32_shards
+    return workload->runtime.habits.sharding_rules == SIM_RULES_TORCH &&
+                   workload->runtime.fsdp.fp32_shards
                ? SIM_FP32
-               : sim_workload_storage_dtype(workload);
+               : sim_storage_dtype(&workload->runtime);
 }
 
 double *sim_find_unsharded_bytes(const SimExperiment *experiment)
@@ -45,7 +46,7 @@ double *sim_find_unsharded_bytes(const SimExperiment *experiment)
     const SimWorkload *workload = experiment->workload;
     SimLayout layout;
     if (workload->kind != SIM_WORKLOAD_TRANSFORMER || workload->parallel.zero < 3 ||
-        workload->habits.model_init == SIM_INIT_SHARDED ||
+        workload->runtime.habits.model_init == SIM_INIT_SHARDED ||
         !sim_layout_init(&layout, workload, NULL))
         return NULL;
 
@@ -67,5 +68,5 @@ const char *sim_advise_on_startup(const SimWorkload *workload)
             "Build it under deepspeed.zero.Init, and set habits.model_init=sharded",
         [SIM_RULES_PADDLE] = "Use stage 1 with tp or pp, which split the model as it is built",
     };
-    return advice[workload->habits.sharding_rules];
+    return advice[workload->runtime.habits.sharding_rules];
 }

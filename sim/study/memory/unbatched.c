@@ -34,9 +34,9 @@ static guint degree(const SimSettings *settings, const char *key)
 static gboolean read_node_devices(SimWorkload *workload, GError **error)
 {
     g_autoptr(SimPlatform) platform = sim_platform_open(
-        &workload->platform, sim_workload_devices(workload), workload->notes, error);
+        &workload->platform, sim_count_devices(&workload->parallel), workload->notes, error);
     if (platform != NULL)
-        workload->node_devices = sim_platform_device(platform, 0)->host_devices;
+        workload->parallel.node_devices = sim_platform_device(platform, 0)->host_devices;
     return platform != NULL;
 }
 

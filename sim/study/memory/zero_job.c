@@ -32,7 +32,7 @@ static SimZeroSetup count_parameters(const SimWorkload *workload)
 {
     SimWorkload plain = *workload;
     plain.parallel.tp = plain.parallel.cp = plain.parallel.ep = plain.parallel.expert_tp = 1;
-    plain.habits.vocab_multiple = 1;
+    plain.runtime.habits.vocab_multiple = 1;
     g_autoptr(SimModel) model = sim_transformer_build(&plain);
 
     SimZeroSetup counts = {.total_params = model->n_parameters};
@@ -84,10 +84,11 @@ static gboolean has_a_row(SimZeroTables *tables, const SimWorkload *workload, gi
         {parallel->ep > 1, "the estimators know no expert parallelism"},
         {parallel->zero >= 2 && parallel->shard < parallel->dp * parallel->cp,
          "the estimators shard over all GPUs, not within parallel.shard"},
-        {workload->offload_param.device != SIM_TIER_DEVICE &&
-             (workload->offload_optimizer.device == SIM_TIER_DEVICE || parallel->zero == 2),
+        {workload->runtime.offload_param.device != SIM_TIER_DEVICE &&
+             (workload->runtime.offload_optimizer.device == SIM_TIER_DEVICE || parallel->zero == 2),
          "the estimators offload parameters only in stage 3, along with the optimizer"},
-        {tables->setup.gpus_per_node * tables->setup.nodes != sim_workload_devices(workload),
+        {tables->setup.gpus_per_node * tables->setup.nodes !=
+             sim_count_devices(&workload->parallel),
          "the tables are for another number of GPUs; set parallel.dp to match"},
         {tables->setup.total_params != n_parameters,
          "the tables are for another number of parameters"},
@@ -97,17 +98,18 @@ static gboolean has_a_row(SimZeroTables *tables, const SimWorkload *workload, gi
 
 static void add_differences(SimZeroTables *tables, const SimWorkload *workload)
 {
-    const SimOffload *optimizer = &workload->offload_optimizer;
+    const SimOffload *optimizer = &workload->runtime.offload_optimizer;
     const Caveat differences[] = {
-        {workload->habits.sharding_rules != SIM_RULES_DEEPSPEED,
+        {workload->runtime.habits.sharding_rules != SIM_RULES_DEEPSPEED,
          "its framework does not shard by DeepSpeed's rules"},
-        {sim_workload_storage_dtype(workload) == SIM_FP32, "the estimators assume 16-bit weights"},
-        {sim_workload_moments(workload) != 2, "the estimators assume Adam's two moments"},
+        {sim_storage_dtype(&workload->runtime) == SIM_FP32, "the estimators assume 16-bit weights"},
+        {sim_count_moments(&workload->runtime) != 2, "the estimators assume Adam's two moments"},
         {optimizer->device != SIM_TIER_DEVICE && optimizer->ratio < 1,
          "the estimators offload all of the optimizer, whatever offload_optimizer.ratio says"},
-        {optimizer->device == SIM_TIER_NVME || workload->offload_param.device == SIM_TIER_NVME,
+        {optimizer->device == SIM_TIER_NVME ||
+             workload->runtime.offload_param.device == SIM_TIER_NVME,
          "the estimators put in the host's memory what it puts on NVMe"},
-        {workload->zero_optimization.zero_hpz_partition_size > 1,
+        {workload->runtime.zero_optimization.zero_hpz_partition_size > 1,
          "the estimators lack the second shard of zero_hpz_partition_size"},
     };
     add_caveats(tables, "The job differs from its row", differences, G_N_ELEMENTS(differences));
@@ -119,9 +121,10 @@ static gint find_row(const SimZeroTables *tables, const SimWorkload *workload)
     for (guint i = 0; i < tables->n_rows; i++) {
         const SimZeroChoice *choice = &tables->rows[i].choice;
         if (choice->stage == workload->parallel.zero &&
-            !(choice->zero_init && workload->habits.model_init == SIM_INIT_WHOLE) &&
-            choice->offload_optimizer == (workload->offload_optimizer.device != SIM_TIER_DEVICE) &&
-            choice->offload_param == (workload->offload_param.device != SIM_TIER_DEVICE))
+            !(choice->zero_init && workload->runtime.habits.model_init == SIM_INIT_WHOLE) &&
+            choice->offload_optimizer ==
+                (workload->runtime.offload_optimizer.device != SIM_TIER_DEVICE) &&
+            choice->offload_param == (workload->runtime.offload_param.device != SIM_TIER_DEVICE))
             return (gint)i;
     }
     return -1;
@@ -133,13 +136,13 @@ static void describe_job(SimZeroTables *tables, const SimWorkload *workload)
     SimZeroSetup counts = count_parameters(workload);
     if (setup->total_params == 0)
         setup->total_params = counts.total_params;
-    if (setup->largest_layer_params == 0 && workload->model.experts > 0)
+    if (setup->largest_layer_params == 0 && workload->transformer.experts > 0)
         sim_note(tables->caveats,
                  "A layer's experts count as one module, as in transformers 5; if each is its own, "
                  "give --largest-layer-params");
     if (setup->largest_layer_params == 0)
         setup->largest_layer_params = counts.largest_layer_params;
-    choose_nodes(setup, sim_workload_devices(workload), workload->node_devices);
+    choose_nodes(setup, sim_count_devices(&workload->parallel), workload->parallel.node_devices);
     tables->n_rows = sim_zero_estimate(setup, tables->rows);
 
     if (has_a_row(tables, workload, counts.total_params)) {

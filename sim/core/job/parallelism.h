@@ -1,0 +1,40 @@
+/* Parallelism: how a job's batch and model are spread over its devices. It is one of the four
+ * values of a job, and `shard` and `plan` read it. input/schema.c has the meaning of each field. */
+#pragma once
+
+#include "core/job/named_mesh.h"
+#include "core/job/settings.h"
+
+enum { SIM_MAX_DEVICES = 1 << 20 };
+
+typedef enum { SIM_EXCHANGE_RING, SIM_EXCHANGE_ALL_TO_ALL, SIM_EXCHANGE_ALL_GATHER } SimExchange;
+
+typedef struct {
+    gint64 global_batch, micro_batch;
+    gint64 dp, tp, pp, cp, ep, expert_tp, zero, shard, chunks, microbatch_group;
+    SimExchange cp_exchange;
+    const char *schedule, *order;
+    GArray *stage_layers; /* gint64; NULL to cut evenly */
+    gboolean embedding_is_layer, balance_stages, sequence_parallel;
+    SimNamedMesh mesh;   /* where there is one, the degrees are what its rules amount to */
+    gint64 node_devices; /* that share a host; the platform says, where there is one */
+} SimParallelism;
+
+static inline guint sim_count_devices(const SimParallelism *parallel)
+{
+    if (parallel->mesh.is_given)
+        return (guint)sim_named_mesh_size(&parallel->mesh);
+    return (guint)(parallel->dp * parallel->tp * parallel->pp * parallel->cp);
+}
+
+/* Copies of each expert. */
+static inline gint64 sim_count_expert_replicas(const SimParallelism *parallel)
+{
+    return parallel->dp * parallel->cp * parallel->tp / (parallel->ep * parallel->expert_tp);
+}
+
+/* Passes that each data-parallel replica makes in a step. */
+static inline guint sim_microbatches_per_step(const SimParallelism *parallel)
+{
+    return (guint)(parallel->global_batch / (parallel->dp * parallel->micro_batch));
+}

@@ -1,0 +1,152 @@
+/* The runtime: how a framework runs a job, from its number types and kernels to its gradient
+ * buckets and host times. It is one of the four values of a job. input/schema.c has the meaning of
+ * each field. */
+#pragma once
+
+#include <glib.h>
+
+#include "core/job/host.h"
+#include "core/kernel.h"
+
+typedef enum { SIM_DISPATCH_ALL_TO_ALL, SIM_DISPATCH_ALL_GATHER } SimDispatcher;
+
+typedef struct {
+    SimDispatcher dispatcher;
+    double imbalance;
+    gboolean pad_to_capacity;
+} SimRouting;
+
+typedef enum {
+    SIM_RECOMPUTE_NONE,
+    SIM_RECOMPUTE_SELECTIVE,
+    SIM_RECOMPUTE_PER_OP,
+    SIM_RECOMPUTE_FULL,
+    SIM_RECOMPUTE_KEEP,
+} SimRecomputeMode;
+
+/* The activations of a layer that recompute.keep can name. */
+typedef enum {
+    SIM_KEEP_INPUT = 1 << 0,
+    SIM_KEEP_Q = 1 << 1,
+    SIM_KEEP_K = 1 << 2,
+    SIM_KEEP_V = 1 << 3,
+    SIM_KEEP_ATTENTION = 1 << 4,
+    SIM_KEEP_OUT = 1 << 5,
+    SIM_KEEP_MLP_IN = 1 << 6,
+    SIM_KEEP_MLP_OUT = 1 << 7,
+} SimKeepTag;
+
+typedef struct {
+    SimRecomputeMode mode;
+    gint64 every;        /* the mode applies to one layer in this many */
+    gint64 layers;       /* and to no more than the first so many of a chunk */
+    gint64 group;        /* layers that are computed again together, from the first one's input */
+    guint keep, offload; /* SimKeepTag bits */
+} SimRecompute;
+
+typedef struct {
+    SimAttentionMethod attention;
+    gboolean compiled, fused_norm, fused_loss, jit_loss, fused_accumulation;
+    gboolean fused_pointwise; /* only the default of the next three */
+    gboolean fused_gate, fused_rotary, fused_dropout;
+    gboolean fused_qkv, fused_gate_up;
+    const char *times; /* the path of measured kernel times, or NULL */
+} SimKernelChoices;
+
+typedef enum {
+    SIM_OPTIMIZER_ADAM,
+    SIM_OPTIMIZER_ADAMW,
+    SIM_OPTIMIZER_SGD,
+    SIM_OPTIMIZER_MOMENTUM
+} SimOptimizer;
+
+/* On which backward passes gradients are reduced. */
+typedef enum { SIM_SYNC_EVERY, SIM_SYNC_LAST, SIM_SYNC_CHUNK } SimSyncRule;
+
+typedef enum { SIM_PADDING_FLAT, SIM_PADDING_PER_TENSOR } SimPadding;
+
+typedef struct {
+    gint64 prefetch;
+    gint64 reshard_after_forward; /* 0 keeps the weights, 1 reshards fully, k over k ranks */
+    SimSyncRule gradient_sync, replica_sync;
+    SimPadding padding;
+    gboolean fp32_shards, by_tensor;
+} SimFsdp;
+
+typedef struct {
+    gint64 size, size_per_rank; /* elements */
+    gint64 size_bytes;          /* 0, or what stands for the default size */
+    gboolean first_stage_only, aligned, pad_for_high_busbw;
+} SimBuckets;
+
+/* DeepSpeed's zero_optimization, under its own names. Sizes are elements. */
+typedef struct {
+    gint64 reduce_bucket_size, sub_group_size;
+    gboolean contiguous_gradients, reduce_scatter, use_multi_rank_bucket_allreduce;
+    gint64 stage3_prefetch_bucket_size, stage3_max_live_parameters, stage3_max_reuse_distance;
+    gint64 stage3_param_persistence_threshold, stage3_model_persistence_threshold;
+    gint64 zero_hpz_partition_size;
+    gboolean zero_quantized_weights, zero_quantized_gradients;
+} SimZeroOptions;
+
+typedef struct {
+    gint64 comm_buffer_size_mib; /* Paddle's default if not positive */
+    gboolean split_param, tensor_fusion;
+} SimPaddleOptions;
+
+typedef struct {
+    SimTier device;
+    double ratio; /* the share that is offloaded */
+} SimOffload;
+
+/* Whose rules say how parameters and gradients are grouped, and when they travel. */
+typedef enum { SIM_RULES_TORCH, SIM_RULES_DEEPSPEED, SIM_RULES_PADDLE } SimShardingRules;
+
+/* Gradients in the weights' type that are held beside the accumulated ones. */
+typedef enum { SIM_SPARE_NONE, SIM_SPARE_LAYER, SIM_SPARE_ALL } SimSpareGradients;
+
+/* What a device holds of the weights before zero 3 has sharded them. */
+typedef enum { SIM_INIT_UNKNOWN, SIM_INIT_WHOLE, SIM_INIT_SHARDED } SimModelInit;
+
+typedef struct {
+    double launch_s, message_launch_s, allocator_slack;
+    SimSpareGradients spare_gradients;
+    gboolean keeps_gathered_inputs, stages_tp_overlap, transfers_block_host, scatters_transfers;
+    gint64 vocab_multiple, loss_arrays, workspace_bytes;
+    SimShardingRules sharding_rules;
+    SimModelInit model_init;
+    gboolean copies_tp_inputs, widens_gradients;
+    gboolean async_tp_backward, overlap_param_gather, recompute_whole_layer, clips_gradients;
+} SimHabits;
+
+typedef struct {
+    SimDtype precision, grad_dtype, communication_data_type;
+    gboolean has_one_dtype; /* the device or the back end has no type but the precision */
+    SimOptimizer optimizer;
+    SimRouting moe;
+    SimRecompute recompute;
+    SimKernelChoices kernels;
+    struct {
+        gboolean dp, tp, pp;
+    } overlap;
+    SimBuckets buckets;
+    SimFsdp fsdp;
+    SimZeroOptions zero_optimization;
+    SimPaddleOptions paddle;
+    SimOffload offload_optimizer, offload_param;
+    SimHabits habits;
+} SimRuntime;
+
+/* The type of weights and activations: fp8 and tf32 only change what matmuls do. */
+static inline SimDtype sim_storage_dtype(const SimRuntime *runtime)
+{
+    return sim_dtype_stored(runtime->precision);
+}
+
+/* Running averages that the optimizer keeps for each parameter. */
+static inline gint64 sim_count_moments(const SimRuntime *runtime)
+{
+    return runtime->optimizer == SIM_OPTIMIZER_SGD        ? 0
+           : runtime->optimizer == SIM_OPTIMIZER_MOMENTUM ? 1
+                                                          : 2;
+}
