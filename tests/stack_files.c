@@ -126,14 +126,14 @@ START_TEST(test_settings_reach_their_keys)
 {
     write_json("job.json", PADDLE("'fuse_attention_qkv': true, 'max_grad_norm': 0"));
     g_autoptr(SimWorkload) paddle = load_workload(JOB);
-    ck_assert(paddle->kernels.fused_qkv && !paddle->kernels.fused_gate_up);
-    ck_assert(!paddle->habits.clips_gradients);
+    ck_assert(paddle->runtime.kernels.fused_qkv && !paddle->runtime.kernels.fused_gate_up);
+    ck_assert(!paddle->runtime.habits.clips_gradients);
 
     write_json("job.json", DEEPSPEED("'expert_parallel': {'enabled': true, 'autoep_size': 4}, "
                                      "'zero_optimization': {'compute_grad_norm': false}"));
     g_autoptr(SimWorkload) deepspeed = load_workload(JOB "model=mixtral-8x7b devices=8");
     ck_assert_int_eq(deepspeed->parallel.ep, 4);
-    ck_assert(!deepspeed->habits.clips_gradients);
+    ck_assert(!deepspeed->runtime.habits.clips_gradients);
 }
 END_TEST
 
