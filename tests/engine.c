@@ -1,6 +1,7 @@
 /* Streams, shared links and the host, in schedules that are written out in full. Between two
  * ranks, an all-gather of 100 MB takes 1 ms by itself. */
 #include "core/check.h"
+#include "engine/sharing.h"
 #include "toys.h"
 
 static const gint64 MB = 1000000;
@@ -142,8 +143,83 @@ START_TEST(test_host_wait_exposes_the_next_launch)
 }
 END_TEST
 
+enum { N_LINKS = 2, MAX_FLOWS = 4 };
+
+typedef struct {
+    guint weights[N_LINKS];
+    double size_bytes, end_s;
+    double start_s;
+    double limit_bytes_per_s; /* of a FATPIPE link on its way, or 0 */
+} ToyFlow;
+
+/* Flows on links of 6 and 12 bytes a second. */
+static const double links_bytes_per_s[N_LINKS] = {6, 12};
+static const ToyFlow sharing_cases[][MAX_FLOWS] = {
+    /* Processor sharing: the rates are 2, then 3, then 6. */
+    {{{1}, 2, .end_s = 1}, {{1}, 5, .end_s = 2}, {{1}, 11, .end_s = 3}},
+    /* A flow that crosses a link twice loads it twice: both run at 6 / (2 + 1). */
+    {{{2}, 2, .end_s = 1}, {{1}, 8, .end_s = 2}},
+    /* The first link holds two flows to 3, which leaves 9 of the second for the third. */
+    {{{1}, 3, .end_s = 1}, {{1, 1}, 3, .end_s = 1}, {{0, 1}, 21, .end_s = 2}},
+    /* What a limited flow cannot use goes to the other. */
+    {{{1}, 4, .end_s = 4, .limit_bytes_per_s = 1}, {{1}, 10, .end_s = 2}},
+    /* A FATPIPE link gives each flow its whole bandwidth. */
+    {{{1}, 2, .end_s = 1, .limit_bytes_per_s = 2}, {{1}, 4, .end_s = 2, .limit_bytes_per_s = 2}},
+    /* A latecomer halves the rate of a flow for 2 s, which delays it by 1 s. */
+    {{{1}, 24, .end_s = 5}, {{1}, 6, .end_s = 3, .start_s = 1}},
+    /* A flow on the first link speeds up one on the second, from 6 to 9, by slowing a third. */
+    {{{1, 1}, 9, .end_s = 2}, {{0, 1}, 15, .end_s = 2}, {{1}, 3, .end_s = 2, .start_s = 1}},
+    /* When the flow that joined the two links ends, both others go on, at 6 and 12. */
+    {{{1, 1}, 3, .end_s = 1}, {{1}, 9, .end_s = 2}, {{0, 1}, 33, .end_s = 3}},
+};
+
+static SimFlow make_flow(const ToyFlow *toy, guint target)
+{
+    GArray *crossings = g_array_new(FALSE, FALSE, sizeof(SimCrossing));
+    double s_per_byte = toy->limit_bytes_per_s > 0 ? 1 / toy->limit_bytes_per_s : 0;
+    for (guint link = 0; link < N_LINKS; link++) {
+        if (toy->weights[link] > 0)
+            g_array_append_vals(crossings, &(SimCrossing){link, toy->weights[link]}, 1);
+        s_per_byte = MAX(s_per_byte, toy->weights[link] / links_bytes_per_s[link]);
+    }
+    return (SimFlow){target, crossings, .alone_s_per_byte = s_per_byte};
+}
+
+START_TEST(test_flows_get_their_max_min_fair_rates)
+{
+    const ToyFlow *toys = sharing_cases[_i];
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(double));
+    SimEventQueue events = {0};
+    g_autoptr(SimSharing) sharing =
+        sim_sharing_new(g_array_append_vals(links, links_bytes_per_s, N_LINKS), &events);
+    SimFlow flows[MAX_FLOWS];
+    guint n_left = 0;
+    for (; toys[n_left].size_bytes > 0; n_left++) {
+        flows[n_left] = make_flow(&toys[n_left], n_left);
+        sim_events_add(&events, (SimEvent){toys[n_left].start_s, n_left, SIM_EVENT_FLOW_START, 0});
+    }
+
+    while (sim_events_peek(&events) != NULL) {
+        SimEvent event = sim_events_take(&events);
+        SimFlow *flow = &flows[event.target];
+        if (event.kind == SIM_EVENT_FLOW_START) {
+            sim_sharing_start(sharing, flow, toys[event.target].size_bytes, event.time_s);
+        } else if (sim_flow_is_due(flow, event.time_s)) {
+            assert_close(event.time_s, toys[event.target].end_s, 1e-12);
+            sim_sharing_end(sharing, flow);
+            g_array_unref((GArray *)flow->crossings);
+            n_left--;
+        }
+        sim_sharing_update(sharing, event.time_s);
+    }
+    ck_assert_uint_eq(n_left, 0);
+    g_free(events.events);
+}
+END_TEST
+
 void add_engine_tests(TCase *tests)
 {
+    add_table_test(tests, test_flows_get_their_max_min_fair_rates, sharing_cases);
     tcase_add_test(tests, test_collectives_on_one_stream_take_turns);
     tcase_add_test(tests, test_collectives_on_one_link_slow_each_other);
     tcase_add_loop_test(tests, test_kernel_slows_only_while_a_collective_runs, 0, 3);

@@ -2,16 +2,8 @@
 
 #include "core/error.h"
 #include "engine/loop.h"
-#include "simgrid/child.h"
 
 static const double max_recorded_spans = 1e8;
-
-typedef struct {
-    const SimSchedule *schedule;
-    const SimPlatform *platform;
-    const SimFold *fold;
-    SimTimeline *timeline;
-} Run;
 
 static SimTimeline *lay_out_lanes(const SimSchedule *schedule, const SimPartition *ranks)
 {
@@ -64,40 +56,6 @@ static void make_free(SimFold *fold, const SimSchedule *schedule, const char *co
     }
 }
 
-static gboolean exchange(SimChild *peer, gboolean sends, gpointer data, gsize size_bytes)
-{
-    return sends ? sim_child_send(peer, data, size_bytes)
-                 : sim_child_receive(peer, data, size_bytes);
-}
-
-/* Both processes have the same lanes; the child sends their contents and the parent receives them.
- */
-static gboolean exchange_timeline(SimChild *peer, gboolean sends, const Run *run)
-{
-    gboolean is_intact = exchange(peer, sends, &run->timeline->step_s, sizeof(double));
-    for (guint i = 0; is_intact && i < run->timeline->n_lanes; i++) {
-        SimLane *lane = &run->timeline->lanes[i];
-        const SimProgram *program = sim_schedule_program(run->schedule, lane->rank);
-        is_intact =
-            exchange(peer, sends, &lane->times, offsetof(SimLaneTimes, exposed_s)) &&
-            exchange(peer, sends, lane->times.exposed_s, program->slots->len * sizeof(double));
-        if (is_intact && lane->spans != NULL)
-            is_intact =
-                exchange(peer, sends, lane->spans, program->length * sizeof(SimSpan)) &&
-                (sends ? sim_child_send_array : sim_child_append_array)(peer, lane->arrivals);
-    }
-    return is_intact;
-}
-
-static void run_in_child(SimChild *parent, gpointer data)
-{
-    const Run *run = data;
-    if (sim_run_event_loop(run->schedule, run->platform, run->fold, run->timeline))
-        exchange_timeline(parent, TRUE, run);
-    else
-        g_printerr("some ranks never finished\n");
-}
-
 SimTimeline *sim_simulate(const SimSchedule *schedule, SimPlatform *platform,
                           const SimRunOptions *options, GError **error)
 {
@@ -110,15 +68,7 @@ SimTimeline *sim_simulate(const SimSchedule *schedule, SimPlatform *platform,
     if (options->records_spans &&
         !prepare_recording(schedule, timeline, options->recorded_ranks, error))
         return NULL;
-
-    Run run = {schedule, platform, fold, timeline};
-    g_autoptr(SimChild) child = sim_child_start(run_in_child, &run, error);
-    if (child == NULL)
+    if (!sim_run_event_loop(schedule, platform, fold, timeline, error))
         return NULL;
-    if (!exchange_timeline(child, FALSE, &run)) {
-        g_autofree char *cause = sim_child_last_words(child);
-        (void)sim_fail(error, "the simulation failed: %s", cause);
-        return NULL;
-    }
     return g_steal_pointer(&timeline);
 }

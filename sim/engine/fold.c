@@ -1,7 +1,5 @@
 #include "engine/fold.h"
 
-#include "core/integers.h"
-
 /* What all channels of one class put on the first link of one class. */
 typedef struct {
     guint link_class, group_class;
@@ -55,50 +53,23 @@ static GArray *list_loads(const SimChannels *channels, const SimClasses *classes
     return loads;
 }
 
-static void append_to_route(SimFoldedChannel *channel, guint link, guint n_times)
-{
-    if (channel->route == NULL) {
-        channel->route = g_array_new(FALSE, FALSE, sizeof(guint));
-        channel->links = g_array_new(FALSE, FALSE, sizeof(guint));
-    }
-    g_array_append_val(channel->links, link);
-    for (guint i = 0; i < n_times; i++)
-        g_array_append_val(channel->route, link);
-}
-
 /* A group runs one flow at a time, so a link that only one class of group crosses is no more than
- * a limit on its rate. A contended link is scaled by its loads' common factor, to keep routes
- * short. */
+ * a limit on its rate. */
 static void fold_link(SimFold *fold, double bytes_per_s, const Load *loads, guint n_loads)
 {
     gboolean is_contended = loads[0].group_class != loads[n_loads - 1].group_class;
-    guint factor = 0;
-    for (guint i = 0; i < n_loads; i++)
-        factor = (guint)sim_gcd(factor, loads[i].weight);
-    factor = MAX(factor, 1);
-
     for (guint i = 0; i < n_loads; i++) {
         SimFoldedChannel *channel = &fold->groups[loads[i].group_class].channels[loads[i].pattern];
         channel->s_per_byte = MAX(channel->s_per_byte, loads[i].weight / bytes_per_s);
-        if (is_contended)
-            append_to_route(channel, fold->links_bytes_per_s->len, loads[i].weight / factor);
+        if (!is_contended)
+            continue;
+        if (channel->crossings == NULL)
+            channel->crossings = g_array_new(FALSE, FALSE, sizeof(SimCrossing));
+        SimCrossing crossing = {fold->links_bytes_per_s->len, loads[i].weight};
+        g_array_append_val(channel->crossings, crossing);
     }
     if (is_contended)
-        g_array_append_vals(fold->links_bytes_per_s, &(double){bytes_per_s / factor}, 1);
-}
-
-/* A link of the channel's own stands for all that limits it without competition. */
-static void add_rate_limits(SimFold *fold)
-{
-    for (guint group = 0; group < fold->classes->groups.n_classes; group++) {
-        for (guint pattern = 0; pattern < SIM_N_PATTERNS; pattern++) {
-            SimFoldedChannel *channel = &fold->groups[group].channels[pattern];
-            if (channel->route == NULL)
-                continue;
-            g_array_append_val(channel->route, fold->links_bytes_per_s->len);
-            g_array_append_vals(fold->links_bytes_per_s, &(double){1 / channel->s_per_byte}, 1);
-        }
-    }
+        g_array_append_val(fold->links_bytes_per_s, bytes_per_s);
 }
 
 static void fold_links(SimFold *fold, const SimPlatform *platform, const SimChannels *channels)
@@ -112,7 +83,6 @@ static void fold_links(SimFold *fold, const SimPlatform *platform, const SimChan
             sim_platform_link(platform, fold->classes->links.first_of[loads[start].link_class]);
         fold_link(fold, link->bytes_per_s, loads + start, end - start);
     }
-    add_rate_limits(fold);
 }
 
 static gint compare_members(gconstpointer first, gconstpointer second)
@@ -179,10 +149,8 @@ void sim_fold_free(SimFold *fold)
 {
     for (guint i = 0; i < fold->classes->groups.n_classes; i++) {
         g_array_unref(fold->groups[i].members);
-        for (guint pattern = 0; pattern < SIM_N_PATTERNS; pattern++) {
-            g_clear_pointer(&fold->groups[i].channels[pattern].route, g_array_unref);
-            g_clear_pointer(&fold->groups[i].channels[pattern].links, g_array_unref);
-        }
+        for (guint pattern = 0; pattern < SIM_N_PATTERNS; pattern++)
+            g_clear_pointer(&fold->groups[i].channels[pattern].crossings, g_array_unref);
     }
     g_array_unref(fold->links_bytes_per_s);
     g_free(fold->groups);

@@ -7,9 +7,7 @@
 /* A flow of one class of channel, standing for the flows of all its members at once. */
 typedef struct {
     double s_per_byte; /* with no competition */
-    GArray
-        *route; /* guint: folded links, each as often as it is loaded; NULL if none is contended */
-    GArray *links; /* guint: the contended ones, each once */
+    GArray *crossings; /* SimCrossing, of folded links; NULL if it competes for none */
 } SimFoldedChannel;
 
 typedef struct {

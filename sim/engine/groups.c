@@ -1,18 +1,42 @@
 /* A message starts when every member has posted it, and runs as the phases of its plan. */
 #include "engine/state.h"
 
+static const SimFoldedChannel *current_channel(const SimGroupState *group)
+{
+    return &group->folded->channels[group->plan.phases[group->phase].pattern];
+}
+
 /* A channel that competes with no other takes a known time, and needs no flow. */
 static void start_phase(SimEngine *engine, SimGroupState *group, double delay_s)
 {
     const SimFlowPhase *phase = &group->plan.phases[group->phase];
-    const SimFoldedChannel *channel = sim_group_channel(group);
+    const SimFoldedChannel *channel = current_channel(group);
     SimEvent event = {engine->now_s + delay_s + phase->delay_s, group->index, SIM_EVENT_FLOW_START,
                       0};
-    if (channel->route == NULL || phase->size_bytes == 0) {
+    if (channel->crossings == NULL || phase->size_bytes == 0) {
         event.kind = SIM_EVENT_PHASE_END;
         event.time_s += phase->size_bytes * channel->s_per_byte;
     }
-    sim_agenda_add(&engine->agenda, event);
+    sim_events_add(&engine->events, event);
+}
+
+void sim_group_start_flow(SimEngine *engine, SimGroupState *group)
+{
+    const SimFoldedChannel *channel = current_channel(group);
+    group->flow =
+        (SimFlow){group->index, channel->crossings, .alone_s_per_byte = channel->s_per_byte};
+    sim_sharing_start(engine->sharing, &group->flow, group->plan.phases[group->phase].size_bytes,
+                      engine->now_s);
+    engine->have_flows_changed = TRUE;
+}
+
+void sim_group_end_flow(SimEngine *engine, SimGroupState *group)
+{
+    if (!sim_flow_is_due(&group->flow, engine->now_s))
+        return;
+    sim_sharing_end(engine->sharing, &group->flow);
+    engine->have_flows_changed = TRUE;
+    sim_group_end_phase(engine, group);
 }
 
 static void set_running(SimEngine *engine, SimGroupState *group, gboolean is_running)
@@ -31,9 +55,9 @@ static void run_as_measured(SimEngine *engine, SimGroupState *group)
     group->n_posted = 0;
     for (guint i = 0; i < group->n_endpoints; i++) {
         SimEndpoint *endpoint = group->endpoints[i];
-        sim_agenda_add(&engine->agenda,
+        sim_events_add(&engine->events,
                        (SimEvent){engine->now_s + endpoint->op->measured_s, endpoint->rank->index,
-                                  SIM_EVENT_OFFLOAD_END, (guint16)endpoint->op->stream});
+                                  SIM_EVENT_OP_END, (guint16)endpoint->op->stream});
         endpoint->op = NULL;
     }
 }
@@ -107,7 +131,7 @@ void sim_group_end_phase(SimEngine *engine, SimGroupState *group)
         return;
     }
     if (group->phase == group->plan.n_phases && group->folded->overlap_loss > 0) {
-        sim_agenda_add(&engine->agenda, (SimEvent){engine->now_s + overlap_delay_s(engine, group),
+        sim_events_add(&engine->events, (SimEvent){engine->now_s + overlap_delay_s(engine, group),
                                                    group->index, SIM_EVENT_PHASE_END, 0});
         return;
     }

@@ -1,10 +1,8 @@
-/* The agenda runs by itself, and SimGrid's clock only counts the time during which flows compete.
- * It is brought up to date before such a flow starts, and before each event while one may end. */
 #include "engine/loop.h"
 
+#include "core/error.h"
 #include "cost/op_time.h"
 #include "engine/state.h"
-#include "simgrid/flows.h"
 
 static void handle(SimEngine *engine, SimEvent event)
 {
@@ -12,7 +10,7 @@ static void handle(SimEngine *engine, SimEvent event)
     case SIM_EVENT_KERNEL_END:
         sim_rank_end_kernel(engine, &engine->ranks[event.target], event.stream);
         break;
-    case SIM_EVENT_OFFLOAD_END:
+    case SIM_EVENT_OP_END:
         sim_rank_end_timed_op(engine, &engine->ranks[event.target], event.stream);
         break;
     case SIM_EVENT_ISSUED:
@@ -20,10 +18,10 @@ static void handle(SimEngine *engine, SimEvent event)
         sim_rank_advance(engine, &engine->ranks[event.target]);
         break;
     case SIM_EVENT_FLOW_START:
-        sim_flow_start(engine, &engine->groups[event.target]);
+        sim_group_start_flow(engine, &engine->groups[event.target]);
         break;
-    case SIM_EVENT_FLOW_DUE:
-        sim_flow_fall_due(engine, &engine->groups[event.target]);
+    case SIM_EVENT_FLOW_END:
+        sim_group_end_flow(engine, &engine->groups[event.target]);
         break;
     case SIM_EVENT_PHASE_END:
         sim_group_end_phase(engine, &engine->groups[event.target]);
@@ -31,43 +29,23 @@ static void handle(SimEngine *engine, SimEvent event)
     }
 }
 
-static gboolean awaits_network(const SimEngine *engine, const SimEvent *event)
+/* Flows get their new rates once all events of the present instant are handled. */
+static const SimEvent *next_event(SimEngine *engine)
 {
-    if (engine->n_overdue_flows == 0 &&
-        (event->kind != SIM_EVENT_FLOW_START ||
-         !sim_flow_meets_others(engine, &engine->groups[event->target])))
-        return FALSE;
-    return !engine->has_network ||
-           (engine->n_shared_flows > 0 && event->time_s > engine->network_s);
+    const SimEvent *next = sim_events_peek(&engine->events);
+    if (!engine->have_flows_changed || (next != NULL && next->time_s <= engine->now_s))
+        return next;
+    sim_sharing_update(engine->sharing, engine->now_s);
+    engine->have_flows_changed = FALSE;
+    return sim_events_peek(&engine->events);
 }
 
-/* Handles all that needs no news from SimGrid. Returns how far SimGrid may then go, or -1 if the
- * agenda is empty. */
-static double catch_up(SimEngine *engine)
+static void handle_all_events(SimEngine *engine)
 {
-    for (const SimEvent *next; (next = sim_agenda_peek(&engine->agenda)) != NULL;) {
-        if (awaits_network(engine, next))
-            return next->time_s - engine->network_s;
+    for (const SimEvent *next; (next = next_event(engine)) != NULL;) {
         engine->now_s = MAX(engine->now_s, next->time_s);
-        handle(engine, sim_agenda_take(&engine->agenda));
+        handle(engine, sim_events_take(&engine->events));
     }
-    return -1;
-}
-
-static double on_timer(gpointer data)
-{
-    SimEngine *engine = data;
-    engine->has_network = TRUE;
-    engine->network_s = engine->agenda.events[0].time_s;
-    return catch_up(engine);
-}
-
-static double on_flow_end(gpointer data, guint group, double elapsed_s)
-{
-    SimEngine *engine = data;
-    engine->network_s = engine->now_s = MAX(engine->now_s, engine->network_s + elapsed_s);
-    sim_flow_end(engine, &engine->groups[group]);
-    return catch_up(engine);
 }
 
 /* Ranks with one program and one kind of device share a table, kept in @tables. */
@@ -101,9 +79,8 @@ static double *idle_account(const SimProgram *program, SimLaneTimes *times)
 }
 
 static SimRankState *set_up_ranks(const SimSchedule *schedule, const SimPlatform *platform,
-                                  SimTimeline *timeline)
+                                  SimTimeline *timeline, GHashTable *tables)
 {
-    g_autoptr(GHashTable) tables = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     SimRankState *ranks = g_new0(SimRankState, timeline->n_lanes);
     for (guint i = 0; i < timeline->n_lanes; i++) {
         SimLane *lane = &timeline->lanes[i];
@@ -145,43 +122,48 @@ static SimGroupState *set_up_groups(const SimFold *fold, SimRankState *ranks)
     return groups;
 }
 
-static double largest_message_bytes(const SimSchedule *schedule)
+static void clear_engine(SimEngine *engine, const SimClasses *classes)
 {
-    gint64 size_bytes = 0;
-    for (guint i = 0; i < schedule->programs->len; i++) {
-        const SimProgram *program = schedule->programs->pdata[i];
-        for (guint index = 0; index < program->ops->len; index++) {
-            const SimOp *op = sim_program_op(program, index);
-            for (guint message = 0; message < op->n_messages; message++)
-                size_bytes = MAX(size_bytes, op->messages[message].size_bytes);
-        }
+    for (guint i = 0; i < classes->ranks.n_classes; i++) {
+        sim_queue_clear(&engine->ranks[i].queue);
+        g_free(engine->ranks[i].streams);
+        g_free(engine->ranks[i].endpoints);
     }
-    return (double)size_bytes;
+    for (guint i = 0; i < classes->groups.n_classes; i++)
+        g_free(engine->groups[i].endpoints);
+    g_free(engine->ranks);
+    g_free(engine->groups);
+    g_free(engine->events.events);
+    sim_sharing_free(engine->sharing);
+}
+
+/* Dropped events may have moved the clock beyond the last change to any rank. */
+static gboolean end_step(SimEngine *engine, SimTimeline *timeline, GError **error)
+{
+    for (guint i = 0; i < timeline->n_lanes; i++) {
+        timeline->step_s = MAX(timeline->step_s, engine->ranks[i].accounted_s);
+        if (engine->ranks[i].queue.busy_streams != 0)
+            return sim_fail(error, "the simulation failed: some ranks never finished");
+    }
+    engine->now_s = timeline->step_s;
+    for (guint i = 0; i < timeline->n_lanes; i++)
+        sim_rank_account(engine, &engine->ranks[i]);
+    return TRUE;
 }
 
 gboolean sim_run_event_loop(const SimSchedule *schedule, const SimPlatform *platform,
-                            const SimFold *fold, SimTimeline *timeline)
+                            const SimFold *fold, SimTimeline *timeline, GError **error)
 {
-    static SimEngine engine;
-    engine.ranks = set_up_ranks(schedule, platform, timeline);
+    g_autoptr(GHashTable) tables =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    SimEngine engine = {.ranks = set_up_ranks(schedule, platform, timeline, tables)};
     engine.groups = set_up_groups(fold, engine.ranks);
+    engine.sharing = sim_sharing_new(fold->links_bytes_per_s, &engine.events);
+
     for (guint i = 0; i < timeline->n_lanes; i++)
         sim_rank_advance(&engine, &engine.ranks[i]);
-
-    const GArray *links = fold->links_bytes_per_s;
-    engine.links = g_new0(SimLinkState, links->len);
-    if (catch_up(&engine) >= 0)
-        sim_flows_run((const double *)links->data, links->len, largest_message_bytes(schedule),
-                      &(SimFlowDriver){on_timer, on_flow_end, &engine});
-
-    /* Dropped kernel events may have moved the clock beyond the last change to any rank. */
-    gboolean is_finished = TRUE;
-    for (guint i = 0; i < timeline->n_lanes; i++) {
-        timeline->step_s = MAX(timeline->step_s, engine.ranks[i].accounted_s);
-        is_finished &= engine.ranks[i].queue.busy_streams == 0;
-    }
-    engine.now_s = timeline->step_s;
-    for (guint i = 0; i < timeline->n_lanes; i++)
-        sim_rank_account(&engine, &engine.ranks[i]);
+    handle_all_events(&engine);
+    gboolean is_finished = end_step(&engine, timeline, error);
+    clear_engine(&engine, fold->classes);
     return is_finished;
 }

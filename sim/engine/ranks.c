@@ -13,7 +13,7 @@ static double kernel_rate(const SimRankState *rank)
 static void expect_kernel_end(SimEngine *engine, SimRankState *rank, guint stream, double work_s)
 {
     rank->streams[stream].end_s = engine->now_s + work_s / kernel_rate(rank);
-    sim_agenda_add(&engine->agenda, (SimEvent){rank->streams[stream].end_s, rank->index,
+    sim_events_add(&engine->events, (SimEvent){rank->streams[stream].end_s, rank->index,
                                                SIM_EVENT_KERNEL_END, (guint16)stream});
 }
 
@@ -82,8 +82,8 @@ static void start_op(SimEngine *engine, SimRankState *rank, const SimOp *op)
         rank->kernel_streams |= SIM_STREAM_BIT(op->stream);
         expect_kernel_end(engine, rank, op->stream, time_s * slowdown_of_kernel(rank, op));
     } else if (op->kind == SIM_OP_OFFLOAD) {
-        sim_agenda_add(&engine->agenda, (SimEvent){engine->now_s + time_s, rank->index,
-                                                   SIM_EVENT_OFFLOAD_END, (guint16)op->stream});
+        sim_events_add(&engine->events, (SimEvent){engine->now_s + time_s, rank->index,
+                                                   SIM_EVENT_OP_END, (guint16)op->stream});
     }
     for (guint i = 0; i < op->n_messages; i++) {
         SimEndpoint *endpoint = &rank->endpoints[op->messages[i].slot];
@@ -121,7 +121,7 @@ static gboolean try_stream(SimEngine *engine, SimRankState *rank, guint stream)
     double due_s = MAX(entry->issued_s, state->lag_end_s);
     if (due_s > engine->now_s) {
         if (state->wake_s != due_s)
-            sim_agenda_add(&engine->agenda, (SimEvent){due_s, rank->index, SIM_EVENT_ISSUED, 0});
+            sim_events_add(&engine->events, (SimEvent){due_s, rank->index, SIM_EVENT_ISSUED, 0});
         state->wake_s = due_s;
         return FALSE;
     }

@@ -3,8 +3,8 @@
 
 #include "core/queue.h"
 #include "core/timeline.h"
-#include "engine/agenda.h"
 #include "engine/fold.h"
+#include "engine/sharing.h"
 
 typedef struct SimRankState SimRankState;
 typedef struct SimGroupState SimGroupState;
@@ -45,8 +45,6 @@ struct SimRankState {
     double *idle_s; /* the account for the time after its last operation */
 };
 
-typedef enum { SIM_FLOW_NONE, SIM_FLOW_ALONE, SIM_FLOW_SHARED, SIM_FLOW_OVERDUE } SimFlowState;
-
 struct SimGroupState {
     guint index;
     const SimFoldedGroup *folded;
@@ -58,30 +56,17 @@ struct SimGroupState {
     const SimOp *planned_op; /* with the size below, what the plan is for */
     gint64 planned_bytes;
     guint phase;
-    SimFlowState flow;
-    double due_s; /* when the flow ends if nothing slows it */
+    SimFlow flow; /* of that phase */
 };
 
 typedef struct {
-    guint n_flows;
-    SimGroupState *first; /* that started here alone, until any flow here starts or ends */
-} SimLinkState;
-
-typedef struct {
     double now_s;
-    SimAgenda agenda;
+    SimEventQueue events;
     SimRankState *ranks;
     SimGroupState *groups;
-    SimLinkState *links;
-    guint n_shared_flows, n_overdue_flows; /* under way in SimGrid, and those of them past due */
-    double network_s;                      /* how far SimGrid has come, while it has flows */
-    gboolean has_network;
+    SimSharing *sharing;
+    gboolean have_flows_changed; /* since their last update */
 } SimEngine;
-
-static inline const SimFoldedChannel *sim_group_channel(const SimGroupState *group)
-{
-    return &group->folded->channels[group->plan.phases[group->phase].pattern];
-}
 
 /* ranks.c: streams and kernels. */
 
@@ -99,15 +84,9 @@ void sim_rank_count_collective(SimEngine *engine, SimRankState *rank, SimOccupan
 
 /* Posts the first message of @op on the endpoint's slot from index @from on, if there is one. */
 void sim_endpoint_post(SimEngine *engine, SimEndpoint *endpoint, const SimOp *op, guint from);
+void sim_group_start_flow(SimEngine *engine, SimGroupState *group);
+void sim_group_end_flow(SimEngine *engine, SimGroupState *group);
 void sim_group_end_phase(SimEngine *engine, SimGroupState *group);
-
-/* sharing.c: flows on contended links. */
-
-/* If so, SimGrid must have caught up before the flow starts. */
-gboolean sim_flow_meets_others(const SimEngine *engine, const SimGroupState *group);
-void sim_flow_start(SimEngine *engine, SimGroupState *group);
-void sim_flow_fall_due(SimEngine *engine, SimGroupState *group);
-void sim_flow_end(SimEngine *engine, SimGroupState *group);
 
 /* accounts.c: where the time goes. */
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "core/queue.h"
-#include "engine/agenda.h"
+#include "engine/events.h"
 
 static const double rounding_s = 0.5e-6; /* of microseconds since 1970, in a double */
 static const double instant_s = 1e-12;   /* since a measured time of 0 would be none */
@@ -39,7 +39,7 @@ typedef struct {
     GHashTable *numbered; /* a correlation, to its activity plus 1; only if there are edges */
     GHashTable *edges;    /* a correlation, to its first edge plus 1 */
     double host_s;        /* where the host's clock stands */
-    SimAgenda queue;      /* when each of the operations in the launch queue ends */
+    SimEventQueue queue;  /* when each of the operations in the launch queue ends */
 } Builder;
 
 static const SimActivity *activity_at(const Builder *builder, gint index)
@@ -130,9 +130,9 @@ static guint event_after(const Builder *builder, gint index)
 /* The host goes on once the queue has room for another operation, as in core/queue.c. */
 static guint enqueue(Builder *builder, const SimOp *op, double end_s)
 {
-    sim_agenda_add(&builder->queue, (SimEvent){.time_s = end_s});
+    sim_events_add(&builder->queue, (SimEvent){.time_s = end_s});
     if (builder->queue.n_events == SIM_QUEUE_DEPTH) {
-        double room_s = sim_agenda_take(&builder->queue).time_s;
+        double room_s = sim_events_take(&builder->queue).time_s;
         builder->host_s = MAX(builder->host_s, room_s);
     }
     return sim_program_store(builder->program, op);
