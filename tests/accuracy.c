@@ -2,6 +2,7 @@
 #include <glob.h>
 
 #include "core/io/catalogue.h"
+#include "core/io/json_reader.h"
 #include "support.h"
 
 #define REFRESH "run analysis/accuracy.py and build again"

@@ -1,4 +1,5 @@
 /* `shardsim memory` against DeepSpeed's estimators. Each file in oracles/ names its source. */
+#include "core/io/json_reader.h"
 #include "support.h"
 
 #define DOC_TABLES "deepspeed.doc_tables"

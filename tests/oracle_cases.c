@@ -1,5 +1,6 @@
 #include "oracle_cases.h"
 
+#include "core/io/json_reader.h"
 #include "model/layers.h"
 
 /* NULL if the file cannot be read. */

@@ -5,6 +5,7 @@
 #include "cli/prediction.h"
 #include "cli/results.h"
 #include "core/io/files_read.h"
+#include "core/io/json_reader.h"
 #include "trace/import.h"
 
 #define JSON_ORIGIN "the JSON text"

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/io/json.h"
+#include "core/io/json_reader.h"
 
 typedef struct {
     double total_s, count;

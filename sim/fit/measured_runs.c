@@ -132,7 +132,7 @@ static gboolean read_file(const char *path, GPtrArray *runs, GPtrArray *notes, G
     if (text == NULL)
         return FALSE;
     guint n_before = runs->len;
-    SimJsonReader reader = sim_json_start(text, path);
+    g_auto(SimJsonReader) reader = sim_json_start(text, path);
     char first = sim_json_peek(&reader);
     gboolean is_table = first != '{' && first != '[';
     if (is_table ? !sim_run_table_read(text, path, add_run, runs, notes, error)

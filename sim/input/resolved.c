@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/io/catalogue.h"
 #include "core/io/json.h"
+#include "core/io/json_reader.h"
 #include "core/job/trace_job.h"
 #include "input/schema.h"
 

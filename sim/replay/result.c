@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/io/json.h"
+#include "core/io/json_reader.h"
 #include "core/io/output.h"
 #include "core/units.h"
 #include "replay/statistics.h"

@@ -1,4 +1,3 @@
-/* The scanner only follows strings and brackets; cJSON parses each object that it cuts out. */
 #include "trace/stream.h"
 
 #include <errno.h>
@@ -7,9 +6,12 @@
 #include <zlib.h>
 
 #include "core/error.h"
+#include "core/io/file.h"
 #include "core/io/files_read.h"
+#include "core/io/json_parser.h"
 
-enum { MAX_OBJECT_BYTES = 64 << 20, QUIET_BYTES = 100000000 };
+enum { PIECE_BYTES = 1 << 15, KEPT_BYTES = 64 };
+enum { MAX_EVENT_BYTES = 64 << 20, QUIET_BYTES = 100000000 };
 
 /* Profiles unpack to some 20 times their size. A small file may have any ratio. */
 enum { MAX_UNPACKED_GIB = 64, MAX_RATIO = 200, SMALL_BYTES = 32 << 20 };
@@ -17,95 +19,43 @@ enum { MAX_UNPACKED_GIB = 64, MAX_RATIO = 200, SMALL_BYTES = 32 << 20 };
 static _Thread_local void (*report_progress)(const char *path, guint percent);
 
 typedef struct {
+    const char *path;
     const SimTraceVisitor *visitor;
-    GString *name;            /* the last string at the top level */
-    GString *object;          /* being cut out */
-    GString *number;          /* at the top level */
-    gint depth, object_depth; /* the latter is 0 between objects */
-    gboolean is_in_string, is_escaped, is_in_list, is_in_events, has_events;
-} Scanner;
+    gzFile file;
+    double size_bytes; /* on the disk */
+    guint told_percent;
+    GString *text;   /* read, and not yet parsed */
+    GRegex *flaws;   /* see mend_flaws() */
+    gint64 n_parsed; /* bytes */
+    gsize n_held;    /* bytes parsed since a value was last handed on, roughly */
+    gboolean has_events;
+} Stream;
 
-/* The profiler prints the rate of a copy that took no time as inf or nan, which JSON lacks. */
-static cJSON *parse_leniently(const GString *text)
+/* Hands on and frees each member of the root, and each item of a member that is a list. */
+static gboolean hand_on(SimJsonParser *parser, cJSON *value)
 {
-    cJSON *object = cJSON_ParseWithLength(text->str, text->len);
-    if (object != NULL)
-        return object;
-    g_autoptr(GRegex) non_number = g_regex_new("(?<=[:,[])\\s*-?(inf(inity)?|nan)(?=\\s*[],}])",
-                                               G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-    g_autofree char *mended =
-        g_regex_replace_literal(non_number, text->str, -1, 0, "null", 0, NULL);
-    return cJSON_Parse(mended);
-}
+    Stream *stream = parser->data;
+    cJSON *parent = sim_json_parser_parent(parser);
+    gboolean is_item = parser->depth == 2 && cJSON_IsArray(parent);
+    if (!is_item && (parser->depth != 1 || value == NULL))
+        return TRUE;
+    const char *name = is_item ? parent->string : value->string;
+    gboolean is_event = is_item && g_strcmp0(name, "traceEvents") == 0;
+    stream->has_events |= is_event;
+    if (value == NULL || name == NULL)
+        return name != NULL;
 
-static gboolean deliver(Scanner *scanner)
-{
-    g_autoptr(cJSON) object = parse_leniently(scanner->object);
-    const SimTraceVisitor *visitor = scanner->visitor;
-    if (object != NULL && strchr(scanner->object->str, '\\') != NULL)
-        sim_json_join_lines(object);
-    if (object != NULL && scanner->is_in_events)
-        visitor->on_event(object, visitor->data);
-    else if (object != NULL && visitor->on_member != NULL)
-        visitor->on_member(scanner->name->str, object, visitor->data);
-    g_string_truncate(scanner->object, 0);
-    scanner->object_depth = 0;
-    return object != NULL;
-}
-
-static void scan_string(Scanner *scanner, char c)
-{
-    scanner->is_in_string = c != '"' || scanner->is_escaped;
-    scanner->is_escaped = c == '\\' && !scanner->is_escaped;
-    if (scanner->depth == 1 && scanner->is_in_string && scanner->name->len < 64)
-        g_string_append_c(scanner->name, c);
-}
-
-static void open_bracket(Scanner *scanner, char c)
-{
-    if (++scanner->depth == 2) {
-        scanner->is_in_list = c == '[';
-        scanner->is_in_events = c == '[' && g_str_equal(scanner->name->str, "traceEvents");
-        scanner->has_events |= scanner->is_in_events;
-    }
-    if (c == '{' && scanner->object_depth == 0 && scanner->depth == (scanner->is_in_list ? 3 : 2)) {
-        scanner->object_depth = scanner->depth;
-        g_string_append_c(scanner->object, c);
-    }
-}
-
-static void scan_number(Scanner *scanner, char c)
-{
-    if (c != ',' && c != '}') {
-        if (strchr("0123456789.eE+-", c) != NULL && scanner->number->len < 64)
-            g_string_append_c(scanner->number, c);
-        return;
-    }
-    g_autoptr(cJSON) value = cJSON_Parse(scanner->number->str);
-    if (value != NULL && scanner->visitor->on_member != NULL)
-        scanner->visitor->on_member(scanner->name->str, value, scanner->visitor->data);
-    g_string_truncate(scanner->number, 0);
-}
-
-static gboolean scan(Scanner *scanner, char c)
-{
-    if (scanner->object_depth > 0)
-        g_string_append_c(scanner->object, c);
-    else if (scanner->depth == 1 && !scanner->is_in_string)
-        scan_number(scanner, c);
-    if (scanner->is_in_string) {
-        scan_string(scanner, c);
-    } else if (c == '"') {
-        scanner->is_in_string = TRUE;
-        if (scanner->depth == 1)
-            g_string_truncate(scanner->name, 0);
-    } else if (c == '{' || c == '[') {
-        open_bracket(scanner, c);
-    } else if (c == '}' || c == ']') {
-        if (scanner->depth-- == scanner->object_depth)
-            return scanner->depth > 0 && deliver(scanner);
-    }
-    return scanner->object->len < MAX_OBJECT_BYTES;
+    if (parser->has_odd_text)
+        sim_json_join_lines(value);
+    const SimTraceVisitor *visitor = stream->visitor;
+    if (is_event && cJSON_IsObject(value))
+        visitor->on_event(value, visitor->data);
+    else if (!is_event && !cJSON_IsArray(value) && visitor->on_member != NULL)
+        visitor->on_member(name, value, visitor->data);
+    cJSON_Delete(cJSON_DetachItemViaPointer(parent, value));
+    parser->has_odd_text = FALSE;
+    stream->n_held = 0;
+    return TRUE;
 }
 
 void sim_trace_report_progress(void (*report)(const char *path, guint percent))
@@ -133,63 +83,114 @@ gboolean sim_trace_check_size(const char *path, gint64 packed_bytes, gint64 unpa
 }
 
 /* The size of a zipped file's contents follows from the part that has been read. */
-static void tell_progress(gzFile file, const char *path, double size_bytes, guint *told_percent)
+static void tell_progress(Stream *stream)
 {
-    double share = MIN((double)gzoffset(file) / size_bytes, 1);
+    double share = MIN((double)gzoffset(stream->file) / stream->size_bytes, 1);
     guint percent = 10 * (guint)(10 * share);
-    if (report_progress != NULL && percent > *told_percent &&
-        (double)gztell(file) > share * QUIET_BYTES)
-        report_progress(path, *told_percent = percent);
+    if (percent > stream->told_percent && (double)gztell(stream->file) > share * QUIET_BYTES)
+        sim_trace_tell_progress(stream->path, stream->told_percent = percent);
+}
+
+/* Returns the number of bytes that were added, or -1. YAJL starts an unfinished string anew with
+ * each piece, so the pieces grow with the value that is held. */
+static int read_piece(Stream *stream)
+{
+    gsize n_kept = stream->text->len;
+    gsize n_wanted = MAX(PIECE_BYTES, stream->n_held / 4);
+    g_string_set_size(stream->text, n_kept + n_wanted);
+    int n_read = gzread(stream->file, stream->text->str + n_kept, (guint)n_wanted);
+    g_string_truncate(stream->text, n_kept + (gsize)MAX(n_read, 0));
+    if (stream->size_bytes > 0)
+        tell_progress(stream);
+    return n_read;
+}
+
+/* The profiler leaves control characters in names, and prints the rate of a copy that took no time
+ * as inf or nan. Deleting the last events by hand leaves a comma. All are overwritten in place. */
+#define FLAWS "\":\\s*+\\K-?(?i:inf(?:inity)?|nan)(?=\\s*+[,}])|,(?=\\s*+]\\s*+[,}])"
+
+static void mend_flaws(const Stream *stream)
+{
+    char *text = stream->text->str;
+    for (char *at = text; *at != '\0'; at++)
+        *at = (guchar)*at < ' ' ? ' ' : *at;
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(stream->flaws, text, 0, &match);
+    for (gint start = 0, end = 0; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        memset(text + start, ' ', (gsize)(end - start));
+        if (end - start > 1)
+            text[start] = text[start + 1] = '"';
+    }
+}
+
+/* Keeps back the last bytes, as a flaw there may go on in the next piece. */
+static gboolean parse_piece(Stream *stream, SimJsonParser *parser, gboolean is_last)
+{
+    mend_flaws(stream);
+    gsize length = stream->text->len - (is_last ? 0 : MIN(stream->text->len, KEPT_BYTES));
+    stream->n_held += length;
+    gboolean is_valid =
+        yajl_parse(parser->yajl, (const guchar *)stream->text->str, length) == yajl_status_ok;
+    stream->n_parsed += (gint64)(is_valid ? length : yajl_get_bytes_consumed(parser->yajl));
+    g_string_erase(stream->text, 0, (gssize)length);
+    return is_valid && (!is_last || yajl_complete_parse(parser->yajl) == yajl_status_ok);
+}
+
+static gboolean check_start(Stream *stream, GError **error)
+{
+    GString *text = stream->text;
+    if (g_str_has_prefix(text->str, SIM_BYTE_ORDER_MARK))
+        memset(text->str, ' ', strlen(SIM_BYTE_ORDER_MARK));
+    return text->len < 4 || (text->str[2] == '\0') == (text->str[3] == '\0') ||
+           memchr(text->str, '{', MIN(text->len, 64)) == NULL ||
+           sim_refuse(error, "%s: is in UTF-16; save it as UTF-8, as the profiler wrote it",
+                      stream->path);
+}
+
+static gboolean parse(Stream *stream, GError **error)
+{
+    g_auto(SimJsonParser) parser = {.listen = hand_on, .data = stream};
+    sim_json_parser_start(&parser);
+    gboolean is_intact = TRUE;
+    for (int n_read = 1; is_intact && n_read > 0;) {
+        n_read = read_piece(stream);
+        if ((stream->n_parsed == 0 && !check_start(stream, error)) ||
+            !sim_trace_check_size(stream->path, gzoffset(stream->file), gztell(stream->file),
+                                  error))
+            return FALSE;
+        is_intact = parse_piece(stream, &parser, n_read <= 0);
+        if (stream->n_held > MAX_EVENT_BYTES)
+            return sim_refuse(error,
+                              "%s: an event is over the limit of 64 MiB; write the trace again",
+                              stream->path);
+    }
+    int outcome = Z_OK;
+    gzerror(stream->file, &outcome);
+    is_intact &= outcome == Z_OK;
+    if (!stream->has_events && (is_intact || !cJSON_IsObject(parser.root)))
+        return sim_refuse(error,
+                          "%s: is not a trace; give one from PyTorch's profiler, or from the "
+                          "--trace option of run or replay",
+                          stream->path);
+    return is_intact ||
+           sim_refuse(error,
+                      "%s: the trace is damaged or cut short, at byte %" G_GINT64_FORMAT
+                      " of its text; write or copy it again",
+                      stream->path, stream->n_parsed);
 }
 
 gboolean sim_trace_stream(const char *path, const SimTraceVisitor *visitor, GError **error)
 {
     sim_files_read_add(path);
     GStatBuf status;
-    gzFile file = g_stat(path, &status) == 0 ? gzopen(path, "rb") : NULL;
+    gzFile file = g_stat(path, &status) == 0 ? gzopen(path, "rbe") : NULL;
     if (file == NULL)
         return sim_refuse(error, "%s: %s; check the path", path, g_strerror(errno));
-    g_autoptr(GString) name = g_string_new("");
-    g_autoptr(GString) object = g_string_new("");
-    g_autoptr(GString) number = g_string_new("");
-    Scanner scanner = {visitor, name, object, .number = number};
-
-    char chunk[1 << 15];
-    gboolean is_intact = TRUE;
-    gboolean is_utf16 = FALSE;
-    gint64 n_scanned = 0;
-    guint told_percent = 0;
-    for (int n_read = 1; is_intact && !is_utf16 && n_read > 0;) {
-        n_read = gzread(file, chunk, sizeof chunk);
-        if (!sim_trace_check_size(path, gzoffset(file), gztell(file), error)) {
-            (void)gzclose(file);
-            return FALSE;
-        }
-        is_intact = n_read >= 0;
-        is_utf16 = n_scanned == 0 && n_read >= 4 && (chunk[2] == '\0') != (chunk[3] == '\0') &&
-                   memchr(chunk, '{', (gsize)MIN(n_read, 64)) != NULL;
-        for (int i = 0; is_intact && i < n_read; i++, n_scanned++)
-            is_intact = scan(&scanner, chunk[i]);
-        if (status.st_size > 0)
-            tell_progress(file, path, (double)status.st_size, &told_percent);
-    }
-    is_intact &= gzclose(file) == Z_OK;
-
-    if (is_utf16)
-        return sim_refuse(error, "%s: is in UTF-16; save it as UTF-8, as the profiler wrote it",
-                          path);
-    if (object->len >= MAX_OBJECT_BYTES)
-        return sim_refuse(error, "%s: an event is over the limit of 64 MiB; write the trace again",
-                          path);
-    if (!scanner.has_events && (*name->str == '\0' || (is_intact && scanner.depth == 0)))
-        return sim_refuse(error,
-                          "%s: is not a trace; give one from PyTorch's profiler, or from the "
-                          "--trace option of run or replay",
-                          path);
-    if (!is_intact || scanner.depth != 0)
-        return sim_refuse(error,
-                          "%s: the trace is damaged or cut short, at byte %" G_GINT64_FORMAT
-                          " of its text; write or copy it again",
-                          path, n_scanned);
-    return TRUE;
+    g_autoptr(GString) text = g_string_new("");
+    g_autoptr(GRegex) flaws = g_regex_new(FLAWS, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    Stream stream = {path, visitor, file, (double)status.st_size, .text = text, .flaws = flaws};
+    gboolean is_read = parse(&stream, error);
+    (void)gzclose(file);
+    return is_read;
 }

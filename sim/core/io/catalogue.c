@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/io/files_read.h"
+#include "core/io/json_reader.h"
 
 const SimCatalogueFile *sim_catalogue_find(const char *folder, const char *name)
 {

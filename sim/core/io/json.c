@@ -4,24 +4,8 @@
 #include <string.h>
 
 #include "core/error.h"
-#include "core/io/file.h"
-#include "core/io/json_reader.h"
 #include "core/io/text.h"
 #include "core/units.h"
-
-cJSON *sim_json_parse_object(const char *text, const char *origin, GError **error)
-{
-    SimJsonReader reader = sim_json_start(text, origin);
-    g_autoptr(cJSON) root = sim_json_read_last(&reader, error);
-    return root != NULL && sim_json_check_object(root, origin, error) ? g_steal_pointer(&root)
-                                                                      : NULL;
-}
-
-cJSON *sim_json_load_object(const char *path, GError **error)
-{
-    g_autofree char *text = sim_text_load(path, error);
-    return text != NULL ? sim_json_parse_object(text, path, error) : NULL;
-}
 
 gboolean sim_json_check_members(const cJSON *object, const char *const *names, const char *origin,
                                 const char *complaint, GError **error)

@@ -1,15 +1,10 @@
-/* Loading, reading, building and printing JSON values. */
+/* Looks into JSON values, changes them and prints them. json_reader.h makes them from text. */
 #pragma once
 
 #include <cJSON.h>
 #include <glib.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
-
-/* Parses one JSON object with no duplicate keys. Errors name @origin, the line and the column. */
-cJSON *sim_json_parse_object(const char *text, const char *origin, GError **error);
-
-cJSON *sim_json_load_object(const char *path, GError **error);
 
 /* Refuses the first member that is not among the NULL-terminated @names, with @complaint and the
  * closest of them. */

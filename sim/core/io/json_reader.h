@@ -1,20 +1,28 @@
-/* JSON as people type it: with comments, trailing commas, a Markdown fence, and Python's True,
- * False and None. NaN, Infinity and numbers that overflow become text, so that their key refuses
- * them. */
+/* Reads JSON as people type it: with comments, trailing commas, a Markdown fence, and Python's
+ * True, False and None. These are rewritten as standard JSON, which YAJL parses into cJSON values.
+ * NaN and Infinity become text, so that their key refuses them. */
 #pragma once
 
 #include "core/io/json.h"
 
+/* One object with no duplicate keys. Errors name @origin, the line and the column. */
+cJSON *sim_json_parse_object(const char *text, const char *origin, GError **error);
+cJSON *sim_json_load_object(const char *path, GError **error);
+
+/* For a text that may hold something else: several values, or no JSON at all. */
 typedef struct {
     const char *origin; /* for messages */
-    const char *text, *at;
+    char *text;         /* as rewritten */
+    const char *at, *end;
     guint depth, n_values;
     guint line;          /* of @counted */
     const char *counted; /* how far lines have been counted */
 } SimJsonReader;
 
-/* Both strings must outlive the reader. */
+/* @origin must outlive the reader. */
 SimJsonReader sim_json_start(const char *text, const char *origin);
+void sim_json_reader_clear(SimJsonReader *reader);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SimJsonReader, sim_json_reader_clear)
 
 /* Passes spaces and comments, and returns the character that follows: NUL at the end. */
 char sim_json_peek(SimJsonReader *reader);

@@ -9,7 +9,7 @@
 cJSON *sim_parse_bare_value(const char *text)
 {
     /* What would be a comment in a file is part of a bare word. */
-    SimJsonReader reader = sim_json_start(text, "");
+    g_auto(SimJsonReader) reader = sim_json_start(text, "");
     char first = sim_json_peek(&reader);
     gboolean is_word = first != '{' && first != '[' && first != '"' &&
                        (strpbrk(text, "#/`") != NULL || g_str_equal(text, "None"));

@@ -18,7 +18,7 @@ typedef enum { RANK_NONE, RANK_NAMED, RANK_NO_PROGRAM, RANK_FLAGS, RANK_SURE } R
 
 gboolean sim_is_flag_list(const char *text)
 {
-    SimJsonReader reader = sim_json_start(text, "");
+    g_auto(SimJsonReader) reader = sim_json_start(text, "");
     if (sim_json_peek(&reader) == '{')
         return FALSE;
     if (sim_is_argument_table(text))
