@@ -10,6 +10,8 @@
 gboolean cli_parse_count(const char *option, const char *text, gint64 min, gint64 max,
                          gint64 *count, GError **error)
 {
+    if (text == NULL)
+        return TRUE;
     double number = 0;
     if (!sim_parse_quantity(text, SIM_UNIT_NONE, &number) || number != floor(number) ||
         number < (double)min || number > (double)max)

@@ -25,7 +25,8 @@ typedef struct {
 extern const CliCommand cli_run, cli_memory, cli_schedule, cli_sweep, cli_search, cli_platform,
     cli_kernel, cli_collective, cli_calibrate, cli_replay, cli_compare, cli_validate, cli_keys;
 
-/* Reads the value of @option as a whole number from @min to @max. */
+/* Reads the value of @option as a whole number from @min to @max. Where the option is absent,
+ * @text is NULL and @count stays as it is. */
 gboolean cli_parse_count(const char *option, const char *text, gint64 min, gint64 max,
                          gint64 *count, GError **error);
 
