@@ -125,7 +125,7 @@ def judge(program: Path, seed: int, folder: Path) -> str:
     if rejection := find_rejection(answer):
         print(f"seed {seed}: {rejection}\n  {' '.join(command)}", flush=True)
         return f"FAILED: {tool} rejects"
-    if any("does not say all" in note for note in answer["notes"]):
+    if any("cannot express all" in note for note in answer["notes"]):
         return f"{tool} accepts; a note names what it cannot say"
     if not reads_back(program, answer, folder):
         print(f"seed {seed}: reads back as another step\n  {' '.join(command)}", flush=True)

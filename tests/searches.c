@@ -155,7 +155,7 @@ START_TEST(test_the_winner_reads_back)
     g_autoptr(cJSON) answer = run_for_json(
         "search job.json --devices 8 --top 1 -o best.json --export best.txt %s", words);
     g_autofree char *notes = cJSON_PrintUnformatted(json_at(answer, "notes"));
-    ck_assert_msg(strstr(notes, "does not say all") == NULL, "%s", notes);
+    ck_assert_msg(strstr(notes, "cannot express all") == NULL, "%s", notes);
 
     g_autofree char *files = g_strconcat(exports[_i][1], " best.txt", NULL);
     g_autoptr(cJSON) workload = run_for_json("run best.json");
@@ -251,7 +251,7 @@ START_TEST(test_what_flags_cannot_say_is_noted)
     g_autoptr(Outcome) outcome =
         run_program("search job.json --devices 4 --top 1 --set kernels.compiled=true");
     assert_contains(outcome->out, "As Megatron flags");
-    assert_contains(outcome->out, "must see to kernels.compiled\n");
+    assert_contains(outcome->out, "must set kernels.compiled\n");
 }
 END_TEST
 

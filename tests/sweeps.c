@@ -1,6 +1,7 @@
 /* The sweep command. */
 #include "input/formats/csv.h"
-#include "search/sweep.h"
+#include "search/result.h"
+#include "search/variations.h"
 #include "support.h"
 
 #define JOB "{'model': 'gpt3-125m', 'seq': 256, 'global_batch': 16, 'parallel': {'dp': 2}}"
@@ -136,12 +137,10 @@ START_TEST(test_row_says_that_the_planner_chose_another_plan)
 }
 END_TEST
 
-static volatile sig_atomic_t is_stopped;
-
 static void stop_after_two(guint n_done, guint n_points G_GNUC_UNUSED,
-                           const char *noun G_GNUC_UNUSED)
+                           const char *noun G_GNUC_UNUSED, gpointer is_stopped)
 {
-    is_stopped = n_done >= 2;
+    *(volatile sig_atomic_t *)is_stopped = n_done >= 2;
 }
 
 static cJSON *predict_nothing(SimExperiment *experiment G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
@@ -153,22 +152,17 @@ START_TEST(test_an_interrupted_sweep_keeps_what_it_has)
 {
     write_json("job.json", JOB);
     SimSources sources = {.files = (char *[]){"job.json", NULL}};
-    g_autoptr(GPtrArray) variations =
-        sim_variations_parse((char *[]){"micro_batch=1..3", "parallel.tp=1,2", NULL}, NULL);
-    g_autofree char *digest = sim_digest_inputs(&sources);
-    g_autoptr(SimJournal) journal = sim_journal_open("interrupted", "first", digest, NULL);
-    SimSweep sweep = {
-        .sources = &sources,
-        .variations = variations,
+    sig_atomic_t is_stopped = 0;
+    SimSweepOptions options = {
+        .variations = (char *[]){"micro_batch=1..3", "parallel.tp=1,2", NULL},
+        .keep_folder = "interrupted",
+        .workers = {1, stop_after_two, &is_stopped},
         .predict = predict_nothing,
-        .n_parts = 1,
-        .n_jobs = 1,
-        .journal = journal,
         .stops = &is_stopped,
-        .show_progress = stop_after_two,
     };
-    ck_assert(sim_sweep_run(&sweep, NULL));
-    sim_sweep_clear(&sweep);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(cJSON) stopped = sim_sweep_result(&sources, &options, &error);
+    assert_contains(error->message, "interrupted after 2 of 6 points");
 
     g_autoptr(cJSON) resumed = run_for_json(SWEEP " --keep interrupted");
     ck_assert_double_eq(json_number(resumed, "kept"), 2);

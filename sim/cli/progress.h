@@ -1,10 +1,8 @@
 /* What commands that run many simulations share: how many at a time, and a bar on a terminal. */
 #pragma once
 
-#include <glib.h>
+#include "search/options.h"
 
-/* Reads --jobs. Where @text is NULL, there is one for each core. */
-gboolean cli_parse_jobs(const char *text, guint *n_jobs, GError **error);
-
-/* Draws on standard error, if that is a terminal. The bar is wiped once it is full. */
-void cli_show_progress(guint n_done, guint n_all, const char *noun);
+/* Reads --jobs from @text, which may be NULL. The bar goes to standard error, if that is a
+ * terminal, and is wiped once it is full. */
+gboolean cli_set_up_workers(const char *text, SimWorkers *workers, GError **error);

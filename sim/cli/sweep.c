@@ -1,11 +1,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/endings.h"
+#include "cli/files.h"
 #include "cli/kinds.h"
-#include "cli/plan_changes.h"
 #include "cli/prediction.h"
 #include "cli/progress.h"
-#include "cli/sweep_output.h"
+#include "report/studies/renderers.h"
+#include "search/result.h"
+#include "search/variations.h"
 
 static struct {
     char **variations;
@@ -40,7 +43,7 @@ static cJSON *predict(SimExperiment *experiment, GError **error)
     return result;
 }
 
-static gboolean parse_part(SimSweep *sweep, GError **error)
+static gboolean parse_part(SimSweepOptions *sweep, GError **error)
 {
     if (options.part == NULL)
         return TRUE;
@@ -58,137 +61,49 @@ static gboolean parse_part(SimSweep *sweep, GError **error)
     return TRUE;
 }
 
-static gboolean check_options(const CliArguments *arguments, GError **error)
+/* With a result on each line. A large sweep is not copied once more to be printed. */
+static void print_json(cJSON *sweep)
 {
-    if (options.variations == NULL)
-        return sim_refuse(error, "nothing is varied; add --vary KEY=A,B,C, or see `%s --help`",
-                          g_get_prgname());
-    if (arguments->wants_json && g_strcmp0(options.csv_path, "-") == 0)
+    g_autoptr(cJSON) results = cJSON_DetachItemFromObject(sweep, "results");
+    g_autofree char *head = sim_json_print(sweep);
+    printf("%.*s,\"results\":[", (int)strlen(head) - 1, head);
+    for (const cJSON *result = results->child; result != NULL; result = result->next)
+        printf("\n%s%s", result->valuestring, result->next != NULL ? "," : "");
+    printf("\n]}\n");
+    cJSON_Delete(sweep);
+}
+
+static gboolean run(CliArguments *arguments, GError **error)
+{
+    SimSweepOptions sweep = {options.variations, .keep_folder = options.keep_path,
+                             .predict = predict, .stops = &is_interrupted};
+    gboolean prints_csv = g_strcmp0(options.csv_path, "-") == 0;
+    if (arguments->wants_json && prints_csv)
         return sim_refuse(error, "--csv: --json has standard output; name a file");
-    for (char **path = arguments->sources.files; path != NULL && *path != NULL; path++) {
-        if (g_file_test(*path, G_FILE_TEST_EXISTS) &&
-            !g_file_test(*path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
-            return sim_refuse(
-                error,
-                "%s: a sweep reads its files at every point; save it as a file, or pipe it to -",
-                *path);
-    }
-    return TRUE;
-}
-
-static void settle_overrides(SimSources *sources, const GPtrArray *variations, GPtrArray *notes)
-{
-    for (guint i = 0; i < variations->len; i++) {
-        const char *key = ((const SimVariation *)variations->pdata[i])->key;
-        for (char **text = sources->assignments; text != NULL && *text != NULL; text++) {
-            if (sim_assigns_key(*text, key))
-                sim_note(notes, "--set %s gives way to --vary", *text);
-        }
-        if (sources->platform != NULL &&
-            (g_str_equal(key, "platform") || g_str_equal(key, "platform.name"))) {
-            sim_note(notes, "--platform %s gives way to --vary", sources->platform);
-            g_clear_pointer(&sources->platform, g_free);
-        }
-    }
-}
-
-static SimJournal *open_journal(const SimSweep *sweep, const char *folder, const char *digest,
-                                GError **error)
-{
-    g_autofree char *name = g_strdup_printf("part-%u-of-%u", sweep->part + 1, sweep->n_parts);
-    return sim_journal_open(folder, name, digest, error);
-}
-
-/* Without --keep, the results so far go to a folder that is named after the inputs. */
-static gboolean report_interruption(const SimSweep *sweep, const char *digest, GError **error)
-{
-    if (sweep->n_done == 0)
-        return sim_fail(error, "interrupted");
-    g_autofree char *folder = g_strconcat("sweep-", digest, NULL);
-    g_autoptr(SimJournal) journal = NULL;
-    if (sweep->journal == NULL && ((journal = open_journal(sweep, folder, digest, error)) == NULL ||
-                                   !sim_sweep_save(sweep, journal, error)))
-        return FALSE;
-    return sim_fail(error, "interrupted after %u of %u points; to go on, run it again%s%s",
-                    sweep->n_done, sweep->n_wanted, journal != NULL ? " with --keep " : "",
-                    journal != NULL ? folder : "");
-}
-
-static gboolean write_files(const SimSweep *sweep, const GPtrArray *notes, SimOutput *csv,
-                            SimOutput *page, GError **error)
-{
-    if (csv != NULL) {
-        g_autofree char *rows = cli_format_sweep_csv(sweep);
-        sim_output_write(csv, rows, strlen(rows));
-    }
-    if (page != NULL)
-        cli_write_sweep_page(page, sweep, notes);
-    return (csv == NULL || sim_output_commit(csv, error)) &&
-           (page == NULL || sim_output_commit(page, error));
-}
-
-/* The rows are printed also after a @failure, as they hold its reasons or the work so far. */
-static void print_answer(const SimSweep *sweep, const GPtrArray *notes, gboolean wants_json,
-                         const GError *failure)
-{
-    if (wants_json) {
-        cli_print_sweep_json(sweep, notes, failure);
-    } else if (g_strcmp0(options.csv_path, "-") == 0) {
-        g_autofree char *rows = cli_format_sweep_csv(sweep);
-        (void)fputs(rows, stdout);
-    } else {
-        cli_print_sweep(sweep, notes);
-    }
-}
-
-/* The files are opened first, so that a bad path costs no simulations. */
-static gboolean run_and_answer(SimSweep *sweep, const char *digest, GPtrArray *notes,
-                               gboolean wants_json, GError **error)
-{
-    gboolean writes_csv = options.csv_path != NULL && !g_str_equal(options.csv_path, "-");
     g_autoptr(SimOutput) csv = NULL;
     g_autoptr(SimOutput) page = NULL;
-    if ((writes_csv && !(csv = sim_output_open(options.csv_path, error))) ||
-        (options.report_path && !(page = sim_output_open(options.report_path, error))))
+    if (!parse_part(&sweep, error) || !cli_set_up_workers(options.jobs, &sweep.workers, error) ||
+        !cli_open_file(arguments, prints_csv ? NULL : options.csv_path, &csv, error) ||
+        !cli_open_file(arguments, options.report_path, &page, error))
         return FALSE;
     catch_interruptions();
-    if (!sim_sweep_run(sweep, error))
+    cJSON *result = sim_sweep_result(&arguments->sources, &sweep, error);
+    if (result == NULL)
         return FALSE;
-    if (sweep->n_outdated > 0)
-        sim_note(notes,
-                 "--keep: files have changed for %u of the kept points, which are "
-                 "simulated again",
-                 sweep->n_outdated);
+    if (*error == NULL && cli_write_file(csv, result, sim_render_sweep_csv, error) &&
+        page != NULL) {
+        sim_write_sweep_page(page, result);
+        sim_output_commit(page, error);
+    }
 
-    gboolean is_whole = sweep->n_done == sweep->n_wanted
-                            ? sim_sweep_check_results(sweep, error)
-                            : report_interruption(sweep, digest, error);
-    cli_mark_plan_changes(sweep);
-    gboolean is_answered = is_whole && write_files(sweep, notes, csv, page, error);
-    print_answer(sweep, notes, wants_json, *error);
-    return is_answered;
-}
-
-static gboolean sweep_values(CliArguments *arguments, GError **error)
-{
-    SimSweep sweep = {&arguments->sources, .predict = predict, .n_parts = 1,
-                      .stops = &is_interrupted, .show_progress = cli_show_progress};
-    g_autoptr(GPtrArray) variations = sim_variations_parse(options.variations, error);
-    if (variations == NULL || !check_options(arguments, error) || !parse_part(&sweep, error) ||
-        !cli_parse_jobs(options.jobs, &sweep.n_jobs, error))
-        return FALSE;
-    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    settle_overrides(&arguments->sources, variations, notes);
-
-    g_autofree char *digest = sim_digest_inputs(&arguments->sources);
-    g_autoptr(SimJournal) journal = NULL;
-    if (options.keep_path && !(journal = open_journal(&sweep, options.keep_path, digest, error)))
-        return FALSE;
-    sweep.variations = variations;
-    sweep.journal = journal;
-    gboolean is_answered = run_and_answer(&sweep, digest, notes, arguments->wants_json, error);
-    sim_sweep_clear(&sweep);
-    return is_answered;
+    /* The rows are printed also after a failure, as they hold its reasons or the work so far. */
+    if (*error != NULL)
+        cli_add_error(result, *error);
+    if (arguments->wants_json)
+        print_json(result);
+    else
+        cli_answer(arguments, result, prints_csv ? sim_render_sweep_csv : sim_render_sweep);
+    return *error == NULL;
 }
 
 static const GOptionEntry entries[] = {
@@ -215,5 +130,5 @@ const CliCommand cli_sweep = {
     .takes_platform = TRUE,
     .takes_workload = TRUE,
     .options = entries,
-    .run = sweep_values,
+    .run = run,
 };

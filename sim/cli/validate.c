@@ -15,6 +15,7 @@ typedef struct {
     const SimSources *overrides;
     GPtrArray *runs;
     guint n_done;
+    SimWorkers workers;
 } Validation;
 
 static cJSON *predict(guint task, gpointer data, GError **error)
@@ -35,7 +36,7 @@ static void record(guint task, cJSON *answer, const char *reason, gpointer data)
     SimMeasuredRun *run = validation->runs->pdata[task];
     run->predicted = answer;
     run->refusal = reason != NULL ? sim_text_join_lines(g_strdup(reason)) : NULL;
-    cli_show_progress(++validation->n_done, validation->runs->len, "runs");
+    sim_workers_report(&validation->workers, ++validation->n_done, validation->runs->len, "runs");
 }
 
 /* An option or a column that no run accepts is bad input, and no score of 100%. */
@@ -55,9 +56,9 @@ static gboolean check_any_accepted(const GPtrArray *runs, gboolean has_overrides
 
 static gboolean validate(CliArguments *arguments, GError **error)
 {
-    guint n_jobs = 0;
+    SimWorkers workers;
     gint64 n_worst = DEFAULT_WORST;
-    if (!cli_parse_jobs(options.jobs, &n_jobs, error) ||
+    if (!cli_set_up_workers(options.jobs, &workers, error) ||
         (options.worst && !cli_parse_count("--worst", options.worst, 0, G_MAXINT, &n_worst, error)))
         return FALSE;
     if (cli_count_operands(arguments) == 0)
@@ -67,9 +68,11 @@ static gboolean validate(CliArguments *arguments, GError **error)
     if (runs == NULL || (options.sources && !sim_measured_runs_keep(runs, options.sources, error)))
         return FALSE;
 
-    Validation validation = {&arguments->sources, runs, 0};
-    cli_show_progress(0, runs->len, "runs");
-    if (!sim_tasks_run(&(SimTasks){runs->len, n_jobs, predict, record, &validation, NULL}, error))
+    Validation validation = {&arguments->sources, runs, 0, workers};
+    sim_workers_report(&workers, 0, runs->len, "runs");
+    if (!sim_tasks_run(
+            &(SimTasks){runs->len, sim_workers_count(&workers), predict, record, &validation, NULL},
+            error))
         return FALSE;
     const SimSources *given = &arguments->sources;
     if (!check_any_accepted(runs, given->platform != NULL || given->assignments != NULL, error))

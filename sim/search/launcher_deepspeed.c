@@ -58,10 +58,10 @@ static void add_optimizer(cJSON *root, const SimWorkload *workload)
         cJSON_AddFalseToObject(root, "zero_force_ds_cpu_optimizer");
 }
 
-cJSON *sim_write_deepspeed_config(const SimWorkload *workload, GPtrArray *unsaid)
+cJSON *sim_write_deepspeed_config(const SimWorkload *workload, GPtrArray *left_out)
 {
     const SimParallelism *parallel = &workload->parallel;
-    if (workload->runtime.habits.sharding_rules != SIM_RULES_DEEPSPEED)
+    if (!sim_is_deepspeed(workload))
         return NULL;
     cJSON *root = cJSON_CreateObject();
     cJSON_AddNumberToObject(root, "train_batch_size", (double)workload->parallel.global_batch);
@@ -93,7 +93,7 @@ cJSON *sim_write_deepspeed_config(const SimWorkload *workload, GPtrArray *unsaid
     };
     for (gsize i = 0; i < G_N_ELEMENTS(in_code); i++) {
         if (in_code[i].matters)
-            g_ptr_array_add(unsaid, g_strdup(in_code[i].key));
+            g_ptr_array_add(left_out, g_strdup(in_code[i].key));
     }
     return root;
 }

@@ -282,7 +282,7 @@ static gboolean matters(const char *key, const SimWorkload *workload)
     return TRUE;
 }
 
-static void read_back(const Flags *flags, const SimPipeline *pipeline, GPtrArray *unsaid)
+static void read_back(const Flags *flags, const SimPipeline *pipeline, GPtrArray *left_out)
 {
     const SimWorkload *workload = flags->workload;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
@@ -297,15 +297,15 @@ static void read_back(const Flags *flags, const SimPipeline *pipeline, GPtrArray
                           .object_origin = "the flags"};
     g_autoptr(SimWorkload) read = root != NULL ? sim_workload_load(&sources, &error) : NULL;
     if (read == NULL) {
-        g_ptr_array_add(unsaid, g_strdup(error->message));
+        g_ptr_array_add(left_out, g_strdup(error->message));
         return;
     }
     for (const SimKey *key = sim_workload_keys; key->name != NULL; key++) {
         if (matters(key->name, workload) && !have_same_value(key, workload, read))
-            g_ptr_array_add(unsaid, g_strdup(key->name));
+            g_ptr_array_add(left_out, g_strdup(key->name));
     }
     if (pipeline->schedule != &sim_pipeline_1f1b && pipeline->schedule != &sim_pipeline_interleaved)
-        g_ptr_array_add(unsaid, g_strdup("parallel.schedule"));
+        g_ptr_array_add(left_out, g_strdup("parallel.schedule"));
 }
 
 /* With one hardware queue, a collective starts before the kernel that it overlaps. Megatron's FSDP
@@ -317,7 +317,7 @@ const char *sim_megatron_environment(const SimWorkload *workload)
                                                                  : NULL;
 }
 
-char *sim_write_megatron_flags(const SimWorkload *workload, GPtrArray *unsaid)
+char *sim_write_megatron_flags(const SimWorkload *workload, GPtrArray *left_out)
 {
     if (!sim_is_megatron(workload))
         return NULL;
@@ -336,6 +336,6 @@ char *sim_write_megatron_flags(const SimWorkload *workload, GPtrArray *unsaid)
     end_line(&flags);
     add_parallelism(&flags, pipeline);
     end_line(&flags);
-    read_back(&flags, pipeline, unsaid);
+    read_back(&flags, pipeline, left_out);
     return g_string_free(flags.text, FALSE);
 }

@@ -105,11 +105,16 @@ gboolean sim_is_megatron(const SimWorkload *workload)
            g_ascii_strcasecmp(workload->framework, "megatron") == 0;
 }
 
+gboolean sim_is_deepspeed(const SimWorkload *workload)
+{
+    return workload->runtime.habits.sharding_rules == SIM_RULES_DEEPSPEED;
+}
+
 gboolean sim_check_launchable(const SimWorkload *workload, GError **error)
 {
     if (sim_is_megatron(workload))
         return check_megatron(workload, error);
-    if (workload->runtime.habits.sharding_rules == SIM_RULES_DEEPSPEED)
+    if (sim_is_deepspeed(workload))
         return check_deepspeed(workload, error);
     return g_ascii_strcasecmp(workload->framework, "fsdp2") != 0 ||
            check_pytorch_pipeline(workload, error);

@@ -6,6 +6,7 @@
 
 gboolean sim_is_megatron(const SimWorkload *workload); /* of any age */
 gboolean sim_is_legacy_megatron(const SimWorkload *workload);
+gboolean sim_is_deepspeed(const SimWorkload *workload); /* or one that follows its rules */
 
 /* Refuses a layout that the workload's framework would. */
 gboolean sim_check_launchable(const SimWorkload *workload, GError **error);
@@ -14,9 +15,9 @@ gboolean sim_check_launchable(const SimWorkload *workload, GError **error);
 const char *sim_megatron_environment(const SimWorkload *workload);
 
 /* Flags for pretrain_gpt.py, a group on each line, or NULL unless the framework is a Megatron. They
- * are read back, and each key that comes out otherwise goes to @unsaid. The caller frees them. */
-char *sim_write_megatron_flags(const SimWorkload *workload, GPtrArray *unsaid);
+ * are read back, and each key that comes out otherwise goes to @left_out. The caller frees them. */
+char *sim_write_megatron_flags(const SimWorkload *workload, GPtrArray *left_out);
 
-/* NULL unless the framework follows DeepSpeed's rules. What only the model's code can arrange goes
- * to @unsaid. The caller frees it. */
-cJSON *sim_write_deepspeed_config(const SimWorkload *workload, GPtrArray *unsaid);
+/* NULL unless the framework is DeepSpeed. What only the model's code can arrange goes
+ * to @left_out. The caller frees it. */
+cJSON *sim_write_deepspeed_config(const SimWorkload *workload, GPtrArray *left_out);

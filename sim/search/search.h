@@ -3,15 +3,7 @@
 #pragma once
 
 #include "search/candidates.h"
-#include "search/sweep.h"
-
-typedef struct {
-    SimPredict predict;
-    guint n_jobs, n_best;
-    guint max_simulations; /* for the winner */
-    gboolean is_exhaustive;
-    void (*show_progress)(guint n_done, guint n_all, const char *noun);
-} SimSearchOptions;
+#include "search/options.h"
 
 /* Both lists have SimCandidate that are simulated and fit, fastest first. In @best, tight fits come
  * after all that have room. */

@@ -36,9 +36,10 @@ typedef struct {
 
     /* Appends the usual values, given the choices before @index. NULL if there are none. */
     void (*list)(const SimSpace *space, const SimChoices *made, guint index, GPtrArray *values);
-    GPtrArray *given;   /* the values of --set or --vary, which replace those; or NULL */
-    gboolean is_degree; /* it says how the devices are divided */
-    gboolean is_factor; /* the product of these is the device count */
+    GPtrArray *given;    /* the values of --set or --vary, which replace those; or NULL */
+    gboolean is_degree;  /* it says how the devices are divided */
+    gboolean is_factor;  /* the product of these is the device count */
+    const char *heading; /* in a table, where the key is too long; or NULL */
 } SimChoice;
 
 struct SimSpace {

@@ -1,23 +1,59 @@
-#include "search/sweep.h"
-
+/* The sweep of search/result.h. A point's result is that of a run, with its "workload", its
+ * "values" and a "status": "ok", or else "does not fit", "invalid" or "failed" with a "reason". The
+ * last two have no figures. */
 #include <string.h>
 
 #include "core/error.h"
 #include "core/io/files_read.h"
-#include "core/units.h"
+#include "core/io/text.h"
 #include "input/resolved.h"
+#include "search/journal.h"
+#include "search/plan_changes.h"
+#include "search/result.h"
 #include "search/tasks.h"
+#include "search/variations.h"
+#include "study/result/result.h"
 
 typedef struct {
-    SimSweep *sweep;
-    GArray *points; /* guint: by task */
-    GError *error;  /* of the journal */
-} Progress;
+    SimSources sources;
+    SimSweepOptions options;
+    GPtrArray *variations, *notes;
+    char *digest;        /* of the sources */
+    SimJournal *journal; /* or NULL */
+    GError *journal_error;
+
+    GPtrArray *results;     /* by point: one line of JSON, or NULL */
+    GPtrArray *paths_read;  /* by point: a GStrv, if it was simulated */
+    GArray *missing;        /* guint: the points to simulate, by task */
+    guint n_wanted, n_done; /* of this part */
+} Sweep;
+
+static void clear_sweep(Sweep *sweep)
+{
+    g_clear_pointer(&sweep->variations, g_ptr_array_unref);
+    g_clear_pointer(&sweep->notes, g_ptr_array_unref);
+    g_clear_pointer(&sweep->digest, g_free);
+    g_clear_pointer(&sweep->journal, sim_journal_free);
+    g_clear_pointer(&sweep->results, g_ptr_array_unref);
+    g_clear_pointer(&sweep->paths_read, g_ptr_array_unref);
+    g_clear_pointer(&sweep->missing, g_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sweep, clear_sweep)
+
+static gboolean is_stopped(const Sweep *sweep)
+{
+    return sweep->options.stops != NULL && *sweep->options.stops;
+}
+
+static void show_progress(const Sweep *sweep, guint n_done)
+{
+    sim_workers_report(&sweep->options.workers, n_done, sweep->n_wanted, "points");
+}
 
 /* The sources of @point. The caller frees their assignments. */
-static SimSources find_sources(const SimSweep *sweep, guint point)
+static SimSources find_sources(const Sweep *sweep, guint point)
 {
-    SimSources sources = *sweep->sources;
+    SimSources sources = sweep->sources;
     GPtrArray *assignments = g_ptr_array_new();
     for (char **text = sources.assignments; text != NULL && *text != NULL; text++)
         g_ptr_array_add(assignments, g_strdup(*text));
@@ -28,11 +64,11 @@ static SimSources find_sources(const SimSweep *sweep, guint point)
 }
 
 /* The loader takes varied values for those of --set. The caller frees the text. */
-static char *blame_variation(const SimSweep *sweep, const char *message)
+static char *blame_variation(const Sweep *sweep, const char *message)
 {
     for (guint i = 0; i < sweep->variations->len; i++) {
-        const SimVariation *variation = sweep->variations->pdata[i];
-        g_autofree char *start = g_strconcat("--set: ", variation->key, NULL);
+        g_autofree char *start =
+            g_strconcat("--set: ", sim_variations_key(sweep->variations, i), NULL);
         if (g_str_has_prefix(message, start))
             return g_strconcat("--vary", message + strlen("--set"), NULL);
     }
@@ -40,7 +76,7 @@ static char *blame_variation(const SimSweep *sweep, const char *message)
 }
 
 /* Why @point cannot be loaded, or NULL if its input is not at fault. The caller frees it. */
-static char *find_fault(const SimSweep *sweep, guint point)
+static char *find_input_error(const Sweep *sweep, guint point)
 {
     SimSources sources = find_sources(sweep, point);
     g_autoptr(GError) cause = NULL;
@@ -49,12 +85,13 @@ static char *find_fault(const SimSweep *sweep, guint point)
     return experiment == NULL && cause->code == SIM_ERROR_INPUT ? g_strdup(cause->message) : NULL;
 }
 
-static gboolean check_input(const SimSweep *sweep, GError **error)
+/* Refuses input that is wrong at every point for the same reason. */
+static gboolean check_input(const Sweep *sweep, GError **error)
 {
-    g_autofree char *first = find_fault(sweep, 0);
+    g_autofree char *first = find_input_error(sweep, 0);
     for (guint point = 1; first != NULL && point < sweep->results->len; point++) {
-        g_autofree char *fault = find_fault(sweep, point);
-        if (g_strcmp0(first, fault) != 0 || (sweep->stops != NULL && *sweep->stops))
+        g_autofree char *problem = find_input_error(sweep, point);
+        if (g_strcmp0(first, problem) != 0 || is_stopped(sweep))
             return TRUE;
     }
     g_autofree char *message = first != NULL ? blame_variation(sweep, first) : NULL;
@@ -62,15 +99,15 @@ static gboolean check_input(const SimSweep *sweep, GError **error)
 }
 
 /* A part may have only invalid points, where the whole sweep has others. */
-gboolean sim_sweep_check_results(const SimSweep *sweep, GError **error)
+static gboolean check_any_answered(const Sweep *sweep, GError **error)
 {
     g_autoptr(cJSON) worst = NULL;
     for (guint point = 0; point < sweep->results->len; point++) {
         g_autoptr(cJSON) result = cJSON_Parse(sweep->results->pdata[point]);
-        g_autofree char *fault = result == NULL ? find_fault(sweep, point) : NULL;
+        g_autofree char *problem = result == NULL ? find_input_error(sweep, point) : NULL;
         const char *status = sim_json_text_or_empty(result, "status");
         gboolean has_failed = g_str_equal(status, "failed");
-        if (fault == NULL && !has_failed && !g_str_equal(status, "invalid"))
+        if (problem == NULL && !has_failed && !g_str_equal(status, "invalid"))
             return TRUE;
         if (worst == NULL || has_failed) {
             cJSON_Delete(worst);
@@ -83,24 +120,6 @@ gboolean sim_sweep_check_results(const SimSweep *sweep, GError **error)
         return sim_fail(error, "no point could be simulated; at %s: %s", values, reason);
     return sim_refuse(error, "no point is valid%s%s%s%s", worst != NULL ? "; at " : "", values,
                       worst != NULL ? ": " : "", reason);
-}
-
-static SimText bytes_in(const cJSON *memory, const char *key)
-{
-    return sim_format_bytes(cJSON_GetNumberValue(sim_json_member(memory, key)));
-}
-
-char *sim_describe_misfit(const cJSON *prediction)
-{
-    const cJSON *memory = sim_json_member(prediction, "memory");
-    if (!cJSON_IsFalse(sim_json_member(prediction, "fits")))
-        return NULL;
-    if (cJSON_GetNumberValue(sim_json_member(memory, "over_bytes")) > 0)
-        return g_strdup_printf("over by %s; the largest part is %s",
-                               bytes_in(memory, "over_bytes").text,
-                               sim_json_text(memory, "largest_kind"));
-    return g_strdup_printf("takes %s of a host's %s", bytes_in(memory, "host_bytes").text,
-                           bytes_in(memory, "host_capacity_bytes").text);
 }
 
 /* The settings as far as they merge, for a workload that is refused. */
@@ -126,12 +145,11 @@ static cJSON *describe_failure(const char *status, const char *reason)
 
 static cJSON *simulate_point(guint task, gpointer data, GError **error)
 {
-    const Progress *progress = data;
-    const SimSweep *sweep = progress->sweep;
-    SimSources sources = find_sources(sweep, g_array_index(progress->points, guint, task));
+    const Sweep *sweep = data;
+    SimSources sources = find_sources(sweep, g_array_index(sweep->missing, guint, task));
     G_GNUC_UNUSED g_auto(GStrv) assignments = sources.assignments;
     g_autoptr(SimExperiment) experiment = sim_experiment_load(&sources, error);
-    cJSON *result = experiment != NULL ? sweep->predict(experiment, error) : NULL;
+    cJSON *result = experiment != NULL ? sweep->options.predict(experiment, error) : NULL;
     if (result != NULL) {
         g_autofree char *reason = sim_describe_misfit(result);
         cJSON_AddStringToObject(result, "status", reason != NULL ? "does not fit" : "ok");
@@ -149,32 +167,32 @@ static cJSON *simulate_point(guint task, gpointer data, GError **error)
 }
 
 /* A failure may be the machine's, so it is not kept, and the next run tries again. */
-static gboolean keep(const SimSweep *sweep, guint point, SimJournal *journal, GError **error)
+static gboolean keep(const Sweep *sweep, guint point, GError **error)
 {
     g_autoptr(cJSON) result = cJSON_Parse(sweep->results->pdata[point]);
     SimSources sources = find_sources(sweep, point);
     G_GNUC_UNUSED g_auto(GStrv) assignments = sources.assignments;
     return g_strcmp0(sim_json_text(result, "status"), "failed") == 0 ||
-           sim_journal_append(journal, &sources, result, sweep->paths_read->pdata[point], error);
+           sim_journal_append(sweep->journal, &sources, result, sweep->paths_read->pdata[point],
+                              error);
 }
 
 static void record(guint task, cJSON *answer, const char *reason, gpointer data)
 {
-    Progress *progress = data;
-    SimSweep *sweep = progress->sweep;
-    guint point = g_array_index(progress->points, guint, task);
-    if (answer == NULL && sweep->stops != NULL && *sweep->stops)
+    Sweep *sweep = data;
+    guint point = g_array_index(sweep->missing, guint, task);
+    if (answer == NULL && is_stopped(sweep))
         return;
     g_autoptr(cJSON) result = answer != NULL ? answer : describe_failure("failed", reason);
     cJSON_AddItemToObject(result, "values", sim_variations_describe(sweep->variations, point));
     sweep->results->pdata[point] = sim_json_print(result);
     sweep->paths_read->pdata[point] = sim_files_read_take_recent();
-    if (sweep->journal != NULL && progress->error == NULL)
-        keep(sweep, point, sweep->journal, &progress->error);
-    sweep->show_progress(++sweep->n_done, sweep->n_wanted, "points");
+    if (sweep->journal != NULL && sweep->journal_error == NULL)
+        keep(sweep, point, &sweep->journal_error);
+    show_progress(sweep, ++sweep->n_done);
 }
 
-static const char *find_kept(SimSweep *sweep, guint point)
+static const char *find_kept(const Sweep *sweep, guint point, guint *n_outdated)
 {
     g_autoptr(cJSON) values = sim_variations_describe(sweep->variations, point);
     if (sweep->journal == NULL || !sim_journal_has_values(sweep->journal, values))
@@ -182,55 +200,181 @@ static const char *find_kept(SimSweep *sweep, guint point)
     SimSources sources = find_sources(sweep, point);
     const char *kept = sim_journal_find(sweep->journal, &sources, values);
     g_strfreev(sources.assignments);
-    sweep->n_outdated += kept == NULL;
+    *n_outdated += kept == NULL;
     return kept;
 }
 
-static void take_kept_results(SimSweep *sweep, GArray *missing_points)
+static void take_kept_results(Sweep *sweep)
 {
-    for (guint point = sweep->part; point < sweep->results->len; point += sweep->n_parts) {
-        const char *kept = find_kept(sweep, point);
+    guint n_outdated = 0;
+    for (guint point = sweep->options.part; point < sweep->results->len;
+         point += sweep->options.n_parts) {
+        const char *kept = find_kept(sweep, point, &n_outdated);
         sweep->results->pdata[point] = g_strdup(kept);
         sweep->n_wanted++;
         if (kept == NULL)
-            g_array_append_val(missing_points, point);
+            g_array_append_val(sweep->missing, point);
     }
-    sweep->n_done = sweep->n_kept = sweep->n_wanted - missing_points->len;
+    sweep->n_done = sweep->n_wanted - sweep->missing->len;
+    if (n_outdated > 0)
+        sim_note(sweep->notes,
+                 "--keep: files have changed for %u of the kept points, which are simulated again",
+                 n_outdated);
 }
 
-gboolean sim_sweep_run(SimSweep *sweep, GError **error)
+static gboolean simulate_missing(Sweep *sweep, GError **error)
 {
-    sweep->results = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_set_size(sweep->results, (gint)sim_variations_count_points(sweep->variations));
-    sweep->paths_read = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    g_ptr_array_set_size(sweep->paths_read, (gint)sweep->results->len);
-    if (!check_input(sweep, error))
-        return FALSE;
-
-    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(guint));
-    take_kept_results(sweep, points);
-    Progress progress = {sweep, points, NULL};
-    SimTasks tasks = {points->len, sweep->n_jobs, simulate_point, record, &progress, sweep->stops};
-    sweep->show_progress(sweep->n_done, sweep->n_wanted, "points");
+    SimTasks tasks = {sweep->missing->len,
+                      sim_workers_count(&sweep->options.workers),
+                      simulate_point,
+                      record,
+                      sweep,
+                      sweep->options.stops};
+    show_progress(sweep, sweep->n_done);
     gboolean has_run = sim_tasks_run(&tasks, error);
-    sweep->show_progress(sweep->n_wanted, sweep->n_wanted, "points");
-    if (progress.error == NULL)
+    show_progress(sweep, sweep->n_wanted);
+    if (sweep->journal_error == NULL)
         return has_run;
-    g_propagate_error(has_run ? error : NULL, progress.error);
+    g_propagate_error(has_run ? error : NULL, sweep->journal_error);
     return FALSE;
 }
 
-gboolean sim_sweep_save(const SimSweep *sweep, SimJournal *journal, GError **error)
+static gboolean open_journal(Sweep *sweep, const char *folder, GError **error)
 {
-    for (guint point = 0; point < sweep->results->len; point++) {
-        if (sweep->paths_read->pdata[point] != NULL && !keep(sweep, point, journal, error))
+    g_autofree char *name =
+        g_strdup_printf("part-%u-of-%u", sweep->options.part + 1, sweep->options.n_parts);
+    sweep->journal = sim_journal_open(folder, name, sweep->digest, error);
+    return sweep->journal != NULL;
+}
+
+/* Without --keep, the results so far go to a folder that is named after the inputs. */
+static gboolean report_interruption(Sweep *sweep, GError **error)
+{
+    if (sweep->n_done == 0)
+        return sim_fail(error, "interrupted");
+    gboolean is_kept = sweep->journal != NULL;
+    g_autofree char *folder = g_strconcat("sweep-", sweep->digest, NULL);
+    if (!is_kept && !open_journal(sweep, folder, error))
+        return FALSE;
+    for (guint point = 0; !is_kept && point < sweep->results->len; point++) {
+        if (sweep->results->pdata[point] != NULL && !keep(sweep, point, error))
             return FALSE;
+    }
+    return sim_fail(error, "interrupted after %u of %u points; to go on, run it again%s%s",
+                    sweep->n_done, sweep->n_wanted, is_kept ? "" : " with --keep ",
+                    is_kept ? "" : folder);
+}
+
+static void settle_overrides(Sweep *sweep, const char *key)
+{
+    SimSources *sources = &sweep->sources;
+    for (char **text = sources->assignments; text != NULL && *text != NULL; text++) {
+        if (sim_assigns_key(*text, key))
+            sim_note(sweep->notes, "--set %s gives way to --vary", *text);
+    }
+    if (sources->platform != NULL &&
+        (g_str_equal(key, "platform") || g_str_equal(key, "platform.name"))) {
+        sim_note(sweep->notes, "--platform %s gives way to --vary", sources->platform);
+        sources->platform = NULL;
+    }
+}
+
+static gboolean check_rereadable(char *const *paths, GError **error)
+{
+    for (; paths != NULL && *paths != NULL; paths++) {
+        if (g_file_test(*paths, G_FILE_TEST_EXISTS) &&
+            !g_file_test(*paths, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
+            return sim_refuse(
+                error,
+                "%s: a sweep reads its files at every point; save it as a file, or pipe it to -",
+                *paths);
     }
     return TRUE;
 }
 
-void sim_sweep_clear(SimSweep *sweep)
+static gboolean prepare(Sweep *sweep, GError **error)
 {
-    g_clear_pointer(&sweep->results, g_ptr_array_unref);
-    g_clear_pointer(&sweep->paths_read, g_ptr_array_unref);
+    sweep->variations = sim_variations_parse(sweep->options.variations, error);
+    if (sweep->variations == NULL || !check_rereadable(sweep->sources.files, error))
+        return FALSE;
+    if (sweep->variations->len == 0)
+        return sim_refuse(
+            error, "nothing is varied; add --vary KEY=A,B,C, or see `shardsim sweep --help`");
+    sweep->notes = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < sweep->variations->len; i++)
+        settle_overrides(sweep, sim_variations_key(sweep->variations, i));
+
+    gint n_points = (gint)sim_variations_count_points(sweep->variations);
+    sweep->options.n_parts = MAX(sweep->options.n_parts, 1);
+    sweep->digest = sim_digest_inputs(&sweep->sources);
+    sweep->missing = g_array_new(FALSE, FALSE, sizeof(guint));
+    sweep->results = g_ptr_array_new_with_free_func(g_free);
+    sweep->paths_read = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    g_ptr_array_set_size(sweep->results, n_points);
+    g_ptr_array_set_size(sweep->paths_read, n_points);
+    const char *folder = sweep->options.keep_folder;
+    return (folder == NULL || open_journal(sweep, folder, error)) && check_input(sweep, error);
+}
+
+static char *describe_inputs(const SimSources *sources)
+{
+    GString *text = g_string_new("");
+    for (char **path = sources->files; path != NULL && *path != NULL; path++)
+        g_string_append_printf(text, " %s", *path);
+    for (char **item = sources->assignments; item != NULL && *item != NULL; item++)
+        g_string_append_printf(text, " --set %s", *item);
+    if (sources->platform != NULL)
+        g_string_append_printf(text, " --platform %s", sources->platform);
+    return g_strchug(sim_text_join_lines(g_string_free(text, FALSE)));
+}
+
+/* Each text is freed once it is copied, so that a large sweep is not in memory twice. */
+static void move_results(Sweep *sweep, cJSON *root)
+{
+    cJSON *labels = cJSON_AddArrayToObject(root, "labels");
+    cJSON *results = cJSON_AddArrayToObject(root, "results");
+    for (guint point = 0; point < sweep->results->len; point++) {
+        g_autofree char *text = g_steal_pointer(&sweep->results->pdata[point]);
+        if (text == NULL)
+            continue;
+        cJSON_AddItemToArray(results, cJSON_CreateRaw(text));
+        cJSON *typed = cJSON_CreateArray();
+        for (guint i = 0; i < sweep->variations->len; i++)
+            cJSON_AddItemToArray(
+                typed, cJSON_CreateString(sim_variations_value(sweep->variations, i, point)));
+        cJSON_AddItemToArray(labels, typed);
+    }
+}
+
+static cJSON *describe(Sweep *sweep)
+{
+    g_autofree char *inputs = describe_inputs(&sweep->sources);
+    cJSON *root = sim_result_new();
+    sim_result_describe(root, "workload", "%s", inputs);
+    cJSON_AddNumberToObject(root, "points", sweep->results->len);
+    cJSON_AddNumberToObject(root, "kept", sweep->n_wanted - sweep->missing->len);
+    cJSON_AddNumberToObject(root, "part", sweep->options.part + 1);
+    cJSON_AddNumberToObject(root, "parts", sweep->options.n_parts);
+    sim_result_add_notes(root, sweep->notes);
+    cJSON *keys = cJSON_AddArrayToObject(root, "varied");
+    for (guint i = 0; i < sweep->variations->len; i++)
+        cJSON_AddItemToArray(keys, cJSON_CreateString(sim_variations_key(sweep->variations, i)));
+    sim_mark_plan_changes(sweep->results);
+    move_results(sweep, root);
+    return root;
+}
+
+cJSON *sim_sweep_result(const SimSources *sources, const SimSweepOptions *options, GError **error)
+{
+    g_auto(Sweep) sweep = {*sources, .options = *options};
+    if (!prepare(&sweep, error))
+        return NULL;
+    take_kept_results(&sweep);
+    if (!simulate_missing(&sweep, error))
+        return NULL;
+    if (sweep.n_done < sweep.n_wanted)
+        report_interruption(&sweep, error);
+    else
+        check_any_answered(&sweep, error);
+    return describe(&sweep);
 }

@@ -223,7 +223,9 @@ static gboolean try_batch(Trials *trials, GError **error)
     g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
     trials->answers = answers;
     g_ptr_array_set_size(answers, (gint)trials->batch->len);
-    SimTasks tasks = {answers->len, trials->options->n_jobs, try_layout, keep_answer, trials, NULL};
+    SimTasks tasks = {answers->len, sim_workers_count(&trials->options->workers),
+                      try_layout,   keep_answer,
+                      trials,       NULL};
     gboolean has_run = sim_tasks_run(&tasks, error);
     if (trials->error != NULL)
         g_propagate_error(has_run ? error : NULL, trials->error);
@@ -242,14 +244,14 @@ static gboolean try_batch(Trials *trials, GError **error)
 
 static void show_progress(const Trials *trials, guint n_left)
 {
-    trials->options->show_progress(trials->n_in_question - n_left, trials->n_in_question,
-                                   "layouts");
+    sim_workers_report(&trials->options->workers, trials->n_in_question - n_left,
+                       trials->n_in_question, "layouts");
 }
 
 static void fill_batch(Trials *trials)
 {
     GPtrArray *heap = trials->heap;
-    guint n_jobs = trials->options->n_jobs;
+    guint n_jobs = sim_workers_count(&trials->options->workers);
     guint size = trials->round->best != NULL && n_jobs > 1 ? TRIALS_PER_JOB * n_jobs : n_jobs;
     g_ptr_array_set_size(trials->batch, 0);
     for (guint n_refined = 0; heap->len > 0 && trials->batch->len < size &&

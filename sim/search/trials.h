@@ -1,7 +1,8 @@
 /* One round of a search: the candidates in question are tried in the order of their bounds. */
 #pragma once
 
-#include "search/search.h"
+#include "search/candidates.h"
+#include "search/options.h"
 
 typedef enum {
     SIM_GOAL_FASTEST,  /* that fits */

@@ -122,7 +122,7 @@ static gboolean add_variation(GPtrArray *variations, const char *text, GError **
     if (equals == NULL || sim_assigns_key(text, ""))
         return sim_refuse(error, "--vary: %s: expected KEY=A,B,C, such as parallel.tp=1,2,4", text);
     for (guint i = 0; i < variations->len; i++) {
-        const char *key = ((const SimVariation *)variations->pdata[i])->key;
+        const char *key = sim_variations_key(variations, i);
         if (sim_assigns_key(text, key))
             return sim_refuse(error, "--vary: %s: is varied twice; give all its values at once",
                               key);
@@ -154,6 +154,11 @@ guint sim_variations_count_points(const GPtrArray *variations)
     return n_points;
 }
 
+const char *sim_variations_key(const GPtrArray *variations, guint which)
+{
+    return ((const SimVariation *)variations->pdata[which])->key;
+}
+
 const char *sim_variations_value(const GPtrArray *variations, guint which, guint point)
 {
     for (guint i = variations->len - 1; i > which; i--)
@@ -165,16 +170,15 @@ const char *sim_variations_value(const GPtrArray *variations, guint which, guint
 void sim_variations_assign(const GPtrArray *variations, guint point, GPtrArray *assignments)
 {
     for (guint i = 0; i < variations->len; i++)
-        g_ptr_array_add(assignments,
-                        g_strconcat(((const SimVariation *)variations->pdata[i])->key, "=",
-                                    sim_variations_value(variations, i, point), NULL));
+        g_ptr_array_add(assignments, g_strconcat(sim_variations_key(variations, i), "=",
+                                                 sim_variations_value(variations, i, point), NULL));
 }
 
 cJSON *sim_variations_describe(const GPtrArray *variations, guint point)
 {
     cJSON *object = cJSON_CreateObject();
     for (guint i = 0; i < variations->len; i++)
-        cJSON_AddItemToObject(object, ((const SimVariation *)variations->pdata[i])->key,
+        cJSON_AddItemToObject(object, sim_variations_key(variations, i),
                               sim_parse_bare_value(sim_variations_value(variations, i, point)));
     return object;
 }

@@ -15,6 +15,7 @@ typedef struct {
 GPtrArray *sim_variations_parse(char *const *texts, GError **error);
 
 guint sim_variations_count_points(const GPtrArray *variations);
+const char *sim_variations_key(const GPtrArray *variations, guint which);
 
 /* The value of variation @which at @point. The last one changes fastest. */
 const char *sim_variations_value(const GPtrArray *variations, guint which, guint point);

@@ -1,7 +1,8 @@
-#include "cli/plan_changes.h"
+#include "search/plan_changes.h"
 
 #include <string.h>
 
+#include "core/io/json.h"
 #include "core/job/dlrm.h"
 
 /* The shards of the tables that the planner placed; empty if there are none. */
@@ -44,11 +45,11 @@ static void add_reason(cJSON *result, const cJSON *tables, guint number)
     sim_json_set(result, "reason", cJSON_CreateString(g_string_append_c(reason, ')')->str));
 }
 
-void cli_mark_plan_changes(SimSweep *sweep)
+void sim_mark_plan_changes(GPtrArray *results)
 {
     g_autoptr(GPtrArray) plans = g_ptr_array_new_with_free_func(g_free);
-    for (guint point = 0; point < sweep->results->len; point++) {
-        char **text = (char **)&sweep->results->pdata[point];
+    for (guint point = 0; point < results->len; point++) {
+        char **text = (char **)&results->pdata[point];
         if (*text == NULL || strstr(*text, "\"embedding_plan\"") == NULL)
             continue;
         g_autoptr(cJSON) result = cJSON_Parse(*text);

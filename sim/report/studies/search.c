@@ -1,0 +1,153 @@
+/* The result of a search as text, and its winner as files. */
+#include "report/studies/figures.h"
+#include "report/studies/formats.h"
+#include "report/studies/renderers.h"
+
+static const cJSON *value_of(const cJSON *layout, const cJSON *choice)
+{
+    return sim_json_member(sim_json_member(layout, "values"), choice->string);
+}
+
+/* A cp of 1 is so usual that it needs no column. */
+static gboolean has_column(const cJSON *choice, const cJSON *first, const cJSON *end)
+{
+    for (const cJSON *layout = first; layout != end; layout = layout->next) {
+        const cJSON *value = value_of(layout, choice);
+        if (value != NULL &&
+            !(g_str_equal(choice->string, "parallel.cp") && value->valuedouble == 1))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static char *format_choice(const cJSON *value)
+{
+    if (cJSON_IsBool(value))
+        return g_strdup(cJSON_IsTrue(value) ? "yes" : "no");
+    return value != NULL ? sim_format_value(value) : g_strdup("-");
+}
+
+/* A table of the layouts from @first up to @end. */
+static void print_layouts(GString *out, const cJSON *search, const cJSON *first, const cJSON *end)
+{
+    g_autoptr(GPtrArray) choices = g_ptr_array_new();
+    g_autoptr(GPtrArray) grid = sim_grid_new();
+    GPtrArray *row = sim_grid_add_row(grid);
+    for (const cJSON *choice = sim_first_at(search, "choices"); choice; choice = choice->next) {
+        if (has_column(choice, first, end)) {
+            g_ptr_array_add(choices, (gpointer)choice);
+            g_ptr_array_add(row, g_strdup(choice->valuestring));
+        }
+    }
+    sim_add_figure_headings(row, sim_text_at(first, "items"));
+    for (const cJSON *layout = first; layout != end; layout = layout->next) {
+        row = sim_grid_add_row(grid);
+        for (guint i = 0; i < choices->len; i++)
+            g_ptr_array_add(row, format_choice(value_of(layout, choices->pdata[i])));
+        sim_add_figures(row, layout, sim_number_at(first, "step_s"));
+    }
+    sim_print_grid(out, grid, choices->len, SIM_N_FIGURES);
+}
+
+static void print_differences(GString *out, const cJSON *winner, const cJSON *given)
+{
+    if (winner->next != NULL || given != NULL)
+        sim_print(out, "\nAgainst the first\n");
+    guint row = 2;
+    for (const cJSON *layout = winner->next; layout != NULL; layout = layout->next)
+        sim_print(out, "  row %-9u %s\n", row++, sim_text_at(layout, "difference"));
+    if (given == NULL)
+        return;
+    double change = sim_number_at(given, "step_s") / sim_number_at(winner, "step_s") - 1;
+    sim_print(out, "  as given      %s; a step takes %s (%s)%s\n", sim_text_at(given, "difference"),
+              sim_seconds_at(given, "step_s").text, sim_format_change(change).text,
+              cJSON_IsFalse(sim_json_member(given, "fits")) ? ", and does not fit"
+              : sim_is_true_at(given, "memory.is_tight")    ? ", and is tight"
+                                                            : "");
+}
+
+/* JSON with a member on each line. */
+static void print_members(GString *out, const cJSON *object)
+{
+    sim_print(out, "{\n");
+    for (const cJSON *member = object->child; member != NULL; member = member->next) {
+        g_autofree char *value = sim_json_print(member);
+        g_autofree char *name = sim_json_print_text(member->string);
+        sim_print(out, "  %s: %s%s\n", name, value, member->next != NULL ? "," : "");
+    }
+    sim_print(out, "}\n");
+}
+
+void sim_render_winner(GString *out, const cJSON *search)
+{
+    g_autoptr(cJSON) workload =
+        cJSON_Duplicate(sim_json_member(sim_first_at(search, "results"), "workload"), TRUE);
+    cJSON_AddNumberToObject(workload, "format", 1);
+    print_members(out, workload);
+}
+
+void sim_render_export(GString *out, const cJSON *search)
+{
+    g_string_append(out, sim_text_at(search, "megatron_flags"));
+    if (sim_json_member(search, "deepspeed_config") != NULL)
+        print_members(out, sim_json_member(search, "deepspeed_config"));
+}
+
+static gboolean has_tight(const cJSON *layout)
+{
+    while (layout != NULL && !sim_is_true_at(layout, "memory.is_tight"))
+        layout = layout->next;
+    return layout != NULL;
+}
+
+static void print_best(GString *out, const cJSON *search, const cJSON *winner)
+{
+    const cJSON *frontier = sim_first_at(search, "frontier");
+    sim_print(out, "The fastest that fit, one for each division of the devices\n");
+    print_layouts(out, search, winner, NULL);
+    if (has_tight(winner) || has_tight(frontier))
+        sim_print(out,
+                  "A tight layout may run out of memory, so it ranks below all that have room.\n");
+    print_differences(out, winner, sim_json_member(search, "given"));
+    if (frontier != NULL && frontier->next != NULL) {
+        sim_print(out, "\nTime against memory, among those simulated\n");
+        print_layouts(out, search, frontier, NULL);
+    }
+    sim_print(out, "\nThe winner as a workload\n");
+    print_members(out, sim_json_member(winner, "workload"));
+    if (sim_json_member(search, "megatron_flags") != NULL)
+        sim_print(out, "\nAs Megatron flags\n");
+    if (sim_json_member(search, "deepspeed_config") != NULL)
+        sim_print(out, "\nAs a DeepSpeed config\n");
+    sim_render_export(out, search);
+}
+
+static void print_misfit(GString *out, const cJSON *search)
+{
+    sim_print(out, "NOTHING FITS on %s. ", sim_count_at(search, "devices").text);
+    if (sim_number_at(search, "devices_needed") > 0)
+        sim_print(out, "%s devices would do.\n", sim_count_at(search, "devices_needed").text);
+    else if (sim_number_at(search, "devices_tried") == sim_number_at(search, "devices"))
+        sim_print(out,
+                  "Twice as many have no valid layout; raise global_batch, or fix fewer keys.\n");
+    else
+        sim_print(out,
+                  "Nor does doubling them help, up to %s; lower seq, offload, or fix fewer keys.\n",
+                  sim_count_at(search, "devices_tried").text);
+    const cJSON *smallest = sim_json_member(search, "smallest");
+    if (smallest == NULL)
+        return;
+    sim_print(out, "\nThe smallest found: %s\n", sim_text_at(smallest, "reason"));
+    print_layouts(out, search, smallest, smallest->next);
+}
+
+void sim_render_search(GString *out, const cJSON *search)
+{
+    const cJSON *winner = sim_first_at(search, "results");
+    sim_print_header(out, search);
+    if (winner != NULL)
+        print_best(out, search, winner);
+    else
+        print_misfit(out, search);
+    sim_print_warnings_and_notes(out, search);
+}

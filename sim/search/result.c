@@ -1,0 +1,245 @@
+#include "search/result.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "input/load.h"
+#include "search/difference.h"
+#include "search/launchers.h"
+#include "search/search.h"
+#include "search/variations.h"
+#include "study/result/result.h"
+
+static SimText bytes_in(const cJSON *memory, const char *key)
+{
+    return sim_format_bytes(cJSON_GetNumberValue(sim_json_member(memory, key)));
+}
+
+char *sim_describe_misfit(const cJSON *run)
+{
+    const cJSON *memory = sim_json_member(run, "memory");
+    if (!cJSON_IsFalse(sim_json_member(run, "fits")))
+        return NULL;
+    if (cJSON_GetNumberValue(sim_json_member(memory, "over_bytes")) > 0)
+        return g_strdup_printf("over by %s; the largest part is %s",
+                               bytes_in(memory, "over_bytes").text,
+                               sim_json_text(memory, "largest_kind"));
+    return g_strdup_printf("takes %s of a host's %s", bytes_in(memory, "host_bytes").text,
+                           bytes_in(memory, "host_capacity_bytes").text);
+}
+
+static const char *abbreviate(const SimChoice *choice)
+{
+    const char *dot = strchr(choice->key, '.');
+    if (choice->heading != NULL)
+        return choice->heading;
+    return dot != NULL && choice->list != NULL ? dot + 1 : choice->key;
+}
+
+/* Each key that the search varies, with its heading in a table. People name dp first, though it is
+ * chosen after the other degrees. */
+static void add_choices(cJSON *root, const SimSpace *space)
+{
+    static const guint order[SIM_N_TRANSFORMER_CHOICES] = {
+        SIM_CHOICE_DP,       SIM_CHOICE_TP,     SIM_CHOICE_PP,
+        SIM_CHOICE_CP,       SIM_CHOICE_EP,     SIM_CHOICE_SEQUENCE_PARALLEL,
+        SIM_CHOICE_ZERO,     SIM_CHOICE_SHARD,  SIM_CHOICE_MICRO_BATCH,
+        SIM_CHOICE_SCHEDULE, SIM_CHOICE_CHUNKS, SIM_CHOICE_EMBEDDING_IS_LAYER,
+        SIM_CHOICE_RECOMPUTE};
+    cJSON *choices = cJSON_AddObjectToObject(root, "choices");
+    for (guint place = 0; place < space->n_choices; place++) {
+        guint i = space->has_degrees && place < G_N_ELEMENTS(order) ? order[place] : place;
+        cJSON_AddStringToObject(choices, space->choices[i].key, abbreviate(&space->choices[i]));
+    }
+}
+
+static void add_difference(cJSON *result, const SimCandidate *winner)
+{
+    g_autofree char *difference = sim_describe_difference(result, winner->result);
+    cJSON_AddStringToObject(result, "difference", difference);
+}
+
+static cJSON *describe_layout(const SimSpace *space, const SimCandidate *candidate,
+                              const SimCandidate *winner)
+{
+    cJSON *result = cJSON_Duplicate(candidate->result, TRUE);
+    cJSON *values = cJSON_AddObjectToObject(result, "values");
+    for (guint i = 0; i < space->n_choices; i++) {
+        if (candidate->choices->values[i] != NULL)
+            cJSON_AddItemToObject(values, space->choices[i].key,
+                                  sim_parse_bare_value(candidate->choices->values[i]));
+    }
+    if (winner != NULL && candidate != winner)
+        add_difference(result, winner);
+    return result;
+}
+
+static void add_layouts(cJSON *list, const SimSpace *space, const GPtrArray *candidates,
+                        const SimCandidate *winner)
+{
+    for (guint i = 0; i < candidates->len; i++)
+        cJSON_AddItemToArray(list, describe_layout(space, candidates->pdata[i], winner));
+}
+
+/* The files' own layout, if they describe a job on as many devices by themselves. */
+static void add_given(cJSON *root, const SimSources *sources, const SimSpace *space,
+                      const SimCandidate *winner, SimPredict predict)
+{
+    g_autoptr(SimWorkload) workload = sim_workload_load(sources, NULL);
+    if (workload == NULL || sim_count_devices(&workload->parallel) != space->n_devices)
+        return;
+    g_autoptr(SimExperiment) experiment = sim_experiment_load(sources, NULL);
+    cJSON *given = experiment != NULL ? predict(experiment, NULL) : NULL;
+    if (!cJSON_AddItemToObject(root, "given", given))
+        return;
+    add_difference(given, winner);
+    gboolean is_tight = cJSON_IsTrue(sim_json_find(given, "memory.is_tight"));
+    if (!cJSON_IsFalse(sim_json_member(given, "fits")) && (winner->is_tight || !is_tight) &&
+        sim_json_number(given, "step_s", INFINITY) < winner->step_s)
+        sim_note(space->notes, "the layout as given is faster, with values that the search did "
+                               "not try; --set or --vary adds them");
+}
+
+static gboolean add_megatron_flags(cJSON *root, const SimWorkload *workload, GPtrArray *left_out,
+                                   GPtrArray *notes)
+{
+    g_autofree char *flags = sim_write_megatron_flags(workload, left_out);
+    if (flags == NULL)
+        return FALSE;
+    cJSON_AddStringToObject(root, "megatron_flags", flags);
+    const char *environment = sim_megatron_environment(workload);
+    if (environment != NULL) {
+        cJSON_AddStringToObject(root, "megatron_environment", environment);
+        sim_note(notes,
+                 "on GPUs before Blackwell, Megatron takes these flags only after `export %s`",
+                 environment);
+    }
+    if (workload->parallel.zero > 1)
+        sim_note(notes,
+                 "Megatron's FSDP refuses to start if CUDA_DEVICE_MAX_CONNECTIONS is 1; unset it");
+    if (sim_is_legacy_megatron(workload))
+        sim_note(notes,
+                 "Megatron 0.21 has no legacy models, and runs these flags on Core's own layers; "
+                 "read them back with --set framework=megatron-legacy");
+    return TRUE;
+}
+
+/* The winner in its framework's terms, if there are any. */
+static void add_export(cJSON *root, const SimSpace *space, const SimCandidate *winner)
+{
+    SimSources sources = sim_space_sources(space, sim_json_member(winner->result, "workload"));
+    g_autoptr(SimWorkload) workload = space->has_degrees ? sim_workload_load(&sources, NULL) : NULL;
+    if (workload == NULL)
+        return;
+    g_autoptr(GPtrArray) left_out = g_ptr_array_new_with_free_func(g_free);
+    gboolean has_flags = add_megatron_flags(root, workload, left_out, space->notes);
+    cJSON_AddItemToObject(root, "deepspeed_config", sim_write_deepspeed_config(workload, left_out));
+    if (sim_json_find(root, "deepspeed_config.zero_optimization.mics_shard_size") != NULL)
+        sim_warn(space->notes, "parallel.shard needs MiCS, which DeepSpeed 0.20 has dropped; use "
+                               "an older one, or do not set the key");
+    if (left_out->len == 0)
+        return;
+    g_ptr_array_add(left_out, NULL);
+    g_autofree char *keys = g_strjoinv(", ", (char **)left_out->pdata);
+    sim_note(space->notes, "%s cannot express all of the winner; your code must set %s",
+             has_flags ? "Megatron's command line" : "the DeepSpeed config", keys);
+}
+
+static void add_misfit(cJSON *root, const SimSpace *space, const SimSearch *search)
+{
+    sim_add_if_known(root, "devices_needed", (double)search->n_enough_devices);
+    cJSON_AddNumberToObject(root, "devices_tried", (double)search->n_tried_devices);
+    if (search->closest == NULL)
+        return;
+    cJSON *smallest = describe_layout(space, search->closest, NULL);
+    g_autofree char *reason = sim_describe_misfit(smallest);
+    sim_add_text_if_known(smallest, "reason", reason);
+    cJSON_AddItemToObject(root, "smallest", smallest);
+}
+
+/* @shown is the result of the winner or of the smallest layout, or NULL. */
+static void describe_job(cJSON *root, const SimSpace *space, const SimSearch *search,
+                         const cJSON *shown)
+{
+    const char *platform = sim_json_text(shown, "platform");
+    gboolean has_batch = space->global_batch > 0;
+    gboolean is_proved =
+        search->best->len == 0 || search->bound_s >= sim_json_number(shown, "step_s", 0);
+    sim_result_describe(root, "workload", "%s: %s%s%s", space->origin, space->sample->framework,
+                        has_batch ? ", a batch of " : "",
+                        has_batch ? sim_format_count((double)space->global_batch).text : "");
+    sim_result_describe(root, "platform", "%s: %s device%s",
+                        platform != NULL ? platform : space->sample->platform.name,
+                        sim_format_count((double)space->n_devices).text,
+                        sim_plural((double)space->n_devices));
+    sim_result_describe(root, "layouts", "%s, of which %s simulated%s",
+                        sim_format_count(search->all->n_candidates).text,
+                        sim_format_count(search->n_simulated).text,
+                        is_proved && search->n_simulated < search->all->n_candidates
+                            ? "; the others are invalid, too large or bound to be slower"
+                            : "");
+}
+
+/* The search's own notes, and then those of the layout that it shows first. */
+static void add_notes(cJSON *root, const SimSpace *space, const cJSON *shown)
+{
+    g_autoptr(GPtrArray) notes = sim_result_list_notes(shown);
+    for (guint i = 0; i < notes->len; i++)
+        sim_note(space->notes, "%s", (const char *)notes->pdata[i]);
+    sim_result_add_notes(root, space->notes);
+}
+
+static cJSON *describe(const SimSources *sources, const SimSpace *space, const SimSearch *search,
+                       SimPredict predict)
+{
+    const SimCandidate *winner = search->best->len > 0 ? search->best->pdata[0] : NULL;
+    const SimCandidate *shown = winner != NULL ? winner : search->closest;
+    cJSON *root = sim_result_new();
+    describe_job(root, space, search, shown != NULL ? shown->result : NULL);
+    cJSON_AddNumberToObject(root, "devices", (double)space->n_devices);
+    cJSON_AddNumberToObject(root, "layouts", search->all->n_candidates);
+    cJSON_AddNumberToObject(root, "simulated", search->n_simulated);
+    sim_add_if_known(root, "bound_s", winner != NULL ? search->bound_s : 0);
+    add_choices(root, space);
+    add_layouts(cJSON_AddArrayToObject(root, "results"), space, search->best, winner);
+    add_layouts(cJSON_AddArrayToObject(root, "frontier"), space, search->frontier, winner);
+    if (winner != NULL) {
+        add_export(root, space, winner);
+        if (search->bound_s < winner->step_s)
+            sim_note(space->notes,
+                     "the search stopped at its --limit, so another layout may be faster, by no "
+                     "more than %.1f%%",
+                     100 * (1 - search->bound_s / winner->step_s));
+        add_given(root, sources, space, winner, predict);
+    } else {
+        add_misfit(root, space, search);
+    }
+    add_notes(root, space, shown != NULL ? shown->result : NULL);
+    return root;
+}
+
+static gboolean check_export(const SimSpace *space, GError **error)
+{
+    const SimWorkload *sample = space->sample;
+    return (space->has_degrees && (sim_is_megatron(sample) || sim_is_deepspeed(sample))) ||
+           sim_refuse(error,
+                      "--export: is for megatron, megatron-legacy and deepspeed, and the framework "
+                      "is %s; set framework, or write the workload with -o",
+                      sample->framework);
+}
+
+cJSON *sim_search_result(const SimSources *sources, const SimSearchOptions *options, GError **error)
+{
+    g_autoptr(GPtrArray) variations = sim_variations_parse(options->variations, error);
+    g_autoptr(SimSpace) space =
+        variations != NULL ? sim_space_open(sources, variations, options->n_devices, error) : NULL;
+    if (space == NULL || (options->needs_export && !check_export(space, error)))
+        return NULL;
+    SimSearchOptions filled = *options;
+    filled.n_best = options->n_best > 0 ? options->n_best : SIM_DEFAULT_TOP;
+    filled.max_simulations =
+        options->max_simulations > 0 ? options->max_simulations : SIM_DEFAULT_LIMIT;
+    g_autoptr(SimSearch) search = sim_search(space, &filled, error);
+    return search != NULL ? describe(sources, space, search, options->predict) : NULL;
+}
