@@ -2,10 +2,10 @@
 
 #include <locale.h>
 
-#include "cli/prediction.h"
-#include "cli/results.h"
+#include "cli/command.h"
 #include "core/io/files_read.h"
 #include "core/io/json_reader.h"
+#include "study/result/run.h"
 #include "trace/import.h"
 
 #define JSON_ORIGIN "the JSON text"
@@ -30,8 +30,7 @@ static cJSON *predict(const ShardsimSources *given, GError **error)
         .platform = (char *)given->platform,
         .is_trace = sim_is_trace,
     };
-    g_autoptr(SimExperiment) experiment = sim_experiment_load(&sources, error);
-    return experiment != NULL ? cli_predict_as_json(experiment, error) : NULL;
+    return sim_run_result(&sources, &(SimRunRequest){0}, error);
 }
 
 ShardsimResult *shardsim_run(const ShardsimSources *sources)

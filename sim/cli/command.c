@@ -1,30 +1,25 @@
 #include "cli/command.h"
 
-#include <math.h>
 #include <stdio.h>
 
 #include "core/io/catalogue.h"
 #include "core/units.h"
 #include "input/load.h"
 
-gboolean cli_parse_count(const char *option, const char *text, gint64 min, gint64 max,
-                         gint64 *count, GError **error)
-{
-    if (text == NULL)
-        return TRUE;
-    double number = 0;
-    if (!sim_parse_quantity(text, SIM_UNIT_NONE, &number) || number != floor(number) ||
-        number < (double)min || number > (double)max)
-        return sim_refuse(error, "%s: \"%s\" is not valid; give a whole number from %s to %s",
-                          option, text, sim_format_count((double)min).text,
-                          sim_format_count((double)max).text);
-    *count = (gint64)number;
-    return TRUE;
-}
-
 guint cli_count_operands(const CliArguments *arguments)
 {
     return arguments->sources.files != NULL ? g_strv_length(arguments->sources.files) : 0;
+}
+
+SimExperiment *cli_load_experiment(const CliArguments *arguments,
+                                   const SimExperimentOptions *options, GError **error)
+{
+    if (cli_count_operands(arguments) == 0 && arguments->sources.assignments == NULL) {
+        (void)sim_refuse(error, "no workload; name a file, or see `%s --help`", g_get_prgname());
+        return NULL;
+    }
+    return sim_experiment_load_for(&arguments->sources,
+                                   options != NULL ? options : &(SimExperimentOptions){0}, error);
 }
 
 char *cli_format_json(const cJSON *root)
@@ -42,6 +37,13 @@ void cli_print_json(cJSON *root)
     cJSON_Delete(root);
 }
 
+void cli_print_text(const cJSON *result, SimRenderer render)
+{
+    g_autoptr(GString) text = g_string_new("");
+    render(text, result);
+    (void)fputs(text->str, stdout);
+}
+
 gboolean cli_answer(const CliArguments *arguments, cJSON *result, SimRenderer render)
 {
     if (result == NULL)
@@ -50,9 +52,7 @@ gboolean cli_answer(const CliArguments *arguments, cJSON *result, SimRenderer re
         cli_print_json(result);
         return TRUE;
     }
-    g_autoptr(GString) text = g_string_new("");
-    render(text, result);
-    (void)fputs(text->str, stdout);
+    cli_print_text(result, render);
     cJSON_Delete(result);
     return TRUE;
 }

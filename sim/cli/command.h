@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "input/sources.h"
 #include "report/text.h"
+#include "study/experiment.h"
 
 typedef struct {
     SimSources sources; /* whose files are the words that are not options */
@@ -25,10 +26,11 @@ typedef struct {
 extern const CliCommand cli_run, cli_memory, cli_schedule, cli_sweep, cli_search, cli_platform,
     cli_kernel, cli_collective, cli_calibrate, cli_replay, cli_compare, cli_validate, cli_keys;
 
-/* Reads the value of @option as a whole number from @min to @max. Where the option is absent,
- * @text is NULL and @count stays as it is. */
-gboolean cli_parse_count(const char *option, const char *text, gint64 min, gint64 max,
-                         gint64 *count, GError **error);
+#define cli_parse_count sim_parse_count
+
+/* Loads the workload that the arguments name. @options may be NULL. */
+SimExperiment *cli_load_experiment(const CliArguments *arguments,
+                                   const SimExperimentOptions *options, GError **error);
 
 /* The number of words that are not options. */
 guint cli_count_operands(const CliArguments *arguments);
@@ -41,6 +43,8 @@ char *cli_format_json(const cJSON *root);
 
 /* Prints and frees @root. */
 void cli_print_json(cJSON *root);
+
+void cli_print_text(const cJSON *result, SimRenderer render);
 
 /* Prints @result as JSON, or as the text that @render makes of it, and frees it. Yields FALSE for a
  * @result of NULL, so that a command can return it. */

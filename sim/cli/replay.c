@@ -1,10 +1,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "cli/explanation.h"
-#include "cli/prediction.h"
+#include "cli/command.h"
 #include "plan/memory.h"
 #include "replay/calibration/solo.h"
+#include "report/text/run.h"
+#include "report/text/sections.h"
+#include "study/result/explanation.h"
+#include "study/result/job.h"
+#include "study/result/run.h"
 #include "trace/schedule_file.h"
 
 #define DEFAULT_TIMES_PATH "kernel-times.json"
@@ -53,8 +57,7 @@ static gboolean check_writable(const char *path, GError **error)
 
 static cJSON *start_json(const SimExperiment *experiment, const SimBackendKind *backend)
 {
-    cJSON *root = cJSON_CreateObject();
-    cli_add_header(root, experiment);
+    cJSON *root = sim_job_result(experiment, FALSE);
     cJSON_AddStringToObject(root, "backend", backend->name);
     return root;
 }
@@ -80,7 +83,7 @@ static gboolean write_schedule(const SimExperiment *experiment, const SimBackend
         return TRUE;
     }
     g_autofree char *quoted = g_shell_quote(options.schedule_path);
-    cli_print_header(experiment);
+    cli_answer(&(CliArguments){0}, sim_job_result(experiment, TRUE), sim_print_header);
     printf("Wrote %s. Replay it with mpirun or srun:\n  mpirun -n %u shardsim-worker-%s %s --trace "
            "measured.json\n",
            options.schedule_path, experiment->schedule->n_ranks, backend->name, quoted);
@@ -107,17 +110,20 @@ static gboolean replay_all(const SimExperiment *experiment, SimReplayOptions *re
         cJSON_AddNumberToObject(root, "tokens_per_s",
                                 (double)workload->parallel.global_batch * (double)workload->seq /
                                     step_s);
-        cli_add_traffic(root, sim_schedule_program(experiment->schedule, 0));
+        sim_result_add_traffic(root, sim_schedule_program(experiment->schedule, 0));
         if (explanation != NULL)
-            cli_add_explanation(root, explanation);
+            sim_result_add_explanation(root, explanation);
         finish_json(root, experiment);
         return TRUE;
     }
     g_autofree char *summary = sim_replay_result_describe(result);
-    cli_print_header(experiment);
+    cli_answer(&(CliArguments){0}, sim_job_result(experiment, TRUE), sim_print_header);
     (void)fputs(summary, stdout);
-    if (explanation != NULL)
-        cli_print_explanation(explanation);
+    if (explanation != NULL) {
+        cJSON *explained = cJSON_CreateObject();
+        sim_result_add_explanation(explained, explanation);
+        cli_answer(&(CliArguments){0}, explained, sim_print_explanation);
+    }
     if (options.trace_path != NULL)
         printf("\nWrote %s, the median step; give it to compare, or open it at "
                "https://ui.perfetto.dev\n",
@@ -157,11 +163,9 @@ static gboolean emulate(SimExperiment *experiment, const SimReplayOptions *repla
              "the times of its %u kinds of kernel are in %s; name that file after the workload to "
              "run with them",
              sim_kernel_table_size(table), path);
-    return cli_predict(experiment,
-                       &(CliPredictionOptions){.trace_path = options.trace_path,
-                                               .explains = options.explains,
-                                               .wants_json = wants_json},
-                       error);
+    SimRunRequest request = {.trace_path = options.trace_path, .explains = options.explains};
+    return cli_answer(&(CliArguments){.wants_json = wants_json},
+                      sim_run_experiment(experiment, &request, error), sim_print_run);
 }
 
 static gboolean uses_nvme(const SimSchedule *schedule)

@@ -1,13 +1,7 @@
-/* The HTML report of a run, and of a comparison. */
+/* The HTML report of a comparison. */
 #pragma once
 
-#include "study/explain/explanation.h"
-#include "study/memory/footprint.h"
-
-/* @result is what `run --explain --json` prints. Commits @output. */
-gboolean cli_write_report(SimOutput *output, const SimExperiment *experiment, const cJSON *result,
-                          const SimExplanation *explanation, const SimFootprint *footprint,
-                          GError **error);
+#include "core/io/json.h"
 
 /* What a report calls the two sides of a comparison, the simulated one of which is the first. */
 const char *const *cli_label_sides(gboolean is_only_one_measured);

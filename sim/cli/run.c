@@ -1,28 +1,50 @@
-#include "cli/prediction.h"
+#include "study/result/run.h"
+#include "cli/command.h"
+#include "report/run_page.h"
+#include "report/text/run.h"
 
-static CliPredictionOptions options;
+static SimRunRequest request;
+static char *report_path;
+
+/* The file is opened first, so that a bad path is refused before the work. */
+static cJSON *run_with_report(SimExperiment *experiment, GError **error)
+{
+    request.draws_timeline = TRUE;
+    g_autoptr(SimOutput) output = sim_output_open(report_path, error);
+    g_autoptr(cJSON) result = output ? sim_run_experiment(experiment, &request, error) : NULL;
+    if (result == NULL)
+        return NULL;
+    sim_write_run_page(output, result);
+    cJSON_DeleteItemFromObject(result, "timeline");
+    cJSON_AddStringToObject(result, "report_file", report_path);
+    return sim_output_commit(output, error) ? g_steal_pointer(&result) : NULL;
+}
 
 static gboolean run(CliArguments *arguments, GError **error)
 {
-    if (options.trace_ranks != NULL && options.trace_path == NULL && options.kineto_folder == NULL)
+    if (request.trace_ranks != NULL && request.trace_path == NULL && request.kineto_folder == NULL)
         return sim_refuse(error, "--trace-ranks: needs a trace; add --trace OUT.json");
-    options.wants_json = arguments->wants_json;
+    request.is_brief = !arguments->wants_json;
     g_autoptr(SimExperiment) experiment = cli_load_experiment(arguments, NULL, error);
-    return experiment != NULL && cli_predict(experiment, &options, error);
+    if (experiment == NULL)
+        return FALSE;
+    cJSON *result = report_path != NULL ? run_with_report(experiment, error)
+                                        : sim_run_experiment(experiment, &request, error);
+    return cli_answer(arguments, result, sim_print_run);
 }
 
 static const GOptionEntry entries[] = {
-    {"explain", 0, 0, G_OPTION_ARG_NONE, &options.explains,
+    {"explain", 0, 0, G_OPTION_ARG_NONE, &request.explains,
      "Add the critical path, what each resource is worth and the busiest links", NULL},
-    {"report", 0, 0, G_OPTION_ARG_FILENAME, &options.report_path,
+    {"report", 0, 0, G_OPTION_ARG_FILENAME, &report_path,
      "Explain, and write it all as one page with a timeline", "OUT.html"},
-    {"trace", 0, 0, G_OPTION_ARG_FILENAME, &options.trace_path,
+    {"trace", 0, 0, G_OPTION_ARG_FILENAME, &request.trace_path,
      "Write a timeline for Perfetto, gzipped if it ends in .gz", "OUT"},
-    {"kineto", 0, 0, G_OPTION_ARG_FILENAME, &options.kineto_folder,
+    {"kineto", 0, 0, G_OPTION_ARG_FILENAME, &request.kineto_folder,
      "Write a PyTorch profiler trace of each rank, for Holistic Trace Analysis", "FOLDER"},
-    {"trace-ranks", 0, 0, G_OPTION_ARG_FILENAME, &options.trace_ranks,
+    {"trace-ranks", 0, 0, G_OPTION_ARG_FILENAME, &request.trace_ranks,
      "The ranks in them; if absent, one of each class, or all for --kineto", "all|0,8-15"},
-    {"no-fold", 0, 0, G_OPTION_ARG_NONE, &options.no_fold,
+    {"no-fold", 0, 0, G_OPTION_ARG_NONE, &request.no_fold,
      "Simulate every rank: slower, with the same answer", NULL},
     {0},
 };

@@ -1,10 +1,9 @@
 #include "cli/files.h"
-#include "cli/kinds.h"
-#include "cli/prediction.h"
 #include "cli/progress.h"
 #include "report/studies/renderers.h"
 #include "search/result.h"
 #include "search/space.h"
+#include "study/result/run.h"
 
 enum { MAX_BEST = 1000 };
 
@@ -13,14 +12,6 @@ static struct {
     char **variations;
     gboolean is_exhaustive;
 } options;
-
-static cJSON *predict(SimExperiment *experiment, GError **error)
-{
-    cJSON *result = cli_predict_as_json(experiment, error);
-    if (result != NULL)
-        cJSON_AddStringToObject(result, "items", cli_kind_of(experiment)->items);
-    return result;
-}
 
 static gboolean parse_options(SimSearchOptions *search, GError **error)
 {
@@ -40,7 +31,7 @@ static gboolean parse_options(SimSearchOptions *search, GError **error)
         .max_simulations = (guint)limit,
         .is_exhaustive = options.is_exhaustive,
         .needs_export = options.export_path != NULL,
-        .predict = predict,
+        .predict = sim_predict,
     };
     return cli_set_up_workers(options.jobs, &search->workers, error);
 }

@@ -3,12 +3,11 @@
 
 #include "cli/endings.h"
 #include "cli/files.h"
-#include "cli/kinds.h"
-#include "cli/prediction.h"
 #include "cli/progress.h"
 #include "report/studies/renderers.h"
 #include "search/result.h"
 #include "search/variations.h"
+#include "study/result/run.h"
 
 static struct {
     char **variations;
@@ -33,14 +32,6 @@ static void catch_interruptions(void)
         if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
             sigaction(signals[i], &action, NULL);
     }
-}
-
-static cJSON *predict(SimExperiment *experiment, GError **error)
-{
-    cJSON *result = cli_predict_as_json(experiment, error);
-    if (result != NULL)
-        cJSON_AddStringToObject(result, "items", cli_kind_of(experiment)->items);
-    return result;
 }
 
 static gboolean parse_part(SimSweepOptions *sweep, GError **error)
@@ -76,7 +67,7 @@ static void print_json(cJSON *sweep)
 static gboolean run(CliArguments *arguments, GError **error)
 {
     SimSweepOptions sweep = {options.variations, .keep_folder = options.keep_path,
-                             .predict = predict, .stops = &is_interrupted};
+                             .predict = sim_predict, .stops = &is_interrupted};
     gboolean prints_csv = g_strcmp0(options.csv_path, "-") == 0;
     if (arguments->wants_json && prints_csv)
         return sim_refuse(error, "--csv: --json has standard output; name a file");

@@ -1,8 +1,9 @@
-#include "cli/prediction.h"
+#include "cli/command.h"
 #include "cli/progress.h"
 #include "cli/scores.h"
 #include "core/io/text.h"
 #include "search/tasks.h"
+#include "study/result/run.h"
 
 enum { DEFAULT_WORST = 5 };
 
@@ -27,7 +28,7 @@ static cJSON *predict(guint task, gpointer data, GError **error)
                           .platform = validation->overrides->platform,
                           .assignments = validation->overrides->assignments};
     g_autoptr(SimExperiment) experiment = sim_experiment_load(&sources, error);
-    return experiment != NULL ? cli_predict_as_json(experiment, error) : NULL;
+    return experiment != NULL ? sim_predict(experiment, error) : NULL;
 }
 
 static void record(guint task, cJSON *answer, const char *reason, gpointer data)

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/error.h"
+
 typedef struct {
     SimUnit unit;
     const char *symbol;
@@ -85,6 +87,21 @@ gboolean sim_parse_quantity(const char *text, SimUnit unit, double *value)
     double scale = suffix_scale(suffix, unit);
     *value = number * scale;
     return scale > 0 && isfinite(*value);
+}
+
+gboolean sim_parse_count(const char *option, const char *text, gint64 min, gint64 max,
+                         gint64 *count, GError **error)
+{
+    if (text == NULL)
+        return TRUE;
+    double number = 0;
+    if (!sim_parse_quantity(text, SIM_UNIT_NONE, &number) || number != floor(number) ||
+        number < (double)min || number > (double)max)
+        return sim_refuse(error, "%s: \"%s\" is not valid; give a whole number from %s to %s",
+                          option, text, sim_format_count((double)min).text,
+                          sim_format_count((double)max).text);
+    *count = (gint64)number;
+    return TRUE;
 }
 
 const char *sim_unit_example(SimUnit unit)

@@ -20,6 +20,11 @@ typedef struct {
 /* Reads "80GiB", "400 Gbps" or "5us". A bare number is in the base unit. */
 gboolean sim_parse_quantity(const char *text, SimUnit unit, double *value);
 
+/* Reads the value of @option as a whole number from @min to @max. Where the option is absent,
+ * @text is NULL and @count stays as it is. */
+gboolean sim_parse_count(const char *option, const char *text, gint64 min, gint64 max,
+                         gint64 *count, GError **error);
+
 /* How a quantity in @unit is typed, for messages. */
 const char *sim_unit_example(SimUnit unit);
 

@@ -58,6 +58,15 @@ SimText sim_count_at(const cJSON *json, const char *path)
     return format_if_known(sim_format_count, sim_number_at(json, path));
 }
 
+char *sim_join_texts(const cJSON *list, const char *if_empty)
+{
+    const cJSON *item = cJSON_GetArrayItem(list, 0);
+    GString *text = g_string_new(item == NULL ? if_empty : "");
+    for (; item != NULL; item = item->next)
+        sim_print(text, "%s%s", item->valuestring, item->next != NULL ? ", " : "");
+    return g_string_free(text, FALSE);
+}
+
 void sim_print_header(GString *out, const cJSON *result)
 {
     sim_print(out, "# shardsim %s\n", sim_text_at(result, "version"));

@@ -22,6 +22,9 @@ SimText sim_bytes_at(const cJSON *json, const char *path);
 SimText sim_seconds_at(const cJSON *json, const char *path);
 SimText sim_count_at(const cJSON *json, const char *path);
 
+/* The strings of @list with commas between them, or @if_empty. The caller frees it. */
+char *sim_join_texts(const cJSON *list, const char *if_empty);
+
 /* The "#" lines, from "version", "job" and "faults", and an empty line. */
 void sim_print_header(GString *out, const cJSON *result);
 

@@ -1,7 +1,6 @@
 #include "study/faults.h"
 
 #include "core/error.h"
-#include "engine/engine.h"
 #include "platform/faults.h"
 
 static gboolean has_measured(const SimSchedule *schedule, SimOpKind kind)
@@ -74,17 +73,4 @@ gboolean sim_experiment_add_faults(SimExperiment *experiment, GError **error)
         return FALSE;
     note_stand_ins(experiment);
     return check_devices(experiment, error);
-}
-
-gboolean sim_break_down_healthy(const SimExperiment *experiment, SimBreakdown **healthy,
-                                GError **error)
-{
-    SimExperiment twin = *experiment;
-    twin.platform = experiment->platform->healthy;
-    g_autoptr(SimTimeline) timeline =
-        twin.platform != NULL
-            ? sim_simulate(twin.schedule, twin.platform, &(SimRunOptions){0}, error)
-            : NULL;
-    *healthy = timeline != NULL ? sim_break_down(&twin, timeline) : NULL;
-    return twin.platform == NULL || timeline != NULL;
 }

@@ -6,7 +6,7 @@
 #include <math.h>
 
 #include "core/error.h"
-#include "core/job/dlrm.h"
+#include "study/facts.h"
 
 static const double hour_s = 3600;
 static const double year_s = 365.25 * 24 * 3600;
@@ -58,7 +58,7 @@ static double dlrm_checkpoint_bytes(const SimExperiment *experiment)
 double sim_checkpoint_bytes(const SimExperiment *experiment)
 {
     const SimWorkload *workload = experiment->workload;
-    if (workload->kind == SIM_WORKLOAD_DLRM)
+    if (sim_experiment_embeddings(experiment) != NULL)
         return dlrm_checkpoint_bytes(experiment);
     SimDtype dtype = sim_storage_dtype(&workload->runtime);
     gboolean has_narrow_copy =

@@ -1,4 +1,5 @@
-// The report of a run. The data is what `run --explain --json` prints, and a timeline.
+// The report of a run. The data is what `run --explain --json` prints, a timeline, and the
+// text of the mesh, embedding plan, device map or trace as "details".
 
 const step_s = data.step_s;
 const timeColumn = (title, of) => ({title, class: "number", cell: (row) => format.seconds(of(row))});
@@ -15,14 +16,9 @@ const partsView = (parts) => [stack(parts, true), table([
   timeColumn("time", (part) => part.time_s), shareColumn("share", (part) => part.time_s / step_s),
 ], parts)];
 
-function readFacts(header) {
-  const lines = header.split("\n").slice(1).filter(Boolean);
-  return lines.map((line) => /^# (\S*) +(.*)/.exec(line)?.slice(1) ?? ["", line]);
-}
-
 function stepTile() {
   const {runs, outside, left_out} = data.accuracy;
-  const remark = data.is_trace ? "simulated from the trace"
+  const remark = data.trace ? "simulated from the trace"
     : runs === 0 ? "simulated; no similar measured runs"
     : outside.length > 0 ? "simulated; outside what was measured"
     : `mean error ${format.percent(left_out.mean_abs_error)} on ${runs} similar run${runs > 1 ? "s" : ""} left out of the fit`;
@@ -159,7 +155,7 @@ function pathCards() {
 }
 
 nameAxes(Object.keys(data.breakdown.exposed_s));
-addHeader(document.title, readFacts(data.header));
+addHeader(document.title, [...Object.entries(data.job), ...(data.faults ?? []).map((text) => ["fault", text])]);
 addTiles(tiles());
 addList("Warnings", data.warnings);
 fill(main, {}, [
@@ -168,5 +164,5 @@ fill(main, {}, [
   breakdownCard(), worthCard()]);
 addTimeline(data.timeline, timelineCaption());
 fill(main, {}, [memoryView(), networkCard(), pathCards(),
-                data.plan.trim() !== "" && card("Details", null, html("pre", {}, data.plan.trim()))]);
+                data.details.trim() !== "" && card("Details", null, html("pre", {}, data.details.trim()))]);
 addList("Notes", data.notes);

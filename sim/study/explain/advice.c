@@ -1,9 +1,11 @@
 #include "study/explain/advice.h"
 
+#include "study/facts.h"
+
 /* The keys that the advice names are those of a transformer under `parallel`. */
-static gboolean takes_advice(const SimWorkload *workload)
+static gboolean takes_advice(const SimExperiment *experiment)
 {
-    return workload->kind == SIM_WORKLOAD_TRANSFORMER && !workload->parallel.mesh.is_given;
+    return sim_experiment_has_pipeline(experiment) && sim_experiment_mesh(experiment) == NULL;
 }
 
 static gboolean leaves_domain(const SimExperiment *experiment, const char *axis)
@@ -46,10 +48,9 @@ static const char *advise_on_axis(const SimExperiment *experiment, const char *a
 
 const char *sim_advise_on_time(const SimExperiment *experiment, const SimWorth *resource)
 {
-    const SimWorkload *workload = experiment->workload;
     if (resource->freed == SIM_FREE_BUBBLE && experiment->schedule->takes_turns)
         return "One process drives the GPUs, one after another.";
-    if (!takes_advice(workload))
+    if (!takes_advice(experiment))
         return NULL;
     if (resource->freed == SIM_FREE_AXIS)
         return advise_on_axis(experiment, resource->axis);
@@ -63,7 +64,7 @@ const char *sim_advise_on_time(const SimExperiment *experiment, const SimWorth *
 const char *sim_advise_on_kernels(const SimExperiment *experiment)
 {
     const SimWorkload *workload = experiment->workload;
-    return takes_advice(workload) && workload->runtime.recompute.mode == SIM_RECOMPUTE_FULL
+    return takes_advice(experiment) && workload->runtime.recompute.mode == SIM_RECOMPUTE_FULL
                ? "Some of them are recomputation; if memory allows, try less recompute."
                : NULL;
 }
@@ -71,7 +72,7 @@ const char *sim_advise_on_kernels(const SimExperiment *experiment)
 const char *sim_advise_on_memory(const SimExperiment *experiment, SimMemoryKind largest)
 {
     const SimWorkload *workload = experiment->workload;
-    if (!takes_advice(workload) || largest == SIM_MEMORY_COMMUNICATION)
+    if (!takes_advice(experiment) || largest == SIM_MEMORY_COMMUNICATION)
         return NULL;
     if (largest != SIM_MEMORY_ACTIVATIONS)
         return workload->parallel.zero < 3 && workload->parallel.dp > 1

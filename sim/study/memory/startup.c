@@ -2,6 +2,7 @@
 
 #include "plan/pipeline/pipeline.h"
 #include "shard/local.h"
+#include "study/facts.h"
 
 static double count_local_parameters(const SimWorkload *workload, const SimLayout *layout,
                                      const SimGraph *graph, gboolean counts_tied)
@@ -45,7 +46,7 @@ double *sim_find_unsharded_bytes(const SimExperiment *experiment)
 {
     const SimWorkload *workload = experiment->workload;
     SimLayout layout;
-    if (workload->kind != SIM_WORKLOAD_TRANSFORMER || workload->parallel.zero < 3 ||
+    if (!sim_experiment_has_pipeline(experiment) || workload->parallel.zero < 3 ||
         workload->runtime.habits.model_init == SIM_INIT_SHARDED ||
         !sim_layout_init(&layout, workload, NULL))
         return NULL;

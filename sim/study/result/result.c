@@ -83,9 +83,14 @@ cJSON *sim_append_object(cJSON *list)
     return object;
 }
 
+void sim_add_number_if(cJSON *object, const char *key, gboolean is_known, double value)
+{
+    cJSON_AddItemToObject(object, key, is_known ? cJSON_CreateNumber(value) : cJSON_CreateNull());
+}
+
 void sim_add_if_known(cJSON *object, const char *key, double value)
 {
-    cJSON_AddItemToObject(object, key, value != 0 ? cJSON_CreateNumber(value) : cJSON_CreateNull());
+    sim_add_number_if(object, key, value != 0, value);
 }
 
 void sim_add_text_if_known(cJSON *object, const char *key, const char *value)

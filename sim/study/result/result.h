@@ -21,6 +21,9 @@ GPtrArray *sim_result_list_notes(const cJSON *result);
 /* Appends a new object to @list. */
 cJSON *sim_append_object(cJSON *list);
 
+/* Adds null unless @is_known. */
+void sim_add_number_if(cJSON *object, const char *key, gboolean is_known, double value);
+
 /* Each adds null for a @value of 0 or NULL, which stands for unknown. */
 void sim_add_if_known(cJSON *object, const char *key, double value);
 void sim_add_text_if_known(cJSON *object, const char *key, const char *value);

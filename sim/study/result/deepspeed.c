@@ -1,0 +1,200 @@
+#include "study/result/deepspeed.h"
+
+#include "core/error.h"
+#include "core/integers.h"
+#include "core/units.h"
+#include "model/transformer.h"
+
+static const double usual_buffer_factor = 1.5;
+
+/* A module is a node with its weight and bias. As in transformers 5, all the experts of a layer
+ * are one module. */
+static gint64 largest_module(const SimGraph *graph)
+{
+    gint64 largest = 0;
+    gint64 experts = 0;
+    for (guint i = 0; i < graph->forward->len; i++) {
+        const SimNode *node = graph->forward->pdata[i];
+        gint64 own = 0;
+        for (const SimOperand *input = node->inputs; input < node->inputs + node->n_inputs;
+             input++) {
+            const SimTensor *tensor = sim_graph_tensor(graph, input->tensor);
+            if (tensor->role == SIM_TENSOR_PARAMETER)
+                *(tensor->is_expert ? &experts : &own) += sim_graph_elements(graph, input->tensor);
+        }
+        largest = MAX(largest, own);
+    }
+    return MAX(largest, experts);
+}
+
+/* The model is built anew, without the padding and the copies that a layout adds. */
+static SimZeroSetup count_parameters(const SimWorkload *workload)
+{
+    SimWorkload plain = *workload;
+    plain.parallel.tp = plain.parallel.cp = plain.parallel.ep = plain.parallel.expert_tp = 1;
+    plain.runtime.habits.vocab_multiple = 1;
+    g_autoptr(SimModel) model = sim_transformer_build(&plain);
+
+    SimZeroSetup counts = {.total_params = model->n_parameters};
+    for (guint i = 0; i < model->graphs->len; i++) {
+        gint64 largest = largest_module(model->graphs->pdata[i]);
+        counts.largest_layer_params = MAX(counts.largest_layer_params, largest);
+    }
+    return counts;
+}
+
+/* The estimators know only equal nodes, so the job's devices are spread evenly. */
+static void choose_nodes(SimZeroSetup *setup, gint64 n_devices, gint64 node_devices)
+{
+    if (setup->gpus_per_node == 0 && setup->nodes > 0 && n_devices % setup->nodes == 0)
+        setup->gpus_per_node = n_devices / setup->nodes;
+    if (setup->gpus_per_node == 0) {
+        setup->gpus_per_node = CLAMP(node_devices, 1, n_devices);
+        while (n_devices % setup->gpus_per_node != 0)
+            setup->gpus_per_node--;
+    }
+    if (setup->nodes == 0)
+        setup->nodes = sim_divide_up(n_devices, setup->gpus_per_node);
+}
+
+typedef struct {
+    gboolean holds;
+    const char *text;
+} Caveat;
+
+/* Returns whether any holds. */
+static gboolean add_caveats(GPtrArray *texts, const char *lead, const Caveat *caveats,
+                            gsize n_caveats)
+{
+    guint n_before = texts->len;
+    for (gsize i = 0; i < n_caveats; i++) {
+        if (caveats[i].holds)
+            sim_note(texts, "%s: %s", lead, caveats[i].text);
+    }
+    return texts->len > n_before;
+}
+
+static gboolean has_a_row(const SimZeroSetup *setup, const SimWorkload *workload,
+                          gint64 n_parameters, GPtrArray *texts)
+{
+    const SimParallelism *parallel = &workload->parallel;
+    const Caveat obstacles[] = {
+        {parallel->zero < 2, "there is no estimator for stage 0 or 1; set parallel.zero to 2 or 3"},
+        {parallel->tp > 1, "the estimators know no tensor parallelism"},
+        {parallel->pp > 1, "the estimators know no pipeline"},
+        {parallel->ep > 1, "the estimators know no expert parallelism"},
+        {parallel->zero >= 2 && parallel->shard < parallel->dp * parallel->cp,
+         "the estimators shard over all GPUs, not within parallel.shard"},
+        {workload->runtime.offload_param.device != SIM_TIER_DEVICE &&
+             (workload->runtime.offload_optimizer.device == SIM_TIER_DEVICE || parallel->zero == 2),
+         "the estimators offload parameters only in stage 3, along with the optimizer"},
+        {setup->gpus_per_node * setup->nodes != sim_count_devices(&workload->parallel),
+         "the tables are for another number of GPUs; set parallel.dp to match"},
+        {setup->total_params != n_parameters, "the tables are for another number of parameters"},
+    };
+    return !add_caveats(texts, "No row is this job", obstacles, G_N_ELEMENTS(obstacles));
+}
+
+static void add_differences(const SimWorkload *workload, GPtrArray *texts)
+{
+    const SimOffload *optimizer = &workload->runtime.offload_optimizer;
+    const Caveat differences[] = {
+        {workload->runtime.habits.sharding_rules != SIM_RULES_DEEPSPEED,
+         "its framework does not shard by DeepSpeed's rules"},
+        {sim_storage_dtype(&workload->runtime) == SIM_FP32, "the estimators assume 16-bit weights"},
+        {sim_count_moments(&workload->runtime) != 2, "the estimators assume Adam's two moments"},
+        {optimizer->device != SIM_TIER_DEVICE && optimizer->ratio < 1,
+         "the estimators offload all of the optimizer, whatever offload_optimizer.ratio says"},
+        {optimizer->device == SIM_TIER_NVME ||
+             workload->runtime.offload_param.device == SIM_TIER_NVME,
+         "the estimators put in the host's memory what it puts on NVMe"},
+        {workload->runtime.zero_optimization.zero_hpz_partition_size > 1,
+         "the estimators lack the second shard of zero_hpz_partition_size"},
+    };
+    add_caveats(texts, "The job differs from its row", differences, G_N_ELEMENTS(differences));
+}
+
+/* Fills the zeros of @setup. Returns whether a row of the tables describes the job. */
+static gboolean describe_job(SimZeroSetup *setup, const SimWorkload *workload, GPtrArray *caveats)
+{
+    SimZeroSetup counts = count_parameters(workload);
+    if (setup->total_params == 0)
+        setup->total_params = counts.total_params;
+    if (setup->largest_layer_params == 0 && workload->transformer.experts > 0)
+        sim_note(caveats,
+                 "A layer's experts count as one module, as in transformers 5; if each is its own, "
+                 "give --largest-layer-params");
+    if (setup->largest_layer_params == 0)
+        setup->largest_layer_params = counts.largest_layer_params;
+    choose_nodes(setup, sim_count_devices(&workload->parallel), workload->parallel.node_devices);
+
+    gboolean has_row = has_a_row(setup, workload, counts.total_params, caveats);
+    if (has_row)
+        add_differences(workload, caveats);
+    return has_row;
+}
+
+static gboolean is_choice_of(const SimZeroChoice *choice, const SimWorkload *job)
+{
+    return choice->stage == job->parallel.zero &&
+           choice->zero_init ==
+               (choice->stage == 3 && job->runtime.habits.model_init != SIM_INIT_WHOLE) &&
+           choice->offload_optimizer ==
+               (job->runtime.offload_optimizer.device != SIM_TIER_DEVICE) &&
+           choice->offload_param == (job->runtime.offload_param.device != SIM_TIER_DEVICE);
+}
+
+/* @job is NULL if no row describes it. */
+static void add_tables(cJSON *section, const SimZeroSetup *setup, const SimWorkload *job)
+{
+    SimZeroEstimate rows[SIM_MAX_ZERO_ESTIMATES];
+    guint n_rows = sim_zero_estimate(setup, rows);
+    cJSON *zero2 = cJSON_AddArrayToObject(section, "zero2");
+    cJSON *zero3 = cJSON_AddArrayToObject(section, "zero3");
+    for (const SimZeroEstimate *row = rows; row < rows + n_rows; row++) {
+        cJSON *object = sim_append_object(row->choice.stage == 2 ? zero2 : zero3);
+        cJSON_AddBoolToObject(object, "offload_optimizer", row->choice.offload_optimizer);
+        if (row->choice.stage == 3) {
+            cJSON_AddBoolToObject(object, "offload_param", row->choice.offload_param);
+            cJSON_AddBoolToObject(object, "zero_init", row->choice.zero_init);
+        }
+        cJSON_AddNumberToObject(object, "host_bytes", row->host_bytes);
+        cJSON_AddNumberToObject(object, "gpu_bytes", row->gpu_bytes);
+        if (row->choice.stage == 2)
+            cJSON_AddNumberToObject(object, "gpu_bytes_2021", row->gpu_bytes_2021);
+        cJSON_AddBoolToObject(object, "is_this_job",
+                              job != NULL && is_choice_of(&row->choice, job));
+    }
+}
+
+cJSON *sim_estimate_as_deepspeed(const SimZeroSetup *given, const SimWorkload *workload,
+                                 GError **error)
+{
+    SimZeroSetup setup = *given;
+    g_autoptr(GPtrArray) caveats = g_ptr_array_new_with_free_func(g_free);
+    gboolean has_row = workload != NULL && describe_job(&setup, workload, caveats);
+    if (workload == NULL)
+        choose_nodes(&setup, 1, 1);
+    if (setup.buffer_factor == 0)
+        setup.buffer_factor = usual_buffer_factor;
+    if (setup.largest_layer_params == 0)
+        sim_note(caveats, "The table for stage 3 needs --largest-layer-params");
+    if (setup.largest_layer_params > setup.total_params) {
+        (void)sim_refuse(error,
+                         "--largest-layer-params: %s is more than the %s parameters in all; lower "
+                         "it, or raise --total-params",
+                         sim_format_count((double)setup.largest_layer_params).text,
+                         sim_format_count((double)setup.total_params).text);
+        return NULL;
+    }
+
+    cJSON *section = cJSON_CreateObject();
+    cJSON_AddNumberToObject(section, "total_params", (double)setup.total_params);
+    sim_add_if_known(section, "largest_layer_params", (double)setup.largest_layer_params);
+    cJSON_AddNumberToObject(section, "gpus_per_node", (double)setup.gpus_per_node);
+    cJSON_AddNumberToObject(section, "nodes", (double)setup.nodes);
+    cJSON_AddNumberToObject(section, "buffer_factor", setup.buffer_factor);
+    add_tables(section, &setup, has_row ? workload : NULL);
+    cJSON_AddItemToObject(section, "caveats", sim_json_list_texts(caveats));
+    return section;
+}

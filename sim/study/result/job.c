@@ -1,0 +1,67 @@
+#include "study/result/job.h"
+
+#include "study/result/sections.h"
+#include "study/trace_job.h"
+#include "study/traffic.h"
+
+static void add_platform(cJSON *result, const SimExperiment *experiment)
+{
+    const SimPlatform *platform = experiment->platform;
+    if (!sim_experiment_ignores_platform(experiment))
+        sim_result_describe(result, "platform", "%s: %s device%s, %s", platform->name,
+                            sim_format_count(platform->n_devices).text,
+                            sim_plural(platform->n_devices), platform->network);
+    cJSON_AddStringToObject(result, "platform", platform->name);
+    if (platform->faults->len > 0)
+        cJSON_AddItemToObject(result, "faults", sim_json_list_texts(platform->faults));
+}
+
+static void add_sections(cJSON *result, const SimExperiment *experiment, gboolean is_brief)
+{
+    if (sim_experiment_has_pipeline(experiment))
+        sim_result_add_pipeline(result, experiment);
+    if (sim_experiment_einsums(experiment) != NULL)
+        sim_result_add_einsums(result, experiment);
+    if (sim_experiment_mesh(experiment) != NULL)
+        sim_result_add_mesh(result, experiment, is_brief);
+    if (sim_experiment_embeddings(experiment) != NULL)
+        sim_result_add_embeddings(result, experiment, is_brief);
+    if (sim_experiment_device_map(experiment) != NULL)
+        sim_result_add_device_map(result, experiment);
+    if (sim_experiment_trace(experiment) != NULL)
+        sim_result_add_trace(result, experiment);
+}
+
+cJSON *sim_job_result(const SimExperiment *experiment, gboolean is_brief)
+{
+    const SimWorkload *workload = experiment->workload;
+    cJSON *result = sim_result_new();
+    cJSON_AddObjectToObject(result, "job");
+    sim_add_text_if_known(result, "model_name", workload->transformer.name);
+    cJSON_AddStringToObject(result, "framework", workload->framework);
+    cJSON_AddNumberToObject(result, "devices", experiment->schedule->n_ranks);
+    cJSON_AddStringToObject(result, "precision", sim_dtype_names[workload->runtime.precision]);
+    cJSON_AddNumberToObject(result, "parameters", (double)experiment->model->n_parameters);
+    cJSON_AddNumberToObject(result, "active_parameters",
+                            (double)experiment->model->n_active_parameters);
+    sim_add_text_if_known(result, "items", sim_workload_items(workload));
+    add_sections(result, experiment, is_brief);
+    if (experiment->platform != NULL)
+        add_platform(result, experiment);
+    return result;
+}
+
+void sim_result_add_traffic(cJSON *result, const SimProgram *program)
+{
+    g_autoptr(GArray) rows = sim_sum_traffic(program);
+    cJSON *list = cJSON_AddArrayToObject(result, "collectives");
+    for (guint i = 0; i < rows->len; i++) {
+        const SimTraffic *row = &g_array_index(rows, SimTraffic, i);
+        cJSON *object = sim_append_object(list);
+        cJSON_AddStringToObject(object, "op", row->op);
+        cJSON_AddStringToObject(object, "axis", row->axis);
+        cJSON_AddNumberToObject(object, "group_size", row->group_size);
+        cJSON_AddNumberToObject(object, "count", row->count);
+        cJSON_AddNumberToObject(object, "bytes", row->size_bytes);
+    }
+}

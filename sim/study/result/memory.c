@@ -1,0 +1,151 @@
+#include "study/result/memory.h"
+
+#include "core/error.h"
+#include "core/units.h"
+#include "study/facts.h"
+#include "study/memory/memory_parts.h"
+#include "study/memory/unbatched.h"
+#include "study/result/deepspeed.h"
+#include "study/result/footprint.h"
+#include "study/result/job.h"
+
+static const gint64 max_params = 1000000000000000;
+static const double max_buffer_factor = 100;
+
+static gboolean parse_setup(const SimMemoryRequest *request, SimZeroSetup *setup, GError **error)
+{
+    if (request->buffer_factor != NULL &&
+        !(sim_parse_quantity(request->buffer_factor, SIM_UNIT_NONE, &setup->buffer_factor) &&
+          setup->buffer_factor >= 1 && setup->buffer_factor <= max_buffer_factor))
+        return sim_refuse(error, "--buffer-factor: \"%s\" is not valid; give a number from 1 to %g",
+                          request->buffer_factor, max_buffer_factor);
+    return sim_parse_count("--total-params", request->total_params, 1, max_params,
+                           &setup->total_params, error) &&
+           sim_parse_count("--largest-layer-params", request->largest_layer_params, 1, max_params,
+                           &setup->largest_layer_params, error) &&
+           sim_parse_count("--gpus-per-node", request->gpus_per_node, 1, SIM_MAX_DEVICES,
+                           &setup->gpus_per_node, error) &&
+           sim_parse_count("--nodes", request->nodes, 1, SIM_MAX_DEVICES, &setup->nodes, error);
+}
+
+/* Our own figures, divided as DeepSpeed's are, and for a node with as many GPUs as in its tables.
+ */
+static void add_comparison(cJSON *estimates, const SimExperiment *experiment,
+                           const SimFootprint *footprint)
+{
+    static const char *const keys[SIM_N_MEMORY_PARTS] = {
+        [SIM_PART_MODEL_STATES] = "model_states_bytes",
+        [SIM_PART_ACTIVATIONS] = "activations_bytes",
+        [SIM_PART_BUFFERS] = "communication_bytes",
+        [SIM_PART_FP32_GRADIENTS] = "fp32_gradients_bytes",
+    };
+    const SimSchedule *schedule = experiment->schedule;
+    SimMemoryParts parts =
+        sim_divide_memory(schedule->programs->pdata[footprint->fullest - footprint->stages]);
+    cJSON *ours = cJSON_AddObjectToObject(estimates, "ours");
+    cJSON *at_peak = cJSON_AddObjectToObject(ours, "at_peak");
+    cJSON *at_most = cJSON_AddObjectToObject(ours, "at_most");
+    for (guint part = 0; part < SIM_N_MEMORY_PARTS; part++) {
+        cJSON_AddNumberToObject(at_peak, keys[part], parts.at_peak_bytes[part]);
+        cJSON_AddNumberToObject(at_most, keys[part], parts.most_bytes[part]);
+    }
+    double scale = MIN(sim_json_number(estimates, "gpus_per_node", 1), schedule->n_ranks) /
+                   (double)MIN(experiment->workload->parallel.node_devices, schedule->n_ranks);
+    cJSON_AddNumberToObject(ours, "host_bytes", scale * footprint->host_bytes);
+    cJSON_AddNumberToObject(ours, "nvme_bytes", scale * footprint->nvme_bytes);
+}
+
+static cJSON *measure_job(const SimExperiment *experiment, const SimMemoryRequest *request,
+                          const SimZeroSetup *given, GError **error)
+{
+    const SimWorkload *workload = experiment->workload;
+    cJSON *estimates = NULL;
+    if (sim_experiment_has_pipeline(experiment)) {
+        if ((estimates = sim_estimate_as_deepspeed(given, workload, error)) == NULL)
+            return NULL;
+    } else if (request->total_params || request->largest_layer_params || request->gpus_per_node ||
+               request->nodes || request->buffer_factor) {
+        (void)sim_refuse(error, "DeepSpeed's estimates are for the training of a transformer; "
+                                "remove their options, or give them without a workload");
+        return NULL;
+    }
+    g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
+    if (experiment->platform->healthy != NULL)
+        sim_note(workload->notes, "of the faults, only another device's capacity bears on memory");
+    if (workload->training.tokens > 0)
+        sim_note(workload->notes, "the training keys are for `shardsim run`");
+
+    cJSON *result = sim_job_result(experiment, request->is_brief);
+    sim_result_add_footprint(result, footprint);
+    if (estimates != NULL) {
+        add_comparison(estimates, experiment, footprint);
+        cJSON_AddItemToObject(result, "deepspeed", estimates);
+    }
+    sim_result_add_notes(result, workload->notes);
+    return result;
+}
+
+/* @workload may be NULL. @remedy says how to get our own figure. */
+static cJSON *only_estimate(const SimZeroSetup *given, const SimWorkload *workload,
+                            const char *remedy, GError **error)
+{
+    cJSON *estimates = sim_estimate_as_deepspeed(given, workload, error);
+    if (estimates == NULL)
+        return NULL;
+    cJSON *result = sim_result_new();
+    if (workload != NULL && workload->transformer.name != NULL)
+        sim_result_describe(result, "model", "%s", workload->transformer.name);
+    cJSON_AddNumberToObject(result, "parameters", sim_json_number(estimates, "total_params", 0));
+    cJSON_AddNullToObject(result, "fits");
+    cJSON_AddNullToObject(result, "memory");
+    cJSON_AddItemToObject(result, "deepspeed", estimates);
+
+    g_autoptr(GPtrArray) notes = workload != NULL ? g_ptr_array_ref(workload->notes)
+                                                  : g_ptr_array_new_with_free_func(g_free);
+    sim_note(notes,
+             "the estimates leave out activations, buckets and the update's fp32 copy of the "
+             "gradients; %s",
+             remedy);
+    sim_result_add_notes(result, notes);
+    return result;
+}
+
+static gboolean check_counts_suffice(const SimSources *sources, const SimZeroSetup *given,
+                                     GError **error)
+{
+    if (given->total_params == 0)
+        return sim_refuse(error, "no workload; name a file or give --total-params, or see "
+                                 "`shardsim memory --help`");
+    return sources->platform == NULL ||
+           sim_refuse(error, "--platform: needs a workload; with --total-params alone, give "
+                             "--gpus-per-node and --nodes");
+}
+
+static gboolean is_empty(char **words)
+{
+    return words == NULL || *words == NULL;
+}
+
+cJSON *sim_memory_result(const SimSources *sources, const SimMemoryRequest *request, GError **error)
+{
+    SimZeroSetup given = {0};
+    if (!parse_setup(request, &given, error))
+        return NULL;
+    if (is_empty(sources->files) && is_empty(sources->assignments) && sources->object == NULL)
+        return check_counts_suffice(sources, &given, error)
+                   ? only_estimate(&given, NULL,
+                                   "our own figure needs a model, seq and global_batch", error)
+                   : NULL;
+
+    g_autoptr(SimExperiment) experiment = sim_experiment_load(sources, error);
+    if (experiment != NULL)
+        return measure_job(experiment, request, &given, error);
+    const char *missing = sim_find_missing_batch(sources);
+    if (missing == NULL)
+        return NULL;
+
+    g_clear_error(error);
+    g_autoptr(SimWorkload) workload = sim_load_unbatched(sources, error);
+    g_autofree char *remedy = g_strconcat("for our own figure, --set ", missing, NULL);
+    return workload != NULL ? only_estimate(&given, workload, remedy, error) : NULL;
+}

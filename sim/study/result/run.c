@@ -1,0 +1,142 @@
+#include "study/result/run.h"
+
+#include "core/error.h"
+#include "core/units.h"
+#include "engine/engine.h"
+#include "study/explain/findings.h"
+#include "study/picture/step_picture.h"
+#include "study/result/accuracy.h"
+#include "study/result/explanation.h"
+#include "study/result/footprint.h"
+#include "study/result/job.h"
+#include "study/result/step.h"
+#include "study/trace_job.h"
+#include "trace/kineto/export.h"
+#include "trace/perfetto/perfetto.h"
+
+static gboolean parse_ranks(const char *text, guint n_ranks, GArray *ranks, GError **error)
+{
+    g_autofree char *all = g_strdup_printf("0-%u", n_ranks - 1);
+    g_auto(GStrv) items = g_strsplit(g_str_equal(text, "all") ? all : text, ",", -1);
+    for (char **item = items; *item != NULL; item++) {
+        g_auto(GStrv) ends = g_strsplit(*item, "-", 2);
+        const char *first_text = ends[0] != NULL ? ends[0] : "";
+        const char *last_text = ends[0] != NULL && ends[1] != NULL ? ends[1] : first_text;
+        gint64 first = 0;
+        gint64 last = 0;
+        if (!sim_parse_count("--trace-ranks", first_text, 0, n_ranks - 1, &first, error) ||
+            !sim_parse_count("--trace-ranks", last_text, first, n_ranks - 1, &last, error))
+            return FALSE;
+        for (guint rank = (guint)first; rank <= last; rank++)
+            g_array_append_val(ranks, rank);
+    }
+    return ranks->len > 0 ||
+           sim_refuse(error, "--trace-ranks: is empty; give all, or ranks such as 0,8-15");
+}
+
+/* Also writes the traces that @request asks for. */
+static SimTimeline *simulate(SimExperiment *experiment, const SimRunRequest *request,
+                             GError **error)
+{
+    const SimSchedule *schedule = experiment->schedule;
+    const char *folder = request->kineto_folder;
+    g_autoptr(GArray) ranks =
+        request->trace_ranks ? g_array_new(FALSE, FALSE, sizeof(guint)) : NULL;
+    g_autoptr(SimOutput) output = NULL;
+    if ((ranks != NULL && !parse_ranks(request->trace_ranks, schedule->n_ranks, ranks, error)) ||
+        (request->trace_path != NULL &&
+         (output = sim_output_open(request->trace_path, error)) == NULL))
+        return NULL;
+
+    SimRunOptions options = {.no_fold = request->no_fold,
+                             .records_spans = output != NULL || folder != NULL,
+                             .recorded_ranks = ranks};
+    g_autoptr(SimTimeline) timeline = sim_simulate(schedule, experiment->platform, &options, error);
+    if (timeline == NULL ||
+        (folder != NULL && !sim_write_kineto(folder, schedule, timeline, ranks, error)))
+        return NULL;
+    if (folder != NULL)
+        sim_note(experiment->workload->notes,
+                 "wrote %s/rankN.json, in the form of PyTorch's profiler", folder);
+    if (output != NULL)
+        sim_write_perfetto(output, schedule, timeline, ranks);
+    return output == NULL || sim_output_commit(output, error) ? g_steal_pointer(&timeline) : NULL;
+}
+
+/* Simulates the same schedule on the platform without its faults. */
+static gboolean add_healthy_step(cJSON *result, const SimExperiment *experiment,
+                                 const SimBreakdown *step, GError **error)
+{
+    SimExperiment twin = *experiment;
+    twin.platform = experiment->platform->healthy;
+    g_autoptr(SimTimeline) timeline =
+        sim_simulate(twin.schedule, twin.platform, &(SimRunOptions){0}, error);
+    if (timeline == NULL)
+        return FALSE;
+    g_autoptr(SimBreakdown) healthy = sim_break_down(&twin, timeline);
+    sim_result_add_faults(result, experiment, step, healthy);
+    return TRUE;
+}
+
+static guint find_fullest_rank(const SimSchedule *schedule, const SimFootprint *footprint)
+{
+    guint rank = schedule->n_ranks - 1;
+    while (rank > 0 && &footprint->stages[schedule->program_of_rank[rank]] != footprint->fullest)
+        rank--;
+    return rank;
+}
+
+/* @explanation may be NULL. */
+static cJSON *build_result(const SimExperiment *experiment, const SimRunRequest *request,
+                           const SimTimeline *timeline, const SimExplanation *explanation,
+                           GError **error)
+{
+    const SimSchedule *schedule = experiment->schedule;
+    g_autoptr(SimBreakdown) step = sim_break_down(experiment, timeline);
+    g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
+    g_autoptr(cJSON) result = sim_job_result(experiment, request->is_brief);
+    sim_result_add_step(result, experiment, step);
+    cJSON_AddBoolToObject(result, "takes_turns", schedule->takes_turns);
+    sim_result_add_accuracy(result, experiment, step);
+    if (experiment->platform->healthy != NULL && !add_healthy_step(result, experiment, step, error))
+        return NULL;
+    if (experiment->workload->training.tokens > 0)
+        sim_result_add_training(result, experiment, step->step_s);
+    sim_result_add_footprint(result, footprint);
+
+    guint rank = sim_experiment_first_rank(experiment);
+    sim_result_add_traffic(result, sim_schedule_program(schedule, rank));
+    cJSON_AddNumberToObject(result, "collectives_rank", rank);
+    cJSON_AddNumberToObject(result, "rank_classes", timeline->n_lanes);
+    if (request->trace_path != NULL)
+        cJSON_AddStringToObject(result, "trace_file", request->trace_path);
+    if (explanation != NULL)
+        sim_result_add_explanation(result, explanation);
+    if (request->draws_timeline)
+        cJSON_AddItemToObject(
+            result, "timeline",
+            sim_picture_step(schedule, explanation, find_fullest_rank(schedule, footprint)));
+
+    g_autoptr(GPtrArray) findings = sim_list_findings(
+        experiment, timeline, step, footprint, explanation != NULL ? explanation->worths : NULL);
+    cJSON_AddItemToObject(result, "findings", sim_json_list_texts(findings));
+    sim_result_add_notes(result, experiment->workload->notes);
+    return g_steal_pointer(&result);
+}
+
+cJSON *sim_run_experiment(SimExperiment *experiment, const SimRunRequest *request, GError **error)
+{
+    g_autoptr(SimTimeline) timeline = simulate(experiment, request, error);
+    g_autoptr(SimExplanation) explanation = NULL;
+    if (timeline == NULL ||
+        ((request->explains || request->draws_timeline) &&
+         (explanation = sim_explain(experiment, timeline, request->no_fold, error)) == NULL))
+        return NULL;
+    return build_result(experiment, request, timeline, explanation, error);
+}
+
+cJSON *sim_run_result(const SimSources *sources, const SimRunRequest *request, GError **error)
+{
+    g_autoptr(SimExperiment) experiment = sim_experiment_load(sources, error);
+    return experiment != NULL ? sim_run_experiment(experiment, request, error) : NULL;
+}

@@ -1,0 +1,24 @@
+/* The result of `run`: one step, simulated. docs/commands.md lists its keys. */
+#pragma once
+
+#include "study/experiment.h"
+
+/* All zeros give what `run --json` prints. */
+typedef struct {
+    gboolean no_fold, explains;
+    gboolean draws_timeline; /* explains, and adds "timeline" for the page */
+    gboolean is_brief;       /* as for sim_job_result() */
+
+    /* Files to write, and their ranks: "all" or such as "0,8-15". Each may be NULL. */
+    const char *trace_path, *kineto_folder, *trace_ranks;
+} SimRunRequest;
+
+/* Each returns a result that the caller frees, or NULL with @error set. */
+cJSON *sim_run_result(const SimSources *sources, const SimRunRequest *request, GError **error);
+cJSON *sim_run_experiment(SimExperiment *experiment, const SimRunRequest *request, GError **error);
+
+/* With a request of zeros. */
+static inline cJSON *sim_predict(SimExperiment *experiment, GError **error)
+{
+    return sim_run_experiment(experiment, &(SimRunRequest){0}, error);
+}

@@ -1,0 +1,15 @@
+/* The keys of a result that say how long a step takes, and what follows from that. */
+#pragma once
+
+#include "study/breakdown.h"
+#include "study/result/result.h"
+
+/* "step_s", the rates and "breakdown". */
+void sim_result_add_step(cJSON *result, const SimExperiment *experiment, const SimBreakdown *step);
+
+/* "healthy", the step without faults, and "change", what they add to it. */
+void sim_result_add_faults(cJSON *result, const SimExperiment *experiment, const SimBreakdown *step,
+                           const SimBreakdown *healthy);
+
+/* "training", the whole run. The workload must have training.tokens. */
+void sim_result_add_training(cJSON *result, const SimExperiment *experiment, double step_s);
