@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/check.h"
 #include "study/probe.h"
 
 /* Far above any test's time, even under sanitizers on a busy machine. */
@@ -193,10 +194,13 @@ SimTimeline *simulate(const SimExperiment *experiment, gboolean no_fold)
 double time_collective_s(SimPlatform *platform, SimCollective collective, double size_bytes)
 {
     g_autoptr(GError) error = NULL;
-    double time_s = 0;
-    sim_probe_collective(platform, collective, &(gint64){(gint64)size_bytes}, 1, &time_s, &error);
+    g_autoptr(SimSchedule) schedule =
+        sim_probe_schedule(platform->n_devices, collective, (gint64)size_bytes);
+    ck_assert(sim_schedule_check(schedule, NULL));
+    g_autoptr(SimTimeline) timeline =
+        sim_simulate(schedule, platform, &(SimRunOptions){.records_spans = TRUE}, &error);
     assert_no_error(error);
-    return time_s;
+    return timeline->lanes[0].spans[0].end_s - timeline->lanes[0].spans[0].start_s;
 }
 
 Outcome *run_program(const char *format, ...)

@@ -143,11 +143,6 @@ static void stop_after_two(guint n_done, guint n_points G_GNUC_UNUSED,
     *(volatile sig_atomic_t *)is_stopped = n_done >= 2;
 }
 
-static cJSON *predict_nothing(SimExperiment *experiment G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
-{
-    return cJSON_CreateObject();
-}
-
 START_TEST(test_an_interrupted_sweep_keeps_what_it_has)
 {
     write_json("job.json", JOB);
@@ -157,7 +152,6 @@ START_TEST(test_an_interrupted_sweep_keeps_what_it_has)
         .variations = (char *[]){"micro_batch=1..3", "parallel.tp=1,2", NULL},
         .keep_folder = "interrupted",
         .workers = {1, stop_after_two, &is_stopped},
-        .predict = predict_nothing,
         .stops = &is_stopped,
     };
     g_autoptr(GError) error = NULL;

@@ -2,9 +2,8 @@
 
 #include <stdio.h>
 
-#include "core/io/catalogue.h"
-#include "core/units.h"
 #include "input/load.h"
+#include "study/result/result.h"
 
 guint cli_count_operands(const CliArguments *arguments)
 {
@@ -57,6 +56,16 @@ gboolean cli_answer(const CliArguments *arguments, cJSON *result, SimRenderer re
     return TRUE;
 }
 
+static void report_notes(const GPtrArray *notes)
+{
+    g_autoptr(cJSON) result = cJSON_CreateObject();
+    g_autoptr(GString) text = g_string_new("");
+    sim_result_add_notes(result, notes);
+    sim_print_lines(text, SIM_WARNING, sim_json_member(result, "warnings"));
+    sim_print_lines(text, "note: ", sim_json_member(result, "notes"));
+    (void)fputs(text->str, stderr);
+}
+
 gboolean cli_print_resolved(const CliCommand *command, CliArguments *arguments, GError **error)
 {
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
@@ -70,40 +79,6 @@ gboolean cli_print_resolved(const CliCommand *command, CliArguments *arguments, 
                                           : *(gpointer *)own->arg_data != NULL)
             sim_note(notes, "--%s has no effect with --resolved", own->long_name);
     }
-    cli_report_notes(notes);
+    report_notes(notes);
     return TRUE;
-}
-
-cJSON *cli_append_object(cJSON *list)
-{
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(list, object);
-    return object;
-}
-
-void cli_add_if_known(cJSON *object, const char *key, double value)
-{
-    cJSON_AddItemToObject(object, key, value != 0 ? cJSON_CreateNumber(value) : cJSON_CreateNull());
-}
-
-void cli_add_catalogue(cJSON *root, const char *key, const char *folder)
-{
-    cJSON *list = cJSON_AddArrayToObject(root, key);
-    g_autofree const char **names = sim_catalogue_names(folder);
-    for (const char **name = names; *name != NULL; name++) {
-        g_autoptr(cJSON) entry = cJSON_Parse(sim_catalogue_find(folder, *name)->text);
-        cJSON *object = cli_append_object(list);
-        cJSON_AddStringToObject(object, "name", *name);
-        cJSON_AddStringToObject(object, "about", sim_json_text(entry, "about"));
-    }
-}
-
-void cli_print_catalogue(const char *title, const char *folder)
-{
-    g_autoptr(cJSON) root = cJSON_CreateObject();
-    cli_add_catalogue(root, folder, folder);
-    puts(title);
-    for (const cJSON *entry = root->child->child; entry != NULL; entry = entry->next)
-        printf("  %-17s %s\n", sim_json_member(entry, "name")->valuestring,
-               sim_json_member(entry, "about")->valuestring);
 }

@@ -1,7 +1,6 @@
 /* What the commands share. */
 #pragma once
 
-#include "cli/notes.h"
 #include "core/error.h"
 #include "input/sources.h"
 #include "report/text.h"
@@ -26,8 +25,6 @@ typedef struct {
 extern const CliCommand cli_run, cli_memory, cli_schedule, cli_sweep, cli_search, cli_platform,
     cli_kernel, cli_collective, cli_calibrate, cli_replay, cli_compare, cli_validate, cli_keys;
 
-#define cli_parse_count sim_parse_count
-
 /* Loads the workload that the arguments name. @options may be NULL. */
 SimExperiment *cli_load_experiment(const CliArguments *arguments,
                                    const SimExperimentOptions *options, GError **error);
@@ -49,13 +46,3 @@ void cli_print_text(const cJSON *result, SimRenderer render);
 /* Prints @result as JSON, or as the text that @render makes of it, and frees it. Yields FALSE for a
  * @result of NULL, so that a command can return it. */
 gboolean cli_answer(const CliArguments *arguments, cJSON *result, SimRenderer render);
-
-/* Appends a new object to @list. */
-cJSON *cli_append_object(cJSON *list);
-
-/* Adds null where @value is 0, which stands for unknown. */
-void cli_add_if_known(cJSON *object, const char *key, double value);
-
-/* The names in a folder of the catalogue, each with its "about". */
-void cli_print_catalogue(const char *title, const char *folder);
-void cli_add_catalogue(cJSON *root, const char *key, const char *folder);

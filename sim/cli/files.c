@@ -19,3 +19,9 @@ gboolean cli_write_file(SimOutput *output, const cJSON *result, SimRenderer rend
     sim_output_write(output, text->str, text->len);
     return sim_output_commit(output, error);
 }
+
+gboolean cli_check_writable(const char *path, GError **error)
+{
+    g_autoptr(SimOutput) output = path != NULL ? sim_output_open(path, error) : NULL;
+    return path == NULL || output != NULL;
+}

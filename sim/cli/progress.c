@@ -22,7 +22,7 @@ static void draw_bar(guint n_done, guint n_all, const char *noun, G_GNUC_UNUSED 
 gboolean cli_set_up_workers(const char *text, SimWorkers *workers, GError **error)
 {
     gint64 n_jobs = 0;
-    if (!cli_parse_count("--jobs", text, 1, MAX_JOBS, &n_jobs, error))
+    if (!sim_parse_count("--jobs", text, 1, MAX_JOBS, &n_jobs, error))
         return FALSE;
     *workers = (SimWorkers){(guint)n_jobs, .show_progress = draw_bar};
     return TRUE;

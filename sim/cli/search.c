@@ -3,7 +3,6 @@
 #include "report/studies/renderers.h"
 #include "search/result.h"
 #include "search/space.h"
-#include "study/result/run.h"
 
 enum { MAX_BEST = 1000 };
 
@@ -18,9 +17,9 @@ static gboolean parse_options(SimSearchOptions *search, GError **error)
     gint64 n_devices = 0;
     gint64 n_best = 0;
     gint64 limit = 0;
-    if (!cli_parse_count("--devices", options.devices, 1, SIM_MAX_DEVICES, &n_devices, error) ||
-        !cli_parse_count("--top", options.top, 1, MAX_BEST, &n_best, error) ||
-        !cli_parse_count("--limit", options.limit, 1, SIM_MAX_LAYOUTS, &limit, error))
+    if (!sim_parse_count("--devices", options.devices, 1, SIM_MAX_DEVICES, &n_devices, error) ||
+        !sim_parse_count("--top", options.top, 1, MAX_BEST, &n_best, error) ||
+        !sim_parse_count("--limit", options.limit, 1, SIM_MAX_LAYOUTS, &limit, error))
         return FALSE;
     if (options.limit != NULL && options.is_exhaustive)
         return sim_refuse(error, "--limit: --exhaustive has none; remove one of the two");
@@ -31,7 +30,6 @@ static gboolean parse_options(SimSearchOptions *search, GError **error)
         .max_simulations = (guint)limit,
         .is_exhaustive = options.is_exhaustive,
         .needs_export = options.export_path != NULL,
-        .predict = sim_predict,
     };
     return cli_set_up_workers(options.jobs, &search->workers, error);
 }
@@ -39,8 +37,8 @@ static gboolean parse_options(SimSearchOptions *search, GError **error)
 static gboolean write_winner(cJSON *result, SimOutput *workload, SimOutput *export, GError **error)
 {
     if (sim_length_at(result, "results") > 0)
-        return cli_write_file(workload, result, sim_render_winner, error) &&
-               cli_write_file(export, result, sim_render_export, error);
+        return cli_write_file(workload, result, sim_print_winner, error) &&
+               cli_write_file(export, result, sim_print_export, error);
     if (workload != NULL || export != NULL)
         cJSON_AddItemToArray(cJSON_GetObjectItem(result, "notes"),
                              cJSON_CreateString("there is no winner, so no file is written"));
@@ -60,7 +58,7 @@ static gboolean run(CliArguments *arguments, GError **error)
         return FALSE;
     g_autoptr(cJSON) result = sim_search_result(&arguments->sources, &search, error);
     return result != NULL && write_winner(result, workload, export, error) &&
-           cli_answer(arguments, g_steal_pointer(&result), sim_render_search);
+           cli_answer(arguments, g_steal_pointer(&result), sim_print_search);
 }
 
 static const GOptionEntry entries[] = {

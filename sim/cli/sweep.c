@@ -7,7 +7,6 @@
 #include "report/studies/renderers.h"
 #include "search/result.h"
 #include "search/variations.h"
-#include "study/result/run.h"
 
 static struct {
     char **variations;
@@ -44,8 +43,8 @@ static gboolean parse_part(SimSweepOptions *sweep, GError **error)
     if (g_strv_length(texts) != 2)
         return sim_refuse(error, "--part: \"%s\" is not valid; give one of so many, such as 3/8",
                           options.part);
-    if (!cli_parse_count("--part", texts[1], 1, SIM_MAX_POINTS, &n_parts, error) ||
-        !cli_parse_count("--part", texts[0], 1, n_parts, &part, error))
+    if (!sim_parse_count("--part", texts[1], 1, SIM_MAX_POINTS, &n_parts, error) ||
+        !sim_parse_count("--part", texts[0], 1, n_parts, &part, error))
         return FALSE;
     sweep->part = (guint)part - 1;
     sweep->n_parts = (guint)n_parts;
@@ -67,7 +66,7 @@ static void print_json(cJSON *sweep)
 static gboolean run(CliArguments *arguments, GError **error)
 {
     SimSweepOptions sweep = {options.variations, .keep_folder = options.keep_path,
-                             .predict = sim_predict, .stops = &is_interrupted};
+                             .stops = &is_interrupted};
     gboolean prints_csv = g_strcmp0(options.csv_path, "-") == 0;
     if (arguments->wants_json && prints_csv)
         return sim_refuse(error, "--csv: --json has standard output; name a file");
@@ -81,8 +80,7 @@ static gboolean run(CliArguments *arguments, GError **error)
     cJSON *result = sim_sweep_result(&arguments->sources, &sweep, error);
     if (result == NULL)
         return FALSE;
-    if (*error == NULL && cli_write_file(csv, result, sim_render_sweep_csv, error) &&
-        page != NULL) {
+    if (*error == NULL && cli_write_file(csv, result, sim_print_sweep_csv, error) && page != NULL) {
         sim_write_sweep_page(page, result);
         sim_output_commit(page, error);
     }
@@ -93,7 +91,7 @@ static gboolean run(CliArguments *arguments, GError **error)
     if (arguments->wants_json)
         print_json(result);
     else
-        cli_answer(arguments, result, prints_csv ? sim_render_sweep_csv : sim_render_sweep);
+        cli_answer(arguments, result, prints_csv ? sim_print_sweep_csv : sim_print_sweep);
     return *error == NULL;
 }
 

@@ -1,6 +1,8 @@
 /* Training runs that somebody measured, read from JSON lines or a CSV table. */
 #pragma once
 
+#include <math.h>
+
 #include "core/io/json.h"
 
 /* Seconds and bytes; 0 where there is no figure. */
@@ -20,6 +22,12 @@ typedef struct {
     cJSON *predicted; /* as `run --json` prints it */
     char *refusal;
 } SimMeasuredRun;
+
+/* NAN if the run was refused. */
+static inline double sim_predicted_step_s(const SimMeasuredRun *run)
+{
+    return sim_json_number(run->predicted, "step_s", NAN);
+}
 
 /* The SimMeasuredRun of each line of the files in the NULL-terminated @paths. Workloads are not
  * checked here. */

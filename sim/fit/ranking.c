@@ -5,7 +5,7 @@
 
 #include "core/io/json.h"
 #include "core/job/settings.h"
-#include "fit/scores.h"
+#include "fit/measured_runs.h"
 
 enum { MIN_JOB_RUNS = 5 };
 static const double distinct_ratio = 1.05;

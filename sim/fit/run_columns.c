@@ -3,13 +3,15 @@
 #include <string.h>
 
 #include "core/error.h"
-#include "fit/run_table.h"
 #include "input/formats/format.h"
 #include "input/formats/readers.h"
 #include "input/kinds/kinds.h"
 #include "input/schema.h"
 
 #define LEFT_OUT "%s: the column \"%s\" is no key, and is left out"
+
+const char *const sim_run_members[] = {"id",      "source", "workload", "measured",
+                                       "assumed", "origin", "about",    NULL};
 
 /* Many short words are near some key by chance: user and seq, nodes and model. */
 enum { MIN_TELLING_LENGTH = 6 };

@@ -8,9 +8,6 @@
 #include "input/formats/csv.h"
 #include "input/formats/format.h"
 
-const char *const sim_run_members[] = {"id",      "source", "workload", "measured",
-                                       "assumed", "origin", "about",    NULL};
-
 static gboolean check_header(const SimCsv *csv, GError **error)
 {
     const GPtrArray *columns = csv->columns;

@@ -12,11 +12,6 @@ static double error_of(double predicted, double measured)
     return isnan(predicted) ? 1 : predicted / measured - 1;
 }
 
-double sim_predicted_step_s(const SimMeasuredRun *run)
-{
-    return cJSON_GetNumberValue(sim_json_member(run->predicted, "step_s"));
-}
-
 double sim_step_error(const SimMeasuredRun *run)
 {
     return error_of(sim_predicted_step_s(run), run->measured.step_s);
@@ -28,78 +23,91 @@ static double memory_error(const SimMeasuredRun *run, const char *key, double me
     return fabs(error_of(cJSON_GetNumberValue(sim_json_member(memory, key)), measured_bytes));
 }
 
-static void summarise_sizes(GArray *sizes, SimSourceScore *score)
+static void add_source(cJSON *object, const GPtrArray *runs, const char *name)
 {
-    score->median = sim_sort_for_median(sizes);
-    const double *sorted = (const double *)sizes->data;
-    guint n = score->n_timed = sizes->len;
-    SimMean mean = {0};
-    for (guint i = 0; i < n; i++)
-        sim_mean_add(&mean, sorted[i]);
-    score->mean = sim_mean_of(mean);
-    score->max = n > 0 ? sorted[n - 1] : NAN;
-}
-
-static SimSourceScore score_source(const GPtrArray *runs, const char *name)
-{
-    SimSourceScore score = {.name = name};
     g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(double));
+    guint n_runs = 0;
+    SimMean mean = {0};
     SimMean bias = {0};
     SimMean memory = {0};
     for (guint i = 0; i < runs->len; i++) {
         const SimMeasuredRun *run = runs->pdata[i];
         if (!g_str_equal(run->source, name))
             continue;
-        score.n_runs++;
+        n_runs++;
         double size = fabs(sim_step_error(run));
         if (!isnan(size))
             g_array_append_val(sizes, size);
+        sim_mean_add(&mean, size);
         if (run->predicted != NULL)
             sim_mean_add(&bias, sim_step_error(run));
         sim_mean_add(&memory, memory_error(run, "peak_bytes", run->measured.peak_bytes));
         sim_mean_add(&memory, memory_error(run, "reserved_bytes", run->measured.reserved_bytes));
     }
-    summarise_sizes(sizes, &score);
-    score.bias = sim_mean_of(bias);
-    score.memory_error = sim_mean_of(memory);
-    return score;
+    cJSON_AddNumberToObject(object, "runs", n_runs);
+    cJSON_AddNumberToObject(object, "timed", sizes->len);
+    cJSON_AddNumberToObject(object, "mean", sim_mean_of(mean));
+    cJSON_AddNumberToObject(object, "median", sim_sort_for_median(sizes));
+    cJSON_AddNumberToObject(object, "bias", sim_mean_of(bias));
+    cJSON_AddNumberToObject(object, "max",
+                            sizes->len > 0 ? g_array_index(sizes, double, sizes->len - 1) : NAN);
+    cJSON_AddNumberToObject(object, "memory_error", sim_mean_of(memory));
 }
 
-static void score_sources(const GPtrArray *runs, SimScores *scores)
+static void add_figure(cJSON *result, const char *key, SimMean mean)
 {
+    cJSON_AddNumberToObject(result, key, sim_mean_of(mean));
+    cJSON_AddNumberToObject(cJSON_GetObjectItem(result, "counts"), key, mean.count);
+}
+
+/* Every source weighs the same, however many runs it has. */
+static void add_means_over_sources(cJSON *result, const GPtrArray *runs)
+{
+    cJSON *sources = cJSON_AddObjectToObject(result, "by_source");
+    SimMean step = {0};
+    SimMean memory = {0};
     g_autofree const char **names = sim_measured_sources(runs);
     for (const char **name = names; *name != NULL; name++) {
-        SimSourceScore source = score_source(runs, *name);
-        g_array_append_val(scores->sources, source);
-        sim_mean_add(&scores->step_error, source.mean);
-        sim_mean_add(&scores->memory_error, source.memory_error);
+        cJSON *source = cJSON_AddObjectToObject(sources, *name);
+        add_source(source, runs, *name);
+        sim_mean_add(&step, sim_json_number(source, "mean", NAN));
+        sim_mean_add(&memory, sim_json_number(source, "memory_error", NAN));
     }
+    add_figure(result, "step_error", step);
+    add_figure(result, "memory_error", memory);
 }
 
-SimScores *sim_score_runs(const GPtrArray *runs)
+static void add_means_over_runs(cJSON *result, const GPtrArray *runs)
 {
-    SimScores *scores = g_new0(SimScores, 1);
-    scores->n_runs = runs->len;
-    scores->sources = g_array_new(FALSE, FALSE, sizeof(SimSourceScore));
-    score_sources(runs, scores);
-
+    guint n_refused = 0;
+    SimMean peak = {0};
+    SimMean fits_right = {0};
+    SimMean oom_right = {0};
     for (guint i = 0; i < runs->len; i++) {
         const SimMeasuredRun *run = runs->pdata[i];
         const cJSON *verdict = sim_json_member(run->predicted, "fits");
-        scores->n_refused += run->predicted == NULL;
-        sim_mean_add(&scores->peak_error,
-                     memory_error(run, "peak_bytes", run->measured.peak_bytes));
+        n_refused += run->predicted == NULL;
+        sim_mean_add(&peak, memory_error(run, "peak_bytes", run->measured.peak_bytes));
         if (run->measured.fits)
-            sim_mean_add(&scores->fits_right, cJSON_IsTrue(verdict));
+            sim_mean_add(&fits_right, cJSON_IsTrue(verdict));
         else
-            sim_mean_add(&scores->oom_right, cJSON_IsFalse(verdict));
+            sim_mean_add(&oom_right, cJSON_IsFalse(verdict));
     }
-    sim_score_ranking(runs, &scores->pairs_ordered, &scores->regret);
-    return scores;
+    cJSON_AddNumberToObject(result, "runs", runs->len);
+    cJSON_AddNumberToObject(result, "refused", n_refused);
+    add_figure(result, "peak_error", peak);
+    add_figure(result, "fits_right", fits_right);
+    add_figure(result, "oom_right", oom_right);
 }
 
-void sim_scores_free(SimScores *scores)
+void sim_add_scores(cJSON *result, const GPtrArray *runs)
 {
-    g_array_unref(scores->sources);
-    g_free(scores);
+    cJSON_AddObjectToObject(result, "counts");
+    add_means_over_sources(result, runs);
+    add_means_over_runs(result, runs);
+    SimMean pairs_ordered = {0};
+    SimMean regret = {0};
+    sim_score_ranking(runs, &pairs_ordered, &regret);
+    add_figure(result, "pairs_ordered", pairs_ordered);
+    add_figure(result, "regret", regret);
 }

@@ -1,10 +1,8 @@
 /* What a caller may choose about a sweep or a search. A field that is 0 or NULL has its default. */
 #pragma once
 
+#include <glib.h>
 #include <signal.h>
-
-#include "core/io/json.h"
-#include "study/experiment.h"
 
 enum { SIM_DEFAULT_TOP = 5, SIM_DEFAULT_LIMIT = 1000 };
 
@@ -17,15 +15,11 @@ typedef struct {
     gpointer data;
 } SimWorkers;
 
-/* Gives what `run --json` prints. */
-typedef cJSON *(*SimPredict)(SimExperiment *experiment, GError **error);
-
 typedef struct {
     char *const *variations; /* KEY=A,B,C, as after --vary; NULL ends the list */
     guint part, n_parts;     /* every @n_parts-th point, from point @part; the first is 0 */
     const char *keep_folder; /* saves each result there, and uses those that are there */
     SimWorkers workers;
-    SimPredict predict;
 
     /* Once it is set, as by a signal, the sweep ends. Without @keep_folder, it then saves the
      * results so far in a new folder, which the error names. */
@@ -40,7 +34,6 @@ typedef struct {
     gboolean is_exhaustive;
     gboolean needs_export; /* refuses at once a framework that has no flags or config to write */
     SimWorkers workers;
-    SimPredict predict;
 } SimSearchOptions;
 
 guint sim_workers_count(const SimWorkers *workers);

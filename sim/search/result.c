@@ -10,6 +10,7 @@
 #include "search/search.h"
 #include "search/variations.h"
 #include "study/result/result.h"
+#include "study/result/run.h"
 
 static SimText bytes_in(const cJSON *memory, const char *key)
 {
@@ -84,13 +85,13 @@ static void add_layouts(cJSON *list, const SimSpace *space, const GPtrArray *can
 
 /* The files' own layout, if they describe a job on as many devices by themselves. */
 static void add_given(cJSON *root, const SimSources *sources, const SimSpace *space,
-                      const SimCandidate *winner, SimPredict predict)
+                      const SimCandidate *winner)
 {
     g_autoptr(SimWorkload) workload = sim_workload_load(sources, NULL);
     if (workload == NULL || sim_count_devices(&workload->parallel) != space->n_devices)
         return;
     g_autoptr(SimExperiment) experiment = sim_experiment_load(sources, NULL);
-    cJSON *given = experiment != NULL ? predict(experiment, NULL) : NULL;
+    cJSON *given = experiment != NULL ? sim_predict(experiment, NULL) : NULL;
     if (!cJSON_AddItemToObject(root, "given", given))
         return;
     add_difference(given, winner);
@@ -190,8 +191,7 @@ static void add_notes(cJSON *root, const SimSpace *space, const cJSON *shown)
     sim_result_add_notes(root, space->notes);
 }
 
-static cJSON *describe(const SimSources *sources, const SimSpace *space, const SimSearch *search,
-                       SimPredict predict)
+static cJSON *describe(const SimSources *sources, const SimSpace *space, const SimSearch *search)
 {
     const SimCandidate *winner = search->best->len > 0 ? search->best->pdata[0] : NULL;
     const SimCandidate *shown = winner != NULL ? winner : search->closest;
@@ -211,7 +211,7 @@ static cJSON *describe(const SimSources *sources, const SimSpace *space, const S
                      "the search stopped at its --limit, so another layout may be faster, by no "
                      "more than %.1f%%",
                      100 * (1 - search->bound_s / winner->step_s));
-        add_given(root, sources, space, winner, predict);
+        add_given(root, sources, space, winner);
     } else {
         add_misfit(root, space, search);
     }
@@ -241,5 +241,5 @@ cJSON *sim_search_result(const SimSources *sources, const SimSearchOptions *opti
     filled.max_simulations =
         options->max_simulations > 0 ? options->max_simulations : SIM_DEFAULT_LIMIT;
     g_autoptr(SimSearch) search = sim_search(space, &filled, error);
-    return search != NULL ? describe(sources, space, search, options->predict) : NULL;
+    return search != NULL ? describe(sources, space, search) : NULL;
 }

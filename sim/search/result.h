@@ -2,6 +2,7 @@
  * anything or changes what it is given. report/studies/ renders the results. */
 #pragma once
 
+#include "input/sources.h"
 #include "search/options.h"
 
 /* One simulation for each combination of the varied values. The caller frees the result.

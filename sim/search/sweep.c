@@ -13,6 +13,7 @@
 #include "search/tasks.h"
 #include "search/variations.h"
 #include "study/result/result.h"
+#include "study/result/run.h"
 
 typedef struct {
     SimSources sources;
@@ -149,7 +150,7 @@ static cJSON *simulate_point(guint task, gpointer data, GError **error)
     SimSources sources = find_sources(sweep, g_array_index(sweep->missing, guint, task));
     G_GNUC_UNUSED g_auto(GStrv) assignments = sources.assignments;
     g_autoptr(SimExperiment) experiment = sim_experiment_load(&sources, error);
-    cJSON *result = experiment != NULL ? sweep->options.predict(experiment, error) : NULL;
+    cJSON *result = experiment != NULL ? sim_predict(experiment, error) : NULL;
     if (result != NULL) {
         g_autofree char *reason = sim_describe_misfit(result);
         cJSON_AddStringToObject(result, "status", reason != NULL ? "does not fit" : "ok");

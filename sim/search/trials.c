@@ -7,6 +7,7 @@
 #include "search/launchers.h"
 #include "search/tasks.h"
 #include "study/memory/footprint.h"
+#include "study/result/run.h"
 
 enum { TRIALS_PER_JOB = 2 };
 
@@ -117,11 +118,10 @@ static double bound_plan_s(const Trials *trials, const SimExperiment *experiment
                : 0;
 }
 
-static cJSON *simulate(const Trials *trials, SimExperiment *experiment, const SimSources *sources,
-                       GError **error)
+static cJSON *simulate(SimExperiment *experiment, const SimSources *sources, GError **error)
 {
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(cJSON) result = trials->options->predict(experiment, error);
+    g_autoptr(cJSON) result = sim_predict(experiment, error);
     cJSON *workload = result != NULL ? sim_workload_resolve(sources, notes, error) : NULL;
     return cJSON_AddItemToObject(result, "workload", workload) ? g_steal_pointer(&result) : NULL;
 }
@@ -156,7 +156,7 @@ static gboolean find_out(const Trials *trials, const SimCandidate *candidate,
     is_wanted &= memory_bytes <= trials->round->max_memory_bytes && !is_beaten(trials, bound_s) &&
                  bound_s <= 1.02 * candidate->step_s;
     return (!is_wanted && !trials->is_forced) ||
-           cJSON_AddItemToObject(answer, "result", simulate(trials, experiment, sources, error));
+           cJSON_AddItemToObject(answer, "result", simulate(experiment, sources, error));
 }
 
 static cJSON *try_layout(guint task, gpointer data, GError **error)

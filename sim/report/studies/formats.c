@@ -27,3 +27,8 @@ SimText sim_format_change(double change)
 {
     return format_percent("%+.1f", change);
 }
+
+SimText sim_format_whole(double count)
+{
+    return sim_format_as("%.0f", count);
+}

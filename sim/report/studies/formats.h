@@ -9,3 +9,6 @@ SimText sim_format_as(const char *format, double value);
 /* A fraction as "12.3%", and with its sign. */
 SimText sim_format_share(double share);
 SimText sim_format_change(double change);
+
+/* With no separators, for other programs to read. */
+SimText sim_format_whole(double count);

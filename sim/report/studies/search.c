@@ -78,7 +78,7 @@ static void print_members(GString *out, const cJSON *object)
     sim_print(out, "}\n");
 }
 
-void sim_render_winner(GString *out, const cJSON *search)
+void sim_print_winner(GString *out, const cJSON *search)
 {
     g_autoptr(cJSON) workload =
         cJSON_Duplicate(sim_json_member(sim_first_at(search, "results"), "workload"), TRUE);
@@ -86,7 +86,7 @@ void sim_render_winner(GString *out, const cJSON *search)
     print_members(out, workload);
 }
 
-void sim_render_export(GString *out, const cJSON *search)
+void sim_print_export(GString *out, const cJSON *search)
 {
     g_string_append(out, sim_text_at(search, "megatron_flags"));
     if (sim_json_member(search, "deepspeed_config") != NULL)
@@ -119,7 +119,7 @@ static void print_best(GString *out, const cJSON *search, const cJSON *winner)
         sim_print(out, "\nAs Megatron flags\n");
     if (sim_json_member(search, "deepspeed_config") != NULL)
         sim_print(out, "\nAs a DeepSpeed config\n");
-    sim_render_export(out, search);
+    sim_print_export(out, search);
 }
 
 static void print_misfit(GString *out, const cJSON *search)
@@ -141,7 +141,7 @@ static void print_misfit(GString *out, const cJSON *search)
     print_layouts(out, search, smallest, smallest->next);
 }
 
-void sim_render_search(GString *out, const cJSON *search)
+void sim_print_search(GString *out, const cJSON *search)
 {
     const cJSON *winner = sim_first_at(search, "results");
     sim_print_header(out, search);

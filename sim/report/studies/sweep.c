@@ -183,7 +183,7 @@ static void add_row(GPtrArray *row, Point point, const Overview *overview)
                                                              reason, NULL)));
 }
 
-void sim_render_sweep(GString *out, const cJSON *sweep)
+void sim_print_sweep(GString *out, const cJSON *sweep)
 {
     g_auto(Overview) overview = survey(sweep);
     sim_print(out, "# shardsim %s\n# workload  %s\n# points    %s\n\n",
@@ -238,7 +238,7 @@ static void print_csv_row(GString *csv, const cJSON *run, const Overview *overvi
 }
 
 /* A varied "devices" would share its heading with the figure. */
-void sim_render_sweep_csv(GString *out, const cJSON *sweep)
+void sim_print_sweep_csv(GString *out, const cJSON *sweep)
 {
     g_auto(Overview) overview = survey(sweep);
     for (const cJSON *key = sim_first_at(sweep, "varied"); key != NULL; key = key->next)

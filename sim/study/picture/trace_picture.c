@@ -19,10 +19,11 @@ static void thin_out(GArray *ranks, double slices_per_pair)
     g_array_set_size(ranks, n_kept);
 }
 
-static cJSON *add_side(SimPicture *picture, guint rank, guint side, const char *label)
+static cJSON *add_side(SimPicture *picture, guint rank, guint side, const cJSON *labels)
 {
     g_autofree char *name = g_strdup_printf("rank %u", rank);
-    cJSON *object = sim_picture_add_rank(picture, name, label);
+    cJSON *object =
+        sim_picture_add_rank(picture, name, cJSON_GetArrayItem(labels, (int)side)->valuestring);
     cJSON_AddNumberToObject(object, "side", side);
     return object;
 }
@@ -138,29 +139,16 @@ static void add_process(SimPicture *picture, cJSON *rank, Process *process)
     cJSON_AddItemToObject(rank, "memory", cJSON_Duplicate(process->packed_memory, TRUE));
 }
 
-/* The ranks that both sides have, and that at least one has as itself. */
-static GArray *list_pairs(const SimRecording *const sides[2], double *most_slices)
-{
-    GArray *ranks = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint rank = 0; rank < sides[0]->shown_as->len; rank++) {
-        const SimRecordedRank *first = sim_recording_rank(sides[0], rank);
-        const SimRecordedRank *second = sim_recording_rank(sides[1], rank);
-        if (first == NULL || second == NULL ||
-            (shown_as(sides[0], rank) != GUINT_TO_POINTER(rank) &&
-             shown_as(sides[1], rank) != GUINT_TO_POINTER(rank)))
-            continue;
-        g_array_append_val(ranks, rank);
-        *most_slices = MAX(*most_slices, (double)first->ops->len + second->ops->len);
-    }
-    return ranks;
-}
-
-cJSON *sim_picture_recordings(const SimRecording *const sides[2], const char *const labels[2],
-                              GError **error)
+cJSON *sim_picture_recordings(const SimRecording *const sides[2], const cJSON *labels,
+                              const GArray *compared, GError **error)
 {
     double most_slices = 0;
-    g_autoptr(GArray) ranks = list_pairs(sides, &most_slices);
-    guint n_pairs = ranks->len;
+    for (guint i = 0; i < compared->len; i++) {
+        guint rank = g_array_index(compared, guint, i);
+        most_slices = MAX(most_slices, (double)sim_recording_rank(sides[0], rank)->ops->len +
+                                           sim_recording_rank(sides[1], rank)->ops->len);
+    }
+    g_autoptr(GArray) ranks = g_array_copy((GArray *)compared);
     thin_out(ranks, most_slices);
     double length_s = MAX(sides[0]->step_s, sides[1]->step_s);
     SimPicture *picture = sim_picture_new(length_s);
@@ -170,10 +158,10 @@ cJSON *sim_picture_recordings(const SimRecording *const sides[2], const char *co
     for (guint i = 0; second != NULL && i < 2 * ranks->len; i++) {
         guint rank = g_array_index(ranks, guint, i / 2);
         guint side = i % 2;
-        add_process(picture, add_side(picture, rank, side, labels[side]),
+        add_process(picture, add_side(picture, rank, side, labels),
                     g_hash_table_lookup(side == 0 ? first : second, shown_as(sides[side], rank)));
     }
-    g_autoptr(cJSON) root = finish(picture, n_pairs);
+    g_autoptr(cJSON) root = finish(picture, compared->len);
     return second != NULL ? g_steal_pointer(&root) : NULL;
 }
 
@@ -220,8 +208,7 @@ static gboolean is_itself(const SimProfiles *set, guint rank)
     return sim_profiles_at(set, sim_profiles_stand_in(set, rank))->rank == (gint)rank;
 }
 
-cJSON *sim_picture_profiles(const SimProfiles *const sides[2], const char *const labels[2],
-                            const GArray *ranks)
+cJSON *sim_picture_profiles(SimProfiles *const sides[2], const cJSON *labels, const GArray *ranks)
 {
     double length_s = 0;
     double slices_per_pair = 0;
@@ -240,7 +227,7 @@ cJSON *sim_picture_profiles(const SimProfiles *const sides[2], const char *const
     for (guint i = 0; i < 2 * shown->len; i++) {
         guint rank = g_array_index(shown, guint, i / 2);
         const SimProfiles *set = sides[i % 2];
-        add_profile(picture, add_side(picture, rank, i % 2, labels[i % 2]),
+        add_profile(picture, add_side(picture, rank, i % 2, labels),
                     sim_profiles_at(set, sim_profiles_stand_in(set, rank)));
     }
     return finish(picture, n_pairs);

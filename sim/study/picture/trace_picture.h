@@ -6,10 +6,8 @@
 #include "trace/kineto/profile.h"
 #include "trace/perfetto/recorded.h"
 
-/* @labels name the two sides. The files are read again, for the times of their operations. */
-cJSON *sim_picture_recordings(const SimRecording *const sides[2], const char *const labels[2],
-                              GError **error);
-
-/* @ranks, a GArray of guint, are those that both sides have. */
-cJSON *sim_picture_profiles(const SimProfiles *const sides[2], const char *const labels[2],
-                            const GArray *ranks);
+/* @labels lists the names of the two sides. @ranks, a GArray of guint, are those that are compared.
+ * Recordings are read again, for the times of their operations. */
+cJSON *sim_picture_recordings(const SimRecording *const sides[2], const cJSON *labels,
+                              const GArray *ranks, GError **error);
+cJSON *sim_picture_profiles(SimProfiles *const sides[2], const cJSON *labels, const GArray *ranks);

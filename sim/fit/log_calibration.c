@@ -1,25 +1,15 @@
-#include "cli/calibrate_logs.h"
-
-#include "cli/link_report.h"
+/* The result of `calibrate` with logs of nccl-tests: a machine whose links are fitted to them. */
+#include "core/error.h"
+#include "core/integers.h"
+#include "fit/link_fit.h"
 #include "fit/nccl_tables.h"
+#include "fit/results.h"
 #include "input/load.h"
 #include "platform/export.h"
+#include "study/result/result.h"
 
-enum { MAX_NODE_DEVICES = 1024 };
-
-/* 0 where the option is absent. */
-typedef struct {
-    gint64 n_devices, n_ranks, node_devices;
-} Counts;
-
-static gboolean read_count(const char *option, const char *text, gint64 min, gint64 max,
-                           gint64 *count, GError **error)
-{
-    return text == NULL || cli_parse_count(option, text, min, max, count, error);
-}
-
-static gboolean read_logs(char **paths, const CliLogOptions *options, guint n_ranks,
-                          GPtrArray *tables, GPtrArray *notes, GError **error)
+static gboolean read_logs(char **paths, const SimLogOptions *options, GPtrArray *tables,
+                          GPtrArray *notes, GError **error)
 {
     SimCollective collective;
     if (options->collective != NULL && !sim_find_collective(options->collective, &collective)) {
@@ -31,7 +21,8 @@ static gboolean read_logs(char **paths, const CliLogOptions *options, guint n_ra
         if (!sim_nccl_log_read(*paths, tables, notes, error))
             return FALSE;
     }
-    SimNcclHints hints = {options->collective != NULL ? &collective : NULL, n_ranks};
+    SimNcclHints hints = {options->collective != NULL ? &collective : NULL,
+                          (guint)options->n_ranks};
     for (guint i = 0; i < tables->len; i++) {
         if (!sim_nccl_identify(tables->pdata[i], &hints, notes, error))
             return FALSE;
@@ -40,11 +31,10 @@ static gboolean read_logs(char **paths, const CliLogOptions *options, guint n_ra
 }
 
 /* The platform that the user names, or else the one for the logs' device. */
-static SimWorkload *load_platform(const CliArguments *arguments, const GPtrArray *tables,
+static SimWorkload *load_platform(const SimSources *given, const GPtrArray *tables,
                                   GPtrArray *notes, GError **error)
 {
-    SimSources sources = {.platform = arguments->sources.platform,
-                          .assignments = arguments->sources.assignments};
+    SimSources sources = {.platform = given->platform, .assignments = given->assignments};
     const char *found = NULL;
     g_autoptr(SimWorkload) workload = sim_nccl_find_platform(tables, &found, error)
                                           ? sim_workload_load_platform(&sources, error)
@@ -96,7 +86,7 @@ static gboolean settle_nodes(SimMachineSpec *spec, guint given, const GPtrArray 
         given > 0 ? given : choose_node_devices(tables, (guint)spec->node_devices, notes);
     for (guint i = 0; i < tables->len; i++) {
         SimNcclTable *table = tables->pdata[i];
-        if (table->node_devices > MIN(node_devices, MAX_NODE_DEVICES))
+        if (table->node_devices > MIN(node_devices, SIM_MAX_NODE_DEVICES))
             return sim_refuse(error,
                               "%s: has %u ranks on one host, more than a node has devices; "
                               "correct --node-devices or the log",
@@ -139,13 +129,14 @@ static guint most_ranks(const GPtrArray *tables)
     return most;
 }
 
-static void note_limits(const CliLinkReport *report, GPtrArray *notes)
+static void note_limits(const SimLinkFit *fit, const GPtrArray *tables, const SimPlatform *platform,
+                        GPtrArray *notes)
 {
-    const SimMachineSpec *spec = &report->fit->machine.spec;
+    const SimMachineSpec *spec = &fit->machine.spec;
     gboolean has_network = FALSE;
     gboolean loads_nics = FALSE;
-    for (guint i = 0; i < report->tables->len; i++) {
-        const SimNcclTable *table = report->tables->pdata[i];
+    for (guint i = 0; i < tables->len; i++) {
+        const SimNcclTable *table = tables->pdata[i];
         has_network |= sim_crosses_network(spec, table);
         loads_nics |=
             sim_crosses_network(spec, table) &&
@@ -154,57 +145,98 @@ static void note_limits(const CliLinkReport *report, GPtrArray *notes)
     if (has_network && !loads_nics)
         sim_note(notes, "an all-reduce on two nodes may not fill the NICs, so their rate is "
                         "uncertain; add a log of all_gather_perf");
-    if (report->fit->error_after > 0.15)
+    if (fit->error_after > 0.15)
         sim_warn(notes, "the rows fit badly, so do not trust this platform; check that the "
                         "logs come from one cluster, and --platform and --node-devices");
-    if (!has_network && report->platform->n_devices > spec->domain_devices)
+    if (!has_network && platform->n_devices > spec->domain_devices)
         sim_warn(notes, "no log crosses the network, so it is not calibrated; add one "
                         "from two nodes or more");
     sim_note(notes,
              "the logs say nothing of the device's compute and memory, of overlap or of the "
              "spine's oversubscription; these are as in %s and --set",
-             report->platform->name);
+             platform->name);
 }
 
-static void print_report(const CliLinkReport *report, const GPtrArray *notes, gboolean wants_json)
+static void add_table(cJSON *object, const SimNcclTable *table, const SimFittedRow *fitted)
 {
-    if (wants_json) {
-        cJSON *root = cli_link_report_to_json(report);
-        cli_add_notes(root, notes);
-        cli_print_json(root);
-    } else {
-        cli_print_link_report(report);
-        cli_print_notes(notes);
+    cJSON_AddStringToObject(object, "log", table->origin);
+    cJSON_AddStringToObject(object, "op", sim_collective_names[table->collective]);
+    cJSON_AddNumberToObject(object, "ranks", table->n_ranks);
+    cJSON_AddNumberToObject(object, "nodes",
+                            (double)sim_divide_up(table->n_ranks, table->node_devices));
+    cJSON *rows = cJSON_AddArrayToObject(object, "rows");
+    for (guint i = 0; i < table->rows->len; i++) {
+        const SimNcclRow *row = &g_array_index(table->rows, SimNcclRow, i);
+        cJSON *item = sim_append_object(rows);
+        cJSON_AddNumberToObject(item, "bytes", (double)row->size_bytes);
+        cJSON_AddNumberToObject(item, "measured_s", row->time_s);
+        cJSON_AddNumberToObject(item, "before_s", fitted[i].before_s);
+        cJSON_AddNumberToObject(item, "after_s", fitted[i].after_s);
+        cJSON_AddNumberToObject(item, "error", fitted[i].after_s / row->time_s - 1);
+        cJSON_AddStringToObject(item, "algorithm", fitted[i].algorithm);
     }
 }
 
-gboolean cli_calibrate_logs(const CliArguments *arguments, const CliLogOptions *options,
-                            GError **error)
+static void add_constant(cJSON *constants, const SimFittedConstant *constant)
 {
-    Counts counts = {0};
+    static const char *const states[] = {[SIM_CONSTANT_KEPT] = "kept",
+                                         [SIM_CONSTANT_GIVEN] = "given",
+                                         [SIM_CONSTANT_FITTED] = "fitted"};
+    static const char *const units[] = {[SIM_UNIT_SECONDS] = "s", [SIM_UNIT_BYTES_PER_S] = "B/s"};
+    cJSON *object = cJSON_AddObjectToObject(constants, constant->name);
+    cJSON_AddStringToObject(object, "state", states[constant->state]);
+    cJSON_AddNumberToObject(object, "before", constant->before);
+    cJSON_AddNumberToObject(object, "after", constant->after);
+    sim_add_text_if_known(object, "unit", units[constant->unit]);
+}
+
+static cJSON *describe(const SimLinkFit *fit, const GPtrArray *tables, const SimPlatform *platform,
+                       const char *xml_path)
+{
+    cJSON *root = sim_result_new();
+    cJSON_AddStringToObject(root, "platform", xml_path);
+    cJSON_AddStringToObject(root, "based_on", platform->name);
+    cJSON_AddStringToObject(root, "device", fit->machine.device.name);
+    cJSON_AddNumberToObject(root, "devices", platform->n_devices);
+    cJSON_AddNumberToObject(root, "node_devices", (double)fit->machine.spec.node_devices);
+    cJSON_AddNumberToObject(root, "rows", fit->rows->len);
+    cJSON_AddNumberToObject(root, "error_before", fit->error_before);
+    cJSON_AddNumberToObject(root, "error_after", fit->error_after);
+    cJSON *constants = cJSON_AddObjectToObject(root, "constants");
+    for (guint i = 0; i < fit->constants->len; i++)
+        add_constant(constants, &g_array_index(fit->constants, SimFittedConstant, i));
+    cJSON *list = cJSON_AddArrayToObject(root, "tables");
+    const SimFittedRow *fitted = (const SimFittedRow *)fit->rows->data;
+    for (guint i = 0; i < tables->len; i++) {
+        const SimNcclTable *table = tables->pdata[i];
+        add_table(sim_append_object(list), table, fitted);
+        fitted += table->rows->len;
+    }
+    return root;
+}
+
+cJSON *sim_link_fit_result(const SimSources *sources, const SimLogOptions *options,
+                           const char *xml_path, GError **error)
+{
     g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func(sim_nccl_table_free);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    if (!read_count("--devices", options->devices, 1, SIM_MAX_DEVICES, &counts.n_devices, error) ||
-        !read_count("--ranks", options->ranks, 2, SIM_MAX_DEVICES, &counts.n_ranks, error) ||
-        !read_count("--node-devices", options->node_devices, 1, MAX_NODE_DEVICES,
-                    &counts.node_devices, error) ||
-        !read_logs(arguments->sources.files, options, (guint)counts.n_ranks, tables, notes, error))
-        return FALSE;
-    g_autoptr(SimWorkload) workload = load_platform(arguments, tables, notes, error);
+    if (!read_logs(sources->files, options, tables, notes, error))
+        return NULL;
+    g_autoptr(SimWorkload) workload = load_platform(sources, tables, notes, error);
     SimMachine machine;
-    if (workload == NULL || !load_machine(&workload->platform, (guint)counts.node_devices, tables,
+    if (workload == NULL || !load_machine(&workload->platform, (guint)options->node_devices, tables,
                                           &machine, notes, error))
-        return FALSE;
+        return NULL;
     g_autoptr(SimLinkFit) fit = sim_fit_links(&machine, &workload->platform, tables, error);
-    guint n_devices = counts.n_devices > 0 ? (guint)counts.n_devices : most_ranks(tables);
+    guint n_devices = options->n_devices > 0 ? (guint)options->n_devices : most_ranks(tables);
     g_autoptr(SimPlatform) platform =
         fit != NULL
             ? sim_platform_build(&fit->machine, &workload->platform, n_devices, notes, error)
             : NULL;
-    if (platform == NULL || !sim_platform_export(platform, options->output_path, error))
-        return FALSE;
-    CliLinkReport report = {fit, tables, platform, options->output_path};
-    note_limits(&report, notes);
-    print_report(&report, notes, arguments->wants_json);
-    return TRUE;
+    if (platform == NULL || !sim_platform_export(platform, xml_path, error))
+        return NULL;
+    cJSON *root = describe(fit, tables, platform, xml_path);
+    note_limits(fit, tables, platform, notes);
+    sim_result_add_notes(root, notes);
+    return root;
 }
