@@ -189,12 +189,26 @@ START_TEST(test_file_may_be_untidy)
     write_json("bom.json", "\xef\xbb\xbf{\r\n'traceEvents':[\r\n" RAN("a", 7, 0, 5, 1,
                                                                       ",'rate': inf") "{}]}\r\n");
     assert_close(step_us("bom.json"), 5, 1e-6);
+    write_json("cut.json", "{'traceEvents':[" RAN("a\tb", 7, 0, 5, 1, ",'rate':-nan") "\n]}");
+    assert_close(step_us("cut.json"), 5, 1e-6);
     g_autofree char *text = read_file("bom.json");
     gsize size_bytes = 0;
     g_autofree char *wide = g_convert(text, -1, "UTF-16LE", "UTF-8", NULL, &size_bytes, NULL);
     ck_assert(g_file_set_contents("wide.json", wide, (gssize)size_bytes, NULL));
     g_autoptr(Outcome) outcome = run_program("run wide.json");
     assert_contains(outcome->err, "is in UTF-16");
+}
+END_TEST
+
+/* The file is read in pieces of 32 KiB, of which 64 bytes are kept back. Both ends fall on each
+ * byte of the word in turn. */
+START_TEST(test_non_number_may_span_two_pieces)
+{
+    const char *events = "'traceEvents':[{'args':{'rate': -inf}}," RAN("a", 7, 0, 5, 1, "") "]}";
+    for (int n_before = 31; n_before < 39; n_before++) {
+        write_json("t.json", "{%*s%s", (1 << 15) - 64 * _i - n_before, "", events);
+        assert_close(step_us("t.json"), 5, 1e-6);
+    }
 }
 END_TEST
 
@@ -283,6 +297,7 @@ void add_profile_tests(TCase *tests)
     add_table_test(tests, test_bad_trace_is_refused, bad_files);
     tcase_add_test(tests, test_files_must_be_of_one_job);
     tcase_add_test(tests, test_file_may_be_untidy);
+    tcase_add_loop_test(tests, test_non_number_may_span_two_pieces, 0, 2);
     add_table_test(tests, test_exports_read_back, exported);
     tcase_add_test(tests, test_export_answers_a_slower_link);
     tcase_add_test(tests, test_compare_goes_by_class);

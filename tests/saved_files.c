@@ -41,6 +41,7 @@ static const char *const same_workloads[] = {
     "```json\n{'seq':\u00a04096}\n```\n",
     "{'seq': '4096', 'precision': 'BF16', 'model': 'GPT3-125M'}",
     "{'seq': 4096.0, 'overlap': {'dp': True}, 'recompute': None}",
+    "{'seq': +04096., 'about': 'a\tb', 'overlap': {'dp': FALSE, /* , */ # ,\n}}",
     "{'seq': 4.096E+03, 'format': 1}",
 };
 
@@ -112,6 +113,8 @@ static const struct {
     {"seq,measured.step_s\n2E+03,'2,125'\n1,'0,5'\n", NULL},
     {"seq\tmeasured.step_s\n2000.0\t2,125.0 ms\n", NULL},
     {"seq;measured.step_s\n2000;2125000,0 µs\n", NULL},
+    {"about,seq,measured.step_s\n19' rack, '2000' ,2.125\n", NULL},
+    {"about,seq,measured.step_s\n'a,\n\n# ''b''',2000,2.125\n# a ' alone\n", NULL},
     {"// runs\n" RUN "\r" RUN, NULL},
     {"[\n" RUN ",\n" RUN "\n]\n", NULL},
     {"seq,measured.step_s\n2000,'2,125'\n", "r:2: measured.step_s: \"2,125\" could have decimals"},

@@ -1,14 +1,13 @@
 /* Tables within one NVLink domain fit its constants first; the others then fit only the network's,
  * so that a slow NIC is never blamed on NVLink. The choice of algorithm makes times piecewise, so
- * the search takes no derivatives: it moves one constant at a time, in ever smaller steps. */
+ * the search takes no derivatives: it is NLopt's Subplex, on the logarithms of the constants. */
 #include "fit/link_fit.h"
 
 #include <math.h>
+#include <nlopt.h>
 
 #include "core/sorting.h"
 #include "study/probe.h"
-
-enum { N_STEP_SIZES = 9, MAX_MOVES = 40 };
 
 /* A constant is fitted only if halving or doubling it moves some row by this much. */
 static const double least_effect = 0.1;
@@ -58,6 +57,8 @@ typedef struct {
     gboolean is_network; /* the stage */
     GArray *errors;      /* RowError: of the stage's rows, at the last trial */
     SimConstantState states[N_CONSTANTS];
+    const Constant *unknowns[N_CONSTANTS]; /* those of the stage that are fitted */
+    guint n_unknowns;
 } Search;
 
 static double *value_in(SimMachine *machine, const Constant *constant)
@@ -156,35 +157,33 @@ static gboolean has_effect(Search *search, const Constant *constant)
     return effect >= least_effect;
 }
 
-static gboolean is_free(const Search *search, guint index)
+static double try_logarithms(unsigned n, const double *logarithms, G_GNUC_UNUSED double *gradient,
+                             void *data)
 {
-    return constants[index].is_network == search->is_network &&
-           search->states[index] == SIM_CONSTANT_FITTED;
+    Search *search = data;
+    for (guint i = 0; i < n; i++)
+        *value_in(&search->machine, search->unknowns[i]) = exp(logarithms[i]);
+    return try_machine(search);
 }
 
-/* Multiplies or divides by @factor the constant that lowers @cost most. Returns whether one did. */
-static gboolean take_best_move(Search *search, double factor, double *cost)
+static void minimise(Search *search)
 {
-    double *best = NULL;
-    double best_value = 0;
-    for (guint move = 0; move < 2 * N_CONSTANTS; move++) {
-        const Constant *constant = &constants[move / 2];
-        if (!is_free(search, move / 2))
-            continue;
-        double *value = value_in(&search->machine, constant);
-        double kept = *value;
-        *value = CLAMP(move % 2 ? kept / factor : kept * factor, constant->low, constant->high);
-        double trial = try_machine(search);
-        if (trial < *cost - 1e-6) {
-            *cost = trial;
-            best = value;
-            best_value = *value;
-        }
-        *value = kept;
+    nlopt_opt optimiser = nlopt_create(NLOPT_LN_SBPLX, search->n_unknowns);
+    double logarithms[N_CONSTANTS];
+    for (guint i = 0; i < search->n_unknowns; i++) {
+        const Constant *constant = search->unknowns[i];
+        nlopt_set_lower_bound(optimiser, (int)i, log(constant->low));
+        nlopt_set_upper_bound(optimiser, (int)i, log(constant->high));
+        logarithms[i] =
+            log(CLAMP(*value_in(&search->machine, constant), constant->low, constant->high));
     }
-    if (best != NULL)
-        *best = best_value;
-    return best != NULL;
+    nlopt_set_min_objective(optimiser, try_logarithms, search);
+    nlopt_set_initial_step1(optimiser, 0.5);
+    nlopt_set_xtol_abs1(optimiser, 0.001);
+    nlopt_set_maxeval(optimiser, 2000);
+    nlopt_optimize(optimiser, logarithms, &(double){0});
+    nlopt_destroy(optimiser);
+    try_logarithms(search->n_unknowns, logarithms, NULL, search);
 }
 
 /* Logs show only a NIC's rate x its efficiency, so the second moves only if the first is given. */
@@ -193,19 +192,19 @@ static gboolean is_redundant(const Search *search, const Constant *constant)
     return constant->offset == SPEC(nics.efficiency) && search->request->node_bytes_per_s == 0;
 }
 
-static void search_at(Search *search, double factor)
+/* Adds the stage's constants that the rows now depend on. Returns whether there were any. */
+static gboolean add_unknowns(Search *search)
 {
+    guint n_before = search->n_unknowns;
     for (guint i = 0; i < N_CONSTANTS; i++) {
         if (constants[i].is_network == search->is_network &&
             search->states[i] == SIM_CONSTANT_KEPT && !is_redundant(search, &constants[i]) &&
-            has_effect(search, &constants[i]))
+            has_effect(search, &constants[i])) {
             search->states[i] = SIM_CONSTANT_FITTED;
+            search->unknowns[search->n_unknowns++] = &constants[i];
+        }
     }
-    double cost = try_machine(search);
-    for (guint n_moves = 0; n_moves < MAX_MOVES; n_moves++) {
-        if (!take_best_move(search, factor, &cost))
-            break;
-    }
+    return search->n_unknowns > n_before;
 }
 
 /* Fills the empty @rows, and finds their median error. */
@@ -263,8 +262,8 @@ SimLinkFit *sim_fit_links(const SimMachine *start, const SimPlatformRequest *req
         search.states[i] =
             is_given(request, &constants[i]) ? SIM_CONSTANT_GIVEN : SIM_CONSTANT_KEPT;
     for (search.is_network = FALSE; search.is_network <= TRUE; search.is_network++) {
-        for (gint i = 0; i < N_STEP_SIZES; i++)
-            search_at(&search, exp2(ldexp(1, -i)));
+        for (search.n_unknowns = 0; add_unknowns(&search);)
+            minimise(&search);
     }
     if (!predict_all(&search, after, &fit.error_after, error))
         return NULL;

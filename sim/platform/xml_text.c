@@ -11,17 +11,12 @@
 
 enum { MAX_XML_MIB = 1024 };
 
-/* SimGrid features that change a platform over time, or the way that it is simulated. */
-static void note_features(const char *path, const char *text, GPtrArray *notes)
-{
-    static const char *const features[] = {
-        "<config", "<trace", "bandwidth_file", "latency_file", "speed_file", "state_file", "WIFI"};
-    for (gsize i = 0; i < G_N_ELEMENTS(features); i++) {
-        if (strstr(text, features[i]) != NULL)
-            sim_warn(notes, "%s: %s%s is not modelled", path, features[i],
-                     *features[i] == '<' ? ">" : "");
-    }
-}
+typedef struct {
+    const char *path;
+    GPtrArray *notes;
+    GHashTable *property_ids; /* of the latest run of <prop> elements */
+    double n_hosts;           /* in clusters */
+} Check;
 
 /* The hosts of a list such as 0-7,16. */
 static double count_radical(const char *list)
@@ -36,46 +31,61 @@ static double count_radical(const char *list)
     }
 }
 
-static double count_cluster_hosts(const GString *text)
+/* The warnings are for what changes a platform over time, or the way that it is simulated. */
+static gboolean check_attribute(Check *check, const char *name, const char *value, GError **error)
 {
-    double n_hosts = 0;
-    const char *end = text->str + text->len;
-    for (const char *at = text->str; (at = memmem(at, (gsize)(end - at), "radical", 7)) != NULL;) {
-        at += strlen("radical");
-        at += strspn(at, " \t\n=");
-        if (*at == '"' || *at == '\'')
-            n_hosts += count_radical(at + 1);
-    }
-    return n_hosts;
+    if (g_str_has_suffix(name, "_file") || g_str_equal(value, "WIFI"))
+        sim_warn(check->notes, "%s: %s is not modelled", check->path,
+                 g_str_equal(value, "WIFI") ? value : name);
+    if (g_str_equal(name, "radical"))
+        check->n_hosts += count_radical(value);
+    return check->n_hosts <= SIM_MAX_DEVICES ||
+           sim_refuse(error, "radical: %.15g hosts are over the limit of %s; give fewer",
+                      check->n_hosts, sim_format_count(SIM_MAX_DEVICES).text);
 }
 
-/* The id of the <prop> at @tag, or NULL. The caller frees it. */
-static char *read_property_id(const char *tag)
+static void check_element(G_GNUC_UNUSED GMarkupParseContext *context, const char *element,
+                          const char **names, const char **values, gpointer data, GError **error)
 {
-    const char *end = tag + 1 + strcspn(tag + 1, "<>");
-    for (const char *at = tag; (at = memmem(at, (gsize)(end - at), "id", 2)) != NULL; at += 2) {
-        const char *quote = at + 2 + strspn(at + 2, " \t\n=");
-        if (g_ascii_isspace(at[-1]) && (*quote == '"' || *quote == '\''))
-            return g_strndup(quote + 1, strcspn(quote + 1, "\"'<"));
+    Check *check = data;
+    if (g_str_equal(element, "config") || g_str_equal(element, "trace"))
+        sim_warn(check->notes, "%s: <%s> is not modelled", check->path, element);
+    gboolean is_property = g_str_equal(element, "prop");
+    if (!is_property)
+        g_hash_table_remove_all(check->property_ids);
+    for (; *names != NULL && check_attribute(check, *names, *values, error); names++, values++) {
+        /* SimGrid would take the first of two in silence. */
+        if (is_property && g_str_equal(*names, "id") &&
+            !g_hash_table_add(check->property_ids, g_strdup(*values))) {
+            (void)sim_refuse(error, "%s: given twice; keep one", *values);
+            return;
+        }
     }
-    return NULL;
 }
 
-/* SimGrid would take the first of two in silence. */
-static gboolean check_properties(const char *path, const char *text, GError **error)
+static void end_element(G_GNUC_UNUSED GMarkupParseContext *context, const char *element,
+                        gpointer check, G_GNUC_UNUSED GError **error)
 {
+    if (!g_str_equal(element, "prop"))
+        g_hash_table_remove_all(((Check *)check)->property_ids);
+}
+
+static gboolean check_markup(const char *path, const GString *text, GPtrArray *notes,
+                             GError **error)
+{
+    static const GMarkupParser parser = {.start_element = check_element,
+                                         .end_element = end_element};
     g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (const char *tag = text; tag != NULL && (tag = strchr(tag, '<')) != NULL;) {
-        gboolean is_comment = strncmp(tag, "<!--", 4) == 0;
-        g_autofree char *id = strncmp(tag, "<prop", 5) == 0 ? read_property_id(tag) : NULL;
-        if (id != NULL && !g_hash_table_add(ids, g_strdup(id)))
-            return sim_refuse(error, "%s:%u: %s: given twice; keep one", path,
-                              sim_line_of(text, tag), id);
-        if (id == NULL && !is_comment && strncmp(tag, "</prop", 6) != 0)
-            g_hash_table_remove_all(ids);
-        tag = is_comment ? strstr(tag, "-->") : tag + 1;
-    }
-    return TRUE;
+    Check check = {path, notes, ids, 0};
+    g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&parser, 0, &check, NULL);
+    g_autoptr(GError) cause = NULL;
+    if (g_markup_parse_context_parse(context, text->str, (gssize)text->len, &cause))
+        return TRUE;
+    gint line = 0;
+    g_markup_parse_context_get_position(context, &line, NULL);
+    return cause->domain == SIM_ERROR
+               ? sim_refuse(error, "%s:%d: %s", path, line, cause->message)
+               : sim_refuse(error, "%s: not valid XML: %s; mend it there", path, cause->message);
 }
 
 /* On the line of <platform>, so that line numbers hold. */
@@ -109,13 +119,8 @@ gboolean sim_xml_text_check(const char *path, GString **mended, GPtrArray *notes
     if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
         return sim_refuse(error, "%s: missing, empty or not a readable file; check the path", path);
     g_autoptr(GString) text = sim_file_load(path, MAX_XML_MIB, error);
-    if (text == NULL || !check_properties(path, text->str, error))
+    if (text == NULL || !check_markup(path, text, notes, error))
         return FALSE;
-    double n_hosts = count_cluster_hosts(text);
-    if (n_hosts > SIM_MAX_DEVICES)
-        return sim_refuse(error, "%s: radical: %.15g hosts are over the limit of %s; give fewer",
-                          path, n_hosts, sim_format_count(SIM_MAX_DEVICES).text);
-    note_features(path, text->str, notes);
     add_doctype(text);
     if (blank_line_breaks(text) || text->len != (gsize)status.st_size)
         *mended = g_steal_pointer(&text);

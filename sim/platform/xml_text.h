@@ -1,4 +1,4 @@
-/* What is checked and mended in a SimGrid file before SimGrid sees it. */
+/* Checks a platform file before SimGrid sees it, and hands on text that SimGrid can read. */
 #pragma once
 
 #include <glib.h>

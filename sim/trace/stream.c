@@ -10,7 +10,7 @@
 #include "core/io/files_read.h"
 #include "core/io/json_parser.h"
 
-enum { PIECE_BYTES = 1 << 15, KEPT_BYTES = 64 };
+enum { PIECE_BYTES = 1 << 15, BLOCK_BYTES = 64 };
 enum { MAX_EVENT_BYTES = 64 << 20, QUIET_BYTES = 100000000 };
 
 /* Profiles unpack to some 20 times their size. A small file may have any ratio. */
@@ -24,11 +24,11 @@ typedef struct {
     gzFile file;
     double size_bytes; /* on the disk */
     guint told_percent;
-    GString *text;   /* read, and not yet parsed */
-    GRegex *flaws;   /* see mend_flaws() */
+    GString *text; /* read, and not yet parsed */
+    GRegex *flaw;
     gint64 n_parsed; /* bytes */
     gsize n_held;    /* bytes parsed since a value was last handed on, roughly */
-    gboolean has_events;
+    gboolean has_events, has_escapes;
 } Stream;
 
 /* Hands on and frees each member of the root, and each item of a member that is a list. */
@@ -45,7 +45,7 @@ static gboolean hand_on(SimJsonParser *parser, cJSON *value)
     if (value == NULL || name == NULL)
         return name != NULL;
 
-    if (parser->has_odd_text)
+    if (stream->has_escapes)
         sim_json_join_lines(value);
     const SimTraceVisitor *visitor = stream->visitor;
     if (is_event && cJSON_IsObject(value))
@@ -53,7 +53,6 @@ static gboolean hand_on(SimJsonParser *parser, cJSON *value)
     else if (!is_event && !cJSON_IsArray(value) && visitor->on_member != NULL)
         visitor->on_member(name, value, visitor->data);
     cJSON_Delete(cJSON_DetachItemViaPointer(parent, value));
-    parser->has_odd_text = FALSE;
     stream->n_held = 0;
     return TRUE;
 }
@@ -105,35 +104,47 @@ static int read_piece(Stream *stream)
     return n_read;
 }
 
-/* The profiler leaves control characters in names, and prints the rate of a copy that took no time
- * as inf or nan. Deleting the last events by hand leaves a comma. All are overwritten in place. */
-#define FLAWS "\":\\s*+\\K-?(?i:inf(?:inity)?|nan)(?=\\s*+[,}])|,(?=\\s*+]\\s*+[,}])"
-
-static void mend_flaws(const Stream *stream)
+/* The profiler leaves tabs and line breaks in names. Whole blocks let the compiler vectorise. */
+static void blank_control_characters(char *text, gsize length)
 {
-    char *text = stream->text->str;
-    for (char *at = text; *at != '\0'; at++)
-        *at = (guchar)*at < ' ' ? ' ' : *at;
-    g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(stream->flaws, text, 0, &match);
-    for (gint start = 0, end = 0; g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_match_info_fetch_pos(match, 0, &start, &end);
-        memset(text + start, ' ', (gsize)(end - start));
-        if (end - start > 1)
-            text[start] = text[start + 1] = '"';
+    for (char *block = text; block + BLOCK_BYTES <= text + length; block += BLOCK_BYTES) {
+        for (int i = 0; i < BLOCK_BYTES; i++)
+            block[i] = (char)(block[i] > 0 && block[i] < ' ' ? ' ' : block[i]);
     }
 }
 
-/* Keeps back the last bytes, as a flaw there may go on in the next piece. */
+/* The rate of a copy that took no time is printed as inf or nan, which JSON lacks. It becomes an
+ * empty list. The comma that is left by deleting the last events becomes a space. */
+#define FLAW ": ?\\K(?<=\":|\": )-?(?:inf|nan|Infinity|NaN)(?= *+[,}])|}\\K,(?= *+])"
+
+static void overwrite_flaws(const Stream *stream)
+{
+    char *text = stream->text->str;
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(stream->flaw, text, 0, &match);
+    for (gint start = 0, end = 0; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        const char *replacement = text[start] == ',' ? "" : "[]";
+        memset(text + start, ' ', (gsize)(end - start));
+        memcpy(text + start, replacement, strlen(replacement));
+    }
+}
+
+/* Keeps back a block, as a word there may go on in the next piece. */
 static gboolean parse_piece(Stream *stream, SimJsonParser *parser, gboolean is_last)
 {
-    mend_flaws(stream);
-    gsize length = stream->text->len - (is_last ? 0 : MIN(stream->text->len, KEPT_BYTES));
+    GString *text = stream->text;
+    if (is_last)
+        g_string_append_printf(text, "%*s", BLOCK_BYTES, "");
+    blank_control_characters(text->str, text->len);
+    overwrite_flaws(stream);
+    stream->has_escapes |= strchr(text->str, '\\') != NULL;
+    gsize length = text->len - MIN(text->len, BLOCK_BYTES);
     stream->n_held += length;
     gboolean is_valid =
-        yajl_parse(parser->yajl, (const guchar *)stream->text->str, length) == yajl_status_ok;
+        yajl_parse(parser->yajl, (const guchar *)text->str, length) == yajl_status_ok;
     stream->n_parsed += (gint64)(is_valid ? length : yajl_get_bytes_consumed(parser->yajl));
-    g_string_erase(stream->text, 0, (gssize)length);
+    g_string_erase(text, 0, (gssize)length);
     return is_valid && (!is_last || yajl_complete_parse(parser->yajl) == yajl_status_ok);
 }
 
@@ -188,8 +199,8 @@ gboolean sim_trace_stream(const char *path, const SimTraceVisitor *visitor, GErr
     if (file == NULL)
         return sim_refuse(error, "%s: %s; check the path", path, g_strerror(errno));
     g_autoptr(GString) text = g_string_new("");
-    g_autoptr(GRegex) flaws = g_regex_new(FLAWS, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
-    Stream stream = {path, visitor, file, (double)status.st_size, .text = text, .flaws = flaws};
+    g_autoptr(GRegex) flaw = g_regex_new(FLAW, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    Stream stream = {path, visitor, file, (double)status.st_size, .text = text, .flaw = flaw};
     gboolean is_read = parse(&stream, error);
     (void)gzclose(file);
     return is_read;

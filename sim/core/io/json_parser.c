@@ -4,11 +4,10 @@
 #include <string.h>
 
 /* For cJSON to own. Its own functions would need a terminated string, and copy that again. */
-static char *copy_text(SimJsonParser *parser, const void *text, size_t length)
+static char *copy_text(const void *text, size_t length)
 {
     char *copy = memcpy(cJSON_malloc(length + 1), text, length);
     copy[length] = '\0';
-    parser->has_odd_text |= strcspn(copy, "\t\n") < length;
     return copy;
 }
 
@@ -41,14 +40,17 @@ static int on_string(void *parser, const unsigned char *text, size_t length)
 {
     cJSON *string = cJSON_CreateNull();
     string->type = cJSON_String;
-    string->valuestring = copy_text(parser, text, length);
+    string->valuestring = copy_text(text, length);
     return add_scalar(parser, string);
 }
 
 /* A number that overflows becomes text, so that its key refuses it. */
 static int on_number(void *parser, const char *text, size_t length)
 {
-    double number = g_ascii_strtod(text, NULL);
+    char *end = NULL;
+    double number = (double)g_ascii_strtoll(text, &end, 10); /* the faster, and enough for most */
+    if (end != text + length || length > 18)
+        number = g_ascii_strtod(text, NULL);
     return isfinite(number) ? add_scalar(parser, cJSON_CreateNumber(number))
                             : on_string(parser, (const unsigned char *)text, length);
 }
@@ -56,7 +58,7 @@ static int on_number(void *parser, const char *text, size_t length)
 static int on_key(void *data, const unsigned char *text, size_t length)
 {
     SimJsonParser *parser = data;
-    parser->key = copy_text(parser, text, length);
+    parser->key = copy_text(text, length);
     return parser->listen(parser, NULL);
 }
 

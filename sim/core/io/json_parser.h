@@ -21,7 +21,6 @@ struct SimJsonParser {
     guint depth;                     /* their number */
     char *key;                       /* whose value comes next, or NULL */
     gboolean is_too_deep;
-    gboolean has_odd_text; /* set by a string or a key with a tab, a line break or a NUL */
 };
 
 /* @parser is zeroed but for its listener and data, and must stay where it is. */

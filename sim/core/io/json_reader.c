@@ -158,7 +158,7 @@ typedef struct {
 static gboolean check_token(Reading *reading, const SimJsonParser *parser, const char *end)
 {
     SimJsonReader *reader = reading->reader;
-    if (parser->has_odd_text && g_strstr_len(reader->at, end - reader->at, "\\u0000") != NULL)
+    if (g_strstr_len(reader->at, end - reader->at, "\\u0000") != NULL)
         return refuse_syntax(reader, "remove the \\u0000 from this text", &reading->failure);
     if (reader->n_values > MAX_VALUES)
         return refuse_here(reader, "over the limit of two million values", "give fewer",
@@ -181,7 +181,6 @@ static gboolean follow_token(SimJsonParser *parser, cJSON *complete)
     if (!check_token(reading, parser, end))
         return FALSE;
     reader->at = end;
-    parser->has_odd_text = FALSE;
     reading->is_complete = complete == parser->root;
     return !reading->is_complete;
 }

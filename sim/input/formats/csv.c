@@ -1,5 +1,6 @@
 #include "input/formats/csv.h"
 
+#include <csv.h>
 #include <string.h>
 
 #include "core/error.h"
@@ -11,54 +12,69 @@ enum { MAX_COLUMNS = 1000 };
 #define UNIT "(?:[eE][-+]?\\d+)? ?[A-Za-z/\\x{b5}\\x{3bc}]{0,8}"
 #define SPACE "[ '\\x{a0}\\x{202f}\\x{2019}]"
 
-static gboolean is_at_cell_end(const SimCsv *csv)
+typedef struct {
+    GPtrArray *cells;
+    gboolean has_ended;
+} Row;
+
+static void add_cell(void *text, size_t length, void *data)
 {
-    return *csv->at == csv->separator || *csv->at == '\n' || *csv->at == '\0';
+    const Row *row = data;
+    if (row->cells->len <= MAX_COLUMNS)
+        g_ptr_array_add(row->cells, g_strstrip(g_strndup(text != NULL ? text : "", length)));
 }
 
-static char take(SimCsv *csv)
+static void end_row(G_GNUC_UNUSED int ending, void *row)
 {
-    csv->line += *csv->at == '\n';
-    return *csv->at++;
+    ((Row *)row)->has_ended = TRUE;
 }
 
-static gboolean read_quoted(SimCsv *csv, GString *cell, GError **error)
-{
-    guint line = csv->line;
-    for (take(csv); csv->at[0] != '"' || csv->at[1] == '"'; g_string_append_c(cell, take(csv))) {
-        if (*csv->at == '\0')
-            return sim_refuse(error, "%s:%u: a quote is never closed; close it", csv->path, line);
-        csv->at += *csv->at == '"';
-    }
-    for (csv->at++; *csv->at == ' ';)
-        csv->at++;
-    return is_at_cell_end(csv) ||
-           sim_refuse(error,
-                      "%s:%u: text follows a closing quote; write \"\" for a quote in a cell",
-                      csv->path, csv->line);
-}
+typedef struct csv_parser Parser;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parser, csv_free)
 
-static gboolean read_cells(SimCsv *csv, GPtrArray *cells, GError **error)
+/* Returns FALSE at text after a closing quote. */
+static gboolean parse_line(SimCsv *csv, Parser *parser, Row *row)
 {
-    csv->row_line = csv->line;
-    do {
-        if (cells->len == MAX_COLUMNS)
-            return sim_refuse(error, "%s:%u: is over the limit of 1,000 columns; give fewer",
-                              csv->path, csv->row_line);
-        g_autoptr(GString) cell = g_string_new("");
-        while (*csv->at == ' ')
-            csv->at++;
-        if (*csv->at == '"' && !read_quoted(csv, cell, error))
+    const char *end = strchrnul(csv->at, '\n');
+    while ((csv->at += csv_parse(parser, csv->at, (gsize)(end - csv->at), add_cell, end_row, row)) <
+           end) {
+        if (parser->quoted)
             return FALSE;
-        while (!is_at_cell_end(csv))
-            g_string_append_c(cell, take(csv));
-        g_ptr_array_add(cells, g_strdup(g_strstrip(cell->str)));
-    } while (*csv->at != '\0' && take(csv) == csv->separator);
+        /* A quote within a cell that has none around it is only text, as in 19". */
+        csv_set_opts(parser, 0);
+        csv_parse(parser, csv->at++, 1, add_cell, end_row, row);
+        csv_set_opts(parser, CSV_STRICT);
+    }
+    csv_parse(parser, "\n", 1, add_cell, end_row, row);
+    csv->at += *end == '\n';
+    csv->line++;
     return TRUE;
 }
 
+/* A quoted cell may go on over several lines. */
+static gboolean read_cells(SimCsv *csv, GPtrArray *cells, GError **error)
+{
+    g_auto(Parser) parser;
+    csv_init(&parser, CSV_STRICT);
+    csv_set_delim(&parser, (guchar)csv->separator);
+    csv_set_blk_size(&parser, 1 << 12);
+    Row row = {cells, FALSE};
+    for (csv->row_line = csv->line; !row.has_ended;) {
+        if (*csv->at == '\0')
+            return sim_refuse(error, "%s:%u: a quote is never closed; close it", csv->path,
+                              csv->row_line);
+        if (!parse_line(csv, &parser, &row))
+            return sim_refuse(
+                error, "%s:%u: text follows a closing quote; write \"\" for a quote in a cell",
+                csv->path, csv->line);
+    }
+    return cells->len <= MAX_COLUMNS ||
+           sim_refuse(error, "%s:%u: is over the limit of 1,000 columns; give fewer", csv->path,
+                      csv->row_line);
+}
+
 /* "#12" is a name, and no comment. */
-static gboolean is_idle_line(const char *line)
+static gboolean is_blank_or_comment(const char *line)
 {
     while (*line == ' ')
         line++;
@@ -71,27 +87,28 @@ static gboolean is_idle_line(const char *line)
 
 static void pass_line(SimCsv *csv)
 {
-    while (*csv->at != '\0' && take(csv) != '\n')
-        ;
+    csv->at = strchrnul(csv->at, '\n');
+    csv->at += *csv->at == '\n';
+    csv->line++;
 }
 
 gboolean sim_csv_has_row(SimCsv *csv)
 {
-    while (*csv->at != '\0' && is_idle_line(csv->at))
+    while (*csv->at != '\0' && is_blank_or_comment(csv->at))
         pass_line(csv);
     return *csv->at != '\0';
 }
 
-static void find_header(SimCsv *csv, const char *landmark)
+static void find_header(SimCsv *csv, const char *known_column)
 {
     enum { MAX_TITLE_LINES = 100 };
-    g_autofree char *pattern = g_strdup_printf("(^|[,;\t]) ?\"?(%s)\"? ?([,;\t]|$)", landmark);
+    g_autofree char *pattern = g_strdup_printf("(^|[,;\t]) ?\"?(%s)\"? ?([,;\t]|$)", known_column);
     g_autoptr(GRegex) header = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-    SimCsv scout = *csv;
-    for (guint i = 0; i < MAX_TITLE_LINES && sim_csv_has_row(&scout); i++, pass_line(&scout)) {
-        gssize length = strchrnul(scout.at, '\n') - scout.at;
-        if (g_regex_match_full(header, scout.at, length, 0, 0, NULL, NULL)) {
-            *csv = scout;
+    SimCsv ahead = *csv;
+    for (guint i = 0; i < MAX_TITLE_LINES && sim_csv_has_row(&ahead); i++, pass_line(&ahead)) {
+        gssize length = strchrnul(ahead.at, '\n') - ahead.at;
+        if (g_regex_match_full(header, ahead.at, length, 0, 0, NULL, NULL)) {
+            *csv = ahead;
             return;
         }
     }
@@ -101,19 +118,19 @@ static void find_header(SimCsv *csv, const char *landmark)
 /* A mark shows in a number that it can only be the decimal mark of, as in 0,25. */
 char sim_csv_find_decimal_mark(const SimCsv *csv, const char *const *labels)
 {
-    g_autoptr(GRegex) telling = g_regex_new(
+    g_autoptr(GRegex) decimal = g_regex_new(
         "^(?![1-9]\\d{0,2}[.,]\\d{3}(?!\\d))\\d{1,20}[.,]\\d{1,20}" UNIT "$", 0, 0, NULL);
     char mark = '\0';
-    for (SimCsv scout = *csv; sim_csv_has_row(&scout) && scout.n_rows++ < SIM_MAX_TABLE_ROWS;) {
+    for (SimCsv ahead = *csv; sim_csv_has_row(&ahead) && ahead.n_rows++ < SIM_MAX_TABLE_ROWS;) {
         g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-        if (!read_cells(&scout, cells, NULL))
+        if (!read_cells(&ahead, cells, NULL))
             break;
         for (guint i = 0; i < MIN(cells->len, csv->columns->len); i++) {
             const char *cell = cells->pdata[i];
             char next = cell[strspn(cell, "0123456789")];
             if ((next != '.' && next != ',') || next == mark ||
                 g_strv_contains(labels, csv->columns->pdata[i]) ||
-                !g_regex_match(telling, cell, 0, NULL))
+                !g_regex_match(decimal, cell, 0, NULL))
                 continue;
             if (mark != '\0')
                 return '\0';
@@ -133,12 +150,12 @@ static void lower_capitals(char *name)
         *at = g_ascii_tolower(*at);
 }
 
-SimCsv *sim_csv_open(const char *text, const char *path, const char *landmark,
+SimCsv *sim_csv_open(const char *text, const char *path, const char *known_column,
                      const char *const *labels, GError **error)
 {
     g_autoptr(SimCsv) csv = g_new(SimCsv, 1);
     *csv = (SimCsv){path, text, .line = 1, .columns = g_ptr_array_new_with_free_func(g_free)};
-    find_header(csv, landmark);
+    find_header(csv, known_column);
     const char *first = csv->at + strcspn(csv->at, ",;\t\n");
     csv->separator = *(*first == ';' || *first == '\t' ? first : ",");
     if (*csv->at != '\0' && !read_cells(csv, csv->columns, error))

@@ -1,4 +1,5 @@
-/* Tables as spreadsheets save them: RFC 4180, with commas, semicolons or tabs. */
+/* Reads tables as spreadsheets save them, with commas, semicolons or tabs, and hands on rows of
+ * cells. libcsv splits the cells; titles, comments and decimal marks are dealt with here. */
 #pragma once
 
 #include <glib.h>
@@ -18,10 +19,10 @@ typedef struct {
     GPtrArray *columns; /* their names, in lower case if they begin with a capital; may be empty */
 } SimCsv;
 
-/* Reads up to the header: the first line with a cell that matches the regular expression @landmark,
- * or else the first line. @text is from sim_text_load(). It and @path must outlive the table.
- * The columns named in @labels hold text, which says nothing about the decimal mark. */
-SimCsv *sim_csv_open(const char *text, const char *path, const char *landmark,
+/* Reads up to the header: the first line with a cell that matches the regular expression
+ * @known_column, or else the first line. @text is from sim_text_load(). It and @path must outlive
+ * the table. The columns named in @labels hold text, which says nothing about the decimal mark. */
+SimCsv *sim_csv_open(const char *text, const char *path, const char *known_column,
                      const char *const *labels, GError **error);
 void sim_csv_free(SimCsv *csv);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimCsv, sim_csv_free)
