@@ -88,6 +88,7 @@ void add_real_profile_tests(TCase *tests);
 void add_reader_tests(TCase *tests);
 void add_script_tests(TCase *tests);
 void add_search_tests(TCase *tests);
+void add_rendering_tests(TCase *tests);
 void add_sharding_tests(TCase *tests);
 void add_sweep_tests(TCase *tests);
 void add_similar_run_tests(TCase *tests);

@@ -79,8 +79,8 @@ static guint choose_node_devices(const GPtrArray *tables, guint usual, GPtrArray
     return chosen;
 }
 
-static gboolean settle_nodes(SimMachineSpec *spec, guint given, const GPtrArray *tables,
-                             GPtrArray *notes, GError **error)
+static gboolean set_node_size(SimMachineSpec *spec, guint given, const GPtrArray *tables,
+                              GPtrArray *notes, GError **error)
 {
     guint node_devices =
         given > 0 ? given : choose_node_devices(tables, (guint)spec->node_devices, notes);
@@ -114,7 +114,7 @@ static gboolean load_machine(const SimPlatformRequest *request, guint node_devic
         return FALSE;
     if (machine->spec.torus_axes > 0)
         return sim_refuse(error, "--platform: %s is a torus; %s", request->name, remedy);
-    if (!settle_nodes(&machine->spec, node_devices, tables, notes, error))
+    if (!set_node_size(&machine->spec, node_devices, tables, notes, error))
         return FALSE;
     if (request->node_bytes_per_s > 0) /* which is for the node at its new size */
         machine->spec.nics.bytes_per_s = request->node_bytes_per_s;

@@ -1,5 +1,4 @@
-/* Works out what the tables of nccl-tests leave unsaid: the collective, the ranks and the device.
- */
+/* Works out what the tables of nccl-tests do not state: collective, ranks and device. */
 #pragma once
 
 #include "input/formats/nccl_log.h"

@@ -14,7 +14,7 @@ const char *const sim_run_members[] = {"id",      "source", "workload", "measure
                                        "assumed", "origin", "about",    NULL};
 
 /* Many short words are near some key by chance: user and seq, nodes and model. */
-enum { MIN_TELLING_LENGTH = 6 };
+enum { MIN_DISTINCT_LENGTH = 6 };
 
 /* The keys of every kind of workload. The caller frees the array alone. */
 static const char **list_keys(void)
@@ -27,7 +27,7 @@ static const char **list_keys(void)
     return (const char **)g_ptr_array_free(names, FALSE);
 }
 
-/* The columns that no other program's format takes, in the company of the others. */
+/* The columns that are not keys of another program's format, such as DeepSpeed's. */
 static SimSettings *find_untaken(const SimCsv *csv)
 {
     SimSettings *columns = sim_settings_new(csv->path);
@@ -58,8 +58,8 @@ static gboolean is_meant_as_key(const char *column, const char *const *keys)
 static gboolean is_lookalike(const char *column, const char *key)
 {
     gsize length = strlen(column);
-    return length >= MIN_TELLING_LENGTH ? strlen(key) <= length + 3
-                                        : strlen(key) == length && *key == *column;
+    return length >= MIN_DISTINCT_LENGTH ? strlen(key) <= length + 3
+                                         : strlen(key) == length && *key == *column;
 }
 
 /* Such as recomptue, or tp for parallel.tp, where the table lacks the key itself. */

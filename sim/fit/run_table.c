@@ -88,7 +88,7 @@ static cJSON *read_record(const SimCsv *csv, const GPtrArray *cells, const char 
 }
 
 /* A date or a version says nothing about the decimal mark. */
-static void settle_decimal_mark(SimCsv *csv, const char *const *left_out)
+static void find_decimal_mark(SimCsv *csv, const char *const *left_out)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; i < csv->columns->len; i++) {
@@ -108,7 +108,7 @@ gboolean sim_run_table_read(const char *text, const char *path, SimRunVisitor vi
         return FALSE;
     g_autofree const char **left_out = sim_find_foreign_columns(csv, notes);
     if (*left_out != NULL)
-        settle_decimal_mark(csv, left_out);
+        find_decimal_mark(csv, left_out);
     g_autoptr(GRegex) summary =
         g_regex_new("^(?:(?:grand |sub-?)?totals?|sum|average|avg|mean|median|overall)\\b[ :.(\\d]*"
                     "(?:(?:of )?(?:all|runs?)[ )]*)*\\)?$",

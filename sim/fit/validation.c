@@ -22,8 +22,7 @@ static cJSON *predict(guint task, gpointer data, GError **error)
                           .object_origin = run->place,
                           .platform = validation->overrides->platform,
                           .assignments = validation->overrides->assignments};
-    g_autoptr(SimExperiment) experiment = sim_experiment_load(&sources, error);
-    return experiment != NULL ? sim_predict(experiment, error) : NULL;
+    return sim_run_result(&sources, &(SimRunRequest){0}, error);
 }
 
 static void record(guint task, cJSON *answer, const char *reason, gpointer data)
@@ -35,7 +34,7 @@ static void record(guint task, cJSON *answer, const char *reason, gpointer data)
     sim_workers_report(&validation->workers, ++validation->n_done, validation->runs->len, "runs");
 }
 
-/* An option or a column that no run accepts is bad input, and no score of 100%. */
+/* If an option or a column makes every run invalid, that is bad input and not an error of 100%. */
 static gboolean check_any_accepted(const GPtrArray *runs, gboolean has_overrides, GError **error)
 {
     const char *blame = NULL;

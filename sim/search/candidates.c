@@ -13,16 +13,18 @@
 /* Sums in another order differ in their last digits. */
 static const double rounding = 1 - 1e-6;
 
-/* The order of a longer step is left to its own plan, which checks the limits first. */
+/* A step with more passes is not ordered here. Its own plan does that, after it checks the limits.
+ */
 static const double max_ordered_passes = 2e6;
 
-/* A short step. With a refusal, every layout that shares it is invalid. */
+/* The plan of a short step, from which the bounds of many layouts are read. If it is refused, they
+ * are all invalid. */
 typedef struct {
     const char *refusal;
     GArray *units;
     gint64 segment; /* in which the units were measured; 0 on a platform without one */
     SimStageCosts *stages;
-    gboolean fuses_accumulation; /* which costs no more than FSDP's packing, in its place */
+    gboolean fuses_accumulation; /* stands in for FSDP's packing, which costs at least as much */
 } Probe;
 
 typedef struct {
@@ -191,15 +193,16 @@ static gint64 find_segment(SimCandidates *all, const SimChoices *choices)
     return *segment;
 }
 
-/* A key for what depends on sharding only through the segment, which takes its place. */
+/* A cache key for values that depend on sharding only through the segment. */
 static SimChoices with_segment(SimChoices choices, gint64 segment)
 {
     choices.values[SIM_CHOICE_SHARD] = sim_intern_count(segment);
     return choices;
 }
 
-/* The stages' devices become replicas, so the layers' groups lie as they did. A part of the machine
- * will do if it has them in every position. */
+/* A probe has one stage, and uses the other stages' devices as replicas, so that the tp, cp and ep
+ * groups keep their places. It needs only as much of the machine as it takes for those to repeat.
+ */
 static gint64 count_probe_replicas(const SimCandidates *all, const SimChoices *choices,
                                    gint64 segment)
 {
@@ -301,7 +304,8 @@ static const PipelineBound *bound_order(SimCandidates *all, const SimChoices *ch
     return entry;
 }
 
-/* Such a schedule takes any number of micro-batches, and pairs no passes. */
+/* 1F1B and interleaving take any number of micro-batches, and never overlap a forward pass with a
+ * backward one. */
 static gboolean has_plain_schedule(const SimChoices *choices)
 {
     const char *schedule = choices->values[SIM_CHOICE_SCHEDULE];
@@ -309,11 +313,11 @@ static gboolean has_plain_schedule(const SimChoices *choices)
            g_str_equal(schedule, sim_pipeline_interleaved.name);
 }
 
-/* What the states take, where that is known already or @insists; else 0. */
-static double weigh_states(SimCandidates *all, const SimChoices *choices, gboolean insists)
+/* The bytes of the model's states, if their probe is cached or @may_plan; else 0. */
+static double weigh_states(SimCandidates *all, const SimChoices *choices, gboolean may_plan)
 {
     SimChoices key = without_batch(*choices);
-    const Probe *probe = insists && has_plain_schedule(choices)
+    const Probe *probe = may_plan && has_plain_schedule(choices)
                              ? probe_stages(all, key, 1)
                              : g_hash_table_lookup(all->stage_probes, &key);
     double most_bytes = 0;

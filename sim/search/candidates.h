@@ -1,4 +1,5 @@
-/* The layouts of a search, each with bounds that are tightened only when it comes into question. */
+/* The layouts of a search, each with bounds that are tightened only when it comes first in the
+ * queue. */
 #pragma once
 
 #include "search/bounds.h"
@@ -17,8 +18,8 @@ typedef enum {
 typedef struct {
     const SimChoices *choices;
     SimKnowledge known;
-    double step_s, memory_bytes;  /* no more than the step and the reserved memory */
-    gboolean overflows, is_tight; /* the second is known from its plan */
+    double step_s, memory_bytes;  /* lower bounds on the step and the reserved memory */
+    gboolean overflows, is_tight; /* @is_tight is known only from its plan */
     const char *refusal;          /* interned; NULL unless it is invalid */
     cJSON *result;                /* a prediction with its workload, once it is simulated */
 } SimCandidate;
@@ -28,11 +29,12 @@ typedef struct {
     GArray *layouts; /* SimChoices */
     guint n_candidates;
     SimCandidate *candidates;
-    gint64 pod_domains;    /* after which the platform repeats; 0 if it does not */
-    gint64 segment;        /* of every layout; 0 if each has its own */
+    gint64 pod_domains;    /* the platform repeats after so many domains; 0 if it does not */
+    gint64 segment;        /* the block in which ranks are placed; 0 if each layout has its own */
     double capacity_bytes; /* of the largest device that any probe has met */
-    GHashTable *segments, *unit_probes, *stage_probes,
-        *pipeline_bounds; /* by the choices that matter */
+
+    /* Caches, each keyed by the choices that affect it. */
+    GHashTable *segments, *unit_probes, *stage_probes, *pipeline_bounds;
 } SimCandidates;
 
 SimCandidates *sim_candidates_new(const SimSpace *space, GError **error);

@@ -157,8 +157,8 @@ LISTER(list_embedding_is_layer)
         add_words(values, "false true");
 }
 
-/* Interleaving takes a micro-batch for each rank, and a cut in which no rank is more than a layer
- * short of equal stages. */
+/* Interleaving needs a micro-batch for each rank, and stages so nearly equal that no rank lacks
+ * more than one layer. */
 LISTER(list_chunks)
 {
     const char *schedule = made->values[SIM_CHOICE_SCHEDULE];
@@ -215,7 +215,8 @@ LISTER(list_mesh_axis)
     add_divisors(values, left, is_last ? left : 1, left);
 }
 
-/* One pass, or passes of a power of two. What a replica gets shows only once the rules are read. */
+/* The whole batch at once, or a power of two. A replica's share depends on the sharding rules,
+ * which are not read yet, so it is bounded by the axes data and fsdp. */
 LISTER(list_mesh_micro_batch)
 {
     g_ptr_array_add(values, NULL);
@@ -309,8 +310,8 @@ gboolean sim_space_add_usual_choices(SimSpace *space, const SimSettings *setting
     return TRUE;
 }
 
-/* Whether the choices up to @index can be completed, as far as arithmetic tells. */
-static gboolean is_open(const SimSpace *space, const SimChoices *made, guint index)
+/* Whether the choices up to @index divide the devices and the batch. */
+static gboolean divides_evenly(const SimSpace *space, const SimChoices *made, guint index)
 {
     gboolean ends_factors = index + 1 == space->n_choices || !space->choices[index + 1].is_factor;
     gint64 left = count_left(space, made, index + 1);
@@ -340,7 +341,7 @@ static void complete(const SimSpace *space, SimChoices *made, guint index, GArra
         choice->list(space, made, index, values);
     for (guint i = 0; i < values->len && layouts->len <= SIM_MAX_LAYOUTS; i++) {
         made->values[index] = values->pdata[i];
-        if (is_open(space, made, index))
+        if (divides_evenly(space, made, index))
             complete(space, made, index + 1, layouts);
     }
     made->values[index] = NULL;

@@ -4,28 +4,15 @@
 
 #include "core/units.h"
 
-typedef struct {
-    const char *name;
-    double excess_s;
-} Part;
-
-static gint compare_excesses(gconstpointer a, gconstpointer b)
+static void add_part(cJSON *parts, const char *name, double time_s)
 {
-    double difference_s = fabs(((const Part *)b)->excess_s) - fabs(((const Part *)a)->excess_s);
-    return (difference_s > 0) - (difference_s < 0);
+    cJSON *part = cJSON_GetObjectItemCaseSensitive(parts, name);
+    if (part == NULL)
+        part = cJSON_AddNumberToObject(parts, name, 0);
+    part->valuedouble += time_s;
 }
 
-static void add_part(GArray *parts, const char *name, double time_s)
-{
-    guint i = 0;
-    while (i < parts->len && !g_str_equal(g_array_index(parts, Part, i).name, name))
-        i++;
-    if (i == parts->len)
-        g_array_append_vals(parts, &(Part){g_intern_string(name), 0}, 1);
-    g_array_index(parts, Part, i).excess_s += time_s;
-}
-
-static void add_parts(GArray *parts, const cJSON *result, double sign)
+static void add_parts(cJSON *parts, const cJSON *result, double sign)
 {
     const cJSON *breakdown = sim_json_member(result, "breakdown");
     add_part(parts, "compute", sign * sim_json_number(breakdown, "compute_s", 0));
@@ -38,20 +25,31 @@ static void add_parts(GArray *parts, const cJSON *result, double sign)
     }
 }
 
+/* Removes the part that is furthest from 0. The caller frees it. */
+static cJSON *take_largest(cJSON *parts)
+{
+    cJSON *largest = parts->child;
+    for (cJSON *part = largest; part != NULL; part = part->next)
+        largest = fabs(part->valuedouble) > fabs(largest->valuedouble) ? part : largest;
+    return cJSON_DetachItemViaPointer(parts, largest);
+}
+
+/* Up to three parts, of which none is under a tenth of the first. */
 char *sim_describe_difference(const cJSON *result, const cJSON *winner)
 {
-    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Part));
+    g_autoptr(cJSON) parts = cJSON_CreateObject();
     add_parts(parts, result, 1);
     add_parts(parts, winner, -1);
-    g_array_sort(parts, compare_excesses);
-    double least_s = fmax(0.1 * fabs(g_array_index(parts, Part, 0).excess_s),
-                          1e-5 * sim_json_number(winner, "step_s", 0));
+    double least_s = 1e-5 * sim_json_number(winner, "step_s", 0);
     GString *text = g_string_new("");
-    for (guint i = 0; i < 3 && fabs(g_array_index(parts, Part, i).excess_s) > least_s; i++) {
-        const Part *part = &g_array_index(parts, Part, i);
-        g_string_append_printf(text, "%s%s %c%s", i > 0 ? ", " : "", part->name,
-                               part->excess_s > 0 ? '+' : '-',
-                               sim_format_seconds(fabs(part->excess_s)).text);
+    for (guint i = 0; i < 3; i++) {
+        g_autoptr(cJSON) part = take_largest(parts);
+        double size_s = fabs(part->valuedouble);
+        if (size_s > least_s)
+            g_string_append_printf(text, "%s%s %c%s", i > 0 ? ", " : "", part->string,
+                                   part->valuedouble > 0 ? '+' : '-',
+                                   sim_format_seconds(size_s).text);
+        least_s = fmax(least_s, 0.1 * size_s);
     }
     return g_string_free(g_string_append(text, text->len == 0 ? "the same" : ""), FALSE);
 }

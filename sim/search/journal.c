@@ -15,9 +15,8 @@
 
 struct SimJournal {
     char *path, *digest;
-    GHashTable
-        *results; /* as text, by the key of their point; only those whose files are the same */
-    GHashTable *values; /* of every result that was found, as text */
+    GHashTable *results; /* as text, by the key of their point; only those still up to date */
+    GHashTable *values;  /* of every result that was found, as text */
     FILE *stream;
 };
 
@@ -63,7 +62,8 @@ static void digest_trace_names(GChecksum *sum, const SimSettings *settings)
         digest_text(sum, files->pdata[i]);
 }
 
-/* The settings name whatever is read later. The model's name is only a label. */
+/* The settings hold the paths of all files that are read later. The model's name is left out, as it
+ * is only a label. */
 static void digest_settings(GChecksum *sum, const SimSources *sources)
 {
     g_autoptr(GError) cause = NULL;

@@ -1,5 +1,5 @@
-/* A planner places a DLRM's tables anew at each point of a sweep, and by estimates. So a row may
- * differ from the others by its plan, and not only by its values. */
+/* Marks the points of a sweep at which a DLRM's planner placed the tables differently. Such a row
+ * differs from the others by its plan, and not only by the varied values. */
 #pragma once
 
 #include <glib.h>

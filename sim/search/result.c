@@ -90,8 +90,7 @@ static void add_given(cJSON *root, const SimSources *sources, const SimSpace *sp
     g_autoptr(SimWorkload) workload = sim_workload_load(sources, NULL);
     if (workload == NULL || sim_count_devices(&workload->parallel) != space->n_devices)
         return;
-    g_autoptr(SimExperiment) experiment = sim_experiment_load(sources, NULL);
-    cJSON *given = experiment != NULL ? sim_predict(experiment, NULL) : NULL;
+    cJSON *given = sim_run_result(sources, &(SimRunRequest){0}, NULL);
     if (!cJSON_AddItemToObject(root, "given", given))
         return;
     add_difference(given, winner);
@@ -151,9 +150,9 @@ static void add_misfit(cJSON *root, const SimSpace *space, const SimSearch *sear
 {
     sim_add_if_known(root, "devices_needed", (double)search->n_enough_devices);
     cJSON_AddNumberToObject(root, "devices_tried", (double)search->n_tried_devices);
-    if (search->closest == NULL)
+    if (search->smallest == NULL)
         return;
-    cJSON *smallest = describe_layout(space, search->closest, NULL);
+    cJSON *smallest = describe_layout(space, search->smallest, NULL);
     g_autofree char *reason = sim_describe_misfit(smallest);
     sim_add_text_if_known(smallest, "reason", reason);
     cJSON_AddItemToObject(root, "smallest", smallest);
@@ -194,7 +193,7 @@ static void add_notes(cJSON *root, const SimSpace *space, const cJSON *shown)
 static cJSON *describe(const SimSources *sources, const SimSpace *space, const SimSearch *search)
 {
     const SimCandidate *winner = search->best->len > 0 ? search->best->pdata[0] : NULL;
-    const SimCandidate *shown = winner != NULL ? winner : search->closest;
+    const SimCandidate *shown = winner != NULL ? winner : search->smallest;
     cJSON *root = sim_result_new();
     describe_job(root, space, search, shown != NULL ? shown->result : NULL);
     cJSON_AddNumberToObject(root, "devices", (double)space->n_devices);

@@ -5,11 +5,11 @@
 #include "core/error.h"
 #include "search/trials.h"
 
-/* The winner is proved. The other answers get a few trials each. */
-enum { TRIALS_PER_RIVAL = 3, TRIALS_PER_SIZE = 1, N_SIZES = 4, PLANS_FOR_CLOSEST = 12 };
+/* Only the winner is proved to be the best. The other answers get a few trials each. */
+enum { TRIALS_PER_RUNNER_UP = 3, TRIALS_PER_SIZE = 1, N_SIZES = 4, PLANS_FOR_SMALLEST = 12 };
 enum { MAX_DOUBLINGS = 12 };
 
-static const double size_step = 0.8; /* from one point of the frontier to the next */
+static const double memory_step = 0.8; /* from one point of the frontier to the next */
 
 void sim_search_free(SimSearch *search)
 {
@@ -29,7 +29,7 @@ static gint compare_speeds(gconstpointer first, gconstpointer second)
 }
 
 /* Points that save less than a fiftieth of the memory are passed over. */
-static void trace_frontier(SimSearch *search)
+static void list_frontier(SimSearch *search)
 {
     g_autoptr(GPtrArray) simulated = g_ptr_array_new();
     for (guint i = 0; i < search->all->n_candidates; i++) {
@@ -48,11 +48,12 @@ static void trace_frontier(SimSearch *search)
     }
 }
 
+/* Fills the frontier with layouts that take less and less memory. */
 static gboolean try_smaller_sizes(SimSearch *search, const SimCandidate *winner,
                                   const SimSearchOptions *options, GError **error)
 {
     for (guint i = 0; i < N_SIZES && winner != NULL; i++) {
-        SimRound round = {SIM_GOAL_FASTEST, size_step * winner->memory_bytes,
+        SimRound round = {SIM_GOAL_FASTEST, memory_step * winner->memory_bytes,
                           .max_trials = TRIALS_PER_SIZE};
         if (!sim_round_run(&round, search->all, options, error))
             return FALSE;
@@ -86,14 +87,14 @@ static gboolean find_enough_devices(SimSearch *search, SimSpace *space,
     SimSearchOptions pruning = *options;
     pruning.is_exhaustive = FALSE;
     gint64 n_asked = space->n_devices;
-    gboolean is_well = TRUE;
-    for (guint i = 1; is_well && i <= MAX_DOUBLINGS && n_asked << i <= SIM_MAX_DEVICES; i++) {
+    gboolean has_run = TRUE;
+    for (guint i = 1; has_run && i <= MAX_DOUBLINGS && n_asked << i <= SIM_MAX_DEVICES; i++) {
         space->n_devices = n_asked << i;
         g_autoptr(SimCandidates) all = sim_candidates_new(space, NULL);
         SimRound round = {SIM_GOAL_ANY_FIT, INFINITY, .max_trials = options->max_simulations};
         if (all == NULL || all->n_candidates == 0)
             break;
-        is_well = sim_round_run(&round, all, &pruning, error);
+        has_run = sim_round_run(&round, all, &pruning, error);
         search->n_tried_devices = space->n_devices;
         if (round.best != NULL) {
             search->n_enough_devices = space->n_devices;
@@ -101,20 +102,19 @@ static gboolean find_enough_devices(SimSearch *search, SimSpace *space,
         }
     }
     space->n_devices = n_asked;
-    return is_well;
+    return has_run;
 }
 
-/* Names the reason that most layouts have. */
+/* Names the reason for which most layouts are invalid. */
 static gboolean refuse_space(const SimCandidates *all, GError **error)
 {
-    g_autoptr(GHashTable) counts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     const char *usual = "dp x tp x pp x cp, or the mesh, must make that many, and dp x micro_batch "
                         "must divide global_batch; change --devices, global_batch or --set";
     for (guint i = 0, most = 0; i < all->n_candidates; i++) {
         gpointer refusal = (gpointer)all->candidates[i].refusal;
-        if (!g_hash_table_contains(counts, refusal))
-            g_hash_table_insert(counts, refusal, g_new0(guint, 1));
-        guint count = ++*(guint *)g_hash_table_lookup(counts, refusal);
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, refusal)) + 1;
+        g_hash_table_insert(counts, refusal, GUINT_TO_POINTER(count));
         if (refusal != NULL && count > most) {
             most = count;
             usual = refusal;
@@ -127,29 +127,30 @@ static gboolean refuse_space(const SimCandidates *all, GError **error)
 static gboolean explain_misfit(SimSearch *search, SimSpace *space, const SimSearchOptions *options,
                                GError **error)
 {
-    SimRound round = {SIM_GOAL_SMALLEST, INFINITY, .max_trials = PLANS_FOR_CLOSEST};
+    SimRound round = {SIM_GOAL_SMALLEST, INFINITY, .max_trials = PLANS_FOR_SMALLEST};
     if (!sim_round_run(&round, search->all, options, error))
         return FALSE;
     if (round.best == NULL)
         return refuse_space(search->all, error);
     if (!sim_candidate_simulate(search->all, round.best, options, error))
         return FALSE;
-    search->closest = round.best->result != NULL ? round.best : NULL;
+    search->smallest = round.best->result != NULL ? round.best : NULL;
     search->n_tried_devices = space->n_devices;
     return find_enough_devices(search, space, options, error);
 }
 
-/* A tight fit wins only if none has room. The fastest of all still opens the frontier. */
+/* A tight fit wins only if no layout has room. The fastest of all is found anyway, as the first
+ * point of the frontier. */
 static gboolean find_winner(SimSearch *search, const SimSearchOptions *options,
                             const SimCandidate **winner, GError **error)
 {
     guint max_trials = options->is_exhaustive ? G_MAXUINT : options->max_simulations;
-    SimRound roomy = {SIM_GOAL_FASTEST, INFINITY, .needs_room = TRUE, .max_trials = max_trials};
+    SimRound with_room = {SIM_GOAL_FASTEST, INFINITY, .needs_room = TRUE, .max_trials = max_trials};
     SimRound any = {SIM_GOAL_FASTEST, INFINITY, .max_trials = max_trials};
-    if (!sim_round_run(&roomy, search->all, options, error) ||
+    if (!sim_round_run(&with_room, search->all, options, error) ||
         !sim_round_run(&any, search->all, options, error))
         return FALSE;
-    const SimRound *decisive = roomy.best != NULL ? &roomy : &any;
+    const SimRound *decisive = with_room.best != NULL ? &with_room : &any;
     *winner = decisive->best;
     search->bound_s = decisive->bound;
     return TRUE;
@@ -166,10 +167,11 @@ SimSearch *sim_search(SimSpace *space, const SimSearchOptions *options, GError *
     const SimCandidate *winner = NULL;
     if (!find_winner(search, options, &winner, error))
         return NULL;
-    gboolean is_answered = winner == NULL ? explain_misfit(search, space, options, error)
-                                          : list_best(search, TRIALS_PER_RIVAL, options, error) &&
-                                                try_smaller_sizes(search, winner, options, error) &&
-                                                list_best(search, 0, options, error);
-    trace_frontier(search);
+    gboolean is_answered = winner == NULL
+                               ? explain_misfit(search, space, options, error)
+                               : list_best(search, TRIALS_PER_RUNNER_UP, options, error) &&
+                                     try_smaller_sizes(search, winner, options, error) &&
+                                     list_best(search, 0, options, error);
+    list_frontier(search);
     return is_answered ? g_steal_pointer(&search) : NULL;
 }

@@ -12,11 +12,11 @@ typedef struct {
     guint n_simulated;
     GPtrArray *best;     /* one for each division of the devices */
     GPtrArray *frontier; /* each takes less memory than those before it */
-    double bound_s;      /* on the winner's rivals; below its step only at the limit */
+    double bound_s;      /* on every other layout; below the winner's step only after --limit */
 
     /* Where nothing fits: */
-    const SimCandidate *closest; /* simulated; or NULL */
-    gint64 n_enough_devices;     /* or 0 if no doubling up to @n_tried_devices does */
+    const SimCandidate *smallest; /* simulated; or NULL */
+    gint64 n_enough_devices;      /* or 0 if no doubling up to @n_tried_devices does */
     gint64 n_tried_devices;
 } SimSearch;
 

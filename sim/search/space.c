@@ -15,7 +15,7 @@ static const char *const tied_to_layout[] = {"parallel.stage_layers", "parallel.
                                              "parallel.expert_tp", "mesh_mapping", NULL};
 static const char *const tied_to_size[] = {"platform.topology", "platform.slices", NULL};
 
-/* Keys that one device without sharding cannot satisfy. */
+/* Keys that are invalid on one device without sharding, and so are left out of the sample. */
 static const char *const needing_devices[] = {"parallel.stage_layers",
                                               "parallel.microbatch_group",
                                               "parallel.expert_tp",
@@ -69,7 +69,8 @@ static gboolean is_set(const SimSettings *settings, const char *key)
     return FALSE;
 }
 
-/* Takes the shorthands out of --set, where they would fix the keys that they stand for. */
+/* Takes devices and gradient_accumulation_steps out of --set. Left there, they would fix dp and
+ * micro_batch, which the search is to choose. */
 static GStrv take_shorthands(SimSpace *space, char *const *assignments, GError **error)
 {
     static const char *const keys[] = {"devices", "gradient_accumulation_steps"};
@@ -138,8 +139,8 @@ static gboolean add_variation(SimSpace *space, const SimVariation *variation, GE
     return TRUE;
 }
 
-static gboolean settle_choices(SimSpace *space, const SimSettings *settings,
-                               const GPtrArray *variations, GError **error)
+static gboolean list_choices(SimSpace *space, const SimSettings *settings,
+                             const GPtrArray *variations, GError **error)
 {
     if (!sim_space_add_usual_choices(space, settings, error))
         return FALSE;
@@ -215,8 +216,7 @@ static SimWorkload *load_sample(const SimSpace *space, GError **error)
     return sim_workload_load(&sources, error);
 }
 
-/* Leaves a count or a name in its plain form. Whether values go together shows only in a whole
- * layout. */
+/* Checks one value of --set or --vary by itself, and normalises it: 1e2 to 100, Full to full. */
 static gboolean check_given(const SimChoice *choice, guint index, GError **error)
 {
     SimKey keys[] = {{choice->key, SIM_KEY_COUNT, .min = 1, .max = SIM_MAX_DEVICES}, {0}};
@@ -257,7 +257,7 @@ static gboolean fill_space(SimSpace *space, const SimSources *sources, const GPt
                            GError **error)
 {
     g_autoptr(SimSettings) settings = sim_sources_merge(sources, NULL, space->notes, error);
-    if (settings == NULL || !settle_choices(space, settings, variations, error))
+    if (settings == NULL || !list_choices(space, settings, variations, error))
         return FALSE;
     space->origin = g_strdup(settings->origin);
     space->base = sim_settings_to_json(settings, "");
@@ -272,7 +272,7 @@ static gboolean fill_space(SimSpace *space, const SimSources *sources, const GPt
     if (space->n_devices != n_own)
         drop_keys(space, settings, tied_to_size, "number of devices");
 
-    /* Where the sample is refused, so are the files, and their message names the right one. */
+    /* If the sample is refused, the files' own message is better, as it names the file at fault. */
     g_autoptr(GError) cause = NULL;
     g_autoptr(GError) own_cause = NULL;
     if ((space->sample = load_sample(space, &cause)) != NULL)

@@ -55,16 +55,11 @@ static void show_progress(const Sweep *sweep, guint n_done)
 static SimSources find_sources(const Sweep *sweep, guint point)
 {
     SimSources sources = sweep->sources;
-    GPtrArray *assignments = g_ptr_array_new();
-    for (char **text = sources.assignments; text != NULL && *text != NULL; text++)
-        g_ptr_array_add(assignments, g_strdup(*text));
-    sim_variations_assign(sweep->variations, point, assignments);
-    g_ptr_array_add(assignments, NULL);
-    sources.assignments = (char **)g_ptr_array_free(assignments, FALSE);
+    sources.assignments = sim_variations_assign(sweep->variations, point, sources.assignments);
     return sources;
 }
 
-/* The loader takes varied values for those of --set. The caller frees the text. */
+/* The loader blames --set for a bad value that came from --vary. The caller frees the text. */
 static char *blame_variation(const Sweep *sweep, const char *message)
 {
     for (guint i = 0; i < sweep->variations->len; i++) {
@@ -99,7 +94,7 @@ static gboolean check_input(const Sweep *sweep, GError **error)
     return first == NULL || sim_refuse(error, "%s", message);
 }
 
-/* A part may have only invalid points, where the whole sweep has others. */
+/* Refuses a sweep in which no point has figures. The points of other parts count if they load. */
 static gboolean check_any_answered(const Sweep *sweep, GError **error)
 {
     g_autoptr(cJSON) worst = NULL;
@@ -149,8 +144,7 @@ static cJSON *simulate_point(guint task, gpointer data, GError **error)
     const Sweep *sweep = data;
     SimSources sources = find_sources(sweep, g_array_index(sweep->missing, guint, task));
     G_GNUC_UNUSED g_auto(GStrv) assignments = sources.assignments;
-    g_autoptr(SimExperiment) experiment = sim_experiment_load(&sources, error);
-    cJSON *result = experiment != NULL ? sim_predict(experiment, error) : NULL;
+    cJSON *result = sim_run_result(&sources, &(SimRunRequest){0}, error);
     if (result != NULL) {
         g_autofree char *reason = sim_describe_misfit(result);
         cJSON_AddStringToObject(result, "status", reason != NULL ? "does not fit" : "ok");
@@ -167,7 +161,8 @@ static cJSON *simulate_point(guint task, gpointer data, GError **error)
     return result;
 }
 
-/* A failure may be the machine's, so it is not kept, and the next run tries again. */
+/* A failure may be caused by the machine and not the point, so it is not kept, and the next run
+ * tries again. */
 static gboolean keep(const Sweep *sweep, guint point, GError **error)
 {
     g_autoptr(cJSON) result = cJSON_Parse(sweep->results->pdata[point]);
@@ -266,7 +261,7 @@ static gboolean report_interruption(Sweep *sweep, GError **error)
                     is_kept ? "" : folder);
 }
 
-static void settle_overrides(Sweep *sweep, const char *key)
+static void note_overrides(Sweep *sweep, const char *key)
 {
     SimSources *sources = &sweep->sources;
     for (char **text = sources->assignments; text != NULL && *text != NULL; text++) {
@@ -303,7 +298,7 @@ static gboolean prepare(Sweep *sweep, GError **error)
             error, "nothing is varied; add --vary KEY=A,B,C, or see `shardsim sweep --help`");
     sweep->notes = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < sweep->variations->len; i++)
-        settle_overrides(sweep, sim_variations_key(sweep->variations, i));
+        note_overrides(sweep, sim_variations_key(sweep->variations, i));
 
     gint n_points = (gint)sim_variations_count_points(sweep->variations);
     sweep->options.n_parts = MAX(sweep->options.n_parts, 1);

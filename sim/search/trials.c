@@ -15,23 +15,23 @@ typedef struct {
     SimRound *round;
     SimCandidates *all;
     const SimSearchOptions *options;
-    gboolean is_forced; /* every trial is a simulation */
+    gboolean always_simulates;
 
     GPtrArray *heap; /* SimCandidate, the most promising first */
-    guint n_in_question, n_trials;
+    guint n_eligible, n_trials;
     GPtrArray *batch, *answers; /* SimCandidate under trial, and a cJSON for each */
     GError *error;
 } Trials;
 
-static double figure_of(const SimRound *round, const SimCandidate *candidate)
+/* What the round minimises. It is a lower bound until the candidate is planned or simulated. */
+static double cost_of(const SimRound *round, const SimCandidate *candidate)
 {
     return round->goal == SIM_GOAL_FASTEST ? candidate->step_s : candidate->memory_bytes;
 }
 
 static gboolean precedes(const SimRound *round, const SimCandidate *a, const SimCandidate *b)
 {
-    return figure_of(round, a) != figure_of(round, b) ? figure_of(round, a) < figure_of(round, b)
-                                                      : a < b;
+    return cost_of(round, a) != cost_of(round, b) ? cost_of(round, a) < cost_of(round, b) : a < b;
 }
 
 static void push(Trials *trials, SimCandidate *candidate)
@@ -71,11 +71,11 @@ static gboolean have_same_degrees(const SimSpace *space, const SimCandidate *a,
     return TRUE;
 }
 
-static gboolean is_in_question(const Trials *trials, const SimCandidate *candidate)
+static gboolean is_eligible(const Trials *trials, const SimCandidate *candidate)
 {
     const SimRound *round = trials->round;
-    for (guint i = 0; round->rivals != NULL && i < round->rivals->len; i++) {
-        if (have_same_degrees(trials->all->space, candidate, round->rivals->pdata[i]))
+    for (guint i = 0; round->excluded != NULL && i < round->excluded->len; i++) {
+        if (have_same_degrees(trials->all->space, candidate, round->excluded->pdata[i]))
             return FALSE;
     }
     return candidate->refusal == NULL && candidate->memory_bytes <= round->max_memory_bytes &&
@@ -83,31 +83,33 @@ static gboolean is_in_question(const Trials *trials, const SimCandidate *candida
            (!candidate->overflows || round->goal == SIM_GOAL_SMALLEST);
 }
 
-static gboolean is_beaten(const Trials *trials, double figure)
+static gboolean is_pruned(const Trials *trials, double cost)
 {
     const SimRound *round = trials->round;
     if (round->best == NULL || round->goal == SIM_GOAL_ANY_FIT)
         return round->best != NULL;
-    return !trials->options->is_exhaustive && figure > figure_of(round, round->best);
+    return !trials->options->is_exhaustive && cost > cost_of(round, round->best);
 }
 
-/* Of two that are equally fast, the smaller wins. */
+/* Queues @candidate if its cost is only a bound, and else sets it against the best. Of two that are
+ * equally fast, the one with less memory wins. */
 static void consider(Trials *trials, SimCandidate *candidate)
 {
     SimRound *round = trials->round;
     const SimCandidate *best = round->best;
-    if (!is_in_question(trials, candidate))
+    if (!is_eligible(trials, candidate))
         return;
     if (candidate->known < (round->goal == SIM_GOAL_FASTEST ? SIM_KNOWN_STEP : SIM_KNOWN_PLAN))
         push(trials, candidate);
-    else if (best == NULL || (figure_of(round, candidate) == figure_of(round, best) &&
+    else if (best == NULL || (cost_of(round, candidate) == cost_of(round, best) &&
                                       candidate->memory_bytes != best->memory_bytes
                                   ? candidate->memory_bytes < best->memory_bytes
                                   : precedes(round, candidate, best)))
         round->best = candidate;
 }
 
-/* The plan's own bound adds to the earlier ones only what sharding does within the passes. */
+/* The bound from the layout's own plan is tighter than the earlier ones only on a single stage or
+ * with sharded gradients, so it is not worked out otherwise. */
 static double bound_plan_s(const Trials *trials, const SimExperiment *experiment)
 {
     const SimParallelism *parallel = &experiment->workload->parallel;
@@ -126,9 +128,9 @@ static cJSON *simulate(SimExperiment *experiment, const SimSources *sources, GEr
     return cJSON_AddItemToObject(result, "workload", workload) ? g_steal_pointer(&result) : NULL;
 }
 
-/* Answers with what it finds, and goes on to the step only while the layout is in question. One
- * whose plan is much slower than its bound goes back into the queue. */
-static gboolean find_out(const Trials *trials, const SimCandidate *candidate,
+/* Plans the layout, and puts its memory and its bound into @answer. It is simulated too if it can
+ * still win. If the plan raises its bound by much, it goes back into the queue instead. */
+static gboolean evaluate(const Trials *trials, const SimCandidate *candidate,
                          const SimSources *sources, cJSON *answer, GError **error)
 {
     g_autoptr(SimWorkload) workload = sim_workload_load(sources, error);
@@ -153,9 +155,9 @@ static gboolean find_out(const Trials *trials, const SimCandidate *candidate,
                          !(fullest->is_tight && trials->round->needs_room);
     double bound_s = is_wanted ? bound_plan_s(trials, experiment) : 0;
     cJSON_AddNumberToObject(answer, "bound_s", bound_s);
-    is_wanted &= memory_bytes <= trials->round->max_memory_bytes && !is_beaten(trials, bound_s) &&
+    is_wanted &= memory_bytes <= trials->round->max_memory_bytes && !is_pruned(trials, bound_s) &&
                  bound_s <= 1.02 * candidate->step_s;
-    return (!is_wanted && !trials->is_forced) ||
+    return (!is_wanted && !trials->always_simulates) ||
            cJSON_AddItemToObject(answer, "result", simulate(experiment, sources, error));
 }
 
@@ -168,7 +170,7 @@ static cJSON *try_layout(guint task, gpointer data, GError **error)
         sim_space_write(space, candidate->choices, space->global_batch, NULL);
     SimSources sources = sim_space_sources(space, workload);
     g_autoptr(cJSON) answer = cJSON_CreateObject();
-    if (find_out(trials, candidate, &sources, answer, error))
+    if (evaluate(trials, candidate, &sources, answer, error))
         return g_steal_pointer(&answer);
     if (!g_error_matches(*error, SIM_ERROR, SIM_ERROR_INPUT))
         return NULL;
@@ -192,7 +194,8 @@ static void keep_answer(guint task, cJSON *answer, const char *reason, gpointer 
     (void)sim_fail(&trials->error, "the layout%s failed: %s", layout->str, reason);
 }
 
-/* Takes no more from @answer than a trial by itself would have found at this point. */
+/* Takes only what a search with one job would have found by now, so that the result does not
+ * depend on the number of jobs. */
 static void take_answer(Trials *trials, SimCandidate *candidate, cJSON *answer)
 {
     candidate->refusal = g_intern_string(sim_json_text(answer, "refusal"));
@@ -204,7 +207,7 @@ static void take_answer(Trials *trials, SimCandidate *candidate, cJSON *answer)
     candidate->overflows = cJSON_IsTrue(sim_json_member(answer, "overflows"));
     candidate->is_tight = cJSON_IsTrue(sim_json_member(answer, "is_tight"));
     candidate->step_s = MAX(candidate->step_s, bound_s);
-    if (sim_json_member(answer, "result") != NULL && !is_beaten(trials, bound_s)) {
+    if (sim_json_member(answer, "result") != NULL && !is_pruned(trials, bound_s)) {
         candidate->result = cJSON_DetachItemFromObjectCaseSensitive(answer, "result");
         candidate->step_s = sim_json_member(candidate->result, "step_s")->valuedouble;
         candidate->known = SIM_KNOWN_STEP;
@@ -214,7 +217,7 @@ static void take_answer(Trials *trials, SimCandidate *candidate, cJSON *answer)
 
 static gboolean is_over(const Trials *trials, const SimCandidate *next, guint n_planned)
 {
-    return is_beaten(trials, figure_of(trials->round, next)) ||
+    return is_pruned(trials, cost_of(trials->round, next)) ||
            trials->n_trials + n_planned >= trials->round->max_trials;
 }
 
@@ -244,8 +247,8 @@ static gboolean try_batch(Trials *trials, GError **error)
 
 static void show_progress(const Trials *trials, guint n_left)
 {
-    sim_workers_report(&trials->options->workers, trials->n_in_question - n_left,
-                       trials->n_in_question, "layouts");
+    sim_workers_report(&trials->options->workers, trials->n_eligible - n_left, trials->n_eligible,
+                       "layouts");
 }
 
 static void fill_batch(Trials *trials)
@@ -277,15 +280,15 @@ gboolean sim_round_run(SimRound *round, SimCandidates *all, const SimSearchOptio
     Trials trials = {round, all, options, .heap = heap, .batch = batch};
     for (guint i = 0; i < all->n_candidates; i++)
         consider(&trials, &all->candidates[i]);
-    trials.n_in_question = heap->len;
+    trials.n_eligible = heap->len;
 
-    gboolean is_well = TRUE;
-    for (fill_batch(&trials); batch->len > 0 && (is_well = try_batch(&trials, error));)
+    gboolean has_run = TRUE;
+    for (fill_batch(&trials); batch->len > 0 && (has_run = try_batch(&trials, error));)
         fill_batch(&trials);
     show_progress(&trials, 0);
-    round->bound = fmin(round->best != NULL ? figure_of(round, round->best) : INFINITY,
-                        heap->len > 0 ? figure_of(round, heap->pdata[0]) : INFINITY);
-    return is_well;
+    round->bound = fmin(round->best != NULL ? cost_of(round, round->best) : INFINITY,
+                        heap->len > 0 ? cost_of(round, heap->pdata[0]) : INFINITY);
+    return has_run;
 }
 
 gboolean sim_candidate_simulate(SimCandidates *all, SimCandidate *candidate,
@@ -295,6 +298,6 @@ gboolean sim_candidate_simulate(SimCandidates *all, SimCandidate *candidate,
     g_autoptr(GPtrArray) batch = g_ptr_array_new();
     g_ptr_array_add(batch, candidate);
     SimRound round = {SIM_GOAL_SMALLEST, .max_trials = 1};
-    Trials trials = {&round, all, options, .is_forced = TRUE, .heap = heap, .batch = batch};
+    Trials trials = {&round, all, options, .always_simulates = TRUE, .heap = heap, .batch = batch};
     return try_batch(&trials, error);
 }

@@ -1,4 +1,5 @@
-/* One round of a search: the candidates in question are tried in the order of their bounds. */
+/* One round of a search: finds the best of the eligible candidates, trying them in the order of
+ * their lower bounds. */
 #pragma once
 
 #include "search/candidates.h"
@@ -13,13 +14,13 @@ typedef enum {
 typedef struct {
     SimGoal goal;
     double max_memory_bytes;
-    const GPtrArray *rivals; /* SimCandidate whose degrees are out of the question; or NULL */
-    gboolean needs_room;     /* tight fits are out of the question */
-    guint max_trials;        /* simulations, or plans where there are none */
+    const GPtrArray *excluded; /* SimCandidate whose degrees no other may have; or NULL */
+    gboolean needs_room;       /* tight fits are not eligible */
+    guint max_trials;          /* simulations, or plans if the goal needs none */
 
     /* The outcome, which may be a candidate of an earlier round. */
     SimCandidate *best;
-    double bound; /* on the goal's figure, for all that are in question */
+    double bound; /* on the step or the memory of every eligible candidate */
 } SimRound;
 
 gboolean sim_round_run(SimRound *round, SimCandidates *all, const SimSearchOptions *options,

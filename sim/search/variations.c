@@ -167,11 +167,17 @@ const char *sim_variations_value(const GPtrArray *variations, guint which, guint
     return values->pdata[point % values->len];
 }
 
-void sim_variations_assign(const GPtrArray *variations, guint point, GPtrArray *assignments)
+GStrv sim_variations_assign(const GPtrArray *variations, guint point, char *const *given)
 {
-    for (guint i = 0; i < variations->len; i++)
-        g_ptr_array_add(assignments, g_strconcat(sim_variations_key(variations, i), "=",
-                                                 sim_variations_value(variations, i, point), NULL));
+    g_autoptr(GStrvBuilder) assignments = g_strv_builder_new();
+    for (; given != NULL && *given != NULL; given++)
+        g_strv_builder_add(assignments, *given);
+    for (guint i = 0; i < variations->len; i++) {
+        g_autofree char *text = g_strconcat(sim_variations_key(variations, i), "=",
+                                            sim_variations_value(variations, i, point), NULL);
+        g_strv_builder_add(assignments, text);
+    }
+    return g_strv_builder_end(assignments);
 }
 
 cJSON *sim_variations_describe(const GPtrArray *variations, guint point)

@@ -20,10 +20,11 @@ const char *sim_variations_key(const GPtrArray *variations, guint which);
 /* The value of variation @which at @point. The last one changes fastest. */
 const char *sim_variations_value(const GPtrArray *variations, guint which, guint point);
 
-/* Appends a new KEY=VALUE to @assignments for each variation. */
-void sim_variations_assign(const GPtrArray *variations, guint point, GPtrArray *assignments);
+/* The assignments @given, which may be NULL, and then a KEY=VALUE for each variation. The caller
+ * frees them. */
+GStrv sim_variations_assign(const GPtrArray *variations, guint point, char *const *given);
 
-/* The same as an object. The caller frees it. */
+/* The values of @point as an object. The caller frees it. */
 cJSON *sim_variations_describe(const GPtrArray *variations, guint point);
 
 /* Whether @assignment, as after --set, is for @key itself. */

@@ -3,7 +3,7 @@
 const labels = data.labels;
 const sideColours = ["#3b74d1", "#2f3747"];
 const changeTitle = labels[0] === "simulated" ? "error" : "change";
-const changeOf = (row) => (row.second_s > 0 ? format.change(row.first_s / row.second_s - 1) : "\u2013");
+const changeOf = (row) => (row.second_s > 0 ? format.change(row.error) : "\u2013");
 
 // Rows have first_s and second_s, which the last column draws one above the other.
 function pairTable(columns, rows) {

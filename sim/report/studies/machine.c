@@ -141,10 +141,9 @@ void sim_print_platforms(GString *out, const cJSON *result)
 static void print_key(GString *out, const cJSON *key)
 {
     sim_print(out, "  %-29s %s", sim_text_at(key, "local_name"), sim_text_at(key, "help"));
-    const cJSON *first = sim_first_at(key, "choices");
-    for (const cJSON *choice = first; choice != NULL; choice = choice->next)
-        sim_print(out, "%s%s%s", choice == first ? " (" : "", choice->valuestring,
-                  choice->next != NULL ? ", " : ")");
+    g_autofree char *choices = sim_join_texts(sim_json_member(key, "choices"), "");
+    if (*choices != '\0')
+        sim_print(out, " (%s)", choices);
     const char *remark =
         sim_is_true_at(key, "required") ? "required" : sim_json_text(key, "default_text");
     if (remark != NULL)

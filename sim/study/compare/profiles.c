@@ -193,7 +193,7 @@ cJSON *sim_compare_profiles(const SimComparisonRequest *request, GError **error)
     if (root == NULL || !list_ranks(root, sides, ranks, error))
         return NULL;
     add_summaries(root, sides, ranks);
-    sim_note(notes, "real kernels are classed by their names; those that nothing gives away count "
+    sim_note(notes, "real kernels are classed by their names; unknown ones count "
                     "as pointwise");
     sim_result_add_notes(root, notes);
     if (request->draws_timeline)

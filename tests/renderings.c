@@ -1,0 +1,44 @@
+/* The text of a study is made from its JSON result alone. */
+#include "report/studies/renderers.h"
+#include "support.h"
+
+static const struct {
+    const char *command;
+    SimRenderer render;
+} studies[] = {
+    {"sweep job.json --vary micro_batch=1,3 --vary training.tokens=1e12", sim_print_sweep},
+    {"search job.json --devices 2 --set micro_batch=1", sim_print_search},
+    {"search job.json --devices 2 --set platform.device.memory=1MB", sim_print_search},
+    {"validate runs.jsonl", sim_print_validation},
+    {"compare step.json step.json", sim_print_comparison},
+    {"compare step.json profile", sim_print_comparison},
+    {"collective all_reduce,sendrecv --devices 4 --bytes 1MB", sim_print_collectives},
+    {"kernel matmul 64x64x64", sim_print_kernels},
+    {"platform dgx-h100 --devices 16", sim_print_platform},
+    {"replay job.json --write-schedule job.schedule", sim_print_written_schedule},
+    {"keys", sim_print_keys},
+};
+
+#define JOB                                                                                        \
+    "{'model': {'layers': 2, 'hidden': 64, 'heads': 4, 'ffn': 128, 'vocab': 96}, "                 \
+    "'seq': 32, 'global_batch': 4, 'parallel': {'dp': 2}}"
+
+START_TEST(test_printed_json_renders_as_the_text)
+{
+    write_json("job.json", JOB);
+    write_json("runs.jsonl", "{'workload': " JOB ", 'measured': {'step_s': 1}}");
+    cJSON_Delete(run_for_json("run job.json --trace step.json --kineto profile"));
+
+    g_autoptr(Outcome) text = run_program("%s", studies[_i].command);
+    g_autoptr(cJSON) result = run_for_json("%s", studies[_i].command);
+    g_autoptr(GString) rendered = g_string_new("");
+    studies[_i].render(rendered, result);
+    ck_assert_int_gt(rendered->len, 0);
+    ck_assert_str_eq(rendered->str, text->out);
+}
+END_TEST
+
+void add_rendering_tests(TCase *tests)
+{
+    add_table_test(tests, test_printed_json_renders_as_the_text, studies);
+}
