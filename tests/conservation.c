@@ -62,8 +62,8 @@ START_TEST(test_bytes_arrive_and_the_step_covers_its_kernels_and_links)
     for (guint i = 0; i < timeline->n_lanes; i++)
         ck_assert_msg(sum_compute_s(experiment, timeline->lanes[i].rank) <= most_s,
                       "kernels outlast the step, in:%s", words->str);
-    g_autoptr(GArray) links = sim_find_link_use(experiment->schedule, experiment->platform, NULL);
-    ck_assert_msg(links->len == 0 || g_array_index(links, SimLinkUse, 0).busy_s <= most_s,
+    g_autoptr(cJSON) links = sim_find_link_use(experiment->schedule, experiment->platform, NULL);
+    ck_assert_msg(links->child == NULL || json_number(links->child, "busy_s") <= most_s,
                   "a link's traffic outlasts the step, in:%s", words->str);
 }
 END_TEST

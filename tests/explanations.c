@@ -34,13 +34,12 @@ static SimExplanation *explain(SimSchedule *schedule)
     return explain_experiment(&(SimExperiment){.schedule = schedule, .platform = platform}, FALSE);
 }
 
-static double path_s(const SimExplanation *explanation, SimPathKind kind)
+static double path_s(const SimExplanation *explanation, const char *kind)
 {
     double time_s = 0;
-    for (guint i = 0; i < explanation->totals->parts->len; i++) {
-        const SimPathTotal *part = &g_array_index(explanation->totals->parts, SimPathTotal, i);
-        time_s += part->kind == kind ? part->time_s : 0;
-    }
+    for (const cJSON *part = json_at(explanation->totals, "parts")->child; part != NULL;
+         part = part->next)
+        time_s += g_str_equal(json_text(part, "kind"), kind) ? json_number(part, "time_s") : 0;
     return time_s;
 }
 
@@ -51,7 +50,7 @@ static double step_without_s(const SimExplanation *explanation, SimFreed freed, 
         if (worth->freed == freed && g_strcmp0(worth->axis, axis) == 0)
             return worth->step_s;
     }
-    ck_abort_msg("no worth of %s", sim_freed_names[freed]);
+    ck_abort_msg("no worth of resource %d", freed);
     return 0;
 }
 
@@ -83,7 +82,7 @@ static void assert_path_of_late_peer(const SimExplanation *explanation)
     assert_step(explanation, 0, 1, 3e-3);
     assert_step(explanation, 1, 0, 4e-3);
     assert_step(explanation, 2, 0, 6e-3);
-    assert_close(path_s(explanation, SIM_PATH_MESSAGES), 1e-3, 1e-6);
+    assert_close(path_s(explanation, "messages"), 1e-3, 1e-6);
 }
 
 /* Rank 0 waits 3 ms at the all-gather, but a free one still waits 2 ms for rank 1. */
@@ -122,7 +121,7 @@ START_TEST(test_hidden_collective_is_off_the_path_and_worth_nothing)
     toy_issue(schedule, 0, kernel(2e-3, 0));
     toy_issue(schedule, 0, kernel(1e-3, SIM_ALL_STREAMS));
     g_autoptr(SimExplanation) explanation = explain(schedule);
-    assert_close(path_s(explanation, SIM_PATH_KERNELS), 3e-3, 1e-6);
+    assert_close(path_s(explanation, "kernels"), 3e-3, 1e-6);
     assert_close(step_without_s(explanation, SIM_FREE_AXIS, "group 0"), 3e-3, 1e-6);
 }
 END_TEST
@@ -136,17 +135,17 @@ START_TEST(test_worth_of_axes_that_share_links)
     toy_gather_everywhere(schedule, 1, 300 * MB);
     toy_issue(schedule, 0, kernel(0.5e-3, 0));
     g_autoptr(SimExplanation) explanation = explain(schedule);
-    assert_close(path_s(explanation, SIM_PATH_MESSAGES), 4e-3, 1e-6);
+    assert_close(path_s(explanation, "messages"), 4e-3, 1e-6);
     assert_close(step_without_s(explanation, SIM_FREE_AXIS, "group 0"), 3e-3, 1e-6);
     assert_close(step_without_s(explanation, SIM_FREE_AXIS, "group 1"), 1e-3, 1e-6);
     assert_close(step_without_s(explanation, SIM_FREE_MESSAGES, NULL), 0.5e-3, 1e-6);
 
-    ck_assert_uint_eq(explanation->links->len, 1);
-    const SimLinkUse *use = &g_array_index(explanation->links, SimLinkUse, 0);
-    ck_assert_str_eq(use->kind, "star_link");
-    ck_assert_uint_eq(use->n_links, 4);
-    assert_close(use->busy_s, (50 + 150) * MB / LINK_BYTES_PER_S, 1e-6);
-    assert_close(g_array_index(use->axes, SimAxisTime, 0).time_s, 1e-3, 1e-6);
+    ck_assert_int_eq(cJSON_GetArraySize(explanation->links), 1);
+    const cJSON *use = explanation->links->child;
+    ck_assert_str_eq(json_text(use, "kind"), "star_link");
+    ck_assert_double_eq(json_number(use, "count"), 4);
+    assert_close(json_number(use, "busy_s"), (50 + 150) * MB / LINK_BYTES_PER_S, 1e-6);
+    assert_close(json_number(use, "by_axis_s.group 0"), 1e-3, 1e-6);
 }
 END_TEST
 
@@ -158,8 +157,8 @@ START_TEST(test_slow_host_is_the_path)
     for (guint i = 0; i < 10; i++)
         toy_issue(schedule, 0, kernel(1e-4, 0));
     g_autoptr(SimExplanation) explanation = explain(schedule);
-    assert_close(path_s(explanation, SIM_PATH_HOST), 10e-3, 1e-9);
-    assert_close(path_s(explanation, SIM_PATH_KERNELS), 1e-4, 1e-9);
+    assert_close(path_s(explanation, "host"), 10e-3, 1e-9);
+    assert_close(path_s(explanation, "kernels"), 1e-4, 1e-9);
     assert_close(step_without_s(explanation, SIM_FREE_LAUNCH, NULL), 1e-3, 1e-9);
 }
 END_TEST
@@ -177,8 +176,8 @@ START_TEST(test_path_leaves_the_host_where_it_stood_still)
         toy_issue(schedule, 0, kernel(1e-6, 0));
     g_autoptr(SimExplanation) explanation = explain(schedule);
     guint n_ahead = _i == 0 ? 0 : SIM_QUEUE_DEPTH - 1;
-    assert_close(path_s(explanation, SIM_PATH_KERNELS), 0.1 + 1e-6, 1e-9);
-    assert_close(path_s(explanation, SIM_PATH_HOST), (1 + n_short - n_ahead) * 1e-5, 1e-9);
+    assert_close(path_s(explanation, "kernels"), 0.1 + 1e-6, 1e-9);
+    assert_close(path_s(explanation, "host"), (1 + n_short - n_ahead) * 1e-5, 1e-9);
 }
 END_TEST
 
@@ -227,12 +226,12 @@ START_TEST(test_pipeline_pays_for_its_bubble_and_hops)
                      SIM_STREAM_BIT(SIM_STREAM_COMPUTE));
     }
     g_autoptr(SimExplanation) explanation = explain(schedule);
-    assert_close(path_s(explanation, SIM_PATH_KERNELS), (M + P - 1) * t, 1e-6);
-    assert_close(path_s(explanation, SIM_PATH_MESSAGES), (P - 1) * c, 1e-6);
-    ck_assert_uint_eq(explanation->totals->ranks->len, P);
+    assert_close(path_s(explanation, "kernels"), (M + P - 1) * t, 1e-6);
+    assert_close(path_s(explanation, "messages"), (P - 1) * c, 1e-6);
+    ck_assert_double_eq(json_number(explanation->totals, "rank_count"), P);
     assert_close(step_without_s(explanation, SIM_FREE_AXIS, "pp"), (M + P - 1) * t, 1e-6);
     assert_close(step_without_s(explanation, SIM_FREE_BUBBLE, NULL), M * t, 1e-6);
-    assert_close(g_array_index(explanation->links, SimLinkUse, 0).busy_s, M * c, 1e-6);
+    assert_close(json_number(explanation->links->child, "busy_s"), M * c, 1e-6);
 }
 END_TEST
 
@@ -252,8 +251,8 @@ START_TEST(test_path_follows_the_transfer_that_ends_last)
     transfer(schedule, 2, &(SimMessage){out[1], 500 * MB}, 1, 0);
     toy_issue(schedule, 1, kernel(1e-3, SIM_ALL_STREAMS));
     g_autoptr(SimExplanation) explanation = explain(schedule);
-    assert_close(path_s(explanation, SIM_PATH_MESSAGES), 10e-3, 1e-6);
-    assert_close(path_s(explanation, SIM_PATH_KERNELS), 1e-3, 1e-6);
+    assert_close(path_s(explanation, "messages"), 10e-3, 1e-6);
+    assert_close(path_s(explanation, "kernels"), 1e-3, 1e-6);
 }
 END_TEST
 
@@ -269,10 +268,10 @@ START_TEST(test_path_of_an_example_has_no_gap)
     experiment->schedule->launch_s = experiment->schedule->message_extra_s = 0;
     g_autoptr(SimExplanation) explanation = explain_experiment(experiment, FALSE);
     double step_s = explanation->timeline->step_s;
-    assert_close(explanation->totals->length_s, step_s, 1e-12);
-    ck_assert_double_eq(path_s(explanation, SIM_PATH_HOST), 0);
-    for (guint i = 0; i < explanation->links->len; i++)
-        ck_assert_double_le(g_array_index(explanation->links, SimLinkUse, i).busy_s, step_s);
+    assert_close(json_number(explanation->totals, "length_s"), step_s, 1e-12);
+    ck_assert_double_eq(path_s(explanation, "host"), 0);
+    for (const cJSON *use = explanation->links->child; use != NULL; use = use->next)
+        ck_assert_double_le(json_number(use, "busy_s"), step_s);
 }
 END_TEST
 

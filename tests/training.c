@@ -7,24 +7,25 @@
 
 static const double year_s = 365.25 * 86400;
 
-static SimTrainingRun run_with(double mtbf_s, double checkpoint_s, const char *more)
+static double run_with(const char *key, double mtbf_s, double checkpoint_s, const char *more)
 {
     g_autoptr(SimExperiment) experiment =
         load_experiment(JOB "training.tokens=512e6 training.checkpoint_bandwidth=1GB/s %s", more);
     experiment->workload->training.failure_rate = year_s / (8 * mtbf_s);
     experiment->workload->training.checkpoint_bytes_per_s =
         sim_checkpoint_bytes(experiment) / checkpoint_s;
-    return sim_training_run(experiment, 1);
+    g_autoptr(cJSON) run = sim_training_run(experiment, 1);
+    return json_number(run, key);
 }
 
 START_TEST(test_run_without_failures_is_its_steps)
 {
     g_autoptr(SimExperiment) experiment =
         load_experiment(JOB "training.tokens=51201 training.price=3");
-    SimTrainingRun run = sim_training_run(experiment, 36);
-    ck_assert_double_eq(run.n_steps, 101);
-    ck_assert_double_eq(run.goodput, 1);
-    assert_close(run.cost, 1.01 * 8 * 3, 1e-12);
+    g_autoptr(cJSON) run = sim_training_run(experiment, 36);
+    ck_assert_double_eq(json_number(run, "steps"), 101);
+    ck_assert_double_eq(json_number(run, "goodput"), 1);
+    assert_close(json_number(run, "cost"), 1.01 * 8 * 3, 1e-12);
 }
 END_TEST
 
@@ -52,13 +53,14 @@ END_TEST
  * number. */
 START_TEST(test_best_interval_is_that_of_young_and_daly)
 {
-    assert_close(run_with(1e8, 2, "").best_interval_steps, sqrt(2 * 2 * 1e8), 0.02);
+    assert_close(run_with("best_checkpoint_interval_steps", 1e8, 2, ""), sqrt(2 * 2 * 1e8), 0.02);
     double ratio = 1000 / (2 * 1e4);
-    assert_close(run_with(1e4, 1000, "").best_interval_steps,
+    assert_close(run_with("best_checkpoint_interval_steps", 1e4, 1000, ""),
                  sqrt(2 * 1000 * 1e4) * (1 + sqrt(ratio) / 3 + ratio / 9) - 1000, 0.005);
-    double best_s = run_with(1e4, 100, "").total_s;
-    ck_assert_double_lt(best_s, run_with(1e4, 100, "training.checkpoint_interval=15min").total_s);
-    ck_assert_double_lt(best_s, run_with(1e4, 100, "training.checkpoint_interval=0.5h").total_s);
+    double best_s = run_with("total_s", 1e4, 100, "");
+    ck_assert_double_lt(best_s,
+                        run_with("total_s", 1e4, 100, "training.checkpoint_interval=15min"));
+    ck_assert_double_lt(best_s, run_with("total_s", 1e4, 100, "training.checkpoint_interval=0.5h"));
 }
 END_TEST
 
@@ -76,11 +78,13 @@ START_TEST(test_expected_time_is_that_of_runs_played_out)
         time_s += MIN(until_failure_s, needed_s);
         n_done += !must_restart;
     }
-    SimTrainingRun run =
-        run_with(mtbf_s, 200, "training.checkpoint_interval=1000s training.restart_time=400s");
-    assert_close(run.total_s, time_s / 200, 0.005);
-    assert_close(run.saving_s, 1000 * 200, 1e-9);
-    assert_close(run.useful_s + run.saving_s + run.lost_s, run.total_s, 1e-12);
+    const char *more = "training.checkpoint_interval=1000s training.restart_time=400s";
+    double total_s = run_with("total_s", mtbf_s, 200, more);
+    assert_close(total_s, time_s / 200, 0.005);
+    assert_close(run_with("saving_s", mtbf_s, 200, more), 1000 * 200, 1e-9);
+    assert_close(run_with("useful_s", mtbf_s, 200, more) + 1000 * 200 +
+                     run_with("lost_s", mtbf_s, 200, more),
+                 total_s, 1e-12);
 }
 END_TEST
 

@@ -9,36 +9,39 @@ static struct {
     char *rank, *chakra_prefix;
 } options;
 
-/* The JSON of a listing has an operation on each line. */
-static void print_json_start(GString *out, const cJSON *result)
+/* @separator points to what comes before the line. */
+static gboolean print_json_line(const cJSON *operation, gpointer separator)
 {
+    char *text = cJSON_PrintUnformatted(operation);
+    printf("%s\n%s", *(const char **)separator, text);
+    cJSON_free(text);
+    *(const char **)separator = ",";
+    return !ferror(stdout);
+}
+
+/* The operations are streamed, a line each, since there can be millions. */
+static void print_json(const SimExperiment *experiment, guint rank)
+{
+    g_autoptr(cJSON) result = sim_schedule_result(experiment, rank, FALSE);
     g_autofree char *text = sim_json_print(result);
-    sim_print(out, "%.*s,\"operations\":[", (int)strlen(text) - 1, text);
+    printf("%.*s,\"operations\":[", (int)strlen(text) - 1, text);
+    sim_visit_operations(experiment->schedule, rank, print_json_line, &(const char *){""});
+    printf("\n]}\n");
 }
 
-static void print_json_operation(const cJSON *operation, gboolean is_first)
+static gboolean print_line(const cJSON *operation, gpointer line)
 {
-    g_autofree char *text = sim_json_print(operation);
-    printf("%s\n%s", is_first ? "" : ",", text);
+    sim_print_operation(g_string_truncate(line, 0), operation);
+    return fputs(((GString *)line)->str, stdout) >= 0;
 }
 
-/* The operations are streamed, since there can be millions. */
-static void print_listing(const SimExperiment *experiment, guint rank, gboolean wants_json)
+static void print_text(const SimExperiment *experiment, guint rank)
 {
-    g_autoptr(cJSON) result = sim_schedule_result(experiment, rank, !wants_json);
-    cli_print_text(result, wants_json ? print_json_start : sim_print_schedule_start);
-    SimCursor at = {.program = sim_schedule_program(experiment->schedule, rank)};
-    while (sim_cursor_next(&at) && !ferror(stdout)) {
-        g_autoptr(cJSON) operation = sim_schedule_operation(experiment->schedule, &at);
-        if (wants_json)
-            print_json_operation(operation, at.n_visited == 1);
-        else
-            cli_print_text(operation, sim_print_operation);
-    }
-    if (wants_json)
-        printf("\n]}\n");
-    else
-        cli_print_text(result, sim_print_schedule_end);
+    g_autoptr(cJSON) result = sim_schedule_result(experiment, rank, TRUE);
+    g_autoptr(GString) line = g_string_new("");
+    cli_print_text(result, sim_print_schedule_start);
+    sim_visit_operations(experiment->schedule, rank, print_line, line);
+    cli_print_text(result, sim_print_schedule_end);
 }
 
 static gboolean run(CliArguments *arguments, GError **error)
@@ -55,7 +58,7 @@ static gboolean run(CliArguments *arguments, GError **error)
                           sim_chakra_result(experiment, options.chakra_prefix, (guint)rank,
                                             options.rank != NULL ? 1 : n_ranks, error),
                           sim_print_chakra_files);
-    print_listing(experiment, (guint)rank, arguments->wants_json);
+    (arguments->wants_json ? print_json : print_text)(experiment, (guint)rank);
     return TRUE;
 }
 

@@ -3,7 +3,8 @@
 #include "cost/kernel_time.h"
 #include "study/facts.h"
 
-void sim_add_axis_time(GArray *times, const char *axis, double time_s)
+/* @axis is interned. */
+static void add_axis_time(GArray *times, const char *axis, double time_s)
 {
     guint i = 0;
     while (i < times->len && g_array_index(times, SimAxisTime, i).axis != axis)
@@ -60,10 +61,10 @@ SimBreakdown *sim_break_down(const SimExperiment *experiment, const SimTimeline 
         breakdown->bubble_s += share * lane->times.bubble_s;
         breakdown->host_s += share * lane->times.host_s;
         for (guint slot = 0; slot < program->slots->len; slot++)
-            sim_add_axis_time(breakdown->exposed, sim_program_slot(program, slot)->axis,
-                              share * lane->times.exposed_s[slot]);
+            add_axis_time(breakdown->exposed, sim_program_slot(program, slot)->axis,
+                          share * lane->times.exposed_s[slot]);
         if (lane->times.offload_s > 0)
-            sim_add_axis_time(breakdown->exposed, "offload", share * lane->times.offload_s);
+            add_axis_time(breakdown->exposed, "offload", share * lane->times.offload_s);
         peak_flops_per_s +=
             lane->n_ranks *
             sim_device_peak_flops_per_s(sim_platform_device(experiment->platform, lane->rank),

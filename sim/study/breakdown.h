@@ -9,9 +9,6 @@ typedef struct {
     double time_s;
 } SimAxisTime;
 
-/* Adds to the entry of the interned @axis in @times, a GArray of SimAxisTime. */
-void sim_add_axis_time(GArray *times, const char *axis, double time_s);
-
 /* The parts are means over the ranks, and add up to the step. */
 typedef struct {
     double step_s, tokens_per_s, mfu;

@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "plan/memory.h"
 #include "replay/calibration/solo.h"
-#include "study/result/explanation.h"
+#include "study/explain/explanation.h"
 #include "study/result/job.h"
 #include "trace/schedule_file.h"
 

@@ -7,9 +7,18 @@
 
 #include "core/error.h"
 #include "study/facts.h"
+#include "study/result/result.h"
 
 static const double hour_s = 3600;
+static const double day_s = 24 * 3600;
 static const double year_s = 365.25 * 24 * 3600;
+
+/* All but the steps are 0 where there are no checkpoints, or no failures. */
+typedef struct {
+    double n_steps, checkpoint_s;
+    double mtbf_s; /* of the job */
+    double interval_steps, best_interval_steps;
+} Run;
 
 gboolean sim_training_check(const SimWorkload *workload, GError **error)
 {
@@ -71,8 +80,7 @@ double sim_checkpoint_bytes(const SimExperiment *experiment)
 
 /* Getting through a time w unbroken takes M exp(R / M) (exp(w / M) - 1), for an MTBF of M and a
  * restart of R. */
-static double expected_s(const SimTrainingRun *run, double restart_s, double n_stretches,
-                         double work_s)
+static double expected_s(const Run *run, double restart_s, double n_stretches, double work_s)
 {
     double unbroken_s = work_s + run->checkpoint_s;
     if (n_stretches == 0 || run->mtbf_s == 0)
@@ -83,7 +91,7 @@ static double expected_s(const SimTrainingRun *run, double restart_s, double n_s
 
 /* The work w between checkpoints of time C that minimises the above over w solves
  * w / M + ln(1 - w / M) + C / M = 0. Daly gives a series for it; bisection is exact. */
-static double best_interval_s(const SimTrainingRun *run)
+static double best_interval_s(const Run *run)
 {
     double low = 0;
     double high = 1;
@@ -95,8 +103,7 @@ static double best_interval_s(const SimTrainingRun *run)
 }
 
 /* The last stretch has the steps that are left. */
-static double total_s(const SimTrainingRun *run, double restart_s, double stretch_steps,
-                      double step_s)
+static double total_s(const Run *run, double restart_s, double stretch_steps, double step_s)
 {
     double n_whole = floor(run->n_steps / stretch_steps);
     double n_left = MAX(run->n_steps - n_whole * stretch_steps, 0);
@@ -105,7 +112,7 @@ static double total_s(const SimTrainingRun *run, double restart_s, double stretc
 }
 
 /* A run has whole steps and whole stretches, so the best interval lies to one side of the ideal. */
-static double best_interval_steps(const SimTrainingRun *run, double step_s)
+static double best_interval_steps(const Run *run, double step_s)
 {
     double ideal = CLAMP(best_interval_s(run) / step_s, 1, run->n_steps);
     const double others[] = {ceil(ideal), ceil(run->n_steps / floor(run->n_steps / ideal)),
@@ -117,11 +124,8 @@ static double best_interval_steps(const SimTrainingRun *run, double step_s)
     return best;
 }
 
-static void plan_checkpoints(SimTrainingRun *run, const SimTraining *training, double step_s)
+static void plan_checkpoints(Run *run, const SimTraining *training, double step_s)
 {
-    if (training->checkpoint_bytes_per_s == 0)
-        return;
-    run->checkpoint_s = run->checkpoint_bytes / training->checkpoint_bytes_per_s;
     run->interval_steps = run->n_steps;
     if (run->mtbf_s > 0)
         run->interval_steps = run->best_interval_steps = best_interval_steps(run, step_s);
@@ -130,31 +134,56 @@ static void plan_checkpoints(SimTrainingRun *run, const SimTraining *training, d
             CLAMP(round(training->checkpoint_interval_s / step_s), 1, run->n_steps);
 }
 
-SimTrainingRun sim_training_run(const SimExperiment *experiment, double step_s)
+/* A goodput below a millionth counts as never finishing. cJSON prints infinity as null. */
+static void add_times(cJSON *section, const Run *run, const SimTraining *training, double n_devices,
+                      double step_s)
+{
+    double stretch_steps = run->interval_steps > 0 ? run->interval_steps : run->n_steps;
+    double time_s = total_s(run, training->restart_s + run->checkpoint_s, stretch_steps, step_s);
+    double useful_s = run->n_steps * step_s;
+    double saving_s = ceil(run->n_steps / stretch_steps) * run->checkpoint_s;
+    double lost_s = run->mtbf_s > 0 ? MAX(time_s - useful_s - saving_s, 0) : 0;
+    cJSON_AddNumberToObject(section, "goodput", useful_s / time_s);
+    if (useful_s / time_s < 1e-6 && lost_s > saving_s)
+        time_s = lost_s = INFINITY;
+
+    double device_hours = n_devices * time_s / hour_s;
+    cJSON_AddNumberToObject(section, "days", time_s / day_s);
+    cJSON_AddNumberToObject(section, "device_hours", device_hours);
+    sim_add_if_known(section, "price", training->price);
+    sim_add_number_if(section, "cost", training->price > 0, training->price * device_hours);
+    cJSON_AddNumberToObject(section, "total_s", time_s);
+    cJSON_AddNumberToObject(section, "useful_s", useful_s);
+    cJSON_AddNumberToObject(section, "saving_s", saving_s);
+    cJSON_AddNumberToObject(section, "lost_s", lost_s);
+    sim_add_if_known(section, "mtbf_s", run->mtbf_s);
+    cJSON_AddNumberToObject(section, "failures", run->mtbf_s > 0 ? time_s / run->mtbf_s : 0);
+}
+
+cJSON *sim_training_run(const SimExperiment *experiment, double step_s)
 {
     const SimWorkload *workload = experiment->workload;
     const SimTraining *training = &workload->training;
     double n_devices = experiment->schedule->n_ranks;
-    SimTrainingRun run = {
-        .n_steps = ceil(training->tokens /
-                        ((double)workload->parallel.global_batch * (double)workload->seq)),
-        .checkpoint_bytes = sim_checkpoint_bytes(experiment),
-        .mtbf_s = training->failure_rate > 0
-                      ? MIN(year_s / (training->failure_rate * n_devices), 1e30)
-                      : 0,
-    };
-    plan_checkpoints(&run, training, step_s);
+    double step_tokens = (double)workload->parallel.global_batch * (double)workload->seq;
+    double checkpoint_bytes = sim_checkpoint_bytes(experiment);
+    Run run = {.n_steps = ceil(training->tokens / step_tokens)};
+    if (training->failure_rate > 0)
+        run.mtbf_s = MIN(year_s / (training->failure_rate * n_devices), 1e30);
+    if (training->checkpoint_bytes_per_s > 0) {
+        run.checkpoint_s = checkpoint_bytes / training->checkpoint_bytes_per_s;
+        plan_checkpoints(&run, training, step_s);
+    }
 
-    double stretch_steps = run.interval_steps > 0 ? run.interval_steps : run.n_steps;
-    run.total_s = total_s(&run, training->restart_s + run.checkpoint_s, stretch_steps, step_s);
-    run.useful_s = run.n_steps * step_s;
-    run.saving_s = ceil(run.n_steps / stretch_steps) * run.checkpoint_s;
-    run.lost_s = run.mtbf_s > 0 ? MAX(run.total_s - run.useful_s - run.saving_s, 0) : 0;
-    run.n_failures = run.mtbf_s > 0 ? run.total_s / run.mtbf_s : 0;
-    run.goodput = run.useful_s / run.total_s;
-    run.device_hours = n_devices * run.total_s / hour_s;
-    run.cost = training->price > 0 ? training->price * run.device_hours : 0;
-    if (run.goodput < 1e-6 && run.mtbf_s > 0 && run.lost_s > run.saving_s)
-        run.total_s = run.lost_s = run.n_failures = run.device_hours = run.cost = INFINITY;
-    return run;
+    cJSON *section = cJSON_CreateObject();
+    cJSON_AddNumberToObject(section, "tokens", training->tokens);
+    cJSON_AddNumberToObject(section, "steps", run.n_steps);
+    add_times(section, &run, training, n_devices, step_s);
+    cJSON_AddNumberToObject(section, "checkpoint_bytes", checkpoint_bytes);
+    sim_add_if_known(section, "checkpoint_s", run.checkpoint_s);
+    sim_add_if_known(section, "checkpoint_interval_steps", run.interval_steps);
+    sim_add_if_known(section, "checkpoint_interval_s", run.interval_steps * step_s);
+    sim_add_if_known(section, "best_checkpoint_interval_steps", run.best_interval_steps);
+    sim_add_if_known(section, "best_checkpoint_interval_s", run.best_interval_steps * step_s);
+    return section;
 }

@@ -22,10 +22,11 @@ static void print_path(GString *out, const cJSON *path)
         sim_print(out, "  %-18s%10s %6.1f%%%10s  %.48s\n", sim_text_at(op, "part"),
                   sim_seconds_at(op, "time_s").text, 100 * sim_number_at(op, "time_s") / length_s,
                   sim_count_at(op, "count").text, sim_text_at(op, "name"));
-    if (sim_number_at(path, "ranks") > 1)
+    const cJSON *longest = sim_first_at(path, "ranks");
+    if (sim_number_at(path, "rank_count") > 1)
         sim_print(out, "  It crosses %s ranks, and is longest on rank %.0f (%.1f%%).\n",
-                  sim_count_at(path, "ranks").text, sim_number_at(path, "longest_rank"),
-                  100 * sim_number_at(path, "longest_rank_s") / length_s);
+                  sim_count_at(path, "rank_count").text, sim_number_at(longest, "rank"),
+                  100 * sim_number_at(longest, "time_s") / length_s);
 }
 
 static void print_worths(GString *out, const cJSON *worth, double step_s)

@@ -3,6 +3,8 @@
 #include "core/error.h"
 #include "core/units.h"
 #include "engine/engine.h"
+#include "study/explain/link_use.h"
+#include "study/explain/path_totals.h"
 #include "trace/perfetto/spans.h"
 
 static const double max_recorded_ops = 2e7; /* each takes up to 80 bytes */
@@ -71,12 +73,24 @@ SimExplanation *sim_explain_measured(const SimSchedule *schedule, const char *pa
     return explanation;
 }
 
+void sim_result_add_explanation(cJSON *result, const SimExplanation *explanation)
+{
+    cJSON_AddItemToObject(result, "critical_path",
+                          explanation->totals != NULL ? cJSON_Duplicate(explanation->totals, TRUE)
+                                                      : cJSON_CreateNull());
+    if (explanation->worths == NULL)
+        return;
+    cJSON_AddItemToObject(result, "worth",
+                          sim_list_worths(explanation->worths, explanation->timeline->step_s));
+    cJSON_AddItemToObject(result, "links", cJSON_Duplicate(explanation->links, TRUE));
+}
+
 void sim_explanation_free(SimExplanation *explanation)
 {
     g_clear_pointer(&explanation->timeline, sim_timeline_free);
     g_clear_pointer(&explanation->path, g_array_unref);
-    g_clear_pointer(&explanation->totals, sim_path_totals_free);
+    cJSON_Delete(explanation->totals);
     g_clear_pointer(&explanation->worths, g_array_unref);
-    g_clear_pointer(&explanation->links, g_array_unref);
+    cJSON_Delete(explanation->links);
     g_free(explanation);
 }

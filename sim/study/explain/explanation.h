@@ -1,16 +1,16 @@
-/* All that takes more than one simulation to say about a step. */
+/* What --explain adds to a result: the critical path, what each resource is worth, and link use. */
 #pragma once
 
-#include "study/explain/link_use.h"
-#include "study/explain/path_totals.h"
+#include "study/experiment.h"
+#include "study/explain/critical_path.h"
 #include "study/explain/worth.h"
 
 typedef struct {
     SimTimeline *timeline; /* with the spans of every lane, or if those are too many, of some */
     GArray *path;          /* SimPathStep; NULL if some lane has no spans */
-    SimPathTotals *totals; /* likewise */
+    cJSON *totals;         /* of the path; likewise */
     GArray *worths;        /* SimWorth; NULL for a measured step */
-    GArray *links;         /* SimLinkUse; likewise */
+    cJSON *links;          /* likewise */
 } SimExplanation;
 
 /* @outline is the experiment's timeline, simulated with @no_fold. It needs no spans. */
@@ -19,6 +19,9 @@ SimExplanation *sim_explain(SimExperiment *experiment, const SimTimeline *outlin
 
 /* The critical path alone, of the trace at @path that a replay of @schedule wrote. */
 SimExplanation *sim_explain_measured(const SimSchedule *schedule, const char *path, GError **error);
+
+/* "critical_path", and for a simulated step "worth" and "links". */
+void sim_result_add_explanation(cJSON *result, const SimExplanation *explanation);
 
 void sim_explanation_free(SimExplanation *explanation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimExplanation, sim_explanation_free)

@@ -5,6 +5,9 @@
 
 #include "engine/channels.h"
 #include "engine/fold.h"
+#include "study/result/result.h"
+
+enum { N_LISTED = 20 };
 
 /* A stored message, and how often a step sends it. */
 typedef struct {
@@ -100,20 +103,15 @@ static void add_to_link(guint link, const char *axis G_GNUC_UNUSED, double busy_
     ((double *)data)[link] += busy_s;
 }
 
-/* @data has, by link, the list of the use in which it is the busiest, or NULL. */
+/* @data has, by link, its "by_axis_s" if it is listed, or NULL. */
 static void add_to_axis(guint link, const char *axis, double busy_s, gpointer data)
 {
-    GArray *axes = ((GArray **)data)[link];
-    if (axes != NULL)
-        sim_add_axis_time(axes, axis, busy_s);
-}
-
-static void clear_use(gpointer data)
-{
-    SimLinkUse *use = data;
-    g_free(use->kind);
-    g_free(use->busiest);
-    g_array_unref(use->axes);
+    cJSON *axes = ((cJSON **)data)[link];
+    cJSON *sum = cJSON_GetObjectItemCaseSensitive(axes, axis);
+    if (sum != NULL)
+        cJSON_SetNumberHelper(sum, sum->valuedouble + busy_s);
+    else if (axes != NULL)
+        cJSON_AddNumberToObject(axes, axis, busy_s);
 }
 
 /* "nic3_UP" is a "nic", and "star_link_3" a "star_link". */
@@ -127,48 +125,64 @@ static char *kind_of(const char *name)
     return length > 0 ? g_strndup(name, length) : g_strdup("link");
 }
 
-static GArray *group_links(const SimPlatform *platform, const double *busy_s, GArray **axes_of_link)
+/* The links of one kind that carry anything. */
+typedef struct {
+    guint n_links, busiest;
+    double mean_s, busy_s;
+} Use;
+
+static gint compare_uses(gconstpointer first, gconstpointer second)
 {
-    g_autoptr(GPtrArray) names = sim_platform_name_links(platform);
-    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autofree guint *busiest = g_new0(guint, names->len + 1); /* by use */
-    GArray *uses = g_array_new(FALSE, FALSE, sizeof(SimLinkUse));
-    g_array_set_clear_func(uses, clear_use);
+    const Use *a = *(const Use *const *)first;
+    const Use *b = *(const Use *const *)second;
+    return (a->busy_s < b->busy_s) - (a->busy_s > b->busy_s);
+}
+
+static GPtrArray *group_links(const GPtrArray *names, const double *busy_s)
+{
+    g_autoptr(GHashTable) by_kind = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GPtrArray *uses = g_ptr_array_new_with_free_func(g_free);
     for (guint link = 0; link < names->len; link++) {
         if (busy_s[link] == 0)
             continue;
         g_autofree char *kind = kind_of(names->pdata[link]);
-        guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, kind));
-        if (number == 0) {
-            SimLinkUse use = {g_strdup(kind),
-                              .axes = g_array_new(FALSE, FALSE, sizeof(SimAxisTime))};
-            number = g_array_append_val(uses, use)->len;
-            g_hash_table_insert(numbers, use.kind, GUINT_TO_POINTER(number));
+        Use *use = g_hash_table_lookup(by_kind, kind);
+        if (use == NULL) {
+            g_ptr_array_add(uses, use = g_new0(Use, 1));
+            g_hash_table_insert(by_kind, g_steal_pointer(&kind), use);
         }
-        SimLinkUse *use = &g_array_index(uses, SimLinkUse, number - 1);
         use->mean_s += (busy_s[link] - use->mean_s) / ++use->n_links;
         if (busy_s[link] > use->busy_s * (1 + 1e-9)) { /* of equals, the first is named */
             use->busy_s = busy_s[link];
-            busiest[number - 1] = link;
+            use->busiest = link;
         }
     }
-    for (guint i = 0; i < uses->len; i++) {
-        SimLinkUse *use = &g_array_index(uses, SimLinkUse, i);
-        use->busiest = g_strdup(names->pdata[busiest[i]]);
-        use->bytes_per_s = sim_platform_link(platform, busiest[i])->bytes_per_s;
-        axes_of_link[busiest[i]] = use->axes;
-    }
+    g_ptr_array_sort(uses, compare_uses);
     return uses;
 }
 
-static gint compare_uses(gconstpointer first, gconstpointer second)
+static cJSON *list_uses(const SimPlatform *platform, const double *busy_s, cJSON **axes_of_link)
 {
-    const SimLinkUse *a = first;
-    const SimLinkUse *b = second;
-    return (a->busy_s < b->busy_s) - (a->busy_s > b->busy_s);
+    g_autoptr(GPtrArray) names = sim_platform_name_links(platform);
+    g_autoptr(GPtrArray) uses = group_links(names, busy_s);
+    cJSON *list = cJSON_CreateArray();
+    for (guint i = 0; i < MIN(uses->len, N_LISTED); i++) {
+        const Use *use = uses->pdata[i];
+        g_autofree char *kind = kind_of(names->pdata[use->busiest]);
+        cJSON *object = sim_append_object(list);
+        cJSON_AddStringToObject(object, "kind", kind);
+        cJSON_AddNumberToObject(object, "count", use->n_links);
+        cJSON_AddNumberToObject(object, "mean_busy_s", use->mean_s);
+        cJSON_AddStringToObject(object, "busiest", names->pdata[use->busiest]);
+        cJSON_AddNumberToObject(object, "bytes_per_s",
+                                sim_platform_link(platform, use->busiest)->bytes_per_s);
+        cJSON_AddNumberToObject(object, "busy_s", use->busy_s);
+        axes_of_link[use->busiest] = cJSON_AddObjectToObject(object, "by_axis_s");
+    }
+    return list;
 }
 
-GArray *sim_find_link_use(const SimSchedule *schedule, SimPlatform *platform, GError **error)
+cJSON *sim_find_link_use(const SimSchedule *schedule, SimPlatform *platform, GError **error)
 {
     g_autoptr(SimChannels) channels = sim_channels_route(schedule, platform, error);
     if (channels == NULL)
@@ -178,10 +192,9 @@ GArray *sim_find_link_use(const SimSchedule *schedule, SimPlatform *platform, GE
     sum_communicators(&traffic);
 
     g_autofree double *busy_s = g_new0(double, platform->links->len + 1);
-    g_autofree GArray **axes_of_link = g_new0(GArray *, platform->links->len + 1);
+    g_autofree cJSON **axes_of_link = g_new0(cJSON *, platform->links->len + 1);
     for_each_load(&traffic, add_to_link, busy_s);
-    GArray *uses = group_links(platform, busy_s, axes_of_link);
+    cJSON *uses = list_uses(platform, busy_s, axes_of_link);
     for_each_load(&traffic, add_to_axis, axes_of_link);
-    g_array_sort(uses, compare_uses);
     return uses;
 }

@@ -1,111 +1,140 @@
 #include "study/explain/path_totals.h"
 
-const char *const sim_path_kind_names[] = {"kernels", "messages", "offload", "host"};
+#include "study/result/result.h"
+
+enum { N_LISTED = 20 };
+
+/* What the steps of a total have in common. What they need not share is NULL or 0. */
+typedef struct {
+    const char *kind;
+    const char *part; /* the phase of kernels, the axis of messages, or if none the kind */
+    const char *name; /* of the operation */
+    guint rank;
+    double count, time_s;
+} Total;
+
+typedef enum { BY_PART, BY_OPERATION, BY_RANK } Grouping;
 
 static guint hash_total(gconstpointer data)
 {
-    const SimPathTotal *total = data;
-    return g_str_hash(total->name != NULL ? total->name : total->part) + total->rank;
+    const Total *total = data;
+    const char *text = total->name != NULL ? total->name : total->part;
+    return text != NULL ? g_str_hash(text) : total->rank;
 }
 
 static gboolean is_same_total(gconstpointer first, gconstpointer second)
 {
-    const SimPathTotal *a = first;
-    const SimPathTotal *b = second;
-    return a->kind == b->kind && a->rank == b->rank && g_str_equal(a->part, b->part) &&
-           g_strcmp0(a->name, b->name) == 0;
+    const Total *a = first;
+    const Total *b = second;
+    return g_strcmp0(a->kind, b->kind) == 0 && g_strcmp0(a->part, b->part) == 0 &&
+           g_strcmp0(a->name, b->name) == 0 && a->rank == b->rank;
 }
 
 static gint compare_totals(gconstpointer first, gconstpointer second)
 {
-    const SimPathTotal *a = first;
-    const SimPathTotal *b = second;
+    const Total *a = *(const Total *const *)first;
+    const Total *b = *(const Total *const *)second;
     return (a->time_s < b->time_s) - (a->time_s > b->time_s);
 }
 
-/* Each gives the total that a step belongs to, with a NULL part if there is none. */
-typedef SimPathTotal (*Grouping)(const SimPathStep *step, const SimTimeline *timeline);
-
-static SimPathTotal by_part(const SimPathStep *step, const SimTimeline *timeline G_GNUC_UNUSED)
+static gboolean is_kind(const SimPathStep *step, SimOpKind kind)
 {
-    if (step->axis != NULL)
-        return (SimPathTotal){SIM_PATH_MESSAGES, .part = step->axis};
-    if (step->op != NULL && step->op->kind == SIM_OP_KERNEL)
-        return (SimPathTotal){SIM_PATH_KERNELS, .part = sim_phase_names[step->op->phase]};
-    SimPathKind kind =
-        step->op != NULL && step->op->kind == SIM_OP_OFFLOAD ? SIM_PATH_OFFLOAD : SIM_PATH_HOST;
-    return (SimPathTotal){kind, .part = sim_path_kind_names[kind]};
-}
-
-static SimPathTotal by_operation(const SimPathStep *step, const SimTimeline *timeline)
-{
-    if (step->op == NULL)
-        return (SimPathTotal){0};
-    SimPathTotal total = by_part(step, timeline);
-    total.name = step->op->name;
-    return total;
-}
-
-static SimPathTotal by_rank(const SimPathStep *step, const SimTimeline *timeline)
-{
-    return (SimPathTotal){.part = "", .rank = timeline->lanes[step->lane].rank};
-}
-
-static GArray *sum(const GArray *path, const SimTimeline *timeline, Grouping grouping)
-{
-    GArray *totals = g_array_new(FALSE, FALSE, sizeof(SimPathTotal));
-    g_autoptr(GHashTable) numbers = g_hash_table_new_full(hash_total, is_same_total, g_free, NULL);
-    for (guint i = 0; i < path->len; i++) {
-        const SimPathStep *step = &g_array_index(path, SimPathStep, i);
-        SimPathTotal key = grouping(step, timeline);
-        if (key.part == NULL)
-            continue;
-        guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, &key));
-        if (number == 0) {
-            number = g_array_append_val(totals, key)->len;
-            g_hash_table_insert(numbers, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(number));
-        }
-        SimPathTotal *total = &g_array_index(totals, SimPathTotal, number - 1);
-        total->count++;
-        total->time_s += step->span.end_s - step->span.start_s;
-    }
-    g_array_sort(totals, compare_totals);
-    return totals;
+    return step->op != NULL && step->op->kind == kind;
 }
 
 /* A recorded trace has no phases, which leaves all its kernels in the first. */
-static void drop_lone_phase(SimPathTotals *totals)
+static gboolean has_phases(const GArray *path)
 {
-    GArray *lists[] = {totals->parts, totals->operations};
-    for (guint i = 0; i < totals->parts->len; i++) {
-        const SimPathTotal *part = &g_array_index(totals->parts, SimPathTotal, i);
-        if (part->kind == SIM_PATH_KERNELS && part->part != sim_phase_names[SIM_PHASE_FORWARD])
-            return;
+    for (guint i = 0; i < path->len; i++) {
+        const SimPathStep *step = &g_array_index(path, SimPathStep, i);
+        if (is_kind(step, SIM_OP_KERNEL) && step->op->phase != SIM_PHASE_FORWARD)
+            return TRUE;
     }
-    for (guint list = 0; list < G_N_ELEMENTS(lists); list++) {
-        for (guint i = 0; i < lists[list]->len; i++) {
-            SimPathTotal *total = &g_array_index(lists[list], SimPathTotal, i);
-            if (total->kind == SIM_PATH_KERNELS)
-                total->part = sim_path_kind_names[SIM_PATH_KERNELS];
-        }
-    }
+    return FALSE;
 }
 
-SimPathTotals *sim_sum_path(const GArray *path, const SimTimeline *timeline)
+static Total part_of(const SimPathStep *step, gboolean names_phases)
 {
-    SimPathTotals *totals = g_new(SimPathTotals, 1);
-    *totals = (SimPathTotals){
-        path->len > 0 ? g_array_index(path, SimPathStep, path->len - 1).span.end_s : 0,
-        sum(path, timeline, by_part), sum(path, timeline, by_operation),
-        sum(path, timeline, by_rank)};
-    drop_lone_phase(totals);
+    if (step->axis != NULL)
+        return (Total){"messages", .part = step->axis};
+    if (is_kind(step, SIM_OP_KERNEL))
+        return (Total){"kernels",
+                       .part = names_phases ? sim_phase_names[step->op->phase] : "kernels"};
+    const char *kind = is_kind(step, SIM_OP_OFFLOAD) ? "offload" : "host";
+    return (Total){kind, .part = kind};
+}
+
+/* A list of Total, the longest first. */
+static GPtrArray *sum(const GArray *path, const SimTimeline *timeline, Grouping grouping)
+{
+    GPtrArray *totals = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) known = g_hash_table_new(hash_total, is_same_total);
+    gboolean names_phases = has_phases(path);
+    for (guint i = 0; i < path->len; i++) {
+        const SimPathStep *step = &g_array_index(path, SimPathStep, i);
+        if (grouping == BY_OPERATION && step->op == NULL)
+            continue;
+        Total key = grouping == BY_RANK ? (Total){.rank = timeline->lanes[step->lane].rank}
+                                        : part_of(step, names_phases);
+        key.name = grouping == BY_OPERATION ? step->op->name : NULL;
+        Total *total = g_hash_table_lookup(known, &key);
+        if (total == NULL) {
+            g_ptr_array_add(totals, total = g_memdup2(&key, sizeof key));
+            g_hash_table_add(known, total);
+        }
+        total->count++;
+        total->time_s += step->span.end_s - step->span.start_s;
+    }
+    g_ptr_array_sort(totals, compare_totals);
     return totals;
 }
 
-void sim_path_totals_free(SimPathTotals *totals)
+static void add_totals(cJSON *list, const GPtrArray *totals, guint n_most)
 {
-    g_array_unref(totals->parts);
-    g_array_unref(totals->operations);
-    g_array_unref(totals->ranks);
-    g_free(totals);
+    for (guint i = 0; i < MIN(totals->len, n_most); i++) {
+        const Total *total = totals->pdata[i];
+        cJSON *object = sim_append_object(list);
+        if (total->kind != NULL) {
+            cJSON_AddStringToObject(object, "kind", total->kind);
+            cJSON_AddStringToObject(object, "part", total->part);
+        } else {
+            cJSON_AddNumberToObject(object, "rank", total->rank);
+        }
+        if (total->name != NULL) {
+            cJSON_AddStringToObject(object, "name", total->name);
+            cJSON_AddNumberToObject(object, "count", total->count);
+        }
+        cJSON_AddNumberToObject(object, "time_s", total->time_s);
+    }
+}
+
+/* A leg is a stretch of the path on one rank. */
+static void add_legs(cJSON *list, const GArray *path, const SimTimeline *timeline)
+{
+    const SimPathStep *steps = (const SimPathStep *)path->data;
+    for (guint first = 0, end = 0; first < path->len; first = end) {
+        while (end < path->len && steps[end].lane == steps[first].lane)
+            end++;
+        cJSON *leg = sim_append_object(list);
+        cJSON_AddNumberToObject(leg, "rank", timeline->lanes[steps[first].lane].rank);
+        cJSON_AddNumberToObject(leg, "start_s", steps[first].span.start_s);
+        cJSON_AddNumberToObject(leg, "end_s", steps[end - 1].span.end_s);
+    }
+}
+
+cJSON *sim_sum_path(const GArray *path, const SimTimeline *timeline)
+{
+    g_autoptr(GPtrArray) parts = sum(path, timeline, BY_PART);
+    g_autoptr(GPtrArray) operations = sum(path, timeline, BY_OPERATION);
+    g_autoptr(GPtrArray) ranks = sum(path, timeline, BY_RANK);
+    cJSON *section = cJSON_CreateObject();
+    cJSON_AddNumberToObject(
+        section, "length_s",
+        path->len > 0 ? g_array_index(path, SimPathStep, path->len - 1).span.end_s : 0);
+    add_totals(cJSON_AddArrayToObject(section, "parts"), parts, parts->len);
+    add_totals(cJSON_AddArrayToObject(section, "operations"), operations, N_LISTED);
+    add_totals(cJSON_AddArrayToObject(section, "ranks"), ranks, N_LISTED);
+    cJSON_AddNumberToObject(section, "rank_count", ranks->len);
+    add_legs(cJSON_AddArrayToObject(section, "legs"), path, timeline);
+    return section;
 }

@@ -2,10 +2,19 @@
 
 #include "core/error.h"
 #include "engine/engine.h"
+#include "study/result/result.h"
 
 enum { MAX_AXES = 16 }; /* each takes a simulation, and a trace can have hundreds of groups */
 
-const char *const sim_freed_names[] = {"axis", "communication", "bubble", "offload", "launch"};
+static const struct {
+    const char *key, *change;
+} resources[] = {
+    [SIM_FREE_AXIS] = {"axis", NULL},
+    [SIM_FREE_MESSAGES] = {"communication", "all communication free"},
+    [SIM_FREE_BUBBLE] = {"bubble", "no pipeline bubble"},
+    [SIM_FREE_OFFLOAD] = {"offload", "free offload"},
+    [SIM_FREE_LAUNCH] = {"launch", "no host or launch time"},
+};
 
 /* What a variant of the schedule leaves out. */
 typedef struct {
@@ -154,10 +163,23 @@ GArray *sim_find_worths(const SimSchedule *schedule, SimPlatform *platform, GErr
 
 char *sim_worth_describe(const SimWorth *worth)
 {
-    static const char *const texts[] = {[SIM_FREE_MESSAGES] = "all communication free",
-                                        [SIM_FREE_BUBBLE] = "no pipeline bubble",
-                                        [SIM_FREE_OFFLOAD] = "free offload",
-                                        [SIM_FREE_LAUNCH] = "no host or launch time"};
     return worth->freed == SIM_FREE_AXIS ? g_strdup_printf("free %s communication", worth->axis)
-                                         : g_strdup(texts[worth->freed]);
+                                         : g_strdup(resources[worth->freed].change);
+}
+
+cJSON *sim_list_worths(const GArray *worths, double step_s)
+{
+    cJSON *list = cJSON_CreateArray();
+    for (guint i = 0; i < worths->len; i++) {
+        const SimWorth *worth = &g_array_index(worths, SimWorth, i);
+        g_autofree char *change = sim_worth_describe(worth);
+        cJSON *object = sim_append_object(list);
+        cJSON_AddStringToObject(object, "free", resources[worth->freed].key);
+        if (worth->axis != NULL)
+            cJSON_AddStringToObject(object, "axis", worth->axis);
+        cJSON_AddStringToObject(object, "with", change);
+        cJSON_AddNumberToObject(object, "step_s", worth->step_s);
+        cJSON_AddNumberToObject(object, "saved_s", step_s - worth->step_s);
+    }
+    return list;
 }

@@ -1,6 +1,7 @@
 /* What each resource is worth: the step, simulated again without its cost. */
 #pragma once
 
+#include "core/io/json.h"
 #include "core/timeline.h"
 #include "platform/platform.h"
 
@@ -11,8 +12,6 @@ typedef enum {
     SIM_FREE_OFFLOAD,  /* no copies to or from the host, and no kernels on its CPU */
     SIM_FREE_LAUNCH,   /* the host issues everything at once */
 } SimFreed;
-
-extern const char *const sim_freed_names[];
 
 typedef struct {
     SimFreed freed;
@@ -25,3 +24,6 @@ GArray *sim_find_worths(const SimSchedule *schedule, SimPlatform *platform, GErr
 
 /* To follow "with": "free tp communication". The caller frees it. */
 char *sim_worth_describe(const SimWorth *worth);
+
+/* "worth" of a result, for a step of @step_s. The caller frees it. */
+cJSON *sim_list_worths(const GArray *worths, double step_s);

@@ -94,18 +94,18 @@ static cJSON *trace_memory(const SimProgram *program, const SimLane *lane, doubl
 }
 
 /* The times during which the critical path is on @lane. */
-static void add_stays(Drawing *drawing, cJSON *rank, guint lane)
+static void add_path_legs(Drawing *drawing, cJSON *rank, guint lane)
 {
     const GArray *path = drawing->explanation->path;
-    g_autoptr(GArray) stays = new_slices();
+    g_autoptr(GArray) legs = new_slices();
     for (guint i = 0; path != NULL && i < path->len; i++) {
         const SimPathStep *step = &g_array_index(path, SimPathStep, i);
         if (step->lane == lane && i > 0 && step[-1].lane == lane)
-            g_array_index(stays, SimSlice, stays->len - 1).span.end_s = step->span.end_s;
+            g_array_index(legs, SimSlice, legs->len - 1).span.end_s = step->span.end_s;
         else if (step->lane == lane)
-            g_array_append_vals(stays, &(SimSlice){.span = step->span}, 1);
+            g_array_append_vals(legs, &(SimSlice){.span = step->span}, 1);
     }
-    cJSON_AddItemToObject(rank, "on_path", sim_picture_pack(drawing->picture, stays));
+    cJSON_AddItemToObject(rank, "on_path", sim_picture_pack(drawing->picture, legs));
 }
 
 static void add_lane(Drawing *drawing, guint index, gboolean has_streams)
@@ -120,7 +120,7 @@ static void add_lane(Drawing *drawing, guint index, gboolean has_streams)
     add_passes(drawing, rank, program, lane);
     if (has_streams)
         add_streams(drawing, rank, program, lane);
-    add_stays(drawing, rank, index);
+    add_path_legs(drawing, rank, index);
     if (program->buffers->len > 0)
         cJSON_AddItemToObject(rank, "memory", trace_memory(program, lane, timeline->step_s));
 }
@@ -162,10 +162,9 @@ static GArray *choose_lanes(const SimExplanation *explanation, guint fullest_ran
     GArray *chosen = g_array_new(FALSE, FALSE, sizeof(guint));
     choose(chosen, timeline, 0);
     choose(chosen, timeline, timeline->lane_of_rank[fullest_rank]);
-    const GArray *ranks = explanation->totals != NULL ? explanation->totals->ranks : NULL;
-    for (guint i = 0; ranks != NULL && i < MIN(ranks->len, SIM_PICTURE_MAX_RANKS / 2); i++)
-        choose(chosen, timeline,
-               timeline->lane_of_rank[g_array_index(ranks, SimPathTotal, i).rank]);
+    const cJSON *total = cJSON_GetArrayItem(sim_json_member(explanation->totals, "ranks"), 0);
+    for (guint i = 0; total != NULL && i < SIM_PICTURE_MAX_RANKS / 2; i++, total = total->next)
+        choose(chosen, timeline, timeline->lane_of_rank[sim_json_member(total, "rank")->valueint]);
     for (guint stride = 1U << g_bit_storage(timeline->n_lanes); stride > 0; stride /= 2) {
         for (guint lane = 0; lane < timeline->n_lanes; lane += stride)
             choose(chosen, timeline, lane);

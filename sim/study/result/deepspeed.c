@@ -134,37 +134,13 @@ static gboolean describe_job(SimZeroSetup *setup, const SimWorkload *workload, G
     return has_row;
 }
 
-static gboolean is_choice_of(const SimZeroChoice *choice, const SimWorkload *job)
+static SimZeroChoice choice_of(const SimWorkload *workload)
 {
-    return choice->stage == job->parallel.zero &&
-           choice->zero_init ==
-               (choice->stage == 3 && job->runtime.habits.model_init != SIM_INIT_WHOLE) &&
-           choice->offload_optimizer ==
-               (job->runtime.offload_optimizer.device != SIM_TIER_DEVICE) &&
-           choice->offload_param == (job->runtime.offload_param.device != SIM_TIER_DEVICE);
-}
-
-/* @job is NULL if no row describes it. */
-static void add_tables(cJSON *section, const SimZeroSetup *setup, const SimWorkload *job)
-{
-    SimZeroEstimate rows[SIM_MAX_ZERO_ESTIMATES];
-    guint n_rows = sim_zero_estimate(setup, rows);
-    cJSON *zero2 = cJSON_AddArrayToObject(section, "zero2");
-    cJSON *zero3 = cJSON_AddArrayToObject(section, "zero3");
-    for (const SimZeroEstimate *row = rows; row < rows + n_rows; row++) {
-        cJSON *object = sim_append_object(row->choice.stage == 2 ? zero2 : zero3);
-        cJSON_AddBoolToObject(object, "offload_optimizer", row->choice.offload_optimizer);
-        if (row->choice.stage == 3) {
-            cJSON_AddBoolToObject(object, "offload_param", row->choice.offload_param);
-            cJSON_AddBoolToObject(object, "zero_init", row->choice.zero_init);
-        }
-        cJSON_AddNumberToObject(object, "host_bytes", row->host_bytes);
-        cJSON_AddNumberToObject(object, "gpu_bytes", row->gpu_bytes);
-        if (row->choice.stage == 2)
-            cJSON_AddNumberToObject(object, "gpu_bytes_2021", row->gpu_bytes_2021);
-        cJSON_AddBoolToObject(object, "is_this_job",
-                              job != NULL && is_choice_of(&row->choice, job));
-    }
+    const SimRuntime *runtime = &workload->runtime;
+    return (SimZeroChoice){
+        (gint)workload->parallel.zero, runtime->offload_optimizer.device != SIM_TIER_DEVICE,
+        runtime->offload_param.device != SIM_TIER_DEVICE,
+        workload->parallel.zero == 3 && runtime->habits.model_init != SIM_INIT_WHOLE};
 }
 
 cJSON *sim_estimate_as_deepspeed(const SimZeroSetup *given, const SimWorkload *workload,
@@ -194,7 +170,8 @@ cJSON *sim_estimate_as_deepspeed(const SimZeroSetup *given, const SimWorkload *w
     cJSON_AddNumberToObject(section, "gpus_per_node", (double)setup.gpus_per_node);
     cJSON_AddNumberToObject(section, "nodes", (double)setup.nodes);
     cJSON_AddNumberToObject(section, "buffer_factor", setup.buffer_factor);
-    add_tables(section, &setup, has_row ? workload : NULL);
+    SimZeroChoice job = has_row ? choice_of(workload) : (SimZeroChoice){0};
+    sim_add_deepspeed_tables(section, &setup, job);
     cJSON_AddItemToObject(section, "caveats", sim_json_list_texts(caveats));
     return section;
 }

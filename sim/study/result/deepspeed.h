@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/job/workload.h"
-#include "study/memory/zero_estimates.h"
+#include "study/memory/deepspeed_tables.h"
 #include "study/result/result.h"
 
 /* Fields of @given that are 0 come from @workload, or are DeepSpeed's defaults. Without a

@@ -33,22 +33,10 @@ static gboolean parse_setup(const SimMemoryRequest *request, SimZeroSetup *setup
 static void add_comparison(cJSON *estimates, const SimExperiment *experiment,
                            const SimFootprint *footprint)
 {
-    static const char *const keys[SIM_N_MEMORY_PARTS] = {
-        [SIM_PART_MODEL_STATES] = "model_states_bytes",
-        [SIM_PART_ACTIVATIONS] = "activations_bytes",
-        [SIM_PART_BUFFERS] = "communication_bytes",
-        [SIM_PART_FP32_GRADIENTS] = "fp32_gradients_bytes",
-    };
     const SimSchedule *schedule = experiment->schedule;
-    SimMemoryParts parts =
+    cJSON *ours =
         sim_divide_memory(schedule->programs->pdata[footprint->fullest - footprint->stages]);
-    cJSON *ours = cJSON_AddObjectToObject(estimates, "ours");
-    cJSON *at_peak = cJSON_AddObjectToObject(ours, "at_peak");
-    cJSON *at_most = cJSON_AddObjectToObject(ours, "at_most");
-    for (guint part = 0; part < SIM_N_MEMORY_PARTS; part++) {
-        cJSON_AddNumberToObject(at_peak, keys[part], parts.at_peak_bytes[part]);
-        cJSON_AddNumberToObject(at_most, keys[part], parts.most_bytes[part]);
-    }
+    cJSON_AddItemToObject(estimates, "ours", ours);
     double scale = MIN(sim_json_number(estimates, "gpus_per_node", 1), schedule->n_ranks) /
                    (double)MIN(experiment->workload->parallel.node_devices, schedule->n_ranks);
     cJSON_AddNumberToObject(ours, "host_bytes", scale * footprint->host_bytes);

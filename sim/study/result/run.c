@@ -6,11 +6,11 @@
 #include "study/explain/findings.h"
 #include "study/picture/step_picture.h"
 #include "study/result/accuracy.h"
-#include "study/result/explanation.h"
 #include "study/result/footprint.h"
 #include "study/result/job.h"
 #include "study/result/step.h"
 #include "study/trace_job.h"
+#include "study/training.h"
 #include "trace/kineto/export.h"
 #include "trace/perfetto/perfetto.h"
 
@@ -101,7 +101,7 @@ static cJSON *build_result(const SimExperiment *experiment, const SimRunRequest 
     if (experiment->platform->healthy != NULL && !add_healthy_step(result, experiment, step, error))
         return NULL;
     if (experiment->workload->training.tokens > 0)
-        sim_result_add_training(result, experiment, step->step_s);
+        cJSON_AddItemToObject(result, "training", sim_training_run(experiment, step->step_s));
     sim_result_add_footprint(result, footprint);
 
     guint rank = sim_experiment_first_rank(experiment);

@@ -47,33 +47,53 @@ static void add_messages(cJSON *object, const SimProgram *program, const SimOp *
     }
 }
 
-cJSON *sim_schedule_operation(const SimSchedule *schedule, const SimCursor *at)
+static cJSON *describe_op(const SimProgram *program, const SimOp *op)
 {
-    const SimOp *op = at->op;
     cJSON *object = cJSON_CreateObject();
     cJSON_AddStringToObject(object, "name", op->name);
     cJSON_AddStringToObject(object, "kind", sim_op_kind_names[op->kind]);
-    cJSON_AddStringToObject(object, "stream", at->program->streams->pdata[op->stream]);
+    cJSON_AddStringToObject(object, "stream", program->streams->pdata[op->stream]);
     cJSON_AddStringToObject(object, "phase", sim_phase_names[op->phase]);
-    if (at->call->microbatch != SIM_NO_INDEX)
-        cJSON_AddNumberToObject(object, "microbatch", at->call->microbatch);
-    if (at->call->unit != SIM_NO_INDEX)
-        cJSON_AddStringToObject(object, "unit", sim_schedule_unit_name(schedule, at->call->unit));
     if (op->kind == SIM_OP_KERNEL)
         cJSON_AddStringToObject(object, "kernel", sim_kernel_describe(&op->kernel).text);
     if (op->n_messages > 0)
-        add_messages(object, at->program, op);
-    g_autofree char *details =
-        op->kind == SIM_OP_MARKER && op->n_uses > 0
-            ? g_strdup(sim_program_buffer(at->program, op->uses->buffer)->name)
-            : sim_op_describe(at->program, op);
+        add_messages(object, program, op);
+    g_autofree char *details = op->kind == SIM_OP_MARKER && op->n_uses > 0
+                                   ? g_strdup(sim_program_buffer(program, op->uses->buffer)->name)
+                                   : sim_op_describe(program, op);
     cJSON_AddStringToObject(object, "details", details);
-    g_autoptr(GString) waits = describe_waits(at->program, op);
+    g_autoptr(GString) waits = describe_waits(program, op);
     if (waits->len > 0)
         cJSON_AddStringToObject(object, "after", waits->str);
     if (op->signal_event != SIM_NO_EVENT)
         cJSON_AddNumberToObject(object, "signals_event", op->signal_event);
     return object;
+}
+
+void sim_visit_operations(const SimSchedule *schedule, guint rank, SimOperationVisitor visit,
+                          gpointer data)
+{
+    /* An operation is stored once and called often, so its entry is kept for the next call. */
+    enum { MAX_KEPT = 1 << 16 };
+    g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
+    g_ptr_array_set_size(kept, MAX_KEPT);
+    gboolean goes_on = TRUE;
+    SimCursor at = {.program = sim_schedule_program(schedule, rank)};
+    while (goes_on && sim_cursor_next(&at)) {
+        g_autoptr(cJSON) entry =
+            at.op_index < MAX_KEPT ? g_steal_pointer(&kept->pdata[at.op_index]) : NULL;
+        if (entry == NULL)
+            entry = describe_op(at.program, at.op);
+        cJSON_DeleteItemFromObjectCaseSensitive(entry, "microbatch");
+        cJSON_DeleteItemFromObjectCaseSensitive(entry, "unit");
+        if (at.call->microbatch != SIM_NO_INDEX)
+            cJSON_AddNumberToObject(entry, "microbatch", at.call->microbatch);
+        if (at.call->unit != SIM_NO_INDEX)
+            cJSON_AddStringToObject(entry, "unit", sim_schedule_unit_name(schedule, at.call->unit));
+        goes_on = visit(entry, data);
+        if (at.op_index < MAX_KEPT)
+            kept->pdata[at.op_index] = g_steal_pointer(&entry);
+    }
 }
 
 cJSON *sim_chakra_result(const SimExperiment *experiment, const char *prefix, guint first_rank,

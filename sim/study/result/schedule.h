@@ -6,8 +6,10 @@
 /* All but "operations", of which there can be millions. The caller frees it. */
 cJSON *sim_schedule_result(const SimExperiment *experiment, guint rank, gboolean is_brief);
 
-/* The entry of "operations" for the one that @at has reached. The caller frees it. */
-cJSON *sim_schedule_operation(const SimSchedule *schedule, const SimCursor *at);
+/* Calls @visit with each entry of "operations", in issue order, until it returns FALSE. */
+typedef gboolean (*SimOperationVisitor)(const cJSON *operation, gpointer data);
+void sim_visit_operations(const SimSchedule *schedule, guint rank, SimOperationVisitor visit,
+                          gpointer data);
 
 /* Writes @prefix.RANK.et for @n_ranks ranks from @first_rank. The caller frees the result. */
 cJSON *sim_chakra_result(const SimExperiment *experiment, const char *prefix, guint first_rank,

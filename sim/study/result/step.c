@@ -3,9 +3,6 @@
 #include <math.h>
 
 #include "study/facts.h"
-#include "study/training.h"
-
-static const double day_s = 86400;
 
 static void add_breakdown(cJSON *parts, const SimBreakdown *step)
 {
@@ -55,31 +52,4 @@ void sim_result_add_faults(cJSON *result, const SimExperiment *experiment, const
     subtract(cJSON_AddNumberToObject(change, "step_s", step->step_s),
              sim_json_member(before, "step_s"), healthy->step_s);
     cJSON_AddNumberToObject(change, "slowdown", step->step_s / healthy->step_s);
-}
-
-/* cJSON prints infinity as null. */
-void sim_result_add_training(cJSON *result, const SimExperiment *experiment, double step_s)
-{
-    const SimTraining *training = &experiment->workload->training;
-    SimTrainingRun run = sim_training_run(experiment, step_s);
-    cJSON *object = cJSON_AddObjectToObject(result, "training");
-    cJSON_AddNumberToObject(object, "tokens", training->tokens);
-    cJSON_AddNumberToObject(object, "steps", run.n_steps);
-    cJSON_AddNumberToObject(object, "days", run.total_s / day_s);
-    cJSON_AddNumberToObject(object, "goodput", run.goodput);
-    cJSON_AddNumberToObject(object, "device_hours", run.device_hours);
-    sim_add_if_known(object, "price", training->price);
-    sim_add_if_known(object, "cost", run.cost);
-    cJSON_AddNumberToObject(object, "total_s", run.total_s);
-    cJSON_AddNumberToObject(object, "useful_s", run.useful_s);
-    cJSON_AddNumberToObject(object, "saving_s", run.saving_s);
-    cJSON_AddNumberToObject(object, "lost_s", run.lost_s);
-    sim_add_if_known(object, "mtbf_s", run.mtbf_s);
-    cJSON_AddNumberToObject(object, "failures", run.n_failures);
-    cJSON_AddNumberToObject(object, "checkpoint_bytes", run.checkpoint_bytes);
-    sim_add_if_known(object, "checkpoint_s", run.checkpoint_s);
-    sim_add_if_known(object, "checkpoint_interval_steps", run.interval_steps);
-    sim_add_if_known(object, "checkpoint_interval_s", run.interval_steps * step_s);
-    sim_add_if_known(object, "best_checkpoint_interval_steps", run.best_interval_steps);
-    sim_add_if_known(object, "best_checkpoint_interval_s", run.best_interval_steps * step_s);
 }

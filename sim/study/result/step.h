@@ -10,6 +10,3 @@ void sim_result_add_step(cJSON *result, const SimExperiment *experiment, const S
 /* "healthy", the step without faults, and "change", what they add to it. */
 void sim_result_add_faults(cJSON *result, const SimExperiment *experiment, const SimBreakdown *step,
                            const SimBreakdown *healthy);
-
-/* "training", the whole run. The workload must have training.tokens. */
-void sim_result_add_training(cJSON *result, const SimExperiment *experiment, double step_s);

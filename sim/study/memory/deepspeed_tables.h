@@ -1,7 +1,7 @@
 /* DeepSpeed's estimators of the memory that model states take under ZeRO stages 2 and 3. */
 #pragma once
 
-#include <glib.h>
+#include "core/io/json.h"
 
 typedef struct {
     gint64 total_params;
@@ -11,19 +11,10 @@ typedef struct {
 } SimZeroSetup;
 
 typedef struct {
-    gint64 stage;
+    gint stage;
     gboolean offload_optimizer, offload_param;
     gboolean zero_init; /* whether stage 3 builds the model already sharded */
 } SimZeroChoice;
 
-typedef struct {
-    SimZeroChoice choice;
-    double host_bytes; /* of a node */
-    double gpu_bytes;
-    double gpu_bytes_2021; /* by the formula that DeepSpeed's manual shows for stage 2 */
-} SimZeroEstimate;
-
-enum { SIM_MAX_ZERO_ESTIMATES = 8 };
-
-/* Fills @rows in the order of DeepSpeed's tables, and returns their number. */
-guint sim_zero_estimate(const SimZeroSetup *setup, SimZeroEstimate *rows);
+/* Adds "zero2" and "zero3", with rows in the order of DeepSpeed's tables. Marks that of @job. */
+void sim_add_deepspeed_tables(cJSON *section, const SimZeroSetup *setup, SimZeroChoice job);
