@@ -41,8 +41,8 @@ def validate(program: Path, *arguments: Path | str) -> Json:
     return report
 
 
-def other_sources(path: Path, report: Json) -> list[str]:
-    lines = path.read_text().splitlines() if path.exists() else []
+def other_sources(path: Path | None, report: Json) -> list[str]:
+    lines = path.read_text().splitlines() if path else []
     return sorted({json.loads(line)["source"] for line in lines if line} - set(report["by_source"]))
 
 
@@ -193,19 +193,20 @@ def main() -> None:
     parser.add_argument(
         "--all-runs",
         type=Path,
-        default=ROOT.parent / "shared/data/runs.jsonl",
-        help="those of traces/runs and others that cannot be distributed; skipped if absent",
+        help="a file of runs whose other sources are scored beside those of traces/runs",
     )
     args = parser.parse_args()
     if not args.program.exists():
         parser.error(f"{args.program} is missing; run ./bootstrap")
+    if args.all_runs and not args.all_runs.is_file():
+        parser.error(f"{args.all_runs} is missing; check --all-runs")
 
     own = full = validate(args.program, *sorted(ROOT.glob("traces/runs/*.jsonl")))
     if others := other_sources(args.all_runs, own):
         choices = [f"--source={name}" for name in others]
         full = combine(own, validate(args.program, args.all_runs, *choices))
     else:
-        print(f"{args.all_runs} is absent or adds nothing: the figures cover traces/runs alone.")
+        print("--all-runs is absent or adds nothing: the figures cover traces/runs alone.")
     left_out = json.loads((ROOT / "analysis/left_out.json").read_text())
     groups = similar_groups(full, left_out)
 

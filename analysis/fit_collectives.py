@@ -247,7 +247,9 @@ def hold_out(rows: Sequence[Row], seed: int, by_series: bool) -> set[Row]:
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data/collectives.csv")
+    parser.add_argument(
+        "--data", type=Path, required=True, help="a CSV file of measured collectives"
+    )
     parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--by-series", action="store_true", help="leave out whole size sweeps")

@@ -265,7 +265,7 @@ def print_row(group: str, platform: str, errors: Array, measured_s: Array) -> No
 def main(arguments: Sequence[str] | None = None) -> None:
     """The catalogue is compiled into the program: build it again afterwards."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data")
+    parser.add_argument("--data", type=Path, required=True, help="a folder like traces/kernels")
     parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument("--seed", type=int, default=0, help="chooses the rows to hold out")
     parser.add_argument("--dry-run", action="store_true", help="leave the catalogue as it is")

@@ -153,7 +153,7 @@ def report(title: str, scores: dict[str, float]) -> float:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data/runs.jsonl")
+    parser.add_argument("--data", type=Path, required=True, help="a file of measured runs")
     parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument(
         "--rounds", type=int, default=3, help="each takes about 6 CPU minutes; 0 only scores"

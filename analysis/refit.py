@@ -28,7 +28,12 @@ def export_platforms() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data")
+    parser.add_argument(
+        "--data",
+        type=Path,
+        required=True,
+        help="a folder with the tables of traces/kernels in full, collectives.csv and runs.jsonl",
+    )
     data = parser.parse_args().data
     for fit, tables in (
         (fit_kernels.main, data),

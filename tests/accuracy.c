@@ -122,5 +122,6 @@ static void add_accuracy_tests(TCase *tests)
 
 int main(void)
 {
-    return run_suites((TestSuite[]){{"accuracy", add_accuracy_tests}, {0}});
+    return run_suites((TestSuite[]){
+        {"accuracy", add_accuracy_tests}, {"kernels", add_measured_kernel_tests}, {0}});
 }

@@ -38,6 +38,7 @@ static const struct {
     {TWICE(TWICE("0 " REDUCE)), ON_STAR, 1.5, NULL},
     {TWICE(TWICE("0 " GATHER)), ON_STAR, 3, NULL},
     {TWICE(TWICE("0 coll comm_type=7 comm_size=50e6")), ON_STAR, 0.75, NULL},
+    {TWICE(TWICE("0 coll comm_type=6 comm_size=50e6")), ON_STAR, 0.75, NULL},
     {"0 coll comm_type=6 comm_size=1e8 | 0 coll comm_type=6 comm_size=1", ON_STAR, 1, "largest"},
     {"0 coll comm_type=9; 1 compute us=1000 after=0 | 0 compute us=2000; 1 coll comm_type=9 "
      "after=0",

@@ -1,5 +1,5 @@
-/* The catalogue's kernel constants against the published timings in ../shared/data. This takes all
- * rows of 50 microseconds or more; analysis/fit_kernels.py scores those that it held out. */
+/* The catalogue's kernel constants against the published timings in traces/kernels. Most of those
+ * rows were in the fit; analysis/fit_kernels.py scores those that it held out. */
 #include "cost/kernel_time.h"
 #include "input/formats/kernel_list.h"
 #include "replay/statistics.h"
@@ -90,7 +90,7 @@ START_TEST(test_median_error_of_kernels_holds)
 {
     g_autoptr(SimPlatform) platform =
         open_platform(1, "platform.name=%s platform.device.sustained_clock=1", groups[_i].platform);
-    g_autofree char *path = g_strdup_printf("source/../shared/data/%s.csv", groups[_i].table);
+    g_autofree char *path = g_strdup_printf("source/traces/kernels/%s.csv", groups[_i].table);
     g_autofree char *text = read_file(path);
     g_auto(GStrv) lines = g_strsplit_set(text, "\r\n", -1);
     g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(double));
@@ -100,9 +100,7 @@ START_TEST(test_median_error_of_kernels_holds)
         g_auto(GStrv) cells = g_strsplit(*line, ",", -1);
         Row row = {0};
         groups[_i].read(cells, &row);
-        if (row.time_s >= 50e-6)
-            g_array_append_vals(errors, &(double){error_of(sim_platform_device(platform, 0), row)},
-                                1);
+        g_array_append_vals(errors, &(double){error_of(sim_platform_device(platform, 0), row)}, 1);
     }
     ck_assert_uint_ge(errors->len, 3);
     ck_assert_double_le(sim_median((const double *)errors->data, errors->len), groups[_i].limit);

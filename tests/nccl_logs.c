@@ -144,6 +144,25 @@ END_TEST
 #define ROW(redop, busbw)                                                                          \
     "1000000000 1 float " redop " -1 10000 100.00 " busbw " N/A 10000 100.00 " busbw " N/A\n"
 
+#define TEST(name, redop, busbw)                                                                   \
+    "# Collective test starting: " name "_perf\n" HEADER ROW(redop, busbw) "# Avg bus bandwidth\n"
+
+/* At 100 GB/s, a bus bandwidth of 2 (n - 1) / n or (n - 1) / n times that tells of 8 ranks. */
+START_TEST(test_log_may_hold_several_tests)
+{
+    static const char *const names[] = {"all_reduce", "all_gather", "all_to_all"};
+    write_file("all.log", TEST("all_reduce", "sum", "175.00") TEST("all_gather", "none", "87.50")
+                              TEST("alltoall", "none", "87.50"));
+    g_autoptr(cJSON) fit = run_for_json("calibrate all.log --platform dgx-h100 -o all.xml");
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(fit, "tables")), G_N_ELEMENTS(names));
+    for (int i = 0; i < (int)G_N_ELEMENTS(names); i++) {
+        const cJSON *table = cJSON_GetArrayItem(json_at(fit, "tables"), i);
+        ck_assert_str_eq(json_text(table, "op"), names[i]);
+        ck_assert_double_eq(json_number(table, "ranks"), 8);
+    }
+}
+END_TEST
+
 static const char *const refusals[][3] = {
     {"", "", "has no table"},
     {"{\"model\": \"llama3-8b\"}", "", "has no table"},
@@ -174,6 +193,7 @@ void add_nccl_log_tests(TCase *tests)
     add_table_test(tests, test_fit_recovers_the_links_from_any_form, forms);
     tcase_add_test(tests, test_one_node_says_nothing_of_the_network);
     tcase_add_test(tests, test_given_constant_stays);
+    tcase_add_test(tests, test_log_may_hold_several_tests);
     tcase_add_loop_test(tests, test_truncated_log_is_refused, 1, 10);
     add_table_test(tests, test_unclear_log_is_refused_with_the_remedy, refusals);
 }

@@ -80,6 +80,14 @@ static const struct {
     {2, KERNEL("a", 0, 0, 1000, 1) NCCL(10, 1000, 200, 2, ""), 1200, 1200},
     /* The missing ranks form groups with the same stride. */
     {8, NCCL(0, 0, 200, 1, MEGABYTE("[0, 2, ..., 6]", 4)), 200, 15000},
+    /* ROCm's calls, and the categories and the threads of PyTorch 1.8 to 1.11. */
+    {2,
+     CALL("hipLaunchKernel", 0, 0, 1) RAN("rcclGenericKernel", 20, 0, 200, 1, PAIR)
+         CALL("hipDeviceSynchronize", 10, 190, 2)
+             CALL("hipLaunchKernel", 700, 0,
+                  3) "{'ph':'X','cat':'Kernel','name':'b','pid':0,'tid':'stream "
+                     "7','ts':700,'dur':300,'args':{'correlation':3}},",
+     1000, 10800},
     /* A CPU: the inner operator is part of the outer one. */
     {2,
      SLICE("cpu_op", "aten::linear", 1, 0, 1000, "") SLICE("cpu_op", "aten::addmm", 1, 100, 800, "")
@@ -95,6 +103,15 @@ START_TEST(test_trace_has_its_span_and_answers_a_slower_link)
     write_trace("t.json", 0, jobs[_i].world_size, jobs[_i].events);
     assert_close(step_us("t.json"), jobs[_i].recorded_us, 1e-6);
     assert_close(step_us("t.json --platform slow.xml"), jobs[_i].slow_us, 1e-6);
+}
+END_TEST
+
+START_TEST(test_trace_keeps_its_span_through_chakra)
+{
+    write_trace("t.json", 0, jobs[_i].world_size, jobs[_i].events);
+    cJSON_Delete(run_for_json("schedule t.json --chakra job%d", _i));
+    g_autofree char *prefix = g_strdup_printf("job%d", _i);
+    assert_close(step_us(prefix), jobs[_i].recorded_us, 1e-6);
 }
 END_TEST
 
@@ -296,6 +313,7 @@ void add_profile_tests(TCase *tests)
     tcase_add_test(tests, test_one_step_can_be_chosen);
     add_table_test(tests, test_bad_trace_is_refused, bad_files);
     tcase_add_test(tests, test_files_must_be_of_one_job);
+    add_table_test(tests, test_trace_keeps_its_span_through_chakra, jobs);
     tcase_add_test(tests, test_file_may_be_untidy);
     tcase_add_loop_test(tests, test_non_number_may_span_two_pieces, 0, 2);
     add_table_test(tests, test_exports_read_back, exported);

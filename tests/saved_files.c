@@ -185,6 +185,24 @@ START_TEST(test_property_given_twice_is_refused)
 }
 END_TEST
 
+#define SITE(name)                                                                                 \
+    "<cluster id='" name "' prefix='" name "' suffix='' radical='0-1' speed='1Tf' bw='50GBps' "    \
+    "lat='0s' sharing_policy='SPLITDUPLEX' router_id='" name "-router'/>"
+
+/* A ring of 4 sends 2 x 3 / 4 of the size each way over the link between the sites. */
+START_TEST(test_platform_may_have_zones_within_zones)
+{
+    write_platform(
+        "sites.xml",
+        "<zone id='world' routing='Full'>" SITE("a")
+            SITE("b") "<link id='wan' bandwidth='1GBps' latency='0s' sharing_policy='FATPIPE'/>"
+                      "<zoneRoute src='a' dst='b' gw_src='a-router' gw_dst='b-router'>"
+                      "<link_ctn id='wan'/></zoneRoute></zone>");
+    g_autoptr(SimPlatform) platform = open_platform(4, "platform.name=sites.xml");
+    assert_close(time_collective_s(platform, SIM_ALL_REDUCE, 1e9), 1.5, 1e-6);
+}
+END_TEST
+
 /* Each pair of commands means the same. */
 static const char *const spellings[][2] = {
     {"memory source/workloads/llama3-70b-device-map.json --set device_map=AUTO",
@@ -215,6 +233,7 @@ void add_saved_file_tests(TCase *tests)
     add_table_test(tests, test_runs_are_read_or_their_doubt_is_named, runs);
     tcase_add_test(tests, test_misspelt_key_of_a_config_is_noted);
     tcase_add_test(tests, test_property_given_twice_is_refused);
+    tcase_add_test(tests, test_platform_may_have_zones_within_zones);
     add_table_test(tests, test_spelling_changes_nothing, spellings);
     tcase_add_test(tests, test_kernels_are_read_from_a_spreadsheet);
 }

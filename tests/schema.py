@@ -46,7 +46,7 @@ BAD: list[dict[str, Any]] = [
 
 def workloads() -> Iterator[tuple[str, Any]]:
     """Every example, catalogue model and measured run."""
-    for folder in ("workloads", "workloads/models", "../shared/examples"):
+    for folder in ("workloads", "workloads/models"):
         for path in sorted((SOURCE / folder).glob("*.json")):
             if path.name not in FOREIGN:
                 yield str(path), json.loads(path.read_text(encoding="utf-8"))
