@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/error.h"
+#include "core/interrupt.h"
 #include "cost/algorithms.h"
 #include "cost/rings.h"
 
@@ -43,6 +44,8 @@ static void add_new_tallies(Routing *routing)
 
 static gboolean add_edges(Routing *routing, const GArray *edges, GError **error)
 {
+    if (sim_is_interrupted())
+        return sim_fail(error, "interrupted");
     if (!sim_platform_route(routing->platform, edges, &routing->routes, error))
         return FALSE;
     add_new_tallies(routing);

@@ -1,6 +1,7 @@
 #include "engine/loop.h"
 
 #include "core/error.h"
+#include "core/interrupt.h"
 #include "cost/op_time.h"
 #include "engine/state.h"
 
@@ -42,7 +43,10 @@ static const SimEvent *next_event(SimEngine *engine)
 
 static void handle_all_events(SimEngine *engine)
 {
+    guint n_handled = 0;
     for (const SimEvent *next; (next = next_event(engine)) != NULL;) {
+        if (++n_handled % 4096 == 0 && sim_is_interrupted())
+            return;
         engine->now_s = MAX(engine->now_s, next->time_s);
         handle(engine, sim_events_take(&engine->events));
     }

@@ -9,18 +9,6 @@
 #include "platform/xml_text.h"
 
 typedef struct {
-    guint index; /* in SimGrid's list */
-    char *name;
-    double flops_per_s;
-    GVariant *properties;
-} Host;
-
-typedef struct {
-    SimRouter *router;
-    GArray *hosts; /* Host, by rank */
-} File;
-
-typedef struct {
     SimPlatform *platform;
     const SimPlatformRequest *request;
     GPtrArray *notes;
@@ -57,46 +45,23 @@ static int compare_naturally(const char *a, const char *b)
 
 static gint compare_hosts(gconstpointer a, gconstpointer b)
 {
-    return compare_naturally(((const Host *)a)->name, ((const Host *)b)->name);
+    return compare_naturally(((const SimHost *)a)->name, ((const SimHost *)b)->name);
 }
 
-static const char *property_of(const Host *host, const char *name)
+static const char *property_of(const SimHost *host, const char *name)
 {
-    const char *value = NULL;
-    g_variant_lookup(host->properties, name, "&s", &value);
-    return value;
+    for (const char *const *pair = host->properties; *pair != NULL; pair += 2) {
+        if (g_str_equal(pair[0], name))
+            return pair[1];
+    }
+    return NULL;
 }
 
-static void clear_host(gpointer data)
-{
-    Host *host = data;
-    g_free(host->name);
-    g_variant_unref(host->properties);
-}
-
-static void free_file(gpointer data)
-{
-    File *file = data;
-    g_clear_pointer(&file->router, sim_router_free);
-    g_array_unref(file->hosts);
-    g_free(file);
-}
-
-static void list_devices(File *file, GVariant *hosts)
+static gboolean is_device(const SimHost *host)
 {
     static const char *const device_roles[] = {"device", "gpu", "tpu", "accelerator", NULL};
-    for (guint i = 0; i < g_variant_n_children(hosts); i++) {
-        Host host = {.index = i};
-        g_variant_get_child(hosts, i, "(sd@a{ss})", &host.name, &host.flops_per_s,
-                            &host.properties);
-        const char *role = property_of(&host, "role");
-        g_autofree char *lower_role = g_ascii_strdown(role != NULL ? role : "device", -1);
-        if (g_strv_contains(device_roles, lower_role))
-            g_array_append_val(file->hosts, host);
-        else
-            clear_host(&host);
-    }
-    g_array_sort(file->hosts, compare_hosts);
+    const char *role = property_of(host, "role");
+    return role == NULL || sim_find_name(role, device_roles) >= 0;
 }
 
 static gboolean is_device_key(const char *name)
@@ -108,7 +73,7 @@ static gboolean is_device_key(const char *name)
     return FALSE;
 }
 
-static gboolean add_device(const Reading *reading, const Host *host, GError **error)
+static gboolean add_device(const Reading *reading, const SimHost *host, GError **error)
 {
     g_autofree char *origin = g_strdup_printf("%s: host %s", reading->platform->name, host->name);
     g_autoptr(SimSettings) own = sim_settings_new(origin);
@@ -144,12 +109,12 @@ static void note_unread(const Reading *reading, const char *name)
 }
 
 /* Hosts with the same device properties are one kind. */
-static gboolean find_kind(const Reading *reading, const Host *host, guint *kind, GError **error)
+static gboolean find_kind(const Reading *reading, const SimHost *host, guint *kind, GError **error)
 {
     g_autoptr(GString) signature = g_string_new(sim_format_exact(host->flops_per_s).text);
-    GVariantIter iterator;
-    g_variant_iter_init(&iterator, host->properties);
-    for (const char *name, *value; g_variant_iter_next(&iterator, "{&s&s}", &name, &value);) {
+    for (const char *const *pair = host->properties; *pair != NULL; pair += 2) {
+        const char *name = pair[0];
+        const char *value = pair[1];
         if (g_str_equal(name, "note"))
             sim_note(reading->notes, "%s: %s", reading->platform->name, value);
         else if (is_device_key(name))
@@ -178,7 +143,7 @@ static guint number_in(GHashTable *numbers, char *key)
 }
 
 /* Where hosts name no node, each run of host_devices ranks is one. */
-static guint find_node(const Reading *reading, const Host *host, guint rank)
+static guint find_node(const Reading *reading, const SimHost *host, guint rank)
 {
     const char *node = property_of(host, "node");
     guint n_devices = (guint)MAX(sim_platform_device(reading->platform, rank)->host_devices, 1);
@@ -188,7 +153,7 @@ static guint find_node(const Reading *reading, const Host *host, guint rank)
 }
 
 /* A host that names neither a domain nor a node is a domain of its own. */
-static char *name_domain(const Host *host)
+static char *name_domain(const SimHost *host)
 {
     const char *domain = property_of(host, "domain");
     const char *node = property_of(host, "node");
@@ -197,21 +162,21 @@ static char *name_domain(const Host *host)
                           : g_strconcat("h", host->name, NULL);
 }
 
-/* Leaves the first @segment hosts of each domain. */
-static void keep_segments(File *file, gint64 segment)
+/* Leaves the hosts that take ranks, in the ranks' order: the devices, and with a @segment only so
+ * many of each domain. */
+static void keep_devices(GArray *hosts, gint64 segment)
 {
+    g_array_sort(hosts, compare_hosts);
     g_autoptr(GHashTable) domains = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autofree guint *n_hosts = g_new0(guint, file->hosts->len);
-    Host *hosts = (Host *)file->hosts->data;
+    g_autofree guint *n_in_domain = g_new0(guint, hosts->len);
     guint n_kept = 0;
-    for (guint i = 0; i < file->hosts->len; i++) {
-        Host host = hosts[i];
-        if (n_hosts[number_in(domains, name_domain(&host))]++ < segment) {
-            hosts[i] = hosts[n_kept];
-            hosts[n_kept++] = host;
-        }
+    for (guint i = 0; i < hosts->len; i++) {
+        SimHost host = g_array_index(hosts, SimHost, i);
+        if (is_device(&host) &&
+            (segment == 0 || n_in_domain[number_in(domains, name_domain(&host))]++ < segment))
+            g_array_index(hosts, SimHost, n_kept++) = host;
     }
-    g_array_set_size(file->hosts, n_kept);
+    g_array_set_size(hosts, n_kept);
 }
 
 static gboolean splits_runs(const SimPlatform *platform, guint length)
@@ -253,7 +218,7 @@ static gboolean check_segments(const SimPlatform *platform, const SimPlatformReq
     return TRUE;
 }
 
-static gboolean read_numbers(const Reading *reading, const Host *host, const char *name,
+static gboolean read_numbers(const Reading *reading, const SimHost *host, const char *name,
                              guint16 *numbers, guint most, GError **error)
 {
     const char *text = property_of(host, name);
@@ -271,7 +236,7 @@ static gboolean read_numbers(const Reading *reading, const Host *host, const cha
     return TRUE;
 }
 
-static gboolean place_host(const Reading *reading, const Host *host, SimPlace *place,
+static gboolean place_host(const Reading *reading, const SimHost *host, SimPlace *place,
                            GError **error)
 {
     place->domain = number_in(reading->domains, name_domain(host));
@@ -285,16 +250,11 @@ static gboolean place_host(const Reading *reading, const Host *host, SimPlace *p
 
 static gboolean route(SimPlatform *platform, const GArray *edges, SimRoutes *routes, GError **error)
 {
-    const File *file = platform->state;
-    const Host *hosts = (const Host *)file->hosts->data;
-    g_autoptr(GArray) host_edges = g_array_copy((GArray *)edges);
-    for (guint i = 0; i < host_edges->len; i++) {
-        SimEdge *edge = &g_array_index(host_edges, SimEdge, i);
-        *edge = (SimEdge){hosts[edge->from].index, hosts[edge->to].index, edge->weight};
-    }
+    SimRouter *router = platform->state;
+    const SimHost *hosts = (const SimHost *)router->hosts->data;
     guint n_known_links = platform->links->len;
     guint failed = 0;
-    if (!sim_router_route(file->router, host_edges, routes, platform->links, &failed)) {
+    if (!sim_router_route(router, edges, routes, platform->links, &failed)) {
         const SimEdge *edge = &g_array_index(edges, SimEdge, failed);
         return sim_refuse(error,
                           "%s: no route from %s to %s; add one (a Dijkstra zone must join all its "
@@ -334,23 +294,19 @@ static void note_catalogue_keys(const SimPlatformRequest *request, GPtrArray *no
 gboolean sim_platform_read_file(SimPlatform *platform, const SimPlatformRequest *request,
                                 GPtrArray *notes, GError **error)
 {
-    File *file = g_new0(File, 1);
-    file->hosts = g_array_new(FALSE, FALSE, sizeof(Host));
-    g_array_set_clear_func(file->hosts, clear_host);
-    platform->state = file;
-    platform->free_state = free_file;
+    g_autoptr(GString) mended = NULL;
+    if (!sim_xml_text_check(request->name, &mended, notes, error))
+        return FALSE;
+    SimRouter *router =
+        sim_router_open(&(SimXmlSource){request->name, mended}, platform->link_names, error);
+    if (router == NULL)
+        return FALSE;
+    platform->state = router;
+    platform->free_state = (GDestroyNotify)sim_router_free;
     platform->route = route;
 
-    g_autoptr(GVariant) hosts = NULL;
-    g_autoptr(GString) mended = NULL;
-    if (!sim_xml_text_check(request->name, &mended, notes, error) ||
-        (file->router =
-             sim_router_open(request->name, mended, &hosts, platform->link_names, error)) == NULL)
-        return FALSE;
-    list_devices(file, hosts);
-    if (request->segment > 0)
-        keep_segments(file, request->segment);
-    guint n_available = file->hosts->len;
+    keep_devices(router->hosts, request->segment);
+    guint n_available = router->hosts->len;
     if (n_available < MAX(platform->n_devices, 1))
         return sim_refuse(error, "%s: has %u devices%s, but %u are needed; add hosts, or use fewer",
                           platform->name, n_available,
@@ -359,8 +315,8 @@ gboolean sim_platform_read_file(SimPlatform *platform, const SimPlatformRequest 
     platform->n_devices = platform->n_devices > 0 ? platform->n_devices : n_available;
     platform->places = g_new0(SimPlace, platform->n_devices);
     platform->network =
-        g_strdup_printf("hosts %s to %s", g_array_index(file->hosts, Host, 0).name,
-                        g_array_index(file->hosts, Host, platform->n_devices - 1).name);
+        g_strdup_printf("hosts %s to %s", g_array_index(router->hosts, SimHost, 0).name,
+                        g_array_index(router->hosts, SimHost, platform->n_devices - 1).name);
     note_catalogue_keys(request, notes);
 
     g_autoptr(GHashTable) kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -368,7 +324,7 @@ gboolean sim_platform_read_file(SimPlatform *platform, const SimPlatformRequest 
     g_autoptr(GHashTable) nodes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Reading reading = {platform, request, notes, kinds, domains, nodes};
     for (guint rank = 0; rank < platform->n_devices; rank++) {
-        const Host *host = &g_array_index(file->hosts, Host, rank);
+        const SimHost *host = &g_array_index(router->hosts, SimHost, rank);
         if (!place_host(&reading, host, &platform->places[rank], error))
             return FALSE;
         platform->places[rank].node = find_node(&reading, host, rank);

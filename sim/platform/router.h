@@ -1,17 +1,27 @@
-/* A SimGrid file, held by a child process that answers questions about its routes. */
+/* A SimGrid file, held by a child process. It hands on the file's hosts, the names of its links,
+ * and the routes that it is asked for. */
 #pragma once
 
 #include "platform/platform.h"
 
-typedef struct SimRouter SimRouter;
+typedef struct {
+    guint index; /* in SimGrid's list */
+    const char *name;
+    double flops_per_s;
+    const char *const *properties; /* keys and values in turn, and then NULL */
+} SimHost;
 
-/* Sets @hosts to what sim_xml_load() returns, and fills @link_names. If @text is not NULL, it
- * stands in for the contents of the file. */
-SimRouter *sim_router_open(const char *path, const GString *text, GVariant **hosts,
-                           GPtrArray *link_names, GError **error);
+typedef struct {
+    SimChild *child;
+    GArray *hosts;      /* SimHost; the caller may sort and shorten the list */
+    GPtrArray *strings; /* those of the hosts */
+} SimRouter;
+
+/* Fills @link_names. */
+SimRouter *sim_router_open(const SimXmlSource *source, GPtrArray *link_names, GError **error);
 void sim_router_free(SimRouter *router);
 
-/* Routes @edges, whose ends are indices in @hosts, and appends the links that are new to @links.
- * On failure, sets @failed_edge; the router is then of no more use. */
-gboolean sim_router_route(SimRouter *router, GArray *edges, SimRoutes *routes, GArray *links,
+/* Routes @edges, whose ends are places in the list of hosts, and appends the links that are new to
+ * @links. On failure, sets @failed_edge; the router is then of no more use. */
+gboolean sim_router_route(SimRouter *router, const GArray *edges, SimRoutes *routes, GArray *links,
                           guint *failed_edge);

@@ -1,132 +1,104 @@
 #include "search/tasks.h"
 
-#include <errno.h>
-#include <poll.h>
+#include <locale.h>
 #include <sched.h>
-#include <signal.h>
-#include <stdio.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "core/error.h"
+#include "core/interrupt.h"
 #include "core/io/files_read.h"
 
-typedef struct {
-    pid_t pid;
-    guint task;
-    GString *reply; /* JSON: "read", and "answer" or "reason" */
-} Worker;
-
-/* The first @n_busy of each list belong together. */
+/* What the threads take over from the caller's, and their way back to it. */
 typedef struct {
     const SimTasks *tasks;
-    Worker *workers;
-    struct pollfd *pipes;
-    guint n_busy;
+    locale_t locale;
+    const GString *standard_input; /* NULL if the caller has not read it */
+    GAsyncQueue *ended;            /* Task */
 } Pool;
 
-G_GNUC_NORETURN static void serve(const SimTasks *tasks, guint task, int pipe_end)
+typedef struct {
+    const Pool *pool;
+    guint index;
+    GThread *thread;
+    cJSON *answer, *files_read;
+    GError *error;
+} Task;
+
+static gpointer work(gpointer data)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    GError *error = NULL;
-    g_strfreev(sim_files_read_take_recent());
-    cJSON *answer = tasks->work(task, tasks->data, &error);
-    cJSON *reply = cJSON_CreateObject();
-    cJSON_AddItemToObject(reply, "read", sim_files_read_export());
-    if (answer != NULL)
-        cJSON_AddItemToObject(reply, "answer", answer);
-    else
-        cJSON_AddStringToObject(reply, "reason", error->message);
-    char *text = cJSON_PrintUnformatted(reply);
-    _exit(dprintf(pipe_end, "%s", text) < 0);
+    Task *task = data;
+    const Pool *pool = task->pool;
+    uselocale(pool->locale);
+    sim_interrupt_watch(pool->tasks->stops);
+    if (pool->standard_input != NULL)
+        sim_files_read_stdin()->bytes =
+            g_string_new_len(pool->standard_input->str, (gssize)pool->standard_input->len);
+
+    task->answer = pool->tasks->work(task->index, pool->tasks->data, &task->error);
+    task->files_read = sim_files_read_export();
+    g_async_queue_push(pool->ended, task);
+    return NULL;
 }
 
-static gboolean start(Pool *pool, guint task, GError **error)
+static gboolean start(const Pool *pool, guint index, GError **error)
 {
-    int ends[2];
-    if (pipe(ends) != 0)
-        return sim_fail(error, "cannot make a pipe: %s; lower --jobs", g_strerror(errno));
-    (void)fflush(NULL);
-    pid_t pid = fork();
-    int cause = errno;
-    if (pid == 0)
-        serve(pool->tasks, task, ends[1]);
-    close(ends[1]);
-    if (pid < 0) {
-        close(ends[0]);
-        return sim_fail(error, "cannot start a process: %s; lower --jobs", g_strerror(cause));
-    }
-    pool->workers[pool->n_busy] = (Worker){pid, task, g_string_new("")};
-    pool->pipes[pool->n_busy++] = (struct pollfd){.fd = ends[0], .events = POLLIN};
-    return TRUE;
+    Task *task = g_memdup2(&(Task){pool, .index = index}, sizeof *task);
+    g_autoptr(GError) cause = NULL;
+    task->thread = g_thread_try_new("shardsim", work, task, &cause);
+    if (cause == NULL)
+        return TRUE;
+    g_free(task);
+    return sim_fail(error, "%s; lower --jobs", cause->message);
 }
 
-/* Returns the worker's exit status. The last worker takes its slot. */
-static int release(Pool *pool, guint slot)
+static gboolean is_stopped(const SimTasks *tasks)
 {
-    int status = 0;
-    close(pool->pipes[slot].fd);
-    waitpid(pool->workers[slot].pid, &status, 0);
-    g_string_free(pool->workers[slot].reply, TRUE);
-    pool->workers[slot] = pool->workers[--pool->n_busy];
-    pool->pipes[slot] = pool->pipes[pool->n_busy];
-    return status;
+    return tasks->stops != NULL && *tasks->stops;
 }
 
-static void finish(Pool *pool, guint slot)
+/* A task that was cut short may have taken that for a fault of its input, so it is dropped. */
+static void finish_one(const Pool *pool)
 {
     const SimTasks *tasks = pool->tasks;
-    guint task = pool->workers[slot].task;
-    g_autoptr(cJSON) reply = cJSON_Parse(pool->workers[slot].reply->str);
-    int status = release(pool, slot);
+    g_autofree Task *task = g_async_queue_pop(pool->ended);
+    g_thread_join(task->thread);
     g_strfreev(sim_files_read_take_recent());
-    sim_files_read_import(sim_json_member(reply, "read"));
-    cJSON *answer = cJSON_DetachItemFromObjectCaseSensitive(reply, "answer");
-    if (answer != NULL) {
-        tasks->finish(task, answer, NULL, tasks->data);
-        return;
-    }
-    const char *reason = sim_json_text(reply, "reason");
-    g_autofree char *death = g_strdup_printf(
-        "its process ended: %s", WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "no answer");
-    tasks->finish(task, NULL, reason != NULL ? reason : death, tasks->data);
+    sim_files_read_import(task->files_read);
+    if (is_stopped(tasks))
+        cJSON_Delete(task->answer);
+    else
+        tasks->finish(task->index, task->answer, task->answer == NULL ? task->error->message : NULL,
+                      tasks->data);
+    cJSON_Delete(task->files_read);
+    g_clear_error(&task->error);
 }
 
-static gboolean listen_to_workers(Pool *pool, GError **error)
+/* Unlike the C library's malloc, AddressSanitizer's can hang in a child (simgrid/child.h) that is
+ * forked while another thread allocates. */
+static guint count_threads(const SimTasks *tasks G_GNUC_UNUSED)
 {
-    if (poll(pool->pipes, pool->n_busy, -1) < 0)
-        return errno == EINTR || sim_fail(error, "cannot wait for workers: %s", g_strerror(errno));
-    for (guint slot = pool->n_busy; slot-- > 0;) {
-        if (pool->pipes[slot].revents == 0)
-            continue;
-        char chunk[1 << 14];
-        ssize_t n_read = read(pool->pipes[slot].fd, chunk, sizeof chunk);
-        if (n_read > 0)
-            g_string_append_len(pool->workers[slot].reply, chunk, n_read);
-        else if (n_read == 0 || errno != EINTR)
-            finish(pool, slot);
-    }
-    return TRUE;
+#ifdef __SANITIZE_ADDRESS__
+    return 1;
+#else
+    return tasks->n_jobs;
+#endif
 }
 
 gboolean sim_tasks_run(const SimTasks *tasks, GError **error)
 {
-    g_autofree Worker *workers = g_new0(Worker, tasks->n_jobs);
-    g_autofree struct pollfd *pipes = g_new0(struct pollfd, tasks->n_jobs);
-    Pool pool = {tasks, workers, pipes, 0};
-    gboolean is_well = TRUE;
-    for (guint next = 0; is_well && (next < tasks->n_tasks || pool.n_busy > 0);) {
-        if (tasks->stops != NULL && *tasks->stops)
-            break;
-        gboolean can_start = next < tasks->n_tasks && pool.n_busy < tasks->n_jobs;
-        is_well = can_start ? start(&pool, next++, error) : listen_to_workers(&pool, error);
+    g_autoptr(GAsyncQueue) ended = g_async_queue_new();
+    const Pool pool = {tasks, uselocale((locale_t)0), sim_files_read_stdin()->bytes, ended};
+    gboolean has_started = TRUE;
+    guint n_running = 0;
+    for (guint next = 0; has_started && next < tasks->n_tasks && !is_stopped(tasks); next++) {
+        has_started = start(&pool, next, error);
+        if (has_started && ++n_running == count_threads(tasks)) {
+            finish_one(&pool);
+            n_running--;
+        }
     }
-    while (pool.n_busy > 0) {
-        kill(workers[0].pid, SIGKILL);
-        release(&pool, 0);
-    }
-    return is_well;
+    for (; n_running > 0; n_running--)
+        finish_one(&pool);
+    return has_started;
 }
 
 guint sim_count_usable_cores(void)

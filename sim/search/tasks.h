@@ -1,5 +1,5 @@
-/* Independent tasks on several cores. The library is not thread-safe, so each task has a process
- * of its own; its result then cannot depend on the tasks before it. */
+/* Independent tasks on several cores, whose answers are handed back to the calling thread. Each
+ * task has a new thread, and so its own record of the files that it reads. */
 #pragma once
 
 #include <signal.h>
@@ -9,7 +9,8 @@
 typedef struct {
     guint n_tasks, n_jobs; /* in all, and at a time */
 
-    /* Runs in a child. Returns an object, or NULL with @error set. */
+    /* Runs beside other tasks, so it changes nothing in @data. Returns an object, or NULL with
+     * @error set. */
     cJSON *(*work)(guint task, gpointer data, GError **error);
 
     /* Runs in the caller as tasks end, in any order. It takes over @answer; where that is NULL,
@@ -17,11 +18,12 @@ typedef struct {
     void (*finish)(guint task, cJSON *answer, const char *reason, gpointer data);
     gpointer data;
 
-    /* Once it is set, as by a signal, the tasks under way are dropped. May be NULL. */
+    /* Once it is set, as by a signal, the tasks under way are interrupted and dropped. May be NULL.
+     */
     const volatile sig_atomic_t *stops;
 } SimTasks;
 
-/* Fails only if the system gives no process. */
+/* Fails only if the system gives no thread. */
 gboolean sim_tasks_run(const SimTasks *tasks, GError **error);
 
 /* The cores that this process may use. */

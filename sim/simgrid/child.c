@@ -1,8 +1,9 @@
 #include "simgrid/child.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
+#include <stdio_ext.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -11,6 +12,7 @@
 #include <unistd.h>
 
 #include "core/error.h"
+#include "core/interrupt.h"
 
 struct SimChild {
     pid_t pid;
@@ -19,15 +21,26 @@ struct SimChild {
     guint *progress;
 };
 
-static void become_child(const SimChild *child)
+/* The child keeps none of the caller's files. Were it to hold the socket of another thread's child,
+ * that thread would never learn of its child's death. */
+static void become_child(SimChild *child)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    (void)signal(SIGABRT, SIG_DFL);
+
+    int socket = fcntl(child->socket, F_DUPFD, STDERR_FILENO + 1);
     dup2(child->log, STDOUT_FILENO);
     dup2(child->log, STDERR_FILENO);
+    child->socket = dup2(socket, STDIN_FILENO);
+    closefrom(STDERR_FILENO + 1);
+    __fpurge(stdout);
 }
 
-SimChild *sim_child_start(void (*serve)(SimChild *parent, gpointer data), gpointer data,
+SimChild *sim_child_start(void (*serve)(SimChild *parent, gconstpointer data), gconstpointer data,
                           GError **error)
 {
     g_autoptr(SimChild) child = g_new(SimChild, 1);
@@ -41,7 +54,9 @@ SimChild *sim_child_start(void (*serve)(SimChild *parent, gpointer data), gpoint
     int ends[2];
     if (child->log >= 0 && child->progress != MAP_FAILED &&
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0) {
-        (void)fflush(NULL);
+        /* The parent's waits wake up now and then, to see whether it is interrupted. */
+        const struct timeval period = {.tv_usec = 100000};
+        setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &period, sizeof period);
         child->pid = fork();
         child->socket = ends[child->pid == 0];
         close(ends[child->pid != 0]);
@@ -73,7 +88,7 @@ void sim_child_free(SimChild *child)
     g_free(child);
 }
 
-gboolean sim_child_send(SimChild *peer, gconstpointer data, gsize size_bytes)
+static gboolean write_all(SimChild *peer, gconstpointer data, gsize size_bytes)
 {
     for (gsize done = 0; done < size_bytes;) {
         ssize_t sent =
@@ -85,33 +100,33 @@ gboolean sim_child_send(SimChild *peer, gconstpointer data, gsize size_bytes)
     return TRUE;
 }
 
-gboolean sim_child_receive(SimChild *peer, gpointer data, gsize size_bytes)
+gboolean sim_child_send(SimChild *peer, gconstpointer data, gsize size_bytes)
+{
+    return write_all(peer, &size_bytes, sizeof size_bytes) && write_all(peer, data, size_bytes);
+}
+
+gboolean sim_child_read(SimChild *peer, gpointer data, gsize size_bytes)
 {
     for (gsize done = 0; done < size_bytes;) {
         ssize_t received = recv(peer->socket, (char *)data + done, size_bytes - done, 0);
-        if (received == 0 || (received < 0 && errno != EINTR))
+        if (received == 0 || (received < 0 && errno != EINTR && errno != EAGAIN) ||
+            sim_is_interrupted())
             return FALSE;
         done += (gsize)MAX(received, 0);
     }
     return TRUE;
 }
 
-gboolean sim_child_send_array(SimChild *peer, GArray *array)
+gboolean sim_child_receive(SimChild *child, GArray *array)
 {
-    return sim_child_send(peer, &array->len, sizeof array->len) &&
-           sim_child_send(peer, array->data, (gsize)array->len * g_array_get_element_size(array));
-}
-
-gboolean sim_child_append_array(SimChild *peer, GArray *array)
-{
-    guint n_before = array->len;
-    guint n_more = 0;
-    if (!sim_child_receive(peer, &n_more, sizeof n_more))
+    gsize size_bytes = 0;
+    if (!sim_child_read(child, &size_bytes, sizeof size_bytes))
         return FALSE;
-    g_array_set_size(array, n_before + n_more);
     gsize element_bytes = g_array_get_element_size(array);
-    return n_more == 0 ||
-           sim_child_receive(peer, array->data + n_before * element_bytes, n_more * element_bytes);
+    guint n_before = array->len;
+    g_array_set_size(array, n_before + (guint)(size_bytes / element_bytes));
+    return size_bytes == 0 ||
+           sim_child_read(child, array->data + n_before * element_bytes, size_bytes);
 }
 
 volatile guint *sim_child_progress(SimChild *peer)

@@ -1,29 +1,76 @@
 #include "simgrid/xml.h"
 
+#include <array>
 #include <cmath>
-#include <cstring>
+#include <csignal>
+#include <cstdio>
+#include <fstream>
 #include <map>
 #include <simgrid/kernel/routing/NetZoneImpl.hpp>
+#include <simgrid/s4u.hpp>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <unistd.h>
 #include <unordered_map>
-
-#include "core/error.h"
-#include "simgrid/engine.hpp"
 
 namespace {
 
 namespace s4u = simgrid::s4u;
 
-struct LoadedFile {
-    s4u::Engine *engine = sim_engine_new({});
-    std::vector<s4u::Host *> hosts;
-    std::unordered_map<const s4u::Link *, guint> link_numbers, places_in_list;
-    std::unordered_map<double, guint> numbers_by_latency_ps;
-    guint n_met_links = 0;
-};
+constexpr int max_loading_s = 120;
+constexpr int max_search_s = 3;
+constexpr rlim_t max_loading_bytes = rlim_t{16} << 30;
 
-LoadedFile *loaded; // lives as long as the child process
+void give_up(int /*signal*/)
+{
+    static const char words[] = "it takes over the limit of two minutes\n";
+    _exit(write(STDERR_FILENO, words, sizeof words - 1) < 0);
+}
 
-GVariant *describe_host(const s4u::Host *host)
+void limit_time(int cpu_s)
+{
+    const itimerval timer = {{0, 0}, {cpu_s, 0}};
+    (void)signal(SIGVTALRM, give_up);
+    setitimer(ITIMER_VIRTUAL, &timer, nullptr);
+}
+
+// A short file can ask for a routing table of any size.
+void limit_memory()
+{
+    rlim_t n_mapped_pages = 0;
+    rlimit limit = {};
+    if (std::ifstream("/proc/self/statm") >> n_mapped_pages && getrlimit(RLIMIT_AS, &limit) == 0) {
+        limit.rlim_cur =
+            std::min(limit.rlim_cur, n_mapped_pages * sysconf(_SC_PAGESIZE) + max_loading_bytes);
+        setrlimit(RLIMIT_AS, &limit);
+    }
+}
+
+// SimGrid reads only what has a path.
+std::string find_path(const SimXmlSource &source)
+{
+    if (source.text == nullptr)
+        return source.path;
+    std::string path = "/proc/self/fd/" + std::to_string(memfd_create("platform", 0));
+    std::ofstream(path) << source.text->str;
+    return path;
+}
+
+// SimGrid takes its settings from a command line, so it gets one of ours and never the user's.
+// The engine is never freed: its process ends with it.
+s4u::Engine *load(const SimXmlSource &source)
+{
+    std::array<std::string, 3> words = {"shardsim", "--log=root.thres:error", "--log=no_loc"};
+    std::array<char *, 4> argv = {words[0].data(), words[1].data(), words[2].data(), nullptr};
+    int argc = words.size();
+    auto *engine = new s4u::Engine(&argc, argv.data());
+    engine->load_platform(find_path(source));
+    engine->seal_platform();
+    return engine;
+}
+
+std::map<std::string, std::string> list_properties(const s4u::Host *host)
 {
     std::map<std::string, std::string> properties;
     auto inherit = [&properties](const std::unordered_map<std::string, std::string> *more) {
@@ -34,81 +81,120 @@ GVariant *describe_host(const s4u::Host *host)
     for (auto *zone = host->get_englobing_zone()->get_impl(); zone != nullptr;
          zone = zone->get_parent())
         inherit(zone->get_properties());
+    return properties;
+}
 
-    GVariantBuilder pairs;
-    g_variant_builder_init(&pairs, G_VARIANT_TYPE("a{ss}"));
-    for (const auto &[key, value] : properties) {
-        g_autofree char *valid_key = g_utf8_make_valid(key.c_str(), -1);
-        g_autofree char *valid_value = g_utf8_make_valid(value.c_str(), -1);
-        g_variant_builder_add(&pairs, "{ss}", valid_key, valid_value);
+class Server {
+public:
+    Server(SimChild *parent, const s4u::Engine *engine)
+        : parent_(parent), hosts_(engine->get_all_hosts()), links_(engine->get_all_links())
+    {
+        for (const s4u::Link *link : links_)
+            link_numbers_.emplace(link, link_numbers_.size());
     }
-    g_autofree char *name = g_utf8_make_valid(host->get_cname(), -1);
-    return g_variant_new("(sda{ss})", name, host->get_speed() * host->get_core_count(), &pairs);
+    bool describe();
+    bool answer();
+
+private:
+    template <typename List> bool send(const List &list)
+    {
+        return sim_child_send(parent_, list.data(), list.size() * sizeof list[0]);
+    }
+    template <typename Key>
+    void append_link(std::unordered_map<Key, guint> &indices, Key key, const SimLink &link);
+    bool append_route(SimHostPair pair);
+
+    SimChild *parent_;
+    std::vector<s4u::Host *> hosts_;
+    std::vector<s4u::Link *> links_;
+    std::unordered_map<const s4u::Link *, guint> link_numbers_, met_links_;
+    std::unordered_map<double, guint> met_latencies_ps_;
+    std::vector<guint> route_links_; // of the answer being made
+    std::vector<SimLink> new_links_;
+};
+
+bool Server::describe()
+{
+    std::vector<SimXmlHost> hosts;
+    std::string strings;
+    auto append = [&strings](const std::string &text) { strings.append(text.c_str()) += '\0'; };
+    for (const s4u::Host *host : hosts_) {
+        auto properties = list_properties(host);
+        hosts.push_back({host->get_speed() * host->get_core_count(), properties.size()});
+        append(host->get_name());
+        for (const auto &[key, value] : properties) {
+            append(key);
+            append(value);
+        }
+    }
+    for (const s4u::Link *link : links_)
+        append(link->get_name());
+    return send(hosts) && send(strings);
 }
 
 template <typename Key>
-void append_link(std::unordered_map<Key, guint> &numbers, Key key, const SimLink &link,
-                 GArray *route, GArray *new_links)
+void Server::append_link(std::unordered_map<Key, guint> &indices, Key key, const SimLink &link)
 {
-    auto [entry, is_new] = numbers.emplace(key, loaded->n_met_links);
-    g_array_append_val(route, entry->second);
-    if (is_new) {
-        g_array_append_vals(new_links, &link, 1);
-        loaded->n_met_links++;
-    }
+    auto [entry, is_new] = indices.emplace(key, met_links_.size() + met_latencies_ps_.size());
+    route_links_.push_back(entry->second);
+    if (is_new)
+        new_links_.push_back(link);
 }
 
-} // namespace
-
-GVariant *sim_xml_load(const char *path, GError **error)
-{
-    try {
-        loaded = new LoadedFile();
-        loaded->engine->load_platform(path);
-        loaded->engine->seal_platform();
-        loaded->hosts = loaded->engine->get_all_hosts();
-    } catch (const std::exception &failure) {
-        (void)sim_refuse(error, "%s", failure.what());
-        return nullptr;
-    }
-    GVariantBuilder hosts;
-    g_variant_builder_init(&hosts, G_VARIANT_TYPE("a(sda{ss})"));
-    for (const s4u::Host *host : loaded->hosts)
-        g_variant_builder_add_value(&hosts, describe_host(host));
-    return g_variant_builder_end(&hosts);
-}
-
-void sim_xml_list_links(GArray *names)
-{
-    for (const s4u::Link *link : loaded->engine->get_all_links()) {
-        loaded->places_in_list.emplace(link, static_cast<guint>(loaded->places_in_list.size()));
-        g_autofree char *name = g_utf8_make_valid(link->get_cname(), -1);
-        g_array_append_vals(names, name, static_cast<guint>(strlen(name) + 1));
-    }
-}
-
-gboolean sim_xml_route(guint from, guint to, GArray *route, GArray *new_links)
+bool Server::append_route(SimHostPair pair)
 {
     std::vector<s4u::Link *> links;
     double latency_s = 0;
-    try {
-        loaded->hosts[from]->route_to(loaded->hosts[to], links, &latency_s);
-    } catch (const std::exception &) {
-        return FALSE;
-    }
+    hosts_[pair.from]->route_to(hosts_[pair.to], links, &latency_s);
     for (const s4u::Link *link : links) {
         bool is_shared = link->get_sharing_policy() != s4u::Link::SharingPolicy::FATPIPE;
-        append_link(
-            loaded->link_numbers, link,
-            {link->get_bandwidth(), link->get_latency(), is_shared, loaded->places_in_list[link]},
-            route, new_links);
+        append_link(met_links_, link,
+                    {link->get_bandwidth(), link->get_latency(), is_shared, link_numbers_[link]});
         latency_s -= link->get_latency();
     }
     const double unlimited_bytes_per_s = 1e21;
     double own_ps = std::round(latency_s * 1e12);
     if (own_ps > 0)
-        append_link(loaded->numbers_by_latency_ps, own_ps,
-                    {unlimited_bytes_per_s, own_ps * 1e-12, FALSE, SIM_ROUTE_LATENCY}, route,
-                    new_links);
+        append_link(met_latencies_ps_, own_ps,
+                    {unlimited_bytes_per_s, own_ps * 1e-12, FALSE, SIM_ROUTE_LATENCY});
     return !links.empty();
+}
+
+bool Server::answer()
+{
+    gsize size_bytes = 0;
+    if (!sim_child_read(parent_, &size_bytes, sizeof size_bytes))
+        return false;
+    std::vector<SimHostPair> pairs(size_bytes / sizeof(SimHostPair));
+    if (!sim_child_read(parent_, pairs.data(), size_bytes))
+        return false;
+
+    route_links_.clear();
+    new_links_.clear();
+    std::vector<guint> ends;
+    for (guint i = 0; i < pairs.size(); i++) {
+        *sim_child_progress(parent_) = i;
+        // Where a Dijkstra zone lacks a route, SimGrid may search for ever.
+        if (i % 1024 == 0 || pairs[i].from != pairs[i - 1].from)
+            limit_time(max_search_s);
+        if (!append_route(pairs[i]))
+            return false;
+        ends.push_back(route_links_.size());
+    }
+    return send(route_links_) && send(ends) && send(new_links_);
+}
+
+} // namespace
+
+void sim_xml_serve(SimChild *parent, gconstpointer source)
+{
+    limit_memory();
+    limit_time(max_loading_s);
+    try {
+        Server server(parent, load(*static_cast<const SimXmlSource *>(source)));
+        for (bool is_connected = server.describe(); is_connected;)
+            is_connected = server.answer();
+    } catch (const std::exception &failure) {
+        (void)dprintf(STDERR_FILENO, "%s\n", failure.what());
+    }
 }

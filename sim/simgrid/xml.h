@@ -1,7 +1,8 @@
-/* A platform file, read and routed by SimGrid. Only for a child process: see simgrid/child.h. */
+/* The child's side of reading a platform file: SimGrid loads it, and then answers questions about
+ * its routes. platform/router.h is the parent's side. */
 #pragma once
 
-#include <glib.h>
+#include "simgrid/child.h"
 
 G_BEGIN_DECLS
 
@@ -14,16 +15,33 @@ typedef struct {
     guint number;       /* among all links of its platform, used or not */
 } SimLink;
 
-/* The hosts of the file as "a(sda{ss})": name, FLOP/s, and properties, which include those of the
- * zones around the host. */
-GVariant *sim_xml_load(const char *path, GError **error);
+typedef struct {
+    const char *path;
+    const GString *text; /* stands in for the contents of the file, unless it is NULL */
+} SimXmlSource;
 
-/* Appends the name of every link to the bytes in @names, each with its NUL, by SimLink's number. */
-void sim_xml_list_links(GArray *names);
+typedef struct {
+    double flops_per_s;
+    gsize n_properties; /* with those of the zones around it */
+} SimXmlHost;
 
-/* Appends the link numbers between two hosts, given by their index in that list, to @route.
- * Links are numbered as they are first met, and then appended to @new_links. A route whose latency
- * is more than that of its links, as in a Vivaldi zone, ends in a free link that has the rest. */
-gboolean sim_xml_route(guint from, guint to, GArray *route, GArray *new_links);
+/* Indices in the list of hosts. */
+typedef struct {
+    guint from, to;
+} SimHostPair;
+
+/* For sim_child_start(), with a SimXmlSource. It first sends two messages:
+ *   - a SimXmlHost for each host;
+ *   - strings, each with its NUL: every host's name followed by its properties' keys and values in
+ *     turn, and then the name of every link, by SimLink's number.
+ *
+ * It then answers each message of SimHostPairs with three:
+ *   - the links of all the routes, as guints that count links in the order that they are first met;
+ *   - where each route ends in that list;
+ *   - the SimLinks that were met for the first time.
+ *
+ * A route whose latency is more than that of its links, as in a Vivaldi zone, ends in a free link
+ * that has the rest. Any failure ends the process, with the index of the pair as its progress. */
+void sim_xml_serve(SimChild *parent, gconstpointer source);
 
 G_END_DECLS

@@ -30,6 +30,6 @@ GStrv sim_files_read_take_recent(void);
  * it was first read equals no other. The caller frees it. */
 char *sim_files_read_digest(const char *path);
 
-/* A child process passes its recent files to its parent with these two. */
+/* A thread passes its recent files to another with these two. */
 cJSON *sim_files_read_export(void);
 void sim_files_read_import(const cJSON *files);
