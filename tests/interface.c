@@ -15,7 +15,6 @@ int main(void)
         {"stack files", add_stack_file_tests},
         {"scripts", add_script_tests},
         {"commands", add_command_tests},
-        {"results", add_result_tests},
         {"warnings", add_warning_tests},
         {"findings", add_finding_tests},
         {"validate", add_validate_tests},

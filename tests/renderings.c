@@ -1,11 +1,40 @@
-/* The text of a study is made from its JSON result alone. */
+/* The text of a command is made from its JSON result alone. */
 #include "report/studies/renderers.h"
+#include "report/text/memory.h"
+#include "report/text/run.h"
+#include "report/text/schedule.h"
 #include "support.h"
+
+#define WORKLOADS "source/workloads/"
+
+static void print_listing(GString *out, const cJSON *result)
+{
+    sim_print_schedule_start(out, result);
+    for (const cJSON *op = json_at(result, "operations")->child; op != NULL; op = op->next)
+        sim_print_operation(out, op);
+    sim_print_schedule_end(out, result);
+}
 
 static const struct {
     const char *command;
     SimRenderer render;
-} studies[] = {
+} commands[] = {
+    {"run " WORKLOADS "small-pipeline.json --explain --set faults.rank=1 --set faults.slowdown=2",
+     sim_print_run},
+    {"run job.json --set training.tokens=1e12 --set training.failure_rate=2 --set training.price=2 "
+     "--set training.checkpoint_bandwidth=1GB/s",
+     sim_print_run},
+    {"run job.json --set training.tokens=1e12 --set training.failure_rate=1e6 "
+     "--set training.checkpoint_bandwidth=1kB/s",
+     sim_print_run},
+    {"run " WORKLOADS "mesh-mlp.json", sim_print_run},
+    {"run " WORKLOADS "tiny-dlrm-cpu.json", sim_print_run},
+    {"run " WORKLOADS "sdxl-balanced.json --set num_inference_steps=1", sim_print_run},
+    {"run profile", sim_print_run},
+    {"memory " WORKLOADS "llama2-13b-zero-offload.json", sim_print_memory},
+    {"memory --total-params 2851e6 --largest-layer-params 32e6", sim_print_memory},
+    {"schedule job.json --rank 1", print_listing},
+    {"schedule job.json --chakra step", sim_print_chakra_files},
     {"sweep job.json --vary micro_batch=1,3 --vary training.tokens=1e12", sim_print_sweep},
     {"search job.json --devices 2 --set micro_batch=1", sim_print_search},
     {"search job.json --devices 2 --set platform.device.memory=1MB", sim_print_search},
@@ -29,10 +58,10 @@ START_TEST(test_printed_json_renders_as_the_text)
     write_json("runs.jsonl", "{'workload': " JOB ", 'measured': {'step_s': 1}}");
     cJSON_Delete(run_for_json("run job.json --trace step.json --kineto profile"));
 
-    g_autoptr(Outcome) text = run_program("%s", studies[_i].command);
-    g_autoptr(cJSON) result = run_for_json("%s", studies[_i].command);
+    g_autoptr(Outcome) text = run_program("%s", commands[_i].command);
+    g_autoptr(cJSON) result = run_for_json("%s", commands[_i].command);
     g_autoptr(GString) rendered = g_string_new("");
-    studies[_i].render(rendered, result);
+    commands[_i].render(rendered, result);
     ck_assert_int_gt(rendered->len, 0);
     ck_assert_str_eq(rendered->str, text->out);
 }
@@ -40,5 +69,5 @@ END_TEST
 
 void add_rendering_tests(TCase *tests)
 {
-    add_table_test(tests, test_printed_json_renders_as_the_text, studies);
+    add_table_test(tests, test_printed_json_renders_as_the_text, commands);
 }

@@ -84,7 +84,6 @@ void add_replayed_scheme_tests(TCase *tests);
 void add_replayed_toy_tests(TCase *tests);
 void add_profile_tests(TCase *tests);
 void add_reader_tests(TCase *tests);
-void add_result_tests(TCase *tests);
 void add_script_tests(TCase *tests);
 void add_search_tests(TCase *tests);
 void add_rendering_tests(TCase *tests);

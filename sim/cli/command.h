@@ -1,4 +1,4 @@
-/* What the commands share. */
+/* What a command is, and how it loads its workload and prints its result. */
 #pragma once
 
 #include "core/error.h"

@@ -1,4 +1,4 @@
-/* Ways for the program to end other than by returning. */
+/* Exit statuses, and how the program ends on a signal or without memory. */
 #pragma once
 
 #include "core/io/json.h"

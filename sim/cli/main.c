@@ -19,7 +19,7 @@ static void print_usage(FILE *stream)
 }
 
 /* GLib takes "-j 8", but not "-j8". The caller frees the words. */
-static GStrv part_short_options(char **argv)
+static GStrv split_short_options(char **argv)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     for (; *argv != NULL; argv++) {
@@ -50,7 +50,7 @@ static gboolean parse_options(const CliCommand *command, char **argv, CliArgumen
     g_option_context_add_main_entries(context, operands, NULL);
 
     g_autoptr(GError) cause = NULL;
-    g_auto(GStrv) words = part_short_options(argv);
+    g_auto(GStrv) words = split_short_options(argv);
     return g_option_context_parse_strv(context, &words, &cause) ||
            sim_refuse(error, "%s; see `%s --help`", cause->message, program_name);
 }

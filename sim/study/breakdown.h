@@ -1,4 +1,4 @@
-/* How fast a step is, and where its time goes. */
+/* Sums a timeline into a SimBreakdown: how fast the step is, and where its time goes. */
 #pragma once
 
 #include "core/timeline.h"

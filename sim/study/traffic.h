@@ -1,4 +1,4 @@
-/* What one rank sends in a step. */
+/* Sums the messages of one rank in a step by collective, axis and group size. */
 #pragma once
 
 #include "core/program.h"

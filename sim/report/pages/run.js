@@ -26,8 +26,8 @@ function stepTile() {
 }
 
 function memoryTile() {
-  const {reserved_bytes, runtime_bytes, capacity_bytes, over_bytes, is_tight} = data.memory;
-  const tile = {label: "Memory", value: format.bytes(reserved_bytes + runtime_bytes)};
+  const {needed_bytes, capacity_bytes, over_bytes, is_tight} = data.memory;
+  const tile = {label: "Memory", value: format.bytes(needed_bytes)};
   if (data.fits == null) return {...tile, remark: "the capacity is unknown"};
   if (data.fits && is_tight) return {...tile, remark: "fits only if the allocator frees its cache"};
   if (data.fits) return {...tile, tone: "good", remark: `fits in ${format.bytes(capacity_bytes)}`};

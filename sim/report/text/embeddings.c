@@ -43,9 +43,9 @@ static void print_total(GString *out, const cJSON *table, const char *sharding)
             continue;
         placements = sim_json_member(table, "placements");
         n_tables++;
-        n_planned += sim_is_true_at(table, "planned") ? 1 : 0;
-        n_shards += sim_number_at(table, "shard_count");
-        n_parameters += sim_number_at(table, "rows") * sim_number_at(table, "dim");
+        n_planned += (guint)cJSON_IsTrue(sim_json_member(table, "planned"));
+        n_shards += sim_json_number(table, "shard_count", 0);
+        n_parameters += sim_json_number(table, "rows", 0) * sim_json_number(table, "dim", 0);
     }
     g_autofree char *text = sim_join_texts(placements, "none");
     if (n_tables > 0)

@@ -37,14 +37,13 @@ static void print_accuracy(GString *out, const cJSON *accuracy)
     else if (sim_length_at(accuracy, "outside") > 0)
         sim_print(out, "Error   unknown: the job lies outside what was measured");
     else
-        sim_print(
-            out,
-            "Error   %.1f%% on average in the steps of a cluster that is left out of the fit;\n"
-            "        likewise %.1f%%, from %+.1f%% to %+.1f%%, in %.0f similar measured run%s",
-            100 * sim_number_at(accuracy, "overall_error"),
-            100 * sim_number_at(accuracy, "left_out.mean_abs_error"),
-            100 * sim_number_at(accuracy, "left_out.least_error"),
-            100 * sim_number_at(accuracy, "left_out.most_error"), n_runs, sim_plural(n_runs));
+        sim_print(out,
+                  "Error   %.1f%% on average in the step time, on clusters left out of the fit;\n"
+                  "        %.1f%% (from %+.1f%% to %+.1f%%) on %.0f similar measured run%s",
+                  100 * sim_number_at(accuracy, "overall_error"),
+                  100 * sim_number_at(accuracy, "left_out.mean_abs_error"),
+                  100 * sim_number_at(accuracy, "left_out.least_error"),
+                  100 * sim_number_at(accuracy, "left_out.most_error"), n_runs, sim_plural(n_runs));
 
     sim_print(out, " (%s, %s", machine != NULL ? machine : "a platform file",
               sim_text_at(accuracy, "framework"));

@@ -47,7 +47,7 @@ void sim_print_verdict(GString *out, const cJSON *result)
     if (capacity_bytes == 0)
         sim_print(out, "; the capacity is unknown\n");
     else if (sim_is_true_at(memory, "is_tight"))
-        sim_print(out, "fits, but only if the allocator frees its cache; tensors leave %s\n",
+        sim_print(out, "fits, but only if the allocator frees its cache; tensors leave %s free\n",
                   sim_format_bytes(sim_number_at(memory, "reserved_bytes") - peak_bytes).text);
     else if (sim_stage_overflows(memory))
         print_overflow(out, memory);

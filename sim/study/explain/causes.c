@@ -2,7 +2,7 @@
 
 #include "core/queue.h"
 
-/* A simulated rank goes through its launch queue again, with the ends that it had. */
+/* Runs a simulated rank's launch queue again, with the end times from its timeline. */
 typedef struct {
     SimQueue queue;
     const SimSpan *spans;
@@ -12,9 +12,9 @@ typedef struct {
     guint32 ready_streams;
 } Rerun;
 
-/* An operation that the host has not yet issued when the device is ready for it goes back to where
- * the host last stood still, and not to the kernel before it. */
-static void note_release(Rerun *rerun, guint retired, double now_s)
+/* Records the causes of the operations that can start now that @retired has ended. If the host has
+ * not issued one yet, its cause is what last blocked the host, and not the kernel before it. */
+static void record_causes(Rerun *rerun, guint retired, double now_s)
 {
     const SimQueue *queue = &rerun->queue;
     for (; rerun->n_issued < queue->cursor.n_visited; rerun->n_issued++)
@@ -45,7 +45,7 @@ static void retire_next(Rerun *rerun)
         rerun->host_cause = position;
     rerun->ready_streams &= ~SIM_STREAM_BIT(stream);
     sim_queue_retire(&rerun->queue, stream, now_s);
-    note_release(rerun, position, now_s);
+    record_causes(rerun, position, now_s);
 }
 
 static void find_simulated(const SimSchedule *schedule, const SimLane *lane, gboolean is_serial,
@@ -54,7 +54,7 @@ static void find_simulated(const SimSchedule *schedule, const SimLane *lane, gbo
     Rerun rerun = {.spans = lane->spans, .causes = causes, .host_cause = SIM_NO_CAUSE};
     sim_queue_init(&rerun.queue, sim_schedule_program(schedule, lane->rank), schedule->launch_s,
                    schedule->message_extra_s, is_serial);
-    note_release(&rerun, SIM_NO_CAUSE, 0);
+    record_causes(&rerun, SIM_NO_CAUSE, 0);
     while (rerun.ready_streams != 0)
         retire_next(&rerun);
     sim_queue_clear(&rerun.queue);

@@ -1,4 +1,5 @@
-/* For each operation of one rank, the one whose end let it start. */
+/* Finds for each operation of one rank the one whose end let it start. The critical path follows
+ * these causes. */
 #pragma once
 
 #include "core/timeline.h"

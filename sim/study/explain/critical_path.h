@@ -1,5 +1,5 @@
-/* The critical path: the chain of operations, each waiting for the one before, that ends the step.
- */
+/* Finds in a timeline the critical path: the chain of operations, each waiting for the one before,
+ * that ends the step. */
 #pragma once
 
 #include "core/timeline.h"

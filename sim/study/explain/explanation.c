@@ -17,7 +17,7 @@ static double count_ops(const SimSchedule *schedule, const SimTimeline *timeline
     return n_ops;
 }
 
-/* The ranks of lanes at equal distances, as many as there is room for, which may be none. */
+/* The ranks whose spans are recorded: one from every n-th class, as many as fit, or none. */
 static GArray *choose_ranks(const SimSchedule *schedule, const SimTimeline *timeline)
 {
     guint stride = 1;
@@ -38,25 +38,25 @@ static void find_path(SimExplanation *explanation, const SimSchedule *schedule,
     explanation->totals = sim_sum_path(explanation->path, explanation->timeline);
 }
 
-SimExplanation *sim_explain(SimExperiment *experiment, const SimTimeline *outline, gboolean no_fold,
-                            GError **error)
+SimExplanation *sim_explain(SimExperiment *experiment, const SimTimeline *first_run,
+                            gboolean no_fold, GError **error)
 {
     const SimSchedule *schedule = experiment->schedule;
     SimPlatform *platform = experiment->platform;
     g_autoptr(SimExplanation) explanation = g_new0(SimExplanation, 1);
-    g_autoptr(GArray) ranks = choose_ranks(schedule, outline);
+    g_autoptr(GArray) ranks = choose_ranks(schedule, first_run);
     SimRunOptions options = {.no_fold = no_fold, .records_spans = TRUE, .recorded_ranks = ranks};
     if ((explanation->worths = sim_find_worths(schedule, platform, error)) == NULL ||
         (explanation->links = sim_find_link_use(schedule, platform, error)) == NULL ||
         (explanation->timeline = sim_simulate(schedule, platform, &options, error)) == NULL)
         return NULL;
-    if (ranks->len == outline->n_lanes)
+    if (ranks->len == first_run->n_lanes)
         find_path(explanation, schedule, platform);
     else
         sim_note(experiment->workload->notes,
                  "the critical path is left out: it needs all %s simulated operations in memory, "
                  "and the limit is %s; %s",
-                 sim_format_count(count_ops(schedule, outline, 1)).text,
+                 sim_format_count(count_ops(schedule, first_run, 1)).text,
                  sim_format_count(max_recorded_ops).text,
                  no_fold ? "leave out --no-fold" : "try a smaller global_batch");
     return g_steal_pointer(&explanation);

@@ -13,9 +13,9 @@ typedef struct {
     cJSON *links;          /* likewise */
 } SimExplanation;
 
-/* @outline is the experiment's timeline, simulated with @no_fold. It needs no spans. */
-SimExplanation *sim_explain(SimExperiment *experiment, const SimTimeline *outline, gboolean no_fold,
-                            GError **error);
+/* @first_run is the experiment's timeline, simulated with @no_fold. It needs no spans. */
+SimExplanation *sim_explain(SimExperiment *experiment, const SimTimeline *first_run,
+                            gboolean no_fold, GError **error);
 
 /* The critical path alone, of the trace at @path that a replay of @schedule wrote. */
 SimExplanation *sim_explain_measured(const SimSchedule *schedule, const char *path, GError **error);

@@ -7,9 +7,10 @@
 enum { MAX_FINDINGS = 2 };
 
 static const double least_share = 0.03; /* of the step; anything smaller is no finding */
+static const double memory_weight = 3;  /* above that of any share of the step */
 
 typedef struct {
-    double weight; /* the share of the step that it concerns; more for what must come first */
+    double weight; /* the share of the step that it concerns, or more to put it first */
     char *text;
 } Finding;
 
@@ -34,26 +35,26 @@ static void add_memory(Findings *findings, const SimFootprint *footprint)
     const SimStageFootprint *stage = footprint->fullest;
     double excess_bytes = sim_footprint_excess_bytes(stage);
     if (stage->capacity_bytes > 0 && excess_bytes > 0 && sim_footprint_peaks_at_startup(stage))
-        add(findings, 3,
+        add(findings, memory_weight,
             g_strdup_printf("The job does not start: a device builds all %s of its weights before "
                             "they are sharded. %s.",
                             sim_format_bytes(stage->startup_bytes).text,
                             sim_advise_on_startup(findings->experiment->workload)),
             NULL);
     else if (stage->capacity_bytes > 0 && excess_bytes > 0)
-        add(findings, 3,
+        add(findings, memory_weight,
             g_strdup_printf("The job does not fit: %s needs %s more than its device has.",
                             footprint->n_stages > 1 ? stage->name : "a rank",
                             sim_format_bytes(excess_bytes).text),
             sim_advise_on_memory(findings->experiment, sim_footprint_largest_kind(stage)));
     else if (sim_footprint_overfills_host(footprint))
-        add(findings, 3,
+        add(findings, memory_weight,
             g_strdup_printf(
                 "The job does not fit: offload needs %s more than a host has.",
                 sim_format_bytes(footprint->host_bytes - footprint->host_capacity_bytes).text),
             NULL);
     else if (stage->is_tight)
-        add(findings, 3,
+        add(findings, memory_weight,
             g_strdup_printf("The job barely fits: tensors leave %s free on %s, which "
                             "fragmentation can use up.",
                             sim_format_bytes(stage->reserved_bytes - stage->peak.peak_bytes).text,
@@ -61,9 +62,9 @@ static void add_memory(Findings *findings, const SimFootprint *footprint)
             sim_advise_on_memory(findings->experiment, sim_footprint_largest_kind(stage)));
 }
 
-/* What the mean rank lacks of the busiest shows as its waits. The cause comes before any wait of
- * which it can be half or more. */
-static void add_imbalance(Findings *findings, const SimTimeline *timeline, double mean_s)
+/* The other ranks wait for a straggler. Its finding has twice the weight, so that it comes before
+ * any wait of which it explains half or more. */
+static void add_straggler(Findings *findings, const SimTimeline *timeline, double mean_s)
 {
     const SimSchedule *schedule = findings->experiment->schedule;
     const SimLane *busiest = timeline->lanes;
@@ -88,7 +89,7 @@ static void add_wait(Findings *findings, SimWorth resource, double time_s, const
 {
     double share = time_s / findings->step_s;
     gboolean is_symptom = resource.freed == SIM_FREE_AXIS && 2 * findings->uneven_share >= share;
-    /* Devices that take turns idle by design, and any other wait holds all of them up. */
+    /* Under a device map, GPUs idle by design, so this wait ranks last. */
     gboolean is_turn =
         resource.freed == SIM_FREE_BUBBLE && findings->experiment->schedule->takes_turns;
     if (share >= least_share)
@@ -133,7 +134,7 @@ static void add_worth(Findings *findings, const SimWorth *worth)
         sim_advise_on_time(findings->experiment, worth));
 }
 
-/* All axes together say less than one does, so they come in only where nothing else matters. */
+/* Freeing all communication points to no setting, so it is a finding only if there is no other. */
 static void add_worths(Findings *findings, const GArray *worths)
 {
     const SimWorth *list = (const SimWorth *)worths->data;
@@ -165,7 +166,7 @@ GPtrArray *sim_list_findings(const SimExperiment *experiment, const SimTimeline 
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Finding));
     g_array_set_clear_func(list, clear_finding);
     Findings findings = {experiment, breakdown->step_s, .list = list};
-    add_imbalance(&findings, timeline, breakdown->compute_s);
+    add_straggler(&findings, timeline, breakdown->compute_s);
     if (worths != NULL)
         add_worths(&findings, worths);
     else

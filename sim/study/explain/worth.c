@@ -102,7 +102,7 @@ static gboolean simulate(const SimSchedule *schedule, SimPlatform *platform,
 }
 
 /* Appends the axes that carry messages to @axes. Returns a bit for each other SimFreed in use. */
-static guint survey(const SimProgram *program, GPtrArray *axes)
+static guint find_resources(const SimProgram *program, GPtrArray *axes)
 {
     guint used = 0;
     for (guint i = 0; i < program->ops->len; i++) {
@@ -125,7 +125,7 @@ static GArray *list_resources(const SimSchedule *schedule, GPtrArray *axes)
     guint used = (guint)(schedule->launch_s > 0 || schedule->message_extra_s > 0)
                  << SIM_FREE_LAUNCH;
     for (guint i = 0; i < schedule->programs->len; i++)
-        used |= survey(schedule->programs->pdata[i], axes);
+        used |= find_resources(schedule->programs->pdata[i], axes);
     used |= (guint)(axes->len > 1) << SIM_FREE_MESSAGES;
     used &= ~((guint)(schedule->takes_turns != FALSE) << SIM_FREE_BUBBLE);
 

@@ -36,12 +36,13 @@ static void release_cache(SimStageFootprint *stage)
     stage->is_tight = sim_footprint_excess_bytes(stage) <= 0;
 }
 
-/* Where the user's code decides how the model is built, the worse way is only warned of. */
+/* If it is unknown whether the user's code builds the whole model on a device, an overflow at
+ * start-up is only a warning. */
 static void measure_startup(SimFootprint *footprint, const SimExperiment *experiment)
 {
     const SimWorkload *workload = experiment->workload;
     g_autofree double *unsharded_bytes = sim_find_unsharded_bytes(experiment);
-    double doubtful_bytes = 0;
+    double at_risk_bytes = 0;
     for (guint i = 0; unsharded_bytes != NULL && i < footprint->n_stages; i++) {
         SimStageFootprint *stage = &footprint->stages[i];
         gboolean overflows = stage->capacity_bytes > 0 &&
@@ -50,14 +51,14 @@ static void measure_startup(SimFootprint *footprint, const SimExperiment *experi
             stage->startup_bytes = unsharded_bytes[i];
             stage->is_tight = stage->is_tight && !overflows;
         } else if (overflows && sim_footprint_excess_bytes(stage) <= 0) {
-            doubtful_bytes = MAX(doubtful_bytes, unsharded_bytes[i]);
+            at_risk_bytes = MAX(at_risk_bytes, unsharded_bytes[i]);
         }
     }
-    if (doubtful_bytes > 0)
+    if (at_risk_bytes > 0)
         sim_warn(workload->notes,
                  "the job runs out of memory at start-up if your code puts the whole model (%s) "
                  "on a device before sharding it. %s",
-                 sim_format_bytes(doubtful_bytes).text, sim_advise_on_startup(workload));
+                 sim_format_bytes(at_risk_bytes).text, sim_advise_on_startup(workload));
 }
 
 static gboolean is_fuller(const SimStageFootprint *a, const SimStageFootprint *b)
@@ -78,14 +79,13 @@ SimFootprint *sim_measure_footprint(const SimExperiment *experiment)
         SimStageFootprint *stage = &footprint->stages[i];
         stage->name = ((const SimProgram *)schedule->programs->pdata[i])->name;
         stage->peak = sim_find_memory_peak(schedule->programs->pdata[i]);
-        /* Resident states are allocated once; it is the buffers that come and go that leave holes.
-         */
-        double passing_bytes = stage->peak.peak_bytes - stage->peak.resident_bytes;
-        if (schedule->takes_turns) /* an offloaded component also comes all at once */
-            passing_bytes = stage->peak.peak_bytes - stage->peak.kind_bytes[SIM_MEMORY_WEIGHTS];
+        /* Resident states are allocated once. Only transient buffers fragment the memory. */
+        double transient_bytes = stage->peak.peak_bytes - stage->peak.resident_bytes;
+        if (schedule->takes_turns) /* offloaded weights also arrive in one piece */
+            transient_bytes = stage->peak.peak_bytes - stage->peak.kind_bytes[SIM_MEMORY_WEIGHTS];
         stage->reserved_bytes =
             stage->peak.peak_bytes +
-            ceil(experiment->workload->runtime.habits.allocator_slack * passing_bytes);
+            ceil(experiment->workload->runtime.habits.allocator_slack * transient_bytes);
         stage->capacity_bytes = G_MAXDOUBLE;
     }
     for (guint rank = 0; rank < schedule->n_ranks; rank++) {

@@ -1,4 +1,5 @@
-/* Memory against capacity, by program: a pipeline stage, or a single device. */
+/* Sets the peak memory of each program (a pipeline stage, or a single device) against its device's
+ * capacity. Results and searches take the verdict from the SimFootprint. */
 #pragma once
 
 #include "plan/memory.h"
@@ -9,7 +10,7 @@ typedef struct {
     SimMemoryPeak peak;
     double reserved_bytes; /* by the allocator */
     double runtime_bytes;  /* outside it */
-    double startup_bytes;  /* the weights before zero 3 shards them; 0 unless they are sure to be */
+    double startup_bytes;  /* the weights before zero 3 shards them; 0 unless model_init is whole */
     gboolean is_tight;     /* it fits only if the allocator gives back what it has cached */
     double capacity_bytes; /* of the stage's smallest device; 0 if unknown */
 } SimStageFootprint;

@@ -1,4 +1,5 @@
-/* A job that has a model and a layout, but lacks seq or the batch. */
+/* Loads a job that has a model and a layout but lacks seq or the batch, for DeepSpeed's estimates.
+ */
 #pragma once
 
 #include "input/load.h"

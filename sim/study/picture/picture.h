@@ -53,6 +53,5 @@ SimMemoryCurve *sim_memory_curve_new(double length_s, guint n_kinds);
 /* Times must not fall. The sizes hold until the next sample. */
 void sim_memory_curve_add(SimMemoryCurve *curve, double time_s, const double *kind_bytes);
 
-/* Frees @curve, and returns {"unit_bytes", "intervals", "packed"}: a column for each kind.
- */
+/* Frees @curve, and returns {"unit_bytes", "intervals", "packed"}: a column for each kind. */
 cJSON *sim_memory_curve_finish(SimMemoryCurve *curve);

@@ -1,4 +1,4 @@
-/* The picture of a step that has been explained. */
+/* Draws an explained step as the "timeline" of its report, in the form of picture.h. */
 #pragma once
 
 #include "study/explain/explanation.h"
