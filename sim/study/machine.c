@@ -7,14 +7,19 @@
 #include "study/probe.h"
 #include "study/result/result.h"
 
-/* Loads *@workload if it is NULL. It has the platform's notes, and the caller frees it last. */
-static SimPlatform *open_platform(const SimSources *sources, guint n_devices,
-                                  SimWorkload **workload, GError **error)
+/* Its notes will be the platform's too. */
+static SimWorkload *load_settings(const SimSources *sources, GError **error)
 {
     SimSources own = {.platform = sources->platform, .assignments = sources->assignments};
-    if (*workload == NULL && (*workload = sim_workload_load_platform(&own, error)) == NULL)
-        return NULL;
-    return sim_platform_open(&(*workload)->platform, n_devices, (*workload)->notes, error);
+    return sim_workload_load_platform(&own, error);
+}
+
+/* NULL also where @workload is. */
+static SimPlatform *open_platform(const SimWorkload *workload, guint n_devices, GError **error)
+{
+    return workload != NULL
+               ? sim_platform_open(&workload->platform, n_devices, workload->notes, error)
+               : NULL;
 }
 
 static void add_platform(cJSON *object, const SimPlatform *platform)
@@ -43,8 +48,8 @@ static void add_device_kind(cJSON *object, const SimPlatform *platform, guint ki
 cJSON *sim_platform_result(const SimSources *sources, guint n_devices, const char *xml_path,
                            GError **error)
 {
-    g_autoptr(SimWorkload) workload = NULL;
-    g_autoptr(SimPlatform) platform = open_platform(sources, n_devices, &workload, error);
+    g_autoptr(SimWorkload) workload = load_settings(sources, error);
+    g_autoptr(SimPlatform) platform = open_platform(workload, n_devices, error);
     if (platform == NULL || (xml_path != NULL && !sim_platform_export(platform, xml_path, error)))
         return NULL;
     cJSON *root = sim_result_new();
@@ -94,13 +99,15 @@ static gboolean add_table(cJSON *table, SimPlatform *platform, SimCollective col
 cJSON *sim_collective_result(const SimSources *sources, const SimCollectiveRequest *request,
                              GError **error)
 {
-    g_autoptr(SimWorkload) workload = NULL;
+    g_autoptr(SimWorkload) workload = load_settings(sources, error);
+    if (workload == NULL)
+        return NULL;
     g_autoptr(cJSON) root = sim_result_new();
     gboolean has_several = request->group_sizes->len * request->collectives->len > 1;
     cJSON *tables = has_several ? cJSON_AddArrayToObject(root, "tables") : NULL;
     for (guint group = 0; group < request->group_sizes->len; group++) {
         guint n_devices = (guint)g_array_index(request->group_sizes, gint64, group);
-        g_autoptr(SimPlatform) platform = open_platform(sources, n_devices, &workload, error);
+        g_autoptr(SimPlatform) platform = open_platform(workload, n_devices, error);
         if (platform == NULL)
             return NULL;
         for (guint i = 0; i < request->collectives->len; i++) {
@@ -142,8 +149,8 @@ static gboolean add_kernel(cJSON *row, const SimPlatform *platform, const SimKer
 cJSON *sim_kernel_result(const SimSources *sources, const GArray *kernels, gboolean is_list,
                          GError **error)
 {
-    g_autoptr(SimWorkload) workload = NULL;
-    g_autoptr(SimPlatform) platform = open_platform(sources, 1, &workload, error);
+    g_autoptr(SimWorkload) workload = load_settings(sources, error);
+    g_autoptr(SimPlatform) platform = open_platform(workload, 1, error);
     if (platform == NULL)
         return NULL;
     g_autoptr(cJSON) root = sim_result_new();

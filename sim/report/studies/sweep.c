@@ -99,8 +99,9 @@ static void count_texts(cJSON *counts, const cJSON *texts)
     for (const cJSON *text = cJSON_GetArrayItem(texts, 0); text != NULL; text = text->next) {
         cJSON *count = cJSON_GetObjectItemCaseSensitive(counts, text->valuestring);
         if (count == NULL)
-            count = cJSON_AddNumberToObject(counts, text->valuestring, 0);
-        cJSON_SetNumberValue(count, count->valuedouble + 1);
+            cJSON_AddNumberToObject(counts, text->valuestring, 1);
+        else
+            cJSON_SetNumberHelper(count, count->valuedouble + 1);
     }
 }
 
