@@ -64,7 +64,9 @@ static gboolean rewrite(const GMatchInfo *match, GString *json, G_GNUC_UNUSED gp
 
 SimJsonReader sim_json_start(const char *text, const char *origin)
 {
-    g_autoptr(GRegex) regex = g_regex_new(nonstandard, G_REGEX_RAW, 0, NULL);
+    static GRegex *regex; /* compiled once, as a search reads many thousands of short values */
+    if (g_once_init_enter(&regex))
+        g_once_init_leave(&regex, g_regex_new(nonstandard, G_REGEX_RAW, 0, NULL));
     char *json = g_regex_replace_eval(regex, text, -1, 0, 0, rewrite, NULL, NULL);
     json = json != NULL ? json : g_strdup(text);
     return (SimJsonReader){origin, json, json, json + strlen(json), .line = 1, .counted = json};
