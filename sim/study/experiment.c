@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "cost/kernel_table.h"
 #include "cost/kernel_time.h"
+#include "input/training.h"
 #include "model/transformer.h"
 #include "plan/plan.h"
 #include "study/dlrm.h"
@@ -10,7 +11,6 @@
 #include "study/inference.h"
 #include "study/mesh_plan.h"
 #include "study/trace_job.h"
-#include "study/training.h"
 
 /* @who has no type but @name, which may be NULL for no limit. */
 static gboolean replace_precision(SimWorkload *workload, const char *name, const char *who,
@@ -186,7 +186,7 @@ SimExperiment *sim_experiment_load_for(const SimSources *sources,
         return NULL;
     if (table != NULL)
         use_kernel_times(experiment, table, source);
-    if (!sim_experiment_add_faults(experiment, error) ||
+    if (!sim_apply_faults(workload, experiment->schedule, &experiment->platform, error) ||
         (experiment->platform != NULL && !check_host_resources(experiment, error)))
         return NULL;
     return g_steal_pointer(&experiment);

@@ -16,36 +16,34 @@ static gboolean has_measured(const SimSchedule *schedule, SimOpKind kind)
     return FALSE;
 }
 
-static void note_measured_times(const SimExperiment *experiment, const SimFault *fault)
+static void note_measured_times(const SimSchedule *schedule, const SimFault *fault,
+                                GPtrArray *notes)
 {
-    GPtrArray *notes = experiment->workload->notes;
-    if (fault->device != NULL && has_measured(experiment->schedule, SIM_OP_KERNEL))
+    if (fault->device != NULL && has_measured(schedule, SIM_OP_KERNEL))
         sim_note(notes, "faults: another device does not change measured kernels; use slowdown");
     if ((sim_fault_changes_links(fault) || fault->oversubscription > 0) &&
-        (has_measured(experiment->schedule, SIM_OP_COLLECTIVE) ||
-         has_measured(experiment->schedule, SIM_OP_TRANSFER)))
+        (has_measured(schedule, SIM_OP_COLLECTIVE) || has_measured(schedule, SIM_OP_TRANSFER)))
         sim_note(notes, "faults: links do not change measured messages; name a platform, so that "
                         "they are modelled on it");
 }
 
-static void note_stand_ins(const SimExperiment *experiment)
+static void note_stand_ins(const SimSchedule *schedule, const SimPlatform *platform,
+                           GPtrArray *notes)
 {
-    const SimPlatform *platform = experiment->platform;
     for (guint rank = 0; rank < platform->n_devices; rank++) {
-        if (sim_schedule_program(experiment->schedule, rank)->is_stand_in &&
+        if (sim_schedule_program(schedule, rank)->is_stand_in &&
             (platform->paces[rank].slowdown != 1 ||
              platform->places[rank].device != platform->healthy->places[rank].device)) {
-            sim_note(experiment->workload->notes,
-                     "faults: a rank with no trace, such as %u, has no kernels to slow", rank);
+            sim_note(notes, "faults: a rank with no trace, such as %u, has no kernels to slow",
+                     rank);
             return;
         }
     }
 }
 
-static gboolean check_devices(const SimExperiment *experiment, GError **error)
+static gboolean check_devices(const SimWorkload *workload, const SimPlatform *platform,
+                              GError **error)
 {
-    const SimWorkload *workload = experiment->workload;
-    const SimPlatform *platform = experiment->platform;
     for (guint i = platform->healthy->devices->len; i < platform->devices->len; i++) {
         const SimDevice *device = &g_array_index(platform->devices, SimDevice, i);
         if (sim_device_peak_flops_per_s(device, workload->runtime.precision) == 0 ||
@@ -59,18 +57,17 @@ static gboolean check_devices(const SimExperiment *experiment, GError **error)
     return TRUE;
 }
 
-gboolean sim_experiment_add_faults(SimExperiment *experiment, GError **error)
+gboolean sim_apply_faults(const SimWorkload *workload, const SimSchedule *schedule,
+                          SimPlatform **platform, GError **error)
 {
-    const SimWorkload *workload = experiment->workload;
     g_autoptr(GArray) faults = sim_faults_read(workload->settings, error);
-    if (faults == NULL || faults->len == 0 || experiment->platform == NULL)
+    if (faults == NULL || faults->len == 0 || *platform == NULL)
         return faults != NULL;
     for (guint i = 0; i < faults->len; i++)
-        note_measured_times(experiment, &g_array_index(faults, SimFault, i));
-    experiment->platform =
-        sim_platform_add_faults(experiment->platform, &workload->platform, faults, error);
-    if (experiment->platform == NULL)
+        note_measured_times(schedule, &g_array_index(faults, SimFault, i), workload->notes);
+    *platform = sim_platform_add_faults(*platform, &workload->platform, faults, error);
+    if (*platform == NULL)
         return FALSE;
-    note_stand_ins(experiment);
-    return check_devices(experiment, error);
+    note_stand_ins(schedule, *platform, workload->notes);
+    return check_devices(workload, *platform, error);
 }

@@ -4,9 +4,6 @@
 #include "core/io/json.h"
 #include "study/experiment.h"
 
-/* Refuses training keys that lack another, and notes what is assumed. */
-gboolean sim_training_check(const SimWorkload *workload, GError **error);
-
 /* One copy of the weights and of the optimizer's state. */
 double sim_checkpoint_bytes(const SimExperiment *experiment);
 
