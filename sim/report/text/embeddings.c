@@ -1,10 +1,7 @@
 /* The text of "embedding_plan": the groups of ranks, and each table or, of many, their totals. */
 #include <string.h>
 
-#include "core/job/dlrm.h"
 #include "report/text/sections.h"
-
-enum { MAX_TABLE_ROWS = 24 };
 
 static void print_tables(GString *out, const cJSON *first)
 {
@@ -31,26 +28,18 @@ static void print_tables(GString *out, const cJSON *first)
         sim_print(out, "  * chosen by the planner\n");
 }
 
-static void print_total(GString *out, const cJSON *table, const char *sharding)
+static void print_totals(GString *out, const cJSON *total)
 {
-    const cJSON *placements = NULL;
-    guint n_tables = 0;
-    guint n_planned = 0;
-    double n_shards = 0;
-    double n_parameters = 0;
-    for (; table != NULL; table = table->next) {
-        if (!g_str_equal(sim_json_text(table, "sharding"), sharding))
-            continue;
-        placements = sim_json_member(table, "placements");
-        n_tables++;
-        n_planned += (guint)cJSON_IsTrue(sim_json_member(table, "planned"));
-        n_shards += sim_json_number(table, "shard_count", 0);
-        n_parameters += sim_json_number(table, "rows", 0) * sim_json_number(table, "dim", 0);
+    sim_print(out, "\n  %-18s%8s%9s%9s%18s  %s\n", "sharding", "tables", "planned", "shards",
+              "parameters", "DTensor placements");
+    for (; total != NULL; total = total->next) {
+        g_autofree char *placements = sim_join_texts(sim_json_member(total, "placements"), "none");
+        sim_print(out, "  %-18s%8.0f%9.0f%9.0f%18s  %s\n", total->string,
+                  sim_number_at(total, "tables"), sim_number_at(total, "planned"),
+                  sim_number_at(total, "shards"), sim_count_at(total, "parameters").text,
+                  placements);
     }
-    g_autofree char *text = sim_join_texts(placements, "none");
-    if (n_tables > 0)
-        sim_print(out, "  %-18s%8u%9u%9.0f%18s  %s\n", sharding, n_tables, n_planned, n_shards,
-                  sim_format_count(n_parameters).text, text);
+    sim_print(out, "  --json has each table's shards and ranks\n");
 }
 
 void sim_print_embeddings(GString *out, const cJSON *result)
@@ -63,13 +52,8 @@ void sim_print_embeddings(GString *out, const cJSON *result)
         g_autofree char *label = g_strdelimit(g_strdup(at->string), "_", ' ');
         sim_print(out, "  %-16s %s\n", label, at->valuestring);
     }
-    if (sim_length_at(plan, "tables") <= MAX_TABLE_ROWS) {
+    if (sim_json_member(plan, "totals") != NULL)
+        print_totals(out, sim_first_at(plan, "totals"));
+    else
         print_tables(out, sim_first_at(plan, "tables"));
-        return;
-    }
-    sim_print(out, "\n  %-18s%8s%9s%9s%18s  %s\n", "sharding", "tables", "planned", "shards",
-              "parameters", "DTensor placements");
-    for (guint i = 0; i < SIM_N_TABLE_SHARDINGS; i++)
-        print_total(out, sim_first_at(plan, "tables"), sim_table_sharding_names[i]);
-    sim_print(out, "  --json has each table's shards and ranks\n");
 }

@@ -3,7 +3,7 @@
 
 #include "study/result/sections.h"
 
-enum { MAX_LISTED = 4 };
+enum { MAX_LISTED = 4, MAX_TABLES_WITHOUT_TOTALS = 24 };
 
 static const struct {
     SimEmbeddingAxis axis;
@@ -113,6 +113,42 @@ static cJSON *summarise_ranks(const SimTableCut *cut)
     return cJSON_CreateString(g_string_append(text, cut->n_blocks > MAX_LISTED ? ",..." : "")->str);
 }
 
+/* A table that is no DTensor has none. */
+static void add_placements(cJSON *object, const SimEmbeddingGrid *grid, SimTableSharding sharding)
+{
+    const char *own = sim_table_rules[sharding].placement;
+    cJSON *placements = cJSON_AddArrayToObject(object, "placements");
+    if (own != NULL && grid->n_replicas > 1)
+        cJSON_AddItemToArray(placements, cJSON_CreateString("Replicate()"));
+    if (own != NULL)
+        cJSON_AddItemToArray(placements, cJSON_CreateString(own));
+}
+
+static void add_total(cJSON *totals, const SimEmbeddingPlan *plan, SimTableSharding sharding)
+{
+    guint n_tables = 0;
+    guint n_planned = 0;
+    double n_shards = 0;
+    double n_parameters = 0;
+    for (guint i = 0; i < plan->cuts->len; i++) {
+        const SimTableCut *cut = sim_embedding_cut(plan, i);
+        if (cut->sharding != sharding)
+            continue;
+        n_tables++;
+        n_planned += cut->table->sharding == SIM_PLANNER_CHOOSES;
+        n_shards += sim_table_count_shards(cut);
+        n_parameters += (double)(cut->table->rows * cut->table->dim);
+    }
+    if (n_tables == 0)
+        return;
+    cJSON *total = cJSON_AddObjectToObject(totals, sim_table_sharding_names[sharding]);
+    cJSON_AddNumberToObject(total, "tables", n_tables);
+    cJSON_AddNumberToObject(total, "planned", n_planned);
+    cJSON_AddNumberToObject(total, "shards", n_shards);
+    cJSON_AddNumberToObject(total, "parameters", n_parameters);
+    add_placements(total, &plan->grid, sharding);
+}
+
 static void add_table(cJSON *object, const SimEmbeddingGrid *grid, const SimTableCut *cut)
 {
     cJSON_AddStringToObject(object, "name", cut->table->name);
@@ -121,14 +157,7 @@ static void add_table(cJSON *object, const SimEmbeddingGrid *grid, const SimTabl
     cJSON_AddBoolToObject(object, "pooled", cut->table->pooled);
     cJSON_AddStringToObject(object, "sharding", sim_table_sharding_names[cut->sharding]);
     cJSON_AddBoolToObject(object, "planned", cut->table->sharding == SIM_PLANNER_CHOOSES);
-
-    /* A table that is no DTensor has no placements. */
-    const char *own = sim_table_rules[cut->sharding].placement;
-    cJSON *placements = cJSON_AddArrayToObject(object, "placements");
-    if (own != NULL && grid->n_replicas > 1)
-        cJSON_AddItemToArray(placements, cJSON_CreateString("Replicate()"));
-    if (own != NULL)
-        cJSON_AddItemToArray(placements, cJSON_CreateString(own));
+    add_placements(object, grid, cut->sharding);
     cJSON_AddNumberToObject(object, "shard_count", sim_table_count_shards(cut));
     cJSON_AddNumberToObject(object, "shard_rows", (double)sim_table_shard(cut, 0).rows);
     cJSON_AddNumberToObject(object, "shard_columns", (double)cut->width);
@@ -163,6 +192,13 @@ void sim_result_add_embeddings(cJSON *result, const SimExperiment *experiment, g
             cJSON_AddItemToObject(section, group_kinds[i].key, list_groups(grid, axis));
     }
 
+    if (plan->cuts->len > MAX_TABLES_WITHOUT_TOTALS) {
+        cJSON *totals = cJSON_AddObjectToObject(section, "totals");
+        for (SimTableSharding sharding = 0; sharding < SIM_N_TABLE_SHARDINGS; sharding++)
+            add_total(totals, plan, sharding);
+        if (is_brief)
+            return;
+    }
     cJSON *tables = cJSON_AddArrayToObject(section, "tables");
     for (guint i = 0; i < plan->cuts->len; i++) {
         const SimTableCut *cut = sim_embedding_cut(plan, i);

@@ -6,7 +6,8 @@
 #include "study/result/result.h"
 
 /* Starts a result. With @is_brief, it lacks the lists that no text or page shows and that can be
- * long: a rank's slices of each tensor, and embedding shards and groups. The caller frees it. */
+ * long: a rank's slices of each tensor, embedding shards and groups, and tables that are summed up.
+ * The caller frees it. */
 cJSON *sim_job_result(const SimExperiment *experiment, gboolean is_brief);
 
 /* "collectives": what @program sends in a step. */
