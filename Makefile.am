@@ -1,7 +1,9 @@
 AM_CPPFLAGS = -include config.h -I$(srcdir)/sim $(DEPS_CFLAGS) \
 	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68
-AM_CFLAGS = -std=c11 $(WARNINGS)
-AM_CXXFLAGS = -std=c++17 $(WARNINGS)
+# The same objects make the program and the shared library, and inline as freely in both.
+pic_flags = -fPIC -fno-semantic-interposition
+AM_CFLAGS = -std=c11 $(pic_flags) $(WARNINGS)
+AM_CXXFLAGS = -std=c++17 $(pic_flags) $(WARNINGS)
 ARFLAGS = cr
 CLEANFILES = catalogue_files.c
 EXTRA_DIST = README.md CHANGELOG.md analysis bootstrap build-aux/embed-catalogue build-aux/install-packages \

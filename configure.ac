@@ -22,6 +22,7 @@ AC_PROG_RANLIB
 AC_CHECK_TOOL([OBJCOPY], [objcopy])
 AS_IF([test -z "$OBJCOPY"], [AC_MSG_ERROR([no objcopy; install binutils.])])
 AC_SEARCH_LIBS([cbrt], [m])
+AC_CHECK_FUNCS([closefrom], [], [AC_MSG_ERROR([no closefrom(); it needs glibc 2.34 or later.])])
 
 PKG_CHECK_MODULES([DEPS],
   [glib-2.0 >= 2.68 libcjson yajl icu-i18n nlopt libprotobuf-c zlib simgrid >= 3.30], [],
@@ -52,6 +53,10 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors
 WARNINGS="-Wall -Wextra"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
+
+# Programs find the shared library under any prefix, without LD_LIBRARY_PATH.
+AS_IF([test "$prefix" != /usr], [PC_RPATH='-Wl,-rpath,${libdir}'])
+AC_SUBST([PC_RPATH])
 
 AC_CONFIG_FILES([Makefile sim/api/shardsim.pc])
 AC_OUTPUT

@@ -2,10 +2,10 @@
 
 #include <locale.h>
 
-#include "cli/command.h"
+#include "api/commands.h"
+#include "core/error.h"
 #include "core/io/files_read.h"
 #include "core/io/json_reader.h"
-#include "study/result/run.h"
 #include "trace/import.h"
 
 #define JSON_ORIGIN "the JSON text"
@@ -16,7 +16,8 @@ struct ShardsimResult {
     char *text;
 };
 
-static cJSON *predict(const ShardsimSources *given, GError **error)
+static cJSON *answer(SimCommand *command, const ShardsimSources *given, const char *const *options,
+                     GError **error)
 {
     g_autoptr(cJSON) object = NULL;
     if (given->json != NULL &&
@@ -30,24 +31,52 @@ static cJSON *predict(const ShardsimSources *given, GError **error)
         .platform = (char *)given->platform,
         .is_trace = sim_is_trace,
     };
-    return sim_run_result(&sources, &(SimRunRequest){0}, error);
+    return command(&sources, options, error);
+}
+
+/* The caller's locale may write numbers with a decimal comma. Returns it, for leave_c_locale(). */
+static locale_t enter_c_locale(void)
+{
+    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+}
+
+static void leave_c_locale(locale_t callers)
+{
+    freelocale(uselocale(callers));
+}
+
+static ShardsimResult *call(SimCommand *command, const ShardsimSources *sources,
+                            const char *const *options)
+{
+    locale_t callers = enter_c_locale();
+    ShardsimResult *result = g_new0(ShardsimResult, 1);
+    result->answer =
+        answer(command, sources != NULL ? sources : &(ShardsimSources){0}, options, &result->error);
+    if (result->answer != NULL)
+        result->text = sim_json_print_indented(result->answer);
+    sim_files_read_forget();
+    leave_c_locale(callers);
+    return result;
 }
 
 ShardsimResult *shardsim_run(const ShardsimSources *sources)
 {
-    /* The caller's locale may write numbers with a decimal comma. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    locale_t callers = uselocale(plain);
+    return call(sim_command_run, sources, NULL);
+}
 
-    ShardsimResult *result = g_new0(ShardsimResult, 1);
-    result->answer = predict(sources != NULL ? sources : &(ShardsimSources){0}, &result->error);
-    if (result->answer != NULL)
-        result->text = cli_format_json(result->answer);
+ShardsimResult *shardsim_memory(const ShardsimSources *sources, const char *const *options)
+{
+    return call(sim_command_memory, sources, options);
+}
 
-    sim_files_read_forget();
-    uselocale(callers);
-    freelocale(plain);
-    return result;
+ShardsimResult *shardsim_sweep(const ShardsimSources *sources, const char *const *options)
+{
+    return call(sim_command_sweep, sources, options);
+}
+
+ShardsimResult *shardsim_search(const ShardsimSources *sources, const char *const *options)
+{
+    return call(sim_command_search, sources, options);
 }
 
 void shardsim_free(ShardsimResult *result)
@@ -78,10 +107,29 @@ const char *shardsim_json(const ShardsimResult *result)
     return result->text;
 }
 
+/* The rows of a sweep are kept as text, and parsed here. */
+static double find_number(const cJSON *value, char **names)
+{
+    g_autoptr(cJSON) row = NULL;
+    for (; *names != NULL; names++) {
+        if (row == NULL && cJSON_IsRaw(value))
+            value = row = cJSON_Parse(value->valuestring);
+        guint64 index = 0;
+        value = cJSON_IsArray(value) &&
+                        g_ascii_string_to_unsigned(*names, 10, 0, G_MAXINT, &index, NULL)
+                    ? cJSON_GetArrayItem(value, (int)index)
+                    : sim_json_member(value, *names);
+    }
+    return cJSON_IsBool(value) ? cJSON_IsTrue(value) : cJSON_GetNumberValue(value);
+}
+
 double shardsim_number(const ShardsimResult *result, const char *path)
 {
-    const cJSON *value = sim_json_find(result->answer, path);
-    return cJSON_IsBool(value) ? cJSON_IsTrue(value) : cJSON_GetNumberValue(value);
+    g_auto(GStrv) names = g_strsplit(path, ".", -1);
+    locale_t callers = enter_c_locale();
+    double number = find_number(result->answer, names);
+    leave_c_locale(callers);
+    return number;
 }
 
 const char *shardsim_version(void)

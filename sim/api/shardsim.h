@@ -1,9 +1,10 @@
-/* shardsim as a library: a workload in, and the answer of `shardsim run --json` out.
+/* shardsim as a library: a workload in, and what the program prints with --json out.
  *
  *     cc program.c $(pkg-config --cflags --libs shardsim)
  *
- * Nothing here prints, or exits on bad input. A run may fork a child process for SimGrid, and has
- * reaped it when it returns. Make runs from one thread at a time. */
+ * Nothing here prints, or exits on bad input. Calls may be made from any number of threads at once.
+ * Only a SimGrid file as the platform takes a child process, which is reaped before the call
+ * returns. */
 #ifndef SHARDSIM_H
 #define SHARDSIM_H
 
@@ -28,8 +29,20 @@ typedef enum {
 
 typedef struct ShardsimResult ShardsimResult;
 
-/* Simulates a step. The result is never NULL, and keeps no pointer into @sources. */
+/* Simulates a step. A result is never NULL, and keeps no pointer into the arguments. */
 ShardsimResult *shardsim_run(const ShardsimSources *sources);
+
+/* The commands of the same names. @options are words of their command lines, such as
+ * {"--vary", "seq=2048,4096", "--jobs=2", NULL}, and may be NULL. */
+
+/* --total-params, --largest-layer-params, --gpus-per-node, --nodes, --buffer-factor */
+ShardsimResult *shardsim_memory(const ShardsimSources *sources, const char *const *options);
+
+/* --vary, --keep, --part, --jobs. A sweep in which no point has figures is an error. */
+ShardsimResult *shardsim_sweep(const ShardsimSources *sources, const char *const *options);
+
+/* --devices, --vary, --top, --limit, --exhaustive, --jobs */
+ShardsimResult *shardsim_search(const ShardsimSources *sources, const char *const *options);
 
 /* Frees @result, which may be NULL, and the strings that came from it. */
 void shardsim_free(ShardsimResult *result);
@@ -39,12 +52,12 @@ ShardsimStatus shardsim_status(const ShardsimResult *result);
 /* Why there is no answer, with the file, the key and the remedy. NULL if there is one. */
 const char *shardsim_error(const ShardsimResult *result);
 
-/* The answer in UTF-8, with its "notes" on what was assumed or not modelled. NULL after an error.
- */
+/* The answer in UTF-8, with its "notes" on what was assumed. NULL after an error. */
 const char *shardsim_json(const ShardsimResult *result);
 
 /* The number at a dotted @path of the answer, in seconds or bytes: "step_s", "tokens_per_s", "mfu",
- * "devices", "memory.peak_bytes" and so on. True and false, as in "fits", are 1 and 0.
+ * "devices", "memory.peak_bytes" and so on. Lists count from 0, as in "results.0.step_s".
+ * True and false, as in "fits", are 1 and 0.
  * NaN if the figure is unknown, if there is no such number, and after an error. */
 double shardsim_number(const ShardsimResult *result, const char *path);
 

@@ -21,17 +21,9 @@ SimExperiment *cli_load_experiment(const CliArguments *arguments,
                                    options != NULL ? options : &(SimExperimentOptions){0}, error);
 }
 
-char *cli_format_json(const cJSON *root)
-{
-    char *text = cJSON_Print(root);
-    char *valid = g_utf8_make_valid(text, -1);
-    cJSON_free(text);
-    return valid;
-}
-
 void cli_print_json(cJSON *root)
 {
-    g_autofree char *text = cli_format_json(root);
+    g_autofree char *text = sim_json_print_indented(root);
     puts(text);
     cJSON_Delete(root);
 }

@@ -35,9 +35,6 @@ guint cli_count_operands(const CliArguments *arguments);
 /* Prints the workload in place of a command's answer, and its notes on standard error. */
 gboolean cli_print_resolved(const CliCommand *command, CliArguments *arguments, GError **error);
 
-/* Indented, and valid UTF-8. The caller frees it. */
-char *cli_format_json(const cJSON *root);
-
 /* Prints and frees @root. */
 void cli_print_json(cJSON *root);
 

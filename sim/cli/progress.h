@@ -1,8 +1,8 @@
-/* What commands that run many simulations share: how many at a time, and a bar on a terminal. */
+/* The progress bar of commands that run many simulations. */
 #pragma once
 
-#include "search/options.h"
+#include <glib.h>
 
-/* Reads --jobs from @text, which may be NULL. The bar goes to standard error, if that is a
- * terminal, and is wiped once it is full. */
-gboolean cli_set_up_workers(const char *text, SimWorkers *workers, GError **error);
+/* A SimWorkers.show_progress. The bar goes to standard error, if that is a terminal, and is wiped
+ * once it is full. */
+void cli_draw_progress(guint n_done, guint n_all, const char *noun, gpointer data);

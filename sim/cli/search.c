@@ -2,37 +2,9 @@
 #include "cli/progress.h"
 #include "report/studies/renderers.h"
 #include "search/result.h"
-#include "search/space.h"
 
-enum { MAX_BEST = 1000 };
-
-static struct {
-    char *devices, *top, *limit, *jobs, *output_path, *export_path;
-    char **variations;
-    gboolean is_exhaustive;
-} options;
-
-static gboolean parse_options(SimSearchOptions *search, GError **error)
-{
-    gint64 n_devices = 0;
-    gint64 n_best = 0;
-    gint64 limit = 0;
-    if (!sim_parse_count("--devices", options.devices, 1, SIM_MAX_DEVICES, &n_devices, error) ||
-        !sim_parse_count("--top", options.top, 1, MAX_BEST, &n_best, error) ||
-        !sim_parse_count("--limit", options.limit, 1, SIM_MAX_LAYOUTS, &limit, error))
-        return FALSE;
-    if (options.limit != NULL && options.is_exhaustive)
-        return sim_refuse(error, "--limit: --exhaustive has none; remove one of the two");
-    *search = (SimSearchOptions){
-        .variations = options.variations,
-        .n_devices = n_devices,
-        .n_best = (guint)n_best,
-        .max_simulations = (guint)limit,
-        .is_exhaustive = options.is_exhaustive,
-        .needs_export = options.export_path != NULL,
-    };
-    return cli_set_up_workers(options.jobs, &search->workers, error);
-}
+static SimSearchArguments typed;
+static char *output_path, *export_path;
 
 static gboolean write_winner(cJSON *result, SimOutput *workload, SimOutput *export, GError **error)
 {
@@ -52,30 +24,32 @@ static gboolean run(CliArguments *arguments, GError **error)
     SimSearchOptions search;
     g_autoptr(SimOutput) workload = NULL;
     g_autoptr(SimOutput) export = NULL;
-    if (!parse_options(&search, error) ||
-        !cli_open_file(arguments, options.output_path, &workload, error) ||
-        !cli_open_file(arguments, options.export_path, &export, error))
+    if (!sim_parse_search_options(&typed, &search, error) ||
+        !cli_open_file(arguments, output_path, &workload, error) ||
+        !cli_open_file(arguments, export_path, &export, error))
         return FALSE;
+    search.workers.show_progress = cli_draw_progress;
+    search.needs_export = export_path != NULL;
     g_autoptr(cJSON) result = sim_search_result(&arguments->sources, &search, error);
     return result != NULL && write_winner(result, workload, export, error) &&
            cli_answer(arguments, g_steal_pointer(&result), sim_print_search);
 }
 
 static const GOptionEntry entries[] = {
-    {"devices", 0, 0, G_OPTION_ARG_FILENAME, &options.devices,
+    {"devices", 0, 0, G_OPTION_ARG_FILENAME, &typed.devices,
      "How many there are; the workload's own count if absent", "N"},
-    {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.variations,
+    {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed.variations,
      "Try these values for a key, in place of the usual ones; may repeat", "KEY=A,B,C"},
-    {"top", 0, 0, G_OPTION_ARG_FILENAME, &options.top, "List this many; 5 if absent", "N"},
-    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output_path,
-     "Write the winner as a workload", "OUT.json"},
-    {"export", 0, 0, G_OPTION_ARG_FILENAME, &options.export_path,
+    {"top", 0, 0, G_OPTION_ARG_FILENAME, &typed.top, "List this many; 5 if absent", "N"},
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path, "Write the winner as a workload",
+     "OUT.json"},
+    {"export", 0, 0, G_OPTION_ARG_FILENAME, &export_path,
      "Write it as Megatron flags or a DeepSpeed config", "OUT"},
-    {"limit", 0, 0, G_OPTION_ARG_FILENAME, &options.limit,
+    {"limit", 0, 0, G_OPTION_ARG_FILENAME, &typed.limit,
      "Give up the proof after this many simulations; 1,000 if absent", "N"},
-    {"exhaustive", 0, 0, G_OPTION_ARG_NONE, &options.is_exhaustive,
+    {"exhaustive", 0, 0, G_OPTION_ARG_NONE, &typed.is_exhaustive,
      "Simulate every layout that fits: slower, with the same winner", NULL},
-    {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &options.jobs,
+    {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &typed.jobs,
      "Layouts to simulate at a time; one a core if absent", "N"},
     {0},
 };

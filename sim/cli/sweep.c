@@ -6,12 +6,9 @@
 #include "cli/progress.h"
 #include "report/studies/renderers.h"
 #include "search/result.h"
-#include "search/variations.h"
 
-static struct {
-    char **variations;
-    char *csv_path, *report_path, *keep_path, *part, *jobs;
-} options;
+static SimSweepArguments typed;
+static char *csv_path, *report_path;
 
 static volatile sig_atomic_t is_interrupted;
 
@@ -33,24 +30,6 @@ static void catch_interruptions(void)
     }
 }
 
-static gboolean parse_part(SimSweepOptions *sweep, GError **error)
-{
-    if (options.part == NULL)
-        return TRUE;
-    g_auto(GStrv) texts = g_strsplit(options.part, "/", 2);
-    gint64 part = 0;
-    gint64 n_parts = 0;
-    if (g_strv_length(texts) != 2)
-        return sim_refuse(error, "--part: \"%s\" is not valid; give one of so many, such as 3/8",
-                          options.part);
-    if (!sim_parse_count("--part", texts[1], 1, SIM_MAX_POINTS, &n_parts, error) ||
-        !sim_parse_count("--part", texts[0], 1, n_parts, &part, error))
-        return FALSE;
-    sweep->part = (guint)part - 1;
-    sweep->n_parts = (guint)n_parts;
-    return TRUE;
-}
-
 /* With a result on each line. A large sweep is not copied once more to be printed. */
 static void print_json(cJSON *sweep)
 {
@@ -65,17 +44,18 @@ static void print_json(cJSON *sweep)
 
 static gboolean run(CliArguments *arguments, GError **error)
 {
-    SimSweepOptions sweep = {options.variations, .keep_folder = options.keep_path,
-                             .stops = &is_interrupted};
-    gboolean prints_csv = g_strcmp0(options.csv_path, "-") == 0;
+    SimSweepOptions sweep;
+    gboolean prints_csv = g_strcmp0(csv_path, "-") == 0;
     if (arguments->wants_json && prints_csv)
         return sim_refuse(error, "--csv: --json has standard output; name a file");
     g_autoptr(SimOutput) csv = NULL;
     g_autoptr(SimOutput) page = NULL;
-    if (!parse_part(&sweep, error) || !cli_set_up_workers(options.jobs, &sweep.workers, error) ||
-        !cli_open_file(arguments, prints_csv ? NULL : options.csv_path, &csv, error) ||
-        !cli_open_file(arguments, options.report_path, &page, error))
+    if (!sim_parse_sweep_options(&typed, &sweep, error) ||
+        !cli_open_file(arguments, prints_csv ? NULL : csv_path, &csv, error) ||
+        !cli_open_file(arguments, report_path, &page, error))
         return FALSE;
+    sweep.workers.show_progress = cli_draw_progress;
+    sweep.stops = &is_interrupted;
     catch_interruptions();
     cJSON *result = sim_sweep_result(&arguments->sources, &sweep, error);
     if (result == NULL)
@@ -96,17 +76,16 @@ static gboolean run(CliArguments *arguments, GError **error)
 }
 
 static const GOptionEntry entries[] = {
-    {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.variations,
+    {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed.variations,
      "Values, or ranges such as 1..4, 8..64:8 and 1..1024:x2; may repeat", "KEY=A,B,C"},
-    {"csv", 0, 0, G_OPTION_ARG_FILENAME, &options.csv_path,
+    {"csv", 0, 0, G_OPTION_ARG_FILENAME, &csv_path,
      "Write the table for a spreadsheet; - prints it", "OUT.csv"},
-    {"report", 0, 0, G_OPTION_ARG_FILENAME, &options.report_path, "Write a page with plots",
-     "OUT.html"},
-    {"keep", 0, 0, G_OPTION_ARG_FILENAME, &options.keep_path,
+    {"report", 0, 0, G_OPTION_ARG_FILENAME, &report_path, "Write a page with plots", "OUT.html"},
+    {"keep", 0, 0, G_OPTION_ARG_FILENAME, &typed.keep_folder,
      "Save each result there as it comes, and use those that are there", "FOLDER"},
-    {"part", 0, 0, G_OPTION_ARG_FILENAME, &options.part,
+    {"part", 0, 0, G_OPTION_ARG_FILENAME, &typed.part,
      "Only the Kth of N parts, from 1; they merge in --keep", "K/N"},
-    {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &options.jobs,
+    {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &typed.jobs,
      "Points to simulate at a time; one a core if absent", "N"},
     {0},
 };

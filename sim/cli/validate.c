@@ -14,11 +14,12 @@ static gboolean run(CliArguments *arguments, GError **error)
 {
     SimWorkers workers;
     gint64 n_worst = DEFAULT_WORST;
-    if (!cli_set_up_workers(options.jobs, &workers, error) ||
+    if (!sim_parse_jobs(options.jobs, &workers, error) ||
         !sim_parse_count("--worst", options.worst, 0, G_MAXINT, &n_worst, error))
         return FALSE;
     if (cli_count_operands(arguments) == 0)
         return sim_refuse(error, "no runs; name a file, or see `%s --help`", g_get_prgname());
+    workers.show_progress = cli_draw_progress;
     SimValidationOptions validation = {options.sources, (guint)n_worst, workers};
     return cli_answer(arguments, sim_validation_result(&arguments->sources, &validation, error),
                       sim_print_validation);

@@ -36,5 +36,24 @@ typedef struct {
     SimWorkers workers;
 } SimSearchOptions;
 
+/* The options as they are typed, for the program or the library. Each may be NULL. */
+typedef struct {
+    char **variations;
+    char *keep_folder, *part, *jobs;
+} SimSweepArguments;
+
+typedef struct {
+    char **variations;
+    char *devices, *top, *limit, *jobs;
+    gboolean is_exhaustive;
+} SimSearchArguments;
+
+/* Each sets all of its second argument, which then borrows from the first. */
+gboolean sim_parse_jobs(const char *text, SimWorkers *workers, GError **error);
+gboolean sim_parse_sweep_options(const SimSweepArguments *typed, SimSweepOptions *sweep,
+                                 GError **error);
+gboolean sim_parse_search_options(const SimSearchArguments *typed, SimSearchOptions *search,
+                                  GError **error);
+
 guint sim_workers_count(const SimWorkers *workers);
 void sim_workers_report(const SimWorkers *workers, guint n_done, guint n_all, const char *noun);

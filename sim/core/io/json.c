@@ -27,6 +27,14 @@ char *sim_json_print(const cJSON *value)
     return valid;
 }
 
+char *sim_json_print_indented(const cJSON *value)
+{
+    char *printed = cJSON_Print(value);
+    char *valid = g_utf8_make_valid(printed, -1);
+    cJSON_free(printed);
+    return valid;
+}
+
 char *sim_json_print_text(const char *text)
 {
     g_autoptr(cJSON) string = cJSON_CreateString(text);

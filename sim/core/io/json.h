@@ -11,6 +11,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 gboolean sim_json_check_members(const cJSON *object, const char *const *names, const char *origin,
                                 const char *complaint, GError **error);
 
+/* As --json prints it, in valid UTF-8. The caller frees it. */
+char *sim_json_print_indented(const cJSON *value);
+
 /* These three return valid UTF-8 with no control character, which the caller frees. */
 
 /* On one line, and empty for NULL. */
