@@ -4,7 +4,7 @@
 
 #include "chakra_files.h"
 #include "random.h"
-#include "trace/rank_lattice.h"
+#include "trace/process_groups.h"
 
 #define PIPELINE "source/workloads/small-pipeline.json"
 
@@ -113,13 +113,13 @@ START_TEST(test_lattice_gives_its_ranks_back)
     g_autoptr(cJSON) lattice = sim_lattice_describe(members, 6);
     g_autofree char *text = sim_json_print(lattice);
     ck_assert_str_eq(text, "{\"first\":3,\"axes\":[[2,1],[3,16]]}");
-    g_autoptr(GArray) ranks = sim_lattice_expand(lattice);
+    g_autoptr(GArray) ranks = sim_group_read_ranks(lattice);
     ck_assert_uint_eq(ranks->len, 6);
     for (guint i = 0; i < 6; i++)
         ck_assert_uint_eq(g_array_index(ranks, guint, i), members[i].rank);
     ck_assert_ptr_null(sim_lattice_describe(members, 7));
     g_autoptr(cJSON) endless = cJSON_Parse("{\"first\":0,\"axes\":[[1e6,1],[1e6,0]]}");
-    ck_assert_ptr_null(sim_lattice_expand(endless));
+    ck_assert_ptr_null(sim_group_read_ranks(endless));
 }
 END_TEST
 

@@ -2,7 +2,6 @@
 #include "report/studies/renderers.h"
 #include "study/compare/result.h"
 #include "trace/import.h"
-#include "trace/kineto/kineto.h"
 
 static struct {
     char *report_path, *trace_path, *step;

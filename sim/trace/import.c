@@ -6,8 +6,6 @@
 #include "core/error.h"
 #include "core/io/files_read.h"
 #include "input/named_model.h"
-#include "trace/chakra/chakra.h"
-#include "trace/kineto/kineto.h"
 
 static const SimTraceFormat *const formats[] = {
     &sim_format_timeline,

@@ -1,43 +1,8 @@
-/* Recorded traces as schedules. Each format is a row in import.c. */
+/* Finds the format of recorded traces, and hands on the schedule that its reader makes of them.
+ * Each format is a row in import.c. */
 #pragma once
 
-#include "core/job/workload.h"
-#include "core/schedule.h"
-
-typedef struct {
-    const GPtrArray *paths; /* files of one format, in natural order; at least one */
-    gint64 step;            /* trace.step, or -1 */
-    gboolean has_platform;  /* the user has named or changed one, and so asks a what-if */
-    GPtrArray *notes;
-    guint n_ranks; /* trace.ranks, or 0 */
-    const SimPlatformRequest *platform;
-} SimImportRequest;
-
-/* A reader fills in what it knows; the rest stays 0. */
-typedef struct {
-    const char *format;    /* its title */
-    SimSchedule *schedule; /* has passed sim_schedule_check() */
-    guint n_files;
-    const char *device;        /* that it was recorded on; interned */
-    double span_s;             /* as recorded, from the first start to the last end */
-    double peak_bytes;         /* allocated on the fullest rank, as recorded */
-    guint n_steps;             /* of the profiler, that the schedule covers */
-    guint n_retimed, n_kept;   /* collectives timed on the platform, and as recorded */
-    gboolean ignores_platform; /* every time is the recorded one */
-    gboolean ignores_device;   /* every kernel has a recorded time */
-    gboolean includes_overlap; /* its kernel times have the slowing by collectives in them */
-    cJSON *platform;           /* the section of the workload that it was exported from */
-} SimImport;
-
-typedef struct {
-    const char *title; /* such as "PyTorch profiler trace" */
-    /* @head is the start of the file, unzipped: all of it, or SIM_TRACE_HEAD_BYTES. A NUL follows.
-     */
-    gboolean (*recognises)(const char *head, gsize size_bytes);
-    gboolean (*read)(const SimImportRequest *request, SimImport *import, GError **error);
-} SimTraceFormat;
-
-enum { SIM_TRACE_HEAD_BYTES = 1 << 18 };
+#include "trace/format.h"
 
 /* NULL if it has none. */
 const SimTraceFormat *sim_trace_format_of(const char *path);

@@ -48,6 +48,18 @@ static inline double sim_json_number(const cJSON *object, const char *name, doub
     return cJSON_IsNumber(value) ? value->valuedouble : fallback;
 }
 
+/* -1 unless @value is a number from 0 to @max. */
+static inline gint64 sim_json_as_count(const cJSON *value, double max)
+{
+    double number = cJSON_GetNumberValue(value);
+    return number >= 0 && number <= max ? (gint64)number : -1;
+}
+
+static inline gint64 sim_json_count(const cJSON *object, const char *name, double max)
+{
+    return sim_json_as_count(sim_json_member(object, name), max);
+}
+
 /* A number, also one in quotes; else NAN. */
 double sim_json_as_number(const cJSON *value);
 

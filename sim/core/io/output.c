@@ -15,41 +15,49 @@
 
 struct SimOutput {
     char *path;
+    char *target;     /* the same file, by an absolute path without links */
     char *draft_path; /* NULL for a device or a pipe, which is written in place */
     gzFile stream;
     int first_errno;
     pid_t writer; /* whose children inherit the draft, and must leave it alone */
-    GList link;   /* in the list below */
 };
 
-static _Thread_local GQueue unfinished = G_QUEUE_INIT;
+/* The outputs that have a draft, by target. A signal may reach any thread, so all share this. */
+static GHashTable *unfinished;
+G_LOCK_DEFINE_STATIC(unfinished);
 
-/* No signal handler may find the list half changed. */
-static void change_list(void (*change)(GQueue *, GList *), SimOutput *output)
+/* Returns FALSE if another output has that target. No signal handler may find the table half
+ * changed. */
+static gboolean set_unfinished(SimOutput *output, gboolean is_unfinished)
 {
     sigset_t all;
     sigset_t earlier;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &earlier);
-    change(&unfinished, &output->link);
+    G_LOCK(unfinished);
+    unfinished = unfinished != NULL ? unfinished : g_hash_table_new(g_str_hash, g_str_equal);
+    const SimOutput *owner = g_hash_table_lookup(unfinished, output->target);
+    if (owner == NULL && is_unfinished)
+        g_hash_table_insert(unfinished, output->target, output);
+    else if (owner == output)
+        g_hash_table_remove(unfinished, output->target);
+    G_UNLOCK(unfinished);
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+    return owner == NULL || owner == output;
+}
+
+static void remove_draft(G_GNUC_UNUSED gpointer target, gpointer data,
+                         G_GNUC_UNUSED gpointer unused)
+{
+    const SimOutput *output = data;
+    if (output->draft_path != NULL && output->writer == getpid())
+        unlink(output->draft_path);
 }
 
 void sim_output_remove_drafts(void)
 {
-    for (const GList *link = unfinished.head; link != NULL; link = link->next) {
-        const SimOutput *output = link->data;
-        if (output->writer == getpid())
-            unlink(output->draft_path);
-    }
-}
-
-static void forget_draft(SimOutput *output)
-{
-    if (output->link.data != NULL)
-        change_list(g_queue_unlink, output);
-    output->link.data = NULL;
-    g_clear_pointer(&output->draft_path, g_free);
+    if (unfinished != NULL)
+        g_hash_table_foreach(unfinished, remove_draft, NULL);
 }
 
 static gboolean check_is_no_input(const char *path, GError **error)
@@ -63,21 +71,6 @@ static gboolean is_standard_stream(const char *path)
     return g_str_equal(path, "/dev/stdout") || g_str_equal(path, "/dev/stderr");
 }
 
-/* The files of a set of ranks are closed one by one, so few are open at a time. */
-static gboolean is_being_written(const char *path)
-{
-    g_autofree char *whole_path = g_canonicalize_filename(path, NULL);
-    for (const GList *link = unfinished.tail; link != NULL; link = link->prev) {
-        const SimOutput *output = link->data;
-        if (output->stream == NULL)
-            break;
-        g_autofree char *other = g_canonicalize_filename(output->path, NULL);
-        if (g_str_equal(other, whole_path))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static gboolean check_path(const char *path, GError **error)
 {
     if (*path == '\0' || g_str_equal(path, "-"))
@@ -85,16 +78,16 @@ static gboolean check_path(const char *path, GError **error)
                           path);
     if (!check_is_no_input(path, error))
         return FALSE;
-    if (!is_standard_stream(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-        sim_file_is_users_own(path))
-        return sim_refuse(error,
-                          "%s: exists, and is not as shardsim wrote it, so it is not replaced; "
-                          "give the output another name, or remove the file",
-                          path);
-    return !is_being_written(path) ||
-           sim_refuse(error, "%s: is named for two outputs; give each its own name", path);
+    return is_standard_stream(path) || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+           !sim_file_is_users_own(path) ||
+           sim_refuse(error,
+                      "%s: exists, and is not as shardsim wrote it, so it is not replaced; give "
+                      "the output another name, or remove the file",
+                      path);
 }
 
+/* GIO would write a new file under its final name, and g_file_set_contents() needs all of it in
+ * memory. */
 static int open_descriptor(SimOutput *output)
 {
     /* These may lead to a file that the shell appends to. */
@@ -109,41 +102,46 @@ static int open_descriptor(SimOutput *output)
     if (exists && g_access(output->path, W_OK) != 0)
         return -1;
 
-    char *target = realpath(output->path, NULL); /* replace what a link points to, not the link */
-    if (target != NULL) {
-        g_free(output->path);
-        output->path = g_strdup(target);
-        free(target);
-    }
-    output->draft_path = g_strconcat(output->path, ".XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(output->draft_path, O_WRONLY | O_CLOEXEC, 0666);
-    if (descriptor < 0)
-        return -1;
-    if (exists)
+    g_autofree char *draft_path = g_strconcat(output->target, ".XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(draft_path, O_WRONLY | O_CLOEXEC, 0666);
+    if (descriptor >= 0)
+        output->draft_path = g_steal_pointer(&draft_path);
+    if (descriptor >= 0 && exists)
         fchmod(descriptor, status.st_mode & 0777);
-    output->writer = getpid();
-    output->link.data = output;
-    change_list(g_queue_push_tail_link, output);
     return descriptor;
+}
+
+static gboolean open_stream(SimOutput *output, GError **error)
+{
+    const char *path = output->path;
+    int descriptor = open_descriptor(output);
+    if (descriptor < 0)
+        return sim_refuse(error, "%s: cannot write there (%s); choose another path", path,
+                          g_strerror(errno));
+    /* Level 1 is several times faster than the default; T writes the bytes as they are. */
+    output->stream = gzdopen(descriptor, g_str_has_suffix(path, ".gz") ? "wb1" : "wbT");
+    gzbuffer(output->stream, 1 << 17);
+    return output->draft_path == NULL || set_unfinished(output, TRUE) ||
+           sim_refuse(error, "%s: is named for two outputs; give each its own name", path);
+}
+
+/* A link is followed, so that what it points to is replaced. */
+static char *find_target(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *real_folder = realpath(folder, NULL);
+    char *real = realpath(path, NULL);
+    return real != NULL ? real : g_build_filename(real_folder ? real_folder : folder, name, NULL);
 }
 
 SimOutput *sim_output_open(const char *path, GError **error)
 {
-    if (!check_path(path, error))
-        return NULL;
     g_autoptr(SimOutput) output = g_new0(SimOutput, 1);
     output->path = g_strdup(path);
-    int descriptor = open_descriptor(output);
-    if (descriptor < 0) {
-        (void)sim_refuse(error, "%s: cannot write there (%s); choose another path", path,
-                         g_strerror(errno));
-        forget_draft(output);
-        return NULL;
-    }
-    /* Level 1 is several times faster than the default; T writes the bytes as they are. */
-    output->stream = gzdopen(descriptor, g_str_has_suffix(path, ".gz") ? "wb1" : "wbT");
-    gzbuffer(output->stream, 1 << 17);
-    return g_steal_pointer(&output);
+    output->target = find_target(path);
+    output->writer = getpid();
+    return check_path(path, error) && open_stream(output, error) ? g_steal_pointer(&output) : NULL;
 }
 
 void sim_output_write(SimOutput *output, const char *text, gsize length)
@@ -179,9 +177,10 @@ gboolean sim_output_commit(SimOutput *output, GError **error)
     /* An output may be opened before the last input is read. */
     if (!sim_output_close(output, error) || !check_is_no_input(output->path, error))
         return FALSE;
-    if (output->draft_path != NULL && g_rename(output->draft_path, output->path) != 0)
+    if (output->draft_path != NULL && g_rename(output->draft_path, output->target) != 0)
         return report_failure(output, errno, error);
-    forget_draft(output);
+    set_unfinished(output, FALSE);
+    g_clear_pointer(&output->draft_path, g_free);
     return TRUE;
 }
 
@@ -200,7 +199,9 @@ void sim_output_free(SimOutput *output)
         gzclose(output->stream);
     if (output->draft_path != NULL)
         g_unlink(output->draft_path);
-    forget_draft(output);
+    set_unfinished(output, FALSE);
+    g_free(output->draft_path);
+    g_free(output->target);
     g_free(output->path);
     g_free(output);
 }

@@ -25,5 +25,5 @@ gboolean sim_output_close(SimOutput *output, GError **error);
 /* Commits each SimOutput of @outputs. */
 gboolean sim_output_commit_all(const GPtrArray *outputs, GError **error);
 
-/* Removes this thread's unfinished files before the process dies. A signal handler may call it. */
+/* Removes the unfinished files before the process dies. A signal handler may call it. */
 void sim_output_remove_drafts(void);

@@ -5,7 +5,7 @@
 #include "study/compare/result.h"
 #include "study/compare/sides.h"
 #include "study/picture/trace_picture.h"
-#include "trace/chakra/chakra.h"
+#include "trace/import.h"
 
 enum {
     COMPUTE = (1U << SIM_N_KERNEL_FAMILIES) - 1,

@@ -1,5 +1,4 @@
-#include "trace/chakra/chakra.h"
-
+/* The reader of Chakra traces: it runs the passes of job.h in order. */
 #include <math.h>
 #include <string.h>
 

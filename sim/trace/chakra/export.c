@@ -12,7 +12,7 @@
 #include "cost/kernel_time.h"
 #include "cost/op_time.h"
 #include "trace/chakra/records.h"
-#include "trace/rank_lattice.h"
+#include "trace/process_groups.h"
 
 static const double max_nodes = 1e8; /* about 13 GB */
 
@@ -29,16 +29,11 @@ typedef struct {
     guint n_nodes;
 } Nodes;
 
-/* Where a slot is in its communicator. */
-typedef struct {
-    guint communicator, index;
-} Seat;
-
 typedef struct {
     const SimChakraExport *export;
     const SimProgram *program;
     guint rank;
-    const Seat *seats; /* by slot */
+    const SimMembership *memberships; /* by slot */
     GPtrArray *groups; /* by communicator: its members as JSON, once a file has had them */
     SimOutput *output;
     guint64 next_id;
@@ -134,10 +129,10 @@ static void write_node(Writer *writer, Et__Node *node, const char *name, Attribu
 }
 
 /* Groups are numbered from 1, since 0 is PyTorch's name for all ranks. */
-static SimText group_name(const Seat *seat)
+static SimText group_name(const SimMembership *membership)
 {
     SimText name;
-    g_snprintf(name.text, sizeof name.text, "%u", seat->communicator + 1);
+    g_snprintf(name.text, sizeof name.text, "%u", membership->communicator + 1);
     return name;
 }
 
@@ -174,8 +169,8 @@ static cJSON *describe_members(Writer *writer, guint communicator)
 static cJSON *describe_group(Writer *writer, guint index)
 {
     const SimSlot *slot = sim_program_slot(writer->program, index);
-    cJSON *group = describe_members(writer, writer->seats[index].communicator);
-    cJSON_AddStringToObject(group, "pg_name", group_name(&writer->seats[index]).text);
+    cJSON *group = describe_members(writer, writer->memberships[index].communicator);
+    cJSON_AddStringToObject(group, "pg_name", group_name(&writer->memberships[index]).text);
     cJSON_AddStringToObject(group, "pg_desc", slot->axis);
     if (slot->links_stages)
         cJSON_AddTrueToObject(group, "links_stages");
@@ -242,21 +237,21 @@ static Et__NodeType describe_message(const Writer *writer, const SimOp *op, guin
                                      SimText *group, Attributes *attributes)
 {
     const SimMessage *message = &op->messages[is_shift(op) ? 0 : part];
-    const Seat *seat = &writer->seats[message->slot];
+    const SimMembership *membership = &writer->memberships[message->slot];
     guint n_members = 0;
     const SimMember *members =
-        sim_schedule_members(writer->export->schedule, seat->communicator, &n_members);
-    *group = group_name(seat);
+        sim_schedule_members(writer->export->schedule, membership->communicator, &n_members);
+    *group = group_name(membership);
     add_text(attributes, "pg_name", group->text);
     if (op->kind == SIM_OP_COLLECTIVE && !is_shift(op))
         return describe_collective(op, n_members, attributes);
 
-    gboolean sends = is_shift(op) ? part == 0 : seat->index == 0;
-    guint peer = members[(seat->index + (sends ? 1 : n_members - 1)) % n_members].rank;
+    gboolean sends = is_shift(op) ? part == 0 : membership->index == 0;
+    guint peer = members[(membership->index + (sends ? 1 : n_members - 1)) % n_members].rank;
     add_i64(attributes, "comm_size", message->size_bytes);
     add_i32(attributes, "comm_src", sends ? writer->rank : peer);
     add_i32(attributes, "comm_dst", sends ? peer : writer->rank);
-    add_i32(attributes, "comm_tag", seat->communicator + 1);
+    add_i32(attributes, "comm_tag", membership->communicator + 1);
     if (is_shift(op))
         add_flag(attributes, "is_shift", TRUE);
     if (part > 0)
@@ -326,8 +321,9 @@ static void write_op(Writer *writer, const SimCursor *at)
         writer->host_wait = nodes;
 }
 
-static gboolean write_rank(const SimChakraExport *export, guint rank, const Seat *seats,
-                           GPtrArray *groups, GPtrArray *outputs, GError **error)
+static gboolean write_rank(const SimChakraExport *export, guint rank,
+                           const SimMembership *memberships, GPtrArray *groups, GPtrArray *outputs,
+                           GError **error)
 {
     g_autofree char *path = g_strdup_printf("%s.%u.et", export->prefix, rank);
     SimOutput *output = sim_output_open(path, error);
@@ -337,28 +333,13 @@ static gboolean write_rank(const SimChakraExport *export, guint rank, const Seat
     const SimProgram *program = sim_schedule_program(export->schedule, rank);
     g_autofree Nodes *signallers = g_new0(Nodes, program->n_events + 1);
     g_autoptr(GArray) deps = g_array_new(FALSE, FALSE, sizeof(guint64));
-    Writer writer = {export,      program, rank, seats, groups, output, .signallers = signallers,
-                     .deps = deps};
+    Writer writer = {
+        export, program, rank, memberships, groups, output, .signallers = signallers, .deps = deps};
     write_header(&writer);
     write_groups(&writer);
     for (SimCursor at = {.program = program}; sim_cursor_next(&at);)
         write_op(&writer, &at);
     return sim_output_close(output, error);
-}
-
-/* For each rank, an array of Seat by slot. */
-static GPtrArray *find_seats(const SimSchedule *schedule)
-{
-    GPtrArray *by_rank = g_ptr_array_new_with_free_func(g_free);
-    for (guint rank = 0; rank < schedule->n_ranks; rank++)
-        g_ptr_array_add(by_rank, g_new0(Seat, sim_schedule_program(schedule, rank)->slots->len));
-    for (guint communicator = 0; communicator < schedule->communicators->len; communicator++) {
-        guint n_members = 0;
-        const SimMember *members = sim_schedule_members(schedule, communicator, &n_members);
-        for (guint i = 0; i < n_members; i++)
-            ((Seat *)by_rank->pdata[members[i].rank])[members[i].slot] = (Seat){communicator, i};
-    }
-    return by_rank;
 }
 
 guint64 sim_write_chakra(const SimChakraExport *export, GError **error)
@@ -374,13 +355,13 @@ guint64 sim_write_chakra(const SimChakraExport *export, GError **error)
                           "write one rank with --rank, or lower global_batch",
                           export->prefix, sim_format_count(n_ops).text);
 
-    g_autoptr(GPtrArray) seats = find_seats(schedule);
+    g_autoptr(GPtrArray) memberships = sim_list_memberships(schedule);
     g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func((GDestroyNotify)sim_output_free);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
     g_ptr_array_set_size(groups, (gint)schedule->communicators->len);
     guint64 n_nodes = 0;
     for (guint rank = export->first_rank; rank < end_rank; rank++) {
-        if (!write_rank(export, rank, seats->pdata[rank], groups, outputs, error))
+        if (!write_rank(export, rank, memberships->pdata[rank], groups, outputs, error))
             return 0;
         n_nodes += count_nodes(sim_schedule_program(schedule, rank));
     }

@@ -1,29 +1,11 @@
 /* Process groups as PyTorch records them: a JSON list inside the text of a node's inputs. */
-#include <math.h>
 #include <string.h>
 
 #include "core/error.h"
 #include "core/io/json.h"
 #include "core/job/workload.h"
 #include "trace/chakra/job.h"
-#include "trace/rank_lattice.h"
-
-static gboolean is_count(const cJSON *item, double max)
-{
-    return cJSON_IsNumber(item) && item->valuedouble >= 0 && item->valuedouble <= max &&
-           item->valuedouble == floor(item->valuedouble);
-}
-
-static GArray *read_list(const cJSON *list)
-{
-    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (const cJSON *item = list->child; item != NULL; item = item->next) {
-        if (!is_count(item, SIM_MAX_DEVICES - 1))
-            return NULL;
-        g_array_append_vals(ranks, &(guint){(guint)item->valuedouble}, 1);
-    }
-    return g_steal_pointer(&ranks);
-}
+#include "trace/process_groups.h"
 
 /* Our exports give a large group as a lattice. */
 static const cJSON *find_members(const cJSON *entry)
@@ -35,8 +17,7 @@ static const cJSON *find_members(const cJSON *entry)
 
 static gboolean read_ranks(SimChakraJob *job, const cJSON *members, SimChakraGroup *group)
 {
-    g_autoptr(GArray) ranks =
-        cJSON_IsArray(members) ? read_list(members) : sim_lattice_expand(members);
+    g_autoptr(GArray) ranks = sim_group_read_ranks(members);
     for (guint i = 0; ranks != NULL && i < ranks->len; i++) {
         guint rank = g_array_index(ranks, guint, i);
         if (!sim_chakra_add_member(group, rank))
@@ -57,9 +38,7 @@ static SimChakraGroup *add_declared(SimChakraJob *job, const char *name, const c
     if (!read_ranks(job, find_members(entry), group))
         return NULL;
     /* PyTorch lists no ranks for a group of all. */
-    const cJSON *size = sim_json_member(entry, "group_size");
-    if (is_count(size, SIM_MAX_DEVICES))
-        job->n_ranks = MAX(job->n_ranks, (guint)size->valuedouble);
+    job->n_ranks = (guint)MAX(job->n_ranks, sim_json_count(entry, "group_size", SIM_MAX_DEVICES));
     return group;
 }
 

@@ -3,7 +3,7 @@
 
 #include "core/io/json.h"
 #include "trace/chakra/records.h"
-#include "trace/import.h"
+#include "trace/format.h"
 
 #define SIM_CHAKRA_NONE G_MAXUINT
 #define SIM_CHAKRA_MAX_MEMBERS 5e7
@@ -101,6 +101,13 @@ typedef struct {
 static inline gboolean sim_chakra_is_modelled_offload(const SimChakraWork *work)
 {
     return work->kind == SIM_NODE_OFFLOAD && (work->size_bytes > 0 || work->time_s == 0);
+}
+
+/* Whether @node is a receive whose send is in the trace too. */
+static inline gboolean sim_chakra_has_sender(const SimChakraJob *job, const SimChakraNode *node)
+{
+    return node->work->kind == SIM_NODE_RECEIVE &&
+           sim_chakra_meeting(job, node->meeting)->n_nodes > 1;
 }
 
 /* chakra_job.c */

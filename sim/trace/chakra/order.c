@@ -6,6 +6,7 @@
  * rank. The receive ends when it is ready and the message has arrived. */
 #include <math.h>
 
+#include "core/sorting.h"
 #include "trace/chakra/job.h"
 
 typedef struct {
@@ -33,20 +34,6 @@ static gint compare_ready(gconstpointer first, gconstpointer second, gpointer da
     return ready_s[a] != ready_s[b] ? (ready_s[a] > ready_s[b] ? 1 : -1) : (a > b) - (a < b);
 }
 
-static gint compare_starts(gconstpointer first, gconstpointer second)
-{
-    const Start *a = first;
-    const Start *b = second;
-    return (a->start_s > b->start_s) - (a->start_s < b->start_s);
-}
-
-/* Whether the node is a receive whose message a send of the trace starts. */
-static gboolean is_sent_to(const SimChakraJob *job, const SimChakraNode *node)
-{
-    return node->work->kind == SIM_NODE_RECEIVE &&
-           sim_chakra_meeting(job, node->meeting)->n_nodes > 1;
-}
-
 static void list_followers(Play *play)
 {
     const SimChakraJob *job = play->job;
@@ -58,7 +45,7 @@ static void list_followers(Play *play)
         const SimChakraNode *node = sim_chakra_node(job, i);
         for (guint dep = 0; dep < node->n_deps; dep++)
             play->followers[--play->first_follower[sim_chakra_dep(job, node, dep)]] = i;
-        play->n_awaited[i] = node->n_deps + is_sent_to(job, node);
+        play->n_awaited[i] = node->n_deps + sim_chakra_has_sender(job, node);
         if (play->n_awaited[i] == 0)
             g_tree_insert(play->ready, GUINT_TO_POINTER(i + 1), NULL);
     }
@@ -93,7 +80,8 @@ static void run_together(Play *play, guint first, double ready_s, double time_s)
     for (guint i = first; i != SIM_CHAKRA_NONE; i = sim_chakra_node(job, i)->next_in_meeting) {
         g_array_append_vals(play->starts, &(Start){start_s, i}, 1);
         *stream_free_s(play, sim_chakra_node(job, i)) = start_s + time_s;
-        (is_sent_to(job, sim_chakra_node(job, i)) ? release : finish)(play, i, start_s + time_s);
+        (sim_chakra_has_sender(job, sim_chakra_node(job, i)) ? release : finish)(play, i,
+                                                                                 start_s + time_s);
     }
 }
 
@@ -101,7 +89,7 @@ static void take(Play *play, guint index)
 {
     const SimChakraNode *node = sim_chakra_node(play->job, index);
     double ready_s = play->ready_s[index];
-    if (node->work->kind < SIM_NODE_KERNEL || is_sent_to(play->job, node)) {
+    if (node->work->kind < SIM_NODE_KERNEL || sim_chakra_has_sender(play->job, node)) {
         g_array_append_vals(play->starts, &(Start){ready_s, index}, 1);
         finish(play, index, ready_s);
     } else if (node->meeting == SIM_CHAKRA_NONE) {
@@ -145,7 +133,8 @@ GArray *sim_chakra_order(const SimChakraJob *job, GError **error)
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(Start));
     if (!job->is_in_issue_order && !play_all(job, starts, error))
         return NULL;
-    g_array_sort(starts, compare_starts); /* stable, so a node still follows its dependencies */
+    /* The sort is stable, so a node still follows its dependencies. */
+    sim_sort_by_field(starts, offsetof(Start, start_s));
     guint length = job->is_in_issue_order ? job->nodes->len : starts->len;
     GArray *order = g_array_sized_new(FALSE, FALSE, sizeof(guint), length);
     for (guint i = 0; i < length; i++)

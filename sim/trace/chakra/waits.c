@@ -117,16 +117,15 @@ static void place(Waits *waits, guint index)
 {
     const SimChakraJob *job = waits->job;
     const SimChakraNode *node = sim_chakra_node(job, index);
-    gboolean is_sent_to = !job->is_in_issue_order && node->work->kind == SIM_NODE_RECEIVE &&
-                          sim_chakra_meeting(job, node->meeting)->n_nodes > 1;
-    gboolean starts_message = is_sent_to && ending_of(waits, index)->length == 0;
+    gboolean has_sender = !job->is_in_issue_order && sim_chakra_has_sender(job, node);
+    gboolean starts_message = has_sender && ending_of(waits, index)->length == 0;
     Frontier frontier = {0};
     for (guint i = 0; !starts_message && i < node->n_deps; i++)
         advance(waits, frontier, sim_chakra_dep(job, node, i));
 
     if (job->is_in_issue_order) {
         place_exported(waits, index, frontier);
-    } else if (node->work->kind < SIM_NODE_KERNEL || (is_sent_to && !starts_message)) {
+    } else if (node->work->kind < SIM_NODE_KERNEL || (has_sender && !starts_message)) {
         advance(waits, frontier, index);
         end_with(waits, index, frontier, waits->file->streams->len);
     } else {

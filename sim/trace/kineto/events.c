@@ -29,7 +29,7 @@ typedef struct {
 
 static gint64 id_of(const cJSON *object, const char *name)
 {
-    return sim_kineto_count(sim_json_member(object, name), max_id);
+    return sim_json_count(object, name, max_id);
 }
 
 /* Old traces have strings for threads. */
@@ -110,7 +110,7 @@ static void read_activity(Reader *reader, const Event *event)
 
     const cJSON *awaited = NULL;
     cJSON_ArrayForEach(awaited, sim_json_member(event->args, "after")) g_array_append_vals(
-        profile->edges, &(SimProfileEdge){activity.correlation, sim_kineto_count(awaited, max_id)},
+        profile->edges, &(SimProfileEdge){activity.correlation, sim_json_as_count(awaited, max_id)},
         1);
 }
 
@@ -266,9 +266,8 @@ static void read_member(const char *name, const cJSON *value, gpointer data)
     Reader *reader = data;
     SimProfile *profile = reader->events.profile;
     if (g_str_equal(name, "distributedInfo")) {
-        profile->rank = (gint)sim_kineto_count(sim_json_member(value, "rank"), SIM_MAX_DEVICES - 1);
-        profile->world_size =
-            (gint)sim_kineto_count(sim_json_member(value, "world_size"), SIM_MAX_DEVICES);
+        profile->rank = (gint)sim_json_count(value, "rank", SIM_MAX_DEVICES - 1);
+        profile->world_size = (gint)sim_json_count(value, "world_size", SIM_MAX_DEVICES);
         reader->has_bad_world =
             (profile->rank < 0 && cJSON_HasObjectItem(value, "rank")) ||
             (profile->world_size < 0 && cJSON_HasObjectItem(value, "world_size"));
@@ -276,7 +275,7 @@ static void read_member(const char *name, const cJSON *value, gpointer data)
                *sim_json_text_or_empty(value, "name") != '\0') {
         profile->device = g_intern_string(sim_json_text_or_empty(value, "name"));
     } else if (g_str_equal(name, "baseTimeNanoseconds")) {
-        reader->base_us = 1e-3 * (double)MAX(sim_kineto_count(value, 9e18), 0);
+        reader->base_us = 1e-3 * (double)MAX(sim_json_as_count(value, 9e18), 0);
     } else if (g_str_equal(name, "shardsim")) {
         reader->set->is_ours = profile->names_waits = TRUE;
         reader->set->is_simulated = !cJSON_IsTrue(sim_json_member(value, "measured"));

@@ -48,24 +48,15 @@ typedef struct {
     GArray *steps;       /* SimProfilerStep */
 } SimKinetoEvents;
 
-/* kineto_events.c: adds the profile in @path to @set, or all those of a timeline of ours. */
+/* events.c: adds the profile in @path to @set, or all those of a timeline of ours. */
 gboolean sim_kineto_read(const char *path, gint64 step, SimProfiles *set, GPtrArray *notes,
                          GError **error);
 
-/* kineto_messages.c: what the arguments of a kernel or an annotation say about a collective. The
+/* messages.c: what the arguments of a kernel or an annotation say about a collective. The
  * size is that of the input until sim_kineto_complete_message(). */
 SimProfileMessage sim_kineto_message(const char *name, const cJSON *args);
 void sim_kineto_complete_message(SimProfileMessage *message, gint world_size);
 
-/* kineto_link.c: joins activities to their launches, or makes them from operators; and keeps those
+/* link.c: joins activities to their launches, or makes them from operators; and keeps those
  * of @step unless it is -1. */
 gboolean sim_kineto_link(SimKinetoEvents *events, gint64 step, GError **error);
-
-/* -1 unless it is a number from 0 to @max. */
-static inline gint64 sim_kineto_count(const cJSON *value, double max)
-{
-    return value != NULL && cJSON_IsNumber(value) && value->valuedouble >= 0 &&
-                   value->valuedouble <= max
-               ? (gint64)value->valuedouble
-               : -1;
-}

@@ -15,7 +15,7 @@
 #include "core/io/own_files.h"
 #include "core/units.h"
 #include "trace/import.h"
-#include "trace/kineto/kineto.h"
+#include "trace/process_groups.h"
 
 enum { FIRST_STREAM_ID = 7, MAX_LISTED_RANKS = 30 }; /* as in the profiler's own files */
 
@@ -37,18 +37,13 @@ typedef struct {
 typedef struct {
     const SimSchedule *schedule;
     const SimTimeline *timeline;
-    GHashTable *communicators; /* a rank and a slot, to the communicator */
+    GPtrArray *memberships;
 } Export;
 
 static void add_quoted(GString *text, const char *prefix, const char *value)
 {
     g_autofree char *quoted = sim_json_print_text(value);
     g_string_append(g_string_append(text, prefix), quoted);
-}
-
-static gint64 key_of(guint rank, guint slot)
-{
-    return (gint64)slot * 0x1000193 << 20 | rank;
 }
 
 static void add_members(GString *text, const SimMember *members, guint n_members)
@@ -67,8 +62,8 @@ static void add_collective(GString *text, const Export *export, guint rank, cons
 {
     const SimSlot *slot =
         sim_program_slot(sim_schedule_program(export->schedule, rank), op->messages->slot);
-    guint communicator = GPOINTER_TO_UINT(
-        g_hash_table_lookup(export->communicators, &(gint64){key_of(rank, op->messages->slot)}));
+    const SimMembership *memberships = export->memberships->pdata[rank];
+    guint communicator = memberships[op->messages->slot].communicator;
     guint n_members = 0;
     const SimMember *members = sim_schedule_members(export->schedule, communicator, &n_members);
     gint64 size_bytes = op->own_bytes > 0 ? op->own_bytes : op->messages->size_bytes;
@@ -237,21 +232,6 @@ static gboolean write_rank(const char *folder, const Export *export, guint rank,
     return sim_output_close(output, error);
 }
 
-static GHashTable *index_communicators(const SimSchedule *schedule)
-{
-    GHashTable *table = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    for (guint communicator = 0; communicator < schedule->communicators->len; communicator++) {
-        guint n_members = 0;
-        const SimMember *members = sim_schedule_members(schedule, communicator, &n_members);
-        for (guint i = 0; i < n_members; i++)
-            g_hash_table_insert(
-                table,
-                g_memdup2(&(gint64){key_of(members[i].rank, members[i].slot)}, sizeof(gint64)),
-                GUINT_TO_POINTER(communicator));
-    }
-    return table;
-}
-
 /* Tools read a folder of profiles as one run. */
 static gboolean check_holds_no_profile(const char *folder, GError **error)
 {
@@ -287,8 +267,8 @@ gboolean sim_write_kineto(const char *folder, const SimSchedule *schedule,
                           g_strerror(errno));
     if (!check_holds_no_profile(folder, error))
         return FALSE;
-    g_autoptr(GHashTable) communicators = index_communicators(schedule);
-    Export export = {schedule, timeline, communicators};
+    g_autoptr(GPtrArray) memberships = sim_list_memberships(schedule);
+    Export export = {schedule, timeline, memberships};
     g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func((GDestroyNotify)sim_output_free);
     for (guint i = 0; i < n_files; i++) {
         if (!write_rank(folder, &export, ranks != NULL ? g_array_index(ranks, guint, i) : i,

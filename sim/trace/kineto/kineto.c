@@ -1,11 +1,11 @@
-#include "trace/kineto/kineto.h"
-
+/* The reader of PyTorch's profiles and of our own timelines. */
 #include <string.h>
 
 #include "core/check.h"
 #include "core/error.h"
 #include "core/integers.h"
 #include "core/units.h"
+#include "trace/format.h"
 #include "trace/kineto/profile_program.h"
 
 static const gint64 max_activities = 1000000; /* an operation takes about 200 bytes */

@@ -1,8 +1,9 @@
+/* Links what ran on the device to the calls of the host that launched it, or waited for it. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/error.h"
+#include "core/sorting.h"
 #include "trace/kineto/events.h"
 
 static const double slow_launch_s = 50e-6; /* a launch takes 5 to 30 us unless it has to wait */
@@ -31,13 +32,6 @@ static gint by_thread_and_start(gconstpointer first, gconstpointer second)
     if (a->span.start_s != b->span.start_s)
         return a->span.start_s < b->span.start_s ? -1 : 1;
     return (a->span.end_s < b->span.end_s) - (a->span.end_s > b->span.end_s);
-}
-
-static gint by_start(gconstpointer first, gconstpointer second)
-{
-    const SimHostSlice *a = first;
-    const SimHostSlice *b = second;
-    return (a->span.start_s > b->span.start_s) - (a->span.start_s < b->span.start_s);
 }
 
 static const SimHostSlice *find_annotation(const SimKinetoEvents *events,
@@ -180,8 +174,8 @@ static void link_host(SimKinetoEvents *events)
         outer = slice;
         add_host_activity(profile, slice, slice->span.start_s);
     }
-    g_array_sort(requests, by_start);
-    g_array_sort(events->annotations, by_start);
+    sim_sort_by_field(requests, offsetof(SimHostSlice, span.start_s));
+    sim_sort_by_field(events->annotations, offsetof(SimHostSlice, span.start_s));
     g_ptr_array_add(profile->streams, (gpointer)g_intern_string("gloo"));
     const GArray *issues =
         requests->len == events->annotations->len ? requests : events->annotations;

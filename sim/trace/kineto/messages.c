@@ -1,3 +1,4 @@
+/* The kind, size and group of a collective, from the arguments of its event. */
 #include <string.h>
 
 #include "core/job/workload.h"
@@ -44,15 +45,15 @@ static void read_members(SimProfileGroup *group, GArray *list)
 
 static SimProfileGroup read_group(const cJSON *args)
 {
-    gint64 size = sim_kineto_count(sim_json_member(args, "Group size"), SIM_MAX_DEVICES);
+    gint64 size = sim_json_count(args, "Group size", SIM_MAX_DEVICES);
     SimProfileGroup group = {
         .n_ranks = (guint)MAX(size, 0),
         .name = g_intern_string(sim_json_text_or_empty(args, "Process Group Name")),
         .label = g_intern_string(sim_json_text_or_empty(args, "Process Group Description")),
     };
     g_autoptr(GArray) ranks = parse_ranks(sim_json_text_or_empty(args, "Process Group Ranks"));
-    gint64 first = sim_kineto_count(sim_json_member(args, "Global rank start"), SIM_MAX_DEVICES);
-    gint64 stride = sim_kineto_count(sim_json_member(args, "Global rank stride"), SIM_MAX_DEVICES);
+    gint64 first = sim_json_count(args, "Global rank start", SIM_MAX_DEVICES);
+    gint64 stride = sim_json_count(args, "Global rank stride", SIM_MAX_DEVICES);
     if (ranks->len > 0) {
         read_members(&group, ranks);
     } else if (first >= 0 && stride > 0) {
@@ -74,7 +75,7 @@ static double input_bytes(const cJSON *args)
         return 0;
     double size_bytes = sim_type_bytes_of_name(type);
     for (const cJSON *dim = dims->child; dim != NULL; dim = dim->next)
-        size_bytes *= (double)MAX(sim_kineto_count(dim, max_message_bytes), 0);
+        size_bytes *= (double)MAX(sim_json_as_count(dim, max_message_bytes), 0);
     return size_bytes;
 }
 
@@ -83,8 +84,8 @@ SimProfileMessage sim_kineto_message(const char *name, const cJSON *args)
     const char *own_name = sim_json_text_or_empty(args, "Collective name");
     SimProfileMessage message = {sim_collective_of_name(*own_name != '\0' ? own_name : name),
                                  .group = read_group(args)};
-    gint64 n_in = sim_kineto_count(sim_json_member(args, "In msg nelems"), max_message_bytes);
-    gint64 n_out = sim_kineto_count(sim_json_member(args, "Out msg nelems"), max_message_bytes);
+    gint64 n_in = sim_json_count(args, "In msg nelems", max_message_bytes);
+    gint64 n_out = sim_json_count(args, "Out msg nelems", max_message_bytes);
     gint64 n_elements = message.collective == SIM_ALL_GATHER ? n_in : MAX(n_in, n_out);
     double size_bytes =
         n_elements >= 0

@@ -1,6 +1,7 @@
 #include "trace/kineto/profile.h"
 
 #include "core/error.h"
+#include "core/sorting.h"
 
 SimProfile *sim_profile_new(const char *path)
 {
@@ -26,26 +27,6 @@ void sim_profile_free(SimProfile *profile)
     g_free(profile);
 }
 
-static gint compare_times(double a, double b)
-{
-    return (a > b) - (a < b);
-}
-
-static gint by_start(gconstpointer a, gconstpointer b)
-{
-    return compare_times(((const SimActivity *)a)->start_s, ((const SimActivity *)b)->start_s);
-}
-
-static gint by_issue(gconstpointer a, gconstpointer b)
-{
-    return compare_times(((const SimActivity *)a)->issued_s, ((const SimActivity *)b)->issued_s);
-}
-
-static gint by_end(gconstpointer a, gconstpointer b)
-{
-    return compare_times(((const SimHostWait *)a)->end_s, ((const SimHostWait *)b)->end_s);
-}
-
 typedef struct {
     guint stream, n_activities;
     double compute_s;
@@ -55,8 +36,8 @@ static gint by_use(gconstpointer first, gconstpointer second)
 {
     const StreamUse *a = first;
     const StreamUse *b = second;
-    return a->compute_s != b->compute_s ? compare_times(b->compute_s, a->compute_s)
-                                        : compare_times(b->n_activities, a->n_activities);
+    return a->compute_s != b->compute_s ? sim_compare_doubles(&b->compute_s, &a->compute_s)
+                                        : (gint)b->n_activities - (gint)a->n_activities;
 }
 
 static GArray *rank_streams(const SimProfile *profile)
@@ -131,10 +112,10 @@ static void serialise_streams(SimProfile *profile)
 void sim_profile_sort(SimProfile *profile, GPtrArray *notes)
 {
     renumber_streams(profile, notes);
-    g_array_sort(profile->activities, by_start);
+    sim_sort_by_field(profile->activities, offsetof(SimActivity, start_s));
     serialise_streams(profile);
-    g_array_sort(profile->activities, by_issue); /* which is stable */
-    g_array_sort(profile->waits, by_end);
+    sim_sort_by_field(profile->activities, offsetof(SimActivity, issued_s));
+    sim_sort_by_field(profile->waits, offsetof(SimHostWait, end_s));
 }
 
 static gboolean continues(const SimActivity *before, const SimActivity *activity)

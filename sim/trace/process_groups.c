@@ -1,4 +1,4 @@
-#include "trace/rank_lattice.h"
+#include "trace/process_groups.h"
 
 #include <math.h>
 
@@ -52,14 +52,31 @@ static gboolean repeat(GArray *ranks, const cJSON *axis)
     return is_valid;
 }
 
-GArray *sim_lattice_expand(const cJSON *lattice)
+GArray *sim_group_read_ranks(const cJSON *members)
 {
     g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(guint));
-    const cJSON *axes = sim_json_member(lattice, "axes");
-    gboolean is_valid =
-        cJSON_IsArray(axes) && append_rank(ranks, sim_json_number(lattice, "first", NAN));
-    for (const cJSON *axis = is_valid ? axes->child : NULL; is_valid && axis != NULL;
-         axis = axis->next)
-        is_valid = repeat(ranks, axis);
+    gboolean is_list = cJSON_IsArray(members);
+    const cJSON *items = is_list ? members : sim_json_member(members, "axes");
+    gboolean is_valid = is_list || (cJSON_IsArray(items) &&
+                                    append_rank(ranks, sim_json_number(members, "first", NAN)));
+    for (const cJSON *item = is_valid ? items->child : NULL; is_valid && item != NULL;
+         item = item->next)
+        is_valid = is_list ? append_rank(ranks, cJSON_GetNumberValue(item)) : repeat(ranks, item);
     return is_valid ? g_steal_pointer(&ranks) : NULL;
+}
+
+GPtrArray *sim_list_memberships(const SimSchedule *schedule)
+{
+    GPtrArray *by_rank = g_ptr_array_new_with_free_func(g_free);
+    for (guint rank = 0; rank < schedule->n_ranks; rank++)
+        g_ptr_array_add(by_rank,
+                        g_new0(SimMembership, sim_schedule_program(schedule, rank)->slots->len));
+    for (guint communicator = 0; communicator < schedule->communicators->len; communicator++) {
+        guint n_members = 0;
+        const SimMember *members = sim_schedule_members(schedule, communicator, &n_members);
+        for (guint i = 0; i < n_members; i++)
+            ((SimMembership *)by_rank->pdata[members[i].rank])[members[i].slot] =
+                (SimMembership){communicator, i};
+    }
+    return by_rank;
 }
