@@ -9,9 +9,7 @@
 static const char *const comment_keys = "about _* *._* comment* description $schema";
 static const char *const idle_values = "false|0|none||[]|auto";
 
-/* The text after "=" in the first entry that matches @name: "" if it has none, NULL if no entry
- * matches. The caller frees it. */
-static char *look_up(const char *patterns, const char *name)
+char *sim_list_look_up(const char *patterns, const char *name)
 {
     if (!g_utf8_validate(name, -1, NULL)) /* on which GLib's patterns abort */
         return NULL;
@@ -26,7 +24,7 @@ static char *look_up(const char *patterns, const char *name)
 
 gboolean sim_list_has(const char *patterns, const char *name)
 {
-    g_autofree char *found = look_up(patterns, name);
+    g_autofree char *found = sim_list_look_up(patterns, name);
     return found != NULL;
 }
 
@@ -106,7 +104,7 @@ static void check_value(SimReader *reader, const SimTheirKey *key, SimSetting *s
 
 static gboolean asks_for_something(const char *patterns, const SimSetting *setting)
 {
-    g_autofree char *harmless = look_up(patterns, setting->key);
+    g_autofree char *harmless = sim_list_look_up(patterns, setting->key);
     if (harmless == NULL)
         return FALSE;
     g_autofree char *word = spell(setting->value);
@@ -182,7 +180,7 @@ static void refuse_word(SimReader *reader, const SimTheirKey *key, const char *w
 static void map_word(SimReader *reader, const SimTheirKey *key, const cJSON *value)
 {
     g_autofree char *word = spell(value);
-    g_autofree char *ours = look_up(key->values, word);
+    g_autofree char *ours = sim_list_look_up(key->values, word);
     if (ours == NULL && key->type != SIM_THEIR_FLAG)
         refuse_word(reader, key, word);
     if (ours == NULL || *ours == '\0')

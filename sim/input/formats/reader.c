@@ -157,30 +157,16 @@ void sim_reader_ask(SimReader *reader, const char *key, const char *hint)
         sim_settings_put_default(reader->missing, key, value, reader->theirs->origin);
 }
 
-void sim_reader_note(SimReader *reader, const char *name, const char *format, ...)
+void sim_reader_report(SimReader *reader, SimReportKind kind, const char *name, const char *format,
+                       ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    sim_note(reader->notes, "%s: %s: %s", origin_of(reader, name), name, message);
-}
-
-void sim_reader_warn(SimReader *reader, const char *name, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    sim_warn(reader->notes, "%s: %s: %s", origin_of(reader, name), name, message);
-}
-
-void sim_reader_refuse(SimReader *reader, const char *name, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    if (reader->error == NULL)
+    if (kind != SIM_REPORT_REFUSAL)
+        sim_note(reader->notes, "%s%s: %s: %s", kind == SIM_REPORT_WARNING ? SIM_WARNING : "",
+                 origin_of(reader, name), name, message);
+    else if (reader->error == NULL)
         (void)sim_refuse(&reader->error, "%s: %s: %s", origin_of(reader, name), name, message);
 }

@@ -85,10 +85,11 @@ gboolean sim_reader_imply_count(SimReader *reader, const char *key, gint64 count
 /* Reports @key as missing, with @hint, unless some source has set it. */
 void sim_reader_ask(SimReader *reader, const char *key, const char *hint);
 
-/* These give "file: @name: message". */
-void sim_reader_note(SimReader *reader, const char *name, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
-void sim_reader_warn(SimReader *reader, const char *name, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
-void sim_reader_refuse(SimReader *reader, const char *name, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
+typedef enum { SIM_REPORT_NOTE, SIM_REPORT_WARNING, SIM_REPORT_REFUSAL } SimReportKind;
+
+/* Gives "file: @name: message". */
+void sim_reader_report(SimReader *reader, SimReportKind kind, const char *name, const char *format,
+                       ...) G_GNUC_PRINTF(4, 5);
+#define sim_reader_note(reader, ...) sim_reader_report(reader, SIM_REPORT_NOTE, __VA_ARGS__)
+#define sim_reader_warn(reader, ...) sim_reader_report(reader, SIM_REPORT_WARNING, __VA_ARGS__)
+#define sim_reader_refuse(reader, ...) sim_reader_report(reader, SIM_REPORT_REFUSAL, __VA_ARGS__)

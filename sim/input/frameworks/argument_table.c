@@ -216,13 +216,10 @@ static gboolean is_on(const Table *table, const char *name)
 
 static gboolean counts(const Table *table, const char *name)
 {
-    g_auto(GStrv) entries = g_strsplit(idle, " ", -1);
-    for (char **entry = entries; *entry != NULL; entry++) {
-        g_auto(GStrv) sides = g_strsplit(*entry, "=", 2);
-        if (g_pattern_match_simple(sides[0], name) && !sim_list_has(other_jobs, name) &&
-            (sides[1] == NULL || g_str_equal(sides[1], get(table, name))))
-            return FALSE;
-    }
+    g_autofree char *usual = sim_list_look_up(idle, name);
+    if (usual != NULL && !sim_list_has(other_jobs, name) &&
+        (*usual == '\0' || g_str_equal(usual, get(table, name))))
+        return FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(conditions); i++) {
         if (!sim_list_has(conditions[i].names, name))
             continue;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/io/json.h"
-#include "input/shell/shell.h"
+#include "input/shell/script.h"
 
 typedef enum {
     SIM_FLAG_QUIET,      /* changes neither time nor memory */

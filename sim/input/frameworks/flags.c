@@ -8,6 +8,7 @@
 #include "input/formats/format.h"
 #include "input/frameworks/argument_table.h"
 #include "input/frameworks/flag_words.h"
+#include "input/shell/shell.h"
 
 /* Programs that take Megatron's flags, and do not train. */
 static const char tools[] = "*eval* *convert* *preprocess* *generat* *infer* *server* *merge* "

@@ -10,7 +10,7 @@
 /* The two texts are the members of JSON objects, with single quotes. */
 typedef struct {
     const char *model_type;
-    gboolean (*read)(const SimHfReader *reader, GError **error);
+    void (*read)(SimHfReader *reader);
     const char *shape;    /* what the family's code fixes, in our keys */
     const char *defaults; /* in its own keys */
 } Family;
@@ -134,20 +134,19 @@ static gboolean find_family(const cJSON *config, const char *origin, const Famil
                       origin, type != NULL ? type : "absent, which", known->str);
 }
 
-static gboolean check_experts_are_read(const SimHfReader *reader, GError **error)
+static void check_experts_are_read(SimHfReader *reader)
 {
     static const char *const keys[] = {"num_local_experts", "num_experts", "n_routed_experts"};
     for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
         if (sim_hf_number(reader, keys[i], 0) > 1 && !cJSON_HasObjectItem(reader->model, "experts"))
-            return sim_refuse(error,
-                              "%s: %s: a %s model has no experts; remove the key, and set "
-                              "model.experts and model.top_k to add some",
-                              reader->origin, keys[i], model_type(reader->config));
+            sim_hf_refuse(reader,
+                          "%s: a %s model has no experts; remove the key, and set "
+                          "model.experts and model.top_k to add some",
+                          keys[i], model_type(reader->config));
     }
-    return TRUE;
 }
 
-static void note_unmodelled(const SimHfReader *reader)
+static void note_unmodelled(SimHfReader *reader)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(unmodelled); i++) {
         const char *key = unmodelled[i].key;
@@ -167,7 +166,7 @@ static void note_unmodelled(const SimHfReader *reader)
 }
 
 /* A config has many keys that do not matter here, so only near misses of absent ones are noted. */
-static void note_misspellings(const SimHfReader *reader, const cJSON *given)
+static void note_misspellings(SimHfReader *reader, const cJSON *given)
 {
     for (const cJSON *member = given->child; member != NULL; member = member->next) {
         if (g_ptr_array_find_with_equal_func(reader->sought, member->string, g_str_equal, NULL))
@@ -182,16 +181,15 @@ static void note_misspellings(const SimHfReader *reader, const cJSON *given)
     }
 }
 
-static gboolean check_signs(const SimHfReader *reader, GError **error)
+static void check_signs(SimHfReader *reader)
 {
     for (guint i = 0; i < reader->sought->len; i++) {
         const char *key = reader->sought->pdata[i];
         double number = sim_json_as_number(sim_json_member(reader->config, key));
         if (number < 0)
-            return sim_refuse(error, "%s: %s: %g is not valid; give a number that is not negative",
-                              reader->origin, key, number);
+            sim_hf_refuse(reader, "%s: %g is not valid; give a number that is not negative", key,
+                          number);
     }
-    return TRUE;
 }
 
 cJSON *sim_huggingface_to_model(const cJSON *file, const char *origin, GPtrArray *notes,
@@ -215,11 +213,14 @@ cJSON *sim_huggingface_to_model(const cJSON *file, const char *origin, GPtrArray
 
     g_autoptr(cJSON) model = parse_members(family->shape);
     g_autoptr(GPtrArray) sought = g_ptr_array_new();
-    const SimHfReader reader = {config, model, origin, notes, sought};
-    if (!family->read(&reader, error) || !check_experts_are_read(&reader, error) ||
-        !check_signs(&reader, error))
-        return NULL;
+    SimHfReader reader = {config, model, origin, notes, .sought = sought};
+    family->read(&reader);
+    check_experts_are_read(&reader);
+    check_signs(&reader);
     note_unmodelled(&reader);
     note_misspellings(&reader, given);
-    return g_steal_pointer(&model);
+    if (reader.error == NULL)
+        return g_steal_pointer(&model);
+    g_propagate_error(error, reader.error);
+    return NULL;
 }

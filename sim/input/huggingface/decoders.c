@@ -34,13 +34,12 @@ static const SimHfRenaming gpt2_keys[] = {
 };
 
 /* The share of layers with a sliding window. */
-static gboolean read_sliding_fraction(const SimHfReader *reader, double *fraction, GError **error)
+static double read_sliding_fraction(SimHfReader *reader)
 {
     const cJSON *types = sim_hf_member(reader, "layer_types");
     double period = sim_hf_number(reader, "sliding_window_pattern", 0);
-    *fraction = period >= 1 ? 1 - 1 / period : 1;
     if (!cJSON_IsArray(types) || types->child == NULL)
-        return TRUE;
+        return period >= 1 ? 1 - 1 / period : 1;
 
     double n_sliding = 0;
     for (const cJSON *type = types->child; type != NULL; type = type->next) {
@@ -49,17 +48,15 @@ static gboolean read_sliding_fraction(const SimHfReader *reader, double *fractio
             n_sliding++;
         } else if (g_strcmp0(name, "full_attention") != 0) {
             g_autofree char *quoted = sim_json_quote(type);
-            return sim_refuse(error,
-                              "%s: layer_types: %s is not modelled; use full_attention or "
-                              "sliding_attention",
-                              reader->origin, quoted);
+            sim_hf_refuse(
+                reader, "layer_types: %s is not modelled; use full_attention or sliding_attention",
+                quoted);
         }
     }
-    *fraction = n_sliding / cJSON_GetArraySize(types);
-    return TRUE;
+    return n_sliding / cJSON_GetArraySize(types);
 }
 
-static void set_sliding_fraction(const SimHfReader *reader, double fraction)
+static void set_sliding_fraction(SimHfReader *reader, double fraction)
 {
     if (fraction <= 0)
         sim_hf_set(reader, "sliding_window", cJSON_CreateNull());
@@ -68,7 +65,7 @@ static void set_sliding_fraction(const SimHfReader *reader, double fraction)
                is_mixed ? cJSON_CreateNumber(fraction) : cJSON_CreateNull());
 }
 
-static void read_dropout(const SimHfReader *reader, const char *key)
+static void read_dropout(SimHfReader *reader, const char *key)
 {
     double rate = sim_hf_number(reader, key, -1);
     if (rate >= 0)
@@ -76,50 +73,42 @@ static void read_dropout(const SimHfReader *reader, const char *key)
 }
 
 /* attention_bias counts unless the family fixes those biases. */
-gboolean sim_hf_read_decoder(const SimHfReader *reader, GError **error)
+void sim_hf_read_decoder(SimHfReader *reader)
 {
-    double fraction = 1;
-    if (!sim_hf_copy(reader, decoder_keys, error) ||
-        !(cJSON_HasObjectItem(reader->model, "qkv_bias") ||
-          sim_hf_copy(reader, bias_keys, error)) ||
-        !read_sliding_fraction(reader, &fraction, error))
-        return FALSE;
-    set_sliding_fraction(reader, fraction);
+    sim_hf_copy(reader, decoder_keys);
+    if (!cJSON_HasObjectItem(reader->model, "qkv_bias"))
+        sim_hf_copy(reader, bias_keys);
+    set_sliding_fraction(reader, read_sliding_fraction(reader));
     read_dropout(reader, "attention_dropout");
-    return TRUE;
 }
 
-gboolean sim_hf_read_llama(const SimHfReader *reader, GError **error)
+void sim_hf_read_llama(SimHfReader *reader)
 {
-    return sim_hf_read_decoder(reader, error) && sim_hf_copy(reader, llama_keys, error);
+    sim_hf_read_decoder(reader);
+    sim_hf_copy(reader, llama_keys);
 }
 
-gboolean sim_hf_read_windowed(const SimHfReader *reader, double fraction, GError **error)
+void sim_hf_read_windowed(SimHfReader *reader, double fraction)
 {
-    if (!sim_hf_read_decoder(reader, error))
-        return FALSE;
+    sim_hf_read_decoder(reader);
     if (!cJSON_IsTrue(sim_hf_member(reader, "use_sliding_window")))
         set_sliding_fraction(reader, 0);
     else if (cJSON_GetArraySize(sim_hf_member(reader, "layer_types")) == 0)
         set_sliding_fraction(reader, fraction);
-    return TRUE;
 }
 
 /* The layers from max_window_layers on have the window. */
-gboolean sim_hf_read_qwen(const SimHfReader *reader, GError **error)
+void sim_hf_read_qwen(SimHfReader *reader)
 {
     double n_layers = MAX(sim_hf_number(reader, "num_hidden_layers", 1), 1);
-    return sim_hf_read_windowed(
-        reader, 1 - sim_hf_number(reader, "max_window_layers", 0) / n_layers, error);
+    sim_hf_read_windowed(reader, 1 - sim_hf_number(reader, "max_window_layers", 0) / n_layers);
 }
 
-gboolean sim_hf_read_gpt2(const SimHfReader *reader, GError **error)
+void sim_hf_read_gpt2(SimHfReader *reader)
 {
-    if (!sim_hf_copy(reader, gpt2_keys, error))
-        return FALSE;
+    sim_hf_copy(reader, gpt2_keys);
     double hidden = sim_hf_number(reader, "n_embd", sim_hf_number(reader, "hidden_size", 1));
     if (!cJSON_HasObjectItem(reader->model, "ffn"))
         sim_hf_set(reader, "ffn", cJSON_CreateNumber(4 * hidden));
     read_dropout(reader, "attn_pdrop");
-    return TRUE;
 }

@@ -51,11 +51,9 @@ static gboolean has_experts(const ExpertLayers *rule, gint64 layer)
 
 /* In a shape, one layer of each period has experts, unless it is one of the leading dense ones. Any
  * other pattern keeps its numbers of dense and expert layers, but not their order. */
-static gboolean place_experts(const SimHfReader *reader, const ExpertLayers *rule, GError **error)
+static void place_experts(SimHfReader *reader, const ExpertLayers *rule)
 {
-    gint64 n_layers = 0;
-    if (!sim_hf_read_count(reader, "num_hidden_layers", 1, &n_layers, error))
-        return FALSE;
+    gint64 n_layers = sim_hf_count(reader, "num_hidden_layers", 1, 0);
     gint64 first = n_layers;
     gint64 n_sparse = 0;
     for (gint64 layer = n_layers - 1; layer >= 0; layer--) {
@@ -63,8 +61,7 @@ static gboolean place_experts(const SimHfReader *reader, const ExpertLayers *rul
         n_sparse += first == layer;
     }
     if (n_sparse == 0)
-        return sim_refuse(error, "%s: %s: no layer is left with experts; change them",
-                          reader->origin, rule->keys);
+        sim_hf_refuse(reader, "%s: no layer is left with experts; change them", rule->keys);
 
     gint64 period = rule->period;
     if (n_sparse != sim_divide_up(n_layers - first, period)) {
@@ -79,31 +76,30 @@ static gboolean place_experts(const SimHfReader *reader, const ExpertLayers *rul
     sim_hf_set(reader, "expert_layer_period", cJSON_CreateNumber((double)period));
     if (first % period != period - 1)
         sim_hf_set(reader, "expert_layer_offset", cJSON_CreateNumber((double)(first % period)));
-    return TRUE;
 }
 
-gboolean sim_hf_read_mixtral(const SimHfReader *reader, GError **error)
+void sim_hf_read_mixtral(SimHfReader *reader)
 {
-    return sim_hf_read_decoder(reader, error) && sim_hf_copy(reader, routing_keys, error);
+    sim_hf_read_decoder(reader);
+    sim_hf_copy(reader, routing_keys);
 }
 
-static gboolean read_qwen_experts(const SimHfReader *reader, GError **error)
+static void read_qwen_experts(SimHfReader *reader)
 {
-    ExpertLayers rule = {.period = 1,
+    const cJSON *exceptions = sim_hf_member(reader, "mlp_only_layers");
+    if (exceptions != NULL && !cJSON_IsArray(exceptions) && !cJSON_IsNull(exceptions))
+        sim_hf_refuse(reader, "%s: not a list; give one such as [0, 1]", exceptions->string);
+    sim_hf_copy(reader, routing_keys);
+    sim_hf_copy(reader, width_keys);
+    ExpertLayers rule = {.period = sim_hf_count(reader, "decoder_sparse_step", 1, 1),
                          .shift = 1,
-                         .exceptions = sim_hf_member(reader, "mlp_only_layers"),
+                         .exceptions = exceptions,
                          .keys = "mlp_only_layers, decoder_sparse_step"};
-    if (rule.exceptions != NULL && !cJSON_IsArray(rule.exceptions) &&
-        !cJSON_IsNull(rule.exceptions))
-        return sim_refuse(error, "%s: mlp_only_layers: not a list; give one such as [0, 1]",
-                          reader->origin);
-    return sim_hf_copy(reader, routing_keys, error) && sim_hf_copy(reader, width_keys, error) &&
-           sim_hf_read_count(reader, "decoder_sparse_step", 1, &rule.period, error) &&
-           place_experts(reader, &rule, error);
+    place_experts(reader, &rule);
 }
 
 /* Every second layer below max_window_layers has the window. */
-gboolean sim_hf_read_qwen2_moe(const SimHfReader *reader, GError **error)
+void sim_hf_read_qwen2_moe(SimHfReader *reader)
 {
     double n_layers = MAX(sim_hf_number(reader, "num_hidden_layers", 1), 1);
     double n_sliding = ceil(MIN(sim_hf_number(reader, "max_window_layers", 0), n_layers) / 2);
@@ -111,16 +107,18 @@ gboolean sim_hf_read_qwen2_moe(const SimHfReader *reader, GError **error)
              "%s: the shared expert's gate is not modelled: the count lacks its hidden_size "
              "parameters in each layer with experts",
              reader->origin);
-    return sim_hf_read_windowed(reader, n_sliding / n_layers, error) &&
-           sim_hf_copy(reader, qwen2_keys, error) && read_qwen_experts(reader, error);
+    sim_hf_read_windowed(reader, n_sliding / n_layers);
+    sim_hf_copy(reader, qwen2_keys);
+    read_qwen_experts(reader);
 }
 
-gboolean sim_hf_read_qwen3_moe(const SimHfReader *reader, GError **error)
+void sim_hf_read_qwen3_moe(SimHfReader *reader)
 {
-    return sim_hf_read_windowed(reader, 1, error) && read_qwen_experts(reader, error);
+    sim_hf_read_windowed(reader, 1);
+    read_qwen_experts(reader);
 }
 
-static void note_deepseek(const SimHfReader *reader)
+static void note_deepseek(SimHfReader *reader)
 {
     const char *method = cJSON_GetStringValue(sim_hf_member(reader, "topk_method"));
     double n_groups = sim_hf_number(reader, "n_group", 1);
@@ -142,22 +140,20 @@ static void note_deepseek(const SimHfReader *reader)
 }
 
 /* The bias that balances V3's router is not trained by gradients, and is not a parameter. */
-gboolean sim_hf_read_deepseek(const SimHfReader *reader, GError **error)
+void sim_hf_read_deepseek(SimHfReader *reader)
 {
-    ExpertLayers rule = {.period = 1, .keys = "first_k_dense_replace, moe_layer_freq"};
-    gint64 n_shared = 0;
-    gint64 width = 0;
-    if (!sim_hf_read_mixtral(reader, error) || !sim_hf_copy(reader, width_keys, error) ||
-        !sim_hf_copy(reader, latent_keys, error) ||
-        !sim_hf_read_count(reader, "n_shared_experts", 0, &n_shared, error) ||
-        !sim_hf_read_count(reader, "moe_intermediate_size", 1, &width, error) ||
-        !sim_hf_read_count(reader, "first_k_dense_replace", 0, &rule.first, error) ||
-        !sim_hf_read_count(reader, "moe_layer_freq", 1, &rule.period, error))
-        return FALSE;
+    sim_hf_read_mixtral(reader);
+    sim_hf_copy(reader, width_keys);
+    sim_hf_copy(reader, latent_keys);
+    gint64 n_shared = sim_hf_count(reader, "n_shared_experts", 0, 0);
+    gint64 width = sim_hf_count(reader, "moe_intermediate_size", 1, 0);
+    ExpertLayers rule = {.first = sim_hf_count(reader, "first_k_dense_replace", 0, 0),
+                         .period = sim_hf_count(reader, "moe_layer_freq", 1, 1),
+                         .keys = "first_k_dense_replace, moe_layer_freq"};
     sim_hf_set(reader, "shared_expert_ffn", cJSON_CreateNumber((double)(n_shared * width)));
     /* Both follow from the latents. */
     sim_hf_set(reader, "head_dim", cJSON_CreateNull());
     sim_hf_set(reader, "kv_heads", cJSON_CreateNull());
     note_deepseek(reader);
-    return place_experts(reader, &rule, error);
+    place_experts(reader, &rule);
 }

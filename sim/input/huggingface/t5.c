@@ -17,7 +17,7 @@ static const SimHfRenaming t5_keys[] = {
     {0},
 };
 
-static gint64 choose_layers(const SimHfReader *reader, gint64 n_encoder, gint64 n_decoder)
+static gint64 choose_layers(SimHfReader *reader, gint64 n_encoder, gint64 n_decoder)
 {
     const char *name = sim_hf_architecture(reader);
     gboolean is_encoder = name != NULL ? g_str_has_suffix(name, "T5EncoderModel")
@@ -37,24 +37,19 @@ static gint64 choose_layers(const SimHfReader *reader, gint64 n_encoder, gint64 
     return is_encoder ? n_encoder : n_encoder + n_decoder;
 }
 
-gboolean sim_hf_read_t5(const SimHfReader *reader, GError **error)
+void sim_hf_read_t5(SimHfReader *reader)
 {
     const char *mlp = cJSON_GetStringValue(sim_hf_member(reader, "feed_forward_proj"));
     sim_hf_set(reader, "gated", cJSON_CreateBool(mlp != NULL && g_str_has_prefix(mlp, "gated")));
     sim_hf_set(reader, "dropout", cJSON_CreateBool(sim_hf_number(reader, "dropout_rate", 0) > 0));
 
-    gint64 n_encoder = 0;
-    if (!sim_hf_copy(reader, t5_keys, error) ||
-        !sim_hf_read_count(reader, "num_layers", 1, &n_encoder, error))
-        return FALSE;
-    gint64 n_decoder = n_encoder;
-    if (!sim_hf_read_count(reader, "num_decoder_layers", 0, &n_decoder, error))
-        return FALSE;
+    sim_hf_copy(reader, t5_keys);
+    gint64 n_encoder = sim_hf_count(reader, "num_layers", 1, 0);
+    gint64 n_decoder = sim_hf_count(reader, "num_decoder_layers", 0, n_encoder);
     sim_hf_set(reader, "layers",
                cJSON_CreateNumber((double)choose_layers(reader, n_encoder, n_decoder)));
 
     /* transformers 5 saves every T5 as tied, and keeps the original value under this name. */
     if (cJSON_IsFalse(sim_hf_member(reader, "scale_decoder_outputs")))
         sim_hf_set(reader, "tied_embeddings", cJSON_CreateFalse());
-    return TRUE;
 }

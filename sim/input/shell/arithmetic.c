@@ -172,7 +172,7 @@ static Value read_primary(Calculator *calculator)
         Value value = read_sequence(calculator);
         return take(calculator, ")") ? value : fail(calculator);
     }
-    if ((guchar)*calculator->at == SIM_MARK && sim_find_mark(calculator->at) == calculator->at) {
+    if (sim_is_mark(calculator->at)) {
         calculator->at += SIM_MARK_BYTES;
         return (Value){0, calculator->at - SIM_MARK_BYTES};
     }

@@ -113,23 +113,18 @@ static int run_let(SimShell *shell, const SimShellWords *words)
     return sim_find_mark(value) != NULL ? SIM_STATUS_UNKNOWN : g_str_equal(value, "0");
 }
 
-static int status_now(const SimShell *shell)
-{
-    return shell->state != NULL ? shell->state->status : 0;
-}
-
 static int run_eval(SimShell *shell, const SimShellWords *words)
 {
     SimShellWords rest = sim_shell_words_from(shell, words, 1);
     sim_shell_set_status(shell, 0);
     sim_shell_run_text(shell, sim_shell_join(shell, &rest, " "), NULL);
-    return status_now(shell);
+    return sim_shell_status(shell);
 }
 
 static int run_source(SimShell *shell, const SimShellWords *words)
 {
     sim_shell_source(shell, words);
-    return status_now(shell);
+    return sim_shell_status(shell);
 }
 
 static int run_cd(SimShell *shell, const SimShellWords *words)
@@ -143,24 +138,14 @@ static int run_cd(SimShell *shell, const SimShellWords *words)
     return 0;
 }
 
-static void lose(SimShell *shell, const char *name)
-{
-    SimShellVariable variable = {.words = sim_shell_new_words(shell)};
-    sim_shell_add_word(
-        shell, &variable.words,
-        sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, sim_shell_print(shell, "$%s", name)));
-    variable.words.n_sure = 0;
-    sim_shell_store(shell, name, variable);
-}
-
 /* mapfile and readarray, and read where its line is not known. */
-static int lose_named(SimShell *shell, const SimShellWords *words)
+static int make_named_unknown(SimShell *shell, const SimShellWords *words)
 {
-    lose(shell, *sim_shell_word(words, 0) == 'g' ? "OPTARG" : "REPLY");
+    sim_shell_make_unknown(shell, *sim_shell_word(words, 0) == 'g' ? "OPTARG" : "REPLY");
     for (guint i = 1; i < words->items->len; i++) {
         const char *word = sim_shell_word(words, i);
         if (*word != '\0' && word[sim_shell_name_length(word)] == '\0')
-            lose(shell, word);
+            sim_shell_make_unknown(shell, word);
     }
     return SIM_STATUS_UNKNOWN;
 }
@@ -170,7 +155,7 @@ static int run_getopts(SimShell *shell, const SimShellWords *words)
     const SimShellVariable *arguments = sim_shell_find(shell, "@");
     if (arguments == NULL || arguments->words.items->len > 0 || words->items->len > 3 ||
         g_hash_table_contains(shell->given, "$#"))
-        return lose_named(shell, words);
+        return make_named_unknown(shell, words);
     shell->presumed = "$#";
     sim_shell_set(shell, "OPTIND", "1");
     return 1;
@@ -202,12 +187,12 @@ static int run_read(SimShell *shell, const SimShellWords *words)
     }
     if (input == NULL || sim_find_mark(input) != NULL || strchr(input, '\\') != NULL ||
         *input == '\0' || strcspn(input, "\n") + 1 != strlen(input))
-        return lose_named(shell, words);
+        return make_named_unknown(shell, words);
     SimShellWords fields = sim_shell_new_words(shell);
     sim_shell_split(shell, sim_shell_print(shell, "%.*s", (int)strlen(input) - 1, input), &fields);
     fields.n_sure = G_MAXUINT;
     if (first == words->items->len || (!is_array && fields.items->len > words->items->len - first))
-        return lose_named(shell, words);
+        return make_named_unknown(shell, words);
     if (is_array)
         sim_shell_store(shell, sim_shell_word(words, first), (SimShellVariable){.words = fields});
     for (guint i = first; i < words->items->len && !is_array; i++)
@@ -256,8 +241,8 @@ gboolean sim_shell_run_builtin(SimShell *shell, const SimShellWords *words)
         {"pushd", run_cd},
         {"popd", run_cd},
         {"read", run_read},
-        {"mapfile", lose_named},
-        {"readarray", lose_named},
+        {"mapfile", make_named_unknown},
+        {"readarray", make_named_unknown},
         {"getopts", run_getopts},
         {"test", sim_shell_test},
         {"[", sim_shell_test},

@@ -227,19 +227,12 @@ static void run_assignments(SimShell *shell, const SimShellWord *words)
         sim_shell_set_status(shell, 0);
 }
 
-static gboolean is_declaration(const SimShellWord *word)
-{
-    static const char *const names[] = {"export", "declare", "local", "readonly", "typeset", NULL};
-    return word->parts->kind == SIM_PART_TEXT && word->parts->next == NULL &&
-           g_strv_contains(names, word->parts->text);
-}
-
 void sim_shell_run_simple(SimShell *shell, const SimShellNode *node)
 {
     const SimShellWord *first = node->words;
     while (first != NULL && first->name != NULL)
         first = first->next;
-    if (first != NULL && is_declaration(first)) {
+    if (first != NULL && sim_shell_declares(first) && first->parts->next == NULL) {
         run_declaration(shell, first->parts->text, first->next);
         return;
     }
@@ -254,7 +247,7 @@ void sim_shell_run_simple(SimShell *shell, const SimShellNode *node)
         if (node->words == NULL && shell->input != NULL) /* $(<file) */
             sim_shell_write(shell, shell->input);
         else if (node->words == NULL && node->redirects != NULL && node->redirects->descriptor == 0)
-            sim_shell_write(shell, sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "$(...)"));
+            sim_shell_write(shell, sim_shell_unknown_output(shell));
         return;
     }
     g_autoptr(GHashTable) shadowed = g_hash_table_new(g_str_hash, g_str_equal);

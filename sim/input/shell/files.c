@@ -17,7 +17,7 @@ static const char site_files[] = "*env* *setup* *module* start* *activate*";
 const char *sim_shell_resolve(SimShell *shell, const char *name)
 {
     const char *folder = sim_shell_get(shell, "PWD");
-    if (*name == '~' || sim_find_mark(name) == name)
+    if (*name == '~' || sim_is_mark(name))
         return name;
     g_autofree char *path =
         g_canonicalize_filename(name, folder != NULL && *folder == '/' ? folder : shell->folder);
@@ -126,7 +126,7 @@ void sim_shell_run_text(SimShell *shell, const char *text, const char *path)
 static void pass_unread_file(SimShell *shell, const char *name)
 {
     g_autofree char *base = g_path_get_basename(name);
-    gboolean is_elsewhere = strchr("/~", *name) != NULL || sim_find_mark(name) == name;
+    gboolean is_elsewhere = strchr("/~", *name) != NULL || sim_is_mark(name);
     is_elsewhere &= !g_str_has_prefix(name, shell->folder);
     sim_shell_set_status(shell, SIM_STATUS_UNKNOWN);
     if (is_elsewhere && sim_list_has(site_files, base))

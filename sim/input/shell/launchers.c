@@ -14,8 +14,8 @@ static const char chores[] = "mkdir touch cp mv rm ln chmod module ml ulimit uma
                              "sleep alias exec";
 static const char other_commands[] =
     "ls tar git pip pip3 apt apt-get wget curl date hostname grep sed awk head tail wandb "
-    "nvidia-smi "
-    "huggingface-cli getopt pkill pgrep kill find which type command rsync scp diff sort cut make";
+    "nvidia-smi huggingface-cli getopt pkill pgrep kill find which type command rsync scp diff "
+    "sort cut make";
 
 /* Options whose value may be spelled like a program. */
 static const char naming_options[] =
@@ -386,7 +386,7 @@ static void record(Walk *walk, const char *program)
     walk->command.words = sim_shell_words_from(shell, walk->words, walk->at).items;
     if (program != NULL || walk->command.words->len > 0)
         g_array_append_val(shell->script->commands, walk->command);
-    sim_shell_write(shell, sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "$(...)"));
+    sim_shell_write(shell, sim_shell_unknown_output(shell));
     sim_shell_set_status(shell, SIM_STATUS_UNKNOWN);
 }
 
@@ -511,7 +511,7 @@ void sim_shell_launch(SimShell *shell, const SimShellWords *words, gboolean is_c
         g_array_append_val(shell->script->commands, line);
     } else if (is_chore || sim_list_has(other_commands, name)) {
         sim_shell_lose_files(shell, name, words);
-        sim_shell_write(shell, sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "$(...)"));
+        sim_shell_write(shell, sim_shell_unknown_output(shell));
     } else {
         SimShellWords all = sim_shell_words_from(shell, words, 0);
         if (g_str_equal(name, "xargs") && !g_str_has_prefix(sim_shell_word(words, 1), "-I"))

@@ -173,9 +173,7 @@ static SimShellVariable merge_variables(const Merge *merge, const SimShellVariab
     }
     const char *all = sim_shell_print(shell, "%s %s", sim_shell_join(shell, &one->words, " "),
                                       sim_shell_join(shell, &other->words, " "));
-    merged.words = sim_shell_new_words(shell);
-    sim_shell_add_word(shell, &merged.words, choose(merge, all, ""));
-    merged.words.n_sure = 0;
+    merged.words = sim_shell_unknown_list(shell, choose(merge, all, ""));
     merged.keys = NULL;
     return merged;
 }
@@ -242,14 +240,12 @@ void sim_shell_forget(SimShell *shell, const char *culprit)
         if (old == NULL || old->is_readonly || name[sim_shell_name_length(name)] != '\0' ||
             sim_list_has("SLURM_* PWD IFS BASH_SOURCE", name))
             continue;
-        SimShellVariable lost = {sim_shell_new_words(shell), .is_exported = old->is_exported};
         SimUnknown unknown = {SIM_UNKNOWN_TEXT,
                               sim_shell_print(shell, "$%s", name),
                               cause,
                               {sim_shell_join(shell, &old->words, " "), ""}};
-        sim_shell_add_word(shell, &lost.words, sim_shell_mark(shell, unknown));
-        lost.words.n_sure = 0;
-        sim_shell_store(shell, name, lost);
+        SimShellWords words = sim_shell_unknown_list(shell, sim_shell_mark(shell, unknown));
+        sim_shell_store(shell, name, (SimShellVariable){words, .is_exported = old->is_exported});
     }
     sim_shell_export(shell, ".", cause);
 }

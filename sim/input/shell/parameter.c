@@ -250,20 +250,10 @@ static const char *transform(SimShell *shell, const SimShellPart *part, const ch
                        : trim(shell, text, how, pattern);
 }
 
-static SimShellWords one_word(SimShell *shell, const char *text)
-{
-    SimShellWords words = sim_shell_new_words(shell);
-    if (text != NULL)
-        sim_shell_add_word(shell, &words, text);
-    return words;
-}
-
 static SimShellWords lose_list(SimShell *shell, const SimShellWords *list)
 {
-    SimShellWords lost = one_word(
-        shell, sim_shell_derive(shell, SIM_UNKNOWN_CHOICE, sim_shell_join(shell, list, " ")));
-    lost.n_sure = 0;
-    return lost;
+    const char *text = sim_shell_join(shell, list, " ");
+    return sim_shell_unknown_list(shell, sim_shell_derive(shell, SIM_UNKNOWN_CHOICE, text));
 }
 
 /* The arguments count from 1. */
@@ -284,11 +274,8 @@ static SimShellWords slice(SimShell *shell, const SimShellPart *part, const SimS
 static SimShellWords read_list(SimShell *shell, const SimShellPart *part, const char *name)
 {
     const SimShellVariable *variable = use(shell, part->index != NULL ? name : "@");
-    if (variable == NULL) {
-        SimShellWords absent = one_word(shell, mark_absent(shell, name));
-        absent.n_sure = 0;
-        return absent;
-    }
+    if (variable == NULL)
+        return sim_shell_unknown_list(shell, mark_absent(shell, name));
     SimShellWords list = part->prefix == '!' ? sim_shell_new_words(shell) : variable->words;
     for (guint i = 0; part->prefix == '!' && i < variable->words.items->len; i++) {
         if (variable->words.items->pdata[i] != NULL && sim_shell_charge(shell, 16))
@@ -310,7 +297,7 @@ static SimShellWords read_scalar(SimShell *shell, const SimShellPart *part, cons
                                  text[strspn(text, "0123456789")] == '\0')
                    ? find_element(shell, text, NULL)
                    : sim_shell_derive(shell, SIM_UNKNOWN_TEXT, text);
-    return one_word(shell, text);
+    return sim_shell_one_word(shell, text);
 }
 
 /* The status of "is unset", or with a colon of "is unset or empty". */
@@ -345,7 +332,8 @@ static gboolean apply_default(SimShell *shell, const SimShellPart *part, const c
         if (sim_is_all_marks(text))
             g_hash_table_add(shell->given, (gpointer)sim_script_unknown(shell->script, text).name);
         else if (test_lack(shell, part, value) == 0)
-            *value = one_word(shell, sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, part->source));
+            *value = sim_shell_one_word(shell,
+                                        sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, part->source));
         return TRUE;
     }
     int lack = test_lack(shell, part, value);
@@ -353,11 +341,11 @@ static gboolean apply_default(SimShell *shell, const SimShellPart *part, const c
         SimUnknown unknown =
             sim_script_unknown(shell->script, sim_shell_derive(shell, SIM_UNKNOWN_CHOICE, text));
         unknown.choices[how != '+'] = sim_shell_expand_text(shell, part->first);
-        *value = one_word(shell, sim_shell_mark(shell, unknown));
+        *value = sim_shell_one_word(shell, sim_shell_mark(shell, unknown));
     } else if (how == '+' && lack == 0) {
-        *value = one_word(shell, NULL);
+        *value = sim_shell_one_word(shell, NULL);
     } else if (how == '=' && lack == 0) {
-        *value = one_word(shell, sim_shell_expand_text(shell, part->first));
+        *value = sim_shell_one_word(shell, sim_shell_expand_text(shell, part->first));
     } else {
         return lack != (how == '+');
     }
@@ -379,8 +367,8 @@ gboolean sim_shell_parameter(SimShell *shell, const SimShellPart *part, SimShell
     gboolean is_list = g_str_equal(selector, "@") || g_str_equal(selector, "*");
     *value = is_list ? read_list(shell, part, part->text) : read_scalar(shell, part, index);
     if (part->prefix == '#') {
-        *value = one_word(shell, is_list ? count_items(shell, value)
-                                         : measure(shell, sim_shell_word(value, 0)));
+        *value = sim_shell_one_word(shell, is_list ? count_items(shell, value)
+                                                   : measure(shell, sim_shell_word(value, 0)));
     } else if (strpbrk(part->operation, "-=+?") != NULL) {
         return apply_default(shell, part, index, value);
     } else if (is_list && *part->operation == ':') {

@@ -165,7 +165,7 @@ static gboolean parse_redirect(SimShellParser *parser, SimShellNode *node)
     return TRUE;
 }
 
-static gboolean declares(const SimShellWord *word)
+gboolean sim_shell_declares(const SimShellWord *word)
 {
     static const char *const names[] = {"export", "declare", "local", "readonly", "typeset", NULL};
     return word->parts != NULL && word->parts->kind == SIM_PART_TEXT &&
@@ -179,7 +179,7 @@ static SimShellNode *parse_simple(SimShellParser *parser)
     for (SimShellWord **tail = &node->words;;) {
         if (parse_redirect(parser, node))
             continue;
-        *tail = command == NULL || declares(command) ? parse_assignment(parser) : NULL;
+        *tail = command == NULL || sim_shell_declares(command) ? parse_assignment(parser) : NULL;
         SimShellPart *parts = *tail == NULL ? scan_argument(parser) : NULL;
         if (*tail == NULL && parts == NULL)
             break;

@@ -15,19 +15,13 @@ void sim_shell_run(SimShell *shell, const SimShellNode *list)
         run_node(shell, list);
 }
 
-/* With no state, nothing runs, whatever the status. */
-static int status_of(const SimShell *shell)
-{
-    return shell->state != NULL ? shell->state->status : 1;
-}
-
 /* A command that fails here does not end the script under `set -e`. */
 static int run_condition(SimShell *shell, const SimShellNode *list)
 {
     shell->n_conditions++;
     sim_shell_run(shell, list);
     shell->n_conditions--;
-    return status_of(shell);
+    return sim_shell_status(shell);
 }
 
 /* Gives the state of the other way. */
@@ -153,7 +147,7 @@ static void run_while(SimShell *shell, const SimShellNode *loop)
             return;
         }
         run_pass(shell, loop);
-        last_status = loop->third != NULL ? 0 : status_of(shell);
+        last_status = loop->third != NULL ? 0 : sim_shell_status(shell);
     }
 }
 
@@ -255,7 +249,7 @@ static void run_pipe(SimShell *shell, const SimShellNode *node)
 {
     const char *input = shell->input;
     shell->input = sim_shell_capture(shell, node->first);
-    int first_status = status_of(shell);
+    int first_status = sim_shell_status(shell);
     run_subshell(shell, node->second);
     shell->input = input;
     if (first_status != 0)
@@ -295,7 +289,7 @@ static void dispatch(SimShell *shell, const SimShellNode *node)
     case SIM_NODE_SUBSHELL:
     case SIM_NODE_BACKGROUND:
         run_subshell(shell, node->first);
-        sim_shell_set_status(shell, node->kind == SIM_NODE_SUBSHELL ? status_of(shell) : 0);
+        sim_shell_set_status(shell, node->kind == SIM_NODE_SUBSHELL ? sim_shell_status(shell) : 0);
         break;
     case SIM_NODE_PIPE:
         run_pipe(shell, node);
@@ -331,7 +325,7 @@ static void write_to_file(SimShell *shell, const SimShellNode *node, const char 
     const char *text = divert(shell, node, dispatch);
     const char *before = appends ? sim_shell_get(shell, key) : "";
     if (before == NULL || strlen(before) > SIM_MAX_SCRIPT_KIB << 10)
-        before = sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "$(...)");
+        before = sim_shell_unknown_output(shell);
     sim_shell_set(shell, key, sim_shell_print(shell, "%s%s", before, text));
 }
 
@@ -393,7 +387,7 @@ static void run_node(SimShell *shell, const SimShellNode *node)
     gboolean may_end = node->kind == SIM_NODE_SIMPLE || node->kind == SIM_NODE_SUBSHELL ||
                        node->kind == SIM_NODE_PIPE || node->kind == SIM_NODE_TEST ||
                        node->kind == SIM_NODE_ARITHMETIC;
-    if (may_end && status_of(shell) > 0 && shell->n_conditions == 0 &&
+    if (may_end && sim_shell_status(shell) > 0 && shell->n_conditions == 0 &&
         g_strcmp0(sim_shell_get(shell, "-e"), "on") == 0)
         sim_shell_jump(shell, shell->on_exit);
 }

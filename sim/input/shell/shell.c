@@ -1,59 +1,10 @@
 /* Reading a script from its start, as if it were given no arguments and no environment. */
 #include "input/shell/shell.h"
 
-#include <string.h>
-
 #include "core/error.h"
 #include "input/shell/state.h"
 
 enum { MAX_READINGS = 32 };
-
-char *sim_straighten(const char *text)
-{
-    static const char *const pairs[][2] = {
-        {"\u00a0", " "},    {"\u200b", ""},   {"\ufeff", ""},  {"\u2013-", "--"},
-        {"\u2013", "--"},   {"\u2014", "--"}, {"\u2011", "-"}, {"\u2212", "-"},
-        {"\u201c", "\""},   {"\u201d", "\""}, {"\u2018", "'"}, {"\u2019s ", "s "},
-        {"\u2019t ", "t "}, {"\u2019", "'"},  {"```", " #"},
-    };
-    GString *straight = g_string_new("");
-    while (*text != '\0') {
-        gsize i = *text == '`' || (guchar)*text > 0x7f ? 0 : G_N_ELEMENTS(pairs);
-        while (i < G_N_ELEMENTS(pairs) && strncmp(text, pairs[i][0], strlen(pairs[i][0])) != 0)
-            i++;
-        if (i < G_N_ELEMENTS(pairs)) {
-            g_string_append(straight, pairs[i][1]);
-            text += strlen(pairs[i][0]);
-        } else {
-            g_string_append_c(straight, *text++);
-        }
-    }
-    return g_string_free(straight, FALSE);
-}
-
-static SimScript *new_script(void)
-{
-    SimScript *script = g_new0(SimScript, 1);
-    script->commands = g_array_new(FALSE, FALSE, sizeof(SimShellCommand));
-    script->lists = g_array_new(FALSE, FALSE, sizeof(SimShellList));
-    script->unknowns = g_array_new(FALSE, FALSE, sizeof(SimUnknown));
-    script->strings = g_string_chunk_new(1 << 14);
-    script->arena = g_ptr_array_new_with_free_func(g_free);
-    script->arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_array_append_val(script->unknowns, ((SimUnknown){SIM_UNKNOWN_TEXT, "$?", "", {"", ""}}));
-    return script;
-}
-
-void sim_script_free(SimScript *script)
-{
-    g_array_unref(script->commands);
-    g_array_unref(script->lists);
-    g_array_unref(script->unknowns);
-    g_string_chunk_free(script->strings);
-    g_ptr_array_unref(script->arena);
-    g_ptr_array_unref(script->arrays);
-    g_free(script);
-}
 
 static void gather_lists(SimShell *shell)
 {
@@ -115,7 +66,7 @@ static gboolean launches(const SimScript *script)
  */
 SimScript *sim_script_read(const char *text, const char *path, GPtrArray *notes, GError **error)
 {
-    g_autoptr(SimScript) script = new_script();
+    g_autoptr(SimScript) script = sim_script_new();
     g_autoptr(GHashTable) given = g_hash_table_new(g_str_hash, g_str_equal);
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *folder = g_path_get_dirname(absolute);

@@ -1,67 +1,8 @@
-/* What a launch script would start, by a subset of bash. Nothing is run, and the environment is not
- * read. docs/launch-scripts.md states the subset. */
+/* Works out what a launch script would start, by interpreting a subset of bash. Nothing is run, and
+ * the environment is not read. docs/launch-scripts.md states the subset. */
 #pragma once
 
-#include "input/shell/syntax.h"
-
-enum { SIM_MAX_SCRIPT_KIB = 128 };
-
-typedef enum {
-    SIM_UNKNOWN_UNSET,  /* a variable or an argument that the script does not set */
-    SIM_UNKNOWN_WORD,   /* one word that is no flag, such as a number */
-    SIM_UNKNOWN_TEXT,   /* anything, such as a command's output */
-    SIM_UNKNOWN_CHOICE, /* one of two texts */
-} SimUnknownKind;
-
-/* Inside text, a value that cannot be known is a mark: a byte that UTF-8 lacks, and its number. */
-typedef struct {
-    SimUnknownKind kind;
-    const char *name;  /* as the script has it: "$TP" */
-    const char *cause; /* "train.sh:3", with more words where that line has no such name */
-    const char *choices[2];
-} SimUnknown;
-
-enum { SIM_MARK = 0xff, SIM_MARK_BYTES = 4 };
-
-typedef struct {
-    SimShellPlace place;
-    GPtrArray *world;    /* the flags and values that give the world size */
-    GPtrArray *words;    /* the program's arguments */
-    const char *program; /* the Python file, also of a module; or NULL */
-    gboolean is_loose;   /* it starts with a flag, as the lines of a list do */
-    gboolean is_continued;
-    const char *doubt;      /* a warning about its world size, or NULL */
-    const char *unmodelled; /* " NAME=value" for each exported one that slows the job, or NULL */
-} SimShellCommand;
-
-typedef struct {
-    const char *name;
-    GPtrArray *words;
-    gboolean is_used;
-} SimShellList;
-
-typedef struct {
-    GArray *commands; /* SimShellCommand: all that may run, except the shell's own and its tools */
-    GArray *lists;    /* SimShellList: the variables at the end, in the order of first assignment */
-    const char *world_size; /* for lists with no command: as exported or asked of Slurm, or NULL */
-    const char *dead_end;   /* a refusal for when no job is launched, or NULL if none was meant */
-
-    GArray *unknowns; /* SimUnknown */
-    GStringChunk *strings;
-    GPtrArray *arena, *arrays;
-} SimScript;
+#include "input/shell/script.h"
 
 /* @path is that of @text. Files that it sources are looked for beside it. */
 SimScript *sim_script_read(const char *text, const char *path, GPtrArray *notes, GError **error);
-void sim_script_free(SimScript *script);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimScript, sim_script_free)
-
-/* The first mark in @text, or NULL if all of it is known. */
-const char *sim_find_mark(const char *text);
-gboolean sim_is_all_marks(const char *text);
-
-/* What the mark at @mark stands for. */
-SimUnknown sim_script_unknown(const SimScript *script, const char *mark);
-
-/* Undoes what editors and web pages do to pasted text. The caller frees the result. */
-char *sim_straighten(const char *text);

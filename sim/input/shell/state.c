@@ -62,6 +62,21 @@ void sim_shell_add_word(SimShell *shell, SimShellWords *words, const char *text)
         g_ptr_array_add(words->items, (gpointer)text);
 }
 
+SimShellWords sim_shell_one_word(SimShell *shell, const char *text)
+{
+    SimShellWords words = sim_shell_new_words(shell);
+    if (text != NULL)
+        sim_shell_add_word(shell, &words, text);
+    return words;
+}
+
+SimShellWords sim_shell_unknown_list(SimShell *shell, const char *text)
+{
+    SimShellWords words = sim_shell_one_word(shell, text);
+    words.n_sure = 0;
+    return words;
+}
+
 SimShellWords sim_shell_words_from(SimShell *shell, const SimShellWords *words, guint start)
 {
     SimShellWords rest = sim_shell_new_words(shell);
@@ -94,36 +109,6 @@ const char *sim_shell_word(const SimShellWords *words, guint index)
                : "";
 }
 
-/* A mark's number is three digits to the base 64, each a byte that starts no UTF-8 character. */
-static gboolean is_mark(const char *text)
-{
-    const guchar *bytes = (const guchar *)text;
-    return bytes[0] == SIM_MARK && bytes[1] >> 6 == 2 && bytes[2] >> 6 == 2 && bytes[3] >> 6 == 2;
-}
-
-const char *sim_find_mark(const char *text)
-{
-    const char *mark = strchr(text, SIM_MARK);
-    while (mark != NULL && !is_mark(mark))
-        mark = strchr(mark + 1, SIM_MARK);
-    return mark;
-}
-
-gboolean sim_is_all_marks(const char *text)
-{
-    const char *rest = text;
-    while (is_mark(rest))
-        rest += SIM_MARK_BYTES;
-    return rest > text && *rest == '\0';
-}
-
-SimUnknown sim_script_unknown(const SimScript *script, const char *mark)
-{
-    const guchar *bytes = (const guchar *)mark;
-    guint number = (bytes[1] & 63U) << 12 | (bytes[2] & 63U) << 6 | (bytes[3] & 63U);
-    return g_array_index(script->unknowns, SimUnknown, MIN(number, script->unknowns->len - 1));
-}
-
 /* At a word's work each, the limit leaves fewer marks than three digits can count. */
 const char *sim_shell_mark(SimShell *shell, SimUnknown unknown)
 {
@@ -140,6 +125,11 @@ const char *sim_shell_mark_here(SimShell *shell, SimUnknownKind kind, const char
     const char *cause = sim_shell_print(shell, "%s:%u", shell->place.file, shell->place.line);
     g_autofree char *valid = g_utf8_make_valid(name, -1);
     return sim_shell_mark(shell, (SimUnknown){kind, sim_shell_keep(shell, valid), cause, {"", ""}});
+}
+
+const char *sim_shell_unknown_output(SimShell *shell)
+{
+    return sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "$(...)");
 }
 
 const char *sim_shell_derive(SimShell *shell, SimUnknownKind kind, const char *text)
@@ -159,7 +149,7 @@ int sim_shell_test_empty(SimShell *shell, const char *text)
     int status = 0;
     gboolean has_blanks = FALSE;
     while (*text != '\0') {
-        if (!is_mark(text)) {
+        if (!sim_is_mark(text)) {
             if (!g_ascii_isspace(*text++))
                 return 1;
             has_blanks = TRUE;
@@ -229,11 +219,17 @@ void sim_shell_set(SimShell *shell, const char *name, const char *text)
     sim_shell_set_element(shell, name, NULL, text);
 }
 
+void sim_shell_make_unknown(SimShell *shell, const char *name)
+{
+    const char *mark =
+        sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, sim_shell_print(shell, "$%s", name));
+    sim_shell_store(shell, name, (SimShellVariable){.words = sim_shell_unknown_list(shell, mark)});
+}
+
 void sim_shell_export(SimShell *shell, const char *name, const char *text)
 {
-    SimShellVariable variable = {sim_shell_new_words(shell), .is_exported = TRUE};
-    sim_shell_add_word(shell, &variable.words, sim_shell_keep(shell, text));
-    sim_shell_store(shell, name, variable);
+    SimShellWords words = sim_shell_one_word(shell, sim_shell_keep(shell, text));
+    sim_shell_store(shell, name, (SimShellVariable){words, .is_exported = TRUE});
 }
 
 void sim_shell_write(SimShell *shell, const char *text)
@@ -248,4 +244,10 @@ void sim_shell_set_status(SimShell *shell, int status)
 {
     if (shell->state != NULL)
         shell->state->status = status;
+}
+
+/* With no state, nothing runs, whatever the status. */
+int sim_shell_status(const SimShell *shell)
+{
+    return shell->state != NULL ? shell->state->status : 1;
 }

@@ -2,7 +2,7 @@
  * stored, and last as long as the SimScript. */
 #pragma once
 
-#include "input/shell/shell.h"
+#include "input/shell/script.h"
 
 /* Besides 0 to 255: a command that may have failed, and one that has, with any status. */
 enum { SIM_STATUS_UNKNOWN = -1, SIM_STATUS_FAILED = 256 };
@@ -80,6 +80,12 @@ const char *sim_shell_print(SimShell *shell, const char *format, ...) G_GNUC_PRI
 SimShellWords sim_shell_new_words(SimShell *shell);
 void sim_shell_add_word(SimShell *shell, SimShellWords *words, const char *text);
 
+/* No words if @text is NULL. */
+SimShellWords sim_shell_one_word(SimShell *shell, const char *text);
+
+/* A single unknown @text that stands for any number of words. */
+SimShellWords sim_shell_unknown_list(SimShell *shell, const char *text);
+
 /* The words from @start on. */
 SimShellWords sim_shell_words_from(SimShell *shell, const SimShellWords *words, guint start);
 const char *sim_shell_join(SimShell *shell, const SimShellWords *words, const char *between);
@@ -92,6 +98,9 @@ const char *sim_shell_word(const SimShellWords *words, guint index);
 const char *sim_shell_mark(SimShell *shell, SimUnknown unknown);
 const char *sim_shell_mark_here(SimShell *shell, SimUnknownKind kind, const char *name);
 const char *sim_shell_derive(SimShell *shell, SimUnknownKind kind, const char *text);
+
+/* A new mark for what a program prints. */
+const char *sim_shell_unknown_output(SimShell *shell);
 
 /* 0 if @text is empty, 1 if it is not, or SIM_STATUS_UNKNOWN. What the script does not set is
  * presumed empty. */
@@ -107,6 +116,7 @@ const char *sim_shell_get(const SimShell *shell, const char *name);
 SimShellVariable sim_shell_edit(SimShell *shell, const char *name);
 void sim_shell_store(SimShell *shell, const char *name, SimShellVariable variable);
 void sim_shell_set(SimShell *shell, const char *name, const char *text);
+void sim_shell_make_unknown(SimShell *shell, const char *name);
 void sim_shell_export(SimShell *shell, const char *name, const char *text);
 
 /* Puts back what sim_shell_find() gave. */
@@ -115,6 +125,7 @@ void sim_shell_restore(SimShell *shell, const char *name, const SimShellVariable
 /* Appends to the output, if anything reads that. */
 void sim_shell_write(SimShell *shell, const char *text);
 void sim_shell_set_status(SimShell *shell, int status);
+int sim_shell_status(const SimShell *shell);
 
 /* shell_merge.c */
 

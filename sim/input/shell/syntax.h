@@ -93,6 +93,9 @@ SimShellNode *sim_shell_parse_line(SimShellParser *parser);
 /* Commands up to the end of the text, or to a word or bracket that closes them. */
 SimShellNode *sim_shell_parse_list(SimShellParser *parser);
 
+/* Whether @word starts with export, local or the like. */
+gboolean sim_shell_declares(const SimShellWord *word);
+
 /* The rest is what the two files share. */
 gpointer sim_shell_allocate(SimShellParser *parser, gsize size_bytes);
 char *sim_shell_copy(SimShellParser *parser, const char *text, gsize length);

@@ -58,11 +58,7 @@ static int test_equal(const Test *test, const char *left, const char *right)
  */
 static int test_regex(SimShell *shell, const char *text, const char *pattern)
 {
-    SimShellVariable groups = {.words = sim_shell_new_words(shell)};
-    sim_shell_add_word(shell, &groups.words,
-                       sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "$BASH_REMATCH"));
-    groups.words.n_sure = 0;
-    sim_shell_store(shell, "BASH_REMATCH", groups);
+    sim_shell_make_unknown(shell, "BASH_REMATCH");
     if (!g_str_is_ascii(text) || !g_str_is_ascii(pattern) || strstr(pattern, "\\d") != NULL ||
         !sim_shell_charge(shell, (1 << 16) + strlen(text) * strlen(pattern)))
         return UNKNOWN;

@@ -173,7 +173,7 @@ static const char *tee(SimShell *shell, const SimShellWords *words)
     for (guint i = 0; i < words->items->len; i++) {
         const char *path = sim_shell_resolve(shell, sim_shell_word(words, i));
         sim_shell_set(shell, sim_shell_print(shell, ">%s", path),
-                      text != NULL ? text : sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "$(...)"));
+                      text != NULL ? text : sim_shell_unknown_output(shell));
     }
     return shell->input;
 }
@@ -263,7 +263,6 @@ gboolean sim_shell_run_tool(SimShell *shell, const SimShellWords *words)
     const char *output = tools[i].run(shell, &arguments);
     if (output == NULL)
         sim_shell_set_status(shell, SIM_STATUS_UNKNOWN);
-    sim_shell_write(shell,
-                    output ? output : sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "$(...)"));
+    sim_shell_write(shell, output ? output : sim_shell_unknown_output(shell));
     return TRUE;
 }

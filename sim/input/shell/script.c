@@ -1,0 +1,80 @@
+#include "input/shell/script.h"
+
+#include <string.h>
+
+char *sim_straighten(const char *text)
+{
+    static const char *const pairs[][2] = {
+        {"\u00a0", " "},    {"\u200b", ""},   {"\ufeff", ""},  {"\u2013-", "--"},
+        {"\u2013", "--"},   {"\u2014", "--"}, {"\u2011", "-"}, {"\u2212", "-"},
+        {"\u201c", "\""},   {"\u201d", "\""}, {"\u2018", "'"}, {"\u2019s ", "s "},
+        {"\u2019t ", "t "}, {"\u2019", "'"},  {"```", " #"},
+    };
+    GString *straight = g_string_new("");
+    while (*text != '\0') {
+        gsize i = *text == '`' || (guchar)*text > 0x7f ? 0 : G_N_ELEMENTS(pairs);
+        while (i < G_N_ELEMENTS(pairs) && strncmp(text, pairs[i][0], strlen(pairs[i][0])) != 0)
+            i++;
+        if (i < G_N_ELEMENTS(pairs)) {
+            g_string_append(straight, pairs[i][1]);
+            text += strlen(pairs[i][0]);
+        } else {
+            g_string_append_c(straight, *text++);
+        }
+    }
+    return g_string_free(straight, FALSE);
+}
+
+SimScript *sim_script_new(void)
+{
+    SimScript *script = g_new0(SimScript, 1);
+    script->commands = g_array_new(FALSE, FALSE, sizeof(SimShellCommand));
+    script->lists = g_array_new(FALSE, FALSE, sizeof(SimShellList));
+    script->unknowns = g_array_new(FALSE, FALSE, sizeof(SimUnknown));
+    script->strings = g_string_chunk_new(1 << 14);
+    script->arena = g_ptr_array_new_with_free_func(g_free);
+    script->arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_array_append_val(script->unknowns, ((SimUnknown){SIM_UNKNOWN_TEXT, "$?", "", {"", ""}}));
+    return script;
+}
+
+void sim_script_free(SimScript *script)
+{
+    g_array_unref(script->commands);
+    g_array_unref(script->lists);
+    g_array_unref(script->unknowns);
+    g_string_chunk_free(script->strings);
+    g_ptr_array_unref(script->arena);
+    g_ptr_array_unref(script->arrays);
+    g_free(script);
+}
+
+/* A mark's number is three digits to the base 64, each a byte that starts no UTF-8 character. */
+gboolean sim_is_mark(const char *text)
+{
+    const guchar *bytes = (const guchar *)text;
+    return bytes[0] == SIM_MARK && bytes[1] >> 6 == 2 && bytes[2] >> 6 == 2 && bytes[3] >> 6 == 2;
+}
+
+const char *sim_find_mark(const char *text)
+{
+    const char *mark = strchr(text, SIM_MARK);
+    while (mark != NULL && !sim_is_mark(mark))
+        mark = strchr(mark + 1, SIM_MARK);
+    return mark;
+}
+
+gboolean sim_is_all_marks(const char *text)
+{
+    const char *rest = text;
+    while (sim_is_mark(rest))
+        rest += SIM_MARK_BYTES;
+    return rest > text && *rest == '\0';
+}
+
+SimUnknown sim_script_unknown(const SimScript *script, const char *mark)
+{
+    const guchar *bytes = (const guchar *)mark;
+    guint number = (bytes[1] & 63U) << 12 | (bytes[2] & 63U) << 6 | (bytes[3] & 63U);
+    return g_array_index(script->unknowns, SimUnknown, MIN(number, script->unknowns->len - 1));
+}
