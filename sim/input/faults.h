@@ -1,4 +1,5 @@
-/* The workload's faults, checked as far as that can be done without a platform. */
+/* Reads the workload's faults, such as stragglers and slow links, and checks them as far as that
+ * can be done without a platform. */
 #pragma once
 
 #include "core/job/keys.h"

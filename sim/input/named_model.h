@@ -1,4 +1,4 @@
-/* Models that are given by a name or by a file of their own. */
+/* Finds a model by its catalogue name, file or folder, and puts its keys into the settings. */
 #pragma once
 
 #include "core/job/settings.h"

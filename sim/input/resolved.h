@@ -1,4 +1,4 @@
-/* Settings back into a workload file. */
+/* Writes settings back as a workload file, for --resolved and for exports. */
 #pragma once
 
 #include "core/job/workload.h"

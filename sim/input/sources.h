@@ -1,4 +1,4 @@
-/* Files and command-line overrides, merged into one set of settings. */
+/* Merges files and command-line overrides, and hands on one set of settings. */
 #pragma once
 
 #include "core/job/settings.h"

@@ -1,4 +1,4 @@
-/* What the names in a real trace mean. */
+/* Classifies the names in a real trace: kernel families, collectives and element types. */
 #pragma once
 
 #include <glib.h>

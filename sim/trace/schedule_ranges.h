@@ -1,4 +1,4 @@
-/* The indices of a schedule that comes from a file. */
+/* Checks the indices of a schedule that was read from a file. */
 #pragma once
 
 #include "core/schedule.h"

@@ -1,4 +1,4 @@
-/* An output file that appears whole or not at all, gzipped if its name ends in .gz. */
+/* Writes a file that appears whole or not at all, gzipped if its name ends in .gz. */
 #pragma once
 
 #include <glib.h>

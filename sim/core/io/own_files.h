@@ -1,4 +1,4 @@
-/* Telling shardsim's earlier outputs from the user's files. */
+/* Tells shardsim's earlier outputs, which it may replace, from the user's files. */
 #pragma once
 
 #include <glib.h>

@@ -1,4 +1,4 @@
-/* Users' text on its way to a terminal or a document. */
+/* Makes users' text safe for a terminal or a document. */
 #pragma once
 
 #include <glib.h>

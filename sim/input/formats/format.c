@@ -7,7 +7,7 @@
 #include "core/units.h"
 
 static const char *const comment_keys = "about _* *._* comment* description $schema";
-static const char *const idle_values = "false|0|none||[]|auto";
+static const char *const off_values = "false|0|none||[]|auto";
 
 char *sim_list_look_up(const char *patterns, const char *name)
 {
@@ -108,7 +108,7 @@ static gboolean asks_for_something(const char *patterns, const SimSetting *setti
     if (harmless == NULL)
         return FALSE;
     g_autofree char *word = spell(setting->value);
-    g_auto(GStrv) words = g_strsplit(*harmless != '\0' ? harmless : idle_values, "|", -1);
+    g_auto(GStrv) words = g_strsplit(*harmless != '\0' ? harmless : off_values, "|", -1);
     return !g_strv_contains((const char *const *)words, word);
 }
 

@@ -1,4 +1,4 @@
-/* Applying a format's tables to the keys that a reader has gathered. */
+/* Checks another program's keys against the tables of its format, and translates them into ours. */
 #pragma once
 
 #include "input/formats/reader.h"

@@ -213,7 +213,7 @@ static gboolean read_header(const SimCsv *csv, GArray *columns, GError **error)
     return TRUE;
 }
 
-static gboolean blame_row(const SimCsv *csv, GError **error)
+static gboolean prefix_row(const SimCsv *csv, GError **error)
 {
     g_prefix_error(error, "%s:%u: ", csv->path, csv->row_line);
     return FALSE;
@@ -236,7 +236,7 @@ static gboolean read_row(SimCsv *csv, const GArray *columns, SimKernelFields fie
     }
     SimKernel kernel;
     if (!sim_kernel_parse(&fields, &kernel, error))
-        return blame_row(csv, error);
+        return prefix_row(csv, error);
     g_array_append_val(kernels, kernel);
     return TRUE;
 }
@@ -251,7 +251,7 @@ gboolean sim_kernel_list_load(const char *path, const SimKernelFields *defaults,
         return FALSE;
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(guint));
     if (!read_header(csv, columns, error))
-        return blame_row(csv, error);
+        return prefix_row(csv, error);
     while (sim_csv_has_row(csv)) {
         if (!read_row(csv, columns, *defaults, kernels, error))
             return FALSE;

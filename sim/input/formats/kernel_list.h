@@ -1,4 +1,4 @@
-/* Kernels that a user names, on the command line or in a CSV file. */
+/* Reads the kernels that a user names, on the command line or in a CSV file, as SimKernel. */
 #pragma once
 
 #include <glib.h>

@@ -1,5 +1,5 @@
 /* Launchers put prefixes before lines and tags inside them, and the columns differ between
- * versions. So a line is known by its words, wherever they stand, and a row is believed only if its
+ * versions. So a line is known by its words, wherever they stand, and a row is accepted only if its
  * algbw is its size over its time. A row is printed in three parts, and other output may come
  * between them. */
 #include "input/formats/nccl_log.h"
@@ -38,7 +38,7 @@ typedef struct {
     GHashTable *hosts;   /* of that table: name to Host */
     guint n_rank_lines, n_device_indices;
     gboolean has_preamble, has_header, has_redop_column;
-    guint damaged_line; /* of a row that no sound one has followed yet */
+    guint damaged_line; /* of a row that no valid one has followed yet */
     OpenRow open;
 } Reading;
 
@@ -98,7 +98,7 @@ static guint count_node_devices(const Reading *reading)
     return most > 1 ? most : 0;
 }
 
-static void give_up_row(Reading *reading)
+static void drop_open_row(Reading *reading)
 {
     if (reading->open.line == 0)
         return;
@@ -115,7 +115,7 @@ static gboolean end_table(Reading *reading, gboolean has_footer, GError **error)
     SimNcclTable *table = reading->table;
     if (table == NULL)
         return TRUE;
-    give_up_row(reading);
+    drop_open_row(reading);
     if (!has_footer &&
         (reading->has_preamble || reading->damaged_line > 0 || table->rows->len == 0))
         return sim_refuse(error,
@@ -242,7 +242,7 @@ static void continue_row(Reading *reading, char **words)
     }
 }
 
-/* On one line, the first half vouches for the second. */
+/* Where both halves are on one line, only the first needs to be checked. */
 static gboolean read_whole_row(Reading *reading, char **words)
 {
     SimNcclRow row;
@@ -258,7 +258,7 @@ static gboolean read_whole_row(Reading *reading, char **words)
 static void read_row(Reading *reading, char **words)
 {
     current_table(reading);
-    give_up_row(reading);
+    drop_open_row(reading);
     double size_bytes = number_of(words[0]);
     if (size_bytes == 0)
         return;
@@ -266,7 +266,7 @@ static void read_row(Reading *reading, char **words)
     *open = (OpenRow){reading->line, .size_bytes = size_bytes,
                       .redop = reading->has_redop_column ? SIM_REDOP_BLANK : SIM_REDOP_NO_COLUMN};
     if (!(size_bytes <= 1e15)) {
-        give_up_row(reading);
+        drop_open_row(reading);
         return;
     }
     words += 3;

@@ -1,4 +1,4 @@
-/* The output of nccl-tests and rccl-tests. */
+/* Reads the output of nccl-tests and rccl-tests, and hands on a table of times for each test. */
 #pragma once
 
 #include "core/program.h"

@@ -18,7 +18,7 @@ const SimSetting *sim_their(const SimReader *reader, const char *name)
     return sim_their_is_auto(reader, name) ? NULL : sim_settings_get(reader->theirs, name);
 }
 
-gboolean sim_their_is_open(const SimReader *reader, const char *name)
+gboolean sim_their_lacks_value(const SimReader *reader, const char *name)
 {
     for (guint i = 0; i < reader->theirs->entries->len; i++) {
         const SimSetting *setting = reader->theirs->entries->pdata[i];
@@ -90,8 +90,7 @@ static const SimSetting *find_later(const SimSettings *settings, const char *key
     return NULL;
 }
 
-/* --set is meant to override. It is remarked on only for the batch, which commands give by habit.
- */
+/* --set is meant to override, so that is noted only for the batch sizes. */
 static void note_override(SimReader *reader, const char *name, const cJSON *value,
                           const SimSetting *later)
 {

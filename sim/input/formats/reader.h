@@ -65,7 +65,7 @@ const char *sim_their_word(const SimReader *reader, const char *name, const char
 gboolean sim_their_is_auto(const SimReader *reader, const char *name);
 
 /* Whether @name is there without a value, as when it was a shell variable that is not set. */
-gboolean sim_their_is_open(const SimReader *reader, const char *name);
+gboolean sim_their_lacks_value(const SimReader *reader, const char *name);
 
 /* Our values so far. A count that is absent gives its default, or 0; a word gives "". */
 gint64 sim_our_count(SimReader *reader, const char *key);

@@ -103,12 +103,12 @@ gboolean sim_formats_know(const char *key)
     return FALSE;
 }
 
-static gboolean is_busy(const SimReader *reader)
+static gboolean has_input(const SimReader *reader)
 {
     return reader->has_file || reader->theirs->entries->len > 0;
 }
 
-/* Only the later formats can have a bearing: Megatron-DeepSpeed has flags and a DeepSpeed file. */
+/* Only the later formats can matter: Megatron-DeepSpeed has flags and a DeepSpeed file. */
 static gboolean has_later_file(const SimReaders *readers, guint first)
 {
     for (guint i = first; i < SIM_N_FORMATS; i++) {
@@ -118,7 +118,7 @@ static gboolean has_later_file(const SimReaders *readers, guint first)
     return FALSE;
 }
 
-/* Leaves each format's name for what may turn out to be missing. */
+/* If seq or global_batch stays missing, the message uses the format's own name for it. */
 static void name_required_keys(SimReader *reader)
 {
     for (const SimTheirKey *key = reader->format->keys; key->name != NULL; key++) {
@@ -159,7 +159,7 @@ gboolean sim_readers_translate(SimReaders *readers, GPtrArray *batch_notes, GErr
     SimReader *each = readers->each;
     for (guint i = 0; i < SIM_N_FORMATS; i++) {
         each[i].is_alone = !has_later_file(readers, i + 1);
-        if (is_busy(&each[i]) && !translate(&each[i], error))
+        if (has_input(&each[i]) && !translate(&each[i], error))
             return FALSE;
     }
     /* Arithmetic on a value that is missing would only refuse the wrong thing. */

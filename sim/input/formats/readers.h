@@ -1,4 +1,4 @@
-/* One reader for each format, and which of them takes a key. */
+/* Sorts the keys of each source among the readers of other programs' formats, and runs those. */
 #pragma once
 
 #include "input/formats/reader.h"

@@ -89,7 +89,7 @@ static const struct {
 };
 
 /* Defaults that ask for nothing, and what Megatron works out by itself. */
-static const char idle[] =
+static const char ignored[] =
     "_* *inference* deprecated_* *_deprecated moe_layer_freq=1 moe_flex_dispatcher_backend=deepep "
     "moe_deepep_num_sms=20 num_experts=1 num_distributed_optimizer_instances=1 fp4_recipe "
     "strict_fsdp_dtensor_load use_gloo_process_groups enable_gloo_process_groups "
@@ -214,9 +214,9 @@ static gboolean is_on(const Table *table, const char *name)
     return *get(table, name) != '\0' && !g_str_equal(get(table, name), "False");
 }
 
-static gboolean counts(const Table *table, const char *name)
+static gboolean applies(const Table *table, const char *name)
 {
-    g_autofree char *usual = sim_list_look_up(idle, name);
+    g_autofree char *usual = sim_list_look_up(ignored, name);
     if (usual != NULL && !sim_list_has(other_jobs, name) &&
         (*usual == '\0' || g_str_equal(usual, get(table, name))))
         return FALSE;
@@ -255,7 +255,8 @@ static void read_argument(const Table *table, const char *name, cJSON *flags, GS
 {
     const char *value = get(table, name);
     const char *negation = find_rename(negations, name);
-    if (*value == '\0' || g_str_equal(value, "False") != (negation != NULL) || !counts(table, name))
+    if (*value == '\0' || g_str_equal(value, "False") != (negation != NULL) ||
+        !applies(table, name))
         return;
     g_autofree char *dashed = g_strdelimit(g_strconcat("--", name, NULL), "_", '-');
     const char *flag = negation != NULL ? negation : find_rename(renames, name);

@@ -1,4 +1,4 @@
-/* The table of arguments that Megatron prints at the start of its log. */
+/* Reads the table of arguments that Megatron prints at the start of its log, and hands on flags. */
 #pragma once
 
 #include "core/io/json.h"

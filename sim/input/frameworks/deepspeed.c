@@ -220,7 +220,7 @@ static void warn_of_offload(SimReader *reader)
 }
 
 /* Accelerate fills these in from its own configuration. */
-static void warn_of_open_layout(SimReader *reader)
+static void warn_of_auto_layout(SimReader *reader)
 {
     static const char *const names[] = {ZERO "stage", ZERO "offload_optimizer.device",
                                         ZERO "offload_param.device"};
@@ -267,7 +267,7 @@ static void translate(SimReader *reader)
     fill_auto_sizes(reader);
     imply_one_pass(reader);
     warn_of_offload(reader);
-    warn_of_open_layout(reader);
+    warn_of_auto_layout(reader);
     note_gather_size(reader);
 }
 

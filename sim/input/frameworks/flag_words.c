@@ -7,29 +7,29 @@
 
 enum { MAX_FLAGS = 2000, MAX_DEPTH = 2000 };
 
-/* What the text behind a mark may hold. */
+/* What the text behind a marker may hold. */
 typedef struct {
-    char *flags[SIM_FLAG_DECISIVE + 1]; /* one of each bearing, or NULL */
-    gboolean has_value;                 /* a word before any flag */
-    gboolean is_open;                   /* text that is not known, where a flag may stand */
+    char *flags[SIM_FLAG_DEFINES_JOB + 1]; /* one of each effect, or NULL */
+    gboolean has_value;                    /* a word before any flag */
+    gboolean has_unknown_text;             /* text that is not known, where a flag may stand */
 } Summary;
 
-SimFlagBearing sim_flag_bearing(const char *name)
+SimFlagEffect sim_flag_effect(const char *name)
 {
     const SimFormat *format = &sim_format_megatron;
     if (sim_format_find(format, name) != NULL || sim_list_has(format->refused, name))
-        return SIM_FLAG_DECISIVE;
+        return SIM_FLAG_DEFINES_JOB;
     return sim_list_has(format->unmodelled, name) || !sim_list_has(format->quiet, name)
                ? SIM_FLAG_UNMODELLED
-               : SIM_FLAG_QUIET;
+               : SIM_FLAG_NO_EFFECT;
 }
 
-/* A decisive flag of @one that @other lacks, or has with another value; or NULL. */
+/* A job-defining flag of @one that @other lacks, or has with another value; or NULL. */
 static const char *find_difference(const cJSON *one, const cJSON *other)
 {
     for (const cJSON *flag = one->child; flag != NULL; flag = flag->next) {
         if (!cJSON_Compare(flag, cJSON_GetObjectItemCaseSensitive(other, flag->string), TRUE) &&
-            sim_flag_bearing(flag->string) == SIM_FLAG_DECISIVE)
+            sim_flag_effect(flag->string) == SIM_FLAG_DEFINES_JOB)
             return flag->string;
     }
     return NULL;
@@ -45,9 +45,9 @@ const char *sim_flags_differ(const cJSON *one, const cJSON *other)
 char *sim_flag_name(const char *word)
 {
     word += strspn(word, "[(");
-    gboolean is_flag =
-        word[0] == '-' && (word[1] == '-' ? g_ascii_isalpha(word[2]) || (guchar)word[2] == SIM_MARK
-                                          : g_ascii_isalpha(word[1]) && strchr(word + 1, '-'));
+    gboolean is_flag = word[0] == '-' &&
+                       (word[1] == '-' ? g_ascii_isalpha(word[2]) || (guchar)word[2] == SIM_MARKER
+                                       : g_ascii_isalpha(word[1]) && strchr(word + 1, '-'));
     return is_flag ? g_strdelimit(g_strndup(word, strcspn(word, "=:,] \t\n")), "_", '-') : NULL;
 }
 
@@ -79,15 +79,15 @@ void sim_flag_reader_free(SimFlagReader *reader)
     g_free(reader);
 }
 
-/* Text with the names of its marks, and then the cause of the first. The caller frees it. */
+/* Text with the names of its markers, and then the cause of the first. The caller frees it. */
 static char *spell(const SimScript *script, const char *text)
 {
     g_autoptr(GString) spelled = g_string_new("");
-    const char *first = sim_find_mark(text);
-    for (const char *mark = first; mark != NULL; mark = sim_find_mark(text)) {
-        g_string_append_len(spelled, text, mark - text);
-        g_string_append(spelled, sim_script_unknown(script, mark).name);
-        text = mark + SIM_MARK_BYTES;
+    const char *first = sim_find_unknown(text);
+    for (const char *marker = first; marker != NULL; marker = sim_find_unknown(text)) {
+        g_string_append_len(spelled, text, marker - text);
+        g_string_append(spelled, sim_script_unknown(script, marker).name);
+        text = marker + SIM_MARKER_BYTES;
     }
     g_string_append(spelled, text);
     if (first != NULL)
@@ -144,15 +144,15 @@ static gboolean has_flags(const Summary *summary)
     return summary->flags[0] != NULL || summary->flags[1] != NULL || summary->flags[2] != NULL;
 }
 
-static void add_flag(Summary *summary, SimFlagBearing bearing, const char *name)
+static void add_flag(Summary *summary, SimFlagEffect effect, const char *name)
 {
-    if (summary->flags[bearing] == NULL)
-        summary->flags[bearing] = g_strdup(name);
+    if (summary->flags[effect] == NULL)
+        summary->flags[effect] = g_strdup(name);
 }
 
 static void add_flags(Summary *summary, const Summary *more)
 {
-    for (SimFlagBearing each = SIM_FLAG_QUIET; each <= SIM_FLAG_DECISIVE; each++)
+    for (SimFlagEffect each = SIM_FLAG_NO_EFFECT; each <= SIM_FLAG_DEFINES_JOB; each++)
         add_flag(summary, each, more->flags[each]);
 }
 
@@ -162,22 +162,24 @@ static const Summary *summarise_flag(SimFlagReader *reader, const char *name)
     Summary *summary = g_hash_table_lookup(reader->summaries, name);
     if (summary == NULL) {
         g_hash_table_insert(reader->summaries, g_strdup(name), summary = g_new0(Summary, 1));
-        add_flag(summary, sim_find_mark(name) ? SIM_FLAG_DECISIVE : sim_flag_bearing(name), name);
+        add_flag(summary, sim_find_unknown(name) ? SIM_FLAG_DEFINES_JOB : sim_flag_effect(name),
+                 name);
     }
     return summary;
 }
 
-static const Summary *summarise(SimFlagReader *reader, const char *mark, guint depth);
+static const Summary *summarise(SimFlagReader *reader, const char *marker, guint depth);
 
-static void summarise_word(SimFlagReader *reader, const char *word, gboolean is_due,
+static void summarise_word(SimFlagReader *reader, const char *word, gboolean expects_value,
                            Summary *summary, guint depth)
 {
-    gboolean is_lone = sim_is_all_marks(word);
-    summary->has_value |= !is_lone && !has_flags(summary);
-    for (const char *mark = word; (mark = sim_find_mark(mark)) != NULL; mark++) {
-        const Summary *inner = summarise(reader, mark, depth + 1);
+    gboolean is_all_unknown = sim_is_all_unknown(word);
+    summary->has_value |= !is_all_unknown && !has_flags(summary);
+    for (const char *marker = word; (marker = sim_find_unknown(marker)) != NULL; marker++) {
+        const Summary *inner = summarise(reader, marker, depth + 1);
         summary->has_value |= inner->has_value && !has_flags(summary);
-        summary->is_open |= inner->is_open && is_lone && (!is_due || has_flags(inner));
+        summary->has_unknown_text |=
+            inner->has_unknown_text && is_all_unknown && (!expects_value || has_flags(inner));
         add_flags(summary, inner);
     }
 }
@@ -186,45 +188,44 @@ static void summarise_text(SimFlagReader *reader, const char *text, Summary *sum
 {
     g_auto(GStrv) words = g_strsplit_set(text, " \t\n\"'", -1);
     Summary own = {0};
-    gboolean is_due = FALSE;
+    gboolean expects_value = FALSE;
     gboolean is_list = FALSE;
-    for (char **word = words; *word != NULL && own.flags[SIM_FLAG_DECISIVE] == NULL; word++) {
+    for (char **word = words; *word != NULL && own.flags[SIM_FLAG_DEFINES_JOB] == NULL; word++) {
         g_autofree char *name = sim_flag_name(*word);
         if (**word == '\0')
             continue;
         if (name != NULL)
             add_flags(&own, summarise_flag(reader, name));
-        summarise_word(reader, *word, is_due, &own, depth);
+        summarise_word(reader, *word, expects_value, &own, depth);
         is_list = name != NULL ? takes_list(name) : is_list;
-        is_due = is_list || (name != NULL && strchr(*word, '=') == NULL);
+        expects_value = is_list || (name != NULL && strchr(*word, '=') == NULL);
     }
     summary->has_value |= own.has_value;
-    summary->is_open |= own.is_open;
-    for (SimFlagBearing each = SIM_FLAG_QUIET; each <= SIM_FLAG_DECISIVE; each++) {
+    summary->has_unknown_text |= own.has_unknown_text;
+    for (SimFlagEffect each = SIM_FLAG_NO_EFFECT; each <= SIM_FLAG_DEFINES_JOB; each++) {
         add_flag(summary, each, own.flags[each]);
         g_free(own.flags[each]);
     }
 }
 
-static const Summary *summarise(SimFlagReader *reader, const char *mark, guint depth)
+static const Summary *summarise(SimFlagReader *reader, const char *marker, guint depth)
 {
-    g_autofree char *key = g_strndup(mark, SIM_MARK_BYTES);
+    g_autofree char *key = g_strndup(marker, SIM_MARKER_BYTES);
     Summary *summary = g_hash_table_lookup(reader->summaries, key);
     if (summary != NULL)
         return summary;
     g_hash_table_insert(reader->summaries, g_steal_pointer(&key), summary = g_new0(Summary, 1));
-    SimUnknown unknown = sim_script_unknown(reader->script, mark);
+    SimUnknown unknown = sim_script_unknown(reader->script, marker);
     summary->has_value = unknown.kind == SIM_UNKNOWN_WORD;
-    summary->is_open = unknown.kind == SIM_UNKNOWN_TEXT;
+    summary->has_unknown_text = unknown.kind == SIM_UNKNOWN_TEXT;
     if (depth > MAX_DEPTH)
-        add_flag(summary, SIM_FLAG_DECISIVE, "flags");
+        add_flag(summary, SIM_FLAG_DEFINES_JOB, "flags");
     for (gsize i = 0; i < G_N_ELEMENTS(unknown.choices) && depth <= MAX_DEPTH; i++)
         summarise_text(reader, unknown.choices[i], summary, depth);
     return summary;
 }
 
-/* What follows a flag that we do not model may be its value, unless it is named like $EXTRA_ARGS.
- */
+/* What follows an unmodelled flag may be its value, unless it is named like $EXTRA_ARGS. */
 static gboolean is_named_as_flags(const char *name)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
@@ -233,51 +234,53 @@ static gboolean is_named_as_flags(const char *name)
 
 typedef enum { ROLE_VALUE, ROLE_NONE, ROLE_FLAGS } Role;
 
-/* What the @mark in a word is to the flag before it. Refuses if it may change the job. */
-static Role judge_mark(SimFlagReader *reader, const char *mark, gboolean is_lone, gboolean is_due)
+/* What the @marker in a word is to the flag before it. Refuses if it may change the job. */
+static Role classify_unknown(SimFlagReader *reader, const char *marker, gboolean is_all_unknown,
+                             gboolean expects_value)
 {
-    const Summary *summary = summarise(reader, mark, 0);
-    SimUnknown unknown = sim_script_unknown(reader->script, mark);
-    g_autofree char *alone = g_strndup(mark, SIM_MARK_BYTES);
+    const Summary *summary = summarise(reader, marker, 0);
+    SimUnknown unknown = sim_script_unknown(reader->script, marker);
+    g_autofree char *alone = g_strndup(marker, SIM_MARKER_BYTES);
     g_autofree char *place = locate(reader);
-    gboolean is_free = is_lone && !is_due;
-    reader->hides_flags |= summary->flags[SIM_FLAG_DECISIVE] != NULL;
-    if (summary->flags[SIM_FLAG_DECISIVE] != NULL)
-        refuse(reader, summary->flags[SIM_FLAG_DECISIVE], alone);
-    else if (summary->is_open && (is_free || (is_lone && has_flags(summary))))
+    gboolean may_be_flags = is_all_unknown && !expects_value;
+    reader->hides_flags |= summary->flags[SIM_FLAG_DEFINES_JOB] != NULL;
+    if (summary->flags[SIM_FLAG_DEFINES_JOB] != NULL)
+        refuse(reader, summary->flags[SIM_FLAG_DEFINES_JOB], alone);
+    else if (summary->has_unknown_text && (may_be_flags || (is_all_unknown && has_flags(summary))))
         refuse(reader, "flags", alone);
     else if (summary->flags[SIM_FLAG_UNMODELLED] != NULL)
         sim_warn(reader->notes, "%s: %s is not modelled, and may be in %s (%s)", place,
                  summary->flags[SIM_FLAG_UNMODELLED], unknown.name, unknown.cause);
-    if (is_free && (unknown.kind == SIM_UNKNOWN_UNSET || *unknown.name == '<')) {
+    if (may_be_flags && (unknown.kind == SIM_UNKNOWN_UNSET || *unknown.name == '<')) {
         sim_warn(reader->notes, "%s: %s has no value; any flags in it are left out", place,
                  unknown.name);
         return ROLE_NONE;
     }
-    if (is_lone && !summary->has_value)
-        return has_flags(summary) ? ROLE_FLAGS : is_due ? ROLE_VALUE : ROLE_NONE;
+    if (is_all_unknown && !summary->has_value)
+        return has_flags(summary) ? ROLE_FLAGS : expects_value ? ROLE_VALUE : ROLE_NONE;
     return ROLE_VALUE;
 }
 
 /* @name is the flag before @word, or NULL, and @value what it has so far. */
-static Role judge_word(SimFlagReader *reader, const char *word, const char *name,
-                       const GString *value)
+static Role classify_word(SimFlagReader *reader, const char *word, const char *name,
+                          const GString *value)
 {
-    gboolean is_lone = sim_is_all_marks(word);
-    gboolean is_due = name != NULL && (takes_list(name) || (value->len == 0 && takes_value(name)));
-    if (is_due && is_lone && !takes_list(name) &&
+    gboolean is_all_unknown = sim_is_all_unknown(word);
+    gboolean expects_value =
+        name != NULL && (takes_list(name) || (value->len == 0 && takes_value(name)));
+    if (expects_value && is_all_unknown && !takes_list(name) &&
         sim_format_find(&sim_format_megatron, name) == NULL)
-        is_due = !is_named_as_flags(sim_script_unknown(reader->script, word).name);
-    Role role = is_lone ? ROLE_NONE : ROLE_VALUE;
-    for (const char *mark = word; (mark = sim_find_mark(mark)) != NULL; mark++) {
-        Role own = judge_mark(reader, mark, is_lone, is_due);
+        expects_value = !is_named_as_flags(sim_script_unknown(reader->script, word).name);
+    Role role = is_all_unknown ? ROLE_NONE : ROLE_VALUE;
+    for (const char *marker = word; (marker = sim_find_unknown(marker)) != NULL; marker++) {
+        Role own = classify_unknown(reader, marker, is_all_unknown, expects_value);
         role = role == ROLE_NONE ? own : role;
     }
     return role;
 }
 
-/* Quotes that lay inside others go, and the commas of a list in Python or JSON. A mark that is
- * glued to the start of a flag is parted from it. */
+/* Drops inner quotes, and the commas of a list in Python or JSON. A marker directly before a flag
+ * becomes a token of its own. */
 static void add_tokens(const char *word, gboolean is_list, GPtrArray *tokens)
 {
     g_autofree char *bare = g_malloc0(strlen(word) + 1);
@@ -293,7 +296,7 @@ static void add_tokens(const char *word, gboolean is_list, GPtrArray *tokens)
         (*piece)[length - (length > 0 && (*piece)[length - 1] == ',')] = '\0';
         const char *dashes = strstr(*piece, "--");
         g_autofree char *head = g_strndup(*piece, dashes != NULL ? (gsize)(dashes - *piece) : 0);
-        gboolean is_glued = sim_is_all_marks(head);
+        gboolean is_glued = sim_is_all_unknown(head);
         if (is_glued)
             g_ptr_array_add(tokens, g_steal_pointer(&head));
         if (**piece != '\0' && !g_str_equal(*piece, "]") && !g_str_equal(*piece, "-"))
@@ -301,17 +304,17 @@ static void add_tokens(const char *word, gboolean is_list, GPtrArray *tokens)
     }
 }
 
-/* So is one glued to its end, if it holds nothing but flags: "--bf16$EXTRA". */
-static char *part_tail(SimFlagReader *reader, char *token)
+/* So does one directly after it, if it holds nothing but flags: "--bf16$EXTRA". */
+static char *split_tail(SimFlagReader *reader, char *token)
 {
-    char *mark = (char *)sim_find_mark(token);
-    if (mark == NULL || mark == token || !sim_is_all_marks(mark))
+    char *marker = (char *)sim_find_unknown(token);
+    if (marker == NULL || marker == token || !sim_is_all_unknown(marker))
         return NULL;
-    const Summary *summary = summarise(reader, mark, 0);
+    const Summary *summary = summarise(reader, marker, 0);
     if (summary->has_value || !has_flags(summary))
         return NULL;
-    char *tail = g_strdup(mark);
-    *mark = '\0';
+    char *tail = g_strdup(marker);
+    *marker = '\0';
     return tail;
 }
 
@@ -323,7 +326,7 @@ static guint read_flag(SimFlagReader *reader, GPtrArray *tokens, guint at)
     gboolean has_ended = FALSE;
     for (guint first = at; at < tokens->len && reader->error == NULL; at++) {
         char *token = tokens->pdata[at];
-        char *tail = part_tail(reader, token);
+        char *tail = split_tail(reader, token);
         if (tail != NULL)
             g_ptr_array_insert(tokens, (gint)at + 1, tail);
         g_autofree char *next = sim_flag_name(token);
@@ -332,16 +335,16 @@ static guint read_flag(SimFlagReader *reader, GPtrArray *tokens, guint at)
         if (next != NULL) {
             name = g_steal_pointer(&next);
             g_string_assign(value, strchr(token, '=') != NULL ? strchr(token, '=') + 1 : "");
-            if (sim_find_mark(name) != NULL)
+            if (sim_find_unknown(name) != NULL)
                 refuse(reader, "a flag", token);
-            judge_word(reader, token, name, value);
+            classify_word(reader, token, name, value);
             continue;
         }
         gboolean is_program = g_str_has_suffix(token, ".py") && (name == NULL || value->len > 0);
         if (is_program && strstr(token, "train") != NULL)
             sim_flag_reader_set(reader, "--program",
                                 strrchr(token, '/') ? strrchr(token, '/') + 1 : token);
-        Role role = judge_word(reader, token, name, value);
+        Role role = classify_word(reader, token, name, value);
         has_ended |= role == ROLE_FLAGS || is_program || sim_list_has("-m >* ?>* |* &*", token);
         if (role == ROLE_VALUE && !has_ended)
             g_string_append_printf(value, "%s%s", value->len > 0 ? " " : "", token);

@@ -1,18 +1,18 @@
-/* From the words of a command, with the marks of unknown values in them, to flags. */
+/* Turns the words of a command, which may hold markers of unknown values, into Megatron's flags. */
 #pragma once
 
 #include "core/io/json.h"
 #include "input/shell/script.h"
 
 typedef enum {
-    SIM_FLAG_QUIET,      /* changes neither time nor memory */
-    SIM_FLAG_UNMODELLED, /* or not known */
-    SIM_FLAG_DECISIVE,   /* modelled, or refused */
-} SimFlagBearing;
+    SIM_FLAG_NO_EFFECT,   /* changes neither time nor memory */
+    SIM_FLAG_UNMODELLED,  /* or not known */
+    SIM_FLAG_DEFINES_JOB, /* modelled, or refused */
+} SimFlagEffect;
 
-SimFlagBearing sim_flag_bearing(const char *name);
+SimFlagEffect sim_flag_effect(const char *name);
 
-/* A decisive flag in which two sets of flags differ, or NULL. */
+/* A flag that defines the job and differs between the two sets, or NULL. */
 const char *sim_flags_differ(const cJSON *one, const cJSON *other);
 
 /* The flag that @word starts with, with dashes for underscores; or NULL. The caller frees it. */
@@ -20,11 +20,11 @@ char *sim_flag_name(const char *word);
 
 typedef struct {
     const SimScript *script;
-    GHashTable *summaries; /* of the marks and the flags behind them that were met so far */
+    GHashTable *summaries; /* of the markers and the flags behind them that were met so far */
     SimShellPlace place;   /* of the words at hand; with the line 0 for a variable's */
     cJSON *flags;          /* as sim_flags_parse() gives them */
     GPtrArray *notes;
-    gboolean hides_flags; /* an undecided test may have added one that is decisive */
+    gboolean hides_flags; /* an undecided test may have added one that defines the job */
     GError *error;        /* the first refusal */
 } SimFlagReader;
 

@@ -15,7 +15,7 @@ static const char tools[] = "*eval* *convert* *preprocess* *generat* *infer* *se
                             "*download* *tokeniz*";
 
 /* How surely a command is the job: by its name alone, by its flags alone, or by both. */
-typedef enum { RANK_NONE, RANK_NAMED, RANK_NO_PROGRAM, RANK_FLAGS, RANK_SURE } Rank;
+typedef enum { NOT_THE_JOB, BY_NAME, BY_BARE_FLAGS, BY_FLAGS, BY_NAME_AND_FLAGS } Confidence;
 
 gboolean sim_is_flag_list(const char *text)
 {
@@ -24,8 +24,8 @@ gboolean sim_is_flag_list(const char *text)
         return FALSE;
     if (sim_is_argument_table(text))
         return TRUE;
-    g_autofree char *straight = sim_straighten(text);
-    return g_regex_match_simple("(^|[\\s\"'(=])--[a-z]|^#!|^(source|\\.|bash|sbatch) \\S", straight,
+    g_autofree char *plain = sim_plain_punctuation(text);
+    return g_regex_match_simple("(^|[\\s\"'(=])--[a-z]|^#!|^(source|\\.|bash|sbatch) \\S", plain,
                                 G_REGEX_MULTILINE, 0);
 }
 
@@ -44,7 +44,7 @@ static void add_command(SimFlagReader *reader, const SimShellCommand *command)
     reader->place = command->place;
     for (guint i = 0; i + 1 < command->world->len; i += 2)
         sim_flag_reader_set(reader, command->world->pdata[i], command->world->pdata[i + 1]);
-    sim_flag_reader_add(reader, command->words, command->is_loose);
+    sim_flag_reader_add(reader, command->words, command->is_flag_line);
 }
 
 static SimFlagReader *read_launch(const SimFlagReader *sibling, const SimShellCommand *command)
@@ -58,9 +58,9 @@ static SimFlagReader *read_launch(const SimFlagReader *sibling, const SimShellCo
     if (command->unmodelled != NULL)
         sim_warn(reader->notes, "%s:%u: not modelled in the environment:%s", command->place.file,
                  command->place.line, command->unmodelled);
-    if (command->doubt != NULL)
+    if (command->warning != NULL)
         sim_warn(reader->notes, "%s:%u: %s", command->place.file, command->place.line,
-                 command->doubt);
+                 command->warning);
     add_command(reader, command);
     return reader;
 }
@@ -80,24 +80,24 @@ static gboolean has_modelled_flag(const SimFlagReader *reader)
     return FALSE;
 }
 
-static Rank rank_of(const SimShellCommand *command, const SimFlagReader *reader)
+static Confidence confidence_of(const SimShellCommand *command, const SimFlagReader *reader)
 {
     gboolean has_batch = has(reader, "--micro-batch-size") || has(reader, "--global-batch-size");
     gboolean has_size = has(reader, "--seq-length") || has(reader, "--num-layers");
-    if (command->is_loose)
-        return RANK_NONE;
+    if (command->is_flag_line)
+        return NOT_THE_JOB;
     if (command->program == NULL)
-        return (has_batch && has_size) || reader->hides_flags ? RANK_NO_PROGRAM : RANK_NONE;
+        return (has_batch && has_size) || reader->hides_flags ? BY_BARE_FLAGS : NOT_THE_JOB;
     g_autofree char *path = g_utf8_make_valid(command->program, -1);
     gboolean trains = sim_list_has("*pretrain* train* *_train* *finetun*", base_of(path));
     const char *folder = g_strrstr(path, "tools/");
     gboolean is_in_tools = folder != NULL && strchr(folder + strlen("tools/"), '/') == NULL;
     if (!trains && (is_in_tools || sim_list_has(tools, base_of(path))))
-        return RANK_NONE;
+        return NOT_THE_JOB;
     if (has_batch || reader->hides_flags || (has_size && trains) ||
         (reader->error != NULL && strstr(base_of(path), "pretrain") != NULL))
-        return trains && !has(reader, "--skip-train") ? RANK_SURE : RANK_FLAGS;
-    return trains || has_modelled_flag(reader) ? RANK_NAMED : RANK_NONE;
+        return trains && !has(reader, "--skip-train") ? BY_NAME_AND_FLAGS : BY_FLAGS;
+    return trains || has_modelled_flag(reader) ? BY_NAME : NOT_THE_JOB;
 }
 
 static void check_same_job(SimFlagReader *first, SimFlagReader *again)
@@ -118,21 +118,21 @@ static SimFlagReader *find_launch(const SimScript *script, guint *index, GPtrArr
 {
     g_autoptr(SimFlagReader) sibling = sim_flag_reader_new(script, NULL);
     SimFlagReader *best = NULL;
-    Rank best_rank = RANK_NONE;
+    Confidence best_confidence = NOT_THE_JOB;
     for (guint i = 0; i < script->commands->len; i++) {
         g_autoptr(SimFlagReader) reader = read_launch(sibling, command_at(script, i));
-        Rank rank = rank_of(command_at(script, i), reader);
-        if (MIN(rank, best_rank) == RANK_FLAGS && rank != best_rank) {
-            SimShellPlace place = rank == RANK_FLAGS ? reader->place : best->place;
+        Confidence confidence = confidence_of(command_at(script, i), reader);
+        if (MIN(confidence, best_confidence) == BY_FLAGS && confidence != best_confidence) {
+            SimShellPlace place = confidence == BY_FLAGS ? reader->place : best->place;
             sim_note(notes, "%s:%u: this command is taken not to train, and is passed over",
                      place.file, place.line);
         }
-        if (rank > best_rank) {
+        if (confidence > best_confidence) {
             g_clear_pointer(&best, sim_flag_reader_free);
             best = g_steal_pointer(&reader);
-            best_rank = rank;
+            best_confidence = confidence;
             *index = i;
-        } else if (rank == best_rank && best != NULL) {
+        } else if (confidence == best_confidence && best != NULL) {
             check_same_job(best, reader);
         }
     }
@@ -141,16 +141,16 @@ static SimFlagReader *find_launch(const SimScript *script, guint *index, GPtrArr
 
 /* Lines of flags belong to a pasted command that has lost all its backslashes. Elsewhere, bash
  * would take each for a command. */
-static void read_loose_lines(SimFlagReader *reader, guint launch, gboolean is_pasted)
+static void read_flag_lines(SimFlagReader *reader, guint launch, gboolean is_pasted)
 {
     const SimScript *script = reader->script;
     const SimShellCommand *command = command_at(script, launch);
     gboolean joins = command->program == NULL || (is_pasted && !command->is_continued);
     for (guint i = 0; i < script->commands->len; i++) {
         const SimShellCommand *line = command_at(script, i);
-        if (line->is_loose && joins)
+        if (line->is_flag_line && joins)
             add_command(reader, line);
-        else if (line->is_loose)
+        else if (line->is_flag_line)
             sim_warn(reader->notes,
                      "%s:%u: bash leaves these flags out of the command at line %u, and so they "
                      "are left out; check the backslashes and comments above",
@@ -184,7 +184,7 @@ static void note_unused_lists(const SimFlagReader *reader, const char *origin)
 static SimFlagReader *read_lists(const SimScript *script, const char *origin)
 {
     SimFlagReader *reader = sim_flag_reader_new(script, NULL);
-    gboolean has_loose_line = FALSE;
+    gboolean has_flag_line = FALSE;
     reader->place.file = origin;
     if (script->world_size != NULL)
         sim_flag_reader_set(reader, "--world-size", script->world_size);
@@ -203,14 +203,14 @@ static SimFlagReader *read_lists(const SimScript *script, const char *origin)
     }
     for (guint i = 0; i < script->commands->len; i++) {
         const SimShellCommand *command = command_at(script, i);
-        has_loose_line |= command->is_loose;
+        has_flag_line |= command->is_flag_line;
         if (command->program == NULL)
             add_command(reader, command);
     }
-    if (script->dead_end != NULL && !has_loose_line) {
+    if (script->no_job_reason != NULL && !has_flag_line) {
         g_clear_error(&reader->error);
         (void)sim_refuse(&reader->error, "%s; give a script that launches one, or only its flags",
-                         script->dead_end);
+                         script->no_job_reason);
     } else if (reader->flags->child == NULL && reader->error == NULL) {
         (void)sim_refuse(&reader->error,
                          "%s: holds neither JSON nor Megatron flags outside comments", origin);
@@ -226,14 +226,14 @@ static cJSON *read_script(const char *text, const char *origin, GPtrArray *notes
                          origin, SIM_MAX_SCRIPT_KIB);
         return NULL;
     }
-    g_autofree char *straight = sim_straighten(text);
-    g_autoptr(SimScript) script = sim_script_read(straight, origin, notes, error);
+    g_autofree char *plain = sim_plain_punctuation(text);
+    g_autoptr(SimScript) script = sim_script_read(plain, origin, notes, error);
     if (script == NULL)
         return NULL;
     guint launch = 0;
     g_autoptr(SimFlagReader) reader = find_launch(script, &launch, notes);
     if (reader != NULL) {
-        read_loose_lines(reader, launch, !g_str_has_prefix(straight, "#!"));
+        read_flag_lines(reader, launch, !g_str_has_prefix(plain, "#!"));
         note_unused_lists(reader, origin);
     } else {
         reader = read_lists(script, origin);

@@ -1,4 +1,5 @@
-/* Megatron's flags: as a list, in a launch script, or as the table at the start of its log. */
+/* Reads Megatron's flags from a list, a launch script or the table at the start of its log, and
+ * hands them on as one JSON object. */
 #pragma once
 
 #include "core/io/json.h"

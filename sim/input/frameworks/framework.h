@@ -1,4 +1,4 @@
-/* Frameworks: data files of defaults. */
+/* Applies a framework's data file, whose keys are defaults for the settings. */
 #pragma once
 
 #include "core/job/settings.h"

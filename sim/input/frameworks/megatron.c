@@ -15,7 +15,7 @@ static gboolean is_legacy(const SimReader *reader)
 static void read_world_size(SimReader *reader, const char *per_node, const char *nodes)
 {
     gint64 n_local = 0;
-    if (sim_their(reader, per_node) == NULL || sim_their_is_open(reader, nodes))
+    if (sim_their(reader, per_node) == NULL || sim_their_lacks_value(reader, nodes))
         return;
     const char *word = sim_their_word(reader, per_node, "");
     gint64 n_nodes = MIN(sim_their_count(reader, nodes, 1), G_MAXINT);

@@ -19,7 +19,7 @@ static const char other_programs[] =
 static gboolean owns_model(const SimReader *reader)
 {
     return !reader->skips_model && (sim_their(reader, "--hidden-size") != NULL ||
-                                    (sim_their_is_open(reader, "--hidden-size") &&
+                                    (sim_their_lacks_value(reader, "--hidden-size") &&
                                      sim_settings_get(reader->ours, "model.name") == NULL));
 }
 
@@ -211,8 +211,7 @@ static void read_window(SimReader *reader)
     sim_reader_put_value(reader, name, "model.sliding_layer_fraction", share);
 }
 
-/* The distance between the 1s of @pattern, which starts with one; 0 if it is not always the same.
- */
+/* The distance between the 1s of @pattern, which starts with one; 0 if it varies. */
 static gint64 find_period(const char *pattern)
 {
     gsize period = strcspn(pattern + 1, "1") + 1;

@@ -275,7 +275,7 @@ static void check_rules(SimReader *reader, gint64 shard, gint64 replicas)
 }
 
 /* A sharding degree of -1 takes all the ranks that remain. Paddle shards no state over sep. */
-static gint64 settle_sharding_group(SimReader *reader, gint64 dp)
+static gint64 resolve_sharding_group(SimReader *reader, gint64 dp)
 {
     gint64 shard = sim_our_count(reader, "parallel.shard");
     if (sim_our_count(reader, "parallel.zero") == 0)
@@ -303,7 +303,7 @@ static void check_replicas(SimReader *reader, gint64 replicas)
 void sim_paddlenlp_finish_layout(SimReader *reader)
 {
     gint64 dp = sim_our_count(reader, "parallel.dp");
-    gint64 shard = settle_sharding_group(reader, dp);
+    gint64 shard = resolve_sharding_group(reader, dp);
     read_words(reader, SHARDING, shard);
     read_words(reader, PIPELINE, sim_our_count(reader, "parallel.pp"));
     read_words(reader, TENSOR, sim_our_count(reader, "parallel.tp"));

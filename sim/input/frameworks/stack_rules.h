@@ -1,4 +1,4 @@
-/* What a framework's own rules of sharding cannot do. */
+/* Checks a job against what its framework's sharding supports. */
 #pragma once
 
 #include "core/job/workload.h"

@@ -1,4 +1,4 @@
-/* Hugging Face config.json files. */
+/* Reads a Hugging Face config.json, and hands on the keys of the workload's model. */
 #pragma once
 
 #include "core/io/json.h"

@@ -5,14 +5,14 @@
 
 typedef struct {
     gint64 number;
-    const char *mark; /* of why the number is not known, or NULL */
+    const char *marker; /* stands for the number if that is unknown; else NULL */
 } Value;
 
 typedef struct {
     SimShell *shell;
     const char *at;
-    gboolean is_skipped; /* on the side of &&, || or ?: that is not evaluated */
-    const char *doubt;   /* the mark of why it may be, or NULL */
+    gboolean is_skipped;       /* on the side of &&, || or ?: that is not evaluated */
+    const char *maybe_skipped; /* the marker of the unknown test that decides this, or NULL */
     gboolean has_failed;
 } Calculator;
 
@@ -48,19 +48,18 @@ static Value fail(Calculator *calculator)
 
 static gboolean descend(Calculator *calculator)
 {
-    return ++calculator->shell->depth < 2 * SIM_MAX_DEPTH &&
-           sim_shell_charge(calculator->shell, 16);
+    return ++calculator->shell->depth < 2 * SIM_MAX_DEPTH && sim_shell_spend(calculator->shell, 16);
 }
 
 static Value to_value(const char *text)
 {
-    return (Value){g_ascii_strtoll(text, NULL, 10), sim_find_mark(text)};
+    return (Value){g_ascii_strtoll(text, NULL, 10), sim_find_unknown(text)};
 }
 
 static const char *to_text(SimShell *shell, Value value)
 {
-    return value.mark != NULL ? sim_shell_derive(shell, SIM_UNKNOWN_WORD, value.mark)
-                              : sim_shell_print(shell, "%" G_GINT64_FORMAT, value.number);
+    return value.marker != NULL ? sim_shell_unknown_from(shell, SIM_UNKNOWN_WORD, value.marker)
+                                : sim_shell_format(shell, "%" G_GINT64_FORMAT, value.number);
 }
 
 static Value load(Calculator *calculator, Reference reference)
@@ -74,9 +73,10 @@ static Value load(Calculator *calculator, Reference reference)
 
 static Value store(Calculator *calculator, Reference reference, Value value)
 {
-    if (calculator->has_failed || calculator->doubt != NULL)
-        value.mark = sim_shell_derive(calculator->shell, SIM_UNKNOWN_WORD,
-                                      calculator->doubt != NULL ? calculator->doubt : "");
+    if (calculator->has_failed || calculator->maybe_skipped != NULL)
+        value.marker = sim_shell_unknown_from(
+            calculator->shell, SIM_UNKNOWN_WORD,
+            calculator->maybe_skipped != NULL ? calculator->maybe_skipped : "");
     if (!calculator->is_skipped)
         sim_shell_set_element(calculator->shell, reference.name, reference.index,
                               to_text(calculator->shell, value));
@@ -125,8 +125,8 @@ static gint64 compute(const char *symbol, gint64 a, gint64 b)
 
 static Value combine(Calculator *calculator, const char *symbol, Value a, Value b)
 {
-    if (a.mark != NULL || b.mark != NULL)
-        return a.mark != NULL ? a : b;
+    if (a.marker != NULL || b.marker != NULL)
+        return a.marker != NULL ? a : b;
     gboolean is_undefined = (strchr("/%", *symbol) != NULL && b.number == 0) ||
                             (g_str_equal(symbol, "**") && b.number < 0);
     if (is_undefined && !calculator->is_skipped)
@@ -142,12 +142,12 @@ static Reference read_reference(Calculator *calculator)
     int length = (int)sim_shell_name_length(start);
     if (length == 0)
         return (Reference){0};
-    Reference reference = {sim_shell_print(calculator->shell, "%.*s", length, start), NULL};
+    Reference reference = {sim_shell_format(calculator->shell, "%.*s", length, start), NULL};
     calculator->at += length;
     const char *close = *calculator->at == '[' ? strchr(calculator->at, ']') : NULL;
     if (close != NULL) {
-        reference.index = sim_shell_print(calculator->shell, "%.*s",
-                                          (int)(close - calculator->at - 1), calculator->at + 1);
+        reference.index = sim_shell_format(calculator->shell, "%.*s",
+                                           (int)(close - calculator->at - 1), calculator->at + 1);
         calculator->at = close + 1;
     }
     return reference;
@@ -172,9 +172,9 @@ static Value read_primary(Calculator *calculator)
         Value value = read_sequence(calculator);
         return take(calculator, ")") ? value : fail(calculator);
     }
-    if (sim_is_mark(calculator->at)) {
-        calculator->at += SIM_MARK_BYTES;
-        return (Value){0, calculator->at - SIM_MARK_BYTES};
+    if (sim_is_unknown_at(calculator->at)) {
+        calculator->at += SIM_MARKER_BYTES;
+        return (Value){0, calculator->at - SIM_MARKER_BYTES};
     }
     Reference reference = read_reference(calculator);
     if (reference.name == NULL)
@@ -212,15 +212,15 @@ static Value read_unary(Calculator *calculator)
 static Calculator enter_guard(Calculator *calculator, Value test, gboolean wanted)
 {
     Calculator outer = *calculator;
-    calculator->is_skipped |= test.mark == NULL && (test.number != 0) != wanted;
-    calculator->doubt = test.mark != NULL ? test.mark : calculator->doubt;
+    calculator->is_skipped |= test.marker == NULL && (test.number != 0) != wanted;
+    calculator->maybe_skipped = test.marker != NULL ? test.marker : calculator->maybe_skipped;
     return outer;
 }
 
 static void leave_guard(Calculator *calculator, Calculator outer)
 {
     calculator->is_skipped = outer.is_skipped;
-    calculator->doubt = outer.doubt;
+    calculator->maybe_skipped = outer.maybe_skipped;
 }
 
 static Value read_binary(Calculator *calculator, int min_level)
@@ -255,7 +255,7 @@ static Value read_conditional(Calculator *calculator)
     enter_guard(calculator, test, FALSE);
     Value if_false = take(calculator, ":") ? read_assignment(calculator) : fail(calculator);
     leave_guard(calculator, outer);
-    return test.mark != NULL ? test : test.number != 0 ? if_true : if_false;
+    return test.marker != NULL ? test : test.number != 0 ? if_true : if_false;
 }
 
 static Value read_assignment(Calculator *calculator)
@@ -297,15 +297,15 @@ static Value read_sequence(Calculator *calculator)
 const char *sim_shell_calculate(SimShell *shell, const char *text)
 {
     Calculator calculator = {.shell = shell, .at = text};
-    if (shell->error != NULL || !sim_shell_charge(shell, strlen(text)) ||
+    if (shell->error != NULL || !sim_shell_spend(shell, strlen(text)) ||
         (take(&calculator, "") && *calculator.at == '\0'))
         return "0";
     Value value = read_sequence(&calculator);
     take(&calculator, "");
     if (!calculator.has_failed && *calculator.at == '\0')
         return to_text(shell, value);
-    if (sim_find_mark(text) != NULL)
-        return sim_shell_derive(shell, SIM_UNKNOWN_WORD, text);
+    if (sim_find_unknown(text) != NULL)
+        return sim_shell_unknown_from(shell, SIM_UNKNOWN_WORD, text);
     g_autofree char *name = g_strdup_printf("$((%.40s))", text);
-    return sim_shell_mark_here(shell, SIM_UNKNOWN_WORD, g_strdelimit(name, "\n", ' '));
+    return sim_shell_unknown(shell, SIM_UNKNOWN_WORD, g_strdelimit(name, "\n", ' '));
 }

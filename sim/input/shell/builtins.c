@@ -51,12 +51,12 @@ static int run_shift(SimShell *shell, const SimShellWords *words)
 {
     SimShellVariable arguments = sim_shell_edit(shell, "@");
     int count = read_count(words, 1);
-    if (count > (int)arguments.words.items->len && arguments.words.n_sure == G_MAXUINT)
-        return arguments.words.is_open ? SIM_STATUS_UNKNOWN : 1;
+    if (count > (int)arguments.words.items->len && arguments.words.n_known == G_MAXUINT)
+        return arguments.words.may_have_more ? SIM_STATUS_UNKNOWN : 1;
     if (count < 0)
-        arguments.words.n_sure = 0;
+        arguments.words.n_known = 0;
     arguments.words =
-        sim_shell_words_from(shell, &arguments.words, MIN((guint)count, arguments.words.n_sure));
+        sim_shell_words_from(shell, &arguments.words, MIN((guint)count, arguments.words.n_known));
     sim_shell_store(shell, "@", arguments);
     return 0;
 }
@@ -94,12 +94,13 @@ static int run_unset(SimShell *shell, const SimShellWords *words)
         const char *word = sim_shell_word(words, i);
         int length = (int)sim_shell_name_length(word);
         if (is_function) {
-            sim_shell_restore(shell, sim_shell_print(shell, "%s()", word), NULL);
+            sim_shell_restore(shell, sim_shell_format(shell, "%s()", word), NULL);
         } else if (length > 0 && word[length] == '\0') {
             sim_shell_store(shell, word, (SimShellVariable){.words = sim_shell_new_words(shell)});
         } else if (length > 0) { /* an item, after which the others are no longer counted */
-            const char *unknown = sim_shell_mark_here(shell, SIM_UNKNOWN_WORD, "$(unset ...)");
-            sim_shell_set_element(shell, sim_shell_print(shell, "%.*s", length, word), unknown, "");
+            const char *unknown = sim_shell_unknown(shell, SIM_UNKNOWN_WORD, "$(unset ...)");
+            sim_shell_set_element(shell, sim_shell_format(shell, "%.*s", length, word), unknown,
+                                  "");
         }
     }
     return 0;
@@ -110,7 +111,7 @@ static int run_let(SimShell *shell, const SimShellWords *words)
     const char *value = "0";
     for (guint i = 1; i < words->items->len; i++)
         value = sim_shell_calculate(shell, sim_shell_word(words, i));
-    return sim_find_mark(value) != NULL ? SIM_STATUS_UNKNOWN : g_str_equal(value, "0");
+    return sim_find_unknown(value) != NULL ? SIM_STATUS_UNKNOWN : g_str_equal(value, "0");
 }
 
 static int run_eval(SimShell *shell, const SimShellWords *words)
@@ -134,7 +135,7 @@ static int run_cd(SimShell *shell, const SimShellWords *words)
     is_named |= g_str_equal(sim_shell_word(words, 0), "pushd") && words->items->len > 1;
     sim_shell_export(shell, "PWD",
                      is_named ? sim_shell_resolve(shell, name)
-                              : sim_shell_mark_here(shell, SIM_UNKNOWN_WORD, "$PWD"));
+                              : sim_shell_unknown(shell, SIM_UNKNOWN_WORD, "$PWD"));
     return 0;
 }
 
@@ -185,12 +186,12 @@ static int run_read(SimShell *shell, const SimShellWords *words)
         is_array |= strchr(word, 'a') != NULL;
         input = word[strspn(word, "-ra")] == '\0' ? input : NULL;
     }
-    if (input == NULL || sim_find_mark(input) != NULL || strchr(input, '\\') != NULL ||
+    if (input == NULL || sim_find_unknown(input) != NULL || strchr(input, '\\') != NULL ||
         *input == '\0' || strcspn(input, "\n") + 1 != strlen(input))
         return make_named_unknown(shell, words);
     SimShellWords fields = sim_shell_new_words(shell);
-    sim_shell_split(shell, sim_shell_print(shell, "%.*s", (int)strlen(input) - 1, input), &fields);
-    fields.n_sure = G_MAXUINT;
+    sim_shell_split(shell, sim_shell_format(shell, "%.*s", (int)strlen(input) - 1, input), &fields);
+    fields.n_known = G_MAXUINT;
     if (first == words->items->len || (!is_array && fields.items->len > words->items->len - first))
         return make_named_unknown(shell, words);
     if (is_array)

@@ -4,7 +4,7 @@
 #include "input/formats/format.h"
 #include "input/shell/state.h"
 
-/* What a list is given before it is stored, so that it may refer to its old self. */
+/* The elements are expanded before the array is stored, since they may refer to its old value. */
 static void assign_list(SimShell *shell, const SimShellWord *word)
 {
     SimShellWords plain = sim_shell_new_words(shell);
@@ -25,10 +25,10 @@ static void assign_list(SimShell *shell, const SimShellWord *word)
         *words = sim_shell_new_words(shell);
     if (!word->appends && variable.keys != NULL)
         g_ptr_array_set_size(variable.keys, 0);
-    if (plain.n_sure != G_MAXUINT)
-        words->n_sure = MIN(words->n_sure, words->items->len + plain.n_sure);
+    if (plain.n_known != G_MAXUINT)
+        words->n_known = MIN(words->n_known, words->items->len + plain.n_known);
     if (plain.items->len > 0 && (variable.keys != NULL || indexed.items->len > 0)) {
-        words->n_sure = 0;
+        words->n_known = 0;
         variable.keys = NULL;
     }
     for (guint i = 0; i < plain.items->len; i++)
@@ -60,8 +60,8 @@ static void assign(SimShell *shell, const SimShellWord *word)
     const char *text = sim_shell_expand_text(shell, word->parts);
     old = sim_shell_find(shell, word->name);
     if (word->appends && old != NULL)
-        text = sim_shell_print(shell, old->is_integer ? "%s+(%s)" : "%s%s",
-                               sim_shell_element(shell, word->name, index), text);
+        text = sim_shell_format(shell, old->is_integer ? "%s+(%s)" : "%s%s",
+                                sim_shell_element(shell, word->name, index), text);
     sim_shell_set_element(shell, word->name, index, text);
     if (sim_shell_get(shell, "-a") != NULL)
         mark_exported(shell, word->name, TRUE);
@@ -84,7 +84,7 @@ static void declare(SimShell *shell, const SimShellWord *word, gboolean has_valu
     } else if (sim_shell_find(shell, name) == NULL && strpbrk(letters, "aA") == NULL) {
         if (!word->appends)
             sim_shell_add_word(shell, &variable.words, sim_shell_element(shell, name, NULL));
-        variable.words.n_sure = word->appends ? G_MAXUINT : 0;
+        variable.words.n_known = word->appends ? G_MAXUINT : 0;
     }
     if (strchr(letters, 'A') != NULL && variable.keys == NULL) {
         variable.words = sim_shell_new_words(shell);
@@ -106,10 +106,10 @@ static void declare(SimShell *shell, const SimShellWord *word, gboolean has_valu
 static void declare_text(SimShell *shell, const char *text, const char *letters)
 {
     gsize length = sim_shell_name_length(text);
-    const char *name = sim_shell_print(shell, "%.*s", (int)length, text);
+    const char *name = sim_shell_format(shell, "%.*s", (int)length, text);
     SimShellPart value = {SIM_PART_TEXT, TRUE, .text = text + length + (text[length] == '='),
                           .place = shell->place};
-    const char *function = sim_shell_print(shell, "%s()", text);
+    const char *function = sim_shell_format(shell, "%s()", text);
     if (strchr(letters, 'f') != NULL && sim_shell_find(shell, function) != NULL)
         mark_exported(shell, function, TRUE);
     else if (strchr(letters, 'N') != NULL && sim_shell_find(shell, name) != NULL)
@@ -118,8 +118,8 @@ static void declare_text(SimShell *shell, const char *text, const char *letters)
         return;
     else if (length > 0 && (text[length] == '\0' || text[length] == '='))
         declare(shell, &(SimShellWord){&value, .name = name}, text[length] == '=', letters);
-    else if (sim_find_mark(text) != NULL)
-        sim_shell_forget(shell, "the unknown names");
+    else if (sim_find_unknown(text) != NULL)
+        sim_shell_forget_variables(shell, "the unknown names");
 }
 
 static void run_declaration(SimShell *shell, const char *command, const SimShellWord *words)
@@ -140,7 +140,7 @@ static void run_declaration(SimShell *shell, const char *command, const SimShell
                 sim_shell_refuse(shell, "\"%s %s\" is not read; assign the values plainly", command,
                                  text);
             else if (*text == '-')
-                letters = sim_shell_print(shell, "%s%s", letters, text);
+                letters = sim_shell_format(shell, "%s%s", letters, text);
             else
                 declare_text(shell, text, letters);
         }
@@ -167,7 +167,7 @@ static void call_function(SimShell *shell, const SimShellNode *body, const SimSh
     shell->on_return = &end;
     shell->on_break = shell->on_continue = NULL;
     sim_shell_run(shell, body);
-    sim_shell_land(shell, &end);
+    sim_shell_rejoin(shell, &end);
     shell->shadowed = outer.shadowed;
     shell->on_return = outer.on_return;
     shell->on_break = outer.on_break;
@@ -180,17 +180,18 @@ static void call_function(SimShell *shell, const SimShellNode *body, const SimSh
 static gboolean run_unknown_text(SimShell *shell, const SimShellWord *word)
 {
     const SimShellPart *part = word->parts;
-    const char *mark = part->kind == SIM_PART_TEXT ? sim_find_mark(part->text) : NULL;
-    const char *equals = mark != NULL ? strchr(mark, '=') : NULL;
-    if (mark == NULL || (equals == NULL && (word->next != NULL || !sim_is_all_marks(part->text))))
+    const char *marker = part->kind == SIM_PART_TEXT ? sim_find_unknown(part->text) : NULL;
+    const char *equals = marker != NULL ? strchr(marker, '=') : NULL;
+    if (marker == NULL ||
+        (equals == NULL && (word->next != NULL || !sim_is_all_unknown(part->text))))
         return FALSE;
-    SimUnknown unknown = sim_script_unknown(shell->script, mark);
+    SimUnknown unknown = sim_script_unknown(shell->script, marker);
     if (unknown.kind != SIM_UNKNOWN_UNSET &&
         !sim_list_has("*conda* *mamba* *module* *lmod* *spack* *pyenv* *-agent*", unknown.name)) {
-        sim_shell_forget(shell, "the unknown text");
-        shell->script->dead_end =
-            sim_shell_print(shell, "%s:%u: this runs text that is not known, and no job is seen",
-                            shell->place.file, shell->place.line);
+        sim_shell_forget_variables(shell, "the unknown text");
+        shell->script->no_job_reason =
+            sim_shell_format(shell, "%s:%u: this runs text that is not known, and no job is seen",
+                             shell->place.file, shell->place.line);
     }
     sim_shell_set_status(shell, SIM_STATUS_UNKNOWN);
     return equals != NULL || strstr(unknown.choices[0], "--") == NULL;
@@ -199,7 +200,7 @@ static gboolean run_unknown_text(SimShell *shell, const SimShellWord *word)
 static void call(SimShell *shell, const SimShellNode *node, SimShellWords words)
 {
     const char *name = sim_shell_word(&words, 0);
-    const SimShellVariable *function = sim_shell_find(shell, sim_shell_print(shell, "%s()", name));
+    const SimShellVariable *function = sim_shell_find(shell, sim_shell_format(shell, "%s()", name));
     gboolean is_exec = g_str_equal(name, "exec") && words.items->len > 1;
     if (function != NULL && function->function != NULL) {
         call_function(shell, function->function, &words);

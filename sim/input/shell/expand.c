@@ -9,27 +9,27 @@ typedef struct {
     gboolean is_pattern;
     GString *text;
     gboolean is_started; /* it is a word, even if it is empty */
-    gboolean is_loose;   /* it may be several words, or none */
+    gboolean may_split;  /* it may be several words, or none */
     gboolean follows_blank;
 } Builder;
 
 static void end_word(Builder *builder)
 {
     SimShellWords *words = builder->words;
-    if (builder->is_loose)
-        words->n_sure = MIN(words->n_sure, words->items->len);
-    if (builder->is_started && sim_shell_charge(builder->shell, SIM_WORD_BYTES))
+    if (builder->may_split)
+        words->n_known = MIN(words->n_known, words->items->len);
+    if (builder->is_started && sim_shell_spend(builder->shell, SIM_WORD_BYTES))
         sim_shell_add_word(builder->shell, words,
-                           sim_shell_keep(builder->shell, builder->text->str));
+                           sim_shell_save(builder->shell, builder->text->str));
     g_string_truncate(builder->text, 0);
-    builder->is_started = builder->is_loose = FALSE;
+    builder->is_started = builder->may_split = FALSE;
 }
 
 static void add_whole(Builder *builder, const char *text, gboolean is_quoted)
 {
     builder->is_started |= is_quoted || *text != '\0';
     builder->follows_blank = FALSE;
-    if (builder->shell->error != NULL || !sim_shell_charge(builder->shell, strlen(text)))
+    if (builder->shell->error != NULL || !sim_shell_spend(builder->shell, strlen(text)))
         return;
     if (!builder->is_pattern || !is_quoted) {
         g_string_append(builder->text, text);
@@ -48,16 +48,16 @@ static void add_split(Builder *builder, const char *text)
     SimShell *shell = builder->shell;
     const char *separators = sim_shell_get(shell, "IFS");
     separators = separators != NULL ? separators : " \t\n";
-    if (sim_find_mark(separators) != NULL) {
-        text = sim_shell_derive(shell, SIM_UNKNOWN_TEXT, separators);
+    if (sim_find_unknown(separators) != NULL) {
+        text = sim_shell_unknown_from(shell, SIM_UNKNOWN_TEXT, separators);
         separators = "";
     }
     while (*text != '\0' && shell->error == NULL) {
         g_autofree char *piece = g_strndup(text, strcspn(text, separators));
         if (*piece != '\0') {
-            builder->is_loose |=
+            builder->may_split |=
                 strpbrk(piece, "*?") != NULL ||
-                (sim_is_all_marks(piece) && !builder->is_started &&
+                (sim_is_all_unknown(piece) && !builder->is_started &&
                  sim_script_unknown(shell->script, piece).kind != SIM_UNKNOWN_WORD);
             add_whole(builder, piece, FALSE);
             text += strlen(piece);
@@ -68,7 +68,7 @@ static void add_split(Builder *builder, const char *text)
         builder->is_started |= !is_blank && !builder->follows_blank;
         end_word(builder);
         builder->follows_blank = ends_word;
-        sim_shell_charge(shell, 1);
+        sim_shell_spend(shell, 1);
     }
 }
 
@@ -97,13 +97,13 @@ static void add_list(Builder *builder, const SimShellPart *part, const SimShellW
         add_value(builder, sim_shell_join(shell, list, between), part->is_quoted);
         return;
     }
-    builder->words->is_open |= list->is_open;
-    for (guint i = 0, n_added = 0; i < list->items->len && sim_shell_charge(shell, 1); i++) {
+    builder->words->may_have_more |= list->may_have_more;
+    for (guint i = 0, n_added = 0; i < list->items->len && sim_shell_spend(shell, 1); i++) {
         if (list->items->pdata[i] == NULL)
             continue;
         if (n_added++ > 0)
             end_word(builder);
-        builder->is_loose |= i == list->n_sure;
+        builder->may_split |= i == list->n_known;
         add_value(builder, list->items->pdata[i], part->is_quoted);
     }
 }
@@ -128,14 +128,14 @@ static const char *substitute(SimShell *shell, const SimShellPart *part)
     g_autoptr(GString) output = g_string_new(sim_shell_capture(shell, part->command));
     while (output->len > 0 && output->str[output->len - 1] == '\n')
         g_string_truncate(output, output->len - 1);
-    if (sim_is_all_marks(output->str)) {
+    if (sim_is_all_unknown(output->str)) {
         SimUnknown unknown = sim_script_unknown(shell->script, output->str);
         unknown.name = part->source;
         if (g_str_equal(sim_script_unknown(shell->script, output->str).name, "$(...)") &&
-            output->len == SIM_MARK_BYTES)
-            return sim_shell_mark(shell, unknown);
+            output->len == SIM_MARKER_BYTES)
+            return sim_shell_add_unknown(shell, unknown);
     }
-    return sim_shell_keep(shell, output->str);
+    return sim_shell_save(shell, output->str);
 }
 
 static const char *value_of(SimShell *shell, const SimShellPart *part)
@@ -144,8 +144,8 @@ static const char *value_of(SimShell *shell, const SimShellPart *part)
         return substitute(shell, part);
     if (part->kind == SIM_PART_ARITHMETIC)
         return sim_shell_calculate(shell, sim_shell_expand_text(shell, part->first));
-    return sim_shell_mark_here(shell, *part->source == '<' ? SIM_UNKNOWN_WORD : SIM_UNKNOWN_TEXT,
-                               part->source);
+    return sim_shell_unknown(shell, *part->source == '<' ? SIM_UNKNOWN_WORD : SIM_UNKNOWN_TEXT,
+                             part->source);
 }
 
 /* Names of files are not looked up, so a word that may match some is of unknown number. */
@@ -160,7 +160,7 @@ static void add_parts(Builder *builder, const SimShellPart *parts, gboolean spli
     SimShell *shell = builder->shell;
     SimShellPlace place = shell->place;
     shell->depth++;
-    for (const SimShellPart *part = parts; part != NULL && sim_shell_charge(shell, 16);
+    for (const SimShellPart *part = parts; part != NULL && sim_shell_spend(shell, 16);
          part = part->next) {
         shell->place = part->place;
         if (part->kind == SIM_PART_PARAMETER)
@@ -171,7 +171,8 @@ static void add_parts(Builder *builder, const SimShellPart *parts, gboolean spli
             add_value(builder, part->text, part->is_quoted);
         else
             add_whole(builder, part->text, part->is_quoted);
-        builder->is_loose |= part->kind == SIM_PART_TEXT && !part->is_quoted && is_glob(part->text);
+        builder->may_split |=
+            part->kind == SIM_PART_TEXT && !part->is_quoted && is_glob(part->text);
     }
     shell->depth--;
     shell->place = place;
@@ -187,7 +188,7 @@ static GPtrArray *list_braces(SimShell *shell, const char *inside)
     if (!g_regex_match(range, inside, 0, &match)) {
         g_auto(GStrv) pieces = g_strsplit(inside, ",", -1);
         for (char **piece = pieces; *piece != NULL; piece++)
-            sim_shell_add_word(shell, &items, sim_shell_keep(shell, *piece));
+            sim_shell_add_word(shell, &items, sim_shell_save(shell, *piece));
         return items.items->len > 1 ? items.items : NULL;
     }
     g_auto(GStrv) ends = g_match_info_fetch_all(match);
@@ -196,10 +197,10 @@ static GPtrArray *list_braces(SimShell *shell, const char *inside)
     gint64 step = ends[3] != NULL ? MAX(g_ascii_strtoll(ends[3], NULL, 10), 1) : 1;
     gboolean is_padded = (ends[1][0] == '0' && ends[1][1]) || (ends[2][0] == '0' && ends[2][1]);
     int width = is_padded ? (int)MAX(strlen(ends[1]), strlen(ends[2])) : 0;
-    for (gint64 i = 0; i <= ABS(last - first) && sim_shell_charge(shell, SIM_STEP_BYTES); i += step)
+    for (gint64 i = 0; i <= ABS(last - first) && sim_shell_spend(shell, SIM_STEP_BYTES); i += step)
         sim_shell_add_word(
             shell, &items,
-            sim_shell_print(shell, "%0*" G_GINT64_FORMAT, width, first + (last < first ? -i : i)));
+            sim_shell_format(shell, "%0*" G_GINT64_FORMAT, width, first + (last < first ? -i : i)));
     return items.items;
 }
 
@@ -211,15 +212,15 @@ static gboolean expand_braces(SimShell *shell, const SimShellPart *part, SimShel
     const char *open = strchr(part->text, '{');
     const char *close = open != NULL ? strpbrk(open + 1, "{}") : NULL;
     if (close == NULL || *close != '}' || shell->depth > SIM_MAX_DEPTH ||
-        !sim_shell_charge(shell, 16 * (gsize)SIM_WORD_BYTES))
+        !sim_shell_spend(shell, 16 * (gsize)SIM_WORD_BYTES))
         return FALSE;
     g_autofree char *inside = g_strndup(open + 1, (gsize)(close - open - 1));
     GPtrArray *items = list_braces(shell, inside);
     shell->depth++;
     for (guint i = 0; items != NULL && i < items->len && shell->error == NULL; i++) {
         SimShellPart each = *part;
-        each.text = sim_shell_print(shell, "%.*s%s%s", (int)(open - part->text), part->text,
-                                    (const char *)items->pdata[i], close + 1);
+        each.text = sim_shell_format(shell, "%.*s%s%s", (int)(open - part->text), part->text,
+                                     (const char *)items->pdata[i], close + 1);
         sim_shell_expand(shell, &(SimShellWord){.parts = &each}, words);
     }
     shell->depth--;
@@ -248,7 +249,7 @@ static const char *expand_whole(SimShell *shell, const SimShellPart *parts, gboo
 {
     g_autoptr(GString) text = g_string_new("");
     add_parts(&(Builder){shell, NULL, is_pattern, .text = text}, parts, FALSE);
-    return sim_shell_keep(shell, text->str);
+    return sim_shell_save(shell, text->str);
 }
 
 const char *sim_shell_expand_text(SimShell *shell, const SimShellPart *parts)

@@ -17,25 +17,25 @@ static const char site_files[] = "*env* *setup* *module* start* *activate*";
 const char *sim_shell_resolve(SimShell *shell, const char *name)
 {
     const char *folder = sim_shell_get(shell, "PWD");
-    if (*name == '~' || sim_is_mark(name))
+    if (*name == '~' || sim_is_unknown_at(name))
         return name;
     g_autofree char *path =
         g_canonicalize_filename(name, folder != NULL && *folder == '/' ? folder : shell->folder);
-    return sim_shell_keep(shell, path);
+    return sim_shell_save(shell, path);
 }
 
 static const char *load_at(SimShell *shell, const char *path)
 {
-    const char *written = sim_shell_get(shell, sim_shell_print(shell, ">%s", path));
+    const char *written = sim_shell_get(shell, sim_shell_format(shell, ">%s", path));
     GStatBuf status;
-    if (written != NULL || sim_find_mark(path) != NULL || g_stat(path, &status) != 0 ||
+    if (written != NULL || sim_find_unknown(path) != NULL || g_stat(path, &status) != 0 ||
         !S_ISREG(status.st_mode) || status.st_size == 0 ||
         status.st_size > SIM_MAX_SCRIPT_KIB << 10 ||
-        !sim_shell_charge(shell, 16 * (gsize)SIM_WORD_BYTES))
+        !sim_shell_spend(shell, 16 * (gsize)SIM_WORD_BYTES))
         return written;
     g_autofree char *text = sim_text_load(path, NULL);
-    g_autofree char *straight = text != NULL ? sim_straighten(text) : NULL;
-    return straight != NULL ? sim_shell_keep(shell, straight) : NULL;
+    g_autofree char *plain = text != NULL ? sim_plain_punctuation(text) : NULL;
+    return plain != NULL ? sim_shell_save(shell, plain) : NULL;
 }
 
 /* Nothing says where the script is started: beside itself, or else in the working directory. */
@@ -47,20 +47,20 @@ const char *sim_shell_load(SimShell *shell, const char *name, const char **path)
     for (gsize i = 0; i < G_N_ELEMENTS(paths); i++) {
         const char *text = load_at(shell, paths[i]);
         if (text != NULL && path != NULL)
-            *path = sim_shell_keep(shell, paths[i]);
+            *path = sim_shell_save(shell, paths[i]);
         if (text != NULL)
             return text;
     }
     return NULL;
 }
 
-static void lose_file(SimShell *shell, const char *name)
+static void make_file_unknown(SimShell *shell, const char *name)
 {
-    sim_shell_set(shell, sim_shell_print(shell, ">%s", sim_shell_resolve(shell, name)),
-                  sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "<a changed file>"));
+    sim_shell_set(shell, sim_shell_format(shell, ">%s", sim_shell_resolve(shell, name)),
+                  sim_shell_unknown(shell, SIM_UNKNOWN_TEXT, "<a changed file>"));
 }
 
-void sim_shell_lose_files(SimShell *shell, const char *name, const SimShellWords *words)
+void sim_shell_forget_files(SimShell *shell, const char *name, const SimShellWords *words)
 {
     const char *last = sim_shell_word(words, words->items->len - 1);
     gboolean copies = sim_list_has("cp mv ln rsync scp", name);
@@ -70,9 +70,9 @@ void sim_shell_lose_files(SimShell *shell, const char *name, const SimShellWords
         g_autofree char *base = g_path_get_basename(word);
         edits |= g_str_equal(name, "sed") && sim_list_has("-i* -?i --in-place*", word);
         if (edits || (copies && word == last))
-            lose_file(shell, word);
+            make_file_unknown(shell, word);
         else if (copies) /* the last word may be a folder */
-            lose_file(shell, sim_shell_print(shell, "%s/%s", last, base));
+            make_file_unknown(shell, sim_shell_format(shell, "%s/%s", last, base));
     }
 }
 
@@ -82,7 +82,7 @@ static const char *shorten(SimShell *shell, const char *path)
     g_autofree char *here = g_get_current_dir();
     gboolean is_below = g_str_has_prefix(path, here) && path[strlen(here)] == '/';
     g_autofree char *valid = g_utf8_make_valid(is_below ? path + strlen(here) + 1 : path, -1);
-    return sim_shell_keep(shell, valid);
+    return sim_shell_save(shell, valid);
 }
 
 static void finish_text(SimShell *shell, SimShellParser *parser)
@@ -97,8 +97,8 @@ static void finish_text(SimShell *shell, SimShellParser *parser)
                  "%s:%u: blanks follow a backslash, so bash would end the command there; it is "
                  "read as going on",
                  file, parser->blank_after_backslash_line);
-    if (parser->program_line > 0 && script->dead_end == NULL)
-        script->dead_end = sim_shell_print(
+    if (parser->program_line > 0 && script->no_job_reason == NULL)
+        script->no_job_reason = sim_shell_format(
             shell, "%s:%u: this command is never reached, or is no training job of Megatron's",
             file, parser->program_line);
 }
@@ -114,7 +114,7 @@ void sim_shell_run_text(SimShell *shell, const char *text, const char *path)
         parser.place = (SimShellPlace){shorten(shell, path), 1};
         sim_shell_set(shell, "BASH_SOURCE", absolute);
     }
-    sim_shell_charge(shell, 64 * strlen(text));
+    sim_shell_spend(shell, 64 * strlen(text));
     while (sim_shell_is_live(shell) && *parser.at != '\0') {
         shell->presumed = shell->depth == 0 ? NULL : shell->presumed;
         sim_shell_run(shell, sim_shell_parse_line(&parser));
@@ -126,7 +126,7 @@ void sim_shell_run_text(SimShell *shell, const char *text, const char *path)
 static void pass_unread_file(SimShell *shell, const char *name)
 {
     g_autofree char *base = g_path_get_basename(name);
-    gboolean is_elsewhere = strchr("/~", *name) != NULL || sim_is_mark(name);
+    gboolean is_elsewhere = strchr("/~", *name) != NULL || sim_is_unknown_at(name);
     is_elsewhere &= !g_str_has_prefix(name, shell->folder);
     sim_shell_set_status(shell, SIM_STATUS_UNKNOWN);
     if (is_elsewhere && sim_list_has(site_files, base))
@@ -134,7 +134,7 @@ static void pass_unread_file(SimShell *shell, const char *name)
                  "%s:%u: %s is not there, and is taken to set none of the job's values",
                  shell->place.file, shell->place.line, base);
     else
-        sim_shell_forget(shell, "the missing file");
+        sim_shell_forget_variables(shell, "the missing file");
 }
 
 void sim_shell_source(SimShell *shell, const SimShellWords *words)
@@ -159,13 +159,13 @@ void sim_shell_source(SimShell *shell, const SimShellWords *words)
     shell->on_return = &end;
     sim_shell_run_text(shell, text, path);
     shell->on_return = end.outer;
-    sim_shell_land(shell, &end);
+    sim_shell_rejoin(shell, &end);
     sim_shell_restore(shell, "BASH_SOURCE", outer_path);
     if (words->items->len > 2)
         sim_shell_restore(shell, "@", arguments);
 }
 
-static gboolean stays_behind(gpointer name, gpointer variable, G_GNUC_UNUSED gpointer data)
+static gboolean is_unexported(gpointer name, gpointer variable, G_GNUC_UNUSED gpointer data)
 {
     return *(const char *)name != '>' && !((const SimShellVariable *)variable)->is_exported;
 }
@@ -177,7 +177,7 @@ void sim_shell_run_child(SimShell *shell, const char *text, const char *path,
         return;
     g_autofree char *absolute = path != NULL ? g_canonicalize_filename(path, NULL) : NULL;
     guint n_conditions = shell->n_conditions;
-    g_hash_table_foreach_remove(shell->state->variables, stays_behind, NULL);
+    g_hash_table_foreach_remove(shell->state->variables, is_unexported, NULL);
     sim_shell_store(shell, "@", (SimShellVariable){.words = arguments});
     sim_shell_set(shell, "0", absolute != NULL ? absolute : "bash");
     sim_shell_set(shell, "IFS", " \t\n");

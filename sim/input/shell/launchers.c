@@ -10,8 +10,8 @@
 #include "input/shell/state.h"
 
 /* Commands that start no job, whatever their arguments. The first are taken to succeed. */
-static const char chores[] = "mkdir touch cp mv rm ln chmod module ml ulimit umask trap wait "
-                             "sleep alias exec";
+static const char housekeeping[] = "mkdir touch cp mv rm ln chmod module ml ulimit umask trap wait "
+                                   "sleep alias exec";
 static const char other_commands[] =
     "ls tar git pip pip3 apt apt-get wget curl date hostname grep sed awk head tail wandb "
     "nvidia-smi huggingface-cli getopt pkill pgrep kill find which type command rsync scp diff "
@@ -28,7 +28,7 @@ typedef struct {
     gboolean takes_module;  /* the last launcher is Python or a front to it */
     gboolean names_program; /* if not, the first of Megatron's flags ends the launchers' */
     SimShellCommand command;
-} Walk;
+} Launch;
 
 /* The text of @word after the option @name, or NULL. A dash stands for an underscore too. */
 static const char *after_name(const char *word, const char *name, gsize length)
@@ -73,8 +73,8 @@ static const char *count_pieces(SimShell *shell, const char *list)
     guint count = 1;
     for (const char *at = list; *at != '\0'; at++)
         count += *at == ',' || *at == '@';
-    return sim_find_mark(list) != NULL ? sim_shell_derive(shell, SIM_UNKNOWN_WORD, list)
-                                       : sim_shell_print(shell, "%u", count);
+    return sim_find_unknown(list) != NULL ? sim_shell_unknown_from(shell, SIM_UNKNOWN_WORD, list)
+                                          : sim_shell_format(shell, "%u", count);
 }
 
 static const char *local_gpus(SimShell *shell)
@@ -88,19 +88,19 @@ static void set_world(SimShell *shell, const char *const *flags)
 {
     SimShellVariable world = {sim_shell_new_words(shell), .is_exported = TRUE};
     const char *size =
-        flags[1] != NULL ? "1" : sim_shell_mark_here(shell, SIM_UNKNOWN_WORD, "$WORLD_SIZE");
+        flags[1] != NULL ? "1" : sim_shell_unknown(shell, SIM_UNKNOWN_WORD, "$WORLD_SIZE");
     for (; flags[0] != NULL && flags[1] != NULL; flags += 2) {
         sim_shell_add_word(shell, &world.words, flags[0]);
         sim_shell_add_word(shell, &world.words, flags[1]);
-        size = sim_shell_calculate(shell, sim_shell_print(shell, "%s * %s", size, flags[1]));
+        size = sim_shell_calculate(shell, sim_shell_format(shell, "%s * %s", size, flags[1]));
     }
     sim_shell_store(shell, "--world", world);
     sim_shell_export(shell, "WORLD_SIZE", size);
 }
 
-static void start_torchrun(Walk *walk, const SimShellWords *options)
+static void start_torchrun(Launch *launch, const SimShellWords *options)
 {
-    SimShell *shell = walk->shell;
+    SimShell *shell = launch->shell;
     const char *per_node = sim_shell_option(options, "--nproc-per-node --nproc");
     const char *nodes = sim_shell_option(options, "--nnodes --nnode");
     per_node = per_node != NULL ? per_node : exported(shell, "PET_NPROC_PER_NODE");
@@ -110,15 +110,15 @@ static void start_torchrun(Walk *walk, const SimShellWords *options)
     g_auto(GStrv) range = g_strsplit(nodes != NULL ? nodes : "1", ":", 2);
     if (range[0] != NULL && range[1] != NULL)
         nodes = g_str_equal(range[0], range[1])
-                    ? sim_shell_keep(shell, range[0])
-                    : sim_shell_mark_here(shell, SIM_UNKNOWN_WORD, "<MIN:MAX>");
+                    ? sim_shell_save(shell, range[0])
+                    : sim_shell_unknown(shell, SIM_UNKNOWN_WORD, "<MIN:MAX>");
     per_node = per_node == NULL && nodes != NULL ? "1" : per_node;
     set_world(shell, (const char *[]){"--nproc-per-node", per_node, "--nnodes", nodes, NULL});
 
     const char *allotted = exported(shell, "SLURM_NNODES");
     nodes = nodes != NULL ? nodes : "1";
     if (per_node != NULL && is_count(allotted) && is_count(nodes) && !g_str_equal(allotted, nodes))
-        walk->command.doubt = sim_shell_print(
+        launch->command.warning = sim_shell_format(
             shell, "Slurm gives %s nodes, but torchrun's job has %s; check --nnodes", allotted,
             nodes);
 }
@@ -139,16 +139,16 @@ static const char *count_slots(SimShell *shell, const char *name, const char *n_
             continue;
         if (slots == NULL || !is_count(slots + 6))
             return NULL;
-        sum = sim_shell_calculate(shell, sim_shell_print(shell, "%s + %s", sum != NULL ? sum : "0",
-                                                         per_host != NULL ? per_host : slots + 6));
+        sum = sim_shell_calculate(shell, sim_shell_format(shell, "%s + %s", sum != NULL ? sum : "0",
+                                                          per_host != NULL ? per_host : slots + 6));
         n_left--;
     }
     return sum;
 }
 
-static void start_deepspeed(Walk *walk, const SimShellWords *options)
+static void start_deepspeed(Launch *launch, const SimShellWords *options)
 {
-    SimShell *shell = walk->shell;
+    SimShell *shell = launch->shell;
     const char *per_node = sim_shell_option(options, "--num-gpus --num-accelerators");
     const char *nodes = sim_shell_option(options, "--num-nodes");
     const char *hosts = sim_shell_option(options, "--hostfile -H");
@@ -166,27 +166,27 @@ static void start_deepspeed(Walk *walk, const SimShellWords *options)
         set_world(shell, (const char *[]){"--num-gpus", per_node, "--num-nodes", nodes, NULL});
         return;
     }
-    size = size != NULL ? size : sim_shell_mark_here(shell, SIM_UNKNOWN_WORD, "<the hosts' GPUs>");
+    size = size != NULL ? size : sim_shell_unknown(shell, SIM_UNKNOWN_WORD, "<the hosts' GPUs>");
     set_world(shell, (const char *[]){"--world-size", size, NULL});
 }
 
-static void start_accelerate(Walk *walk, const SimShellWords *options)
+static void start_accelerate(Launch *launch, const SimShellWords *options)
 {
-    set_world(walk->shell,
+    set_world(launch->shell,
               (const char *[]){"--world-size", sim_shell_option(options, "--num-processes"), NULL});
 }
 
-static void start_srun(Walk *walk, const SimShellWords *options)
+static void start_srun(Launch *launch, const SimShellWords *options)
 {
-    sim_slurm_start_step(walk->shell, options);
-    const char *tasks = exported(walk->shell, "SLURM_STEP_NUM_TASKS");
+    sim_slurm_start_step(launch->shell, options);
+    const char *tasks = exported(launch->shell, "SLURM_STEP_NUM_TASKS");
     if (tasks != NULL)
-        sim_shell_export(walk->shell, "--tasks", tasks);
+        sim_shell_export(launch->shell, "--tasks", tasks);
 }
 
-static void start_mpirun(Walk *walk, const SimShellWords *options)
+static void start_mpirun(Launch *launch, const SimShellWords *options)
 {
-    SimShell *shell = walk->shell;
+    SimShell *shell = launch->shell;
     const char *tasks = sim_shell_option(options, "-np --np -n --n -c");
     const char *per_node = sim_shell_option(options, "-npernode --npernode -N -ppn --ppn");
     const char *hosts =
@@ -194,17 +194,17 @@ static void start_mpirun(Walk *walk, const SimShellWords *options)
     if (tasks == NULL && hosts != NULL)
         tasks = count_slots(shell, hosts, NULL, per_node);
     else if (tasks == NULL && per_node != NULL)
-        tasks = sim_shell_calculate(shell, sim_shell_print(shell, "SLURM_NNODES * %s", per_node));
+        tasks = sim_shell_calculate(shell, sim_shell_format(shell, "SLURM_NNODES * %s", per_node));
     else if (tasks == NULL)
         tasks = exported(shell, "SLURM_NTASKS");
-    tasks = tasks != NULL ? tasks : sim_shell_mark_here(shell, SIM_UNKNOWN_WORD, "<mpirun's -np>");
+    tasks = tasks != NULL ? tasks : sim_shell_unknown(shell, SIM_UNKNOWN_WORD, "<mpirun's -np>");
     sim_shell_export(shell, "OMPI_COMM_WORLD_SIZE", tasks);
     sim_shell_export(shell, "--tasks", tasks);
 }
 
 static const struct {
     const char *names;
-    void (*start)(Walk *walk, const SimShellWords *options);
+    void (*start)(Launch *launch, const SimShellWords *options);
     gboolean takes_module;
 } launchers[] = {
     {"torchrun torch.distributed.run torch.distributed.launch ft_launcher", start_torchrun, TRUE},
@@ -216,13 +216,13 @@ static const struct {
 };
 
 /* The last part of a path, also of `$(which NAME)`. */
-static const char *base_name(const Walk *walk, const char *word)
+static const char *base_name(const Launch *launch, const char *word)
 {
     const char *name =
-        sim_is_all_marks(word) ? sim_script_unknown(walk->shell->script, word).name : "";
+        sim_is_all_unknown(word) ? sim_script_unknown(launch->shell->script, word).name : "";
     const char *last = strrchr(name, ' ');
     if (last != NULL && sim_list_has("$(which?* `which?* $(command?-v?*", name))
-        return sim_shell_print(walk->shell, "%.*s", (int)strcspn(last + 1, ")`"), last + 1);
+        return sim_shell_format(launch->shell, "%.*s", (int)strcspn(last + 1, ")`"), last + 1);
     return strrchr(word, '/') != NULL && *word != '-' ? strrchr(word, '/') + 1 : word;
 }
 
@@ -243,13 +243,13 @@ static gboolean is_command_text(const char *word)
            word[sim_shell_name_length(word)] != '=';
 }
 
-static gboolean is_job_flag(const Walk *walk, const char *word)
+static gboolean is_job_flag(const Launch *launch, const char *word)
 {
-    g_autofree char *name = !walk->names_program ? sim_flag_name(word) : NULL;
+    g_autofree char *name = !launch->names_program ? sim_flag_name(word) : NULL;
     const SimTheirKey *key = name != NULL ? sim_format_find(&sim_format_megatron, name) : NULL;
     if (key != NULL)
         return g_strcmp0(key->ours, "devices") != 0;
-    return name != NULL && sim_flag_bearing(name) == SIM_FLAG_UNMODELLED &&
+    return name != NULL && sim_flag_effect(name) == SIM_FLAG_UNMODELLED &&
            sim_format_knows(&sim_format_megatron, name) && strstr(name, "fsdp") == NULL;
 }
 
@@ -266,73 +266,74 @@ static gboolean is_program(const char *word)
            word[sim_shell_name_length(word)] != '=';
 }
 
-static gboolean ends_options(const Walk *walk, guint at)
+static gboolean ends_options(const Launch *launch, guint at)
 {
-    const char *word = sim_shell_word(walk->words, at);
-    const char *name = base_name(walk, word);
-    if (at >= walk->words->items->len || !sim_shell_charge(walk->shell, 8 * (gsize)SIM_WORD_BYTES))
+    const char *word = sim_shell_word(launch->words, at);
+    const char *name = base_name(launch, word);
+    if (at >= launch->words->items->len ||
+        !sim_shell_spend(launch->shell, 8 * (gsize)SIM_WORD_BYTES))
         return TRUE;
-    if (sim_list_has(naming_options, sim_shell_word(walk->words, at - 1)))
+    if (sim_list_has(naming_options, sim_shell_word(launch->words, at - 1)))
         return FALSE;
     return is_program(word) || is_script(word) || is_command_text(word) ||
-           is_job_flag(walk, word) || find_launcher(name) >= 0 ||
+           is_job_flag(launch, word) || find_launcher(name) >= 0 ||
            sim_list_has("bash sh zsh sbatch", name) ||
-           (walk->takes_module && sim_list_has("-m --module", word));
+           (launch->takes_module && sim_list_has("-m --module", word));
 }
 
-static gboolean may_hold_world(const Walk *walk, const char *text, guint depth)
+static gboolean may_hold_world(const Launch *launch, const char *text, guint depth)
 {
-    if (depth > SIM_MAX_DEPTH || !sim_shell_charge(walk->shell, 16 * (gsize)SIM_WORD_BYTES) ||
+    if (depth > SIM_MAX_DEPTH || !sim_shell_spend(launch->shell, 16 * (gsize)SIM_WORD_BYTES) ||
         g_regex_match_simple("-(nproc|nnode|num.(gpu|node|proc)|ntasks|nodes|host|np\\b|[nN]\\b)|"
                              "torchrun|srun|mpirun|deepspeed|torch\\.distributed",
                              text, G_REGEX_RAW, 0))
         return TRUE;
-    for (const char *mark = text; (mark = sim_find_mark(mark)) != NULL; mark++) {
-        SimUnknown unknown = sim_script_unknown(walk->shell->script, mark);
+    for (const char *marker = text; (marker = sim_find_unknown(marker)) != NULL; marker++) {
+        SimUnknown unknown = sim_script_unknown(launch->shell->script, marker);
         if (unknown.kind == SIM_UNKNOWN_CHOICE &&
-            (may_hold_world(walk, unknown.choices[0], depth + 1) ||
-             may_hold_world(walk, unknown.choices[1], depth + 1)))
+            (may_hold_world(launch, unknown.choices[0], depth + 1) ||
+             may_hold_world(launch, unknown.choices[1], depth + 1)))
             return TRUE;
     }
     return FALSE;
 }
 
 /* An unknown word where no value is due may be a launcher, or its options. */
-static void check_unknowns(Walk *walk, const SimShellWords *options)
+static void check_unknowns(Launch *launch, const SimShellWords *options)
 {
-    SimShell *shell = walk->shell;
+    SimShell *shell = launch->shell;
     for (guint i = 0; i < options->items->len; i++) {
         const char *word = sim_shell_word(options, i);
         const char *before = sim_shell_word(options, i - 1);
-        if (!sim_is_all_marks(word))
+        if (!sim_is_all_unknown(word))
             continue;
         SimUnknown unknown = sim_script_unknown(shell->script, word);
         gboolean is_value = *before == '-' && strchr(before, '=') == NULL &&
                             !sim_list_has("--standalone --use?env -u", before);
         if (unknown.kind == SIM_UNKNOWN_UNSET && !is_value)
-            walk->command.doubt = sim_shell_print(
+            launch->command.warning = sim_shell_format(
                 shell, "%s has no value; any flags in it are left out", unknown.name);
-        else if ((unknown.kind == SIM_UNKNOWN_TEXT && !is_value) || may_hold_world(walk, word, 0))
-            set_world(shell,
-                      (const char *[]){"--world-size",
-                                       sim_shell_derive(shell, SIM_UNKNOWN_WORD, word), NULL});
+        else if ((unknown.kind == SIM_UNKNOWN_TEXT && !is_value) || may_hold_world(launch, word, 0))
+            set_world(shell, (const char *[]){"--world-size",
+                                              sim_shell_unknown_from(shell, SIM_UNKNOWN_WORD, word),
+                                              NULL});
     }
 }
 
 /* The words up to the next program. NAME=value among them, as env, mpirun -x and docker -e take
  * it, is exported. */
-static SimShellWords take_options(Walk *walk)
+static SimShellWords take_options(Launch *launch)
 {
-    SimShell *shell = walk->shell;
+    SimShell *shell = launch->shell;
     SimShellWords options = sim_shell_new_words(shell);
-    for (; !ends_options(walk, walk->at); walk->at++) {
-        const char *word = sim_shell_word(walk->words, walk->at);
+    for (; !ends_options(launch, launch->at); launch->at++) {
+        const char *word = sim_shell_word(launch->words, launch->at);
         gboolean is_list = g_str_has_prefix(word, "--export=");
         g_auto(GStrv) settings = g_strsplit(word + (is_list ? 9 : 0), ",", is_list ? -1 : 1);
         for (char **setting = settings; *setting != NULL; setting++) {
             int length = (int)sim_shell_name_length(*setting);
             if (length > 0 && (*setting)[length] == '=')
-                sim_shell_export(shell, sim_shell_print(shell, "%.*s", length, *setting),
+                sim_shell_export(shell, sim_shell_format(shell, "%.*s", length, *setting),
                                  *setting + length + 1);
         }
         sim_shell_add_word(shell, &options, word);
@@ -341,18 +342,18 @@ static SimShellWords take_options(Walk *walk)
 }
 
 /* Megatron takes its world size from WORLD_SIZE. */
-static GPtrArray *find_world(Walk *walk)
+static GPtrArray *find_world(Launch *launch)
 {
-    SimShell *shell = walk->shell;
+    SimShell *shell = launch->shell;
     const char *size = exported(shell, "WORLD_SIZE");
     const char *tasks = exported(shell, "--tasks");
     const char *gpus = sim_slurm_gpus(shell);
     if (sim_shell_find(shell, "--world") == NULL) {
         if (size == NULL && tasks == NULL && gpus != NULL)
-            walk->command.doubt =
+            launch->command.warning =
                 "no launcher is named, so a rank on each of Slurm's GPUs is assumed";
         else if (size == NULL && is_count(tasks) && is_count(gpus) && !g_str_equal(tasks, gpus))
-            walk->command.doubt = sim_shell_print(
+            launch->command.warning = sim_shell_format(
                 shell, "Slurm gives %s GPUs, but %s tasks are started; check their number", gpus,
                 tasks);
         size = size != NULL ? size : tasks != NULL ? tasks : gpus;
@@ -372,40 +373,40 @@ static const char *list_unmodelled(SimShell *shell)
     for (gsize i = 0; i < G_N_ELEMENTS(variables); i++) {
         const char *value = exported(shell, variables[i][0]);
         if (value != NULL && sim_list_has("0 1", value) && !g_str_equal(value, variables[i][1]))
-            list = sim_shell_print(shell, "%s %s=%s", list ? list : "", variables[i][0], value);
+            list = sim_shell_format(shell, "%s %s=%s", list ? list : "", variables[i][0], value);
     }
     return list;
 }
 
-static void record(Walk *walk, const char *program)
+static void record(Launch *launch, const char *program)
 {
-    SimShell *shell = walk->shell;
-    walk->command.program = program;
-    walk->command.world = find_world(walk);
-    walk->command.unmodelled = list_unmodelled(shell);
-    walk->command.words = sim_shell_words_from(shell, walk->words, walk->at).items;
-    if (program != NULL || walk->command.words->len > 0)
-        g_array_append_val(shell->script->commands, walk->command);
+    SimShell *shell = launch->shell;
+    launch->command.program = program;
+    launch->command.world = find_world(launch);
+    launch->command.unmodelled = list_unmodelled(shell);
+    launch->command.words = sim_shell_words_from(shell, launch->words, launch->at).items;
+    if (program != NULL || launch->command.words->len > 0)
+        g_array_append_val(shell->script->commands, launch->command);
     sim_shell_write(shell, sim_shell_unknown_output(shell));
     sim_shell_set_status(shell, SIM_STATUS_UNKNOWN);
 }
 
 /* @batch has the options of sbatch, if that starts the script. FALSE if the file is not there. */
-static gboolean run_script(Walk *walk, const char *name, const SimShellWords *batch)
+static gboolean run_script(Launch *launch, const char *name, const SimShellWords *batch)
 {
-    SimShell *shell = walk->shell;
+    SimShell *shell = launch->shell;
     const char *path = NULL;
     const char *text = name != NULL ? sim_shell_load(shell, name, &path) : shell->input;
     if (text == NULL) {
-        shell->script->dead_end =
-            sim_shell_print(shell, "%s:%u: the script that this command starts is not there",
-                            shell->place.file, shell->place.line);
+        shell->script->no_job_reason =
+            sim_shell_format(shell, "%s:%u: the script that this command starts is not there",
+                             shell->place.file, shell->place.line);
         return FALSE;
     }
     /* A script that submits itself again, to go on in a later job, is followed once. */
-    SimShellWords arguments = sim_shell_words_from(shell, walk->words, walk->at);
-    const char *key = sim_shell_print(shell, "--started %s %s", path != NULL ? path : text,
-                                      sim_shell_join(shell, &arguments, " "));
+    SimShellWords arguments = sim_shell_words_from(shell, launch->words, launch->at);
+    const char *key = sim_shell_format(shell, "--started %s %s", path != NULL ? path : text,
+                                       sim_shell_join(shell, &arguments, " "));
     if (sim_shell_find(shell, key) != NULL)
         return TRUE;
     sim_shell_export(shell, key, "");
@@ -416,80 +417,81 @@ static gboolean run_script(Walk *walk, const char *name, const SimShellWords *ba
 }
 
 /* bash -c TEXT, bash FILE, or bash with its text as input. */
-static gboolean run_shell(Walk *walk)
+static gboolean run_shell(Launch *launch)
 {
-    SimShell *shell = walk->shell;
+    SimShell *shell = launch->shell;
     gboolean has_text = FALSE;
-    for (const char *word; *(word = sim_shell_word(walk->words, walk->at)) == '-'; walk->at++) {
+    for (const char *word; *(word = sim_shell_word(launch->words, launch->at)) == '-';
+         launch->at++) {
         has_text |= word[1] != '-' && strchr(word, 'c') != NULL;
-        walk->at += word[1] != '-' && strchr(word, 'o') != NULL;
+        launch->at += word[1] != '-' && strchr(word, 'o') != NULL;
     }
-    const char *operand = sim_shell_word(walk->words, walk->at++);
+    const char *operand = sim_shell_word(launch->words, launch->at++);
     if (!has_text)
-        return run_script(walk, *operand != '\0' ? operand : NULL, NULL);
+        return run_script(launch, *operand != '\0' ? operand : NULL, NULL);
     sim_shell_run_child(shell, operand, NULL,
-                        sim_shell_words_from(shell, walk->words, walk->at + 1));
+                        sim_shell_words_from(shell, launch->words, launch->at + 1));
     return TRUE;
 }
 
-static gboolean run_sbatch(Walk *walk)
+static gboolean run_sbatch(Launch *launch)
 {
-    SimShellWords options = take_options(walk);
-    const char *word = sim_shell_word(walk->words, walk->at);
+    SimShellWords options = take_options(launch);
+    const char *word = sim_shell_word(launch->words, launch->at);
     if (*word != '\0' && !is_script(word)) {
-        sim_slurm_submit(walk->shell, "", &options);
+        sim_slurm_submit(launch->shell, "", &options);
         return FALSE;
     }
-    walk->at++;
-    return run_script(walk, *word != '\0' ? word : NULL, &options);
+    launch->at++;
+    return run_script(launch, *word != '\0' ? word : NULL, &options);
 }
 
-static void pass_launcher(Walk *walk, int launcher)
+static void pass_launcher(Launch *launch, int launcher)
 {
     if (launcher >= 0)
-        walk->takes_module = launchers[launcher].takes_module;
-    SimShellWords options = take_options(walk);
+        launch->takes_module = launchers[launcher].takes_module;
+    SimShellWords options = take_options(launch);
     if (launcher >= 0 && launchers[launcher].start != NULL)
-        launchers[launcher].start(walk, &options);
-    check_unknowns(walk, &options);
+        launchers[launcher].start(launch, &options);
+    check_unknowns(launch, &options);
 }
 
 /* Takes one program and its options. Gives whether that ends the command. */
-static gboolean take_program(Walk *walk)
+static gboolean take_program(Launch *launch)
 {
-    const char *word = sim_shell_word(walk->words, walk->at);
-    if (*word == '\0' || is_job_flag(walk, word) || !sim_shell_is_live(walk->shell)) {
-        record(walk, NULL);
+    const char *word = sim_shell_word(launch->words, launch->at);
+    if (*word == '\0' || is_job_flag(launch, word) || !sim_shell_is_live(launch->shell)) {
+        record(launch, NULL);
         return TRUE;
     }
-    gboolean is_module = walk->takes_module && sim_list_has("-m --module", word);
-    word = is_module ? sim_shell_word(walk->words, ++walk->at) : word;
-    const char *name = base_name(walk, word);
+    gboolean is_module = launch->takes_module && sim_list_has("-m --module", word);
+    word = is_module ? sim_shell_word(launch->words, ++launch->at) : word;
+    const char *name = base_name(launch, word);
     int launcher = find_launcher(name);
-    walk->at++;
+    launch->at++;
     if (is_command_text(word)) {
-        sim_shell_run_child(walk->shell, word + (g_str_has_prefix(word, "--wrap=") ? 7 : 0), NULL,
-                            sim_shell_new_words(walk->shell));
+        sim_shell_run_child(launch->shell, word + (g_str_has_prefix(word, "--wrap=") ? 7 : 0), NULL,
+                            sim_shell_new_words(launch->shell));
         return TRUE;
     }
     if (launcher < 0 && (is_module || is_program(word))) {
         g_autofree char *path = g_strdelimit(g_strdup(word), ".", '/');
-        record(walk, is_module ? sim_shell_print(walk->shell, "%s.py", path) : word);
+        record(launch, is_module ? sim_shell_format(launch->shell, "%s.py", path) : word);
         return TRUE;
     }
-    if (sim_list_has("bash sh zsh", name) ? run_shell(walk)
-        : g_str_equal(name, "sbatch")     ? run_sbatch(walk)
-                                          : is_script(word) && run_script(walk, word, NULL))
+    if (sim_list_has("bash sh zsh", name) ? run_shell(launch)
+        : g_str_equal(name, "sbatch")     ? run_sbatch(launch)
+                                          : is_script(word) && run_script(launch, word, NULL))
         return TRUE;
-    if (launcher >= 0 && g_str_equal(sim_shell_word(walk->words, walk->at), "-c") &&
+    if (launcher >= 0 && g_str_equal(sim_shell_word(launch->words, launch->at), "-c") &&
         launchers[launcher].start == NULL)
-        walk->at = walk->words->items->len;
-    pass_launcher(walk, launcher);
+        launch->at = launch->words->items->len;
+    pass_launcher(launch, launcher);
     return FALSE;
 }
 
 /* The line of a list, which may be in the brackets of Python or after the dash of YAML. */
-static gboolean is_loose(const SimShellWords *words)
+static gboolean is_flag_line(const SimShellWords *words)
 {
     const char *first = sim_shell_word(words, 0);
     return first[strspn(first, "[(")] == '-';
@@ -497,34 +499,34 @@ static gboolean is_loose(const SimShellWords *words)
 
 void sim_shell_launch(SimShell *shell, const SimShellWords *words, gboolean is_continued)
 {
-    Walk walk = {shell, words, .command = {shell->place, .is_continued = is_continued}};
-    const char *name = base_name(&walk, sim_shell_word(words, 0));
-    gboolean is_chore =
-        sim_list_has(chores, name) ||
+    Launch launch = {shell, words, .command = {shell->place, .is_continued = is_continued}};
+    const char *name = base_name(&launch, sim_shell_word(words, 0));
+    gboolean is_housekeeping =
+        sim_list_has(housekeeping, name) ||
         (g_str_equal(name, "conda") && !g_str_equal(sim_shell_word(words, 1), "run"));
-    sim_shell_charge(shell, 8 * (gsize)SIM_WORD_BYTES);
+    sim_shell_spend(shell, 8 * (gsize)SIM_WORD_BYTES);
     shell->n_unknown_steps++;
-    sim_shell_set_status(shell, is_chore ? 0 : SIM_STATUS_UNKNOWN);
-    if (is_loose(words)) {
-        SimShellCommand line = {shell->place, sim_shell_new_words(shell).items, words->items,
-                                .is_loose = TRUE};
-        g_array_append_val(shell->script->commands, line);
-    } else if (is_chore || sim_list_has(other_commands, name)) {
-        sim_shell_lose_files(shell, name, words);
+    sim_shell_set_status(shell, is_housekeeping ? 0 : SIM_STATUS_UNKNOWN);
+    if (is_flag_line(words)) {
+        SimShellCommand flags = {shell->place, sim_shell_new_words(shell).items, words->items,
+                                 .is_flag_line = TRUE};
+        g_array_append_val(shell->script->commands, flags);
+    } else if (is_housekeeping || sim_list_has(other_commands, name)) {
+        sim_shell_forget_files(shell, name, words);
         sim_shell_write(shell, sim_shell_unknown_output(shell));
     } else {
         SimShellWords all = sim_shell_words_from(shell, words, 0);
         if (g_str_equal(name, "xargs") && !g_str_has_prefix(sim_shell_word(words, 1), "-I"))
             sim_shell_add_word(shell, &all,
-                               sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "<xargs's input>"));
-        walk.words = &all;
+                               sim_shell_unknown(shell, SIM_UNKNOWN_TEXT, "<xargs's input>"));
+        launch.words = &all;
         for (guint i = 0; i < words->items->len; i++)
-            walk.names_program |=
+            launch.names_program |=
                 is_program(sim_shell_word(words, i)) || is_command_text(sim_shell_word(words, i));
         SimSubshell subshell;
         sim_shell_enter(shell, &subshell);
-        pass_launcher(&walk, -1);
-        while (!take_program(&walk))
+        pass_launcher(&launch, -1);
+        while (!take_program(&launch))
             continue;
         sim_shell_leave(shell, &subshell);
     }

@@ -1,4 +1,4 @@
-/* Joining two ways through a script. What they agree on stays known, word by word, so that a test
+/* Joining two paths through a script. What they agree on stays known, word by word, so that a test
  * that adds only --load to a list leaves the list's other flags as they are. */
 #include <string.h>
 
@@ -20,7 +20,7 @@ SimShellState *sim_shell_copy_state(SimShell *shell)
     g_hash_table_iter_init(&each, shell->state->variables);
     for (gpointer name, variable; g_hash_table_iter_next(&each, &name, &variable);)
         g_hash_table_insert(copy->variables, name, variable);
-    sim_shell_charge(shell, 16 * (gsize)g_hash_table_size(copy->variables));
+    sim_shell_spend(shell, 16 * (gsize)g_hash_table_size(copy->variables));
     return copy;
 }
 
@@ -35,7 +35,7 @@ static const char *choose(const Merge *merge, const char *one, const char *other
 {
     if (g_str_equal(one, other))
         return one;
-    return sim_shell_mark(
+    return sim_shell_add_unknown(
         merge->shell, (SimUnknown){SIM_UNKNOWN_CHOICE, merge->name, merge->cause, {one, other}});
 }
 
@@ -76,8 +76,8 @@ static void merge_ends(const Merge *merge, Span one, Span other, SimShellWords *
         merge->name,
         merge->cause,
         {join_span(shell, one, n_before, n_after), join_span(shell, other, n_before, n_after)}};
-    merged->n_sure = MIN(merged->n_sure, merged->items->len);
-    sim_shell_add_word(shell, merged, sim_shell_mark(shell, middle));
+    merged->n_known = MIN(merged->n_known, merged->items->len);
+    sim_shell_add_word(shell, merged, sim_shell_add_unknown(shell, middle));
     for (guint i = one.count - n_after; i < one.count; i++)
         sim_shell_add_word(shell, merged, one.items[i]);
 }
@@ -107,7 +107,7 @@ static SimShellWords merge_words(const Merge *merge, const SimShellWords *one,
         const char *flag = sim_shell_word(one, i);
         guint j = g_str_has_prefix(flag, "--") ? starts[1] : other->items->len;
         while (j < other->items->len && !g_str_equal(flag, sim_shell_word(other, j)) &&
-               sim_shell_charge(merge->shell, 2))
+               sim_shell_spend(merge->shell, 2))
             j++;
         if (j == other->items->len)
             continue;
@@ -119,8 +119,8 @@ static SimShellWords merge_words(const Merge *merge, const SimShellWords *one,
     }
     merge_spans(merge, span_of(one, starts[0], one->items->len),
                 span_of(other, starts[1], other->items->len), merge_item, &merged);
-    merged.n_sure = MIN(merged.n_sure, MIN(one->n_sure, other->n_sure));
-    merged.is_open = one->is_open || other->is_open;
+    merged.n_known = MIN(merged.n_known, MIN(one->n_known, other->n_known));
+    merged.may_have_more = one->may_have_more || other->may_have_more;
     return merged;
 }
 
@@ -130,7 +130,7 @@ static SimShellWords split_at_blanks(SimShell *shell, const char *text)
     g_auto(GStrv) pieces = g_strsplit_set(shell->error == NULL ? text : "", " \t\n", -1);
     for (char **piece = pieces; *piece != NULL; piece++) {
         if (**piece != '\0')
-            sim_shell_add_word(shell, &words, sim_shell_keep(shell, *piece));
+            sim_shell_add_word(shell, &words, sim_shell_save(shell, *piece));
     }
     return words;
 }
@@ -143,9 +143,9 @@ static const char *merge_text(const Merge *merge, const char *one, const char *o
     SimShellWords first = split_at_blanks(merge->shell, one);
     SimShellWords second = split_at_blanks(merge->shell, other);
     SimShellWords merged = merge_words(merge, &first, &second, choose);
-    return sim_shell_print(merge->shell, "%s%s%s", g_ascii_isspace(*one) ? " " : "",
-                           sim_shell_join(merge->shell, &merged, " "),
-                           g_ascii_isspace(one[strlen(one) - 1]) ? " " : "");
+    return sim_shell_format(merge->shell, "%s%s%s", g_ascii_isspace(*one) ? " " : "",
+                            sim_shell_join(merge->shell, &merged, " "),
+                            g_ascii_isspace(one[strlen(one) - 1]) ? " " : "");
 }
 
 static gboolean have_same_keys(const GPtrArray *one, const GPtrArray *other)
@@ -171,8 +171,8 @@ static SimShellVariable merge_variables(const Merge *merge, const SimShellVariab
         merged.words = merge_words(merge, &one->words, &other->words, merge_text);
         return merged;
     }
-    const char *all = sim_shell_print(shell, "%s %s", sim_shell_join(shell, &one->words, " "),
-                                      sim_shell_join(shell, &other->words, " "));
+    const char *all = sim_shell_format(shell, "%s %s", sim_shell_join(shell, &one->words, " "),
+                                       sim_shell_join(shell, &other->words, " "));
     merged.words = sim_shell_unknown_list(shell, choose(merge, all, ""));
     merged.keys = NULL;
     return merged;
@@ -185,7 +185,7 @@ static void merge_name(SimShell *shell, const char *name, const SimShellVariable
     if (one == other || shell->error != NULL)
         return;
     SimShellVariable unset = {.words = sim_shell_new_words(shell)};
-    Merge merge = {shell, *name == '>' ? "$(...)" : sim_shell_print(shell, "$%s", name), cause};
+    Merge merge = {shell, *name == '>' ? "$(...)" : sim_shell_format(shell, "$%s", name), cause};
     SimShellVariable merged =
         merge_variables(&merge, one != NULL ? one : &unset, other != NULL ? other : &unset);
     SimShellVariable *stored = g_memdup2(&merged, sizeof merged);
@@ -199,7 +199,7 @@ SimShellState *sim_shell_merge(SimShell *shell, SimShellState *one, SimShellStat
     if (one == NULL || other == NULL)
         return one != NULL ? one : other;
     const char *cause =
-        sim_shell_print(shell, "left open by the test at %s:%u", test.file, test.line);
+        sim_shell_format(shell, "left open by the test at %s:%u", test.file, test.line);
     SimShellState *current = shell->state;
     shell->state = one;
     GHashTableIter each;
@@ -224,27 +224,27 @@ void sim_shell_jump(SimShell *shell, SimShellTarget *target)
     target->test = shell->test;
 }
 
-void sim_shell_land(SimShell *shell, SimShellTarget *target)
+void sim_shell_rejoin(SimShell *shell, SimShellTarget *target)
 {
     shell->state =
         sim_shell_merge(shell, shell->state, g_steal_pointer(&target->state), target->test);
 }
 
-void sim_shell_forget(SimShell *shell, const char *culprit)
+void sim_shell_forget_variables(SimShell *shell, const char *source)
 {
-    const char *cause = sim_shell_print(shell, "left open by %s at %s:%u", culprit,
-                                        shell->place.file, shell->place.line);
-    for (guint i = 0; i < shell->names->len && sim_shell_charge(shell, SIM_STEP_BYTES); i++) {
+    const char *cause = sim_shell_format(shell, "left open by %s at %s:%u", source,
+                                         shell->place.file, shell->place.line);
+    for (guint i = 0; i < shell->names->len && sim_shell_spend(shell, SIM_STEP_BYTES); i++) {
         const char *name = shell->names->pdata[i];
         const SimShellVariable *old = sim_shell_find(shell, name);
         if (old == NULL || old->is_readonly || name[sim_shell_name_length(name)] != '\0' ||
             sim_list_has("SLURM_* PWD IFS BASH_SOURCE", name))
             continue;
         SimUnknown unknown = {SIM_UNKNOWN_TEXT,
-                              sim_shell_print(shell, "$%s", name),
+                              sim_shell_format(shell, "$%s", name),
                               cause,
                               {sim_shell_join(shell, &old->words, " "), ""}};
-        SimShellWords words = sim_shell_unknown_list(shell, sim_shell_mark(shell, unknown));
+        SimShellWords words = sim_shell_unknown_list(shell, sim_shell_add_unknown(shell, unknown));
         sim_shell_store(shell, name, (SimShellVariable){words, .is_exported = old->is_exported});
     }
     sim_shell_export(shell, ".", cause);

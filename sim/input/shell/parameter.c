@@ -15,17 +15,18 @@ static const char always_set[] =
 static const char set_by_slurm[] =
     "SLURM_JOBID SLURM_*NODELIST SLURM_PROCID SLURM_NODEID SLURM_LOCALID SLURM_JOB_NAME";
 
-static const char *mark_absent(SimShell *shell, const char *name)
+static const char *unknown_variable(SimShell *shell, const char *name)
 {
-    const char *spelled = sim_shell_print(shell, "$%s", name);
-    const char *culprit = sim_shell_get(shell, ".");
-    sim_shell_charge(shell, 4 * (gsize)SIM_WORD_BYTES);
+    const char *spelled = sim_shell_format(shell, "$%s", name);
+    const char *source = sim_shell_get(shell, ".");
+    sim_shell_spend(shell, 4 * (gsize)SIM_WORD_BYTES);
     if (sim_list_has(always_set, name) ||
         (sim_shell_find(shell, "SLURM_JOB_ID") != NULL && sim_list_has(set_by_slurm, name)))
-        return sim_shell_mark_here(shell, SIM_UNKNOWN_WORD, spelled);
-    if (culprit != NULL && !g_ascii_isdigit(*name))
-        return sim_shell_mark(shell, (SimUnknown){SIM_UNKNOWN_TEXT, spelled, culprit, {"", ""}});
-    return sim_shell_mark_here(shell, SIM_UNKNOWN_UNSET, spelled);
+        return sim_shell_unknown(shell, SIM_UNKNOWN_WORD, spelled);
+    if (source != NULL && !g_ascii_isdigit(*name))
+        return sim_shell_add_unknown(shell,
+                                     (SimUnknown){SIM_UNKNOWN_TEXT, spelled, source, {"", ""}});
+    return sim_shell_unknown(shell, SIM_UNKNOWN_UNSET, spelled);
 }
 
 static gboolean read_number(const char *text, gint64 *number)
@@ -40,15 +41,15 @@ static gint64 locate(SimShell *shell, const SimShellVariable *variable, const ch
         g_autofree char *key = g_strdup(*index);
         gboolean is_quoted = strlen(key) > 1 && strchr("\"'", *key) && key[strlen(key) - 1] == *key;
         key[strlen(key) - is_quoted] = '\0';
-        *index = sim_shell_keep(shell, key + is_quoted);
+        *index = sim_shell_save(shell, key + is_quoted);
         guint place = variable->keys->len;
-        sim_shell_charge(shell, 8 * (gsize)place);
+        sim_shell_spend(shell, 8 * (gsize)place);
         g_ptr_array_find_with_equal_func(variable->keys, *index, g_str_equal, &place);
-        return sim_find_mark(*index) == NULL ? (gint64)place : -1;
+        return sim_find_unknown(*index) == NULL ? (gint64)place : -1;
     }
     gint64 place = 0;
     *index = sim_shell_calculate(shell, *index);
-    if (!read_number(*index, &place) || (place < 0 && variable->words.n_sure != G_MAXUINT))
+    if (!read_number(*index, &place) || (place < 0 && variable->words.n_known != G_MAXUINT))
         return -1;
     return place < 0 ? MAX(place + variable->words.items->len, -1) : place;
 }
@@ -56,12 +57,12 @@ static gint64 locate(SimShell *shell, const SimShellVariable *variable, const ch
 /* NULL if the item is known to be unset. */
 static const char *item_at(SimShell *shell, const SimShellWords *words, gint64 place)
 {
-    if (place < words->n_sure || (place == 0 && words->items->len == 1))
+    if (place < words->n_known || (place == 0 && words->items->len == 1))
         return place < words->items->len ? words->items->pdata[place] : NULL;
-    SimShellWords rest = sim_shell_words_from(shell, words, words->n_sure);
+    SimShellWords rest = sim_shell_words_from(shell, words, words->n_known);
     const char *text = sim_shell_join(shell, &rest, " ");
-    return sim_shell_derive(shell, sim_find_mark(text) ? SIM_UNKNOWN_CHOICE : SIM_UNKNOWN_TEXT,
-                            text);
+    return sim_shell_unknown_from(
+        shell, sim_find_unknown(text) ? SIM_UNKNOWN_CHOICE : SIM_UNKNOWN_TEXT, text);
 }
 
 static const char *count_items(SimShell *shell, const SimShellWords *words)
@@ -69,13 +70,14 @@ static const char *count_items(SimShell *shell, const SimShellWords *words)
     guint count = 0;
     for (guint i = 0; i < words->items->len; i++)
         count += words->items->pdata[i] != NULL;
-    sim_shell_charge(shell, words->items->len);
-    if (words->n_sure != G_MAXUINT)
-        return sim_shell_derive(shell, SIM_UNKNOWN_WORD, sim_shell_word(words, words->n_sure));
-    if (words->is_open && g_hash_table_contains(shell->given, "$#"))
-        return sim_shell_mark_here(shell, SIM_UNKNOWN_WORD, "$#");
-    shell->presumed = words->is_open ? "$#" : shell->presumed;
-    return sim_shell_print(shell, "%u", count);
+    sim_shell_spend(shell, words->items->len);
+    if (words->n_known != G_MAXUINT)
+        return sim_shell_unknown_from(shell, SIM_UNKNOWN_WORD,
+                                      sim_shell_word(words, words->n_known));
+    if (words->may_have_more && g_hash_table_contains(shell->given, "$#"))
+        return sim_shell_unknown(shell, SIM_UNKNOWN_WORD, "$#");
+    shell->presumed = words->may_have_more ? "$#" : shell->presumed;
+    return sim_shell_format(shell, "%u", count);
 }
 
 static const SimShellVariable *use(SimShell *shell, const char *name)
@@ -94,15 +96,16 @@ static const char *find_element(SimShell *shell, const char *name, const char *i
         return count_items(shell, &arguments->words);
     if (shell->state != NULL && g_str_equal(name, "?"))
         return shell->state->status < 0 || shell->state->status == SIM_STATUS_FAILED
-                   ? sim_shell_mark_here(shell, SIM_UNKNOWN_WORD, "$?")
-                   : sim_shell_print(shell, "%d", shell->state->status);
+                   ? sim_shell_unknown(shell, SIM_UNKNOWN_WORD, "$?")
+                   : sim_shell_format(shell, "%d", shell->state->status);
     if (arguments != NULL && read_number(name, &place) && place > 0) {
         const char *argument = item_at(shell, &arguments->words, place - 1);
-        return argument == NULL && arguments->words.is_open ? mark_absent(shell, name) : argument;
+        return argument == NULL && arguments->words.may_have_more ? unknown_variable(shell, name)
+                                                                  : argument;
     }
     const SimShellVariable *variable = use(shell, name);
     if (variable == NULL)
-        return mark_absent(shell, name);
+        return unknown_variable(shell, name);
     if (index == NULL && variable->keys == NULL)
         return item_at(shell, &variable->words, 0);
     index = index != NULL ? index : "0";
@@ -110,9 +113,9 @@ static const char *find_element(SimShell *shell, const char *name, const char *i
     if (place >= 0)
         return item_at(shell, &variable->words, place);
     SimUnknown unknown =
-        sim_script_unknown(shell->script, sim_shell_derive(shell, SIM_UNKNOWN_CHOICE, index));
+        sim_script_unknown(shell->script, sim_shell_unknown_from(shell, SIM_UNKNOWN_CHOICE, index));
     unknown.choices[0] = sim_shell_join(shell, &variable->words, " ");
-    return sim_shell_mark(shell, unknown);
+    return sim_shell_add_unknown(shell, unknown);
 }
 
 const char *sim_shell_element(SimShell *shell, const char *name, const char *index)
@@ -128,20 +131,20 @@ void sim_shell_set_element(SimShell *shell, const char *name, const char *index,
     if (variable.is_readonly)
         return;
     gint64 place = index != NULL ? locate(shell, &variable, &index) : 0;
-    text = variable.is_integer ? sim_shell_calculate(shell, text) : sim_shell_keep(shell, text);
+    text = variable.is_integer ? sim_shell_calculate(shell, text) : sim_shell_save(shell, text);
     if (index == NULL && items->len <= 1)
-        variable.words.n_sure = G_MAXUINT;
-    if (place < 0 || place >= MIN(variable.words.n_sure, MAX_INDEX)) {
-        const char *all = sim_shell_print(shell, "%s %s %s", index != NULL ? index : "",
-                                          sim_shell_join(shell, &variable.words, " "), text);
-        text = sim_shell_derive(shell, SIM_UNKNOWN_CHOICE, all);
+        variable.words.n_known = G_MAXUINT;
+    if (place < 0 || place >= MIN(variable.words.n_known, MAX_INDEX)) {
+        const char *all = sim_shell_format(shell, "%s %s %s", index != NULL ? index : "",
+                                           sim_shell_join(shell, &variable.words, " "), text);
+        text = sim_shell_unknown_from(shell, SIM_UNKNOWN_CHOICE, all);
         g_ptr_array_set_size(items, 0);
-        place = variable.words.n_sure = 0;
+        place = variable.words.n_known = 0;
         variable.keys = NULL;
     }
     if (variable.keys != NULL && place == variable.keys->len)
         g_ptr_array_add(variable.keys, (gpointer)(index != NULL ? index : "0"));
-    if (place >= items->len && sim_shell_charge(shell, sizeof text * (gsize)(place - items->len)))
+    if (place >= items->len && sim_shell_spend(shell, sizeof text * (gsize)(place - items->len)))
         g_ptr_array_set_size(items, (gint)place + 1);
     if (place < items->len)
         items->pdata[place] = (gpointer)text;
@@ -163,7 +166,7 @@ static const char *trim(SimShell *shell, const char *text, const char *how, cons
         if (*how == '#' && matches(shell, text, cut, pattern))
             return text + cut;
         if (*how == '%' && matches(shell, text + length - cut, cut, pattern))
-            return sim_shell_print(shell, "%.*s", (int)(length - cut), text);
+            return sim_shell_format(shell, "%.*s", (int)(length - cut), text);
     }
     return text;
 }
@@ -192,20 +195,20 @@ static const char *replace(SimShell *shell, const char *text, const char *how, c
         const char *rest = trim(shell, text, how[1] == '#' ? "##" : "%%", pattern);
         if (*pattern != '\0' && g_str_equal(rest, text))
             return text;
-        return sim_shell_print(shell, "%s%s", how[1] == '#' ? replacement : rest,
-                               how[1] == '#' ? rest : replacement);
+        return sim_shell_format(shell, "%s%s", how[1] == '#' ? replacement : rest,
+                                how[1] == '#' ? rest : replacement);
     }
     g_autoptr(GString) result = g_string_new("");
-    for (gboolean is_done = FALSE; *text != '\0' && sim_shell_charge(shell, 1);) {
+    for (gboolean is_done = FALSE; *text != '\0' && sim_shell_spend(shell, 1);) {
         gsize length = is_done ? 0 : match_length(shell, text, pattern);
-        if (length > 0 && sim_shell_charge(shell, strlen(replacement)))
+        if (length > 0 && sim_shell_spend(shell, strlen(replacement)))
             g_string_append(result, replacement);
         else
             g_string_append_c(result, *text);
         text += MAX(length, 1);
         is_done |= length > 0 && how[1] != '/';
     }
-    return sim_shell_keep(shell, result->str);
+    return sim_shell_save(shell, result->str);
 }
 
 static const char *change_case(SimShell *shell, const char *text, const char *how)
@@ -213,7 +216,7 @@ static const char *change_case(SimShell *shell, const char *text, const char *ho
     g_autofree char *changed = g_strdup(text);
     for (char *at = changed; *at != '\0' && (at == changed || how[1] != '\0'); at++)
         *at = (char)(*how == '^' ? g_ascii_toupper(*at) : g_ascii_tolower(*at));
-    return sim_shell_keep(shell, changed);
+    return sim_shell_save(shell, changed);
 }
 
 /* The range of ${NAME:start:length} among @count things, or FALSE if it is not known. */
@@ -237,23 +240,23 @@ static const char *transform(SimShell *shell, const SimShellPart *part, const ch
     const char *how = part->operation;
     gint64 range[2];
     if (*how == ':' && g_str_is_ascii(text) && read_range(shell, part, (gint64)strlen(text), range))
-        return sim_shell_print(shell, "%.*s", (int)(range[1] - range[0]), text + range[0]);
+        return sim_shell_format(shell, "%.*s", (int)(range[1] - range[0]), text + range[0]);
     const char *pattern = *how != ':' ? sim_shell_expand_pattern(shell, part->first) : "";
     const char *replacement = *how == '/' ? sim_shell_expand_text(shell, part->second) : "";
-    const char *all = sim_shell_print(shell, "%s %s %s", text, replacement, pattern);
+    const char *all = sim_shell_format(shell, "%s %s %s", text, replacement, pattern);
     if (*how == ':' || !g_str_is_ascii(text) || !g_str_is_ascii(pattern) ||
         strchr(replacement, '&') != NULL || (strchr("^,", *how) != NULL && *pattern != '\0'))
-        return sim_shell_derive(shell, SIM_UNKNOWN_CHOICE, all);
+        return sim_shell_unknown_from(shell, SIM_UNKNOWN_CHOICE, all);
     if (strchr("^,", *how) != NULL)
         return change_case(shell, text, how);
     return *how == '/' ? replace(shell, text, how, pattern, replacement)
                        : trim(shell, text, how, pattern);
 }
 
-static SimShellWords lose_list(SimShell *shell, const SimShellWords *list)
+static SimShellWords make_list_unknown(SimShell *shell, const SimShellWords *list)
 {
     const char *text = sim_shell_join(shell, list, " ");
-    return sim_shell_unknown_list(shell, sim_shell_derive(shell, SIM_UNKNOWN_CHOICE, text));
+    return sim_shell_unknown_list(shell, sim_shell_unknown_from(shell, SIM_UNKNOWN_CHOICE, text));
 }
 
 /* The arguments count from 1. */
@@ -262,9 +265,10 @@ static SimShellWords slice(SimShell *shell, const SimShellPart *part, const SimS
     gint64 shift = part->index == NULL;
     gint64 range[2];
     if (!read_range(shell, part, list->items->len + shift, range) || range[0] < shift ||
-        (list->n_sure != G_MAXUINT && (range[0] - shift > list->n_sure || part->second != NULL)) ||
+        (list->n_known != G_MAXUINT &&
+         (range[0] - shift > list->n_known || part->second != NULL)) ||
         g_ptr_array_find(list->items, NULL, NULL))
-        return lose_list(shell, list);
+        return make_list_unknown(shell, list);
     SimShellWords rest = sim_shell_words_from(shell, list, (guint)(range[0] - shift));
     g_ptr_array_set_size(rest.items, (gint)(range[1] - range[0]));
     return rest;
@@ -275,17 +279,17 @@ static SimShellWords read_list(SimShell *shell, const SimShellPart *part, const 
 {
     const SimShellVariable *variable = use(shell, part->index != NULL ? name : "@");
     if (variable == NULL)
-        return sim_shell_unknown_list(shell, mark_absent(shell, name));
+        return sim_shell_unknown_list(shell, unknown_variable(shell, name));
     SimShellWords list = part->prefix == '!' ? sim_shell_new_words(shell) : variable->words;
     for (guint i = 0; part->prefix == '!' && i < variable->words.items->len; i++) {
-        if (variable->words.items->pdata[i] != NULL && sim_shell_charge(shell, 16))
+        if (variable->words.items->pdata[i] != NULL && sim_shell_spend(shell, 16))
             sim_shell_add_word(shell, &list,
                                variable->keys != NULL ? variable->keys->pdata[i]
-                                                      : sim_shell_print(shell, "%u", i));
+                                                      : sim_shell_format(shell, "%u", i));
     }
     gboolean is_unordered = variable->keys != NULL && list.items->len > 1 && part->prefix != '#';
-    if (is_unordered || (part->prefix == '!' && variable->words.n_sure != G_MAXUINT))
-        return lose_list(shell, &list);
+    if (is_unordered || (part->prefix == '!' && variable->words.n_known != G_MAXUINT))
+        return make_list_unknown(shell, &list);
     return list;
 }
 
@@ -296,16 +300,16 @@ static SimShellWords read_scalar(SimShell *shell, const SimShellPart *part, cons
         text = *text != '\0' && (text[sim_shell_name_length(text)] == '\0' ||
                                  text[strspn(text, "0123456789")] == '\0')
                    ? find_element(shell, text, NULL)
-                   : sim_shell_derive(shell, SIM_UNKNOWN_TEXT, text);
+                   : sim_shell_unknown_from(shell, SIM_UNKNOWN_TEXT, text);
     return sim_shell_one_word(shell, text);
 }
 
 /* The status of "is unset", or with a colon of "is unset or empty". */
-static int test_lack(SimShell *shell, const SimShellPart *part, const SimShellWords *value)
+static int test_unset(SimShell *shell, const SimShellPart *part, const SimShellWords *value)
 {
     const SimShellVariable *variable = sim_shell_find(shell, part->text);
     if (*part->operation != ':' && value->items->len > 0 && variable != NULL &&
-        variable->words.n_sure > 0)
+        variable->words.n_known > 0)
         return 1;
     const char *presumed = shell->presumed;
     const char *text = sim_shell_join(shell, value, " ");
@@ -329,25 +333,25 @@ static gboolean apply_default(SimShell *shell, const SimShellPart *part, const c
     char how = part->operation[*part->operation == ':'];
     const char *text = sim_shell_join(shell, value, " ");
     if (how == '?') {
-        if (sim_is_all_marks(text))
+        if (sim_is_all_unknown(text))
             g_hash_table_add(shell->given, (gpointer)sim_script_unknown(shell->script, text).name);
-        else if (test_lack(shell, part, value) == 0)
-            *value = sim_shell_one_word(shell,
-                                        sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, part->source));
+        else if (test_unset(shell, part, value) == 0)
+            *value =
+                sim_shell_one_word(shell, sim_shell_unknown(shell, SIM_UNKNOWN_TEXT, part->source));
         return TRUE;
     }
-    int lack = test_lack(shell, part, value);
-    if (lack == SIM_STATUS_UNKNOWN) {
-        SimUnknown unknown =
-            sim_script_unknown(shell->script, sim_shell_derive(shell, SIM_UNKNOWN_CHOICE, text));
+    int unset_status = test_unset(shell, part, value);
+    if (unset_status == SIM_STATUS_UNKNOWN) {
+        SimUnknown unknown = sim_script_unknown(
+            shell->script, sim_shell_unknown_from(shell, SIM_UNKNOWN_CHOICE, text));
         unknown.choices[how != '+'] = sim_shell_expand_text(shell, part->first);
-        *value = sim_shell_one_word(shell, sim_shell_mark(shell, unknown));
-    } else if (how == '+' && lack == 0) {
+        *value = sim_shell_one_word(shell, sim_shell_add_unknown(shell, unknown));
+    } else if (how == '+' && unset_status == 0) {
         *value = sim_shell_one_word(shell, NULL);
-    } else if (how == '=' && lack == 0) {
+    } else if (how == '=' && unset_status == 0) {
         *value = sim_shell_one_word(shell, sim_shell_expand_text(shell, part->first));
     } else {
-        return lack != (how == '+');
+        return unset_status != (how == '+');
     }
     if (how == '=')
         sim_shell_set_element(shell, part->text, index, sim_shell_word(value, 0));
@@ -356,8 +360,8 @@ static gboolean apply_default(SimShell *shell, const SimShellPart *part, const c
 
 static const char *measure(SimShell *shell, const char *text)
 {
-    return g_str_is_ascii(text) ? sim_shell_print(shell, "%zu", strlen(text))
-                                : sim_shell_derive(shell, SIM_UNKNOWN_WORD, text);
+    return g_str_is_ascii(text) ? sim_shell_format(shell, "%zu", strlen(text))
+                                : sim_shell_unknown_from(shell, SIM_UNKNOWN_WORD, text);
 }
 
 gboolean sim_shell_parameter(SimShell *shell, const SimShellPart *part, SimShellWords *value)

@@ -3,9 +3,9 @@
 
 #include "input/shell/state.h"
 
-/* After these passes, a loop counts as one of unknown length: the first is for one that starts
- * programs, as a loop that retries a job does. */
-enum { MAX_OPEN_PASSES = 32, MAX_PASSES = 4096 };
+/* After this many passes, a loop is treated as one of unknown length. The lower limit is for a loop
+ * that starts programs, such as one that retries a job. */
+enum { MAX_LAUNCHING_PASSES = 32, MAX_PASSES = 4096 };
 
 static void run_node(SimShell *shell, const SimShellNode *node);
 
@@ -24,7 +24,7 @@ static int run_condition(SimShell *shell, const SimShellNode *list)
     return sim_shell_status(shell);
 }
 
-/* Gives the state of the other way. */
+/* Gives the state of the other path. */
 static SimShellState *fork_state(SimShell *shell, SimShellPlace test)
 {
     shell->n_unknown_steps++;
@@ -32,13 +32,14 @@ static SimShellState *fork_state(SimShell *shell, SimShellPlace test)
     return sim_shell_copy_state(shell);
 }
 
-static void run_arm(SimShell *shell, const SimShellNode *node, int status)
+static void run_branch(SimShell *shell, const SimShellNode *node, int status)
 {
-    const SimShellNode *arm = node->kind == SIM_NODE_IF ? (status == 0 ? node->second : node->third)
-                              : (node->kind == SIM_NODE_AND) == (status == 0) ? node->second
-                                                                              : NULL;
-    sim_shell_set_status(shell, arm == NULL && node->kind == SIM_NODE_IF ? 0 : status);
-    sim_shell_run(shell, arm);
+    const SimShellNode *branch = node->kind == SIM_NODE_IF
+                                     ? (status == 0 ? node->second : node->third)
+                                 : (node->kind == SIM_NODE_AND) == (status == 0) ? node->second
+                                                                                 : NULL;
+    sim_shell_set_status(shell, branch == NULL && node->kind == SIM_NODE_IF ? 0 : status);
+    sim_shell_run(shell, branch);
 }
 
 /* if, && and || */
@@ -46,15 +47,15 @@ static void run_branches(SimShell *shell, const SimShellNode *node)
 {
     int status = run_condition(shell, node->first);
     if (status != SIM_STATUS_UNKNOWN) {
-        run_arm(shell, node, status);
+        run_branch(shell, node, status);
         return;
     }
     SimShellState *other = fork_state(shell, node->place);
-    run_arm(shell, node, 0);
+    run_branch(shell, node, 0);
     SimShellState *one = shell->state;
     shell->state = other;
     shell->test = node->place;
-    run_arm(shell, node, SIM_STATUS_FAILED);
+    run_branch(shell, node, SIM_STATUS_FAILED);
     shell->state = sim_shell_merge(shell, one, shell->state, node->place);
 }
 
@@ -88,7 +89,7 @@ static void run_case(SimShell *shell, const SimShellNode *node)
             sim_shell_jump(shell, &end);
         shell->state = sim_shell_merge(shell, shell->state, unmatched, node->place);
     }
-    sim_shell_land(shell, &end);
+    sim_shell_rejoin(shell, &end);
 }
 
 static void run_pass(SimShell *shell, const SimShellNode *loop)
@@ -97,7 +98,7 @@ static void run_pass(SimShell *shell, const SimShellNode *loop)
     shell->on_continue = &next;
     sim_shell_run(shell, loop->kind == SIM_NODE_FOR ? loop->first : loop->second);
     shell->on_continue = next.outer;
-    sim_shell_land(shell, &next);
+    sim_shell_rejoin(shell, &next);
     if (loop->kind == SIM_NODE_WHILE)
         run_condition(shell, loop->third);
 }
@@ -105,15 +106,15 @@ static void run_pass(SimShell *shell, const SimShellNode *loop)
 static guint count_unknowns(SimShell *shell)
 {
     guint count = 0;
-    for (guint i = 0; i < shell->names->len && sim_shell_charge(shell, 16); i++) {
+    for (guint i = 0; i < shell->names->len && sim_shell_spend(shell, 16); i++) {
         const SimShellVariable *variable = sim_shell_find(shell, shell->names->pdata[i]);
-        count += variable != NULL && sim_find_mark(sim_shell_join(shell, &variable->words, ""));
+        count += variable != NULL && sim_find_unknown(sim_shell_join(shell, &variable->words, ""));
     }
     return count;
 }
 
 /* A loop of unknown length runs until no further variable turns unknown. */
-static void run_open_loop(SimShell *shell, const SimShellNode *loop, const char *item)
+static void run_unbounded_loop(SimShell *shell, const SimShellNode *loop, const char *item)
 {
     for (guint pass = 0, n_unknowns = 0; sim_shell_is_live(shell); pass++) {
         SimShellState *before = fork_state(shell, loop->place);
@@ -137,13 +138,14 @@ static void run_while(SimShell *shell, const SimShellNode *loop)
     int last_status = 0;
     for (guint pass = 0; sim_shell_is_live(shell); pass++) {
         int status = run_condition(shell, loop->first);
-        gboolean is_open = n_unknown_steps != shell->n_unknown_steps;
+        gboolean has_unknown_steps = n_unknown_steps != shell->n_unknown_steps;
         if (status > 0) {
             sim_shell_set_status(shell, last_status);
             return;
         }
-        if (status != 0 || pass == MAX_PASSES || (is_open && pass >= MAX_OPEN_PASSES)) {
-            run_open_loop(shell, loop, NULL);
+        if (status != 0 || pass == MAX_PASSES ||
+            (has_unknown_steps && pass >= MAX_LAUNCHING_PASSES)) {
+            run_unbounded_loop(shell, loop, NULL);
             return;
         }
         run_pass(shell, loop);
@@ -158,17 +160,17 @@ static void run_for(SimShell *shell, const SimShellNode *loop)
         sim_shell_expand(shell, word, &items);
     guint n_commands = shell->script->commands->len;
     sim_shell_set_status(shell, 0);
-    for (guint i = 0; i < MIN(items.items->len, items.n_sure) && sim_shell_is_live(shell); i++) {
+    for (guint i = 0; i < MIN(items.items->len, items.n_known) && sim_shell_is_live(shell); i++) {
         sim_shell_set(shell, loop->name, items.items->pdata[i]);
         run_pass(shell, loop);
-        if (i >= MAX_OPEN_PASSES && shell->script->commands->len > n_commands + i)
-            items.n_sure = MIN(items.n_sure, i + 1);
+        if (i >= MAX_LAUNCHING_PASSES && shell->script->commands->len > n_commands + i)
+            items.n_known = MIN(items.n_known, i + 1);
     }
-    if (items.n_sure >= items.items->len)
+    if (items.n_known >= items.items->len)
         return;
-    SimShellWords rest = sim_shell_words_from(shell, &items, items.n_sure);
+    SimShellWords rest = sim_shell_words_from(shell, &items, items.n_known);
     const char *text = sim_shell_join(shell, &rest, " ");
-    run_open_loop(shell, loop, sim_shell_derive(shell, SIM_UNKNOWN_CHOICE, text));
+    run_unbounded_loop(shell, loop, sim_shell_unknown_from(shell, SIM_UNKNOWN_CHOICE, text));
 }
 
 static void run_loop(SimShell *shell, const SimShellNode *loop)
@@ -177,7 +179,7 @@ static void run_loop(SimShell *shell, const SimShellNode *loop)
     shell->on_break = &end;
     (loop->kind == SIM_NODE_FOR ? run_for : run_while)(shell, loop);
     shell->on_break = end.outer;
-    sim_shell_land(shell, &end);
+    sim_shell_rejoin(shell, &end);
 }
 
 void sim_shell_enter(SimShell *shell, SimSubshell *subshell)
@@ -192,7 +194,7 @@ void sim_shell_enter(SimShell *shell, SimSubshell *subshell)
 void sim_shell_leave(SimShell *shell, SimSubshell *subshell)
 {
     const SimShell *outer = &subshell->outer;
-    sim_shell_land(shell, &subshell->on_exit);
+    sim_shell_rejoin(shell, &subshell->on_exit);
     SimShellState *inner = shell->state;
     shell->state = outer->state;
     shell->on_exit = outer->on_exit;
@@ -222,8 +224,8 @@ static void run_subshell(SimShell *shell, const SimShellNode *list)
 }
 
 /* Runs @list by @run, and gives its output instead of passing that on. */
-static const char *divert(SimShell *shell, const SimShellNode *list,
-                          void (*run)(SimShell *shell, const SimShellNode *list))
+static const char *capture_output(SimShell *shell, const SimShellNode *list,
+                                  void (*run)(SimShell *shell, const SimShellNode *list))
 {
     const SimShellVariable *before = sim_shell_find(shell, ">");
     gboolean kept_output = shell->keeps_output;
@@ -239,7 +241,7 @@ static const char *divert(SimShell *shell, const SimShellNode *list,
 const char *sim_shell_capture(SimShell *shell, const SimShellNode *list)
 {
     shell->n_conditions++;
-    const char *output = divert(shell, list, run_subshell);
+    const char *output = capture_output(shell, list, run_subshell);
     shell->n_conditions--;
     return output;
 }
@@ -261,7 +263,7 @@ static void run_arithmetic(SimShell *shell, const SimShellNode *node)
     const char *value =
         sim_shell_calculate(shell, sim_shell_expand_text(shell, node->words->parts));
     sim_shell_set_status(shell,
-                         sim_find_mark(value) ? SIM_STATUS_UNKNOWN : g_str_equal(value, "0"));
+                         sim_find_unknown(value) ? SIM_STATUS_UNKNOWN : g_str_equal(value, "0"));
 }
 
 static void run_negation(SimShell *shell, const SimShellNode *node)
@@ -272,7 +274,7 @@ static void run_negation(SimShell *shell, const SimShellNode *node)
 
 static void define_function(SimShell *shell, const SimShellNode *node)
 {
-    sim_shell_store(shell, sim_shell_print(shell, "%s()", node->name),
+    sim_shell_store(shell, sim_shell_format(shell, "%s()", node->name),
                     (SimShellVariable){sim_shell_new_words(shell), .function = node->first});
     sim_shell_set_status(shell, 0);
 }
@@ -321,12 +323,12 @@ static void dispatch(SimShell *shell, const SimShellNode *node)
 static void write_to_file(SimShell *shell, const SimShellNode *node, const char *name,
                           gboolean appends)
 {
-    const char *key = sim_shell_print(shell, ">%s", sim_shell_resolve(shell, name));
-    const char *text = divert(shell, node, dispatch);
+    const char *key = sim_shell_format(shell, ">%s", sim_shell_resolve(shell, name));
+    const char *text = capture_output(shell, node, dispatch);
     const char *before = appends ? sim_shell_get(shell, key) : "";
     if (before == NULL || strlen(before) > SIM_MAX_SCRIPT_KIB << 10)
         before = sim_shell_unknown_output(shell);
-    sim_shell_set(shell, key, sim_shell_print(shell, "%s%s", before, text));
+    sim_shell_set(shell, key, sim_shell_format(shell, "%s%s", before, text));
 }
 
 /* For a program, bash does this in the program's own process, where assignments are lost. */
@@ -356,9 +358,10 @@ static void run_redirected(SimShell *shell, const SimShellNode *node)
     gboolean kept_output = shell->keeps_output;
     if (last[0] != NULL && node->kind == SIM_NODE_SIMPLE) {
         const char *text = expand_input(shell, node, last[0]);
-        shell->input = g_str_equal(last[0]->operation, "<<<") ? sim_shell_print(shell, "%s\n", text)
-                       : last[0]->operation[1] == '<'         ? text
-                                                              : sim_shell_load(shell, text, NULL);
+        shell->input = g_str_equal(last[0]->operation, "<<<")
+                           ? sim_shell_format(shell, "%s\n", text)
+                       : last[0]->operation[1] == '<' ? text
+                                                      : sim_shell_load(shell, text, NULL);
     } else if (node->kind != SIM_NODE_SIMPLE) {
         shell->input = NULL;
     }
@@ -380,7 +383,7 @@ static void run_node(SimShell *shell, const SimShellNode *node)
                          "is over the limit of %d commands inside one another; keep only the "
                          "job's flags",
                          SIM_MAX_DEPTH);
-    if (sim_shell_charge(shell, SIM_STEP_BYTES))
+    if (sim_shell_spend(shell, SIM_STEP_BYTES))
         run_redirected(shell, node);
     shell->depth--;
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-char *sim_straighten(const char *text)
+char *sim_plain_punctuation(const char *text)
 {
     static const char *const pairs[][2] = {
         {"\u00a0", " "},    {"\u200b", ""},   {"\ufeff", ""},  {"\u2013-", "--"},
@@ -10,19 +10,19 @@ char *sim_straighten(const char *text)
         {"\u201c", "\""},   {"\u201d", "\""}, {"\u2018", "'"}, {"\u2019s ", "s "},
         {"\u2019t ", "t "}, {"\u2019", "'"},  {"```", " #"},
     };
-    GString *straight = g_string_new("");
+    GString *plain = g_string_new("");
     while (*text != '\0') {
         gsize i = *text == '`' || (guchar)*text > 0x7f ? 0 : G_N_ELEMENTS(pairs);
         while (i < G_N_ELEMENTS(pairs) && strncmp(text, pairs[i][0], strlen(pairs[i][0])) != 0)
             i++;
         if (i < G_N_ELEMENTS(pairs)) {
-            g_string_append(straight, pairs[i][1]);
+            g_string_append(plain, pairs[i][1]);
             text += strlen(pairs[i][0]);
         } else {
-            g_string_append_c(straight, *text++);
+            g_string_append_c(plain, *text++);
         }
     }
-    return g_string_free(straight, FALSE);
+    return g_string_free(plain, FALSE);
 }
 
 SimScript *sim_script_new(void)
@@ -49,32 +49,32 @@ void sim_script_free(SimScript *script)
     g_free(script);
 }
 
-/* A mark's number is three digits to the base 64, each a byte that starts no UTF-8 character. */
-gboolean sim_is_mark(const char *text)
+/* A marker's number is three digits to the base 64, each a byte that starts no UTF-8 character. */
+gboolean sim_is_unknown_at(const char *text)
 {
     const guchar *bytes = (const guchar *)text;
-    return bytes[0] == SIM_MARK && bytes[1] >> 6 == 2 && bytes[2] >> 6 == 2 && bytes[3] >> 6 == 2;
+    return bytes[0] == SIM_MARKER && bytes[1] >> 6 == 2 && bytes[2] >> 6 == 2 && bytes[3] >> 6 == 2;
 }
 
-const char *sim_find_mark(const char *text)
+const char *sim_find_unknown(const char *text)
 {
-    const char *mark = strchr(text, SIM_MARK);
-    while (mark != NULL && !sim_is_mark(mark))
-        mark = strchr(mark + 1, SIM_MARK);
-    return mark;
+    const char *marker = strchr(text, SIM_MARKER);
+    while (marker != NULL && !sim_is_unknown_at(marker))
+        marker = strchr(marker + 1, SIM_MARKER);
+    return marker;
 }
 
-gboolean sim_is_all_marks(const char *text)
+gboolean sim_is_all_unknown(const char *text)
 {
     const char *rest = text;
-    while (sim_is_mark(rest))
-        rest += SIM_MARK_BYTES;
+    while (sim_is_unknown_at(rest))
+        rest += SIM_MARKER_BYTES;
     return rest > text && *rest == '\0';
 }
 
-SimUnknown sim_script_unknown(const SimScript *script, const char *mark)
+SimUnknown sim_script_unknown(const SimScript *script, const char *marker)
 {
-    const guchar *bytes = (const guchar *)mark;
+    const guchar *bytes = (const guchar *)marker;
     guint number = (bytes[1] & 63U) << 12 | (bytes[2] & 63U) << 6 | (bytes[3] & 63U);
     return g_array_index(script->unknowns, SimUnknown, MIN(number, script->unknowns->len - 1));
 }

@@ -13,7 +13,8 @@ typedef enum {
     SIM_UNKNOWN_CHOICE, /* one of two texts */
 } SimUnknownKind;
 
-/* Inside text, a value that cannot be known is a mark: a byte that UTF-8 lacks, and its number. */
+/* A value that cannot be known is written into text as a marker: a byte that UTF-8 lacks, and then
+ * its index in the script's unknowns. */
 typedef struct {
     SimUnknownKind kind;
     const char *name;  /* as the script has it: "$TP" */
@@ -21,16 +22,16 @@ typedef struct {
     const char *choices[2];
 } SimUnknown;
 
-enum { SIM_MARK = 0xff, SIM_MARK_BYTES = 4 };
+enum { SIM_MARKER = 0xff, SIM_MARKER_BYTES = 4 };
 
 typedef struct {
     SimShellPlace place;
-    GPtrArray *world;    /* the flags and values that give the world size */
-    GPtrArray *words;    /* the program's arguments */
-    const char *program; /* the Python file, also of a module; or NULL */
-    gboolean is_loose;   /* it starts with a flag, as the lines of a list do */
+    GPtrArray *world;      /* the flags and values that give the world size */
+    GPtrArray *words;      /* the program's arguments */
+    const char *program;   /* the Python file, also of a module; or NULL */
+    gboolean is_flag_line; /* it starts with a flag, as the lines of a list do */
     gboolean is_continued;
-    const char *doubt;      /* a warning about its world size, or NULL */
+    const char *warning;    /* about its world size, or NULL */
     const char *unmodelled; /* " NAME=value" for each exported one that slows the job, or NULL */
 } SimShellCommand;
 
@@ -44,7 +45,7 @@ typedef struct {
     GArray *commands; /* SimShellCommand: all that may run, except the shell's own and its tools */
     GArray *lists;    /* SimShellList: the variables at the end, in the order of first assignment */
     const char *world_size; /* for lists with no command: as exported or asked of Slurm, or NULL */
-    const char *dead_end;   /* a refusal for when no job is launched, or NULL if none was meant */
+    const char *no_job_reason; /* why no job is launched; NULL if the script does not try to */
 
     GArray *unknowns; /* SimUnknown */
     GStringChunk *strings;
@@ -55,14 +56,14 @@ SimScript *sim_script_new(void);
 void sim_script_free(SimScript *script);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimScript, sim_script_free)
 
-gboolean sim_is_mark(const char *text);
+gboolean sim_is_unknown_at(const char *text);
 
-/* The first mark in @text, or NULL if all of it is known. */
-const char *sim_find_mark(const char *text);
-gboolean sim_is_all_marks(const char *text);
+/* The first marker in @text, or NULL if all of it is known. */
+const char *sim_find_unknown(const char *text);
+gboolean sim_is_all_unknown(const char *text);
 
-/* What the mark at @mark stands for. */
-SimUnknown sim_script_unknown(const SimScript *script, const char *mark);
+/* What the marker at @marker stands for. */
+SimUnknown sim_script_unknown(const SimScript *script, const char *marker);
 
 /* Undoes what editors and web pages do to pasted text. The caller frees the result. */
-char *sim_straighten(const char *text);
+char *sim_plain_punctuation(const char *text);

@@ -19,26 +19,26 @@ static void gather_lists(SimShell *shell)
     }
 }
 
-/* Gives whether the script has exited, on every way through it. */
+/* Gives whether the script has exited, on every path through it. */
 static gboolean read_once(SimShell *shell, const char *text, const char *path)
 {
     SimShellTarget on_exit = {0};
     shell->state = g_new0(SimShellState, 1);
     shell->state->variables = g_hash_table_new(g_str_hash, g_str_equal);
     shell->on_exit = &on_exit;
-    shell->place = (SimShellPlace){sim_shell_keep(shell, path), 1};
+    shell->place = (SimShellPlace){sim_shell_save(shell, path), 1};
     sim_shell_export(shell, "PWD", shell->folder);
     sim_slurm_submit(shell, text, NULL);
     shell->script->world_size = sim_slurm_gpus(shell);
     SimShellWords arguments = sim_shell_new_words(shell);
-    arguments.is_open = TRUE;
+    arguments.may_have_more = TRUE;
     sim_shell_run_child(shell, text, path, arguments);
 
     gboolean has_exited = shell->state == NULL;
     if (has_exited)
-        shell->script->dead_end =
-            sim_shell_print(shell, "%s:%u: the script ends here before it launches a training job",
-                            shell->place.file, shell->place.line);
+        shell->script->no_job_reason =
+            sim_shell_format(shell, "%s:%u: the script ends here before it launches a training job",
+                             shell->place.file, shell->place.line);
     const SimShellVariable *size = sim_shell_find(shell, "WORLD_SIZE");
     if (size != NULL && size->is_exported)
         shell->script->world_size = sim_shell_get(shell, "WORLD_SIZE");
@@ -62,8 +62,7 @@ static gboolean launches(const SimScript *script)
     return FALSE;
 }
 
-/* A script that exits for want of a variable is read again, with that variable given but unknown.
- */
+/* A script that exits as a variable is unset is read again, with it set but unknown. */
 SimScript *sim_script_read(const char *text, const char *path, GPtrArray *notes, GError **error)
 {
     g_autoptr(SimScript) script = sim_script_new();
@@ -86,7 +85,7 @@ SimScript *sim_script_read(const char *text, const char *path, GPtrArray *notes,
             !g_hash_table_add(given, (gpointer)wanted))
             return g_steal_pointer(&script);
         work_bytes = shell.work_bytes;
-        script->dead_end = NULL;
+        script->no_job_reason = NULL;
         g_array_set_size(script->commands, 0);
     }
 }

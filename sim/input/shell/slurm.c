@@ -4,18 +4,18 @@
 #include "core/error.h"
 #include "input/shell/state.h"
 
-/* The count in an option's value, which may follow a type as in "gpu:h100:8"; or a mark. */
+/* The count in an option's value, which may follow a type as in "gpu:h100:8"; or a marker. */
 static const char *read_count(SimShell *shell, const char *value, const char *variable)
 {
-    if (value == NULL || sim_find_mark(value) != NULL)
-        return value != NULL ? sim_shell_derive(shell, SIM_UNKNOWN_WORD, value) : NULL;
+    if (value == NULL || sim_find_unknown(value) != NULL)
+        return value != NULL ? sim_shell_unknown_from(shell, SIM_UNKNOWN_WORD, value) : NULL;
     const char *count = strrchr(value, ':') != NULL ? strrchr(value, ':') + 1 : value;
     g_auto(GStrv) range = g_strsplit(count, "-", 2);
     guint64 number = 0;
     if (range[0] != NULL && (range[1] == NULL || g_str_equal(range[0], range[1])) &&
         g_ascii_string_to_unsigned(range[0], 10, 0, G_MAXINT, &number, NULL))
-        return sim_shell_print(shell, "%" G_GUINT64_FORMAT, number);
-    return sim_shell_mark_here(shell, SIM_UNKNOWN_WORD, sim_shell_print(shell, "$%s", variable));
+        return sim_shell_format(shell, "%" G_GUINT64_FORMAT, number);
+    return sim_shell_unknown(shell, SIM_UNKNOWN_WORD, sim_shell_format(shell, "$%s", variable));
 }
 
 /* Gives the count if the option is there. */
@@ -41,7 +41,7 @@ static void read_gpus(SimShell *shell, const SimShellWords *options)
     if (per_node != NULL)
         sim_shell_export(shell, "SLURM_GPUS_PER_NODE", per_node);
     else if (gpus != NULL)
-        per_node = sim_shell_print(shell, "%.*s", (int)strcspn(gpus, ","), gpus);
+        per_node = sim_shell_format(shell, "%.*s", (int)strcspn(gpus, ","), gpus);
     gboolean has_total = pass_on(shell, options, "--gpus -G", "SLURM_GPUS") != NULL;
     gboolean has_share = pass_on(shell, options, "--gpus-per-task", "SLURM_GPUS_PER_TASK") != NULL;
     if (per_node == NULL && has_share && has(shell, "SLURM_NTASKS"))
@@ -76,7 +76,7 @@ static void read_options(SimShell *shell, const SimShellWords *options)
         sim_shell_export(shell, "SLURM_NPROCS", sim_shell_get(shell, "SLURM_NTASKS"));
     if (!has(shell, "SLURM_JOB_ID"))
         sim_shell_export(shell, "SLURM_JOB_ID",
-                         sim_shell_mark_here(shell, SIM_UNKNOWN_WORD, "$SLURM_JOB_ID"));
+                         sim_shell_unknown(shell, SIM_UNKNOWN_WORD, "$SLURM_JOB_ID"));
     if (has(shell, "SLURM_NNODES") && !has(shell, "SLURM_JOB_NUM_NODES"))
         sim_shell_export(shell, "SLURM_JOB_NUM_NODES", sim_shell_get(shell, "SLURM_NNODES"));
 }
@@ -92,7 +92,7 @@ static void add_directive(SimShell *shell, const char *line, SimShellWords *opti
             sim_shell_refuse(shell,
                              "a job of several parts is not read; keep the part that trains");
         if (bare->len > 0)
-            sim_shell_add_word(shell, options, sim_shell_keep(shell, bare->str));
+            sim_shell_add_word(shell, options, sim_shell_save(shell, bare->str));
     }
 }
 
@@ -128,7 +128,7 @@ void sim_slurm_submit(SimShell *shell, const char *text, const SimShellWords *op
     }
     if (sim_shell_option(&all, "--array -a") != NULL)
         sim_shell_export(shell, "SLURM_ARRAY_TASK_ID",
-                         sim_shell_mark_here(shell, SIM_UNKNOWN_WORD, "$SLURM_ARRAY_TASK_ID"));
+                         sim_shell_unknown(shell, SIM_UNKNOWN_WORD, "$SLURM_ARRAY_TASK_ID"));
     shell->place = place;
 }
 

@@ -21,7 +21,7 @@ gboolean sim_shell_is_live(const SimShell *shell)
     return shell->state != NULL && shell->error == NULL;
 }
 
-gboolean sim_shell_charge(SimShell *shell, gsize bytes)
+gboolean sim_shell_spend(SimShell *shell, gsize bytes)
 {
     shell->work_bytes += bytes;
     if (shell->work_bytes > (gsize)SIM_MAX_WORK_MIB << 20 && shell->error == NULL)
@@ -32,33 +32,33 @@ gboolean sim_shell_charge(SimShell *shell, gsize bytes)
     return shell->error == NULL;
 }
 
-const char *sim_shell_keep(SimShell *shell, const char *text)
+const char *sim_shell_save(SimShell *shell, const char *text)
 {
-    return shell->error == NULL && sim_shell_charge(shell, strlen(text) + 1)
+    return shell->error == NULL && sim_shell_spend(shell, strlen(text) + 1)
                ? g_string_chunk_insert(shell->script->strings, text)
                : "";
 }
 
-const char *sim_shell_print(SimShell *shell, const char *format, ...)
+const char *sim_shell_format(SimShell *shell, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return sim_shell_keep(shell, text);
+    return sim_shell_save(shell, text);
 }
 
 SimShellWords sim_shell_new_words(SimShell *shell)
 {
     SimShellWords words = {g_ptr_array_new(), G_MAXUINT, FALSE};
     g_ptr_array_add(shell->script->arrays, words.items);
-    sim_shell_charge(shell, SIM_STEP_BYTES);
+    sim_shell_spend(shell, SIM_STEP_BYTES);
     return words;
 }
 
 void sim_shell_add_word(SimShell *shell, SimShellWords *words, const char *text)
 {
-    if (sim_shell_charge(shell, sizeof text))
+    if (sim_shell_spend(shell, sizeof text))
         g_ptr_array_add(words->items, (gpointer)text);
 }
 
@@ -73,7 +73,7 @@ SimShellWords sim_shell_one_word(SimShell *shell, const char *text)
 SimShellWords sim_shell_unknown_list(SimShell *shell, const char *text)
 {
     SimShellWords words = sim_shell_one_word(shell, text);
-    words.n_sure = 0;
+    words.n_known = 0;
     return words;
 }
 
@@ -82,9 +82,9 @@ SimShellWords sim_shell_words_from(SimShell *shell, const SimShellWords *words, 
     SimShellWords rest = sim_shell_new_words(shell);
     for (guint i = start; i < words->items->len && shell->error == NULL; i++)
         sim_shell_add_word(shell, &rest, words->items->pdata[i]);
-    if (words->n_sure != G_MAXUINT)
-        rest.n_sure = words->n_sure - MIN(start, words->n_sure);
-    rest.is_open = words->is_open;
+    if (words->n_known != G_MAXUINT)
+        rest.n_known = words->n_known - MIN(start, words->n_known);
+    rest.may_have_more = words->may_have_more;
     return rest;
 }
 
@@ -94,12 +94,12 @@ const char *sim_shell_join(SimShell *shell, const SimShellWords *words, const ch
     const char *before = "";
     for (guint i = 0; i < words->items->len; i++) {
         const char *item = words->items->pdata[i];
-        if (item == NULL || shell->error != NULL || !sim_shell_charge(shell, strlen(item)))
+        if (item == NULL || shell->error != NULL || !sim_shell_spend(shell, strlen(item)))
             continue;
         g_string_append(g_string_append(text, before), item);
         before = between;
     }
-    return sim_shell_keep(shell, text->str);
+    return sim_shell_save(shell, text->str);
 }
 
 const char *sim_shell_word(const SimShellWords *words, guint index)
@@ -109,38 +109,39 @@ const char *sim_shell_word(const SimShellWords *words, guint index)
                : "";
 }
 
-/* At a word's work each, the limit leaves fewer marks than three digits can count. */
-const char *sim_shell_mark(SimShell *shell, SimUnknown unknown)
+/* Each marker costs SIM_WORD_BYTES, so the budget ends before their three digits do. */
+const char *sim_shell_add_unknown(SimShell *shell, SimUnknown unknown)
 {
     guint number = shell->script->unknowns->len;
-    sim_shell_charge(shell, SIM_WORD_BYTES);
+    sim_shell_spend(shell, SIM_WORD_BYTES);
     g_array_append_val(shell->script->unknowns, unknown);
-    const guchar mark[] = {SIM_MARK, 128 | (number >> 12 & 63), 128 | (number >> 6 & 63),
-                           128 | (number & 63), 0};
-    return g_string_chunk_insert(shell->script->strings, (const char *)mark);
+    const guchar marker[] = {SIM_MARKER, 128 | (number >> 12 & 63), 128 | (number >> 6 & 63),
+                             128 | (number & 63), 0};
+    return g_string_chunk_insert(shell->script->strings, (const char *)marker);
 }
 
-const char *sim_shell_mark_here(SimShell *shell, SimUnknownKind kind, const char *name)
+const char *sim_shell_unknown(SimShell *shell, SimUnknownKind kind, const char *name)
 {
-    const char *cause = sim_shell_print(shell, "%s:%u", shell->place.file, shell->place.line);
+    const char *cause = sim_shell_format(shell, "%s:%u", shell->place.file, shell->place.line);
     g_autofree char *valid = g_utf8_make_valid(name, -1);
-    return sim_shell_mark(shell, (SimUnknown){kind, sim_shell_keep(shell, valid), cause, {"", ""}});
+    return sim_shell_add_unknown(shell,
+                                 (SimUnknown){kind, sim_shell_save(shell, valid), cause, {"", ""}});
 }
 
 const char *sim_shell_unknown_output(SimShell *shell)
 {
-    return sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "$(...)");
+    return sim_shell_unknown(shell, SIM_UNKNOWN_TEXT, "$(...)");
 }
 
-const char *sim_shell_derive(SimShell *shell, SimUnknownKind kind, const char *text)
+const char *sim_shell_unknown_from(SimShell *shell, SimUnknownKind kind, const char *text)
 {
-    const char *mark = sim_find_mark(text);
-    mark = mark != NULL ? mark : sim_shell_mark_here(shell, kind, "$(...)");
-    SimUnknown unknown = sim_script_unknown(shell->script, mark);
+    const char *marker = sim_find_unknown(text);
+    marker = marker != NULL ? marker : sim_shell_unknown(shell, kind, "$(...)");
+    SimUnknown unknown = sim_script_unknown(shell->script, marker);
     unknown.kind = kind;
-    unknown.choices[0] = kind == SIM_UNKNOWN_CHOICE ? sim_shell_keep(shell, text) : "";
+    unknown.choices[0] = kind == SIM_UNKNOWN_CHOICE ? sim_shell_save(shell, text) : "";
     unknown.choices[1] = "";
-    return sim_shell_mark(shell, unknown);
+    return sim_shell_add_unknown(shell, unknown);
 }
 
 int sim_shell_test_empty(SimShell *shell, const char *text)
@@ -149,7 +150,7 @@ int sim_shell_test_empty(SimShell *shell, const char *text)
     int status = 0;
     gboolean has_blanks = FALSE;
     while (*text != '\0') {
-        if (!sim_is_mark(text)) {
+        if (!sim_is_unknown_at(text)) {
             if (!g_ascii_isspace(*text++))
                 return 1;
             has_blanks = TRUE;
@@ -161,7 +162,7 @@ int sim_shell_test_empty(SimShell *shell, const char *text)
             return 1;
         status = unknown.kind == SIM_UNKNOWN_UNSET ? status : SIM_STATUS_UNKNOWN;
         presumed = unknown.name;
-        text += SIM_MARK_BYTES;
+        text += SIM_MARKER_BYTES;
     }
     if (status == 0 && !has_blanks)
         shell->presumed = presumed;
@@ -195,7 +196,7 @@ SimShellVariable sim_shell_edit(SimShell *shell, const char *name)
 void sim_shell_restore(SimShell *shell, const char *name, const SimShellVariable *variable)
 {
     if (shell->state != NULL && variable != NULL)
-        g_hash_table_insert(shell->state->variables, (gpointer)sim_shell_keep(shell, name),
+        g_hash_table_insert(shell->state->variables, (gpointer)sim_shell_save(shell, name),
                             (gpointer)variable);
     else if (shell->state != NULL)
         g_hash_table_remove(shell->state->variables, name);
@@ -209,7 +210,7 @@ void sim_shell_store(SimShell *shell, const char *name, SimShellVariable variabl
     SimShellVariable *stored = g_memdup2(&variable, sizeof variable);
     g_ptr_array_add(shell->script->arena, stored);
     sim_shell_restore(shell, name, stored);
-    gpointer kept = (gpointer)sim_shell_keep(shell, name);
+    gpointer kept = (gpointer)sim_shell_save(shell, name);
     if (g_hash_table_insert(shell->used, kept, GINT_TO_POINTER(FALSE)))
         g_ptr_array_add(shell->names, kept);
 }
@@ -221,14 +222,15 @@ void sim_shell_set(SimShell *shell, const char *name, const char *text)
 
 void sim_shell_make_unknown(SimShell *shell, const char *name)
 {
-    const char *mark =
-        sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, sim_shell_print(shell, "$%s", name));
-    sim_shell_store(shell, name, (SimShellVariable){.words = sim_shell_unknown_list(shell, mark)});
+    const char *marker =
+        sim_shell_unknown(shell, SIM_UNKNOWN_TEXT, sim_shell_format(shell, "$%s", name));
+    sim_shell_store(shell, name,
+                    (SimShellVariable){.words = sim_shell_unknown_list(shell, marker)});
 }
 
 void sim_shell_export(SimShell *shell, const char *name, const char *text)
 {
-    SimShellWords words = sim_shell_one_word(shell, sim_shell_keep(shell, text));
+    SimShellWords words = sim_shell_one_word(shell, sim_shell_save(shell, text));
     sim_shell_store(shell, name, (SimShellVariable){words, .is_exported = TRUE});
 }
 
@@ -237,7 +239,7 @@ void sim_shell_write(SimShell *shell, const char *text)
     if (!shell->keeps_output || *text == '\0')
         return;
     const char *before = sim_shell_get(shell, ">");
-    sim_shell_set(shell, ">", sim_shell_print(shell, "%s%s", before != NULL ? before : "", text));
+    sim_shell_set(shell, ">", sim_shell_format(shell, "%s%s", before != NULL ? before : "", text));
 }
 
 void sim_shell_set_status(SimShell *shell, int status)

@@ -1,5 +1,5 @@
-/* What the parts of the shell share. Strings, words and variables never change once they are
- * stored, and last as long as the SimScript. */
+/* The interpreter's state, and what its files call in one another. Strings, words and variables
+ * never change once they are stored, and last as long as the SimScript. */
 #pragma once
 
 #include "input/shell/script.h"
@@ -9,13 +9,14 @@ enum { SIM_STATUS_UNKNOWN = -1, SIM_STATUS_FAILED = 256 };
 
 enum { SIM_MAX_DEPTH = 250 };
 
-/* The work of a script counts the bytes that it fills in, and these for each step and word. */
+/* Interpreting has a budget, in bytes. Each byte that is expanded counts against it, and each
+ * command and word counts as this many. */
 enum { SIM_MAX_WORK_MIB = 64, SIM_STEP_BYTES = 128, SIM_WORD_BYTES = 256 };
 
 typedef struct {
-    GPtrArray *items; /* text; NULL for a gap in an array */
-    guint n_sure;     /* the item at this place may be any number of words; G_MAXUINT for none */
-    gboolean is_open; /* the script's own arguments would follow */
+    GPtrArray *items;       /* text; NULL for a gap in an array */
+    guint n_known;          /* leading items that are surely one word each; G_MAXUINT if all are */
+    gboolean may_have_more; /* the script's own arguments would follow */
 } SimShellWords;
 
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
     const SimShellNode *function;
 } SimShellVariable;
 
-/* One way through the script. Where a test cannot be decided, both ways are taken and merged.
+/* One path through the script. Where a test cannot be decided, both paths are taken and merged.
  * Besides variables, the table has "@" for the arguments, "NAME()" for a function, ">PATH" for a
  * file that the script wrote, ">" for its output, "-e" and "-a" for those options, and "." for the
  * place of text that may have set anything. */
@@ -34,7 +35,7 @@ typedef struct {
     int status;
 } SimShellState;
 
-/* Where exit, return, break or continue lead. It gathers the states that come that way. */
+/* Where exit, return, break or continue lead. It merges the states of the paths that end there. */
 typedef struct SimShellTarget {
     SimShellState *state;
     SimShellPlace test; /* the last undecided one before a state came */
@@ -43,7 +44,7 @@ typedef struct SimShellTarget {
 
 typedef struct {
     SimScript *script;
-    SimShellState *state; /* NULL once this way has ended */
+    SimShellState *state; /* NULL once this path has ended */
     SimShellPlace place;  /* of the command at hand */
     SimShellPlace test;   /* of the last test that was not decided */
     const char *folder;   /* of the script */
@@ -57,7 +58,7 @@ typedef struct {
 
     const char *presumed; /* the last variable that a test took to be unset */
     const char *emptied;  /* the last that got an empty default */
-    GHashTable *given;    /* those without which the script would exit */
+    GHashTable *given;    /* variables taken to be set, as the script exits without them */
     GHashTable *used;     /* whether each name was read since it was last set */
     GPtrArray *names;     /* in the order of first assignment */
     gsize work_bytes;
@@ -65,18 +66,18 @@ typedef struct {
     GError *error;
 } SimShell;
 
-/* shell_state.c */
+/* state.c */
 
 void sim_shell_refuse(SimShell *shell, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Whether there is a state, and no error. */
 gboolean sim_shell_is_live(const SimShell *shell);
 
-/* Refuses, and gives FALSE, once the work is over its limit. */
-gboolean sim_shell_charge(SimShell *shell, gsize bytes);
+/* Takes @bytes from the budget. Refuses, and gives FALSE, once that is used up. */
+gboolean sim_shell_spend(SimShell *shell, gsize bytes);
 
-const char *sim_shell_keep(SimShell *shell, const char *text);
-const char *sim_shell_print(SimShell *shell, const char *format, ...) G_GNUC_PRINTF(2, 3);
+const char *sim_shell_save(SimShell *shell, const char *text);
+const char *sim_shell_format(SimShell *shell, const char *format, ...) G_GNUC_PRINTF(2, 3);
 SimShellWords sim_shell_new_words(SimShell *shell);
 void sim_shell_add_word(SimShell *shell, SimShellWords *words, const char *text);
 
@@ -93,13 +94,13 @@ const char *sim_shell_join(SimShell *shell, const SimShellWords *words, const ch
 /* "" past the end. */
 const char *sim_shell_word(const SimShellWords *words, guint index);
 
-/* These give a new mark: for @unknown, for @name on the line at hand, and for what is made from the
- * first mark in @text, or else from the line at hand. */
-const char *sim_shell_mark(SimShell *shell, SimUnknown unknown);
-const char *sim_shell_mark_here(SimShell *shell, SimUnknownKind kind, const char *name);
-const char *sim_shell_derive(SimShell *shell, SimUnknownKind kind, const char *text);
+/* Each returns a new marker. The first stands for @unknown, the second for @name on the current
+ * line, and the third for a value that is computed from the unknown part of @text. */
+const char *sim_shell_add_unknown(SimShell *shell, SimUnknown unknown);
+const char *sim_shell_unknown(SimShell *shell, SimUnknownKind kind, const char *name);
+const char *sim_shell_unknown_from(SimShell *shell, SimUnknownKind kind, const char *text);
 
-/* A new mark for what a program prints. */
+/* A new marker for what a program prints. */
 const char *sim_shell_unknown_output(SimShell *shell);
 
 /* 0 if @text is empty, 1 if it is not, or SIM_STATUS_UNKNOWN. What the script does not set is
@@ -127,7 +128,7 @@ void sim_shell_write(SimShell *shell, const char *text);
 void sim_shell_set_status(SimShell *shell, int status);
 int sim_shell_status(const SimShell *shell);
 
-/* shell_merge.c */
+/* merge.c */
 
 SimShellState *sim_shell_copy_state(SimShell *shell);
 void sim_shell_free_state(SimShellState *state);
@@ -136,14 +137,14 @@ void sim_shell_free_state(SimShellState *state);
 SimShellState *sim_shell_merge(SimShell *shell, SimShellState *one, SimShellState *other,
                                SimShellPlace test);
 
-/* Ends this way at @target; and goes on with all the ways that ended there. */
+/* The first ends the current path at @target. The second resumes all the paths that ended there. */
 void sim_shell_jump(SimShell *shell, SimShellTarget *target);
-void sim_shell_land(SimShell *shell, SimShellTarget *target);
+void sim_shell_rejoin(SimShell *shell, SimShellTarget *target);
 
 /* After text that is not known has run: any variable may have been set. */
-void sim_shell_forget(SimShell *shell, const char *culprit);
+void sim_shell_forget_variables(SimShell *shell, const char *source);
 
-/* shell_expand.c */
+/* expand.c */
 
 /* Adds the words that @word splits into. */
 void sim_shell_expand(SimShell *shell, const SimShellWord *word, SimShellWords *words);
@@ -155,7 +156,7 @@ const char *sim_shell_expand_pattern(SimShell *shell, const SimShellPart *parts)
 /* Adds the words of @text, by IFS. */
 void sim_shell_split(SimShell *shell, const char *text, SimShellWords *words);
 
-/* shell_parameter.c */
+/* parameter.c */
 
 /* Gives the value of a parameter, or FALSE if its first operand stands in for it. */
 gboolean sim_shell_parameter(SimShell *shell, const SimShellPart *part, SimShellWords *value);
@@ -164,15 +165,15 @@ gboolean sim_shell_parameter(SimShell *shell, const SimShellPart *part, SimShell
 const char *sim_shell_element(SimShell *shell, const char *name, const char *index);
 void sim_shell_set_element(SimShell *shell, const char *name, const char *index, const char *text);
 
-/* shell_arithmetic.c: a whole number, or a mark. */
+/* arithmetic.c: a whole number, or a marker. */
 const char *sim_shell_calculate(SimShell *shell, const char *text);
 
-/* shell_test.c: these give a status. */
+/* test.c: these give a status. */
 int sim_shell_match(SimShell *shell, const char *text, const char *pattern);
 int sim_shell_test(SimShell *shell, const SimShellWords *words);
 int sim_shell_test_brackets(SimShell *shell, const SimShellWord *words);
 
-/* shell_run.c */
+/* run.c */
 void sim_shell_run(SimShell *shell, const SimShellNode *list);
 
 /* Runs @list in a subshell, and gives its output. */
@@ -190,14 +191,14 @@ typedef struct {
 void sim_shell_enter(SimShell *shell, SimSubshell *subshell);
 void sim_shell_leave(SimShell *shell, SimSubshell *subshell);
 
-/* shell_command.c */
+/* command.c */
 void sim_shell_run_simple(SimShell *shell, const SimShellNode *node);
 
-/* shell_builtins.c and shell_tools.c: FALSE if the command is none of theirs. */
+/* builtins.c and tools.c: FALSE if the command is none of theirs. */
 gboolean sim_shell_run_builtin(SimShell *shell, const SimShellWords *words);
 gboolean sim_shell_run_tool(SimShell *shell, const SimShellWords *words);
 
-/* shell_files.c */
+/* files.c */
 
 /* @name from the folder that the script is in by now. */
 const char *sim_shell_resolve(SimShell *shell, const char *name);
@@ -206,7 +207,7 @@ const char *sim_shell_resolve(SimShell *shell, const char *name);
 const char *sim_shell_load(SimShell *shell, const char *name, const char **path);
 
 /* Makes unknown the text of each file that the command @name copies onto, or edits in place. */
-void sim_shell_lose_files(SimShell *shell, const char *name, const SimShellWords *words);
+void sim_shell_forget_files(SimShell *shell, const char *name, const SimShellWords *words);
 void sim_shell_source(SimShell *shell, const SimShellWords *words);
 
 /* Runs @text in a new shell, which has only what is exported. The shell must be in a subshell. */

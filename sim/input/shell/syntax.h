@@ -1,4 +1,5 @@
-/* A script as a tree. shell_words.c scans its words, and shell_parse.c its commands. */
+/* Parses a script, and hands on its commands as a tree. words.c scans the words, and parse.c the
+ * commands. */
 #pragma once
 
 #include <glib.h>

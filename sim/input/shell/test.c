@@ -33,9 +33,8 @@ int sim_shell_match(SimShell *shell, const char *text, const char *pattern)
         return sim_shell_test_empty(shell, text);
     const char *bracket = strchr(pattern, '(');
     gboolean is_extended = bracket != NULL && (bracket == pattern || bracket[-1] != '\\');
-    if (!sim_shell_charge(shell,
-                          16 + strlen(text) * (1 + strlen(pattern) / 16) + strlen(pattern)) ||
-        sim_find_mark(text) != NULL || sim_find_mark(pattern) != NULL || is_extended)
+    if (!sim_shell_spend(shell, 16 + strlen(text) * (1 + strlen(pattern) / 16) + strlen(pattern)) ||
+        sim_find_unknown(text) != NULL || sim_find_unknown(pattern) != NULL || is_extended)
         return UNKNOWN;
     return fnmatch(pattern, text, 0) != 0;
 }
@@ -43,24 +42,23 @@ int sim_shell_match(SimShell *shell, const char *text, const char *pattern)
 /* "x$NAME" = x asks whether NAME is empty. */
 static int test_equal(const Test *test, const char *left, const char *right)
 {
-    if (sim_find_mark(left) == NULL && sim_find_mark(right) != NULL && !test->is_double)
+    if (sim_find_unknown(left) == NULL && sim_find_unknown(right) != NULL && !test->is_double)
         return test_equal(test, right, left);
-    if (sim_find_mark(right) == NULL && sim_find_mark(left) != NULL &&
+    if (sim_find_unknown(right) == NULL && sim_find_unknown(left) != NULL &&
         strpbrk(right, "*?[\\") == NULL && g_str_has_prefix(left, right) &&
-        sim_is_all_marks(left + strlen(right)))
+        sim_is_all_unknown(left + strlen(right)))
         return sim_shell_test_empty(test->shell, left + strlen(right));
     if (test->is_double)
         return sim_shell_match(test->shell, left, right);
-    return sim_find_mark(left) != NULL ? UNKNOWN : !g_str_equal(left, right);
+    return sim_find_unknown(left) != NULL ? UNKNOWN : !g_str_equal(left, right);
 }
 
-/* Perl's expressions, which bound their own work, agree with POSIX's on whether there is a match.
- */
+/* Perl's expressions, which bound their own work, match wherever POSIX's do. */
 static int test_regex(SimShell *shell, const char *text, const char *pattern)
 {
     sim_shell_make_unknown(shell, "BASH_REMATCH");
     if (!g_str_is_ascii(text) || !g_str_is_ascii(pattern) || strstr(pattern, "\\d") != NULL ||
-        !sim_shell_charge(shell, (1 << 16) + strlen(text) * strlen(pattern)))
+        !sim_shell_spend(shell, (1 << 16) + strlen(text) * strlen(pattern)))
         return UNKNOWN;
     g_autofree char *bounded = g_strconcat("(*LIMIT_MATCH=10000)", pattern, NULL);
     g_autoptr(GRegex) regex =
@@ -74,7 +72,7 @@ static int read_integer(const Test *test, const char *text, gint64 *number)
 {
     g_autofree char *bare =
         g_strstrip(g_strdup(test->is_double ? sim_shell_calculate(test->shell, text) : text));
-    if (sim_find_mark(bare) != NULL)
+    if (sim_find_unknown(bare) != NULL)
         return UNKNOWN;
     return g_ascii_string_to_signed(bare, 10, G_MININT64, G_MAXINT64, number, NULL) ? 0 : 2;
 }
@@ -104,7 +102,7 @@ static int test_unary(const Test *test, const char *symbol, const char *operand)
     if (symbol[1] == 'v' && operand[sim_shell_name_length(operand)] == '\0') {
         const SimShellVariable *variable = sim_shell_find(shell, operand);
         if (variable != NULL)
-            return variable->words.n_sure == 0 ? UNKNOWN : variable->words.items->len == 0;
+            return variable->words.n_known == 0 ? UNKNOWN : variable->words.items->len == 0;
         return negate(sim_shell_test_empty(shell, sim_shell_element(shell, operand, NULL)));
     }
     if (symbol[1] == 'z' || symbol[1] == 'n')
@@ -184,7 +182,7 @@ static int evaluate(Test *test)
     int status = read_either(test);
     if (!test->has_failed && test->at == test->words.items->len)
         return status;
-    return test->is_double || test->words.n_sure != G_MAXUINT ? UNKNOWN : 2;
+    return test->is_double || test->words.n_known != G_MAXUINT ? UNKNOWN : 2;
 }
 
 int sim_shell_test(SimShell *shell, const SimShellWords *words)
@@ -193,13 +191,13 @@ int sim_shell_test(SimShell *shell, const SimShellWords *words)
     GPtrArray *items = test.words.items;
     if (*sim_shell_word(words, 0) == '[') {
         if (!g_str_equal(sim_shell_word(&test.words, items->len - 1), "]"))
-            return sim_find_mark(sim_shell_join(shell, words, "")) != NULL ? UNKNOWN : 2;
+            return sim_find_unknown(sim_shell_join(shell, words, "")) != NULL ? UNKNOWN : 2;
         g_ptr_array_remove_index(items, items->len - 1);
     }
     /* With no quotes, an empty operand of -n is no word, and [ -n ] is true. */
-    guint loose = test.words.n_sure;
-    if (items->len > 1 && loose == items->len - 1 && g_str_equal(items->pdata[loose - 1], "-n"))
-        g_ptr_array_remove_index(items, loose);
+    guint n_known = test.words.n_known;
+    if (items->len > 1 && n_known == items->len - 1 && g_str_equal(items->pdata[n_known - 1], "-n"))
+        g_ptr_array_remove_index(items, n_known);
     return evaluate(&test);
 }
 

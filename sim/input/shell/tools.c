@@ -1,5 +1,5 @@
-/* The small programs whose output scripts compute with. Each gives its output, or NULL for a use
- * that is not modelled. */
+/* Small programs such as expr and seq, whose output scripts use. Each gives its output, or NULL for
+ * a use that is not modelled. */
 #include <string.h>
 
 #include "input/formats/format.h"
@@ -20,7 +20,7 @@ static const char *unescape(SimShell *shell, const char *text)
         text += is_escape;
         g_string_append_c(plain, !is_escape || *text == '\\' ? *text : *text == 'n' ? '\n' : '\t');
     }
-    return sim_shell_keep(shell, plain->str);
+    return sim_shell_save(shell, plain->str);
 }
 
 static const char *echo(SimShell *shell, const SimShellWords *words)
@@ -36,7 +36,7 @@ static const char *echo(SimShell *shell, const SimShellWords *words)
     }
     SimShellWords rest = sim_shell_words_from(shell, words, first);
     const char *text =
-        sim_shell_print(shell, "%s%s", sim_shell_join(shell, &rest, " "), ends_line ? "\n" : "");
+        sim_shell_format(shell, "%s%s", sim_shell_join(shell, &rest, " "), ends_line ? "\n" : "");
     return has_escapes ? unescape(shell, text) : text;
 }
 
@@ -48,7 +48,7 @@ static const char *print_formatted(SimShell *shell, const SimShellWords *words)
     g_autoptr(GString) text = g_string_new("");
     for (guint start = 0; format != NULL && start != next &&
                           (start == 0 || next < words->items->len) &&
-                          sim_shell_charge(shell, strlen(format));) {
+                          sim_shell_spend(shell, strlen(format));) {
         start = next;
         for (const char *at = format; *at != '\0'; at++) {
             if (*at != '%' || *++at == '%') {
@@ -62,7 +62,7 @@ static const char *print_formatted(SimShell *shell, const SimShellWords *words)
             g_string_append(text, argument);
         }
     }
-    return format != NULL ? sim_shell_keep(shell, text->str) : NULL;
+    return format != NULL ? sim_shell_save(shell, text->str) : NULL;
 }
 
 static const char *run_printf(SimShell *shell, const SimShellWords *words)
@@ -73,31 +73,32 @@ static const char *run_printf(SimShell *shell, const SimShellWords *words)
     const char *text = print_formatted(shell, &rest);
     sim_shell_set(shell, sim_shell_word(words, 1),
                   text != NULL ? text
-                               : sim_shell_mark_here(shell, SIM_UNKNOWN_TEXT, "$(printf ...)"));
+                               : sim_shell_unknown(shell, SIM_UNKNOWN_TEXT, "$(printf ...)"));
     return "";
 }
 
 /* Decimal numbers and the five operators, on which expr, bc and the shell agree. */
 static const char *calculate_line(SimShell *shell, const char *text)
 {
-    if (sim_find_mark(text) != NULL)
-        return sim_shell_print(shell, "%s\n", sim_shell_derive(shell, SIM_UNKNOWN_WORD, text));
+    if (sim_find_unknown(text) != NULL)
+        return sim_shell_format(shell, "%s\n",
+                                sim_shell_unknown_from(shell, SIM_UNKNOWN_WORD, text));
     if (text[strspn(text, "0123456789+-*/%() \n")] != '\0' ||
-        !sim_shell_charge(shell, 16 * (gsize)SIM_WORD_BYTES) ||
+        !sim_shell_spend(shell, 16 * (gsize)SIM_WORD_BYTES) ||
         g_regex_match_simple("(^|\\D)0\\d|\\d{18}|\\*\\*|\\S\\s*\\n\\s*\\S", text, 0, 0))
         return NULL;
-    return sim_shell_print(shell, "%s\n", sim_shell_calculate(shell, text));
+    return sim_shell_format(shell, "%s\n", sim_shell_calculate(shell, text));
 }
 
 static const char *expr(SimShell *shell, const SimShellWords *words)
 {
     for (guint i = 0; i < words->items->len; i++) {
         const char *word = sim_shell_word(words, i);
-        if (strlen(word) != 1 && !read_integer(word, &(gint64){0}) && !sim_is_all_marks(word))
+        if (strlen(word) != 1 && !read_integer(word, &(gint64){0}) && !sim_is_all_unknown(word))
             return NULL;
     }
     const char *output = calculate_line(shell, sim_shell_join(shell, words, " "));
-    sim_shell_set_status(shell, output == NULL || sim_find_mark(output)
+    sim_shell_set_status(shell, output == NULL || sim_find_unknown(output)
                                     ? SIM_STATUS_UNKNOWN
                                     : g_str_equal(output, "0\n"));
     return output;
@@ -120,10 +121,10 @@ static const char *seq(SimShell *shell, const SimShellWords *words)
         (count > 2 && !read_integer(sim_shell_word(words, 1), &step)) || step == 0)
         return NULL;
     g_autoptr(GString) text = g_string_new("");
-    for (gint64 i = first; (step > 0 ? i <= last : i >= last) && sim_shell_charge(shell, 64);
+    for (gint64 i = first; (step > 0 ? i <= last : i >= last) && sim_shell_spend(shell, 64);
          i += step)
         g_string_append_printf(text, "%" G_GINT64_FORMAT "\n", i);
-    return sim_shell_keep(shell, text->str);
+    return sim_shell_save(shell, text->str);
 }
 
 /* The one operand of a tool that may have "--" or other options before it, or NULL. */
@@ -132,30 +133,30 @@ static const char *only_path(const SimShellWords *words)
     const char *path = sim_shell_word(words, words->items->len - 1);
     gboolean is_alone =
         words->items->len == 1 || (words->items->len == 2 && *sim_shell_word(words, 0) == '-');
-    return is_alone && *path != '\0' && sim_find_mark(path) == NULL ? path : NULL;
+    return is_alone && *path != '\0' && sim_find_unknown(path) == NULL ? path : NULL;
 }
 
 static const char *print_folder(SimShell *shell, const SimShellWords *words)
 {
     g_autofree char *folder = only_path(words) ? g_path_get_dirname(only_path(words)) : NULL;
-    return folder != NULL ? sim_shell_print(shell, "%s\n", folder) : NULL;
+    return folder != NULL ? sim_shell_format(shell, "%s\n", folder) : NULL;
 }
 
 static const char *print_base(SimShell *shell, const SimShellWords *words)
 {
     g_autofree char *base = only_path(words) ? g_path_get_basename(only_path(words)) : NULL;
-    return base != NULL ? sim_shell_print(shell, "%s\n", base) : NULL;
+    return base != NULL ? sim_shell_format(shell, "%s\n", base) : NULL;
 }
 
 static const char *print_absolute(SimShell *shell, const SimShellWords *words)
 {
     const char *path = only_path(words);
-    return path != NULL ? sim_shell_print(shell, "%s\n", sim_shell_resolve(shell, path)) : NULL;
+    return path != NULL ? sim_shell_format(shell, "%s\n", sim_shell_resolve(shell, path)) : NULL;
 }
 
 static const char *pwd(SimShell *shell, G_GNUC_UNUSED const SimShellWords *words)
 {
-    return sim_shell_print(shell, "%s\n", sim_shell_element(shell, "PWD", NULL));
+    return sim_shell_format(shell, "%s\n", sim_shell_element(shell, "PWD", NULL));
 }
 
 static const char *cat(SimShell *shell, const SimShellWords *words)
@@ -172,7 +173,7 @@ static const char *tee(SimShell *shell, const SimShellWords *words)
     const char *text = words->items->len == 1 ? shell->input : NULL;
     for (guint i = 0; i < words->items->len; i++) {
         const char *path = sim_shell_resolve(shell, sim_shell_word(words, i));
-        sim_shell_set(shell, sim_shell_print(shell, ">%s", path),
+        sim_shell_set(shell, sim_shell_format(shell, ">%s", path),
                       text != NULL ? text : sim_shell_unknown_output(shell));
     }
     return shell->input;
@@ -180,8 +181,8 @@ static const char *tee(SimShell *shell, const SimShellWords *words)
 
 static gboolean is_countable(const SimShell *shell, const char *text)
 {
-    for (const char *mark = text; (mark = sim_find_mark(mark)) != NULL; mark++) {
-        if (sim_script_unknown(shell->script, mark).kind != SIM_UNKNOWN_WORD)
+    for (const char *marker = text; (marker = sim_find_unknown(marker)) != NULL; marker++) {
+        if (sim_script_unknown(shell->script, marker).kind != SIM_UNKNOWN_WORD)
             return FALSE;
     }
     return TRUE;
@@ -196,7 +197,7 @@ static const char *wc(SimShell *shell, const SimShellWords *words)
     guint count = 0;
     for (const char *at = shell->input; *at != '\0'; at++)
         count += option[1] == 'l' ? *at == '\n' : !g_ascii_isspace(*at) && strchr(" \t\n", at[1]);
-    return sim_shell_print(shell, "%u\n", count);
+    return sim_shell_format(shell, "%u\n", count);
 }
 
 /* Of one character into another. */
@@ -208,7 +209,7 @@ static const char *tr(SimShell *shell, const SimShellWords *words)
         strlen(from) != 1 || strlen(to) != 1 || !is_countable(shell, shell->input))
         return NULL;
     g_autofree char *text = g_strdup(shell->input);
-    return sim_shell_keep(shell, g_strdelimit(text, from, *to));
+    return sim_shell_save(shell, g_strdelimit(text, from, *to));
 }
 
 /* `scontrol show hostnames` has a line for each node of the job. */
@@ -219,16 +220,16 @@ static const char *scontrol(SimShell *shell, const SimShellWords *words)
     gint64 n_nodes = 0;
     gboolean is_whole =
         words->items->len == 2 ||
-        (sim_is_all_marks(list) && sim_list_has("$SLURM_NODELIST $SLURM_JOB_NODELIST",
-                                                sim_script_unknown(shell->script, list).name));
+        (sim_is_all_unknown(list) && sim_list_has("$SLURM_NODELIST $SLURM_JOB_NODELIST",
+                                                  sim_script_unknown(shell->script, list).name));
     if (!g_str_has_prefix(sim_shell_word(words, 1), "hostname") || !is_whole || nodes == NULL ||
         !read_integer(nodes, &n_nodes))
         return NULL;
-    const char *host = sim_shell_mark_here(shell, SIM_UNKNOWN_WORD, "$(scontrol ...)");
+    const char *host = sim_shell_unknown(shell, SIM_UNKNOWN_WORD, "$(scontrol ...)");
     g_autoptr(GString) text = g_string_new("");
-    for (gint64 i = 0; i < n_nodes && sim_shell_charge(shell, 16); i++)
+    for (gint64 i = 0; i < n_nodes && sim_shell_spend(shell, 16); i++)
         g_string_append_printf(text, "%s\n", host);
-    return sim_shell_keep(shell, text->str);
+    return sim_shell_save(shell, text->str);
 }
 
 gboolean sim_shell_run_tool(SimShell *shell, const SimShellWords *words)

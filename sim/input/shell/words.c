@@ -245,7 +245,7 @@ static void scan_escapes(SimShellParser *parser, SimShellPart *part)
     part->is_quoted = TRUE;
 }
 
-static const char *abridge(SimShellParser *parser, const char *start)
+static const char *shorten_source(SimShellParser *parser, const char *start)
 {
     gsize length = (gsize)(parser->at - start);
     g_autofree char *head = g_utf8_make_valid(start, (gssize)MIN(length, MAX_PLACEHOLDER_BYTES));
@@ -285,7 +285,7 @@ static SimShellPart *scan_expansion(SimShellParser *parser, gboolean is_quoted)
         part->kind = SIM_PART_TEXT;
         part->text = *parser->at == '"' && !is_quoted ? "" : "$";
     }
-    part->source = abridge(parser, start);
+    part->source = shorten_source(parser, start);
     return part;
 }
 

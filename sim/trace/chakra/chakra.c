@@ -123,30 +123,30 @@ static void time_nodes(SimChakraJob *job, const SimPlatform *platform)
     }
 }
 
-/* Routes a first schedule, for what each meeting would take with the network to itself. */
-static gboolean time_meetings(SimChakraJob *job, SimPlatform *platform, GError **error)
+/* Routes a first schedule, for what each exchange would take with the network to itself. */
+static gboolean time_exchanges(SimChakraJob *job, SimPlatform *platform, GError **error)
 {
     g_autoptr(GArray) order = sim_chakra_order(job, error);
     if (order == NULL)
         return FALSE;
     g_autoptr(SimSchedule) schedule = sim_chakra_build(job, order, TRUE);
     g_autoptr(SimChannels) channels = sim_channels_route(schedule, platform, error);
-    for (guint i = 0; channels != NULL && i < job->meetings->len; i++) {
-        SimChakraMeeting *meeting = sim_chakra_meeting(job, i);
-        if (meeting->is_kept)
+    for (guint i = 0; channels != NULL && i < job->exchanges->len; i++) {
+        SimChakraExchange *exchange = sim_chakra_exchange(job, i);
+        if (exchange->is_as_recorded)
             continue;
-        SimGroupModel model = sim_channels_model(channels, meeting->group->communicator);
+        SimGroupModel model = sim_channels_model(channels, exchange->group->communicator);
         SimFlowPlan plan =
-            sim_plan_collective(sim_chakra_node(job, meeting->first_node)->work->collective, &model,
-                                (double)meeting->size_bytes);
-        meeting->expected_s =
+            sim_plan_collective(sim_chakra_node(job, exchange->first_node)->work->collective,
+                                &model, (double)exchange->size_bytes);
+        exchange->expected_s =
             sim_platform_device(platform, 0)->collective_latency_s + sim_plan_time_s(&plan, &model);
     }
     return channels != NULL;
 }
 
 /* The order of a stream's nodes depends on how long all others take. */
-static gboolean consult_platform(SimChakraJob *job, SimImport *import, GError **error)
+static gboolean time_on_platform(SimChakraJob *job, SimImport *import, GError **error)
 {
     gboolean has_roofline = has_work(job, is_untimed_kernel);
     import->ignores_device = !has_roofline && !has_work(job, sim_chakra_is_modelled_offload);
@@ -163,10 +163,11 @@ static gboolean consult_platform(SimChakraJob *job, SimImport *import, GError **
                  "compute nodes with no duration take the longer of num_ops at "
                  "the device's bf16 rate and tensor_size at its memory bandwidth");
     time_nodes(job, platform);
-    return import->n_retimed == 0 || time_meetings(job, platform, error);
+    return import->n_retimed == 0 || time_exchanges(job, platform, error);
 }
 
-/* The checker holds ranks that share a program to one pace, which a chain of them cannot keep. */
+/* The checker advances ranks that share a program in lockstep. That fails where they wait for one
+ * another in a chain, and then each rank gets its own program. */
 static SimSchedule *build_checked(const SimChakraJob *job, GError **error)
 {
     g_autoptr(GArray) order = sim_chakra_order(job, error);
@@ -196,7 +197,7 @@ static gboolean prepare(SimChakraJob *job, GError **error)
                           "simulate; check how the trace was made",
                           first_path(job));
     return count_ranks(job, error) && place_files(job, error) && sim_chakra_match(job, error) &&
-           sim_chakra_settle_meetings(job, error);
+           sim_chakra_check_exchanges(job, error);
 }
 
 static gboolean read_traces(const SimImportRequest *request, SimImport *import, GError **error)
@@ -207,15 +208,15 @@ static gboolean read_traces(const SimImportRequest *request, SimImport *import, 
     g_autoptr(SimChakraJob) job = sim_chakra_job_new(request);
     if (!prepare(job, error))
         return FALSE;
-    for (guint i = 0; i < job->meetings->len; i++)
-        ++*(sim_chakra_meeting(job, i)->is_kept ? &import->n_kept : &import->n_retimed);
+    for (guint i = 0; i < job->exchanges->len; i++)
+        ++*(sim_chakra_exchange(job, i)->is_as_recorded ? &import->n_kept : &import->n_retimed);
     sim_chakra_assign_streams(job);
     if (request->has_platform && has_work(job, is_timed_kernel))
         sim_note(request->notes,
                  "kernels keep the durations that the trace gives them, whatever the device");
     import->includes_overlap = job->includes_overlap;
     import->platform = g_steal_pointer(&job->platform);
-    import->schedule = consult_platform(job, import, error) ? build_checked(job, error) : NULL;
+    import->schedule = time_on_platform(job, import, error) ? build_checked(job, error) : NULL;
     return import->schedule != NULL;
 }
 

@@ -22,7 +22,7 @@ static gboolean refuse_cycle(const SimChakraJob *job, const GArray *path, guint 
     guint n_named = 0;
     for (guint i = start; i < path->len; i++) {
         guint next = g_array_index(path, Visit, i).node;
-        if (spans_ranks && sim_chakra_node(job, next)->meeting == SIM_CHAKRA_NONE)
+        if (spans_ranks && sim_chakra_node(job, next)->exchange == SIM_CHAKRA_NONE)
             continue;
         if (n_named++ < MAX_NAMED)
             g_string_append_printf(text, "%s%s waits for ", sim_chakra_label(job, next).text,
@@ -84,15 +84,15 @@ static guint find_undone_dep(const SimChakraJob *job, const guint8 *is_done, gui
     return SIM_CHAKRA_NONE;
 }
 
-/* A dependency of the node, or else a node of its meeting that has not got there. */
+/* A dependency of the node, or else a node of its exchange that has not got there. */
 static guint find_blocker(const SimChakraJob *job, const guint8 *is_done, guint index)
 {
     guint blocker = find_undone_dep(job, is_done, index);
     if (blocker != SIM_CHAKRA_NONE)
         return blocker;
-    blocker = sim_chakra_meeting(job, sim_chakra_node(job, index)->meeting)->first_node;
+    blocker = sim_chakra_exchange(job, sim_chakra_node(job, index)->exchange)->first_node;
     while (find_undone_dep(job, is_done, blocker) == SIM_CHAKRA_NONE)
-        blocker = sim_chakra_node(job, blocker)->next_in_meeting;
+        blocker = sim_chakra_node(job, blocker)->next_in_exchange;
     return blocker;
 }
 

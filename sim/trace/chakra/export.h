@@ -1,4 +1,5 @@
-/* A schedule as Chakra execution traces, a file for each rank. docs/chakra.md has the mapping. */
+/* Writes a schedule as Chakra execution traces, a file for each rank. docs/chakra.md has the
+ * mapping. */
 #pragma once
 
 #include "core/io/json.h"

@@ -43,7 +43,7 @@ SimChakraJob *sim_chakra_job_new(const SimImportRequest *request)
         .files = g_array_new(FALSE, FALSE, sizeof(SimChakraFile)),
         .nodes = g_array_new(FALSE, FALSE, sizeof(SimChakraNode)),
         .deps = g_array_new(FALSE, FALSE, sizeof(guint)),
-        .meetings = g_array_new(FALSE, FALSE, sizeof(SimChakraMeeting)),
+        .exchanges = g_array_new(FALSE, FALSE, sizeof(SimChakraExchange)),
         .works = g_hash_table_new_full(hash_work, works_are_equal, g_free, NULL),
         .groups = g_ptr_array_new_with_free_func(free_group),
         .communicators = g_ptr_array_new(),
@@ -63,7 +63,7 @@ void sim_chakra_job_free(SimChakraJob *job)
     g_ptr_array_unref(job->communicators);
     g_ptr_array_unref(job->groups);
     g_hash_table_unref(job->works);
-    g_array_unref(job->meetings);
+    g_array_unref(job->exchanges);
     g_array_unref(job->deps);
     g_array_unref(job->nodes);
     g_array_unref(job->files);

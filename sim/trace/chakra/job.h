@@ -1,4 +1,5 @@
-/* The Chakra traces of one job on their way to a schedule. The passes are listed in their order. */
+/* The Chakra traces of one job while they are turned into a schedule. The passes are declared in
+ * the order in which they run. */
 #pragma once
 
 #include "core/io/json.h"
@@ -39,7 +40,7 @@ typedef struct {
     guint64 id;
     const SimChakraWork *work;
     guint file, first_dep, n_deps;
-    guint meeting, next_in_meeting; /* or SIM_CHAKRA_NONE */
+    guint exchange, next_in_exchange; /* or SIM_CHAKRA_NONE */
     gint microbatch : 24;
     guint stream : 8; /* in its rank's program */
 } SimChakraNode;
@@ -53,14 +54,15 @@ typedef struct {
     guint communicator; /* its number among those in use, or SIM_CHAKRA_NONE */
 } SimChakraGroup;
 
-/* One collective or message: the nodes that stand for it on the ranks that have a file. */
+/* One collective, or one send with its receive. It links the nodes that the ranks' files have for
+ * it. */
 typedef struct {
     const SimChakraGroup *group;
     guint first_node, n_nodes;
-    gint64 size_bytes; /* as nccl-tests counts */
-    double expected_s; /* with the network to itself */
-    gboolean is_kept;  /* at the time that was recorded, which is then the expected one */
-} SimChakraMeeting;
+    gint64 size_bytes;       /* as nccl-tests counts */
+    double expected_s;       /* with the network to itself */
+    gboolean is_as_recorded; /* it keeps its recorded time, which is then the expected one */
+} SimChakraExchange;
 
 typedef struct {
     const char *path;
@@ -75,7 +77,7 @@ typedef struct {
     GArray *files;            /* SimChakraFile */
     GArray *nodes;            /* SimChakraNode, file by file */
     GArray *deps;             /* guint: places in the nodes */
-    GArray *meetings;         /* SimChakraMeeting */
+    GArray *exchanges;        /* SimChakraExchange */
     GHashTable *works;        /* a set */
     GPtrArray *groups;        /* all that there are */
     GPtrArray *communicators; /* the groups in use */
@@ -93,7 +95,7 @@ typedef struct {
 
 #define sim_chakra_file(job, index) (&g_array_index((job)->files, SimChakraFile, index))
 #define sim_chakra_node(job, index) (&g_array_index((job)->nodes, SimChakraNode, index))
-#define sim_chakra_meeting(job, index) (&g_array_index((job)->meetings, SimChakraMeeting, index))
+#define sim_chakra_exchange(job, index) (&g_array_index((job)->exchanges, SimChakraExchange, index))
 #define sim_chakra_dep(job, node, index)                                                           \
     g_array_index((job)->deps, guint, (node)->first_dep + (index))
 
@@ -107,10 +109,10 @@ static inline gboolean sim_chakra_is_modelled_offload(const SimChakraWork *work)
 static inline gboolean sim_chakra_has_sender(const SimChakraJob *job, const SimChakraNode *node)
 {
     return node->work->kind == SIM_NODE_RECEIVE &&
-           sim_chakra_meeting(job, node->meeting)->n_nodes > 1;
+           sim_chakra_exchange(job, node->exchange)->n_nodes > 1;
 }
 
-/* chakra_job.c */
+/* job.c */
 
 SimChakraJob *sim_chakra_job_new(const SimImportRequest *request);
 void sim_chakra_job_free(SimChakraJob *job);
@@ -135,37 +137,37 @@ typedef struct {
 /* Such as: node 7 "all_reduce" of rank 2 */
 SimChakraLabel sim_chakra_label(const SimChakraJob *job, guint node);
 
-/* chakra_work.c: a node's attributes. Fills in @work and @microbatch. */
+/* work.c: a node's attributes. Fills in @work and @microbatch. */
 gboolean sim_chakra_read_work(const Et__Node *node, GPtrArray *notes, SimChakraWork *work,
                               gint *microbatch, GError **error);
 
-/* chakra_groups.c: the groups that the node of that name declares in @file. */
+/* groups.c: the groups that the node of that name declares in @file. */
 gboolean sim_chakra_declare_groups(SimChakraJob *job, SimChakraFile *file, const Et__Node *node,
                                    GError **error);
 
-/* chakra_load.c: the files' nodes and dependencies, and the size of the job. */
+/* load.c: the files' nodes and dependencies, and the size of the job. */
 gboolean sim_chakra_load(SimChakraJob *job, GError **error);
 
-/* chakra_converted.c: adds what PyTorch's converter leaves out of @file, the last one loaded. */
+/* converted.c: adds what PyTorch's converter leaves out of @file, the last one loaded. */
 gboolean sim_chakra_complete_converted(SimChakraJob *job, const SimChakraFile *file,
                                        GError **error);
 
-/* chakra_cycles.c: the nodes of @file in its own order, but each after what it depends on. */
+/* cycles.c: the nodes of @file in its own order, but each after what it depends on. */
 GArray *sim_chakra_sort_file(const SimChakraJob *job, const SimChakraFile *file, GError **error);
 
 /* Names a cycle among the nodes that are not done. */
 gboolean sim_chakra_refuse_deadlock(const SimChakraJob *job, const guint8 *is_done, GError **error);
 
-/* chakra_match.c: which nodes of different ranks are one collective or message. */
+/* match.c: which nodes of different ranks are one collective or message. */
 gboolean sim_chakra_match(SimChakraJob *job, GError **error);
 
-/* chakra_meetings.c: proves that each meeting is whole, and settles its size. */
-gboolean sim_chakra_settle_meetings(SimChakraJob *job, GError **error);
+/* exchanges.c: checks that all ranks of each exchange agree, and finds its size. */
+gboolean sim_chakra_check_exchanges(SimChakraJob *job, GError **error);
 
-/* chakra_streams.c: a stream for every node. */
+/* streams.c: a stream for every node. */
 void sim_chakra_assign_streams(SimChakraJob *job);
 
-/* chakra_order.c: all nodes in one order of issue, which no rank can deadlock in. A receive whose
+/* order.c: all nodes in one order of issue, which no rank can deadlock in. A receive whose
  * sender has a file is there twice: where the message starts, and where the rank takes it. */
 GArray *sim_chakra_order(const SimChakraJob *job, GError **error);
 
@@ -175,11 +177,11 @@ typedef struct {
     guint stream;
     guint32 wait_streams;
     guint wait_event, signal_event;
-} SimChakraStep;
+} SimChakraOp;
 
-/* chakra_waits.c: the dependencies among @order, which is the part for @file, as streams' waits. */
-GArray *sim_chakra_find_steps(const SimChakraJob *job, const SimChakraFile *file,
-                              const GArray *order);
+/* waits.c: the dependencies among @order, which is the part for @file, as streams' waits. */
+GArray *sim_chakra_find_ops(const SimChakraJob *job, const SimChakraFile *file,
+                            const GArray *order);
 
-/* chakra_programs.c. With @shares, ranks whose programs are equal run the same one. */
+/* programs.c. With @shares, ranks whose programs are equal run the same one. */
 SimSchedule *sim_chakra_build(const SimChakraJob *job, const GArray *order, gboolean shares);

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     guint64 id;
     guint node;
-} Place;
+} IdEntry;
 
 typedef struct {
     SimChakraJob *job;
@@ -36,7 +36,7 @@ typedef struct {
     GArray *references; /* Reference; its nodes' dependencies lie here until they are resolved */
     GHashTable *missing_ids;
     gboolean is_converted;
-    double n_promised_nodes;
+    double n_declared_nodes;
 } Loader;
 
 static const Et__Attribute *find(const Et__Header *header, const char *name)
@@ -70,7 +70,7 @@ static gboolean read_export(Loader *loader, const Et__Header *header, GError **e
                           n_ranks, loader->exported_ranks);
     loader->exported_ranks = n_ranks;
     loader->file->rank = (guint)rank;
-    loader->n_promised_nodes = sim_chakra_number(find(header, "node_count"));
+    loader->n_declared_nodes = sim_chakra_number(find(header, "node_count"));
     loader->file->is_stand_in = sim_chakra_number(find(header, "is_stand_in")) == 1;
     read_streams(find(header, "streams"), loader->file);
 
@@ -129,8 +129,8 @@ static gboolean on_node(const Et__Node *node, gpointer data, GError **error)
         .file = job->files->len - 1,
         .first_dep = first,
         .n_deps = loader->references->len - first,
-        .meeting = SIM_CHAKRA_NONE,
-        .next_in_meeting = SIM_CHAKRA_NONE,
+        .exchange = SIM_CHAKRA_NONE,
+        .next_in_exchange = SIM_CHAKRA_NONE,
         .microbatch = microbatch,
     };
     g_array_append_val(job->nodes, entry);
@@ -155,10 +155,10 @@ static void on_progress(gint64 offset_bytes, gpointer data)
         sim_trace_tell_progress("Chakra traces", loader->told_percent = percent);
 }
 
-static int compare_places(const void *a, const void *b)
+static int compare_ids(const void *a, const void *b)
 {
-    guint64 first = ((const Place *)a)->id;
-    guint64 second = ((const Place *)b)->id;
+    guint64 first = ((const IdEntry *)a)->id;
+    guint64 second = ((const IdEntry *)b)->id;
     return (first > second) - (first < second);
 }
 
@@ -170,15 +170,15 @@ static void count_missing(Loader *loader, guint node, guint64 id)
     loader->n_missing += g_hash_table_add(loader->missing_ids, g_memdup2(&id, sizeof id));
 }
 
-static void resolve_node(Loader *loader, const Place *places, guint index)
+static void resolve_node(Loader *loader, const IdEntry *places, guint index)
 {
     SimChakraJob *job = loader->job;
     SimChakraNode *node = sim_chakra_node(job, index);
     guint first_dep = job->deps->len;
     for (guint i = 0; i < node->n_deps; i++) {
         Reference reference = g_array_index(loader->references, Reference, node->first_dep + i);
-        const Place *place = bsearch(&(Place){.id = reference.id}, places, loader->file->n_nodes,
-                                     sizeof *places, compare_places);
+        const IdEntry *place = bsearch(&(IdEntry){.id = reference.id}, places,
+                                       loader->file->n_nodes, sizeof *places, compare_ids);
         if (place != NULL && reference.orders) {
             g_array_append_val(job->deps, place->node);
             job->is_in_issue_order &= place->node < index;
@@ -193,11 +193,11 @@ static void resolve_node(Loader *loader, const Place *places, guint index)
 static gboolean resolve(Loader *loader, GError **error)
 {
     const SimChakraFile *file = loader->file;
-    g_autofree Place *places = g_new(Place, file->n_nodes + 1);
+    g_autofree IdEntry *places = g_new(IdEntry, file->n_nodes + 1);
     for (guint i = 0; i < file->n_nodes; i++)
         places[i] =
-            (Place){sim_chakra_node(loader->job, file->first_node + i)->id, file->first_node + i};
-    qsort(places, file->n_nodes, sizeof *places, compare_places);
+            (IdEntry){sim_chakra_node(loader->job, file->first_node + i)->id, file->first_node + i};
+    qsort(places, file->n_nodes, sizeof *places, compare_ids);
     for (guint i = 1; i < file->n_nodes; i++) {
         if (places[i].id == places[i - 1].id)
             return sim_refuse(error, "%s: two nodes have the id %" PRIu64 "; give each its own",
@@ -234,7 +234,7 @@ static gboolean load_file(Loader *loader, guint index, GError **error)
     loader->file = sim_chakra_file(job, index);
     g_hash_table_remove_all(loader->missing_ids);
     loader->is_converted = FALSE;
-    loader->n_promised_nodes = 0;
+    loader->n_declared_nodes = 0;
     g_array_set_size(loader->references, 0);
 
     if (!sim_chakra_stream(path, &(SimChakraVisitor){on_header, on_node, on_progress, loader},
@@ -242,11 +242,11 @@ static gboolean load_file(Loader *loader, guint index, GError **error)
         return FALSE;
     loader->earlier_bytes += stored_bytes(path);
     on_progress(0, loader);
-    if (loader->file->n_nodes < loader->n_promised_nodes)
+    if (loader->file->n_nodes < loader->n_declared_nodes)
         return sim_refuse(error,
                           "%s: the Chakra trace is cut short, at %u of %.0f nodes; copy or write "
                           "it again",
-                          path, loader->file->n_nodes, loader->n_promised_nodes);
+                          path, loader->file->n_nodes, loader->n_declared_nodes);
     if (loader->file->rank == SIM_CHAKRA_NONE)
         loader->file->rank = rank_in_name(path, index, job->request->notes);
     job->n_ranks = MAX(job->n_ranks, loader->file->rank + 1);

@@ -5,26 +5,26 @@
 #include "core/error.h"
 #include "trace/chakra/job.h"
 
-/* The meetings of a group, or of one tag between two ranks. */
+/* The exchanges of a group, or of one tag between two ranks. */
 typedef struct {
     SimChakraGroup *group;
-    GArray *meetings;   /* guint */
+    GArray *exchanges;  /* guint */
     guint file, n_seen; /* by the file that last took part */
-} Series;
+} Sequence;
 
 typedef struct {
     SimChakraJob *job;
-    GHashTable *groups;  /* those that no file declares, by a text key */
-    GHashTable *series;  /* by a text key */
-    GHashTable *of_work; /* the series of each work of the current file */
+    GHashTable *groups;    /* those that no file declares, by a text key */
+    GHashTable *sequences; /* by a text key */
+    GHashTable *of_work;   /* the sequence of each work of the current file */
     gboolean has_named_groups;
 } Matcher;
 
-static void free_series(gpointer data)
+static void free_sequence(gpointer data)
 {
-    Series *series = data;
-    g_array_unref(series->meetings);
-    g_free(series);
+    Sequence *sequence = data;
+    g_array_unref(sequence->exchanges);
+    g_free(sequence);
 }
 
 static gboolean is_message(const SimChakraWork *work)
@@ -50,7 +50,7 @@ static SimChakraGroup *find_undeclared(Matcher *matcher, char *key, const char *
     return group;
 }
 
-/* A message with no peer, or with its own rank for one, is a meeting of one. */
+/* A message with no peer, or with its own rank for one, is an exchange of one. */
 static SimChakraGroup *find_pair(Matcher *matcher, const SimChakraFile *file,
                                  const SimChakraWork *work)
 {
@@ -87,7 +87,7 @@ static SimChakraGroup *find_group(Matcher *matcher, const SimChakraFile *file, c
     return group;
 }
 
-static Series *find_series(Matcher *matcher, guint index, GError **error)
+static Sequence *find_sequence(Matcher *matcher, guint index, GError **error)
 {
     SimChakraJob *job = matcher->job;
     const SimChakraNode *node = sim_chakra_node(job, index);
@@ -107,32 +107,33 @@ static Series *find_series(Matcher *matcher, guint index, GError **error)
         g_ptr_array_add(job->communicators, group);
     }
     g_autofree char *key = g_strdup_printf("%u %" PRId64, group->communicator, node->work->tag);
-    Series *series = g_hash_table_lookup(matcher->series, key);
-    if (series == NULL) {
-        series = g_new(Series, 1);
-        *series = (Series){group, g_array_new(FALSE, FALSE, sizeof(guint)), .file = node->file};
-        g_hash_table_insert(matcher->series, g_steal_pointer(&key), series);
+    Sequence *sequence = g_hash_table_lookup(matcher->sequences, key);
+    if (sequence == NULL) {
+        sequence = g_new(Sequence, 1);
+        *sequence = (Sequence){group, g_array_new(FALSE, FALSE, sizeof(guint)), .file = node->file};
+        g_hash_table_insert(matcher->sequences, g_steal_pointer(&key), sequence);
     }
-    g_hash_table_insert(matcher->of_work, (gpointer)node->work, series);
-    return series;
+    g_hash_table_insert(matcher->of_work, (gpointer)node->work, sequence);
+    return sequence;
 }
 
-static void join(SimChakraJob *job, Series *series, guint index)
+static void join(SimChakraJob *job, Sequence *sequence, guint index)
 {
     SimChakraNode *node = sim_chakra_node(job, index);
-    if (series->file != node->file)
-        series->n_seen = 0;
-    series->file = node->file;
-    if (series->n_seen == series->meetings->len) {
-        g_array_append_val(series->meetings, job->meetings->len);
-        g_array_append_vals(job->meetings,
-                            &(SimChakraMeeting){series->group, .first_node = SIM_CHAKRA_NONE}, 1);
+    if (sequence->file != node->file)
+        sequence->n_seen = 0;
+    sequence->file = node->file;
+    if (sequence->n_seen == sequence->exchanges->len) {
+        g_array_append_val(sequence->exchanges, job->exchanges->len);
+        g_array_append_vals(job->exchanges,
+                            &(SimChakraExchange){sequence->group, .first_node = SIM_CHAKRA_NONE},
+                            1);
     }
-    node->meeting = g_array_index(series->meetings, guint, series->n_seen++);
-    SimChakraMeeting *meeting = sim_chakra_meeting(job, node->meeting);
-    node->next_in_meeting = meeting->first_node;
-    meeting->first_node = index;
-    meeting->n_nodes++;
+    node->exchange = g_array_index(sequence->exchanges, guint, sequence->n_seen++);
+    SimChakraExchange *exchange = sim_chakra_exchange(job, node->exchange);
+    node->next_in_exchange = exchange->first_node;
+    exchange->first_node = index;
+    exchange->n_nodes++;
 }
 
 static gboolean match_file(Matcher *matcher, const SimChakraFile *file, GError **error)
@@ -144,12 +145,12 @@ static gboolean match_file(Matcher *matcher, const SimChakraFile *file, GError *
         const SimChakraWork *work = sim_chakra_node(matcher->job, index)->work;
         if (!is_message(work))
             continue;
-        Series *series = g_hash_table_lookup(matcher->of_work, work);
-        if (series == NULL)
-            series = find_series(matcher, index, error);
-        if (series == NULL)
+        Sequence *sequence = g_hash_table_lookup(matcher->of_work, work);
+        if (sequence == NULL)
+            sequence = find_sequence(matcher, index, error);
+        if (sequence == NULL)
             return FALSE;
-        join(matcher->job, series, index);
+        join(matcher->job, sequence, index);
     }
     return sorted != NULL;
 }
@@ -182,10 +183,10 @@ static gboolean check_size(const SimChakraJob *job, GError **error)
 gboolean sim_chakra_match(SimChakraJob *job, GError **error)
 {
     g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) series =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_series);
+    g_autoptr(GHashTable) sequences =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_sequence);
     g_autoptr(GHashTable) of_work = g_hash_table_new(NULL, NULL);
-    Matcher matcher = {job, groups, series, of_work, names_groups(job)};
+    Matcher matcher = {job, groups, sequences, of_work, names_groups(job)};
     gboolean is_matched = check_size(job, error);
     for (guint i = 0; is_matched && i < job->files->len; i++)
         is_matched = match_file(&matcher, sim_chakra_file(job, i), error);

@@ -1,5 +1,5 @@
-/* A trace is a graph, and a program a list. So the whole job is played once with the expected
- * times, each stream taking its nodes as they become ready, and is listed by start. Every rank
+/* A trace is a graph, and a program a list. So a dry run of the whole job, with the expected times,
+ * has each stream take its nodes as they become ready. They are then sorted by start. Every rank
  * then issues its part of one order, and the earliest unfinished node can always run.
  *
  * A send does not wait for its receive to be ready: generated rings begin with a send on every
@@ -16,15 +16,15 @@ typedef struct {
 
 typedef struct {
     const SimChakraJob *job;
-    guint *first_follower, *followers; /* the nodes that depend on each node */
-    guint *n_awaited;                  /* by node */
-    guint *n_arrived;                  /* by meeting */
+    guint *first_dependent, *dependents; /* the nodes that depend on each node */
+    guint *n_awaited;                    /* by node */
+    guint *n_arrived;                    /* by exchange */
     guint8 *is_done;
     double *ready_s; /* by node */
     double *free_s;  /* by file and stream */
     GTree *ready;    /* of nodes, plus one */
     GArray *starts;  /* Start */
-} Play;
+} DryRun;
 
 static gint compare_ready(gconstpointer first, gconstpointer second, gpointer data)
 {
@@ -34,92 +34,92 @@ static gint compare_ready(gconstpointer first, gconstpointer second, gpointer da
     return ready_s[a] != ready_s[b] ? (ready_s[a] > ready_s[b] ? 1 : -1) : (a > b) - (a < b);
 }
 
-static void list_followers(Play *play)
+static void list_dependents(DryRun *run)
 {
-    const SimChakraJob *job = play->job;
+    const SimChakraJob *job = run->job;
     for (guint i = 0; i < job->deps->len; i++)
-        play->first_follower[g_array_index(job->deps, guint, i)]++;
+        run->first_dependent[g_array_index(job->deps, guint, i)]++;
     for (guint i = 0; i < job->nodes->len; i++)
-        play->first_follower[i + 1] += play->first_follower[i];
+        run->first_dependent[i + 1] += run->first_dependent[i];
     for (guint i = 0; i < job->nodes->len; i++) {
         const SimChakraNode *node = sim_chakra_node(job, i);
         for (guint dep = 0; dep < node->n_deps; dep++)
-            play->followers[--play->first_follower[sim_chakra_dep(job, node, dep)]] = i;
-        play->n_awaited[i] = node->n_deps + sim_chakra_has_sender(job, node);
-        if (play->n_awaited[i] == 0)
-            g_tree_insert(play->ready, GUINT_TO_POINTER(i + 1), NULL);
+            run->dependents[--run->first_dependent[sim_chakra_dep(job, node, dep)]] = i;
+        run->n_awaited[i] = node->n_deps + sim_chakra_has_sender(job, node);
+        if (run->n_awaited[i] == 0)
+            g_tree_insert(run->ready, GUINT_TO_POINTER(i + 1), NULL);
     }
 }
 
-static void release(Play *play, guint node, double time_s)
+static void release(DryRun *run, guint node, double time_s)
 {
-    play->ready_s[node] = fmax(play->ready_s[node], time_s);
-    if (--play->n_awaited[node] == 0)
-        g_tree_insert(play->ready, GUINT_TO_POINTER(node + 1), NULL);
+    run->ready_s[node] = fmax(run->ready_s[node], time_s);
+    if (--run->n_awaited[node] == 0)
+        g_tree_insert(run->ready, GUINT_TO_POINTER(node + 1), NULL);
 }
 
-static void finish(Play *play, guint node, double end_s)
+static void finish(DryRun *run, guint node, double end_s)
 {
-    play->is_done[node] = TRUE;
-    for (guint i = play->first_follower[node]; i < play->first_follower[node + 1]; i++)
-        release(play, play->followers[i], end_s);
+    run->is_done[node] = TRUE;
+    for (guint i = run->first_dependent[node]; i < run->first_dependent[node + 1]; i++)
+        release(run, run->dependents[i], end_s);
 }
 
-static double *stream_free_s(const Play *play, const SimChakraNode *node)
+static double *stream_free_s(const DryRun *run, const SimChakraNode *node)
 {
-    return &play->free_s[(gsize)node->file * SIM_MAX_STREAMS + node->stream];
+    return &run->free_s[(gsize)node->file * SIM_MAX_STREAMS + node->stream];
 }
 
-/* Runs @first and the nodes that follow it in its meeting. */
-static void run_together(Play *play, guint first, double ready_s, double time_s)
+/* Runs @first and the nodes that follow it in its exchange. */
+static void run_together(DryRun *run, guint first, double ready_s, double time_s)
 {
-    const SimChakraJob *job = play->job;
+    const SimChakraJob *job = run->job;
     double start_s = ready_s;
-    for (guint i = first; i != SIM_CHAKRA_NONE; i = sim_chakra_node(job, i)->next_in_meeting)
-        start_s = fmax(start_s, *stream_free_s(play, sim_chakra_node(job, i)));
-    for (guint i = first; i != SIM_CHAKRA_NONE; i = sim_chakra_node(job, i)->next_in_meeting) {
-        g_array_append_vals(play->starts, &(Start){start_s, i}, 1);
-        *stream_free_s(play, sim_chakra_node(job, i)) = start_s + time_s;
-        (sim_chakra_has_sender(job, sim_chakra_node(job, i)) ? release : finish)(play, i,
+    for (guint i = first; i != SIM_CHAKRA_NONE; i = sim_chakra_node(job, i)->next_in_exchange)
+        start_s = fmax(start_s, *stream_free_s(run, sim_chakra_node(job, i)));
+    for (guint i = first; i != SIM_CHAKRA_NONE; i = sim_chakra_node(job, i)->next_in_exchange) {
+        g_array_append_vals(run->starts, &(Start){start_s, i}, 1);
+        *stream_free_s(run, sim_chakra_node(job, i)) = start_s + time_s;
+        (sim_chakra_has_sender(job, sim_chakra_node(job, i)) ? release : finish)(run, i,
                                                                                  start_s + time_s);
     }
 }
 
-static void take(Play *play, guint index)
+static void take(DryRun *run, guint index)
 {
-    const SimChakraNode *node = sim_chakra_node(play->job, index);
-    double ready_s = play->ready_s[index];
-    if (node->work->kind < SIM_NODE_KERNEL || sim_chakra_has_sender(play->job, node)) {
-        g_array_append_vals(play->starts, &(Start){ready_s, index}, 1);
-        finish(play, index, ready_s);
-    } else if (node->meeting == SIM_CHAKRA_NONE) {
-        run_together(play, index, ready_s, node->work->time_s);
+    const SimChakraNode *node = sim_chakra_node(run->job, index);
+    double ready_s = run->ready_s[index];
+    if (node->work->kind < SIM_NODE_KERNEL || sim_chakra_has_sender(run->job, node)) {
+        g_array_append_vals(run->starts, &(Start){ready_s, index}, 1);
+        finish(run, index, ready_s);
+    } else if (node->exchange == SIM_CHAKRA_NONE) {
+        run_together(run, index, ready_s, node->work->time_s);
     } else {
-        const SimChakraMeeting *meeting = sim_chakra_meeting(play->job, node->meeting);
-        if (meeting->group->is_pair || ++play->n_arrived[node->meeting] == meeting->n_nodes)
-            run_together(play, meeting->first_node, ready_s, meeting->expected_s);
+        const SimChakraExchange *exchange = sim_chakra_exchange(run->job, node->exchange);
+        if (exchange->group->is_pair || ++run->n_arrived[node->exchange] == exchange->n_nodes)
+            run_together(run, exchange->first_node, ready_s, exchange->expected_s);
     }
 }
 
-static gboolean play_all(const SimChakraJob *job, GArray *starts, GError **error)
+static gboolean dry_run(const SimChakraJob *job, GArray *starts, GError **error)
 {
     guint n_nodes = job->nodes->len;
-    g_autofree guint *first_follower = g_new0(guint, n_nodes + 1);
-    g_autofree guint *followers = g_new(guint, job->deps->len);
+    g_autofree guint *first_dependent = g_new0(guint, n_nodes + 1);
+    g_autofree guint *dependents = g_new(guint, job->deps->len);
     g_autofree guint *n_awaited = g_new(guint, n_nodes);
-    g_autofree guint *n_arrived = g_new0(guint, job->meetings->len);
+    g_autofree guint *n_arrived = g_new0(guint, job->exchanges->len);
     g_autofree guint8 *is_done = g_new0(guint8, n_nodes);
     g_autofree double *ready_s = g_new0(double, n_nodes);
     g_autofree double *free_s = g_new0(double, (gsize)job->files->len *SIM_MAX_STREAMS);
     g_autoptr(GTree) ready = g_tree_new_with_data(compare_ready, ready_s);
-    Play play = {job,     first_follower, followers, n_awaited, n_arrived,
-                 is_done, ready_s,        free_s,    ready,     starts};
+    DryRun run = {job,     first_dependent, dependents, n_awaited, n_arrived,
+                  is_done, ready_s,         free_s,     ready,     starts};
 
-    list_followers(&play);
+    list_dependents(&run);
     while (g_tree_nnodes(ready) > 0) {
         gpointer key = g_tree_node_key(g_tree_node_first(ready));
         g_tree_remove(ready, key);
-        take(&play, GPOINTER_TO_UINT(key) - 1);
+        take(&run, GPOINTER_TO_UINT(key) - 1);
     }
     for (guint i = 0; i < n_nodes; i++) {
         if (!is_done[i])
@@ -131,7 +131,7 @@ static gboolean play_all(const SimChakraJob *job, GArray *starts, GError **error
 GArray *sim_chakra_order(const SimChakraJob *job, GError **error)
 {
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(Start));
-    if (!job->is_in_issue_order && !play_all(job, starts, error))
+    if (!job->is_in_issue_order && !dry_run(job, starts, error))
         return NULL;
     /* The sort is stable, so a node still follows its dependencies. */
     sim_sort_by_field(starts, offsetof(Start, start_s));

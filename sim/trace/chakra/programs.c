@@ -1,5 +1,5 @@
 /* A program for each file, and stand-ins for the ranks that have none: a stand-in only joins the
- * meetings of the others, and is never late. */
+ * exchanges of the others, and is never late. */
 #include <string.h>
 
 #include "trace/chakra/job.h"
@@ -9,53 +9,53 @@ typedef struct {
     SimProgram *program;
     GHashTable *slots; /* by group */
     guint index;       /* in the schedule */
-} Draft;
+} RankProgram;
 
 typedef struct {
     const SimChakraJob *job;
     SimSchedule *schedule;
-    GPtrArray *drafts;
-    Draft **of_rank;
-    GHashTable *distinct; /* drafts by program; NULL unless ranks may share them */
+    GPtrArray *programs;
+    RankProgram **of_rank;
+    GHashTable *distinct; /* RankProgram by its contents; NULL unless ranks may share them */
 } Builder;
 
-static void free_draft(gpointer data)
+static void free_program(gpointer data)
 {
-    Draft *draft = data;
-    g_hash_table_unref(draft->slots);
-    g_free(draft);
+    RankProgram *own = data;
+    g_hash_table_unref(own->slots);
+    g_free(own);
 }
 
-static Draft *new_draft(Builder *builder, const char *name)
+static RankProgram *new_program(Builder *builder, const char *name)
 {
-    Draft *draft = g_new(Draft, 1);
-    *draft = (Draft){sim_program_new(name), g_hash_table_new(NULL, NULL),
-                     builder->schedule->programs->len};
-    g_ptr_array_add(builder->drafts, draft);
-    g_ptr_array_add(builder->schedule->programs, draft->program);
-    return draft;
+    RankProgram *own = g_new(RankProgram, 1);
+    *own = (RankProgram){sim_program_new(name), g_hash_table_new(NULL, NULL),
+                         builder->schedule->programs->len};
+    g_ptr_array_add(builder->programs, own);
+    g_ptr_array_add(builder->schedule->programs, own->program);
+    return own;
 }
 
-static guint find_slot(Draft *draft, const SimChakraGroup *group, guint rank, guint stream)
+static guint find_slot(RankProgram *own, const SimChakraGroup *group, guint rank, guint stream)
 {
     gpointer slot = NULL;
-    if (g_hash_table_lookup_extended(draft->slots, group, NULL, &slot))
+    if (g_hash_table_lookup_extended(own->slots, group, NULL, &slot))
         return GPOINTER_TO_UINT(slot);
     SimSlotRole direction =
         g_array_index(group->ranks, guint, 0) == rank ? SIM_SLOT_SEND : SIM_SLOT_RECEIVE;
     guint added = sim_program_add_slot(
-        draft->program, (SimSlot){group->axis, group->is_pair ? direction : SIM_SLOT_GROUP,
-                                  group->ranks->len, stream, group->links_stages});
-    g_hash_table_insert(draft->slots, (gpointer)group, GUINT_TO_POINTER(added));
+        own->program, (SimSlot){group->axis, group->is_pair ? direction : SIM_SLOT_GROUP,
+                                group->ranks->len, stream, group->links_stages});
+    g_hash_table_insert(own->slots, (gpointer)group, GUINT_TO_POINTER(added));
     return added;
 }
 
-static SimOp describe_meeting(const SimChakraJob *job, const SimChakraMeeting *meeting)
+static SimOp describe_exchange(const SimChakraJob *job, const SimChakraExchange *exchange)
 {
-    const SimChakraWork *work = sim_chakra_node(job, meeting->first_node)->work;
-    return (SimOp){meeting->group->is_pair ? SIM_OP_TRANSFER : SIM_OP_COLLECTIVE,
+    const SimChakraWork *work = sim_chakra_node(job, exchange->first_node)->work;
+    return (SimOp){exchange->group->is_pair ? SIM_OP_TRANSFER : SIM_OP_COLLECTIVE,
                    .name = work->name, .collective = work->collective,
-                   .measured_s = meeting->is_kept ? meeting->expected_s : 0};
+                   .measured_s = exchange->is_as_recorded ? exchange->expected_s : 0};
 }
 
 /* The host's work is a marker that lags, so that it counts as no kernel. */
@@ -68,8 +68,8 @@ static SimOp describe_node(const SimChakraJob *job, const SimChakraNode *node)
     };
     const SimChakraWork *work = node->work;
     SimOp op = {0};
-    if (node->meeting != SIM_CHAKRA_NONE) {
-        op = describe_meeting(job, sim_chakra_meeting(job, node->meeting));
+    if (node->exchange != SIM_CHAKRA_NONE) {
+        op = describe_exchange(job, sim_chakra_exchange(job, node->exchange));
         if (op.measured_s > 0 && job->is_in_issue_order)
             op.measured_s = work->time_s;
     } else {
@@ -86,53 +86,53 @@ static SimOp describe_node(const SimChakraJob *job, const SimChakraNode *node)
     return op;
 }
 
-static void issue_step(const SimChakraJob *job, Draft *draft, const SimChakraStep *step,
-                       GArray *messages)
+static void issue_op(const SimChakraJob *job, RankProgram *own, const SimChakraOp *planned,
+                     GArray *messages)
 {
-    const SimChakraNode *nodes = sim_chakra_node(job, step->first_node);
+    const SimChakraNode *nodes = sim_chakra_node(job, planned->first_node);
     SimOp op =
-        step->n_nodes > 0 ? describe_node(job, nodes) : (SimOp){SIM_OP_MARKER, .name = "wait"};
+        planned->n_nodes > 0 ? describe_node(job, nodes) : (SimOp){SIM_OP_MARKER, .name = "wait"};
     g_array_set_size(messages, 0);
-    for (guint i = 0; i < step->n_nodes && nodes[i].meeting != SIM_CHAKRA_NONE; i++) {
-        const SimChakraMeeting *meeting = sim_chakra_meeting(job, nodes[i].meeting);
+    for (guint i = 0; i < planned->n_nodes && nodes[i].exchange != SIM_CHAKRA_NONE; i++) {
+        const SimChakraExchange *exchange = sim_chakra_exchange(job, nodes[i].exchange);
         guint rank = sim_chakra_file(job, nodes[i].file)->rank;
-        SimMessage message = {find_slot(draft, meeting->group, rank, step->stream),
-                              meeting->size_bytes};
+        SimMessage message = {find_slot(own, exchange->group, rank, planned->stream),
+                              exchange->size_bytes};
         g_array_append_val(messages, message);
     }
-    op.stream = step->stream;
-    op.wait_streams = step->wait_streams;
-    op.wait_event = step->wait_event;
-    op.signal_event = step->signal_event;
+    op.stream = planned->stream;
+    op.wait_streams = planned->wait_streams;
+    op.wait_event = planned->wait_event;
+    op.signal_event = planned->signal_event;
     op.messages = (const SimMessage *)messages->data;
     op.n_messages = messages->len;
-    draft->program->n_events = MAX(draft->program->n_events, op.signal_event);
-    sim_program_issue(draft->program, &op, step->n_nodes > 0 ? nodes->microbatch : SIM_NO_INDEX,
+    own->program->n_events = MAX(own->program->n_events, op.signal_event);
+    sim_program_issue(own->program, &op, planned->n_nodes > 0 ? nodes->microbatch : SIM_NO_INDEX,
                       SIM_NO_INDEX);
 }
 
 static void add_file(Builder *builder, const SimChakraFile *file, const GArray *order)
 {
     g_autofree char *name = g_strdup_printf("rank %u", file->rank);
-    Draft *draft = builder->of_rank[file->rank] = new_draft(builder, name);
-    draft->program->is_stand_in = file->is_stand_in;
-    g_ptr_array_set_size(draft->program->streams, 0);
-    g_ptr_array_extend(draft->program->streams, file->streams, NULL, NULL);
-    g_autoptr(GArray) steps = sim_chakra_find_steps(builder->job, file, order);
+    RankProgram *own = builder->of_rank[file->rank] = new_program(builder, name);
+    own->program->is_stand_in = file->is_stand_in;
+    g_ptr_array_set_size(own->program->streams, 0);
+    g_ptr_array_extend(own->program->streams, file->streams, NULL, NULL);
+    g_autoptr(GArray) ops = sim_chakra_find_ops(builder->job, file, order);
     g_autoptr(GArray) messages = g_array_new(FALSE, FALSE, sizeof(SimMessage));
-    for (guint i = 0; i < steps->len; i++)
-        issue_step(builder->job, draft, &g_array_index(steps, SimChakraStep, i), messages);
+    for (guint i = 0; i < ops->len; i++)
+        issue_op(builder->job, own, &g_array_index(ops, SimChakraOp, i), messages);
     if (builder->distinct == NULL)
         return;
 
-    const Draft *twin = g_hash_table_lookup(builder->distinct, draft->program);
-    if (twin == NULL) {
-        g_hash_table_insert(builder->distinct, draft->program, draft);
+    const RankProgram *equal = g_hash_table_lookup(builder->distinct, own->program);
+    if (equal == NULL) {
+        g_hash_table_insert(builder->distinct, own->program, own);
         return;
     }
-    g_ptr_array_remove_index(builder->schedule->programs, draft->index);
-    draft->program = twin->program;
-    draft->index = twin->index;
+    g_ptr_array_remove_index(builder->schedule->programs, own->index);
+    own->program = equal->program;
+    own->index = equal->index;
 }
 
 static void add_files(Builder *builder, const GArray *order)
@@ -172,14 +172,15 @@ static GPtrArray *list_memberships(const SimChakraJob *job)
 }
 
 /* Each slot has a stream of its own, while there are enough. */
-static void seat_stand_in(Draft *draft, const SimChakraGroup *group, guint rank, GPtrArray *members)
+static void add_stand_in_slot(RankProgram *own, const SimChakraGroup *group, guint rank,
+                              GPtrArray *members)
 {
-    if (g_hash_table_contains(draft->slots, group))
+    if (g_hash_table_contains(own->slots, group))
         return;
-    guint n_slots = draft->program->slots->len;
+    guint n_slots = own->program->slots->len;
     g_autofree char *name = g_strdup_printf("stream %u", n_slots % (SIM_MAX_STREAMS - 1) + 1);
-    find_slot(draft, group, rank, sim_program_add_stream(draft->program, name));
-    g_ptr_array_add(members, draft);
+    find_slot(own, group, rank, sim_program_add_stream(own->program, name));
+    g_ptr_array_add(members, own);
 }
 
 /* Ranks that are in the same groups share one. Returns the stand-ins of each communicator. */
@@ -187,14 +188,14 @@ static GPtrArray *add_stand_ins(Builder *builder)
 {
     const SimChakraJob *job = builder->job;
     g_autoptr(GPtrArray) memberships = list_memberships(job);
-    g_autoptr(GHashTable) drafts = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) programs = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint rank = 0; rank < job->n_ranks; rank++) {
         if (job->file_of_rank[rank] != SIM_CHAKRA_NONE)
             continue;
-        Draft *draft = g_hash_table_lookup(drafts, memberships->pdata[rank]);
-        builder->of_rank[rank] = draft = draft != NULL ? draft : new_draft(builder, "a stand-in");
-        draft->program->is_stand_in = TRUE;
-        g_hash_table_insert(drafts, memberships->pdata[rank], draft);
+        RankProgram *own = g_hash_table_lookup(programs, memberships->pdata[rank]);
+        builder->of_rank[rank] = own = own != NULL ? own : new_program(builder, "a stand-in");
+        own->program->is_stand_in = TRUE;
+        g_hash_table_insert(programs, memberships->pdata[rank], own);
     }
     GPtrArray *stand_ins = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < job->communicators->len; i++) {
@@ -203,7 +204,7 @@ static GPtrArray *add_stand_ins(Builder *builder)
         for (guint member = 0; member < group->ranks->len; member++) {
             guint rank = g_array_index(group->ranks, guint, member);
             if (job->file_of_rank[rank] == SIM_CHAKRA_NONE)
-                seat_stand_in(builder->of_rank[rank], group, rank, stand_ins->pdata[i]);
+                add_stand_in_slot(builder->of_rank[rank], group, rank, stand_ins->pdata[i]);
         }
     }
     return stand_ins;
@@ -215,21 +216,21 @@ static void issue_for_stand_ins(Builder *builder, const GArray *order)
     g_autoptr(GPtrArray) stand_ins = add_stand_ins(builder);
     for (guint i = 0; i < order->len; i++) {
         guint node = g_array_index(order, guint, i);
-        guint index = sim_chakra_node(job, node)->meeting;
-        if (index == SIM_CHAKRA_NONE || sim_chakra_meeting(job, index)->first_node != node)
+        guint index = sim_chakra_node(job, node)->exchange;
+        if (index == SIM_CHAKRA_NONE || sim_chakra_exchange(job, index)->first_node != node)
             continue;
-        const SimChakraMeeting *meeting = sim_chakra_meeting(job, index);
-        const GPtrArray *drafts = stand_ins->pdata[meeting->group->communicator];
-        for (guint d = 0; d < drafts->len; d++) {
-            Draft *draft = drafts->pdata[d];
+        const SimChakraExchange *exchange = sim_chakra_exchange(job, index);
+        const GPtrArray *programs = stand_ins->pdata[exchange->group->communicator];
+        for (guint d = 0; d < programs->len; d++) {
+            RankProgram *own = programs->pdata[d];
             SimMessage message = {
-                GPOINTER_TO_UINT(g_hash_table_lookup(draft->slots, meeting->group)),
-                meeting->size_bytes};
-            SimOp op = describe_meeting(job, meeting);
-            op.stream = sim_program_slot(draft->program, message.slot)->stream;
+                GPOINTER_TO_UINT(g_hash_table_lookup(own->slots, exchange->group)),
+                exchange->size_bytes};
+            SimOp op = describe_exchange(job, exchange);
+            op.stream = sim_program_slot(own->program, message.slot)->stream;
             op.messages = &message;
             op.n_messages = 1;
-            sim_program_issue(draft->program, &op, SIM_NO_INDEX, SIM_NO_INDEX);
+            sim_program_issue(own->program, &op, SIM_NO_INDEX, SIM_NO_INDEX);
         }
     }
 }
@@ -247,11 +248,11 @@ static void connect(const Builder *builder, const SimChakraGroup *group)
 
 SimSchedule *sim_chakra_build(const SimChakraJob *job, const GArray *order, gboolean shares)
 {
-    g_autoptr(GPtrArray) drafts = g_ptr_array_new_with_free_func(free_draft);
-    g_autofree Draft **of_rank = g_new0(Draft *, job->n_ranks);
+    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func(free_program);
+    g_autofree RankProgram **of_rank = g_new0(RankProgram *, job->n_ranks);
     g_autoptr(GHashTable) distinct =
         shares ? g_hash_table_new(sim_program_hash, sim_program_equal) : NULL;
-    Builder builder = {job, sim_schedule_new(job->n_ranks), drafts, of_rank, distinct};
+    Builder builder = {job, sim_schedule_new(job->n_ranks), programs, of_rank, distinct};
     add_files(&builder, order);
     if (job->files->len < job->n_ranks)
         issue_for_stand_ins(&builder, order);

@@ -1,4 +1,4 @@
-/* The records of a Chakra file: each is a varint length and a protobuf message of that length. */
+/* Reads and writes the records of a Chakra file. Each is a varint length and a protobuf message. */
 #pragma once
 
 #include "chakra.pb-c.h"

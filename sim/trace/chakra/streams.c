@@ -73,8 +73,8 @@ static guint choose(Streams *streams, const SimChakraWork *work, const SimChakra
 
 static void assign(Streams *streams, SimChakraNode *node)
 {
-    const SimChakraGroup *group = node->meeting != SIM_CHAKRA_NONE
-                                      ? sim_chakra_meeting(streams->job, node->meeting)->group
+    const SimChakraGroup *group = node->exchange != SIM_CHAKRA_NONE
+                                      ? sim_chakra_exchange(streams->job, node->exchange)->group
                                       : NULL;
     gpointer key = group != NULL ? (gpointer)group : (gpointer)node->work;
     gpointer stream = NULL;
@@ -96,7 +96,7 @@ static void assign_file(SimChakraJob *job, const SimChakraFile *file)
     for (guint pass = 0; pass < 2; pass++) {
         for (guint i = 0; i < file->n_nodes; i++) {
             SimChakraNode *node = sim_chakra_node(job, file->first_node + i);
-            if ((node->meeting != SIM_CHAKRA_NONE) == pass)
+            if ((node->exchange != SIM_CHAKRA_NONE) == pass)
                 assign(&streams, node);
         }
     }

@@ -6,99 +6,99 @@
 
 #include "trace/chakra/job.h"
 
-/* Steps are numbered from 1 here, so that 0 is none. */
+/* Operations are numbered from 1 here, so that 0 is none. */
 typedef guint Frontier[SIM_MAX_STREAMS];
 
-/* A node is over when these steps are. */
+/* The operations that must end for a node to be complete. */
 typedef struct {
     guint first, length;
-} Ending;
+} Completion;
 
 typedef struct {
     const SimChakraJob *job;
     const SimChakraFile *file;
-    GArray *steps;        /* SimChakraStep; events are steps' numbers until the end */
-    GArray *ending_steps; /* guint */
-    Ending *endings;      /* by place in the file */
+    GArray *ops; /* SimChakraOp; an event is its signaller's number until number_events() */
+    GArray *completion_ops;  /* guint */
+    Completion *completions; /* by place in the file */
     Frontier last;
     Frontier awaited[SIM_MAX_STREAMS]; /* by each stream so far */
 } Waits;
 
-static SimChakraStep *step_at(const Waits *waits, guint number)
+static SimChakraOp *op_at(const Waits *waits, guint number)
 {
-    return &g_array_index(waits->steps, SimChakraStep, number - 1);
+    return &g_array_index(waits->ops, SimChakraOp, number - 1);
 }
 
-static Ending *ending_of(const Waits *waits, guint node)
+static Completion *completion_of(const Waits *waits, guint node)
 {
-    return &waits->endings[node - waits->file->first_node];
+    return &waits->completions[node - waits->file->first_node];
 }
 
 static void advance(const Waits *waits, Frontier frontier, guint node)
 {
-    const Ending *ending = ending_of(waits, node);
-    for (guint i = 0; i < ending->length; i++) {
-        guint number = g_array_index(waits->ending_steps, guint, ending->first + i);
-        guint stream = step_at(waits, number)->stream;
+    const Completion *completion = completion_of(waits, node);
+    for (guint i = 0; i < completion->length; i++) {
+        guint number = g_array_index(waits->completion_ops, guint, completion->first + i);
+        guint stream = op_at(waits, number)->stream;
         frontier[stream] = MAX(frontier[stream], number);
     }
 }
 
-static void end_with(Waits *waits, guint node, const guint *numbers, guint n_numbers)
+static void complete_with(Waits *waits, guint node, const guint *numbers, guint n_numbers)
 {
-    Ending ending = {waits->ending_steps->len, 0};
+    Completion completion = {waits->completion_ops->len, 0};
     for (guint i = 0; i < n_numbers; i++) {
         if (numbers[i] != 0)
-            g_array_append_val(waits->ending_steps, numbers[i]);
+            g_array_append_val(waits->completion_ops, numbers[i]);
     }
-    ending.length = waits->ending_steps->len - ending.first;
-    *ending_of(waits, node) = ending;
+    completion.length = waits->completion_ops->len - completion.first;
+    *completion_of(waits, node) = completion;
 }
 
-static guint append(Waits *waits, SimChakraStep step)
+static guint append(Waits *waits, SimChakraOp op)
 {
-    return waits->last[step.stream] = g_array_append_val(waits->steps, step)->len;
+    return waits->last[op.stream] = g_array_append_val(waits->ops, op)->len;
 }
 
-static guint add_step(Waits *waits, guint node, const Frontier frontier)
+static guint add_op(Waits *waits, guint node, const Frontier frontier)
 {
-    SimChakraStep step = {node, 1, .stream = sim_chakra_node(waits->job, node)->stream};
-    guint *awaited = waits->awaited[step.stream];
+    SimChakraOp op = {node, 1, .stream = sim_chakra_node(waits->job, node)->stream};
+    guint *awaited = waits->awaited[op.stream];
     for (guint other = 0; other < waits->file->streams->len; other++) {
-        if (other == step.stream || frontier[other] <= awaited[other])
+        if (other == op.stream || frontier[other] <= awaited[other])
             continue;
         awaited[other] = frontier[other];
         if (frontier[other] == waits->last[other]) {
-            step.wait_streams |= SIM_STREAM_BIT(other);
+            op.wait_streams |= SIM_STREAM_BIT(other);
             continue;
         }
-        if (step.wait_event != SIM_NO_EVENT)
-            append(waits, (SimChakraStep){.stream = step.stream, .wait_event = step.wait_event});
-        step.wait_event = frontier[other];
+        if (op.wait_event != SIM_NO_EVENT)
+            append(waits, (SimChakraOp){.stream = op.stream, .wait_event = op.wait_event});
+        op.wait_event = frontier[other];
     }
-    return append(waits, step);
+    return append(waits, op);
 }
 
 static gboolean is_paired(const SimChakraJob *job, const SimChakraNode *node)
 {
-    return node->meeting != SIM_CHAKRA_NONE &&
-           sim_chakra_meeting(job, node->meeting)->group->is_pair;
+    return node->exchange != SIM_CHAKRA_NONE &&
+           sim_chakra_exchange(job, node->exchange)->group->is_pair;
 }
 
 /* Sends and receives that were issued together, or the second half of a shift. */
-static gboolean join_last_step(Waits *waits, guint index)
+static gboolean join_last_op(Waits *waits, guint index)
 {
     const SimChakraJob *job = waits->job;
     const SimChakraNode *node = sim_chakra_node(job, index);
-    guint number = waits->steps->len;
+    guint number = waits->ops->len;
     if (!node->work->joins_previous || number == 0)
         return FALSE;
-    SimChakraStep *step = step_at(waits, number);
-    if (is_paired(job, node) && is_paired(job, node - 1) && step->stream == node->stream)
-        step->n_nodes++;
+    SimChakraOp *op = op_at(waits, number);
+    if (is_paired(job, node) && is_paired(job, node - 1) && op->stream == node->stream)
+        op->n_nodes++;
     else if (node->work->kind != SIM_NODE_MARKER)
         return FALSE;
-    end_with(waits, index, &number, 1);
+    complete_with(waits, index, &number, 1);
     return TRUE;
 }
 
@@ -107,10 +107,10 @@ static gboolean join_last_step(Waits *waits, guint index)
 static void place_exported(Waits *waits, guint index, const Frontier frontier)
 {
     const SimChakraNode *node = sim_chakra_node(waits->job, index);
-    if (g_str_equal(node->work->name, SIM_CHAKRA_GROUPS_NODE) || join_last_step(waits, index))
+    if (g_str_equal(node->work->name, SIM_CHAKRA_GROUPS_NODE) || join_last_op(waits, index))
         return;
-    guint number = add_step(waits, index, frontier);
-    end_with(waits, index, &number, node->work->kind != SIM_NODE_HOST_WAIT);
+    guint number = add_op(waits, index, frontier);
+    complete_with(waits, index, &number, node->work->kind != SIM_NODE_HOST_WAIT);
 }
 
 static void place(Waits *waits, guint index)
@@ -118,7 +118,7 @@ static void place(Waits *waits, guint index)
     const SimChakraJob *job = waits->job;
     const SimChakraNode *node = sim_chakra_node(job, index);
     gboolean has_sender = !job->is_in_issue_order && sim_chakra_has_sender(job, node);
-    gboolean starts_message = has_sender && ending_of(waits, index)->length == 0;
+    gboolean starts_message = has_sender && completion_of(waits, index)->length == 0;
     Frontier frontier = {0};
     for (guint i = 0; !starts_message && i < node->n_deps; i++)
         advance(waits, frontier, sim_chakra_dep(job, node, i));
@@ -127,10 +127,10 @@ static void place(Waits *waits, guint index)
         place_exported(waits, index, frontier);
     } else if (node->work->kind < SIM_NODE_KERNEL || (has_sender && !starts_message)) {
         advance(waits, frontier, index);
-        end_with(waits, index, frontier, waits->file->streams->len);
+        complete_with(waits, index, frontier, waits->file->streams->len);
     } else {
-        guint number = add_step(waits, index, frontier);
-        end_with(waits, index, &number, 1);
+        guint number = add_op(waits, index, frontier);
+        complete_with(waits, index, &number, 1);
     }
 }
 
@@ -140,32 +140,31 @@ static void number_events(const Waits *waits)
 {
     g_autoptr(GArray) spare = g_array_new(FALSE, FALSE, sizeof(guint));
     guint n_events = 0;
-    for (guint number = waits->steps->len; number > 0; number--) {
-        SimChakraStep *step = step_at(waits, number);
-        if (step->signal_event != SIM_NO_EVENT)
-            g_array_append_val(spare, step->signal_event);
-        if (step->wait_event == SIM_NO_EVENT)
+    for (guint number = waits->ops->len; number > 0; number--) {
+        SimChakraOp *op = op_at(waits, number);
+        if (op->signal_event != SIM_NO_EVENT)
+            g_array_append_val(spare, op->signal_event);
+        if (op->wait_event == SIM_NO_EVENT)
             continue;
-        SimChakraStep *signaller = step_at(waits, step->wait_event);
+        SimChakraOp *signaller = op_at(waits, op->wait_event);
         if (signaller->signal_event == SIM_NO_EVENT && spare->len > 0) {
             signaller->signal_event = g_array_index(spare, guint, spare->len - 1);
             g_array_set_size(spare, spare->len - 1);
         } else if (signaller->signal_event == SIM_NO_EVENT) {
             signaller->signal_event = ++n_events;
         }
-        step->wait_event = signaller->signal_event;
+        op->wait_event = signaller->signal_event;
     }
 }
 
-GArray *sim_chakra_find_steps(const SimChakraJob *job, const SimChakraFile *file,
-                              const GArray *order)
+GArray *sim_chakra_find_ops(const SimChakraJob *job, const SimChakraFile *file, const GArray *order)
 {
-    g_autoptr(GArray) ending_steps = g_array_new(FALSE, FALSE, sizeof(guint));
-    g_autofree Ending *endings = g_new0(Ending, file->n_nodes);
-    Waits waits = {job, file, g_array_new(FALSE, FALSE, sizeof(SimChakraStep)), ending_steps,
-                   .endings = endings};
+    g_autoptr(GArray) completion_ops = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autofree Completion *completions = g_new0(Completion, file->n_nodes);
+    Waits waits = {job, file, g_array_new(FALSE, FALSE, sizeof(SimChakraOp)), completion_ops,
+                   .completions = completions};
     for (guint i = 0; i < order->len; i++)
         place(&waits, g_array_index(order, guint, i));
     number_events(&waits);
-    return waits.steps;
+    return waits.ops;
 }

@@ -1,4 +1,5 @@
-/* The events of one file of PyTorch's profiler, of which only a few numbers each are kept. */
+/* Reads the events of one file of PyTorch's profiler, and hands on a SimProfile. Only a few numbers
+ * of each event are kept. */
 #pragma once
 
 #include "core/io/json.h"

@@ -1,4 +1,4 @@
-/* A timeline as files of PyTorch's profiler, one for each rank, for Holistic Trace Analysis. */
+/* Writes a timeline as PyTorch profiler files, one for each rank, for Holistic Trace Analysis. */
 #pragma once
 
 #include "core/timeline.h"

@@ -37,7 +37,7 @@ static void coarsen(const SimProfiles *set, GPtrArray *notes)
         sim_format_count((double)n_activities).text, run_length);
 }
 
-static SimSchedule *lay_out(const SimProfiles *set)
+static SimSchedule *new_schedule(const SimProfiles *set)
 {
     SimSchedule *schedule = sim_schedule_new(set->n_ranks);
     schedule->order_name = "as recorded";
@@ -53,7 +53,7 @@ static SimSchedule *lay_out(const SimProfiles *set)
     return schedule;
 }
 
-static void connect_lone_slots(SimSchedule *schedule)
+static void connect_unpaired_slots(SimSchedule *schedule)
 {
     for (guint rank = 0; rank < schedule->n_ranks; rank++) {
         const SimProgram *program = sim_schedule_program(schedule, rank);
@@ -65,15 +65,16 @@ static void connect_lone_slots(SimSchedule *schedule)
 }
 
 /* @counts has the first profile's collectives, by SimMatchKind. */
-static SimSchedule *build(SimProfiles *set, const SimImportRequest *request, gboolean pairs_off,
+static SimSchedule *build(SimProfiles *set, const SimImportRequest *request, gboolean matches_ranks,
                           guint *counts)
 {
-    SimSchedule *schedule = lay_out(set);
-    g_autoptr(GPtrArray) matches = sim_match_collectives(set, schedule, pairs_off, request->notes);
+    SimSchedule *schedule = new_schedule(set);
+    g_autoptr(GPtrArray) matches =
+        sim_match_collectives(set, schedule, matches_ranks, request->notes);
     for (guint i = 0; i < set->profiles->len; i++)
         sim_profile_fill_program(sim_profiles_at(set, i), matches->pdata[i], request->has_platform,
                                  schedule->programs->pdata[i]);
-    connect_lone_slots(schedule);
+    connect_unpaired_slots(schedule);
 
     memset(counts, 0, SIM_N_MATCHES * sizeof *counts);
     const SimProfile *first = sim_profiles_at(set, 0);
@@ -148,7 +149,7 @@ static gboolean read_profiles(const SimImportRequest *request, SimImport *import
     coarsen(set, request->notes);
     guint counts[SIM_N_MATCHES];
     import->schedule = build(set, request, TRUE, counts);
-    if (!sim_schedule_check(import->schedule, NULL)) { /* so what was paired off is not the same */
+    if (!sim_schedule_check(import->schedule, NULL)) { /* then the matching was wrong */
         sim_schedule_free(import->schedule);
         import->schedule = build(set, request, FALSE, counts);
         if (!sim_schedule_check(import->schedule, error))

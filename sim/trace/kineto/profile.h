@@ -1,5 +1,4 @@
-/* What ran on each rank of a job, and when: a trace of PyTorch's profiler, or a timeline of ours.
- */
+/* What ran on each rank and when, as read from PyTorch's profiler or from a timeline of ours. */
 #pragma once
 
 #include "trace/names.h"

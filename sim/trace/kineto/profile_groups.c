@@ -1,6 +1,6 @@
-/* A series is what one rank posts to one group on one stream. The k-th collectives of the members'
- * series are the same one. A rank without a trace has the series of the rank that stands for it,
- * with each group moved to where the same stride puts that rank. */
+/* A series is the collectives that one rank issues to one group on one stream. The k-th collectives
+ * of the members' series are the same one. A rank without a trace has the series of the rank that
+ * stands for it, with each group moved to where the same stride puts that rank. */
 #include "trace/kineto/profile_groups.h"
 
 #include <math.h>
@@ -25,12 +25,12 @@ typedef struct {
 typedef struct {
     guint rank;
     Series *series;
-} Seat;
+} Member;
 
 typedef struct {
     SimProfiles *set;
     GPtrArray *series;        /* by profile, an array of Series */
-    GPtrArray *communicators; /* arrays of Seat */
+    GPtrArray *communicators; /* arrays of Member */
     GPtrArray *notes;
 } Matcher;
 
@@ -123,7 +123,7 @@ static char *name_communicator(const Series *series, guint rank, guint n_ranks)
     return g_strdup_printf("%u+%ux%u %u", first, group->stride, group->n_ranks, series->ordinal);
 }
 
-static void seat_ranks(const Matcher *matcher, const SimSchedule *schedule)
+static void list_members(const Matcher *matcher, const SimSchedule *schedule)
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint rank = 0; rank < schedule->n_ranks; rank++) {
@@ -135,26 +135,26 @@ static void seat_ranks(const Matcher *matcher, const SimSchedule *schedule)
                 series->fault = SIM_MATCH_NO_GROUP;
                 continue;
             }
-            GArray *seats = g_hash_table_lookup(by_name, name);
-            if (seats == NULL) {
-                seats = g_array_new(FALSE, FALSE, sizeof(Seat));
-                g_hash_table_insert(by_name, g_steal_pointer(&name), seats);
-                g_ptr_array_add(matcher->communicators, seats);
+            GArray *members = g_hash_table_lookup(by_name, name);
+            if (members == NULL) {
+                members = g_array_new(FALSE, FALSE, sizeof(Member));
+                g_hash_table_insert(by_name, g_steal_pointer(&name), members);
+                g_ptr_array_add(matcher->communicators, members);
             }
-            g_array_append_vals(seats, &(Seat){rank, series}, 1);
+            g_array_append_vals(members, &(Member){rank, series}, 1);
         }
     }
 }
 
-static Series *series_in(const GArray *seats, guint index)
+static Series *series_in(const GArray *members, guint index)
 {
-    return g_array_index(seats, Seat, index).series;
+    return g_array_index(members, Member, index).series;
 }
 
 /* Neighbours that share a trace need to be looked at only once. */
-static gboolean is_new(const GArray *seats, guint index)
+static gboolean differs_from_previous(const GArray *members, guint index)
 {
-    return index == 0 || series_in(seats, index) != series_in(seats, index - 1);
+    return index == 0 || series_in(members, index) != series_in(members, index - 1);
 }
 
 /* Only an all-to-all may differ in size between its members. */
@@ -173,19 +173,21 @@ static gboolean agree(const Series *a, const Series *b)
 
 /* A program's slot needs a communicator on every rank that runs it, so a fault spreads. Returns
  * whether it did. */
-static gboolean spread_fault(const GArray *seats)
+static gboolean spread_fault(const GArray *members)
 {
-    const Series *first = series_in(seats, 0);
-    SimMatchKind fault = seats->len == first->group.n_ranks ? SIM_MATCH_SIZED : SIM_MATCH_DISAGREES;
-    for (guint i = 0; i < seats->len && fault == SIM_MATCH_SIZED; i++) {
-        fault = series_in(seats, i)->fault;
-        if (fault == SIM_MATCH_SIZED && is_new(seats, i) && !agree(first, series_in(seats, i)))
+    const Series *first = series_in(members, 0);
+    SimMatchKind fault =
+        members->len == first->group.n_ranks ? SIM_MATCH_SIZED : SIM_MATCH_DISAGREES;
+    for (guint i = 0; i < members->len && fault == SIM_MATCH_SIZED; i++) {
+        fault = series_in(members, i)->fault;
+        if (fault == SIM_MATCH_SIZED && differs_from_previous(members, i) &&
+            !agree(first, series_in(members, i)))
             fault = SIM_MATCH_DISAGREES;
     }
     gboolean has_spread = FALSE;
-    for (guint i = 0; i < seats->len && fault != SIM_MATCH_SIZED; i++) {
-        has_spread |= series_in(seats, i)->fault == SIM_MATCH_SIZED;
-        series_in(seats, i)->fault = fault;
+    for (guint i = 0; i < members->len && fault != SIM_MATCH_SIZED; i++) {
+        has_spread |= series_in(members, i)->fault == SIM_MATCH_SIZED;
+        series_in(members, i)->fault = fault;
     }
     return has_spread;
 }
@@ -218,17 +220,17 @@ static void align_clocks(const Matcher *matcher)
     for (guint n_aligned = 0; n_aligned < g_hash_table_size(aligned);) {
         n_aligned = g_hash_table_size(aligned);
         for (guint c = 0; c < matcher->communicators->len; c++) {
-            const GArray *seats = matcher->communicators->pdata[c];
+            const GArray *members = matcher->communicators->pdata[c];
             const Series *reference = NULL;
-            for (guint i = 0; i < seats->len && reference == NULL; i++)
-                reference = g_hash_table_contains(aligned, series_in(seats, i)->profile)
-                                ? series_in(seats, i)
+            for (guint i = 0; i < members->len && reference == NULL; i++)
+                reference = g_hash_table_contains(aligned, series_in(members, i)->profile)
+                                ? series_in(members, i)
                                 : NULL;
-            for (guint i = 0; reference != NULL && i < seats->len; i++) {
-                if (!g_hash_table_add(aligned, series_in(seats, i)->profile))
+            for (guint i = 0; reference != NULL && i < members->len; i++) {
+                if (!g_hash_table_add(aligned, series_in(members, i)->profile))
                     continue;
-                double error_s = clock_error_s(reference, series_in(seats, i));
-                sim_profile_shift(series_in(seats, i)->profile, -error_s);
+                double error_s = clock_error_s(reference, series_in(members, i));
+                sim_profile_shift(series_in(members, i)->profile, -error_s);
                 worst_s = MAX(worst_s, fabs(error_s));
             }
         }
@@ -246,15 +248,16 @@ static SimMatch *match_of(const Series *series, guint k)
     return &series->matches[activity_of(series, k)->message];
 }
 
-/* Takes the members' worst of everything. Returns whether that changed any of them. */
-static gboolean merge_members(const GArray *seats, guint k)
+/* Gives every member the latest start and the largest size among them. Returns whether that changed
+ * any of them. */
+static gboolean merge_members(const GArray *members, guint k)
 {
     SimMatch all = {.has_peers = TRUE};
     double first_end_s = INFINITY;
-    for (guint i = 0; i < seats->len; i++) {
-        if (!is_new(seats, i))
+    for (guint i = 0; i < members->len; i++) {
+        if (!differs_from_previous(members, i))
             continue;
-        const Series *series = series_in(seats, i);
+        const Series *series = series_in(members, i);
         const SimMatch *own = match_of(series, k);
         gint64 size_bytes = message_of(series, k)->size_bytes;
         all.last_start_s =
@@ -266,13 +269,13 @@ static gboolean merge_members(const GArray *seats, guint k)
     all.kind = all.size_bytes > 0 ? SIM_MATCH_SIZED : SIM_MATCH_UNSIZED;
     all.ends_early |= first_end_s < all.last_start_s;
     gboolean has_changed = FALSE;
-    for (guint i = 0; i < seats->len; i++) {
-        if (!is_new(seats, i))
+    for (guint i = 0; i < members->len; i++) {
+        if (!differs_from_previous(members, i))
             continue;
-        SimMatch *own = match_of(series_in(seats, i), k);
+        SimMatch *own = match_of(series_in(members, i), k);
         has_changed |= own->last_start_s != all.last_start_s || own->size_bytes != all.size_bytes ||
                        own->ends_early != all.ends_early;
-        all.slot = series_in(seats, i)->slot;
+        all.slot = series_in(members, i)->slot;
         *own = all;
     }
     return has_changed;
@@ -316,17 +319,18 @@ static void connect(const Matcher *matcher, SimSchedule *schedule)
     for (gboolean has_changed = TRUE; has_changed;) {
         has_changed = FALSE;
         for (guint c = 0; c < matcher->communicators->len; c++) {
-            const GArray *seats = matcher->communicators->pdata[c];
-            for (guint k = 0; k < series_in(seats, 0)->activities->len; k++)
-                has_changed |= merge_members(seats, k);
+            const GArray *members = matcher->communicators->pdata[c];
+            for (guint k = 0; k < series_in(members, 0)->activities->len; k++)
+                has_changed |= merge_members(members, k);
         }
     }
     for (guint c = 0; c < matcher->communicators->len; c++) {
-        const GArray *seats = matcher->communicators->pdata[c];
-        g_autofree SimMember *members = g_new(SimMember, seats->len);
-        for (guint i = 0; i < seats->len; i++)
-            members[i] = (SimMember){g_array_index(seats, Seat, i).rank, series_in(seats, i)->slot};
-        sim_schedule_add_communicator(schedule, members, seats->len);
+        const GArray *members = matcher->communicators->pdata[c];
+        g_autofree SimMember *slots = g_new(SimMember, members->len);
+        for (guint i = 0; i < members->len; i++)
+            slots[i] =
+                (SimMember){g_array_index(members, Member, i).rank, series_in(members, i)->slot};
+        sim_schedule_add_communicator(schedule, slots, members->len);
     }
 }
 
@@ -343,7 +347,7 @@ static void drop_faulty(GPtrArray *communicators)
     }
 }
 
-GPtrArray *sim_match_collectives(SimProfiles *set, SimSchedule *schedule, gboolean pairs_off,
+GPtrArray *sim_match_collectives(SimProfiles *set, SimSchedule *schedule, gboolean matches_ranks,
                                  GPtrArray *notes)
 {
     GPtrArray *matches = g_ptr_array_new_with_free_func(g_free);
@@ -354,12 +358,12 @@ GPtrArray *sim_match_collectives(SimProfiles *set, SimSchedule *schedule, gboole
         SimProfile *profile = sim_profiles_at(set, i);
         g_ptr_array_add(matches, g_new0(SimMatch, profile->messages->len + 1));
         GPtrArray *list = list_series(profile, matches->pdata[i]);
-        for (guint j = 0; !pairs_off && j < list->len; j++)
+        for (guint j = 0; !matches_ranks && j < list->len; j++)
             ((Series *)list->pdata[j])->fault = SIM_MATCH_DISAGREES;
         g_ptr_array_add(series, list);
     }
     Matcher matcher = {set, series, communicators, notes};
-    seat_ranks(&matcher, schedule);
+    list_members(&matcher, schedule);
     drop_faulty(communicators);
     align_clocks(&matcher);
     connect(&matcher, schedule);

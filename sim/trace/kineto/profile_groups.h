@@ -1,4 +1,4 @@
-/* Which collectives of a job's profiles are the same one, and who takes part in each. */
+/* Matches the collectives in the profiles of a job's ranks, and hands on their groups and sizes. */
 #pragma once
 
 #include "core/schedule.h"
@@ -26,6 +26,6 @@ typedef struct {
 
 /* Adds slots to the programs of @schedule, one for each profile, and communicators between them.
  * Returns an array of SimMatch by message for each profile. It may shift a profile whose clock is
- * off. Without @pairs_off, every collective runs alone. */
-GPtrArray *sim_match_collectives(SimProfiles *set, SimSchedule *schedule, gboolean pairs_off,
+ * off. Without @matches_ranks, every collective runs alone. */
+GPtrArray *sim_match_collectives(SimProfiles *set, SimSchedule *schedule, gboolean matches_ranks,
                                  GPtrArray *notes);

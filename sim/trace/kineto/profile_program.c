@@ -32,7 +32,7 @@ typedef struct {
     guint n_streams;
     GArray *issued[SIM_PROFILE_STREAMS];  /* guint: activities */
     Awaited pending[SIM_PROFILE_STREAMS]; /* by the stream's next activity */
-    gint lone_slots[SIM_PROFILE_STREAMS];
+    gint unpaired_slots[SIM_PROFILE_STREAMS];
     guint *op_of; /* by activity */
     guint n_issued;
     GHashTable *threads;  /* Thread */
@@ -281,7 +281,7 @@ static void describe_message(Builder *builder, const SimActivity *activity, cons
         op->measured_s = is_retimed ? 0 : MAX(activity->end_s - match->last_start_s, instant_s);
         return;
     }
-    gint *slot = &builder->lone_slots[op->stream];
+    gint *slot = &builder->unpaired_slots[op->stream];
     if (*slot == NONE)
         *slot = (gint)sim_program_add_slot(
             builder->program, (SimSlot){"unpaired", SIM_SLOT_GROUP, 1, op->stream, FALSE});
@@ -337,7 +337,7 @@ void sim_profile_fill_program(const SimProfile *profile, const SimMatch *matches
     for (guint stream = 0; stream < SIM_PROFILE_STREAMS; stream++) {
         builder.issued[stream] = g_array_new(FALSE, FALSE, sizeof(guint));
         builder.pending[stream] = nothing_awaited();
-        builder.lone_slots[stream] = NONE;
+        builder.unpaired_slots[stream] = NONE;
     }
     for (guint stream = 1; stream < builder.n_streams; stream++)
         g_ptr_array_add(program->streams, profile->streams->pdata[stream]);

@@ -1,4 +1,5 @@
-/* A profile as a program: what each activity waited for, and the host's time between launches. */
+/* Turns a profile into a program: what each activity waited for, and the host's time between
+ * launches. */
 #pragma once
 
 #include "trace/kineto/profile_groups.h"

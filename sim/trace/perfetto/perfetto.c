@@ -1,5 +1,4 @@
-/* A rank is a process and a stream is a thread. Events are streamed, since there can be millions.
- */
+/* A rank is a process and a stream is a thread. Events are streamed, as there can be millions. */
 #include "trace/perfetto/perfetto.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* Timelines as Chrome trace JSON, for Perfetto. */
+/* Writes a timeline as Chrome trace JSON, for Perfetto. */
 #pragma once
 
 #include "core/io/output.h"

@@ -1,4 +1,4 @@
-/* A trace that run or replay wrote, read back. */
+/* Reads back a trace that run or replay wrote, and hands on the operations of each rank. */
 #pragma once
 
 #include "core/io/output.h"

@@ -1,4 +1,4 @@
-/* The trace that a replay wrote, as a timeline of the schedule that it ran. */
+/* Reads the trace that a replay wrote, and hands on a timeline of the schedule that it ran. */
 #pragma once
 
 #include "core/timeline.h"

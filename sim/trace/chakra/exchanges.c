@@ -1,4 +1,4 @@
-/* What the nodes of a meeting must agree on, and whether the platform or the trace times it. */
+/* What the nodes of an exchange must agree on, and whether the platform or the trace times it. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -21,29 +21,29 @@ static guint count_present(const SimChakraJob *job, const SimChakraGroup *group)
     return n_present;
 }
 
-static gboolean refuse_unmatched(const SimChakraJob *job, const SimChakraMeeting *meeting,
+static gboolean refuse_unmatched(const SimChakraJob *job, const SimChakraExchange *exchange,
                                  GError **error)
 {
     g_autofree guint8 *has_joined = g_new0(guint8, job->files->len);
-    for (guint i = meeting->first_node; i != SIM_CHAKRA_NONE;
-         i = sim_chakra_node(job, i)->next_in_meeting)
+    for (guint i = exchange->first_node; i != SIM_CHAKRA_NONE;
+         i = sim_chakra_node(job, i)->next_in_exchange)
         has_joined[sim_chakra_node(job, i)->file] = TRUE;
-    const guint *rank = (const guint *)meeting->group->ranks->data;
+    const guint *rank = (const guint *)exchange->group->ranks->data;
     while (job->file_of_rank[*rank] == SIM_CHAKRA_NONE || has_joined[job->file_of_rank[*rank]])
         rank++;
 
-    const SimChakraWork *work = sim_chakra_node(job, meeting->first_node)->work;
+    const SimChakraWork *work = sim_chakra_node(job, exchange->first_node)->work;
     g_autofree char *counterpart =
         work->kind == SIM_NODE_COLLECTIVE
             ? g_strdup_printf("%s for it in %s; add one, or give the group its own pg_name",
                               sim_collective_names[work->collective],
-                              *work->group != '\0' ? meeting->group->axis
+                              *work->group != '\0' ? exchange->group->axis
                                                    : "the group of all ranks")
             : g_strdup_printf("%s for it with comm_tag %" PRId64 "; add one, or correct the peer",
                               work->kind == SIM_NODE_SEND ? "receive" : "send", work->tag);
     return sim_refuse(error, "%s: %s is unmatched: rank %u has no %s",
-                      path_of(job, meeting->first_node),
-                      sim_chakra_label(job, meeting->first_node).text, *rank, counterpart);
+                      path_of(job, exchange->first_node),
+                      sim_chakra_label(job, exchange->first_node).text, *rank, counterpart);
 }
 
 static gboolean may_be_uneven(SimCollective collective)
@@ -81,92 +81,92 @@ static gboolean is_in_batch(const SimChakraJob *job, guint index)
 }
 
 /* A recorded time includes the wait for the others, so the shortest is that of the transfer. */
-static gboolean measure(const SimChakraJob *job, SimChakraMeeting *meeting, GError **error)
+static gboolean measure(const SimChakraJob *job, SimChakraExchange *exchange, GError **error)
 {
-    guint n_members = meeting->group->ranks->len;
+    guint n_members = exchange->group->ranks->len;
     double size_bytes = 0;
     double recorded_s = INFINITY;
-    for (guint i = meeting->first_node; i != SIM_CHAKRA_NONE;
-         i = sim_chakra_node(job, i)->next_in_meeting) {
+    for (guint i = exchange->first_node; i != SIM_CHAKRA_NONE;
+         i = sim_chakra_node(job, i)->next_in_exchange) {
         const SimChakraWork *work = sim_chakra_node(job, i)->work;
-        if (!check_agreement(job, meeting->first_node, i, error))
+        if (!check_agreement(job, exchange->first_node, i, error))
             return FALSE;
         size_bytes = fmax(size_bytes, (double)work->size_bytes * (work->gathers ? n_members : 1));
         recorded_s = fmin(recorded_s, is_in_batch(job, i) ? 0 : work->time_s);
     }
     if (size_bytes > max_size_bytes)
         return sim_refuse(error, "%s: %s: comm_size: the whole is over 1 PB; give one rank's input",
-                          path_of(job, meeting->first_node),
-                          sim_chakra_label(job, meeting->first_node).text);
-    meeting->size_bytes = (gint64)size_bytes;
-    meeting->is_kept =
+                          path_of(job, exchange->first_node),
+                          sim_chakra_label(job, exchange->first_node).text);
+    exchange->size_bytes = (gint64)size_bytes;
+    exchange->is_as_recorded =
         recorded_s > 0 && (!job->request->has_platform || size_bytes == 0 || n_members == 1);
-    meeting->expected_s = meeting->is_kept ? recorded_s : 0;
+    exchange->expected_s = exchange->is_as_recorded ? recorded_s : 0;
     return TRUE;
 }
 
-static void note_assumptions(const SimChakraJob *job, const SimChakraMeeting *meeting)
+static void note_assumptions(const SimChakraJob *job, const SimChakraExchange *exchange)
 {
     GPtrArray *notes = job->request->notes;
-    gboolean is_alone = meeting->group->ranks->len == 1;
-    if (meeting->group->is_inferred)
+    gboolean is_alone = exchange->group->ranks->len == 1;
+    if (exchange->group->is_inferred)
         sim_note(notes, "no node declares the process groups, so each has the ranks whose files "
                         "name it in pg_name");
-    if (meeting->is_kept && is_alone && job->n_ranks == 1)
+    if (exchange->is_as_recorded && is_alone && job->n_ranks == 1)
         sim_note(notes,
                  "%sthe trace does not say how many ranks the job had, so communication keeps "
                  "its recorded times; set trace.ranks to time it on a platform",
                  job->request->has_platform ? "warning: " : "");
-    else if (meeting->is_kept && !job->request->has_platform)
+    else if (exchange->is_as_recorded && !job->request->has_platform)
         sim_note(notes, "communication keeps its recorded times; name a platform, or set one of "
                         "its keys, to time it there");
-    else if (meeting->is_kept)
+    else if (exchange->is_as_recorded)
         sim_warn(notes, "communication with no size or no known peers keeps its recorded "
                         "times, whatever the platform");
     else if (is_alone)
         sim_warn(notes, "communication with no known peers and no duration costs only latency");
-    else if (meeting->size_bytes == 0)
+    else if (exchange->size_bytes == 0)
         sim_warn(notes, "communication with no size and no duration costs only latency");
 }
 
-static gboolean settle(const SimChakraJob *job, SimChakraMeeting *meeting, guint n_present,
-                       GError **error)
+static gboolean check_exchange(const SimChakraJob *job, SimChakraExchange *exchange,
+                               guint n_present, GError **error)
 {
-    const SimChakraGroup *group = meeting->group;
-    if (meeting->n_nodes < n_present)
-        return refuse_unmatched(job, meeting, error);
-    if (!measure(job, meeting, error))
+    const SimChakraGroup *group = exchange->group;
+    if (exchange->n_nodes < n_present)
+        return refuse_unmatched(job, exchange, error);
+    if (!measure(job, exchange, error))
         return FALSE;
-    if (group->is_inferred && group->ranks->len == 1 && !meeting->is_kept &&
+    if (group->is_inferred && group->ranks->len == 1 && !exchange->is_as_recorded &&
         job->files->len == job->n_ranks)
         return sim_refuse(error,
                           "%s: %s is unmatched: no other rank has a collective with the pg_name "
                           "\"%s\"; add one, or correct the name",
-                          path_of(job, meeting->first_node),
-                          sim_chakra_label(job, meeting->first_node).text, group->name);
+                          path_of(job, exchange->first_node),
+                          sim_chakra_label(job, exchange->first_node).text, group->name);
     return TRUE;
 }
 
-/* Notes are compared one by one, so meetings that would draw the same one are passed over. */
-static guint sort_of(const SimChakraMeeting *meeting)
+/* Exchanges with the same key get the same notes. Adding a note is slow, so only the first does. */
+static guint note_key(const SimChakraExchange *exchange)
 {
-    return (meeting->is_kept ? 1 : 0) | (meeting->size_bytes == 0 ? 2 : 0) |
-           (meeting->group->ranks->len == 1 ? 4 : 0) | (meeting->group->is_inferred ? 8 : 0);
+    return (exchange->is_as_recorded ? 1 : 0) | (exchange->size_bytes == 0 ? 2 : 0) |
+           (exchange->group->ranks->len == 1 ? 4 : 0) | (exchange->group->is_inferred ? 8 : 0);
 }
 
-gboolean sim_chakra_settle_meetings(SimChakraJob *job, GError **error)
+gboolean sim_chakra_check_exchanges(SimChakraJob *job, GError **error)
 {
     g_autofree guint *n_present = g_new(guint, job->communicators->len);
     for (guint i = 0; i < job->communicators->len; i++)
         n_present[i] = count_present(job, job->communicators->pdata[i]);
-    guint noted_sorts = 0;
-    for (guint i = 0; i < job->meetings->len; i++) {
-        SimChakraMeeting *meeting = sim_chakra_meeting(job, i);
-        if (!settle(job, meeting, n_present[meeting->group->communicator], error))
+    guint noted_keys = 0;
+    for (guint i = 0; i < job->exchanges->len; i++) {
+        SimChakraExchange *exchange = sim_chakra_exchange(job, i);
+        if (!check_exchange(job, exchange, n_present[exchange->group->communicator], error))
             return FALSE;
-        if (!(noted_sorts & 1U << sort_of(meeting)))
-            note_assumptions(job, meeting);
-        noted_sorts |= 1U << sort_of(meeting);
+        if (!(noted_keys & 1U << note_key(exchange)))
+            note_assumptions(job, exchange);
+        noted_keys |= 1U << note_key(exchange);
     }
     return TRUE;
 }
