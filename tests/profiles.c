@@ -206,7 +206,7 @@ START_TEST(test_file_may_be_untidy)
     write_json("bom.json", "\xef\xbb\xbf{\r\n'traceEvents':[\r\n" RAN("a", 7, 0, 5, 1,
                                                                       ",'rate': inf") "{}]}\r\n");
     assert_close(step_us("bom.json"), 5, 1e-6);
-    write_json("cut.json", "{'traceEvents':[" RAN("a\tb", 7, 0, 5, 1, ",'rate':-nan") "\n]}");
+    write_json("cut.json", "{'traceEvents':[" RAN("a\tb", 7, 0, 5, 1, ",'rate':-nan") "\n],}");
     assert_close(step_us("cut.json"), 5, 1e-6);
     g_autofree char *text = read_file("bom.json");
     gsize size_bytes = 0;

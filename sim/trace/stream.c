@@ -114,8 +114,8 @@ static void blank_control_characters(char *text, gsize length)
 }
 
 /* The rate of a copy that took no time is printed as inf or nan, which JSON lacks. It becomes an
- * empty list. The comma that is left by deleting the last events becomes a space. */
-#define FLAW ": ?\\K(?<=\":|\": )-?(?:inf|nan|Infinity|NaN)(?= *+[,}])|}\\K,(?= *+])"
+ * empty list. The comma that is left by deleting a last event or member becomes a space. */
+#define FLAW ": ?\\K(?<=\":|\": )-?(?:inf|nan|Infinity|NaN)(?= *+[,}])|[]}]\\K,(?= *+[]}])"
 
 static void overwrite_flaws(const Stream *stream)
 {

@@ -66,7 +66,8 @@ SimJsonReader sim_json_start(const char *text, const char *origin)
 {
     static GRegex *regex; /* compiled once, as a search reads many thousands of short values */
     if (g_once_init_enter(&regex))
-        g_once_init_leave(&regex, g_regex_new(nonstandard, G_REGEX_RAW, 0, NULL));
+        g_once_init_leave(&regex,
+                          g_regex_new(nonstandard, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL));
     char *json = g_regex_replace_eval(regex, text, -1, 0, 0, rewrite, NULL, NULL);
     json = json != NULL ? json : g_strdup(text);
     return (SimJsonReader){origin, json, json, json + strlen(json), .line = 1, .counted = json};
