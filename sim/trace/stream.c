@@ -114,7 +114,7 @@ static void blank_control_characters(char *text, gsize length)
 }
 
 /* The rate of a copy that took no time is printed as inf or nan, which JSON lacks. It becomes an
- * empty list. The comma that is left by deleting a last event or member becomes a space. */
+ * empty text. The comma that is left by deleting a last event or member becomes a space. */
 #define FLAW ": ?\\K(?<=\":|\": )-?(?:inf|nan|Infinity|NaN)(?= *+[,}])|[]}]\\K,(?= *+[]}])"
 
 static void overwrite_flaws(const Stream *stream)
@@ -124,9 +124,9 @@ static void overwrite_flaws(const Stream *stream)
     g_regex_match(stream->flaw, text, 0, &match);
     for (gint start = 0, end = 0; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_match_info_fetch_pos(match, 0, &start, &end);
-        const char *replacement = text[start] == ',' ? "" : "[]";
         memset(text + start, ' ', (gsize)(end - start));
-        memcpy(text + start, replacement, strlen(replacement));
+        if (end - start > 1)
+            text[start] = text[start + 1] = '"';
     }
 }
 
