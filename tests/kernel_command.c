@@ -18,7 +18,7 @@ START_TEST(test_one_kernel_has_its_time_work_and_traffic)
     ck_assert_double_eq(json_number(root, "bytes"), 2 * (20000 + 30000 + 60000));
 
     g_autoptr(Outcome) outcome = run_program("kernel matmul 100x200x300 --platform plain.xml");
-    assert_contains(outcome->out, "12.00        1.00      18.3  matmul 100x200x300 bf16");
+    assert_contains(outcome->out, "12.00       1.00    18.33  matmul 100x200x300 bf16");
 }
 END_TEST
 

@@ -1,8 +1,5 @@
 /* The text of a command is made from its JSON result alone. */
-#include "report/studies/renderers.h"
-#include "report/text/memory.h"
-#include "report/text/run.h"
-#include "report/text/schedule.h"
+#include "report/renderers.h"
 #include "support.h"
 
 #define WORKLOADS "source/workloads/"
@@ -60,10 +57,9 @@ START_TEST(test_printed_json_renders_as_the_text)
 
     g_autoptr(Outcome) text = run_program("%s", commands[_i].command);
     g_autoptr(cJSON) result = run_for_json("%s", commands[_i].command);
-    g_autoptr(GString) rendered = g_string_new("");
-    commands[_i].render(rendered, result);
-    ck_assert_int_gt(rendered->len, 0);
-    ck_assert_str_eq(rendered->str, text->out);
+    g_autofree char *rendered = sim_render(commands[_i].render, result);
+    ck_assert_str_ne(rendered, "");
+    ck_assert_str_eq(rendered, text->out);
 }
 END_TEST
 

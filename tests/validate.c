@@ -72,7 +72,7 @@ START_TEST(test_files_add_up_and_a_source_is_picked)
     g_autoptr(Outcome) outcome =
         run_program("validate runs.jsonl runs.jsonl --source b " TOY_OPTIONS);
     assert_contains(outcome->out, "2 runs, 0 refused");
-    assert_contains(outcome->out, "Step error       10.0%");
+    assert_contains(outcome->out, "Step error   10.0%");
     ck_assert_str_eq(outcome->err, ""); /* no progress bar in a pipe */
 }
 END_TEST

@@ -1,6 +1,6 @@
 #include "cli/files.h"
 #include "fit/results.h"
-#include "report/studies/renderers.h"
+#include "report/renderers.h"
 
 enum { DEFAULT_RANKS = 2, DEFAULT_SECONDS = 20 };
 

@@ -30,9 +30,8 @@ void cli_print_json(cJSON *root)
 
 void cli_print_text(const cJSON *result, SimRenderer render)
 {
-    g_autoptr(GString) text = g_string_new("");
-    render(text, result);
-    (void)fputs(text->str, stdout);
+    g_autofree char *text = sim_render(render, result);
+    (void)fputs(text, stdout);
 }
 
 gboolean cli_answer(const CliArguments *arguments, cJSON *result, SimRenderer render)
@@ -53,8 +52,8 @@ static void report_notes(const GPtrArray *notes)
     g_autoptr(cJSON) result = cJSON_CreateObject();
     g_autoptr(GString) text = g_string_new("");
     sim_result_add_notes(result, notes);
-    sim_print_lines(text, SIM_WARNING, sim_json_member(result, "warnings"));
-    sim_print_lines(text, "note: ", sim_json_member(result, "notes"));
+    sim_fill_each(text, result, "warnings", "", SIM_WARNING "{}\n");
+    sim_fill_each(text, result, "notes", "", "note: {}\n");
     (void)fputs(text->str, stderr);
 }
 

@@ -1,5 +1,6 @@
 #include "cli/files.h"
-#include "report/studies/renderers.h"
+#include "report/page.h"
+#include "report/renderers.h"
 #include "study/compare/result.h"
 #include "trace/import.h"
 

@@ -14,9 +14,8 @@ gboolean cli_write_file(SimOutput *output, const cJSON *result, SimRenderer rend
 {
     if (output == NULL)
         return TRUE;
-    g_autoptr(GString) text = g_string_new("");
-    render(text, result);
-    sim_output_write(output, text->str, text->len);
+    g_autofree char *text = sim_render(render, result);
+    sim_output_write(output, text, strlen(text));
     return sim_output_commit(output, error);
 }
 

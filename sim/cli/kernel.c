@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "input/formats/kernel_list.h"
-#include "report/studies/renderers.h"
+#include "report/renderers.h"
 #include "study/machine.h"
 
 static SimKernelFields options;

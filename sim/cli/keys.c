@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "report/studies/renderers.h"
+#include "report/renderers.h"
 #include "study/listings.h"
 
 static gboolean run(CliArguments *arguments, GError **error)

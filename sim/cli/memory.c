@@ -1,6 +1,6 @@
 #include "study/result/memory.h"
 #include "cli/command.h"
-#include "report/text/memory.h"
+#include "report/renderers.h"
 
 static SimMemoryRequest request;
 

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "core/job/workload.h"
-#include "report/studies/renderers.h"
+#include "report/renderers.h"
 #include "study/listings.h"
 #include "study/machine.h"
 

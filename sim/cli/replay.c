@@ -1,6 +1,5 @@
 #include "cli/files.h"
-#include "report/studies/renderers.h"
-#include "report/text/run.h"
+#include "report/renderers.h"
 #include "study/replay_results.h"
 #include "study/result/run.h"
 

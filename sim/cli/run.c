@@ -1,7 +1,7 @@
 #include "study/result/run.h"
 #include "cli/command.h"
-#include "report/run_page.h"
-#include "report/text/run.h"
+#include "report/page.h"
+#include "report/renderers.h"
 
 static SimRunRequest request;
 static char *report_path;

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cli/command.h"
-#include "report/text/schedule.h"
+#include "report/renderers.h"
 #include "study/result/schedule.h"
 
 static struct {

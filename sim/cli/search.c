@@ -1,6 +1,6 @@
 #include "cli/files.h"
 #include "cli/progress.h"
-#include "report/studies/renderers.h"
+#include "report/renderers.h"
 #include "search/result.h"
 
 static SimSearchArguments typed;

@@ -4,7 +4,8 @@
 #include "cli/endings.h"
 #include "cli/files.h"
 #include "cli/progress.h"
-#include "report/studies/renderers.h"
+#include "report/page.h"
+#include "report/renderers.h"
 #include "search/result.h"
 
 static SimSweepArguments typed;

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "fit/results.h"
-#include "report/studies/renderers.h"
+#include "report/renderers.h"
 
 enum { DEFAULT_WORST = 5 };
 

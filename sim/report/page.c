@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "core/io/catalogue.h"
-#include "core/io/json.h"
 #include "core/io/text.h"
+#include "report/text/sections.h"
 
 static void write_text(SimOutput *output, const char *text)
 {
@@ -30,8 +30,9 @@ static void write_data(SimOutput *output, const cJSON *data)
     write_text(output, rest);
 }
 
-void sim_write_page(SimOutput *output, const char *title, const cJSON *data,
-                    const char *const *scripts)
+/* @scripts is NULL-terminated. They run in order, in one scope. */
+static void write_page(SimOutput *output, const char *title, const cJSON *data,
+                       const char *const *scripts)
 {
     g_autofree char *valid_title = sim_text_escape_name(title);
     g_autofree char *escaped_title = g_markup_escape_text(valid_title, -1);
@@ -51,4 +52,61 @@ void sim_write_page(SimOutput *output, const char *title, const cJSON *data,
     for (const char *const *script = scripts; *script != NULL; script++)
         write_file(output, *script);
     write_text(output, "document.body.dataset.drawn = \"yes\";\n</script>\n</html>\n");
+}
+
+static char *name_model(const cJSON *result)
+{
+    double n_parameters = sim_number_at(result, "parameters");
+    if (sim_json_text(result, "model_name") != NULL)
+        return g_strdup(sim_json_text(result, "model_name"));
+    if (n_parameters < 1e6)
+        return g_strdup("A small model");
+    return g_strdup_printf("%.*f%s parameters", n_parameters >= 1e9 && n_parameters < 1e10 ? 1 : 0,
+                           n_parameters / (n_parameters >= 1e9 ? 1e9 : 1e6),
+                           n_parameters >= 1e9 ? "B" : "M");
+}
+
+static char *make_title(const cJSON *result)
+{
+    double n_devices = sim_number_at(result, "devices");
+    if (sim_json_member(result, "trace") != NULL)
+        return g_strdup_printf("A trace of %s rank%s", sim_format_count(n_devices).text,
+                               sim_plural(n_devices));
+    g_autofree char *model = name_model(result);
+    g_autofree char *platform = g_path_get_basename(sim_text_at(result, "platform"));
+    return g_strdup_printf("%s on %s device%s of %s", model, sim_format_count(n_devices).text,
+                           sim_plural(n_devices), platform);
+}
+
+void sim_write_run_page(SimOutput *output, const cJSON *result)
+{
+    /* The page shows these only as text, if at all, and they can be long. */
+    static const char *const undrawn[] = {"mesh",       "embedding_plan", "device_map",
+                                          "checkpoint", "modules",        "critical_path.legs"};
+    g_autoptr(cJSON) data = cJSON_Duplicate(result, TRUE);
+    for (gsize i = 0; i < G_N_ELEMENTS(undrawn); i++)
+        sim_json_set(data, undrawn[i], NULL);
+    g_autofree char *details = sim_render(sim_print_details, result);
+    cJSON_AddStringToObject(data, "details", details);
+
+    g_autofree char *title = make_title(result);
+    write_page(output, title, data,
+               (const char *const[]){"colours.js", "tracks.js", "timeline.js", "memory.js",
+                                     "run.js", NULL});
+}
+
+void sim_write_comparison_page(SimOutput *output, const cJSON *result)
+{
+    g_autofree char *first = g_path_get_basename(sim_text_at(result, "first"));
+    g_autofree char *second = g_path_get_basename(sim_text_at(result, "second"));
+    g_autofree char *title = g_strdup_printf("%s against %s", first, second);
+    write_page(output, title, result,
+               (const char *const[]){"colours.js", "tracks.js", "timeline.js", "memory.js",
+                                     "compare.js", NULL});
+}
+
+void sim_write_sweep_page(SimOutput *output, const cJSON *sweep)
+{
+    g_autoptr(cJSON) data = sim_summarise_sweep(sweep);
+    write_page(output, "Sweep", data, (const char *const[]){"sweep.js", NULL});
 }

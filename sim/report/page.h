@@ -8,6 +8,7 @@
 #include "core/io/json.h"
 #include "core/io/output.h"
 
-/* @scripts is NULL-terminated, such as {"report.js", NULL}. They run in order, in one scope. */
-void sim_write_page(SimOutput *output, const char *title, const cJSON *data,
-                    const char *const *scripts);
+/* The result of a run needs its explanation, and it and that of a comparison a "timeline". */
+void sim_write_run_page(SimOutput *output, const cJSON *result);
+void sim_write_comparison_page(SimOutput *output, const cJSON *result);
+void sim_write_sweep_page(SimOutput *output, const cJSON *sweep);

@@ -2,9 +2,9 @@
 
 const simulated = data.points.filter((point) => point.step_s != null);
 const fitting = simulated.filter((point) => point.status === "ok");
-const valuesOf = (key) => [...new Set(data.points.map((point) => point.values[key]))];
+const valuesOf = (key) => [...new Set(data.points.map((point) => point.labels[key]))];
 const describe = (point, but = -1) => data.keys
-  .flatMap((key, i) => (i === but ? [] : [`${key} = ${point.values[i]}`])).join(", ");
+  .flatMap((key, i) => (i === but ? [] : [`${key} = ${point.labels[i]}`])).join(", ");
 const most = (points, score) =>
   points.reduce((best, point) => (score(point) > score(best) ? point : best), points[0]);
 const maxRows = 2000;
@@ -43,7 +43,7 @@ function plot(figure, across, series) {
   const high = 1.06 * Math.max(figure.of(most(points, figure.of)), ...limits) || 1;
   const x = (i) => left + ((i + 0.5) / values.length) * (width - left - right);
   const y = (value) => height - bottom - (value / high) * (height - top - bottom);
-  const at = (point) => [x(places.get(point.values[across])), y(figure.of(point))];
+  const at = (point) => [x(places.get(point.labels[across])), y(figure.of(point))];
   const every = Math.ceil(values.length / 11);
   const room = Math.floor((every * 80) / values.length);
   const shorten = (text) => (text.length > room ? `${text.slice(0, room - 1)}\u2026` : text);
@@ -101,7 +101,7 @@ function listPoints() {
   return [
     legend(parts.map(([, name], i) => [name, palette[i]])),
     table([
-      ...data.keys.map((key, i) => ({title: key, cell: (point) => point.values[i]})),
+      ...data.keys.map((key, i) => ({title: key, cell: (point) => point.labels[i]})),
       number("Devices", (point) => point.devices, format.count),
       ...["Step", `${data.items}/s`, "MFU", "Memory"].map((title, i) =>
         number(title, figures[i].of, figures[i].format)),

@@ -4,26 +4,24 @@
 
 enum { MAX_DRAWN_ROWS = 8, MAX_DRAWN_COLUMNS = 8, MAX_DRAWN_DEVICES = 4, MAX_DRAWINGS = 6 };
 
-static void print_shape(GString *out, const cJSON *extent)
+static void print_shape(GString *out, const cJSON *first)
 {
-    g_autoptr(GString) shape = g_string_new("");
-    for (; extent != NULL; extent = extent->next)
-        sim_print(shape, "%.0f%s", extent->valuedouble, extent->next != NULL ? "x" : "");
-    sim_print(out, " %-20s", shape->str);
+    g_string_append_c(out, '\v');
+    for (const cJSON *extent = first; extent != NULL; extent = extent->next)
+        sim_fill(out, extent, extent != first ? "x{}" : "{}");
 }
 
 static void print_tensor(GString *out, const cJSON *tensor)
 {
-    sim_print(out, "  %-24s", sim_text_at(tensor, "name"));
+    sim_fill(out, tensor, "  {name}");
     print_shape(out, sim_first_at(tensor, "shape"));
     print_shape(out, sim_first_at(tensor, "local_shape"));
-    sim_print(out, " ");
+    g_string_append_c(out, '\v');
     for (const cJSON *dim = sim_first_at(tensor, "spec"); dim != NULL; dim = dim->next) {
-        g_autofree char *axes = sim_join_texts(dim, "-");
-        sim_print(out, cJSON_GetArraySize(dim) > 1 ? "(%s)%s" : "%s%s", axes,
-                  dim->next != NULL ? ", " : "");
+        sim_fill(out, dim, cJSON_GetArraySize(dim) > 1 ? "({})" : "[{}|-]");
+        g_string_append(out, dim->next != NULL ? ", " : "");
     }
-    sim_print(out, "%s\n", sim_is_true_at(tensor, "padded") ? " (padded)" : "");
+    sim_fill(out, tensor, "[{padded?} (padded)]\n");
 }
 
 /* The mesh axes that cut a tensor into rows, or into columns, of blocks. */
@@ -131,7 +129,7 @@ void sim_print_mesh(GString *out, const cJSON *result)
     const cJSON *mesh = sim_json_member(result, "mesh");
     if (mesh == NULL)
         return;
-    sim_print(out, "\n%-26s %-20s %-20s %s\n", "Tensors", "shape", "on a device", "spec");
+    sim_print(out, "\nTensors\vshape\von a device\vspec\n");
     for (const cJSON *tensor = sim_first_at(mesh, "tensors"); tensor != NULL; tensor = tensor->next)
         print_tensor(out, tensor);
 
@@ -141,11 +139,7 @@ void sim_print_mesh(GString *out, const cJSON *result)
             sim_is_true_at(tensor, "given") &&
             draw(out, tensor, sim_first_at(mesh, "axes"), (gint64)sim_number_at(result, "devices"));
 
-    if (sim_length_at(mesh, "causes") > 0)
-        sim_print(out, "\n%-18s%10s%8s  %s\n", "Collectives over", "size", "calls",
-                  "tensor, collective and cause");
-    for (const cJSON *row = sim_first_at(mesh, "causes"); row != NULL; row = row->next)
-        sim_print(out, "  %-16s%10s%8s  %s\n", sim_text_at(row, "axis"),
-                  sim_bytes_at(row, "bytes").text, sim_count_at(row, "count").text,
-                  sim_text_at(row, "cause"));
+    sim_fill_each(out, mesh, "causes",
+                  "\nCollectives over\tsize\tcalls\vtensor, collective and cause\n",
+                  "  {axis}\t{bytes:bytes}\t{count:count}\v{cause}\n");
 }

@@ -1,55 +1,31 @@
-#include "report/text/run.h"
-
-#include <math.h>
+/* The text of `run`. */
 #include <string.h>
 
 #include "report/text/sections.h"
 
 enum { LINE_WIDTH = 100 };
 
-static SimText format_rate(double rate)
-{
-    SimText text = sim_format_count(rate);
-    if (rate < 100)
-        g_ascii_formatd(text.text, sizeof text.text, "%.3g", rate);
-    return text;
-}
-
 static void print_step(GString *out, const cJSON *result)
 {
-    const char *items = sim_json_text(result, "items");
-    sim_print(out, "Step    %s", sim_seconds_at(result, "step_s").text);
-    if (items != NULL)
-        sim_print(out, ", %s %s/s, MFU %.1f%%\n        %s %s/s and %s TFLOP/s for each device",
-                  format_rate(sim_number_at(result, "tokens_per_s")).text, items,
-                  100 * sim_number_at(result, "mfu"),
-                  format_rate(sim_number_at(result, "tokens_per_s_per_device")).text, items,
-                  format_rate(sim_json_number(result, "tflops_per_device", 0)).text);
-    sim_print(out, "\n");
+    sim_fill(out, result,
+             "Step    {step_s:time}[{items?}, {tokens_per_s:figure} {items}/s, MFU {mfu:share}\n"
+             "        {tokens_per_s_per_device:figure} {items}/s and "
+             "[{tflops_per_device:figure}|0] TFLOP/s for each device]\n");
 }
 
 static void print_accuracy(GString *out, const cJSON *accuracy)
 {
-    const char *machine = sim_json_text(accuracy, "machine");
-    double n_runs = sim_number_at(accuracy, "runs");
-    if (n_runs == 0)
+    if (sim_number_at(accuracy, "runs") == 0)
         sim_print(out, "Error   unknown: there are no similar measured runs");
     else if (sim_length_at(accuracy, "outside") > 0)
         sim_print(out, "Error   unknown: the job lies outside what was measured");
     else
-        sim_print(out,
-                  "Error   %.1f%% on average in the step time, on clusters left out of the fit;\n"
-                  "        %.1f%% (from %+.1f%% to %+.1f%%) on %.0f similar measured run%s",
-                  100 * sim_number_at(accuracy, "overall_error"),
-                  100 * sim_number_at(accuracy, "left_out.mean_abs_error"),
-                  100 * sim_number_at(accuracy, "left_out.least_error"),
-                  100 * sim_number_at(accuracy, "left_out.most_error"), n_runs, sim_plural(n_runs));
-
-    sim_print(out, " (%s, %s", machine != NULL ? machine : "a platform file",
-              sim_text_at(accuracy, "framework"));
-    for (const cJSON *name = sim_first_at(accuracy, "features"); name != NULL; name = name->next)
-        sim_print(out, ", %s", name->valuestring);
-    sim_print(out, ")\n");
+        sim_fill(out, accuracy,
+                 "Error   {overall_error:share} on average in the step time, on clusters left out "
+                 "of the fit;\n"
+                 "        {left_out.mean_abs_error:share} (from {left_out.least_error:change} to "
+                 "{left_out.most_error:change}) on {runs} similar measured run{runs:s}");
+    sim_fill(out, accuracy, " ([{machine}|a platform file], {framework}[, {features}])\n");
 }
 
 /* Prints the part of a step that a breakdown has under @key, or under @key and @axis. */
@@ -79,9 +55,8 @@ static void print_parts(GString *out, const cJSON *result, PrintPart print, gboo
 static void print_share(GString *out, const cJSON *result, const char *label, const char *key,
                         const char *axis)
 {
-    double time_s = time_of(sim_json_member(result, "breakdown"), key, axis);
-    sim_print_bar(out, label, sim_format_seconds(time_s).text,
-                  time_s / sim_number_at(result, "step_s"));
+    sim_print_bar(out, label, "time", time_of(sim_json_member(result, "breakdown"), key, axis),
+                  sim_number_at(result, "step_s"));
 }
 
 static void print_breakdown(GString *out, const cJSON *result)
@@ -91,51 +66,43 @@ static void print_breakdown(GString *out, const cJSON *result)
     print_parts(out, result, print_share, sim_number_at(result, stages) > 1);
 }
 
-/* The step is beside the breakdown, and its parts are within it. */
 static void print_change(GString *out, const cJSON *result, const char *label, const char *key,
                          const char *axis)
 {
-    gboolean is_step = g_str_equal(key, "step_s");
-    const cJSON *before = sim_json_find(result, is_step ? "healthy" : "healthy.breakdown");
-    const cJSON *after = is_step ? result : sim_json_member(result, "breakdown");
     double more_s = time_of(sim_json_member(result, "change"), key, axis);
-    g_autofree char *more =
-        g_strconcat(more_s < 0 ? "-" : "+", sim_format_seconds(fabs(more_s)).text, NULL);
-    sim_print(out, "  %-18s%10s%10s%10s %+7.1f%%\n", label,
-              sim_format_seconds(time_of(before, key, axis)).text,
-              sim_format_seconds(time_of(after, key, axis)).text, more,
-              100 * more_s / sim_number_at(result, "healthy.step_s"));
+    sim_print(
+        out, "  %s\t%s\t%s\t%s\t%s\n", label,
+        sim_format_seconds(time_of(sim_json_find(result, "healthy.breakdown"), key, axis)).text,
+        sim_format_seconds(time_of(sim_json_member(result, "breakdown"), key, axis)).text,
+        sim_format_as("+time", more_s).text,
+        sim_format_as("change", more_s / sim_number_at(result, "healthy.step_s")).text);
 }
 
 static void print_faults(GString *out, const cJSON *result)
 {
-    sim_print(out, "\n%-20s%10s%10s%10s%9s\n", "With faults", "healthy", "faulty", "change",
-              "of step");
-    print_change(out, result, "step", "step_s", NULL);
+    sim_fill(out, result,
+             "\nWith faults\thealthy\tfaulty\tchange\tof step\n"
+             "  step\t{healthy.step_s:time}\t{step_s:time}\t{change.step_s:+time}"
+             "\t{change.step_s/healthy.step_s:change}\n");
     print_parts(out, result, print_change, sim_number_at(result, "healthy.breakdown.bubble_s") > 0);
-}
-
-static void print_size(GString *out, const char *label, double size_bytes, const cJSON *memory)
-{
-    sim_print_bar(out, label, sim_format_bytes(size_bytes).text,
-                  size_bytes / sim_stage_step_bytes(memory));
 }
 
 static void print_memory(GString *out, const cJSON *memory)
 {
-    sim_print(out, "\nMemory at its peak");
-    if (sim_length_at(memory, "stages") > 1)
-        sim_print(out, ", on %s", sim_text_at(memory, "name"));
-    sim_print(out, "\n");
+    double reserved_bytes = sim_number_at(memory, "reserved_bytes");
+    double runtime_bytes = sim_number_at(memory, "runtime_bytes");
+    double all_bytes = reserved_bytes + runtime_bytes;
+    sim_fill(out, memory,
+             sim_length_at(memory, "stages") > 1 ? "\nMemory at its peak, on {name}\n"
+                                                 : "\nMemory at its peak\n");
     for (const cJSON *kind = sim_first_at(memory, "by_kind"); kind != NULL; kind = kind->next) {
         g_autofree char *label = g_strndup(kind->string, strlen(kind->string) - strlen("_bytes"));
-        print_size(out, label, kind->valuedouble, memory);
+        sim_print_bar(out, label, "bytes", kind->valuedouble, all_bytes);
     }
-    print_size(out, "allocator slack",
-               sim_number_at(memory, "reserved_bytes") - sim_number_at(memory, "peak_bytes"),
-               memory);
-    if (sim_number_at(memory, "runtime_bytes") > 0)
-        print_size(out, "runtime", sim_number_at(memory, "runtime_bytes"), memory);
+    sim_print_bar(out, "allocator slack", "bytes",
+                  reserved_bytes - sim_number_at(memory, "peak_bytes"), all_bytes);
+    if (runtime_bytes > 0)
+        sim_print_bar(out, "runtime", "bytes", runtime_bytes, all_bytes);
 }
 
 static void print_finding(GString *out, const char *text)
@@ -155,14 +122,9 @@ static void print_finding(GString *out, const char *text)
 
 static void print_ending(GString *out, const cJSON *result)
 {
-    sim_print(out, "\nSimulated as %s class%s of rank.\n",
-              sim_count_at(result, "rank_classes").text,
-              sim_number_at(result, "rank_classes") > 1 ? "es" : "");
-    if (sim_json_text(result, "trace_file") != NULL)
-        sim_print(out, "Wrote %s; open it at https://ui.perfetto.dev\n",
-                  sim_text_at(result, "trace_file"));
-    if (sim_json_text(result, "report_file") != NULL)
-        sim_print(out, "Wrote %s; open it in a browser\n", sim_text_at(result, "report_file"));
+    sim_fill(out, result, "\nSimulated as {rank_classes:count} class");
+    sim_print(out, "%s of rank.\n", sim_number_at(result, "rank_classes") > 1 ? "es" : "");
+    sim_print_written_files(out, result);
     sim_print_notes(out, result);
     sim_print(out, "\nWhat matters most\n");
     for (const cJSON *text = sim_first_at(result, "findings"); text != NULL; text = text->next)
@@ -185,7 +147,7 @@ void sim_print_run(GString *out, const cJSON *result)
     if (sim_number_at(result, "memory.peak_bytes") > 0)
         print_memory(out, sim_json_member(result, "memory"));
     sim_print_activation_peak(out, result);
-    sim_print_traffic(out, result, sim_number_at(result, "collectives_rank"));
+    sim_print_traffic(out, result);
     sim_print_details(out, result);
     sim_print_explanation(out, result);
     print_ending(out, result);

@@ -1,35 +1,9 @@
 /* The text of `validate`. */
 #include <string.h>
 
-#include "report/studies/formats.h"
-#include "report/studies/renderers.h"
-#include "report/table.h"
+#include "report/renderers.h"
 
 enum { MAX_NOTES = 5 };
-
-static void print_sources(GString *out, const cJSON *first)
-{
-    static const SimColumn columns[] = {
-        {"runs", 6, .key = "runs"},
-        {"timed", 6, .key = "timed"},
-        {"mean", 9, "mean", .format = sim_format_share},
-        {"median", 9, "median", .format = sim_format_share},
-        {"bias", 9, "bias", .format = sim_format_change},
-        {"max", 9, "max", .format = sim_format_share},
-        {"memory", 9, "memory_error", .format = sim_format_share},
-        {0},
-    };
-    int width = 14;
-    for (const cJSON *source = first; source != NULL; source = source->next)
-        width = MAX(width, (int)strlen(source->string));
-    sim_print(out, "%-*s", width, "source");
-    sim_print_titles(out, columns);
-    for (const cJSON *source = first; source != NULL; source = source->next) {
-        sim_print(out, "\n%-*s", width, source->string);
-        sim_print_cells(out, columns, source);
-    }
-    sim_print(out, "\n\n");
-}
 
 static void print_totals(GString *out, const cJSON *result)
 {
@@ -47,8 +21,8 @@ static void print_totals(GString *out, const cJSON *result)
     for (gsize i = 0; i < G_N_ELEMENTS(totals); i++) {
         double count = sim_number_at(sim_json_member(result, "counts"), totals[i].key);
         if (count > 0)
-            sim_print(out, "%-15s%7s  %s (%s %s%s)\n", totals[i].label,
-                      sim_format_share(sim_number_at(result, totals[i].key)).text,
+            sim_print(out, "%s\t%s\v%s (%s %s%s)\n", totals[i].label,
+                      sim_format_as("share", sim_number_at(result, totals[i].key)).text,
                       totals[i].meaning, sim_format_count(count).text, totals[i].counted,
                       sim_plural(count));
     }
@@ -56,15 +30,10 @@ static void print_totals(GString *out, const cJSON *result)
 
 static void print_worst(GString *out, const cJSON *result)
 {
-    const cJSON *index = sim_first_at(result, "worst_indexes");
-    if (index != NULL)
-        sim_print(out, "\nWorst runs\n     error   measured  predicted\n");
-    for (; index != NULL; index = index->next) {
-        const cJSON *run = cJSON_GetArrayItem(sim_json_member(result, "results"), index->valueint);
-        sim_print(out, "%10s %10s %10s  %s\n", sim_format_change(sim_number_at(run, "error")).text,
-                  sim_seconds_at(run, "measured.step_s").text,
-                  sim_seconds_at(run, "predicted.step_s").text, sim_text_at(run, "id"));
-    }
+    sim_fill(out, result, "[{worst?}\nWorst runs\n\terror\tmeasured\tpredicted\n]");
+    for (const cJSON *at = sim_first_at(result, "worst_indexes"); at != NULL; at = at->next)
+        sim_fill(out, cJSON_GetArrayItem(sim_json_member(result, "results"), at->valueint),
+                 "\t{error:change}\t{measured.step_s:time}\t{predicted.step_s:time}\v{id}\n");
 }
 
 static void print_wrong_verdicts(GString *out, const cJSON *run, guint n_most)
@@ -123,11 +92,15 @@ static void print_notes_of_runs(GString *out, const cJSON *run)
 void sim_print_validation(GString *out, const cJSON *result)
 {
     const cJSON *runs = sim_first_at(result, "results");
-    sim_print(out,
-              "# shardsim %s\n# %s run%s, %.0f refused; an error is predicted / measured - 1\n\n",
-              sim_text_at(result, "version"), sim_count_at(result, "runs").text,
-              sim_plural(sim_number_at(result, "runs")), sim_number_at(result, "refused"));
-    print_sources(out, sim_first_at(result, "by_source"));
+    sim_fill(
+        out, result,
+        "# shardsim {version}\n"
+        "# {runs:count} run{runs:s}, {refused} refused; an error is predicted / measured - 1\n\n");
+    sim_fill_each(out, result, "by_source",
+                  "source\truns\ttimed\tmean\tmedian\tbias\tmax\tmemory\n",
+                  "{#}\t{runs}\t{timed}\t{mean:share}\t{median:share}\t{bias:change}\t{max:share}"
+                  "\t{memory_error:share}\n");
+    sim_print(out, "\n");
     print_totals(out, result);
     print_worst(out, result);
     print_wrong_verdicts(out, runs, (guint)sim_number_at(result, "worst_limit"));

@@ -1,7 +1,5 @@
 /* The result of a search as text, and its winner as files. */
-#include "report/studies/figures.h"
-#include "report/studies/formats.h"
-#include "report/studies/renderers.h"
+#include "report/text/figures.h"
 
 static const cJSON *value_of(const cJSON *layout, const cJSON *choice)
 {
@@ -20,33 +18,30 @@ static gboolean has_column(const cJSON *choice, const cJSON *first, const cJSON 
     return FALSE;
 }
 
-static char *format_choice(const cJSON *value)
+/* The @layout's value for each choice that has a column, or without a @layout their headings. */
+static void print_choices(GString *out, const GPtrArray *choices, const cJSON *layout)
 {
-    if (cJSON_IsBool(value))
-        return g_strdup(cJSON_IsTrue(value) ? "yes" : "no");
-    return value != NULL ? sim_format_value(value) : g_strdup("-");
+    for (guint i = 0; i < choices->len; i++)
+        sim_fill(out, layout != NULL ? value_of(layout, choices->pdata[i]) : choices->pdata[i],
+                 i > 0 ? "\v{}" : "{}");
 }
 
 /* A table of the layouts from @first up to @end. */
 static void print_layouts(GString *out, const cJSON *search, const cJSON *first, const cJSON *end)
 {
     g_autoptr(GPtrArray) choices = g_ptr_array_new();
-    g_autoptr(GPtrArray) grid = sim_grid_new();
-    GPtrArray *row = sim_grid_add_row(grid);
     for (const cJSON *choice = sim_first_at(search, "choices"); choice; choice = choice->next) {
-        if (has_column(choice, first, end)) {
+        if (has_column(choice, first, end))
             g_ptr_array_add(choices, (gpointer)choice);
-            g_ptr_array_add(row, g_strdup(choice->valuestring));
-        }
     }
-    sim_add_figure_headings(row, sim_text_at(first, "items"));
+    print_choices(out, choices, NULL);
+    sim_print_figure_headings(out, first);
     for (const cJSON *layout = first; layout != end; layout = layout->next) {
-        row = sim_grid_add_row(grid);
-        for (guint i = 0; i < choices->len; i++)
-            g_ptr_array_add(row, format_choice(value_of(layout, choices->pdata[i])));
-        sim_add_figures(row, layout, sim_number_at(first, "step_s"));
+        g_autoptr(cJSON) figures = sim_take_figures(layout);
+        print_choices(g_string_append_c(out, '\n'), choices, layout);
+        sim_print_figures(out, figures, sim_number_at(first, "step_s"));
     }
-    sim_print_grid(out, grid, choices->len, SIM_N_FIGURES);
+    sim_print(out, "\n");
 }
 
 static void print_differences(GString *out, const cJSON *winner, const cJSON *given)
@@ -60,7 +55,8 @@ static void print_differences(GString *out, const cJSON *winner, const cJSON *gi
         return;
     double change = sim_number_at(given, "step_s") / sim_number_at(winner, "step_s") - 1;
     sim_print(out, "  as given      %s; a step takes %s (%s)%s\n", sim_text_at(given, "difference"),
-              sim_seconds_at(given, "step_s").text, sim_format_change(change).text,
+              sim_format_seconds(sim_number_at(given, "step_s")).text,
+              sim_format_as("change", change).text,
               cJSON_IsFalse(sim_json_member(given, "fits")) ? ", and does not fit"
               : sim_is_true_at(given, "memory.is_tight")    ? ", and is tight"
                                                             : "");
@@ -115,29 +111,28 @@ static void print_best(GString *out, const cJSON *search, const cJSON *winner)
     }
     sim_print(out, "\nThe winner as a workload\n");
     print_members(out, sim_json_member(winner, "workload"));
-    if (sim_json_member(search, "megatron_flags") != NULL)
-        sim_print(out, "\nAs Megatron flags\n");
-    if (sim_json_member(search, "deepspeed_config") != NULL)
-        sim_print(out, "\nAs a DeepSpeed config\n");
+    sim_fill(
+        out, search,
+        "[{megatron_flags?}\nAs Megatron flags\n][{deepspeed_config?}\nAs a DeepSpeed config\n]");
     sim_print_export(out, search);
 }
 
 static void print_misfit(GString *out, const cJSON *search)
 {
-    sim_print(out, "NOTHING FITS on %s. ", sim_count_at(search, "devices").text);
+    sim_fill(out, search, "NOTHING FITS on {devices:count}. ");
     if (sim_number_at(search, "devices_needed") > 0)
-        sim_print(out, "%s devices would do.\n", sim_count_at(search, "devices_needed").text);
+        sim_fill(out, search, "{devices_needed:count} devices would do.\n");
     else if (sim_number_at(search, "devices_tried") == sim_number_at(search, "devices"))
         sim_print(out,
                   "Twice as many have no valid layout; raise global_batch, or fix fewer keys.\n");
     else
-        sim_print(out,
-                  "Nor does doubling them help, up to %s; lower seq, offload, or fix fewer keys.\n",
-                  sim_count_at(search, "devices_tried").text);
+        sim_fill(out, search,
+                 "Nor does doubling them help, up to {devices_tried:count}; lower seq, offload, or "
+                 "fix fewer keys.\n");
     const cJSON *smallest = sim_json_member(search, "smallest");
     if (smallest == NULL)
         return;
-    sim_print(out, "\nThe smallest found: %s\n", sim_text_at(smallest, "reason"));
+    sim_fill(out, smallest, "\nThe smallest found: {reason}\n");
     print_layouts(out, search, smallest, smallest->next);
 }
 

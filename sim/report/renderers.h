@@ -1,13 +1,23 @@
-/* Text, CSV and pages for the commands that study many runs or one machine. Each takes the JSON
- * result of its command, and nothing else. */
+/* The SimRenderer of each command, for sim_render(). They are in report/text/. */
 #pragma once
 
-#include "core/io/output.h"
 #include "report/text.h"
+
+void sim_print_run(GString *out, const cJSON *result);
+void sim_print_memory(GString *out, const cJSON *result);
+
+/* A listing is its start, each of its operations, and its end, so that the operations need not all
+ * be in memory. */
+void sim_print_schedule_start(GString *out, const cJSON *result);
+void sim_print_operation(GString *out, const cJSON *operation);
+void sim_print_schedule_end(GString *out, const cJSON *result);
+void sim_print_chakra_files(GString *out, const cJSON *result);
 
 void sim_print_sweep(GString *out, const cJSON *sweep);
 void sim_print_sweep_csv(GString *out, const cJSON *sweep);
-void sim_write_sweep_page(SimOutput *output, const cJSON *sweep);
+
+/* What the table, the CSV and the page show of a @sweep. The caller frees it. */
+cJSON *sim_summarise_sweep(const cJSON *sweep);
 
 void sim_print_search(GString *out, const cJSON *search);
 
@@ -26,7 +36,4 @@ void sim_print_calibration(GString *out, const cJSON *result);
 void sim_print_link_fit(GString *out, const cJSON *result);
 void sim_print_replay(GString *out, const cJSON *result);
 void sim_print_written_schedule(GString *out, const cJSON *result);
-
-/* The page needs a result with a "timeline". */
 void sim_print_comparison(GString *out, const cJSON *result);
-void sim_write_comparison_page(SimOutput *output, const cJSON *result);
