@@ -1,6 +1,5 @@
 #include "cli/files.h"
 #include "fit/results.h"
-#include "report/renderers.h"
 
 enum { DEFAULT_RANKS = 2, DEFAULT_SECONDS = 20 };
 

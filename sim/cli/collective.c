@@ -4,7 +4,6 @@
 #include "core/job/device.h"
 #include "core/job/workload.h"
 #include "input/formats/nccl_log.h"
-#include "report/renderers.h"
 #include "study/machine.h"
 
 enum { MAX_SIZES = 512, MAX_TABLES = 256 };

@@ -10,15 +10,16 @@ guint cli_count_operands(const CliArguments *arguments)
     return arguments->sources.files != NULL ? g_strv_length(arguments->sources.files) : 0;
 }
 
-SimExperiment *cli_load_experiment(const CliArguments *arguments,
-                                   const SimExperimentOptions *options, GError **error)
+gboolean cli_check_workload(const CliArguments *arguments, GError **error)
 {
-    if (cli_count_operands(arguments) == 0 && arguments->sources.assignments == NULL) {
-        (void)sim_refuse(error, "no workload; name a file, or see `%s --help`", g_get_prgname());
-        return NULL;
-    }
-    return sim_experiment_load_for(&arguments->sources,
-                                   options != NULL ? options : &(SimExperimentOptions){0}, error);
+    return cli_count_operands(arguments) > 0 || arguments->sources.assignments != NULL ||
+           sim_refuse(error, "no workload; name a file, or see `%s --help`", g_get_prgname());
+}
+
+SimExperiment *cli_load_experiment(const CliArguments *arguments, GError **error)
+{
+    return cli_check_workload(arguments, error) ? sim_experiment_load(&arguments->sources, error)
+                                                : NULL;
 }
 
 void cli_print_json(cJSON *root)

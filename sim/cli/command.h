@@ -3,7 +3,7 @@
 
 #include "core/error.h"
 #include "input/sources.h"
-#include "report/text.h"
+#include "report/renderers.h"
 #include "study/experiment.h"
 
 typedef struct {
@@ -25,9 +25,9 @@ typedef struct {
 extern const CliCommand cli_run, cli_memory, cli_schedule, cli_sweep, cli_search, cli_platform,
     cli_kernel, cli_collective, cli_calibrate, cli_replay, cli_compare, cli_validate, cli_keys;
 
-/* Loads the workload that the arguments name. @options may be NULL. */
-SimExperiment *cli_load_experiment(const CliArguments *arguments,
-                                   const SimExperimentOptions *options, GError **error);
+/* Refuses arguments that have no workload. The second loads it too. */
+gboolean cli_check_workload(const CliArguments *arguments, GError **error);
+SimExperiment *cli_load_experiment(const CliArguments *arguments, GError **error);
 
 /* The number of words that are not options. */
 guint cli_count_operands(const CliArguments *arguments);

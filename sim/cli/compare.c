@@ -1,6 +1,4 @@
 #include "cli/files.h"
-#include "report/page.h"
-#include "report/renderers.h"
 #include "study/compare/result.h"
 #include "trace/import.h"
 
@@ -12,14 +10,6 @@ static struct {
 static gboolean is_profile(const char *path)
 {
     return sim_is_trace(path) && sim_trace_format_of(path) != &sim_format_timeline;
-}
-
-static gboolean write_report(SimOutput *page, cJSON *result, GError **error)
-{
-    sim_write_comparison_page(page, result);
-    cJSON_DeleteItemFromObject(result, "timeline");
-    cJSON_AddStringToObject(result, "report_file", options.report_path);
-    return sim_output_commit(page, error);
 }
 
 static gboolean run(CliArguments *arguments, GError **error)
@@ -43,7 +33,8 @@ static gboolean run(CliArguments *arguments, GError **error)
         return FALSE;
     g_autoptr(cJSON) result =
         (has_profile ? sim_compare_profiles : sim_compare_recordings)(&request, error);
-    return result != NULL && (page == NULL || write_report(page, result, error)) &&
+    return result != NULL &&
+           cli_write_page(page, options.report_path, result, sim_print_comparison_page, error) &&
            cli_answer(arguments, g_steal_pointer(&result), sim_print_comparison);
 }
 

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -13,6 +12,7 @@
 #define NO_MEMORY "out of memory; allow it more, or give a smaller job"
 
 static pid_t json_printer; /* this process under --json, and never a child of it */
+static volatile sig_atomic_t interruption;
 
 int cli_exit_status(const GError *error)
 {
@@ -44,11 +44,29 @@ static void notice_failed_write(G_GNUC_UNUSED int number)
     }
 }
 
-static void handle(int number, void (*handler)(int))
+static void handle(int number, void (*handler)(int), unsigned flags)
 {
     struct sigaction earlier;
     if (sigaction(number, NULL, &earlier) == 0 && earlier.sa_handler != SIG_IGN) /* as by nohup */
-        sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
+        sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = (int)flags}, NULL);
+}
+
+static void handle_interruptions(void (*handler)(int), unsigned flags)
+{
+    handle(SIGINT, handler, flags);
+    handle(SIGTERM, handler, flags);
+    handle(SIGHUP, handler, flags);
+}
+
+static void notice_interruption(int number)
+{
+    interruption = number;
+}
+
+const volatile sig_atomic_t *cli_defer_interruption(void)
+{
+    handle_interruptions(notice_interruption, SA_RESETHAND | SA_RESTART);
+    return &interruption;
 }
 
 static void end_without_memory(void)
@@ -82,12 +100,10 @@ static void notice_abort(int number)
 void cli_prepare_endings(gboolean wants_json)
 {
     json_printer = wants_json ? getpid() : 0;
-    handle(SIGINT, die_tidily);
-    handle(SIGTERM, die_tidily);
-    handle(SIGHUP, die_tidily);
-    handle(SIGABRT, notice_abort);
-    handle(SIGPIPE, notice_failed_write);
-    handle(SIGXFSZ, notice_failed_write);
+    handle_interruptions(die_tidily, 0);
+    handle(SIGABRT, notice_abort, 0);
+    handle(SIGPIPE, notice_failed_write, 0);
+    handle(SIGXFSZ, notice_failed_write, 0);
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, notice_glib_error, NULL);
     cJSON_InitHooks(&(cJSON_Hooks){g_malloc, g_free}); /* which never return NULL */
 }

@@ -14,8 +14,9 @@ gboolean cli_write_file(SimOutput *output, const cJSON *result, SimRenderer rend
 {
     if (output == NULL)
         return TRUE;
-    g_autofree char *text = sim_render(render, result);
-    sim_output_write(output, text, strlen(text));
+    g_autoptr(GString) text = g_string_new("");
+    render(text, result);
+    sim_output_write(output, text->str, text->len);
     return sim_output_commit(output, error);
 }
 
@@ -23,4 +24,14 @@ gboolean cli_check_writable(const char *path, GError **error)
 {
     g_autoptr(SimOutput) output = path != NULL ? sim_output_open(path, error) : NULL;
     return path == NULL || output != NULL;
+}
+
+gboolean cli_write_page(SimOutput *output, const char *path, cJSON *result, SimRenderer render,
+                        GError **error)
+{
+    gboolean is_written = cli_write_file(output, result, render, error);
+    cJSON_DeleteItemFromObject(result, "timeline");
+    if (output != NULL)
+        cJSON_AddStringToObject(result, "report_file", path);
+    return is_written;
 }

@@ -2,7 +2,6 @@
 
 #include "cli/command.h"
 #include "input/formats/kernel_list.h"
-#include "report/renderers.h"
 #include "study/machine.h"
 
 static SimKernelFields options;

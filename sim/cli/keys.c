@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "report/renderers.h"
 #include "study/listings.h"
 
 static gboolean run(CliArguments *arguments, GError **error)

@@ -1,6 +1,5 @@
 #include "study/result/memory.h"
 #include "cli/command.h"
-#include "report/renderers.h"
 
 static SimMemoryRequest request;
 

@@ -1,6 +1,5 @@
 #include "cli/command.h"
 #include "core/job/workload.h"
-#include "report/renderers.h"
 #include "study/listings.h"
 #include "study/machine.h"
 

@@ -1,5 +1,4 @@
 #include "cli/files.h"
-#include "report/renderers.h"
 #include "study/replay_results.h"
 #include "study/result/run.h"
 
@@ -44,13 +43,13 @@ static SimExperiment *load(CliArguments *arguments, const SimBackendKind *backen
     g_autofree char *backend_name = g_strdup_printf("the %s back end", backend->name);
     SimExperimentOptions loading = {backend_name, backend->only_precision,
                                     .has_no_platform = options.solo == NULL};
-    SimExperiment *experiment = cli_load_experiment(arguments, &loading, error);
+    SimExperiment *experiment = sim_experiment_load_for(&arguments->sources, &loading, error);
     if (experiment == NULL || !loading.has_no_platform ||
         !experiment->workload->runtime.zero_optimization.zero_quantized_gradients)
         return experiment;
     sim_experiment_free(experiment);
     loading.has_no_platform = FALSE;
-    return cli_load_experiment(arguments, &loading, error);
+    return sim_experiment_load_for(&arguments->sources, &loading, error);
 }
 
 static gboolean run_solo(CliArguments *arguments, SimExperiment *experiment,
@@ -69,7 +68,8 @@ static gboolean run_solo(CliArguments *arguments, SimExperiment *experiment,
 static gboolean run(CliArguments *arguments, GError **error)
 {
     SimReplayOptions replay;
-    if (!read_options(&replay, error) || !cli_check_writable(options.trace_path, error))
+    if (!read_options(&replay, error) || !cli_check_workload(arguments, error) ||
+        !cli_check_writable(options.trace_path, error))
         return FALSE;
     g_autoptr(SimExperiment) experiment = load(arguments, replay.backend, error);
     if (experiment == NULL)

@@ -1,36 +1,22 @@
 #include "study/result/run.h"
-#include "cli/command.h"
-#include "report/page.h"
-#include "report/renderers.h"
+#include "cli/files.h"
 
 static SimRunRequest request;
 static char *report_path;
-
-/* The file is opened first, so that a bad path is refused before the work. */
-static cJSON *run_with_report(SimExperiment *experiment, GError **error)
-{
-    request.draws_timeline = TRUE;
-    g_autoptr(SimOutput) output = sim_output_open(report_path, error);
-    g_autoptr(cJSON) result = output ? sim_run_experiment(experiment, &request, error) : NULL;
-    if (result == NULL)
-        return NULL;
-    sim_write_run_page(output, result);
-    cJSON_DeleteItemFromObject(result, "timeline");
-    cJSON_AddStringToObject(result, "report_file", report_path);
-    return sim_output_commit(output, error) ? g_steal_pointer(&result) : NULL;
-}
 
 static gboolean run(CliArguments *arguments, GError **error)
 {
     if (request.trace_ranks != NULL && request.trace_path == NULL && request.kineto_folder == NULL)
         return sim_refuse(error, "--trace-ranks: needs a trace; add --trace OUT.json");
+    request.draws_timeline = report_path != NULL;
     request.is_brief = !arguments->wants_json;
-    g_autoptr(SimExperiment) experiment = cli_load_experiment(arguments, NULL, error);
-    if (experiment == NULL)
+    g_autoptr(SimExperiment) experiment = cli_load_experiment(arguments, error);
+    g_autoptr(SimOutput) page = NULL;
+    if (experiment == NULL || !cli_open_file(arguments, report_path, &page, error))
         return FALSE;
-    cJSON *result = report_path != NULL ? run_with_report(experiment, error)
-                                        : sim_run_experiment(experiment, &request, error);
-    return cli_answer(arguments, result, sim_print_run);
+    g_autoptr(cJSON) result = sim_run_experiment(experiment, &request, error);
+    return result != NULL && cli_write_page(page, report_path, result, sim_print_run_page, error) &&
+           cli_answer(arguments, g_steal_pointer(&result), sim_print_run);
 }
 
 static const GOptionEntry entries[] = {

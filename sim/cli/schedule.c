@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "cli/command.h"
-#include "report/renderers.h"
 #include "study/result/schedule.h"
 
 static struct {
@@ -46,7 +45,7 @@ static void print_text(const SimExperiment *experiment, guint rank)
 
 static gboolean run(CliArguments *arguments, GError **error)
 {
-    g_autoptr(SimExperiment) experiment = cli_load_experiment(arguments, NULL, error);
+    g_autoptr(SimExperiment) experiment = cli_load_experiment(arguments, error);
     if (experiment == NULL)
         return FALSE;
     guint n_ranks = experiment->schedule->n_ranks;

@@ -1,6 +1,5 @@
 #include "cli/files.h"
-#include "cli/progress.h"
-#include "report/renderers.h"
+#include "cli/terminal.h"
 #include "search/result.h"
 
 static SimSearchArguments typed;
@@ -19,12 +18,11 @@ static gboolean write_winner(cJSON *result, SimOutput *workload, SimOutput *expo
 
 static gboolean run(CliArguments *arguments, GError **error)
 {
-    if (cli_count_operands(arguments) == 0 && arguments->sources.assignments == NULL)
-        return sim_refuse(error, "no workload; name a file, or see `%s --help`", g_get_prgname());
     SimSearchOptions search;
     g_autoptr(SimOutput) workload = NULL;
     g_autoptr(SimOutput) export = NULL;
-    if (!sim_parse_search_options(&typed, &search, error) ||
+    if (!cli_check_workload(arguments, error) ||
+        !sim_parse_search_options(&typed, &search, error) ||
         !cli_open_file(arguments, output_path, &workload, error) ||
         !cli_open_file(arguments, export_path, &export, error))
         return FALSE;

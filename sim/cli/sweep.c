@@ -3,33 +3,11 @@
 
 #include "cli/endings.h"
 #include "cli/files.h"
-#include "cli/progress.h"
-#include "report/page.h"
-#include "report/renderers.h"
+#include "cli/terminal.h"
 #include "search/result.h"
 
 static SimSweepArguments typed;
 static char *csv_path, *report_path;
-
-static volatile sig_atomic_t is_interrupted;
-
-static void notice_interruption(int signal_number)
-{
-    is_interrupted = signal_number;
-}
-
-/* A second signal ends the program at once. One that is ignored, as under nohup, stays so. */
-static void catch_interruptions(void)
-{
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction action = {.sa_handler = notice_interruption,
-                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    for (gsize i = 0; i < G_N_ELEMENTS(signals); i++) {
-        struct sigaction old;
-        if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-            sigaction(signals[i], &action, NULL);
-    }
-}
 
 /* With a result on each line. A large sweep is not copied once more to be printed. */
 static void print_json(cJSON *sweep)
@@ -56,15 +34,12 @@ static gboolean run(CliArguments *arguments, GError **error)
         !cli_open_file(arguments, report_path, &page, error))
         return FALSE;
     sweep.workers.show_progress = cli_draw_progress;
-    sweep.stops = &is_interrupted;
-    catch_interruptions();
+    sweep.stops = cli_defer_interruption();
     cJSON *result = sim_sweep_result(&arguments->sources, &sweep, error);
     if (result == NULL)
         return FALSE;
-    if (*error == NULL && cli_write_file(csv, result, sim_print_sweep_csv, error) && page != NULL) {
-        sim_write_sweep_page(page, result);
-        sim_output_commit(page, error);
-    }
+    if (*error == NULL && cli_write_file(csv, result, sim_print_sweep_csv, error))
+        cli_write_file(page, result, sim_print_sweep_page, error);
 
     /* The rows are printed also after a failure, as they hold its reasons or the work so far. */
     if (*error != NULL)

@@ -8,3 +8,7 @@ void cli_guard_terminal(void);
 
 /* Whether anything has left standard output's buffer. */
 gboolean cli_has_printed(void);
+
+/* A SimWorkers.show_progress. The bar goes to standard error, if that is a terminal, and is wiped
+ * once it is full. */
+void cli_draw_progress(guint n_done, guint n_all, const char *noun, gpointer data);

@@ -1,7 +1,6 @@
 #include "cli/command.h"
-#include "cli/progress.h"
+#include "cli/terminal.h"
 #include "fit/results.h"
-#include "report/renderers.h"
 
 enum { DEFAULT_WORST = 5 };
 

@@ -1,57 +1,46 @@
-#include "report/page.h"
-
-#include <string.h>
-
+/* A page is one HTML file that needs nothing else: a style, data as JSON, and scripts that draw the
+ * data. The style and the scripts are the files of report/pages/, built into the library. Text from
+ * users reaches the page only in the title and the data, where it cannot become markup. */
 #include "core/io/catalogue.h"
 #include "core/io/text.h"
 #include "report/text/sections.h"
 
-static void write_text(SimOutput *output, const char *text)
-{
-    sim_output_write(output, text, strlen(text));
-}
+#define TIMELINE_SCRIPTS "colours.js", "tracks.js", "timeline.js", "memory.js"
 
-static void write_file(SimOutput *output, const char *name)
+/* @name must be listed in report/pages/files.am. */
+static const char *read_file(const char *name)
 {
-    const SimCatalogueFile *file = sim_catalogue_find("pages", name);
-    g_assert(file != NULL); /* it must be listed in report/pages/files.am */
-    write_text(output, file->text);
+    return sim_catalogue_find("pages", name)->text;
 }
 
 /* Only a "<" can end a script or open a comment in it, and in JSON it can only be in a string. */
-static void write_data(SimOutput *output, const cJSON *data)
+static char *escape_data(const cJSON *data)
 {
     g_autofree char *text = sim_json_print(data);
-    const char *rest = text;
-    for (const char *bracket = NULL; (bracket = strchr(rest, '<')) != NULL; rest = bracket + 1) {
-        sim_output_write(output, rest, (gsize)(bracket - rest));
-        write_text(output, "\\u003c");
-    }
-    write_text(output, rest);
+    g_auto(GStrv) pieces = g_strsplit(text, "<", -1);
+    return g_strjoinv("\\u003c", pieces);
 }
 
-/* @scripts is NULL-terminated. They run in order, in one scope. */
-static void write_page(SimOutput *output, const char *title, const cJSON *data,
+/* The NULL-terminated @scripts run in order, in one scope, after page.js. */
+static void print_page(GString *out, const char *title, const cJSON *data,
                        const char *const *scripts)
 {
     g_autofree char *valid_title = sim_text_escape_name(title);
     g_autofree char *escaped_title = g_markup_escape_text(valid_title, -1);
-    sim_output_printf(output,
-                      "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-                      "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-                      "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
-                      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-                      "<meta name=\"generator\" content=\"%s\">\n<title>%s</title>\n<style>\n",
-                      PACKAGE_STRING, escaped_title);
-    write_file(output, "page.css");
-    write_text(output, "</style>\n<main><noscript>This page needs JavaScript.</noscript></main>\n"
-                       "<script id=\"data\" type=\"application/json\">");
-    write_data(output, data);
-    write_text(output, "</script>\n<script>\n");
-    write_file(output, "page.js");
-    for (const char *const *script = scripts; *script != NULL; script++)
-        write_file(output, *script);
-    write_text(output, "document.body.dataset.drawn = \"yes\";\n</script>\n</html>\n");
+    g_autofree char *escaped_data = escape_data(data);
+    sim_print(out,
+              "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+              "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+              "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+              "<meta name=\"generator\" content=\"%s\">\n<title>%s</title>\n<style>\n%s</style>\n"
+              "<main><noscript>This page needs JavaScript.</noscript></main>\n"
+              "<script id=\"data\" type=\"application/json\">%s</script>\n<script>\n%s",
+              PACKAGE_STRING, escaped_title, read_file("page.css"), escaped_data,
+              read_file("page.js"));
+    for (; *scripts != NULL; scripts++)
+        g_string_append(out, read_file(*scripts));
+    sim_print(out, "document.body.dataset.drawn = \"yes\";\n</script>\n</html>\n");
 }
 
 static char *name_model(const cJSON *result)
@@ -78,7 +67,7 @@ static char *make_title(const cJSON *result)
                            sim_plural(n_devices), platform);
 }
 
-void sim_write_run_page(SimOutput *output, const cJSON *result)
+void sim_print_run_page(GString *out, const cJSON *result)
 {
     /* The page shows these only as text, if at all, and they can be long. */
     static const char *const undrawn[] = {"mesh",       "embedding_plan", "device_map",
@@ -90,23 +79,19 @@ void sim_write_run_page(SimOutput *output, const cJSON *result)
     cJSON_AddStringToObject(data, "details", details);
 
     g_autofree char *title = make_title(result);
-    write_page(output, title, data,
-               (const char *const[]){"colours.js", "tracks.js", "timeline.js", "memory.js",
-                                     "run.js", NULL});
+    print_page(out, title, data, (const char *const[]){TIMELINE_SCRIPTS, "run.js", NULL});
 }
 
-void sim_write_comparison_page(SimOutput *output, const cJSON *result)
+void sim_print_comparison_page(GString *out, const cJSON *result)
 {
     g_autofree char *first = g_path_get_basename(sim_text_at(result, "first"));
     g_autofree char *second = g_path_get_basename(sim_text_at(result, "second"));
     g_autofree char *title = g_strdup_printf("%s against %s", first, second);
-    write_page(output, title, result,
-               (const char *const[]){"colours.js", "tracks.js", "timeline.js", "memory.js",
-                                     "compare.js", NULL});
+    print_page(out, title, result, (const char *const[]){TIMELINE_SCRIPTS, "compare.js", NULL});
 }
 
-void sim_write_sweep_page(SimOutput *output, const cJSON *sweep)
+void sim_print_sweep_page(GString *out, const cJSON *sweep)
 {
     g_autoptr(cJSON) data = sim_summarise_sweep(sweep);
-    write_page(output, "Sweep", data, (const char *const[]){"sweep.js", NULL});
+    print_page(out, "Sweep", data, (const char *const[]){"sweep.js", NULL});
 }

@@ -1,4 +1,4 @@
-/* The SimRenderer of each command, for sim_render(). They are in report/text/. */
+/* The SimRenderer of each command. Text is for sim_render(), and a file is written as it comes. */
 #pragma once
 
 #include "report/text.h"
@@ -37,3 +37,8 @@ void sim_print_link_fit(GString *out, const cJSON *result);
 void sim_print_replay(GString *out, const cJSON *result);
 void sim_print_written_schedule(GString *out, const cJSON *result);
 void sim_print_comparison(GString *out, const cJSON *result);
+
+/* HTML. The result of a run needs its explanation, and it and that of a comparison a "timeline". */
+void sim_print_run_page(GString *out, const cJSON *result);
+void sim_print_comparison_page(GString *out, const cJSON *result);
+void sim_print_sweep_page(GString *out, const cJSON *sweep);

@@ -10,8 +10,8 @@ function pairTable(columns, rows) {
   const most_s = Math.max(...rows.flatMap((row) => [row.first_s, row.second_s]));
   return table([
     ...columns,
-    {title: labels[0], class: "number", cell: (row) => format.seconds(row.first_s)},
-    {title: labels[1], class: "number", cell: (row) => format.seconds(row.second_s)},
+    numbers(labels[0], format.seconds, (row) => row.first_s),
+    numbers(labels[1], format.seconds, (row) => row.second_s),
     {title: changeTitle, class: "number", cell: changeOf},
     {title: "", class: "wide pair", cell: (row) =>
       [row.first_s, row.second_s].map((time_s, side) => meter(time_s / most_s, sideColours[side]))},

@@ -86,6 +86,10 @@ const table = (columns, rows) =>
     rows.map((row) => html("tr", {}, columns.map((column) =>
       html("td", {class: column.class}, column.cell(row)))))));
 
+// A column of numbers in a format, which is empty where `of(row)` gives none.
+const numbers = (title, formatted, of) =>
+  ({title, class: "number", cell: (row) => (of(row) == null ? "" : formatted(of(row)))});
+
 const swatch = (colour) => html("i", {class: "swatch", style: {background: colour}});
 
 // Entries are [label, colour].

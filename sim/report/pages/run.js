@@ -2,8 +2,6 @@
 // text of the mesh, embedding plan, device map or trace as "details".
 
 const step_s = data.step_s;
-const timeColumn = (title, of) => ({title, class: "number", cell: (row) => format.seconds(of(row))});
-const shareColumn = (title, of) => ({title, class: "number", cell: (row) => format.percent(of(row))});
 
 // Parts are {label, time_s, colour}.
 const stack = (parts, isTall) => html("div", {class: isTall ? "stack tall" : "stack"},
@@ -13,7 +11,8 @@ const stack = (parts, isTall) => html("div", {class: isTall ? "stack tall" : "st
 
 const partsView = (parts) => [stack(parts, true), table([
   {title: "", cell: (part) => [swatch(part.colour), part.label]},
-  timeColumn("time", (part) => part.time_s), shareColumn("share", (part) => part.time_s / step_s),
+  numbers("time", format.seconds, (part) => part.time_s),
+  numbers("share", format.percent, (part) => part.time_s / step_s),
 ], parts)];
 
 function stepTile() {
@@ -68,8 +67,8 @@ function worthCard() {
   const share = (worth) => (Math.abs(worth.saved_s) < 5e-4 * step_s ? 0 : worth.saved_s / step_s);
   return data.worth.length > 0 && card("What each resource is worth",
     "Each row is a new simulation of the step. Savings do not add up.", table([
-      {title: "with", cell: (worth) => worth.with}, timeColumn("step", (worth) => worth.step_s),
-      shareColumn("saves", share),
+      {title: "with", cell: (worth) => worth.with}, numbers("step", format.seconds, (worth) => worth.step_s),
+      numbers("saves", format.percent, share),
       {title: "", class: "wide", cell: (worth) => meter(worth.saved_s / most_s, colourOf(worth))},
     ], data.worth), true);
 }
@@ -117,9 +116,9 @@ function linksView() {
   const axes = new Set(data.links.flatMap((link) => Object.keys(link.by_axis_s)));
   return data.links.length > 0 && [table([
     {title: "busiest link", cell: (link) => link.busiest},
-    {title: "of", class: "number", cell: (link) => format.count(link.count)},
-    {title: "rate", class: "number", cell: (link) => format.rate(link.bytes_per_s)},
-    shareColumn("busy", (link) => link.busy_s / step_s),
+    numbers("of", format.count, (link) => link.count),
+    numbers("rate", format.rate, (link) => link.bytes_per_s),
+    numbers("busy", format.percent, (link) => link.busy_s / step_s),
     {title: "", class: "wide", cell: (link) => stack(partsOf(link))},
   ], data.links), legend([...axes].slice(0, 16).map((axis) => [axis, axisColour(axis)]))];
 }
@@ -131,9 +130,9 @@ function networkCard() {
                           : "No message was timed on a shared link.",
     [linksView(), traffic.length > 0 && table([
       {title: `most traffic of rank ${data.collectives_rank}`, cell: (row) => [swatch(axisColour(row.axis)), `${row.axis} ${row.op}`]},
-      {title: "ranks", class: "number", cell: (row) => format.count(row.group_size)},
-      {title: "calls", class: "number", cell: (row) => format.count(row.count)},
-      {title: "size", class: "number", cell: (row) => format.bytes(row.bytes)},
+      numbers("ranks", format.count, (row) => row.group_size),
+      numbers("calls", format.count, (row) => row.count),
+      numbers("size", format.bytes, (row) => row.bytes),
     ], traffic)], true);
 }
 
@@ -149,8 +148,9 @@ function pathCards() {
     card("Operations on the critical path", "The longest, summed over their calls.", table([
       {title: "", cell: (op) => [swatch(colourOf(op)), html("span", {title: op.name}, op.name)]},
       {title: "", cell: (op) => op.part},
-      {title: "calls", class: "number", cell: (op) => format.count(op.count)},
-      timeColumn("time", (op) => op.time_s), shareColumn("share", (op) => op.time_s / step_s),
+      numbers("calls", format.count, (op) => op.count),
+      numbers("time", format.seconds, (op) => op.time_s),
+      numbers("share", format.percent, (op) => op.time_s / step_s),
     ], path.operations.slice(0, 8)), true)];
 }
 

@@ -90,8 +90,6 @@ function draw(across) {
 
 function listPoints() {
   const longest = most(simulated, (point) => point.step_s)?.step_s;
-  const number = (title, of, formatted) => ({title, class: "number",
-    cell: (point) => (point.step_s == null ? "" : formatted(of(point)))});
   const stack = (point) => html("div", {class: "meter", style: {display: "flex"}},
     parts.map(([key, name], i) => withTip(
       html("i", {style: {width: `${(100 * point[key]) / longest}%`, background: palette[i],
@@ -102,9 +100,9 @@ function listPoints() {
     legend(parts.map(([, name], i) => [name, palette[i]])),
     table([
       ...data.keys.map((key, i) => ({title: key, cell: (point) => point.labels[i]})),
-      number("Devices", (point) => point.devices, format.count),
+      numbers("Devices", format.count, (point) => point.devices),
       ...["Step", `${data.items}/s`, "MFU", "Memory"].map((title, i) =>
-        number(title, figures[i].of, figures[i].format)),
+        numbers(title, figures[i].format, figures[i].of)),
       {title: "Where the time goes", class: "wide",
        cell: (point) => [point.step_s != null && stack(point), remark(point)]},
     ], data.points.slice(0, maxRows))];
