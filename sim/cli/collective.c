@@ -9,7 +9,7 @@
 enum { MAX_SIZES = 512, MAX_TABLES = 256 };
 
 static struct {
-    char *devices, *size, *algorithm, *protocol;
+    const char *devices, *size, *algorithm, *protocol;
 } options;
 
 /* Empty text has one empty item. The caller frees the list. */
@@ -102,14 +102,12 @@ static gboolean run(CliArguments *arguments, GError **error)
                       sim_print_collectives);
 }
 
-static const GOptionEntry entries[] = {
-    {"devices", 0, 0, G_OPTION_ARG_FILENAME, &options.devices, "The size of the group, or several",
-     "N,..."},
-    {"bytes", 0, 0, G_OPTION_ARG_FILENAME, &options.size,
-     "Sizes as nccl-tests counts them; 1 KiB to 8 GiB if absent", "SIZE,..."},
-    {"algorithm", 0, 0, G_OPTION_ARG_FILENAME, &options.algorithm,
-     "Force one; the fastest if absent", "ring|tree|nvls"},
-    {"protocol", 0, 0, G_OPTION_ARG_FILENAME, &options.protocol, "Likewise", "simple|ll128|ll"},
+static const SimOption table[] = {
+    {"devices", "N,...", "The size of the group, or several", .text = &options.devices},
+    {"bytes", "SIZE,...", "Sizes as nccl-tests counts them; 1 KiB to 8 GiB if absent",
+     .text = &options.size},
+    {"algorithm", "ring|tree|nvls", "Force one; the fastest if absent", .text = &options.algorithm},
+    {"protocol", "simple|ll128|ll", "Likewise", .text = &options.protocol},
     {0},
 };
 
@@ -119,6 +117,6 @@ const CliCommand cli_collective = {
     .summary = "Time one collective by itself, as nccl-tests prints it",
     .example = "all_reduce --platform dgx-h100 --devices 64 --bytes 1GB",
     .takes_platform = TRUE,
-    .options = entries,
+    .options = table,
     .run = run,
 };

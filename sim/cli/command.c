@@ -2,12 +2,22 @@
 
 #include <stdio.h>
 
+#include "input/formats/format.h"
 #include "input/load.h"
 #include "study/result/result.h"
 
 guint cli_count_operands(const CliArguments *arguments)
 {
     return arguments->sources.files != NULL ? g_strv_length(arguments->sources.files) : 0;
+}
+
+gboolean cli_is_any_given(const CliArguments *arguments, const char *names)
+{
+    const SimOption *option = (const SimOption *)arguments->options->data;
+    while (option->name != NULL &&
+           !(sim_option_is_given(option) && sim_list_has(names, option->name)))
+        option++;
+    return option->name != NULL;
 }
 
 gboolean cli_check_workload(const CliArguments *arguments, GError **error)
@@ -58,7 +68,7 @@ static void report_notes(const GPtrArray *notes)
     (void)fputs(text->str, stderr);
 }
 
-gboolean cli_print_resolved(const CliCommand *command, CliArguments *arguments, GError **error)
+gboolean cli_print_resolved(CliArguments *arguments, GError **error)
 {
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     cJSON *root = sim_workload_resolve(&arguments->sources, notes, error);
@@ -66,10 +76,10 @@ gboolean cli_print_resolved(const CliCommand *command, CliArguments *arguments, 
         return FALSE;
     cJSON_AddNumberToObject(root, "format", 1);
     cli_print_json(root);
-    for (const GOptionEntry *own = command->options; own != NULL && own->long_name != NULL; own++) {
-        if (own->arg == G_OPTION_ARG_NONE ? *(gboolean *)own->arg_data
-                                          : *(gpointer *)own->arg_data != NULL)
-            sim_note(notes, "--%s has no effect with --resolved", own->long_name);
+    for (const SimOption *own = (const SimOption *)arguments->options->data;
+         !g_str_equal(own->name, "platform"); own++) {
+        if (sim_option_is_given(own))
+            sim_note(notes, "--%s has no effect with --resolved", own->name);
     }
     report_notes(notes);
     return TRUE;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/error.h"
+#include "core/options.h"
 #include "input/sources.h"
 #include "report/renderers.h"
 #include "study/experiment.h"
@@ -9,16 +10,17 @@
 typedef struct {
     SimSources sources; /* whose files are the words that are not options */
     gboolean wants_json, wants_resolved;
+    const GArray *options; /* SimOption: the command's own, and then those that commands share */
 } CliArguments;
 
 typedef struct {
     const char *name;
     const char *operands; /* for the usage line */
     const char *summary;
-    const char *example;         /* its arguments */
-    gboolean takes_platform;     /* --platform and --set */
-    gboolean takes_workload;     /* --resolved */
-    const GOptionEntry *options; /* its own, or NULL */
+    const char *example;      /* its arguments */
+    gboolean takes_platform;  /* --platform and --set */
+    gboolean takes_workload;  /* --resolved */
+    const SimOption *options; /* its own, or NULL */
     gboolean (*run)(CliArguments *arguments, GError **error);
 } CliCommand;
 
@@ -32,8 +34,11 @@ SimExperiment *cli_load_experiment(const CliArguments *arguments, GError **error
 /* The number of words that are not options. */
 guint cli_count_operands(const CliArguments *arguments);
 
+/* Whether any option is given whose name is among @names, which lie between spaces. */
+gboolean cli_is_any_given(const CliArguments *arguments, const char *names);
+
 /* Prints the workload in place of a command's answer, and its notes on standard error. */
-gboolean cli_print_resolved(const CliCommand *command, CliArguments *arguments, GError **error);
+gboolean cli_print_resolved(CliArguments *arguments, GError **error);
 
 /* Prints and frees @root. */
 void cli_print_json(cJSON *root);

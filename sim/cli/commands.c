@@ -18,31 +18,24 @@ const CliCommand *cli_find_command(const char *name, GError **error)
     return NULL;
 }
 
-/* Values are taken as file names, which GLib passes on untouched in any locale. */
 GArray *cli_list_options(const CliCommand *command, CliArguments *arguments)
 {
-    const GOptionEntry platform[] = {
-        {"platform", 0, 0, G_OPTION_ARG_FILENAME, &arguments->sources.platform,
-         "A catalogue name or a SimGrid file", "NAME|FILE.xml"},
-        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->sources.assignments,
-         "Override a key; `shardsim keys` lists them", "KEY=VALUE"},
+    const SimOption shared[] = {
+        {"platform", "NAME|FILE.xml", "A catalogue name or a SimGrid file",
+         .text = (const char **)&arguments->sources.platform},
+        {"set", "KEY=VALUE", "Override a key; `shardsim keys` lists them",
+         .list = &arguments->sources.assignments},
+        {"resolved", NULL, "Only print the workload that the files and --set amount to",
+         .flag = &arguments->wants_resolved},
+        {"json", NULL, "Print one JSON value", .flag = &arguments->wants_json},
     };
-    const GOptionEntry resolved = {"resolved",
-                                   0,
-                                   0,
-                                   G_OPTION_ARG_NONE,
-                                   &arguments->wants_resolved,
-                                   "Only print the workload that the files and --set amount to",
-                                   NULL};
-    const GOptionEntry json = {
-        "json", 0, 0, G_OPTION_ARG_NONE, &arguments->wants_json, "Print one JSON value", NULL};
-
-    GArray *options = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
-    for (const GOptionEntry *own = command->options; own != NULL && own->long_name != NULL; own++)
-        g_array_append_vals(options, own, 1);
-    if (command->takes_platform)
-        g_array_append_vals(options, platform, G_N_ELEMENTS(platform));
-    if (command->takes_workload)
-        g_array_append_vals(options, &resolved, 1);
-    return g_array_append_vals(options, &json, 1);
+    const gboolean is_taken[] = {command->takes_platform, command->takes_platform,
+                                 command->takes_workload, TRUE};
+    GArray *options = sim_options_new();
+    sim_options_add(options, command->options);
+    for (gsize i = 0; i < G_N_ELEMENTS(shared); i++) {
+        if (is_taken[i])
+            g_array_append_val(options, shared[i]);
+    }
+    return options;
 }

@@ -9,6 +9,5 @@ extern const CliCommand *const cli_commands[]; /* NULL ends it */
 
 const CliCommand *cli_find_command(const char *name, GError **error);
 
-/* Each GOptionEntry of @command, and then one of zeros. Those that commands share fill @arguments.
- * The caller frees the array. */
+/* Each SimOption of @command. Those that commands share fill @arguments. The caller frees it. */
 GArray *cli_list_options(const CliCommand *command, CliArguments *arguments);

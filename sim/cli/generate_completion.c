@@ -60,13 +60,13 @@ static char *list_offers(const char *usage)
     return g_strchomp(g_string_free(offers, FALSE));
 }
 
-static void add_option_value(GString *out, const CliCommand *command, const GOptionEntry *option)
+static void add_option_value(GString *out, const CliCommand *command, const SimOption *option)
 {
-    g_autofree char *offers = list_offers(option->arg_description);
-    g_autofree char *name = g_strconcat(" --", option->long_name, NULL);
+    g_autofree char *offers = list_offers(option->usage);
+    g_autofree char *name = g_strconcat(" --", option->name, NULL);
     add_case(out, command->name, name, offers);
-    if (option->short_name != 0)
-        add_case(out, command->name, (char[]){' ', '-', option->short_name, '\0'}, offers);
+    if (option->letter != 0)
+        add_case(out, command->name, (char[]){' ', '-', option->letter, '\0'}, offers);
 }
 
 static void add_command(GString *out, const CliCommand *command)
@@ -74,9 +74,9 @@ static void add_command(GString *out, const CliCommand *command)
     g_autoptr(GArray) options = cli_list_options(command, &(CliArguments){0});
     g_autoptr(GString) names = g_string_new("--help");
     for (guint i = 0; i < options->len; i++) {
-        const GOptionEntry *option = &g_array_index(options, GOptionEntry, i);
-        g_string_append_printf(names, " --%s", option->long_name);
-        if (option->arg_description != NULL)
+        const SimOption *option = &g_array_index(options, SimOption, i);
+        g_string_append_printf(names, " --%s", option->name);
+        if (option->usage != NULL)
             add_option_value(out, command, option);
     }
     add_case(out, command->name, " options", names->str);

@@ -56,15 +56,15 @@ static void add_item(GString *page, const char *term, const char *text)
     add_text(page, "", text);
 }
 
-static void add_option(GString *page, const GOptionEntry *option)
+static void add_option(GString *page, const SimOption *option)
 {
     g_autoptr(GString) term = g_string_new("");
-    if (option->short_name != 0)
-        g_string_append_printf(term, "-%c, ", option->short_name);
-    g_string_append_printf(term, "--%s", option->long_name);
-    if (option->arg_description != NULL)
-        g_string_append_printf(term, " %s", option->arg_description);
-    add_item(page, term->str, option->description);
+    if (option->letter != 0)
+        g_string_append_printf(term, "-%c, ", option->letter);
+    g_string_append_printf(term, "--%s", option->name);
+    if (option->usage != NULL)
+        g_string_append_printf(term, " %s", option->usage);
+    add_item(page, term->str, option->help);
 }
 
 static void add_command(GString *page, const CliCommand *command)
@@ -76,7 +76,7 @@ static void add_command(GString *page, const CliCommand *command)
     add_text(page, "", command->summary);
     add_text(page, ".IP\n", example);
     for (guint i = 0; i < options->len; i++)
-        add_option(page, &g_array_index(options, GOptionEntry, i));
+        add_option(page, &g_array_index(options, SimOption, i));
 }
 
 static void add_key(GString *page, const SimIndexedKey *entry)

@@ -31,17 +31,18 @@ static gboolean run(CliArguments *arguments, GError **error)
                       sim_print_kernels);
 }
 
-#define OPTION(name, field) name, 0, 0, G_OPTION_ARG_FILENAME, &options.texts[SIM_FIELD_##field]
+#define FIELD(name) ((const char **)&options.texts[SIM_FIELD_##name])
 
-static const GOptionEntry entries[] = {
-    {OPTION("dtype", DTYPE), "The operands' type; bf16 if absent", "TYPE"},
-    {OPTION("direction", DIRECTION), "Forward if absent", "forward|backward"},
-    {OPTION("bytes", BYTES), "Memory traffic; each operand and result once if absent", "SIZE"},
-    {OPTION("method", METHOD), "Attention's; vendor if absent", "flash1|flash2|vendor"},
-    {OPTION("kv-heads", KV_HEADS), "Attention's; the heads if absent", "N"},
-    {OPTION("value-dim", VALUE_DIM), "Attention's; the head size if absent", "N"},
-    {OPTION("window", WINDOW), "The most keys that a query of causal attention sees", "N"},
-    {OPTION("keys", KEYS), "Attention without a mask, over this many keys", "N"},
+static const SimOption table[] = {
+    {"dtype", "TYPE", "The operands' type; bf16 if absent", .text = FIELD(DTYPE)},
+    {"direction", "forward|backward", "Forward if absent", .text = FIELD(DIRECTION)},
+    {"bytes", "SIZE", "Memory traffic; each operand and result once if absent",
+     .text = FIELD(BYTES)},
+    {"method", "flash1|flash2|vendor", "Attention's; vendor if absent", .text = FIELD(METHOD)},
+    {"kv-heads", "N", "Attention's; the heads if absent", .text = FIELD(KV_HEADS)},
+    {"value-dim", "N", "Attention's; the head size if absent", .text = FIELD(VALUE_DIM)},
+    {"window", "N", "The most keys that a query of causal attention sees", .text = FIELD(WINDOW)},
+    {"keys", "N", "Attention without a mask, over this many keys", .text = FIELD(KEYS)},
     {0},
 };
 
@@ -52,6 +53,6 @@ const CliCommand cli_kernel = {
     .summary = "Time one kernel by itself, or a CSV file of them",
     .example = "matmul 4096x4096x8192 --platform dgx-h100",
     .takes_platform = TRUE,
-    .options = entries,
+    .options = table,
     .run = run,
 };

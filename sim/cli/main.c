@@ -31,34 +31,25 @@ static GStrv split_short_options(char **argv)
     return g_strv_builder_end(words);
 }
 
-static gboolean parse_options(const CliCommand *command, char **argv, CliArguments *arguments,
-                              GError **error)
+static gboolean run_command(const CliCommand *command, char **argv, GError **error)
 {
-    g_autoptr(GArray) options = cli_list_options(command, arguments);
-    const GOptionEntry operands[] = {
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->sources.files, NULL,
-         NULL},
-        {0},
-    };
+    CliArguments arguments = {.sources.is_trace = sim_is_trace};
+    g_autoptr(GArray) options = cli_list_options(command, &arguments);
+    g_array_append_vals(options, &(SimOption){G_OPTION_REMAINING, .list = &arguments.sources.files},
+                        1);
+    arguments.options = options;
+
     g_autofree char *program_name = g_strconcat("shardsim ", command->name, NULL);
     g_autofree char *example = g_strdup_printf("Example:\n  %s %s", program_name, command->example);
+    g_autofree char *remedy = g_strdup_printf("see `%s --help`", program_name);
     g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
     g_set_prgname(program_name);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, example);
-    g_option_context_add_main_entries(context, &g_array_index(options, GOptionEntry, 0), NULL);
-    g_option_context_add_main_entries(context, operands, NULL);
 
-    g_autoptr(GError) cause = NULL;
     g_auto(GStrv) words = split_short_options(argv);
-    return g_option_context_parse_strv(context, &words, &cause) ||
-           sim_refuse(error, "%s; see `%s --help`", cause->message, program_name);
-}
-
-static gboolean answer(const CliCommand *command, CliArguments *arguments, GError **error)
-{
-    return arguments->wants_resolved ? cli_print_resolved(command, arguments, error)
-                                     : command->run(arguments, error);
+    return sim_options_parse(options, context, &words, remedy, error) &&
+           (arguments.wants_resolved ? cli_print_resolved : command->run)(&arguments, error);
 }
 
 static gboolean dispatch(char **argv, GError **error)
@@ -73,13 +64,7 @@ static gboolean dispatch(char **argv, GError **error)
         return TRUE;
     }
     const CliCommand *command = cli_find_command(argv[0], error);
-    CliArguments arguments = {.sources.is_trace = sim_is_trace};
-    gboolean is_answered = command != NULL && parse_options(command, argv, &arguments, error) &&
-                           answer(command, &arguments, error);
-    g_strfreev(arguments.sources.files);
-    g_strfreev(arguments.sources.assignments);
-    g_free(arguments.sources.platform);
-    return is_answered;
+    return command != NULL && run_command(command, argv, error);
 }
 
 /* GLib would turn what the C locale lacks into question marks. */

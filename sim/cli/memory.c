@@ -10,17 +10,16 @@ static gboolean run(CliArguments *arguments, GError **error)
                       sim_print_memory);
 }
 
-static const GOptionEntry entries[] = {
-    {"total-params", 0, 0, G_OPTION_ARG_FILENAME, &request.total_params,
-     "For DeepSpeed's estimates, in place of a model; such as 2851e6", "N"},
-    {"largest-layer-params", 0, 0, G_OPTION_ARG_FILENAME, &request.largest_layer_params,
-     "The most parameters that one module owns directly", "N"},
-    {"gpus-per-node", 0, 0, G_OPTION_ARG_FILENAME, &request.gpus_per_node,
-     "For the estimates; the job's if absent, or 1", "N"},
-    {"nodes", 0, 0, G_OPTION_ARG_FILENAME, &request.nodes,
-     "For the estimates; the job's if absent, or 1", "N"},
-    {"buffer-factor", 0, 0, G_OPTION_ARG_FILENAME, &request.buffer_factor,
-     "DeepSpeed's margin on the host's memory; 1.5 if absent", "F"},
+static const SimOption table[] = {
+    {"total-params", "N", "For DeepSpeed's estimates, in place of a model; such as 2851e6",
+     .text = &request.total_params},
+    {"largest-layer-params", "N", "The most parameters that one module owns directly",
+     .text = &request.largest_layer_params},
+    {"gpus-per-node", "N", "For the estimates; the job's if absent, or 1",
+     .text = &request.gpus_per_node},
+    {"nodes", "N", "For the estimates; the job's if absent, or 1", .text = &request.nodes},
+    {"buffer-factor", "F", "DeepSpeed's margin on the host's memory; 1.5 if absent",
+     .text = &request.buffer_factor},
     {0},
 };
 
@@ -31,6 +30,6 @@ const CliCommand cli_memory = {
     .example = "workloads/llama3-70b-h100.json --set recompute=selective",
     .takes_platform = TRUE,
     .takes_workload = TRUE,
-    .options = entries,
+    .options = table,
     .run = run,
 };

@@ -2,7 +2,7 @@
 #include "cli/files.h"
 
 static SimRunRequest request;
-static char *report_path;
+static const char *report_path;
 
 static gboolean run(CliArguments *arguments, GError **error)
 {
@@ -19,19 +19,20 @@ static gboolean run(CliArguments *arguments, GError **error)
            cli_answer(arguments, g_steal_pointer(&result), sim_print_run);
 }
 
-static const GOptionEntry entries[] = {
-    {"explain", 0, 0, G_OPTION_ARG_NONE, &request.explains,
-     "Add the critical path, what each resource is worth and the busiest links", NULL},
-    {"report", 0, 0, G_OPTION_ARG_FILENAME, &report_path,
-     "Explain, and write it all as one page with a timeline", "OUT.html"},
-    {"trace", 0, 0, G_OPTION_ARG_FILENAME, &request.trace_path,
-     "Write a timeline for Perfetto, gzipped if it ends in .gz", "OUT"},
-    {"kineto", 0, 0, G_OPTION_ARG_FILENAME, &request.kineto_folder,
-     "Write a PyTorch profiler trace of each rank, for Holistic Trace Analysis", "FOLDER"},
-    {"trace-ranks", 0, 0, G_OPTION_ARG_FILENAME, &request.trace_ranks,
-     "The ranks in them; if absent, one of each class, or all for --kineto", "all|0,8-15"},
-    {"no-fold", 0, 0, G_OPTION_ARG_NONE, &request.no_fold,
-     "Simulate every rank: slower, with the same answer", NULL},
+static const SimOption table[] = {
+    {"explain", NULL, "Add the critical path, what each resource is worth and the busiest links",
+     .flag = &request.explains},
+    {"report", "OUT.html", "Explain, and write it all as one page with a timeline",
+     .text = &report_path},
+    {"trace", "OUT", "Write a timeline for Perfetto, gzipped if it ends in .gz",
+     .text = &request.trace_path},
+    {"kineto", "FOLDER", "Write a PyTorch profiler trace of each rank, for Holistic Trace Analysis",
+     .text = &request.kineto_folder},
+    {"trace-ranks", "all|0,8-15",
+     "The ranks in them; if absent, one of each class, or all for --kineto",
+     .text = &request.trace_ranks},
+    {"no-fold", NULL, "Simulate every rank: slower, with the same answer",
+     .flag = &request.no_fold},
     {0},
 };
 
@@ -42,6 +43,6 @@ const CliCommand cli_run = {
     .example = "workloads/llama3-70b-h100.json --set parallel.dp=16 --trace step.json.gz",
     .takes_platform = TRUE,
     .takes_workload = TRUE,
-    .options = entries,
+    .options = table,
     .run = run,
 };

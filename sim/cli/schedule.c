@@ -5,7 +5,7 @@
 #include "study/result/schedule.h"
 
 static struct {
-    char *rank, *chakra_prefix;
+    const char *rank, *chakra_prefix;
 } options;
 
 /* @separator points to what comes before the line. */
@@ -61,10 +61,10 @@ static gboolean run(CliArguments *arguments, GError **error)
     return TRUE;
 }
 
-static const GOptionEntry entries[] = {
-    {"rank", 0, 0, G_OPTION_ARG_FILENAME, &options.rank, "The rank to list; 0 if absent", "N"},
-    {"chakra", 0, 0, G_OPTION_ARG_FILENAME, &options.chakra_prefix,
-     "Write PREFIX.RANK.et, Chakra traces, for every rank or for --rank", "PREFIX"},
+static const SimOption table[] = {
+    {"rank", "N", "The rank to list; 0 if absent", .text = &options.rank},
+    {"chakra", "PREFIX", "Write PREFIX.RANK.et, Chakra traces, for every rank or for --rank",
+     .text = &options.chakra_prefix},
     {0},
 };
 
@@ -75,6 +75,6 @@ const CliCommand cli_schedule = {
     .example = "workloads/small-pipeline.json --rank 2",
     .takes_platform = TRUE,
     .takes_workload = TRUE,
-    .options = entries,
+    .options = table,
     .run = run,
 };

@@ -3,7 +3,7 @@
 #include "search/result.h"
 
 static SimSearchArguments typed;
-static char *output_path, *export_path;
+static const char *output_path, *export_path;
 
 static gboolean write_winner(cJSON *result, SimOutput *workload, SimOutput *export, GError **error)
 {
@@ -33,22 +33,20 @@ static gboolean run(CliArguments *arguments, GError **error)
            cli_answer(arguments, g_steal_pointer(&result), sim_print_search);
 }
 
-static const GOptionEntry entries[] = {
-    {"devices", 0, 0, G_OPTION_ARG_FILENAME, &typed.devices,
-     "How many there are; the workload's own count if absent", "N"},
-    {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed.variations,
-     "Try these values for a key, in place of the usual ones; may repeat", "KEY=A,B,C"},
-    {"top", 0, 0, G_OPTION_ARG_FILENAME, &typed.top, "List this many; 5 if absent", "N"},
-    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path, "Write the winner as a workload",
-     "OUT.json"},
-    {"export", 0, 0, G_OPTION_ARG_FILENAME, &export_path,
-     "Write it as Megatron flags or a DeepSpeed config", "OUT"},
-    {"limit", 0, 0, G_OPTION_ARG_FILENAME, &typed.limit,
-     "Give up the proof after this many simulations; 1,000 if absent", "N"},
-    {"exhaustive", 0, 0, G_OPTION_ARG_NONE, &typed.is_exhaustive,
-     "Simulate every layout that fits: slower, with the same winner", NULL},
-    {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &typed.jobs,
-     "Layouts to simulate at a time; one a core if absent", "N"},
+static const SimOption table[] = {
+    {"devices", "N", "How many there are; the workload's own count if absent",
+     .text = (const char **)&typed.devices},
+    {"vary", "KEY=A,B,C", "Try these values for a key, in place of the usual ones; may repeat",
+     .list = &typed.variations},
+    {"top", "N", "List this many; 5 if absent", .text = (const char **)&typed.top},
+    {"output", "OUT.json", "Write the winner as a workload", .text = &output_path, .letter = 'o'},
+    {"export", "OUT", "Write it as Megatron flags or a DeepSpeed config", .text = &export_path},
+    {"limit", "N", "Give up the proof after this many simulations; 1,000 if absent",
+     .text = (const char **)&typed.limit},
+    {"exhaustive", NULL, "Simulate every layout that fits: slower, with the same winner",
+     .flag = &typed.is_exhaustive},
+    {"jobs", "N", "Layouts to simulate at a time; one a core if absent",
+     .text = (const char **)&typed.jobs, .letter = 'j'},
     {0},
 };
 
@@ -59,6 +57,6 @@ const CliCommand cli_search = {
     .example = "workloads/llama3-70b-h100.json --devices 512 -o best.json",
     .takes_platform = TRUE,
     .takes_workload = TRUE,
-    .options = entries,
+    .options = table,
     .run = run,
 };

@@ -7,7 +7,7 @@
 #include "search/result.h"
 
 static SimSweepArguments typed;
-static char *csv_path, *report_path;
+static const char *csv_path, *report_path;
 
 /* With a result on each line. A large sweep is not copied once more to be printed. */
 static void print_json(cJSON *sweep)
@@ -51,18 +51,17 @@ static gboolean run(CliArguments *arguments, GError **error)
     return *error == NULL;
 }
 
-static const GOptionEntry entries[] = {
-    {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed.variations,
-     "Values, or ranges such as 1..4, 8..64:8 and 1..1024:x2; may repeat", "KEY=A,B,C"},
-    {"csv", 0, 0, G_OPTION_ARG_FILENAME, &csv_path,
-     "Write the table for a spreadsheet; - prints it", "OUT.csv"},
-    {"report", 0, 0, G_OPTION_ARG_FILENAME, &report_path, "Write a page with plots", "OUT.html"},
-    {"keep", 0, 0, G_OPTION_ARG_FILENAME, &typed.keep_folder,
-     "Save each result there as it comes, and use those that are there", "FOLDER"},
-    {"part", 0, 0, G_OPTION_ARG_FILENAME, &typed.part,
-     "Only the Kth of N parts, from 1; they merge in --keep", "K/N"},
-    {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &typed.jobs,
-     "Points to simulate at a time; one a core if absent", "N"},
+static const SimOption table[] = {
+    {"vary", "KEY=A,B,C", "Values, or ranges such as 1..4, 8..64:8 and 1..1024:x2; may repeat",
+     .list = &typed.variations},
+    {"csv", "OUT.csv", "Write the table for a spreadsheet; - prints it", .text = &csv_path},
+    {"report", "OUT.html", "Write a page with plots", .text = &report_path},
+    {"keep", "FOLDER", "Save each result there as it comes, and use those that are there",
+     .text = (const char **)&typed.keep_folder},
+    {"part", "K/N", "Only the Kth of N parts, from 1; they merge in --keep",
+     .text = (const char **)&typed.part},
+    {"jobs", "N", "Points to simulate at a time; one a core if absent",
+     .text = (const char **)&typed.jobs, .letter = 'j'},
     {0},
 };
 
@@ -73,6 +72,6 @@ const CliCommand cli_sweep = {
     .example = "workloads/llama3-70b-h100.json --vary micro_batch=1,2 --vary recompute=none,full",
     .takes_platform = TRUE,
     .takes_workload = TRUE,
-    .options = entries,
+    .options = table,
     .run = run,
 };
