@@ -136,7 +136,7 @@ static gboolean is_set(const cJSON *value)
     if (cJSON_IsNumber(value))
         return value->valuedouble != 0 && isfinite(value->valuedouble);
     if (cJSON_IsString(value))
-        return *value->valuestring != '\0';
+        return g_strcmp0(value->valuestring, "") != 0;
     return cJSON_IsTrue(value) || cJSON_GetArrayItem(value, 0) != NULL;
 }
 

@@ -10,13 +10,18 @@ const most = (points, score) =>
 const maxRows = 2000;
 
 const memoryOf = (point) => point.reserved_bytes == null ? null : point.reserved_bytes + point.runtime_bytes;
+
+// A trace has no throughput or MFU, and may have no memory.
+const hasRate = simulated.some((point) => point.tokens_per_s != null);
+const speedOf = (point) => point.tokens_per_s ?? 1 / point.step_s;
 const figures = [
-  {title: "Step time", of: (point) => point.step_s, format: format.seconds},
-  {title: `Throughput, ${data.items}/s`, of: (point) => point.tokens_per_s, format: format.count},
+  {title: "Step time", heading: "Step", of: (point) => point.step_s, format: format.seconds},
+  {title: `Throughput, ${data.items}/s`, heading: `${data.items}/s`,
+   of: (point) => point.tokens_per_s, format: format.count},
   {title: "MFU", of: (point) => point.mfu, format: format.percent},
-  {title: "Memory on the fullest rank", of: memoryOf, format: format.bytes,
+  {title: "Memory on the fullest rank", heading: "Memory", of: memoryOf, format: format.bytes,
    limit: (point) => point.capacity_bytes},
-];
+].filter((figure) => simulated.every((point) => figure.of(point) != null));
 const parts = [["compute_s", "compute"], ["exposed_s", "exposed communication"],
                ["bubble_s", "pipeline bubble"], ["host_s", "host"]];
 
@@ -28,7 +33,7 @@ function listSeries(across) {
     if (!series.has(name)) series.set(name, {name, points: [], best: 0});
     const entry = series.get(name);
     entry.points.push(point);
-    if (point.status === "ok") entry.best = Math.max(entry.best, point.tokens_per_s);
+    if (point.status === "ok") entry.best = Math.max(entry.best, speedOf(point));
   }
   const drawn = new Set([...series.values()].sort((a, b) => b.best - a.best).slice(0, palette.length));
   return {all: series.size, drawn: [...series.values()].filter((entry) => drawn.has(entry))};
@@ -101,8 +106,7 @@ function listPoints() {
     table([
       ...data.keys.map((key, i) => ({title: key, cell: (point) => point.labels[i]})),
       numbers("Devices", format.count, (point) => point.devices),
-      ...["Step", `${data.items}/s`, "MFU", "Memory"].map((title, i) =>
-        numbers(title, figures[i].format, figures[i].of)),
+      ...figures.map((figure) => numbers(figure.heading ?? figure.title, figure.format, figure.of)),
       {title: "Where the time goes", class: "wide",
        cell: (point) => [point.step_s != null && stack(point), remark(point)]},
     ], data.points.slice(0, maxRows))];
@@ -111,11 +115,11 @@ function listPoints() {
 addHeader(`Sweep over ${data.keys.join(", ")}`,
           [["Workload", data.inputs], ["Points", data.extent]]);
 if (fitting.length > 0) {
-  const fastest = most(fitting, (point) => point.tokens_per_s);
+  const fastest = most(fitting, speedOf);
   const smallest = most(fitting, (point) => -memoryOf(point));
   addTiles([
-    {label: "Best throughput that fits", tone: "good", remark: describe(fastest),
-     value: `${format.count(fastest.tokens_per_s)} ${data.items}/s`},
+    {label: hasRate ? "Best throughput that fits" : "Shortest step", tone: "good", remark: describe(fastest),
+     value: hasRate ? `${format.count(fastest.tokens_per_s)} ${data.items}/s` : format.seconds(fastest.step_s)},
     {label: "Least memory", value: format.bytes(memoryOf(smallest)), remark: describe(smallest)},
     {label: "Points that fit", value: `${fitting.length} of ${data.points.length}`,
      remark: `${simulated.length - fitting.length} too large, ` +
