@@ -29,9 +29,9 @@ static const struct {
 /* The SimGrid file is last. */
 static const char *const platforms[] = {"dgx-h100", "dgx-b200", "node.xml"};
 
-/* AddressSanitizer's malloc is not safe in a child of a process whose other threads are at work.
- * .ci/run has a build without it run these tests too. */
-#ifdef __SANITIZE_ADDRESS__
+/* A sanitizer's malloc is not safe in a child of a process whose other threads are at work.
+ * .ci/run has a build without any run these tests too. */
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
 enum { CAN_FORK_AMONG_THREADS = FALSE };
 #else
 enum { CAN_FORK_AMONG_THREADS = TRUE };
