@@ -41,9 +41,9 @@ START_TEST(test_fit_recovers_a_known_machine)
         SimOpTiming *timings = result->ranks[rank].timings;
         for (guint op = 0; op < program->ops->len; op++)
             timings[op].duration_s = known_time_s(sim_program_op(program, op));
-        double collective_s = timings[probes->shadowing_collective].duration_s;
-        timings[probes->shadowed_kernel].gap_s = overlaps ? 0 : collective_s;
-        timings[probes->shadowed_kernel].duration_s += overlaps ? 0.2 * collective_s : 0;
+        double collective_s = timings[probes->overlapping_collective].duration_s;
+        timings[probes->overlapped_kernel].gap_s = overlaps ? 0 : collective_s;
+        timings[probes->overlapped_kernel].duration_s += overlaps ? 0.2 * collective_s : 0;
     }
 
     SimCalibration fit = sim_fit_calibration(probes, result);

@@ -1,6 +1,7 @@
 /* Streams, shared links and the host, in schedules that are written out in full. Between two
  * ranks, an all-gather of 100 MB takes 1 ms by itself. */
 #include "core/check.h"
+#include "core/interrupt.h"
 #include "engine/sharing.h"
 #include "toys.h"
 
@@ -143,6 +144,23 @@ START_TEST(test_host_wait_exposes_the_next_launch)
 }
 END_TEST
 
+/* One rank has nothing to route, so it is the event loop that has to notice. */
+START_TEST(test_interrupted_thread_gives_up_its_simulation)
+{
+    g_autoptr(SimSchedule) schedule = toy_schedule_new(1, 0);
+    for (guint i = 0; i < 10000; i++)
+        toy_issue(schedule, 0, kernel(1e-3));
+    g_autoptr(SimPlatform) platform = open_platform(1, "platform.name=dgx-h100");
+    const volatile sig_atomic_t is_set = TRUE;
+    sim_interrupt_watch(&is_set);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(SimTimeline) timeline = sim_simulate(schedule, platform, &(SimRunOptions){0}, &error);
+    sim_interrupt_watch(NULL);
+    ck_assert_ptr_null(timeline);
+    ck_assert(g_error_matches(error, SIM_ERROR, SIM_ERROR_FAILED));
+}
+END_TEST
+
 enum { N_LINKS = 2, MAX_FLOWS = 4 };
 
 typedef struct {
@@ -228,4 +246,5 @@ void add_engine_tests(TCase *tests)
     tcase_add_test(tests, test_only_the_part_that_outlasts_compute_is_exposed);
     add_table_test(tests, test_slower_of_host_and_device_sets_the_pace, kernel_times_s);
     tcase_add_test(tests, test_host_wait_exposes_the_next_launch);
+    tcase_add_test(tests, test_interrupted_thread_gives_up_its_simulation);
 }

@@ -1,6 +1,8 @@
 /* Where ranks go in racks, and what the catalogue's devices can be set to. */
 #include "toys.h"
 
+#include "platform/open.h"
+
 #define ON_RACKS "model=mixtral-8x7b model.layers=9 model.experts=192 seq=128 global_batch=1152 "
 
 /* The first is what NVIDIA asks of its scheduler for 256 GPUs. */
@@ -83,7 +85,7 @@ START_TEST(test_the_placement_is_told)
     assert_contains(built->out, "64 ranks in each, a 400 Gb/s NIC each");
     cJSON_Delete(run_for_json("platform gb200-nvl72 --devices 216 -o racks.xml"));
     g_autoptr(Outcome) read = run_program(EXPERT_JOB "--platform racks.xml");
-    assert_contains(read->out, "would avoid; set platform.segment=64");
+    assert_contains(read->out, "set it to 64 to keep them whole");
 }
 END_TEST
 

@@ -76,7 +76,10 @@ static void append_random_faults(int seed, GString *words)
     g_autoptr(SimExperiment) healthy = load_experiment("%s", words->str);
     g_autoptr(SimTimeline) routed = simulate(healthy, FALSE);
     const SimPlatform *platform = healthy->platform;
-    g_autoptr(GPtrArray) links = sim_platform_name_links(platform);
+    g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < platform->links->len; i++)
+        g_ptr_array_add(links,
+                        sim_platform_link_name(platform, sim_platform_link(platform, i)->number));
     static const char *const effects[] = {
         "'slowdown':1.7",
         "'bandwidth_share':0.1",

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "core/check.h"
+#include "platform/open.h"
 #include "study/probe.h"
 
 /* Far above any test's time, even under sanitizers on a busy machine. */

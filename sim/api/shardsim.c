@@ -1,11 +1,14 @@
 #include "api/shardsim.h"
 
+#include <errno.h>
 #include <locale.h>
 
-#include "api/commands.h"
 #include "core/error.h"
 #include "core/io/files_read.h"
 #include "core/io/json_reader.h"
+#include "search/result.h"
+#include "study/result/memory.h"
+#include "study/result/run.h"
 #include "trace/import.h"
 
 #define JSON_ORIGIN "the JSON text"
@@ -16,7 +19,115 @@ struct ShardsimResult {
     char *text;
 };
 
-static cJSON *answer(SimCommand *command, const ShardsimSources *given, const char *const *options,
+/* Reads @words as the program reads its options, and returns what it prints with --json. */
+typedef cJSON *Command(const SimSources *sources, const char *const *words, GError **error);
+
+static gboolean refuse_word(const GOptionEntry *entries, const char *word, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (; entries->long_name != NULL; entries++) {
+        g_autofree char *name = g_strconcat("--", entries->long_name, NULL);
+        g_strv_builder_add(builder, name);
+    }
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    g_autofree char *remedy = sim_describe_choices(word, (const char *const *)names);
+    return sim_refuse(error, "%s: is not an option of this call; %s", word, remedy);
+}
+
+/* GLib takes the first word for the program's name, and may keep it as that of the process. */
+static gboolean read_options(const GOptionEntry *entries, const char *const *words, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, program_invocation_name);
+    for (; words != NULL && *words != NULL; words++)
+        g_strv_builder_add(builder, *words);
+    g_auto(GStrv) left = g_strv_builder_end(builder);
+
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_set_ignore_unknown_options(context, TRUE);
+    g_option_context_add_main_entries(context, entries, NULL);
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse_strv(context, &left, &cause))
+        return sim_refuse(error, "%s; put its value in the next word", cause->message);
+    return left[1] == NULL || refuse_word(entries, left[1], error);
+}
+
+static void free_values(const GOptionEntry *entries)
+{
+    for (; entries->long_name != NULL; entries++) {
+        if (entries->arg == G_OPTION_ARG_FILENAME)
+            g_free(*(char **)entries->arg_data);
+        else if (entries->arg == G_OPTION_ARG_FILENAME_ARRAY)
+            g_strfreev(*(char ***)entries->arg_data);
+    }
+}
+
+static cJSON *answer_run(const SimSources *sources, const char *const *words G_GNUC_UNUSED,
+                         GError **error)
+{
+    return sim_run_result(sources, &(SimRunRequest){0}, error);
+}
+
+static cJSON *answer_memory(const SimSources *sources, const char *const *words, GError **error)
+{
+    SimMemoryRequest request = {0};
+    const GOptionEntry entries[] = {
+        {"total-params", .arg = G_OPTION_ARG_FILENAME, .arg_data = &request.total_params},
+        {"largest-layer-params", .arg = G_OPTION_ARG_FILENAME,
+         .arg_data = &request.largest_layer_params},
+        {"gpus-per-node", .arg = G_OPTION_ARG_FILENAME, .arg_data = &request.gpus_per_node},
+        {"nodes", .arg = G_OPTION_ARG_FILENAME, .arg_data = &request.nodes},
+        {"buffer-factor", .arg = G_OPTION_ARG_FILENAME, .arg_data = &request.buffer_factor},
+        {0},
+    };
+    cJSON *result =
+        read_options(entries, words, error) ? sim_memory_result(sources, &request, error) : NULL;
+    free_values(entries);
+    return result;
+}
+
+static cJSON *answer_sweep(const SimSources *sources, const char *const *words, GError **error)
+{
+    SimSweepArguments typed = {0};
+    const GOptionEntry entries[] = {
+        {"vary", .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &typed.variations},
+        {"keep", .arg = G_OPTION_ARG_FILENAME, .arg_data = &typed.keep_folder},
+        {"part", .arg = G_OPTION_ARG_FILENAME, .arg_data = &typed.part},
+        {"jobs", 'j', .arg = G_OPTION_ARG_FILENAME, .arg_data = &typed.jobs},
+        {0},
+    };
+    SimSweepOptions options;
+    g_autoptr(cJSON) result =
+        read_options(entries, words, error) && sim_parse_sweep_options(&typed, &options, error)
+            ? sim_sweep_result(sources, &options, error)
+            : NULL;
+    free_values(entries);
+    return *error == NULL ? g_steal_pointer(&result) : NULL;
+}
+
+static cJSON *answer_search(const SimSources *sources, const char *const *words, GError **error)
+{
+    SimSearchArguments typed = {0};
+    const GOptionEntry entries[] = {
+        {"devices", .arg = G_OPTION_ARG_FILENAME, .arg_data = &typed.devices},
+        {"vary", .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &typed.variations},
+        {"top", .arg = G_OPTION_ARG_FILENAME, .arg_data = &typed.top},
+        {"limit", .arg = G_OPTION_ARG_FILENAME, .arg_data = &typed.limit},
+        {"exhaustive", .arg = G_OPTION_ARG_NONE, .arg_data = &typed.is_exhaustive},
+        {"jobs", 'j', .arg = G_OPTION_ARG_FILENAME, .arg_data = &typed.jobs},
+        {0},
+    };
+    SimSearchOptions options;
+    cJSON *result =
+        read_options(entries, words, error) && sim_parse_search_options(&typed, &options, error)
+            ? sim_search_result(sources, &options, error)
+            : NULL;
+    free_values(entries);
+    return result;
+}
+
+static cJSON *answer(Command *command, const ShardsimSources *given, const char *const *options,
                      GError **error)
 {
     g_autoptr(cJSON) object = NULL;
@@ -45,7 +156,7 @@ static void leave_c_locale(locale_t callers)
     freelocale(uselocale(callers));
 }
 
-static ShardsimResult *call(SimCommand *command, const ShardsimSources *sources,
+static ShardsimResult *call(Command *command, const ShardsimSources *sources,
                             const char *const *options)
 {
     locale_t callers = enter_c_locale();
@@ -61,22 +172,22 @@ static ShardsimResult *call(SimCommand *command, const ShardsimSources *sources,
 
 ShardsimResult *shardsim_run(const ShardsimSources *sources)
 {
-    return call(sim_command_run, sources, NULL);
+    return call(answer_run, sources, NULL);
 }
 
 ShardsimResult *shardsim_memory(const ShardsimSources *sources, const char *const *options)
 {
-    return call(sim_command_memory, sources, options);
+    return call(answer_memory, sources, options);
 }
 
 ShardsimResult *shardsim_sweep(const ShardsimSources *sources, const char *const *options)
 {
-    return call(sim_command_sweep, sources, options);
+    return call(answer_sweep, sources, options);
 }
 
 ShardsimResult *shardsim_search(const ShardsimSources *sources, const char *const *options)
 {
-    return call(sim_command_search, sources, options);
+    return call(answer_search, sources, options);
 }
 
 void shardsim_free(ShardsimResult *result)

@@ -8,13 +8,13 @@
 
 #include "core/error.h"
 
-/* An algorithm's demands, before a protocol is chosen. */
+/* What an algorithm sends, and in how many steps, before a protocol is chosen. */
 typedef struct {
     SimPattern pattern;
     double size_bytes, efficiency;
     double n_steps, route_latency_s; /* of all the steps together */
     double start_s;
-} Demand;
+} Traffic;
 
 static double tree_depth(const SimGroupShape *shape)
 {
@@ -22,21 +22,22 @@ static double tree_depth(const SimGroupShape *shape)
 }
 
 /* Each member sends its bus factor times the size, spread over its edges. */
-static Demand ring_demand(SimCollective collective, const SimGroupModel *group, double size_bytes)
+static Traffic ring_traffic(SimCollective collective, const SimGroupModel *group, double size_bytes)
 {
     const SimGroupShape *shape = &group->shape;
     double n_steps = shape->ring_steps * (collective == SIM_ALL_REDUCE ? 2.0 : 1.0);
-    return (Demand){SIM_PATTERN_RINGS,
-                    size_bytes * sim_bus_factor(collective, shape->n_members) / shape->ring_weight,
-                    1, n_steps,
-                    .route_latency_s = n_steps * group->costs[SIM_PATTERN_RINGS].latency_s};
+    return (Traffic){SIM_PATTERN_RINGS,
+                     size_bytes * sim_bus_factor(collective, shape->n_members) / shape->ring_weight,
+                     1, n_steps,
+                     .route_latency_s = n_steps * group->costs[SIM_PATTERN_RINGS].latency_s};
 }
 
-/* Up and down a chain in each domain and a double binary tree between them. A domain is inside one
- * tree and a leaf of the other, so it sends 2 S, or S if N = 2. That is the load of the rings,
- * whose edges stand in for the trees': all domains then stay alike, and fold. */
-static Demand tree_demand(SimCollective collective G_GNUC_UNUSED, const SimGroupModel *group,
-                          double size_bytes)
+/* Up and down a chain in each domain and a double binary tree between them. A domain is an inner
+ * node of one tree and a leaf of the other, so it sends 2 S, or S if N = 2. The rings carry the
+ * same load, so their edges stand in for the trees'. All domains then stay alike, and can be
+ * folded. */
+static Traffic tree_traffic(SimCollective collective G_GNUC_UNUSED, const SimGroupModel *group,
+                            double size_bytes)
 {
     const SimGroupShape *shape = &group->shape;
     gboolean is_pair = shape->n_domains == 2;
@@ -44,29 +45,30 @@ static Demand tree_demand(SimCollective collective G_GNUC_UNUSED, const SimGroup
     const SimPatternCost *cost = &group->costs[pattern];
     double n_near = 2 * (ceil((double)shape->n_members / shape->n_domains) - 1);
     double n_far = 2 * tree_depth(shape);
-    return (Demand){pattern, (is_pair ? 1 : 2) * size_bytes / shape->ring_weight,
-                    group->nccl->tree_efficiency, n_near + n_far,
-                    .route_latency_s = n_near * cost->near_latency_s + n_far * cost->far_latency_s};
+    return (Traffic){pattern, (is_pair ? 1 : 2) * size_bytes / shape->ring_weight,
+                     group->nccl->tree_efficiency, n_near + n_far,
+                     .route_latency_s =
+                         n_near * cost->near_latency_s + n_far * cost->far_latency_s};
 }
 
 /* A member gives the switch S to reduce and then its own S / k of the sum to multicast. Between
  * the two, that part goes up and down a tree along its rail. */
-static Demand nvls_demand(SimCollective collective G_GNUC_UNUSED, const SimGroupModel *group,
-                          double size_bytes)
+static Traffic nvls_traffic(SimCollective collective G_GNUC_UNUSED, const SimGroupModel *group,
+                            double size_bytes)
 {
     double n_far = 2 * tree_depth(&group->shape);
-    return (Demand){SIM_PATTERN_SWITCH,
-                    size_bytes / group->shape.n_rails,
-                    group->nccl->nvls_efficiency,
-                    n_far,
-                    n_far * group->costs[SIM_PATTERN_SWITCH].far_latency_s,
-                    group->nccl->nvls_latency_s};
+    return (Traffic){SIM_PATTERN_SWITCH,
+                     size_bytes / group->shape.n_rails,
+                     group->nccl->nvls_efficiency,
+                     n_far,
+                     n_far * group->costs[SIM_PATTERN_SWITCH].far_latency_s,
+                     group->nccl->nvls_latency_s};
 }
 
-static Demand (*const demands[])(SimCollective, const SimGroupModel *, double) = {
-    [SIM_ALGORITHM_RING] = ring_demand,
-    [SIM_ALGORITHM_TREE] = tree_demand,
-    [SIM_ALGORITHM_NVLS] = nvls_demand,
+static Traffic (*const traffic_of[])(SimCollective, const SimGroupModel *, double) = {
+    [SIM_ALGORITHM_RING] = ring_traffic,
+    [SIM_ALGORITHM_TREE] = tree_traffic,
+    [SIM_ALGORITHM_NVLS] = nvls_traffic,
 };
 
 /* The two kinds of NVLS count as one. */
@@ -98,7 +100,7 @@ guint sim_algorithm_patterns(SimCollective collective, const SimGroupModel *grou
     for (SimAlgorithm algorithm = SIM_ALGORITHM_RING; algorithm <= SIM_ALGORITHM_NVLS;
          algorithm++) {
         if (is_allowed(algorithm, collective, group))
-            patterns |= 1U << demands[algorithm](collective, group, 0).pattern;
+            patterns |= 1U << traffic_of[algorithm](collective, group, 0).pattern;
     }
     return patterns;
 }
@@ -122,11 +124,11 @@ static double protocol_efficiency(SimProtocol protocol, SimAlgorithm algorithm,
 /* LL's flags travel with the data. The others synchronise at each step, and once a group spans
  * domains, Simple's steps all go at the pace of handshakes with the hosts' proxy threads. */
 static double protocol_latency_s(SimProtocol protocol, const SimGroupModel *group,
-                                 const Demand *demand)
+                                 const Traffic *traffic)
 {
     gboolean has_handshakes = protocol == SIM_PROTOCOL_SIMPLE && group->shape.n_domains > 1;
-    return demand->route_latency_s * (has_handshakes ? MAX(group->nccl->simple_trips, 1) : 1) +
-           (protocol != SIM_PROTOCOL_LL ? demand->n_steps * group->nccl->step_latency_s : 0);
+    return traffic->route_latency_s * (has_handshakes ? MAX(group->nccl->simple_trips, 1) : 1) +
+           (protocol != SIM_PROTOCOL_LL ? traffic->n_steps * group->nccl->step_latency_s : 0);
 }
 
 /* In c chunks, a pipeline loses wire / c to fill and a fixed time for each chunk. At the best c the
@@ -137,13 +139,13 @@ double sim_kernel_overhead_s(const SimNccl *nccl, double wire_s, double share_by
            (nccl->copy_bytes_per_s > 0 ? share_bytes / nccl->copy_bytes_per_s : 0);
 }
 
-static SimFlowPhase meet_demand(const Demand *demand, SimProtocol protocol, double efficiency,
-                                const SimGroupModel *group, double share_bytes)
+static SimFlowPhase apply_protocol(const Traffic *traffic, SimProtocol protocol, double efficiency,
+                                   const SimGroupModel *group, double share_bytes)
 {
-    double size_bytes = ceil(demand->size_bytes / (demand->efficiency * efficiency));
-    double wire_s = size_bytes * group->costs[demand->pattern].s_per_byte;
-    return (SimFlowPhase){demand->pattern, size_bytes,
-                          demand->start_s + protocol_latency_s(protocol, group, demand) +
+    double size_bytes = ceil(traffic->size_bytes / (traffic->efficiency * efficiency));
+    double wire_s = size_bytes * group->costs[traffic->pattern].s_per_byte;
+    return (SimFlowPhase){traffic->pattern, size_bytes,
+                          traffic->start_s + protocol_latency_s(protocol, group, traffic) +
                               sim_kernel_overhead_s(group->nccl, wire_s, share_bytes)};
 }
 
@@ -156,13 +158,13 @@ SimFlowPlan sim_choose_algorithm(SimCollective collective, const SimGroupModel *
          algorithm++) {
         if (!is_allowed(algorithm, collective, group))
             continue;
-        Demand demand = demands[algorithm](collective, group, size_bytes);
+        Traffic traffic = traffic_of[algorithm](collective, group, size_bytes);
         for (SimProtocol protocol = SIM_PROTOCOL_SIMPLE; protocol <= SIM_PROTOCOL_LL; protocol++) {
             double efficiency = protocol_efficiency(protocol, algorithm, group);
             if (efficiency == 0)
                 continue;
-            SimFlowPhase phase = meet_demand(&demand, protocol, efficiency, group,
-                                             size_bytes / group->shape.n_members);
+            SimFlowPhase phase = apply_protocol(&traffic, protocol, efficiency, group,
+                                                size_bytes / group->shape.n_members);
             double time_s =
                 phase.delay_s + phase.size_bytes * group->costs[phase.pattern].s_per_byte;
             if (time_s < best_s * (1 - 1e-9)) { /* rounding must not settle a tie */
@@ -202,7 +204,8 @@ const SimNccl *sim_group_nccl(const SimPlatform *platform, const guint *ranks, g
     return is_on_torus ? &none : &first->nccl;
 }
 
-void sim_note_unforced(SimCollective collective, const SimGroupModel *group, GPtrArray *notes)
+void sim_note_ignored_choices(SimCollective collective, const SimGroupModel *group,
+                              GPtrArray *notes)
 {
     const SimNccl *nccl = group->nccl;
     if (nccl->algorithm == SIM_ALGORITHM_AUTO && nccl->protocol == SIM_PROTOCOL_AUTO)

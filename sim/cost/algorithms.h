@@ -1,14 +1,16 @@
-/* NCCL's algorithms and protocols on switched machines, and the choice among them. */
+/* NCCL's algorithms and protocols on switched machines. It hands collective.c the plan of the
+ * fastest. */
 #pragma once
 
-#include "cost/collective.h"
+#include "cost/flow_plan.h"
 #include "platform/platform.h"
 
 /* The library's constants for a group: those of its first kind of device, and none on a torus. */
 const SimNccl *sim_group_nccl(const SimPlatform *platform, const guint *ranks, guint n_ranks);
 
 /* Notes a forced algorithm or protocol that @collective cannot follow. */
-void sim_note_unforced(SimCollective collective, const SimGroupModel *group, GPtrArray *notes);
+void sim_note_ignored_choices(SimCollective collective, const SimGroupModel *group,
+                              GPtrArray *notes);
 
 /* A bit for each SimPattern that sim_choose_algorithm() may use. */
 guint sim_algorithm_patterns(SimCollective collective, const SimGroupModel *group);

@@ -4,21 +4,6 @@
 
 #include "cost/algorithms.h"
 
-double sim_bus_factor(SimCollective collective, guint n_members)
-{
-    double others = (double)(n_members - 1) / n_members;
-    switch (collective) {
-    case SIM_ALL_REDUCE:
-        return 2 * others;
-    case SIM_ALL_GATHER:
-    case SIM_REDUCE_SCATTER:
-    case SIM_ALL_TO_ALL:
-        return others;
-    default:
-        return 1;
-    }
-}
-
 static void add_phase(SimFlowPlan *plan, const SimGroupModel *group, SimPattern pattern,
                       double size_bytes, guint n_steps)
 {
@@ -133,21 +118,4 @@ guint sim_collective_patterns(SimCollective collective, const SimGroupModel *gro
     for (guint i = 0; i < plan.n_phases; i++)
         patterns |= 1U << plan.phases[i].pattern;
     return patterns;
-}
-
-double sim_plan_time_s(const SimFlowPlan *plan, const SimGroupModel *group)
-{
-    double time_s = 0;
-    for (const SimFlowPhase *phase = plan->phases; phase < plan->phases + plan->n_phases; phase++)
-        time_s += phase->delay_s + phase->size_bytes * group->costs[phase->pattern].s_per_byte;
-    return time_s;
-}
-
-const char *sim_plan_name(const SimFlowPlan *plan)
-{
-    if (plan->algorithm != SIM_ALGORITHM_AUTO)
-        return sim_algorithm_names[plan->algorithm];
-    return sim_all_to_all_names[plan->phases[0].pattern == SIM_PATTERN_RAIL_PAIRS
-                                    ? SIM_ALL_TO_ALL_PXN
-                                    : SIM_ALL_TO_ALL_DIRECT];
 }

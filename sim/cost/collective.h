@@ -1,67 +1,7 @@
-/* How a collective becomes transfers: a series of phases, each one flow over a pattern of edges. */
+/* Chooses how a collective runs on a group, and hands on its plan. */
 #pragma once
 
-#include "core/job/nccl.h"
-#include "core/program.h"
-
-typedef enum {
-    SIM_PATTERN_RINGS,     /* one ring for each rail, or for each torus axis and direction */
-    SIM_PATTERN_SLICES,    /* rings from slice to slice, one for each member of a slice */
-    SIM_PATTERN_TREE_PAIR, /* chains inside two domains, and the rails between them */
-    SIM_PATTERN_SWITCH,    /* each member to its switch and back, and trees along the rails */
-    SIM_PATTERN_ALL_PAIRS,
-    SIM_PATTERN_RAIL_PAIRS, /* all pairs within each domain and within each rail */
-    SIM_PATTERN_SHIFT,      /* each member to the next */
-    SIM_PATTERN_ONE_WAY,    /* the first member to the second */
-    SIM_N_PATTERNS,
-} SimPattern;
-
-/* How a communicator lies on the platform. */
-typedef struct {
-    guint is_one_way;
-    guint n_members;
-    guint n_slices;    /* 1 unless the rings stay inside slices */
-    guint ring_weight; /* of the ring edges out of one member, together */
-    guint ring_steps;  /* for data to reach every member of the rings */
-    guint n_domains;   /* of a switched machine; 0 on a torus */
-    guint n_rails;     /* members in the domain that has fewest */
-} SimGroupShape;
-
-/* What a pattern costs when nothing else runs. */
-typedef struct {
-    double latency_s;                     /* of one step */
-    double near_latency_s, far_latency_s; /* of the mean edge within, and between, domains */
-    double s_per_byte;
-} SimPatternCost;
-
-/* All that a communicator's plans depend on. Like NCCL, they know nothing of other traffic. */
-typedef struct {
-    SimGroupShape shape;
-    const SimNccl *nccl;
-    SimPatternCost costs[SIM_N_PATTERNS]; /* of the patterns that it may use */
-} SimGroupModel;
-
-typedef struct {
-    SimPattern pattern;
-    double size_bytes; /* on an edge of weight 1 */
-    double delay_s;    /* before the flow */
-} SimFlowPhase;
-
-/* How much of its devices a plan takes from kernels. */
-typedef enum {
-    SIM_OCCUPANCY_NONE,
-    SIM_OCCUPANCY_LIGHT,
-    SIM_OCCUPANCY_FULL,
-    SIM_N_OCCUPANCIES,
-} SimOccupancy;
-
-typedef struct {
-    guint n_phases;
-    SimFlowPhase phases[3];
-    SimAlgorithm algorithm; /* SIM_ALGORITHM_AUTO for sends and receives, which have no choice */
-    SimProtocol protocol;
-    SimOccupancy occupancy;
-} SimFlowPlan;
+#include "cost/flow_plan.h"
 
 /* A bit for each SimPattern that @collective may use at some size. Needs no costs yet. */
 guint sim_collective_patterns(SimCollective collective, const SimGroupModel *group);
@@ -69,12 +9,3 @@ guint sim_collective_patterns(SimCollective collective, const SimGroupModel *gro
 /* @size_bytes is as nccl-tests counts it. A one-way shape ignores @collective. */
 SimFlowPlan sim_plan_collective(SimCollective collective, const SimGroupModel *group,
                                 double size_bytes);
-
-/* How long @plan takes when nothing else runs. */
-double sim_plan_time_s(const SimFlowPlan *plan, const SimGroupModel *group);
-
-/* The algorithm of @plan, or for sends and receives "direct" or "pxn". */
-const char *sim_plan_name(const SimFlowPlan *plan);
-
-/* Bus bandwidth over algorithm bandwidth, as nccl-tests defines them. */
-double sim_bus_factor(SimCollective collective, guint n_members);

@@ -28,7 +28,8 @@ static Axis measure_axis(const SimPlace *places, const guint *ranks, guint n_ran
     return (Axis){first, stride, (last - first) / stride + 1, 0};
 }
 
-/* Two dies share their chip's links, so each fetches half and they swap over their own. */
+/* Two dies share their chip's links, so each fetches half, and they exchange the halves over the
+ * link between them. */
 static void weigh_axes(Axis *axes, const guint16 *ring_lengths)
 {
     guint widest = 1;

@@ -17,8 +17,8 @@ static double clock_ratio(const SimDevice *device)
     return dynamic_share / (voltage_share * voltage_share);
 }
 
-/* Ranks keep step, so all go at the pace of the slowest. In an exponential tail, the largest of n
- * delays grows as ln n. */
+/* Collectives keep the ranks in step, so all run at the clock of the straggler. The largest of n
+ * exponentially distributed delays grows as ln n. */
 static double slowest_clock(const SimDevice *device, SimKernelFamily family)
 {
     double clock = sim_efficiency(device->sustained_clock);
@@ -51,7 +51,8 @@ double sim_kernel_bytes_per_s(const SimDevice *device, SimKernelFamily family)
            sim_efficiency(device->family_efficiencies[family]);
 }
 
-/* A tile's sum so far is read and written when its arithmetic is over. */
+/* A weight's gradient is added to the accumulated one after each tile's arithmetic, so part of that
+ * traffic does not overlap with it. */
 static double accumulation_s(const SimDevice *device, const SimKernel *kernel, double bytes_per_s)
 {
     const SimMatmulShape *shape = &kernel->matmul;

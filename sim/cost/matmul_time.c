@@ -23,7 +23,7 @@ static double count_tiles(const Matmul *matmul, double rows, double columns)
     return matmul->batch * ceil(matmul->m / rows) * ceil(matmul->n / columns);
 }
 
-/* @n_tiles square tiles' worth of filling the pipeline and storing the result. */
+/* The time to fill the pipeline and store the result, for @n_tiles square tiles. */
 static double startup_s(const Matmul *matmul, double n_tiles)
 {
     return n_tiles * matmul->device->tile_latency_s;
@@ -80,8 +80,8 @@ static double best_tile_time_s(const Matmul *matmul)
     return best_s;
 }
 
-/* Only the lengths of rows in memory matter, and the tokens are never one: they are k in a weight's
- * gradient, and m elsewhere. Four-byte types lose nothing in the measurements. */
+/* Only the lengths of rows in memory matter. The number of tokens is never such a length: it is k
+ * in a weight's gradient, and m elsewhere. Four-byte types lose nothing in the measurements. */
 static gboolean is_aligned(const SimKernel *kernel)
 {
     const SimMatmulShape *shape = &kernel->matmul;

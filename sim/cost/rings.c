@@ -119,7 +119,7 @@ SimGroupShape sim_lay_rings(const SimPlatform *platform, guint *ranks, guint n_r
     return shape;
 }
 
-/* The weights count k-ths of the buffer, for k rails; cost/algorithms.c derives them. */
+/* A weight of 1 is 1 / k of the buffer, for k rails; cost/algorithms.c derives them. */
 void sim_lay_hierarchy(const SimPlatform *platform, const guint *ranks, const SimGroupShape *shape,
                        SimPattern pattern, GArray *edges)
 {

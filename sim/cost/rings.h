@@ -1,7 +1,7 @@
 /* The rings and other edges that a group's collectives follow on a platform. */
 #pragma once
 
-#include "cost/collective.h"
+#include "cost/flow_plan.h"
 #include "platform/platform.h"
 
 /* Appends the SimEdge lists of SIM_PATTERN_RINGS and SIM_PATTERN_SLICES for @ranks, which it

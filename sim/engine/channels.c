@@ -16,7 +16,7 @@ typedef struct {
     gint64 latency_ps; /* whole, so that equal routes add up equally in any order */
     guint weight;      /* summed over the edges, or for a link that is not shared their largest */
     gboolean is_shared;
-} Tally;
+} LinkLoad;
 
 typedef struct {
     SimChannels *result;
@@ -25,20 +25,20 @@ typedef struct {
     GArray *sorted_ranks;          /* the same, by domain */
     GArray *edges[SIM_N_PATTERNS]; /* of its patterns */
     SimRoutes routes;
-    GArray *tallies;     /* Tally, by link */
+    GArray *loads;       /* LinkLoad, by link */
     GArray *crossed;     /* guint: the links whose weight is not 0 */
     Latencies near, far; /* of the edges within, and between, domains */
     double latency_max_ps;
 } Routing;
 
-static void add_new_tallies(Routing *routing)
+static void add_new_links(Routing *routing)
 {
-    guint first = routing->tallies->len;
-    g_array_set_size(routing->tallies, routing->platform->links->len);
-    for (guint i = first; i < routing->tallies->len; i++) {
+    guint first = routing->loads->len;
+    g_array_set_size(routing->loads, routing->platform->links->len);
+    for (guint i = first; i < routing->loads->len; i++) {
         const SimLink *link = sim_platform_link(routing->platform, i);
-        g_array_index(routing->tallies, Tally, i) =
-            (Tally){llrint(link->latency_s * 1e12), 0, link->is_shared};
+        g_array_index(routing->loads, LinkLoad, i) =
+            (LinkLoad){llrint(link->latency_s * 1e12), 0, link->is_shared};
     }
 }
 
@@ -48,21 +48,21 @@ static gboolean add_edges(Routing *routing, const GArray *edges, GError **error)
         return sim_fail(error, "interrupted");
     if (!sim_platform_route(routing->platform, edges, &routing->routes, error))
         return FALSE;
-    add_new_tallies(routing);
+    add_new_links(routing);
 
-    Tally *tallies = (Tally *)routing->tallies->data;
+    LinkLoad *loads = (LinkLoad *)routing->loads->data;
     const SimPlace *places = routing->platform->places;
     const guint *links = (const guint *)routing->routes.links->data;
     for (guint i = 0, next = 0; i < edges->len; i++) {
         SimEdge edge = g_array_index(edges, SimEdge, i);
         guint64 sum_ps = 0;
         for (guint end = g_array_index(routing->routes.ends, guint, i); next < end; next++) {
-            Tally *tally = &tallies[links[next]];
-            if (G_UNLIKELY(tally->weight == 0))
+            LinkLoad *load = &loads[links[next]];
+            if (G_UNLIKELY(load->weight == 0))
                 g_array_append_vals(routing->crossed, &links[next], 1);
-            sum_ps += (guint64)tally->latency_ps;
-            tally->weight =
-                tally->is_shared ? tally->weight + edge.weight : MAX(tally->weight, edge.weight);
+            sum_ps += (guint64)load->latency_ps;
+            load->weight =
+                load->is_shared ? load->weight + edge.weight : MAX(load->weight, edge.weight);
         }
         double latency_ps = (double)sum_ps;
         Latencies *latencies =
@@ -74,23 +74,23 @@ static gboolean add_edges(Routing *routing, const GArray *edges, GError **error)
     return TRUE;
 }
 
-/* Moves the tallies to @channel. */
+/* Moves the loads to @channel. */
 static void list_crossings(Routing *routing, SimChannel *channel)
 {
     GArray *crossings = routing->result->crossings;
     g_array_set_size(crossings, channel->first_crossing + routing->crossed->len);
     for (guint i = 0; i < routing->crossed->len; i++) {
         guint link = g_array_index(routing->crossed, guint, i);
-        Tally *tally = &g_array_index(routing->tallies, Tally, link);
-        if (!tally->is_shared)
+        LinkLoad *load = &g_array_index(routing->loads, LinkLoad, link);
+        if (!load->is_shared)
             channel->unshared_s_per_byte =
                 MAX(channel->unshared_s_per_byte,
-                    tally->weight / sim_platform_link(routing->platform, link)->bytes_per_s);
-        else if (tally->weight > 0)
+                    load->weight / sim_platform_link(routing->platform, link)->bytes_per_s);
+        else if (load->weight > 0)
             g_array_index(crossings, SimCrossing,
                           channel->first_crossing + channel->n_crossings++) =
-                (SimCrossing){link, tally->weight};
-        tally->weight = 0;
+                (SimCrossing){link, load->weight};
+        load->weight = 0;
     }
     g_array_set_size(crossings, channel->first_crossing + channel->n_crossings);
     g_array_set_size(routing->crossed, 0);
@@ -206,7 +206,7 @@ static gboolean add_group(Routing *routing, gboolean is_one_way, guint collectiv
     for (; collectives != 0; collectives &= collectives - 1) {
         SimCollective collective = (SimCollective)__builtin_ctz(collectives);
         patterns |= sim_collective_patterns(collective, &model);
-        sim_note_unforced(collective, &model, routing->platform->notes);
+        sim_note_ignored_choices(collective, &model, routing->platform->notes);
     }
     for (; patterns != 0; patterns &= patterns - 1, group.n_channels++) {
         if (!add_channel(routing, (SimPattern)__builtin_ctz(patterns), &group.shape, error))
@@ -264,15 +264,11 @@ SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platfo
     g_autoptr(GArray) sorted_ranks = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) route_links = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) route_ends = g_array_new(FALSE, FALSE, sizeof(guint));
-    g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(Tally));
+    g_autoptr(GArray) loads = g_array_new(FALSE, FALSE, sizeof(LinkLoad));
     g_autoptr(GArray) crossed = g_array_new(FALSE, FALSE, sizeof(guint));
-    Routing routing = {channels,
-                       platform,
-                       ranks,
-                       sorted_ranks,
-                       .routes = {route_links, route_ends},
-                       .tallies = tallies,
-                       .crossed = crossed};
+    Routing routing = {
+        channels,       platform,          ranks, sorted_ranks, .routes = {route_links, route_ends},
+        .loads = loads, .crossed = crossed};
     for (guint pattern = 0; pattern < SIM_N_PATTERNS; pattern++)
         routing.edges[pattern] = g_array_new(FALSE, FALSE, sizeof(SimEdge));
 

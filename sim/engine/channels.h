@@ -1,4 +1,5 @@
-/* Channels: each pattern of traffic that a communicator uses, routed over the platform once. */
+/* Routes each pattern of traffic that a communicator uses, such as its rings, over the platform.
+ * Each becomes a channel: the links that it crosses and its cost, which folding starts from. */
 #pragma once
 
 #include "core/schedule.h"

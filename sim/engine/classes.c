@@ -85,7 +85,7 @@ static Colour mix_channel(Colour colour, const SimChannel *channel)
     return mix(colour, channel->pattern);
 }
 
-static void colour_by_nature(const Refinement *refinement, const SimPlatform *platform)
+static void set_initial_colours(const Refinement *refinement, const SimPlatform *platform)
 {
     for (guint rank = 0; rank < refinement->classes->ranks.n_items; rank++) {
         SimPace pace = sim_platform_pace(platform, rank);
@@ -130,7 +130,7 @@ static void refine_group(Refinement *refinement, guint index)
     refinement->groups[index] = colour;
 }
 
-static void spread_group(const Refinement *refinement, guint index)
+static void add_group_to_neighbours(const Refinement *refinement, guint index)
 {
     guint n_members = 0;
     const SimMember *members = sim_schedule_members(refinement->schedule, index, &n_members);
@@ -147,7 +147,7 @@ static void spread_group(const Refinement *refinement, guint index)
     }
 }
 
-/* Stirs the sums in @colours, and numbers them. */
+/* Hashes the sums in @colours again, and gives each distinct colour a class. */
 static guint classify(Refinement *refinement, Colour *colours, SimPartition *partition)
 {
     empty_set(&refinement->set, partition->n_items);
@@ -168,7 +168,7 @@ static void refine(Refinement *refinement)
         for (guint i = 0; i < classes->groups.n_items; i++)
             refine_group(refinement, i);
         for (guint i = 0; i < classes->groups.n_items; i++)
-            spread_group(refinement, i);
+            add_group_to_neighbours(refinement, i);
         n_before = n_after;
         n_after = classify(refinement, refinement->ranks, &classes->ranks) +
                   classify(refinement, refinement->groups, &classes->groups) +
@@ -202,7 +202,7 @@ SimClasses *sim_find_classes(const SimSchedule *schedule, const SimPlatform *pla
     g_autofree Colour *links = g_new0(Colour, classes->links.n_items);
     Refinement refinement = {
         schedule, channels, classes, ranks, groups, links, {cells, .numbers = numbers}};
-    colour_by_nature(&refinement, platform);
+    set_initial_colours(&refinement, platform);
     refine(&refinement);
     return classes;
 }

@@ -1,4 +1,5 @@
-/* Ranks, communicators and links, sorted into classes whose members behave alike. */
+/* Sorts ranks, communicators and links into classes whose members behave alike, so that the engine
+ * need simulate only one of each. */
 #pragma once
 
 #include "engine/channels.h"

@@ -1,4 +1,5 @@
-/* Running a schedule on a platform. */
+/* The folded engine. It runs a schedule on a platform, in the calling thread, and hands on a
+ * timeline. */
 #pragma once
 
 #include "core/timeline.h"

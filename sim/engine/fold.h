@@ -1,5 +1,5 @@
-/* The folded system: one rank and one communicator for each class, on one link for each class of
- * links that several of them compete for. */
+/* Builds what the event loop runs: one rank and one communicator for each class, and one link for
+ * each class of links that several communicators compete for. */
 #pragma once
 
 #include "engine/classes.h"

@@ -30,15 +30,6 @@ void sim_group_start_flow(SimEngine *engine, SimGroupState *group)
     engine->have_flows_changed = TRUE;
 }
 
-void sim_group_end_flow(SimEngine *engine, SimGroupState *group)
-{
-    if (!sim_flow_is_due(&group->flow, engine->now_s))
-        return;
-    sim_sharing_end(engine->sharing, &group->flow);
-    engine->have_flows_changed = TRUE;
-    sim_group_end_phase(engine, group);
-}
-
 static void set_running(SimEngine *engine, SimGroupState *group, gboolean is_running)
 {
     for (guint i = 0; i < group->n_endpoints; i++) {
@@ -124,22 +115,21 @@ static double overlap_delay_s(SimEngine *engine, const SimGroupState *group)
     return lost_s > 0 ? time_s * lost_s / (time_s - lost_s) : 0;
 }
 
-void sim_group_end_phase(SimEngine *engine, SimGroupState *group)
+gboolean sim_group_end_phase(SimEngine *engine, SimGroupState *group)
 {
     if (++group->phase < group->plan.n_phases) {
         start_phase(engine, group, 0);
-        return;
+        return FALSE;
     }
     if (group->phase == group->plan.n_phases && group->folded->overlap_loss > 0) {
         sim_events_add(&engine->events, (SimEvent){engine->now_s + overlap_delay_s(engine, group),
                                                    group->index, SIM_EVENT_PHASE_END, 0});
-        return;
+        return FALSE;
     }
     double start_s = group->start_s;
     set_running(engine, group, FALSE);
     group->n_posted = 0;
     for (guint i = 0; i < group->n_endpoints; i++)
         deliver(engine, group->endpoints[i], start_s);
-    for (guint i = 0; i < group->n_endpoints; i++)
-        sim_rank_advance(engine, group->endpoints[i]->rank);
+    return TRUE;
 }

@@ -1,5 +1,45 @@
+/* A rank's kernels, and where its time goes. Every moment is booked to what its compute stream is
+ * doing, or else to the end of the chain of waits that holds that stream up. */
 #include "core/draw.h"
 #include "engine/state.h"
+
+static double *account_of_messages(SimRankState *rank, const SimOp *op)
+{
+    SimLaneTimes *times = &rank->lane->times;
+    for (guint i = 0; i < op->n_messages; i++) {
+        if (rank->endpoints[op->messages[i].slot].group->is_running)
+            return &times->exposed_s[op->messages[i].slot];
+    }
+    guint slot = op->messages[0].slot;
+    return sim_program_slot(rank->queue.cursor.program, slot)->links_stages
+               ? &times->bubble_s
+               : &times->exposed_s[slot];
+}
+
+static double *find_account(SimRankState *rank)
+{
+    const SimQueue *queue = &rank->queue;
+    if (rank->kernel_streams != 0)
+        return &rank->lane->times.compute_s;
+    if (queue->busy_streams == 0)
+        return rank->idle_s;
+
+    gint stream = __builtin_ctz(queue->busy_streams);
+    while (stream != SIM_NO_STREAM && !(rank->started_streams & SIM_STREAM_BIT(stream)))
+        stream = sim_queue_blocker(queue, (guint)stream);
+    if (stream == SIM_NO_STREAM)
+        return &rank->lane->times.host_s;
+    const SimOp *op = queue->first[stream]->op;
+    return op->kind == SIM_OP_OFFLOAD ? &rank->lane->times.offload_s
+                                      : account_of_messages(rank, op);
+}
+
+void sim_rank_account(const SimEngine *engine, SimRankState *rank)
+{
+    if (engine->now_s > rank->accounted_s)
+        *find_account(rank) += engine->now_s - rank->accounted_s;
+    rank->accounted_s = engine->now_s;
+}
 
 static double kernel_rate(const SimRankState *rank)
 {
@@ -15,6 +55,21 @@ static void expect_kernel_end(SimEngine *engine, SimRankState *rank, guint strea
     rank->streams[stream].end_s = engine->now_s + work_s / kernel_rate(rank);
     sim_events_add(&engine->events, (SimEvent){rank->streams[stream].end_s, rank->index,
                                                SIM_EVENT_KERNEL_END, (guint16)stream});
+}
+
+static double slowdown_of_kernel(const SimRankState *rank, const SimOp *op)
+{
+    const SimPace *pace = &rank->pace;
+    if (pace->log_variance == 0)
+        return pace->slowdown;
+    return pace->slowdown *
+           sim_draw_factor(pace->seed, rank->queue.first[op->stream]->position, pace->log_variance);
+}
+
+void sim_rank_start_kernel(SimEngine *engine, SimRankState *rank, const SimOp *op, double time_s)
+{
+    rank->kernel_streams |= SIM_STREAM_BIT(op->stream);
+    expect_kernel_end(engine, rank, op->stream, time_s * slowdown_of_kernel(rank, op));
 }
 
 void sim_rank_count_collective(SimEngine *engine, SimRankState *rank, SimOccupancy occupancy,
@@ -44,103 +99,5 @@ void sim_rank_finish_op(SimEngine *engine, SimRankState *rank, guint stream)
     if (next == NULL || next->position >= state->release_position) {
         rank->held_streams &= ~state->held_streams;
         state->held_streams = 0;
-    }
-}
-
-/* An event from before a change of rate no longer matches, and is dropped. */
-void sim_rank_end_kernel(SimEngine *engine, SimRankState *rank, guint stream)
-{
-    if (!(rank->kernel_streams & SIM_STREAM_BIT(stream)) ||
-        rank->streams[stream].end_s > engine->now_s)
-        return;
-    sim_rank_end_timed_op(engine, rank, stream);
-}
-
-void sim_rank_end_timed_op(SimEngine *engine, SimRankState *rank, guint stream)
-{
-    sim_rank_account(engine, rank);
-    sim_rank_finish_op(engine, rank, stream);
-    sim_rank_advance(engine, rank);
-}
-
-static double slowdown_of_kernel(const SimRankState *rank, const SimOp *op)
-{
-    const SimPace *pace = &rank->pace;
-    if (pace->log_variance == 0)
-        return pace->slowdown;
-    return pace->slowdown *
-           sim_draw_factor(pace->seed, rank->queue.first[op->stream]->position, pace->log_variance);
-}
-
-static void start_op(SimEngine *engine, SimRankState *rank, const SimOp *op)
-{
-    rank->started_streams |= SIM_STREAM_BIT(op->stream);
-    rank->streams[op->stream].start_s = engine->now_s;
-    rank->streams[op->stream].n_unfinished = op->n_messages;
-    double time_s = rank->op_times_s[op - sim_program_op(rank->queue.cursor.program, 0)];
-    if (op->kind == SIM_OP_KERNEL) {
-        rank->kernel_streams |= SIM_STREAM_BIT(op->stream);
-        expect_kernel_end(engine, rank, op->stream, time_s * slowdown_of_kernel(rank, op));
-    } else if (op->kind == SIM_OP_OFFLOAD) {
-        sim_events_add(&engine->events, (SimEvent){engine->now_s + time_s, rank->index,
-                                                   SIM_EVENT_OP_END, (guint16)op->stream});
-    }
-    for (guint i = 0; i < op->n_messages; i++) {
-        SimEndpoint *endpoint = &rank->endpoints[op->messages[i].slot];
-        if (endpoint->op == NULL)
-            sim_endpoint_post(engine, endpoint, op, i);
-    }
-}
-
-/* Spares looking at @stream again after every operation of @blocker. */
-static void hold(SimRankState *rank, guint stream, guint blocker)
-{
-    const SimQueued *entry = rank->queue.first[stream];
-    guint position =
-        entry->wait_streams & SIM_STREAM_BIT(blocker) ? entry->position : entry->awaited_position;
-    SimStreamState *state = &rank->streams[blocker];
-    state->release_position =
-        state->held_streams != 0 ? MIN(state->release_position, position) : position;
-    state->held_streams |= SIM_STREAM_BIT(stream);
-    rank->held_streams |= SIM_STREAM_BIT(stream);
-}
-
-/* Returns whether an operation came and went, which may have freed other streams. */
-static gboolean try_stream(SimEngine *engine, SimRankState *rank, guint stream)
-{
-    const SimQueued *entry = rank->queue.first[stream];
-    gint blocker = sim_queue_blocker(&rank->queue, stream);
-    if (blocker != SIM_NO_STREAM) {
-        hold(rank, stream, (guint)blocker);
-        return FALSE;
-    }
-    const SimOp *op = entry->op;
-    SimStreamState *state = &rank->streams[stream];
-    if (op->lag_s > 0 && state->lag_end_s == 0)
-        state->lag_end_s = MAX(entry->issued_s, engine->now_s) + op->lag_s;
-    double due_s = MAX(entry->issued_s, state->lag_end_s);
-    if (due_s > engine->now_s) {
-        if (state->wake_s != due_s)
-            sim_events_add(&engine->events, (SimEvent){due_s, rank->index, SIM_EVENT_ISSUED, 0});
-        state->wake_s = due_s;
-        return FALSE;
-    }
-    state->lag_end_s = 0;
-    start_op(engine, rank, op);
-    if (!sim_op_is_launched(op))
-        sim_rank_finish_op(engine, rank, stream);
-    return !sim_op_is_launched(op);
-}
-
-void sim_rank_advance(SimEngine *engine, SimRankState *rank)
-{
-    for (gboolean moved = TRUE; moved;) {
-        moved = FALSE;
-        for (guint32 left = rank->queue.busy_streams & ~rank->started_streams;
-             (left & ~rank->held_streams) != 0;) {
-            guint stream = (guint)__builtin_ctz(left & ~rank->held_streams);
-            left &= ~1U << stream;
-            moved |= try_stream(engine, rank, stream);
-        }
     }
 }

@@ -1,4 +1,5 @@
-/* The state of a running simulation, shared by the engine's own files. */
+/* The state of a running simulation, shared by the engine's own files. engine.c hands events to
+ * streams.c, which posts messages to groups.c; both report to ranks.c. */
 #pragma once
 
 #include "core/queue.h"
@@ -9,7 +10,7 @@
 typedef struct SimRankState SimRankState;
 typedef struct SimGroupState SimGroupState;
 
-/* One slot of one rank. */
+/* A rank's membership of one communicator. */
 typedef struct {
     SimRankState *rank;
     SimGroupState *group;
@@ -68,27 +69,30 @@ typedef struct {
     gboolean have_flows_changed; /* since their last update */
 } SimEngine;
 
-/* ranks.c: streams and kernels. */
+/* ranks.c */
 
-/* Starts whatever can start. */
-void sim_rank_advance(SimEngine *engine, SimRankState *rank);
-void sim_rank_end_kernel(SimEngine *engine, SimRankState *rank, guint stream);
-void sim_rank_end_timed_op(SimEngine *engine, SimRankState *rank, guint stream);
+/* Books the time since the last call. Call before any change to the rank. */
+void sim_rank_account(const SimEngine *engine, SimRankState *rank);
+
+void sim_rank_start_kernel(SimEngine *engine, SimRankState *rank, const SimOp *op, double time_s);
 void sim_rank_finish_op(SimEngine *engine, SimRankState *rank, guint stream);
 
 /* Kernels slow down by the share of the heaviest collective that runs. @change is 1 or -1. */
 void sim_rank_count_collective(SimEngine *engine, SimRankState *rank, SimOccupancy occupancy,
                                gint change);
 
-/* groups.c: messages. */
+/* groups.c */
 
 /* Posts the first message of @op on the endpoint's slot from index @from on, if there is one. */
 void sim_endpoint_post(SimEngine *engine, SimEndpoint *endpoint, const SimOp *op, guint from);
 void sim_group_start_flow(SimEngine *engine, SimGroupState *group);
-void sim_group_end_flow(SimEngine *engine, SimGroupState *group);
-void sim_group_end_phase(SimEngine *engine, SimGroupState *group);
 
-/* accounts.c: where the time goes. */
+/* Returns whether that was the end of the message, after which the members may advance. */
+gboolean sim_group_end_phase(SimEngine *engine, SimGroupState *group);
 
-/* Books the time since the last call. Call before any change to the rank. */
-void sim_rank_account(const SimEngine *engine, SimRankState *rank);
+/* streams.c */
+
+/* Starts whatever can start. */
+void sim_rank_advance(SimEngine *engine, SimRankState *rank);
+void sim_rank_end_kernel(SimEngine *engine, SimRankState *rank, guint stream);
+void sim_rank_end_timed_op(SimEngine *engine, SimRankState *rank, guint stream);

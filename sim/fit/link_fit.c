@@ -7,6 +7,7 @@
 #include <nlopt.h>
 
 #include "core/sorting.h"
+#include "platform/open.h"
 #include "study/probe.h"
 
 /* A constant is fitted only if halving or doubling it moves some row by this much. */

@@ -6,6 +6,7 @@
 #include "fit/results.h"
 #include "input/load.h"
 #include "platform/export.h"
+#include "platform/open.h"
 #include "study/result/result.h"
 
 static gboolean read_logs(char **paths, const SimLogOptions *options, GPtrArray *tables,

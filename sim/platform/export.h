@@ -23,10 +23,10 @@ void sim_export_host(SimOutput *output, const SimPlatform *platform, const char 
 typedef struct {
     const char *name; /* numbered like "leaf3" */
     guint number;
-} SimPoint;
+} SimXmlNode;
 
 typedef struct {
-    SimPoint from, to;
+    SimXmlNode from, to;
     const SimCables *cables; /* NULL for padding alone */
     guint cable;
     SimDirection direction;

@@ -12,6 +12,7 @@ typedef struct {
     double latency_s;   /* negative for the healthy link's */
 } LinkChange;
 
+/* One fault, while it is applied to a platform. */
 typedef struct {
     SimPlatform *platform;
     const SimPlatformRequest *request;
@@ -19,7 +20,7 @@ typedef struct {
     guint index;   /* of the fault */
     GArray *ranks; /* guint: that it names, in order */
     GString *text; /* what it does, for people */
-} Harm;
+} Injection;
 
 static void change_link(const SimPlatform *platform, SimLink *link, const LinkChange *change)
 {
@@ -80,23 +81,23 @@ static void keep_distinct(GArray *found)
     g_array_set_size(found, n_kept);
 }
 
-static LinkChange *change_of(const Harm *harm, guint number)
+static LinkChange *change_of(const Injection *injection, guint number)
 {
-    LinkChange *change = g_hash_table_lookup(harm->platform->state, GUINT_TO_POINTER(number));
+    LinkChange *change = g_hash_table_lookup(injection->platform->state, GUINT_TO_POINTER(number));
     if (change == NULL) {
         change = g_memdup2(&(LinkChange){0, 1, -1}, sizeof *change);
-        g_hash_table_insert(harm->platform->state, GUINT_TO_POINTER(number), change);
+        g_hash_table_insert(injection->platform->state, GUINT_TO_POINTER(number), change);
     }
     return change;
 }
 
-static void harm_links(const Harm *harm, GArray *found)
+static void degrade_links(const Injection *injection, GArray *found)
 {
-    const SimFault *fault = harm->fault;
+    const SimFault *fault = injection->fault;
     keep_distinct(found);
     for (guint i = 0; i < found->len; i++) {
         SimFoundLink link = g_array_index(found, SimFoundLink, i);
-        LinkChange *change = change_of(harm, link.number);
+        LinkChange *change = change_of(injection, link.number);
         if (fault->bytes_per_s > 0)
             *change = (LinkChange){fault->bytes_per_s * link.efficiency, 1, change->latency_s};
         change->share *= sim_efficiency(fault->bandwidth_share);
@@ -104,118 +105,119 @@ static void harm_links(const Harm *harm, GArray *found)
     }
     if (found->len == 0)
         return;
-    const SimPlatform *healthy = harm->platform->healthy;
-    g_autofree char *first = sim_link_name(healthy, g_array_index(found, SimFoundLink, 0).number);
+    const SimPlatform *healthy = injection->platform->healthy;
+    g_autofree char *first = sim_cable_name(healthy, g_array_index(found, SimFoundLink, 0).number);
     g_autofree char *last =
-        sim_link_name(healthy, g_array_index(found, SimFoundLink, found->len - 1).number);
+        sim_cable_name(healthy, g_array_index(found, SimFoundLink, found->len - 1).number);
     if (fault->links->len == 0)
-        g_string_append_printf(harm->text, g_str_equal(first, last) ? " (%s)" : " (%s ... %s)",
+        g_string_append_printf(injection->text, g_str_equal(first, last) ? " (%s)" : " (%s ... %s)",
                                first, last);
 }
 
-static gboolean harm_named_links(const Harm *harm, GError **error)
+static gboolean degrade_named_links(const Injection *injection, GError **error)
 {
-    const SimPlatform *healthy = harm->platform->healthy;
+    const SimPlatform *healthy = injection->platform->healthy;
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(SimFoundLink));
-    for (guint i = 0; i < harm->fault->links->len; i++) {
-        const char *pattern = harm->fault->links->pdata[i];
+    for (guint i = 0; i < injection->fault->links->len; i++) {
+        const char *pattern = injection->fault->links->pdata[i];
         guint n_before = found->len;
         sim_find_links(healthy, pattern, found);
         g_autofree char *names = sim_describe_link_names(healthy);
         if (found->len == n_before)
             return sim_refuse(error, "%s.link: %s has no link \"%s\"; its links are %s",
-                              harm->fault->blame, healthy->name, pattern, names);
+                              injection->fault->blame, healthy->name, pattern, names);
     }
-    harm_links(harm, found);
+    degrade_links(injection, found);
     return TRUE;
 }
 
 /* Moves the NICs of one rank or node to @found. They divide its bandwidth. */
-static void share_out(const Harm *harm, GArray *nics, GArray *found)
+static void divide_among_nics(const Injection *injection, GArray *nics, GArray *found)
 {
     keep_distinct(nics);
-    guint n_nics = MAX(nics->len, harm->fault->is_nodes ? harm->platform->healthy->node_nics : 1);
+    guint n_nics =
+        MAX(nics->len, injection->fault->is_nodes ? injection->platform->healthy->node_nics : 1);
     for (guint i = 0; i < nics->len; i++)
         g_array_index(nics, SimFoundLink, i).efficiency /= n_nics;
     g_array_append_vals(found, nics->data, nics->len);
     g_array_set_size(nics, 0);
 }
 
-static gboolean harm_nics(const Harm *harm, GError **error)
+static gboolean degrade_nics(const Injection *injection, GError **error)
 {
-    SimPlatform *healthy = harm->platform->healthy;
+    SimPlatform *healthy = injection->platform->healthy;
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(SimFoundLink));
     g_autoptr(GArray) out = g_array_new(FALSE, FALSE, sizeof(SimFoundLink));
     g_autoptr(GArray) in = g_array_new(FALSE, FALSE, sizeof(SimFoundLink));
-    const guint *ranks = (const guint *)harm->ranks->data;
-    for (guint i = 0; i < harm->ranks->len; i++) {
+    const guint *ranks = (const guint *)injection->ranks->data;
+    for (guint i = 0; i < injection->ranks->len; i++) {
         if (!sim_find_nic(healthy, ranks[i], out, in, error))
             return FALSE;
-        if (harm->fault->is_nodes && i + 1 < harm->ranks->len &&
+        if (injection->fault->is_nodes && i + 1 < injection->ranks->len &&
             healthy->places[ranks[i + 1]].node == healthy->places[ranks[i]].node)
             continue;
-        share_out(harm, out, found);
-        share_out(harm, in, found);
+        divide_among_nics(injection, out, found);
+        divide_among_nics(injection, in, found);
     }
     g_autofree char *names = sim_describe_link_names(healthy);
     if (found->len == 0)
         sim_note(healthy->notes,
                  "%s: no traffic of this job crosses a NIC there, so the links stay as they are; "
                  "to slow one, name it as \"link\": %s",
-                 harm->fault->blame, names);
-    harm_links(harm, found);
+                 injection->fault->blame, names);
+    degrade_links(injection, found);
     return TRUE;
 }
 
-static gboolean harm_spine(const Harm *harm, GError **error)
+static gboolean degrade_spine(const Injection *injection, GError **error)
 {
-    const SimPlatform *healthy = harm->platform->healthy;
+    const SimPlatform *healthy = injection->platform->healthy;
     if (healthy->cables->len == 0)
         return sim_refuse(error,
                           "%s.oversubscription: %s does not say which links are its spine; name "
                           "them, as in {\"link\": \"uplink*\", \"bandwidth_share\": 0.5}",
-                          harm->fault->blame, healthy->name);
+                          injection->fault->blame, healthy->name);
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(SimFoundLink));
     sim_find_links(healthy, "uplink*", found);
     for (guint i = 0; i < found->len; i++) {
         guint number = g_array_index(found, SimFoundLink, i).number;
-        change_of(harm, number)->bytes_per_s = sim_platform_link(healthy, number)->bytes_per_s *
-                                               harm->request->oversubscription /
-                                               harm->fault->oversubscription;
+        change_of(injection, number)->bytes_per_s =
+            sim_platform_link(healthy, number)->bytes_per_s * injection->request->oversubscription /
+            injection->fault->oversubscription;
     }
     if (healthy->places[healthy->n_devices - 1].domain == 0)
         sim_note(healthy->notes, "%s: the job lies in one domain, so it uses no spine",
-                 harm->fault->blame);
+                 injection->fault->blame);
     return TRUE;
 }
 
-static gboolean replace_devices(const Harm *harm, GError **error)
+static gboolean replace_devices(const Injection *injection, GError **error)
 {
-    SimPlatform *platform = harm->platform;
-    g_autofree guint *successors = g_new0(guint, platform->devices->len);
-    for (guint i = 0; i < harm->ranks->len; i++) {
-        guint rank = g_array_index(harm->ranks, guint, i);
+    SimPlatform *platform = injection->platform;
+    g_autofree guint *replacements = g_new0(guint, platform->devices->len);
+    for (guint i = 0; i < injection->ranks->len; i++) {
+        guint rank = g_array_index(injection->ranks, guint, i);
         guint *kind = &platform->places[rank].device;
-        if (successors[*kind] == 0) {
+        if (replacements[*kind] == 0) {
             SimDevice device = *sim_platform_device(platform, rank);
-            if (!sim_change_device(&device, harm->fault->device, harm->fault->blame,
+            if (!sim_change_device(&device, injection->fault->device, injection->fault->blame,
                                    platform->notes, error))
                 return FALSE;
-            successors[*kind] = platform->devices->len;
+            replacements[*kind] = platform->devices->len;
             g_array_append_val(platform->devices, device);
         }
-        *kind = successors[*kind];
+        *kind = replacements[*kind];
     }
     return TRUE;
 }
 
-static void change_paces(const Harm *harm)
+static void add_stragglers(const Injection *injection)
 {
-    const SimFault *fault = harm->fault;
-    guint64 seed = sim_mix((guint64)fault->seed, harm->index);
-    for (guint i = 0; i < harm->ranks->len; i++) {
-        guint rank = g_array_index(harm->ranks, guint, i);
-        SimPace *pace = &harm->platform->paces[rank];
+    const SimFault *fault = injection->fault;
+    guint64 seed = sim_mix((guint64)fault->seed, injection->index);
+    for (guint i = 0; i < injection->ranks->len; i++) {
+        guint rank = g_array_index(injection->ranks, guint, i);
+        SimPace *pace = &injection->platform->paces[rank];
         pace->slowdown *= sim_efficiency(fault->slowdown);
         if (fault->spread > 0)
             pace->slowdown *= sim_draw_factor(seed, rank, sim_log_variance(fault->spread));
@@ -225,9 +227,9 @@ static void change_paces(const Harm *harm)
             pace->seed = sim_mix(pace->seed + seed, rank);
         }
     }
-    if ((fault->spread > 0 || fault->jitter > 0) && harm->ranks->len > 256)
+    if ((fault->spread > 0 || fault->jitter > 0) && injection->ranks->len > 256)
         sim_note(
-            harm->platform->notes,
+            injection->platform->notes,
             "random draws make all ranks differ, so each is simulated by itself, which is slow");
 }
 
@@ -237,10 +239,10 @@ static gint compare_by_node(gconstpointer a, gconstpointer b, gpointer data)
     return (gint)places[*(const guint *)a].node - (gint)places[*(const guint *)b].node;
 }
 
-static gboolean list_ranks(const Harm *harm, GError **error)
+static gboolean list_ranks(const Injection *injection, GError **error)
 {
-    const SimPlatform *platform = harm->platform;
-    const SimFault *fault = harm->fault;
+    const SimPlatform *platform = injection->platform;
+    const SimFault *fault = injection->fault;
     guint n_items = fault->is_nodes ? 0 : platform->n_devices;
     for (guint rank = 0; fault->is_nodes && rank < platform->n_devices; rank++)
         n_items = MAX(n_items, platform->places[rank].node + 1);
@@ -258,24 +260,24 @@ static gboolean list_ranks(const Harm *harm, GError **error)
     for (guint rank = 0; rank < platform->n_devices; rank++) {
         if (fault->ranges->len == 0 ||
             is_named[fault->is_nodes ? platform->places[rank].node : rank])
-            g_array_append_val(harm->ranks, rank);
+            g_array_append_val(injection->ranks, rank);
     }
     if (fault->is_nodes)
-        g_array_sort_with_data(harm->ranks, compare_by_node, platform->places);
+        g_array_sort_with_data(injection->ranks, compare_by_node, platform->places);
     return TRUE;
 }
 
-static gboolean apply(const Harm *harm, GError **error)
+static gboolean apply(const Injection *injection, GError **error)
 {
-    const SimFault *fault = harm->fault;
+    const SimFault *fault = injection->fault;
     if (fault->links->len > 0)
-        return harm_named_links(harm, error);
-    if (!list_ranks(harm, error))
+        return degrade_named_links(injection, error);
+    if (!list_ranks(injection, error))
         return FALSE;
-    change_paces(harm);
-    return (fault->device == NULL || replace_devices(harm, error)) &&
-           (!sim_fault_changes_links(fault) || harm_nics(harm, error)) &&
-           (fault->oversubscription == 0 || harm_spine(harm, error));
+    add_stragglers(injection);
+    return (fault->device == NULL || replace_devices(injection, error)) &&
+           (!sim_fault_changes_links(fault) || degrade_nics(injection, error)) &&
+           (fault->oversubscription == 0 || degrade_spine(injection, error));
 }
 
 static SimPlatform *copy_platform(SimPlatform *healthy)
@@ -303,7 +305,7 @@ SimPlatform *sim_platform_add_faults(SimPlatform *healthy, const SimPlatformRequ
         const SimFault *fault = &g_array_index(faults, SimFault, i);
         g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(guint));
         g_autoptr(GString) text = sim_fault_describe(fault);
-        if (!apply(&(Harm){platform, request, fault, i, ranks, text}, error))
+        if (!apply(&(Injection){platform, request, fault, i, ranks, text}, error))
             return NULL;
         g_ptr_array_add(platform->faults, g_strdup(text->str));
     }

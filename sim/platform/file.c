@@ -1,12 +1,7 @@
 #include "platform/file.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "core/error.h"
 #include "platform/properties.h"
-#include "platform/router.h"
-#include "platform/xml_text.h"
 
 typedef struct {
     SimPlatform *platform;
@@ -20,50 +15,6 @@ typedef struct {
 static const char *const place_properties[] = {"role",        "node",         "domain",
                                                "coordinates", "ring_lengths", NULL};
 
-/* g2 comes before g10, and so does g02, unlike in strverscmp(). */
-static int compare_naturally(const char *a, const char *b)
-{
-    const char *a_start = a;
-    const char *b_start = b;
-    while (*a != '\0' || *b != '\0') {
-        gsize length = 1;
-        if (g_ascii_isdigit(*a) && g_ascii_isdigit(*b)) {
-            a += strspn(a, "0");
-            b += strspn(b, "0");
-            length = strspn(a, "0123456789");
-            if (length != strspn(b, "0123456789"))
-                return length < strspn(b, "0123456789") ? -1 : 1;
-        }
-        int order = strncmp(a, b, length);
-        if (order != 0)
-            return order;
-        a += length;
-        b += length;
-    }
-    return strcmp(a_start, b_start);
-}
-
-static gint compare_hosts(gconstpointer a, gconstpointer b)
-{
-    return compare_naturally(((const SimHost *)a)->name, ((const SimHost *)b)->name);
-}
-
-static const char *property_of(const SimHost *host, const char *name)
-{
-    for (const char *const *pair = host->properties; *pair != NULL; pair += 2) {
-        if (g_str_equal(pair[0], name))
-            return pair[1];
-    }
-    return NULL;
-}
-
-static gboolean is_device(const SimHost *host)
-{
-    static const char *const device_roles[] = {"device", "gpu", "tpu", "accelerator", NULL};
-    const char *role = property_of(host, "role");
-    return role == NULL || sim_find_name(role, device_roles) >= 0;
-}
-
 static gboolean is_device_key(const char *name)
 {
     for (const SimKey *key = sim_device_keys; key->name != NULL; key++) {
@@ -71,29 +22,6 @@ static gboolean is_device_key(const char *name)
             return TRUE;
     }
     return FALSE;
-}
-
-static gboolean add_device(const Reading *reading, const SimHost *host, GError **error)
-{
-    g_autofree char *origin = g_strdup_printf("%s: host %s", reading->platform->name, host->name);
-    g_autoptr(SimSettings) own = sim_settings_new(origin);
-    for (const SimKey *key = sim_device_keys; key->name != NULL; key++) {
-        g_autofree char *name = g_strconcat(SIM_DEVICE_PREFIX, key->name, NULL);
-        g_autoptr(cJSON) value = cJSON_CreateString(property_of(host, key->name));
-        if (value != NULL)
-            sim_settings_put(own, name, value, origin);
-    }
-    g_autoptr(cJSON) speed = cJSON_CreateNumber(host->flops_per_s);
-    if (property_of(host, "preset") != NULL) /* which only fills the gaps */
-        sim_settings_put_default(own, SIM_DEVICE_PREFIX "flops", speed, origin);
-    SimDevice device = {.name = "device", .flops_per_s = host->flops_per_s};
-    if (!sim_resolve_device(own, reading->request, &device, reading->notes, error))
-        return FALSE;
-    if (!(device.flops_per_s > 0 && device.flops_per_s < G_MAXDOUBLE))
-        return sim_refuse(
-            error, "%s: speed: must be above zero; give the device's peak, such as 989Tf", origin);
-    g_array_append_val(reading->platform->devices, device);
-    return TRUE;
 }
 
 static void note_unread(const Reading *reading, const char *name)
@@ -129,7 +57,12 @@ static gboolean find_kind(const Reading *reading, const SimHost *host, guint *ki
     }
     *kind = reading->platform->devices->len;
     g_hash_table_insert(reading->kinds, g_strdup(signature->str), GUINT_TO_POINTER(*kind));
-    return add_device(reading, host, error);
+    SimDevice device;
+    if (!sim_resolve_host_device(host, reading->platform->name, reading->request, &device,
+                                 reading->notes, error))
+        return FALSE;
+    g_array_append_val(reading->platform->devices, device);
+    return TRUE;
 }
 
 /* Takes over @key. */
@@ -145,7 +78,7 @@ static guint number_in(GHashTable *numbers, char *key)
 /* Where hosts name no node, each run of host_devices ranks is one. */
 static guint find_node(const Reading *reading, const SimHost *host, guint rank)
 {
-    const char *node = property_of(host, "node");
+    const char *node = sim_host_property(host, "node");
     guint n_devices = (guint)MAX(sim_platform_device(reading->platform, rank)->host_devices, 1);
     return number_in(reading->nodes, node != NULL
                                          ? g_strconcat("n", node, NULL)
@@ -155,37 +88,25 @@ static guint find_node(const Reading *reading, const SimHost *host, guint rank)
 /* A host that names neither a domain nor a node is a domain of its own. */
 static char *name_domain(const SimHost *host)
 {
-    const char *domain = property_of(host, "domain");
-    const char *node = property_of(host, "node");
+    const char *domain = sim_host_property(host, "domain");
+    const char *node = sim_host_property(host, "node");
     return domain != NULL ? g_strconcat("d", domain, NULL)
            : node != NULL ? g_strconcat("n", node, NULL)
                           : g_strconcat("h", host->name, NULL);
 }
 
-/* Leaves the hosts that take ranks, in the ranks' order: the devices, and with a @segment only so
- * many of each domain. */
-static void keep_devices(GArray *hosts, gint64 segment)
+/* Leaves the first @segment hosts of each domain. */
+static void keep_segments(GArray *hosts, gint64 segment)
 {
-    g_array_sort(hosts, compare_hosts);
     g_autoptr(GHashTable) domains = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree guint *n_in_domain = g_new0(guint, hosts->len);
     guint n_kept = 0;
     for (guint i = 0; i < hosts->len; i++) {
         SimHost host = g_array_index(hosts, SimHost, i);
-        if (is_device(&host) &&
-            (segment == 0 || n_in_domain[number_in(domains, name_domain(&host))]++ < segment))
+        if (n_in_domain[number_in(domains, name_domain(&host))]++ < segment)
             g_array_index(hosts, SimHost, n_kept++) = host;
     }
     g_array_set_size(hosts, n_kept);
-}
-
-static gboolean splits_runs(const SimPlatform *platform, guint length)
-{
-    for (guint rank = 0; rank < platform->n_devices; rank++) {
-        if (platform->places[rank].domain != platform->places[rank - rank % length].domain)
-            return TRUE;
-    }
-    return FALSE;
 }
 
 /* A file's hosts are taken in order unless the user says otherwise, as it may be an allocation. */
@@ -193,7 +114,7 @@ static gboolean check_segments(const SimPlatform *platform, const SimPlatformReq
                                GError **error)
 {
     if (request->segment > 0)
-        return !splits_runs(platform, (guint)request->segment) ||
+        return !sim_platform_splits_groups(platform, (guint)request->segment) ||
                sim_settings_refuse(request->settings, "platform.segment", error,
                                    "%s has a domain without so many hosts in a row; lower it, or "
                                    "give the hosts a node or a domain",
@@ -205,23 +126,15 @@ static gboolean check_segments(const SimPlatform *platform, const SimPlatformReq
         n_in_node += places[n_in_domain].node == 0;
     gint64 segment =
         sim_choose_segment(&platform->spans, platform->n_devices, n_in_node, n_in_domain);
-    for (guint i = 0; i < platform->spans.n_spans; i++) {
-        gint64 span = platform->spans.ranks[i];
-        if (segment < n_in_domain && segment % span == 0 && splits_runs(platform, (guint)span)) {
-            sim_warn(platform->notes,
-                     "groups of %" PRId64 " ranks straddle the domains of %s, which a scheduler "
-                     "would avoid; set platform.segment=%" PRId64,
-                     span, platform->name, segment);
-            break;
-        }
-    }
+    if (segment < n_in_domain)
+        sim_platform_warn_of_split_groups(platform, segment);
     return TRUE;
 }
 
 static gboolean read_numbers(const Reading *reading, const SimHost *host, const char *name,
                              guint16 *numbers, guint most, GError **error)
 {
-    const char *text = property_of(host, name);
+    const char *text = sim_host_property(host, name);
     g_auto(GStrv) parts = g_strsplit(text != NULL ? text : "", ",", -1);
     for (guint i = 0; parts[i] != NULL; i++) {
         guint64 number = 0;
@@ -240,7 +153,7 @@ static gboolean place_host(const Reading *reading, const SimHost *host, SimPlace
                            GError **error)
 {
     place->domain = number_in(reading->domains, name_domain(host));
-    place->is_on_torus = property_of(host, "coordinates") != NULL;
+    place->is_on_torus = sim_host_property(host, "coordinates") != NULL;
     return find_kind(reading, host, &place->device, error) &&
            read_numbers(reading, host, "coordinates", place->coordinates,
                         G_N_ELEMENTS(place->coordinates), error) &&
@@ -294,18 +207,15 @@ static void note_catalogue_keys(const SimPlatformRequest *request, GPtrArray *no
 gboolean sim_platform_read_file(SimPlatform *platform, const SimPlatformRequest *request,
                                 GPtrArray *notes, GError **error)
 {
-    g_autoptr(GString) mended = NULL;
-    if (!sim_xml_text_check(request->name, &mended, notes, error))
-        return FALSE;
-    SimRouter *router =
-        sim_router_open(&(SimXmlSource){request->name, mended}, platform->link_names, error);
+    SimRouter *router = sim_router_open(request->name, platform->link_names, notes, error);
     if (router == NULL)
         return FALSE;
     platform->state = router;
     platform->free_state = (GDestroyNotify)sim_router_free;
     platform->route = route;
 
-    keep_devices(router->hosts, request->segment);
+    if (request->segment > 0)
+        keep_segments(router->hosts, request->segment);
     guint n_available = router->hosts->len;
     if (n_available < MAX(platform->n_devices, 1))
         return sim_refuse(error, "%s: has %u devices%s, but %u are needed; add hosts, or use fewer",

@@ -1,4 +1,4 @@
-/* A user's SimGrid file as a platform. */
+/* Fills in a platform from a user's SimGrid file: its devices, their places, and how to route. */
 #pragma once
 
 #include "platform/platform.h"

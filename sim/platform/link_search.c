@@ -3,9 +3,8 @@
 #include <string.h>
 
 #include "input/faults.h"
-#include "platform/machine.h"
 
-static const char *const directions[] = {[SIM_UP] = "_UP", [SIM_DOWN] = "_DOWN"};
+static const char *const directions[] = {"_UP", "_DOWN"};
 
 typedef struct {
     const char *text;
@@ -40,7 +39,8 @@ static char *without_direction(const char *name)
     return g_strdup(name);
 }
 
-static void consider(const Pattern *pattern, const char *name, SimFoundLink link, GArray *found)
+static void add_if_matching(const Pattern *pattern, const char *name, SimFoundLink link,
+                            GArray *found)
 {
     if (strncmp(pattern->text, name, pattern->n_literal) != 0)
         return;
@@ -49,14 +49,15 @@ static void consider(const Pattern *pattern, const char *name, SimFoundLink link
         g_array_append_val(found, link);
 }
 
-static void search_cables(const Pattern *pattern, const SimCables *cables, GArray *found)
+static void search_cables(const SimPlatform *platform, const Pattern *pattern,
+                          const SimCables *cables, GArray *found)
 {
     if (strncmp(pattern->text, cables->name, MIN(pattern->n_literal, strlen(cables->name))) != 0)
         return;
     for (guint i = 0; i < 2 * cables->n_cables; i++) {
-        char name[64];
-        g_snprintf(name, sizeof name, "%s%u%s", cables->name, i / 2, directions[i % 2]);
-        consider(pattern, name, (SimFoundLink){cables->first_link + i, cables->efficiency}, found);
+        g_autofree char *name = sim_platform_link_name(platform, cables->first_link + i);
+        add_if_matching(pattern, name, (SimFoundLink){cables->first_link + i, cables->efficiency},
+                        found);
     }
 }
 
@@ -71,19 +72,15 @@ void sim_find_links(const SimPlatform *platform, const char *text, GArray *found
         pattern.rest = close + 1;
 
     for (guint i = 0; i < platform->cables->len; i++)
-        search_cables(&pattern, &g_array_index(platform->cables, SimCables, i), found);
+        search_cables(platform, &pattern, &g_array_index(platform->cables, SimCables, i), found);
     for (guint i = 0; i < platform->link_names->len; i++)
-        consider(&pattern, platform->link_names->pdata[i], (SimFoundLink){i, 1}, found);
+        add_if_matching(&pattern, platform->link_names->pdata[i], (SimFoundLink){i, 1}, found);
 }
 
-char *sim_link_name(const SimPlatform *platform, guint number)
+char *sim_cable_name(const SimPlatform *platform, guint number)
 {
-    for (guint i = 0; i < platform->cables->len; i++) {
-        const SimCables *cables = &g_array_index(platform->cables, SimCables, i);
-        if (number - cables->first_link < 2 * cables->n_cables)
-            return g_strdup_printf("%s%u", cables->name, (number - cables->first_link) / 2);
-    }
-    return without_direction(platform->link_names->pdata[number]);
+    g_autofree char *name = sim_platform_link_name(platform, number);
+    return without_direction(name);
 }
 
 char *sim_describe_link_names(const SimPlatform *platform)
@@ -97,7 +94,7 @@ char *sim_describe_link_names(const SimPlatform *platform)
     }
     guint n_names = platform->link_names->len;
     for (guint i = 0; i < n_names; i += n_names / 4 + 1) {
-        g_autofree char *name = sim_link_name(platform, i);
+        g_autofree char *name = sim_cable_name(platform, i);
         g_string_append_printf(text, "%s, %s", name, i + n_names / 4 + 1 < n_names ? "" : "...");
     }
     return g_string_free(text, FALSE);
@@ -105,7 +102,7 @@ char *sim_describe_link_names(const SimPlatform *platform)
 
 /* The nearest rank of another domain in the direction @step, on the same rail if domains are
  * runs of equal length. It is @rank itself if there is none. */
-static guint find_outsider(const SimPlatform *platform, guint rank, guint step)
+static guint find_remote_peer(const SimPlatform *platform, guint rank, guint step)
 {
     const SimPlace *places = platform->places;
     guint n = platform->n_devices;
@@ -133,12 +130,12 @@ static gboolean has_link(const guint *links, guint n_links, guint link)
 
 /* A file does not say which link is a NIC. It is taken to be the narrowest of those that the routes
  * to the domains on both sides have in common, and of equals the nearest to the rank. */
-static gboolean probe(SimPlatform *platform, guint rank, SimDirection direction, GArray *found,
-                      GError **error)
+static gboolean find_nic_in_file(SimPlatform *platform, guint rank, SimDirection direction,
+                                 GArray *found, GError **error)
 {
     g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(SimEdge));
     for (guint side = 0; side < 2; side++) {
-        guint peer = find_outsider(platform, rank, side == 0 ? 1 : platform->n_devices - 1);
+        guint peer = find_remote_peer(platform, rank, side == 0 ? 1 : platform->n_devices - 1);
         if (peer == rank)
             return TRUE;
         SimEdge edge = direction == SIM_UP ? (SimEdge){rank, peer, 1} : (SimEdge){peer, rank, 1};
@@ -168,8 +165,8 @@ static gboolean probe(SimPlatform *platform, guint rank, SimDirection direction,
 gboolean sim_find_nic(SimPlatform *platform, guint rank, GArray *out, GArray *in, GError **error)
 {
     if (platform->cables->len == 0)
-        return probe(platform, rank, SIM_UP, out, error) &&
-               probe(platform, rank, SIM_DOWN, in, error);
+        return find_nic_in_file(platform, rank, SIM_UP, out, error) &&
+               find_nic_in_file(platform, rank, SIM_DOWN, in, error);
     if (platform->places[platform->n_devices - 1].domain == 0)
         return TRUE;
     for (guint i = 0; i < platform->cables->len; i++) {

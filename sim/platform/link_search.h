@@ -1,4 +1,5 @@
-/* Finding links, on a catalogue machine or in a SimGrid file. Both append SimFoundLink. */
+/* Finds the links that a fault names, on a catalogue machine or in a SimGrid file, and hands them
+ * on as lists of SimFoundLink. */
 #pragma once
 
 #include "platform/platform.h"
@@ -16,7 +17,7 @@ void sim_find_links(const SimPlatform *platform, const char *text, GArray *found
 gboolean sim_find_nic(SimPlatform *platform, guint rank, GArray *out, GArray *in, GError **error);
 
 /* The name of link @number without its direction. The caller frees it. */
-char *sim_link_name(const SimPlatform *platform, guint number);
+char *sim_cable_name(const SimPlatform *platform, guint number);
 
 /* Some names, for a message. The caller frees it. */
 char *sim_describe_link_names(const SimPlatform *platform);

@@ -145,23 +145,3 @@ gboolean sim_machine_load(const SimPlatformRequest *request, SimMachine *machine
         machine->spec.nics.bytes_per_s = request->node_bytes_per_s;
     return TRUE;
 }
-
-gboolean sim_platform_generate(SimPlatform *platform, const SimMachine *machine,
-                               const SimPlatformRequest *request, GPtrArray *notes, GError **error)
-{
-    if (platform->n_devices == 0)
-        return sim_refuse(error, "%s comes in any size; give one with --devices", request->name);
-    const SimMachineSpec *spec = &machine->spec;
-    if (spec->torus_axes > 0 && request->segment > 0)
-        return sim_settings_refuse(
-            request->settings, "platform.segment", error,
-            "is for NVLink domains, and %s has none; remove it, or set it to null", request->name);
-    g_array_append_val(platform->devices, machine->device);
-    platform->places = g_new0(SimPlace, platform->n_devices);
-    platform->node_nics = (guint)spec->node_devices;
-    for (guint rank = 0; rank < platform->n_devices; rank++)
-        platform->places[rank].node = rank / platform->node_nics;
-    platform->free_state = g_free;
-    return (spec->torus_axes > 0 ? sim_build_torus : sim_build_rails)(platform, spec, request,
-                                                                      notes, error);
-}

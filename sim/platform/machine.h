@@ -28,20 +28,11 @@ typedef struct {
 gboolean sim_machine_load(const SimPlatformRequest *request, SimMachine *machine, GPtrArray *notes,
                           GError **error);
 
-gboolean sim_platform_generate(SimPlatform *platform, const SimMachine *machine,
-                               const SimPlatformRequest *request, GPtrArray *notes, GError **error);
-
-/* As sim_platform_open(), for a machine that the caller has loaded and perhaps changed. */
-SimPlatform *sim_platform_build(const SimMachine *machine, const SimPlatformRequest *request,
-                                guint n_devices, GPtrArray *notes, GError **error);
-
 /* The two topologies. Each fills in the places, the links and the functions of @platform. */
 gboolean sim_build_rails(SimPlatform *platform, const SimMachineSpec *spec,
                          const SimPlatformRequest *request, GPtrArray *notes, GError **error);
 gboolean sim_build_torus(SimPlatform *platform, const SimMachineSpec *spec,
                          const SimPlatformRequest *request, GPtrArray *notes, GError **error);
-
-typedef enum { SIM_UP, SIM_DOWN } SimDirection;
 
 /* Cables at the rate that traffic gets of @spec, shared among @n_sharers. */
 SimCables sim_add_spec_cables(SimPlatform *platform, const char *name, guint n_cables,

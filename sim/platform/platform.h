@@ -1,4 +1,5 @@
-/* A platform: the devices that take ranks, and the links between them. */
+/* A platform: the devices that take ranks, and the links between them. open.h makes one, and the
+ * engine asks it for routes. */
 #pragma once
 
 #include "core/io/output.h"
@@ -39,6 +40,8 @@ typedef struct {
     GArray *ends;  /* guint: for each edge, where its route ends in the list above */
 } SimRoutes;
 
+typedef enum { SIM_UP, SIM_DOWN } SimDirection;
+
 /* Numbered cables of one kind. Each is two links, one for each direction. */
 typedef struct {
     const char *name;
@@ -78,24 +81,22 @@ struct SimPlatform {
 /* With no devices or links yet. */
 SimPlatform *sim_platform_new(const char *name, guint n_devices, GPtrArray *notes);
 
-/* @n_devices may be 0 for a SimGrid file, to take all that it has. */
-SimPlatform *sim_platform_open(const SimPlatformRequest *request, guint n_devices, GPtrArray *notes,
-                               GError **error);
-
-/* The same, with the ranks placed so that the groups of @workload stay whole. */
-SimPlatform *sim_platform_open_for(const SimWorkload *workload, GPtrArray *notes, GError **error);
 void sim_platform_free(SimPlatform *platform);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimPlatform, sim_platform_free)
-
-/* The segment that sim_platform_open_for() would give, or 0. No SimGrid file is loaded for it. */
-gint64 sim_platform_segment_for(const SimWorkload *workload);
 
 /* Replaces the contents of @routes with those of @edges, a GArray of SimEdge. */
 gboolean sim_platform_route(SimPlatform *platform, const GArray *edges, SimRoutes *routes,
                             GError **error);
 
-/* The name of each link so far, as in a SimGrid file: "nic3_UP". The caller frees them. */
-GPtrArray *sim_platform_name_links(const SimPlatform *platform);
+/* Whether some group of @n_ranks consecutive ranks, counted from rank 0, spans two domains. */
+gboolean sim_platform_splits_groups(const SimPlatform *platform, guint n_ranks);
+
+/* Warns of the job's smallest groups that are split, and that @better_segment would keep whole. */
+void sim_platform_warn_of_split_groups(const SimPlatform *platform, gint64 better_segment);
+
+/* The name of the link with this SimLink number, as in a SimGrid file: "nic3_UP". The caller frees
+ * it. */
+char *sim_platform_link_name(const SimPlatform *platform, guint number);
 
 static inline const SimDevice *sim_platform_device(const SimPlatform *platform, guint rank)
 {

@@ -2,7 +2,6 @@
 
 #include "core/error.h"
 #include "core/io/catalogue.h"
-#include "platform/platform.h"
 
 #define DEVICE_SECTION "platform.device"
 #define NCCL_SECTION DEVICE_SECTION ".nccl"
@@ -30,11 +29,17 @@ static gboolean fill_from_file(SimSettings *settings, const char *path, GError *
 {
     g_autoptr(SimSettings) none = sim_settings_new(path);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(SimPlatform) platform =
-        sim_platform_open(&(SimPlatformRequest){path, .settings = none}, 1, notes, error);
-    if (platform == NULL)
+    g_autoptr(GPtrArray) link_names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(SimRouter) router = sim_router_open(path, link_names, notes, error);
+    if (router == NULL)
         return FALSE;
-    SimDevice device = *sim_platform_device(platform, 0);
+    if (router->hosts->len == 0)
+        return sim_refuse(error, "%s: has no device to take as a preset; add a host", path);
+    SimDevice device;
+    if (!sim_resolve_host_device(&g_array_index(router->hosts, SimHost, 0), path,
+                                 &(SimPlatformRequest){path, .settings = none}, &device, notes,
+                                 error))
+        return FALSE;
     for (guint collective = 0; collective < SIM_N_COLLECTIVES; collective++)
         device.collective_efficiencies[collective] = 0;
     sim_device_for_each_property(&device, put_default, settings);
@@ -144,6 +149,30 @@ gboolean sim_resolve_device(const SimSettings *own, const SimPlatformRequest *re
     return sim_keys_read(sim_device_keys, merged, SIM_DEVICE_PREFIX, device, error) &&
            check_forced_choices(merged, &device->nccl, request->name, error) &&
            check_power_limit(merged, device, notes, error);
+}
+
+gboolean sim_resolve_host_device(const SimHost *host, const char *file_name,
+                                 const SimPlatformRequest *request, SimDevice *device,
+                                 GPtrArray *notes, GError **error)
+{
+    g_autofree char *origin = g_strdup_printf("%s: host %s", file_name, host->name);
+    g_autoptr(SimSettings) own = sim_settings_new(origin);
+    for (const SimKey *key = sim_device_keys; key->name != NULL; key++) {
+        g_autofree char *name = g_strconcat(SIM_DEVICE_PREFIX, key->name, NULL);
+        g_autoptr(cJSON) value = cJSON_CreateString(sim_host_property(host, key->name));
+        if (value != NULL)
+            sim_settings_put(own, name, value, origin);
+    }
+    g_autoptr(cJSON) speed = cJSON_CreateNumber(host->flops_per_s);
+    if (sim_host_property(host, "preset") != NULL) /* which only fills the gaps */
+        sim_settings_put_default(own, SIM_DEVICE_PREFIX "flops", speed, origin);
+    *device = (SimDevice){.name = "device", .flops_per_s = host->flops_per_s};
+    if (!sim_resolve_device(own, request, device, notes, error))
+        return FALSE;
+    if (!(device->flops_per_s > 0 && device->flops_per_s < G_MAXDOUBLE))
+        return sim_refuse(
+            error, "%s: speed: must be above zero; give the device's peak, such as 989Tf", origin);
+    return TRUE;
 }
 
 gboolean sim_change_device(SimDevice *device, const cJSON *keys, const char *blame,

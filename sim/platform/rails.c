@@ -65,7 +65,7 @@ static void write_pod(const SimPlatform *platform, SimOutput *output, guint pod)
     sim_output_printf(output, "    <router id=\"spine%u\"/>\n", pod);
 
     for (guint rank = first; rank < end; rank++) {
-        SimPoint gpu = {"gpu", rank};
+        SimXmlNode gpu = {"gpu", rank};
         sim_export_route(output, platform,
                          (SimExportedRoute){gpu,
                                             {"nvswitch", platform->places[rank].domain},
@@ -123,27 +123,11 @@ static char *describe(const SimPlatform *platform, const SimMachineSpec *spec)
     return g_string_free(text, FALSE);
 }
 
-static void warn_of_split_groups(const SimPlatform *platform, gint64 chosen, GPtrArray *notes)
-{
-    for (guint i = 0; i < platform->spans.n_spans && platform->n_devices > platform->segment; i++) {
-        gint64 span = platform->spans.ranks[i];
-        if (chosen % span == 0 && platform->segment % span != 0) {
-            sim_warn(notes,
-                     "platform.segment: groups of %" PRId64 " ranks straddle NVLink domains; "
-                     "set it to null to keep them whole",
-                     span);
-            return;
-        }
-    }
-}
-
-static void place_ranks(SimPlatform *platform, const SimMachineSpec *spec, gint64 segment,
-                        GPtrArray *notes)
+static void place_ranks(SimPlatform *platform, const SimMachineSpec *spec, gint64 segment)
 {
     gint64 chosen = sim_choose_segment(&platform->spans, platform->n_devices, spec->node_devices,
                                        spec->domain_devices);
     platform->segment = (guint)(segment > 0 ? segment : chosen);
-    warn_of_split_groups(platform, chosen, notes);
     guint n_nodes = (guint)sim_divide_up(platform->segment, spec->node_devices);
     for (guint rank = 0; rank < platform->n_devices; rank++) {
         SimPlace *place = &platform->places[rank];
@@ -151,6 +135,7 @@ static void place_ranks(SimPlatform *platform, const SimMachineSpec *spec, gint6
         place->node =
             place->domain * n_nodes + rank % platform->segment / (guint)spec->node_devices;
     }
+    sim_platform_warn_of_split_groups(platform, chosen);
 }
 
 gboolean sim_build_rails(SimPlatform *platform, const SimMachineSpec *spec,
@@ -167,7 +152,7 @@ gboolean sim_build_rails(SimPlatform *platform, const SimMachineSpec *spec,
             "is over the %" PRId64
             " devices in an NVLink domain of %s; lower it, or set it to null",
             spec->domain_devices, request->name);
-    place_ranks(platform, spec, request->segment, notes);
+    place_ranks(platform, spec, request->segment);
     guint n_devices = platform->n_devices;
     gint64 pod_domains = MAX(spec->nodes_per_leaf * spec->node_devices / spec->domain_devices, 1);
     Rails *rails = g_new0(Rails, 1);

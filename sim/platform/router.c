@@ -4,6 +4,51 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "platform/xml_text.h"
+
+/* g2 comes before g10, and so does g02, unlike in strverscmp(). */
+static int compare_naturally(const char *a, const char *b)
+{
+    const char *a_start = a;
+    const char *b_start = b;
+    while (*a != '\0' || *b != '\0') {
+        gsize length = 1;
+        if (g_ascii_isdigit(*a) && g_ascii_isdigit(*b)) {
+            a += strspn(a, "0");
+            b += strspn(b, "0");
+            length = strspn(a, "0123456789");
+            if (length != strspn(b, "0123456789"))
+                return length < strspn(b, "0123456789") ? -1 : 1;
+        }
+        int order = strncmp(a, b, length);
+        if (order != 0)
+            return order;
+        a += length;
+        b += length;
+    }
+    return strcmp(a_start, b_start);
+}
+
+static gint compare_hosts(gconstpointer a, gconstpointer b)
+{
+    return compare_naturally(((const SimHost *)a)->name, ((const SimHost *)b)->name);
+}
+
+const char *sim_host_property(const SimHost *host, const char *name)
+{
+    for (const char *const *pair = host->properties; *pair != NULL; pair += 2) {
+        if (g_str_equal(pair[0], name))
+            return pair[1];
+    }
+    return NULL;
+}
+
+static gboolean is_device(const SimHost *host)
+{
+    static const char *const device_roles[] = {"device", "gpu", "tpu", "accelerator", NULL};
+    const char *role = sim_host_property(host, "role");
+    return role == NULL || sim_find_name(role, device_roles) >= 0;
+}
 
 static void refuse_file(SimChild *child, const char *path, GError **error)
 {
@@ -37,24 +82,28 @@ static void add_host(SimRouter *router, SimXmlHost sent, const char **next)
     for (gsize i = 0; i <= 2 * sent.n_properties; i++)
         strings[i] = take_string(next);
     g_ptr_array_add(router->strings, strings);
-    SimHost host = {router->hosts->len, strings[0], sent.flops_per_s,
+    SimHost host = {router->strings->len - 1, strings[0], sent.flops_per_s,
                     (const char *const *)strings + 1};
-    g_array_append_val(router->hosts, host);
+    if (is_device(&host))
+        g_array_append_val(router->hosts, host);
 }
 
-SimRouter *sim_router_open(const SimXmlSource *source, GPtrArray *link_names, GError **error)
+SimRouter *sim_router_open(const char *path, GPtrArray *link_names, GPtrArray *notes,
+                           GError **error)
 {
+    g_autoptr(GString) mended = NULL;
+    if (!sim_xml_text_check(path, &mended, notes, error))
+        return NULL;
     /* The child has none of our open files, so a name such as /dev/stdin is resolved here. */
-    g_autofree char *target =
-        g_str_has_prefix(source->path, "/dev/") ? realpath(source->path, NULL) : NULL;
-    const SimXmlSource resolved = {target != NULL ? target : source->path, source->text};
-    g_autoptr(SimChild) child = sim_child_start(sim_xml_serve, &resolved, error);
+    g_autofree char *target = g_str_has_prefix(path, "/dev/") ? realpath(path, NULL) : NULL;
+    const SimXmlSource source = {target != NULL ? target : path, mended};
+    g_autoptr(SimChild) child = sim_child_start(sim_xml_serve, &source, error);
     if (child == NULL)
         return NULL;
     g_autoptr(GArray) hosts = g_array_new(FALSE, FALSE, sizeof(SimXmlHost));
     g_autoptr(GArray) strings = g_array_new(TRUE, FALSE, 1);
     if (!sim_child_receive(child, hosts) || !sim_child_receive(child, strings)) {
-        refuse_file(child, source->path, error);
+        refuse_file(child, path, error);
         return NULL;
     }
 
@@ -64,6 +113,7 @@ SimRouter *sim_router_open(const SimXmlSource *source, GPtrArray *link_names, GE
     const char *next = strings->data;
     for (guint i = 0; i < hosts->len; i++)
         add_host(router, g_array_index(hosts, SimXmlHost, i), &next);
+    g_array_sort(router->hosts, compare_hosts);
     while (next < strings->data + strings->len)
         g_ptr_array_add(link_names, take_string(&next));
     return router;

@@ -13,13 +13,18 @@ typedef struct {
 
 typedef struct {
     SimChild *child;
-    GArray *hosts;      /* SimHost; the caller may sort and shorten the list */
+    GArray *hosts;      /* SimHost: the devices, in their names' order. The caller may drop some */
     GPtrArray *strings; /* those of the hosts */
 } SimRouter;
 
 /* Fills @link_names. */
-SimRouter *sim_router_open(const SimXmlSource *source, GPtrArray *link_names, GError **error);
+SimRouter *sim_router_open(const char *path, GPtrArray *link_names, GPtrArray *notes,
+                           GError **error);
 void sim_router_free(SimRouter *router);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimRouter, sim_router_free)
+
+/* NULL if the host lacks it. */
+const char *sim_host_property(const SimHost *host, const char *name);
 
 /* Routes @edges, whose ends are places in the list of hosts, and appends the links that are new to
  * @links. On failure, sets @failed_edge; the router is then of no more use. */

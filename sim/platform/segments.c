@@ -36,8 +36,8 @@ static gint64 find_least_block(const SimGroupSpans *spans, gint64 node_devices,
     return block;
 }
 
-/* The job, and its groups that are larger than a domain, are cut equally where blocks of over half
- * a domain can do that: a ring uses only as many NICs as its smallest part has. */
+/* A ring uses only as many NICs as its smallest part has. So a block that divides the job, and each
+ * group that is larger than a domain, is preferred, as long as it fills over half a domain. */
 gint64 sim_choose_segment(const SimGroupSpans *spans, gint64 n_devices, gint64 node_devices,
                           gint64 domain_devices)
 {

@@ -5,7 +5,8 @@
 #include "core/job/workload.h"
 #include "shard/mesh.h"
 
-/* For each axis of a job, the run of consecutive ranks within which its groups lie. Rising. */
+/* For each parallel axis of a job, how many consecutive ranks one of its groups is spread over: 8
+ * for tp 8, and 32 for a dp 4 outside it. The smallest comes first. */
 typedef struct {
     guint n_spans;
     gint64 ranks[SIM_MAX_AXES];

@@ -106,15 +106,15 @@ static void write_chip_routes(const SimPlatform *platform, SimOutput *output, gu
     const Torus *torus = platform->state;
     gboolean is_idle = chip % torus->slices.n_chips * torus->chip_devices >= torus->slices.n_ranks;
     for (guint axis = 0; axis < MIN(torus->n_axes, SIM_TORUS_AXES); axis++) {
-        SimPoint router = {router_names[axis], chip};
+        SimXmlNode router = {router_names[axis], chip};
         gboolean is_exit = axis + 1 >= MIN(torus->n_axes, SIM_TORUS_AXES);
-        SimPoint inner = {router_names[is_exit ? 0 : axis + 1], chip};
+        SimXmlNode inner = {router_names[is_exit ? 0 : axis + 1], chip};
         if (!is_exit || is_idle)
             sim_export_route(
                 output, platform,
                 (SimExportedRoute){router, inner, .n_hops = is_exit ? 2 : 1, .is_one_way = TRUE});
         gboolean is_last = coordinate_of(torus, chip, axis) + 1 == torus->slices.lengths[axis];
-        SimPoint next = {router_names[axis], neighbour_of(torus, chip, axis, SIM_UP)};
+        SimXmlNode next = {router_names[axis], neighbour_of(torus, chip, axis, SIM_UP)};
         if (!is_last || torus->slices.wraps[axis])
             sim_export_route(output, platform,
                              (SimExportedRoute){router, next, &torus->axes[axis], chip,
@@ -129,7 +129,7 @@ static void write_host_routes(const SimPlatform *platform, SimOutput *output, gu
     guint slice = platform->places[rank].domain;
     guint chip = chip_of(torus, rank);
     g_assert(torus->n_axes >= 1 && torus->n_axes <= SIM_TORUS_AXES);
-    SimPoint host = {"tpu", rank};
+    SimXmlNode host = {"tpu", rank};
     sim_export_route(
         output, platform,
         (SimExportedRoute){host, {router_names[0], chip}, .n_hops = 1, .is_one_way = TRUE});

@@ -1,4 +1,5 @@
-/* The operands that each kernel takes, in the order of backend.h. */
+/* The sizes and types of the operands that each kernel takes, in the order of backend.h. The worker
+ * finds buffers for them, and the self-check and calibration make them up. */
 #pragma once
 
 #include "replay/backend.h"

@@ -1,7 +1,7 @@
 /* What each rank is doing, in a file that it shares with the process that started it. */
 #pragma once
 
-#include <glib.h>
+#include "core/schedule.h"
 
 enum { SIM_HEARTBEAT_MS = 100 };
 
@@ -16,3 +16,7 @@ typedef struct {
     char stage[64];
     char message[512];
 } SimRankStatus;
+
+/* Such as: while running step 2, in operation "up" (forward, layer 3, ...). @schedule may be NULL.
+ * The caller frees it. */
+char *sim_describe_status(const SimSchedule *schedule, guint rank, const SimRankStatus *status);

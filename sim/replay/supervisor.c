@@ -10,7 +10,7 @@
 
 #include "core/error.h"
 #include "replay/backend.h"
-#include "replay/describe.h"
+#include "replay/status.h"
 
 enum { POLL_MS = 50 };
 
@@ -43,16 +43,17 @@ void sim_release_interrupts(void)
         (void)raise(interruption);
 }
 
-/* Times are counted in polls, so that suspending this process alarms nobody. */
+/* Times are counted in polls, so that a rank does not seem silent while this process is suspended.
+ */
 typedef struct {
     guint heartbeat, n_silent_polls;
-} Pulse;
+} Heartbeat;
 
 typedef struct {
     const SimSupervision *job;
     guint n_ranks;
     SimRankStatus *statuses;
-    Pulse *pulses;
+    Heartbeat *heartbeats;
     guint progress, n_idle_polls; /* of all ranks together */
     GPid launcher;                /* 0 once it has been reaped */
     int launcher_status;
@@ -70,8 +71,8 @@ static gboolean is_alive(const SimRankStatus *status)
     return status->pid > 0 && kill(status->pid, 0) == 0;
 }
 
-static gboolean blame(const Watch *watch, guint rank, const char *verb, const char *detail,
-                      GError **error)
+static gboolean report_rank(const Watch *watch, guint rank, const char *verb, const char *detail,
+                            GError **error)
 {
     g_autofree char *where =
         sim_describe_status(watch->job->schedule, rank, &watch->statuses[rank]);
@@ -79,7 +80,8 @@ static gboolean blame(const Watch *watch, guint rank, const char *verb, const ch
                     detail);
 }
 
-/* A rank that says why it failed comes before one that is only gone, which may be its victim. */
+/* A rank that says why it failed is reported before one that is just gone, which mpirun may have
+ * killed because of it. */
 static gboolean check_ranks(Watch *watch, GError **error)
 {
     for (guint rank = 0; rank < watch->n_ranks; rank++) {
@@ -88,22 +90,22 @@ static gboolean check_ranks(Watch *watch, GError **error)
         if (exit_status == SIM_BACKEND_REFUSED)
             return sim_refuse(error, "%s", status->message);
         if (exit_status != 0)
-            return blame(watch, rank, "failed", status->message, error);
+            return report_rank(watch, rank, "failed", status->message, error);
     }
     for (guint rank = 0; rank < watch->n_ranks; rank++) {
         SimRankStatus *status = &watch->statuses[rank];
-        Pulse *pulse = &watch->pulses[rank];
-        *pulse = (Pulse){status->heartbeat,
-                         status->heartbeat == pulse->heartbeat ? pulse->n_silent_polls + 1 : 0};
+        Heartbeat *last = &watch->heartbeats[rank];
+        *last = (Heartbeat){status->heartbeat,
+                            status->heartbeat == last->heartbeat ? last->n_silent_polls + 1 : 0};
         if (status->pid == 0) {
-            pulse->n_silent_polls = 0;
+            last->n_silent_polls = 0;
         } else if (!is_alive(status) && !g_atomic_int_get(&status->is_done)) {
             return g_atomic_int_get(&status->exit_status) != 0
                        ? check_ranks(watch, error)
-                       : blame(watch, rank, "died", "", error);
-        } else if (!status->is_done && pulse->n_silent_polls * (POLL_MS / 1e3) >
+                       : report_rank(watch, rank, "died", "", error);
+        } else if (!status->is_done && last->n_silent_polls * (POLL_MS / 1e3) >
                                            MIN(longest_silence_s, MAX(watch->job->timeout_s, 1))) {
-            return blame(watch, rank, "hung", "its process has stopped", error);
+            return report_rank(watch, rank, "hung", "its process has stopped", error);
         }
     }
     return TRUE;
@@ -120,7 +122,8 @@ static gboolean check_progress(Watch *watch, GError **error)
         const SimRankStatus *other = &watch->statuses[suspect];
         progress += status->progress;
         is_done &= status->is_done;
-        gboolean is_silent = watch->pulses[rank].n_silent_polls * POLL_MS > 5 * SIM_HEARTBEAT_MS;
+        gboolean is_silent =
+            watch->heartbeats[rank].n_silent_polls * POLL_MS > 5 * SIM_HEARTBEAT_MS;
         if (!status->is_done && (is_silent || (!status->is_waiting && other->is_waiting)))
             suspect = rank;
     }
@@ -135,7 +138,7 @@ static gboolean check_progress(Watch *watch, GError **error)
         watch->statuses[suspect].is_waiting
             ? ", and all wait for a message, so the fault may be a peer's"
             : "");
-    return blame(watch, suspect, "hung", detail, error);
+    return report_rank(watch, suspect, "hung", detail, error);
 }
 
 static gboolean report_launcher(const Watch *watch, GError **error)
@@ -213,8 +216,8 @@ gboolean sim_supervise(const SimSupervision *job, GError **error)
     if (statuses == MAP_FAILED)
         return sim_fail(error, "%s: %s", job->status_path, g_strerror(cause != 0 ? cause : errno));
 
-    g_autofree Pulse *pulses = g_new0(Pulse, n_ranks);
-    Watch watch = {job, n_ranks, statuses, .pulses = pulses};
+    g_autofree Heartbeat *heartbeats = g_new0(Heartbeat, n_ranks);
+    Watch watch = {job, n_ranks, statuses, .heartbeats = heartbeats};
     gboolean has_succeeded = start_launcher(&watch, error) && keep_watch(&watch, error);
     end_job(&watch);
     munmap(statuses, size_bytes);

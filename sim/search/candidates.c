@@ -8,7 +8,7 @@
 #include "core/io/json.h"
 #include "input/load.h"
 #include "input/schema.h"
-#include "platform/machine.h"
+#include "platform/open.h"
 
 /* Sums in another order differ in their last digits. */
 static const double rounding = 1 - 1e-6;

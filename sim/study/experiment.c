@@ -6,6 +6,7 @@
 #include "input/training.h"
 #include "model/transformer.h"
 #include "plan/plan.h"
+#include "platform/open.h"
 #include "study/dlrm.h"
 #include "study/faults.h"
 #include "study/inference.h"

@@ -4,6 +4,7 @@
 #include "cost/kernel_time.h"
 #include "input/load.h"
 #include "platform/export.h"
+#include "platform/open.h"
 #include "study/probe.h"
 #include "study/result/result.h"
 

@@ -10,7 +10,7 @@
 #include "fit/nccl_tables.h"
 #include "input/formats/kernel_list.h"
 #include "input/load.h"
-#include "platform/platform.h"
+#include "platform/open.h"
 #include "trace/import.h"
 #include "trace/schedule_file.h"
 

@@ -29,6 +29,12 @@ static SimOpTiming timing_of(const Fit *fit, guint op)
                          sim_undisturbed_mean(gaps_s, n_ranks)};
 }
 
+/* What is left of a measured time without a fixed part. Noise may not take it all. */
+static double less_s(double time_s, double fixed_s)
+{
+    return MAX(time_s - fixed_s, time_s / 10);
+}
+
 typedef struct {
     const SimKernel *kernel;
     double time_s; /* less the latency */
@@ -46,8 +52,8 @@ static GArray *list_samples(const Fit *fit, SimKernelFamily family, SimDtype dty
     for (guint i = 0; i < fit->probes->kernels->len; i++) {
         guint op = g_array_index(fit->probes->kernels, guint, i);
         const SimKernel *kernel = &sim_program_op(fit->program, op)->kernel;
-        double duration_s = timing_of(fit, op).duration_s;
-        Sample sample = {kernel, MAX(duration_s - fit->device->kernel_latency_s, duration_s / 10),
+        Sample sample = {kernel,
+                         less_s(timing_of(fit, op).duration_s, fit->device->kernel_latency_s),
                          sim_kernel_time_s(&unit, kernel)};
         if (sim_kernel_family(kernel) == family &&
             (dtype == SIM_N_DTYPES || kernel->dtype == dtype))
@@ -69,8 +75,8 @@ static double mean_rate(const Fit *fit, SimKernelFamily family, SimDtype dtype)
         const Sample *sample = &g_array_index(samples, Sample, i);
         amount +=
             family <= SIM_KERNEL_ATTENTION ? sample->work : (double)sample->kernel->traffic_bytes;
-        time_s += MAX(sample->time_s - packing_s_per_byte * (double)sample->kernel->traffic_bytes,
-                      sample->time_s / 10);
+        time_s +=
+            less_s(sample->time_s, packing_s_per_byte * (double)sample->kernel->traffic_bytes);
     }
     return time_s > 0 ? amount / time_s : 0;
 }
@@ -144,9 +150,8 @@ static double offload_rate(const Fit *fit, SimHostResource first, SimHostResourc
     double total_s = 0;
     for (SimHostResource resource = first; resource <= last; resource++) {
         guint op = fit->probes->offloads[resource];
-        double duration_s = timing_of(fit, op).duration_s;
         total_bytes += (double)sim_program_op(fit->program, op)->kernel.traffic_bytes;
-        total_s += MAX(duration_s - fit->device->kernel_latency_s, duration_s / 10);
+        total_s += less_s(timing_of(fit, op).duration_s, fit->device->kernel_latency_s);
     }
     return total_bytes / total_s;
 }
@@ -176,11 +181,10 @@ static double bus_rate(const Fit *fit, SimCollective collective, GArray *errors)
         const SimOp *op = sim_program_op(fit->program, index);
         if (op->collective != collective)
             continue;
-        double duration_s = timing_of(fit, index).duration_s;
         total_bytes += sent_bytes[count] =
             (double)op->messages->size_bytes * sim_bus_factor(collective, fit->result->n_ranks);
         total_s += times_s[count++] =
-            MAX(duration_s - fit->device->collective_latency_s, duration_s / 10);
+            less_s(timing_of(fit, index).duration_s, fit->device->collective_latency_s);
     }
     for (guint i = 0; i < count; i++)
         g_array_append_vals(
@@ -191,12 +195,12 @@ static double bus_rate(const Fit *fit, SimCollective collective, GArray *errors)
 /* If the kernel did not even start until the collective was nearly over, nothing overlaps. */
 static double overlap_cost(const Fit *fit)
 {
-    SimOpTiming shadowed = timing_of(fit, fit->probes->shadowed_kernel);
-    double collective_s = timing_of(fit, fit->probes->shadowing_collective).duration_s;
-    if (shadowed.gap_s > 0.75 * collective_s)
+    SimOpTiming overlapped = timing_of(fit, fit->probes->overlapped_kernel);
+    double collective_s = timing_of(fit, fit->probes->overlapping_collective).duration_s;
+    if (overlapped.gap_s > 0.75 * collective_s)
         return 1;
-    double lost_s = shadowed.duration_s - timing_of(fit, fit->probes->lone_kernel).duration_s;
-    return CLAMP(lost_s / MIN(collective_s, shadowed.duration_s), 0, 0.9);
+    double lost_s = overlapped.duration_s - timing_of(fit, fit->probes->lone_kernel).duration_s;
+    return CLAMP(lost_s / MIN(collective_s, overlapped.duration_s), 0, 0.9);
 }
 
 /* The fastest of the three ring collectives gives the link's rate. */

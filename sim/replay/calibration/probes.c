@@ -110,13 +110,13 @@ static void add_collectives(Builder *builder, guint n_ranks)
     gint64 side = 640 * builder->scale;
     SimKernel kernel = {SIM_FUNCTION_MATMUL, builder->dtype, .matmul = {1, side, side, 2 * side}};
     probes->lone_kernel = sim_bench_store_kernel(bench, kernel);
-    probes->shadowed_kernel = sim_bench_store_kernel(bench, kernel);
-    probes->shadowing_collective =
+    probes->overlapped_kernel = sim_bench_store_kernel(bench, kernel);
+    probes->overlapping_collective =
         sim_bench_store_collective(bench, SIM_ALL_REDUCE, builder->scale << 22);
-    guint order[] = {probes->lone_kernel, barrier, probes->shadowing_collective,
-                     probes->shadowed_kernel};
+    guint order[] = {probes->lone_kernel, barrier, probes->overlapping_collective,
+                     probes->overlapped_kernel};
     for (gsize i = 0; i < G_N_ELEMENTS(order); i++) {
-        if (order[i] != probes->shadowed_kernel)
+        if (order[i] != probes->overlapped_kernel)
             sim_bench_wait(bench);
         sim_bench_issue(bench, order[i]);
     }

@@ -12,8 +12,8 @@ typedef struct {
     guint n_host_devices;  /* ranks that share a host's cores and memory */
     guint tiny_kernel;     /* too small to take any time but its launch */
     guint tiny_collective; /* with one rank, there are no collectives and none of the rest */
-    guint lone_kernel, shadowed_kernel,
-        shadowing_collective; /* one kernel, alone and beside a collective */
+    guint lone_kernel, overlapped_kernel,
+        overlapping_collective; /* one kernel, alone and beside a collective */
 } SimProbes;
 
 /* @dtypes has a bit for each type whose matmuls to time. */

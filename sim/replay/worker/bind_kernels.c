@@ -37,7 +37,7 @@ static SimArray take_buffer(SimBinder *binder, const SimOperandRole *role, gbool
     return (SimArray){0};
 }
 
-/* The update keeps states, and copies of them, in buffers of every scope. */
+/* In the optimizer's step, an operand may lie in a buffer of any scope. */
 static SimArray take_operand(SimBinder *binder, const SimOperandRole *role, guint workspace)
 {
     gboolean is_output = workspace != SIM_INPUT_WORKSPACE;
@@ -100,8 +100,8 @@ static gint64 elements_of(const SimBinder *binder, guint use)
     return buffer->size_bytes / sim_dtype_bytes(buffer->dtype);
 }
 
-/* A norm also sums its weights' gradient, and a compiled chain has more results than its main
- * function gives. Each of those takes one more launch. A flat kernel has no rows to sum. */
+/* A norm also sums its weights' gradient, and a fused kernel has more outputs than its main
+ * function gives. Each of those takes one more launch. A kernel of one row has nothing to sum. */
 static void add_side_launches(SimBinder *binder, SimArray first_input)
 {
     const SimKernel *main = &binder->op->kernel;

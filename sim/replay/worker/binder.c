@@ -17,7 +17,8 @@ static char *address_of(const SimBinder *binder, guint use)
            g_array_index(memory->arena->use_offsets, gint64, binder->first_use + use);
 }
 
-/* What the buffer of @use and its neighbours hold, as far as @size_bytes needs them. */
+/* The bytes in the buffer of @use and those that follow it in memory, until @size_bytes are
+ * reached. With @takes, marks them as taken. */
 static gint64 join_neighbours(SimBinder *binder, guint use, gint64 size_bytes, gboolean takes)
 {
     const SimBuffer *first = sim_binder_buffer(binder, use);

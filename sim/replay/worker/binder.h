@@ -1,4 +1,5 @@
-/* Giving each operand an address.
+/* Turns a program's operations into launches, copies and messages, by giving each operand an
+ * address.
  *
  * Operands are their operation's buffers, in order. One that is smaller than its buffer, such as a
  * layer's matrix in the flat weights, takes the next stretch of it, so that a step goes through all

@@ -78,7 +78,7 @@ static void pin(const SimWorker *worker, const cpu_set_t *allowed, int n_each)
     sched_setaffinity(0, sizeof own, &own);
 }
 
-/* A rank that is itself a core has one. Any other has an even share, for the host's kernels.
+/* A rank of the CPU back end has one core. Any other has an even share, for the host's kernels.
  * Under mpirun or srun, placing ranks is the launcher's job, so this only warns. */
 static void take_cores(SimWorker *worker)
 {

@@ -10,7 +10,6 @@
 #include "core/error.h"
 #include "core/io/text.h"
 #include "replay/backend.h"
-#include "replay/describe.h"
 
 static SimRankStatus unshared_status = {.position = -1};
 
@@ -53,7 +52,7 @@ void sim_watch_check(const GError *error)
                          "%s", error->message);
 }
 
-/* The watching thread does the talking, which a handler cannot do safely. */
+/* The watching thread prints the message, which a handler cannot do safely. */
 static void on_signal(int number)
 {
     watch.signal_number = number;

@@ -138,14 +138,20 @@ static gint compare_uses(gconstpointer first, gconstpointer second)
     return (a->busy_s < b->busy_s) - (a->busy_s > b->busy_s);
 }
 
-static GPtrArray *group_links(const GPtrArray *names, const double *busy_s)
+static char *name_of(const SimPlatform *platform, guint link)
+{
+    return sim_platform_link_name(platform, sim_platform_link(platform, link)->number);
+}
+
+static GPtrArray *group_links(const SimPlatform *platform, const double *busy_s)
 {
     g_autoptr(GHashTable) by_kind = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GPtrArray *uses = g_ptr_array_new_with_free_func(g_free);
-    for (guint link = 0; link < names->len; link++) {
+    for (guint link = 0; link < platform->links->len; link++) {
         if (busy_s[link] == 0)
             continue;
-        g_autofree char *kind = kind_of(names->pdata[link]);
+        g_autofree char *name = name_of(platform, link);
+        g_autofree char *kind = kind_of(name);
         Use *use = g_hash_table_lookup(by_kind, kind);
         if (use == NULL) {
             g_ptr_array_add(uses, use = g_new0(Use, 1));
@@ -163,17 +169,17 @@ static GPtrArray *group_links(const GPtrArray *names, const double *busy_s)
 
 static cJSON *list_uses(const SimPlatform *platform, const double *busy_s, cJSON **axes_of_link)
 {
-    g_autoptr(GPtrArray) names = sim_platform_name_links(platform);
-    g_autoptr(GPtrArray) uses = group_links(names, busy_s);
+    g_autoptr(GPtrArray) uses = group_links(platform, busy_s);
     cJSON *list = cJSON_CreateArray();
     for (guint i = 0; i < MIN(uses->len, N_LISTED); i++) {
         const Use *use = uses->pdata[i];
-        g_autofree char *kind = kind_of(names->pdata[use->busiest]);
+        g_autofree char *name = name_of(platform, use->busiest);
+        g_autofree char *kind = kind_of(name);
         cJSON *object = sim_append_object(list);
         cJSON_AddStringToObject(object, "kind", kind);
         cJSON_AddNumberToObject(object, "count", use->n_links);
         cJSON_AddNumberToObject(object, "mean_busy_s", use->mean_s);
-        cJSON_AddStringToObject(object, "busiest", names->pdata[use->busiest]);
+        cJSON_AddStringToObject(object, "busiest", name);
         cJSON_AddNumberToObject(object, "bytes_per_s",
                                 sim_platform_link(platform, use->busiest)->bytes_per_s);
         cJSON_AddNumberToObject(object, "busy_s", use->busy_s);

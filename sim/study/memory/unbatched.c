@@ -1,7 +1,7 @@
 #include "study/memory/unbatched.h"
 
 #include "input/kinds/kinds.h"
-#include "platform/platform.h"
+#include "platform/open.h"
 
 static gboolean lacks_seq(const SimSettings *settings)
 {

@@ -7,6 +7,7 @@
 #include "core/units.h"
 #include "cost/kernel_time.h"
 #include "engine/channels.h"
+#include "platform/open.h"
 #include "trace/chakra/job.h"
 
 static const char *first_path(const SimChakraJob *job)

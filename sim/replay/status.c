@@ -1,4 +1,4 @@
-#include "replay/describe.h"
+#include "replay/status.h"
 
 char *sim_describe_status(const SimSchedule *schedule, guint rank, const SimRankStatus *status)
 {
