@@ -1,6 +1,6 @@
 # Checks that each folder of sim/ includes only itself and the folders before it in this list.
 BEGIN {
-    n = split("core simgrid input model shard plan platform cost engine trace replay study search fit report api cli",
+    n = split("core simgrid model shard plan input platform cost engine trace replay study search fit report api cli",
               folders)
     for (i = 1; i <= n; i++)
         level[folders[i]] = i

@@ -111,7 +111,8 @@ START_TEST(test_the_bound_of_1f1b_has_its_bubble)
 {
     g_autoptr(SimWorkload) workload =
         load_workload("model=gpt3-125m seq=128 global_batch=8 parallel.pp=4");
-    g_autoptr(SimPipeline) pipeline = sim_pipeline_new(workload, 14, NULL);
+    g_autoptr(SimPipeline) pipeline = sim_pipeline_new(workload->model, &workload->parallel,
+                                                       &workload->runtime, workload->notes, NULL);
     g_autoptr(GArray) units = g_array_new(FALSE, TRUE, sizeof(SimUnitCost));
     g_array_set_size(units, 14);
     for (guint layer = 1; layer <= 12; layer++)

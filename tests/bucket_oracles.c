@@ -8,11 +8,6 @@
 #define MEGATRON "megatron.optimizer_buckets"
 #define PADDLE "paddle.comm_buffers"
 
-static SimTensor *table_of(SimGraph *graph)
-{
-    return sim_graph_tensor(graph, ((SimNode *)graph->forward->pdata[0])->inputs[1].tensor);
-}
-
 static SimDtype dtype_of(const cJSON *input, int index)
 {
     const cJSON *types = sim_json_member(input, "dtypes");
@@ -25,20 +20,12 @@ static SimSchedule *plan_tensors(const SimWorkload *workload, const cJSON *input
 {
     const cJSON *sizes = json_at(input, "numels");
     int n = cJSON_GetArraySize(sizes);
-    g_autoptr(SimModel) model = sim_model_new();
-    for (int i = 0; i < n; i++) {
-        SimGraph *graph =
-            toy_unit(workload, int_at(sizes, is_in_gradient_order ? n - 1 - i : i), 1, i > 0);
-        table_of(graph)->dtype = dtype_of(input, i);
-        table_of(graph)->is_tied =
-            i == 0 && cJSON_IsTrue(sim_json_member(input, "first_is_shared_embedding"));
-        sim_model_append(model, graph);
-    }
-    sim_model_append(model, toy_unit(workload, 0, 1, TRUE));
-    g_autoptr(GError) error = NULL;
-    SimSchedule *schedule = sim_plan_step(workload, model, &error);
-    assert_no_error(error);
-    return schedule;
+    g_autofree ToyUnit *units = g_new(ToyUnit, n);
+    for (int i = 0; i < n; i++)
+        units[i] = (ToyUnit){
+            int_at(sizes, is_in_gradient_order ? n - 1 - i : i), 1, dtype_of(input, i) == SIM_FP32,
+            i == 0 && cJSON_IsTrue(sim_json_member(input, "first_is_shared_embedding"))};
+    return plan_toy_units(workload, units, n);
 }
 
 static gint compare_sizes(gconstpointer a, gconstpointer b)

@@ -207,7 +207,8 @@ START_TEST(test_planner_spreads_equal_tables_evenly)
 {
     g_autoptr(SimExperiment) experiment = load_job("{'rows': 1e7, 'dim': 16, 'count': 24}", "");
     ck_assert_uint_eq(experiment->schedule->programs->len, 1);
-    ck_assert_int_eq(sim_embedding_cut(experiment->plan, 0)->sharding, SIM_TABLE_WISE);
+    ck_assert_int_eq(sim_embedding_cut(experiment->placing.embeddings, 0)->sharding,
+                     SIM_TABLE_WISE);
 }
 END_TEST
 

@@ -69,7 +69,7 @@ START_TEST(test_sharding_and_replica_groups)
     assert_groups("replicate", "replica_groups", json_at(oracle, "expected.replica_groups"));
 
     g_autoptr(SimExperiment) experiment = load_experiment(FILES);
-    const SimEmbeddingGrid *grid = &((const SimEmbeddingPlan *)experiment->plan)->grid;
+    const SimEmbeddingGrid *grid = &experiment->placing.embeddings->grid;
     for (guint rank = 0; rank < grid->n_plan_ranks; rank++)
         ck_assert_int_eq(
             sim_embedding_member(grid, SIM_EMBEDDING_SHARD, grid->n_replicas - 1, rank),

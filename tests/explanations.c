@@ -188,7 +188,8 @@ static void link_stages(SimSchedule *schedule, guint from, guint to, guint *slot
     for (guint i = 0; i < 2; i++) {
         SimProgram *program = schedule->programs->pdata[ends[i].rank];
         SimSlot slot = {"pp", i == 0 ? SIM_SLOT_SEND : SIM_SLOT_RECEIVE, 2,
-                        sim_program_add_stream(program, i == 0 ? "send" : "receive"), TRUE};
+                        sim_program_add_stream(program, i == 0 ? "send" : "receive"),
+                        .links_stages = TRUE};
         slots[i] = ends[i].slot = sim_program_add_slot(program, slot);
     }
     sim_schedule_add_communicator(schedule, ends, 2);

@@ -5,8 +5,8 @@
 static void add_tensor(SimModuleTree *tree, const char *module, const char *name,
                        SimModuleRole role, gint64 size_bytes)
 {
-    sim_module_make_tensor(sim_module_at(tree, sim_module_at(tree, tree->root, module), name), role,
-                           size_bytes, size_bytes);
+    sim_module_add_bytes(sim_module_at(tree, sim_module_at(tree, tree->root, module), name), role,
+                         size_bytes, size_bytes);
 }
 
 static SimDeviceMap *place(const SimModuleTree *tree, const cJSON *input, const char *strategy,
@@ -17,7 +17,7 @@ static SimDeviceMap *place(const SimModuleTree *tree, const cJSON *input, const 
         "model=gpt3-125m seq=8 global_batch=1 device_map=%s max_memory=%s", strategy, max_memory);
     cJSON_free(max_memory);
     g_autoptr(GError) error = NULL;
-    SimDeviceMap *map = sim_device_map_new(workload, tree, is_pipeline, NULL, &error);
+    SimDeviceMap *map = sim_device_map_new(&workload->parallel, tree, is_pipeline, NULL, &error);
     assert_no_error(error);
     return map;
 }

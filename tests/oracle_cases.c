@@ -29,20 +29,41 @@ int count_cases(const char *name)
     return MAX(cJSON_GetArraySize(cases), 1);
 }
 
-SimGraph *toy_unit(const SimWorkload *workload, gint64 rows, gint64 columns, gboolean has_input)
+/* A lookup, added to the input if there is one; or with no rows, a loss. */
+static void record_toy(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
+                       SimTensor **outputs)
 {
-    SimGraph *graph = sim_graph_new(SIM_BF16);
-    sim_graph_define_dim(graph, 'b', SIM_DIM_BATCH, workload->parallel.dp);
-    sim_graph_define_dim(graph, 'h', "hidden", columns);
-    if (has_input)
-        graph->input = sim_graph_add_tensor(graph, "input", SIM_TENSOR_ACTIVATION, "bh");
-    if (rows == 0) {
-        sim_layer_map(graph, SIM_NODE_LOSS, "loss", graph->input, SIM_NO_TENSOR);
-        return graph;
+    const ToyUnit *toy = shape;
+    if (toy->rows == 0) {
+        sim_apply(rec, SIM_NODE_CROSS_ENTROPY, "loss", inputs[0], NULL);
+        return;
     }
-    sim_graph_define_dim(graph, 'r', "rows", rows);
-    gint looked_up = sim_layer_embedding(graph, "table", "b", "rh", "bh");
-    graph->output =
-        has_input ? sim_layer_map(graph, SIM_NODE_ADD, "add", graph->input, looked_up) : looked_up;
-    return graph;
+    SimDim batch = sim_dim(rec, "batch", rec->options->batch, SIM_DIM_BATCH);
+    SimDim hidden = sim_whole("hidden", toy->columns);
+    SimTensor *x = sim_embedding(
+        rec, "table", "table", sim_add_argument(rec, "ids", SIM_TENSOR_DATA, SIM_SHAPE(batch)),
+        SIM_SHAPE(sim_whole("rows", toy->rows), hidden), SIM_SHAPE(batch, hidden));
+    SimTensor *table = sim_last_node(rec)->inputs[1].tensor;
+    table->dtype = toy->is_fp32 ? SIM_FP32 : SIM_BF16;
+    table->is_tied = toy->is_tied;
+    outputs[0] = inputs[0] != NULL ? sim_add(rec, "add", x, inputs[0]) : x;
+}
+
+SimSchedule *plan_toy_units(const SimWorkload *workload, const ToyUnit *units, int n_units)
+{
+    static const SimBlockType type = {"toy", .forward = record_toy};
+    static const ToyUnit loss = {0};
+    g_autoptr(SimModelSpec) spec = sim_spec_new();
+    spec->trains = TRUE;
+    sim_spec_add_call(spec, "", (SimTokens){0}, 1);
+    for (int i = 0; i <= n_units; i++) {
+        sim_spec_add_unit(spec, "");
+        sim_spec_add_block(spec,
+                           (SimBlock){&type,
+                                      i < n_units ? &units[i] : &loss,
+                                      {i > 0 ? SIM_HIDDEN : NULL},
+                                      .outputs = {SIM_HIDDEN}},
+                           0);
+    }
+    return plan_spec(workload, spec, NULL);
 }

@@ -10,5 +10,11 @@ int count_cases(const char *name);
 
 int int_at(const cJSON *array, int index);
 
-/* A unit with one parameter of @rows x @columns, or with none if @rows is 0. */
-SimGraph *toy_unit(const SimWorkload *workload, gint64 rows, gint64 columns, gboolean has_input);
+/* A unit with one parameter of @rows x @columns. */
+typedef struct {
+    gint64 rows, columns;
+    gboolean is_fp32, is_tied;
+} ToyUnit;
+
+/* Those units in a row, and then a loss. */
+SimSchedule *plan_toy_units(const SimWorkload *workload, const ToyUnit *units, int n_units);

@@ -58,16 +58,16 @@ START_TEST(test_rank_groups_are_those_of_megatron)
 }
 END_TEST
 
-static SimModel *toy_model(const SimWorkload *workload, const cJSON *input)
+static SimSchedule *plan_blocks(const SimWorkload *workload, const cJSON *input, int n_blocks)
 {
-    SimModel *model = sim_model_new();
-    const cJSON *root = json_at(input, "root_param_shape");
-    sim_model_append(model, toy_unit(workload, int_at(root, 0), int_at(root, 1), FALSE));
-    for (const cJSON *shape = json_at(input, "block_param_shapes")->child; shape != NULL;
-         shape = shape->next)
-        sim_model_append(model, toy_unit(workload, int_at(shape, 0), int_at(shape, 1), TRUE));
-    sim_model_append(model, toy_unit(workload, 0, int_at(root, 1), TRUE));
-    return model;
+    g_autofree ToyUnit *units = g_new0(ToyUnit, n_blocks + 1);
+    for (int i = 0; i <= n_blocks; i++) {
+        const cJSON *shape = i == 0
+                                 ? json_at(input, "root_param_shape")
+                                 : cJSON_GetArrayItem(json_at(input, "block_param_shapes"), i - 1);
+        units[i] = (ToyUnit){int_at(shape, 0), .columns = int_at(shape, 1)};
+    }
+    return plan_toy_units(workload, units, n_blocks + 1);
 }
 
 static SimWorkload *fsdp2_workload(const cJSON *input)
@@ -113,17 +113,14 @@ START_TEST(test_issue_order_is_that_of_fsdp2)
 {
     g_autoptr(cJSON) oracle = load_case(FSDP2_ORDER, _i);
     g_autoptr(SimWorkload) workload = fsdp2_workload(json_at(oracle, "input"));
-    g_autoptr(SimModel) model = toy_model(workload, json_at(oracle, "input"));
-    g_autoptr(GError) error = NULL;
-    g_autoptr(SimSchedule) schedule = sim_plan_step(workload, model, &error);
-    assert_no_error(error);
+    int n_blocks = cJSON_GetArraySize(json_at(oracle, "input.block_param_shapes"));
+    g_autoptr(SimSchedule) schedule = plan_blocks(workload, json_at(oracle, "input"), n_blocks);
 
     g_autoptr(GString) expected = g_string_new("");
     for (const cJSON *entry = json_at(oracle, "expected.issue_order")->child; entry != NULL;
          entry = entry->next)
         g_string_append_printf(expected, "%s, ", entry->valuestring);
-    g_autofree char *order =
-        describe_issue_order(sim_schedule_program(schedule, 0), (gint)model->units->len - 2);
+    g_autofree char *order = describe_issue_order(sim_schedule_program(schedule, 0), n_blocks);
     ck_assert_str_eq(order, expected->str);
 }
 END_TEST

@@ -38,10 +38,11 @@ static void write_as_dualpipe(GString *text, const SimPass *pass, guint stage G_
 static void check_order(const cJSON *oracle, const char *words, Notation *write)
 {
     g_autoptr(SimWorkload) workload = load_workload(
-        TOY_MODEL "parallel.pp=%g global_batch=%g %s", json_number(oracle, "input.pp"),
-        json_number(oracle, "input.microbatches"), words);
+        TOY_MODEL "model.layers=62 parallel.pp=%g global_batch=%g %s",
+        json_number(oracle, "input.pp"), json_number(oracle, "input.microbatches"), words);
     g_autoptr(GError) error = NULL;
-    g_autoptr(SimPipeline) pipeline = sim_pipeline_new(workload, 64, &error);
+    g_autoptr(SimPipeline) pipeline = sim_pipeline_new(workload->model, &workload->parallel,
+                                                       &workload->runtime, workload->notes, &error);
     assert_no_error(error);
 
     const cJSON *expected = json_at(oracle, "expected.order");

@@ -43,34 +43,30 @@ static const struct {
 
 START_TEST(test_matmul_gets_the_collectives_of_xla)
 {
-    static const char letters[] = "ijJkIK";
-    static const char *const dims[] = {"a0", "a1", "b0", "b1", "c0", "c1"};
+    static const char *const subscripts[] = {"ij", "jk", "ik"};
     const SimAxes *specs[] = {matmuls[_i].a, matmuls[_i].b, matmuls[_i].c};
     SimLayout layout = {.mesh = mesh_4x2()};
-    SimGraph *graph = sim_graph_new(SIM_FP32);
-    for (guint i = 0; i < G_N_ELEMENTS(dims); i++) {
-        sim_graph_define_dim(graph, letters[i], dims[i], 16);
-        layout.rules[i].dim = dims[i];
-        layout.rules[i].axes = specs[i / 2][i % 2];
+    SimTensor tensors[3] = {0};
+    SimNode node = {.kind = SIM_NODE_EINSUM};
+    for (guint i = 0; i < 3; i++) {
+        tensors[i].shape.rank = 2;
+        for (guint dim = 0; dim < 2; dim++) { /* each with a rule of its own */
+            tensors[i].shape.dims[dim] = (SimDim){"", 16, 1 + 2 * i + dim, NULL};
+            layout.rules[1 + 2 * i + dim].axes = specs[i][dim];
+        }
+        SimOperand operand = {&tensors[i], {subscripts[i][0], subscripts[i][1]}};
+        (i < 2 ? sim_node_read : sim_node_write)(&node, operand);
     }
-    gint a = sim_graph_add_tensor(graph, "A", SIM_TENSOR_ACTIVATION, "ij");
-    gint b = sim_graph_add_tensor(graph, "B", SIM_TENSOR_ACTIVATION, "Jk");
-    gint c = sim_graph_add_tensor(graph, "C", SIM_TENSOR_ACTIVATION, "IK");
-    SimNode *node = sim_graph_add_node(graph, graph->forward, SIM_NODE_EINSUM, "matmul");
-    sim_node_read(node, sim_graph_operand(graph, a, NULL));
-    sim_node_read(node, sim_graph_operand(graph, b, NULL));
-    sim_node_write(node, sim_graph_operand(graph, c, NULL));
 
-    SimSplit split = sim_split_choose(&layout, graph, node);
+    SimSplit split = sim_split_choose(&layout, &node, 0);
     g_autoptr(GString) text = g_string_new("");
-    describe_reshard(text, "A", sim_layout_place(&layout, graph, a),
-                     sim_split_place(&split, &node->inputs[0], FALSE));
-    describe_reshard(text, "B", sim_layout_place(&layout, graph, b),
-                     sim_split_place(&split, &node->inputs[1], FALSE));
-    describe_reshard(text, "C", sim_split_place(&split, &node->outputs[0], TRUE),
-                     sim_layout_place(&layout, graph, c));
+    describe_reshard(text, "A", sim_layout_place(&layout, &tensors[0]),
+                     sim_split_place(&split, &node.inputs[0], FALSE));
+    describe_reshard(text, "B", sim_layout_place(&layout, &tensors[1]),
+                     sim_split_place(&split, &node.inputs[1], FALSE));
+    describe_reshard(text, "C", sim_split_place(&split, &node.outputs[0], TRUE),
+                     sim_layout_place(&layout, &tensors[2]));
     ck_assert_str_eq(text->str, matmuls[_i].collectives);
-    sim_graph_free(graph);
 }
 END_TEST
 

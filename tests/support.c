@@ -10,6 +10,9 @@
 #include "platform/open.h"
 #include "study/probe.h"
 
+#include "plan/plan.h"
+#include "shard/sharded_model.h"
+
 /* Far above any test's time, even under sanitizers on a busy machine. */
 enum { HANG_LIMIT_S = 180 };
 
@@ -245,4 +248,19 @@ char *json_remarks(const cJSON *answer)
     g_autofree char *warnings = cJSON_Print(json_at(answer, "warnings"));
     g_autofree char *notes = cJSON_Print(json_at(answer, "notes"));
     return g_strconcat(warnings, notes, NULL);
+}
+
+SimSchedule *plan_spec(const SimWorkload *workload, const SimModelSpec *spec,
+                       const SimLayout *layout)
+{
+    g_autoptr(GError) error = NULL;
+    SimLayout usual;
+    ck_assert(sim_layout_init(&usual, &workload->parallel, &workload->runtime, NULL));
+    layout = layout != NULL ? layout : &usual;
+    g_autoptr(SimModel) model = sim_shard_model(spec, layout, &workload->runtime, &error);
+    assert_no_error(error);
+    SimSchedule *schedule =
+        sim_plan_step(model, layout, &workload->runtime, workload->notes, &error);
+    assert_no_error(error);
+    return schedule;
 }

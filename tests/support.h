@@ -10,7 +10,7 @@
 
 #include "core/error.h"
 #include "engine/engine.h"
-#include "study/experiment.h"
+#include "study/loading.h"
 
 #define assert_close(actual, expected, relative)                                                   \
     ck_assert_double_eq_tol(actual, expected, fabs((double)(expected)) * (relative) + 1e-300)
@@ -30,6 +30,10 @@ typedef struct {
 
 /* Returns the exit status. */
 int run_suites(const TestSuite *suites);
+
+/* Plans @spec under the degrees and the runtime of @workload, on @layout unless that is NULL. */
+SimSchedule *plan_spec(const SimWorkload *workload, const SimModelSpec *spec,
+                       const SimLayout *layout);
 
 void add_calibration_tests(TCase *tests);
 void add_chakra_export_tests(TCase *tests);

@@ -11,9 +11,9 @@ static double run_with(const char *key, double mtbf_s, double checkpoint_s, cons
 {
     g_autoptr(SimExperiment) experiment =
         load_experiment(JOB "training.tokens=512e6 training.checkpoint_bandwidth=1GB/s %s", more);
-    experiment->workload->training.failure_rate = year_s / (8 * mtbf_s);
-    experiment->workload->training.checkpoint_bytes_per_s =
-        sim_checkpoint_bytes(experiment) / checkpoint_s;
+    SimTraining *training = (SimTraining *)&experiment->workload->training;
+    training->failure_rate = year_s / (8 * mtbf_s);
+    training->checkpoint_bytes_per_s = sim_checkpoint_bytes(experiment) / checkpoint_s;
     g_autoptr(cJSON) run = sim_training_run(experiment, 1);
     return json_number(run, key);
 }

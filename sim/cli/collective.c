@@ -2,8 +2,8 @@
 
 #include "cli/command.h"
 #include "core/job/device.h"
-#include "core/job/workload.h"
 #include "input/formats/nccl_log.h"
+#include "input/workload.h"
 #include "study/machine.h"
 
 enum { MAX_SIZES = 512, MAX_TABLES = 256 };

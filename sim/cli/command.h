@@ -5,7 +5,7 @@
 #include "core/options.h"
 #include "input/sources.h"
 #include "report/renderers.h"
-#include "study/experiment.h"
+#include "study/loading.h"
 
 typedef struct {
     SimSources sources; /* whose files are the words that are not options */

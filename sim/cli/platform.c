@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "core/job/workload.h"
+#include "input/workload.h"
 #include "study/listings.h"
 #include "study/machine.h"
 

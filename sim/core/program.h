@@ -67,6 +67,16 @@ extern const char *const sim_collective_names[];
 
 typedef enum { SIM_SLOT_GROUP, SIM_SLOT_SEND, SIM_SLOT_RECEIVE } SimSlotRole;
 
+/* What travels along an axis of a planned job, whatever its name. A schedule's file does not keep
+ * it. */
+typedef enum {
+    SIM_AXIS_OTHER,
+    SIM_AXIS_DATA, /* weights and their gradients */
+    SIM_AXIS_TENSOR,
+    SIM_AXIS_EXPERT,
+    SIM_AXIS_PIPELINE,
+} SimAxisRole;
+
 /* A rank's place in a communicator. All its operations use one stream. */
 typedef struct {
     const char *axis; /* what its time is reported under; interned */
@@ -74,6 +84,7 @@ typedef struct {
     guint group_size;
     guint stream;
     gboolean links_stages; /* waiting for its peers is pipeline bubble */
+    SimAxisRole axis_role;
 } SimSlot;
 
 typedef struct {

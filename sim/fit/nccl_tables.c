@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "core/error.h"
-#include "core/job/workload.h"
 #include "cost/collective.h"
+#include "input/workload.h"
 
 #define BIT(collective) (1U << (collective))
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/error.h"
+#include "input/blocks.h"
 #include "input/frameworks/stack_rules.h"
 #include "input/unused_settings.h"
 
@@ -113,7 +114,8 @@ static gboolean check_type(const SimWorkload *workload, const char *key, SimDtyp
 static gboolean check_model(const SimWorkload *workload, GError **error)
 {
     const SimTransformerShape *model = &workload->transformer;
-    if (!check_latent_attention(workload, error) || !check_encoder(workload, error))
+    if (!sim_check_blocks(workload, error) || !check_latent_attention(workload, error) ||
+        !check_encoder(workload, error))
         return FALSE;
     if (model->head_dim == 0)
         return sim_settings_refuse(workload->settings, "model.heads", error,
@@ -146,20 +148,19 @@ static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **e
     const SimTransformerShape *model = &workload->transformer;
     const char *key = "parallel.tp";
     gint64 tp = workload->parallel.tp;
-    gboolean has_dense_layers =
-        model->experts == 0 || model->dense_layers > 0 || model->expert_layer_period > 1;
+    gboolean attends = sim_layers_have(model, &sim_block_attention);
     if (workload->parallel.mesh.is_given &&
         workload->parallel.mesh.indivisible == SIM_INDIVISIBLE_PAD)
         return TRUE;
-    gboolean repeats_kv_heads = tp > model->kv_heads && tp % model->kv_heads == 0;
+    gboolean repeats_kv_heads = attends && tp > model->kv_heads && tp % model->kv_heads == 0;
     if (repeats_kv_heads)
         sim_warn(workload->notes, "tp exceeds kv_heads, so each rank has a copy of one key-value "
                                   "head; keeping the copies "
                                   "equal is not modelled");
-    return check_divides(workload, key, tp, "model.heads", model->heads, error) &&
-           (repeats_kv_heads ||
+    return (!attends || check_divides(workload, key, tp, "model.heads", model->heads, error)) &&
+           (!attends || repeats_kv_heads ||
             check_divides(workload, key, tp, "model.kv_heads", model->kv_heads, error)) &&
-           (!has_dense_layers || workload->parallel.mesh.is_given ||
+           (!sim_layers_have(model, &sim_block_mlp) || workload->parallel.mesh.is_given ||
             check_divides(workload, key, tp, "model.ffn", model->ffn, error)) &&
            check_sequence_parallelism(workload, error);
 }
@@ -187,7 +188,8 @@ static gboolean check_context_parallelism(SimWorkload *workload, GError **error)
             parallel->cp, multiple, (workload->seq / multiple + 1) * multiple);
 
     gint64 kv_heads = MAX(model->kv_heads, parallel->tp);
-    if (!trades_heads || kv_heads % (parallel->tp * parallel->cp) == 0)
+    if (!trades_heads || !sim_layers_have(model, &sim_block_attention) ||
+        kv_heads % (parallel->tp * parallel->cp) == 0)
         return TRUE;
     if (model->heads / kv_heads % parallel->cp != 0)
         return sim_settings_refuse(workload->settings, "parallel.cp_exchange", error,
@@ -324,6 +326,6 @@ gboolean sim_check_consistency(SimWorkload *workload, GError **error)
         !check_expert_parallelism(workload, error) || !check_sharding(workload, error) ||
         !check_recompute_group(workload, error) || !sim_check_framework_rules(workload, error))
         return FALSE;
-    sim_note_idle_settings(workload);
+    sim_note_unused_settings(workload);
     return TRUE;
 }

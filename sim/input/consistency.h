@@ -1,7 +1,7 @@
 /* Rules that span several keys of a workload. */
 #pragma once
 
-#include "core/job/workload.h"
+#include "input/workload.h"
 
 /* Refuses combinations that cannot run, and notes settings that have no effect in @workload. */
 gboolean sim_check_consistency(SimWorkload *workload, GError **error);

@@ -47,6 +47,11 @@ GArray *sim_key_index(void)
     GArray *index = g_array_new(FALSE, FALSE, sizeof(SimIndexedKey));
     add_table(index, early_keys, "", "any workload");
     add_table(index, sim_workload_keys, "", "a transformer's training");
+    for (const SimBlockType *const *type = sim_layer_blocks; *type != NULL; type++) {
+        g_autofree char *prefix = g_strconcat("model.", (*type)->name, ".", NULL);
+        if ((*type)->keys != NULL)
+            add_table(index, (*type)->keys, prefix, sim_join_name("the block ", (*type)->name));
+    }
     for (const SimInputKind *const *kind = sim_input_kinds; *kind != NULL; kind++)
         add_table(index, (*kind)->keys, "", (*kind)->title);
     add_table(index, sim_fault_keys, "faults.", "a fault");

@@ -2,12 +2,14 @@
 
 #include "core/error.h"
 #include "core/job/device.h"
+#include "input/blocks.h"
 #include "input/consistency.h"
 #include "input/frameworks/framework.h"
 #include "input/kinds/kinds.h"
 #include "input/kinds/logical_axes.h"
 #include "input/resolved.h"
 #include "input/schema.h"
+#include "input/training.h"
 
 /* For a workload that no entry of sim_input_kinds has claimed. */
 static gboolean check_is_transformer(SimSettings *settings, GError **error)
@@ -44,6 +46,7 @@ static gboolean check_keys(SimSettings *settings, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     sim_keys_list(sim_workload_keys, "", names);
+    sim_list_block_keys(names);
     sim_keys_list(sim_device_keys, SIM_DEVICE_PREFIX, names);
     return check_is_transformer(settings, error) && reject_other_kinds(settings, names, error) &&
            sim_keys_check_known(settings, names, error);
@@ -102,20 +105,29 @@ static gboolean complete(SimWorkload *workload, SimSettings *missing, GError **e
     if (kind != NULL)
         return sim_input_kind_read(kind, workload, error);
 
-    if (!check_keys(settings, error) || !check_complete(settings, missing, error) ||
+    if (!check_keys(settings, error) || !sim_read_blocks(workload, error) ||
+        !check_complete(settings, missing, error) ||
         !sim_keys_read(sim_workload_keys, settings, "", workload, error) ||
         !sim_read_logical_axes(workload, error))
         return FALSE;
     sim_schema_derive_defaults(workload);
-    return sim_check_consistency(workload, error);
+    if (!sim_check_consistency(workload, error))
+        return FALSE;
+    if (workload->transformer.experts == 0) /* they then need no grid of their own */
+        workload->parallel.expert_tp = workload->parallel.tp;
+    workload->items = "tokens";
+    workload->model = sim_transformer_for_training(&workload->transformer, workload->seq);
+    return TRUE;
 }
 
 SimWorkload *sim_workload_load(const SimSources *sources, GError **error)
 {
     g_autoptr(SimSettings) missing = sim_settings_new("");
     g_autoptr(SimWorkload) workload = merge(sources, missing, error);
-    return workload != NULL && complete(workload, missing, error) ? g_steal_pointer(&workload)
-                                                                  : NULL;
+    return workload != NULL && complete(workload, missing, error) &&
+                   sim_training_check(workload, error)
+               ? g_steal_pointer(&workload)
+               : NULL;
 }
 
 cJSON *sim_workload_resolve(const SimSources *sources, GPtrArray *notes, GError **error)

@@ -1,8 +1,8 @@
 /* Users' files to a checked workload. */
 #pragma once
 
-#include "core/job/workload.h"
 #include "input/sources.h"
+#include "input/workload.h"
 
 SimWorkload *sim_workload_load(const SimSources *sources, GError **error);
 

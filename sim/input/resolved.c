@@ -6,7 +6,6 @@
 #include "core/io/catalogue.h"
 #include "core/io/json.h"
 #include "core/io/json_reader.h"
-#include "core/job/trace_job.h"
 #include "input/schema.h"
 
 static guint place_in_schema(const SimSetting *setting)
@@ -78,7 +77,7 @@ static void pin_platform(cJSON *root, const SimWorkload *workload)
 /* To name a platform is to ask a what-if, so a trace gets none that the user did not name. */
 static void pin_trace(cJSON *root, const SimWorkload *workload)
 {
-    const GPtrArray *paths = ((const SimTraceJob *)workload->details)->paths;
+    const GPtrArray *paths = workload->trace.paths;
     cJSON *list = cJSON_CreateArray();
     for (guint i = 0; i < paths->len; i++) {
         g_autofree char *pinned = g_canonicalize_filename(paths->pdata[i], NULL);
@@ -91,7 +90,7 @@ static void pin_trace(cJSON *root, const SimWorkload *workload)
 
 gboolean sim_resolved_pin_files(cJSON *root, const SimWorkload *workload, GError **error)
 {
-    if (workload->kind == SIM_WORKLOAD_TRACE) {
+    if (workload->trace.paths != NULL) {
         pin_trace(root, workload);
         return TRUE;
     }

@@ -1,7 +1,7 @@
 /* Writes settings back as a workload file, for --resolved and for exports. */
 #pragma once
 
-#include "core/job/workload.h"
+#include "input/workload.h"
 
 /* The keys below @section, or all for "", as nested objects. The caller frees it. */
 cJSON *sim_settings_to_json(const SimSettings *settings, const char *section);

@@ -28,6 +28,8 @@ const SimKey sim_workload_keys[] = {
     {MODEL(name, TEXT),
      .help = "a catalogue name or the path of a config.json; also written as model"},
     {MODEL(layers, COUNT), .help = "transformer layers", .min = 1, .max = 1e4, .is_required = TRUE},
+    {"model.blocks", SIM_KEY_FREE_FORM,
+     .help = "each layer's blocks, as [\"attention+mlp\", ...]; a shorter list repeats"},
     {MODEL(hidden, COUNT), .help = "width of the residual stream", .min = 1, .max = 1e6,
      .is_required = TRUE},
     {MODEL(heads, COUNT), .help = "query heads", .min = 1, .max = 1e4, .is_required = TRUE},

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/job/keys.h"
-#include "core/job/workload.h"
+#include "input/workload.h"
 
 #define SIM_DEFAULT_FRAMEWORK "megatron"
 #define SIM_DEFAULT_PLATFORM "dgx-h100"

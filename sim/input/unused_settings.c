@@ -26,7 +26,8 @@ static void note_idle_layout(const SimWorkload *workload)
     note_unless(workload, parallel->pp * parallel->chunks > 1, "parallel.stage_layers",
                 "with one stage");
     note_unless(workload,
-                parallel->shard > 1 || parallel->zero == 0 || sim_workload_shards_alone(workload),
+                parallel->shard > 1 || parallel->zero == 0 ||
+                    sim_shards_alone(&workload->parallel, &workload->runtime),
                 "parallel.zero", "where a sharding group is one rank");
     note_unless(workload, parallel->zero > 0, "parallel.shard", "with zero 0");
     note_unless(workload, parallel->cp > 1 || parallel->cp_exchange == SIM_EXCHANGE_RING,
@@ -53,7 +54,9 @@ static void note_idle_torch(const SimWorkload *workload)
                 "buckets.size_bytes", "beside buckets.size");
     note_unless(workload, zero >= 2, "fsdp", "with zero 0 or 1");
     note_unless(
-        workload, !workload->runtime.fsdp.by_tensor || sim_workload_shards_by_tensor(workload),
+        workload,
+        !workload->runtime.fsdp.by_tensor ||
+            sim_shards_by_tensor(&workload->parallel, &workload->runtime),
         "fsdp.by_tensor",
         "outside zero 3, in a pipeline, without overlap.dp, or beside FSDP's other settings");
     note_unless(workload, zero != 2, "fsdp.prefetch", "with zero 2");
@@ -213,7 +216,7 @@ static void note_idle_paddle(const SimWorkload *workload)
                     size_key, "in stage 1 without split_param, tensor fusion or overlap");
 }
 
-void sim_note_idle_settings(const SimWorkload *workload)
+void sim_note_unused_settings(const SimWorkload *workload)
 {
     SimShardingRules rules = workload->runtime.habits.sharding_rules;
     note_idle_layout(workload);

@@ -1,6 +1,6 @@
 /* Settings that ask for something that cannot happen in this job. */
 #pragma once
 
-#include "core/job/workload.h"
+#include "input/workload.h"
 
-void sim_note_idle_settings(const SimWorkload *workload);
+void sim_note_unused_settings(const SimWorkload *workload);

@@ -1,194 +1,152 @@
-/* Attention: its projections, plain or latent, and its core, fused or as a matrix of scores. */
-#include "model/column_linear.h"
+#include "model/attention.h"
 
-typedef struct {
-    const SimUnitBuilder *unit;
-    SimAttentionKind kind;
-    gint q, k, v;
-    const char *output_shape, *log_sums_shape;
-    gboolean keys_match_queries; /* a rank starts with the keys of its own queries alone */
-} Attention;
+#include "model/linear.h"
 
-static const char *named(const Attention *attention, const char *name)
+enum { BATCH, SEQ, KV_HEADS, GROUP }; /* the dimensions of queries */
+
+static gint64 window_of(const SimAttention *attention)
 {
-    g_autofree char *full = g_strconcat(attention->kind.is_cross ? "cross_" : "", name, NULL);
-    return g_intern_string(full);
+    gint64 seq = attention->q->shape.dims[SEQ].extent;
+    return attention->window > 0 ? MIN(attention->window, seq) : seq;
 }
 
-static gint project(const Attention *attention, gint input, const char *name, const char *shape,
-                    gboolean joins_previous)
+/* A multiplication and an addition for each element of @operand's width and each pair that the
+ * mask leaves. */
+static double count_flops(const SimAttention *attention, const SimTensor *operand)
 {
-    SimLinear layer = {named(attention, name), shape, attention->unit->shape.qkv_bias,
-                       .joins_previous = joins_previous};
-    return sim_column_linear(attention->unit, input, layer,
-                             attention->unit->workload->runtime.kernels.fused_qkv);
+    const SimDim *q = attention->q->shape.dims;
+    double pairs = attention->is_unmasked
+                       ? (double)q[SEQ].extent * (double)operand->shape.dims[SEQ].extent
+                       : sim_attention_pairs(q[SEQ].extent, window_of(attention));
+    return 2 * pairs * (double)(q[BATCH].extent * q[KV_HEADS].extent * q[GROUP].extent) *
+           (double)sim_columns(operand);
 }
 
-/* The layer's own input stands in for the encoder's output, which has its shape. */
-static void project_heads(Attention *attention, gint x, gint input)
+static SimNode *add_node(SimRecorder *rec, const SimAttention *attention, SimNodeKind kind,
+                         const char *name)
 {
-    const SimUnitBuilder *unit = attention->unit;
-    gboolean is_cross = attention->kind.is_cross;
-    attention->q = project(attention, x, "q", "bsgrd", FALSE);
-    x = is_cross ? sim_unit_matmul_input(unit, "encoder_cast", input) : x;
-    attention->k = project(attention, x, "k", "bsgd", !is_cross);
-    attention->v = project(attention, x, "v", "bsgj", TRUE);
-    if (unit->shape.qk_norm) {
-        attention->q = sim_unit_norm(unit, named(attention, "q_norm"), attention->q);
-        attention->k = sim_unit_norm(unit, named(attention, "k_norm"), attention->k);
-    }
-    if (unit->shape.rotary && !is_cross) {
-        attention->q =
-            sim_layer_map(unit->graph, SIM_NODE_ROTARY, "q_rotary", attention->q, SIM_NO_TENSOR);
-        attention->k =
-            sim_layer_map(unit->graph, SIM_NODE_ROTARY, "k_rotary", attention->k, SIM_NO_TENSOR);
-    }
-}
-
-/* DeepSeek-V2, section 2.1. Training rebuilds whole heads from the latents. All heads share one
- * rotary key, which is joined to each. */
-static void project_through_latents(Attention *attention, gint x)
-{
-    const SimUnitBuilder *unit = attention->unit;
-    gint q = x;
-    if (unit->shape.mla.q_rank > 0) {
-        q = sim_unit_norm(unit, "q_latent_norm", project(attention, x, "q_down", "bSa", FALSE));
-        q = sim_unit_matmul_input(unit, "q_latent_cast", q);
-    }
-    q = sim_unit_linear(unit, q, (SimLinear){"q", .shape = "bsgrd"});
-    attention->q = sim_layer_map(unit->graph, SIM_NODE_ROTARY, "q_rotary", q, SIM_NO_TENSOR);
-
-    gint latent = project(attention, x, "kv_down", "bSl", FALSE);
-    gint rotary_key = project(attention, x, "k_rope", "bSi", TRUE);
-    latent = sim_unit_matmul_input(unit, "kv_latent_cast",
-                                   sim_unit_norm(unit, "kv_latent_norm", latent));
-    gint k = sim_unit_linear(unit, latent, (SimLinear){"k", .shape = "bsgo"});
-    attention->v = sim_unit_linear(unit, latent, (SimLinear){"v", "bsgj", .joins_previous = TRUE});
-    attention->k = sim_layer_reshape(unit->graph, SIM_NODE_ROTARY, "k_rotary", k, "bsgd");
-    sim_layer_read(unit->graph, rotary_key);
-}
-
-/* Ulysses (Jacobs et al., 2023): a rank trades its part of the sequence for a part of the heads.
- * With too few key-value heads to go round, only queries are traded, and the rest is gathered. */
-static void exchange_heads(Attention *attention)
-{
-    const SimParallelism *parallel = &attention->unit->workload->parallel;
-    SimGraph *graph = attention->unit->graph;
-    gboolean splits_kv = attention->unit->shape.kv_heads % (parallel->tp * parallel->cp) == 0;
-    attention->q = sim_layer_reshape(graph, SIM_NODE_MOVE, named(attention, "q_heads"),
-                                     attention->q, splits_kv ? "btGrd" : "btgRd");
-    attention->output_shape = splits_kv ? "btGrj" : "btgRj";
-    attention->log_sums_shape = splits_kv ? "bGrt" : "bgRt";
-    if (!splits_kv)
-        return;
-    attention->k =
-        sim_layer_reshape(graph, SIM_NODE_MOVE, named(attention, "k_heads"), attention->k, "btGd");
-    attention->v =
-        sim_layer_reshape(graph, SIM_NODE_MOVE, named(attention, "v_heads"), attention->v, "btGj");
-}
-
-static SimNode *add_core_node(const Attention *attention, SimNodeKind kind, const char *name)
-{
-    SimGraph *graph = attention->unit->graph;
-    SimNode *node = sim_graph_add_node(graph, graph->forward, kind, named(attention, name));
-    node->dtype = sim_unit_wide_dtype(attention->unit);
-    return node;
-}
-
-static void read_as(const Attention *attention, gint tensor, const char *subscripts)
-{
-    SimGraph *graph = attention->unit->graph;
-    sim_node_read(sim_layer_last(graph), sim_graph_operand(graph, tensor, subscripts));
-}
-
-static gint write_as(const Attention *attention, const char *suffix, const char *shape,
-                     SimDtype dtype, const char *subscripts)
-{
-    SimGraph *graph = attention->unit->graph;
-    gint output = sim_layer_add_output(graph, suffix, shape, dtype);
-    SimNode *node = sim_layer_last(graph);
-    node->outputs[node->n_outputs - 1] = sim_graph_operand(graph, output, subscripts);
-    return output;
+    return sim_add_node(rec, kind, sim_join_name(attention->prefix, name));
 }
 
 /* What is added to the scores. */
-static void read_score_parameters(const Attention *attention)
+static void read_score_parameters(SimRecorder *rec, const SimAttention *attention)
 {
-    if (attention->unit->shape.attention_sinks)
-        sim_layer_read_parameter(attention->unit->graph, ".sinks", "gr");
-    if (attention->kind.has_position_table)
-        sim_layer_read_parameter(attention->unit->graph, ".positions", "qgr");
+    const SimDim *q = attention->q->shape.dims;
+    if (attention->has_sinks)
+        sim_read_parameter(rec, "", "sinks", SIM_SHAPE(q[KV_HEADS], q[GROUP]));
+    if (attention->relative_positions > 0)
+        sim_read_parameter(
+            rec, "", "positions",
+            SIM_SHAPE(sim_whole("buckets", attention->relative_positions), q[KV_HEADS], q[GROUP]));
 }
 
-static gint flash_core(const Attention *attention)
+static SimTensor *write_result(SimRecorder *rec, const SimAttention *attention)
 {
-    SimGraph *graph = attention->unit->graph;
-    SimNode *node = add_core_node(attention, SIM_NODE_ATTENTION, "attention");
-    node->window = attention->kind.window;
-    node->is_unmasked = attention->kind.is_unmasked;
-    read_as(attention, attention->q, "bsgrd");
-    read_as(attention, attention->k, attention->keys_match_queries ? "bsgd" : "btgd");
-    read_as(attention, attention->v, attention->keys_match_queries ? "bsgj" : "btgj");
-    read_score_parameters(attention);
-    gint output = write_as(attention, "", attention->output_shape, graph->dtype, "bsgrj");
-    gint log_sums = write_as(attention, ".lse", attention->log_sums_shape, SIM_FP32, "bgrs");
-    sim_unit_tag(attention->unit, log_sums, SIM_KEEP_ATTENTION);
-    sim_graph_tensor(graph, log_sums)->is_in_attention = TRUE;
-    return output;
+    return sim_write(rec, sim_with_last_dim(attention->q->shape, sim_last_dim(attention->v)),
+                     rec->dtype);
 }
 
-static gint score_matrix_core(const Attention *attention)
+/* FlashAttention saves each query's log-sum-exp in place of its scores. PyTorch's own kernel has no
+ * TF32. */
+static SimTensor *attend_fused(SimRecorder *rec, const SimAttention *attention)
 {
-    SimGraph *graph = attention->unit->graph;
-    add_core_node(attention, SIM_NODE_EINSUM, "scores");
-    read_as(attention, attention->q, NULL);
-    read_as(attention, attention->k, "btgd");
-    gint scores = sim_layer_add_output(graph, "", "bgrst", graph->dtype);
-    gint weights =
-        sim_layer_map(graph, SIM_NODE_SOFTMAX, named(attention, "softmax"), scores, SIM_NO_TENSOR);
-    sim_layer_last(graph)->window =
-        attention->kind.is_unmasked ? 0 : attention->unit->workload->seq;
-    read_score_parameters(attention);
-    if (attention->unit->shape.dropout)
-        weights = sim_layer_dropout(graph, named(attention, "softmax_dropout"), weights);
-    for (gint tensor = scores; tensor < (gint)graph->tensors->len; tensor++)
-        sim_graph_tensor(graph, tensor)->is_in_attention = TRUE;
-
-    add_core_node(attention, SIM_NODE_EINSUM, "attention");
-    read_as(attention, weights, NULL);
-    read_as(attention, attention->v, "btgj");
-    return sim_layer_add_output(graph, "", "bsgrj", graph->dtype);
+    const SimDim *q = attention->q->shape.dims;
+    SimNode *node = add_node(rec, attention, SIM_NODE_ATTENTION, "attention");
+    node->dtype = rec->runtime->is_eager ? rec->dtype : sim_wide_matmul_dtype(rec);
+    node->window = window_of(attention);
+    node->is_unmasked = attention->is_unmasked;
+    node->flops = count_flops(attention, attention->k) + count_flops(attention, attention->v);
+    sim_read(rec, attention->q);
+    sim_read_renamed(rec, attention->k, SEQ, "keys");
+    sim_read_renamed(rec, attention->v, SEQ, "keys");
+    read_score_parameters(rec, attention);
+    SimTensor *result = write_result(rec, attention);
+    SimTensor *log_sums =
+        sim_save(rec, ".lse", SIM_SHAPE(q[BATCH], q[KV_HEADS], q[GROUP], q[SEQ]), SIM_FP32);
+    if (log_sums != NULL) {
+        log_sums->keep_tag = SIM_KEEP_ATTENTION;
+        log_sums->is_in_attention = TRUE;
+    }
+    return result;
 }
 
-gint sim_attention_branch(const SimUnitBuilder *unit, gint input, SimAttentionKind kind)
+static void start_product(SimRecorder *rec, const SimAttention *attention, const char *name,
+                          SimTensor *left, SimTensor *right)
 {
-    const SimParallelism *parallel = &unit->workload->parallel;
-    Attention attention = {unit, kind, .output_shape = "bsgrj", .log_sums_shape = "bgrs",
-                           .keys_match_queries = parallel->cp_exchange == SIM_EXCHANGE_RING};
-    gint x = sim_unit_norm(unit, named(&attention, "attention_norm"), input);
-    x = sim_unit_matmul_input(unit, named(&attention, "qkv_cast"), x);
-    sim_graph_tensor(unit->graph, x)->stays_gathered =
-        unit->workload->runtime.habits.keeps_gathered_inputs;
-    if (unit->shape.mla.kv_rank > 0)
-        project_through_latents(&attention, x);
-    else
-        project_heads(&attention, x, input);
+    SimNode *node = add_node(rec, attention, SIM_NODE_EINSUM, name);
+    node->dtype = sim_wide_matmul_dtype(rec);
+    node->flops = count_flops(attention, right);
+    sim_read(rec, left);
+    sim_read_renamed(rec, right, SEQ, "keys");
+}
 
-    gboolean trades_heads = parallel->cp > 1 && parallel->cp_exchange == SIM_EXCHANGE_ALL_TO_ALL;
-    if (trades_heads)
-        exchange_heads(&attention);
-    sim_unit_tag(unit, attention.q, SIM_KEEP_Q);
-    sim_unit_tag(unit, attention.k, SIM_KEEP_K);
-    sim_unit_tag(unit, attention.v, SIM_KEEP_V);
-    gboolean is_fused = unit->workload->runtime.kernels.attention > SIM_ATTENTION_FUSED_SOFTMAX;
-    gint mixed = is_fused ? flash_core(&attention) : score_matrix_core(&attention);
-    sim_unit_tag(unit, mixed, SIM_KEEP_ATTENTION);
-    if (trades_heads)
-        mixed = sim_layer_reshape(unit->graph, SIM_NODE_MOVE, named(&attention, "attention_seq"),
-                                  mixed, "bsgrj");
+static SimTensor *attend_by_scores(SimRecorder *rec, const SimAttention *attention)
+{
+    const SimDim *q = attention->q->shape.dims;
+    SimDim keys = sim_whole("keys", attention->k->shape.dims[SEQ].extent);
+    start_product(rec, attention, "scores", attention->q, attention->k);
+    SimTensor *scores =
+        sim_write(rec, SIM_SHAPE(q[BATCH], q[KV_HEADS], q[GROUP], q[SEQ], keys), rec->dtype);
+    guint first_tensor = scores->index;
+    if (attention->bias != NULL)
+        scores = sim_add(rec, "bias_scores", scores, attention->bias);
+    else if (rec->runtime->is_eager && rec->runtime->kernels.attention == SIM_ATTENTION_UNFUSED)
+        scores = sim_map(rec, "scale_scores", scores);
 
-    mixed = sim_unit_matmul_input(unit, named(&attention, "out_cast"), mixed);
-    SimLinear out = {named(&attention, "out"), SIM_RESIDUAL_SHAPE,
-                     .has_bias = unit->shape.out_bias};
-    return sim_unit_tag(unit, sim_unit_linear(unit, mixed, out), SIM_KEEP_OUT);
+    add_node(rec, attention, SIM_NODE_SOFTMAX, "softmax")->window =
+        attention->is_unmasked ? 0 : q[SEQ].extent;
+    sim_read(rec, scores);
+    read_score_parameters(rec, attention);
+    SimTensor *weights = sim_write(rec, scores->shape, rec->dtype);
+    if (attention->has_dropout)
+        weights = sim_dropout(rec, sim_join_name(attention->prefix, "softmax_dropout"), weights);
+    for (guint i = first_tensor; i < rec->graph->tensors->len; i++)
+        sim_graph_tensor(rec->graph, i)->is_in_attention = TRUE;
+
+    start_product(rec, attention, "attention", weights, attention->v);
+    return write_result(rec, attention);
+}
+
+SimTensor *sim_attend(SimRecorder *rec, const SimAttention *attention)
+{
+    sim_hold(rec, attention->q)->keep_tag = SIM_KEEP_Q;
+    sim_hold(rec, attention->k)->keep_tag = SIM_KEEP_K;
+    sim_hold(rec, attention->v)->keep_tag = SIM_KEEP_V;
+    gboolean is_fused =
+        attention->bias == NULL && rec->runtime->kernels.attention > SIM_ATTENTION_FUSED_SOFTMAX;
+    SimTensor *result = (is_fused ? attend_fused : attend_by_scores)(rec, attention);
+    result->keep_tag = SIM_KEEP_ATTENTION;
+    return result;
+}
+
+SimTensor *sim_attend_matrices(SimRecorder *rec, gint64 batch, gint64 heads, SimTensor *const *qkv,
+                               SimAttention attention)
+{
+    SimDim samples = sim_whole("batch", batch);
+    SimDim kv_heads = sim_whole("kv_heads", heads);
+    SimDim queries = sim_whole("seq", sim_divide_up(sim_rows(qkv[0]), batch));
+    SimDim keys = sim_whole("seq", sim_divide_up(sim_rows(qkv[1]), batch));
+    gint64 width = MAX(sim_columns(qkv[0]) / heads, 1);
+    attention.prefix = "";
+    attention.q = sim_view(
+        rec, qkv[0],
+        SIM_SHAPE(samples, queries, kv_heads, sim_whole("group", 1), sim_whole("head_dim", width)));
+    attention.k =
+        sim_view(rec, qkv[1], SIM_SHAPE(samples, keys, kv_heads, sim_whole("head_dim", width)));
+    attention.v =
+        sim_view(rec, qkv[2], SIM_SHAPE(samples, keys, kv_heads, sim_whole("value_dim", width)));
+    return sim_view(rec, sim_attend(rec, &attention), sim_matrix(sim_rows(qkv[0]), heads * width));
+}
+
+SimTensor *sim_rotate(SimRecorder *rec, const char *name, SimTensor *x, SimTensor *cosines,
+                      SimTensor *sines)
+{
+    if (cosines == NULL)
+        return sim_apply(rec, SIM_NODE_ROTARY, name, x, NULL);
+    SimTensor *half = sim_view(rec, x, sim_matrix(sim_rows(x), MAX(sim_columns(x) / 2, 1)));
+    SimTensor *turned = sim_apply_as(rec, SIM_NODE_CONCAT, "rotary_join", x->shape,
+                                     sim_map(rec, "rotary_negate", half), half);
+    SimTensor *first = sim_multiply(rec, "rotary_cos", sim_cast(rec, x, cosines->dtype), cosines);
+    SimTensor *second = sim_multiply(rec, "rotary_sin", sim_cast(rec, turned, sines->dtype), sines);
+    return sim_cast(rec, sim_add(rec, "rotary_sum", first, second), x->dtype);
 }

@@ -4,56 +4,40 @@ SimGraph *sim_graph_new(SimDtype dtype)
 {
     SimGraph *graph = g_new0(SimGraph, 1);
     graph->dtype = dtype;
-    graph->tensors = g_array_new(FALSE, FALSE, sizeof(SimTensor));
+    graph->tensors = g_ptr_array_new_with_free_func(g_free);
     graph->forward = g_ptr_array_new_with_free_func(g_free);
     graph->backward = g_ptr_array_new_with_free_func(g_free);
-    graph->input = graph->output = graph->input_gradient = graph->output_gradient = SIM_NO_TENSOR;
+    graph->calls = g_array_new(FALSE, FALSE, sizeof(SimGraphCall));
+    graph->modules = sim_module_tree_new();
     return graph;
 }
 
 void sim_graph_free(SimGraph *graph)
 {
-    g_array_unref(graph->tensors);
+    g_ptr_array_unref(graph->tensors);
     g_ptr_array_unref(graph->forward);
     g_ptr_array_unref(graph->backward);
+    g_array_unref(graph->calls);
+    sim_module_tree_free(graph->modules);
     g_free(graph);
 }
 
-void sim_graph_define_dim(SimGraph *graph, char letter, const char *name, gint64 extent)
+SimTensor *sim_graph_add_tensor(SimGraph *graph, const char *name, SimShape shape)
 {
-    graph->dims[(guchar)letter] = (SimDim){name, extent};
+    SimTensor *tensor = g_new(SimTensor, 1);
+    *tensor = (SimTensor){g_intern_string(name), graph->tensors->len, SIM_TENSOR_ACTIVATION,
+                          graph->dtype, .shape = shape};
+    g_ptr_array_add(graph->tensors, tensor);
+    return tensor;
 }
 
-gint sim_graph_add_tensor(SimGraph *graph, const char *name, SimTensorRole role, const char *shape)
-{
-    SimTensor tensor = {.name = g_intern_string(name),
-                        .role = role,
-                        .dtype = graph->dtype,
-                        .n_row_dims = 1,
-                        .gradient_of = SIM_NO_TENSOR};
-    g_strlcpy(tensor.shape, shape, sizeof tensor.shape);
-    return (gint)g_array_append_val(graph->tensors, tensor)->len - 1;
-}
-
-SimNode *sim_graph_add_node(SimGraph *graph, GPtrArray *nodes, SimNodeKind kind, const char *name)
+SimNode *sim_node_new(SimNodeKind kind, const char *name, SimDtype dtype)
 {
     SimNode *node = g_new0(SimNode, 1);
     node->name = g_intern_string(name);
     node->kind = kind;
-    node->is_backward = nodes == graph->backward;
-    node->origin = graph->forward->len + graph->backward->len;
-    node->dtype = graph->dtype;
-    g_ptr_array_add(nodes, node);
+    node->dtype = dtype;
     return node;
-}
-
-SimOperand sim_graph_operand(const SimGraph *graph, gint tensor, const char *subscripts)
-{
-    SimOperand operand = {.tensor = tensor};
-    const char *letters = subscripts != NULL ? subscripts : sim_graph_tensor(graph, tensor)->shape;
-    for (gsize i = 0; letters[i] != '\0'; i++)
-        operand.subscripts[i] = g_ascii_tolower(letters[i]);
-    return operand;
 }
 
 void sim_node_read(SimNode *node, SimOperand operand)
@@ -68,10 +52,36 @@ void sim_node_write(SimNode *node, SimOperand operand)
     node->outputs[node->n_outputs++] = operand;
 }
 
-gint64 sim_graph_elements(const SimGraph *graph, gint tensor)
+SimOperand sim_operand_by_position(SimTensor *tensor)
 {
-    gint64 elements = 1;
-    for (const char *letter = sim_graph_tensor(graph, tensor)->shape; *letter != '\0'; letter++)
-        elements *= sim_graph_dim(graph, *letter)->extent;
-    return elements;
+    SimOperand operand = {.tensor = tensor};
+    for (guint dim = 0; dim < tensor->shape.rank; dim++)
+        operand.subscripts[dim] = (char)('a' + dim);
+    return operand;
+}
+
+GPtrArray *sim_graph_list_components(const SimGraph *graph)
+{
+    GPtrArray *components = g_ptr_array_new();
+    for (guint i = 0; i < graph->calls->len; i++) {
+        const SimModule *component = g_array_index(graph->calls, SimGraphCall, i).component;
+        if (component != NULL && !g_ptr_array_find(components, component, NULL))
+            g_ptr_array_add(components, (gpointer)component);
+    }
+    return components;
+}
+
+const SimTensor *sim_node_parameter(const SimNode *node)
+{
+    for (guint i = 0; i < node->n_inputs; i++) {
+        if (node->inputs[i].tensor->role == SIM_TENSOR_PARAMETER)
+            return node->inputs[i].tensor;
+    }
+    return NULL;
+}
+
+const char *sim_join_name(const char *prefix, const char *name)
+{
+    g_autofree char *joined = g_strconcat(prefix, name, NULL);
+    return g_intern_string(joined);
 }

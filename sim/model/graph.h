@@ -1,121 +1,126 @@
-/* A part of a model, unsharded, as operations on tensors with named dimensions.
- *
- * A shape is a string with a letter for each dimension. Layouts see the dimension's name.
- * Operations match dimensions as einsum does, by subscripts, which are the shape in lower case
- * unless given: so "bSh" and "bsh" hold the same elements, but can be laid out differently. */
+/* A graph: part of a model as operations on whole tensors, forward and backward. Blocks record it,
+ * and `shard` turns it into the kernels and collectives of one rank. */
 #pragma once
 
-#include <glib.h>
+#include "model/tensor.h"
 
-#include "core/job/named_mesh.h"
-#include "core/kernel.h"
+enum { SIM_MAX_OPERANDS = 8, SIM_MAX_PORTS = 4 };
 
-enum { SIM_MAX_OPERANDS = 8, SIM_NO_TENSOR = -1 };
-
-typedef struct {
-    const char *name;
-    gint64 extent;
-} SimDim;
-
-typedef enum {
-    SIM_TENSOR_ACTIVATION,
-    SIM_TENSOR_DATA, /* token ids: no gradient, and too small to count */
-    SIM_TENSOR_PARAMETER,
-    SIM_TENSOR_PARAMETER_GRADIENT,
-} SimTensorRole;
-
-typedef struct {
-    const char *name; /* interned */
-    SimTensorRole role;
-    SimDtype dtype;
-    char shape[SIM_MAX_RANK + 1];
-    guint keep_tag;           /* a SimKeepTag, or 0 */
-    gboolean is_in_attention; /* what selective recompute drops */
-    gboolean is_projection;   /* the result of a matmul with a weight */
-    guint n_row_dims;         /* of a parameter: the leading dimensions that make its rows */
-    gboolean is_tied;         /* of a parameter: the embedding table and the head's copy of it */
-    gboolean is_expert;       /* of a parameter: one for each expert */
-    gboolean stays_gathered;  /* a gathered copy is saved, and not gathered again */
-    gboolean is_argument;     /* it is there before the first operation */
-    gboolean has_no_gradient;
-    gint gradient_of; /* SIM_NO_TENSOR in the forward pass */
-} SimTensor;
-
+/* Each has a row in operations.c. */
 typedef enum {
     SIM_NODE_EINSUM, /* two operands, and an optional bias */
+    SIM_NODE_CONVOLUTION,
     SIM_NODE_ATTENTION,
     SIM_NODE_ADD,
+    SIM_NODE_MULTIPLY,
     SIM_NODE_CAST,
+    SIM_NODE_MAP,    /* any other function of each element, or a rearrangement, or a fill */
+    SIM_NODE_CONCAT, /* along the last dimension */
     SIM_NODE_SUM,
     SIM_NODE_LAYER_NORM,
+    SIM_NODE_GROUP_NORM,
     SIM_NODE_RMS_NORM,
     SIM_NODE_ROTARY,
-    SIM_NODE_GELU,
+    SIM_NODE_RELU,
+    SIM_NODE_GELU, /* or SiLU */
     SIM_NODE_GLU,
     SIM_NODE_SOFTMAX,
     SIM_NODE_DROPOUT,
     SIM_NODE_EMBEDDING,
-    SIM_NODE_LOSS,
-    SIM_NODE_SQUARED_ERROR, /* a loss that needs no whole rows */
-    SIM_NODE_PERMUTE,       /* sorts tokens by expert, or back */
-    SIM_NODE_MOVE,          /* no kernel: the same tensor, dimension by dimension, laid out anew */
-    SIM_NODE_VIEW,          /* no kernel: each rank's own elements under another shape */
+    SIM_NODE_EMBEDDING_BAGS, /* pooled lookups in all of a recommendation model's tables */
+    SIM_NODE_JOIN_FEATURES,  /* waits for those, and puts them beside its second input */
+    SIM_NODE_CROSS_ENTROPY,
+    SIM_NODE_POINTWISE_LOSS, /* one that needs no whole rows, such as the squared error */
+    SIM_NODE_PERMUTE,        /* sorts tokens by expert, or back */
+    SIM_NODE_GENERIC,        /* given by its FLOPs, its operands' bytes and a kernel family */
+    SIM_NODE_MOVE,           /* no kernel: the same tensor, dimension by dimension, laid out anew */
+    SIM_NODE_VIEW,           /* no kernel: each rank's own elements, or some, under another shape */
+    SIM_NODE_HOLD,           /* no kernel: its inputs stay allocated until here */
+    SIM_N_NODE_KINDS,
 } SimNodeKind;
 
+/* Within a node, dimensions that match have the same letter, from a to z. */
 typedef struct {
-    gint tensor;
+    SimTensor *tensor;
     char subscripts[SIM_MAX_RANK + 1];
 } SimOperand;
 
 /* Outputs after the first exist for the backward pass: masks and statistics. */
-typedef struct {
+typedef struct SimNode {
     const char *name; /* interned */
     SimNodeKind kind;
-    gboolean is_backward;
-    gboolean joins_previous; /* an einsum that runs in the same kernel as the one before it */
-    guint origin;            /* nodes of one origin share the copies of their inputs */
-    SimDtype dtype;          /* of its arithmetic */
-    gint64 window;           /* of attention, or of a causal softmax */
-    gboolean is_unmasked;    /* of attention */
+    const struct SimNode *gradient_of; /* NULL in the forward pass */
+    const struct SimNode *leader; /* the first of the nodes that share gathered inputs; or NULL */
+    gboolean joins_previous;      /* an einsum that runs in the same kernel as the one before it */
+    SimDtype dtype;               /* of its arithmetic */
+    double flops;                 /* those that MFU counts: none for padding or masked pairs */
+    SimKernelFamily family;       /* of a generic operation */
+    gint64 window;                /* of attention, or of a causal softmax */
+    gboolean is_unmasked;         /* of attention */
+    const SimModule *caller;      /* whose forward method runs; NULL in the code around the model */
+    const SimModule *layer;       /* the outermost such module below the one that was called */
     guint n_inputs, n_outputs;
     SimOperand inputs[SIM_MAX_OPERANDS], outputs[SIM_MAX_OPERANDS];
 } SimNode;
 
+/* A named activation that one unit of the model hands to later ones. Readers are counted in units
+ * from the graph's own. */
 typedef struct {
-    SimDim dims[128];                                    /* by letter */
-    SimDtype dtype;                                      /* of weights and activations */
-    GArray *tensors;                                     /* SimTensor */
-    GPtrArray *forward, *backward;                       /* SimNode */
-    gint input, output, input_gradient, output_gradient; /* SIM_NO_TENSOR at the model's ends */
-    gboolean is_forward_only;
+    const char *name;
+    gint first_reader;
+    gint next_reader; /* of an input; 0 if it has no later one */
+    SimTensor *tensor;
+    SimTensor *gradient;       /* given for an output and computed for an input; NULL if needless */
+    SimTensor *later_gradient; /* of an input: the sum over its later readers, which is given */
+} SimPort;
+
+/* Forward nodes that may run many times over, such as one step of a denoiser. */
+typedef struct {
+    const SimModule *component; /* that they call; NULL for none */
+    guint end_node;             /* the next call starts there */
+    gint64 n_repeats;
+} SimGraphCall;
+
+typedef struct {
+    SimDtype dtype;                /* of weights and activations, unless they have their own */
+    GPtrArray *tensors;            /* SimTensor */
+    GPtrArray *forward, *backward; /* SimNode */
+    GArray *calls;                 /* SimGraphCall */
+    SimModuleTree *modules;
+    guint n_inputs, n_outputs;
+    SimPort inputs[SIM_MAX_PORTS], outputs[SIM_MAX_PORTS];
 } SimGraph;
 
 SimGraph *sim_graph_new(SimDtype dtype);
 void sim_graph_free(SimGraph *graph);
 
-void sim_graph_define_dim(SimGraph *graph, char letter, const char *name, gint64 extent);
+/* "@prefix@name", interned. */
+const char *sim_join_name(const char *prefix, const char *name);
 
-/* A tensor of the graph's type. */
-gint sim_graph_add_tensor(SimGraph *graph, const char *name, SimTensorRole role, const char *shape);
+/* An activation of the graph's type. */
+SimTensor *sim_graph_add_tensor(SimGraph *graph, const char *name, SimShape shape);
 
-/* Appends a node with no operands yet to @nodes, the graph's forward or backward list. */
-SimNode *sim_graph_add_node(SimGraph *graph, GPtrArray *nodes, SimNodeKind kind, const char *name);
-
-/* @subscripts may be NULL. */
-SimOperand sim_graph_operand(const SimGraph *graph, gint tensor, const char *subscripts);
-
+/* A node with no operands yet, which the caller puts in one of the graph's lists. */
+SimNode *sim_node_new(SimNodeKind kind, const char *name, SimDtype dtype);
 void sim_node_read(SimNode *node, SimOperand operand);
 void sim_node_write(SimNode *node, SimOperand operand);
 
-/* The pointer holds until the next tensor is added. */
-static inline SimTensor *sim_graph_tensor(const SimGraph *graph, gint tensor)
+/* An operand whose dimensions match others by position. */
+SimOperand sim_operand_by_position(SimTensor *tensor);
+
+/* The modules that its calls call, each once and in their order. The caller frees the array. */
+GPtrArray *sim_graph_list_components(const SimGraph *graph);
+
+/* The first parameter that @node reads, or NULL. */
+const SimTensor *sim_node_parameter(const SimNode *node);
+
+/* The node itself in the forward pass. A node and its gradients share their subscripts. */
+static inline const SimNode *sim_node_forward(const SimNode *node)
 {
-    return &g_array_index(graph->tensors, SimTensor, tensor);
+    return node->gradient_of != NULL ? node->gradient_of : node;
 }
 
-static inline const SimDim *sim_graph_dim(const SimGraph *graph, char letter)
+static inline SimTensor *sim_graph_tensor(const SimGraph *graph, guint index)
 {
-    return &graph->dims[(guchar)letter];
+    return graph->tensors->pdata[index];
 }
-
-gint64 sim_graph_elements(const SimGraph *graph, gint tensor);

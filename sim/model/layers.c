@@ -1,118 +1,170 @@
 #include "model/layers.h"
 
-#include <string.h>
-
-SimNode *sim_layer_last(const SimGraph *graph)
+static void start(SimRecorder *rec, SimNodeKind kind, const char *name, SimTensor *a, SimTensor *b)
 {
-    return graph->forward->pdata[graph->forward->len - 1];
+    sim_add_node(rec, kind, name)->dtype = a != NULL ? sim_dtype_stored(a->dtype) : rec->dtype;
+    sim_read(rec, a);
+    sim_read(rec, b);
 }
 
-void sim_layer_read(SimGraph *graph, gint tensor)
+SimTensor *sim_apply_as(SimRecorder *rec, SimNodeKind kind, const char *name, SimShape shape,
+                        SimTensor *a, SimTensor *b)
 {
-    sim_node_read(sim_layer_last(graph), sim_graph_operand(graph, tensor, NULL));
+    start(rec, kind, name, a, b);
+    return sim_write(rec, shape, sim_last_node(rec)->dtype);
 }
 
-static gint add_suffixed(SimGraph *graph, const char *suffix, SimTensorRole role, const char *shape)
+SimTensor *sim_apply(SimRecorder *rec, SimNodeKind kind, const char *name, SimTensor *a,
+                     SimTensor *b)
 {
-    g_autofree char *name = g_strconcat(sim_layer_last(graph)->name, suffix, NULL);
-    return sim_graph_add_tensor(graph, name, role, shape);
+    return sim_apply_as(rec, kind, name, a->shape, a, b);
 }
 
-gint sim_layer_read_parameter(SimGraph *graph, const char *suffix, const char *shape)
+SimTensor *sim_apply_into(SimRecorder *rec, SimNodeKind kind, const char *name, SimTensor *target,
+                          SimTensor *a, SimTensor *b)
 {
-    gint parameter = add_suffixed(graph, suffix, SIM_TENSOR_PARAMETER, shape);
-    sim_layer_read(graph, parameter);
-    return parameter;
+    start(rec, kind, name, a, b);
+    return sim_overwrite(rec, target);
 }
 
-gint sim_layer_add_output(SimGraph *graph, const char *suffix, const char *shape, SimDtype dtype)
+SimTensor *sim_add(SimRecorder *rec, const char *name, SimTensor *a, SimTensor *b)
 {
-    gint output = add_suffixed(graph, suffix, SIM_TENSOR_ACTIVATION, shape);
-    sim_graph_tensor(graph, output)->dtype = dtype;
-    sim_node_write(sim_layer_last(graph), sim_graph_operand(graph, output, NULL));
-    return output;
+    return sim_apply(rec, SIM_NODE_ADD, name, a, b);
 }
 
-/* Appends the dimensions of @shape that @other lacks. */
-static void append_difference(GString *result, const char *shape, const char *other)
+SimTensor *sim_multiply(SimRecorder *rec, const char *name, SimTensor *a, SimTensor *b)
 {
-    for (; *shape != '\0'; shape++) {
-        if (strchr(other, g_ascii_tolower(*shape)) == NULL &&
-            strchr(other, g_ascii_toupper(*shape)) == NULL)
-            g_string_append_c(result, *shape);
-    }
+    return sim_apply(rec, SIM_NODE_MULTIPLY, name, a, b);
 }
 
-gint sim_layer_linear(SimGraph *graph, gint input, SimLinear linear)
+SimTensor *sim_map(SimRecorder *rec, const char *name, SimTensor *x)
 {
-    SimTensor source = *sim_graph_tensor(graph, input);
-    g_autoptr(GString) rows = g_string_new(linear.experts);
-    append_difference(rows, linear.shape, source.shape);
-    g_autoptr(GString) weight_shape = g_string_new(rows->str);
-    append_difference(weight_shape, source.shape, linear.shape);
-
-    const SimNode *previous = linear.joins_previous ? sim_layer_last(graph) : NULL;
-    SimNode *node = sim_graph_add_node(graph, graph->forward, SIM_NODE_EINSUM, linear.name);
-    node->dtype = linear.dtype;
-    if (previous != NULL) {
-        node->joins_previous = TRUE;
-        node->origin = previous->origin;
-    }
-    sim_layer_read(graph, input);
-    gint weight = sim_layer_read_parameter(graph, ".weight", weight_shape->str);
-    sim_graph_tensor(graph, weight)->n_row_dims = (guint)rows->len;
-    if (linear.has_bias)
-        sim_layer_read_parameter(graph, ".bias", rows->str);
-    for (gint parameter = weight; parameter < (gint)graph->tensors->len; parameter++)
-        sim_graph_tensor(graph, parameter)->is_expert = linear.experts != NULL;
-
-    gint output = sim_layer_add_output(graph, "", linear.shape, graph->dtype);
-    sim_graph_tensor(graph, output)->is_projection = TRUE;
-    return output;
+    return sim_apply(rec, SIM_NODE_MAP, name, x, NULL);
 }
 
-gint sim_layer_map(SimGraph *graph, SimNodeKind kind, const char *name, gint first, gint second)
+SimTensor *sim_activate(SimRecorder *rec, const char *name, SimTensor *x)
 {
-    SimTensor source = *sim_graph_tensor(graph, first);
-    sim_graph_add_node(graph, graph->forward, kind, name);
-    sim_layer_read(graph, first);
-    if (second != SIM_NO_TENSOR)
-        sim_layer_read(graph, second);
-    return sim_layer_add_output(graph, "", source.shape, graph->dtype);
+    return sim_apply(rec, SIM_NODE_GELU, name, x, NULL);
 }
 
-gint sim_layer_reshape(SimGraph *graph, SimNodeKind kind, const char *name, gint input,
-                       const char *shape)
+SimTensor *sim_gather(SimRecorder *rec, const char *name, gint64 rows, gint64 columns, SimTensor *a,
+                      SimTensor *b)
 {
-    sim_graph_add_node(graph, graph->forward, kind, name);
-    sim_layer_read(graph, input);
-    return sim_layer_add_output(graph, "", shape, graph->dtype);
+    return sim_apply_as(rec, SIM_NODE_MAP, name, sim_matrix(rows, columns), a, b);
 }
 
-gint sim_layer_norm(SimGraph *graph, SimNodeKind kind, const char *name, gint input)
+SimTensor *sim_view(SimRecorder *rec, SimTensor *x, SimShape shape)
 {
-    gint output = sim_layer_map(graph, kind, name, input, SIM_NO_TENSOR);
-    const char *shape = sim_graph_tensor(graph, input)->shape;
-    char last[] = {shape[strlen(shape) - 1], '\0'};
-    sim_layer_read_parameter(graph, ".weight", last);
-    if (kind == SIM_NODE_LAYER_NORM)
-        sim_layer_read_parameter(graph, ".bias", last);
-    return output;
+    sim_node_read(sim_add_node(rec, SIM_NODE_VIEW, x->name), sim_operand_by_position(x));
+    SimTensor *view = sim_write(rec, shape, x->dtype);
+    view->alias_of = x;
+    return view;
 }
 
-gint sim_layer_dropout(SimGraph *graph, const char *name, gint input)
+SimTensor *sim_move(SimRecorder *rec, const char *name, SimTensor *x, SimShape shape)
 {
-    gint output = sim_layer_map(graph, SIM_NODE_DROPOUT, name, input, SIM_NO_TENSOR);
-    SimTensor source = *sim_graph_tensor(graph, input);
-    sim_layer_add_output(graph, ".mask", source.shape, SIM_MASK);
-    return output;
+    SimTensor *moved = sim_apply_as(rec, SIM_NODE_MOVE, name, shape, x, NULL);
+    moved->alias_of = x;
+    return moved;
 }
 
-gint sim_layer_embedding(SimGraph *graph, const char *name, const char *ids_shape,
-                         const char *table_shape, const char *shape)
+SimTensor *sim_cast(SimRecorder *rec, SimTensor *x, SimDtype dtype)
 {
-    sim_graph_add_node(graph, graph->forward, SIM_NODE_EMBEDDING, name);
-    sim_layer_read(graph, add_suffixed(graph, ".ids", SIM_TENSOR_DATA, ids_shape));
-    sim_layer_read_parameter(graph, ".weight", table_shape);
-    return sim_layer_add_output(graph, "", shape, graph->dtype);
+    if (x->dtype == dtype)
+        return x;
+    start(rec, SIM_NODE_CAST, "cast", x, NULL);
+    sim_last_node(rec)->dtype = dtype;
+    return sim_write(rec, x->shape, dtype);
+}
+
+SimTensor *sim_dropout(SimRecorder *rec, const char *name, SimTensor *x)
+{
+    if (rec->runtime->is_eager) /* which only evaluates */
+        return x;
+    SimTensor *y = sim_apply(rec, SIM_NODE_DROPOUT, name, x, NULL);
+    sim_save(rec, ".mask", x->shape, SIM_MASK);
+    return y;
+}
+
+SimTensor *sim_glu(SimRecorder *rec, const char *name, SimTensor *up, SimTensor *gate)
+{
+    const SimKernelChoices *kernels = &rec->runtime->kernels;
+    if (rec->runtime->is_eager)
+        return sim_multiply(rec, "gate", sim_activate(rec, "activate", gate), up);
+    SimTensor *y = sim_apply(rec, SIM_NODE_GLU, name, up, gate);
+    if (!kernels->fused_gate && !kernels->compiled)
+        sim_save(rec, ".gate", y->shape, rec->dtype);
+    return y;
+}
+
+void sim_add_generic(SimRecorder *rec, const char *name, SimKernelFamily family, double flops)
+{
+    SimNode *node = sim_add_node(rec, SIM_NODE_GENERIC, name);
+    node->family = family;
+    node->flops = flops;
+}
+
+static SimShape weight_shape(const SimTensor *x, SimNorm norm)
+{
+    SimShape shape = {.rank = MAX(norm.n_weight_dims, 1)};
+    for (guint dim = 0; dim < shape.rank; dim++)
+        shape.dims[dim] = x->shape.dims[x->shape.rank - shape.rank + dim];
+    return shape;
+}
+
+/* As LlamaRMSNorm has it. */
+static SimTensor *write_out_rms_norm(SimRecorder *rec, SimTensor *x, SimNorm norm)
+{
+    sim_enter(rec, "%s", norm.module);
+    SimTensor *wide = sim_cast(rec, x, SIM_FP32);
+    SimTensor *scales = sim_gather(rec, "mean", sim_rows(x), 1, sim_map(rec, "square", wide), NULL);
+    scales = sim_map(rec, "rsqrt", sim_map(rec, "add_epsilon", scales));
+    start(rec, SIM_NODE_MAP, norm.name,
+          sim_cast(rec, sim_multiply(rec, "scale", wide, scales), rec->dtype), NULL);
+    sim_read_parameter(rec, "", "weight", weight_shape(x, norm));
+    return sim_leave(rec, sim_write(rec, x->shape, rec->dtype));
+}
+
+SimTensor *sim_norm(SimRecorder *rec, SimTensor *x, SimNorm norm)
+{
+    const SimKernelChoices *kernels = &rec->runtime->kernels;
+    gboolean is_rms = norm.kind == SIM_NODE_RMS_NORM;
+    if (is_rms && rec->runtime->is_eager && !norm.is_builtin)
+        return write_out_rms_norm(rec, x, norm);
+
+    start(rec, norm.kind, norm.name, x, NULL);
+    if (norm.module != NULL)
+        sim_read_parameter(rec, norm.module, "weight", weight_shape(x, norm));
+    if (norm.module != NULL && !is_rms)
+        sim_read_parameter(rec, norm.module, "bias", weight_shape(x, norm));
+    SimTensor *y = sim_write(rec, x->shape, x->dtype);
+
+    /* Unfused, it saves its input in fp32, and the normalised rows, which the input stands for. */
+    if (is_rms && !kernels->fused_norm && !kernels->compiled)
+        sim_save(rec, ".wide", x->shape, SIM_FP32);
+    return y;
+}
+
+SimTensor *sim_layer_norm(SimRecorder *rec, const char *path, SimTensor *x)
+{
+    return sim_norm(rec, x, (SimNorm){"norm", path, .kind = SIM_NODE_LAYER_NORM});
+}
+
+SimTensor *sim_group_norm(SimRecorder *rec, const char *path, SimTensor *x)
+{
+    return sim_norm(rec, x, (SimNorm){"norm", path, .kind = SIM_NODE_GROUP_NORM});
+}
+
+SimTensor *sim_rms_norm(SimRecorder *rec, const char *path, SimTensor *x)
+{
+    return sim_norm(rec, x, (SimNorm){"norm", path, .kind = SIM_NODE_RMS_NORM});
+}
+
+SimTensor *sim_embedding(SimRecorder *rec, const char *name, const char *path, SimTensor *ids,
+                         SimShape table, SimShape result)
+{
+    sim_add_node(rec, SIM_NODE_EMBEDDING, name);
+    sim_read(rec, ids);
+    sim_read_parameter(rec, path, "weight", table);
+    return sim_write(rec, result, rec->dtype);
 }

@@ -1,41 +1,69 @@
-/* The building blocks of models. Each appends to the forward pass and returns its result. */
+/* The layers that blocks are made of, as in torch.nn. Each records its nodes and returns its
+ * result. Where the runtime is eager, they write out the operators that transformers and diffusers
+ * do. */
 #pragma once
 
-#include "model/graph.h"
+#include "model/recorder.h"
+
+/* An operation on @a, and on @b unless that is NULL, whose result is like @a. */
+SimTensor *sim_apply(SimRecorder *rec, SimNodeKind kind, const char *name, SimTensor *a,
+                     SimTensor *b);
+
+/* The same with a result of @shape. With no inputs at all it is a fill. */
+SimTensor *sim_apply_as(SimRecorder *rec, SimNodeKind kind, const char *name, SimShape shape,
+                        SimTensor *a, SimTensor *b);
+
+/* The same, in the memory of @target. */
+SimTensor *sim_apply_into(SimRecorder *rec, SimNodeKind kind, const char *name, SimTensor *target,
+                          SimTensor *a, SimTensor *b);
+
+/* Short forms of those. sim_map() is any function of each element; sim_gather() is a
+ * concatenation, an interpolation, a reduction or a fill that gives a matrix. */
+SimTensor *sim_add(SimRecorder *rec, const char *name, SimTensor *a, SimTensor *b);
+SimTensor *sim_multiply(SimRecorder *rec, const char *name, SimTensor *a, SimTensor *b);
+SimTensor *sim_map(SimRecorder *rec, const char *name, SimTensor *x);
+SimTensor *sim_activate(SimRecorder *rec, const char *name, SimTensor *x);
+SimTensor *sim_gather(SimRecorder *rec, const char *name, gint64 rows, gint64 columns, SimTensor *a,
+                      SimTensor *b);
+
+/* Neither launches a kernel, but a move may take collectives. */
+SimTensor *sim_view(SimRecorder *rec, SimTensor *x, SimShape shape);
+SimTensor *sim_move(SimRecorder *rec, const char *name, SimTensor *x, SimShape shape);
+
+/* Records nothing if @x has that type. */
+SimTensor *sim_cast(SimRecorder *rec, SimTensor *x, SimDtype dtype);
+
+SimTensor *sim_dropout(SimRecorder *rec, const char *name, SimTensor *x);
+
+/* act(gate) * up. */
+SimTensor *sim_glu(SimRecorder *rec, const char *name, SimTensor *up, SimTensor *gate);
+
+/* Starts an operation that has no row of its own. Its operands follow, by sim_read() and
+ * sim_write(), and give its bytes. @flops are for all of its result. */
+void sim_add_generic(SimRecorder *rec, const char *name, SimKernelFamily family, double flops);
+
+typedef enum { SIM_NORM_LAYER, SIM_NORM_RMS } SimNormKind;
 
 typedef struct {
-    const char *name;
-    const char *shape; /* of the result; the weight joins the dimensions that it gains and loses */
-    gboolean has_bias;
-    SimDtype dtype;
-    gboolean joins_previous; /* shares its input and its kernel with the linear layer before */
-    const char *experts; /* the dimension along which there is a weight for each index, or NULL */
-} SimLinear;
+    const char *name, *module; /* @module is NULL for a norm without weights */
+    SimNodeKind kind;
+    guint n_weight_dims; /* the trailing ones, if more than the last */
+    gboolean is_builtin; /* torch.nn's RMS norm, which is one kernel even in eager code */
+} SimNorm;
 
-gint sim_layer_linear(SimGraph *graph, gint input, SimLinear linear);
+static inline SimNodeKind sim_norm_node(SimNormKind kind)
+{
+    return kind == SIM_NORM_RMS ? SIM_NODE_RMS_NORM : SIM_NODE_LAYER_NORM;
+}
 
-/* An operation on @first, and on @second unless that is SIM_NO_TENSOR, that keeps the shape. */
-gint sim_layer_map(SimGraph *graph, SimNodeKind kind, const char *name, gint first, gint second);
+/* Normalises the last dimension. */
+SimTensor *sim_norm(SimRecorder *rec, SimTensor *x, SimNorm norm);
 
-/* An operation on @input whose result has @shape. */
-gint sim_layer_reshape(SimGraph *graph, SimNodeKind kind, const char *name, gint input,
-                       const char *shape);
+/* Short forms, named by their module. */
+SimTensor *sim_layer_norm(SimRecorder *rec, const char *path, SimTensor *x);
+SimTensor *sim_group_norm(SimRecorder *rec, const char *path, SimTensor *x);
+SimTensor *sim_rms_norm(SimRecorder *rec, const char *path, SimTensor *x);
 
-/* Normalises the last dimension. @kind is SIM_NODE_LAYER_NORM or SIM_NODE_RMS_NORM. */
-gint sim_layer_norm(SimGraph *graph, SimNodeKind kind, const char *name, gint input);
-
-gint sim_layer_dropout(SimGraph *graph, const char *name, gint input);
-
-/* Looks up @ids_shape rows of a new table. */
-gint sim_layer_embedding(SimGraph *graph, const char *name, const char *ids_shape,
-                         const char *table_shape, const char *shape);
-
-/* The node that was added last. */
-SimNode *sim_layer_last(const SimGraph *graph);
-
-/* Gives the last node one more input. */
-void sim_layer_read(SimGraph *graph, gint tensor);
-gint sim_layer_read_parameter(SimGraph *graph, const char *suffix, const char *shape);
-
-/* Gives the last node one more output, which the backward pass reads. */
-gint sim_layer_add_output(SimGraph *graph, const char *suffix, const char *shape, SimDtype dtype);
+/* Looks up a row of a new table for each of @ids. */
+SimTensor *sim_embedding(SimRecorder *rec, const char *name, const char *path, SimTensor *ids,
+                         SimShape table, SimShape result);

@@ -48,15 +48,13 @@ SimModule *sim_module_at(SimModuleTree *tree, SimModule *parent, const char *pat
     return parent;
 }
 
-void sim_module_make_tensor(SimModule *module, SimModuleRole role, gint64 n_elements,
-                            gint64 size_bytes)
+void sim_module_add_bytes(SimModule *module, SimModuleRole role, gint64 n_parameters,
+                          gint64 size_bytes)
 {
-    if (module->role != SIM_MODULE)
-        return;
     module->role = role;
     for (; module != NULL; module = module->parent) {
         module->size_bytes += size_bytes;
-        module->n_parameters += role == SIM_MODULE_PARAMETER ? n_elements : 0;
+        module->n_parameters += n_parameters;
     }
 }
 

@@ -15,6 +15,7 @@ typedef struct SimModule {
     char *path;  /* dotted; "" for the root */
     guint index; /* in the tree's list, where a parent comes before its children */
     SimModuleRole role;
+    guint first_call; /* of the model, that met this tensor */
     struct SimModule *parent;
     GPtrArray *children;
     const char *no_split_class;      /* if the model lists its class in _no_split_modules */
@@ -35,9 +36,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimModuleTree, sim_module_tree_free)
 /* The module at the dotted @path below @parent. It is added if it is new, as are those between. */
 SimModule *sim_module_at(SimModuleTree *tree, SimModule *parent, const char *path);
 
-/* Makes @module a tensor, unless it is one already. */
-void sim_module_make_tensor(SimModule *module, SimModuleRole role, gint64 n_elements,
-                            gint64 size_bytes);
+/* Makes @module a tensor, or a larger one. */
+void sim_module_add_bytes(SimModule *module, SimModuleRole role, gint64 n_parameters,
+                          gint64 size_bytes);
 
 void sim_module_tie(SimModule *first, SimModule *second);
 

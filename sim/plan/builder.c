@@ -36,6 +36,8 @@ void sim_builder_add_stop(SimBuilder *builder, guint unit, gboolean is_backward,
 
 static const char *name_axis(const SimBuilder *builder, SimPeers peers)
 {
+    if (peers.group != NULL)
+        return peers.group->name;
     return peers.grid != NULL && peers.grid->name != NULL
                ? peers.grid->name
                : sim_mesh_name(&builder->job->layout.mesh, peers.axes);
@@ -53,6 +55,8 @@ static guint choose_stream(SimBuilder *builder, SimPeers peers)
     if (link_streams[peers.rule] != NULL && builder->job->pipeline->overlaps_transfers)
         return sim_program_add_stream(builder->program, link_streams[peers.rule]);
 
+    if (peers.group != NULL)
+        return sim_program_add_stream(builder->program, peers.group->stream);
     if (builder->program->streams->len >= SIM_MAX_STREAMS / 2)
         return sim_program_add_stream(builder->program, "other collectives");
     const SimGrid *grid = peers.grid;
@@ -61,6 +65,15 @@ static guint choose_stream(SimBuilder *builder, SimPeers peers)
     g_autofree char *name =
         g_strconcat(name_axis(builder, peers), links_replicas ? " replicas" : "", NULL);
     return sim_program_add_stream(builder->program, name);
+}
+
+static SimAxisRole find_axis_role(const SimLayout *layout, SimPeers peers)
+{
+    return peers.grid != NULL                                  ? SIM_AXIS_DATA
+           : peers.axes == layout->pp                          ? SIM_AXIS_PIPELINE
+           : peers.axes == layout->tp                          ? SIM_AXIS_TENSOR
+           : peers.axes == layout->rules[SIM_DIM_EXPERTS].axes ? SIM_AXIS_EXPERT
+                                                               : SIM_AXIS_OTHER;
 }
 
 static SimSlot describe_slot(SimBuilder *builder, SimPeers peers)
@@ -77,6 +90,7 @@ static SimSlot describe_slot(SimBuilder *builder, SimPeers peers)
         .group_size = peers.rule == SIM_PEERS_AXES ? sim_builder_size(builder, peers.axes) : 2,
         .stream = choose_stream(builder, peers),
         .links_stages = peers.axes == builder->job->layout.pp,
+        .axis_role = find_axis_role(&builder->job->layout, peers),
     };
 }
 
@@ -84,7 +98,7 @@ guint sim_builder_slot(SimBuilder *builder, SimPeers peers)
 {
     for (guint slot = 0; slot < builder->peers->len; slot++) {
         const SimPeers *known = &g_array_index(builder->peers, SimPeers, slot);
-        if (known->rule == peers.rule && known->axes == peers.axes && known->grid == peers.grid)
+        if (sim_peers_equal(known, &peers))
             return slot;
     }
     g_array_append_val(builder->peers, peers);

@@ -23,17 +23,23 @@ typedef enum {
 typedef struct {
     SimPeerRule rule;
     SimAxes axes;
-    const SimGrid *grid; /* whose weights or gradients travel; NULL for other traffic */
+    const SimGrid *grid;          /* whose weights or gradients travel; NULL for other traffic */
+    const SimProcessGroup *group; /* NULL for the usual one along those axes */
 } SimPeers;
 
-/* A parameter of a block. Positions count in the program's store. */
+static inline gboolean sim_peers_equal(const SimPeers *a, const SimPeers *b)
+{
+    return a->rule == b->rule && a->axes == b->axes && a->grid == b->grid && a->group == b->group;
+}
+
+/* A parameter of a stored unit. Positions count in the program's store. */
 typedef struct {
     SimLocalParameter local;
     guint weights, gradients; /* the buffers that kernels use */
     guint own_gradient;       /* in place of the last, where gradients are packed; else 0 */
     SimRange uses[SIM_PHASE_BACKWARD + 1]; /* the operations from its first use to its last */
     guint gradient_op;
-} SimBlockParameter;
+} SimUnitParameter;
 
 /* An activation that can wait for the backward pass on the host. */
 typedef struct {
@@ -44,16 +50,18 @@ typedef struct {
 typedef struct {
     const SimGraph *graph;
     SimRecomputeMode recompute;
-    GArray *parameters; /* SimBlockParameter, in the model's order */
+    GArray *parameters; /* SimUnitParameter, in the model's order */
     GArray *offloaded;  /* SimOffloaded */
     guint first_op, first_backward_op, first_deferred_op, end_op;
-} SimBlock;
+    guint end_update_op; /* those after @end_op run once, before the optimizer */
+    gint64 frozen_bytes;
+} SimStoredUnit;
 
 typedef struct SimParameterGroup SimParameterGroup;
 
 /* A parameter of one unit. */
 typedef struct SimRankTensor {
-    const SimBlockParameter *parameter;
+    const SimUnitParameter *parameter;
     guint unit, chunk;
     gint64 elements;
     struct SimRankTensor *original; /* itself, or the embedding's table if it is the head's */
@@ -126,7 +134,7 @@ typedef struct {
 
 /* What the builder knows about each unit of its rank. */
 typedef struct {
-    SimBlock *block;
+    SimStoredUnit *stored;
     SimRange tensors;
     GArray *stops[2];                       /* SimStop: in the forward and the backward pass */
     SimParameterGroup *groups[SIM_N_GRIDS]; /* in FSDP; each may be NULL */
@@ -148,10 +156,12 @@ typedef struct {
 } SimShardingScheme;
 
 typedef struct {
-    const SimWorkload *workload;
+    const SimParallelism *parallel;
+    const SimRuntime *runtime;
+    GPtrArray *notes;
     const SimModel *model;
     SimLayout layout;
-    gint64 zero; /* the workload's stage, or 0 where that has no effect */
+    gint64 zero; /* the job's stage, or 0 where that has no effect */
     SimShardingScheme scheme;
     const SimPipeline *pipeline;
 } SimJob;
@@ -159,16 +169,19 @@ typedef struct {
 struct SimBuilder {
     const SimJob *job;
     guint rank; /* in the pipeline */
+    guint rank_class;
     SimProgram *program;
-    GArray *peers;      /* SimPeers, by slot */
-    GPtrArray *blocks;  /* SimBlock */
-    SimRankUnit *units; /* of the whole model; other ranks' have no block */
-    GPtrArray *tensors; /* SimRankTensor, in the model's order */
-    GPtrArray *groups;  /* SimParameterGroup */
-    GArray *refreshes;  /* SimRefresh */
+    GArray *peers; /* SimPeers, by slot */
+    GPtrArray *stored_units;
+    GHashTable *port_buffers; /* by name */
+    SimRankUnit *units;       /* of the whole model; other ranks' are not stored */
+    GPtrArray *tensors;       /* SimRankTensor, in the model's order */
+    GPtrArray *groups;        /* SimParameterGroup */
+    GArray *refreshes;        /* SimRefresh */
 
     struct {
         guint weights, fp8_weights, gradients, optimizer, persistent_weights, bucket;
+        guint frozen_weights;
         guint host_weights, host_gradients, host_optimizer, host_stage;
         guint activation, activation_gradient;
     } buffers;

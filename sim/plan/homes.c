@@ -2,42 +2,42 @@
 
 static guint add_weights(SimBuilder *builder, SimBufferScope scope)
 {
-    return sim_program_add_buffer(
-        builder->program,
-        (SimBuffer){"gathered weights", SIM_MEMORY_COMMUNICATION, scope,
-                    .dtype = sim_storage_dtype(&builder->job->workload->runtime)});
+    return sim_program_add_buffer(builder->program,
+                                  (SimBuffer){"gathered weights", SIM_MEMORY_COMMUNICATION, scope,
+                                              .dtype = sim_storage_dtype(builder->job->runtime)});
 }
 
 static guint add_gradients(SimBuilder *builder, SimBufferScope scope)
 {
     const SimJob *job = builder->job;
     gboolean is_brief =
-        !job->scheme.is_by_unit || job->workload->runtime.fsdp.gradient_sync == SIM_SYNC_EVERY;
+        !job->scheme.is_by_unit || job->runtime->fsdp.gradient_sync == SIM_SYNC_EVERY;
     SimBuffer buffer = {"unreduced gradients",
                         is_brief ? SIM_MEMORY_COMMUNICATION : SIM_MEMORY_GRADIENTS, scope,
-                        .dtype = job->workload->runtime.communication_data_type};
+                        .dtype = job->runtime->communication_data_type};
     return sim_program_add_buffer(builder->program, buffer);
 }
 
 /* The earlier parameter whose buffers @parameter shares, or NULL. In FSDP that is any of its unit
  * and grid, where the head belongs to the embedding's unit; otherwise only a tied table. */
-static const SimBlockParameter *find_housemate(const SimBuilder *builder, const SimBlock *block,
-                                               const SimLocalParameter *parameter, guint unit)
+static const SimUnitParameter *find_housemate(const SimBuilder *builder,
+                                              const SimStoredUnit *stored,
+                                              const SimLocalParameter *parameter, guint unit)
 {
     const SimJob *job = builder->job;
     gboolean joins_root = job->pipeline->shape.n_ranks == 1 && unit + 1 == job->model->units->len;
     if (!job->scheme.is_by_unit && !(joins_root && parameter->tensor->is_tied))
         return NULL;
-    const GArray *earlier = joins_root ? builder->units[0].block->parameters : block->parameters;
+    const GArray *earlier = joins_root ? builder->units[0].stored->parameters : stored->parameters;
     for (guint i = 0; i < earlier->len; i++) {
-        const SimBlockParameter *other = &g_array_index(earlier, SimBlockParameter, i);
+        const SimUnitParameter *other = &g_array_index(earlier, SimUnitParameter, i);
         if (other->local.grid == parameter->grid)
             return other;
     }
     return NULL;
 }
 
-static void house(SimBuilder *builder, SimBlockParameter *parameter, guint unit)
+static void house(SimBuilder *builder, SimUnitParameter *parameter, guint unit)
 {
     const SimJob *job = builder->job;
     gint64 elements = parameter->local.rows * parameter->local.row_elements;
@@ -58,26 +58,26 @@ static void house(SimBuilder *builder, SimBlockParameter *parameter, guint unit)
         parameter->gradients = builder->buffers.bucket;
 }
 
-void sim_house_parameters(SimBuilder *builder, SimBlock *block, const SimLocalGraph *local,
+void sim_house_parameters(SimBuilder *builder, SimStoredUnit *stored, const SimLocalGraph *local,
                           guint unit)
 {
     for (guint i = 0; i < local->parameters->len; i++) {
-        SimBlockParameter parameter = {.local =
-                                           g_array_index(local->parameters, SimLocalParameter, i)};
-        const SimBlockParameter *housemate = find_housemate(builder, block, &parameter.local, unit);
+        SimUnitParameter parameter = {.local =
+                                          g_array_index(local->parameters, SimLocalParameter, i)};
+        const SimUnitParameter *housemate = find_housemate(builder, stored, &parameter.local, unit);
         if (housemate != NULL) {
             parameter.weights = housemate->weights;
             parameter.gradients = housemate->gradients;
         } else {
             house(builder, &parameter, unit);
         }
-        if (sim_workload_packs_gradients(builder->job->workload)) {
+        if (sim_packs_gradients(builder->job->parallel, builder->job->runtime)) {
             const SimValue *value = sim_local_value(local, sim_gradient_value(i));
             parameter.own_gradient = sim_program_add_buffer(
                 builder->program,
                 (SimBuffer){"weights' gradients", SIM_MEMORY_GRADIENTS, SIM_SCOPE_PASS,
                             value->size_bytes, .dtype = value->dtype});
         }
-        g_array_append_val(block->parameters, parameter);
+        g_array_append_val(stored->parameters, parameter);
     }
 }

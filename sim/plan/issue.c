@@ -84,7 +84,7 @@ void sim_chain_move(SimBuilder *builder, SimChain *chain, const SimGrid *grid, S
     for (guint i = 0; i < reshard.n_steps; i++, use.flags = 0) {
         const SimReshardStep *step = &reshard.steps[i];
         sim_chain_collective(builder, chain, step->collective,
-                             (SimPeers){SIM_PEERS_AXES, step->axes, grid},
+                             (SimPeers){SIM_PEERS_AXES, step->axes, .grid = grid},
                              sim_reshard_step_bytes(step, size_bytes), use);
     }
 }

@@ -2,11 +2,10 @@
 
 static gboolean is_matmul(const SimLocalOp *op)
 {
-    return op->axes == 0 && sim_kernel_family(&op->kernel) == SIM_KERNEL_MATMUL;
+    return op->kind == SIM_OP_KERNEL && sim_kernel_family(&op->kernel) == SIM_KERNEL_MATMUL;
 }
 
-/* Recomputation is part of the backward pass. */
-static SimPhase pass_of(const SimLocalGraph *local, guint index)
+SimPhase sim_pass_of_op(const SimLocalGraph *local, guint index)
 {
     SimPhase phase = sim_local_op(local, index)->phase;
     return phase == SIM_PHASE_RECOMPUTE ? SIM_PHASE_BACKWARD : phase;
@@ -14,8 +13,8 @@ static SimPhase pass_of(const SimLocalGraph *local, guint index)
 
 static guint end_of_pass(const SimLocalGraph *local, guint index)
 {
-    SimPhase pass = pass_of(local, index);
-    while (index < local->ops->len && pass_of(local, index) == pass)
+    SimPhase pass = sim_pass_of_op(local, index);
+    while (index < local->ops->len && sim_pass_of_op(local, index) == pass)
         index++;
     return index;
 }
@@ -25,23 +24,33 @@ static gboolean is_tensor_parallel(const SimLocalGraph *local, const SimLocalOp 
     return op->axes != 0 && op->axes == local->layout->tp;
 }
 
-guint sim_overlap_find_waiter(const SimLocalGraph *local, guint index)
+/* The first kernel that must wait for the collective or the copy at @index. If there is none in its
+ * pass, the index at which the pass ends. */
+static guint find_waiter(const SimLocalGraph *local, guint index)
 {
     const SimLocalOp *collective = sim_local_op(local, index);
-    const SimWorkload *workload = local->workload;
-    gboolean is_async =
-        collective->is_async ||
-        (is_tensor_parallel(local, collective) &&
-         (workload->runtime.overlap.tp ||
-          (workload->runtime.habits.async_tp_backward && collective->phase >= SIM_PHASE_BACKWARD)));
+    const SimRuntime *runtime = local->runtime;
+    gboolean is_async = collective->is_async ||
+                        (is_tensor_parallel(local, collective) &&
+                         (runtime->overlap.tp || (runtime->habits.async_tp_backward &&
+                                                  collective->phase >= SIM_PHASE_BACKWARD)));
     guint end = end_of_pass(local, index);
     for (guint i = index + 1; i < end; i++) {
         const SimLocalOp *op = sim_local_op(local, i);
-        if (op->axes == 0 &&
+        if (op->kind != SIM_OP_COLLECTIVE &&
             (!is_async || (sim_local_op_feeds(collective, op) && !op->runs_beside_collective)))
             return i;
     }
     return end;
+}
+
+void sim_overlap_assign_waiters(SimLocalGraph *local)
+{
+    for (guint i = 0; i < local->ops->len; i++) {
+        SimLocalOp *op = sim_local_op(local, i);
+        if ((op->kind == SIM_OP_COLLECTIVE || op->kind == SIM_OP_OFFLOAD) && !op->is_prefetch)
+            op->waiter = find_waiter(local, i);
+    }
 }
 
 /* PyTorch code joins or sums the pieces in a kernel of its own. */
@@ -72,7 +81,7 @@ static void split_matmul(SimLocalGraph *local, guint index, guint collective)
     beside.kernel.traffic_bytes -= matmul->kernel.traffic_bytes;
     beside.runs_beside_collective = TRUE;
     g_array_insert_val(local->ops, collective + 1, beside);
-    if (local->workload->runtime.habits.stages_tp_overlap)
+    if (local->runtime->habits.stages_tp_overlap)
         insert_staging(local, collective + 2, sim_local_op(local, collective));
 }
 
@@ -80,9 +89,9 @@ static void split_matmul(SimLocalGraph *local, guint index, guint collective)
  * A collective that already has a kernel to hide behind is left alone. */
 void sim_overlap_split_matmuls(SimLocalGraph *local)
 {
-    for (guint i = 0; local->workload->runtime.overlap.tp && i < local->ops->len; i++) {
+    for (guint i = 0; local->runtime->overlap.tp && i < local->ops->len; i++) {
         const SimLocalOp *op = sim_local_op(local, i);
-        if (!is_tensor_parallel(local, op) || sim_overlap_find_waiter(local, i) != i + 1)
+        if (!is_tensor_parallel(local, op) || find_waiter(local, i) != i + 1)
             continue;
         const SimLocalOp *before = i > 0 ? op - 1 : NULL;
         if (op->collective == SIM_ALL_GATHER && i + 1 < end_of_pass(local, i) && is_matmul(op + 1))
@@ -97,7 +106,8 @@ void sim_overlap_prefetch_weights(SimLocalGraph *local)
 {
     for (guint i = 0, earliest = 0; i < local->ops->len; i++) {
         SimLocalOp op = *sim_local_op(local, i);
-        if (op.moves_weights && op.is_async && pass_of(local, earliest) == pass_of(local, i)) {
+        if (op.moves_weights && op.is_async &&
+            sim_pass_of_op(local, earliest) == sim_pass_of_op(local, i)) {
             g_array_remove_index(local->ops, i);
             g_array_insert_val(local->ops, earliest, op);
             earliest++;

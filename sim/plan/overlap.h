@@ -10,6 +10,8 @@ void sim_overlap_split_matmuls(SimLocalGraph *local);
 /* Issues the collectives on a matmul's weights before the matmul ahead of it. */
 void sim_overlap_prefetch_weights(SimLocalGraph *local);
 
-/* The index of the first kernel that must wait for the collective at @index. If there is none in
- * its pass, the index at which the pass ends. */
-guint sim_overlap_find_waiter(const SimLocalGraph *local, guint index);
+/* Once the operations are in their final order. */
+void sim_overlap_assign_waiters(SimLocalGraph *local);
+
+/* The phase of the operation at @index, with recomputation as part of the backward pass. */
+SimPhase sim_pass_of_op(const SimLocalGraph *local, guint index);

@@ -30,13 +30,13 @@ static gboolean gathers_units(const SimBuilder *builder, const SimPass *pass)
            pass->kind != SIM_PASS_WEIGHT_GRADIENT;
 }
 
-static SimRange ops_of(const SimBlock *block, SimPassKind kind)
+static SimRange ops_of(const SimStoredUnit *stored, SimPassKind kind)
 {
     const SimRange ranges[] = {
-        [SIM_PASS_FORWARD] = {block->first_op, block->first_backward_op},
-        [SIM_PASS_BACKWARD] = {block->first_backward_op, block->end_op},
-        [SIM_PASS_INPUT_GRADIENT] = {block->first_backward_op, block->first_deferred_op},
-        [SIM_PASS_WEIGHT_GRADIENT] = {block->first_deferred_op, block->end_op},
+        [SIM_PASS_FORWARD] = {stored->first_op, stored->first_backward_op},
+        [SIM_PASS_BACKWARD] = {stored->first_backward_op, stored->end_op},
+        [SIM_PASS_INPUT_GRADIENT] = {stored->first_backward_op, stored->first_deferred_op},
+        [SIM_PASS_WEIGHT_GRADIENT] = {stored->first_deferred_op, stored->end_op},
     };
     return ranges[kind];
 }
@@ -46,20 +46,26 @@ static SimRange recomputed_with(const SimBuilder *builder, const SimPass *pass, 
 {
     SimRange chunk = sim_builder_units(builder, pass->chunk);
     SimRange layers = {MAX(chunk.first, 1), MIN(chunk.end, builder->job->model->units->len - 1)};
-    guint size = (guint)builder->job->workload->runtime.recompute.group;
+    guint size = (guint)builder->job->runtime->recompute.group;
     if (size <= 1 || unit < layers.first || unit >= layers.end)
         return (SimRange){unit, unit + 1};
     guint first = unit - (unit - layers.first) % size;
     return (SimRange){first, MIN(first + size, layers.end)};
 }
 
-static SimRange recomputing_ops(const SimProgram *program, const SimBlock *block)
+static SimRange recomputing_ops(const SimProgram *program, const SimStoredUnit *stored)
 {
-    SimRange ops = {block->first_backward_op, block->first_backward_op};
-    while (ops.end < block->first_deferred_op &&
+    SimRange ops = {stored->first_backward_op, stored->first_backward_op};
+    while (ops.end < stored->first_deferred_op &&
            sim_program_op(program, ops.end)->phase == SIM_PHASE_RECOMPUTE)
         ops.end++;
     return ops;
+}
+
+/* Whether @unit reads the residual stream of the one before it, as all do but a decoder's first. */
+static gboolean takes_stream(const SimBuilder *builder, guint unit)
+{
+    return g_str_equal(builder->units[unit].stored->graph->inputs->name, SIM_HIDDEN);
 }
 
 /* A group keeps only its first input. Its backward pass opens with all its layers going forward. */
@@ -69,13 +75,13 @@ static void recompute_group(SimBuilder *builder, Walk *walk)
     if (group.end - group.first == 1)
         return;
     for (guint unit = group.first; unit < group.end && walk->unit + 1 == group.end; unit++) {
-        SimRange ops = recomputing_ops(builder->program, builder->units[unit].block);
-        if (unit > group.first)
+        SimRange ops = recomputing_ops(builder->program, builder->units[unit].stored);
+        if (unit > group.first && takes_stream(builder, unit))
             sim_issue_mark(builder, builder->buffers.activation, SIM_USE_ALLOCATE, (gint)unit);
         sim_program_call(builder->program, (SimCall){ops.first, ops.end - ops.first,
                                                      builder->microbatch, (gint)unit});
     }
-    walk->ops.first = recomputing_ops(builder->program, builder->units[walk->unit].block).end;
+    walk->ops.first = recomputing_ops(builder->program, builder->units[walk->unit].stored).end;
 }
 
 static void enter_unit(const Planner *planner, Walk *walk, guint unit)
@@ -85,7 +91,7 @@ static void enter_unit(const Planner *planner, Walk *walk, guint unit)
     walk->is_inside_unit = TRUE;
     walk->unit = unit;
     walk->next_stop = 0;
-    walk->ops = ops_of(builder->units[unit].block, pass->kind);
+    walk->ops = ops_of(builder->units[unit].stored, pass->kind);
 
     if (pass->is_first)
         sim_await_refresh(builder, unit);
@@ -102,7 +108,8 @@ static void enter_unit(const Planner *planner, Walk *walk, guint unit)
 static void leave_unit(const Planner *planner, Walk *walk)
 {
     if (!sim_pass_is_backward(walk->pass) &&
-        walk->unit > recomputed_with(planner->builder, walk->pass, walk->unit).first)
+        walk->unit > recomputed_with(planner->builder, walk->pass, walk->unit).first &&
+        takes_stream(planner->builder, walk->unit))
         sim_issue_mark(planner->builder, planner->builder->buffers.activation, SIM_USE_FREE,
                        (gint)walk->unit);
     if (gathers_units(planner->builder, walk->pass))

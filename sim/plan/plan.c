@@ -2,8 +2,8 @@
 
 #include "core/check.h"
 #include "plan/arrivals.h"
-#include "plan/blocks.h"
 #include "plan/passes.h"
+#include "plan/units.h"
 #include "plan/update.h"
 #include "plan/wiring.h"
 #include "plan/zero/groups.h"
@@ -14,11 +14,15 @@
 
 static void plan_program(SimBuilder *builder, const GArray *receipts)
 {
+    const SimLayout *layout = &builder->job->layout;
+    for (guint i = 0; i < layout->n_groups; i++) { /* in every class, whether it uses them or not */
+        const SimProcessGroup *group = &layout->groups[i];
+        if (group->axes != 0)
+            sim_builder_slot(builder, (SimPeers){SIM_PEERS_AXES, group->axes, .group = group});
+    }
     sim_add_state_buffers(builder);
-    sim_build_blocks(builder);
+    sim_store_units(builder);
     sim_form_groups(builder);
-    if (((const SimGraph *)builder->job->model->units->pdata[0])->is_forward_only)
-        builder->elements.gradients = builder->elements.owned = 0;
     sim_size_state_buffers(builder);
 
     builder->phase = SIM_PHASE_FORWARD;
@@ -33,12 +37,22 @@ static void plan_program(SimBuilder *builder, const GArray *receipts)
     sim_refresh_weights(builder, FALSE);
 }
 
-/* Adds the program of pipeline rank @rank to @schedule. Returns its SimPeers by slot. */
-static GArray *add_program(SimSchedule *schedule, const SimJob *job, guint rank,
+static char *name_program(const SimRankClasses *classes, guint rank, guint rank_class)
+{
+    if (classes->names != NULL)
+        return g_strdup(classes->names[rank_class]);
+    return classes->n_classes > 1 ? g_strdup_printf("stage %u, class %u", rank, rank_class)
+                                  : g_strdup_printf("stage %u", rank);
+}
+
+/* Adds a program of pipeline rank @rank to @schedule. Returns its SimPeers by slot. */
+static GArray *add_program(SimSchedule *schedule, const SimJob *job, guint rank, guint rank_class,
                            const GArray *receipts)
 {
-    g_autofree char *name = g_strdup_printf("stage %u", rank);
-    g_autoptr(GPtrArray) blocks = g_ptr_array_new_with_free_func((GDestroyNotify)sim_block_free);
+    g_autofree char *name = name_program(&job->layout.classes, rank, rank_class);
+    g_autoptr(GHashTable) port_buffers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) stored_units =
+        g_ptr_array_new_with_free_func((GDestroyNotify)sim_stored_unit_free);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)sim_group_free);
     g_autoptr(GPtrArray) tensors = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) refreshes = g_array_new(FALSE, FALSE, sizeof(SimRefresh));
@@ -48,9 +62,11 @@ static GArray *add_program(SimSchedule *schedule, const SimJob *job, guint rank,
     SimBuilder builder = {
         .job = job,
         .rank = rank,
+        .rank_class = rank_class,
         .program = sim_program_new(name),
         .peers = g_array_new(FALSE, FALSE, sizeof(SimPeers)),
-        .blocks = blocks,
+        .stored_units = stored_units,
+        .port_buffers = port_buffers,
         .units = units,
         .tensors = tensors,
         .groups = groups,
@@ -71,19 +87,19 @@ static GArray *add_program(SimSchedule *schedule, const SimJob *job, guint rank,
 /* DeepSpeed goes through its motions even on one device, where it can still offload. */
 static void choose_scheme(SimJob *job)
 {
-    static SimShardingScheme (*const schemes[])(const SimWorkload *, gint64) = {
+    static SimShardingScheme (*const schemes[])(const SimRuntime *, gint64) = {
         [SIM_RULES_TORCH] = sim_scheme_torch,
         [SIM_RULES_DEEPSPEED] = sim_scheme_deepspeed,
         [SIM_RULES_PADDLE] = sim_scheme_paddle,
     };
-    SimShardingRules rules = job->workload->runtime.habits.sharding_rules;
-    gboolean shards = rules == SIM_RULES_DEEPSPEED || sim_workload_shards_alone(job->workload);
+    SimShardingRules rules = job->runtime->habits.sharding_rules;
+    gboolean shards = rules == SIM_RULES_DEEPSPEED || sim_shards_alone(job->parallel, job->runtime);
     for (guint grid = 0; grid < job->layout.n_grids; grid++)
         shards |= job->layout.grids[grid].shard != 0;
-    job->zero = shards ? job->workload->parallel.zero : 0;
-    job->scheme = job->zero == 3 && sim_workload_shards_by_tensor(job->workload)
+    job->zero = shards ? job->parallel->zero : 0;
+    job->scheme = job->zero == 3 && sim_shards_by_tensor(job->parallel, job->runtime)
                       ? sim_scheme_xla(job)
-                      : schemes[rules](job->workload, job->zero);
+                      : schemes[rules](job->runtime, job->zero);
 }
 
 static void name_units(SimSchedule *schedule, guint n_units)
@@ -94,34 +110,29 @@ static void name_units(SimSchedule *schedule, guint n_units)
     g_ptr_array_add(schedule->unit_names, g_strdup("head"));
 }
 
-SimSchedule *sim_plan_step(const SimWorkload *workload, const SimModel *model, GError **error)
+SimSchedule *sim_plan_step(const SimModel *model, const SimLayout *layout,
+                           const SimRuntime *runtime, GPtrArray *notes, GError **error)
 {
-    SimLayout layout;
-    return sim_layout_init(&layout, workload, error)
-               ? sim_plan_step_on(workload, model, &layout, error)
-               : NULL;
-}
-
-SimSchedule *sim_plan_step_on(const SimWorkload *workload, const SimModel *model,
-                              const SimLayout *layout, GError **error)
-{
-    g_autoptr(SimPipeline) pipeline = sim_pipeline_new(workload, model->units->len, error);
-    SimJob job = {workload, model, *layout, .pipeline = pipeline};
+    const SimParallelism *parallel = layout->parallel;
+    g_autoptr(SimPipeline) pipeline =
+        sim_pipeline_new(model->spec, parallel, runtime, notes, error);
+    SimJob job = {parallel, runtime, notes, model, *layout, .pipeline = pipeline};
     if (pipeline == NULL)
         return NULL;
     choose_scheme(&job);
 
-    g_autoptr(SimSchedule) schedule = sim_schedule_new(sim_count_devices(&workload->parallel));
-    schedule->launch_s = workload->runtime.habits.launch_s;
-    schedule->message_extra_s =
-        workload->runtime.habits.message_launch_s - workload->runtime.habits.launch_s;
-    schedule->precision = workload->runtime.precision;
+    g_autoptr(SimSchedule) schedule = sim_schedule_new(sim_count_devices(parallel));
+    schedule->launch_s = runtime->habits.launch_s;
+    schedule->message_extra_s = runtime->habits.message_launch_s - runtime->habits.launch_s;
+    schedule->precision = runtime->precision;
     schedule->order_name = pipeline->schedule->name;
     name_units(schedule, model->units->len);
     g_autoptr(GPtrArray) receipts = sim_plan_receipts(pipeline);
     g_autoptr(GPtrArray) peers = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (guint rank = 0; rank < pipeline->shape.n_ranks; rank++)
-        g_ptr_array_add(peers, add_program(schedule, &job, rank, receipts->pdata[rank]));
+    for (guint rank = 0; rank < pipeline->shape.n_ranks; rank++) {
+        for (guint class = 0; class < MAX(layout->classes.n_classes, 1); class ++)
+            g_ptr_array_add(peers, add_program(schedule, &job, rank, class, receipts->pdata[rank]));
+    }
     sim_wire_ranks(schedule, &job.layout, peers);
 
     return sim_schedule_check(schedule, error) ? g_steal_pointer(&schedule) : NULL;

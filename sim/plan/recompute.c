@@ -1,5 +1,8 @@
 #include "plan/recompute.h"
 
+#include "shard/embedding/lookups.h"
+#include "shard/lowering.h"
+
 SimRecomputeMode sim_recompute_mode_of_unit(const SimRecompute *recompute, guint unit,
                                             guint first_unit, guint n_units)
 {
@@ -14,11 +17,11 @@ static void choose_kept(const SimGraph *graph, SimRecomputeMode mode, guint keep
                         gboolean *is_kept)
 {
     guint n_projections = 0;
-    for (gint i = 0; i < (gint)graph->tensors->len; i++) {
+    for (guint i = 0; i < graph->tensors->len; i++) {
         const SimTensor *tensor = sim_graph_tensor(graph, i);
         n_projections += tensor->is_projection;
         if (mode == SIM_RECOMPUTE_NONE || tensor->role != SIM_TENSOR_ACTIVATION ||
-            i == graph->input || i == graph->output)
+            tensor->is_argument)
             is_kept[i] = TRUE;
         else if (mode == SIM_RECOMPUTE_SELECTIVE)
             is_kept[i] = !tensor->is_in_attention;
@@ -29,12 +32,14 @@ static void choose_kept(const SimGraph *graph, SimRecomputeMode mode, guint keep
         else
             is_kept[i] = mode == SIM_RECOMPUTE_KEEP && (tensor->keep_tag & keep_tags) != 0;
     }
+    for (guint i = 0; i < graph->n_outputs; i++)
+        is_kept[graph->outputs[i].tensor->index] = TRUE;
 }
 
 static void mark_inputs(const SimNode *node, gboolean *is_needed)
 {
     for (guint i = 0; i < node->n_inputs; i++)
-        is_needed[node->inputs[i].tensor] = TRUE;
+        is_needed[node->inputs[i].tensor->index] = TRUE;
 }
 
 /* The forward nodes that rebuild what the backward pass reads and nothing kept. */
@@ -49,8 +54,8 @@ static GPtrArray *find_reruns(const SimGraph *graph, const gboolean *is_kept)
         SimNode *node = graph->forward->pdata[i];
         gboolean is_missing = FALSE;
         for (guint output = 0; output < node->n_outputs; output++)
-            is_missing |=
-                is_needed[node->outputs[output].tensor] && !is_kept[node->outputs[output].tensor];
+            is_missing |= is_needed[node->outputs[output].tensor->index] &&
+                          !is_kept[node->outputs[output].tensor->index];
         if (is_missing) {
             mark_inputs(node, is_needed);
             g_ptr_array_insert(reruns, 0, node);
@@ -61,11 +66,16 @@ static GPtrArray *find_reruns(const SimGraph *graph, const gboolean *is_kept)
 
 static void mark_offloaded(SimLocalGraph *local)
 {
-    for (gint i = 0; i < (gint)local->graph->tensors->len; i++) {
-        if (sim_graph_tensor(local->graph, i)->keep_tag &
-            local->workload->runtime.recompute.offload)
+    for (guint i = 0; i < local->graph->tensors->len; i++) {
+        if (sim_graph_tensor(local->graph, i)->keep_tag & local->runtime->recompute.offload)
             sim_local_value(local, local->value_of_tensor[i])->is_offloaded = TRUE;
     }
+}
+
+static void lower(SimLocalGraph *local, const GPtrArray *nodes, SimPhase phase,
+                  const gboolean *is_kept)
+{
+    sim_lower_nodes(local, (SimNode *const *)nodes->pdata, nodes->len, phase, is_kept);
 }
 
 static void lower_backward(SimLocalGraph *local, gboolean defers_weight_gradients)
@@ -75,30 +85,31 @@ static void lower_backward(SimLocalGraph *local, gboolean defers_weight_gradient
     g_autoptr(GPtrArray) deferred = g_ptr_array_new();
     for (guint i = 0; i < graph->backward->len; i++) {
         SimNode *node = graph->backward->pdata[i];
-        SimTensorRole role = sim_graph_tensor(graph, node->outputs[0].tensor)->role;
+        SimTensorRole role = node->outputs[0].tensor->role;
         g_ptr_array_add(defers_weight_gradients && role == SIM_TENSOR_PARAMETER_GRADIENT ? deferred
                                                                                          : prompt,
                         node);
     }
     local->keeps_gradient_copies = defers_weight_gradients;
-    sim_local_graph_append(local, prompt, SIM_PHASE_BACKWARD, NULL);
-    sim_local_graph_append(local, deferred, SIM_PHASE_WEIGHT_GRADIENT, NULL);
+    lower(local, prompt, SIM_PHASE_BACKWARD, NULL);
+    lower(local, deferred, SIM_PHASE_WEIGHT_GRADIENT, NULL);
 }
 
 void sim_lower_passes(SimLocalGraph *local, SimRecomputeMode mode, gboolean defers_weight_gradients)
 {
-    const SimWorkload *workload = local->workload;
+    const SimRuntime *runtime = local->runtime;
     const SimGraph *graph = local->graph;
     g_autofree gboolean *is_kept = g_new0(gboolean, graph->tensors->len);
-    choose_kept(graph, mode, workload->runtime.recompute.keep, is_kept);
-    gboolean reruns_all =
-        mode == SIM_RECOMPUTE_FULL && workload->runtime.habits.recompute_whole_layer;
+    choose_kept(graph, mode, runtime->recompute.keep, is_kept);
+    gboolean reruns_all = mode == SIM_RECOMPUTE_FULL && runtime->habits.recompute_whole_layer;
     g_autoptr(GPtrArray) reruns =
         reruns_all ? g_ptr_array_ref(graph->forward) : find_reruns(graph, is_kept);
 
-    sim_local_graph_append(local, graph->forward, SIM_PHASE_FORWARD, NULL);
+    lower(local, graph->forward, SIM_PHASE_FORWARD, NULL);
+    sim_finish_table_inputs(local);
     if (mode == SIM_RECOMPUTE_KEEP)
         mark_offloaded(local);
-    sim_local_graph_append(local, reruns, SIM_PHASE_RECOMPUTE, is_kept);
+    lower(local, reruns, SIM_PHASE_RECOMPUTE, is_kept);
     lower_backward(local, defers_weight_gradients);
+    sim_sync_tables(local);
 }

@@ -51,8 +51,8 @@ static void list_visits(SimStash *stash, const SimPass *pass)
 SimStash *sim_stash_new(SimBuilder *builder)
 {
     guint n_offloaded = 0;
-    for (guint i = 0; i < builder->blocks->len; i++)
-        n_offloaded += ((const SimBlock *)builder->blocks->pdata[i])->offloaded->len;
+    for (guint i = 0; i < builder->stored_units->len; i++)
+        n_offloaded += ((const SimStoredUnit *)builder->stored_units->pdata[i])->offloaded->len;
     if (n_offloaded == 0)
         return NULL;
 
@@ -91,7 +91,7 @@ static void move_on(SimStash *stash, Saved *saved)
     SimChain chain = {"activations", (gint)saved->unit,
                       .event = saved->place == ON_HOST ? stash->return_events[saved->unit]
                                                        : stash->left_event};
-    const GArray *offloaded = builder->units[saved->unit].block->offloaded;
+    const GArray *offloaded = builder->units[saved->unit].stored->offloaded;
     for (guint i = 0; i < offloaded->len; i++) {
         SimOffloaded pair = g_array_index(offloaded, SimOffloaded, i);
         gint64 size_bytes = sim_builder_buffer(builder, pair.device_buffer)->size_bytes;
@@ -143,7 +143,7 @@ void sim_stash_after_unit(SimStash *stash, const SimPass *pass, guint unit)
     finish_leaving(stash);
     Saved *own = find_saved(stash, pass, unit);
     if (!sim_pass_is_backward(pass) && own->backward_visit >= own->forward_visit + 3 &&
-        stash->builder->units[unit].block->offloaded->len > 0) {
+        stash->builder->units[unit].stored->offloaded->len > 0) {
         move_on(stash, own);
         stash->leaving = own;
     }

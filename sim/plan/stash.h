@@ -5,7 +5,7 @@
 
 typedef struct SimStash SimStash;
 
-/* NULL if no block of the rank offloads anything. */
+/* NULL if no unit of the rank offloads anything. */
 SimStash *sim_stash_new(SimBuilder *builder);
 void sim_stash_free(SimStash *stash);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimStash, sim_stash_free)

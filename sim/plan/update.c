@@ -71,9 +71,9 @@ static void find_gradient_norm(SimBuilder *builder)
                                      elements * sim_dtype_bytes(dtype)),
                      uses, 2, SIM_NO_INDEX);
 
-    const SimPeers groups[] = {{SIM_PEERS_AXES, layout->tp, NULL},
-                               {SIM_PEERS_AXES, layout->grids->shard, layout->grids},
-                               {SIM_PEERS_AXES, layout->pp, NULL}};
+    const SimPeers groups[] = {{SIM_PEERS_AXES, .axes = layout->tp},
+                               {SIM_PEERS_AXES, layout->grids->shard, .grid = layout->grids},
+                               {SIM_PEERS_AXES, .axes = layout->pp}};
     for (gsize i = 0; i < G_N_ELEMENTS(groups); i++)
         sum_over(builder, scalar.name, groups[i], norm, scalar.size_bytes);
     SimBufferUse read = {norm, .flags = SIM_USE_READ | SIM_USE_FREE};
@@ -86,7 +86,7 @@ static void find_gradient_norm(SimBuilder *builder)
 static SimKernel optimizer_kernel(const SimBuilder *builder, gint64 elements)
 {
     SimDtype dtype = buffer_dtype(builder, builder->buffers.weights);
-    gint64 moments = sim_count_moments(&builder->job->workload->runtime);
+    gint64 moments = sim_count_moments(builder->job->runtime);
     gint64 wide_bytes = sim_dtype_bytes(SIM_FP32);
     gint64 state_bytes = (moments + (dtype != SIM_FP32)) * wide_bytes + sim_dtype_bytes(dtype);
     SimKernel kernel = sim_flat_kernel(SIM_FUNCTION_OPTIMIZER, dtype, elements,
@@ -100,7 +100,7 @@ static SimBufferUse widen_gradients(SimBuilder *builder, gint64 elements)
 {
     SimBufferUse uses[2] = {{builder->buffers.gradients, .flags = SIM_USE_READ}};
     SimDtype dtype = buffer_dtype(builder, uses[0].buffer);
-    if (dtype == SIM_FP32 || !builder->job->workload->runtime.habits.widens_gradients)
+    if (dtype == SIM_FP32 || !builder->job->runtime->habits.widens_gradients)
         return uses[0];
     SimBuffer wide = {"fp32 gradients", SIM_MEMORY_GRADIENTS, SIM_SCOPE_STEP,
                       elements * sim_dtype_bytes(SIM_FP32), .dtype = SIM_FP32};
@@ -122,7 +122,7 @@ static void update_on_device(SimBuilder *builder, gint64 elements)
     };
     SimKernel kernel = optimizer_kernel(builder, elements);
     sim_issue_kernel(builder, "optimizer", kernel, uses, G_N_ELEMENTS(uses), SIM_NO_INDEX);
-    if (builder->job->workload->runtime.offload_param.device != SIM_TIER_DEVICE)
+    if (builder->job->runtime->offload_param.device != SIM_TIER_DEVICE)
         sim_chain_copy(builder, &(SimChain){"weights", .unit = SIM_NO_INDEX},
                        (SimBufferUse){.buffer = builder->buffers.optimizer},
                        (SimBufferUse){.buffer = builder->buffers.host_weights},
@@ -132,17 +132,17 @@ static void update_on_device(SimBuilder *builder, gint64 elements)
 /* ZeRO-Offload (Ren et al., 2021), and with NVMe ZeRO-Infinity: nothing here overlaps. */
 static void update_on_host(SimBuilder *builder, SimChain *chain, gint64 elements)
 {
-    const SimWorkload *workload = builder->job->workload;
+    const SimRuntime *runtime = builder->job->runtime;
     SimKernel kernel = optimizer_kernel(builder, elements);
     gint64 wide_bytes = elements * sim_dtype_bytes(SIM_FP32);
     SimBufferUse stage = {.buffer = builder->buffers.host_stage};
     SimBufferUse gradients = {.buffer = builder->buffers.host_gradients};
     SimBufferUse state = {.buffer = builder->buffers.host_optimizer};
-    SimTier weight_tier = workload->runtime.offload_param.device;
+    SimTier weight_tier = runtime->offload_param.device;
     SimBufferUse weights = {.buffer = weight_tier == SIM_TIER_DEVICE
                                           ? builder->buffers.weights
                                           : builder->buffers.host_weights};
-    gboolean swaps = workload->runtime.offload_optimizer.device == SIM_TIER_NVME;
+    gboolean swaps = runtime->offload_optimizer.device == SIM_TIER_NVME;
 
     if (!builder->streams_gradients)
         sim_chain_copy(builder, chain, (SimBufferUse){.buffer = builder->buffers.gradients},
@@ -197,7 +197,7 @@ static void prepare_next_step(SimBuilder *builder)
     else
         clear_gradients(builder);
 
-    if (builder->job->workload->runtime.precision != SIM_FP8)
+    if (builder->job->runtime->precision != SIM_FP8)
         return;
     SimBufferUse uses[] = {{builder->buffers.weights, .flags = SIM_USE_READ},
                            {builder->buffers.fp8_weights, .flags = SIM_USE_WRITE}};
@@ -208,13 +208,26 @@ static void prepare_next_step(SimBuilder *builder)
                      uses, 2, SIM_NO_INDEX);
 }
 
+/* What a unit does once a step for weights that it updates by itself. */
+static void update_units(const SimBuilder *builder)
+{
+    for (guint unit = 0; unit < builder->job->model->units->len; unit++) {
+        const SimStoredUnit *stored = builder->units[unit].stored;
+        if (stored != NULL && stored->end_update_op > stored->end_op)
+            sim_program_call(
+                builder->program,
+                (SimCall){stored->end_op, stored->end_update_op - stored->end_op, 0, (gint)unit});
+    }
+}
+
 void sim_plan_update(SimBuilder *builder)
 {
     sim_issue_wait(builder, SIM_NO_EVENT, SIM_ALL_STREAMS);
     if (sim_drops_shards(builder->job))
         sim_join_shards(builder);
     sum_shared_gradients(builder);
-    if (builder->job->workload->runtime.habits.clips_gradients)
+    update_units(builder);
+    if (builder->job->runtime->habits.clips_gradients)
         find_gradient_norm(builder);
     run_optimizer(builder);
     prepare_next_step(builder);

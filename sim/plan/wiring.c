@@ -11,9 +11,7 @@ static void add_member(const Wiring *wiring, guint rank, SimPeers wanted)
 {
     const GArray *peers = wiring->peers->pdata[wiring->schedule->program_of_rank[rank]];
     SimMember member = {rank, 0};
-    while (g_array_index(peers, SimPeers, member.slot).rule != wanted.rule ||
-           g_array_index(peers, SimPeers, member.slot).axes != wanted.axes ||
-           g_array_index(peers, SimPeers, member.slot).grid != wanted.grid) {
+    while (!sim_peers_equal(&g_array_index(peers, SimPeers, member.slot), &wanted)) {
         member.slot++;
         g_assert(member.slot < peers->len);
     }
@@ -25,7 +23,7 @@ static void list_members(const Wiring *wiring, guint stage, SimPeers peers)
 {
     const SimMesh *mesh = &wiring->layout->mesh;
     SimAxes pp = wiring->layout->pp;
-    guint n_stages = wiring->peers->len;
+    guint n_stages = sim_mesh_size(mesh, pp);
     guint own = sim_mesh_offset(mesh, pp, stage);
 
     if (peers.rule == SIM_PEERS_AXES && (stage == 0 || !(peers.axes & pp))) {
@@ -66,20 +64,27 @@ static SimAxes axes_of_stage(const SimLayout *layout, SimAxes axes)
     return grid->model | grid->data;
 }
 
-void sim_wire_ranks(SimSchedule *schedule, const SimLayout *layout, const GPtrArray *peers)
+static void assign_programs(SimSchedule *schedule, const SimLayout *layout, guint n_classes)
 {
     SimAxes within_stage = axes_of_stage(layout, 0);
-    for (guint stage = 0; stage < peers->len; stage++) {
+    for (guint stage = 0; stage < sim_mesh_size(&layout->mesh, layout->pp); stage++) {
         guint first = sim_mesh_offset(&layout->mesh, layout->pp, stage);
-        for (guint i = 0; i < sim_mesh_size(&layout->mesh, within_stage); i++)
-            schedule->program_of_rank[first + sim_mesh_offset(&layout->mesh, within_stage, i)] =
-                stage;
+        for (guint i = 0; i < sim_mesh_size(&layout->mesh, within_stage); i++) {
+            guint rank = first + sim_mesh_offset(&layout->mesh, within_stage, i);
+            schedule->program_of_rank[rank] =
+                stage * n_classes + (n_classes > 1 ? layout->classes.class_of_rank[rank] : 0);
+        }
     }
+}
 
+void sim_wire_ranks(SimSchedule *schedule, const SimLayout *layout, const GPtrArray *peers)
+{
+    guint n_classes = MAX(layout->classes.n_classes, 1);
+    assign_programs(schedule, layout, n_classes);
     g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(SimMember));
     Wiring wiring = {schedule, layout, peers, members};
-    for (guint stage = 0; stage < peers->len; stage++) {
-        const GArray *slots = peers->pdata[stage];
+    for (guint stage = 0; stage < peers->len / n_classes; stage++) {
+        const GArray *slots = peers->pdata[(gsize)stage * n_classes];
         for (guint slot = 0; slot < slots->len; slot++) {
             SimPeers slot_peers = g_array_index(slots, SimPeers, slot);
             g_array_set_size(members, 0);

@@ -4,7 +4,7 @@
 
 #include "core/io/output.h"
 #include "core/job/device.h"
-#include "core/job/workload.h"
+#include "input/workload.h"
 #include "platform/segments.h"
 #include "simgrid/xml.h"
 

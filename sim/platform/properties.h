@@ -1,6 +1,8 @@
 /* Merges a platform's device keys, a preset and the user's overrides into a checked SimDevice. */
 #pragma once
 
+#include "core/job/device.h"
+#include "core/job/platform_request.h"
 #include "platform/router.h"
 
 /* @own holds the platform's keys, under SIM_DEVICE_PREFIX. They override a preset that they name;

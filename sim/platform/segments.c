@@ -14,8 +14,8 @@ SimGroupSpans sim_find_group_spans(const SimWorkload *workload)
 {
     SimGroupSpans spans = {0};
     SimLayout layout;
-    if (workload->kind != SIM_WORKLOAD_TRANSFORMER || workload->parallel.mesh.is_given ||
-        !sim_layout_init(&layout, workload, NULL))
+    if (!sim_trains_layers(workload) || !sim_is_by_degrees(&workload->parallel) ||
+        !sim_layout_init(&layout, &workload->parallel, &workload->runtime, NULL))
         return spans;
     for (guint i = 0; i < layout.mesh.n_axes; i++)
         spans.ranks[spans.n_spans++] =

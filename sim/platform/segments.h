@@ -2,7 +2,7 @@
  * --segment does. A block lies in one domain, and cannot count on sharing it with another. */
 #pragma once
 
-#include "core/job/workload.h"
+#include "input/workload.h"
 #include "shard/mesh.h"
 
 /* For each parallel axis of a job, how many consecutive ranks one of its groups is spread over: 8

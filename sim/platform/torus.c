@@ -104,12 +104,13 @@ static void write_host(const SimPlatform *platform, SimOutput *output, guint ran
 static void write_chip_routes(const SimPlatform *platform, SimOutput *output, guint chip)
 {
     const Torus *torus = platform->state;
-    gboolean is_idle = chip % torus->slices.n_chips * torus->chip_devices >= torus->slices.n_ranks;
+    gboolean is_unused =
+        chip % torus->slices.n_chips * torus->chip_devices >= torus->slices.n_ranks;
     for (guint axis = 0; axis < MIN(torus->n_axes, SIM_TORUS_AXES); axis++) {
         SimXmlNode router = {router_names[axis], chip};
         gboolean is_exit = axis + 1 >= MIN(torus->n_axes, SIM_TORUS_AXES);
         SimXmlNode inner = {router_names[is_exit ? 0 : axis + 1], chip};
-        if (!is_exit || is_idle)
+        if (!is_exit || is_unused)
             sim_export_route(
                 output, platform,
                 (SimExportedRoute){router, inner, .n_hops = is_exit ? 2 : 1, .is_one_way = TRUE});

@@ -6,7 +6,7 @@
 #include "core/error.h"
 #include "core/io/file.h"
 #include "core/io/files_read.h"
-#include "core/job/workload.h"
+#include "core/job/parallelism.h"
 #include "core/units.h"
 
 enum { MAX_XML_MIB = 1024 };

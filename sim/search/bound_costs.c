@@ -1,6 +1,5 @@
 /* What the bounds take from the plans of short steps. */
 #include <math.h>
-#include <string.h>
 
 #include "search/bounds.h"
 #include "study/memory/footprint.h"
@@ -104,7 +103,7 @@ static gboolean is_extra(const SimProgram *program, const SimOp *op)
 {
     return op->phase == SIM_PHASE_UPDATE ||
            (op->kind == SIM_OP_COLLECTIVE &&
-            strstr(sim_program_slot(program, op->messages[0].slot)->axis, "dp") != NULL);
+            sim_program_slot(program, op->messages[0].slot)->axis_role == SIM_AXIS_DATA);
 }
 
 /* The chain starts again at each kernel of a pass, as that may be long enough to hide anything.

@@ -271,7 +271,8 @@ static SimPipeline *order_passes(const SimSpace *space, const SimChoices *choice
     workload->parallel.global_batch = space->global_batch;
     workload->parallel.micro_batch = sim_choice_count(choices, SIM_CHOICE_MICRO_BATCH);
     workload->runtime.habits = space->sample->runtime.habits;
-    return sim_pipeline_new(workload, (guint)space->sample->transformer.layers + 2, error);
+    return sim_pipeline_new(space->sample->model, &workload->parallel, &workload->runtime,
+                            workload->notes, error);
 }
 
 static void bound_passes(PipelineBound *entry, const SimSpace *space, const SimChoices *choices,

@@ -286,8 +286,7 @@ static void add_choices(SimSpace *space, const SimChoice *choices, gsize n_choic
 
 gboolean sim_space_add_usual_choices(SimSpace *space, const SimSettings *settings, GError **error)
 {
-    const SimInputKind *kind = sim_input_kind_of(settings);
-    const char *patterns = kind != NULL ? kind->layout_keys : "mesh.* micro_batch recompute";
+    const char *patterns = sim_layout_keys(settings);
     g_autoptr(cJSON) axes = sim_settings_section(settings, "mesh");
     if (patterns == NULL)
         return sim_refuse(error,
@@ -297,7 +296,7 @@ gboolean sim_space_add_usual_choices(SimSpace *space, const SimSettings *setting
     if ((gsize)cJSON_GetArraySize(axes) + G_N_ELEMENTS(other_choices) > SIM_MAX_CHOICES)
         return sim_settings_refuse(settings, "mesh", error, "has too many axes; remove some");
 
-    space->has_degrees = kind == NULL && axes->child == NULL;
+    space->has_degrees = sim_settings_train_layers(settings) && axes->child == NULL;
     if (space->has_degrees) {
         add_choices(space, transformer_choices, SIM_N_TRANSFORMER_CHOICES, "*");
         return TRUE;

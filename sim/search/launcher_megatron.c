@@ -319,10 +319,10 @@ const char *sim_megatron_environment(const SimWorkload *workload)
 
 char *sim_write_megatron_flags(const SimWorkload *workload, GPtrArray *left_out)
 {
-    if (!sim_is_megatron(workload))
+    if (!sim_is_megatron(workload) || workload->transformer.patterns != NULL)
         return NULL;
-    g_autoptr(SimPipeline) pipeline =
-        sim_pipeline_new(workload, (guint)workload->transformer.layers + 2, NULL);
+    g_autoptr(SimPipeline) pipeline = sim_pipeline_new(workload->model, &workload->parallel,
+                                                       &workload->runtime, workload->notes, NULL);
     if (pipeline == NULL)
         return NULL;
 

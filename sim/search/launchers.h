@@ -2,7 +2,7 @@
  * launcher can run: the training of a transformer, divided by dp, tp, pp and cp. */
 #pragma once
 
-#include "core/job/workload.h"
+#include "input/workload.h"
 
 gboolean sim_is_megatron(const SimWorkload *workload); /* of any age */
 gboolean sim_is_legacy_megatron(const SimWorkload *workload);

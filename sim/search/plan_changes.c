@@ -1,9 +1,10 @@
 #include "search/plan_changes.h"
 
+#include "core/job/embeddings.h"
+
 #include <string.h>
 
 #include "core/io/json.h"
-#include "core/job/dlrm.h"
 
 /* The shards of the tables that the planner placed; empty if there are none. */
 static char *digest_plan(const cJSON *tables)

@@ -1,7 +1,7 @@
 /* The layouts that a search chooses from. */
 #pragma once
 
-#include "study/experiment.h"
+#include "study/loading.h"
 
 /* A transformer's choices, in the order in which they are made. */
 typedef enum {

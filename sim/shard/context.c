@@ -25,7 +25,7 @@ static gint add_block(const Ring *ring, gint64 size_bytes)
 {
     return sim_local_add_value(ring->local,
                                (SimValue){"ring block", SIM_MEMORY_COMMUNICATION, size_bytes,
-                                          ring->local->graph->dtype, FALSE});
+                                          .dtype = ring->local->graph->dtype});
 }
 
 static void append_pointwise(const Ring *ring, const char *name, SimFunction function,
@@ -51,6 +51,7 @@ static gint append_shift(const Ring *ring, gint block, gint64 size_bytes)
     SimLocalOp op = {
         .name = "kv.sendrecv",
         .phase = ring->own.phase,
+        .kind = SIM_OP_COLLECTIVE,
         .axes = ring->local->layout->cp,
         .collective = SIM_SENDRECV,
         .message_bytes = size_bytes,
@@ -109,12 +110,18 @@ static void append_backward_ring(const Ring *ring)
     }
 }
 
-void sim_append_context_attention(SimLocalGraph *local, SimLocalOp op)
+void sim_append_attention(SimLocalGraph *local, SimLocalOp op)
 {
-    const SimAttentionShape *shape = &op.kernel.attention;
-    Ring ring = {local, op, op, .n_ranks = local->workload->parallel.cp};
+    const SimParallelism *parallel = local->layout->parallel;
+    SimAttentionShape *shape = &op.kernel.attention;
+    if (local->layout->cp == 0 || parallel->cp_exchange == SIM_EXCHANGE_ALL_TO_ALL) {
+        g_array_append_val(local->ops, op);
+        return;
+    }
+    shape->n_unmasked_keys = MIN(shape->n_unmasked_keys, shape->seq); /* the rank's own */
+    Ring ring = {local, op, op, .n_ranks = parallel->cp};
     gint64 n_foreign_keys = count_foreign_keys(shape, ring.n_ranks);
-    if (local->workload->parallel.cp_exchange == SIM_EXCHANGE_ALL_GATHER) {
+    if (parallel->cp_exchange == SIM_EXCHANGE_ALL_GATHER) {
         ring.other.kernel.attention.n_unmasked_keys = n_foreign_keys;
         g_array_append_val(local->ops, ring.own);
         g_array_append_val(local->ops, ring.other);
@@ -125,4 +132,70 @@ void sim_append_context_attention(SimLocalGraph *local, SimLocalOp op)
                     (shape->head_dim + sim_attention_value_dim(shape)) *
                     sim_dtype_bytes(local->graph->dtype);
     (op.kernel.is_backward ? append_backward_ring : append_forward_ring)(&ring);
+}
+
+enum { SEQ = 1, KV_HEADS, GROUP }; /* the dimensions of queries, and but for the last of keys */
+
+/* The whole sequence, for a part of the heads along dimension @heads. */
+static SimShape exchange_shape(SimShape shape, guint seq, guint heads, SimDimRole role)
+{
+    shape.dims[seq].role = SIM_DIM_WHOLE;
+    shape.dims[heads].role = role;
+    return shape;
+}
+
+/* Gives @operand of attention a tensor of @shape, which takes over its name in recompute.keep, and
+ * returns the move between that and the tensor that it had. */
+static SimNode *exchange_operand(SimGraph *graph, SimOperand *operand, SimShape shape,
+                                 gboolean is_input)
+{
+    SimTensor *outer = operand->tensor;
+    SimTensor *inner = sim_graph_add_tensor(graph, sim_join_name(outer->name, "_heads"), shape);
+    inner->needs_gradient = outer->needs_gradient;
+    inner->keep_tag = outer->keep_tag;
+    outer->keep_tag = 0;
+    operand->tensor = inner;
+    SimNode *move = sim_node_new(SIM_NODE_MOVE, inner->name, graph->dtype);
+    sim_node_read(move, sim_operand_by_position(is_input ? outer : inner));
+    sim_node_write(move, sim_operand_by_position(is_input ? inner : outer));
+    return move;
+}
+
+/* Ulysses (Jacobs et al., 2023): a rank trades its part of the sequence for a part of the heads.
+ * With too few key-value heads to go round, only queries are traded, and the rest is gathered.
+ * Returns the position of the last node that it has added around the one at @index. */
+static guint exchange_heads(SimGraph *graph, const SimLayout *layout, guint index)
+{
+    SimNode *node = graph->forward->pdata[index];
+    gint64 kv_heads = node->inputs->tensor->shape.dims[KV_HEADS].extent;
+    gboolean splits_kv = kv_heads % sim_mesh_size(&layout->mesh, layout->tp | layout->cp) == 0;
+    guint heads = splits_kv ? KV_HEADS : GROUP;
+    SimDimRole role = splits_kv ? SIM_DIM_EXCHANGED_HEADS : SIM_DIM_EXCHANGED_GROUP;
+    for (SimOperand *input = node->inputs; input < node->inputs + (splits_kv ? 3 : 1); input++) {
+        SimShape shape = exchange_shape(input->tensor->shape, SEQ, heads, role);
+        g_ptr_array_insert(graph->forward, (gint)index++,
+                           exchange_operand(graph, input, shape, TRUE));
+    }
+    if (node->n_outputs > 1) { /* the log-sums have the sequence last */
+        SimTensor *log_sums = node->outputs[1].tensor;
+        log_sums->shape = exchange_shape(log_sums->shape, 3, heads - 1, role);
+    }
+    SimShape shape = exchange_shape(node->outputs->tensor->shape, SEQ, heads, role);
+    g_ptr_array_insert(graph->forward, (gint)index + 1,
+                       exchange_operand(graph, node->outputs, shape, FALSE));
+    return index + 1;
+}
+
+/* In a ring, keys stay split as the queries are. Otherwise the kernel's split gathers them. */
+void sim_spread_attention(SimGraph *graph, const SimLayout *layout)
+{
+    SimExchange exchange = layout->parallel->cp_exchange;
+    for (guint i = 0; i < graph->forward->len; i++) {
+        SimNode *node = graph->forward->pdata[i];
+        if (node->kind == SIM_NODE_ATTENTION && exchange == SIM_EXCHANGE_ALL_TO_ALL)
+            i = exchange_heads(graph, layout, i);
+        else if (node->kind == SIM_NODE_ATTENTION && exchange == SIM_EXCHANGE_RING)
+            node->inputs[1].subscripts[SEQ] = node->inputs[2].subscripts[SEQ] =
+                node->inputs[0].subscripts[SEQ];
+    }
 }

@@ -6,26 +6,28 @@ typedef struct {
     double widening; /* of a pass's traffic */
 } Passes;
 
-static Passes loss_passes(const SimWorkload *workload, gboolean is_backward)
+static Passes loss_passes(const SimRuntime *runtime, gboolean is_backward)
 {
-    if (workload->runtime.kernels.fused_loss || workload->runtime.kernels.compiled)
+    if (runtime->kernels.fused_loss || runtime->kernels.compiled)
         return (Passes){1, 1};
-    if (workload->runtime.kernels.jit_loss && is_backward)
+    if (runtime->kernels.jit_loss && is_backward)
         return (Passes){1, 1};
     /* Cast, maximum and softmax. Eager code goes back through a dense one-hot gradient. */
-    return (Passes){is_backward && workload->runtime.habits.loss_arrays > 1 ? 4 : 3, 1};
+    return (Passes){is_backward && runtime->habits.loss_arrays > 1 ? 4 : 3, 1};
 }
 
 /* The counts follow PyTorch's operators, and agree with docs/kernels.md's tables where those have
  * the kernel. */
-static Passes passes_of(const SimWorkload *workload, const SimNode *node)
+static Passes passes_of(const SimRuntime *runtime, const SimNode *node)
 {
-    const SimKernelChoices *kernels = &workload->runtime.kernels;
-    gboolean is_backward = node->is_backward;
-    if (node->kind == SIM_NODE_LOSS)
-        return loss_passes(workload, is_backward);
+    const SimKernelChoices *kernels = &runtime->kernels;
+    gboolean is_backward = node->gradient_of != NULL;
+    if (runtime->is_eager) /* its graph has each pass as a node */
+        return (Passes){1, 1};
+    if (node->kind == SIM_NODE_CROSS_ENTROPY)
+        return loss_passes(runtime, is_backward);
     /* A cast to fp8 finds the maximum, and also writes the transpose. */
-    if (node->kind == SIM_NODE_CAST && workload->runtime.precision == SIM_FP8)
+    if (node->kind == SIM_NODE_CAST && runtime->precision == SIM_FP8)
         return (Passes){1, SIM_FP8_CAST_BYTES / 3.0};
     if (kernels->compiled)
         return (Passes){1, 1};
@@ -47,7 +49,7 @@ static Passes passes_of(const SimWorkload *workload, const SimNode *node)
 static gboolean is_fusible(const SimLocalOp *op)
 {
     SimKernelFamily family = sim_kernel_family(&op->kernel);
-    return op->axes == 0 && !sim_kernel_permutes(&op->kernel) &&
+    return op->kind == SIM_OP_KERNEL && !sim_kernel_permutes(&op->kernel) &&
            op->kernel.function != SIM_FUNCTION_LOSS &&
            (family == SIM_KERNEL_POINTWISE || family == SIM_KERNEL_ACTIVATION ||
             family == SIM_KERNEL_NORM || family == SIM_KERNEL_SOFTMAX);
@@ -100,14 +102,13 @@ static gboolean follows_dropout(const SimLocalGraph *local, const SimNode *node)
  * comes when one of them is gone. */
 static void add_loss_copies(SimLocalGraph *local, const SimNode *node, SimLocalOp *op)
 {
-    const SimWorkload *workload = local->workload;
+    const SimRuntime *runtime = local->runtime;
     const SimValue *result = sim_local_value(local, op->writes.values[0]);
     gint64 wide_bytes =
         result->size_bytes / sim_dtype_bytes(result->dtype) * sim_dtype_bytes(SIM_FP32);
-    gint64 size_bytes =
-        node->is_backward
-            ? (workload->runtime.habits.loss_arrays - 1) * wide_bytes - result->size_bytes
-            : workload->runtime.kernels.jit_loss * wide_bytes;
+    gint64 size_bytes = node->gradient_of != NULL
+                            ? (runtime->habits.loss_arrays - 1) * wide_bytes - result->size_bytes
+                            : runtime->kernels.jit_loss * wide_bytes;
     SimValue copies = {"loss.copies", SIM_MEMORY_ACTIVATIONS, size_bytes, .dtype = SIM_MASK};
     if (size_bytes > 0)
         sim_value_set_add(&op->writes, sim_local_add_value(local, copies));
@@ -136,22 +137,23 @@ static void append_unfused_accumulation(SimLocalGraph *local, SimLocalOp op)
     g_array_append_val(local->ops, add);
 }
 
-void sim_append_launches(SimLocalGraph *local, const SimNode *node, SimLocalOp op)
+void sim_append_launches(SimLocalGraph *local, SimLocalOp op)
 {
-    const SimWorkload *workload = local->workload;
-    const SimKernelChoices *kernels = &workload->runtime.kernels;
-    Passes passes = passes_of(workload, node);
+    const SimNode *node = op.node;
+    const SimRuntime *runtime = local->runtime;
+    const SimKernelChoices *kernels = &runtime->kernels;
+    Passes passes = passes_of(runtime, node);
     if (op.kernel.dtype != SIM_FP32 || node->kind == SIM_NODE_RMS_NORM)
         op.kernel.traffic_bytes = (gint64)((double)op.kernel.traffic_bytes * passes.widening);
     if ((kernels->compiled || (kernels->fused_dropout && follows_dropout(local, node))) &&
         fuse_with_previous(local, &op))
         return;
     if (op.kernel.function == SIM_FUNCTION_WEIGHT_GRADIENT && !kernels->fused_accumulation &&
-        !sim_workload_packs_gradients(workload)) {
+        !sim_packs_gradients(local->layout->parallel, runtime)) {
         append_unfused_accumulation(local, op);
         return;
     }
-    if (node->kind == SIM_NODE_LOSS && !kernels->fused_loss)
+    if (node->kind == SIM_NODE_CROSS_ENTROPY && !kernels->fused_loss)
         add_loss_copies(local, node, &op);
     for (guint i = 0; i < passes.count; i++)
         g_array_append_val(local->ops, op);

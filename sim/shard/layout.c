@@ -36,9 +36,8 @@ typedef struct {
     gint64 cp, shard, near_shard, node_shard;
 } Degrees;
 
-static gboolean parse_order(const SimWorkload *workload, Order *order, GError **error)
+static gboolean parse_order(const SimParallelism *parallel, Order *order, GError **error)
 {
-    const SimParallelism *parallel = &workload->parallel;
     g_autofree char *lower = g_ascii_strdown(parallel->order, -1);
     g_auto(GStrv) words = g_strsplit(lower, "-", -1);
     guint seen = 0;
@@ -47,7 +46,7 @@ static gboolean parse_order(const SimWorkload *workload, Order *order, GError **
         while (factor < N_FACTORS && !g_str_equal(*word, factor_names[factor]))
             factor++;
         if (factor == N_FACTORS || (seen & (1U << factor)))
-            return sim_settings_refuse(workload->settings, "parallel.order", error,
+            return sim_settings_refuse(parallel->settings, "parallel.order", error,
                                        "\"%s\" is not valid; join tp, cp, ep, dp, pp and perhaps "
                                        "shard with dashes, each once, such as tp-cp-ep-dp-pp",
                                        parallel->order);
@@ -56,15 +55,14 @@ static gboolean parse_order(const SimWorkload *workload, Order *order, GError **
     }
     order->has_shard = (seen & (1U << SHARD)) != 0;
 
-    const gint64 sizes[N_FACTORS] = {
-        [TP] = MAX(parallel->tp, parallel->expert_tp),
-        [CP] = parallel->cp,
-        [EP] = parallel->ep,
-        [DP] = MAX(parallel->dp, sim_count_expert_replicas(&workload->parallel)),
-        [PP] = parallel->pp};
+    const gint64 sizes[N_FACTORS] = {[TP] = MAX(parallel->tp, parallel->expert_tp),
+                                     [CP] = parallel->cp,
+                                     [EP] = parallel->ep,
+                                     [DP] = MAX(parallel->dp, sim_count_expert_replicas(parallel)),
+                                     [PP] = parallel->pp};
     for (guint factor = 0; factor < N_FACTORS; factor++) {
         if (sizes[factor] > 1 && !(seen & (1U << factor)))
-            return sim_settings_refuse(workload->settings, "parallel.order", error,
+            return sim_settings_refuse(parallel->settings, "parallel.order", error,
                                        "has no %s, which the job uses; add it",
                                        factor_names[factor]);
     }
@@ -145,9 +143,8 @@ static void add_grid(SimLayout *layout, Pieces *pieces, const Degrees *degrees)
     };
 }
 
-static Degrees dense_degrees(const SimWorkload *workload)
+static Degrees dense_degrees(const SimParallelism *parallel, const SimRuntime *runtime)
 {
-    const SimParallelism *parallel = &workload->parallel;
     Degrees degrees = {
         .names = {"tp", "cp", "ep", "dp", "dp", "pp"},
         .tp = parallel->tp,
@@ -159,42 +156,43 @@ static Degrees dense_degrees(const SimWorkload *workload)
         .near_shard = 1,
         .node_shard = 1,
     };
-    if (parallel->zero == 3 && workload->runtime.habits.sharding_rules == SIM_RULES_TORCH)
-        degrees.near_shard = MAX(workload->runtime.fsdp.reshard_after_forward, 1);
-    if (parallel->zero == 3 && workload->runtime.habits.sharding_rules == SIM_RULES_DEEPSPEED) {
-        degrees.near_shard = workload->runtime.zero_optimization.zero_hpz_partition_size;
-        if (workload->runtime.zero_optimization.zero_quantized_gradients)
+    if (parallel->zero == 3 && runtime->habits.sharding_rules == SIM_RULES_TORCH)
+        degrees.near_shard = MAX(runtime->fsdp.reshard_after_forward, 1);
+    if (parallel->zero == 3 && runtime->habits.sharding_rules == SIM_RULES_DEEPSPEED) {
+        degrees.near_shard = runtime->zero_optimization.zero_hpz_partition_size;
+        if (runtime->zero_optimization.zero_quantized_gradients)
             degrees.node_shard =
-                sim_gcd(MAX(workload->parallel.node_devices / parallel->tp, 1), degrees.shard);
+                sim_gcd(MAX(parallel->node_devices / parallel->tp, 1), degrees.shard);
     }
     return degrees;
 }
 
 /* Experts have as many sharding groups as the dense parameters, where that can be. */
-static Degrees expert_degrees(const SimWorkload *workload, const Degrees *dense)
+static Degrees expert_degrees(const SimParallelism *parallel, const Degrees *dense)
 {
-    gint64 data = sim_count_expert_replicas(&workload->parallel);
+    gint64 data = sim_count_expert_replicas(parallel);
     gint64 n_groups = sim_gcd(dense->data / dense->shard, data);
     return (Degrees){
         .names = {"expert_tp", "cp", "ep", "expert_dp", "expert_dp", "pp"},
-        .tp = workload->parallel.expert_tp,
-        .ep = workload->parallel.ep,
+        .tp = parallel->expert_tp,
+        .ep = parallel->ep,
         .pp = dense->pp,
         .data = data,
         .cp = 1,
-        .shard = workload->parallel.zero > 0 ? data / n_groups : 1,
+        .shard = parallel->zero > 0 ? data / n_groups : 1,
         .near_shard = 1,
         .node_shard = 1,
     };
 }
 
-static gboolean check_nesting(const SimWorkload *workload, const Degrees *degrees, GError **error)
+static gboolean check_nesting(const SimParallelism *parallel, const Degrees *degrees,
+                              GError **error)
 {
     for (gint64 start = 1, end = 1; start < degrees->data; start = end) {
         end = next_cut(degrees, start);
         if (end % start != 0)
             return sim_settings_refuse(
-                workload->settings, degrees->cp > 1 ? "parallel.cp" : "parallel.shard", error,
+                parallel->settings, degrees->cp > 1 ? "parallel.cp" : "parallel.shard", error,
                 "groups of %" PRId64 " and of %" PRId64 " ranks do not nest inside dp x cp; make "
                 "cp, the sharding group and any group inside it divide one another",
                 start, end);
@@ -211,37 +209,37 @@ static gint64 pp_stride(const Pieces *pieces)
     return 0;
 }
 
-static void name_rules(SimLayout *layout, const SimWorkload *workload, const Pieces *experts)
+static void set_rules(SimLayout *layout, const Pieces *experts)
 {
-    const SimGrid *dense = &layout->grids[SIM_GRID_DENSE];
     SimAxes expert_tp = axes_of_factor(experts, TP);
     SimAxes ep = axes_of_factor(experts, EP);
-    const SimLayout named = {
-        .rules = {
-            {SIM_DIM_BATCH, .axes = dense->data & ~layout->cp},
-            {SIM_DIM_SEQ, .axes = layout->cp},
-            {SIM_DIM_RESIDUAL_SEQ,
-             .axes = layout->cp | (workload->parallel.sequence_parallel ? layout->tp : 0)},
-            {SIM_DIM_KV_HEADS, .axes = layout->tp},
-            {SIM_DIM_EXCHANGED_KV_HEADS, .axes = layout->tp | layout->cp},
-            {SIM_DIM_EXCHANGED_GROUP, .axes = layout->cp},
-            {SIM_DIM_FFN, .axes = layout->tp},
-            {SIM_DIM_VOCAB, .axes = layout->tp},
-            {SIM_DIM_EXPERTS, .axes = ep},
-            {SIM_DIM_EXPERT_FFN, .axes = expert_tp},
-            {SIM_DIM_EP_SOURCE, .axes = ep},
-            {SIM_DIM_EXPERT_TP_SOURCE, .axes = expert_tp},
-            {SIM_DIM_EXPERT_DP_SOURCE, .axes = layout->grids[layout->n_grids - 1].data},
-        }};
-    memcpy(layout->rules, named.rules, sizeof named.rules);
+    const SimAxes axes[SIM_N_DIM_ROLES] = {
+        [SIM_DIM_BATCH] = layout->grids[SIM_GRID_DENSE].data & ~layout->cp,
+        [SIM_DIM_SEQ] = layout->cp,
+        [SIM_DIM_RESIDUAL_SEQ] =
+            layout->cp | (layout->parallel->sequence_parallel ? layout->tp : 0),
+        [SIM_DIM_HEADS] = layout->tp,
+        [SIM_DIM_EXCHANGED_HEADS] = layout->tp | layout->cp,
+        [SIM_DIM_EXCHANGED_GROUP] = layout->cp,
+        [SIM_DIM_FFN] = layout->tp,
+        [SIM_DIM_VOCAB] = layout->tp,
+        [SIM_DIM_EXPERTS] = ep,
+        [SIM_DIM_EXPERT_FFN] = expert_tp,
+        [SIM_DIM_EP_SOURCE] = ep,
+        [SIM_DIM_EXPERT_TP_SOURCE] = expert_tp,
+        [SIM_DIM_EXPERT_DP_SOURCE] = layout->grids[layout->n_grids - 1].data,
+    };
+    for (guint role = 0; role < SIM_N_DIM_ROLES; role++)
+        layout->rules[role] = (SimLayoutRule){axes[role], axes[role]};
 }
 
-gboolean sim_layout_init(SimLayout *layout, const SimWorkload *workload, GError **error)
+gboolean sim_layout_init(SimLayout *layout, const SimParallelism *parallel,
+                         const SimRuntime *runtime, GError **error)
 {
-    *layout = (SimLayout){0};
+    *layout = (SimLayout){.parallel = parallel};
     Order order = {0};
-    Degrees degrees = dense_degrees(workload);
-    if (!parse_order(workload, &order, error) || !check_nesting(workload, &degrees, error))
+    Degrees degrees = dense_degrees(parallel, runtime);
+    if (!parse_order(parallel, &order, error) || !check_nesting(parallel, &degrees, error))
         return FALSE;
     Pieces pieces = cut_grid(&order, &degrees);
     add_grid(layout, &pieces, &degrees);
@@ -249,38 +247,33 @@ gboolean sim_layout_init(SimLayout *layout, const SimWorkload *workload, GError 
     layout->tp = axes_of_factor(&pieces, TP);
     layout->cp = axes_of_factor(&pieces, CP);
 
-    const SimParallelism *parallel = &workload->parallel;
-    if (workload->transformer.experts > 0 &&
-        (parallel->ep > 1 || parallel->expert_tp != parallel->tp)) {
+    if (parallel->ep > 1 || parallel->expert_tp != parallel->tp) {
         gint64 dense_stride = pp_stride(&pieces);
-        degrees = expert_degrees(workload, &degrees);
+        degrees = expert_degrees(parallel, &degrees);
         pieces = cut_grid(&order, &degrees);
         if (pp_stride(&pieces) != dense_stride)
-            return sim_settings_refuse(workload->settings, "parallel.order", error,
+            return sim_settings_refuse(parallel->settings, "parallel.order", error,
                                        "puts a layer's experts in other pipeline stages than its "
                                        "attention; end it with pp, as in tp-cp-ep-dp-pp");
         add_grid(layout, &pieces, &degrees);
     }
-    name_rules(layout, workload, &pieces);
+    set_rules(layout, &pieces);
     return TRUE;
 }
 
-SimPlacement sim_layout_place(const SimLayout *layout, const SimGraph *graph, gint tensor)
+SimPlacement sim_layout_place(const SimLayout *layout, const SimTensor *tensor)
 {
     SimPlacement placement = {0};
-    const SimTensor *whole = sim_graph_tensor(graph, tensor);
     gboolean is_weight =
-        whole->role == SIM_TENSOR_PARAMETER || whole->role == SIM_TENSOR_PARAMETER_GRADIENT;
-    for (guint dim = 0; whole->shape[dim] != '\0'; dim++) {
-        SimAxes free_axes = ~sim_placement_split_axes(&placement);
-        placement.orders[dim] = layout->specs != NULL ? layout->specs[tensor].dims[dim] : 0;
-        placement.dims[dim] = sim_mesh_tuple_axes(&layout->mesh, placement.orders[dim]);
-        for (const SimLayoutRule *rule = layout->rules; rule->dim != NULL; rule++) {
-            if (g_str_equal(rule->dim, sim_graph_dim(graph, whole->shape[dim])->name))
-                placement.dims[dim] =
-                    free_axes &
-                    (is_weight && rule->differs_for_weights ? rule->weight_axes : rule->axes);
-        }
+        tensor->role == SIM_TENSOR_PARAMETER || tensor->role == SIM_TENSOR_PARAMETER_GRADIENT;
+    SimAxes taken = 0;
+    for (guint dim = 0; dim < tensor->shape.rank; dim++) {
+        const SimLayoutRule *rule = &layout->rules[tensor->shape.dims[dim].role];
+        placement.orders[dim] = layout->specs != NULL ? layout->specs[tensor->index].dims[dim] : 0;
+        placement.dims[dim] = layout->specs != NULL
+                                  ? sim_mesh_tuple_axes(&layout->mesh, placement.orders[dim])
+                                  : (is_weight ? rule->weight_axes : rule->axes) & ~taken;
+        taken |= placement.dims[dim];
     }
     return placement;
 }

@@ -1,16 +1,24 @@
-/* A graph as one rank runs it: kernels and collectives on values, each written once. */
+/* A graph as one rank runs it: a list of kernels, collectives and copies on values. lowering.h
+ * makes it from a model's graph, and plan/writer.h stores it in a program. */
 #pragma once
 
+#include "core/program.h"
 #include "shard/layout.h"
 
 enum { SIM_NO_VALUE = -1, SIM_MAX_LOCAL_OPERANDS = 12 };
 
+/* A block of memory. It lives from the first operation that touches it to the last. */
 typedef struct {
     const char *name;
     SimMemoryKind kind;
     gint64 size_bytes;
     SimDtype dtype;
-    gboolean is_offloaded; /* between the two passes */
+    SimTier tier;
+    gboolean is_resident;   /* it is there before and after the step */
+    gboolean outlives_pass; /* and so all micro-batches share it */
+    gboolean is_offloaded;  /* between the two passes */
+    gboolean is_frozen;     /* weights that do not train */
+    guint held_until;       /* an operation that it lasts until, even if that does not touch it */
 } SimValue;
 
 typedef struct {
@@ -18,20 +26,35 @@ typedef struct {
     gint values[SIM_MAX_LOCAL_OPERANDS];
 } SimValueSet;
 
+#define SIM_VALUES(...) ((SimValueSet){G_N_ELEMENTS(((gint[]){__VA_ARGS__})), {__VA_ARGS__}})
+
 typedef struct {
     const char *name;
     SimPhase phase;
-    SimAxes axes; /* 0 for a kernel */
-    SimCollective collective;
-    gint64 message_bytes;
+    SimOpKind kind;
+    const SimNode *node; /* whose kernel it is, or NULL */
     SimKernel kernel;
-    gboolean is_async; /* a collective that only its readers wait for */
-    gboolean moves_weights;
-    gboolean runs_beside_collective; /* on the pieces that the one before it delivers or takes */
     SimValueSet reads, writes;
+    gboolean runs_beside_collective; /* on the pieces that the one before it delivers or takes */
+
+    /* Of a collective, a transfer or a copy between tiers: */
+    SimAxes axes;
+    const SimProcessGroup *group; /* NULL for the usual one along those axes */
+    SimCollective collective;
+    gint64 message_bytes, own_bytes; /* as a SimOp has them */
+    SimHostResource resource;
+    gboolean is_async;    /* only its readers wait for it */
+    gboolean is_ready;    /* it does not wait for the kernels before it */
+    gboolean is_prefetch; /* for a later step, so nothing in this one waits for it */
+    gboolean moves_weights;
+
+    /* What the planner decides: */
+    guint slot;
+    guint waiter;       /* the first operation that waits for it; 0 for none */
+    const char *stream; /* of a wait of the host that leaves the compute stream free; or NULL */
 } SimLocalOp;
 
-/* One rank's part of a parameter. */
+/* One rank's part of a parameter that trains. */
 typedef struct {
     gint64 rows, row_elements;
     SimAxes partial; /* over which its gradient is still to be summed */
@@ -40,30 +63,32 @@ typedef struct {
 } SimLocalParameter;
 
 typedef struct {
-    const SimWorkload *workload;
-    const SimLayout *layout;
+    GArray *values; /* SimValue */
+    GArray *ops;    /* SimLocalOp */
+
+    /* Where it is lowered from a graph: */
     const SimGraph *graph;
-    GArray *values;                 /* SimValue */
-    GArray *ops;                    /* SimLocalOp */
+    const SimLayout *layout;
+    const SimRuntime *runtime;
+    guint rank_class;
     GArray *parameters;             /* SimLocalParameter, in the model's order */
     gint *value_of_tensor;          /* the latest */
     GArray *copies;                 /* of values in other placements and types */
     gboolean keeps_gradient_copies; /* for weight gradients that come later */
+    struct SimLookups *lookups;     /* of sharded embedding tables, or NULL */
 } SimLocalGraph;
 
-SimLocalGraph *sim_local_graph_new(const SimWorkload *workload, const SimLayout *layout,
-                                   const SimGraph *graph);
+/* With no values and no operations. */
+SimLocalGraph *sim_local_graph_new(void);
 void sim_local_graph_free(SimLocalGraph *local);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimLocalGraph, sim_local_graph_free)
 
-/* Appends @nodes with the collectives that they need. If @is_kept, by tensor, is not NULL, the
- * tensors that it marks keep their values, and what the nodes write to them is thrown away. */
-void sim_local_graph_append(SimLocalGraph *local, const GPtrArray *nodes, SimPhase phase,
-                            const gboolean *is_kept);
-
 gint sim_local_add_value(SimLocalGraph *local, SimValue value);
 
-/* The first values are the parameters, each followed by its gradient. */
+/* Keeps @value allocated until the latest operation. */
+void sim_local_hold(SimLocalGraph *local, gint value);
+
+/* The first values are the parameters that train, each followed by its gradient. */
 static inline gint sim_weight_value(guint parameter)
 {
     return 2 * (gint)parameter;

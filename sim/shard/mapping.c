@@ -9,7 +9,7 @@
 #include "core/units.h"
 
 typedef struct {
-    const SimWorkload *workload;
+    const SimParallelism *parallel;
     SimMapping *mapping;
     gint64 left[SIM_MAX_PHYSICAL_AXES];
     gint64 wanted[SIM_MAX_NAMED_AXES];
@@ -88,25 +88,24 @@ static gboolean place_as_asked(Mapper *mapper, guint axis, const cJSON *request,
         return TRUE;
     g_autofree char *key = g_strconcat("mesh_mapping.", request->string, NULL);
     g_autofree char *axes = describe_physical_axes(mapping);
-    return sim_settings_refuse(mapper->workload->settings, key, error,
+    return sim_settings_refuse(mapper->parallel->settings, key, error,
                                "cannot give the axis its %" PRId64 " devices; name physical axes "
                                "that have them left, from: %s",
-                               mapper->workload->parallel.mesh.axes[axis].size, axes);
+                               mapper->parallel->mesh.axes[axis].size, axes);
 }
 
 static gboolean place_requests(Mapper *mapper, GError **error)
 {
-    const SimWorkload *workload = mapper->workload;
-    g_autoptr(cJSON) requests = sim_settings_section(workload->settings, "mesh_mapping");
-    g_autoptr(cJSON) sizes = sim_settings_section(workload->settings, "mesh");
+    const SimParallelism *parallel = mapper->parallel;
+    g_autoptr(cJSON) requests = sim_settings_section(parallel->settings, "mesh_mapping");
+    g_autoptr(cJSON) sizes = sim_settings_section(parallel->settings, "mesh");
     for (const cJSON *request = requests->child; request != NULL; request = request->next) {
         if (sim_json_member(sizes, request->string) == NULL)
-            return sim_settings_refuse(workload->settings, "mesh_mapping", error,
+            return sim_settings_refuse(parallel->settings, "mesh_mapping", error,
                                        "%s is not an axis of the mesh; rename it", request->string);
-        for (guint axis = 0;
-             axis < workload->parallel.mesh.n_axes && workload->parallel.mesh.n_physical_axes > 0;
+        for (guint axis = 0; axis < parallel->mesh.n_axes && parallel->mesh.n_physical_axes > 0;
              axis++) {
-            if (g_str_equal(workload->parallel.mesh.axes[axis].name, request->string) &&
+            if (g_str_equal(parallel->mesh.axes[axis].name, request->string) &&
                 !place_as_asked(mapper, axis, request, error))
                 return FALSE;
         }
@@ -126,20 +125,20 @@ static void order_axes(const SimNamedMesh *mesh, gboolean is_row_major, guint *o
     }
 }
 
-gboolean sim_map_mesh(const SimWorkload *workload, SimMapping *mapping, GError **error)
+gboolean sim_map_mesh(const SimParallelism *parallel, SimMapping *mapping, GError **error)
 {
-    const SimNamedMesh *mesh = &workload->parallel.mesh;
-    const SimSetting *word = sim_settings_get(workload->settings, "mesh_mapping");
+    const SimNamedMesh *mesh = &parallel->mesh;
+    const SimSetting *word = sim_settings_get(parallel->settings, "mesh_mapping");
     const char *text = word != NULL ? cJSON_GetStringValue(word->value) : "auto";
     int order = sim_find_name(text, (const char *[]){"auto", "row-major", NULL});
     gboolean is_row_major = order == 1;
     if (order < 0)
-        return sim_settings_refuse(workload->settings, "mesh_mapping", error,
+        return sim_settings_refuse(parallel->settings, "mesh_mapping", error,
                                    "give auto, row-major, or axes such as {\"data\": \"dcn\", "
                                    "\"model\": [\"x\", \"y\"]}");
     *mapping =
         (SimMapping){.n_physical_axes = 1, .physical_axes = {{"ranks", sim_named_mesh_size(mesh)}}};
-    Mapper mapper = {workload, .mapping = mapping};
+    Mapper mapper = {parallel, .mapping = mapping};
     for (guint i = 0; i < mesh->n_physical_axes; mapping->n_physical_axes = ++i)
         mapping->physical_axes[i] = mesh->physical_axes[i];
     for (guint physical = 0; physical < mapping->n_physical_axes; physical++) {

@@ -1,7 +1,7 @@
 /* Laying the axes of a named mesh along the physical axes of a platform. */
 #pragma once
 
-#include "core/job/workload.h"
+#include "core/job/parallelism.h"
 #include "shard/mesh.h"
 
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
 } SimMapping;
 
 /* Follows mesh_mapping. */
-gboolean sim_map_mesh(const SimWorkload *workload, SimMapping *mapping, GError **error);
+gboolean sim_map_mesh(const SimParallelism *parallel, SimMapping *mapping, GError **error);
 
 /* The mesh over ranks, in which a named axis may be several axes. */
 SimMesh sim_mapped_mesh(const SimNamedMesh *named, const SimMapping *mapping);

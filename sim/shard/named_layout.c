@@ -1,19 +1,18 @@
 #include "shard/named_layout.h"
 
 #include "model/model.h"
-#include "shard/mapping.h"
 
 enum { NO_RULE = SIM_N_LOGICAL_AXES };
 
 static const struct {
-    const char *dim;
+    SimDimRole role;
     guint activations, weights; /* each a SimLogicalAxis */
 } logical_dims[] = {
     {SIM_DIM_BATCH, SIM_LOGICAL_BATCH, NO_RULE},
     {SIM_DIM_SEQ, SIM_LOGICAL_LENGTH, NO_RULE},
     {SIM_DIM_RESIDUAL_SEQ, SIM_LOGICAL_NORM_LENGTH, NO_RULE},
     {SIM_DIM_HIDDEN, SIM_LOGICAL_ACTIVATION_EMBED, SIM_LOGICAL_EMBED},
-    {SIM_DIM_KV_HEADS, SIM_LOGICAL_ACTIVATION_HEADS, SIM_LOGICAL_HEADS},
+    {SIM_DIM_HEADS, SIM_LOGICAL_ACTIVATION_HEADS, SIM_LOGICAL_HEADS},
     {SIM_DIM_FFN, SIM_LOGICAL_ACTIVATION_MLP, SIM_LOGICAL_MLP},
     {SIM_DIM_EXPERT_FFN, SIM_LOGICAL_ACTIVATION_MLP, SIM_LOGICAL_MLP},
     {SIM_DIM_VOCAB, SIM_LOGICAL_ACTIVATION_VOCAB, SIM_LOGICAL_VOCAB},
@@ -28,18 +27,16 @@ static SimTuple rule_of(const SimNamedMesh *mesh, guint logical)
     return logical == NO_RULE ? 0 : mesh->rules[logical];
 }
 
-SimSpec sim_logical_spec(const SimNamedMesh *mesh, const SimGraph *graph, gint tensor)
+SimSpec sim_logical_spec(const SimNamedMesh *mesh, const SimTensor *tensor)
 {
-    const SimTensor *whole = sim_graph_tensor(graph, tensor);
+    gboolean is_weight = tensor->role == SIM_TENSOR_PARAMETER;
     SimSpec spec = {0};
     guint taken = 0;
-    for (guint dim = 0; whole->shape[dim] != '\0'; dim++) {
+    for (guint dim = 0; dim < tensor->shape.rank; dim++) {
         for (gsize i = 0; i < G_N_ELEMENTS(logical_dims); i++) {
-            if (g_str_equal(logical_dims[i].dim, sim_graph_dim(graph, whole->shape[dim])->name))
-                spec.dims[dim] = sim_tuple_filter(rule_of(mesh, whole->role == SIM_TENSOR_PARAMETER
-                                                                    ? logical_dims[i].weights
-                                                                    : logical_dims[i].activations),
-                                                  ~taken);
+            guint logical = is_weight ? logical_dims[i].weights : logical_dims[i].activations;
+            if (logical_dims[i].role == tensor->shape.dims[dim].role)
+                spec.dims[dim] = sim_tuple_filter(rule_of(mesh, logical), ~taken);
         }
         taken |= sim_tuple_set(spec.dims[dim]);
     }
@@ -68,29 +65,21 @@ static void follow_rules(SimLayout *layout, const SimNamedMesh *mesh)
         layout->grids[layout->n_grids++] = (SimGrid){
             .model = dense->model | ep, .data = dense->data & ~ep, .shard = dense->shard & ~ep};
 
-    gsize n_rules = 0;
-    for (; n_rules < G_N_ELEMENTS(logical_dims); n_rules++) {
-        guint weights = logical_dims[n_rules].weights;
-        layout->rules[n_rules] = (SimLayoutRule){
-            logical_dims[n_rules].dim, axes_of(layout, mesh, logical_dims[n_rules].activations),
-            TRUE,
+    for (gsize i = 0; i < G_N_ELEMENTS(logical_dims); i++) {
+        guint weights = logical_dims[i].weights;
+        layout->rules[logical_dims[i].role] = (SimLayoutRule){
+            axes_of(layout, mesh, logical_dims[i].activations),
             axes_of(layout, mesh, weights) & ~(weights == SIM_LOGICAL_EXPERTS ? 0 : dense->data)};
     }
-    layout->rules[n_rules++] = (SimLayoutRule){SIM_DIM_EXPERT_DP_SOURCE, .axes = dense->data & ~ep};
-    layout->rules[n_rules] =
-        (SimLayoutRule){SIM_DIM_EXCHANGED_KV_HEADS, .axes = layout->tp | layout->cp};
+    layout->rules[SIM_DIM_EXPERT_DP_SOURCE].axes = dense->data & ~ep;
+    layout->rules[SIM_DIM_EXCHANGED_HEADS].axes = layout->tp | layout->cp;
 }
 
-gboolean sim_layout_init_named(SimLayout *layout, const SimWorkload *workload, const SimSpec *specs,
-                               GError **error)
+SimLayout sim_layout_named(const SimParallelism *parallel, const SimMapping *mapping)
 {
-    SimMapping mapping;
-    if (!sim_map_mesh(workload, &mapping, error))
-        return FALSE;
-    *layout = (SimLayout){sim_mapped_mesh(&workload->parallel.mesh, &mapping), .specs = specs,
-                          .n_grids = 1};
-    layout->grids[SIM_GRID_DENSE].model = (1U << layout->mesh.n_axes) - 1;
-    if (specs == NULL)
-        follow_rules(layout, &workload->parallel.mesh);
-    return TRUE;
+    SimLayout layout = {parallel, sim_mapped_mesh(&parallel->mesh, mapping), .n_grids = 1};
+    layout.grids[SIM_GRID_DENSE].model = (1U << layout.mesh.n_axes) - 1;
+    if (parallel->program == NULL)
+        follow_rules(&layout, &parallel->mesh);
+    return layout;
 }

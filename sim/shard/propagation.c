@@ -48,7 +48,7 @@ static GArray *collect_offers(const Propagation *propagation, const SimNode *nod
     for (guint i = 0; i < node->n_inputs + node->n_outputs; i++) {
         const SimOperand *operand = operand_at(node, i);
         for (guint dim = 0; operand->subscripts[dim] != '\0'; dim++) {
-            SimTuple tuple = propagation->specs[operand->tensor].dims[dim];
+            SimTuple tuple = propagation->specs[operand->tensor->index].dims[dim];
             guint index = 0;
             while (index < offers->len &&
                    g_array_index(offers, Offer, index).letter != operand->subscripts[dim])
@@ -56,8 +56,7 @@ static GArray *collect_offers(const Propagation *propagation, const SimNode *nod
             if (tuple != 0 && index == offers->len)
                 g_array_append_vals(offers, &(Offer){.letter = operand->subscripts[dim]}, 1);
             if (tuple != 0)
-                merge(&g_array_index(offers, Offer, index), tuple,
-                      sim_graph_elements(propagation->graph, operand->tensor));
+                merge(&g_array_index(offers, Offer, index), tuple, sim_elements(operand->tensor));
         }
     }
     g_array_sort(offers, compare_offers);
@@ -84,7 +83,7 @@ static gboolean visit(const Propagation *propagation, const SimNode *node)
     gboolean changed = FALSE;
     for (guint i = node->n_inputs + node->n_outputs; i-- > 0;) {
         const SimOperand *operand = operand_at(node, i);
-        for (guint index = 0; index < offers->len && !propagation->is_fixed[operand->tensor];
+        for (guint index = 0; index < offers->len && !propagation->is_fixed[operand->tensor->index];
              index++) {
             Offer offer = g_array_index(offers, Offer, index);
             const char *place = strchr(operand->subscripts, offer.letter);
@@ -93,8 +92,8 @@ static gboolean visit(const Propagation *propagation, const SimNode *node)
             guint dim = (guint)(place - operand->subscripts);
             if (i < node->n_inputs && node->kind != SIM_NODE_EINSUM && node->kind != SIM_NODE_SUM)
                 offer.tuple = sim_tuple_common_start(
-                    offer.tuple, propagation->specs[node->outputs[0].tensor].dims[dim]);
-            changed |= accept(&propagation->specs[operand->tensor], dim, offer.tuple);
+                    offer.tuple, propagation->specs[node->outputs[0].tensor->index].dims[dim]);
+            changed |= accept(&propagation->specs[operand->tensor->index], dim, offer.tuple);
         }
     }
     return changed;
@@ -119,8 +118,8 @@ SimSpec *sim_propagate_specs(const SimEinsumProgram *program, const SimGraph *gr
     g_autofree gboolean *is_fixed = g_new0(gboolean, graph->tensors->len);
     Propagation propagation = {graph, g_new0(SimSpec, graph->tensors->len), is_fixed};
     for (guint i = 0; i < graph->tensors->len; i++) {
-        gint original = sim_graph_tensor(graph, (gint)i)->gradient_of;
-        guint index = original != SIM_NO_TENSOR ? (guint)original : i;
+        const SimTensor *original = sim_graph_tensor(graph, i)->gradient_of;
+        guint index = original != NULL ? original->index : i;
         const SimEinsumTensor *given =
             index < program->tensors->len ? sim_einsum_tensor(program, index) : NULL;
         is_fixed[i] = given != NULL && (given->has_spec || given->n_operands == 0);

@@ -1,25 +1,20 @@
-/* How one operation is divided among the ranks, and the kernel that each then runs. */
+/* How one operation is divided among the ranks. From a node and a layout it gives each rank's
+ * share, and the placement in which the kernel finds or leaves each operand. */
 #pragma once
 
+#include "model/operations.h"
 #include "shard/layout.h"
 
 typedef struct {
-    SimAxes axes[128]; /* by subscript */
-    SimTuple orders[128];
-    gint64 extents[128]; /* on one rank */
+    SimAxes axes[SIM_N_SUBSCRIPTS]; /* by subscript, from a */
+    SimTuple orders[SIM_N_SUBSCRIPTS];
+    SimShare share;
 } SimSplit;
 
 /* XLA's rules. A summed subscript stays split where all inputs split it alike, which leaves partial
- * sums; not so in attention, which is no plain sum over keys. Any other is split as the result is:
- * under partition specs always, and under rules only where an input splits it alike. */
-SimSplit sim_split_choose(const SimLayout *layout, const SimGraph *graph, const SimNode *node);
+ * sums, unless the operation's row forbids that. Any other is split as the result is: under
+ * partition specs always, and under rules only where an input splits it alike. */
+SimSplit sim_split_choose(const SimLayout *layout, const SimNode *node, guint rank_class);
 
 /* The placement in which the kernel reads or writes @operand. Only outputs can be partial. */
 SimPlacement sim_split_place(const SimSplit *split, const SimOperand *operand, gboolean is_output);
-
-/* Elements on one rank under the first @n_subscripts of @operand's subscripts, or under all. */
-gint64 sim_split_elements(const SimSplit *split, const SimOperand *operand, guint n_subscripts);
-
-/* The kernel of @node on one rank, but for its traffic. */
-SimKernel sim_split_kernel(const SimSplit *split, const SimGraph *graph, const SimNode *node,
-                           SimAttentionMethod attention);

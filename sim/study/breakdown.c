@@ -1,7 +1,7 @@
 #include "study/breakdown.h"
 
 #include "cost/kernel_time.h"
-#include "study/facts.h"
+#include "study/experiment.h"
 
 /* @axis is interned. */
 static void add_axis_time(GArray *times, const char *axis, double time_s)
@@ -74,7 +74,7 @@ SimBreakdown *sim_break_down(const SimExperiment *experiment, const SimTimeline 
         (double)workload->parallel.global_batch * (double)workload->seq / timeline->step_s;
     breakdown->model_flops_per_s = experiment->model->step_flops / timeline->step_s;
     breakdown->mfu = breakdown->model_flops_per_s / peak_flops_per_s;
-    if (sim_experiment_trace(experiment) == NULL)
+    if (experiment->trace == NULL)
         breakdown->flops_per_device = mean_flops(experiment->schedule, n_known_ranks);
     return breakdown;
 }

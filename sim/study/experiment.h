@@ -1,33 +1,25 @@
 /* A workload, planned and placed on its platform: what every question about it starts from. */
 #pragma once
 
-#include "core/schedule.h"
-#include "input/load.h"
-#include "model/model.h"
 #include "platform/platform.h"
+#include "study/planning.h"
+#include "trace/import.h"
 
 typedef struct {
-    SimWorkload *workload;
-    SimModel *model;
-    SimSchedule *schedule;
+    const SimWorkload *workload;
     SimPlatform *platform;
-    gpointer plan; /* what its kind of workload has decided, for printing; or NULL */
-    GDestroyNotify free_plan;
+    SimModel *model; /* of a trace, it has no units */
+    SimSchedule *schedule;
+    SimPlacing placing;
+    SimImport *trace;         /* NULL unless the schedule is a recording */
+    const char *kernel_times; /* the file that they are from; NULL if they are modelled */
 } SimExperiment;
 
-/* What a replay asks for. A simulation leaves all of it empty. */
-typedef struct {
-    const char *backend_name;   /* for messages */
-    const char *only_precision; /* of that back end, or NULL */
-    gboolean has_no_platform;   /* the experiment's is then NULL, unless its plan needs one */
-} SimExperimentOptions;
-
-SimExperiment *sim_experiment_load_for(const SimSources *sources,
-                                       const SimExperimentOptions *options, GError **error);
-
-static inline SimExperiment *sim_experiment_load(const SimSources *sources, GError **error)
-{
-    return sim_experiment_load_for(sources, &(SimExperimentOptions){0}, error);
-}
 void sim_experiment_free(SimExperiment *experiment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimExperiment, sim_experiment_free)
+
+/* Whether it is a trace that runs as recorded, for which the user has named no platform. */
+gboolean sim_experiment_ignores_platform(const SimExperiment *experiment);
+
+/* The lowest rank that is no stand-in for one that a trace lacks. */
+guint sim_experiment_first_rank(const SimExperiment *experiment);

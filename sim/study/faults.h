@@ -1,8 +1,8 @@
 /* Puts a workload's faults on its platform, which keeps its healthy twin for comparison. */
 #pragma once
 
-#include "core/job/workload.h"
 #include "core/schedule.h"
+#include "input/workload.h"
 #include "platform/platform.h"
 
 /* Gives *@platform, which may be NULL, the workload's faults. This comes after planning, which

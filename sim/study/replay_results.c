@@ -107,7 +107,7 @@ gboolean sim_measure_kernels(SimExperiment *experiment, guint rank, const SimRep
     sim_kernel_table_write(
         table, (SimKernelSource){measured->device.name, options->backend->only_precision}, output);
     sim_kernel_table_apply(table, experiment->schedule);
-    experiment->workload->runtime.kernels.times = g_intern_string(path);
+    experiment->kernel_times = g_intern_string(path);
     sim_note(notes,
              "rank %u ran for real on %s; messages, offloads, memory capacity and the peak behind "
              "MFU are those of %s",

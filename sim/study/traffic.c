@@ -1,8 +1,10 @@
 #include "study/traffic.h"
 
-static void add_message(GArray *rows, const SimOp *op, const SimSlot *slot, gint64 size_bytes)
+static void add_message(GArray *rows, const SimOp *op, const SimSlot *slot, gint64 size_bytes,
+                        const char *cause)
 {
     SimTraffic wanted = {
+        .cause = cause,
         .op = sim_message_name(op, slot),
         .axis = slot->axis,
         .group_size = slot->group_size,
@@ -10,7 +12,7 @@ static void add_message(GArray *rows, const SimOp *op, const SimSlot *slot, gint
     guint i = 0;
     for (; i < rows->len; i++) {
         const SimTraffic *row = &g_array_index(rows, SimTraffic, i);
-        if (row->op == wanted.op && row->axis == wanted.axis &&
+        if (row->cause == cause && row->op == wanted.op && row->axis == wanted.axis &&
             row->group_size == wanted.group_size)
             break;
     }
@@ -20,13 +22,25 @@ static void add_message(GArray *rows, const SimOp *op, const SimSlot *slot, gint
     g_array_index(rows, SimTraffic, i).size_bytes += (double)size_bytes;
 }
 
-GArray *sim_sum_traffic(const SimProgram *program)
+static GArray *sum_messages(const SimProgram *program, gboolean is_by_cause)
 {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(SimTraffic));
     for (SimCursor at = {.program = program}; sim_cursor_next(&at);) {
-        for (guint i = 0; i < at.op->n_messages; i++)
+        for (guint i = 0;
+             i < at.op->n_messages && (!is_by_cause || at.op->kind == SIM_OP_COLLECTIVE); i++)
             add_message(rows, at.op, sim_program_slot(program, at.op->messages[i].slot),
-                        at.op->own_bytes > 0 ? at.op->own_bytes : at.op->messages[i].size_bytes);
+                        at.op->own_bytes > 0 ? at.op->own_bytes : at.op->messages[i].size_bytes,
+                        is_by_cause ? at.op->name : NULL);
     }
     return rows;
+}
+
+GArray *sim_sum_traffic(const SimProgram *program)
+{
+    return sum_messages(program, FALSE);
+}
+
+GArray *sim_sum_traffic_by_cause(const SimProgram *program)
+{
+    return sum_messages(program, TRUE);
 }

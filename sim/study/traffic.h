@@ -4,7 +4,8 @@
 #include "core/program.h"
 
 typedef struct {
-    const char *op; /* a collective, "send" or "recv" */
+    const char *cause; /* the operations' name, where they are told apart by that */
+    const char *op;    /* a collective, "send" or "recv" */
     const char *axis;
     guint group_size;
     double count;
@@ -13,3 +14,6 @@ typedef struct {
 
 /* A GArray of SimTraffic, in the order of first use. */
 GArray *sim_sum_traffic(const SimProgram *program);
+
+/* The same for collectives alone, with a row for each name. */
+GArray *sim_sum_traffic_by_cause(const SimProgram *program);

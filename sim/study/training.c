@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "study/facts.h"
+#include "study/experiment.h"
 #include "study/result/result.h"
 
 static const double hour_s = 3600;
@@ -21,27 +21,27 @@ typedef struct {
 
 static double dlrm_checkpoint_bytes(const SimExperiment *experiment)
 {
-    const SimDlrm *dlrm = experiment->workload->details;
+    const SimEmbeddings *request = &experiment->workload->parallel.embeddings;
     double word_bytes = (double)sim_dtype_bytes(SIM_FP32);
     double size_bytes = 0;
     gint64 n_dense = experiment->model->n_parameters;
-    for (guint i = 0; i < dlrm->tables->len; i++) {
-        const SimTable *table = sim_dlrm_table(dlrm, i);
+    for (guint i = 0; i < request->tables->len; i++) {
+        const SimTable *table = sim_embedding_table(request, i);
         n_dense -= table->rows * table->dim;
         size_bytes +=
             (double)table->rows *
-            ((double)(table->dim * sim_dtype_bytes(dlrm->table_dtype)) +
-             word_bytes * (double)sim_dlrm_state_columns(dlrm->table_optimizer, table->dim));
+            ((double)(table->dim * sim_dtype_bytes(request->table_dtype)) +
+             word_bytes * (double)sim_dlrm_state_columns(request->table_optimizer, table->dim));
     }
-    return size_bytes +
-           (double)n_dense * word_bytes * (double)(1 + sim_dlrm_state_columns(dlrm->optimizer, 1));
+    return size_bytes + (double)n_dense * word_bytes *
+                            (double)(1 + sim_dlrm_state_columns(request->optimizer, 1));
 }
 
 /* The fp32 weights and moments, and the narrow weights where those are kept beside them. */
 double sim_checkpoint_bytes(const SimExperiment *experiment)
 {
     const SimWorkload *workload = experiment->workload;
-    if (sim_experiment_embeddings(experiment) != NULL)
+    if (experiment->placing.embeddings != NULL)
         return dlrm_checkpoint_bytes(experiment);
     SimDtype dtype = sim_storage_dtype(&workload->runtime);
     gboolean has_narrow_copy =

@@ -1,7 +1,7 @@
 /* What the reader of each trace format is asked, and the schedule that it hands back. */
 #pragma once
 
-#include "core/job/workload.h"
+#include "core/job/platform_request.h"
 #include "core/schedule.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/job/workload.h"
+#include "core/job/parallelism.h"
 
 static gint64 rank_gap(const SimMember *members, guint from, guint to)
 {

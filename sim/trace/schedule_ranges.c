@@ -1,6 +1,6 @@
 #include "trace/schedule_ranges.h"
 
-#include "core/job/workload.h"
+#include "core/job/parallelism.h"
 
 enum { MAX_EVENTS = 1 << 24 };
 

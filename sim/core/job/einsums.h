@@ -1,4 +1,4 @@
-/* The details of a SIM_WORKLOAD_EINSUMS: a small program over named tensors, of which the last is
+/* A small program over named tensors, of which the last is
  * the result. An MLP is written out as one. */
 #pragma once
 

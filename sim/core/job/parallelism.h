@@ -2,6 +2,9 @@
  * values of a job, and `shard` and `plan` read it. input/schema.c has the meaning of each field. */
 #pragma once
 
+#include "core/job/device_map.h"
+#include "core/job/einsums.h"
+#include "core/job/embeddings.h"
 #include "core/job/named_mesh.h"
 #include "core/job/settings.h"
 
@@ -16,8 +19,15 @@ typedef struct {
     const char *schedule, *order;
     GArray *stage_layers; /* gint64; NULL to cut evenly */
     gboolean embedding_is_layer, balance_stages, sequence_parallel;
-    SimNamedMesh mesh;   /* where there is one, the degrees are what its rules amount to */
     gint64 node_devices; /* that share a host; the platform says, where there is one */
+
+    /* In place of the degrees, a job may have one of these. */
+    SimNamedMesh mesh;               /* the degrees are then what its rules amount to */
+    const SimEinsumProgram *program; /* with a mesh: it has specs in place of rules; or NULL */
+    SimEmbeddings embeddings;
+    SimDeviceMapRequest device_map;
+
+    const SimSettings *settings; /* where each value came from, for messages */
 } SimParallelism;
 
 static inline guint sim_count_devices(const SimParallelism *parallel)
@@ -25,6 +35,13 @@ static inline guint sim_count_devices(const SimParallelism *parallel)
     if (parallel->mesh.is_given)
         return (guint)sim_named_mesh_size(&parallel->mesh);
     return (guint)(parallel->dp * parallel->tp * parallel->pp * parallel->cp);
+}
+
+/* Whether tp, pp and the other degrees are the user's own way to spread the job. */
+static inline gboolean sim_is_by_degrees(const SimParallelism *parallel)
+{
+    return !parallel->mesh.is_given && parallel->embeddings.tables == NULL &&
+           !parallel->device_map.is_given;
 }
 
 /* Copies of each expert. */

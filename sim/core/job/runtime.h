@@ -122,6 +122,7 @@ typedef struct {
 typedef struct {
     SimDtype precision, grad_dtype, communication_data_type;
     gboolean has_one_dtype; /* the device or the back end has no type but the precision */
+    gboolean is_eager;      /* the model runs as transformers and diffusers write it, op by op */
     SimOptimizer optimizer;
     SimRouting moe;
     SimRecompute recompute;

@@ -1,8 +1,7 @@
 /* What each class of component reads from its config.json. */
 #pragma once
 
-#include "core/job/inference.h"
-#include "core/job/keys.h"
+#include "model/blocks/components.h"
 
 extern const char *const sim_component_class_names[];
 

@@ -208,8 +208,7 @@ static gboolean (*const finishers[])(const Reader *reader, GError **error) = {
 
 static gboolean read_component(SimWorkload *workload, SimComponentRole role, GError **error)
 {
-    SimInference *inference = workload->details;
-    SimComponent *component = &inference->components[role];
+    SimComponent *component = &workload->diffusion.components[role];
     g_autofree char *section = g_strconcat("model.", roles[role].name, NULL);
     g_autofree char *prefix = g_strconcat(section, ".", NULL);
     if (sim_settings_get(workload->settings, section) != NULL)
@@ -221,7 +220,7 @@ static gboolean read_component(SimWorkload *workload, SimComponentRole role, GEr
         return TRUE;
 
     component->name = roles[role].name;
-    inference->n_components++;
+    workload->diffusion.n_components++;
     const Reader reader = {workload->settings, prefix, config, component};
     return read_class(&reader, roles[role].classes, error) && check_known(&reader, error) &&
            sim_keys_read(sim_component_keys[component->class], workload->settings, prefix,
@@ -231,7 +230,7 @@ static gboolean read_component(SimWorkload *workload, SimComponentRole role, GEr
 
 gboolean sim_components_read(SimWorkload *workload, GError **error)
 {
-    const SimComponent *components = ((const SimInference *)workload->details)->components;
+    const SimComponent *components = workload->diffusion.components;
     for (guint role = 0; role < SIM_N_COMPONENTS; role++) {
         if (!read_component(workload, (SimComponentRole)role, error))
             return FALSE;

@@ -1,8 +1,7 @@
 /* The components of a diffusion pipeline, under the keys of their config.json files. */
 #pragma once
 
-#include "core/job/inference.h"
-#include "core/job/workload.h"
+#include "input/workload.h"
 
 /* Fills the components of the workload's SimInference. */
 gboolean sim_components_read(SimWorkload *workload, GError **error);

@@ -80,7 +80,7 @@ static gint parse_location(const cJSON *value)
 
 static gboolean read_budget(SimWorkload *workload, const cJSON *item, GError **error)
 {
-    SimInference *inference = workload->details;
+    SimDeviceMapRequest *request = &workload->parallel.device_map;
     g_autofree char *key = g_strconcat("max_memory.", item->string, NULL);
     g_autofree char *quoted = sim_json_quote(item);
     gint location = parse_location_text(item->string);
@@ -88,7 +88,7 @@ static gboolean read_budget(SimWorkload *workload, const cJSON *item, GError **e
         return sim_settings_refuse(workload->settings, key, error,
                                    "is no device; use a GPU's index below %d, cpu or disk",
                                    SIM_MAX_MAPPED_GPUS);
-    if (!parse_size(item, accelerate_units, &inference->max_memory.bytes[location]))
+    if (!parse_size(item, accelerate_units, &request->max_memory.bytes[location]))
         return sim_settings_refuse(workload->settings, key, error,
                                    "%s is not a size that accelerate reads; give whole bytes, or "
                                    "KB, MB, GB, KiB, MiB or GiB",
@@ -97,15 +97,15 @@ static gboolean read_budget(SimWorkload *workload, const cJSON *item, GError **e
         strpbrk(item->valuestring, "iI") == NULL)
         sim_warn(workload->notes, "%s: accelerate reads %s as bits; write B for bytes", key,
                  quoted);
-    inference->has_max_memory = TRUE;
+    request->has_max_memory = TRUE;
     return TRUE;
 }
 
 static gboolean read_max_memory(SimWorkload *workload, GError **error)
 {
-    SimInference *inference = workload->details;
+    SimDeviceMapRequest *request = &workload->parallel.device_map;
     for (gint location = 0; location < SIM_N_LOCATIONS; location++)
-        inference->max_memory.bytes[location] = SIM_NO_BUDGET;
+        request->max_memory.bytes[location] = SIM_NO_BUDGET;
     if (sim_settings_get(workload->settings, "max_memory") != NULL)
         return sim_settings_refuse(
             workload->settings, "max_memory", error,
@@ -118,21 +118,21 @@ static gboolean read_max_memory(SimWorkload *workload, GError **error)
     return TRUE;
 }
 
-static void add_entry(SimInference *inference, const char *path, gint location)
+static void add_entry(SimDeviceMapRequest *request, const char *path, gint location)
 {
-    g_array_append_vals(inference->entries, &(SimMapEntry){g_intern_string(path), location}, 1);
+    g_array_append_vals(request->entries, &(SimMapEntry){g_intern_string(path), location}, 1);
 }
 
 /* A strategy, or one device for everything. */
 static gboolean read_single_value(SimWorkload *workload, const cJSON *value, GError **error)
 {
-    SimInference *inference = workload->details;
+    SimDeviceMapRequest *request = &workload->parallel.device_map;
     int strategy = sim_find_name(cJSON_GetStringValue(value), sim_map_strategy_names);
     if (strategy >= 0) {
-        inference->strategy = (SimMapStrategy)strategy;
+        request->strategy = (SimMapStrategy)strategy;
         return TRUE;
     }
-    add_entry(inference, "", parse_location(value));
+    add_entry(request, "", parse_location(value));
     if (parse_location(value) != SIM_NO_LOCATION)
         return TRUE;
     g_autofree char *quoted = sim_json_quote(value);
@@ -146,9 +146,9 @@ static gboolean read_single_value(SimWorkload *workload, const cJSON *value, GEr
 
 static gboolean read_map(SimWorkload *workload, GError **error)
 {
-    SimInference *inference = workload->details;
-    inference->strategy = SIM_MAP_EXPLICIT;
-    inference->entries = g_array_new(FALSE, FALSE, sizeof(SimMapEntry));
+    SimDeviceMapRequest *request = &workload->parallel.device_map;
+    request->strategy = SIM_MAP_EXPLICIT;
+    request->entries = g_array_new(FALSE, FALSE, sizeof(SimMapEntry));
     const SimSetting *single = sim_settings_get(workload->settings, "device_map");
     if (single != NULL)
         return read_single_value(workload, single->value, error);
@@ -162,27 +162,27 @@ static gboolean read_map(SimWorkload *workload, GError **error)
                 workload->settings, key, error,
                 "%s is no device; use a GPU's index below %d, \"cpu\" or \"disk\"", quoted,
                 SIM_MAX_MAPPED_GPUS);
-        add_entry(inference, item->string, parse_location(item));
+        add_entry(request, item->string, parse_location(item));
     }
     if (section->child == NULL)
-        add_entry(inference, "",
-                  inference->disk_offload                                             ? SIM_ON_DISK
-                  : inference->model_cpu_offload || inference->sequential_cpu_offload ? SIM_ON_CPU
-                                                                                      : 0);
+        add_entry(request, "",
+                  request->disk_offload                                           ? SIM_ON_DISK
+                  : request->model_cpu_offload || request->sequential_cpu_offload ? SIM_ON_CPU
+                                                                                  : 0);
     return TRUE;
 }
 
 static gboolean check_offload_modes(const SimWorkload *workload, GError **error)
 {
-    const SimInference *inference = workload->details;
+    const SimDeviceMapRequest *request = &workload->parallel.device_map;
     const struct {
         const char *key;
         gboolean is_on;
     } modes[] = {
         {"device_map", sim_settings_is_given(workload->settings, "device_map")},
-        {"enable_model_cpu_offload", inference->model_cpu_offload},
-        {"enable_sequential_cpu_offload", inference->sequential_cpu_offload},
-        {"disk_offload", inference->disk_offload},
+        {"enable_model_cpu_offload", request->model_cpu_offload},
+        {"enable_sequential_cpu_offload", request->sequential_cpu_offload},
+        {"disk_offload", request->disk_offload},
     };
     const char *first = NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(modes); i++) {
@@ -195,13 +195,13 @@ static gboolean check_offload_modes(const SimWorkload *workload, GError **error)
     return TRUE;
 }
 
-static gint64 count_named_gpus(const SimInference *inference)
+static gint64 count_named_gpus(const SimDeviceMapRequest *request)
 {
     gint64 n_gpus = 0;
-    for (gint gpu = 0; inference->strategy != SIM_MAP_EXPLICIT && gpu < SIM_MAX_MAPPED_GPUS; gpu++)
-        n_gpus = inference->max_memory.bytes[gpu] != SIM_NO_BUDGET ? gpu + 1 : n_gpus;
-    for (guint i = 0; i < inference->entries->len; i++) {
-        gint location = g_array_index(inference->entries, SimMapEntry, i).location;
+    for (gint gpu = 0; request->strategy != SIM_MAP_EXPLICIT && gpu < SIM_MAX_MAPPED_GPUS; gpu++)
+        n_gpus = request->max_memory.bytes[gpu] != SIM_NO_BUDGET ? gpu + 1 : n_gpus;
+    for (guint i = 0; i < request->entries->len; i++) {
+        gint location = g_array_index(request->entries, SimMapEntry, i).location;
         n_gpus = sim_location_is_gpu(location) ? MAX(n_gpus, location + 1) : n_gpus;
     }
     return n_gpus;
@@ -210,43 +210,51 @@ static gint64 count_named_gpus(const SimInference *inference)
 /* input/batch.c has turned devices into parallel.dp. */
 static gboolean count_gpus(SimWorkload *workload, GError **error)
 {
-    const SimInference *inference = workload->details;
-    gint64 n_named = count_named_gpus(inference);
+    const SimDeviceMapRequest *request = &workload->parallel.device_map;
+    gint64 n_named = count_named_gpus(request);
     if (!sim_settings_is_given(workload->settings, "parallel.dp")) {
         workload->parallel.dp = MAX(n_named, 1);
-        if (inference->strategy != SIM_MAP_EXPLICIT && !inference->has_max_memory)
+        if (request->strategy != SIM_MAP_EXPLICIT && !request->has_max_memory)
             sim_note(workload->notes, "one GPU is assumed; set devices or max_memory for more");
     }
     if (workload->parallel.dp < n_named || workload->parallel.dp > SIM_MAX_MAPPED_GPUS)
         return sim_refuse(
             error, "%s: devices: %" PRId64 " does not suit %s; give from %" PRId64 " to %d",
             workload->settings->origin, workload->parallel.dp,
-            inference->strategy == SIM_MAP_EXPLICIT || !inference->has_max_memory ? "device_map"
-                                                                                  : "max_memory",
+            request->strategy == SIM_MAP_EXPLICIT || !request->has_max_memory ? "device_map"
+                                                                              : "max_memory",
             MAX(n_named, 1), SIM_MAX_MAPPED_GPUS);
     return TRUE;
 }
 
 static gboolean read_max_shard_size(SimWorkload *workload, GError **error)
 {
-    SimInference *inference = workload->details;
+    SimDeviceMapRequest *request = &workload->parallel.device_map;
     const SimSetting *setting = sim_settings_get(workload->settings, "max_shard_size");
     if (!sim_settings_is_given(workload->settings, "max_shard_size") ||
-        (setting != NULL && parse_size(setting->value, hub_units, &inference->max_shard_bytes) &&
-         inference->max_shard_bytes > 0))
+        (setting != NULL && parse_size(setting->value, hub_units, &request->max_shard_bytes) &&
+         request->max_shard_bytes > 0))
         return TRUE;
     return sim_settings_refuse(workload->settings, "max_shard_size", error,
                                "is not a size that save_pretrained reads; give whole bytes above "
                                "0, or KB, MB, GB or TB, such as \"5GB\"");
 }
 
-static void note_idle_keys(const SimWorkload *workload)
+static void note_unused_keys(const SimWorkload *workload)
 {
-    const SimInference *inference = workload->details;
-    if (inference->has_max_memory && inference->strategy == SIM_MAP_EXPLICIT)
+    const SimDeviceMapRequest *request = &workload->parallel.device_map;
+    if (request->has_max_memory && request->strategy == SIM_MAP_EXPLICIT)
         sim_note(workload->notes, "max_memory has no effect unless device_map names a strategy");
+    if (request->strategy != SIM_MAP_EXPLICIT &&
+        request->max_memory.bytes[SIM_ON_DISK] != SIM_NO_BUDGET)
+        sim_note(workload->notes,
+                 "max_memory.disk has no effect: the libraries take the disk to be endless");
+    if (request->strategy != SIM_MAP_EXPLICIT && workload->diffusion.n_components > 1 &&
+        request->max_memory.bytes[SIM_ON_CPU] != SIM_NO_BUDGET)
+        sim_note(workload->notes,
+                 "max_memory.cpu has no effect: diffusers does not check it for a pipeline");
     if (sim_settings_is_given(workload->settings, "get_balanced_memory") &&
-        inference->strategy >= SIM_MAP_SEQUENTIAL)
+        request->strategy >= SIM_MAP_SEQUENTIAL)
         sim_note(workload->notes, "get_balanced_memory has no effect unless device_map is auto, "
                                   "balanced or balanced_low_0");
 }
@@ -257,6 +265,7 @@ gboolean sim_device_map_read(SimWorkload *workload, GError **error)
         !read_max_memory(workload, error) || !read_max_shard_size(workload, error) ||
         !count_gpus(workload, error))
         return FALSE;
-    note_idle_keys(workload);
+    note_unused_keys(workload);
+    workload->parallel.device_map.is_given = workload->runtime.is_eager = TRUE;
     return TRUE;
 }

@@ -1,8 +1,7 @@
 /* device_map, max_memory and the offload modes, as accelerate and diffusers spell them. */
 #pragma once
 
-#include "core/job/inference.h"
-#include "core/job/workload.h"
+#include "input/workload.h"
 
 /* Fills the workload's SimInference, and sets parallel.dp to the number of GPUs. */
 gboolean sim_device_map_read(SimWorkload *workload, GError **error);

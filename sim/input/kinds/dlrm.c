@@ -5,11 +5,13 @@
 #include "core/error.h"
 #include "input/kinds/dlrm_tables.h"
 
-enum { MAX_MLP_LAYERS = 64, MAX_SHARDING_GROUP = 8192 };
+enum { MAX_MLP_LAYERS = 64, MAX_SHARDING_GROUP = 8192, MAX_VECTORS = 100000 };
 
 static const char *const dense_optimizer_names[] = {"sgd", "adagrad", "adam", NULL};
 
-#define KEY(name, field, kind) name, SIM_KEY_##kind, offsetof(SimDlrm, field)
+#define KEY(name, field, kind) name, SIM_KEY_##kind, offsetof(SimWorkload, dlrm.field)
+#define TABLES(name, field, kind)                                                                  \
+    name, SIM_KEY_##kind, offsetof(SimWorkload, parallel.embeddings.field)
 
 static const SimKey keys[] = {
     {KEY("model.dense_features", dense_features, COUNT), .help = "numeric inputs of a sample",
@@ -26,38 +28,38 @@ static const SimKey keys[] = {
      .min = 1, .max = MAX_MLP_LAYERS, .fallback = "3"},
     {KEY("model.dcn_low_rank_dim", dcn_low_rank_dim, COUNT), .help = "their inner width", .min = 1,
      .max = 1e6, .fallback = "512"},
-    {KEY("model.tables", tables, FREE_FORM),
+    {TABLES("model.tables", tables, FREE_FORM),
      .help = "a list of {name, rows, dim, ids_per_sample, pooled, weighted, sharding, "
              "min_partition, ranks, hosts, count}",
      .is_required = TRUE},
 
-    {KEY("optimizer", optimizer, CHOICE), .help = "of the dense layers and data-parallel tables",
+    {TABLES("optimizer", optimizer, CHOICE), .help = "of the dense layers and data-parallel tables",
      .choices = dense_optimizer_names, .fallback = "adam"},
-    {KEY("embeddings.optimizer", table_optimizer, CHOICE),
+    {TABLES("embeddings.optimizer", table_optimizer, CHOICE),
      .help = "fused into the backward pass of sharded tables", .choices = sim_dlrm_optimizer_names,
      .fallback = "rowwise_adagrad"},
-    {KEY("embeddings.dtype", table_dtype, CHOICE), .help = "the type of sharded tables",
+    {TABLES("embeddings.dtype", table_dtype, CHOICE), .help = "the type of sharded tables",
      .choices = sim_dtype_names, .fallback = "fp32"},
-    {KEY("embeddings.output_dtype", output_dtype, CHOICE),
+    {TABLES("embeddings.output_dtype", output_dtype, CHOICE),
      .help = "the type in which their outputs and gradients travel", .choices = sim_dtype_names,
      .fallback = "fp32"},
-    {KEY("overlap.input_dist", overlaps_input, FLAG),
+    {TABLES("overlap.input_dist", overlaps_input, FLAG),
      .help = "distribute the next batch's ids during this one, as TrainPipelineSparseDist does",
      .fallback = "true"},
 
-    {KEY("parallel.sharding_group_size", sharding_group_size, COUNT),
+    {TABLES("parallel.sharding_group_size", sharding_group_size, COUNT),
      .help = "ranks that share one copy of the tables; all of dp if absent", .min = 1,
      .max = SIM_MAX_DEVICES},
-    {KEY("parallel.node_group_size", node_group_size, COUNT),
+    {TABLES("parallel.node_group_size", node_group_size, COUNT),
      .help = "ranks of a node, for the shardings that use nodes; a host's devices if absent",
      .min = 1, .max = SIM_MAX_DEVICES},
-    {KEY("parallel.use_inter_host_allreduce", use_inter_host_allreduce, FLAG),
+    {TABLES("parallel.use_inter_host_allreduce", use_inter_host_allreduce, FLAG),
      .help = "sharding groups, and not replica groups, take neighbouring ranks",
      .fallback = "false"},
-    {KEY("parallel.sync_interval", sync_interval, COUNT),
+    {TABLES("parallel.sync_interval", sync_interval, COUNT),
      .help = "steps between averagings of the replicas' tables; 0 for never", .min = 0, .max = 1e9,
      .fallback = "1"},
-    {KEY("parallel.include_optimizer_state", include_optimizer_state, FLAG),
+    {TABLES("parallel.include_optimizer_state", include_optimizer_state, FLAG),
      .help = "also average Adagrad's sums", .fallback = "true"},
     {0},
 };
@@ -84,14 +86,15 @@ static gboolean check_stored(const SimSettings *settings, const char *key, SimDt
                                sim_dtype_names[dtype]);
 }
 
-static gboolean check_types(const SimWorkload *workload, const SimDlrm *dlrm, GError **error)
+static gboolean check_types(const SimWorkload *workload, const SimEmbeddings *embeddings,
+                            GError **error)
 {
     const SimSettings *settings = workload->settings;
     if (workload->runtime.precision == SIM_FP8)
         return sim_settings_refuse(settings, "precision", error,
                                    "a DLRM in fp8 is not modelled; use fp32, tf32, fp16 or bf16");
-    return check_stored(settings, "embeddings.dtype", dlrm->table_dtype, error) &&
-           check_stored(settings, "embeddings.output_dtype", dlrm->output_dtype, error);
+    return check_stored(settings, "embeddings.dtype", embeddings->table_dtype, error) &&
+           check_stored(settings, "embeddings.output_dtype", embeddings->output_dtype, error);
 }
 
 static gboolean settle_batch(SimWorkload *workload, GError **error)
@@ -114,12 +117,13 @@ static gboolean settle_batch(SimWorkload *workload, GError **error)
     return TRUE;
 }
 
-static gboolean settle_groups(const SimWorkload *workload, SimDlrm *dlrm, GError **error)
+static gboolean settle_groups(const SimWorkload *workload, SimEmbeddings *embeddings,
+                              GError **error)
 {
     const SimSettings *settings = workload->settings;
     gint64 dp = workload->parallel.dp;
-    gint64 size = dlrm->sharding_group_size =
-        dlrm->sharding_group_size > 0 ? dlrm->sharding_group_size : dp;
+    gint64 size = embeddings->sharding_group_size =
+        embeddings->sharding_group_size > 0 ? embeddings->sharding_group_size : dp;
     if (dp % size != 0)
         return sim_settings_refuse(settings, "parallel.sharding_group_size", error,
                                    "%" PRId64 " does not divide the %" PRId64
@@ -130,58 +134,97 @@ static gboolean settle_groups(const SimWorkload *workload, SimDlrm *dlrm, GError
                                    "tables over %" PRId64
                                    " ranks are over the limit; give at most %d",
                                    size, MAX_SHARDING_GROUP);
-    if (dlrm->node_group_size > 0 && size % dlrm->node_group_size != 0)
+    if (embeddings->node_group_size > 0 && size % embeddings->node_group_size != 0)
         return sim_settings_refuse(settings, "parallel.node_group_size", error,
                                    "%" PRId64 " does not divide the sharding group of %" PRId64
                                    " ranks; give a divisor of that",
-                                   dlrm->node_group_size, size);
+                                   embeddings->node_group_size, size);
     return TRUE;
 }
 
-static void note_idle_keys(const SimWorkload *workload, const SimDlrm *dlrm)
+static void note_unused_keys(const SimWorkload *workload, const SimEmbeddings *embeddings)
 {
-    gboolean is_flat = dlrm->sharding_group_size == workload->parallel.dp;
-    gboolean is_dot = dlrm->interaction == SIM_INTERACTION_DOT;
+    gboolean is_flat = embeddings->sharding_group_size == workload->parallel.dp;
+    gboolean is_dot = workload->dlrm.interaction == SIM_INTERACTION_DOT;
     const char *flat = "with one sharding group";
     const struct {
         const char *key, *reason;
-        gboolean is_idle;
+        gboolean is_unused;
     } rows[] = {
         {"model.dcn_num_layers", "with the dot interaction", is_dot},
         {"model.dcn_low_rank_dim", "with the dot interaction", is_dot},
-        {"parallel.use_inter_host_allreduce", flat, is_flat && dlrm->use_inter_host_allreduce},
+        {"parallel.use_inter_host_allreduce", flat,
+         is_flat && embeddings->use_inter_host_allreduce},
         {"parallel.sync_interval", flat, is_flat},
         {"parallel.include_optimizer_state", flat, is_flat},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
-        if (rows[i].is_idle && sim_settings_is_given(workload->settings, rows[i].key))
+        if (rows[i].is_unused && sim_settings_is_given(workload->settings, rows[i].key))
             sim_note(workload->notes, "%s has no effect %s", rows[i].key, rows[i].reason);
     }
 }
 
+/* The dot interaction cuts all features into vectors as wide as the bottom MLP's output. */
+static gboolean check_interaction(const SimWorkload *workload, GError **error)
+{
+    const SimDlrm *dlrm = &workload->dlrm;
+    gboolean is_dot = dlrm->interaction == SIM_INTERACTION_DOT;
+    gint64 width = g_array_index(dlrm->bottom_mlp, gint64, dlrm->bottom_mlp->len - 1);
+    gint64 joined_width = width;
+    for (guint i = 0; i < dlrm->tables->len; i++) {
+        const SimTable *table = &g_array_index(dlrm->tables, SimTable, i);
+        joined_width += table->dim;
+        if (!table->pooled)
+            sim_warn(workload->notes, "a sequence table's rows are summed once they arrive; "
+                                      "attention over them is not modelled");
+        if (table->dim != width && is_dot)
+            sim_note(workload->notes,
+                     "TorchRec's own DLRM needs every dim to be the bottom MLP's %" PRId64
+                     "; here the tables' outputs are cut into vectors of that width",
+                     width);
+    }
+    return !is_dot || joined_width <= MAX_VECTORS * width ||
+           sim_settings_refuse(workload->settings, "model.bottom_mlp", error,
+                               "the dot interaction would have over %d vectors; end it with the "
+                               "tables' dim",
+                               MAX_VECTORS);
+}
+
+/* The dense layers train as under autocast, and are not clipped. Adagrad keeps one number for each
+ * weight, as momentum does. */
+static void set_runtime(SimRuntime *runtime, SimDlrmOptimizer optimizer)
+{
+    runtime->grad_dtype = runtime->communication_data_type = SIM_FP32;
+    runtime->habits.clips_gradients = FALSE;
+    runtime->optimizer = optimizer == SIM_DLRM_SGD       ? SIM_OPTIMIZER_SGD
+                         : optimizer == SIM_DLRM_ADAGRAD ? SIM_OPTIMIZER_MOMENTUM
+                                                         : SIM_OPTIMIZER_ADAM;
+}
+
 static gboolean finish(SimWorkload *workload, GError **error)
 {
-    SimDlrm *dlrm = workload->details;
+    SimDlrm *dlrm = &workload->dlrm;
+    SimEmbeddings *embeddings = &workload->parallel.embeddings;
     const SimSettings *settings = workload->settings;
-    workload->runtime.grad_dtype = workload->runtime.communication_data_type =
-        SIM_FP32; /* as under autocast */
+    set_runtime(&workload->runtime, embeddings->optimizer);
     if (!check_mlp(settings, "model.bottom_mlp", dlrm->bottom_mlp, error) ||
         !check_mlp(settings, "model.top_mlp", dlrm->top_mlp, error) ||
-        !check_types(workload, dlrm, error) || !settle_batch(workload, error) ||
-        !settle_groups(workload, dlrm, error) || !sim_dlrm_read_tables(settings, dlrm, error))
+        !check_types(workload, embeddings, error) || !settle_batch(workload, error) ||
+        !settle_groups(workload, embeddings, error) ||
+        !sim_dlrm_read_tables(settings, embeddings, error))
         return FALSE;
-    note_idle_keys(workload, dlrm);
-    return TRUE;
+    note_unused_keys(workload, embeddings);
+    dlrm->tables = embeddings->tables;
+    workload->model = sim_dlrm_spec(dlrm);
+    return check_interaction(workload, error);
 }
 
 const SimInputKind sim_input_dlrm = {
     .title = "a DLRM",
-    .kind = SIM_WORKLOAD_DLRM,
+    .items = "samples",
     .claims = claims,
     .framework = "torchrec",
     .keys = keys,
-    .details_bytes = sizeof(SimDlrm),
-    .free_details = (GDestroyNotify)sim_dlrm_free,
     .shared_keys =
         (const char *const[]){"training", "global_batch", "devices", "precision", "parallel.dp",
                               "overlap.dp", "buckets.size", "kernels.times", "habits.launch_time",

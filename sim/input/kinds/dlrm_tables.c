@@ -143,23 +143,25 @@ static gboolean read_entry(const cJSON *item, guint index, const char *origin, G
            append_copies(&entry, tables, names, error);
 }
 
-gboolean sim_dlrm_read_tables(const SimSettings *settings, SimDlrm *dlrm, GError **error)
+gboolean sim_dlrm_read_tables(const SimSettings *settings, SimEmbeddings *embeddings,
+                              GError **error)
 {
     const SimSetting *list = sim_settings_get(settings, "model.tables");
     if (list == NULL || !cJSON_IsArray(list->value) || list->value->child == NULL)
         return sim_settings_refuse(settings, "model.tables", error,
                                    "give the whole list, such as [{\"rows\": 1000, \"dim\": 64}]");
-    dlrm->tables = g_array_new(FALSE, FALSE, sizeof(SimTable));
-    g_array_set_clear_func(dlrm->tables, clear_table);
+    embeddings->tables = g_array_new(FALSE, FALSE, sizeof(SimTable));
+    g_array_set_clear_func(embeddings->tables, clear_table);
     g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
     guint index = 0;
     for (const cJSON *item = list->value->child; item != NULL; item = item->next) {
-        if (!read_entry(item, index++, list->origin, dlrm->tables, names, error))
+        if (!read_entry(item, index++, list->origin, embeddings->tables, names, error))
             return FALSE;
     }
     double elements = 0;
-    for (guint i = 0; i < dlrm->tables->len; i++)
-        elements += (double)sim_dlrm_table(dlrm, i)->rows * (double)sim_dlrm_table(dlrm, i)->dim;
+    for (guint i = 0; i < embeddings->tables->len; i++)
+        elements += (double)sim_embedding_table(embeddings, i)->rows *
+                    (double)sim_embedding_table(embeddings, i)->dim;
     return elements <= max_elements ||
            sim_settings_refuse(settings, "model.tables", error,
                                "%g parameters are over the limit of %g; use fewer rows", elements,

@@ -1,7 +1,8 @@
 /* The list of embedding tables in model.tables. */
 #pragma once
 
-#include "core/job/dlrm.h"
+#include "core/job/parallelism.h"
 
-/* Fills the tables of @dlrm. What depends on the nodes is checked when they are placed. */
-gboolean sim_dlrm_read_tables(const SimSettings *settings, SimDlrm *dlrm, GError **error);
+/* Fills the tables of @embeddings. What depends on the nodes is checked when they are placed. */
+gboolean sim_dlrm_read_tables(const SimSettings *settings, SimEmbeddings *embeddings,
+                              GError **error);

@@ -6,8 +6,9 @@
 #include "core/integers.h"
 #include "input/kinds/einsum_program.h"
 #include "input/kinds/mesh.h"
+#include "model/families/einsums.h"
 
-#define KEY(name, field, kind) name, SIM_KEY_##kind, offsetof(SimEinsumProgram, field)
+#define KEY(name, field, kind) name, SIM_KEY_##kind, offsetof(SimWorkload, einsums.field)
 #define COMMON_KEYS                                                                                \
     {KEY("model.backward", trains, FLAG), .fallback = "true",                                      \
      .help = "also take the gradients of the result's sum of squares, and update"},                \
@@ -183,7 +184,7 @@ static gboolean check_types(SimWorkload *workload, GError **error)
 
 static gboolean finish(SimWorkload *workload, GError **error)
 {
-    SimEinsumProgram *program = workload->details;
+    SimEinsumProgram *program = &workload->einsums;
     program->tensors = g_array_new(FALSE, FALSE, sizeof(SimEinsumTensor));
     if (!check_types(workload, error) || !sim_read_mesh(workload, error) ||
         !(program->widths != NULL ? sim_read_mlp : sim_read_einsum_graph)(workload, program,
@@ -205,15 +206,9 @@ static gboolean finish(SimWorkload *workload, GError **error)
     workload->parallel.dp = 1;
     workload->parallel.global_batch = workload->parallel.micro_batch = program->batch;
     workload->runtime.habits.clips_gradients = FALSE;
+    workload->parallel.program = program;
+    workload->model = sim_einsums_spec(program);
     return TRUE;
-}
-
-static void free_program(gpointer data)
-{
-    SimEinsumProgram *program = data;
-    g_clear_pointer(&program->tensors, g_array_unref);
-    g_clear_pointer(&program->widths, g_array_unref);
-    g_free(program);
 }
 
 static gboolean claims_mlp(const SimSettings *settings)
@@ -227,13 +222,10 @@ static gboolean claims_graph(const SimSettings *settings)
 }
 
 const SimInputKind sim_input_mlp = {
-    "an MLP",         SIM_WORKLOAD_EINSUMS,     claims_mlp,   "xla",
-    mlp_keys,         sizeof(SimEinsumProgram), free_program, shared_keys,
-    .finish = finish, .layout_keys = "mesh.*",
+    "an MLP", "samples", claims_mlp, "xla", mlp_keys, shared_keys, finish, .layout_keys = "mesh.*",
 };
 
 const SimInputKind sim_input_einsums = {
-    "a graph of einsums", SIM_WORKLOAD_EINSUMS,     claims_graph, "xla",
-    graph_keys,           sizeof(SimEinsumProgram), free_program, shared_keys,
-    .finish = finish,     .layout_keys = "mesh.*",
+    "a graph of einsums", "samples",   claims_graph, "xla",
+    graph_keys,           shared_keys, finish,       .layout_keys = "mesh.*",
 };

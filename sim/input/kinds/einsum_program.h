@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/job/einsums.h"
-#include "core/job/workload.h"
+#include "input/workload.h"
 
 gboolean sim_read_mlp(const SimWorkload *workload, SimEinsumProgram *program, GError **error);
 gboolean sim_read_einsum_graph(const SimWorkload *workload, SimEinsumProgram *program,

@@ -10,8 +10,9 @@
 
 static const char *const balancer_names[] = {"accelerate", "transformers5", NULL};
 
-#define KEY(field, kind) #field, SIM_KEY_##kind, offsetof(SimInference, field)
-#define NAMED(name, field, kind) name, SIM_KEY_##kind, offsetof(SimInference, field)
+#define KEY(field, kind) #field, SIM_KEY_##kind, offsetof(SimWorkload, diffusion.field)
+#define NAMED(name, field, kind)                                                                   \
+    name, SIM_KEY_##kind, offsetof(SimWorkload, parallel.device_map.field)
 
 /* clang-format off */
 #define PLACEMENT_KEYS \
@@ -23,7 +24,8 @@ static const char *const balancer_names[] = {"accelerate", "transformers5", NULL
      .help = "move each component to the GPU for as long as it runs", .fallback = "false"}, \
     {NAMED("enable_sequential_cpu_offload", sequential_cpu_offload, FLAG), \
      .help = "upload each module's weights for every call", .fallback = "false"}, \
-    {KEY(disk_offload, FLAG), .help = "the same, from the NVMe drives", .fallback = "false"}, \
+    {NAMED("disk_offload", disk_offload, FLAG), .help = "the same, from the NVMe drives", \
+     .fallback = "false"}, \
     {"max_shard_size", SIM_KEY_FREE_FORM, \
      .help = "of a checkpoint file; if absent, 10GB in diffusers and 50GB in transformers"}
 #define COMPONENT_KEY(name, what) \
@@ -56,7 +58,7 @@ static const SimKey diffusion_keys[] = {
 };
 
 static const SimKey mapped_model_keys[] = {
-    {KEY(max_new_tokens, COUNT),
+    {"max_new_tokens", SIM_KEY_COUNT, offsetof(SimWorkload, max_new_tokens),
      .help = "tokens to generate after a prompt of seq; 0 for one plain forward pass", .min = 0,
      .max = 1e6, .fallback = "0"},
     {NAMED("get_balanced_memory", balancer, CHOICE),
@@ -70,13 +72,6 @@ static const SimKey mapped_model_keys[] = {
     "devices", "parallel.dp", "precision", "kernels.attention", "kernels.times",                   \
         "habits.launch_time", "habits.allocator_slack"
 
-static void free_inference(gpointer data)
-{
-    SimInference *inference = data;
-    g_clear_pointer(&inference->entries, g_array_unref);
-    g_free(inference);
-}
-
 static gboolean check_precision(const SimWorkload *workload, GError **error)
 {
     return workload->runtime.precision != SIM_FP8 ||
@@ -86,54 +81,55 @@ static gboolean check_precision(const SimWorkload *workload, GError **error)
 
 static gboolean check_image_size(const SimWorkload *workload, GError **error)
 {
-    const SimInference *inference = workload->details;
-    const SimComponent *denoiser = sim_inference_denoiser(inference);
-    gint64 multiple = sim_inference_vae_scale(inference) * denoiser->patch_size;
-    if (inference->height % multiple == 0 && inference->width % multiple == 0)
+    const SimDiffusion *diffusion = &workload->diffusion;
+    const SimComponent *denoiser = sim_diffusion_denoiser(diffusion);
+    gint64 multiple = sim_diffusion_vae_scale(diffusion) * denoiser->patch_size;
+    if (diffusion->height % multiple == 0 && diffusion->width % multiple == 0)
         return TRUE;
-    gboolean is_height = inference->height % multiple != 0;
+    gboolean is_height = diffusion->height % multiple != 0;
     return sim_settings_refuse(
         workload->settings, is_height ? "height" : "width", error,
         "must be a multiple of %" PRId64 " for this model, such as %" PRId64, multiple,
-        sim_round_up(is_height ? inference->height : inference->width, multiple));
+        sim_round_up(is_height ? diffusion->height : diffusion->width, multiple));
 }
 
 /* The defaults of the pipelines' calls. */
 static void default_call(SimWorkload *workload)
 {
-    SimInference *inference = workload->details;
-    SimComponentClass class = sim_inference_denoiser(inference)->class;
-    if (inference->num_inference_steps == 0)
-        inference->num_inference_steps = class == SIM_CLASS_UNET ? 50 : 28;
-    if (inference->max_sequence_length == 0)
-        inference->max_sequence_length = class == SIM_CLASS_FLUX ? 512 : 256;
+    SimDiffusion *diffusion = &workload->diffusion;
+    SimComponentClass class = sim_diffusion_denoiser(diffusion)->class;
+    if (diffusion->num_inference_steps == 0)
+        diffusion->num_inference_steps = class == SIM_CLASS_UNET ? 50 : 28;
+    if (diffusion->max_sequence_length == 0)
+        diffusion->max_sequence_length = class == SIM_CLASS_FLUX ? 512 : 256;
     else if (class == SIM_CLASS_UNET)
         sim_note(workload->notes,
                  "max_sequence_length has no effect on a UNet, whose prompts have CLIP's length");
     if (class == SIM_CLASS_FLUX && sim_settings_is_given(workload->settings, "guidance_scale"))
         sim_note(workload->notes,
                  "guidance_scale does not change the work of Flux, which takes it as an input");
-    workload->parallel.global_batch = inference->num_images_per_prompt;
+    workload->parallel.global_batch = workload->parallel.micro_batch =
+        diffusion->num_images_per_prompt;
 }
 
 static gboolean finish_diffusion(SimWorkload *workload, GError **error)
 {
-    const SimInference *inference = workload->details;
+    const SimDiffusion *diffusion = &workload->diffusion;
     if (!check_precision(workload, error) || !sim_components_read(workload, error) ||
         !check_image_size(workload, error) || !sim_device_map_read(workload, error))
         return FALSE;
-    if (inference->n_components > 1 && inference->strategy != SIM_MAP_BALANCED &&
-        inference->strategy != SIM_MAP_EXPLICIT)
+    if (diffusion->n_components > 1 && workload->parallel.device_map.strategy != SIM_MAP_BALANCED &&
+        workload->parallel.device_map.strategy != SIM_MAP_EXPLICIT)
         return sim_settings_refuse(workload->settings, "device_map", error,
                                    "diffusers has only \"balanced\" for a pipeline; use that, name "
                                    "each component's device, or take the denoiser alone");
     default_call(workload);
+    workload->model = sim_diffusion_spec(diffusion);
     return TRUE;
 }
 
 static gboolean check_language_model(SimWorkload *workload, GError **error)
 {
-    const SimInference *inference = workload->details;
     const SimTransformerShape *shape = &workload->transformer;
     if (shape->encoder_layers > 0 && shape->encoder_layers < shape->layers)
         return sim_settings_refuse(workload->settings, "model.encoder_layers", error,
@@ -144,7 +140,7 @@ static gboolean check_language_model(SimWorkload *workload, GError **error)
         return sim_settings_refuse(workload->settings, "model.relative_positions", error,
                                    "under a device map, the only encoder is T5's; give both this "
                                    "key and model.encoder_layers, or neither");
-    if (shape->encoder_layers > 0 && inference->max_new_tokens > 0)
+    if (shape->encoder_layers > 0 && workload->max_new_tokens > 0)
         return sim_settings_refuse(workload->settings, "max_new_tokens", error,
                                    "an encoder generates nothing; remove the key");
     if (shape->capacity_factor > 0)
@@ -161,12 +157,14 @@ static gboolean check_language_model(SimWorkload *workload, GError **error)
 
 static gboolean finish_mapped_model(SimWorkload *workload, GError **error)
 {
-    SimInference *inference = workload->details;
-    inference->prompt_tokens = workload->seq;
+    workload->prompt_tokens = workload->seq;
     if (!check_precision(workload, error) || !check_language_model(workload, error))
         return FALSE;
-    if (inference->max_new_tokens > 0)
-        workload->seq = inference->max_new_tokens; /* what throughput counts */
+    workload->model =
+        sim_transformer_for_generating(&workload->transformer, workload->parallel.global_batch,
+                                       workload->seq, workload->max_new_tokens);
+    if (workload->max_new_tokens > 0)
+        workload->seq = workload->max_new_tokens; /* what throughput counts */
     return sim_device_map_read(workload, error);
 }
 
@@ -188,24 +186,20 @@ static gboolean claims_mapped_model(const SimSettings *settings)
 
 const SimInputKind sim_input_diffusion = {
     .title = "a diffusion pipeline",
-    .kind = SIM_WORKLOAD_DIFFUSION,
+    .items = "images",
     .claims = claims_diffusion,
     .framework = "accelerate",
     .keys = diffusion_keys,
-    .details_bytes = sizeof(SimInference),
-    .free_details = free_inference,
     .shared_keys = (const char *const[]){SHARED_KEYS, NULL},
     .finish = finish_diffusion,
 };
 
 const SimInputKind sim_input_mapped_model = {
     .title = "a language model under a device map",
-    .kind = SIM_WORKLOAD_INFERENCE,
+    .items = "tokens",
     .claims = claims_mapped_model,
     .framework = "accelerate",
     .keys = mapped_model_keys,
-    .details_bytes = sizeof(SimInference),
-    .free_details = free_inference,
     .shared_keys = (const char *const[]){"model", "seq", "global_batch", SHARED_KEYS, NULL},
     .finish = finish_mapped_model,
 };

@@ -1,6 +1,7 @@
 #include "input/kinds/kinds.h"
 
 #include "core/job/device.h"
+#include "input/blocks.h"
 #include "input/kinds/dlrm.h"
 #include "input/kinds/einsum_kinds.h"
 #include "input/kinds/inference.h"
@@ -23,6 +24,17 @@ const SimInputKind *sim_input_kind_of(const SimSettings *settings)
     while (*kind != NULL && !(*kind)->claims(settings))
         kind++;
     return *kind;
+}
+
+const char *sim_layout_keys(const SimSettings *settings)
+{
+    const SimInputKind *kind = sim_input_kind_of(settings);
+    return kind != NULL ? kind->layout_keys : "mesh.* micro_batch recompute";
+}
+
+gboolean sim_settings_train_layers(const SimSettings *settings)
+{
+    return sim_input_kind_of(settings) == NULL;
 }
 
 gboolean sim_settings_name_kind(const SimSettings *settings, const char *name)
@@ -77,19 +89,22 @@ static gboolean read_common_key(const SimInputKind *kind, const SimKey *key, Sim
 
 gboolean sim_input_kind_read(const SimInputKind *kind, SimWorkload *workload, GError **error)
 {
-    workload->kind = kind->kind;
-    workload->details = g_malloc0(kind->details_bytes);
-    workload->free_details = kind->free_details;
+    workload->items = kind->items;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_ptr_array_add(names, "model.kind");
     sim_keys_list(kind->keys, "", names);
     sim_keys_list(sim_device_keys, SIM_DEVICE_PREFIX, names);
+    if (is_shared(kind, "model.blocks")) {
+        sim_list_block_keys(names);
+        if (!sim_read_blocks(workload, error))
+            return FALSE;
+    }
     for (const SimKey *key = sim_workload_keys; key->name != NULL; key++) {
         if (!read_common_key(kind, key, workload, names, error))
             return FALSE;
     }
     if (!sim_keys_check_known(workload->settings, names, error) ||
-        !sim_keys_read(kind->keys, workload->settings, "", workload->details, error))
+        !sim_keys_read(kind->keys, workload->settings, "", workload, error))
         return FALSE;
     sim_schema_derive_defaults(workload);
     return kind->finish(workload, error);

@@ -1,7 +1,7 @@
 /* Reading `mesh`, and the partition specs that name its axes. */
 #pragma once
 
-#include "core/job/workload.h"
+#include "input/workload.h"
 
 /* Fills workload->parallel.mesh from the settings, if they have one. */
 gboolean sim_read_mesh(SimWorkload *workload, GError **error);

@@ -1,15 +1,13 @@
 #include "input/kinds/trace_job.h"
 
-#include "core/job/trace_job.h"
-
 #define FILES "trace.files"
 
 static const SimKey keys[] = {
     {FILES, SIM_KEY_FREE_FORM, .help = "traces, or folders of them; or name them as operands"},
-    {"trace.step", SIM_KEY_COUNT, offsetof(SimTraceJob, step),
+    {"trace.step", SIM_KEY_COUNT, offsetof(SimWorkload, trace.step),
      .help = "the N of one ProfilerStep#N; -1 for all that is recorded", .min = -1,
      .max = G_MAXINT32, .fallback = "-1"},
-    {"trace.ranks", SIM_KEY_COUNT, offsetof(SimTraceJob, n_ranks),
+    {"trace.ranks", SIM_KEY_COUNT, offsetof(SimWorkload, trace.n_ranks),
      .help = "the ranks of the job, where Chakra traces do not show them all", .min = 1,
      .max = SIM_MAX_DEVICES},
     {0},
@@ -36,7 +34,7 @@ static gboolean claims(const SimSettings *settings)
 
 static gboolean finish(SimWorkload *workload, GError **error)
 {
-    SimTraceJob *job = workload->details;
+    SimTraceJob *job = &workload->trace;
     const cJSON *list = sim_settings_get(workload->settings, FILES)->value;
     job->paths = g_ptr_array_new_with_free_func(g_free);
     for (const cJSON *item = list->child; cJSON_IsString(item); item = item->next)
@@ -44,23 +42,20 @@ static gboolean finish(SimWorkload *workload, GError **error)
     if (job->paths->len == 0 || job->paths->len != (guint)cJSON_GetArraySize(list))
         return sim_settings_refuse(workload->settings, FILES, error,
                                    "give a list of paths, such as [\"traces/\"]");
-    static const char *const idle_keys[] = {"framework", "model"};
-    for (gsize i = 0; i < G_N_ELEMENTS(idle_keys); i++) {
-        if (sim_settings_is_given(workload->settings, idle_keys[i]))
-            return sim_settings_refuse(workload->settings, idle_keys[i], error,
+    static const char *const foreign_keys[] = {"framework", "model"};
+    for (gsize i = 0; i < G_N_ELEMENTS(foreign_keys); i++) {
+        if (sim_settings_is_given(workload->settings, foreign_keys[i]))
+            return sim_settings_refuse(workload->settings, foreign_keys[i], error,
                                        "does not apply to a recorded trace; remove it");
     }
     return TRUE;
 }
 
-static void free_job(gpointer data)
-{
-    SimTraceJob *job = data;
-    g_clear_pointer(&job->paths, g_ptr_array_unref);
-    g_free(job);
-}
-
 const SimInputKind sim_input_trace = {
-    "a recorded trace",  SIM_WORKLOAD_TRACE, claims,      "pytorch",        keys,
-    sizeof(SimTraceJob), free_job,           shared_keys, .finish = finish,
+    .title = "a recorded trace",
+    .claims = claims,
+    .framework = "pytorch",
+    .keys = keys,
+    .shared_keys = shared_keys,
+    .finish = finish,
 };

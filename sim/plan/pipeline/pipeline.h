@@ -1,7 +1,8 @@
 /* Pipeline schedules: the order in which each rank runs its forward and backward passes. */
 #pragma once
 
-#include "core/job/workload.h"
+#include "core/job/parallelism.h"
+#include "model/spec.h"
 
 /* Where the stages lie. */
 typedef enum {
@@ -54,7 +55,8 @@ typedef struct {
     GPtrArray *orders;  /* for each pipeline rank, a GArray of SimPass */
 } SimPipeline;
 
-SimPipeline *sim_pipeline_new(const SimWorkload *workload, guint n_units, GError **error);
+SimPipeline *sim_pipeline_new(const SimModelSpec *spec, const SimParallelism *parallel,
+                              const SimRuntime *runtime, GPtrArray *notes, GError **error);
 void sim_pipeline_free(SimPipeline *pipeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimPipeline, sim_pipeline_free)
 

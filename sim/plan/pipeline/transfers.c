@@ -34,10 +34,11 @@ void sim_transfers_clear(SimTransfers *transfers)
 static guint count_parts(const SimBuilder *builder)
 {
     const SimJob *job = builder->job;
+    const SimGraph *first = job->model->units->pdata[0];
     guint tp = sim_builder_size(builder, job->layout.tp);
-    gboolean scatters =
-        job->workload->runtime.habits.scatters_transfers && !job->pipeline->overlaps_transfers &&
-        !job->workload->parallel.sequence_parallel && job->workload->transformer.hidden % tp == 0;
+    gboolean scatters = job->runtime->habits.scatters_transfers &&
+                        !job->pipeline->overlaps_transfers && !job->parallel->sequence_parallel &&
+                        sim_columns(first->outputs->tensor) % tp == 0;
     return scatters ? tp : 1;
 }
 
@@ -147,7 +148,7 @@ static void exchange_blocking(SimTransfers *transfers, Batch *batch, guint index
     SimBuilder *builder = transfers->builder;
     g_autoptr(GArray) uses = g_array_copy(batch->uses);
     guint32 streams = issue_batch(builder, batch, SIM_NO_EVENT);
-    if (streams != 0 && builder->job->workload->runtime.habits.transfers_block_host)
+    if (streams != 0 && builder->job->runtime->habits.transfers_block_host)
         sim_issue(builder, (SimOp){SIM_OP_HOST_WAIT, .name = "wait", .wait_streams = streams},
                   SIM_NO_INDEX);
     else

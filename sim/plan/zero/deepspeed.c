@@ -9,17 +9,17 @@ enum { PLAIN_BUCKET_ELEMENTS = 500000000 }; /* there is no setting for it */
 
 /* Without ZeRO's optimizer the engine all-reduces the gradients itself, after the passes. That
  * is so in stage 0, and in stage 1 under BF16_Optimizer, which sums bf16 gradients in fp32. */
-static gboolean engine_reduces(const SimWorkload *workload, gint64 zero)
+static gboolean engine_reduces(const SimRuntime *runtime, gint64 zero)
 {
-    return zero == 0 || (zero == 1 && sim_storage_dtype(&workload->runtime) == SIM_BF16 &&
-                         workload->runtime.grad_dtype == SIM_FP32 &&
-                         workload->runtime.offload_optimizer.device == SIM_TIER_DEVICE);
+    return zero == 0 || (zero == 1 && sim_storage_dtype(runtime) == SIM_BF16 &&
+                         runtime->grad_dtype == SIM_FP32 &&
+                         runtime->offload_optimizer.device == SIM_TIER_DEVICE);
 }
 
-static gint64 bucket_limit(const SimWorkload *workload, gint64 zero)
+static gint64 bucket_limit(const SimRuntime *runtime, gint64 zero)
 {
-    return engine_reduces(workload, zero) ? PLAIN_BUCKET_ELEMENTS
-                                          : workload->runtime.zero_optimization.reduce_bucket_size;
+    return engine_reduces(runtime, zero) ? PLAIN_BUCKET_ELEMENTS
+                                         : runtime->zero_optimization.reduce_bucket_size;
 }
 
 /* Stage 1 reduces during the backward pass only with overlap, and never in a pipeline. */
@@ -27,7 +27,7 @@ static SimReductionTime reduction_time(const SimJob *job)
 {
     if (job->zero >= 2)
         return SIM_REDUCE_IN_EVERY_PASS;
-    return !engine_reduces(job->workload, job->zero) && job->workload->runtime.overlap.dp &&
+    return !engine_reduces(job->runtime, job->zero) && job->runtime->overlap.dp &&
                    job->pipeline->shape.n_ranks == 1
                ? SIM_REDUCE_IN_LAST_PASS
                : SIM_REDUCE_AFTER_PASSES;
@@ -35,8 +35,8 @@ static SimReductionTime reduction_time(const SimJob *job)
 
 static SimCollective reduction_collective(const SimJob *job, const SimGrid *grid)
 {
-    const SimZeroOptions *options = &job->workload->runtime.zero_optimization;
-    if (engine_reduces(job->workload, job->zero) || !options->reduce_scatter)
+    const SimZeroOptions *options = &job->runtime->zero_optimization;
+    if (engine_reduces(job->runtime, job->zero) || !options->reduce_scatter)
         return SIM_ALL_REDUCE;
     if (job->zero == 3)
         return options->zero_quantized_gradients && grid->node_shard != grid->shard
@@ -51,16 +51,16 @@ static SimCollective reduction_collective(const SimJob *job, const SimGrid *grid
  * stage 3 it has the gradients' type, and a bucket that travels in another is copied once more. */
 static gint64 staging_bytes(const SimJob *job, const SimParameterGroup *group)
 {
-    const SimWorkload *workload = job->workload;
-    SimDtype sent = workload->runtime.communication_data_type;
+    const SimRuntime *runtime = job->runtime;
+    SimDtype sent = runtime->communication_data_type;
     SimDtype staged = job->zero == 3   ? sent
-                      : job->zero == 2 ? sim_storage_dtype(&workload->runtime)
-                                       : workload->runtime.grad_dtype;
+                      : job->zero == 2 ? sim_storage_dtype(runtime)
+                                       : runtime->grad_dtype;
     gint64 elements = group->elements;
-    if (!engine_reduces(workload, job->zero)) {
-        if (workload->runtime.zero_optimization.contiguous_gradients)
+    if (!engine_reduces(runtime, job->zero)) {
+        if (runtime->zero_optimization.contiguous_gradients)
             elements = MAX(elements, job->scheme.max_staged_gradient);
-        elements *= job->zero < 3 && workload->runtime.overlap.dp ? 2 : 1;
+        elements *= job->zero < 3 && runtime->overlap.dp ? 2 : 1;
     }
     return elements * sim_dtype_bytes(staged) +
            (staged != sent ? group->elements * sim_dtype_bytes(sent) : 0);
@@ -71,8 +71,8 @@ static void place_bucket(SimBuilder *builder, SimParameterGroup *group)
 {
     const SimJob *job = builder->job;
     const SimRankTensor *first = group->tensors->pdata[0];
-    gboolean widens = sim_dtype_bytes(job->workload->runtime.communication_data_type) >
-                      sim_dtype_bytes(job->workload->runtime.grad_dtype);
+    gboolean widens = sim_dtype_bytes(job->runtime->communication_data_type) >
+                      sim_dtype_bytes(job->runtime->grad_dtype);
     if (first->elements > job->scheme.max_staged_gradient && (job->zero >= 2 || !widens)) {
         group->is_staged = FALSE;
         group->is_transient = job->zero >= 2;
@@ -133,7 +133,7 @@ static void form_flat_partitions(SimBuilder *builder, const SimGrid *grid, GPtrA
 static void add_to_sub_group(SimBuilder *builder, gint64 elements)
 {
     GArray *sizes = builder->sub_groups;
-    gint64 limit = builder->job->workload->runtime.zero_optimization.sub_group_size;
+    gint64 limit = builder->job->runtime->zero_optimization.sub_group_size;
     if (sizes->len == 0 || g_array_index(sizes, gint64, sizes->len - 1) >= limit)
         g_array_set_size(sizes, sizes->len + 1);
     g_array_index(sizes, gint64, sizes->len - 1) += elements;
@@ -144,7 +144,7 @@ static void form_tensor_partitions(SimBuilder *builder, const SimGrid *grid, GPt
 {
     const SimJob *job = builder->job;
     gint64 n_shards = sim_builder_size(builder, grid->shard);
-    gint64 room = job->workload->runtime.zero_optimization.stage3_model_persistence_threshold;
+    gint64 room = job->runtime->zero_optimization.stage3_model_persistence_threshold;
     gint64 n_persistent = 0;
     g_autoptr(GPtrArray) persistent = g_ptr_array_new();
     for (guint i = 0; i < tensors->len; i++) {
@@ -175,15 +175,15 @@ static void form_groups(SimBuilder *builder)
     if (job->zero < 3)
         sim_builder_buffer(builder, builder->buffers.bucket)->scope = SIM_SCOPE_STEP;
     builder->streams_gradients =
-        job->zero >= 2 && job->workload->runtime.offload_optimizer.device != SIM_TIER_DEVICE;
+        job->zero >= 2 && job->runtime->offload_optimizer.device != SIM_TIER_DEVICE;
 }
 
-SimShardingScheme sim_scheme_deepspeed(const SimWorkload *workload, gint64 zero)
+SimShardingScheme sim_scheme_deepspeed(const SimRuntime *runtime, gint64 zero)
 {
-    const SimZeroOptions *options = &workload->runtime.zero_optimization;
+    const SimZeroOptions *options = &runtime->zero_optimization;
     return (SimShardingScheme){
         .form_groups = form_groups,
-        .max_staged_gradient = bucket_limit(workload, zero),
+        .max_staged_gradient = bucket_limit(runtime, zero),
         .max_persistent_weight = options->stage3_param_persistence_threshold,
         .prefetch = options->stage3_prefetch_bucket_size,
         .max_live = options->stage3_max_live_parameters,

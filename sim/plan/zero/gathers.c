@@ -63,11 +63,9 @@ static SimParameterGroup *group_ahead(const SimBuilder *builder, const SimPass *
 
 static gint64 prefetch_distance(const SimBuilder *builder, const SimPass *pass)
 {
-    const SimWorkload *workload = builder->job->workload;
+    const SimRuntime *runtime = builder->job->runtime;
     SimRange units = sim_builder_units(builder, pass->chunk);
-    return workload->runtime.overlap.dp
-               ? MIN(workload->runtime.fsdp.prefetch, MAX(units.end - units.first, 2))
-               : 0;
+    return runtime->overlap.dp ? MIN(runtime->fsdp.prefetch, MAX(units.end - units.first, 2)) : 0;
 }
 
 /* FSDP issues a forward gather only when its unit comes up. It overlaps the unit before because
@@ -109,7 +107,7 @@ void sim_gather_unit(SimBuilder *builder, const SimPass *pass, guint unit)
 static gboolean keeps_weights(const SimJob *job, const SimPass *pass,
                               const SimParameterGroup *group, guint unit)
 {
-    gboolean reshards = job->workload->runtime.fsdp.reshard_after_forward != 0;
+    gboolean reshards = job->runtime->fsdp.reshard_after_forward != 0;
     if (!sim_pass_is_backward(pass))
         return group->is_root || !reshards;
     gboolean is_needed_again = job->pipeline->shape.n_ranks > 1 && !pass->ends_weight_use;

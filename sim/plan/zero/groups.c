@@ -12,11 +12,11 @@ static SimRankTensor *find_table(const SimBuilder *builder)
 
 static void list_tensors(SimBuilder *builder, guint chunk, guint unit)
 {
-    const GArray *parameters = builder->units[unit].block->parameters;
+    const GArray *parameters = builder->units[unit].stored->parameters;
     builder->units[unit].tensors =
         (SimRange){builder->tensors->len, builder->tensors->len + parameters->len};
     for (guint i = 0; i < parameters->len; i++) {
-        const SimBlockParameter *parameter = &g_array_index(parameters, SimBlockParameter, i);
+        const SimUnitParameter *parameter = &g_array_index(parameters, SimUnitParameter, i);
         SimRankTensor *tensor = g_new(SimRankTensor, 1);
         gboolean is_view =
             parameter->local.tensor->is_tied && unit > 0 && sim_builder_shares_table(builder);
@@ -142,7 +142,7 @@ void sim_add_refresh(SimBuilder *builder, const SimGrid *grid, SimCollective col
 {
     for (guint i = 0; i < n_tensors; i++)
         tensors[i]->refresh = (gint)builder->refreshes->len;
-    const SimBlockParameter *first = tensors[0]->parameter;
+    const SimUnitParameter *first = tensors[0]->parameter;
     SimRefresh refresh = {grid, collective, elements * sim_dtype_bytes(first->local.tensor->dtype),
                           first->weights, sim_program_add_event(builder->program)};
     g_array_append_val(builder->refreshes, refresh);

@@ -4,7 +4,7 @@
 #include "plan/builder.h"
 #include "plan/zero/buckets.h"
 
-/* Lists the tensors from the blocks, has the job's scheme group them, and sets the stops. */
+/* Lists the tensors from the stored units, has the job's scheme group them, and sets the stops. */
 void sim_form_groups(SimBuilder *builder);
 
 /* Calls @form for each grid with its tensors in the model's order, if it has any: all of them

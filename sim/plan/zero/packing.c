@@ -4,15 +4,16 @@
 
 gboolean sim_drops_shards(const SimJob *job)
 {
-    return sim_workload_packs_gradients(job->workload) && sim_workload_shards_alone(job->workload);
+    return sim_packs_gradients(job->parallel, job->runtime) &&
+           sim_shards_alone(job->parallel, job->runtime);
 }
 
 static void list_own_gradients(const SimBuilder *builder, const SimParameterGroup *group,
                                guint unit, GArray *uses)
 {
-    const GArray *parameters = builder->units[unit].block->parameters;
+    const GArray *parameters = builder->units[unit].stored->parameters;
     for (guint i = 0; i < parameters->len; i++) {
-        const SimBlockParameter *parameter = &g_array_index(parameters, SimBlockParameter, i);
+        const SimUnitParameter *parameter = &g_array_index(parameters, SimUnitParameter, i);
         SimBufferUse use = {parameter->own_gradient, SIM_USE_READ | SIM_USE_FREE,
                             .unit_offset = (gint)(unit - group->unit)};
         if (builder->units[unit].groups[parameter->local.grid] == group)

@@ -15,19 +15,19 @@ enum {
 /* A pipeline that overlaps builds the buffers itself: one for each chunk if it has several. */
 static SimBucketRule fusion_rule(const SimJob *job, guint tensor_multiple)
 {
-    gint64 size_mib = job->workload->runtime.paddle.comm_buffer_size_mib;
+    gint64 size_mib = job->runtime->paddle.comm_buffer_size_mib;
     size_mib = size_mib > 0 ? size_mib : DEFAULT_BUFFER_MIB;
     SimBucketRule rule = {size_mib << 20, .counts_bytes = TRUE,
                           .tensor_alignment_bytes = ALIGNMENT_BYTES,
                           .tensor_multiple = tensor_multiple};
-    if (job->pipeline->shape.n_ranks > 1 && job->workload->runtime.overlap.dp)
+    if (job->pipeline->shape.n_ranks > 1 && job->runtime->overlap.dp)
         rule.limit = job->pipeline->shape.n_chunks > 1 ? G_MAXINT64 : PIPELINE_BUFFER_MIB << 20;
     return rule;
 }
 
 static SimReductionTime stage1_time(const SimJob *job)
 {
-    return job->workload->runtime.overlap.dp ? SIM_REDUCE_IN_LAST_PASS : SIM_REDUCE_AFTER_PASSES;
+    return job->runtime->overlap.dp ? SIM_REDUCE_IN_LAST_PASS : SIM_REDUCE_AFTER_PASSES;
 }
 
 static void refresh_by_group(SimBuilder *builder, SimRange groups, SimCollective collective)
@@ -73,7 +73,7 @@ static void form_stage1_v2(SimBuilder *builder, const SimGrid *grid, GPtrArray *
 {
     guint n_shards = sim_builder_size(builder, grid->shard);
     SimBucketRule rule = fusion_rule(builder->job, n_shards);
-    if (!builder->job->workload->runtime.overlap.dp)
+    if (!builder->job->runtime->overlap.dp)
         g_ptr_array_sort(tensors, compare_types);
     SimParameterGroup model = {grid, .time = stage1_time(builder->job),
                                .collective = SIM_REDUCE_SCATTER};
@@ -111,15 +111,15 @@ static void sum_over_replicas(SimBuilder *builder, const SimGrid *grid, gint64 e
 
 static void add_stage1_v1_reductions(SimBuilder *builder, const SimGrid *grid, GPtrArray *tensors)
 {
-    const SimWorkload *workload = builder->job->workload;
-    gboolean fuses = workload->runtime.paddle.tensor_fusion || workload->runtime.overlap.dp;
+    const SimRuntime *runtime = builder->job->runtime;
+    gboolean fuses = runtime->paddle.tensor_fusion || runtime->overlap.dp;
     SimBucketRule rule = fuses ? fusion_rule(builder->job, 1) : (SimBucketRule){0};
     if (fuses)
         g_ptr_array_sort(tensors, compare_sizes_falling);
     SimParameterGroup model = {grid, .time = stage1_time(builder->job), .collective = SIM_REDUCE,
                                .axes = grid->shard};
     SimRange added = sim_add_buckets(builder, tensors, &rule, FALSE, model);
-    if (workload->runtime.paddle.tensor_fusion && !builder->job->scheme.overlaps_refresh)
+    if (runtime->paddle.tensor_fusion && !builder->job->scheme.overlaps_refresh)
         refresh_by_group(builder, added, SIM_BROADCAST);
     for (guint i = added.first; i < added.end; i++)
         sim_count_states(builder, ((SimParameterGroup *)builder->groups->pdata[i])->elements, 0);
@@ -127,8 +127,7 @@ static void add_stage1_v1_reductions(SimBuilder *builder, const SimGrid *grid, G
 
 static void assign_stage1_v1(SimBuilder *builder, const SimGrid *grid, GPtrArray *tensors)
 {
-    if (!builder->job->workload->runtime.paddle.tensor_fusion ||
-        builder->job->scheme.overlaps_refresh)
+    if (!builder->job->runtime->paddle.tensor_fusion || builder->job->scheme.overlaps_refresh)
         broadcast_each(builder, grid, tensors);
     g_ptr_array_sort(tensors, compare_sizes_falling);
     sim_count_states(builder, 0, assign_owners(builder, grid, tensors));
@@ -224,7 +223,7 @@ static void form_stage3(SimBuilder *builder, const SimGrid *grid, GPtrArray *ten
     }
     builder->elements.owned += n_unsliced;
     sim_builder_buffer(builder, builder->buffers.persistent_weights)->size_bytes +=
-        n_unsliced * sim_dtype_bytes(sim_storage_dtype(&builder->job->workload->runtime));
+        n_unsliced * sim_dtype_bytes(sim_storage_dtype(builder->job->runtime));
     grow_bucket(builder, n_unsliced);
     model.time = SIM_REDUCE_AFTER_PASSES;
     model.elements = n_unsliced;
@@ -234,10 +233,10 @@ static void form_stage3(SimBuilder *builder, const SimGrid *grid, GPtrArray *ten
 static void form_groups(SimBuilder *builder)
 {
     const SimJob *job = builder->job;
-    gboolean by_chunk = job->workload->runtime.overlap.dp;
+    gboolean by_chunk = job->runtime->overlap.dp;
     if (job->zero >= 2) {
         sim_for_each_grid(builder, FALSE, job->zero == 2 ? form_stage2 : form_stage3);
-    } else if (job->workload->runtime.paddle.split_param) {
+    } else if (job->runtime->paddle.split_param) {
         sim_for_each_grid(builder, by_chunk, form_stage1_v2);
     } else {
         sim_for_each_grid(builder, FALSE, assign_stage1_v1);
@@ -246,14 +245,14 @@ static void form_groups(SimBuilder *builder)
     }
 }
 
-SimShardingScheme sim_scheme_paddle(const SimWorkload *workload, gint64 zero)
+SimShardingScheme sim_scheme_paddle(const SimRuntime *runtime, gint64 zero)
 {
     if (zero == 0)
-        return sim_scheme_torch(workload, zero);
+        return sim_scheme_torch(runtime, zero);
     return (SimShardingScheme){
         .form_groups = form_groups,
-        .overlaps_refresh = workload->runtime.habits.overlap_param_gather ||
-                            (zero == 2 && workload->runtime.overlap.dp),
+        .overlaps_refresh =
+            runtime->habits.overlap_param_gather || (zero == 2 && runtime->overlap.dp),
         .blocks_reductions = zero == 3,
         .max_staged_gradient = zero == 2 ? STAGE2_BUCKET_ELEMENTS : STAGE3_SEGMENT_ELEMENTS,
         .max_persistent_weight = STAGE3_SEGMENT_ELEMENTS,

@@ -11,7 +11,7 @@ static void exchange(SimBuilder *builder, SimChain *chain, const SimParameterGro
     gint64 multiple = (gint64)PART_ALIGNMENT_BYTES * sim_builder_size(builder, axes);
     gint64 room_bytes = sim_builder_buffer(builder, group->gradients)->size_bytes;
     sim_chain_collective(builder, chain, SIM_ALL_TO_ALL,
-                         (SimPeers){SIM_PEERS_AXES, axes, group->grid},
+                         (SimPeers){SIM_PEERS_AXES, axes, .grid = group->grid},
                          MIN(sim_round_up(size_bytes, multiple), room_bytes / multiple * multiple),
                          (SimBufferUse){.buffer = group->gradients});
 }
@@ -34,7 +34,7 @@ void sim_reduce_quantized(SimBuilder *builder, SimChain *chain, const SimParamet
 {
     const SimGrid *grid = group->grid;
     gint64 n_shards = sim_builder_size(builder, grid->shard);
-    SimDtype dtype = builder->job->workload->runtime.communication_data_type;
+    SimDtype dtype = builder->job->runtime->communication_data_type;
     gint64 element_bytes = sim_dtype_bytes(dtype);
     SimBufferUse use = {group->gradients, .flags = SIM_USE_READ};
     sim_issue_kernel(builder, "gradients.quantize",
@@ -48,10 +48,10 @@ void sim_reduce_quantized(SimBuilder *builder, SimChain *chain, const SimParamet
             reduce_matrix(builder, chain, group, &tensor->parameter->local);
         else
             sim_chain_collective(builder, chain, SIM_REDUCE_SCATTER,
-                                 (SimPeers){SIM_PEERS_AXES, grid->shard, grid},
+                                 (SimPeers){SIM_PEERS_AXES, grid->shard, .grid = grid},
                                  sim_round_up(tensor->elements, n_shards) * element_bytes, use);
     }
     sim_chain_collective(builder, chain, SIM_ALL_REDUCE,
-                         (SimPeers){SIM_PEERS_AXES, grid->data & ~grid->shard, grid},
+                         (SimPeers){SIM_PEERS_AXES, grid->data & ~grid->shard, .grid = grid},
                          group->elements / n_shards * element_bytes, use);
 }

@@ -119,8 +119,7 @@ static void scatter(SimBuilder *builder, SimChain *chain, const SimParameterGrou
                               .partial = job->scheme.is_fsdp ? grid->data & ~grid->shard : 0};
     sim_chain_move(builder, chain, grid, (SimPlacement){.partial = grid->data}, scattered,
                    size_bytes, (SimBufferUse){.buffer = group->gradients});
-    if (job->scheme.is_fsdp &&
-        (is_last || job->workload->runtime.fsdp.replica_sync != SIM_SYNC_LAST)) {
+    if (job->scheme.is_fsdp && (is_last || job->runtime->fsdp.replica_sync != SIM_SYNC_LAST)) {
         gboolean is_shard = grid->shard != 0;
         guint shard = group->shard != 0 ? group->shard : builder->buffers.gradients;
         chain->event = is_shard ? SIM_NO_EVENT : chain->event;
@@ -132,7 +131,7 @@ static void scatter(SimBuilder *builder, SimChain *chain, const SimParameterGrou
 static void send(SimBuilder *builder, SimChain *chain, const SimParameterGroup *group,
                  gboolean is_last)
 {
-    SimDtype dtype = builder->job->workload->runtime.communication_data_type;
+    SimDtype dtype = builder->job->runtime->communication_data_type;
     if (group->collective == SIM_REDUCE_SCATTER) {
         scatter(builder, chain, group, group->elements * sim_dtype_bytes(dtype), is_last);
         return;
@@ -143,7 +142,7 @@ static void send(SimBuilder *builder, SimChain *chain, const SimParameterGroup *
     }
     for (guint i = 0; i < group->n_calls; i++)
         sim_chain_collective(builder, chain, group->collective,
-                             (SimPeers){SIM_PEERS_AXES, group->axes, group->grid},
+                             (SimPeers){SIM_PEERS_AXES, group->axes, .grid = group->grid},
                              (group->elements + i) / group->n_calls * sim_dtype_bytes(dtype),
                              (SimBufferUse){.buffer = group->gradients});
 }
@@ -155,7 +154,7 @@ static void stream_to_host(SimBuilder *builder, SimChain *chain, const SimParame
 {
     gint64 elements = sim_offloaded_elements(
         builder, sim_divide_up(group->elements, sim_builder_size(builder, group->grid->shard)));
-    gint64 size_bytes = elements * sim_dtype_bytes(builder->job->workload->runtime.grad_dtype);
+    gint64 size_bytes = elements * sim_dtype_bytes(builder->job->runtime->grad_dtype);
     SimBufferUse device = {.buffer = group->gradients};
     SimBufferUse host = {.buffer = builder->buffers.host_gradients};
     if (builder->microbatch > 0)
@@ -166,7 +165,7 @@ static void stream_to_host(SimBuilder *builder, SimChain *chain, const SimParame
 
 static void copy_into_bucket(SimBuilder *builder, const SimParameterGroup *group)
 {
-    SimDtype dtype = builder->job->workload->runtime.communication_data_type;
+    SimDtype dtype = builder->job->runtime->communication_data_type;
     SimBufferUse uses[] = {{group->gradients, .flags = SIM_USE_WRITE},
                            {builder->buffers.gradients, .flags = SIM_USE_READ}};
     sim_issue_kernel(builder, "gradients.pack",
@@ -196,7 +195,7 @@ static void reduce(SimBuilder *builder, SimParameterGroup *group, gboolean is_la
     if (is_paced)
         g_queue_push_tail(reducing, group);
 
-    gboolean blocks = !job->workload->runtime.overlap.dp || job->scheme.blocks_reductions;
+    gboolean blocks = !job->runtime->overlap.dp || job->scheme.blocks_reductions;
     if (is_paced && blocks) {
         sim_issue_wait(builder, SIM_NO_EVENT, chain.streams);
         finish(builder, reducing, 0);

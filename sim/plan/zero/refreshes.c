@@ -11,9 +11,10 @@ void sim_refresh_weights(SimBuilder *builder, gboolean is_step_start)
     for (guint i = 0; i < builder->refreshes->len; i++) {
         const SimRefresh *refresh = &g_array_index(builder->refreshes, SimRefresh, i);
         SimChain chain = {"weights", SIM_NO_INDEX, .event = refresh->event};
-        sim_chain_collective(builder, &chain, refresh->collective,
-                             (SimPeers){SIM_PEERS_AXES, refresh->grid->shard, refresh->grid},
-                             refresh->size_bytes, (SimBufferUse){.buffer = refresh->buffer});
+        sim_chain_collective(
+            builder, &chain, refresh->collective,
+            (SimPeers){SIM_PEERS_AXES, refresh->grid->shard, .grid = refresh->grid},
+            refresh->size_bytes, (SimBufferUse){.buffer = refresh->buffer});
     }
 }
 

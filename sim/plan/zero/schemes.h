@@ -3,9 +3,9 @@
 
 #include "plan/builder.h"
 
-SimShardingScheme sim_scheme_torch(const SimWorkload *workload, gint64 zero);
-SimShardingScheme sim_scheme_deepspeed(const SimWorkload *workload, gint64 zero);
-SimShardingScheme sim_scheme_paddle(const SimWorkload *workload, gint64 zero);
+SimShardingScheme sim_scheme_torch(const SimRuntime *runtime, gint64 zero);
+SimShardingScheme sim_scheme_deepspeed(const SimRuntime *runtime, gint64 zero);
+SimShardingScheme sim_scheme_paddle(const SimRuntime *runtime, gint64 zero);
 
-/* For a job that sim_workload_shards_by_tensor(). */
+/* For a job that sim_shards_by_tensor(). */
 SimShardingScheme sim_scheme_xla(const SimJob *job);

@@ -15,9 +15,9 @@ static guint add_resident(SimBuilder *builder, const char *name, SimMemoryKind k
 
 static void add_host_buffers(SimBuilder *builder)
 {
-    const SimWorkload *workload = builder->job->workload;
-    SimTier states = workload->runtime.offload_optimizer.device;
-    SimTier weights = workload->runtime.offload_param.device;
+    const SimRuntime *runtime = builder->job->runtime;
+    SimTier states = runtime->offload_optimizer.device;
+    SimTier weights = runtime->offload_param.device;
     if (states != SIM_TIER_DEVICE) {
         builder->buffers.host_optimizer =
             add_resident(builder, "optimizer state", SIM_MEMORY_OPTIMIZER, SIM_FP32, states);
@@ -25,8 +25,8 @@ static void add_host_buffers(SimBuilder *builder)
             add_resident(builder, "gradients", SIM_MEMORY_GRADIENTS, SIM_FP32, states);
     }
     if (weights != SIM_TIER_DEVICE)
-        builder->buffers.host_weights = add_resident(
-            builder, "weights", SIM_MEMORY_WEIGHTS, sim_storage_dtype(&workload->runtime), weights);
+        builder->buffers.host_weights = add_resident(builder, "weights", SIM_MEMORY_WEIGHTS,
+                                                     sim_storage_dtype(runtime), weights);
     if (states != SIM_TIER_DEVICE || weights != SIM_TIER_DEVICE)
         builder->buffers.host_stage =
             add_resident(builder, "stage", SIM_MEMORY_COMMUNICATION, SIM_FP32, SIM_TIER_HOST);
@@ -35,24 +35,25 @@ static void add_host_buffers(SimBuilder *builder)
 void sim_add_state_buffers(SimBuilder *builder)
 {
     const SimJob *job = builder->job;
-    const SimWorkload *workload = job->workload;
+    const SimRuntime *runtime = job->runtime;
     const SimTier device = SIM_TIER_DEVICE;
-    gboolean is_wide = job->zero == 3 && job->scheme.is_fsdp && workload->runtime.fsdp.fp32_shards;
-    SimDtype dtype = sim_storage_dtype(&workload->runtime);
+    gboolean is_wide = job->zero == 3 && job->scheme.is_fsdp && runtime->fsdp.fp32_shards;
+    SimDtype dtype = sim_storage_dtype(runtime);
     builder->buffers.weights =
         add_resident(builder, "weights", SIM_MEMORY_WEIGHTS, is_wide ? SIM_FP32 : dtype, device);
-    builder->buffers.gradients =
-        add_resident(builder, "gradients", SIM_MEMORY_GRADIENTS,
-                     is_wide ? SIM_FP32 : workload->runtime.grad_dtype, device);
+    builder->buffers.gradients = add_resident(builder, "gradients", SIM_MEMORY_GRADIENTS,
+                                              is_wide ? SIM_FP32 : runtime->grad_dtype, device);
     if (sim_drops_shards(job))
         sim_builder_buffer(builder, builder->buffers.gradients)->scope = SIM_SCOPE_STEP;
     builder->buffers.optimizer =
         add_resident(builder, "optimizer state", SIM_MEMORY_OPTIMIZER, SIM_FP32, device);
     builder->buffers.bucket = add_resident(builder, "gradient bucket", SIM_MEMORY_COMMUNICATION,
-                                           workload->runtime.communication_data_type, device);
+                                           runtime->communication_data_type, device);
     builder->buffers.persistent_weights =
         add_resident(builder, "persistent weights", SIM_MEMORY_WEIGHTS, dtype, device);
-    if (workload->runtime.precision == SIM_FP8)
+    builder->buffers.frozen_weights =
+        add_resident(builder, "frozen weights", SIM_MEMORY_WEIGHTS, dtype, device);
+    if (runtime->precision == SIM_FP8)
         builder->buffers.fp8_weights =
             add_resident(builder, "fp8 weights", SIM_MEMORY_WEIGHTS, SIM_FP8, device);
     add_host_buffers(builder);
@@ -60,7 +61,7 @@ void sim_add_state_buffers(SimBuilder *builder)
 
 gint64 sim_offloaded_elements(const SimBuilder *builder, gint64 elements)
 {
-    const SimOffload *offload = &builder->job->workload->runtime.offload_optimizer;
+    const SimOffload *offload = &builder->job->runtime->offload_optimizer;
     return offload->device == SIM_TIER_DEVICE ? 0 : (gint64)ceil(offload->ratio * (double)elements);
 }
 
@@ -68,18 +69,17 @@ gint64 sim_offloaded_elements(const SimBuilder *builder, gint64 elements)
  * weights on their way. */
 static void size_host_stage(SimBuilder *builder)
 {
-    const SimWorkload *workload = builder->job->workload;
+    const SimRuntime *runtime = builder->job->runtime;
     gint64 largest = 0;
     for (guint i = 0; i < builder->sub_groups->len; i++)
         largest = MAX(largest, g_array_index(builder->sub_groups, gint64, i));
-    gint64 weight_bytes = sim_dtype_bytes(sim_storage_dtype(&workload->runtime));
-    gint64 element_bytes =
-        workload->runtime.offload_param.device == SIM_TIER_HOST ? 0 : weight_bytes;
-    if (workload->runtime.offload_optimizer.device == SIM_TIER_NVME)
-        element_bytes += (sim_count_moments(&workload->runtime) + 2) * sim_dtype_bytes(SIM_FP32);
+    gint64 weight_bytes = sim_dtype_bytes(sim_storage_dtype(runtime));
+    gint64 element_bytes = runtime->offload_param.device == SIM_TIER_HOST ? 0 : weight_bytes;
+    if (runtime->offload_optimizer.device == SIM_TIER_NVME)
+        element_bytes += (sim_count_moments(runtime) + 2) * sim_dtype_bytes(SIM_FP32);
 
     gint64 size_bytes = sim_offloaded_elements(builder, largest) * element_bytes;
-    if (workload->runtime.offload_param.device == SIM_TIER_NVME)
+    if (runtime->offload_param.device == SIM_TIER_NVME)
         size_bytes += MIN(builder->elements.weights, NVME_WEIGHT_STAGE_ELEMENTS) * weight_bytes;
     sim_builder_buffer(builder, builder->buffers.host_stage)->size_bytes = size_bytes;
 }
@@ -89,17 +89,17 @@ static void size_host_stage(SimBuilder *builder)
 static void size_host_buffers(SimBuilder *builder, gint64 n_offloaded)
 {
     const SimJob *job = builder->job;
-    const SimWorkload *workload = job->workload;
-    if (workload->runtime.offload_optimizer.device != SIM_TIER_DEVICE) {
+    const SimRuntime *runtime = job->runtime;
+    if (runtime->offload_optimizer.device != SIM_TIER_DEVICE) {
         sim_builder_set_elements(builder, builder->buffers.host_optimizer,
-                                 n_offloaded * (sim_count_moments(&workload->runtime) + 1));
+                                 n_offloaded * (sim_count_moments(runtime) + 1));
         gboolean accumulates = builder->streams_gradients &&
                                (job->zero == 3 || job->pipeline->shape.n_microbatches > 1);
         sim_builder_buffer(builder, builder->buffers.host_gradients)->size_bytes =
-            n_offloaded * (sim_dtype_bytes(SIM_FP32) +
-                           (accumulates ? sim_dtype_bytes(workload->runtime.grad_dtype) : 0));
+            n_offloaded *
+            (sim_dtype_bytes(SIM_FP32) + (accumulates ? sim_dtype_bytes(runtime->grad_dtype) : 0));
     }
-    if (workload->runtime.offload_param.device != SIM_TIER_DEVICE)
+    if (runtime->offload_param.device != SIM_TIER_DEVICE)
         sim_builder_set_elements(builder, builder->buffers.host_weights, builder->elements.weights);
     if (builder->buffers.host_stage != 0)
         size_host_stage(builder);
@@ -109,16 +109,16 @@ static void size_host_buffers(SimBuilder *builder, gint64 n_offloaded)
 static gint64 layer_elements(const SimBuilder *builder)
 {
     const SimJob *job = builder->job;
-    gint64 n_local_experts =
-        MAX(job->workload->transformer.experts / job->workload->parallel.ep, 1);
     gint64 largest = 0;
     for (guint unit = 1; unit + 1 < job->model->units->len; unit++) {
         gint64 elements = 0;
         for (guint i = builder->units[unit].tensors.first; i < builder->units[unit].tensors.end;
              i++) {
             const SimRankTensor *tensor = builder->tensors->pdata[i];
-            elements += tensor->elements /
-                        (tensor->parameter->local.tensor->is_expert ? n_local_experts : 1);
+            const SimTensor *whole = tensor->parameter->local.tensor;
+            elements +=
+                tensor->elements /
+                (whole->is_expert ? MAX(whole->shape.dims->extent / job->parallel->ep, 1) : 1);
         }
         largest = MAX(largest, elements);
     }
@@ -129,13 +129,12 @@ static gint64 layer_elements(const SimBuilder *builder)
  * gradient of its own for every weight whose sum is kept in another type. */
 static void add_spare_gradients(SimBuilder *builder)
 {
-    const SimWorkload *workload = builder->job->workload;
-    SimDtype dtype = sim_storage_dtype(&workload->runtime);
+    const SimRuntime *runtime = builder->job->runtime;
+    SimDtype dtype = sim_storage_dtype(runtime);
     gint64 elements = 0;
-    if (workload->runtime.habits.spare_gradients == SIM_SPARE_LAYER)
+    if (runtime->habits.spare_gradients == SIM_SPARE_LAYER)
         elements = layer_elements(builder);
-    else if (workload->runtime.habits.spare_gradients == SIM_SPARE_ALL &&
-             workload->runtime.grad_dtype != dtype)
+    else if (runtime->habits.spare_gradients == SIM_SPARE_ALL && runtime->grad_dtype != dtype)
         elements = builder->elements.gradients;
     if (elements > 0 && builder->job->zero < 2)
         sim_builder_set_elements(builder,
@@ -148,7 +147,7 @@ static void add_spare_gradients(SimBuilder *builder)
  * Engine takes as much once more. */
 static void add_workspaces(SimBuilder *builder)
 {
-    gint64 size_bytes = builder->job->workload->runtime.habits.workspace_bytes;
+    gint64 size_bytes = builder->job->runtime->habits.workspace_bytes;
     if (size_bytes > 0)
         sim_builder_set_elements(builder,
                                  add_resident(builder, "matmul workspaces",
@@ -159,23 +158,23 @@ static void add_workspaces(SimBuilder *builder)
 /* Narrow weights have a master copy in the optimizer's state. */
 void sim_size_state_buffers(SimBuilder *builder)
 {
-    const SimWorkload *workload = builder->job->workload;
+    const SimRuntime *runtime = builder->job->runtime;
     if (builder->sub_groups->len == 0)
         g_array_append_val(builder->sub_groups, builder->elements.owned);
     gint64 n_offloaded = sim_offloaded_elements(builder, builder->elements.owned);
-    gboolean has_weights = workload->runtime.offload_param.device == SIM_TIER_DEVICE;
+    gboolean has_weights = runtime->offload_param.device == SIM_TIER_DEVICE;
     gboolean has_master =
         sim_builder_buffer(builder, builder->buffers.weights)->dtype != SIM_FP32 || !has_weights;
 
     sim_builder_set_elements(builder, builder->buffers.optimizer,
                              (builder->elements.owned - n_offloaded) *
-                                 (sim_count_moments(&workload->runtime) + has_master));
+                                 (sim_count_moments(runtime) + has_master));
     sim_builder_set_elements(builder, builder->buffers.gradients,
                              builder->elements.gradients -
                                  (builder->streams_gradients ? n_offloaded : 0));
     sim_builder_set_elements(builder, builder->buffers.weights,
                              has_weights ? builder->elements.weights : 0);
-    if (workload->runtime.precision == SIM_FP8)
+    if (runtime->precision == SIM_FP8)
         sim_builder_set_elements(builder, builder->buffers.fp8_weights,
                                  has_weights ? builder->elements.weights : 0);
     size_host_buffers(builder, n_offloaded);

@@ -37,7 +37,7 @@ void sim_tensor_gathers_init(SimTensorGathers *gathers, SimBuilder *builder)
             near_elements += state.padded_elements / sim_builder_size(builder, grid->near_shard);
     }
     SimBuffer near = {"second shard of the weights", SIM_MEMORY_WEIGHTS, SIM_SCOPE_RESIDENT,
-                      .dtype = sim_storage_dtype(&builder->job->workload->runtime)};
+                      .dtype = sim_storage_dtype(builder->job->runtime)};
     sim_builder_set_elements(builder, sim_program_add_buffer(builder->program, near),
                              near_elements);
 }
@@ -70,7 +70,7 @@ static guint find_flat_buffer(SimTensorGathers *gathers, const SimRankTensor *fi
 /* Returns the size of the message. */
 static gint64 quantize(SimBuilder *builder, gint64 elements, gint64 n_ranks, gint unit)
 {
-    SimDtype dtype = sim_storage_dtype(&builder->job->workload->runtime);
+    SimDtype dtype = sim_storage_dtype(builder->job->runtime);
     gint64 own = elements / n_ranks;
     gint64 own_bytes =
         sim_round_up(own + sim_divide_up(own, QUANTIZED_BLOCK_ELEMENTS) * sim_dtype_bytes(SIM_FP32),
@@ -86,11 +86,11 @@ static gint64 quantize(SimBuilder *builder, gint64 elements, gint64 n_ranks, gin
 static void gather_alike(SimTensorGathers *gathers, SimTensorState **states, guint n_states)
 {
     SimBuilder *builder = gathers->builder;
-    const SimWorkload *workload = builder->job->workload;
+    const SimRuntime *runtime = builder->job->runtime;
     SimTensorState *first = states[0];
     const SimGrid *grid = grid_of(builder, first->tensor);
     gboolean is_near = first->has_near_shard;
-    SimPeers peers = {SIM_PEERS_AXES, is_near ? grid->near_shard : grid->shard, grid};
+    SimPeers peers = {SIM_PEERS_AXES, is_near ? grid->near_shard : grid->shard, .grid = grid};
     gint64 n_ranks = sim_builder_size(builder, peers.axes);
     gint64 elements = 0;
     for (guint i = 0; i < n_states; i++) {
@@ -100,10 +100,9 @@ static void gather_alike(SimTensorGathers *gathers, SimTensorState **states, gui
         states[i]->has_near_shard = grid->near_shard != 0;
     }
     SimChain chain = {"weights", (gint)first->tensor->unit, .event = first->event};
-    gint64 whole_bytes = elements * sim_dtype_bytes(sim_storage_dtype(&workload->runtime));
-    gboolean is_quantized = workload->runtime.zero_optimization.zero_quantized_weights &&
-                            n_ranks > 1 &&
-                            workload->runtime.habits.sharding_rules == SIM_RULES_DEEPSPEED;
+    gint64 whole_bytes = elements * sim_dtype_bytes(sim_storage_dtype(runtime));
+    gboolean is_quantized = runtime->zero_optimization.zero_quantized_weights && n_ranks > 1 &&
+                            runtime->habits.sharding_rules == SIM_RULES_DEEPSPEED;
     gint64 size_bytes =
         is_quantized ? quantize(builder, elements, n_ranks, chain.unit) : whole_bytes;
     gboolean arrives_in_place =
@@ -114,7 +113,7 @@ static void gather_alike(SimTensorGathers *gathers, SimTensorState **states, gui
     SimBufferUse target = {arrives_in_place ? first->tensor->parameter->weights
                                             : first->flat_buffer,
                            .flags = SIM_USE_ALLOCATE};
-    if (workload->runtime.offload_param.device != SIM_TIER_DEVICE && !is_near) {
+    if (runtime->offload_param.device != SIM_TIER_DEVICE && !is_near) {
         sim_chain_copy(builder, &chain, (SimBufferUse){.buffer = builder->buffers.host_weights},
                        target, whole_bytes / n_ranks);
         target.flags = 0;

@@ -9,7 +9,7 @@
 /* Megatron's distributed optimizer starts tensors at 128 bytes, and buckets at 256. */
 static SimBucketRule bucket_rule(const SimBuilder *builder, gboolean is_divided, guint n_shards)
 {
-    const SimBuckets *buckets = &builder->job->workload->runtime.buckets;
+    const SimBuckets *buckets = &builder->job->runtime->buckets;
     SimBucketRule rule = {is_divided ? buckets->size : G_MAXINT64, .bucket_multiple = n_shards};
     if (buckets->aligned && builder->job->zero == 1) {
         guint multiple = buckets->pad_for_high_busbw ? 65536 : 128;
@@ -22,16 +22,16 @@ static SimBucketRule bucket_rule(const SimBuilder *builder, gboolean is_divided,
 /* A bucket takes parameters as their gradients appear. Weights come back in the other order. */
 static void form_buckets(SimBuilder *builder, const SimGrid *grid, GPtrArray *tensors)
 {
-    const SimWorkload *workload = builder->job->workload;
+    const SimRuntime *runtime = builder->job->runtime;
     gboolean is_first_stage =
         sim_builder_units(builder, ((SimRankTensor *)tensors->pdata[0])->chunk).first == 0;
-    gboolean is_divided = workload->runtime.overlap.dp &&
-                          (is_first_stage || !workload->runtime.buckets.first_stage_only);
+    gboolean is_divided =
+        runtime->overlap.dp && (is_first_stage || !runtime->buckets.first_stage_only);
     guint n_shards = sim_builder_size(builder, grid->shard);
     SimBucketRule rule = bucket_rule(builder, is_divided, n_shards);
     SimParameterGroup model = {
         .grid = grid,
-        .time = workload->runtime.overlap.dp ? SIM_REDUCE_IN_LAST_PASS : SIM_REDUCE_AFTER_PASSES,
+        .time = runtime->overlap.dp ? SIM_REDUCE_IN_LAST_PASS : SIM_REDUCE_AFTER_PASSES,
         .collective = SIM_REDUCE_SCATTER,
     };
     sim_sort_by_gradient(tensors);
@@ -52,18 +52,17 @@ static void form_all_buckets(SimBuilder *builder)
 
 /* FSDP2 pads a tensor's first dimension, which for stacked experts is their number. Under ep,
  * torchtitan splits the next one if there are too few. */
-static gint64 padded_elements(const SimWorkload *workload, const SimLocalParameter *local,
-                              guint n_shards)
+static gint64 padded_elements(const SimJob *job, const SimLocalParameter *local, guint n_shards)
 {
     gint64 elements = local->rows * local->row_elements;
-    if (workload->runtime.fsdp.padding == SIM_PADDING_FLAT)
+    if (job->runtime->fsdp.padding == SIM_PADDING_FLAT)
         return elements;
-    gint64 n_experts = workload->transformer.experts / workload->parallel.ep;
-    gboolean splits_stack = local->tensor->is_expert && !workload->parallel.mesh.is_given &&
-                            (workload->parallel.ep == 1 || n_experts >= n_shards);
+    gint64 n_experts = local->tensor->shape.dims->extent / job->parallel->ep;
+    gboolean splits_stack = local->tensor->is_expert && !job->parallel->mesh.is_given &&
+                            (job->parallel->ep == 1 || n_experts >= n_shards);
     gint64 rows = splits_stack ? n_experts : local->rows;
     if (splits_stack && rows < n_shards)
-        sim_note(workload->notes,
+        sim_note(job->notes,
                  "FSDP2 pads the stack of %u experts to its %u ranks, and holds and sends the "
                  "padding too; parallel.ep or parallel.shard avoids that",
                  (guint)rows, n_shards);
@@ -84,7 +83,7 @@ static void size_gathered_weights(SimBuilder *builder, SimParameterGroup *group)
     sim_builder_set_elements(builder, group->weights, group->elements);
     SimBuffer buffer = *sim_builder_buffer(builder, group->weights);
     buffer.name = "arriving weights";
-    group->arrivals = builder->job->workload->runtime.fsdp.padding == SIM_PADDING_PER_TENSOR
+    group->arrivals = builder->job->runtime->fsdp.padding == SIM_PADDING_PER_TENSOR
                           ? add_sized_buffer(builder, buffer, group->elements)
                           : group->weights;
 }
@@ -95,8 +94,7 @@ static void size_unit_group(SimBuilder *builder, SimParameterGroup *group)
     guint n_shards = sim_builder_size(builder, group->grid->shard);
     for (guint i = 0; i < group->tensors->len; i++)
         group->elements += padded_elements(
-            job->workload, &((SimRankTensor *)group->tensors->pdata[i])->parameter->local,
-            n_shards);
+            job, &((SimRankTensor *)group->tensors->pdata[i])->parameter->local, n_shards);
     group->elements = sim_round_up(group->elements, n_shards);
     sim_count_states(builder, group->elements, group->elements / n_shards);
 
@@ -113,7 +111,7 @@ static void size_unit_group(SimBuilder *builder, SimParameterGroup *group)
                              group->elements / n_shards);
     if (group->grid->near_shard != 0) {
         SimBuffer near = {"partly gathered weights", SIM_MEMORY_COMMUNICATION, SIM_SCOPE_UNIT,
-                          .dtype = sim_storage_dtype(&job->workload->runtime)};
+                          .dtype = sim_storage_dtype(job->runtime)};
         group->near_weights = add_sized_buffer(
             builder, near, group->elements / sim_builder_size(builder, group->grid->near_shard));
     }
@@ -127,16 +125,16 @@ static SimParameterGroup *group_of_unit(SimBuilder *builder, guint unit, SimGrid
     const SimJob *job = builder->job;
     SimParameterGroup **group = &builder->units[unit].groups[grid];
     if (*group == NULL)
-        *group =
-            sim_add_group(builder, (SimParameterGroup){
-                                       .grid = &job->layout.grids[grid],
-                                       .time = times[job->workload->runtime.fsdp.gradient_sync],
-                                       .collective = SIM_REDUCE_SCATTER,
-                                       .is_transient = TRUE,
-                                       .is_packed = sim_workload_packs_gradients(job->workload),
-                                       .is_root = unit == 0 && job->pipeline->shape.n_ranks == 1,
-                                       .gathered_event = sim_program_add_event(builder->program),
-                                   });
+        *group = sim_add_group(builder,
+                               (SimParameterGroup){
+                                   .grid = &job->layout.grids[grid],
+                                   .time = times[job->runtime->fsdp.gradient_sync],
+                                   .collective = SIM_REDUCE_SCATTER,
+                                   .is_transient = TRUE,
+                                   .is_packed = sim_packs_gradients(job->parallel, job->runtime),
+                                   .is_root = unit == 0 && job->pipeline->shape.n_ranks == 1,
+                                   .gathered_event = sim_program_add_event(builder->program),
+                               });
     return *group;
 }
 
@@ -155,18 +153,17 @@ static void form_unit_groups(SimBuilder *builder)
         builder->units[head].groups[SIM_GRID_DENSE] = builder->units[0].groups[SIM_GRID_DENSE];
     for (guint i = 0; i < builder->groups->len; i++) {
         SimParameterGroup *group = builder->groups->pdata[i];
-        group->last_op = builder->units[group->unit].block->end_op - 1;
+        group->last_op = builder->units[group->unit].stored->end_op - 1;
         size_unit_group(builder, group);
     }
 }
 
-SimShardingScheme sim_scheme_torch(const SimWorkload *workload, gint64 zero)
+SimShardingScheme sim_scheme_torch(const SimRuntime *runtime, gint64 zero)
 {
     return (SimShardingScheme){
         .form_groups = zero >= 2 ? form_unit_groups : form_all_buckets,
         .is_fsdp = zero >= 2,
         .is_by_unit = zero >= 2,
-        .overlaps_refresh =
-            workload->runtime.overlap.dp && workload->runtime.habits.overlap_param_gather,
+        .overlaps_refresh = runtime->overlap.dp && runtime->habits.overlap_param_gather,
     };
 }

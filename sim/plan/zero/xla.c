@@ -4,6 +4,7 @@
 #include "core/units.h"
 #include "plan/zero/groups.h"
 #include "plan/zero/schemes.h"
+#include "shard/lowering.h"
 
 enum { WINDOW_ELEMENTS = 1000000000 }; /* an estimate, and DeepSpeed's limit for the same purpose */
 
@@ -40,7 +41,7 @@ static gint64 layer_elements(const SimJob *job)
         if (units->pdata[unit] == previous)
             continue;
         g_autoptr(SimLocalGraph) local =
-            sim_local_graph_new(job->workload, &job->layout, units->pdata[unit]);
+            sim_start_lowering(units->pdata[unit], &job->layout, job->runtime, 0);
         gint64 elements = 0;
         for (guint i = 0; i < local->parameters->len; i++) {
             const SimLocalParameter *parameter =

@@ -197,9 +197,9 @@ void cpu_transfer(unsigned stream, const SimWire *wires, unsigned n_wires)
 void cpu_record(unsigned stream, unsigned event)
 {
     make_progress();
-    gboolean is_idle = g_queue_is_empty(&state.streams[stream]);
-    state.event_times_s[event] = is_idle ? sim_clock_s() : -1;
-    if (!is_idle)
+    gboolean is_unused = g_queue_is_empty(&state.streams[stream]);
+    state.event_times_s[event] = is_unused ? sim_clock_s() : -1;
+    if (!is_unused)
         g_queue_push_tail(&state.streams[stream],
                           g_memdup2(&(Pending){MPI_REQUEST_NULL, (gint)event}, sizeof(Pending)));
 }

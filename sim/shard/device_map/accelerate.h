@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "core/job/inference.h"
+#include "core/job/device_map.h"
 #include "model/modules.h"
 
 /* get_balanced_memory(): shrinks @budgets so that the model spreads over the GPUs. */

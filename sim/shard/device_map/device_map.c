@@ -10,7 +10,7 @@ static const SimModule *module_at(const SimModuleTree *tree, guint index)
     return tree->modules->pdata[index];
 }
 
-static gboolean refuse_unknown(const SimWorkload *workload, const SimModuleTree *tree,
+static gboolean refuse_unknown(const SimParallelism *parallel, const SimModuleTree *tree,
                                const char *path, GError **error)
 {
     const SimModule *known = NULL;
@@ -30,71 +30,65 @@ static gboolean refuse_unknown(const SimWorkload *workload, const SimModuleTree 
                                    sim_module_child(known, i)->path);
     }
     g_autofree char *key = g_strconcat("device_map.", path, NULL);
-    return sim_settings_refuse(workload->settings, key, error, "there is no such module; use%s%s",
+    return sim_settings_refuse(parallel->settings, key, error, "there is no such module; use%s%s",
                                parts->len > 0 ? "" : " ", parts->len > 0 ? parts->str : outer);
 }
 
-static gboolean place_as_told(const SimWorkload *workload, const SimModuleTree *tree,
+static gboolean place_as_told(const SimParallelism *parallel, const SimModuleTree *tree,
                               gint *locations, GError **error)
 {
-    const GArray *entries = ((const SimInference *)workload->details)->entries;
+    const GArray *entries = parallel->device_map.entries;
     for (guint i = 0; i < entries->len; i++) {
         SimMapEntry entry = g_array_index(entries, SimMapEntry, i);
         const SimModule *module = g_hash_table_lookup(tree->by_path, entry.path);
         if (module == NULL)
-            return refuse_unknown(workload, tree, entry.path, error);
+            return refuse_unknown(parallel, tree, entry.path, error);
         locations[module->index] = entry.location;
     }
     return TRUE;
 }
 
-static gboolean choose_budgets(const SimWorkload *workload, const SimBudgets *capacities,
+static gboolean choose_budgets(const SimParallelism *parallel, const SimBudgets *capacities,
                                SimBudgets *budgets, GError **error)
 {
-    const SimInference *inference = workload->details;
-    *budgets = inference->has_max_memory ? inference->max_memory : *capacities;
+    const SimDeviceMapRequest *request = &parallel->device_map;
+    *budgets = request->has_max_memory ? request->max_memory : *capacities;
     for (gint gpu = 0; gpu < SIM_MAX_MAPPED_GPUS; gpu++) {
         if (budgets->bytes[gpu] != SIM_NO_BUDGET)
             return TRUE;
     }
-    return sim_settings_refuse(workload->settings, "max_memory", error,
+    return sim_settings_refuse(parallel->settings, "max_memory", error,
                                "%s; give a budget for each GPU, such as {\"0\": \"16GiB\"}",
-                               inference->has_max_memory
+                               request->has_max_memory
                                    ? "lists no GPU"
                                    : "missing, and no platform says how much memory the GPUs have");
 }
 
-static gboolean place_by_strategy(const SimWorkload *workload, const SimModuleTree *tree,
+static gboolean place_by_strategy(const SimParallelism *parallel, const SimModuleTree *tree,
                                   gboolean is_pipeline, const SimBudgets *capacities,
                                   SimDeviceMap *map, GError **error)
 {
-    const SimInference *inference = workload->details;
-    if (!choose_budgets(workload, capacities, &map->budgets, error))
+    const SimDeviceMapRequest *request = &parallel->device_map;
+    if (!choose_budgets(parallel, capacities, &map->budgets, error))
         return FALSE;
-    if (map->budgets.bytes[SIM_ON_DISK] != SIM_NO_BUDGET)
-        sim_note(workload->notes,
-                 "max_memory.disk has no effect: the libraries take the disk to be endless");
     map->budgets.bytes[SIM_ON_DISK] = SIM_NO_BUDGET;
     if (is_pipeline) {
-        if (inference->has_max_memory && map->budgets.bytes[SIM_ON_CPU] != SIM_NO_BUDGET)
-            sim_note(workload->notes,
-                     "max_memory.cpu has no effect: diffusers does not check it for a pipeline");
         map->budgets.bytes[SIM_ON_CPU] = SIM_NO_BUDGET;
         sim_deal_components(tree, &map->budgets, map->locations);
         return TRUE;
     }
-    if (inference->strategy != SIM_MAP_SEQUENTIAL) {
+    if (request->strategy != SIM_MAP_SEQUENTIAL) {
         /* A lone GPU with no max_memory keeps a tenth free. */
-        if (!inference->has_max_memory && workload->parallel.dp == 1)
+        if (!request->has_max_memory && parallel->dp == 1)
             map->budgets.bytes[0] = (gint64)(0.9 * (double)map->budgets.bytes[0]);
-        sim_balance_budgets(tree, inference->balancer,
-                            inference->strategy == SIM_MAP_BALANCED_LOW_0, &map->budgets);
+        sim_balance_budgets(tree, request->balancer, request->strategy == SIM_MAP_BALANCED_LOW_0,
+                            &map->budgets);
     }
     sim_fill_devices(tree, &map->budgets, map->locations);
     return TRUE;
 }
 
-static gboolean spread_downward(const SimWorkload *workload, const SimModuleTree *tree,
+static gboolean spread_downward(const SimParallelism *parallel, const SimModuleTree *tree,
                                 gint *locations, GError **error)
 {
     for (guint i = 1; i < tree->modules->len; i++) {
@@ -105,12 +99,12 @@ static gboolean spread_downward(const SimWorkload *workload, const SimModuleTree
             continue;
         if (locations[i] == SIM_NO_LOCATION)
             return sim_settings_refuse(
-                workload->settings, "device_map", error,
+                parallel->settings, "device_map", error,
                 "gives no device to %s; add it or a module around it, or \"\" for all the rest",
                 module->path);
         const SimModule *first = sim_module_child(module->parent, 0);
         if (first->role == module->role && locations[first->index] != locations[i])
-            return sim_settings_refuse(workload->settings, "device_map", error,
+            return sim_settings_refuse(parallel->settings, "device_map", error,
                                        "separates %s from %s; give one device to %s", module->path,
                                        first->path, module->parent->path);
     }
@@ -160,41 +154,42 @@ static gint find_first_gpu(const SimDeviceMap *map, const SimModule *module)
 }
 
 /* A pipeline streams to GPU 0, and works on the device of the component that it registers first. */
-static gboolean choose_gpus(const SimWorkload *workload, const SimModuleTree *tree,
+static gboolean choose_gpus(const SimParallelism *parallel, const SimModuleTree *tree,
                             gboolean is_pipeline, SimDeviceMap *map, GError **error)
 {
-    const SimInference *inference = workload->details;
-    gboolean is_offloaded = inference->model_cpu_offload || inference->sequential_cpu_offload ||
-                            inference->disk_offload;
+    const SimDeviceMapRequest *request = &parallel->device_map;
+    gboolean is_offloaded =
+        request->model_cpu_offload || request->sequential_cpu_offload || request->disk_offload;
     gint first_gpu = find_first_gpu(map, tree->root);
     map->main_gpu = is_pipeline ? 0 : MAX(first_gpu, 0);
     map->home_gpu =
         is_pipeline ? MAX(find_first_gpu(map, sim_module_child(tree->root, 0)), 0) : map->main_gpu;
     return first_gpu != SIM_NO_LOCATION || is_offloaded ||
-           (is_pipeline && inference->strategy != SIM_MAP_EXPLICIT) ||
+           (is_pipeline && request->strategy != SIM_MAP_EXPLICIT) ||
            sim_settings_refuse(
-               workload->settings, "device_map", error,
+               parallel->settings, "device_map", error,
                "puts nothing on a GPU, so the CPU would compute, which is not modelled; %s, or use "
                "enable_sequential_cpu_offload",
-               inference->strategy == SIM_MAP_EXPLICIT
+               request->strategy == SIM_MAP_EXPLICIT
                    ? "name a GPU"
                    : "raise max_memory above the first layer and the largest together");
 }
 
-static gboolean place(const SimWorkload *workload, const SimModuleTree *tree, gboolean is_pipeline,
-                      const SimBudgets *capacities, SimDeviceMap *map, GError **error)
+static gboolean place(const SimParallelism *parallel, const SimModuleTree *tree,
+                      gboolean is_pipeline, const SimBudgets *capacities, SimDeviceMap *map,
+                      GError **error)
 {
-    gboolean is_explicit = ((const SimInference *)workload->details)->strategy == SIM_MAP_EXPLICIT;
-    if (!(is_explicit ? place_as_told(workload, tree, map->locations, error)
-                      : place_by_strategy(workload, tree, is_pipeline, capacities, map, error)) ||
-        !spread_downward(workload, tree, map->locations, error))
+    gboolean is_explicit = parallel->device_map.strategy == SIM_MAP_EXPLICIT;
+    if (!(is_explicit ? place_as_told(parallel, tree, map->locations, error)
+                      : place_by_strategy(parallel, tree, is_pipeline, capacities, map, error)) ||
+        !spread_downward(parallel, tree, map->locations, error))
         return FALSE;
     merge_upward(map, tree->root);
     list_entries(map, tree->root, is_pipeline);
     return TRUE;
 }
 
-SimDeviceMap *sim_device_map_new(const SimWorkload *workload, const SimModuleTree *tree,
+SimDeviceMap *sim_device_map_new(const SimParallelism *parallel, const SimModuleTree *tree,
                                  gboolean is_pipeline, const SimBudgets *capacities, GError **error)
 {
     g_autoptr(SimDeviceMap) map = g_new0(SimDeviceMap, 1);
@@ -204,8 +199,8 @@ SimDeviceMap *sim_device_map_new(const SimWorkload *workload, const SimModuleTre
         map->locations[i] = SIM_NO_LOCATION;
     for (gint location = 0; location < SIM_N_LOCATIONS; location++)
         map->budgets.bytes[location] = SIM_NO_BUDGET;
-    return place(workload, tree, is_pipeline, capacities, map, error) &&
-                   choose_gpus(workload, tree, is_pipeline, map, error)
+    return place(parallel, tree, is_pipeline, capacities, map, error) &&
+                   choose_gpus(parallel, tree, is_pipeline, map, error)
                ? g_steal_pointer(&map)
                : NULL;
 }

@@ -1,8 +1,7 @@
 /* Where each module's weights lie, and which GPU runs it. */
 #pragma once
 
-#include "core/job/inference.h"
-#include "core/job/workload.h"
+#include "core/job/parallelism.h"
 #include "model/modules.h"
 
 typedef struct {
@@ -16,7 +15,7 @@ typedef struct {
 
 /* Places a model, or with @is_pipeline the components that are the children of the tree's root.
  * @capacities stand in for max_memory, and are SIM_NO_BUDGET where unknown. */
-SimDeviceMap *sim_device_map_new(const SimWorkload *workload, const SimModuleTree *tree,
+SimDeviceMap *sim_device_map_new(const SimParallelism *parallel, const SimModuleTree *tree,
                                  gboolean is_pipeline, const SimBudgets *capacities,
                                  GError **error);
 void sim_device_map_free(SimDeviceMap *map);

@@ -6,6 +6,7 @@
 #include "core/error.h"
 
 enum { MAX_BUNDLES = 64 };
+static const double max_elements = 1e16; /* so that sizes in bytes stay within 63 bits */
 
 /* A module is weighted or not, and an EmbeddingCollection has only one dim. */
 static guint find_bundle(GArray *bundles, const SimTableCut *cut)
@@ -53,7 +54,7 @@ static void add_shard(SimLookupLoad *load, const SimTable *table, SimTableShard 
     load->table_elements += rows * width;
 }
 
-static void add_table(SimEmbeddingLoads *loads, const SimEmbeddingPlan *plan,
+static void add_table(SimEmbeddingLoads *loads, const SimEmbeddingGrid *grid,
                       const SimTableCut *cut, double batch)
 {
     const SimTable *table = cut->table;
@@ -66,7 +67,7 @@ static void add_table(SimEmbeddingLoads *loads, const SimEmbeddingPlan *plan,
     bundle->pooled_elements += batch * (double)table->dim;
     loads->batch_bytes += sim_index_bytes(batch, n_ids, table->weighted);
 
-    double n_samples = batch * (cut->sharding == SIM_DATA_PARALLEL ? 1 : plan->grid.n_plan_ranks);
+    double n_samples = batch * (cut->sharding == SIM_DATA_PARALLEL ? 1 : grid->n_plan_ranks);
     for (guint i = 0; i < sim_table_count_shards(cut); i++) {
         SimTableShard shard = sim_table_shard(cut, i);
         SimLookupLoad *load = sim_embedding_loads_of(loads, shard.plan_rank) + index;
@@ -77,23 +78,44 @@ static void add_table(SimEmbeddingLoads *loads, const SimEmbeddingPlan *plan,
     }
 }
 
-SimEmbeddingLoads *sim_embedding_loads_new(const SimWorkload *workload,
-                                           const SimEmbeddingPlan *plan, GError **error)
+static gboolean is_too_large(const SimEmbeddingLoads *loads, guint n_plan_ranks)
+{
+    double most = loads->batch_bytes;
+    for (gsize i = 0; i < (gsize)n_plan_ranks * loads->bundles->len; i++) {
+        const SimLookupLoad *load = &loads->loads[i];
+        most = MAX(most, MAX(load->id_elements, MAX(load->output_elements, load->table_elements)));
+    }
+    for (guint i = 0; i < loads->bundles->len; i++) {
+        const SimTableBundle *bundle = sim_embedding_bundle(loads, i);
+        most = MAX(most, MAX(bundle->arriving_elements, bundle->sent_lengths + bundle->sent_ids));
+    }
+    return most > max_elements;
+}
+
+SimEmbeddingLoads *sim_embedding_loads_new(const GArray *cuts, const SimEmbeddingGrid *grid,
+                                           const SimParallelism *parallel, GError **error)
 {
     g_autoptr(SimEmbeddingLoads) loads = g_new0(SimEmbeddingLoads, 1);
     loads->bundles = g_array_new(FALSE, FALSE, sizeof(SimTableBundle));
-    for (guint i = 0; i < plan->cuts->len; i++)
-        find_bundle(loads->bundles, sim_embedding_cut(plan, i));
+    for (guint i = 0; i < cuts->len; i++)
+        find_bundle(loads->bundles, &g_array_index(cuts, SimTableCut, i));
     if (loads->bundles->len > MAX_BUNDLES) {
-        sim_settings_set_error(workload->settings, "model.tables", error,
+        sim_settings_set_error(parallel->settings, "model.tables", error,
                                "they would need over %d lookups; give sequence tables fewer "
                                "distinct dims",
                                MAX_BUNDLES);
         return NULL;
     }
-    loads->loads = g_new0(SimLookupLoad, (gsize)plan->grid.n_plan_ranks * loads->bundles->len);
-    for (guint i = 0; i < plan->cuts->len; i++)
-        add_table(loads, plan, sim_embedding_cut(plan, i), (double)workload->parallel.micro_batch);
+
+    loads->loads = g_new0(SimLookupLoad, (gsize)grid->n_plan_ranks * loads->bundles->len);
+    for (guint i = 0; i < cuts->len; i++)
+        add_table(loads, grid, &g_array_index(cuts, SimTableCut, i), (double)parallel->micro_batch);
+    if (is_too_large(loads, grid->n_plan_ranks)) {
+        sim_settings_set_error(parallel->settings, "global_batch", error,
+                               "a tensor would be too large to count; lower it, or the model's "
+                               "widths or ids_per_sample");
+        return NULL;
+    }
     return g_steal_pointer(&loads);
 }
 

@@ -2,7 +2,8 @@
  * type, here a bundle, into one kernel and one set of collectives. Ids are taken to be uniform. */
 #pragma once
 
-#include "shard/embedding/plan.h"
+#include "core/job/parallelism.h"
+#include "shard/embedding/shards.h"
 
 /* Sums over one rank's shards of a bundle. All are whole numbers. */
 typedef struct {
@@ -29,8 +30,9 @@ typedef struct {
     double batch_bytes;   /* of one rank's ids, lengths and weights */
 } SimEmbeddingLoads;
 
-SimEmbeddingLoads *sim_embedding_loads_new(const SimWorkload *workload,
-                                           const SimEmbeddingPlan *plan, GError **error);
+/* @cuts are placed. */
+SimEmbeddingLoads *sim_embedding_loads_new(const GArray *cuts, const SimEmbeddingGrid *grid,
+                                           const SimParallelism *parallel, GError **error);
 void sim_embedding_loads_free(SimEmbeddingLoads *loads);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimEmbeddingLoads, sim_embedding_loads_free)
 

@@ -1,22 +1,38 @@
-/* The embedding plan: how each table is cut, and which plan ranks hold its shards. */
+/* The embedding plan: how each table is cut, which plan ranks hold its shards, and what each then
+ * looks up. It chooses as TorchRec's planner would, and hands the result to the layout and the
+ * lookups. */
 #pragma once
 
-#include "shard/embedding/shards.h"
+#include "model/spec.h"
+#include "shard/embedding/loads.h"
+#include "shard/layout.h"
 
-typedef struct {
+typedef struct SimEmbeddingPlan {
+    const SimEmbeddings *request;
+    gint64 batch; /* of one rank */
     SimEmbeddingGrid grid;
     SimPlannerRates rates;
-    GArray *cuts; /* SimTableCut, placed, in the order of the tables */
+    gboolean copies_batch; /* from the host, where there is a link to it */
+    GArray *cuts;          /* SimTableCut, placed, in the order of the tables */
+    SimEmbeddingLoads *loads;
+
+    /* What the layout adds: */
+    SimProcessGroup groups[SIM_EMBEDDING_WORLD];
+    guint *class_of_rank;
+    GArray *class_ranks; /* guint: the first plan rank of each class */
+    GPtrArray *class_names;
 } SimEmbeddingPlan;
 
-/* What a device has, and what the dense layers take of it. A capacity of 0 is unknown. */
+/* What the smallest device has. A capacity of 0 is unknown. */
 typedef struct {
     double capacity_bytes;
     SimPlannerRates rates;
-    double dense_parameters, dense_activation_bytes;
-} SimEmbeddingRoom;
+    gboolean has_host_link;
+} SimEmbeddingDevice;
 
-SimEmbeddingPlan *sim_embedding_plan_new(const SimWorkload *workload, const SimEmbeddingRoom *room,
+SimEmbeddingPlan *sim_embedding_plan_new(const SimModelSpec *spec, const SimParallelism *parallel,
+                                         const SimRuntime *runtime,
+                                         const SimEmbeddingDevice *device, GPtrArray *notes,
                                          GError **error);
 void sim_embedding_plan_free(SimEmbeddingPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimEmbeddingPlan, sim_embedding_plan_free)
@@ -26,8 +42,14 @@ static inline const SimTableCut *sim_embedding_cut(const SimEmbeddingPlan *plan,
     return &g_array_index(plan->cuts, SimTableCut, table);
 }
 
-SimShardEstimate sim_embedding_estimate(const SimWorkload *workload, const SimEmbeddingPlan *plan,
-                                        const SimTableCut *cut);
+/* A load for each bundle. */
+static inline const SimLookupLoad *sim_embedding_class_loads(const SimEmbeddingPlan *plan,
+                                                             guint rank_class)
+{
+    return sim_embedding_loads_of(plan->loads, g_array_index(plan->class_ranks, guint, rank_class));
+}
+
+SimShardEstimate sim_embedding_estimate(const SimEmbeddingPlan *plan, const SimTableCut *cut);
 
 /* Whether the replicas also average their optimizer's state. */
-gboolean sim_embedding_syncs_state(const SimDlrm *dlrm);
+gboolean sim_embedding_syncs_state(const SimEmbeddings *request);

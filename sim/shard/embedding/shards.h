@@ -1,7 +1,7 @@
 /* How one table is cut, and what TorchRec's planner expects one of its shards to cost. */
 #pragma once
 
-#include "core/job/dlrm.h"
+#include "core/job/embeddings.h"
 #include "shard/embedding/grid.h"
 
 /* @n_blocks blocks of columns, each on @n_ranks_each consecutive plan ranks. */

@@ -1,11 +1,11 @@
 #include "study/explain/advice.h"
 
-#include "study/facts.h"
+#include "study/experiment.h"
 
 /* The keys that the advice names are those of a transformer under `parallel`. */
 static gboolean takes_advice(const SimExperiment *experiment)
 {
-    return sim_experiment_has_pipeline(experiment) && sim_experiment_mesh(experiment) == NULL;
+    return sim_trains_layers(experiment->workload) && !experiment->workload->parallel.mesh.is_given;
 }
 
 static gboolean leaves_domain(const SimExperiment *experiment, const char *axis)
@@ -26,22 +26,33 @@ static gboolean leaves_domain(const SimExperiment *experiment, const char *axis)
     return FALSE;
 }
 
+static SimAxisRole find_role(const SimSchedule *schedule, const char *axis)
+{
+    const SimProgram *program = sim_schedule_program(schedule, 0);
+    for (guint slot = 0; slot < program->slots->len; slot++) {
+        if (g_str_equal(sim_program_slot(program, slot)->axis, axis))
+            return sim_program_slot(program, slot)->axis_role;
+    }
+    return SIM_AXIS_OTHER;
+}
+
 static const char *advise_on_axis(const SimExperiment *experiment, const char *axis)
 {
     const SimWorkload *workload = experiment->workload;
-    if (g_str_equal(axis, "tp") && leaves_domain(experiment, axis))
+    SimAxisRole role = find_role(experiment->schedule, axis);
+    if (role == SIM_AXIS_TENSOR && leaves_domain(experiment, axis))
         return "Its groups cross the network between nodes; try a lower parallel.tp.";
-    if (g_str_equal(axis, "ep") && leaves_domain(experiment, axis))
+    if (role == SIM_AXIS_EXPERT && leaves_domain(experiment, axis))
         return "Its groups cross the network between nodes; try a lower parallel.ep. "
                "DeepEP, which sends less there, is not modelled.";
-    if (g_str_equal(axis, "tp"))
+    if (role == SIM_AXIS_TENSOR)
         return workload->runtime.overlap.tp ? "Try a lower parallel.tp."
                                             : "Try overlap.tp=true, or a lower parallel.tp.";
-    if (g_str_equal(axis, "pp") && !workload->runtime.overlap.pp)
+    if (role == SIM_AXIS_PIPELINE && !workload->runtime.overlap.pp)
         return "Try overlap.pp=true.";
-    if (g_str_equal(axis, "dp") && workload->parallel.zero == 3)
+    if (role == SIM_AXIS_DATA && workload->parallel.zero == 3)
         return "Weights are gathered for every micro-batch; try a larger micro_batch.";
-    if (g_str_equal(axis, "dp"))
+    if (role == SIM_AXIS_DATA)
         return workload->runtime.overlap.dp ? "Try a larger global_batch." : "Try overlap.dp=true.";
     return NULL;
 }

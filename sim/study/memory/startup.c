@@ -1,13 +1,15 @@
 #include "study/memory/startup.h"
 
 #include "plan/pipeline/pipeline.h"
-#include "shard/local.h"
-#include "study/facts.h"
+#include "shard/lowering.h"
+#include "study/experiment.h"
 
-static double count_local_parameters(const SimWorkload *workload, const SimLayout *layout,
-                                     const SimGraph *graph, gboolean counts_tied)
+static double count_local_parameters(const SimExperiment *experiment, guint unit,
+                                     gboolean counts_tied)
 {
-    g_autoptr(SimLocalGraph) local = sim_local_graph_new(workload, layout, graph);
+    g_autoptr(SimLocalGraph) local =
+        sim_start_lowering(experiment->model->units->pdata[unit], &experiment->placing.layout,
+                           &experiment->workload->runtime, 0);
     double count = 0;
     for (guint i = 0; i < local->parameters->len; i++) {
         const SimLocalParameter *parameter =
@@ -19,16 +21,15 @@ static double count_local_parameters(const SimWorkload *workload, const SimLayou
 }
 
 /* Without a pipeline, a tied head has no table of its own. */
-static double count_rank_parameters(const SimExperiment *experiment, const SimLayout *layout,
-                                    const SimPipeline *pipeline, guint rank)
+static double count_rank_parameters(const SimExperiment *experiment, const SimPipeline *pipeline,
+                                    guint rank)
 {
     double count = 0;
     for (guint chunk = 0; chunk < pipeline->shape.n_chunks; chunk++) {
         const guint *units = &pipeline->first_units[sim_pipeline_stage(pipeline, rank, chunk)];
         for (guint unit = units[0]; unit < units[1]; unit++)
-            count += count_local_parameters(experiment->workload, layout,
-                                            experiment->model->units->pdata[unit],
-                                            unit == 0 || pipeline->shape.n_ranks > 1);
+            count +=
+                count_local_parameters(experiment, unit, unit == 0 || pipeline->shape.n_ranks > 1);
     }
     return count;
 }
@@ -45,17 +46,15 @@ static SimDtype built_dtype(const SimWorkload *workload)
 double *sim_find_unsharded_bytes(const SimExperiment *experiment)
 {
     const SimWorkload *workload = experiment->workload;
-    SimLayout layout;
-    if (!sim_experiment_has_pipeline(experiment) || workload->parallel.zero < 3 ||
-        workload->runtime.habits.model_init == SIM_INIT_SHARDED ||
-        !sim_layout_init(&layout, workload, NULL))
+    if (!sim_trains_layers(experiment->workload) || workload->parallel.zero < 3 ||
+        workload->runtime.habits.model_init == SIM_INIT_SHARDED)
         return NULL;
 
-    g_autoptr(SimPipeline) pipeline =
-        sim_pipeline_new(workload, experiment->model->units->len, NULL);
+    g_autoptr(SimPipeline) pipeline = sim_pipeline_new(workload->model, &workload->parallel,
+                                                       &workload->runtime, workload->notes, NULL);
     double *size_bytes = g_new(double, pipeline->shape.n_ranks);
     for (guint rank = 0; rank < pipeline->shape.n_ranks; rank++)
-        size_bytes[rank] = count_rank_parameters(experiment, &layout, pipeline, rank) *
+        size_bytes[rank] = count_rank_parameters(experiment, pipeline, rank) *
                            (double)sim_dtype_bytes(built_dtype(workload));
     return size_bytes;
 }

@@ -16,7 +16,7 @@ static gboolean lacks_batch(const SimSettings *settings)
 const char *sim_find_missing_batch(const SimSources *sources)
 {
     g_autoptr(SimSettings) settings = sim_sources_merge(sources, NULL, NULL, NULL);
-    if (settings == NULL || sim_input_kind_of(settings) != NULL)
+    if (settings == NULL || !sim_settings_train_layers(settings))
         return NULL;
     if (lacks_seq(settings))
         return lacks_batch(settings) ? "seq and global_batch" : "seq";

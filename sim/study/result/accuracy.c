@@ -6,7 +6,7 @@
 #include "core/io/catalogue.h"
 #include "core/job/device.h"
 #include "core/units.h"
-#include "study/facts.h"
+#include "study/experiment.h"
 
 /* A job still counts as inside within these factors of the measured counts and of the devices'
  * rates, and this far above the measured shares. */
@@ -52,8 +52,9 @@ static gboolean has_faults(const SimSettings *settings)
 }
 
 /* Each brings in a part of the model that runs without it do not test. */
-static void list_features(const SimWorkload *workload, cJSON *names)
+static void list_features(const SimExperiment *experiment, cJSON *names)
 {
+    const SimWorkload *workload = experiment->workload;
     const SimZeroOptions *zero = &workload->runtime.zero_optimization;
     const struct {
         const char *name;
@@ -61,6 +62,7 @@ static void list_features(const SimWorkload *workload, cJSON *names)
     } features[] = {
         {"experts", workload->transformer.experts > 0},
         {"an encoder", workload->transformer.encoder_layers > 0},
+        {"layers of chosen blocks", workload->transformer.patterns != NULL},
         {"fp8", workload->runtime.precision == SIM_FP8},
         {"32-bit matmuls",
          workload->runtime.precision == SIM_FP32 || workload->runtime.precision == SIM_TF32},
@@ -74,7 +76,7 @@ static void list_features(const SimWorkload *workload, cJSON *names)
         {"a named mesh", workload->parallel.mesh.is_given},
         {"a changed device", changes_device(workload->settings)},
         {"faults", has_faults(workload->settings)},
-        {"measured kernel times", workload->runtime.kernels.times != NULL},
+        {"measured kernel times", experiment->kernel_times != NULL},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(features); i++) {
         if (features[i].is_present)
@@ -184,8 +186,8 @@ void sim_result_add_accuracy(cJSON *result, const SimExperiment *experiment,
     cJSON_AddStringToObject(accuracy, "framework",
                             framework != NULL ? framework->name : workload->framework);
     cJSON *features = cJSON_AddArrayToObject(accuracy, "features");
-    if (sim_experiment_has_pipeline(experiment))
-        list_features(workload, features);
+    if (sim_trains_layers(experiment->workload))
+        list_features(experiment, features);
     else
         cJSON_AddItemToArray(features,
                              cJSON_CreateString("a model other than a transformer in training"));
@@ -196,6 +198,6 @@ void sim_result_add_accuracy(cJSON *result, const SimExperiment *experiment,
                             sim_json_number(table, "left_out_error", NAN));
     cJSON_AddObjectToObject(accuracy, "scales");
     cJSON_AddArrayToObject(accuracy, "outside");
-    if (sim_experiment_has_pipeline(experiment))
+    if (sim_trains_layers(experiment->workload))
         add_scales(accuracy, sim_json_member(table, "groups"), experiment, step);
 }

@@ -3,7 +3,7 @@
 #include "core/error.h"
 #include "core/integers.h"
 #include "core/units.h"
-#include "model/transformer.h"
+#include "shard/sharded_model.h"
 
 static const double usual_buffer_factor = 1.5;
 
@@ -18,9 +18,9 @@ static gint64 largest_module(const SimGraph *graph)
         gint64 own = 0;
         for (const SimOperand *input = node->inputs; input < node->inputs + node->n_inputs;
              input++) {
-            const SimTensor *tensor = sim_graph_tensor(graph, input->tensor);
+            const SimTensor *tensor = input->tensor;
             if (tensor->role == SIM_TENSOR_PARAMETER)
-                *(tensor->is_expert ? &experts : &own) += sim_graph_elements(graph, input->tensor);
+                *(tensor->is_expert ? &experts : &own) += sim_elements(tensor);
         }
         largest = MAX(largest, own);
     }
@@ -30,12 +30,8 @@ static gint64 largest_module(const SimGraph *graph)
 /* The model is built anew, without the padding and the copies that a layout adds. */
 static SimZeroSetup count_parameters(const SimWorkload *workload)
 {
-    SimWorkload plain = *workload;
-    plain.parallel.tp = plain.parallel.cp = plain.parallel.ep = plain.parallel.expert_tp = 1;
-    plain.runtime.habits.vocab_multiple = 1;
-    g_autoptr(SimModel) model = sim_transformer_build(&plain);
-
-    SimZeroSetup counts = {.total_params = model->n_parameters};
+    g_autoptr(SimModel) model = sim_record_unsharded(workload->model, &workload->runtime, 1);
+    SimZeroSetup counts = {.total_params = sim_model_count(model).n_parameters};
     for (guint i = 0; i < model->graphs->len; i++) {
         gint64 largest = largest_module(model->graphs->pdata[i]);
         counts.largest_layer_params = MAX(counts.largest_layer_params, largest);

@@ -2,7 +2,7 @@
  * where the job departs from what they assume. */
 #pragma once
 
-#include "core/job/workload.h"
+#include "input/workload.h"
 #include "study/memory/deepspeed_tables.h"
 #include "study/result/result.h"
 

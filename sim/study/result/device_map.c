@@ -3,15 +3,16 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "shard/device_map/checkpoint.h"
 #include "study/result/sections.h"
 
 static const char *describe_placement(const SimWorkload *workload)
 {
-    const SimInference *inference = workload->details;
-    return inference->model_cpu_offload              ? "model CPU offload"
-           : inference->sequential_cpu_offload       ? "sequential CPU offload"
-           : inference->disk_offload                 ? "disk offload"
-           : inference->strategy != SIM_MAP_EXPLICIT ? sim_map_strategy_names[inference->strategy]
+    const SimDeviceMapRequest *request = &workload->parallel.device_map;
+    return request->model_cpu_offload              ? "model CPU offload"
+           : request->sequential_cpu_offload       ? "sequential CPU offload"
+           : request->disk_offload                 ? "disk offload"
+           : request->strategy != SIM_MAP_EXPLICIT ? sim_map_strategy_names[request->strategy]
            : sim_settings_is_given(workload->settings, "device_map") ? "as given"
                                                                      : "all on one GPU";
 }
@@ -19,25 +20,25 @@ static const char *describe_placement(const SimWorkload *workload)
 static void describe_job(cJSON *result, const SimExperiment *experiment)
 {
     const SimWorkload *workload = experiment->workload;
-    const SimInference *inference = workload->details;
+    const SimDiffusion *diffusion = &workload->diffusion;
     g_autofree char *model =
-        sim_describe_model(experiment, inference->n_components > 0 ? "diffusion" : "transformer");
+        sim_describe_model(experiment, diffusion->n_components > 0 ? "diffusion" : "transformer");
     sim_result_describe(result, "model", "%s, %s, forward only", model,
                         sim_dtype_names[workload->runtime.precision]);
-    if (inference->n_components > 0)
+    if (diffusion->n_components > 0)
         sim_result_describe(
             result, "call",
             "%" PRId64 " image%s of %" PRId64 " x %" PRId64 " in %" PRId64 " steps%s%s",
             workload->parallel.global_batch, sim_plural((double)workload->parallel.global_batch),
-            inference->width, inference->height, inference->num_inference_steps,
-            sim_inference_is_guided(inference) ? ", with guidance" : "",
-            inference->n_components == 1 ? ", the denoiser alone" : "");
+            diffusion->width, diffusion->height, diffusion->num_inference_steps,
+            sim_diffusion_is_guided(diffusion) ? ", with guidance" : "",
+            diffusion->n_components == 1 ? ", the denoiser alone" : "");
     else
         sim_result_describe(result, "call", "%s x %s tokens in, %s generated",
                             sim_format_count((double)workload->parallel.global_batch).text,
-                            sim_format_count((double)inference->prompt_tokens).text,
-                            inference->max_new_tokens > 0
-                                ? sim_format_count((double)inference->max_new_tokens).text
+                            sim_format_count((double)workload->prompt_tokens).text,
+                            workload->max_new_tokens > 0
+                                ? sim_format_count((double)workload->max_new_tokens).text
                                 : "none");
     sim_result_describe(result, "placement", "%s", describe_placement(workload));
 }
@@ -50,10 +51,9 @@ static cJSON *name_device(gint location)
                : cJSON_CreateString(location == SIM_ON_CPU ? "cpu" : "disk");
 }
 
-static const SimModule *module_of(const SimInferencePlan *plan, guint entry)
+static const SimModule *module_of(const SimModuleTree *tree, const SimDeviceMap *map, guint entry)
 {
-    return g_hash_table_lookup(plan->net->tree->by_path,
-                               g_array_index(plan->map->entries, SimMapEntry, entry).path);
+    return g_hash_table_lookup(tree->by_path, g_array_index(map->entries, SimMapEntry, entry).path);
 }
 
 static gboolean is_numbered(const SimModule *module)
@@ -63,17 +63,17 @@ static gboolean is_numbered(const SimModule *module)
 }
 
 /* The map in short: numbered neighbours on one device share a row. */
-static void add_modules(cJSON *list, const SimInferencePlan *plan)
+static void add_modules(cJSON *list, const SimModuleTree *tree, const SimDeviceMap *map)
 {
-    const gint *locations = plan->map->locations;
-    for (guint entry = 0; entry < plan->map->entries->len;) {
-        const SimModule *first = module_of(plan, entry++);
+    const gint *locations = map->locations;
+    for (guint entry = 0; entry < map->entries->len;) {
+        const SimModule *first = module_of(tree, map, entry++);
         const SimModule *last = first;
         double size_bytes = (double)first->size_bytes;
-        while (is_numbered(first) && entry < plan->map->entries->len &&
-               module_of(plan, entry)->parent == first->parent &&
-               locations[module_of(plan, entry)->index] == locations[first->index]) {
-            last = module_of(plan, entry++);
+        while (is_numbered(first) && entry < map->entries->len &&
+               module_of(tree, map, entry)->parent == first->parent &&
+               locations[module_of(tree, map, entry)->index] == locations[first->index]) {
+            last = module_of(tree, map, entry++);
             size_bytes += (double)last->size_bytes;
         }
         gboolean is_tied = first->children->len > 0 && sim_module_child(first, 0)->tied != NULL;
@@ -89,12 +89,12 @@ static void add_modules(cJSON *list, const SimInferencePlan *plan)
     }
 }
 
-static void add_components(cJSON *components, const SimNetwork *net)
+static void add_components(cJSON *section, const GPtrArray *components)
 {
-    for (guint i = 0; i < net->components->len; i++) {
-        const SimModule *component = net->components->pdata[i];
-        cJSON *object = cJSON_AddObjectToObject(
-            components, component->parent != NULL ? component->path : "model");
+    for (guint i = 0; i < components->len; i++) {
+        const SimModule *component = components->pdata[i];
+        cJSON *object =
+            cJSON_AddObjectToObject(section, component->parent != NULL ? component->path : "model");
         cJSON_AddNumberToObject(object, "parameters", (double)component->n_parameters);
         cJSON_AddNumberToObject(object, "bytes", (double)component->size_bytes);
     }
@@ -120,21 +120,62 @@ static void add_placement(cJSON *result, const SimDeviceMap *map, guint n_gpus)
     }
 }
 
+/* Over all programs. */
 static void add_copies(cJSON *copies, const SimSchedule *schedule)
 {
-    SimCopyTotals totals = sim_sum_copies(schedule);
-    cJSON_AddNumberToObject(copies, "between_gpus_bytes", totals.between_gpus_bytes);
-    cJSON_AddNumberToObject(copies, "disk_to_host_bytes", totals.host_bytes[SIM_HOST_NVME_READ]);
-    cJSON_AddNumberToObject(copies, "host_to_device_bytes", totals.host_bytes[SIM_HOST_LINK_IN]);
-    cJSON_AddNumberToObject(copies, "device_to_host_bytes", totals.host_bytes[SIM_HOST_LINK_OUT]);
+    double between_gpus_bytes = 0;
+    double host_bytes[SIM_N_HOST_RESOURCES] = {0};
+    for (guint i = 0; i < schedule->programs->len; i++) {
+        for (SimCursor at = {.program = schedule->programs->pdata[i]}; sim_cursor_next(&at);) {
+            if (at.op->kind == SIM_OP_OFFLOAD)
+                host_bytes[at.op->resource] += (double)at.op->kernel.traffic_bytes;
+            else if (at.op->n_messages > 0 &&
+                     sim_program_slot(at.program, at.op->messages->slot)->role == SIM_SLOT_SEND)
+                between_gpus_bytes += (double)at.op->messages->size_bytes;
+        }
+    }
+    cJSON_AddNumberToObject(copies, "between_gpus_bytes", between_gpus_bytes);
+    cJSON_AddNumberToObject(copies, "disk_to_host_bytes", host_bytes[SIM_HOST_NVME_READ]);
+    cJSON_AddNumberToObject(copies, "host_to_device_bytes", host_bytes[SIM_HOST_LINK_IN]);
+    cJSON_AddNumberToObject(copies, "device_to_host_bytes", host_bytes[SIM_HOST_LINK_OUT]);
 }
 
-static void add_checkpoint(cJSON *checkpoint, const SimInferencePlan *plan)
+/* One thread reads each tensor and then copies it to its GPU, so nothing overlaps and the times
+ * add. Tensors that are mapped to the disk stay in their files. */
+static double time_loading_s(const SimPlatform *platform, const SimDeviceMap *map, guint n_gpus)
 {
+    double drive_bytes_per_s = sim_platform_device(platform, 0)->nvme_bytes_per_s;
+    if (drive_bytes_per_s == 0)
+        return 0;
+    double time_s = (double)map->held_bytes[SIM_ON_CPU] / drive_bytes_per_s;
+    for (guint gpu = 0; gpu < n_gpus; gpu++) {
+        double link_bytes_per_s = sim_platform_device(platform, gpu)->host_link_bytes_per_s;
+        if (link_bytes_per_s == 0)
+            return 0;
+        time_s += (double)map->held_bytes[gpu] * (1 / drive_bytes_per_s + 1 / link_bytes_per_s);
+    }
+    return time_s;
+}
+
+/* Each library has its own name and size for a file. */
+static void add_files(cJSON *checkpoint, const SimWorkload *workload, const GPtrArray *components)
+{
+    static const gint64 diffusers_bytes = 10000000000, transformers_bytes = 50000000000;
+    gint64 asked_bytes = workload->parallel.device_map.max_shard_bytes;
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(SimCheckpointFile));
+    for (guint i = 0; i < components->len; i++) {
+        const SimModule *component = components->pdata[i];
+        gboolean is_diffusers = workload->diffusion.n_components > 0 &&
+                                !g_str_has_prefix(component->path, "text_encoder");
+        gint64 usual_bytes = is_diffusers ? diffusers_bytes : transformers_bytes;
+        sim_cut_checkpoint(component, is_diffusers ? "diffusion_pytorch_model" : "model",
+                           asked_bytes > 0 ? asked_bytes : usual_bytes, files);
+    }
+
     cJSON *list = cJSON_AddArrayToObject(checkpoint, "files");
     double size_bytes = 0;
-    for (guint i = 0; i < plan->files->len; i++) {
-        const SimCheckpointFile *file = &g_array_index(plan->files, SimCheckpointFile, i);
+    for (guint i = 0; i < files->len; i++) {
+        const SimCheckpointFile *file = &g_array_index(files, SimCheckpointFile, i);
         cJSON *object = sim_append_object(list);
         cJSON_AddStringToObject(object, "name", file->name);
         cJSON_AddNumberToObject(object, "bytes", (double)file->size_bytes);
@@ -142,17 +183,24 @@ static void add_checkpoint(cJSON *checkpoint, const SimInferencePlan *plan)
         size_bytes += (double)file->size_bytes;
     }
     cJSON_AddNumberToObject(checkpoint, "bytes", size_bytes);
-    sim_add_if_known(checkpoint, "load_s", plan->load_s);
 }
 
 void sim_result_add_device_map(cJSON *result, const SimExperiment *experiment)
 {
-    const SimInferencePlan *plan = sim_experiment_device_map(experiment);
+    const SimDeviceMap *map = experiment->placing.device_map;
+    const SimGraph *graph = experiment->model->units->pdata[0];
+    guint n_gpus = experiment->schedule->n_ranks;
+    g_autoptr(GPtrArray) components = sim_graph_list_components(graph);
     describe_job(result, experiment);
-    cJSON_AddNumberToObject(result, "flops", plan->net->flops);
-    add_components(cJSON_AddObjectToObject(result, "components"), plan->net);
-    add_placement(result, plan->map, experiment->schedule->n_ranks);
-    add_modules(cJSON_AddArrayToObject(result, "modules"), plan);
+    cJSON_AddNumberToObject(result, "flops", experiment->model->step_flops);
+    add_components(cJSON_AddObjectToObject(result, "components"), components);
+    add_placement(result, map, n_gpus);
+    add_modules(cJSON_AddArrayToObject(result, "modules"), graph->modules, map);
     add_copies(cJSON_AddObjectToObject(result, "copies"), experiment->schedule);
-    add_checkpoint(cJSON_AddObjectToObject(result, "checkpoint"), plan);
+
+    cJSON *checkpoint = cJSON_AddObjectToObject(result, "checkpoint");
+    add_files(checkpoint, experiment->workload, components);
+    sim_add_if_known(
+        checkpoint, "load_s",
+        experiment->platform != NULL ? time_loading_s(experiment->platform, map, n_gpus) : 0);
 }

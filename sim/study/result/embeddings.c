@@ -19,24 +19,25 @@ static void describe_job(cJSON *result, const SimExperiment *experiment,
                          const SimEmbeddingGrid *grid)
 {
     const SimWorkload *workload = experiment->workload;
-    const SimDlrm *dlrm = workload->details;
+    const SimEmbeddings *request = &workload->parallel.embeddings;
     g_autofree char *model = sim_describe_model(experiment, "dlrm");
-    sim_result_describe(
-        result, "model", "%s, %u table%s in %s with %s, %s interaction, %s, %s", model,
-        dlrm->tables->len, sim_plural(dlrm->tables->len), sim_dtype_names[dlrm->table_dtype],
-        sim_dlrm_optimizer_names[dlrm->table_optimizer], sim_interaction_names[dlrm->interaction],
-        sim_dtype_names[workload->runtime.precision], workload->framework);
+    sim_result_describe(result, "model", "%s, %u table%s in %s with %s, %s interaction, %s, %s",
+                        model, request->tables->len, sim_plural(request->tables->len),
+                        sim_dtype_names[request->table_dtype],
+                        sim_dlrm_optimizer_names[request->table_optimizer],
+                        sim_interaction_names[workload->dlrm.interaction],
+                        sim_dtype_names[workload->runtime.precision], workload->framework);
     sim_result_describe(result, "batch", "%s samples, %s on each rank%s",
                         sim_format_count((double)workload->parallel.global_batch).text,
                         sim_format_count((double)workload->parallel.micro_batch).text,
-                        dlrm->overlaps_input ? ", sparse-dist pipeline" : "");
+                        request->overlaps_input ? ", sparse-dist pipeline" : "");
 
     g_autofree char *period =
-        g_strdup_printf("synced every %" PRId64 " steps", dlrm->sync_interval);
+        g_strdup_printf("synced every %" PRId64 " steps", request->sync_interval);
     g_autofree char *replicas = g_strdup_printf(" x %u replicas, %s", grid->n_replicas,
-                                                dlrm->sync_interval > 1   ? period
-                                                : dlrm->sync_interval > 0 ? "synced every step"
-                                                                          : "never synced");
+                                                request->sync_interval > 1   ? period
+                                                : request->sync_interval > 0 ? "synced every step"
+                                                                             : "never synced");
     sim_result_describe(result, "layout", "dp %" PRId64 ", tables sharded over %u%s",
                         workload->parallel.dp, grid->n_plan_ranks,
                         grid->n_replicas > 1 ? replicas : "");
@@ -175,7 +176,7 @@ static void add_estimate(cJSON *object, SimShardEstimate estimate)
 
 void sim_result_add_embeddings(cJSON *result, const SimExperiment *experiment, gboolean is_brief)
 {
-    const SimEmbeddingPlan *plan = sim_experiment_embeddings(experiment);
+    const SimEmbeddingPlan *plan = experiment->placing.embeddings;
     const SimEmbeddingGrid *grid = &plan->grid;
     describe_job(result, experiment, grid);
 
@@ -208,6 +209,6 @@ void sim_result_add_embeddings(cJSON *result, const SimExperiment *experiment, g
             continue;
         cJSON_AddItemToObject(table, "shards", list_shards(cut));
         add_estimate(cJSON_AddObjectToObject(table, "torchrec_estimate"),
-                     sim_embedding_estimate(experiment->workload, plan, cut));
+                     sim_embedding_estimate(plan, cut));
     }
 }

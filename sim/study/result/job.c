@@ -1,7 +1,7 @@
 #include "study/result/job.h"
 
+#include "study/experiment.h"
 #include "study/result/sections.h"
-#include "study/trace_job.h"
 #include "study/traffic.h"
 
 static void add_platform(cJSON *result, const SimExperiment *experiment)
@@ -18,17 +18,17 @@ static void add_platform(cJSON *result, const SimExperiment *experiment)
 
 static void add_sections(cJSON *result, const SimExperiment *experiment, gboolean is_brief)
 {
-    if (sim_experiment_has_pipeline(experiment))
+    if (sim_trains_layers(experiment->workload))
         sim_result_add_pipeline(result, experiment);
-    if (sim_experiment_einsums(experiment) != NULL)
+    if (experiment->workload->parallel.program != NULL)
         sim_result_add_einsums(result, experiment);
-    if (sim_experiment_mesh(experiment) != NULL)
+    if (experiment->workload->parallel.mesh.is_given)
         sim_result_add_mesh(result, experiment, is_brief);
-    if (sim_experiment_embeddings(experiment) != NULL)
+    if (experiment->placing.embeddings != NULL)
         sim_result_add_embeddings(result, experiment, is_brief);
-    if (sim_experiment_device_map(experiment) != NULL)
+    if (experiment->placing.device_map != NULL)
         sim_result_add_device_map(result, experiment);
-    if (sim_experiment_trace(experiment) != NULL)
+    if (experiment->trace != NULL)
         sim_result_add_trace(result, experiment);
 }
 
@@ -44,7 +44,7 @@ cJSON *sim_job_result(const SimExperiment *experiment, gboolean is_brief)
     cJSON_AddNumberToObject(result, "parameters", (double)experiment->model->n_parameters);
     cJSON_AddNumberToObject(result, "active_parameters",
                             (double)experiment->model->n_active_parameters);
-    sim_add_text_if_known(result, "items", sim_workload_items(workload));
+    sim_add_text_if_known(result, "items", workload->items);
     add_sections(result, experiment, is_brief);
     if (experiment->platform != NULL)
         add_platform(result, experiment);

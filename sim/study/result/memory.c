@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/units.h"
-#include "study/facts.h"
+#include "study/loading.h"
 #include "study/memory/memory_parts.h"
 #include "study/memory/unbatched.h"
 #include "study/result/deepspeed.h"
@@ -48,7 +48,7 @@ static cJSON *measure_job(const SimExperiment *experiment, const SimMemoryReques
 {
     const SimWorkload *workload = experiment->workload;
     cJSON *estimates = NULL;
-    if (sim_experiment_has_pipeline(experiment)) {
+    if (sim_trains_layers(experiment->workload)) {
         if ((estimates = sim_estimate_as_deepspeed(given, workload, error)) == NULL)
             return NULL;
     } else if (request->total_params || request->largest_layer_params || request->gpus_per_node ||

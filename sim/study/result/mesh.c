@@ -1,12 +1,24 @@
 /* The section "mesh": its axes, how each tensor lies on them, and the cause of each collective. */
+#include <string.h>
+
+#include "shard/named_layout.h"
 #include "study/result/sections.h"
+#include "study/traffic.h"
 
 enum { MAX_LISTED_DEVICES = 64 };
+
+typedef struct {
+    const char *name;
+    SimShape shape; /* as it is cut, so with any padding */
+    SimSpec spec;
+    gboolean is_padded;
+    gboolean is_given; /* its spec is the user's own */
+} PlacedTensor;
 
 void sim_result_add_einsums(cJSON *result, const SimExperiment *experiment)
 {
     const SimWorkload *workload = experiment->workload;
-    const SimEinsumProgram *program = sim_experiment_einsums(experiment);
+    const SimEinsumProgram *program = experiment->workload->parallel.program;
     sim_result_describe(result, "model", "%s: %s parameters, %s, %s%s",
                         program->widths != NULL ? "MLP" : "einsums",
                         sim_format_count((double)experiment->model->n_parameters).text,
@@ -46,19 +58,19 @@ static void add_axes(cJSON *list, const SimNamedMesh *mesh, const SimMapping *ma
     }
 }
 
-static double local_extent(const SimNamedMesh *mesh, const SimPlacedTensor *tensor, guint dim)
+static double local_extent(const SimNamedMesh *mesh, const PlacedTensor *tensor, guint dim)
 {
-    gint64 extent = tensor->extents[dim] / sim_tuple_size(mesh, tensor->spec.dims[dim]);
+    gint64 extent = tensor->shape.dims[dim].extent / sim_tuple_size(mesh, tensor->spec.dims[dim]);
     return (double)extent;
 }
 
-static void add_slices(cJSON *object, const SimNamedMesh *mesh, const SimPlacedTensor *tensor)
+static void add_slices(cJSON *object, const SimNamedMesh *mesh, const PlacedTensor *tensor)
 {
     cJSON *devices = cJSON_AddArrayToObject(object, "slices");
     for (gint64 device = 0; device < sim_named_mesh_size(mesh); device++) {
         cJSON *ranges = cJSON_CreateArray();
         cJSON_AddItemToArray(devices, ranges);
-        for (guint dim = 0; dim < tensor->rank; dim++) {
+        for (guint dim = 0; dim < tensor->shape.rank; dim++) {
             double extent = local_extent(mesh, tensor, dim);
             double start = extent * (double)sim_tuple_block(mesh, tensor->spec.dims[dim], device);
             cJSON_AddItemToArray(ranges,
@@ -67,14 +79,14 @@ static void add_slices(cJSON *object, const SimNamedMesh *mesh, const SimPlacedT
     }
 }
 
-static void add_tensor(cJSON *object, const SimNamedMesh *mesh, const SimPlacedTensor *tensor)
+static void add_tensor(cJSON *object, const SimNamedMesh *mesh, const PlacedTensor *tensor)
 {
     cJSON_AddStringToObject(object, "name", tensor->name);
     cJSON *shape = cJSON_AddArrayToObject(object, "shape");
     cJSON *local = cJSON_AddArrayToObject(object, "local_shape");
     cJSON *spec = cJSON_AddArrayToObject(object, "spec");
-    for (guint dim = 0; dim < tensor->rank; dim++) {
-        cJSON_AddItemToArray(shape, cJSON_CreateNumber((double)tensor->extents[dim]));
+    for (guint dim = 0; dim < tensor->shape.rank; dim++) {
+        cJSON_AddItemToArray(shape, cJSON_CreateNumber((double)tensor->shape.dims[dim].extent));
         cJSON_AddItemToArray(local, cJSON_CreateNumber(local_extent(mesh, tensor, dim)));
         cJSON *axes = cJSON_CreateArray();
         for (SimTuple left = tensor->spec.dims[dim]; left != 0; left = sim_tuple_rest(left))
@@ -88,7 +100,7 @@ static void add_tensor(cJSON *object, const SimNamedMesh *mesh, const SimPlacedT
 static void add_causes(cJSON *list, const GArray *traffic)
 {
     for (guint i = 0; i < traffic->len; i++) {
-        const SimCausedTraffic *row = &g_array_index(traffic, SimCausedTraffic, i);
+        const SimTraffic *row = &g_array_index(traffic, SimTraffic, i);
         cJSON *object = sim_append_object(list);
         cJSON_AddStringToObject(object, "cause", row->cause);
         cJSON_AddStringToObject(object, "op", row->op);
@@ -99,22 +111,73 @@ static void add_causes(cJSON *list, const GArray *traffic)
     }
 }
 
+static void list_program_tensors(GArray *tensors, const SimExperiment *experiment)
+{
+    const SimEinsumProgram *program = experiment->workload->parallel.program;
+    for (guint i = 0; i < program->tensors->len; i++) {
+        const SimEinsumTensor *source = sim_einsum_tensor(program, i);
+        PlacedTensor tensor = {
+            source->name, sim_graph_tensor(experiment->model->units->pdata[0], i)->shape,
+            experiment->placing.specs[i],
+            memcmp(source->padded_extents, source->extents, source->rank * sizeof(gint64)) != 0,
+            source->has_spec};
+        g_array_append_val(tensors, tensor);
+    }
+}
+
+/* Weights, each layer's input, and the results of matmuls outside the experts; each name once. */
+static void list_layer_tensors(GArray *tensors, const SimNamedMesh *mesh, const SimGraph *graph,
+                               GHashTable *names)
+{
+    for (guint i = 0; i < graph->tensors->len; i++) {
+        const SimTensor *source = sim_graph_tensor(graph, i);
+        gboolean is_input = source == graph->inputs->tensor;
+        gboolean is_shown = source->role == SIM_TENSOR_PARAMETER || is_input ||
+                            (source->is_projection && source->shape.dims->role == SIM_DIM_BATCH);
+        if (!is_shown || !g_hash_table_add(names, (gpointer)source->name))
+            continue;
+        PlacedTensor tensor = {source->name, source->shape, sim_logical_spec(mesh, source),
+                               .is_given = is_input || g_str_equal(source->name, "down.weight")};
+        for (guint dim = 0; dim < tensor.shape.rank; dim++) {
+            gint64 *extent = &tensor.shape.dims[dim].extent;
+            *extent = sim_round_up(*extent, sim_tuple_size(mesh, tensor.spec.dims[dim]));
+            tensor.is_padded |= *extent != source->shape.dims[dim].extent;
+        }
+        g_array_append_val(tensors, tensor);
+    }
+}
+
+static GArray *list_tensors(const SimExperiment *experiment)
+{
+    const SimParallelism *parallel = &experiment->workload->parallel;
+    const GPtrArray *graphs = experiment->model->graphs;
+    GArray *tensors = g_array_new(FALSE, FALSE, sizeof(PlacedTensor));
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    if (parallel->program != NULL)
+        list_program_tensors(tensors, experiment);
+    for (guint i = 0; i < graphs->len && parallel->program == NULL; i++)
+        list_layer_tensors(tensors, &parallel->mesh, graphs->pdata[i], names);
+    return tensors;
+}
+
 void sim_result_add_mesh(cJSON *result, const SimExperiment *experiment, gboolean is_brief)
 {
     const SimNamedMesh *mesh = &experiment->workload->parallel.mesh;
-    const SimMeshPlan *plan = sim_experiment_mesh(experiment);
+    g_autoptr(GArray) placed = list_tensors(experiment);
+    g_autoptr(GArray) traffic =
+        sim_sum_traffic_by_cause(sim_schedule_program(experiment->schedule, 0));
     cJSON *section = cJSON_AddObjectToObject(result, "mesh");
     cJSON *axes = cJSON_AddArrayToObject(section, "axes");
-    add_axes(axes, mesh, &plan->mapping);
+    add_axes(axes, mesh, &experiment->placing.mapping);
     describe_axes(result, axes, mesh->n_physical_axes > 0);
 
     cJSON *tensors = cJSON_AddArrayToObject(section, "tensors");
-    for (guint i = 0; i < plan->tensors->len; i++) {
-        const SimPlacedTensor *tensor = &g_array_index(plan->tensors, SimPlacedTensor, i);
+    for (guint i = 0; i < placed->len; i++) {
+        const PlacedTensor *tensor = &g_array_index(placed, PlacedTensor, i);
         cJSON *object = sim_append_object(tensors);
         add_tensor(object, mesh, tensor);
         if (!is_brief && sim_named_mesh_size(mesh) <= MAX_LISTED_DEVICES)
             add_slices(object, mesh, tensor);
     }
-    add_causes(cJSON_AddArrayToObject(section, "causes"), plan->traffic);
+    add_causes(cJSON_AddArrayToObject(section, "causes"), traffic);
 }

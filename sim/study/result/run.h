@@ -1,7 +1,7 @@
 /* The result of `run`: one step, simulated. docs/commands.md lists its keys. */
 #pragma once
 
-#include "study/experiment.h"
+#include "study/loading.h"
 
 /* All zeros give what `run --json` prints. */
 typedef struct {

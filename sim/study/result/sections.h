@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/units.h"
-#include "study/facts.h"
+#include "study/experiment.h"
 #include "study/result/result.h"
 
 void sim_result_add_pipeline(cJSON *result, const SimExperiment *experiment);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "study/facts.h"
+#include "study/experiment.h"
 
 static void add_breakdown(cJSON *parts, const SimBreakdown *step)
 {
@@ -19,7 +19,7 @@ static void add_breakdown(cJSON *parts, const SimBreakdown *step)
 void sim_result_add_step(cJSON *result, const SimExperiment *experiment, const SimBreakdown *step)
 {
     double n_devices = experiment->schedule->n_ranks;
-    gboolean has_rates = sim_workload_items(experiment->workload) != NULL;
+    gboolean has_rates = experiment->workload->items != NULL;
     cJSON_AddNumberToObject(result, "step_s", step->step_s);
     sim_add_number_if(result, "tokens_per_s", has_rates, step->tokens_per_s);
     sim_add_number_if(result, "mfu", has_rates, step->mfu);

@@ -3,7 +3,7 @@
 
 void sim_result_add_trace(cJSON *result, const SimExperiment *experiment)
 {
-    const SimImport *import = sim_experiment_trace(experiment);
+    const SimImport *import = experiment->trace;
     guint n_ranks = experiment->schedule->n_ranks;
     sim_result_describe(result, "trace", "%s: %u file%s, %s rank%s%s%s", import->format,
                         import->n_files, sim_plural(import->n_files),

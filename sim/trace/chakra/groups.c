@@ -3,7 +3,7 @@
 
 #include "core/error.h"
 #include "core/io/json.h"
-#include "core/job/workload.h"
+#include "core/job/parallelism.h"
 #include "trace/chakra/job.h"
 #include "trace/process_groups.h"
 

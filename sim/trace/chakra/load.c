@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "core/error.h"
-#include "core/job/workload.h"
+#include "core/job/parallelism.h"
 #include "core/units.h"
 #include "trace/chakra/job.h"
 #include "trace/stream.h"

@@ -45,7 +45,7 @@ static guint find_slot(RankProgram *own, const SimChakraGroup *group, guint rank
         g_array_index(group->ranks, guint, 0) == rank ? SIM_SLOT_SEND : SIM_SLOT_RECEIVE;
     guint added = sim_program_add_slot(
         own->program, (SimSlot){group->axis, group->is_pair ? direction : SIM_SLOT_GROUP,
-                                group->ranks->len, stream, group->links_stages});
+                                group->ranks->len, stream, .links_stages = group->links_stages});
     g_hash_table_insert(own->slots, (gpointer)group, GUINT_TO_POINTER(added));
     return added;
 }

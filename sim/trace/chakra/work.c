@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/error.h"
-#include "core/job/workload.h"
+#include "core/job/parallelism.h"
 #include "trace/chakra/job.h"
 
 typedef enum {

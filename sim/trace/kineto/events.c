@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/error.h"
-#include "core/job/workload.h"
+#include "core/job/parallelism.h"
 #include "trace/stream.h"
 
 static const double max_id = 9e15, max_time_us = 1e17;

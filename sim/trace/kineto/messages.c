@@ -1,7 +1,7 @@
 /* The kind, size and group of a collective, from the arguments of its event. */
 #include <string.h>
 
-#include "core/job/workload.h"
+#include "core/job/parallelism.h"
 #include "trace/kineto/events.h"
 
 static const double max_message_bytes = 1e15;

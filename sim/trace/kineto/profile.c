@@ -81,12 +81,12 @@ static void renumber_streams(SimProfile *profile, GPtrArray *notes)
     for (guint i = profile->waits->len; i-- > 0;) {
         SimHostWait *wait = &g_array_index(profile->waits, SimHostWait, i);
         gint *ends[] = {&wait->stream, &wait->awaited_stream};
-        gboolean is_idle = FALSE; /* it names a stream on which nothing ran */
+        gboolean is_unused = FALSE; /* it names a stream on which nothing ran */
         for (gsize end = 0; end < G_N_ELEMENTS(ends); end++) {
             if (*ends[end] != SIM_ANY_STREAM)
-                is_idle |= (*ends[end] = numbers[*ends[end]]) == SIM_ANY_STREAM;
+                is_unused |= (*ends[end] = numbers[*ends[end]]) == SIM_ANY_STREAM;
         }
-        if (is_idle)
+        if (is_unused)
             g_array_remove_index_fast(profile->waits, i);
     }
 }

@@ -302,7 +302,7 @@ static void add_slots(const Matcher *matcher, const GPtrArray *list, SimProgram 
         n_assumed += (guint)series->group.is_assumed;
         series->slot = sim_program_add_slot(
             program, (SimSlot){axis_of(&series->group, matcher->set->n_ranks), SIM_SLOT_GROUP,
-                               series->group.n_ranks, series->stream, FALSE});
+                               series->group.n_ranks, series->stream, .links_stages = FALSE});
     }
     if (n_assumed > 0)
         sim_note(matcher->notes,

@@ -284,7 +284,8 @@ static void describe_message(Builder *builder, const SimActivity *activity, cons
     gint *slot = &builder->unpaired_slots[op->stream];
     if (*slot == NONE)
         *slot = (gint)sim_program_add_slot(
-            builder->program, (SimSlot){"unpaired", SIM_SLOT_GROUP, 1, op->stream, FALSE});
+            builder->program,
+            (SimSlot){"unpaired", SIM_SLOT_GROUP, 1, op->stream, .links_stages = FALSE});
     *message = (SimMessage){(guint)*slot, own->size_bytes};
 }
 

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "core/error.h"
-#include "core/job/workload.h"
+#include "core/job/parallelism.h"
 #include "core/units.h"
 #include "trace/kineto/events.h"
 

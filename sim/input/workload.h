@@ -1,0 +1,60 @@
+/* A checked job. It holds the four values that later stages take one by one, and what its user gave
+ * the model's recipe. input/schema.c and input/kinds have the meaning and the default of every
+ * field. */
+#pragma once
+
+#include "core/job/fsdp.h"
+#include "core/job/platform_request.h"
+#include "model/families/diffusion.h"
+#include "model/families/dlrm.h"
+#include "model/families/transformer.h"
+
+/* A whole run. A 0 is absent. */
+typedef struct {
+    double tokens, failure_rate, price;
+    double checkpoint_bytes_per_s, checkpoint_interval_s, restart_s;
+} SimTraining;
+
+/* A recording of a real job, which has a schedule and no model. */
+typedef struct {
+    GPtrArray *paths; /* files and folders, as given; NULL if the job is no recording */
+    gint64 step;      /* the number of the profiler's step, or -1 for all that is recorded */
+    gint64 n_ranks;   /* of the job, or 0 for as many as the trace implies */
+} SimTraceJob;
+
+typedef struct {
+    SimModelSpec *model;
+    SimParallelism parallel;
+    SimRuntime runtime;
+    SimPlatformRequest platform;
+
+    /* What the model was made from, for results and exports. Other families' fields are zero. */
+    SimTransformerShape transformer;
+    gint64 seq, prompt_tokens, max_new_tokens;
+    SimDiffusion diffusion;
+    SimDlrm dlrm;
+    SimEinsumProgram einsums;
+    SimTraceJob trace;
+
+    const char *framework;
+    const char
+        *items; /* that a step has global_batch x seq of, such as "tokens"; NULL if unknown */
+    struct {
+        gint64 devices, gradient_accumulation_steps;
+    } shorthand; /* only for input/batch.c, which turns them into dp and the batch */
+    SimTraining training;
+
+    SimSettings *settings; /* where each value came from */
+    GPtrArray *notes;      /* what any stage assumed or left unmodelled */
+} SimWorkload;
+
+/* Takes over @settings. */
+SimWorkload *sim_workload_new(SimSettings *settings);
+void sim_workload_free(SimWorkload *workload);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimWorkload, sim_workload_free)
+
+/* Whether it trains a stack of layers, which a pipeline of one stage or more runs. */
+static inline gboolean sim_trains_layers(const SimWorkload *workload)
+{
+    return workload->model != NULL && workload->model->trains && workload->model->units->len > 1;
+}

@@ -1,0 +1,185 @@
+/* An attention block: its projections, plain or latent, its key-value cache, and its output. */
+#include "model/attention.h"
+#include "model/blocks/blocks.h"
+#include "model/linear.h"
+
+enum { STREAM, MEMORY, COSINES, SINES }; /* its inputs */
+
+typedef struct {
+    SimRecorder *rec;
+    const SimAttentionBlock *block;
+    SimTensor *const *inputs;
+    SimAttention core;
+    SimDim batch, seq, kv_heads, group, head_dim, value_dim;
+} Attention;
+
+static const char *named(const Attention *attention, const char *name)
+{
+    return sim_join_name(attention->core.prefix, name);
+}
+
+static SimTensor *project(const Attention *attention, SimTensor *x, SimLinear linear)
+{
+    linear.name = named(attention, linear.name);
+    linear.has_bias = attention->block->qkv_bias;
+    return sim_projection(attention->rec, x, linear, attention->rec->runtime->kernels.fused_qkv);
+}
+
+static SimTensor *normalise(const Attention *attention, const char *name, const char *module,
+                            SimTensor *x)
+{
+    return sim_norm(
+        attention->rec, x,
+        (SimNorm){named(attention, name), module, .kind = sim_norm_node(attention->block->norm)});
+}
+
+static SimTensor *rotate(const Attention *attention, const char *name, SimTensor *x)
+{
+    return sim_rotate(attention->rec, name, x, attention->inputs[COSINES],
+                      attention->inputs[SINES]);
+}
+
+static SimShape query_shape(const Attention *a)
+{
+    return SIM_SHAPE(a->batch, a->seq, a->kv_heads, a->group, a->head_dim);
+}
+
+/* Of the keys or the values that come from @source. */
+static SimShape key_shape(const Attention *a, const SimTensor *source, SimDim width)
+{
+    return SIM_SHAPE(a->batch, sim_dim_as(source->shape.dims[1], SIM_DIM_SEQ), a->kv_heads, width);
+}
+
+static void project_heads(Attention *a, SimTensor *x)
+{
+    SimAttention *core = &a->core;
+    SimTensor *memory = a->inputs[MEMORY];
+    core->q = project(a, x, (SimLinear){"q", "q_proj", .shape = query_shape(a)});
+    x = memory != NULL ? sim_matmul_input(a->rec, "encoder_cast", memory) : x;
+    core->k = project(
+        a, x,
+        (SimLinear){"k", "k_proj", key_shape(a, x, a->head_dim), .joins_previous = memory == NULL});
+    core->v = project(
+        a, x, (SimLinear){"v", "v_proj", key_shape(a, x, a->value_dim), .joins_previous = TRUE});
+    sim_declare(a->rec, "o_proj");
+    if (a->block->qk_norm) {
+        core->q = normalise(a, "q_norm", "q_norm", core->q);
+        core->k = normalise(a, "k_norm", "k_norm", core->k);
+    }
+    if (a->block->rotary) {
+        core->q = rotate(a, "q_rotary", core->q);
+        core->k = rotate(a, "k_rotary", core->k);
+    }
+}
+
+static SimShape latent_shape(const SimTensor *x, const char *name, gint64 width)
+{
+    return sim_with_last_dim(x->shape, sim_whole(name, width));
+}
+
+/* DeepSeek-V2, section 2.1. Whole heads are rebuilt from the latents. All heads share one rotary
+ * key, which is joined to each. */
+static void project_through_latents(Attention *a, SimTensor *x)
+{
+    SimRecorder *rec = a->rec;
+    const SimLatentShape *mla = &a->block->mla;
+    SimTensor *q = x;
+    if (mla->q_rank > 0) {
+        q = project(
+            a, x,
+            (SimLinear){"q_down", "q_a_proj", .shape = latent_shape(x, "q_rank", mla->q_rank)});
+        q = sim_matmul_input(rec, "q_latent_cast",
+                             normalise(a, "q_latent_norm", "q_a_layernorm", q));
+    }
+    q = sim_linear(
+        rec, q, (SimLinear){"q", mla->q_rank > 0 ? "q_b_proj" : "q_proj", .shape = query_shape(a)});
+    a->core.q = rotate(a, "q_rotary", q);
+
+    const char *down = "kv_a_proj_with_mqa";
+    SimTensor *latent = project(
+        a, x, (SimLinear){"kv_down", down, .shape = latent_shape(x, "kv_rank", mla->kv_rank)});
+    SimTensor *rotary_key =
+        project(a, x,
+                (SimLinear){"k_rope", down, latent_shape(x, "qk_rope_dim", mla->qk_rope_dim),
+                            .joins_previous = TRUE});
+    latent = sim_matmul_input(rec, "kv_latent_cast",
+                              normalise(a, "kv_latent_norm", "kv_a_layernorm", latent));
+    SimShape plain = key_shape(a, x, sim_whole("qk_nope_dim", mla->qk_nope_dim));
+    SimTensor *k = sim_linear(rec, latent, (SimLinear){"k", "kv_b_proj", .shape = plain});
+    a->core.v = sim_linear(
+        rec, latent,
+        (SimLinear){"v", "kv_b_proj", key_shape(a, x, a->value_dim), .joins_previous = TRUE});
+
+    SimShape whole = key_shape(a, x, a->head_dim);
+    a->core.k = a->inputs[COSINES] == NULL
+                    ? sim_apply_as(rec, SIM_NODE_ROTARY, "k_rotary", whole, k, rotary_key)
+                    : rotate(a, "k_rotary",
+                             sim_apply_as(rec, SIM_NODE_CONCAT, "join_keys", whole, k, rotary_key));
+}
+
+/* transformers' DynamicCache copies all that it holds to append a token. It is given its final size
+ * at once. Returns the keys or values to attend to. */
+static SimTensor *append_to_cache(const Attention *attention, const char *name, SimTensor *x)
+{
+    SimRecorder *rec = attention->rec;
+    SimTensor **cache = sim_cache(rec, name);
+    if (cache == NULL)
+        return x;
+    gint64 window = attention->block->window > 0 ? attention->block->window : G_MAXINT64;
+    SimShape shape = x->shape;
+    if (*cache == NULL) {
+        shape.dims[1].extent = MAX(rec->tokens.seq, MIN(rec->tokens.n_final, window));
+        *cache = sim_apply_as(rec, SIM_NODE_MAP, "cache", shape, x, NULL);
+        return sim_view(rec, *cache, x->shape);
+    }
+    shape.dims[1].extent = MIN(rec->tokens.n_cached + rec->tokens.seq, window);
+    SimTensor *filled = sim_view(rec, *cache, shape);
+    return sim_apply_into(rec, SIM_NODE_CONCAT, "cache", filled, x, filled);
+}
+
+/* Key-value heads are repeated where a layout has more ranks to split them over. */
+static Attention start(SimRecorder *rec, const SimAttentionBlock *block, SimTensor *const *inputs)
+{
+    SimDim kv_heads = sim_padded_dim(rec, "kv_heads", block->kv_heads, SIM_DIM_HEADS);
+    return (Attention){
+        rec,
+        block,
+        inputs,
+        .core = {.prefix = inputs[MEMORY] != NULL ? "cross_" : "",
+                 .window = block->window,
+                 .is_unmasked = block->is_unmasked || rec->tokens.n_cached > 0,
+                 .has_dropout = block->dropout,
+                 .has_sinks = block->sinks,
+                 .relative_positions = block->relative_positions},
+        .batch = inputs[STREAM]->shape.dims[0],
+        .seq = sim_dim_as(inputs[STREAM]->shape.dims[1], SIM_DIM_SEQ),
+        .kv_heads = kv_heads,
+        .group = sim_whole("group", sim_divide_up(block->heads, kv_heads.extent)),
+        .head_dim = sim_whole("head_dim", block->head_dim),
+        .value_dim =
+            sim_whole("value_dim", block->mla.kv_rank > 0 ? block->mla.v_dim : block->head_dim),
+    };
+}
+
+static void forward(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
+                    SimTensor **outputs)
+{
+    const SimAttentionBlock *block = shape;
+    Attention attention = start(rec, block, inputs);
+    sim_enter(rec, inputs[MEMORY] != NULL ? "encoder_attn" : "self_attn");
+    sim_declare(rec, block->sinks ? "sinks" : "");
+    SimTensor *x = sim_matmul_input(rec, named(&attention, "qkv_cast"), inputs[STREAM]);
+    x->stays_gathered = rec->runtime->habits.keeps_gathered_inputs;
+    (block->mla.kv_rank > 0 ? project_through_latents : project_heads)(&attention, x);
+    attention.core.k = append_to_cache(&attention, "keys", attention.core.k);
+    attention.core.v = append_to_cache(&attention, "values", attention.core.v);
+
+    x = sim_matmul_input(rec, named(&attention, "out_cast"), sim_attend(rec, &attention.core));
+    x = sim_linear(rec, x,
+                   (SimLinear){named(&attention, "out"), "o_proj", inputs[STREAM]->shape,
+                               .has_bias = block->out_bias});
+    x->keep_tag = SIM_KEEP_OUT;
+    outputs[0] = sim_leave(rec, x);
+}
+
+const SimBlockType sim_block_attention = {"attention", forward, .module = "self_attn"};

@@ -1,0 +1,43 @@
+/* The recipes for language models: from the flat keys below `model` to a list of blocks, for
+ * training or for generating. input/schema.c has the meaning of each field. */
+#pragma once
+
+#include "model/blocks/blocks.h"
+
+enum { SIM_MAX_LAYER_BLOCKS = 4 };
+
+/* The blocks of one layer. A block whose type has no keys of its own has no shape here. */
+typedef struct {
+    guint n_blocks;
+    SimBlock blocks[SIM_MAX_LAYER_BLOCKS];
+} SimLayerPattern;
+
+typedef struct {
+    const char *name; /* NULL for a bare shape */
+    gint64 layers, hidden, heads, kv_heads, head_dim, ffn, vocab;
+    gint64 learned_positions, sliding_window;
+    double sliding_layer_fraction;
+    SimNormKind norm;
+    gboolean gated, tied_embeddings, rotary, dropout, qk_norm, post_norms;
+    gboolean bias, qkv_bias, out_bias, mlp_bias, router_bias, attention_sinks;
+    gint64 experts, top_k, expert_ffn, shared_expert_ffn;
+    gint64 dense_layers, expert_layer_period, expert_layer_offset;
+    double capacity_factor; /* 0 drops no token */
+    SimLatentShape mla;
+    gint64 encoder_layers, relative_positions;
+    GArray *patterns; /* SimLayerPattern, which the layers take in turn; NULL for the usual ones */
+} SimTransformerShape;
+
+SimModelSpec *sim_transformer_for_training(const SimTransformerShape *shape, gint64 seq);
+
+/* transformers' generate(); or with no new tokens, one forward pass. */
+SimModelSpec *sim_transformer_for_generating(const SimTransformerShape *shape, gint64 batch,
+                                             gint64 prompt_tokens, gint64 new_tokens);
+
+/* Whether any layer has a block of @type. */
+gboolean sim_layers_have(const SimTransformerShape *shape, const SimBlockType *type);
+
+gboolean sim_layer_has_experts(const SimTransformerShape *shape, gint64 layer);
+
+/* Layers of full attention are spread evenly, each after its sliding ones. */
+gboolean sim_layer_has_window(const SimTransformerShape *shape, gint64 layer);

@@ -1,0 +1,82 @@
+/* A model as one of the four values of a job: a list of blocks with named inputs and outputs. A
+ * family's recipe makes it, and model.h records its graphs. It knows nothing of devices. */
+#pragma once
+
+#include "core/job/keys.h"
+#include "model/recorder.h"
+
+/* The name under which each layer hands the residual stream to the next, also between the stages of
+ * a pipeline. */
+#define SIM_HIDDEN "hidden"
+
+/* A kind of block. blocks/blocks.c lists those that users can put in a layer. */
+typedef struct {
+    const char *name;
+
+    /* Records the forward pass, unsharded. An input that the model does not give is NULL. */
+    void (*forward)(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
+                    SimTensor **outputs);
+
+    const char *module; /* its attribute in a layer, or NULL */
+    const SimKey *keys; /* below model.NAME, if it has any; they fill a shape of @shape_bytes */
+    gsize shape_bytes;
+
+    /* Why the values of its keys do not go together, and the remedy; or NULL. May be NULL itself.
+     */
+    const char *(*check)(gconstpointer shape);
+} SimBlockType;
+
+typedef struct {
+    const SimBlockType *type;
+    gconstpointer shape;
+    const char *inputs[SIM_MAX_PORTS], *outputs[SIM_MAX_PORTS];
+    SimStorage storage; /* of its weights */
+    gboolean is_frozen;
+} SimBlock;
+
+/* Consecutive blocks that pipelines, FSDP and activation checkpointing treat as one. In a model of
+ * several units the first is the embedding and the last the head; those between are layers. */
+typedef struct {
+    const char *module; /* "" for the called module itself; NULL for code around its call */
+    gint64 index;       /* in that module, where it is a list of layers; else -1 */
+    guint first_block, n_blocks;
+} SimModelUnit;
+
+/* Consecutive units that call one component: a whole model, or one of a pipeline's. */
+typedef struct {
+    const char *component; /* its path; NULL for none */
+    SimTokens tokens;
+    gint64 n_repeats;
+    guint first_unit, n_units;
+} SimModelCall;
+
+typedef struct {
+    GArray *blocks, *units, *calls;
+    GPtrArray *shapes;    /* GBytes */
+    const char *declared; /* modules that are registered before all others, or NULL */
+    gboolean trains;
+    gboolean generates; /* blocks keep their state from call to call */
+} SimModelSpec;
+
+SimModelSpec *sim_spec_new(void);
+void sim_spec_free(SimModelSpec *spec);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimModelSpec, sim_spec_free)
+
+/* A call has the units that are added after it, and a unit the blocks. */
+void sim_spec_add_call(SimModelSpec *spec, const char *component, SimTokens tokens,
+                       gint64 n_repeats);
+void sim_spec_add_unit(SimModelSpec *spec, const char *module);
+void sim_spec_add_layer(SimModelSpec *spec, const char *list, gint64 index);
+
+/* The spec keeps a copy of the block's shape, of @shape_bytes, or with 0 only borrows it. */
+void sim_spec_add_block(SimModelSpec *spec, SimBlock block, gsize shape_bytes);
+
+static inline const SimModelUnit *sim_spec_unit(const SimModelSpec *spec, guint index)
+{
+    return &g_array_index(spec->units, SimModelUnit, index);
+}
+
+static inline SimBlock *sim_spec_block(const SimModelSpec *spec, guint index)
+{
+    return &g_array_index(spec->blocks, SimBlock, index);
+}

@@ -1,0 +1,20 @@
+/* From a user's files to an experiment: the job is read, adapted to its platform, and planned. */
+#pragma once
+
+#include "input/load.h"
+#include "study/experiment.h"
+
+/* What a replay asks for. A simulation leaves all of it empty. */
+typedef struct {
+    const char *backend_name;   /* for messages */
+    const char *only_precision; /* of that back end, or NULL */
+    gboolean has_no_platform;   /* the experiment's is then NULL, unless its plan needs one */
+} SimExperimentOptions;
+
+SimExperiment *sim_experiment_load_for(const SimSources *sources,
+                                       const SimExperimentOptions *options, GError **error);
+
+static inline SimExperiment *sim_experiment_load(const SimSources *sources, GError **error)
+{
+    return sim_experiment_load_for(sources, &(SimExperimentOptions){0}, error);
+}
