@@ -28,6 +28,7 @@ int main(void)
         {"map oracles", add_map_oracle_tests},
         {"device maps", add_device_map_tests},
         {"experts", add_expert_tests},
+        {"blocks", add_block_tests},
         {"context", add_context_tests},
         {"zero", add_zero_tests},
         {"stacks", add_stack_tests},

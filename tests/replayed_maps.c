@@ -29,6 +29,9 @@ static const char *const jobs[] = {
     TINY_LLAMA ", 'device_map': {'': 0, 'lm_head': 2}",
     PIPELINE(CLIP ", " UNET
                   ", " VAE) ", 'device_map': 'balanced', 'max_memory': {'0': '1GB', '1': '1GB'}",
+    "'model': {'layers': 4, 'hidden': 64, 'vocab': 96, 'blocks': 'mamba2', 'mamba2': {'heads': 8, "
+    "'head_dim': 16, 'state': 16}}, 'seq': 32, 'global_batch': 2, 'max_new_tokens': 3, "
+    "'device_map': {'': 0, 'model.layers.3': 1, 'model.layers.1': 'cpu'}",
     PIPELINE(UNET) ", 'device_map': {'': 0, 'up_blocks': 1}",
     PIPELINE(CLIP ", " T5 ", " FLUX
                   ", " VAE) ", 'max_sequence_length': 16, 'enable_model_cpu_offload': true",

@@ -18,6 +18,9 @@
 #define LATENT                                                                                     \
     "model.gated=true model.mla.kv_rank=32 model.mla.q_rank=48 model.mla.qk_nope_dim=16 "          \
     "model.mla.qk_rope_dim=8 model.mla.v_dim=16 "
+#define MAMBA                                                                                      \
+    "model.blocks=[\"mamba2\",\"attention+mlp\"] "                                                 \
+    "model.mamba2={\"heads\":8,\"head_dim\":16,\"state\":16,\"groups\":4} "
 #define PIPELINE "parallel.dp=1 parallel.pp=2 global_batch=8 parallel.schedule="
 
 static const struct {
@@ -65,6 +68,8 @@ static const struct {
               "model.parameters.up=[64,128] model.parameters.down=[128,64] precision=fp32"},
     {"for layer3", "source/workloads/mesh-mlp.json mesh.batch=2 model.widths=[48,128,128,128,10] "
                    "global_batch=64"},
+    {"scan.grad", MAMBA "parallel.dp=1 parallel.tp=2 parallel.cp=2"},
+    {"scan.grad", MAMBA PIPELINE "zb1p parallel.dp=2 parallel.zero=1 recompute=full"},
     {"&B", PIPELINE "dualpipev parallel.dp=2 global_batch=16 " EXPERTS},
 };
 

@@ -35,6 +35,7 @@ int run_suites(const TestSuite *suites);
 SimSchedule *plan_spec(const SimWorkload *workload, const SimModelSpec *spec,
                        const SimLayout *layout);
 
+void add_block_tests(TCase *tests);
 void add_calibration_tests(TCase *tests);
 void add_chakra_export_tests(TCase *tests);
 void add_chakra_import_tests(TCase *tests);

@@ -88,7 +88,9 @@ gint64 sim_count_microbatches(const SimSpace *space, const SimChoices *made)
 
 LISTER(list_tp)
 {
-    add_divisors(values, sim_gcd(space->n_devices, space->sample->transformer.heads), 1, G_MAXINT);
+    const SimTransformerShape *model = &space->sample->transformer;
+    gint64 heads = sim_layers_have(model, &sim_block_attention) ? model->heads : model->hidden;
+    add_divisors(values, sim_gcd(space->n_devices, heads), 1, G_MAXINT);
 }
 
 LISTER(list_pp)

@@ -199,11 +199,18 @@ static void write_parameter_gradient(SimLocalGraph *local, Result *result, SimLo
     const SimLayout *layout = local->layout;
     guint index = parameter_of_gradient(local, result->tensor);
     SimLocalParameter *parameter = &g_array_index(local->parameters, SimLocalParameter, index);
+    SimPlacement resting = sim_layout_place(layout, result->tensor);
+
+    /* A rank that traded its tokens for some of the heads has zeros for the other heads. */
+    for (guint dim = 0; dim < SIM_MAX_RANK; dim++) {
+        SimAxes traded = result->placement.dims[dim] & layout->cp & ~resting.dims[dim];
+        result->placement.dims[dim] &= ~traded;
+        result->placement.partial |= traded;
+    }
     parameter->partial =
         result->placement.partial & (layout->grids[parameter->grid].data | layout->tp);
     result->placement.partial &= ~parameter->partial;
 
-    SimPlacement resting = sim_layout_place(layout, result->tensor);
     SimReshard reshard = sim_reshard(&layout->mesh, &result->placement, &resting);
     gboolean rests =
         reshard.n_steps == 0 ||

@@ -52,6 +52,13 @@ cJSON *sim_keys_result(void)
                                                  *shared != '\0' ? shared : "platform");
         add_keys(list, (*kind)->keys, "", title);
     }
+    for (const SimBlockType *const *type = sim_layer_blocks; *type != NULL; type++) {
+        g_autofree char *prefix = g_strdup_printf("model.%s.", (*type)->name);
+        g_autofree char *title =
+            g_strdup_printf("Keys of %s blocks, under model.%s", (*type)->name, (*type)->name);
+        if ((*type)->keys != NULL)
+            add_keys(list, (*type)->keys, prefix, title);
+    }
     add_keys(list, sim_fault_keys, "faults.", "Keys of a fault");
     add_keys(
         list, sim_device_keys, SIM_DEVICE_PREFIX,
