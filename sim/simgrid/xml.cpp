@@ -117,7 +117,7 @@ bool Server::describe()
 {
     std::vector<SimXmlHost> hosts;
     std::string strings;
-    auto append = [&strings](const std::string &text) { strings.append(text.c_str()) += '\0'; };
+    auto append = [&strings](const std::string &text) { strings.append(text) += '\0'; };
     for (const s4u::Host *host : hosts_) {
         auto properties = list_properties(host);
         hosts.push_back({host->get_speed() * host->get_core_count(), properties.size()});
