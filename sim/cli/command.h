@@ -17,10 +17,11 @@ typedef struct {
     const char *name;
     const char *operands; /* for the usage line */
     const char *summary;
-    const char *example;      /* its arguments */
-    gboolean takes_platform;  /* --platform and --set */
-    gboolean takes_workload;  /* --resolved */
-    const SimOption *options; /* its own, or NULL */
+    const char *example;                  /* its arguments */
+    gboolean takes_platform;              /* --platform and --set */
+    gboolean takes_workload;              /* --resolved */
+    void (*add_options)(GArray *options); /* those that the library has too, or NULL */
+    const SimOption *options;             /* its own, or NULL */
     gboolean (*run)(CliArguments *arguments, GError **error);
 } CliCommand;
 

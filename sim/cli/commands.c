@@ -32,6 +32,8 @@ GArray *cli_list_options(const CliCommand *command, CliArguments *arguments)
     const gboolean is_taken[] = {command->takes_platform, command->takes_platform,
                                  command->takes_workload, TRUE};
     GArray *options = sim_options_new();
+    if (command->add_options != NULL)
+        command->add_options(options);
     sim_options_add(options, command->options);
     for (gsize i = 0; i < G_N_ELEMENTS(shared); i++) {
         if (is_taken[i])

@@ -2,7 +2,7 @@
 #include "cli/terminal.h"
 #include "search/result.h"
 
-static SimSearchArguments typed;
+static SimSearchOptions search = {.workers.show_progress = cli_draw_progress};
 static const char *output_path, *export_path;
 
 static gboolean write_winner(cJSON *result, SimOutput *workload, SimOutput *export, GError **error)
@@ -18,35 +18,26 @@ static gboolean write_winner(cJSON *result, SimOutput *workload, SimOutput *expo
 
 static gboolean run(CliArguments *arguments, GError **error)
 {
-    SimSearchOptions search;
     g_autoptr(SimOutput) workload = NULL;
     g_autoptr(SimOutput) export = NULL;
     if (!cli_check_workload(arguments, error) ||
-        !sim_parse_search_options(&typed, &search, error) ||
         !cli_open_file(arguments, output_path, &workload, error) ||
         !cli_open_file(arguments, export_path, &export, error))
         return FALSE;
-    search.workers.show_progress = cli_draw_progress;
     search.needs_export = export_path != NULL;
     g_autoptr(cJSON) result = sim_search_result(&arguments->sources, &search, error);
     return result != NULL && write_winner(result, workload, export, error) &&
            cli_answer(arguments, g_steal_pointer(&result), sim_print_search);
 }
 
+static void add_options(GArray *options)
+{
+    sim_add_search_options(options, &search);
+}
+
 static const SimOption table[] = {
-    {"devices", "N", "How many there are; the workload's own count if absent",
-     .text = (const char **)&typed.devices},
-    {"vary", "KEY=A,B,C", "Try these values for a key, in place of the usual ones; may repeat",
-     .list = &typed.variations},
-    {"top", "N", "List this many; 5 if absent", .text = (const char **)&typed.top},
     {"output", "OUT.json", "Write the winner as a workload", .text = &output_path, .letter = 'o'},
     {"export", "OUT", "Write it as Megatron flags or a DeepSpeed config", .text = &export_path},
-    {"limit", "N", "Give up the proof after this many simulations; 1,000 if absent",
-     .text = (const char **)&typed.limit},
-    {"exhaustive", NULL, "Simulate every layout that fits: slower, with the same winner",
-     .flag = &typed.is_exhaustive},
-    {"jobs", "N", "Layouts to simulate at a time; one a core if absent",
-     .text = (const char **)&typed.jobs, .letter = 'j'},
     {0},
 };
 
@@ -57,6 +48,7 @@ const CliCommand cli_search = {
     .example = "workloads/llama3-70b-h100.json --devices 512 -o best.json",
     .takes_platform = TRUE,
     .takes_workload = TRUE,
+    .add_options = add_options,
     .options = table,
     .run = run,
 };

@@ -6,7 +6,7 @@
 #include "cli/terminal.h"
 #include "search/result.h"
 
-static SimSweepArguments typed;
+static SimSweepOptions sweep = {.workers.show_progress = cli_draw_progress};
 static const char *csv_path, *report_path;
 
 /* With a result on each line. A large sweep is not copied once more to be printed. */
@@ -23,17 +23,14 @@ static void print_json(cJSON *sweep)
 
 static gboolean run(CliArguments *arguments, GError **error)
 {
-    SimSweepOptions sweep;
     gboolean prints_csv = g_strcmp0(csv_path, "-") == 0;
     if (arguments->wants_json && prints_csv)
         return sim_refuse(error, "--csv: --json has standard output; name a file");
     g_autoptr(SimOutput) csv = NULL;
     g_autoptr(SimOutput) page = NULL;
-    if (!sim_parse_sweep_options(&typed, &sweep, error) ||
-        !cli_open_file(arguments, prints_csv ? NULL : csv_path, &csv, error) ||
+    if (!cli_open_file(arguments, prints_csv ? NULL : csv_path, &csv, error) ||
         !cli_open_file(arguments, report_path, &page, error))
         return FALSE;
-    sweep.workers.show_progress = cli_draw_progress;
     sweep.stops = cli_defer_interruption();
     cJSON *result = sim_sweep_result(&arguments->sources, &sweep, error);
     if (result == NULL)
@@ -51,17 +48,14 @@ static gboolean run(CliArguments *arguments, GError **error)
     return *error == NULL;
 }
 
+static void add_options(GArray *options)
+{
+    sim_add_sweep_options(options, &sweep);
+}
+
 static const SimOption table[] = {
-    {"vary", "KEY=A,B,C", "Values, or ranges such as 1..4, 8..64:8 and 1..1024:x2; may repeat",
-     .list = &typed.variations},
     {"csv", "OUT.csv", "Write the table for a spreadsheet; - prints it", .text = &csv_path},
     {"report", "OUT.html", "Write a page with plots", .text = &report_path},
-    {"keep", "FOLDER", "Save each result there as it comes, and use those that are there",
-     .text = (const char **)&typed.keep_folder},
-    {"part", "K/N", "Only the Kth of N parts, from 1; they merge in --keep",
-     .text = (const char **)&typed.part},
-    {"jobs", "N", "Points to simulate at a time; one a core if absent",
-     .text = (const char **)&typed.jobs, .letter = 'j'},
     {0},
 };
 
@@ -72,6 +66,7 @@ const CliCommand cli_sweep = {
     .example = "workloads/llama3-70b-h100.json --vary micro_batch=1,2 --vary recompute=none,full",
     .takes_platform = TRUE,
     .takes_workload = TRUE,
+    .add_options = add_options,
     .options = table,
     .run = run,
 };

@@ -4,22 +4,14 @@
 
 enum { DEFAULT_WORST = 5 };
 
-static struct {
-    const char *jobs;
-    gint64 n_worst;
-    char **sources;
-} options = {.n_worst = DEFAULT_WORST};
+static SimValidationOptions options = {.n_worst = DEFAULT_WORST,
+                                       .workers.show_progress = cli_draw_progress};
 
 static gboolean run(CliArguments *arguments, GError **error)
 {
-    SimWorkers workers;
-    if (!sim_parse_jobs(options.jobs, &workers, error))
-        return FALSE;
     if (cli_count_operands(arguments) == 0)
         return sim_refuse(error, "no runs; name a file, or see `%s --help`", g_get_prgname());
-    workers.show_progress = cli_draw_progress;
-    SimValidationOptions validation = {options.sources, (guint)options.n_worst, workers};
-    return cli_answer(arguments, sim_validation_result(&arguments->sources, &validation, error),
+    return cli_answer(arguments, sim_validation_result(&arguments->sources, &options, error),
                       sim_print_validation);
 }
 
@@ -27,8 +19,8 @@ static const SimOption table[] = {
     {"source", "NAME", "Only the runs of this source; may repeat", .list = &options.sources},
     {"worst", "N", "List this many of the largest errors; 5 if absent", .count = &options.n_worst,
      0, G_MAXINT},
-    {"jobs", "N", "Runs to simulate at a time; one a core if absent", .text = &options.jobs,
-     .letter = 'j'},
+    {"jobs", "N", "Runs to simulate at a time; one a core if absent",
+     .count = &options.workers.n_jobs, 1, SIM_MAX_JOBS, .letter = 'j'},
     {0},
 };
 

@@ -7,8 +7,8 @@
 #include "search/options.h"
 
 typedef struct {
-    char *const *sources; /* whose runs are taken; NULL ends the list, or stands for all */
-    guint n_worst;
+    char **sources; /* whose runs are taken; NULL ends the list, or stands for all */
+    gint64 n_worst;
     SimWorkers workers;
 } SimValidationOptions;
 

@@ -113,7 +113,7 @@ cJSON *sim_validation_result(const SimSources *sources, const SimValidationOptio
 
     cJSON *root = sim_result_new();
     sim_add_scores(root, runs);
-    add_worst(root, runs, options->n_worst);
+    add_worst(root, runs, (guint)options->n_worst);
     cJSON *results = cJSON_AddArrayToObject(root, "results");
     for (guint i = 0; i < runs->len; i++)
         add_run(sim_append_object(results), runs->pdata[i]);

@@ -230,6 +230,10 @@ static gboolean check_export(const SimSpace *space, GError **error)
 
 cJSON *sim_search_result(const SimSources *sources, const SimSearchOptions *options, GError **error)
 {
+    if (options->max_simulations > 0 && options->is_exhaustive) {
+        (void)sim_refuse(error, "--limit: --exhaustive has none; remove one of the two");
+        return NULL;
+    }
     g_autoptr(GPtrArray) variations = sim_variations_parse(options->variations, error);
     g_autoptr(SimSpace) space =
         variations != NULL ? sim_space_open(sources, variations, options->n_devices, error) : NULL;

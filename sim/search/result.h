@@ -1,5 +1,5 @@
 /* A sweep and a search, each from the user's sources to the JSON that --json prints. Neither prints
- * anything or changes what it is given. report/studies/ renders the results. */
+ * anything or changes what it is given. report/ renders the results. */
 #pragma once
 
 #include "input/sources.h"

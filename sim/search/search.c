@@ -91,7 +91,8 @@ static gboolean find_enough_devices(SimSearch *search, SimSpace *space,
     for (guint i = 1; has_run && i <= MAX_DOUBLINGS && n_asked << i <= SIM_MAX_DEVICES; i++) {
         space->n_devices = n_asked << i;
         g_autoptr(SimCandidates) all = sim_candidates_new(space, NULL);
-        SimRound round = {SIM_GOAL_ANY_FIT, INFINITY, .max_trials = options->max_simulations};
+        SimRound round = {SIM_GOAL_ANY_FIT, INFINITY,
+                          .max_trials = (guint)options->max_simulations};
         if (all == NULL || all->n_candidates == 0)
             break;
         has_run = sim_round_run(&round, all, &pruning, error);
@@ -144,7 +145,7 @@ static gboolean explain_misfit(SimSearch *search, SimSpace *space, const SimSear
 static gboolean find_winner(SimSearch *search, const SimSearchOptions *options,
                             const SimCandidate **winner, GError **error)
 {
-    guint max_trials = options->is_exhaustive ? G_MAXUINT : options->max_simulations;
+    guint max_trials = options->is_exhaustive ? G_MAXUINT : (guint)options->max_simulations;
     SimRound with_room = {SIM_GOAL_FASTEST, INFINITY, .needs_room = TRUE, .max_trials = max_trials};
     SimRound any = {SIM_GOAL_FASTEST, INFINITY, .max_trials = max_trials};
     if (!sim_round_run(&with_room, search->all, options, error) ||

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/io/files_read.h"
 #include "core/io/text.h"
+#include "core/units.h"
 #include "input/resolved.h"
 #include "search/journal.h"
 #include "search/plan_changes.h"
@@ -18,6 +19,7 @@
 typedef struct {
     SimSources sources;
     SimSweepOptions options;
+    gint64 part, n_parts; /* the first is 1 */
     GPtrArray *variations, *notes;
     char *digest;        /* of the sources */
     SimJournal *journal; /* or NULL */
@@ -203,8 +205,8 @@ static const char *find_kept(const Sweep *sweep, guint point, guint *n_outdated)
 static void take_kept_results(Sweep *sweep)
 {
     guint n_outdated = 0;
-    for (guint point = sweep->options.part; point < sweep->results->len;
-         point += sweep->options.n_parts) {
+    for (guint point = (guint)sweep->part - 1; point < sweep->results->len;
+         point += (guint)sweep->n_parts) {
         const char *kept = find_kept(sweep, point, &n_outdated);
         sweep->results->pdata[point] = g_strdup(kept);
         sweep->n_wanted++;
@@ -238,7 +240,7 @@ static gboolean simulate_missing(Sweep *sweep, GError **error)
 static gboolean open_journal(Sweep *sweep, const char *folder, GError **error)
 {
     g_autofree char *name =
-        g_strdup_printf("part-%u-of-%u", sweep->options.part + 1, sweep->options.n_parts);
+        g_strdup_printf("part-%u-of-%u", (guint)sweep->part, (guint)sweep->n_parts);
     sweep->journal = sim_journal_open(folder, name, sweep->digest, error);
     return sweep->journal != NULL;
 }
@@ -288,8 +290,20 @@ static gboolean check_rereadable(char *const *paths, GError **error)
     return TRUE;
 }
 
+static gboolean parse_part(Sweep *sweep, const char *text, GError **error)
+{
+    g_auto(GStrv) texts = g_strsplit(text != NULL ? text : "1/1", "/", 2);
+    if (g_strv_length(texts) != 2)
+        return sim_refuse(error, "--part: \"%s\" is not valid; give one of so many, such as 3/8",
+                          text);
+    return sim_parse_count("--part", texts[1], 1, SIM_MAX_POINTS, &sweep->n_parts, error) &&
+           sim_parse_count("--part", texts[0], 1, sweep->n_parts, &sweep->part, error);
+}
+
 static gboolean prepare(Sweep *sweep, GError **error)
 {
+    if (!parse_part(sweep, sweep->options.part, error))
+        return FALSE;
     sweep->variations = sim_variations_parse(sweep->options.variations, error);
     if (sweep->variations == NULL || !check_rereadable(sweep->sources.files, error))
         return FALSE;
@@ -301,7 +315,6 @@ static gboolean prepare(Sweep *sweep, GError **error)
         note_overrides(sweep, sim_variations_key(sweep->variations, i));
 
     gint n_points = (gint)sim_variations_count_points(sweep->variations);
-    sweep->options.n_parts = MAX(sweep->options.n_parts, 1);
     sweep->digest = sim_digest_inputs(&sweep->sources);
     sweep->missing = g_array_new(FALSE, FALSE, sizeof(guint));
     sweep->results = g_ptr_array_new_with_free_func(g_free);
@@ -349,8 +362,8 @@ static cJSON *describe(Sweep *sweep)
     sim_result_describe(root, "workload", "%s", inputs);
     cJSON_AddNumberToObject(root, "points", sweep->results->len);
     cJSON_AddNumberToObject(root, "kept", sweep->n_wanted - sweep->missing->len);
-    cJSON_AddNumberToObject(root, "part", sweep->options.part + 1);
-    cJSON_AddNumberToObject(root, "parts", sweep->options.n_parts);
+    cJSON_AddNumberToObject(root, "part", (double)sweep->part);
+    cJSON_AddNumberToObject(root, "parts", (double)sweep->n_parts);
     sim_result_add_notes(root, sweep->notes);
     cJSON *keys = cJSON_AddArrayToObject(root, "varied");
     for (guint i = 0; i < sweep->variations->len; i++)

@@ -12,20 +12,32 @@
 static const gint64 max_params = 1000000000000000;
 static const double max_buffer_factor = 100;
 
-static gboolean parse_setup(const SimMemoryRequest *request, SimZeroSetup *setup, GError **error)
+void sim_add_memory_options(GArray *options, SimMemoryRequest *request)
 {
-    if (request->buffer_factor != NULL &&
-        !(sim_parse_quantity(request->buffer_factor, SIM_UNIT_NONE, &setup->buffer_factor) &&
-          setup->buffer_factor >= 1 && setup->buffer_factor <= max_buffer_factor))
-        return sim_refuse(error, "--buffer-factor: \"%s\" is not valid; give a number from 1 to %g",
-                          request->buffer_factor, max_buffer_factor);
-    return sim_parse_count("--total-params", request->total_params, 1, max_params,
-                           &setup->total_params, error) &&
-           sim_parse_count("--largest-layer-params", request->largest_layer_params, 1, max_params,
-                           &setup->largest_layer_params, error) &&
-           sim_parse_count("--gpus-per-node", request->gpus_per_node, 1, SIM_MAX_DEVICES,
-                           &setup->gpus_per_node, error) &&
-           sim_parse_count("--nodes", request->nodes, 1, SIM_MAX_DEVICES, &setup->nodes, error);
+    SimZeroSetup *given = &request->given;
+    const SimOption table[] = {
+        {"total-params", "N", "For DeepSpeed's estimates, in place of a model; such as 2851e6",
+         .count = &given->total_params, 1, max_params},
+        {"largest-layer-params", "N", "The most parameters that one module owns directly",
+         .count = &given->largest_layer_params, 1, max_params},
+        {"gpus-per-node", "N", "For the estimates; the job's if absent, or 1",
+         .count = &given->gpus_per_node, 1, SIM_MAX_DEVICES},
+        {"nodes", "N", "For the estimates; the job's if absent, or 1", .count = &given->nodes, 1,
+         SIM_MAX_DEVICES},
+        {"buffer-factor", "F", "DeepSpeed's margin on the host's memory; 1.5 if absent",
+         .text = &request->buffer_factor},
+        {0},
+    };
+    sim_options_add(options, table);
+}
+
+static gboolean parse_buffer_factor(const char *text, double *factor, GError **error)
+{
+    return text == NULL ||
+           (sim_parse_quantity(text, SIM_UNIT_NONE, factor) && *factor >= 1 &&
+            *factor <= max_buffer_factor) ||
+           sim_refuse(error, "--buffer-factor: \"%s\" is not valid; give a number from 1 to %g",
+                      text, max_buffer_factor);
 }
 
 /* Our own figures, divided as DeepSpeed's are, and for a node with as many GPUs as in its tables.
@@ -51,8 +63,8 @@ static cJSON *measure_job(const SimExperiment *experiment, const SimMemoryReques
     if (sim_trains_layers(experiment->workload)) {
         if ((estimates = sim_estimate_as_deepspeed(given, workload, error)) == NULL)
             return NULL;
-    } else if (request->total_params || request->largest_layer_params || request->gpus_per_node ||
-               request->nodes || request->buffer_factor) {
+    } else if (given->total_params || given->largest_layer_params || given->gpus_per_node ||
+               given->nodes || request->buffer_factor) {
         (void)sim_refuse(error, "DeepSpeed's estimates are for the training of a transformer; "
                                 "remove their options, or give them without a workload");
         return NULL;
@@ -116,8 +128,8 @@ static gboolean is_empty(char **words)
 
 cJSON *sim_memory_result(const SimSources *sources, const SimMemoryRequest *request, GError **error)
 {
-    SimZeroSetup given = {0};
-    if (!parse_setup(request, &given, error))
+    SimZeroSetup given = request->given;
+    if (!parse_buffer_factor(request->buffer_factor, &given.buffer_factor, error))
         return NULL;
     if (is_empty(sources->files) && is_empty(sources->assignments) && sources->object == NULL)
         return check_counts_suffice(sources, &given, error)

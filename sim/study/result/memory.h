@@ -2,15 +2,19 @@
  * lists its keys. */
 #pragma once
 
-#include "core/io/json.h"
+#include "core/options.h"
 #include "input/sources.h"
+#include "study/result/deepspeed.h"
 
 /* All zeros give what `memory --json` prints. */
 typedef struct {
-    /* For DeepSpeed's estimates, as they are typed, such as "2851e6". Each may be NULL. */
-    const char *total_params, *largest_layer_params, *gpus_per_node, *nodes, *buffer_factor;
-    gboolean is_brief; /* as for sim_job_result() */
+    SimZeroSetup given;        /* for DeepSpeed's estimates */
+    const char *buffer_factor; /* as it is typed, or NULL */
+    gboolean is_brief;         /* as for sim_job_result() */
 } SimMemoryRequest;
+
+/* Adds the options that fill @request. */
+void sim_add_memory_options(GArray *options, SimMemoryRequest *request);
 
 /* @sources may be empty if there are total_params, and may lack seq and the batch: the result then
  * has only the estimates. The caller frees it. */
