@@ -8,7 +8,6 @@
 #include "core/io/json_reader.h"
 #include "core/io/text.h"
 #include "core/job/keys.h"
-#include "fit/run_columns.h"
 #include "fit/run_table.h"
 #include "input/formats/csv.h"
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/units.h"
 #include "input/load.h"
-#include "search/difference.h"
 #include "search/launchers.h"
 #include "search/search.h"
 #include "search/variations.h"
@@ -55,9 +55,52 @@ static void add_choices(cJSON *root, const SimSpace *space)
     }
 }
 
+static void add_parts(cJSON *parts, const cJSON *result, double sign)
+{
+    const cJSON *breakdown = sim_json_member(result, "breakdown");
+    sim_add_to_sum(parts, "compute", sign * sim_json_number(breakdown, "compute_s", 0));
+    sim_add_to_sum(parts, "bubble", sign * sim_json_number(breakdown, "bubble_s", 0));
+    sim_add_to_sum(parts, "host", sign * sim_json_number(breakdown, "host_s", 0));
+    const cJSON *axes = sim_json_member(breakdown, "exposed_s");
+    for (const cJSON *axis = axes->child; axis != NULL; axis = axis->next) {
+        g_autofree char *name = g_strconcat("exposed ", axis->string, NULL);
+        sim_add_to_sum(parts, name, sign * axis->valuedouble);
+    }
+}
+
+/* Removes the part that is furthest from 0. The caller frees it. */
+static cJSON *take_largest(cJSON *parts)
+{
+    cJSON *largest = parts->child;
+    for (cJSON *part = largest; part != NULL; part = part->next)
+        largest = fabs(part->valuedouble) > fabs(largest->valuedouble) ? part : largest;
+    return cJSON_DetachItemViaPointer(parts, largest);
+}
+
+/* The parts of the step in which two results differ most, such as "exposed tp +1.2 s, bubble -300
+ * ms": up to three, of which none is under a tenth of the first. The caller frees the text. */
+static char *describe_difference(const cJSON *result, const cJSON *winner)
+{
+    g_autoptr(cJSON) parts = cJSON_CreateObject();
+    add_parts(parts, result, 1);
+    add_parts(parts, winner, -1);
+    double least_s = 1e-5 * sim_json_number(winner, "step_s", 0);
+    GString *text = g_string_new("");
+    for (guint i = 0; i < 3; i++) {
+        g_autoptr(cJSON) part = take_largest(parts);
+        double size_s = fabs(part->valuedouble);
+        if (size_s > least_s)
+            g_string_append_printf(text, "%s%s %c%s", i > 0 ? ", " : "", part->string,
+                                   part->valuedouble > 0 ? '+' : '-',
+                                   sim_format_seconds(size_s).text);
+        least_s = fmax(least_s, 0.1 * size_s);
+    }
+    return g_string_free(g_string_append(text, text->len == 0 ? "the same" : ""), FALSE);
+}
+
 static void add_difference(cJSON *result, const SimCandidate *winner)
 {
-    g_autofree char *difference = sim_describe_difference(result, winner->result);
+    g_autofree char *difference = describe_difference(result, winner->result);
     cJSON_AddStringToObject(result, "difference", difference);
 }
 

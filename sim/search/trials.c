@@ -123,7 +123,7 @@ static double bound_plan_s(const Trials *trials, const SimExperiment *experiment
 static cJSON *simulate(SimExperiment *experiment, const SimSources *sources, GError **error)
 {
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(cJSON) result = sim_predict(experiment, error);
+    g_autoptr(cJSON) result = sim_run_experiment(experiment, &(SimRunRequest){0}, error);
     cJSON *workload = result != NULL ? sim_workload_resolve(sources, notes, error) : NULL;
     return cJSON_AddItemToObject(result, "workload", workload) ? g_steal_pointer(&result) : NULL;
 }

@@ -81,7 +81,7 @@ cJSON *sim_measured_result(const SimExperiment *experiment, const SimReplayOptio
     if (measured == NULL)
         return NULL;
     add_measurements(root, measured, experiment->workload);
-    sim_result_add_traffic(root, sim_schedule_program(schedule, 0));
+    sim_result_add_traffic(root, schedule, 0);
     if (explains) {
         g_autoptr(SimExplanation) explanation =
             sim_explain_measured(schedule, options->trace_path, error);

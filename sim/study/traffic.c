@@ -1,5 +1,7 @@
 #include "study/traffic.h"
 
+#include "study/result/result.h"
+
 static void add_message(GArray *rows, const SimOp *op, const SimSlot *slot, gint64 size_bytes,
                         const char *cause)
 {
@@ -43,4 +45,19 @@ GArray *sim_sum_traffic(const SimProgram *program)
 GArray *sim_sum_traffic_by_cause(const SimProgram *program)
 {
     return sum_messages(program, TRUE);
+}
+
+void sim_list_traffic(cJSON *list, const GArray *rows)
+{
+    for (guint i = 0; i < rows->len; i++) {
+        const SimTraffic *row = &g_array_index(rows, SimTraffic, i);
+        cJSON *object = sim_append_object(list);
+        if (row->cause != NULL)
+            cJSON_AddStringToObject(object, "cause", row->cause);
+        cJSON_AddStringToObject(object, "op", row->op);
+        cJSON_AddStringToObject(object, "axis", row->axis);
+        cJSON_AddNumberToObject(object, "group_size", row->group_size);
+        cJSON_AddNumberToObject(object, "count", row->count);
+        cJSON_AddNumberToObject(object, "bytes", row->size_bytes);
+    }
 }

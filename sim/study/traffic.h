@@ -1,6 +1,7 @@
 /* Sums the messages of one rank in a step by collective, axis and group size. */
 #pragma once
 
+#include "core/io/json.h"
 #include "core/program.h"
 
 typedef struct {
@@ -17,3 +18,6 @@ GArray *sim_sum_traffic(const SimProgram *program);
 
 /* The same for collectives alone, with a row for each name. */
 GArray *sim_sum_traffic_by_cause(const SimProgram *program);
+
+/* Appends an object for each of @rows. */
+void sim_list_traffic(cJSON *list, const GArray *rows);

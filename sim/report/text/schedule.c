@@ -7,7 +7,7 @@
 void sim_print_traffic(GString *out, const cJSON *result)
 {
     sim_fill_each(out, result, "collectives",
-                  "\nTraffic of rank [{rank}|[{collectives_rank}|0]]\tsize\tranks\tcalls\n",
+                  "\nTraffic of rank {collectives_rank}\tsize\tranks\tcalls\n",
                   "  {axis} {op}\t{bytes:bytes}\t{group_size}\t{count:count}\n");
 }
 

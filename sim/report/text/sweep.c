@@ -4,17 +4,13 @@
 
 #include "core/io/text.h"
 #include "report/text/figures.h"
+#include "study/result/result.h"
 
 /* @counts is an object with a number for each text. */
 static void count_texts(cJSON *counts, const cJSON *texts)
 {
-    for (const cJSON *text = cJSON_GetArrayItem(texts, 0); text != NULL; text = text->next) {
-        cJSON *count = cJSON_GetObjectItemCaseSensitive(counts, text->valuestring);
-        if (count == NULL)
-            cJSON_AddNumberToObject(counts, text->valuestring, 1);
-        else
-            cJSON_SetNumberHelper(count, count->valuedouble + 1);
-    }
+    for (const cJSON *text = cJSON_GetArrayItem(texts, 0); text != NULL; text = text->next)
+        sim_add_to_sum(counts, text->valuestring, 1);
 }
 
 /* The sweep's own texts under @key, and then those of its points. */

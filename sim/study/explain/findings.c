@@ -1,8 +1,7 @@
 #include "study/explain/findings.h"
 
 #include "core/units.h"
-#include "study/explain/advice.h"
-#include "study/memory/startup.h"
+#include "study/explain/worth.h"
 
 enum { MAX_FINDINGS = 2 };
 
@@ -20,6 +19,101 @@ typedef struct {
     double uneven_share; /* by which the busiest rank's kernels outlast the mean rank's */
     GArray *list;        /* Finding */
 } Findings;
+
+/* Advice is a sentence, or NULL. It names settings that bear on the loss, and promises no gain:
+ * none has been simulated. Its keys are those of a transformer under `parallel`. */
+static gboolean takes_advice(const SimExperiment *experiment)
+{
+    return sim_trains_layers(experiment->workload) && !experiment->workload->parallel.mesh.is_given;
+}
+
+static gboolean leaves_domain(const SimExperiment *experiment, const char *axis)
+{
+    const SimSchedule *schedule = experiment->schedule;
+    const SimPlace *places = experiment->platform->places;
+    for (guint communicator = 0; communicator < schedule->communicators->len; communicator++) {
+        guint n_members = 0;
+        const SimMember *members = sim_schedule_members(schedule, communicator, &n_members);
+        const SimProgram *program = sim_schedule_program(schedule, members->rank);
+        if (!g_str_equal(sim_program_slot(program, members->slot)->axis, axis))
+            continue;
+        for (guint i = 1; i < n_members; i++) {
+            if (places[members[i].rank].domain != places[members->rank].domain)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static SimAxisRole find_role(const SimSchedule *schedule, const char *axis)
+{
+    const SimProgram *program = sim_schedule_program(schedule, 0);
+    for (guint slot = 0; slot < program->slots->len; slot++) {
+        if (g_str_equal(sim_program_slot(program, slot)->axis, axis))
+            return sim_program_slot(program, slot)->axis_role;
+    }
+    return SIM_AXIS_OTHER;
+}
+
+static const char *advise_on_axis(const SimExperiment *experiment, const char *axis)
+{
+    const SimWorkload *workload = experiment->workload;
+    SimAxisRole role = find_role(experiment->schedule, axis);
+    if (role == SIM_AXIS_TENSOR && leaves_domain(experiment, axis))
+        return "Its groups cross the network between nodes; try a lower parallel.tp.";
+    if (role == SIM_AXIS_EXPERT && leaves_domain(experiment, axis))
+        return "Its groups cross the network between nodes; try a lower parallel.ep. "
+               "DeepEP, which sends less there, is not modelled.";
+    if (role == SIM_AXIS_TENSOR)
+        return workload->runtime.overlap.tp ? "Try a lower parallel.tp."
+                                            : "Try overlap.tp=true, or a lower parallel.tp.";
+    if (role == SIM_AXIS_PIPELINE && !workload->runtime.overlap.pp)
+        return "Try overlap.pp=true.";
+    if (role == SIM_AXIS_DATA && workload->parallel.zero == 3)
+        return "Weights are gathered for every micro-batch; try a larger micro_batch.";
+    if (role == SIM_AXIS_DATA)
+        return workload->runtime.overlap.dp ? "Try a larger global_batch." : "Try overlap.dp=true.";
+    return NULL;
+}
+
+static const char *advise_on_time(const SimExperiment *experiment, const SimWorth *resource)
+{
+    if (resource->freed == SIM_FREE_BUBBLE && experiment->schedule->takes_turns)
+        return "One process drives the GPUs, one after another.";
+    if (!takes_advice(experiment))
+        return NULL;
+    if (resource->freed == SIM_FREE_AXIS)
+        return advise_on_axis(experiment, resource->axis);
+    if (resource->freed == SIM_FREE_BUBBLE)
+        return "Try more micro-batches, a lower parallel.pp or another parallel.schedule.";
+    if (resource->freed == SIM_FREE_LAUNCH)
+        return "Try a larger micro_batch, for fewer and longer kernels.";
+    return NULL;
+}
+
+static const char *advise_on_kernels(const SimExperiment *experiment)
+{
+    const SimWorkload *workload = experiment->workload;
+    return takes_advice(experiment) && workload->runtime.recompute.mode == SIM_RECOMPUTE_FULL
+               ? "Some of them are recomputation; if memory allows, try less recompute."
+               : NULL;
+}
+
+static const char *advise_on_memory(const SimExperiment *experiment, SimMemoryKind largest)
+{
+    const SimWorkload *workload = experiment->workload;
+    if (!takes_advice(experiment) || largest == SIM_MEMORY_COMMUNICATION)
+        return NULL;
+    if (largest != SIM_MEMORY_ACTIVATIONS)
+        return workload->parallel.zero < 3 && workload->parallel.dp > 1
+                   ? "Model states take the most; try a higher parallel.zero, tp or pp."
+                   : "Model states take the most; try sharding them over more devices.";
+    if (workload->parallel.micro_batch > 1)
+        return "Activations take the most; try a smaller micro_batch.";
+    return workload->runtime.recompute.mode != SIM_RECOMPUTE_FULL
+               ? "Activations take the most; try more recompute, such as per-op or full."
+               : "Activations take the most; try a higher parallel.cp or tp.";
+}
 
 /* Takes over @fact. @advice may be NULL. */
 static void add(Findings *findings, double weight, char *fact, const char *advice)
@@ -46,7 +140,7 @@ static void add_memory(Findings *findings, const SimFootprint *footprint)
             g_strdup_printf("The job does not fit: %s needs %s more than its device has.",
                             footprint->n_stages > 1 ? stage->name : "a rank",
                             sim_format_bytes(excess_bytes).text),
-            sim_advise_on_memory(findings->experiment, sim_footprint_largest_kind(stage)));
+            advise_on_memory(findings->experiment, sim_footprint_largest_kind(stage)));
     else if (sim_footprint_overfills_host(footprint))
         add(findings, memory_weight,
             g_strdup_printf(
@@ -59,7 +153,7 @@ static void add_memory(Findings *findings, const SimFootprint *footprint)
                             "fragmentation can use up.",
                             sim_format_bytes(stage->reserved_bytes - stage->peak.peak_bytes).text,
                             footprint->n_stages > 1 ? stage->name : "a rank"),
-            sim_advise_on_memory(findings->experiment, sim_footprint_largest_kind(stage)));
+            advise_on_memory(findings->experiment, sim_footprint_largest_kind(stage)));
 }
 
 /* The other ranks wait for a straggler. Its finding has twice the weight, so that it comes before
@@ -97,7 +191,7 @@ static void add_wait(Findings *findings, SimWorth resource, double time_s, const
             g_strdup_printf("The mean rank spends %.1f%% of the step (%s) waiting %s.", 100 * share,
                             sim_format_seconds(time_s).text, awaited),
             is_symptom ? "Some of that may be a wait for slower ranks."
-                       : sim_advise_on_time(findings->experiment, &resource));
+                       : advise_on_time(findings->experiment, &resource));
 }
 
 static void add_bubble(Findings *findings, const SimBreakdown *breakdown)
@@ -131,7 +225,7 @@ static void add_worth(Findings *findings, const SimWorth *worth)
     add(findings, share,
         g_strdup_printf("With %s the step would take %s, %.1f%% less.", change,
                         sim_format_seconds(worth->step_s).text, 100 * share),
-        sim_advise_on_time(findings->experiment, worth));
+        advise_on_time(findings->experiment, worth));
 }
 
 /* Freeing all communication points to no setting, so it is a finding only if there is no other. */
@@ -181,7 +275,7 @@ GPtrArray *sim_list_findings(const SimExperiment *experiment, const SimTimeline 
                       "it."
                     : "Kernels run for %.1f%% of the step, and no kind of wait takes %.0f%% of it.",
                 100 * breakdown->compute_s / breakdown->step_s, 100 * least_share),
-            sim_advise_on_kernels(experiment));
+            advise_on_kernels(experiment));
     add_memory(&findings, footprint);
 
     g_array_sort(list, compare_findings);

@@ -107,11 +107,8 @@ static void add_to_link(guint link, const char *axis G_GNUC_UNUSED, double busy_
 static void add_to_axis(guint link, const char *axis, double busy_s, gpointer data)
 {
     cJSON *axes = ((cJSON **)data)[link];
-    cJSON *sum = cJSON_GetObjectItemCaseSensitive(axes, axis);
-    if (sum != NULL)
-        cJSON_SetNumberHelper(sum, sum->valuedouble + busy_s);
-    else if (axes != NULL)
-        cJSON_AddNumberToObject(axes, axis, busy_s);
+    if (axes != NULL)
+        sim_add_to_sum(axes, axis, busy_s);
 }
 
 /* "nic3_UP" is a "nic", and "star_link_3" a "star_link". */

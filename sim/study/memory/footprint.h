@@ -49,3 +49,6 @@ static inline gboolean sim_footprint_overfills_host(const SimFootprint *footprin
 }
 
 SimMemoryKind sim_footprint_largest_kind(const SimStageFootprint *stage);
+
+/* A sentence on how to avoid holding the whole model at start-up. */
+const char *sim_advise_on_startup(const SimWorkload *workload);

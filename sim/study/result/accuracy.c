@@ -1,12 +1,14 @@
-#include "study/result/accuracy.h"
-
+/* The key "accuracy": the error of the step on measured runs like a given job. It is looked up in
+ * traces/accuracy/similar.json, which analysis/accuracy.py writes and the library has built in.
+ *
+ * Two jobs are similar if they have the same machine, framework and set of features. */
 #include <math.h>
 
 #include "core/error.h"
 #include "core/io/catalogue.h"
 #include "core/job/device.h"
 #include "core/units.h"
-#include "study/experiment.h"
+#include "study/result/sections.h"
 
 /* A job still counts as inside within these factors of the measured counts and of the devices'
  * rates, and this far above the measured shares. */

@@ -3,8 +3,14 @@
 #pragma once
 
 #include "input/workload.h"
-#include "study/memory/deepspeed_tables.h"
 #include "study/result/result.h"
+
+typedef struct {
+    gint64 total_params;
+    gint64 largest_layer_params; /* 0 if unknown, which leaves out stage 3 */
+    gint64 gpus_per_node, nodes;
+    double buffer_factor; /* on the host's figure only */
+} SimZeroSetup;
 
 /* Fields of @given that are 0 come from @workload, or are DeepSpeed's defaults. Without a
  * @workload, @given needs total_params. The caller frees the section. */

@@ -1,4 +1,5 @@
-#include "study/result/footprint.h"
+/* The keys "fits" and "memory" of a result. */
+#include "study/result/sections.h"
 
 static void add_stage(cJSON *object, const SimStageFootprint *stage)
 {

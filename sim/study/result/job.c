@@ -51,17 +51,9 @@ cJSON *sim_job_result(const SimExperiment *experiment, gboolean is_brief)
     return result;
 }
 
-void sim_result_add_traffic(cJSON *result, const SimProgram *program)
+void sim_result_add_traffic(cJSON *result, const SimSchedule *schedule, guint rank)
 {
-    g_autoptr(GArray) rows = sim_sum_traffic(program);
-    cJSON *list = cJSON_AddArrayToObject(result, "collectives");
-    for (guint i = 0; i < rows->len; i++) {
-        const SimTraffic *row = &g_array_index(rows, SimTraffic, i);
-        cJSON *object = sim_append_object(list);
-        cJSON_AddStringToObject(object, "op", row->op);
-        cJSON_AddStringToObject(object, "axis", row->axis);
-        cJSON_AddNumberToObject(object, "group_size", row->group_size);
-        cJSON_AddNumberToObject(object, "count", row->count);
-        cJSON_AddNumberToObject(object, "bytes", row->size_bytes);
-    }
+    g_autoptr(GArray) rows = sim_sum_traffic(sim_schedule_program(schedule, rank));
+    cJSON_AddNumberToObject(result, "collectives_rank", rank);
+    sim_list_traffic(cJSON_AddArrayToObject(result, "collectives"), rows);
 }

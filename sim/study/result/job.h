@@ -10,5 +10,5 @@
  * The caller frees it. */
 cJSON *sim_job_result(const SimExperiment *experiment, gboolean is_brief);
 
-/* "collectives": what @program sends in a step. */
-void sim_result_add_traffic(cJSON *result, const SimProgram *program);
+/* "collectives": what @rank sends in a step, and "collectives_rank". */
+void sim_result_add_traffic(cJSON *result, const SimSchedule *schedule, guint rank);

@@ -5,9 +5,8 @@
 #include "study/loading.h"
 #include "study/memory/memory_parts.h"
 #include "study/memory/unbatched.h"
-#include "study/result/deepspeed.h"
-#include "study/result/footprint.h"
 #include "study/result/job.h"
+#include "study/result/sections.h"
 
 static const gint64 max_params = 1000000000000000;
 static const double max_buffer_factor = 100;

@@ -97,20 +97,6 @@ static void add_tensor(cJSON *object, const SimNamedMesh *mesh, const PlacedTens
     cJSON_AddBoolToObject(object, "given", tensor->is_given);
 }
 
-static void add_causes(cJSON *list, const GArray *traffic)
-{
-    for (guint i = 0; i < traffic->len; i++) {
-        const SimTraffic *row = &g_array_index(traffic, SimTraffic, i);
-        cJSON *object = sim_append_object(list);
-        cJSON_AddStringToObject(object, "cause", row->cause);
-        cJSON_AddStringToObject(object, "op", row->op);
-        cJSON_AddStringToObject(object, "axis", row->axis);
-        cJSON_AddNumberToObject(object, "group_size", row->group_size);
-        cJSON_AddNumberToObject(object, "count", row->count);
-        cJSON_AddNumberToObject(object, "bytes", row->size_bytes);
-    }
-}
-
 static void list_program_tensors(GArray *tensors, const SimExperiment *experiment)
 {
     const SimEinsumProgram *program = experiment->workload->parallel.program;
@@ -179,5 +165,5 @@ void sim_result_add_mesh(cJSON *result, const SimExperiment *experiment, gboolea
         if (!is_brief && sim_named_mesh_size(mesh) <= MAX_LISTED_DEVICES)
             add_slices(object, mesh, tensor);
     }
-    add_causes(cJSON_AddArrayToObject(section, "causes"), traffic);
+    sim_list_traffic(cJSON_AddArrayToObject(section, "causes"), traffic);
 }

@@ -83,6 +83,15 @@ cJSON *sim_append_object(cJSON *list)
     return object;
 }
 
+void sim_add_to_sum(cJSON *object, const char *key, double amount)
+{
+    cJSON *sum = cJSON_GetObjectItemCaseSensitive(object, key);
+    if (sum == NULL)
+        cJSON_AddNumberToObject(object, key, amount);
+    else
+        cJSON_SetNumberHelper(sum, sum->valuedouble + amount);
+}
+
 void sim_add_number_if(cJSON *object, const char *key, gboolean is_known, double value)
 {
     cJSON_AddItemToObject(object, key, is_known ? cJSON_CreateNumber(value) : cJSON_CreateNull());

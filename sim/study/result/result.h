@@ -21,6 +21,9 @@ GPtrArray *sim_result_list_notes(const cJSON *result);
 /* Appends a new object to @list. */
 cJSON *sim_append_object(cJSON *list);
 
+/* Adds @amount to the number at @key, which starts from 0. */
+void sim_add_to_sum(cJSON *object, const char *key, double amount);
+
 /* Adds null unless @is_known. */
 void sim_add_number_if(cJSON *object, const char *key, gboolean is_known, double value);
 

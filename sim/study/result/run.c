@@ -6,10 +6,8 @@
 #include "study/explain/findings.h"
 #include "study/loading.h"
 #include "study/picture/step_picture.h"
-#include "study/result/accuracy.h"
-#include "study/result/footprint.h"
 #include "study/result/job.h"
-#include "study/result/step.h"
+#include "study/result/sections.h"
 #include "study/training.h"
 #include "trace/kineto/export.h"
 #include "trace/perfetto/perfetto.h"
@@ -104,9 +102,7 @@ static cJSON *build_result(const SimExperiment *experiment, const SimRunRequest 
         cJSON_AddItemToObject(result, "training", sim_training_run(experiment, step->step_s));
     sim_result_add_footprint(result, footprint);
 
-    guint rank = sim_experiment_first_rank(experiment);
-    sim_result_add_traffic(result, sim_schedule_program(schedule, rank));
-    cJSON_AddNumberToObject(result, "collectives_rank", rank);
+    sim_result_add_traffic(result, schedule, sim_experiment_first_rank(experiment));
     cJSON_AddNumberToObject(result, "rank_classes", timeline->n_lanes);
     if (request->trace_path != NULL)
         cJSON_AddStringToObject(result, "trace_file", request->trace_path);

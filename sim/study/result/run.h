@@ -16,9 +16,3 @@ typedef struct {
 /* Each returns a result that the caller frees, or NULL with @error set. */
 cJSON *sim_run_result(const SimSources *sources, const SimRunRequest *request, GError **error);
 cJSON *sim_run_experiment(SimExperiment *experiment, const SimRunRequest *request, GError **error);
-
-/* With a request of zeros. */
-static inline cJSON *sim_predict(SimExperiment *experiment, GError **error)
-{
-    return sim_run_experiment(experiment, &(SimRunRequest){0}, error);
-}

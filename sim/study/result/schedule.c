@@ -13,7 +13,7 @@ cJSON *sim_schedule_result(const SimExperiment *experiment, guint rank, gboolean
     cJSON_AddNumberToObject(result, "stage", experiment->schedule->program_of_rank[rank]);
     cJSON_AddStringToObject(result, "stage_name", program->name);
     cJSON_AddNumberToObject(result, "operation_count", (double)program->length);
-    sim_result_add_traffic(result, program);
+    sim_result_add_traffic(result, experiment->schedule, rank);
     sim_result_add_notes(result, experiment->workload->notes);
     return result;
 }

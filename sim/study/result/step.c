@@ -1,8 +1,7 @@
-#include "study/result/step.h"
-
+/* The keys of a result that say how long a step takes, and what follows from that. */
 #include <math.h>
 
-#include "study/experiment.h"
+#include "study/result/sections.h"
 
 static void add_breakdown(cJSON *parts, const SimBreakdown *step)
 {
