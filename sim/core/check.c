@@ -1,5 +1,5 @@
 /* Runs each program once, without time. Slots that share a communicator on any rank form one
- * party, and a message passes when the whole party has posted it. That synchronises at least as
+ * group, and a message passes when the whole group has posted it. That synchronises at least as
  * much as the real ranks do, so a schedule that finishes here finishes there. */
 #include "core/check.h"
 
@@ -11,21 +11,21 @@
 typedef struct Runner Runner;
 
 /* One slot of one program. */
-typedef struct Seat {
+typedef struct Endpoint {
     Runner *runner;
     guint slot;
-    struct Seat *leader, *next; /* the party, as a list from its leader */
-    guint n_seats, n_posted;    /* kept by the leader */
-    const SimOp *op;            /* that has a message posted here */
+    struct Endpoint *leader, *next; /* the group, as a list from its leader */
+    guint n_endpoints, n_posted;    /* kept by the leader */
+    const SimOp *op;                /* that has a message posted here */
     guint message;
     guint n_ranks_connected;
-} Seat;
+} Endpoint;
 
 struct Runner {
     const SimProgram *program;
     guint n_ranks;
     SimQueue queue;
-    Seat *seats;
+    Endpoint *endpoints;
     guint32 started_streams;
     guint n_unfinished[SIM_MAX_STREAMS]; /* messages of the started operation */
     gboolean is_listed;
@@ -37,13 +37,13 @@ typedef struct {
     GPtrArray *runnable;
 } Checker;
 
-static void join_parties(Seat *a, Seat *b)
+static void merge_groups(Endpoint *a, Endpoint *b)
 {
     if (a->leader == b->leader)
         return;
-    Seat *tail = b->leader;
-    a->leader->n_seats += tail->n_seats;
-    Seat *rest = a->leader->next;
+    Endpoint *tail = b->leader;
+    a->leader->n_endpoints += tail->n_endpoints;
+    Endpoint *rest = a->leader->next;
     a->leader->next = tail;
     for (; tail->next != NULL; tail = tail->next)
         tail->leader = a->leader;
@@ -51,36 +51,36 @@ static void join_parties(Seat *a, Seat *b)
     tail->next = rest;
 }
 
-static gboolean seat_communicator(Checker *checker, const SimSchedule *schedule, guint communicator,
-                                  GError **error)
+static gboolean connect_communicator(Checker *checker, const SimSchedule *schedule,
+                                     guint communicator, GError **error)
 {
     guint n_members = 0;
     const SimMember *members = sim_schedule_members(schedule, communicator, &n_members);
     gboolean is_pair = FALSE;
-    Seat *first = NULL;
+    Endpoint *first = NULL;
     for (guint i = 0; i < n_members; i++) {
         Runner *runner = &checker->runners[schedule->program_of_rank[members[i].rank]];
         const SimSlot *slot = sim_program_slot(runner->program, members[i].slot);
-        Seat *seat = &runner->seats[members[i].slot];
+        Endpoint *endpoint = &runner->endpoints[members[i].slot];
         if (i == 0) {
-            first = seat;
+            first = endpoint;
             is_pair = slot->role != SIM_SLOT_GROUP;
         }
         SimSlotRole role = !is_pair ? SIM_SLOT_GROUP : i == 0 ? SIM_SLOT_SEND : SIM_SLOT_RECEIVE;
         if (slot->role != role || slot->group_size != n_members)
             return sim_fail(error, "slot %u of rank %u does not suit its communicator",
                             members[i].slot, members[i].rank);
-        seat->n_ranks_connected++;
-        join_parties(first, seat);
+        endpoint->n_ranks_connected++;
+        merge_groups(first, endpoint);
     }
     return TRUE;
 }
 
-static gboolean check_wiring(const Runner *runner, GError **error)
+static gboolean check_slots(const Runner *runner, GError **error)
 {
     const SimProgram *program = runner->program;
     for (guint slot = 0; slot < program->slots->len; slot++) {
-        if (runner->seats[slot].n_ranks_connected != runner->n_ranks)
+        if (runner->endpoints[slot].n_ranks_connected != runner->n_ranks)
             return sim_fail(error, "%s: slot %u needs one communicator on every rank",
                             program->name, slot);
     }
@@ -102,14 +102,14 @@ static void list_runnable(Checker *checker, Runner *runner)
     runner->is_listed = TRUE;
 }
 
-static void post(Seat *seat, const SimOp *op, guint from)
+static void post(Endpoint *endpoint, const SimOp *op, guint from)
 {
-    seat->message = sim_op_find_message(op, seat->slot, from);
-    seat->op = seat->message < op->n_messages ? op : NULL;
-    seat->leader->n_posted += seat->op != NULL;
+    endpoint->message = sim_op_find_message(op, endpoint->slot, from);
+    endpoint->op = endpoint->message < op->n_messages ? op : NULL;
+    endpoint->leader->n_posted += endpoint->op != NULL;
 }
 
-static gboolean check_match(const Seat *a, const Seat *b, GError **error)
+static gboolean check_match(const Endpoint *a, const Endpoint *b, GError **error)
 {
     if (a->op->kind == b->op->kind && a->op->collective == b->op->collective &&
         a->op->messages[a->message].size_bytes == b->op->messages[b->message].size_bytes)
@@ -121,20 +121,20 @@ static gboolean check_match(const Seat *a, const Seat *b, GError **error)
                     b_text);
 }
 
-static gboolean pass_messages(Checker *checker, Seat *leader, GError **error)
+static gboolean pass_messages(Checker *checker, Endpoint *leader, GError **error)
 {
-    while (leader->n_posted == leader->n_seats) {
-        for (const Seat *seat = leader->next; seat != NULL; seat = seat->next) {
-            g_assert(leader->op != NULL && seat->op != NULL);
-            if (!check_match(leader, seat, error))
+    while (leader->n_posted == leader->n_endpoints) {
+        for (const Endpoint *endpoint = leader->next; endpoint != NULL; endpoint = endpoint->next) {
+            g_assert(leader->op != NULL && endpoint->op != NULL);
+            if (!check_match(leader, endpoint, error))
                 return FALSE;
         }
         leader->n_posted = 0;
-        for (Seat *seat = leader; seat != NULL; seat = seat->next) {
-            g_assert(seat->op != NULL);
-            seat->runner->n_unfinished[seat->op->stream]--;
-            list_runnable(checker, seat->runner);
-            post(seat, seat->op, seat->message + 1);
+        for (Endpoint *endpoint = leader; endpoint != NULL; endpoint = endpoint->next) {
+            g_assert(endpoint->op != NULL);
+            endpoint->runner->n_unfinished[endpoint->op->stream]--;
+            list_runnable(checker, endpoint->runner);
+            post(endpoint, endpoint->op, endpoint->message + 1);
         }
     }
     return TRUE;
@@ -147,9 +147,9 @@ static gboolean start(Checker *checker, Runner *runner, const SimOp *op, GError 
     for (guint i = 0; i < op->n_messages; i++) {
         if (sim_op_find_message(op, op->messages[i].slot, 0) < i)
             continue;
-        Seat *seat = &runner->seats[op->messages[i].slot];
-        post(seat, op, i);
-        if (!pass_messages(checker, seat->leader, error))
+        Endpoint *endpoint = &runner->endpoints[op->messages[i].slot];
+        post(endpoint, op, i);
+        if (!pass_messages(checker, endpoint->leader, error))
             return FALSE;
     }
     return TRUE;
@@ -207,11 +207,11 @@ static gboolean check_finished(const Checker *checker, GError **error)
 static gboolean check_all(Checker *checker, const SimSchedule *schedule, GError **error)
 {
     for (guint i = 0; i < schedule->communicators->len; i++) {
-        if (!seat_communicator(checker, schedule, i, error))
+        if (!connect_communicator(checker, schedule, i, error))
             return FALSE;
     }
     for (guint i = 0; i < checker->n_runners; i++) {
-        if (!check_wiring(&checker->runners[i], error))
+        if (!check_slots(&checker->runners[i], error))
             return FALSE;
         list_runnable(checker, &checker->runners[i]);
     }
@@ -235,17 +235,17 @@ gboolean sim_schedule_check(const SimSchedule *schedule, GError **error)
         Runner *runner = &runners[i];
         runner->program = schedule->programs->pdata[i];
         sim_queue_init(&runner->queue, runner->program, 0, 0, FALSE);
-        runner->seats = g_new0(Seat, runner->program->slots->len);
+        runner->endpoints = g_new0(Endpoint, runner->program->slots->len);
         for (guint slot = 0; slot < runner->program->slots->len; slot++)
-            runner->seats[slot] =
-                (Seat){runner, slot, .leader = &runner->seats[slot], .n_seats = 1};
+            runner->endpoints[slot] =
+                (Endpoint){runner, slot, .leader = &runner->endpoints[slot], .n_endpoints = 1};
     }
 
     gboolean is_sound = check_all(&(Checker){runners, n_runners, runnable}, schedule, error);
 
     for (guint i = 0; i < n_runners; i++) {
         sim_queue_clear(&runners[i].queue);
-        g_free(runners[i].seats);
+        g_free(runners[i].endpoints);
     }
     return is_sound;
 }

@@ -21,17 +21,17 @@ void sim_builder_set_elements(SimBuilder *builder, guint buffer, gint64 elements
     sized->size_bytes = elements * sim_dtype_bytes(sized->dtype);
 }
 
-void sim_builder_add_stop(SimBuilder *builder, guint unit, gboolean is_backward, SimStop stop)
+void sim_builder_add_hook(SimBuilder *builder, guint unit, gboolean is_backward, SimHook hook)
 {
-    GArray *stops = builder->units[unit].stops[is_backward];
-    guint index = stops->len;
+    GArray *hooks = builder->units[unit].hooks[is_backward];
+    guint index = hooks->len;
     for (; index > 0; index--) {
-        const SimStop *before = &g_array_index(stops, SimStop, index - 1);
-        if (before->before_op < stop.before_op ||
-            (before->before_op == stop.before_op && before->kind <= stop.kind))
+        const SimHook *before = &g_array_index(hooks, SimHook, index - 1);
+        if (before->before_op < hook.before_op ||
+            (before->before_op == hook.before_op && before->kind <= hook.kind))
             break;
     }
-    g_array_insert_val(stops, index, stop);
+    g_array_insert_val(hooks, index, hook);
 }
 
 static const char *name_axis(const SimBuilder *builder, SimPeers peers)

@@ -65,15 +65,15 @@ typedef struct SimRankTensor {
     guint unit, chunk;
     gint64 elements;
     struct SimRankTensor *original; /* itself, or the embedding's table if it is the head's */
-    gint refresh;                   /* the one that brings its new weights, or -1 */
+    gint param_sync;                /* the message that brings its new weights, or -1 */
     guint owner;                    /* where ranks own whole tensors */
     gboolean is_persistent;         /* with zero 3: it always stays gathered */
 } SimRankTensor;
 
 typedef enum {
     SIM_WEIGHTS_SHARDED,
-    SIM_WEIGHTS_NEAR,
-    SIM_WEIGHTS_ARRIVING,
+    SIM_WEIGHTS_SECONDARY,
+    SIM_WEIGHTS_IN_FLIGHT,
     SIM_WEIGHTS_GATHERED
 } SimWeightState;
 
@@ -105,8 +105,9 @@ struct SimParameterGroup {
 
     /* In FSDP, weights travel in the same groups. */
     gboolean is_root; /* the embedding and the head, where one stage has both */
-    guint weights, near_weights, gathered_event;
-    guint arrivals; /* where they are gathered: the same buffer, or one that they are copied from */
+    guint weights, secondary_weights, gathered_event;
+    guint gather_buffer; /* where they are gathered: the same buffer, or one that they are copied
+                            from */
     SimWeightState weight_state;
 };
 
@@ -116,27 +117,28 @@ typedef struct {
     SimCollective collective;
     gint64 size_bytes;
     guint buffer, event;
-} SimRefresh;
+} SimParamSync;
 
-/* Something that happens in the middle of a unit. At one position, kinds go in this order. */
+/* Work between two kernels of a unit, as in a PyTorch hook. At one position, kinds run in this
+ * order. */
 typedef enum {
-    SIM_STOP_RELEASE,
-    SIM_STOP_REDUCE,
-    SIM_STOP_MAKE_ROOM, /* for a transient gradient */
-    SIM_STOP_FETCH,
-} SimStopKind;
+    SIM_HOOK_RELEASE,
+    SIM_HOOK_REDUCE,
+    SIM_HOOK_ALLOCATE, /* a transient gradient */
+    SIM_HOOK_FETCH,
+} SimHookKind;
 
 typedef struct {
     guint before_op;
-    SimStopKind kind;
+    SimHookKind kind;
     guint index; /* of the group, or of the step in the order of fetches */
-} SimStop;
+} SimHook;
 
 /* What the builder knows about each unit of its rank. */
 typedef struct {
     SimStoredUnit *stored;
     SimRange tensors;
-    GArray *stops[2];                       /* SimStop: in the forward and the backward pass */
+    GArray *hooks[2];                       /* SimHook: in the forward and the backward pass */
     SimParameterGroup *groups[SIM_N_GRIDS]; /* in FSDP; each may be NULL */
 } SimRankUnit;
 
@@ -148,7 +150,7 @@ typedef struct {
     gboolean is_fsdp;    /* it follows the fsdp keys */
     gboolean is_by_unit; /* FSDP's way with zero 2 and 3; the others go tensor by tensor */
     gint64 max_reducing; /* of earlier groups, that may be under way when another starts */
-    gboolean overlaps_refresh, blocks_reductions;
+    gboolean overlaps_param_sync, blocks_reductions;
     gint64 max_staged_gradient; /* a larger one has a buffer of its own */
     gint64 max_persistent_weight;
     gint64 prefetch, max_live, max_reuse_distance;
@@ -177,12 +179,12 @@ struct SimBuilder {
     SimRankUnit *units;       /* of the whole model; other ranks' are not stored */
     GPtrArray *tensors;       /* SimRankTensor, in the model's order */
     GPtrArray *groups;        /* SimParameterGroup */
-    GArray *refreshes;        /* SimRefresh */
+    GArray *param_syncs;      /* SimParamSync */
 
     struct {
         guint weights, fp8_weights, gradients, optimizer, persistent_weights, bucket;
         guint frozen_weights;
-        guint host_weights, host_gradients, host_optimizer, host_stage;
+        guint host_weights, host_gradients, host_optimizer, host_staging;
         guint activation, activation_gradient;
     } buffers;
     struct {
@@ -214,7 +216,7 @@ static inline SimBuffer *sim_builder_buffer(const SimBuilder *builder, guint buf
 
 void sim_builder_set_elements(SimBuilder *builder, guint buffer, gint64 elements);
 
-void sim_builder_add_stop(SimBuilder *builder, guint unit, gboolean is_backward, SimStop stop);
+void sim_builder_add_hook(SimBuilder *builder, guint unit, gboolean is_backward, SimHook hook);
 
 /* The slot for @peers, added on first use. */
 guint sim_builder_slot(SimBuilder *builder, SimPeers peers);

@@ -136,7 +136,7 @@ void sim_chain_copy(SimBuilder *builder, SimChain *chain, SimBufferUse from, Sim
         return;
     if (sim_builder_buffer(builder, from.buffer)->tier != SIM_TIER_HOST &&
         sim_builder_buffer(builder, to.buffer)->tier != SIM_TIER_HOST) {
-        SimBufferUse stage = {.buffer = builder->buffers.host_stage};
+        SimBufferUse stage = {.buffer = builder->buffers.host_staging};
         copy_one_hop(builder, chain, from, stage, size_bytes);
         from = stage;
     }

@@ -1,4 +1,5 @@
-/* Issuing single operations, for the builder's phase and micro-batch. */
+/* Appends single operations, and chains of them beside the compute stream, to the builder's
+ * program. */
 #pragma once
 
 #include "plan/builder.h"
@@ -36,7 +37,7 @@ void sim_chain_collective(SimBuilder *builder, SimChain *chain, SimCollective co
 void sim_chain_move(SimBuilder *builder, SimChain *chain, const SimGrid *grid, SimPlacement from,
                     SimPlacement to, gint64 size_bytes, SimBufferUse use);
 
-/* Between any two tiers. NVMe and the device are joined through the host's stage. */
+/* Between any two tiers. NVMe and the device are joined through the host's staging buffer. */
 void sim_chain_copy(SimBuilder *builder, SimChain *chain, SimBufferUse from, SimBufferUse to,
                     gint64 size_bytes);
 

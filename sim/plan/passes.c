@@ -1,26 +1,26 @@
 #include "plan/passes.h"
 
-#include "plan/fetches.h"
+#include "plan/activation_offload.h"
 #include "plan/issue.h"
 #include "plan/pipeline/transfers.h"
-#include "plan/stash.h"
+#include "plan/zero/fetches.h"
 #include "plan/zero/gathers.h"
+#include "plan/zero/param_sync.h"
 #include "plan/zero/reductions.h"
-#include "plan/zero/refreshes.h"
 
 typedef struct {
     SimBuilder *builder;
     SimFetcher *fetcher; /* either may be NULL */
-    SimStash *stash;
+    SimActivationOffload *offload;
 } Planner;
 
 /* A pass that can be left and taken up again. */
 typedef struct {
     const SimPass *pass;
-    gboolean takes_turns;
+    gboolean is_overlapped;
     guint n_units_done;
     gboolean is_inside_unit;
-    guint unit, next_stop;
+    guint unit, next_hook;
     SimRange ops; /* of the unit, that are left */
 } Walk;
 
@@ -90,15 +90,15 @@ static void enter_unit(const Planner *planner, Walk *walk, guint unit)
     const SimPass *pass = walk->pass;
     walk->is_inside_unit = TRUE;
     walk->unit = unit;
-    walk->next_stop = 0;
+    walk->next_hook = 0;
     walk->ops = ops_of(builder->units[unit].stored, pass->kind);
 
     if (pass->is_first)
-        sim_await_refresh(builder, unit);
+        sim_await_param_sync(builder, unit);
     if (gathers_units(builder, pass))
-        sim_gather_unit(builder, pass, unit);
-    if (planner->stash != NULL && pass->kind != SIM_PASS_WEIGHT_GRADIENT)
-        sim_stash_before_unit(planner->stash, pass, unit);
+        sim_unshard_unit(builder, pass, unit);
+    if (planner->offload != NULL && pass->kind != SIM_PASS_WEIGHT_GRADIENT)
+        sim_activation_offload_before_unit(planner->offload, pass, unit);
     for (guint grid = 0; grid < SIM_N_GRIDS && sim_pass_is_backward(pass); grid++)
         sim_prepare_gradients(builder, builder->units[unit].groups[grid]);
     if (sim_pass_is_backward(pass) && pass->kind != SIM_PASS_WEIGHT_GRADIENT)
@@ -113,9 +113,9 @@ static void leave_unit(const Planner *planner, Walk *walk)
         sim_issue_mark(planner->builder, planner->builder->buffers.activation, SIM_USE_FREE,
                        (gint)walk->unit);
     if (gathers_units(planner->builder, walk->pass))
-        sim_release_unit(planner->builder, walk->pass, walk->unit);
-    if (planner->stash != NULL && walk->pass->kind != SIM_PASS_WEIGHT_GRADIENT)
-        sim_stash_after_unit(planner->stash, walk->pass, walk->unit);
+        sim_reshard_unit(planner->builder, walk->pass, walk->unit);
+    if (planner->offload != NULL && walk->pass->kind != SIM_PASS_WEIGHT_GRADIENT)
+        sim_activation_offload_after_unit(planner->offload, walk->pass, walk->unit);
     walk->is_inside_unit = FALSE;
     walk->n_units_done++;
 }
@@ -124,25 +124,25 @@ static void leave_unit(const Planner *planner, Walk *walk)
 static void reduce(SimBuilder *builder, SimParameterGroup *group, const SimPass *pass)
 {
     if (group->is_packed && gathers_units(builder, pass))
-        sim_release_unit(builder, pass, group->unit);
+        sim_reshard_unit(builder, pass, group->unit);
     sim_reduce_if_due(builder, group, pass);
 }
 
-static void make_stop(const Planner *planner, const SimPass *pass, const SimStop *stop)
+static void run_hook(const Planner *planner, const SimPass *pass, const SimHook *hook)
 {
     SimBuilder *builder = planner->builder;
-    switch (stop->kind) {
-    case SIM_STOP_RELEASE:
-        sim_release_module(planner->fetcher, stop->index);
+    switch (hook->kind) {
+    case SIM_HOOK_RELEASE:
+        sim_release_module(planner->fetcher, hook->index);
         break;
-    case SIM_STOP_REDUCE:
-        reduce(builder, builder->groups->pdata[stop->index], pass);
+    case SIM_HOOK_REDUCE:
+        reduce(builder, builder->groups->pdata[hook->index], pass);
         break;
-    case SIM_STOP_MAKE_ROOM:
-        sim_prepare_gradients(builder, builder->groups->pdata[stop->index]);
+    case SIM_HOOK_ALLOCATE:
+        sim_prepare_gradients(builder, builder->groups->pdata[hook->index]);
         break;
-    case SIM_STOP_FETCH:
-        sim_fetch_module(planner->fetcher, stop->index);
+    case SIM_HOOK_FETCH:
+        sim_fetch_module(planner->fetcher, hook->index);
         break;
     }
 }
@@ -171,21 +171,21 @@ static void call_up_to(const Planner *planner, Walk *walk, guint end)
 static gboolean walk_unit(const Planner *planner, Walk *walk)
 {
     const SimBuilder *builder = planner->builder;
-    const GArray *stops = builder->units[walk->unit].stops[sim_pass_is_backward(walk->pass)];
-    guint end = walk->takes_turns ? find_turn(builder->program, walk->ops) : walk->ops.end;
-    for (; walk->next_stop < stops->len; walk->next_stop++) {
-        const SimStop *stop = &g_array_index(stops, SimStop, walk->next_stop);
-        if (stop->before_op > end)
+    const GArray *hooks = builder->units[walk->unit].hooks[sim_pass_is_backward(walk->pass)];
+    guint end = walk->is_overlapped ? find_turn(builder->program, walk->ops) : walk->ops.end;
+    for (; walk->next_hook < hooks->len; walk->next_hook++) {
+        const SimHook *hook = &g_array_index(hooks, SimHook, walk->next_hook);
+        if (hook->before_op > end)
             break;
-        call_up_to(planner, walk, stop->before_op);
-        make_stop(planner, walk->pass, stop);
+        call_up_to(planner, walk, hook->before_op);
+        run_hook(planner, walk->pass, hook);
     }
     call_up_to(planner, walk, end);
     return end == walk->ops.end;
 }
 
-/* Goes on to the end of the pass, or if it takes turns, to where it would wait for a collective.
- * Returns whether the pass is done. */
+/* Goes on to the end of the pass, or if it overlaps another, to where it would wait for a
+ * collective. Returns whether the pass is done. */
 static gboolean advance(const Planner *planner, Walk *walk)
 {
     static const SimPhase phases[] = {SIM_PHASE_FORWARD, SIM_PHASE_BACKWARD, SIM_PHASE_BACKWARD,
@@ -222,23 +222,23 @@ static void plan_alone(const Planner *planner, const SimPass *pass)
 /* Each issues its next kernels where the other would wait for a collective. */
 static void plan_together(const Planner *planner, const SimPass *passes)
 {
-    Walk walks[] = {{&passes[0], .takes_turns = TRUE}, {&passes[1], .takes_turns = TRUE}};
+    Walk walks[] = {{&passes[0], .is_overlapped = TRUE}, {&passes[1], .is_overlapped = TRUE}};
     for (gboolean is_done = FALSE; !is_done;) {
         is_done = advance(planner, &walks[0]);
         is_done &= advance(planner, &walks[1]);
     }
 }
 
-void sim_plan_passes(SimBuilder *builder, const GArray *receipts)
+void sim_plan_passes(SimBuilder *builder, const GArray *receives)
 {
     const SimJob *job = builder->job;
     g_autoptr(SimFetcher) fetcher =
         job->zero == 3 && !job->scheme.is_by_unit ? sim_fetcher_new(builder) : NULL;
-    g_autoptr(SimStash) stash = sim_stash_new(builder);
-    Planner planner = {builder, fetcher, stash};
+    g_autoptr(SimActivationOffload) offload = sim_activation_offload_new(builder);
+    Planner planner = {builder, fetcher, offload};
 
     SimTransfers transfers;
-    sim_transfers_init(&transfers, builder, receipts);
+    sim_transfers_init(&transfers, builder, receives);
     for (guint i = 0; i < transfers.order->len; i++) {
         const SimPass *pass = &g_array_index(transfers.order, SimPass, i);
         sim_transfer_before_pass(&transfers, i);

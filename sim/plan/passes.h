@@ -1,7 +1,8 @@
-/* Issuing the rank's forward and backward passes, with all that happens inside them. */
+/* Issues a rank's forward and backward passes in the pipeline's order, with the gathers, reductions
+ * and offloads inside them. */
 #pragma once
 
 #include "plan/builder.h"
 
-/* @receipts are the rank's own, from sim_plan_receipts(). */
-void sim_plan_passes(SimBuilder *builder, const GArray *receipts);
+/* @receives are the rank's own, from sim_plan_receives(). */
+void sim_plan_passes(SimBuilder *builder, const GArray *receives);

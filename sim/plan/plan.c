@@ -1,18 +1,18 @@
 #include "plan/plan.h"
 
 #include "core/check.h"
-#include "plan/arrivals.h"
+#include "plan/communicators.h"
 #include "plan/passes.h"
+#include "plan/pipeline/receives.h"
 #include "plan/units.h"
 #include "plan/update.h"
-#include "plan/wiring.h"
 #include "plan/zero/groups.h"
+#include "plan/zero/param_sync.h"
 #include "plan/zero/reductions.h"
-#include "plan/zero/refreshes.h"
 #include "plan/zero/schemes.h"
 #include "plan/zero/states.h"
 
-static void plan_program(SimBuilder *builder, const GArray *receipts)
+static void plan_program(SimBuilder *builder, const GArray *receives)
 {
     const SimLayout *layout = &builder->job->layout;
     for (guint i = 0; i < layout->n_groups; i++) { /* in every class, whether it uses them or not */
@@ -27,14 +27,14 @@ static void plan_program(SimBuilder *builder, const GArray *receipts)
 
     builder->phase = SIM_PHASE_FORWARD;
     builder->microbatch = SIM_NO_INDEX;
-    sim_refresh_weights(builder, TRUE);
-    sim_plan_passes(builder, receipts);
+    sim_sync_parameters(builder, TRUE);
+    sim_plan_passes(builder, receives);
 
     builder->phase = SIM_PHASE_UPDATE;
     builder->microbatch = SIM_NO_INDEX;
     sim_reduce_remaining(builder);
     sim_plan_update(builder);
-    sim_refresh_weights(builder, FALSE);
+    sim_sync_parameters(builder, FALSE);
 }
 
 static char *name_program(const SimRankClasses *classes, guint rank, guint rank_class)
@@ -47,7 +47,7 @@ static char *name_program(const SimRankClasses *classes, guint rank, guint rank_
 
 /* Adds a program of pipeline rank @rank to @schedule. Returns its SimPeers by slot. */
 static GArray *add_program(SimSchedule *schedule, const SimJob *job, guint rank, guint rank_class,
-                           const GArray *receipts)
+                           const GArray *receives)
 {
     g_autofree char *name = name_program(&job->layout.classes, rank, rank_class);
     g_autoptr(GHashTable) port_buffers = g_hash_table_new(NULL, NULL);
@@ -55,9 +55,9 @@ static GArray *add_program(SimSchedule *schedule, const SimJob *job, guint rank,
         g_ptr_array_new_with_free_func((GDestroyNotify)sim_stored_unit_free);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)sim_group_free);
     g_autoptr(GPtrArray) tensors = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) refreshes = g_array_new(FALSE, FALSE, sizeof(SimRefresh));
+    g_autoptr(GArray) param_syncs = g_array_new(FALSE, FALSE, sizeof(SimParamSync));
     g_autoptr(GArray) sub_groups = g_array_new(FALSE, TRUE, sizeof(gint64));
-    g_autoptr(GPtrArray) stops = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GPtrArray) hooks = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autofree SimRankUnit *units = g_new0(SimRankUnit, job->model->units->len);
     SimBuilder builder = {
         .job = job,
@@ -70,21 +70,21 @@ static GArray *add_program(SimSchedule *schedule, const SimJob *job, guint rank,
         .units = units,
         .tensors = tensors,
         .groups = groups,
-        .refreshes = refreshes,
+        .param_syncs = param_syncs,
         .sub_groups = sub_groups,
     };
     for (guint chunk = 0; chunk < job->pipeline->shape.n_chunks; chunk++) {
         SimRange own = sim_builder_units(&builder, chunk);
         for (guint i = 2 * own.first; i < 2 * own.end; i++)
-            g_ptr_array_add(stops,
-                            units[i / 2].stops[i % 2] = g_array_new(FALSE, FALSE, sizeof(SimStop)));
+            g_ptr_array_add(hooks,
+                            units[i / 2].hooks[i % 2] = g_array_new(FALSE, FALSE, sizeof(SimHook)));
     }
-    plan_program(&builder, receipts);
+    plan_program(&builder, receives);
     g_ptr_array_add(schedule->programs, builder.program);
     return builder.peers;
 }
 
-/* DeepSpeed goes through its motions even on one device, where it can still offload. */
+/* DeepSpeed runs its ZeRO code even on one device, where it can still offload. */
 static void choose_scheme(SimJob *job)
 {
     static SimShardingScheme (*const schemes[])(const SimRuntime *, gint64) = {
@@ -127,13 +127,13 @@ SimSchedule *sim_plan_step(const SimModel *model, const SimLayout *layout,
     schedule->precision = runtime->precision;
     schedule->order_name = pipeline->schedule->name;
     name_units(schedule, model->units->len);
-    g_autoptr(GPtrArray) receipts = sim_plan_receipts(pipeline);
+    g_autoptr(GPtrArray) receives = sim_plan_receives(pipeline);
     g_autoptr(GPtrArray) peers = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint rank = 0; rank < pipeline->shape.n_ranks; rank++) {
         for (guint class = 0; class < MAX(layout->classes.n_classes, 1); class ++)
-            g_ptr_array_add(peers, add_program(schedule, &job, rank, class, receipts->pdata[rank]));
+            g_ptr_array_add(peers, add_program(schedule, &job, rank, class, receives->pdata[rank]));
     }
-    sim_wire_ranks(schedule, &job.layout, peers);
+    sim_add_communicators(schedule, &job.layout, peers);
 
     return sim_schedule_check(schedule, error) ? g_steal_pointer(&schedule) : NULL;
 }

@@ -1,4 +1,4 @@
-/* Activation recomputation: which forward operations the backward pass runs again. */
+/* Activation checkpointing: chooses the forward operations that the backward pass runs again. */
 #pragma once
 
 #include "shard/local.h"

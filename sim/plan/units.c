@@ -1,7 +1,7 @@
 #include "plan/units.h"
 
-#include "plan/homes.h"
 #include "plan/overlap.h"
+#include "plan/parameter_buffers.h"
 #include "plan/recompute.h"
 #include "plan/writer.h"
 #include "shard/lowering.h"
@@ -139,7 +139,7 @@ static guint store_pass(SimWriter *writer, const SimLocalGraph *local, guint *en
 static void store_unit(SimBuilder *builder, SimStoredUnit *stored, guint unit)
 {
     g_autoptr(SimLocalGraph) local = lower_unit(builder, stored);
-    sim_house_parameters(builder, stored, local, unit);
+    sim_assign_parameter_buffers(builder, stored, local, unit);
     g_autoptr(SimWriter) writer = sim_writer_new(builder->program, local);
     bind_parameters(builder, writer, local, stored);
     bind_ports(builder, writer, local);

@@ -135,7 +135,7 @@ static void update_on_host(SimBuilder *builder, SimChain *chain, gint64 elements
     const SimRuntime *runtime = builder->job->runtime;
     SimKernel kernel = optimizer_kernel(builder, elements);
     gint64 wide_bytes = elements * sim_dtype_bytes(SIM_FP32);
-    SimBufferUse stage = {.buffer = builder->buffers.host_stage};
+    SimBufferUse stage = {.buffer = builder->buffers.host_staging};
     SimBufferUse gradients = {.buffer = builder->buffers.host_gradients};
     SimBufferUse state = {.buffer = builder->buffers.host_optimizer};
     SimTier weight_tier = runtime->offload_param.device;

@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     const char *names[N_FACTORS];
     gint64 tp, ep, pp, data;
-    gint64 cp, shard, near_shard, node_shard;
+    gint64 cp, shard, secondary_shard, node_shard;
 } Degrees;
 
 static gboolean parse_order(const SimParallelism *parallel, Order *order, GError **error)
@@ -72,7 +72,8 @@ static gboolean parse_order(const SimParallelism *parallel, Order *order, GError
 /* The next size above @end at which some group inside the data-parallel ranks ends. */
 static gint64 next_cut(const Degrees *degrees, gint64 end)
 {
-    const gint64 cuts[] = {degrees->cp, degrees->shard, degrees->near_shard, degrees->node_shard};
+    const gint64 cuts[] = {degrees->cp, degrees->shard, degrees->secondary_shard,
+                           degrees->node_shard};
     gint64 next = degrees->data;
     for (gsize i = 0; i < G_N_ELEMENTS(cuts); i++)
         next = cuts[i] > end ? MIN(next, cuts[i]) : next;
@@ -138,7 +139,7 @@ static void add_grid(SimLayout *layout, Pieces *pieces, const Degrees *degrees)
         .model = axes_of_factor(pieces, TP) | axes_of_factor(pieces, EP),
         .data = data_axes_up_to(pieces, degrees->data),
         .shard = data_axes_up_to(pieces, degrees->shard),
-        .near_shard = data_axes_up_to(pieces, degrees->near_shard),
+        .secondary_shard = data_axes_up_to(pieces, degrees->secondary_shard),
         .node_shard = data_axes_up_to(pieces, degrees->node_shard),
     };
 }
@@ -153,13 +154,13 @@ static Degrees dense_degrees(const SimParallelism *parallel, const SimRuntime *r
         .data = parallel->dp * parallel->cp,
         .cp = parallel->cp,
         .shard = parallel->zero > 0 ? parallel->shard : 1,
-        .near_shard = 1,
+        .secondary_shard = 1,
         .node_shard = 1,
     };
     if (parallel->zero == 3 && runtime->habits.sharding_rules == SIM_RULES_TORCH)
-        degrees.near_shard = MAX(runtime->fsdp.reshard_after_forward, 1);
+        degrees.secondary_shard = MAX(runtime->fsdp.reshard_after_forward, 1);
     if (parallel->zero == 3 && runtime->habits.sharding_rules == SIM_RULES_DEEPSPEED) {
-        degrees.near_shard = runtime->zero_optimization.zero_hpz_partition_size;
+        degrees.secondary_shard = runtime->zero_optimization.zero_hpz_partition_size;
         if (runtime->zero_optimization.zero_quantized_gradients)
             degrees.node_shard =
                 sim_gcd(MAX(parallel->node_devices / parallel->tp, 1), degrees.shard);
@@ -180,7 +181,7 @@ static Degrees expert_degrees(const SimParallelism *parallel, const Degrees *den
         .data = data,
         .cp = 1,
         .shard = parallel->zero > 0 ? data / n_groups : 1,
-        .near_shard = 1,
+        .secondary_shard = 1,
         .node_shard = 1,
     };
 }

@@ -12,12 +12,12 @@ typedef enum { SIM_GRID_DENSE, SIM_GRID_EXPERTS, SIM_N_GRIDS } SimGridKind;
 
 /* The ranks of one pipeline stage. */
 typedef struct {
-    const char *name;   /* of its data-parallel traffic; NULL for the axes' own */
-    SimAxes model;      /* the axes that split parameters */
-    SimAxes data;       /* the rest, along which they are copies of one another */
-    SimAxes shard;      /* the part of that which splits model states */
-    SimAxes near_shard; /* the part of that over which a second copy of the weights may rest */
-    SimAxes node_shard; /* the part of it inside a node, where a reduction goes in two hops */
+    const char *name;        /* of its data-parallel traffic; NULL for the axes' own */
+    SimAxes model;           /* the axes that split parameters */
+    SimAxes data;            /* the rest, along which they are copies of one another */
+    SimAxes shard;           /* the part of that which splits model states */
+    SimAxes secondary_shard; /* the part of that which holds a secondary copy (hpZ) */
+    SimAxes node_shard;      /* the part of it inside a node, where a reduction goes in two hops */
 } SimGrid;
 
 typedef struct {

@@ -1,9 +1,9 @@
-#include "input/kinds/dlrm.h"
-
+/* The keys of a recommendation model. */
 #include <inttypes.h>
 
 #include "core/error.h"
 #include "input/kinds/dlrm_tables.h"
+#include "input/kinds/kind.h"
 
 enum { MAX_MLP_LAYERS = 64, MAX_SHARDING_GROUP = 8192, MAX_VECTORS = 100000 };
 

@@ -1,10 +1,10 @@
-#include "input/kinds/einsum_kinds.h"
-
+/* MLPs and graphs of einsums, with a partition spec for any of their tensors. */
 #include <string.h>
 
 #include "core/error.h"
 #include "core/integers.h"
 #include "input/kinds/einsum_program.h"
+#include "input/kinds/kind.h"
 #include "input/kinds/mesh.h"
 #include "model/families/einsums.h"
 

@@ -1,5 +1,4 @@
-#include "input/kinds/inference.h"
-
+/* The two kinds of forward-only workload. */
 #include <inttypes.h>
 
 #include "core/error.h"
@@ -7,6 +6,7 @@
 #include "input/consistency.h"
 #include "input/huggingface/components.h"
 #include "input/kinds/device_map.h"
+#include "input/kinds/kind.h"
 
 static const char *const balancer_names[] = {"accelerate", "transformers5", NULL};
 

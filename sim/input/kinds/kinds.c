@@ -2,10 +2,6 @@
 
 #include "core/job/device.h"
 #include "input/blocks.h"
-#include "input/kinds/dlrm.h"
-#include "input/kinds/einsum_kinds.h"
-#include "input/kinds/inference.h"
-#include "input/kinds/trace_job.h"
 #include "input/schema.h"
 
 const SimInputKind *const sim_input_kinds[] = {
@@ -35,13 +31,6 @@ const char *sim_layout_keys(const SimSettings *settings)
 gboolean sim_settings_train_layers(const SimSettings *settings)
 {
     return sim_input_kind_of(settings) == NULL;
-}
-
-gboolean sim_settings_name_kind(const SimSettings *settings, const char *name)
-{
-    const SimSetting *kind = sim_settings_get(settings, "model.kind");
-    return kind != NULL && cJSON_IsString(kind->value) &&
-           g_ascii_strcasecmp(kind->value->valuestring, name) == 0;
 }
 
 static gboolean is_shared(const SimInputKind *kind, const char *key)

@@ -1,9 +1,7 @@
 /* A recorded trace as a workload. */
 #pragma once
 
-#include "input/kinds/kinds.h"
-
-extern const SimInputKind sim_input_trace;
+#include "input/kinds/kind.h"
 
 /* Appends @path to trace.files. */
 void sim_trace_job_add_file(SimSettings *settings, const char *path);

@@ -13,12 +13,12 @@ typedef struct {
     gboolean sends, receives;
 } Batch;
 
-void sim_transfers_init(SimTransfers *transfers, SimBuilder *builder, const GArray *receipts)
+void sim_transfers_init(SimTransfers *transfers, SimBuilder *builder, const GArray *receives)
 {
     *transfers = (SimTransfers){
         .builder = builder,
         .order = builder->job->pipeline->orders->pdata[builder->rank],
-        .receipts = receipts,
+        .receives = receives,
         .awaited = g_array_new(FALSE, FALSE, sizeof(Awaited)),
         .spare_events = g_array_new(FALSE, FALSE, sizeof(guint)),
     };
@@ -112,14 +112,14 @@ static const SimPass *pass_at(const SimTransfers *transfers, guint index)
 /* The consumer of the next message that arrives before pass @index, or NULL. */
 static const SimPass *take_receipt(SimTransfers *transfers, guint index)
 {
-    if (transfers->n_received == transfers->receipts->len)
+    if (transfers->n_received == transfers->receives->len)
         return NULL;
-    const SimReceipt *receipt =
-        &g_array_index(transfers->receipts, SimReceipt, transfers->n_received);
-    if (receipt->before_pass > index)
+    const SimReceive *receive =
+        &g_array_index(transfers->receives, SimReceive, transfers->n_received);
+    if (receive->before_pass > index)
         return NULL;
     transfers->n_received++;
-    return &receipt->consumer;
+    return &receive->consumer;
 }
 
 static void gather_parts(SimBuilder *builder, const GArray *uses)

@@ -124,8 +124,8 @@ static void form_flat_partitions(SimBuilder *builder, const SimGrid *grid, GPtrA
     gint64 whole =
         sim_round_up(sim_sum_elements(tensors), builder->job->zero > 0 ? 2 * n_shards : 1);
     sim_count_states(builder, whole, whole / n_shards);
-    sim_add_refresh(builder, grid, SIM_ALL_GATHER, whole, (SimRankTensor **)tensors->pdata,
-                    tensors->len);
+    sim_add_param_sync(builder, grid, SIM_ALL_GATHER, whole, (SimRankTensor **)tensors->pdata,
+                       tensors->len);
     add_buckets(builder, grid, tensors, whole / n_shards);
 }
 
@@ -162,8 +162,8 @@ static void form_tensor_partitions(SimBuilder *builder, const SimGrid *grid, GPt
     }
     sim_builder_set_elements(builder, builder->buffers.persistent_weights, n_persistent);
     if (persistent->len > 0)
-        sim_add_refresh(builder, grid, SIM_ALL_GATHER, n_persistent,
-                        (SimRankTensor **)persistent->pdata, persistent->len);
+        sim_add_param_sync(builder, grid, SIM_ALL_GATHER, n_persistent,
+                           (SimRankTensor **)persistent->pdata, persistent->len);
     add_buckets(builder, grid, tensors, 1);
 }
 

@@ -4,7 +4,7 @@
 
 static gboolean is_requested(const SimParameterGroup *group)
 {
-    return group->weight_state >= SIM_WEIGHTS_ARRIVING;
+    return group->weight_state >= SIM_WEIGHTS_IN_FLIGHT;
 }
 
 /* Issues the gather of @group, once. With an @after event, its buffer is already there. */
@@ -12,16 +12,17 @@ static void gather(SimBuilder *builder, SimParameterGroup *group, guint after)
 {
     if (group == NULL || is_requested(group))
         return;
-    gboolean is_near = group->weight_state == SIM_WEIGHTS_NEAR;
+    gboolean is_secondary = group->weight_state == SIM_WEIGHTS_SECONDARY;
     SimChain chain = {"weights", (gint)group->unit, after, .event = group->gathered_event};
     sim_chain_move(
         builder, &chain, group->grid,
-        (SimPlacement){.dims = {is_near ? group->grid->near_shard : group->grid->shard}},
+        (SimPlacement){.dims = {is_secondary ? group->grid->secondary_shard : group->grid->shard}},
         (SimPlacement){0}, sim_builder_buffer(builder, group->weights)->size_bytes,
-        (SimBufferUse){group->arrivals, .flags = after == SIM_NO_EVENT ? SIM_USE_ALLOCATE : 0});
-    if (is_near)
-        sim_issue_mark(builder, group->near_weights, SIM_USE_FREE, chain.unit);
-    group->weight_state = SIM_WEIGHTS_ARRIVING;
+        (SimBufferUse){group->gather_buffer,
+                       .flags = after == SIM_NO_EVENT ? SIM_USE_ALLOCATE : 0});
+    if (is_secondary)
+        sim_issue_mark(builder, group->secondary_weights, SIM_USE_FREE, chain.unit);
+    group->weight_state = SIM_WEIGHTS_IN_FLIGHT;
 }
 
 /* The copy also stands for the cast of the rank's own shard before the gather. */
@@ -34,7 +35,7 @@ static void copy_out(SimBuilder *builder, const SimParameterGroup *group)
     gint64 traffic_bytes =
         2 * weights.size_bytes +
         group->elements / sim_builder_size(builder, group->grid->shard) * cast_bytes;
-    SimBufferUse uses[] = {{group->arrivals, .flags = SIM_USE_READ | SIM_USE_FREE},
+    SimBufferUse uses[] = {{group->gather_buffer, .flags = SIM_USE_READ | SIM_USE_FREE},
                            {group->weights, .flags = SIM_USE_WRITE | SIM_USE_ALLOCATE}};
     sim_issue_kernel(
         builder, "weights.unpack",
@@ -47,7 +48,7 @@ static void receive(SimBuilder *builder, SimParameterGroup *group)
     if (group == NULL)
         return;
     sim_issue_wait(builder, group->gathered_event, 0);
-    if (group->weight_state == SIM_WEIGHTS_ARRIVING && group->arrivals != group->weights)
+    if (group->weight_state == SIM_WEIGHTS_IN_FLIGHT && group->gather_buffer != group->weights)
         copy_out(builder, group);
     group->weight_state = SIM_WEIGHTS_GATHERED;
 }
@@ -83,7 +84,7 @@ static void prefetch(SimBuilder *builder, const SimPass *pass, guint unit, guint
 {
     SimParameterGroup *next = implicitly_prefetched(builder, pass, unit, grid);
     if (next != NULL) {
-        SimBufferUse use = {next->arrivals, .flags = SIM_USE_ALLOCATE};
+        SimBufferUse use = {next->gather_buffer, .flags = SIM_USE_ALLOCATE};
         SimOp marker = {SIM_OP_MARKER, .name = "allocate", .signal_event = next->gathered_event,
                         .uses = &use, .n_uses = 1};
         sim_issue(builder, marker, (gint)next->unit);
@@ -93,7 +94,7 @@ static void prefetch(SimBuilder *builder, const SimPass *pass, guint unit, guint
         gather(builder, group_ahead(builder, pass, unit, grid, distance), SIM_NO_EVENT);
 }
 
-void sim_gather_unit(SimBuilder *builder, const SimPass *pass, guint unit)
+void sim_unshard_unit(SimBuilder *builder, const SimPass *pass, guint unit)
 {
     SimParameterGroup *const *groups = builder->units[unit].groups;
     for (guint grid = 0; grid < builder->job->layout.n_grids; grid++) {
@@ -114,17 +115,18 @@ static gboolean keeps_weights(const SimJob *job, const SimPass *pass,
     return unit != group->unit || (!reshards && is_needed_again);
 }
 
-void sim_release_unit(SimBuilder *builder, const SimPass *pass, guint unit)
+void sim_reshard_unit(SimBuilder *builder, const SimPass *pass, guint unit)
 {
     for (guint grid = 0; grid < builder->job->layout.n_grids; grid++) {
         SimParameterGroup *group = builder->units[unit].groups[grid];
         if (group != NULL && is_requested(group) &&
             !keeps_weights(builder->job, pass, group, unit)) {
-            gboolean stays_near = !sim_pass_is_backward(pass) && group->grid->near_shard != 0;
-            if (stays_near)
-                sim_issue_mark(builder, group->near_weights, SIM_USE_ALLOCATE, (gint)unit);
+            gboolean keeps_secondary =
+                !sim_pass_is_backward(pass) && group->grid->secondary_shard != 0;
+            if (keeps_secondary)
+                sim_issue_mark(builder, group->secondary_weights, SIM_USE_ALLOCATE, (gint)unit);
             sim_issue_mark(builder, group->weights, SIM_USE_FREE, (gint)unit);
-            group->weight_state = stays_near ? SIM_WEIGHTS_NEAR : SIM_WEIGHTS_SHARDED;
+            group->weight_state = keeps_secondary ? SIM_WEIGHTS_SECONDARY : SIM_WEIGHTS_SHARDED;
         }
         SimParameterGroup *next = implicitly_prefetched(builder, pass, unit, grid);
         if (next != NULL)

@@ -25,21 +25,21 @@ static void list_tensors(SimBuilder *builder, guint chunk, guint unit)
                                   chunk,
                                   parameter->local.rows * parameter->local.row_elements,
                                   is_view ? find_table(builder) : tensor,
-                                  .refresh = -1};
+                                  .param_sync = -1};
         g_ptr_array_add(builder->tensors, tensor);
     }
 }
 
 /* A transient buffer comes just before the first gradient in it, which a head may give. */
-static void make_room_for(SimBuilder *builder, guint index, const SimRankTensor *tensor)
+static void hook_allocation(SimBuilder *builder, guint index, const SimRankTensor *tensor)
 {
     for (guint i = tensor->parameter->local.tensor->is_tied ? 0 : builder->tensors->len;
          i < builder->tensors->len; i++) {
         const SimRankTensor *view = builder->tensors->pdata[i];
         tensor = view->original == tensor ? view : tensor;
     }
-    sim_builder_add_stop(builder, tensor->unit, TRUE,
-                         (SimStop){tensor->parameter->gradient_op, SIM_STOP_MAKE_ROOM, index});
+    sim_builder_add_hook(builder, tensor->unit, TRUE,
+                         (SimHook){tensor->parameter->gradient_op, SIM_HOOK_ALLOCATE, index});
 }
 
 void sim_form_groups(SimBuilder *builder)
@@ -54,10 +54,10 @@ void sim_form_groups(SimBuilder *builder)
     for (guint i = 0; i < builder->groups->len; i++) {
         const SimParameterGroup *group = builder->groups->pdata[i];
         if (group->time != SIM_REDUCE_AFTER_PASSES)
-            sim_builder_add_stop(builder, group->unit, TRUE,
-                                 (SimStop){group->last_op + 1, SIM_STOP_REDUCE, i});
+            sim_builder_add_hook(builder, group->unit, TRUE,
+                                 (SimHook){group->last_op + 1, SIM_HOOK_REDUCE, i});
         if (group->is_transient && !builder->job->scheme.is_by_unit)
-            make_room_for(builder, i, group->tensors->pdata[0]);
+            hook_allocation(builder, i, group->tensors->pdata[0]);
     }
 }
 
@@ -137,15 +137,16 @@ SimRange sim_add_buckets(SimBuilder *builder, const GPtrArray *tensors, const Si
     return (SimRange){first, builder->groups->len};
 }
 
-void sim_add_refresh(SimBuilder *builder, const SimGrid *grid, SimCollective collective,
-                     gint64 elements, SimRankTensor *const *tensors, guint n_tensors)
+void sim_add_param_sync(SimBuilder *builder, const SimGrid *grid, SimCollective collective,
+                        gint64 elements, SimRankTensor *const *tensors, guint n_tensors)
 {
     for (guint i = 0; i < n_tensors; i++)
-        tensors[i]->refresh = (gint)builder->refreshes->len;
+        tensors[i]->param_sync = (gint)builder->param_syncs->len;
     const SimUnitParameter *first = tensors[0]->parameter;
-    SimRefresh refresh = {grid, collective, elements * sim_dtype_bytes(first->local.tensor->dtype),
-                          first->weights, sim_program_add_event(builder->program)};
-    g_array_append_val(builder->refreshes, refresh);
+    SimParamSync param_sync = {grid, collective,
+                               elements * sim_dtype_bytes(first->local.tensor->dtype),
+                               first->weights, sim_program_add_event(builder->program)};
+    g_array_append_val(builder->param_syncs, param_sync);
 }
 
 /* ZeRO (Rajbhandari et al., 2020): stage 1 splits the optimizer's state, 2 the gradients and 3 the

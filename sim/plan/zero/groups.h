@@ -1,10 +1,11 @@
-/* The rank's tensors, and what frameworks' schemes group them with. */
+/* Lists a rank's parameters and groups them into buckets or FSDP units, with the helpers that each
+ * framework's scheme uses. */
 #pragma once
 
 #include "plan/builder.h"
 #include "plan/zero/buckets.h"
 
-/* Lists the tensors from the stored units, has the job's scheme group them, and sets the stops. */
+/* Lists the tensors from the stored units, has the job's scheme group them, and sets the hooks. */
 void sim_form_groups(SimBuilder *builder);
 
 /* Calls @form for each grid with its tensors in the model's order, if it has any: all of them
@@ -25,8 +26,8 @@ SimRange sim_add_buckets(SimBuilder *builder, const GPtrArray *tensors, const Si
                          gboolean isolates_tied, SimParameterGroup model);
 
 /* Adds a message of @elements that brings the new weights of @tensors. */
-void sim_add_refresh(SimBuilder *builder, const SimGrid *grid, SimCollective collective,
-                     gint64 elements, SimRankTensor *const *tensors, guint n_tensors);
+void sim_add_param_sync(SimBuilder *builder, const SimGrid *grid, SimCollective collective,
+                        gint64 elements, SimRankTensor *const *tensors, guint n_tensors);
 
 /* Counts states of which @owned are this rank's to update, by the job's stage of ZeRO. */
 void sim_count_states(SimBuilder *builder, gint64 whole, gint64 owned);

@@ -30,12 +30,12 @@ static SimReductionTime stage1_time(const SimJob *job)
     return job->runtime->overlap.dp ? SIM_REDUCE_IN_LAST_PASS : SIM_REDUCE_AFTER_PASSES;
 }
 
-static void refresh_by_group(SimBuilder *builder, SimRange groups, SimCollective collective)
+static void param_sync_by_group(SimBuilder *builder, SimRange groups, SimCollective collective)
 {
     for (guint i = groups.first; i < groups.end; i++) {
         const SimParameterGroup *group = builder->groups->pdata[i];
-        sim_add_refresh(builder, group->grid, collective, group->elements,
-                        (SimRankTensor **)group->tensors->pdata, group->tensors->len);
+        sim_add_param_sync(builder, group->grid, collective, group->elements,
+                           (SimRankTensor **)group->tensors->pdata, group->tensors->len);
     }
 }
 
@@ -43,7 +43,7 @@ static void broadcast_each(SimBuilder *builder, const SimGrid *grid, const GPtrA
 {
     for (SimRankTensor **tensor = (SimRankTensor **)tensors->pdata;
          tensor < (SimRankTensor **)tensors->pdata + tensors->len; tensor++)
-        sim_add_refresh(builder, grid, SIM_BROADCAST, (*tensor)->elements, tensor, 1);
+        sim_add_param_sync(builder, grid, SIM_BROADCAST, (*tensor)->elements, tensor, 1);
 }
 
 static const SimRankTensor *tensor_at(gconstpointer entry)
@@ -78,7 +78,7 @@ static void form_stage1_v2(SimBuilder *builder, const SimGrid *grid, GPtrArray *
     SimParameterGroup model = {grid, .time = stage1_time(builder->job),
                                .collective = SIM_REDUCE_SCATTER};
     SimRange added = sim_add_buckets(builder, tensors, &rule, FALSE, model);
-    refresh_by_group(builder, added, SIM_ALL_GATHER);
+    param_sync_by_group(builder, added, SIM_ALL_GATHER);
     for (guint i = added.first; i < added.end; i++) {
         const SimParameterGroup *group = builder->groups->pdata[i];
         sim_count_states(builder, group->elements, group->elements / n_shards);
@@ -119,15 +119,15 @@ static void add_stage1_v1_reductions(SimBuilder *builder, const SimGrid *grid, G
     SimParameterGroup model = {grid, .time = stage1_time(builder->job), .collective = SIM_REDUCE,
                                .axes = grid->shard};
     SimRange added = sim_add_buckets(builder, tensors, &rule, FALSE, model);
-    if (runtime->paddle.tensor_fusion && !builder->job->scheme.overlaps_refresh)
-        refresh_by_group(builder, added, SIM_BROADCAST);
+    if (runtime->paddle.tensor_fusion && !builder->job->scheme.overlaps_param_sync)
+        param_sync_by_group(builder, added, SIM_BROADCAST);
     for (guint i = added.first; i < added.end; i++)
         sim_count_states(builder, ((SimParameterGroup *)builder->groups->pdata[i])->elements, 0);
 }
 
 static void assign_stage1_v1(SimBuilder *builder, const SimGrid *grid, GPtrArray *tensors)
 {
-    if (!builder->job->runtime->paddle.tensor_fusion || builder->job->scheme.overlaps_refresh)
+    if (!builder->job->runtime->paddle.tensor_fusion || builder->job->scheme.overlaps_param_sync)
         broadcast_each(builder, grid, tensors);
     g_ptr_array_sort(tensors, compare_sizes_falling);
     sim_count_states(builder, 0, assign_owners(builder, grid, tensors));
@@ -164,8 +164,8 @@ static void broadcast_by_owner(SimBuilder *builder, const SimGrid *grid, const G
             if (((SimRankTensor *)tensors->pdata[i])->owner == owner)
                 g_ptr_array_add(owned, tensors->pdata[i]);
         }
-        sim_add_refresh(builder, grid, SIM_BROADCAST, sim_sum_elements(owned),
-                        (SimRankTensor **)owned->pdata, owned->len);
+        sim_add_param_sync(builder, grid, SIM_BROADCAST, sim_sum_elements(owned),
+                           (SimRankTensor **)owned->pdata, owned->len);
     }
 }
 
@@ -175,7 +175,7 @@ static void form_stage2(SimBuilder *builder, const SimGrid *grid, GPtrArray *ten
     guint n_owners = MIN(sim_builder_size(builder, grid->shard), tensors->len);
     gint64 most = assign_owners(builder, grid, tensors);
     sim_count_states(builder, sim_sum_elements(tensors), most);
-    if (builder->job->scheme.overlaps_refresh)
+    if (builder->job->scheme.overlaps_param_sync)
         broadcast_each(builder, grid, tensors);
     else
         broadcast_by_owner(builder, grid, tensors, n_owners);
@@ -251,7 +251,7 @@ SimShardingScheme sim_scheme_paddle(const SimRuntime *runtime, gint64 zero)
         return sim_scheme_torch(runtime, zero);
     return (SimShardingScheme){
         .form_groups = form_groups,
-        .overlaps_refresh =
+        .overlaps_param_sync =
             runtime->habits.overlap_param_gather || (zero == 2 && runtime->overlap.dp),
         .blocks_reductions = zero == 3,
         .max_staged_gradient = zero == 2 ? STAGE2_BUCKET_ELEMENTS : STAGE3_SEGMENT_ELEMENTS,

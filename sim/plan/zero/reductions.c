@@ -13,7 +13,7 @@ static GQueue *reducing_beside(SimBuilder *builder, const SimParameterGroup *gro
 }
 
 /* The unit whose instance of the buffer the group uses. */
-static gint home_unit(const SimParameterGroup *group)
+static gint owning_unit(const SimParameterGroup *group)
 {
     return group->tensors->len > 0 ? (gint)((SimRankTensor *)group->tensors->pdata[0])->unit
                                    : SIM_NO_INDEX;
@@ -37,7 +37,7 @@ static void finish(SimBuilder *builder, GQueue *reducing, gint64 room)
         if (group->shard != 0)
             sim_keep_shard(builder, group);
         if (group->is_transient)
-            sim_issue_mark(builder, group->gradients, SIM_USE_FREE, home_unit(group));
+            sim_issue_mark(builder, group->gradients, SIM_USE_FREE, owning_unit(group));
         group->holds_gradients = FALSE;
     }
 }
@@ -55,7 +55,7 @@ void sim_prepare_gradients(SimBuilder *builder, SimParameterGroup *group)
     if (g_queue_find(reducing_beside(builder, group), group) != NULL)
         finish(builder, reducing_beside(builder, group), 0);
     if (!group->holds_gradients)
-        sim_issue_mark(builder, group->gradients, SIM_USE_ALLOCATE, home_unit(group));
+        sim_issue_mark(builder, group->gradients, SIM_USE_ALLOCATE, owning_unit(group));
     group->holds_gradients = TRUE;
 }
 
@@ -179,7 +179,7 @@ static void copy_into_bucket(SimBuilder *builder, const SimParameterGroup *group
 static void reduce(SimBuilder *builder, SimParameterGroup *group, gboolean is_last)
 {
     const SimJob *job = builder->job;
-    gboolean is_paced = group->is_transient || group->is_staged || job->zero >= 2;
+    gboolean is_throttled = group->is_transient || group->is_staged || job->zero >= 2;
     GQueue *reducing = reducing_beside(builder, group);
     if (group->is_staged)
         copy_into_bucket(builder, group);
@@ -187,16 +187,16 @@ static void reduce(SimBuilder *builder, SimParameterGroup *group, gboolean is_la
     if (group->is_packed)
         sim_pack_gradients(builder, group);
 
-    SimChain chain = {"gradients", home_unit(group),
-                      .event = is_paced ? group->reduced_event : SIM_NO_EVENT};
+    SimChain chain = {"gradients", owning_unit(group),
+                      .event = is_throttled ? group->reduced_event : SIM_NO_EVENT};
     send(builder, &chain, group, is_last);
     if (builder->streams_gradients)
         stream_to_host(builder, &chain, group, is_last);
-    if (is_paced)
+    if (is_throttled)
         g_queue_push_tail(reducing, group);
 
     gboolean blocks = !job->runtime->overlap.dp || job->scheme.blocks_reductions;
-    if (is_paced && blocks) {
+    if (is_throttled && blocks) {
         sim_issue_wait(builder, SIM_NO_EVENT, chain.streams);
         finish(builder, reducing, 0);
     }

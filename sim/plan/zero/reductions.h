@@ -1,4 +1,4 @@
-/* Summing gradients over the data-parallel ranks. */
+/* Issues the all-reduces and reduce-scatters of gradients over the data-parallel ranks. */
 #pragma once
 
 #include "plan/builder.h"

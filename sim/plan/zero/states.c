@@ -28,7 +28,7 @@ static void add_host_buffers(SimBuilder *builder)
         builder->buffers.host_weights = add_resident(builder, "weights", SIM_MEMORY_WEIGHTS,
                                                      sim_storage_dtype(runtime), weights);
     if (states != SIM_TIER_DEVICE || weights != SIM_TIER_DEVICE)
-        builder->buffers.host_stage =
+        builder->buffers.host_staging =
             add_resident(builder, "stage", SIM_MEMORY_COMMUNICATION, SIM_FP32, SIM_TIER_HOST);
 }
 
@@ -65,9 +65,9 @@ gint64 sim_offloaded_elements(const SimBuilder *builder, gint64 elements)
     return offload->device == SIM_TIER_DEVICE ? 0 : (gint64)ceil(offload->ratio * (double)elements);
 }
 
-/* The stage holds one sub-group: its state and gradients if they come from NVMe, and its new
- * weights on their way. */
-static void size_host_stage(SimBuilder *builder)
+/* The staging buffer holds one sub-group: its state and gradients if they come from NVMe, and its
+ * new weights on their way. */
+static void size_host_staging(SimBuilder *builder)
 {
     const SimRuntime *runtime = builder->job->runtime;
     gint64 largest = 0;
@@ -81,7 +81,7 @@ static void size_host_stage(SimBuilder *builder)
     gint64 size_bytes = sim_offloaded_elements(builder, largest) * element_bytes;
     if (runtime->offload_param.device == SIM_TIER_NVME)
         size_bytes += MIN(builder->elements.weights, NVME_WEIGHT_STAGE_ELEMENTS) * weight_bytes;
-    sim_builder_buffer(builder, builder->buffers.host_stage)->size_bytes = size_bytes;
+    sim_builder_buffer(builder, builder->buffers.host_staging)->size_bytes = size_bytes;
 }
 
 /* The host has master weights, moments and fp32 gradients. Gradients that come bucket by bucket
@@ -101,8 +101,8 @@ static void size_host_buffers(SimBuilder *builder, gint64 n_offloaded)
     }
     if (runtime->offload_param.device != SIM_TIER_DEVICE)
         sim_builder_set_elements(builder, builder->buffers.host_weights, builder->elements.weights);
-    if (builder->buffers.host_stage != 0)
-        size_host_stage(builder);
+    if (builder->buffers.host_staging != 0)
+        size_host_staging(builder);
 }
 
 /* The largest of the rank's layers, with one expert for all, as tensors of one shape share. */

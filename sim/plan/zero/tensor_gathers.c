@@ -33,12 +33,13 @@ void sim_tensor_gathers_init(SimTensorGathers *gathers, SimBuilder *builder)
         g_hash_table_insert(gathers->states, tensor, g_memdup2(&state, sizeof state));
         if (has_own_buffer(builder, tensor))
             sim_builder_set_elements(builder, tensor->parameter->weights, state.padded_elements);
-        if (grid->near_shard != 0 && !tensor->is_persistent)
-            near_elements += state.padded_elements / sim_builder_size(builder, grid->near_shard);
+        if (grid->secondary_shard != 0 && !tensor->is_persistent)
+            near_elements +=
+                state.padded_elements / sim_builder_size(builder, grid->secondary_shard);
     }
-    SimBuffer near = {"second shard of the weights", SIM_MEMORY_WEIGHTS, SIM_SCOPE_RESIDENT,
-                      .dtype = sim_storage_dtype(builder->job->runtime)};
-    sim_builder_set_elements(builder, sim_program_add_buffer(builder->program, near),
+    SimBuffer secondary = {"second shard of the weights", SIM_MEMORY_WEIGHTS, SIM_SCOPE_RESIDENT,
+                           .dtype = sim_storage_dtype(builder->job->runtime)};
+    sim_builder_set_elements(builder, sim_program_add_buffer(builder->program, secondary),
                              near_elements);
 }
 
@@ -89,15 +90,16 @@ static void gather_alike(SimTensorGathers *gathers, SimTensorState **states, gui
     const SimRuntime *runtime = builder->job->runtime;
     SimTensorState *first = states[0];
     const SimGrid *grid = grid_of(builder, first->tensor);
-    gboolean is_near = first->has_near_shard;
-    SimPeers peers = {SIM_PEERS_AXES, is_near ? grid->near_shard : grid->shard, .grid = grid};
+    gboolean is_secondary = first->has_secondary_shard;
+    SimPeers peers = {SIM_PEERS_AXES, is_secondary ? grid->secondary_shard : grid->shard,
+                      .grid = grid};
     gint64 n_ranks = sim_builder_size(builder, peers.axes);
     gint64 elements = 0;
     for (guint i = 0; i < n_states; i++) {
         elements += states[i]->padded_elements;
         states[i]->first = first;
         states[i]->next = i + 1 < n_states ? states[i + 1] : NULL;
-        states[i]->has_near_shard = grid->near_shard != 0;
+        states[i]->has_secondary_shard = grid->secondary_shard != 0;
     }
     SimChain chain = {"weights", (gint)first->tensor->unit, .event = first->event};
     gint64 whole_bytes = elements * sim_dtype_bytes(sim_storage_dtype(runtime));
@@ -113,7 +115,7 @@ static void gather_alike(SimTensorGathers *gathers, SimTensorState **states, gui
     SimBufferUse target = {arrives_in_place ? first->tensor->parameter->weights
                                             : first->flat_buffer,
                            .flags = SIM_USE_ALLOCATE};
-    if (runtime->offload_param.device != SIM_TIER_DEVICE && !is_near) {
+    if (runtime->offload_param.device != SIM_TIER_DEVICE && !is_secondary) {
         sim_chain_copy(builder, &chain, (SimBufferUse){.buffer = builder->buffers.host_weights},
                        target, whole_bytes / n_ranks);
         target.flags = 0;
@@ -124,7 +126,8 @@ static void gather_alike(SimTensorGathers *gathers, SimTensorState **states, gui
 void sim_gather_tensors(SimTensorGathers *gathers, SimTensorState **states, guint n_states)
 {
     for (guint first = 0, end = 0; first < n_states; first = end) {
-        while (end < n_states && states[end]->has_near_shard == states[first]->has_near_shard &&
+        while (end < n_states &&
+               states[end]->has_secondary_shard == states[first]->has_secondary_shard &&
                states[end]->tensor->parameter->local.grid ==
                    states[first]->tensor->parameter->local.grid)
             end++;

@@ -9,7 +9,7 @@ typedef struct SimTensorState {
     gint64 padded_elements;
     gboolean is_gathered; /* or on its way */
     guint wanted_until;   /* the last of its uses that has asked for it */
-    gboolean has_near_shard;
+    gboolean has_secondary_shard;
 
     /* While it is on its way. The first tensor of a message has the event and the buffer. */
     struct SimTensorState *first, *next;

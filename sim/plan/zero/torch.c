@@ -40,8 +40,8 @@ static void form_buckets(SimBuilder *builder, const SimGrid *grid, GPtrArray *te
     for (guint i = added.end; i-- > added.first;) {
         const SimParameterGroup *group = builder->groups->pdata[i];
         sim_count_states(builder, group->elements, group->elements / n_shards);
-        sim_add_refresh(builder, grid, SIM_ALL_GATHER, group->elements,
-                        (SimRankTensor **)group->tensors->pdata, group->tensors->len);
+        sim_add_param_sync(builder, grid, SIM_ALL_GATHER, group->elements,
+                           (SimRankTensor **)group->tensors->pdata, group->tensors->len);
     }
 }
 
@@ -83,9 +83,9 @@ static void size_gathered_weights(SimBuilder *builder, SimParameterGroup *group)
     sim_builder_set_elements(builder, group->weights, group->elements);
     SimBuffer buffer = *sim_builder_buffer(builder, group->weights);
     buffer.name = "arriving weights";
-    group->arrivals = builder->job->runtime->fsdp.padding == SIM_PADDING_PER_TENSOR
-                          ? add_sized_buffer(builder, buffer, group->elements)
-                          : group->weights;
+    group->gather_buffer = builder->job->runtime->fsdp.padding == SIM_PADDING_PER_TENSOR
+                               ? add_sized_buffer(builder, buffer, group->elements)
+                               : group->weights;
 }
 
 static void size_unit_group(SimBuilder *builder, SimParameterGroup *group)
@@ -103,17 +103,18 @@ static void size_unit_group(SimBuilder *builder, SimParameterGroup *group)
     if (job->zero == 3)
         size_gathered_weights(builder, group);
     else
-        sim_add_refresh(builder, group->grid, SIM_ALL_GATHER, group->elements,
-                        (SimRankTensor **)group->tensors->pdata, group->tensors->len);
+        sim_add_param_sync(builder, group->grid, SIM_ALL_GATHER, group->elements,
+                           (SimRankTensor **)group->tensors->pdata, group->tensors->len);
     if (sim_drops_shards(job))
         group->shard =
             add_sized_buffer(builder, *sim_builder_buffer(builder, builder->buffers.gradients),
                              group->elements / n_shards);
-    if (group->grid->near_shard != 0) {
-        SimBuffer near = {"partly gathered weights", SIM_MEMORY_COMMUNICATION, SIM_SCOPE_UNIT,
-                          .dtype = sim_storage_dtype(job->runtime)};
-        group->near_weights = add_sized_buffer(
-            builder, near, group->elements / sim_builder_size(builder, group->grid->near_shard));
+    if (group->grid->secondary_shard != 0) {
+        SimBuffer secondary = {"partly gathered weights", SIM_MEMORY_COMMUNICATION, SIM_SCOPE_UNIT,
+                               .dtype = sim_storage_dtype(job->runtime)};
+        group->secondary_weights = add_sized_buffer(
+            builder, secondary,
+            group->elements / sim_builder_size(builder, group->grid->secondary_shard));
     }
 }
 
@@ -164,6 +165,6 @@ SimShardingScheme sim_scheme_torch(const SimRuntime *runtime, gint64 zero)
         .form_groups = zero >= 2 ? form_unit_groups : form_all_buckets,
         .is_fsdp = zero >= 2,
         .is_by_unit = zero >= 2,
-        .overlaps_refresh = runtime->overlap.dp && runtime->habits.overlap_param_gather,
+        .overlaps_param_sync = runtime->overlap.dp && runtime->habits.overlap_param_gather,
     };
 }

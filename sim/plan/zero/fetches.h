@@ -6,11 +6,11 @@
 
 typedef struct SimFetcher SimFetcher;
 
-/* Records the order of use, and sets its stops. The builder's rank has the whole model. */
+/* Records the order of use, and sets its hooks. The builder's rank has the whole model. */
 SimFetcher *sim_fetcher_new(SimBuilder *builder);
 void sim_fetcher_free(SimFetcher *fetcher);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimFetcher, sim_fetcher_free)
 
-/* @module is the index of a stop. */
+/* @module is the index of a hook. */
 void sim_fetch_module(SimFetcher *fetcher, guint module);
 void sim_release_module(SimFetcher *fetcher, guint module);

@@ -1,4 +1,4 @@
-#include "plan/arrivals.h"
+#include "plan/pipeline/receives.h"
 
 typedef struct {
     const GArray *order; /* SimPass */
@@ -57,32 +57,32 @@ static gboolean play_run(const Playback *playback, guint rank)
 }
 
 /* Lists what @sender sends to one of its two neighbours. */
-static void deliver(const Playback *playback, guint sender, gboolean ascends, GPtrArray *receipts)
+static void deliver(const Playback *playback, guint sender, gboolean ascends, GPtrArray *receives)
 {
     const SimPipeline *pipeline = playback->pipeline;
     guint n_ranks = pipeline->shape.n_ranks;
     guint receiver = (sender + (ascends ? 1 : n_ranks - 1)) % n_ranks;
-    SimReceipt receipt = {0};
+    SimReceive receive = {0};
     for (guint i = 0; i < playback->ranks[sender].order->len; i++) {
         const SimPass *pass = pass_at(playback, sender, i);
         if (sim_pipeline_ascends(pipeline, sender, pass) != ascends ||
             !sim_pipeline_transfers(pipeline, sender, pass, TRUE))
             continue;
         guint sent = *ready_tick(playback, pass, sim_pipeline_stage(pipeline, sender, pass->chunk));
-        while (playback->ranks[receiver].break_ticks[receipt.before_pass] < sent)
-            receipt.before_pass++;
+        while (playback->ranks[receiver].break_ticks[receive.before_pass] < sent)
+            receive.before_pass++;
 
         guint stage = (guint)sim_pipeline_neighbour(pipeline, sender, pass, TRUE);
-        receipt.consumer = (SimPass){pass->kind, pass->microbatch, .chunk = stage / n_ranks};
-        if (sim_pipeline_stage(pipeline, receiver, receipt.consumer.chunk) != stage)
-            receipt.consumer.chunk = 1; /* mirrored */
-        g_array_append_val(receipts->pdata[receiver], receipt);
+        receive.consumer = (SimPass){pass->kind, pass->microbatch, .chunk = stage / n_ranks};
+        if (sim_pipeline_stage(pipeline, receiver, receive.consumer.chunk) != stage)
+            receive.consumer.chunk = 1; /* mirrored */
+        g_array_append_val(receives->pdata[receiver], receive);
     }
 }
 
-static gint compare_receipts(gconstpointer a, gconstpointer b)
+static gint compare_receives(gconstpointer a, gconstpointer b)
 {
-    return (gint)((const SimReceipt *)a)->before_pass - (gint)((const SimReceipt *)b)->before_pass;
+    return (gint)((const SimReceive *)a)->before_pass - (gint)((const SimReceive *)b)->before_pass;
 }
 
 static void play(const Playback *playback)
@@ -99,28 +99,28 @@ static void play(const Playback *playback)
         g_assert(playback->ranks[rank].next_pass == playback->ranks[rank].order->len);
 }
 
-GPtrArray *sim_plan_receipts(const SimPipeline *pipeline)
+GPtrArray *sim_plan_receives(const SimPipeline *pipeline)
 {
     guint n_ranks = pipeline->shape.n_ranks;
     g_autofree RankClock *ranks = g_new0(RankClock, n_ranks);
     g_autofree guint *ready_ticks =
         g_new0(guint, (gsize)2 * sim_pipeline_n_stages(pipeline) * pipeline->shape.n_microbatches);
     g_autoptr(GPtrArray) break_ticks = g_ptr_array_new_with_free_func(g_free);
-    GPtrArray *receipts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    GPtrArray *receives = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint rank = 0; rank < n_ranks; rank++) {
         ranks[rank].order = pipeline->orders->pdata[rank];
         ranks[rank].break_ticks = g_new0(guint, ranks[rank].order->len);
         g_ptr_array_add(break_ticks, ranks[rank].break_ticks);
-        g_ptr_array_add(receipts, g_array_new(FALSE, FALSE, sizeof(SimReceipt)));
+        g_ptr_array_add(receives, g_array_new(FALSE, FALSE, sizeof(SimReceive)));
     }
 
     Playback playback = {pipeline, ranks, ready_ticks};
     play(&playback);
     for (guint rank = 0; rank < n_ranks; rank++) {
-        deliver(&playback, rank, TRUE, receipts);
-        deliver(&playback, rank, FALSE, receipts);
+        deliver(&playback, rank, TRUE, receives);
+        deliver(&playback, rank, FALSE, receives);
     }
     for (guint rank = 0; rank < n_ranks; rank++) /* stable: each link keeps its order */
-        g_array_sort(receipts->pdata[rank], compare_receipts);
-    return receipts;
+        g_array_sort(receives->pdata[rank], compare_receives);
+    return receives;
 }

@@ -1,4 +1,4 @@
-/* When each rank of a pipeline receives what its neighbours send. */
+/* Decides where in its order each pipeline rank posts its receives. transfers.h issues them. */
 #pragma once
 
 #include "plan/pipeline/pipeline.h"
@@ -6,11 +6,11 @@
 typedef struct {
     guint before_pass; /* an index in the receiver's order */
     SimPass consumer;
-} SimReceipt;
+} SimReceive;
 
-/* For each pipeline rank, a GArray of SimReceipt in the order of @before_pass.
+/* For each pipeline rank, a GArray of SimReceive in the order of @before_pass.
  *
  * The orders are played on an ideal clock, and a message is received at the first break after it
  * is sent. Every wait then points back in that clock, so even blocking transfers cannot deadlock.
  */
-GPtrArray *sim_plan_receipts(const SimPipeline *pipeline);
+GPtrArray *sim_plan_receives(const SimPipeline *pipeline);

@@ -1,4 +1,4 @@
-#include "plan/homes.h"
+#include "plan/parameter_buffers.h"
 
 static guint add_weights(SimBuilder *builder, SimBufferScope scope)
 {
@@ -10,19 +10,18 @@ static guint add_weights(SimBuilder *builder, SimBufferScope scope)
 static guint add_gradients(SimBuilder *builder, SimBufferScope scope)
 {
     const SimJob *job = builder->job;
-    gboolean is_brief =
+    gboolean is_transient =
         !job->scheme.is_by_unit || job->runtime->fsdp.gradient_sync == SIM_SYNC_EVERY;
     SimBuffer buffer = {"unreduced gradients",
-                        is_brief ? SIM_MEMORY_COMMUNICATION : SIM_MEMORY_GRADIENTS, scope,
+                        is_transient ? SIM_MEMORY_COMMUNICATION : SIM_MEMORY_GRADIENTS, scope,
                         .dtype = job->runtime->communication_data_type};
     return sim_program_add_buffer(builder->program, buffer);
 }
 
 /* The earlier parameter whose buffers @parameter shares, or NULL. In FSDP that is any of its unit
  * and grid, where the head belongs to the embedding's unit; otherwise only a tied table. */
-static const SimUnitParameter *find_housemate(const SimBuilder *builder,
-                                              const SimStoredUnit *stored,
-                                              const SimLocalParameter *parameter, guint unit)
+static const SimUnitParameter *find_sharer(const SimBuilder *builder, const SimStoredUnit *stored,
+                                           const SimLocalParameter *parameter, guint unit)
 {
     const SimJob *job = builder->job;
     gboolean joins_root = job->pipeline->shape.n_ranks == 1 && unit + 1 == job->model->units->len;
@@ -37,7 +36,7 @@ static const SimUnitParameter *find_housemate(const SimBuilder *builder,
     return NULL;
 }
 
-static void house(SimBuilder *builder, SimUnitParameter *parameter, guint unit)
+static void assign_buffers(SimBuilder *builder, SimUnitParameter *parameter, guint unit)
 {
     const SimJob *job = builder->job;
     gint64 elements = parameter->local.rows * parameter->local.row_elements;
@@ -58,18 +57,18 @@ static void house(SimBuilder *builder, SimUnitParameter *parameter, guint unit)
         parameter->gradients = builder->buffers.bucket;
 }
 
-void sim_house_parameters(SimBuilder *builder, SimStoredUnit *stored, const SimLocalGraph *local,
-                          guint unit)
+void sim_assign_parameter_buffers(SimBuilder *builder, SimStoredUnit *stored,
+                                  const SimLocalGraph *local, guint unit)
 {
     for (guint i = 0; i < local->parameters->len; i++) {
         SimUnitParameter parameter = {.local =
                                           g_array_index(local->parameters, SimLocalParameter, i)};
-        const SimUnitParameter *housemate = find_housemate(builder, stored, &parameter.local, unit);
-        if (housemate != NULL) {
-            parameter.weights = housemate->weights;
-            parameter.gradients = housemate->gradients;
+        const SimUnitParameter *sharer = find_sharer(builder, stored, &parameter.local, unit);
+        if (sharer != NULL) {
+            parameter.weights = sharer->weights;
+            parameter.gradients = sharer->gradients;
         } else {
-            house(builder, &parameter, unit);
+            assign_buffers(builder, &parameter, unit);
         }
         if (sim_packs_gradients(builder->job->parallel, builder->job->runtime)) {
             const SimValue *value = sim_local_value(local, sim_gradient_value(i));

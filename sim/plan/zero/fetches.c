@@ -1,4 +1,4 @@
-#include "plan/fetches.h"
+#include "plan/zero/fetches.h"
 
 #include "core/units.h"
 #include "plan/zero/tensor_gathers.h"
@@ -42,10 +42,10 @@ static void add_modules(SimFetcher *fetcher, guint unit, gboolean is_backward, c
         }
         SimRange range = {fetcher->uses->len - (end - first), fetcher->uses->len};
         g_array_append_val(fetcher->modules, range);
-        sim_builder_add_stop(fetcher->builder, unit, is_backward,
-                             (SimStop){ops.first, SIM_STOP_FETCH, module});
-        sim_builder_add_stop(fetcher->builder, unit, is_backward,
-                             (SimStop){ops.end, SIM_STOP_RELEASE, module});
+        sim_builder_add_hook(fetcher->builder, unit, is_backward,
+                             (SimHook){ops.first, SIM_HOOK_FETCH, module});
+        sim_builder_add_hook(fetcher->builder, unit, is_backward,
+                             (SimHook){ops.end, SIM_HOOK_RELEASE, module});
     }
 }
 
