@@ -11,8 +11,7 @@ static const SimKey early_keys[] = {
     {"about", SIM_KEY_FREE_FORM, .help = "a comment"},
     {"model", SIM_KEY_TEXT, .help = "a catalogue name, the path of a config.json, or a shape"},
     {"model.kind", SIM_KEY_CHOICE, .help = "decides which other keys apply",
-     .choices = (const char *const[]){"transformer", "mlp", "einsums", "dlrm", "diffusion", NULL},
-     .fallback = "transformer"},
+     .choices = sim_model_kind_names, .fallback = "transformer"},
     {"platform", SIM_KEY_TEXT, .help = "a catalogue name or a file, or the keys of a platform"},
     {0},
 };
@@ -46,7 +45,7 @@ GArray *sim_key_index(void)
 {
     GArray *index = g_array_new(FALSE, FALSE, sizeof(SimIndexedKey));
     add_table(index, early_keys, "", "any workload");
-    add_table(index, sim_workload_keys, "", "a transformer's training");
+    add_table(index, sim_workload_keys, "", sim_input_transformer.title);
     for (const SimBlockType *const *type = sim_layer_blocks; *type != NULL; type++) {
         g_autofree char *prefix = g_strconcat("model.", (*type)->name, ".", NULL);
         if ((*type)->keys != NULL)

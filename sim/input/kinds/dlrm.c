@@ -64,11 +64,6 @@ static const SimKey keys[] = {
     {0},
 };
 
-static gboolean claims(const SimSettings *settings)
-{
-    return sim_settings_name_kind(settings, "dlrm");
-}
-
 static gboolean check_mlp(const SimSettings *settings, const char *key, const GArray *widths,
                           GError **error)
 {
@@ -220,9 +215,9 @@ static gboolean finish(SimWorkload *workload, GError **error)
 }
 
 const SimInputKind sim_input_dlrm = {
+    .name = "dlrm",
     .title = "a DLRM",
     .items = "samples",
-    .claims = claims,
     .framework = "torchrec",
     .keys = keys,
     .shared_keys =

@@ -56,7 +56,6 @@ static const char *const shared_keys[] = {
     "kernels.times",
     "habits.launch_time",
     "habits.allocator_slack",
-    "collectives",
     NULL,
 };
 
@@ -211,21 +210,11 @@ static gboolean finish(SimWorkload *workload, GError **error)
     return TRUE;
 }
 
-static gboolean claims_mlp(const SimSettings *settings)
-{
-    return sim_settings_name_kind(settings, "mlp");
-}
-
-static gboolean claims_graph(const SimSettings *settings)
-{
-    return sim_settings_name_kind(settings, "einsums");
-}
-
 const SimInputKind sim_input_mlp = {
-    "an MLP", "samples", claims_mlp, "xla", mlp_keys, shared_keys, finish, .layout_keys = "mesh.*",
+    "mlp", "an MLP", "samples", "xla", mlp_keys, .shared_keys = shared_keys, finish, "mesh.*",
 };
 
 const SimInputKind sim_input_einsums = {
-    "a graph of einsums", "samples",   claims_graph, "xla",
-    graph_keys,           shared_keys, finish,       .layout_keys = "mesh.*",
+    "einsums",  "a graph of einsums",       "samples", "xla",
+    graph_keys, .shared_keys = shared_keys, finish,    "mesh.*",
 };

@@ -168,26 +168,10 @@ static gboolean finish_mapped_model(SimWorkload *workload, GError **error)
     return sim_device_map_read(workload, error);
 }
 
-static gboolean claims_diffusion(const SimSettings *settings)
-{
-    return sim_settings_name_kind(settings, "diffusion");
-}
-
-static gboolean claims_mapped_model(const SimSettings *settings)
-{
-    if (sim_settings_is_given(settings, "model.kind") &&
-        !sim_settings_name_kind(settings, "transformer"))
-        return FALSE;
-    gboolean is_claimed = FALSE;
-    for (const SimKey *key = mapped_model_keys; key->name != NULL; key++)
-        is_claimed |= sim_settings_is_given(settings, key->name);
-    return is_claimed;
-}
-
 const SimInputKind sim_input_diffusion = {
+    .name = "diffusion",
     .title = "a diffusion pipeline",
     .items = "images",
-    .claims = claims_diffusion,
     .framework = "accelerate",
     .keys = diffusion_keys,
     .shared_keys = (const char *const[]){SHARED_KEYS, NULL},
@@ -195,11 +179,12 @@ const SimInputKind sim_input_diffusion = {
 };
 
 const SimInputKind sim_input_mapped_model = {
+    .name = "transformer",
     .title = "a language model under a device map",
     .items = "tokens",
-    .claims = claims_mapped_model,
     .framework = "accelerate",
     .keys = mapped_model_keys,
+    .is_chosen_by_keys = TRUE,
     .shared_keys = (const char *const[]){"model", "seq", "global_batch", SHARED_KEYS, NULL},
     .finish = finish_mapped_model,
 };

@@ -1,7 +1,9 @@
 #include "input/kinds/kinds.h"
 
+#include "core/error.h"
 #include "core/job/device.h"
 #include "input/blocks.h"
+#include "input/kinds/logical_axes.h"
 #include "input/schema.h"
 
 const SimInputKind *const sim_input_kinds[] = {
@@ -14,33 +16,44 @@ const SimInputKind *const sim_input_kinds[] = {
     NULL,
 };
 
+const char *const sim_model_kind_names[] = {"transformer", "mlp",       "einsums",
+                                            "dlrm",        "diffusion", NULL};
+
+/* NULL if model.kind is none of those. */
+static const char *model_kind(const SimSettings *settings)
+{
+    const SimSetting *kind = sim_settings_get(settings, "model.kind");
+    int index = kind != NULL
+                    ? sim_find_name(cJSON_GetStringValue(kind->value), sim_model_kind_names)
+                : sim_settings_is_given(settings, "model.kind") ? -1
+                                                                : 0;
+    return index >= 0 ? sim_model_kind_names[index] : NULL;
+}
+
+static gboolean is_chosen(const SimInputKind *kind, const SimSettings *settings)
+{
+    gboolean has_key = !kind->is_chosen_by_keys;
+    for (const SimKey *key = kind->keys; key->name != NULL && !has_key; key++)
+        has_key = sim_settings_is_given(settings, key->name);
+    return has_key && (kind->name == NULL || g_strcmp0(kind->name, model_kind(settings)) == 0);
+}
+
 const SimInputKind *sim_input_kind_of(const SimSettings *settings)
 {
     const SimInputKind *const *kind = sim_input_kinds;
-    while (*kind != NULL && !(*kind)->claims(settings))
+    while (*kind != NULL && !is_chosen(*kind, settings))
         kind++;
-    return *kind;
-}
-
-const char *sim_layout_keys(const SimSettings *settings)
-{
-    const SimInputKind *kind = sim_input_kind_of(settings);
-    return kind != NULL ? kind->layout_keys : "mesh.* micro_batch recompute";
-}
-
-gboolean sim_settings_train_layers(const SimSettings *settings)
-{
-    return sim_input_kind_of(settings) == NULL;
+    return *kind != NULL ? *kind : &sim_input_transformer;
 }
 
 static gboolean is_shared(const SimInputKind *kind, const char *key)
 {
-    for (const char *const *shared = kind->shared_keys; *shared != NULL; shared++) {
-        if (sim_key_is_within(key, *shared))
-            return TRUE;
-    }
-    return sim_key_is_within(key, "platform") || g_str_equal(key, "framework") ||
-           g_str_equal(key, "faults") || g_str_equal(key, "model.name");
+    const char *const *shared = kind->shared_keys;
+    while (shared != NULL && *shared != NULL && !sim_key_is_within(key, *shared))
+        shared++;
+    return shared == NULL || *shared != NULL || sim_key_is_within(key, "platform") ||
+           g_str_equal(key, "framework") || g_str_equal(key, "faults") ||
+           g_str_equal(key, "model.name");
 }
 
 static gboolean is_own(const SimInputKind *kind, const char *key)
@@ -52,48 +65,112 @@ static gboolean is_own(const SimInputKind *kind, const char *key)
     return own->name != NULL;
 }
 
-/* Reads a transformer's @key into @workload as the kind has it, and lists it in @names if it
- * applies. */
-static gboolean read_common_key(const SimInputKind *kind, const SimKey *key, SimWorkload *workload,
-                                GPtrArray *names, GError **error)
+static gboolean check_model_kind(SimSettings *settings, GError **error)
 {
-    SimSettings *settings = workload->settings;
-    SimKey rows[] = {*key, {0}};
-    if (is_shared(kind, key->name)) {
-        sim_keys_list(rows, "", names);
-        return sim_keys_read(rows, settings, "", workload, error);
-    }
-    const SimSetting *setting =
-        is_own(kind, key->name) ? NULL : sim_settings_get(settings, key->name);
-    if (setting != NULL && !setting->is_default)
-        return sim_settings_refuse(settings, key->name, error, "does not apply to %s; remove it",
-                                   kind->title);
-    if (setting != NULL)
-        sim_settings_remove(settings, key->name);
-    rows[0].fallback = key->is_required ? "1" : key->fallback;
-    rows[0].is_required = FALSE;
-    g_autoptr(SimSettings) none = sim_settings_new("");
-    return sim_keys_read(rows, none, "", workload, error);
+    const SimSetting *kind = sim_settings_get(settings, "model.kind");
+    if (model_kind(settings) != NULL)
+        return TRUE;
+    const char *name = kind != NULL ? cJSON_GetStringValue(kind->value) : NULL;
+    g_autofree char *quoted = sim_json_quote(kind != NULL ? kind->value : NULL);
+    g_autofree char *choices =
+        sim_describe_choices(name != NULL ? name : "?", sim_model_kind_names);
+    return sim_settings_refuse(settings, "model.kind", error, "%s is not modelled; %s", quoted,
+                               choices);
 }
 
-gboolean sim_input_kind_read(const SimInputKind *kind, SimWorkload *workload, GError **error)
+/* @names are interned. */
+static gboolean refuse_other_kinds(const SimSettings *settings, GPtrArray *names, GError **error)
 {
-    workload->items = kind->items;
+    for (const SimInputKind *const *kind = sim_input_kinds; *kind != NULL; kind++) {
+        for (const SimKey *key = (*kind)->keys; key->name != NULL; key++) {
+            if (sim_settings_get(settings, key->name) != NULL &&
+                !g_ptr_array_find(names, g_intern_string(key->name), NULL))
+                return sim_settings_refuse(settings, key->name, error,
+                                           "belongs to %s; set model.kind, or remove the key",
+                                           (*kind)->title);
+        }
+    }
+    return TRUE;
+}
+
+gboolean sim_input_kind_check_keys(const SimInputKind *kind, SimSettings *settings, GError **error)
+{
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_ptr_array_add(names, "model.kind");
     sim_keys_list(kind->keys, "", names);
-    sim_keys_list(sim_device_keys, SIM_DEVICE_PREFIX, names);
-    if (is_shared(kind, "model.blocks")) {
-        sim_list_block_keys(names);
-        if (!sim_read_blocks(workload, error))
-            return FALSE;
-    }
     for (const SimKey *key = sim_workload_keys; key->name != NULL; key++) {
-        if (!read_common_key(kind, key, workload, names, error))
+        const SimSetting *setting = NULL;
+        if (is_shared(kind, key->name))
+            sim_keys_list((SimKey[]){*key, {0}}, "", names);
+        else if (!is_own(kind, key->name))
+            setting = sim_settings_get(settings, key->name);
+        if (setting != NULL && !setting->is_default)
+            return sim_settings_refuse(settings, key->name, error,
+                                       "does not apply to %s; remove it", kind->title);
+        if (setting != NULL)
+            sim_settings_remove(settings, key->name);
+    }
+    if (is_shared(kind, "model.blocks"))
+        sim_list_block_keys(names);
+    sim_keys_list(sim_device_keys, SIM_DEVICE_PREFIX, names);
+    g_ptr_array_add(names, "model.kind");
+    return check_model_kind(settings, error) && refuse_other_kinds(settings, names, error) &&
+           sim_keys_check_known(settings, names, error);
+}
+
+static void add_missing(SimSettings *missing, const char *key, const char *hint)
+{
+    g_autoptr(cJSON) value = cJSON_CreateString(hint);
+    sim_settings_put_default(missing, key, value, "");
+}
+
+/* Names all the shared keys that are missing at once. */
+static gboolean check_complete(const SimInputKind *kind, const SimSettings *settings,
+                               SimSettings *missing, GError **error)
+{
+    if (kind->name != NULL && !sim_settings_is_given(settings, "model"))
+        add_missing(missing, "model",
+                    "a catalogue name such as llama3-8b, a config.json or a shape");
+    for (const SimKey *key = sim_workload_keys; key->name != NULL; key++) {
+        if (key->is_required && is_shared(kind, key->name) &&
+            sim_settings_get(settings, key->name) == NULL)
+            add_missing(missing, key->name, key->help);
+    }
+
+    g_autoptr(GString) list = g_string_new("");
+    for (guint i = 0; i < missing->entries->len; i++) {
+        const SimSetting *entry = missing->entries->pdata[i];
+        g_string_append_printf(list, "%s%s (%s)", i > 0 ? ", " : "", entry->key,
+                               entry->value->valuestring);
+    }
+    return list->len == 0 ||
+           sim_refuse(error, "%s: missing: %s; add %s to a file, or use --set", settings->origin,
+                      list->str, missing->entries->len > 1 ? "them" : "it");
+}
+
+static gboolean read_shared_keys(const SimInputKind *kind, SimWorkload *workload, GError **error)
+{
+    g_autoptr(SimSettings) none = sim_settings_new("");
+    for (const SimKey *key = sim_workload_keys; key->name != NULL; key++) {
+        SimKey rows[] = {*key, {0}};
+        rows[0].fallback = key->is_required ? "1" : key->fallback;
+        rows[0].is_required = FALSE;
+        if (!sim_keys_read(rows, is_shared(kind, key->name) ? workload->settings : none, "",
+                           workload, error))
             return FALSE;
     }
-    if (!sim_keys_check_known(workload->settings, names, error) ||
-        !sim_keys_read(kind->keys, workload->settings, "", workload, error))
+    return TRUE;
+}
+
+gboolean sim_input_kind_read(const SimInputKind *kind, SimWorkload *workload, SimSettings *missing,
+                             GError **error)
+{
+    SimSettings *settings = workload->settings;
+    workload->items = kind->items;
+    if (!sim_input_kind_check_keys(kind, settings, error) || !sim_read_blocks(workload, error) ||
+        !check_complete(kind, settings, missing, error) ||
+        !read_shared_keys(kind, workload, error) ||
+        !sim_keys_read(kind->keys, settings, "", workload, error) ||
+        (kind == &sim_input_transformer && !sim_read_logical_axes(workload, error)))
         return FALSE;
     sim_schema_derive_defaults(workload);
     return kind->finish(workload, error);

@@ -3,16 +3,28 @@
 
 #include "input/kinds/kind.h"
 
-extern const SimInputKind *const sim_input_kinds[]; /* NULL ends it */
+extern const SimInputKind
+    *const sim_input_kinds[]; /* all but a transformer's training; NULL ends it */
+extern const char *const sim_model_kind_names[];
 
-/* NULL for a transformer. */
 const SimInputKind *sim_input_kind_of(const SimSettings *settings);
 
 /* The keys that a search may vary, as glob patterns; NULL if there are none. */
-const char *sim_layout_keys(const SimSettings *settings);
+static inline const char *sim_layout_keys(const SimSettings *settings)
+{
+    return sim_input_kind_of(settings)->layout_keys;
+}
 
 /* Whether they train a stack of layers, and so take seq, a batch and the parallel degrees. */
-gboolean sim_settings_train_layers(const SimSettings *settings);
+static inline gboolean sim_settings_train_layers(const SimSettings *settings)
+{
+    return sim_input_kind_of(settings) == &sim_input_transformer;
+}
 
-/* Fills and checks @workload, whose framework has been applied. */
-gboolean sim_input_kind_read(const SimInputKind *kind, SimWorkload *workload, GError **error);
+/* Refuses the first setting that @kind does not take, and drops such defaults. */
+gboolean sim_input_kind_check_keys(const SimInputKind *kind, SimSettings *settings, GError **error);
+
+/* Fills and checks @workload, whose framework has been applied. @missing has hints on what its
+ * files lack. */
+gboolean sim_input_kind_read(const SimInputKind *kind, SimWorkload *workload, SimSettings *missing,
+                             GError **error);

@@ -27,17 +27,13 @@ void sim_trace_job_add_file(SimSettings *settings, const char *path)
     sim_settings_put(settings, FILES, list, path);
 }
 
-static gboolean claims(const SimSettings *settings)
-{
-    return sim_settings_get(settings, FILES) != NULL;
-}
-
 static gboolean finish(SimWorkload *workload, GError **error)
 {
     SimTraceJob *job = &workload->trace;
-    const cJSON *list = sim_settings_get(workload->settings, FILES)->value;
+    const SimSetting *files = sim_settings_get(workload->settings, FILES);
+    const cJSON *list = files != NULL ? files->value : NULL;
     job->paths = g_ptr_array_new_with_free_func(g_free);
-    for (const cJSON *item = list->child; cJSON_IsString(item); item = item->next)
+    for (const cJSON *item = cJSON_GetArrayItem(list, 0); cJSON_IsString(item); item = item->next)
         g_ptr_array_add(job->paths, g_strdup(item->valuestring));
     if (job->paths->len == 0 || job->paths->len != (guint)cJSON_GetArraySize(list))
         return sim_settings_refuse(workload->settings, FILES, error,
@@ -53,9 +49,9 @@ static gboolean finish(SimWorkload *workload, GError **error)
 
 const SimInputKind sim_input_trace = {
     .title = "a recorded trace",
-    .claims = claims,
     .framework = "pytorch",
     .keys = keys,
+    .is_chosen_by_keys = TRUE,
     .shared_keys = shared_keys,
     .finish = finish,
 };
