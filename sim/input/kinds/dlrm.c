@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "input/kinds/dlrm_tables.h"
 #include "input/kinds/kind.h"
+#include "input/unused_settings.h"
 
 enum { MAX_MLP_LAYERS = 64, MAX_SHARDING_GROUP = 8192, MAX_VECTORS = 100000 };
 
@@ -142,21 +143,15 @@ static void note_unused_keys(const SimWorkload *workload, const SimEmbeddings *e
     gboolean is_flat = embeddings->sharding_group_size == workload->parallel.dp;
     gboolean is_dot = workload->dlrm.interaction == SIM_INTERACTION_DOT;
     const char *flat = "with one sharding group";
-    const struct {
-        const char *key, *reason;
-        gboolean is_unused;
-    } rows[] = {
-        {"model.dcn_num_layers", "with the dot interaction", is_dot},
-        {"model.dcn_low_rank_dim", "with the dot interaction", is_dot},
-        {"parallel.use_inter_host_allreduce", flat,
-         is_flat && embeddings->use_inter_host_allreduce},
-        {"parallel.sync_interval", flat, is_flat},
-        {"parallel.include_optimizer_state", flat, is_flat},
+    const SimUnusedKey rows[] = {
+        {"model.dcn_num_layers", is_dot, "with the dot interaction"},
+        {"model.dcn_low_rank_dim", is_dot, "with the dot interaction"},
+        {"parallel.use_inter_host_allreduce", is_flat && embeddings->use_inter_host_allreduce,
+         flat},
+        {"parallel.sync_interval", is_flat, flat},
+        {"parallel.include_optimizer_state", is_flat, flat},
     };
-    for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
-        if (rows[i].is_unused && sim_settings_is_given(workload->settings, rows[i].key))
-            sim_note(workload->notes, "%s has no effect %s", rows[i].key, rows[i].reason);
-    }
+    sim_note_unused_keys(workload, rows, G_N_ELEMENTS(rows));
 }
 
 /* The dot interaction cuts all features into vectors as wide as the bottom MLP's output. */

@@ -30,7 +30,7 @@ typedef struct {
     GSList **held;   /* by operation: the values that Python holds until then */
     GArray *copied;  /* gint: values */
     GArray *carried; /* gint: values of earlier calls, which every repeat of this one needs */
-} Dealer;
+} Dispatcher;
 
 /* The module that an operation is named for: that of its weights, or else its caller. */
 static const SimModule *module_of(const SimLocalOp *op)
@@ -53,126 +53,128 @@ static const char *name_op(const SimLocalOp *op)
 }
 
 /* The largest module around an operation that one device holds, up to a component; or NULL. */
-static const SimModule *find_hooked(const Dealer *dealer, const SimLocalOp *op)
+static const SimModule *find_hooked(const Dispatcher *dispatcher, const SimLocalOp *op)
 {
     const SimModule *hooked = NULL;
     for (const SimModule *module = module_of(op);
-         module != NULL && hooked != dealer->call->component &&
-         dealer->map->locations[module->index] != SIM_NO_LOCATION;
+         module != NULL && hooked != dispatcher->call->component &&
+         dispatcher->map->locations[module->index] != SIM_NO_LOCATION;
          module = module->parent)
         hooked = module;
     return hooked;
 }
 
-static gint choose_gpu(const Dealer *dealer, const SimLocalOp *op)
+static gint choose_gpu(const Dispatcher *dispatcher, const SimLocalOp *op)
 {
-    const Place *result = &dealer->places[op->writes.values[0]];
-    const SimModule *hooked = find_hooked(dealer, op);
+    const Place *result = &dispatcher->places[op->writes.values[0]];
+    const SimModule *hooked = find_hooked(dispatcher, op);
     const SimTensor *parameter = sim_node_parameter(op->node);
     if (result->is_made)
         return result->gpu;
     if (hooked != NULL || parameter != NULL)
-        return sim_device_map_gpu(dealer->map, hooked != NULL ? hooked : parameter->module);
+        return sim_device_map_gpu(dispatcher->map, hooked != NULL ? hooked : parameter->module);
     return op->node->caller != NULL && op->reads.n_values > 0
-               ? dealer->places[op->reads.values[0]].gpu
-               : dealer->map->home_gpu;
+               ? dispatcher->places[op->reads.values[0]].gpu
+               : dispatcher->map->home_gpu;
 }
 
-static Place *touch(const Dealer *dealer, gint value)
+static Place *touch(const Dispatcher *dispatcher, gint value)
 {
-    Place *place = &dealer->places[value];
-    if (place->maker != dealer->call && place->holder != dealer->call) {
-        place->holder = dealer->call;
-        sim_local_value(sim_gpus_local(dealer->gpus, place->gpu), place->value)->outlives_pass =
+    Place *place = &dispatcher->places[value];
+    if (place->maker != dispatcher->call && place->holder != dispatcher->call) {
+        place->holder = dispatcher->call;
+        sim_local_value(sim_gpus_local(dispatcher->gpus, place->gpu), place->value)->outlives_pass =
             TRUE;
-        g_array_append_val(dealer->carried, value);
+        g_array_append_val(dispatcher->carried, value);
     }
     return place;
 }
 
-static gint read_value(const Dealer *dealer, gint value, gint gpu)
+static gint read_value(const Dispatcher *dispatcher, gint value, gint gpu)
 {
-    Place *place = touch(dealer, value);
+    Place *place = touch(dispatcher, value);
     if (place->gpu != gpu && place->copy == SIM_NO_VALUE) {
-        place->copy = sim_gpus_transfer(dealer->gpus, place->gpu, place->value, gpu);
-        g_array_append_val(dealer->copied, value);
+        place->copy = sim_gpus_transfer(dispatcher->gpus, place->gpu, place->value, gpu);
+        g_array_append_val(dispatcher->copied, value);
     }
     return place->gpu == gpu ? place->value : place->copy;
 }
 
-static gint write_value(const Dealer *dealer, gint value, gint gpu, const char *name)
+static gint write_value(const Dispatcher *dispatcher, gint value, gint gpu, const char *name)
 {
-    if (!dealer->places[value].is_made) {
-        const SimValue *whole = sim_local_value(dealer->whole, value);
+    if (!dispatcher->places[value].is_made) {
+        const SimValue *whole = sim_local_value(dispatcher->whole, value);
         gint own = sim_local_add_value(
-            sim_gpus_local(dealer->gpus, gpu),
+            sim_gpus_local(dispatcher->gpus, gpu),
             (SimValue){name, whole->kind, whole->size_bytes, .dtype = whole->dtype});
-        dealer->places[value] = (Place){TRUE, gpu, own, SIM_NO_VALUE, .maker = dealer->call};
+        dispatcher->places[value] =
+            (Place){TRUE, gpu, own, SIM_NO_VALUE, .maker = dispatcher->call};
     }
-    return touch(dealer, value)->value;
+    return touch(dispatcher, value)->value;
 }
 
 /* Its copies are dropped when the thread leaves a hooked module. */
-static void end_visit(const Dealer *dealer, guint index, gint gpu)
+static void leave_module(const Dispatcher *dispatcher, guint index, gint gpu)
 {
-    const SimLocalOp *op = sim_local_op(dealer->whole, index);
-    const SimModule *hooked = find_hooked(dealer, op);
-    if (hooked != NULL && index + 1 < dealer->end_op && find_hooked(dealer, op + 1) == hooked &&
-        choose_gpu(dealer, op + 1) == gpu)
+    const SimLocalOp *op = sim_local_op(dispatcher->whole, index);
+    const SimModule *hooked = find_hooked(dispatcher, op);
+    if (hooked != NULL && index + 1 < dispatcher->end_op &&
+        find_hooked(dispatcher, op + 1) == hooked && choose_gpu(dispatcher, op + 1) == gpu)
         return;
-    for (guint i = 0; i < dealer->copied->len; i++) {
-        Place *place = &dealer->places[g_array_index(dealer->copied, gint, i)];
-        sim_local_hold(sim_gpus_local(dealer->gpus, gpu), place->copy);
+    for (guint i = 0; i < dispatcher->copied->len; i++) {
+        Place *place = &dispatcher->places[g_array_index(dispatcher->copied, gint, i)];
+        sim_local_hold(sim_gpus_local(dispatcher->gpus, gpu), place->copy);
         place->copy = SIM_NO_VALUE;
     }
-    g_array_set_size(dealer->copied, 0);
+    g_array_set_size(dispatcher->copied, 0);
 }
 
-static void deal_op(Dealer *dealer, guint index)
+static void dispatch_op(Dispatcher *dispatcher, guint index)
 {
-    const SimLocalOp *source = sim_local_op(dealer->whole, index);
+    const SimLocalOp *source = sim_local_op(dispatcher->whole, index);
     const SimModule *layer = source->node->layer;
     const SimTensor *parameter = sim_node_parameter(source->node);
-    gint gpu = choose_gpu(dealer, source);
-    sim_gpus_set_unit(dealer->gpus, layer == NULL           ? "caller"
-                                    : layer->parent == NULL ? "model"
-                                                            : layer->path);
+    gint gpu = choose_gpu(dispatcher, source);
+    sim_gpus_set_unit(dispatcher->gpus, layer == NULL           ? "caller"
+                                        : layer->parent == NULL ? "model"
+                                                                : layer->path);
     SimLocalOp op = {name_op(source), .kernel = source->kernel};
     for (guint i = 0; i < source->reads.n_values; i++) {
-        if (!sim_local_value(dealer->whole, source->reads.values[i])->is_frozen)
-            sim_value_set_add(&op.reads, read_value(dealer, source->reads.values[i], gpu));
+        if (!sim_local_value(dispatcher->whole, source->reads.values[i])->is_frozen)
+            sim_value_set_add(&op.reads, read_value(dispatcher, source->reads.values[i], gpu));
     }
     if (parameter != NULL)
-        sim_value_set_add(&op.reads, sim_fetch_weights(&dealer->weights, parameter->module));
+        sim_value_set_add(&op.reads, sim_fetch_weights(&dispatcher->weights, parameter->module));
     for (guint i = 0; i < source->writes.n_values; i++)
-        sim_value_set_add(&op.writes, write_value(dealer, source->writes.values[i], gpu, op.name));
-    sim_gpus_append(dealer->gpus, gpu, op);
+        sim_value_set_add(&op.writes,
+                          write_value(dispatcher, source->writes.values[i], gpu, op.name));
+    sim_gpus_append(dispatcher->gpus, gpu, op);
 
-    end_visit(dealer, index, gpu);
-    for (const GSList *held = dealer->held[index]; held != NULL; held = held->next) {
-        const Place *place = touch(dealer, GPOINTER_TO_INT(held->data));
-        sim_local_hold(sim_gpus_local(dealer->gpus, place->gpu), place->value);
+    leave_module(dispatcher, index, gpu);
+    for (const GSList *held = dispatcher->held[index]; held != NULL; held = held->next) {
+        const Place *place = touch(dispatcher, GPOINTER_TO_INT(held->data));
+        sim_local_hold(sim_gpus_local(dispatcher->gpus, place->gpu), place->value);
     }
-    g_clear_pointer(&dealer->held[index], g_slist_free);
+    g_clear_pointer(&dispatcher->held[index], g_slist_free);
 }
 
 /* What a repeated call takes from earlier ones lasts until its last repeat is over. */
-static void deal_call(Dealer *dealer, guint first_op)
+static void dispatch_call(Dispatcher *dispatcher, guint first_op)
 {
-    sim_switch_component(&dealer->weights, dealer->call->component);
-    sim_gpus_begin_pass(dealer->gpus, dealer->call->n_repeats);
-    for (guint index = first_op; index < dealer->end_op; index++)
-        deal_op(dealer, index);
+    sim_switch_component(&dispatcher->weights, dispatcher->call->component);
+    sim_gpus_begin_pass(dispatcher->gpus, dispatcher->call->n_repeats);
+    for (guint index = first_op; index < dispatcher->end_op; index++)
+        dispatch_op(dispatcher, index);
 
-    sim_gpus_begin_pass(dealer->gpus, 1);
-    sim_gpus_set_unit(dealer->gpus, "caller");
-    for (guint i = 0; i < dealer->carried->len && dealer->call->n_repeats > 1; i++) {
-        const Place *place = &dealer->places[g_array_index(dealer->carried, gint, i)];
+    sim_gpus_begin_pass(dispatcher->gpus, 1);
+    sim_gpus_set_unit(dispatcher->gpus, "caller");
+    for (guint i = 0; i < dispatcher->carried->len && dispatcher->call->n_repeats > 1; i++) {
+        const Place *place = &dispatcher->places[g_array_index(dispatcher->carried, gint, i)];
         sim_gpus_append(
-            dealer->gpus, place->gpu,
+            dispatcher->gpus, place->gpu,
             (SimLocalOp){"free", .kind = SIM_OP_MARKER, .reads = SIM_VALUES(place->value)});
     }
-    g_array_set_size(dealer->carried, 0);
+    g_array_set_size(dispatcher->carried, 0);
 }
 
 /* Sets @ends, by call, to the end of its operations. */
@@ -190,28 +192,28 @@ static SimLocalGraph *lower_calls(const SimGraph *graph, const SimLayout *layout
     return whole;
 }
 
-static void deal_calls(Dealer *dealer, const guint *ends)
+static void dispatch_calls(Dispatcher *dispatcher, const guint *ends)
 {
-    const SimLocalGraph *whole = dealer->whole;
+    const SimLocalGraph *whole = dispatcher->whole;
     const GArray *calls = whole->graph->calls;
     for (gint value = 0; value < (gint)whole->values->len; value++) {
         guint held_until = sim_local_value(whole, value)->held_until;
         if (held_until > 0)
-            dealer->held[held_until] =
-                g_slist_prepend(dealer->held[held_until], GINT_TO_POINTER(value));
+            dispatcher->held[held_until] =
+                g_slist_prepend(dispatcher->held[held_until], GINT_TO_POINTER(value));
     }
     g_autoptr(GPtrArray) components = sim_graph_list_components(whole->graph);
     for (guint i = 0; i < components->len; i++)
-        sim_house_component(&dealer->weights, components->pdata[i]);
+        sim_place_component(&dispatcher->weights, components->pdata[i]);
 
-    sim_gpus_begin_pass(dealer->gpus, 1);
-    sim_gpus_set_unit(dealer->gpus, "caller");
+    sim_gpus_begin_pass(dispatcher->gpus, 1);
+    sim_gpus_set_unit(dispatcher->gpus, "caller");
     for (guint i = 0; i < calls->len; i++) {
-        dealer->call = &g_array_index(calls, SimGraphCall, i);
-        dealer->end_op = ends[i];
-        deal_call(dealer, i > 0 ? ends[i - 1] : 0);
+        dispatcher->call = &g_array_index(calls, SimGraphCall, i);
+        dispatcher->end_op = ends[i];
+        dispatch_call(dispatcher, i > 0 ? ends[i - 1] : 0);
     }
-    sim_switch_component(&dealer->weights, NULL);
+    sim_switch_component(&dispatcher->weights, NULL);
 }
 
 SimSchedule *sim_plan_mapped(const SimModel *model, const SimLayout *layout,
@@ -227,16 +229,16 @@ SimSchedule *sim_plan_mapped(const SimModel *model, const SimLayout *layout,
     g_autofree guint *ends = g_new(guint, graph->calls->len);
     g_autoptr(SimLocalGraph) whole = lower_calls(graph, layout, runtime, ends);
     g_autoptr(SimGpus) gpus = sim_gpus_new(schedule);
-    g_autofree gint *homes = g_new0(gint, graph->modules->modules->len);
+    g_autofree gint *resting_values = g_new0(gint, graph->modules->modules->len);
     g_autofree Place *places = g_new0(Place, whole->values->len);
     g_autofree GSList **held = g_new0(GSList *, whole->ops->len);
     g_autoptr(GArray) copied = g_array_new(FALSE, FALSE, sizeof(gint));
     g_autoptr(GArray) carried = g_array_new(FALSE, FALSE, sizeof(gint));
     SimMappedWeights weights = {gpus, map, graph->dtype, parallel->device_map.model_cpu_offload,
-                                .homes = homes};
-    deal_calls(&(Dealer){whole, map, gpus, weights, .places = places, .held = held,
-                         .copied = copied, .carried = carried},
-               ends);
+                                .resting_values = resting_values};
+    dispatch_calls(&(Dispatcher){whole, map, gpus, weights, .places = places, .held = held,
+                                 .copied = copied, .carried = carried},
+                   ends);
 
     if (sim_gpus_count_ops(gpus) > max_operations) {
         gboolean generates = sim_settings_is_given(parallel->settings, "max_new_tokens");

@@ -1,5 +1,5 @@
 /* The schedule of a forward-only job under a device map. It lowers the model's graph as for one
- * device, deals the kernels out to the GPUs of their modules, and gives each GPU a program. */
+ * device, dispatches the kernels to the GPUs of their modules, and gives each GPU a program. */
 #pragma once
 
 #include "core/schedule.h"

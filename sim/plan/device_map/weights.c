@@ -19,7 +19,7 @@ static gint location_of(const SimMappedWeights *weights, const SimModule *tensor
 }
 
 /* One value for each place that the component has tensors in. */
-void sim_house_component(SimMappedWeights *weights, const SimModule *component)
+void sim_place_component(SimMappedWeights *weights, const SimModule *component)
 {
     g_autoptr(GPtrArray) tensors = sim_module_list_tensors(component);
     gint64 sizes_bytes[SIM_N_LOCATIONS] = {0};
@@ -38,7 +38,7 @@ void sim_house_component(SimMappedWeights *weights, const SimModule *component)
                 (SimValue){.size_bytes = sizes_bytes[location], .tier = tier, .is_resident = TRUE});
     }
     for (guint i = 0; i < tensors->len; i++)
-        weights->homes[((const SimModule *)tensors->pdata[i])->index] =
+        weights->resting_values[((const SimModule *)tensors->pdata[i])->index] =
             values[location_of(weights, tensors->pdata[i])];
 }
 
@@ -46,7 +46,7 @@ void sim_house_component(SimMappedWeights *weights, const SimModule *component)
 static void upload(const SimMappedWeights *weights, const SimModule *tensor, gint64 size_bytes)
 {
     gint gpu = weights->map->main_gpu;
-    gint source = weights->homes[tensor->index];
+    gint source = weights->resting_values[tensor->index];
     if (weights->map->locations[tensor->index] == SIM_ON_DISK) {
         gint staging = add_value(weights, gpu, tensor->parent,
                                  (SimValue){.size_bytes = size_bytes, .tier = SIM_TIER_HOST});
@@ -54,41 +54,43 @@ static void upload(const SimMappedWeights *weights, const SimModule *tensor, gin
                       size_bytes);
         source = staging;
     }
-    sim_gpus_copy(weights->gpus, gpu, "upload weights", SIM_HOST_LINK_IN, source, weights->visiting,
-                  size_bytes);
+    sim_gpus_copy(weights->gpus, gpu, "upload weights", SIM_HOST_LINK_IN, source,
+                  weights->loaded_value, size_bytes);
 }
 
-static void admit(SimMappedWeights *weights, const SimModule *module, gint64 size_bytes)
+static void make_room(SimMappedWeights *weights, const SimModule *module, gint64 size_bytes)
 {
-    weights->visitor = module;
-    weights->visiting =
+    weights->loaded_module = module;
+    weights->loaded_value =
         add_value(weights, weights->map->main_gpu, module, (SimValue){.size_bytes = size_bytes});
 }
 
 static void move_component(const SimMappedWeights *weights, gboolean arrives)
 {
-    g_autoptr(GPtrArray) tensors = sim_module_list_tensors(weights->visitor);
+    g_autoptr(GPtrArray) tensors = sim_module_list_tensors(weights->loaded_module);
     for (guint i = 0; i < tensors->len; i++) {
         const SimModule *tensor = tensors->pdata[i];
         if (tensor->size_bytes > 0 && arrives)
             upload(weights, tensor, tensor->size_bytes);
         else if (tensor->size_bytes > 0)
             sim_gpus_copy(weights->gpus, weights->map->main_gpu, "evict weights", SIM_HOST_LINK_OUT,
-                          weights->visiting, weights->homes[tensor->index], tensor->size_bytes);
+                          weights->loaded_value, weights->resting_values[tensor->index],
+                          tensor->size_bytes);
     }
     if (!arrives)
-        sim_local_hold(sim_gpus_local(weights->gpus, weights->map->main_gpu), weights->visiting);
+        sim_local_hold(sim_gpus_local(weights->gpus, weights->map->main_gpu),
+                       weights->loaded_value);
 }
 
 void sim_switch_component(SimMappedWeights *weights, const SimModule *component)
 {
-    if (weights->moves_components && component == weights->visitor)
+    if (weights->moves_components && component == weights->loaded_module)
         return;
-    if (weights->moves_components && weights->visitor != NULL)
+    if (weights->moves_components && weights->loaded_module != NULL)
         move_component(weights, FALSE);
-    weights->visitor = NULL;
+    weights->loaded_module = NULL;
     if (weights->moves_components && component != NULL) {
-        admit(weights, component, component->size_bytes);
+        make_room(weights, component, component->size_bytes);
         move_component(weights, TRUE);
     }
 }
@@ -105,7 +107,7 @@ static void stream_in(SimMappedWeights *weights, const SimModule *module)
             size_bytes += sim_tensor_storage_bytes(child);
         }
     }
-    admit(weights, module, size_bytes);
+    make_room(weights, module, size_bytes);
     for (guint i = 0; i < tensors->len; i++)
         upload(weights, tensors->pdata[i], sim_tensor_storage_bytes(tensors->pdata[i]));
 }
@@ -113,8 +115,8 @@ static void stream_in(SimMappedWeights *weights, const SimModule *module)
 gint sim_fetch_weights(SimMappedWeights *weights, const SimModule *tensor)
 {
     if (sim_location_is_gpu(weights->map->locations[tensor->index]))
-        return weights->homes[tensor->index];
-    if (!weights->moves_components && weights->visitor != tensor->parent)
+        return weights->resting_values[tensor->index];
+    if (!weights->moves_components && weights->loaded_module != tensor->parent)
         stream_in(weights, tensor->parent);
-    return weights->visiting;
+    return weights->loaded_value;
 }

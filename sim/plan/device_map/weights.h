@@ -11,13 +11,14 @@ typedef struct {
     SimDtype dtype;
     gboolean moves_components; /* whole, for as long as each runs */
 
-    gint *homes;              /* by tensor of the tree: the value that it rests in */
-    const SimModule *visitor; /* the component or the module that is on the GPU for now, or NULL */
-    gint visiting;            /* its value there */
+    gint *resting_values; /* by tensor of the tree: the value that it rests in */
+    const SimModule
+        *loaded_module; /* the component or the module that is on the GPU for now, or NULL */
+    gint loaded_value;  /* its value there */
 } SimMappedWeights;
 
 /* Gives the tensors of @component their resting places. */
-void sim_house_component(SimMappedWeights *weights, const SimModule *component);
+void sim_place_component(SimMappedWeights *weights, const SimModule *component);
 
 /* Before each call, and with NULL after the last. Model offload sends the previous component back
  * to the host, and fetches this one. */
