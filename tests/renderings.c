@@ -63,7 +63,48 @@ START_TEST(test_printed_json_renders_as_the_text)
 }
 END_TEST
 
+static const char *const templates[][2] = {
+    {"{a.b} {missing} {names} {fits}", "1500 - x, y no"},
+    {"{a.b:bytes} {a.b:count} {half:time} {half:%.2f}", "1.50 kB 1,500 500 ms 0.50"},
+    {"{half/a.b:change} {a.b-half} {half+half:share} {half/zero}", "+0.0% 1499.5 100.0% -"},
+    {"[{zero} a][{half} b][{fits?}yes|[{names?}names|none]]", "0.5 bnames"},
+    {"{typed}", "{half} [a] \\u000b"},
+};
+
+START_TEST(test_a_template_is_filled_in)
+{
+    g_autoptr(cJSON) json =
+        cJSON_Parse("{\"a\": {\"b\": 1500}, \"half\": 0.5, \"zero\": 0, \"fits\": false, "
+                    "\"names\": [\"x\", \"y\"], \"typed\": \"{half}\\t[a]\\n\\u000b\"}");
+    g_autoptr(GString) text = g_string_new("");
+    sim_fill(text, json, templates[_i][0]);
+    ck_assert_str_eq(text->str, templates[_i][1]);
+}
+END_TEST
+
+static void print_two_tables(GString *out, const cJSON *json)
+{
+    sim_fill_each(out, json, "rows", "name\tn\vof\n", "{#}\t{}\v{$all}\n");
+    sim_fill_each(out, json, "none", "no heading\n", "{}\n");
+    sim_print(out, "\na\tb\n");
+}
+
+START_TEST(test_each_table_has_its_own_widths)
+{
+    g_autoptr(cJSON) json =
+        cJSON_Parse("{\"rows\": {\"\\u00e9\": 100, \"longer\": 2}, \"all\": 102}");
+    g_autofree char *text = sim_render(print_two_tables, json);
+    ck_assert_str_eq(text, "name      n  of\n"
+                           "\u00e9       100  102\n"
+                           "longer    2  102\n"
+                           "\n"
+                           "a  b\n");
+}
+END_TEST
+
 void add_rendering_tests(TCase *tests)
 {
     add_table_test(tests, test_printed_json_renders_as_the_text, commands);
+    add_table_test(tests, test_a_template_is_filled_in, templates);
+    tcase_add_test(tests, test_each_table_has_its_own_widths);
 }
