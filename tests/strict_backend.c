@@ -15,22 +15,16 @@ typedef struct {
     gboolean is_on_host;
 } Allocation;
 
+const bool sim_backend_runs_on_host = false;
+
 static GArray *allocations;
 static double *event_times_s;
 
-static SimBackendDevice open_device(const SimBackendSetup *setup)
+SimBackendDevice sim_backend_open(const SimBackendSetup *setup)
 {
     allocations = g_array_new(FALSE, FALSE, sizeof(Allocation));
     event_times_s = g_new0(double, setup->n_events);
     return (SimBackendDevice){"strict", G_MAXINT64 / 2, G_MAXINT64 / 2, 1, 1, (1U << SIM_MASK) - 1};
-}
-
-static void close_device(void)
-{
-    for (guint i = 0; i < allocations->len; i++)
-        free(g_array_index(allocations, Allocation, i).start);
-    g_array_unref(allocations);
-    g_free(event_times_s);
 }
 
 static void *allocate_on(gboolean is_on_host, int64_t size_bytes)
@@ -41,17 +35,17 @@ static void *allocate_on(gboolean is_on_host, int64_t size_bytes)
     return allocation.start;
 }
 
-static void *allocate(int64_t size_bytes)
+void *sim_backend_allocate(int64_t size_bytes)
 {
     return allocate_on(FALSE, size_bytes);
 }
 
-static void *allocate_host(int64_t size_bytes)
+void *sim_backend_allocate_host(int64_t size_bytes)
 {
     return allocate_on(TRUE, size_bytes);
 }
 
-static void copy(void *to, const void *from, int64_t size_bytes)
+void sim_backend_copy_now(void *to, const void *from, int64_t size_bytes)
 {
     memcpy(to, from, (size_t)size_bytes);
 }
@@ -67,16 +61,15 @@ static gboolean lies_on(gboolean is_on_host, const void *data, int64_t size_byte
     return FALSE;
 }
 
-static void copy_across(unsigned stream G_GNUC_UNUSED, void *to, const void *from,
-                        int64_t size_bytes)
+void sim_backend_copy(unsigned stream G_GNUC_UNUSED, void *to, const void *from, int64_t size_bytes)
 {
     gboolean goes_out = lies_on(TRUE, to, size_bytes);
     if (!lies_on(goes_out, to, size_bytes) || !lies_on(!goes_out, from, size_bytes))
         sim_backend_fail(SIM_BACKEND_FAILED, "a copy has a bad end");
-    copy(to, from, size_bytes);
+    sim_backend_copy_now(to, from, size_bytes);
 }
 
-static void call_on_host(unsigned stream G_GNUC_UNUSED, void (*function)(void *), void *data)
+void sim_backend_call_on_host(unsigned stream G_GNUC_UNUSED, void (*function)(void *), void *data)
 {
     function(data);
 }
@@ -89,12 +82,12 @@ static void check_operand(const SimKernel *kernel, SimArray array, const SimOper
                          sim_kernel_describe(kernel).text);
 }
 
-static void *prepare(const SimLaunch *launch G_GNUC_UNUSED)
+void *sim_backend_prepare(const SimLaunch *launch G_GNUC_UNUSED)
 {
     return NULL;
 }
 
-static void launch_kernel(void *plan G_GNUC_UNUSED, const SimLaunch *launch)
+void sim_backend_launch(void *plan G_GNUC_UNUSED, const SimLaunch *launch)
 {
     SimOperandRoles roles = sim_kernel_roles(&launch->kernel);
     for (guint i = 0; i < roles.n_inputs; i++)
@@ -103,39 +96,41 @@ static void launch_kernel(void *plan G_GNUC_UNUSED, const SimLaunch *launch)
         check_operand(&launch->kernel, launch->outputs[i], &roles.outputs[i]);
 }
 
-static void record(unsigned stream G_GNUC_UNUSED, unsigned event)
+void sim_backend_record(unsigned stream G_GNUC_UNUSED, unsigned event)
 {
     event_times_s[event] = sim_clock_s();
 }
 
-static void wait_for(unsigned stream G_GNUC_UNUSED, unsigned event)
+void sim_backend_wait(unsigned stream G_GNUC_UNUSED, unsigned event)
 {
     g_assert(event_times_s[event] > 0);
 }
 
-static void synchronize(unsigned event)
+void sim_backend_synchronize(unsigned event)
 {
-    wait_for(0, event);
+    sim_backend_wait(0, event);
 }
 
-static double elapsed_s(unsigned from_event, unsigned to_event)
+double sim_backend_elapsed_s(unsigned from_event, unsigned to_event)
 {
     return event_times_s[to_event] - event_times_s[from_event];
 }
 
-const SimBackend sim_backend = {
-    .open = open_device,
-    .close = close_device,
-    .allocate = allocate,
-    .allocate_host = allocate_host,
-    .upload = copy,
-    .download = copy,
-    .prepare = prepare,
-    .launch = launch_kernel,
-    .copy = copy_across,
-    .call_on_host = call_on_host,
-    .record = record,
-    .wait = wait_for,
-    .synchronize = synchronize,
-    .elapsed_s = elapsed_s,
-};
+void *sim_backend_connect(const SimGroupSetup *setup G_GNUC_UNUSED)
+{
+    sim_backend_fail(SIM_BACKEND_FAILED, "the strict back end has one rank only");
+}
+
+void sim_backend_disconnect_all(void) {}
+
+void sim_backend_collective(unsigned stream G_GNUC_UNUSED, SimCollective collective G_GNUC_UNUSED,
+                            const SimWire *wire G_GNUC_UNUSED)
+{
+    g_assert_not_reached();
+}
+
+void sim_backend_transfer(unsigned stream G_GNUC_UNUSED, const SimWire *wires G_GNUC_UNUSED,
+                          unsigned n_wires G_GNUC_UNUSED)
+{
+    g_assert_not_reached();
+}

@@ -60,11 +60,9 @@ typedef struct {
     unsigned dtypes; /* a bit for each SimDtype that its matmuls take */
 } SimBackendDevice;
 
-typedef struct SimGroupSetup {
+typedef struct {
     int index, n_members; /* this rank is ranks[index] */
     const int *ranks;
-    /* Copies @data of the first member to the others. */
-    void (*share)(const struct SimGroupSetup *group, void *data, size_t size_bytes);
 } SimGroupSetup;
 
 /* One message. @size_bytes is as nccl-tests counts it. Where a collective's two sides overlap, the
@@ -72,55 +70,59 @@ typedef struct SimGroupSetup {
  * Member 0 is the root of a broadcast or a reduce. In a transfer, member 0 sends to member 1, and
  * the side that a member does not use is NULL. */
 typedef struct {
-    void *group; /* from connect() */
+    void *group; /* from sim_backend_connect() */
     void *send, *receive;
     int64_t size_bytes;
     SimDtype dtype;
 } SimWire;
 
-/* Work on a stream runs in order, and the calls that take a stream may return before it has run. */
-typedef struct {
-    bool runs_on_host; /* the device is one of the host's cores, and shares its memory */
-    SimBackendDevice (*open)(const SimBackendSetup *setup);
-    void (*close)(void); /* also frees memory, plans and groups */
+/* Each back end defines what follows. Its memory, plans, streams and events last until the process
+ * ends. Work on a stream runs in order, and a call that takes a stream may return before it has
+ * run. */
 
-    void *(*allocate)(int64_t size_bytes);
-    void *(*allocate_host)(int64_t size_bytes); /* pinned, where that matters */
-    /* Both have finished when they return. No stream may be using that memory, which may also be
-     * from allocate_host(). */
-    void (*upload)(void *device, const void *host, int64_t size_bytes);
-    void (*download)(void *host, const void *device, int64_t size_bytes);
+/* Whether the device is one of the host's cores, and shares its memory. */
+extern const bool sim_backend_runs_on_host;
 
-    /* A plan, which may be NULL, for every launch of this kernel with operands of these types.
-     * Kernels run on stream 0, one at a time. */
-    void *(*prepare)(const SimLaunch *launch);
-    void (*launch)(void *plan, const SimLaunch *launch);
+SimBackendDevice sim_backend_open(const SimBackendSetup *setup);
 
-    /* Between the device and memory from allocate_host(), either way. */
-    void (*copy)(unsigned stream, void *to, const void *from, int64_t size_bytes);
-    /* The stream waits for @function, which may run on another thread and calls no back end. */
-    void (*call_on_host)(unsigned stream, void (*function)(void *), void *data);
+void *sim_backend_allocate(int64_t size_bytes);
+void *sim_backend_allocate_host(int64_t size_bytes); /* pinned, where that matters */
 
-    /* Every member calls this, and all ranks connect their groups in one global order. */
-    void *(*connect)(const SimGroupSetup *group);
-    void (*collective)(unsigned stream, SimCollective collective, const SimWire *wire);
-    void (*transfer)(unsigned stream, const SimWire *wires, unsigned n_wires); /* all at once */
+/* Between any two kinds of memory, which no stream may be using. Returns when it is done. */
+void sim_backend_copy_now(void *to, const void *from, int64_t size_bytes);
 
-    /* An event happens when its stream gets to it. It can be recorded again once it has. */
-    void (*record)(unsigned stream, unsigned event);
-    void (*wait)(unsigned stream, unsigned event);
-    void (*synchronize)(unsigned event);                         /* holds the host */
-    double (*elapsed_s)(unsigned from_event, unsigned to_event); /* of two that have happened */
-} SimBackend;
+/* A plan, which may be NULL, for every launch of this kernel with operands of these types.
+ * Kernels run on stream 0, one at a time. */
+void *sim_backend_prepare(const SimLaunch *launch);
+void sim_backend_launch(void *plan, const SimLaunch *launch);
 
-/* Defined by the back end. */
-extern const SimBackend sim_backend;
+/* Between the device and memory from sim_backend_allocate_host(), either way. */
+void sim_backend_copy(unsigned stream, void *to, const void *from, int64_t size_bytes);
+/* The stream waits for @function, which may run on another thread and calls no back end. */
+void sim_backend_call_on_host(unsigned stream, void (*function)(void *), void *data);
+
+/* Every member calls this, and all ranks connect their groups in one global order. */
+void *sim_backend_connect(const SimGroupSetup *setup);
+void sim_backend_disconnect_all(void);
+void sim_backend_collective(unsigned stream, SimCollective collective, const SimWire *wire);
+void sim_backend_transfer(unsigned stream, const SimWire *wires, unsigned n_wires); /* at once */
+
+/* An event happens when its stream gets to it. It can be recorded again once it has. */
+void sim_backend_record(unsigned stream, unsigned event);
+void sim_backend_wait(unsigned stream, unsigned event);
+void sim_backend_synchronize(unsigned event);                         /* holds the host */
+double sim_backend_elapsed_s(unsigned from_event, unsigned to_event); /* of two that happened */
 
 typedef enum {
     SIM_BACKEND_FAILED = 1,  /* as exit statuses */
     SIM_BACKEND_REFUSED = 2, /* the user can mend it */
 } SimBackendFailure;
 
-/* Defined by the program. Reports the message and ends the job. */
+/* The program defines these two for the back end. */
+
+/* Copies @data of the group's first member to the others. */
+void sim_backend_share(const SimGroupSetup *group, void *data, size_t size_bytes);
+
+/* Reports the message and ends the job. */
 void sim_backend_fail(SimBackendFailure failure, const char *format, ...)
     __attribute__((noreturn, format(printf, 2, 3)));

@@ -7,11 +7,11 @@
 enum { SIM_MAX_HOST_THREADS = 256 };
 
 typedef struct {
-    SimLaunch launch; /* on memory from allocate_host() */
+    SimLaunch launch; /* on memory from sim_backend_allocate_host() */
     int n_threads;    /* the most that it may use */
 } SimHostLaunch;
 
 bool sim_host_has_function(SimFunction function);
 
-/* Takes a SimHostLaunch, in the form that call_on_host() wants. */
+/* Takes a SimHostLaunch, in the form that sim_backend_call_on_host() wants. */
 void sim_host_launch(void *host_launch);

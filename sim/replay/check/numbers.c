@@ -49,41 +49,44 @@ static float widen(Format format, uint32_t bits)
     return bits >> (format.exponent_bits + format.mantissa_bits) ? -magnitude : magnitude;
 }
 
-static void encode(SimDtype dtype, const float *values, int64_t count, void *bytes)
+static void encode(SimDtype dtype, void *bytes, int64_t index, float value)
 {
-    for (int64_t i = 0; i < count; i++) {
-        if (dtype == SIM_FP32)
-            ((float *)bytes)[i] = values[i];
-        else if (dtype == SIM_FP16 || dtype == SIM_BF16)
-            ((uint16_t *)bytes)[i] = narrow(formats[dtype], values[i]);
-        else
-            ((uint8_t *)bytes)[i] =
-                dtype == SIM_MASK ? values[i] > 0 : (uint8_t)narrow(formats[dtype], values[i]);
-    }
+    if (dtype == SIM_FP32)
+        ((float *)bytes)[index] = value;
+    else if (dtype == SIM_MASK)
+        ((uint8_t *)bytes)[index] = value > 0;
+    else if (dtype == SIM_FP8)
+        ((uint8_t *)bytes)[index] = (uint8_t)narrow(formats[dtype], value);
+    else
+        ((uint16_t *)bytes)[index] = narrow(formats[dtype], value);
 }
 
-void sim_array_write(SimArray array, int64_t first, int64_t count, const float *values)
+static float decode(SimDtype dtype, const void *bytes, int64_t index)
+{
+    if (dtype == SIM_FP32)
+        return ((const float *)bytes)[index];
+    uint32_t bits = sim_dtype_bytes(dtype) == 1 ? ((const uint8_t *)bytes)[index]
+                                                : ((const uint16_t *)bytes)[index];
+    return dtype == SIM_MASK ? (float)bits : widen(formats[dtype], bits);
+}
+
+void sim_array_write(SimArray array, int64_t first, int64_t count, const double *values)
 {
     int64_t element_bytes = sim_dtype_bytes(array.dtype);
     void *bytes = sim_host_allocate(count, (size_t)element_bytes);
-    encode(array.dtype, values, count, bytes);
-    sim_backend.upload((char *)array.data + first * element_bytes, bytes, count * element_bytes);
+    for (int64_t i = 0; i < count; i++)
+        encode(array.dtype, bytes, i, (float)values[i]);
+    sim_backend_copy_now((char *)array.data + first * element_bytes, bytes, count * element_bytes);
     free(bytes);
 }
 
-void sim_array_read(SimArray array, int64_t first, int64_t count, float *values)
+void sim_array_read(SimArray array, int64_t first, int64_t count, double *values)
 {
     int64_t element_bytes = sim_dtype_bytes(array.dtype);
     void *bytes = sim_host_allocate(count, (size_t)element_bytes);
-    sim_backend.download(bytes, (const char *)array.data + first * element_bytes,
-                         count * element_bytes);
-    for (int64_t i = 0; i < count; i++) {
-        uint32_t bits =
-            element_bytes == 1 ? ((const uint8_t *)bytes)[i] : ((const uint16_t *)bytes)[i];
-        values[i] = array.dtype == SIM_FP32   ? ((const float *)bytes)[i]
-                    : array.dtype == SIM_MASK ? (float)bits
-                                              : widen(formats[array.dtype], bits);
-    }
+    sim_backend_copy_now(bytes, (char *)array.data + first * element_bytes, count * element_bytes);
+    for (int64_t i = 0; i < count; i++)
+        values[i] = decode(array.dtype, bytes, i);
     free(bytes);
 }
 
@@ -93,16 +96,13 @@ void sim_array_fill_random(SimArray array, int64_t count, uint32_t seed)
 {
     const int64_t period = count < 1048573 ? count : 1048573;
     int64_t element_bytes = sim_dtype_bytes(array.dtype);
-    float *values = sim_host_allocate(period, sizeof *values);
     void *bytes = sim_host_allocate(period, (size_t)element_bytes);
-    for (int64_t i = 0; i < period; i++)
-        values[i] =
-            ((float)(sim_scramble(sim_scramble(seed + 1) + (uint32_t)i) >> 8) / (1 << 23) - 1) *
-            1.7320508F;
-    encode(array.dtype, values, period, bytes);
+    for (int64_t i = 0; i < period; i++) {
+        uint32_t random_24_bits = sim_scramble(sim_scramble(seed + 1) + (uint32_t)i) >> 8;
+        encode(array.dtype, bytes, i, ((float)random_24_bits / (1 << 23) - 1) * sqrtf(3));
+    }
     for (int64_t first = 0; first < count; first += period)
-        sim_backend.upload((char *)array.data + first * element_bytes, bytes,
-                           (count - first < period ? count - first : period) * element_bytes);
+        sim_backend_copy_now((char *)array.data + first * element_bytes, bytes,
+                             (count - first < period ? count - first : period) * element_bytes);
     free(bytes);
-    free(values);
 }

@@ -58,16 +58,16 @@ static bool sums(const SimPayloadCase *message)
 
 /* Whole numbers up to 16 are exact in every type. In a sum, two members contribute to each
  * element, in turn, so that it stays that small in a group of any size. */
-static float sent_value(const SimPayloadCase *message, int64_t member, int64_t element)
+static double sent_value(const SimPayloadCase *message, int64_t member, int64_t element)
 {
     if (!sums(message))
-        return (float)(1 + (element + 5 * member) % 13);
+        return (double)(1 + (element + 5 * member) % 13);
     int64_t n = message->n_members;
-    return (float)((element % n == member ? 1 + element % 7 : 0) +
-                   ((element + 1) % n == member ? 1 + element % 5 : 0));
+    return (double)((element % n == member ? 1 + element % 7 : 0) +
+                    ((element + 1) % n == member ? 1 + element % 5 : 0));
 }
 
-static float expected_value(const SimPayloadCase *message, int64_t element)
+static double expected_value(const SimPayloadCase *message, int64_t element)
 {
     int64_t part = message->size_bytes / sim_dtype_bytes(message->dtype) / message->n_members;
     if (message->is_transfer || message->collective == SIM_BROADCAST)
@@ -80,12 +80,12 @@ static float expected_value(const SimPayloadCase *message, int64_t element)
     if (message->collective == SIM_ALL_TO_ALL)
         return sent_value(message, element / part, message->index * part + element % part);
     element += message->collective == SIM_REDUCE_SCATTER ? message->index * part : 0;
-    return (float)(2 + element % 7 + element % 5);
+    return (double)(2 + element % 7 + element % 5);
 }
 
 /* Writes what this member sends, or zeros. */
 static void fill(const SimPayloadCase *message, void *data, int64_t size_bytes, bool is_blank,
-                 float *chunk)
+                 double *chunk)
 {
     int64_t count = size_bytes / sim_dtype_bytes(message->dtype);
     for (int64_t first = 0; data != NULL && first < count; first += CHUNK_ELEMENTS) {
@@ -97,7 +97,7 @@ static void fill(const SimPayloadCase *message, void *data, int64_t size_bytes, 
 }
 
 static int64_t find_wrong(const SimPayloadCase *message, void *data, int64_t size_bytes,
-                          float *chunk)
+                          double *chunk)
 {
     int64_t count = size_bytes / sim_dtype_bytes(message->dtype);
     for (int64_t first = 0; data != NULL && first < count; first += CHUNK_ELEMENTS) {
@@ -126,15 +126,15 @@ int64_t sim_check_payload(const SimPayloadCase *message, unsigned stream, void *
             sim_collective_part_bytes(message->collective, message->size_bytes, message->n_members);
     }
 
-    float *chunk = sim_host_allocate(CHUNK_ELEMENTS, sizeof *chunk);
+    double *chunk = sim_host_allocate(CHUNK_ELEMENTS, sizeof *chunk);
     fill(message, wire.receive, received_bytes, true, chunk);
     fill(message, wire.send, sent_bytes, false, chunk);
     if (message->is_transfer)
-        sim_backend.transfer(stream, &wire, 1);
+        sim_backend_transfer(stream, &wire, 1);
     else
-        sim_backend.collective(stream, message->collective, &wire);
-    sim_backend.record(stream, 0);
-    sim_backend.synchronize(0);
+        sim_backend_collective(stream, message->collective, &wire);
+    sim_backend_record(stream, 0);
+    sim_backend_synchronize(0);
     bool has_result =
         message->is_transfer || message->collective != SIM_REDUCE || message->index == 0;
     int64_t wrong = has_result ? find_wrong(message, wire.receive, received_bytes, chunk) : -1;

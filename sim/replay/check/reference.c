@@ -263,27 +263,46 @@ static void pool_bags(const SimReference *r)
         y[i] = bounded(y[i]);
 }
 
+/* SGD, momentum, or Adam without bias correction: betas 0.9 and 0.99, epsilon and learning rate
+ * 0.001. @state has @count numbers for each moment. */
+static void update(double *weights, const double *gradients, int64_t count, double *state,
+                   int64_t n_moments)
+{
+    for (int64_t i = 0; i < count; i++) {
+        double gradient = bounded(gradients[i]), step = gradient;
+        if (n_moments >= 1)
+            step = state[i] = 0.9 * state[i] + 0.1 * gradient;
+        if (n_moments >= 2) {
+            state[count + i] = 0.99 * fabs(state[count + i]) + 0.01 * gradient * gradient;
+            step /= sqrt(state[count + i]) + 1e-3;
+        }
+        weights[i] = bounded(weights[i] - 1e-3 * step);
+    }
+}
+
+static void optimizer(const SimReference *r, int64_t count)
+{
+    int64_t n_moments = r->kernel.block.depth;
+    double *state = r->outputs[0], *weights = r->outputs[1];
+    double *master = sim_dtype_bytes(r->kernel.dtype) < 4 ? state + n_moments * count : weights;
+    update(master, r->inputs[0], count, state, n_moments);
+    memmove(weights, master, (size_t)count * sizeof *weights);
+}
+
 static void update_table_row(const SimReference *r, int64_t row, double *gradient)
 {
     int64_t n = r->kernel.bag.columns, n_state = r->kernel.bag.state_columns;
     double *weights = r->outputs[0] + row * n;
     double *state = n_state > 0 ? r->outputs[1] + row * n_state : NULL;
+    if (n_state != 1) {
+        update(weights, gradient, n, state, n_state > n ? 2 : n_state > 0);
+        return;
+    }
     for (int64_t i = 0; i < n; i++)
         gradient[i] = bounded(gradient[i]);
-    if (n_state == 1)
-        *state = 0.99 * fabs(*state) + 0.01 * dot(gradient, gradient, n) / (double)n;
-    for (int64_t i = 0; i < n; i++) {
-        double step = gradient[i];
-        if (n_state == 1)
-            step /= sqrt(*state) + 1e-3;
-        if (n_state > 1)
-            step = state[i] = 0.9 * state[i] + 0.1 * step;
-        if (n_state > 1 && n_state > n) {
-            state[n + i] = 0.99 * fabs(state[n + i]) + 0.01 * gradient[i] * gradient[i];
-            step /= sqrt(state[n + i]) + 1e-3;
-        }
-        weights[i] = bounded(weights[i] - 1e-3 * step);
-    }
+    *state = 0.99 * fabs(*state) + 0.01 * dot(gradient, gradient, n) / (double)n;
+    for (int64_t i = 0; i < n; i++)
+        weights[i] = bounded(weights[i] - 1e-3 * gradient[i] / (sqrt(*state) + 1e-3));
 }
 
 /* By way of the whole table's gradient, which back ends do without. */
@@ -291,7 +310,6 @@ static void update_bags(const SimReference *r)
 {
     const SimBagShape *s = &r->kernel.bag;
     double *gradients = sim_host_allocate(s->table_rows * s->columns, sizeof *gradients);
-    memset(gradients, 0, (size_t)(s->table_rows * s->columns) * sizeof *gradients);
     for (int64_t id = 0; id < s->ids; id++)
         add_scaled(gradients + sim_bag_row(s, id) * s->columns, 1,
                    r->inputs[0] + sim_bag_of(s, id) * s->columns, s->columns);
@@ -300,31 +318,16 @@ static void update_bags(const SimReference *r)
     free(gradients);
 }
 
-/* Adam without bias correction: betas 0.9 and 0.99, epsilon and learning rate 0.001. */
-static void optimizer(const SimReference *r, int64_t count)
-{
-    int64_t n_moments = r->kernel.block.depth;
-    double *state = r->outputs[0], *weights = r->outputs[1];
-    double *master = sim_dtype_bytes(r->kernel.dtype) < 4 ? state + n_moments * count : weights;
-    for (int64_t i = 0; i < count; i++) {
-        double gradient = bounded(r->inputs[0][i]), step = gradient;
-        if (n_moments >= 1)
-            step = state[i] = 0.9 * state[i] + 0.1 * gradient;
-        if (n_moments >= 2) {
-            state[count + i] = 0.99 * fabs(state[count + i]) + 0.01 * gradient * gradient;
-            step /= sqrt(state[count + i]) + 1e-3;
-        }
-        master[i] = bounded(master[i] - 1e-3 * step);
-        weights[i] = master[i];
-    }
-}
-
-static void compute_block(const SimReference *r)
+void sim_reference_compute(const SimReference *r)
 {
     SimFunction function = r->kernel.function;
     bool back = r->kernel.is_backward;
     int64_t count = r->kernel.block.rows * r->kernel.block.columns;
-    if (function == SIM_FUNCTION_LAYER_NORM || function == SIM_FUNCTION_RMS_NORM)
+    if (sim_kernel_family(&r->kernel) == SIM_KERNEL_MATMUL)
+        matmul(r);
+    else if (function == SIM_FUNCTION_ATTENTION)
+        attention(r);
+    else if (function == SIM_FUNCTION_LAYER_NORM || function == SIM_FUNCTION_RMS_NORM)
         each_row(r, norm_row);
     else if (function == SIM_FUNCTION_SOFTMAX || (function == SIM_FUNCTION_LOSS && !back))
         each_row(r, back ? softmax_backward_row : softmax_row);
@@ -341,14 +344,4 @@ static void compute_block(const SimReference *r)
     else
         for (int64_t i = 0; i < count; i++)
             r->outputs[0][i] = bounded(map(r, i));
-}
-
-void sim_reference_compute(const SimReference *reference)
-{
-    if (sim_kernel_family(&reference->kernel) == SIM_KERNEL_MATMUL)
-        matmul(reference);
-    else if (reference->kernel.function == SIM_FUNCTION_ATTENTION)
-        attention(reference);
-    else
-        compute_block(reference);
 }

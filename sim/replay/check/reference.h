@@ -11,4 +11,4 @@ typedef struct {
 } SimReference;
 
 /* The backward pass of attention recomputes out and lse, and does not read them. */
-void sim_reference_compute(const SimReference *reference);
+void sim_reference_compute(const SimReference *r);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,11 +20,10 @@ enum {
 };
 
 typedef struct {
-    const SimBackendDevice *device;
-    FILE *report;
+    unsigned dtypes; /* a bit for each type to check */
     char *slots;
-    unsigned n_failures;
     bool is_host; /* its slots, and the kernels that it checks */
+    unsigned n_failures;
 } Checker;
 
 /* Errors are in units of the tolerance, so that up to 1 passes. */
@@ -35,7 +35,7 @@ typedef struct {
 
 static bool has(const Checker *checker, SimDtype dtype)
 {
-    return checker->device->dtypes >> dtype & 1;
+    return checker->dtypes >> dtype & 1;
 }
 
 /* Two to four units in the last place of the narrow types; for fp32, the error of a long sum. */
@@ -58,27 +58,9 @@ static double tolerance(const SimKernel *kernel, SimDtype output)
 /* Returns @count elements and the guard, which the caller frees. */
 static double *read_array(SimArray array, int64_t count)
 {
-    count += GUARD_ELEMENTS;
-    float *narrow = sim_host_allocate(count, sizeof *narrow);
-    double *values = sim_host_allocate(count, sizeof *values);
-    sim_array_read(array, 0, count, narrow);
-    for (int64_t i = 0; i < count; i++)
-        values[i] = narrow[i];
-    free(narrow);
+    double *values = sim_host_allocate(count + GUARD_ELEMENTS, sizeof *values);
+    sim_array_read(array, 0, count + GUARD_ELEMENTS, values);
     return values;
-}
-
-/* Leaves in @values what the array's type made of them. */
-static void write_array(SimArray array, int64_t count, double *values)
-{
-    float *narrow = sim_host_allocate(count, sizeof *narrow);
-    for (int64_t i = 0; i < count; i++)
-        narrow[i] = (float)values[i];
-    sim_array_write(array, 0, count, narrow);
-    sim_array_read(array, 0, count, narrow);
-    for (int64_t i = 0; i < count; i++)
-        values[i] = narrow[i];
-    free(narrow);
 }
 
 /* Fills an operand in @slot with random numbers, and returns them. */
@@ -107,8 +89,11 @@ static void save_forward_results(const SimOperandRoles *roles, const SimLaunch *
     else
         return;
     sim_reference_compute(&forward);
-    for (unsigned i = is_attention ? 4 : 1; i < roles->n_inputs; i++)
-        write_array(launch->inputs[i], roles->inputs[i].elements, in[i]);
+    for (unsigned i = is_attention ? 4 : 1; i < roles->n_inputs; i++) {
+        /* Reading back gives the reference the rounded values that the kernel gets. */
+        sim_array_write(launch->inputs[i], 0, roles->inputs[i].elements, in[i]);
+        sim_array_read(launch->inputs[i], 0, roles->inputs[i].elements, in[i]);
+    }
 }
 
 /* An error counts against the element's size plus the array's root mean square, since a sum that
@@ -164,13 +149,13 @@ static Worst run_case(const Checker *checker, const SimKernel *kernel, const Sim
 
         SimHostLaunch on_host = {launch, .n_threads = 3};
         if (round == 0 && !checker->is_host)
-            plan = sim_backend.prepare(&launch);
+            plan = sim_backend_prepare(&launch);
         if (checker->is_host)
-            sim_backend.call_on_host(0, sim_host_launch, &on_host);
+            sim_backend_call_on_host(0, sim_host_launch, &on_host);
         else
-            sim_backend.launch(plan, &launch);
-        sim_backend.record(0, 0);
-        sim_backend.synchronize(0);
+            sim_backend_launch(plan, &launch);
+        sim_backend_record(0, 0);
+        sim_backend_synchronize(0);
         sim_reference_compute(&reference);
         compare_and_free(roles, &launch, &reference, &worst);
     }
@@ -180,24 +165,22 @@ static Worst run_case(const Checker *checker, const SimKernel *kernel, const Sim
 static void print_case(const Checker *checker, const SimKernel *kernel,
                        const SimOperandRoles *roles, Worst worst)
 {
-    FILE *report = checker->report;
-    (void)fprintf(report, "%-4s %s%s%s", worst.error <= 1 ? "ok" : "FAIL",
-                  checker->is_host ? "host " : "", sim_kernel_describe(kernel).text,
-                  kernel->is_backward ? " backward" : "");
+    printf("%-4s %s%s%s", worst.error <= 1 ? "ok" : "FAIL", checker->is_host ? "host " : "",
+           sim_kernel_describe(kernel).text, kernel->is_backward ? " backward" : "");
     if (kernel->function == SIM_FUNCTION_OPTIMIZER)
-        (void)fprintf(report, " with %" PRId64 " moments", kernel->block.depth);
+        printf(" with %" PRId64 " moments", kernel->block.depth);
     for (unsigned i = 0; i < roles->n_inputs + roles->n_outputs; i++) {
         SimDtype dtype = i < roles->n_inputs ? roles->inputs[i].dtype
                                              : roles->outputs[i - roles->n_inputs].dtype;
-        (void)fprintf(report, "%s%s %s", i == 0 ? ":" : "", i == roles->n_inputs ? " ->" : "",
-                      dtype == SIM_MASK ? "mask" : sim_dtype_names[dtype]);
+        printf("%s%s %s", i == 0 ? ":" : "", i == roles->n_inputs ? " ->" : "",
+               dtype == SIM_MASK ? "mask" : sim_dtype_names[dtype]);
     }
     if (worst.error <= 1)
-        (void)fprintf(report, ", %.2f of the tolerance\n", worst.error);
+        printf(", %.2f of the tolerance\n", worst.error);
     else
-        (void)fprintf(report, ", element %" PRId64 " of operand %u is %.7g, not %.7g\n",
-                      worst.element, worst.operand, worst.got, worst.wanted);
-    (void)fflush(report);
+        printf(", element %" PRId64 " of operand %u is %.7g, not %.7g\n", worst.element,
+               worst.operand, worst.got, worst.wanted);
+    (void)fflush(stdout);
 }
 
 static void check_case(Checker *checker, SimKernel kernel, const SimOperandRoles *roles)
@@ -305,11 +288,6 @@ static void check_function(Checker *checker, SimFunction function)
     }
 }
 
-static Checker new_checker(const SimBackendDevice *device, FILE *report)
-{
-    return (Checker){device, report, .slots = sim_backend.allocate((int64_t)N_SLOTS * SLOT_BYTES)};
-}
-
 /* From one slot of the host to the device, and back to the next. */
 static void check_copies(Checker *checker)
 {
@@ -320,25 +298,23 @@ static void check_copies(Checker *checker)
     double *wanted = place(checker, 1, &role, &to);
     memcpy(wanted, sent, (size_t)role.elements * sizeof *sent);
 
-    void *on_device = sim_backend.allocate(size_bytes);
-    sim_backend.copy(0, on_device, from.data, size_bytes);
-    sim_backend.copy(0, to.data, on_device, size_bytes);
-    sim_backend.record(0, 0);
-    sim_backend.synchronize(0);
+    void *on_device = sim_backend_allocate(size_bytes);
+    sim_backend_copy(0, on_device, from.data, size_bytes);
+    sim_backend_copy(0, to.data, on_device, size_bytes);
+    sim_backend_record(0, 0);
+    sim_backend_synchronize(0);
     Worst worst = {0};
     compare(to, role.elements, wanted, 0, 0, &worst);
-    (void)fprintf(checker->report, "%-4s copies to the device and back\n",
-                  worst.error > 0 ? "FAIL" : "ok");
+    printf("%-4s copies to the device and back\n", worst.error > 0 ? "FAIL" : "ok");
     checker->n_failures += worst.error > 0;
     free(wanted);
     free(sent);
 }
 
-unsigned sim_self_check_host(FILE *report)
+unsigned sim_self_check_host(void)
 {
-    SimBackendDevice host = {.dtypes = 1U << SIM_FP32 | 1U << SIM_FP16 | 1U << SIM_BF16};
-    Checker checker = {&host, report, sim_backend.allocate_host((int64_t)N_SLOTS * SLOT_BYTES),
-                       .is_host = true};
+    Checker checker = {1U << SIM_FP32 | 1U << SIM_FP16 | 1U << SIM_BF16,
+                       sim_backend_allocate_host((int64_t)N_SLOTS * SLOT_BYTES), .is_host = true};
     check_copies(&checker);
     for (SimFunction function = 0; function < SIM_N_FUNCTIONS; function++) {
         if (sim_host_has_function(function))
@@ -347,17 +323,13 @@ unsigned sim_self_check_host(FILE *report)
     return checker.n_failures;
 }
 
-unsigned sim_self_check_function(const SimBackendDevice *device, SimFunction function, FILE *report)
+unsigned sim_self_check_family(const SimBackendDevice *device, SimKernelFamily family)
 {
-    Checker checker = new_checker(device, report);
-    check_function(&checker, function);
-    return checker.n_failures;
-}
-
-unsigned sim_self_check_kernels(const SimBackendDevice *device, FILE *report)
-{
-    Checker checker = new_checker(device, report);
-    for (unsigned function = 0; function < SIM_N_FUNCTIONS; function++)
-        check_function(&checker, (SimFunction)function);
+    Checker checker = {device->dtypes,
+                       .slots = sim_backend_allocate((int64_t)N_SLOTS * SLOT_BYTES)};
+    for (SimFunction function = 0; function < SIM_N_FUNCTIONS; function++) {
+        if (sim_kernel_family(&(SimKernel){.function = function}) == family)
+            check_function(&checker, function);
+    }
     return checker.n_failures;
 }

@@ -32,11 +32,6 @@ static struct {
     gsize count;
 } scratch;
 
-void cpu_attention_close(void)
-{
-    g_free(scratch.values);
-}
-
 static float *at(SimArray array, int64_t offset)
 {
     return (float *)array.data + offset;

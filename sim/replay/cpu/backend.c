@@ -1,24 +1,25 @@
+/* The CPU back end's device: its memory, its matmuls, and the choice of a routine for each kernel.
+ */
 #include <cblas.h>
-#include <glib.h>
 #include <malloc.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-
-#include "core/units.h"
-#include "replay/cpu/cpu.h"
-#include "replay/host_memory.h"
-
 #ifdef __SSE__
 #include <xmmintrin.h>
-
-#include "core/integers.h"
 #endif
 
-static GPtrArray *allocations;
+#include "core/integers.h"
+#include "core/units.h"
+#include "replay/cpu/cpu.h"
+#include "replay/host_kernels.h"
+#include "replay/host_memory.h"
 
-/* Numbers too small to be normal take a hundred times as long, and GPUs have no such penalty. */
-static void flush_tiny_numbers(void)
+const bool sim_backend_runs_on_host = true;
+
+/* Denormal numbers take a hundred times as long, and GPUs have no such penalty. */
+static void flush_denormals(void)
 {
 #ifdef __SSE__
     const unsigned flush_to_zero = 1U << 15;
@@ -27,15 +28,14 @@ static void flush_tiny_numbers(void)
 #endif
 }
 
-static SimBackendDevice open_device(const SimBackendSetup *setup)
+SimBackendDevice sim_backend_open(const SimBackendSetup *setup)
 {
-    allocations = g_ptr_array_new_with_free_func(free);
     openblas_set_num_threads(1);
-    flush_tiny_numbers();
+    flush_denormals();
     /* MPI allocates scratch space in each collective, which should not fault its pages in anew. */
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, -1);
-    cpu_messages_open(setup);
+    cpu_open_streams(setup);
 
     SimHostMemory memory = sim_host_memory();
     SimBackendDevice device = {
@@ -50,15 +50,8 @@ static SimBackendDevice open_device(const SimBackendSetup *setup)
     return device;
 }
 
-static void close_device(void)
-{
-    cpu_messages_close();
-    cpu_attention_close();
-    g_ptr_array_unref(allocations);
-}
-
 /* Huge pages, where the kernel grants them, make times depend less on which pages a run gets. */
-static void *allocate(int64_t size_bytes)
+void *sim_backend_allocate(int64_t size_bytes)
 {
     const gint64 huge_page_bytes = 2 << 20;
     gint64 alignment_bytes = size_bytes >= huge_page_bytes ? huge_page_bytes : 4096;
@@ -68,16 +61,20 @@ static void *allocate(int64_t size_bytes)
         sim_backend_fail(SIM_BACKEND_REFUSED, "cannot allocate %s; use a smaller model or batch",
                          sim_format_bytes((double)size_bytes).text);
     madvise(memory, padded_bytes, MADV_HUGEPAGE);
-    g_ptr_array_add(allocations, memory);
     return memory;
 }
 
-static void copy(void *to, const void *from, int64_t size_bytes)
+void *sim_backend_allocate_host(int64_t size_bytes)
+{
+    return sim_backend_allocate(size_bytes);
+}
+
+void sim_backend_copy_now(void *to, const void *from, int64_t size_bytes)
 {
     memcpy(to, from, (size_t)size_bytes);
 }
 
-static void *prepare(const SimLaunch *launch)
+void *sim_backend_prepare(const SimLaunch *launch)
 {
     for (unsigned i = 0; i < sim_kernel_n_extents(&launch->kernel); i++) {
         if (sim_kernel_family(&launch->kernel) <= SIM_KERNEL_ATTENTION &&
@@ -89,23 +86,34 @@ static void *prepare(const SimLaunch *launch)
     return NULL;
 }
 
-const SimBackend sim_backend = {
-    .runs_on_host = true,
-    .open = open_device,
-    .close = close_device,
-    .allocate = allocate,
-    .allocate_host = allocate,
-    .upload = copy,
-    .download = copy,
-    .prepare = prepare,
-    .launch = cpu_launch,
-    .copy = cpu_copy,
-    .call_on_host = cpu_call_on_host,
-    .connect = cpu_connect,
-    .collective = cpu_collective,
-    .transfer = cpu_transfer,
-    .record = cpu_record,
-    .wait = cpu_wait,
-    .synchronize = cpu_synchronize,
-    .elapsed_s = cpu_elapsed_s,
-};
+static void matmul(const SimLaunch *launch)
+{
+    const SimMatmulShape *shape = &launch->kernel.matmul;
+    int m = (int)shape->m;
+    int n = (int)shape->n;
+    int k = (int)shape->k;
+    bool is_gradient = launch->kernel.function == SIM_FUNCTION_WEIGHT_GRADIENT;
+    bool is_forward = !is_gradient && !launch->kernel.is_backward;
+    for (int64_t i = 0; i < shape->batch; i++)
+        cblas_sgemm(CblasRowMajor, is_gradient ? CblasTrans : CblasNoTrans,
+                    is_forward ? CblasTrans : CblasNoTrans, m, n, k, 1 / sqrtf((float)k),
+                    (const float *)launch->inputs[0].data + i * m * k, is_gradient ? m : k,
+                    (const float *)launch->inputs[1].data + i * k * n, is_forward ? k : n,
+                    is_gradient ? 0.5F : 0, (float *)launch->outputs[0].data + i * m * n, n);
+}
+
+/* The device is a core of the host, so the host's optimizer and gradient norm serve for it too. */
+void sim_backend_launch(void *plan G_GNUC_UNUSED, const SimLaunch *launch)
+{
+    SimFunction function = launch->kernel.function;
+    if (sim_kernel_family(&launch->kernel) == SIM_KERNEL_MATMUL)
+        matmul(launch);
+    else if (function == SIM_FUNCTION_ATTENTION)
+        cpu_attention(launch);
+    else if (function == SIM_FUNCTION_EMBEDDING_BAG)
+        cpu_embedding_bag(launch);
+    else if (function == SIM_FUNCTION_OPTIMIZER || function == SIM_FUNCTION_SQUARE_SUM)
+        sim_host_launch(&(SimHostLaunch){*launch, .n_threads = 1});
+    else
+        cpu_run_loop(launch);
+}

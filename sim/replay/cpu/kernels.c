@@ -1,28 +1,11 @@
 /* The loops around formulas.h. Each is inlined with its function as a constant, so that the
  * compiler can vectorise it. */
-#include <cblas.h>
 #include <string.h>
 
 #include "replay/cpu/cpu.h"
 #include "replay/formulas.h"
 
 #define LOOP static inline __attribute__((always_inline)) void
-
-static void matmul(const SimLaunch *launch)
-{
-    const SimMatmulShape *shape = &launch->kernel.matmul;
-    int m = (int)shape->m;
-    int n = (int)shape->n;
-    int k = (int)shape->k;
-    bool is_gradient = launch->kernel.function == SIM_FUNCTION_WEIGHT_GRADIENT;
-    bool is_forward = !is_gradient && !launch->kernel.is_backward;
-    for (int64_t i = 0; i < shape->batch; i++)
-        cblas_sgemm(CblasRowMajor, is_gradient ? CblasTrans : CblasNoTrans,
-                    is_forward ? CblasTrans : CblasNoTrans, m, n, k, 1 / sqrtf((float)k),
-                    (const float *)launch->inputs[0].data + i * m * k, is_gradient ? m : k,
-                    (const float *)launch->inputs[1].data + i * k * n, is_forward ? k : n,
-                    is_gradient ? 0.5F : 0, (float *)launch->outputs[0].data + i * m * n, n);
-}
 
 /* An operand that the function lacks is never read, so any array can stand in for it. */
 static const float *input(const SimLaunch *launch, int index)
@@ -102,7 +85,6 @@ LOOP rows(const SimLaunch *launch, SimFunction function, bool is_backward)
 
 LOOP halve(float *values, int64_t count)
 {
-
 #pragma omp simd
     for (int64_t i = 0; i < count; i++)
         values[i] *= 0.5F;
@@ -110,7 +92,6 @@ LOOP halve(float *values, int64_t count)
 
 LOOP add_scaled(float *restrict sums, const float *restrict terms, float scale, int64_t count)
 {
-
 #pragma omp simd
     for (int64_t i = 0; i < count; i++)
         sums[i] += scale * terms[i];
@@ -123,24 +104,6 @@ LOOP sum_columns(const SimLaunch *launch)
     for (int64_t row = 0; row < shape->rows; row++)
         add_scaled(launch->outputs[0].data, input(launch, 0) + row * shape->columns,
                    1 / sqrtf((float)shape->rows), shape->columns);
-}
-
-/* In stretches, since a float stops growing once it is 2^24 times its terms. */
-LOOP sum_squares(const SimLaunch *launch)
-{
-    const int64_t stretch = 1 << 16;
-    int64_t count = launch->kernel.block.rows * launch->kernel.block.columns;
-    const float *x = input(launch, 0);
-    double total = 0;
-    for (int64_t start = 0; start < count; start += stretch) {
-        float sum = 0;
-        int64_t end = start + stretch < count ? start + stretch : count;
-#pragma omp simd reduction(+ : sum)
-        for (int64_t i = start; i < end; i++)
-            sum += x[i] * x[i];
-        total += sum;
-    }
-    *(float *)launch->outputs[0].data = (float)(total / (double)count);
 }
 
 LOOP embed(const SimLaunch *launch, bool is_backward)
@@ -160,20 +123,6 @@ LOOP embed(const SimLaunch *launch, bool is_backward)
     }
 }
 
-LOOP update(const SimLaunch *launch, int64_t n_moments)
-{
-    int64_t count = launch->kernel.block.rows * launch->kernel.block.columns;
-    const float *restrict gradients = launch->inputs[0].data;
-    float *first = launch->outputs[0].data;
-    float *second = first + (n_moments >= 2 ? count : 0);
-    float *restrict weights = launch->outputs[1].data;
-#pragma omp simd
-    for (int64_t i = 0; i < count; i++)
-        weights[i] =
-            sim_update_weight(n_moments, weights[i], gradients[i], first + (n_moments >= 1 ? i : 0),
-                              second + (n_moments >= 2 ? i : 0));
-}
-
 /* Makes the direction a constant in each branch. */
 #define EITHER_WAY(loop, ...)                                                                      \
     (launch->kernel.is_backward ? loop(__VA_ARGS__, true) : loop(__VA_ARGS__, false))
@@ -182,9 +131,8 @@ LOOP update(const SimLaunch *launch, int64_t n_moments)
         EITHER_WAY(loop, launch, function);                                                        \
         break
 
-SIM_VECTORISED static void run_loop(const SimLaunch *launch)
+SIM_VECTORISED void cpu_run_loop(const SimLaunch *launch)
 {
-    int64_t n_moments = launch->kernel.block.depth;
     switch (launch->kernel.function) {
         CASE(SIM_FUNCTION_LAYER_NORM, rows);
         CASE(SIM_FUNCTION_RMS_NORM, rows);
@@ -208,22 +156,8 @@ SIM_VECTORISED static void run_loop(const SimLaunch *launch)
     case SIM_FUNCTION_COLUMN_SUM:
         sum_columns(launch);
         break;
-    case SIM_FUNCTION_SQUARE_SUM:
-        sum_squares(launch);
-        break;
     default:
-        n_moments == 0 ? update(launch, 0) : n_moments == 1 ? update(launch, 1) : update(launch, 2);
+        sim_backend_fail(SIM_BACKEND_FAILED, "the CPU back end has no kernel for %s",
+                         sim_function_name(launch->kernel.function));
     }
-}
-
-void cpu_launch(void *plan __attribute__((unused)), const SimLaunch *launch)
-{
-    if (sim_kernel_family(&launch->kernel) == SIM_KERNEL_MATMUL)
-        matmul(launch);
-    else if (launch->kernel.function == SIM_FUNCTION_ATTENTION)
-        cpu_attention(launch);
-    else if (launch->kernel.function == SIM_FUNCTION_EMBEDDING_BAG)
-        cpu_embedding_bag(launch);
-    else
-        run_loop(launch);
 }

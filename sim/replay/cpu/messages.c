@@ -23,31 +23,16 @@ static struct {
     guint n_streams;
     GQueue *streams;       /* Pending */
     double *event_times_s; /* negative while the event is pending */
-    GPtrArray *groups;
 } state;
 
-static void free_group(gpointer data)
-{
-    MPI_Comm_free(&((Group *)data)->communicator);
-    g_free(data);
-}
-
-void cpu_messages_open(const SimBackendSetup *setup)
+void cpu_open_streams(const SimBackendSetup *setup)
 {
     state.n_streams = setup->n_streams;
     state.streams = g_new0(GQueue, setup->n_streams);
     state.event_times_s = g_new0(double, setup->n_events);
-    state.groups = g_ptr_array_new_with_free_func(free_group);
 }
 
-void cpu_messages_close(void)
-{
-    g_ptr_array_unref(state.groups);
-    g_free(state.event_times_s);
-    g_free(state.streams);
-}
-
-void *cpu_connect(const SimGroupSetup *setup)
+void *sim_backend_connect(const SimGroupSetup *setup)
 {
     Group *group = g_new(Group, 1);
     *group = (Group){MPI_COMM_NULL, setup->index, setup->n_members};
@@ -58,8 +43,12 @@ void *cpu_connect(const SimGroupSetup *setup)
     MPI_Comm_create_group(MPI_COMM_WORLD, members, 1, &group->communicator);
     MPI_Group_free(&members);
     MPI_Group_free(&world);
-    g_ptr_array_add(state.groups, group);
     return group;
+}
+
+void sim_backend_disconnect_all(void)
+{
+    /* MPI_Finalize() frees the communicators. */
 }
 
 /* Lets MPI move what it can, and stamps the events that their streams have reached. */
@@ -85,13 +74,13 @@ static void drain(unsigned stream)
         make_progress();
 }
 
-void cpu_copy(unsigned stream, void *to, const void *from, int64_t size_bytes)
+void sim_backend_copy(unsigned stream, void *to, const void *from, int64_t size_bytes)
 {
     drain(stream);
     memcpy(to, from, (size_t)size_bytes);
 }
 
-void cpu_call_on_host(unsigned stream, void (*function)(void *), void *data)
+void sim_backend_call_on_host(unsigned stream, void (*function)(void *), void *data)
 {
     drain(stream);
     function(data);
@@ -163,7 +152,7 @@ static void shift(const Group *group, const SimWire *wire)
                  MPI_FLOAT, (group->index + n - 1) % n, 0, group->communicator, MPI_STATUS_IGNORE);
 }
 
-void cpu_collective(unsigned stream, SimCollective collective, const SimWire *wire)
+void sim_backend_collective(unsigned stream, SimCollective collective, const SimWire *wire)
 {
     static void (*const collectives[SIM_N_COLLECTIVES])(const Group *, const SimWire *) = {
         [SIM_ALL_REDUCE] = all_reduce,
@@ -178,7 +167,7 @@ void cpu_collective(unsigned stream, SimCollective collective, const SimWire *wi
     collectives[collective](wire->group, wire);
 }
 
-void cpu_transfer(unsigned stream, const SimWire *wires, unsigned n_wires)
+void sim_backend_transfer(unsigned stream, const SimWire *wires, unsigned n_wires)
 {
     for (const SimWire *wire = wires; wire < wires + n_wires; wire++) {
         const Group *group = wire->group;
@@ -194,28 +183,28 @@ void cpu_transfer(unsigned stream, const SimWire *wires, unsigned n_wires)
     }
 }
 
-void cpu_record(unsigned stream, unsigned event)
+void sim_backend_record(unsigned stream, unsigned event)
 {
     make_progress();
-    gboolean is_unused = g_queue_is_empty(&state.streams[stream]);
-    state.event_times_s[event] = is_unused ? sim_clock_s() : -1;
-    if (!is_unused)
+    gboolean is_idle = g_queue_is_empty(&state.streams[stream]);
+    state.event_times_s[event] = is_idle ? sim_clock_s() : -1;
+    if (!is_idle)
         g_queue_push_tail(&state.streams[stream],
                           g_memdup2(&(Pending){MPI_REQUEST_NULL, (gint)event}, sizeof(Pending)));
 }
 
-void cpu_synchronize(unsigned event)
+void sim_backend_synchronize(unsigned event)
 {
     while (state.event_times_s[event] < 0)
         make_progress();
 }
 
-void cpu_wait(unsigned stream G_GNUC_UNUSED, unsigned event)
+void sim_backend_wait(unsigned stream G_GNUC_UNUSED, unsigned event)
 {
-    cpu_synchronize(event);
+    sim_backend_synchronize(event);
 }
 
-double cpu_elapsed_s(unsigned from_event, unsigned to_event)
+double sim_backend_elapsed_s(unsigned from_event, unsigned to_event)
 {
     return state.event_times_s[to_event] - state.event_times_s[from_event];
 }

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -14,12 +15,12 @@
 #include "replay/cuda/check_parts.h"
 #include "replay/cuda/device.h"
 
-enum { MAX_RANKS = 64, TIME_LIMIT_S = 300, EXIT_WRONG = 3 /* ran to the end, with failures */ };
+enum { TIME_LIMIT_S = 300, EXIT_WRONG = 3 /* ran to the end, with failures */ };
 
-/* What one rank of a part runs. Returns its number of failures. */
-typedef unsigned (*Part)(const SimBackendDevice *device, const SimGroupSetup *world, int argument);
+/* A part is a SimKernelFamily, or one of these. */
+enum { STREAMS = SIM_N_KERNEL_FAMILIES, HOST, MESSAGES, INTRODUCTION };
 
-static int inboxes[MAX_RANKS][2]; /* a pipe to each rank */
+static int inboxes[SIM_CHECK_MAX_RANKS][2]; /* a pipe to each rank */
 
 void sim_backend_fail(SimBackendFailure failure, const char *format, ...)
 {
@@ -39,7 +40,7 @@ static void require(bool has_worked, const char *call)
 }
 
 /* Up to 512 bytes cross a pipe in one piece. */
-static void share(const SimGroupSetup *group, void *data, size_t size_bytes)
+void sim_backend_share(const SimGroupSetup *group, void *data, size_t size_bytes)
 {
     if (group->index > 0)
         require(read(inboxes[group->ranks[group->index]][0], data, size_bytes) ==
@@ -50,16 +51,40 @@ static void share(const SimGroupSetup *group, void *data, size_t size_bytes)
                 "write");
 }
 
-static int run_rank(Part part, int argument, int rank, int n_ranks)
+/* Also leaves the number of GPUs in the first pipe. */
+static void introduce(const SimBackendDevice *device)
 {
-    int ranks[MAX_RANKS];
-    for (int i = 0; i < n_ranks; i++)
-        ranks[i] = i;
+    int n_gpus = 0, runtime = 0, driver = 0;
+    SIM_CUDA(cudaGetDeviceCount(&n_gpus));
+    SIM_CUDA(cudaRuntimeGetVersion(&runtime));
+    SIM_CUDA(cudaDriverGetVersion(&driver));
+    printf("# %d x %s, %d SMs, %.1f GB; CUDA runtime %d, driver %d\n", n_gpus, device->name,
+           (int)device->compute_units, (double)device->memory_bytes / 1e9, runtime, driver);
+    require(write(inboxes[0][1], &n_gpus, sizeof n_gpus) == sizeof n_gpus, "write");
+}
+
+/* Returns the rank's exit status. */
+static int run_rank(int part, int rank, int n_ranks)
+{
     alarm(TIME_LIMIT_S);
     SimBackendDevice device =
-        sim_backend.open(&(SimBackendSetup){rank, n_ranks, SIM_CHECK_STREAMS, SIM_CHECK_EVENTS});
-    unsigned n_failures = part(&device, &(SimGroupSetup){rank, n_ranks, ranks, share}, argument);
-    sim_backend.close();
+        sim_backend_open(&(SimBackendSetup){rank, n_ranks, SIM_CHECK_STREAMS, SIM_CHECK_EVENTS});
+    unsigned n_failures = 0;
+    if (part == INTRODUCTION) {
+        introduce(&device);
+    } else if (part == STREAMS) {
+        n_failures = sim_check_streams();
+    } else if (part == HOST) {
+        n_failures = sim_self_check_host();
+#ifndef SIM_WITHOUT_NCCL
+    } else if (part == MESSAGES) {
+        n_failures = sim_check_messages(&device, rank, n_ranks);
+#endif
+    } else {
+        n_failures = sim_self_check_family(&device, (SimKernelFamily)part);
+        sim_print_speeds(&device, (SimKernelFamily)part);
+    }
+    SIM_CUDA(cudaDeviceSynchronize());
     return n_failures > 0 ? EXIT_WRONG : 0;
 }
 
@@ -80,13 +105,13 @@ static int reap(pid_t *pids, int n_ranks)
 }
 
 /* Returns the first exit status that is not 0. A rank that stops early takes the rest with it. */
-static int run_part(Part part, int argument, int n_ranks)
+static int run_part(int part, int n_ranks)
 {
-    pid_t pids[MAX_RANKS];
+    pid_t pids[SIM_CHECK_MAX_RANKS];
     for (int rank = 0; rank < n_ranks; rank++) {
         require((pids[rank] = fork()) >= 0, "fork");
         if (pids[rank] == 0)
-            exit(run_rank(part, argument, rank, n_ranks));
+            exit(run_rank(part, rank, n_ranks));
     }
     int result = 0;
     for (int i = 0; i < n_ranks; i++) {
@@ -100,52 +125,6 @@ static int run_part(Part part, int argument, int n_ranks)
     return result;
 }
 
-/* Also leaves the number of GPUs in the first pipe. */
-static unsigned introduce(const SimBackendDevice *device, const SimGroupSetup *world, int argument)
-{
-    (void)world, (void)argument;
-    int n_gpus = 0, runtime = 0, driver = 0;
-    SIM_CUDA(cudaGetDeviceCount(&n_gpus));
-    SIM_CUDA(cudaRuntimeGetVersion(&runtime));
-    SIM_CUDA(cudaDriverGetVersion(&driver));
-    printf("# %d x %s, %d SMs, %.1f GB; CUDA runtime %d, driver %d\n", n_gpus, device->name,
-           (int)device->compute_units, (double)device->memory_bytes / 1e9, runtime, driver);
-    require(write(inboxes[0][1], &n_gpus, sizeof n_gpus) == sizeof n_gpus, "write");
-    return 0;
-}
-
-static unsigned check_family(const SimBackendDevice *device, const SimGroupSetup *world, int family)
-{
-    (void)world;
-    unsigned n_failures = 0;
-    for (SimFunction function = 0; function < SIM_N_FUNCTIONS; function++) {
-        if ((int)sim_kernel_family(&(SimKernel){.function = function}) == family)
-            n_failures += sim_self_check_function(device, function, stdout);
-    }
-    sim_print_speeds(device, (SimKernelFamily)family);
-    return n_failures;
-}
-
-static unsigned check_streams(const SimBackendDevice *device, const SimGroupSetup *world,
-                              int argument)
-{
-    (void)device, (void)world, (void)argument;
-    return sim_check_streams();
-}
-
-static unsigned check_host(const SimBackendDevice *device, const SimGroupSetup *world, int argument)
-{
-    (void)device, (void)world, (void)argument;
-    return sim_self_check_host(stdout);
-}
-
-static unsigned check_messages(const SimBackendDevice *device, const SimGroupSetup *world,
-                               int argument)
-{
-    (void)argument;
-    return sim_check_messages(device, world);
-}
-
 /* The parts that failed or were skipped, by name. */
 typedef struct {
     char failed[256], skipped[256];
@@ -157,10 +136,10 @@ static void note(char list[256], const char *name)
     (void)snprintf(list + length, 256 - length, " %s", name);
 }
 
-static void try_part(Summary *summary, const char *name, Part part, int argument, int n_ranks)
+static void try_part(Summary *summary, const char *name, int part, int n_ranks)
 {
     printf("\n# %s\n", name);
-    if (run_part(part, argument, n_ranks) != 0)
+    if (run_part(part, n_ranks) != 0)
         note(summary->failed, name);
 }
 
@@ -174,25 +153,28 @@ static Summary try_parts(int n_gpus)
             continue;
         }
 #endif
-        try_part(&summary, sim_kernel_family_names[family], check_family, family, 1);
+        try_part(&summary, sim_kernel_family_names[family], family, 1);
     }
-    try_part(&summary, "streams", check_streams, 0, 1);
-    try_part(&summary, "host", check_host, 0, 1);
-    if (sim_backend.connect == NULL)
-        note(summary.skipped, "messages");
-    else
-        try_part(&summary, "messages", check_messages, 0, n_gpus < MAX_RANKS ? n_gpus : MAX_RANKS);
-    if (sim_backend.connect != NULL && n_gpus == 1)
+    try_part(&summary, "streams", STREAMS, 1);
+    try_part(&summary, "host", HOST, 1);
+#ifdef SIM_WITHOUT_NCCL
+    (void)n_gpus;
+    note(summary.skipped, "messages");
+#else
+    try_part(&summary, "messages", MESSAGES,
+             n_gpus < SIM_CHECK_MAX_RANKS ? n_gpus : SIM_CHECK_MAX_RANKS);
+    if (n_gpus == 1)
         note(summary.skipped, "transfers");
+#endif
     return summary;
 }
 
 int main(void)
 {
     require(setvbuf(stdout, NULL, _IOLBF, 0) == 0, "setvbuf");
-    for (int rank = 0; rank < MAX_RANKS; rank++)
+    for (int rank = 0; rank < SIM_CHECK_MAX_RANKS; rank++)
         require(pipe(inboxes[rank]) == 0, "pipe");
-    int n_gpus = 0, status = run_part(introduce, 0, 1);
+    int n_gpus = 0, status = run_part(INTRODUCTION, 1);
     if (status != 0)
         return status;
     require(read(inboxes[0][0], &n_gpus, sizeof n_gpus) == sizeof n_gpus, "read");

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 
 #include "replay/check/numbers.h"
 #include "replay/check/payload.h"
@@ -22,7 +21,7 @@ static unsigned verdict(bool is_right, const char *claim)
 
 static SimArray new_operand(const SimOperandRole *role, uint32_t seed)
 {
-    SimArray array = {sim_backend.allocate(role->elements * sim_dtype_bytes(role->dtype)),
+    SimArray array = {sim_backend_allocate(role->elements * sim_dtype_bytes(role->dtype)),
                       role->dtype};
     sim_array_fill_random(array, role->elements, seed);
     return array;
@@ -43,44 +42,44 @@ static SimLaunch new_launch(SimKernel kernel)
 /* Queues the launches between events 0 and 1. */
 static void repeat(void *plan, const SimLaunch *launch, int n_repeats)
 {
-    sim_backend.record(0, 0);
+    sim_backend_record(0, 0);
     for (int i = 0; i < n_repeats; i++)
-        sim_backend.launch(plan, launch);
-    sim_backend.record(0, 1);
+        sim_backend_launch(plan, launch);
+    sim_backend_record(0, 1);
 }
 
 static double wait_for_elapsed_s(void)
 {
-    sim_backend.synchronize(1);
-    return sim_backend.elapsed_s(0, 1);
+    sim_backend_synchronize(1);
+    return sim_backend_elapsed_s(0, 1);
 }
 
 unsigned sim_check_streams(void)
 {
     SimLaunch launch =
         new_launch((SimKernel){SIM_FUNCTION_MATMUL, SIM_FP32, .matmul = {1, 4096, 4096, 4096}});
-    void *plan = sim_backend.prepare(&launch);
+    void *plan = sim_backend_prepare(&launch);
     repeat(plan, &launch, 1);
     wait_for_elapsed_s();
 
     double start_s = sim_clock_s();
     repeat(plan, &launch, 5 * N_REPEATS);
-    sim_backend.wait(1, 1);
-    sim_backend.record(1, 2);
-    sim_backend.record(2, 3);
+    sim_backend_wait(1, 1);
+    sim_backend_record(1, 2);
+    sim_backend_record(2, 3);
     double queued_s = sim_clock_s() - start_s;
-    sim_backend.synchronize(2);
+    sim_backend_synchronize(2);
     double host_s = sim_clock_s() - start_s;
-    sim_backend.synchronize(3);
+    sim_backend_synchronize(3);
     double gpu_s = wait_for_elapsed_s();
 
     printf("     queued in %.2f ms, ran for %.2f ms, %.2f ms by the host's clock\n", queued_s * 1e3,
            gpu_s * 1e3, host_s * 1e3);
     unsigned n_failures = verdict(queued_s < gpu_s / 2, "launches return before they have run");
     n_failures +=
-        verdict(sim_backend.elapsed_s(0, 2) > gpu_s * 0.999, "a stream waits for an event");
+        verdict(sim_backend_elapsed_s(0, 2) > gpu_s * 0.999, "a stream waits for an event");
     n_failures +=
-        verdict(sim_backend.elapsed_s(0, 3) < gpu_s * 0.9, "a stream waits for nothing else");
+        verdict(sim_backend_elapsed_s(0, 3) < gpu_s * 0.9, "a stream waits for nothing else");
     return n_failures + verdict(fabs(gpu_s - host_s) < 0.1 * host_s, "events keep the host's time");
 }
 
@@ -98,7 +97,7 @@ static double count_flops(const SimKernel *kernel)
 static void print_speed(SimKernel kernel)
 {
     SimLaunch launch = new_launch(kernel);
-    void *plan = sim_backend.prepare(&launch);
+    void *plan = sim_backend_prepare(&launch);
     double time_s = 0;
     for (int round = 0; round < 2; round++) { /* the first warms up */
         repeat(plan, &launch, N_REPEATS);
@@ -144,6 +143,7 @@ void sim_print_speeds(const SimBackendDevice *device, SimKernelFamily family)
     }
 }
 
+#ifndef SIM_WITHOUT_NCCL
 static const char *const collective_names[] = {
     [SIM_ALL_REDUCE] = "all-reduce",
     [SIM_ALL_GATHER] = "all-gather",
@@ -193,10 +193,10 @@ static void print_all_reduce_speed(const SimPayloadCase *message, void *space)
     SimWire wire = {message->group, space, space, LARGE_BYTES, SIM_FP32};
     double time_s = 0, n = message->n_members;
     for (int round = 0; round < 2; round++) {
-        sim_backend.record(1, 0);
+        sim_backend_record(1, 0);
         for (int i = 0; i < N_REPEATS; i++)
-            sim_backend.collective(1, SIM_ALL_REDUCE, &wire);
-        sim_backend.record(1, 1);
+            sim_backend_collective(1, SIM_ALL_REDUCE, &wire);
+        sim_backend_record(1, 1);
         time_s = wait_for_elapsed_s() / N_REPEATS;
     }
     if (message->index == 0)
@@ -209,25 +209,24 @@ static void print_all_reduce_speed(const SimPayloadCase *message, void *space)
 static unsigned check_crossing(const SimWire wires[2], int rank)
 {
     const int64_t last = LARGE_BYTES / sizeof(float) - 1;
-    float sent = (float)(100 + rank), received = 0;
+    double sent = 100 + rank, received = 0;
     sim_array_write((SimArray){wires[0].send, SIM_FP32}, last, 1, &sent);
-    sim_backend.transfer(1, wires, 2);
-    sim_backend.record(1, 0);
-    sim_backend.synchronize(0);
+    sim_backend_transfer(1, wires, 2);
+    sim_backend_record(1, 0);
+    sim_backend_synchronize(0);
     sim_array_read((SimArray){wires[1].receive, SIM_FP32}, last, 1, &received);
-    return verdict(received == (float)(101 - rank), "two transfers cross");
+    return verdict(received == 101 - rank, "two transfers cross");
 }
 
 /* Between ranks 0 and 1. */
-static unsigned check_transfers(const SimGroupSetup *world, char *space)
+static unsigned check_transfers(int rank, char *space)
 {
     static const int ranks[2][2] = {{0, 1}, {1, 0}};
-    int rank = world->index;
     unsigned n_failures = 0;
     SimWire wires[2];
     for (int sender = 0; sender < 2; sender++) {
-        SimGroupSetup pair = {rank != sender, 2, ranks[sender], world->share};
-        SimPayloadCase message = {sim_backend.connect(&pair), pair.index,       2, true,
+        SimGroupSetup pair = {rank != sender, 2, ranks[sender]};
+        SimPayloadCase message = {sim_backend_connect(&pair), pair.index,       2, true,
                                   .size_bytes = 400012,       .dtype = SIM_FP32};
         n_failures += check_payload(&message, space);
         wires[pair.index] = (SimWire){message.group, .size_bytes = LARGE_BYTES, .dtype = SIM_FP32};
@@ -237,21 +236,27 @@ static unsigned check_transfers(const SimGroupSetup *world, char *space)
     return n_failures + check_crossing(wires, rank);
 }
 
-unsigned sim_check_messages(const SimBackendDevice *device, const SimGroupSetup *world)
+unsigned sim_check_messages(const SimBackendDevice *device, int rank, int n_ranks)
 {
     static const SimDtype dtypes[] = {SIM_FP32, SIM_FP16, SIM_BF16};
-    void *space = sim_backend.allocate(2 * LARGE_BYTES);
-    SimPayloadCase message = {sim_backend.connect(world), world->index,
-                              .n_members = world->n_members};
+    int ranks[SIM_CHECK_MAX_RANKS];
+    for (int i = 0; i < n_ranks; i++)
+        ranks[i] = i;
+    void *space = sim_backend_allocate(2 * LARGE_BYTES);
+    SimPayloadCase message = {sim_backend_connect(&(SimGroupSetup){rank, n_ranks, ranks}), rank,
+                              .n_members = n_ranks};
     unsigned n_failures = 0;
     for (size_t i = 0; i < N_OF(dtypes); i++) {
         message.dtype = dtypes[i];
         n_failures += device->dtypes >> dtypes[i] & 1 ? check_collectives(message, space) : 0;
     }
-    if (world->n_members == 1) {
+    if (n_ranks == 1) {
         printf("skip transfers: they need two GPUs\n");
-        return n_failures;
+    } else {
+        print_all_reduce_speed(&message, space);
+        n_failures += rank < 2 ? check_transfers(rank, space) : 0;
     }
-    print_all_reduce_speed(&message, space);
-    return n_failures + (world->index < 2 ? check_transfers(world, space) : 0);
+    sim_backend_disconnect_all();
+    return n_failures;
 }
+#endif

@@ -5,21 +5,14 @@
 
 #include "replay/check/numbers.h"
 
-typedef struct Owned {
-    void *thing;
-    void (*release)(void *);
-    struct Owned *next;
-} Owned;
+const bool sim_backend_runs_on_host = false;
 
-typedef struct {
+static struct {
     cudaStream_t *streams, copy_stream;
     cudaEvent_t *events;
     void *workspace;
     int64_t workspace_bytes;
-    Owned *owned;
-} Gpu;
-
-static Gpu gpu;
+} gpu;
 
 void sim_cuda_check(cudaError_t status, const char *call)
 {
@@ -37,30 +30,7 @@ void sim_cuda_set_default(const char *name, const char *value)
         sim_backend_fail(SIM_BACKEND_FAILED, "cannot set %s", name);
 }
 
-void *sim_cuda_own(void *thing, void (*release)(void *))
-{
-    Owned *owned = sim_host_allocate(1, sizeof *owned);
-    *owned = (Owned){thing, release, gpu.owned};
-    gpu.owned = owned;
-    return thing;
-}
-
-static void free_memory(void *memory)
-{
-    SIM_CUDA(cudaFree(memory));
-}
-
-static void free_stream(void *stream)
-{
-    SIM_CUDA(cudaStreamDestroy(stream));
-}
-
-static void free_event(void *event)
-{
-    SIM_CUDA(cudaEventDestroy(event));
-}
-
-static void *new_memory(int64_t size_bytes)
+void *sim_backend_allocate(int64_t size_bytes)
 {
     void *memory = NULL;
     cudaError_t status = cudaMalloc(&memory, size_bytes > 0 ? (size_t)size_bytes : 1);
@@ -72,17 +42,7 @@ static void *new_memory(int64_t size_bytes)
     return memory;
 }
 
-void *sim_cuda_allocate(int64_t size_bytes)
-{
-    return sim_cuda_own(new_memory(size_bytes), free_memory);
-}
-
-static void free_host_memory(void *memory)
-{
-    SIM_CUDA(cudaFreeHost(memory));
-}
-
-void *sim_cuda_allocate_host(int64_t size_bytes)
+void *sim_backend_allocate_host(int64_t size_bytes)
 {
     void *memory = NULL;
     cudaError_t status = cudaMallocHost(&memory, size_bytes > 0 ? (size_t)size_bytes : 1);
@@ -91,22 +51,22 @@ void *sim_cuda_allocate_host(int64_t size_bytes)
                          "the host cannot pin another %.3g GB; replay a smaller workload",
                          (double)size_bytes / 1e9);
     sim_cuda_check(status, "cudaMallocHost");
-    return sim_cuda_own(memory, free_host_memory);
+    return memory;
 }
 
 /* cudaMemcpy() may return before an upload from pageable memory has arrived. */
-void sim_cuda_copy_now(void *to, const void *from, int64_t size_bytes)
+void sim_backend_copy_now(void *to, const void *from, int64_t size_bytes)
 {
     SIM_CUDA(cudaMemcpyAsync(to, from, (size_t)size_bytes, cudaMemcpyDefault, gpu.copy_stream));
     SIM_CUDA(cudaStreamSynchronize(gpu.copy_stream));
 }
 
-void sim_cuda_copy(unsigned stream, void *to, const void *from, int64_t size_bytes)
+void sim_backend_copy(unsigned stream, void *to, const void *from, int64_t size_bytes)
 {
     SIM_CUDA(cudaMemcpyAsync(to, from, (size_t)size_bytes, cudaMemcpyDefault, gpu.streams[stream]));
 }
 
-void sim_cuda_call_on_host(unsigned stream, void (*function)(void *), void *data)
+void sim_backend_call_on_host(unsigned stream, void (*function)(void *), void *data)
 {
     SIM_CUDA(cudaLaunchHostFunc(gpu.streams[stream], function, data));
 }
@@ -116,8 +76,8 @@ void sim_cuda_reserve_workspace(int64_t size_bytes)
     if (size_bytes <= gpu.workspace_bytes)
         return;
     SIM_CUDA(cudaStreamSynchronize(gpu.streams[0]));
-    free_memory(gpu.workspace);
-    gpu.workspace = new_memory(size_bytes);
+    SIM_CUDA(cudaFree(gpu.workspace));
+    gpu.workspace = sim_backend_allocate(size_bytes);
     gpu.workspace_bytes = size_bytes;
 }
 
@@ -126,41 +86,27 @@ void *sim_cuda_workspace(void)
     return gpu.workspace;
 }
 
-cudaStream_t sim_cuda_new_stream(void)
-{
-    cudaStream_t stream = NULL;
-    SIM_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-    return sim_cuda_own(stream, free_stream);
-}
-
-cudaEvent_t sim_cuda_new_event(unsigned flags)
-{
-    cudaEvent_t event = NULL;
-    SIM_CUDA(cudaEventCreateWithFlags(&event, flags));
-    return sim_cuda_own(event, free_event);
-}
-
 cudaStream_t sim_cuda_stream(unsigned stream)
 {
     return gpu.streams[stream];
 }
 
-void sim_cuda_record(unsigned stream, unsigned event)
+void sim_backend_record(unsigned stream, unsigned event)
 {
     SIM_CUDA(cudaEventRecord(gpu.events[event], gpu.streams[stream]));
 }
 
-void sim_cuda_wait(unsigned stream, unsigned event)
+void sim_backend_wait(unsigned stream, unsigned event)
 {
     SIM_CUDA(cudaStreamWaitEvent(gpu.streams[stream], gpu.events[event], cudaEventWaitDefault));
 }
 
-void sim_cuda_synchronize(unsigned event)
+void sim_backend_synchronize(unsigned event)
 {
     SIM_CUDA(cudaEventSynchronize(gpu.events[event]));
 }
 
-double sim_cuda_elapsed_s(unsigned from_event, unsigned to_event)
+double sim_backend_elapsed_s(unsigned from_event, unsigned to_event)
 {
     float elapsed_ms = 0;
     SIM_CUDA(cudaEventElapsedTime(&elapsed_ms, gpu.events[from_event], gpu.events[to_event]));
@@ -216,7 +162,7 @@ static SimBackendDevice describe(int index)
     return device;
 }
 
-SimBackendDevice sim_cuda_open(const SimBackendSetup *setup)
+SimBackendDevice sim_backend_open(const SimBackendSetup *setup)
 {
     /* A receive holds its stream until the peer sends, which may take our later work. So no later
      * work may wait for it: neither by loading its code, which waits for the whole GPU, nor in a
@@ -226,25 +172,12 @@ SimBackendDevice sim_cuda_open(const SimBackendSetup *setup)
     int index = choose_gpu(setup);
     SIM_CUDA(cudaSetDevice(index));
 
-    gpu.streams = sim_cuda_own(sim_host_allocate(setup->n_streams, sizeof(cudaStream_t)), free);
-    gpu.events = sim_cuda_own(sim_host_allocate(setup->n_events, sizeof(cudaEvent_t)), free);
+    gpu.streams = sim_host_allocate(setup->n_streams, sizeof(cudaStream_t));
+    gpu.events = sim_host_allocate(setup->n_events, sizeof(cudaEvent_t));
     for (unsigned i = 0; i < setup->n_streams; i++)
-        gpu.streams[i] = sim_cuda_new_stream();
+        SIM_CUDA(cudaStreamCreateWithFlags(&gpu.streams[i], cudaStreamNonBlocking));
     for (unsigned i = 0; i < setup->n_events; i++)
-        gpu.events[i] = sim_cuda_new_event(cudaEventDefault);
-    gpu.copy_stream = sim_cuda_new_stream();
+        SIM_CUDA(cudaEventCreateWithFlags(&gpu.events[i], cudaEventDefault));
+    SIM_CUDA(cudaStreamCreateWithFlags(&gpu.copy_stream, cudaStreamNonBlocking));
     return describe(index);
-}
-
-void sim_cuda_close(void)
-{
-    SIM_CUDA(cudaDeviceSynchronize());
-    while (gpu.owned != NULL) {
-        Owned *owned = gpu.owned;
-        gpu.owned = owned->next;
-        owned->release(owned->thing);
-        free(owned);
-    }
-    free_memory(gpu.workspace);
-    gpu = (Gpu){0};
 }

@@ -1,7 +1,5 @@
 #include "replay/cuda/graph.h"
 
-#include <stdlib.h>
-
 #include "replay/check/numbers.h"
 #include "replay/cuda/device.h"
 
@@ -42,22 +40,11 @@ static void check(cudnnStatus_t status, const char *call)
                      detail);
 }
 
-static void free_handle(void *owned)
-{
-    CUDNN(cudnnDestroy(owned));
-    handle = NULL;
-}
-
-static void free_descriptor(void *descriptor)
-{
-    CUDNN(cudnnBackendDestroyDescriptor(descriptor));
-}
-
 static Descriptor new_descriptor(cudnnBackendDescriptorType_t type)
 {
     Descriptor descriptor = NULL;
     CUDNN(cudnnBackendCreateDescriptor(type, &descriptor));
-    return sim_cuda_own(descriptor, free_descriptor);
+    return descriptor;
 }
 
 SimTensorLayout sim_layout_packed(cudnnDataType_t type, int64_t batch, int64_t heads, int64_t rows,
@@ -83,10 +70,9 @@ SimCudnnGraph *sim_cudnn_graph_new(void)
 {
     if (handle == NULL) {
         CUDNN(cudnnCreate(&handle));
-        sim_cuda_own(handle, free_handle);
         CUDNN(cudnnSetStream(handle, sim_cuda_stream(0)));
     }
-    return sim_cuda_own(sim_host_allocate(1, sizeof(SimCudnnGraph)), free);
+    return sim_host_allocate(1, sizeof(SimCudnnGraph));
 }
 
 static int64_t take_slot(int64_t *n_taken, int64_t n_slots)
@@ -289,12 +275,11 @@ void sim_cudnn_launch(SimCudnnGraph *graph, const SimLaunch *launch)
     for (int64_t i = 0; i < graph->n_bindings; i++)
         addresses[i] = address(&graph->bindings[i], launch);
 
-    Descriptor pack = NULL;
-    CUDNN(cudnnBackendCreateDescriptor(CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR, &pack));
+    Descriptor pack = new_descriptor(CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR);
     SET(pack, VARIANT_PACK_WORKSPACE, VOID_PTR, 1, &workspace);
     SET(pack, VARIANT_PACK_DATA_POINTERS, VOID_PTR, graph->n_bindings, addresses);
     SET(pack, VARIANT_PACK_UNIQUE_IDS, INT64, graph->n_bindings, graph->ids);
     CUDNN(cudnnBackendFinalize(pack));
     CUDNN(cudnnBackendExecute(handle, graph->plan, pack));
-    free_descriptor(pack);
+    CUDNN(cudnnBackendDestroyDescriptor(pack));
 }

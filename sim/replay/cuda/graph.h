@@ -1,5 +1,5 @@
 /* Building and running a graph of four-dimensional tensors with cuDNN's C API.
- * Everything that is made here lasts until the back end closes. */
+ * Everything that is made here lasts until the process ends. */
 #pragma once
 
 #include <cudnn.h>

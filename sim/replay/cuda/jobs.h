@@ -1,4 +1,4 @@
-/* The parts of the CUDA back end. SimBackend says what each function does. */
+/* The CUDA back end's three sources of kernels, which backend.c chooses among. */
 #pragma once
 
 #include "replay/backend.h"
@@ -14,8 +14,3 @@ void sim_cuda_launch_attention(void *plan, const SimLaunch *launch);
 /* kernels.cu: every other kernel. These need no plan. */
 void sim_cuda_prepare_block(const SimLaunch *launch);
 void sim_cuda_launch_block(const SimLaunch *launch);
-
-/* messages.c, on NCCL */
-void *sim_cuda_connect(const SimGroupSetup *setup);
-void sim_cuda_collective(unsigned stream, SimCollective collective, const SimWire *wire);
-void sim_cuda_transfer(unsigned stream, const SimWire *wires, unsigned n_wires);

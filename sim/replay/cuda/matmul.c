@@ -4,7 +4,6 @@
  * our B is its first operand. The forward layout comes out as its "TN", the one that fp8 needs. */
 #include <cublasLt.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "replay/check/numbers.h"
 #include "replay/cuda/device.h"
@@ -27,22 +26,6 @@ static void check(cublasStatus_t status, const char *call)
     if (status != CUBLAS_STATUS_SUCCESS)
         sim_backend_fail(SIM_BACKEND_FAILED, "cuBLASLt: %s, in %s", cublasLtGetStatusString(status),
                          call);
-}
-
-static void free_handle(void *owned)
-{
-    CUBLAS(cublasLtDestroy(owned));
-    handle = NULL;
-}
-
-static void free_plan(void *owned)
-{
-    Plan *plan = owned;
-    CUBLAS(cublasLtMatrixLayoutDestroy(plan->a));
-    CUBLAS(cublasLtMatrixLayoutDestroy(plan->b));
-    CUBLAS(cublasLtMatrixLayoutDestroy(plan->c));
-    CUBLAS(cublasLtMatmulDescDestroy(plan->operation));
-    free(plan);
 }
 
 /* Of @batch row-major matrices in a row, each of @rows x @columns, or the transpose of that. */
@@ -148,11 +131,9 @@ static void choose_algorithm(Plan *plan, const SimLaunch *launch)
 
 void *sim_cuda_prepare_matmul(const SimLaunch *launch)
 {
-    if (handle == NULL) {
+    if (handle == NULL)
         CUBLAS(cublasLtCreate(&handle));
-        sim_cuda_own(handle, free_handle);
-    }
-    Plan *plan = sim_cuda_own(sim_host_allocate(1, sizeof *plan), free_plan);
+    Plan *plan = sim_host_allocate(1, sizeof *plan);
     describe(plan, launch);
     choose_algorithm(plan, launch);
     sim_cuda_reserve_workspace(MAX_WORKSPACE_BYTES);

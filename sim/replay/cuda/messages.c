@@ -1,19 +1,20 @@
 /* Collectives and transfers on NCCL, with a communicator for each group. */
 #include <nccl.h>
-#include <stdlib.h>
 
 #include "replay/check/numbers.h"
 #include "replay/cuda/device.h"
-#include "replay/cuda/jobs.h"
 
 #define NCCL(call) check(call, #call)
 
-typedef struct {
+typedef struct Group {
     ncclComm_t communicator;
     int index, n_members;
-    cudaStream_t lane; /* of a pair: see sim_cuda_transfer() */
+    cudaStream_t stream; /* of a pair: see sim_backend_transfer() */
     cudaEvent_t handover;
+    struct Group *previous; /* the one that was connected before it */
 } Group;
+
+static Group *last_group;
 
 static void check(ncclResult_t status, const char *call)
 {
@@ -22,17 +23,12 @@ static void check(ncclResult_t status, const char *call)
                          call, ncclGetLastError(NULL));
 }
 
-static void free_communicator(void *communicator)
-{
-    NCCL(ncclCommDestroy(communicator));
-}
-
 static ncclComm_t new_communicator(const SimGroupSetup *setup)
 {
     ncclUniqueId id = {{0}};
     if (setup->index == 0)
         NCCL(ncclGetUniqueId(&id));
-    setup->share(setup, &id, sizeof id);
+    sim_backend_share(setup, &id, sizeof id);
 
     ncclComm_t communicator = NULL;
     ncclResult_t status = ncclCommInitRank(&communicator, setup->n_members, id, setup->index);
@@ -40,7 +36,7 @@ static ncclComm_t new_communicator(const SimGroupSetup *setup)
         sim_backend_fail(SIM_BACKEND_REFUSED, "NCCL: %s; does each rank have a GPU of its own?",
                          ncclGetLastError(NULL));
     check(status, "ncclCommInitRank");
-    return sim_cuda_own(communicator, free_communicator);
+    return communicator;
 }
 
 /* As sends and receives, since ncclAlltoAll() only came with NCCL 2.28. */
@@ -63,24 +59,31 @@ static void exchange(const Group *group, const char *send, char *receive, size_t
 static void connect_pair(Group *group)
 {
     const int64_t part_bytes = 256;
-    group->lane = sim_cuda_new_stream();
-    group->handover = sim_cuda_new_event(cudaEventDisableTiming);
-    char *space = sim_cuda_allocate(4 * part_bytes);
-    exchange(group, space, space + 2 * part_bytes, part_bytes, group->lane);
-    SIM_CUDA(cudaStreamSynchronize(group->lane));
+    SIM_CUDA(cudaStreamCreateWithFlags(&group->stream, cudaStreamNonBlocking));
+    SIM_CUDA(cudaEventCreateWithFlags(&group->handover, cudaEventDisableTiming));
+    char *space = sim_backend_allocate(4 * part_bytes);
+    exchange(group, space, space + 2 * part_bytes, part_bytes, group->stream);
+    SIM_CUDA(cudaStreamSynchronize(group->stream));
 }
 
-void *sim_cuda_connect(const SimGroupSetup *setup)
+void *sim_backend_connect(const SimGroupSetup *setup)
 {
     /* Rings and trees connect now, and not in the first collective that uses them. */
     sim_cuda_set_default("NCCL_RUNTIME_CONNECT", "0");
-    Group *group = sim_cuda_own(sim_host_allocate(1, sizeof *group), free);
-    group->communicator = new_communicator(setup);
-    group->index = setup->index;
-    group->n_members = setup->n_members;
+    Group *group = sim_host_allocate(1, sizeof *group);
+    *group =
+        (Group){new_communicator(setup), setup->index, setup->n_members, .previous = last_group};
+    last_group = group;
     if (group->n_members == 2)
         connect_pair(group);
     return group;
+}
+
+void sim_backend_disconnect_all(void)
+{
+    SIM_CUDA(cudaDeviceSynchronize());
+    for (; last_group != NULL; last_group = last_group->previous)
+        NCCL(ncclCommDestroy(last_group->communicator));
 }
 
 static ncclDataType_t summed_type(SimDtype dtype)
@@ -114,7 +117,7 @@ static void shift(const Group *group, const SimWire *wire, cudaStream_t stream)
     NCCL(ncclGroupEnd());
 }
 
-void sim_cuda_collective(unsigned stream, SimCollective collective, const SimWire *wire)
+void sim_backend_collective(unsigned stream, SimCollective collective, const SimWire *wire)
 {
     const Group *group = wire->group;
     cudaStream_t on = sim_cuda_stream(stream);
@@ -163,7 +166,7 @@ static void hand_over(const Group *group, cudaStream_t from, cudaStream_t to)
 /* ncclGroupStart() would not do: it fuses only the calls of one communicator into a kernel, and on
  * one stream the kernels would take turns, so two ranks that both send first would deadlock. Each
  * wire forks onto its pair's own stream instead, and @stream joins them all. */
-void sim_cuda_transfer(unsigned stream, const SimWire *wires, unsigned n_wires)
+void sim_backend_transfer(unsigned stream, const SimWire *wires, unsigned n_wires)
 {
     cudaStream_t on = sim_cuda_stream(stream);
     if (n_wires == 1) {
@@ -172,11 +175,11 @@ void sim_cuda_transfer(unsigned stream, const SimWire *wires, unsigned n_wires)
     }
     for (unsigned i = 0; i < n_wires; i++) {
         const Group *group = wires[i].group;
-        hand_over(group, on, group->lane);
-        post(&wires[i], group->lane);
+        hand_over(group, on, group->stream);
+        post(&wires[i], group->stream);
     }
     for (unsigned i = 0; i < n_wires; i++) {
         const Group *group = wires[i].group;
-        hand_over(group, group->lane, on);
+        hand_over(group, group->stream, on);
     }
 }

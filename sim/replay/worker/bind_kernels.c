@@ -83,7 +83,7 @@ static void *find_plan(SimBinder *binder, const SimLaunch *launch)
         if (can_share_plan(&known->launch, launch))
             return known->plan;
     }
-    SimBoundLaunch bound = {*launch, sim_backend.prepare(launch)};
+    SimBoundLaunch bound = {*launch, sim_backend_prepare(launch)};
     g_array_append_val(binder->prepared, bound);
     return bound.plan;
 }

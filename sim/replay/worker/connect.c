@@ -6,7 +6,7 @@
 #include "replay/worker/binder.h"
 #include "replay/worker/watch.h"
 
-static void share_from_first(const SimGroupSetup *group, void *data, size_t size_bytes)
+void sim_backend_share(const SimGroupSetup *group, void *data, size_t size_bytes)
 {
     if (group->index > 0)
         MPI_Recv(data, (int)size_bytes, MPI_BYTE, group->ranks[0], 0, MPI_COMM_WORLD,
@@ -51,7 +51,7 @@ static GArray *list_cases(const SimProgram *program, guint slot, SimPayloadCase 
 static void *find_space(SimWorker *worker, SimWorkspace *space, gint64 size_bytes)
 {
     if (space->size_bytes < size_bytes) {
-        *space = (SimWorkspace){sim_backend.allocate(size_bytes), size_bytes};
+        *space = (SimWorkspace){sim_backend_allocate(size_bytes), size_bytes};
         worker->memories[SIM_ON_DEVICE].workspace_bytes += size_bytes;
     }
     return space->data;
@@ -93,7 +93,7 @@ guint sim_worker_connect(SimWorker *worker)
         guint n_members = 0;
         const SimMember *members = sim_schedule_members(worker->schedule, communicator, &n_members);
         g_autofree int *ranks = g_new(int, n_members);
-        SimGroupSetup setup = {-1, (int)n_members, ranks, share_from_first};
+        SimGroupSetup setup = {-1, (int)n_members, ranks};
         for (guint i = 0; i < n_members; i++) {
             ranks[i] = (int)members[i].rank;
             setup.index = ranks[i] == worker->rank ? (int)i : setup.index;
@@ -103,7 +103,7 @@ guint sim_worker_connect(SimWorker *worker)
         guint slot = members[setup.index].slot;
         sim_watch_stage(TRUE, "connecting its %s group",
                         sim_program_slot(worker->program, slot)->axis);
-        worker->connections[slot] = (SimConnection){sim_backend.connect(&setup), setup.index};
+        worker->connections[slot] = (SimConnection){sim_backend_connect(&setup), setup.index};
         n_checked += check_group(worker, &space, members, n_members, slot);
     }
     return n_checked;

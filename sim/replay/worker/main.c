@@ -87,7 +87,7 @@ static void take_cores(SimWorker *worker)
     gboolean places_itself = options.status_path != NULL;
     int n_shared = places_itself ? n_allowed : (int)sysconf(_SC_NPROCESSORS_ONLN);
     int n_each = MIN(n_shared / worker->n_local_ranks, n_allowed);
-    worker->n_host_threads = sim_backend.runs_on_host ? 1 : CLAMP(n_each, 1, SIM_MAX_HOST_THREADS);
+    worker->n_host_threads = sim_backend_runs_on_host ? 1 : CLAMP(n_each, 1, SIM_MAX_HOST_THREADS);
 
     if (places_itself && worker->n_local_ranks > 1 && n_each > 0)
         pin(worker, &allowed, worker->n_host_threads);
@@ -116,7 +116,7 @@ static void open_device(SimWorker *worker)
     sim_worker_plan_memory(worker);
     SimBackendSetup setup = {worker->local_rank, worker->n_local_ranks,
                              worker->program->streams->len, sim_step_n_events(worker->program)};
-    worker->device = sim_backend.open(&setup);
+    worker->device = sim_backend_open(&setup);
     check_types(worker);
     sim_worker_allocate(worker);
 }
@@ -164,10 +164,11 @@ int main(int argc, char **argv)
     static SimWorker worker; /* lives as long as the process */
     parse_options(&argc, &argv);
     if (options.checks_itself) {
-        SimBackendDevice device = sim_backend.open(&(SimBackendSetup){0, 1, 1, 2});
-        guint n_failures = sim_self_check_kernels(&device, stdout);
-        n_failures += sim_self_check_host(stdout);
-        sim_backend.close();
+        SimBackendDevice device = sim_backend_open(&(SimBackendSetup){0, 1, 1, 2});
+        guint n_failures = 0;
+        for (SimKernelFamily family = 0; family < SIM_N_KERNEL_FAMILIES; family++)
+            n_failures += sim_self_check_family(&device, family);
+        n_failures += sim_self_check_host();
         return n_failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
     }
     int threading = 0;
@@ -176,7 +177,7 @@ int main(int argc, char **argv)
     sim_watch_start(worker.rank, options.status_path, options.timeout_s);
     take_cores(&worker);
     replay(&worker, argv[1]);
-    sim_backend.close();
+    sim_backend_disconnect_all();
     MPI_Finalize();
     return EXIT_SUCCESS;
 }

@@ -30,14 +30,14 @@ static void check_room(const SimWorker *worker, const char *place, gint64 needed
 
 void *sim_allocate_on(SimSide side, gint64 size_bytes)
 {
-    return (side == SIM_ON_HOST ? sim_backend.allocate_host : sim_backend.allocate)(size_bytes);
+    return (side == SIM_ON_HOST ? sim_backend_allocate_host : sim_backend_allocate)(size_bytes);
 }
 
 void sim_worker_allocate(SimWorker *worker)
 {
     gint64 device_bytes = worker->memories[SIM_ON_DEVICE].arena->size_bytes;
     gint64 host_bytes = worker->memories[SIM_ON_HOST].arena->size_bytes;
-    check_room(worker, "memory", device_bytes + (sim_backend.runs_on_host ? host_bytes : 0),
+    check_room(worker, "memory", device_bytes + (sim_backend_runs_on_host ? host_bytes : 0),
                worker->device.free_bytes);
     check_room(worker, "the host's memory", host_bytes,
                sim_host_memory().available_bytes / worker->n_local_ranks);
@@ -79,7 +79,7 @@ void sim_worker_fill_memory(const SimWorker *worker)
 void sim_worker_check_finite(const SimWorker *worker)
 {
     enum { N_SAMPLES = 1 << 14 };
-    g_autofree float *values = g_new(float, N_SAMPLES);
+    g_autofree double *values = g_new(double, N_SAMPLES);
     for (guint i = 0; i < worker->program->buffers->len; i++) {
         const SimBuffer *buffer = sim_program_buffer(worker->program, i);
         gint64 count = buffer->scope == SIM_SCOPE_RESIDENT

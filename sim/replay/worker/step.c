@@ -59,7 +59,7 @@ static double start_together(double clock_offset_s)
     double late_s = -1;
     while (late_s < 0)
         late_s = sim_clock_s() + clock_offset_s - start_s;
-    sim_backend.record(SIM_STREAM_COMPUTE, ORIGIN_EVENT);
+    sim_backend_record(SIM_STREAM_COMPUTE, ORIGIN_EVENT);
     return late_s;
 }
 
@@ -74,15 +74,15 @@ static void offload(const SimWorker *worker, const SimTask *task)
 {
     guint stream = task->op->stream;
     if (task->op->resource == SIM_HOST_CPU) {
-        sim_backend.call_on_host(stream, sim_host_launch,
+        sim_backend_call_on_host(stream, sim_host_launch,
                                  &g_array_index(worker->host_launches, SimHostLaunch, task->first));
         return;
     }
     SimCopy *copy = &g_array_index(worker->copies, SimCopy, task->first);
     if (copy->is_within_host)
-        sim_backend.call_on_host(stream, copy_within_host, copy);
+        sim_backend_call_on_host(stream, copy_within_host, copy);
     else
-        sim_backend.copy(stream, copy->to, copy->from, copy->size_bytes);
+        sim_backend_copy(stream, copy->to, copy->from, copy->size_bytes);
 }
 
 static gboolean may_wait_for_peers(const SimOp *op)
@@ -96,13 +96,13 @@ static void execute(const SimWorker *worker, const SimTask *task)
     for (guint i = 0; op->kind == SIM_OP_KERNEL && i < task->count; i++) {
         const SimBoundLaunch *bound =
             &g_array_index(worker->launches, SimBoundLaunch, task->first + i);
-        sim_backend.launch(bound->plan, &bound->launch);
+        sim_backend_launch(bound->plan, &bound->launch);
     }
     if (op->kind == SIM_OP_COLLECTIVE)
-        sim_backend.collective(op->stream, op->collective,
+        sim_backend_collective(op->stream, op->collective,
                                &g_array_index(worker->wires, SimWire, task->first));
     if (op->kind == SIM_OP_TRANSFER)
-        sim_backend.transfer(op->stream, &g_array_index(worker->wires, SimWire, task->first),
+        sim_backend_transfer(op->stream, &g_array_index(worker->wires, SimWire, task->first),
                              task->count);
     if (op->kind == SIM_OP_OFFLOAD)
         offload(worker, task);
@@ -117,23 +117,23 @@ static void issue_step(const SimWorker *worker)
         const SimOp *op = task->op;
         sim_watch_op(position, TRUE);
         if (last_on_stream[op->stream] == NONE)
-            sim_backend.wait(op->stream, ORIGIN_EVENT);
+            sim_backend_wait(op->stream, ORIGIN_EVENT);
         if (signallers[op->wait_event] != NONE)
-            sim_backend.wait(op->stream, signallers[op->wait_event]);
+            sim_backend_wait(op->stream, signallers[op->wait_event]);
         for (guint stream = 0; stream < worker->program->streams->len; stream++) {
             if ((op->wait_streams & SIM_STREAM_BIT(stream)) && stream != op->stream &&
                 last_on_stream[stream] != NONE)
-                sim_backend.wait(op->stream, last_on_stream[stream]);
+                sim_backend_wait(op->stream, last_on_stream[stream]);
         }
 
         sim_watch_op(position, may_wait_for_peers(op));
-        sim_backend.record(op->stream, start_event(position));
+        sim_backend_record(op->stream, start_event(position));
         execute(worker, task);
-        sim_backend.record(op->stream, last_on_stream[op->stream] = end_event(position));
+        sim_backend_record(op->stream, last_on_stream[op->stream] = end_event(position));
         if (op->signal_event != SIM_NO_EVENT)
             signallers[op->signal_event] = end_event(position);
         if (op->kind == SIM_OP_HOST_WAIT)
-            sim_backend.synchronize(end_event(position));
+            sim_backend_synchronize(end_event(position));
     }
 }
 
@@ -146,10 +146,10 @@ double sim_run_step(const SimWorker *worker, double clock_offset_s, SimSpan *spa
     for (guint position = 0; position < worker->tasks->len; position++) {
         sim_watch_op(position,
                      may_wait_for_peers(g_array_index(worker->tasks, SimTask, position).op));
-        sim_backend.synchronize(end_event(position));
+        sim_backend_synchronize(end_event(position));
         spans[position] =
-            (SimSpan){late_s + sim_backend.elapsed_s(ORIGIN_EVENT, start_event(position)),
-                      late_s + sim_backend.elapsed_s(ORIGIN_EVENT, end_event(position))};
+            (SimSpan){late_s + sim_backend_elapsed_s(ORIGIN_EVENT, start_event(position)),
+                      late_s + sim_backend_elapsed_s(ORIGIN_EVENT, end_event(position))};
         step_s = MAX(step_s, spans[position].end_s);
     }
     sim_watch_stage(TRUE, "waiting for the step to end");
