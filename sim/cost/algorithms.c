@@ -46,7 +46,7 @@ static Traffic tree_traffic(SimCollective collective G_GNUC_UNUSED, const SimGro
     double n_near = 2 * (ceil((double)shape->n_members / shape->n_domains) - 1);
     double n_far = 2 * tree_depth(shape);
     return (Traffic){pattern, (is_pair ? 1 : 2) * size_bytes / shape->ring_weight,
-                     group->nccl->tree_efficiency, n_near + n_far,
+                     group->nccl.tree_efficiency, n_near + n_far,
                      .route_latency_s =
                          n_near * cost->near_latency_s + n_far * cost->far_latency_s};
 }
@@ -59,10 +59,10 @@ static Traffic nvls_traffic(SimCollective collective G_GNUC_UNUSED, const SimGro
     double n_far = 2 * tree_depth(&group->shape);
     return (Traffic){SIM_PATTERN_SWITCH,
                      size_bytes / group->shape.n_rails,
-                     group->nccl->nvls_efficiency,
+                     group->nccl.nvls_efficiency,
                      n_far,
                      n_far * group->costs[SIM_PATTERN_SWITCH].far_latency_s,
-                     group->nccl->nvls_latency_s};
+                     group->nccl.nvls_latency_s};
 }
 
 static Traffic (*const traffic_of[])(SimCollective, const SimGroupModel *, double) = {
@@ -75,7 +75,7 @@ static Traffic (*const traffic_of[])(SimCollective, const SimGroupModel *, doubl
 static gboolean applies(SimAlgorithm algorithm, SimCollective collective,
                         const SimGroupModel *group)
 {
-    const SimNccl *nccl = group->nccl;
+    const SimNccl *nccl = &group->nccl;
     if (algorithm == SIM_ALGORITHM_TREE)
         return collective == SIM_ALL_REDUCE && nccl->tree_efficiency > 0;
     if (algorithm >= SIM_ALGORITHM_NVLS)
@@ -88,7 +88,7 @@ static gboolean applies(SimAlgorithm algorithm, SimCollective collective,
 static gboolean is_allowed(SimAlgorithm algorithm, SimCollective collective,
                            const SimGroupModel *group)
 {
-    SimAlgorithm forced = MIN(group->nccl->algorithm, SIM_ALGORITHM_NVLS);
+    SimAlgorithm forced = MIN(group->nccl.algorithm, SIM_ALGORITHM_NVLS);
     if (forced == SIM_ALGORITHM_AUTO)
         return applies(algorithm, collective, group);
     return algorithm == (applies(forced, collective, group) ? forced : SIM_ALGORITHM_RING);
@@ -110,7 +110,7 @@ guint sim_algorithm_patterns(SimCollective collective, const SimGroupModel *grou
 static double protocol_efficiency(SimProtocol protocol, SimAlgorithm algorithm,
                                   const SimGroupModel *group)
 {
-    const SimNccl *nccl = group->nccl;
+    const SimNccl *nccl = &group->nccl;
     if (nccl->protocol != SIM_PROTOCOL_AUTO && protocol != nccl->protocol)
         return 0;
     if (protocol == SIM_PROTOCOL_SIMPLE)
@@ -127,8 +127,8 @@ static double protocol_latency_s(SimProtocol protocol, const SimGroupModel *grou
                                  const Traffic *traffic)
 {
     gboolean has_handshakes = protocol == SIM_PROTOCOL_SIMPLE && group->shape.n_domains > 1;
-    return traffic->route_latency_s * (has_handshakes ? MAX(group->nccl->simple_trips, 1) : 1) +
-           (protocol != SIM_PROTOCOL_LL ? traffic->n_steps * group->nccl->step_latency_s : 0);
+    return traffic->route_latency_s * (has_handshakes ? MAX(group->nccl.simple_trips, 1) : 1) +
+           (protocol != SIM_PROTOCOL_LL ? traffic->n_steps * group->nccl.step_latency_s : 0);
 }
 
 /* In c chunks, a pipeline loses wire / c to fill and a fixed time for each chunk. At the best c the
@@ -146,7 +146,7 @@ static SimFlowPhase apply_protocol(const Traffic *traffic, SimProtocol protocol,
     double wire_s = size_bytes * group->costs[traffic->pattern].s_per_byte;
     return (SimFlowPhase){traffic->pattern, size_bytes,
                           traffic->start_s + protocol_latency_s(protocol, group, traffic) +
-                              sim_kernel_overhead_s(group->nccl, wire_s, share_bytes)};
+                              sim_kernel_overhead_s(&group->nccl, wire_s, share_bytes)};
 }
 
 SimFlowPlan sim_choose_algorithm(SimCollective collective, const SimGroupModel *group,
@@ -207,7 +207,7 @@ const SimNccl *sim_group_nccl(const SimPlatform *platform, const guint *ranks, g
 void sim_note_ignored_choices(SimCollective collective, const SimGroupModel *group,
                               GPtrArray *notes)
 {
-    const SimNccl *nccl = group->nccl;
+    const SimNccl *nccl = &group->nccl;
     if (nccl->algorithm == SIM_ALGORITHM_AUTO && nccl->protocol == SIM_PROTOCOL_AUTO)
         return;
     if (group->shape.is_one_way || collective == SIM_SENDRECV || collective == SIM_ALL_TO_ALL)

@@ -55,8 +55,8 @@ static SimFlowPlan plan_on_torus(SimCollective collective, const SimGroupModel *
 
 static SimFlowPlan plan_one_way(const SimGroupModel *group, double size_bytes)
 {
-    SimFlowPlan plan = {.occupancy = group->nccl->light_occupancy > 0 ? SIM_OCCUPANCY_LIGHT
-                                                                      : SIM_OCCUPANCY_NONE};
+    SimFlowPlan plan = {.occupancy = group->nccl.light_occupancy > 0 ? SIM_OCCUPANCY_LIGHT
+                                                                     : SIM_OCCUPANCY_NONE};
     add_phase(&plan, group, SIM_PATTERN_ONE_WAY, size_bytes, 1);
     return plan;
 }
@@ -66,17 +66,17 @@ static SimFlowPlan plan_shift(const SimGroupModel *group, double size_bytes)
 {
     SimFlowPlan plan = {.occupancy = SIM_OCCUPANCY_LIGHT};
     add_phase(&plan, group, SIM_PATTERN_SHIFT, size_bytes, 1);
-    if (group->shape.n_domains > 2 && group->nccl->peer_bytes_per_s > 0)
+    if (group->shape.n_domains > 2 && group->nccl.peer_bytes_per_s > 0)
         plan.phases[0].delay_s +=
             size_bytes *
-            MAX(0, 1 / group->nccl->peer_bytes_per_s - group->costs[SIM_PATTERN_SHIFT].s_per_byte);
+            MAX(0, 1 / group->nccl.peer_bytes_per_s - group->costs[SIM_PATTERN_SHIFT].s_per_byte);
     return plan;
 }
 
 static SimFlowPlan plan_all_to_all(const SimGroupModel *group, double size_bytes)
 {
     const SimGroupShape *shape = &group->shape;
-    gboolean uses_rails = group->nccl->all_to_all == SIM_ALL_TO_ALL_PXN && shape->n_domains > 1 &&
+    gboolean uses_rails = group->nccl.all_to_all == SIM_ALL_TO_ALL_PXN && shape->n_domains > 1 &&
                           shape->n_rails > 1 &&
                           shape->n_rails * shape->n_domains == shape->n_members;
     SimFlowPlan plan = {.occupancy = SIM_OCCUPANCY_FULL};
@@ -85,8 +85,8 @@ static SimFlowPlan plan_all_to_all(const SimGroupModel *group, double size_bytes
               share_bytes, 1);
     SimFlowPhase *phase = &plan.phases[0];
     double wire_s = phase->size_bytes * group->costs[phase->pattern].s_per_byte;
-    phase->delay_s += (shape->n_members - shape->n_rails) * group->nccl->peer_latency_s +
-                      sim_kernel_overhead_s(group->nccl, wire_s, share_bytes);
+    phase->delay_s += (shape->n_members - shape->n_rails) * group->nccl.peer_latency_s +
+                      sim_kernel_overhead_s(&group->nccl, wire_s, share_bytes);
     return plan;
 }
 
@@ -95,8 +95,8 @@ static gboolean has_choice(SimCollective collective, const SimGroupShape *shape)
     return shape->n_domains > 0 && collective != SIM_SENDRECV && collective != SIM_ALL_TO_ALL;
 }
 
-SimFlowPlan sim_plan_collective(SimCollective collective, const SimGroupModel *group,
-                                double size_bytes)
+static SimFlowPlan plan_phases(SimCollective collective, const SimGroupModel *group,
+                               double size_bytes)
 {
     if (group->shape.is_one_way)
         return plan_one_way(group, size_bytes);
@@ -109,11 +109,27 @@ SimFlowPlan sim_plan_collective(SimCollective collective, const SimGroupModel *g
     return plan_on_torus(collective, group, size_bytes);
 }
 
+SimFlowPlan sim_plan_collective(SimCollective collective, const SimGroupCost *cost,
+                                double size_bytes)
+{
+    double slowdown = cost->model.shape.is_one_way ? 1 : cost->slowdowns[collective];
+    return plan_phases(collective, &cost->model, slowdown * size_bytes);
+}
+
+double sim_collective_time_s(SimCollective collective, const SimGroupCost *cost, double size_bytes)
+{
+    SimFlowPlan plan = sim_plan_collective(collective, cost, size_bytes);
+    double time_s = 0;
+    for (const SimFlowPhase *phase = plan.phases; phase < plan.phases + plan.n_phases; phase++)
+        time_s += phase->delay_s + phase->size_bytes * cost->model.costs[phase->pattern].s_per_byte;
+    return cost->latency_s + time_s;
+}
+
 guint sim_collective_patterns(SimCollective collective, const SimGroupModel *group)
 {
     if (has_choice(collective, &group->shape))
         return sim_algorithm_patterns(collective, group);
-    SimFlowPlan plan = sim_plan_collective(collective, group, 0);
+    SimFlowPlan plan = plan_phases(collective, group, 0);
     guint patterns = 0;
     for (guint i = 0; i < plan.n_phases; i++)
         patterns |= 1U << plan.phases[i].pattern;

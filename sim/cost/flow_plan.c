@@ -15,14 +15,6 @@ double sim_bus_factor(SimCollective collective, guint n_members)
     }
 }
 
-double sim_plan_time_s(const SimFlowPlan *plan, const SimGroupModel *group)
-{
-    double time_s = 0;
-    for (const SimFlowPhase *phase = plan->phases; phase < plan->phases + plan->n_phases; phase++)
-        time_s += phase->delay_s + phase->size_bytes * group->costs[phase->pattern].s_per_byte;
-    return time_s;
-}
-
 const char *sim_plan_name(const SimFlowPlan *plan)
 {
     if (plan->algorithm != SIM_ALGORITHM_AUTO)

@@ -38,7 +38,7 @@ typedef struct {
 /* All that a communicator's plans depend on. Like NCCL, they know nothing of other traffic. */
 typedef struct {
     SimGroupShape shape;
-    const SimNccl *nccl;
+    SimNccl nccl;
     SimPatternCost costs[SIM_N_PATTERNS]; /* of the patterns that it may use */
 } SimGroupModel;
 
@@ -63,9 +63,6 @@ typedef struct {
     SimProtocol protocol;
     SimOccupancy occupancy;
 } SimFlowPlan;
-
-/* How long @plan takes when nothing else runs. */
-double sim_plan_time_s(const SimFlowPlan *plan, const SimGroupModel *group);
 
 /* The algorithm of @plan, or for sends and receives "direct" or "pxn". */
 const char *sim_plan_name(const SimFlowPlan *plan);

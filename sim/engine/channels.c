@@ -196,12 +196,10 @@ static SimGroupShape find_shape(Routing *routing, gboolean is_one_way)
 /* @collectives has a bit for each SimCollective that the communicator runs. */
 static gboolean add_group(Routing *routing, gboolean is_one_way, guint collectives, GError **error)
 {
-    SimGroupModel model = {find_shape(routing, is_one_way),
-                           .nccl = sim_group_nccl(routing->platform,
-                                                  (const guint *)routing->ranks->data,
-                                                  routing->ranks->len)};
-    SimRoutedGroup group = {model.shape, model.nccl,
-                            .first_channel = routing->result->channels->len};
+    const SimNccl *nccl =
+        sim_group_nccl(routing->platform, (const guint *)routing->ranks->data, routing->ranks->len);
+    SimGroupModel model = {find_shape(routing, is_one_way), .nccl = *nccl};
+    SimRoutedGroup group = {model.shape, nccl, .first_channel = routing->result->channels->len};
     guint patterns = 0;
     for (; collectives != 0; collectives &= collectives - 1) {
         SimCollective collective = (SimCollective)__builtin_ctz(collectives);
@@ -279,15 +277,26 @@ SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platfo
     return is_routed ? g_steal_pointer(&channels) : NULL;
 }
 
-SimGroupModel sim_channels_model(const SimChannels *channels, guint communicator)
+SimGroupCost sim_channels_cost(const SimChannels *channels, const SimSchedule *schedule,
+                               const SimPlatform *platform, guint communicator)
 {
     const SimRoutedGroup *group = &g_array_index(channels->groups, SimRoutedGroup, communicator);
-    SimGroupModel model = {group->shape, .nccl = group->nccl};
+    SimGroupCost cost = {.model = {group->shape, .nccl = *group->nccl}};
     for (guint c = 0; c < group->n_channels; c++) {
         const SimChannel *channel = sim_channel(channels, group->first_channel + c);
-        model.costs[channel->pattern] = channel->cost;
+        cost.model.costs[channel->pattern] = channel->cost;
     }
-    return model;
+    guint n_members = 0;
+    const SimMember *members = sim_schedule_members(schedule, communicator, &n_members);
+    for (guint i = 0; i < n_members; i++) {
+        const SimDevice *device = sim_platform_device(platform, members[i].rank);
+        cost.latency_s = MAX(cost.latency_s, device->collective_latency_s);
+        cost.overlap_loss = MAX(cost.overlap_loss, 1 - sim_efficiency(device->overlap_efficiency));
+        for (guint kind = 0; kind < SIM_N_COLLECTIVES; kind++)
+            cost.slowdowns[kind] = MAX(cost.slowdowns[kind],
+                                       1 / sim_efficiency(device->collective_efficiencies[kind]));
+    }
+    return cost;
 }
 
 void sim_channels_free(SimChannels *channels)

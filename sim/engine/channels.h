@@ -36,7 +36,8 @@ SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platfo
 void sim_channels_free(SimChannels *channels);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimChannels, sim_channels_free)
 
-SimGroupModel sim_channels_model(const SimChannels *channels, guint communicator);
+SimGroupCost sim_channels_cost(const SimChannels *channels, const SimSchedule *schedule,
+                               const SimPlatform *platform, guint communicator);
 
 static inline const SimChannel *sim_channel(const SimChannels *channels, guint index)
 {

@@ -238,7 +238,7 @@ static void make_free(SimFold *fold, const SimSchedule *schedule, const char *co
             sim_schedule_program(schedule, fold->classes->ranks.first_of[member.rank]);
         group->is_free = g_strv_contains(axes, sim_program_slot(program, member.slot)->axis);
         if (group->is_free)
-            group->latency_s = 0;
+            group->cost.latency_s = 0;
     }
 }
 

@@ -94,20 +94,14 @@ static gint compare_members(gconstpointer first, gconstpointer second)
 }
 
 static void fold_members(SimFoldedGroup *group, const SimSchedule *schedule,
-                         const SimPlatform *platform, const SimPartition *ranks, guint communicator)
+                         const SimPartition *ranks, guint communicator)
 {
     guint n_members = 0;
     const SimMember *members = sim_schedule_members(schedule, communicator, &n_members);
     g_autoptr(GArray) all = g_array_sized_new(FALSE, FALSE, sizeof(SimMember), n_members);
-    for (guint i = 0; i < n_members; i++) {
+    for (guint i = 0; i < n_members; i++)
         g_array_append_vals(all, &(SimMember){ranks->class_of[members[i].rank], members[i].slot},
                             1);
-        const SimDevice *device = sim_platform_device(platform, members[i].rank);
-        group->latency_s = MAX(group->latency_s, device->collective_latency_s);
-        group->overlap_loss =
-            MAX(group->overlap_loss, 1 - sim_efficiency(device->overlap_efficiency));
-    }
-    sim_find_slowdowns(schedule, platform, communicator, group->slowdowns);
     g_array_sort(all, compare_members);
 
     group->members = g_array_new(FALSE, FALSE, sizeof(SimMember));
@@ -134,8 +128,8 @@ SimFold *sim_fold(const SimSchedule *schedule, SimPlatform *platform, gboolean f
         const SimRoutedGroup *routed =
             &g_array_index(channels->groups, SimRoutedGroup, communicator);
         SimFoldedGroup *group = &fold->groups[i];
-        group->model = sim_channels_model(channels, communicator);
-        fold_members(group, schedule, platform, &fold->classes->ranks, communicator);
+        group->cost = sim_channels_cost(channels, schedule, platform, communicator);
+        fold_members(group, schedule, &fold->classes->ranks, communicator);
         for (guint c = 0; c < routed->n_channels; c++) {
             const SimChannel *channel = sim_channel(channels, routed->first_channel + c);
             group->channels[channel->pattern].s_per_byte = channel->unshared_s_per_byte;
@@ -156,17 +150,4 @@ void sim_fold_free(SimFold *fold)
     g_free(fold->groups);
     sim_classes_free(fold->classes);
     g_free(fold);
-}
-
-void sim_find_slowdowns(const SimSchedule *schedule, const SimPlatform *platform,
-                        guint communicator, double *slowdowns)
-{
-    guint n_members = 0;
-    const SimMember *members = sim_schedule_members(schedule, communicator, &n_members);
-    for (guint i = 0; i < n_members; i++) {
-        const SimDevice *device = sim_platform_device(platform, members[i].rank);
-        for (guint kind = 0; kind < SIM_N_COLLECTIVES; kind++)
-            slowdowns[kind] =
-                MAX(slowdowns[kind], 1 / sim_efficiency(device->collective_efficiencies[kind]));
-    }
 }

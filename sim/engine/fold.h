@@ -11,11 +11,8 @@ typedef struct {
 } SimFoldedChannel;
 
 typedef struct {
-    SimGroupModel model;
-    double overlap_loss;                 /* the share of its rate that it loses beside kernels */
-    double latency_s;                    /* to start a message */
-    double slowdowns[SIM_N_COLLECTIVES]; /* from sim_find_slowdowns() */
-    GArray *members;                     /* SimMember, distinct, with rank classes for ranks */
+    SimGroupCost cost;
+    GArray *members; /* SimMember, distinct, with rank classes for ranks */
     SimFoldedChannel channels[SIM_N_PATTERNS];
     gboolean is_free; /* its members wait for each other, and for nothing more */
 } SimFoldedGroup;
@@ -30,8 +27,3 @@ SimFold *sim_fold(const SimSchedule *schedule, SimPlatform *platform, gboolean f
                   GError **error);
 void sim_fold_free(SimFold *fold);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimFold, sim_fold_free)
-
-/* A collective holds its links for longer, by the least efficiency among the members. Raises each
- * of the SIM_N_COLLECTIVES @slowdowns to that factor. */
-void sim_find_slowdowns(const SimSchedule *schedule, const SimPlatform *platform,
-                        guint communicator, double *slowdowns);

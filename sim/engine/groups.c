@@ -62,10 +62,9 @@ static void plan_message(SimGroupState *group, const SimOp *op, gint64 size_byte
     group->planned_op = op;
     group->planned_bytes = size_bytes;
     const SimFoldedGroup *folded = group->folded;
-    double slowdown = op->kind == SIM_OP_COLLECTIVE ? folded->slowdowns[op->collective] : 1;
-    group->plan = folded->is_free ? (SimFlowPlan){.n_phases = 1}
-                                  : sim_plan_collective(op->collective, &folded->model,
-                                                        slowdown * (double)size_bytes);
+    group->plan = folded->is_free
+                      ? (SimFlowPlan){.n_phases = 1}
+                      : sim_plan_collective(op->collective, &folded->cost, (double)size_bytes);
 }
 
 void sim_endpoint_post(SimEngine *engine, SimEndpoint *endpoint, const SimOp *op, guint from)
@@ -84,7 +83,7 @@ void sim_endpoint_post(SimEngine *engine, SimEndpoint *endpoint, const SimOp *op
     plan_message(group, op, op->messages[endpoint->message].size_bytes);
     group->phase = 0;
     set_running(engine, group, TRUE);
-    start_phase(engine, group, group->folded->latency_s);
+    start_phase(engine, group, group->folded->cost.latency_s);
 }
 
 static void deliver(SimEngine *engine, SimEndpoint *endpoint, double start_s)
@@ -111,7 +110,7 @@ static double overlap_delay_s(SimEngine *engine, const SimGroupState *group)
         busy_s = MAX(busy_s, endpoint->rank->lane->times.compute_s - endpoint->compute_s);
     }
     double time_s = engine->now_s - group->start_s;
-    double lost_s = group->folded->overlap_loss * MIN(busy_s, time_s);
+    double lost_s = group->folded->cost.overlap_loss * MIN(busy_s, time_s);
     return lost_s > 0 ? time_s * lost_s / (time_s - lost_s) : 0;
 }
 
@@ -121,7 +120,7 @@ gboolean sim_group_end_phase(SimEngine *engine, SimGroupState *group)
         start_phase(engine, group, 0);
         return FALSE;
     }
-    if (group->phase == group->plan.n_phases && group->folded->overlap_loss > 0) {
+    if (group->phase == group->plan.n_phases && group->folded->cost.overlap_loss > 0) {
         sim_events_add(&engine->events, (SimEvent){engine->now_s + overlap_delay_s(engine, group),
                                                    group->index, SIM_EVENT_PHASE_END, 0});
         return FALSE;

@@ -22,7 +22,7 @@ static gboolean takes_slot(const SimSchedule *schedule G_GNUC_UNUSED, SimMember 
 }
 
 /* The first micro-batch reduces no gradients, so its messages are the layers' own. */
-static GArray *find_layer_fares(const SimExperiment *probe, gboolean counts_messages)
+static GArray *find_layer_slot_costs(const SimExperiment *probe, gboolean counts_messages)
 {
     const SimProgram *program = probe->schedule->programs->pdata[0];
     g_autofree gboolean *is_taken = g_new0(gboolean, program->slots->len + 1);
@@ -30,7 +30,7 @@ static GArray *find_layer_fares(const SimExperiment *probe, gboolean counts_mess
         for (guint i = 0; counts_messages && is_in_pass(&at) && i < at.op->n_messages; i++)
             is_taken[at.op->messages[i].slot] = TRUE;
     }
-    return sim_find_fares(probe, takes_slot, is_taken);
+    return sim_find_slot_costs(probe, takes_slot, is_taken);
 }
 
 static double find_growth_bytes(const SimProgram *program, const SimOp *op)
@@ -75,8 +75,8 @@ static void walk_units(SimBoundChain *chain, const SimProgram *program, SimUnitC
 GArray *sim_measure_units(const SimExperiment *probe, gboolean counts_messages)
 {
     guint n_units = probe->model->units->len;
-    g_autoptr(GArray) fares = find_layer_fares(probe, counts_messages);
-    g_autoptr(SimBoundChain) chain = sim_bound_chain_new(probe, 0, fares);
+    g_autoptr(GArray) slot_costs = find_layer_slot_costs(probe, counts_messages);
+    g_autoptr(SimBoundChain) chain = sim_bound_chain_new(probe, 0, slot_costs);
     g_autofree SimUnitCost *both = g_new0(SimUnitCost, 2 * (gsize)n_units);
     walk_units(chain, probe->schedule->programs->pdata[0], both);
 
@@ -133,14 +133,15 @@ static double walk_gaps(SimBoundChain *chain, const SimProgram *program, double 
 }
 
 static void find_sends(SimRankCost *cost, const SimProgram *program, guint index,
-                       const GArray *fares)
+                       const GArray *slot_costs)
 {
-    cost->sends = g_array_new(FALSE, FALSE, sizeof(SimFare));
-    for (guint i = 0; i < fares->len; i++) {
-        const SimFare *fare = &g_array_index(fares, SimFare, i);
-        if (fare->program == index && sim_program_slot(program, fare->slot)->links_stages &&
-            sim_program_slot(program, fare->slot)->role == SIM_SLOT_SEND)
-            g_array_append_vals(cost->sends, fare, 1);
+    cost->sends = g_array_new(FALSE, FALSE, sizeof(SimSlotCost));
+    for (guint i = 0; i < slot_costs->len; i++) {
+        const SimSlotCost *slot_cost = &g_array_index(slot_costs, SimSlotCost, i);
+        if (slot_cost->program == index &&
+            sim_program_slot(program, slot_cost->slot)->links_stages &&
+            sim_program_slot(program, slot_cost->slot)->role == SIM_SLOT_SEND)
+            g_array_append_vals(cost->sends, slot_cost, 1);
     }
     for (guint i = 0; i < program->ops->len; i++) {
         const SimOp *op = sim_program_op(program, i);
@@ -165,18 +166,18 @@ SimStageCosts *sim_measure_stages(const SimExperiment *probe)
     gboolean counts_stalls = sim_microbatches_per_step(&workload->parallel) == 1 &&
                              (workload->parallel.zero < 2 || costs->n_ranks == 1);
 
-    g_autoptr(GArray) fares = sim_find_first_fares(probe);
+    g_autoptr(GArray) slot_costs = sim_find_first_slot_costs(probe);
     g_autoptr(SimFootprint) footprint = sim_measure_footprint(probe);
     for (guint rank = 0; rank < costs->n_ranks; rank++) {
         const SimProgram *program = probe->schedule->programs->pdata[rank];
         const SimMemoryPeak *peak = &footprint->stages[rank].peak;
-        g_autoptr(SimBoundChain) chain = sim_bound_chain_new(probe, rank, fares);
+        g_autoptr(SimBoundChain) chain = sim_bound_chain_new(probe, rank, slot_costs);
         costs->ranks[rank] = (SimRankCost){
             .resident_bytes = peak->resident_bytes,
             .update_peak_bytes = peak->phase == SIM_PHASE_UPDATE ? peak->peak_bytes : 0,
             .tail_s = walk_gaps(chain, program, counts_stalls ? costs->stalls_s : NULL),
         };
-        find_sends(&costs->ranks[rank], program, rank, fares);
+        find_sends(&costs->ranks[rank], program, rank, slot_costs);
     }
     return costs;
 }

@@ -109,8 +109,9 @@ static double time_transfer_s(const SimRankCost *cost, gint64 micro_batch)
 {
     double least_s = INFINITY;
     for (guint i = 0; i < cost->sends->len; i++)
-        least_s = fmin(least_s, sim_fare_time_s(&g_array_index(cost->sends, SimFare, i), 0,
-                                                cost->sent_bytes * (double)micro_batch));
+        least_s = fmin(least_s, sim_collective_time_s(
+                                    SIM_SENDRECV, &g_array_index(cost->sends, SimSlotCost, i).cost,
+                                    cost->sent_bytes * (double)micro_batch));
     return isfinite(least_s) ? least_s : 0;
 }
 

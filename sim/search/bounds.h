@@ -24,7 +24,7 @@ typedef struct {
     double resident_bytes, update_peak_bytes;
     double tail_s;     /* from the last kernel of its last pass to its end */
     double sent_bytes; /* between stages, for one sequence */
-    GArray *sends;     /* SimFare */
+    GArray *sends;     /* SimSlotCost */
 } SimRankCost;
 
 typedef struct {

@@ -5,17 +5,17 @@
 
 #include "core/draw.h"
 #include "core/queue.h"
-#include "cost/kernel_time.h"
-#include "engine/fold.h"
+#include "cost/op_time.h"
+#include "engine/channels.h"
 
-static gboolean is_same_fare(const SimFare *a, const SimFare *b)
+static gboolean is_same_cost(const SimSlotCost *a, const SimSlotCost *b)
 {
-    if (a->program != b->program || a->slot != b->slot || a->latency_s != b->latency_s ||
-        memcmp(&a->model.shape, &b->model.shape, sizeof a->model.shape) != 0)
+    if (a->program != b->program || a->slot != b->slot || a->cost.latency_s != b->cost.latency_s ||
+        memcmp(&a->cost.model.shape, &b->cost.model.shape, sizeof(SimGroupShape)) != 0)
         return FALSE;
     for (guint i = 0; i < SIM_N_PATTERNS; i++) {
-        const SimPatternCost *x = &a->model.costs[i];
-        const SimPatternCost *y = &b->model.costs[i];
+        const SimPatternCost *x = &a->cost.model.costs[i];
+        const SimPatternCost *y = &b->cost.model.costs[i];
         if (x->s_per_byte != y->s_per_byte || x->latency_s != y->latency_s ||
             x->near_latency_s != y->near_latency_s || x->far_latency_s != y->far_latency_s)
             return FALSE;
@@ -23,21 +23,18 @@ static gboolean is_same_fare(const SimFare *a, const SimFare *b)
     return TRUE;
 }
 
-static void add_fare(GArray *fares, const SimFoldedGroup *group, guint program, guint slot)
+static void add_if_new(GArray *slot_costs, SimSlotCost slot_cost)
 {
-    SimFare fare = {group->model, .latency_s = group->latency_s, .program = program, .slot = slot};
-    for (guint i = 0; i < fares->len; i++) {
-        if (is_same_fare(&fare, &g_array_index(fares, SimFare, i)))
+    for (guint i = 0; i < slot_costs->len; i++) {
+        if (is_same_cost(&slot_cost, &g_array_index(slot_costs, SimSlotCost, i)))
             return;
     }
-    if (group->model.nccl != NULL)
-        fare.nccl = *group->model.nccl;
-    memcpy(fare.slowdowns, group->slowdowns, sizeof fare.slowdowns);
-    g_array_append_val(fares, fare);
+    g_array_append_val(slot_costs, slot_cost);
 }
 
 /* Only the chosen communicators are routed. */
-GArray *sim_find_fares(const SimExperiment *experiment, SimMemberFilter filter, gconstpointer data)
+GArray *sim_find_slot_costs(const SimExperiment *experiment, SimMemberFilter filter,
+                            gconstpointer data)
 {
     const SimSchedule *whole = experiment->schedule;
     g_autoptr(GArray) communicators = g_array_new(FALSE, FALSE, sizeof(SimCommunicator));
@@ -59,15 +56,16 @@ GArray *sim_find_fares(const SimExperiment *experiment, SimMemberFilter filter, 
     }
     SimSchedule part = *whole;
     part.communicators = communicators;
-    g_autoptr(SimFold) fold =
-        chosen->len > 0 ? sim_fold(&part, experiment->platform, FALSE, NULL) : NULL;
-    GArray *fares = g_array_new(FALSE, FALSE, sizeof(SimFare));
-    for (guint i = 0; fold != NULL && i < chosen->len; i++) {
+    g_autoptr(SimChannels) channels = sim_channels_route(&part, experiment->platform, NULL);
+    GArray *slot_costs = g_array_new(FALSE, FALSE, sizeof(SimSlotCost));
+    for (guint i = 0; channels != NULL && i < chosen->len; i++) {
         SimMember member = g_array_index(chosen, SimMember, i);
-        guint group = fold->classes->groups.class_of[g_array_index(places, guint, i)];
-        add_fare(fares, &fold->groups[group], whole->program_of_rank[member.rank], member.slot);
+        guint communicator = g_array_index(places, guint, i);
+        add_if_new(slot_costs, (SimSlotCost){sim_channels_cost(channels, &part,
+                                                               experiment->platform, communicator),
+                                             whole->program_of_rank[member.rank], member.slot});
     }
-    return fares;
+    return slot_costs;
 }
 
 static gboolean is_first_rank(const SimSchedule *schedule, SimMember member, gconstpointer data)
@@ -75,22 +73,13 @@ static gboolean is_first_rank(const SimSchedule *schedule, SimMember member, gco
     return ((const guint *)data)[schedule->program_of_rank[member.rank]] == member.rank;
 }
 
-GArray *sim_find_first_fares(const SimExperiment *experiment)
+GArray *sim_find_first_slot_costs(const SimExperiment *experiment)
 {
     const SimSchedule *schedule = experiment->schedule;
     g_autofree guint *first_ranks = g_new0(guint, schedule->programs->len);
     for (guint rank = schedule->n_ranks; rank-- > 0;)
         first_ranks[schedule->program_of_rank[rank]] = rank;
-    return sim_find_fares(experiment, is_first_rank, first_ranks);
-}
-
-double sim_fare_time_s(const SimFare *fare, SimCollective collective, double size_bytes)
-{
-    SimGroupModel model = fare->model;
-    model.nccl = model.nccl != NULL ? &fare->nccl : NULL;
-    double slowdown = model.shape.is_one_way ? 1 : fare->slowdowns[collective];
-    SimFlowPlan plan = sim_plan_collective(collective, &model, slowdown * size_bytes);
-    return fare->latency_s + sim_plan_time_s(&plan, &model);
+    return sim_find_slot_costs(experiment, is_first_rank, first_ranks);
 }
 
 static const SimProgram *program_of(const SimBoundChain *chain)
@@ -109,10 +98,10 @@ static double find_least_slowdown(const SimPlatform *platform)
 }
 
 SimBoundChain *sim_bound_chain_new(const SimExperiment *experiment, guint program,
-                                   const GArray *fares)
+                                   const GArray *slot_costs)
 {
     SimBoundChain *chain = g_new(SimBoundChain, 1);
-    *chain = (SimBoundChain){experiment, fares, .program = program,
+    *chain = (SimBoundChain){experiment, slot_costs, .program = program,
                              .slowdown = find_least_slowdown(experiment->platform)};
     guint n_ops = program_of(chain)->ops->len;
     chain->op_times_s = g_new(double, n_ops);
@@ -142,25 +131,13 @@ void sim_bound_chain_restart(SimBoundChain *chain)
 static double time_message_s(const SimBoundChain *chain, const SimOp *op, SimMessage message)
 {
     double least_s = INFINITY;
-    for (guint i = 0; i < chain->fares->len; i++) {
-        const SimFare *fare = &g_array_index(chain->fares, SimFare, i);
-        if (fare->program == chain->program && fare->slot == message.slot)
-            least_s =
-                fmin(least_s, sim_fare_time_s(fare, op->collective, (double)message.size_bytes));
+    for (guint i = 0; i < chain->slot_costs->len; i++) {
+        const SimSlotCost *slot_cost = &g_array_index(chain->slot_costs, SimSlotCost, i);
+        if (slot_cost->program == chain->program && slot_cost->slot == message.slot)
+            least_s = fmin(least_s, sim_collective_time_s(op->collective, &slot_cost->cost,
+                                                          (double)message.size_bytes));
     }
     return isfinite(least_s) ? least_s : 0;
-}
-
-static double time_on_device_s(const SimSchedule *schedule, const SimDevice *device,
-                               const SimOp *op)
-{
-    if (op->kind == SIM_OP_KERNEL)
-        return op->measured_s > 0 ? op->measured_s : sim_kernel_time_s(device, &op->kernel);
-    if (op->kind != SIM_OP_OFFLOAD)
-        return 0;
-    guint n_ranks = schedule->takes_turns ? 1 : schedule->n_ranks;
-    return (double)op->kernel.traffic_bytes /
-           sim_offload_bytes_per_s(device, op->resource, n_ranks);
 }
 
 /* On the fastest kind of device. */
@@ -172,8 +149,8 @@ double sim_bound_chain_op_time_s(SimBoundChain *chain, guint op_index)
     const GArray *devices = chain->experiment->platform->devices;
     double time_s = INFINITY;
     for (guint i = 0; i < devices->len; i++)
-        time_s = fmin(time_s, time_on_device_s(chain->experiment->schedule,
-                                               &g_array_index(devices, SimDevice, i), op));
+        time_s = fmin(time_s, sim_op_time_s(chain->experiment->schedule,
+                                            &g_array_index(devices, SimDevice, i), op));
     time_s *= op->kind == SIM_OP_KERNEL ? chain->slowdown : 1;
     for (guint i = 0; i < op->n_messages; i++)
         time_s = fmax(time_s, time_message_s(chain, op, op->messages[i]));
@@ -225,10 +202,10 @@ static double walk_program_s(SimBoundChain *chain)
 
 double sim_bound_planned_step_s(const SimExperiment *experiment)
 {
-    g_autoptr(GArray) fares = sim_find_first_fares(experiment);
+    g_autoptr(GArray) slot_costs = sim_find_first_slot_costs(experiment);
     double bound_s = 0;
     for (guint program = 0; program < experiment->schedule->programs->len; program++) {
-        g_autoptr(SimBoundChain) chain = sim_bound_chain_new(experiment, program, fares);
+        g_autoptr(SimBoundChain) chain = sim_bound_chain_new(experiment, program, slot_costs);
         bound_s = fmax(bound_s, walk_program_s(chain));
     }
     return bound_s;

@@ -5,29 +5,26 @@
 #include "cost/collective.h"
 #include "study/experiment.h"
 
-/* What one communicator's messages cost. It refers to no platform. */
+/* What the messages in one slot of a program cost, on some of its ranks. */
 typedef struct {
-    SimGroupModel model;
-    SimNccl nccl;
-    double latency_s, slowdowns[SIM_N_COLLECTIVES];
+    SimGroupCost cost;
     guint program, slot;
-} SimFare;
+} SimSlotCost;
 
 /* Chooses communicators by each of their members. */
 typedef gboolean (*SimMemberFilter)(const SimSchedule *schedule, SimMember member,
                                     gconstpointer data);
 
-/* The distinct SimFare of the members that @filter takes. Empty if routing fails. */
-GArray *sim_find_fares(const SimExperiment *experiment, SimMemberFilter filter, gconstpointer data);
+/* The distinct SimSlotCost of the members that @filter takes. Empty if routing fails. */
+GArray *sim_find_slot_costs(const SimExperiment *experiment, SimMemberFilter filter,
+                            gconstpointer data);
 
 /* The same for the lowest rank of each program. */
-GArray *sim_find_first_fares(const SimExperiment *experiment);
-
-double sim_fare_time_s(const SimFare *fare, SimCollective collective, double size_bytes);
+GArray *sim_find_first_slot_costs(const SimExperiment *experiment);
 
 typedef struct {
     const SimExperiment *experiment;
-    const GArray *fares; /* a message takes the least of its slot's, and no time without one */
+    const GArray *slot_costs; /* a message takes the least of its slot's, and no time without one */
     guint program;
     double slowdown;    /* the least that faults give a kernel */
     double *op_times_s; /* by stored operation; negative until it is needed */
@@ -36,7 +33,7 @@ typedef struct {
 } SimBoundChain;
 
 SimBoundChain *sim_bound_chain_new(const SimExperiment *experiment, guint program,
-                                   const GArray *fares);
+                                   const GArray *slot_costs);
 void sim_bound_chain_free(SimBoundChain *chain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimBoundChain, sim_bound_chain_free)
 

@@ -1,6 +1,6 @@
 #include "study/probe.h"
 
-#include "engine/fold.h"
+#include "engine/channels.h"
 
 SimSchedule *sim_probe_schedule(guint n_ranks, SimCollective collective, gint64 size_bytes)
 {
@@ -21,12 +21,13 @@ gboolean sim_probe_plans(SimPlatform *platform, SimCollective collective, const 
 {
     g_autoptr(SimSchedule) schedule =
         sim_probe_schedule(platform->n_devices, collective, sizes_bytes[0]);
-    g_autoptr(SimFold) fold = sim_fold(schedule, platform, FALSE, error);
-    for (guint i = 0; fold != NULL && i < n_sizes; i++) {
-        const SimFoldedGroup *group = &fold->groups[0];
-        plans[i] = sim_plan_collective(collective, &group->model,
-                                       group->slowdowns[collective] * (double)sizes_bytes[i]);
-        times_s[i] = group->latency_s + sim_plan_time_s(&plans[i], &group->model);
+    g_autoptr(SimChannels) channels = sim_channels_route(schedule, platform, error);
+    if (channels == NULL)
+        return FALSE;
+    SimGroupCost cost = sim_channels_cost(channels, schedule, platform, 0);
+    for (guint i = 0; i < n_sizes; i++) {
+        plans[i] = sim_plan_collective(collective, &cost, (double)sizes_bytes[i]);
+        times_s[i] = sim_collective_time_s(collective, &cost, (double)sizes_bytes[i]);
     }
-    return fold != NULL;
+    return TRUE;
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "engine/channels.h"
-#include "engine/fold.h"
 #include "study/result/result.h"
 
 enum { N_LISTED = 20 };
@@ -12,7 +11,6 @@ enum { N_LISTED = 20 };
 /* A stored message, and how often a step sends it. */
 typedef struct {
     SimCollective collective;
-    gboolean is_transfer;
     double size_bytes, count;
 } Sent;
 
@@ -35,8 +33,7 @@ static GPtrArray *list_sent(const SimProgram *program)
     for (guint index = 0; index < program->ops->len; index++) {
         const SimOp *op = sim_program_op(program, index);
         for (guint i = 0; i < op->n_messages && (op->measured_s == 0 || op->n_messages > 1); i++) {
-            Sent sent = {op->collective, op->kind == SIM_OP_TRANSFER,
-                         (double)op->messages[i].size_bytes, counts[index]};
+            Sent sent = {op->collective, (double)op->messages[i].size_bytes, counts[index]};
             g_array_append_val(slots->pdata[op->messages[i].slot], sent);
         }
     }
@@ -45,14 +42,11 @@ static GPtrArray *list_sent(const SimProgram *program)
 
 static void sum_communicator(Traffic *traffic, guint communicator, const GArray *sent)
 {
-    SimGroupModel model = sim_channels_model(traffic->channels, communicator);
-    double slowdowns[SIM_N_COLLECTIVES] = {0};
-    sim_find_slowdowns(traffic->schedule, traffic->platform, communicator, slowdowns);
+    SimGroupCost cost =
+        sim_channels_cost(traffic->channels, traffic->schedule, traffic->platform, communicator);
     for (guint i = 0; i < sent->len; i++) {
         const Sent *message = &g_array_index(sent, Sent, i);
-        double slowdown = message->is_transfer ? 1 : slowdowns[message->collective];
-        SimFlowPlan plan =
-            sim_plan_collective(message->collective, &model, slowdown * message->size_bytes);
+        SimFlowPlan plan = sim_plan_collective(message->collective, &cost, message->size_bytes);
         for (const SimFlowPhase *phase = plan.phases; phase < plan.phases + plan.n_phases; phase++)
             traffic->pattern_bytes[communicator][phase->pattern] +=
                 message->count * phase->size_bytes;

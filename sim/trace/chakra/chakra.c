@@ -136,12 +136,11 @@ static gboolean time_exchanges(SimChakraJob *job, SimPlatform *platform, GError 
         SimChakraExchange *exchange = sim_chakra_exchange(job, i);
         if (exchange->is_as_recorded)
             continue;
-        SimGroupModel model = sim_channels_model(channels, exchange->group->communicator);
-        SimFlowPlan plan =
-            sim_plan_collective(sim_chakra_node(job, exchange->first_node)->work->collective,
-                                &model, (double)exchange->size_bytes);
+        SimGroupCost cost =
+            sim_channels_cost(channels, schedule, platform, exchange->group->communicator);
         exchange->expected_s =
-            sim_platform_device(platform, 0)->collective_latency_s + sim_plan_time_s(&plan, &model);
+            sim_collective_time_s(sim_chakra_node(job, exchange->first_node)->work->collective,
+                                  &cost, (double)exchange->size_bytes);
     }
     return channels != NULL;
 }
