@@ -217,6 +217,18 @@ START_TEST(test_file_may_be_untidy)
 }
 END_TEST
 
+/* As Python's json module writes them. Inside a text, the same words stay as they are. */
+START_TEST(test_lists_may_hold_non_numbers)
+{
+    write_json("t.json", "{'traceEvents':[" RAN(
+                             "a\\' [1, inf, 2]", 7, 0, 5, 1,
+                             ",'in':[inf,nan, NaN,[-Infinity],\n Infinity\n,null,-1]") "{}]}");
+    assert_close(step_us("t.json"), 5, 1e-6);
+    g_autoptr(Outcome) outcome = run_program("schedule t.json");
+    assert_contains(outcome->out, "a\" [1, inf, 2]");
+}
+END_TEST
+
 /* The file is read in pieces of 32 KiB, of which 64 bytes are kept back. Both ends fall on each
  * byte of the word in turn. */
 START_TEST(test_non_number_may_span_two_pieces)
@@ -315,6 +327,7 @@ void add_profile_tests(TCase *tests)
     tcase_add_test(tests, test_files_must_be_of_one_job);
     add_table_test(tests, test_trace_keeps_its_span_through_chakra, jobs);
     tcase_add_test(tests, test_file_may_be_untidy);
+    tcase_add_test(tests, test_lists_may_hold_non_numbers);
     tcase_add_loop_test(tests, test_non_number_may_span_two_pieces, 0, 2);
     add_table_test(tests, test_exports_read_back, exported);
     tcase_add_test(tests, test_export_answers_a_slower_link);

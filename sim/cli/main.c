@@ -6,7 +6,7 @@
 #include "cli/terminal.h"
 #include "core/io/text.h"
 #include "trace/import.h"
-#include "trace/stream.h"
+#include "trace/input.h"
 
 static void print_usage(FILE *stream)
 {

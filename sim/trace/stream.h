@@ -12,12 +12,3 @@ typedef struct {
 } SimTraceVisitor;
 
 gboolean sim_trace_stream(const char *path, const SimTraceVisitor *visitor, GError **error);
-
-/* From now on, @report hears of each further tenth of a file of over 100 MB, unzipped. */
-void sim_trace_report_progress(void (*report)(const char *path, guint percent));
-
-/* For readers of other formats. The first refuses a file that unpacks to more than any trace does,
- * given how much of it has been read and what that has unpacked to. */
-gboolean sim_trace_check_size(const char *path, gint64 packed_bytes, gint64 unpacked_bytes,
-                              GError **error);
-void sim_trace_tell_progress(const char *path, guint percent);

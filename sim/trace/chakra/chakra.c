@@ -15,35 +15,6 @@ static const char *first_path(const SimChakraJob *job)
     return sim_chakra_file(job, 0)->path;
 }
 
-static gboolean has_work(const SimChakraJob *job, gboolean (*is_wanted)(const SimChakraWork *work))
-{
-    for (guint i = 0; i < job->nodes->len; i++) {
-        if (is_wanted(sim_chakra_node(job, i)->work))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static gboolean is_untimed_collective(const SimChakraWork *work)
-{
-    return work->kind == SIM_NODE_COLLECTIVE && work->time_s == 0;
-}
-
-static gboolean is_timed_kernel(const SimChakraWork *work)
-{
-    return work->kind == SIM_NODE_KERNEL && work->time_s > 0;
-}
-
-static gboolean is_untimed_kernel(const SimChakraWork *work)
-{
-    return work->kind == SIM_NODE_KERNEL && work->time_s == 0;
-}
-
-static gboolean takes_time(const SimChakraWork *work)
-{
-    return work->kind >= SIM_NODE_KERNEL;
-}
-
 static gboolean count_ranks(SimChakraJob *job, GError **error)
 {
     const SimImportRequest *request = job->request;
@@ -51,7 +22,7 @@ static gboolean count_ranks(SimChakraJob *job, GError **error)
         return sim_refuse(error, "%s: trace.ranks: is %u, but the trace has rank %u; raise it",
                           first_path(job), request->n_ranks, job->n_ranks - 1);
     job->n_ranks = MAX(job->n_ranks, request->n_ranks);
-    if (job->n_ranks == 1 && request->n_ranks == 0 && has_work(job, is_untimed_collective)) {
+    if (job->n_ranks == 1 && request->n_ranks == 0 && job->has.untimed_collectives) {
         job->n_ranks = 2;
         sim_warn(request->notes, "the trace has collectives but names no other rank, so the "
                                  "job is taken to have 2; give all files, or set trace.ranks");
@@ -64,6 +35,7 @@ static gboolean place_files(SimChakraJob *job, GError **error)
     job->file_of_rank = g_new(guint, job->n_ranks);
     for (guint rank = 0; rank < job->n_ranks; rank++)
         job->file_of_rank[rank] = SIM_CHAKRA_NONE;
+    gboolean has_real_rank = FALSE;
     for (guint i = 0; i < job->files->len; i++) {
         const SimChakraFile *file = sim_chakra_file(job, i);
         guint *place = &job->file_of_rank[file->rank];
@@ -73,10 +45,8 @@ static gboolean place_files(SimChakraJob *job, GError **error)
                               "files, PREFIX.RANK.et",
                               sim_chakra_file(job, *place)->path, file->path, file->rank);
         *place = i;
+        has_real_rank |= !file->is_stand_in;
     }
-    gboolean has_real_rank = FALSE;
-    for (guint i = 0; i < job->files->len; i++)
-        has_real_rank |= !sim_chakra_file(job, i)->is_stand_in;
     if (!has_real_rank)
         return sim_refuse(
             error, "%s: only stands in for a rank that was not recorded; give the other files too",
@@ -108,15 +78,15 @@ static void time_nodes(SimChakraJob *job, const SimPlatform *platform)
 {
     for (guint i = 0; i < job->nodes->len; i++) {
         SimChakraNode *node = sim_chakra_node(job, i);
-        if (node->work->time_s > 0 ||
-            !(is_untimed_kernel(node->work) || sim_chakra_is_modelled_offload(node->work)))
+        SimChakraNodeKind kind = node->work->kind;
+        if (node->work->time_s > 0 || (kind != SIM_NODE_KERNEL && kind != SIM_NODE_OFFLOAD))
             continue;
         const SimDevice *device =
             sim_platform_device(platform, sim_chakra_file(job, node->file)->rank);
         SimChakraWork work;
         memcpy(&work, node->work, sizeof work);
         double bytes_per_s = sim_offload_bytes_per_s(device, work.resource, job->n_ranks);
-        if (sim_chakra_is_modelled_offload(&work))
+        if (kind == SIM_NODE_OFFLOAD)
             work.time_s = bytes_per_s > 0 ? (double)work.size_bytes / bytes_per_s : 0;
         else
             work.time_s = roofline_s(device, &work);
@@ -148,8 +118,8 @@ static gboolean time_exchanges(SimChakraJob *job, SimPlatform *platform, GError 
 /* The order of a stream's nodes depends on how long all others take. */
 static gboolean time_on_platform(SimChakraJob *job, SimImport *import, GError **error)
 {
-    gboolean has_roofline = has_work(job, is_untimed_kernel);
-    import->ignores_device = !has_roofline && !has_work(job, sim_chakra_is_modelled_offload);
+    gboolean has_roofline = job->has.untimed_kernels;
+    import->ignores_device = !has_roofline && !job->has.modelled_offloads;
     import->ignores_platform = import->ignores_device && import->n_retimed == 0;
     if (import->ignores_platform || (job->is_in_issue_order && !has_roofline))
         return TRUE;
@@ -187,36 +157,25 @@ static SimSchedule *build_checked(const SimChakraJob *job, GError **error)
     return NULL;
 }
 
-static gboolean prepare(SimChakraJob *job, GError **error)
-{
-    if (!sim_chakra_load(job, error))
-        return FALSE;
-    if (!has_work(job, takes_time))
-        return sim_refuse(error,
-                          "%s: no node has a duration or a size, so there is nothing to "
-                          "simulate; check how the trace was made",
-                          first_path(job));
-    return count_ranks(job, error) && place_files(job, error) && sim_chakra_match(job, error) &&
-           sim_chakra_check_exchanges(job, error);
-}
-
 static gboolean read_traces(const SimImportRequest *request, SimImport *import, GError **error)
 {
     if (request->step >= 0)
         return sim_refuse(error, "%s: trace.step: a Chakra trace has no steps; remove it",
                           (const char *)request->paths->pdata[0]);
-    g_autoptr(SimChakraJob) job = sim_chakra_job_new(request);
-    if (!prepare(job, error))
+    g_auto(SimChakraJob) job = sim_chakra_job_start(request);
+    if (!sim_chakra_load(&job, error) || !count_ranks(&job, error) || !place_files(&job, error) ||
+        !sim_chakra_match(&job, error) || !sim_chakra_check_exchanges(&job, error))
         return FALSE;
-    for (guint i = 0; i < job->exchanges->len; i++)
-        ++*(sim_chakra_exchange(job, i)->is_as_recorded ? &import->n_kept : &import->n_retimed);
-    sim_chakra_assign_streams(job);
-    if (request->has_platform && has_work(job, is_timed_kernel))
+    for (guint i = 0; i < job.exchanges->len; i++)
+        import->n_kept += (guint)sim_chakra_exchange(&job, i)->is_as_recorded;
+    import->n_retimed = job.exchanges->len - import->n_kept;
+    sim_chakra_assign_streams(&job);
+    if (request->has_platform && job.has.timed_kernels)
         sim_note(request->notes,
                  "kernels keep the durations that the trace gives them, whatever the device");
-    import->includes_overlap = job->includes_overlap;
-    import->platform = g_steal_pointer(&job->platform);
-    import->schedule = time_on_platform(job, import, error) ? build_checked(job, error) : NULL;
+    import->includes_overlap = job.includes_overlap;
+    import->platform = g_steal_pointer(&job.platform);
+    import->schedule = time_on_platform(&job, import, error) ? build_checked(&job, error) : NULL;
     return import->schedule != NULL;
 }
 

@@ -35,10 +35,9 @@ static void free_group(gpointer data)
     g_free(group);
 }
 
-SimChakraJob *sim_chakra_job_new(const SimImportRequest *request)
+SimChakraJob sim_chakra_job_start(const SimImportRequest *request)
 {
-    SimChakraJob *job = g_new(SimChakraJob, 1);
-    *job = (SimChakraJob){
+    SimChakraJob job = {
         .request = request,
         .files = g_array_new(FALSE, FALSE, sizeof(SimChakraFile)),
         .nodes = g_array_new(FALSE, FALSE, sizeof(SimChakraNode)),
@@ -51,11 +50,11 @@ SimChakraJob *sim_chakra_job_new(const SimImportRequest *request)
         .is_in_issue_order = TRUE,
         .includes_overlap = TRUE,
     };
-    g_array_set_clear_func(job->files, clear_file);
+    g_array_set_clear_func(job.files, clear_file);
     return job;
 }
 
-void sim_chakra_job_free(SimChakraJob *job)
+void sim_chakra_job_clear(SimChakraJob *job)
 {
     cJSON_Delete(job->platform);
     g_free(job->file_of_rank);
@@ -67,7 +66,6 @@ void sim_chakra_job_free(SimChakraJob *job)
     g_array_unref(job->deps);
     g_array_unref(job->nodes);
     g_array_unref(job->files);
-    g_free(job);
 }
 
 const SimChakraWork *sim_chakra_share_work(SimChakraJob *job, const SimChakraWork *work)
@@ -92,10 +90,12 @@ SimChakraGroup *sim_chakra_add_group(SimChakraJob *job, const char *name, const 
 
 gboolean sim_chakra_add_member(SimChakraGroup *group, guint rank)
 {
-    gboolean is_new = g_hash_table_add(group->members, GUINT_TO_POINTER(rank));
-    if (is_new)
-        g_array_append_val(group->ranks, rank);
-    return is_new;
+    if (g_hash_table_contains(group->members, GUINT_TO_POINTER(rank)))
+        return FALSE;
+    g_hash_table_insert(group->members, GUINT_TO_POINTER(rank),
+                        GUINT_TO_POINTER(group->ranks->len));
+    g_array_append_val(group->ranks, rank);
+    return TRUE;
 }
 
 const char *sim_chakra_intern(const char *text)
@@ -111,12 +111,10 @@ const char *sim_chakra_intern(const char *text)
 SimChakraLabel sim_chakra_label(const SimChakraJob *job, guint node)
 {
     const SimChakraNode *entry = sim_chakra_node(job, node);
-    const char *name = entry->work->name;
-    const char *end = name;
-    while (*end != '\0' && end - name < 80)
-        end = g_utf8_next_char(end);
+    char name[4 * 80 + 1];
+    g_utf8_strncpy(name, entry->work->name, 80);
     SimChakraLabel label;
-    g_snprintf(label.text, sizeof label.text, "node %" PRIu64 " \"%.*s\" of rank %u", entry->id,
-               (int)(end - name), name, sim_chakra_file(job, entry->file)->rank);
+    g_snprintf(label.text, sizeof label.text, "node %" PRIu64 " \"%s\" of rank %u", entry->id, name,
+               sim_chakra_file(job, entry->file)->rank);
     return label;
 }

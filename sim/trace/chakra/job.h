@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
     const char *name, *axis;
     GArray *ranks;       /* guint; until the job's size is known, none stands for all */
-    GHashTable *members; /* the same, as a set */
+    GHashTable *members; /* each rank, to its index in @ranks */
     gboolean is_pair, is_inferred, links_stages;
     guint communicator; /* its number among those in use, or SIM_CHAKRA_NONE */
 } SimChakraGroup;
@@ -72,6 +72,13 @@ typedef struct {
     gboolean is_stand_in; /* in the job that it was exported from */
 } SimChakraFile;
 
+/* Whether any node of the job is of such a kind. */
+typedef struct {
+    gboolean work; /* that takes time */
+    gboolean timed_kernels, untimed_kernels, modelled_offloads;
+    gboolean untimed_collectives, named_groups;
+} SimChakraContents;
+
 typedef struct {
     const SimImportRequest *request;
     GArray *files;            /* SimChakraFile */
@@ -85,6 +92,7 @@ typedef struct {
     guint n_ranks;            /* the least that the files imply */
     double n_members;         /* of the declared groups together */
     guint *file_of_rank;      /* SIM_CHAKRA_NONE for a rank that has none */
+    SimChakraContents has;
 
     /* What our own exports add. In a whole one, the files' order is the order of issue. */
     gboolean is_in_issue_order;
@@ -114,9 +122,9 @@ static inline gboolean sim_chakra_has_sender(const SimChakraJob *job, const SimC
 
 /* job.c */
 
-SimChakraJob *sim_chakra_job_new(const SimImportRequest *request);
-void sim_chakra_job_free(SimChakraJob *job);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimChakraJob, sim_chakra_job_free)
+SimChakraJob sim_chakra_job_start(const SimImportRequest *request);
+void sim_chakra_job_clear(SimChakraJob *job);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SimChakraJob, sim_chakra_job_clear)
 
 /* The job's copy of @work, whose padding must be zero. */
 const SimChakraWork *sim_chakra_share_work(SimChakraJob *job, const SimChakraWork *work);
@@ -131,15 +139,15 @@ gboolean sim_chakra_add_member(SimChakraGroup *group, guint rank);
 const char *sim_chakra_intern(const char *text);
 
 typedef struct {
-    char text[200];
+    char text[400];
 } SimChakraLabel;
 
 /* Such as: node 7 "all_reduce" of rank 2 */
 SimChakraLabel sim_chakra_label(const SimChakraJob *job, guint node);
 
-/* work.c: a node's attributes. Fills in @work and @microbatch. */
-gboolean sim_chakra_read_work(const Et__Node *node, GPtrArray *notes, SimChakraWork *work,
-                              gint *microbatch, GError **error);
+/* work.c: what @node does, from its attributes, as the job's copy. It may set @microbatch. */
+const SimChakraWork *sim_chakra_read_work(SimChakraJob *job, const Et__Node *node, gint *microbatch,
+                                          GError **error);
 
 /* groups.c: the groups that the node of that name declares in @file. */
 gboolean sim_chakra_declare_groups(SimChakraJob *job, SimChakraFile *file, const Et__Node *node,

@@ -1,40 +1,29 @@
 /* The files are read one by one, and only what a schedule needs is kept of each node. */
-#include <glib/gstdio.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/error.h"
 #include "core/job/parallelism.h"
 #include "core/units.h"
 #include "trace/chakra/job.h"
-#include "trace/stream.h"
 
 enum { MAX_NODES = 1 << 28, MAX_DEPS = 1 << 29 };
 
 typedef struct {
     guint64 id;
-    gboolean orders; /* else it is only looked for */
+    gboolean orders; /* else it is only checked to exist */
 } Reference;
 
 typedef struct {
-    guint64 id;
-    guint node;
-} IdEntry;
-
-typedef struct {
     SimChakraJob *job;
-    double total_bytes, earlier_bytes; /* of all files, and of those that have been read */
-    guint told_percent;
-    guint n_missing;
-    char *first_missing;
-    double exported_ranks; /* the size of the job in our own exports, or 0 */
+    double exported_ranks;  /* the size of the job in our own exports, or 0 */
+    guint n_missing;        /* nodes that others depend on */
+    GString *first_missing; /* as an example */
 
     /* Of the current file. */
     SimChakraFile *file;
     GArray *references; /* Reference; its nodes' dependencies lie here until they are resolved */
-    GHashTable *missing_ids;
     gboolean is_converted;
     double n_declared_nodes;
 } Loader;
@@ -49,11 +38,11 @@ static const Et__Attribute *find(const Et__Header *header, const char *name)
     return &absent;
 }
 
-static void read_streams(const Et__Attribute *streams, SimChakraFile *file)
+/* 0 if it is absent or is no time. */
+static double find_seconds(const Et__Header *header, const char *name)
 {
-    gsize n_items = streams->value_case == ET__ATTRIBUTE__VALUE_TEXTS ? streams->texts->n_items : 0;
-    for (gsize i = 1; i < MIN(n_items, SIM_MAX_STREAMS); i++)
-        g_ptr_array_add(file->streams, (gpointer)sim_chakra_intern(streams->texts->items[i]));
+    double time_s = sim_chakra_number(find(header, name));
+    return time_s > 0 ? fmin(time_s, 1e7) : 0;
 }
 
 static gboolean read_export(Loader *loader, const Et__Header *header, GError **error)
@@ -72,13 +61,16 @@ static gboolean read_export(Loader *loader, const Et__Header *header, GError **e
     loader->file->rank = (guint)rank;
     loader->n_declared_nodes = sim_chakra_number(find(header, "node_count"));
     loader->file->is_stand_in = sim_chakra_number(find(header, "is_stand_in")) == 1;
-    read_streams(find(header, "streams"), loader->file);
+    const Et__Attribute *streams = find(header, "streams");
+    gsize n_streams =
+        streams->value_case == ET__ATTRIBUTE__VALUE_TEXTS ? streams->texts->n_items : 0;
+    for (gsize i = 1; i < MIN(n_streams, SIM_MAX_STREAMS); i++)
+        g_ptr_array_add(loader->file->streams,
+                        (gpointer)sim_chakra_intern(streams->texts->items[i]));
 
-    double launch_s = sim_chakra_number(find(header, "launch_s"));
     job->n_ranks = MAX(job->n_ranks, (guint)n_ranks);
-    job->launch_s = launch_s > 0 ? fmin(launch_s, 1e7) : 0;
-    double message_launch_s = sim_chakra_number(find(header, "message_launch_s"));
-    job->message_launch_s = message_launch_s > 0 ? fmin(message_launch_s, 1e7) : 0;
+    job->launch_s = find_seconds(header, "launch_s");
+    job->message_launch_s = find_seconds(header, "message_launch_s");
     job->takes_turns = sim_chakra_number(find(header, "takes_turns")) == 1;
     job->includes_overlap &= sim_chakra_number(find(header, "includes_overlap")) == 1;
     if (job->platform == NULL)
@@ -86,9 +78,8 @@ static gboolean read_export(Loader *loader, const Et__Header *header, GError **e
     return TRUE;
 }
 
-static gboolean on_header(const Et__Header *header, gpointer data, GError **error)
+static gboolean read_header(Loader *loader, const Et__Header *header, GError **error)
 {
-    Loader *loader = data;
     const char *generator = sim_chakra_text(find(header, "generator"));
     if (generator != NULL && g_str_has_prefix(generator, PACKAGE_NAME " "))
         return read_export(loader, header, error);
@@ -103,29 +94,27 @@ static void add_references(Loader *loader, const guint64 *ids, gsize n_ids, gboo
         g_array_append_vals(loader->references, &(Reference){ids[i], orders}, 1);
 }
 
-static gboolean on_node(const Et__Node *node, gpointer data, GError **error)
+static gboolean read_node(Loader *loader, const Et__Node *node, GError **error)
 {
-    Loader *loader = data;
     SimChakraJob *job = loader->job;
-    GPtrArray *notes = job->request->notes;
     if (job->nodes->len >= MAX_NODES || job->deps->len + loader->references->len >= MAX_DEPS)
         return sim_refuse(error, "there are too many nodes or dependencies; give fewer ranks");
-    SimChakraWork work;
     gint microbatch = SIM_NO_INDEX;
-    if (!sim_chakra_read_work(node, notes, &work, &microbatch, error))
+    const SimChakraWork *work = sim_chakra_read_work(job, node, &microbatch, error);
+    if (work == NULL)
         return FALSE;
     gboolean lists_groups = strstr(node->name, "process_group:init") != NULL;
     if (lists_groups && !sim_chakra_declare_groups(job, loader->file, node, error))
         return FALSE;
-    if (work.kind == SIM_NODE_SEND || work.kind == SIM_NODE_RECEIVE)
-        job->n_ranks = MAX(job->n_ranks, (guint)(work.peer + 1));
+    if (work->kind == SIM_NODE_SEND || work->kind == SIM_NODE_RECEIVE)
+        job->n_ranks = MAX(job->n_ranks, (guint)(work->peer + 1));
 
     guint first = loader->references->len;
     add_references(loader, node->data_deps, node->n_data_deps, TRUE);
     add_references(loader, node->control_deps, node->n_control_deps, !loader->is_converted);
     SimChakraNode entry = {
         .id = node->id,
-        .work = sim_chakra_share_work(job, &work),
+        .work = work,
         .file = job->files->len - 1,
         .first_dep = first,
         .n_deps = loader->references->len - first,
@@ -138,73 +127,60 @@ static gboolean on_node(const Et__Node *node, gpointer data, GError **error)
     return TRUE;
 }
 
-static double stored_bytes(const char *path)
+static gboolean read_records(Loader *loader, SimTraceInput *input, GError **error)
 {
-    GStatBuf status;
-    return g_stat(path, &status) == 0 ? (double)status.st_size : 0;
-}
-
-/* Tells of each tenth of all files together, if they are large. */
-static void on_progress(gint64 offset_bytes, gpointer data)
-{
-    Loader *loader = data;
-    double share = (loader->earlier_bytes + (double)offset_bytes) / fmax(loader->total_bytes, 1);
-    guint percent = 10 * (guint)fmin(10 * share, 10);
-    if (percent > loader->told_percent &&
-        (loader->total_bytes > 1e8 || loader->job->nodes->len > 1e6))
-        sim_trace_tell_progress("Chakra traces", loader->told_percent = percent);
-}
-
-static int compare_ids(const void *a, const void *b)
-{
-    guint64 first = ((const IdEntry *)a)->id;
-    guint64 second = ((const IdEntry *)b)->id;
-    return (first > second) - (first < second);
-}
-
-static void count_missing(Loader *loader, guint node, guint64 id)
-{
-    if (loader->first_missing == NULL)
-        loader->first_missing = g_strdup_printf("%s depends on node %" PRIu64,
-                                                sim_chakra_label(loader->job, node).text, id);
-    loader->n_missing += g_hash_table_add(loader->missing_ids, g_memdup2(&id, sizeof id));
-}
-
-static void resolve_node(Loader *loader, const IdEntry *places, guint index)
-{
-    SimChakraJob *job = loader->job;
-    SimChakraNode *node = sim_chakra_node(job, index);
-    guint first_dep = job->deps->len;
-    for (guint i = 0; i < node->n_deps; i++) {
-        Reference reference = g_array_index(loader->references, Reference, node->first_dep + i);
-        const IdEntry *place = bsearch(&(IdEntry){.id = reference.id}, places,
-                                       loader->file->n_nodes, sizeof *places, compare_ids);
-        if (place != NULL && reference.orders) {
-            g_array_append_val(job->deps, place->node);
-            job->is_in_issue_order &= place->node < index;
-        } else if (place == NULL) {
-            count_missing(loader, index, reference.id);
-        }
+    gboolean is_taken = TRUE;
+    for (gsize index = 0; is_taken; index++) {
+        ProtobufCMessage *message = NULL;
+        if (!sim_chakra_read_record(input, index, &message, error))
+            return FALSE;
+        if (message == NULL)
+            return TRUE;
+        is_taken = index == 0 ? read_header(loader, (Et__Header *)message, error)
+                              : read_node(loader, (Et__Node *)message, error);
+        protobuf_c_message_free_unpacked(message, NULL);
     }
-    node->first_dep = first_dep;
-    node->n_deps = job->deps->len - first_dep;
+    g_prefix_error(error, "%s: ", input->path);
+    return FALSE;
 }
 
+/* In older versions of GLib, g_int64_hash() ignores the high half. */
+static guint hash_id(gconstpointer data)
+{
+    guint64 id = *(const guint64 *)data;
+    return (guint)(id + (id >> 32) * 0x9e3779b9U);
+}
+
+/* Turns the ids in the file's dependencies into indices of nodes. A node begins with its id, so a
+ * set of nodes can be searched by id. */
 static gboolean resolve(Loader *loader, GError **error)
 {
-    const SimChakraFile *file = loader->file;
-    g_autofree IdEntry *places = g_new(IdEntry, file->n_nodes + 1);
-    for (guint i = 0; i < file->n_nodes; i++)
-        places[i] =
-            (IdEntry){sim_chakra_node(loader->job, file->first_node + i)->id, file->first_node + i};
-    qsort(places, file->n_nodes, sizeof *places, compare_ids);
-    for (guint i = 1; i < file->n_nodes; i++) {
-        if (places[i].id == places[i - 1].id)
+    SimChakraJob *job = loader->job;
+    g_autoptr(GHashTable) nodes = g_hash_table_new(hash_id, g_int64_equal);
+    g_autoptr(GHashTable) missing = g_hash_table_new(hash_id, g_int64_equal);
+    for (guint index = loader->file->first_node; index < job->nodes->len; index++) {
+        if (!g_hash_table_add(nodes, sim_chakra_node(job, index)))
             return sim_refuse(error, "%s: two nodes have the id %" PRIu64 "; give each its own",
-                              file->path, places[i].id);
+                              loader->file->path, sim_chakra_node(job, index)->id);
     }
-    for (guint i = 0; i < file->n_nodes; i++)
-        resolve_node(loader, places, file->first_node + i);
+    for (guint index = loader->file->first_node; index < job->nodes->len; index++) {
+        SimChakraNode *node = sim_chakra_node(job, index);
+        guint first_dep = job->deps->len;
+        for (guint i = node->first_dep; i < node->first_dep + node->n_deps; i++) {
+            Reference *reference = &g_array_index(loader->references, Reference, i);
+            const SimChakraNode *dep = g_hash_table_lookup(nodes, &reference->id);
+            if (dep == NULL) {
+                if (g_hash_table_add(missing, &reference->id) && loader->n_missing++ == 0)
+                    g_string_printf(loader->first_missing, "%s depends on node %" PRIu64,
+                                    sim_chakra_label(job, index).text, reference->id);
+            } else if (reference->orders) {
+                g_array_append_vals(job->deps, &(guint){(guint)(dep - sim_chakra_node(job, 0))}, 1);
+                job->is_in_issue_order &= dep < node;
+            }
+        }
+        node->first_dep = first_dep;
+        node->n_deps = job->deps->len - first_dep;
+    }
     return TRUE;
 }
 
@@ -223,7 +199,7 @@ static guint rank_in_name(const char *path, guint place, GPtrArray *notes)
     return place;
 }
 
-static gboolean load_file(Loader *loader, guint index, GError **error)
+static gboolean load_file(Loader *loader, SimTraceInput *input, guint index, GError **error)
 {
     SimChakraJob *job = loader->job;
     const char *path = job->request->paths->pdata[index];
@@ -232,16 +208,12 @@ static gboolean load_file(Loader *loader, guint index, GError **error)
     g_ptr_array_add(file.streams, (gpointer)g_intern_static_string("compute"));
     g_array_append_val(job->files, file);
     loader->file = sim_chakra_file(job, index);
-    g_hash_table_remove_all(loader->missing_ids);
     loader->is_converted = FALSE;
     loader->n_declared_nodes = 0;
     g_array_set_size(loader->references, 0);
 
-    if (!sim_chakra_stream(path, &(SimChakraVisitor){on_header, on_node, on_progress, loader},
-                           error))
+    if (!sim_trace_input_open(input, path, error) || !read_records(loader, input, error))
         return FALSE;
-    loader->earlier_bytes += stored_bytes(path);
-    on_progress(0, loader);
     if (loader->file->n_nodes < loader->n_declared_nodes)
         return sim_refuse(error,
                           "%s: the Chakra trace is cut short, at %u of %.0f nodes; copy or write "
@@ -257,18 +229,23 @@ static gboolean load_file(Loader *loader, guint index, GError **error)
 gboolean sim_chakra_load(SimChakraJob *job, GError **error)
 {
     g_autoptr(GArray) references = g_array_new(FALSE, FALSE, sizeof(Reference));
-    g_autoptr(GHashTable) ids = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    Loader loader = {job, .references = references, .missing_ids = ids};
-    for (guint i = 0; i < job->request->paths->len; i++)
-        loader.total_bytes += stored_bytes(job->request->paths->pdata[i]);
-    gboolean is_loaded = TRUE;
-    for (guint i = 0; is_loaded && i < job->request->paths->len; i++)
-        is_loaded = load_file(&loader, i, error);
+    g_autoptr(GString) first_missing = g_string_new("");
+    Loader loader = {job, .first_missing = first_missing, .references = references};
+    const char *const *paths = (const char *const *)job->request->paths->pdata;
+    guint n_paths = job->request->paths->len;
+    g_auto(SimTraceInput) input = sim_trace_input_start("Chakra traces", paths, n_paths);
+    for (guint i = 0; i < n_paths; i++) {
+        if (!load_file(&loader, &input, i, error))
+            return FALSE;
+    }
     if (loader.n_missing > 0)
         sim_warn(job->request->notes,
                  "dependencies on %s missing node%s are left out; for example, %s",
-                 sim_format_count(loader.n_missing).text, loader.n_missing > 1 ? "s" : "",
-                 loader.first_missing);
-    g_free(loader.first_missing);
-    return is_loaded;
+                 sim_format_count(loader.n_missing).text, sim_plural(loader.n_missing),
+                 first_missing->str);
+    return job->has.work ||
+           sim_refuse(error,
+                      "%s: no node has a duration or a size, so there is nothing to "
+                      "simulate; check how the trace was made",
+                      paths[0]);
 }

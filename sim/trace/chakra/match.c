@@ -17,7 +17,6 @@ typedef struct {
     GHashTable *groups;    /* those that no file declares, by a text key */
     GHashTable *sequences; /* by a text key */
     GHashTable *of_work;   /* the sequence of each work of the current file */
-    gboolean has_named_groups;
 } Matcher;
 
 static void free_sequence(gpointer data)
@@ -25,11 +24,6 @@ static void free_sequence(gpointer data)
     Sequence *sequence = data;
     g_array_unref(sequence->exchanges);
     g_free(sequence);
-}
-
-static gboolean is_message(const SimChakraWork *work)
-{
-    return work->kind >= SIM_NODE_COLLECTIVE;
 }
 
 static SimChakraGroup *find_declared(const SimChakraJob *job, const SimChakraFile *file,
@@ -72,7 +66,7 @@ static SimChakraGroup *find_pair(Matcher *matcher, const SimChakraFile *file,
 static SimChakraGroup *find_group(Matcher *matcher, const SimChakraFile *file, const char *name)
 {
     SimChakraGroup *group = find_declared(matcher->job, file, name);
-    if (group == NULL && (*name == '\0' || !matcher->has_named_groups))
+    if (group == NULL && (*name == '\0' || !matcher->job->has.named_groups))
         group = find_undeclared(matcher, g_strdup(""), "", "all");
     if (group != NULL) {
         for (guint rank = group->ranks->len == 0 ? 0 : G_MAXUINT; rank < matcher->job->n_ranks;
@@ -143,7 +137,7 @@ static gboolean match_file(Matcher *matcher, const SimChakraFile *file, GError *
     for (guint i = 0; sorted != NULL && i < sorted->len; i++) {
         guint index = g_array_index(sorted, guint, i);
         const SimChakraWork *work = sim_chakra_node(matcher->job, index)->work;
-        if (!is_message(work))
+        if (work->kind < SIM_NODE_COLLECTIVE)
             continue;
         Sequence *sequence = g_hash_table_lookup(matcher->of_work, work);
         if (sequence == NULL)
@@ -153,20 +147,6 @@ static gboolean match_file(Matcher *matcher, const SimChakraFile *file, GError *
         join(matcher->job, sequence, index);
     }
     return sorted != NULL;
-}
-
-static gboolean names_groups(const SimChakraJob *job)
-{
-    GHashTableIter iterator;
-    gpointer key = NULL;
-    for (g_hash_table_iter_init(&iterator, job->works);
-         g_hash_table_iter_next(&iterator, &key, NULL);) {
-        const SimChakraWork *work = key;
-        if (work->kind == SIM_NODE_COLLECTIVE && *work->group != '\0' &&
-            !g_str_equal(work->group, "0"))
-            return TRUE;
-    }
-    return FALSE;
 }
 
 static gboolean check_size(const SimChakraJob *job, GError **error)
@@ -186,7 +166,7 @@ gboolean sim_chakra_match(SimChakraJob *job, GError **error)
     g_autoptr(GHashTable) sequences =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_sequence);
     g_autoptr(GHashTable) of_work = g_hash_table_new(NULL, NULL);
-    Matcher matcher = {job, groups, sequences, of_work, names_groups(job)};
+    Matcher matcher = {job, groups, sequences, of_work};
     gboolean is_matched = check_size(job, error);
     for (guint i = 0; is_matched && i < job->files->len; i++)
         is_matched = match_file(&matcher, sim_chakra_file(job, i), error);

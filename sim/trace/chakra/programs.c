@@ -1,53 +1,31 @@
 /* A program for each file, and stand-ins for the ranks that have none: a stand-in only joins the
  * exchanges of the others, and is never late. */
-#include <string.h>
-
 #include "trace/chakra/job.h"
 
-/* A program, with its slot in each group. */
-typedef struct {
-    SimProgram *program;
-    GHashTable *slots; /* by group */
-    guint index;       /* in the schedule */
-} RankProgram;
-
-typedef struct {
-    const SimChakraJob *job;
-    SimSchedule *schedule;
-    GPtrArray *programs;
-    RankProgram **of_rank;
-    GHashTable *distinct; /* RankProgram by its contents; NULL unless ranks may share them */
-} Builder;
-
-static void free_program(gpointer data)
+/* The schedule's members are listed first, and get their slots as the programs are made. */
+static void add_communicator(SimSchedule *schedule, const SimChakraGroup *group)
 {
-    RankProgram *own = data;
-    g_hash_table_unref(own->slots);
-    g_free(own);
+    g_autofree SimMember *members = g_new(SimMember, group->ranks->len);
+    for (guint i = 0; i < group->ranks->len; i++)
+        members[i] = (SimMember){g_array_index(group->ranks, guint, i), SIM_CHAKRA_NONE};
+    sim_schedule_add_communicator(schedule, members, group->ranks->len);
 }
 
-static RankProgram *new_program(Builder *builder, const char *name)
+static SimMember *find_member(const SimSchedule *schedule, const SimChakraGroup *group, guint rank)
 {
-    RankProgram *own = g_new(RankProgram, 1);
-    *own = (RankProgram){sim_program_new(name), g_hash_table_new(NULL, NULL),
-                         builder->schedule->programs->len};
-    g_ptr_array_add(builder->programs, own);
-    g_ptr_array_add(builder->schedule->programs, own->program);
-    return own;
+    guint first =
+        g_array_index(schedule->communicators, SimCommunicator, group->communicator).first_member;
+    guint index = GPOINTER_TO_UINT(g_hash_table_lookup(group->members, GUINT_TO_POINTER(rank)));
+    return &g_array_index(schedule->members, SimMember, first + index);
 }
 
-static guint find_slot(RankProgram *own, const SimChakraGroup *group, guint rank, guint stream)
+static guint add_slot(SimProgram *program, const SimChakraGroup *group, guint rank, guint stream)
 {
-    gpointer slot = NULL;
-    if (g_hash_table_lookup_extended(own->slots, group, NULL, &slot))
-        return GPOINTER_TO_UINT(slot);
     SimSlotRole direction =
         g_array_index(group->ranks, guint, 0) == rank ? SIM_SLOT_SEND : SIM_SLOT_RECEIVE;
-    guint added = sim_program_add_slot(
-        own->program, (SimSlot){group->axis, group->is_pair ? direction : SIM_SLOT_GROUP,
-                                group->ranks->len, stream, .links_stages = group->links_stages});
-    g_hash_table_insert(own->slots, (gpointer)group, GUINT_TO_POINTER(added));
-    return added;
+    return sim_program_add_slot(
+        program, (SimSlot){group->axis, group->is_pair ? direction : SIM_SLOT_GROUP,
+                           group->ranks->len, stream, .links_stages = group->links_stages});
 }
 
 static SimOp describe_exchange(const SimChakraJob *job, const SimChakraExchange *exchange)
@@ -86,8 +64,8 @@ static SimOp describe_node(const SimChakraJob *job, const SimChakraNode *node)
     return op;
 }
 
-static void issue_op(const SimChakraJob *job, RankProgram *own, const SimChakraOp *planned,
-                     GArray *messages)
+static void issue_op(const SimChakraJob *job, SimSchedule *schedule, SimProgram *program,
+                     const SimChakraOp *planned, GArray *messages)
 {
     const SimChakraNode *nodes = sim_chakra_node(job, planned->first_node);
     SimOp op =
@@ -95,10 +73,11 @@ static void issue_op(const SimChakraJob *job, RankProgram *own, const SimChakraO
     g_array_set_size(messages, 0);
     for (guint i = 0; i < planned->n_nodes && nodes[i].exchange != SIM_CHAKRA_NONE; i++) {
         const SimChakraExchange *exchange = sim_chakra_exchange(job, nodes[i].exchange);
-        guint rank = sim_chakra_file(job, nodes[i].file)->rank;
-        SimMessage message = {find_slot(own, exchange->group, rank, planned->stream),
-                              exchange->size_bytes};
-        g_array_append_val(messages, message);
+        SimMember *member =
+            find_member(schedule, exchange->group, sim_chakra_file(job, nodes[i].file)->rank);
+        if (member->slot == SIM_CHAKRA_NONE)
+            member->slot = add_slot(program, exchange->group, member->rank, planned->stream);
+        g_array_append_vals(messages, &(SimMessage){member->slot, exchange->size_bytes}, 1);
     }
     op.stream = planned->stream;
     op.wait_streams = planned->wait_streams;
@@ -106,38 +85,29 @@ static void issue_op(const SimChakraJob *job, RankProgram *own, const SimChakraO
     op.signal_event = planned->signal_event;
     op.messages = (const SimMessage *)messages->data;
     op.n_messages = messages->len;
-    own->program->n_events = MAX(own->program->n_events, op.signal_event);
-    sim_program_issue(own->program, &op, planned->n_nodes > 0 ? nodes->microbatch : SIM_NO_INDEX,
+    program->n_events = MAX(program->n_events, op.signal_event);
+    sim_program_issue(program, &op, planned->n_nodes > 0 ? nodes->microbatch : SIM_NO_INDEX,
                       SIM_NO_INDEX);
 }
 
-static void add_file(Builder *builder, const SimChakraFile *file, const GArray *order)
+static SimProgram *build_program(const SimChakraJob *job, SimSchedule *schedule,
+                                 const SimChakraFile *file, const GArray *order)
 {
     g_autofree char *name = g_strdup_printf("rank %u", file->rank);
-    RankProgram *own = builder->of_rank[file->rank] = new_program(builder, name);
-    own->program->is_stand_in = file->is_stand_in;
-    g_ptr_array_set_size(own->program->streams, 0);
-    g_ptr_array_extend(own->program->streams, file->streams, NULL, NULL);
-    g_autoptr(GArray) ops = sim_chakra_find_ops(builder->job, file, order);
+    SimProgram *program = sim_program_new(name);
+    program->is_stand_in = file->is_stand_in;
+    g_ptr_array_set_size(program->streams, 0);
+    g_ptr_array_extend(program->streams, file->streams, NULL, NULL);
+    g_autoptr(GArray) ops = sim_chakra_find_ops(job, file, order);
     g_autoptr(GArray) messages = g_array_new(FALSE, FALSE, sizeof(SimMessage));
     for (guint i = 0; i < ops->len; i++)
-        issue_op(builder->job, own, &g_array_index(ops, SimChakraOp, i), messages);
-    if (builder->distinct == NULL)
-        return;
-
-    const RankProgram *equal = g_hash_table_lookup(builder->distinct, own->program);
-    if (equal == NULL) {
-        g_hash_table_insert(builder->distinct, own->program, own);
-        return;
-    }
-    g_ptr_array_remove_index(builder->schedule->programs, own->index);
-    own->program = equal->program;
-    own->index = equal->index;
+        issue_op(job, schedule, program, &g_array_index(ops, SimChakraOp, i), messages);
+    return program;
 }
 
-static void add_files(Builder *builder, const GArray *order)
+static void add_files(const SimChakraJob *job, SimSchedule *schedule, const GArray *order,
+                      gboolean shares)
 {
-    const SimChakraJob *job = builder->job;
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint i = 0; i < job->files->len; i++)
         g_ptr_array_add(parts, g_array_new(FALSE, FALSE, sizeof(guint)));
@@ -145,124 +115,120 @@ static void add_files(Builder *builder, const GArray *order)
         guint node = g_array_index(order, guint, i);
         g_array_append_val(parts->pdata[sim_chakra_node(job, node)->file], node);
     }
+    g_autoptr(GHashTable) indices = g_hash_table_new(sim_program_hash, sim_program_equal);
     for (guint rank = 0; rank < job->n_ranks; rank++) {
         guint file = job->file_of_rank[rank];
-        if (file != SIM_CHAKRA_NONE)
-            add_file(builder, sim_chakra_file(job, file), parts->pdata[file]);
+        if (file == SIM_CHAKRA_NONE)
+            continue;
+        SimProgram *program =
+            build_program(job, schedule, sim_chakra_file(job, file), parts->pdata[file]);
+        gpointer index = NULL;
+        if (g_hash_table_lookup_extended(indices, program, NULL, &index)) {
+            sim_program_free(program);
+        } else {
+            index = GUINT_TO_POINTER(schedule->programs->len);
+            g_ptr_array_add(schedule->programs, program);
+            if (shares)
+                g_hash_table_insert(indices, program, index);
+        }
+        schedule->program_of_rank[rank] = GPOINTER_TO_UINT(index);
     }
 }
 
-/* For each rank with no file, a text that lists its communicators. */
-static GPtrArray *list_memberships(const SimChakraJob *job)
+/* Gives each rank with no file a slot in each of its groups. Returns those groups, by rank. */
+static GPtrArray *number_stand_in_slots(const SimChakraJob *job, SimSchedule *schedule)
 {
-    GPtrArray *lists = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *groups_of_rank = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (guint rank = 0; rank < job->n_ranks; rank++)
-        g_ptr_array_add(lists, g_strdup(""));
+        g_ptr_array_add(groups_of_rank, g_ptr_array_new());
     for (guint i = 0; i < job->communicators->len; i++) {
-        const GArray *ranks = ((const SimChakraGroup *)job->communicators->pdata[i])->ranks;
-        for (guint member = 0; member < ranks->len; member++) {
-            guint rank = g_array_index(ranks, guint, member);
-            g_autofree char *earlier = lists->pdata[rank];
-            lists->pdata[rank] = job->file_of_rank[rank] == SIM_CHAKRA_NONE
-                                     ? g_strdup_printf("%s %u", earlier, i)
-                                     : NULL;
+        SimChakraGroup *group = job->communicators->pdata[i];
+        for (guint member = 0; member < group->ranks->len; member++) {
+            guint rank = g_array_index(group->ranks, guint, member);
+            GPtrArray *groups = groups_of_rank->pdata[rank];
+            if (job->file_of_rank[rank] != SIM_CHAKRA_NONE)
+                continue;
+            find_member(schedule, group, rank)->slot = groups->len;
+            g_ptr_array_add(groups, group);
         }
     }
-    return lists;
+    return groups_of_rank;
 }
 
-/* Each slot has a stream of its own, while there are enough. */
-static void add_stand_in_slot(RankProgram *own, const SimChakraGroup *group, guint rank,
-                              GPtrArray *members)
+/* Each slot has a stream of its own, while there are enough. @stand_ins has, by communicator, a
+ * SimMember for each stand-in that is in it. */
+static SimProgram *new_stand_in(guint rank, const GPtrArray *groups, const GPtrArray *stand_ins)
 {
-    if (g_hash_table_contains(own->slots, group))
-        return;
-    guint n_slots = own->program->slots->len;
-    g_autofree char *name = g_strdup_printf("stream %u", n_slots % (SIM_MAX_STREAMS - 1) + 1);
-    find_slot(own, group, rank, sim_program_add_stream(own->program, name));
-    g_ptr_array_add(members, own);
+    SimProgram *program = sim_program_new("a stand-in");
+    program->is_stand_in = TRUE;
+    for (guint slot = 0; slot < groups->len; slot++) {
+        const SimChakraGroup *group = groups->pdata[slot];
+        g_autofree char *name = g_strdup_printf("stream %u", slot % (SIM_MAX_STREAMS - 1) + 1);
+        add_slot(program, group, rank, sim_program_add_stream(program, name));
+        g_array_append_vals(stand_ins->pdata[group->communicator], &(SimMember){rank, slot}, 1);
+    }
+    return program;
 }
 
-/* Ranks that are in the same groups share one. Returns the stand-ins of each communicator. */
-static GPtrArray *add_stand_ins(Builder *builder)
+/* Ranks that are in the same groups share one. */
+static void add_stand_ins(const SimChakraJob *job, SimSchedule *schedule,
+                          const GPtrArray *stand_ins)
 {
-    const SimChakraJob *job = builder->job;
-    g_autoptr(GPtrArray) memberships = list_memberships(job);
-    g_autoptr(GHashTable) programs = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) groups_of_rank = number_stand_in_slots(job, schedule);
+    g_autoptr(GHashTable) indices =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     for (guint rank = 0; rank < job->n_ranks; rank++) {
         if (job->file_of_rank[rank] != SIM_CHAKRA_NONE)
             continue;
-        RankProgram *own = g_hash_table_lookup(programs, memberships->pdata[rank]);
-        builder->of_rank[rank] = own = own != NULL ? own : new_program(builder, "a stand-in");
-        own->program->is_stand_in = TRUE;
-        g_hash_table_insert(programs, memberships->pdata[rank], own);
-    }
-    GPtrArray *stand_ins = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    for (guint i = 0; i < job->communicators->len; i++) {
-        const SimChakraGroup *group = job->communicators->pdata[i];
-        g_ptr_array_add(stand_ins, g_ptr_array_new());
-        for (guint member = 0; member < group->ranks->len; member++) {
-            guint rank = g_array_index(group->ranks, guint, member);
-            if (job->file_of_rank[rank] == SIM_CHAKRA_NONE)
-                add_stand_in_slot(builder->of_rank[rank], group, rank, stand_ins->pdata[i]);
+        const GPtrArray *groups = groups_of_rank->pdata[rank];
+        GBytes *key = g_bytes_new(groups->pdata, groups->len * sizeof *groups->pdata);
+        gpointer index = NULL;
+        if (!g_hash_table_lookup_extended(indices, key, NULL, &index)) {
+            index = GUINT_TO_POINTER(schedule->programs->len);
+            g_ptr_array_add(schedule->programs, new_stand_in(rank, groups, stand_ins));
         }
+        g_hash_table_insert(indices, key, index);
+        schedule->program_of_rank[rank] = GPOINTER_TO_UINT(index);
     }
-    return stand_ins;
 }
 
-static void issue_for_stand_ins(Builder *builder, const GArray *order)
+static void build_stand_ins(const SimChakraJob *job, SimSchedule *schedule, const GArray *order)
 {
-    const SimChakraJob *job = builder->job;
-    g_autoptr(GPtrArray) stand_ins = add_stand_ins(builder);
+    g_autoptr(GPtrArray) stand_ins = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint i = 0; i < job->communicators->len; i++)
+        g_ptr_array_add(stand_ins, g_array_new(FALSE, FALSE, sizeof(SimMember)));
+    add_stand_ins(job, schedule, stand_ins);
+
     for (guint i = 0; i < order->len; i++) {
         guint node = g_array_index(order, guint, i);
         guint index = sim_chakra_node(job, node)->exchange;
         if (index == SIM_CHAKRA_NONE || sim_chakra_exchange(job, index)->first_node != node)
             continue;
         const SimChakraExchange *exchange = sim_chakra_exchange(job, index);
-        const GPtrArray *programs = stand_ins->pdata[exchange->group->communicator];
-        for (guint d = 0; d < programs->len; d++) {
-            RankProgram *own = programs->pdata[d];
-            SimMessage message = {
-                GPOINTER_TO_UINT(g_hash_table_lookup(own->slots, exchange->group)),
-                exchange->size_bytes};
+        const GArray *members = stand_ins->pdata[exchange->group->communicator];
+        for (guint m = 0; m < members->len; m++) {
+            SimMember member = g_array_index(members, SimMember, m);
+            SimProgram *program = schedule->programs->pdata[schedule->program_of_rank[member.rank]];
             SimOp op = describe_exchange(job, exchange);
-            op.stream = sim_program_slot(own->program, message.slot)->stream;
-            op.messages = &message;
+            op.stream = sim_program_slot(program, member.slot)->stream;
+            op.messages = &(SimMessage){member.slot, exchange->size_bytes};
             op.n_messages = 1;
-            sim_program_issue(own->program, &op, SIM_NO_INDEX, SIM_NO_INDEX);
+            sim_program_issue(program, &op, SIM_NO_INDEX, SIM_NO_INDEX);
         }
     }
 }
 
-static void connect(const Builder *builder, const SimChakraGroup *group)
-{
-    g_autofree SimMember *members = g_new(SimMember, group->ranks->len);
-    for (guint i = 0; i < group->ranks->len; i++) {
-        guint rank = g_array_index(group->ranks, guint, i);
-        members[i] = (SimMember){
-            rank, GPOINTER_TO_UINT(g_hash_table_lookup(builder->of_rank[rank]->slots, group))};
-    }
-    sim_schedule_add_communicator(builder->schedule, members, group->ranks->len);
-}
-
 SimSchedule *sim_chakra_build(const SimChakraJob *job, const GArray *order, gboolean shares)
 {
-    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func(free_program);
-    g_autofree RankProgram **of_rank = g_new0(RankProgram *, job->n_ranks);
-    g_autoptr(GHashTable) distinct =
-        shares ? g_hash_table_new(sim_program_hash, sim_program_equal) : NULL;
-    Builder builder = {job, sim_schedule_new(job->n_ranks), programs, of_rank, distinct};
-    add_files(&builder, order);
-    if (job->files->len < job->n_ranks)
-        issue_for_stand_ins(&builder, order);
+    SimSchedule *schedule = sim_schedule_new(job->n_ranks);
+    schedule->precision = SIM_BF16;
+    schedule->launch_s = job->launch_s;
+    schedule->message_extra_s = job->message_launch_s - job->launch_s;
+    schedule->takes_turns = job->takes_turns;
     for (guint i = 0; i < job->communicators->len; i++)
-        connect(&builder, job->communicators->pdata[i]);
-    for (guint rank = 0; rank < job->n_ranks; rank++)
-        builder.schedule->program_of_rank[rank] = of_rank[rank]->index;
-    builder.schedule->precision = SIM_BF16;
-    builder.schedule->launch_s = job->launch_s;
-    builder.schedule->message_extra_s = job->message_launch_s - job->launch_s;
-    builder.schedule->takes_turns = job->takes_turns;
-    return builder.schedule;
+        add_communicator(schedule, job->communicators->pdata[i]);
+    add_files(job, schedule, order, shares);
+    if (job->files->len < job->n_ranks)
+        build_stand_ins(job, schedule, order);
+    return schedule;
 }

@@ -1,18 +1,11 @@
 #include "trace/chakra/records.h"
 
-#include <errno.h>
 #include <math.h>
-#include <zlib.h>
 
 #include "core/error.h"
-#include "trace/stream.h"
 
-enum {
-    MAX_RECORD_BYTES = 64 << 20,
-    MAX_LENGTH_BYTES = 4,
-    RECORDS_PER_REPORT = 1 << 12,
-    LARGE_RECORD_BYTES = 1 << 14
-};
+enum { MAX_RECORD_BYTES = 64 << 20, MAX_LENGTH_BYTES = 4 };
+enum { RECORDS_PER_CHECK = 1 << 12, LARGE_RECORD_BYTES = 1 << 14 };
 
 /* A gather moves as much into its root as an all-gather does, and a scatter as much out of it as a
  * reduce-scatter. */
@@ -93,73 +86,37 @@ gboolean sim_chakra_recognises(const char *head, gsize size_bytes)
                                      : bytes[at] == 0x0a || bytes[at] == 0x12;
 }
 
-typedef enum { RECORD_READ, RECORD_NONE, RECORD_CUT_SHORT, RECORD_DAMAGED } RecordStatus;
-
-static RecordStatus status_at_end(gzFile file, RecordStatus if_intact)
+static gboolean refuse_record(const SimTraceInput *input, gsize index, GError **error)
 {
-    int code = Z_OK;
-    gzerror(file, &code);
-    return code == Z_OK ? if_intact : code == Z_BUF_ERROR ? RECORD_CUT_SHORT : RECORD_DAMAGED;
+    int outcome = sim_trace_input_status(input);
+    gboolean is_cut = outcome == Z_BUF_ERROR || (outcome == Z_OK && gzeof(input->file));
+    return sim_refuse(error, "%s: the Chakra trace is %s in record %zu; copy or write it again",
+                      input->path, is_cut ? "cut short" : "damaged", index + 1);
 }
 
-static RecordStatus read_record(gzFile file, GByteArray *record)
+gboolean sim_chakra_read_record(SimTraceInput *input, gsize index, ProtobufCMessage **message,
+                                GError **error)
 {
     gsize length = 0;
     gboolean is_last = FALSE;
-    for (guint i = 0; !is_last && i < MAX_LENGTH_BYTES; i++) {
-        int byte = gzgetc(file);
-        if (byte < 0)
-            return status_at_end(file, i == 0 ? RECORD_NONE : RECORD_CUT_SHORT);
+    for (guint i = 0; !is_last; i++) {
+        int byte = gzgetc(input->file);
+        if (byte < 0 && i == 0 && sim_trace_input_status(input) == Z_OK)
+            return sim_trace_input_check(input, error);
+        if (byte < 0 || i == MAX_LENGTH_BYTES)
+            return refuse_record(input, index, error);
         is_last = add_length_byte(&length, i, (guint8)byte);
     }
-    if (!is_last || length > MAX_RECORD_BYTES)
-        return RECORD_DAMAGED;
-    g_byte_array_set_size(record, (guint)length);
-    return gzread(file, record->data, record->len) == (int)length
-               ? RECORD_READ
-               : status_at_end(file, RECORD_CUT_SHORT);
-}
-
-static gboolean visit_records(gzFile file, const char *path, const SimChakraVisitor *visitor,
-                              GError **error)
-{
-    g_autoptr(GByteArray) record = g_byte_array_sized_new(1024);
-    RecordStatus status = RECORD_READ;
-    gsize n_read = 0;
-    for (; (status = read_record(file, record)) == RECORD_READ; n_read++) {
-        ProtobufCMessage *message =
-            protobuf_c_message_unpack(n_read == 0 ? &et__header__descriptor : &et__node__descriptor,
-                                      NULL, record->len, record->data);
-        if (message == NULL)
-            break;
-        gboolean is_taken = n_read == 0
-                                ? visitor->on_header((Et__Header *)message, visitor->data, error)
-                                : visitor->on_node((Et__Node *)message, visitor->data, error);
-        protobuf_c_message_free_unpacked(message, NULL);
-        if (!is_taken) {
-            g_prefix_error(error, "%s: ", path);
-            return FALSE;
-        }
-        if (n_read % RECORDS_PER_REPORT != 0 && record->len < LARGE_RECORD_BYTES)
-            continue;
-        if (!sim_trace_check_size(path, gzoffset(file), gztell(file), error))
-            return FALSE;
-        visitor->on_progress(gzoffset(file), visitor->data);
-    }
-    return status == RECORD_NONE ||
-           sim_refuse(error, "%s: the Chakra trace is %s in record %zu; copy or write it again",
-                      path, status == RECORD_CUT_SHORT ? "cut short" : "damaged", n_read + 1);
-}
-
-gboolean sim_chakra_stream(const char *path, const SimChakraVisitor *visitor, GError **error)
-{
-    gzFile file = gzopen(path, "rb");
-    if (file == NULL)
-        return sim_refuse(error, "%s: %s; check the path", path, g_strerror(errno));
-    gzbuffer(file, 1 << 17);
-    gboolean is_read = visit_records(file, path, visitor, error);
-    (void)gzclose(file);
-    return is_read;
+    if (length > MAX_RECORD_BYTES)
+        return refuse_record(input, index, error);
+    if ((index % RECORDS_PER_CHECK == 0 || length >= LARGE_RECORD_BYTES) &&
+        !sim_trace_input_check(input, error))
+        return FALSE;
+    g_autofree guint8 *record = g_malloc(length + 1);
+    if (gzread(input->file, record, (guint)length) == (int)length)
+        *message = protobuf_c_message_unpack(
+            index == 0 ? &et__header__descriptor : &et__node__descriptor, NULL, length, record);
+    return *message != NULL || refuse_record(input, index, error);
 }
 
 double sim_chakra_number(const Et__Attribute *attribute)

@@ -4,6 +4,7 @@
 #include "chakra.pb-c.h"
 #include "core/collective.h"
 #include "core/io/output.h"
+#include "trace/input.h"
 
 /* What PyTorch calls the node that lists a rank's process groups. */
 #define SIM_CHAKRA_GROUPS_NODE "## process_group:init ##"
@@ -24,16 +25,10 @@ void sim_chakra_write_record(SimOutput *output, const ProtobufCMessage *message)
 /* Whether the bytes begin with a header. */
 gboolean sim_chakra_recognises(const char *head, gsize size_bytes);
 
-/* The messages last only as long as the call. */
-typedef struct {
-    gboolean (*on_header)(const Et__Header *header, gpointer data, GError **error);
-    gboolean (*on_node)(const Et__Node *node, gpointer data, GError **error);
-    void (*on_progress)(gint64 offset_bytes, gpointer data); /* in the file as it is stored */
-    gpointer data;
-} SimChakraVisitor;
-
-/* Reads a file, plain or gzipped, one record at a time. */
-gboolean sim_chakra_stream(const char *path, const SimChakraVisitor *visitor, GError **error);
+/* Reads the next record, which is number @index of the open file: an Et__Header for 0, and else an
+ * Et__Node. The caller frees *@message, which stays NULL at the end of the file. */
+gboolean sim_chakra_read_record(SimTraceInput *input, gsize index, ProtobufCMessage **message,
+                                GError **error);
 
 /* Whichever type of number or flag it has; NaN for any other value. */
 double sim_chakra_number(const Et__Attribute *attribute);

@@ -107,7 +107,9 @@ static gboolean join_last_op(Waits *waits, guint index)
 static void place_exported(Waits *waits, guint index, const Frontier frontier)
 {
     const SimChakraNode *node = sim_chakra_node(waits->job, index);
-    if (g_str_equal(node->work->name, SIM_CHAKRA_GROUPS_NODE) || join_last_op(waits, index))
+    gboolean lists_groups = node->work->kind == SIM_NODE_MARKER &&
+                            g_str_equal(node->work->name, SIM_CHAKRA_GROUPS_NODE);
+    if (lists_groups || join_last_op(waits, index))
         return;
     guint number = add_op(waits, index, frontier);
     complete_with(waits, index, &number, node->work->kind != SIM_NODE_HOST_WAIT);

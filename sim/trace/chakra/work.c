@@ -84,14 +84,6 @@ static void read_group(const Et__Attribute *attribute, SimChakraWork *work)
     work->group = sim_chakra_intern(text != NULL ? text : number);
 }
 
-static void read_phase(const Et__Attribute *attribute, SimChakraWork *work)
-{
-    for (guint phase = 0; sim_phase_names[phase] != NULL; phase++) {
-        if (g_strcmp0(sim_chakra_text(attribute), sim_phase_names[phase]) == 0)
-            work->phase = (SimPhase)phase;
-    }
-}
-
 static void check_dimensions(const Et__Attribute *attribute, GPtrArray *notes)
 {
     gsize n_items =
@@ -113,7 +105,8 @@ static gboolean read_attributes(const Et__Node *node, GPtrArray *notes, Numbers 
         if (g_str_equal(attribute->name, "pg_name"))
             read_group(attribute, work);
         else if (g_str_equal(attribute->name, "phase"))
-            read_phase(attribute, work);
+            work->phase =
+                (SimPhase)MAX(sim_find_name(sim_chakra_text(attribute), sim_phase_names), 0);
         else if (g_str_equal(attribute->name, "involved_dim"))
             check_dimensions(attribute, notes);
         else if (!read_number(attribute, found, error))
@@ -214,16 +207,30 @@ static gboolean read_work(const Et__Node *node, GPtrArray *notes, SimChakraWork 
                                                    : read_message(node, &found, work, error);
 }
 
-gboolean sim_chakra_read_work(const Et__Node *node, GPtrArray *notes, SimChakraWork *work,
-                              gint *microbatch, GError **error)
+static void record_contents(SimChakraContents *has, const SimChakraWork *work)
 {
-    memset(work, 0, sizeof *work);
-    work->name = sim_chakra_intern(node->name);
-    work->group = g_intern_static_string("");
-    *microbatch = SIM_NO_INDEX;
+    has->work |= work->kind >= SIM_NODE_KERNEL;
+    has->timed_kernels |= work->kind == SIM_NODE_KERNEL && work->time_s > 0;
+    has->untimed_kernels |= work->kind == SIM_NODE_KERNEL && work->time_s == 0;
+    has->modelled_offloads |= sim_chakra_is_modelled_offload(work);
+    has->untimed_collectives |= work->kind == SIM_NODE_COLLECTIVE && work->time_s == 0;
+    has->named_groups |=
+        work->kind == SIM_NODE_COLLECTIVE && *work->group != '\0' && !g_str_equal(work->group, "0");
+}
+
+const SimChakraWork *sim_chakra_read_work(SimChakraJob *job, const Et__Node *node, gint *microbatch,
+                                          GError **error)
+{
+    SimChakraWork work;
+    memset(&work, 0, sizeof work);
+    work.name = sim_chakra_intern(node->name);
+    work.group = g_intern_static_string("");
     /* Metadata may use any name for an attribute. */
-    if (node->type == ET__NODE_TYPE__METADATA || read_work(node, notes, work, microbatch, error))
-        return TRUE;
-    g_prefix_error(error, "node %" PRIu64 " \"%s\": ", node->id, work->name);
-    return FALSE;
+    if (node->type != ET__NODE_TYPE__METADATA &&
+        !read_work(node, job->request->notes, &work, microbatch, error)) {
+        g_prefix_error(error, "node %" PRIu64 " \"%s\": ", node->id, work.name);
+        return NULL;
+    }
+    record_contents(&job->has, &work);
+    return sim_chakra_share_work(job, &work);
 }
