@@ -28,25 +28,39 @@ static double known_time_s(const SimOp *op)
            traffic_bytes / packing_bytes_per_s;
 }
 
+/* What two workers would write on the known machine. */
+static cJSON *known_result(const SimProbes *probes, gboolean overlaps)
+{
+    const SimProgram *program = probes->bench.program;
+    double collective_s = known_time_s(sim_program_op(program, probes->overlapping_collective));
+    cJSON *rank = cJSON_CreateObject();
+    cJSON *pairs = cJSON_AddArrayToObject(rank, "durations_and_gaps_s");
+    for (guint op = 0; op < program->ops->len; op++) {
+        double pair_s[] = {known_time_s(sim_program_op(program, op)), 0};
+        if (op == probes->overlapped_kernel && overlaps)
+            pair_s[0] += 0.2 * collective_s;
+        else if (op == probes->overlapped_kernel)
+            pair_s[1] = collective_s;
+        cJSON_AddItemToArray(pairs, cJSON_CreateDoubleArray(pair_s, 2));
+    }
+    cJSON *result = cJSON_Parse("{\"device\": \"known\", \"compute_units\": 1, \"tile\": 1}");
+    cJSON *ranks = cJSON_AddArrayToObject(result, "ranks");
+    cJSON_AddItemToArray(ranks, rank);
+    cJSON_AddItemToArray(ranks, cJSON_Duplicate(rank, TRUE));
+    return result;
+}
+
 START_TEST(test_fit_recovers_a_known_machine)
 {
     const gboolean overlaps = _i;
-    g_autoptr(SimProbes) probes = sim_probes_new(sim_find_backend("cpu", NULL), 2, 1U << SIM_FP32);
-    probes->n_host_devices = overlaps ? 2 : 1;
-    g_autoptr(SimReplayResult) result = sim_replay_result_new(probes->schedule);
-    result->device = (SimBackendDevice){"known", .compute_units = 1, .tile = 1};
-    g_array_append_vals(result->steps_s, &(double){1}, 1);
-    const SimProgram *program = sim_schedule_program(probes->schedule, 0);
-    for (guint rank = 0; rank < 2; rank++) {
-        SimOpTiming *timings = result->ranks[rank].timings;
-        for (guint op = 0; op < program->ops->len; op++)
-            timings[op].duration_s = known_time_s(sim_program_op(program, op));
-        double collective_s = timings[probes->overlapping_collective].duration_s;
-        timings[probes->overlapped_kernel].gap_s = overlaps ? 0 : collective_s;
-        timings[probes->overlapped_kernel].duration_s += overlaps ? 0.2 * collective_s : 0;
-    }
+    SimProbes probes = sim_probes_new(sim_find_backend("cpu", NULL), 2, 1U << SIM_FP32);
+    g_autoptr(SimSchedule) schedule = probes.bench.schedule;
+    probes.n_host_devices = overlaps ? 2 : 1;
+    g_autoptr(cJSON) result = known_result(&probes, overlaps);
 
-    SimCalibration fit = sim_fit_calibration(probes, result);
+    SimCalibration fit = sim_fit_calibration(&probes, result);
+    ck_assert_uint_eq(fit.n_ranks, schedule->n_ranks);
+    ck_assert_double_lt(fit.collective_error, 1e-6);
     assert_close(fit.device.flops_per_s, flops_per_s, 1e-6);
     assert_close(fit.device.packing_bytes_per_s, packing_bytes_per_s, 1e-6);
     assert_close(fit.device.family_bytes_per_s[SIM_KERNEL_NORM], bytes_per_s, 1e-6);

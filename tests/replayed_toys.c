@@ -6,7 +6,7 @@
 
 enum { READ = SIM_USE_READ, WRITE = SIM_USE_WRITE, BRIEF = SIM_USE_ALLOCATE | SIM_USE_FREE };
 
-static SimReplayResult *replay_on(const char *worker_name, const SimSchedule *schedule)
+static cJSON *replay_on(const char *worker_name, const SimSchedule *schedule)
 {
     g_autofree char *folder = g_path_get_dirname(built_program());
     g_autofree char *worker = g_build_filename(folder, worker_name, NULL);
@@ -14,7 +14,7 @@ static SimReplayResult *replay_on(const char *worker_name, const SimSchedule *sc
                                 .keeps_all = TRUE, .timeout_s = SIM_DEFAULT_TIMEOUT_S};
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GError) error = NULL;
-    SimReplayResult *result = sim_replay(schedule, &options, notes, &error);
+    cJSON *result = sim_replay(schedule, &options, notes, &error);
     assert_no_error(error);
     return result;
 }
@@ -63,10 +63,11 @@ START_TEST(test_every_collective_passes_its_payload_check)
                                          .uses = uses,
                                          .n_uses = collectives[i / 2].n_uses});
     }
-    g_autoptr(SimReplayResult) result = replay_on("shardsim-worker-cpu", schedule);
-    ck_assert_uint_eq(result->n_checked, 2 * G_N_ELEMENTS(collectives));
+    g_autoptr(cJSON) result = replay_on("shardsim-worker-cpu", schedule);
+    ck_assert_uint_eq((guint)json_number(result, "payloads_checked"),
+                      2 * G_N_ELEMENTS(collectives));
     /* Only the all-to-all with one buffer needs a third. */
-    ck_assert_double_eq(result->ranks[0].memory.reserved_bytes, 3 * sizes_bytes[0]);
+    ck_assert_double_eq(json_number(result, "memory.reserved_bytes"), 3 * sizes_bytes[0]);
 }
 END_TEST
 
@@ -97,9 +98,9 @@ START_TEST(test_experts_and_their_permutations_need_no_workspace)
     issue_kernel(schedule, permutation,
                  (SimBufferUse[]){routed, use_activation(schedule, 4 * KIB, WRITE)}, 2);
 
-    g_autoptr(SimReplayResult) result = replay_on("shardsim-worker-cpu", schedule);
-    ck_assert_double_eq(result->ranks[0].memory.peak_bytes, (32 + 32 + 8 + 16) * KIB);
-    ck_assert_double_eq(result->ranks[0].memory.reserved_bytes, (32 + 32 + 8 + 16) * KIB);
+    g_autoptr(cJSON) result = replay_on("shardsim-worker-cpu", schedule);
+    ck_assert_double_eq(json_number(result, "memory.peak_bytes"), (32 + 32 + 8 + 16) * KIB);
+    ck_assert_double_eq(json_number(result, "memory.reserved_bytes"), (32 + 32 + 8 + 16) * KIB);
 }
 END_TEST
 
@@ -145,9 +146,9 @@ START_TEST(test_offloaded_buffers_lie_outside_the_device)
     issue_copy(schedule, SIM_HOST_NVME_WRITE, host[1], swapped, 12 * n);
     issue_copy(schedule, SIM_HOST_LINK_IN, host[2], weights, 2 * n);
 
-    g_autoptr(SimReplayResult) result = replay_on(workers[_i], schedule);
-    ck_assert_double_eq(result->ranks[0].memory.reserved_bytes, (4 + 2) * n);
-    ck_assert_double_eq(result->ranks[0].memory.offloaded_bytes, (12 + 4 + 12 + 2) * n);
+    g_autoptr(cJSON) result = replay_on(workers[_i], schedule);
+    ck_assert_double_eq(json_number(result, "memory.reserved_bytes"), (4 + 2) * n);
+    ck_assert_double_eq(json_number(result, "memory.offloaded_bytes"), (12 + 4 + 12 + 2) * n);
 }
 END_TEST
 

@@ -19,17 +19,3 @@ const SimBackendKind *sim_find_backend(const char *name, GError **error)
     (void)sim_refuse(error, "--backend: \"%s\" is not a back end; %s", name, choices);
     return NULL;
 }
-
-char *sim_find_worker(const SimBackendKind *backend, GError **error)
-{
-    g_autofree char *name = g_strconcat("shardsim-worker-", backend->name, NULL);
-    g_autofree char *own_path = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(own_path != NULL ? own_path : ".");
-    g_autofree char *beside = g_build_filename(folder, name, NULL);
-    char *path =
-        g_find_program_in_path(g_file_test(beside, G_FILE_TEST_IS_EXECUTABLE) ? beside : name);
-    if (path == NULL)
-        (void)sim_refuse(error, "--backend: %s is not built; it needs %s when configure runs", name,
-                         backend->needs);
-    return path;
-}

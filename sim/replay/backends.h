@@ -16,6 +16,3 @@ typedef struct {
 
 /* The default if @name is NULL. */
 const SimBackendKind *sim_find_backend(const char *name, GError **error);
-
-/* The path of its worker: beside this program, or else on the PATH. The caller frees it. */
-char *sim_find_worker(const SimBackendKind *backend, GError **error);

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "core/error.h"
+#include "core/io/json_reader.h"
 #include "core/units.h"
 #include "plan/memory.h"
 #include "replay/host_memory.h"
@@ -47,51 +48,38 @@ static gboolean check_room(const SimSchedule *schedule, const SimBackendKind *ba
     return TRUE;
 }
 
-/* The files of one job, in a folder of its own. */
-typedef struct {
-    char *folder, *schedule, *status, *result, *log;
-} JobFiles;
-
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
+/* The path that the user gave, or the back end's worker: beside this program, or else on the PATH.
+ */
+static char *find_worker(const SimReplayOptions *options, GError **error)
 {
-    return g_remove(path);
+    if (options->worker_path != NULL) {
+        char *path = g_find_program_in_path(options->worker_path);
+        if (path == NULL)
+            (void)sim_refuse(error, "--worker: %s is not a program; check the path",
+                             options->worker_path);
+        return path;
+    }
+    g_autofree char *name = g_strconcat("shardsim-worker-", options->backend->name, NULL);
+    g_autofree char *own_path = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(own_path != NULL ? own_path : ".");
+    g_autofree char *beside = g_build_filename(folder, name, NULL);
+    char *path =
+        g_find_program_in_path(g_file_test(beside, G_FILE_TEST_IS_EXECUTABLE) ? beside : name);
+    if (path == NULL)
+        (void)sim_refuse(error, "--backend: %s is not built; it needs %s when configure runs", name,
+                         options->backend->needs);
+    return path;
 }
 
-/* The folder also holds what mpirun leaves when it is interrupted. */
-static void remove_files(JobFiles *files)
+/* All but the job's files. */
+static GPtrArray *start_command(const char *worker, guint n_ranks, const SimReplayOptions *options)
 {
-    if (files->folder != NULL)
-        nftw(files->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    char *paths[] = {files->schedule, files->status, files->result, files->log, files->folder};
-    for (gsize i = 0; i < G_N_ELEMENTS(paths); i++)
-        g_free(paths[i]);
-}
-
-static gboolean name_files(JobFiles *files, GError **error)
-{
-    files->folder = g_dir_make_tmp("shardsim-XXXXXX", error);
-    if (files->folder == NULL)
-        return FALSE;
-    files->schedule = g_build_filename(files->folder, "job.schedule", NULL);
-    files->status = g_build_filename(files->folder, "status", NULL);
-    files->result = g_build_filename(files->folder, "result.json", NULL);
-    files->log = g_build_filename(files->folder, "log", NULL);
-    return TRUE;
-}
-
-static GPtrArray *build_command(const char *worker, guint n_ranks, const SimReplayOptions *options,
-                                const JobFiles *files)
-{
-    const char *words[] = {"mpirun", "--oversubscribe", "--bind-to", "none", "-n", NULL};
+    const char *words[] = {"mpirun", "--oversubscribe", "--bind-to", "none", "-n"};
     GPtrArray *command = g_ptr_array_new_with_free_func(g_free);
-    for (const char **word = words; *word != NULL; word++)
-        g_ptr_array_add(command, g_strdup(*word));
+    for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
+        g_ptr_array_add(command, g_strdup(words[i]));
     g_ptr_array_add(command, g_strdup_printf("%u", n_ranks));
     g_ptr_array_add(command, g_strdup(worker));
-    g_ptr_array_add(command, g_strdup(files->schedule));
-    g_ptr_array_add(command, g_strconcat("--status=", files->status, NULL));
-    g_ptr_array_add(command, g_strconcat("--result=", files->result, NULL));
     g_ptr_array_add(command, g_strdup_printf("--warmup=%" PRId64, options->n_warmup));
     g_ptr_array_add(command, g_strdup_printf("--steps=%" PRId64, options->n_steps));
     g_ptr_array_add(command,
@@ -100,7 +88,6 @@ static GPtrArray *build_command(const char *worker, guint n_ranks, const SimRepl
         g_ptr_array_add(command, g_strdup("--keep-all"));
     if (options->trace_path != NULL)
         g_ptr_array_add(command, g_strconcat("--trace=", options->trace_path, NULL));
-    g_ptr_array_add(command, NULL);
     return command;
 }
 
@@ -122,35 +109,61 @@ static char **build_environment(guint n_ranks, const char *folder)
     return environment;
 }
 
-static SimReplayResult *run_job(const SimSchedule *schedule, const SimReplayOptions *options,
-                                const char *worker, JobFiles *files, GError **error)
+static cJSON *load_result(const char *path, GError **error)
 {
-    if (!name_files(files, error) || !sim_schedule_save(schedule, files->schedule, error))
+    g_autoptr(cJSON) result = sim_json_load_object(path, error);
+    if (result != NULL &&
+        (sim_json_number(result, "format", 0) != 1 || sim_json_text(result, "device") == NULL ||
+         sim_json_text(result, "summary") == NULL)) {
+        (void)sim_fail(
+            error, "the worker's result cannot be read; build it and shardsim from one version");
         return NULL;
-    g_autoptr(GPtrArray) command = build_command(worker, schedule->n_ranks, options, files);
-    g_auto(GStrv) environment = build_environment(schedule->n_ranks, files->folder);
-    SimSupervision job = {schedule,   (char **)command->pdata, environment, files->status,
-                          files->log, options->timeout_s};
-    return sim_supervise(&job, error) ? sim_replay_result_load(schedule, files->result, error)
-                                      : NULL;
+    }
+    return g_steal_pointer(&result);
 }
 
-SimReplayResult *sim_replay(const SimSchedule *schedule, const SimReplayOptions *options,
-                            GPtrArray *notes, GError **error)
+static cJSON *run_job(const SimSchedule *schedule, const SimReplayOptions *options,
+                      const char *worker, const char *folder, GError **error)
 {
-    g_autofree char *worker = options->worker_path != NULL
-                                  ? g_find_program_in_path(options->worker_path)
-                                  : sim_find_worker(options->backend, error);
-    if (worker == NULL && options->worker_path != NULL)
-        (void)sim_refuse(error, "--worker: %s is not a program; check the path",
-                         options->worker_path);
+    g_autofree char *schedule_path = g_build_filename(folder, "job.schedule", NULL);
+    g_autofree char *status_path = g_build_filename(folder, "status", NULL);
+    g_autofree char *result_path = g_build_filename(folder, "result.json", NULL);
+    g_autofree char *log_path = g_build_filename(folder, "log", NULL);
+    g_autoptr(GPtrArray) command = start_command(worker, schedule->n_ranks, options);
+    g_ptr_array_add(command, g_strdup(schedule_path));
+    g_ptr_array_add(command, g_strconcat("--status=", status_path, NULL));
+    g_ptr_array_add(command, g_strconcat("--result=", result_path, NULL));
+    g_ptr_array_add(command, NULL);
+
+    g_auto(GStrv) environment = build_environment(schedule->n_ranks, folder);
+    SimSupervision job = {schedule, (char **)command->pdata, environment, status_path,
+                          log_path, options->timeout_s};
+    if (!sim_schedule_save(schedule, schedule_path, error) || !sim_supervise(&job, error))
+        return NULL;
+    return load_result(result_path, error);
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
+{
+    return g_remove(path);
+}
+
+cJSON *sim_replay(const SimSchedule *schedule, const SimReplayOptions *options, GPtrArray *notes,
+                  GError **error)
+{
+    g_autofree char *worker = find_worker(options, error);
     if (worker == NULL || !check_room(schedule, options->backend, notes, error))
         return NULL;
 
-    JobFiles files = {0};
+    cJSON *result = NULL;
     sim_hold_interrupts();
-    SimReplayResult *result = run_job(schedule, options, worker, &files, error);
-    remove_files(&files);
+    g_autofree char *folder = g_dir_make_tmp("shardsim-XXXXXX", error);
+    if (folder != NULL) {
+        result = run_job(schedule, options, worker, folder, error);
+        /* The folder also holds what mpirun leaves when it is interrupted. */
+        nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    }
     sim_release_interrupts();
     return result;
 }

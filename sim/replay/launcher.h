@@ -1,8 +1,10 @@
-/* Replaying a schedule on this machine: starting the workers, and watching over them. */
+/* Replays a schedule on this machine: starts the workers under mpirun, and hands on the JSON result
+ * that they write. */
 #pragma once
 
+#include "core/io/json.h"
+#include "core/schedule.h"
 #include "replay/backends.h"
-#include "replay/result.h"
 
 enum { SIM_DEFAULT_WARMUP = 2, SIM_DEFAULT_STEPS = 11, SIM_DEFAULT_TIMEOUT_S = 60 };
 
@@ -16,7 +18,8 @@ typedef struct {
     const char *trace_path; /* or NULL */
 } SimReplayOptions;
 
-/* Refuses a schedule that would not fit in memory. If a signal interrupts it, it ends the workers
- * and then raises that signal again. */
-SimReplayResult *sim_replay(const SimSchedule *schedule, const SimReplayOptions *options,
-                            GPtrArray *notes, GError **error);
+/* Returns the result that worker/report.c describes, which the caller frees. Refuses a schedule
+ * that would not fit in memory. If a signal interrupts it, it ends the workers and then raises that
+ * signal again. */
+cJSON *sim_replay(const SimSchedule *schedule, const SimReplayOptions *options, GPtrArray *notes,
+                  GError **error);

@@ -61,14 +61,15 @@ cJSON *sim_write_schedule_result(const SimExperiment *experiment, const SimBacke
 }
 
 /* "summary" has the lines that a worker prints when the user starts it. */
-static void add_measurements(cJSON *root, const SimReplayResult *measured,
-                             const SimWorkload *workload)
+static void add_measurements(cJSON *root, cJSON *measured, const SimWorkload *workload)
 {
-    g_autofree char *summary = sim_replay_result_describe(measured);
+    static const char *const keys[] = {
+        "device",       "step_s",           "spread", "steps_s", "disturbed_steps_s",
+        "warmup_steps", "payloads_checked", "memory", "summary"};
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
+        cJSON_AddItemToObject(root, keys[i], cJSON_DetachItemFromObject(measured, keys[i]));
     double n_tokens = (double)workload->parallel.global_batch * (double)workload->seq;
-    sim_replay_result_summarise(measured, root);
     cJSON_AddNumberToObject(root, "tokens_per_s", n_tokens / sim_json_number(root, "step_s", 0));
-    cJSON_AddStringToObject(root, "summary", summary);
 }
 
 cJSON *sim_measured_result(const SimExperiment *experiment, const SimReplayOptions *options,
@@ -77,7 +78,7 @@ cJSON *sim_measured_result(const SimExperiment *experiment, const SimReplayOptio
     const SimSchedule *schedule = experiment->schedule;
     GPtrArray *notes = experiment->workload->notes;
     g_autoptr(cJSON) root = start_result(experiment, options->backend);
-    g_autoptr(SimReplayResult) measured = sim_replay(schedule, options, notes, error);
+    g_autoptr(cJSON) measured = sim_replay(schedule, options, notes, error);
     if (measured == NULL)
         return NULL;
     add_measurements(root, measured, experiment->workload);
@@ -99,19 +100,20 @@ gboolean sim_measure_kernels(SimExperiment *experiment, guint rank, const SimRep
 {
     GPtrArray *notes = experiment->workload->notes;
     g_autoptr(SimKernelTable) table = sim_kernel_table_new();
-    g_autoptr(SimReplayResult) measured =
+    g_autoptr(cJSON) measured =
         sim_replay_solo(experiment->schedule, rank, options, table, notes, error);
     g_autoptr(SimOutput) output = measured != NULL ? sim_output_open(path, error) : NULL;
     if (output == NULL)
         return FALSE;
-    sim_kernel_table_write(
-        table, (SimKernelSource){measured->device.name, options->backend->only_precision}, output);
+    const char *device = sim_json_text(measured, "device");
+    sim_kernel_table_write(table, (SimKernelSource){device, options->backend->only_precision},
+                           output);
     sim_kernel_table_apply(table, experiment->schedule);
     experiment->kernel_times = g_intern_string(path);
     sim_note(notes,
              "rank %u ran for real on %s; messages, offloads, memory capacity and the peak behind "
              "MFU are those of %s",
-             rank, measured->device.name, experiment->platform->name);
+             rank, device, experiment->platform->name);
     sim_note(notes,
              "the times of its %u kinds of kernel are in %s; name that file after the workload to "
              "run with them",

@@ -1,6 +1,7 @@
 #include "replay/calibration/bench.h"
 
 #include "replay/operands.h"
+#include "replay/statistics.h"
 
 SimBench sim_bench_new(guint n_ranks, SimDtype precision, gint64 pool_bytes)
 {
@@ -20,16 +21,18 @@ SimBench sim_bench_new(guint n_ranks, SimDtype precision, gint64 pool_bytes)
 }
 
 /* The states of one kernel must not overlap, so each of them has a pool of its own. */
-static guint pool_for(SimBench *bench, SimDtype dtype, guint ordinal, gint64 size_bytes)
+static SimBufferUse use_pool(SimBench *bench, SimTier tier, SimDtype dtype, guint ordinal,
+                             gint64 size_bytes, guint access)
 {
-    guint *pool = &bench->pools[dtype][ordinal];
+    guint *pool = &bench->pools[tier][dtype][ordinal];
     if (*pool == 0)
         *pool = sim_program_add_buffer(bench->program,
                                        (SimBuffer){"states", SIM_MEMORY_WEIGHTS, SIM_SCOPE_RESIDENT,
-                                                   bench->pool_bytes, .dtype = dtype});
+                                                   tier == SIM_TIER_DEVICE ? bench->pool_bytes : 0,
+                                                   dtype, tier});
     SimBuffer *buffer = sim_program_buffer(bench->program, *pool);
     buffer->size_bytes = MAX(buffer->size_bytes, size_bytes);
-    return *pool;
+    return (SimBufferUse){*pool, .flags = access};
 }
 
 static SimBufferUse use_for(SimBench *bench, const SimOperandRole *role, SimUseFlags access,
@@ -37,9 +40,8 @@ static SimBufferUse use_for(SimBench *bench, const SimOperandRole *role, SimUseF
 {
     gint64 size_bytes = role->elements * sim_dtype_bytes(role->dtype);
     if (role->is_state) /* a pool that is only read keeps its random numbers */
-        return (SimBufferUse){
-            pool_for(bench, role->dtype, access == SIM_USE_READ ? 0 : ++*n_states, size_bytes),
-            .flags = access};
+        return use_pool(bench, SIM_TIER_DEVICE, role->dtype,
+                        access == SIM_USE_READ ? 0 : ++*n_states, size_bytes, access);
     SimBuffer buffer = {"operand", SIM_MEMORY_ACTIVATIONS, SIM_SCOPE_PASS, size_bytes,
                         .dtype = role->dtype};
     return (SimBufferUse){sim_program_add_buffer(bench->program, buffer),
@@ -76,8 +78,8 @@ guint sim_bench_store_kernel(SimBench *bench, SimKernel kernel)
 guint sim_bench_store_collective(SimBench *bench, SimCollective collective, gint64 size_bytes)
 {
     SimMessage message = {bench->group_slot, size_bytes};
-    SimBufferUse use = {pool_for(bench, bench->schedule->precision, 1, size_bytes),
-                        .flags = SIM_USE_READ | SIM_USE_WRITE};
+    SimBufferUse use = use_pool(bench, SIM_TIER_DEVICE, bench->schedule->precision, 1, size_bytes,
+                                SIM_USE_READ | SIM_USE_WRITE);
     SimOp op = {
         .kind = SIM_OP_COLLECTIVE,
         .name = sim_collective_names[collective],
@@ -92,24 +94,12 @@ guint sim_bench_store_collective(SimBench *bench, SimCollective collective, gint
     return sim_program_store(bench->program, &op);
 }
 
-static SimBufferUse use_host_pool(SimBench *bench, guint ordinal, SimUseFlags access,
-                                  gint64 size_bytes)
-{
-    guint *pool = &bench->host_pools[ordinal];
-    if (*pool == 0)
-        *pool = sim_program_add_buffer(
-            bench->program, (SimBuffer){"host states", SIM_MEMORY_OPTIMIZER, SIM_SCOPE_RESIDENT,
-                                        .dtype = SIM_FP32, .tier = SIM_TIER_HOST});
-    SimBuffer *buffer = sim_program_buffer(bench->program, *pool);
-    buffer->size_bytes = MAX(buffer->size_bytes, size_bytes);
-    return (SimBufferUse){*pool, .flags = access};
-}
-
 guint sim_bench_store_offload(SimBench *bench, SimHostResource resource, gint64 size_bytes)
 {
-    SimBufferUse uses[3] = {use_host_pool(bench, 0, SIM_USE_READ, size_bytes),
-                            use_host_pool(bench, 1, SIM_USE_WRITE, 2 * size_bytes),
-                            use_host_pool(bench, 2, SIM_USE_WRITE, size_bytes)};
+    SimBufferUse uses[] = {
+        use_pool(bench, SIM_TIER_HOST, SIM_FP32, 0, size_bytes, SIM_USE_READ),
+        use_pool(bench, SIM_TIER_HOST, SIM_FP32, 1, 2 * size_bytes, SIM_USE_WRITE),
+        use_pool(bench, SIM_TIER_HOST, SIM_FP32, 2, size_bytes, SIM_USE_WRITE)};
     SimOp op = {SIM_OP_OFFLOAD,
                 .name = sim_host_resource_names[resource],
                 .resource = resource,
@@ -119,9 +109,9 @@ guint sim_bench_store_offload(SimBench *bench, SimHostResource resource, gint64 
                 .uses = uses,
                 .n_uses = resource == SIM_HOST_CPU ? 3 : 2};
     if (resource == SIM_HOST_LINK_OUT)
-        uses[0].buffer = pool_for(bench, SIM_FP32, 0, size_bytes);
+        uses[0] = use_pool(bench, SIM_TIER_DEVICE, SIM_FP32, 0, size_bytes, SIM_USE_READ);
     if (resource == SIM_HOST_LINK_IN)
-        uses[1].buffer = pool_for(bench, SIM_FP32, 1, size_bytes);
+        uses[1] = use_pool(bench, SIM_TIER_DEVICE, SIM_FP32, 1, size_bytes, SIM_USE_WRITE);
     if (resource == SIM_HOST_CPU) {
         op.kernel = (SimKernel){SIM_FUNCTION_OPTIMIZER, SIM_FP32,
                                 .block = {1, size_bytes / sim_dtype_bytes(SIM_FP32), 2}};
@@ -131,9 +121,10 @@ guint sim_bench_store_offload(SimBench *bench, SimHostResource resource, gint64 
     return sim_program_store(bench->program, &op);
 }
 
-void sim_bench_issue(SimBench *bench, guint op)
+void sim_bench_issue(SimBench *bench, guint op, guint n_times)
 {
-    sim_program_call(bench->program, (SimCall){op, 1, SIM_NO_INDEX, SIM_NO_INDEX});
+    for (guint i = 0; i < n_times; i++)
+        sim_program_call(bench->program, (SimCall){op, 1, SIM_NO_INDEX, SIM_NO_INDEX});
 }
 
 void sim_bench_wait(SimBench *bench)
@@ -141,4 +132,28 @@ void sim_bench_wait(SimBench *bench)
     sim_program_issue(bench->program,
                       &(SimOp){SIM_OP_MARKER, .name = "wait", .wait_streams = SIM_ALL_STREAMS},
                       SIM_NO_INDEX, SIM_NO_INDEX);
+}
+
+/* All ranks do the same, so one that was slow throughout was disturbed. */
+SimOpTiming *sim_bench_timings(const SimProgram *program, const cJSON *result)
+{
+    const cJSON *ranks = sim_json_member(result, "ranks");
+    gsize n_ranks = (gsize)cJSON_GetArraySize(ranks);
+    gsize n_ops = program->ops->len;
+    g_autofree double *durations_s = g_new0(double, n_ops *n_ranks);
+    g_autofree double *gaps_s = g_new0(double, n_ops *n_ranks);
+    for (gsize rank = 0; rank < n_ranks; rank++) {
+        const cJSON *pairs =
+            sim_json_member(cJSON_GetArrayItem(ranks, (int)rank), "durations_and_gaps_s");
+        const cJSON *pair = cJSON_GetArrayItem(pairs, 0);
+        for (gsize op = 0; op < n_ops && pair != NULL; op++, pair = pair->next) {
+            durations_s[op * n_ranks + rank] = cJSON_GetNumberValue(cJSON_GetArrayItem(pair, 0));
+            gaps_s[op * n_ranks + rank] = cJSON_GetNumberValue(cJSON_GetArrayItem(pair, 1));
+        }
+    }
+    SimOpTiming *timings = g_new(SimOpTiming, n_ops);
+    for (gsize op = 0; op < n_ops; op++)
+        timings[op] = (SimOpTiming){sim_undisturbed_mean(durations_s + op * n_ranks, n_ranks),
+                                    sim_undisturbed_mean(gaps_s + op * n_ranks, n_ranks)};
+    return timings;
 }

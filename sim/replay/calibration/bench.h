@@ -1,13 +1,15 @@
-/* Schedules that run kernels and messages by themselves, to time them. Every rank does the same. */
+/* Builds schedules that run kernels and messages by themselves, with every rank doing the same, and
+ * reads their operations' times from the replay's result. */
 #pragma once
 
+#include "core/io/json.h"
 #include "core/schedule.h"
 
 typedef struct {
     SimSchedule *schedule;
     SimProgram *program;
-    guint pools[SIM_N_DTYPES][3]; /* resident buffers that stand for model states, or 0 */
-    guint host_pools[3];          /* the same on the host, in fp32 */
+    guint pools[SIM_N_TIERS][SIM_N_DTYPES]
+               [3]; /* resident buffers that stand for model states, or 0 */
     gint64 pool_bytes;
     guint group_slot;
 } SimBench;
@@ -24,7 +26,15 @@ guint sim_bench_store_collective(SimBench *bench, SimCollective collective, gint
 /* A copy of @size_bytes, or for the host's CPU an Adam step on as many bytes of fp32 weights. */
 guint sim_bench_store_offload(SimBench *bench, SimHostResource resource, gint64 size_bytes);
 
-void sim_bench_issue(SimBench *bench, guint op);
+void sim_bench_issue(SimBench *bench, guint op, guint n_times);
 
 /* Makes the compute stream wait for all that is issued. */
 void sim_bench_wait(SimBench *bench);
+
+typedef struct {
+    double duration_s;
+    double gap_s; /* since the operation before it on its stream ended */
+} SimOpTiming;
+
+/* By stored operation of @program, which every rank ran. The caller frees the list. */
+SimOpTiming *sim_bench_timings(const SimProgram *program, const cJSON *result);

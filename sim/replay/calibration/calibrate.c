@@ -14,13 +14,12 @@ static gboolean ask_dtypes(const SimReplayOptions *options, guint *dtypes, GPtrA
         return TRUE;
     SimBench bench = sim_bench_new(1, dtype, 0);
     g_autoptr(SimSchedule) schedule = bench.schedule;
-    sim_bench_issue(&bench, sim_bench_store_kernel(
-                                &bench, (SimKernel){SIM_FUNCTION_ADD, dtype, .block = {1, 64, 0}}));
+    SimKernel tiny = {SIM_FUNCTION_ADD, dtype, .block = {1, 64, 0}};
+    sim_bench_issue(&bench, sim_bench_store_kernel(&bench, tiny), 1);
     SimReplayOptions brief = *options;
     brief.n_steps = 1;
-    g_autoptr(SimReplayResult) result = sim_replay(schedule, &brief, notes, error);
-    if (result != NULL)
-        *dtypes = result->device.dtypes;
+    g_autoptr(cJSON) result = sim_replay(schedule, &brief, notes, error);
+    *dtypes = (guint)sim_json_number(result, "dtypes", 0);
     return result != NULL;
 }
 
@@ -30,14 +29,15 @@ gboolean sim_calibrate(const SimReplayOptions *options, guint n_ranks, SimCalibr
     guint dtypes = 0;
     if (!ask_dtypes(options, &dtypes, notes, error))
         return FALSE;
-    g_autoptr(SimProbes) probes = sim_probes_new(options->backend, n_ranks, dtypes);
-    g_autoptr(SimReplayResult) result = sim_replay(probes->schedule, options, notes, error);
+    SimProbes probes = sim_probes_new(options->backend, n_ranks, dtypes);
+    g_autoptr(SimSchedule) schedule = probes.bench.schedule;
+    g_autoptr(cJSON) result = sim_replay(schedule, options, notes, error);
     if (result == NULL)
         return FALSE;
-    *calibration = sim_fit_calibration(probes, result);
+    *calibration = sim_fit_calibration(&probes, result);
     calibration->device.only_precision = options->backend->only_precision;
     calibration->device.host_memory_bytes =
-        (double)sim_host_memory().total_bytes * probes->n_host_devices / n_ranks;
+        (double)sim_host_memory().total_bytes * probes.n_host_devices / n_ranks;
     return TRUE;
 }
 

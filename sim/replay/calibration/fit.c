@@ -10,24 +10,10 @@
 
 typedef struct {
     const SimProbes *probes;
-    const SimReplayResult *result;
     const SimProgram *program;
+    const SimOpTiming *timings;
     SimDevice *device;
 } Fit;
-
-/* All ranks do the same, so one that was slow throughout was disturbed. */
-static SimOpTiming timing_of(const Fit *fit, guint op)
-{
-    guint n_ranks = fit->result->n_ranks;
-    g_autofree double *durations_s = g_new(double, n_ranks);
-    g_autofree double *gaps_s = g_new(double, n_ranks);
-    for (guint rank = 0; rank < n_ranks; rank++) {
-        durations_s[rank] = fit->result->ranks[rank].timings[op].duration_s;
-        gaps_s[rank] = fit->result->ranks[rank].timings[op].gap_s;
-    }
-    return (SimOpTiming){sim_undisturbed_mean(durations_s, n_ranks),
-                         sim_undisturbed_mean(gaps_s, n_ranks)};
-}
 
 /* What is left of a measured time without a fixed part. Noise may not take it all. */
 static double less_s(double time_s, double fixed_s)
@@ -49,11 +35,9 @@ static GArray *list_samples(const Fit *fit, SimKernelFamily family, SimDtype dty
                       .compute_units = fit->device->compute_units,
                       .tile = fit->device->tile};
     GArray *samples = g_array_new(FALSE, FALSE, sizeof(Sample));
-    for (guint i = 0; i < fit->probes->kernels->len; i++) {
-        guint op = g_array_index(fit->probes->kernels, guint, i);
+    for (guint op = fit->probes->kernels.first; op < fit->probes->kernels.end; op++) {
         const SimKernel *kernel = &sim_program_op(fit->program, op)->kernel;
-        Sample sample = {kernel,
-                         less_s(timing_of(fit, op).duration_s, fit->device->kernel_latency_s),
+        Sample sample = {kernel, less_s(fit->timings[op].duration_s, fit->device->kernel_latency_s),
                          sim_kernel_time_s(&unit, kernel)};
         if (sim_kernel_family(kernel) == family &&
             (dtype == SIM_N_DTYPES || kernel->dtype == dtype))
@@ -123,7 +107,7 @@ static double matmul_error(const Fit *fit, SimDtype dtype)
 static void fit_kernels(const Fit *fit, SimDtype dtype)
 {
     SimDevice *device = fit->device;
-    SimOpTiming tiny = timing_of(fit, fit->probes->tiny_kernel);
+    SimOpTiming tiny = fit->timings[fit->probes->tiny_kernel];
     device->kernel_latency_s = tiny.duration_s;
     device->launch_s = MAX(tiny.duration_s + tiny.gap_s, 1e-9);
 
@@ -151,7 +135,7 @@ static double offload_rate(const Fit *fit, SimHostResource first, SimHostResourc
     for (SimHostResource resource = first; resource <= last; resource++) {
         guint op = fit->probes->offloads[resource];
         total_bytes += (double)sim_program_op(fit->program, op)->kernel.traffic_bytes;
-        total_s += less_s(timing_of(fit, op).duration_s, fit->device->kernel_latency_s);
+        total_s += less_s(fit->timings[op].duration_s, fit->device->kernel_latency_s);
     }
     return total_bytes / total_s;
 }
@@ -168,77 +152,79 @@ static void fit_host(const Fit *fit)
     device->host_cpu_bytes_per_s = n_devices * offload_rate(fit, SIM_HOST_CPU, SIM_HOST_CPU);
 }
 
-/* What each rank sends, over the time beyond the latency. */
-static double bus_rate(const Fit *fit, SimCollective collective, GArray *errors)
-{
-    double sent_bytes[64];
-    double times_s[64];
-    double total_bytes = 0;
-    double total_s = 0;
-    guint count = 0;
-    for (guint i = 0; i < fit->probes->collectives->len && count < G_N_ELEMENTS(times_s); i++) {
-        guint index = g_array_index(fit->probes->collectives, guint, i);
-        const SimOp *op = sim_program_op(fit->program, index);
-        if (op->collective != collective)
-            continue;
-        total_bytes += sent_bytes[count] =
-            (double)op->messages->size_bytes * sim_bus_factor(collective, fit->result->n_ranks);
-        total_s += times_s[count++] =
-            less_s(timing_of(fit, index).duration_s, fit->device->collective_latency_s);
-    }
-    for (guint i = 0; i < count; i++)
-        g_array_append_vals(
-            errors, &(double){fabs(sent_bytes[i] * total_s / total_bytes / times_s[i] - 1)}, 1);
-    return total_bytes / total_s;
-}
-
 /* If the kernel did not even start until the collective was nearly over, nothing overlaps. */
 static double overlap_cost(const Fit *fit)
 {
-    SimOpTiming overlapped = timing_of(fit, fit->probes->overlapped_kernel);
-    double collective_s = timing_of(fit, fit->probes->overlapping_collective).duration_s;
+    SimOpTiming overlapped = fit->timings[fit->probes->overlapped_kernel];
+    double collective_s = fit->timings[fit->probes->overlapping_collective].duration_s;
     if (overlapped.gap_s > 0.75 * collective_s)
         return 1;
-    double lost_s = overlapped.duration_s - timing_of(fit, fit->probes->lone_kernel).duration_s;
+    double lost_s = overlapped.duration_s - fit->timings[fit->probes->lone_kernel].duration_s;
     return CLAMP(lost_s / MIN(collective_s, overlapped.duration_s), 0, 0.9);
+}
+
+/* The bus bandwidth of the probes of @collective that are stored from @first up to @end: what each
+ * rank sends, over the time beyond the latency. */
+static double bus_rate(const Fit *fit, SimCollective collective, guint first, guint end)
+{
+    double bus_factor = sim_bus_factor(collective, fit->probes->bench.schedule->n_ranks);
+    double total_bytes = 0;
+    double total_s = 0;
+    for (guint i = first; i < end; i++) {
+        const SimOp *op = sim_program_op(fit->program, i);
+        if (op->collective != collective)
+            continue;
+        total_bytes += (double)op->messages->size_bytes * bus_factor;
+        total_s += less_s(fit->timings[i].duration_s, fit->device->collective_latency_s);
+    }
+    return total_bytes / total_s;
 }
 
 /* The fastest of the three ring collectives gives the link's rate. */
 static void fit_messages(const Fit *fit, SimCalibration *calibration)
 {
     SimDevice *device = fit->device;
-    g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(double));
-    device->collective_latency_s = timing_of(fit, fit->probes->tiny_collective).duration_s;
+    guint first = fit->probes->collectives.first;
+    guint end = fit->probes->collectives.end;
+    device->collective_latency_s = fit->timings[fit->probes->tiny_collective].duration_s;
     device->collective_share = overlap_cost(fit);
     double rates[SIM_N_COLLECTIVES];
     for (SimCollective collective = 0; collective < SIM_N_COLLECTIVES; collective++)
-        rates[collective] = bus_rate(fit, collective, errors);
+        rates[collective] = bus_rate(fit, collective, first, end);
     calibration->link_bytes_per_s =
         MAX(MAX(rates[SIM_ALL_REDUCE], rates[SIM_ALL_GATHER]), rates[SIM_REDUCE_SCATTER]);
     for (SimCollective collective = 0; collective < SIM_N_COLLECTIVES; collective++)
         device->collective_efficiencies[collective] =
             CLAMP(rates[collective] / calibration->link_bytes_per_s, 0.001, 1);
-    calibration->collective_error = sim_median((const double *)errors->data, errors->len);
+
+    g_autofree double *errors = g_new(double, end - first);
+    for (guint i = first; i < end; i++) {
+        SimCollective collective = sim_program_op(fit->program, i)->collective;
+        errors[i - first] = fabs(bus_rate(fit, collective, i, i + 1) / rates[collective] - 1);
+    }
+    calibration->collective_error = sim_median(errors, end - first);
 }
 
-SimCalibration sim_fit_calibration(const SimProbes *probes, const SimReplayResult *result)
+SimCalibration sim_fit_calibration(const SimProbes *probes, const cJSON *result)
 {
+    const SimBench *bench = &probes->bench;
     SimCalibration calibration = {
-        .device = {.name = g_intern_string(result->device.name),
-                   .memory_bytes = (double)result->device.memory_bytes,
-                   .compute_units = result->device.compute_units,
-                   .tile = result->device.tile},
-        .n_ranks = result->n_ranks,
-        .spread = sim_replay_spread(result),
+        .device = {.name = g_intern_string(sim_json_text(result, "device")),
+                   .memory_bytes =
+                       sim_json_number(sim_json_member(result, "memory"), "capacity_bytes", 0),
+                   .compute_units = (gint64)sim_json_number(result, "compute_units", 0),
+                   .tile = (gint64)sim_json_number(result, "tile", 0)},
+        .n_ranks = bench->schedule->n_ranks,
+        .spread = sim_json_number(result, "spread", 0),
     };
-    Fit fit = {probes, result, sim_schedule_program(probes->schedule, 0), &calibration.device};
-    fit_kernels(&fit, probes->schedule->precision);
+    g_autofree SimOpTiming *timings = sim_bench_timings(bench->program, result);
+    Fit fit = {probes, bench->program, timings, &calibration.device};
+    fit_kernels(&fit, bench->schedule->precision);
     fit_host(&fit);
-    calibration.matmul_error = matmul_error(&fit, probes->schedule->precision);
-    for (guint i = 0; i < probes->kernels->len; i++)
-        calibration.probes_s +=
-            timing_of(&fit, g_array_index(probes->kernels, guint, i)).duration_s;
-    if (result->n_ranks > 1)
+    calibration.matmul_error = matmul_error(&fit, bench->schedule->precision);
+    for (guint op = probes->kernels.first; op < probes->kernels.end; op++)
+        calibration.probes_s += timings[op].duration_s;
+    if (calibration.n_ranks > 1)
         fit_messages(&fit, &calibration);
     return calibration;
 }

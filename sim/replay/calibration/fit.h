@@ -1,9 +1,8 @@
-/* From the probes' measured times to a device and its links. */
+/* Fits a device and its links to the result of replaying the probes. */
 #pragma once
 
 #include "core/job/device.h"
 #include "replay/calibration/probes.h"
-#include "replay/result.h"
 
 typedef struct {
     SimDevice device;
@@ -14,4 +13,4 @@ typedef struct {
     double spread;   /* of the probes' total time, from round to round */
 } SimCalibration;
 
-SimCalibration sim_fit_calibration(const SimProbes *probes, const SimReplayResult *result);
+SimCalibration sim_fit_calibration(const SimProbes *probes, const cJSON *result);

@@ -34,14 +34,20 @@ static SimSchedule *isolate(const SimSchedule *whole, guint rank)
     return schedule;
 }
 
-static void record_times(const SimSchedule *schedule, const SimReplayResult *result,
-                         SimKernelTable *table)
+/* Replays a schedule of one rank, and adds its kernels' times to @table. */
+static cJSON *time_kernels(const SimSchedule *schedule, const SimReplayOptions *options,
+                           SimKernelTable *table, GPtrArray *notes, GError **error)
 {
-    for (SimCursor at = {.program = sim_schedule_program(schedule, 0)}; sim_cursor_next(&at);) {
+    cJSON *result = sim_replay(schedule, options, notes, error);
+    if (result == NULL)
+        return NULL;
+    const SimProgram *program = sim_schedule_program(schedule, 0);
+    g_autofree SimOpTiming *timings = sim_bench_timings(program, result);
+    for (SimCursor at = {.program = program}; sim_cursor_next(&at);) {
         if (at.op->kind == SIM_OP_KERNEL)
-            sim_kernel_table_add(table, &at.op->kernel,
-                                 result->ranks[0].timings[at.op_index].duration_s);
+            sim_kernel_table_add(table, &at.op->kernel, timings[at.op_index].duration_s);
     }
+    return result;
 }
 
 static gboolean holds_kernel(const SimProgram *program, const SimKernel *kernel)
@@ -62,28 +68,25 @@ static SimSchedule *gather_missing(const SimSchedule *whole, const SimKernelTabl
             const SimOp *op = sim_program_op(program, index);
             if (op->kind == SIM_OP_KERNEL && sim_kernel_table_find_s(table, &op->kernel) == 0 &&
                 !holds_kernel(bench.program, &op->kernel))
-                sim_bench_issue(&bench, sim_bench_store_kernel(&bench, op->kernel));
+                sim_bench_issue(&bench, sim_bench_store_kernel(&bench, op->kernel), 1);
         }
     }
     return bench.schedule;
 }
 
-SimReplayResult *sim_replay_solo(const SimSchedule *schedule, guint rank,
-                                 const SimReplayOptions *options, SimKernelTable *table,
-                                 GPtrArray *notes, GError **error)
+cJSON *sim_replay_solo(const SimSchedule *schedule, guint rank, const SimReplayOptions *options,
+                       SimKernelTable *table, GPtrArray *notes, GError **error)
 {
     g_autoptr(SimSchedule) alone = isolate(schedule, rank);
-    g_autoptr(SimReplayResult) result = sim_replay(alone, options, notes, error);
+    g_autoptr(cJSON) result = time_kernels(alone, options, table, notes, error);
     if (result == NULL)
         return NULL;
-    record_times(alone, result, table);
 
     g_autoptr(SimSchedule) missing = gather_missing(schedule, table);
     if (sim_schedule_program(missing, 0)->length > 0) {
-        g_autoptr(SimReplayResult) others = sim_replay(missing, options, notes, error);
+        g_autoptr(cJSON) others = time_kernels(missing, options, table, notes, error);
         if (others == NULL)
             return NULL;
-        record_times(missing, others, table);
     }
     return g_steal_pointer(&result);
 }

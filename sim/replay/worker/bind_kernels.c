@@ -1,4 +1,5 @@
-/* Kernels, on the device or on the host, as launches with operands. */
+/* Binds kernels, on the device or on the host: finds each operand a buffer, and each launch a plan.
+ */
 #include "replay/operands.h"
 #include "replay/worker/binder.h"
 
@@ -16,7 +17,7 @@ static gboolean suits(const SimBinder *binder, guint use, const SimOperandRole *
     gboolean writes = (binder->op->uses[use].flags & SIM_USE_WRITE) != 0;
     gboolean converts = side_of(binder) == SIM_ON_HOST ? sim_dtype_bytes(buffer->dtype) > 1
                                                        : buffer->dtype != SIM_MASK;
-    return !sim_binder_is_taken(binder, use) && writes == is_output &&
+    return !binder->is_taken[use] && writes == is_output &&
            sim_buffer_side(buffer) == side_of(binder) &&
            (buffer->dtype == role->dtype || (!role->is_fixed && converts));
 }
@@ -88,10 +89,10 @@ static void *find_plan(SimBinder *binder, const SimLaunch *launch)
     return bound.plan;
 }
 
-static void add_launch(SimBinder *binder, SimLaunch launch)
+static void add_launch(SimBinder *binder, GArray *launches, SimLaunch launch)
 {
     SimBoundLaunch bound = {launch, find_plan(binder, &launch)};
-    g_array_append_val(binder->worker->launches, bound);
+    g_array_append_val(launches, bound);
 }
 
 static gint64 elements_of(const SimBinder *binder, guint use)
@@ -102,12 +103,12 @@ static gint64 elements_of(const SimBinder *binder, guint use)
 
 /* A norm also sums its weights' gradient, and a fused kernel has more outputs than its main
  * function gives. Each of those takes one more launch. A kernel of one row has nothing to sum. */
-static void add_side_launches(SimBinder *binder, SimArray first_input)
+static void add_side_launches(SimBinder *binder, GArray *launches, SimArray first_input)
 {
     const SimKernel *main = &binder->op->kernel;
     for (guint use = 0; use < binder->op->n_uses; use++) {
         const SimBuffer *buffer = sim_binder_buffer(binder, use);
-        if (sim_binder_is_taken(binder, use) || !(binder->op->uses[use].flags & SIM_USE_WRITE) ||
+        if (binder->is_taken[use] || !(binder->op->uses[use].flags & SIM_USE_WRITE) ||
             buffer->dtype == SIM_MASK)
             continue;
         gboolean is_gradient = buffer->scope != SIM_SCOPE_PASS;
@@ -115,7 +116,7 @@ static void add_side_launches(SimBinder *binder, SimArray first_input)
                           .block = main->block};
         if (is_gradient ? main->block.rows > 1
                         : elements_of(binder, use) >= main->block.rows * main->block.columns)
-            add_launch(binder, bind_launch(binder, &side, &first_input));
+            add_launch(binder, launches, bind_launch(binder, &side, &first_input));
     }
 }
 
@@ -141,7 +142,7 @@ static SimArray take_piece(SimBinder *binder, guint use, gint64 elements)
 /* Permuting tokens for top_k experts reads each of them that often, and combining them writes it
  * that often. So a copy between unequal buffers goes through the larger in pieces the size of the
  * smaller. Returns whether the kernel is such a copy. */
-static gboolean add_uneven_copy(SimBinder *binder)
+static gboolean add_uneven_copy(SimBinder *binder, GArray *launches)
 {
     const SimKernel *whole = &binder->op->kernel;
     gint from = find_largest(binder, FALSE);
@@ -159,28 +160,30 @@ static gboolean add_uneven_copy(SimBinder *binder)
         piece.kernel.block = (SimRowShape){1, MIN(left, smaller), 0};
         piece.inputs[0] = take_piece(binder, (guint)from, piece.kernel.block.columns);
         piece.outputs[0] = take_piece(binder, (guint)to, piece.kernel.block.columns);
-        add_launch(binder, piece);
+        add_launch(binder, launches, piece);
     }
     return TRUE;
 }
 
-void sim_bind_kernel(SimBinder *binder)
+GArray *sim_bind_kernel(SimBinder *binder)
 {
-    if (add_uneven_copy(binder))
-        return;
+    GArray *launches = g_array_new(FALSE, FALSE, sizeof(SimBoundLaunch));
+    if (add_uneven_copy(binder, launches))
+        return launches;
     SimLaunch launch = bind_launch(binder, &binder->op->kernel, NULL);
-    add_launch(binder, launch);
+    add_launch(binder, launches, launch);
     SimKernelFamily family = sim_kernel_family(&launch.kernel);
     if (family >= SIM_KERNEL_NORM && family <= SIM_KERNEL_POINTWISE)
-        add_side_launches(binder, launch.inputs[0]);
+        add_side_launches(binder, launches, launch.inputs[0]);
+    return launches;
 }
 
-void sim_bind_host_kernel(SimBinder *binder)
+SimHostLaunch *sim_bind_host_kernel(SimBinder *binder)
 {
     const SimKernel *kernel = &binder->op->kernel;
     if (!sim_host_has_function(kernel->function) || sim_dtype_bytes(kernel->dtype) == 1)
         sim_backend_fail(SIM_BACKEND_FAILED, "the host has no kernel for %s",
                          sim_kernel_describe(kernel).text);
     SimHostLaunch bound = {bind_launch(binder, kernel, NULL), binder->worker->n_host_threads};
-    g_array_append_val(binder->worker->host_launches, bound);
+    return g_memdup2(&bound, sizeof bound);
 }

@@ -1,13 +1,7 @@
-/* Messages, and copies to and from the host. They move bytes as they are, so both ends have one
- * type: in another, those bytes might not be numbers. */
+/* Binds messages, and copies to and from the host. They move bytes as they are, so both ends have
+ * one type: in another, those bytes might not be numbers. */
 #include "replay/check/payload.h"
 #include "replay/worker/binder.h"
-
-/* A transfer has a use for each message. A collective has its source first. */
-SimDtype sim_message_dtype(const SimProgram *program, const SimOp *op, guint index)
-{
-    return sim_program_buffer(program, op->uses[index].buffer)->dtype;
-}
 
 /* One end of a move. */
 typedef struct {
@@ -67,15 +61,17 @@ static SimWire bind_collective(SimBinder *binder, SimWire wire, int index, int n
     return wire;
 }
 
-void sim_bind_messages(SimBinder *binder)
+/* A transfer has a use for each message. A collective has its source first. */
+SimWire *sim_bind_messages(SimBinder *binder)
 {
-    SimWorker *worker = binder->worker;
+    const SimWorker *worker = binder->worker;
+    SimWire *wires = g_new(SimWire, binder->op->n_messages);
     for (guint i = 0; i < binder->op->n_messages; i++) {
         const SimMessage *message = &binder->op->messages[i];
         const SimSlot *slot = sim_program_slot(worker->program, message->slot);
         const SimConnection *connection = &worker->connections[message->slot];
         SimWire wire = {connection->group, .size_bytes = message->size_bytes,
-                        .dtype = sim_message_dtype(worker->program, binder->op, i)};
+                        .dtype = sim_binder_buffer(binder, i)->dtype};
         End end = {i, SIM_ON_DEVICE, wire.dtype, wire.size_bytes};
         if (slot->role == SIM_SLOT_GROUP)
             wire = bind_collective(binder, wire, connection->index, (int)slot->group_size);
@@ -83,11 +79,12 @@ void sim_bind_messages(SimBinder *binder)
             wire.send = take(binder, end, SIM_INPUT_WORKSPACE);
         else
             wire.receive = take(binder, end, SIM_ARRIVAL_WORKSPACE);
-        g_array_append_val(worker->wires, wire);
+        wires[i] = wire;
     }
+    return wires;
 }
 
-void sim_bind_copy(SimBinder *binder)
+SimCopy *sim_bind_copy(SimBinder *binder)
 {
     const SimOp *op = binder->op;
     g_assert(op->n_uses >= 2);
@@ -103,5 +100,5 @@ void sim_bind_copy(SimBinder *binder)
                     .size_bytes = to.size_bytes,
                     .is_within_host = from.side == to.side};
     copy.to = take(binder, to, SIM_ARRIVAL_WORKSPACE);
-    g_array_append_val(binder->worker->copies, copy);
+    return g_memdup2(&copy, sizeof copy);
 }

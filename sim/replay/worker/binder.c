@@ -1,7 +1,6 @@
 #include "replay/worker/binder.h"
 
 #include "core/integers.h"
-#include "core/units.h"
 #include "replay/check/numbers.h"
 
 const SimBuffer *sim_binder_buffer(const SimBinder *binder, guint use)
@@ -11,10 +10,9 @@ const SimBuffer *sim_binder_buffer(const SimBinder *binder, guint use)
 
 static char *address_of(const SimBinder *binder, guint use)
 {
-    const SimMemory *memory =
-        &binder->worker->memories[sim_buffer_side(sim_binder_buffer(binder, use))];
-    return memory->start +
-           g_array_index(memory->arena->use_offsets, gint64, binder->first_use + use);
+    const SimArena *arena =
+        &binder->worker->arenas[sim_buffer_side(sim_binder_buffer(binder, use))];
+    return arena->start + g_array_index(arena->use_offsets, gint64, binder->first_use + use);
 }
 
 /* The bytes in the buffer of @use and those that follow it in memory, until @size_bytes are
@@ -29,7 +27,7 @@ static gint64 join_neighbours(SimBinder *binder, guint use, gint64 size_bytes, g
             address_of(binder, i) == address_of(binder, use) + held_bytes &&
             !((binder->op->uses[i].flags ^ binder->op->uses[use].flags) & SIM_USE_WRITE)) {
             held_bytes += buffer->size_bytes;
-            g_array_index(binder->is_taken, gboolean, i) |= takes;
+            binder->is_taken[i] |= takes;
         }
     }
     return held_bytes;
@@ -54,8 +52,7 @@ void *sim_binder_workspace(SimBinder *binder, SimSide side, guint kind, SimDtype
     size_bytes = MAX(size_bytes, sim_dtype_bytes(dtype));
     if (workspace->size_bytes < size_bytes) {
         workspace->size_bytes = MAX(size_bytes, 2 * workspace->size_bytes);
-        workspace->data = sim_allocate_on(side, workspace->size_bytes);
-        binder->worker->memories[side].workspace_bytes += workspace->size_bytes;
+        workspace->data = sim_worker_add_workspace(binder->worker, side, workspace->size_bytes);
         sim_array_fill_random((SimArray){workspace->data, dtype},
                               workspace->size_bytes / sim_dtype_bytes(dtype), kind);
     }

@@ -28,19 +28,12 @@ typedef struct {
     SimWorkspace workspaces[SIM_N_SIDES][SIM_N_WORKSPACES][SIM_N_DTYPES];
     GArray *prepared; /* SimBoundLaunch, one for each plan */
 
-    const SimOp *op;  /* being bound */
-    guint first_use;  /* of it, in the arenas' offsets */
-    GArray *is_taken; /* gboolean, by its uses */
+    const SimOp *op;    /* being bound */
+    guint first_use;    /* of it, in the arenas' offsets */
+    gboolean *is_taken; /* by its uses */
 } SimBinder;
 
-/* binder.c */
-
 const SimBuffer *sim_binder_buffer(const SimBinder *binder, guint use);
-
-static inline gboolean sim_binder_is_taken(const SimBinder *binder, guint use)
-{
-    return g_array_index(binder->is_taken, gboolean, use);
-}
 
 /* The next stretch of the buffer of @use, or that buffer and those right after it in memory, which
  * are then taken. NULL if they do not hold @size_bytes. */
@@ -49,15 +42,9 @@ void *sim_binder_take(SimBinder *binder, guint use, gint64 size_bytes);
 void *sim_binder_workspace(SimBinder *binder, SimSide side, guint kind, SimDtype dtype,
                            gint64 size_bytes);
 
-/* Each appends to its list in the worker. */
-
-/* bind_kernels.c */
-void sim_bind_kernel(SimBinder *binder);
-void sim_bind_host_kernel(SimBinder *binder);
-
-/* bind_moves.c */
-void sim_bind_messages(SimBinder *binder);
-void sim_bind_copy(SimBinder *binder);
-
-/* The type in which message @index of @op is sent. */
-SimDtype sim_message_dtype(const SimProgram *program, const SimOp *op, guint index);
+/* Each returns its member of a SimTask. The first two are in bind_kernels.c, the others in
+ * bind_moves.c. */
+GArray *sim_bind_kernel(SimBinder *binder);
+SimHostLaunch *sim_bind_host_kernel(SimBinder *binder);
+SimWire *sim_bind_messages(SimBinder *binder);
+SimCopy *sim_bind_copy(SimBinder *binder);

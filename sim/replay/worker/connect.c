@@ -1,10 +1,11 @@
-/* All ranks go through the communicators in the schedule's order, so that none waits for ever. */
+/* Connects the groups, and checks that their messages arrive intact. All ranks go through the
+ * communicators in the schedule's order, so that none waits for ever. */
 #include <inttypes.h>
 #include <mpi.h>
 
 #include "replay/check/payload.h"
-#include "replay/worker/binder.h"
 #include "replay/worker/watch.h"
+#include "replay/worker/worker.h"
 
 void sim_backend_share(const SimGroupSetup *group, void *data, size_t size_bytes)
 {
@@ -37,7 +38,7 @@ static GArray *list_cases(const SimProgram *program, guint slot, SimPayloadCase 
             common.collective = op->collective;
             common.is_in_place = common.is_transfer ||
                                  (op->n_uses == 1 && sim_collective_works_in_place(op->collective));
-            common.dtype = sim_message_dtype(program, op, i);
+            common.dtype = sim_program_buffer(program, op->uses[i].buffer)->dtype;
             common.size_bytes = sim_collective_wire_bytes(
                 op->collective, op->messages[i].size_bytes, common.dtype, common.n_members);
             if (op->messages[i].slot == slot && !is_listed(cases, &common))
@@ -47,18 +48,15 @@ static GArray *list_cases(const SimProgram *program, guint slot, SimPayloadCase 
     return cases;
 }
 
-/* The arena, unless a message outgrows it, as one that needs a workspace may. */
-static void *find_space(SimWorker *worker, SimWorkspace *space, gint64 size_bytes)
-{
-    if (space->size_bytes < size_bytes) {
-        *space = (SimWorkspace){sim_backend_allocate(size_bytes), size_bytes};
-        worker->memories[SIM_ON_DEVICE].workspace_bytes += size_bytes;
-    }
-    return space->data;
-}
+/* Where payloads are checked: the arena, unless a message outgrows it, as one that needs a
+ * workspace may. */
+typedef struct {
+    void *data;
+    gint64 size_bytes;
+} Space;
 
-static guint check_group(SimWorker *worker, SimWorkspace *space, const SimMember *members,
-                         guint n_members, guint own_slot)
+static void check_group(SimWorker *worker, Space *space, const SimMember *members, guint n_members,
+                        guint own_slot)
 {
     const SimConnection *connection = &worker->connections[own_slot];
     const SimSlot *slot = sim_program_slot(worker->program, own_slot);
@@ -71,22 +69,23 @@ static guint check_group(SimWorker *worker, SimWorkspace *space, const SimMember
         const char *name =
             message->is_transfer ? "transfer" : sim_collective_names[message->collective];
         sim_watch_stage(TRUE, "checking payloads");
-        gint64 wrong = sim_check_payload(
-            message, slot->stream, find_space(worker, space, sim_payload_space_bytes(message)));
+        gint64 size_bytes = sim_payload_space_bytes(message);
+        if (space->size_bytes < size_bytes)
+            *space =
+                (Space){sim_worker_add_workspace(worker, SIM_ON_DEVICE, size_bytes), size_bytes};
+        gint64 wrong = sim_check_payload(message, slot->stream, space->data);
         if (wrong >= 0)
             sim_backend_fail(SIM_BACKEND_FAILED,
                              "corrupted payload: element %" PRId64 " of the %s of %" PRId64
                              " bytes over %s arrived wrong",
                              wrong, name, message->size_bytes, slot->axis);
     }
-    return cases->len;
+    worker->n_payloads_checked += cases->len;
 }
 
-guint sim_worker_connect(SimWorker *worker)
+void sim_worker_connect(SimWorker *worker)
 {
-    guint n_checked = 0;
-    const SimMemory *memory = &worker->memories[SIM_ON_DEVICE];
-    SimWorkspace space = {memory->start, memory->arena->size_bytes};
+    Space space = {worker->arenas[SIM_ON_DEVICE].start, worker->arenas[SIM_ON_DEVICE].size_bytes};
     worker->connections = g_new0(SimConnection, worker->program->slots->len + 1);
     for (guint communicator = 0; communicator < worker->schedule->communicators->len;
          communicator++) {
@@ -104,7 +103,6 @@ guint sim_worker_connect(SimWorker *worker)
         sim_watch_stage(TRUE, "connecting its %s group",
                         sim_program_slot(worker->program, slot)->axis);
         worker->connections[slot] = (SimConnection){sim_backend_connect(&setup), setup.index};
-        n_checked += check_group(worker, &space, members, n_members, slot);
+        check_group(worker, &space, members, n_members, slot);
     }
-    return n_checked;
 }

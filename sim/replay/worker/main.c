@@ -1,3 +1,4 @@
+/* A worker program: reads its options, places its rank, and takes it through worker.h's stages. */
 #include <mpi.h>
 #include <sched.h>
 #include <stdio.h>
@@ -6,35 +7,32 @@
 
 #include "core/io/output.h"
 #include "replay/check/self_check.h"
-#include "replay/launcher.h"
 #include "replay/worker/watch.h"
 #include "replay/worker/worker.h"
 #include "trace/schedule_file.h"
 
-static struct {
-    SimStepPlan steps;
-    double timeout_s;
-    char *trace_path, *result_path, *status_path;
-    gboolean checks_itself;
-} options = {{SIM_DEFAULT_WARMUP, SIM_DEFAULT_STEPS, .budget_s = 0},
-             .timeout_s = SIM_DEFAULT_TIMEOUT_S};
+static SimReplayOptions options = {.n_warmup = SIM_DEFAULT_WARMUP,
+                                   .n_steps = SIM_DEFAULT_STEPS,
+                                   .timeout_s = SIM_DEFAULT_TIMEOUT_S};
+static char *result_path, *status_path;
+static gboolean checks_itself;
 
 static const GOptionEntry entries[] = {
-    {"warmup", 0, 0, G_OPTION_ARG_INT, &options.steps.n_warmup, "Steps before the timed ones", "N"},
-    {"steps", 0, 0, G_OPTION_ARG_INT, &options.steps.n_steps, "Timed steps", "N"},
-    {"keep-all", 0, 0, G_OPTION_ARG_NONE, &options.steps.keeps_all,
+    {"warmup", 0, 0, G_OPTION_ARG_INT64, &options.n_warmup, "Steps before the timed ones", "N"},
+    {"steps", 0, 0, G_OPTION_ARG_INT64, &options.n_steps, "Timed steps", "N"},
+    {"keep-all", 0, 0, G_OPTION_ARG_NONE, &options.keeps_all,
      "Count every step, and retake none that is disturbed", NULL},
-    {"budget", 0, 0, G_OPTION_ARG_DOUBLE, &options.steps.budget_s,
+    {"budget", 0, 0, G_OPTION_ARG_DOUBLE, &options.budget_s,
      "Take fewer steps, to end within this time", "SECONDS"},
     {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &options.timeout_s,
      "Give up on an operation after this long", "SECONDS"},
     {"trace", 0, 0, G_OPTION_ARG_FILENAME, &options.trace_path,
      "Write the median step for Perfetto and compare", "OUT"},
-    {"result", 0, 0, G_OPTION_ARG_FILENAME, &options.result_path,
+    {"result", 0, 0, G_OPTION_ARG_FILENAME, &result_path,
      "Write the measurements as JSON, and print nothing", "OUT"},
-    {"self-check", 0, 0, G_OPTION_ARG_NONE, &options.checks_itself,
+    {"self-check", 0, 0, G_OPTION_ARG_NONE, &checks_itself,
      "Check every kernel against a reference, and exit", NULL},
-    {"status", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &options.status_path, NULL, NULL},
+    {"status", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &status_path, NULL, NULL},
     {0},
 };
 
@@ -48,9 +46,9 @@ static void parse_options(int *argc, char ***argv)
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, argc, argv, &error))
         sim_backend_fail(SIM_BACKEND_REFUSED, "%s; see --help", error->message);
-    if (*argc != (options.checks_itself ? 1 : 2))
+    if (*argc != (checks_itself ? 1 : 2))
         sim_backend_fail(SIM_BACKEND_REFUSED, "name one schedule file; see --help");
-    if (options.steps.n_steps < 1 || options.steps.n_warmup < 0 || !(options.timeout_s > 0))
+    if (options.n_steps < 1 || options.n_warmup < 0 || !(options.timeout_s > 0))
         sim_backend_fail(SIM_BACKEND_REFUSED,
                          "--steps and --timeout must be above 0, and --warmup at least 0");
 }
@@ -84,7 +82,7 @@ static void take_cores(SimWorker *worker)
 {
     cpu_set_t allowed;
     int n_allowed = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 0;
-    gboolean places_itself = options.status_path != NULL;
+    gboolean places_itself = status_path != NULL;
     int n_shared = places_itself ? n_allowed : (int)sysconf(_SC_NPROCESSORS_ONLN);
     int n_each = MIN(n_shared / worker->n_local_ranks, n_allowed);
     worker->n_host_threads = sim_backend_runs_on_host ? 1 : CLAMP(n_each, 1, SIM_MAX_HOST_THREADS);
@@ -110,20 +108,9 @@ static void check_types(const SimWorker *worker)
     }
 }
 
-static void open_device(SimWorker *worker)
-{
-    sim_watch_stage(FALSE, "opening its device");
-    sim_worker_plan_memory(worker);
-    SimBackendSetup setup = {worker->local_rank, worker->n_local_ranks,
-                             worker->program->streams->len, sim_step_n_events(worker->program)};
-    worker->device = sim_backend_open(&setup);
-    check_types(worker);
-    sim_worker_allocate(worker);
-}
-
 static void check_outputs_writable(void)
 {
-    const char *paths[] = {options.trace_path, options.result_path};
+    const char *paths[] = {options.trace_path, result_path};
     for (gsize i = 0; i < G_N_ELEMENTS(paths); i++) {
         g_autoptr(GError) error = NULL;
         g_autoptr(SimOutput) output = paths[i] != NULL ? sim_output_open(paths[i], &error) : NULL;
@@ -131,7 +118,7 @@ static void check_outputs_writable(void)
     }
 }
 
-static void replay(SimWorker *worker, const char *path)
+static void load_schedule(SimWorker *worker, const char *path)
 {
     g_autoptr(GError) error = NULL;
     sim_watch_stage(FALSE, "reading the schedule");
@@ -145,38 +132,51 @@ static void replay(SimWorker *worker, const char *path)
         check_outputs_writable();
     sim_watch_schedule(worker->schedule);
     worker->program = sim_schedule_program(worker->schedule, (guint)worker->rank);
+}
 
-    g_autoptr(GArray) steps_s = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(GPtrArray) spans = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) disturbed_s = g_array_new(FALSE, FALSE, sizeof(double));
-    SimMeasurements measured = {steps_s, spans, .disturbed_s = disturbed_s};
-    open_device(worker);
-    measured.n_checked = sim_worker_connect(worker);
-    sim_worker_fill_memory(worker);
-    sim_worker_bind(worker);
-    sim_worker_measure(worker, &options.steps, &measured);
-    sim_worker_check_finite(worker);
-    sim_worker_report(worker, &measured, options.result_path, options.trace_path);
+static void open_device(SimWorker *worker)
+{
+    sim_watch_stage(FALSE, "opening its device");
+    for (SimSide side = 0; side < SIM_N_SIDES; side++)
+        worker->arenas[side] = sim_arena_plan(worker->program, side);
+    SimBackendSetup setup = {worker->local_rank, worker->n_local_ranks,
+                             worker->program->streams->len, sim_step_n_events(worker->program)};
+    worker->device = sim_backend_open(&setup);
+    check_types(worker);
+}
+
+static int run_self_check(void)
+{
+    SimBackendDevice device = sim_backend_open(&(SimBackendSetup){0, 1, 1, 2});
+    guint n_failures = 0;
+    for (SimKernelFamily family = 0; family < SIM_N_KERNEL_FAMILIES; family++)
+        n_failures += sim_self_check_family(&device, family);
+    n_failures += sim_self_check_host();
+    return n_failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int main(int argc, char **argv)
 {
-    static SimWorker worker; /* lives as long as the process */
     parse_options(&argc, &argv);
-    if (options.checks_itself) {
-        SimBackendDevice device = sim_backend_open(&(SimBackendSetup){0, 1, 1, 2});
-        guint n_failures = 0;
-        for (SimKernelFamily family = 0; family < SIM_N_KERNEL_FAMILIES; family++)
-            n_failures += sim_self_check_family(&device, family);
-        n_failures += sim_self_check_host();
-        return n_failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
-    }
+    if (checks_itself)
+        return run_self_check();
+
+    static SimWorker worker;
+    worker.options = options;
     int threading = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
     find_ranks(&worker);
-    sim_watch_start(worker.rank, options.status_path, options.timeout_s);
+    sim_watch_start(worker.rank, status_path, options.timeout_s);
     take_cores(&worker);
-    replay(&worker, argv[1]);
+    load_schedule(&worker, argv[1]);
+    open_device(&worker);
+    sim_worker_allocate(&worker);
+    sim_worker_connect(&worker);
+    sim_worker_fill_memory(&worker);
+    sim_worker_bind(&worker);
+    sim_worker_measure(&worker);
+    sim_worker_check_finite(&worker);
+    sim_worker_report(&worker, result_path);
     sim_backend_disconnect_all();
     MPI_Finalize();
     return EXIT_SUCCESS;

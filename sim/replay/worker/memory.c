@@ -1,4 +1,5 @@
-/* A rank's two arenas: planning them, taking them and filling them with numbers. */
+/* A rank's two arenas: allocating them, filling them with random numbers, and checking those at the
+ * end. */
 #include <math.h>
 #include <mpi.h>
 
@@ -7,15 +8,6 @@
 #include "replay/host_memory.h"
 #include "replay/worker/watch.h"
 #include "replay/worker/worker.h"
-
-void sim_worker_plan_memory(SimWorker *worker)
-{
-    for (SimSide side = 0; side < SIM_N_SIDES; side++) {
-        g_autoptr(GError) error = NULL;
-        worker->memories[side].arena = sim_arena_plan(worker->program, side, &error);
-        sim_watch_check(error);
-    }
-}
 
 static void check_room(const SimWorker *worker, const char *place, gint64 needed_bytes,
                        gint64 free_bytes)
@@ -28,15 +20,10 @@ static void check_room(const SimWorker *worker, const char *place, gint64 needed
                          sim_format_bytes((double)free_bytes).text);
 }
 
-void *sim_allocate_on(SimSide side, gint64 size_bytes)
-{
-    return (side == SIM_ON_HOST ? sim_backend_allocate_host : sim_backend_allocate)(size_bytes);
-}
-
 void sim_worker_allocate(SimWorker *worker)
 {
-    gint64 device_bytes = worker->memories[SIM_ON_DEVICE].arena->size_bytes;
-    gint64 host_bytes = worker->memories[SIM_ON_HOST].arena->size_bytes;
+    gint64 device_bytes = worker->arenas[SIM_ON_DEVICE].size_bytes;
+    gint64 host_bytes = worker->arenas[SIM_ON_HOST].size_bytes;
     check_room(worker, "memory", device_bytes + (sim_backend_runs_on_host ? host_bytes : 0),
                worker->device.free_bytes);
     check_room(worker, "the host's memory", host_bytes,
@@ -44,16 +31,23 @@ void sim_worker_allocate(SimWorker *worker)
     sim_watch_stage(TRUE, "waiting for the others to start");
     MPI_Barrier(MPI_COMM_WORLD);
     sim_watch_stage(FALSE, "allocating memory");
-    for (SimSide side = 0; side < SIM_N_SIDES; side++)
-        worker->memories[side].start =
-            sim_allocate_on(side, worker->memories[side].arena->size_bytes);
+    worker->arenas[SIM_ON_DEVICE].start = sim_backend_allocate(device_bytes);
+    worker->arenas[SIM_ON_HOST].start = sim_backend_allocate_host(host_bytes);
+}
+
+void *sim_worker_add_workspace(SimWorker *worker, SimSide side, gint64 size_bytes)
+{
+    if (side == SIM_ON_HOST)
+        return sim_backend_allocate_host(size_bytes);
+    worker->workspace_bytes += size_bytes;
+    return sim_backend_allocate(size_bytes);
 }
 
 static SimArray resident_array(const SimWorker *worker, guint index)
 {
     const SimBuffer *buffer = sim_program_buffer(worker->program, index);
-    const SimMemory *memory = &worker->memories[sim_buffer_side(buffer)];
-    return (SimArray){memory->start + memory->arena->resident_offsets[index], buffer->dtype};
+    const SimArena *arena = &worker->arenas[sim_buffer_side(buffer)];
+    return (SimArray){arena->start + arena->resident_offsets[index], buffer->dtype};
 }
 
 void sim_worker_fill_memory(const SimWorker *worker)
@@ -68,11 +62,10 @@ void sim_worker_fill_memory(const SimWorker *worker)
     }
     SimDtype dtype = sim_dtype_stored(worker->schedule->precision);
     for (SimSide side = 0; side < SIM_N_SIDES; side++) {
-        const SimArena *arena = worker->memories[side].arena;
-        sim_array_fill_random(
-            (SimArray){worker->memories[side].start + arena->resident_bytes, dtype},
-            (arena->size_bytes - arena->resident_bytes) / sim_dtype_bytes(dtype),
-            (guint)worker->rank);
+        const SimArena *arena = &worker->arenas[side];
+        sim_array_fill_random((SimArray){arena->start + arena->resident_bytes, dtype},
+                              (arena->size_bytes - arena->resident_bytes) / sim_dtype_bytes(dtype),
+                              (guint)worker->rank);
     }
 }
 

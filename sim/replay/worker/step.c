@@ -1,5 +1,5 @@
-/* Issuing a step. Each operation has an event before and after it, which gives its span and lets
- * other streams wait for it. */
+/* Runs one step, and times it. Each operation has an event before and after it, which gives its
+ * span and lets other streams wait for it. */
 #include <mpi.h>
 #include <string.h>
 
@@ -24,8 +24,9 @@ guint sim_step_n_events(const SimProgram *program)
     return start_event((guint)program->length);
 }
 
-/* Cristian's method: rank 0 read its clock half-way through the quickest round trip. */
-double sim_align_clock(const SimWorker *worker)
+/* Returns what to add to this machine's clock to get that of rank 0. By Cristian's method: rank 0
+ * read its clock half-way through the quickest round trip. */
+static double align_clock(const SimWorker *worker)
 {
     double offset_s = 0;
     double quickest_s = G_MAXDOUBLE;
@@ -69,52 +70,39 @@ static void copy_within_host(void *data)
     memmove(copy->to, copy->from, (size_t)copy->size_bytes);
 }
 
-/* CUDA's own copy between two places on the host would hold back the thread that issues it. */
-static void offload(const SimWorker *worker, const SimTask *task)
-{
-    guint stream = task->op->stream;
-    if (task->op->resource == SIM_HOST_CPU) {
-        sim_backend_call_on_host(stream, sim_host_launch,
-                                 &g_array_index(worker->host_launches, SimHostLaunch, task->first));
-        return;
-    }
-    SimCopy *copy = &g_array_index(worker->copies, SimCopy, task->first);
-    if (copy->is_within_host)
-        sim_backend_call_on_host(stream, copy_within_host, copy);
-    else
-        sim_backend_copy(stream, copy->to, copy->from, copy->size_bytes);
-}
-
 static gboolean may_wait_for_peers(const SimOp *op)
 {
     return op->kind != SIM_OP_KERNEL && op->kind != SIM_OP_OFFLOAD;
 }
 
-static void execute(const SimWorker *worker, const SimTask *task)
+/* CUDA's own copy between two places on the host would hold back the thread that issues it. */
+static void execute(const SimTask *task)
 {
     const SimOp *op = task->op;
-    for (guint i = 0; op->kind == SIM_OP_KERNEL && i < task->count; i++) {
-        const SimBoundLaunch *bound =
-            &g_array_index(worker->launches, SimBoundLaunch, task->first + i);
-        sim_backend_launch(bound->plan, &bound->launch);
+    if (task->launches != NULL) {
+        for (guint i = 0; i < task->launches->len; i++) {
+            const SimBoundLaunch *bound = &g_array_index(task->launches, SimBoundLaunch, i);
+            sim_backend_launch(bound->plan, &bound->launch);
+        }
+    } else if (op->kind == SIM_OP_COLLECTIVE) {
+        sim_backend_collective(op->stream, op->collective, task->wires);
+    } else if (op->kind == SIM_OP_TRANSFER) {
+        sim_backend_transfer(op->stream, task->wires, op->n_messages);
+    } else if (task->host_launch != NULL) {
+        sim_backend_call_on_host(op->stream, sim_host_launch, task->host_launch);
+    } else if (task->copy != NULL && task->copy->is_within_host) {
+        sim_backend_call_on_host(op->stream, copy_within_host, task->copy);
+    } else if (task->copy != NULL) {
+        sim_backend_copy(op->stream, task->copy->to, task->copy->from, task->copy->size_bytes);
     }
-    if (op->kind == SIM_OP_COLLECTIVE)
-        sim_backend_collective(op->stream, op->collective,
-                               &g_array_index(worker->wires, SimWire, task->first));
-    if (op->kind == SIM_OP_TRANSFER)
-        sim_backend_transfer(op->stream, &g_array_index(worker->wires, SimWire, task->first),
-                             task->count);
-    if (op->kind == SIM_OP_OFFLOAD)
-        offload(worker, task);
 }
 
 static void issue_step(const SimWorker *worker)
 {
     guint last_on_stream[SIM_MAX_STREAMS] = {NONE};
     g_autofree guint *signallers = g_new0(guint, worker->program->n_events + 1);
-    for (guint position = 0; position < worker->tasks->len; position++) {
-        const SimTask *task = &g_array_index(worker->tasks, SimTask, position);
-        const SimOp *op = task->op;
+    for (guint position = 0; position < worker->program->length; position++) {
+        const SimOp *op = worker->tasks[position].op;
         sim_watch_op(position, TRUE);
         if (last_on_stream[op->stream] == NONE)
             sim_backend_wait(op->stream, ORIGIN_EVENT);
@@ -128,7 +116,7 @@ static void issue_step(const SimWorker *worker)
 
         sim_watch_op(position, may_wait_for_peers(op));
         sim_backend_record(op->stream, start_event(position));
-        execute(worker, task);
+        execute(&worker->tasks[position]);
         sim_backend_record(op->stream, last_on_stream[op->stream] = end_event(position));
         if (op->signal_event != SIM_NO_EVENT)
             signallers[op->signal_event] = end_event(position);
@@ -137,15 +125,16 @@ static void issue_step(const SimWorker *worker)
     }
 }
 
-double sim_run_step(const SimWorker *worker, double clock_offset_s, SimSpan *spans)
+double sim_run_step(const SimWorker *worker, const char *kind, guint number, SimSpan *spans)
 {
+    double clock_offset_s = align_clock(worker);
+    sim_watch_stage(TRUE, "running %s %u", kind, number);
     double late_s = start_together(clock_offset_s);
     issue_step(worker);
 
     double step_s = 0;
-    for (guint position = 0; position < worker->tasks->len; position++) {
-        sim_watch_op(position,
-                     may_wait_for_peers(g_array_index(worker->tasks, SimTask, position).op));
+    for (guint position = 0; position < worker->program->length; position++) {
+        sim_watch_op(position, may_wait_for_peers(worker->tasks[position].op));
         sim_backend_synchronize(end_event(position));
         spans[position] =
             (SimSpan){late_s + sim_backend_elapsed_s(ORIGIN_EVENT, start_event(position)),

@@ -12,6 +12,8 @@ static inline SimSide sim_buffer_side(const SimBuffer *buffer)
     return buffer->tier == SIM_TIER_DEVICE ? SIM_ON_DEVICE : SIM_ON_HOST;
 }
 
+enum { SIM_ARENA_ALIGNMENT_BYTES = 256 };
+
 /* The offsets of the other side's buffers mean nothing. */
 typedef struct {
     gint64 size_bytes;
@@ -19,11 +21,8 @@ typedef struct {
     gint64 peak_bytes;        /* the most that buffers hold at one time */
     gint64 *resident_offsets; /* by buffer, for those that are resident */
     GArray *use_offsets;      /* gint64: for each use of each operation, in issue order */
+    char *start;              /* once it is allocated */
 } SimArena;
 
-/* Fails if a buffer is used while it is not allocated. */
-SimArena *sim_arena_plan(const SimProgram *program, SimSide side, GError **error);
-void sim_arena_free(SimArena *arena);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimArena, sim_arena_free)
-
-enum { SIM_ARENA_ALIGNMENT_BYTES = 256 };
+/* Ends the job if a buffer is used while it is not allocated. */
+SimArena sim_arena_plan(const SimProgram *program, SimSide side);

@@ -1,8 +1,7 @@
-#include "replay/arena.h"
+#include "replay/worker/arena.h"
 
-#include "core/error.h"
 #include "core/integers.h"
-#include "core/units.h"
+#include "replay/backend.h"
 
 typedef struct {
     gint64 offset, size_bytes;
@@ -94,8 +93,7 @@ static void allocate(Planner *planner, const SimCursor *at)
     }
 }
 
-static gboolean place_use(Planner *planner, const SimCursor *at, const SimBufferUse *use,
-                          GError **error)
+static void place_use(Planner *planner, const SimCursor *at, const SimBufferUse *use)
 {
     const SimBuffer *buffer = sim_program_buffer(planner->program, use->buffer);
     gint64 instance = instance_of(planner, at->call, use);
@@ -103,8 +101,9 @@ static gboolean place_use(Planner *planner, const SimCursor *at, const SimBuffer
                                ? &planner->arena->resident_offsets[use->buffer]
                                : g_hash_table_lookup(planner->alive, &instance);
     if (offset == NULL)
-        return sim_fail(error, "\"%s\" uses the buffer \"%s\", which is not allocated",
-                        at->op->name, buffer->name);
+        sim_backend_fail(SIM_BACKEND_FAILED,
+                         "\"%s\" uses the buffer \"%s\", which is not allocated", at->op->name,
+                         buffer->name);
     Block block = {*offset, padded_bytes(planner, use->buffer)};
     g_array_append_val(planner->arena->use_offsets, block.offset);
 
@@ -115,12 +114,11 @@ static gboolean place_use(Planner *planner, const SimCursor *at, const SimBuffer
         else
             g_array_append_val(planner->in_flight, block);
     }
-    return TRUE;
 }
 
 /* What a message frees is reused after the compute stream's next wait. A send that overlaps may
  * outlast that, and then carries other numbers, which changes no time. */
-static gboolean place_op(Planner *planner, const SimCursor *at, GError **error)
+static void place_op(Planner *planner, const SimCursor *at)
 {
     const SimOp *op = at->op;
     if (op->stream == SIM_STREAM_COMPUTE &&
@@ -130,40 +128,27 @@ static gboolean place_op(Planner *planner, const SimCursor *at, GError **error)
         g_array_set_size(planner->in_flight, 0);
     }
     allocate(planner, at);
-    for (guint i = 0; i < op->n_uses; i++) {
-        if (!place_use(planner, at, &op->uses[i], error))
-            return FALSE;
-    }
-    return TRUE;
+    for (guint i = 0; i < op->n_uses; i++)
+        place_use(planner, at, &op->uses[i]);
 }
 
-SimArena *sim_arena_plan(const SimProgram *program, SimSide side, GError **error)
+SimArena sim_arena_plan(const SimProgram *program, SimSide side)
 {
-    g_autoptr(SimArena) arena = g_new0(SimArena, 1);
-    arena->resident_offsets = g_new0(gint64, program->buffers->len + 1);
-    arena->use_offsets = g_array_new(FALSE, FALSE, sizeof(gint64));
+    SimArena arena = {.resident_offsets = g_new0(gint64, program->buffers->len + 1),
+                      .use_offsets = g_array_new(FALSE, FALSE, sizeof(gint64))};
     g_autoptr(GArray) holes = g_array_new(FALSE, FALSE, sizeof(Block));
     g_autoptr(GArray) in_flight = g_array_new(FALSE, FALSE, sizeof(Block));
     g_autoptr(GHashTable) alive =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
     g_array_append_vals(holes, &(Block){0, G_MAXINT64}, 1);
-    Planner planner = {program, side, arena, holes, alive, in_flight, 0};
+    Planner planner = {program, side, &arena, holes, alive, in_flight, 0};
 
     for (guint i = 0; i < program->buffers->len; i++) {
         if (sim_program_buffer(program, i)->scope == SIM_SCOPE_RESIDENT)
-            arena->resident_offsets[i] = take(&planner, padded_bytes(&planner, i));
+            arena.resident_offsets[i] = take(&planner, padded_bytes(&planner, i));
     }
-    arena->resident_bytes = arena->size_bytes;
-    for (SimCursor at = {.program = program}; sim_cursor_next(&at);) {
-        if (!place_op(&planner, &at, error))
-            return NULL;
-    }
-    return g_steal_pointer(&arena);
-}
-
-void sim_arena_free(SimArena *arena)
-{
-    g_array_unref(arena->use_offsets);
-    g_free(arena->resident_offsets);
-    g_free(arena);
+    arena.resident_bytes = arena.size_bytes;
+    for (SimCursor at = {.program = program}; sim_cursor_next(&at);)
+        place_op(&planner, &at);
+    return arena;
 }
