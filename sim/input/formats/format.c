@@ -9,23 +9,27 @@
 static const char *const comment_keys = "about _* *._* comment* description $schema";
 static const char *const off_values = "false|0|none||[]|auto";
 
-char *sim_list_look_up(const char *patterns, const char *name)
+const char *sim_list_look_up(const char *patterns, const char *name)
 {
-    if (!g_utf8_validate(name, -1, NULL)) /* on which GLib's patterns abort */
-        return NULL;
-    g_auto(GStrv) entries = g_strsplit(patterns != NULL ? patterns : "", " ", -1);
-    for (char **entry = entries; *entry != NULL; entry++) {
-        g_auto(GStrv) parts = g_strsplit(*entry, "=", 2);
-        if (parts[0] != NULL && g_pattern_match_simple(parts[0], name))
-            return g_strdup(parts[1] != NULL ? parts[1] : "");
+    for (const char *at = patterns; at != NULL && *at != '\0'; at += strspn(at, " ")) {
+        const char *start = at;
+        at = strchrnul(at, ' ');
+        if (*start != *name && *start != '*' && *start != '?')
+            continue;
+        g_autofree char *pattern = g_strndup(start, (gsize)(at - start));
+        char *text = strchrnul(pattern, '=');
+        if (*text == '=')
+            *text++ = '\0';
+        /* GLib's patterns abort on text that is not UTF-8. */
+        if (g_utf8_validate(name, -1, NULL) && g_pattern_match_simple(pattern, name))
+            return g_intern_string(text);
     }
     return NULL;
 }
 
 gboolean sim_list_has(const char *patterns, const char *name)
 {
-    g_autofree char *found = sim_list_look_up(patterns, name);
-    return found != NULL;
+    return sim_list_look_up(patterns, name) != NULL;
 }
 
 const SimTheirKey *sim_format_find(const SimFormat *format, const char *name)
@@ -64,12 +68,7 @@ static cJSON *convert(SimTheirType type, const cJSON *value)
     return cJSON_CreateNumber(CLAMP(number, -1e18, 1e18)); /* sys.maxsize stands for no limit */
 }
 
-/* $NAME or <NAME>, which a script or its user was to fill in. */
-static gboolean is_placeholder(const cJSON *value)
-{
-    return cJSON_IsString(value) && strpbrk(value->valuestring, "$<") != NULL;
-}
-
+/* For $NAME or <NAME>, which a script or its user was to fill in. */
 static void ask_for_placeholder(SimReader *reader, const SimTheirKey *key, const char *text)
 {
     g_autofree char *hint = g_strdup_printf("%s is %s, which has no value", key->name, text);
@@ -91,7 +90,7 @@ static void check_value(SimReader *reader, const SimTheirKey *key, SimSetting *s
                           quoted, key->name);
     else if (sim_their_is_auto(reader, key->name))
         return;
-    else if (is_placeholder(setting->value))
+    else if (cJSON_IsString(setting->value) && strpbrk(setting->value->valuestring, "$<") != NULL)
         ask_for_placeholder(reader, key, setting->value->valuestring);
     else if ((value = convert(key->type, setting->value)) == NULL)
         sim_reader_refuse(reader, key->name, "%s is not valid; give %s", quoted,
@@ -104,7 +103,7 @@ static void check_value(SimReader *reader, const SimTheirKey *key, SimSetting *s
 
 static gboolean asks_for_something(const char *patterns, const SimSetting *setting)
 {
-    g_autofree char *harmless = sim_list_look_up(patterns, setting->key);
+    const char *harmless = sim_list_look_up(patterns, setting->key);
     if (harmless == NULL)
         return FALSE;
     g_autofree char *word = spell(setting->value);
@@ -177,29 +176,25 @@ static void refuse_word(SimReader *reader, const SimTheirKey *key, const char *w
     sim_reader_refuse(reader, key->name, "\"%s\" is not valid; %s", word, choices);
 }
 
-static void map_word(SimReader *reader, const SimTheirKey *key, const cJSON *value)
-{
-    g_autofree char *word = spell(value);
-    g_autofree char *ours = sim_list_look_up(key->values, word);
-    if (ours == NULL && key->type != SIM_THEIR_FLAG)
-        refuse_word(reader, key, word);
-    if (ours == NULL || *ours == '\0')
-        return;
-    if (*ours == '~')
-        sim_reader_warn(reader, key->name, "%s is not modelled; %s = %s stands in for it", word,
-                        key->ours, ours + 1);
-    sim_reader_put(reader, key->name, key->ours, ours + (*ours == '~'));
-}
-
 void sim_format_map_key(SimReader *reader, const SimTheirKey *key)
 {
     const SimSetting *setting = sim_their(reader, key->name);
-    if (setting == NULL || key->ours == NULL)
+    if (setting == NULL || key->ours == NULL || g_strcmp0(key->values, "") == 0)
         return;
-    if (key->values == NULL)
+    g_autofree char *word = spell(setting->value);
+    const char *ours = sim_list_look_up(key->values, word);
+    if (key->needs != NULL && !sim_their_flag(reader, key->needs)) {
+        sim_reader_note(reader, key->name, "has no effect without %s", key->needs);
+    } else if (key->values == NULL || (ours == NULL && key->type == SIM_THEIR_COUNT)) {
         sim_reader_put_value(reader, key->name, key->ours, setting->value);
-    else if (*key->values != '\0')
-        map_word(reader, key, setting->value);
+    } else if (ours == NULL && key->type != SIM_THEIR_FLAG) {
+        refuse_word(reader, key, word);
+    } else if (ours != NULL && *ours != '\0') {
+        if (*ours == '~')
+            sim_reader_warn(reader, key->name, "%s is not modelled; %s = %s stands in for it", word,
+                            key->ours, ours + 1);
+        sim_reader_put(reader, key->name, key->ours, ours + (*ours == '~'));
+    }
 }
 
 void sim_format_map(SimReader *reader)

@@ -3,12 +3,10 @@
 
 #include "input/formats/reader.h"
 
-/* Whether @name matches one of the glob @patterns, which lie between spaces. */
+/* @patterns are globs between spaces, each of which may end in "=text". Gives the text of the first
+ * that matches @name, interned: "" if it has none, and NULL if none matches. */
+const char *sim_list_look_up(const char *patterns, const char *name);
 gboolean sim_list_has(const char *patterns, const char *name);
-
-/* The text after "=" in the first of them that matches @name: "" if it has none, NULL if none
- * matches. The caller frees it. */
-char *sim_list_look_up(const char *patterns, const char *name);
 
 /* The modelled key called @name, or the first in that section, or NULL. */
 const SimTheirKey *sim_format_find(const SimFormat *format, const char *name);

@@ -196,19 +196,19 @@ gboolean sim_kernel_parse(const SimKernelFields *fields, SimKernel *kernel, GErr
     return TRUE;
 }
 
-/* Appends the field of each column to @columns. That of a column with no name is never used. */
-static gboolean read_header(const SimCsv *csv, GArray *columns, GError **error)
+static gboolean check_header(const SimCsv *csv, GError **error)
 {
     guint seen = 0;
     for (guint i = 0; i < csv->columns->len; i++) {
         const char *name = csv->columns->pdata[i];
-        guint field = SIM_N_KERNEL_FIELDS;
-        if (*name != '\0' && !find_name("column", name, field_names, &field, error))
+        guint field = 0;
+        if (*name == '\0')
+            continue;
+        if (!find_name("column", name, field_names, &field, error))
             return FALSE;
-        if (*name != '\0' && (seen & 1U << field))
+        if (seen & 1U << field)
             return sim_refuse(error, "column: \"%s\" is there twice; remove one", name);
         seen |= 1U << field;
-        g_array_append_val(columns, field);
     }
     return TRUE;
 }
@@ -219,20 +219,19 @@ static gboolean prefix_row(const SimCsv *csv, GError **error)
     return FALSE;
 }
 
-static gboolean read_row(SimCsv *csv, const GArray *columns, SimKernelFields fields,
-                         GArray *kernels, GError **error)
+static gboolean read_row(SimCsv *csv, SimKernelFields fields, GArray *kernels, GError **error)
 {
     g_autoptr(GPtrArray) cells = sim_csv_read_row(csv, error);
     if (cells == NULL)
         return FALSE;
-    for (guint i = 0; i < columns->len; i++) {
+    for (guint i = 0; i < cells->len; i++) {
+        const char *column = csv->columns->pdata[i];
         g_autofree char *typed = cells->pdata[i];
-        char *cell = cells->pdata[i] =
-            sim_csv_plain_number(csv, csv->columns->pdata[i], typed, error);
+        char *cell = cells->pdata[i] = sim_csv_plain_number(csv, column, typed, error);
         if (cell == NULL)
             return FALSE;
         if (*cell != '\0')
-            fields.texts[g_array_index(columns, guint, i)] = cell;
+            fields.texts[sim_find_name(column, field_names)] = cell;
     }
     SimKernel kernel;
     if (!sim_kernel_parse(&fields, &kernel, error))
@@ -249,11 +248,10 @@ gboolean sim_kernel_list_load(const char *path, const SimKernelFields *defaults,
         text != NULL ? sim_csv_open(text, path, "shape", (const char *[]){NULL}, error) : NULL;
     if (csv == NULL)
         return FALSE;
-    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(guint));
-    if (!read_header(csv, columns, error))
+    if (!check_header(csv, error))
         return prefix_row(csv, error);
     while (sim_csv_has_row(csv)) {
-        if (!read_row(csv, columns, *defaults, kernels, error))
+        if (!read_row(csv, *defaults, kernels, error))
             return FALSE;
     }
     return kernels->len > 0 ||

@@ -10,7 +10,7 @@
 #include "core/error.h"
 #include "core/integers.h"
 #include "core/io/file.h"
-#include "core/units.h"
+#include "input/formats/format.h"
 
 enum { MAX_LOG_MIB = 256, MAX_LINE_BYTES = 4096 };
 
@@ -36,7 +36,7 @@ typedef struct {
     GRegex *tag, *rank_line;
     SimNcclTable *table; /* the one being read, or NULL */
     GHashTable *hosts;   /* of that table: name to Host */
-    guint n_rank_lines, n_device_indices;
+    guint n_rank_lines;
     gboolean has_preamble, has_header, has_redop_column;
     guint damaged_line; /* of a row that no valid one has followed yet */
     OpenRow open;
@@ -81,23 +81,6 @@ static SimNcclTable *current_table(Reading *reading)
     return reading->table;
 }
 
-/* With every rank listed this is exact. With some left out, a host's ranks are taken to be
- * consecutive and its devices to be numbered from 0. */
-static guint count_node_devices(const Reading *reading)
-{
-    guint n_hosts = g_hash_table_size(reading->hosts);
-    guint n_ranks = reading->table->n_ranks;
-    if (n_hosts > 0 && reading->n_rank_lines == n_ranks)
-        return (guint)sim_divide_up(n_ranks, n_hosts);
-    guint most = reading->n_device_indices;
-    g_autoptr(GList) hosts = g_hash_table_get_values(reading->hosts);
-    for (const GList *item = hosts; item != NULL; item = item->next) {
-        const Host *host = item->data;
-        most = MAX(most, host->last_rank - host->first_rank + 1);
-    }
-    return most > 1 ? most : 0;
-}
-
 static void drop_open_row(Reading *reading)
 {
     if (reading->open.line == 0)
@@ -135,10 +118,14 @@ static gboolean end_table(Reading *reading, gboolean has_footer, GError **error)
                           table->origin);
     if (!has_footer)
         sim_note(reading->notes, "%s has no closing lines, so rows may be missing", table->origin);
-    table->node_devices = count_node_devices(reading);
+    if (reading->n_rank_lines > 0 && reading->n_rank_lines == table->n_ranks)
+        table->node_devices =
+            (guint)sim_divide_up(table->n_ranks, g_hash_table_size(reading->hosts));
+    else if (table->node_devices == 1)
+        table->node_devices = 0;
     g_ptr_array_add(reading->tables, g_steal_pointer(&reading->table));
     g_hash_table_remove_all(reading->hosts);
-    reading->n_rank_lines = reading->n_device_indices = reading->damaged_line = 0;
+    reading->n_rank_lines = reading->damaged_line = 0;
     reading->has_preamble = reading->has_header = reading->has_redop_column = FALSE;
     return TRUE;
 }
@@ -169,13 +156,16 @@ static gboolean read_rank(Reading *reading, const GMatchInfo *match, GError **er
     SimNcclTable *table = current_table(reading);
     table->n_ranks = MAX(table->n_ranks, rank + 1);
     reading->n_rank_lines++;
-    reading->n_device_indices = MAX(reading->n_device_indices, number_in(match, 4) + 1);
 
     char *name = g_match_info_fetch(match, 3);
     const Host *known = g_hash_table_lookup(reading->hosts, name);
     Host host = {known != NULL ? MIN(known->first_rank, rank) : rank,
                  known != NULL ? MAX(known->last_rank, rank) : rank};
     g_hash_table_insert(reading->hosts, name, g_memdup2(&host, sizeof host));
+    /* This stands unless every rank is listed. It takes a host's ranks to be consecutive, and its
+     * devices to be numbered from 0. */
+    guint n_devices = MAX(host.last_rank - host.first_rank, number_in(match, 4)) + 1;
+    table->node_devices = MAX(table->node_devices, n_devices);
 
     g_autofree char *device_name = g_match_info_fetch(match, 5);
     if (table->device_name == NULL && device_name != NULL && *g_strstrip(device_name) != '\0')
@@ -185,7 +175,7 @@ static gboolean read_rank(Reading *reading, const GMatchInfo *match, GError **er
 
 static gboolean is_whole_number(const char *word)
 {
-    return word != NULL && *word != '\0' && word[strspn(word, "0123456789")] == '\0';
+    return *word != '\0' && word[strspn(word, "0123456789")] == '\0';
 }
 
 /* NAN for anything else. */
@@ -242,18 +232,6 @@ static void continue_row(Reading *reading, char **words)
     }
 }
 
-/* Where both halves are on one line, only the first needs to be checked. */
-static gboolean read_whole_row(Reading *reading, char **words)
-{
-    SimNcclRow row;
-    if (g_strv_length(words) < 8 || !read_half(words, reading->open.size_bytes, &row) ||
-        isnan(number_of(words[4]) + number_of(words[5]) + number_of(words[6])))
-        return FALSE;
-    add_half(reading, &row, words[3]);
-    add_half(reading, &row, words[7]);
-    return TRUE;
-}
-
 /* @words start at the size. After the type come a reduction, a root, both or neither. */
 static void read_row(Reading *reading, char **words)
 {
@@ -277,19 +255,20 @@ static void read_row(Reading *reading, char **words)
                                read_half(words + 1, size_bytes, &row);
     gboolean starts_with_time = !has_root_column && read_half(words, size_bytes, &row);
     open->has_root = !starts_with_time && *words != NULL && g_ascii_isdigit(**words);
-    if (!read_whole_row(reading, words + has_root_column))
-        continue_row(reading, words + has_root_column);
+    words += has_root_column;
+    /* Where both halves are on this line, only the first needs to be checked. */
+    if ((has_root_column || starts_with_time) && g_strv_length(words) >= 8 &&
+        !isnan(number_of(words[4]) + number_of(words[5]) + number_of(words[6]))) {
+        add_half(reading, &row, words[3]);
+        add_half(reading, &row, words[7]);
+    }
+    continue_row(reading, words);
 }
 
-static gboolean is_type(const char *word)
+static gboolean starts_row(char **words)
 {
-    static const char *const starts[] = {"float", "double", "half", "bfloat",
-                                         "int",   "uint",   "f8",   "fp8"};
-    for (gsize i = 0; word != NULL && i < G_N_ELEMENTS(starts); i++) {
-        if (g_str_has_prefix(word, starts[i]))
-            return TRUE;
-    }
-    return FALSE;
+    return is_whole_number(words[0]) && is_whole_number(words[1]) && words[2] != NULL &&
+           sim_list_has("float* double* half* bfloat* int* uint* f8* fp8*", words[2]);
 }
 
 static gboolean read_words(Reading *reading, char **words, GError **error)
@@ -304,7 +283,7 @@ static gboolean read_words(Reading *reading, char **words, GError **error)
             reading->has_redop_column = g_strv_contains((const char *const *)words, "redop");
             return TRUE;
         }
-        if (is_whole_number(words[0]) && is_whole_number(words[1]) && is_type(words[2])) {
+        if (starts_row(words)) {
             read_row(reading, words);
             return TRUE;
         }
@@ -376,26 +355,16 @@ static gboolean read_line(Reading *reading, const char *raw, GError **error)
     return read_words(reading, words, error);
 }
 
-/* A log may have any bytes between its tables. The caller frees the text. */
-static char *load_text(const char *path, GError **error)
+/* A log may have any bytes between its tables. */
+static gboolean read_lines(Reading *reading, GString *text, GError **error)
 {
-    GString *text = sim_file_load(path, MAX_LOG_MIB, error);
-    for (gsize i = 0; text != NULL && i < text->len; i++) {
+    for (gsize i = 0; i < text->len; i++) {
         if (text->str[i] == '\0')
             text->str[i] = ' ';
     }
-    return text != NULL ? g_string_free(text, FALSE) : NULL;
-}
-
-static gboolean read_lines(Reading *reading, char *text, GError **error)
-{
-    for (char *line = text, *end = NULL; line != NULL && *line != '\0';
-         line = end != NULL ? end + 1 : NULL) {
-        end = strchr(line, '\n');
-        if (end != NULL)
-            *end = '\0';
+    for (char *rest = text->str; rest != NULL && *rest != '\0';) {
         reading->line++;
-        if (!read_line(reading, line, error))
+        if (!read_line(reading, strsep(&rest, "\n"), error))
             return FALSE;
     }
     return end_table(reading, FALSE, error);
@@ -403,7 +372,7 @@ static gboolean read_lines(Reading *reading, char *text, GError **error)
 
 gboolean sim_nccl_log_read(const char *path, GPtrArray *tables, GPtrArray *notes, GError **error)
 {
-    g_autofree char *text = load_text(path, error);
+    g_autoptr(GString) text = sim_file_load(path, MAX_LOG_MIB, error);
     if (text == NULL)
         return FALSE;
     /* Runs of mpirun's tags, colour codes, byte-order marks and hard spaces. */

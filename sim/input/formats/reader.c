@@ -79,6 +79,7 @@ static const char *origin_of(const SimReader *reader, const char *name)
     return setting != NULL ? setting->origin : reader->theirs->origin;
 }
 
+/* A setting of ours, at, above or below @key, that comes from a source after @turn. */
 static const SimSetting *find_later(const SimSettings *settings, const char *key, guint turn)
 {
     for (guint i = 0; i < settings->entries->len; i++) {

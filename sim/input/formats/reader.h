@@ -18,8 +18,10 @@ typedef struct {
     const char *ours; /* the workload key that it decides, or NULL */
 
     /* NULL to copy the value, "" if the format's code translates it, or else words such as
-     * "p2p=ring". "auto=" asks for nothing, and "lamb=~adam" is noted as an approximation. */
+     * "p2p=ring". "auto=" asks for nothing, and "lamb=~adam" is noted as an approximation. A count
+     * that is not among them is copied. */
     const char *values;
+    const char *needs;    /* a flag without which it has no effect, or NULL */
     const char *new_name; /* if it is deprecated */
 } SimTheirKey;
 

@@ -103,11 +103,6 @@ gboolean sim_formats_know(const char *key)
     return FALSE;
 }
 
-static gboolean has_input(const SimReader *reader)
-{
-    return reader->has_file || reader->theirs->entries->len > 0;
-}
-
 /* Only the later formats can matter: Megatron-DeepSpeed has flags and a DeepSpeed file. */
 static gboolean has_later_file(const SimReaders *readers, guint first)
 {
@@ -138,38 +133,30 @@ static gboolean pass_error(SimReader *reader, GError **error)
     return FALSE;
 }
 
-static gboolean translate(SimReader *reader, GError **error)
-{
-    sim_format_check(reader);
-    if (reader->error == NULL)
-        reader->format->translate(reader);
-    return pass_error(reader, error);
-}
-
-static gboolean finish(SimReader *reader, GError **error)
-{
-    if (reader->format->finish != NULL)
-        reader->format->finish(reader);
-    name_required_keys(reader);
-    return pass_error(reader, error);
-}
-
 gboolean sim_readers_translate(SimReaders *readers, GPtrArray *batch_notes, GError **error)
 {
     SimReader *each = readers->each;
     for (guint i = 0; i < SIM_N_FORMATS; i++) {
         each[i].is_alone = !has_later_file(readers, i + 1);
-        if (has_input(&each[i]) && !translate(&each[i], error))
+        sim_format_check(&each[i]);
+        if (each[i].error == NULL && (each[i].has_file || each[i].theirs->entries->len > 0))
+            formats[i]->translate(&each[i]);
+        if (!pass_error(&each[i], error))
             return FALSE;
     }
     /* Arithmetic on a value that is missing would only refuse the wrong thing. */
-    gboolean is_incomplete = each->missing->entries->len > 0;
+    gboolean is_complete = each->missing->entries->len == 0;
     if (!sim_batch_resolve(each->ours, has_later_file(readers, 0), batch_notes,
-                           is_incomplete ? NULL : error) &&
-        !is_incomplete)
+                           is_complete ? error : NULL) &&
+        is_complete)
         return FALSE;
     for (guint i = 0; i < SIM_N_FORMATS; i++) {
-        if (each[i].has_file && !finish(&each[i], is_incomplete ? NULL : error) && !is_incomplete)
+        if (!each[i].has_file)
+            continue;
+        if (formats[i]->finish != NULL)
+            formats[i]->finish(&each[i]);
+        name_required_keys(&each[i]);
+        if (is_complete && !pass_error(&each[i], error))
             return FALSE;
     }
     return TRUE;

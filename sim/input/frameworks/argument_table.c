@@ -15,48 +15,28 @@
 
 enum { NAME_AND_DOTS = 48, MAX_ROWS = 5000, MAX_NAME_BYTES = 100 };
 
-typedef struct {
-    const char *name, *flag;
-} Rename;
+static const char table_head[] = "-- arguments --", table_foot[] = "-- end of arguments --";
 
-static const Rename renames[] = {
-    {"fp8", "--fp8-format"},
-    {"fp4", "--fp4-format"},
-    {"nccl_ub", "--use-nccl-ub"},
-    {"overlap_p2p_comm_warmup_flush", "--overlap-p2p-communication-warmup-flush"},
-    {"use_layer_wise_distributed_optimizer", "--use-distributed-optimizer"},
-    {"layernorm_zero_centered_gamma", "--apply-layernorm-1p"},
-    {0},
-};
+/* Switches that are on by default. Unless it is listed below, the flag that turns one off is its
+ * name after --no-, or for tp_comm after --disable-. */
+static const char on_by_default[] =
+    "add_bias_linear add_position_embedding align_grad_reduce align_param_gather apply_rope_fusion "
+    "async_tensor_model_parallel_allreduce bias_dropout_fusion bias_gelu_fusion bias_swiglu_fusion "
+    "fp8_wgrad gradient_accumulation_fusion masked_softmax_fusion overlap_p2p_comm pin_cpu_grads "
+    "pin_cpu_params scatter_gather_tensors_in_pipeline torch_fsdp2_reshard_after_forward "
+    "tp_comm_bulk_?grad tp_comm_overlap_?? tp_comm_split_?? use_mcore_models";
 
-/* Switches that are on by default, and the flags that turn them off. */
-static const Rename negations[] = {
-    {"add_bias_linear", "--disable-bias-linear"},
-    {"add_position_embedding", "--no-position-embedding"},
-    {"align_grad_reduce", "--no-align-grad-reduce"},
-    {"align_param_gather", "--no-align-param-gather"},
-    {"apply_rope_fusion", "--no-rope-fusion"},
-    {"async_tensor_model_parallel_allreduce", "--no-async-tensor-model-parallel-allreduce"},
-    {"bias_dropout_fusion", "--no-bias-dropout-fusion"},
-    {"bias_gelu_fusion", "--no-bias-gelu-fusion"},
-    {"bias_swiglu_fusion", "--no-bias-swiglu-fusion"},
-    {"fp8_wgrad", "--no-fp8-wgrad"},
-    {"gradient_accumulation_fusion", "--no-gradient-accumulation-fusion"},
-    {"masked_softmax_fusion", "--no-masked-softmax-fusion"},
-    {"overlap_p2p_comm", "--no-overlap-p2p-communication"},
-    {"pin_cpu_grads", "--no-pin-cpu-grads"},
-    {"pin_cpu_params", "--no-pin-cpu-params"},
-    {"scatter_gather_tensors_in_pipeline", "--no-scatter-gather-tensors-in-pipeline"},
-    {"torch_fsdp2_reshard_after_forward", "--torch-fsdp2-no-reshard-after-forward"},
-    {"tp_comm_bulk_dgrad", "--disable-tp-comm-bulk-dgrad"},
-    {"tp_comm_bulk_wgrad", "--disable-tp-comm-bulk-wgrad"},
-    {"tp_comm_overlap_ag", "--disable-tp-comm-overlap-ag"},
-    {"tp_comm_overlap_rs", "--disable-tp-comm-overlap-rs"},
-    {"tp_comm_split_ag", "--disable-tp-comm-split-ag"},
-    {"tp_comm_split_rs", "--disable-tp-comm-split-rs"},
-    {"use_mcore_models", "--use-legacy-models"},
-    {0},
-};
+/* Arguments whose flags have other names. */
+static const char renames[] =
+    "fp8=--fp8-format fp4=--fp4-format nccl_ub=--use-nccl-ub "
+    "overlap_p2p_comm_warmup_flush=--overlap-p2p-communication-warmup-flush "
+    "use_layer_wise_distributed_optimizer=--use-distributed-optimizer "
+    "layernorm_zero_centered_gamma=--apply-layernorm-1p "
+    /* of those that are on by default */
+    "add_bias_linear=--disable-bias-linear add_position_embedding=--no-position-embedding "
+    "apply_rope_fusion=--no-rope-fusion overlap_p2p_comm=--no-overlap-p2p-communication "
+    "torch_fsdp2_reshard_after_forward=--torch-fsdp2-no-reshard-after-forward "
+    "use_mcore_models=--use-legacy-models";
 
 /* Arguments that count only beside one of some switches, or with "!" only without it. */
 static const struct {
@@ -141,14 +121,10 @@ gboolean sim_is_argument_table(const char *text)
  * words has no brackets. The caller frees it. */
 static char *spell_value(const char *name, const char *value)
 {
-    static const char *const types[][2] = {{"torch.float32", "fp32"},
-                                           {"torch.bfloat16", "bf16"},
-                                           {"torch.float16", "fp16"},
-                                           {"torch.uint8", "fp8"}};
-    for (gsize i = 0; i < G_N_ELEMENTS(types); i++) {
-        if (g_str_equal(value, types[i][0]))
-            return g_strdup(types[i][1]);
-    }
+    const char *type = sim_list_look_up(
+        "torch.float32=fp32 torch.bfloat16=bf16 torch.float16=fp16 torch.uint8=fp8", value);
+    if (type != NULL)
+        return g_strdup(type);
     if (g_str_has_prefix(value, "True") || g_str_has_prefix(value, "False"))
         return g_strdup(*value == 'T' ? "True" : "False"); /* another rank's line may follow */
     const char *member = value + strspn(value, G_CSET_A_2_Z G_CSET_a_2_z);
@@ -164,61 +140,38 @@ static char *spell_value(const char *name, const char *value)
     return g_string_free(typed, FALSE);
 }
 
-typedef struct {
-    GHashTable *values; /* by name, without those that are None or empty */
-    GPtrArray *names;   /* of all rows */
-    const char *start, *end;
-    gboolean has_head, has_foot;
-} Table;
-
-static void clear_table(Table *table)
+/* The rows from @start to @foot, which may be NULL, as an object of texts; without those that are
+ * None or empty. Lines of other ranks may lie between them. */
+static cJSON *read_table(const char *start, const char *foot)
 {
-    g_hash_table_unref(table->values);
-    g_ptr_array_unref(table->names);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, clear_table)
-
-/* The first table from @text on. Lines of other ranks may lie between its rows. */
-static Table read_table(const char *text)
-{
-    const char *head = strstr(text, "-- arguments --");
-    Table table = {g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
-                   g_ptr_array_new_with_free_func(g_free), head != NULL ? head : text,
-                   .has_head = head != NULL};
-    const char *foot = strstr(table.start, "-- end of arguments --");
-    table.has_foot = foot != NULL;
-    table.end = foot != NULL ? foot : table.start + strlen(table.start);
-    for (const char *line = table.start; line < table.end && table.names->len < MAX_ROWS;) {
-        const char *end = line + strcspn(line, "\n");
-        char *name = NULL;
+    cJSON *table = cJSON_CreateObject();
+    guint n_rows = 0;
+    for (const char *line = start;
+         (foot != NULL ? line < foot : *line != '\0') && n_rows < MAX_ROWS;) {
+        const char *end = strchrnul(line, '\n');
+        g_autofree char *name = NULL;
         g_autofree char *value = NULL;
-        if (read_row(line, end, &name, &value)) {
-            g_ptr_array_add(table.names, name);
-            if (!sim_list_has("None* []", value) && *value != '\0')
-                g_hash_table_insert(table.values, name, spell_value(name, value));
+        n_rows += read_row(line, end, &name, &value);
+        if (name != NULL && *value != '\0' && !sim_list_has("None* []", value)) {
+            g_autofree char *typed = spell_value(name, value);
+            sim_json_set(table, name, cJSON_CreateString(typed));
         }
         line = end + (*end == '\n');
     }
     return table;
 }
 
-static const char *get(const Table *table, const char *name)
+static gboolean is_on(const cJSON *table, const char *name)
 {
-    const char *value = g_hash_table_lookup(table->values, name);
-    return value != NULL ? value : "";
+    const char *value = sim_json_text_or_empty(table, name);
+    return *value != '\0' && !g_str_equal(value, "False");
 }
 
-static gboolean is_on(const Table *table, const char *name)
+static gboolean applies(const cJSON *table, const char *name, const char *value)
 {
-    return *get(table, name) != '\0' && !g_str_equal(get(table, name), "False");
-}
-
-static gboolean applies(const Table *table, const char *name)
-{
-    g_autofree char *usual = sim_list_look_up(ignored, name);
+    const char *usual = sim_list_look_up(ignored, name);
     if (usual != NULL && !sim_list_has(other_jobs, name) &&
-        (*usual == '\0' || g_str_equal(usual, get(table, name))))
+        (*usual == '\0' || g_str_equal(usual, value)))
         return FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(conditions); i++) {
         if (!sim_list_has(conditions[i].names, name))
@@ -232,50 +185,50 @@ static gboolean applies(const Table *table, const char *name)
     }
     /* Megatron turns this off itself where there is nothing to rotate. */
     return !g_str_equal(name, "apply_rope_fusion") ||
-           g_str_equal(get(table, "position_embedding_type"), "rope");
+           g_str_equal(sim_json_text_or_empty(table, "position_embedding_type"), "rope");
 }
 
-static const char *find_rename(const Rename *renames, const char *name)
+/* The caller frees it. */
+static char *flag_of(const char *name, gboolean is_on_by_default)
 {
-    while (renames->name != NULL && !g_str_equal(renames->name, name))
-        renames++;
-    return renames->flag;
+    const char *renamed = sim_list_look_up(renames, name);
+    const char *negation = g_str_has_prefix(name, "tp_comm") ? "--disable-" : "--no-";
+    if (renamed != NULL)
+        return g_strdup(renamed);
+    return g_strdelimit(g_strconcat(is_on_by_default ? negation : "--", name, NULL), "_", '-');
 }
 
 static void set_flag(cJSON *flags, const char *flag, const char *value)
 {
-    cJSON_DeleteItemFromObjectCaseSensitive(flags, flag);
-    cJSON_AddItemToObject(
-        flags, flag, g_str_equal(value, "True") ? cJSON_CreateTrue() : cJSON_CreateString(value));
+    sim_json_set(flags, flag,
+                 g_str_equal(value, "True") ? cJSON_CreateTrue() : cJSON_CreateString(value));
 }
 
 /* Of the arguments that we do not know, only a switch that is on was surely given. Its name goes
  * to @unknown. */
-static void read_argument(const Table *table, const char *name, cJSON *flags, GString *unknown)
+static void read_argument(const cJSON *table, const char *name, cJSON *flags, GString *unknown)
 {
-    const char *value = get(table, name);
-    const char *negation = find_rename(negations, name);
-    if (*value == '\0' || g_str_equal(value, "False") != (negation != NULL) ||
-        !applies(table, name))
+    const char *value = sim_json_text(table, name);
+    gboolean is_on_by_default = sim_list_has(on_by_default, name);
+    if (*value == '\0' || g_str_equal(value, "False") != is_on_by_default ||
+        !applies(table, name, value))
         return;
-    g_autofree char *dashed = g_strdelimit(g_strconcat("--", name, NULL), "_", '-');
-    const char *flag = negation != NULL ? negation : find_rename(renames, name);
-    flag = flag != NULL ? flag : dashed;
+    g_autofree char *flag = flag_of(name, is_on_by_default);
     const SimFormat *format = &sim_format_megatron;
     if (sim_format_find(format, flag) == NULL && sim_list_has(format->refused, flag) &&
         (!sim_list_has(other_jobs, name) || g_str_equal(value, "0.0")))
         return;
     if (sim_format_knows(format, flag))
-        set_flag(flags, flag, negation != NULL ? "True" : value);
+        set_flag(flags, flag, is_on_by_default ? "True" : value);
     else if (g_str_equal(value, "True"))
         g_string_append_printf(unknown, "%s%s", unknown->len > 0 ? ", " : "", name);
 }
 
-static cJSON *translate(const Table *table, GString *unknown)
+static cJSON *translate(const cJSON *table, GString *unknown)
 {
     cJSON *flags = cJSON_CreateObject();
-    for (guint i = 0; i < table->names->len; i++)
-        read_argument(table, table->names->pdata[i], flags, unknown);
+    for (const cJSON *row = table->child; row != NULL; row = row->next)
+        read_argument(table, row->string, flags, unknown);
     if (is_on(table, "fp8_hybrid") || is_on(table, "fp8_e4m3"))
         set_flag(flags, "--fp8-format", "hybrid");
     if (is_on(table, "DDP_impl")) /* which went when Megatron Core came */
@@ -283,31 +236,30 @@ static cJSON *translate(const Table *table, GString *unknown)
     return flags;
 }
 
-/* Lines after the table tell what the tokenizer and the program turned out to be. */
-static void read_rest(const char *text, cJSON *flags)
+/* Sets @flag to what @pattern captures in @text, if it is there. */
+static void read_message(const char *text, const char *pattern, const char *flag, cJSON *flags)
 {
-    static const Rename lines[] = {{"padded vocab \\(size: (\\d+)\\)", "--vocab-size"},
-                                   {"building (?:a )?([\\w.-]+) model \\.\\.\\.", "--program"}};
-    for (gsize i = 0; i < G_N_ELEMENTS(lines); i++) {
-        g_autoptr(GRegex) regex = g_regex_new(lines[i].name, 0, 0, NULL);
-        g_autoptr(GMatchInfo) match = NULL;
-        g_autofree char *word =
-            g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-        g_autofree char *lower = word != NULL ? g_ascii_strdown(word, -1) : NULL;
-        if (lower != NULL)
-            set_flag(flags, lines[i].flag, lower);
-    }
+    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(regex, text, 0, &match))
+        return;
+    g_autofree char *word = g_match_info_fetch(match, 1);
+    g_autofree char *lower = g_ascii_strdown(word, -1);
+    set_flag(flags, flag, lower);
 }
 
 /* A job that is restarted into the same log prints its table again. */
-static void compare_last_table(const char *text, const Table *first, const cJSON *flags,
+static void compare_last_table(const char *text, const char *first_foot, const cJSON *flags,
                                const char *origin, GPtrArray *notes)
 {
-    const char *head = g_strrstr(first->end, "-- arguments --");
-    g_auto(Table) last = read_table(head != NULL ? head : "");
+    const char *head = first_foot != NULL ? g_strrstr(first_foot, table_head) : NULL;
+    const char *foot = head != NULL ? strstr(head, table_foot) : NULL;
+    if (foot == NULL)
+        return;
+    g_autoptr(cJSON) last = read_table(head, foot);
     g_autoptr(GString) unknown = g_string_new("");
-    g_autoptr(cJSON) again = translate(&last, unknown);
-    const char *flag = last.has_foot ? sim_flags_differ(flags, again) : NULL;
+    g_autoptr(cJSON) again = translate(last, unknown);
+    const char *flag = sim_flags_differ(flags, again);
     if (flag != NULL)
         sim_warn(notes, "%s:%u: a later run differs in %s; the first is read", origin,
                  sim_line_of(text, head), flag);
@@ -316,23 +268,28 @@ static void compare_last_table(const char *text, const Table *first, const cJSON
 cJSON *sim_argument_table_parse(const char *text, const char *origin, GPtrArray *notes,
                                 GError **error)
 {
-    g_auto(Table) table = read_table(text);
-    if (table.has_head && !table.has_foot && !is_on(&table, "world_size")) {
+    const char *head = strstr(text, table_head);
+    const char *start = head != NULL ? head : text;
+    const char *foot = strstr(start, table_foot);
+    g_autoptr(cJSON) table = read_table(start, foot);
+    if (head != NULL && foot == NULL && !is_on(table, "world_size")) {
         (void)sim_refuse(error, "%s:%u: the table of arguments is cut short; give all of it",
-                         origin, sim_line_of(text, table.start));
+                         origin, sim_line_of(text, head));
         return NULL;
     }
-    if (!table.has_head)
+    if (head == NULL)
         sim_warn(notes, "%s: the table of arguments has no head; absent rows take their defaults",
                  origin);
     g_autoptr(GString) unknown = g_string_new("");
-    cJSON *flags = translate(&table, unknown);
+    cJSON *flags = translate(table, unknown);
     if (unknown->len > 0)
         sim_warn(notes, "%s: not known Megatron settings, so they are left out: %s", origin,
                  unknown->str);
     sim_note(notes, "%s: of the arguments that are not known, only switches that are on are named",
              origin);
-    compare_last_table(text, &table, flags, origin, notes);
-    read_rest(table.start, flags);
+    compare_last_table(text, foot, flags, origin, notes);
+    /* Later lines tell what the tokenizer and the program turned out to be. */
+    read_message(start, "padded vocab \\(size: (\\d+)\\)", "--vocab-size", flags);
+    read_message(start, "building (?:a )?([\\w.-]+) model \\.\\.\\.", "--program", flags);
     return flags;
 }

@@ -7,6 +7,9 @@
 
 #define DTYPES "fp32=fp32 fp16=fp16 bf16=bf16 bfp16=bf16 float32=fp32 float16=fp16 bfloat16=bf16"
 
+/* In the size of a group, 0 and -1 turn the feature off. */
+#define GROUP_SIZE "0=1 -*=1"
+
 /* Within one file, a later row overrides an earlier one. */
 static const SimTheirKey keys[] = {
     {THEIRS("train_batch_size", COUNT, "global_batch")},
@@ -22,7 +25,7 @@ static const SimTheirKey keys[] = {
      "adam=adam adamw=adamw fusedadam=adam cpuadam=adam deepspeedcpuadam=adam muadam=adam "
      "muadamw=adamw sgd=sgd musgd=sgd lion=~momentum adagrad=~momentum muon=~momentum *=~adam"},
     {THEIRS("optimizer.params.momentum", NUMBER, NULL)},
-    {THEIRS("tensor_parallel.autotp_size", COUNT, "parallel.tp"), ""},
+    {THEIRS("tensor_parallel.autotp_size", COUNT, "parallel.tp"), GROUP_SIZE},
     {THEIRS("expert_parallel.enabled", FLAG, NULL)},
     {THEIRS("expert_parallel.autoep_size", COUNT, "parallel.ep"), ""},
     {THEIRS("sequence_parallel_size", COUNT, "parallel.cp")},
@@ -31,7 +34,7 @@ static const SimTheirKey keys[] = {
     {THEIRS(ZERO "stage", COUNT, "parallel.zero")},
     {THEIRS(ZERO "overlap_comm", FLAG, "overlap.dp")},
     {THEIRS(ZERO "compute_grad_norm", FLAG, "habits.clips_gradients")},
-    {THEIRS(ZERO "mics_shard_size", COUNT, "parallel.shard"), ""},
+    {THEIRS(ZERO "mics_shard_size", COUNT, "parallel.shard"), "0=null -*=null"},
     {THEIRS(ZERO "allgather_bucket_size", COUNT, NULL)},
     {SAME("reduce_bucket_size", COUNT)},
     {SAME("contiguous_gradients", FLAG)},
@@ -48,7 +51,7 @@ static const SimTheirKey keys[] = {
     {SAME("stage3_max_reuse_distance", COUNT)},
     {SAME("stage3_param_persistence_threshold", COUNT)},
     {SAME("stage3_model_persistence_threshold", COUNT)},
-    {SAME("zero_hpz_partition_size", COUNT), ""},
+    {SAME("zero_hpz_partition_size", COUNT), GROUP_SIZE},
     {SAME("zero_quantized_weights", FLAG)},
     {SAME("zero_quantized_gradients", FLAG)},
 
@@ -161,22 +164,23 @@ static void read_sequence_parallel_type(SimReader *reader)
     sim_format_map_key(reader, &type);
 }
 
-static void fill_auto_sizes(SimReader *reader)
+/* The Trainer works out three sizes from the model. Accelerate takes the stage and the offload from
+ * its own configuration, which is not known. */
+static void fill_auto_values(SimReader *reader)
 {
     double hidden = (double)sim_our_count(reader, "model.hidden");
-    const struct {
-        const char *key, *short_name;
-        double elements;
-    } sizes[] = {
-        {ZERO "reduce_bucket_size", "", hidden * hidden},
-        {ZERO "stage3_prefetch_bucket_size", ZERO "prefetch_bucket_size", 0.9 * hidden * hidden},
-        {ZERO "stage3_param_persistence_threshold", ZERO "param_persistence_threshold",
-         10 * hidden},
-    };
-    for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        const char *key = sizes[i].key;
-        if (sim_their_is_auto(reader, key) || sim_their_is_auto(reader, sizes[i].short_name))
-            sim_reader_imply_count(reader, key, (gint64)sizes[i].elements);
+    for (const SimTheirKey *key = keys; key->name != NULL; key++) {
+        if (key->ours == NULL || !sim_their_is_auto(reader, key->name))
+            continue;
+        if (g_str_has_suffix(key->ours, "reduce_bucket_size"))
+            sim_reader_imply_count(reader, key->ours, (gint64)(hidden * hidden));
+        else if (g_str_has_suffix(key->ours, "prefetch_bucket_size"))
+            sim_reader_imply_count(reader, key->ours, (gint64)(0.9 * hidden * hidden));
+        else if (g_str_has_suffix(key->ours, "param_persistence_threshold"))
+            sim_reader_imply_count(reader, key->ours, (gint64)(10 * hidden));
+        else if (sim_list_has("parallel.zero offload_*.device", key->ours) &&
+                 key->new_name == NULL && sim_settings_get(reader->ours, key->ours) == NULL)
+            sim_reader_warn(reader, key->name, "\"auto\" is taken as off; set %s", key->ours);
     }
 }
 
@@ -188,16 +192,6 @@ static void imply_one_pass(SimReader *reader)
     if (has_global != has_micro && !sim_their_is_auto(reader, "gradient_accumulation_steps") &&
         sim_their(reader, has_global ? "train_batch_size" : "train_micro_batch_size_per_gpu"))
         sim_reader_imply(reader, "gradient_accumulation_steps", "1");
-}
-
-/* In these sizes, 0 and -1 turn the feature off. */
-static void put_group_size(SimReader *reader, const char *name, const char *key, const char *off)
-{
-    gint64 size = sim_their_count(reader, name, 0);
-    if (size > 0)
-        sim_reader_put_count(reader, name, key, size);
-    else if (sim_their(reader, name) != NULL)
-        sim_reader_put(reader, name, key, off);
 }
 
 static void warn_of_offload(SimReader *reader)
@@ -219,25 +213,13 @@ static void warn_of_offload(SimReader *reader)
         sim_reader_warn(reader, "aio", "not modelled; the drives run at the platform's rate");
 }
 
-/* Accelerate fills these in from its own configuration. */
-static void warn_of_auto_layout(SimReader *reader)
+static void note_keys_without_effect(SimReader *reader)
 {
-    static const char *const names[] = {ZERO "stage", ZERO "offload_optimizer.device",
-                                        ZERO "offload_param.device"};
-    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
-        const char *key = sim_format_find(reader->format, names[i])->ours;
-        if (sim_their_is_auto(reader, names[i]) && sim_settings_get(reader->ours, key) == NULL)
-            sim_reader_warn(reader, names[i], "\"auto\" is taken as off; set %s", key);
-    }
     if (sim_settings_is_given(reader->theirs, "activation_checkpointing") &&
         !sim_settings_is_given(reader->ours, "recompute"))
         sim_reader_warn(reader, "activation_checkpointing",
                         "only the model's code turns recomputation on; if yours does, set "
                         "recompute=full");
-}
-
-static void note_gather_size(SimReader *reader)
-{
     gint64 stage = sim_our_count(reader, "parallel.zero");
     if ((stage == 1 || stage == 2) && sim_their(reader, ZERO "allgather_bucket_size") != NULL)
         sim_reader_note(reader, ZERO "allgather_bucket_size",
@@ -252,11 +234,9 @@ static void translate(SimReader *reader)
         sim_reader_put(reader, "", "framework", "deepspeed");
     else
         sim_reader_imply(reader, "framework", "deepspeed");
-    put_group_size(reader, "tensor_parallel.autotp_size", "parallel.tp", "1");
-    put_group_size(reader, ZERO "mics_shard_size", "parallel.shard", "null");
-    put_group_size(reader, ZERO "zero_hpz_partition_size", ZERO "zero_hpz_partition_size", "1");
-    if (sim_their_flag(reader, "expert_parallel.enabled"))
-        put_group_size(reader, "expert_parallel.autoep_size", "parallel.ep", "1");
+    const char *ep = "expert_parallel.autoep_size";
+    if (sim_their_flag(reader, "expert_parallel.enabled") && sim_their(reader, ep) != NULL)
+        sim_reader_put_count(reader, ep, "parallel.ep", MAX(sim_their_count(reader, ep, 1), 1));
     if (sim_their_count(reader, "sequence_parallel_size", 1) > 1)
         sim_reader_put(reader, "sequence_parallel_size", "parallel.cp_exchange", "all-to-all");
     if (g_str_equal(sim_our_word(reader, "optimizer"), "sgd") &&
@@ -264,11 +244,10 @@ static void translate(SimReader *reader)
         sim_reader_put(reader, "optimizer.params.momentum", "optimizer", "momentum");
     read_precision(reader);
     read_sequence_parallel_type(reader);
-    fill_auto_sizes(reader);
+    fill_auto_values(reader);
     imply_one_pass(reader);
     warn_of_offload(reader);
-    warn_of_auto_layout(reader);
-    note_gather_size(reader);
+    note_keys_without_effect(reader);
 }
 
 const SimFormat sim_format_deepspeed = {

@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/units.h"
-
 static gboolean is_legacy(const SimReader *reader)
 {
     return sim_their_flag(reader, "--use-legacy-models") || sim_their_flag(reader, "--deepspeed") ||
@@ -107,23 +105,25 @@ static void read_data_parallelism(SimReader *reader)
         sim_reader_warn(reader, "--deepspeed-config", "not opened; name that file after this one");
 }
 
-/* Transformer Engine picks its own attention, whatever --use-flash-attn says. */
-static void read_attention(SimReader *reader)
+/* Megatron Core ignores these two flags: Transformer Engine picks its own attention. */
+static void read_legacy_flags(SimReader *reader)
 {
-    const char *key = "kernels.attention";
-    if (is_legacy(reader) && sim_their_flag(reader, "--use-flash-attn"))
-        sim_reader_put(reader, "--use-flash-attn", key, "flash2");
-    else if (is_legacy(reader))
-        sim_reader_imply(reader, key, "fused-softmax");
-    if (sim_their_flag(reader, "--no-masked-softmax-fusion") &&
-        g_str_equal(sim_our_word(reader, key), "fused-softmax"))
-        sim_reader_put(reader, "--no-masked-softmax-fusion", key, "unfused");
+    const char *async = "--no-async-tensor-model-parallel-allreduce";
+    if (sim_their_flag(reader, async))
+        sim_reader_put(reader, async, "habits.async_tp_backward", "false");
+    if (sim_their_flag(reader, "--use-flash-attn"))
+        sim_reader_put(reader, "--use-flash-attn", "kernels.attention", "flash2");
+    else
+        sim_reader_imply(reader, "kernels.attention", "fused-softmax");
 }
 
-/* Only plain rotary positions have a fused kernel. */
 static void read_fusions(SimReader *reader)
 {
-    const char *name = "--position-embedding-type";
+    const char *name = "--no-masked-softmax-fusion";
+    if (sim_their_flag(reader, name) &&
+        g_str_equal(sim_our_word(reader, "kernels.attention"), "fused-softmax"))
+        sim_reader_put(reader, name, "kernels.attention", "unfused");
+    name = "--position-embedding-type"; /* only plain rotary positions have a fused kernel */
     if (sim_list_has("yarn mrope", sim_their_word(reader, name, "")))
         sim_reader_put(reader, name, "kernels.fused_rotary", "false");
     name = "--cross-entropy-loss-fusion";
@@ -131,25 +131,6 @@ static void read_fusions(SimReader *reader)
         g_ascii_strcasecmp(sim_their_word(reader, "--cross-entropy-fusion-impl", ""), "te") != 0;
     if (sim_their_flag(reader, name))
         sim_reader_put(reader, name, is_native ? "kernels.jit_loss" : "kernels.fused_loss", "true");
-}
-
-/* Megatron Core ignores the flag. */
-static void read_async_tp(SimReader *reader)
-{
-    const char *name = "--no-async-tensor-model-parallel-allreduce";
-    if (is_legacy(reader) && sim_their_flag(reader, name))
-        sim_reader_put(reader, name, "habits.async_tp_backward", "false");
-}
-
-/* DeepSpeed-Ulysses. */
-static void read_sequence_parallelism(SimReader *reader)
-{
-    const char *name = "--ds-sequence-parallel-size";
-    gint64 size = sim_their_count(reader, name, 1);
-    if (size == 1)
-        return;
-    sim_reader_put_count(reader, name, "parallel.cp", size);
-    sim_reader_put(reader, name, "parallel.cp_exchange", "all-to-all");
 }
 
 /* "uniform" keeps the input of each n layers; "block" recomputes the first n of each chunk. */
@@ -238,10 +219,11 @@ void sim_megatron_translate(SimReader *reader)
     read_batch(reader);
     read_precision(reader);
     read_data_parallelism(reader);
-    read_attention(reader);
+    if (is_legacy(reader))
+        read_legacy_flags(reader);
     read_fusions(reader);
-    read_async_tp(reader);
-    read_sequence_parallelism(reader);
+    if (sim_their_count(reader, "--ds-sequence-parallel-size", 1) != 1) /* DeepSpeed-Ulysses */
+        sim_reader_put(reader, "--ds-sequence-parallel-size", "parallel.cp_exchange", "all-to-all");
     read_recompute(reader);
 }
 

@@ -15,3 +15,4 @@ void sim_megatron_read_pipeline(SimReader *reader);
 /* Writes out the repeats in the value of @name: "[0]*2+[1]" is "001", and "E(t|)*2L" is "Et|t|L".
  * Refuses, and gives NULL, if it has letters outside @alphabet. The caller frees the result. */
 char *sim_megatron_expand(SimReader *reader, const char *name, const char *alphabet);
+gint64 sim_megatron_count(const char *expanded, char letter);

@@ -1,6 +1,8 @@
 /* The flags of Megatron-LM and of its launchers. An underscore in a flag is read as a dash. */
 #include "input/frameworks/megatron.h"
 
+#define LATENT "--multi-latent-attention"
+
 /* A later row overrides an earlier one. */
 static const SimTheirKey keys[] = {
     {THEIRS("--program", WORD, NULL)},          /* the script that is launched */
@@ -20,8 +22,8 @@ static const SimTheirKey keys[] = {
     {THEIRS("--ffn-hidden-size", COUNT, "model.ffn")},
     {THEIRS("--kv-channels", COUNT, "model.head_dim")},
     {THEIRS("--group-query-attention", FLAG, "model.kv_heads"), ""},
-    {THEIRS("--num-query-groups", COUNT, "model.kv_heads"), ""},
     {THEIRS("--num-key-value-heads", COUNT, "model.kv_heads")},
+    {THEIRS("--num-query-groups", COUNT, "model.kv_heads"), .needs = "--group-query-attention"},
     {THEIRS("--swiglu", FLAG, "model.gated")},
     {THEIRS("--quick-geglu", FLAG, "model.gated"), "true=true"},
     {THEIRS("--normalization", WORD, "model.norm"), "layernorm=layer rmsnorm=rms"},
@@ -44,12 +46,12 @@ static const SimTheirKey keys[] = {
     {THEIRS("--make-vocab-size-divisible-by", COUNT, "habits.vocab_multiple")},
     {THEIRS("--tokenizer-type", WORD, NULL)},
 
-    {THEIRS("--multi-latent-attention", FLAG, "model.mla.kv_rank"), ""},
-    {THEIRS("--q-lora-rank", COUNT, "model.mla.q_rank"), ""},
-    {THEIRS("--kv-lora-rank", COUNT, "model.mla.kv_rank"), ""},
-    {THEIRS("--qk-head-dim", COUNT, "model.mla.qk_nope_dim"), ""},
-    {THEIRS("--qk-pos-emb-head-dim", COUNT, "model.mla.qk_rope_dim"), ""},
-    {THEIRS("--v-head-dim", COUNT, "model.mla.v_dim"), ""},
+    {THEIRS(LATENT, FLAG, "model.mla.kv_rank"), ""},
+    {THEIRS("--q-lora-rank", COUNT, "model.mla.q_rank"), .needs = LATENT},
+    {THEIRS("--kv-lora-rank", COUNT, "model.mla.kv_rank"), .needs = LATENT},
+    {THEIRS("--qk-head-dim", COUNT, "model.mla.qk_nope_dim"), .needs = LATENT},
+    {THEIRS("--qk-pos-emb-head-dim", COUNT, "model.mla.qk_rope_dim"), .needs = LATENT},
+    {THEIRS("--v-head-dim", COUNT, "model.mla.v_dim"), .needs = LATENT},
 
     {THEIRS("--num-experts", COUNT, "model.experts")},
     {THEIRS("--moe-router-topk", COUNT, "model.top_k")},
@@ -94,7 +96,7 @@ static const SimTheirKey keys[] = {
     {THEIRS("--context-parallel-size", COUNT, "parallel.cp")},
     {THEIRS("--cp-comm-type", WORD, "parallel.cp_exchange"),
      "p2p=ring a2a=all-to-all allgather=all-gather all_gather=all-gather a2a+p2p=~ring"},
-    {THEIRS("--ds-sequence-parallel-size", COUNT, "parallel.cp"), ""},
+    {THEIRS("--ds-sequence-parallel-size", COUNT, "parallel.cp"), "1="},
     {THEIRS("--expert-model-parallel-size", COUNT, "parallel.ep")},
     {THEIRS("--expert-tensor-parallel-size", COUNT, "parallel.expert_tp")},
     {THEIRS("--sequence-parallel", FLAG, "parallel.sequence_parallel")},

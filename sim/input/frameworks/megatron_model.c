@@ -2,13 +2,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/units.h"
 #include "input/frameworks/megatron.h"
 
-static const struct {
-    const char *type;
-    gint64 vocab;
-} tokenizers[] = {
-    {"GPT2BPETokenizer", 50257}, {"Llama2Tokenizer", 32000}, {"Llama3Tokenizer", 128256}};
+static const char vocabularies[] =
+    "gpt2bpetokenizer=50257 llama2tokenizer=32000 llama3tokenizer=128256";
 
 static const char other_programs[] =
     "*bert* *t5* *ul2* *mamba* *hybrid* *retro* *_ict.py *vision* *vlm* *vl *vl.py *vl_* *vl/* "
@@ -23,23 +21,16 @@ static gboolean owns_model(const SimReader *reader)
                                      sim_settings_get(reader->ours, "model.name") == NULL));
 }
 
-/* A setting from a source that gave a whole model, by its name or its sizes; or NULL. */
-static const SimSetting *find_other_model(const SimSettings *ours)
-{
-    const SimSetting *name = sim_settings_get(ours, "model.name");
-    const SimSetting *hidden = sim_settings_get(ours, "model.hidden");
-    const SimSetting *vocab = sim_settings_get(ours, "model.vocab");
-    if (name == NULL && hidden != NULL && vocab != NULL && hidden->turn == vocab->turn)
-        return hidden;
-    return name;
-}
-
-/* Two whole models do not mix: the later replaces the earlier, except that flags often leave the
- * vocabulary to a tokenizer. */
+/* Another source may give a whole model, by its name or its sizes. Two do not mix: the later
+ * replaces the earlier, except that flags often leave the vocabulary to a tokenizer. */
 void sim_megatron_claim_model(SimReader *reader)
 {
     const SimSetting *hidden = sim_their(reader, "--hidden-size");
-    const SimSetting *other = find_other_model(reader->ours);
+    const SimSetting *other = sim_settings_get(reader->ours, "model.name");
+    const SimSetting *width = sim_settings_get(reader->ours, "model.hidden");
+    const SimSetting *vocab = sim_settings_get(reader->ours, "model.vocab");
+    if (other == NULL && width != NULL && vocab != NULL && width->turn == vocab->turn)
+        other = width;
     if (hidden == NULL || other == NULL)
         return;
     guint other_turn = other->turn;
@@ -60,13 +51,11 @@ static void imply_vocabulary(SimReader *reader)
     gboolean has_merges = sim_their(reader, "--merge-file") != NULL;
     const char *type =
         sim_their_word(reader, "--tokenizer-type", has_merges ? "GPT2BPETokenizer" : "");
-    for (gsize i = 0; i < G_N_ELEMENTS(tokenizers); i++) {
-        if (g_ascii_strcasecmp(type, tokenizers[i].type) == 0 &&
-            sim_reader_imply_count(reader, "model.vocab", tokenizers[i].vocab))
-            sim_reader_note(reader, "--vocab-size",
-                            "absent, so the %" PRId64 " tokens of %s are assumed",
-                            tokenizers[i].vocab, type);
-    }
+    g_autofree char *lower = g_ascii_strdown(type, -1);
+    const char *size = sim_list_look_up(vocabularies, lower);
+    if (size != NULL && sim_reader_imply(reader, "model.vocab", size))
+        sim_reader_note(reader, "--vocab-size", "absent, so the %s tokens of %s are assumed", size,
+                        type);
     sim_reader_ask(reader, "model.vocab", "--vocab-size, as the tokenizer is not read");
 }
 
@@ -127,59 +116,29 @@ static void read_dropout(SimReader *reader)
                         on_hidden ? "--hidden-dropout" : "--attention-dropout");
 }
 
-static void read_latent_attention(SimReader *reader)
+static void read_attention(SimReader *reader)
 {
-    static const struct {
-        const char *name;
-        gint64 fallback;
-    } sizes[] = {{"--q-lora-rank", 0},
-                 {"--kv-lora-rank", 32},
-                 {"--qk-head-dim", 128},
-                 {"--qk-pos-emb-head-dim", 64},
-                 {"--v-head-dim", 128}};
-    gboolean is_on = sim_their_flag(reader, "--multi-latent-attention");
-    for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        const char *name = sizes[i].name;
-        const char *key = sim_format_find(reader->format, name)->ours;
-        if (sim_their(reader, name) != NULL && is_on)
-            sim_reader_put_count(reader, name, key, sim_their_count(reader, name, 0));
-        else if (sim_their(reader, name) != NULL)
-            sim_reader_note(reader, name, "has no effect without --multi-latent-attention");
-        else if (is_on)
-            sim_reader_imply_count(reader, key, sizes[i].fallback);
-    }
-    /* Under latent attention the flag means the norms on the latents, which it always has here. */
-    if (!is_on && sim_their_flag(reader, "--qk-layernorm"))
+    const char *groups = "--num-query-groups";
+    if (sim_their_flag(reader, "--group-query-attention") && sim_their(reader, groups) == NULL)
+        sim_reader_put(reader, groups, "model.kv_heads", "1");
+    if (sim_their_flag(reader, "--multi-latent-attention") && !reader->skips_model) {
+        sim_reader_imply(reader, "model.mla.q_rank", "0");
+        sim_reader_imply(reader, "model.mla.kv_rank", "32");
+        sim_reader_imply(reader, "model.mla.qk_nope_dim", "128");
+        sim_reader_imply(reader, "model.mla.qk_rope_dim", "64");
+        sim_reader_imply(reader, "model.mla.v_dim", "128");
+    } else if (sim_their_flag(reader, "--qk-layernorm")) {
+        /* Under latent attention it means the norms on the latents, which are always there. */
         sim_reader_put(reader, "--qk-layernorm", "model.qk_norm", "true");
+    }
 }
 
-static void read_query_groups(SimReader *reader)
+/* A frequency is a @period, or a list with a 0 or a 1 for each layer. Gives the list, if it is one.
+ */
+static char *read_frequency(SimReader *reader, const char *name, gint64 *period)
 {
-    const char *name = "--num-query-groups";
-    if (sim_their_flag(reader, "--group-query-attention"))
-        sim_reader_put_count(reader, name, "model.kv_heads", sim_their_count(reader, name, 1));
-    else if (sim_their(reader, name) != NULL)
-        sim_reader_note(reader, name, "has no effect without --group-query-attention");
-}
-
-static gint64 count_ones(const char *pattern)
-{
-    gint64 count = 0;
-    for (; *pattern != '\0'; pattern++)
-        count += *pattern == '1';
-    return count;
-}
-
-/* A frequency is a period, or a list with a 0 or a 1 for each layer. Gives 0 for a list. */
-static gint64 read_period(const SimReader *reader, const char *name)
-{
-    gint64 period = 0;
-    g_ascii_string_to_signed(sim_their_word(reader, name, "1"), 10, 1, G_MAXINT, &period, NULL);
-    return period;
-}
-
-static char *read_layer_list(SimReader *reader, const char *name)
-{
+    if (g_ascii_string_to_signed(sim_their_word(reader, name, "1"), 10, 1, G_MAXINT, period, NULL))
+        return NULL;
     char *list = sim_megatron_expand(reader, name, "01");
     gint64 layers = sim_our_count(reader, "model.layers");
     if (list != NULL && (gint64)strlen(list) != sim_their_count(reader, "--num-layers", layers))
@@ -203,12 +162,11 @@ static void read_window(SimReader *reader)
     name = "--window-attn-skip-freq";
     if (sim_their(reader, name) == NULL)
         return;
-    gint64 period = read_period(reader, name);
-    g_autofree char *list = period == 0 ? read_layer_list(reader, name) : NULL;
-    g_autoptr(cJSON) share =
-        cJSON_CreateNumber(list != NULL ? (double)count_ones(list) / (double)strlen(list)
-                                        : 1 - 1 / (double)MAX(period, 1));
-    sim_reader_put_value(reader, name, "model.sliding_layer_fraction", share);
+    gint64 period = 1;
+    g_autofree char *list = read_frequency(reader, name, &period);
+    double share = list != NULL ? (double)sim_megatron_count(list, '1') / (double)strlen(list)
+                                : 1 - 1 / (double)period;
+    sim_reader_put(reader, name, "model.sliding_layer_fraction", sim_format_exact(share).text);
 }
 
 /* The distance between the 1s of @pattern, which starts with one; 0 if it varies. */
@@ -228,13 +186,13 @@ static void read_expert_layers(SimReader *reader)
     const char *name = "--moe-layer-freq";
     if (sim_their(reader, name) == NULL)
         return;
-    gint64 period = read_period(reader, name);
-    g_autofree char *list = period == 0 ? read_layer_list(reader, name) : NULL;
+    gint64 period = 1;
+    g_autofree char *list = read_frequency(reader, name, &period);
     gint64 first = list != NULL ? (gint64)strspn(list, "0") : 0;
     if (list != NULL)
         period = list[first] != '\0' ? find_period(list + first) : 1;
     if (list != NULL && period == 0) {
-        first = (gint64)strlen(list) - count_ones(list);
+        first = (gint64)strlen(list) - sim_megatron_count(list, '1');
         sim_reader_warn(reader, name, "its %" PRId64 " dense layers are modelled as the first ones",
                         first);
     }
@@ -270,12 +228,11 @@ static void read_deepspeed_experts(SimReader *reader)
         return;
     }
     gint64 period = sim_their_count(reader, "--expert-interval", 2);
-    g_autoptr(cJSON) capacity =
-        cJSON_CreateNumber(sim_their_number(reader, "--moe-train-capacity-factor", 1));
+    double capacity = sim_their_number(reader, "--moe-train-capacity-factor", 1);
     sim_reader_put_count(reader, name, "model.expert_layer_period", period);
     sim_reader_put_count(reader, name, "model.expert_layer_offset", MAX(period, 1) - 1);
     sim_reader_put_count(reader, name, "model.top_k", sim_their_count(reader, "--topk", 1));
-    sim_reader_put_value(reader, name, "model.capacity_factor", capacity);
+    sim_reader_put(reader, name, "model.capacity_factor", sim_format_exact(capacity).text);
     sim_reader_put_count(reader, name, "parallel.ep",
                          sim_their_count(reader, "--moe-expert-parallel-size", 1));
     sim_reader_imply_count(reader, "parallel.expert_tp",
@@ -305,8 +262,7 @@ void sim_megatron_read_model(SimReader *reader)
     if (sim_list_has(other_programs, program) || sim_list_has(other_programs, base))
         sim_reader_refuse(reader, program,
                           "only the flags of GPT-style decoders, trained whole on text, are read");
-    read_query_groups(reader);
-    read_latent_attention(reader);
+    read_attention(reader);
     read_dropout(reader);
     read_window(reader);
     read_expert_layers(reader);

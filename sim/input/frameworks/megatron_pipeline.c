@@ -6,6 +6,11 @@
 
 enum { MAX_EXPANDED = 1 << 16, MAX_DEPTH = 16 };
 
+static const char first_layers[] = "--decoder-first-pipeline-num-layers";
+static const char last_layers[] = "--decoder-last-pipeline-num-layers";
+static const char embedding[] = "--account-for-embedding-in-pipeline-split";
+static const char loss[] = "--account-for-loss-in-pipeline-split";
+
 /* list = {(letter | "(" list ")" | "[" list "]") ["*" number]}, between any commas and pluses */
 static gboolean expand_list(const char **at, const char *alphabet, guint depth, GString *out)
 {
@@ -44,6 +49,14 @@ char *sim_megatron_expand(SimReader *reader, const char *name, const char *alpha
     return g_string_free(out, !is_valid);
 }
 
+gint64 sim_megatron_count(const char *expanded, char letter)
+{
+    gint64 count = 0;
+    for (; *expanded != '\0'; expanded++)
+        count += *expanded == letter;
+    return count;
+}
+
 /* E is the embedding, t a layer, m a multi-token layer, L the loss, and | ends a stage. */
 static void read_layout(SimReader *reader, const char *name, gint64 pp)
 {
@@ -52,12 +65,8 @@ static void read_layout(SimReader *reader, const char *name, gint64 pp)
         return;
     g_auto(GStrv) stages = g_strsplit(layout, "|", -1);
     g_autoptr(cJSON) counts = cJSON_CreateArray();
-    for (char **stage = stages; *stage != NULL; stage++) {
-        double n_layers = 0;
-        for (const char *sign = *stage; *sign != '\0'; sign++)
-            n_layers += *sign == 't';
-        cJSON_AddItemToArray(counts, cJSON_CreateNumber(n_layers));
-    }
+    for (char **stage = stages; *stage != NULL; stage++)
+        cJSON_AddItemToArray(counts, cJSON_CreateNumber((double)sim_megatron_count(*stage, 't')));
     gint64 n_stages = g_strv_length(stages);
     if (n_stages % pp != 0)
         sim_reader_refuse(reader, name,
@@ -73,8 +82,8 @@ static void read_layout(SimReader *reader, const char *name, gint64 pp)
 static void cut_stages(SimReader *reader, const char *name, gint64 pp, gint64 slots)
 {
     gint64 chunks = sim_our_count(reader, "parallel.chunks");
-    gint64 first = sim_their_count(reader, "--decoder-first-pipeline-num-layers", -1);
-    gint64 last = sim_their_count(reader, "--decoder-last-pipeline-num-layers", -1);
+    gint64 first = sim_their_count(reader, first_layers, -1);
+    gint64 last = sim_their_count(reader, last_layers, -1);
     gint64 n_others = pp - (first >= 0) - (last >= 0);
     gint64 each = (slots - MAX(first, 0) - MAX(last, 0)) / MAX(n_others, 1);
 
@@ -88,10 +97,8 @@ static void cut_stages(SimReader *reader, const char *name, gint64 pp, gint64 sl
                                                          : each) /
                           chunks;
         n_placed += n_layers;
-        n_layers -=
-            stage == 0 && sim_their_flag(reader, "--account-for-embedding-in-pipeline-split");
-        n_layers -=
-            stage == n_stages - 1 && sim_their_flag(reader, "--account-for-loss-in-pipeline-split");
+        n_layers -= stage == 0 && sim_their_flag(reader, embedding);
+        n_layers -= stage == n_stages - 1 && sim_their_flag(reader, loss);
         cJSON_AddItemToArray(counts, cJSON_CreateNumber((double)n_layers));
     }
     if (n_placed != slots && !sim_settings_is_given(reader->ours, "parallel.stage_layers"))
@@ -128,10 +135,7 @@ static const char *first_given(const SimReader *reader, const char *a, const cha
 void sim_megatron_read_pipeline(SimReader *reader)
 {
     const char *layout = "--pipeline-model-parallel-layout";
-    const char *embedding = "--account-for-embedding-in-pipeline-split";
-    const char *loss = "--account-for-loss-in-pipeline-split";
-    const char *uneven = first_given(reader, "--decoder-first-pipeline-num-layers",
-                                     "--decoder-last-pipeline-num-layers");
+    const char *uneven = first_given(reader, first_layers, last_layers);
     gint64 pp = sim_our_count(reader, "parallel.pp");
     gint64 layers = sim_our_count(reader, "model.layers");
     gint64 n_ends = sim_their_flag(reader, embedding) + sim_their_flag(reader, loss);

@@ -2,6 +2,10 @@
 #include "input/frameworks/paddlenlp.h"
 #include "core/error.h"
 
+/* A degree of 0 or -1 stands for 1. */
+#define DEGREE "0=1 -*=1"
+
+/* A later row overrides an earlier one. */
 static const SimTheirKey keys[] = {
     {THEIRS("model_name_or_path", WORD, NULL)},
     {THEIRS("num_hidden_layers", COUNT, "model.layers")},
@@ -16,12 +20,12 @@ static const SimTheirKey keys[] = {
     {THEIRS("optim", WORD, "optimizer"), "adamw=adamw adamw_custom=adamw *=~adamw"},
     {THEIRS("max_grad_norm", NUMBER, "habits.clips_gradients"), ""},
 
-    {THEIRS("tensor_parallel_degree", COUNT, "parallel.tp"), ""},
-    {THEIRS("pipeline_parallel_degree", COUNT, "parallel.pp"), ""},
+    {THEIRS("tensor_parallel_degree", COUNT, "parallel.tp"), DEGREE},
+    {THEIRS("pipeline_parallel_degree", COUNT, "parallel.pp"), DEGREE},
     {THEIRS("virtual_pp_degree", COUNT, "parallel.chunks"), ""},
-    {THEIRS("sep_parallel_degree", COUNT, "parallel.cp"), ""},
-    {THEIRS("context_parallel_degree", COUNT, "parallel.cp"), ""},
-    {THEIRS("expert_parallel_degree", COUNT, "parallel.ep"), ""},
+    {THEIRS("context_parallel_degree", COUNT, "parallel.cp"), DEGREE},
+    {THEIRS("sep_parallel_degree", COUNT, "parallel.cp"), "1= 0= -*="},
+    {THEIRS("expert_parallel_degree", COUNT, "parallel.ep"), DEGREE},
     {THEIRS("expert_tensor_parallel_degree", COUNT, "parallel.expert_tp"), ""},
     {THEIRS("data_parallel_degree", COUNT, "parallel.dp"), ""},
     {THEIRS("sharding_parallel_degree", COUNT, "parallel.shard"), ""},

@@ -10,55 +10,41 @@
 #define TENSOR "tensor_parallel_config"
 #define REPLICAS "data_parallel_degree"
 
-typedef enum {
-    ALWAYS,
-    WITHOUT_PIPELINE,
-    WITH_SEQUENCE_PARALLELISM,
-    WITHOUT_SEQUENCE_PARALLELISM,
-    WITH_ASYNC_ALLREDUCE,
-    TURNS_OFF,
-    QUIET,
-    NOT_MODELLED,
-} Effect;
-
 typedef struct {
     const char *argument, *word;
-    Effect effect;
-    const char *flags; /* ours, between spaces */
+    const char *flags; /* ours that it enables or disables, between spaces; NULL if not modelled */
 } Word;
 
 static const Word words[] = {
-    {SHARDING, "split_param", ALWAYS, "paddle.split_param"},
-    {SHARDING, "enable_stage1_tensor_fusion", WITHOUT_PIPELINE, "paddle.tensor_fusion"},
-    {SHARDING, "enable_stage1_overlap", WITHOUT_PIPELINE, "overlap.dp"},
-    {SHARDING, "enable_stage2_overlap", ALWAYS, "overlap.dp habits.overlap_param_gather"},
-    {SHARDING, "enable_stage1_broadcast_overlap", ALWAYS, "habits.overlap_param_gather"},
-    {SHARDING, "enable_stage1_allgather_overlap", ALWAYS, "habits.overlap_param_gather"},
-    {SHARDING, "disable_stage1_reduce_avg", .effect = NOT_MODELLED},
-    {SHARDING, "enable_release_grads", .effect = NOT_MODELLED},
-    {SHARDING, "enable_fuse_optimizer_states", .effect = NOT_MODELLED},
-    {PIPELINE, "enable_sharding_comm_overlap", ALWAYS, "overlap.dp"},
-    {PIPELINE, "enable_dp_comm_overlap", ALWAYS, "overlap.dp"},
-    {PIPELINE, "enable_overlap_p2p_comm", ALWAYS, "overlap.pp"},
-    {PIPELINE, "use_dualpipev", .effect = QUIET}, /* read with the degrees */
-    {PIPELINE, "enable_delay_scale_loss", .effect = QUIET},
-    {PIPELINE, "enable_timer", .effect = NOT_MODELLED},
-    {PIPELINE, "enable_clear_every_step_cache", .effect = NOT_MODELLED},
-    {PIPELINE, "disable_batch_p2p_comm", .effect = NOT_MODELLED},
-    {PIPELINE, "disable_p2p_cache_shape", .effect = NOT_MODELLED},
-    {PIPELINE, "disable_partial_send_recv", TURNS_OFF, "habits.scatters_transfers"},
-    {PIPELINE, "enable_release_grads", .effect = NOT_MODELLED},
-    {PIPELINE, "best_unbalanced_scheduler", .effect = NOT_MODELLED},
-    {TENSOR, "enable_mp_async_allreduce", WITHOUT_SEQUENCE_PARALLELISM, "habits.async_tp_backward"},
-    {TENSOR, "enable_sp_async_reduce_scatter", WITH_SEQUENCE_PARALLELISM,
-     "habits.async_tp_backward"},
-    {TENSOR, "enable_mp_skip_c_identity", .effect = QUIET},
-    {TENSOR, "enable_mp_fused_linear_param_grad_add", WITH_ASYNC_ALLREDUCE,
-     "kernels.fused_accumulation"},
-    {TENSOR, "enable_delay_scale_loss", .effect = QUIET},
-    {TENSOR, "sync_param", .effect = NOT_MODELLED},
-    {TENSOR, "sync_grad", .effect = NOT_MODELLED},
-    {TENSOR, "sync_moment", .effect = NOT_MODELLED},
+    {SHARDING, "split_param", "paddle.split_param"},
+    {SHARDING, "enable_stage1_tensor_fusion", "paddle.tensor_fusion"},
+    {SHARDING, "enable_stage1_overlap", "overlap.dp"},
+    {SHARDING, "enable_stage2_overlap", "overlap.dp habits.overlap_param_gather"},
+    {SHARDING, "enable_stage1_broadcast_overlap", "habits.overlap_param_gather"},
+    {SHARDING, "enable_stage1_allgather_overlap", "habits.overlap_param_gather"},
+    {SHARDING, "disable_stage1_reduce_avg", NULL},
+    {SHARDING, "enable_release_grads", NULL},
+    {SHARDING, "enable_fuse_optimizer_states", NULL},
+    {PIPELINE, "enable_sharding_comm_overlap", "overlap.dp"},
+    {PIPELINE, "enable_dp_comm_overlap", "overlap.dp"},
+    {PIPELINE, "enable_overlap_p2p_comm", "overlap.pp"},
+    {PIPELINE, "use_dualpipev", ""}, /* read with the degrees */
+    {PIPELINE, "enable_delay_scale_loss", ""},
+    {PIPELINE, "enable_timer", NULL},
+    {PIPELINE, "enable_clear_every_step_cache", NULL},
+    {PIPELINE, "disable_batch_p2p_comm", NULL},
+    {PIPELINE, "disable_p2p_cache_shape", NULL},
+    {PIPELINE, "disable_partial_send_recv", "habits.scatters_transfers"},
+    {PIPELINE, "enable_release_grads", NULL},
+    {PIPELINE, "best_unbalanced_scheduler", NULL},
+    {TENSOR, "enable_mp_async_allreduce", "habits.async_tp_backward"},
+    {TENSOR, "enable_sp_async_reduce_scatter", "habits.async_tp_backward"},
+    {TENSOR, "enable_mp_skip_c_identity", ""},
+    {TENSOR, "enable_mp_fused_linear_param_grad_add", "kernels.fused_accumulation"},
+    {TENSOR, "enable_delay_scale_loss", ""},
+    {TENSOR, "sync_param", NULL},
+    {TENSOR, "sync_grad", NULL},
+    {TENSOR, "sync_moment", NULL},
 };
 
 /* The words lie between spaces or commas, or in a list. Some of the results are empty. */
@@ -83,14 +69,6 @@ static void refuse_unknown_words(SimReader *reader, const char *argument, const 
         if (**word != '\0' && !g_strv_contains(known, *word))
             sim_reader_refuse(reader, argument, "PaddleNLP refuses \"%s\"; %s", *word, choices);
     }
-}
-
-/* A degree of -1 stands for 1. */
-static void put_degree(SimReader *reader, const char *name)
-{
-    if (sim_their(reader, name) != NULL)
-        sim_reader_put_count(reader, name, sim_format_find(reader->format, name)->ours,
-                             MAX(sim_their_count(reader, name, 1), 1));
 }
 
 static void read_stage(SimReader *reader)
@@ -138,15 +116,14 @@ static void read_sharding_degree(SimReader *reader)
 static void read_pipeline(SimReader *reader)
 {
     const char *name = "virtual_pp_degree";
-    put_degree(reader, "pipeline_parallel_degree");
-    if (sim_our_count(reader, "parallel.pp") == 1)
-        return;
-    if (has_word(reader, PIPELINE, "use_dualpipev"))
+    gint64 chunks = sim_their_count(reader, name, 1);
+    if (has_word(reader, PIPELINE, "use_dualpipev")) {
         sim_reader_put(reader, PIPELINE, "parallel.schedule", "dualpipev");
-    else if (sim_their_count(reader, name, 1) > 1)
-        put_degree(reader, name);
-    if (has_word(reader, PIPELINE, "use_dualpipev") && sim_their_count(reader, name, 1) > 2)
-        sim_reader_warn(reader, name, "not modelled with use_dualpipev, which has two chunks");
+        if (chunks > 2)
+            sim_reader_warn(reader, name, "not modelled with use_dualpipev, which has two chunks");
+    } else if (chunks > 1) {
+        sim_reader_put_count(reader, name, "parallel.chunks", chunks);
+    }
 }
 
 void sim_paddlenlp_read_layout(SimReader *reader)
@@ -157,51 +134,45 @@ void sim_paddlenlp_read_layout(SimReader *reader)
                           "PaddleNLP refuses it beside context_parallel_degree; keep one");
     if (sim_their_count(reader, "expert_tensor_parallel_degree", 1) > 1)
         sim_reader_refuse(reader, "expert_tensor_parallel_degree", "PaddleNLP allows only 1");
-    put_degree(reader, "tensor_parallel_degree");
-    put_degree(reader, "expert_parallel_degree");
-    put_degree(reader, has_sep ? "sep_parallel_degree" : "context_parallel_degree");
     if (has_sep)
         sim_reader_put(reader, "sep_parallel_degree", "parallel.cp_exchange", "all-to-all");
     /* A mere default would not do: a workload with experts turns it on unless it is given. */
     if (sim_settings_get(reader->ours, "parallel.sequence_parallel") == NULL)
         sim_reader_put(reader, "", "parallel.sequence_parallel", "false");
-    read_pipeline(reader);
+    if (sim_our_count(reader, "parallel.pp") != 1)
+        read_pipeline(reader);
     read_stage(reader);
     read_sharding_degree(reader);
 }
 
 /* Where PaddleNLP ignores @word in this job, or NULL if it does not. */
-static const char *where_ignored(SimReader *reader, const Word *word)
+static const char *where_ignored(SimReader *reader, const char *word)
 {
     gboolean splits_sequence = sim_our_flag(reader, "parallel.sequence_parallel");
-    switch (word->effect) {
-    case WITHOUT_PIPELINE:
+    if (sim_list_has("enable_stage1_tensor_fusion enable_stage1_overlap", word))
         return sim_our_count(reader, "parallel.pp") > 1 ? "in a pipeline" : NULL;
-    case WITH_SEQUENCE_PARALLELISM:
-        return splits_sequence ? NULL : "without sequence_parallel";
-    case WITHOUT_SEQUENCE_PARALLELISM:
-        return splits_sequence ? "with sequence_parallel" : NULL;
-    case WITH_ASYNC_ALLREDUCE:
-        return has_word(reader, TENSOR, "enable_mp_async_allreduce")
-                   ? NULL
-                   : "without enable_mp_async_allreduce";
-    default:
-        return NULL;
-    }
+    if (g_str_equal(word, "enable_sp_async_reduce_scatter") && !splits_sequence)
+        return "without sequence_parallel";
+    if (g_str_equal(word, "enable_mp_async_allreduce") && splits_sequence)
+        return "with sequence_parallel";
+    if (g_str_equal(word, "enable_mp_fused_linear_param_grad_add") &&
+        !has_word(reader, TENSOR, "enable_mp_async_allreduce"))
+        return "without enable_mp_async_allreduce";
+    return NULL;
 }
 
 static void apply_word(SimReader *reader, const Word *word)
 {
     g_auto(GStrv) flags = g_strsplit(word->flags != NULL ? word->flags : "", " ", -1);
-    const char *where = where_ignored(reader, word);
-    if (word->effect == NOT_MODELLED) {
+    const char *where = where_ignored(reader, word->word);
+    if (word->flags == NULL) {
         sim_reader_warn(reader, word->argument, "%s is not modelled", word->word);
     } else if (where != NULL) {
         sim_reader_note(reader, word->argument, "PaddleNLP ignores %s %s", word->word, where);
     } else {
         for (char **flag = flags; *flag != NULL; flag++)
             sim_reader_put(reader, word->argument, *flag,
-                           word->effect == TURNS_OFF ? "false" : "true");
+                           g_str_has_prefix(word->word, "disable_") ? "false" : "true");
     }
 }
 
@@ -290,16 +261,6 @@ static gint64 resolve_sharding_group(SimReader *reader, gint64 dp)
     return shard > 0 ? shard : dp;
 }
 
-static void check_replicas(SimReader *reader, gint64 replicas)
-{
-    gint64 given = sim_their_count(reader, REPLICAS, -1);
-    if (given > 0 && given != replicas)
-        sim_reader_warn(reader, REPLICAS,
-                        "%" PRId64 " is left out: PaddleNLP computes it from the world size and "
-                        "the other degrees, which give %" PRId64,
-                        given, replicas);
-}
-
 void sim_paddlenlp_finish_layout(SimReader *reader)
 {
     gint64 dp = sim_our_count(reader, "parallel.dp");
@@ -307,7 +268,12 @@ void sim_paddlenlp_finish_layout(SimReader *reader)
     read_words(reader, SHARDING, shard);
     read_words(reader, PIPELINE, sim_our_count(reader, "parallel.pp"));
     read_words(reader, TENSOR, sim_our_count(reader, "parallel.tp"));
-    check_replicas(reader, dp / shard);
+    gint64 replicas = sim_their_count(reader, REPLICAS, -1);
+    if (replicas > 0 && replicas != dp / shard)
+        sim_reader_warn(reader, REPLICAS,
+                        "%" PRId64 " is left out: PaddleNLP computes it from the world size and "
+                        "the other degrees, which give %" PRId64,
+                        replicas, dp / shard);
     check_rules(reader, shard, dp / shard);
     if (sim_our_count(reader, "parallel.zero") < 3)
         sim_reader_imply(reader, "overlap.dp", "false");

@@ -31,9 +31,9 @@ static gboolean holds_config(const char *path)
 }
 
 /* A path is relative to the file, or to the working directory. NULL if there is no such model. */
-static char *find_model(const SimSetting *setting, const char *name)
+static char *find_model(const char *origin, const char *name)
 {
-    g_autofree char *folder = g_path_get_dirname(setting->origin);
+    g_autofree char *folder = g_path_get_dirname(origin);
     g_autofree char *beside = g_build_filename(folder, name, NULL);
     g_autofree char *listed = catalogue_name(name);
     if (!g_path_is_absolute(name) && holds_config(beside))
@@ -49,7 +49,7 @@ void sim_paddlenlp_read_model(SimReader *reader)
     const char *name = sim_their_word(reader, key, "");
     if (sim_settings_get(reader->ours, "model.name") != NULL || *name == '\0')
         return;
-    g_autofree char *found = find_model(sim_their(reader, key), name);
+    g_autofree char *found = find_model(sim_their(reader, key)->origin, name);
     gboolean has_shape = sim_settings_get(reader->ours, "model.hidden") != NULL &&
                          sim_settings_get(reader->ours, "model.vocab") != NULL;
     g_autofree char *hint = g_strdup_printf(
@@ -57,7 +57,7 @@ void sim_paddlenlp_read_model(SimReader *reader)
         name);
     if (found == NULL && !has_shape)
         sim_reader_ask(reader, "model", hint);
-    if (found == NULL || has_shape)
+    if (found == NULL || has_shape || reader->error != NULL)
         return;
 
     g_autoptr(SimSettings) model = sim_settings_new(found);

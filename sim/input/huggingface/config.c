@@ -99,39 +99,32 @@ static void overlay(cJSON *base, const cJSON *object)
     }
 }
 
-static const char *model_type(const cJSON *config)
-{
-    return sim_json_text(config, "model_type");
-}
-
 /* A multimodal file keeps its language model in text_config, whose keys then win. */
 static cJSON *flatten(const cJSON *file)
 {
     cJSON *config = cJSON_Duplicate(file, TRUE);
     const cJSON *text_config = sim_json_member(file, "text_config");
-    if (cJSON_IsObject(text_config))
-        overlay(config, text_config);
-    if (cJSON_IsObject(text_config) && g_strcmp0(model_type(config), "gemma3") == 0)
-        cJSON_ReplaceItemInObjectCaseSensitive(config, "model_type",
-                                               cJSON_CreateString("gemma3_text"));
+    if (!cJSON_IsObject(text_config))
+        return config;
+    overlay(config, text_config);
+    if (g_strcmp0(sim_json_text(config, "model_type"), "gemma3") == 0)
+        sim_json_set(config, "model_type", cJSON_CreateString("gemma3_text"));
     return config;
 }
 
-static gboolean find_family(const cJSON *config, const char *origin, const Family **family,
-                            GError **error)
+static const Family *find_family(const char *type, const char *origin, GError **error)
 {
-    const char *type = model_type(config);
     g_autoptr(GString) known = g_string_new("");
     for (gsize i = 0; i < G_N_ELEMENTS(families); i++) {
-        *family = &families[i];
         if (type != NULL && g_ascii_strcasecmp(type, families[i].model_type) == 0)
-            return TRUE;
+            return &families[i];
         g_string_append_printf(known, "%s%s", i > 0 ? ", " : "", families[i].model_type);
     }
-    return sim_refuse(error,
-                      "%s: model_type: %s is not one that can be read (%s); if the model is a "
-                      "transformer, give its shape under \"model\"",
-                      origin, type != NULL ? type : "absent, which", known->str);
+    (void)sim_refuse(error,
+                     "%s: model_type: %s is not one that can be read (%s); if the model is a "
+                     "transformer, give its shape under \"model\"",
+                     origin, type != NULL ? type : "absent, which", known->str);
+    return NULL;
 }
 
 static void check_experts_are_read(SimHfReader *reader)
@@ -142,7 +135,7 @@ static void check_experts_are_read(SimHfReader *reader)
             sim_hf_refuse(reader,
                           "%s: a %s model has no experts; remove the key, and set "
                           "model.experts and model.top_k to add some",
-                          keys[i], model_type(reader->config));
+                          keys[i], sim_json_text(reader->config, "model_type"));
     }
 }
 
@@ -202,11 +195,11 @@ cJSON *sim_huggingface_to_model(const cJSON *file, const char *origin, GPtrArray
                          origin);
         return NULL;
     }
-    if (model_type(file) == NULL && cJSON_HasObjectItem(file, "_class_name"))
+    if (sim_json_text(file, "model_type") == NULL && cJSON_HasObjectItem(file, "_class_name"))
         return sim_denoiser_to_model(file, origin, error);
     g_autoptr(cJSON) given = flatten(file);
-    const Family *family = NULL;
-    if (!find_family(given, origin, &family, error))
+    const Family *family = find_family(sim_json_text(given, "model_type"), origin, error);
+    if (family == NULL)
         return NULL;
     g_autoptr(cJSON) config = parse_members(family->defaults);
     overlay(config, given);

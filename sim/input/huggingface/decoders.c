@@ -1,38 +1,6 @@
 /* The config.json of a dense decoder. */
 #include "input/huggingface/reader.h"
 
-static const SimHfRenaming decoder_keys[] = {
-    {"layers", {"num_hidden_layers"}, TRUE},
-    {"hidden", {"hidden_size"}, TRUE},
-    {"heads", {"num_attention_heads"}, TRUE},
-    {"vocab", {"vocab_size"}, TRUE},
-    {"ffn", {"intermediate_size"}, TRUE},
-    {"kv_heads", {"num_key_value_heads"}, FALSE},
-    {"head_dim", {"head_dim"}, FALSE},
-    {"tied_embeddings", {"tie_word_embeddings"}, FALSE},
-    {"sliding_window", {"sliding_window"}, FALSE},
-    {0},
-};
-
-static const SimHfRenaming bias_keys[] = {
-    {"qkv_bias", {"attention_bias"}, FALSE},
-    {"out_bias", {"attention_bias"}, FALSE},
-    {0},
-};
-
-static const SimHfRenaming llama_keys[] = {{"mlp_bias", {"mlp_bias"}, FALSE}, {0}};
-
-static const SimHfRenaming gpt2_keys[] = {
-    {"layers", {"n_layer", "num_hidden_layers"}, TRUE},
-    {"hidden", {"n_embd", "hidden_size"}, TRUE},
-    {"heads", {"n_head", "num_attention_heads"}, TRUE},
-    {"vocab", {"vocab_size"}, TRUE},
-    {"ffn", {"n_inner"}, FALSE},
-    {"learned_positions", {"max_position_embeddings", "n_positions"}, TRUE},
-    {"tied_embeddings", {"tie_word_embeddings"}, FALSE},
-    {0},
-};
-
 /* The share of layers with a sliding window. */
 static double read_sliding_fraction(SimHfReader *reader)
 {
@@ -59,25 +27,35 @@ static double read_sliding_fraction(SimHfReader *reader)
 static void set_sliding_fraction(SimHfReader *reader, double fraction)
 {
     if (fraction <= 0)
-        sim_hf_set(reader, "sliding_window", cJSON_CreateNull());
+        sim_json_set(reader->model, "sliding_window", NULL);
     gboolean is_mixed = fraction < 1 && cJSON_HasObjectItem(reader->model, "sliding_window");
-    sim_hf_set(reader, "sliding_layer_fraction",
-               is_mixed ? cJSON_CreateNumber(fraction) : cJSON_CreateNull());
+    cJSON *share = is_mixed ? cJSON_CreateNumber(fraction) : NULL;
+    sim_json_set(reader->model, "sliding_layer_fraction", share);
 }
 
 static void read_dropout(SimHfReader *reader, const char *key)
 {
     double rate = sim_hf_number(reader, key, -1);
     if (rate >= 0)
-        sim_hf_set(reader, "dropout", cJSON_CreateBool(rate > 0));
+        sim_json_set(reader->model, "dropout", cJSON_CreateBool(rate > 0));
 }
 
 /* attention_bias counts unless the family fixes those biases. */
 void sim_hf_read_decoder(SimHfReader *reader)
 {
-    sim_hf_copy(reader, decoder_keys);
-    if (!cJSON_HasObjectItem(reader->model, "qkv_bias"))
-        sim_hf_copy(reader, bias_keys);
+    sim_hf_require(reader, "layers", "num_hidden_layers");
+    sim_hf_require(reader, "hidden", "hidden_size");
+    sim_hf_require(reader, "heads", "num_attention_heads");
+    sim_hf_require(reader, "vocab", "vocab_size");
+    sim_hf_require(reader, "ffn", "intermediate_size");
+    sim_hf_copy(reader, "kv_heads", "num_key_value_heads");
+    sim_hf_copy(reader, "head_dim", "head_dim");
+    sim_hf_copy(reader, "tied_embeddings", "tie_word_embeddings");
+    sim_hf_copy(reader, "sliding_window", "sliding_window");
+    if (!cJSON_HasObjectItem(reader->model, "qkv_bias")) {
+        sim_hf_copy(reader, "qkv_bias", "attention_bias");
+        sim_hf_copy(reader, "out_bias", "attention_bias");
+    }
     set_sliding_fraction(reader, read_sliding_fraction(reader));
     read_dropout(reader, "attention_dropout");
 }
@@ -85,7 +63,7 @@ void sim_hf_read_decoder(SimHfReader *reader)
 void sim_hf_read_llama(SimHfReader *reader)
 {
     sim_hf_read_decoder(reader);
-    sim_hf_copy(reader, llama_keys);
+    sim_hf_copy(reader, "mlp_bias", "mlp_bias");
 }
 
 void sim_hf_read_windowed(SimHfReader *reader, double fraction)
@@ -106,9 +84,16 @@ void sim_hf_read_qwen(SimHfReader *reader)
 
 void sim_hf_read_gpt2(SimHfReader *reader)
 {
-    sim_hf_copy(reader, gpt2_keys);
+    sim_hf_require(reader, "layers", sim_hf_either(reader, "n_layer", "num_hidden_layers"));
+    sim_hf_require(reader, "hidden", sim_hf_either(reader, "n_embd", "hidden_size"));
+    sim_hf_require(reader, "heads", sim_hf_either(reader, "n_head", "num_attention_heads"));
+    sim_hf_require(reader, "vocab", "vocab_size");
+    sim_hf_copy(reader, "ffn", "n_inner");
+    sim_hf_require(reader, "learned_positions",
+                   sim_hf_either(reader, "max_position_embeddings", "n_positions"));
+    sim_hf_copy(reader, "tied_embeddings", "tie_word_embeddings");
     double hidden = sim_hf_number(reader, "n_embd", sim_hf_number(reader, "hidden_size", 1));
     if (!cJSON_HasObjectItem(reader->model, "ffn"))
-        sim_hf_set(reader, "ffn", cJSON_CreateNumber(4 * hidden));
+        sim_json_set(reader->model, "ffn", cJSON_CreateNumber(4 * hidden));
     read_dropout(reader, "attn_pdrop");
 }

@@ -5,45 +5,17 @@
 #include "core/integers.h"
 #include "input/huggingface/reader.h"
 
-static const SimHfRenaming routing_keys[] = {
-    {"experts", {"num_experts", "num_local_experts", "n_routed_experts"}, TRUE},
-    {"top_k", {"num_experts_per_tok", "experts_per_token"}, TRUE},
-    {0},
-};
-
-static const SimHfRenaming width_keys[] = {
-    {"expert_ffn", {"moe_intermediate_size"}, TRUE},
-    {0},
-};
-
-static const SimHfRenaming qwen2_keys[] = {
-    {"shared_expert_ffn", {"shared_expert_intermediate_size"}, FALSE},
-    {"qkv_bias", {"qkv_bias"}, FALSE},
-    {0},
-};
-
-static const SimHfRenaming latent_keys[] = {
-    {"mla.kv_rank", {"kv_lora_rank"}, TRUE},
-    {"mla.q_rank", {"q_lora_rank"}, FALSE},
-    {"mla.qk_nope_dim", {"qk_nope_head_dim"}, TRUE},
-    {"mla.qk_rope_dim", {"qk_rope_head_dim"}, TRUE},
-    {"mla.v_dim", {"v_head_dim"}, TRUE},
-    {0},
-};
-
 /* Layer i has experts if i >= first, (i + shift) % period is 0 and it is not excepted. */
 typedef struct {
     gint64 first, period, shift;
-    const cJSON *exceptions;
-    const char *keys; /* that say so */
+    const cJSON *exceptions; /* the first of a list */
+    const char *keys;        /* that say so */
 } ExpertLayers;
 
 static gboolean has_experts(const ExpertLayers *rule, gint64 layer)
 {
-    const cJSON *exception = NULL;
-    cJSON_ArrayForEach(exception, rule->exceptions)
-    {
-        if (cJSON_GetNumberValue(exception) == (double)layer)
+    for (const cJSON *item = rule->exceptions; item != NULL; item = item->next) {
+        if (cJSON_GetNumberValue(item) == (double)layer)
             return FALSE;
     }
     return layer >= rule->first && (layer + rule->shift) % rule->period == 0;
@@ -72,16 +44,24 @@ static void place_experts(SimHfReader *reader, const ExpertLayers *rule)
                  " dense ones come first, which changes only what each pipeline stage holds",
                  reader->origin, rule->keys, first);
     }
-    sim_hf_set(reader, "dense_layers", cJSON_CreateNumber((double)first));
-    sim_hf_set(reader, "expert_layer_period", cJSON_CreateNumber((double)period));
+    cJSON_AddNumberToObject(reader->model, "dense_layers", (double)first);
+    cJSON_AddNumberToObject(reader->model, "expert_layer_period", (double)period);
     if (first % period != period - 1)
-        sim_hf_set(reader, "expert_layer_offset", cJSON_CreateNumber((double)(first % period)));
+        cJSON_AddNumberToObject(reader->model, "expert_layer_offset", (double)(first % period));
+}
+
+static void read_routing(SimHfReader *reader)
+{
+    const char *alias = sim_hf_either(reader, "num_local_experts", "n_routed_experts");
+    sim_hf_require(reader, "experts", sim_hf_either(reader, "num_experts", alias));
+    sim_hf_require(reader, "top_k",
+                   sim_hf_either(reader, "num_experts_per_tok", "experts_per_token"));
 }
 
 void sim_hf_read_mixtral(SimHfReader *reader)
 {
     sim_hf_read_decoder(reader);
-    sim_hf_copy(reader, routing_keys);
+    read_routing(reader);
 }
 
 static void read_qwen_experts(SimHfReader *reader)
@@ -89,11 +69,11 @@ static void read_qwen_experts(SimHfReader *reader)
     const cJSON *exceptions = sim_hf_member(reader, "mlp_only_layers");
     if (exceptions != NULL && !cJSON_IsArray(exceptions) && !cJSON_IsNull(exceptions))
         sim_hf_refuse(reader, "%s: not a list; give one such as [0, 1]", exceptions->string);
-    sim_hf_copy(reader, routing_keys);
-    sim_hf_copy(reader, width_keys);
+    read_routing(reader);
+    sim_hf_require(reader, "expert_ffn", "moe_intermediate_size");
     ExpertLayers rule = {.period = sim_hf_count(reader, "decoder_sparse_step", 1, 1),
                          .shift = 1,
-                         .exceptions = exceptions,
+                         .exceptions = cJSON_GetArrayItem(exceptions, 0),
                          .keys = "mlp_only_layers, decoder_sparse_step"};
     place_experts(reader, &rule);
 }
@@ -108,7 +88,8 @@ void sim_hf_read_qwen2_moe(SimHfReader *reader)
              "parameters in each layer with experts",
              reader->origin);
     sim_hf_read_windowed(reader, n_sliding / n_layers);
-    sim_hf_copy(reader, qwen2_keys);
+    sim_hf_copy(reader, "shared_expert_ffn", "shared_expert_intermediate_size");
+    sim_hf_copy(reader, "qkv_bias", "qkv_bias");
     read_qwen_experts(reader);
 }
 
@@ -143,17 +124,21 @@ static void note_deepseek(SimHfReader *reader)
 void sim_hf_read_deepseek(SimHfReader *reader)
 {
     sim_hf_read_mixtral(reader);
-    sim_hf_copy(reader, width_keys);
-    sim_hf_copy(reader, latent_keys);
+    sim_hf_require(reader, "expert_ffn", "moe_intermediate_size");
+    sim_hf_require(reader, "mla.kv_rank", "kv_lora_rank");
+    sim_hf_copy(reader, "mla.q_rank", "q_lora_rank");
+    sim_hf_require(reader, "mla.qk_nope_dim", "qk_nope_head_dim");
+    sim_hf_require(reader, "mla.qk_rope_dim", "qk_rope_head_dim");
+    sim_hf_require(reader, "mla.v_dim", "v_head_dim");
     gint64 n_shared = sim_hf_count(reader, "n_shared_experts", 0, 0);
     gint64 width = sim_hf_count(reader, "moe_intermediate_size", 1, 0);
     ExpertLayers rule = {.first = sim_hf_count(reader, "first_k_dense_replace", 0, 0),
                          .period = sim_hf_count(reader, "moe_layer_freq", 1, 1),
                          .keys = "first_k_dense_replace, moe_layer_freq"};
-    sim_hf_set(reader, "shared_expert_ffn", cJSON_CreateNumber((double)(n_shared * width)));
+    cJSON_AddNumberToObject(reader->model, "shared_expert_ffn", (double)(n_shared * width));
     /* Both follow from the latents. */
-    sim_hf_set(reader, "head_dim", cJSON_CreateNull());
-    sim_hf_set(reader, "kv_heads", cJSON_CreateNull());
+    sim_json_set(reader->model, "head_dim", NULL);
+    sim_json_set(reader->model, "kv_heads", NULL);
     note_deepseek(reader);
     place_experts(reader, &rule);
 }

@@ -11,36 +11,31 @@ const cJSON *sim_hf_member(SimHfReader *reader, const char *key)
     return sim_json_member(reader->config, key);
 }
 
-static void refuse_missing(SimHfReader *reader, const char *key)
+const char *sim_hf_either(SimHfReader *reader, const char *key, const char *alias)
 {
+    return sim_hf_member(reader, key) == NULL && sim_hf_member(reader, alias) != NULL ? alias : key;
+}
+
+/* A null removes what the family has by default. */
+void sim_hf_copy(SimHfReader *reader, const char *ours, const char *theirs)
+{
+    const cJSON *value = sim_hf_member(reader, theirs);
+    if (value != NULL)
+        sim_json_set(reader->model, ours,
+                     cJSON_IsNull(value) ? NULL : cJSON_Duplicate(value, TRUE));
+}
+
+void sim_hf_require(SimHfReader *reader, const char *ours, const char *theirs)
+{
+    sim_hf_copy(reader, ours, theirs);
+    if (sim_json_find(reader->model, ours) != NULL)
+        return;
     for (const cJSON *member = reader->config->child; member != NULL; member = member->next) {
-        if (sim_is_misspelling(member->string, key))
+        if (sim_is_misspelling(member->string, theirs))
             sim_hf_refuse(reader, "%s: not a known key; did you mean %s, which is missing?",
-                          member->string, key);
+                          member->string, theirs);
     }
-    sim_hf_refuse(reader, "%s: missing; add it", key);
-}
-
-void sim_hf_set(SimHfReader *reader, const char *key, cJSON *value)
-{
-    cJSON_DeleteItemFromObjectCaseSensitive(reader->model, key);
-    if (cJSON_IsNull(value))
-        cJSON_Delete(value);
-    else
-        cJSON_AddItemToObject(reader->model, key, value);
-}
-
-void sim_hf_copy(SimHfReader *reader, const SimHfRenaming *renamings)
-{
-    for (const SimHfRenaming *key = renamings; key->ours != NULL; key++) {
-        const cJSON *value = NULL;
-        for (gsize i = 0; i < G_N_ELEMENTS(key->theirs) && key->theirs[i] && value == NULL; i++)
-            value = sim_hf_member(reader, key->theirs[i]);
-        if (key->is_required && (value == NULL || cJSON_IsNull(value)))
-            refuse_missing(reader, key->theirs[0]);
-        if (value != NULL)
-            sim_hf_set(reader, key->ours, cJSON_Duplicate(value, TRUE));
-    }
+    sim_hf_refuse(reader, "%s: missing; add it", theirs);
 }
 
 gint64 sim_hf_count(SimHfReader *reader, const char *key, gint64 min, gint64 fallback)

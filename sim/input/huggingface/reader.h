@@ -13,13 +13,6 @@ typedef struct {
     GError *error;     /* the first refusal; a reader goes on after it, to no effect */
 } SimHfReader;
 
-/* A key that is copied as it is. */
-typedef struct {
-    const char *ours;      /* NULL ends a list */
-    const char *theirs[3]; /* the first that the file has counts */
-    gboolean is_required;
-} SimHfRenaming;
-
 /* @format is a literal, and follows the name of the file. */
 #define sim_hf_refuse(reader, format, ...)                                                         \
     ((void)((reader)->error != NULL ||                                                             \
@@ -28,10 +21,12 @@ typedef struct {
 /* NULL if it is absent. Every key is read through this, so that misspellings can be found. */
 const cJSON *sim_hf_member(SimHfReader *reader, const char *key);
 
-/* Takes over @value. A null removes the key. */
-void sim_hf_set(SimHfReader *reader, const char *key, cJSON *value);
+/* @key, unless the file has only its @alias. */
+const char *sim_hf_either(SimHfReader *reader, const char *key, const char *alias);
 
-void sim_hf_copy(SimHfReader *reader, const SimHfRenaming *renamings);
+/* Both copy the file's key @theirs to the model's key @ours. The second refuses if it is absent. */
+void sim_hf_copy(SimHfReader *reader, const char *ours, const char *theirs);
+void sim_hf_require(SimHfReader *reader, const char *ours, const char *theirs);
 
 /* For a key that enters a formula. One that is absent or null gives @fallback. */
 gint64 sim_hf_count(SimHfReader *reader, const char *key, gint64 min, gint64 fallback);
