@@ -87,7 +87,7 @@ void *sim_backend_prepare(const SimLaunch *launch G_GNUC_UNUSED)
     return NULL;
 }
 
-void sim_backend_launch(void *plan G_GNUC_UNUSED, const SimLaunch *launch)
+void sim_backend_launch(const SimLaunch *launch)
 {
     SimOperandRoles roles = sim_kernel_roles(&launch->kernel);
     for (guint i = 0; i < roles.n_inputs; i++)
@@ -124,13 +124,13 @@ void *sim_backend_connect(const SimGroupSetup *setup G_GNUC_UNUSED)
 void sim_backend_disconnect_all(void) {}
 
 void sim_backend_collective(unsigned stream G_GNUC_UNUSED, SimCollective collective G_GNUC_UNUSED,
-                            const SimWire *wire G_GNUC_UNUSED)
+                            const SimPayload *payload G_GNUC_UNUSED)
 {
     g_assert_not_reached();
 }
 
-void sim_backend_transfer(unsigned stream G_GNUC_UNUSED, const SimWire *wires G_GNUC_UNUSED,
-                          unsigned n_wires G_GNUC_UNUSED)
+void sim_backend_transfer(unsigned stream G_GNUC_UNUSED, const SimPayload *payloads G_GNUC_UNUSED,
+                          unsigned n_payloads G_GNUC_UNUSED)
 {
     g_assert_not_reached();
 }

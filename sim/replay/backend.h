@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     SimKernel kernel;
     SimArray inputs[SIM_MAX_LAUNCH_INPUTS], outputs[SIM_MAX_LAUNCH_OUTPUTS];
+    void *plan; /* from sim_backend_prepare() */
 } SimLaunch;
 
 typedef struct {
@@ -65,16 +66,16 @@ typedef struct {
     const int *ranks;
 } SimGroupSetup;
 
-/* One message. @size_bytes is as nccl-tests counts it. Where a collective's two sides overlap, the
- * smaller is the member's own part of the larger; those of an all-to-all or a sendrecv never do.
- * Member 0 is the root of a broadcast or a reduce. In a transfer, member 0 sends to member 1, and
- * the side that a member does not use is NULL. */
+/* One message and its buffers. @size_bytes is as nccl-tests counts it. Where a collective's two
+ * sides overlap, the smaller is the member's own part of the larger; those of an all-to-all or a
+ * sendrecv never do. Member 0 is the root of a broadcast or a reduce. In a transfer, member 0 sends
+ * to member 1, and the side that a member does not use is NULL. */
 typedef struct {
     void *group; /* from sim_backend_connect() */
     void *send, *receive;
     int64_t size_bytes;
     SimDtype dtype;
-} SimWire;
+} SimPayload;
 
 /* Each back end defines what follows. Its memory, plans, streams and events last until the process
  * ends. Work on a stream runs in order, and a call that takes a stream may return before it has
@@ -94,7 +95,7 @@ void sim_backend_copy_now(void *to, const void *from, int64_t size_bytes);
 /* A plan, which may be NULL, for every launch of this kernel with operands of these types.
  * Kernels run on stream 0, one at a time. */
 void *sim_backend_prepare(const SimLaunch *launch);
-void sim_backend_launch(void *plan, const SimLaunch *launch);
+void sim_backend_launch(const SimLaunch *launch);
 
 /* Between the device and memory from sim_backend_allocate_host(), either way. */
 void sim_backend_copy(unsigned stream, void *to, const void *from, int64_t size_bytes);
@@ -104,8 +105,9 @@ void sim_backend_call_on_host(unsigned stream, void (*function)(void *), void *d
 /* Every member calls this, and all ranks connect their groups in one global order. */
 void *sim_backend_connect(const SimGroupSetup *setup);
 void sim_backend_disconnect_all(void);
-void sim_backend_collective(unsigned stream, SimCollective collective, const SimWire *wire);
-void sim_backend_transfer(unsigned stream, const SimWire *wires, unsigned n_wires); /* at once */
+void sim_backend_collective(unsigned stream, SimCollective collective, const SimPayload *payload);
+void sim_backend_transfer(unsigned stream, const SimPayload *payloads,
+                          unsigned n_payloads); /* at once */
 
 /* An event happens when its stream gets to it. It can be recorded again once it has. */
 void sim_backend_record(unsigned stream, unsigned event);

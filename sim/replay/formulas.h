@@ -42,13 +42,13 @@ SIM_FORMULA int64_t sim_token(int64_t row, int64_t table_rows)
 }
 
 /* Id i stands for touched row i % touched_rows. Multiplying by a prime shuffles those, and each
- * has a stretch of the table to itself, so no two are the same row. */
+ * has a slice of the table to itself, so no two are the same row. */
 SIM_FORMULA int64_t sim_bag_row(const SimBagShape *shape, int64_t id)
 {
     uint64_t n_touched = (uint64_t)shape->touched_rows;
     int64_t place = (int64_t)((uint64_t)id % n_touched * 2654435761U % n_touched);
-    int64_t stretch = shape->table_rows / shape->touched_rows;
-    return place * stretch + sim_token(place, stretch);
+    int64_t slice = shape->table_rows / shape->touched_rows;
+    return place * slice + sim_token(place, slice);
 }
 
 /* Bags take runs of ids, as evenly as they can. */
@@ -91,8 +91,8 @@ SIM_FORMULA SimPair sim_gelu(bool is_backward, float a, float b)
 {
     float x = is_backward ? b : a;
     float s = sim_sigmoid(1.5957691F * (x + 0.044715F * x * x * x));
-    float slope = s + x * s * (1 - s) * 1.5957691F * (1 + 0.134145F * x * x);
-    return sim_pair(is_backward ? a * slope : x * s, 0);
+    float derivative = s + x * s * (1 - s) * 1.5957691F * (1 + 0.134145F * x * x);
+    return sim_pair(is_backward ? a * derivative : x * s, 0);
 }
 
 SIM_FORMULA SimPair sim_glu(bool is_backward, float a, float b, float c)
@@ -159,10 +159,10 @@ SIM_FORMULA SimRowSums sim_row_terms(SimFunction function, bool is_backward, flo
         return terms;
     }
     float x = is_backward ? b : a;
-    float centres = function == SIM_FUNCTION_LAYER_NORM ? 1.0F : 0.0F;
-    terms.s0 = centres * x;
+    float subtracts_mean = function == SIM_FUNCTION_LAYER_NORM ? 1.0F : 0.0F;
+    terms.s0 = subtracts_mean * x;
     terms.s1 = x * x;
-    terms.s2 = is_backward ? centres * a * c : 0;
+    terms.s2 = is_backward ? subtracts_mean * a * c : 0;
     terms.s3 = is_backward ? a * c * x : 0;
     return terms;
 }
@@ -176,9 +176,9 @@ SIM_FORMULA float sim_row_result(SimFunction function, bool is_backward, float a
     float scale = 1 / sqrtf(fmaxf(sums.s1 / n_columns - mean * mean, 0) + 1e-5F);
     if (!is_backward)
         return sim_bounded((a - mean) * scale * b);
-    float along =
+    float projection =
         (sums.s3 - mean * sums.s2) * scale / n_columns; /* mean of g x-hat, for g = dy weight */
-    return sim_bounded(scale * (a * c - sums.s2 / n_columns - (b - mean) * scale * along));
+    return sim_bounded(scale * (a * c - sums.s2 / n_columns - (b - mean) * scale * projection));
 }
 
 /* SGD, momentum or Adam, for 0, 1 or 2 moments. Updates the moments that it uses. */

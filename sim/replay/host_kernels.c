@@ -102,8 +102,9 @@ LOOP void update(const SimLaunch *launch, int64_t first, int count, int64_t n_mo
     store(launch->outputs[1], first, count, master);
 }
 
-SIM_VECTORISED static void run_chunks(Share *share)
+SIM_VECTORISED static void *run_share(void *data)
 {
+    Share *share = data;
     const SimLaunch *launch = share->launch;
     float scratch[CHUNK];
     for (int64_t first = share->first; first < share->end; first += CHUNK) {
@@ -119,11 +120,6 @@ SIM_VECTORISED static void run_chunks(Share *share)
         else
             update(launch, first, count, 2);
     }
-}
-
-static void *run_share(void *share)
-{
-    run_chunks(share);
     return NULL;
 }
 
@@ -145,7 +141,7 @@ void sim_host_launch(void *host_launch)
     for (int64_t i = n_shares - 1; i >= 0; i--) {
         shares[i] = (Share){launch, count * i / n_shares, count * (i + 1) / n_shares, 0};
         if (i == 0)
-            run_chunks(&shares[0]);
+            run_share(&shares[0]);
         else if (pthread_create(&threads[i], NULL, run_share, &shares[i]) != 0)
             sim_backend_fail(SIM_BACKEND_FAILED, "cannot start a thread for the host's kernels");
     }

@@ -43,8 +43,7 @@ void sim_release_interrupts(void)
         (void)raise(interruption);
 }
 
-/* Times are counted in polls, so that a rank does not seem silent while this process is suspended.
- */
+/* Time is counted in polls, so that no rank seems silent while this process is suspended. */
 typedef struct {
     guint heartbeat, n_silent_polls;
 } Heartbeat;

@@ -1,4 +1,5 @@
-/* Running mpirun, and finding the rank at fault when its job goes wrong. */
+/* Runs mpirun and watches the ranks' statuses. If the job goes wrong, its error names the rank at
+ * fault and what that was doing. */
 #pragma once
 
 #include "core/schedule.h"
@@ -13,7 +14,6 @@ typedef struct {
 /* Returns once no process of the job is left. */
 gboolean sim_supervise(const SimSupervision *job, GError **error);
 
-/* Between these two, Ctrl-C and the like only end the job. The second raises such a signal again.
- */
+/* Between these two, a signal such as Ctrl-C only ends the job. The second raises it again. */
 void sim_hold_interrupts(void);
 void sim_release_interrupts(void);

@@ -15,8 +15,9 @@ typedef struct {
     SimDevice *device;
 } Fit;
 
-/* What is left of a measured time without a fixed part. Noise may not take it all. */
-static double less_s(double time_s, double fixed_s)
+/* A measured time less a fixed part. At least a tenth is kept, in case noise made the fixed part
+ * too large. */
+static double time_beyond_s(double time_s, double fixed_s)
 {
     return MAX(time_s - fixed_s, time_s / 10);
 }
@@ -37,7 +38,8 @@ static GArray *list_samples(const Fit *fit, SimKernelFamily family, SimDtype dty
     GArray *samples = g_array_new(FALSE, FALSE, sizeof(Sample));
     for (guint op = fit->probes->kernels.first; op < fit->probes->kernels.end; op++) {
         const SimKernel *kernel = &sim_program_op(fit->program, op)->kernel;
-        Sample sample = {kernel, less_s(fit->timings[op].duration_s, fit->device->kernel_latency_s),
+        Sample sample = {kernel,
+                         time_beyond_s(fit->timings[op].duration_s, fit->device->kernel_latency_s),
                          sim_kernel_time_s(&unit, kernel)};
         if (sim_kernel_family(kernel) == family &&
             (dtype == SIM_N_DTYPES || kernel->dtype == dtype))
@@ -59,8 +61,8 @@ static double mean_rate(const Fit *fit, SimKernelFamily family, SimDtype dtype)
         const Sample *sample = &g_array_index(samples, Sample, i);
         amount +=
             family <= SIM_KERNEL_ATTENTION ? sample->work : (double)sample->kernel->traffic_bytes;
-        time_s +=
-            less_s(sample->time_s, packing_s_per_byte * (double)sample->kernel->traffic_bytes);
+        time_s += time_beyond_s(sample->time_s,
+                                packing_s_per_byte * (double)sample->kernel->traffic_bytes);
     }
     return time_s > 0 ? amount / time_s : 0;
 }
@@ -135,7 +137,7 @@ static double offload_rate(const Fit *fit, SimHostResource first, SimHostResourc
     for (SimHostResource resource = first; resource <= last; resource++) {
         guint op = fit->probes->offloads[resource];
         total_bytes += (double)sim_program_op(fit->program, op)->kernel.traffic_bytes;
-        total_s += less_s(fit->timings[op].duration_s, fit->device->kernel_latency_s);
+        total_s += time_beyond_s(fit->timings[op].duration_s, fit->device->kernel_latency_s);
     }
     return total_bytes / total_s;
 }
@@ -175,7 +177,7 @@ static double bus_rate(const Fit *fit, SimCollective collective, guint first, gu
         if (op->collective != collective)
             continue;
         total_bytes += (double)op->messages->size_bytes * bus_factor;
-        total_s += less_s(fit->timings[i].duration_s, fit->device->collective_latency_s);
+        total_s += time_beyond_s(fit->timings[i].duration_s, fit->device->collective_latency_s);
     }
     return total_bytes / total_s;
 }

@@ -1,4 +1,5 @@
-/* Emulation: one rank's kernels on a real device, with no messages. */
+/* `replay --solo`: runs one rank's kernels on a real device, with no messages, and hands on their
+ * times as a table. */
 #pragma once
 
 #include "cost/kernel_table.h"

@@ -90,7 +90,7 @@ void sim_array_read(SimArray array, int64_t first, int64_t count, double *values
     free(bytes);
 }
 
-/* One stretch is generated and uploaded again and again. Its length is prime, so no two rows of a
+/* One slice is generated and uploaded again and again. Its length is prime, so no two rows of a
  * matrix come out alike. */
 void sim_array_fill_random(SimArray array, int64_t count, uint32_t seed)
 {

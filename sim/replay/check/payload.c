@@ -17,16 +17,16 @@ bool sim_collective_works_in_place(SimCollective collective)
     return collective != SIM_ALL_TO_ALL && collective != SIM_SENDRECV;
 }
 
-int64_t sim_collective_wire_bytes(SimCollective collective, int64_t size_bytes, SimDtype dtype,
-                                  int n_members)
+int64_t sim_collective_payload_bytes(SimCollective collective, int64_t size_bytes, SimDtype dtype,
+                                     int n_members)
 {
     bool divides = collective == SIM_ALL_GATHER || collective == SIM_REDUCE_SCATTER ||
                    collective == SIM_ALL_TO_ALL;
     return size_bytes - size_bytes % (sim_dtype_bytes(dtype) * (divides ? n_members : 1));
 }
 
-SimWire sim_collective_wire(SimCollective collective, SimWire sizes, int index, int n_members,
-                            void *whole, void *other)
+SimPayload sim_collective_payload(SimCollective collective, SimPayload sizes, int index,
+                                  int n_members, void *whole, void *other)
 {
     int64_t part_bytes = sim_collective_part_bytes(collective, sizes.size_bytes, n_members);
     if (other == NULL)
@@ -113,31 +113,32 @@ static int64_t find_wrong(const SimPayloadCase *message, void *data, int64_t siz
 
 int64_t sim_check_payload(const SimPayloadCase *message, unsigned stream, void *space)
 {
-    SimWire wire = {message->group, .size_bytes = message->size_bytes, .dtype = message->dtype};
+    SimPayload payload = {message->group, .size_bytes = message->size_bytes,
+                          .dtype = message->dtype};
     int64_t sent_bytes = message->size_bytes;
     int64_t received_bytes = message->size_bytes;
     if (message->is_transfer) {
-        *(message->index == 0 ? &wire.send : &wire.receive) = space;
+        *(message->index == 0 ? &payload.send : &payload.receive) = space;
     } else {
         void *other = message->is_in_place ? NULL : (char *)space + aligned_size_bytes(message);
-        wire = sim_collective_wire(message->collective, wire, message->index, message->n_members,
-                                   space, other);
+        payload = sim_collective_payload(message->collective, payload, message->index,
+                                         message->n_members, space, other);
         *(message->collective == SIM_ALL_GATHER ? &sent_bytes : &received_bytes) =
             sim_collective_part_bytes(message->collective, message->size_bytes, message->n_members);
     }
 
     double *chunk = sim_host_allocate(CHUNK_ELEMENTS, sizeof *chunk);
-    fill(message, wire.receive, received_bytes, true, chunk);
-    fill(message, wire.send, sent_bytes, false, chunk);
+    fill(message, payload.receive, received_bytes, true, chunk);
+    fill(message, payload.send, sent_bytes, false, chunk);
     if (message->is_transfer)
-        sim_backend_transfer(stream, &wire, 1);
+        sim_backend_transfer(stream, &payload, 1);
     else
-        sim_backend_collective(stream, message->collective, &wire);
+        sim_backend_collective(stream, message->collective, &payload);
     sim_backend_record(stream, 0);
     sim_backend_synchronize(0);
     bool has_result =
         message->is_transfer || message->collective != SIM_REDUCE || message->index == 0;
-    int64_t wrong = has_result ? find_wrong(message, wire.receive, received_bytes, chunk) : -1;
+    int64_t wrong = has_result ? find_wrong(message, payload.receive, received_bytes, chunk) : -1;
     free(chunk);
     return wrong;
 }

@@ -71,7 +71,7 @@ static int64_t key_row(Query query, int64_t j)
 }
 
 /* p = softmax(q k' / sqrt(d)). Returns the logarithm of its denominator. */
-static double weigh_keys(Query query, const double *q, const double *k, int64_t d, double *p)
+static double softmax_over_keys(Query query, const double *q, const double *k, int64_t d, double *p)
 {
     double sum = 0;
     for (int64_t j = 0; j < query.n_keys; j++) {
@@ -86,7 +86,7 @@ static double weigh_keys(Query query, const double *q, const double *k, int64_t 
 static void attend(const SimReference *r, Query query, double *p)
 {
     int64_t d = r->kernel.attention.head_dim, e = sim_attention_value_dim(&r->kernel.attention);
-    r->outputs[1][query.lse_offset] = weigh_keys(query, r->inputs[0], r->inputs[1], d, p);
+    r->outputs[1][query.lse_offset] = softmax_over_keys(query, r->inputs[0], r->inputs[1], d, p);
     for (int64_t j = 0; j < query.n_keys; j++)
         add_scaled(r->outputs[0] + query.row * e, p[j], r->inputs[2] + key_row(query, j) * e, e);
 }
@@ -97,7 +97,7 @@ static void attend_backward(const SimReference *r, Query query, double *p)
     int64_t d = r->kernel.attention.head_dim, e = sim_attention_value_dim(&r->kernel.attention);
     const double *dout = r->inputs[0] + query.row * e, *q = r->inputs[1], *k = r->inputs[2],
                  *v = r->inputs[3];
-    weigh_keys(query, q, k, d, p);
+    softmax_over_keys(query, q, k, d, p);
     double mean_dp = 0;
     for (int64_t j = 0; j < query.n_keys; j++)
         mean_dp += p[j] * dot(dout, v + key_row(query, j) * e, e);
@@ -183,7 +183,7 @@ static double silu(double x)
 }
 
 /* By central differences, so that no derivative is copied from the code under test. */
-static double slope(double (*f)(double), double x)
+static double derivative(double (*f)(double), double x)
 {
     return (f(x + 1e-5) - f(x - 1e-5)) / 2e-5;
 }
@@ -210,10 +210,10 @@ static double map(const SimReference *r, int64_t i)
     case SIM_FUNCTION_ROTARY:
         return rotated(r, i);
     case SIM_FUNCTION_GELU:
-        return back ? in[0][i] * slope(gelu, in[1][i]) : gelu(in[0][i]);
+        return back ? in[0][i] * derivative(gelu, in[1][i]) : gelu(in[0][i]);
     case SIM_FUNCTION_GLU:
         if (back)
-            r->outputs[1][i] = bounded(in[0][i] * in[1][i] * slope(silu, in[2][i]));
+            r->outputs[1][i] = bounded(in[0][i] * in[1][i] * derivative(silu, in[2][i]));
         return in[0][i] * silu(in[back ? 2 : 1][i]);
     case SIM_FUNCTION_DROPOUT: /* drops one in eight */
         if (!back)

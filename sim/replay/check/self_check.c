@@ -148,12 +148,13 @@ static Worst run_case(const Checker *checker, const SimKernel *kernel, const Sim
             save_forward_results(roles, &launch, &reference);
 
         SimHostLaunch on_host = {launch, .n_threads = 3};
-        if (round == 0 && !checker->is_host)
-            plan = sim_backend_prepare(&launch);
-        if (checker->is_host)
+        if (checker->is_host) {
             sim_backend_call_on_host(0, sim_host_launch, &on_host);
-        else
-            sim_backend_launch(plan, &launch);
+        } else {
+            plan = round == 0 ? sim_backend_prepare(&launch) : plan;
+            launch.plan = plan;
+            sim_backend_launch(&launch);
+        }
         sim_backend_record(0, 0);
         sim_backend_synchronize(0);
         sim_reference_compute(&reference);

@@ -24,7 +24,7 @@ typedef struct {
     Layout qk, values;
     int64_t lse_offset;
     float scale;
-    float *weights, *slopes; /* n_queries x n_keys each */
+    float *probabilities, *score_gradients; /* n_queries x n_keys each */
 } Block;
 
 static struct {
@@ -38,8 +38,8 @@ static float *at(SimArray array, int64_t offset)
 }
 
 /* result = scale x queries x keys', for anything shaped like the two. */
-static void pair_up(const Block *block, const Layout *layout, SimArray queries, SimArray keys,
-                    float scale, float *result)
+static void multiply_by_keys(const Block *block, const Layout *layout, SimArray queries,
+                             SimArray keys, float scale, float *result)
 {
     cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, block->n_queries, block->n_keys,
                 layout->width, scale, at(queries, layout->query_offset), layout->query_stride,
@@ -65,10 +65,10 @@ static void add_over_queries(const Block *block, const Layout *layout, const flo
 }
 
 /* Turns a row of scores into probabilities. The forward pass finds the log-sum first. */
-SIM_VECTORISED static void weigh_row(const Block *block, int row, float *log_sum,
-                                     bool finds_log_sum)
+SIM_VECTORISED static void softmax_row(const Block *block, int row, float *log_sum,
+                                       bool finds_log_sum)
 {
-    float *scores = block->weights + (int64_t)row * block->n_keys;
+    float *scores = block->probabilities + (int64_t)row * block->n_keys;
     bool is_causal = block->shape->n_unmasked_keys == 0;
     int end = is_causal ? block->first_query + row + 1 - block->first_key : block->n_keys;
     int start = is_causal ? (int)MAX(end - block->shape->window, 0) : 0;
@@ -96,27 +96,29 @@ SIM_VECTORISED static void weigh_row(const Block *block, int row, float *log_sum
 
 static void forward(const SimLaunch *launch, const Block *block)
 {
-    pair_up(block, &block->qk, launch->inputs[0], launch->inputs[1], block->scale, block->weights);
+    multiply_by_keys(block, &block->qk, launch->inputs[0], launch->inputs[1], block->scale,
+                     block->probabilities);
     for (int row = 0; row < block->n_queries; row++)
-        weigh_row(block, row, at(launch->outputs[1], block->lse_offset + row), true);
-    sum_over_keys(block, &block->values, block->weights, launch->inputs[2], launch->outputs[0]);
+        softmax_row(block, row, at(launch->outputs[1], block->lse_offset + row), true);
+    sum_over_keys(block, &block->values, block->probabilities, launch->inputs[2],
+                  launch->outputs[0]);
 }
 
 /* dS = P (dP - dout . out) x scale. */
-SIM_VECTORISED static void slope_row(const Block *block, int row, const float *output_gradient,
-                                     const float *output)
+SIM_VECTORISED static void softmax_backward_row(const Block *block, int row,
+                                                const float *output_gradient, const float *output)
 {
     float mean = 0;
 
 #pragma omp simd reduction(+ : mean)
     for (int i = 0; i < block->values.width; i++)
         mean += output_gradient[i] * output[i];
-    const float *restrict weights = block->weights + (int64_t)row * block->n_keys;
-    float *restrict slopes = block->slopes + (int64_t)row * block->n_keys;
+    const float *restrict probabilities = block->probabilities + (int64_t)row * block->n_keys;
+    float *restrict score_gradients = block->score_gradients + (int64_t)row * block->n_keys;
     float scale = block->scale;
 #pragma omp simd
     for (int i = 0; i < block->n_keys; i++)
-        slopes[i] = weights[i] * (slopes[i] - mean) * scale;
+        score_gradients[i] = probabilities[i] * (score_gradients[i] - mean) * scale;
 }
 
 static void backward(const SimLaunch *launch, const Block *block)
@@ -125,16 +127,17 @@ static void backward(const SimLaunch *launch, const Block *block)
     SimArray q = launch->inputs[1];
     SimArray k = launch->inputs[2];
     const Layout *values = &block->values;
-    pair_up(block, &block->qk, q, k, block->scale, block->weights);
-    pair_up(block, values, output_gradient, launch->inputs[3], 1, block->slopes);
+    multiply_by_keys(block, &block->qk, q, k, block->scale, block->probabilities);
+    multiply_by_keys(block, values, output_gradient, launch->inputs[3], 1, block->score_gradients);
     for (int row = 0; row < block->n_queries; row++) {
         int64_t offset = values->query_offset + (int64_t)row * values->query_stride;
-        weigh_row(block, row, at(launch->inputs[5], block->lse_offset + row), false);
-        slope_row(block, row, at(output_gradient, offset), at(launch->inputs[4], offset));
+        softmax_row(block, row, at(launch->inputs[5], block->lse_offset + row), false);
+        softmax_backward_row(block, row, at(output_gradient, offset),
+                             at(launch->inputs[4], offset));
     }
-    sum_over_keys(block, &block->qk, block->slopes, k, launch->outputs[0]);
-    add_over_queries(block, &block->qk, block->slopes, q, launch->outputs[1]);
-    add_over_queries(block, values, block->weights, output_gradient, launch->outputs[2]);
+    sum_over_keys(block, &block->qk, block->score_gradients, k, launch->outputs[0]);
+    add_over_queries(block, &block->qk, block->score_gradients, q, launch->outputs[1]);
+    add_over_queries(block, values, block->probabilities, output_gradient, launch->outputs[2]);
 }
 
 static Layout lay_out(const SimAttentionShape *shape, int64_t query_row, int64_t key_row,
@@ -164,8 +167,8 @@ static Block locate(const SimAttentionShape *shape, int64_t sequence, int64_t he
         .values = lay_out(shape, query_row, key_row, sim_attention_value_dim(shape)),
         .lse_offset = (sequence * shape->heads + head) * shape->seq + first_query,
         .scale = 1 / sqrtf((float)shape->head_dim),
-        .weights = scratch.values,
-        .slopes = scratch.values + BLOCK_QUERIES * key_length,
+        .probabilities = scratch.values,
+        .score_gradients = scratch.values + BLOCK_QUERIES * key_length,
     };
 }
 

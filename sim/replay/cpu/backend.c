@@ -103,7 +103,7 @@ static void matmul(const SimLaunch *launch)
 }
 
 /* The device is a core of the host, so the host's optimizer and gradient norm serve for it too. */
-void sim_backend_launch(void *plan G_GNUC_UNUSED, const SimLaunch *launch)
+void sim_backend_launch(const SimLaunch *launch)
 {
     SimFunction function = launch->kernel.function;
     if (sim_kernel_family(&launch->kernel) == SIM_KERNEL_MATMUL)

@@ -1,5 +1,5 @@
-/* The loops around formulas.h. Each is inlined with its function as a constant, so that the
- * compiler can vectorise it. */
+/* The CPU back end's loops around formulas.h. Each is inlined with its function and direction as
+ * constants, so that the compiler can vectorise it. */
 #include <string.h>
 
 #include "replay/cpu/cpu.h"
@@ -123,41 +123,46 @@ LOOP embed(const SimLaunch *launch, bool is_backward)
     }
 }
 
-/* Makes the direction a constant in each branch. */
-#define EITHER_WAY(loop, ...)                                                                      \
-    (launch->kernel.is_backward ? loop(__VA_ARGS__, true) : loop(__VA_ARGS__, false))
-#define CASE(function, loop)                                                                       \
-    case function:                                                                                 \
-        EITHER_WAY(loop, launch, function);                                                        \
-        break
+LOOP run_loop(const SimLaunch *launch, bool is_backward)
+{
+    SimFunction function = launch->kernel.function;
+    if (function == SIM_FUNCTION_LAYER_NORM)
+        rows(launch, SIM_FUNCTION_LAYER_NORM, is_backward);
+    else if (function == SIM_FUNCTION_RMS_NORM)
+        rows(launch, SIM_FUNCTION_RMS_NORM, is_backward);
+    else if (function == SIM_FUNCTION_SOFTMAX)
+        rows(launch, SIM_FUNCTION_SOFTMAX, is_backward);
+    else if (function == SIM_FUNCTION_LOSS && !is_backward)
+        rows(launch, SIM_FUNCTION_LOSS, false);
+    else if (function == SIM_FUNCTION_LOSS)
+        map(launch, SIM_FUNCTION_LOSS, is_backward);
+    else if (function == SIM_FUNCTION_GELU)
+        map(launch, SIM_FUNCTION_GELU, is_backward);
+    else if (function == SIM_FUNCTION_GLU)
+        map(launch, SIM_FUNCTION_GLU, is_backward);
+    else if (function == SIM_FUNCTION_DROPOUT)
+        map(launch, SIM_FUNCTION_DROPOUT, is_backward);
+    else if (function == SIM_FUNCTION_ADD)
+        map(launch, SIM_FUNCTION_ADD, is_backward);
+    else if (function == SIM_FUNCTION_COPY)
+        map(launch, SIM_FUNCTION_COPY, is_backward);
+    else if (function == SIM_FUNCTION_CLEAR)
+        map(launch, SIM_FUNCTION_CLEAR, is_backward);
+    else if (function == SIM_FUNCTION_ROTARY)
+        rotary(launch, is_backward);
+    else if (function == SIM_FUNCTION_EMBEDDING)
+        embed(launch, is_backward);
+    else if (function == SIM_FUNCTION_COLUMN_SUM)
+        sum_columns(launch);
+    else
+        sim_backend_fail(SIM_BACKEND_FAILED, "the CPU back end has no kernel for %s",
+                         sim_function_name(function));
+}
 
 SIM_VECTORISED void cpu_run_loop(const SimLaunch *launch)
 {
-    switch (launch->kernel.function) {
-        CASE(SIM_FUNCTION_LAYER_NORM, rows);
-        CASE(SIM_FUNCTION_RMS_NORM, rows);
-        CASE(SIM_FUNCTION_SOFTMAX, rows);
-        CASE(SIM_FUNCTION_GELU, map);
-        CASE(SIM_FUNCTION_GLU, map);
-        CASE(SIM_FUNCTION_DROPOUT, map);
-        CASE(SIM_FUNCTION_ADD, map);
-        CASE(SIM_FUNCTION_COPY, map);
-        CASE(SIM_FUNCTION_CLEAR, map);
-    case SIM_FUNCTION_LOSS:
-        launch->kernel.is_backward ? map(launch, SIM_FUNCTION_LOSS, true)
-                                   : rows(launch, SIM_FUNCTION_LOSS, false);
-        break;
-    case SIM_FUNCTION_ROTARY:
-        EITHER_WAY(rotary, launch);
-        break;
-    case SIM_FUNCTION_EMBEDDING:
-        EITHER_WAY(embed, launch);
-        break;
-    case SIM_FUNCTION_COLUMN_SUM:
-        sum_columns(launch);
-        break;
-    default:
-        sim_backend_fail(SIM_BACKEND_FAILED, "the CPU back end has no kernel for %s",
-                         sim_function_name(launch->kernel.function));
-    }
+    if (launch->kernel.is_backward)
+        run_loop(launch, true);
+    else
+        run_loop(launch, false);
 }

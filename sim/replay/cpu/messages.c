@@ -94,67 +94,70 @@ static int count_of(int64_t size_bytes)
     return (int)(size_bytes / (int64_t)sizeof(float));
 }
 
-static void reduce_scatter(const Group *group, const SimWire *wire)
+static void reduce_scatter(const Group *group, const SimPayload *payload)
 {
-    int64_t part_bytes = wire->size_bytes / group->n_members;
-    gboolean is_in_place = wire->receive == (char *)wire->send + group->index * part_bytes;
+    int64_t part_bytes = payload->size_bytes / group->n_members;
+    gboolean is_in_place = payload->receive == (char *)payload->send + group->index * part_bytes;
     /* Open MPI 4 runs this form faster than MPI_Reduce_scatter_block. */
     g_autofree int *counts = g_new(int, group->n_members);
     for (int i = 0; i < group->n_members; i++)
         counts[i] = count_of(part_bytes);
-    MPI_Reduce_scatter(is_in_place ? MPI_IN_PLACE : wire->send,
-                       is_in_place ? wire->send : wire->receive, counts, MPI_FLOAT, MPI_SUM,
+    MPI_Reduce_scatter(is_in_place ? MPI_IN_PLACE : payload->send,
+                       is_in_place ? payload->send : payload->receive, counts, MPI_FLOAT, MPI_SUM,
                        group->communicator);
     if (is_in_place && group->index > 0) /* MPI leaves the part at the start */
-        memcpy(wire->receive, wire->send, (size_t)part_bytes);
+        memcpy(payload->receive, payload->send, (size_t)part_bytes);
 }
 
-static void all_reduce(const Group *group, const SimWire *wire)
+static void all_reduce(const Group *group, const SimPayload *payload)
 {
-    MPI_Allreduce(wire->send == wire->receive ? MPI_IN_PLACE : wire->send, wire->receive,
-                  count_of(wire->size_bytes), MPI_FLOAT, MPI_SUM, group->communicator);
+    MPI_Allreduce(payload->send == payload->receive ? MPI_IN_PLACE : payload->send,
+                  payload->receive, count_of(payload->size_bytes), MPI_FLOAT, MPI_SUM,
+                  group->communicator);
 }
 
-static void all_gather(const Group *group, const SimWire *wire)
+static void all_gather(const Group *group, const SimPayload *payload)
 {
-    int64_t part_bytes = wire->size_bytes / group->n_members;
-    gboolean is_in_place = wire->send == (char *)wire->receive + group->index * part_bytes;
-    MPI_Allgather(is_in_place ? MPI_IN_PLACE : wire->send, count_of(part_bytes), MPI_FLOAT,
-                  wire->receive, count_of(part_bytes), MPI_FLOAT, group->communicator);
+    int64_t part_bytes = payload->size_bytes / group->n_members;
+    gboolean is_in_place = payload->send == (char *)payload->receive + group->index * part_bytes;
+    MPI_Allgather(is_in_place ? MPI_IN_PLACE : payload->send, count_of(part_bytes), MPI_FLOAT,
+                  payload->receive, count_of(part_bytes), MPI_FLOAT, group->communicator);
 }
 
-static void all_to_all(const Group *group, const SimWire *wire)
+static void all_to_all(const Group *group, const SimPayload *payload)
 {
-    int count = count_of(wire->size_bytes / group->n_members);
-    MPI_Alltoall(wire->send, count, MPI_FLOAT, wire->receive, count, MPI_FLOAT,
+    int count = count_of(payload->size_bytes / group->n_members);
+    MPI_Alltoall(payload->send, count, MPI_FLOAT, payload->receive, count, MPI_FLOAT,
                  group->communicator);
 }
 
-static void broadcast(const Group *group, const SimWire *wire)
+static void broadcast(const Group *group, const SimPayload *payload)
 {
-    if (group->index == 0 && wire->send != wire->receive)
-        memcpy(wire->receive, wire->send, (size_t)wire->size_bytes);
-    MPI_Bcast(wire->receive, count_of(wire->size_bytes), MPI_FLOAT, 0, group->communicator);
+    if (group->index == 0 && payload->send != payload->receive)
+        memcpy(payload->receive, payload->send, (size_t)payload->size_bytes);
+    MPI_Bcast(payload->receive, count_of(payload->size_bytes), MPI_FLOAT, 0, group->communicator);
 }
 
-static void reduce(const Group *group, const SimWire *wire)
+static void reduce(const Group *group, const SimPayload *payload)
 {
-    gboolean is_in_place = group->index == 0 && wire->send == wire->receive;
-    MPI_Reduce(is_in_place ? MPI_IN_PLACE : wire->send, group->index == 0 ? wire->receive : NULL,
-               count_of(wire->size_bytes), MPI_FLOAT, MPI_SUM, 0, group->communicator);
+    gboolean is_in_place = group->index == 0 && payload->send == payload->receive;
+    MPI_Reduce(is_in_place ? MPI_IN_PLACE : payload->send,
+               group->index == 0 ? payload->receive : NULL, count_of(payload->size_bytes),
+               MPI_FLOAT, MPI_SUM, 0, group->communicator);
 }
 
-static void shift(const Group *group, const SimWire *wire)
+static void shift(const Group *group, const SimPayload *payload)
 {
     int n = group->n_members;
-    int count = count_of(wire->size_bytes);
-    MPI_Sendrecv(wire->send, count, MPI_FLOAT, (group->index + 1) % n, 0, wire->receive, count,
-                 MPI_FLOAT, (group->index + n - 1) % n, 0, group->communicator, MPI_STATUS_IGNORE);
+    int count = count_of(payload->size_bytes);
+    MPI_Sendrecv(payload->send, count, MPI_FLOAT, (group->index + 1) % n, 0, payload->receive,
+                 count, MPI_FLOAT, (group->index + n - 1) % n, 0, group->communicator,
+                 MPI_STATUS_IGNORE);
 }
 
-void sim_backend_collective(unsigned stream, SimCollective collective, const SimWire *wire)
+void sim_backend_collective(unsigned stream, SimCollective collective, const SimPayload *payload)
 {
-    static void (*const collectives[SIM_N_COLLECTIVES])(const Group *, const SimWire *) = {
+    static void (*const collectives[SIM_N_COLLECTIVES])(const Group *, const SimPayload *) = {
         [SIM_ALL_REDUCE] = all_reduce,
         [SIM_ALL_GATHER] = all_gather,
         [SIM_REDUCE_SCATTER] = reduce_scatter,
@@ -164,20 +167,20 @@ void sim_backend_collective(unsigned stream, SimCollective collective, const Sim
         [SIM_SENDRECV] = shift,
     };
     drain(stream);
-    collectives[collective](wire->group, wire);
+    collectives[collective](payload->group, payload);
 }
 
-void sim_backend_transfer(unsigned stream, const SimWire *wires, unsigned n_wires)
+void sim_backend_transfer(unsigned stream, const SimPayload *payloads, unsigned n_payloads)
 {
-    for (const SimWire *wire = wires; wire < wires + n_wires; wire++) {
-        const Group *group = wire->group;
+    for (const SimPayload *payload = payloads; payload < payloads + n_payloads; payload++) {
+        const Group *group = payload->group;
         Pending *pending = g_new(Pending, 1);
         pending->event = NO_EVENT;
-        if (wire->send != NULL)
-            MPI_Isend(wire->send, count_of(wire->size_bytes), MPI_FLOAT, 1, 0, group->communicator,
-                      &pending->request);
+        if (payload->send != NULL)
+            MPI_Isend(payload->send, count_of(payload->size_bytes), MPI_FLOAT, 1, 0,
+                      group->communicator, &pending->request);
         else
-            MPI_Irecv(wire->receive, count_of(wire->size_bytes), MPI_FLOAT, 0, 0,
+            MPI_Irecv(payload->receive, count_of(payload->size_bytes), MPI_FLOAT, 0, 0,
                       group->communicator, &pending->request);
         g_queue_push_tail(&state.streams[stream], pending);
     }

@@ -2,12 +2,12 @@
  *
  * cuDNN finds its flash kernels by matching a graph against fixed patterns. These graphs have the
  * operations, order and types that NVIDIA's cudnn-frontend 1.35 gives composite attention, so a
- * step that looks idle, such as a product with 1, has to stay.
+ * step that looks needless, such as a product with 1, has to stay.
  * Axes are batch, head, row and column. */
 #include <math.h>
 
 #include "replay/cuda/graph.h"
-#include "replay/cuda/jobs.h"
+#include "replay/cuda/kernels.h"
 #include "replay/operands.h"
 
 typedef struct {
@@ -232,7 +232,7 @@ void *sim_cuda_prepare_attention(const SimLaunch *launch)
     return builder.graph;
 }
 
-void sim_cuda_launch_attention(void *plan, const SimLaunch *launch)
+void sim_cuda_launch_attention(const SimLaunch *launch)
 {
-    sim_cudnn_launch(plan, launch);
+    sim_cudnn_launch(launch->plan, launch);
 }

@@ -1,6 +1,6 @@
 /* Sends each kernel to cuBLASLt, cuDNN or kernels.cu. Only the self-check is ever built without
  * cuDNN, and it then skips attention. */
-#include "replay/cuda/jobs.h"
+#include "replay/cuda/kernels.h"
 
 void *sim_backend_prepare(const SimLaunch *launch)
 {
@@ -17,15 +17,15 @@ void *sim_backend_prepare(const SimLaunch *launch)
     }
 }
 
-void sim_backend_launch(void *plan, const SimLaunch *launch)
+void sim_backend_launch(const SimLaunch *launch)
 {
     switch (sim_kernel_family(&launch->kernel)) {
     case SIM_KERNEL_MATMUL:
-        sim_cuda_launch_matmul(plan, launch);
+        sim_cuda_launch_matmul(launch);
         break;
 #ifndef SIM_WITHOUT_CUDNN
     case SIM_KERNEL_ATTENTION:
-        sim_cuda_launch_attention(plan, launch);
+        sim_cuda_launch_attention(launch);
         break;
 #endif
     default:

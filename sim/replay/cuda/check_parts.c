@@ -36,15 +36,16 @@ static SimLaunch new_launch(SimKernel kernel)
         launch.inputs[i] = new_operand(&roles.inputs[i], i);
     for (unsigned i = 0; i < roles.n_outputs; i++)
         launch.outputs[i] = new_operand(&roles.outputs[i], roles.n_inputs + i);
+    launch.plan = sim_backend_prepare(&launch);
     return launch;
 }
 
 /* Queues the launches between events 0 and 1. */
-static void repeat(void *plan, const SimLaunch *launch, int n_repeats)
+static void repeat(const SimLaunch *launch, int n_repeats)
 {
     sim_backend_record(0, 0);
     for (int i = 0; i < n_repeats; i++)
-        sim_backend_launch(plan, launch);
+        sim_backend_launch(launch);
     sim_backend_record(0, 1);
 }
 
@@ -58,12 +59,11 @@ unsigned sim_check_streams(void)
 {
     SimLaunch launch =
         new_launch((SimKernel){SIM_FUNCTION_MATMUL, SIM_FP32, .matmul = {1, 4096, 4096, 4096}});
-    void *plan = sim_backend_prepare(&launch);
-    repeat(plan, &launch, 1);
+    repeat(&launch, 1);
     wait_for_elapsed_s();
 
     double start_s = sim_clock_s();
-    repeat(plan, &launch, 5 * N_REPEATS);
+    repeat(&launch, 5 * N_REPEATS);
     sim_backend_wait(1, 1);
     sim_backend_record(1, 2);
     sim_backend_record(2, 3);
@@ -97,10 +97,9 @@ static double count_flops(const SimKernel *kernel)
 static void print_speed(SimKernel kernel)
 {
     SimLaunch launch = new_launch(kernel);
-    void *plan = sim_backend_prepare(&launch);
     double time_s = 0;
     for (int round = 0; round < 2; round++) { /* the first warms up */
-        repeat(plan, &launch, N_REPEATS);
+        repeat(&launch, N_REPEATS);
         time_s = wait_for_elapsed_s() / N_REPEATS;
     }
     SimKernelFamily family = sim_kernel_family(&kernel);
@@ -190,12 +189,12 @@ static unsigned check_collectives(SimPayloadCase message, void *space)
 
 static void print_all_reduce_speed(const SimPayloadCase *message, void *space)
 {
-    SimWire wire = {message->group, space, space, LARGE_BYTES, SIM_FP32};
+    SimPayload payload = {message->group, space, space, LARGE_BYTES, SIM_FP32};
     double time_s = 0, n = message->n_members;
     for (int round = 0; round < 2; round++) {
         sim_backend_record(1, 0);
         for (int i = 0; i < N_REPEATS; i++)
-            sim_backend_collective(1, SIM_ALL_REDUCE, &wire);
+            sim_backend_collective(1, SIM_ALL_REDUCE, &payload);
         sim_backend_record(1, 1);
         time_s = wait_for_elapsed_s() / N_REPEATS;
     }
@@ -205,16 +204,16 @@ static void print_all_reduce_speed(const SimPayloadCase *message, void *space)
 }
 
 /* As between two pipeline stages: a pair for each direction, and both ranks send first. The message
- * is too large for NCCL's buffers, so this hangs unless the two wires run at once. */
-static unsigned check_crossing(const SimWire wires[2], int rank)
+ * is too large for NCCL's buffers, so this hangs unless the two payloads run at once. */
+static unsigned check_crossing(const SimPayload payloads[2], int rank)
 {
     const int64_t last = LARGE_BYTES / sizeof(float) - 1;
     double sent = 100 + rank, received = 0;
-    sim_array_write((SimArray){wires[0].send, SIM_FP32}, last, 1, &sent);
-    sim_backend_transfer(1, wires, 2);
+    sim_array_write((SimArray){payloads[0].send, SIM_FP32}, last, 1, &sent);
+    sim_backend_transfer(1, payloads, 2);
     sim_backend_record(1, 0);
     sim_backend_synchronize(0);
-    sim_array_read((SimArray){wires[1].receive, SIM_FP32}, last, 1, &received);
+    sim_array_read((SimArray){payloads[1].receive, SIM_FP32}, last, 1, &received);
     return verdict(received == 101 - rank, "two transfers cross");
 }
 
@@ -223,17 +222,18 @@ static unsigned check_transfers(int rank, char *space)
 {
     static const int ranks[2][2] = {{0, 1}, {1, 0}};
     unsigned n_failures = 0;
-    SimWire wires[2];
+    SimPayload payloads[2];
     for (int sender = 0; sender < 2; sender++) {
         SimGroupSetup pair = {rank != sender, 2, ranks[sender]};
         SimPayloadCase message = {sim_backend_connect(&pair), pair.index,       2, true,
                                   .size_bytes = 400012,       .dtype = SIM_FP32};
         n_failures += check_payload(&message, space);
-        wires[pair.index] = (SimWire){message.group, .size_bytes = LARGE_BYTES, .dtype = SIM_FP32};
+        payloads[pair.index] =
+            (SimPayload){message.group, .size_bytes = LARGE_BYTES, .dtype = SIM_FP32};
     }
-    wires[0].send = space;
-    wires[1].receive = space + LARGE_BYTES;
-    return n_failures + check_crossing(wires, rank);
+    payloads[0].send = space;
+    payloads[1].receive = space + LARGE_BYTES;
+    return n_failures + check_crossing(payloads, rank);
 }
 
 unsigned sim_check_messages(const SimBackendDevice *device, int rank, int n_ranks)

@@ -13,7 +13,7 @@
 
 extern "C" {
 #include "replay/cuda/device.h"
-#include "replay/cuda/jobs.h"
+#include "replay/cuda/kernels.h"
 #include "replay/formulas.h"
 }
 

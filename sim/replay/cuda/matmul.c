@@ -7,7 +7,7 @@
 
 #include "replay/check/numbers.h"
 #include "replay/cuda/device.h"
-#include "replay/cuda/jobs.h"
+#include "replay/cuda/kernels.h"
 
 #define CUBLAS(call) check(call, #call)
 
@@ -140,9 +140,9 @@ void *sim_cuda_prepare_matmul(const SimLaunch *launch)
     return plan;
 }
 
-void sim_cuda_launch_matmul(void *plan, const SimLaunch *launch)
+void sim_cuda_launch_matmul(const SimLaunch *launch)
 {
-    const Plan *p = plan;
+    const Plan *p = launch->plan;
     float alpha = 1 / sqrtf((float)launch->kernel.matmul.k);
     float beta = launch->kernel.function == SIM_FUNCTION_WEIGHT_GRADIENT ? 0.5F : 0;
     void *a = launch->inputs[0].data, *b = launch->inputs[1].data, *c = launch->outputs[0].data;

@@ -106,54 +106,54 @@ static ncclDataType_t summed_type(SimDtype dtype)
     }
 }
 
-static void shift(const Group *group, const SimWire *wire, cudaStream_t stream)
+static void shift(const Group *group, const SimPayload *payload, cudaStream_t stream)
 {
     int n = group->n_members;
     NCCL(ncclGroupStart());
-    NCCL(ncclSend(wire->send, (size_t)wire->size_bytes, ncclUint8, (group->index + 1) % n,
+    NCCL(ncclSend(payload->send, (size_t)payload->size_bytes, ncclUint8, (group->index + 1) % n,
                   group->communicator, stream));
-    NCCL(ncclRecv(wire->receive, (size_t)wire->size_bytes, ncclUint8, (group->index + n - 1) % n,
-                  group->communicator, stream));
+    NCCL(ncclRecv(payload->receive, (size_t)payload->size_bytes, ncclUint8,
+                  (group->index + n - 1) % n, group->communicator, stream));
     NCCL(ncclGroupEnd());
 }
 
-void sim_backend_collective(unsigned stream, SimCollective collective, const SimWire *wire)
+void sim_backend_collective(unsigned stream, SimCollective collective, const SimPayload *payload)
 {
-    const Group *group = wire->group;
+    const Group *group = payload->group;
     cudaStream_t on = sim_cuda_stream(stream);
-    size_t count = (size_t)(wire->size_bytes / sim_dtype_bytes(wire->dtype));
+    size_t count = (size_t)(payload->size_bytes / sim_dtype_bytes(payload->dtype));
     size_t part_count = count / (size_t)group->n_members;
-    size_t part_bytes = part_count * (size_t)sim_dtype_bytes(wire->dtype);
+    size_t part_bytes = part_count * (size_t)sim_dtype_bytes(payload->dtype);
     if (collective == SIM_ALL_REDUCE)
-        NCCL(ncclAllReduce(wire->send, wire->receive, count, summed_type(wire->dtype), ncclSum,
-                           group->communicator, on));
+        NCCL(ncclAllReduce(payload->send, payload->receive, count, summed_type(payload->dtype),
+                           ncclSum, group->communicator, on));
     else if (collective == SIM_REDUCE_SCATTER)
-        NCCL(ncclReduceScatter(wire->send, wire->receive, part_count, summed_type(wire->dtype),
-                               ncclSum, group->communicator, on));
+        NCCL(ncclReduceScatter(payload->send, payload->receive, part_count,
+                               summed_type(payload->dtype), ncclSum, group->communicator, on));
     else if (collective == SIM_REDUCE)
-        NCCL(ncclReduce(wire->send, wire->receive, count, summed_type(wire->dtype), ncclSum, 0,
-                        group->communicator, on));
+        NCCL(ncclReduce(payload->send, payload->receive, count, summed_type(payload->dtype),
+                        ncclSum, 0, group->communicator, on));
     else if (collective == SIM_ALL_GATHER)
-        NCCL(ncclAllGather(wire->send, wire->receive, part_bytes, ncclUint8, group->communicator,
-                           on));
-    else if (collective == SIM_BROADCAST)
-        NCCL(ncclBroadcast(wire->send, wire->receive, (size_t)wire->size_bytes, ncclUint8, 0,
+        NCCL(ncclAllGather(payload->send, payload->receive, part_bytes, ncclUint8,
                            group->communicator, on));
+    else if (collective == SIM_BROADCAST)
+        NCCL(ncclBroadcast(payload->send, payload->receive, (size_t)payload->size_bytes, ncclUint8,
+                           0, group->communicator, on));
     else if (collective == SIM_ALL_TO_ALL)
-        exchange(group, wire->send, wire->receive, part_bytes, on);
+        exchange(group, payload->send, payload->receive, part_bytes, on);
     else
-        shift(group, wire, on);
+        shift(group, payload, on);
 }
 
-static void post(const SimWire *wire, cudaStream_t stream)
+static void post(const SimPayload *payload, cudaStream_t stream)
 {
-    const Group *group = wire->group;
+    const Group *group = payload->group;
     if (group->index == 0)
-        NCCL(ncclSend(wire->send, (size_t)wire->size_bytes, ncclUint8, 1, group->communicator,
+        NCCL(ncclSend(payload->send, (size_t)payload->size_bytes, ncclUint8, 1, group->communicator,
                       stream));
     else
-        NCCL(ncclRecv(wire->receive, (size_t)wire->size_bytes, ncclUint8, 0, group->communicator,
-                      stream));
+        NCCL(ncclRecv(payload->receive, (size_t)payload->size_bytes, ncclUint8, 0,
+                      group->communicator, stream));
 }
 
 /* A wait keeps the record that it saw, so the event is free again at once. */
@@ -165,21 +165,21 @@ static void hand_over(const Group *group, cudaStream_t from, cudaStream_t to)
 
 /* ncclGroupStart() would not do: it fuses only the calls of one communicator into a kernel, and on
  * one stream the kernels would take turns, so two ranks that both send first would deadlock. Each
- * wire forks onto its pair's own stream instead, and @stream joins them all. */
-void sim_backend_transfer(unsigned stream, const SimWire *wires, unsigned n_wires)
+ * payload forks onto its pair's own stream instead, and @stream joins them all. */
+void sim_backend_transfer(unsigned stream, const SimPayload *payloads, unsigned n_payloads)
 {
     cudaStream_t on = sim_cuda_stream(stream);
-    if (n_wires == 1) {
-        post(wires, on);
+    if (n_payloads == 1) {
+        post(payloads, on);
         return;
     }
-    for (unsigned i = 0; i < n_wires; i++) {
-        const Group *group = wires[i].group;
+    for (unsigned i = 0; i < n_payloads; i++) {
+        const Group *group = payloads[i].group;
         hand_over(group, on, group->stream);
-        post(&wires[i], group->stream);
+        post(&payloads[i], group->stream);
     }
-    for (unsigned i = 0; i < n_wires; i++) {
-        const Group *group = wires[i].group;
+    for (unsigned i = 0; i < n_payloads; i++) {
+        const Group *group = payloads[i].group;
         hand_over(group, group->stream, on);
     }
 }

@@ -9,7 +9,7 @@ static SimTask bind_op(SimBinder *binder, guint op_index)
     if (op->kind == SIM_OP_KERNEL)
         task.launches = sim_bind_kernel(binder);
     else if (op->kind != SIM_OP_OFFLOAD)
-        task.wires = sim_bind_messages(binder);
+        task.payloads = sim_bind_messages(binder);
     else if (op->resource == SIM_HOST_CPU)
         task.host_launch = sim_bind_host_kernel(binder);
     else
@@ -20,7 +20,7 @@ static SimTask bind_op(SimBinder *binder, guint op_index)
 void sim_worker_bind(SimWorker *worker)
 {
     g_autofree gint64 *cursors = g_new0(gint64, worker->program->buffers->len + 1);
-    g_autoptr(GArray) prepared = g_array_new(FALSE, FALSE, sizeof(SimBoundLaunch));
+    g_autoptr(GArray) prepared = g_array_new(FALSE, FALSE, sizeof(SimLaunch));
     SimBinder binder = {worker, cursors, .prepared = prepared};
     worker->tasks = g_new(SimTask, worker->program->length);
 

@@ -77,22 +77,20 @@ static gboolean can_share_plan(const SimLaunch *a, const SimLaunch *b)
     return is_alike;
 }
 
-static void *find_plan(SimBinder *binder, const SimLaunch *launch)
-{
-    for (guint i = 0; i < binder->prepared->len; i++) {
-        const SimBoundLaunch *known = &g_array_index(binder->prepared, SimBoundLaunch, i);
-        if (can_share_plan(&known->launch, launch))
-            return known->plan;
-    }
-    SimBoundLaunch bound = {*launch, sim_backend_prepare(launch)};
-    g_array_append_val(binder->prepared, bound);
-    return bound.plan;
-}
-
+/* With the plan of an earlier launch that is like it, or else a new one. */
 static void add_launch(SimBinder *binder, GArray *launches, SimLaunch launch)
 {
-    SimBoundLaunch bound = {launch, find_plan(binder, &launch)};
-    g_array_append_val(launches, bound);
+    const SimLaunch *prepared = (const SimLaunch *)binder->prepared->data;
+    guint i = 0;
+    while (i < binder->prepared->len && !can_share_plan(&prepared[i], &launch))
+        i++;
+    if (i < binder->prepared->len) {
+        launch.plan = prepared[i].plan;
+    } else {
+        launch.plan = sim_backend_prepare(&launch);
+        g_array_append_val(binder->prepared, launch);
+    }
+    g_array_append_val(launches, launch);
 }
 
 static gint64 elements_of(const SimBinder *binder, guint use)
@@ -167,7 +165,7 @@ static gboolean add_uneven_copy(SimBinder *binder, GArray *launches)
 
 GArray *sim_bind_kernel(SimBinder *binder)
 {
-    GArray *launches = g_array_new(FALSE, FALSE, sizeof(SimBoundLaunch));
+    GArray *launches = g_array_new(FALSE, FALSE, sizeof(SimLaunch));
     if (add_uneven_copy(binder, launches))
         return launches;
     SimLaunch launch = bind_launch(binder, &binder->op->kernel, NULL);

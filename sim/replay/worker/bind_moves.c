@@ -39,49 +39,50 @@ static guint find_destination(const SimOp *op)
     return 1;
 }
 
-static SimWire bind_collective(SimBinder *binder, SimWire wire, int index, int n_members)
+static SimPayload bind_collective(SimBinder *binder, SimPayload payload, int index, int n_members)
 {
     SimCollective collective = binder->op->collective;
-    wire.size_bytes = sim_collective_wire_bytes(collective, wire.size_bytes, wire.dtype, n_members);
-    End from = {0, SIM_ON_DEVICE, wire.dtype, wire.size_bytes};
-    End to = {find_destination(binder->op), SIM_ON_DEVICE, wire.dtype, wire.size_bytes};
+    payload.size_bytes =
+        sim_collective_payload_bytes(collective, payload.size_bytes, payload.dtype, n_members);
+    End from = {0, SIM_ON_DEVICE, payload.dtype, payload.size_bytes};
+    End to = {find_destination(binder->op), SIM_ON_DEVICE, payload.dtype, payload.size_bytes};
     void *whole = binder->op->n_uses == 1 && sim_collective_works_in_place(collective)
                       ? try_take(binder, from)
                       : NULL;
     if (whole != NULL)
-        return sim_collective_wire(collective, wire, index, n_members, whole, NULL);
+        return sim_collective_payload(collective, payload, index, n_members, whole, NULL);
 
     (collective == SIM_ALL_GATHER ? &from : &to)->size_bytes =
-        sim_collective_part_bytes(collective, wire.size_bytes, n_members);
-    wire.send = take(binder, from, SIM_INPUT_WORKSPACE);
-    wire.receive = take(binder, to, SIM_ARRIVAL_WORKSPACE);
-    if (wire.send == wire.receive)
-        wire.receive =
+        sim_collective_part_bytes(collective, payload.size_bytes, n_members);
+    payload.send = take(binder, from, SIM_INPUT_WORKSPACE);
+    payload.receive = take(binder, to, SIM_ARRIVAL_WORKSPACE);
+    if (payload.send == payload.receive)
+        payload.receive =
             sim_binder_workspace(binder, to.side, SIM_ARRIVAL_WORKSPACE, to.dtype, to.size_bytes);
-    return wire;
+    return payload;
 }
 
 /* A transfer has a use for each message. A collective has its source first. */
-SimWire *sim_bind_messages(SimBinder *binder)
+SimPayload *sim_bind_messages(SimBinder *binder)
 {
     const SimWorker *worker = binder->worker;
-    SimWire *wires = g_new(SimWire, binder->op->n_messages);
+    SimPayload *payloads = g_new(SimPayload, binder->op->n_messages);
     for (guint i = 0; i < binder->op->n_messages; i++) {
         const SimMessage *message = &binder->op->messages[i];
         const SimSlot *slot = sim_program_slot(worker->program, message->slot);
         const SimConnection *connection = &worker->connections[message->slot];
-        SimWire wire = {connection->group, .size_bytes = message->size_bytes,
-                        .dtype = sim_binder_buffer(binder, i)->dtype};
-        End end = {i, SIM_ON_DEVICE, wire.dtype, wire.size_bytes};
+        SimPayload payload = {connection->group, .size_bytes = message->size_bytes,
+                              .dtype = sim_binder_buffer(binder, i)->dtype};
+        End end = {i, SIM_ON_DEVICE, payload.dtype, payload.size_bytes};
         if (slot->role == SIM_SLOT_GROUP)
-            wire = bind_collective(binder, wire, connection->index, (int)slot->group_size);
+            payload = bind_collective(binder, payload, connection->index, (int)slot->group_size);
         else if (slot->role == SIM_SLOT_SEND)
-            wire.send = take(binder, end, SIM_INPUT_WORKSPACE);
+            payload.send = take(binder, end, SIM_INPUT_WORKSPACE);
         else
-            wire.receive = take(binder, end, SIM_ARRIVAL_WORKSPACE);
-        wires[i] = wire;
+            payload.receive = take(binder, end, SIM_ARRIVAL_WORKSPACE);
+        payloads[i] = payload;
     }
-    return wires;
+    return payloads;
 }
 
 SimCopy *sim_bind_copy(SimBinder *binder)

@@ -2,7 +2,7 @@
  * address.
  *
  * Operands are their operation's buffers, in order. One that is smaller than its buffer, such as a
- * layer's matrix in the flat weights, takes the next stretch of it, so that a step goes through all
+ * layer's matrix in the flat weights, takes the next slice of it, so that a step goes through all
  * the weights as a real one does. One that no buffer holds in a single piece and in the right type
  * takes a workspace of random numbers. */
 #pragma once
@@ -24,9 +24,9 @@ typedef struct {
 
 typedef struct {
     SimWorker *worker;
-    gint64 *cursors; /* by buffer: where its next stretch starts */
+    gint64 *cursors; /* by buffer: where its next slice starts */
     SimWorkspace workspaces[SIM_N_SIDES][SIM_N_WORKSPACES][SIM_N_DTYPES];
-    GArray *prepared; /* SimBoundLaunch, one for each plan */
+    GArray *prepared; /* SimLaunch, one for each plan */
 
     const SimOp *op;    /* being bound */
     guint first_use;    /* of it, in the arenas' offsets */
@@ -35,7 +35,7 @@ typedef struct {
 
 const SimBuffer *sim_binder_buffer(const SimBinder *binder, guint use);
 
-/* The next stretch of the buffer of @use, or that buffer and those right after it in memory, which
+/* The next slice of the buffer of @use, or that buffer and those right after it in memory, which
  * are then taken. NULL if they do not hold @size_bytes. */
 void *sim_binder_take(SimBinder *binder, guint use, gint64 size_bytes);
 
@@ -46,5 +46,5 @@ void *sim_binder_workspace(SimBinder *binder, SimSide side, guint kind, SimDtype
  * bind_moves.c. */
 GArray *sim_bind_kernel(SimBinder *binder);
 SimHostLaunch *sim_bind_host_kernel(SimBinder *binder);
-SimWire *sim_bind_messages(SimBinder *binder);
+SimPayload *sim_bind_messages(SimBinder *binder);
 SimCopy *sim_bind_copy(SimBinder *binder);

@@ -39,7 +39,7 @@ static GArray *list_cases(const SimProgram *program, guint slot, SimPayloadCase 
             common.is_in_place = common.is_transfer ||
                                  (op->n_uses == 1 && sim_collective_works_in_place(op->collective));
             common.dtype = sim_program_buffer(program, op->uses[i].buffer)->dtype;
-            common.size_bytes = sim_collective_wire_bytes(
+            common.size_bytes = sim_collective_payload_bytes(
                 op->collective, op->messages[i].size_bytes, common.dtype, common.n_members);
             if (op->messages[i].slot == slot && !is_listed(cases, &common))
                 g_array_append_val(cases, common);

@@ -80,14 +80,12 @@ static void execute(const SimTask *task)
 {
     const SimOp *op = task->op;
     if (task->launches != NULL) {
-        for (guint i = 0; i < task->launches->len; i++) {
-            const SimBoundLaunch *bound = &g_array_index(task->launches, SimBoundLaunch, i);
-            sim_backend_launch(bound->plan, &bound->launch);
-        }
+        for (guint i = 0; i < task->launches->len; i++)
+            sim_backend_launch(&g_array_index(task->launches, SimLaunch, i));
     } else if (op->kind == SIM_OP_COLLECTIVE) {
-        sim_backend_collective(op->stream, op->collective, task->wires);
+        sim_backend_collective(op->stream, op->collective, task->payloads);
     } else if (op->kind == SIM_OP_TRANSFER) {
-        sim_backend_transfer(op->stream, task->wires, op->n_messages);
+        sim_backend_transfer(op->stream, task->payloads, op->n_messages);
     } else if (task->host_launch != NULL) {
         sim_backend_call_on_host(op->stream, sim_host_launch, task->host_launch);
     } else if (task->copy != NULL && task->copy->is_within_host) {

@@ -1,4 +1,5 @@
-/* Making sure that a rank which dies or hangs ends the job, and says where it was. */
+/* A worker's watchdog: keeps the rank's status, so that a rank which dies or hangs ends the job and
+ * says where it was. */
 #pragma once
 
 #include "core/schedule.h"

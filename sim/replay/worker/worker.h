@@ -8,12 +8,6 @@
 #include "replay/launcher.h"
 #include "replay/worker/arena.h"
 
-/* A launch with its plan. */
-typedef struct {
-    SimLaunch launch;
-    void *plan;
-} SimBoundLaunch;
-
 typedef struct {
     void *to;
     const void *from;
@@ -25,8 +19,8 @@ typedef struct {
 typedef struct {
     const SimOp *op;
     guint op_index;
-    GArray *launches; /* SimBoundLaunch */
-    SimWire *wires;   /* one for each message */
+    GArray *launches;     /* SimLaunch */
+    SimPayload *payloads; /* one for each message */
     SimHostLaunch *host_launch;
     SimCopy *copy;
 } SimTask;

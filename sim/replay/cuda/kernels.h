@@ -5,11 +5,11 @@
 
 /* matmul.c, on cuBLASLt */
 void *sim_cuda_prepare_matmul(const SimLaunch *launch);
-void sim_cuda_launch_matmul(void *plan, const SimLaunch *launch);
+void sim_cuda_launch_matmul(const SimLaunch *launch);
 
 /* attention.c, on cuDNN */
 void *sim_cuda_prepare_attention(const SimLaunch *launch);
-void sim_cuda_launch_attention(void *plan, const SimLaunch *launch);
+void sim_cuda_launch_attention(const SimLaunch *launch);
 
 /* kernels.cu: every other kernel. These need no plan. */
 void sim_cuda_prepare_block(const SimLaunch *launch);
