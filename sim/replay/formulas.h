@@ -7,9 +7,9 @@
 #include "core/kernel.h"
 
 #ifdef __CUDACC__
-#define SIM_FORMULA static inline __host__ __device__
+#define SIM_INLINE static inline __host__ __device__
 #else
-#define SIM_FORMULA static inline __attribute__((always_inline))
+#define SIM_INLINE static inline __attribute__((always_inline))
 #endif
 
 /* Compiles a loop for wide vectors too, and picks the version when the program loads. */
@@ -19,31 +19,31 @@
 #define SIM_VECTORISED
 #endif
 
-SIM_FORMULA float sim_clamp(float x, float limit)
+SIM_INLINE float sim_clamp(float x, float limit)
 {
     return fminf(fmaxf(x, -limit), limit);
 }
 
-SIM_FORMULA float sim_bounded(float x)
+SIM_INLINE float sim_bounded(float x)
 {
     return sim_clamp(x, 8);
 }
 
-SIM_FORMULA uint32_t sim_scramble(uint32_t x)
+SIM_INLINE uint32_t sim_scramble(uint32_t x)
 {
     x *= 2654435761U;
     return (x ^ (x >> 15)) * 2246822519U;
 }
 
 /* The row of an embedding table that token @row looks up. */
-SIM_FORMULA int64_t sim_token(int64_t row, int64_t table_rows)
+SIM_INLINE int64_t sim_token(int64_t row, int64_t table_rows)
 {
     return (sim_scramble((uint32_t)row) >> 4) % table_rows;
 }
 
 /* Id i stands for touched row i % touched_rows. Multiplying by a prime shuffles those, and each
  * has a slice of the table to itself, so no two are the same row. */
-SIM_FORMULA int64_t sim_bag_row(const SimBagShape *shape, int64_t id)
+SIM_INLINE int64_t sim_bag_row(const SimBagShape *shape, int64_t id)
 {
     uint64_t n_touched = (uint64_t)shape->touched_rows;
     int64_t place = (int64_t)((uint64_t)id % n_touched * 2654435761U % n_touched);
@@ -52,17 +52,17 @@ SIM_FORMULA int64_t sim_bag_row(const SimBagShape *shape, int64_t id)
 }
 
 /* Bags take runs of ids, as evenly as they can. */
-SIM_FORMULA int64_t sim_bag_of(const SimBagShape *shape, int64_t id)
+SIM_INLINE int64_t sim_bag_of(const SimBagShape *shape, int64_t id)
 {
     return id * shape->bags / shape->ids;
 }
 
-SIM_FORMULA int64_t sim_bag_first_id(const SimBagShape *shape, int64_t bag)
+SIM_INLINE int64_t sim_bag_first_id(const SimBagShape *shape, int64_t bag)
 {
     return (bag * shape->ids + shape->bags - 1) / shape->bags;
 }
 
-SIM_FORMULA float sim_sigmoid(float x)
+SIM_INLINE float sim_sigmoid(float x)
 {
     return 1 / (1 + expf(-sim_clamp(x, 30)));
 }
@@ -80,14 +80,14 @@ typedef struct {
     float first, second;
 } SimPair;
 
-SIM_FORMULA SimPair sim_pair(float first, float second)
+SIM_INLINE SimPair sim_pair(float first, float second)
 {
     SimPair pair = {sim_bounded(first), sim_bounded(second)};
     return pair;
 }
 
 /* The tanh form (Hendrycks and Gimpel, 2016), as x sigmoid(2u). */
-SIM_FORMULA SimPair sim_gelu(bool is_backward, float a, float b)
+SIM_INLINE SimPair sim_gelu(bool is_backward, float a, float b)
 {
     float x = is_backward ? b : a;
     float s = sim_sigmoid(1.5957691F * (x + 0.044715F * x * x * x));
@@ -95,7 +95,7 @@ SIM_FORMULA SimPair sim_gelu(bool is_backward, float a, float b)
     return sim_pair(is_backward ? a * derivative : x * s, 0);
 }
 
-SIM_FORMULA SimPair sim_glu(bool is_backward, float a, float b, float c)
+SIM_INLINE SimPair sim_glu(bool is_backward, float a, float b, float c)
 {
     float gate = is_backward ? c : b;
     float s = sim_sigmoid(gate);
@@ -103,8 +103,8 @@ SIM_FORMULA SimPair sim_glu(bool is_backward, float a, float b, float c)
 }
 
 /* @index counts through the array. */
-SIM_FORMULA SimPair sim_map(SimFunction function, bool is_backward, float a, float b, float c,
-                            uint32_t index)
+SIM_INLINE SimPair sim_map(SimFunction function, bool is_backward, float a, float b, float c,
+                           uint32_t index)
 {
     switch (function) {
     case SIM_FUNCTION_ADD:
@@ -139,19 +139,19 @@ typedef struct {
     float s0, s1, s2, s3;
 } SimRowSums;
 
-SIM_FORMULA bool sim_is_norm(SimFunction function)
+SIM_INLINE bool sim_is_norm(SimFunction function)
 {
     return function == SIM_FUNCTION_LAYER_NORM || function == SIM_FUNCTION_RMS_NORM;
 }
 
-SIM_FORMULA bool sim_is_row_kernel(SimFunction function, bool is_backward)
+SIM_INLINE bool sim_is_row_kernel(SimFunction function, bool is_backward)
 {
     return sim_is_norm(function) || function == SIM_FUNCTION_SOFTMAX ||
            (function == SIM_FUNCTION_LOSS && !is_backward);
 }
 
-SIM_FORMULA SimRowSums sim_row_terms(SimFunction function, bool is_backward, float a, float b,
-                                     float c)
+SIM_INLINE SimRowSums sim_row_terms(SimFunction function, bool is_backward, float a, float b,
+                                    float c)
 {
     SimRowSums terms = {0, 0, 0, 0};
     if (!sim_is_norm(function)) {
@@ -167,8 +167,8 @@ SIM_FORMULA SimRowSums sim_row_terms(SimFunction function, bool is_backward, flo
     return terms;
 }
 
-SIM_FORMULA float sim_row_result(SimFunction function, bool is_backward, float a, float b, float c,
-                                 SimRowSums sums, float n_columns)
+SIM_INLINE float sim_row_result(SimFunction function, bool is_backward, float a, float b, float c,
+                                SimRowSums sums, float n_columns)
 {
     if (!sim_is_norm(function))
         return sim_bounded(is_backward ? b * (a - sums.s0) : expf(sim_clamp(a, 30)) / sums.s0);
@@ -182,8 +182,8 @@ SIM_FORMULA float sim_row_result(SimFunction function, bool is_backward, float a
 }
 
 /* SGD, momentum or Adam, for 0, 1 or 2 moments. Updates the moments that it uses. */
-SIM_FORMULA float sim_update_weight(int64_t n_moments, float weight, float gradient, float *first,
-                                    float *second)
+SIM_INLINE float sim_update_weight(int64_t n_moments, float weight, float gradient, float *first,
+                                   float *second)
 {
     float step = sim_bounded(gradient);
     if (n_moments >= 2)
@@ -196,12 +196,12 @@ SIM_FORMULA float sim_update_weight(int64_t n_moments, float weight, float gradi
 }
 
 /* Row-wise Adagrad keeps one number for a row. Here it decays, to stay finite. */
-SIM_FORMULA float sim_rowwise_state(float state, float mean_square)
+SIM_INLINE float sim_rowwise_state(float state, float mean_square)
 {
     return 0.99F * fabsf(state) + 0.01F * mean_square;
 }
 
-SIM_FORMULA float sim_update_rowwise(float weight, float gradient, float state)
+SIM_INLINE float sim_update_rowwise(float weight, float gradient, float state)
 {
     return sim_bounded(weight - 1e-3F * gradient / (sqrtf(state) + 1e-3F));
 }

@@ -6,8 +6,6 @@
 
 #include "replay/formulas.h"
 
-#define LOOP static inline __attribute__((always_inline))
-
 enum { CHUNK = 1024, LEAST_SHARE = 1 << 14 /* worth a thread */ };
 
 typedef struct {
@@ -27,18 +25,18 @@ typedef union {
     uint32_t bits;
 } Number;
 
-LOOP Format format_of(SimDtype dtype)
+SIM_INLINE Format format_of(SimDtype dtype)
 {
     return dtype == SIM_FP16 ? (Format){13, (127 - 15) << 23} : (Format){16, 0};
 }
 
 /* The array's own elements if they are floats, and else @scratch. */
-LOOP float *view(SimArray array, int64_t first, float *scratch)
+SIM_INLINE float *view(SimArray array, int64_t first, float *scratch)
 {
     return array.dtype == SIM_FP32 ? (float *)array.data + first : scratch;
 }
 
-LOOP const float *load(SimArray array, int64_t first, int count, float *scratch)
+SIM_INLINE const float *load(SimArray array, int64_t first, int count, float *scratch)
 {
     if (array.dtype == SIM_FP32)
         return (const float *)array.data + first;
@@ -54,7 +52,7 @@ LOOP const float *load(SimArray array, int64_t first, int count, float *scratch)
 }
 
 /* Completes writing to a view. */
-LOOP void store(SimArray array, int64_t first, int count, const float *values)
+SIM_INLINE void store(SimArray array, int64_t first, int count, const float *values)
 {
     if (array.dtype == SIM_FP32)
         return;
@@ -69,7 +67,7 @@ LOOP void store(SimArray array, int64_t first, int count, const float *values)
     }
 }
 
-LOOP void copy(const SimLaunch *launch, int64_t first, int count, float *scratch)
+SIM_INLINE void copy(const SimLaunch *launch, int64_t first, int count, float *scratch)
 {
     const float *x = load(launch->inputs[0], first, count, scratch);
     float *y = view(launch->outputs[0], first, scratch);
@@ -79,7 +77,7 @@ LOOP void copy(const SimLaunch *launch, int64_t first, int count, float *scratch
     store(launch->outputs[0], first, count, y);
 }
 
-LOOP float sum_squares(const SimLaunch *launch, int64_t first, int count, float *scratch)
+SIM_INLINE float sum_squares(const SimLaunch *launch, int64_t first, int count, float *scratch)
 {
     const float *x = load(launch->inputs[0], first, count, scratch);
     float sum = 0;
@@ -89,7 +87,7 @@ LOOP float sum_squares(const SimLaunch *launch, int64_t first, int count, float 
     return sum;
 }
 
-LOOP void update(const SimLaunch *launch, int64_t first, int count, int64_t n_moments)
+SIM_INLINE void update(const SimLaunch *launch, int64_t first, int count, int64_t n_moments)
 {
     int64_t total = launch->kernel.block.rows * launch->kernel.block.columns;
     const float *gradients = (const float *)launch->inputs[0].data + first;

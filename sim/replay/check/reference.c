@@ -295,7 +295,8 @@ static void update_table_row(const SimReference *r, int64_t row, double *gradien
     double *weights = r->outputs[0] + row * n;
     double *state = n_state > 0 ? r->outputs[1] + row * n_state : NULL;
     if (n_state != 1) {
-        update(weights, gradient, n, state, n_state > n ? 2 : n_state > 0);
+        int64_t n_moments = n_state > n ? 2 : 1;
+        update(weights, gradient, n, state, n_state > 0 ? n_moments : 0);
         return;
     }
     for (int64_t i = 0; i < n; i++)

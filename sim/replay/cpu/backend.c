@@ -1,5 +1,4 @@
-/* The CPU back end's device: its memory, its matmuls, and the choice of a routine for each kernel.
- */
+/* The CPU back end's device: its memory, its matmuls, and the routine that each kernel goes to. */
 #include <cblas.h>
 #include <malloc.h>
 #include <math.h>

@@ -6,16 +6,14 @@
 #include "replay/cpu/cpu.h"
 #include "replay/formulas.h"
 
-#define LOOP static inline __attribute__((always_inline)) void
-
-LOOP add_row(float *restrict sums, const float *restrict terms, int64_t count)
+SIM_INLINE void add_row(float *restrict sums, const float *restrict terms, int64_t count)
 {
 #pragma omp simd
     for (int64_t i = 0; i < count; i++)
         sums[i] += terms[i];
 }
 
-LOOP bound_row(float *values, int64_t count)
+SIM_INLINE void bound_row(float *values, int64_t count)
 {
 #pragma omp simd
     for (int64_t i = 0; i < count; i++)
@@ -32,7 +30,7 @@ SIM_VECTORISED static void pool(const SimBagShape *shape, const float *table, fl
     }
 }
 
-LOOP update_rowwise(float *weights, float *state, const float *gradient, int64_t count)
+SIM_INLINE void update_rowwise(float *weights, float *state, const float *gradient, int64_t count)
 {
     float sum = 0;
 #pragma omp simd reduction(+ : sum)
@@ -44,8 +42,8 @@ LOOP update_rowwise(float *weights, float *state, const float *gradient, int64_t
         weights[i] = sim_update_rowwise(weights[i], gradient[i], kept);
 }
 
-LOOP update_each(float *weights, float *state, const float *gradient, int64_t count,
-                 int64_t n_moments)
+SIM_INLINE void update_each(float *weights, float *state, const float *gradient, int64_t count,
+                            int64_t n_moments)
 {
 #pragma omp simd
     for (int64_t i = 0; i < count; i++)

@@ -5,8 +5,6 @@
 #include "replay/cpu/cpu.h"
 #include "replay/formulas.h"
 
-#define LOOP static inline __attribute__((always_inline)) void
-
 /* An operand that the function lacks is never read, so any array can stand in for it. */
 static const float *input(const SimLaunch *launch, int index)
 {
@@ -14,7 +12,7 @@ static const float *input(const SimLaunch *launch, int index)
                                               : launch->outputs[0].data;
 }
 
-LOOP map(const SimLaunch *launch, SimFunction function, bool is_backward)
+SIM_INLINE void map(const SimLaunch *launch, SimFunction function, bool is_backward)
 {
     int64_t count = launch->kernel.block.rows * launch->kernel.block.columns;
     const float *a = input(launch, 0);
@@ -37,7 +35,7 @@ LOOP map(const SimLaunch *launch, SimFunction function, bool is_backward)
     }
 }
 
-LOOP rotary(const SimLaunch *launch, bool is_backward)
+SIM_INLINE void rotary(const SimLaunch *launch, bool is_backward)
 {
     int64_t count = launch->kernel.block.rows * launch->kernel.block.columns;
     const float *x = launch->inputs[0].data;
@@ -54,7 +52,7 @@ LOOP rotary(const SimLaunch *launch, bool is_backward)
             sim_map(SIM_FUNCTION_ROTARY, is_backward, x[count - 1], x[count - 1], 0, 0).first;
 }
 
-LOOP rows(const SimLaunch *launch, SimFunction function, bool is_backward)
+SIM_INLINE void rows(const SimLaunch *launch, SimFunction function, bool is_backward)
 {
     int64_t n_columns = launch->kernel.block.columns;
     bool b_is_weight = sim_is_norm(function) && !is_backward;
@@ -83,21 +81,22 @@ LOOP rows(const SimLaunch *launch, SimFunction function, bool is_backward)
     }
 }
 
-LOOP halve(float *values, int64_t count)
+SIM_INLINE void halve(float *values, int64_t count)
 {
 #pragma omp simd
     for (int64_t i = 0; i < count; i++)
         values[i] *= 0.5F;
 }
 
-LOOP add_scaled(float *restrict sums, const float *restrict terms, float scale, int64_t count)
+SIM_INLINE void add_scaled(float *restrict sums, const float *restrict terms, float scale,
+                           int64_t count)
 {
 #pragma omp simd
     for (int64_t i = 0; i < count; i++)
         sums[i] += scale * terms[i];
 }
 
-LOOP sum_columns(const SimLaunch *launch)
+SIM_INLINE void sum_columns(const SimLaunch *launch)
 {
     const SimRowShape *shape = &launch->kernel.block;
     halve(launch->outputs[0].data, shape->columns);
@@ -106,7 +105,7 @@ LOOP sum_columns(const SimLaunch *launch)
                    1 / sqrtf((float)shape->rows), shape->columns);
 }
 
-LOOP embed(const SimLaunch *launch, bool is_backward)
+SIM_INLINE void embed(const SimLaunch *launch, bool is_backward)
 {
     const SimRowShape *shape = &launch->kernel.block;
     float *output = launch->outputs[0].data;
@@ -123,7 +122,7 @@ LOOP embed(const SimLaunch *launch, bool is_backward)
     }
 }
 
-LOOP run_loop(const SimLaunch *launch, bool is_backward)
+SIM_INLINE void run_loop(const SimLaunch *launch, bool is_backward)
 {
     SimFunction function = launch->kernel.function;
     if (function == SIM_FUNCTION_LAYER_NORM)

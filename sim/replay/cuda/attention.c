@@ -231,8 +231,3 @@ void *sim_cuda_prepare_attention(const SimLaunch *launch)
         refuse_if("CUDNN_LOGLEVEL_DBG=2 CUDNN_LOGDEST_DBG=stderr shows why", kernel);
     return builder.graph;
 }
-
-void sim_cuda_launch_attention(const SimLaunch *launch)
-{
-    sim_cudnn_launch(launch->plan, launch);
-}

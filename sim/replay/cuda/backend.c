@@ -25,7 +25,7 @@ void sim_backend_launch(const SimLaunch *launch)
         break;
 #ifndef SIM_WITHOUT_CUDNN
     case SIM_KERNEL_ATTENTION:
-        sim_cuda_launch_attention(launch);
+        sim_cudnn_launch(launch);
         break;
 #endif
     default:

@@ -21,6 +21,7 @@ enum { TIME_LIMIT_S = 300, EXIT_WRONG = 3 /* ran to the end, with failures */ };
 enum { STREAMS = SIM_N_KERNEL_FAMILIES, HOST, MESSAGES, INTRODUCTION };
 
 static int inboxes[SIM_CHECK_MAX_RANKS][2]; /* a pipe to each rank */
+static char failed[256], skipped[256];      /* the names of those parts */
 
 void sim_backend_fail(SimBackendFailure failure, const char *format, ...)
 {
@@ -125,48 +126,40 @@ static int run_part(int part, int n_ranks)
     return result;
 }
 
-/* The parts that failed or were skipped, by name. */
-typedef struct {
-    char failed[256], skipped[256];
-} Summary;
-
 static void note(char list[256], const char *name)
 {
     size_t length = strlen(list);
     (void)snprintf(list + length, 256 - length, " %s", name);
 }
 
-static void try_part(Summary *summary, const char *name, int part, int n_ranks)
+static void try_part(const char *name, int part, int n_ranks)
 {
     printf("\n# %s\n", name);
     if (run_part(part, n_ranks) != 0)
-        note(summary->failed, name);
+        note(failed, name);
 }
 
-static Summary try_parts(int n_gpus)
+static void try_parts(int n_gpus)
 {
-    Summary summary = {"", ""};
     for (int family = 0; family < SIM_N_KERNEL_FAMILIES; family++) {
 #ifdef SIM_WITHOUT_CUDNN
         if (family == SIM_KERNEL_ATTENTION) {
-            note(summary.skipped, "attention");
+            note(skipped, "attention");
             continue;
         }
 #endif
-        try_part(&summary, sim_kernel_family_names[family], family, 1);
+        try_part(sim_kernel_family_names[family], family, 1);
     }
-    try_part(&summary, "streams", STREAMS, 1);
-    try_part(&summary, "host", HOST, 1);
+    try_part("streams", STREAMS, 1);
+    try_part("host", HOST, 1);
 #ifdef SIM_WITHOUT_NCCL
     (void)n_gpus;
-    note(summary.skipped, "messages");
+    note(skipped, "messages");
 #else
-    try_part(&summary, "messages", MESSAGES,
-             n_gpus < SIM_CHECK_MAX_RANKS ? n_gpus : SIM_CHECK_MAX_RANKS);
+    try_part("messages", MESSAGES, n_gpus < SIM_CHECK_MAX_RANKS ? n_gpus : SIM_CHECK_MAX_RANKS);
     if (n_gpus == 1)
-        note(summary.skipped, "transfers");
+        note(skipped, "transfers");
 #endif
-    return summary;
 }
 
 int main(void)
@@ -179,9 +172,9 @@ int main(void)
         return status;
     require(read(inboxes[0][0], &n_gpus, sizeof n_gpus) == sizeof n_gpus, "read");
 
-    Summary summary = try_parts(n_gpus);
-    if (summary.skipped[0] != '\0')
-        printf("\nskipped:%s", summary.skipped);
-    printf("\n%s%s\n", summary.failed[0] != '\0' ? "FAILED:" : "passed", summary.failed);
-    return summary.failed[0] != '\0';
+    try_parts(n_gpus);
+    if (skipped[0] != '\0')
+        printf("\nskipped:%s", skipped);
+    printf("\n%s%s\n", failed[0] != '\0' ? "FAILED:" : "passed", failed);
+    return failed[0] != '\0';
 }

@@ -153,7 +153,7 @@ static const char *const collective_names[] = {
     [SIM_SENDRECV] = "sendrecv",
 };
 
-/* The first member speaks for all that find nothing wrong. */
+/* Only the first member prints a success. */
 static unsigned check_payload(const SimPayloadCase *message, void *space)
 {
     int64_t wrong = sim_check_payload(message, 1, space);

@@ -24,12 +24,6 @@ void sim_cuda_check(cudaError_t status, const char *call)
         sim_backend_fail(SIM_BACKEND_FAILED, "CUDA: %s, in %s", cudaGetErrorString(status), call);
 }
 
-void sim_cuda_set_default(const char *name, const char *value)
-{
-    if (setenv(name, value, 0) != 0)
-        sim_backend_fail(SIM_BACKEND_FAILED, "cannot set %s", name);
-}
-
 void *sim_backend_allocate(int64_t size_bytes)
 {
     void *memory = NULL;
@@ -166,9 +160,9 @@ SimBackendDevice sim_backend_open(const SimBackendSetup *setup)
 {
     /* A receive holds its stream until the peer sends, which may take our later work. So no later
      * work may wait for it: neither by loading its code, which waits for the whole GPU, nor in a
-     * hardware queue that two streams share. */
-    sim_cuda_set_default("CUDA_MODULE_LOADING", "EAGER");
-    sim_cuda_set_default("CUDA_DEVICE_MAX_CONNECTIONS", "32");
+     * hardware queue that two streams share. The user's own settings come first. */
+    setenv("CUDA_MODULE_LOADING", "EAGER", 0);
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
     int index = choose_gpu(setup);
     SIM_CUDA(cudaSetDevice(index));
 

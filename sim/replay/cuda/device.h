@@ -16,6 +16,3 @@ void sim_cuda_reserve_workspace(int64_t size_bytes);
 void *sim_cuda_workspace(void);
 
 cudaStream_t sim_cuda_stream(unsigned stream);
-
-/* Sets an environment variable for NVIDIA's libraries, unless the user has. */
-void sim_cuda_set_default(const char *name, const char *value);

@@ -2,6 +2,7 @@
 
 #include "replay/check/numbers.h"
 #include "replay/cuda/device.h"
+#include "replay/cuda/kernels.h"
 
 #define CUDNN(call) check(call, #call)
 #define SET(descriptor, name, type, count, values)                                                 \
@@ -268,8 +269,9 @@ static void *address(Binding *binding, const SimLaunch *launch)
     }
 }
 
-void sim_cudnn_launch(SimCudnnGraph *graph, const SimLaunch *launch)
+void sim_cudnn_launch(const SimLaunch *launch)
 {
+    SimCudnnGraph *graph = launch->plan;
     void *addresses[MAX_BINDINGS];
     void *workspace = (char *)sim_cuda_workspace() + graph->scratch_bytes;
     for (int64_t i = 0; i < graph->n_bindings; i++)

@@ -49,6 +49,6 @@ SimCudnnTensor sim_cudnn_reduce(SimCudnnGraph *graph, cudnnReduceTensorOp_t mode
                                 SimCudnnTensor y);
 SimCudnnTensor sim_cudnn_reshape(SimCudnnGraph *graph, SimCudnnTensor x, SimCudnnTensor y);
 
-/* Returns whether cuDNN has an engine for the graph on this GPU. */
+/* Returns whether cuDNN has an engine for the graph on this GPU. The graph is then a plan for
+ * sim_cudnn_launch(). */
 bool sim_cudnn_compile(SimCudnnGraph *graph);
-void sim_cudnn_launch(SimCudnnGraph *graph, const SimLaunch *launch);

@@ -1,5 +1,6 @@
 /* Collectives and transfers on NCCL, with a communicator for each group. */
 #include <nccl.h>
+#include <stdlib.h>
 
 #include "replay/check/numbers.h"
 #include "replay/cuda/device.h"
@@ -69,7 +70,7 @@ static void connect_pair(Group *group)
 void *sim_backend_connect(const SimGroupSetup *setup)
 {
     /* Rings and trees connect now, and not in the first collective that uses them. */
-    sim_cuda_set_default("NCCL_RUNTIME_CONNECT", "0");
+    setenv("NCCL_RUNTIME_CONNECT", "0", 0);
     Group *group = sim_host_allocate(1, sizeof *group);
     *group =
         (Group){new_communicator(setup), setup->index, setup->n_members, .previous = last_group};

@@ -1,5 +1,4 @@
-/* Binds kernels, on the device or on the host: finds each operand a buffer, and each launch a plan.
- */
+/* Binds the device's and the host's kernels: a buffer for each operand, a plan for each launch. */
 #include "replay/operands.h"
 #include "replay/worker/binder.h"
 

@@ -51,8 +51,8 @@ void *sim_binder_workspace(SimBinder *binder, SimSide side, guint kind, SimDtype
     SimWorkspace *workspace = &binder->workspaces[side][kind][dtype];
     size_bytes = MAX(size_bytes, sim_dtype_bytes(dtype));
     if (workspace->size_bytes < size_bytes) {
-        workspace->size_bytes = MAX(size_bytes, 2 * workspace->size_bytes);
-        workspace->data = sim_worker_add_workspace(binder->worker, side, workspace->size_bytes);
+        *workspace = sim_worker_add_workspace(binder->worker, side,
+                                              MAX(size_bytes, 2 * workspace->size_bytes));
         sim_array_fill_random((SimArray){workspace->data, dtype},
                               workspace->size_bytes / sim_dtype_bytes(dtype), kind);
     }

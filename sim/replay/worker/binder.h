@@ -18,11 +18,6 @@ enum {
 };
 
 typedef struct {
-    void *data;
-    gint64 size_bytes;
-} SimWorkspace;
-
-typedef struct {
     SimWorker *worker;
     gint64 *cursors; /* by buffer: where its next slice starts */
     SimWorkspace workspaces[SIM_N_SIDES][SIM_N_WORKSPACES][SIM_N_DTYPES];

@@ -48,15 +48,9 @@ static GArray *list_cases(const SimProgram *program, guint slot, SimPayloadCase 
     return cases;
 }
 
-/* Where payloads are checked: the arena, unless a message outgrows it, as one that needs a
- * workspace may. */
-typedef struct {
-    void *data;
-    gint64 size_bytes;
-} Space;
-
-static void check_group(SimWorker *worker, Space *space, const SimMember *members, guint n_members,
-                        guint own_slot)
+/* @space is the arena, until a message outgrows it, as one that needs a workspace may. */
+static void check_group(SimWorker *worker, SimWorkspace *space, const SimMember *members,
+                        guint n_members, guint own_slot)
 {
     const SimConnection *connection = &worker->connections[own_slot];
     const SimSlot *slot = sim_program_slot(worker->program, own_slot);
@@ -71,8 +65,7 @@ static void check_group(SimWorker *worker, Space *space, const SimMember *member
         sim_watch_stage(TRUE, "checking payloads");
         gint64 size_bytes = sim_payload_space_bytes(message);
         if (space->size_bytes < size_bytes)
-            *space =
-                (Space){sim_worker_add_workspace(worker, SIM_ON_DEVICE, size_bytes), size_bytes};
+            *space = sim_worker_add_workspace(worker, SIM_ON_DEVICE, size_bytes);
         gint64 wrong = sim_check_payload(message, slot->stream, space->data);
         if (wrong >= 0)
             sim_backend_fail(SIM_BACKEND_FAILED,
@@ -85,7 +78,8 @@ static void check_group(SimWorker *worker, Space *space, const SimMember *member
 
 void sim_worker_connect(SimWorker *worker)
 {
-    Space space = {worker->arenas[SIM_ON_DEVICE].start, worker->arenas[SIM_ON_DEVICE].size_bytes};
+    SimWorkspace space = {worker->arenas[SIM_ON_DEVICE].start,
+                          worker->arenas[SIM_ON_DEVICE].size_bytes};
     worker->connections = g_new0(SimConnection, worker->program->slots->len + 1);
     for (guint communicator = 0; communicator < worker->schedule->communicators->len;
          communicator++) {

@@ -35,12 +35,12 @@ void sim_worker_allocate(SimWorker *worker)
     worker->arenas[SIM_ON_HOST].start = sim_backend_allocate_host(host_bytes);
 }
 
-void *sim_worker_add_workspace(SimWorker *worker, SimSide side, gint64 size_bytes)
+SimWorkspace sim_worker_add_workspace(SimWorker *worker, SimSide side, gint64 size_bytes)
 {
     if (side == SIM_ON_HOST)
-        return sim_backend_allocate_host(size_bytes);
+        return (SimWorkspace){sim_backend_allocate_host(size_bytes), size_bytes};
     worker->workspace_bytes += size_bytes;
-    return sim_backend_allocate(size_bytes);
+    return (SimWorkspace){sim_backend_allocate(size_bytes), size_bytes};
 }
 
 static SimArray resident_array(const SimWorker *worker, guint index)

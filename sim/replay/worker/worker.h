@@ -55,7 +55,12 @@ typedef struct {
 void sim_worker_allocate(SimWorker *worker);
 
 /* Memory outside the arenas. */
-void *sim_worker_add_workspace(SimWorker *worker, SimSide side, gint64 size_bytes);
+typedef struct {
+    void *data;
+    gint64 size_bytes;
+} SimWorkspace;
+
+SimWorkspace sim_worker_add_workspace(SimWorker *worker, SimSide side, gint64 size_bytes);
 
 void sim_worker_fill_memory(const SimWorker *worker);
 
