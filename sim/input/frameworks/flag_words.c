@@ -9,9 +9,10 @@ enum { MAX_FLAGS = 2000, MAX_DEPTH = 2000 };
 
 /* What the text behind a marker may hold. */
 typedef struct {
-    char *flags[SIM_FLAG_DEFINES_JOB + 1]; /* one of each effect, or NULL */
-    gboolean has_value;                    /* a word before any flag */
-    gboolean has_unknown_text;             /* text that is not known, where a flag may stand */
+    const char *flag; /* the first of those with the most effect, or NULL */
+    SimFlagEffect effect;
+    gboolean has_value;        /* a word before any flag */
+    gboolean has_unknown_text; /* text that is not known, where a flag may stand */
 } Summary;
 
 SimFlagEffect sim_flag_effect(const char *name)
@@ -51,28 +52,15 @@ char *sim_flag_name(const char *word)
     return is_flag ? g_strdelimit(g_strndup(word, strcspn(word, "=:,] \t\n")), "_", '-') : NULL;
 }
 
-static void free_summary(gpointer data)
+SimFlagReader *sim_flag_reader_new(const SimScript *script)
 {
-    Summary *summary = data;
-    for (gsize i = 0; i < G_N_ELEMENTS(summary->flags); i++)
-        g_free(summary->flags[i]);
-    g_free(summary);
-}
-
-SimFlagReader *sim_flag_reader_new(const SimScript *script, const SimFlagReader *sibling)
-{
-    SimFlagReader *reader = g_new(SimFlagReader, 1);
-    *reader = (SimFlagReader){
-        script,
-        sibling != NULL ? g_hash_table_ref(sibling->summaries)
-                        : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_summary),
-        .flags = cJSON_CreateObject(), .notes = g_ptr_array_new_with_free_func(g_free)};
-    return reader;
+    SimFlagReader reader = {script, .flags = cJSON_CreateObject(),
+                            .notes = g_ptr_array_new_with_free_func(g_free)};
+    return g_memdup2(&reader, sizeof reader);
 }
 
 void sim_flag_reader_free(SimFlagReader *reader)
 {
-    g_hash_table_unref(reader->summaries);
     cJSON_Delete(reader->flags);
     g_ptr_array_unref(reader->notes);
     g_clear_error(&reader->error);
@@ -139,89 +127,69 @@ static gboolean takes_list(const char *name)
     return g_str_has_suffix(name, "data-path");
 }
 
-static gboolean has_flags(const Summary *summary)
+static void add_flag(Summary *summary, const Summary *more)
 {
-    return summary->flags[0] != NULL || summary->flags[1] != NULL || summary->flags[2] != NULL;
+    if (summary->flag == NULL || more->effect > summary->effect) {
+        summary->flag = more->flag;
+        summary->effect = more->effect;
+    }
 }
 
-static void add_flag(Summary *summary, SimFlagEffect effect, const char *name)
-{
-    if (summary->flags[effect] == NULL)
-        summary->flags[effect] = g_strdup(name);
-}
+static const Summary *summarise(SimFlagReader *reader, const char *text, gsize length, guint depth);
 
-static void add_flags(Summary *summary, const Summary *more)
+static Summary summarise_text(SimFlagReader *reader, const char *text, guint depth)
 {
-    for (SimFlagEffect each = SIM_FLAG_NO_EFFECT; each <= SIM_FLAG_DEFINES_JOB; each++)
-        add_flag(summary, each, more->flags[each]);
-}
-
-/* The tables of flags are slow to search. */
-static const Summary *summarise_flag(SimFlagReader *reader, const char *name)
-{
-    Summary *summary = g_hash_table_lookup(reader->summaries, name);
-    if (summary == NULL) {
-        g_hash_table_insert(reader->summaries, g_strdup(name), summary = g_new0(Summary, 1));
-        add_flag(summary, sim_find_unknown(name) ? SIM_FLAG_DEFINES_JOB : sim_flag_effect(name),
-                 name);
+    g_auto(GStrv) words = g_strsplit_set(text, " \t\n\"'", -1);
+    Summary summary = {0};
+    gboolean expects_value = FALSE;
+    gboolean is_list = FALSE;
+    for (char **word = words; *word != NULL && summary.effect != SIM_FLAG_DEFINES_JOB; word++) {
+        if (**word == '\0')
+            continue;
+        g_autofree char *name = sim_flag_name(*word);
+        gboolean is_all_unknown = sim_is_all_unknown(*word);
+        if (name != NULL)
+            add_flag(&summary, summarise(reader, name, strlen(name), depth));
+        summary.has_value |= !is_all_unknown && summary.flag == NULL;
+        for (const char *marker = *word; (marker = sim_find_unknown(marker)) != NULL; marker++) {
+            const Summary *inner = summarise(reader, marker, SIM_MARKER_BYTES, depth + 1);
+            summary.has_value |= inner->has_value && summary.flag == NULL;
+            summary.has_unknown_text |= inner->has_unknown_text && is_all_unknown &&
+                                        (!expects_value || inner->flag != NULL);
+            add_flag(&summary, inner);
+        }
+        is_list = name != NULL ? takes_list(name) : is_list;
+        expects_value = is_list || (name != NULL && strchr(*word, '=') == NULL);
     }
     return summary;
 }
 
-static const Summary *summarise(SimFlagReader *reader, const char *marker, guint depth);
-
-static void summarise_word(SimFlagReader *reader, const char *word, gboolean expects_value,
-                           Summary *summary, guint depth)
+/* The first @length bytes of @text are a marker, or the name of a flag. */
+static const Summary *summarise(SimFlagReader *reader, const char *text, gsize length, guint depth)
 {
-    gboolean is_all_unknown = sim_is_all_unknown(word);
-    summary->has_value |= !is_all_unknown && !has_flags(summary);
-    for (const char *marker = word; (marker = sim_find_unknown(marker)) != NULL; marker++) {
-        const Summary *inner = summarise(reader, marker, depth + 1);
-        summary->has_value |= inner->has_value && !has_flags(summary);
-        summary->has_unknown_text |=
-            inner->has_unknown_text && is_all_unknown && (!expects_value || has_flags(inner));
-        add_flags(summary, inner);
-    }
-}
-
-static void summarise_text(SimFlagReader *reader, const char *text, Summary *summary, guint depth)
-{
-    g_auto(GStrv) words = g_strsplit_set(text, " \t\n\"'", -1);
-    Summary own = {0};
-    gboolean expects_value = FALSE;
-    gboolean is_list = FALSE;
-    for (char **word = words; *word != NULL && own.flags[SIM_FLAG_DEFINES_JOB] == NULL; word++) {
-        g_autofree char *name = sim_flag_name(*word);
-        if (**word == '\0')
-            continue;
-        if (name != NULL)
-            add_flags(&own, summarise_flag(reader, name));
-        summarise_word(reader, *word, expects_value, &own, depth);
-        is_list = name != NULL ? takes_list(name) : is_list;
-        expects_value = is_list || (name != NULL && strchr(*word, '=') == NULL);
-    }
-    summary->has_value |= own.has_value;
-    summary->has_unknown_text |= own.has_unknown_text;
-    for (SimFlagEffect each = SIM_FLAG_NO_EFFECT; each <= SIM_FLAG_DEFINES_JOB; each++) {
-        add_flag(summary, each, own.flags[each]);
-        g_free(own.flags[each]);
-    }
-}
-
-static const Summary *summarise(SimFlagReader *reader, const char *marker, guint depth)
-{
-    g_autofree char *key = g_strndup(marker, SIM_MARKER_BYTES);
-    Summary *summary = g_hash_table_lookup(reader->summaries, key);
+    g_autofree char *key = g_strndup(text, length);
+    Summary *summary = g_hash_table_lookup(reader->script->flag_summaries, key);
     if (summary != NULL)
         return summary;
-    g_hash_table_insert(reader->summaries, g_steal_pointer(&key), summary = g_new0(Summary, 1));
-    SimUnknown unknown = sim_script_unknown(reader->script, marker);
+    const char *name = key;
+    summary = g_new0(Summary, 1);
+    g_hash_table_insert(reader->script->flag_summaries, g_steal_pointer(&key), summary);
+    if (*name == '-') {
+        summary->flag = name;
+        summary->effect = sim_find_unknown(name) ? SIM_FLAG_DEFINES_JOB : sim_flag_effect(name);
+        return summary;
+    }
+    SimUnknown unknown = sim_script_unknown(reader->script, text);
     summary->has_value = unknown.kind == SIM_UNKNOWN_WORD;
     summary->has_unknown_text = unknown.kind == SIM_UNKNOWN_TEXT;
     if (depth > MAX_DEPTH)
-        add_flag(summary, SIM_FLAG_DEFINES_JOB, "flags");
-    for (gsize i = 0; i < G_N_ELEMENTS(unknown.choices) && depth <= MAX_DEPTH; i++)
-        summarise_text(reader, unknown.choices[i], summary, depth);
+        add_flag(summary, &(Summary){"flags", .effect = SIM_FLAG_DEFINES_JOB});
+    for (gsize i = 0; i < G_N_ELEMENTS(unknown.choices) && depth <= MAX_DEPTH; i++) {
+        Summary choice = summarise_text(reader, unknown.choices[i], depth);
+        summary->has_value |= choice.has_value;
+        summary->has_unknown_text |= choice.has_unknown_text;
+        add_flag(summary, &choice);
+    }
     return summary;
 }
 
@@ -238,26 +206,27 @@ typedef enum { ROLE_VALUE, ROLE_NONE, ROLE_FLAGS } Role;
 static Role classify_unknown(SimFlagReader *reader, const char *marker, gboolean is_all_unknown,
                              gboolean expects_value)
 {
-    const Summary *summary = summarise(reader, marker, 0);
+    const Summary *summary = summarise(reader, marker, SIM_MARKER_BYTES, 0);
     SimUnknown unknown = sim_script_unknown(reader->script, marker);
     g_autofree char *alone = g_strndup(marker, SIM_MARKER_BYTES);
     g_autofree char *place = locate(reader);
     gboolean may_be_flags = is_all_unknown && !expects_value;
-    reader->hides_flags |= summary->flags[SIM_FLAG_DEFINES_JOB] != NULL;
-    if (summary->flags[SIM_FLAG_DEFINES_JOB] != NULL)
-        refuse(reader, summary->flags[SIM_FLAG_DEFINES_JOB], alone);
-    else if (summary->has_unknown_text && (may_be_flags || (is_all_unknown && has_flags(summary))))
+    reader->hides_flags |= summary->effect == SIM_FLAG_DEFINES_JOB;
+    if (summary->effect == SIM_FLAG_DEFINES_JOB)
+        refuse(reader, summary->flag, alone);
+    else if (summary->has_unknown_text &&
+             (may_be_flags || (is_all_unknown && summary->flag != NULL)))
         refuse(reader, "flags", alone);
-    else if (summary->flags[SIM_FLAG_UNMODELLED] != NULL)
+    else if (summary->effect == SIM_FLAG_UNMODELLED)
         sim_warn(reader->notes, "%s: %s is not modelled, and may be in %s (%s)", place,
-                 summary->flags[SIM_FLAG_UNMODELLED], unknown.name, unknown.cause);
+                 summary->flag, unknown.name, unknown.cause);
     if (may_be_flags && (unknown.kind == SIM_UNKNOWN_UNSET || *unknown.name == '<')) {
         sim_warn(reader->notes, "%s: %s has no value; any flags in it are left out", place,
                  unknown.name);
         return ROLE_NONE;
     }
     if (is_all_unknown && !summary->has_value)
-        return has_flags(summary) ? ROLE_FLAGS : expects_value ? ROLE_VALUE : ROLE_NONE;
+        return summary->flag != NULL ? ROLE_FLAGS : expects_value ? ROLE_VALUE : ROLE_NONE;
     return ROLE_VALUE;
 }
 
@@ -310,8 +279,8 @@ static char *split_tail(SimFlagReader *reader, char *token)
     char *marker = (char *)sim_find_unknown(token);
     if (marker == NULL || marker == token || !sim_is_all_unknown(marker))
         return NULL;
-    const Summary *summary = summarise(reader, marker, 0);
-    if (summary->has_value || !has_flags(summary))
+    const Summary *summary = summarise(reader, marker, SIM_MARKER_BYTES, 0);
+    if (summary->has_value || summary->flag == NULL)
         return NULL;
     char *tail = g_strdup(marker);
     *marker = '\0';
@@ -354,13 +323,12 @@ static guint read_flag(SimFlagReader *reader, GPtrArray *tokens, guint at)
     return at;
 }
 
-void sim_flag_reader_add(SimFlagReader *reader, const GPtrArray *words, gboolean is_list)
+void sim_flag_reader_add(SimFlagReader *reader, const char *const *words, guint n_words,
+                         gboolean is_list)
 {
     g_autoptr(GPtrArray) tokens = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < words->len; i++) {
-        if (words->pdata[i] != NULL)
-            add_tokens(words->pdata[i], is_list, tokens);
-    }
+    for (guint i = 0; i < n_words; i++)
+        add_tokens(words[i], is_list, tokens);
     for (guint at = 0; at < tokens->len && reader->error == NULL;)
         at = read_flag(reader, tokens, at);
 }

@@ -20,21 +20,20 @@ char *sim_flag_name(const char *word);
 
 typedef struct {
     const SimScript *script;
-    GHashTable *summaries; /* of the markers and the flags behind them that were met so far */
-    SimShellPlace place;   /* of the words at hand; with the line 0 for a variable's */
-    cJSON *flags;          /* as sim_flags_parse() gives them */
+    SimShellPlace place; /* of the words at hand; with the line 0 for a variable's */
+    cJSON *flags;        /* as sim_flags_parse() gives them */
     GPtrArray *notes;
     gboolean hides_flags; /* an undecided test may have added one that defines the job */
     GError *error;        /* the first refusal */
 } SimFlagReader;
 
-/* It shares its summaries with @sibling, a reader of the same script, unless that is NULL. */
-SimFlagReader *sim_flag_reader_new(const SimScript *script, const SimFlagReader *sibling);
+SimFlagReader *sim_flag_reader_new(const SimScript *script);
 void sim_flag_reader_free(SimFlagReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimFlagReader, sim_flag_reader_free)
 
 /* A value that is not known is spelled as "$TP (train.sh:3)", which --set may fill in. */
 void sim_flag_reader_set(SimFlagReader *reader, const char *name, const char *value);
 
-/* @words may have gaps. With @is_list, each is also split at its blanks. */
-void sim_flag_reader_add(SimFlagReader *reader, const GPtrArray *words, gboolean is_list);
+/* With @is_list, each word is also split at its blanks. */
+void sim_flag_reader_add(SimFlagReader *reader, const char *const *words, guint n_words,
+                         gboolean is_list);

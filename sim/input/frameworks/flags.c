@@ -8,7 +8,6 @@
 #include "input/formats/format.h"
 #include "input/frameworks/argument_table.h"
 #include "input/frameworks/flag_words.h"
-#include "input/shell/shell.h"
 
 /* Programs that take Megatron's flags, and do not train. */
 static const char tools[] = "*eval* *convert* *preprocess* *generat* *infer* *server* *merge* "
@@ -44,12 +43,13 @@ static void add_command(SimFlagReader *reader, const SimShellCommand *command)
     reader->place = command->place;
     for (guint i = 0; i + 1 < command->world->len; i += 2)
         sim_flag_reader_set(reader, command->world->pdata[i], command->world->pdata[i + 1]);
-    sim_flag_reader_add(reader, command->words, command->is_flag_line);
+    sim_flag_reader_add(reader, (const char *const *)command->words->pdata, command->words->len,
+                        command->is_flag_line);
 }
 
-static SimFlagReader *read_launch(const SimFlagReader *sibling, const SimShellCommand *command)
+static SimFlagReader *read_launch(const SimScript *script, const SimShellCommand *command)
 {
-    SimFlagReader *reader = sim_flag_reader_new(sibling->script, sibling);
+    SimFlagReader *reader = sim_flag_reader_new(script);
     /* The folder of an example tells its kind of job: examples/multimodal/train.py. */
     const char *example = command->program != NULL ? strstr(command->program, "examples/") : NULL;
     if (command->program != NULL)
@@ -116,11 +116,10 @@ static void check_same_job(SimFlagReader *first, SimFlagReader *again)
 /* The training command, or NULL. Also gives its @index. */
 static SimFlagReader *find_launch(const SimScript *script, guint *index, GPtrArray *notes)
 {
-    g_autoptr(SimFlagReader) sibling = sim_flag_reader_new(script, NULL);
     SimFlagReader *best = NULL;
     Confidence best_confidence = NOT_THE_JOB;
     for (guint i = 0; i < script->commands->len; i++) {
-        g_autoptr(SimFlagReader) reader = read_launch(sibling, command_at(script, i));
+        g_autoptr(SimFlagReader) reader = read_launch(script, command_at(script, i));
         Confidence confidence = confidence_of(command_at(script, i), reader);
         if (MIN(confidence, best_confidence) == BY_FLAGS && confidence != best_confidence) {
             SimShellPlace place = confidence == BY_FLAGS ? reader->place : best->place;
@@ -158,23 +157,11 @@ static void read_flag_lines(SimFlagReader *reader, guint launch, gboolean is_pas
     }
 }
 
-static gboolean holds_flags(const SimShellList *list)
-{
-    for (guint i = 0; i < list->words->len; i++) {
-        const char *word = list->words->pdata[i] != NULL ? list->words->pdata[i] : "";
-        for (const char *at = word; (at = strstr(at, "--")) != NULL; at++) {
-            if (g_ascii_islower(at[2]) && (at == word || g_ascii_isspace(at[-1])))
-                return TRUE;
-        }
-    }
-    return FALSE;
-}
-
 static void note_unused_lists(const SimFlagReader *reader, const char *origin)
 {
     for (guint i = 0; i < reader->script->lists->len; i++) {
         const SimShellList *list = &g_array_index(reader->script->lists, SimShellList, i);
-        if (!list->is_used && holds_flags(list))
+        if (!list->is_used)
             sim_note(reader->notes, "%s: no command uses %s, so its flags are left out", origin,
                      list->name);
     }
@@ -183,23 +170,18 @@ static void note_unused_lists(const SimFlagReader *reader, const char *origin)
 /* With no command to choose among them, all lists count. */
 static SimFlagReader *read_lists(const SimScript *script, const char *origin)
 {
-    SimFlagReader *reader = sim_flag_reader_new(script, NULL);
+    SimFlagReader *reader = sim_flag_reader_new(script);
     gboolean has_flag_line = FALSE;
     reader->place.file = origin;
     if (script->world_size != NULL)
         sim_flag_reader_set(reader, "--world-size", script->world_size);
     for (guint i = 0; i < script->lists->len; i++) {
         const SimShellList *list = &g_array_index(script->lists, SimShellList, i);
-        if (!holds_flags(list))
-            continue;
-        sim_flag_reader_add(reader, list->words, TRUE);
-        for (guint j = 0; j < list->words->len; j++) {
-            const char *word = list->words->pdata[j];
-            if (word != NULL && (strstr(word, ".py ") != NULL || g_str_has_suffix(word, ".py")))
-                sim_warn(reader->notes,
-                         "%s: the command in %s is never run; all variables with flags are read",
-                         origin, list->name);
-        }
+        sim_flag_reader_add(reader, &list->text, 1, TRUE);
+        if (strstr(list->text, ".py ") != NULL || g_str_has_suffix(list->text, ".py"))
+            sim_warn(reader->notes,
+                     "%s: the command in %s is never run; all variables with flags are read",
+                     origin, list->name);
     }
     for (guint i = 0; i < script->commands->len; i++) {
         const SimShellCommand *command = command_at(script, i);

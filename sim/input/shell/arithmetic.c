@@ -20,16 +20,19 @@ typedef struct {
     const char *name, *index;
 } Reference;
 
+/* From the loosest binding to the tightest. C's other operators lie between the last two. */
+enum { SEQUENCE = -2, ASSIGNMENT, CONDITIONAL, OR, AND, POWER = 11 };
+
 /* Longer symbols come before their prefixes. */
 static const struct {
     const char *symbol;
     int level;
-} operators[] = {{"||", 1}, {"&&", 2},  {"==", 6}, {"!=", 6}, {"<=", 7}, {">=", 7}, {"<<", 8},
-                 {">>", 8}, {"**", 11}, {"|", 3},  {"^", 4},  {"&", 5},  {"<", 7},  {">", 7},
-                 {"+", 9},  {"-", 9},   {"*", 10}, {"/", 10}, {"%", 10}};
+} operators[] = {{"||", OR}, {"&&", AND},        {"==", 6},      {"!=", 6}, {"<=", 7}, {">=", 7},
+                 {"<<", 8},  {">>", 8},          {"**", POWER},  {"|", 3},  {"^", 4},  {"&", 5},
+                 {"<", 7},   {">", 7},           {"+", 9},       {"-", 9},  {"*", 10}, {"/", 10},
+                 {"%", 10},  {"?", CONDITIONAL}, {",", SEQUENCE}};
 
-static Value read_sequence(Calculator *calculator);
-static Value read_assignment(Calculator *calculator);
+static Value read_expression(Calculator *calculator, int min_level);
 
 static gboolean take(Calculator *calculator, const char *symbol)
 {
@@ -46,16 +49,6 @@ static Value fail(Calculator *calculator)
     return (Value){0};
 }
 
-static gboolean descend(Calculator *calculator)
-{
-    return ++calculator->shell->depth < 2 * SIM_MAX_DEPTH && sim_shell_spend(calculator->shell, 16);
-}
-
-static Value to_value(const char *text)
-{
-    return (Value){g_ascii_strtoll(text, NULL, 10), sim_find_unknown(text)};
-}
-
 static const char *to_text(SimShell *shell, Value value)
 {
     return value.marker != NULL ? sim_shell_unknown_from(shell, SIM_UNKNOWN_WORD, value.marker)
@@ -67,8 +60,9 @@ static Value load(Calculator *calculator, Reference reference)
     SimShell *shell = calculator->shell;
     if (calculator->is_skipped)
         return (Value){0};
-    return to_value(
-        sim_shell_calculate(shell, sim_shell_element(shell, reference.name, reference.index)));
+    const char *text =
+        sim_shell_calculate(shell, sim_shell_element(shell, reference.name, reference.index));
+    return (Value){g_ascii_strtoll(text, NULL, 10), sim_find_unknown(text)};
 }
 
 static Value store(Calculator *calculator, Reference reference, Value value)
@@ -169,7 +163,7 @@ static Value read_number(Calculator *calculator)
 static Value read_primary(Calculator *calculator)
 {
     if (take(calculator, "(")) {
-        Value value = read_sequence(calculator);
+        Value value = read_expression(calculator, SEQUENCE);
         return take(calculator, ")") ? value : fail(calculator);
     }
     if (sim_is_unknown_at(calculator->at)) {
@@ -200,32 +194,70 @@ static Value read_unary(Calculator *calculator)
                      combine(calculator, "+", load(calculator, reference), step));
     }
     calculator->at++;
-    Value value = descend(calculator) ? read_unary(calculator) : fail(calculator);
-    calculator->shell->depth--;
+    Value value = read_expression(calculator, POWER + 1);
     value.number = *at == '!'   ? !value.number
                    : *at == '~' ? ~value.number
                                 : compute((char[]){*at, '\0'}, 0, value.number);
     return value;
 }
 
-/* What follows is evaluated only if the truth of @test is @wanted. Gives what to put back. */
-static Calculator enter_guard(Calculator *calculator, Value test, gboolean wanted)
+/* An operand that is evaluated only if the truth of @test is @wanted. */
+static Value read_guarded(Calculator *calculator, int min_level, Value test, gboolean wanted)
 {
     Calculator outer = *calculator;
     calculator->is_skipped |= test.marker == NULL && (test.number != 0) != wanted;
-    calculator->maybe_skipped = test.marker != NULL ? test.marker : calculator->maybe_skipped;
-    return outer;
-}
-
-static void leave_guard(Calculator *calculator, Calculator outer)
-{
+    calculator->maybe_skipped = test.marker != NULL ? test.marker : outer.maybe_skipped;
+    Value value = read_expression(calculator, min_level);
     calculator->is_skipped = outer.is_skipped;
     calculator->maybe_skipped = outer.maybe_skipped;
+    return value;
 }
 
-static Value read_binary(Calculator *calculator, int min_level)
+/* Reads what follows the operator @symbol, and applies that. */
+static Value read_operation(Calculator *calculator, Value left, const char *symbol, int level)
 {
-    Value left = descend(calculator) ? read_unary(calculator) : fail(calculator);
+    if (level == SEQUENCE)
+        return read_expression(calculator, ASSIGNMENT);
+    if (level == CONDITIONAL) {
+        Value if_true = read_guarded(calculator, SEQUENCE, left, TRUE);
+        Value if_false = take(calculator, ":") ? read_guarded(calculator, ASSIGNMENT, left, FALSE)
+                                               : fail(calculator);
+        return left.marker != NULL ? left : left.number != 0 ? if_true : if_false;
+    }
+    Value right = level <= AND ? read_guarded(calculator, level + 1, left, level == AND)
+                               : read_expression(calculator, MIN(level + 1, POWER));
+    return combine(calculator, symbol, left, right);
+}
+
+/* NAME = value, NAME += value and the like; or else an operand. */
+static Value read_assignment(Calculator *calculator)
+{
+    static const char *const symbols[] = {
+        "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "="};
+    const char *start = calculator->at;
+    Reference reference = read_reference(calculator);
+    gsize i = reference.name == NULL || take(calculator, "==") ? G_N_ELEMENTS(symbols) : 0;
+    while (i < G_N_ELEMENTS(symbols) && !take(calculator, symbols[i]))
+        i++;
+    if (i == G_N_ELEMENTS(symbols)) {
+        calculator->at = start;
+        return read_unary(calculator);
+    }
+    g_autofree char *symbol = g_strndup(symbols[i], strlen(symbols[i]) - 1);
+    Value old = *symbol != '\0' ? load(calculator, reference) : (Value){0};
+    Value value = read_expression(calculator, ASSIGNMENT);
+    if (strchr(",):", calculator->at[strspn(calculator->at, " \t\n\"")]) == NULL)
+        fail(calculator);
+    return store(calculator, reference,
+                 *symbol != '\0' ? combine(calculator, symbol, old, value) : value);
+}
+
+/* Up to the first operator that binds less tightly than @min_level. */
+static Value read_expression(Calculator *calculator, int min_level)
+{
+    if (++calculator->shell->depth >= 2 * SIM_MAX_DEPTH || !sim_shell_spend(calculator->shell, 32))
+        fail(calculator);
+    Value left = min_level <= ASSIGNMENT ? read_assignment(calculator) : read_unary(calculator);
     for (;;) {
         const char *start = calculator->at;
         gsize i = 0;
@@ -236,62 +268,8 @@ static Value read_binary(Calculator *calculator, int min_level)
             calculator->shell->depth--;
             return left;
         }
-        int level = operators[i].level;
-        Calculator outer = level <= 2 ? enter_guard(calculator, left, level == 2) : *calculator;
-        Value right = read_binary(calculator, level + (level < 11));
-        leave_guard(calculator, outer);
-        left = combine(calculator, operators[i].symbol, left, right);
+        left = read_operation(calculator, left, operators[i].symbol, operators[i].level);
     }
-}
-
-static Value read_conditional(Calculator *calculator)
-{
-    Value test = read_binary(calculator, 1);
-    if (!take(calculator, "?"))
-        return test;
-    Calculator outer = enter_guard(calculator, test, TRUE);
-    Value if_true = read_sequence(calculator);
-    leave_guard(calculator, outer);
-    enter_guard(calculator, test, FALSE);
-    Value if_false = take(calculator, ":") ? read_assignment(calculator) : fail(calculator);
-    leave_guard(calculator, outer);
-    return test.marker != NULL ? test : test.number != 0 ? if_true : if_false;
-}
-
-static Value read_assignment(Calculator *calculator)
-{
-    static const char *const symbols[] = {
-        "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "="};
-    const char *start = calculator->at;
-    Reference reference = read_reference(calculator);
-    gsize i = reference.name == NULL || take(calculator, "==") ? G_N_ELEMENTS(symbols) : 0;
-    while (i < G_N_ELEMENTS(symbols) && !take(calculator, symbols[i]))
-        i++;
-    Value value = {0};
-    if (!descend(calculator)) {
-        fail(calculator);
-    } else if (i == G_N_ELEMENTS(symbols)) {
-        calculator->at = start;
-        value = read_conditional(calculator);
-    } else {
-        g_autofree char *symbol = g_strndup(symbols[i], strlen(symbols[i]) - 1);
-        Value old = *symbol != '\0' ? load(calculator, reference) : value;
-        value = read_assignment(calculator);
-        if (strchr(",):", calculator->at[strspn(calculator->at, " \t\n\"")]) == NULL)
-            fail(calculator);
-        value = store(calculator, reference,
-                      *symbol != '\0' ? combine(calculator, symbol, old, value) : value);
-    }
-    calculator->shell->depth--;
-    return value;
-}
-
-static Value read_sequence(Calculator *calculator)
-{
-    Value value = read_assignment(calculator);
-    while (take(calculator, ","))
-        value = read_assignment(calculator);
-    return value;
 }
 
 const char *sim_shell_calculate(SimShell *shell, const char *text)
@@ -300,7 +278,7 @@ const char *sim_shell_calculate(SimShell *shell, const char *text)
     if (shell->error != NULL || !sim_shell_spend(shell, strlen(text)) ||
         (take(&calculator, "") && *calculator.at == '\0'))
         return "0";
-    Value value = read_sequence(&calculator);
+    Value value = read_expression(&calculator, SEQUENCE);
     take(&calculator, "");
     if (!calculator.has_failed && *calculator.at == '\0')
         return to_text(shell, value);

@@ -1,6 +1,7 @@
 /* The commands that change the shell itself. Each gives its status. */
 #include <string.h>
 
+#include "input/formats/format.h"
 #include "input/shell/state.h"
 
 /* The count in the first argument: @fallback if there is none, and -1 if it is not known. */
@@ -13,20 +14,17 @@ static int read_count(const SimShellWords *words, int fallback)
     return (int)count;
 }
 
-static int run_true(G_GNUC_UNUSED SimShell *shell, G_GNUC_UNUSED const SimShellWords *words)
+/* true, false and the colon */
+static int run_constant(G_GNUC_UNUSED SimShell *shell, const SimShellWords *words)
 {
-    return 0;
-}
-
-static int run_false(G_GNUC_UNUSED SimShell *shell, G_GNUC_UNUSED const SimShellWords *words)
-{
-    return 1;
+    return *sim_shell_word(words, 0) == 'f';
 }
 
 /* exit and return */
 static int run_exit(SimShell *shell, const SimShellWords *words)
 {
-    SimShellTarget *target = *sim_shell_word(words, 0) == 'e' ? shell->on_exit : shell->on_return;
+    SimShellTarget *target =
+        *sim_shell_word(words, 0) == 'e' ? shell->scope.on_exit : shell->scope.on_return;
     if (words->items->len > 1)
         sim_shell_set_status(shell, read_count(words, 0) % 256);
     if (target != NULL)
@@ -38,7 +36,7 @@ static int run_exit(SimShell *shell, const SimShellWords *words)
 static int run_break(SimShell *shell, const SimShellWords *words)
 {
     SimShellTarget *target =
-        *sim_shell_word(words, 0) == 'b' ? shell->on_break : shell->on_continue;
+        *sim_shell_word(words, 0) == 'b' ? shell->scope.on_break : shell->scope.on_continue;
     for (int count = read_count(words, 1); target != NULL && target->outer && count > 1; count--)
         target = target->outer;
     sim_shell_set_status(shell, 0);
@@ -108,10 +106,10 @@ static int run_unset(SimShell *shell, const SimShellWords *words)
 
 static int run_let(SimShell *shell, const SimShellWords *words)
 {
-    const char *value = "0";
+    int status = 1;
     for (guint i = 1; i < words->items->len; i++)
-        value = sim_shell_calculate(shell, sim_shell_word(words, i));
-    return sim_find_unknown(value) != NULL ? SIM_STATUS_UNKNOWN : g_str_equal(value, "0");
+        status = sim_shell_test_arithmetic(shell, sim_shell_word(words, i));
+    return status;
 }
 
 static int run_eval(SimShell *shell, const SimShellWords *words)
@@ -119,12 +117,6 @@ static int run_eval(SimShell *shell, const SimShellWords *words)
     SimShellWords rest = sim_shell_words_from(shell, words, 1);
     sim_shell_set_status(shell, 0);
     sim_shell_run_text(shell, sim_shell_join(shell, &rest, " "), NULL);
-    return sim_shell_status(shell);
-}
-
-static int run_source(SimShell *shell, const SimShellWords *words)
-{
-    sim_shell_source(shell, words);
     return sim_shell_status(shell);
 }
 
@@ -220,40 +212,28 @@ static int run_shopt(SimShell *shell, const SimShellWords *words)
 gboolean sim_shell_run_builtin(SimShell *shell, const SimShellWords *words)
 {
     static const struct {
-        const char *name;
+        const char *names;
         int (*run)(SimShell *shell, const SimShellWords *words);
     } builtins[] = {
-        {":", run_true},
-        {"true", run_true},
-        {"false", run_false},
-        {"exit", run_exit},
-        {"return", run_exit},
-        {"break", run_break},
-        {"continue", run_break},
+        {": true false", run_constant},
+        {"exit return", run_exit},
+        {"break continue", run_break},
         {"shift", run_shift},
         {"set", run_set},
         {"shopt", run_shopt},
         {"unset", run_unset},
         {"let", run_let},
         {"eval", run_eval},
-        {"source", run_source},
-        {".", run_source},
-        {"cd", run_cd},
-        {"pushd", run_cd},
-        {"popd", run_cd},
+        {"source .", sim_shell_source},
+        {"cd pushd popd", run_cd},
         {"read", run_read},
-        {"mapfile", make_named_unknown},
-        {"readarray", make_named_unknown},
+        {"mapfile readarray", make_named_unknown},
         {"getopts", run_getopts},
-        {"test", sim_shell_test},
-        {"[", sim_shell_test},
-        {"select", refuse_command},
-        {"export", refuse_command},
-        {"declare", refuse_command},
-        {"local", refuse_command},
+        {"test [", sim_shell_test},
+        {"select export declare local", refuse_command},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(builtins); i++) {
-        if (g_str_equal(sim_shell_word(words, 0), builtins[i].name)) {
+        if (sim_list_has(builtins[i].names, sim_shell_word(words, 0))) {
             sim_shell_set_status(shell, builtins[i].run(shell, words));
             return TRUE;
         }

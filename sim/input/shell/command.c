@@ -72,11 +72,12 @@ static void declare(SimShell *shell, const SimShellWord *word, gboolean has_valu
                     const char *letters)
 {
     const char *name = word->name;
-    gboolean is_new_local = shell->shadowed != NULL && strchr(letters, 'L') != NULL &&
+    gboolean is_new_local = shell->scope.shadowed != NULL && strchr(letters, 'L') != NULL &&
                             strchr(letters, 'g') == NULL &&
-                            !g_hash_table_contains(shell->shadowed, name);
+                            !g_hash_table_contains(shell->scope.shadowed, name);
     if (is_new_local)
-        g_hash_table_insert(shell->shadowed, (gpointer)name, (gpointer)sim_shell_find(shell, name));
+        g_hash_table_insert(shell->scope.shadowed, (gpointer)name,
+                            (gpointer)sim_shell_find(shell, name));
     SimShellVariable variable = sim_shell_edit(shell, name);
     if (is_new_local && (!has_value || word->appends)) {
         variable =
@@ -158,20 +159,15 @@ static void restore_all(SimShell *shell, GHashTable *shadowed)
 
 static void call_function(SimShell *shell, const SimShellNode *body, const SimShellWords *words)
 {
-    SimShell outer = *shell;
+    SimShellScope outer = shell->scope;
     SimShellTarget end = {0};
     g_autoptr(GHashTable) shadowed = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_insert(shadowed, (gpointer) "@", (gpointer)sim_shell_find(shell, "@"));
     sim_shell_store(shell, "@", (SimShellVariable){.words = sim_shell_words_from(shell, words, 1)});
-    shell->shadowed = shadowed;
-    shell->on_return = &end;
-    shell->on_break = shell->on_continue = NULL;
+    shell->scope = (SimShellScope){outer.on_exit, .on_return = &end, .shadowed = shadowed};
     sim_shell_run(shell, body);
     sim_shell_rejoin(shell, &end);
-    shell->shadowed = outer.shadowed;
-    shell->on_return = outer.on_return;
-    shell->on_break = outer.on_break;
-    shell->on_continue = outer.on_continue;
+    shell->scope = outer;
     restore_all(shell, shadowed);
 }
 
@@ -212,7 +208,7 @@ static void call(SimShell *shell, const SimShellNode *node, SimShellWords words)
     if (!sim_shell_run_builtin(shell, &words) && !sim_shell_run_tool(shell, &words))
         sim_shell_launch(shell, &words, node->is_continued);
     if (is_exec)
-        sim_shell_jump(shell, shell->on_exit);
+        sim_shell_jump(shell, shell->scope.on_exit);
 }
 
 /* The status of assignments is that of the last command in them. */

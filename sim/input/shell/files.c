@@ -85,13 +85,10 @@ static const char *shorten(SimShell *shell, const char *path)
     return sim_shell_save(shell, valid);
 }
 
-static void finish_text(SimShell *shell, SimShellParser *parser)
+static void report_on_text(SimShell *shell, const SimShellParser *parser)
 {
     SimScript *script = shell->script;
     const char *file = parser->place.file;
-    if (parser->error != NULL && shell->error == NULL)
-        shell->error = g_steal_pointer(&parser->error);
-    g_clear_error(&parser->error);
     if (parser->blank_after_backslash_line > 0)
         sim_warn(shell->notes,
                  "%s:%u: blanks follow a backslash, so bash would end the command there; it is "
@@ -105,7 +102,8 @@ static void finish_text(SimShell *shell, SimShellParser *parser)
 
 void sim_shell_run_text(SimShell *shell, const char *text, const char *path)
 {
-    SimShellParser parser = {shell->script->arena, text, .place = shell->place};
+    SimShellParser parser = {shell->script->arena, text, .place = shell->place,
+                             .error = &shell->error};
     const SimShellVariable *outer_path = sim_shell_find(shell, "BASH_SOURCE");
     if (path != NULL) {
         g_autofree char *absolute = g_canonicalize_filename(path, NULL);
@@ -119,50 +117,50 @@ void sim_shell_run_text(SimShell *shell, const char *text, const char *path)
         shell->presumed = shell->depth == 0 ? NULL : shell->presumed;
         sim_shell_run(shell, sim_shell_parse_line(&parser));
     }
-    finish_text(shell, &parser);
+    report_on_text(shell, &parser);
     sim_shell_restore(shell, "BASH_SOURCE", outer_path);
 }
 
-static void pass_unread_file(SimShell *shell, const char *name)
+static int skip_missing_file(SimShell *shell, const char *name)
 {
     g_autofree char *base = g_path_get_basename(name);
     gboolean is_elsewhere = strchr("/~", *name) != NULL || sim_is_unknown_at(name);
     is_elsewhere &= !g_str_has_prefix(name, shell->folder);
-    sim_shell_set_status(shell, SIM_STATUS_UNKNOWN);
     if (is_elsewhere && sim_list_has(site_files, base))
         sim_warn(shell->notes,
                  "%s:%u: %s is not there, and is taken to set none of the job's values",
                  shell->place.file, shell->place.line, base);
     else
         sim_shell_forget_variables(shell, "the missing file");
+    return SIM_STATUS_UNKNOWN;
 }
 
-void sim_shell_source(SimShell *shell, const SimShellWords *words)
+int sim_shell_source(SimShell *shell, const SimShellWords *words)
 {
     const char *name = sim_shell_word(words, 1);
     const char *path = NULL;
     g_autofree char *valid = g_utf8_make_valid(name, -1);
-    gboolean is_login = sim_list_has(login_files, valid);
-    const char *text = !is_login ? sim_shell_load(shell, name, &path) : NULL;
-    sim_shell_set_status(shell, 0);
-    if (text == NULL && !is_login)
-        pass_unread_file(shell, name);
+    if (sim_list_has(login_files, valid))
+        return 0;
+    const char *text = sim_shell_load(shell, name, &path);
     if (text == NULL)
-        return;
+        return skip_missing_file(shell, name);
 
     const SimShellVariable *arguments = sim_shell_find(shell, "@");
     const SimShellVariable *outer_path = sim_shell_find(shell, "BASH_SOURCE");
-    SimShellTarget end = {.outer = shell->on_return};
+    SimShellTarget end = {.outer = shell->scope.on_return};
     if (words->items->len > 2)
         sim_shell_store(shell, "@",
                         (SimShellVariable){.words = sim_shell_words_from(shell, words, 2)});
-    shell->on_return = &end;
+    shell->scope.on_return = &end;
+    sim_shell_set_status(shell, 0);
     sim_shell_run_text(shell, text, path);
-    shell->on_return = end.outer;
+    shell->scope.on_return = end.outer;
     sim_shell_rejoin(shell, &end);
     sim_shell_restore(shell, "BASH_SOURCE", outer_path);
     if (words->items->len > 2)
         sim_shell_restore(shell, "@", arguments);
+    return sim_shell_status(shell);
 }
 
 static gboolean is_unexported(gpointer name, gpointer variable, G_GNUC_UNUSED gpointer data)

@@ -1,6 +1,7 @@
 /* The grammar of bash's commands, with some leniency towards pasted lists of flags. */
 #include <string.h>
 
+#include "input/formats/format.h"
 #include "input/shell/syntax.h"
 
 enum { MAX_CHAIN = 150 };
@@ -23,20 +24,22 @@ static SimShellWord *new_word(SimShellParser *parser, SimShellPart *parts)
     return word;
 }
 
-static gboolean take(SimShellParser *parser, const char *symbol)
+static gboolean sees(SimShellParser *parser, const char *symbol)
 {
     sim_shell_skip_blanks(parser);
-    gboolean is_next = strncmp(parser->at, symbol, strlen(symbol)) == 0;
+    return strncmp(parser->at, symbol, strlen(symbol)) == 0;
+}
+
+static gboolean take(SimShellParser *parser, const char *symbol)
+{
+    gboolean is_next = sees(parser, symbol);
     parser->at += is_next ? strlen(symbol) : 0;
     return is_next;
 }
 
 static gboolean sees_keyword(SimShellParser *parser, const char *keyword)
 {
-    sim_shell_skip_blanks(parser);
-    gsize length = strlen(keyword);
-    return strncmp(parser->at, keyword, length) == 0 &&
-           strchr(" \t\n;|&()<>", parser->at[length]) != NULL;
+    return sees(parser, keyword) && strchr(" \t\n;|&()<>", parser->at[strlen(keyword)]) != NULL;
 }
 
 static gboolean take_keyword(SimShellParser *parser, const char *keyword)
@@ -81,7 +84,7 @@ static gboolean take_equals(SimShellParser *parser, const char *at, SimShellWord
     if (*at == '[')
         word->index =
             sim_shell_scan_text(parser, sim_shell_copy(parser, at + 1, (gsize)(end - at - 2)));
-    if (parser->error == NULL)
+    if (*parser->error == NULL)
         parser->at = end + word->appends + 1;
     return TRUE;
 }
@@ -156,7 +159,7 @@ static gboolean parse_redirect(SimShellParser *parser, SimShellNode *node)
     node->redirects = redirect;
     parser->at = at + strlen(operations[i]);
     redirect->target = parse_word(parser)->parts;
-    if (g_str_equal(operations[i], "<<") || g_str_equal(operations[i], "<<-")) {
+    if (sim_list_has("<< <<-", operations[i])) {
         SimShellRedirect **tail = &parser->pending;
         while (*tail != NULL)
             tail = &(*tail)->next_pending;
@@ -167,9 +170,8 @@ static gboolean parse_redirect(SimShellParser *parser, SimShellNode *node)
 
 gboolean sim_shell_declares(const SimShellWord *word)
 {
-    static const char *const names[] = {"export", "declare", "local", "readonly", "typeset", NULL};
     return word->parts != NULL && word->parts->kind == SIM_PART_TEXT &&
-           g_strv_contains(names, word->parts->text);
+           sim_list_has("export declare local readonly typeset", word->parts->text);
 }
 
 static SimShellNode *parse_simple(SimShellParser *parser)
@@ -272,15 +274,12 @@ static SimShellNode *parse_for(SimShellParser *parser)
     sim_shell_skip_lines(parser);
     if (take_keyword(parser, "in")) {
         SimShellWord **tail = &node->words;
-        for (sim_shell_skip_blanks(parser); strchr(";\n", *parser->at) == NULL;
-             sim_shell_skip_blanks(parser)) {
+        for (; !sees(parser, ";") && strchr("\n", *parser->at) == NULL; tail = &(*tail)->next)
             *tail = parse_word(parser);
-            tail = &(*tail)->next;
-        }
     } else {
         node->words = new_word(parser, sim_shell_scan_text(parser, "$@"));
     }
-    node->first = parse_loop_body(parser, node);
+    node->second = parse_loop_body(parser, node);
     return node;
 }
 
@@ -317,17 +316,16 @@ static SimShellNode *parse_case(SimShellParser *parser)
 }
 
 /* Inside [[ ]], the symbols that end a word elsewhere are words. */
-static SimShellWord *parse_test_word(SimShellParser *parser, gboolean is_regex)
+static SimShellPart *scan_test_word(SimShellParser *parser)
 {
     static const char *const symbols[] = {"&&", "||", "(", ")", "<", ">"};
-    for (gsize i = 0; i < G_N_ELEMENTS(symbols) && !is_regex; i++) {
+    if (sees(parser, "!("))
+        return sim_shell_text_part(parser, parser->at++, 1);
+    for (gsize i = 0; i < G_N_ELEMENTS(symbols); i++) {
         if (take(parser, symbols[i]))
-            return new_word(parser, sim_shell_text_part(parser, symbols[i], strlen(symbols[i])));
+            return sim_shell_text_part(parser, symbols[i], strlen(symbols[i]));
     }
-    SimShellPart *parts = is_regex ? sim_shell_scan_until(parser, "\t \n") : scan_argument(parser);
-    if (parts == NULL)
-        reject_symbol(parser);
-    return new_word(parser, parts);
+    return scan_argument(parser);
 }
 
 static SimShellNode *parse_test(SimShellParser *parser)
@@ -338,27 +336,15 @@ static SimShellNode *parse_test(SimShellParser *parser)
     for (sim_shell_skip_lines(parser); *parser->at != '\0' && !sees_keyword(parser, "]]");
          sim_shell_skip_lines(parser)) {
         gboolean precedes_regex = sees_keyword(parser, "=~");
-        gboolean is_negation = strncmp(parser->at, "!(", 2) == 0;
-        *tail = is_negation ? new_word(parser, sim_shell_text_part(parser, parser->at++, 1))
-                            : parse_test_word(parser, is_regex);
+        *tail = new_word(parser, is_regex ? sim_shell_scan(parser, "\t \n", FALSE)
+                                          : scan_test_word(parser));
+        if ((*tail)->parts == NULL)
+            reject_symbol(parser);
         tail = &(*tail)->next;
         is_regex = precedes_regex;
     }
     expect(parser, "]]", node);
     return node;
-}
-
-static SimShellNode *parse_enclosed(SimShellParser *parser, SimShellNodeKind kind, const char *end)
-{
-    SimShellNode *node = new_node(parser, kind, NULL);
-    node->first = sim_shell_parse_list(parser);
-    expect(parser, end, node);
-    return node;
-}
-
-static SimShellNode *parse_group(SimShellParser *parser)
-{
-    return parse_enclosed(parser, SIM_NODE_GROUP, "}");
 }
 
 static gsize function_name_length(const char *text)
@@ -391,9 +377,13 @@ static SimShellNode *parse_compound(SimShellParser *parser)
     static const struct {
         const char *keyword;
         SimShellNode *(*parse)(SimShellParser *parser);
-    } compounds[] = {{"if", parse_if},   {"while", parse_while},      {"until", parse_until},
-                     {"for", parse_for}, {"case", parse_case},        {"[[", parse_test},
-                     {"{", parse_group}, {"function", parse_function}};
+    } compounds[] = {{"if", parse_if},
+                     {"while", parse_while},
+                     {"until", parse_until},
+                     {"for", parse_for},
+                     {"case", parse_case},
+                     {"[[", parse_test},
+                     {"function", parse_function}};
     for (gsize i = 0; i < G_N_ELEMENTS(compounds); i++) {
         if (take_keyword(parser, compounds[i].keyword))
             return compounds[i].parse(parser);
@@ -401,9 +391,13 @@ static SimShellNode *parse_compound(SimShellParser *parser)
     const char *arithmetic = sim_shell_take_arithmetic(parser);
     if (arithmetic != NULL)
         return new_arithmetic(parser, arithmetic);
-    if (take(parser, "("))
-        return parse_enclosed(parser, SIM_NODE_SUBSHELL, ")");
-    return sees_function(parser->at) ? parse_function(parser) : NULL;
+    gboolean is_group = take_keyword(parser, "{");
+    if (!is_group && !take(parser, "("))
+        return sees_function(parser->at) ? parse_function(parser) : NULL;
+    SimShellNode *node = new_node(parser, is_group ? SIM_NODE_GROUP : SIM_NODE_SUBSHELL, NULL);
+    node->first = sim_shell_parse_list(parser);
+    expect(parser, is_group ? "}" : ")", node);
+    return node;
 }
 
 static SimShellNode *parse_command(SimShellParser *parser)
@@ -417,18 +411,12 @@ static SimShellNode *parse_command(SimShellParser *parser)
     return node;
 }
 
-static gboolean take_pipe(SimShellParser *parser)
-{
-    sim_shell_skip_blanks(parser);
-    return strncmp(parser->at, "||", 2) != 0 && (take(parser, "|&") || take(parser, "|"));
-}
-
 static SimShellNode *parse_pipeline(SimShellParser *parser)
 {
     take_keyword(parser, "time");
     gboolean is_negated = take_keyword(parser, "!");
     SimShellNode *node = parse_command(parser);
-    while (take_pipe(parser)) {
+    while (!sees(parser, "||") && (take(parser, "|&") || take(parser, "|"))) {
         sim_shell_skip_lines(parser);
         node = new_node(parser, SIM_NODE_PIPE, node);
         node->second = parse_command(parser);
@@ -442,8 +430,8 @@ static SimShellNode *parse_statement(SimShellParser *parser)
     SimShellNode *node = parse_pipeline(parser);
     for (gboolean is_and; (is_and = take(parser, "&&")) || take(parser, "||");) {
         sim_shell_skip_lines(parser);
-        node = new_node(parser, is_and ? SIM_NODE_AND : SIM_NODE_OR, node);
-        node->second = parse_pipeline(parser);
+        node = new_node(parser, SIM_NODE_AND_OR, node);
+        *(is_and ? &node->second : &node->third) = parse_pipeline(parser);
     }
     if (take(parser, "&"))
         return new_node(parser, SIM_NODE_BACKGROUND, node);
@@ -488,5 +476,5 @@ SimShellNode *sim_shell_parse_line(SimShellParser *parser)
         sim_shell_skip_blanks(parser);
     }
     sim_shell_skip_lines(parser);
-    return parser->error == NULL ? list : NULL;
+    return *parser->error == NULL ? list : NULL;
 }

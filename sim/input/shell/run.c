@@ -34,10 +34,7 @@ static SimShellState *fork_state(SimShell *shell, SimShellPlace test)
 
 static void run_branch(SimShell *shell, const SimShellNode *node, int status)
 {
-    const SimShellNode *branch = node->kind == SIM_NODE_IF
-                                     ? (status == 0 ? node->second : node->third)
-                                 : (node->kind == SIM_NODE_AND) == (status == 0) ? node->second
-                                                                                 : NULL;
+    const SimShellNode *branch = status == 0 ? node->second : node->third;
     sim_shell_set_status(shell, branch == NULL && node->kind == SIM_NODE_IF ? 0 : status);
     sim_shell_run(shell, branch);
 }
@@ -94,13 +91,12 @@ static void run_case(SimShell *shell, const SimShellNode *node)
 
 static void run_pass(SimShell *shell, const SimShellNode *loop)
 {
-    SimShellTarget next = {.outer = shell->on_continue};
-    shell->on_continue = &next;
-    sim_shell_run(shell, loop->kind == SIM_NODE_FOR ? loop->first : loop->second);
-    shell->on_continue = next.outer;
+    SimShellTarget next = {.outer = shell->scope.on_continue};
+    shell->scope.on_continue = &next;
+    sim_shell_run(shell, loop->second);
+    shell->scope.on_continue = next.outer;
     sim_shell_rejoin(shell, &next);
-    if (loop->kind == SIM_NODE_WHILE)
-        run_condition(shell, loop->third);
+    run_condition(shell, loop->third);
 }
 
 static guint count_unknowns(SimShell *shell)
@@ -121,8 +117,7 @@ static void run_unbounded_loop(SimShell *shell, const SimShellNode *loop, const 
         if (loop->kind == SIM_NODE_FOR)
             sim_shell_set(shell, loop->name, item);
         run_pass(shell, loop);
-        if (loop->kind == SIM_NODE_WHILE)
-            run_condition(shell, loop->first);
+        run_condition(shell, loop->first);
         shell->state = sim_shell_merge(shell, before, shell->state, loop->place);
         guint n_before = n_unknowns;
         n_unknowns = count_unknowns(shell);
@@ -175,34 +170,26 @@ static void run_for(SimShell *shell, const SimShellNode *loop)
 
 static void run_loop(SimShell *shell, const SimShellNode *loop)
 {
-    SimShellTarget end = {.outer = shell->on_break};
-    shell->on_break = &end;
+    SimShellTarget end = {.outer = shell->scope.on_break};
+    shell->scope.on_break = &end;
     (loop->kind == SIM_NODE_FOR ? run_for : run_while)(shell, loop);
-    shell->on_break = end.outer;
+    shell->scope.on_break = end.outer;
     sim_shell_rejoin(shell, &end);
 }
 
 void sim_shell_enter(SimShell *shell, SimSubshell *subshell)
 {
-    *subshell = (SimSubshell){.outer = *shell};
+    *subshell = (SimSubshell){shell->state, .scope = shell->scope};
     shell->state = sim_shell_copy_state(shell);
-    shell->on_exit = shell->on_return = &subshell->on_exit;
-    shell->on_break = shell->on_continue = NULL;
-    shell->shadowed = NULL;
+    shell->scope = (SimShellScope){.on_exit = &subshell->on_exit, .on_return = &subshell->on_exit};
 }
 
 void sim_shell_leave(SimShell *shell, SimSubshell *subshell)
 {
-    const SimShell *outer = &subshell->outer;
     sim_shell_rejoin(shell, &subshell->on_exit);
     SimShellState *inner = shell->state;
-    shell->state = outer->state;
-    shell->on_exit = outer->on_exit;
-    shell->on_return = outer->on_return;
-    shell->on_break = outer->on_break;
-    shell->on_continue = outer->on_continue;
-    shell->shadowed = outer->shadowed;
-    shell->keeps_output = outer->keeps_output;
+    shell->state = subshell->state;
+    shell->scope = subshell->scope;
     if (inner == NULL)
         return;
     GHashTableIter each;
@@ -258,20 +245,6 @@ static void run_pipe(SimShell *shell, const SimShellNode *node)
         sim_shell_set_status(shell, SIM_STATUS_UNKNOWN);
 }
 
-static void run_arithmetic(SimShell *shell, const SimShellNode *node)
-{
-    const char *value =
-        sim_shell_calculate(shell, sim_shell_expand_text(shell, node->words->parts));
-    sim_shell_set_status(shell,
-                         sim_find_unknown(value) ? SIM_STATUS_UNKNOWN : g_str_equal(value, "0"));
-}
-
-static void run_negation(SimShell *shell, const SimShellNode *node)
-{
-    int status = run_condition(shell, node->first);
-    sim_shell_set_status(shell, status == SIM_STATUS_UNKNOWN ? status : status == 0);
-}
-
 static void define_function(SimShell *shell, const SimShellNode *node)
 {
     sim_shell_store(shell, sim_shell_format(shell, "%s()", node->name),
@@ -297,7 +270,7 @@ static void dispatch(SimShell *shell, const SimShellNode *node)
         run_pipe(shell, node);
         break;
     case SIM_NODE_NOT:
-        run_negation(shell, node);
+        sim_shell_set_status(shell, sim_shell_negate(run_condition(shell, node->first)));
         break;
     case SIM_NODE_WHILE:
     case SIM_NODE_FOR:
@@ -310,7 +283,8 @@ static void dispatch(SimShell *shell, const SimShellNode *node)
         sim_shell_set_status(shell, sim_shell_test_brackets(shell, node->words));
         break;
     case SIM_NODE_ARITHMETIC:
-        run_arithmetic(shell, node);
+        sim_shell_set_status(shell, sim_shell_test_arithmetic(
+                                        shell, sim_shell_expand_text(shell, node->words->parts)));
         break;
     case SIM_NODE_FUNCTION:
         define_function(shell, node);
@@ -387,10 +361,7 @@ static void run_node(SimShell *shell, const SimShellNode *node)
         run_redirected(shell, node);
     shell->depth--;
 
-    gboolean may_end = node->kind == SIM_NODE_SIMPLE || node->kind == SIM_NODE_SUBSHELL ||
-                       node->kind == SIM_NODE_PIPE || node->kind == SIM_NODE_TEST ||
-                       node->kind == SIM_NODE_ARITHMETIC;
-    if (may_end && sim_shell_status(shell) > 0 && shell->n_conditions == 0 &&
-        g_strcmp0(sim_shell_get(shell, "-e"), "on") == 0)
-        sim_shell_jump(shell, shell->on_exit);
+    if (node->kind <= SIM_NODE_ARITHMETIC && sim_shell_status(shell) > 0 &&
+        shell->n_conditions == 0 && g_strcmp0(sim_shell_get(shell, "-e"), "on") == 0)
+        sim_shell_jump(shell, shell->scope.on_exit);
 }

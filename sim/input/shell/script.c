@@ -25,30 +25,6 @@ char *sim_plain_punctuation(const char *text)
     return g_string_free(plain, FALSE);
 }
 
-SimScript *sim_script_new(void)
-{
-    SimScript *script = g_new0(SimScript, 1);
-    script->commands = g_array_new(FALSE, FALSE, sizeof(SimShellCommand));
-    script->lists = g_array_new(FALSE, FALSE, sizeof(SimShellList));
-    script->unknowns = g_array_new(FALSE, FALSE, sizeof(SimUnknown));
-    script->strings = g_string_chunk_new(1 << 14);
-    script->arena = g_ptr_array_new_with_free_func(g_free);
-    script->arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_array_append_val(script->unknowns, ((SimUnknown){SIM_UNKNOWN_TEXT, "$?", "", {"", ""}}));
-    return script;
-}
-
-void sim_script_free(SimScript *script)
-{
-    g_array_unref(script->commands);
-    g_array_unref(script->lists);
-    g_array_unref(script->unknowns);
-    g_string_chunk_free(script->strings);
-    g_ptr_array_unref(script->arena);
-    g_ptr_array_unref(script->arrays);
-    g_free(script);
-}
-
 /* A marker's number is three digits to the base 64, each a byte that starts no UTF-8 character. */
 gboolean sim_is_unknown_at(const char *text)
 {

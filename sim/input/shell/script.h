@@ -1,5 +1,6 @@
-/* What reading a launch script hands on: the commands that it may start, its variables, and the
- * values in them that cannot be known without running it. */
+/* Works out what a launch script would start, by interpreting a subset of bash. Nothing is run, and
+ * the environment is not read. docs/launch-scripts.md states the subset. It hands on the commands
+ * that may start, the variables, and the values in them that cannot be known without a run. */
 #pragma once
 
 #include "input/shell/syntax.h"
@@ -36,23 +37,24 @@ typedef struct {
 } SimShellCommand;
 
 typedef struct {
-    const char *name;
-    GPtrArray *words;
+    const char *name, *text;
     gboolean is_used;
 } SimShellList;
 
 typedef struct {
     GArray *commands; /* SimShellCommand: all that may run, except the shell's own and its tools */
-    GArray *lists;    /* SimShellList: the variables at the end, in the order of first assignment */
+    GArray *lists;    /* SimShellList: variables with flags, in the order of first assignment */
     const char *world_size; /* for lists with no command: as exported or asked of Slurm, or NULL */
     const char *no_job_reason; /* why no job is launched; NULL if the script does not try to */
 
-    GArray *unknowns; /* SimUnknown */
+    GArray *unknowns;           /* SimUnknown */
+    GHashTable *flag_summaries; /* a cache for whoever reads flags from it */
     GStringChunk *strings;
     GPtrArray *arena, *arrays;
 } SimScript;
 
-SimScript *sim_script_new(void);
+/* @path is that of @text. Files that it sources are looked for beside it. */
+SimScript *sim_script_read(const char *text, const char *path, GPtrArray *notes, GError **error);
 void sim_script_free(SimScript *script);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimScript, sim_script_free)
 

@@ -1,10 +1,42 @@
 /* Reading a script from its start, as if it were given no arguments and no environment. */
-#include "input/shell/shell.h"
-
-#include "core/error.h"
 #include "input/shell/state.h"
 
 enum { MAX_READINGS = 32 };
+
+static SimScript *new_script(void)
+{
+    SimScript *script = g_new0(SimScript, 1);
+    script->commands = g_array_new(FALSE, FALSE, sizeof(SimShellCommand));
+    script->lists = g_array_new(FALSE, FALSE, sizeof(SimShellList));
+    script->unknowns = g_array_new(FALSE, FALSE, sizeof(SimUnknown));
+    script->flag_summaries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    script->strings = g_string_chunk_new(1 << 14);
+    script->arena = g_ptr_array_new_with_free_func(g_free);
+    script->arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_array_append_val(script->unknowns, ((SimUnknown){SIM_UNKNOWN_TEXT, "$?", "", {"", ""}}));
+    return script;
+}
+
+void sim_script_free(SimScript *script)
+{
+    g_array_unref(script->commands);
+    g_array_unref(script->lists);
+    g_array_unref(script->unknowns);
+    g_hash_table_unref(script->flag_summaries);
+    g_string_chunk_free(script->strings);
+    g_ptr_array_unref(script->arena);
+    g_ptr_array_unref(script->arrays);
+    g_free(script);
+}
+
+static gboolean holds_flags(const char *text)
+{
+    for (const char *at = text; (at = strstr(at, "--")) != NULL; at++) {
+        if (g_ascii_islower(at[2]) && (at == text || g_ascii_isspace(at[-1])))
+            return TRUE;
+    }
+    return FALSE;
+}
 
 static void gather_lists(SimShell *shell)
 {
@@ -13,9 +45,10 @@ static void gather_lists(SimShell *shell)
         const SimShellVariable *variable = sim_shell_find(shell, name);
         if (variable == NULL || name[sim_shell_name_length(name)] != '\0')
             continue;
-        SimShellList list = {name, variable->words.items,
+        SimShellList list = {name, sim_shell_join(shell, &variable->words, " "),
                              GPOINTER_TO_INT(g_hash_table_lookup(shell->used, name))};
-        g_array_append_val(shell->script->lists, list);
+        if (holds_flags(list.text))
+            g_array_append_val(shell->script->lists, list);
     }
 }
 
@@ -25,7 +58,7 @@ static gboolean read_once(SimShell *shell, const char *text, const char *path)
     SimShellTarget on_exit = {0};
     shell->state = g_new0(SimShellState, 1);
     shell->state->variables = g_hash_table_new(g_str_hash, g_str_equal);
-    shell->on_exit = &on_exit;
+    shell->scope.on_exit = &on_exit;
     shell->place = (SimShellPlace){sim_shell_save(shell, path), 1};
     sim_shell_export(shell, "PWD", shell->folder);
     sim_slurm_submit(shell, text, NULL);
@@ -45,7 +78,7 @@ static gboolean read_once(SimShell *shell, const char *text, const char *path)
     gather_lists(shell);
     sim_shell_free_state(g_steal_pointer(&shell->state));
     sim_shell_free_state(on_exit.state);
-    shell->on_exit = NULL;
+    shell->scope.on_exit = NULL;
     return has_exited;
 }
 
@@ -65,7 +98,7 @@ static gboolean launches(const SimScript *script)
 /* A script that exits as a variable is unset is read again, with it set but unknown. */
 SimScript *sim_script_read(const char *text, const char *path, GPtrArray *notes, GError **error)
 {
-    g_autoptr(SimScript) script = sim_script_new();
+    g_autoptr(SimScript) script = new_script();
     g_autoptr(GHashTable) given = g_hash_table_new(g_str_hash, g_str_equal);
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *folder = g_path_get_dirname(absolute);

@@ -3,19 +3,6 @@
 
 #include <string.h>
 
-#include "core/error.h"
-
-void sim_shell_refuse(SimShell *shell, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *valid = g_utf8_make_valid(message, -1);
-    if (shell->error == NULL)
-        (void)sim_refuse(&shell->error, "%s:%u: %s", shell->place.file, shell->place.line, valid);
-}
-
 gboolean sim_shell_is_live(const SimShell *shell)
 {
     return shell->state != NULL && shell->error == NULL;

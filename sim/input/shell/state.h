@@ -42,6 +42,12 @@ typedef struct SimShellTarget {
     struct SimShellTarget *outer;
 } SimShellTarget;
 
+/* What a function or a subshell has of its own. */
+typedef struct {
+    SimShellTarget *on_exit, *on_return, *on_break, *on_continue;
+    GHashTable *shadowed; /* the variables that `local` hides */
+} SimShellScope;
+
 typedef struct {
     SimScript *script;
     SimShellState *state; /* NULL once this path has ended */
@@ -51,8 +57,7 @@ typedef struct {
     const char *input;    /* standard input, or NULL if it is unknown */
     gboolean keeps_output;
 
-    SimShellTarget *on_exit, *on_return, *on_break, *on_continue;
-    GHashTable *shadowed; /* what the function at hand hides with `local` */
+    SimShellScope scope;
     guint depth, n_conditions;
     guint n_unknown_steps; /* tests that were not decided, and programs */
 
@@ -68,7 +73,8 @@ typedef struct {
 
 /* state.c */
 
-void sim_shell_refuse(SimShell *shell, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define sim_shell_refuse(shell, ...)                                                               \
+    sim_shell_set_error(&(shell)->error, (shell)->place, __VA_ARGS__)
 
 /* Whether there is a state, and no error. */
 gboolean sim_shell_is_live(const SimShell *shell);
@@ -169,6 +175,8 @@ void sim_shell_set_element(SimShell *shell, const char *name, const char *index,
 const char *sim_shell_calculate(SimShell *shell, const char *text);
 
 /* test.c: these give a status. */
+int sim_shell_negate(int status);
+int sim_shell_test_arithmetic(SimShell *shell, const char *text);
 int sim_shell_match(SimShell *shell, const char *text, const char *pattern);
 int sim_shell_test(SimShell *shell, const SimShellWords *words);
 int sim_shell_test_brackets(SimShell *shell, const SimShellWord *words);
@@ -184,7 +192,8 @@ void sim_shell_run_text(SimShell *shell, const char *text, const char *path);
 
 /* What a subshell must put back. It passes on only its status, its output and its files. */
 typedef struct {
-    SimShell outer;
+    SimShellState *state;
+    SimShellScope scope;
     SimShellTarget on_exit;
 } SimSubshell;
 
@@ -208,7 +217,9 @@ const char *sim_shell_load(SimShell *shell, const char *name, const char **path)
 
 /* Makes unknown the text of each file that the command @name copies onto, or edits in place. */
 void sim_shell_forget_files(SimShell *shell, const char *name, const SimShellWords *words);
-void sim_shell_source(SimShell *shell, const SimShellWords *words);
+
+/* Runs `source`, and gives its status. */
+int sim_shell_source(SimShell *shell, const SimShellWords *words);
 
 /* Runs @text in a new shell, which has only what is exported. The shell must be in a subshell. */
 void sim_shell_run_child(SimShell *shell, const char *text, const char *path,

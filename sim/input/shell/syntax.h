@@ -9,6 +9,10 @@ typedef struct {
     guint line;
 } SimShellPlace;
 
+/* Sets "file:line: message" as an input error, unless @error is set already. */
+void sim_shell_set_error(GError **error, SimShellPlace place, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
 typedef struct SimShellNode SimShellNode;
 
 typedef enum {
@@ -48,20 +52,19 @@ typedef struct SimShellRedirect {
 
 typedef enum {
     SIM_NODE_SIMPLE,     /* words */
-    SIM_NODE_GROUP,      /* { first; } */
     SIM_NODE_SUBSHELL,   /* ( first ) */
-    SIM_NODE_BACKGROUND, /* first & */
     SIM_NODE_PIPE,       /* first | second */
-    SIM_NODE_AND,        /* first && second */
-    SIM_NODE_OR,         /* first || second */
+    SIM_NODE_TEST,       /* [[ words ]] */
+    SIM_NODE_ARITHMETIC, /* (( words )); the last whose failure ends a script under `set -e` */
+    SIM_NODE_GROUP,      /* { first; } */
+    SIM_NODE_BACKGROUND, /* first & */
+    SIM_NODE_AND_OR,     /* first && second, or first || third */
     SIM_NODE_NOT,        /* ! first */
     SIM_NODE_IF,         /* if first; then second; else third; fi */
     SIM_NODE_WHILE,      /* while first; do second; done, with third after each pass */
-    SIM_NODE_FOR,        /* for name in words; do first; done */
+    SIM_NODE_FOR,        /* for name in words; do second; done */
     SIM_NODE_CASE,       /* case words in first esac */
     SIM_NODE_CASE_ITEM,  /* words) first name, where name is ";;", ";&" or ";;&" */
-    SIM_NODE_TEST,       /* [[ words ]] */
-    SIM_NODE_ARITHMETIC, /* (( words )) */
     SIM_NODE_FUNCTION,   /* name() first */
 } SimShellNodeKind;
 
@@ -85,7 +88,7 @@ typedef struct {
     SimShellRedirect *pending; /* here-documents that start on the next line */
     guint program_line;        /* the first with a command that names a Python file */
     guint blank_after_backslash_line;
-    GError *error; /* after which the text seems to have ended */
+    GError **error; /* after which the text seems to have ended */
 } SimShellParser;
 
 /* The commands of the next line, or NULL at the end. */
@@ -101,8 +104,10 @@ gboolean sim_shell_declares(const SimShellWord *word);
 gpointer sim_shell_allocate(SimShellParser *parser, gsize size_bytes);
 char *sim_shell_copy(SimShellParser *parser, const char *text, gsize length);
 SimShellPlace sim_shell_place(SimShellParser *parser);
-void sim_shell_reject(SimShellParser *parser, SimShellPlace place, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
+
+/* Refuses, and skips the rest of the text. */
+#define sim_shell_reject(parser, ...)                                                              \
+    (sim_shell_set_error((parser)->error, __VA_ARGS__), (parser)->at += strlen((parser)->at))
 
 /* Counts one level of nesting, which the caller takes back, and rejects too many. */
 void sim_shell_descend(SimShellParser *parser);
@@ -120,11 +125,9 @@ void sim_shell_skip_lines(SimShellParser *parser);
 
 SimShellPart *sim_shell_text_part(SimShellParser *parser, const char *text, gsize length);
 
-/* A word, or NULL if none starts here. */
+/* The text up to an unquoted character of @stops, or NULL if there is none. */
+SimShellPart *sim_shell_scan(SimShellParser *parser, const char *stops, gboolean is_quoted);
 SimShellPart *sim_shell_scan_word(SimShellParser *parser);
-
-/* The same, up to an unquoted character of @stops. */
-SimShellPart *sim_shell_scan_until(SimShellParser *parser, const char *stops);
 
 /* The inside of the ((...)) at the parser, or NULL if it is no such thing. */
 const char *sim_shell_take_arithmetic(SimShellParser *parser);

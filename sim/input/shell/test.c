@@ -20,9 +20,15 @@ static const char *const binary_operators[] = {"=",   "==",  "!=",  "=~",  "<", 
                                                "-eq", "-ne", "-lt", "-le", "-gt", "-ge",
                                                "-nt", "-ot", "-ef", NULL};
 
-static int negate(int status)
+int sim_shell_negate(int status)
 {
     return status == UNKNOWN ? UNKNOWN : status == 0;
+}
+
+int sim_shell_test_arithmetic(SimShell *shell, const char *text)
+{
+    const char *value = sim_shell_calculate(shell, text);
+    return sim_find_unknown(value) != NULL ? UNKNOWN : g_str_equal(value, "0");
 }
 
 int sim_shell_match(SimShell *shell, const char *text, const char *pattern)
@@ -82,7 +88,7 @@ static int test_binary(Test *test, const char *left, const char *symbol, const c
     if (g_str_equal(symbol, "=~"))
         return test_regex(test->shell, left, right);
     if (strchr(symbol, '=') != NULL)
-        return *symbol == '!' ? negate(test_equal(test, left, right))
+        return *symbol == '!' ? sim_shell_negate(test_equal(test, left, right))
                               : test_equal(test, left, right);
     gint64 a = 0;
     gint64 b = 0;
@@ -103,11 +109,12 @@ static int test_unary(const Test *test, const char *symbol, const char *operand)
         const SimShellVariable *variable = sim_shell_find(shell, operand);
         if (variable != NULL)
             return variable->words.n_known == 0 ? UNKNOWN : variable->words.items->len == 0;
-        return negate(sim_shell_test_empty(shell, sim_shell_element(shell, operand, NULL)));
+        return sim_shell_negate(
+            sim_shell_test_empty(shell, sim_shell_element(shell, operand, NULL)));
     }
     if (symbol[1] == 'z' || symbol[1] == 'n')
         return symbol[1] == 'z' ? sim_shell_test_empty(shell, operand)
-                                : negate(sim_shell_test_empty(shell, operand));
+                                : sim_shell_negate(sim_shell_test_empty(shell, operand));
     const char *path = NULL;
     if (strchr("efr", symbol[1]) != NULL && sim_list_has("*.sh *env* *.conf *.cfg", operand) &&
         sim_shell_load(shell, operand, &path) != NULL && g_str_has_prefix(path, shell->folder))
@@ -144,14 +151,14 @@ static int read_term(Test *test)
     if (n_left >= 2 && (g_str_equal(first, "!") || g_str_equal(first, "("))) {
         int status = UNKNOWN;
         if (++test->shell->depth < 2 * SIM_MAX_DEPTH)
-            status = *first == '!' ? negate(read_term(test)) : read_either(test);
+            status = *first == '!' ? sim_shell_negate(read_term(test)) : read_either(test);
         test->shell->depth--;
         test->has_failed |= *first == '(' && !take(test, ")");
         return status;
     }
     if (n_left >= 2 && first[0] == '-' && g_ascii_isalpha(first[1]) && first[2] == '\0')
         return test_unary(test, first, sim_shell_word(&test->words, test->at++));
-    return negate(sim_shell_test_empty(test->shell, first));
+    return sim_shell_negate(sim_shell_test_empty(test->shell, first));
 }
 
 static int read_both(Test *test)
@@ -206,10 +213,9 @@ int sim_shell_test_brackets(SimShell *shell, const SimShellWord *words)
     Test test = {shell, sim_shell_new_words(shell), .is_double = TRUE};
     const char *before = "";
     for (const SimShellWord *word = words; word != NULL; word = word->next) {
-        gboolean is_pattern =
-            strchr(before, '=') != NULL && g_strv_contains(binary_operators, before);
-        before =
-            (is_pattern ? sim_shell_expand_pattern : sim_shell_expand_text)(shell, word->parts);
+        before = strchr(before, '=') != NULL && g_strv_contains(binary_operators, before)
+                     ? sim_shell_expand_pattern(shell, word->parts)
+                     : sim_shell_expand_text(shell, word->parts);
         sim_shell_add_word(shell, &test.words, before);
     }
     return evaluate(&test);

@@ -25,15 +25,15 @@ SimShellPlace sim_shell_place(SimShellParser *parser)
     return parser->place;
 }
 
-void sim_shell_reject(SimShellParser *parser, SimShellPlace place, const char *format, ...)
+void sim_shell_set_error(GError **error, SimShellPlace place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (parser->error == NULL)
-        (void)sim_refuse(&parser->error, "%s:%u: %s", place.file, place.line, message);
-    parser->at += strlen(parser->at);
+    g_autofree char *valid = g_utf8_make_valid(message, -1);
+    if (*error == NULL)
+        (void)sim_refuse(error, "%s:%u: %s", place.file, place.line, valid);
 }
 
 void sim_shell_descend(SimShellParser *parser)
@@ -116,28 +116,19 @@ static void close_with(SimShellParser *parser, char closer, SimShellPlace start)
                          strchr(")]}", closer) != NULL ? "bracket" : "quote");
 }
 
-static SimShellPart *scan(SimShellParser *parser, const char *stops, gboolean is_quoted);
-
-static SimShellParser inner_parser(SimShellParser *outer, const char *text)
+/* For a copy of some of the text of @outer. */
+static SimShellParser inner_parser(SimShellParser *outer, const char *text, GError **error)
 {
     return (SimShellParser){outer->arena, text, .place = sim_shell_place(outer),
-                            .depth = outer->depth};
-}
-
-static void take_error(SimShellParser *outer, SimShellParser *inner)
-{
-    if (inner->error == NULL)
-        return;
-    g_clear_error(&outer->error);
-    outer->error = inner->error;
-    outer->at += strlen(outer->at);
+                            .depth = outer->depth, .error = error};
 }
 
 SimShellPart *sim_shell_scan_text(SimShellParser *parser, const char *text)
 {
-    SimShellParser inner = inner_parser(parser, text);
-    SimShellPart *parts = scan(&inner, "", TRUE);
-    take_error(parser, &inner);
+    SimShellParser inner = inner_parser(parser, text, parser->error);
+    SimShellPart *parts = sim_shell_scan(&inner, "", TRUE);
+    if (*parser->error != NULL)
+        parser->at += strlen(parser->at);
     return parts;
 }
 
@@ -184,15 +175,16 @@ static void scan_braces(SimShellParser *parser, SimShellPart *part)
     part->text = take_text(parser, parameter_length(parser->at, TRUE), FALSE)->text;
     if (*parser->at == '[') {
         parser->at++;
-        part->index = scan(parser, "]", FALSE);
+        part->index = sim_shell_scan(parser, "]", FALSE);
         close_with(parser, ']', part->place);
     }
     const char *operation = part->operation = take_operation(parser);
     const char *stops = *operation == '/' ? "/}" : g_str_equal(operation, ":") ? ":}" : "}";
-    part->first = scan(parser, stops, part->is_quoted && strpbrk(operation, "-=+?") != NULL);
+    part->first =
+        sim_shell_scan(parser, stops, part->is_quoted && strpbrk(operation, "-=+?") != NULL);
     if (*parser->at == *stops && *stops != '}') {
         parser->at++;
-        part->second = scan(parser, "}", FALSE);
+        part->second = sim_shell_scan(parser, "}", FALSE);
     }
     if (*part->text == '\0' || (*operation == '\0' && part->first != NULL))
         part->kind = SIM_PART_PLACEHOLDER;
@@ -220,10 +212,10 @@ static void scan_backticks(SimShellParser *parser, SimShellPart *part)
         g_string_append_c(text, *parser->at);
     }
     close_with(parser, '`', part->place);
-    SimShellParser inner = inner_parser(parser, text->str);
+    g_autoptr(GError) error = NULL;
+    SimShellParser inner = inner_parser(parser, text->str, &error);
     part->command = sim_shell_parse_list(&inner);
-    part->kind = inner.error == NULL && *inner.at == '\0' ? SIM_PART_COMMAND : SIM_PART_PLACEHOLDER;
-    g_clear_error(&inner.error);
+    part->kind = error == NULL && *inner.at == '\0' ? SIM_PART_COMMAND : SIM_PART_PLACEHOLDER;
 }
 
 /* $'...', with the escapes of white space and quotes. */
@@ -275,7 +267,7 @@ static SimShellPart *scan_expansion(SimShellParser *parser, gboolean is_quoted)
     } else if (*parser->at == '[') {
         parser->at++;
         part->kind = SIM_PART_ARITHMETIC;
-        part->first = scan(parser, "]", TRUE);
+        part->first = sim_shell_scan(parser, "]", TRUE);
         close_with(parser, ']', part->place);
     } else if (*parser->at == '\'' && !is_quoted) {
         scan_escapes(parser, part);
@@ -294,7 +286,7 @@ static SimShellPart *scan_quotes(SimShellParser *parser)
     SimShellPlace start = sim_shell_place(parser);
     char quote = *parser->at++;
     SimShellPart *parts = quote == '"' && *parser->at != '"'
-                              ? scan(parser, "\"", TRUE)
+                              ? sim_shell_scan(parser, "\"", TRUE)
                               : take_text(parser, strcspn(parser->at, (char[]){quote, 0}), TRUE);
     close_with(parser, quote, start);
     return parts;
@@ -311,29 +303,29 @@ static SimShellPart *scan_backslash(SimShellParser *parser, gboolean is_quoted)
     return take_text(parser, 1, TRUE);
 }
 
-static gboolean starts_angle_word(const char *text)
+/* <NAME>, <(command) or >(command), within a word. */
+static gboolean sees_angle_word(const SimShellParser *parser, const char *stops)
 {
-    return (*text == '<' || *text == '>') &&
-           (text[1] == '(' || sim_shell_placeholder_length(text) > 0);
+    const char *at = parser->at;
+    return *stops == ' ' && (*at == '<' || *at == '>') &&
+           (at[1] == '(' || sim_shell_placeholder_length(at) > 0);
 }
 
 static gboolean ends_here(const SimShellParser *parser, const char *stops)
 {
-    if (*stops == ' ' && starts_angle_word(parser->at))
-        return FALSE;
-    return strchr(stops, *parser->at) != NULL ||
-           (*stops == ' ' && parser->at[0] == '\\' && parser->at[1] != '\n' &&
-            continuation_length(parser->at) > 0);
+    if (*stops == ' ' && *parser->at == '\\')
+        return parser->at[1] != '\n' && continuation_length(parser->at) > 0;
+    return strchr(stops, *parser->at) != NULL && !sees_angle_word(parser, stops);
 }
 
-static SimShellPart *scan(SimShellParser *parser, const char *stops, gboolean is_quoted)
+SimShellPart *sim_shell_scan(SimShellParser *parser, const char *stops, gboolean is_quoted)
 {
     g_autofree char *special = g_strconcat("\\$`\"'", stops, NULL);
     SimShellPart *parts = NULL;
     sim_shell_descend(parser);
     for (SimShellPart **tail = &parts; !ends_here(parser, stops);) {
         char next = *parser->at;
-        if (next == '$' || next == '`' || (*stops == ' ' && starts_angle_word(parser->at)))
+        if (next == '$' || next == '`' || sees_angle_word(parser, stops))
             *tail = scan_expansion(parser, is_quoted);
         else if ((next == '"' && *stops != '\0') || (next == '\'' && !is_quoted))
             *tail = scan_quotes(parser);
@@ -348,14 +340,9 @@ static SimShellPart *scan(SimShellParser *parser, const char *stops, gboolean is
     return parts;
 }
 
-SimShellPart *sim_shell_scan_until(SimShellParser *parser, const char *stops)
-{
-    return scan(parser, stops, FALSE);
-}
-
 SimShellPart *sim_shell_scan_word(SimShellParser *parser)
 {
-    return scan(parser, " \t\r\f\v\n;|&()<>", FALSE);
+    return sim_shell_scan(parser, " \t\r\f\v\n;|&()<>", FALSE);
 }
 
 /* Until its text is read, the target of a here-document is its end mark. */
