@@ -1,6 +1,7 @@
 #include "core/kernel.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -83,57 +84,48 @@ double sim_attention_pairs(int64_t seq, int64_t window)
     return w * (w + 1) / 2 + ((double)seq - w) * w;
 }
 
-static void append(SimKernelText *result, const char *prefix, int64_t number)
+__attribute__((format(printf, 2, 3))) static void append(SimKernelText *result, const char *format,
+                                                         ...)
 {
     size_t length = strlen(result->text);
-    (void)snprintf(result->text + length, sizeof result->text - length, "%s%" PRId64, prefix,
-                   number);
-}
-
-static void append_word(SimKernelText *result, const char *word)
-{
-    size_t length = strlen(result->text);
-    (void)snprintf(result->text + length, sizeof result->text - length, "%s%s",
-                   length > 0 ? " " : "", word);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(result->text + length, sizeof result->text - length, format, arguments);
+    va_end(arguments);
 }
 
 static void append_attention(SimKernelText *result, const SimAttentionShape *shape)
 {
-    append(result, " ", shape->batch);
-    append(result, "x", shape->heads);
-    append(result, "x", shape->seq);
-    append(result, "x", shape->head_dim);
+    append(result, " %" PRId64 "x%" PRId64 "x%" PRId64 "x%" PRId64, shape->batch, shape->heads,
+           shape->seq, shape->head_dim);
     if (shape->kv_heads < shape->heads)
-        append(result, " kv_heads ", shape->kv_heads);
+        append(result, " kv_heads %" PRId64, shape->kv_heads);
     if (shape->value_dim > 0)
-        append(result, " value_dim ", shape->value_dim);
+        append(result, " value_dim %" PRId64, shape->value_dim);
     if (shape->n_unmasked_keys > 0)
-        append(result, " unmasked keys ", shape->n_unmasked_keys);
+        append(result, " unmasked keys %" PRId64, shape->n_unmasked_keys);
     else if (shape->window < shape->seq)
-        append(result, " window ", shape->window);
-    append_word(result, sim_attention_names[shape->method]);
+        append(result, " window %" PRId64, shape->window);
+    append(result, " %s", sim_attention_names[shape->method]);
 }
 
 SimKernelText sim_kernel_describe(const SimKernel *kernel)
 {
     SimKernelText result = {""};
-    append_word(&result, sim_function_name(kernel->function));
+    append(&result, "%s", sim_function_name(kernel->function));
     if (sim_kernel_family(kernel) == SIM_KERNEL_MATMUL) {
-        if (kernel->matmul.batch > 1)
-            append(&result, " ", kernel->matmul.batch);
-        append(&result, kernel->matmul.batch > 1 ? " of " : " ", kernel->matmul.m);
-        append(&result, "x", kernel->matmul.n);
-        append(&result, "x", kernel->matmul.k);
+        const SimMatmulShape *shape = &kernel->matmul;
+        if (shape->batch > 1)
+            append(&result, " %" PRId64 " of", shape->batch);
+        append(&result, " %" PRId64 "x%" PRId64 "x%" PRId64, shape->m, shape->n, shape->k);
     } else if (kernel->function == SIM_FUNCTION_ATTENTION) {
         append_attention(&result, &kernel->attention);
     } else {
-        append(&result, " ", kernel->block.rows);
-        append(&result, "x", kernel->block.columns);
+        append(&result, " %" PRId64 "x%" PRId64, kernel->block.rows, kernel->block.columns);
     }
-    if (kernel->function == SIM_FUNCTION_EMBEDDING_BAG) {
-        append(&result, " ids ", kernel->bag.ids);
-        append(&result, " distinct ", kernel->bag.touched_rows);
-    }
-    append_word(&result, sim_dtype_names[kernel->dtype]);
+    if (kernel->function == SIM_FUNCTION_EMBEDDING_BAG)
+        append(&result, " ids %" PRId64 " distinct %" PRId64, kernel->bag.ids,
+               kernel->bag.touched_rows);
+    append(&result, " %s", sim_dtype_names[kernel->dtype]);
     return result;
 }

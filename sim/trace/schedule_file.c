@@ -1,4 +1,5 @@
-/* The file carries a checksum, which finds a damaged copy. Workers trust the shapes of kernels. */
+/* The file carries a checksum, which finds a damaged copy. Each index is checked as it is read,
+ * since sim_schedule_check() follows them all. Workers trust the shapes of kernels. */
 #include "trace/schedule_file.h"
 
 #include <string.h>
@@ -7,10 +8,12 @@
 #include "core/error.h"
 #include "core/io/files_read.h"
 #include "core/io/output.h"
-#include "trace/schedule_ranges.h"
+#include "core/job/parallelism.h"
 
 #define FORMAT_NAME "shardsim schedule "
 #define FORMAT_LINE_START FORMAT_NAME "1 "
+
+enum { MAX_EVENTS = 1 << 24 };
 
 #define SLOT "(suuub)"
 #define BUFFER "(suuxuu)"
@@ -103,155 +106,198 @@ gboolean sim_schedule_save(const SimSchedule *schedule, const char *path, GError
     return sim_output_commit(output, error);
 }
 
-static void unpack_array(GVariant *parent, gsize index, GArray *array)
+static void unpack_array(GVariant *list, GArray *array)
 {
-    g_autoptr(GVariant) list = g_variant_get_child_value(parent, index);
     gsize n_items = 0;
     gconstpointer items =
         g_variant_get_fixed_array(list, &n_items, g_array_get_element_size(array));
     g_array_append_vals(array, items, (guint)n_items);
 }
 
-static void for_each_child(GVariant *parent, gsize index, void (*unpack)(GVariant *, gpointer),
-                           gpointer target)
+static gboolean has_valid_indices(const SimProgram *program, const SimOp *op)
 {
-    g_autoptr(GVariant) list = g_variant_get_child_value(parent, index);
-    for (gsize i = 0; i < g_variant_n_children(list); i++) {
-        g_autoptr(GVariant) item = g_variant_get_child_value(list, i);
-        unpack(item, target);
-    }
+    gboolean is_valid = op->kind <= SIM_OP_OFFLOAD && op->stream < program->streams->len &&
+                        MAX(op->wait_event, op->signal_event) <= program->n_events &&
+                        op->phase <= SIM_PHASE_WEIGHT_GRADIENT &&
+                        op->collective < SIM_N_COLLECTIVES && op->resource < SIM_N_HOST_RESOURCES &&
+                        op->kernel.function < SIM_N_FUNCTIONS && op->kernel.dtype < SIM_N_DTYPES;
+    for (guint i = 0; i < op->n_messages; i++)
+        is_valid &= op->messages[i].slot < program->slots->len && op->messages[i].size_bytes >= 0;
+    for (guint i = 0; i < op->n_uses; i++)
+        is_valid &= op->uses[i].buffer < program->buffers->len;
+    return is_valid && (op->kind != SIM_OP_COLLECTIVE || op->n_messages == 1);
 }
 
-static void unpack_stream(GVariant *packed, gpointer program)
-{
-    if (((SimProgram *)program)->streams->len < SIM_MAX_STREAMS)
-        sim_program_add_stream(program, g_variant_get_string(packed, NULL));
-}
-
-static void unpack_slot(GVariant *packed, gpointer program)
-{
-    SimSlot slot = {0};
-    g_variant_get(packed, "(&suuub)", &slot.axis, &slot.role, &slot.group_size, &slot.stream,
-                  &slot.links_stages);
-    sim_program_add_slot(program, slot);
-}
-
-static void unpack_buffer(GVariant *packed, gpointer program)
-{
-    SimBuffer buffer = {0};
-    g_variant_get(packed, "(&suuxuu)", &buffer.name, &buffer.kind, &buffer.scope,
-                  &buffer.size_bytes, &buffer.dtype, &buffer.tier);
-    buffer.name = g_intern_string(buffer.name);
-    sim_program_add_buffer(program, buffer);
-}
-
-static void unpack_message(GVariant *packed, gpointer messages)
-{
-    SimMessage message = {0};
-    g_variant_get(packed, "(ux)", &message.slot, &message.size_bytes);
-    g_array_append_val(messages, message);
-}
-
-static void unpack_op(GVariant *packed, gpointer program)
+static gboolean unpack_op(GVariant *packed, SimProgram *program)
 {
     SimOp op = {0};
     SimKernel *kernel = &op.kernel;
     gint64 *extents = kernel->extents;
     gboolean is_backward = FALSE;
-    g_variant_get(packed, "(&suuuuuuuu" KERNEL "**x)", &op.name, &op.kind, &op.stream,
+    g_autoptr(GVariantIter) packed_messages = NULL;
+    g_autoptr(GVariant) uses = NULL;
+    g_variant_get(packed, "(&suuuuuuuu" KERNEL "a(ux)*x)", &op.name, &op.kind, &op.stream,
                   &op.wait_streams, &op.wait_event, &op.signal_event, &op.phase, &op.collective,
                   &op.resource, &kernel->function, &kernel->dtype, &is_backward,
                   &kernel->traffic_bytes, &extents[0], &extents[1], &extents[2], &extents[3],
                   &extents[4], &extents[5], &extents[6], &extents[7], &extents[8], &op.measured_s,
-                  NULL, NULL, &op.own_bytes);
-    g_autoptr(GArray) messages = g_array_new(FALSE, FALSE, sizeof(SimMessage));
-    g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(SimBufferUse));
-    for_each_child(packed, 10, unpack_message, messages);
-    unpack_array(packed, 11, uses);
-
+                  &packed_messages, &uses, &op.own_bytes);
     kernel->is_backward = is_backward;
     op.name = g_intern_string(op.name);
-    op.messages = (const SimMessage *)messages->data;
-    op.n_messages = messages->len;
-    op.uses = (const SimBufferUse *)uses->data;
-    op.n_uses = uses->len;
+
+    g_autofree SimMessage *messages = g_new(SimMessage, g_variant_iter_n_children(packed_messages));
+    for (SimMessage message;
+         g_variant_iter_next(packed_messages, "(ux)", &message.slot, &message.size_bytes);)
+        messages[op.n_messages++] = message;
+    op.messages = messages;
+    gsize n_uses = 0;
+    op.uses = g_variant_get_fixed_array(uses, &n_uses, sizeof *op.uses);
+    op.n_uses = (guint)n_uses;
     sim_program_store(program, &op);
+    return has_valid_indices(program, &op);
 }
 
-static void unpack_program(GVariant *packed, gpointer programs)
+static gboolean unpack_slots(GVariantIter *slots, SimProgram *program)
+{
+    gboolean is_valid = TRUE;
+    SimSlot slot = {0};
+    while (g_variant_iter_next(slots, "(&suuub)", &slot.axis, &slot.role, &slot.group_size,
+                               &slot.stream, &slot.links_stages)) {
+        is_valid &= slot.role <= SIM_SLOT_RECEIVE && slot.stream < program->streams->len;
+        sim_program_add_slot(program, slot);
+    }
+    return is_valid;
+}
+
+static gboolean unpack_buffers(GVariantIter *buffers, SimProgram *program)
+{
+    gboolean is_valid = TRUE;
+    SimBuffer buffer = {0};
+    while (g_variant_iter_next(buffers, "(&suuxuu)", &buffer.name, &buffer.kind, &buffer.scope,
+                               &buffer.size_bytes, &buffer.dtype, &buffer.tier)) {
+        is_valid &= buffer.kind < SIM_N_MEMORY_KINDS && buffer.scope <= SIM_SCOPE_PASS &&
+                    buffer.size_bytes >= 0 && buffer.dtype < SIM_N_DTYPES &&
+                    buffer.tier < SIM_N_TIERS;
+        buffer.name = g_intern_string(buffer.name);
+        sim_program_add_buffer(program, buffer);
+    }
+    return is_valid;
+}
+
+static gboolean unpack_program(GVariant *packed, GPtrArray *programs)
 {
     const char *name = NULL;
-    g_variant_get_child(packed, 0, "&s", &name);
+    guint n_events = 0;
+    g_autoptr(GVariantIter) streams = NULL;
+    g_autoptr(GVariantIter) slots = NULL;
+    g_autoptr(GVariantIter) buffers = NULL;
+    g_autoptr(GVariantIter) ops = NULL;
+    g_autoptr(GVariant) calls = NULL;
+    g_variant_get(packed, "(&sasa*a*a**u)", &name, &streams, &slots, &buffers, &ops, &calls,
+                  &n_events);
     SimProgram *program = sim_program_new(name);
-    for_each_child(packed, 1, unpack_stream, program);
-    for_each_child(packed, 2, unpack_slot, program);
-    for_each_child(packed, 3, unpack_buffer, program);
-    for_each_child(packed, 4, unpack_op, program);
-    g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(SimCall));
-    unpack_array(packed, 5, calls);
-    for (guint i = 0; i < calls->len; i++)
-        sim_program_call(program, g_array_index(calls, SimCall, i));
-    g_variant_get_child(packed, 6, "u", &program->n_events);
     g_ptr_array_add(programs, program);
+    program->n_events = n_events;
+    while (program->streams->len < SIM_MAX_STREAMS && g_variant_iter_next(streams, "&s", &name))
+        sim_program_add_stream(program, name);
+
+    gboolean is_valid = unpack_slots(slots, program) && unpack_buffers(buffers, program);
+    for (GVariant *op = NULL; g_variant_iter_loop(ops, "*", &op);)
+        is_valid &= unpack_op(op, program);
+    gsize n_calls = 0;
+    const SimCall *call = g_variant_get_fixed_array(calls, &n_calls, sizeof *call);
+    for (gsize i = 0; i < n_calls; i++) {
+        is_valid &= (guint64)call[i].first_op + call[i].n_ops <= program->ops->len;
+        sim_program_call(program, call[i]);
+    }
+    return is_valid && n_events <= MAX_EVENTS && program->length <= G_MAXINT32;
 }
 
-static void unpack_name(GVariant *packed, gpointer names)
+/* Only once each rank is known to have a program. */
+static gboolean has_valid_members(const SimSchedule *schedule)
 {
-    g_ptr_array_add(names, g_variant_dup_string(packed, NULL));
+    guint64 n_listed = 0;
+    for (guint i = 0; i < schedule->communicators->len; i++) {
+        const SimCommunicator *group = &g_array_index(schedule->communicators, SimCommunicator, i);
+        if (group->n_members == 0 || group->first_member != n_listed)
+            return FALSE;
+        n_listed += group->n_members;
+    }
+    for (guint i = 0; i < schedule->members->len; i++) {
+        const SimMember *member = &g_array_index(schedule->members, SimMember, i);
+        if (member->rank >= schedule->n_ranks ||
+            member->slot >= sim_schedule_program(schedule, member->rank)->slots->len)
+            return FALSE;
+    }
+    return n_listed == schedule->members->len;
 }
 
+/* NULL if an index is out of range. */
 static SimSchedule *unpack_schedule(GVariant *packed)
 {
-    g_autoptr(GArray) programs_of_ranks = g_array_new(FALSE, FALSE, sizeof(guint));
-    unpack_array(packed, 1, programs_of_ranks);
-    SimSchedule *schedule = sim_schedule_new(programs_of_ranks->len);
-    for (guint rank = 0; rank < schedule->n_ranks; rank++)
-        schedule->program_of_rank[rank] = g_array_index(programs_of_ranks, guint, rank);
-    for_each_child(packed, 0, unpack_program, schedule->programs);
-    unpack_array(packed, 2, schedule->communicators);
-    unpack_array(packed, 3, schedule->members);
-    for_each_child(packed, 4, unpack_name, schedule->unit_names);
-    g_variant_get_child(packed, 5, "u", &schedule->precision);
-    g_variant_get_child(packed, 6, "d", &schedule->launch_s);
-    return schedule;
+    g_autoptr(GVariantIter) programs = NULL;
+    g_autoptr(GVariantIter) units = NULL;
+    g_autoptr(GVariant) ranks = NULL;
+    g_autoptr(GVariant) communicators = NULL;
+    g_autoptr(GVariant) members = NULL;
+    guint precision = 0;
+    double launch_s = 0;
+    g_variant_get(packed, "(a****asud)", &programs, &ranks, &communicators, &members, &units,
+                  &precision, &launch_s);
+    gsize n_ranks = 0;
+    const guint *program_of_rank = g_variant_get_fixed_array(ranks, &n_ranks, sizeof(guint));
+    g_autoptr(SimSchedule) schedule = sim_schedule_new((guint)n_ranks);
+    schedule->precision = precision;
+    schedule->launch_s = launch_s;
+    unpack_array(communicators, schedule->communicators);
+    unpack_array(members, schedule->members);
+    for (char *name = NULL; g_variant_iter_next(units, "s", &name);)
+        g_ptr_array_add(schedule->unit_names, name);
+
+    gboolean is_valid = n_ranks > 0 && n_ranks <= SIM_MAX_DEVICES && precision < SIM_N_DTYPES;
+    for (GVariant *program = NULL; g_variant_iter_loop(programs, "*", &program);)
+        is_valid &= unpack_program(program, schedule->programs);
+    for (guint rank = 0; rank < n_ranks; rank++) {
+        schedule->program_of_rank[rank] = program_of_rank[rank];
+        is_valid &= program_of_rank[rank] < schedule->programs->len;
+    }
+    return is_valid && has_valid_members(schedule) ? g_steal_pointer(&schedule) : NULL;
 }
 
-/* The bytes after the first line, if they are what that line says. */
-static GBytes *read_body(const char *path, GError **error)
+/* Returns what is wrong with the first line of @text, or else sets @body to the bytes after it. */
+static const char *find_body(const char *text, gsize length, GBytes **body)
 {
-    g_autofree char *text = NULL;
-    gsize length = 0;
-    const char *fault = "cannot be read";
-    sim_files_read_add(path);
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-        g_file_get_contents(path, &text, &length, NULL))
-        fault = !g_str_has_prefix(text, FORMAT_NAME) ? "is not a schedule file"
-                : !g_str_has_prefix(text, FORMAT_LINE_START)
-                    ? "is in a later format than this worker reads"
-                    : "is damaged or cut short";
-    const char *line_end =
-        text != NULL && g_str_has_prefix(text, FORMAT_LINE_START) ? strchr(text, '\n') : NULL;
-    if (line_end != NULL) {
-        g_autoptr(GBytes) body = g_bytes_new(line_end + 1, length - (gsize)(line_end + 1 - text));
-        g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, body);
-        if (g_str_has_prefix(text + strlen(FORMAT_LINE_START), checksum))
-            return g_steal_pointer(&body);
-    }
-    (void)sim_refuse(error, "%s: %s; write one with `shardsim replay FILE --write-schedule OUT`",
-                     path, fault);
-    return NULL;
+    if (!g_str_has_prefix(text, FORMAT_NAME))
+        return "is not a schedule file";
+    if (!g_str_has_prefix(text, FORMAT_LINE_START))
+        return "is in a later format than this worker reads";
+    gsize line_bytes = MIN(strcspn(text, "\n") + 1, length);
+    *body = g_bytes_new(text + line_bytes, length - line_bytes);
+    g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, *body);
+    return g_str_has_prefix(text + strlen(FORMAT_LINE_START), checksum) ? NULL
+                                                                        : "is damaged or cut short";
 }
 
 SimSchedule *sim_schedule_load(const char *path, GError **error)
 {
-    g_autoptr(GBytes) body = read_body(path, error);
-    if (body == NULL)
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    g_autoptr(GBytes) body = NULL;
+    sim_files_read_add(path);
+    gboolean is_read = g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+                       g_file_get_contents(path, &text, &length, NULL);
+    const char *fault = is_read ? find_body(text, length, &body) : "cannot be read";
+    if (fault != NULL) {
+        (void)sim_refuse(error,
+                         "%s: %s; write one with `shardsim replay FILE --write-schedule OUT`", path,
+                         fault);
         return NULL;
+    }
     g_autoptr(GVariant) packed =
         swap_if_big_endian(g_variant_new_from_bytes(G_VARIANT_TYPE(SCHEDULE), body, FALSE));
     g_autoptr(SimSchedule) schedule = unpack_schedule(packed);
     g_autoptr(GError) cause = NULL;
-    if (sim_schedule_is_in_range(schedule) && sim_schedule_check(schedule, &cause))
+    if (schedule != NULL && sim_schedule_check(schedule, &cause))
         return g_steal_pointer(&schedule);
     (void)sim_refuse(error, "%s: %s; write it again with `shardsim replay --write-schedule`", path,
                      cause != NULL ? cause->message : "it refers to what it does not have");

@@ -164,7 +164,7 @@ static gboolean report_failure(const SimOutput *output, int cause, GError **erro
     return sim_fail(error, "%s: writing failed: %s", output->path, g_strerror(cause));
 }
 
-gboolean sim_output_close(SimOutput *output, GError **error)
+static gboolean close_stream(SimOutput *output, GError **error)
 {
     if (output->stream != NULL && gzclose(g_steal_pointer(&output->stream)) != Z_OK &&
         output->first_errno == 0)
@@ -175,7 +175,7 @@ gboolean sim_output_close(SimOutput *output, GError **error)
 gboolean sim_output_commit(SimOutput *output, GError **error)
 {
     /* An output may be opened before the last input is read. */
-    if (!sim_output_close(output, error) || !check_is_no_input(output->path, error))
+    if (!close_stream(output, error) || !check_is_no_input(output->path, error))
         return FALSE;
     if (output->draft_path != NULL && g_rename(output->draft_path, output->target) != 0)
         return report_failure(output, errno, error);
@@ -184,8 +184,20 @@ gboolean sim_output_commit(SimOutput *output, GError **error)
     return TRUE;
 }
 
-gboolean sim_output_commit_all(const GPtrArray *outputs, GError **error)
+gboolean sim_output_write_all(const GPtrArray *paths,
+                              void (*write)(SimOutput *output, guint index, gpointer data),
+                              gpointer data, GError **error)
 {
+    g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func((GDestroyNotify)sim_output_free);
+    for (guint i = 0; i < paths->len; i++) {
+        SimOutput *output = sim_output_open(paths->pdata[i], error);
+        if (output == NULL)
+            return FALSE;
+        g_ptr_array_add(outputs, output);
+        write(output, i, data);
+        if (!close_stream(output, error))
+            return FALSE;
+    }
     for (guint i = 0; i < outputs->len; i++) {
         if (!sim_output_commit(outputs->pdata[i], error))
             return FALSE;

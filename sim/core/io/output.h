@@ -18,12 +18,11 @@ gboolean sim_output_commit(SimOutput *output, GError **error);
 void sim_output_free(SimOutput *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimOutput, sim_output_free)
 
-/* Ends the writing of @output, but leaves it to sim_output_commit() to put it in place. So the
- * files of a set can all be whole before any earlier one is replaced. */
-gboolean sim_output_close(SimOutput *output, GError **error);
-
-/* Commits each SimOutput of @outputs. */
-gboolean sim_output_commit_all(const GPtrArray *outputs, GError **error);
+/* Calls @write for each of @paths in turn. All files are whole before any earlier one is replaced.
+ */
+gboolean sim_output_write_all(const GPtrArray *paths,
+                              void (*write)(SimOutput *output, guint index, gpointer data),
+                              gpointer data, GError **error);
 
 /* Removes the unfinished files before the process dies. A signal handler may call it. */
 void sim_output_remove_drafts(void);

@@ -5,7 +5,7 @@
 #include "engine/engine.h"
 #include "study/explain/link_use.h"
 #include "study/explain/path_totals.h"
-#include "trace/perfetto/spans.h"
+#include "trace/perfetto/recorded.h"
 
 static const double max_recorded_ops = 2e7; /* each takes up to 80 bytes */
 

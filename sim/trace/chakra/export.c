@@ -6,8 +6,6 @@
 
 #include "core/error.h"
 #include "core/integers.h"
-#include "core/io/json.h"
-#include "core/io/output.h"
 #include "core/units.h"
 #include "cost/kernel_time.h"
 #include "cost/op_time.h"
@@ -31,10 +29,14 @@ typedef struct {
 
 typedef struct {
     const SimChakraExport *export;
-    const SimProgram *program;
-    guint rank;
-    const SimMembership *memberships; /* by slot */
+    GPtrArray *memberships_by_rank;
     GPtrArray *groups; /* by communicator: its members as JSON, once a file has had them */
+    guint64 n_nodes;   /* in all files */
+
+    /* Of the current file. */
+    guint rank;
+    const SimProgram *program;
+    const SimMembership *memberships; /* by slot */
     SimOutput *output;
     guint64 next_id;
     Nodes last[SIM_MAX_STREAMS], host_wait;
@@ -321,34 +323,33 @@ static void write_op(Writer *writer, const SimCursor *at)
         writer->host_wait = nodes;
 }
 
-static gboolean write_rank(const SimChakraExport *export, guint rank,
-                           const SimMembership *memberships, GPtrArray *groups, GPtrArray *outputs,
-                           GError **error)
+static void write_rank(SimOutput *output, guint index, gpointer data)
 {
-    g_autofree char *path = g_strdup_printf("%s.%u.et", export->prefix, rank);
-    SimOutput *output = sim_output_open(path, error);
-    if (output == NULL)
-        return FALSE;
-    g_ptr_array_add(outputs, output);
-    const SimProgram *program = sim_schedule_program(export->schedule, rank);
-    g_autofree Nodes *signallers = g_new0(Nodes, program->n_events + 1);
-    g_autoptr(GArray) deps = g_array_new(FALSE, FALSE, sizeof(guint64));
-    Writer writer = {
-        export, program, rank, memberships, groups, output, .signallers = signallers, .deps = deps};
+    Writer *all = data;
+    Writer writer = *all;
+    writer.rank = all->export->first_rank + index;
+    writer.program = sim_schedule_program(all->export->schedule, writer.rank);
+    writer.memberships = all->memberships_by_rank->pdata[writer.rank];
+    writer.output = output;
+    writer.signallers = g_new0(Nodes, writer.program->n_events + 1);
     write_header(&writer);
+    g_array_set_size(writer.deps, 0);
     write_groups(&writer);
-    for (SimCursor at = {.program = program}; sim_cursor_next(&at);)
+    for (SimCursor at = {.program = writer.program}; sim_cursor_next(&at);)
         write_op(&writer, &at);
-    return sim_output_close(output, error);
+    all->n_nodes += writer.next_id;
+    g_free(writer.signallers);
 }
 
 guint64 sim_write_chakra(const SimChakraExport *export, GError **error)
 {
     const SimSchedule *schedule = export->schedule;
-    guint end_rank = export->first_rank + export->n_ranks;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     double n_ops = 0;
-    for (guint rank = export->first_rank; rank < end_rank; rank++)
+    for (guint rank = export->first_rank; rank < export->first_rank + export->n_ranks; rank++) {
         n_ops += (double)sim_schedule_program(schedule, rank)->length;
+        g_ptr_array_add(paths, g_strdup_printf("%s.%u.et", export->prefix, rank));
+    }
     if (n_ops > max_nodes)
         return sim_refuse(error,
                           "%s: the traces would have %s nodes, over the limit of 100 million; "
@@ -356,14 +357,9 @@ guint64 sim_write_chakra(const SimChakraExport *export, GError **error)
                           export->prefix, sim_format_count(n_ops).text);
 
     g_autoptr(GPtrArray) memberships = sim_list_memberships(schedule);
-    g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func((GDestroyNotify)sim_output_free);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
     g_ptr_array_set_size(groups, (gint)schedule->communicators->len);
-    guint64 n_nodes = 0;
-    for (guint rank = export->first_rank; rank < end_rank; rank++) {
-        if (!write_rank(export, rank, memberships->pdata[rank], groups, outputs, error))
-            return 0;
-        n_nodes += count_nodes(sim_schedule_program(schedule, rank));
-    }
-    return sim_output_commit_all(outputs, error) ? n_nodes : 0;
+    g_autoptr(GArray) deps = g_array_new(FALSE, FALSE, sizeof(guint64));
+    Writer writer = {export, memberships, groups, .deps = deps};
+    return sim_output_write_all(paths, write_rank, &writer, error) ? writer.n_nodes : 0;
 }

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/job/parallelism.h"
+#include "trace/perfetto/perfetto.h"
 #include "trace/stream.h"
 
 static const double max_id = 9e15, max_time_us = 1e17;
@@ -12,18 +13,17 @@ static const double max_id = 9e15, max_time_us = 1e17;
 typedef struct {
     SimKinetoEvents events;
     SimProfiles *set;
-    GHashTable *ids;     /* of a thread or a stream, as text, to its number plus 1 */
-    GHashTable *works;   /* an interned name, to its SimWork plus 1 */
-    GHashTable *of_rank; /* in a timeline of ours, a rank to its SimProfile */
-    double first_us, base_us;
-    gboolean has_first;
+    GHashTable *ids;          /* of a thread or a stream, as text, to its number plus 1 */
+    GHashTable *works;        /* an interned name, to its SimWork plus 1 */
+    GHashTable *of_rank;      /* in a timeline of ours, a rank to its SimProfile */
+    double first_us, base_us; /* the first is NAN until an event has a time */
     guint n_untimed;
     gboolean has_bad_world;
 } Reader;
 
 typedef struct {
     const cJSON *json, *args;
-    const char *name;
+    const char *name, *category;
     SimSpan span;
 } Event;
 
@@ -72,13 +72,10 @@ static guint work_of(Reader *reader, const char *name)
 }
 
 /* Our own files give the family. */
-static guint work_named(const char *name, guint fallback)
+static guint8 work_named(const char *family, guint fallback)
 {
-    for (guint work = 0; work < SIM_N_KERNEL_FAMILIES; work++) {
-        if (g_str_equal(name, sim_work_name(work)))
-            return work;
-    }
-    return fallback;
+    int work = sim_find_name(family, sim_kernel_family_names);
+    return (guint8)(work >= 0 ? (guint)work : fallback);
 }
 
 static guint add_message(SimProfile *profile, const char *name, const cJSON *args)
@@ -101,17 +98,20 @@ static void read_activity(Reader *reader, const Event *event)
                       ? (guint)stream
                       : find_stream(reader, profile, id_of(event->json, "pid"), thread_of(event)),
     };
-    activity.work = (guint8)work_named(sim_json_text_or_empty(event->args, "family"),
-                                       work_of(reader, activity.name));
+    activity.work =
+        work_named(sim_json_text(event->args, "family"), work_of(reader, activity.name));
     if (activity.work == SIM_WORK_COMMUNICATION)
         activity.message = add_message(profile, event->name, event->args);
     g_array_append_val(profile->activities, activity);
     g_array_set_size(reader->events.operators, 0);
 
-    const cJSON *awaited = NULL;
-    cJSON_ArrayForEach(awaited, sim_json_member(event->args, "after")) g_array_append_vals(
-        profile->edges, &(SimProfileEdge){activity.correlation, sim_json_as_count(awaited, max_id)},
-        1);
+    const cJSON *after = sim_json_member(event->args, "after");
+    if (after == NULL)
+        return;
+    GPtrArray *awaited = g_ptr_array_new();
+    for (const cJSON *item = after->child; item != NULL; item = item->next)
+        g_ptr_array_add(awaited, GSIZE_TO_POINTER(sim_json_as_count(item, max_id)));
+    g_hash_table_insert(profile->awaited, GSIZE_TO_POINTER(activity.correlation), awaited);
 }
 
 static const struct {
@@ -149,34 +149,23 @@ static void read_sync(Reader *reader, const Event *event)
     g_array_append_val(reader->events.details, detail);
 }
 
-static gboolean read_annotation(Reader *reader, const Event *event)
+/* Operators matter only in a trace that has no device. */
+static void read_host_slice(Reader *reader, const Event *event)
 {
     SimKinetoEvents *events = &reader->events;
-    if (g_str_has_prefix(event->name, "ProfilerStep#")) {
-        SimProfilerStep step = {g_ascii_strtoll(strchr(event->name, '#') + 1, NULL, 10),
-                                event->span};
+    const char *name = event->name;
+    if (g_str_has_prefix(name, "ProfilerStep#")) {
+        SimProfilerStep step = {g_ascii_strtoll(strchr(name, '#') + 1, NULL, 10), event->span};
         g_array_append_val(events->steps, step);
-        return TRUE;
+    } else if (g_str_has_prefix(name, "nccl:") || g_str_has_prefix(name, "gloo:")) {
+        SimHostSlice slice = {event->span, g_intern_string(name), thread_of(event),
+                              add_message(events->profile, name, event->args)};
+        g_array_append_val(events->annotations, slice);
+    } else if (events->profile->activities->len == 0 &&
+               g_ascii_strcasecmp(event->category, "user_annotation") != 0) {
+        SimHostSlice slice = {event->span, g_intern_string(name), thread_of(event), 0};
+        g_array_append_val(events->operators, slice);
     }
-    if (!g_str_has_prefix(event->name, "nccl:") && !g_str_has_prefix(event->name, "gloo:"))
-        return FALSE;
-    SimHostSlice slice = {event->span, g_intern_string(event->name), thread_of(event),
-                          add_message(events->profile, event->name, event->args)};
-    g_array_append_val(events->annotations, slice);
-    return TRUE;
-}
-
-static void read_user_annotation(Reader *reader, const Event *event)
-{
-    read_annotation(reader, event);
-}
-
-static void read_operator(Reader *reader, const Event *event)
-{
-    if (!read_annotation(reader, event) && reader->events.profile->activities->len == 0)
-        g_array_append_vals(
-            reader->events.operators,
-            &(SimHostSlice){event->span, g_intern_string(event->name), thread_of(event), 0}, 1);
 }
 
 /* The second spellings are those of PyTorch 1.8 to 1.11. */
@@ -184,16 +173,16 @@ static const struct {
     const char *category;
     void (*read)(Reader *reader, const Event *event);
 } categories[] = {
-    {"cpu_op", read_operator},     {"operator", read_operator},
+    {"cpu_op", read_host_slice},   {"operator", read_host_slice},
     {"cuda_runtime", read_call},   {"runtime", read_call},
     {"gpu_memcpy", read_activity}, {"memcpy", read_activity},
     {"gpu_memset", read_activity}, {"memset", read_activity},
     {"kernel", read_activity},     {"cuda_driver", read_call},
-    {"cuda_sync", read_sync},      {"user_annotation", read_user_annotation},
+    {"cuda_sync", read_sync},      {"user_annotation", read_host_slice},
 };
 
 /* A slice of trace/perfetto/perfetto.c, where rank r is process r + 1. */
-static void read_own_slice(Reader *reader, const Event *event, const char *category)
+static void read_own_slice(Reader *reader, const Event *event)
 {
     gint64 rank = id_of(event->json, "pid") - 1;
     if (!cJSON_HasObjectItem(event->args, "what") || rank < 0 || rank >= reader->set->shown_as->len)
@@ -208,13 +197,15 @@ static void read_own_slice(Reader *reader, const Event *event, const char *categ
         g_hash_table_insert(reader->of_rank, GINT_TO_POINTER(rank), profile);
         g_ptr_array_add(reader->set->profiles, profile);
     }
-    guint other = g_str_equal(category, "offload") ? SIM_WORK_HOST_COPY : SIM_WORK_COMMUNICATION;
-    SimActivity activity = {-INFINITY,
-                            event->span.start_s,
-                            event->span.end_s,
-                            g_intern_string(event->name),
-                            .stream = find_stream(reader, profile, rank, thread_of(event) % 100),
-                            .work = (guint8)work_named(category, other)};
+    guint other =
+        g_str_equal(event->category, "offload") ? SIM_WORK_HOST_COPY : SIM_WORK_COMMUNICATION;
+    SimActivity activity = {
+        -INFINITY,
+        event->span.start_s,
+        event->span.end_s,
+        g_intern_string(event->name),
+        .stream = find_stream(reader, profile, rank, thread_of(event) % SIM_TRACE_TRACKS),
+        .work = work_named(event->category, other)};
     if (activity.work == SIM_WORK_COMMUNICATION)
         activity.message = add_message(profile, sim_json_text_or_empty(event->args, "what"), NULL);
     g_array_append_val(profile->activities, activity);
@@ -226,9 +217,8 @@ static gboolean read_span(Reader *reader, Event *event)
     double time_us = cJSON_GetNumberValue(sim_json_member(event->json, "dur"));
     if (!(fabs(start_us) < max_time_us && time_us >= 0 && time_us < max_time_us))
         return FALSE;
-    if (!reader->has_first)
+    if (isnan(reader->first_us))
         reader->first_us = start_us;
-    reader->has_first = TRUE;
     start_us -= reader->first_us;
     event->span = (SimSpan){1e-6 * start_us, 1e-6 * (start_us + time_us)};
     return TRUE;
@@ -238,17 +228,16 @@ static void read_event(cJSON *json, gpointer data)
 {
     Reader *reader = data;
     SimProfile *profile = reader->events.profile;
-    Event event = {json, sim_json_member(json, "args"),
-                   .name = sim_json_text_or_empty(json, "name")};
+    Event event = {json, sim_json_member(json, "args"), sim_json_text_or_empty(json, "name"),
+                   .category = sim_json_text_or_empty(json, "cat")};
     if (g_str_equal(event.name, "[memory]") && id_of(event.args, "Device Type") > 0)
         profile->peak_bytes =
             MAX(profile->peak_bytes, (double)id_of(event.args, "Total Allocated"));
     if (!g_str_equal(sim_json_text_or_empty(json, "ph"), "X"))
         return;
-    const char *category = sim_json_text_or_empty(json, "cat");
     gsize i = 0;
     while (i < G_N_ELEMENTS(categories) &&
-           g_ascii_strcasecmp(category, categories[i].category) != 0)
+           g_ascii_strcasecmp(event.category, categories[i].category) != 0)
         i++;
     gboolean is_timeline = reader->set->shown_as->len > 0;
     if (!is_timeline && i == G_N_ELEMENTS(categories))
@@ -256,7 +245,7 @@ static void read_event(cJSON *json, gpointer data)
     if (!read_span(reader, &event))
         reader->n_untimed++;
     else if (is_timeline)
-        read_own_slice(reader, &event, category);
+        read_own_slice(reader, &event);
     else
         categories[i].read(reader, &event);
 }
@@ -288,17 +277,6 @@ static void read_member(const char *name, const cJSON *value, gpointer data)
     }
 }
 
-static gboolean finish_timeline(const Reader *reader, GPtrArray *notes, GError **error)
-{
-    const char *path = reader->events.profile->path;
-    for (guint i = 0; i < reader->set->profiles->len; i++) {
-        SimProfile *profile = sim_profiles_at(reader->set, i);
-        sim_profile_sort(profile, notes);
-    }
-    return g_hash_table_size(reader->of_rank) > 0 ||
-           sim_refuse(error, "%s: the timeline has no operations; write it again", path);
-}
-
 static gboolean finish(Reader *reader, gint64 step, GPtrArray *notes, GError **error)
 {
     SimProfile *profile = reader->events.profile;
@@ -310,14 +288,15 @@ static gboolean finish(Reader *reader, gint64 step, GPtrArray *notes, GError **e
         sim_note(notes, "%s: %u events are left out, whose ts or dur is no time", profile->path,
                  reader->n_untimed);
     if (reader->set->shown_as->len > 0)
-        return finish_timeline(reader, notes, error);
+        return g_hash_table_size(reader->of_rank) > 0 ||
+               sim_refuse(error, "%s: the timeline has no operations; write it again",
+                          profile->path);
     profile->origin_us = reader->base_us + reader->first_us;
     if (!sim_kineto_link(&reader->events, reader->set->is_ours ? -1 : step, error))
         return FALSE;
     for (guint i = 0; i < profile->messages->len; i++)
         sim_kineto_complete_message(&g_array_index(profile->messages, SimProfileMessage, i),
                                     profile->world_size);
-    sim_profile_sort(profile, notes);
     g_ptr_array_add(reader->set->profiles, g_steal_pointer(&reader->events.profile));
     return TRUE;
 }
@@ -333,11 +312,8 @@ gboolean sim_kineto_read(const char *path, gint64 step, SimProfiles *set, GPtrAr
     g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) works = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) of_rank = g_hash_table_new(NULL, NULL);
-    Reader reader = {{sim_profile_new(path), calls, details, operators, annotations, steps},
-                     set,
-                     ids,
-                     works,
-                     .of_rank = of_rank};
+    SimKinetoEvents events = {sim_profile_new(path), calls, details, operators, annotations, steps};
+    Reader reader = {events, set, ids, works, of_rank, .first_us = NAN};
     gboolean is_read =
         sim_trace_stream(path, &(SimTraceVisitor){read_member, read_event, &reader}, error) &&
         finish(&reader, step, notes, error);

@@ -10,7 +10,6 @@
 
 #include "core/error.h"
 #include "core/integers.h"
-#include "core/io/json.h"
 #include "core/io/output.h"
 #include "core/io/own_files.h"
 #include "core/units.h"
@@ -37,6 +36,7 @@ typedef struct {
 typedef struct {
     const SimSchedule *schedule;
     const SimTimeline *timeline;
+    const GArray *ranks; /* NULL for all */
     GPtrArray *memberships;
 } Export;
 
@@ -218,18 +218,17 @@ static void write_header(SimOutput *output, const Export *export, guint rank)
     sim_output_write(output, text->str, text->len);
 }
 
-static gboolean write_rank(const char *folder, const Export *export, guint rank, GPtrArray *outputs,
-                           GError **error)
+static guint rank_at(const GArray *ranks, guint index)
 {
-    g_autofree char *path = g_strdup_printf("%s/rank%u.json", folder, rank);
-    SimOutput *output = sim_output_open(path, error);
-    if (output == NULL)
-        return FALSE;
-    g_ptr_array_add(outputs, output);
-    write_header(output, export, rank);
-    write_ops(output, export, rank);
+    return ranks != NULL ? g_array_index(ranks, guint, index) : index;
+}
+
+static void write_rank(SimOutput *output, guint index, gpointer data)
+{
+    const Export *export = data;
+    write_header(output, export, rank_at(export->ranks, index));
+    write_ops(output, export, rank_at(export->ranks, index));
     sim_output_printf(output, "\n]}\n");
-    return sim_output_close(output, error);
 }
 
 /* Tools read a folder of profiles as one run. */
@@ -251,12 +250,12 @@ static gboolean check_holds_no_profile(const char *folder, GError **error)
 gboolean sim_write_kineto(const char *folder, const SimSchedule *schedule,
                           const SimTimeline *timeline, const GArray *ranks, GError **error)
 {
-    guint n_files = ranks != NULL ? ranks->len : schedule->n_ranks;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     double n_events = 0;
-    for (guint i = 0; i < n_files; i++)
-        n_events += (double)sim_schedule_program(schedule,
-                                                 ranks != NULL ? g_array_index(ranks, guint, i) : i)
-                        ->length;
+    for (guint i = 0; i < (ranks != NULL ? ranks->len : schedule->n_ranks); i++) {
+        n_events += (double)sim_schedule_program(schedule, rank_at(ranks, i))->length;
+        g_ptr_array_add(paths, g_strdup_printf("%s/rank%u.json", folder, rank_at(ranks, i)));
+    }
     if (n_events > max_events)
         return sim_refuse(error,
                           "--kineto: the files would have %s operations, about %s; name fewer "
@@ -268,12 +267,6 @@ gboolean sim_write_kineto(const char *folder, const SimSchedule *schedule,
     if (!check_holds_no_profile(folder, error))
         return FALSE;
     g_autoptr(GPtrArray) memberships = sim_list_memberships(schedule);
-    Export export = {schedule, timeline, memberships};
-    g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func((GDestroyNotify)sim_output_free);
-    for (guint i = 0; i < n_files; i++) {
-        if (!write_rank(folder, &export, ranks != NULL ? g_array_index(ranks, guint, i) : i,
-                        outputs, error))
-            return FALSE;
-    }
-    return sim_output_commit_all(outputs, error);
+    return sim_output_write_all(paths, write_rank,
+                                &(Export){schedule, timeline, ranks, memberships}, error);
 }

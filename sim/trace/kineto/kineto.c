@@ -6,7 +6,7 @@
 #include "core/integers.h"
 #include "core/units.h"
 #include "trace/format.h"
-#include "trace/kineto/profile_program.h"
+#include "trace/kineto/programs.h"
 
 static const gint64 max_activities = 1000000; /* an operation takes about 200 bytes */
 
@@ -64,25 +64,14 @@ static void connect_unpaired_slots(SimSchedule *schedule)
     }
 }
 
-/* @counts has the first profile's collectives, by SimMatchKind. */
-static SimSchedule *build(SimProfiles *set, const SimImportRequest *request, gboolean matches_ranks,
-                          guint *counts)
+static SimSchedule *build(SimProfiles *set, const SimImportRequest *request, gboolean matches_ranks)
 {
     SimSchedule *schedule = new_schedule(set);
-    g_autoptr(GPtrArray) matches =
-        sim_match_collectives(set, schedule, matches_ranks, request->notes);
+    sim_match_collectives(set, schedule, matches_ranks, request->notes);
     for (guint i = 0; i < set->profiles->len; i++)
-        sim_profile_fill_program(sim_profiles_at(set, i), matches->pdata[i], request->has_platform,
+        sim_profile_fill_program(sim_profiles_at(set, i), request->has_platform,
                                  schedule->programs->pdata[i]);
     connect_unpaired_slots(schedule);
-
-    memset(counts, 0, SIM_N_MATCHES * sizeof *counts);
-    const SimProfile *first = sim_profiles_at(set, 0);
-    for (guint i = 0; i < first->activities->len; i++) {
-        const SimActivity *activity = sim_profile_activity(first, i);
-        if (activity->work == SIM_WORK_COMMUNICATION)
-            counts[((const SimMatch *)matches->pdata[0])[activity->message].kind]++;
-    }
     return schedule;
 }
 
@@ -103,11 +92,18 @@ static void note_missing_ranks(const SimProfiles *set, gboolean retimes, GPtrArr
 }
 
 static void note_collectives(const SimProfiles *set, const SimImportRequest *request,
-                             const guint *counts, SimImport *import)
+                             SimImport *import)
 {
+    const SimProfile *first = sim_profiles_at(set, 0);
+    guint counts[SIM_N_MATCHES] = {0};
     guint n_all = 0;
-    for (guint kind = 0; kind < SIM_N_MATCHES; kind++)
-        n_all += counts[kind];
+    for (guint i = 0; i < first->activities->len; i++) {
+        const SimActivity *activity = sim_profile_activity(first, i);
+        if (activity->work == SIM_WORK_COMMUNICATION) {
+            counts[sim_profile_message(first, activity)->match.kind]++;
+            n_all++;
+        }
+    }
     import->n_retimed = request->has_platform ? counts[SIM_MATCH_SIZED] : 0;
     import->n_kept = n_all - import->n_retimed;
     import->ignores_platform = !request->has_platform;
@@ -132,8 +128,8 @@ static void note_collectives(const SimProfiles *set, const SimImportRequest *req
         if (counts[kind] > 0)
             sim_note(request->notes,
                      "%s%u of the %u collectives of rank %d cannot be re-timed: they %s",
-                     request->has_platform ? "warning: " : "", counts[kind], n_all,
-                     sim_profiles_at(set, 0)->rank, reasons[kind]);
+                     request->has_platform ? "warning: " : "", counts[kind], n_all, first->rank,
+                     reasons[kind]);
     }
 }
 
@@ -147,11 +143,10 @@ static gboolean read_profiles(const SimImportRequest *request, SimImport *import
         sim_note(request->notes,
                  "trace.step has no effect: a trace that shardsim wrote has one step");
     coarsen(set, request->notes);
-    guint counts[SIM_N_MATCHES];
-    import->schedule = build(set, request, TRUE, counts);
+    import->schedule = build(set, request, TRUE);
     if (!sim_schedule_check(import->schedule, NULL)) { /* then the matching was wrong */
         sim_schedule_free(import->schedule);
-        import->schedule = build(set, request, FALSE, counts);
+        import->schedule = build(set, request, FALSE);
         if (!sim_schedule_check(import->schedule, error))
             return FALSE;
     }
@@ -162,7 +157,7 @@ static gboolean read_profiles(const SimImportRequest *request, SimImport *import
     for (guint i = 0; i < set->profiles->len; i++)
         import->peak_bytes = MAX(import->peak_bytes, sim_profiles_at(set, i)->peak_bytes);
     note_missing_ranks(set, request->has_platform, request->notes);
-    note_collectives(set, request, counts, import);
+    note_collectives(set, request, import);
     if (import->n_steps > 1)
         sim_note(request->notes,
                  "the trace has %u steps of the profiler, and every figure is for all of them; "

@@ -11,7 +11,7 @@ SimProfile *sim_profile_new(const char *path)
     profile->activities = g_array_new(FALSE, FALSE, sizeof(SimActivity));
     profile->messages = g_array_new(FALSE, FALSE, sizeof(SimProfileMessage));
     profile->waits = g_array_new(FALSE, FALSE, sizeof(SimHostWait));
-    profile->edges = g_array_new(FALSE, FALSE, sizeof(SimProfileEdge));
+    profile->awaited = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     profile->streams = g_ptr_array_new();
     return profile;
 }
@@ -19,10 +19,10 @@ SimProfile *sim_profile_new(const char *path)
 void sim_profile_free(SimProfile *profile)
 {
     g_ptr_array_unref(profile->streams);
-    g_array_unref(profile->edges);
+    g_hash_table_unref(profile->awaited);
     g_array_unref(profile->waits);
     g_array_unref(profile->messages);
-    g_clear_pointer(&profile->activities, g_array_unref);
+    g_array_unref(profile->activities);
     g_free(profile->path);
     g_free(profile);
 }

@@ -16,10 +16,32 @@ typedef struct {
     gboolean is_assumed;          /* the trace names no group, so it is everyone */
 } SimProfileGroup;
 
+/* Why a collective keeps its recorded time. */
+typedef enum {
+    SIM_MATCH_SIZED, /* it need not: it has a size and a group */
+    SIM_MATCH_UNSIZED,
+    SIM_MATCH_POINT_TO_POINT,
+    SIM_MATCH_NO_GROUP,
+    SIM_MATCH_DISAGREES, /* its members' traces have different collectives */
+    SIM_N_MATCHES,
+} SimMatchKind;
+
+/* What the traces of all members say about a collective. */
+typedef struct {
+    SimMatchKind kind;
+    gboolean has_peers; /* if not, it runs alone, and the rest is not set */
+    guint slot;         /* in the profile's program */
+    gboolean
+        ends_early; /* a member ended before another began, so they do not wait for each other */
+    double last_start_s; /* among its members */
+    gint64 size_bytes;   /* of the most loaded member */
+} SimMatch;
+
 typedef struct {
     SimCollective collective; /* SIM_SENDRECV for sends, receives and all that has no model */
     gint64 size_bytes;        /* as nccl-tests counts; 0 if unknown */
     SimProfileGroup group;
+    SimMatch match; /* set by sim_match_collectives() */
 } SimProfileMessage;
 
 /* A kernel, a copy or a collective. In a trace without a device, an outermost operator. */
@@ -51,11 +73,6 @@ typedef struct {
     double recorded_s; /* it waits for what was issued on the awaited stream up to this time */
 } SimHostWait;
 
-/* By correlation. */
-typedef struct {
-    gint64 waiter, awaited;
-} SimProfileEdge;
-
 typedef struct {
     char *path;
     gint rank, world_size; /* -1 if the file does not say */
@@ -69,8 +86,9 @@ typedef struct {
     GArray *activities; /* SimActivity, in issue order; those of a stream do not overlap */
     GArray *messages;   /* SimProfileMessage */
     GArray *waits;      /* SimHostWait, by end */
-    GArray *edges;      /* SimProfileEdge */
     GPtrArray *streams; /* names, interned; the busiest with kernels comes first */
+    GHashTable
+        *awaited; /* in our exports: a correlation, to a GPtrArray of those that it waits for */
 } SimProfile;
 
 SimProfile *sim_profile_new(const char *path);

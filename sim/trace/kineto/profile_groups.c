@@ -1,23 +1,21 @@
 /* A series is the collectives that one rank issues to one group on one stream. The k-th collectives
  * of the members' series are the same one. A rank without a trace has the series of the rank that
  * stands for it, with each group moved to where the same stride puts that rank. */
-#include "trace/kineto/profile_groups.h"
-
 #include <math.h>
 
 #include "core/error.h"
 #include "core/sorting.h"
 #include "core/units.h"
+#include "trace/kineto/programs.h"
 
 static const double min_clock_error_s = 100e-6;
 
 typedef struct {
     SimProfile *profile;
-    SimMatch *matches; /* the profile's */
     SimProfileGroup group;
     guint stream;
-    guint ordinal;      /* among the profile's series that have the same members */
-    GArray *activities; /* guint */
+    guint ordinal; /* among the profile's series that have the same members */
+    GPtrArray *activities;
     SimMatchKind fault; /* SIM_MATCH_SIZED while it has peers */
     guint slot;
 } Series;
@@ -36,13 +34,13 @@ typedef struct {
 
 static void free_series(gpointer data)
 {
-    g_array_unref(((Series *)data)->activities);
+    g_ptr_array_unref(((Series *)data)->activities);
     g_free(data);
 }
 
 static SimActivity *activity_of(const Series *series, guint k)
 {
-    return sim_profile_activity(series->profile, g_array_index(series->activities, guint, k));
+    return series->activities->pdata[k];
 }
 
 static SimProfileMessage *message_of(const Series *series, guint k)
@@ -65,7 +63,7 @@ static Series *find_series(GPtrArray *list, const Series *wanted)
             return series;
     }
     Series *series = g_memdup2(wanted, sizeof *wanted);
-    series->activities = g_array_new(FALSE, FALSE, sizeof(guint));
+    series->activities = g_ptr_array_new();
     g_ptr_array_add(list, series);
     return series;
 }
@@ -75,23 +73,22 @@ static gint by_group_name(gconstpointer a, gconstpointer b)
     return g_strcmp0((*(Series *const *)a)->group.name, (*(Series *const *)b)->group.name);
 }
 
-static GPtrArray *list_series(SimProfile *profile, SimMatch *matches)
+static GPtrArray *list_series(SimProfile *profile, gboolean matches_ranks)
 {
     GPtrArray *list = g_ptr_array_new_with_free_func(free_series);
     for (guint i = 0; i < profile->activities->len; i++) {
-        const SimActivity *activity = sim_profile_activity(profile, i);
+        SimActivity *activity = sim_profile_activity(profile, i);
         if (activity->work != SIM_WORK_COMMUNICATION)
             continue;
-        const SimProfileMessage *message = sim_profile_message(profile, activity);
+        SimProfileMessage *message = sim_profile_message(profile, activity);
+        Series wanted = {profile, message->group, activity->stream,
+                         .fault = matches_ranks ? SIM_MATCH_SIZED : SIM_MATCH_DISAGREES};
         if (message->collective == SIM_SENDRECV)
-            matches[activity->message].kind = SIM_MATCH_POINT_TO_POINT;
+            message->match.kind = SIM_MATCH_POINT_TO_POINT;
         else if (message->group.n_ranks < 2)
-            matches[activity->message].kind = SIM_MATCH_NO_GROUP;
+            message->match.kind = SIM_MATCH_NO_GROUP;
         else
-            g_array_append_val(find_series(list, &(Series){profile, matches, message->group,
-                                                           .stream = activity->stream})
-                                   ->activities,
-                               i);
+            g_ptr_array_add(find_series(list, &wanted)->activities, activity);
     }
     g_ptr_array_sort(list, by_group_name);
     for (guint i = 0; i < list->len; i++) {
@@ -243,11 +240,6 @@ static void align_clocks(const Matcher *matcher)
     sim_profiles_rebase(matcher->set);
 }
 
-static SimMatch *match_of(const Series *series, guint k)
-{
-    return &series->matches[activity_of(series, k)->message];
-}
-
 /* Gives every member the latest start and the largest size among them. Returns whether that changed
  * any of them. */
 static gboolean merge_members(const GArray *members, guint k)
@@ -258,11 +250,11 @@ static gboolean merge_members(const GArray *members, guint k)
         if (!differs_from_previous(members, i))
             continue;
         const Series *series = series_in(members, i);
-        const SimMatch *own = match_of(series, k);
-        gint64 size_bytes = message_of(series, k)->size_bytes;
+        const SimProfileMessage *message = message_of(series, k);
+        const SimMatch *own = &message->match;
         all.last_start_s =
             MAX(all.last_start_s, MAX(own->last_start_s, activity_of(series, k)->start_s));
-        all.size_bytes = MAX(all.size_bytes, MAX(own->size_bytes, size_bytes));
+        all.size_bytes = MAX(all.size_bytes, MAX(own->size_bytes, message->size_bytes));
         all.ends_early |= own->ends_early;
         first_end_s = MIN(first_end_s, activity_of(series, k)->end_s);
     }
@@ -272,7 +264,7 @@ static gboolean merge_members(const GArray *members, guint k)
     for (guint i = 0; i < members->len; i++) {
         if (!differs_from_previous(members, i))
             continue;
-        SimMatch *own = match_of(series_in(members, i), k);
+        SimMatch *own = &message_of(series_in(members, i), k)->match;
         has_changed |= own->last_start_s != all.last_start_s || own->size_bytes != all.size_bytes ||
                        own->ends_early != all.ends_early;
         all.slot = series_in(members, i)->slot;
@@ -296,7 +288,7 @@ static void add_slots(const Matcher *matcher, const GPtrArray *list, SimProgram 
     for (guint i = 0; i < list->len; i++) {
         Series *series = list->pdata[i];
         for (guint k = 0; k < series->activities->len; k++)
-            match_of(series, k)->kind = series->fault;
+            message_of(series, k)->match = (SimMatch){.kind = series->fault};
         if (series->fault != SIM_MATCH_SIZED)
             continue;
         n_assumed += (guint)series->group.is_assumed;
@@ -347,25 +339,17 @@ static void drop_faulty(GPtrArray *communicators)
     }
 }
 
-GPtrArray *sim_match_collectives(SimProfiles *set, SimSchedule *schedule, gboolean matches_ranks,
-                                 GPtrArray *notes)
+void sim_match_collectives(SimProfiles *set, SimSchedule *schedule, gboolean matches_ranks,
+                           GPtrArray *notes)
 {
-    GPtrArray *matches = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) series = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) communicators =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (guint i = 0; i < set->profiles->len; i++) {
-        SimProfile *profile = sim_profiles_at(set, i);
-        g_ptr_array_add(matches, g_new0(SimMatch, profile->messages->len + 1));
-        GPtrArray *list = list_series(profile, matches->pdata[i]);
-        for (guint j = 0; !matches_ranks && j < list->len; j++)
-            ((Series *)list->pdata[j])->fault = SIM_MATCH_DISAGREES;
-        g_ptr_array_add(series, list);
-    }
+    for (guint i = 0; i < set->profiles->len; i++)
+        g_ptr_array_add(series, list_series(sim_profiles_at(set, i), matches_ranks));
     Matcher matcher = {set, series, communicators, notes};
     list_members(&matcher, schedule);
     drop_faulty(communicators);
     align_clocks(&matcher);
     connect(&matcher, schedule);
-    return matches;
 }

@@ -2,8 +2,6 @@
 #include <math.h>
 
 #include "core/error.h"
-#include "core/job/parallelism.h"
-#include "core/units.h"
 #include "trace/kineto/events.h"
 
 static const double max_span_s = 7 * 24 * 3600;
@@ -95,6 +93,8 @@ SimProfiles *sim_profiles_load(const GPtrArray *files, gint64 step, GPtrArray *n
             return NULL;
         }
     }
+    for (guint i = 0; i < set->profiles->len; i++)
+        sim_profile_sort(sim_profiles_at(set, i), notes);
     return number_ranks(set, notes, error) && join_clocks(set, error) ? g_steal_pointer(&set)
                                                                       : NULL;
 }
@@ -113,7 +113,10 @@ guint sim_profiles_stand_in(const SimProfiles *set, guint rank)
     guint low = 0;
     for (guint high = set->profiles->len; high - low > 1;) {
         guint middle = (low + high) / 2;
-        *(sim_profiles_at(set, middle)->rank <= wanted ? &low : &high) = middle;
+        if (sim_profiles_at(set, middle)->rank <= wanted)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }

@@ -171,6 +171,16 @@ static void write_memory(Writer *writer, guint rank, const SimProgram *program, 
     write_memory_sample(writer, rank, time_s, kind_bytes, &last_bytes);
 }
 
+static void write_rank(Writer *writer, guint rank)
+{
+    const SimProgram *program = sim_schedule_program(writer->schedule, rank);
+    const SimLane *lane = &writer->timeline->lanes[writer->timeline->lane_of_rank[rank]];
+    write_labels(writer, rank, program, lane);
+    write_passes(writer, rank, program, lane);
+    write_ops(writer, rank, program, lane);
+    write_memory(writer, rank, program, lane);
+}
+
 static void write_arrow_end(Writer *writer, char phase, SimMember member, guint64 time_ns)
 {
     const SimSlot *slot =
@@ -190,8 +200,12 @@ static gint shown_as(const Writer *writer, guint rank)
 }
 
 /* An arrow starts at the real sender if that is shown, and else at a shown rank of its class. */
-static void write_arrows(Writer *writer, guint rank, guint slot, const SimLane *lane)
+static void write_arrows(Writer *writer, guint rank, guint slot)
 {
+    if (sim_program_slot(sim_schedule_program(writer->schedule, rank), slot)->role !=
+        SIM_SLOT_RECEIVE)
+        return;
+    const SimLane *lane = &writer->timeline->lanes[writer->timeline->lane_of_rank[rank]];
     guint n_members = 0;
     SimMember sender = sim_schedule_peers(writer->schedule, rank, slot, &n_members)[0];
     gint shown = shown_as(writer, sender.rank);
@@ -205,34 +219,6 @@ static void write_arrows(Writer *writer, guint rank, guint slot, const SimLane *
         writer->n_arrows++;
         write_arrow_end(writer, 's', (SimMember){(guint)shown, sender.slot}, start_ns + inset_ns);
         write_arrow_end(writer, 'f', (SimMember){rank, slot}, end_ns - inset_ns);
-    }
-}
-
-static void write_slices(Writer *writer, guint rank, const SimProgram *program, const SimLane *lane)
-{
-    write_labels(writer, rank, program, lane);
-    write_passes(writer, rank, program, lane);
-    write_ops(writer, rank, program, lane);
-    write_memory(writer, rank, program, lane);
-}
-
-static void write_all_arrows(Writer *writer, guint rank, const SimProgram *program,
-                             const SimLane *lane)
-{
-    for (guint slot = 0; slot < program->slots->len; slot++) {
-        if (sim_program_slot(program, slot)->role == SIM_SLOT_RECEIVE)
-            write_arrows(writer, rank, slot, lane);
-    }
-}
-
-static void for_each_shown(Writer *writer,
-                           void (*write)(Writer *, guint, const SimProgram *, const SimLane *))
-{
-    const SimTimeline *timeline = writer->timeline;
-    for (guint rank = 0; rank < writer->schedule->n_ranks; rank++) {
-        if (writer->is_shown[rank])
-            write(writer, rank, sim_schedule_program(writer->schedule, rank),
-                  &timeline->lanes[timeline->lane_of_rank[rank]]);
     }
 }
 
@@ -287,8 +273,15 @@ void sim_write_perfetto(SimOutput *output, const SimSchedule *schedule, const Si
     Writer writer = {
         output, text, schedule, timeline, is_shown, shown_in_lane, .unit_args = unit_args};
     write_header(&writer);
-    for_each_shown(&writer, write_slices);
-    for_each_shown(&writer, write_all_arrows); /* an arrow's slices must come first */
+    for (guint rank = 0; rank < schedule->n_ranks; rank++) {
+        if (is_shown[rank])
+            write_rank(&writer, rank);
+    }
+    for (guint rank = 0; rank < schedule->n_ranks; rank++) { /* an arrow's slices must come first */
+        for (guint slot = 0;
+             is_shown[rank] && slot < sim_schedule_program(schedule, rank)->slots->len; slot++)
+            write_arrows(&writer, rank, slot);
+    }
     g_string_append(text, "\n]}\n");
     sim_output_write(output, text->str, text->len);
 }

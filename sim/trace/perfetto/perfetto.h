@@ -4,11 +4,8 @@
 #include "core/io/output.h"
 #include "core/timeline.h"
 
-enum {
-    SIM_TRACE_FORMAT = 1,
-    SIM_TRACE_TRACKS =
-        100, /* rank r is process r + 1, whose threads start at this many times that */
-};
+/* Rank r is process r + 1, whose threads start at SIM_TRACE_TRACKS times that. */
+enum { SIM_TRACE_FORMAT = 1, SIM_TRACE_TRACKS = 100 };
 
 /* Writes @ranks, a GArray of guint whose lanes were recorded, or one rank of each lane if it is
  * NULL. */

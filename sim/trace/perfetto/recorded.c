@@ -1,7 +1,8 @@
 #include "trace/perfetto/recorded.h"
 
+#include <math.h>
+
 #include "core/error.h"
-#include "core/io/json.h"
 #include "trace/perfetto/perfetto.h"
 #include "trace/stream.h"
 
@@ -66,6 +67,7 @@ static void read_event(cJSON *event, gpointer recording)
         .phase = g_intern_string(sim_json_text_or_empty(args, "phase")),
         .unit = g_intern_string(sim_json_text_or_empty(args, "unit")),
         .microbatch = integer_of(args, "microbatch"),
+        .start_s = sim_json_number(event, "ts", NAN) * 1e-6,
         .duration_s = duration->valuedouble * 1e-6,
     };
     g_array_append_val(find_or_add_rank(recording, integer_of(event, "pid") - 1)->ops, op);
@@ -103,6 +105,53 @@ const SimRecordedRank *sim_recording_rank(const SimRecording *recording, guint r
         return NULL;
     return g_hash_table_lookup(recording->ranks,
                                GINT_TO_POINTER(g_array_index(recording->shown_as, gint, rank)));
+}
+
+/* Returns whether @ops are the launched operations of @program. Times are whole nanoseconds, as
+ * written, so that an end and the next start stay equal. */
+static gboolean fill_spans(const SimProgram *program, const GArray *ops, SimSpan *spans,
+                           double *end_s)
+{
+    guint n_taken = 0;
+    for (SimCursor at = {.program = program}; sim_cursor_next(&at);) {
+        if (!sim_op_is_launched(at.op))
+            continue;
+        if (n_taken == ops->len)
+            return FALSE;
+        const SimRecordedOp *op = &g_array_index(ops, SimRecordedOp, n_taken++);
+        double start_ns = rint(1e9 * op->start_s);
+        double end_ns = start_ns + rint(1e9 * op->duration_s);
+        if (!isfinite(end_ns))
+            return FALSE;
+        spans[at.n_visited - 1] = (SimSpan){1e-9 * start_ns, 1e-9 * end_ns};
+        *end_s = MAX(*end_s, 1e-9 * end_ns);
+    }
+    return n_taken == ops->len;
+}
+
+SimTimeline *sim_read_spans(const SimSchedule *schedule, const char *path, GError **error)
+{
+    g_autoptr(SimRecording) recording = sim_recording_load(path, error);
+    if (recording == NULL)
+        return NULL;
+    g_autoptr(SimTimeline) timeline = g_new(SimTimeline, 1);
+    *timeline = (SimTimeline){.is_measured = TRUE,
+                              .n_lanes = schedule->n_ranks,
+                              .lanes = g_new0(SimLane, schedule->n_ranks),
+                              .lane_of_rank = g_new(guint, schedule->n_ranks)};
+    gboolean is_same_job = recording->shown_as->len == schedule->n_ranks;
+    for (guint rank = 0; is_same_job && rank < schedule->n_ranks; rank++) {
+        const SimProgram *program = sim_schedule_program(schedule, rank);
+        SimSpan *spans = g_new0(SimSpan, program->length + 1);
+        timeline->lanes[rank] = (SimLane){rank, 1, .spans = spans};
+        timeline->lane_of_rank[rank] = rank;
+        is_same_job = fill_spans(program, find_or_add_rank(recording, (gint)rank)->ops, spans,
+                                 &timeline->step_s);
+    }
+    if (is_same_job)
+        return g_steal_pointer(&timeline);
+    (void)sim_refuse(error, "%s: is not a trace of every rank of this job; replay it again", path);
+    return NULL;
 }
 
 typedef struct {

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "core/io/output.h"
+#include "core/timeline.h"
 
 /* The strings are interned. */
 typedef struct {
     const char *name, *kind, *what, *phase, *unit;
     gint microbatch;
-    double duration_s;
+    double start_s, duration_s;
 } SimRecordedOp;
 
 typedef struct {
@@ -30,6 +31,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimRecording, sim_recording_free)
 
 /* What stands for @rank, or NULL. */
 const SimRecordedRank *sim_recording_rank(const SimRecording *recording, guint rank);
+
+/* The timeline of a replay of @schedule, with a lane for each rank. Markers are not in a trace, and
+ * get empty spans at time 0. */
+SimTimeline *sim_read_spans(const SimSchedule *schedule, const char *path, GError **error);
 
 /* One Perfetto file in which each rank of @first lies above the same rank of @second. */
 gboolean sim_write_side_by_side(SimOutput *output, const SimRecording *first,
