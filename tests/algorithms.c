@@ -1,5 +1,4 @@
 /* NCCL's algorithms and protocols, one constant at a time, and what overlap costs. */
-#include "core/check.h"
 #include "toys.h"
 
 #define NCCL " platform.device.nccl."

@@ -1,5 +1,4 @@
 /* The checker refuses schedules that would hang, and names the operations at fault. */
-#include "core/check.h"
 #include "toys.h"
 
 static void assert_refused(const SimSchedule *schedule, const char *first, const char *second)

@@ -1,5 +1,4 @@
 /* A DLRM's traffic, memory, plans and refusals, against closed forms. */
-#include "core/check.h"
 #include "plan/memory.h"
 #include "shard/embedding/plan.h"
 #include "toys.h"

@@ -1,6 +1,5 @@
 /* Streams, shared links and the host, in schedules that are written out in full. Between two
  * ranks, an all-gather of 100 MB takes 1 ms by itself. */
-#include "core/check.h"
 #include "core/interrupt.h"
 #include "engine/sharing.h"
 #include "toys.h"

@@ -1,6 +1,5 @@
 /* Critical paths, what resources are worth, and link use, on schedules that are written out in
  * full. Between two ranks, an all-gather of 100 MB takes 1 ms by itself. */
-#include "core/check.h"
 #include "core/queue.h"
 #include "study/explain/explanation.h"
 #include "toys.h"

@@ -6,7 +6,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/check.h"
 #include "platform/open.h"
 #include "study/probe.h"
 

@@ -1,12 +1,9 @@
-/* Runs each program once, without time. Slots that share a communicator on any rank form one
- * group, and a message passes when the whole group has posted it. That synchronises at least as
- * much as the real ranks do, so a schedule that finishes here finishes there. */
-#include "core/check.h"
-
-#include <inttypes.h>
-
+/* The schedule checker runs each program once, without time. Slots that share a communicator on any
+ * rank form one group, and a message passes when the whole group has posted it. That synchronises
+ * at least as much as the real ranks do, so a schedule that finishes here finishes there. */
 #include "core/error.h"
 #include "core/queue.h"
+#include "core/schedule.h"
 
 typedef struct Runner Runner;
 
@@ -35,6 +32,7 @@ typedef struct {
     Runner *runners;
     guint n_runners;
     GPtrArray *runnable;
+    GError *mismatch; /* the first one; the run goes on past it */
 } Checker;
 
 static void merge_groups(Endpoint *a, Endpoint *b)
@@ -109,26 +107,25 @@ static void post(Endpoint *endpoint, const SimOp *op, guint from)
     endpoint->leader->n_posted += endpoint->op != NULL;
 }
 
-static gboolean check_match(const Endpoint *a, const Endpoint *b, GError **error)
+static void check_match(Checker *checker, const Endpoint *a, const Endpoint *b)
 {
-    if (a->op->kind == b->op->kind && a->op->collective == b->op->collective &&
-        a->op->messages[a->message].size_bytes == b->op->messages[b->message].size_bytes)
-        return TRUE;
+    g_assert(a->op != NULL && b->op != NULL);
+    gboolean is_same =
+        a->op->kind == b->op->kind && a->op->collective == b->op->collective &&
+        a->op->messages[a->message].size_bytes == b->op->messages[b->message].size_bytes;
+    if (is_same || checker->mismatch != NULL)
+        return;
     g_autofree char *a_text = sim_op_describe(a->runner->program, a->op);
     g_autofree char *b_text = sim_op_describe(b->runner->program, b->op);
-    return sim_fail(error, "\"%s\" of %s (%s) meets \"%s\" of %s (%s)", a->op->name,
-                    a->runner->program->name, a_text, b->op->name, b->runner->program->name,
-                    b_text);
+    (void)sim_fail(&checker->mismatch, "\"%s\" of %s (%s) meets \"%s\" of %s (%s)", a->op->name,
+                   a->runner->program->name, a_text, b->op->name, b->runner->program->name, b_text);
 }
 
-static gboolean pass_messages(Checker *checker, Endpoint *leader, GError **error)
+static void pass_messages(Checker *checker, Endpoint *leader)
 {
     while (leader->n_posted == leader->n_endpoints) {
-        for (const Endpoint *endpoint = leader->next; endpoint != NULL; endpoint = endpoint->next) {
-            g_assert(leader->op != NULL && endpoint->op != NULL);
-            if (!check_match(leader, endpoint, error))
-                return FALSE;
-        }
+        for (const Endpoint *endpoint = leader->next; endpoint != NULL; endpoint = endpoint->next)
+            check_match(checker, leader, endpoint);
         leader->n_posted = 0;
         for (Endpoint *endpoint = leader; endpoint != NULL; endpoint = endpoint->next) {
             g_assert(endpoint->op != NULL);
@@ -137,10 +134,9 @@ static gboolean pass_messages(Checker *checker, Endpoint *leader, GError **error
             post(endpoint, endpoint->op, endpoint->message + 1);
         }
     }
-    return TRUE;
 }
 
-static gboolean start(Checker *checker, Runner *runner, const SimOp *op, GError **error)
+static void start(Checker *checker, Runner *runner, const SimOp *op)
 {
     runner->started_streams |= SIM_STREAM_BIT(op->stream);
     runner->n_unfinished[op->stream] = op->n_messages;
@@ -149,43 +145,37 @@ static gboolean start(Checker *checker, Runner *runner, const SimOp *op, GError 
             continue;
         Endpoint *endpoint = &runner->endpoints[op->messages[i].slot];
         post(endpoint, op, i);
-        if (!pass_messages(checker, endpoint->leader, error))
-            return FALSE;
+        pass_messages(checker, endpoint->leader);
     }
-    return TRUE;
 }
 
-/* Retires what it can from @stream, and counts it in @n_retired. */
-static gboolean drain(Checker *checker, Runner *runner, guint stream, guint *n_retired,
-                      GError **error)
+/* Starts and retires the first operation of @stream, as far as it can. Returns whether it did both.
+ */
+static gboolean advance(Checker *checker, Runner *runner, guint stream)
 {
     SimQueue *queue = &runner->queue;
-    while (queue->first[stream] != NULL) {
-        if (!(runner->started_streams & SIM_STREAM_BIT(stream))) {
-            if (sim_queue_blocker(queue, stream) != SIM_NO_STREAM)
-                break;
-            if (!start(checker, runner, queue->first[stream]->op, error))
-                return FALSE;
-        }
-        if (runner->n_unfinished[stream] > 0)
-            break;
-        runner->started_streams &= ~SIM_STREAM_BIT(stream);
-        sim_queue_retire(queue, stream, 0);
-        ++*n_retired;
+    if (!(runner->started_streams & SIM_STREAM_BIT(stream))) {
+        if (queue->first[stream] == NULL || sim_queue_blocker(queue, stream) != SIM_NO_STREAM)
+            return FALSE;
+        start(checker, runner, queue->first[stream]->op);
     }
+    if (runner->n_unfinished[stream] > 0)
+        return FALSE;
+    runner->started_streams &= ~SIM_STREAM_BIT(stream);
+    sim_queue_retire(queue, stream, 0);
     return TRUE;
 }
 
-static gboolean run(Checker *checker, Runner *runner, GError **error)
+static void run(Checker *checker, Runner *runner)
 {
-    for (guint n_retired = 1; n_retired > 0;) {
-        n_retired = 0;
+    for (gboolean has_moved = TRUE; has_moved;) {
+        has_moved = FALSE;
         for (guint32 left = runner->queue.busy_streams; left != 0; left &= left - 1) {
-            if (!drain(checker, runner, (guint)__builtin_ctz(left), &n_retired, error))
-                return FALSE;
+            while (advance(checker, runner, (guint)__builtin_ctz(left)))
+                has_moved = TRUE;
         }
     }
-    return TRUE;
+    runner->is_listed = FALSE;
 }
 
 static gboolean check_finished(const Checker *checker, GError **error)
@@ -215,13 +205,12 @@ static gboolean check_all(Checker *checker, const SimSchedule *schedule, GError 
             return FALSE;
         list_runnable(checker, &checker->runners[i]);
     }
-    while (checker->runnable->len > 0) {
-        Runner *runner = g_ptr_array_steal_index(checker->runnable, checker->runnable->len - 1);
-        if (!run(checker, runner, error))
-            return FALSE;
-        runner->is_listed = FALSE;
-    }
-    return check_finished(checker, error);
+    while (checker->runnable->len > 0)
+        run(checker, g_ptr_array_steal_index(checker->runnable, checker->runnable->len - 1));
+    if (checker->mismatch == NULL)
+        return check_finished(checker, error);
+    g_propagate_error(error, checker->mismatch);
+    return FALSE;
 }
 
 gboolean sim_schedule_check(const SimSchedule *schedule, GError **error)
@@ -241,7 +230,7 @@ gboolean sim_schedule_check(const SimSchedule *schedule, GError **error)
                 (Endpoint){runner, slot, .leader = &runner->endpoints[slot], .n_endpoints = 1};
     }
 
-    gboolean is_sound = check_all(&(Checker){runners, n_runners, runnable}, schedule, error);
+    gboolean is_sound = check_all(&(Checker){runners, n_runners, runnable, NULL}, schedule, error);
 
     for (guint i = 0; i < n_runners; i++) {
         sim_queue_clear(&runners[i].queue);

@@ -57,3 +57,7 @@ const SimMember *sim_schedule_peers(const SimSchedule *schedule, guint rank, gui
 
 /* "" for a call that belongs to no unit. */
 const char *sim_schedule_unit_name(const SimSchedule *schedule, gint unit);
+
+/* check.c: proves that the members of every communicator post the same messages in the same order,
+ * and that no cycle of waits spans ranks. The error names the operations at fault. */
+gboolean sim_schedule_check(const SimSchedule *schedule, GError **error);

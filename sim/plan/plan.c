@@ -1,6 +1,5 @@
 #include "plan/plan.h"
 
-#include "core/check.h"
 #include "plan/communicators.h"
 #include "plan/passes.h"
 #include "plan/pipeline/receives.h"

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "core/check.h"
 #include "core/error.h"
 #include "core/io/files_read.h"
 #include "core/io/output.h"

@@ -13,20 +13,6 @@
 
 enum { MAX_TEXT_MIB = 16 };
 
-/* Closes @file. Returns whether it has over @max_bytes. */
-static gboolean unpack(gzFile file, gsize max_bytes, GString *text, int *outcome)
-{
-    gboolean is_over = FALSE;
-    char chunk[1 << 14];
-    for (int n_read = 0; !is_over && (n_read = gzread(file, chunk, sizeof chunk)) > 0;) {
-        is_over = text->len + (gsize)n_read > max_bytes;
-        g_string_append_len(text, chunk, is_over ? 0 : n_read);
-    }
-    gzerror(file, outcome);
-    (void)gzclose(file);
-    return is_over;
-}
-
 static gboolean read_all(const char *path, guint max_mib, GString *text, GError **error)
 {
     gboolean is_stdin = g_str_equal(path, SIM_STDIN);
@@ -37,9 +23,13 @@ static gboolean read_all(const char *path, guint max_mib, GString *text, GError 
 
     gsize max_bytes = (gsize)max_mib << 20;
     GStatBuf status;
-    gboolean is_large = g_stat(path, &status) == 0 && (gsize)status.st_size > max_bytes;
+    gboolean is_over = g_stat(path, &status) == 0 && (gsize)status.st_size > max_bytes;
+    char chunk[1 << 14];
+    for (int n_read = 0; !is_over && (n_read = gzread(file, chunk, sizeof chunk)) > 0;)
+        is_over = g_string_append_len(text, chunk, n_read)->len > max_bytes;
     int outcome = Z_OK;
-    gboolean is_over = unpack(file, is_large ? 0 : max_bytes, text, &outcome);
+    gzerror(file, &outcome);
+    (void)gzclose(file);
     if (outcome == Z_ERRNO)
         return sim_refuse(error, "%s: %s; name a readable file", path, g_strerror(errno));
     if (outcome != Z_OK)

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "core/check.h"
 #include "plan/device_map/weights.h"
 #include "shard/lowering.h"
 

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/check.h"
 #include "core/error.h"
 #include "core/units.h"
 #include "cost/kernel_time.h"

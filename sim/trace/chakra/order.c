@@ -80,8 +80,10 @@ static void run_together(DryRun *run, guint first, double ready_s, double time_s
     for (guint i = first; i != SIM_CHAKRA_NONE; i = sim_chakra_node(job, i)->next_in_exchange) {
         g_array_append_vals(run->starts, &(Start){start_s, i}, 1);
         *stream_free_s(run, sim_chakra_node(job, i)) = start_s + time_s;
-        (sim_chakra_has_sender(job, sim_chakra_node(job, i)) ? release : finish)(run, i,
-                                                                                 start_s + time_s);
+        if (sim_chakra_has_sender(job, sim_chakra_node(job, i)))
+            release(run, i, start_s + time_s);
+        else
+            finish(run, i, start_s + time_s);
     }
 }
 

@@ -1,7 +1,6 @@
 /* The reader of PyTorch's profiles and of our own timelines. */
 #include <string.h>
 
-#include "core/check.h"
 #include "core/error.h"
 #include "core/integers.h"
 #include "core/units.h"
