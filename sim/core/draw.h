@@ -1,5 +1,4 @@
-/* Random numbers that are a function of their keys, so that the order of drawing does not matter.
- */
+/* Random numbers that are a function of their keys, whatever the order of drawing. */
 #pragma once
 
 #include <glib.h>

@@ -1,4 +1,4 @@
-/* The order of numbers, and their middle. */
+/* Sorting by a double, and medians. */
 #pragma once
 
 #include <glib.h>

@@ -44,7 +44,7 @@ static inline SimText sim_format_seconds(double time_s)
 /* A whole number with thousands separators. */
 SimText sim_format_count(double count);
 
-/* What ends the name of @count things. */
+/* The plural ending for @count things. */
 static inline const char *sim_plural(double count)
 {
     return count > 1 ? "s" : "";

@@ -31,8 +31,7 @@ typedef struct {
 
 typedef struct {
     const char *title; /* such as "PyTorch profiler trace" */
-    /* @head is the start of the file, unzipped: all of it, or SIM_TRACE_HEAD_BYTES. A NUL follows.
-     */
+    /* @head is up to SIM_TRACE_HEAD_BYTES from the start of the file, unzipped, and then a NUL. */
     gboolean (*recognises)(const char *head, gsize size_bytes);
     gboolean (*read)(const SimImportRequest *request, SimImport *import, GError **error);
 } SimTraceFormat;

@@ -29,7 +29,7 @@ const SimTraceFormat *sim_trace_format_of(const char *path)
     return *format;
 }
 
-/* Such a file is damaged if no format knows it, and leaving it out would lose a rank. */
+/* A file with such a name is never left out: if it is damaged, that would hide a rank. */
 static gboolean is_named_as_trace(const char *path)
 {
     return g_str_has_suffix(path, ".et") || g_str_has_suffix(path, ".et.gz");

@@ -48,14 +48,14 @@ typedef struct {
 /* A communicator: a process group, or a sender and its receiver. */
 typedef struct {
     const char *name, *axis;
-    GArray *ranks;       /* guint; until the job's size is known, none stands for all */
+    GArray *ranks;       /* guint; empty means all, until the job's size is known */
     GHashTable *members; /* each rank, to its index in @ranks */
     gboolean is_pair, is_inferred, links_stages;
     guint communicator; /* its number among those in use, or SIM_CHAKRA_NONE */
 } SimChakraGroup;
 
-/* One collective, or one send with its receive. It links the nodes that the ranks' files have for
- * it. */
+/* An exchange is one collective, or one send with its receive. Its nodes, one from each rank that
+ * has a file, form a list. */
 typedef struct {
     const SimChakraGroup *group;
     guint first_node, n_nodes;
@@ -67,7 +67,7 @@ typedef struct {
 typedef struct {
     const char *path;
     guint rank, first_node, n_nodes;
-    GHashTable *groups;   /* that it declares, by name */
+    GHashTable *groups;   /* those that it declares, by name */
     GPtrArray *streams;   /* names, interned */
     gboolean is_stand_in; /* in the job that it was exported from */
 } SimChakraFile;

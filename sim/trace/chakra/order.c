@@ -87,7 +87,7 @@ static void run_together(DryRun *run, guint first, double ready_s, double time_s
     }
 }
 
-static void take(DryRun *run, guint index)
+static void run_ready_node(DryRun *run, guint index)
 {
     const SimChakraNode *node = sim_chakra_node(run->job, index);
     double ready_s = run->ready_s[index];
@@ -121,7 +121,7 @@ static gboolean dry_run(const SimChakraJob *job, GArray *starts, GError **error)
     while (g_tree_nnodes(ready) > 0) {
         gpointer key = g_tree_node_key(g_tree_node_first(ready));
         g_tree_remove(ready, key);
-        take(&run, GPOINTER_TO_UINT(key) - 1);
+        run_ready_node(&run, GPOINTER_TO_UINT(key) - 1);
     }
     for (guint i = 0; i < n_nodes; i++) {
         if (!is_done[i])

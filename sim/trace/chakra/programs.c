@@ -36,7 +36,7 @@ static SimOp describe_exchange(const SimChakraJob *job, const SimChakraExchange 
                    .measured_s = exchange->is_as_recorded ? exchange->expected_s : 0};
 }
 
-/* The host's work is a marker that lags, so that it counts as no kernel. */
+/* The host's work becomes a marker with a lag, so that it is not counted as a kernel. */
 static SimOp describe_node(const SimChakraJob *job, const SimChakraNode *node)
 {
     static const SimOpKind kinds[] = {

@@ -12,9 +12,9 @@
 /* A value of comm_type. */
 typedef struct {
     const char *name;
-    SimCollective collective; /* that it is timed as */
+    SimCollective collective; /* what it is timed as */
     gboolean gathers;         /* comm_size, a member's input, is a share of the whole */
-    gboolean is_exact;        /* it is that collective */
+    gboolean is_exact;        /* that is no approximation */
 } SimChakraCollective;
 
 enum { SIM_CHAKRA_BARRIER = 9, SIM_N_CHAKRA_COLLECTIVES };

@@ -14,7 +14,7 @@ typedef struct {
     guint n_shared;
 } Streams;
 
-/* Streams past the limit take turns at sharing one, but never the compute stream. */
+/* Streams past the limit share the earlier ones in turn, but never the compute stream. */
 static guint add_stream(Streams *streams, const char *name)
 {
     gpointer interned = (gpointer)g_intern_string(name);
@@ -92,7 +92,7 @@ static void assign_file(SimChakraJob *job, const SimChakraFile *file)
     Streams streams = {job, file->streams, known, by_key, FALSE, 0};
     if (!job->is_in_issue_order)
         g_ptr_array_set_size(file->streams, 1);
-    /* Messages come last, so that it is they that share streams if any must. */
+    /* Messages come last, so that if streams run out, kernels still have their own. */
     for (guint pass = 0; pass < 2; pass++) {
         for (guint i = 0; i < file->n_nodes; i++) {
             SimChakraNode *node = sim_chakra_node(job, file->first_node + i);

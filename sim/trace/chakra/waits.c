@@ -2,11 +2,9 @@
  * event. Of the dependencies on one stream only the latest counts. If nothing has followed it there
  * the wait is for the stream; else it is for an event, in a marker of its own if need be. Nodes
  * that take no time get no operation: what depends on them depends on what they do. */
-#include <string.h>
-
 #include "trace/chakra/job.h"
 
-/* Operations are numbered from 1 here, so that 0 is none. */
+/* For each stream, the number of an operation. They count from 1 here, so that 0 is none. */
 typedef guint Frontier[SIM_MAX_STREAMS];
 
 /* The operations that must end for a node to be complete. */
@@ -85,7 +83,7 @@ static gboolean is_paired(const SimChakraJob *job, const SimChakraNode *node)
            sim_chakra_exchange(job, node->exchange)->group->is_pair;
 }
 
-/* Sends and receives that were issued together, or the second half of a shift. */
+/* Joins sends and receives that were issued together, or the two halves of a ring shift. */
 static gboolean join_last_op(Waits *waits, guint index)
 {
     const SimChakraJob *job = waits->job;
@@ -136,8 +134,8 @@ static void place(Waits *waits, guint index)
     }
 }
 
-/* From the end backwards, an event is in use from its last waiter to its signaller. Reusing the
- * numbers lets repeated operations be stored once. */
+/* Walks backwards, so an event's number is taken at its last waiter and freed at its signaller.
+ * Reusing the numbers lets repeated operations be stored once. */
 static void number_events(const Waits *waits)
 {
     g_autoptr(GArray) spare = g_array_new(FALSE, FALSE, sizeof(guint));

@@ -1,6 +1,5 @@
 /* What a node does, from its type and its attributes. */
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 #include "core/error.h"

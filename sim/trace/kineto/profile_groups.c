@@ -16,7 +16,7 @@ typedef struct {
     guint stream;
     guint ordinal; /* among the profile's series that have the same members */
     GPtrArray *activities;
-    SimMatchKind fault; /* SIM_MATCH_SIZED while it has peers */
+    SimMatchKind mismatch; /* SIM_MATCH_SIZED if there is none */
     guint slot;
 } Series;
 
@@ -82,7 +82,7 @@ static GPtrArray *list_series(SimProfile *profile, gboolean matches_ranks)
             continue;
         SimProfileMessage *message = sim_profile_message(profile, activity);
         Series wanted = {profile, message->group, activity->stream,
-                         .fault = matches_ranks ? SIM_MATCH_SIZED : SIM_MATCH_DISAGREES};
+                         .mismatch = matches_ranks ? SIM_MATCH_SIZED : SIM_MATCH_DISAGREES};
         if (message->collective == SIM_SENDRECV)
             message->match.kind = SIM_MATCH_POINT_TO_POINT;
         else if (message->group.n_ranks < 2)
@@ -100,7 +100,7 @@ static GPtrArray *list_series(SimProfile *profile, gboolean matches_ranks)
     return list;
 }
 
-/* What the members' series have in common, or NULL if @rank has no place in such a group. */
+/* A key that is the same for the series of all members, or NULL if @rank is in no such group. */
 static char *name_communicator(const Series *series, guint rank, guint n_ranks)
 {
     const SimProfileGroup *group = &series->group;
@@ -129,7 +129,7 @@ static void list_members(const Matcher *matcher, const SimSchedule *schedule)
             Series *series = list->pdata[i];
             g_autofree char *name = name_communicator(series, rank, schedule->n_ranks);
             if (name == NULL) {
-                series->fault = SIM_MATCH_NO_GROUP;
+                series->mismatch = SIM_MATCH_NO_GROUP;
                 continue;
             }
             GArray *members = g_hash_table_lookup(by_name, name);
@@ -168,23 +168,23 @@ static gboolean agree(const Series *a, const Series *b)
     return is_same;
 }
 
-/* A program's slot needs a communicator on every rank that runs it, so a fault spreads. Returns
+/* A program's slot needs a communicator on every rank that runs it, so a mismatch spreads. Returns
  * whether it did. */
-static gboolean spread_fault(const GArray *members)
+static gboolean spread_mismatch(const GArray *members)
 {
     const Series *first = series_in(members, 0);
-    SimMatchKind fault =
+    SimMatchKind mismatch =
         members->len == first->group.n_ranks ? SIM_MATCH_SIZED : SIM_MATCH_DISAGREES;
-    for (guint i = 0; i < members->len && fault == SIM_MATCH_SIZED; i++) {
-        fault = series_in(members, i)->fault;
-        if (fault == SIM_MATCH_SIZED && differs_from_previous(members, i) &&
+    for (guint i = 0; i < members->len && mismatch == SIM_MATCH_SIZED; i++) {
+        mismatch = series_in(members, i)->mismatch;
+        if (mismatch == SIM_MATCH_SIZED && differs_from_previous(members, i) &&
             !agree(first, series_in(members, i)))
-            fault = SIM_MATCH_DISAGREES;
+            mismatch = SIM_MATCH_DISAGREES;
     }
     gboolean has_spread = FALSE;
-    for (guint i = 0; i < members->len && fault != SIM_MATCH_SIZED; i++) {
-        has_spread |= series_in(members, i)->fault == SIM_MATCH_SIZED;
-        series_in(members, i)->fault = fault;
+    for (guint i = 0; i < members->len && mismatch != SIM_MATCH_SIZED; i++) {
+        has_spread |= series_in(members, i)->mismatch == SIM_MATCH_SIZED;
+        series_in(members, i)->mismatch = mismatch;
     }
     return has_spread;
 }
@@ -288,8 +288,8 @@ static void add_slots(const Matcher *matcher, const GPtrArray *list, SimProgram 
     for (guint i = 0; i < list->len; i++) {
         Series *series = list->pdata[i];
         for (guint k = 0; k < series->activities->len; k++)
-            message_of(series, k)->match = (SimMatch){.kind = series->fault};
-        if (series->fault != SIM_MATCH_SIZED)
+            message_of(series, k)->match = (SimMatch){.kind = series->mismatch};
+        if (series->mismatch != SIM_MATCH_SIZED)
             continue;
         n_assumed += (guint)series->group.is_assumed;
         series->slot = sim_program_add_slot(
@@ -326,15 +326,15 @@ static void connect(const Matcher *matcher, SimSchedule *schedule)
     }
 }
 
-static void drop_faulty(GPtrArray *communicators)
+static void drop_mismatched(GPtrArray *communicators)
 {
     for (gboolean has_spread = TRUE; has_spread;) {
         has_spread = FALSE;
         for (guint c = 0; c < communicators->len; c++)
-            has_spread |= spread_fault(communicators->pdata[c]);
+            has_spread |= spread_mismatch(communicators->pdata[c]);
     }
     for (guint c = communicators->len; c-- > 0;) {
-        if (series_in(communicators->pdata[c], 0)->fault != SIM_MATCH_SIZED)
+        if (series_in(communicators->pdata[c], 0)->mismatch != SIM_MATCH_SIZED)
             g_ptr_array_remove_index_fast(communicators, c);
     }
 }
@@ -349,7 +349,7 @@ void sim_match_collectives(SimProfiles *set, SimSchedule *schedule, gboolean mat
         g_ptr_array_add(series, list_series(sim_profiles_at(set, i), matches_ranks));
     Matcher matcher = {set, series, communicators, notes};
     list_members(&matcher, schedule);
-    drop_faulty(communicators);
+    drop_mismatched(communicators);
     align_clocks(&matcher);
     connect(&matcher, schedule);
 }
