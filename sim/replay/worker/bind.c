@@ -5,15 +5,16 @@
 static SimTask bind_op(SimBinder *binder, guint op_index)
 {
     const SimOp *op = binder->op;
-    SimTask task = {op, .op_index = op_index};
+    SimTask task = {op, op_index, .first_launch = binder->worker->launches->len};
     if (op->kind == SIM_OP_KERNEL)
-        task.launches = sim_bind_kernel(binder);
+        sim_bind_kernel(binder);
     else if (op->kind != SIM_OP_OFFLOAD)
         task.payloads = sim_bind_messages(binder);
     else if (op->resource == SIM_HOST_CPU)
         task.host_launch = sim_bind_host_kernel(binder);
     else
         task.copy = sim_bind_copy(binder);
+    task.n_launches = binder->worker->launches->len - task.first_launch;
     return task;
 }
 
@@ -23,6 +24,7 @@ void sim_worker_bind(SimWorker *worker)
     g_autoptr(GArray) prepared = g_array_new(FALSE, FALSE, sizeof(SimLaunch));
     SimBinder binder = {worker, cursors, .prepared = prepared};
     worker->tasks = g_new(SimTask, worker->program->length);
+    worker->launches = g_array_new(FALSE, FALSE, sizeof(SimLaunch));
 
     sim_watch_stage(FALSE, "preparing kernels");
     for (SimCursor at = {.program = worker->program}; sim_cursor_next(&at);) {

@@ -77,7 +77,7 @@ static gboolean can_share_plan(const SimLaunch *a, const SimLaunch *b)
 }
 
 /* With the plan of an earlier launch that is like it, or else a new one. */
-static void add_launch(SimBinder *binder, GArray *launches, SimLaunch launch)
+static void add_launch(SimBinder *binder, SimLaunch launch)
 {
     const SimLaunch *prepared = (const SimLaunch *)binder->prepared->data;
     guint i = 0;
@@ -89,7 +89,7 @@ static void add_launch(SimBinder *binder, GArray *launches, SimLaunch launch)
         launch.plan = sim_backend_prepare(&launch);
         g_array_append_val(binder->prepared, launch);
     }
-    g_array_append_val(launches, launch);
+    g_array_append_val(binder->worker->launches, launch);
 }
 
 static gint64 elements_of(const SimBinder *binder, guint use)
@@ -100,7 +100,7 @@ static gint64 elements_of(const SimBinder *binder, guint use)
 
 /* A norm also sums its weights' gradient, and a fused kernel has more outputs than its main
  * function gives. Each of those takes one more launch. A kernel of one row has nothing to sum. */
-static void add_side_launches(SimBinder *binder, GArray *launches, SimArray first_input)
+static void add_side_launches(SimBinder *binder, SimArray first_input)
 {
     const SimKernel *main = &binder->op->kernel;
     for (guint use = 0; use < binder->op->n_uses; use++) {
@@ -113,7 +113,7 @@ static void add_side_launches(SimBinder *binder, GArray *launches, SimArray firs
                           .block = main->block};
         if (is_gradient ? main->block.rows > 1
                         : elements_of(binder, use) >= main->block.rows * main->block.columns)
-            add_launch(binder, launches, bind_launch(binder, &side, &first_input));
+            add_launch(binder, bind_launch(binder, &side, &first_input));
     }
 }
 
@@ -139,7 +139,7 @@ static SimArray take_piece(SimBinder *binder, guint use, gint64 elements)
 /* Permuting tokens for top_k experts reads each of them that often, and combining them writes it
  * that often. So a copy between unequal buffers goes through the larger in pieces the size of the
  * smaller. Returns whether the kernel is such a copy. */
-static gboolean add_uneven_copy(SimBinder *binder, GArray *launches)
+static gboolean add_uneven_copy(SimBinder *binder)
 {
     const SimKernel *whole = &binder->op->kernel;
     gint from = find_largest(binder, FALSE);
@@ -157,22 +157,20 @@ static gboolean add_uneven_copy(SimBinder *binder, GArray *launches)
         piece.kernel.block = (SimRowShape){1, MIN(left, smaller), 0};
         piece.inputs[0] = take_piece(binder, (guint)from, piece.kernel.block.columns);
         piece.outputs[0] = take_piece(binder, (guint)to, piece.kernel.block.columns);
-        add_launch(binder, launches, piece);
+        add_launch(binder, piece);
     }
     return TRUE;
 }
 
-GArray *sim_bind_kernel(SimBinder *binder)
+void sim_bind_kernel(SimBinder *binder)
 {
-    GArray *launches = g_array_new(FALSE, FALSE, sizeof(SimLaunch));
-    if (add_uneven_copy(binder, launches))
-        return launches;
+    if (add_uneven_copy(binder))
+        return;
     SimLaunch launch = bind_launch(binder, &binder->op->kernel, NULL);
-    add_launch(binder, launches, launch);
+    add_launch(binder, launch);
     SimKernelFamily family = sim_kernel_family(&launch.kernel);
     if (family >= SIM_KERNEL_NORM && family <= SIM_KERNEL_POINTWISE)
-        add_side_launches(binder, launches, launch.inputs[0]);
-    return launches;
+        add_side_launches(binder, launch.inputs[0]);
 }
 
 SimHostLaunch *sim_bind_host_kernel(SimBinder *binder)

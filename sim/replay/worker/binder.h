@@ -37,9 +37,10 @@ void *sim_binder_take(SimBinder *binder, guint use, gint64 size_bytes);
 void *sim_binder_workspace(SimBinder *binder, SimSide side, guint kind, SimDtype dtype,
                            gint64 size_bytes);
 
-/* Each returns its member of a SimTask. The first two are in bind_kernels.c, the others in
- * bind_moves.c. */
-GArray *sim_bind_kernel(SimBinder *binder);
+/* bind_kernels.c */
+void sim_bind_kernel(SimBinder *binder); /* appends to the worker's launches */
 SimHostLaunch *sim_bind_host_kernel(SimBinder *binder);
+
+/* bind_moves.c */
 SimPayload *sim_bind_messages(SimBinder *binder);
 SimCopy *sim_bind_copy(SimBinder *binder);

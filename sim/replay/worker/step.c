@@ -76,12 +76,12 @@ static gboolean may_wait_for_peers(const SimOp *op)
 }
 
 /* CUDA's own copy between two places on the host would hold back the thread that issues it. */
-static void execute(const SimTask *task)
+static void execute(const SimWorker *worker, const SimTask *task)
 {
     const SimOp *op = task->op;
-    if (task->launches != NULL) {
-        for (guint i = 0; i < task->launches->len; i++)
-            sim_backend_launch(&g_array_index(task->launches, SimLaunch, i));
+    if (op->kind == SIM_OP_KERNEL) {
+        for (guint i = 0; i < task->n_launches; i++)
+            sim_backend_launch(&g_array_index(worker->launches, SimLaunch, task->first_launch + i));
     } else if (op->kind == SIM_OP_COLLECTIVE) {
         sim_backend_collective(op->stream, op->collective, task->payloads);
     } else if (op->kind == SIM_OP_TRANSFER) {
@@ -114,7 +114,7 @@ static void issue_step(const SimWorker *worker)
 
         sim_watch_op(position, may_wait_for_peers(op));
         sim_backend_record(op->stream, start_event(position));
-        execute(&worker->tasks[position]);
+        execute(worker, &worker->tasks[position]);
         sim_backend_record(op->stream, last_on_stream[op->stream] = end_event(position));
         if (op->signal_event != SIM_NO_EVENT)
             signallers[op->signal_event] = end_event(position);

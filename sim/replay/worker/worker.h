@@ -15,12 +15,13 @@ typedef struct {
     gboolean is_within_host;
 } SimCopy;
 
-/* An operation in issue order, with its addresses. At most one of the last four is set. */
+/* An operation in issue order, with its addresses. It has launches, payloads, a host launch, a
+ * copy, or none of them. */
 typedef struct {
     const SimOp *op;
     guint op_index;
-    GArray *launches;     /* SimLaunch */
-    SimPayload *payloads; /* one for each message */
+    guint first_launch, n_launches; /* in the worker's launches */
+    SimPayload *payloads;           /* one for each message */
     SimHostLaunch *host_launch;
     SimCopy *copy;
 } SimTask;
@@ -42,7 +43,8 @@ typedef struct {
     gint64 workspace_bytes;     /* on the device, outside its arena */
     SimConnection *connections; /* by slot */
     guint n_payloads_checked;
-    SimTask *tasks; /* by position in issue order */
+    SimTask *tasks;   /* by position in issue order */
+    GArray *launches; /* SimLaunch: in one list, so that a step reads them without cache misses */
 
     GArray *steps_s;       /* double, for each timed step */
     GPtrArray *step_spans; /* for each, this rank's SimSpan list */
