@@ -123,6 +123,7 @@ const ReaderCase reader_cases[] = {
     {BATCH "--bf16 --hidden-dropout 0 --attention-dropout 0", "job model=llama3-8b",
      "model.ffn=14336|model.dropout=false"},
     {FLAGS, "job model=llama3-8b", "model.hidden=4096|model.learned_positions=|~is replaced by"},
+    {FLAGS "--multi-latent-attention", "job model=llama3-8b", "model.mla=|~is replaced by"},
     {FLAGS, "source/workloads/models/llama3-8b.json job",
      "model.hidden=512|model.kv_heads=|model.gated=false|~replaces"},
     {FLAGS "\\\r\n  --seq-length=64 # --seq-length 32\r\n\u2013-micro-batch-size '2'", "job",
@@ -151,6 +152,8 @@ const ReaderCase reader_cases[] = {
     {"python pretrain_bert.py " FLAGS, "job", "!pretrain_bert.py"},
 
     /* PaddleNLP */
+    {PADDLE "'sep_parallel_degree': 2}", "job devices=8 context_parallel_degree=1",
+     "parallel.cp=2"},
     {PADDLE "'use_fused_rope': true}", "job",
      "kernels.fused_rotary=true|kernels.fused_dropout=false|kernels.fused_accumulation=false"},
     {PADDLE "'tensor_parallel_degree': 2, 'pipeline_parallel_degree': 2, "

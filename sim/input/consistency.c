@@ -4,7 +4,7 @@
 
 #include "core/error.h"
 #include "input/blocks.h"
-#include "input/frameworks/stack_rules.h"
+#include "input/frameworks/framework.h"
 #include "input/unused_settings.h"
 
 static const double max_elements =

@@ -76,12 +76,10 @@ static gboolean read_cells(SimCsv *csv, GPtrArray *cells, GError **error)
 /* "#12" is a name, and no comment. */
 static gboolean is_blank_or_comment(const char *line)
 {
-    while (*line == ' ')
-        line++;
+    line += strspn(line, " ");
     if ((line[0] == '#' && !g_ascii_isdigit(line[1])) || strncmp(line, "```", 3) == 0)
         return TRUE;
-    while (*line != '\0' && strchr(" \t,;\"", *line) != NULL)
-        line++;
+    line += strspn(line, " \t,;\"");
     return *line == '\n' || *line == '\0';
 }
 

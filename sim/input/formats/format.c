@@ -44,7 +44,7 @@ const SimTheirKey *sim_format_find(const SimFormat *format, const char *name)
 gboolean sim_format_knows(const SimFormat *format, const char *name)
 {
     return sim_format_find(format, name) != NULL || sim_list_has(format->unmodelled, name) ||
-           sim_list_has(format->refused, name) || sim_list_has(format->quiet, name);
+           sim_list_has(format->refused, name) || sim_list_has(format->no_effect, name);
 }
 
 /* A value as a bare word in lower case. The caller frees it. */
@@ -69,7 +69,7 @@ static cJSON *convert(SimTheirType type, const cJSON *value)
 }
 
 /* For $NAME or <NAME>, which a script or its user was to fill in. */
-static void ask_for_placeholder(SimReader *reader, const SimTheirKey *key, const char *text)
+static void require_placeholder(SimReader *reader, const SimTheirKey *key, const char *text)
 {
     g_autofree char *hint = g_strdup_printf("%s is %s, which has no value", key->name, text);
     gboolean is_settled =
@@ -77,7 +77,7 @@ static void ask_for_placeholder(SimReader *reader, const SimTheirKey *key, const
     if (key->ours == NULL)
         sim_reader_warn(reader, key->name, "%s has no value, so this is left out", text);
     else if (!is_settled)
-        sim_reader_ask(reader, key->ours, hint);
+        sim_reader_require(reader, key->ours, hint);
 }
 
 static void check_value(SimReader *reader, const SimTheirKey *key, SimSetting *setting)
@@ -91,7 +91,7 @@ static void check_value(SimReader *reader, const SimTheirKey *key, SimSetting *s
     else if (sim_their_is_auto(reader, key->name))
         return;
     else if (cJSON_IsString(setting->value) && strpbrk(setting->value->valuestring, "$<") != NULL)
-        ask_for_placeholder(reader, key, setting->value->valuestring);
+        require_placeholder(reader, key, setting->value->valuestring);
     else if ((value = convert(key->type, setting->value)) == NULL)
         sim_reader_refuse(reader, key->name, "%s is not valid; give %s", quoted,
                           remedies[key->type]);
@@ -126,7 +126,7 @@ static void note_unknown(SimReader *reader, const char *name)
     for (const SimTheirKey *key = reader->format->keys; key->name != NULL; key++)
         g_ptr_array_add(names, g_strdup(key->name));
     list_names(reader->format->unmodelled, names);
-    list_names(reader->format->quiet, names);
+    list_names(reader->format->no_effect, names);
     g_ptr_array_add(names, NULL);
 
     const char *closest = sim_closest_name(name, (const char *const *)names->pdata);

@@ -4,13 +4,13 @@
 
 #include "core/error.h"
 #include "core/io/file.h"
-#include "core/io/json.h"
 #include "core/units.h"
 #include "input/formats/csv.h"
 
 enum { MAX_EXTENTS = 4 };
 
-static const double max_extent = 1e12, max_traffic_bytes = 1e18;
+static const gint64 max_extent = 1000000000000;
+static const double max_traffic_bytes = 1e18;
 
 static const char *const field_names[] = {"kernel", "shape",  "dtype",    "direction",
                                           "bytes",  "method", "kv_heads", "value_dim",
@@ -53,22 +53,11 @@ static gboolean read_choice(const SimKernelFields *fields, SimKernelField field,
            find_name(field_names[field], fields->texts[field], names, index, error);
 }
 
-static gboolean parse_extent(const char *text, int64_t *extent)
-{
-    double number = 0;
-    if (!sim_parse_quantity(text, SIM_UNIT_NONE, &number) || number < 1 || number > max_extent ||
-        number != floor(number))
-        return FALSE;
-    *extent = (int64_t)number;
-    return TRUE;
-}
-
 static gboolean read_extent(const SimKernelFields *fields, SimKernelField field, int64_t *extent,
                             GError **error)
 {
-    return !is_given(fields, field) || parse_extent(fields->texts[field], extent) ||
-           sim_refuse(error, "%s: \"%s\" is not valid; give a whole number from 1 to 10^12",
-                      field_names[field], fields->texts[field]);
+    return !is_given(fields, field) ||
+           sim_parse_count(field_names[field], fields->texts[field], 1, max_extent, extent, error);
 }
 
 /* Fills the last of @n_extents, of which the first @n_optional may be left out and are then 1. */
@@ -80,8 +69,9 @@ static gboolean read_shape(const SimKernelFields *fields, guint n_extents, guint
     guint n_parts = g_strv_length(parts);
     gboolean is_valid = n_parts <= n_extents && n_parts + n_optional >= n_extents;
     for (guint i = 0; is_valid && i < n_extents; i++)
-        is_valid = parse_extent(i + n_parts < n_extents ? "1" : parts[i + n_parts - n_extents],
-                                &extents[i]);
+        is_valid =
+            sim_parse_count("shape", i + n_parts < n_extents ? "1" : parts[i + n_parts - n_extents],
+                            1, max_extent, &extents[i], NULL);
     return is_valid ||
            sim_refuse(error,
                       "shape: \"%s\" is not valid; give %s, in whole numbers from 1 to 10^12", text,

@@ -135,7 +135,7 @@ void sim_reader_put_count(SimReader *reader, const char *name, const char *key, 
     sim_reader_put_value(reader, name, key, value);
 }
 
-gboolean sim_reader_imply(SimReader *reader, const char *key, const char *text)
+gboolean sim_reader_default(SimReader *reader, const char *key, const char *text)
 {
     if (sim_settings_get(reader->ours, key) != NULL)
         return FALSE;
@@ -144,13 +144,13 @@ gboolean sim_reader_imply(SimReader *reader, const char *key, const char *text)
     return TRUE;
 }
 
-gboolean sim_reader_imply_count(SimReader *reader, const char *key, gint64 count)
+gboolean sim_reader_default_count(SimReader *reader, const char *key, gint64 count)
 {
     g_autofree char *text = g_strdup_printf("%" PRId64, count);
-    return sim_reader_imply(reader, key, text);
+    return sim_reader_default(reader, key, text);
 }
 
-void sim_reader_ask(SimReader *reader, const char *key, const char *hint)
+void sim_reader_require(SimReader *reader, const char *key, const char *hint)
 {
     g_autoptr(cJSON) value = cJSON_CreateString(hint);
     if (sim_settings_get(reader->ours, key) == NULL)

@@ -31,10 +31,10 @@ typedef struct SimReader SimReader;
 
 /* The lists are glob patterns between spaces. */
 typedef struct {
-    const char *name;    /* for messages */
-    const char *markers; /* dotted JSON keys that give the format away */
+    const char *name;     /* for messages */
+    const char *own_keys; /* dotted JSON keys that give the format away */
     const SimTheirKey *keys;
-    const char *quiet;      /* change neither time nor memory */
+    const char *no_effect;  /* change neither time nor memory */
     const char *unmodelled; /* noted unless false, 0, empty, or a harmless value: "key=a|b" */
     const char *refused;    /* likewise, but they describe a job of another kind */
     gboolean has_auto;      /* whether "auto" leaves a value to others */
@@ -45,9 +45,9 @@ typedef struct {
 
 struct SimReader {
     const SimFormat *format;
-    SimSettings *theirs; /* its origin and turn are those of the format's last file */
-    gboolean has_file;   /* FALSE if its keys came only from workloads and --set */
-    gboolean is_alone;   /* FALSE if a later format in the table has a file too */
+    SimSettings *theirs;    /* its origin and turn are those of the format's last file */
+    gboolean has_file;      /* FALSE if its keys came only from workloads and --set */
+    gboolean sets_defaults; /* FALSE if a later format in the table has a file too */
     gboolean skips_model;
 
     SimSettings *ours;
@@ -81,11 +81,11 @@ void sim_reader_put_count(SimReader *reader, const char *name, const char *key, 
 void sim_reader_put_value(SimReader *reader, const char *name, const char *key, const cJSON *value);
 
 /* Gives @key their default, unless any source has set it. Returns whether it did. */
-gboolean sim_reader_imply(SimReader *reader, const char *key, const char *text);
-gboolean sim_reader_imply_count(SimReader *reader, const char *key, gint64 count);
+gboolean sim_reader_default(SimReader *reader, const char *key, const char *text);
+gboolean sim_reader_default_count(SimReader *reader, const char *key, gint64 count);
 
 /* Reports @key as missing, with @hint, unless some source has set it. */
-void sim_reader_ask(SimReader *reader, const char *key, const char *hint);
+void sim_reader_require(SimReader *reader, const char *key, const char *hint);
 
 typedef enum { SIM_REPORT_NOTE, SIM_REPORT_WARNING, SIM_REPORT_REFUSAL } SimReportKind;
 

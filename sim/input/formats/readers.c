@@ -9,7 +9,7 @@ static const SimFormat *const formats[SIM_N_FORMATS] = {&sim_format_megatron, &s
                                                         &sim_format_deepspeed};
 
 /* A file with any of these is a workload, whatever else it holds. */
-static const char workload_markers[] =
+static const char workload_keys[] =
     "model model.* seq global_batch micro_batch devices precision grad_dtype framework* "
     "parallel.* platform platform.* kernels.* overlap.* habits.* buckets.* fsdp.* paddle.*";
 
@@ -76,10 +76,10 @@ static void move_keys(SimReader *reader, SimSettings *source, gboolean moves_all
 
 void sim_readers_take(SimReaders *readers, SimSettings *source, gboolean is_file)
 {
-    gboolean is_workload = !is_file || has_any(source, workload_markers);
+    gboolean is_workload = !is_file || has_any(source, workload_keys);
     for (guint i = 0; i < SIM_N_FORMATS && !is_workload; i++) {
         SimReader *reader = &readers->each[i];
-        if (!has_any(source, reader->format->markers))
+        if (!has_any(source, reader->format->own_keys))
             continue;
         reader->has_file = TRUE;
         g_free(reader->theirs->origin);
@@ -89,7 +89,7 @@ void sim_readers_take(SimReaders *readers, SimSettings *source, gboolean is_file
     for (guint i = 0; i < SIM_N_FORMATS; i++) {
         SimReader *reader = &readers->each[i];
         if (reader->has_file ||
-            (reader->format == &sim_format_deepspeed && has_any(source, reader->format->markers)))
+            (reader->format == &sim_format_deepspeed && has_any(source, reader->format->own_keys)))
             move_keys(reader, source, FALSE);
     }
 }
@@ -121,7 +121,7 @@ static void name_required_keys(SimReader *reader)
             continue;
         g_autofree char *hint = g_strconcat(
             key->name, sim_their_is_auto(reader, key->name) ? " is \"auto\"" : NULL, NULL);
-        sim_reader_ask(reader, key->ours, hint);
+        sim_reader_require(reader, key->ours, hint);
     }
 }
 
@@ -137,7 +137,7 @@ gboolean sim_readers_translate(SimReaders *readers, GPtrArray *batch_notes, GErr
 {
     SimReader *each = readers->each;
     for (guint i = 0; i < SIM_N_FORMATS; i++) {
-        each[i].is_alone = !has_later_file(readers, i + 1);
+        each[i].sets_defaults = !has_later_file(readers, i + 1);
         sim_format_check(&each[i]);
         if (each[i].error == NULL && (each[i].has_file || each[i].theirs->entries->len > 0))
             formats[i]->translate(&each[i]);

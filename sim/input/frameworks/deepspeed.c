@@ -69,7 +69,7 @@ static const SimTheirKey keys[] = {
     {0},
 };
 
-static const char quiet[] =
+static const char no_effect[] =
     "optimizer.params.* optimizer.legacy_fusion scheduler.* gradient_clipping steps_per_print "
     "fp16.loss_scale fp16.loss_scale_window fp16.initial_scale_power fp16.hysteresis "
     "fp16.consecutive_hysteresis fp16.min_loss_scale fp16.auto_cast bf16.*loss_scale* "
@@ -141,9 +141,9 @@ static void read_precision(SimReader *reader)
                        : sim_their_is_auto(reader, "fp16.enabled") ? "fp16"
                                                                    : NULL;
     g_autofree char *name = g_strconcat(open, ".enabled", NULL);
-    if (open != NULL && sim_reader_imply(reader, "precision", open))
+    if (open != NULL && sim_reader_default(reader, "precision", open))
         sim_reader_warn(reader, name, "\"auto\" is taken as true; set precision for another type");
-    else if (reader->has_file && sim_reader_imply(reader, "precision", "fp32"))
+    else if (reader->has_file && sim_reader_default(reader, "precision", "fp32"))
         sim_reader_warn(reader, "fp16, bf16",
                         "neither is enabled, so DeepSpeed trains in fp32; set precision if your "
                         "launcher enables one");
@@ -173,11 +173,11 @@ static void fill_auto_values(SimReader *reader)
         if (key->ours == NULL || !sim_their_is_auto(reader, key->name))
             continue;
         if (g_str_has_suffix(key->ours, "reduce_bucket_size"))
-            sim_reader_imply_count(reader, key->ours, (gint64)(hidden * hidden));
+            sim_reader_default_count(reader, key->ours, (gint64)(hidden * hidden));
         else if (g_str_has_suffix(key->ours, "prefetch_bucket_size"))
-            sim_reader_imply_count(reader, key->ours, (gint64)(0.9 * hidden * hidden));
+            sim_reader_default_count(reader, key->ours, (gint64)(0.9 * hidden * hidden));
         else if (g_str_has_suffix(key->ours, "param_persistence_threshold"))
-            sim_reader_imply_count(reader, key->ours, (gint64)(10 * hidden));
+            sim_reader_default_count(reader, key->ours, (gint64)(10 * hidden));
         else if (sim_list_has("parallel.zero offload_*.device", key->ours) &&
                  key->new_name == NULL && sim_settings_get(reader->ours, key->ours) == NULL)
             sim_reader_warn(reader, key->name, "\"auto\" is taken as off; set %s", key->ours);
@@ -185,13 +185,13 @@ static void fill_auto_values(SimReader *reader)
 }
 
 /* DeepSpeed makes one pass a step unless it is told otherwise, or has both batch sizes. */
-static void imply_one_pass(SimReader *reader)
+static void default_one_pass(SimReader *reader)
 {
     gboolean has_global = sim_settings_get(reader->theirs, "train_batch_size") != NULL;
     gboolean has_micro = sim_settings_get(reader->theirs, "train_micro_batch_size_per_gpu") != NULL;
     if (has_global != has_micro && !sim_their_is_auto(reader, "gradient_accumulation_steps") &&
         sim_their(reader, has_global ? "train_batch_size" : "train_micro_batch_size_per_gpu"))
-        sim_reader_imply(reader, "gradient_accumulation_steps", "1");
+        sim_reader_default(reader, "gradient_accumulation_steps", "1");
 }
 
 static void warn_of_offload(SimReader *reader)
@@ -233,7 +233,7 @@ static void translate(SimReader *reader)
     if (reader->has_file)
         sim_reader_put(reader, "", "framework", "deepspeed");
     else
-        sim_reader_imply(reader, "framework", "deepspeed");
+        sim_reader_default(reader, "framework", "deepspeed");
     const char *ep = "expert_parallel.autoep_size";
     if (sim_their_flag(reader, "expert_parallel.enabled") && sim_their(reader, ep) != NULL)
         sim_reader_put_count(reader, ep, "parallel.ep", MAX(sim_their_count(reader, ep, 1), 1));
@@ -245,18 +245,18 @@ static void translate(SimReader *reader)
     read_precision(reader);
     read_sequence_parallel_type(reader);
     fill_auto_values(reader);
-    imply_one_pass(reader);
+    default_one_pass(reader);
     warn_of_offload(reader);
     note_keys_without_effect(reader);
 }
 
 const SimFormat sim_format_deepspeed = {
     .name = "DeepSpeed",
-    .markers = "zero_optimization.* zero_* train_batch_size train_micro_batch_size_per_gpu fp16.* "
-               "bf16.* bfloat16.* optimizer.type steps_per_print gradient_clipping "
-               "wall_clock_breakdown activation_checkpointing.* tensor_parallel.autotp_size",
+    .own_keys = "zero_optimization.* zero_* train_batch_size train_micro_batch_size_per_gpu fp16.* "
+                "bf16.* bfloat16.* optimizer.type steps_per_print gradient_clipping "
+                "wall_clock_breakdown activation_checkpointing.* tensor_parallel.autotp_size",
     .keys = keys,
-    .quiet = quiet,
+    .no_effect = no_effect,
     .unmodelled = unmodelled,
     .refused = refused,
     .has_auto = TRUE,

@@ -20,7 +20,7 @@ SimFlagEffect sim_flag_effect(const char *name)
     const SimFormat *format = &sim_format_megatron;
     if (sim_format_find(format, name) != NULL || sim_list_has(format->refused, name))
         return SIM_FLAG_DEFINES_JOB;
-    return sim_list_has(format->unmodelled, name) || !sim_list_has(format->quiet, name)
+    return sim_list_has(format->unmodelled, name) || !sim_list_has(format->no_effect, name)
                ? SIM_FLAG_UNMODELLED
                : SIM_FLAG_NO_EFFECT;
 }

@@ -105,12 +105,11 @@ static void check_same_job(SimFlagReader *first, SimFlagReader *again)
     const char *flag = sim_flags_differ(first->flags, again->flags);
     if (first->error == NULL && again->error != NULL)
         first->error = g_steal_pointer(&again->error);
-    else if (first->error == NULL && flag != NULL)
-        (void)sim_refuse(&first->error,
-                         "%s:%u: may launch a second job, which differs in %s from the one at "
-                         "%s:%u; keep one",
-                         again->place.file, again->place.line, flag, first->place.file,
-                         first->place.line);
+    else if (flag != NULL)
+        sim_shell_set_error(
+            &first->error, again->place,
+            "may launch a second job, which differs in %s from the one at %s:%u; keep one", flag,
+            first->place.file, first->place.line);
 }
 
 /* The training command, or NULL. Also gives its @index. */

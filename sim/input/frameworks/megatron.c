@@ -26,7 +26,7 @@ static void read_world_size(SimReader *reader, const char *per_node, const char 
     if (g_ascii_string_to_signed(word, 10, 1, G_MAXINT, &n_local, NULL))
         sim_reader_put_count(reader, per_node, "devices", n_local * n_nodes);
     else if (sim_settings_get(reader->ours, "parallel.dp") == NULL)
-        sim_reader_ask(reader, "devices", hint);
+        sim_reader_require(reader, "devices", hint);
 }
 
 static void read_batch(SimReader *reader)
@@ -39,8 +39,8 @@ static void read_batch(SimReader *reader)
     if (sim_their(reader, name) != NULL)
         sim_reader_note(reader, name, "the step is simulated at the final batch size");
 
-    if (reader->is_alone && sim_settings_get(reader->ours, "global_batch") == NULL &&
-        sim_reader_imply(reader, "gradient_accumulation_steps", "1"))
+    if (reader->sets_defaults && sim_settings_get(reader->ours, "global_batch") == NULL &&
+        sim_reader_default(reader, "gradient_accumulation_steps", "1"))
         sim_reader_warn(reader, "--global-batch-size", "absent, so a step is one micro-batch");
 }
 
@@ -48,7 +48,7 @@ static void read_precision(SimReader *reader)
 {
     if (sim_their_flag(reader, "--fp16") && sim_their_flag(reader, "--bf16"))
         sim_reader_refuse(reader, "--fp16", "--bf16 is given too; keep one");
-    if (reader->is_alone && sim_reader_imply(reader, "precision", "fp32"))
+    if (reader->sets_defaults && sim_reader_default(reader, "precision", "fp32"))
         sim_reader_note(reader, "--fp16, --bf16", "neither is given, so Megatron trains in fp32");
     if (sim_their_flag(reader, "--grad-reduce-in-bf16") &&
         sim_list_has("bf16 fp8", sim_our_word(reader, "precision")))
@@ -71,19 +71,19 @@ static void read_fsdp(SimReader *reader)
         sim_their_flag(reader, "--use-custom-fsdp") ? "--use-custom-fsdp" : "--use-megatron-fsdp";
     if (sim_their_flag(reader, name)) {
         sim_format_map_key(reader, &strategy);
-        sim_reader_imply(reader, "fsdp.gradient_sync", "every");
+        sim_reader_default(reader, "fsdp.gradient_sync", "every");
         sim_reader_warn(reader, name, "modelled with the units and the order of PyTorch's FSDP");
     } else if (sim_their(reader, strategy.name) != NULL) {
         sim_reader_note(reader, strategy.name, "has no effect without --use-megatron-fsdp");
     }
     if (sim_our_count(reader, "parallel.zero") >= 2)
-        sim_reader_imply(reader, "overlap.dp", "true");
+        sim_reader_default(reader, "overlap.dp", "true");
     /* Megatron moves the whole model to the device before it wraps it. */
     gboolean is_lazy = sim_their_flag(reader, "--init-model-with-meta-device") ||
                        (sim_their_flag(reader, "--use-torch-fsdp2") &&
                         sim_their_flag(reader, "--use-cpu-initialization"));
     if (sim_our_count(reader, "parallel.zero") == 3)
-        sim_reader_imply(reader, "habits.model_init", is_lazy ? "sharded" : "whole");
+        sim_reader_default(reader, "habits.model_init", is_lazy ? "sharded" : "whole");
 }
 
 static void read_data_parallelism(SimReader *reader)
@@ -97,10 +97,10 @@ static void read_data_parallelism(SimReader *reader)
     if (sim_their_flag(reader, "--optimizer-cpu-offload") && sim_their(reader, fraction) != NULL)
         sim_reader_put_value(reader, fraction, "offload_optimizer.ratio",
                              sim_their(reader, fraction)->value);
-    if (!reader->is_alone)
+    if (!reader->sets_defaults)
         return;
-    sim_reader_imply(reader, "overlap.dp", "false");
-    sim_reader_imply(reader, "habits.overlap_param_gather", "false");
+    sim_reader_default(reader, "overlap.dp", "false");
+    sim_reader_default(reader, "habits.overlap_param_gather", "false");
     if (sim_their(reader, "--deepspeed-config") != NULL)
         sim_reader_warn(reader, "--deepspeed-config", "not opened; name that file after this one");
 }
@@ -114,7 +114,7 @@ static void read_legacy_flags(SimReader *reader)
     if (sim_their_flag(reader, "--use-flash-attn"))
         sim_reader_put(reader, "--use-flash-attn", "kernels.attention", "flash2");
     else
-        sim_reader_imply(reader, "kernels.attention", "fused-softmax");
+        sim_reader_default(reader, "kernels.attention", "fused-softmax");
 }
 
 static void read_fusions(SimReader *reader)
@@ -208,7 +208,7 @@ static void read_recompute(SimReader *reader)
 
 void sim_megatron_translate(SimReader *reader)
 {
-    if (reader->is_alone)
+    if (reader->sets_defaults)
         sim_reader_put(reader, "", "framework", is_legacy(reader) ? "megatron-legacy" : "megatron");
     sim_megatron_claim_model(reader);
     sim_format_map(reader);

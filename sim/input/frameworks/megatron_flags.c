@@ -161,7 +161,7 @@ static const SimTheirKey keys[] = {
     {0},
 };
 
-static const char quiet[] =
+static const char no_effect[] =
     /* launchers */
     "--node-rank --master-* --rdzv-* --standalone --max-restarts --tee --redirects --role "
     "--hostfile --use-env --local-rank --distributed-backend --distributed-timeout-* "
@@ -235,9 +235,9 @@ static const char refused[] =
 
 const SimFormat sim_format_megatron = {
     .name = "Megatron",
-    .markers = "-*",
+    .own_keys = "-*",
     .keys = keys,
-    .quiet = quiet,
+    .no_effect = no_effect,
     .unmodelled = unmodelled,
     .refused = refused,
     .translate = sim_megatron_translate,

@@ -46,51 +46,51 @@ void sim_megatron_claim_model(SimReader *reader)
     }
 }
 
-static void imply_vocabulary(SimReader *reader)
+static void default_vocabulary(SimReader *reader)
 {
     gboolean has_merges = sim_their(reader, "--merge-file") != NULL;
     const char *type =
         sim_their_word(reader, "--tokenizer-type", has_merges ? "GPT2BPETokenizer" : "");
     g_autofree char *lower = g_ascii_strdown(type, -1);
     const char *size = sim_list_look_up(vocabularies, lower);
-    if (size != NULL && sim_reader_imply(reader, "model.vocab", size))
+    if (size != NULL && sim_reader_default(reader, "model.vocab", size))
         sim_reader_note(reader, "--vocab-size", "absent, so the %s tokens of %s are assumed", size,
                         type);
-    sim_reader_ask(reader, "model.vocab", "--vocab-size, as the tokenizer is not read");
+    sim_reader_require(reader, "model.vocab", "--vocab-size, as the tokenizer is not read");
 }
 
-static void imply_positions(SimReader *reader)
+static void default_positions(SimReader *reader)
 {
     const char *learned = "learned_absolute";
-    sim_reader_imply(reader, "model.rotary", "false");
+    sim_reader_default(reader, "model.rotary", "false");
     if (sim_our_flag(reader, "model.rotary") || sim_their_flag(reader, "--no-position-embedding") ||
         g_ascii_strcasecmp(sim_their_word(reader, "--position-embedding-type", learned), learned) !=
             0)
         return;
     gint64 rows =
         sim_their_count(reader, "--max-position-embeddings", sim_our_count(reader, "seq"));
-    if (sim_reader_imply_count(reader, "model.learned_positions", rows) &&
+    if (sim_reader_default_count(reader, "model.learned_positions", rows) &&
         sim_their(reader, "--max-position-embeddings") == NULL)
         sim_reader_note(reader, "--max-position-embeddings",
                         "absent, so the sequence length is assumed");
 }
 
-static void imply_shape(SimReader *reader)
+static void default_shape(SimReader *reader)
 {
-    sim_reader_imply(reader, "model.gated", "false");
-    sim_reader_imply(reader, "model.norm", "layer");
-    sim_reader_imply(reader, "model.bias", "true");
-    sim_reader_imply(reader, "model.tied_embeddings", "true");
-    sim_reader_imply(reader, "model.dropout", "true");
+    sim_reader_default(reader, "model.gated", "false");
+    sim_reader_default(reader, "model.norm", "layer");
+    sim_reader_default(reader, "model.bias", "true");
+    sim_reader_default(reader, "model.tied_embeddings", "true");
+    sim_reader_default(reader, "model.dropout", "true");
     /* With SwiGLU, two thirds of 4h keep the parameter count; it is rounded down to 64. */
     gint64 hidden = sim_our_count(reader, "model.hidden");
-    sim_reader_imply_count(reader, "model.ffn",
-                           sim_their_flag(reader, "--swiglu") ? 8 * hidden / 3 / 64 * 64
-                                                              : 4 * hidden);
-    imply_positions(reader);
-    imply_vocabulary(reader);
-    sim_reader_ask(reader, "model.layers", "--num-layers");
-    sim_reader_ask(reader, "model.heads", "--num-attention-heads");
+    sim_reader_default_count(reader, "model.ffn",
+                             sim_their_flag(reader, "--swiglu") ? 8 * hidden / 3 / 64 * 64
+                                                                : 4 * hidden);
+    default_positions(reader);
+    default_vocabulary(reader);
+    sim_reader_require(reader, "model.layers", "--num-layers");
+    sim_reader_require(reader, "model.heads", "--num-attention-heads");
 }
 
 static gboolean drops_out(SimReader *reader, const char *name)
@@ -122,11 +122,11 @@ static void read_attention(SimReader *reader)
     if (sim_their_flag(reader, "--group-query-attention") && sim_their(reader, groups) == NULL)
         sim_reader_put(reader, groups, "model.kv_heads", "1");
     if (sim_their_flag(reader, "--multi-latent-attention") && !reader->skips_model) {
-        sim_reader_imply(reader, "model.mla.q_rank", "0");
-        sim_reader_imply(reader, "model.mla.kv_rank", "32");
-        sim_reader_imply(reader, "model.mla.qk_nope_dim", "128");
-        sim_reader_imply(reader, "model.mla.qk_rope_dim", "64");
-        sim_reader_imply(reader, "model.mla.v_dim", "128");
+        sim_reader_default(reader, "model.mla.q_rank", "0");
+        sim_reader_default(reader, "model.mla.kv_rank", "32");
+        sim_reader_default(reader, "model.mla.qk_nope_dim", "128");
+        sim_reader_default(reader, "model.mla.qk_rope_dim", "64");
+        sim_reader_default(reader, "model.mla.v_dim", "128");
     } else if (sim_their_flag(reader, "--qk-layernorm")) {
         /* Under latent attention it means the norms on the latents, which are always there. */
         sim_reader_put(reader, "--qk-layernorm", "model.qk_norm", "true");
@@ -202,13 +202,13 @@ static void read_expert_layers(SimReader *reader)
     sim_reader_put_count(reader, name, "model.expert_layer_offset", first % period);
 }
 
-static void imply_routing(SimReader *reader)
+static void default_routing(SimReader *reader)
 {
-    sim_reader_imply(reader, "model.top_k", "2");
-    sim_reader_imply(reader, "moe.dispatcher", "all-gather");
-    sim_reader_imply_count(reader, "parallel.expert_tp", sim_our_count(reader, "parallel.tp"));
+    sim_reader_default(reader, "model.top_k", "2");
+    sim_reader_default(reader, "moe.dispatcher", "all-gather");
+    sim_reader_default_count(reader, "parallel.expert_tp", sim_our_count(reader, "parallel.tp"));
     if (sim_settings_get(reader->ours, "model.capacity_factor") != NULL)
-        sim_reader_imply(reader, "moe.pad_to_capacity", "false");
+        sim_reader_default(reader, "moe.pad_to_capacity", "false");
     if (sim_our_count(reader, "parallel.tp") > 1 &&
         sim_settings_get(reader->ours, "parallel.sequence_parallel") == NULL)
         sim_reader_warn(reader, "--sequence-parallel",
@@ -235,12 +235,12 @@ static void read_deepspeed_experts(SimReader *reader)
     sim_reader_put(reader, name, "model.capacity_factor", sim_format_exact(capacity).text);
     sim_reader_put_count(reader, name, "parallel.ep",
                          sim_their_count(reader, "--moe-expert-parallel-size", 1));
-    sim_reader_imply_count(reader, "parallel.expert_tp",
-                           sim_their_flag(reader, "--enable-expert-tensor-parallelism")
-                               ? sim_our_count(reader, "parallel.tp")
-                               : 1);
-    sim_reader_imply(reader, "moe.dispatcher", "all-to-all");
-    sim_reader_imply(reader, "moe.pad_to_capacity", "true");
+    sim_reader_default_count(reader, "parallel.expert_tp",
+                             sim_their_flag(reader, "--enable-expert-tensor-parallelism")
+                                 ? sim_our_count(reader, "parallel.tp")
+                                 : 1);
+    sim_reader_default(reader, "moe.dispatcher", "all-to-all");
+    sim_reader_default(reader, "moe.pad_to_capacity", "true");
     sim_reader_warn(reader, name,
                     "DeepSpeed's routing by dense masks is not modelled; tokens are permuted as "
                     "in Megatron Core, which takes less time and memory");
@@ -267,12 +267,13 @@ void sim_megatron_read_model(SimReader *reader)
     read_window(reader);
     read_expert_layers(reader);
     if (owns_model(reader))
-        imply_shape(reader);
+        default_shape(reader);
     else if (sim_settings_get(reader->ours, "model.hidden") == NULL)
-        sim_reader_ask(reader, "model",
-                       "--num-layers, --hidden-size and --num-attention-heads, or a config.json");
+        sim_reader_require(
+            reader, "model",
+            "--num-layers, --hidden-size and --num-attention-heads, or a config.json");
     if (has_deepspeed_experts(reader))
         read_deepspeed_experts(reader);
     else if (sim_our_count(reader, "model.experts") > 0)
-        imply_routing(reader);
+        default_routing(reader);
 }

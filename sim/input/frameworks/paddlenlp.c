@@ -23,8 +23,8 @@ static const SimTheirKey keys[] = {
     {THEIRS("tensor_parallel_degree", COUNT, "parallel.tp"), DEGREE},
     {THEIRS("pipeline_parallel_degree", COUNT, "parallel.pp"), DEGREE},
     {THEIRS("virtual_pp_degree", COUNT, "parallel.chunks"), ""},
-    {THEIRS("context_parallel_degree", COUNT, "parallel.cp"), DEGREE},
-    {THEIRS("sep_parallel_degree", COUNT, "parallel.cp"), "1= 0= -*="},
+    {THEIRS("sep_parallel_degree", COUNT, "parallel.cp"), ""},
+    {THEIRS("context_parallel_degree", COUNT, "parallel.cp"), ""},
     {THEIRS("expert_parallel_degree", COUNT, "parallel.ep"), DEGREE},
     {THEIRS("expert_tensor_parallel_degree", COUNT, "parallel.expert_tp"), ""},
     {THEIRS("data_parallel_degree", COUNT, "parallel.dp"), ""},
@@ -55,7 +55,7 @@ static const SimTheirKey keys[] = {
     {0},
 };
 
-static const char quiet[] =
+static const char no_effect[] =
     "tokenizer_name_or_path *_dir dataset_* split data_impl data_cache share_folder task_name "
     "chat_template autoregressive pad_to_max_length *learning_rate lr_* warmup_* decay_steps "
     "weight_decay adam_* num_cycles power scale_loss seed max_steps num_train_epochs do_eval "
@@ -122,14 +122,14 @@ static void read_precision(SimReader *reader)
 {
     if (sim_their_flag(reader, "fp16") && sim_their_flag(reader, "bf16"))
         sim_reader_refuse(reader, "fp16", "bf16 is true too; turn one of them off");
-    if (sim_reader_imply(reader, "precision", "fp32"))
+    if (sim_reader_default(reader, "precision", "fp32"))
         sim_reader_note(reader, "fp16, bf16", "neither is true, so Paddle trains in fp32");
 
     const char *precision = sim_our_word(reader, "precision");
     const char *level = sim_their_word(reader, "fp16_opt_level", "O1");
     if (!sim_list_has("fp16 bf16 fp8", precision))
         return;
-    sim_reader_imply(reader, "grad_dtype", g_str_equal(precision, "fp16") ? "fp16" : "bf16");
+    sim_reader_default(reader, "grad_dtype", g_str_equal(precision, "fp16") ? "fp16" : "bf16");
     if (g_ascii_strcasecmp(level, "O2") != 0)
         sim_reader_warn(reader, "fp16_opt_level",
                         "%s keeps the weights in fp32, which is not modelled; O2 is assumed",
@@ -162,13 +162,13 @@ static void read_recompute(SimReader *reader)
 static void read_kernels(SimReader *reader)
 {
     const char *loss = "use_fused_linear_cross_entropy";
-    sim_reader_imply(reader, "kernels.attention", "unfused");
-    sim_reader_imply(reader, "kernels.fused_norm", "false");
+    sim_reader_default(reader, "kernels.attention", "unfused");
+    sim_reader_default(reader, "kernels.fused_norm", "false");
     if (sim_settings_get(reader->ours, "kernels.fused_pointwise") == NULL) {
-        sim_reader_imply(reader, "kernels.fused_rotary", "false");
-        sim_reader_imply(reader, "kernels.fused_dropout", "false");
+        sim_reader_default(reader, "kernels.fused_rotary", "false");
+        sim_reader_default(reader, "kernels.fused_dropout", "false");
     }
-    sim_reader_imply(reader, "kernels.fused_accumulation", "false");
+    sim_reader_default(reader, "kernels.fused_accumulation", "false");
     if (sim_their_flag(reader, loss) && sim_our_count(reader, "parallel.tp") > 1)
         sim_reader_refuse(reader, loss, "PaddleNLP refuses it with tensor parallelism; remove it");
     if (sim_their_flag(reader, "use_fused_head_and_loss_fn"))
@@ -183,9 +183,9 @@ static void read_batch(SimReader *reader)
         sim_reader_put_value(reader, "max_length", "seq", sim_their(reader, "max_length")->value);
         sim_reader_warn(reader, "max_length", "every sequence is taken to be this long");
     }
-    if (sim_reader_imply(reader, "micro_batch", "8"))
+    if (sim_reader_default(reader, "micro_batch", "8"))
         sim_reader_note(reader, "per_device_train_batch_size", "absent, so it is PaddleNLP's 8");
-    sim_reader_imply(reader, "gradient_accumulation_steps", "1");
+    sim_reader_default(reader, "gradient_accumulation_steps", "1");
 }
 
 static void translate(SimReader *reader)
@@ -201,16 +201,16 @@ static void translate(SimReader *reader)
     read_kernels(reader);
     if (sim_their_number(reader, "max_grad_norm", 1) <= 0)
         sim_reader_put(reader, "max_grad_norm", "habits.clips_gradients", "false");
-    sim_reader_imply(reader, "optimizer", "adamw");
-    sim_reader_imply(reader, "parallel.order", "tp-cp-ep-shard-pp-dp");
+    sim_reader_default(reader, "optimizer", "adamw");
+    sim_reader_default(reader, "parallel.order", "tp-cp-ep-shard-pp-dp");
 }
 
 const SimFormat sim_format_paddlenlp = {
     .name = "PaddleNLP",
-    .markers = "model_name_or_path per_device_train_batch_size max_seq_length *_parallel_degree "
-               "*_parallel_config amp_master_grad fp16_opt_level",
+    .own_keys = "model_name_or_path per_device_train_batch_size max_seq_length *_parallel_degree "
+                "*_parallel_config amp_master_grad fp16_opt_level",
     .keys = keys,
-    .quiet = quiet,
+    .no_effect = no_effect,
     .unmodelled = unmodelled,
     .refused = refused,
     .translate = translate,

@@ -134,8 +134,11 @@ void sim_paddlenlp_read_layout(SimReader *reader)
                           "PaddleNLP refuses it beside context_parallel_degree; keep one");
     if (sim_their_count(reader, "expert_tensor_parallel_degree", 1) > 1)
         sim_reader_refuse(reader, "expert_tensor_parallel_degree", "PaddleNLP allows only 1");
+    const char *name = has_sep ? "sep_parallel_degree" : "context_parallel_degree";
+    if (sim_their(reader, name) != NULL)
+        sim_reader_put_count(reader, name, "parallel.cp", MAX(sim_their_count(reader, name, 1), 1));
     if (has_sep)
-        sim_reader_put(reader, "sep_parallel_degree", "parallel.cp_exchange", "all-to-all");
+        sim_reader_put(reader, name, "parallel.cp_exchange", "all-to-all");
     /* A mere default would not do: a workload with experts turns it on unless it is given. */
     if (sim_settings_get(reader->ours, "parallel.sequence_parallel") == NULL)
         sim_reader_put(reader, "", "parallel.sequence_parallel", "false");
@@ -257,7 +260,7 @@ static gint64 resolve_sharding_group(SimReader *reader, gint64 dp)
                           " ranks that the other degrees leave; change it, or set devices",
                           dp);
     if (shard == 0 && sim_our_count(reader, "parallel.cp") > 1)
-        sim_reader_imply_count(reader, "parallel.shard", dp);
+        sim_reader_default_count(reader, "parallel.shard", dp);
     return shard > 0 ? shard : dp;
 }
 
@@ -276,5 +279,5 @@ void sim_paddlenlp_finish_layout(SimReader *reader)
                         replicas, dp / shard);
     check_rules(reader, shard, dp / shard);
     if (sim_our_count(reader, "parallel.zero") < 3)
-        sim_reader_imply(reader, "overlap.dp", "false");
+        sim_reader_default(reader, "overlap.dp", "false");
 }

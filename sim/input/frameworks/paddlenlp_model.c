@@ -56,7 +56,7 @@ void sim_paddlenlp_read_model(SimReader *reader)
         "%s is %s, which is neither a folder here nor in the catalogue; name its config.json", key,
         name);
     if (found == NULL && !has_shape)
-        sim_reader_ask(reader, "model", hint);
+        sim_reader_require(reader, "model", hint);
     if (found == NULL || has_shape || reader->error != NULL)
         return;
 

@@ -1,7 +1,7 @@
-#include "input/frameworks/stack_rules.h"
+/* Checks a job against what its framework's sharding supports. */
+#include "input/frameworks/framework.h"
 
 #include "core/error.h"
-#include "core/units.h"
 
 static gboolean check_offload(SimWorkload *workload, GError **error)
 {

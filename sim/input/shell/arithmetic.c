@@ -20,7 +20,7 @@ typedef struct {
     const char *name, *index;
 } Reference;
 
-/* From the loosest binding to the tightest. C's other operators lie between the last two. */
+/* How tightly an operator binds. The others have the levels 3 to 10, in C's order. */
 enum { SEQUENCE = -2, ASSIGNMENT, CONDITIONAL, OR, AND, POWER = 11 };
 
 /* Longer symbols come before their prefixes. */

@@ -104,7 +104,6 @@ void sim_shell_run_text(SimShell *shell, const char *text, const char *path)
 {
     SimShellParser parser = {shell->script->arena, text, .place = shell->place,
                              .error = &shell->error};
-    const SimShellVariable *outer_path = sim_shell_find(shell, "BASH_SOURCE");
     if (path != NULL) {
         g_autofree char *absolute = g_canonicalize_filename(path, NULL);
         parser.counted = text;
@@ -118,7 +117,6 @@ void sim_shell_run_text(SimShell *shell, const char *text, const char *path)
         sim_shell_run(shell, sim_shell_parse_line(&parser));
     }
     report_on_text(shell, &parser);
-    sim_shell_restore(shell, "BASH_SOURCE", outer_path);
 }
 
 static int skip_missing_file(SimShell *shell, const char *name)

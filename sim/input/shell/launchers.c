@@ -30,29 +30,17 @@ typedef struct {
     SimShellCommand command;
 } Launch;
 
-/* The text of @word after the option @name, or NULL. A dash stands for an underscore too. */
-static const char *after_name(const char *word, const char *name, gsize length)
-{
-    for (gsize i = 0; i < length; i++) {
-        if (word[i] != name[i] && (word[i] != '_' || name[i] != '-'))
-            return NULL;
-    }
-    return word + length;
-}
-
 const char *sim_shell_option(const SimShellWords *options, const char *names)
 {
     const char *value = NULL;
     for (guint i = 0; i < options->items->len; i++) {
-        for (const char *name = names; *name != '\0'; name += strspn(name, " ")) {
-            gsize length = strcspn(name, " ");
-            const char *rest = after_name(sim_shell_word(options, i), name, length);
-            if (rest != NULL && (*rest == '\0' || *rest == '='))
-                value = *rest == '=' ? rest + 1 : sim_shell_word(options, i + 1);
-            else if (rest != NULL && length == 2 && !g_ascii_isalpha(*rest))
-                value = rest;
-            name += length;
-        }
+        const char *word = sim_shell_word(options, i);
+        gboolean is_letter =
+            word[0] == '-' && g_ascii_isalpha(word[1]) && !g_ascii_isalpha(word[2]);
+        const char *rest = word + (is_letter ? 2 : strcspn(word, "=")); /* -N4, or --nodes=4 */
+        g_autofree char *name = g_strdelimit(g_strndup(word, (gsize)(rest - word)), "_", '-');
+        if (sim_list_has(names, name))
+            value = *rest != '\0' ? rest + (*rest == '=') : sim_shell_word(options, i + 1);
     }
     return value;
 }
@@ -364,18 +352,17 @@ static GPtrArray *find_world(Launch *launch)
 
 static const char *list_unmodelled(SimShell *shell)
 {
-    /* Each with its harmless value. */
+    /* Each with the value at which it slows the job. */
     static const char *const variables[][2] = {
-        {"CUDA_LAUNCH_BLOCKING", "0"}, {"NCCL_P2P_DISABLE", "0"}, {"NCCL_IB_DISABLE", "0"},
-        {"NCCL_SHM_DISABLE", "0"},     {"NVTE_FLASH_ATTN", "1"},  {"NVTE_FUSED_ATTN", "1"},
+        {"CUDA_LAUNCH_BLOCKING", "1"}, {"NCCL_P2P_DISABLE", "1"}, {"NCCL_IB_DISABLE", "1"},
+        {"NCCL_SHM_DISABLE", "1"},     {"NVTE_FLASH_ATTN", "0"},  {"NVTE_FUSED_ATTN", "0"},
     };
-    const char *list = NULL;
+    const char *list = "";
     for (gsize i = 0; i < G_N_ELEMENTS(variables); i++) {
-        const char *value = exported(shell, variables[i][0]);
-        if (value != NULL && sim_list_has("0 1", value) && !g_str_equal(value, variables[i][1]))
-            list = sim_shell_format(shell, "%s %s=%s", list ? list : "", variables[i][0], value);
+        if (g_strcmp0(exported(shell, variables[i][0]), variables[i][1]) == 0)
+            list = sim_shell_format(shell, "%s %s=%s", list, variables[i][0], variables[i][1]);
     }
-    return list;
+    return *list != '\0' ? list : NULL;
 }
 
 static void record(Launch *launch, const char *program)
@@ -490,24 +477,19 @@ static gboolean take_program(Launch *launch)
     return FALSE;
 }
 
-/* The line of a list, which may be in the brackets of Python or after the dash of YAML. */
-static gboolean is_flag_line(const SimShellWords *words)
-{
-    const char *first = sim_shell_word(words, 0);
-    return first[strspn(first, "[(")] == '-';
-}
-
 void sim_shell_launch(SimShell *shell, const SimShellWords *words, gboolean is_continued)
 {
     Launch launch = {shell, words, .command = {shell->place, .is_continued = is_continued}};
-    const char *name = base_name(&launch, sim_shell_word(words, 0));
+    const char *first = sim_shell_word(words, 0);
+    const char *name = base_name(&launch, first);
     gboolean is_housekeeping =
         sim_list_has(housekeeping, name) ||
         (g_str_equal(name, "conda") && !g_str_equal(sim_shell_word(words, 1), "run"));
     sim_shell_spend(shell, 8 * (gsize)SIM_WORD_BYTES);
     shell->n_unknown_steps++;
     sim_shell_set_status(shell, is_housekeeping ? 0 : SIM_STATUS_UNKNOWN);
-    if (is_flag_line(words)) {
+    /* The line of a list may be in the brackets of Python, or after the dash of YAML. */
+    if (first[strspn(first, "[(")] == '-') {
         SimShellCommand flags = {shell->place, sim_shell_new_words(shell).items, words->items,
                                  .is_flag_line = TRUE};
         g_array_append_val(shell->script->commands, flags);

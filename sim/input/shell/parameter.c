@@ -171,15 +171,10 @@ static const char *trim(SimShell *shell, const char *text, const char *how, cons
     return text;
 }
 
-static gboolean is_literal(const char *pattern)
-{
-    return strpbrk(pattern, "*?[\\") == NULL;
-}
-
 /* The length of the longest match at the start of @text, or 0. */
 static gsize match_length(SimShell *shell, const char *text, const char *pattern)
 {
-    if (is_literal(pattern))
+    if (strpbrk(pattern, "*?[\\") == NULL)
         return strncmp(text, pattern, strlen(pattern)) == 0 ? strlen(pattern) : 0;
     gsize length = strlen(text);
     while (length > 0 && shell->error == NULL && !matches(shell, text, length, pattern))

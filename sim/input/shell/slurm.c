@@ -33,6 +33,11 @@ static gboolean has(const SimShell *shell, const char *name)
     return sim_shell_get(shell, name) != NULL;
 }
 
+static void derive(SimShell *shell, const char *variable, const char *formula)
+{
+    sim_shell_export(shell, variable, sim_shell_calculate(shell, formula));
+}
+
 static void read_gpus(SimShell *shell, const SimShellWords *options)
 {
     const char *resources = sim_shell_option(options, "--gres");
@@ -44,13 +49,13 @@ static void read_gpus(SimShell *shell, const SimShellWords *options)
         per_node = sim_shell_format(shell, "%.*s", (int)strcspn(gpus, ","), gpus);
     gboolean has_total = pass_on(shell, options, "--gpus -G", "SLURM_GPUS") != NULL;
     gboolean has_share = pass_on(shell, options, "--gpus-per-task", "SLURM_GPUS_PER_TASK") != NULL;
-    if (per_node == NULL && has_share && has(shell, "SLURM_NTASKS"))
-        per_node = sim_shell_calculate(shell, "SLURM_GPUS_PER_TASK * SLURM_NTASKS / SLURM_NNODES");
-    else if (per_node == NULL && has_total)
-        per_node = sim_shell_calculate(shell, "SLURM_GPUS / SLURM_NNODES");
+    const char *variable = "SLURM_GPUS_ON_NODE";
     if (per_node != NULL)
-        sim_shell_export(shell, "SLURM_GPUS_ON_NODE",
-                         read_count(shell, per_node, "SLURM_GPUS_ON_NODE"));
+        sim_shell_export(shell, variable, read_count(shell, per_node, variable));
+    else if (has_share && has(shell, "SLURM_NTASKS"))
+        derive(shell, variable, "SLURM_GPUS_PER_TASK * SLURM_NTASKS / SLURM_NNODES");
+    else if (has_total)
+        derive(shell, variable, "SLURM_GPUS / SLURM_NNODES");
 }
 
 static void read_options(SimShell *shell, const SimShellWords *options)
@@ -60,17 +65,12 @@ static void read_options(SimShell *shell, const SimShellWords *options)
     const char *per_node =
         pass_on(shell, options, "--ntasks-per-node --tasks-per-node", "SLURM_NTASKS_PER_NODE");
     if (!has(shell, "SLURM_NNODES") && tasks != NULL && per_node != NULL)
-        sim_shell_export(
-            shell, "SLURM_NNODES",
-            sim_shell_calculate(shell, "(SLURM_NTASKS - 1) / SLURM_NTASKS_PER_NODE + 1"));
+        derive(shell, "SLURM_NNODES", "(SLURM_NTASKS - 1) / SLURM_NTASKS_PER_NODE + 1");
     if (tasks == NULL && (nodes != NULL || per_node != NULL) && has(shell, "SLURM_NTASKS_PER_NODE"))
-        sim_shell_export(shell, "SLURM_NTASKS",
-                         sim_shell_calculate(shell, "SLURM_NNODES * SLURM_NTASKS_PER_NODE"));
+        derive(shell, "SLURM_NTASKS", "SLURM_NNODES * SLURM_NTASKS_PER_NODE");
     read_gpus(shell, options);
     if (tasks == NULL && pass_on(shell, options, "--ntasks-per-gpu", "SLURM_NTASKS_PER_GPU"))
-        sim_shell_export(
-            shell, "SLURM_NTASKS",
-            sim_shell_calculate(shell, "SLURM_NNODES * SLURM_GPUS_ON_NODE * SLURM_NTASKS_PER_GPU"));
+        derive(shell, "SLURM_NTASKS", "SLURM_NNODES * SLURM_GPUS_ON_NODE * SLURM_NTASKS_PER_GPU");
     pass_on(shell, options, "--cpus-per-task -c", "SLURM_CPUS_PER_TASK");
     if (has(shell, "SLURM_NTASKS"))
         sim_shell_export(shell, "SLURM_NPROCS", sim_shell_get(shell, "SLURM_NTASKS"));

@@ -10,17 +10,15 @@ static gboolean read_integer(const char *text, gint64 *number)
     return g_ascii_string_to_signed(text, 10, G_MININT64 / 4, G_MAXINT64 / 4, number, NULL);
 }
 
+/* NULL for any escape but \n, \t and \\. */
 static const char *unescape(SimShell *shell, const char *text)
 {
-    g_autoptr(GString) plain = g_string_new("");
-    for (; *text != '\0'; text++) {
-        if (*text == '\\' && (text[1] == '\0' || strchr("nt\\", text[1]) == NULL))
+    for (const char *at = text; (at = strchr(at, '\\')) != NULL; at += 2) {
+        if (at[1] == '\0' || strchr("nt\\", at[1]) == NULL)
             return NULL;
-        gboolean is_escape = *text == '\\';
-        text += is_escape;
-        g_string_append_c(plain, !is_escape || *text == '\\' ? *text : *text == 'n' ? '\n' : '\t');
     }
-    return sim_shell_save(shell, plain->str);
+    g_autofree char *plain = g_strcompress(text);
+    return sim_shell_save(shell, plain);
 }
 
 static const char *echo(SimShell *shell, const SimShellWords *words)
@@ -98,9 +96,8 @@ static const char *expr(SimShell *shell, const SimShellWords *words)
             return NULL;
     }
     const char *output = calculate_line(shell, sim_shell_join(shell, words, " "));
-    sim_shell_set_status(shell, output == NULL || sim_find_unknown(output)
-                                    ? SIM_STATUS_UNKNOWN
-                                    : g_str_equal(output, "0\n"));
+    if (output != NULL)
+        sim_shell_set_status(shell, sim_shell_test_arithmetic(shell, output));
     return output;
 }
 
@@ -235,7 +232,7 @@ static const char *scontrol(SimShell *shell, const SimShellWords *words)
 gboolean sim_shell_run_tool(SimShell *shell, const SimShellWords *words)
 {
     static const struct {
-        const char *name;
+        const char *names;
         const char *(*run)(SimShell *shell, const SimShellWords *arguments);
     } tools[] = {
         {"echo", echo},
@@ -245,8 +242,7 @@ gboolean sim_shell_run_tool(SimShell *shell, const SimShellWords *words)
         {"seq", seq},
         {"dirname", print_folder},
         {"basename", print_base},
-        {"realpath", print_absolute},
-        {"readlink", print_absolute},
+        {"realpath readlink", print_absolute},
         {"pwd", pwd},
         {"cat", cat},
         {"tee", tee},
@@ -254,16 +250,16 @@ gboolean sim_shell_run_tool(SimShell *shell, const SimShellWords *words)
         {"tr", tr},
         {"scontrol", scontrol},
     };
-    gsize i = 0;
-    while (i < G_N_ELEMENTS(tools) && !g_str_equal(sim_shell_word(words, 0), tools[i].name))
-        i++;
-    if (i == G_N_ELEMENTS(tools))
-        return FALSE;
-    SimShellWords arguments = sim_shell_words_from(shell, words, 1);
-    sim_shell_set_status(shell, 0);
-    const char *output = tools[i].run(shell, &arguments);
-    if (output == NULL)
-        sim_shell_set_status(shell, SIM_STATUS_UNKNOWN);
-    sim_shell_write(shell, output ? output : sim_shell_unknown_output(shell));
-    return TRUE;
+    for (gsize i = 0; i < G_N_ELEMENTS(tools); i++) {
+        if (!sim_list_has(tools[i].names, sim_shell_word(words, 0)))
+            continue;
+        SimShellWords arguments = sim_shell_words_from(shell, words, 1);
+        sim_shell_set_status(shell, 0);
+        const char *output = tools[i].run(shell, &arguments);
+        if (output == NULL)
+            sim_shell_set_status(shell, SIM_STATUS_UNKNOWN);
+        sim_shell_write(shell, output != NULL ? output : sim_shell_unknown_output(shell));
+        return TRUE;
+    }
+    return FALSE;
 }
