@@ -222,7 +222,7 @@ START_TEST(test_lists_may_hold_non_numbers)
 {
     write_json("t.json", "{'traceEvents':[" RAN(
                              "a\\' [1, inf, 2]", 7, 0, 5, 1,
-                             ",'in':[inf,nan, NaN,[-Infinity],\n Infinity\n,null,-1]") "{}]}");
+                             ",'in':[inf,nan, NaN,[-Infinity],\n Infinity\n,null,-1,]") "{}]}");
     assert_close(step_us("t.json"), 5, 1e-6);
     g_autoptr(Outcome) outcome = run_program("schedule t.json");
     assert_contains(outcome->out, "a\" [1, inf, 2]");

@@ -86,10 +86,11 @@ static gsize repair(Stream *stream, gsize length)
         } else if (c == '-' || c == 'i' || c == 'I' || c == 'n' || c == 'N') {
             overwrite_non_finite(at);
             at += *at == '"'; /* past the empty text */
-        } else if ((c == '}' || c == ']') && at[1] == ',') {
-            char next = at[2 + strspn(at + 2, " \t\r\n")];
-            if (next == '}' || next == ']')
-                at[1] = ' ';
+        } else if (c == ',') {
+            gsize n_blanks = strspn(at + 1, " \t\r\n");
+            if (at[n_blanks + 1] == '}' || at[n_blanks + 1] == ']')
+                *at = ' ';
+            at += n_blanks;
         }
     }
     return (gsize)(at - stream->text->str);

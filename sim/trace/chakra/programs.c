@@ -138,18 +138,18 @@ static void add_files(const SimChakraJob *job, SimSchedule *schedule, const GArr
 /* Gives each rank with no file a slot in each of its groups. Returns those groups, by rank. */
 static GPtrArray *number_stand_in_slots(const SimChakraJob *job, SimSchedule *schedule)
 {
-    GPtrArray *groups_of_rank = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    GPtrArray *groups_of_rank = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint rank = 0; rank < job->n_ranks; rank++)
-        g_ptr_array_add(groups_of_rank, g_ptr_array_new());
+        g_ptr_array_add(groups_of_rank, g_array_new(FALSE, FALSE, sizeof(SimChakraGroup *)));
     for (guint i = 0; i < job->communicators->len; i++) {
         SimChakraGroup *group = job->communicators->pdata[i];
         for (guint member = 0; member < group->ranks->len; member++) {
             guint rank = g_array_index(group->ranks, guint, member);
-            GPtrArray *groups = groups_of_rank->pdata[rank];
+            GArray *groups = groups_of_rank->pdata[rank];
             if (job->file_of_rank[rank] != SIM_CHAKRA_NONE)
                 continue;
             find_member(schedule, group, rank)->slot = groups->len;
-            g_ptr_array_add(groups, group);
+            g_array_append_val(groups, group);
         }
     }
     return groups_of_rank;
@@ -157,12 +157,12 @@ static GPtrArray *number_stand_in_slots(const SimChakraJob *job, SimSchedule *sc
 
 /* Each slot has a stream of its own, while there are enough. @stand_ins has, by communicator, a
  * SimMember for each stand-in that is in it. */
-static SimProgram *new_stand_in(guint rank, const GPtrArray *groups, const GPtrArray *stand_ins)
+static SimProgram *new_stand_in(guint rank, const GArray *groups, const GPtrArray *stand_ins)
 {
     SimProgram *program = sim_program_new("a stand-in");
     program->is_stand_in = TRUE;
     for (guint slot = 0; slot < groups->len; slot++) {
-        const SimChakraGroup *group = groups->pdata[slot];
+        const SimChakraGroup *group = g_array_index(groups, SimChakraGroup *, slot);
         g_autofree char *name = g_strdup_printf("stream %u", slot % (SIM_MAX_STREAMS - 1) + 1);
         add_slot(program, group, rank, sim_program_add_stream(program, name));
         g_array_append_vals(stand_ins->pdata[group->communicator], &(SimMember){rank, slot}, 1);
@@ -180,8 +180,8 @@ static void add_stand_ins(const SimChakraJob *job, SimSchedule *schedule,
     for (guint rank = 0; rank < job->n_ranks; rank++) {
         if (job->file_of_rank[rank] != SIM_CHAKRA_NONE)
             continue;
-        const GPtrArray *groups = groups_of_rank->pdata[rank];
-        GBytes *key = g_bytes_new(groups->pdata, groups->len * sizeof *groups->pdata);
+        const GArray *groups = groups_of_rank->pdata[rank];
+        GBytes *key = g_bytes_new_static(groups->data, groups->len * sizeof(SimChakraGroup *));
         gpointer index = NULL;
         if (!g_hash_table_lookup_extended(indices, key, NULL, &index)) {
             index = GUINT_TO_POINTER(schedule->programs->len);

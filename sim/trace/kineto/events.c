@@ -108,9 +108,9 @@ static void read_activity(Reader *reader, const Event *event)
     const cJSON *after = sim_json_member(event->args, "after");
     if (after == NULL)
         return;
-    GPtrArray *awaited = g_ptr_array_new();
+    GSList *awaited = NULL;
     for (const cJSON *item = after->child; item != NULL; item = item->next)
-        g_ptr_array_add(awaited, GSIZE_TO_POINTER(sim_json_as_count(item, max_id)));
+        awaited = g_slist_prepend(awaited, GSIZE_TO_POINTER(sim_json_as_count(item, max_id)));
     g_hash_table_insert(profile->awaited, GSIZE_TO_POINTER(activity.correlation), awaited);
 }
 

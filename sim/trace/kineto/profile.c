@@ -11,7 +11,7 @@ SimProfile *sim_profile_new(const char *path)
     profile->activities = g_array_new(FALSE, FALSE, sizeof(SimActivity));
     profile->messages = g_array_new(FALSE, FALSE, sizeof(SimProfileMessage));
     profile->waits = g_array_new(FALSE, FALSE, sizeof(SimHostWait));
-    profile->awaited = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    profile->awaited = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
     profile->streams = g_ptr_array_new();
     return profile;
 }

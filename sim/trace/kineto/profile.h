@@ -83,12 +83,11 @@ typedef struct {
     gboolean is_on_cpu;
     gboolean names_waits; /* it says what waits for what, so nothing is inferred */
 
-    GArray *activities; /* SimActivity, in issue order; those of a stream do not overlap */
-    GArray *messages;   /* SimProfileMessage */
-    GArray *waits;      /* SimHostWait, by end */
-    GPtrArray *streams; /* names, interned; the busiest with kernels comes first */
-    GHashTable
-        *awaited; /* in our exports: a correlation, to a GPtrArray of those that it waits for */
+    GArray *activities;  /* SimActivity, in issue order; those of a stream do not overlap */
+    GArray *messages;    /* SimProfileMessage */
+    GArray *waits;       /* SimHostWait, by end */
+    GPtrArray *streams;  /* names, interned; the busiest with kernels comes first */
+    GHashTable *awaited; /* in our exports: by correlation, a GSList of those that it waits for */
 } SimProfile;
 
 SimProfile *sim_profile_new(const char *path);

@@ -189,9 +189,9 @@ static void add_wait(Builder *builder, const SimHostWait *wait)
 static void await_as_listed(const Builder *builder, const SimActivity *activity, Awaited *awaited)
 {
     gpointer correlation = GSIZE_TO_POINTER(activity->correlation);
-    const GPtrArray *listed = g_hash_table_lookup(builder->profile->awaited, correlation);
-    for (guint i = 0; listed != NULL && i < listed->len; i++)
-        await(awaited, g_hash_table_lookup(builder->by_correlation, listed->pdata[i]));
+    const GSList *listed = g_hash_table_lookup(builder->profile->awaited, correlation);
+    for (; listed != NULL; listed = listed->next)
+        await(awaited, g_hash_table_lookup(builder->by_correlation, listed->data));
     g_hash_table_insert(builder->by_correlation, correlation, (gpointer)activity);
 }
 
