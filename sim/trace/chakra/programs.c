@@ -135,34 +135,38 @@ static void add_files(const SimChakraJob *job, SimSchedule *schedule, const GArr
     }
 }
 
-/* Gives each rank with no file a slot in each of its groups. Returns those groups, by rank. */
-static GPtrArray *number_stand_in_slots(const SimChakraJob *job, SimSchedule *schedule)
+/* The groups of a rank, by slot. There may be a million, so it is leaner than a GPtrArray. */
+typedef struct {
+    const SimChakraGroup **items;
+    guint len;
+} GroupList;
+
+/* Gives each rank with no file a slot in each of its groups, and lists those by rank. */
+static void number_stand_in_slots(const SimChakraJob *job, SimSchedule *schedule,
+                                  GroupList *groups_of_rank)
 {
-    GPtrArray *groups_of_rank = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (guint rank = 0; rank < job->n_ranks; rank++)
-        g_ptr_array_add(groups_of_rank, g_array_new(FALSE, FALSE, sizeof(SimChakraGroup *)));
     for (guint i = 0; i < job->communicators->len; i++) {
-        SimChakraGroup *group = job->communicators->pdata[i];
+        const SimChakraGroup *group = job->communicators->pdata[i];
         for (guint member = 0; member < group->ranks->len; member++) {
             guint rank = g_array_index(group->ranks, guint, member);
-            GArray *groups = groups_of_rank->pdata[rank];
             if (job->file_of_rank[rank] != SIM_CHAKRA_NONE)
                 continue;
+            GroupList *groups = &groups_of_rank[rank];
             find_member(schedule, group, rank)->slot = groups->len;
-            g_array_append_val(groups, group);
+            groups->items = g_renew(const SimChakraGroup *, groups->items, groups->len + 1);
+            groups->items[groups->len++] = group;
         }
     }
-    return groups_of_rank;
 }
 
 /* Each slot has a stream of its own, while there are enough. @stand_ins has, by communicator, a
  * SimMember for each stand-in that is in it. */
-static SimProgram *new_stand_in(guint rank, const GArray *groups, const GPtrArray *stand_ins)
+static SimProgram *new_stand_in(guint rank, const GroupList *groups, const GPtrArray *stand_ins)
 {
     SimProgram *program = sim_program_new("a stand-in");
     program->is_stand_in = TRUE;
     for (guint slot = 0; slot < groups->len; slot++) {
-        const SimChakraGroup *group = g_array_index(groups, SimChakraGroup *, slot);
+        const SimChakraGroup *group = groups->items[slot];
         g_autofree char *name = g_strdup_printf("stream %u", slot % (SIM_MAX_STREAMS - 1) + 1);
         add_slot(program, group, rank, sim_program_add_stream(program, name));
         g_array_append_vals(stand_ins->pdata[group->communicator], &(SimMember){rank, slot}, 1);
@@ -174,14 +178,15 @@ static SimProgram *new_stand_in(guint rank, const GArray *groups, const GPtrArra
 static void add_stand_ins(const SimChakraJob *job, SimSchedule *schedule,
                           const GPtrArray *stand_ins)
 {
-    g_autoptr(GPtrArray) groups_of_rank = number_stand_in_slots(job, schedule);
+    g_autofree GroupList *groups_of_rank = g_new0(GroupList, job->n_ranks);
+    number_stand_in_slots(job, schedule, groups_of_rank);
     g_autoptr(GHashTable) indices =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     for (guint rank = 0; rank < job->n_ranks; rank++) {
         if (job->file_of_rank[rank] != SIM_CHAKRA_NONE)
             continue;
-        const GArray *groups = groups_of_rank->pdata[rank];
-        GBytes *key = g_bytes_new_static(groups->data, groups->len * sizeof(SimChakraGroup *));
+        const GroupList *groups = &groups_of_rank[rank];
+        GBytes *key = g_bytes_new_take(groups->items, groups->len * sizeof(SimChakraGroup *));
         gpointer index = NULL;
         if (!g_hash_table_lookup_extended(indices, key, NULL, &index)) {
             index = GUINT_TO_POINTER(schedule->programs->len);
