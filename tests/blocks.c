@@ -171,17 +171,17 @@ END_TEST
 
 /* Widens the stream to 512 on one class of ranks and to 128 on the other, works on that in a
  * generic operation of 1,000 FLOPs for each element, and narrows it again. */
-static void uneven_forward(SimRecorder *rec, gconstpointer shape G_GNUC_UNUSED,
-                           SimTensor *const *inputs, SimTensor **outputs)
+static void uneven_forward(SimRecorder *rec, SimBlockCall *call)
 {
     static const gint64 widths[] = {512, 128};
     SimShape wide =
-        sim_with_last_dim(inputs[0]->shape, (SimDim){"wide", 512, SIM_DIM_WHOLE, widths});
-    SimTensor *x = sim_linear(rec, inputs[0], (SimLinear){"widen", "widen", .shape = wide});
+        sim_with_last_dim(call->inputs[0]->shape, (SimDim){"wide", 512, SIM_DIM_WHOLE, widths});
+    SimTensor *x = sim_linear(rec, call->inputs[0], (SimLinear){"widen", "widen", .shape = wide});
     sim_add_generic(rec, "novel", SIM_KERNEL_MATMUL, 1000 * (double)sim_elements(x));
     sim_read(rec, x);
     x = sim_write(rec, wide, rec->dtype);
-    outputs[0] = sim_linear(rec, x, (SimLinear){"narrow", "narrow", .shape = inputs[0]->shape});
+    call->outputs[0] =
+        sim_linear(rec, x, (SimLinear){"narrow", "narrow", .shape = call->inputs[0]->shape});
 }
 
 START_TEST(test_each_class_of_ranks_runs_its_own_extents)

@@ -30,12 +30,11 @@ int count_cases(const char *name)
 }
 
 /* A lookup, added to the input if there is one; or with no rows, a loss. */
-static void record_toy(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
-                       SimTensor **outputs)
+static void record_toy(SimRecorder *rec, SimBlockCall *call)
 {
-    const ToyUnit *toy = shape;
+    const ToyUnit *toy = call->shape;
     if (toy->rows == 0) {
-        sim_apply(rec, SIM_NODE_CROSS_ENTROPY, "loss", inputs[0], NULL);
+        sim_apply(rec, SIM_NODE_CROSS_ENTROPY, "loss", call->inputs[0], NULL);
         return;
     }
     SimDim batch = sim_dim(rec, "batch", rec->options->batch, SIM_DIM_BATCH);
@@ -46,7 +45,7 @@ static void record_toy(SimRecorder *rec, gconstpointer shape, SimTensor *const *
     SimTensor *table = sim_last_node(rec)->inputs[1].tensor;
     table->dtype = toy->is_fp32 ? SIM_FP32 : SIM_BF16;
     table->is_tied = toy->is_tied;
-    outputs[0] = inputs[0] != NULL ? sim_add(rec, "add", x, inputs[0]) : x;
+    call->outputs[0] = call->inputs[0] != NULL ? sim_add(rec, "add", x, call->inputs[0]) : x;
 }
 
 SimSchedule *plan_toy_units(const SimWorkload *workload, const ToyUnit *units, int n_units)
@@ -58,12 +57,10 @@ SimSchedule *plan_toy_units(const SimWorkload *workload, const ToyUnit *units, i
     sim_spec_add_call(spec, "", (SimTokens){0}, 1);
     for (int i = 0; i <= n_units; i++) {
         sim_spec_add_unit(spec, "");
-        sim_spec_add_block(spec,
-                           (SimBlock){&type,
-                                      i < n_units ? &units[i] : &loss,
-                                      {i > 0 ? SIM_HIDDEN : NULL},
-                                      .outputs = {SIM_HIDDEN}},
-                           0);
+        sim_spec_add_block(spec, (SimBlock){&type,
+                                            i < n_units ? &units[i] : &loss,
+                                            {i > 0 ? SIM_HIDDEN : NULL},
+                                            .outputs = {SIM_HIDDEN}});
     }
     return plan_spec(workload, spec, NULL);
 }

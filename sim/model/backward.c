@@ -11,8 +11,8 @@ typedef struct {
 static SimOperand new_gradient(SimGraph *graph, SimOperand operand)
 {
     const SimTensor *original = operand.tensor;
-    g_autofree char *name = g_strconcat(original->name, ".grad", NULL);
-    operand.tensor = sim_graph_add_tensor(graph, name, original->shape);
+    operand.tensor =
+        sim_graph_add_tensor(graph, sim_join_name(original->name, ".grad"), original->shape);
     if (original->role == SIM_TENSOR_PARAMETER)
         operand.tensor->role = SIM_TENSOR_PARAMETER_GRADIENT;
     operand.tensor->gradient_of = original;

@@ -85,3 +85,12 @@ const char *sim_join_name(const char *prefix, const char *name)
     g_autofree char *joined = g_strconcat(prefix, name, NULL);
     return g_intern_string(joined);
 }
+
+const char *sim_format_name(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *name = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return g_intern_string(name);
+}

@@ -94,8 +94,9 @@ typedef struct {
 SimGraph *sim_graph_new(SimDtype dtype);
 void sim_graph_free(SimGraph *graph);
 
-/* "@prefix@name", interned. */
+/* Names are interned: "@prefix@name", and any other as printf() would write it. */
 const char *sim_join_name(const char *prefix, const char *name);
+const char *sim_format_name(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* An activation of the graph's type. */
 SimTensor *sim_graph_add_tensor(SimGraph *graph, const char *name, SimShape shape);

@@ -104,14 +104,6 @@ void sim_add_generic(SimRecorder *rec, const char *name, SimKernelFamily family,
     node->flops = flops;
 }
 
-static SimShape weight_shape(const SimTensor *x, SimNorm norm)
-{
-    SimShape shape = {.rank = MAX(norm.n_weight_dims, 1)};
-    for (guint dim = 0; dim < shape.rank; dim++)
-        shape.dims[dim] = x->shape.dims[x->shape.rank - shape.rank + dim];
-    return shape;
-}
-
 /* As LlamaRMSNorm has it. */
 static SimTensor *write_out_rms_norm(SimRecorder *rec, SimTensor *x, SimNorm norm)
 {
@@ -121,22 +113,24 @@ static SimTensor *write_out_rms_norm(SimRecorder *rec, SimTensor *x, SimNorm nor
     scales = sim_map(rec, "rsqrt", sim_map(rec, "add_epsilon", scales));
     start(rec, SIM_NODE_MAP, norm.name,
           sim_cast(rec, sim_multiply(rec, "scale", wide, scales), rec->dtype), NULL);
-    sim_read_parameter(rec, "", "weight", weight_shape(x, norm));
+    sim_read_parameter(rec, "", "weight", SIM_SHAPE(sim_last_dim(x)));
     return sim_leave(rec, sim_write(rec, x->shape, rec->dtype));
 }
 
 SimTensor *sim_norm(SimRecorder *rec, SimTensor *x, SimNorm norm)
 {
+    static const SimNodeKind nodes[] = {SIM_NODE_LAYER_NORM, SIM_NODE_RMS_NORM,
+                                        SIM_NODE_GROUP_NORM};
     const SimKernelChoices *kernels = &rec->runtime->kernels;
-    gboolean is_rms = norm.kind == SIM_NODE_RMS_NORM;
+    gboolean is_rms = norm.kind == SIM_NORM_RMS;
     if (is_rms && rec->runtime->is_eager && !norm.is_builtin)
         return write_out_rms_norm(rec, x, norm);
 
-    start(rec, norm.kind, norm.name, x, NULL);
+    start(rec, nodes[norm.kind], norm.name, x, NULL);
     if (norm.module != NULL)
-        sim_read_parameter(rec, norm.module, "weight", weight_shape(x, norm));
+        sim_read_parameter(rec, norm.module, "weight", SIM_SHAPE(sim_last_dim(x)));
     if (norm.module != NULL && !is_rms)
-        sim_read_parameter(rec, norm.module, "bias", weight_shape(x, norm));
+        sim_read_parameter(rec, norm.module, "bias", SIM_SHAPE(sim_last_dim(x)));
     SimTensor *y = sim_write(rec, x->shape, x->dtype);
 
     /* Unfused, it saves its input in fp32, and the normalised rows, which the input stands for. */
@@ -147,17 +141,17 @@ SimTensor *sim_norm(SimRecorder *rec, SimTensor *x, SimNorm norm)
 
 SimTensor *sim_layer_norm(SimRecorder *rec, const char *path, SimTensor *x)
 {
-    return sim_norm(rec, x, (SimNorm){"norm", path, .kind = SIM_NODE_LAYER_NORM});
+    return sim_norm(rec, x, (SimNorm){"norm", path, .kind = SIM_NORM_LAYER});
 }
 
 SimTensor *sim_group_norm(SimRecorder *rec, const char *path, SimTensor *x)
 {
-    return sim_norm(rec, x, (SimNorm){"norm", path, .kind = SIM_NODE_GROUP_NORM});
+    return sim_norm(rec, x, (SimNorm){"norm", path, .kind = SIM_NORM_GROUP});
 }
 
 SimTensor *sim_rms_norm(SimRecorder *rec, const char *path, SimTensor *x)
 {
-    return sim_norm(rec, x, (SimNorm){"norm", path, .kind = SIM_NODE_RMS_NORM});
+    return sim_norm(rec, x, (SimNorm){"norm", path, .kind = SIM_NORM_RMS});
 }
 
 SimTensor *sim_embedding(SimRecorder *rec, const char *name, const char *path, SimTensor *ids,

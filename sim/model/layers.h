@@ -1,6 +1,5 @@
 /* The layers that blocks are made of, as in torch.nn. Each records its nodes and returns its
- * result. Where the runtime is eager, they write out the operators that transformers and diffusers
- * do. */
+ * result. In eager code they write out the operators that transformers and diffusers do. */
 #pragma once
 
 #include "model/recorder.h"
@@ -42,19 +41,13 @@ SimTensor *sim_glu(SimRecorder *rec, const char *name, SimTensor *up, SimTensor 
  * sim_write(), and give its bytes. @flops are for all of its result. */
 void sim_add_generic(SimRecorder *rec, const char *name, SimKernelFamily family, double flops);
 
-typedef enum { SIM_NORM_LAYER, SIM_NORM_RMS } SimNormKind;
+typedef enum { SIM_NORM_LAYER, SIM_NORM_RMS, SIM_NORM_GROUP } SimNormKind;
 
 typedef struct {
     const char *name, *module; /* @module is NULL for a norm without weights */
-    SimNodeKind kind;
-    guint n_weight_dims; /* the trailing ones, if more than the last */
+    SimNormKind kind;
     gboolean is_builtin; /* torch.nn's RMS norm, which is one kernel even in eager code */
 } SimNorm;
-
-static inline SimNodeKind sim_norm_node(SimNormKind kind)
-{
-    return kind == SIM_NORM_RMS ? SIM_NODE_RMS_NORM : SIM_NODE_LAYER_NORM;
-}
 
 /* Normalises the last dimension. */
 SimTensor *sim_norm(SimRecorder *rec, SimTensor *x, SimNorm norm);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "model/operations.h"
-#include "model/ports.h"
 
 typedef struct {
     const SimModelSpec *spec;
@@ -30,17 +29,16 @@ void sim_model_free(SimModel *model)
 
 static void record_block(const Recording *recording, SimRecorder *rec, const SimBlock *block)
 {
-    SimTensor *inputs[SIM_MAX_PORTS] = {NULL};
-    SimTensor *outputs[SIM_MAX_PORTS] = {NULL};
+    SimBlockCall call = {.shape = block->shape};
     for (guint i = 0; i < SIM_MAX_PORTS; i++) {
         if (block->inputs[i] != NULL)
-            inputs[i] = g_hash_table_lookup(recording->values, block->inputs[i]);
+            call.inputs[i] = g_hash_table_lookup(recording->values, block->inputs[i]);
     }
     rec->is_frozen = block->is_frozen || !recording->spec->trains;
     rec->storage = block->storage;
-    block->type->forward(rec, block->shape, inputs, outputs);
+    block->type->forward(rec, &call);
     for (guint i = 0; i < SIM_MAX_PORTS && block->outputs[i] != NULL; i++)
-        g_hash_table_insert(recording->values, (gpointer)block->outputs[i], outputs[i]);
+        g_hash_table_insert(recording->values, (gpointer)block->outputs[i], call.outputs[i]);
 }
 
 /* A layer registers its blocks' modules before its norms. */
@@ -98,7 +96,7 @@ static void record_call(const Recording *recording, SimRecorder *rec, const SimM
 static void record_as_one(const Recording *recording)
 {
     const SimModelSpec *spec = recording->spec;
-    SimRecorder rec = sim_recorder_start(recording->options, spec->generates);
+    SimRecorder rec = sim_recorder_start(recording->options);
     if (spec->declared != NULL)
         sim_declare(&rec, spec->declared);
     for (guint i = 0; i < spec->calls->len; i++)
@@ -106,35 +104,101 @@ static void record_as_one(const Recording *recording)
     g_ptr_array_add(recording->model->units, finish_graph(recording->model, &rec));
 }
 
+/* The named activations that a unit takes and hands on, with no tensors yet. A NULL name ends each
+ * list. */
+typedef struct {
+    SimPort inputs[SIM_MAX_PORTS], outputs[SIM_MAX_PORTS];
+} Ports;
+
+/* The latest activation of one name. */
+typedef struct {
+    guint writer;
+    guint first_reader, last_reader; /* among later units */
+    SimPort *last_input;             /* the last reader's; NULL if there is none yet */
+} Latest;
+
+static SimPort *add_port(SimPort *list, const char *name, gint first_reader)
+{
+    g_assert(list[SIM_MAX_PORTS - 1].name == NULL);
+    while (list->name != NULL)
+        list++;
+    *list = (SimPort){name, .first_reader = first_reader};
+    return list;
+}
+
+static void note_read(Ports *ports, Latest *latest, const char *name, guint unit)
+{
+    if (latest->writer == unit || latest->last_reader == unit)
+        return;
+    if (latest->last_input != NULL) {
+        latest->last_input->next_reader = (gint)(unit - latest->last_reader);
+    } else {
+        add_port(ports[latest->writer].outputs, name, (gint)(unit - latest->writer));
+        latest->first_reader = unit;
+    }
+    latest->last_reader = unit;
+    latest->last_input = add_port(ports[unit].inputs, name, (gint)(latest->first_reader - unit));
+}
+
+static void note_block(Ports *ports, GHashTable *by_name, const SimBlock *block, guint unit)
+{
+    for (const char *const *name = block->inputs; name < block->inputs + SIM_MAX_PORTS; name++) {
+        if (*name != NULL)
+            note_read(ports, g_hash_table_lookup(by_name, *name), *name, unit);
+    }
+    for (guint i = 0; i < SIM_MAX_PORTS && block->outputs[i] != NULL; i++)
+        g_hash_table_insert(by_name, (gpointer)block->outputs[i],
+                            g_memdup2(&(Latest){.writer = unit}, sizeof(Latest)));
+}
+
+/* By unit. The caller frees it. */
+static Ports *find_ports(const SimModelSpec *spec)
+{
+    Ports *ports = g_new0(Ports, spec->units->len);
+    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (guint index = 0; index < spec->units->len; index++) {
+        const SimModelUnit *unit = sim_spec_unit(spec, index);
+        for (guint i = 0; i < unit->n_blocks; i++)
+            note_block(ports, by_name, sim_spec_block(spec, unit->first_block + i), index);
+    }
+    return ports;
+}
+
 /* Its tensors' paths are from the unit's own module. */
 static SimGraph *record_unit(const Recording *recording, const SimModelUnit *unit,
-                             const SimUnitPorts *ports, SimTokens tokens)
+                             const Ports *ports)
 {
     g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
-    SimRecorder rec = sim_recorder_start(recording->options, FALSE);
+    SimRecorder rec = sim_recorder_start(recording->options);
     SimGraph *graph = rec.graph;
-    rec.tokens = tokens;
-    for (; graph->n_inputs < ports->n_inputs; graph->n_inputs++) {
-        SimPort *port = &graph->inputs[graph->n_inputs];
-        *port = ports->inputs[graph->n_inputs];
-        const SimTensor *source = g_hash_table_lookup(recording->values, port->name);
-        port->tensor = sim_add_argument(&rec, graph->n_inputs == 0 ? "input" : port->name,
-                                        SIM_TENSOR_ACTIVATION, source->shape);
-        port->tensor->needs_gradient = source->needs_gradient;
-        port->tensor->keep_tag = graph->n_inputs == 0 ? SIM_KEEP_INPUT : 0;
-        g_hash_table_insert(values, (gpointer)port->name, port->tensor);
+    rec.tokens = g_array_index(recording->spec->calls, SimModelCall, 0).tokens;
+    for (guint i = 0; i < SIM_MAX_PORTS && ports->inputs[i].name != NULL; i++) {
+        SimPort port = ports->inputs[i];
+        const SimTensor *source = g_hash_table_lookup(recording->values, port.name);
+        port.tensor = sim_add_argument(&rec, i == 0 ? "input" : port.name, SIM_TENSOR_ACTIVATION,
+                                       source->shape);
+        port.tensor->needs_gradient = source->needs_gradient;
+        port.tensor->keep_tag = i == 0 ? SIM_KEEP_INPUT : 0;
+        g_hash_table_insert(values, (gpointer)port.name, port.tensor);
+        graph->inputs[graph->n_inputs++] = port;
     }
 
     sim_enter(&rec, "%s", "");
     record_blocks(&(Recording){recording->spec, .values = values}, &rec, unit);
     sim_leave(&rec, NULL);
     end_call(graph, graph->modules->root, 1);
-    for (; graph->n_outputs < ports->n_outputs; graph->n_outputs++) {
-        SimPort *port = &graph->outputs[graph->n_outputs];
-        *port = ports->outputs[graph->n_outputs];
-        port->tensor = g_hash_table_lookup(values, port->name);
+    for (guint i = 0; i < SIM_MAX_PORTS && ports->outputs[i].name != NULL; i++) {
+        SimPort port = ports->outputs[i];
+        port.tensor = g_hash_table_lookup(values, port.name);
+        graph->outputs[graph->n_outputs++] = port;
     }
     return finish_graph(recording->model, &rec);
+}
+
+static gboolean ports_equal(const SimPort *a, const SimPort *b)
+{
+    return g_strcmp0(a->name, b->name) == 0 && a->first_reader == b->first_reader &&
+           a->next_reader == b->next_reader;
 }
 
 static gboolean blocks_equal(const SimModelSpec *spec, const SimModelUnit *a, const SimModelUnit *b)
@@ -148,8 +212,14 @@ static gboolean blocks_equal(const SimModelSpec *spec, const SimModelUnit *a, co
     return a->n_blocks == b->n_blocks;
 }
 
-static gboolean takes_same_inputs(const Recording *recording, const SimGraph *graph)
+/* Whether @graph has @ports, and takes the tensors that now have their names. */
+static gboolean has_ports(const Recording *recording, const SimGraph *graph, const Ports *ports)
 {
+    for (guint i = 0; i < SIM_MAX_PORTS; i++) {
+        if (!ports_equal(&graph->inputs[i], &ports->inputs[i]) ||
+            !ports_equal(&graph->outputs[i], &ports->outputs[i]))
+            return FALSE;
+    }
     for (const SimPort *port = graph->inputs; port < graph->inputs + graph->n_inputs; port++) {
         const SimTensor *given = g_hash_table_lookup(recording->values, port->name);
         if (sim_rows(given) != sim_rows(port->tensor) ||
@@ -160,75 +230,59 @@ static gboolean takes_same_inputs(const Recording *recording, const SimGraph *gr
     return TRUE;
 }
 
-/* The graph of an earlier unit of the call that is like unit @index, or NULL. */
-static SimGraph *find_alike(const Recording *recording, const SimUnitPorts *ports,
-                            const GArray *recorded, guint index)
+/* The graph of an earlier unit that is like @unit; or else a new one. */
+static SimGraph *find_graph(const Recording *recording, const SimModelUnit *unit,
+                            const Ports *ports)
 {
-    const SimModelSpec *spec = recording->spec;
-    for (guint i = 0; i < recorded->len; i++) {
-        guint other = g_array_index(recorded, guint, i);
-        SimGraph *graph = recording->model->units->pdata[other];
-        if (sim_ports_equal(&ports[other], &ports[index]) &&
-            blocks_equal(spec, sim_spec_unit(spec, other), sim_spec_unit(spec, index)) &&
-            takes_same_inputs(recording, graph))
+    const SimModel *model = recording->model;
+    for (guint i = 0, first_user = 0; i < model->graphs->len; i++) {
+        SimGraph *graph = model->graphs->pdata[i];
+        while (model->units->pdata[first_user] != graph)
+            first_user++;
+        if (has_ports(recording, graph, ports) &&
+            blocks_equal(model->spec, sim_spec_unit(model->spec, first_user), unit))
             return graph;
     }
-    return NULL;
+    return record_unit(recording, unit, ports);
 }
 
-static void record_units(const Recording *recording, const SimUnitPorts *ports,
-                         const SimModelCall *call)
+static void record_units(const Recording *recording)
 {
-    g_autoptr(GArray) recorded = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint index = call->first_unit; index < call->first_unit + call->n_units; index++) {
-        SimGraph *graph = find_alike(recording, ports, recorded, index);
-        if (graph == NULL) {
-            graph = record_unit(recording, sim_spec_unit(recording->spec, index), &ports[index],
-                                call->tokens);
-            g_array_append_val(recorded, index);
-        }
+    g_assert(recording->spec->calls->len == 1);
+    g_autofree Ports *ports = find_ports(recording->spec);
+    for (guint i = 0; i < recording->spec->units->len; i++) {
+        SimGraph *graph = find_graph(recording, sim_spec_unit(recording->spec, i), &ports[i]);
         g_ptr_array_add(recording->model->units, graph);
         for (const SimPort *port = graph->outputs; port < graph->outputs + graph->n_outputs; port++)
             g_hash_table_insert(recording->values, (gpointer)port->name, port->tensor);
     }
 }
 
-SimModel *sim_model_record(const SimModelSpec *spec, const SimGraphOptions *options)
-{
-    g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
-    const Recording recording = {spec, options, sim_model_new(), values};
-    recording.model->spec = spec;
-    if (options->runtime->is_eager) {
-        record_as_one(&recording);
-        return recording.model;
-    }
-    g_autofree SimUnitPorts *ports = sim_find_ports(spec);
-    for (guint i = 0; i < spec->calls->len; i++)
-        record_units(&recording, ports, &g_array_index(spec->calls, SimModelCall, i));
-    return recording.model;
-}
-
-static void count_graph(SimModelCounts *counts, const SimGraph *graph)
+static void count_graph(SimModel *model, const SimGraph *graph)
 {
     for (guint i = 0; i < graph->tensors->len; i++) {
         const SimTensor *tensor = sim_graph_tensor(graph, i);
         if (tensor->role == SIM_TENSOR_PARAMETER && !tensor->is_repeated) {
-            counts->n_parameters += sim_elements(tensor);
-            counts->n_active_parameters += tensor->active_elements;
+            model->n_parameters += sim_elements(tensor);
+            model->n_active_parameters += tensor->active_elements;
         }
     }
     for (guint i = 0, node = 0; i < graph->calls->len; i++) {
         const SimGraphCall *call = &g_array_index(graph->calls, SimGraphCall, i);
         for (; node < call->end_node; node++)
-            counts->flops +=
+            model->step_flops +=
                 (double)call->n_repeats * sim_node_step_flops(graph->forward->pdata[node]);
     }
 }
 
-SimModelCounts sim_model_count(const SimModel *model)
+SimModel *sim_model_record(const SimModelSpec *spec, const SimGraphOptions *options)
 {
-    SimModelCounts counts = {0};
-    for (guint unit = 0; unit < model->units->len; unit++)
-        count_graph(&counts, model->units->pdata[unit]);
-    return counts;
+    g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
+    SimModel *model = sim_model_new();
+    model->spec = spec;
+    (options->runtime->is_eager ? record_as_one
+                                : record_units)(&(Recording){spec, options, model, values});
+    for (guint unit = 0; unit < model->units->len && !model->is_too_large; unit++)
+        count_graph(model, model->units->pdata[unit]);
+    return model;
 }

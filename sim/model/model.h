@@ -5,21 +5,15 @@
 #include "model/spec.h"
 
 typedef struct {
-    gint64 n_parameters;
-    gint64 n_active_parameters; /* that one token meets */
-    double flops;               /* what MFU counts, forward and backward */
-} SimModelCounts;
-
-typedef struct {
     const SimModelSpec *spec;
     GPtrArray *graphs;     /* SimGraph */
     GPtrArray *units;      /* SimGraph, borrowed from that list: units that are alike share one */
     gboolean is_too_large; /* and so some of its sizes are false */
     SimDim indivisible;    /* the first dimension that the options' multiples do not divide */
 
-    /* Of a whole step, and without padding. */
-    gint64 n_parameters, n_active_parameters;
-    double step_flops;
+    gint64 n_parameters;        /* in which a tied table counts once */
+    gint64 n_active_parameters; /* that one token meets */
+    double step_flops;          /* what MFU counts, forward and backward */
 } SimModel;
 
 /* With no units. */
@@ -28,8 +22,5 @@ void sim_model_free(SimModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimModel, sim_model_free)
 
 /* A graph for each kind of unit. Eager code has one graph for all, as its variables, caches and
- * modules reach across layers. */
+ * modules reach across layers. The counts are for the options' batch. */
 SimModel *sim_model_record(const SimModelSpec *spec, const SimGraphOptions *options);
-
-/* Of the batch that it was recorded with. A tied table counts once. */
-SimModelCounts sim_model_count(const SimModel *model);

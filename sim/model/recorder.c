@@ -242,15 +242,15 @@ SimTensor *sim_leave(SimRecorder *rec, SimTensor *result)
 
 SimTensor **sim_cache(SimRecorder *rec, const char *name)
 {
-    if (rec->caches == NULL)
+    if (!rec->runtime->is_eager)
         return NULL;
-    g_autofree char *path = g_strconcat(sim_module(rec, "")->path, ".", name, NULL);
+    const char *path = sim_format_name("%s.%s", sim_module(rec, "")->path, name);
     if (!g_hash_table_contains(rec->caches, path))
-        g_hash_table_insert(rec->caches, g_strdup(path), g_new0(SimTensor *, 1));
+        g_hash_table_insert(rec->caches, (gpointer)path, g_new0(SimTensor *, 1));
     return g_hash_table_lookup(rec->caches, path);
 }
 
-SimRecorder sim_recorder_start(const SimGraphOptions *options, gboolean generates)
+SimRecorder sim_recorder_start(const SimGraphOptions *options)
 {
     SimDtype dtype = sim_storage_dtype(options->runtime);
     return (SimRecorder){
@@ -260,14 +260,14 @@ SimRecorder sim_recorder_start(const SimGraphOptions *options, gboolean generate
         .dtype = dtype,
         .weight_dtype = dtype,
         .frames = g_array_new(FALSE, FALSE, sizeof(Frame)),
-        .caches = generates ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free) : NULL,
+        .caches = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
     };
 }
 
 /* The caches last as long as the job. */
 SimGraph *sim_recorder_finish(SimRecorder *rec)
 {
-    g_autoptr(GList) caches = rec->caches != NULL ? g_hash_table_get_values(rec->caches) : NULL;
+    g_autoptr(GList) caches = g_hash_table_get_values(rec->caches);
     for (const GList *cache = caches; cache != NULL; cache = cache->next)
         sim_keep(rec, *(SimTensor **)cache->data);
     g_clear_pointer(&rec->caches, g_hash_table_unref);

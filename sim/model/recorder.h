@@ -40,7 +40,7 @@ typedef struct {
     SimDim indivisible;    /* the first that had to be padded against its block's wish */
 
     GArray *frames;                  /* of the modules that are running */
-    GHashTable *caches;              /* by path; NULL unless the model generates */
+    GHashTable *caches;              /* by path */
     const char *subscript_names[26]; /* of the latest node */
 } SimRecorder;
 
@@ -78,8 +78,7 @@ SimModule *sim_enter(SimRecorder *rec, const char *format, ...) G_GNUC_PRINTF(2,
 /* Returns from it, and gives @result back. */
 SimTensor *sim_leave(SimRecorder *rec, SimTensor *result);
 
-/* In eager code, keeps @x until the running module returns, as a local variable does. Returns it.
- */
+/* Returns @x, which eager code keeps until the running module returns, like a local variable. */
 SimTensor *sim_hold(SimRecorder *rec, SimTensor *x);
 
 /* Keeps @x until the latest node. */
@@ -96,10 +95,10 @@ void sim_declare_buffer(SimRecorder *rec, const char *name, SimModuleRole role, 
                         SimDtype dtype);
 
 /* Where the running module keeps the tensor @name from call to call, as with a key-value cache. It
- * holds NULL at first. NULL itself unless the model generates. */
+ * holds NULL at first. NULL itself unless the code is eager. */
 SimTensor **sim_cache(SimRecorder *rec, const char *name);
 
-SimRecorder sim_recorder_start(const SimGraphOptions *options, gboolean generates);
+SimRecorder sim_recorder_start(const SimGraphOptions *options);
 
 /* Returns the graph, which the caller frees. */
 SimGraph *sim_recorder_finish(SimRecorder *rec);

@@ -48,10 +48,10 @@ static gconstpointer keep_shape(SimModelSpec *spec, gconstpointer shape, gsize s
     return g_bytes_get_data(spec->shapes->pdata[index], NULL);
 }
 
-void sim_spec_add_block(SimModelSpec *spec, SimBlock block, gsize shape_bytes)
+void sim_spec_add_block(SimModelSpec *spec, SimBlock block)
 {
-    if (shape_bytes > 0)
-        block.shape = keep_shape(spec, block.shape, shape_bytes);
+    if (block.type->shape_bytes > 0)
+        block.shape = keep_shape(spec, block.shape, block.type->shape_bytes);
     g_array_append_val(spec->blocks, block);
     g_array_index(spec->units, SimModelUnit, spec->units->len - 1).n_blocks++;
 }

@@ -9,20 +9,21 @@
  * a pipeline. */
 #define SIM_HIDDEN "hidden"
 
+typedef struct {
+    gconstpointer shape;
+    SimTensor *inputs[SIM_MAX_PORTS];  /* NULL where the model gives none */
+    SimTensor *outputs[SIM_MAX_PORTS]; /* which the block sets */
+} SimBlockCall;
+
 /* A kind of block. blocks/blocks.c lists those that users can put in a layer. */
 typedef struct {
     const char *name;
-
-    /* Records the forward pass, unsharded. An input that the model does not give is NULL. */
-    void (*forward)(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
-                    SimTensor **outputs);
-
+    void (*forward)(SimRecorder *rec, SimBlockCall *call); /* records that pass, unsharded */
+    gsize shape_bytes;  /* of the copy that a model keeps; with 0 it only borrows the shape */
     const char *module; /* its attribute in a layer, or NULL */
-    const SimKey *keys; /* below model.NAME, if it has any; they fill a shape of @shape_bytes */
-    gsize shape_bytes;
+    const SimKey *keys; /* below model.NAME, if it has any; they fill its shape */
 
-    /* Why the values of its keys do not go together, and the remedy; or NULL. May be NULL itself.
-     */
+    /* Optional: why the values of its keys do not go together, and the remedy; NULL if they do. */
     const char *(*check)(gconstpointer shape);
 } SimBlockType;
 
@@ -42,7 +43,8 @@ typedef struct {
     guint first_block, n_blocks;
 } SimModelUnit;
 
-/* Consecutive units that call one component: a whole model, or one of a pipeline's. */
+/* Consecutive units that call one component: a whole model, or one of a pipeline's. Only eager code
+ * makes more than one call. */
 typedef struct {
     const char *component; /* its path; NULL for none */
     SimTokens tokens;
@@ -55,7 +57,6 @@ typedef struct {
     GPtrArray *shapes;    /* GBytes */
     const char *declared; /* modules that are registered before all others, or NULL */
     gboolean trains;
-    gboolean generates; /* blocks keep their state from call to call */
 } SimModelSpec;
 
 SimModelSpec *sim_spec_new(void);
@@ -67,9 +68,7 @@ void sim_spec_add_call(SimModelSpec *spec, const char *component, SimTokens toke
                        gint64 n_repeats);
 void sim_spec_add_unit(SimModelSpec *spec, const char *module);
 void sim_spec_add_layer(SimModelSpec *spec, const char *list, gint64 index);
-
-/* The spec keeps a copy of the block's shape, of @shape_bytes, or with 0 only borrows it. */
-void sim_spec_add_block(SimModelSpec *spec, SimBlock block, gsize shape_bytes);
+void sim_spec_add_block(SimModelSpec *spec, SimBlock block);
 
 static inline const SimModelUnit *sim_spec_unit(const SimModelSpec *spec, guint index)
 {

@@ -70,11 +70,11 @@ static void count(SimModel *model, const SimModelSpec *spec, const SimParallelis
 {
     g_autoptr(SimModel) unsharded =
         runtime->is_eager ? NULL : sim_record_unsharded(spec, runtime, parallel->micro_batch);
-    SimModelCounts counts = sim_model_count(unsharded != NULL ? unsharded : model);
+    const SimModel *counted = unsharded != NULL ? unsharded : model;
     gint64 n_passes = parallel->global_batch / parallel->micro_batch;
-    model->n_parameters = counts.n_parameters;
-    model->n_active_parameters = counts.n_active_parameters;
-    model->step_flops = counts.flops * (double)n_passes;
+    model->n_parameters = counted->n_parameters;
+    model->n_active_parameters = counted->n_active_parameters;
+    model->step_flops = counted->step_flops * (double)n_passes;
 }
 
 SimModel *sim_shard_model(const SimModelSpec *spec, const SimLayout *layout,

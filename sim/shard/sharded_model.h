@@ -1,5 +1,6 @@
 /* A model readied for a layout: padded to its axes, with the exchanges that it needs around
- * attention, and with its backward pass. `plan` takes it from here. */
+ * attention, and with its backward pass. Its counts are for a whole step, without padding. `plan`
+ * takes it from here. */
 #pragma once
 
 #include "model/model.h"

@@ -25,18 +25,14 @@ static SimTensor *project(const Attention *attention, SimTensor *x, SimLinear li
     return sim_projection(attention->rec, x, linear, attention->rec->runtime->kernels.fused_qkv);
 }
 
-static SimTensor *normalise(const Attention *attention, const char *name, const char *module,
-                            SimTensor *x)
+static SimTensor *normalise(const Attention *a, const char *name, const char *module, SimTensor *x)
 {
-    return sim_norm(
-        attention->rec, x,
-        (SimNorm){named(attention, name), module, .kind = sim_norm_node(attention->block->norm)});
+    return sim_norm(a->rec, x, (SimNorm){named(a, name), module, .kind = a->block->norm});
 }
 
-static SimTensor *rotate(const Attention *attention, const char *name, SimTensor *x)
+static SimTensor *rotate(const Attention *a, const char *name, SimTensor *x)
 {
-    return sim_rotate(attention->rec, name, x, attention->inputs[COSINES],
-                      attention->inputs[SINES]);
+    return sim_rotate(a->rec, name, x, a->inputs[COSINES], a->inputs[SINES]);
 }
 
 static SimShape query_shape(const Attention *a)
@@ -161,14 +157,13 @@ static Attention start(SimRecorder *rec, const SimAttentionBlock *block, SimTens
     };
 }
 
-static void forward(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
-                    SimTensor **outputs)
+static void forward(SimRecorder *rec, SimBlockCall *call)
 {
-    const SimAttentionBlock *block = shape;
-    Attention attention = start(rec, block, inputs);
-    sim_enter(rec, inputs[MEMORY] != NULL ? "encoder_attn" : "self_attn");
+    const SimAttentionBlock *block = call->shape;
+    Attention attention = start(rec, block, call->inputs);
+    sim_enter(rec, call->inputs[MEMORY] != NULL ? "encoder_attn" : "self_attn");
     sim_declare(rec, block->sinks ? "sinks" : "");
-    SimTensor *x = sim_matmul_input(rec, named(&attention, "qkv_cast"), inputs[STREAM]);
+    SimTensor *x = sim_matmul_input(rec, named(&attention, "qkv_cast"), call->inputs[STREAM]);
     x->stays_gathered = rec->runtime->habits.keeps_gathered_inputs;
     (block->mla.kv_rank > 0 ? project_through_latents : project_heads)(&attention, x);
     attention.core.k = append_to_cache(&attention, "keys", attention.core.k);
@@ -176,10 +171,11 @@ static void forward(SimRecorder *rec, gconstpointer shape, SimTensor *const *inp
 
     x = sim_matmul_input(rec, named(&attention, "out_cast"), sim_attend(rec, &attention.core));
     x = sim_linear(rec, x,
-                   (SimLinear){named(&attention, "out"), "o_proj", inputs[STREAM]->shape,
+                   (SimLinear){named(&attention, "out"), "o_proj", call->inputs[STREAM]->shape,
                                .has_bias = block->out_bias});
     x->keep_tag = SIM_KEEP_OUT;
-    outputs[0] = sim_leave(rec, x);
+    call->outputs[0] = sim_leave(rec, x);
 }
 
-const SimBlockType sim_block_attention = {"attention", forward, .module = "self_attn"};
+const SimBlockType sim_block_attention = {"attention", forward, sizeof(SimAttentionBlock),
+                                          .module = "self_attn"};

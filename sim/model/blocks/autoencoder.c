@@ -74,17 +74,16 @@ static SimTensor *decode(SimRecorder *rec, const SimComponent *vae, gint64 batch
 
 /* One that would overflow in fp16 is cast to fp32 for the call, which takes as much memory again.
  */
-static void forward(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
-                    SimTensor **outputs)
+static void forward(SimRecorder *rec, SimBlockCall *call)
 {
-    const SimComponent *vae = shape;
+    const SimComponent *vae = call->shape;
     SimTensor *widening = NULL;
     if (vae->force_upcast && rec->dtype == SIM_FP16 && !rec->runtime->has_one_dtype) {
         widening = sim_hold(rec, sim_gather(rec, "upcast_vae", 1, 1, NULL, NULL));
         rec->dtype = SIM_FP32;
     }
-    outputs[0] =
-        decode(rec, vae, inputs[0]->shape.dims[0].extent, sim_cast(rec, inputs[0], rec->dtype));
+    call->outputs[0] = decode(rec, vae, call->inputs[0]->shape.dims[0].extent,
+                              sim_cast(rec, call->inputs[0], rec->dtype));
     rec->dtype = rec->weight_dtype;
     if (widening != NULL) {
         widening->shape = sim_matrix(1, sim_module(rec, "")->n_parameters);
@@ -92,4 +91,5 @@ static void forward(SimRecorder *rec, gconstpointer shape, SimTensor *const *inp
     }
 }
 
-const SimBlockType sim_block_vae_decoder = {"vae_decoder", .forward = forward};
+const SimBlockType sim_block_vae_decoder = {"vae_decoder", forward,
+                                            .shape_bytes = sizeof(SimComponent)};

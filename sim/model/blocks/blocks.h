@@ -50,7 +50,7 @@ extern const SimBlockType sim_block_norm, sim_block_residual;
 
 /* The two ends of a language model. */
 typedef struct {
-    const char *table_module, *positions_module;
+    const char *table_module;
     const char *declared; /* the modules that are registered next */
     gint64 vocab, hidden, positions;
     gboolean is_tied, dropout;

@@ -55,7 +55,7 @@ static void project(const Joint *joint, guint stream, SimTensor *x, SimTensor **
         qkv[i] = sim_dense(joint->rec, names[stream].projections[i], x, shape->hidden, TRUE);
     for (guint i = 0; shape->qk_norm && i < 2; i++) {
         SimShape heads = sim_matrix(sim_rows(x) * shape->heads, shape->head_dim);
-        SimNorm norm = {"norm", names[stream].norms[i], SIM_NODE_RMS_NORM,
+        SimNorm norm = {"norm", names[stream].norms[i], SIM_NORM_RMS,
                         .is_builtin = shape->class == SIM_CLASS_FLUX};
         SimTensor *normed = sim_norm(joint->rec, sim_view(joint->rec, qkv[i], heads), norm);
         qkv[i] = sim_view(joint->rec, normed, qkv[i]->shape);
@@ -166,20 +166,21 @@ static SimTensor *project_out(const Joint *joint, gint64 columns)
     return sim_dense(joint->rec, "proj_out", sim_leave(joint->rec, x), columns, TRUE);
 }
 
-static void flux_model(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
-                       SimTensor **outputs)
+static void flux_model(SimRecorder *rec, SimBlockCall *call)
 {
-    const SimComponent *flux = shape;
-    SimTensor *latents = inputs[SIM_LATENTS];
+    const SimComponent *flux = call->shape;
+    SimTensor *latents = call->inputs[SIM_LATENTS];
     sim_declare(rec, "pos_embed time_text_embed context_embedder");
     Joint joint = {rec, flux, .batch = latents->shape.dims[0].extent};
     joint.streams[IMAGE] = sim_dense(rec, "x_embedder", latents, flux->hidden, TRUE);
-    joint.time = embed_time(&joint, inputs);
+    joint.time = embed_time(&joint, call->inputs);
     joint.streams[TEXT] =
-        sim_dense(rec, "context_embedder", inputs[SIM_CONTEXT], flux->hidden, TRUE);
-    gint64 n_tokens = (sim_rows(latents) + sim_rows(inputs[SIM_CONTEXT])) / joint.batch;
-    joint.cosines = sim_gather(rec, "cos", n_tokens, flux->head_dim, inputs[SIM_TIMESTEP], NULL);
-    joint.sines = sim_gather(rec, "sin", n_tokens, flux->head_dim, inputs[SIM_TIMESTEP], NULL);
+        sim_dense(rec, "context_embedder", call->inputs[SIM_CONTEXT], flux->hidden, TRUE);
+    gint64 n_tokens = (sim_rows(latents) + sim_rows(call->inputs[SIM_CONTEXT])) / joint.batch;
+    joint.cosines =
+        sim_gather(rec, "cos", n_tokens, flux->head_dim, call->inputs[SIM_TIMESTEP], NULL);
+    joint.sines =
+        sim_gather(rec, "sin", n_tokens, flux->head_dim, call->inputs[SIM_TIMESTEP], NULL);
     joint.cosines->dtype = joint.sines->dtype = SIM_FP32;
     double_blocks(&joint, "FluxTransformerBlock");
     for (gint64 layer = 0; layer < flux->single_layers; layer++) {
@@ -190,14 +191,13 @@ static void flux_model(SimRecorder *rec, gconstpointer shape, SimTensor *const *
         for (guint stream = 0; stream < N_STREAMS; stream++)
             joint.streams[stream] = sim_view(rec, both, joint.streams[stream]->shape);
     }
-    outputs[0] = project_out(&joint, flux->out_channels);
+    call->outputs[0] = project_out(&joint, flux->out_channels);
 }
 
-static void sd3_model(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
-                      SimTensor **outputs)
+static void sd3_model(SimRecorder *rec, SimBlockCall *call)
 {
-    const SimComponent *sd3 = shape;
-    SimTensor *latents = inputs[SIM_LATENTS];
+    const SimComponent *sd3 = call->shape;
+    SimTensor *latents = call->inputs[SIM_LATENTS];
     gint64 patch_area = sd3->patch_size * sd3->patch_size;
     Joint joint = {rec, sd3, .batch = latents->shape.dims[0].extent};
     sim_enter(rec, "pos_embed");
@@ -206,14 +206,14 @@ static void sd3_model(SimRecorder *rec, gconstpointer shape, SimTensor *const *i
     SimTensor *x = sim_conv(rec, "proj", latents, sim_divide_up(sim_rows(latents), patch_area),
                             sd3->hidden, sd3->patch_size);
     joint.streams[IMAGE] = sim_leave(rec, sim_map(rec, "add_positions", x));
-    joint.time = embed_time(&joint, inputs);
+    joint.time = embed_time(&joint, call->inputs);
     joint.streams[TEXT] =
-        sim_dense(rec, "context_embedder", inputs[SIM_CONTEXT], sd3->hidden, TRUE);
+        sim_dense(rec, "context_embedder", call->inputs[SIM_CONTEXT], sd3->hidden, TRUE);
 
     double_blocks(&joint, "JointTransformerBlock");
     x = project_out(&joint, patch_area * sd3->out_channels);
-    outputs[0] = sim_gather(rec, "unpatchify", sim_rows(latents), sd3->out_channels, x, NULL);
+    call->outputs[0] = sim_gather(rec, "unpatchify", sim_rows(latents), sd3->out_channels, x, NULL);
 }
 
-const SimBlockType sim_block_flux = {"flux", .forward = flux_model};
-const SimBlockType sim_block_sd3 = {"sd3", .forward = sd3_model};
+const SimBlockType sim_block_flux = {"flux", flux_model, .shape_bytes = sizeof(SimComponent)};
+const SimBlockType sim_block_sd3 = {"sd3", sd3_model, .shape_bytes = sizeof(SimComponent)};

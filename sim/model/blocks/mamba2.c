@@ -116,12 +116,11 @@ static SimTensor *project(SimRecorder *rec, const char *name, SimTensor *x, SimS
                       (SimLinear){name, "in_proj", shape, .joins_previous = joins_previous});
 }
 
-static void forward(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
-                    SimTensor **outputs)
+static void forward(SimRecorder *rec, SimBlockCall *call)
 {
-    const Mamba2 *block = shape;
-    SimDim batch = inputs[0]->shape.dims[0];
-    SimDim seq = sim_dim_as(inputs[0]->shape.dims[1], SIM_DIM_SEQ);
+    const Mamba2 *block = call->shape;
+    SimDim batch = call->inputs[0]->shape.dims[0];
+    SimDim seq = sim_dim_as(call->inputs[0]->shape.dims[1], SIM_DIM_SEQ);
     SimDim groups = sim_dim_as(
         sim_dim(rec, "mamba2.groups", block->groups, SIM_DIM_EXCHANGED_HEADS), SIM_DIM_HEADS);
     SimDim heads = sim_whole("heads", block->heads / block->groups);
@@ -129,7 +128,7 @@ static void forward(SimRecorder *rec, gconstpointer shape, SimTensor *const *inp
     SimDim channels = sim_whole("channels", heads.extent * block->head_dim + 2 * block->state);
 
     sim_enter(rec, "mixer");
-    SimTensor *x = sim_matmul_input(rec, "in_cast", inputs[0]);
+    SimTensor *x = sim_matmul_input(rec, "in_cast", call->inputs[0]);
     x->stays_gathered = rec->runtime->habits.keeps_gathered_inputs;
     SimTensor *z = project(rec, "z", x, SIM_SHAPE(batch, seq, groups, heads, head_dim), FALSE);
     SimTensor *xbc = project(rec, "xBC", x, SIM_SHAPE(batch, seq, groups, channels), TRUE);
@@ -141,9 +140,9 @@ static void forward(SimRecorder *rec, gconstpointer shape, SimTensor *const *inp
     y = move(rec, "scan_seq", y, SIM_DIM_SEQ, SIM_DIM_HEADS);
 
     y = sim_matmul_input(rec, "out_cast", gate_and_normalise(rec, y, z));
-    y = sim_linear(rec, y, (SimLinear){"out", "out_proj", .shape = inputs[0]->shape});
+    y = sim_linear(rec, y, (SimLinear){"out", "out_proj", .shape = call->inputs[0]->shape});
     y->keep_tag = SIM_KEEP_OUT;
-    outputs[0] = sim_leave(rec, y);
+    call->outputs[0] = sim_leave(rec, y);
 }
 
-const SimBlockType sim_block_mamba2 = {"mamba2", forward, "mixer", keys, sizeof(Mamba2), check};
+const SimBlockType sim_block_mamba2 = {"mamba2", forward, sizeof(Mamba2), "mixer", keys, check};

@@ -70,11 +70,10 @@ static SimTensor *dense_mlp(SimRecorder *rec, const char *module, const char *pr
     return sim_leave(rec, feed_forward(rec, &mlp, x));
 }
 
-static void forward_mlp(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
-                        SimTensor **outputs)
+static void forward_mlp(SimRecorder *rec, SimBlockCall *call)
 {
-    outputs[0] = dense_mlp(rec, "mlp", "", shape, inputs[0]);
-    outputs[0]->keep_tag = SIM_KEEP_MLP_OUT;
+    call->outputs[0] = dense_mlp(rec, "mlp", "", call->shape, call->inputs[0]);
+    call->outputs[0]->keep_tag = SIM_KEEP_MLP_OUT;
 }
 
 /* As in GShard (Lepikhin et al., 2020), tokens are indexed by the rank that they come from and by
@@ -159,35 +158,35 @@ static SimTensor *route(SimRecorder *rec, const SimExpertsBlock *block, SimTenso
 /* Sorted before the change of layout, tokens travel in an all-to-all. Sorted into the experts'
  * layout at once, they are all gathered, and their results summed. Eager code sorts by indexing,
  * and weighs the results in a kernel of its own. */
-static void forward_experts(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
-                            SimTensor **outputs)
+static void forward_experts(SimRecorder *rec, SimBlockCall *call)
 {
-    const SimExpertsBlock *block = shape;
-    Dispatch dispatch = plan_dispatch(rec, block, inputs[0]);
+    const SimExpertsBlock *block = call->shape;
+    Dispatch dispatch = plan_dispatch(rec, block, call->inputs[0]);
     gboolean sorts_at_source = rec->runtime->moe.dispatcher == SIM_DISPATCH_ALL_TO_ALL;
     SimNodeKind sort = rec->runtime->is_eager ? SIM_NODE_MAP : SIM_NODE_PERMUTE;
     sim_enter(rec, "mlp");
-    SimTensor *scores = sim_view(rec, route(rec, block, inputs[0]), dispatch.scores);
-    SimTensor *x = sim_view(rec, inputs[0], dispatch.tokens);
+    SimTensor *scores = sim_view(rec, route(rec, block, call->inputs[0]), dispatch.scores);
+    SimTensor *x = sim_view(rec, call->inputs[0], dispatch.tokens);
     x = sim_apply_as(rec, sort, "permute",
                      sorts_at_source ? dispatch.at_source : dispatch.at_expert, x, scores);
     if (sorts_at_source)
         x = sim_move(rec, "dispatch", x, dispatch.at_expert);
-    x = run_experts(rec, block, &dispatch, x, sim_rows(inputs[0]));
+    x = run_experts(rec, block, &dispatch, x, sim_rows(call->inputs[0]));
     if (sorts_at_source)
         x = sim_move(rec, "combine", x, dispatch.at_source);
     if (rec->runtime->is_eager)
         x = sim_multiply(rec, "weigh", x, scores);
     x = sim_view(rec, sim_apply_as(rec, sort, "unpermute", dispatch.tokens, x, NULL),
-                 inputs[0]->shape);
+                 call->inputs[0]->shape);
 
     SimMlpBlock shared = {block->shared_ffn, block->gated, block->bias};
     if (shared.ffn > 0)
         x = sim_add(rec, "add_shared", x,
-                    dense_mlp(rec, "shared_experts", "shared_", &shared, inputs[0]));
+                    dense_mlp(rec, "shared_experts", "shared_", &shared, call->inputs[0]));
     x->keep_tag = SIM_KEEP_MLP_OUT;
-    outputs[0] = sim_leave(rec, x);
+    call->outputs[0] = sim_leave(rec, x);
 }
 
-const SimBlockType sim_block_mlp = {"mlp", forward_mlp, .module = "mlp"};
-const SimBlockType sim_block_experts = {"experts", forward_experts, .module = "mlp"};
+const SimBlockType sim_block_mlp = {"mlp", forward_mlp, sizeof(SimMlpBlock), .module = "mlp"};
+const SimBlockType sim_block_experts = {"experts", forward_experts, sizeof(SimExpertsBlock),
+                                        .module = "mlp"};

@@ -4,28 +4,27 @@
 static SimTensor *normalise(SimRecorder *rec, const SimResidualBlock *block, const char *suffix,
                             SimTensor *x)
 {
-    return sim_norm(rec, x,
-                    (SimNorm){sim_join_name(block->name, suffix), block->module,
-                              .kind = sim_norm_node(block->norm)});
+    const char *name = sim_join_name(block->name, suffix);
+    return sim_norm(rec, x, (SimNorm){name, block->module, .kind = block->norm});
 }
 
-static void norm(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
-                 SimTensor **outputs)
+static void norm(SimRecorder *rec, SimBlockCall *call)
 {
-    outputs[0] = normalise(rec, shape, "_norm", inputs[0]);
+    call->outputs[0] = normalise(rec, call->shape, "_norm", call->inputs[0]);
 }
 
-static void residual(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
-                     SimTensor **outputs)
+static void residual(SimRecorder *rec, SimBlockCall *call)
 {
-    const SimResidualBlock *block = shape;
-    SimTensor *branch = inputs[1];
+    const SimResidualBlock *block = call->shape;
+    SimTensor *branch = call->inputs[1];
     if (block->module != NULL)
         branch = normalise(rec, block, "_post_norm", branch);
     if (block->dropout)
         branch = sim_dropout(rec, sim_join_name(block->name, "_dropout"), branch);
-    outputs[0] = sim_add(rec, sim_join_name(block->name, "_residual"), inputs[0], branch);
+    call->outputs[0] =
+        sim_add(rec, sim_join_name(block->name, "_residual"), call->inputs[0], branch);
 }
 
-const SimBlockType sim_block_norm = {"norm", .forward = norm};
-const SimBlockType sim_block_residual = {"residual", .forward = residual};
+const SimBlockType sim_block_norm = {"norm", norm, .shape_bytes = sizeof(SimResidualBlock)};
+const SimBlockType sim_block_residual = {"residual", residual,
+                                         .shape_bytes = sizeof(SimResidualBlock)};

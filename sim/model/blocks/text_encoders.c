@@ -31,11 +31,10 @@ static SimTensor *clip_layer(SimRecorder *rec, const SimComponent *clip, SimTens
     return sim_add(rec, "residual", x, y);
 }
 
-static void clip_text_model(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
-                            SimTensor **outputs)
+static void clip_text_model(SimRecorder *rec, SimBlockCall *call)
 {
-    const SimComponent *clip = shape;
-    SimTensor *ids = inputs[0];
+    const SimComponent *clip = call->shape;
+    SimTensor *ids = call->inputs[0];
     sim_enter(rec, "text_model.embeddings");
     SimTensor *x = look_up(rec, "token_embedding", ids, clip->vocab, clip->hidden);
     SimTensor *positions = look_up(rec, "position_embedding", ids, clip->positions, clip->hidden);
@@ -49,7 +48,7 @@ static void clip_text_model(SimRecorder *rec, gconstpointer shape, SimTensor *co
     if (clip->class == SIM_CLASS_CLIP_WITH_PROJECTION)
         sim_dense(rec, "text_projection", sim_view(rec, x, sim_matrix(1, sim_columns(x))),
                   clip->pooled_dim, FALSE);
-    outputs[0] = x;
+    call->outputs[0] = x;
 }
 
 /* The first block makes the bias of the scores, and all use it. */
@@ -89,12 +88,11 @@ static SimTensor *t5_mlp(SimRecorder *rec, const SimComponent *t5, SimTensor *x)
 }
 
 /* It has its table under two names. */
-static void t5_encoder_model(SimRecorder *rec, gconstpointer shape, SimTensor *const *inputs,
-                             SimTensor **outputs)
+static void t5_encoder_model(SimRecorder *rec, SimBlockCall *call)
 {
-    const SimComponent *t5 = shape;
-    gint64 batch = inputs[0]->shape.dims[0].extent;
-    SimTensor *x = look_up(rec, "shared", inputs[0], t5->vocab, t5->hidden);
+    const SimComponent *t5 = call->shape;
+    gint64 batch = call->inputs[0]->shape.dims[0].extent;
+    SimTensor *x = look_up(rec, "shared", call->inputs[0], t5->vocab, t5->hidden);
     SimModule *alias = sim_module(rec, "encoder.embed_tokens.weight");
     sim_module_tie(sim_module(rec, "shared.weight"), alias);
     sim_last_node(rec)->inputs[1].tensor->module = alias;
@@ -109,8 +107,9 @@ static void t5_encoder_model(SimRecorder *rec, gconstpointer shape, SimTensor *c
     }
     x = sim_rms_norm(rec, "encoder.final_layer_norm", x);
     sim_declare(rec, "encoder.dropout");
-    outputs[0] = x;
+    call->outputs[0] = x;
 }
 
-const SimBlockType sim_block_clip = {"clip", .forward = clip_text_model};
-const SimBlockType sim_block_t5_encoder = {"t5_encoder", .forward = t5_encoder_model};
+const SimBlockType sim_block_clip = {"clip", clip_text_model, .shape_bytes = sizeof(SimComponent)};
+const SimBlockType sim_block_t5_encoder = {"t5_encoder", t5_encoder_model,
+                                           .shape_bytes = sizeof(SimComponent)};

@@ -171,13 +171,12 @@ static SimTensor *embed_time(const Unet *unet)
                    sim_call_embedder(rec, "add_embedding", added, 4 * width));
 }
 
-static void forward(SimRecorder *rec, gconstpointer component, SimTensor *const *inputs,
-                    SimTensor **outputs)
+static void forward(SimRecorder *rec, SimBlockCall *call)
 {
-    const SimComponent *shape = component;
-    SimTensor *x = inputs[SIM_LATENTS];
+    const SimComponent *shape = call->shape;
+    SimTensor *x = call->inputs[SIM_LATENTS];
     g_autoptr(GPtrArray) skips = g_ptr_array_new();
-    Unet unet = {rec, shape, inputs, x->shape.dims[0].extent, .skips = skips};
+    Unet unet = {rec, shape, call->inputs, x->shape.dims[0].extent, .skips = skips};
     sim_declare(rec, "conv_in time_proj");
     unet.time = embed_time(&unet);
     sim_declare(rec, "down_blocks up_blocks mid_block conv_norm_out conv_act");
@@ -190,7 +189,7 @@ static void forward(SimRecorder *rec, gconstpointer component, SimTensor *const 
     for (guint level = shape->n_levels; level-- > 0;)
         x = up_block(&unet, level, x);
     x = sim_activate(rec, "silu", sim_group_norm(rec, "conv_norm_out", x));
-    outputs[0] = sim_conv(rec, "conv_out", x, sim_rows(x), shape->out_channels, 3);
+    call->outputs[0] = sim_conv(rec, "conv_out", x, sim_rows(x), shape->out_channels, 3);
 }
 
-const SimBlockType sim_block_unet = {"unet", .forward = forward};
+const SimBlockType sim_block_unet = {"unet", forward, .shape_bytes = sizeof(SimComponent)};

@@ -16,16 +16,15 @@ static const SimBlockType *const block_of_class[SIM_N_COMPONENT_CLASSES] = {
 };
 
 /* The pipeline's own code, which updates its first input with its second. */
-static void join_prompt(SimRecorder *rec, G_GNUC_UNUSED gconstpointer shape,
-                        SimTensor *const *inputs, G_GNUC_UNUSED SimTensor **outputs)
+static void join_prompt(SimRecorder *rec, SimBlockCall *call)
 {
-    sim_apply_into(rec, SIM_NODE_MAP, "join_prompt", inputs[0], inputs[1], NULL);
+    sim_apply_into(rec, SIM_NODE_MAP, "join_prompt", call->inputs[0], call->inputs[1], NULL);
 }
 
-static void step_scheduler(SimRecorder *rec, G_GNUC_UNUSED gconstpointer shape,
-                           SimTensor *const *inputs, G_GNUC_UNUSED SimTensor **outputs)
+static void step_scheduler(SimRecorder *rec, SimBlockCall *call)
 {
-    sim_apply_into(rec, SIM_NODE_ADD, "scheduler_step", inputs[0], inputs[0], inputs[1]);
+    sim_apply_into(rec, SIM_NODE_ADD, "scheduler_step", call->inputs[0], call->inputs[0],
+                   call->inputs[1]);
 }
 
 static const SimBlockType prompt_joiner = {"join_prompt", .forward = join_prompt};
@@ -36,8 +35,7 @@ static void add_fill(SimModelSpec *spec, const char *name, SimShape shape, const
                      const char *output)
 {
     SimFillBlock fill = {name, shape};
-    sim_spec_add_block(spec, (SimBlock){&sim_block_fill, &fill, {input}, .outputs = {output}},
-                       sizeof fill);
+    sim_spec_add_block(spec, (SimBlock){&sim_block_fill, &fill, {input}, .outputs = {output}});
 }
 
 /* A lone denoiser is the root, with no pipeline around it. */
@@ -56,7 +54,7 @@ static void add_component(SimModelSpec *spec, const SimComponent *component, Sim
     block.shape = component;
     block.outputs[0] = "result";
     sim_spec_add_unit(spec, "");
-    sim_spec_add_block(spec, block, sizeof *component);
+    sim_spec_add_block(spec, block);
     sim_spec_add_unit(spec, NULL);
 }
 
@@ -116,7 +114,7 @@ static void encode_prompt(SimModelSpec *spec, const SimDiffusion *diffusion,
     begin_call(spec, diffusion, encoder, encodes_twice ? 2 : 1);
     add_fill(spec, "input_ids", sim_matrix(1, n_tokens), NULL, "ids");
     add_component(spec, encoder, (SimBlock){.inputs = {"ids"}});
-    sim_spec_add_block(spec, (SimBlock){&prompt_joiner, .inputs = {"context", "result"}}, 0);
+    sim_spec_add_block(spec, (SimBlock){&prompt_joiner, .inputs = {"context", "result"}});
 }
 
 static void denoise(SimModelSpec *spec, const SimDiffusion *diffusion)
@@ -135,7 +133,7 @@ static void denoise(SimModelSpec *spec, const SimDiffusion *diffusion)
         add_fill(spec, "guide",
                  latent_shape(diffusion, diffusion->num_images_per_prompt, denoiser->out_channels),
                  "result", "result");
-    sim_spec_add_block(spec, (SimBlock){&scheduler, .inputs = {"latents", "result"}}, 0);
+    sim_spec_add_block(spec, (SimBlock){&scheduler, .inputs = {"latents", "result"}});
 }
 
 /* Only SDXL's pipeline heeds force_upcast. */

@@ -77,10 +77,9 @@ static void add_loss(SimRecorder *rec, const SimEinsumProgram *program)
         sim_write(rec, (SimShape){0}, SIM_FP32);
 }
 
-static void forward(SimRecorder *rec, gconstpointer shape, G_GNUC_UNUSED SimTensor *const *inputs,
-                    G_GNUC_UNUSED SimTensor **outputs)
+static void forward(SimRecorder *rec, SimBlockCall *call)
 {
-    const SimEinsumProgram *program = shape;
+    const SimEinsumProgram *program = call->shape;
     for (guint i = 0; i < program->tensors->len; i++) {
         const SimEinsumTensor *source = sim_einsum_tensor(program, i);
         SimTensor *tensor = add_tensor(rec, program, source);
@@ -99,6 +98,6 @@ SimModelSpec *sim_einsums_spec(const SimEinsumProgram *program)
     spec->trains = program->trains;
     sim_spec_add_call(spec, "", (SimTokens){0}, 1);
     sim_spec_add_unit(spec, "");
-    sim_spec_add_block(spec, (SimBlock){&einsums_block, .shape = program}, 0);
+    sim_spec_add_block(spec, (SimBlock){&einsums_block, .shape = program});
     return spec;
 }

@@ -20,6 +20,7 @@ typedef struct {
     SimModelSpec *spec;
     const SimTransformerShape *shape;
     const Names *names;
+    SimVocabularyBlock vocabulary;
     gint64 max_keys;             /* that any query could see */
     const char *cosines, *sines; /* NULL where no tables are made */
     const char *stream;          /* the name that the next block reads */
@@ -46,7 +47,8 @@ gboolean sim_layer_has_experts(const SimTransformerShape *shape, gint64 layer)
            layer % shape->expert_layer_period == shape->expert_layer_offset;
 }
 
-gboolean sim_layer_has_window(const SimTransformerShape *shape, gint64 layer)
+/* Layers of full attention are spread evenly, each after its sliding ones. */
+static gboolean has_window(const SimTransformerShape *shape, gint64 layer)
 {
     double full = 1 - shape->sliding_layer_fraction + 1e-9;
     gboolean is_full = floor((double)(layer + 1) * full) > floor((double)layer * full);
@@ -57,13 +59,11 @@ static void add_norm(const Recipe *recipe, const char *name, const char *module,
 {
     SimResidualBlock norm = {name, module, recipe->shape->norm, FALSE};
     sim_spec_add_block(recipe->spec,
-                       (SimBlock){&sim_block_norm, &norm, {recipe->stream}, .outputs = {output}},
-                       sizeof norm);
+                       (SimBlock){&sim_block_norm, &norm, {recipe->stream}, .outputs = {output}});
 }
 
 /* x + block(norm(x)). The norms' modules go by the block's @position in its layer. */
-static void add_branch(Recipe *recipe, const char *name, guint position, SimBlock block,
-                       gsize shape_bytes)
+static void add_branch(Recipe *recipe, const char *name, guint position, SimBlock block)
 {
     const SimTransformerShape *shape = recipe->shape;
     const char *before = position == 0       ? "input_layernorm"
@@ -72,13 +72,12 @@ static void add_branch(Recipe *recipe, const char *name, guint position, SimBloc
     const char *after = position == 0 ? "post_attention_layernorm" : "post_feedforward_layernorm";
     add_norm(recipe, name, before, "branch");
     block.inputs[0] = block.outputs[0] = "branch";
-    sim_spec_add_block(recipe->spec, block, shape_bytes);
+    sim_spec_add_block(recipe->spec, block);
 
     SimResidualBlock end = {name, shape->post_norms ? after : NULL, shape->norm, shape->dropout};
     sim_spec_add_block(
         recipe->spec,
-        (SimBlock){&sim_block_residual, &end, {recipe->stream, "branch"}, .outputs = {SIM_HIDDEN}},
-        sizeof end);
+        (SimBlock){&sim_block_residual, &end, {recipe->stream, "branch"}, .outputs = {SIM_HIDDEN}});
     recipe->stream = SIM_HIDDEN;
 }
 
@@ -87,8 +86,7 @@ static void add_branch(Recipe *recipe, const char *name, guint position, SimBloc
 static void add_attention(Recipe *recipe, gint64 layer, guint position)
 {
     const SimTransformerShape *shape = recipe->shape;
-    gboolean slides =
-        shape->sliding_window < recipe->max_keys && sim_layer_has_window(shape, layer);
+    gboolean slides = shape->sliding_window < recipe->max_keys && has_window(shape, layer);
     gboolean starts_stack = layer == 0 || layer == shape->encoder_layers;
     SimAttentionBlock attention = {
         shape->heads,
@@ -108,16 +106,14 @@ static void add_attention(Recipe *recipe, gint64 layer, guint position)
     };
     add_branch(recipe, "attention", position,
                (SimBlock){&sim_block_attention, &attention,
-                          .inputs = {NULL, NULL, recipe->cosines, recipe->sines}},
-               sizeof attention);
+                          .inputs = {NULL, NULL, recipe->cosines, recipe->sines}});
     if (shape->encoder_layers == 0 || layer < shape->encoder_layers)
         return;
     attention.window = attention.relative_positions = 0;
     attention.rotary = FALSE;
     attention.is_unmasked = TRUE;
     add_branch(recipe, "cross_attention", position + 1,
-               (SimBlock){&sim_block_attention, &attention, .inputs = {NULL, "encoder_output"}},
-               sizeof attention);
+               (SimBlock){&sim_block_attention, &attention, .inputs = {NULL, "encoder_output"}});
 }
 
 /* Attention, the MLP and the experts have their shapes from the flat keys. */
@@ -131,12 +127,11 @@ static void add_layer_block(Recipe *recipe, gint64 layer, guint position, SimBlo
     if (block.type == &sim_block_attention)
         add_attention(recipe, layer, position);
     else if (block.type == &sim_block_mlp)
-        add_branch(recipe, "mlp", position, (SimBlock){block.type, .shape = &mlp}, sizeof mlp);
+        add_branch(recipe, "mlp", position, (SimBlock){block.type, .shape = &mlp});
     else if (block.type == &sim_block_experts)
-        add_branch(recipe, "mlp", position, (SimBlock){block.type, .shape = &experts},
-                   sizeof experts);
+        add_branch(recipe, "mlp", position, (SimBlock){block.type, .shape = &experts});
     else
-        add_branch(recipe, block.type->name, position, block, block.type->shape_bytes);
+        add_branch(recipe, block.type->name, position, block);
 }
 
 static void add_layer(Recipe *recipe, gint64 layer)
@@ -159,88 +154,65 @@ static void add_layer(Recipe *recipe, gint64 layer)
     }
 }
 
-static gboolean has_logits(const SimTransformerShape *shape)
-{
-    return shape->encoder_layers < shape->layers;
-}
-
-static SimVocabularyBlock describe_vocabulary(const Recipe *recipe, gboolean samples)
-{
-    const SimTransformerShape *shape = recipe->shape;
-    return (SimVocabularyBlock){
-        recipe->names->table,
-        "transformer.wpe",
-        recipe->names->declared,
-        shape->vocab,
-        shape->hidden,
-        shape->learned_positions,
-        .is_tied = shape->tied_embeddings && has_logits(shape),
-        .dropout = shape->dropout,
-        .feeds_decoder = shape->encoder_layers > 0 && has_logits(shape),
-        .samples = samples,
-    };
-}
-
 /* From the tokens called @ids, or from the batch's if that is NULL, to "logits". */
-static void add_model(Recipe *recipe, const char *ids, const SimVocabularyBlock *vocabulary)
+static void add_model(Recipe *recipe, const char *ids)
 {
     const SimTransformerShape *shape = recipe->shape;
     SimModelSpec *spec = recipe->spec;
-    sim_spec_add_unit(spec, "");
-    sim_spec_add_block(
-        spec,
-        (SimBlock){
-            &sim_block_embedding, vocabulary, {ids}, .outputs = {SIM_HIDDEN, "decoder_input"}},
-        sizeof *vocabulary);
+    SimBlock embedding = {
+        &sim_block_embedding, &recipe->vocabulary, {ids}, .outputs = {SIM_HIDDEN, "decoder_input"}};
     SimRotaryBlock rotary = {recipe->names->rotary,
                              shape->mla.kv_rank > 0 ? shape->mla.qk_rope_dim : shape->head_dim};
+    SimBlock tables = {&sim_block_rotary_tables, &rotary, {ids}, .outputs = {"cosines", "sines"}};
+    sim_spec_add_unit(spec, "");
+    sim_spec_add_block(spec, embedding);
     if (recipe->cosines != NULL)
-        sim_spec_add_block(spec,
-                           (SimBlock){&sim_block_rotary_tables,
-                                      &rotary,
-                                      {ids},
-                                      .outputs = {recipe->cosines, recipe->sines}},
-                           sizeof rotary);
+        sim_spec_add_block(spec, tables);
 
     recipe->stream = SIM_HIDDEN;
     for (gint64 layer = 0; layer < shape->layers; layer++)
         add_layer(recipe, layer);
 
+    SimBlock head = {&sim_block_lm_head, &recipe->vocabulary, {"logits"}, .outputs = {"logits"}};
     sim_spec_add_unit(spec, "");
     add_norm(recipe, "final", recipe->names->norm, "logits");
-    if (has_logits(shape))
-        sim_spec_add_block(
-            spec, (SimBlock){&sim_block_lm_head, vocabulary, {"logits"}, .outputs = {"logits"}},
-            sizeof *vocabulary);
+    if (shape->encoder_layers < shape->layers)
+        sim_spec_add_block(spec, head);
 }
 
 static Recipe start(const SimTransformerShape *shape, gint64 max_keys)
 {
-    return (Recipe){sim_spec_new(), shape,
-                    shape->learned_positions > 0 ? &gpt2_names : &llama_names,
-                    .max_keys = max_keys};
+    const Names *names = shape->learned_positions > 0 ? &gpt2_names : &llama_names;
+    gboolean has_logits = shape->encoder_layers < shape->layers;
+    SimVocabularyBlock vocabulary = {
+        names->table,
+        names->declared,
+        shape->vocab,
+        shape->hidden,
+        shape->learned_positions,
+        .is_tied = shape->tied_embeddings && has_logits,
+        .dropout = shape->dropout,
+        .feeds_decoder = shape->encoder_layers > 0 && has_logits,
+    };
+    return (Recipe){sim_spec_new(), shape, names, vocabulary, .max_keys = max_keys};
 }
 
 SimModelSpec *sim_transformer_for_training(const SimTransformerShape *shape, gint64 seq)
 {
     Recipe recipe = start(shape, seq);
-    SimVocabularyBlock vocabulary = describe_vocabulary(&recipe, FALSE);
     recipe.spec->trains = TRUE;
     sim_spec_add_call(recipe.spec, "", (SimTokens){seq, 0, seq}, 1);
-    add_model(&recipe, NULL, &vocabulary);
-    sim_spec_add_block(recipe.spec, (SimBlock){&sim_block_cross_entropy, .inputs = {"logits"}}, 0);
+    add_model(&recipe, NULL);
+    sim_spec_add_block(recipe.spec, (SimBlock){&sim_block_cross_entropy, .inputs = {"logits"}});
     return recipe.spec;
 }
 
-static void add_generating_step(Recipe *recipe, gboolean samples)
+static void add_generating_step(Recipe *recipe)
 {
-    SimVocabularyBlock vocabulary = describe_vocabulary(recipe, samples);
-    add_model(recipe, "ids", &vocabulary);
+    SimBlock choice = {&sim_block_choose_tokens, &recipe->vocabulary, .inputs = {"logits", "ids"}};
+    add_model(recipe, "ids");
     sim_spec_add_unit(recipe->spec, NULL);
-    sim_spec_add_block(
-        recipe->spec,
-        (SimBlock){&sim_block_choose_tokens, &vocabulary, .inputs = {"logits", "ids"}},
-        sizeof vocabulary);
+    sim_spec_add_block(recipe->spec, choice);
 }
 
 /* T5EncoderModel, as diffusion pipelines have it. */
@@ -254,14 +226,11 @@ static void add_encoder(SimModelSpec *spec, const SimTransformerShape *shape)
                        .vocab = shape->vocab,
                        .positions = shape->relative_positions,
                        .gated = shape->gated};
+    SimFillBlock copy = {.name = "return"};
     sim_spec_add_unit(spec, "");
-    sim_spec_add_block(
-        spec, (SimBlock){&sim_block_t5_encoder, &t5, {"ids"}, .outputs = {SIM_HIDDEN}}, sizeof t5);
+    sim_spec_add_block(spec, (SimBlock){&sim_block_t5_encoder, &t5, {"ids"}, .outputs = {"last"}});
     sim_spec_add_unit(spec, NULL);
-    sim_spec_add_block(
-        spec,
-        (SimBlock){&sim_block_fill, &(SimFillBlock){.name = "return"}, .inputs = {SIM_HIDDEN}},
-        sizeof(SimFillBlock));
+    sim_spec_add_block(spec, (SimBlock){&sim_block_fill, &copy, .inputs = {"last"}});
 }
 
 /* The work of a later token is linear in the keys before it, so all are run at the mean length. */
@@ -271,7 +240,7 @@ SimModelSpec *sim_transformer_for_generating(const SimTransformerShape *shape, g
     gint64 n_final = prompt_tokens + MAX(new_tokens - 1, 0);
     Recipe recipe = start(shape, n_final);
     SimModelSpec *spec = recipe.spec;
-    spec->generates = TRUE;
+    recipe.vocabulary.samples = new_tokens > 0;
     recipe.cosines = shape->rotary ? "cosines" : NULL;
     recipe.sines = shape->rotary ? "sines" : NULL;
 
@@ -279,17 +248,16 @@ SimModelSpec *sim_transformer_for_generating(const SimTransformerShape *shape, g
                            SIM_SHAPE(sim_whole("batch", batch), sim_whole("seq", prompt_tokens))};
     sim_spec_add_call(spec, "", (SimTokens){prompt_tokens, 0, n_final}, 1);
     sim_spec_add_unit(spec, NULL);
-    sim_spec_add_block(spec, (SimBlock){&sim_block_fill, &prompt, .outputs = {"ids"}},
-                       sizeof prompt);
+    sim_spec_add_block(spec, (SimBlock){&sim_block_fill, &prompt, .outputs = {"ids"}});
     if (shape->encoder_layers > 0)
         add_encoder(spec, shape);
     else
-        add_generating_step(&recipe, new_tokens > 0);
+        add_generating_step(&recipe);
 
     if (new_tokens > 1) {
         SimTokens later = {1, prompt_tokens + new_tokens / 2 - 1, n_final};
         sim_spec_add_call(spec, "", later, new_tokens - 1);
-        add_generating_step(&recipe, TRUE);
+        add_generating_step(&recipe);
     }
     return spec;
 }

@@ -38,6 +38,3 @@ SimModelSpec *sim_transformer_for_generating(const SimTransformerShape *shape, g
 gboolean sim_layers_have(const SimTransformerShape *shape, const SimBlockType *type);
 
 gboolean sim_layer_has_experts(const SimTransformerShape *shape, gint64 layer);
-
-/* Layers of full attention are spread evenly, each after its sliding ones. */
-gboolean sim_layer_has_window(const SimTransformerShape *shape, gint64 layer);

@@ -108,7 +108,7 @@ static gint64 largest_module(const SimGraph *graph)
 static SimZeroSetup count_parameters(const SimWorkload *workload)
 {
     g_autoptr(SimModel) model = sim_record_unsharded(workload->model, &workload->runtime, 1);
-    SimZeroSetup counts = {.total_params = sim_model_count(model).n_parameters};
+    SimZeroSetup counts = {.total_params = model->n_parameters};
     for (guint i = 0; i < model->graphs->len; i++) {
         gint64 largest = largest_module(model->graphs->pdata[i]);
         counts.largest_layer_params = MAX(counts.largest_layer_params, largest);
