@@ -1,12 +1,11 @@
 #include "model/operations.h"
 
 #include <math.h>
-#include <string.h>
 
 static gint64 extent_of(const SimShare *share, const SimOperand *operand, guint dim)
 {
     return sim_class_extent(&operand->tensor->shape.dims[dim], share->rank_class) /
-           share->n_parts[operand->subscripts[dim] - 'a'];
+           share->n_parts[sim_subscript_at(operand, dim)];
 }
 
 static gint64 leading_elements(const SimShare *share, const SimOperand *operand, guint n_dims)
@@ -17,7 +16,7 @@ static gint64 leading_elements(const SimShare *share, const SimOperand *operand,
     return elements;
 }
 
-gint64 sim_share_elements(const SimShare *share, const SimOperand *operand)
+static gint64 share_elements(const SimShare *share, const SimOperand *operand)
 {
     return leading_elements(share, operand, operand->tensor->shape.rank);
 }
@@ -26,12 +25,7 @@ static SimRowShape as_rows(const SimShare *share, const SimOperand *operand, gui
 {
     guint rank = operand->tensor->shape.rank;
     gint64 rows = leading_elements(share, operand, rank - MIN(n_column_dims, rank));
-    return (SimRowShape){rows, sim_share_elements(share, operand) / MAX(rows, 1), 0};
-}
-
-static gboolean has_subscript(const SimOperand *operand, char letter)
-{
-    return strchr(operand->subscripts, letter) != NULL;
+    return (SimRowShape){rows, share_elements(share, operand) / MAX(rows, 1), 0};
 }
 
 static void shape_rows(const SimNode *node, const SimShare *share, SimKernel *kernel)
@@ -67,13 +61,13 @@ static void shape_embedding(const SimNode *node, const SimShare *share, SimKerne
 static gint64 read_embedding(const SimNode *node, const SimShare *share, guint input)
 {
     gboolean is_table = node->inputs[input].tensor->role == SIM_TENSOR_PARAMETER;
-    return sim_share_elements(share, is_table ? node->outputs : &node->inputs[input]);
+    return share_elements(share, is_table ? node->outputs : &node->inputs[input]);
 }
 
 /* Once for the moments, and once to apply them. */
 static gint64 read_group_norm(const SimNode *node, const SimShare *share, guint input)
 {
-    return (input == 0 ? 2 : 1) * sim_share_elements(share, &node->inputs[input]);
+    return (input == 0 ? 2 : 1) * share_elements(share, &node->inputs[input]);
 }
 
 /* The left operand decides the batch: it may have work for only some of a stack of weights. */
@@ -83,13 +77,15 @@ static SimMatmulShape einsum_shape(const SimNode *node, const SimShare *share)
     const SimOperand *right = &node->inputs[1];
     SimMatmulShape shape = {1, 1, 1, 1};
     for (guint dim = 0; left->subscripts[dim] != '\0'; dim++) {
-        char letter = left->subscripts[dim];
-        *(!has_subscript(right, letter)          ? &shape.m
-          : has_subscript(node->outputs, letter) ? &shape.batch
-                                                 : &shape.k) *= extent_of(share, left, dim);
+        guint letter = sim_subscript_at(left, dim);
+        *(!sim_has_subscript(right, letter)          ? &shape.m
+          : sim_has_subscript(node->outputs, letter) ? &shape.batch
+                                                     : &shape.k) *= extent_of(share, left, dim);
     }
     for (guint dim = 0; right->subscripts[dim] != '\0'; dim++)
-        shape.n *= has_subscript(left, right->subscripts[dim]) ? 1 : extent_of(share, right, dim);
+        shape.n *= sim_has_subscript(left, sim_subscript_at(right, dim))
+                       ? 1
+                       : extent_of(share, right, dim);
     return shape;
 }
 
@@ -101,7 +97,7 @@ static void shape_einsum(const SimNode *node, const SimShare *share, SimKernel *
 static gint64 read_einsum(const SimNode *node, const SimShare *share, guint input)
 {
     if (input != 1)
-        return sim_share_elements(share, &node->inputs[input]);
+        return share_elements(share, &node->inputs[input]);
     SimMatmulShape shape = einsum_shape(node, share);
     return shape.batch * shape.k * shape.n;
 }
@@ -111,7 +107,7 @@ static void shape_convolution(const SimNode *node, const SimShare *share, SimKer
 {
     const SimNode *forward = sim_node_forward(node);
     SimRowShape result = as_rows(share, forward->outputs, 1);
-    gint64 inner = sim_share_elements(share, &forward->inputs[1]) / result.columns;
+    gint64 inner = share_elements(share, &forward->inputs[1]) / result.columns;
     if (kernel->function == SIM_FUNCTION_WEIGHT_GRADIENT)
         kernel->matmul = (SimMatmulShape){1, inner, result.columns, result.rows};
     else if (kernel->is_backward)
@@ -218,7 +214,7 @@ gint64 sim_node_count_read(const SimNode *node, const SimShare *share, guint inp
 {
     const SimOperation *operation = sim_operation(node);
     return operation->count_read != NULL ? operation->count_read(node, share, input)
-                                         : sim_share_elements(share, &node->inputs[input]);
+                                         : share_elements(share, &node->inputs[input]);
 }
 
 /* Each factor that needs a gradient costs the product once more. Any other operation is taken to be

@@ -1,8 +1,8 @@
-/* The table of operations. A row says how one is differentiated, how it may be split, and which
- * kernel, with its FLOPs and bytes, a rank then runs. `cost` times that kernel, and `replay` runs
- * it.
- */
+/* The table of operations. A row says how one is differentiated and split, and which kernel, with
+ * its FLOPs and bytes, a rank then runs. `cost` times that kernel, and `replay` runs it. */
 #pragma once
+
+#include <string.h>
 
 #include "model/graph.h"
 
@@ -34,8 +34,7 @@ typedef struct {
     SimSplitRule split;
     SimGradientRule gradient;
 
-    /* What a backward kernel reads besides the incoming gradient, the data and the later outputs.
-     */
+    /* What a backward kernel reads besides the incoming gradient, data and later outputs. */
     gboolean saves_inputs, saves_result;
 
     /* Either may be NULL: a kernel over the rows of its result, which reads all of each input. */
@@ -51,8 +50,15 @@ static inline gint64 sim_class_extent(const SimDim *dim, guint rank_class)
     return dim->extents_by_class != NULL ? dim->extents_by_class[rank_class] : dim->extent;
 }
 
-/* The elements of @operand on one rank. */
-gint64 sim_share_elements(const SimShare *share, const SimOperand *operand);
+static inline guint sim_subscript_at(const SimOperand *operand, guint dim)
+{
+    return (guint)(operand->subscripts[dim] - 'a');
+}
+
+static inline gboolean sim_has_subscript(const SimOperand *operand, guint subscript)
+{
+    return strchr(operand->subscripts, (int)('a' + subscript)) != NULL;
+}
 
 /* The kernel of @node on one rank, but for its traffic. */
 SimKernel sim_node_kernel(const SimNode *node, const SimShare *share);

@@ -22,12 +22,6 @@ void sim_issue_mark(SimBuilder *builder, guint buffer, SimUseFlags flags, gint u
     sim_issue(builder, (SimOp){SIM_OP_MARKER, .name = name, .uses = &use, .n_uses = 1}, unit);
 }
 
-SimKernel sim_flat_kernel(SimFunction function, SimDtype dtype, gint64 elements,
-                          gint64 traffic_bytes)
-{
-    return (SimKernel){function, dtype, .traffic_bytes = traffic_bytes, .block = {1, elements, 0}};
-}
-
 void sim_issue_kernel(SimBuilder *builder, const char *name, SimKernel kernel,
                       const SimBufferUse *uses, guint n_uses, gint unit)
 {

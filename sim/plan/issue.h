@@ -12,10 +12,6 @@ void sim_issue_wait(SimBuilder *builder, guint event, guint32 streams);
 /* Allocates or frees @buffer at this point of the compute stream. */
 void sim_issue_mark(SimBuilder *builder, guint buffer, SimUseFlags flags, gint unit);
 
-/* A kernel over a flat array. */
-SimKernel sim_flat_kernel(SimFunction function, SimDtype dtype, gint64 elements,
-                          gint64 traffic_bytes);
-
 void sim_issue_kernel(SimBuilder *builder, const char *name, SimKernel kernel,
                       const SimBufferUse *uses, guint n_uses, gint unit);
 

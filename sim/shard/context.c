@@ -32,16 +32,10 @@ static void append_pointwise(const Ring *ring, const char *name, SimFunction fun
                              gint64 size_bytes, SimValueSet reads, gint result)
 {
     SimDtype dtype = ring->local->graph->dtype;
-    SimLocalOp op = {
-        .name = name,
-        .phase = ring->own.phase,
-        .kernel = {function, dtype,
-                   .traffic_bytes = (function == SIM_FUNCTION_ADD ? 3 : 2) * size_bytes,
-                   .block = {1, size_bytes / sim_dtype_bytes(dtype), 0}},
-        .reads = reads,
-        .writes = {1, {result}},
-    };
-    g_array_append_val(ring->local->ops, op);
+    gint64 traffic_bytes = (function == SIM_FUNCTION_ADD ? 3 : 2) * size_bytes;
+    SimKernel kernel =
+        sim_flat_kernel(function, dtype, size_bytes / sim_dtype_bytes(dtype), traffic_bytes);
+    sim_local_append_kernel(ring->local, name, kernel, reads, result);
 }
 
 /* Passes @size_bytes of @block on, beside the kernel that follows. Returns what comes in. */
@@ -50,16 +44,15 @@ static gint append_shift(const Ring *ring, gint block, gint64 size_bytes)
     gint received = add_block(ring, sim_local_value(ring->local, block)->size_bytes);
     SimLocalOp op = {
         .name = "kv.sendrecv",
-        .phase = ring->own.phase,
         .kind = SIM_OP_COLLECTIVE,
         .axes = ring->local->layout->cp,
         .collective = SIM_SENDRECV,
         .message_bytes = size_bytes,
         .is_async = TRUE,
-        .reads = {1, {block}},
-        .writes = {1, {received}},
+        .reads = SIM_VALUES(block),
+        .writes = SIM_VALUES(received),
     };
-    g_array_append_val(ring->local->ops, op);
+    sim_local_append(ring->local, op);
     return received;
 }
 
@@ -69,7 +62,7 @@ static gint pack_keys(const Ring *ring, gint64 size_bytes)
     const gint *keys = ring->own.reads.values + (ring->own.kernel.is_backward ? 2 : 1);
     gint block = add_block(ring, size_bytes);
     append_pointwise(ring, "kv.pack", SIM_FUNCTION_COPY, ring->kv_bytes,
-                     (SimValueSet){2, {keys[0], keys[1]}}, block);
+                     SIM_VALUES(keys[0], keys[1]), block);
     return block;
 }
 
@@ -77,7 +70,7 @@ static void append_step(const Ring *ring, gboolean is_own, gint block)
 {
     SimLocalOp op = is_own ? ring->own : ring->other;
     sim_value_set_add(&op.reads, block);
-    g_array_append_val(ring->local->ops, op);
+    sim_local_append(ring->local, op);
 }
 
 static void append_forward_ring(const Ring *ring)
@@ -89,8 +82,8 @@ static void append_forward_ring(const Ring *ring)
         append_step(ring, step == 0, block);
         if (step > 0)
             append_pointwise(ring, "attention.merge", SIM_FUNCTION_ADD,
-                             sim_local_value(ring->local, output)->size_bytes,
-                             (SimValueSet){1, {output}}, output);
+                             sim_local_value(ring->local, output)->size_bytes, SIM_VALUES(output),
+                             output);
         block = next;
     }
 }
@@ -105,7 +98,7 @@ static void append_backward_ring(const Ring *ring)
         gint next = append_shift(ring, block, (step == 0 || is_last ? 1 : 2) * ring->kv_bytes);
         append_step(ring, is_last, block);
         append_pointwise(ring, "kv.grad.add", SIM_FUNCTION_ADD, ring->kv_bytes,
-                         (SimValueSet){2, {ring->own.writes.values[1], next}}, next);
+                         SIM_VALUES(ring->own.writes.values[1], next), next);
         block = next;
     }
 }
@@ -115,7 +108,7 @@ void sim_append_attention(SimLocalGraph *local, SimLocalOp op)
     const SimParallelism *parallel = local->layout->parallel;
     SimAttentionShape *shape = &op.kernel.attention;
     if (local->layout->cp == 0 || parallel->cp_exchange == SIM_EXCHANGE_ALL_TO_ALL) {
-        g_array_append_val(local->ops, op);
+        sim_local_append(local, op);
         return;
     }
     shape->n_unmasked_keys = MIN(shape->n_unmasked_keys, shape->seq); /* the rank's own */
@@ -123,8 +116,8 @@ void sim_append_attention(SimLocalGraph *local, SimLocalOp op)
     gint64 n_foreign_keys = count_foreign_keys(shape, ring.n_ranks);
     if (parallel->cp_exchange == SIM_EXCHANGE_ALL_GATHER) {
         ring.other.kernel.attention.n_unmasked_keys = n_foreign_keys;
-        g_array_append_val(local->ops, ring.own);
-        g_array_append_val(local->ops, ring.other);
+        sim_local_append(local, ring.own);
+        sim_local_append(local, ring.other);
         return;
     }
     ring.other.kernel.attention.n_unmasked_keys = MAX(n_foreign_keys / (ring.n_ranks - 1), 1);

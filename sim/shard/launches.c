@@ -55,12 +55,18 @@ static gboolean is_fusible(const SimLocalOp *op)
             family == SIM_KERNEL_NORM || family == SIM_KERNEL_SOFTMAX);
 }
 
-/* A compiler merges a kernel into the one that feeds it, and saves reading that result back. */
+/* A compiler merges a kernel into the one that feeds it, and saves reading that result back.
+ * Without one, only a dropout and the sum after it may be merged. */
 static gboolean fuse_with_previous(SimLocalGraph *local, const SimLocalOp *op)
 {
-    SimLocalOp *previous = local->ops->len > 0 ? sim_local_op(local, local->ops->len - 1) : NULL;
-    if (previous == NULL || !is_fusible(previous) || !is_fusible(op) ||
-        previous->phase != op->phase ||
+    if (local->ops->len == 0)
+        return FALSE;
+    const SimKernelChoices *kernels = &local->runtime->kernels;
+    SimLocalOp *previous = sim_local_op(local, local->ops->len - 1);
+    gboolean adds_dropout =
+        op->node->kind == SIM_NODE_ADD && previous->kernel.function == SIM_FUNCTION_DROPOUT;
+    if (!(kernels->compiled || (kernels->fused_dropout && adds_dropout)) || !is_fusible(previous) ||
+        !is_fusible(op) || previous->phase != local->phase ||
         previous->reads.n_values + op->reads.n_values > SIM_MAX_LOCAL_OPERANDS ||
         previous->writes.n_values + op->writes.n_values > SIM_MAX_LOCAL_OPERANDS)
         return FALSE;
@@ -83,18 +89,9 @@ static gboolean fuse_with_previous(SimLocalGraph *local, const SimLocalOp *op)
         fused.kernel = op->kernel;
     fused.kernel.traffic_bytes =
         previous->kernel.traffic_bytes + op->kernel.traffic_bytes - saved_bytes;
-    g_autofree char *name = g_strconcat(previous->name, "+", op->name, NULL);
-    fused.name = g_intern_string(name);
+    fused.name = sim_format_name("%s+%s", previous->name, op->name);
     *previous = fused;
     return TRUE;
-}
-
-static gboolean follows_dropout(const SimLocalGraph *local, const SimNode *node)
-{
-    const SimLocalOp *previous =
-        local->ops->len > 0 ? sim_local_op(local, local->ops->len - 1) : NULL;
-    return node->kind == SIM_NODE_ADD && previous != NULL &&
-           previous->kernel.function == SIM_FUNCTION_DROPOUT;
 }
 
 /* What a loss holds for a moment beside the array that it saves. Going forward, Megatron's compiled
@@ -122,19 +119,17 @@ static void append_unfused_accumulation(SimLocalGraph *local, SimLocalOp op)
     gint64 elements = shape->batch * shape->m * shape->n;
     gint64 narrow_bytes = elements * sim_dtype_bytes(local->graph->dtype);
     gint64 sum_bytes = 2 * elements * sim_dtype_bytes(sum->dtype);
-    g_autofree char *name = g_strconcat(op.name, ".accumulate", NULL);
-    SimLocalOp add = {g_intern_string(name), op.phase, .writes = op.writes,
-                      .kernel = {SIM_FUNCTION_COPY, local->graph->dtype,
-                                 .traffic_bytes = narrow_bytes + sum_bytes,
-                                 .block = {1, elements, 0}}};
+    SimLocalOp add = {sim_join_name(op.name, ".accumulate"), .writes = op.writes};
+    add.kernel =
+        sim_flat_kernel(SIM_FUNCTION_COPY, local->graph->dtype, elements, narrow_bytes + sum_bytes);
     gint narrow =
         sim_local_add_value(local, (SimValue){op.name, SIM_MEMORY_COMMUNICATION, narrow_bytes,
                                               .dtype = local->graph->dtype});
     sim_value_set_add(&add.reads, narrow);
     op.writes = add.reads;
     op.kernel.traffic_bytes += narrow_bytes - sum_bytes;
-    g_array_append_val(local->ops, op);
-    g_array_append_val(local->ops, add);
+    sim_local_append(local, op);
+    sim_local_append(local, add);
 }
 
 void sim_append_launches(SimLocalGraph *local, SimLocalOp op)
@@ -145,8 +140,7 @@ void sim_append_launches(SimLocalGraph *local, SimLocalOp op)
     Passes passes = passes_of(runtime, node);
     if (op.kernel.dtype != SIM_FP32 || node->kind == SIM_NODE_RMS_NORM)
         op.kernel.traffic_bytes = (gint64)((double)op.kernel.traffic_bytes * passes.widening);
-    if ((kernels->compiled || (kernels->fused_dropout && follows_dropout(local, node))) &&
-        fuse_with_previous(local, &op))
+    if (fuse_with_previous(local, &op))
         return;
     if (op.kernel.function == SIM_FUNCTION_WEIGHT_GRADIENT && !kernels->fused_accumulation &&
         !sim_packs_gradients(local->layout->parallel, runtime)) {
@@ -156,5 +150,5 @@ void sim_append_launches(SimLocalGraph *local, SimLocalOp op)
     if (node->kind == SIM_NODE_CROSS_ENTROPY && !kernels->fused_loss)
         add_loss_copies(local, node, &op);
     for (guint i = 0; i < passes.count; i++)
-        g_array_append_val(local->ops, op);
+        sim_local_append(local, op);
 }

@@ -1,11 +1,9 @@
 #include "shard/layout.h"
 
 #include <inttypes.h>
-#include <string.h>
 
+#include "core/error.h"
 #include "core/integers.h"
-#include "core/units.h"
-#include "model/model.h"
 
 typedef enum { TP, CP, EP, SHARD, DP, PP, N_FACTORS } Factor;
 
@@ -17,35 +15,28 @@ typedef struct {
     gboolean has_shard;
 } Order;
 
-/* An axis to be. Pieces of the data-parallel ranks cover them from the first up to @data_end. */
-typedef struct {
-    Factor factor;
-    gint64 size, stride, data_end;
-    SimAxes axes;
-} Piece;
-
-typedef struct {
-    guint n_pieces;
-    Piece pieces[SIM_MAX_AXES];
-} Pieces;
-
 /* The sizes of one grid. Each of the groups inside the data-parallel ranks starts at the first. */
 typedef struct {
     const char *names[N_FACTORS];
-    gint64 tp, ep, pp, data;
-    gint64 cp, shard, secondary_shard, node_shard;
+    gint64 sizes[N_FACTORS]; /* of tp, ep and pp; 0 for the factors that share the data-parallel
+                                ranks */
+    gint64 data;
+    gint64 cp, shard, secondary_shard, node_shard; /* 1 or less for none */
 } Degrees;
+
+/* What each factor of a grid has become. */
+typedef struct {
+    SimAxes of_factor[N_FACTORS];
+    gint64 pp_stride;
+} GridAxes;
 
 static gboolean parse_order(const SimParallelism *parallel, Order *order, GError **error)
 {
-    g_autofree char *lower = g_ascii_strdown(parallel->order, -1);
-    g_auto(GStrv) words = g_strsplit(lower, "-", -1);
+    g_auto(GStrv) words = g_strsplit(parallel->order, "-", -1);
     guint seen = 0;
     for (char **word = words; *word != NULL; word++) {
-        guint factor = 0;
-        while (factor < N_FACTORS && !g_str_equal(*word, factor_names[factor]))
-            factor++;
-        if (factor == N_FACTORS || (seen & (1U << factor)))
+        int factor = sim_find_name(*word, factor_names);
+        if (factor < 0 || (seen & (1U << factor)))
             return sim_settings_refuse(parallel->settings, "parallel.order", error,
                                        "\"%s\" is not valid; join tp, cp, ep, dp, pp and perhaps "
                                        "shard with dashes, each once, such as tp-cp-ep-dp-pp",
@@ -80,85 +71,63 @@ static gint64 next_cut(const Degrees *degrees, gint64 end)
     return next;
 }
 
-static void add_piece(Pieces *pieces, Factor factor, gint64 size, gint64 data_end)
+/* The data-parallel ranks are cut wherever a group inside them ends. Adds an axis for each part
+ * from @start on that is @factor's, slowest first, and divides @stride by their sizes. */
+static SimAxes add_data_axes(SimLayout *layout, const Order *order, const Degrees *degrees,
+                             Factor factor, gint64 start, gint64 *stride)
 {
-    const Piece *last = pieces->n_pieces > 0 ? &pieces->pieces[pieces->n_pieces - 1] : NULL;
-    gint64 stride = last != NULL ? last->stride * last->size : 1;
-    pieces->pieces[pieces->n_pieces++] = (Piece){factor, size, stride, .data_end = data_end};
-}
+    if (start == degrees->data)
+        return 0;
+    gint64 end = next_cut(degrees, start);
+    SimAxes slower = add_data_axes(layout, order, degrees, factor, end, stride);
+    Factor owner = end <= degrees->cp ? CP : order->has_shard && end <= degrees->shard ? SHARD : DP;
+    if (owner != factor)
+        return slower;
 
-static Pieces cut_grid(const Order *order, const Degrees *degrees)
-{
-    Pieces pieces = {0};
-    for (guint i = 0; i < order->n_factors; i++) {
-        Factor factor = order->factors[i];
-        if (factor == TP || factor == EP || factor == PP)
-            add_piece(&pieces, factor,
-                      factor == TP   ? degrees->tp
-                      : factor == EP ? degrees->ep
-                                     : degrees->pp,
-                      0);
-        for (gint64 start = 1, end = 1; start < degrees->data; start = end) {
-            end = next_cut(degrees, start);
-            Factor owner = end <= degrees->cp                          ? CP
-                           : order->has_shard && end <= degrees->shard ? SHARD
-                                                                       : DP;
-            if (owner == factor)
-                add_piece(&pieces, factor, end / start, end);
-        }
-    }
-    return pieces;
-}
-
-static SimAxes axes_of_factor(const Pieces *pieces, Factor factor)
-{
-    SimAxes axes = 0;
-    for (guint i = 0; i < pieces->n_pieces; i++)
-        axes |= pieces->pieces[i].factor == factor ? pieces->pieces[i].axes : 0;
-    return axes;
-}
-
-static SimAxes data_axes_up_to(const Pieces *pieces, gint64 end)
-{
-    SimAxes axes = 0;
-    for (const Piece *piece = pieces->pieces; piece < pieces->pieces + pieces->n_pieces; piece++)
-        axes |= piece->data_end > 0 && piece->data_end <= end ? piece->axes : 0;
-    return axes;
+    *stride /= end / start;
+    SimAxes axis = sim_mesh_add_axis(&layout->mesh, degrees->names[factor], end / start, *stride);
+    SimGrid *grid = &layout->grids[layout->n_grids];
+    grid->data |= axis;
+    grid->shard |= end <= degrees->shard ? axis : 0;
+    grid->secondary_shard |= end <= degrees->secondary_shard ? axis : 0;
+    grid->node_shard |= end <= degrees->node_shard ? axis : 0;
+    return slower | axis;
 }
 
 /* The pipeline's axis belongs to the first grid. */
-static void add_grid(SimLayout *layout, Pieces *pieces, const Degrees *degrees)
+static GridAxes add_grid(SimLayout *layout, const Order *order, const Degrees *degrees)
 {
-    for (Piece *piece = pieces->pieces + pieces->n_pieces; piece-- > pieces->pieces;) {
-        if (piece->factor != PP || layout->n_grids == 0)
-            piece->axes = sim_mesh_add_axis(&layout->mesh, degrees->names[piece->factor],
-                                            piece->size, piece->stride);
+    const gint64 *sizes = degrees->sizes;
+    gint64 stride = sizes[TP] * sizes[EP] * sizes[PP] * degrees->data;
+    GridAxes axes = {0};
+    for (guint i = order->n_factors; i-- > 0;) {
+        Factor factor = order->factors[i];
+        stride /= MAX(sizes[factor], 1);
+        if (sizes[factor] == 0)
+            axes.of_factor[factor] = add_data_axes(layout, order, degrees, factor, 1, &stride);
+        else if (factor != PP || layout->n_grids == 0)
+            axes.of_factor[factor] =
+                sim_mesh_add_axis(&layout->mesh, degrees->names[factor], sizes[factor], stride);
+        if (factor == PP && sizes[PP] > 1)
+            axes.pp_stride = stride;
     }
-    layout->grids[layout->n_grids++] = (SimGrid){
-        .name = degrees->names[DP],
-        .model = axes_of_factor(pieces, TP) | axes_of_factor(pieces, EP),
-        .data = data_axes_up_to(pieces, degrees->data),
-        .shard = data_axes_up_to(pieces, degrees->shard),
-        .secondary_shard = data_axes_up_to(pieces, degrees->secondary_shard),
-        .node_shard = data_axes_up_to(pieces, degrees->node_shard),
-    };
+    SimGrid *grid = &layout->grids[layout->n_grids++];
+    grid->name = degrees->names[DP];
+    grid->model = axes.of_factor[TP] | axes.of_factor[EP];
+    return axes;
 }
 
 static Degrees dense_degrees(const SimParallelism *parallel, const SimRuntime *runtime)
 {
     Degrees degrees = {
         .names = {"tp", "cp", "ep", "dp", "dp", "pp"},
-        .tp = parallel->tp,
-        .ep = 1,
-        .pp = parallel->pp,
+        .sizes = {[TP] = parallel->tp, [EP] = 1, [PP] = parallel->pp},
         .data = parallel->dp * parallel->cp,
         .cp = parallel->cp,
         .shard = parallel->zero > 0 ? parallel->shard : 1,
-        .secondary_shard = 1,
-        .node_shard = 1,
     };
     if (parallel->zero == 3 && runtime->habits.sharding_rules == SIM_RULES_TORCH)
-        degrees.secondary_shard = MAX(runtime->fsdp.reshard_after_forward, 1);
+        degrees.secondary_shard = runtime->fsdp.reshard_after_forward;
     if (parallel->zero == 3 && runtime->habits.sharding_rules == SIM_RULES_DEEPSPEED) {
         degrees.secondary_shard = runtime->zero_optimization.zero_hpz_partition_size;
         if (runtime->zero_optimization.zero_quantized_gradients)
@@ -175,14 +144,9 @@ static Degrees expert_degrees(const SimParallelism *parallel, const Degrees *den
     gint64 n_groups = sim_gcd(dense->data / dense->shard, data);
     return (Degrees){
         .names = {"expert_tp", "cp", "ep", "expert_dp", "expert_dp", "pp"},
-        .tp = parallel->expert_tp,
-        .ep = parallel->ep,
-        .pp = dense->pp,
+        .sizes = {[TP] = parallel->expert_tp, [EP] = parallel->ep, [PP] = parallel->pp},
         .data = data,
-        .cp = 1,
         .shard = parallel->zero > 0 ? data / n_groups : 1,
-        .secondary_shard = 1,
-        .node_shard = 1,
     };
 }
 
@@ -201,19 +165,8 @@ static gboolean check_nesting(const SimParallelism *parallel, const Degrees *deg
     return TRUE;
 }
 
-static gint64 pp_stride(const Pieces *pieces)
+static void set_rules(SimLayout *layout, SimAxes ep, SimAxes expert_tp)
 {
-    for (guint i = 0; i < pieces->n_pieces; i++) {
-        if (pieces->pieces[i].factor == PP && pieces->pieces[i].size > 1)
-            return pieces->pieces[i].stride;
-    }
-    return 0;
-}
-
-static void set_rules(SimLayout *layout, const Pieces *experts)
-{
-    SimAxes expert_tp = axes_of_factor(experts, TP);
-    SimAxes ep = axes_of_factor(experts, EP);
     const SimAxes axes[SIM_N_DIM_ROLES] = {
         [SIM_DIM_BATCH] = layout->grids[SIM_GRID_DENSE].data & ~layout->cp,
         [SIM_DIM_SEQ] = layout->cp,
@@ -242,23 +195,21 @@ gboolean sim_layout_init(SimLayout *layout, const SimParallelism *parallel,
     Degrees degrees = dense_degrees(parallel, runtime);
     if (!parse_order(parallel, &order, error) || !check_nesting(parallel, &degrees, error))
         return FALSE;
-    Pieces pieces = cut_grid(&order, &degrees);
-    add_grid(layout, &pieces, &degrees);
-    layout->pp = axes_of_factor(&pieces, PP);
-    layout->tp = axes_of_factor(&pieces, TP);
-    layout->cp = axes_of_factor(&pieces, CP);
+    GridAxes dense = add_grid(layout, &order, &degrees);
+    layout->pp = dense.of_factor[PP];
+    layout->tp = dense.of_factor[TP];
+    layout->cp = dense.of_factor[CP];
 
+    GridAxes experts = dense;
     if (parallel->ep > 1 || parallel->expert_tp != parallel->tp) {
-        gint64 dense_stride = pp_stride(&pieces);
         degrees = expert_degrees(parallel, &degrees);
-        pieces = cut_grid(&order, &degrees);
-        if (pp_stride(&pieces) != dense_stride)
-            return sim_settings_refuse(parallel->settings, "parallel.order", error,
-                                       "puts a layer's experts in other pipeline stages than its "
-                                       "attention; end it with pp, as in tp-cp-ep-dp-pp");
-        add_grid(layout, &pieces, &degrees);
+        experts = add_grid(layout, &order, &degrees);
     }
-    set_rules(layout, &pieces);
+    if (experts.pp_stride != dense.pp_stride)
+        return sim_settings_refuse(parallel->settings, "parallel.order", error,
+                                   "puts a layer's experts in other pipeline stages than its "
+                                   "attention; end it with pp, as in tp-cp-ep-dp-pp");
+    set_rules(layout, experts.of_factor[EP], experts.of_factor[TP]);
     return TRUE;
 }
 

@@ -31,6 +31,24 @@ gint sim_local_add_value(SimLocalGraph *local, SimValue value)
     return (gint)g_array_append_val(local->values, value)->len - 1;
 }
 
+void sim_local_append(SimLocalGraph *local, SimLocalOp op)
+{
+    op.phase = local->phase;
+    g_array_append_val(local->ops, op);
+}
+
+void sim_local_append_kernel(SimLocalGraph *local, const char *name, SimKernel kernel,
+                             SimValueSet reads, gint result)
+{
+    sim_local_append(local, (SimLocalOp){name, .kernel = kernel, reads, SIM_VALUES(result)});
+}
+
+SimKernel sim_flat_kernel(SimFunction function, SimDtype dtype, gint64 elements,
+                          gint64 traffic_bytes)
+{
+    return (SimKernel){function, dtype, .traffic_bytes = traffic_bytes, .block = {1, elements, 0}};
+}
+
 void sim_local_hold(SimLocalGraph *local, gint value)
 {
     if (value != SIM_NO_VALUE)

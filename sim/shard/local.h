@@ -73,6 +73,7 @@ typedef struct {
     guint rank_class;
     GArray *parameters;             /* SimLocalParameter, in the model's order */
     gint *value_of_tensor;          /* the latest */
+    SimPhase phase;                 /* of the operations that are appended next */
     GArray *copies;                 /* of values in other placements and types */
     gboolean keeps_gradient_copies; /* for weight gradients that come later */
     struct SimLookups *lookups;     /* of sharded embedding tables, or NULL */
@@ -84,6 +85,15 @@ void sim_local_graph_free(SimLocalGraph *local);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimLocalGraph, sim_local_graph_free)
 
 gint sim_local_add_value(SimLocalGraph *local, SimValue value);
+
+/* Both append an operation in the graph's phase. */
+void sim_local_append(SimLocalGraph *local, SimLocalOp op);
+void sim_local_append_kernel(SimLocalGraph *local, const char *name, SimKernel kernel,
+                             SimValueSet reads, gint result);
+
+/* A kernel over one row of @elements. */
+SimKernel sim_flat_kernel(SimFunction function, SimDtype dtype, gint64 elements,
+                          gint64 traffic_bytes);
 
 /* Keeps @value allocated until the latest operation. */
 void sim_local_hold(SimLocalGraph *local, gint value);

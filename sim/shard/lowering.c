@@ -19,7 +19,6 @@ typedef struct {
 
 typedef struct {
     SimLocalGraph *local;
-    SimPhase phase;
     const gboolean *is_kept;
     const SimNode *node; /* that is being lowered */
 } Lowering;
@@ -65,10 +64,9 @@ static gint add_placed_value(SimLocalGraph *local, const SimTensor *tensor,
 static const char *name_collective(const Lowering *lowering, const char *tensor,
                                    SimCollective collective)
 {
+    const char *name = sim_format_name("%s.%s", tensor, sim_collective_names[collective]);
     gboolean names_cause = lowering->local->layout->parallel->mesh.is_given;
-    g_autofree char *name = g_strconcat(tensor, ".", sim_collective_names[collective],
-                                        names_cause ? " for " : NULL, lowering->node->name, NULL);
-    return g_intern_string(name);
+    return names_cause ? sim_format_name("%s for %s", name, lowering->node->name) : name;
 }
 
 /* Returns the value in its new placement. The larger side of a collective is a communication
@@ -85,7 +83,6 @@ static gint move(const Lowering *lowering, const SimTensor *tensor, gint value,
         gint64 own_total_bytes = count_elements(local, tensor) * sim_dtype_bytes(dtype);
         SimLocalOp op = {
             .name = name_collective(lowering, tensor->name, step->collective),
-            .phase = lowering->phase,
             .kind = SIM_OP_COLLECTIVE,
             .axes = step->axes,
             .collective = step->collective,
@@ -106,26 +103,19 @@ static gint move(const Lowering *lowering, const SimTensor *tensor, gint value,
                               own_total_bytes / step->n_parts_after, dtype);
         }
         op.writes = SIM_VALUES(value);
-        g_array_append_val(local->ops, op);
+        sim_local_append(local, op);
     }
     return value;
 }
 
-static gint cast_to_fp8(const Lowering *lowering, const SimTensor *tensor, gint value)
+static gint cast_to_fp8(SimLocalGraph *local, const SimTensor *tensor, gint value)
 {
-    SimLocalGraph *local = lowering->local;
     gint64 elements = sim_local_value(local, value)->size_bytes / sim_dtype_bytes(tensor->dtype);
     const char *name = sim_join_name(tensor->name, ".cast");
     gint cast = add_value(local, name, SIM_MEMORY_ACTIVATIONS, elements, SIM_FP8);
-    SimLocalOp op = {
-        .name = name,
-        .phase = lowering->phase,
-        .kernel = {SIM_FUNCTION_COPY, tensor->dtype, .traffic_bytes = elements * SIM_FP8_CAST_BYTES,
-                   .block = {1, elements, 0}},
-        .reads = SIM_VALUES(value),
-        .writes = SIM_VALUES(cast),
-    };
-    g_array_append_val(local->ops, op);
+    SimKernel kernel =
+        sim_flat_kernel(SIM_FUNCTION_COPY, tensor->dtype, elements, elements * SIM_FP8_CAST_BYTES);
+    sim_local_append_kernel(local, name, kernel, SIM_VALUES(value), cast);
     return cast;
 }
 
@@ -163,7 +153,7 @@ static gint fetch(const Lowering *lowering, const SimNode *node, const SimSplit 
     SimPlacement resting = sim_layout_place(local->layout, tensor);
     guint n_ops = local->ops->len;
     if (wanted.dtype != tensor->dtype && tensor->role == SIM_TENSOR_ACTIVATION)
-        wanted.value = cast_to_fp8(lowering, tensor, wanted.value);
+        wanted.value = cast_to_fp8(local, tensor, wanted.value);
     wanted.value = move(lowering, tensor, wanted.value, &resting, &wanted.placement);
     if (local->ops->len > n_ops)
         g_array_append_val(local->copies, wanted);
@@ -258,27 +248,22 @@ static void settle_result(const Lowering *lowering, const Result *result)
     }
 }
 
-/* "q.wgrad" and "k.wgrad" make "q+k.wgrad". */
-static const char *joined_name(const char *first, const char *second)
-{
-    g_autofree char *name = g_strdup_printf("%.*s+%s", (int)strcspn(first, "."), first, second);
-    return g_intern_string(name);
-}
-
-/* One kernel for @nodes. Einsums that share their result join along k, others along n. */
+/* One kernel for @nodes. Einsums that share their result join along k, others along n.
+ * "q.wgrad" and "k.wgrad" make "q+k.wgrad". */
 static void lower_kernel(Lowering *lowering, SimNode *const *nodes, const SimSplit *splits,
                          guint n_nodes)
 {
     SimLocalGraph *local = lowering->local;
     g_autoptr(GArray) results = g_array_new(FALSE, FALSE, sizeof(Result));
-    SimLocalOp op = {nodes[0]->name, lowering->phase, .node = nodes[0],
+    SimLocalOp op = {nodes[0]->name, .node = nodes[0],
                      .kernel = sim_node_kernel(nodes[0], &splits[0].share)};
     lowering->node = nodes[0];
     for (guint i = 0; i < n_nodes; i++) {
         gboolean shares_result = i > 0 && nodes[i]->outputs->tensor == nodes[0]->outputs->tensor;
         if (i > 0) {
             SimMatmulShape shape = sim_node_kernel(nodes[i], &splits[i].share).matmul;
-            op.name = joined_name(op.name, nodes[i]->name);
+            op.name =
+                sim_format_name("%.*s+%s", (int)strcspn(op.name, "."), op.name, nodes[i]->name);
             op.kernel.matmul.k += shares_result ? shape.k : 0;
             op.kernel.matmul.n += shares_result ? 0 : shape.n;
         }
@@ -343,7 +328,8 @@ static void lower_together(Lowering *lowering, SimNode *const *nodes, guint n_no
 void sim_lower_nodes(SimLocalGraph *local, SimNode *const *nodes, guint n_nodes, SimPhase phase,
                      const gboolean *is_kept)
 {
-    Lowering lowering = {local, phase, is_kept, NULL};
+    Lowering lowering = {local, is_kept, NULL};
+    local->phase = phase;
     for (guint start = 0, end = 0; start < n_nodes; start = end) {
         const SimNode *node = lowering.node = nodes[start];
         for (end = start + 1;
@@ -353,7 +339,7 @@ void sim_lower_nodes(SimLocalGraph *local, SimNode *const *nodes, guint n_nodes,
         if (rule == SIM_SPLIT_NONE)
             lower_without_kernel(&lowering, node);
         else if (rule == SIM_SPLIT_BY_TABLE)
-            sim_lower_tables(local, node, phase);
+            sim_lower_tables(local, node);
         else
             lower_together(&lowering, nodes + start, end - start);
     }

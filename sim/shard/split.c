@@ -1,22 +1,10 @@
 #include "shard/split.h"
 
-#include <string.h>
-
 /* The axes that split one subscript: in every input that has it, and in any. */
 typedef struct {
     gboolean is_seen;
     SimAxes every, any;
 } Votes;
-
-static guint subscript_at(const SimOperand *operand, guint dim)
-{
-    return (guint)(operand->subscripts[dim] - 'a');
-}
-
-static gboolean has_subscript(const SimOperand *operand, guint subscript)
-{
-    return strchr(operand->subscripts, (int)('a' + subscript)) != NULL;
-}
 
 static SimTuple keep_axes(const SimMesh *mesh, SimTuple order, SimAxes axes)
 {
@@ -31,13 +19,13 @@ static double count_split_elements(const SimSplit *split, const SimMesh *mesh,
 {
     double elements = (double)sim_elements(operand->tensor);
     for (guint dim = 0; dim < operand->tensor->shape.rank; dim++)
-        elements /= sim_mesh_size(mesh, split->axes[subscript_at(operand, dim)]);
+        elements /= sim_mesh_size(mesh, split->axes[sim_subscript_at(operand, dim)]);
     return elements;
 }
 
 /* Where one operand alone splits a summed subscript, XLA gathers it, unless it is larger than the
  * result and can be spread over just the ranks that share a block of that. Those then sum. */
-static void split_lopsided_sum(SimSplit *split, const SimLayout *layout, const SimNode *node)
+static void split_one_sided_sum(SimSplit *split, const SimLayout *layout, const SimNode *node)
 {
     const SimMesh *mesh = &layout->mesh;
     SimPlacement result = sim_split_place(split, node->outputs, FALSE);
@@ -48,7 +36,7 @@ static void split_lopsided_sum(SimSplit *split, const SimLayout *layout, const S
         SimPlacement placement = sim_layout_place(layout, input->tensor);
         for (guint dim = 0; dim < input->tensor->shape.rank; dim++) {
             SimAxes axes = placement.dims[dim];
-            if (axes == 0 || has_subscript(node->outputs, subscript_at(input, dim)))
+            if (axes == 0 || sim_has_subscript(node->outputs, sim_subscript_at(input, dim)))
                 continue;
             n_split++;
             gboolean spreads =
@@ -58,7 +46,7 @@ static void split_lopsided_sum(SimSplit *split, const SimLayout *layout, const S
                 input->tensor->shape.dims[dim].extent % sim_mesh_size(mesh, spare) == 0 &&
                 count_split_elements(split, mesh, input) >
                     count_split_elements(split, mesh, node->outputs))
-                chosen = subscript_at(input, dim);
+                chosen = sim_subscript_at(input, dim);
         }
     }
     if (n_split != 1 || chosen == SIM_N_SUBSCRIPTS)
@@ -76,7 +64,7 @@ static void count_votes(SimSplit *split, const SimLayout *layout, const SimNode 
     for (const SimOperand *input = node->inputs; input < node->inputs + node->n_inputs; input++) {
         SimPlacement placement = sim_layout_place(layout, input->tensor);
         for (guint dim = 0; dim < input->tensor->shape.rank; dim++) {
-            guint subscript = subscript_at(input, dim);
+            guint subscript = sim_subscript_at(input, dim);
             Votes *vote = &votes[subscript];
             vote->every = (vote->is_seen ? vote->every : ~0U) & placement.dims[dim];
             vote->any |= placement.dims[dim];
@@ -95,20 +83,20 @@ SimSplit sim_split_choose(const SimLayout *layout, const SimNode *node, guint ra
     const SimOperand *result = node->outputs;
     SimAxes summed = 0;
     for (guint i = 0; i < SIM_N_SUBSCRIPTS && sim_operation(node)->split == SIM_SPLIT_ANY; i++) {
-        if (votes[i].every != 0 && !has_subscript(result, i)) {
+        if (votes[i].every != 0 && !sim_has_subscript(result, i)) {
             split.axes[i] = votes[i].every & ~summed;
             summed |= split.axes[i];
         }
     }
     SimPlacement placement = sim_layout_place(layout, result->tensor);
     for (guint dim = 0; dim < result->tensor->shape.rank; dim++) {
-        guint i = subscript_at(result, dim);
+        guint i = sim_subscript_at(result, dim);
         split.axes[i] = placement.dims[dim] & ~summed &
                         (votes[i].is_seen && layout->specs == NULL ? votes[i].any : ~0U);
         split.orders[i] = placement.orders[dim];
     }
     if (layout->specs != NULL && node->kind == SIM_NODE_EINSUM && summed == 0)
-        split_lopsided_sum(&split, layout, node);
+        split_one_sided_sum(&split, layout, node);
 
     for (guint i = 0; i < SIM_N_SUBSCRIPTS; i++) {
         split.share.n_parts[i] =
@@ -122,11 +110,11 @@ SimPlacement sim_split_place(const SimSplit *split, const SimOperand *operand, g
 {
     SimPlacement placement = {0};
     for (guint dim = 0; dim < operand->tensor->shape.rank; dim++) {
-        placement.dims[dim] = split->axes[subscript_at(operand, dim)];
-        placement.orders[dim] = split->orders[subscript_at(operand, dim)];
+        placement.dims[dim] = split->axes[sim_subscript_at(operand, dim)];
+        placement.orders[dim] = split->orders[sim_subscript_at(operand, dim)];
     }
     for (guint i = 0; i < SIM_N_SUBSCRIPTS && is_output; i++) {
-        if (split->axes[i] != 0 && !has_subscript(operand, i))
+        if (split->axes[i] != 0 && !sim_has_subscript(operand, i))
             placement.partial |= split->axes[i];
     }
     return placement;

@@ -2,7 +2,6 @@
 
 #include "plan/device_map/schedule.h"
 #include "plan/plan.h"
-#include "shard/embedding/layout.h"
 #include "shard/named_layout.h"
 #include "shard/sharded_model.h"
 #include "study/embedding_plan.h"
@@ -29,7 +28,7 @@ static gboolean choose_layout(const SimWorkload *workload, SimPlatform *platform
     } else if (parallel->embeddings.tables != NULL) {
         if ((placing->embeddings = sim_plan_embeddings(workload, platform, error)) == NULL)
             return FALSE;
-        placing->layout = sim_embedding_layout(placing->embeddings, parallel);
+        placing->layout = sim_embedding_layout(placing->embeddings);
     }
     return TRUE;
 }

@@ -59,14 +59,13 @@ static const char *const shared_keys[] = {
     NULL,
 };
 
-static gboolean read_spec(const SimWorkload *workload, const SimEinsumProgram *program,
-                          const cJSON *spec, GError **error)
+static gboolean read_spec(const SimWorkload *workload, const cJSON *spec, GError **error)
 {
     g_autofree char *key = g_strconcat("sharding.", spec->string, NULL);
     guint index = 0;
-    if (!sim_find_einsum_tensor(workload, program, key, spec->string, &index, error))
+    if (!sim_find_einsum_tensor(workload, key, spec->string, &index, error))
         return FALSE;
-    SimEinsumTensor *tensor = sim_einsum_tensor(program, index);
+    SimEinsumTensor *tensor = sim_einsum_tensor(&workload->einsums, index);
     if (!cJSON_IsArray(spec) || cJSON_GetArraySize(spec) > (int)tensor->rank)
         return sim_settings_refuse(workload->settings, key, error,
                                    "give a list of up to %u entries, each null, an axis or a list "
@@ -186,8 +185,7 @@ static gboolean finish(SimWorkload *workload, GError **error)
     SimEinsumProgram *program = &workload->einsums;
     program->tensors = g_array_new(FALSE, FALSE, sizeof(SimEinsumTensor));
     if (!check_types(workload, error) || !sim_read_mesh(workload, error) ||
-        !(program->widths != NULL ? sim_read_mlp : sim_read_einsum_graph)(workload, program,
-                                                                          error) ||
+        !(program->widths != NULL ? sim_read_mlp : sim_read_einsum_graph)(workload, error) ||
         (workload->parallel.dp > 1 && !split_inputs(workload, program, error)))
         return FALSE;
     if (sim_settings_get(workload->settings, "sharding") != NULL)
@@ -196,7 +194,7 @@ static gboolean finish(SimWorkload *workload, GError **error)
             "give each tensor with its spec, such as {\"input\": [\"data\", null]}");
     g_autoptr(cJSON) specs = sim_settings_section(workload->settings, "sharding");
     for (const cJSON *spec = specs->child; spec != NULL; spec = spec->next) {
-        if (!read_spec(workload, program, spec, error))
+        if (!read_spec(workload, spec, error))
             return FALSE;
     }
     pad(workload, program);

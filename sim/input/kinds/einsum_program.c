@@ -16,9 +16,10 @@ typedef struct {
 #define refuse(reading, error, ...)                                                                \
     sim_settings_refuse((reading)->workload->settings, (reading)->key, error, __VA_ARGS__)
 
-gboolean sim_find_einsum_tensor(const SimWorkload *workload, const SimEinsumProgram *program,
-                                const char *key, const char *name, guint *index, GError **error)
+gboolean sim_find_einsum_tensor(const SimWorkload *workload, const char *key, const char *name,
+                                guint *index, GError **error)
 {
+    const SimEinsumProgram *program = &workload->einsums;
     g_autofree const char **names = g_new0(const char *, program->tensors->len + 1);
     for (*index = 0; *index < program->tensors->len; ++*index) {
         names[*index] = sim_einsum_tensor(program, *index)->name;
@@ -30,8 +31,42 @@ gboolean sim_find_einsum_tensor(const SimWorkload *workload, const SimEinsumProg
                                name, choices);
 }
 
+static gboolean infer_shape(const Reading *reading, SimEinsumTensor *result, GError **error)
+{
+    gint64 extents['z' + 1] = {0};
+    for (guint i = 0; i < result->n_operands; i++) {
+        const SimEinsumTensor *operand =
+            sim_einsum_tensor(reading->program, result->operands[i].tensor);
+        char *letters = result->operands[i].subscripts;
+        if (result->source != SIM_EINSUM_PRODUCT && operand->source == SIM_EINSUM_PARAMETER)
+            return refuse(reading, error, "%s: only an einsum can read the parameter %s; use one",
+                          result->name, operand->name);
+        if (result->source != SIM_EINSUM_PRODUCT && i == 0)
+            g_strlcpy(result->subscripts, "abcdef", operand->rank + 1);
+        if (result->source != SIM_EINSUM_PRODUCT)
+            g_strlcpy(letters, result->subscripts, SIM_MAX_RANK + 1);
+        gboolean fits = strlen(letters) == operand->rank;
+        for (guint dim = 0; fits && dim < operand->rank; dim++) {
+            gint64 *extent = &extents[(guchar)letters[dim]];
+            fits = *extent == 0 || *extent == operand->extents[dim];
+            *extent = operand->extents[dim];
+        }
+        if (!fits)
+            return refuse(
+                reading, error,
+                "%s: the shape of %s does not suit \"%s\" and the other operand; correct one",
+                result->name, operand->name, letters);
+    }
+    for (; result->subscripts[result->rank] != '\0'; result->rank++)
+        result->extents[result->rank] = extents[(guchar)result->subscripts[result->rank]];
+    return TRUE;
+}
+
+/* A result gets its shape from its operands. */
 static gboolean add_tensor(const Reading *reading, SimEinsumTensor tensor, GError **error)
 {
+    if (tensor.n_operands > 0 && !infer_shape(reading, &tensor, error))
+        return FALSE;
     GArray *tensors = reading->program->tensors;
     double elements = 1;
     for (guint dim = 0; dim < tensor.rank; dim++)
@@ -57,38 +92,26 @@ static gboolean add_mlp_layer(const Reading *reading, guint layer, GError **erro
     gint64 n_in = g_array_index(program->widths, gint64, layer - 1);
     gint64 n_out = g_array_index(program->widths, gint64, layer);
     guint input = program->tensors->len - 1;
-    g_autofree char *name = g_strdup_printf("layer%u", layer);
-    g_autofree char *weight = g_strconcat(name, ".weight", NULL);
-    g_autofree char *bias = g_strconcat(name, ".bias", NULL);
-    g_autofree char *relu = g_strconcat(name, ".relu", NULL);
-    const SimEinsumTensor tensors[] = {
-        {weight, SIM_EINSUM_PARAMETER, 2, .extents = {n_in, n_out}},
-        {bias, SIM_EINSUM_PARAMETER, 1, .extents = {n_out}},
-        {name,
-         SIM_EINSUM_PRODUCT,
-         2,
-         {program->batch, n_out},
-         .subscripts = "bo",
-         .n_operands = program->has_bias ? 3 : 2,
-         .operands = {{input, "bi"}, {input + 1, "io"}, {input + 2, "o"}}},
-        {relu,
-         SIM_EINSUM_ACTIVATION,
-         2,
-         {program->batch, n_out},
-         .subscripts = "bo",
-         .n_operands = 1,
-         .operands = {{input + (program->has_bias ? 3 : 2), "bo"}}},
-    };
-    const gboolean is_there[] = {TRUE, program->has_bias, TRUE, layer + 1 < program->widths->len};
-    for (gsize i = 0; i < G_N_ELEMENTS(tensors); i++) {
-        if (is_there[i] && !add_tensor(reading, tensors[i], error))
-            return FALSE;
-    }
-    return TRUE;
+    guint n_operands = program->has_bias ? 3 : 2;
+    const char *name = sim_format_name("layer%u", layer);
+    SimEinsumTensor weight = {sim_join_name(name, ".weight"), SIM_EINSUM_PARAMETER, 2,
+                              .extents = {n_in, n_out}};
+    SimEinsumTensor bias = {sim_join_name(name, ".bias"), SIM_EINSUM_PARAMETER, 1,
+                            .extents = {n_out}};
+    SimEinsumTensor product = {name, SIM_EINSUM_PRODUCT, .subscripts = "bo",
+                               .n_operands = n_operands,
+                               .operands = {{input, "bi"}, {input + 1, "io"}, {input + 2, "o"}}};
+    SimEinsumTensor relu = {sim_join_name(name, ".relu"), SIM_EINSUM_ACTIVATION, .n_operands = 1,
+                            .operands = {{.tensor = input + n_operands}}};
+    return add_tensor(reading, weight, error) &&
+           (!program->has_bias || add_tensor(reading, bias, error)) &&
+           add_tensor(reading, product, error) &&
+           (layer + 1 == program->widths->len || add_tensor(reading, relu, error));
 }
 
-gboolean sim_read_mlp(const SimWorkload *workload, SimEinsumProgram *program, GError **error)
+gboolean sim_read_mlp(SimWorkload *workload, GError **error)
 {
+    SimEinsumProgram *program = &workload->einsums;
     Reading reading = {workload, program, "model.widths"};
     if (program->widths->len < 2)
         return refuse(&reading, error,
@@ -183,37 +206,6 @@ static gboolean choose_operation(const Reading *reading, const cJSON *op, SimEin
     return TRUE;
 }
 
-static gboolean infer_shape(const Reading *reading, SimEinsumTensor *result, GError **error)
-{
-    gint64 extents['z' + 1] = {0};
-    for (guint i = 0; i < result->n_operands; i++) {
-        const SimEinsumTensor *operand =
-            sim_einsum_tensor(reading->program, result->operands[i].tensor);
-        char *letters = result->operands[i].subscripts;
-        if (result->source != SIM_EINSUM_PRODUCT && operand->source == SIM_EINSUM_PARAMETER)
-            return refuse(reading, error, "%s: only an einsum can read the parameter %s; use one",
-                          result->name, operand->name);
-        if (result->source != SIM_EINSUM_PRODUCT && i == 0)
-            g_strlcpy(result->subscripts, "abcdef", operand->rank + 1);
-        if (result->source != SIM_EINSUM_PRODUCT)
-            g_strlcpy(letters, result->subscripts, SIM_MAX_RANK + 1);
-        gboolean fits = strlen(letters) == operand->rank;
-        for (guint dim = 0; fits && dim < operand->rank; dim++) {
-            gint64 *extent = &extents[(guchar)letters[dim]];
-            fits = *extent == 0 || *extent == operand->extents[dim];
-            *extent = operand->extents[dim];
-        }
-        if (!fits)
-            return refuse(
-                reading, error,
-                "%s: the shape of %s does not suit \"%s\" and the other operand; correct one",
-                result->name, operand->name, letters);
-    }
-    for (; result->subscripts[result->rank] != '\0'; result->rank++)
-        result->extents[result->rank] = extents[(guchar)result->subscripts[result->rank]];
-    return TRUE;
-}
-
 static gboolean read_op(const Reading *reading, const cJSON *op, GError **error)
 {
     SimEinsumTensor result = {.name = sim_json_text(op, "name")};
@@ -229,11 +221,11 @@ static gboolean read_op(const Reading *reading, const cJSON *op, GError **error)
                       result.n_operands);
     for (guint i = 0; i < result.n_operands; i++) {
         const char *name = cJSON_GetStringValue(cJSON_GetArrayItem(operands, (int)i));
-        if (!sim_find_einsum_tensor(reading->workload, reading->program, reading->key,
-                                    name != NULL ? name : "?", &result.operands[i].tensor, error))
+        if (!sim_find_einsum_tensor(reading->workload, reading->key, name != NULL ? name : "?",
+                                    &result.operands[i].tensor, error))
             return FALSE;
     }
-    return infer_shape(reading, &result, error) && add_tensor(reading, result, error);
+    return add_tensor(reading, result, error);
 }
 
 static gboolean check_all_used(const Reading *reading, GError **error)
@@ -251,10 +243,9 @@ static gboolean check_all_used(const Reading *reading, GError **error)
     return TRUE;
 }
 
-gboolean sim_read_einsum_graph(const SimWorkload *workload, SimEinsumProgram *program,
-                               GError **error)
+gboolean sim_read_einsum_graph(SimWorkload *workload, GError **error)
 {
-    Reading reading = {workload, .program = program};
+    Reading reading = {workload, .program = &workload->einsums};
     if (!read_shapes(&reading, "model.inputs", SIM_EINSUM_INPUT, error) ||
         !read_shapes(&reading, "model.parameters", SIM_EINSUM_PARAMETER, error))
         return FALSE;

@@ -20,32 +20,31 @@ typedef struct {
     gint64 first_block_bytes; /* the largest among the first instance of each no-split class */
     gint64 largest_bytes;     /* of any such instance or leaf */
     gint64 leaf_bytes, n_leaves;
-} Survey;
+} ModuleSizes;
 
-static void survey_modules(const SimModule *module, Survey *survey)
+static void gather_sizes(const SimModule *module, ModuleSizes *sizes)
 {
     gboolean is_leaf =
         module->role == SIM_MODULE && module->size_bytes > 0 && !has_submodules(module, 1);
     if (module->no_split_class != NULL &&
-        g_hash_table_add(survey->classes, (gpointer)module->no_split_class))
-        survey->first_block_bytes = MAX(survey->first_block_bytes, module->size_bytes);
+        g_hash_table_add(sizes->classes, (gpointer)module->no_split_class))
+        sizes->first_block_bytes = MAX(sizes->first_block_bytes, module->size_bytes);
     if (module->no_split_class != NULL || is_leaf)
-        survey->largest_bytes = MAX(survey->largest_bytes, module->size_bytes);
-    survey->leaf_bytes += is_leaf ? module->size_bytes : 0;
-    survey->n_leaves += is_leaf;
+        sizes->largest_bytes = MAX(sizes->largest_bytes, module->size_bytes);
+    sizes->leaf_bytes += is_leaf ? module->size_bytes : 0;
+    sizes->n_leaves += is_leaf;
     for (guint i = 0; i < module->children->len; i++)
-        survey_modules(sim_module_child(module, i), survey);
+        gather_sizes(sim_module_child(module, i), sizes);
 }
 
 /* What a GPU gets beyond its even share, since modules do not divide evenly. */
 static gint64 slack_bytes(const SimModule *root, SimBalancer balancer)
 {
     g_autoptr(GHashTable) classes = g_hash_table_new(g_str_hash, g_str_equal);
-    Survey survey = {.classes = classes};
-    survey_modules(root, &survey);
-    gint64 typical_bytes =
-        MAX(survey.first_block_bytes, survey.leaf_bytes / MAX(survey.n_leaves, 1));
-    return (balancer == SIM_BALANCER_ACCELERATE ? typical_bytes : survey.largest_bytes) * 5 / 4;
+    ModuleSizes sizes = {.classes = classes};
+    gather_sizes(root, &sizes);
+    gint64 typical_bytes = MAX(sizes.first_block_bytes, sizes.leaf_bytes / MAX(sizes.n_leaves, 1));
+    return (balancer == SIM_BALANCER_ACCELERATE ? typical_bytes : sizes.largest_bytes) * 5 / 4;
 }
 
 void sim_balance_budgets(const SimModuleTree *tree, SimBalancer balancer, gboolean spares_gpu_0,
@@ -80,7 +79,7 @@ typedef struct {
     gint64 *layer_bytes; /* by module: the largest part of it that cannot be split */
     gint location, first_location;
     gint64 used_bytes;
-} Filler;
+} Allocator;
 
 static gint next_location(const SimBudgets *budgets, gint location)
 {
@@ -105,28 +104,28 @@ static gint64 *measure_layers(const SimModuleTree *tree)
 
 /* The first GPU and the CPU keep room for the largest layer still waiting, which they may have to
  * bring in from further away. */
-static gint64 room_bytes(const Filler *filler)
+static gint64 room_bytes(const Allocator *allocator)
 {
-    if (filler->location == SIM_ON_DISK)
+    if (allocator->location == SIM_ON_DISK)
         return G_MAXINT64;
     gint64 reserve_bytes = 0;
     gboolean reserves =
-        filler->location == filler->first_location || filler->location == SIM_ON_CPU;
-    for (guint i = 0; reserves && i < filler->waiting->len; i++)
+        allocator->location == allocator->first_location || allocator->location == SIM_ON_CPU;
+    for (guint i = 0; reserves && i < allocator->waiting->len; i++)
         reserve_bytes =
             MAX(reserve_bytes,
-                filler->layer_bytes[((const SimModule *)filler->waiting->pdata[i])->index]);
-    return filler->budgets->bytes[filler->location] - reserve_bytes - filler->used_bytes;
+                allocator->layer_bytes[((const SimModule *)allocator->waiting->pdata[i])->index]);
+    return allocator->budgets->bytes[allocator->location] - reserve_bytes - allocator->used_bytes;
 }
 
 /* The place in the queue of a module that shares a tensor with @module, or -1. */
-static gint find_partner(const Filler *filler, const SimModule *module)
+static gint find_tied(const Allocator *allocator, const SimModule *module)
 {
     g_autoptr(GPtrArray) tensors = sim_module_list_tensors(module);
     for (guint t = 0; t < tensors->len; t++) {
         const SimModule *tied = ((const SimModule *)tensors->pdata[t])->tied;
-        for (guint i = 0; tied != NULL && i < filler->waiting->len; i++) {
-            if (sim_module_contains(filler->waiting->pdata[i], tied))
+        for (guint i = 0; tied != NULL && i < allocator->waiting->len; i++) {
+            if (sim_module_contains(allocator->waiting->pdata[i], tied))
                 return (gint)i;
         }
     }
@@ -134,43 +133,43 @@ static gint find_partner(const Filler *filler, const SimModule *module)
 }
 
 /* Puts the parts of @module into the queue at @place. Its own buffers are not counted. */
-static void split(Filler *filler, const SimModule *module, guint place)
+static void split(Allocator *allocator, const SimModule *module, guint place)
 {
     for (guint i = 0; i < module->children->len; i++) {
         const SimModule *child = sim_module_child(module, i);
         if (child->role < SIM_MODULE_BUFFER)
-            g_ptr_array_insert(filler->waiting, (gint)place, (gpointer)child);
+            g_ptr_array_insert(allocator->waiting, (gint)place, (gpointer)child);
         else
-            filler->locations[child->index] = filler->location;
+            allocator->locations[child->index] = allocator->location;
     }
 }
 
-static void place_module(Filler *filler, const SimModule *module)
+static void place_module(Allocator *allocator, const SimModule *module)
 {
-    filler->locations[module->index] = filler->location;
-    filler->used_bytes += module->size_bytes;
+    allocator->locations[module->index] = allocator->location;
+    allocator->used_bytes += module->size_bytes;
 }
 
-static void treat_next(Filler *filler)
+static void place_next(Allocator *allocator)
 {
-    GPtrArray *waiting = filler->waiting;
+    GPtrArray *waiting = allocator->waiting;
     const SimModule *module = g_ptr_array_steal_index(waiting, waiting->len - 1);
-    gint place = find_partner(filler, module);
-    const SimModule *partner = place >= 0 ? waiting->pdata[place] : NULL;
-    gint64 room = room_bytes(filler);
+    gint place = find_tied(allocator, module);
+    const SimModule *tied = place >= 0 ? waiting->pdata[place] : NULL;
+    gint64 room = room_bytes(allocator);
 
-    if (module->size_bytes + (partner != NULL ? partner->size_bytes : 0) <= room) {
-        place_module(filler, module);
-        if (partner != NULL)
-            place_module(filler, g_ptr_array_steal_index(waiting, (guint)place));
-    } else if (partner != NULL && module->size_bytes <= room && can_split(partner)) {
-        split(filler, g_ptr_array_steal_index(waiting, (guint)place), (guint)place);
+    if (module->size_bytes + (tied != NULL ? tied->size_bytes : 0) <= room) {
+        place_module(allocator, module);
+        if (tied != NULL)
+            place_module(allocator, g_ptr_array_steal_index(waiting, (guint)place));
+    } else if (tied != NULL && module->size_bytes <= room && can_split(tied)) {
+        split(allocator, g_ptr_array_steal_index(waiting, (guint)place), (guint)place);
         g_ptr_array_add(waiting, (gpointer)module);
     } else if (module->size_bytes >= room && can_split(module)) {
-        split(filler, module, waiting->len);
+        split(allocator, module, waiting->len);
     } else {
-        filler->location = next_location(filler->budgets, filler->location);
-        filler->used_bytes = 0;
+        allocator->location = next_location(allocator->budgets, allocator->location);
+        allocator->used_bytes = 0;
         g_ptr_array_add(waiting, (gpointer)module);
     }
 }
@@ -180,11 +179,11 @@ void sim_fill_devices(const SimModuleTree *tree, const SimBudgets *budgets, gint
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     g_autofree gint64 *layer_bytes = measure_layers(tree);
     gint first = next_location(budgets, SIM_NO_LOCATION);
-    Filler filler = {budgets, .waiting = waiting, layer_bytes, first, first, 0};
-    filler.locations = locations;
-    split(&filler, tree->root, 0);
+    Allocator allocator = {budgets, .waiting = waiting, layer_bytes, first, first, 0};
+    allocator.locations = locations;
+    split(&allocator, tree->root, 0);
     while (waiting->len > 0)
-        treat_next(&filler);
+        place_next(&allocator);
 }
 
 static gint compare_sizes(gconstpointer first, gconstpointer second)
@@ -203,7 +202,7 @@ static gint compare_budgets(gconstpointer first, gconstpointer second, gpointer 
 
 /* Largest first, to the GPUs in the order 0, 1, 1, 0, 0, ... of their budgets. What does not fit
  * the GPU whose turn it is goes to the CPU, and the turn stays. */
-void sim_deal_components(const SimModuleTree *tree, const SimBudgets *budgets, gint *locations)
+void sim_assign_components(const SimModuleTree *tree, const SimBudgets *budgets, gint *locations)
 {
     SimBudgets left = *budgets;
     g_autoptr(GArray) gpus = g_array_new(FALSE, FALSE, sizeof(gint));

@@ -13,5 +13,5 @@ void sim_balance_budgets(const SimModuleTree *tree, SimBalancer balancer, gboole
 /* infer_auto_device_map(): fills the GPUs in order, then the CPU, then the disk. */
 void sim_fill_devices(const SimModuleTree *tree, const SimBudgets *budgets, gint *locations);
 
-/* A pipeline's "balanced": deals out the root's children, whole. */
-void sim_deal_components(const SimModuleTree *tree, const SimBudgets *budgets, gint *locations);
+/* A pipeline's "balanced": assigns the root's children, whole. */
+void sim_assign_components(const SimModuleTree *tree, const SimBudgets *budgets, gint *locations);

@@ -74,7 +74,7 @@ static gboolean place_by_strategy(const SimParallelism *parallel, const SimModul
     map->budgets.bytes[SIM_ON_DISK] = SIM_NO_BUDGET;
     if (is_pipeline) {
         map->budgets.bytes[SIM_ON_CPU] = SIM_NO_BUDGET;
-        sim_deal_components(tree, &map->budgets, map->locations);
+        sim_assign_components(tree, &map->budgets, map->locations);
         return TRUE;
     }
     if (request->strategy != SIM_MAP_SEQUENTIAL) {

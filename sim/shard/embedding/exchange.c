@@ -12,33 +12,25 @@ void sim_lookups_add_copy(const SimLookups *lookups, const char *name, SimDtype 
                           double traffic_bytes, SimValueSet reads, gint result)
 {
     gint64 elements = (gint64)ceil(traffic_bytes / (double)(2 * sim_dtype_bytes(dtype)));
-    SimLocalOp op = {
-        .name = name,
-        .phase = lookups->phase,
-        .kernel = {SIM_FUNCTION_COPY, dtype, .traffic_bytes = (gint64)ceil(traffic_bytes),
-                   .block = {1, elements, 0}},
-        .reads = reads,
-        .writes = SIM_VALUES(result),
-    };
+    SimKernel kernel =
+        sim_flat_kernel(SIM_FUNCTION_COPY, dtype, elements, (gint64)ceil(traffic_bytes));
     if (elements > 0)
-        g_array_append_val(lookups->local->ops, op);
+        sim_local_append_kernel(lookups->local, name, kernel, reads, result);
 }
 
 void sim_lookups_send(const SimLookups *lookups, SimLocalOp op, SimEmbeddingAxis axis,
                       double size_bytes, double most_bytes)
 {
-    op.phase = lookups->phase;
     op.kind = SIM_OP_COLLECTIVE;
     op.group = &lookups->plan->groups[axis];
     op.axes = op.group->axes;
     op.message_bytes = (gint64)ceil(MAX(size_bytes, most_bytes));
     op.own_bytes = (gint64)ceil(size_bytes);
     op.is_async = TRUE;
-    g_array_append_val(lookups->local->ops, op);
+    sim_local_append(lookups->local, op);
 }
 
 void sim_lookups_wait(const SimLookups *lookups, SimValueSet values)
 {
-    SimLocalOp op = {"wait", lookups->phase, SIM_OP_MARKER, .reads = values};
-    g_array_append_val(lookups->local->ops, op);
+    sim_local_append(lookups->local, (SimLocalOp){"wait", .kind = SIM_OP_MARKER, .reads = values});
 }

@@ -5,10 +5,23 @@
 #include "shard/embedding/plan.h"
 #include "shard/local.h"
 
+enum { SIM_MAX_HOPS = 2 };
+
+/* One collective of output_dist, going forward. */
+typedef struct {
+    SimEmbeddingAxis axis;
+    gboolean reduces;
+    double sent_elements, received_elements, most_elements;
+} SimHop;
+
 /* One bundle of tables on this rank, and its values. */
 typedef struct {
     const SimTableBundle *bundle;
     const SimLookupLoad *load;
+    gboolean is_copied; /* on every rank, as data_parallel tables are */
+    SimDtype output_dtype;
+    guint n_hops;
+    SimHop hops[SIM_MAX_HOPS];
     gint sorted_ids, arriving_ids, ids; /* the last two differ if batches overlap */
     gint value;                         /* its output or its gradient, as far as that has come */
     gint sent;                          /* what a collective is making that of, or SIM_NO_VALUE */
@@ -17,18 +30,12 @@ typedef struct {
 typedef struct SimLookups {
     SimLocalGraph *local;
     const SimEmbeddingPlan *plan;
-    SimPhase phase;           /* of what is appended next */
     gint tables, table_state; /* of the sharded ones */
     gint samples;             /* the batch as it comes from the host */
     gint sizes;               /* that input_dist's first all-to-all delivers, or SIM_NO_VALUE */
     guint n_bundles;
     SimBundleState bundles[];
 } SimLookups;
-
-static inline gboolean sim_bundle_is_copied(const SimBundleState *state)
-{
-    return state->bundle->sharding == SIM_DATA_PARALLEL;
-}
 
 /* @value gives all but the size. */
 gint sim_lookups_add_value(const SimLookups *lookups, SimValue value, double elements);

@@ -22,27 +22,16 @@ guint sim_embedding_count_groups(const SimEmbeddingGrid *grid, SimEmbeddingAxis 
     return grid->n_replicas * grid->n_plan_ranks / sim_embedding_group_size(grid, axis);
 }
 
-static guint rank_of(const SimEmbeddingGrid *grid, guint replica, guint plan_rank)
-{
-    return grid->use_inter_host_allreduce ? replica * grid->n_plan_ranks + plan_rank
-                                          : plan_rank * grid->n_replicas + replica;
-}
-
+/* Counted replica by replica, a group's members are a fixed stride apart. */
 guint sim_embedding_member(const SimEmbeddingGrid *grid, SimEmbeddingAxis axis, guint group,
                            guint index)
 {
-    guint node_size = grid->node_size;
-    guint n_nodes = grid->n_plan_ranks / node_size;
-    switch (axis) {
-    case SIM_EMBEDDING_SHARD:
-        return rank_of(grid, group, index);
-    case SIM_EMBEDDING_REPLICATE:
-        return rank_of(grid, index, group);
-    case SIM_EMBEDDING_INTRA:
-        return rank_of(grid, group / n_nodes, group % n_nodes * node_size + index);
-    case SIM_EMBEDDING_CROSS:
-        return rank_of(grid, group / node_size, index * node_size + group % node_size);
-    default:
-        return index;
-    }
+    guint stride = axis == SIM_EMBEDDING_REPLICATE ? grid->n_plan_ranks
+                   : axis == SIM_EMBEDDING_CROSS   ? grid->node_size
+                                                   : 1;
+    guint place =
+        (group / stride * sim_embedding_group_size(grid, axis) + index) * stride + group % stride;
+    if (grid->use_inter_host_allreduce || axis == SIM_EMBEDDING_WORLD)
+        return place;
+    return place % grid->n_plan_ranks * grid->n_replicas + place / grid->n_plan_ranks;
 }

@@ -19,7 +19,7 @@ static gboolean overlaps(const SimLookups *lookups)
 
 static gboolean travels(const SimLookups *lookups, const SimBundleState *state)
 {
-    return !sim_bundle_is_copied(state) && lookups->plan->grid.n_plan_ranks > 1;
+    return !state->is_copied && lookups->plan->grid.n_plan_ranks > 1;
 }
 
 /* A sample also has a label. */
@@ -48,7 +48,7 @@ static void copy_batch(SimLookups *lookups, gint64 dense_features)
         .is_ready = TRUE,
         .is_prefetch = overlaps(lookups),
     };
-    g_array_append_val(lookups->local->ops, copy);
+    sim_local_append(lookups->local, copy);
     if (!overlaps(lookups))
         sim_lookups_wait(lookups, copy.writes);
 }
@@ -126,9 +126,9 @@ void sim_finish_input_dist(const SimLookups *lookups)
 {
     if (lookups->sizes == SIM_NO_VALUE)
         return;
-    SimLocalOp wait = {"await sizes", lookups->phase, SIM_OP_HOST_WAIT,
-                       .reads = SIM_VALUES(lookups->sizes), .stream = "data_dist"};
-    g_array_append_val(lookups->local->ops, wait);
+    SimLocalOp wait = {"await sizes", .kind = SIM_OP_HOST_WAIT, .reads = SIM_VALUES(lookups->sizes),
+                       .stream = "data_dist"};
+    sim_local_append(lookups->local, wait);
 
     gint last_ids = SIM_NO_VALUE;
     for (guint i = 0; i < lookups->n_bundles; i++) {

@@ -4,19 +4,7 @@
 
 #include "shard/embedding/input_dist.h"
 
-enum { MAX_HOPS = 2, RADIX_BITS = 8, SORTED_ITEM_BYTES = 12 /* an id, and the bag that has it */ };
-
-/* One collective of output_dist, going forward. */
-typedef struct {
-    SimEmbeddingAxis axis;
-    gboolean reduces;
-    double sent_elements, received_elements, most_elements;
-} Hop;
-
-typedef struct {
-    guint count;
-    Hop items[MAX_HOPS];
-} Route;
+enum { RADIX_BITS = 8, SORTED_ITEM_BYTES = 12 /* an id, and the bag that has it */ };
 
 void sim_keep_copied_tables(SimGraph *graph, const SimEmbeddingPlan *plan)
 {
@@ -37,12 +25,6 @@ static SimDtype dense_dtype(const SimLookups *lookups)
     return lookups->local->graph->dtype;
 }
 
-static SimDtype output_dtype(const SimLookups *lookups, const SimBundleState *state)
-{
-    return sim_bundle_is_copied(state) ? dense_dtype(lookups)
-                                       : lookups->plan->request->output_dtype;
-}
-
 static double bytes_of(const SimLookups *lookups, gint value)
 {
     return (double)sim_local_value(lookups->local, value)->size_bytes;
@@ -58,15 +40,15 @@ static double count_state(const SimLookups *lookups, double rows, double element
 }
 
 /* A node that holds none of the tables has nothing to reduce. */
-static void add_hop(const SimLookups *lookups, Route *route, Hop hop)
+static void add_hop(const SimLookups *lookups, SimBundleState *state, SimHop hop)
 {
     if (sim_embedding_group_size(&lookups->plan->grid, hop.axis) > 1 &&
         !(hop.reduces && hop.sent_elements == 0))
-        route->items[route->count++] = hop;
+        state->hops[state->n_hops++] = hop;
 }
 
 /* Where a pooled table's rows are cut, each rank has a partial sum for every sample. */
-static Route find_route(const SimLookups *lookups, const SimBundleState *state)
+static void list_hops(const SimLookups *lookups, SimBundleState *state)
 {
     const SimTableBundle *bundle = state->bundle;
     SimRowCut rows = sim_table_rules[bundle->sharding].rows;
@@ -75,16 +57,14 @@ static Route find_route(const SimLookups *lookups, const SimBundleState *state)
     double arriving = bundle->arriving_elements;
     double node_size = lookups->plan->grid.node_size;
 
-    Route route = {0};
     if (rows == SIM_ROWS_OVER_NODE) {
-        add_hop(lookups, &route, (Hop){SIM_EMBEDDING_INTRA, TRUE, own, own / node_size, own});
-        add_hop(lookups, &route,
-                (Hop){SIM_EMBEDDING_CROSS, FALSE, own / node_size, arriving, most / node_size});
+        add_hop(lookups, state, (SimHop){SIM_EMBEDDING_INTRA, TRUE, own, own / node_size, own});
+        add_hop(lookups, state,
+                (SimHop){SIM_EMBEDDING_CROSS, FALSE, own / node_size, arriving, most / node_size});
     } else if (rows != SIM_ROWS_COPIED) {
         gboolean reduces = rows == SIM_ROWS_OVER_GROUP && bundle->pooled;
-        add_hop(lookups, &route, (Hop){SIM_EMBEDDING_SHARD, reduces, own, arriving, most});
+        add_hop(lookups, state, (SimHop){SIM_EMBEDDING_SHARD, reduces, own, arriving, most});
     }
-    return route;
 }
 
 /* As in PyTorch, it is the compute stream that waits, even on behalf of another collective. */
@@ -95,11 +75,11 @@ static void await_value(const SimLookups *lookups, SimBundleState *state)
     state->sent = SIM_NO_VALUE;
 }
 
-static void take_hop(const SimLookups *lookups, SimBundleState *state, const Hop *hop)
+static void take_hop(const SimLookups *lookups, SimBundleState *state, const SimHop *hop)
 {
-    gboolean is_back = lookups->phase == SIM_PHASE_BACKWARD;
+    gboolean is_back = lookups->local->phase == SIM_PHASE_BACKWARD;
     SimValue result = {sim_join_name(state->bundle->name, " output_dist"), SIM_MEMORY_COMMUNICATION,
-                       .dtype = output_dtype(lookups, state)};
+                       .dtype = state->output_dtype};
     await_value(lookups, state);
     state->sent = state->value;
     state->value = sim_lookups_add_value(lookups, result,
@@ -124,8 +104,7 @@ static SimKernel shape_lookup(const SimLookups *lookups, const SimBundleState *s
     const SimEmbeddings *request = lookups->plan->request;
     const SimLookupLoad *load = state->load;
     double width = floor(load->output_elements / load->outputs);
-    gboolean is_copied = sim_bundle_is_copied(state);
-    gboolean is_backward = lookups->phase == SIM_PHASE_BACKWARD;
+    gboolean is_backward = lookups->local->phase == SIM_PHASE_BACKWARD;
     SimBagShape shape = {
         .bags = (gint64)load->outputs,
         .columns = (gint64)width,
@@ -134,10 +113,10 @@ static SimKernel shape_lookup(const SimLookups *lookups, const SimBundleState *s
         .touched_rows = (gint64)ceil(load->touched_elements / width),
     };
     shape.touched_rows = MIN(shape.touched_rows, shape.table_rows);
-    if (is_backward && !is_copied)
+    if (is_backward && !state->is_copied)
         shape.state_columns = sim_dlrm_state_columns(request->table_optimizer, shape.columns);
     return (SimKernel){SIM_FUNCTION_EMBEDDING_BAG,
-                       is_copied ? dense_dtype(lookups) : request->table_dtype, is_backward,
+                       state->is_copied ? dense_dtype(lookups) : request->table_dtype, is_backward,
                        .bag = shape};
 }
 
@@ -153,17 +132,13 @@ static void look_up(const SimLookups *lookups, const SimBundleState *state, gint
     if (state->ids != lookups->samples)
         sim_lookups_add_copy(lookups, sim_join_name(name, " sort ids by table"), SIM_FP32,
                              2 * index_bytes(state), SIM_VALUES(state->ids), state->ids);
-    SimLocalOp op = {
-        .name = sim_join_name(name, " lookup"),
-        .kernel = shape_lookup(lookups, state),
-        .reads =
-            SIM_VALUES(sim_bundle_is_copied(state) ? copied_tables : lookups->tables, state->ids),
-        .writes = SIM_VALUES(state->value),
-    };
-    op.kernel.traffic_bytes = (gint64)ceil(
-        index_bytes(state) + state->load->id_elements * (double)sim_dtype_bytes(op.kernel.dtype) +
+    SimKernel kernel = shape_lookup(lookups, state);
+    kernel.traffic_bytes = (gint64)ceil(
+        index_bytes(state) + state->load->id_elements * (double)sim_dtype_bytes(kernel.dtype) +
         bytes_of(lookups, state->value));
-    g_array_append_val(lookups->local->ops, op);
+    gint tables = state->is_copied ? copied_tables : lookups->tables;
+    sim_local_append_kernel(lookups->local, sim_join_name(name, " lookup"), kernel,
+                            SIM_VALUES(tables, state->ids), state->value);
 }
 
 static SimLookups *start_lookups(SimLocalGraph *local)
@@ -179,8 +154,11 @@ static SimLookups *start_lookups(SimLocalGraph *local)
         SimBundleState *state = &lookups->bundles[i];
         *state =
             (SimBundleState){sim_embedding_bundle(plan->loads, i), &loads[i], .sent = SIM_NO_VALUE};
-        elements += sim_bundle_is_copied(state) ? 0 : loads[i].table_elements;
-        rows += sim_bundle_is_copied(state) ? 0 : loads[i].table_rows;
+        state->is_copied = state->bundle->sharding == SIM_DATA_PARALLEL;
+        state->output_dtype = state->is_copied ? dense_dtype(lookups) : plan->request->output_dtype;
+        list_hops(lookups, state);
+        elements += state->is_copied ? 0 : loads[i].table_elements;
+        rows += state->is_copied ? 0 : loads[i].table_rows;
     }
     SimValue tables = {"embedding tables", SIM_MEMORY_WEIGHTS, .dtype = plan->request->table_dtype,
                        .is_resident = TRUE};
@@ -211,13 +189,12 @@ static void look_up_all(SimLookups *lookups, gint copied_tables)
     for (guint i = 0; i < lookups->n_bundles; i++) {
         SimBundleState *state = &lookups->bundles[i];
         SimValue output = {sim_join_name(state->bundle->name, " lookup"), SIM_MEMORY_ACTIVATIONS,
-                           .dtype = output_dtype(lookups, state)};
+                           .dtype = state->output_dtype};
         state->value = sim_lookups_add_value(lookups, output, state->load->output_elements);
         if (state->load->outputs > 0)
             look_up(lookups, state, copied_tables);
-        Route route = find_route(lookups, state);
-        for (guint hop = 0; hop < route.count; hop++)
-            take_hop(lookups, state, &route.items[hop]);
+        for (guint hop = 0; hop < state->n_hops; hop++)
+            take_hop(lookups, state, &state->hops[hop]);
     }
 }
 
@@ -225,8 +202,7 @@ static void look_up_all(SimLookups *lookups, gint copied_tables)
 static void unpack(const SimLookups *lookups, SimBundleState *state)
 {
     const SimTableBundle *bundle = state->bundle;
-    Route route = find_route(lookups, state);
-    if (bundle->pooled && (route.count == 0 || route.items[route.count - 1].reduces))
+    if (bundle->pooled && (state->n_hops == 0 || state->hops[state->n_hops - 1].reduces))
         return;
     SimValue unpacked = {sim_join_name(bundle->name, bundle->pooled ? " unpack" : " sum"),
                          SIM_MEMORY_ACTIVATIONS, .dtype = dense_dtype(lookups)};
@@ -276,15 +252,14 @@ static void split_features(SimLookups *lookups, const SimNode *node)
     for (guint i = lookups->n_bundles; i-- > 0;) {
         SimBundleState *state = &lookups->bundles[i];
         SimValue packed = {sim_join_name(state->bundle->name, " pack"), SIM_MEMORY_COMMUNICATION,
-                           .dtype = output_dtype(lookups, state)};
+                           .dtype = state->output_dtype};
         state->value = sim_lookups_add_value(lookups, packed, state->bundle->arriving_elements);
         sim_lookups_add_copy(lookups, packed.name, dtype,
                              state->bundle->pooled_elements * (double)sim_dtype_bytes(dtype) +
                                  bytes_of(lookups, state->value),
                              SIM_VALUES(joined), state->value);
-        Route route = find_route(lookups, state);
-        if (route.count > 0)
-            take_hop(lookups, state, &route.items[route.count - 1]);
+        if (state->n_hops > 0)
+            take_hop(lookups, state, &state->hops[state->n_hops - 1]);
     }
     gint bottom = add_result(lookups, node->outputs[1].tensor);
     sim_lookups_add_copy(lookups, "split features", dtype, 2 * bytes_of(lookups, bottom),
@@ -308,34 +283,31 @@ static void group_ids(const SimLookups *lookups, const SimBundleState *state)
 static void update(const SimLookups *lookups, const SimBundleState *state, gint copied_gradients)
 {
     const SimLookupLoad *load = state->load;
-    gboolean is_copied = sim_bundle_is_copied(state);
     SimLocalOp op = {
-        .name = sim_join_name(state->bundle->name, is_copied ? " gradient" : " fused update"),
-        .phase = lookups->phase,
+        .name =
+            sim_join_name(state->bundle->name, state->is_copied ? " gradient" : " fused update"),
         .kernel = shape_lookup(lookups, state),
         .reads = SIM_VALUES(state->value),
-        .writes = SIM_VALUES(is_copied ? copied_gradients : lookups->tables),
+        .writes = SIM_VALUES(state->is_copied ? copied_gradients : lookups->tables),
     };
     if (op.kernel.bag.state_columns > 0)
         sim_value_set_add(&op.writes, lookups->table_state);
     double state_elements =
-        is_copied ? 0 : count_state(lookups, load->touched_rows, load->touched_elements);
-    op.kernel.traffic_bytes =
-        (gint64)ceil(index_bytes(state) +
-                     load->id_elements * (double)sim_dtype_bytes(output_dtype(lookups, state)) +
-                     2 * load->touched_elements *
-                         (double)sim_dtype_bytes(is_copied ? SIM_FP32 : op.kernel.dtype) +
-                     2 * state_elements * (double)sim_dtype_bytes(SIM_FP32));
-    g_array_append_val(lookups->local->ops, op);
+        state->is_copied ? 0 : count_state(lookups, load->touched_rows, load->touched_elements);
+    op.kernel.traffic_bytes = (gint64)ceil(
+        index_bytes(state) + load->id_elements * (double)sim_dtype_bytes(state->output_dtype) +
+        2 * load->touched_elements *
+            (double)sim_dtype_bytes(state->is_copied ? SIM_FP32 : op.kernel.dtype) +
+        2 * state_elements * (double)sim_dtype_bytes(SIM_FP32));
+    sim_local_append(lookups->local, op);
 }
 
 static void update_all(SimLookups *lookups, gint copied_gradients)
 {
     for (guint i = lookups->n_bundles; i-- > 0;) {
         SimBundleState *state = &lookups->bundles[i];
-        Route route = find_route(lookups, state);
-        if (route.count == MAX_HOPS)
-            take_hop(lookups, state, route.items);
+        if (state->n_hops == SIM_MAX_HOPS)
+            take_hop(lookups, state, state->hops);
         await_value(lookups, state);
         if (state->load->ids > 0) {
             group_ids(lookups, state);
@@ -344,12 +316,11 @@ static void update_all(SimLookups *lookups, gint copied_gradients)
     }
 }
 
-void sim_lower_tables(SimLocalGraph *local, const SimNode *node, SimPhase phase)
+void sim_lower_tables(SimLocalGraph *local, const SimNode *node)
 {
     gboolean is_backward = node->gradient_of != NULL;
     if (local->lookups == NULL)
         local->lookups = start_lookups(local);
-    local->lookups->phase = phase;
     if (node->kind == SIM_NODE_JOIN_FEATURES) {
         (is_backward ? split_features : join_features)(local->lookups, node);
         return;
@@ -390,7 +361,7 @@ void sim_sync_tables(SimLocalGraph *local)
     SimLookups *lookups = local->lookups;
     if (lookups == NULL || lookups->plan->groups[SIM_EMBEDDING_REPLICATE].axes == 0)
         return;
-    lookups->phase = SIM_PHASE_UPDATE;
+    local->phase = SIM_PHASE_UPDATE;
     average(lookups, "sync tables", lookups->tables);
     if (sim_embedding_syncs_state(lookups->plan->request))
         average(lookups, "sync optimizer", lookups->table_state);

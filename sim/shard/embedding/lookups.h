@@ -9,7 +9,7 @@
 void sim_keep_copied_tables(SimGraph *graph, const struct SimEmbeddingPlan *plan);
 
 /* Appends a node, forward or backward, whose operation is split by table. */
-void sim_lower_tables(SimLocalGraph *local, const SimNode *node, SimPhase phase);
+void sim_lower_tables(SimLocalGraph *local, const SimNode *node);
 
 /* Append what TrainPipelineSparseDist does after the forward pass, and DMPCollection before the
  * optimizer. Neither does anything for a model without tables. */

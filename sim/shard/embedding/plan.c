@@ -36,56 +36,50 @@ SimShardEstimate sim_embedding_estimate(const SimEmbeddingPlan *plan, const SimT
     return sim_estimate_shard(&copies, &world, &setup);
 }
 
-static gboolean is_in_host(const SimParallelism *parallel, const SimEmbeddingGrid *grid,
-                           SimEmbeddingAxis axis)
+static gboolean is_in_host(const SimEmbeddingPlan *plan, SimEmbeddingAxis axis)
 {
-    return sim_embedding_member(grid, axis, 0, sim_embedding_group_size(grid, axis) - 1) <
-           MAX(parallel->node_devices, 1);
+    guint last = sim_embedding_group_size(&plan->grid, axis) - 1;
+    return sim_embedding_member(&plan->grid, axis, 0, last) < MAX(plan->parallel->node_devices, 1);
 }
 
 /* TorchRec's estimates leave out the ring all-reduce between replicas. */
-static double estimate_sync_s(const SimParallelism *parallel, const SimEmbeddingPlan *plan,
-                              const SimShardEstimate *estimate)
+static double estimate_sync_s(const SimEmbeddingPlan *plan, const SimShardEstimate *estimate)
 {
-    const SimEmbeddingGrid *grid = &plan->grid;
-    const SimEmbeddings *request = &parallel->embeddings;
-    double n = grid->n_replicas;
+    const SimEmbeddings *request = plan->request;
+    double n = plan->grid.n_replicas;
     double size_bytes =
         estimate->weight_bytes + (sim_embedding_syncs_state(request) ? estimate->state_bytes : 0);
     if (request->sync_interval == 0)
         return 0;
     return 2 * (n - 1) / n * size_bytes / (double)request->sync_interval /
-           (is_in_host(parallel, grid, SIM_EMBEDDING_REPLICATE) ? plan->rates.intra_bytes_per_s
-                                                                : plan->rates.inter_bytes_per_s);
+           (is_in_host(plan, SIM_EMBEDDING_REPLICATE) ? plan->rates.intra_bytes_per_s
+                                                      : plan->rates.inter_bytes_per_s);
 }
 
 /* They also take a node to be one host, which the default 2D layout does not give. */
-static gboolean crosses_hosts_unseen(const SimParallelism *parallel, const SimEmbeddingGrid *grid,
-                                     const SimTableCut *cut)
+static gboolean crosses_hosts_unseen(const SimEmbeddingPlan *plan, const SimTableCut *cut)
 {
-    if (grid->n_plan_ranks <= grid->node_size)
-        return !is_in_host(parallel, grid, SIM_EMBEDDING_SHARD);
+    if (plan->grid.n_plan_ranks <= plan->grid.node_size)
+        return !is_in_host(plan, SIM_EMBEDDING_SHARD);
     return sim_table_rules[cut->sharding].rows == SIM_ROWS_OVER_NODE &&
-           !is_in_host(parallel, grid, SIM_EMBEDDING_INTRA);
+           !is_in_host(plan, SIM_EMBEDDING_INTRA);
 }
 
 /* The next batch's ids wait beside this one's, and a data-parallel table has a gradient. */
-static SimTableOption weigh(const SimParallelism *parallel, const SimEmbeddingPlan *plan,
-                            SimTableCut cut)
+static SimTableOption estimate_option(const SimEmbeddingPlan *plan, SimTableCut cut)
 {
-    const SimEmbeddingGrid *grid = &plan->grid;
-    const SimEmbeddings *request = &parallel->embeddings;
     SimShardEstimate estimate = sim_embedding_estimate(plan, &cut);
-    SimTableOption option = {cut, .size_bytes = sim_estimate_hbm_bytes(&estimate) +
-                                                (request->overlaps_input ? estimate.id_bytes : 0)};
+    SimTableOption option = {cut,
+                             .size_bytes = sim_estimate_hbm_bytes(&estimate) +
+                                           (plan->request->overlaps_input ? estimate.id_bytes : 0)};
     option.times_s[SIM_COST_LOOKUP] = estimate.forward_compute_s + estimate.backward_compute_s;
     option.times_s[SIM_COST_EXCHANGE] = estimate.forward_comms_s + estimate.backward_comms_s;
     if (cut.sharding == SIM_DATA_PARALLEL) {
         option.size_bytes += estimate.weight_bytes;
         return option;
     }
-    option.times_s[SIM_COST_SYNC] = estimate_sync_s(parallel, plan, &estimate);
-    if (crosses_hosts_unseen(parallel, grid, &cut))
+    option.times_s[SIM_COST_SYNC] = estimate_sync_s(plan, &estimate);
+    if (crosses_hosts_unseen(plan, &cut))
         option.times_s[SIM_COST_EXCHANGE] +=
             2 * estimate.output_bytes / plan->rates.inter_bytes_per_s;
     return option;
@@ -115,34 +109,32 @@ static gboolean is_candidate(const SimTableCut *cut, const SimEmbeddingGrid *gri
     }
 }
 
-static SimTableOptions list_options(const SimParallelism *parallel, const SimEmbeddingPlan *plan,
-                                    const SimTable *table)
+static SimTableOptions list_options(const SimEmbeddingPlan *plan, const SimTable *table)
 {
-    const SimEmbeddingGrid *grid = &plan->grid;
     SimTableOptions options = {0};
     for (SimTableSharding sharding = 0; sharding < SIM_N_TABLE_SHARDINGS; sharding++) {
-        SimTableCut cut = sim_table_cut(table, sharding, grid);
-        if (is_candidate(&cut, grid))
-            options.items[options.count++] = weigh(parallel, plan, cut);
+        SimTableCut cut = sim_table_cut(table, sharding, &plan->grid);
+        if (is_candidate(&cut, &plan->grid))
+            options.items[options.count++] = estimate_option(plan, cut);
     }
     return options;
 }
 
-static gboolean check_places(const SimParallelism *parallel, const SimEmbeddingGrid *grid,
-                             const SimTable *table, GError **error)
+static gboolean check_places(const SimEmbeddingPlan *plan, const SimTable *table, GError **error)
 {
+    const SimEmbeddingGrid *grid = &plan->grid;
     const GArray *places = table->ranks != NULL ? table->ranks : table->hosts;
     guint limit = grid->n_plan_ranks / (table->ranks != NULL ? 1 : grid->node_size);
     for (guint i = 0; places != NULL && i < places->len; i++) {
         gint64 place = g_array_index(places, gint64, i);
         if (place >= limit)
             return sim_settings_refuse(
-                parallel->settings, "model.tables", error,
+                plan->parallel->settings, "model.tables", error,
                 "%s: %s: %" PRId64 " is outside the sharding group; give numbers below %u",
                 table->name, table->ranks != NULL ? "ranks" : "hosts", place, limit);
         if (table->sharding == SIM_TABLE_COLUMN_WISE &&
             place / grid->node_size != g_array_index(places, gint64, 0) / grid->node_size)
-            return sim_settings_refuse(parallel->settings, "model.tables", error,
+            return sim_settings_refuse(plan->parallel->settings, "model.tables", error,
                                        "%s: ranks: table_column_wise stays in one node of %u "
                                        "ranks; move them, or use column_wise",
                                        table->name, grid->node_size);
@@ -150,23 +142,23 @@ static gboolean check_places(const SimParallelism *parallel, const SimEmbeddingG
     return TRUE;
 }
 
-static gboolean check_table(const SimParallelism *parallel, const SimEmbeddingGrid *grid,
-                            const SimTable *table, GError **error)
+static gboolean check_table(const SimEmbeddingPlan *plan, const SimTable *table, GError **error)
 {
+    const SimEmbeddingGrid *grid = &plan->grid;
     if (table->sharding == SIM_PLANNER_CHOOSES)
         return TRUE;
     if (sim_table_rules[table->sharding].uses_nodes && !sim_embedding_has_nodes(grid))
         return sim_settings_refuse(
-            parallel->settings, "parallel.sharding_group_size", error,
+            plan->parallel->settings, "parallel.sharding_group_size", error,
             "table %s is %s, but the sharding group size (%u) is not a multiple of the node group "
             "size (%u); set parallel.node_group_size to a divisor",
             table->name, sim_table_sharding_names[table->sharding], grid->n_plan_ranks,
             grid->node_size);
-    return check_places(parallel, grid, table, error);
+    return check_places(plan, table, error);
 }
 
-static gboolean check_effort(const SimParallelism *parallel, const SimEmbeddingGrid *grid,
-                             const SimTableOptions *options, guint n_tables, GError **error)
+static gboolean check_effort(const SimEmbeddingPlan *plan, const SimTableOptions *options,
+                             guint n_tables, GError **error)
 {
     double n_blocks = 0;
     double n_shards = 0;
@@ -177,8 +169,8 @@ static gboolean check_effort(const SimParallelism *parallel, const SimEmbeddingG
         n_blocks += most_blocks;
         n_shards += sim_table_count_shards(&options[i].items[0].cut);
     }
-    return (n_blocks * grid->n_plan_ranks <= max_placements && n_shards <= max_shards) ||
-           sim_settings_refuse(parallel->settings, "model.tables", error,
+    return (n_blocks * plan->grid.n_plan_ranks <= max_placements && n_shards <= max_shards) ||
+           sim_settings_refuse(plan->parallel->settings, "model.tables", error,
                                "there are too many shards to plan; raise min_partition, or lower "
                                "parallel.sharding_group_size");
 }
@@ -227,18 +219,18 @@ static SimEmbeddingGrid lay_out_grid(const SimParallelism *parallel)
                               request->use_inter_host_allreduce};
 }
 
-static gboolean choose_cuts(SimEmbeddingPlan *plan, const SimParallelism *parallel,
-                            double budget_bytes, GPtrArray *notes, GError **error)
+static gboolean choose_cuts(SimEmbeddingPlan *plan, double budget_bytes, GPtrArray *notes,
+                            GError **error)
 {
     guint n_tables = plan->request->tables->len;
     g_autofree SimTableOptions *options = g_new(SimTableOptions, n_tables);
     for (guint i = 0; i < n_tables; i++) {
         const SimTable *table = sim_embedding_table(plan->request, i);
-        if (!check_table(parallel, &plan->grid, table, error))
+        if (!check_table(plan, table, error))
             return FALSE;
-        options[i] = list_options(parallel, plan, table);
+        options[i] = list_options(plan, table);
     }
-    if (!check_effort(parallel, &plan->grid, options, n_tables, error))
+    if (!check_effort(plan, options, n_tables, error))
         return FALSE;
 
     gboolean fits = FALSE;
@@ -259,6 +251,7 @@ SimEmbeddingPlan *sim_embedding_plan_new(const SimModelSpec *spec, const SimPara
 {
     g_autoptr(SimEmbeddingPlan) plan = g_new(SimEmbeddingPlan, 1);
     *plan = (SimEmbeddingPlan){
+        .parallel = parallel,
         .request = &parallel->embeddings,
         .batch = parallel->micro_batch,
         .grid = lay_out_grid(parallel),
@@ -270,7 +263,7 @@ SimEmbeddingPlan *sim_embedding_plan_new(const SimModelSpec *spec, const SimPara
     };
     double budget_bytes = find_budget_bytes(plan, device->capacity_bytes,
                                             count_dense_bytes(spec, runtime, plan->batch));
-    if (!choose_cuts(plan, parallel, budget_bytes, notes, error))
+    if (!choose_cuts(plan, budget_bytes, notes, error))
         return NULL;
     plan->loads = sim_embedding_loads_new(plan->cuts, &plan->grid, parallel, error);
     return plan->loads != NULL ? g_steal_pointer(&plan) : NULL;
@@ -284,4 +277,90 @@ void sim_embedding_plan_free(SimEmbeddingPlan *plan)
     g_array_unref(plan->class_ranks);
     g_ptr_array_unref(plan->class_names);
     g_free(plan);
+}
+
+/* Plan ranks with equal loads share a program, and so do their replicas. */
+static void classify_ranks(SimEmbeddingPlan *plan)
+{
+    const SimEmbeddingGrid *grid = &plan->grid;
+    g_autoptr(GArray) sizes = g_array_new(FALSE, TRUE, sizeof(guint));
+    g_autoptr(GHashTable) by_load =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    for (guint rank = 0; rank < grid->n_plan_ranks; rank++) {
+        g_autoptr(GBytes) load =
+            g_bytes_new_static(sim_embedding_loads_of(plan->loads, rank),
+                               plan->loads->bundles->len * sizeof(SimLookupLoad));
+        if (!g_hash_table_contains(by_load, load)) {
+            g_hash_table_insert(by_load, g_bytes_ref(load), GUINT_TO_POINTER(sizes->len));
+            g_array_set_size(sizes, sizes->len + 1);
+            g_array_append_val(plan->class_ranks, rank);
+        }
+        guint class = GPOINTER_TO_UINT(g_hash_table_lookup(by_load, load));
+        g_array_index(sizes, guint, class)++;
+        for (guint replica = 0; replica < grid->n_replicas; replica++)
+            plan->class_of_rank[sim_embedding_member(grid, SIM_EMBEDDING_SHARD, replica, rank)] =
+                class;
+    }
+    for (guint class = 0; class < sizes->len; class ++) {
+        guint first = g_array_index(plan->class_ranks, guint, class);
+        guint n_others = g_array_index(sizes, guint, class) - 1;
+        g_ptr_array_add(plan->class_names,
+                        n_others > 0 ? g_strdup_printf("plan rank %u and %u alike", first, n_others)
+                                     : g_strdup_printf("plan rank %u", first));
+    }
+}
+
+/* By axis. Without whole nodes, all plan ranks are one axis. */
+static void add_axes(SimMesh *mesh, const SimEmbeddingGrid *grid, SimAxes *axes)
+{
+    guint node_size = sim_embedding_has_nodes(grid) ? grid->node_size : grid->n_plan_ranks;
+    guint stride = grid->use_inter_host_allreduce ? 1 : grid->n_replicas;
+    if (grid->use_inter_host_allreduce)
+        axes[SIM_EMBEDDING_REPLICATE] =
+            sim_mesh_add_axis(mesh, "dp", grid->n_replicas, grid->n_plan_ranks);
+    axes[SIM_EMBEDDING_CROSS] =
+        sim_mesh_add_axis(mesh, "dp", grid->n_plan_ranks / node_size, (gint64)stride * node_size);
+    axes[SIM_EMBEDDING_INTRA] = sim_mesh_add_axis(mesh, "dp", node_size, stride);
+    if (!grid->use_inter_host_allreduce)
+        axes[SIM_EMBEDDING_REPLICATE] = sim_mesh_add_axis(mesh, "dp", grid->n_replicas, 1);
+    axes[SIM_EMBEDDING_SHARD] = axes[SIM_EMBEDDING_CROSS] | axes[SIM_EMBEDDING_INTRA];
+    axes[SIM_EMBEDDING_WORLD] = axes[SIM_EMBEDDING_SHARD] | axes[SIM_EMBEDDING_REPLICATE];
+}
+
+/* A process group has one stream. Without replicas, the sharding group is the world's. */
+static void form_groups(SimEmbeddingPlan *plan, const SimAxes *axes)
+{
+    gboolean is_used[SIM_EMBEDDING_WORLD] = {[SIM_EMBEDDING_REPLICATE] =
+                                                 plan->request->sync_interval > 0};
+    for (guint i = 0; i < plan->loads->bundles->len; i++) {
+        SimRowCut rows = sim_table_rules[sim_embedding_bundle(plan->loads, i)->sharding].rows;
+        is_used[SIM_EMBEDDING_SHARD] |= rows != SIM_ROWS_COPIED;
+        is_used[SIM_EMBEDDING_INTRA] |= rows == SIM_ROWS_OVER_NODE;
+        is_used[SIM_EMBEDDING_CROSS] |= rows == SIM_ROWS_OVER_NODE;
+    }
+    for (guint axis = 0; axis < SIM_EMBEDDING_WORLD; axis++) {
+        gboolean is_world = axis == SIM_EMBEDDING_SHARD && plan->grid.n_replicas == 1;
+        plan->groups[axis] =
+            (SimProcessGroup){sim_embedding_axis_names[axis],
+                              sim_embedding_axis_names[is_world ? SIM_EMBEDDING_WORLD : axis],
+                              is_used[axis] ? axes[axis] : 0};
+    }
+}
+
+SimLayout sim_embedding_layout(SimEmbeddingPlan *plan)
+{
+    SimLayout layout = sim_layout_whole(plan->parallel);
+    SimAxes axes[SIM_N_EMBEDDING_AXES] = {0};
+    add_axes(&layout.mesh, &plan->grid, axes);
+    form_groups(plan, axes);
+    classify_ranks(plan);
+    layout.grids[SIM_GRID_DENSE] =
+        (SimGrid){sim_embedding_axis_names[SIM_EMBEDDING_WORLD], .data = axes[SIM_EMBEDDING_WORLD]};
+    layout.rules[SIM_DIM_BATCH].axes = axes[SIM_EMBEDDING_WORLD];
+    layout.classes = (SimRankClasses){plan->class_ranks->len, plan->class_of_rank,
+                                      (const char *const *)plan->class_names->pdata};
+    layout.n_groups = G_N_ELEMENTS(plan->groups);
+    layout.groups = plan->groups;
+    layout.embeddings = plan;
+    return layout;
 }

@@ -25,7 +25,7 @@ typedef struct {
 /* Each second of a shard's beyond @free_s counts @penalty times over. */
 typedef struct {
     double free_s[SIM_N_COSTS], penalty, cap_bytes;
-} Taste;
+} Heuristic;
 
 typedef struct {
     const SimEmbeddingGrid *grid;
@@ -59,26 +59,27 @@ static gboolean is_better(Score a, Score b, double cap_bytes)
 }
 
 /* Copies of a table take their room on every rank, so all of them count against the cap. */
-static Score score_option(const Search *search, const SimTableOption *option, const Taste *taste)
+static Score score_option(const Search *search, const SimTableOption *option,
+                          const Heuristic *heuristic)
 {
     gboolean is_copied = option->cut.sharding == SIM_DATA_PARALLEL;
     Score score = {0, option->size_bytes * (is_copied ? option->cut.n_ranks_each : 1)};
     for (SimShardCost cost = 0; cost < SIM_N_COSTS; cost++)
         score.time += option->times_s[cost] * share_of_ranks(search, option) +
-                      taste->penalty * MAX(option->times_s[cost] - taste->free_s[cost], 0);
+                      heuristic->penalty * MAX(option->times_s[cost] - heuristic->free_s[cost], 0);
     return score;
 }
 
 /* Returns whether any choice differs from the last proposal's. */
-static gboolean propose(Search *search, const Taste *taste)
+static gboolean propose(Search *search, const Heuristic *heuristic)
 {
     gboolean is_new = FALSE;
     for (guint i = 0; i < search->n_tables; i++) {
         const SimTableOptions *options = &search->tables[i];
         const SimTableOption *choice = options->items;
         for (guint other = 1; other < options->count; other++) {
-            if (is_better(score_option(search, &options->items[other], taste),
-                          score_option(search, choice, taste), taste->cap_bytes))
+            if (is_better(score_option(search, &options->items[other], heuristic),
+                          score_option(search, choice, heuristic), heuristic->cap_bytes))
                 choice = &options->items[other];
         }
         is_new |= choice != search->chosen[i];
@@ -160,7 +161,7 @@ static double measure(const Search *search, const SimTableOption *option)
 }
 
 /* Tables that have less freedom go first. */
-static gint compare_turns(gconstpointer first, gconstpointer second, gpointer data)
+static gint compare_tables(gconstpointer first, gconstpointer second, gpointer data)
 {
     const Search *search = data;
     const SimTableOption *a = search->chosen[*(const guint *)first];
@@ -183,7 +184,7 @@ static GArray *place_all(Search *search)
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; i < search->n_tables; i++)
         g_array_append_val(order, i);
-    g_array_sort_with_data(order, compare_turns, search);
+    g_array_sort_with_data(order, compare_tables, search);
 
     GArray *cuts = g_array_new(FALSE, TRUE, sizeof(SimTableCut));
     g_array_set_clear_func(g_array_set_size(cuts, search->n_tables), clear_cut);
@@ -223,17 +224,17 @@ static gboolean try_placing(Search *search, gboolean packs)
     return score.size_bytes <= search->budget_bytes;
 }
 
-static void try_taste(Search *search, const Taste *taste)
+static void try_heuristic(Search *search, const Heuristic *heuristic)
 {
-    if (propose(search, taste) && !try_placing(search, FALSE))
+    if (propose(search, heuristic) && !try_placing(search, FALSE))
         try_placing(search, TRUE);
 }
 
 /* The proposal with no penalty gives the mean times that the others start from. */
 static void try_penalties(Search *search, double cap_bytes)
 {
-    Taste taste = {.cap_bytes = cap_bytes};
-    try_taste(search, &taste);
+    Heuristic heuristic = {.cap_bytes = cap_bytes};
+    try_heuristic(search, &heuristic);
     double means_s[SIM_N_COSTS] = {0};
     for (guint i = 0; i < search->n_tables; i++) {
         for (SimShardCost cost = 0; cost < SIM_N_COSTS; cost++)
@@ -241,10 +242,11 @@ static void try_penalties(Search *search, double cap_bytes)
                 search->chosen[i]->times_s[cost] * share_of_ranks(search, search->chosen[i]);
     }
     for (gsize i = 0; i < G_N_ELEMENTS(penalties) * G_N_ELEMENTS(mean_multiples); i++) {
-        taste.penalty = penalties[i / G_N_ELEMENTS(mean_multiples)];
+        heuristic.penalty = penalties[i / G_N_ELEMENTS(mean_multiples)];
         for (SimShardCost cost = 0; cost < SIM_N_COSTS; cost++)
-            taste.free_s[cost] = mean_multiples[i % G_N_ELEMENTS(mean_multiples)] * means_s[cost];
-        try_taste(search, &taste);
+            heuristic.free_s[cost] =
+                mean_multiples[i % G_N_ELEMENTS(mean_multiples)] * means_s[cost];
+        try_heuristic(search, &heuristic);
     }
 }
 
