@@ -94,11 +94,7 @@ static double exposed_ep_s(const char *schedule)
         schedule);
     g_autoptr(SimTimeline) timeline = simulate(experiment, FALSE);
     g_autoptr(SimBreakdown) breakdown = sim_break_down(experiment, timeline);
-    for (guint i = 0; i < breakdown->exposed->len; i++) {
-        if (g_str_equal(g_array_index(breakdown->exposed, SimAxisTime, i).axis, "ep"))
-            return g_array_index(breakdown->exposed, SimAxisTime, i).time_s;
-    }
-    return NAN;
+    return sim_json_number(breakdown->exposed, "ep", NAN);
 }
 
 START_TEST(test_dualpipe_hides_all_to_alls_behind_the_other_pass)

@@ -33,9 +33,9 @@ static void check_parts_add_up(const SimExperiment *experiment, const SimTimelin
     g_autoptr(SimBreakdown) breakdown = sim_break_down(experiment, timeline);
     double sum_s = breakdown->compute_s + breakdown->bubble_s + breakdown->host_s;
     double least_s = MIN(breakdown->bubble_s, breakdown->host_s);
-    for (guint i = 0; i < breakdown->exposed->len; i++) {
-        sum_s += g_array_index(breakdown->exposed, SimAxisTime, i).time_s;
-        least_s = MIN(least_s, g_array_index(breakdown->exposed, SimAxisTime, i).time_s);
+    for (const cJSON *axis = breakdown->exposed->child; axis != NULL; axis = axis->next) {
+        sum_s += axis->valuedouble;
+        least_s = MIN(least_s, axis->valuedouble);
     }
     assert_same_time("the parts and the step", sum_s, timeline->step_s, timeline->step_s, words);
     ck_assert_msg(least_s >= 0 && breakdown->compute_s > 0, "a part is negative in:%s", words->str);

@@ -68,6 +68,7 @@ static const char *const templates[][2] = {
     {"{a.b:bytes} {a.b:count} {half:time} {half:%.2f}", "1.50 kB 1,500 500 ms 0.50"},
     {"{half/a.b:change} {a.b-half} {half+half:share} {half/zero}", "+0.0% 1499.5 100.0% -"},
     {"[{zero} a][{half} b][{fits?}yes|[{names?}names|none]]", "0.5 bnames"},
+    {"{names:+}", "x+y"},
     {"{typed}", "{half} [a] \\u000b"},
 };
 

@@ -1,3 +1,4 @@
+/* `shardsim calibrate` fits a platform to logs of nccl-tests, or measures this machine. */
 #include "cli/files.h"
 #include "fit/results.h"
 

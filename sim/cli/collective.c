@@ -1,3 +1,4 @@
+/* `shardsim collective` times collectives by themselves, over lists of groups and sizes. */
 #include <math.h>
 
 #include "cli/command.h"

@@ -1,3 +1,4 @@
+/* What the commands share: loading a workload, and printing a result. */
 #include "cli/command.h"
 
 #include <stdio.h>

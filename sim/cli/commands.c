@@ -1,3 +1,4 @@
+/* The table of commands, and the options that they share. */
 #include "cli/commands.h"
 
 const CliCommand *const cli_commands[] = {

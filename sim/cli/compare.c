@@ -1,3 +1,4 @@
+/* `shardsim compare` sets two timelines against each other. */
 #include "cli/files.h"
 #include "study/compare/result.h"
 #include "trace/import.h"

@@ -1,3 +1,4 @@
+/* Exit statuses, and the handlers for signals and for a lack of memory. */
 #include "cli/endings.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Opens and writes the output files of commands. */
 #include "cli/files.h"
 
 #include "core/io/files_read.h"

@@ -1,5 +1,4 @@
-#include "cli/generate.h"
-
+/* `shardsim generate` prints files for other programs. */
 #include <stdio.h>
 
 #include "cli/commands.h"

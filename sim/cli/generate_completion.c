@@ -1,6 +1,5 @@
 /* Bash completion: a function that looks words up, and the script that asks it. */
 #include "cli/commands.h"
-#include "cli/generate.h"
 #include "core/io/catalogue.h"
 #include "input/key_index.h"
 

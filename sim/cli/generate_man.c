@@ -1,6 +1,5 @@
 /* The man page, in roff. */
 #include "cli/commands.h"
-#include "cli/generate.h"
 #include "core/io/catalogue.h"
 #include "input/key_index.h"
 #include "input/schema.h"

@@ -1,3 +1,4 @@
+/* `shardsim kernel` times one kernel, or a file of them. */
 #include <string.h>
 
 #include "cli/command.h"

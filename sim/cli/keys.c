@@ -1,3 +1,4 @@
+/* `shardsim keys` lists the keys of a workload. */
 #include "cli/command.h"
 #include "study/listings.h"
 

@@ -1,3 +1,4 @@
+/* The program: it finds the command, parses its options, runs it and reports any error. */
 #include <errno.h>
 #include <stdio.h>
 

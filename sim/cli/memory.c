@@ -1,3 +1,4 @@
+/* `shardsim memory` reports the peak memory of a job. */
 #include "study/result/memory.h"
 #include "cli/command.h"
 

@@ -1,3 +1,4 @@
+/* `shardsim platform` lists the platforms, or describes one. */
 #include "cli/command.h"
 #include "input/workload.h"
 #include "study/listings.h"

@@ -1,3 +1,4 @@
+/* `shardsim replay` runs a schedule on real hardware. */
 #include "cli/files.h"
 #include "study/replay_results.h"
 #include "study/result/run.h"

@@ -1,3 +1,4 @@
+/* `shardsim run` simulates one step. */
 #include "study/result/run.h"
 #include "cli/files.h"
 

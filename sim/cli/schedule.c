@@ -1,3 +1,4 @@
+/* `shardsim schedule` lists one rank's operations, or writes Chakra traces. */
 #include <stdio.h>
 #include <string.h>
 

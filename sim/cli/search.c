@@ -1,3 +1,4 @@
+/* `shardsim search` finds the fastest layouts, and writes the winner. */
 #include "cli/files.h"
 #include "cli/terminal.h"
 #include "search/result.h"

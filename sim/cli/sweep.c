@@ -1,3 +1,4 @@
+/* `shardsim sweep` simulates a grid of settings, and writes its table and page. */
 #include <stdio.h>
 #include <string.h>
 

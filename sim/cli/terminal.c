@@ -1,3 +1,4 @@
+/* Filters standard output and error, and draws the progress bar. */
 #include "cli/terminal.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* `shardsim validate` sets predictions against measured runs. */
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "fit/results.h"

@@ -21,6 +21,17 @@ static inline void sim_sort_by_field(GArray *items, gsize offset)
     g_array_sort_with_data(items, sim_compare_at_offset, GSIZE_TO_POINTER(offset));
 }
 
+static inline int sim_compare_backwards(gconstpointer first, gconstpointer second, gpointer offset)
+{
+    return -sim_compare_at_offset(first, second, offset);
+}
+
+/* The same, with the largest first. */
+static inline void sim_sort_by_field_descending(GArray *items, gsize offset)
+{
+    g_array_sort_with_data(items, sim_compare_backwards, GSIZE_TO_POINTER(offset));
+}
+
 /* Sorts the doubles in @values. Their median is NAN if there are none. */
 static inline double sim_sort_for_median(GArray *values)
 {

@@ -46,7 +46,7 @@ static gint64 factor(Batch *batch, const char *key)
     return value > 0 ? value : 1;
 }
 
-/* The value takes the place in line of @cause, and its origin. */
+/* The value takes on the origin of @cause, and its place among the sources. */
 static void derive(Batch *batch, const char *key, double value, const char *cause)
 {
     const SimSetting *from = sim_settings_get(batch->settings, cause);
@@ -64,7 +64,8 @@ static void refuse(Batch *batch, const char *key, const char *message)
 
 /* Removes the earliest of the contradicting @keys, and among equals the first in the list. That
  * needs a later source, @rival's if none of theirs: one file, or --set, must agree with itself. */
-static void settle(Batch *batch, const char *const *keys, const char *rival, const char *problem)
+static void drop_earliest(Batch *batch, const char *const *keys, const char *rival,
+                          const char *problem)
 {
     const SimSetting *earliest = sim_settings_get(batch->settings, keys[0]);
     guint last_turn = has(batch, rival) ? sim_settings_get(batch->settings, rival)->turn : 0;
@@ -99,7 +100,7 @@ static void resolve_devices(Batch *batch)
         g_autofree char *problem = g_strdup_printf(
             "devices (%" PRId64 ") is not parallel.dp (%" PRId64 ") x tp x pp x cp (%" PRId64 ")",
             devices, dp, replica);
-        settle(batch, (const char *[]){"parallel.dp", "devices", NULL}, "devices", problem);
+        drop_earliest(batch, (const char *[]){"parallel.dp", "devices", NULL}, "devices", problem);
     }
     if (has(batch, "parallel.dp"))
         return;
@@ -163,8 +164,8 @@ static void check_batch(Batch *batch)
                         " x dp (%" PRId64 " x %" PRId64 " x %" PRId64 ")",
                         global, count(batch, "micro_batch"), count(batch, ACCUMULATION),
                         count(batch, "parallel.dp"));
-    settle(batch, (const char *[]){ACCUMULATION, "global_batch", "micro_batch", NULL},
-           "parallel.dp", problem);
+    drop_earliest(batch, (const char *[]){ACCUMULATION, "global_batch", "micro_batch", NULL},
+                  "parallel.dp", problem);
 }
 
 /* Three numbers from one source state its world size. */

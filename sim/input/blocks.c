@@ -45,9 +45,9 @@ static gboolean read_block(const SimSettings *settings, const char *name, SimBlo
     block->shape = shape;
     if (!sim_keys_read(type->keys, settings, prefix, shape, error))
         return FALSE;
-    const char *fault = type->check != NULL ? type->check(shape) : NULL;
-    return fault == NULL ||
-           sim_settings_refuse(settings, sim_join_name("model.", type->name), error, "%s", fault);
+    const char *problem = type->check != NULL ? type->check(shape) : NULL;
+    return problem == NULL ||
+           sim_settings_refuse(settings, sim_join_name("model.", type->name), error, "%s", problem);
 }
 
 static void clear_pattern(gpointer data)
@@ -77,7 +77,8 @@ static gboolean read_pattern(const SimSettings *settings, const cJSON *text, GAr
     return TRUE;
 }
 
-static void excuse_key(SimWorkload *workload, const SimBlockType *type, const char *key)
+/* A required key of a block that no layer has gets a placeholder. */
+static void make_optional(SimWorkload *workload, const SimBlockType *type, const char *key)
 {
     g_autoptr(cJSON) one = cJSON_CreateNumber(1);
     if (!sim_layers_have(&workload->transformer, type))
@@ -99,8 +100,8 @@ gboolean sim_read_blocks(SimWorkload *workload, GError **error)
         if (!read_pattern(workload->settings, item, patterns, error))
             return FALSE;
     } while (cJSON_IsArray(value) && (item = item->next) != NULL);
-    excuse_key(workload, &sim_block_attention, "model.heads");
-    excuse_key(workload, &sim_block_mlp, "model.ffn");
+    make_optional(workload, &sim_block_attention, "model.heads");
+    make_optional(workload, &sim_block_mlp, "model.ffn");
     return TRUE;
 }
 

@@ -1,5 +1,5 @@
 /* model.blocks, which says what each layer is made of, and the keys of the block types that have
- * their own. It hands the transformer's recipe its patterns of layers. */
+ * their own. It hands on the blocks of each layer. */
 #pragma once
 
 #include "input/workload.h"

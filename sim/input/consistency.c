@@ -3,16 +3,17 @@
 #include <inttypes.h>
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "input/blocks.h"
 #include "input/frameworks/framework.h"
 #include "input/unused_settings.h"
 
-static const double max_elements =
-    1e15; /* in a tensor or a model: byte counts stay within 63 bits */
+/* In a tensor or a model, so that byte counts stay within 63 bits. */
+static const double max_elements = 1e15;
 static const double max_layer_passes = 2e6;
 
 /* The divisors of @total on either side of @value, as "16 or 32". */
-static char *nearest_divisors(gint64 total, gint64 value)
+static SimText nearest_divisors(gint64 total, gint64 value)
 {
     gint64 below = 1;
     gint64 above = G_MAXINT64;
@@ -23,49 +24,48 @@ static char *nearest_divisors(gint64 total, gint64 value)
             above = pair[i] > value ? MIN(above, pair[i]) : above;
         }
     }
+    SimText text;
     if (above == G_MAXINT64)
-        return g_strdup_printf("%" PRId64, below);
-    return g_strdup_printf("%" PRId64 " or %" PRId64, below, above);
+        g_snprintf(text.text, sizeof text.text, "%" PRId64, below);
+    else
+        g_snprintf(text.text, sizeof text.text, "%" PRId64 " or %" PRId64, below, above);
+    return text;
 }
 
 static gboolean check_divides(const SimWorkload *workload, const char *key, gint64 value,
                               const char *total_key, gint64 total, GError **error)
 {
-    if (total % value == 0)
-        return TRUE;
-    g_autofree char *nearest = nearest_divisors(total, value);
-    return sim_settings_refuse(workload->settings, key, error,
+    return total % value == 0 ||
+           sim_settings_refuse(workload->settings, key, error,
                                "%" PRId64 " does not divide %s (%" PRId64
                                "); the nearest that would is %s",
-                               value, total_key, total, nearest);
+                               value, total_key, total, nearest_divisors(total, value).text);
 }
 
 static gboolean check_batch(const SimWorkload *workload, GError **error)
 {
     gint64 batch = workload->parallel.global_batch;
-    gint64 round = workload->parallel.dp * workload->parallel.micro_batch;
+    gint64 dp = workload->parallel.dp;
+    gint64 micro_batch = workload->parallel.micro_batch;
+    gint64 round = dp * micro_batch;
     if (batch % round == 0)
         return TRUE;
 
     g_autoptr(GString) remedy = g_string_new("use global_batch ");
     if (batch > round)
         g_string_append_printf(remedy, "%" PRId64 " or ", batch / round * round);
-    g_string_append_printf(remedy, "%" PRId64, (batch / round + 1) * round);
-    if (batch % workload->parallel.micro_batch == 0) {
-        g_autofree char *nearest =
-            nearest_divisors(batch / workload->parallel.micro_batch, workload->parallel.dp);
-        g_string_append_printf(remedy, ", or parallel.dp %s", nearest);
-    }
-    if (batch % workload->parallel.dp == 0) {
-        g_autofree char *nearest =
-            nearest_divisors(batch / workload->parallel.dp, workload->parallel.micro_batch);
-        g_string_append_printf(remedy, ", or micro_batch %s", nearest);
-    }
-    return sim_settings_refuse(
-        workload->settings, "global_batch", error,
-        "%" PRId64 " is not a multiple of parallel.dp x micro_batch (%" PRId64 " x %" PRId64
-        "); %s",
-        batch, workload->parallel.dp, workload->parallel.micro_batch, remedy->str);
+    g_string_append_printf(remedy, "%" PRId64, sim_round_up(batch, round));
+    if (batch % micro_batch == 0)
+        g_string_append_printf(remedy, ", or parallel.dp %s",
+                               nearest_divisors(batch / micro_batch, dp).text);
+    if (batch % dp == 0)
+        g_string_append_printf(remedy, ", or micro_batch %s",
+                               nearest_divisors(batch / dp, micro_batch).text);
+    return sim_settings_refuse(workload->settings, "global_batch", error,
+                               "%" PRId64
+                               " is not a multiple of parallel.dp x micro_batch (%" PRId64
+                               " x %" PRId64 "); %s",
+                               batch, dp, micro_batch, remedy->str);
 }
 
 static gboolean check_latent_attention(const SimWorkload *workload, GError **error)
@@ -140,13 +140,12 @@ static gboolean check_sequence_parallelism(const SimWorkload *workload, GError *
     return sim_settings_refuse(workload->settings, "seq", error,
                                "sequence parallelism needs a multiple of parallel.tp (%" PRId64
                                "); use %" PRId64 ", or set parallel.sequence_parallel to false",
-                               tp, (workload->seq / tp + 1) * tp);
+                               tp, sim_round_up(workload->seq, tp));
 }
 
 static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **error)
 {
     const SimTransformerShape *model = &workload->transformer;
-    const char *key = "parallel.tp";
     gint64 tp = workload->parallel.tp;
     gboolean attends = sim_layers_have(model, &sim_block_attention);
     if (workload->parallel.mesh.is_given &&
@@ -155,13 +154,13 @@ static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **e
     gboolean repeats_kv_heads = attends && tp > model->kv_heads && tp % model->kv_heads == 0;
     if (repeats_kv_heads)
         sim_warn(workload->notes, "tp exceeds kv_heads, so each rank has a copy of one key-value "
-                                  "head; keeping the copies "
-                                  "equal is not modelled");
-    return (!attends || check_divides(workload, key, tp, "model.heads", model->heads, error)) &&
+                                  "head; keeping the copies equal is not modelled");
+    return (!attends ||
+            check_divides(workload, "parallel.tp", tp, "model.heads", model->heads, error)) &&
            (!attends || repeats_kv_heads ||
-            check_divides(workload, key, tp, "model.kv_heads", model->kv_heads, error)) &&
+            check_divides(workload, "parallel.tp", tp, "model.kv_heads", model->kv_heads, error)) &&
            (!sim_layers_have(model, &sim_block_mlp) || workload->parallel.mesh.is_given ||
-            check_divides(workload, key, tp, "model.ffn", model->ffn, error)) &&
+            check_divides(workload, "parallel.tp", tp, "model.ffn", model->ffn, error)) &&
            check_sequence_parallelism(workload, error);
 }
 
@@ -178,17 +177,17 @@ static gboolean check_context_parallelism(SimWorkload *workload, GError **error)
                                   "and values over cp, whatever parallel.cp_exchange says");
         parallel->cp_exchange = SIM_EXCHANGE_ALL_GATHER;
     }
-    gboolean trades_heads = parallel->cp_exchange == SIM_EXCHANGE_ALL_TO_ALL;
+    gboolean is_all_to_all = parallel->cp_exchange == SIM_EXCHANGE_ALL_TO_ALL;
     gint64 n_parts = parallel->sequence_parallel ? parallel->tp : 1;
-    gint64 multiple = parallel->cp * n_parts * (trades_heads || n_parts % 2 == 0 ? 1 : 2);
+    gint64 multiple = parallel->cp * n_parts * (is_all_to_all || n_parts % 2 == 0 ? 1 : 2);
     if (workload->seq % multiple != 0)
-        return sim_settings_refuse(
-            workload->settings, "seq", error,
-            "parallel.cp of %" PRId64 " needs a multiple of %" PRId64 "; use %" PRId64,
-            parallel->cp, multiple, (workload->seq / multiple + 1) * multiple);
+        return sim_settings_refuse(workload->settings, "seq", error,
+                                   "parallel.cp of %" PRId64 " needs a multiple of %" PRId64
+                                   "; use %" PRId64,
+                                   parallel->cp, multiple, sim_round_up(workload->seq, multiple));
 
     gint64 kv_heads = MAX(model->kv_heads, parallel->tp);
-    if (!trades_heads || !sim_layers_have(model, &sim_block_attention) ||
+    if (!is_all_to_all || !sim_layers_have(model, &sim_block_attention) ||
         kv_heads % (parallel->tp * parallel->cp) == 0)
         return TRUE;
     if (model->heads / kv_heads % parallel->cp != 0)
@@ -226,23 +225,16 @@ static gboolean check_experts(const SimWorkload *workload, GError **error)
         return sim_settings_refuse(
             workload->settings, "moe.imbalance", error,
             "no rank can have over %g times the mean; give no more than that", most);
-    return check_divides(workload, "parallel.tp", parallel->tp, "model.shared_expert_ffn",
-                         model->shared_expert_ffn, error);
-}
-
-static gboolean check_expert_parallelism(const SimWorkload *workload, GError **error)
-{
-    const SimTransformerShape *model = &workload->transformer;
-    const SimParallelism *parallel = &workload->parallel;
     gint64 n_ranks = parallel->dp * parallel->cp * parallel->tp;
-    return model->experts == 0 ||
-           (check_divides(workload, "parallel.ep", parallel->ep, "model.experts", model->experts,
-                          error) &&
-            check_divides(workload, "parallel.ep", parallel->ep, "dp x cp x tp", n_ranks, error) &&
-            check_divides(workload, "parallel.expert_tp", parallel->expert_tp, "dp x cp x tp / ep",
-                          n_ranks / parallel->ep, error) &&
-            check_divides(workload, "parallel.expert_tp", parallel->expert_tp, "model.expert_ffn",
-                          model->expert_ffn, error));
+    return check_divides(workload, "parallel.tp", parallel->tp, "model.shared_expert_ffn",
+                         model->shared_expert_ffn, error) &&
+           check_divides(workload, "parallel.ep", parallel->ep, "model.experts", model->experts,
+                         error) &&
+           check_divides(workload, "parallel.ep", parallel->ep, "dp x cp x tp", n_ranks, error) &&
+           check_divides(workload, "parallel.expert_tp", parallel->expert_tp, "dp x cp x tp / ep",
+                         n_ranks / parallel->ep, error) &&
+           check_divides(workload, "parallel.expert_tp", parallel->expert_tp, "model.expert_ffn",
+                         model->expert_ffn, error);
 }
 
 static gboolean check_sharding(const SimWorkload *workload, GError **error)
@@ -299,15 +291,14 @@ static gboolean check_limits(const SimWorkload *workload, GError **error)
     width = MAX(width, (double)(model->experts * model->hidden));
     if (workload->runtime.kernels.attention <= SIM_ATTENTION_FUSED_SOFTMAX)
         width = MAX(width, (double)(model->heads * workload->seq));
-    if ((double)(parallel->dp * workload->parallel.micro_batch) * (double)workload->seq * width >
+    if ((double)(parallel->dp * parallel->micro_batch) * (double)workload->seq * width >
             1e3 * max_elements ||
-        (double)workload->parallel.micro_batch * (double)workload->seq * width > max_elements)
+        (double)parallel->micro_batch * (double)workload->seq * width > max_elements)
         return sim_settings_refuse(
             workload->settings, "seq", error,
             "an activation is over the limit of 1e15 elements; lower seq or micro_batch");
 
-    gint64 n_microbatches =
-        workload->parallel.global_batch / (parallel->dp * workload->parallel.micro_batch);
+    gint64 n_microbatches = parallel->global_batch / (parallel->dp * parallel->micro_batch);
     if ((double)(n_microbatches * (model->layers + 2)) > max_layer_passes)
         return sim_settings_refuse(
             workload->settings, "global_batch", error,
@@ -323,9 +314,34 @@ gboolean sim_check_consistency(SimWorkload *workload, GError **error)
     if (!check_model(workload, error) || !check_batch(workload, error) ||
         !check_limits(workload, error) || !check_tensor_parallelism(workload, error) ||
         !check_context_parallelism(workload, error) || !check_experts(workload, error) ||
-        !check_expert_parallelism(workload, error) || !check_sharding(workload, error) ||
-        !check_recompute_group(workload, error) || !sim_check_framework_rules(workload, error))
+        !check_sharding(workload, error) || !check_recompute_group(workload, error) ||
+        !sim_check_framework_rules(workload, error))
         return FALSE;
     sim_note_unused_settings(workload);
+    return TRUE;
+}
+
+gboolean sim_training_check(const SimWorkload *workload, GError **error)
+{
+    const SimSettings *settings = workload->settings;
+    const SimTraining *training = &workload->training;
+    if (!sim_settings_is_given(settings, "training"))
+        return TRUE;
+    if (training->tokens == 0)
+        return sim_settings_refuse(settings, "training.tokens", error,
+                                   "missing, and the other training keys need it; add the length "
+                                   "of the run, such as 15e12");
+    if (training->checkpoint_bytes_per_s == 0 &&
+        (training->failure_rate > 0 || training->checkpoint_interval_s > 0))
+        return sim_settings_refuse(
+            settings, "training.checkpoint_bandwidth", error,
+            "missing, and a run with failures or checkpoints needs it; add a rate such as 100GB/s");
+    if (training->failure_rate == 0)
+        sim_note(workload->notes, "the run never fails%s; set training.failure_rate",
+                 training->restart_s > 0 ? ", so training.restart_time has no effect" : "");
+    else if (!sim_settings_is_given(settings, "training.restart_time"))
+        sim_note(workload->notes,
+                 "after a failure the job reads its checkpoint at once; set "
+                 "training.restart_time to what finding and replacing a node takes");
     return TRUE;
 }

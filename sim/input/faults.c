@@ -140,17 +140,22 @@ static const char *find_contradiction(const SimFault *fault, const cJSON *entry)
     return NULL;
 }
 
-static gboolean read_fault(SimFault *fault, const cJSON *entry, const char *origin, const char *key,
-                           GError **error)
+static gboolean add_fault(GArray *faults, const cJSON *entry, const char *origin, const char *key,
+                          GError **error)
 {
+    g_array_set_size(faults, faults->len + 1);
+    SimFault *fault = &g_array_index(faults, SimFault, faults->len - 1);
+    *fault = (SimFault){.blame = g_strconcat(origin, ": ", key, NULL),
+                        .ranges = g_array_new(FALSE, FALSE, sizeof(SimFaultRange)),
+                        .links = g_ptr_array_new_with_free_func(g_free),
+                        .latency_s = -1};
     if (!cJSON_IsObject(entry))
         return sim_refuse(error, "%s: give objects such as {\"rank\": 5, \"slowdown\": 1.5}",
                           fault->blame);
     g_autoptr(SimSettings) settings = sim_settings_new(origin);
     sim_settings_put(settings, key, entry, origin);
     g_autofree char *prefix = g_strconcat(key, ".", NULL);
-    g_autofree char *device_key = g_strconcat(key, ".device", NULL);
-    g_autofree char *device_prefix = g_strconcat(device_key, ".", NULL);
+    g_autofree char *device_prefix = g_strconcat(key, ".device.", NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     sim_keys_list(sim_fault_keys, prefix, names);
     g_autofree char *any_device_key = g_strconcat(device_prefix, "*", NULL);
@@ -176,20 +181,6 @@ static void clear_fault(gpointer data)
     g_array_unref(fault->ranges);
     g_ptr_array_unref(fault->links);
     cJSON_Delete(fault->device);
-}
-
-static gboolean add_fault(GArray *faults, const cJSON *entry, const char *origin, const char *key,
-                          GError **error)
-{
-    SimFault fault = {
-        .blame = g_strconcat(origin, ": ", key, NULL),
-        .ranges = g_array_new(FALSE, FALSE, sizeof(SimFaultRange)),
-        .links = g_ptr_array_new_with_free_func(g_free),
-        .latency_s = -1,
-    };
-    gboolean is_valid = read_fault(&fault, entry, origin, key, error);
-    g_array_append_val(faults, fault);
-    return is_valid;
 }
 
 /* One fault may stand without a list, so that --set and sweep can reach its keys. */

@@ -1,11 +1,11 @@
 #include "input/load.h"
 
 #include "core/error.h"
+#include "input/consistency.h"
 #include "input/frameworks/framework.h"
 #include "input/kinds/kinds.h"
 #include "input/resolved.h"
 #include "input/schema.h"
-#include "input/training.h"
 
 static SimWorkload *merge(const SimSources *sources, SimSettings *missing, GError **error)
 {

@@ -25,6 +25,7 @@ void sim_workload_free(SimWorkload *workload)
         g_clear_pointer(&arrays[i], g_array_unref);
     g_clear_pointer(&workload->model, sim_spec_free);
     g_clear_pointer(&workload->trace.paths, g_ptr_array_unref);
+    g_free(workload->call);
     sim_settings_free(workload->settings);
     g_ptr_array_unref(workload->notes);
     g_free(workload);

@@ -30,15 +30,16 @@ typedef struct {
 
     /* What the model was made from, for results and exports. Other families' fields are zero. */
     SimTransformerShape transformer;
-    gint64 seq, prompt_tokens, max_new_tokens;
+    gint64 seq, max_new_tokens;
     SimDiffusion diffusion;
     SimDlrm dlrm;
     SimEinsumProgram einsums;
     SimTraceJob trace;
 
     const char *framework;
-    const char
-        *items; /* that a step has global_batch x seq of, such as "tokens"; NULL if unknown */
+    const char *kind_name; /* names a model that has no name of its own */
+    const char *items;     /* what throughput counts, such as "tokens"; NULL if unknown */
+    char *call;            /* what a forward-only job asks of its model, in words; or NULL */
     struct {
         gint64 devices, gradient_accumulation_steps;
     } shorthand; /* only for input/batch.c, which turns them into dp and the batch */
@@ -52,6 +53,12 @@ typedef struct {
 SimWorkload *sim_workload_new(SimSettings *settings);
 void sim_workload_free(SimWorkload *workload);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimWorkload, sim_workload_free)
+
+/* How many of its items a step has. */
+static inline double sim_step_tokens(const SimWorkload *workload)
+{
+    return (double)workload->parallel.global_batch * (double)workload->seq;
+}
 
 /* Whether it trains a stack of layers, which a pipeline of one stage or more runs. */
 static inline gboolean sim_trains_layers(const SimWorkload *workload)

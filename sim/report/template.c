@@ -153,9 +153,10 @@ static void print_value(GString *out, const cJSON *value, const char *format)
         print_text(out, value->valuestring);
     } else if (cJSON_IsBool(value)) {
         g_string_append(out, cJSON_IsTrue(value) ? "yes" : "no");
-    } else if (cJSON_IsArray(value) && cJSON_IsString(value->child)) {
+    } else if (cJSON_IsArray(value) && (*format != '\0' || cJSON_IsString(value->child))) {
+        const char *separator = *format != '\0' ? format : ", ";
         for (const cJSON *item = value->child; item != NULL; item = item->next)
-            print_value(g_string_append(out, item != value->child ? ", " : ""), item, format);
+            print_value(g_string_append(out, item != value->child ? separator : ""), item, "");
     } else if (cJSON_IsArray(value) || cJSON_IsObject(value)) {
         g_autofree char *json = sim_json_print(value);
         g_string_append(out, json);

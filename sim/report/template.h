@@ -2,6 +2,7 @@
  *
  *   {memory.name}      the value at a dotted path; "-" if it is missing or null
  *   {step_s:time}      a number in one of the formats of template.c, or in printf's, as {days:%.4g}
+ *   {shape:x}          a list, with this between its items; for texts, ", " if none is given
  *   {a/b:share}        the quotient of two numbers; likewise a+b and a-b
  *   [of {x:bytes}]     printed only if its first field is set: not null, false, 0 or empty
  *   [{fits?}yes|no]    the same, with text for the other case; a field with "?" prints nothing

@@ -4,18 +4,11 @@
 #include "core/timeline.h"
 #include "study/experiment.h"
 
-typedef struct {
-    const char *axis;
-    double time_s;
-} SimAxisTime;
-
 /* The parts are means over the ranks, and add up to the step. */
 typedef struct {
-    double step_s, tokens_per_s, mfu;
-    double model_flops_per_s; /* of all devices, as MFU counts them */
-    double flops_per_device;  /* in the matmuls and attention that it runs, recomputation too */
+    double step_s, mfu;
     double compute_s, bubble_s, host_s;
-    GArray *exposed; /* SimAxisTime */
+    cJSON *exposed; /* an object with the seconds of each axis, and of "offload" */
 } SimBreakdown;
 
 SimBreakdown *sim_break_down(const SimExperiment *experiment, const SimTimeline *timeline);

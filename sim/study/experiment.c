@@ -3,7 +3,9 @@
 void sim_experiment_free(SimExperiment *experiment)
 {
     g_clear_pointer(&experiment->trace, sim_import_free);
-    sim_placing_clear(&experiment->placing);
+    g_free(experiment->placing.specs);
+    g_clear_pointer(&experiment->placing.embeddings, sim_embedding_plan_free);
+    g_clear_pointer(&experiment->placing.device_map, sim_device_map_free);
     g_clear_pointer(&experiment->schedule, sim_schedule_free);
     g_clear_pointer(&experiment->model, sim_model_free);
     g_clear_pointer(&experiment->platform, sim_platform_free);

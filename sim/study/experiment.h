@@ -1,9 +1,22 @@
 /* A workload, planned and placed on its platform: what every question about it starts from. */
 #pragma once
 
+#include "input/workload.h"
+#include "model/model.h"
 #include "platform/platform.h"
-#include "study/planning.h"
+#include "shard/device_map/device_map.h"
+#include "shard/embedding/plan.h"
+#include "shard/mapping.h"
 #include "trace/import.h"
+
+/* Where a model's tensors lie. Each pointer is NULL for a job that has no such part. */
+typedef struct {
+    SimLayout layout;
+    SimMapping mapping; /* of a named mesh */
+    SimSpec *specs;     /* of a program of einsums, by tensor */
+    SimEmbeddingPlan *embeddings;
+    SimDeviceMap *device_map;
+} SimPlacing;
 
 typedef struct {
     const SimWorkload *workload;

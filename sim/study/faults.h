@@ -1,4 +1,4 @@
-/* Puts a workload's faults on its platform, which keeps its healthy twin for comparison. */
+/* Puts a workload's faults on its platform, which keeps a healthy copy for comparison. */
 #pragma once
 
 #include "core/schedule.h"

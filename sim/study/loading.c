@@ -3,10 +3,130 @@
 #include "core/error.h"
 #include "cost/kernel_table.h"
 #include "cost/kernel_time.h"
+#include "input/schema.h"
 #include "platform/open.h"
-#include "study/adapt.h"
 #include "study/faults.h"
-#include "study/memory/map_warnings.h"
+#include "study/planning.h"
+
+/* @who has no type but @name, which may be NULL for no limit. */
+static gboolean adapt_precision(SimWorkload *workload, const char *name, const char *who,
+                                GError **error)
+{
+    if (name == NULL)
+        return TRUE;
+    int index = sim_find_name(name, sim_dtype_names);
+    if (index < 0 || sim_dtype_is_for_matmuls((SimDtype)index))
+        return sim_refuse(error, "%s: only_precision: \"%s\" is not valid; use fp32, fp16 or bf16",
+                          who, name);
+
+    SimDtype dtype = (SimDtype)index;
+    SimRuntime *runtime = &workload->runtime;
+    SimDtype replaced = runtime->precision != dtype ? runtime->precision : runtime->grad_dtype;
+    if (replaced != dtype)
+        sim_note(workload->notes,
+                 "%s has only %s, which replaces %s in every kernel, buffer and message", who,
+                 sim_dtype_names[dtype], sim_dtype_names[replaced]);
+    runtime->precision = runtime->grad_dtype = runtime->communication_data_type = dtype;
+    runtime->has_one_dtype = TRUE;
+
+    SimEmbeddings *embeddings = &workload->parallel.embeddings;
+    if (embeddings->tables != NULL &&
+        (embeddings->table_dtype != dtype || embeddings->output_dtype != dtype))
+        sim_note(
+            workload->notes,
+            "there is only %s here, which replaces embeddings.dtype and embeddings.output_dtype",
+            sim_dtype_names[dtype]);
+    embeddings->table_dtype = embeddings->output_dtype = dtype;
+    return TRUE;
+}
+
+/* Takes the device's one type, its host's size and its launch time. Warns of what it leaves
+ * unknown. */
+static gboolean adapt_to_device(SimWorkload *workload, const SimPlatform *platform,
+                                const SimDevice *device, GError **error)
+{
+    if (!adapt_precision(workload, device->only_precision, platform->name, error))
+        return FALSE;
+    workload->parallel.node_devices = device->host_devices;
+    if (device->launch_s > 0 && !sim_settings_is_given(workload->settings, "habits.launch_time")) {
+        workload->runtime.habits.launch_s = device->launch_s;
+        if (!sim_settings_is_given(workload->settings, "habits.message_launch_time"))
+            workload->runtime.habits.message_launch_s = device->launch_s;
+    }
+
+    if (sim_device_peak_flops_per_s(device, workload->runtime.precision) == 0)
+        return sim_settings_refuse(workload->settings, "precision", error,
+                                   "%s has no fp8 matmuls; use bf16, or set " SIM_DEVICE_PREFIX
+                                   "flops_fp8",
+                                   platform->name);
+    if (device->memory_bytes == 0)
+        sim_warn(
+            workload->notes,
+            "%s gives no device memory, so whether the job fits is unknown; set " SIM_DEVICE_PREFIX
+            "memory, or take a whole device with " SIM_DEVICE_PREFIX "preset=dgx-h100",
+            platform->name);
+    if (device->memory_bytes_per_s == 0)
+        sim_warn(workload->notes,
+                 "%s gives no memory bandwidth, so memory traffic is free and the step is too "
+                 "short; set " SIM_DEVICE_PREFIX "memory_bandwidth",
+                 platform->name);
+    if (device->matmul_efficiency == 0)
+        sim_warn(workload->notes,
+                 "matmuls on %s run at the full peak; set " SIM_DEVICE_PREFIX
+                 "matmul_efficiency to what the device sustains",
+                 platform->name);
+    return TRUE;
+}
+
+/* A torus's ranks are row-major over its slices, axes and dies; other machines' over their domains.
+ * Where the job does not fill such a grid, it is left unknown. */
+static void find_physical_axes(SimNamedMesh *mesh, const SimPlatform *platform)
+{
+    const SimPlace *last = &platform->places[platform->n_devices - 1];
+    gint64 n_domains = last->domain + 1;
+    const guint16 *at = last->coordinates;
+    const SimNamedAxis torus[] = {{"dcn", n_domains},
+                                  {"x", at[0] + 1},
+                                  {"y", at[1] + 1},
+                                  {"z", at[2] + 1},
+                                  {"die", at[SIM_DIE_AXIS] + 1}};
+    const SimNamedAxis switched[] = {{"network", n_domains},
+                                     {"nvlink", platform->n_devices / n_domains}};
+    const SimNamedAxis *axes = last->is_on_torus ? torus : switched;
+    gint64 size = 1;
+    for (gsize i = 0; i < (last->is_on_torus ? G_N_ELEMENTS(torus) : G_N_ELEMENTS(switched)); i++) {
+        size *= axes[i].size;
+        if (axes[i].size > 1)
+            mesh->physical_axes[mesh->n_physical_axes++] = axes[i];
+    }
+    if (size != platform->n_devices ||
+        platform->places[platform->n_devices / n_domains - 1].domain != 0) {
+        mesh->physical_axes[0] = (SimNamedAxis){"ranks", platform->n_devices};
+        mesh->n_physical_axes = 1;
+    }
+}
+
+/* An exported trace runs on the platform that it was made for, unless the user names another. */
+static gboolean inherit_platform(SimWorkload *workload, const cJSON *section, GError **error)
+{
+    SimSettings *settings = workload->settings;
+    if (!cJSON_IsObject(section) || sim_settings_is_given(settings, "platform.name"))
+        return TRUE;
+    g_autoptr(SimSettings) exported = sim_settings_new(settings->origin);
+    sim_settings_put(exported, "platform", section, settings->origin);
+    for (guint i = 0; i < exported->entries->len; i++) {
+        const SimSetting *setting = exported->entries->pdata[i];
+        if (!sim_settings_is_given(settings, setting->key))
+            sim_settings_put(settings, setting->key, setting->value, setting->origin);
+    }
+    for (const SimKey *key = sim_workload_keys; key->name != NULL; key++) {
+        if (sim_key_is_within(key->name, "platform") &&
+            !sim_keys_read((SimKey[]){*key, {0}}, settings, "", workload, error))
+            return FALSE;
+    }
+    sim_note(workload->notes, "the platform is the one that the trace was exported for");
+    return TRUE;
+}
 
 static gboolean import_trace(SimExperiment *experiment, SimWorkload *workload,
                              const SimExperimentOptions *options, GError **error)
@@ -19,11 +139,18 @@ static gboolean import_trace(SimExperiment *experiment, SimWorkload *workload,
         job->paths,      job->step,           sim_settings_is_given(workload->settings, "platform"),
         workload->notes, (guint)job->n_ranks, &workload->platform};
     experiment->trace = sim_import(&request, error);
-    if (experiment->trace == NULL || !sim_adapt_to_trace(workload, experiment->trace, error))
+    if (experiment->trace == NULL)
         return FALSE;
     experiment->schedule = g_steal_pointer(&experiment->trace->schedule);
     experiment->model = sim_model_new();
-    return TRUE;
+
+    guint n_ranks = experiment->schedule->n_ranks;
+    workload->parallel.dp = workload->parallel.global_batch = n_ranks;
+    if (job->n_ranks > 0 && job->n_ranks != n_ranks)
+        return sim_settings_refuse(workload->settings, "trace.ranks", error,
+                                   "a %s gives its own number of ranks; remove the key",
+                                   experiment->trace->format);
+    return inherit_platform(workload, experiment->trace->platform, error);
 }
 
 /* Devices that take turns never wait for a straggler, and a trace's times may include what overlap
@@ -44,8 +171,12 @@ static gboolean open_platform(SimExperiment *experiment, SimWorkload *workload, 
             device->n_in_step = sim_count_devices(&workload->parallel);
         if (trace != NULL && trace->includes_overlap)
             device->collective_share = 0;
+        if (!ignores_device && !adapt_to_device(workload, platform, device, error))
+            return FALSE;
     }
-    return ignores_device || sim_adapt_to_platform(workload, platform, error);
+    if (workload->parallel.mesh.is_given)
+        find_physical_axes(&workload->parallel.mesh, platform);
+    return TRUE;
 }
 
 /* Refuses an offload over a resource for which some device gives no rate. */
@@ -100,16 +231,7 @@ static gboolean load_kernel_times(SimExperiment *experiment, SimWorkload *worklo
         return TRUE;
     experiment->kernel_times = path;
     *table = sim_kernel_table_load(path, source, error);
-    return *table != NULL && sim_adapt_precision(workload, source->only_precision, path, error);
-}
-
-static gboolean plan(SimExperiment *experiment, GError **error)
-{
-    experiment->schedule = sim_plan_job(experiment->workload, experiment->platform,
-                                        &experiment->placing, &experiment->model, error);
-    if (experiment->schedule != NULL && experiment->placing.device_map != NULL)
-        sim_warn_of_device_map(experiment);
-    return experiment->schedule != NULL;
+    return *table != NULL && adapt_precision(workload, source->only_precision, path, error);
 }
 
 SimExperiment *sim_experiment_load_for(const SimSources *sources,
@@ -125,11 +247,11 @@ SimExperiment *sim_experiment_load_for(const SimSources *sources,
     gboolean is_trace = workload->trace.paths != NULL;
     gboolean needs_platform =
         !options->has_no_platform || is_trace || workload->parallel.embeddings.tables != NULL;
-    if (!sim_adapt_precision(workload, options->only_precision, options->backend_name, error) ||
+    if (!adapt_precision(workload, options->only_precision, options->backend_name, error) ||
         !load_kernel_times(experiment, workload, options, &table, &source, error) ||
         (is_trace && !import_trace(experiment, workload, options, error)) ||
         (needs_platform && !open_platform(experiment, workload, error)) ||
-        (!is_trace && !plan(experiment, error)))
+        (!is_trace && !sim_plan_experiment(experiment, error)))
         return NULL;
 
     if (table != NULL)

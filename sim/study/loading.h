@@ -1,4 +1,5 @@
-/* From a user's files to an experiment: the job is read, adapted to its platform, and planned. */
+/* From a user's files to an experiment. The job is read, takes on what only its machine, its back
+ * end or its trace can say, and is planned. After this nothing changes a workload. */
 #pragma once
 
 #include "input/load.h"

@@ -2,26 +2,8 @@
  * model for it, and has the step planned. */
 #pragma once
 
-#include "core/schedule.h"
-#include "input/workload.h"
-#include "model/model.h"
-#include "platform/platform.h"
-#include "shard/device_map/device_map.h"
-#include "shard/embedding/plan.h"
-#include "shard/mapping.h"
+#include "study/experiment.h"
 
-/* Where a model's tensors lie. Each pointer is NULL for a job that has no such part. */
-typedef struct {
-    SimLayout layout;
-    SimMapping mapping; /* of a named mesh */
-    SimSpec *specs;     /* of a program of einsums, by tensor */
-    SimEmbeddingPlan *embeddings;
-    SimDeviceMap *device_map;
-} SimPlacing;
-
-void sim_placing_clear(SimPlacing *placing);
-
-/* Fills @placing and sets *@model, even if it then fails. In a replay @platform may be NULL, unless
- * the job has embedding tables. */
-SimSchedule *sim_plan_job(const SimWorkload *workload, SimPlatform *platform, SimPlacing *placing,
-                          SimModel **model, GError **error);
+/* Sets the placing, the model and the schedule. In a replay the platform may be NULL, unless the
+ * job has embedding tables. */
+gboolean sim_plan_experiment(SimExperiment *experiment, GError **error);

@@ -68,8 +68,8 @@ static void add_measurements(cJSON *root, cJSON *measured, const SimWorkload *wo
         "warmup_steps", "payloads_checked", "memory", "summary"};
     for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
         cJSON_AddItemToObject(root, keys[i], cJSON_DetachItemFromObject(measured, keys[i]));
-    double n_tokens = (double)workload->parallel.global_batch * (double)workload->seq;
-    cJSON_AddNumberToObject(root, "tokens_per_s", n_tokens / sim_json_number(root, "step_s", 0));
+    cJSON_AddNumberToObject(root, "tokens_per_s",
+                            sim_step_tokens(workload) / sim_json_number(root, "step_s", 0));
 }
 
 cJSON *sim_measured_result(const SimExperiment *experiment, const SimReplayOptions *options,

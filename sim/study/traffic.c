@@ -5,12 +5,8 @@
 static void add_message(GArray *rows, const SimOp *op, const SimSlot *slot, gint64 size_bytes,
                         const char *cause)
 {
-    SimTraffic wanted = {
-        .cause = cause,
-        .op = sim_message_name(op, slot),
-        .axis = slot->axis,
-        .group_size = slot->group_size,
-    };
+    SimTraffic wanted = {cause, sim_message_name(op, slot), slot->axis,
+                         .group_size = slot->group_size};
     guint i = 0;
     for (; i < rows->len; i++) {
         const SimTraffic *row = &g_array_index(rows, SimTraffic, i);
@@ -42,13 +38,9 @@ GArray *sim_sum_traffic(const SimProgram *program)
     return sum_messages(program, FALSE);
 }
 
-GArray *sim_sum_traffic_by_cause(const SimProgram *program)
+void sim_list_traffic(cJSON *list, const SimProgram *program, gboolean is_by_cause)
 {
-    return sum_messages(program, TRUE);
-}
-
-void sim_list_traffic(cJSON *list, const GArray *rows)
-{
+    g_autoptr(GArray) rows = sum_messages(program, is_by_cause);
     for (guint i = 0; i < rows->len; i++) {
         const SimTraffic *row = &g_array_index(rows, SimTraffic, i);
         cJSON *object = sim_append_object(list);

@@ -16,8 +16,5 @@ typedef struct {
 /* A GArray of SimTraffic, in the order of first use. */
 GArray *sim_sum_traffic(const SimProgram *program);
 
-/* The same for collectives alone, with a row for each name. */
-GArray *sim_sum_traffic_by_cause(const SimProgram *program);
-
-/* Appends an object for each of @rows. */
-void sim_list_traffic(cJSON *list, const GArray *rows);
+/* Appends an object for each of those; with @is_by_cause, for each name of a collective. */
+void sim_list_traffic(cJSON *list, const SimProgram *program, gboolean is_by_cause);

@@ -5,7 +5,6 @@
 
 #include <math.h>
 
-#include "study/experiment.h"
 #include "study/result/result.h"
 
 static const double hour_s = 3600;
@@ -37,30 +36,30 @@ static double dlrm_checkpoint_bytes(const SimExperiment *experiment)
                             (double)(1 + sim_dlrm_state_columns(request->optimizer, 1));
 }
 
-/* The fp32 weights and moments, and the narrow weights where those are kept beside them. */
+/* The fp32 weights and moments, and the 16-bit weights where those are kept beside them. */
 double sim_checkpoint_bytes(const SimExperiment *experiment)
 {
     const SimWorkload *workload = experiment->workload;
     if (experiment->placing.embeddings != NULL)
         return dlrm_checkpoint_bytes(experiment);
     SimDtype dtype = sim_storage_dtype(&workload->runtime);
-    gboolean has_narrow_copy =
+    gboolean has_16_bit_copy =
         dtype != SIM_FP32 && !(workload->parallel.zero == 3 && workload->runtime.fsdp.fp32_shards);
     gint64 parameter_bytes =
         sim_dtype_bytes(SIM_FP32) * (1 + sim_count_moments(&workload->runtime)) +
-        (has_narrow_copy ? sim_dtype_bytes(dtype) : 0);
+        (has_16_bit_copy ? sim_dtype_bytes(dtype) : 0);
     return (double)experiment->model->n_parameters * (double)parameter_bytes;
 }
 
-/* Getting through a time w unbroken takes M exp(R / M) (exp(w / M) - 1), for an MTBF of M and a
+/* Running for a time w with no failure takes M exp(R / M) (exp(w / M) - 1), for an MTBF of M and a
  * restart of R. */
-static double expected_s(const Run *run, double restart_s, double n_stretches, double work_s)
+static double expected_s(const Run *run, double restart_s, double n_intervals, double work_s)
 {
-    double unbroken_s = work_s + run->checkpoint_s;
-    if (n_stretches == 0 || run->mtbf_s == 0)
-        return n_stretches * unbroken_s;
-    return n_stretches * run->mtbf_s * exp(restart_s / run->mtbf_s) *
-           expm1(unbroken_s / run->mtbf_s);
+    double work_and_save_s = work_s + run->checkpoint_s;
+    if (n_intervals == 0 || run->mtbf_s == 0)
+        return n_intervals * work_and_save_s;
+    return n_intervals * run->mtbf_s * exp(restart_s / run->mtbf_s) *
+           expm1(work_and_save_s / run->mtbf_s);
 }
 
 /* The work w between checkpoints of time C that minimises the above over w solves
@@ -76,16 +75,16 @@ static double best_interval_s(const Run *run)
     return low * run->mtbf_s;
 }
 
-/* The last stretch has the steps that are left. */
-static double total_s(const Run *run, double restart_s, double stretch_steps, double step_s)
+/* The last interval has the steps that are left. */
+static double total_s(const Run *run, double restart_s, double interval_steps, double step_s)
 {
-    double n_whole = floor(run->n_steps / stretch_steps);
-    double n_left = MAX(run->n_steps - n_whole * stretch_steps, 0);
-    return expected_s(run, restart_s, n_whole, stretch_steps * step_s) +
+    double n_whole = floor(run->n_steps / interval_steps);
+    double n_left = MAX(run->n_steps - n_whole * interval_steps, 0);
+    return expected_s(run, restart_s, n_whole, interval_steps * step_s) +
            expected_s(run, restart_s, n_left > 0, n_left * step_s);
 }
 
-/* A run has whole steps and whole stretches, so the best interval lies to one side of the ideal. */
+/* A run has whole steps and whole intervals, so the best interval lies to one side of the ideal. */
 static double best_interval_steps(const Run *run, double step_s)
 {
     double ideal = CLAMP(best_interval_s(run) / step_s, 1, run->n_steps);
@@ -112,10 +111,10 @@ static void plan_checkpoints(Run *run, const SimTraining *training, double step_
 static void add_times(cJSON *section, const Run *run, const SimTraining *training, double n_devices,
                       double step_s)
 {
-    double stretch_steps = run->interval_steps > 0 ? run->interval_steps : run->n_steps;
-    double time_s = total_s(run, training->restart_s + run->checkpoint_s, stretch_steps, step_s);
+    double interval_steps = run->interval_steps > 0 ? run->interval_steps : run->n_steps;
+    double time_s = total_s(run, training->restart_s + run->checkpoint_s, interval_steps, step_s);
     double useful_s = run->n_steps * step_s;
-    double saving_s = ceil(run->n_steps / stretch_steps) * run->checkpoint_s;
+    double saving_s = ceil(run->n_steps / interval_steps) * run->checkpoint_s;
     double lost_s = run->mtbf_s > 0 ? MAX(time_s - useful_s - saving_s, 0) : 0;
     cJSON_AddNumberToObject(section, "goodput", useful_s / time_s);
     if (useful_s / time_s < 1e-6 && lost_s > saving_s)
@@ -139,9 +138,8 @@ cJSON *sim_training_run(const SimExperiment *experiment, double step_s)
     const SimWorkload *workload = experiment->workload;
     const SimTraining *training = &workload->training;
     double n_devices = experiment->schedule->n_ranks;
-    double step_tokens = (double)workload->parallel.global_batch * (double)workload->seq;
     double checkpoint_bytes = sim_checkpoint_bytes(experiment);
-    Run run = {.n_steps = ceil(training->tokens / step_tokens)};
+    Run run = {.n_steps = ceil(training->tokens / sim_step_tokens(workload))};
     if (training->failure_rate > 0)
         run.mtbf_s = MIN(year_s / (training->failure_rate * n_devices), 1e30);
     if (training->checkpoint_bytes_per_s > 0) {

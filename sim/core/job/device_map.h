@@ -42,7 +42,8 @@ typedef struct {
     gboolean has_max_memory;
     SimBalancer balancer;
     gboolean model_cpu_offload, sequential_cpu_offload, disk_offload;
-    gint64 max_shard_bytes; /* 0 for each library's default */
+    gboolean uses_diffusers; /* which saves all components but the text encoders */
+    gint64 max_shard_bytes;  /* 0 for each library's default */
 } SimDeviceMapRequest;
 
 static inline gboolean sim_location_is_gpu(gint location)

@@ -124,6 +124,13 @@ static gboolean finish_diffusion(SimWorkload *workload, GError **error)
                                    "diffusers has only \"balanced\" for a pipeline; use that, name "
                                    "each component's device, or take the denoiser alone");
     default_call(workload);
+    workload->call = g_strdup_printf(
+        "%" PRId64 " image%s of %" PRId64 " x %" PRId64 " in %" PRId64 " steps%s%s",
+        diffusion->num_images_per_prompt, sim_plural((double)diffusion->num_images_per_prompt),
+        diffusion->width, diffusion->height, diffusion->num_inference_steps,
+        sim_diffusion_is_guided(diffusion) ? ", with guidance" : "",
+        diffusion->n_components == 1 ? ", the denoiser alone" : "");
+    workload->parallel.device_map.uses_diffusers = TRUE;
     workload->model = sim_diffusion_spec(diffusion);
     return TRUE;
 }
@@ -157,7 +164,12 @@ static gboolean check_language_model(SimWorkload *workload, GError **error)
 
 static gboolean finish_mapped_model(SimWorkload *workload, GError **error)
 {
-    workload->prompt_tokens = workload->seq;
+    workload->call = g_strdup_printf("%s x %s tokens in, %s generated",
+                                     sim_format_count((double)workload->parallel.global_batch).text,
+                                     sim_format_count((double)workload->seq).text,
+                                     workload->max_new_tokens > 0
+                                         ? sim_format_count((double)workload->max_new_tokens).text
+                                         : "none");
     if (!check_precision(workload, error) || !check_language_model(workload, error))
         return FALSE;
     workload->model =

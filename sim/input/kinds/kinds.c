@@ -165,6 +165,7 @@ gboolean sim_input_kind_read(const SimInputKind *kind, SimWorkload *workload, Si
                              GError **error)
 {
     SimSettings *settings = workload->settings;
+    workload->kind_name = kind->name;
     workload->items = kind->items;
     if (!sim_input_kind_check_keys(kind, settings, error) || !sim_read_blocks(workload, error) ||
         !check_complete(kind, settings, missing, error) ||

@@ -4,19 +4,9 @@
 
 enum { MAX_DRAWN_ROWS = 8, MAX_DRAWN_COLUMNS = 8, MAX_DRAWN_DEVICES = 4, MAX_DRAWINGS = 6 };
 
-static void print_shape(GString *out, const cJSON *first)
-{
-    g_string_append_c(out, '\v');
-    for (const cJSON *extent = first; extent != NULL; extent = extent->next)
-        sim_fill(out, extent, extent != first ? "x{}" : "{}");
-}
-
 static void print_tensor(GString *out, const cJSON *tensor)
 {
-    sim_fill(out, tensor, "  {name}");
-    print_shape(out, sim_first_at(tensor, "shape"));
-    print_shape(out, sim_first_at(tensor, "local_shape"));
-    g_string_append_c(out, '\v');
+    sim_fill(out, tensor, "  {name}\v{shape:x}\v{local_shape:x}\v");
     for (const cJSON *dim = sim_first_at(tensor, "spec"); dim != NULL; dim = dim->next) {
         sim_fill(out, dim, cJSON_GetArraySize(dim) > 1 ? "({})" : "[{}|-]");
         g_string_append(out, dim->next != NULL ? ", " : "");

@@ -112,12 +112,6 @@ static GPtrArray *list_columns(const cJSON *summary, gboolean with_usual)
     return columns;
 }
 
-static void print_labels(GString *out, const cJSON *first)
-{
-    for (const cJSON *label = first; label != NULL; label = label->next)
-        sim_fill(out, label, label != first ? "\v{}" : "\n{}");
-}
-
 void sim_print_sweep(GString *out, const cJSON *sweep)
 {
     g_autoptr(cJSON) summary = sim_summarise_sweep(sweep);
@@ -125,14 +119,13 @@ void sim_print_sweep(GString *out, const cJSON *sweep)
     gboolean shows_devices = varies_devices(summary);
     double first_step_s = find_first(summary, "step_s");
     sim_fill(out, sweep, "# shardsim {version}\n");
-    sim_fill(out, summary, "# workload\v{inputs}\n# points\v{extent}\n");
-    print_labels(out, sim_first_at(summary, "keys"));
+    sim_fill(out, summary, "# workload\v{inputs}\n# points\v{extent}\n[\n{keys:\v}]");
     sim_print_figure_headings(g_string_append(out, shows_devices ? "\tdevices" : ""), summary);
     for (guint i = 0; i < extras->len; i++)
         sim_print(out, "\t%s", ((const SimFigure *)extras->pdata[i])->name);
 
     for (const cJSON *point = sim_first_at(summary, "points"); point != NULL; point = point->next) {
-        print_labels(out, sim_first_at(point, "labels"));
+        sim_fill(out, point, "[\n{labels:\v}]");
         sim_fill(out, point, shows_devices ? "\t{devices:count}" : "");
         sim_print_figures(out, point, first_step_s);
         for (guint i = 0; i < extras->len; i++) {

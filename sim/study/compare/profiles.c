@@ -1,6 +1,7 @@
 /* Compares two traces of which one is PyTorch's, by where their time goes. That does not depend on
  * the names of their kernels. */
 #include "core/error.h"
+#include "core/sorting.h"
 #include "core/timeline.h"
 #include "study/compare/result.h"
 #include "study/compare/sides.h"
@@ -17,22 +18,17 @@ typedef struct {
     double count, time_s;
 } Tally;
 
-/* For one step, as means over ranks. The four parts add up to the step. */
+/* The step, and the four parts that add up to it. Compute is while any kernel runs, and exposed
+ * communication while a collective runs and no kernel. */
+static const char *const part_keys[] = {"step", "compute", "exposed_communication",
+                                        "exposed_copies", "idle"};
+
+/* For one step, as means over ranks. */
 typedef struct {
-    double step_s;
-    double compute_s;               /* while any kernel runs */
-    double exposed_communication_s; /* while a collective runs, and no kernel */
-    double exposed_copies_s, idle_s;
+    double parts_s[G_N_ELEMENTS(part_keys)];
     double overlap; /* the share of a rank's communication that runs beside kernels */
     Tally works[SIM_N_WORKS], collectives[SIM_N_COLLECTIVES];
 } Summary;
-
-static gint by_start(gconstpointer first, gconstpointer second)
-{
-    const SimSpan *a = first;
-    const SimSpan *b = second;
-    return (a->start_s > b->start_s) - (a->start_s < b->start_s);
-}
 
 /* The time during which anything runs whose SimWork has a bit in @works. */
 static double busy_s(const SimProfile *profile, guint works)
@@ -43,7 +39,7 @@ static double busy_s(const SimProfile *profile, guint works)
         if (works & 1U << activity->work)
             g_array_append_vals(spans, &(SimSpan){activity->start_s, activity->end_s}, 1);
     }
-    g_array_sort(spans, by_start);
+    sim_sort_by_field(spans, offsetof(SimSpan, start_s));
     double total_s = 0;
     double reached_s = 0;
     for (guint i = 0; i < spans->len; i++) {
@@ -66,11 +62,10 @@ static void add_profile(Summary *summary, const SimProfile *profile, double span
     double compute_s = busy_s(profile, COMPUTE);
     double either_s = busy_s(profile, COMPUTE | COMMUNICATION);
     double any_s = busy_s(profile, EVERYTHING);
-    summary->step_s += weight * span_s;
-    summary->compute_s += weight * compute_s;
-    summary->exposed_communication_s += weight * MAX(either_s - compute_s, 0);
-    summary->exposed_copies_s += weight * MAX(any_s - either_s, 0);
-    summary->idle_s += weight * MAX(span_s - any_s, 0);
+    const double parts_s[] = {span_s, compute_s, either_s - compute_s, any_s - either_s,
+                              span_s - any_s};
+    for (gsize i = 0; i < G_N_ELEMENTS(parts_s); i++)
+        summary->parts_s[i] += weight * MAX(parts_s[i], 0);
     double communication_s = busy_s(profile, COMMUNICATION);
     if (communication_s > 0)
         summary->overlap += share * MAX(1 - (either_s - compute_s) / communication_s, 0);
@@ -97,11 +92,6 @@ static Summary summarise(SimProfiles *set, const GArray *ranks)
     return summary;
 }
 
-static void add_part(cJSON *root, const char *key, double first_s, double second_s)
-{
-    sim_add_difference(cJSON_AddObjectToObject(root, key), "s", first_s, second_s);
-}
-
 static void add_tallies(cJSON *list, const char *kind, Tally first, Tally second)
 {
     if (first.count + second.count == 0)
@@ -117,11 +107,9 @@ static void add_summaries(cJSON *root, SimProfiles *const sides[2], const GArray
 {
     Summary a = summarise(sides[0], ranks);
     Summary b = summarise(sides[1], ranks);
-    add_part(root, "step", a.step_s, b.step_s);
-    add_part(root, "compute", a.compute_s, b.compute_s);
-    add_part(root, "exposed_communication", a.exposed_communication_s, b.exposed_communication_s);
-    add_part(root, "exposed_copies", a.exposed_copies_s, b.exposed_copies_s);
-    add_part(root, "idle", a.idle_s, b.idle_s);
+    for (gsize i = 0; i < G_N_ELEMENTS(part_keys); i++)
+        sim_add_difference(cJSON_AddObjectToObject(root, part_keys[i]), "s", a.parts_s[i],
+                           b.parts_s[i]);
     cJSON *overlap = cJSON_AddObjectToObject(root, "overlap");
     cJSON_AddNumberToObject(overlap, "first", a.overlap);
     cJSON_AddNumberToObject(overlap, "second", b.overlap);

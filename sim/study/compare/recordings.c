@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/error.h"
+#include "core/sorting.h"
 #include "core/units.h"
 #include "study/compare/result.h"
 #include "study/compare/sides.h"
@@ -15,6 +16,7 @@ typedef struct {
     const char *kind;
     const char *name, *what, *phase; /* NULL in a total for a kind */
     double count, first_s, second_s;
+    double gap_s; /* between those two */
 } Difference;
 
 typedef struct {
@@ -50,6 +52,7 @@ static void add_difference(GArray *rows, Difference row)
             known->count += row.count;
             known->first_s += row.first_s;
             known->second_s += row.second_s;
+            known->gap_s = fabs(known->first_s - known->second_s);
             return;
         }
     }
@@ -77,10 +80,12 @@ static void compare_ranks(Comparison *comparison, const GArray *first, const GAr
         if (twin == NULL)
             continue;
         n_matched++;
-        add_difference(comparison->kinds, (Difference){op->kind, NULL, NULL, NULL, 1,
-                                                       op->duration_s, twin->duration_s});
-        add_difference(comparison->operations, (Difference){op->kind, op->name, op->what, op->phase,
-                                                            1, op->duration_s, twin->duration_s});
+        Difference row = {
+            op->kind, op->name,       op->what,         op->phase,
+            1,        op->duration_s, twin->duration_s, fabs(op->duration_s - twin->duration_s)};
+        add_difference(comparison->operations, row);
+        row.name = row.what = row.phase = NULL;
+        add_difference(comparison->kinds, row);
     }
     comparison->is_same_order &= first->len == second->len;
     comparison->n_matched += n_matched;
@@ -88,25 +93,10 @@ static void compare_ranks(Comparison *comparison, const GArray *first, const GAr
     comparison->n_only_second += second->len - n_matched;
 }
 
-static gint by_time(gconstpointer first, gconstpointer second)
+/* The @n_most rows with the largest value in the field at @offset. */
+static void add_rows(cJSON *list, GArray *rows, gsize offset, guint n_most, guint n_ranks)
 {
-    const Difference *a = first;
-    const Difference *b = second;
-    return (a->second_s < b->second_s) - (a->second_s > b->second_s);
-}
-
-static gint by_difference(gconstpointer first, gconstpointer second)
-{
-    const Difference *a = first;
-    const Difference *b = second;
-    double a_s = fabs(a->first_s - a->second_s);
-    double b_s = fabs(b->first_s - b->second_s);
-    return (a_s < b_s) - (a_s > b_s);
-}
-
-static void add_rows(cJSON *list, GArray *rows, GCompareFunc order, guint n_most, guint n_ranks)
-{
-    g_array_sort(rows, order);
+    sim_sort_by_field_descending(rows, offset);
     for (guint i = 0; i < MIN(rows->len, n_most); i++) {
         const Difference *row = &g_array_index(rows, Difference, i);
         cJSON *object = sim_append_object(list);
@@ -158,8 +148,10 @@ static void add_comparison(cJSON *root, const SimRecording *first, const SimReco
     sim_add_difference(cJSON_AddObjectToObject(root, "step"), "s", first->step_s, second->step_s);
     sim_add_difference(cJSON_AddObjectToObject(root, "memory"), "bytes",
                        comparison.first_peak_bytes, comparison.second_peak_bytes);
-    add_rows(cJSON_AddArrayToObject(root, "kinds"), kinds, by_time, G_MAXUINT, ranks->len);
-    add_rows(cJSON_AddArrayToObject(root, "worst"), operations, by_difference, N_WORST, ranks->len);
+    add_rows(cJSON_AddArrayToObject(root, "kinds"), kinds, offsetof(Difference, second_s),
+             G_MAXUINT, ranks->len);
+    add_rows(cJSON_AddArrayToObject(root, "worst"), operations, offsetof(Difference, gap_s),
+             N_WORST, ranks->len);
     cJSON_AddNumberToObject(root, "ranks", ranks->len);
     add_mismatches(root, &comparison, first, second);
 }

@@ -2,6 +2,7 @@
  * posted it last, and every operation to its cause on its own rank. */
 #include "study/explain/critical_path.h"
 
+#include "core/sorting.h"
 #include "study/explain/causes.h"
 
 /* One slot of one lane. Its n-th message is the n-th of all its peers. */
@@ -210,16 +211,6 @@ static Place find_last_end(const Walk *walk)
     return last;
 }
 
-static void reverse(GArray *steps)
-{
-    SimPathStep *list = (SimPathStep *)steps->data;
-    for (guint i = 0; i < steps->len / 2; i++) {
-        SimPathStep first = list[i];
-        list[i] = list[steps->len - 1 - i];
-        list[steps->len - 1 - i] = first;
-    }
-}
-
 GArray *sim_find_critical_path(const SimSchedule *schedule, const SimPlatform *platform,
                                const SimTimeline *timeline)
 {
@@ -241,7 +232,7 @@ GArray *sim_find_critical_path(const SimSchedule *schedule, const SimPlatform *p
         place = step_back(&walk, place);
     go_back_to(&walk, 0, (SimPathStep){.lane = place.lane});
 
-    reverse(walk.steps);
+    sim_sort_by_field(walk.steps, offsetof(SimPathStep, span.start_s));
     for (guint i = 0; i < timeline->n_lanes; i++)
         close_lane(&lanes[i]);
     return walk.steps;

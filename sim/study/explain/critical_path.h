@@ -2,6 +2,7 @@
  * that ends the step. */
 #pragma once
 
+#include "core/io/json.h"
 #include "core/timeline.h"
 #include "platform/platform.h"
 
@@ -17,3 +18,6 @@ typedef struct {
  * @timeline needs its spans. @platform is the one simulated, or NULL for a measured timeline. */
 GArray *sim_find_critical_path(const SimSchedule *schedule, const SimPlatform *platform,
                                const SimTimeline *timeline);
+
+/* "critical_path" of a result, for such a @path. The caller frees it. */
+cJSON *sim_sum_path(const GArray *path, const SimTimeline *timeline);

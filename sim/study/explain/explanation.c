@@ -4,7 +4,6 @@
 #include "core/units.h"
 #include "engine/engine.h"
 #include "study/explain/link_use.h"
-#include "study/explain/path_totals.h"
 #include "trace/perfetto/recorded.h"
 
 static const double max_recorded_ops = 2e7; /* each takes up to 80 bytes */

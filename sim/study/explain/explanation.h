@@ -1,4 +1,4 @@
-/* What --explain adds to a result: the critical path, what each resource is worth, and link use. */
+/* What --explain adds to a result: the critical path, the step without each cost, and link use. */
 #pragma once
 
 #include "study/experiment.h"

@@ -1,5 +1,6 @@
 #include "study/explain/findings.h"
 
+#include "core/sorting.h"
 #include "core/units.h"
 #include "study/explain/worth.h"
 
@@ -16,8 +17,8 @@ typedef struct {
 typedef struct {
     const SimExperiment *experiment;
     double step_s;
-    double uneven_share; /* by which the busiest rank's kernels outlast the mean rank's */
-    GArray *list;        /* Finding */
+    double straggler_share; /* by which the busiest rank's kernels outlast the mean rank's */
+    GArray *list;           /* Finding */
 } Findings;
 
 /* Advice is a sentence, or NULL. It names settings that bear on the loss, and promises no gain:
@@ -115,45 +116,42 @@ static const char *advise_on_memory(const SimExperiment *experiment, SimMemoryKi
                : "Activations take the most; try a higher parallel.cp or tp.";
 }
 
-/* Takes over @fact. @advice may be NULL. */
-static void add(Findings *findings, double weight, char *fact, const char *advice)
+/* @advice may be NULL. */
+G_GNUC_PRINTF(4, 5)
+static void add(Findings *findings, double weight, const char *advice, const char *format, ...)
 {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *fact = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
     if (weight >= least_share)
         g_array_append_vals(findings->list, &(Finding){weight, g_strjoin(" ", fact, advice, NULL)},
                             1);
-    g_free(fact);
 }
 
 static void add_memory(Findings *findings, const SimFootprint *footprint)
 {
     const SimStageFootprint *stage = footprint->fullest;
-    double excess_bytes = sim_footprint_excess_bytes(stage);
-    if (stage->capacity_bytes > 0 && excess_bytes > 0 && sim_footprint_peaks_at_startup(stage))
-        add(findings, memory_weight,
-            g_strdup_printf("The job does not start: a device builds all %s of its weights before "
-                            "they are sharded. %s.",
-                            sim_format_bytes(stage->startup_bytes).text,
-                            sim_advise_on_startup(findings->experiment->workload)),
-            NULL);
-    else if (stage->capacity_bytes > 0 && excess_bytes > 0)
-        add(findings, memory_weight,
-            g_strdup_printf("The job does not fit: %s needs %s more than its device has.",
-                            footprint->n_stages > 1 ? stage->name : "a rank",
-                            sim_format_bytes(excess_bytes).text),
-            advise_on_memory(findings->experiment, sim_footprint_largest_kind(stage)));
+    const char *who = footprint->n_stages > 1 ? stage->name : "a rank";
+    const char *advice = advise_on_memory(findings->experiment, sim_footprint_largest_kind(stage));
+    if (sim_footprint_overfills_device(stage) && sim_footprint_peaks_at_startup(stage))
+        add(findings, memory_weight, NULL,
+            "The job does not start: a device builds all %s of its weights before they are "
+            "sharded. %s.",
+            sim_format_bytes(stage->startup_bytes).text,
+            sim_advise_on_startup(findings->experiment->workload));
+    else if (sim_footprint_overfills_device(stage))
+        add(findings, memory_weight, advice,
+            "The job does not fit: %s needs %s more than its device has.", who,
+            sim_format_bytes(sim_footprint_excess_bytes(stage)).text);
     else if (sim_footprint_overfills_host(footprint))
-        add(findings, memory_weight,
-            g_strdup_printf(
-                "The job does not fit: offload needs %s more than a host has.",
-                sim_format_bytes(footprint->host_bytes - footprint->host_capacity_bytes).text),
-            NULL);
+        add(findings, memory_weight, NULL,
+            "The job does not fit: offload needs %s more than a host has.",
+            sim_format_bytes(footprint->host_bytes - footprint->host_capacity_bytes).text);
     else if (stage->is_tight)
-        add(findings, memory_weight,
-            g_strdup_printf("The job barely fits: tensors leave %s free on %s, which "
-                            "fragmentation can use up.",
-                            sim_format_bytes(stage->reserved_bytes - stage->peak.peak_bytes).text,
-                            footprint->n_stages > 1 ? stage->name : "a rank"),
-            advise_on_memory(findings->experiment, sim_footprint_largest_kind(stage)));
+        add(findings, memory_weight, advice,
+            "The job barely fits: tensors leave %s free on %s, which fragmentation can use up.",
+            sim_format_bytes(stage->reserved_bytes - stage->peak.peak_bytes).text, who);
 }
 
 /* The other ranks wait for a straggler. Its finding has twice the weight, so that it comes before
@@ -167,31 +165,30 @@ static void add_straggler(Findings *findings, const SimTimeline *timeline, doubl
     double share = (busiest->times.compute_s - mean_s) / findings->step_s;
     if (schedule->takes_turns || share < least_share)
         return;
-    findings->uneven_share = share;
+    findings->straggler_share = share;
     const char *name = sim_schedule_program(schedule, busiest->rank)->name;
     g_autofree char *remark = schedule->programs->len > 1 && !g_str_has_prefix(name, "rank")
                                   ? g_strdup_printf(" (%s)", name)
                                   : g_strdup("");
-    add(findings, 2 * share,
-        g_strdup_printf("Work is uneven: rank %u%s runs kernels for %s, and the mean rank for %s.",
-                        busiest->rank, remark, sim_format_seconds(busiest->times.compute_s).text,
-                        sim_format_seconds(mean_s).text),
-        NULL);
+    add(findings, 2 * share, NULL,
+        "Work is uneven: rank %u%s runs kernels for %s, and the mean rank for %s.", busiest->rank,
+        remark, sim_format_seconds(busiest->times.compute_s).text, sim_format_seconds(mean_s).text);
 }
 
 static void add_wait(Findings *findings, SimWorth resource, double time_s, const char *awaited)
 {
     double share = time_s / findings->step_s;
-    gboolean is_symptom = resource.freed == SIM_FREE_AXIS && 2 * findings->uneven_share >= share;
+    gboolean may_be_straggler =
+        resource.freed == SIM_FREE_AXIS && 2 * findings->straggler_share >= share;
     /* Under a device map, GPUs idle by design, so this wait ranks last. */
-    gboolean is_turn =
+    gboolean is_by_design =
         resource.freed == SIM_FREE_BUBBLE && findings->experiment->schedule->takes_turns;
     if (share >= least_share)
-        add(findings, is_turn ? least_share : share,
-            g_strdup_printf("The mean rank spends %.1f%% of the step (%s) waiting %s.", 100 * share,
-                            sim_format_seconds(time_s).text, awaited),
-            is_symptom ? "Some of that may be a wait for slower ranks."
-                       : advise_on_time(findings->experiment, &resource));
+        add(findings, is_by_design ? least_share : share,
+            may_be_straggler ? "Some of that may be a wait for slower ranks."
+                             : advise_on_time(findings->experiment, &resource),
+            "The mean rank spends %.1f%% of the step (%s) waiting %s.", 100 * share,
+            sim_format_seconds(time_s).text, awaited);
 }
 
 static void add_bubble(Findings *findings, const SimBreakdown *breakdown)
@@ -203,15 +200,14 @@ static void add_bubble(Findings *findings, const SimBreakdown *breakdown)
 
 static void add_waits(Findings *findings, const SimBreakdown *breakdown)
 {
-    for (guint i = 0; i < breakdown->exposed->len; i++) {
-        const SimAxisTime *exposed = &g_array_index(breakdown->exposed, SimAxisTime, i);
-        gboolean is_offload = g_str_equal(exposed->axis, "offload");
-        g_autofree char *awaited = is_offload
-                                       ? g_strdup("for offload to and from the host")
-                                       : g_strdup_printf("on %s communication", exposed->axis);
-        add_wait(findings,
-                 (SimWorth){is_offload ? SIM_FREE_OFFLOAD : SIM_FREE_AXIS, .axis = exposed->axis},
-                 exposed->time_s, awaited);
+    for (const cJSON *axis = breakdown->exposed->child; axis != NULL; axis = axis->next) {
+        g_autofree char *awaited = g_strdup_printf("on %s communication", axis->string);
+        if (g_str_equal(axis->string, "offload"))
+            add_wait(findings, (SimWorth){.freed = SIM_FREE_OFFLOAD}, axis->valuedouble,
+                     "for offload to and from the host");
+        else
+            add_wait(findings, (SimWorth){SIM_FREE_AXIS, .axis = axis->string}, axis->valuedouble,
+                     awaited);
     }
     add_bubble(findings, breakdown);
     add_wait(findings, (SimWorth){.freed = SIM_FREE_LAUNCH}, breakdown->host_s,
@@ -222,10 +218,9 @@ static void add_worth(Findings *findings, const SimWorth *worth)
 {
     double share = 1 - worth->step_s / findings->step_s;
     g_autofree char *change = sim_worth_describe(worth);
-    add(findings, share,
-        g_strdup_printf("With %s the step would take %s, %.1f%% less.", change,
-                        sim_format_seconds(worth->step_s).text, 100 * share),
-        advise_on_time(findings->experiment, worth));
+    add(findings, share, advise_on_time(findings->experiment, worth),
+        "With %s the step would take %s, %.1f%% less.", change,
+        sim_format_seconds(worth->step_s).text, 100 * share);
 }
 
 /* Freeing all communication points to no setting, so it is a finding only if there is no other. */
@@ -239,13 +234,6 @@ static void add_worths(Findings *findings, const GArray *worths)
     }
     if (findings->list->len == n_before && worths->len > 0)
         add_worth(findings, list);
-}
-
-static gint compare_findings(gconstpointer first, gconstpointer second)
-{
-    const Finding *a = first;
-    const Finding *b = second;
-    return (a->weight < b->weight) - (a->weight > b->weight);
 }
 
 static void clear_finding(gpointer finding)
@@ -268,17 +256,14 @@ GPtrArray *sim_list_findings(const SimExperiment *experiment, const SimTimeline 
     if (worths != NULL && experiment->schedule->takes_turns)
         add_bubble(&findings, breakdown);
     if (list->len == 0)
-        add(&findings, 1,
-            g_strdup_printf(
-                worths != NULL
-                    ? "Kernels run for %.1f%% of the step, and no one resource is worth %.0f%% of "
-                      "it."
-                    : "Kernels run for %.1f%% of the step, and no kind of wait takes %.0f%% of it.",
-                100 * breakdown->compute_s / breakdown->step_s, 100 * least_share),
-            advise_on_kernels(experiment));
+        add(&findings, 1, advise_on_kernels(experiment),
+            "Kernels run for %.1f%% of the step, and %s %.0f%% of it.",
+            100 * breakdown->compute_s / breakdown->step_s,
+            worths != NULL ? "no one resource is worth" : "no kind of wait takes",
+            100 * least_share);
     add_memory(&findings, footprint);
 
-    g_array_sort(list, compare_findings);
+    sim_sort_by_field_descending(list, offsetof(Finding, weight));
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < MIN(list->len, MAX_FINDINGS); i++)
         g_ptr_array_add(texts, g_steal_pointer(&g_array_index(list, Finding, i).text));

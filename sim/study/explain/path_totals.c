@@ -1,5 +1,5 @@
-#include "study/explain/path_totals.h"
-
+/* Sums a critical path by part, by operation and by rank. */
+#include "study/explain/critical_path.h"
 #include "study/result/result.h"
 
 enum { N_LISTED = 20 };

@@ -1,6 +1,7 @@
 #include "study/explain/worth.h"
 
 #include "core/error.h"
+#include "core/sorting.h"
 #include "engine/engine.h"
 #include "study/result/result.h"
 
@@ -101,47 +102,40 @@ static gboolean simulate(const SimSchedule *schedule, SimPlatform *platform,
     return timeline != NULL;
 }
 
-/* Appends the axes that carry messages to @axes. Returns a bit for each other SimFreed in use. */
-static guint find_resources(const SimProgram *program, GPtrArray *axes)
+/* Appends the axes that carry messages to @axes, and marks each other SimFreed in @is_used. */
+static void find_resources(const SimProgram *program, GPtrArray *axes, gboolean *is_used)
 {
-    guint used = 0;
     for (guint i = 0; i < program->ops->len; i++) {
         const SimOp *op = sim_program_op(program, i);
-        used |= (guint)(op->kind == SIM_OP_OFFLOAD) << SIM_FREE_OFFLOAD;
-        used |= (guint)(op->host_s + op->lag_s > 0) << SIM_FREE_LAUNCH;
+        is_used[SIM_FREE_OFFLOAD] |= op->kind == SIM_OP_OFFLOAD;
+        is_used[SIM_FREE_LAUNCH] |= op->host_s + op->lag_s > 0;
         for (guint message = 0; message < op->n_messages; message++) {
             const SimSlot *slot = sim_program_slot(program, op->messages[message].slot);
-            used |= (guint)(slot->links_stages != FALSE) << SIM_FREE_BUBBLE;
+            is_used[SIM_FREE_BUBBLE] |= slot->links_stages;
             if (!g_ptr_array_find_with_equal_func(axes, slot->axis, g_str_equal, NULL))
                 g_ptr_array_add(axes, (gpointer)slot->axis);
         }
     }
-    return used;
 }
 
 /* Devices that take turns have no bubble to remove: one process drives them. */
 static GArray *list_resources(const SimSchedule *schedule, GPtrArray *axes)
 {
-    guint used = (guint)(schedule->launch_s > 0 || schedule->message_extra_s > 0)
-                 << SIM_FREE_LAUNCH;
+    gboolean is_used[G_N_ELEMENTS(resources)] = {FALSE};
     for (guint i = 0; i < schedule->programs->len; i++)
-        used |= find_resources(schedule->programs->pdata[i], axes);
-    used |= (guint)(axes->len > 1) << SIM_FREE_MESSAGES;
-    used &= ~((guint)(schedule->takes_turns != FALSE) << SIM_FREE_BUBBLE);
+        find_resources(schedule->programs->pdata[i], axes, is_used);
+    is_used[SIM_FREE_LAUNCH] |= schedule->launch_s > 0 || schedule->message_extra_s > 0;
+    is_used[SIM_FREE_MESSAGES] = axes->len > 1;
+    is_used[SIM_FREE_BUBBLE] &= !schedule->takes_turns;
 
     GArray *worths = g_array_new(FALSE, FALSE, sizeof(SimWorth));
     for (guint i = 0; i < MIN(axes->len, MAX_AXES); i++)
         g_array_append_vals(worths, &(SimWorth){SIM_FREE_AXIS, .axis = axes->pdata[i]}, 1);
-    for (; used != 0; used &= used - 1)
-        g_array_append_vals(worths, &(SimWorth){.freed = (SimFreed)__builtin_ctz(used)}, 1);
+    for (SimFreed freed = 0; freed < G_N_ELEMENTS(resources); freed++) {
+        if (is_used[freed])
+            g_array_append_vals(worths, &(SimWorth){.freed = freed}, 1);
+    }
     return worths;
-}
-
-static gint compare_worths(gconstpointer first, gconstpointer second)
-{
-    const SimWorth *a = first;
-    const SimWorth *b = second;
-    return (a->step_s > b->step_s) - (a->step_s < b->step_s);
 }
 
 GArray *sim_find_worths(const SimSchedule *schedule, SimPlatform *platform, GError **error)
@@ -157,7 +151,7 @@ GArray *sim_find_worths(const SimSchedule *schedule, SimPlatform *platform, GErr
                       &g_array_index(worths, SimWorth, i), error))
             return NULL;
     }
-    g_array_sort(worths, compare_worths);
+    sim_sort_by_field(worths, offsetof(SimWorth, step_s));
     return g_steal_pointer(&worths);
 }
 

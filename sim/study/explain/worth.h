@@ -1,4 +1,4 @@
-/* What each resource is worth: the step, simulated again without its cost. */
+/* What-if analysis: the step, simulated again with one resource free at a time. */
 #pragma once
 
 #include "core/io/json.h"

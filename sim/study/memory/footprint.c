@@ -30,9 +30,9 @@ static void measure_host(SimFootprint *footprint, const SimExperiment *experimen
 /* An allocator that finds the device full frees its cached blocks and tries again. */
 static void release_cache(SimStageFootprint *stage)
 {
-    double excess_bytes = sim_footprint_excess_bytes(stage);
-    if (stage->capacity_bytes == 0 || excess_bytes <= 0)
+    if (!sim_footprint_overfills_device(stage))
         return;
+    double excess_bytes = sim_footprint_excess_bytes(stage);
     stage->reserved_bytes = MAX(stage->reserved_bytes - excess_bytes, stage->peak.peak_bytes);
     stage->is_tight = sim_footprint_excess_bytes(stage) <= 0;
 }

@@ -36,6 +36,11 @@ static inline double sim_footprint_excess_bytes(const SimStageFootprint *stage)
            stage->capacity_bytes;
 }
 
+static inline gboolean sim_footprint_overfills_device(const SimStageFootprint *stage)
+{
+    return stage->capacity_bytes > 0 && sim_footprint_excess_bytes(stage) > 0;
+}
+
 /* Whether building the model, and not the step, decides the verdict. */
 static inline gboolean sim_footprint_peaks_at_startup(const SimStageFootprint *stage)
 {

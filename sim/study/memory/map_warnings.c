@@ -1,4 +1,3 @@
-
 #include "study/memory/map_warnings.h"
 
 #include "core/error.h"
@@ -9,12 +8,11 @@ static void warn_of_gpu(const SimWorkload *workload, guint gpu, const SimStageFo
 {
     const SimDeviceMapRequest *request = &workload->parallel.device_map;
     gboolean is_automatic = request->strategy != SIM_MAP_EXPLICIT;
-    double passing_bytes = stage->reserved_bytes - stage->peak.resident_bytes;
+    double transient_bytes = stage->reserved_bytes - stage->peak.resident_bytes;
     double free_bytes = MAX(stage->capacity_bytes - stage->runtime_bytes, 0);
-    double room_bytes = free_bytes - passing_bytes;
+    double room_bytes = free_bytes - transient_bytes;
     gint64 budget_bytes = request->max_memory.bytes[gpu];
-    if (stage->capacity_bytes > 0 && sim_footprint_excess_bytes(stage) > 0 &&
-        stage->peak.resident_bytes <= free_bytes) {
+    if (sim_footprint_overfills_device(stage) && stage->peak.resident_bytes <= free_bytes) {
         g_autofree char *remedy = room_bytes <= 0 || stage->peak.resident_bytes == 0
                                       ? g_strdup("use a smaller batch or input")
                                   : is_automatic
@@ -25,10 +23,10 @@ static void warn_of_gpu(const SimWorkload *workload, guint gpu, const SimStageFo
         sim_warn(workload->notes,
                  "this map loads, but GPU %u would then run out of memory: running adds "
                  "%s, which the libraries do not count, to %s of weights, and it has %s free; %s",
-                 gpu, sim_format_bytes(passing_bytes).text,
+                 gpu, sim_format_bytes(transient_bytes).text,
                  sim_format_bytes(stage->peak.resident_bytes).text,
                  sim_format_bytes(free_bytes).text, remedy);
-    } else if (stage->capacity_bytes > 0 && sim_footprint_excess_bytes(stage) > 0) {
+    } else if (sim_footprint_overfills_device(stage)) {
         sim_warn(workload->notes,
                  "GPU %u would run out of memory while loading its %s of weights, as it "
                  "has %s free; %s",
@@ -60,15 +58,18 @@ static void warn_of_machine(const SimExperiment *experiment)
                  (int)host_devices, experiment->platform->name);
 }
 
-static void note_map(const SimExperiment *experiment, const SimDeviceMap *map)
+void sim_warn_of_device_map(const SimExperiment *experiment, gboolean is_pipeline)
 {
+    if (experiment->platform != NULL)
+        warn_of_machine(experiment);
+
+    const SimDeviceMap *map = experiment->placing.device_map;
     const SimDeviceMapRequest *request = &experiment->workload->parallel.device_map;
     GPtrArray *notes = experiment->workload->notes;
     guint n_on_cpu = 0;
     for (guint i = 0; i < map->entries->len; i++)
         n_on_cpu += g_array_index(map->entries, SimMapEntry, i).location == SIM_ON_CPU;
-    if (experiment->workload->diffusion.n_components > 1 && request->strategy == SIM_MAP_BALANCED &&
-        n_on_cpu > 1)
+    if (is_pipeline && request->strategy == SIM_MAP_BALANCED && n_on_cpu > 1)
         sim_warn(notes,
                  "%u components go to the cpu, but diffusers keeps only the last in "
                  "hf_device_map and leaves the others unhooked; all are streamed here",
@@ -84,11 +85,4 @@ static void note_map(const SimExperiment *experiment, const SimDeviceMap *map)
                         "as if the host cached none");
     if (experiment->workload->transformer.experts > 0)
         sim_note(notes, "tokens are taken to spread evenly over the experts");
-}
-
-void sim_warn_of_device_map(const SimExperiment *experiment)
-{
-    if (experiment->platform != NULL)
-        warn_of_machine(experiment);
-    note_map(experiment, experiment->placing.device_map);
 }

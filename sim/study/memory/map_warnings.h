@@ -4,4 +4,5 @@
 
 #include "study/experiment.h"
 
-void sim_warn_of_device_map(const SimExperiment *experiment);
+/* @is_pipeline is as for sim_device_map_new(). */
+void sim_warn_of_device_map(const SimExperiment *experiment, gboolean is_pipeline);

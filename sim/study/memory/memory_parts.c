@@ -2,86 +2,66 @@
 
 #include <string.h>
 
-/* Buffers are buckets, gathered weights and other messages. The update makes the fp32 gradients. */
-typedef enum { MODEL_STATES, ACTIVATIONS, BUFFERS, FP32_GRADIENTS, N_PARTS } Part;
+#include "plan/memory.h"
 
-static const char *const keys[N_PARTS] = {"model_states_bytes", "activations_bytes",
-                                          "communication_bytes", "fp32_gradients_bytes"};
+/* Each part is counted under one kind of memory. Communication is buckets, gathered weights and
+ * other messages. The update makes the fp32 gradients. */
+static const struct {
+    SimMemoryKind kind;
+    const char *key;
+} parts[] = {
+    {SIM_MEMORY_WEIGHTS, "model_states_bytes"},
+    {SIM_MEMORY_ACTIVATIONS, "activations_bytes"},
+    {SIM_MEMORY_COMMUNICATION, "communication_bytes"},
+    {SIM_MEMORY_GRADIENTS, "fp32_gradients_bytes"},
+};
 
-typedef struct {
-    double at_peak_bytes[N_PARTS], most_bytes[N_PARTS];
-} Sizes;
-
-static Part part_of_kind(SimMemoryKind kind)
+/* A copy of the program's buffers, each with the kind of its part. */
+static GArray *assign_parts(const SimProgram *program)
 {
-    return kind == SIM_MEMORY_ACTIVATIONS     ? ACTIVATIONS
-           : kind == SIM_MEMORY_COMMUNICATION ? BUFFERS
-                                              : MODEL_STATES;
-}
-
-/* The part of each buffer. The caller frees the array. */
-static Part *assign_parts(const SimProgram *program)
-{
-    Part *parts = g_new0(Part, program->buffers->len);
-    for (guint i = 0; i < program->buffers->len; i++)
-        parts[i] = part_of_kind(sim_program_buffer(program, i)->kind);
+    GArray *buffers = g_array_new(FALSE, FALSE, sizeof(SimBuffer));
+    for (guint i = 0; i < program->buffers->len; i++) {
+        SimBuffer buffer = *sim_program_buffer(program, i);
+        if (buffer.kind == SIM_MEMORY_GRADIENTS || buffer.kind == SIM_MEMORY_OPTIMIZER)
+            buffer.kind = SIM_MEMORY_WEIGHTS;
+        g_array_append_val(buffers, buffer);
+    }
     for (SimCursor at = {.program = program}; sim_cursor_next(&at);) {
         for (guint i = 0; i < at.op->n_uses && at.op->phase == SIM_PHASE_UPDATE; i++) {
             const SimBufferUse *use = &at.op->uses[i];
             const SimBuffer *buffer = sim_program_buffer(program, use->buffer);
             if ((use->flags & SIM_USE_ALLOCATE) && buffer->kind == SIM_MEMORY_GRADIENTS &&
                 buffer->dtype == SIM_FP32 && (use->flags & SIM_USE_WRITE))
-                parts[use->buffer] = FP32_GRADIENTS;
+                g_array_index(buffers, SimBuffer, use->buffer).kind = SIM_MEMORY_GRADIENTS;
         }
     }
-    return parts;
-}
-
-static double device_bytes(const SimProgram *program, guint index)
-{
-    const SimBuffer *buffer = sim_program_buffer(program, index);
-    return buffer->tier == SIM_TIER_DEVICE ? (double)buffer->size_bytes : 0;
-}
-
-static void record(Sizes *result, const double *held_bytes)
-{
-    double excess_bytes = 0;
-    for (guint part = 0; part < N_PARTS; part++) {
-        result->most_bytes[part] = MAX(result->most_bytes[part], held_bytes[part]);
-        excess_bytes += held_bytes[part] - result->at_peak_bytes[part];
-    }
-    if (excess_bytes > 0)
-        memcpy(result->at_peak_bytes, held_bytes, sizeof result->at_peak_bytes);
+    return buffers;
 }
 
 cJSON *sim_divide_memory(const SimProgram *program)
 {
-    g_autofree Part *parts = assign_parts(program);
-    double held_bytes[N_PARTS] = {0};
-    for (guint i = 0; i < program->buffers->len; i++) {
-        if (sim_program_buffer(program, i)->scope == SIM_SCOPE_RESIDENT)
-            held_bytes[parts[i]] += device_bytes(program, i);
-    }
-    Sizes result = {0};
+    g_autoptr(GArray) buffers = assign_parts(program);
+    SimProgram divided = *program;
+    divided.buffers = buffers;
+    double held_bytes[SIM_N_MEMORY_KINDS] = {0};
+    double peak_bytes[SIM_N_MEMORY_KINDS] = {0};
+    double most_bytes[SIM_N_MEMORY_KINDS] = {0};
+    sim_memory_add_resident(&divided, held_bytes);
     for (SimCursor at = {.program = program}; sim_cursor_next(&at);) {
-        const SimBufferUse *uses = at.op->uses;
-        for (guint i = 0; i < at.op->n_uses; i++) {
-            if (uses[i].flags & SIM_USE_ALLOCATE)
-                held_bytes[parts[uses[i].buffer]] += device_bytes(program, uses[i].buffer);
-        }
-        record(&result, held_bytes);
-        for (guint i = 0; i < at.op->n_uses; i++) {
-            if (uses[i].flags & SIM_USE_FREE)
-                held_bytes[parts[uses[i].buffer]] -= device_bytes(program, uses[i].buffer);
-        }
+        sim_memory_apply(&divided, at.op, SIM_USE_ALLOCATE, held_bytes);
+        if (sim_memory_total_bytes(held_bytes) > sim_memory_total_bytes(peak_bytes))
+            memcpy(peak_bytes, held_bytes, sizeof peak_bytes);
+        for (guint kind = 0; kind < SIM_N_MEMORY_KINDS; kind++)
+            most_bytes[kind] = MAX(most_bytes[kind], held_bytes[kind]);
+        sim_memory_apply(&divided, at.op, SIM_USE_FREE, held_bytes);
     }
 
     cJSON *object = cJSON_CreateObject();
     cJSON *at_peak = cJSON_AddObjectToObject(object, "at_peak");
     cJSON *at_most = cJSON_AddObjectToObject(object, "at_most");
-    for (guint part = 0; part < N_PARTS; part++) {
-        cJSON_AddNumberToObject(at_peak, keys[part], result.at_peak_bytes[part]);
-        cJSON_AddNumberToObject(at_most, keys[part], result.most_bytes[part]);
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+        cJSON_AddNumberToObject(at_peak, parts[i].key, peak_bytes[parts[i].kind]);
+        cJSON_AddNumberToObject(at_most, parts[i].key, most_bytes[parts[i].kind]);
     }
     return object;
 }

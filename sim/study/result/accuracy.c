@@ -155,15 +155,15 @@ static void add_scales(cJSON *accuracy, const cJSON *groups, const SimExperiment
     const SimWorkload *workload = experiment->workload;
     double n_devices = experiment->schedule->n_ranks;
     double exposed_s = 0;
-    for (guint i = 0; i < step->exposed->len; i++)
-        exposed_s += g_array_index(step->exposed, SimAxisTime, i).time_s;
+    for (const cJSON *axis = step->exposed->child; axis != NULL; axis = axis->next)
+        exposed_s += axis->valuedouble;
     const SimDevice *device = sim_platform_device(experiment->platform, 0);
     const Scale scales[] = {
         {"devices", "devices", n_devices, count_margin},
         {"parameters", "parameters", (double)experiment->model->n_parameters, count_margin},
         {"seq", "tokens in a sequence", (double)workload->seq, count_margin},
         {"tokens_per_device", "tokens in a step for each device",
-         (double)workload->parallel.global_batch * (double)workload->seq / n_devices, count_margin},
+         sim_step_tokens(workload) / n_devices, count_margin},
         {"exposed_share", NULL, exposed_s / step->step_s, share_margin},
         {"power_limit_w", "W as a device's power limit",
          device->power_limit_w > 0 ? MIN(device->power_limit_w, device->rated_power_w)
@@ -188,7 +188,7 @@ void sim_result_add_accuracy(cJSON *result, const SimExperiment *experiment,
     cJSON_AddStringToObject(accuracy, "framework",
                             framework != NULL ? framework->name : workload->framework);
     cJSON *features = cJSON_AddArrayToObject(accuracy, "features");
-    if (sim_trains_layers(experiment->workload))
+    if (sim_trains_layers(workload))
         list_features(experiment, features);
     else
         cJSON_AddItemToArray(features,
@@ -200,6 +200,6 @@ void sim_result_add_accuracy(cJSON *result, const SimExperiment *experiment,
                             sim_json_number(table, "left_out_error", NAN));
     cJSON_AddObjectToObject(accuracy, "scales");
     cJSON_AddArrayToObject(accuracy, "outside");
-    if (sim_trains_layers(experiment->workload))
+    if (sim_trains_layers(workload))
         add_scales(accuracy, sim_json_member(table, "groups"), experiment, step);
 }

@@ -16,9 +16,9 @@ typedef struct {
     gint stage;
     gboolean offload_optimizer, offload_param;
     gboolean zero_init; /* whether stage 3 builds the model already sharded */
-} Choice;
+} Scenario;
 
-static const Choice choices[] = {
+static const Scenario scenarios[] = {
     {2, TRUE, FALSE, FALSE}, {2, FALSE, FALSE, FALSE}, {3, TRUE, TRUE, TRUE},
     {3, TRUE, TRUE, FALSE},  {3, TRUE, FALSE, TRUE},   {3, TRUE, FALSE, FALSE},
     {3, FALSE, FALSE, TRUE}, {3, FALSE, FALSE, FALSE},
@@ -46,41 +46,42 @@ static void estimate_stage_2(cJSON *row, const SimZeroSetup *setup, gboolean off
 }
 
 /* A GPU holds the 16-bit weights and gradients of one gathered module, and its shard. */
-static void estimate_stage_3(cJSON *row, const SimZeroSetup *setup, const Choice *choice)
+static void estimate_stage_3(cJSON *row, const SimZeroSetup *setup, const Scenario *scenario)
 {
     double total = (double)setup->total_params;
     double largest = (double)setup->largest_layer_params;
-    gint64 offloaded_bytes = choice->offload_param ? 18 : choice->offload_optimizer ? 16 : 0;
+    gint64 offloaded_bytes = scenario->offload_param ? 18 : scenario->offload_optimizer ? 16 : 0;
     double node_share = 1 / (double)setup->nodes;
     double start_up_bytes = 4 * (double)setup->gpus_per_node;
     double host_bytes = largest * start_up_bytes;
-    if (!choice->zero_init)
+    if (!scenario->zero_init)
         host_bytes = total * MAX(start_up_bytes, (double)offloaded_bytes * node_share);
-    else if (choice->offload_optimizer)
+    else if (scenario->offload_optimizer)
         host_bytes = total * (double)offloaded_bytes * node_share;
 
-    cJSON_AddBoolToObject(row, "offload_param", choice->offload_param);
-    cJSON_AddBoolToObject(row, "zero_init", choice->zero_init);
+    cJSON_AddBoolToObject(row, "offload_param", scenario->offload_param);
+    cJSON_AddBoolToObject(row, "zero_init", scenario->zero_init);
     cJSON_AddNumberToObject(row, "host_bytes", floor(host_bytes * setup->buffer_factor));
     cJSON_AddNumberToObject(row, "gpu_bytes",
                             4 * largest + shard_bytes(setup, 18 - offloaded_bytes));
 }
 
 /* Rows are in the order of DeepSpeed's tables. That of @job is marked. */
-static void add_tables(cJSON *section, const SimZeroSetup *setup, Choice job)
+static void add_tables(cJSON *section, const SimZeroSetup *setup, Scenario job)
 {
     cJSON *zero2 = cJSON_AddArrayToObject(section, "zero2");
     cJSON *zero3 = cJSON_AddArrayToObject(section, "zero3");
-    for (const Choice *choice = choices; choice < choices + G_N_ELEMENTS(choices); choice++) {
-        if (choice->stage == 3 && setup->largest_layer_params == 0)
+    for (const Scenario *scenario = scenarios; scenario < scenarios + G_N_ELEMENTS(scenarios);
+         scenario++) {
+        if (scenario->stage == 3 && setup->largest_layer_params == 0)
             break;
-        cJSON *row = sim_append_object(choice->stage == 2 ? zero2 : zero3);
-        cJSON_AddBoolToObject(row, "offload_optimizer", choice->offload_optimizer);
-        if (choice->stage == 2)
-            estimate_stage_2(row, setup, choice->offload_optimizer);
+        cJSON *row = sim_append_object(scenario->stage == 2 ? zero2 : zero3);
+        cJSON_AddBoolToObject(row, "offload_optimizer", scenario->offload_optimizer);
+        if (scenario->stage == 2)
+            estimate_stage_2(row, setup, scenario->offload_optimizer);
         else
-            estimate_stage_3(row, setup, choice);
-        cJSON_AddBoolToObject(row, "is_this_job", memcmp(choice, &job, sizeof job) == 0);
+            estimate_stage_3(row, setup, scenario);
+        cJSON_AddBoolToObject(row, "is_this_job", memcmp(scenario, &job, sizeof job) == 0);
     }
 }
 
@@ -207,13 +208,13 @@ static gboolean describe_job(SimZeroSetup *setup, const SimWorkload *workload, G
     return has_row;
 }
 
-static Choice choice_of(const SimWorkload *workload)
+static Scenario scenario_of(const SimWorkload *workload)
 {
     const SimRuntime *runtime = &workload->runtime;
-    return (Choice){(gint)workload->parallel.zero,
-                    runtime->offload_optimizer.device != SIM_TIER_DEVICE,
-                    runtime->offload_param.device != SIM_TIER_DEVICE,
-                    workload->parallel.zero == 3 && runtime->habits.model_init != SIM_INIT_WHOLE};
+    return (Scenario){(gint)workload->parallel.zero,
+                      runtime->offload_optimizer.device != SIM_TIER_DEVICE,
+                      runtime->offload_param.device != SIM_TIER_DEVICE,
+                      workload->parallel.zero == 3 && runtime->habits.model_init != SIM_INIT_WHOLE};
 }
 
 cJSON *sim_estimate_as_deepspeed(const SimZeroSetup *given, const SimWorkload *workload,
@@ -243,7 +244,7 @@ cJSON *sim_estimate_as_deepspeed(const SimZeroSetup *given, const SimWorkload *w
     cJSON_AddNumberToObject(section, "gpus_per_node", (double)setup.gpus_per_node);
     cJSON_AddNumberToObject(section, "nodes", (double)setup.nodes);
     cJSON_AddNumberToObject(section, "buffer_factor", setup.buffer_factor);
-    Choice job = has_row ? choice_of(workload) : (Choice){0};
+    Scenario job = has_row ? scenario_of(workload) : (Scenario){0};
     add_tables(section, &setup, job);
     cJSON_AddItemToObject(section, "caveats", sim_json_list_texts(caveats));
     return section;

@@ -1,6 +1,5 @@
 /* The keys of a model under a device map: where its modules are, what a call copies, and its
  * checkpoint. */
-#include <inttypes.h>
 #include <string.h>
 
 #include "shard/device_map/checkpoint.h"
@@ -15,32 +14,6 @@ static const char *describe_placement(const SimWorkload *workload)
            : request->strategy != SIM_MAP_EXPLICIT ? sim_map_strategy_names[request->strategy]
            : sim_settings_is_given(workload->settings, "device_map") ? "as given"
                                                                      : "all on one GPU";
-}
-
-static void describe_job(cJSON *result, const SimExperiment *experiment)
-{
-    const SimWorkload *workload = experiment->workload;
-    const SimDiffusion *diffusion = &workload->diffusion;
-    g_autofree char *model =
-        sim_describe_model(experiment, diffusion->n_components > 0 ? "diffusion" : "transformer");
-    sim_result_describe(result, "model", "%s, %s, forward only", model,
-                        sim_dtype_names[workload->runtime.precision]);
-    if (diffusion->n_components > 0)
-        sim_result_describe(
-            result, "call",
-            "%" PRId64 " image%s of %" PRId64 " x %" PRId64 " in %" PRId64 " steps%s%s",
-            workload->parallel.global_batch, sim_plural((double)workload->parallel.global_batch),
-            diffusion->width, diffusion->height, diffusion->num_inference_steps,
-            sim_diffusion_is_guided(diffusion) ? ", with guidance" : "",
-            diffusion->n_components == 1 ? ", the denoiser alone" : "");
-    else
-        sim_result_describe(result, "call", "%s x %s tokens in, %s generated",
-                            sim_format_count((double)workload->parallel.global_batch).text,
-                            sim_format_count((double)workload->prompt_tokens).text,
-                            workload->max_new_tokens > 0
-                                ? sim_format_count((double)workload->max_new_tokens).text
-                                : "none");
-    sim_result_describe(result, "placement", "%s", describe_placement(workload));
 }
 
 /* As Accelerate writes it: a GPU's number, "cpu" or "disk". */
@@ -158,15 +131,16 @@ static double time_loading_s(const SimPlatform *platform, const SimDeviceMap *ma
 }
 
 /* Each library has its own name and size for a file. */
-static void add_files(cJSON *checkpoint, const SimWorkload *workload, const GPtrArray *components)
+static void add_files(cJSON *checkpoint, const SimDeviceMapRequest *request,
+                      const GPtrArray *components)
 {
     static const gint64 diffusers_bytes = 10000000000, transformers_bytes = 50000000000;
-    gint64 asked_bytes = workload->parallel.device_map.max_shard_bytes;
+    gint64 asked_bytes = request->max_shard_bytes;
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(SimCheckpointFile));
     for (guint i = 0; i < components->len; i++) {
         const SimModule *component = components->pdata[i];
-        gboolean is_diffusers = workload->diffusion.n_components > 0 &&
-                                !g_str_has_prefix(component->path, "text_encoder");
+        gboolean is_diffusers =
+            request->uses_diffusers && !g_str_has_prefix(component->path, "text_encoder");
         gint64 usual_bytes = is_diffusers ? diffusers_bytes : transformers_bytes;
         sim_cut_checkpoint(component, is_diffusers ? "diffusion_pytorch_model" : "model",
                            asked_bytes > 0 ? asked_bytes : usual_bytes, files);
@@ -187,11 +161,17 @@ static void add_files(cJSON *checkpoint, const SimWorkload *workload, const GPtr
 
 void sim_result_add_device_map(cJSON *result, const SimExperiment *experiment)
 {
+    const SimWorkload *workload = experiment->workload;
     const SimDeviceMap *map = experiment->placing.device_map;
     const SimGraph *graph = experiment->model->units->pdata[0];
     guint n_gpus = experiment->schedule->n_ranks;
     g_autoptr(GPtrArray) components = sim_graph_list_components(graph);
-    describe_job(result, experiment);
+    g_autofree char *model = sim_describe_model(experiment);
+    sim_result_describe(result, "model", "%s, %s, forward only", model,
+                        sim_dtype_names[workload->runtime.precision]);
+    sim_result_describe(result, "call", "%s", workload->call);
+    sim_result_describe(result, "placement", "%s", describe_placement(workload));
+
     cJSON_AddNumberToObject(result, "flops", experiment->model->step_flops);
     add_components(cJSON_AddObjectToObject(result, "components"), components);
     add_placement(result, map, n_gpus);
@@ -199,7 +179,7 @@ void sim_result_add_device_map(cJSON *result, const SimExperiment *experiment)
     add_copies(cJSON_AddObjectToObject(result, "copies"), experiment->schedule);
 
     cJSON *checkpoint = cJSON_AddObjectToObject(result, "checkpoint");
-    add_files(checkpoint, experiment->workload, components);
+    add_files(checkpoint, &workload->parallel.device_map, components);
     sim_add_if_known(
         checkpoint, "load_s",
         experiment->platform != NULL ? time_loading_s(experiment->platform, map, n_gpus) : 0);

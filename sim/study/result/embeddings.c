@@ -20,7 +20,7 @@ static void describe_job(cJSON *result, const SimExperiment *experiment,
 {
     const SimWorkload *workload = experiment->workload;
     const SimEmbeddings *request = &workload->parallel.embeddings;
-    g_autofree char *model = sim_describe_model(experiment, "dlrm");
+    g_autofree char *model = sim_describe_model(experiment);
     sim_result_describe(result, "model", "%s, %u table%s in %s with %s, %s interaction, %s, %s",
                         model, request->tables->len, sim_plural(request->tables->len),
                         sim_dtype_names[request->table_dtype],

@@ -1,8 +1,120 @@
 #include "study/result/job.h"
 
-#include "study/experiment.h"
+#include <inttypes.h>
+
+#include "input/schema.h"
 #include "study/result/sections.h"
 #include "study/traffic.h"
+
+char *sim_describe_model(const SimExperiment *experiment)
+{
+    const SimWorkload *workload = experiment->workload;
+    const char *name = workload->transformer.name;
+    return g_strdup_printf("%s: %s parameters", name != NULL ? name : workload->kind_name,
+                           sim_format_count((double)experiment->model->n_parameters).text);
+}
+
+static void append_recompute(GString *text, const SimRecompute *recompute)
+{
+    g_string_append(text, ", recompute ");
+    if (recompute->mode == SIM_RECOMPUTE_KEEP) {
+        g_string_append(text, recompute->offload != 0 ? "of what is not kept or offloaded"
+                                                      : "of what is not kept");
+        return;
+    }
+    if (recompute->every > 1)
+        g_string_append_printf(text, "of 1 layer in %" PRId64, recompute->every);
+    else
+        g_string_append(text, sim_recompute_names[recompute->mode]);
+    if (recompute->layers > 0)
+        g_string_append_printf(text, ", up to %" PRId64 " layers of a chunk", recompute->layers);
+    if (recompute->group > 1)
+        g_string_append_printf(text, ", in groups of %" PRId64, recompute->group);
+}
+
+static void describe_layout(cJSON *result, const SimExperiment *experiment)
+{
+    const SimParallelism *parallel = &experiment->workload->parallel;
+    g_autoptr(GString) text = g_string_new("");
+    g_string_printf(text, "dp %" PRId64 " x tp %" PRId64 " x pp %" PRId64, parallel->dp,
+                    parallel->tp, parallel->pp);
+    if (parallel->cp > 1)
+        g_string_append_printf(text, " x cp %" PRId64 " (%s)", parallel->cp,
+                               sim_exchange_names[parallel->cp_exchange]);
+    if (experiment->workload->transformer.experts > 0)
+        g_string_append_printf(text, ", experts on ep %" PRId64 " x tp %" PRId64, parallel->ep,
+                               parallel->expert_tp);
+    if (parallel->zero > 0)
+        g_string_append_printf(text, ", zero %" PRId64 " over %" PRId64, parallel->zero,
+                               parallel->shard);
+    if (parallel->sequence_parallel && parallel->tp > 1)
+        g_string_append(text, ", sequence parallel");
+    if (parallel->pp > 1)
+        g_string_append_printf(text, ", %s", experiment->schedule->order_name);
+    if (parallel->pp > 1 && parallel->chunks > 1)
+        g_string_append_printf(text, " x %" PRId64, parallel->chunks);
+    append_recompute(text, &experiment->workload->runtime.recompute);
+    sim_result_describe(result, "layout", "%s", text->str);
+}
+
+/* The job of training a stack of layers: its model, batch and layout. */
+static void add_pipeline(cJSON *result, const SimExperiment *experiment)
+{
+    const SimWorkload *workload = experiment->workload;
+    gint64 n_active = experiment->model->n_active_parameters;
+    guint n_microbatches = sim_microbatches_per_step(&workload->parallel);
+    g_autofree char *model = sim_describe_model(experiment);
+    g_autofree char *active =
+        g_strdup_printf(" (%s active)", sim_format_count((double)n_active).text);
+    sim_result_describe(result, "model", "%s%s, %" PRId64 " layers, %s, %s", model,
+                        n_active != experiment->model->n_parameters ? active : "",
+                        workload->transformer.layers, sim_dtype_names[workload->runtime.precision],
+                        workload->framework);
+    sim_result_describe(result, "batch",
+                        "%s x %s tokens, in %u micro-batch%s of %" PRId64 " on each replica",
+                        sim_format_count((double)workload->parallel.global_batch).text,
+                        sim_format_count((double)workload->seq).text, n_microbatches,
+                        n_microbatches > 1 ? "es" : "", workload->parallel.micro_batch);
+    describe_layout(result, experiment);
+    cJSON_AddNumberToObject(result, "pipeline_stages", (double)workload->parallel.pp);
+}
+
+static void add_einsums(cJSON *result, const SimExperiment *experiment)
+{
+    const SimWorkload *workload = experiment->workload;
+    const SimEinsumProgram *program = workload->parallel.program;
+    sim_result_describe(result, "model", "%s: %s parameters, %s, %s%s",
+                        program->widths != NULL ? "MLP" : "einsums",
+                        sim_format_count((double)experiment->model->n_parameters).text,
+                        sim_dtype_names[workload->runtime.precision], workload->framework,
+                        program->trains ? "" : ", forward only");
+    sim_result_describe(result, "batch", "%s",
+                        sim_format_count((double)workload->parallel.global_batch).text);
+}
+
+/* What was recorded, and how much of it is timed anew. */
+static void add_trace(cJSON *result, const SimExperiment *experiment)
+{
+    const SimImport *import = experiment->trace;
+    guint n_ranks = experiment->schedule->n_ranks;
+    sim_result_describe(result, "trace", "%s: %u file%s, %s rank%s%s%s", import->format,
+                        import->n_files, sim_plural(import->n_files),
+                        sim_format_count(n_ranks).text, sim_plural(n_ranks),
+                        import->device ? ", on " : "", import->device ? import->device : "");
+    if (import->n_steps > 1)
+        sim_result_describe(result, "steps", "%u of the profiler, which count as one step below",
+                            import->n_steps);
+
+    cJSON *trace = cJSON_AddObjectToObject(result, "trace");
+    cJSON_AddStringToObject(trace, "format", import->format);
+    cJSON_AddNumberToObject(trace, "files", import->n_files);
+    sim_add_text_if_known(trace, "device", import->device);
+    sim_add_if_known(trace, "span_s", import->span_s);
+    sim_add_if_known(trace, "profiler_steps", import->n_steps);
+    sim_add_if_known(trace, "peak_bytes", import->peak_bytes);
+    cJSON_AddNumberToObject(trace, "collectives_retimed", import->n_retimed);
+    cJSON_AddNumberToObject(trace, "collectives_as_recorded", import->n_kept);
+}
 
 static void add_platform(cJSON *result, const SimExperiment *experiment)
 {
@@ -19,9 +131,9 @@ static void add_platform(cJSON *result, const SimExperiment *experiment)
 static void add_sections(cJSON *result, const SimExperiment *experiment, gboolean is_brief)
 {
     if (sim_trains_layers(experiment->workload))
-        sim_result_add_pipeline(result, experiment);
+        add_pipeline(result, experiment);
     if (experiment->workload->parallel.program != NULL)
-        sim_result_add_einsums(result, experiment);
+        add_einsums(result, experiment);
     if (experiment->workload->parallel.mesh.is_given)
         sim_result_add_mesh(result, experiment, is_brief);
     if (experiment->placing.embeddings != NULL)
@@ -29,7 +141,7 @@ static void add_sections(cJSON *result, const SimExperiment *experiment, gboolea
     if (experiment->placing.device_map != NULL)
         sim_result_add_device_map(result, experiment);
     if (experiment->trace != NULL)
-        sim_result_add_trace(result, experiment);
+        add_trace(result, experiment);
 }
 
 cJSON *sim_job_result(const SimExperiment *experiment, gboolean is_brief)
@@ -53,7 +165,7 @@ cJSON *sim_job_result(const SimExperiment *experiment, gboolean is_brief)
 
 void sim_result_add_traffic(cJSON *result, const SimSchedule *schedule, guint rank)
 {
-    g_autoptr(GArray) rows = sim_sum_traffic(sim_schedule_program(schedule, rank));
     cJSON_AddNumberToObject(result, "collectives_rank", rank);
-    sim_list_traffic(cJSON_AddArrayToObject(result, "collectives"), rows);
+    sim_list_traffic(cJSON_AddArrayToObject(result, "collectives"),
+                     sim_schedule_program(schedule, rank), FALSE);
 }

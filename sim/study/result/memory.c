@@ -2,9 +2,10 @@
 
 #include "core/error.h"
 #include "core/units.h"
+#include "input/kinds/kinds.h"
+#include "platform/open.h"
 #include "study/loading.h"
 #include "study/memory/memory_parts.h"
-#include "study/memory/unbatched.h"
 #include "study/result/job.h"
 #include "study/result/sections.h"
 
@@ -109,6 +110,64 @@ static cJSON *only_estimate(const SimZeroSetup *given, const SimWorkload *worklo
     return result;
 }
 
+/* 1 for a value that the loader will refuse. */
+static guint degree(const SimSettings *settings, const char *key)
+{
+    const SimSetting *setting = sim_settings_get(settings, key);
+    double value = setting != NULL ? sim_json_as_number(setting->value) : 1;
+    return value >= 1 && value <= SIM_MAX_DEVICES ? (guint)value : 1;
+}
+
+/* Gives placeholders to seq and the batch where @settings lack them, so nothing that depends on
+ * them may be reported. */
+static SimWorkload *load_with_placeholders(SimSources sources, const SimSettings *settings,
+                                           GError **error)
+{
+    /* The shortest sequence that every layout can cut. */
+    g_autofree char *seq = g_strdup_printf("seq=%.0f", 2.0 * degree(settings, "parallel.tp") *
+                                                           degree(settings, "parallel.cp"));
+    gboolean lacks_batch = sim_settings_get(settings, "global_batch") == NULL;
+    g_autoptr(GStrvBuilder) list = g_strv_builder_new();
+    for (char **given = sources.assignments; given != NULL && *given != NULL; given++)
+        g_strv_builder_add(list, *given);
+    if (sim_settings_get(settings, "seq") == NULL)
+        g_strv_builder_add(list, seq);
+    if (lacks_batch)
+        g_strv_builder_add(list, "gradient_accumulation_steps=1");
+    if (lacks_batch && sim_settings_get(settings, "micro_batch") == NULL)
+        g_strv_builder_add(list, "micro_batch=1");
+    g_auto(GStrv) assignments = g_strv_builder_end(list);
+    sources.assignments = assignments;
+    return sim_workload_load(&sources, error);
+}
+
+/* For @sources that did not load, for the reason in @error. If they have a model and a layout but
+ * lack seq or the batch, the estimates take the place of that error. */
+static cJSON *estimate_without_batch(const SimSources *sources, const SimZeroSetup *given,
+                                     GError **error)
+{
+    g_autoptr(SimSettings) settings = sim_sources_merge(sources, NULL, NULL, NULL);
+    if (settings == NULL || !sim_settings_train_layers(settings))
+        return NULL;
+    gboolean has_seq = sim_settings_get(settings, "seq") != NULL;
+    gboolean has_batch = sim_settings_get(settings, "global_batch") != NULL;
+    if (has_seq && has_batch)
+        return NULL;
+
+    g_clear_error(error);
+    g_autoptr(SimWorkload) workload = load_with_placeholders(*sources, settings, error);
+    if (workload == NULL)
+        return NULL;
+    g_autoptr(SimPlatform) platform = sim_platform_open(
+        &workload->platform, sim_count_devices(&workload->parallel), workload->notes, error);
+    if (platform == NULL)
+        return NULL;
+    workload->parallel.node_devices = sim_platform_device(platform, 0)->host_devices;
+    const char *missing = has_seq ? "global_batch" : has_batch ? "seq" : "seq and global_batch";
+    g_autofree char *remedy = g_strconcat("for our own figure, --set ", missing, NULL);
+    return only_estimate(given, workload, remedy, error);
+}
+
 static gboolean check_counts_suffice(const SimSources *sources, const SimZeroSetup *given,
                                      GError **error)
 {
@@ -137,14 +196,6 @@ cJSON *sim_memory_result(const SimSources *sources, const SimMemoryRequest *requ
                    : NULL;
 
     g_autoptr(SimExperiment) experiment = sim_experiment_load(sources, error);
-    if (experiment != NULL)
-        return measure_job(experiment, request, &given, error);
-    const char *missing = sim_find_missing_batch(sources);
-    if (missing == NULL)
-        return NULL;
-
-    g_clear_error(error);
-    g_autoptr(SimWorkload) workload = sim_load_unbatched(sources, error);
-    g_autofree char *remedy = g_strconcat("for our own figure, --set ", missing, NULL);
-    return workload != NULL ? only_estimate(&given, workload, remedy, error) : NULL;
+    return experiment != NULL ? measure_job(experiment, request, &given, error)
+                              : estimate_without_batch(sources, &given, error);
 }

@@ -15,18 +15,11 @@ typedef struct {
     gboolean is_given; /* its spec is the user's own */
 } PlacedTensor;
 
-void sim_result_add_einsums(cJSON *result, const SimExperiment *experiment)
-{
-    const SimWorkload *workload = experiment->workload;
-    const SimEinsumProgram *program = experiment->workload->parallel.program;
-    sim_result_describe(result, "model", "%s: %s parameters, %s, %s%s",
-                        program->widths != NULL ? "MLP" : "einsums",
-                        sim_format_count((double)experiment->model->n_parameters).text,
-                        sim_dtype_names[workload->runtime.precision], workload->framework,
-                        program->trains ? "" : ", forward only");
-    sim_result_describe(result, "batch", "%s",
-                        sim_format_count((double)workload->parallel.global_batch).text);
-}
+typedef struct {
+    cJSON *list;
+    const SimNamedMesh *mesh;
+    gboolean has_slices;
+} TensorList;
 
 /* "data 4 (on x 2, y 2) x model 2" */
 static void describe_axes(cJSON *result, const cJSON *axes, gboolean names_physical_axes)
@@ -79,8 +72,10 @@ static void add_slices(cJSON *object, const SimNamedMesh *mesh, const PlacedTens
     }
 }
 
-static void add_tensor(cJSON *object, const SimNamedMesh *mesh, const PlacedTensor *tensor)
+static void add_tensor(const TensorList *tensors, const PlacedTensor *tensor)
 {
+    const SimNamedMesh *mesh = tensors->mesh;
+    cJSON *object = sim_append_object(tensors->list);
     cJSON_AddStringToObject(object, "name", tensor->name);
     cJSON *shape = cJSON_AddArrayToObject(object, "shape");
     cJSON *local = cJSON_AddArrayToObject(object, "local_shape");
@@ -95,9 +90,11 @@ static void add_tensor(cJSON *object, const SimNamedMesh *mesh, const PlacedTens
     }
     cJSON_AddBoolToObject(object, "padded", tensor->is_padded);
     cJSON_AddBoolToObject(object, "given", tensor->is_given);
+    if (tensors->has_slices)
+        add_slices(object, mesh, tensor);
 }
 
-static void list_program_tensors(GArray *tensors, const SimExperiment *experiment)
+static void add_program_tensors(const TensorList *tensors, const SimExperiment *experiment)
 {
     const SimEinsumProgram *program = experiment->workload->parallel.program;
     for (guint i = 0; i < program->tensors->len; i++) {
@@ -107,13 +104,12 @@ static void list_program_tensors(GArray *tensors, const SimExperiment *experimen
             experiment->placing.specs[i],
             memcmp(source->padded_extents, source->extents, source->rank * sizeof(gint64)) != 0,
             source->has_spec};
-        g_array_append_val(tensors, tensor);
+        add_tensor(tensors, &tensor);
     }
 }
 
 /* Weights, each layer's input, and the results of matmuls outside the experts; each name once. */
-static void list_layer_tensors(GArray *tensors, const SimNamedMesh *mesh, const SimGraph *graph,
-                               GHashTable *names)
+static void add_layer_tensors(const TensorList *tensors, const SimGraph *graph, GHashTable *names)
 {
     for (guint i = 0; i < graph->tensors->len; i++) {
         const SimTensor *source = sim_graph_tensor(graph, i);
@@ -122,48 +118,33 @@ static void list_layer_tensors(GArray *tensors, const SimNamedMesh *mesh, const 
                             (source->is_projection && source->shape.dims->role == SIM_DIM_BATCH);
         if (!is_shown || !g_hash_table_add(names, (gpointer)source->name))
             continue;
-        PlacedTensor tensor = {source->name, source->shape, sim_logical_spec(mesh, source),
+        PlacedTensor tensor = {source->name, source->shape, sim_logical_spec(tensors->mesh, source),
                                .is_given = is_input || g_str_equal(source->name, "down.weight")};
         for (guint dim = 0; dim < tensor.shape.rank; dim++) {
             gint64 *extent = &tensor.shape.dims[dim].extent;
-            *extent = sim_round_up(*extent, sim_tuple_size(mesh, tensor.spec.dims[dim]));
+            *extent = sim_round_up(*extent, sim_tuple_size(tensors->mesh, tensor.spec.dims[dim]));
             tensor.is_padded |= *extent != source->shape.dims[dim].extent;
         }
-        g_array_append_val(tensors, tensor);
+        add_tensor(tensors, &tensor);
     }
-}
-
-static GArray *list_tensors(const SimExperiment *experiment)
-{
-    const SimParallelism *parallel = &experiment->workload->parallel;
-    const GPtrArray *graphs = experiment->model->graphs;
-    GArray *tensors = g_array_new(FALSE, FALSE, sizeof(PlacedTensor));
-    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
-    if (parallel->program != NULL)
-        list_program_tensors(tensors, experiment);
-    for (guint i = 0; i < graphs->len && parallel->program == NULL; i++)
-        list_layer_tensors(tensors, &parallel->mesh, graphs->pdata[i], names);
-    return tensors;
 }
 
 void sim_result_add_mesh(cJSON *result, const SimExperiment *experiment, gboolean is_brief)
 {
-    const SimNamedMesh *mesh = &experiment->workload->parallel.mesh;
-    g_autoptr(GArray) placed = list_tensors(experiment);
-    g_autoptr(GArray) traffic =
-        sim_sum_traffic_by_cause(sim_schedule_program(experiment->schedule, 0));
+    const SimParallelism *parallel = &experiment->workload->parallel;
+    const SimNamedMesh *mesh = &parallel->mesh;
     cJSON *section = cJSON_AddObjectToObject(result, "mesh");
     cJSON *axes = cJSON_AddArrayToObject(section, "axes");
     add_axes(axes, mesh, &experiment->placing.mapping);
     describe_axes(result, axes, mesh->n_physical_axes > 0);
 
-    cJSON *tensors = cJSON_AddArrayToObject(section, "tensors");
-    for (guint i = 0; i < placed->len; i++) {
-        const PlacedTensor *tensor = &g_array_index(placed, PlacedTensor, i);
-        cJSON *object = sim_append_object(tensors);
-        add_tensor(object, mesh, tensor);
-        if (!is_brief && sim_named_mesh_size(mesh) <= MAX_LISTED_DEVICES)
-            add_slices(object, mesh, tensor);
-    }
-    sim_list_traffic(cJSON_AddArrayToObject(section, "causes"), traffic);
+    TensorList tensors = {cJSON_AddArrayToObject(section, "tensors"), mesh,
+                          !is_brief && sim_named_mesh_size(mesh) <= MAX_LISTED_DEVICES};
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    if (parallel->program != NULL)
+        add_program_tensors(&tensors, experiment);
+    for (guint i = 0; i < experiment->model->graphs->len && parallel->program == NULL; i++)
+        add_layer_tensors(&tensors, experiment->model->graphs->pdata[i], names);
+    sim_list_traffic(cJSON_AddArrayToObject(section, "causes"),
+                     sim_schedule_program(experiment->schedule, 0), TRUE);
 }

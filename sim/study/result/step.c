@@ -1,16 +1,41 @@
 /* The keys of a result that say how long a step takes, and what follows from that. */
 #include <math.h>
 
+#include "cost/kernel_time.h"
 #include "study/result/sections.h"
+
+/* Operations are stored once and called often, so the sums run over the store. */
+static double count_flops(const SimProgram *program)
+{
+    g_autofree double *before = g_new0(double, program->ops->len + 1);
+    for (guint i = 0; i < program->ops->len; i++) {
+        const SimOp *op = sim_program_op(program, i);
+        before[i + 1] = before[i] + (op->kind == SIM_OP_KERNEL ? sim_kernel_flops(&op->kernel) : 0);
+    }
+    double flops = 0;
+    for (guint i = 0; i < program->calls->len; i++) {
+        const SimCall *call = &g_array_index(program->calls, SimCall, i);
+        flops += before[call->first_op + call->n_ops] - before[call->first_op];
+    }
+    return flops;
+}
+
+/* Of a device's matmuls and attention, with recomputation. */
+static double mean_flops(const SimSchedule *schedule)
+{
+    g_autofree guint *n_ranks = g_new0(guint, schedule->programs->len);
+    for (guint rank = 0; rank < schedule->n_ranks; rank++)
+        n_ranks[schedule->program_of_rank[rank]]++;
+    double flops = 0;
+    for (guint i = 0; i < schedule->programs->len; i++)
+        flops += n_ranks[i] * count_flops(schedule->programs->pdata[i]);
+    return flops / schedule->n_ranks;
+}
 
 static void add_breakdown(cJSON *parts, const SimBreakdown *step)
 {
     cJSON_AddNumberToObject(parts, "compute_s", step->compute_s);
-    cJSON *exposed = cJSON_AddObjectToObject(parts, "exposed_s");
-    for (guint i = 0; i < step->exposed->len; i++) {
-        const SimAxisTime *axis = &g_array_index(step->exposed, SimAxisTime, i);
-        cJSON_AddNumberToObject(exposed, axis->axis, axis->time_s);
-    }
+    cJSON_AddItemToObject(parts, "exposed_s", cJSON_Duplicate(step->exposed, TRUE));
     cJSON_AddNumberToObject(parts, "bubble_s", step->bubble_s);
     cJSON_AddNumberToObject(parts, "host_s", step->host_s);
 }
@@ -18,13 +43,16 @@ static void add_breakdown(cJSON *parts, const SimBreakdown *step)
 void sim_result_add_step(cJSON *result, const SimExperiment *experiment, const SimBreakdown *step)
 {
     double n_devices = experiment->schedule->n_ranks;
+    double tokens_per_s = sim_step_tokens(experiment->workload) / step->step_s;
     gboolean has_rates = experiment->workload->items != NULL;
     cJSON_AddNumberToObject(result, "step_s", step->step_s);
-    sim_add_number_if(result, "tokens_per_s", has_rates, step->tokens_per_s);
+    sim_add_number_if(result, "tokens_per_s", has_rates, tokens_per_s);
     sim_add_number_if(result, "mfu", has_rates, step->mfu);
-    sim_add_number_if(result, "tokens_per_s_per_device", has_rates, step->tokens_per_s / n_devices);
-    sim_add_if_known(result, "tflops_per_device", step->model_flops_per_s / n_devices / 1e12);
-    sim_add_if_known(result, "flops_per_device", step->flops_per_device);
+    sim_add_number_if(result, "tokens_per_s_per_device", has_rates, tokens_per_s / n_devices);
+    sim_add_if_known(result, "tflops_per_device",
+                     experiment->model->step_flops / step->step_s / n_devices / 1e12);
+    sim_add_if_known(result, "flops_per_device",
+                     experiment->trace == NULL ? mean_flops(experiment->schedule) : 0);
     add_breakdown(cJSON_AddObjectToObject(result, "breakdown"), step);
 }
 
