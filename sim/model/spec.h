@@ -9,6 +9,7 @@
  * a pipeline. */
 #define SIM_HIDDEN "hidden"
 
+/* What a block's forward pass takes and gives. */
 typedef struct {
     gconstpointer shape;
     SimTensor *inputs[SIM_MAX_PORTS];  /* NULL where the model gives none */

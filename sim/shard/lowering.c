@@ -297,7 +297,7 @@ static void lower_without_kernel(const Lowering *lowering, const SimNode *node)
     settle_result(lowering, &result);
 }
 
-static void drop_passing_copies(GArray *copies)
+static void drop_temporary_copies(GArray *copies)
 {
     for (guint i = copies->len; i-- > 0;) {
         if (!g_array_index(copies, Copy, i).lasts)
@@ -311,7 +311,7 @@ static void lower_together(Lowering *lowering, SimNode *const *nodes, guint n_no
 {
     SimLocalGraph *local = lowering->local;
     g_autofree SimSplit *splits = g_new(SimSplit, n_nodes);
-    drop_passing_copies(local->copies);
+    drop_temporary_copies(local->copies);
     for (guint i = 0; i < n_nodes; i++) {
         splits[i] = sim_split_choose(local->layout, nodes[i], local->rank_class);
         lowering->node = nodes[i];

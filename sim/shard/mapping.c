@@ -6,7 +6,6 @@
 
 #include "core/error.h"
 #include "core/integers.h"
-#include "core/units.h"
 
 typedef struct {
     const SimParallelism *parallel;

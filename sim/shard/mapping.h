@@ -7,8 +7,7 @@
 typedef struct {
     /* The share of each physical axis that each named axis has. */
     gint64 factors[SIM_MAX_NAMED_AXES][SIM_MAX_PHYSICAL_AXES];
-    guint
-        order[SIM_MAX_NAMED_AXES]; /* in which they took it, each from the fastest that was left */
+    guint order[SIM_MAX_NAMED_AXES]; /* in which they chose, each the fastest that was left */
     guint n_physical_axes;
     SimNamedAxis physical_axes[SIM_MAX_PHYSICAL_AXES];
 } SimMapping;

@@ -1,7 +1,5 @@
 #include "shard/named_layout.h"
 
-#include "model/model.h"
-
 enum { NO_RULE = SIM_N_LOGICAL_AXES };
 
 static const struct {

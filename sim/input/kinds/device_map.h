@@ -3,5 +3,5 @@
 
 #include "input/workload.h"
 
-/* Fills the workload's SimInference, and sets parallel.dp to the number of GPUs. */
+/* Fills parallel.device_map, and sets parallel.dp to the number of GPUs. */
 gboolean sim_device_map_read(SimWorkload *workload, GError **error);

@@ -4,7 +4,6 @@
 
 #include "core/error.h"
 #include "core/integers.h"
-#include "core/units.h"
 #include "input/formats/format.h"
 #include "input/kinds/mesh.h"
 
@@ -167,7 +166,7 @@ static void settle_conflicts(SimWorkload *workload)
 }
 
 /* Tokens reach experts from a residual stream that is split by length over the tensor axes. */
-static gboolean suit_experts(SimWorkload *workload, guint data, GError **error)
+static gboolean adapt_to_experts(SimWorkload *workload, guint data, GError **error)
 {
     SimNamedMesh *mesh = &workload->parallel.mesh;
     SimTuple *rules = mesh->rules;
@@ -282,7 +281,7 @@ gboolean sim_read_logical_axes(SimWorkload *workload, GError **error)
     settle_conflicts(workload);
     const SimTuple *rules = workload->parallel.mesh.rules;
     guint data = sim_tuple_set(rules[SIM_LOGICAL_BATCH]) | sim_tuple_set(rules[SIM_LOGICAL_LENGTH]);
-    if (workload->transformer.experts > 0 && !suit_experts(workload, data, error))
+    if (workload->transformer.experts > 0 && !adapt_to_experts(workload, data, error))
         return FALSE;
     set_degrees(workload, data);
     return check_extents(workload, data, error);

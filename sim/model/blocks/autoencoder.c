@@ -1,5 +1,4 @@
 /* diffusers' AutoencoderKL. Making an image only decodes, but the encoder is loaded as well. */
-#include "model/attention.h"
 #include "model/blocks/components.h"
 #include "model/linear.h"
 
@@ -7,14 +6,7 @@ static SimTensor *attend(SimRecorder *rec, gint64 batch, SimTensor *x)
 {
     sim_enter(rec, "attentions.0");
     SimTensor *normed = sim_group_norm(rec, "group_norm", x);
-    SimTensor *qkv[3];
-    for (guint i = 0; i < 3; i++)
-        qkv[i] = sim_dense(rec, (const char *[]){"to_q", "to_k", "to_v"}[i], normed, sim_columns(x),
-                           TRUE);
-    SimTensor *y =
-        sim_dense(rec, "to_out.0",
-                  sim_attend_matrices(rec, batch, 1, qkv, (SimAttention){.is_unmasked = TRUE}),
-                  sim_columns(x), TRUE);
+    SimTensor *y = sim_call_attention(rec, normed, normed, batch, 1, TRUE);
     return sim_leave(rec, sim_add(rec, "residual", y, x));
 }
 

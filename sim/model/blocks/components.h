@@ -45,6 +45,8 @@ extern const SimBlockType sim_block_vae_decoder;
 /* Modules of diffusers that several of them have. @time may be NULL. */
 SimTensor *sim_call_resnet(SimRecorder *rec, gint64 index, SimTensor *x, SimTensor *time,
                            gint64 channels);
+SimTensor *sim_call_attention(SimRecorder *rec, SimTensor *x, SimTensor *source, gint64 batch,
+                              gint64 heads, gboolean has_bias);
 SimTensor *sim_call_upsampler(SimRecorder *rec, SimTensor *x, gint64 rows);
 SimTensor *sim_call_embedder(SimRecorder *rec, const char *path, SimTensor *x, gint64 columns);
 SimTensor *sim_call_feed_forward(SimRecorder *rec, const char *path, SimTensor *x,

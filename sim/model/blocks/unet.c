@@ -1,8 +1,6 @@
 /* diffusers' UNet2DConditionModel (Rombach et al., 2022; Podell et al., 2023). */
 #include <inttypes.h>
 
-#include "core/integers.h"
-#include "core/units.h"
 #include "model/attention.h"
 #include "model/blocks/components.h"
 #include "model/linear.h"
@@ -60,19 +58,24 @@ SimTensor *sim_call_upsampler(SimRecorder *rec, SimTensor *x, gint64 rows)
     return sim_leave(rec, sim_conv(rec, "conv", x, rows, sim_columns(x), 3));
 }
 
+SimTensor *sim_call_attention(SimRecorder *rec, SimTensor *x, SimTensor *source, gint64 batch,
+                              gint64 heads, gboolean has_bias)
+{
+    SimTensor *qkv[3];
+    qkv[0] = sim_dense(rec, "to_q", x, sim_columns(x), has_bias);
+    qkv[1] = sim_dense(rec, "to_k", source, sim_columns(x), has_bias);
+    qkv[2] = sim_dense(rec, "to_v", source, sim_columns(x), has_bias);
+    SimTensor *y = sim_attend_matrices(rec, batch, heads, qkv, (SimAttention){.is_unmasked = TRUE});
+    return sim_dense(rec, "to_out.0", y, sim_columns(x), TRUE);
+}
+
 static SimTensor *attend(const Unet *unet, const char *path, guint level, SimTensor *x,
                          SimTensor *source)
 {
-    SimRecorder *rec = unet->rec;
-    sim_enter(rec, "%s", path);
-    SimTensor *qkv[3];
-    qkv[0] = sim_dense(rec, "to_q", x, sim_columns(x), FALSE);
-    qkv[1] = sim_dense(rec, "to_k", source, sim_columns(x), FALSE);
-    qkv[2] = sim_dense(rec, "to_v", source, sim_columns(x), FALSE);
-    SimTensor *y = sim_attend_matrices(rec, unet->batch, unet->shape->level_heads[level], qkv,
-                                       (SimAttention){.is_unmasked = TRUE});
-    y = sim_dense(rec, "to_out.0", y, sim_columns(x), TRUE);
-    return sim_leave(rec, sim_map(rec, "rescale", y));
+    sim_enter(unet->rec, "%s", path);
+    x = sim_call_attention(unet->rec, x, source, unet->batch, unet->shape->level_heads[level],
+                           FALSE);
+    return sim_leave(unet->rec, sim_map(unet->rec, "rescale", x));
 }
 
 static SimTensor *transformer_block(const Unet *unet, guint level, SimTensor *x)

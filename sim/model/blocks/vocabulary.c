@@ -57,7 +57,7 @@ static void make_rotary_tables(SimRecorder *rec, SimBlockCall *call)
     call->outputs[1] = sim_leave(rec, sim_map(rec, "sin", call->outputs[0]));
 }
 
-static void find_logits(SimRecorder *rec, SimBlockCall *call)
+static void compute_logits(SimRecorder *rec, SimBlockCall *call)
 {
     const SimVocabularyBlock *block = call->shape;
     SimTensor *x = call->inputs[0];
@@ -82,7 +82,7 @@ static void find_logits(SimRecorder *rec, SimBlockCall *call)
 /* The loss keeps its softmax for the backward pass. Its statistics (each row's maximum, target
  * logit and sum of exponentials) span the vocabulary; a fused kernel packs the last two. An encoder
  * alone has no logits, and its loss no statistics. */
-static void find_loss(SimRecorder *rec, SimBlockCall *call)
+static void compute_loss(SimRecorder *rec, SimBlockCall *call)
 {
     const SimKernelChoices *kernels = &rec->runtime->kernels;
     SimTensor *softmax = sim_apply(rec, SIM_NODE_CROSS_ENTROPY, "loss", call->inputs[0], NULL);
@@ -122,9 +122,9 @@ const SimBlockType sim_block_embedding = {"embedding", embed,
                                           .shape_bytes = sizeof(SimVocabularyBlock)};
 const SimBlockType sim_block_rotary_tables = {"rotary_tables", make_rotary_tables,
                                               .shape_bytes = sizeof(SimRotaryBlock)};
-const SimBlockType sim_block_lm_head = {"lm_head", find_logits,
+const SimBlockType sim_block_lm_head = {"lm_head", compute_logits,
                                         .shape_bytes = sizeof(SimVocabularyBlock)};
-const SimBlockType sim_block_cross_entropy = {"cross_entropy", .forward = find_loss};
+const SimBlockType sim_block_cross_entropy = {"cross_entropy", .forward = compute_loss};
 const SimBlockType sim_block_choose_tokens = {"choose_tokens", choose_tokens,
                                               .shape_bytes = sizeof(SimVocabularyBlock)};
 const SimBlockType sim_block_fill = {"fill", fill, .shape_bytes = sizeof(SimFillBlock)};

@@ -5,11 +5,6 @@
 #include "core/error.h"
 #include "shard/device_map/accelerate.h"
 
-static const SimModule *module_at(const SimModuleTree *tree, guint index)
-{
-    return tree->modules->pdata[index];
-}
-
 static gboolean refuse_unknown(const SimParallelism *parallel, const SimModuleTree *tree,
                                const char *path, GError **error)
 {
@@ -92,7 +87,7 @@ static gboolean spread_downward(const SimParallelism *parallel, const SimModuleT
                                 gint *locations, GError **error)
 {
     for (guint i = 1; i < tree->modules->len; i++) {
-        const SimModule *module = module_at(tree, i);
+        const SimModule *module = tree->modules->pdata[i];
         if (locations[i] == SIM_NO_LOCATION)
             locations[i] = locations[module->parent->index];
         if (module->role == SIM_MODULE)
@@ -133,9 +128,8 @@ static gboolean merge_upward(SimDeviceMap *map, const SimModule *module)
 static void list_entries(SimDeviceMap *map, const SimModule *module, gboolean lists_parts)
 {
     if (!lists_parts && map->locations[module->index] != SIM_NO_LOCATION) {
-        g_array_append_vals(
-            map->entries,
-            &(SimMapEntry){g_intern_string(module->path), map->locations[module->index]}, 1);
+        SimMapEntry entry = {g_intern_string(module->path), map->locations[module->index]};
+        g_array_append_val(map->entries, entry);
         return;
     }
     for (guint i = 0; i < module->children->len; i++)
@@ -175,20 +169,6 @@ static gboolean choose_gpus(const SimParallelism *parallel, const SimModuleTree 
                    : "raise max_memory above the first layer and the largest together");
 }
 
-static gboolean place(const SimParallelism *parallel, const SimModuleTree *tree,
-                      gboolean is_pipeline, const SimBudgets *capacities, SimDeviceMap *map,
-                      GError **error)
-{
-    gboolean is_explicit = parallel->device_map.strategy == SIM_MAP_EXPLICIT;
-    if (!(is_explicit ? place_as_told(parallel, tree, map->locations, error)
-                      : place_by_strategy(parallel, tree, is_pipeline, capacities, map, error)) ||
-        !spread_downward(parallel, tree, map->locations, error))
-        return FALSE;
-    merge_upward(map, tree->root);
-    list_entries(map, tree->root, is_pipeline);
-    return TRUE;
-}
-
 SimDeviceMap *sim_device_map_new(const SimParallelism *parallel, const SimModuleTree *tree,
                                  gboolean is_pipeline, const SimBudgets *capacities, GError **error)
 {
@@ -199,10 +179,16 @@ SimDeviceMap *sim_device_map_new(const SimParallelism *parallel, const SimModule
         map->locations[i] = SIM_NO_LOCATION;
     for (gint location = 0; location < SIM_N_LOCATIONS; location++)
         map->budgets.bytes[location] = SIM_NO_BUDGET;
-    return place(parallel, tree, is_pipeline, capacities, map, error) &&
-                   choose_gpus(parallel, tree, is_pipeline, map, error)
-               ? g_steal_pointer(&map)
-               : NULL;
+
+    gboolean is_placed =
+        parallel->device_map.strategy == SIM_MAP_EXPLICIT
+            ? place_as_told(parallel, tree, map->locations, error)
+            : place_by_strategy(parallel, tree, is_pipeline, capacities, map, error);
+    if (!is_placed || !spread_downward(parallel, tree, map->locations, error))
+        return NULL;
+    merge_upward(map, tree->root);
+    list_entries(map, tree->root, is_pipeline);
+    return choose_gpus(parallel, tree, is_pipeline, map, error) ? g_steal_pointer(&map) : NULL;
 }
 
 void sim_device_map_free(SimDeviceMap *map)

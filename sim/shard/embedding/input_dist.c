@@ -27,7 +27,7 @@ static void copy_batch(SimLookups *lookups, gint64 dense_features)
 {
     const SimEmbeddingPlan *plan = lookups->plan;
     double size_bytes =
-        plan->loads->batch_bytes + (double)plan->batch * (double)(dense_features + 1) * WORD_BYTES;
+        plan->loads.batch_bytes + (double)plan->batch * (double)(dense_features + 1) * WORD_BYTES;
     gint arriving = lookups->samples =
         add_words(lookups, "batch", SIM_MEMORY_ACTIVATIONS, size_bytes);
     if (overlaps(lookups))

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "core/error.h"
-
 enum { MAX_BUNDLES = 64 };
 static const double max_elements = 1e16; /* so that sizes in bytes stay within 63 bits */
 
@@ -92,36 +90,24 @@ static gboolean is_too_large(const SimEmbeddingLoads *loads, guint n_plan_ranks)
     return most > max_elements;
 }
 
-SimEmbeddingLoads *sim_embedding_loads_new(const GArray *cuts, const SimEmbeddingGrid *grid,
-                                           const SimParallelism *parallel, GError **error)
+gboolean sim_count_embedding_loads(SimEmbeddingLoads *loads, const GArray *cuts,
+                                   const SimEmbeddingGrid *grid, const SimParallelism *parallel,
+                                   GError **error)
 {
-    g_autoptr(SimEmbeddingLoads) loads = g_new0(SimEmbeddingLoads, 1);
     loads->bundles = g_array_new(FALSE, FALSE, sizeof(SimTableBundle));
     for (guint i = 0; i < cuts->len; i++)
         find_bundle(loads->bundles, &g_array_index(cuts, SimTableCut, i));
-    if (loads->bundles->len > MAX_BUNDLES) {
-        sim_settings_set_error(parallel->settings, "model.tables", error,
-                               "they would need over %d lookups; give sequence tables fewer "
-                               "distinct dims",
-                               MAX_BUNDLES);
-        return NULL;
-    }
+    if (loads->bundles->len > MAX_BUNDLES)
+        return sim_settings_refuse(parallel->settings, "model.tables", error,
+                                   "they would need over %d lookups; give sequence tables fewer "
+                                   "distinct dims",
+                                   MAX_BUNDLES);
 
     loads->loads = g_new0(SimLookupLoad, (gsize)grid->n_plan_ranks * loads->bundles->len);
     for (guint i = 0; i < cuts->len; i++)
         add_table(loads, grid, &g_array_index(cuts, SimTableCut, i), (double)parallel->micro_batch);
-    if (is_too_large(loads, grid->n_plan_ranks)) {
-        sim_settings_set_error(parallel->settings, "global_batch", error,
+    return !is_too_large(loads, grid->n_plan_ranks) ||
+           sim_settings_refuse(parallel->settings, "global_batch", error,
                                "a tensor would be too large to count; lower it, or the model's "
                                "widths or ids_per_sample");
-        return NULL;
-    }
-    return g_steal_pointer(&loads);
-}
-
-void sim_embedding_loads_free(SimEmbeddingLoads *loads)
-{
-    g_array_unref(loads->bundles);
-    g_free(loads->loads);
-    g_free(loads);
 }

@@ -30,11 +30,10 @@ typedef struct {
     double batch_bytes;   /* of one rank's ids, lengths and weights */
 } SimEmbeddingLoads;
 
-/* @cuts are placed. */
-SimEmbeddingLoads *sim_embedding_loads_new(const GArray *cuts, const SimEmbeddingGrid *grid,
-                                           const SimParallelism *parallel, GError **error);
-void sim_embedding_loads_free(SimEmbeddingLoads *loads);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimEmbeddingLoads, sim_embedding_loads_free)
+/* @cuts are placed. The caller frees the two arrays of @loads, even after a failure. */
+gboolean sim_count_embedding_loads(SimEmbeddingLoads *loads, const GArray *cuts,
+                                   const SimEmbeddingGrid *grid, const SimParallelism *parallel,
+                                   GError **error);
 
 static inline SimTableBundle *sim_embedding_bundle(const SimEmbeddingLoads *loads, guint index)
 {

@@ -9,9 +9,9 @@ enum { RADIX_BITS = 8, SORTED_ITEM_BYTES = 12 /* an id, and the bag that has it 
 void sim_keep_copied_tables(SimGraph *graph, const SimEmbeddingPlan *plan)
 {
     double elements = 0;
-    for (guint i = 0; i < plan->loads->bundles->len; i++) {
-        if (sim_embedding_bundle(plan->loads, i)->sharding == SIM_DATA_PARALLEL)
-            elements += sim_embedding_loads_of(plan->loads, 0)[i].table_elements;
+    for (guint i = 0; i < plan->loads.bundles->len; i++) {
+        if (sim_embedding_bundle(&plan->loads, i)->sharding == SIM_DATA_PARALLEL)
+            elements += sim_embedding_loads_of(&plan->loads, 0)[i].table_elements;
     }
     for (guint i = 0; i < graph->forward->len; i++) {
         const SimNode *node = graph->forward->pdata[i];
@@ -144,16 +144,17 @@ static void look_up(const SimLookups *lookups, const SimBundleState *state, gint
 static SimLookups *start_lookups(SimLocalGraph *local)
 {
     const SimEmbeddingPlan *plan = local->layout->embeddings;
-    const SimLookupLoad *loads = sim_embedding_class_loads(plan, local->rank_class);
-    guint n_bundles = plan->loads->bundles->len;
+    guint plan_rank = g_array_index(plan->class_ranks, guint, local->rank_class);
+    const SimLookupLoad *loads = sim_embedding_loads_of(&plan->loads, plan_rank);
+    guint n_bundles = plan->loads.bundles->len;
     SimLookups *lookups = g_malloc0(sizeof *lookups + n_bundles * sizeof(SimBundleState));
     *lookups = (SimLookups){local, plan, .n_bundles = n_bundles};
     double elements = 0;
     double rows = 0;
     for (guint i = 0; i < n_bundles; i++) {
         SimBundleState *state = &lookups->bundles[i];
-        *state =
-            (SimBundleState){sim_embedding_bundle(plan->loads, i), &loads[i], .sent = SIM_NO_VALUE};
+        *state = (SimBundleState){sim_embedding_bundle(&plan->loads, i), &loads[i],
+                                  .sent = SIM_NO_VALUE};
         state->is_copied = state->bundle->sharding == SIM_DATA_PARALLEL;
         state->output_dtype = state->is_copied ? dense_dtype(lookups) : plan->request->output_dtype;
         list_hops(lookups, state);

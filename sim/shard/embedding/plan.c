@@ -263,16 +263,17 @@ SimEmbeddingPlan *sim_embedding_plan_new(const SimModelSpec *spec, const SimPara
     };
     double budget_bytes = find_budget_bytes(plan, device->capacity_bytes,
                                             count_dense_bytes(spec, runtime, plan->batch));
-    if (!choose_cuts(plan, budget_bytes, notes, error))
+    if (!choose_cuts(plan, budget_bytes, notes, error) ||
+        !sim_count_embedding_loads(&plan->loads, plan->cuts, &plan->grid, parallel, error))
         return NULL;
-    plan->loads = sim_embedding_loads_new(plan->cuts, &plan->grid, parallel, error);
-    return plan->loads != NULL ? g_steal_pointer(&plan) : NULL;
+    return g_steal_pointer(&plan);
 }
 
 void sim_embedding_plan_free(SimEmbeddingPlan *plan)
 {
     g_clear_pointer(&plan->cuts, g_array_unref);
-    g_clear_pointer(&plan->loads, sim_embedding_loads_free);
+    g_clear_pointer(&plan->loads.bundles, g_array_unref);
+    g_free(plan->loads.loads);
     g_free(plan->class_of_rank);
     g_array_unref(plan->class_ranks);
     g_ptr_array_unref(plan->class_names);
@@ -288,8 +289,8 @@ static void classify_ranks(SimEmbeddingPlan *plan)
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     for (guint rank = 0; rank < grid->n_plan_ranks; rank++) {
         g_autoptr(GBytes) load =
-            g_bytes_new_static(sim_embedding_loads_of(plan->loads, rank),
-                               plan->loads->bundles->len * sizeof(SimLookupLoad));
+            g_bytes_new_static(sim_embedding_loads_of(&plan->loads, rank),
+                               plan->loads.bundles->len * sizeof(SimLookupLoad));
         if (!g_hash_table_contains(by_load, load)) {
             g_hash_table_insert(by_load, g_bytes_ref(load), GUINT_TO_POINTER(sizes->len));
             g_array_set_size(sizes, sizes->len + 1);
@@ -332,8 +333,8 @@ static void form_groups(SimEmbeddingPlan *plan, const SimAxes *axes)
 {
     gboolean is_used[SIM_EMBEDDING_WORLD] = {[SIM_EMBEDDING_REPLICATE] =
                                                  plan->request->sync_interval > 0};
-    for (guint i = 0; i < plan->loads->bundles->len; i++) {
-        SimRowCut rows = sim_table_rules[sim_embedding_bundle(plan->loads, i)->sharding].rows;
+    for (guint i = 0; i < plan->loads.bundles->len; i++) {
+        SimRowCut rows = sim_table_rules[sim_embedding_bundle(&plan->loads, i)->sharding].rows;
         is_used[SIM_EMBEDDING_SHARD] |= rows != SIM_ROWS_COPIED;
         is_used[SIM_EMBEDDING_INTRA] |= rows == SIM_ROWS_OVER_NODE;
         is_used[SIM_EMBEDDING_CROSS] |= rows == SIM_ROWS_OVER_NODE;

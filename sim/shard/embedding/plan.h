@@ -15,7 +15,7 @@ typedef struct SimEmbeddingPlan {
     SimPlannerRates rates;
     gboolean copies_batch; /* from the host, where there is a link to it */
     GArray *cuts;          /* SimTableCut, placed, in the order of the tables */
-    SimEmbeddingLoads *loads;
+    SimEmbeddingLoads loads;
 
     /* What the layout borrows: */
     SimProcessGroup groups[SIM_EMBEDDING_WORLD];
@@ -44,13 +44,6 @@ SimLayout sim_embedding_layout(SimEmbeddingPlan *plan);
 static inline const SimTableCut *sim_embedding_cut(const SimEmbeddingPlan *plan, guint table)
 {
     return &g_array_index(plan->cuts, SimTableCut, table);
-}
-
-/* A load for each bundle. */
-static inline const SimLookupLoad *sim_embedding_class_loads(const SimEmbeddingPlan *plan,
-                                                             guint rank_class)
-{
-    return sim_embedding_loads_of(plan->loads, g_array_index(plan->class_ranks, guint, rank_class));
 }
 
 SimShardEstimate sim_embedding_estimate(const SimEmbeddingPlan *plan, const SimTableCut *cut);
