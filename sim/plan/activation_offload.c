@@ -14,38 +14,30 @@ typedef struct {
 
 struct SimActivationOffload {
     SimBuilder *builder;
-    GHashTable *saved; /* by key_of() */
+    Saved *saved;      /* by micro-batch and unit */
     GPtrArray *visits; /* the Saved that each needs back, or NULL */
     Saved *leaving;
     guint left_event;
     guint *return_events; /* by unit */
 };
 
-static gpointer key_of(const SimActivationOffload *offload, guint unit, guint microbatch)
-{
-    return GUINT_TO_POINTER(microbatch * offload->builder->job->model->units->len + unit);
-}
-
 static Saved *find_saved(const SimActivationOffload *offload, const SimPass *pass, guint unit)
 {
-    return g_hash_table_lookup(offload->saved, key_of(offload, unit, pass->microbatch));
+    return &offload->saved[(gsize)pass->microbatch * offload->builder->n_units + unit];
 }
 
 static void list_visits(SimActivationOffload *offload, const SimPass *pass)
 {
     SimRange units = sim_builder_units(offload->builder, pass->chunk);
     for (guint i = 0; i < units.end - units.first; i++) {
-        Saved *needed = NULL;
-        if (sim_pass_is_backward(pass)) {
-            needed = find_saved(offload, pass, units.end - 1 - i);
-            needed->backward_visit = offload->visits->len;
-        } else {
-            Saved saved = {units.first + i, pass->microbatch,
-                           .forward_visit = offload->visits->len};
-            g_hash_table_insert(offload->saved, key_of(offload, saved.unit, saved.microbatch),
-                                g_memdup2(&saved, sizeof saved));
-        }
-        g_ptr_array_add(offload->visits, needed);
+        gboolean is_backward = sim_pass_is_backward(pass);
+        guint unit = is_backward ? units.end - 1 - i : units.first + i;
+        Saved *saved = find_saved(offload, pass, unit);
+        if (is_backward)
+            saved->backward_visit = offload->visits->len;
+        else
+            *saved = (Saved){unit, pass->microbatch, .forward_visit = offload->visits->len};
+        g_ptr_array_add(offload->visits, is_backward ? saved : NULL);
     }
 }
 
@@ -59,17 +51,17 @@ SimActivationOffload *sim_activation_offload_new(SimBuilder *builder)
 
     SimActivationOffload *offload = g_new0(SimActivationOffload, 1);
     offload->builder = builder;
-    offload->saved = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    offload->saved =
+        g_new(Saved, (gsize)builder->pipeline->shape.n_microbatches * builder->n_units);
     offload->visits = g_ptr_array_new();
     offload->left_event = sim_program_add_event(builder->program);
-    offload->return_events = g_new(guint, builder->job->model->units->len);
-    for (guint unit = 0; unit < builder->job->model->units->len; unit++)
+    offload->return_events = g_new(guint, builder->n_units);
+    for (guint unit = 0; unit < builder->n_units; unit++)
         offload->return_events[unit] = sim_program_add_event(builder->program);
 
-    const GArray *order = builder->job->pipeline->orders->pdata[builder->rank];
-    for (guint i = 0; i < order->len; i++) {
-        if (g_array_index(order, SimPass, i).kind != SIM_PASS_WEIGHT_GRADIENT)
-            list_visits(offload, &g_array_index(order, SimPass, i));
+    for (guint i = 0; i < builder->order->len; i++) {
+        if (g_array_index(builder->order, SimPass, i).kind != SIM_PASS_WEIGHT_GRADIENT)
+            list_visits(offload, &g_array_index(builder->order, SimPass, i));
     }
     g_ptr_array_add(offload->visits, NULL);
     return offload;
@@ -77,7 +69,7 @@ SimActivationOffload *sim_activation_offload_new(SimBuilder *builder)
 
 void sim_activation_offload_free(SimActivationOffload *offload)
 {
-    g_hash_table_unref(offload->saved);
+    g_free(offload->saved);
     g_ptr_array_unref(offload->visits);
     g_free(offload->return_events);
     g_free(offload);
@@ -95,7 +87,7 @@ static void advance_saved(SimActivationOffload *offload, Saved *saved)
     const GArray *offloaded = builder->units[saved->unit].stored->offloaded;
     for (guint i = 0; i < offloaded->len; i++) {
         SimOffloaded pair = g_array_index(offloaded, SimOffloaded, i);
-        gint64 size_bytes = sim_builder_buffer(builder, pair.device_buffer)->size_bytes;
+        gint64 size_bytes = sim_builder_bytes(builder, pair.device_buffer);
         if (saved->place == ON_DEVICE)
             sim_chain_copy(builder, &chain, (SimBufferUse){.buffer = pair.device_buffer},
                            (SimBufferUse){pair.host_buffer, .flags = SIM_USE_ALLOCATE}, size_bytes);

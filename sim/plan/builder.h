@@ -21,10 +21,10 @@ typedef enum {
 } SimPeerRule;
 
 typedef struct {
-    SimPeerRule rule;
     SimAxes axes;
     const SimGrid *grid;          /* whose weights or gradients travel; NULL for other traffic */
     const SimProcessGroup *group; /* NULL for the usual one along those axes */
+    SimPeerRule rule;
 } SimPeers;
 
 static inline gboolean sim_peers_equal(const SimPeers *a, const SimPeers *b)
@@ -62,13 +62,20 @@ typedef struct SimParameterGroup SimParameterGroup;
 /* A parameter of one unit. */
 typedef struct SimRankTensor {
     const SimUnitParameter *parameter;
-    guint unit, chunk;
+    const SimTensor *whole; /* before tensor and expert parallelism split it */
+    SimGridKind grid;
+    guint index, unit, chunk;
     gint64 elements;
     struct SimRankTensor *original; /* itself, or the embedding's table if it is the head's */
-    gint param_sync;                /* the message that brings its new weights, or -1 */
+    guint synced_event;             /* of the message that brings its new weights, if any */
     guint owner;                    /* where ranks own whole tensors */
     gboolean is_persistent;         /* with zero 3: it always stays gathered */
 } SimRankTensor;
+
+static inline SimRankTensor *sim_rank_tensor(const GPtrArray *tensors, guint index)
+{
+    return tensors->pdata[index];
+}
 
 typedef enum {
     SIM_WEIGHTS_SHARDED,
@@ -106,8 +113,7 @@ struct SimParameterGroup {
     /* In FSDP, weights travel in the same groups. */
     gboolean is_root; /* the embedding and the head, where one stage has both */
     guint weights, secondary_weights, gathered_event;
-    guint gather_buffer; /* where they are gathered: the same buffer, or one that they are copied
-                            from */
+    guint gather_buffer; /* that same buffer, or one that they are copied from */
     SimWeightState weight_state;
 };
 
@@ -138,7 +144,7 @@ typedef struct {
 typedef struct {
     SimStoredUnit *stored;
     SimRange tensors;
-    GArray *hooks[2];                       /* SimHook: in the forward and the backward pass */
+    GSList *hooks[2];                       /* SimHook: in the forward and the backward pass */
     SimParameterGroup *groups[SIM_N_GRIDS]; /* in FSDP; each may be NULL */
 } SimRankUnit;
 
@@ -157,29 +163,31 @@ typedef struct {
     gboolean prefetches_one_module, coalesces_gathers;
 } SimShardingScheme;
 
-typedef struct {
+struct SimBuilder {
+    /* The job, which is the same for all ranks. */
     const SimParallelism *parallel;
     const SimRuntime *runtime;
-    GPtrArray *notes;
     const SimModel *model;
-    SimLayout layout;
-    gint64 zero; /* the job's stage, or 0 where that has no effect */
-    SimShardingScheme scheme;
+    const SimLayout *layout;
     const SimPipeline *pipeline;
-} SimJob;
+    GPtrArray *notes;
+    guint n_units;
+    gint64 zero; /* the job's stage, or 0 where that has no effect */
+    gboolean is_pipelined, packs_gradients;
+    gboolean drops_shards; /* zero_grad() frees the gradients, so a step starts with none */
+    SimShardingScheme scheme;
 
-struct SimBuilder {
-    const SimJob *job;
     guint rank; /* in the pipeline */
     guint rank_class;
+    const GArray *order; /* SimPass */
     SimProgram *program;
     GArray *peers; /* SimPeers, by slot */
     GPtrArray *stored_units;
-    GHashTable *port_buffers; /* by name */
-    SimRankUnit *units;       /* of the whole model; other ranks' are not stored */
-    GPtrArray *tensors;       /* SimRankTensor, in the model's order */
-    GPtrArray *groups;        /* SimParameterGroup */
-    GArray *param_syncs;      /* SimParamSync */
+    GData *port_buffers; /* by name */
+    SimRankUnit *units;  /* of the whole model; other ranks' are not stored */
+    GPtrArray *tensors;  /* SimRankTensor, in the model's order */
+    GPtrArray *groups;   /* SimParameterGroup */
+    GArray *param_syncs; /* SimParamSync */
 
     struct {
         guint weights, fp8_weights, gradients, optimizer, persistent_weights, bucket;
@@ -194,6 +202,8 @@ struct SimBuilder {
     GArray *sub_groups;           /* gint64: the owned elements, as they are updated in turn */
     gboolean streams_gradients;   /* to the host, bucket by bucket */
     GQueue reducing[SIM_N_GRIDS]; /* SimParameterGroup whose buffer is in use, oldest first */
+    struct SimFetcher *fetcher;   /* either may be NULL */
+    struct SimActivationOffload *activation_offload;
 
     SimPhase phase; /* of what is issued next */
     gint microbatch;
@@ -201,12 +211,9 @@ struct SimBuilder {
 
 SimRange sim_builder_units(const SimBuilder *builder, guint chunk);
 
-/* Whether the head uses the very table of the embedding, and has no copy. */
-gboolean sim_builder_shares_table(const SimBuilder *builder);
-
 static inline guint sim_builder_size(const SimBuilder *builder, SimAxes axes)
 {
-    return sim_mesh_size(&builder->job->layout.mesh, axes);
+    return sim_mesh_size(&builder->layout->mesh, axes);
 }
 
 static inline SimBuffer *sim_builder_buffer(const SimBuilder *builder, guint buffer)
@@ -214,7 +221,18 @@ static inline SimBuffer *sim_builder_buffer(const SimBuilder *builder, guint buf
     return sim_program_buffer(builder->program, buffer);
 }
 
+static inline gint64 sim_builder_bytes(const SimBuilder *builder, guint buffer)
+{
+    return sim_builder_buffer(builder, buffer)->size_bytes;
+}
+
+static inline SimDtype sim_builder_dtype(const SimBuilder *builder, guint buffer)
+{
+    return sim_builder_buffer(builder, buffer)->dtype;
+}
+
 void sim_builder_set_elements(SimBuilder *builder, guint buffer, gint64 elements);
+guint sim_builder_add_buffer(SimBuilder *builder, SimBuffer buffer, gint64 elements);
 
 void sim_builder_add_hook(SimBuilder *builder, guint unit, gboolean is_backward, SimHook hook);
 

@@ -72,19 +72,18 @@ void sim_chain_collective(SimBuilder *builder, SimChain *chain, SimCollective co
 void sim_chain_move(SimBuilder *builder, SimChain *chain, const SimGrid *grid, SimPlacement from,
                     SimPlacement to, gint64 size_bytes, SimBufferUse use)
 {
-    SimReshard reshard = sim_reshard(&builder->job->layout.mesh, &from, &to);
+    SimReshard reshard = sim_reshard(&builder->layout->mesh, &from, &to);
     if (reshard.n_steps == 0 && (use.flags & SIM_USE_ALLOCATE))
         sim_issue_mark(builder, use.buffer, SIM_USE_ALLOCATE, chain->unit);
     for (guint i = 0; i < reshard.n_steps; i++, use.flags = 0) {
         const SimReshardStep *step = &reshard.steps[i];
-        sim_chain_collective(builder, chain, step->collective,
-                             (SimPeers){SIM_PEERS_AXES, step->axes, .grid = grid},
+        sim_chain_collective(builder, chain, step->collective, (SimPeers){step->axes, .grid = grid},
                              sim_reshard_step_bytes(step, size_bytes), use);
     }
 }
 
-static void add_offload(SimBuilder *builder, SimChain *chain, SimHostResource resource,
-                        SimKernel kernel, const SimBufferUse *uses, guint n_uses)
+void sim_chain_offload(SimBuilder *builder, SimChain *chain, SimHostResource resource,
+                       SimKernel kernel, const SimBufferUse *uses, guint n_uses)
 {
     static const char *const suffixes[] = {"to_host", "to_device", "to_nvme", "from_nvme", "cpu"};
     SimOp op = {
@@ -116,10 +115,10 @@ static void copy_one_hop(SimBuilder *builder, SimChain *chain, SimBufferUse from
         SimBufferUse uses[] = {from, to};
         uses[0].flags = SIM_USE_READ | (left_bytes <= room_bytes ? from.flags : 0);
         uses[1].flags = SIM_USE_WRITE | (left_bytes == size_bytes ? to.flags : 0);
-        add_offload(builder, chain, resource,
-                    sim_flat_kernel(SIM_FUNCTION_COPY, source.dtype,
-                                    piece_bytes / sim_dtype_bytes(source.dtype), piece_bytes),
-                    uses, G_N_ELEMENTS(uses));
+        sim_chain_offload(builder, chain, resource,
+                          sim_flat_kernel(SIM_FUNCTION_COPY, source.dtype,
+                                          piece_bytes / sim_dtype_bytes(source.dtype), piece_bytes),
+                          uses, G_N_ELEMENTS(uses));
     }
 }
 
@@ -135,10 +134,4 @@ void sim_chain_copy(SimBuilder *builder, SimChain *chain, SimBufferUse from, Sim
         from = stage;
     }
     copy_one_hop(builder, chain, from, to, size_bytes);
-}
-
-void sim_chain_host_kernel(SimBuilder *builder, SimChain *chain, SimKernel kernel,
-                           const SimBufferUse *uses, guint n_uses)
-{
-    add_offload(builder, chain, SIM_HOST_CPU, kernel, uses, n_uses);
 }

@@ -37,5 +37,6 @@ void sim_chain_move(SimBuilder *builder, SimChain *chain, const SimGrid *grid, S
 void sim_chain_copy(SimBuilder *builder, SimChain *chain, SimBufferUse from, SimBufferUse to,
                     gint64 size_bytes);
 
-void sim_chain_host_kernel(SimBuilder *builder, SimChain *chain, SimKernel kernel,
-                           const SimBufferUse *uses, guint n_uses);
+/* One copy over a link of the host, or a kernel on its CPU. */
+void sim_chain_offload(SimBuilder *builder, SimChain *chain, SimHostResource resource,
+                       SimKernel kernel, const SimBufferUse *uses, guint n_uses);

@@ -5,16 +5,15 @@ static gboolean is_matmul(const SimLocalOp *op)
     return op->kind == SIM_OP_KERNEL && sim_kernel_family(&op->kernel) == SIM_KERNEL_MATMUL;
 }
 
-SimPhase sim_pass_of_op(const SimLocalGraph *local, guint index)
+static SimPhase pass_of(const SimLocalGraph *local, guint index)
 {
     SimPhase phase = sim_local_op(local, index)->phase;
     return phase == SIM_PHASE_RECOMPUTE ? SIM_PHASE_BACKWARD : phase;
 }
 
-static guint end_of_pass(const SimLocalGraph *local, guint index)
+guint sim_end_of_pass(const SimLocalGraph *local, guint index, SimPhase pass)
 {
-    SimPhase pass = sim_pass_of_op(local, index);
-    while (index < local->ops->len && sim_pass_of_op(local, index) == pass)
+    while (index < local->ops->len && pass_of(local, index) == pass)
         index++;
     return index;
 }
@@ -34,7 +33,7 @@ static guint find_waiter(const SimLocalGraph *local, guint index)
                         (is_tensor_parallel(local, collective) &&
                          (runtime->overlap.tp || (runtime->habits.async_tp_backward &&
                                                   collective->phase >= SIM_PHASE_BACKWARD)));
-    guint end = end_of_pass(local, index);
+    guint end = sim_end_of_pass(local, index, pass_of(local, index));
     for (guint i = index + 1; i < end; i++) {
         const SimLocalOp *op = sim_local_op(local, i);
         if (op->kind != SIM_OP_COLLECTIVE &&
@@ -94,7 +93,8 @@ void sim_overlap_split_matmuls(SimLocalGraph *local)
         if (!is_tensor_parallel(local, op) || find_waiter(local, i) != i + 1)
             continue;
         const SimLocalOp *before = i > 0 ? op - 1 : NULL;
-        if (op->collective == SIM_ALL_GATHER && i + 1 < end_of_pass(local, i) && is_matmul(op + 1))
+        if (op->collective == SIM_ALL_GATHER &&
+            i + 1 < sim_end_of_pass(local, i, pass_of(local, i)) && is_matmul(op + 1))
             split_matmul(local, i + 1, i);
         else if (op->collective != SIM_ALL_GATHER && before != NULL && is_matmul(before) &&
                  before->phase == op->phase && sim_local_op_feeds(before, op))
@@ -106,8 +106,7 @@ void sim_overlap_prefetch_weights(SimLocalGraph *local)
 {
     for (guint i = 0, earliest = 0; i < local->ops->len; i++) {
         SimLocalOp op = *sim_local_op(local, i);
-        if (op.moves_weights && op.is_async &&
-            sim_pass_of_op(local, earliest) == sim_pass_of_op(local, i)) {
+        if (op.moves_weights && op.is_async && pass_of(local, earliest) == pass_of(local, i)) {
             g_array_remove_index(local->ops, i);
             g_array_insert_val(local->ops, earliest, op);
             earliest++;

@@ -13,5 +13,5 @@ void sim_overlap_prefetch_weights(SimLocalGraph *local);
 /* Once the operations are in their final order. */
 void sim_overlap_assign_waiters(SimLocalGraph *local);
 
-/* The phase of the operation at @index, with recomputation as part of the backward pass. */
-SimPhase sim_pass_of_op(const SimLocalGraph *local, guint index);
+/* The first operation from @index on that is not of @pass. Recomputation is of the backward one. */
+guint sim_end_of_pass(const SimLocalGraph *local, guint index, SimPhase pass);

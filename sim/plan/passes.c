@@ -2,17 +2,9 @@
 
 #include "plan/activation_offload.h"
 #include "plan/issue.h"
-#include "plan/pipeline/transfers.h"
 #include "plan/zero/fetches.h"
 #include "plan/zero/gathers.h"
-#include "plan/zero/param_sync.h"
 #include "plan/zero/reductions.h"
-
-typedef struct {
-    SimBuilder *builder;
-    SimFetcher *fetcher; /* either may be NULL */
-    SimActivationOffload *offload;
-} Planner;
 
 /* A pass that can be left and taken up again. */
 typedef struct {
@@ -20,13 +12,14 @@ typedef struct {
     gboolean is_overlapped;
     guint n_units_done;
     gboolean is_inside_unit;
-    guint unit, next_hook;
+    guint unit;
+    const GSList *next_hook;
     SimRange ops; /* of the unit, that are left */
 } Walk;
 
 static gboolean gathers_units(const SimBuilder *builder, const SimPass *pass)
 {
-    return builder->job->zero == 3 && builder->job->scheme.is_by_unit &&
+    return builder->zero == 3 && builder->scheme.is_by_unit &&
            pass->kind != SIM_PASS_WEIGHT_GRADIENT;
 }
 
@@ -45,8 +38,8 @@ static SimRange ops_of(const SimStoredUnit *stored, SimPassKind kind)
 static SimRange recomputed_with(const SimBuilder *builder, const SimPass *pass, guint unit)
 {
     SimRange chunk = sim_builder_units(builder, pass->chunk);
-    SimRange layers = {MAX(chunk.first, 1), MIN(chunk.end, builder->job->model->units->len - 1)};
-    guint size = (guint)builder->job->runtime->recompute.group;
+    SimRange layers = {MAX(chunk.first, 1), MIN(chunk.end, builder->n_units - 1)};
+    guint size = (guint)builder->runtime->recompute.group;
     if (size <= 1 || unit < layers.first || unit >= layers.end)
         return (SimRange){unit, unit + 1};
     guint first = unit - (unit - layers.first) % size;
@@ -84,65 +77,62 @@ static void recompute_group(SimBuilder *builder, Walk *walk)
     walk->ops.first = recomputing_ops(builder->program, builder->units[walk->unit].stored).end;
 }
 
-static void enter_unit(const Planner *planner, Walk *walk, guint unit)
+static void enter_unit(SimBuilder *builder, Walk *walk, guint unit)
 {
-    SimBuilder *builder = planner->builder;
     const SimPass *pass = walk->pass;
     walk->is_inside_unit = TRUE;
     walk->unit = unit;
-    walk->next_hook = 0;
+    walk->next_hook = builder->units[unit].hooks[sim_pass_is_backward(pass)];
     walk->ops = ops_of(builder->units[unit].stored, pass->kind);
 
     if (pass->is_first)
         sim_await_param_sync(builder, unit);
     if (gathers_units(builder, pass))
         sim_unshard_unit(builder, pass, unit);
-    if (planner->offload != NULL && pass->kind != SIM_PASS_WEIGHT_GRADIENT)
-        sim_activation_offload_before_unit(planner->offload, pass, unit);
+    if (builder->activation_offload != NULL && pass->kind != SIM_PASS_WEIGHT_GRADIENT)
+        sim_activation_offload_before_unit(builder->activation_offload, pass, unit);
     for (guint grid = 0; grid < SIM_N_GRIDS && sim_pass_is_backward(pass); grid++)
         sim_prepare_gradients(builder, builder->units[unit].groups[grid]);
     if (sim_pass_is_backward(pass) && pass->kind != SIM_PASS_WEIGHT_GRADIENT)
         recompute_group(builder, walk);
 }
 
-static void leave_unit(const Planner *planner, Walk *walk)
+static void leave_unit(SimBuilder *builder, Walk *walk)
 {
     if (!sim_pass_is_backward(walk->pass) &&
-        walk->unit > recomputed_with(planner->builder, walk->pass, walk->unit).first &&
-        takes_stream(planner->builder, walk->unit))
-        sim_issue_mark(planner->builder, planner->builder->buffers.activation, SIM_USE_FREE,
-                       (gint)walk->unit);
-    if (gathers_units(planner->builder, walk->pass))
-        sim_reshard_unit(planner->builder, walk->pass, walk->unit);
-    if (planner->offload != NULL && walk->pass->kind != SIM_PASS_WEIGHT_GRADIENT)
-        sim_activation_offload_after_unit(planner->offload, walk->pass, walk->unit);
+        walk->unit > recomputed_with(builder, walk->pass, walk->unit).first &&
+        takes_stream(builder, walk->unit))
+        sim_issue_mark(builder, builder->buffers.activation, SIM_USE_FREE, (gint)walk->unit);
+    if (gathers_units(builder, walk->pass))
+        sim_reshard_unit(builder, walk->pass, walk->unit);
+    if (builder->activation_offload != NULL && walk->pass->kind != SIM_PASS_WEIGHT_GRADIENT)
+        sim_activation_offload_after_unit(builder->activation_offload, walk->pass, walk->unit);
     walk->is_inside_unit = FALSE;
     walk->n_units_done++;
 }
 
 /* FSDP frees a unit's weights before it packs their gradients. */
-static void reduce(SimBuilder *builder, SimParameterGroup *group, const SimPass *pass)
+static void reduce_group(SimBuilder *builder, SimParameterGroup *group, const SimPass *pass)
 {
     if (group->is_packed && gathers_units(builder, pass))
         sim_reshard_unit(builder, pass, group->unit);
     sim_reduce_if_due(builder, group, pass);
 }
 
-static void run_hook(const Planner *planner, const SimPass *pass, const SimHook *hook)
+static void run_hook(SimBuilder *builder, const SimPass *pass, const SimHook *hook)
 {
-    SimBuilder *builder = planner->builder;
     switch (hook->kind) {
     case SIM_HOOK_RELEASE:
-        sim_release_module(planner->fetcher, hook->index);
+        sim_release_module(builder->fetcher, hook->index);
         break;
     case SIM_HOOK_REDUCE:
-        reduce(builder, builder->groups->pdata[hook->index], pass);
+        reduce_group(builder, builder->groups->pdata[hook->index], pass);
         break;
     case SIM_HOOK_ALLOCATE:
         sim_prepare_gradients(builder, builder->groups->pdata[hook->index]);
         break;
     case SIM_HOOK_FETCH:
-        sim_fetch_module(planner->fetcher, hook->index);
+        sim_fetch_module(builder->fetcher, hook->index);
         break;
     }
 }
@@ -157,9 +147,8 @@ static guint find_turn(const SimProgram *program, SimRange ops)
     return MIN(index, ops.end);
 }
 
-static void call_up_to(const Planner *planner, Walk *walk, guint end)
+static void call_up_to(SimBuilder *builder, Walk *walk, guint end)
 {
-    SimBuilder *builder = planner->builder;
     if (end <= walk->ops.first)
         return;
     sim_program_call(builder->program, (SimCall){walk->ops.first, end - walk->ops.first,
@@ -168,83 +157,59 @@ static void call_up_to(const Planner *planner, Walk *walk, guint end)
 }
 
 /* Returns whether it got to the unit's end. */
-static gboolean walk_unit(const Planner *planner, Walk *walk)
+static gboolean walk_unit(SimBuilder *builder, Walk *walk)
 {
-    const SimBuilder *builder = planner->builder;
-    const GArray *hooks = builder->units[walk->unit].hooks[sim_pass_is_backward(walk->pass)];
+
     guint end = walk->is_overlapped ? find_turn(builder->program, walk->ops) : walk->ops.end;
-    for (; walk->next_hook < hooks->len; walk->next_hook++) {
-        const SimHook *hook = &g_array_index(hooks, SimHook, walk->next_hook);
+    for (; walk->next_hook != NULL; walk->next_hook = walk->next_hook->next) {
+        const SimHook *hook = walk->next_hook->data;
         if (hook->before_op > end)
             break;
-        call_up_to(planner, walk, hook->before_op);
-        run_hook(planner, walk->pass, hook);
+        call_up_to(builder, walk, hook->before_op);
+        run_hook(builder, walk->pass, hook);
     }
-    call_up_to(planner, walk, end);
+    call_up_to(builder, walk, end);
     return end == walk->ops.end;
 }
 
 /* Goes on to the end of the pass, or if it overlaps another, to where it would wait for a
  * collective. Returns whether the pass is done. */
-static gboolean advance(const Planner *planner, Walk *walk)
+static gboolean advance(SimBuilder *builder, Walk *walk)
 {
     static const SimPhase phases[] = {SIM_PHASE_FORWARD, SIM_PHASE_BACKWARD, SIM_PHASE_BACKWARD,
                                       SIM_PHASE_WEIGHT_GRADIENT};
-    SimBuilder *builder = planner->builder;
     gboolean is_backward = sim_pass_is_backward(walk->pass);
     SimRange units = sim_builder_units(builder, walk->pass->chunk);
     builder->phase = phases[walk->pass->kind];
     builder->microbatch = (gint)walk->pass->microbatch;
     while (walk->n_units_done < units.end - units.first) {
         if (!walk->is_inside_unit)
-            enter_unit(planner, walk,
+            enter_unit(builder, walk,
                        is_backward ? units.end - 1 - walk->n_units_done
                                    : units.first + walk->n_units_done);
-        if (!walk_unit(planner, walk))
+        if (!walk_unit(builder, walk))
             return FALSE;
-        leave_unit(planner, walk);
+        leave_unit(builder, walk);
     }
     return TRUE;
 }
 
-static void plan_alone(const Planner *planner, const SimPass *pass)
+/* Of two that overlap, each issues its next kernels where the other would wait for a collective. */
+void sim_plan_pass(SimBuilder *builder, const SimPass *pass)
 {
-    SimBuilder *builder = planner->builder;
+    if (pass->overlaps_next) {
+        Walk walks[] = {{pass, .is_overlapped = TRUE}, {pass + 1, .is_overlapped = TRUE}};
+        for (gboolean is_done = FALSE; !is_done;) {
+            is_done = advance(builder, &walks[0]);
+            is_done &= advance(builder, &walks[1]);
+        }
+        return;
+    }
     builder->phase = SIM_PHASE_BACKWARD;
     builder->microbatch = (gint)pass->microbatch;
     if (sim_pass_is_backward(pass))
         sim_open_reductions(builder, pass);
-    advance(planner, &(Walk){.pass = pass});
+    advance(builder, &(Walk){.pass = pass});
     if (sim_pass_is_backward(pass))
         sim_close_reductions(builder, pass);
-}
-
-/* Each issues its next kernels where the other would wait for a collective. */
-static void plan_together(const Planner *planner, const SimPass *passes)
-{
-    Walk walks[] = {{&passes[0], .is_overlapped = TRUE}, {&passes[1], .is_overlapped = TRUE}};
-    for (gboolean is_done = FALSE; !is_done;) {
-        is_done = advance(planner, &walks[0]);
-        is_done &= advance(planner, &walks[1]);
-    }
-}
-
-void sim_plan_passes(SimBuilder *builder, const GArray *receives)
-{
-    const SimJob *job = builder->job;
-    g_autoptr(SimFetcher) fetcher =
-        job->zero == 3 && !job->scheme.is_by_unit ? sim_fetcher_new(builder) : NULL;
-    g_autoptr(SimActivationOffload) offload = sim_activation_offload_new(builder);
-    Planner planner = {builder, fetcher, offload};
-
-    SimTransfers transfers;
-    sim_transfers_init(&transfers, builder, receives);
-    for (guint i = 0; i < transfers.order->len; i++) {
-        const SimPass *pass = &g_array_index(transfers.order, SimPass, i);
-        sim_transfer_before_pass(&transfers, i);
-        (pass->overlaps_next ? plan_together : plan_alone)(&planner, pass);
-        i += pass->overlaps_next;
-    }
-    sim_transfer_before_pass(&transfers, transfers.order->len);
-    sim_transfers_clear(&transfers);
 }

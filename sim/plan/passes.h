@@ -1,8 +1,7 @@
-/* Issues a rank's forward and backward passes in the pipeline's order, with the gathers, reductions
- * and offloads inside them. */
+/* Issues a forward or a backward pass, with the gathers, reductions and offloads inside it. */
 #pragma once
 
 #include "plan/builder.h"
 
-/* @receives are the rank's own, from sim_plan_receives(). */
-void sim_plan_passes(SimBuilder *builder, const GArray *receives);
+/* @pass is in the rank's order. If it overlaps the next, both are issued. */
+void sim_plan_pass(SimBuilder *builder, const SimPass *pass);

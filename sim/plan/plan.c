@@ -1,33 +1,38 @@
 #include "plan/plan.h"
 
+#include "plan/activation_offload.h"
 #include "plan/communicators.h"
-#include "plan/passes.h"
-#include "plan/pipeline/receives.h"
+#include "plan/pipeline/transfers.h"
 #include "plan/units.h"
 #include "plan/update.h"
+#include "plan/zero/fetches.h"
+#include "plan/zero/gathers.h"
 #include "plan/zero/groups.h"
-#include "plan/zero/param_sync.h"
 #include "plan/zero/reductions.h"
 #include "plan/zero/schemes.h"
 #include "plan/zero/states.h"
 
 static void plan_program(SimBuilder *builder, const GArray *receives)
 {
-    const SimLayout *layout = &builder->job->layout;
+    const SimLayout *layout = builder->layout;
     for (guint i = 0; i < layout->n_groups; i++) { /* in every class, whether it uses them or not */
         const SimProcessGroup *group = &layout->groups[i];
         if (group->axes != 0)
-            sim_builder_slot(builder, (SimPeers){SIM_PEERS_AXES, group->axes, .group = group});
+            sim_builder_slot(builder, (SimPeers){group->axes, .group = group});
     }
     sim_add_state_buffers(builder);
     sim_store_units(builder);
     sim_form_groups(builder);
     sim_size_state_buffers(builder);
+    g_autoptr(SimFetcher) fetcher = sim_fetcher_new(builder);
+    g_autoptr(SimActivationOffload) offload = sim_activation_offload_new(builder);
+    builder->fetcher = fetcher;
+    builder->activation_offload = offload;
 
     builder->phase = SIM_PHASE_FORWARD;
     builder->microbatch = SIM_NO_INDEX;
     sim_sync_parameters(builder, TRUE);
-    sim_plan_passes(builder, receives);
+    sim_plan_pipeline(builder, receives);
 
     builder->phase = SIM_PHASE_UPDATE;
     builder->microbatch = SIM_NO_INDEX;
@@ -44,61 +49,56 @@ static char *name_program(const SimRankClasses *classes, guint rank, guint rank_
                                   : g_strdup_printf("stage %u", rank);
 }
 
-/* Adds a program of pipeline rank @rank to @schedule. Returns its SimPeers by slot. */
-static GArray *add_program(SimSchedule *schedule, const SimJob *job, guint rank, guint rank_class,
+/* Adds a program of pipeline rank @rank to @schedule. @builder has only the job as yet. Returns the
+ * program's SimPeers by slot. */
+static GArray *add_program(SimSchedule *schedule, SimBuilder builder, guint rank, guint rank_class,
                            const GArray *receives)
 {
-    g_autofree char *name = name_program(&job->layout.classes, rank, rank_class);
-    g_autoptr(GHashTable) port_buffers = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) stored_units =
-        g_ptr_array_new_with_free_func((GDestroyNotify)sim_stored_unit_free);
-    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)sim_group_free);
-    g_autoptr(GPtrArray) tensors = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) param_syncs = g_array_new(FALSE, FALSE, sizeof(SimParamSync));
-    g_autoptr(GArray) sub_groups = g_array_new(FALSE, TRUE, sizeof(gint64));
-    g_autoptr(GPtrArray) hooks = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    g_autofree SimRankUnit *units = g_new0(SimRankUnit, job->model->units->len);
-    SimBuilder builder = {
-        .job = job,
-        .rank = rank,
-        .rank_class = rank_class,
-        .program = sim_program_new(name),
-        .peers = g_array_new(FALSE, FALSE, sizeof(SimPeers)),
-        .stored_units = stored_units,
-        .port_buffers = port_buffers,
-        .units = units,
-        .tensors = tensors,
-        .groups = groups,
-        .param_syncs = param_syncs,
-        .sub_groups = sub_groups,
-    };
-    for (guint chunk = 0; chunk < job->pipeline->shape.n_chunks; chunk++) {
-        SimRange own = sim_builder_units(&builder, chunk);
-        for (guint i = 2 * own.first; i < 2 * own.end; i++)
-            g_ptr_array_add(hooks,
-                            units[i / 2].hooks[i % 2] = g_array_new(FALSE, FALSE, sizeof(SimHook)));
-    }
+    g_autofree char *name = name_program(&builder.layout->classes, rank, rank_class);
+    builder.rank = rank;
+    builder.rank_class = rank_class;
+    builder.order = builder.pipeline->orders->pdata[rank];
+    builder.program = sim_program_new(name);
+    builder.peers = g_array_new(FALSE, FALSE, sizeof(SimPeers));
+    builder.stored_units = g_ptr_array_new_with_free_func((GDestroyNotify)sim_stored_unit_free);
+    builder.units = g_new0(SimRankUnit, builder.n_units);
+    builder.tensors = g_ptr_array_new_with_free_func(g_free);
+    builder.groups = g_ptr_array_new_with_free_func((GDestroyNotify)sim_group_free);
+    builder.param_syncs = g_array_new(FALSE, FALSE, sizeof(SimParamSync));
+    builder.sub_groups = g_array_new(FALSE, TRUE, sizeof(gint64));
     plan_program(&builder, receives);
     g_ptr_array_add(schedule->programs, builder.program);
+
+    for (guint i = 0; i < 2 * builder.n_units; i++)
+        g_slist_free_full(builder.units[i / 2].hooks[i % 2], g_free);
+    g_free(builder.units);
+    g_ptr_array_unref(builder.stored_units);
+    g_ptr_array_unref(builder.tensors);
+    g_ptr_array_unref(builder.groups);
+    g_array_unref(builder.param_syncs);
+    g_array_unref(builder.sub_groups);
     return builder.peers;
 }
 
 /* DeepSpeed runs its ZeRO code even on one device, where it can still offload. */
-static void choose_scheme(SimJob *job)
+static void choose_scheme(SimBuilder *job)
 {
-    static SimShardingScheme (*const schemes[])(const SimRuntime *, gint64) = {
-        [SIM_RULES_TORCH] = sim_scheme_torch,
-        [SIM_RULES_DEEPSPEED] = sim_scheme_deepspeed,
-        [SIM_RULES_PADDLE] = sim_scheme_paddle,
-    };
     SimShardingRules rules = job->runtime->habits.sharding_rules;
-    gboolean shards = rules == SIM_RULES_DEEPSPEED || sim_shards_alone(job->parallel, job->runtime);
-    for (guint grid = 0; grid < job->layout.n_grids; grid++)
-        shards |= job->layout.grids[grid].shard != 0;
+    gboolean shards_alone = sim_shards_alone(job->parallel, job->runtime);
+    gboolean shards = rules == SIM_RULES_DEEPSPEED || shards_alone;
+    for (guint grid = 0; grid < job->layout->n_grids; grid++)
+        shards |= job->layout->grids[grid].shard != 0;
     job->zero = shards ? job->parallel->zero : 0;
-    job->scheme = job->zero == 3 && sim_shards_by_tensor(job->parallel, job->runtime)
-                      ? sim_scheme_xla(job)
-                      : schemes[rules](job->runtime, job->zero);
+    job->packs_gradients = sim_packs_gradients(job->parallel, job->runtime);
+    job->drops_shards = job->packs_gradients && shards_alone;
+    if (job->zero == 3 && sim_shards_by_tensor(job->parallel, job->runtime))
+        job->scheme = sim_scheme_xla;
+    else if (rules == SIM_RULES_DEEPSPEED)
+        job->scheme = sim_scheme_deepspeed(job->runtime, job->zero);
+    else if (rules == SIM_RULES_PADDLE && job->zero > 0)
+        job->scheme = sim_scheme_paddle(job->runtime, job->zero);
+    else
+        job->scheme = sim_scheme_torch(job->runtime, job->zero);
 }
 
 static void name_units(SimSchedule *schedule, guint n_units)
@@ -115,9 +115,16 @@ SimSchedule *sim_plan_step(const SimModel *model, const SimLayout *layout,
     const SimParallelism *parallel = layout->parallel;
     g_autoptr(SimPipeline) pipeline =
         sim_pipeline_new(model->spec, parallel, runtime, notes, error);
-    SimJob job = {parallel, runtime, notes, model, *layout, .pipeline = pipeline};
     if (pipeline == NULL)
         return NULL;
+    SimBuilder job = {parallel,
+                      runtime,
+                      model,
+                      layout,
+                      pipeline,
+                      notes,
+                      model->units->len,
+                      .is_pipelined = pipeline->shape.n_ranks > 1};
     choose_scheme(&job);
 
     g_autoptr(SimSchedule) schedule = sim_schedule_new(sim_count_devices(parallel));
@@ -130,9 +137,9 @@ SimSchedule *sim_plan_step(const SimModel *model, const SimLayout *layout,
     g_autoptr(GPtrArray) peers = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint rank = 0; rank < pipeline->shape.n_ranks; rank++) {
         for (guint class = 0; class < MAX(layout->classes.n_classes, 1); class ++)
-            g_ptr_array_add(peers, add_program(schedule, &job, rank, class, receives->pdata[rank]));
+            g_ptr_array_add(peers, add_program(schedule, job, rank, class, receives->pdata[rank]));
     }
-    sim_add_communicators(schedule, &job.layout, peers);
+    sim_add_communicators(schedule, layout, peers);
 
     return sim_schedule_check(schedule, error) ? g_steal_pointer(&schedule) : NULL;
 }

@@ -1,7 +1,6 @@
 #include "plan/units.h"
 
 #include "plan/overlap.h"
-#include "plan/parameter_buffers.h"
 #include "plan/recompute.h"
 #include "plan/writer.h"
 #include "shard/lowering.h"
@@ -12,21 +11,22 @@ static guint find_port_buffer(SimBuilder *builder, const char *name, gboolean is
     gboolean is_stream = g_str_equal(name, SIM_HIDDEN);
     SimBuffer buffer = {sim_join_name(is_stream ? "layer input" : name, is_gradient ? ".grad" : ""),
                         SIM_MEMORY_ACTIVATIONS, SIM_SCOPE_PASS,
-                        .dtype = sim_storage_dtype(builder->job->runtime)};
-    gpointer index = NULL;
-    if (!g_hash_table_lookup_extended(builder->port_buffers, buffer.name, NULL, &index)) {
-        index = GUINT_TO_POINTER(sim_program_add_buffer(builder->program, buffer));
-        g_hash_table_insert(builder->port_buffers, (gpointer)buffer.name, index);
+                        .dtype = sim_storage_dtype(builder->runtime)};
+    guint index = GPOINTER_TO_UINT(g_datalist_get_data(&builder->port_buffers, buffer.name));
+    if (index == 0) {
+        index = sim_program_add_buffer(builder->program, buffer);
+        g_datalist_set_data(&builder->port_buffers, buffer.name, GUINT_TO_POINTER(index));
     }
-    return GPOINTER_TO_UINT(index);
+    return index;
 }
 
 /* An instance belongs to the unit that reads the activation first, or that gives the gradient. */
-static void bind_port(SimBuilder *builder, SimWriter *writer, const SimLocalGraph *local,
-                      const SimPort *port, const SimTensor *tensor, gint owner, guint flags)
+static void bind_port(SimBuilder *builder, SimWriter *writer, const SimPort *port,
+                      const SimTensor *tensor, gint owner, guint flags)
 {
     if (tensor == NULL)
         return;
+    const SimLocalGraph *local = writer->local;
     gint value = local->value_of_tensor[tensor->index];
     guint buffer = find_port_buffer(builder, port->name, tensor->gradient_of != NULL);
     sim_builder_buffer(builder, buffer)->size_bytes = sim_local_value(local, value)->size_bytes;
@@ -35,47 +35,107 @@ static void bind_port(SimBuilder *builder, SimWriter *writer, const SimLocalGrap
 
 /* The writer of an activation allocates it. Its first reader, whose backward pass comes last, frees
  * it. A gradient is freed by the unit that takes it. */
-static void bind_ports(SimBuilder *builder, SimWriter *writer, const SimLocalGraph *local)
+static void bind_ports(SimBuilder *builder, SimWriter *writer)
 {
-    const SimGraph *graph = local->graph;
+    const SimGraph *graph = writer->local->graph;
     for (const SimPort *in = graph->inputs; in < graph->inputs + graph->n_inputs; in++) {
-        bind_port(builder, writer, local, in, in->tensor, in->first_reader,
+        bind_port(builder, writer, in, in->tensor, in->first_reader,
                   in->first_reader == 0 ? SIM_USE_FREE : 0);
-        bind_port(builder, writer, local, in, in->later_gradient, in->next_reader, SIM_USE_FREE);
-        bind_port(builder, writer, local, in, in->gradient, 0, SIM_USE_ALLOCATE);
+        bind_port(builder, writer, in, in->later_gradient, in->next_reader, SIM_USE_FREE);
+        bind_port(builder, writer, in, in->gradient, 0, SIM_USE_ALLOCATE);
     }
     for (const SimPort *out = graph->outputs; out < graph->outputs + graph->n_outputs; out++) {
-        bind_port(builder, writer, local, out, out->tensor, out->first_reader, SIM_USE_ALLOCATE);
-        bind_port(builder, writer, local, out, out->gradient, out->first_reader, SIM_USE_FREE);
+        bind_port(builder, writer, out, out->tensor, out->first_reader, SIM_USE_ALLOCATE);
+        bind_port(builder, writer, out, out->gradient, out->first_reader, SIM_USE_FREE);
     }
 }
 
-static void bind_parameters(const SimBuilder *builder, SimWriter *writer,
-                            const SimLocalGraph *local, SimStoredUnit *stored)
+/* The earlier parameter whose buffers @parameter shares, or NULL. In FSDP that is any of its unit
+ * and grid, where the head belongs to the embedding's unit; otherwise only a tied table. */
+static const SimUnitParameter *find_sharer(const SimBuilder *builder, const SimStoredUnit *stored,
+                                           const SimLocalParameter *parameter, guint unit)
 {
-    for (guint i = 0; i < stored->parameters->len; i++) {
-        const SimUnitParameter *parameter = &g_array_index(stored->parameters, SimUnitParameter, i);
-        sim_writer_bind(writer, sim_weight_value(i), (SimBufferUse){.buffer = parameter->weights});
-        sim_writer_bind(writer, sim_gradient_value(i),
-                        parameter->own_gradient != 0
-                            ? (SimBufferUse){parameter->own_gradient, .flags = SIM_USE_ALLOCATE}
-                            : (SimBufferUse){.buffer = parameter->gradients});
+    gboolean joins_root = !builder->is_pipelined && unit + 1 == builder->n_units;
+    if (!builder->scheme.is_by_unit && !(joins_root && parameter->tensor->is_tied))
+        return NULL;
+    const GArray *earlier = joins_root ? builder->units[0].stored->parameters : stored->parameters;
+    for (guint i = 0; i < earlier->len; i++) {
+        const SimUnitParameter *other = &g_array_index(earlier, SimUnitParameter, i);
+        if (other->local.grid == parameter->grid)
+            return other;
     }
-    for (gint value = 0; value < (gint)local->values->len; value++) {
-        if (sim_local_value(local, value)->is_frozen) {
-            stored->frozen_bytes += sim_local_value(local, value)->size_bytes;
-            sim_writer_bind(writer, value,
-                            (SimBufferUse){.buffer = builder->buffers.frozen_weights});
+    return NULL;
+}
+
+/* Sharded states are whole only in buffers of their own, which the scheme sizes later. */
+static void assign_buffers(SimBuilder *builder, SimUnitParameter *parameter, guint unit)
+{
+    const SimShardingScheme *scheme = &builder->scheme;
+    gint64 elements = parameter->local.rows * parameter->local.row_elements;
+    SimBufferScope scope = !builder->is_pipelined && unit == 0 ? SIM_SCOPE_STEP : SIM_SCOPE_UNIT;
+    SimBuffer weights = {"gathered weights", SIM_MEMORY_COMMUNICATION, scope,
+                         .dtype = sim_storage_dtype(builder->runtime)};
+    if (builder->zero < 3)
+        parameter->weights = builder->buffers.weights;
+    else if (scheme->is_by_unit || elements > scheme->max_persistent_weight)
+        parameter->weights = sim_program_add_buffer(builder->program, weights);
+    else
+        parameter->weights = builder->buffers.persistent_weights;
+
+    gboolean lasts = scheme->is_by_unit && builder->runtime->fsdp.gradient_sync != SIM_SYNC_EVERY;
+    SimBuffer gradients = {"unreduced gradients",
+                           lasts ? SIM_MEMORY_GRADIENTS : SIM_MEMORY_COMMUNICATION, scope,
+                           .dtype = builder->runtime->communication_data_type};
+    if (builder->zero < 2)
+        parameter->gradients = builder->buffers.gradients;
+    else if (scheme->is_by_unit || elements > scheme->max_staged_gradient)
+        parameter->gradients = sim_program_add_buffer(builder->program, gradients);
+    else
+        parameter->gradients = builder->buffers.bucket;
+}
+
+/* Lists a parameter of @stored, which @unit is the first to use, and binds it to its buffers. */
+static void add_parameter(SimBuilder *builder, SimWriter *writer, SimStoredUnit *stored, guint unit)
+{
+    guint index = stored->parameters->len;
+    SimUnitParameter parameter = {
+        .local = g_array_index(writer->local->parameters, SimLocalParameter, index)};
+    const SimUnitParameter *sharer = find_sharer(builder, stored, &parameter.local, unit);
+    if (sharer != NULL) {
+        parameter.weights = sharer->weights;
+        parameter.gradients = sharer->gradients;
+    } else {
+        assign_buffers(builder, &parameter, unit);
+    }
+    SimBufferUse gradient = {.buffer = parameter.gradients};
+    if (builder->packs_gradients) {
+        const SimValue *value = sim_local_value(writer->local, sim_gradient_value(index));
+        SimBuffer own = {"weights' gradients", SIM_MEMORY_GRADIENTS, SIM_SCOPE_PASS,
+                         value->size_bytes, .dtype = value->dtype};
+        parameter.own_gradient = sim_program_add_buffer(builder->program, own);
+        gradient = (SimBufferUse){parameter.own_gradient, .flags = SIM_USE_ALLOCATE};
+    }
+    sim_writer_bind(writer, sim_weight_value(index), (SimBufferUse){.buffer = parameter.weights});
+    sim_writer_bind(writer, sim_gradient_value(index), gradient);
+    g_array_append_val(stored->parameters, parameter);
+}
+
+static void bind_frozen_weights(const SimBuilder *builder, SimWriter *writer, SimStoredUnit *stored)
+{
+    SimBufferUse frozen = {.buffer = builder->buffers.frozen_weights};
+    for (gint value = 0; value < (gint)writer->local->values->len; value++) {
+        if (sim_local_value(writer->local, value)->is_frozen) {
+            stored->frozen_bytes += sim_local_value(writer->local, value)->size_bytes;
+            sim_writer_bind(writer, value, frozen);
         }
     }
 }
 
-static void locate_parameters(const SimWriter *writer, const SimLocalGraph *local,
-                              SimStoredUnit *stored)
+static void locate_parameters(const SimWriter *writer, SimStoredUnit *stored)
 {
-    for (guint index = 0; index < local->ops->len; index++) {
-        const SimLocalOp *op = sim_local_op(local, index);
-        guint position = sim_writer_position(writer, index);
+    for (guint index = 0; index < writer->local->ops->len; index++) {
+        const SimLocalOp *op = sim_local_op(writer->local, index);
+        guint position = writer->positions[index];
         for (guint i = 0; i < stored->parameters->len; i++) {
             SimUnitParameter *parameter = &g_array_index(stored->parameters, SimUnitParameter, i);
             gboolean gives_gradient = sim_value_set_has(&op->writes, sim_gradient_value(i));
@@ -89,36 +149,33 @@ static void locate_parameters(const SimWriter *writer, const SimLocalGraph *loca
 }
 
 /* Only what the backward pass reads is worth a trip to the host. */
-static void list_offloaded(SimProgram *program, const SimWriter *writer, const SimLocalGraph *local,
-                           SimStoredUnit *stored)
+static void list_offloaded(const SimWriter *writer, SimStoredUnit *stored)
 {
-    for (gint value = 0; value < (gint)local->values->len; value++) {
-        gint last_op = 0;
-        guint buffer = sim_writer_buffer(writer, value, &last_op);
-        if (!sim_local_value(local, value)->is_offloaded || last_op < 0 ||
-            sim_local_op(local, (guint)last_op)->phase == SIM_PHASE_FORWARD)
+    for (gint value = 0; value < (gint)writer->local->values->len; value++) {
+        SimLifetime life = writer->lifetimes[value];
+        if (!sim_local_value(writer->local, value)->is_offloaded ||
+            !(life.use.flags & SIM_USE_FREE) || life.last_op < 0 ||
+            sim_local_op(writer->local, (guint)life.last_op)->phase == SIM_PHASE_FORWARD)
             continue;
-        SimBuffer twin = *sim_program_buffer(program, buffer);
-        twin.tier = SIM_TIER_HOST;
-        SimOffloaded offloaded = {buffer, sim_program_add_buffer(program, twin)};
+        SimBuffer copy = *sim_program_buffer(writer->program, life.use.buffer);
+        copy.tier = SIM_TIER_HOST;
+        SimOffloaded offloaded = {life.use.buffer, sim_program_add_buffer(writer->program, copy)};
         g_array_append_val(stored->offloaded, offloaded);
     }
 }
 
 static SimLocalGraph *lower_unit(SimBuilder *builder, const SimStoredUnit *stored)
 {
-    const SimJob *job = builder->job;
     SimLocalGraph *local =
-        sim_start_lowering(stored->graph, &job->layout, job->runtime, builder->rank_class);
-    sim_lower_passes(local, stored->recompute, job->pipeline->schedule->splits_backward);
+        sim_start_lowering(stored->graph, builder->layout, builder->runtime, builder->rank_class);
+    sim_lower_passes(local, stored->recompute, builder->pipeline->schedule->splits_backward);
     sim_overlap_prefetch_weights(local);
     sim_overlap_split_matmuls(local);
     sim_overlap_assign_waiters(local);
     for (guint i = 0; i < local->ops->len; i++) {
         SimLocalOp *op = sim_local_op(local, i);
         if (op->kind == SIM_OP_COLLECTIVE)
-            op->slot =
-                sim_builder_slot(builder, (SimPeers){SIM_PEERS_AXES, op->axes, .group = op->group});
+            op->slot = sim_builder_slot(builder, (SimPeers){op->axes, .group = op->group});
     }
     for (guint i = 0; i < stored->graph->n_inputs; i++) { /* for the sake of its later readers */
         const SimPort *input = &stored->graph->inputs[i];
@@ -129,36 +186,35 @@ static SimLocalGraph *lower_unit(SimBuilder *builder, const SimStoredUnit *store
 }
 
 /* Stores the next operations that are of @phase. Recomputation is part of the backward pass. */
-static guint store_pass(SimWriter *writer, const SimLocalGraph *local, guint *end, SimPhase phase)
+static guint store_pass(SimWriter *writer, SimPhase phase)
 {
-    while (*end < local->ops->len && sim_pass_of_op(local, *end) == phase)
-        ++*end;
-    return sim_writer_store(writer, *end, phase, 0);
+    guint end = sim_end_of_pass(writer->local, writer->n_stored, phase);
+    return sim_writer_store(writer, end, phase, 0);
 }
 
 static void store_unit(SimBuilder *builder, SimStoredUnit *stored, guint unit)
 {
     g_autoptr(SimLocalGraph) local = lower_unit(builder, stored);
-    sim_assign_parameter_buffers(builder, stored, local, unit);
     g_autoptr(SimWriter) writer = sim_writer_new(builder->program, local);
-    bind_parameters(builder, writer, local, stored);
-    bind_ports(builder, writer, local);
+    while (stored->parameters->len < local->parameters->len)
+        add_parameter(builder, writer, stored, unit);
+    bind_frozen_weights(builder, writer, stored);
+    bind_ports(builder, writer);
 
-    guint end = 0;
     stored->first_op = builder->program->ops->len;
-    stored->first_backward_op = store_pass(writer, local, &end, SIM_PHASE_FORWARD);
-    stored->first_deferred_op = store_pass(writer, local, &end, SIM_PHASE_BACKWARD);
-    stored->end_op = store_pass(writer, local, &end, SIM_PHASE_WEIGHT_GRADIENT);
-    stored->end_update_op = store_pass(writer, local, &end, SIM_PHASE_UPDATE);
-    locate_parameters(writer, local, stored);
-    list_offloaded(builder->program, writer, local, stored);
+    stored->first_backward_op = store_pass(writer, SIM_PHASE_FORWARD);
+    stored->first_deferred_op = store_pass(writer, SIM_PHASE_BACKWARD);
+    stored->end_op = store_pass(writer, SIM_PHASE_WEIGHT_GRADIENT);
+    stored->end_update_op = store_pass(writer, SIM_PHASE_UPDATE);
+    locate_parameters(writer, stored);
+    list_offloaded(writer, stored);
 }
 
 static SimStoredUnit *find_or_store_unit(SimBuilder *builder, guint unit, guint first_unit)
 {
-    const GPtrArray *units = builder->job->model->units;
+    const GPtrArray *units = builder->model->units;
     SimRecomputeMode recompute =
-        sim_recompute_mode_of_unit(&builder->job->runtime->recompute, unit, first_unit, units->len);
+        sim_recompute_mode_of_unit(&builder->runtime->recompute, unit, first_unit, units->len);
     for (guint i = 0; i < builder->stored_units->len; i++) {
         SimStoredUnit *stored = builder->stored_units->pdata[i];
         if (stored->graph == units->pdata[unit] && stored->recompute == recompute)
@@ -179,7 +235,7 @@ void sim_store_units(SimBuilder *builder)
 {
     builder->buffers.activation = find_port_buffer(builder, SIM_HIDDEN, FALSE);
     builder->buffers.activation_gradient = find_port_buffer(builder, SIM_HIDDEN, TRUE);
-    for (guint chunk = 0; chunk < builder->job->pipeline->shape.n_chunks; chunk++) {
+    for (guint chunk = 0; chunk < builder->pipeline->shape.n_chunks; chunk++) {
         SimRange units = sim_builder_units(builder, chunk);
         for (guint unit = units.first; unit < units.end; unit++) {
             builder->units[unit].stored = find_or_store_unit(builder, unit, units.first);
@@ -187,6 +243,7 @@ void sim_store_units(SimBuilder *builder)
                 builder->units[unit].stored->frozen_bytes;
         }
     }
+    g_datalist_clear(&builder->port_buffers);
 }
 
 void sim_stored_unit_free(SimStoredUnit *stored)

@@ -1,20 +1,8 @@
 #include "plan/update.h"
 
 #include "core/integers.h"
-#include "core/units.h"
 #include "plan/issue.h"
-#include "plan/zero/packing.h"
 #include "plan/zero/states.h"
-
-static gint64 buffer_bytes(const SimBuilder *builder, guint buffer)
-{
-    return sim_builder_buffer(builder, buffer)->size_bytes;
-}
-
-static SimDtype buffer_dtype(const SimBuilder *builder, guint buffer)
-{
-    return sim_builder_buffer(builder, buffer)->dtype;
-}
 
 static void sum_over(SimBuilder *builder, const char *name, SimPeers peers, guint buffer,
                      gint64 size_bytes)
@@ -29,26 +17,26 @@ static void sum_over(SimBuilder *builder, const char *name, SimPeers peers, guin
  * and a mirrored stage half of the micro-batches. */
 static void sum_shared_gradients(SimBuilder *builder)
 {
-    const SimJob *job = builder->job;
     gint64 n_partial = 0;
     gint64 n_tied = 0;
     for (guint i = 0; i < builder->tensors->len; i++) {
         const SimRankTensor *tensor = builder->tensors->pdata[i];
-        n_partial += tensor->parameter->local.partial & job->layout.tp ? tensor->elements : 0;
-        n_tied += tensor->parameter->local.tensor->is_tied ? tensor->elements : 0;
+        n_partial += tensor->parameter->local.partial & builder->layout->tp ? tensor->elements : 0;
+        n_tied += tensor->whole->is_tied ? tensor->elements : 0;
     }
     guint gradients = builder->buffers.gradients;
-    gint64 element_bytes = sim_dtype_bytes(buffer_dtype(builder, gradients));
-    gint64 n_parts = job->zero >= 2 ? sim_builder_size(builder, job->layout.grids->shard) : 1;
-    sum_over(
-        builder, "norm gradients", (SimPeers){SIM_PEERS_AXES, .axes = job->layout.tp}, gradients,
-        MIN(sim_divide_up(n_partial, n_parts) * element_bytes, buffer_bytes(builder, gradients)));
+    gint64 element_bytes = sim_dtype_bytes(sim_builder_dtype(builder, gradients));
+    gint64 n_parts =
+        builder->zero >= 2 ? sim_builder_size(builder, builder->layout->grids->shard) : 1;
+    sum_over(builder, "norm gradients", (SimPeers){.axes = builder->layout->tp}, gradients,
+             MIN(sim_divide_up(n_partial, n_parts) * element_bytes,
+                 sim_builder_bytes(builder, gradients)));
 
-    SimPeers mirror = {SIM_PEERS_MIRROR, .axes = job->layout.pp};
-    if (job->pipeline->schedule->placement == SIM_STAGES_LOOPED)
+    SimPeers mirror = {builder->layout->pp, .rule = SIM_PEERS_MIRROR};
+    if (builder->pipeline->schedule->placement == SIM_STAGES_LOOPED)
         sum_over(builder, "tied gradients", mirror, gradients,
                  sim_divide_up(n_tied, n_parts) * element_bytes);
-    else if (job->pipeline->schedule->placement == SIM_STAGES_MIRRORED)
+    else if (builder->pipeline->schedule->placement == SIM_STAGES_MIRRORED)
         sum_over(builder, "mirrored gradients", mirror, gradients,
                  builder->elements.owned * element_bytes);
 }
@@ -57,23 +45,22 @@ static void sum_shared_gradients(SimBuilder *builder)
  * Gradients that have gone to the host were measured on their way. */
 static void find_gradient_norm(SimBuilder *builder)
 {
-    const SimLayout *layout = &builder->job->layout;
+    const SimLayout *layout = builder->layout;
     SimBuffer scalar = {"gradient norm", SIM_MEMORY_COMMUNICATION, SIM_SCOPE_STEP,
                         sim_dtype_bytes(SIM_FP32), .dtype = SIM_FP32};
     guint norm = sim_program_add_buffer(builder->program, scalar);
     SimBufferUse uses[] = {{builder->buffers.gradients, .flags = SIM_USE_READ},
                            {norm, .flags = SIM_USE_WRITE | SIM_USE_ALLOCATE}};
-    SimDtype dtype = buffer_dtype(builder, uses[0].buffer);
-    gint64 elements = CLAMP(buffer_bytes(builder, uses[0].buffer) / sim_dtype_bytes(dtype), 1,
+    SimDtype dtype = sim_builder_dtype(builder, uses[0].buffer);
+    gint64 elements = CLAMP(sim_builder_bytes(builder, uses[0].buffer) / sim_dtype_bytes(dtype), 1,
                             builder->elements.owned);
     sim_issue_kernel(builder, scalar.name,
                      sim_flat_kernel(SIM_FUNCTION_SQUARE_SUM, dtype, elements,
                                      elements * sim_dtype_bytes(dtype)),
                      uses, 2, SIM_NO_INDEX);
 
-    const SimPeers groups[] = {{SIM_PEERS_AXES, .axes = layout->tp},
-                               {SIM_PEERS_AXES, layout->grids->shard, .grid = layout->grids},
-                               {SIM_PEERS_AXES, .axes = layout->pp}};
+    const SimPeers groups[] = {
+        {.axes = layout->tp}, {layout->grids->shard, .grid = layout->grids}, {.axes = layout->pp}};
     for (gsize i = 0; i < G_N_ELEMENTS(groups); i++)
         sum_over(builder, scalar.name, groups[i], norm, scalar.size_bytes);
     SimBufferUse read = {norm, .flags = SIM_USE_READ | SIM_USE_FREE};
@@ -85,8 +72,8 @@ static void find_gradient_norm(SimBuilder *builder)
 /* It reads the gradients, and reads and writes the moments, any master copy and the weights. */
 static SimKernel optimizer_kernel(const SimBuilder *builder, gint64 elements)
 {
-    SimDtype dtype = buffer_dtype(builder, builder->buffers.weights);
-    gint64 moments = sim_count_moments(builder->job->runtime);
+    SimDtype dtype = sim_builder_dtype(builder, builder->buffers.weights);
+    gint64 moments = sim_count_moments(builder->runtime);
     gint64 wide_bytes = sim_dtype_bytes(SIM_FP32);
     gint64 state_bytes = (moments + (dtype != SIM_FP32)) * wide_bytes + sim_dtype_bytes(dtype);
     SimKernel kernel = sim_flat_kernel(SIM_FUNCTION_OPTIMIZER, dtype, elements,
@@ -99,8 +86,8 @@ static SimKernel optimizer_kernel(const SimBuilder *builder, gint64 elements)
 static SimBufferUse widen_gradients(SimBuilder *builder, gint64 elements)
 {
     SimBufferUse uses[2] = {{builder->buffers.gradients, .flags = SIM_USE_READ}};
-    SimDtype dtype = buffer_dtype(builder, uses[0].buffer);
-    if (dtype == SIM_FP32 || !builder->job->runtime->habits.widens_gradients)
+    SimDtype dtype = sim_builder_dtype(builder, uses[0].buffer);
+    if (dtype == SIM_FP32 || !builder->runtime->habits.widens_gradients)
         return uses[0];
     SimBuffer wide = {"fp32 gradients", SIM_MEMORY_GRADIENTS, SIM_SCOPE_STEP,
                       elements * sim_dtype_bytes(SIM_FP32), .dtype = SIM_FP32};
@@ -122,7 +109,7 @@ static void update_on_device(SimBuilder *builder, gint64 elements)
     };
     SimKernel kernel = optimizer_kernel(builder, elements);
     sim_issue_kernel(builder, "optimizer", kernel, uses, G_N_ELEMENTS(uses), SIM_NO_INDEX);
-    if (builder->job->runtime->offload_param.device != SIM_TIER_DEVICE)
+    if (builder->runtime->offload_param.device != SIM_TIER_DEVICE)
         sim_chain_copy(builder, &(SimChain){"weights", .unit = SIM_NO_INDEX},
                        (SimBufferUse){.buffer = builder->buffers.optimizer},
                        (SimBufferUse){.buffer = builder->buffers.host_weights},
@@ -132,7 +119,7 @@ static void update_on_device(SimBuilder *builder, gint64 elements)
 /* ZeRO-Offload (Ren et al., 2021), and with NVMe ZeRO-Infinity: nothing here overlaps. */
 static void update_on_host(SimBuilder *builder, SimChain *chain, gint64 elements)
 {
-    const SimRuntime *runtime = builder->job->runtime;
+    const SimRuntime *runtime = builder->runtime;
     SimKernel kernel = optimizer_kernel(builder, elements);
     gint64 wide_bytes = elements * sim_dtype_bytes(SIM_FP32);
     SimBufferUse stage = {.buffer = builder->buffers.host_staging};
@@ -148,7 +135,7 @@ static void update_on_host(SimBuilder *builder, SimChain *chain, gint64 elements
         sim_chain_copy(builder, chain, (SimBufferUse){.buffer = builder->buffers.gradients},
                        swaps ? stage : gradients,
                        elements *
-                           sim_dtype_bytes(buffer_dtype(builder, builder->buffers.gradients)));
+                           sim_dtype_bytes(sim_builder_dtype(builder, builder->buffers.gradients)));
     else if (swaps)
         sim_chain_copy(builder, chain, gradients, stage, wide_bytes);
     if (swaps)
@@ -158,7 +145,7 @@ static void update_on_host(SimBuilder *builder, SimChain *chain, gint64 elements
         {(swaps ? stage : state).buffer, .flags = SIM_USE_READ | SIM_USE_WRITE},
         {(weight_tier == SIM_TIER_HOST ? weights : stage).buffer, .flags = SIM_USE_WRITE},
     };
-    sim_chain_host_kernel(builder, chain, kernel, uses, G_N_ELEMENTS(uses));
+    sim_chain_offload(builder, chain, SIM_HOST_CPU, kernel, uses, G_N_ELEMENTS(uses));
     if (swaps)
         sim_chain_copy(builder, chain, stage, state, (kernel.block.depth + 1) * wide_bytes);
     if (weight_tier != SIM_TIER_HOST)
@@ -181,8 +168,8 @@ static void run_optimizer(SimBuilder *builder)
 
 static void clear_gradients(SimBuilder *builder)
 {
-    SimDtype dtype = buffer_dtype(builder, builder->buffers.gradients);
-    gint64 size_bytes = buffer_bytes(builder, builder->buffers.gradients);
+    SimDtype dtype = sim_builder_dtype(builder, builder->buffers.gradients);
+    gint64 size_bytes = sim_builder_bytes(builder, builder->buffers.gradients);
     SimBufferUse cleared = {builder->buffers.gradients, .flags = SIM_USE_WRITE};
     sim_issue_kernel(
         builder, "clear gradients",
@@ -192,26 +179,27 @@ static void clear_gradients(SimBuilder *builder)
 
 static void prepare_next_step(SimBuilder *builder)
 {
-    if (sim_drops_shards(builder->job))
+    if (builder->drops_shards)
         sim_issue_mark(builder, builder->buffers.gradients, SIM_USE_FREE, SIM_NO_INDEX);
     else
         clear_gradients(builder);
 
-    if (builder->job->runtime->precision != SIM_FP8)
+    if (builder->runtime->precision != SIM_FP8)
         return;
     SimBufferUse uses[] = {{builder->buffers.weights, .flags = SIM_USE_READ},
                            {builder->buffers.fp8_weights, .flags = SIM_USE_WRITE}};
-    gint64 elements = buffer_bytes(builder, builder->buffers.fp8_weights);
+    gint64 elements = sim_builder_bytes(builder, builder->buffers.fp8_weights);
     sim_issue_kernel(builder, "cast weights",
-                     sim_flat_kernel(SIM_FUNCTION_COPY, buffer_dtype(builder, uses[0].buffer),
-                                     elements, elements + buffer_bytes(builder, uses[0].buffer)),
+                     sim_flat_kernel(SIM_FUNCTION_COPY, sim_builder_dtype(builder, uses[0].buffer),
+                                     elements,
+                                     elements + sim_builder_bytes(builder, uses[0].buffer)),
                      uses, 2, SIM_NO_INDEX);
 }
 
 /* What a unit does once a step for weights that it updates by itself. */
 static void update_units(const SimBuilder *builder)
 {
-    for (guint unit = 0; unit < builder->job->model->units->len; unit++) {
+    for (guint unit = 0; unit < builder->n_units; unit++) {
         const SimStoredUnit *stored = builder->units[unit].stored;
         if (stored != NULL && stored->end_update_op > stored->end_op)
             sim_program_call(
@@ -220,14 +208,23 @@ static void update_units(const SimBuilder *builder)
     }
 }
 
+/* The update takes FSDP's gradient shards as one buffer of the same size. */
+static void join_shards(SimBuilder *builder)
+{
+    for (guint i = 0; i < builder->groups->len; i++)
+        sim_issue_mark(builder, ((const SimParameterGroup *)builder->groups->pdata[i])->shard,
+                       SIM_USE_FREE, SIM_NO_INDEX);
+    sim_issue_mark(builder, builder->buffers.gradients, SIM_USE_ALLOCATE, SIM_NO_INDEX);
+}
+
 void sim_plan_update(SimBuilder *builder)
 {
     sim_issue_wait(builder, SIM_NO_EVENT, SIM_ALL_STREAMS);
-    if (sim_drops_shards(builder->job))
-        sim_join_shards(builder);
+    if (builder->drops_shards)
+        join_shards(builder);
     sum_shared_gradients(builder);
     update_units(builder);
-    if (builder->job->runtime->habits.clips_gradients)
+    if (builder->runtime->habits.clips_gradients)
         find_gradient_norm(builder);
     run_optimizer(builder);
     prepare_next_step(builder);

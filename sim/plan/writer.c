@@ -4,33 +4,15 @@
 
 enum { NONE = -1 };
 
-typedef struct {
-    SimBufferUse use; /* its flags say whether these operations allocate it, and free it */
-    gboolean is_bound;
-    gint first_op, last_op;
-    gint next_held; /* another value that is held until the same operation */
-} Lifetime;
-
 /* An operation beside the compute stream, and the one that waits for it. */
 typedef struct {
     guint waiter, stream, event;
 } Awaited;
 
-struct SimWriter {
-    SimProgram *program;
-    const SimLocalGraph *local;
-    Lifetime *lifetimes; /* by value */
-    gint *first_held;    /* by operation: a value that it frees without touching it */
-    guint *positions;    /* by operation */
-    guint n_stored;
-    GArray *awaited; /* Awaited */
-    GArray *uses;    /* SimBufferUse, of the operation that is being stored */
-};
-
 static void extend_lifetimes(const SimWriter *writer, const SimValueSet *set, gint index)
 {
     for (guint i = 0; i < set->n_values; i++) {
-        Lifetime *lifetime = &writer->lifetimes[set->values[i]];
+        SimLifetime *lifetime = &writer->lifetimes[set->values[i]];
         lifetime->first_op = lifetime->first_op == NONE ? index : lifetime->first_op;
         lifetime->last_op = index;
     }
@@ -40,14 +22,14 @@ static void find_lifetimes(const SimWriter *writer)
 {
     const SimLocalGraph *local = writer->local;
     for (guint value = 0; value < local->values->len; value++)
-        writer->lifetimes[value] = (Lifetime){.first_op = NONE, .last_op = NONE};
+        writer->lifetimes[value] = (SimLifetime){.first_op = NONE, .last_op = NONE};
     for (guint i = 0; i < local->ops->len; i++) {
         writer->first_held[i] = NONE;
         extend_lifetimes(writer, &sim_local_op(local, i)->reads, (gint)i);
         extend_lifetimes(writer, &sim_local_op(local, i)->writes, (gint)i);
     }
     for (gint value = 0; value < (gint)local->values->len; value++) {
-        Lifetime *lifetime = &writer->lifetimes[value];
+        SimLifetime *lifetime = &writer->lifetimes[value];
         gint held_until = (gint)sim_local_value(local, value)->held_until;
         if (lifetime->last_op != NONE && held_until > lifetime->last_op) {
             lifetime->last_op = held_until;
@@ -63,7 +45,7 @@ SimWriter *sim_writer_new(SimProgram *program, const SimLocalGraph *local)
     *writer = (SimWriter){
         .program = program,
         .local = local,
-        .lifetimes = g_new(Lifetime, local->values->len),
+        .lifetimes = g_new(SimLifetime, local->values->len),
         .first_held = g_new(gint, local->ops->len),
         .positions = g_new0(guint, local->ops->len),
         .awaited = g_array_new(FALSE, FALSE, sizeof(Awaited)),
@@ -110,7 +92,7 @@ static void add_own_buffers(SimWriter *writer)
 /* Parameters may share a buffer, which is then listed once. */
 static void add_use(const SimWriter *writer, guint index, gint value, guint flags, gint unit_offset)
 {
-    const Lifetime *lifetime = &writer->lifetimes[value];
+    const SimLifetime *lifetime = &writer->lifetimes[value];
     SimBufferUse use = lifetime->use;
     use.unit_offset += unit_offset;
     use.flags = flags | (use.flags & ((lifetime->first_op == (gint)index ? SIM_USE_ALLOCATE : 0) |
@@ -229,16 +211,4 @@ guint sim_writer_store(SimWriter *writer, guint end, SimPhase phase, gint unit_o
     if (marker.wait_event != SIM_NO_EVENT)
         sim_program_store(writer->program, &marker);
     return writer->program->ops->len;
-}
-
-guint sim_writer_position(const SimWriter *writer, guint index)
-{
-    return writer->positions[index];
-}
-
-guint sim_writer_buffer(const SimWriter *writer, gint value, gint *last_op)
-{
-    const Lifetime *lifetime = &writer->lifetimes[value];
-    *last_op = lifetime->use.flags & SIM_USE_FREE ? lifetime->last_op : NONE;
-    return lifetime->use.buffer;
 }

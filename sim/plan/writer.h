@@ -4,7 +4,23 @@
 
 #include "shard/local.h"
 
-typedef struct SimWriter SimWriter;
+typedef struct {
+    SimBufferUse use; /* its flags say whether these operations allocate it, and free it */
+    gboolean is_bound;
+    gint first_op, last_op; /* -1 if no operation touches it */
+    gint next_held;         /* another value that is held until the same operation */
+} SimLifetime;
+
+typedef struct {
+    SimProgram *program;
+    const SimLocalGraph *local;
+    SimLifetime *lifetimes; /* by value */
+    gint *first_held;       /* by operation: a value that it frees without touching it */
+    guint *positions;       /* by operation: its place in the program's store */
+    guint n_stored;
+    GArray *awaited; /* operations beside the compute stream that nothing has waited for yet */
+    GArray *uses;    /* SimBufferUse, of the operation that is being stored */
+} SimWriter;
 
 /* The operations of @local have their slots and their waiters. */
 SimWriter *sim_writer_new(SimProgram *program, const SimLocalGraph *local);
@@ -20,9 +36,3 @@ void sim_writer_bind(SimWriter *writer, gint value, SimBufferUse use);
  * of a buffer is @unit_offset from the unit that calls it. Returns the end of the program's store.
  */
 guint sim_writer_store(SimWriter *writer, guint end, SimPhase phase, gint unit_offset);
-
-/* Where the operation at @index has been stored. */
-guint sim_writer_position(const SimWriter *writer, guint index);
-
-/* The buffer of @value, and the last operation that needs it; -1 if that is none of these. */
-guint sim_writer_buffer(const SimWriter *writer, gint value, gint *last_op);

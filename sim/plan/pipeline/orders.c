@@ -1,13 +1,14 @@
 #include "plan/pipeline/orders.h"
 
-SimPass sim_order_nth(const SimPipelineShape *shape, SimPassKind kind, guint index)
+void sim_order_append(const SimPipelineShape *shape, SimPassKind kind, guint index, GArray *passes)
 {
     guint first = index / (shape->group_size * shape->n_chunks) * shape->group_size;
     guint group_size = MIN(shape->group_size, shape->n_microbatches - first);
     guint within = index - first * shape->n_chunks;
     guint chunk = within / group_size;
-    return (SimPass){kind, first + within % group_size,
-                     .chunk = kind == SIM_PASS_FORWARD ? chunk : shape->n_chunks - 1 - chunk};
+    SimPass pass = {kind, first + within % group_size,
+                    .chunk = kind == SIM_PASS_FORWARD ? chunk : shape->n_chunks - 1 - chunk};
+    g_array_append_val(passes, pass);
 }
 
 void sim_order_alternate(const SimPipelineShape *shape, guint n_warmup, GArray *passes)
@@ -16,10 +17,9 @@ void sim_order_alternate(const SimPipelineShape *shape, guint n_warmup, GArray *
     n_warmup = MIN(n_warmup, n_forward);
     for (guint i = 0; i < n_forward + n_warmup; i++) {
         if (i < n_forward)
-            g_array_append_vals(passes, (SimPass[]){sim_order_nth(shape, SIM_PASS_FORWARD, i)}, 1);
+            sim_order_append(shape, SIM_PASS_FORWARD, i, passes);
         if (i >= n_warmup)
-            g_array_append_vals(
-                passes, (SimPass[]){sim_order_nth(shape, SIM_PASS_BACKWARD, i - n_warmup)}, 1);
+            sim_order_append(shape, SIM_PASS_BACKWARD, i - n_warmup, passes);
     }
 }
 

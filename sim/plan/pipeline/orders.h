@@ -3,9 +3,9 @@
 
 #include "plan/pipeline/pipeline.h"
 
-/* The @index-th pass of @kind, where a group of micro-batches goes through one chunk after
+/* Appends the @index-th pass of @kind, where a group of micro-batches goes through one chunk after
  * another. Backward passes take the chunks in reverse. */
-SimPass sim_order_nth(const SimPipelineShape *shape, SimPassKind kind, guint index);
+void sim_order_append(const SimPipelineShape *shape, SimPassKind kind, guint index, GArray *passes);
 
 /* Forward passes up to @n_warmup, then one of each in turn, then the remaining backward passes. */
 void sim_order_alternate(const SimPipelineShape *shape, guint n_warmup, GArray *passes);

@@ -62,7 +62,7 @@ static double count_weight_flops(const SimGraph *graph)
 }
 
 /* The last stage takes what the head leaves of an even share, and the others divide the rest. */
-static void hook_allocation_head(const SimModelSpec *spec, const SimRuntime *runtime,
+static void balance_against_head(const SimModelSpec *spec, const SimRuntime *runtime,
                                  guint n_layers, guint n_stages, guint *layers)
 {
     g_autoptr(SimModel) model = sim_record_unsharded(spec, runtime, 1);
@@ -89,7 +89,7 @@ guint *sim_cut_stages(const SimModelSpec *spec, const SimParallelism *parallel,
     if (is_listed && parallel->embedding_is_layer)
         sim_note(notes, "parallel.embedding_is_layer has no effect with parallel.stage_layers");
     if (!is_listed && parallel->balance_stages && n_stages > 1 && n_stages <= n_layers)
-        hook_allocation_head(spec, runtime, n_layers, n_stages, layers);
+        balance_against_head(spec, runtime, n_layers, n_stages, layers);
 
     guint *first_units = g_new0(guint, n_stages + 1);
     for (guint stage = 0; stage < n_stages; stage++)

@@ -1,65 +1,53 @@
 #include "plan/pipeline/transfers.h"
 
 #include "plan/issue.h"
+#include "plan/passes.h"
 
+/* A receive that runs beside compute. */
 typedef struct {
-    SimPass consumer;
+    const SimPass *consumer; /* NULL once that has come, so that the event can be used again */
     guint event;
 } Awaited;
 
-/* Sends and receives on their way into one operation. */
 typedef struct {
-    GArray *messages, *uses;
-    gboolean sends, receives;
-} Batch;
-
-void sim_transfers_init(SimTransfers *transfers, SimBuilder *builder, const GArray *receives)
-{
-    *transfers = (SimTransfers){
-        .builder = builder,
-        .order = builder->job->pipeline->orders->pdata[builder->rank],
-        .receives = receives,
-        .awaited = g_array_new(FALSE, FALSE, sizeof(Awaited)),
-        .spare_events = g_array_new(FALSE, FALSE, sizeof(guint)),
-    };
-}
-
-void sim_transfers_clear(SimTransfers *transfers)
-{
-    g_array_unref(transfers->awaited);
-    g_array_unref(transfers->spare_events);
-}
+    SimBuilder *builder;
+    const GArray *receives; /* SimReceive */
+    guint n_sent, n_received;
+    GArray *awaited;         /* Awaited */
+    GArray *messages, *uses; /* the batch that goes into the next operation, sends first */
+} Transfers;
 
 /* Narayanan et al., 2021, section 4.1: ranks that hold the same activations each send a part. */
 static guint count_parts(const SimBuilder *builder)
 {
-    const SimJob *job = builder->job;
-    const SimGraph *first = job->model->units->pdata[0];
-    guint tp = sim_builder_size(builder, job->layout.tp);
-    gboolean scatters = job->runtime->habits.scatters_transfers &&
-                        !job->pipeline->overlaps_transfers && !job->parallel->sequence_parallel &&
-                        sim_columns(first->outputs->tensor) % tp == 0;
+    const SimGraph *first = builder->model->units->pdata[0];
+    guint tp = sim_builder_size(builder, builder->layout->tp);
+    gboolean scatters =
+        builder->runtime->habits.scatters_transfers && !builder->pipeline->overlaps_transfers &&
+        !builder->parallel->sequence_parallel && sim_columns(first->outputs->tensor) % tp == 0;
     return scatters ? tp : 1;
 }
 
-/* Adds the output of @pass to @batch, or its input. Nothing crosses the model's two ends, or the
+/* Adds the output of @pass to the batch, or its input. Nothing crosses the model's two ends, or the
  * turn of a V. */
-static void add_message(SimBuilder *builder, Batch *batch, const SimPass *pass, gboolean is_output)
+static void add_message(const Transfers *transfers, const SimPass *pass, gboolean is_output)
 {
     static const SimPeerRule rules[2][2] = {
         {SIM_PEERS_RECEIVE_NEXT, SIM_PEERS_SEND_PREVIOUS},
         {SIM_PEERS_RECEIVE_PREVIOUS, SIM_PEERS_SEND_NEXT},
     };
-    const SimPipeline *pipeline = builder->job->pipeline;
+    SimBuilder *builder = transfers->builder;
+    const SimPipeline *pipeline = builder->pipeline;
     if (!sim_pipeline_transfers(pipeline, builder->rank, pass, is_output))
         return;
     gboolean is_backward = sim_pass_is_backward(pass);
     SimRange units = sim_builder_units(builder, pass->chunk);
     guint boundary = is_output != is_backward ? units.end : units.first;
-    SimPeers peers = {rules[sim_pipeline_ascends(pipeline, builder->rank, pass)][is_output],
-                      .axes = builder->job->layout.pp};
+    SimPeers peers = {builder->layout->pp,
+                      .rule =
+                          rules[sim_pipeline_ascends(pipeline, builder->rank, pass)][is_output]};
 
-    if (batch->messages->len == 0) {
+    if (transfers->messages->len == 0) {
         builder->microbatch = (gint)pass->microbatch;
         builder->phase = is_backward ? SIM_PHASE_BACKWARD : SIM_PHASE_FORWARD;
     }
@@ -69,147 +57,141 @@ static void add_message(SimBuilder *builder, Batch *batch, const SimPass *pass, 
         .unit_offset = (gint)boundary - SIM_NO_INDEX,
         .microbatch_offset = (gint)pass->microbatch - builder->microbatch,
     };
-    SimMessage message = {
-        sim_builder_slot(builder, peers),
-        sim_program_buffer(builder->program, use.buffer)->size_bytes / count_parts(builder),
-    };
-    g_array_append_val(batch->uses, use);
-    g_array_append_val(batch->messages, message);
-    *(is_output ? &batch->sends : &batch->receives) = TRUE;
+    SimMessage message = {sim_builder_slot(builder, peers),
+                          sim_builder_bytes(builder, use.buffer) / count_parts(builder)};
+    g_array_append_val(transfers->uses, use);
+    g_array_append_val(transfers->messages, message);
 }
 
-/* Issues and empties @batch. Returns its stream as a set, which is empty if the batch was. */
-static guint32 issue_batch(SimBuilder *builder, Batch *batch, guint signal_event)
+/* A blocking transfer holds up compute, and then the parts of each input are all-gathered. */
+static void await_batch(SimBuilder *builder, const SimOp *batch)
 {
-    if (batch->messages->len == 0)
-        return 0;
-    SimOp op = {
-        .kind = SIM_OP_TRANSFER,
-        .name = !batch->receives ? "send"
-                : !batch->sends  ? "receive"
-                                 : "send+receive",
-        .wait_streams = SIM_STREAM_BIT(SIM_STREAM_COMPUTE),
-        .signal_event = signal_event,
-        .messages = (SimMessage *)batch->messages->data,
-        .n_messages = batch->messages->len,
-        .uses = (SimBufferUse *)batch->uses->data,
-        .n_uses = batch->uses->len,
-    };
-    op.stream = sim_program_slot(builder->program, op.messages[0].slot)->stream;
-    sim_issue(builder, op, SIM_NO_INDEX);
-
-    g_array_set_size(batch->messages, 0);
-    g_array_set_size(batch->uses, 0);
-    batch->sends = batch->receives = FALSE;
-    return SIM_STREAM_BIT(op.stream);
-}
-
-static const SimPass *pass_at(const SimTransfers *transfers, guint index)
-{
-    return &g_array_index(transfers->order, SimPass, index);
-}
-
-/* The consumer of the next message that arrives before pass @index, or NULL. */
-static const SimPass *take_receipt(SimTransfers *transfers, guint index)
-{
-    if (transfers->n_received == transfers->receives->len)
-        return NULL;
-    const SimReceive *receive =
-        &g_array_index(transfers->receives, SimReceive, transfers->n_received);
-    if (receive->before_pass > index)
-        return NULL;
-    transfers->n_received++;
-    return &receive->consumer;
-}
-
-static void gather_parts(SimBuilder *builder, const GArray *uses)
-{
+    SimOpKind kind =
+        builder->runtime->habits.transfers_block_host ? SIM_OP_HOST_WAIT : SIM_OP_MARKER;
+    sim_issue(builder, (SimOp){kind, .name = "wait", .wait_streams = SIM_STREAM_BIT(batch->stream)},
+              SIM_NO_INDEX);
     SimChain chain = {"stage input", .unit = SIM_NO_INDEX};
-    for (guint i = 0; i < uses->len; i++) {
-        SimBufferUse use = g_array_index(uses, SimBufferUse, i);
-        if (!(use.flags & SIM_USE_WRITE))
-            continue;
+    for (guint i = 0; i < batch->n_uses && count_parts(builder) > 1; i++) {
+        SimBufferUse use = batch->uses[i];
         use.flags = 0;
-        sim_chain_collective(builder, &chain, SIM_ALL_GATHER,
-                             (SimPeers){SIM_PEERS_AXES, .axes = builder->job->layout.tp},
-                             sim_builder_buffer(builder, use.buffer)->size_bytes, use);
+        if (batch->uses[i].flags & SIM_USE_WRITE)
+            sim_chain_collective(builder, &chain, SIM_ALL_GATHER,
+                                 (SimPeers){.axes = builder->layout->tp},
+                                 sim_builder_bytes(builder, use.buffer), use);
     }
     sim_issue_wait(builder, SIM_NO_EVENT, chain.streams);
 }
 
-static void exchange_blocking(SimTransfers *transfers, Batch *batch, guint index)
+/* Issues and empties the batch. */
+static void issue_batch(const Transfers *transfers, guint signal_event)
+{
+    SimBuilder *builder = transfers->builder;
+    SimOp op = {
+        .kind = SIM_OP_TRANSFER,
+        .wait_streams = SIM_STREAM_BIT(SIM_STREAM_COMPUTE),
+        .signal_event = signal_event,
+        .messages = (SimMessage *)transfers->messages->data,
+        .n_messages = transfers->messages->len,
+        .uses = (SimBufferUse *)transfers->uses->data,
+        .n_uses = transfers->uses->len,
+    };
+    if (op.n_messages == 0)
+        return;
+    op.name = op.uses[op.n_uses - 1].flags & SIM_USE_READ ? "send"
+              : op.uses[0].flags & SIM_USE_WRITE          ? "receive"
+                                                          : "send+receive";
+    op.stream = sim_program_slot(builder->program, op.messages[0].slot)->stream;
+    sim_issue(builder, op, SIM_NO_INDEX);
+    if (!builder->pipeline->overlaps_transfers)
+        await_batch(builder, &op);
+    g_array_set_size(transfers->messages, 0);
+    g_array_set_size(transfers->uses, 0);
+}
+
+static const SimPass *pass_at(const Transfers *transfers, guint index)
+{
+    return &g_array_index(transfers->builder->order, SimPass, index);
+}
+
+/* The consumer of the next message that arrives before pass @index, or NULL. */
+static const SimPass *take_receive(Transfers *transfers, guint index)
+{
+    const SimReceive *receives = (const SimReceive *)transfers->receives->data;
+    if (transfers->n_received == transfers->receives->len ||
+        receives[transfers->n_received].before_pass > index)
+        return NULL;
+    return &receives[transfers->n_received++].consumer;
+}
+
+static void exchange_blocking(Transfers *transfers, guint index)
 {
     if (index > 0 && pass_at(transfers, index - 1)->joins_next)
         return;
     for (; transfers->n_sent < index; transfers->n_sent++)
-        add_message(transfers->builder, batch, pass_at(transfers, transfers->n_sent), TRUE);
-    for (const SimPass *consumer; (consumer = take_receipt(transfers, index)) != NULL;)
-        add_message(transfers->builder, batch, consumer, FALSE);
-    SimBuilder *builder = transfers->builder;
-    g_autoptr(GArray) uses = g_array_copy(batch->uses);
-    guint32 streams = issue_batch(builder, batch, SIM_NO_EVENT);
-    if (streams != 0 && builder->job->runtime->habits.transfers_block_host)
-        sim_issue(builder, (SimOp){SIM_OP_HOST_WAIT, .name = "wait", .wait_streams = streams},
-                  SIM_NO_INDEX);
-    else
-        sim_issue_wait(builder, SIM_NO_EVENT, streams);
-    if (count_parts(builder) > 1)
-        gather_parts(builder, uses);
+        add_message(transfers, pass_at(transfers, transfers->n_sent), TRUE);
+    for (const SimPass *consumer; (consumer = take_receive(transfers, index)) != NULL;)
+        add_message(transfers, consumer, FALSE);
+    issue_batch(transfers, SIM_NO_EVENT);
 }
 
-static guint take_event(SimTransfers *transfers)
+/* The event that the receive for @consumer is to signal. */
+static guint reserve_event(const Transfers *transfers, const SimPass *consumer)
 {
-    GArray *spare = transfers->spare_events;
-    if (spare->len == 0)
-        return sim_program_add_event(transfers->builder->program);
-    guint event = g_array_index(spare, guint, spare->len - 1);
-    g_array_set_size(spare, spare->len - 1);
-    return event;
+    GArray *awaited = transfers->awaited;
+    guint i = 0;
+    while (i < awaited->len && g_array_index(awaited, Awaited, i).consumer != NULL)
+        i++;
+    if (i == awaited->len)
+        g_array_append_vals(
+            awaited, &(Awaited){NULL, sim_program_add_event(transfers->builder->program)}, 1);
+    g_array_index(awaited, Awaited, i).consumer = consumer;
+    return g_array_index(awaited, Awaited, i).event;
 }
 
-static void await_input(SimTransfers *transfers, const SimPass *pass)
+static void await_input(const Transfers *transfers, const SimPass *pass)
 {
-    for (guint i = 0; i < transfers->awaited->len; i++) {
-        Awaited awaited = g_array_index(transfers->awaited, Awaited, i);
-        if (sim_pass_is_backward(&awaited.consumer) == sim_pass_is_backward(pass) &&
-            awaited.consumer.chunk == pass->chunk &&
-            awaited.consumer.microbatch == pass->microbatch) {
-            sim_issue_wait(transfers->builder, awaited.event, 0);
-            g_array_append_val(transfers->spare_events, awaited.event);
-            g_array_remove_index(transfers->awaited, i);
-            return;
+    for (guint i = 0; i < transfers->awaited->len && pass->kind != SIM_PASS_WEIGHT_GRADIENT; i++) {
+        Awaited *awaited = &g_array_index(transfers->awaited, Awaited, i);
+        const SimPass *consumer = awaited->consumer;
+        if (consumer != NULL && sim_pass_is_backward(consumer) == sim_pass_is_backward(pass) &&
+            consumer->chunk == pass->chunk && consumer->microbatch == pass->microbatch) {
+            sim_issue_wait(transfers->builder, awaited->event, 0);
+            awaited->consumer = NULL;
         }
     }
 }
 
 /* Each direction has its own streams, and a receive is posted one pass early. */
-static void exchange_overlapped(SimTransfers *transfers, Batch *batch, guint index)
+static void exchange_overlapped(Transfers *transfers, guint index)
 {
     for (; transfers->n_sent < index; transfers->n_sent++) {
-        add_message(transfers->builder, batch, pass_at(transfers, transfers->n_sent), TRUE);
-        issue_batch(transfers->builder, batch, SIM_NO_EVENT);
+        add_message(transfers, pass_at(transfers, transfers->n_sent), TRUE);
+        issue_batch(transfers, SIM_NO_EVENT);
     }
-    gboolean is_pair = index < transfers->order->len && pass_at(transfers, index)->overlaps_next;
-    guint end = index + (is_pair ? 2 : 1);
-    for (const SimPass *consumer; (consumer = take_receipt(transfers, end)) != NULL;) {
-        Awaited awaited = {*consumer, take_event(transfers)};
-        g_array_append_val(transfers->awaited, awaited);
-        add_message(transfers->builder, batch, consumer, FALSE);
-        issue_batch(transfers->builder, batch, awaited.event);
+    guint n_passes = transfers->builder->order->len;
+    guint end = index + (index < n_passes && pass_at(transfers, index)->overlaps_next ? 2 : 1);
+    for (const SimPass *consumer; (consumer = take_receive(transfers, end)) != NULL;) {
+        add_message(transfers, consumer, FALSE);
+        issue_batch(transfers, reserve_event(transfers, consumer));
     }
-    for (; index < MIN(end, transfers->order->len); index++) {
-        if (pass_at(transfers, index)->kind != SIM_PASS_WEIGHT_GRADIENT)
-            await_input(transfers, pass_at(transfers, index));
-    }
+    for (; index < MIN(end, n_passes); index++)
+        await_input(transfers, pass_at(transfers, index));
 }
 
-void sim_transfer_before_pass(SimTransfers *transfers, guint index)
+void sim_plan_pipeline(SimBuilder *builder, const GArray *receives)
 {
+    g_autoptr(GArray) awaited = g_array_new(FALSE, FALSE, sizeof(Awaited));
     g_autoptr(GArray) messages = g_array_new(FALSE, FALSE, sizeof(SimMessage));
     g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(SimBufferUse));
-    Batch batch = {messages, .uses = uses};
-    if (transfers->builder->job->pipeline->overlaps_transfers)
-        exchange_overlapped(transfers, &batch, index);
-    else
-        exchange_blocking(transfers, &batch, index);
+    Transfers transfers = {builder, receives, 0, 0, awaited, messages, uses};
+
+    /* Issues the transfers due before a pass, and makes it wait for its input. Of two passes that
+     * overlap, the first stands for both. */
+    void (*exchange)(Transfers *, guint) =
+        builder->pipeline->overlaps_transfers ? exchange_overlapped : exchange_blocking;
+    for (guint i = 0; i < builder->order->len; i += pass_at(&transfers, i)->overlaps_next ? 2 : 1) {
+        exchange(&transfers, i);
+        sim_plan_pass(builder, pass_at(&transfers, i));
+    }
+    exchange(&transfers, builder->order->len);
 }

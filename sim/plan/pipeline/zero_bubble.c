@@ -2,11 +2,6 @@
  * runs each weight gradient r passes late, so that input gradients travel on sooner. */
 #include "plan/pipeline/orders.h"
 
-static void append(const SimPipelineShape *shape, SimPassKind kind, guint index, GArray *passes)
-{
-    g_array_append_vals(passes, (SimPass[]){sim_order_nth(shape, kind, index)}, 1);
-}
-
 static void emit(const SimPipelineShape *shape, guint rank, GArray *passes)
 {
     guint n_passes = shape->n_microbatches * shape->n_chunks;
@@ -14,11 +9,11 @@ static void emit(const SimPipelineShape *shape, guint rank, GArray *passes)
         MIN(shape->n_ranks - rank - 1 + (shape->n_chunks - 1) * shape->group_size, n_passes);
     for (guint i = 0; i < n_warmup + rank + n_passes; i++) {
         if (i < n_passes)
-            append(shape, SIM_PASS_FORWARD, i, passes);
+            sim_order_append(shape, SIM_PASS_FORWARD, i, passes);
         if (i >= n_warmup && i < n_warmup + n_passes)
-            append(shape, SIM_PASS_INPUT_GRADIENT, i - n_warmup, passes);
+            sim_order_append(shape, SIM_PASS_INPUT_GRADIENT, i - n_warmup, passes);
         if (i >= n_warmup + rank)
-            append(shape, SIM_PASS_WEIGHT_GRADIENT, i - n_warmup - rank, passes);
+            sim_order_append(shape, SIM_PASS_WEIGHT_GRADIENT, i - n_warmup - rank, passes);
     }
 }
 

@@ -9,8 +9,7 @@ typedef struct {
     gint64 limit; /* elements, or with @counts_bytes bytes */
     gboolean counts_bytes;
     gboolean is_ceiling; /* a bucket closes before it would pass the limit, not once it is there */
-    gint64
-        start_multiple; /* elements, of a tensor's start; this padding alone counts to the limit */
+    gint64 start_multiple; /* elements; only this padding counts to the limit */
     gint64 tensor_alignment_bytes, tensor_multiple; /* a tensor is padded to their product */
     gint64 bucket_multiple;                         /* elements */
 } SimBucketRule;

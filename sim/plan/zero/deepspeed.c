@@ -1,5 +1,4 @@
 /* DeepSpeed's engine and its ZeRO optimizers, as of 2026. */
-#include "core/units.h"
 
 #include "core/integers.h"
 #include "plan/zero/groups.h"
@@ -23,22 +22,22 @@ static gint64 bucket_limit(const SimRuntime *runtime, gint64 zero)
 }
 
 /* Stage 1 reduces during the backward pass only with overlap, and never in a pipeline. */
-static SimReductionTime reduction_time(const SimJob *job)
+static SimReductionTime reduction_time(const SimBuilder *builder)
 {
-    if (job->zero >= 2)
+    if (builder->zero >= 2)
         return SIM_REDUCE_IN_EVERY_PASS;
-    return !engine_reduces(job->runtime, job->zero) && job->runtime->overlap.dp &&
-                   job->pipeline->shape.n_ranks == 1
+    return !engine_reduces(builder->runtime, builder->zero) && builder->runtime->overlap.dp &&
+                   !builder->is_pipelined
                ? SIM_REDUCE_IN_LAST_PASS
                : SIM_REDUCE_AFTER_PASSES;
 }
 
-static SimCollective reduction_collective(const SimJob *job, const SimGrid *grid)
+static SimCollective reduction_collective(const SimBuilder *builder, const SimGrid *grid)
 {
-    const SimZeroOptions *options = &job->runtime->zero_optimization;
-    if (engine_reduces(job->runtime, job->zero) || !options->reduce_scatter)
+    const SimZeroOptions *options = &builder->runtime->zero_optimization;
+    if (engine_reduces(builder->runtime, builder->zero) || !options->reduce_scatter)
         return SIM_ALL_REDUCE;
-    if (job->zero == 3)
+    if (builder->zero == 3)
         return options->zero_quantized_gradients && grid->node_shard != grid->shard
                    ? SIM_ALL_TO_ALL
                    : SIM_REDUCE_SCATTER;
@@ -49,18 +48,18 @@ static SimCollective reduction_collective(const SimJob *job, const SimGrid *grid
 
 /* The contiguous buffer has its full size however small the model, and two with overlap. Below
  * stage 3 it has the gradients' type, and a bucket that travels in another is copied once more. */
-static gint64 staging_bytes(const SimJob *job, const SimParameterGroup *group)
+static gint64 staging_bytes(const SimBuilder *builder, const SimParameterGroup *group)
 {
-    const SimRuntime *runtime = job->runtime;
+    const SimRuntime *runtime = builder->runtime;
     SimDtype sent = runtime->communication_data_type;
-    SimDtype staged = job->zero == 3   ? sent
-                      : job->zero == 2 ? sim_storage_dtype(runtime)
-                                       : runtime->grad_dtype;
+    SimDtype staged = builder->zero == 3   ? sent
+                      : builder->zero == 2 ? sim_storage_dtype(runtime)
+                                           : runtime->grad_dtype;
     gint64 elements = group->elements;
-    if (!engine_reduces(runtime, job->zero)) {
+    if (!engine_reduces(runtime, builder->zero)) {
         if (runtime->zero_optimization.contiguous_gradients)
-            elements = MAX(elements, job->scheme.max_staged_gradient);
-        elements *= job->zero < 3 && runtime->overlap.dp ? 2 : 1;
+            elements = MAX(elements, builder->scheme.max_staged_gradient);
+        elements *= builder->zero < 3 && runtime->overlap.dp ? 2 : 1;
     }
     return elements * sim_dtype_bytes(staged) +
            (staged != sent ? group->elements * sim_dtype_bytes(sent) : 0);
@@ -69,13 +68,12 @@ static gint64 staging_bytes(const SimJob *job, const SimParameterGroup *group)
 /* A tensor that is too large for the bucket is reduced where it lies. */
 static void place_bucket(SimBuilder *builder, SimParameterGroup *group)
 {
-    const SimJob *job = builder->job;
     const SimRankTensor *first = group->tensors->pdata[0];
-    gboolean widens = sim_dtype_bytes(job->runtime->communication_data_type) >
-                      sim_dtype_bytes(job->runtime->grad_dtype);
-    if (first->elements > job->scheme.max_staged_gradient && (job->zero >= 2 || !widens)) {
+    gboolean widens = sim_dtype_bytes(builder->runtime->communication_data_type) >
+                      sim_dtype_bytes(builder->runtime->grad_dtype);
+    if (first->elements > builder->scheme.max_staged_gradient && (builder->zero >= 2 || !widens)) {
         group->is_staged = FALSE;
-        group->is_transient = job->zero >= 2;
+        group->is_transient = builder->zero >= 2;
         group->gradients = first->parameter->gradients;
         if (group->is_transient)
             sim_builder_set_elements(builder, group->gradients, group->elements);
@@ -83,7 +81,7 @@ static void place_bucket(SimBuilder *builder, SimParameterGroup *group)
     }
     const SimBuffer *bucket = sim_builder_buffer(builder, group->gradients);
     sim_builder_set_elements(builder, group->gradients,
-                             sim_divide_up(MAX(staging_bytes(job, group), bucket->size_bytes),
+                             sim_divide_up(MAX(staging_bytes(builder, group), bucket->size_bytes),
                                            sim_dtype_bytes(bucket->dtype)));
 }
 
@@ -91,12 +89,12 @@ static void place_bucket(SimBuilder *builder, SimParameterGroup *group)
 static void add_buckets(SimBuilder *builder, const SimGrid *grid, GPtrArray *tensors,
                         gint64 partition)
 {
-    const SimJob *job = builder->job;
-    SimBucketRule rule = {job->scheme.max_staged_gradient, .is_ceiling = TRUE,
+    SimBucketRule rule = {builder->scheme.max_staged_gradient, .is_ceiling = TRUE,
                           .tensor_multiple =
-                              job->zero == 3 ? sim_builder_size(builder, grid->shard) : 1};
-    SimParameterGroup model = {grid, .time = reduction_time(job), .axes = grid->data,
-                               .collective = reduction_collective(job, grid), .is_staged = TRUE};
+                              builder->zero == 3 ? sim_builder_size(builder, grid->shard) : 1};
+    SimParameterGroup model = {grid, .time = reduction_time(builder), .axes = grid->data,
+                               .collective = reduction_collective(builder, grid),
+                               .is_staged = TRUE};
     sim_sort_by_gradient(tensors);
     SimRange added = sim_add_buckets(builder, tensors, &rule, FALSE, model);
 
@@ -121,11 +119,9 @@ static void add_buckets(SimBuilder *builder, const SimGrid *grid, GPtrArray *ten
 static void form_flat_partitions(SimBuilder *builder, const SimGrid *grid, GPtrArray *tensors)
 {
     gint64 n_shards = sim_builder_size(builder, grid->shard);
-    gint64 whole =
-        sim_round_up(sim_sum_elements(tensors), builder->job->zero > 0 ? 2 * n_shards : 1);
+    gint64 whole = sim_round_up(sim_sum_elements(tensors), builder->zero > 0 ? 2 * n_shards : 1);
     sim_count_states(builder, whole, whole / n_shards);
-    sim_add_param_sync(builder, grid, SIM_ALL_GATHER, whole, (SimRankTensor **)tensors->pdata,
-                       tensors->len);
+    sim_add_param_sync(builder, SIM_ALL_GATHER, whole, tensors->pdata, tensors->len);
     add_buckets(builder, grid, tensors, whole / n_shards);
 }
 
@@ -133,7 +129,7 @@ static void form_flat_partitions(SimBuilder *builder, const SimGrid *grid, GPtrA
 static void add_to_sub_group(SimBuilder *builder, gint64 elements)
 {
     GArray *sizes = builder->sub_groups;
-    gint64 limit = builder->job->runtime->zero_optimization.sub_group_size;
+    gint64 limit = builder->runtime->zero_optimization.sub_group_size;
     if (sizes->len == 0 || g_array_index(sizes, gint64, sizes->len - 1) >= limit)
         g_array_set_size(sizes, sizes->len + 1);
     g_array_index(sizes, gint64, sizes->len - 1) += elements;
@@ -142,9 +138,8 @@ static void add_to_sub_group(SimBuilder *builder, gint64 elements)
 /* Stage 3 splits each tensor apart. Persistent ones are gathered together after the update. */
 static void form_tensor_partitions(SimBuilder *builder, const SimGrid *grid, GPtrArray *tensors)
 {
-    const SimJob *job = builder->job;
     gint64 n_shards = sim_builder_size(builder, grid->shard);
-    gint64 room = job->runtime->zero_optimization.stage3_model_persistence_threshold;
+    gint64 room = builder->runtime->zero_optimization.stage3_model_persistence_threshold;
     gint64 n_persistent = 0;
     g_autoptr(GPtrArray) persistent = g_ptr_array_new();
     for (guint i = 0; i < tensors->len; i++) {
@@ -153,7 +148,7 @@ static void form_tensor_partitions(SimBuilder *builder, const SimGrid *grid, GPt
         sim_count_states(builder, padded, padded / n_shards);
         add_to_sub_group(builder, padded / n_shards);
         tensor->is_persistent =
-            tensor->elements <= job->scheme.max_persistent_weight && tensor->elements <= room;
+            tensor->elements <= builder->scheme.max_persistent_weight && tensor->elements <= room;
         if (tensor->is_persistent) {
             room -= tensor->elements;
             n_persistent += padded;
@@ -162,20 +157,19 @@ static void form_tensor_partitions(SimBuilder *builder, const SimGrid *grid, GPt
     }
     sim_builder_set_elements(builder, builder->buffers.persistent_weights, n_persistent);
     if (persistent->len > 0)
-        sim_add_param_sync(builder, grid, SIM_ALL_GATHER, n_persistent,
-                           (SimRankTensor **)persistent->pdata, persistent->len);
+        sim_add_param_sync(builder, SIM_ALL_GATHER, n_persistent, persistent->pdata,
+                           persistent->len);
     add_buckets(builder, grid, tensors, 1);
 }
 
 static void form_groups(SimBuilder *builder)
 {
-    const SimJob *job = builder->job;
     sim_for_each_grid(builder, FALSE,
-                      job->zero == 3 ? form_tensor_partitions : form_flat_partitions);
-    if (job->zero < 3)
+                      builder->zero == 3 ? form_tensor_partitions : form_flat_partitions);
+    if (builder->zero < 3)
         sim_builder_buffer(builder, builder->buffers.bucket)->scope = SIM_SCOPE_STEP;
     builder->streams_gradients =
-        job->zero >= 2 && job->runtime->offload_optimizer.device != SIM_TIER_DEVICE;
+        builder->zero >= 2 && builder->runtime->offload_optimizer.device != SIM_TIER_DEVICE;
 }
 
 SimShardingScheme sim_scheme_deepspeed(const SimRuntime *runtime, gint64 zero)

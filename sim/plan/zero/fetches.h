@@ -6,7 +6,8 @@
 
 typedef struct SimFetcher SimFetcher;
 
-/* Records the order of use, and sets its hooks. The builder's rank has the whole model. */
+/* Records the order of use, and sets its hooks. The builder's rank has the whole model. NULL for a
+ * job that does not go tensor by tensor. */
 SimFetcher *sim_fetcher_new(SimBuilder *builder);
 void sim_fetcher_free(SimFetcher *fetcher);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimFetcher, sim_fetcher_free)

@@ -2,6 +2,37 @@
 
 #include "plan/issue.h"
 
+/* Overlapped messages belong to the previous step's update. Steps repeat, so they can open this
+ * one. */
+void sim_sync_parameters(SimBuilder *builder, gboolean is_step_start)
+{
+    if (is_step_start != builder->scheme.overlaps_param_sync)
+        return;
+    for (guint i = 0; i < builder->param_syncs->len; i++) {
+        const SimParamSync *sync = &g_array_index(builder->param_syncs, SimParamSync, i);
+        SimChain chain = {"weights", SIM_NO_INDEX, .event = sync->event};
+        sim_chain_collective(builder, &chain, sync->collective,
+                             (SimPeers){sync->grid->shard, .grid = sync->grid}, sync->size_bytes,
+                             (SimBufferUse){.buffer = sync->buffer});
+    }
+}
+
+/* A grid's messages go in order, so the last that the unit needs stands for all. */
+void sim_await_param_sync(SimBuilder *builder, guint unit)
+{
+    SimRange tensors = builder->units[unit].tensors;
+    for (guint grid = 0; grid < builder->layout->n_grids && builder->scheme.overlaps_param_sync;
+         grid++) {
+        guint last = SIM_NO_EVENT;
+        for (guint i = tensors.first; i < tensors.end; i++) {
+            const SimRankTensor *tensor = builder->tensors->pdata[i];
+            if (tensor->grid == grid && builder->layout->grids[grid].shard != 0)
+                last = MAX(last, tensor->original->synced_event);
+        }
+        sim_issue_wait(builder, last, 0);
+    }
+}
+
 static gboolean is_requested(const SimParameterGroup *group)
 {
     return group->weight_state >= SIM_WEIGHTS_IN_FLIGHT;
@@ -17,7 +48,7 @@ static void gather(SimBuilder *builder, SimParameterGroup *group, guint after)
     sim_chain_move(
         builder, &chain, group->grid,
         (SimPlacement){.dims = {is_secondary ? group->grid->secondary_shard : group->grid->shard}},
-        (SimPlacement){0}, sim_builder_buffer(builder, group->weights)->size_bytes,
+        (SimPlacement){0}, sim_builder_bytes(builder, group->weights),
         (SimBufferUse){group->gather_buffer,
                        .flags = after == SIM_NO_EVENT ? SIM_USE_ALLOCATE : 0});
     if (is_secondary)
@@ -29,9 +60,8 @@ static void gather(SimBuilder *builder, SimParameterGroup *group, guint after)
 static void copy_out(SimBuilder *builder, const SimParameterGroup *group)
 {
     SimBuffer weights = *sim_builder_buffer(builder, group->weights);
-    gint64 cast_bytes =
-        sim_dtype_bytes(sim_builder_buffer(builder, builder->buffers.weights)->dtype) +
-        sim_dtype_bytes(weights.dtype);
+    gint64 cast_bytes = sim_dtype_bytes(sim_builder_dtype(builder, builder->buffers.weights)) +
+                        sim_dtype_bytes(weights.dtype);
     gint64 traffic_bytes =
         2 * weights.size_bytes +
         group->elements / sim_builder_size(builder, group->grid->shard) * cast_bytes;
@@ -64,7 +94,7 @@ static SimParameterGroup *group_ahead(const SimBuilder *builder, const SimPass *
 
 static gint64 prefetch_distance(const SimBuilder *builder, const SimPass *pass)
 {
-    const SimRuntime *runtime = builder->job->runtime;
+    const SimRuntime *runtime = builder->runtime;
     SimRange units = sim_builder_units(builder, pass->chunk);
     return runtime->overlap.dp ? MIN(runtime->fsdp.prefetch, MAX(units.end - units.first, 2)) : 0;
 }
@@ -97,30 +127,29 @@ static void prefetch(SimBuilder *builder, const SimPass *pass, guint unit, guint
 void sim_unshard_unit(SimBuilder *builder, const SimPass *pass, guint unit)
 {
     SimParameterGroup *const *groups = builder->units[unit].groups;
-    for (guint grid = 0; grid < builder->job->layout.n_grids; grid++) {
+    for (guint grid = 0; grid < builder->layout->n_grids; grid++) {
         gather(builder, groups[grid], SIM_NO_EVENT);
         prefetch(builder, pass, unit, grid);
     }
-    for (guint grid = 0; grid < builder->job->layout.n_grids; grid++)
+    for (guint grid = 0; grid < builder->layout->n_grids; grid++)
         receive(builder, groups[grid]);
 }
 
-static gboolean keeps_weights(const SimJob *job, const SimPass *pass,
+static gboolean keeps_weights(const SimBuilder *builder, const SimPass *pass,
                               const SimParameterGroup *group, guint unit)
 {
-    gboolean reshards = job->runtime->fsdp.reshard_after_forward != 0;
+    gboolean reshards = builder->runtime->fsdp.reshard_after_forward != 0;
     if (!sim_pass_is_backward(pass))
         return group->is_root || !reshards;
-    gboolean is_needed_again = job->pipeline->shape.n_ranks > 1 && !pass->ends_weight_use;
+    gboolean is_needed_again = builder->is_pipelined && !pass->ends_weight_use;
     return unit != group->unit || (!reshards && is_needed_again);
 }
 
 void sim_reshard_unit(SimBuilder *builder, const SimPass *pass, guint unit)
 {
-    for (guint grid = 0; grid < builder->job->layout.n_grids; grid++) {
+    for (guint grid = 0; grid < builder->layout->n_grids; grid++) {
         SimParameterGroup *group = builder->units[unit].groups[grid];
-        if (group != NULL && is_requested(group) &&
-            !keeps_weights(builder->job, pass, group, unit)) {
+        if (group != NULL && is_requested(group) && !keeps_weights(builder, pass, group, unit)) {
             gboolean keeps_secondary =
                 !sim_pass_is_backward(pass) && group->grid->secondary_shard != 0;
             if (keeps_secondary)

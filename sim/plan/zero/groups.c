@@ -1,11 +1,15 @@
 #include "plan/zero/groups.h"
 
-static SimRankTensor *find_table(const SimBuilder *builder)
+/* The embedding's table, if the head uses that very one and has no copy; else NULL. In FSDP, stages
+ * are separate groups of parameters even on one rank. */
+static SimRankTensor *find_shared_table(const SimBuilder *builder)
 {
-    for (guint i = 0; i < builder->tensors->len; i++) {
-        SimRankTensor *tensor = builder->tensors->pdata[i];
-        if (tensor->parameter->local.tensor->is_tied)
-            return tensor;
+    gboolean shares =
+        !builder->is_pipelined ||
+        (builder->pipeline->schedule->placement != SIM_STAGES_LOOPED && builder->zero < 2);
+    for (guint i = 0; shares && i < builder->tensors->len; i++) {
+        if (sim_rank_tensor(builder->tensors, i)->whole->is_tied)
+            return builder->tensors->pdata[i];
     }
     return NULL;
 }
@@ -17,15 +21,18 @@ static void list_tensors(SimBuilder *builder, guint chunk, guint unit)
         (SimRange){builder->tensors->len, builder->tensors->len + parameters->len};
     for (guint i = 0; i < parameters->len; i++) {
         const SimUnitParameter *parameter = &g_array_index(parameters, SimUnitParameter, i);
+        const SimLocalParameter *local = &parameter->local;
+        SimRankTensor *table =
+            local->tensor->is_tied && unit > 0 ? find_shared_table(builder) : NULL;
         SimRankTensor *tensor = g_new(SimRankTensor, 1);
-        gboolean is_view =
-            parameter->local.tensor->is_tied && unit > 0 && sim_builder_shares_table(builder);
         *tensor = (SimRankTensor){parameter,
+                                  local->tensor,
+                                  local->grid,
+                                  builder->tensors->len,
                                   unit,
                                   chunk,
-                                  parameter->local.rows * parameter->local.row_elements,
-                                  is_view ? find_table(builder) : tensor,
-                                  .param_sync = -1};
+                                  .elements = local->rows * local->row_elements,
+                                  .original = table != NULL ? table : tensor};
         g_ptr_array_add(builder->tensors, tensor);
     }
 }
@@ -33,8 +40,8 @@ static void list_tensors(SimBuilder *builder, guint chunk, guint unit)
 /* A transient buffer comes just before the first gradient in it, which a head may give. */
 static void hook_allocation(SimBuilder *builder, guint index, const SimRankTensor *tensor)
 {
-    for (guint i = tensor->parameter->local.tensor->is_tied ? 0 : builder->tensors->len;
-         i < builder->tensors->len; i++) {
+    for (guint i = tensor->whole->is_tied ? 0 : builder->tensors->len; i < builder->tensors->len;
+         i++) {
         const SimRankTensor *view = builder->tensors->pdata[i];
         tensor = view->original == tensor ? view : tensor;
     }
@@ -44,19 +51,19 @@ static void hook_allocation(SimBuilder *builder, guint index, const SimRankTenso
 
 void sim_form_groups(SimBuilder *builder)
 {
-    for (guint chunk = 0; chunk < builder->job->pipeline->shape.n_chunks; chunk++) {
+    for (guint chunk = 0; chunk < builder->pipeline->shape.n_chunks; chunk++) {
         SimRange units = sim_builder_units(builder, chunk);
         for (guint unit = units.first; unit < units.end; unit++)
             list_tensors(builder, chunk, unit);
     }
-    builder->job->scheme.form_groups(builder);
+    builder->scheme.form_groups(builder);
 
     for (guint i = 0; i < builder->groups->len; i++) {
         const SimParameterGroup *group = builder->groups->pdata[i];
         if (group->time != SIM_REDUCE_AFTER_PASSES)
             sim_builder_add_hook(builder, group->unit, TRUE,
                                  (SimHook){group->last_op + 1, SIM_HOOK_REDUCE, i});
-        if (group->is_transient && !builder->job->scheme.is_by_unit)
+        if (group->is_transient && !builder->scheme.is_by_unit)
             hook_allocation(builder, i, group->tensors->pdata[0]);
     }
 }
@@ -64,18 +71,17 @@ void sim_form_groups(SimBuilder *builder)
 void sim_for_each_grid(SimBuilder *builder, gboolean by_chunk,
                        void (*form)(SimBuilder *builder, const SimGrid *grid, GPtrArray *tensors))
 {
-    const SimJob *job = builder->job;
-    for (guint chunk = 0; chunk < (by_chunk ? job->pipeline->shape.n_chunks : 1); chunk++) {
-        for (guint grid = 0; grid < job->layout.n_grids; grid++) {
+    for (guint chunk = 0; chunk < (by_chunk ? builder->pipeline->shape.n_chunks : 1); chunk++) {
+        for (guint grid = 0; grid < builder->layout->n_grids; grid++) {
             g_autoptr(GPtrArray) tensors = g_ptr_array_new();
             for (guint i = 0; i < builder->tensors->len; i++) {
                 SimRankTensor *tensor = builder->tensors->pdata[i];
                 if ((!by_chunk || tensor->chunk == chunk) && tensor->original == tensor &&
-                    tensor->parameter->local.grid == grid)
+                    tensor->grid == grid)
                     g_ptr_array_add(tensors, tensor);
             }
             if (tensors->len > 0)
-                form(builder, &job->layout.grids[grid], tensors);
+                form(builder, &builder->layout->grids[grid], tensors);
         }
     }
 }
@@ -117,15 +123,25 @@ void sim_group_add_tensor(SimParameterGroup *group, SimRankTensor *tensor)
     g_ptr_array_add(group->tensors, tensor);
 }
 
+SimParameterGroup *sim_add_tensor_group(SimBuilder *builder, SimRankTensor *tensor,
+                                        SimParameterGroup model)
+{
+    model.is_transient = tensor->elements > builder->scheme.max_staged_gradient;
+    SimParameterGroup *group = sim_add_group(builder, model);
+    sim_group_add_tensor(group, tensor);
+    if (group->is_transient)
+        sim_builder_set_elements(builder, group->gradients, group->elements);
+    return group;
+}
+
 SimRange sim_add_buckets(SimBuilder *builder, const GPtrArray *tensors, const SimBucketRule *rule,
                          gboolean isolates_tied, SimParameterGroup model)
 {
     g_autofree SimBucketItem *items = g_new(SimBucketItem, tensors->len);
     for (guint i = 0; i < tensors->len; i++) {
         const SimRankTensor *tensor = tensors->pdata[i];
-        const SimTensor *whole = tensor->parameter->local.tensor;
-        items[i] = (SimBucketItem){tensor->elements, whole->dtype, tensor->owner,
-                                   .stands_alone = isolates_tied && whole->is_tied};
+        items[i] = (SimBucketItem){tensor->elements, tensor->whole->dtype, tensor->owner,
+                                   .stands_alone = isolates_tied && tensor->whole->is_tied};
     }
     g_autoptr(GArray) sizes = sim_fill_buckets(rule, items, tensors->len);
 
@@ -137,16 +153,16 @@ SimRange sim_add_buckets(SimBuilder *builder, const GPtrArray *tensors, const Si
     return (SimRange){first, builder->groups->len};
 }
 
-void sim_add_param_sync(SimBuilder *builder, const SimGrid *grid, SimCollective collective,
-                        gint64 elements, SimRankTensor *const *tensors, guint n_tensors)
+void sim_add_param_sync(SimBuilder *builder, SimCollective collective, gint64 elements,
+                        gpointer *tensors, guint n_tensors)
 {
+    const SimRankTensor *first = tensors[0];
+    SimParamSync sync = {&builder->layout->grids[first->grid], collective,
+                         elements * sim_dtype_bytes(first->whole->dtype), first->parameter->weights,
+                         sim_program_add_event(builder->program)};
+    g_array_append_val(builder->param_syncs, sync);
     for (guint i = 0; i < n_tensors; i++)
-        tensors[i]->param_sync = (gint)builder->param_syncs->len;
-    const SimUnitParameter *first = tensors[0]->parameter;
-    SimParamSync param_sync = {grid, collective,
-                               elements * sim_dtype_bytes(first->local.tensor->dtype),
-                               first->weights, sim_program_add_event(builder->program)};
-    g_array_append_val(builder->param_syncs, param_sync);
+        ((SimRankTensor *)tensors[i])->synced_event = sync.event;
 }
 
 /* ZeRO (Rajbhandari et al., 2020): stage 1 splits the optimizer's state, 2 the gradients and 3 the
@@ -154,16 +170,42 @@ void sim_add_param_sync(SimBuilder *builder, const SimGrid *grid, SimCollective 
 void sim_count_states(SimBuilder *builder, gint64 whole, gint64 owned)
 {
     builder->elements.owned += owned;
-    builder->elements.gradients += builder->job->zero < 2 ? whole : owned;
-    builder->elements.weights += builder->job->zero < 3 ? whole : owned;
+    builder->elements.gradients += builder->zero < 2 ? whole : owned;
+    builder->elements.weights += builder->zero < 3 ? whole : owned;
+}
+
+void sim_shard_group(SimBuilder *builder, const SimParameterGroup *group)
+{
+    sim_count_states(builder, group->elements,
+                     group->elements / sim_builder_size(builder, group->grid->shard));
+    if (builder->zero < 3)
+        sim_add_param_sync(builder, SIM_ALL_GATHER, group->elements, group->tensors->pdata,
+                           group->tensors->len);
 }
 
 gint64 sim_sum_elements(const GPtrArray *tensors)
 {
     gint64 elements = 0;
     for (guint i = 0; i < tensors->len; i++)
-        elements += ((const SimRankTensor *)tensors->pdata[i])->elements;
+        elements += sim_rank_tensor(tensors, i)->elements;
     return elements;
+}
+
+gint64 sim_largest_layer_elements(const SimBuilder *builder, gboolean counts_one_expert)
+{
+    gint64 largest = 0;
+    for (guint unit = 1; unit + 1 < builder->n_units; unit++) {
+        SimRange tensors = builder->units[unit].tensors;
+        gint64 elements = 0;
+        for (guint i = tensors.first; i < tensors.end; i++) {
+            const SimRankTensor *tensor = builder->tensors->pdata[i];
+            gint64 n_experts = tensor->whole->shape.dims->extent / builder->parallel->ep;
+            elements += tensor->elements /
+                        (counts_one_expert && tensor->whole->is_expert ? MAX(n_experts, 1) : 1);
+        }
+        largest = MAX(largest, elements);
+    }
+    return largest;
 }
 
 void sim_group_free(SimParameterGroup *group)

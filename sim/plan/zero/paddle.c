@@ -1,6 +1,5 @@
 /* PaddlePaddle 3.3's sharding optimizers, as PaddleNLP 3.0 sets them up. */
 #include "core/integers.h"
-#include "core/units.h"
 #include "plan/zero/groups.h"
 #include "plan/zero/schemes.h"
 
@@ -13,37 +12,28 @@ enum {
 };
 
 /* A pipeline that overlaps builds the buffers itself: one for each chunk if it has several. */
-static SimBucketRule fusion_rule(const SimJob *job, guint tensor_multiple)
+static SimBucketRule fusion_rule(const SimBuilder *builder, guint tensor_multiple)
 {
-    gint64 size_mib = job->runtime->paddle.comm_buffer_size_mib;
+    gint64 size_mib = builder->runtime->paddle.comm_buffer_size_mib;
     size_mib = size_mib > 0 ? size_mib : DEFAULT_BUFFER_MIB;
     SimBucketRule rule = {size_mib << 20, .counts_bytes = TRUE,
                           .tensor_alignment_bytes = ALIGNMENT_BYTES,
                           .tensor_multiple = tensor_multiple};
-    if (job->pipeline->shape.n_ranks > 1 && job->runtime->overlap.dp)
-        rule.limit = job->pipeline->shape.n_chunks > 1 ? G_MAXINT64 : PIPELINE_BUFFER_MIB << 20;
+    if (builder->is_pipelined && builder->runtime->overlap.dp)
+        rule.limit = builder->pipeline->shape.n_chunks > 1 ? G_MAXINT64 : PIPELINE_BUFFER_MIB << 20;
     return rule;
 }
 
-static SimReductionTime stage1_time(const SimJob *job)
+static SimReductionTime stage1_time(const SimBuilder *builder)
 {
-    return job->runtime->overlap.dp ? SIM_REDUCE_IN_LAST_PASS : SIM_REDUCE_AFTER_PASSES;
+    return builder->runtime->overlap.dp ? SIM_REDUCE_IN_LAST_PASS : SIM_REDUCE_AFTER_PASSES;
 }
 
-static void param_sync_by_group(SimBuilder *builder, SimRange groups, SimCollective collective)
+static void broadcast_each(SimBuilder *builder, const GPtrArray *tensors)
 {
-    for (guint i = groups.first; i < groups.end; i++) {
-        const SimParameterGroup *group = builder->groups->pdata[i];
-        sim_add_param_sync(builder, group->grid, collective, group->elements,
-                           (SimRankTensor **)group->tensors->pdata, group->tensors->len);
-    }
-}
-
-static void broadcast_each(SimBuilder *builder, const SimGrid *grid, const GPtrArray *tensors)
-{
-    for (SimRankTensor **tensor = (SimRankTensor **)tensors->pdata;
-         tensor < (SimRankTensor **)tensors->pdata + tensors->len; tensor++)
-        sim_add_param_sync(builder, grid, SIM_BROADCAST, (*tensor)->elements, tensor, 1);
+    for (guint i = 0; i < tensors->len; i++)
+        sim_add_param_sync(builder, SIM_BROADCAST, sim_rank_tensor(tensors, i)->elements,
+                           &tensors->pdata[i], 1);
 }
 
 static const SimRankTensor *tensor_at(gconstpointer entry)
@@ -54,8 +44,7 @@ static const SimRankTensor *tensor_at(gconstpointer entry)
 /* Paddle sorts by the types' names: bfloat16, float16, float32. */
 static gint compare_types(gconstpointer a, gconstpointer b)
 {
-    return (gint)tensor_at(b)->parameter->local.tensor->dtype -
-           (gint)tensor_at(a)->parameter->local.tensor->dtype;
+    return (gint)tensor_at(b)->whole->dtype - (gint)tensor_at(a)->whole->dtype;
 }
 
 static gint compare_sizes(gconstpointer a, gconstpointer b)
@@ -71,18 +60,14 @@ static gint compare_sizes_falling(gconstpointer a, gconstpointer b)
 
 static void form_stage1_v2(SimBuilder *builder, const SimGrid *grid, GPtrArray *tensors)
 {
-    guint n_shards = sim_builder_size(builder, grid->shard);
-    SimBucketRule rule = fusion_rule(builder->job, n_shards);
-    if (!builder->job->runtime->overlap.dp)
+    SimBucketRule rule = fusion_rule(builder, sim_builder_size(builder, grid->shard));
+    if (!builder->runtime->overlap.dp)
         g_ptr_array_sort(tensors, compare_types);
-    SimParameterGroup model = {grid, .time = stage1_time(builder->job),
+    SimParameterGroup model = {grid, .time = stage1_time(builder),
                                .collective = SIM_REDUCE_SCATTER};
     SimRange added = sim_add_buckets(builder, tensors, &rule, FALSE, model);
-    param_sync_by_group(builder, added, SIM_ALL_GATHER);
-    for (guint i = added.first; i < added.end; i++) {
-        const SimParameterGroup *group = builder->groups->pdata[i];
-        sim_count_states(builder, group->elements, group->elements / n_shards);
-    }
+    for (guint i = added.first; i < added.end; i++)
+        sim_shard_group(builder, builder->groups->pdata[i]);
 }
 
 /* Gives each tensor in turn to the rank with the fewest elements. Returns the most that one has:
@@ -111,24 +96,27 @@ static void sum_over_replicas(SimBuilder *builder, const SimGrid *grid, gint64 e
 
 static void add_stage1_v1_reductions(SimBuilder *builder, const SimGrid *grid, GPtrArray *tensors)
 {
-    const SimRuntime *runtime = builder->job->runtime;
+    const SimRuntime *runtime = builder->runtime;
     gboolean fuses = runtime->paddle.tensor_fusion || runtime->overlap.dp;
-    SimBucketRule rule = fuses ? fusion_rule(builder->job, 1) : (SimBucketRule){0};
+    SimBucketRule rule = fuses ? fusion_rule(builder, 1) : (SimBucketRule){0};
     if (fuses)
         g_ptr_array_sort(tensors, compare_sizes_falling);
-    SimParameterGroup model = {grid, .time = stage1_time(builder->job), .collective = SIM_REDUCE,
+    SimParameterGroup model = {grid, .time = stage1_time(builder), .collective = SIM_REDUCE,
                                .axes = grid->shard};
     SimRange added = sim_add_buckets(builder, tensors, &rule, FALSE, model);
-    if (runtime->paddle.tensor_fusion && !builder->job->scheme.overlaps_param_sync)
-        param_sync_by_group(builder, added, SIM_BROADCAST);
-    for (guint i = added.first; i < added.end; i++)
-        sim_count_states(builder, ((SimParameterGroup *)builder->groups->pdata[i])->elements, 0);
+    for (guint i = added.first; i < added.end; i++) {
+        const SimParameterGroup *group = builder->groups->pdata[i];
+        sim_count_states(builder, group->elements, 0);
+        if (runtime->paddle.tensor_fusion && !builder->scheme.overlaps_param_sync)
+            sim_add_param_sync(builder, SIM_BROADCAST, group->elements, group->tensors->pdata,
+                               group->tensors->len);
+    }
 }
 
 static void assign_stage1_v1(SimBuilder *builder, const SimGrid *grid, GPtrArray *tensors)
 {
-    if (!builder->job->runtime->paddle.tensor_fusion || builder->job->scheme.overlaps_param_sync)
-        broadcast_each(builder, grid, tensors);
+    if (!builder->runtime->paddle.tensor_fusion || builder->scheme.overlaps_param_sync)
+        broadcast_each(builder, tensors);
     g_ptr_array_sort(tensors, compare_sizes_falling);
     sim_count_states(builder, 0, assign_owners(builder, grid, tensors));
 }
@@ -146,26 +134,16 @@ static void grow_bucket(SimBuilder *builder, gint64 elements)
     bucket->size_bytes += elements * sim_dtype_bytes(bucket->dtype);
 }
 
-static void add_lone_gradient(SimBuilder *builder, SimRankTensor *tensor, SimParameterGroup model)
-{
-    model.is_transient = tensor->elements > builder->job->scheme.max_staged_gradient;
-    SimParameterGroup *group = sim_add_group(builder, model);
-    sim_group_add_tensor(group, tensor);
-    if (group->is_transient)
-        sim_builder_set_elements(builder, group->gradients, group->elements);
-}
-
-static void broadcast_by_owner(SimBuilder *builder, const SimGrid *grid, const GPtrArray *tensors,
-                               guint n_owners)
+static void broadcast_by_owner(SimBuilder *builder, const GPtrArray *tensors, guint n_owners)
 {
     for (guint owner = 0; owner < n_owners; owner++) {
         g_autoptr(GPtrArray) owned = g_ptr_array_new();
         for (guint i = 0; i < tensors->len; i++) {
-            if (((SimRankTensor *)tensors->pdata[i])->owner == owner)
+            if (sim_rank_tensor(tensors, i)->owner == owner)
                 g_ptr_array_add(owned, tensors->pdata[i]);
         }
-        sim_add_param_sync(builder, grid, SIM_BROADCAST, sim_sum_elements(owned),
-                           (SimRankTensor **)owned->pdata, owned->len);
+        sim_add_param_sync(builder, SIM_BROADCAST, sim_sum_elements(owned), owned->pdata,
+                           owned->len);
     }
 }
 
@@ -175,10 +153,10 @@ static void form_stage2(SimBuilder *builder, const SimGrid *grid, GPtrArray *ten
     guint n_owners = MIN(sim_builder_size(builder, grid->shard), tensors->len);
     gint64 most = assign_owners(builder, grid, tensors);
     sim_count_states(builder, sim_sum_elements(tensors), most);
-    if (builder->job->scheme.overlaps_param_sync)
-        broadcast_each(builder, grid, tensors);
+    if (builder->scheme.overlaps_param_sync)
+        broadcast_each(builder, tensors);
     else
-        broadcast_by_owner(builder, grid, tensors, n_owners);
+        broadcast_by_owner(builder, tensors, n_owners);
 
     SimParameterGroup model = {grid, .elements = MIN(most, STAGE2_BUCKET_ELEMENTS),
                                .time = SIM_REDUCE_IN_EVERY_PASS, .collective = SIM_REDUCE,
@@ -193,7 +171,7 @@ static void form_stage2(SimBuilder *builder, const SimGrid *grid, GPtrArray *ten
         gint64 held = *bucket != NULL ? sim_sum_elements((*bucket)->tensors) : 0;
         model.elements = held + tensor->elements > capacity ? tensor->elements : capacity;
         if (held + tensor->elements > capacity) {
-            add_lone_gradient(builder, tensor, model);
+            sim_add_tensor_group(builder, tensor, model);
             continue;
         }
         n_buckets += *bucket == NULL;
@@ -218,12 +196,11 @@ static void form_stage3(SimBuilder *builder, const SimGrid *grid, GPtrArray *ten
         if (tensor->is_persistent)
             continue;
         model.elements = sim_round_up(tensor->elements, n_shards);
-        sim_count_states(builder, model.elements, model.elements / n_shards);
-        add_lone_gradient(builder, tensor, model);
+        sim_shard_group(builder, sim_add_tensor_group(builder, tensor, model));
     }
     builder->elements.owned += n_unsliced;
     sim_builder_buffer(builder, builder->buffers.persistent_weights)->size_bytes +=
-        n_unsliced * sim_dtype_bytes(sim_storage_dtype(builder->job->runtime));
+        n_unsliced * sim_dtype_bytes(sim_storage_dtype(builder->runtime));
     grow_bucket(builder, n_unsliced);
     model.time = SIM_REDUCE_AFTER_PASSES;
     model.elements = n_unsliced;
@@ -232,11 +209,10 @@ static void form_stage3(SimBuilder *builder, const SimGrid *grid, GPtrArray *ten
 
 static void form_groups(SimBuilder *builder)
 {
-    const SimJob *job = builder->job;
-    gboolean by_chunk = job->runtime->overlap.dp;
-    if (job->zero >= 2) {
-        sim_for_each_grid(builder, FALSE, job->zero == 2 ? form_stage2 : form_stage3);
-    } else if (job->runtime->paddle.split_param) {
+    gboolean by_chunk = builder->runtime->overlap.dp;
+    if (builder->zero >= 2) {
+        sim_for_each_grid(builder, FALSE, builder->zero == 2 ? form_stage2 : form_stage3);
+    } else if (builder->runtime->paddle.split_param) {
         sim_for_each_grid(builder, by_chunk, form_stage1_v2);
     } else {
         sim_for_each_grid(builder, FALSE, assign_stage1_v1);
@@ -247,8 +223,6 @@ static void form_groups(SimBuilder *builder)
 
 SimShardingScheme sim_scheme_paddle(const SimRuntime *runtime, gint64 zero)
 {
-    if (zero == 0)
-        return sim_scheme_torch(runtime, zero);
     return (SimShardingScheme){
         .form_groups = form_groups,
         .overlaps_param_sync =

@@ -1,7 +1,6 @@
 #include "plan/zero/quantized_reductions.h"
 
 #include "core/integers.h"
-#include "core/units.h"
 
 enum { PART_ALIGNMENT_BYTES = 4 };
 
@@ -9,9 +8,8 @@ static void exchange(SimBuilder *builder, SimChain *chain, const SimParameterGro
                      SimAxes axes, gint64 size_bytes)
 {
     gint64 multiple = (gint64)PART_ALIGNMENT_BYTES * sim_builder_size(builder, axes);
-    gint64 room_bytes = sim_builder_buffer(builder, group->gradients)->size_bytes;
-    sim_chain_collective(builder, chain, SIM_ALL_TO_ALL,
-                         (SimPeers){SIM_PEERS_AXES, axes, .grid = group->grid},
+    gint64 room_bytes = sim_builder_bytes(builder, group->gradients);
+    sim_chain_collective(builder, chain, SIM_ALL_TO_ALL, (SimPeers){axes, .grid = group->grid},
                          MIN(sim_round_up(size_bytes, multiple), room_bytes / multiple * multiple),
                          (SimBufferUse){.buffer = group->gradients});
 }
@@ -34,7 +32,7 @@ void sim_reduce_quantized(SimBuilder *builder, SimChain *chain, const SimParamet
 {
     const SimGrid *grid = group->grid;
     gint64 n_shards = sim_builder_size(builder, grid->shard);
-    SimDtype dtype = builder->job->runtime->communication_data_type;
+    SimDtype dtype = builder->runtime->communication_data_type;
     gint64 element_bytes = sim_dtype_bytes(dtype);
     SimBufferUse use = {group->gradients, .flags = SIM_USE_READ};
     sim_issue_kernel(builder, "gradients.quantize",
@@ -48,10 +46,10 @@ void sim_reduce_quantized(SimBuilder *builder, SimChain *chain, const SimParamet
             reduce_matrix(builder, chain, group, &tensor->parameter->local);
         else
             sim_chain_collective(builder, chain, SIM_REDUCE_SCATTER,
-                                 (SimPeers){SIM_PEERS_AXES, grid->shard, .grid = grid},
+                                 (SimPeers){grid->shard, .grid = grid},
                                  sim_round_up(tensor->elements, n_shards) * element_bytes, use);
     }
     sim_chain_collective(builder, chain, SIM_ALL_REDUCE,
-                         (SimPeers){SIM_PEERS_AXES, grid->data & ~grid->shard, .grid = grid},
+                         (SimPeers){grid->data & ~grid->shard, .grid = grid},
                          group->elements / n_shards * element_bytes, use);
 }

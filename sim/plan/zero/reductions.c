@@ -1,22 +1,73 @@
 #include "plan/zero/reductions.h"
 
 #include "core/integers.h"
-#include "core/units.h"
 #include "plan/issue.h"
-#include "plan/zero/packing.h"
 #include "plan/zero/quantized_reductions.h"
 #include "plan/zero/states.h"
 
-static GQueue *reducing_beside(SimBuilder *builder, const SimParameterGroup *group)
+static GQueue *queue_of(SimBuilder *builder, const SimParameterGroup *group)
 {
-    return &builder->reducing[group->grid - builder->job->layout.grids];
+    return &builder->reducing[group->grid - builder->layout->grids];
 }
 
 /* The unit whose instance of the buffer the group uses. */
 static gint owning_unit(const SimParameterGroup *group)
 {
-    return group->tensors->len > 0 ? (gint)((SimRankTensor *)group->tensors->pdata[0])->unit
-                                   : SIM_NO_INDEX;
+    return group->tensors->len > 0 ? (gint)sim_rank_tensor(group->tensors, 0)->unit : SIM_NO_INDEX;
+}
+
+static void list_own_gradients(const SimBuilder *builder, const SimParameterGroup *group,
+                               guint unit, GArray *uses)
+{
+    const GArray *parameters = builder->units[unit].stored->parameters;
+    for (guint i = 0; i < parameters->len; i++) {
+        const SimUnitParameter *parameter = &g_array_index(parameters, SimUnitParameter, i);
+        SimBufferUse use = {parameter->own_gradient, SIM_USE_READ | SIM_USE_FREE,
+                            .unit_offset = (gint)(unit - group->unit)};
+        if (builder->units[unit].groups[parameter->local.grid] == group)
+            g_array_append_val(uses, use);
+    }
+}
+
+/* Under PyTorch's FSDP, autograd makes a tensor for each gradient. FSDP copies a unit's into the
+ * buffer that it reduces, and frees them. */
+static void pack_gradients(SimBuilder *builder, SimParameterGroup *group)
+{
+    g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(SimBufferUse));
+    list_own_gradients(builder, group, group->unit, uses);
+    if (group->is_root)
+        list_own_gradients(builder, group, builder->n_units - 1, uses);
+    SimBufferUse packed = {group->gradients, .flags = SIM_USE_WRITE | SIM_USE_ALLOCATE};
+    g_array_append_val(uses, packed);
+
+    gint64 traffic_bytes = 0;
+    for (guint i = 0; i < uses->len; i++)
+        traffic_bytes +=
+            sim_builder_buffer(builder, g_array_index(uses, SimBufferUse, i).buffer)->size_bytes;
+    SimDtype dtype = sim_builder_dtype(builder, group->gradients);
+    sim_issue_kernel(builder, "gradients.pack",
+                     sim_flat_kernel(SIM_FUNCTION_COPY, dtype, group->elements, traffic_bytes),
+                     &g_array_index(uses, SimBufferUse, 0), uses->len, (gint)group->unit);
+    if (group->n_reductions++ == 0 && group->shard != 0)
+        sim_issue_mark(builder, group->shard, SIM_USE_ALLOCATE, SIM_NO_INDEX);
+}
+
+/* Adds a finished reduction to the group's shard. Between replicas the shard travels on, and is
+ * summed beside the compute stream. */
+static void keep_shard(SimBuilder *builder, const SimParameterGroup *group)
+{
+    if (group->grid->shard != 0 && group->grid->shard != group->grid->data)
+        return;
+    gint64 wide_bytes = sim_dtype_bytes(SIM_FP32);
+    gint64 elements = sim_builder_bytes(builder, group->shard) / wide_bytes;
+    gint64 element_bytes = sim_dtype_bytes(sim_builder_dtype(builder, group->gradients)) +
+                           (group->n_reductions > 1 ? 2 : 1) * wide_bytes;
+    SimBufferUse uses[] = {{group->gradients, .flags = SIM_USE_READ},
+                           {group->shard, .flags = SIM_USE_WRITE}};
+    sim_issue_kernel(
+        builder, "gradients.keep",
+        sim_flat_kernel(SIM_FUNCTION_COPY, SIM_FP32, elements, elements * element_bytes), uses,
+        G_N_ELEMENTS(uses), (gint)group->unit);
 }
 
 static gint64 count_reducing(const GQueue *reducing)
@@ -35,7 +86,7 @@ static void finish(SimBuilder *builder, GQueue *reducing, gint64 room)
         SimParameterGroup *group = g_queue_pop_head(reducing);
         sim_issue_wait(builder, group->reduced_event, 0);
         if (group->shard != 0)
-            sim_keep_shard(builder, group);
+            keep_shard(builder, group);
         if (group->is_transient)
             sim_issue_mark(builder, group->gradients, SIM_USE_FREE, owning_unit(group));
         group->holds_gradients = FALSE;
@@ -52,8 +103,8 @@ void sim_prepare_gradients(SimBuilder *builder, SimParameterGroup *group)
 {
     if (group == NULL || group->is_packed)
         return;
-    if (g_queue_find(reducing_beside(builder, group), group) != NULL)
-        finish(builder, reducing_beside(builder, group), 0);
+    if (g_queue_find(queue_of(builder, group), group) != NULL)
+        finish(builder, queue_of(builder, group), 0);
     if (!group->holds_gradients)
         sim_issue_mark(builder, group->gradients, SIM_USE_ALLOCATE, owning_unit(group));
     group->holds_gradients = TRUE;
@@ -61,7 +112,7 @@ void sim_prepare_gradients(SimBuilder *builder, SimParameterGroup *group)
 
 static gboolean next_backward_changes_chunk(const SimBuilder *builder, const SimPass *pass)
 {
-    const GArray *order = builder->job->pipeline->orders->pdata[builder->rank];
+    const GArray *order = builder->order;
     for (const SimPass *next = pass + 1; next < (const SimPass *)order->data + order->len; next++) {
         if (sim_pass_completes_gradients(next))
             return next->chunk != pass->chunk;
@@ -93,14 +144,14 @@ static SimReductionTime usual_time(const SimBuilder *builder)
 
 void sim_open_reductions(SimBuilder *builder, const SimPass *pass)
 {
-    if (builder->job->pipeline->shape.n_ranks == 1 && is_due(builder, usual_time(builder), pass))
+    if (!builder->is_pipelined && is_due(builder, usual_time(builder), pass))
         mark_bucket(builder, SIM_USE_ALLOCATE);
 }
 
 /* In a pipeline the last reduction runs on beside the next pass. */
 void sim_close_reductions(SimBuilder *builder, const SimPass *pass)
 {
-    if (builder->job->pipeline->shape.n_ranks > 1)
+    if (builder->is_pipelined)
         return;
     finish_all(builder);
     if (is_due(builder, usual_time(builder), pass))
@@ -112,14 +163,14 @@ void sim_close_reductions(SimBuilder *builder, const SimPass *pass)
 static void scatter(SimBuilder *builder, SimChain *chain, const SimParameterGroup *group,
                     gint64 size_bytes, gboolean is_last)
 {
-    const SimJob *job = builder->job;
     const SimGrid *grid = group->grid;
     SimPlacement summed = {.dims = {grid->shard}};
     SimPlacement scattered = {.dims = {grid->shard},
-                              .partial = job->scheme.is_fsdp ? grid->data & ~grid->shard : 0};
+                              .partial = builder->scheme.is_fsdp ? grid->data & ~grid->shard : 0};
     sim_chain_move(builder, chain, grid, (SimPlacement){.partial = grid->data}, scattered,
                    size_bytes, (SimBufferUse){.buffer = group->gradients});
-    if (job->scheme.is_fsdp && (is_last || job->runtime->fsdp.replica_sync != SIM_SYNC_LAST)) {
+    if (builder->scheme.is_fsdp &&
+        (is_last || builder->runtime->fsdp.replica_sync != SIM_SYNC_LAST)) {
         gboolean is_shard = grid->shard != 0;
         guint shard = group->shard != 0 ? group->shard : builder->buffers.gradients;
         chain->event = is_shard ? SIM_NO_EVENT : chain->event;
@@ -131,20 +182,17 @@ static void scatter(SimBuilder *builder, SimChain *chain, const SimParameterGrou
 static void send(SimBuilder *builder, SimChain *chain, const SimParameterGroup *group,
                  gboolean is_last)
 {
-    SimDtype dtype = builder->job->runtime->communication_data_type;
-    if (group->collective == SIM_REDUCE_SCATTER) {
+    SimDtype dtype = builder->runtime->communication_data_type;
+    if (group->collective == SIM_REDUCE_SCATTER)
         scatter(builder, chain, group, group->elements * sim_dtype_bytes(dtype), is_last);
-        return;
-    }
-    if (group->collective == SIM_ALL_TO_ALL) {
+    else if (group->collective == SIM_ALL_TO_ALL)
         sim_reduce_quantized(builder, chain, group);
-        return;
-    }
-    for (guint i = 0; i < group->n_calls; i++)
-        sim_chain_collective(builder, chain, group->collective,
-                             (SimPeers){SIM_PEERS_AXES, group->axes, .grid = group->grid},
-                             (group->elements + i) / group->n_calls * sim_dtype_bytes(dtype),
-                             (SimBufferUse){.buffer = group->gradients});
+    else
+        for (guint i = 0; i < group->n_calls; i++)
+            sim_chain_collective(builder, chain, group->collective,
+                                 (SimPeers){group->axes, .grid = group->grid},
+                                 (group->elements + i) / group->n_calls * sim_dtype_bytes(dtype),
+                                 (SimBufferUse){.buffer = group->gradients});
 }
 
 /* The sum so far comes from the host and goes back, the last time in fp32. Each rank is taken to
@@ -154,7 +202,7 @@ static void stream_to_host(SimBuilder *builder, SimChain *chain, const SimParame
 {
     gint64 elements = sim_offloaded_elements(
         builder, sim_divide_up(group->elements, sim_builder_size(builder, group->grid->shard)));
-    gint64 size_bytes = elements * sim_dtype_bytes(builder->job->runtime->grad_dtype);
+    gint64 size_bytes = elements * sim_dtype_bytes(builder->runtime->grad_dtype);
     SimBufferUse device = {.buffer = group->gradients};
     SimBufferUse host = {.buffer = builder->buffers.host_gradients};
     if (builder->microbatch > 0)
@@ -165,27 +213,26 @@ static void stream_to_host(SimBuilder *builder, SimChain *chain, const SimParame
 
 static void copy_into_bucket(SimBuilder *builder, const SimParameterGroup *group)
 {
-    SimDtype dtype = builder->job->runtime->communication_data_type;
+    SimDtype dtype = builder->runtime->communication_data_type;
     SimBufferUse uses[] = {{group->gradients, .flags = SIM_USE_WRITE},
                            {builder->buffers.gradients, .flags = SIM_USE_READ}};
     sim_issue_kernel(builder, "gradients.pack",
                      sim_flat_kernel(SIM_FUNCTION_COPY, dtype, group->elements,
                                      2 * group->elements * sim_dtype_bytes(dtype)),
-                     uses, builder->job->zero < 2 ? 2 : 1, SIM_NO_INDEX);
+                     uses, builder->zero < 2 ? 2 : 1, SIM_NO_INDEX);
 }
 
 /* A group whose buffer is needed again is reduced while the next one computes, and no more than
  * that: a third set of whole gradients would not be worth its memory. */
 static void reduce(SimBuilder *builder, SimParameterGroup *group, gboolean is_last)
 {
-    const SimJob *job = builder->job;
-    gboolean is_throttled = group->is_transient || group->is_staged || job->zero >= 2;
-    GQueue *reducing = reducing_beside(builder, group);
+    gboolean is_throttled = group->is_transient || group->is_staged || builder->zero >= 2;
+    GQueue *reducing = queue_of(builder, group);
     if (group->is_staged)
         copy_into_bucket(builder, group);
-    finish(builder, reducing, job->scheme.max_reducing);
+    finish(builder, reducing, builder->scheme.max_reducing);
     if (group->is_packed)
-        sim_pack_gradients(builder, group);
+        pack_gradients(builder, group);
 
     SimChain chain = {"gradients", owning_unit(group),
                       .event = is_throttled ? group->reduced_event : SIM_NO_EVENT};
@@ -195,7 +242,7 @@ static void reduce(SimBuilder *builder, SimParameterGroup *group, gboolean is_la
     if (is_throttled)
         g_queue_push_tail(reducing, group);
 
-    gboolean blocks = !job->runtime->overlap.dp || job->scheme.blocks_reductions;
+    gboolean blocks = !builder->runtime->overlap.dp || builder->scheme.blocks_reductions;
     if (is_throttled && blocks) {
         sim_issue_wait(builder, SIM_NO_EVENT, chain.streams);
         finish(builder, reducing, 0);

@@ -8,4 +8,4 @@ SimShardingScheme sim_scheme_deepspeed(const SimRuntime *runtime, gint64 zero);
 SimShardingScheme sim_scheme_paddle(const SimRuntime *runtime, gint64 zero);
 
 /* For a job that sim_shards_by_tensor(). */
-SimShardingScheme sim_scheme_xla(const SimJob *job);
+extern const SimShardingScheme sim_scheme_xla;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "plan/zero/packing.h"
+#include "plan/zero/groups.h"
 
 enum { NVME_WEIGHT_STAGE_ELEMENTS = 500000000 }; /* DeepSpeed's five buffers of 1e8 */
 
@@ -15,7 +15,7 @@ static guint add_resident(SimBuilder *builder, const char *name, SimMemoryKind k
 
 static void add_host_buffers(SimBuilder *builder)
 {
-    const SimRuntime *runtime = builder->job->runtime;
+    const SimRuntime *runtime = builder->runtime;
     SimTier states = runtime->offload_optimizer.device;
     SimTier weights = runtime->offload_param.device;
     if (states != SIM_TIER_DEVICE) {
@@ -34,16 +34,15 @@ static void add_host_buffers(SimBuilder *builder)
 
 void sim_add_state_buffers(SimBuilder *builder)
 {
-    const SimJob *job = builder->job;
-    const SimRuntime *runtime = job->runtime;
+    const SimRuntime *runtime = builder->runtime;
     const SimTier device = SIM_TIER_DEVICE;
-    gboolean is_wide = job->zero == 3 && job->scheme.is_fsdp && runtime->fsdp.fp32_shards;
+    gboolean is_wide = builder->zero == 3 && builder->scheme.is_fsdp && runtime->fsdp.fp32_shards;
     SimDtype dtype = sim_storage_dtype(runtime);
     builder->buffers.weights =
         add_resident(builder, "weights", SIM_MEMORY_WEIGHTS, is_wide ? SIM_FP32 : dtype, device);
     builder->buffers.gradients = add_resident(builder, "gradients", SIM_MEMORY_GRADIENTS,
                                               is_wide ? SIM_FP32 : runtime->grad_dtype, device);
-    if (sim_drops_shards(job))
+    if (builder->drops_shards)
         sim_builder_buffer(builder, builder->buffers.gradients)->scope = SIM_SCOPE_STEP;
     builder->buffers.optimizer =
         add_resident(builder, "optimizer state", SIM_MEMORY_OPTIMIZER, SIM_FP32, device);
@@ -61,7 +60,7 @@ void sim_add_state_buffers(SimBuilder *builder)
 
 gint64 sim_offloaded_elements(const SimBuilder *builder, gint64 elements)
 {
-    const SimOffload *offload = &builder->job->runtime->offload_optimizer;
+    const SimOffload *offload = &builder->runtime->offload_optimizer;
     return offload->device == SIM_TIER_DEVICE ? 0 : (gint64)ceil(offload->ratio * (double)elements);
 }
 
@@ -69,7 +68,7 @@ gint64 sim_offloaded_elements(const SimBuilder *builder, gint64 elements)
  * new weights on their way. */
 static void size_host_staging(SimBuilder *builder)
 {
-    const SimRuntime *runtime = builder->job->runtime;
+    const SimRuntime *runtime = builder->runtime;
     gint64 largest = 0;
     for (guint i = 0; i < builder->sub_groups->len; i++)
         largest = MAX(largest, g_array_index(builder->sub_groups, gint64, i));
@@ -88,13 +87,12 @@ static void size_host_staging(SimBuilder *builder)
  * are first accumulated in their own type. */
 static void size_host_buffers(SimBuilder *builder, gint64 n_offloaded)
 {
-    const SimJob *job = builder->job;
-    const SimRuntime *runtime = job->runtime;
+    const SimRuntime *runtime = builder->runtime;
     if (runtime->offload_optimizer.device != SIM_TIER_DEVICE) {
         sim_builder_set_elements(builder, builder->buffers.host_optimizer,
                                  n_offloaded * (sim_count_moments(runtime) + 1));
         gboolean accumulates = builder->streams_gradients &&
-                               (job->zero == 3 || job->pipeline->shape.n_microbatches > 1);
+                               (builder->zero == 3 || builder->pipeline->shape.n_microbatches > 1);
         sim_builder_buffer(builder, builder->buffers.host_gradients)->size_bytes =
             n_offloaded *
             (sim_dtype_bytes(SIM_FP32) + (accumulates ? sim_dtype_bytes(runtime->grad_dtype) : 0));
@@ -105,66 +103,35 @@ static void size_host_buffers(SimBuilder *builder, gint64 n_offloaded)
         size_host_staging(builder);
 }
 
-/* The largest of the rank's layers, with one expert for all, as tensors of one shape share. */
-static gint64 layer_elements(const SimBuilder *builder)
-{
-    const SimJob *job = builder->job;
-    gint64 largest = 0;
-    for (guint unit = 1; unit + 1 < job->model->units->len; unit++) {
-        gint64 elements = 0;
-        for (guint i = builder->units[unit].tensors.first; i < builder->units[unit].tensors.end;
-             i++) {
-            const SimRankTensor *tensor = builder->tensors->pdata[i];
-            const SimTensor *whole = tensor->parameter->local.tensor;
-            elements +=
-                tensor->elements /
-                (whole->is_expert ? MAX(whole->shape.dims->extent / job->parallel->ep, 1) : 1);
-        }
-        largest = MAX(largest, elements);
-    }
-    return largest;
-}
-
-/* Transformer Engine hands autograd a placeholder for each shape of weight. Plain autograd has a
- * gradient of its own for every weight whose sum is kept in another type. */
+/* Transformer Engine hands autograd a placeholder for each shape of weight, which all experts
+ * share. Plain autograd has a gradient of its own for every weight whose sum is kept in another
+ * type. */
 static void add_spare_gradients(SimBuilder *builder)
 {
-    const SimRuntime *runtime = builder->job->runtime;
+    const SimRuntime *runtime = builder->runtime;
     SimDtype dtype = sim_storage_dtype(runtime);
     gint64 elements = 0;
     if (runtime->habits.spare_gradients == SIM_SPARE_LAYER)
-        elements = layer_elements(builder);
+        elements = sim_largest_layer_elements(builder, TRUE);
     else if (runtime->habits.spare_gradients == SIM_SPARE_ALL && runtime->grad_dtype != dtype)
         elements = builder->elements.gradients;
-    if (elements > 0 && builder->job->zero < 2)
-        sim_builder_set_elements(builder,
-                                 add_resident(builder, "spare gradients", SIM_MEMORY_COMMUNICATION,
-                                              dtype, SIM_TIER_DEVICE),
-                                 elements);
-}
-
-/* PyTorch gives cuBLAS 32 MiB on Hopper in the forward thread, and again in autograd's. Transformer
- * Engine takes as much once more. */
-static void add_workspaces(SimBuilder *builder)
-{
-    gint64 size_bytes = builder->job->runtime->habits.workspace_bytes;
-    if (size_bytes > 0)
-        sim_builder_set_elements(builder,
-                                 add_resident(builder, "matmul workspaces",
-                                              SIM_MEMORY_COMMUNICATION, SIM_MASK, SIM_TIER_DEVICE),
-                                 size_bytes);
+    if (elements > 0 && builder->zero < 2)
+        sim_builder_add_buffer(builder,
+                               (SimBuffer){"spare gradients", SIM_MEMORY_COMMUNICATION,
+                                           SIM_SCOPE_RESIDENT, .dtype = dtype},
+                               elements);
 }
 
 /* Narrow weights have a master copy in the optimizer's state. */
 void sim_size_state_buffers(SimBuilder *builder)
 {
-    const SimRuntime *runtime = builder->job->runtime;
+    const SimRuntime *runtime = builder->runtime;
     if (builder->sub_groups->len == 0)
         g_array_append_val(builder->sub_groups, builder->elements.owned);
     gint64 n_offloaded = sim_offloaded_elements(builder, builder->elements.owned);
     gboolean has_weights = runtime->offload_param.device == SIM_TIER_DEVICE;
     gboolean has_master =
-        sim_builder_buffer(builder, builder->buffers.weights)->dtype != SIM_FP32 || !has_weights;
+        sim_builder_dtype(builder, builder->buffers.weights) != SIM_FP32 || !has_weights;
 
     sim_builder_set_elements(builder, builder->buffers.optimizer,
                              (builder->elements.owned - n_offloaded) *
@@ -179,5 +146,11 @@ void sim_size_state_buffers(SimBuilder *builder)
                                  has_weights ? builder->elements.weights : 0);
     size_host_buffers(builder, n_offloaded);
     add_spare_gradients(builder);
-    add_workspaces(builder);
+
+    /* PyTorch gives cuBLAS 32 MiB on Hopper in the forward thread, and again in autograd's.
+     * Transformer Engine takes as much once more. */
+    SimBuffer workspaces = {"matmul workspaces", SIM_MEMORY_COMMUNICATION, SIM_SCOPE_RESIDENT,
+                            runtime->habits.workspace_bytes, .dtype = SIM_MASK};
+    if (workspaces.size_bytes > 0)
+        sim_program_add_buffer(builder->program, workspaces);
 }

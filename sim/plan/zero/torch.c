@@ -1,17 +1,15 @@
 /* Buckets as DDP and Megatron fill them for zero 0 and 1, and FSDP's units for 2 and 3. */
 #include "core/error.h"
 #include "core/integers.h"
-#include "core/units.h"
 #include "plan/zero/groups.h"
-#include "plan/zero/packing.h"
 #include "plan/zero/schemes.h"
 
 /* Megatron's distributed optimizer starts tensors at 128 bytes, and buckets at 256. */
 static SimBucketRule bucket_rule(const SimBuilder *builder, gboolean is_divided, guint n_shards)
 {
-    const SimBuckets *buckets = &builder->job->runtime->buckets;
+    const SimBuckets *buckets = &builder->runtime->buckets;
     SimBucketRule rule = {is_divided ? buckets->size : G_MAXINT64, .bucket_multiple = n_shards};
-    if (buckets->aligned && builder->job->zero == 1) {
+    if (buckets->aligned && builder->zero == 1) {
         guint multiple = buckets->pad_for_high_busbw ? 65536 : 128;
         rule.start_multiple = 64;
         rule.bucket_multiple = sim_lcm(n_shards, multiple);
@@ -22,9 +20,9 @@ static SimBucketRule bucket_rule(const SimBuilder *builder, gboolean is_divided,
 /* A bucket takes parameters as their gradients appear. Weights come back in the other order. */
 static void form_buckets(SimBuilder *builder, const SimGrid *grid, GPtrArray *tensors)
 {
-    const SimRuntime *runtime = builder->job->runtime;
+    const SimRuntime *runtime = builder->runtime;
     gboolean is_first_stage =
-        sim_builder_units(builder, ((SimRankTensor *)tensors->pdata[0])->chunk).first == 0;
+        sim_builder_units(builder, sim_rank_tensor(tensors, 0)->chunk).first == 0;
     gboolean is_divided =
         runtime->overlap.dp && (is_first_stage || !runtime->buckets.first_stage_only);
     guint n_shards = sim_builder_size(builder, grid->shard);
@@ -37,12 +35,8 @@ static void form_buckets(SimBuilder *builder, const SimGrid *grid, GPtrArray *te
     sim_sort_by_gradient(tensors);
     SimRange added = sim_add_buckets(builder, tensors, &rule, rule.start_multiple > 0, model);
 
-    for (guint i = added.end; i-- > added.first;) {
-        const SimParameterGroup *group = builder->groups->pdata[i];
-        sim_count_states(builder, group->elements, group->elements / n_shards);
-        sim_add_param_sync(builder, grid, SIM_ALL_GATHER, group->elements,
-                           (SimRankTensor **)group->tensors->pdata, group->tensors->len);
-    }
+    for (guint i = added.end; i-- > added.first;)
+        sim_shard_group(builder, builder->groups->pdata[i]);
 }
 
 static void form_all_buckets(SimBuilder *builder)
@@ -52,28 +46,22 @@ static void form_all_buckets(SimBuilder *builder)
 
 /* FSDP2 pads a tensor's first dimension, which for stacked experts is their number. Under ep,
  * torchtitan splits the next one if there are too few. */
-static gint64 padded_elements(const SimJob *job, const SimLocalParameter *local, guint n_shards)
+static gint64 padded_elements(const SimBuilder *builder, const SimLocalParameter *local,
+                              guint n_shards)
 {
     gint64 elements = local->rows * local->row_elements;
-    if (job->runtime->fsdp.padding == SIM_PADDING_FLAT)
+    if (builder->runtime->fsdp.padding == SIM_PADDING_FLAT)
         return elements;
-    gint64 n_experts = local->tensor->shape.dims->extent / job->parallel->ep;
-    gboolean splits_stack = local->tensor->is_expert && !job->parallel->mesh.is_given &&
-                            (job->parallel->ep == 1 || n_experts >= n_shards);
+    gint64 n_experts = local->tensor->shape.dims->extent / builder->parallel->ep;
+    gboolean splits_stack = local->tensor->is_expert && !builder->parallel->mesh.is_given &&
+                            (builder->parallel->ep == 1 || n_experts >= n_shards);
     gint64 rows = splits_stack ? n_experts : local->rows;
     if (splits_stack && rows < n_shards)
-        sim_note(job->notes,
+        sim_note(builder->notes,
                  "FSDP2 pads the stack of %u experts to its %u ranks, and holds and sends the "
                  "padding too; parallel.ep or parallel.shard avoids that",
                  (guint)rows, n_shards);
     return sim_round_up(rows, n_shards) * (elements / rows);
-}
-
-static guint add_sized_buffer(SimBuilder *builder, SimBuffer buffer, gint64 elements)
-{
-    guint index = sim_program_add_buffer(builder->program, buffer);
-    sim_builder_set_elements(builder, index, elements);
-    return index;
 }
 
 /* Where each tensor is split by itself, a gather interleaves their parts, so they are copied out.
@@ -81,38 +69,36 @@ static guint add_sized_buffer(SimBuilder *builder, SimBuffer buffer, gint64 elem
 static void size_gathered_weights(SimBuilder *builder, SimParameterGroup *group)
 {
     sim_builder_set_elements(builder, group->weights, group->elements);
+    group->gathered_event = sim_program_add_event(builder->program);
     SimBuffer buffer = *sim_builder_buffer(builder, group->weights);
     buffer.name = "arriving weights";
-    group->gather_buffer = builder->job->runtime->fsdp.padding == SIM_PADDING_PER_TENSOR
-                               ? add_sized_buffer(builder, buffer, group->elements)
+    group->gather_buffer = builder->runtime->fsdp.padding == SIM_PADDING_PER_TENSOR
+                               ? sim_builder_add_buffer(builder, buffer, group->elements)
                                : group->weights;
 }
 
 static void size_unit_group(SimBuilder *builder, SimParameterGroup *group)
 {
-    const SimJob *job = builder->job;
     guint n_shards = sim_builder_size(builder, group->grid->shard);
     for (guint i = 0; i < group->tensors->len; i++)
         group->elements += padded_elements(
-            job, &((SimRankTensor *)group->tensors->pdata[i])->parameter->local, n_shards);
+            builder, &sim_rank_tensor(group->tensors, i)->parameter->local, n_shards);
     group->elements = sim_round_up(group->elements, n_shards);
-    sim_count_states(builder, group->elements, group->elements / n_shards);
+    sim_shard_group(builder, group);
 
-    group->weights = ((SimRankTensor *)group->tensors->pdata[0])->parameter->weights;
+    group->weights = sim_rank_tensor(group->tensors, 0)->parameter->weights;
     sim_builder_set_elements(builder, group->gradients, group->elements);
-    if (job->zero == 3)
+    if (builder->zero == 3)
         size_gathered_weights(builder, group);
-    else
-        sim_add_param_sync(builder, group->grid, SIM_ALL_GATHER, group->elements,
-                           (SimRankTensor **)group->tensors->pdata, group->tensors->len);
-    if (sim_drops_shards(job))
-        group->shard =
-            add_sized_buffer(builder, *sim_builder_buffer(builder, builder->buffers.gradients),
-                             group->elements / n_shards);
+
+    if (builder->drops_shards)
+        group->shard = sim_builder_add_buffer(
+            builder, *sim_builder_buffer(builder, builder->buffers.gradients),
+            group->elements / n_shards);
     if (group->grid->secondary_shard != 0) {
         SimBuffer secondary = {"partly gathered weights", SIM_MEMORY_COMMUNICATION, SIM_SCOPE_UNIT,
-                               .dtype = sim_storage_dtype(job->runtime)};
-        group->secondary_weights = add_sized_buffer(
+                               .dtype = sim_storage_dtype(builder->runtime)};
+        group->secondary_weights = sim_builder_add_buffer(
             builder, secondary,
             group->elements / sim_builder_size(builder, group->grid->secondary_shard));
     }
@@ -123,32 +109,29 @@ static SimParameterGroup *group_of_unit(SimBuilder *builder, guint unit, SimGrid
     static const SimReductionTime times[] = {[SIM_SYNC_EVERY] = SIM_REDUCE_IN_EVERY_PASS,
                                              [SIM_SYNC_LAST] = SIM_REDUCE_IN_LAST_PASS,
                                              [SIM_SYNC_CHUNK] = SIM_REDUCE_AT_CHUNK_CHANGE};
-    const SimJob *job = builder->job;
     SimParameterGroup **group = &builder->units[unit].groups[grid];
+    SimParameterGroup model = {
+        .grid = &builder->layout->grids[grid],
+        .time = times[builder->runtime->fsdp.gradient_sync],
+        .collective = SIM_REDUCE_SCATTER,
+        .is_transient = TRUE,
+        .is_packed = builder->packs_gradients,
+        .is_root = unit == 0 && !builder->is_pipelined,
+    };
     if (*group == NULL)
-        *group = sim_add_group(builder,
-                               (SimParameterGroup){
-                                   .grid = &job->layout.grids[grid],
-                                   .time = times[job->runtime->fsdp.gradient_sync],
-                                   .collective = SIM_REDUCE_SCATTER,
-                                   .is_transient = TRUE,
-                                   .is_packed = sim_packs_gradients(job->parallel, job->runtime),
-                                   .is_root = unit == 0 && job->pipeline->shape.n_ranks == 1,
-                                   .gathered_event = sim_program_add_event(builder->program),
-                               });
+        *group = sim_add_group(builder, model);
     return *group;
 }
 
 static void form_unit_groups(SimBuilder *builder)
 {
-    guint head = builder->job->model->units->len - 1;
-    gboolean has_root = builder->job->pipeline->shape.n_ranks == 1;
+    guint head = builder->n_units - 1;
+    gboolean has_root = !builder->is_pipelined;
     for (guint i = 0; i < builder->tensors->len; i++) {
         SimRankTensor *tensor = builder->tensors->pdata[i];
         guint unit = has_root && tensor->unit == head ? 0 : tensor->unit;
         if (tensor->original == tensor)
-            sim_group_add_tensor(group_of_unit(builder, unit, tensor->parameter->local.grid),
-                                 tensor);
+            sim_group_add_tensor(group_of_unit(builder, unit, tensor->grid), tensor);
     }
     if (has_root)
         builder->units[head].groups[SIM_GRID_DENSE] = builder->units[0].groups[SIM_GRID_DENSE];
