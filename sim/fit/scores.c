@@ -5,6 +5,7 @@
 
 #include "core/job/settings.h"
 #include "core/sorting.h"
+#include "input/formats/format.h"
 
 typedef struct {
     double sum, count;
@@ -123,25 +124,17 @@ static void add_means_over_runs(cJSON *result, const GPtrArray *runs)
 enum { MIN_JOB_RUNS = 5 };
 static const double distinct_ratio = 1.05;
 
-static gboolean is_within_any(const char *key, const char *const *sections)
-{
-    while (*sections != NULL && !sim_key_is_within(key, *sections))
-        sections++;
-    return *sections != NULL;
-}
-
 /* Goes by the workload as it is written, so that a refused run has a job too. */
 static double count_devices(const SimSettings *settings)
 {
-    static const char *const degrees[] = {"parallel.dp", "parallel.tp", "parallel.pp",
-                                          "parallel.cp", "mesh",        NULL};
     const SimSetting *stated = sim_settings_get(settings, "devices");
     if (stated != NULL && sim_json_as_number(stated->value) > 0)
         return sim_json_as_number(stated->value);
     double n_devices = 1;
     for (guint i = 0; i < settings->entries->len; i++) {
         const SimSetting *setting = settings->entries->pdata[i];
-        if (is_within_any(setting->key, degrees) && sim_json_as_number(setting->value) > 0)
+        if (sim_list_has("parallel.dp parallel.tp parallel.pp parallel.cp mesh.*", setting->key) &&
+            sim_json_as_number(setting->value) > 0)
             n_devices *= sim_json_as_number(setting->value);
     }
     return n_devices;
@@ -154,7 +147,6 @@ static int compare_settings(const void *a, const void *b)
 
 static char *name_job(const SimMeasuredRun *run)
 {
-    static const char *const shared[] = {"model", "seq", "global_batch", "platform", NULL};
     g_autoptr(SimSettings) settings = sim_settings_new("");
     sim_settings_put(settings, "", run->workload, "");
     g_ptr_array_sort(settings->entries, compare_settings);
@@ -163,7 +155,7 @@ static char *name_job(const SimMeasuredRun *run)
     g_string_append_printf(name, "\n%.0f", count_devices(settings));
     for (guint i = 0; i < settings->entries->len; i++) {
         const SimSetting *setting = settings->entries->pdata[i];
-        if (!is_within_any(setting->key, shared))
+        if (!sim_list_has("model model.* seq global_batch platform platform.*", setting->key))
             continue;
         g_autofree char *value = sim_json_print(setting->value);
         g_string_append_printf(name, "\n%s=%s", setting->key, value);
@@ -203,10 +195,10 @@ static double regret_of(const GPtrArray *job)
     return (picked_s > 0 ? picked_s : slowest_s) / fastest_s - 1;
 }
 
-/* @pairs_ordered: the share of pairs within a job, measured over 5% apart, that are predicted in
- * the same order. @regret: how much slower than the fastest the run predicted fastest really is, as
- * a mean over jobs. Both stay empty if there is no such pair. */
-static void score_ranking(const GPtrArray *runs, Mean *pairs_ordered, Mean *regret)
+/* "pairs_ordered": the share of pairs within a job, measured over 5% apart, that are predicted in
+ * the same order. "regret": how much slower than the fastest the run predicted fastest really is,
+ * as a mean over jobs. Both stay empty if there is no such pair. */
+static void add_ranking(cJSON *result, const GPtrArray *runs)
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -222,16 +214,17 @@ static void score_ranking(const GPtrArray *runs, Mean *pairs_ordered, Mean *regr
         g_ptr_array_add(job, run);
     }
 
-    Mean lost = {0};
+    Mean pairs_ordered = {0};
+    Mean regret = {0};
     for (guint i = 0; i < jobs->len; i++) {
         const GPtrArray *job = jobs->pdata[i];
         if (job->len >= MIN_JOB_RUNS) {
-            judge_pairs(job, pairs_ordered);
-            mean_add(&lost, regret_of(job));
+            judge_pairs(job, &pairs_ordered);
+            mean_add(&regret, regret_of(job));
         }
     }
-    if (pairs_ordered->count > 0)
-        *regret = lost;
+    add_figure(result, "pairs_ordered", pairs_ordered);
+    add_figure(result, "regret", pairs_ordered.count > 0 ? regret : (Mean){0});
 }
 
 void sim_add_scores(cJSON *result, const GPtrArray *runs)
@@ -239,9 +232,5 @@ void sim_add_scores(cJSON *result, const GPtrArray *runs)
     cJSON_AddObjectToObject(result, "counts");
     add_means_over_sources(result, runs);
     add_means_over_runs(result, runs);
-    Mean pairs_ordered = {0};
-    Mean regret = {0};
-    score_ranking(runs, &pairs_ordered, &regret);
-    add_figure(result, "pairs_ordered", pairs_ordered);
-    add_figure(result, "regret", regret);
+    add_ranking(result, runs);
 }

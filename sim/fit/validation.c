@@ -1,9 +1,9 @@
 /* The result of `validate`: each measured run is simulated, and the predictions are scored. */
 #include "core/error.h"
 #include "core/io/text.h"
+#include "core/sorting.h"
 #include "fit/results.h"
 #include "fit/scores.h"
-#include "search/tasks.h"
 #include "study/result/result.h"
 #include "study/result/run.h"
 
@@ -14,24 +14,24 @@ typedef struct {
     SimWorkers workers;
 } Validation;
 
-static cJSON *predict(guint task, gpointer data, GError **error)
+static void predict(guint task, gpointer data)
 {
     const Validation *validation = data;
-    const SimMeasuredRun *run = validation->runs->pdata[task];
+    SimMeasuredRun *run = validation->runs->pdata[task];
     SimSources sources = {.object = run->workload,
                           .object_origin = run->place,
                           .platform = validation->overrides->platform,
                           .assignments = validation->overrides->assignments};
-    return sim_run_result(&sources, &(SimRunRequest){0}, error);
+    g_autoptr(GError) error = NULL;
+    run->predicted = sim_run_result(&sources, &(SimRunRequest){0}, &error);
+    run->refusal = run->predicted == NULL ? sim_text_join_lines(g_strdup(error->message)) : NULL;
 }
 
-static void record(guint task, cJSON *answer, const char *reason, gpointer data)
+static gboolean count_done(guint task G_GNUC_UNUSED, gpointer data, GError **error G_GNUC_UNUSED)
 {
     Validation *validation = data;
-    SimMeasuredRun *run = validation->runs->pdata[task];
-    run->predicted = answer;
-    run->refusal = reason != NULL ? sim_text_join_lines(g_strdup(reason)) : NULL;
     sim_workers_report(&validation->workers, ++validation->n_done, validation->runs->len, "runs");
+    return TRUE;
 }
 
 /* If an option or a column makes every run invalid, that is bad input and not an error of 100%. */
@@ -49,29 +49,26 @@ static gboolean check_any_accepted(const GPtrArray *runs, gboolean has_overrides
     return blame == NULL || sim_refuse(error, "%s", blame);
 }
 
-static int compare_errors(gconstpointer a, gconstpointer b, gpointer runs)
-{
-    double first = fabs(sim_step_error(((GPtrArray *)runs)->pdata[*(const int *)a]));
-    double second = fabs(sim_step_error(((GPtrArray *)runs)->pdata[*(const int *)b]));
-    return (first < second) - (first > second);
-}
-
 /* Of the runs that were timed and not refused. Two runs may have one id, so their places in
  * "results" are given too. */
-static void add_worst(cJSON *root, GPtrArray *runs, guint n_worst)
+static void add_worst(cJSON *root, const GPtrArray *runs, guint n_worst)
 {
-    g_autoptr(GArray) indexes = g_array_new(FALSE, FALSE, sizeof(int));
-    for (int i = 0; i < (int)runs->len; i++) {
+    typedef struct {
+        double accuracy;
+        guint index;
+    } Entry;
+    g_autoptr(GArray) ranking = g_array_new(FALSE, FALSE, sizeof(Entry));
+    for (guint i = 0; i < runs->len; i++) {
         const SimMeasuredRun *run = runs->pdata[i];
         if (run->predicted != NULL && run->measured.step_s > 0)
-            g_array_append_val(indexes, i);
+            g_array_append_vals(ranking, &(Entry){-fabs(sim_step_error(run)), i}, 1);
     }
-    g_array_sort_with_data(indexes, compare_errors, runs);
+    sim_sort_by_field(ranking, offsetof(Entry, accuracy));
     cJSON_AddNumberToObject(root, "worst_limit", n_worst);
     cJSON *ids = cJSON_AddArrayToObject(root, "worst");
     cJSON *places = cJSON_AddArrayToObject(root, "worst_indexes");
-    for (guint i = 0; i < MIN(indexes->len, n_worst); i++) {
-        int index = g_array_index(indexes, int, i);
+    for (guint i = 0; i < MIN(ranking->len, n_worst); i++) {
+        guint index = g_array_index(ranking, Entry, i).index;
         cJSON_AddItemToArray(ids, cJSON_CreateString(((SimMeasuredRun *)runs->pdata[index])->id));
         cJSON_AddItemToArray(places, cJSON_CreateNumber(index));
     }
@@ -104,10 +101,9 @@ cJSON *sim_validation_result(const SimSources *sources, const SimValidationOptio
         (options->sources && !sim_measured_runs_keep(runs, options->sources, error)))
         return NULL;
     Validation validation = {sources, runs, 0, options->workers};
-    SimTasks tasks = {runs->len, sim_workers_count(&options->workers), predict, record, &validation,
-                      NULL};
+    SimTasks tasks = {runs->len, &validation, predict, count_done, NULL};
     sim_workers_report(&options->workers, 0, runs->len, "runs");
-    if (!sim_tasks_run(&tasks, error) ||
+    if (!sim_tasks_run(&tasks, &options->workers, error) ||
         !check_any_accepted(runs, sources->platform != NULL || sources->assignments != NULL, error))
         return NULL;
 

@@ -57,7 +57,6 @@ static const char *name_axis(const SimBuilder *builder, SimPeers peers)
 /* As in PyTorch, each process group has a stream of its own. */
 static guint choose_stream(SimBuilder *builder, SimPeers peers)
 {
-
     if (link_ends[peers.rule].stream != NULL && builder->pipeline->overlaps_transfers)
         return sim_program_add_stream(builder->program, link_ends[peers.rule].stream);
 

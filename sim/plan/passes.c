@@ -159,7 +159,6 @@ static void call_up_to(SimBuilder *builder, Walk *walk, guint end)
 /* Returns whether it got to the unit's end. */
 static gboolean walk_unit(SimBuilder *builder, Walk *walk)
 {
-
     guint end = walk->is_overlapped ? find_turn(builder->program, walk->ops) : walk->ops.end;
     for (; walk->next_hook != NULL; walk->next_hook = walk->next_hook->next) {
         const SimHook *hook = walk->next_hook->data;

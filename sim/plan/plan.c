@@ -89,6 +89,7 @@ static void choose_scheme(SimBuilder *job)
     for (guint grid = 0; grid < job->layout->n_grids; grid++)
         shards |= job->layout->grids[grid].shard != 0;
     job->zero = shards ? job->parallel->zero : 0;
+    job->is_pipelined = job->pipeline->shape.n_ranks > 1;
     job->packs_gradients = sim_packs_gradients(job->parallel, job->runtime);
     job->drops_shards = job->packs_gradients && shards_alone;
     if (job->zero == 3 && sim_shards_by_tensor(job->parallel, job->runtime))
@@ -117,14 +118,8 @@ SimSchedule *sim_plan_step(const SimModel *model, const SimLayout *layout,
         sim_pipeline_new(model->spec, parallel, runtime, notes, error);
     if (pipeline == NULL)
         return NULL;
-    SimBuilder job = {parallel,
-                      runtime,
-                      model,
-                      layout,
-                      pipeline,
-                      notes,
-                      model->units->len,
-                      .is_pipelined = pipeline->shape.n_ranks > 1};
+    SimBuilder job = {
+        parallel, runtime, model, layout, pipeline, notes, .n_units = model->units->len};
     choose_scheme(&job);
 
     g_autoptr(SimSchedule) schedule = sim_schedule_new(sim_count_devices(parallel));
@@ -136,8 +131,9 @@ SimSchedule *sim_plan_step(const SimModel *model, const SimLayout *layout,
     g_autoptr(GPtrArray) receives = sim_plan_receives(pipeline);
     g_autoptr(GPtrArray) peers = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint rank = 0; rank < pipeline->shape.n_ranks; rank++) {
-        for (guint class = 0; class < MAX(layout->classes.n_classes, 1); class ++)
-            g_ptr_array_add(peers, add_program(schedule, job, rank, class, receives->pdata[rank]));
+        for (guint rank_class = 0; rank_class < MAX(layout->classes.n_classes, 1); rank_class++)
+            g_ptr_array_add(peers,
+                            add_program(schedule, job, rank, rank_class, receives->pdata[rank]));
     }
     sim_add_communicators(schedule, layout, peers);
 

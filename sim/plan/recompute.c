@@ -25,8 +25,7 @@ static void choose_kept(const SimGraph *graph, SimRecomputeMode mode, guint keep
             is_kept[i] = TRUE;
         else if (mode == SIM_RECOMPUTE_SELECTIVE)
             is_kept[i] = !tensor->is_in_attention;
-        else if (mode == SIM_RECOMPUTE_PER_OP) /* torchtitan: attention, and the first matmul of
-                                                  every two */
+        else if (mode == SIM_RECOMPUTE_PER_OP) /* torchtitan: attention and every other matmul */
             is_kept[i] = tensor->keep_tag == SIM_KEEP_ATTENTION ||
                          (tensor->is_projection && n_projections % 2 == 1);
         else

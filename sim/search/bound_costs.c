@@ -15,12 +15,6 @@ static gboolean is_compute_kernel(const SimOp *op)
     return op->kind == SIM_OP_KERNEL && op->stream == SIM_STREAM_COMPUTE;
 }
 
-static gboolean takes_slot(const SimSchedule *schedule G_GNUC_UNUSED, SimMember member,
-                           gconstpointer is_taken)
-{
-    return ((const gboolean *)is_taken)[member.slot];
-}
-
 /* The first micro-batch reduces no gradients, so its messages are the layers' own. */
 static GArray *find_layer_slot_costs(const SimExperiment *probe, gboolean counts_messages)
 {
@@ -30,7 +24,7 @@ static GArray *find_layer_slot_costs(const SimExperiment *probe, gboolean counts
         for (guint i = 0; counts_messages && is_in_pass(&at) && i < at.op->n_messages; i++)
             is_taken[at.op->messages[i].slot] = TRUE;
     }
-    return sim_find_slot_costs(probe, takes_slot, is_taken);
+    return sim_find_slot_costs(probe, is_taken);
 }
 
 static double find_growth_bytes(const SimProgram *program, const SimOp *op)
@@ -166,7 +160,7 @@ SimStageCosts *sim_measure_stages(const SimExperiment *probe)
     gboolean counts_stalls = sim_microbatches_per_step(&workload->parallel) == 1 &&
                              (workload->parallel.zero < 2 || costs->n_ranks == 1);
 
-    g_autoptr(GArray) slot_costs = sim_find_first_slot_costs(probe);
+    g_autoptr(GArray) slot_costs = sim_find_slot_costs(probe, NULL);
     g_autoptr(SimFootprint) footprint = sim_measure_footprint(probe);
     for (guint rank = 0; rank < costs->n_ranks; rank++) {
         const SimProgram *program = probe->schedule->programs->pdata[rank];

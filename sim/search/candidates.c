@@ -315,7 +315,7 @@ static gboolean has_plain_schedule(const SimChoices *choices)
 }
 
 /* The bytes of the model's states, if their probe is cached or @may_plan; else 0. */
-static double weigh_states(SimCandidates *all, const SimChoices *choices, gboolean may_plan)
+static double bound_state_bytes(SimCandidates *all, const SimChoices *choices, gboolean may_plan)
 {
     SimChoices key = without_batch(*choices);
     const Probe *probe = may_plan && has_plain_schedule(choices)
@@ -350,9 +350,9 @@ static PipelineBound find_next_bound(SimCandidates *all, const SimCandidate *can
     return entry;
 }
 
-void sim_candidate_refine(SimCandidates *all, SimCandidate *candidate, gboolean weighs_first)
+void sim_candidate_refine(SimCandidates *all, SimCandidate *candidate, gboolean bounds_states_first)
 {
-    double state_bytes = weigh_states(all, candidate->choices, weighs_first);
+    double state_bytes = bound_state_bytes(all, candidate->choices, bounds_states_first);
     if (state_bytes > candidate->memory_bytes) {
         candidate->memory_bytes = state_bytes;
     } else {

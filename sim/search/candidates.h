@@ -41,6 +41,7 @@ SimCandidates *sim_candidates_new(const SimSpace *space, GError **error);
 void sim_candidates_free(SimCandidates *all);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimCandidates, sim_candidates_free)
 
-/* Takes the next step towards SIM_KNOWN_STAGES. Bounds only ever rise. @weighs_first starts with
- * the model's states, which pays where few layouts fit. */
-void sim_candidate_refine(SimCandidates *all, SimCandidate *candidate, gboolean weighs_first);
+/* Takes the next step towards SIM_KNOWN_STAGES. Bounds only ever rise. @bounds_states_first starts
+ * with the model's states, which pays where few layouts fit. */
+void sim_candidate_refine(SimCandidates *all, SimCandidate *candidate,
+                          gboolean bounds_states_first);

@@ -32,23 +32,27 @@ static void add_if_new(GArray *slot_costs, SimSlotCost slot_cost)
     g_array_append_val(slot_costs, slot_cost);
 }
 
+typedef struct {
+    guint communicator, program, slot;
+} Chosen;
+
 /* Only the chosen communicators are routed. */
-GArray *sim_find_slot_costs(const SimExperiment *experiment, SimMemberFilter filter,
-                            gconstpointer data)
+GArray *sim_find_slot_costs(const SimExperiment *experiment, const gboolean *is_taken)
 {
     const SimSchedule *whole = experiment->schedule;
+    g_autofree guint *first_ranks = g_new0(guint, whole->programs->len);
+    for (guint rank = whole->n_ranks; rank-- > 0;)
+        first_ranks[whole->program_of_rank[rank]] = rank;
     g_autoptr(GArray) communicators = g_array_new(FALSE, FALSE, sizeof(SimCommunicator));
-    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(SimMember));
-    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(Chosen));
     for (guint i = 0; i < whole->communicators->len; i++) {
         guint n_members = 0;
         const SimMember *members = sim_schedule_members(whole, i, &n_members);
         guint n_before = chosen->len;
         for (const SimMember *member = members; member < members + n_members; member++) {
-            if (!filter(whole, *member, data))
-                continue;
-            g_array_append_vals(chosen, member, 1);
-            g_array_append_val(places, communicators->len);
+            Chosen one = {communicators->len, whole->program_of_rank[member->rank], member->slot};
+            if (is_taken != NULL ? is_taken[one.slot] : member->rank == first_ranks[one.program])
+                g_array_append_val(chosen, one);
         }
         if (chosen->len > n_before)
             g_array_append_val(communicators,
@@ -59,27 +63,12 @@ GArray *sim_find_slot_costs(const SimExperiment *experiment, SimMemberFilter fil
     g_autoptr(SimChannels) channels = sim_channels_route(&part, experiment->platform, NULL);
     GArray *slot_costs = g_array_new(FALSE, FALSE, sizeof(SimSlotCost));
     for (guint i = 0; channels != NULL && i < chosen->len; i++) {
-        SimMember member = g_array_index(chosen, SimMember, i);
-        guint communicator = g_array_index(places, guint, i);
-        add_if_new(slot_costs, (SimSlotCost){sim_channels_cost(channels, &part,
-                                                               experiment->platform, communicator),
-                                             whole->program_of_rank[member.rank], member.slot});
+        Chosen one = g_array_index(chosen, Chosen, i);
+        SimGroupCost cost =
+            sim_channels_cost(channels, &part, experiment->platform, one.communicator);
+        add_if_new(slot_costs, (SimSlotCost){cost, one.program, one.slot});
     }
     return slot_costs;
-}
-
-static gboolean is_first_rank(const SimSchedule *schedule, SimMember member, gconstpointer data)
-{
-    return ((const guint *)data)[schedule->program_of_rank[member.rank]] == member.rank;
-}
-
-GArray *sim_find_first_slot_costs(const SimExperiment *experiment)
-{
-    const SimSchedule *schedule = experiment->schedule;
-    g_autofree guint *first_ranks = g_new0(guint, schedule->programs->len);
-    for (guint rank = schedule->n_ranks; rank-- > 0;)
-        first_ranks[schedule->program_of_rank[rank]] = rank;
-    return sim_find_slot_costs(experiment, is_first_rank, first_ranks);
 }
 
 static const SimProgram *program_of(const SimBoundChain *chain)
@@ -202,7 +191,7 @@ static double walk_program_s(SimBoundChain *chain)
 
 double sim_bound_planned_step_s(const SimExperiment *experiment)
 {
-    g_autoptr(GArray) slot_costs = sim_find_first_slot_costs(experiment);
+    g_autoptr(GArray) slot_costs = sim_find_slot_costs(experiment, NULL);
     double bound_s = 0;
     for (guint program = 0; program < experiment->schedule->programs->len; program++) {
         g_autoptr(SimBoundChain) chain = sim_bound_chain_new(experiment, program, slot_costs);

@@ -11,16 +11,9 @@ typedef struct {
     guint program, slot;
 } SimSlotCost;
 
-/* Chooses communicators by each of their members. */
-typedef gboolean (*SimMemberFilter)(const SimSchedule *schedule, SimMember member,
-                                    gconstpointer data);
-
-/* The distinct SimSlotCost of the members that @filter takes. Empty if routing fails. */
-GArray *sim_find_slot_costs(const SimExperiment *experiment, SimMemberFilter filter,
-                            gconstpointer data);
-
-/* The same for the lowest rank of each program. */
-GArray *sim_find_first_slot_costs(const SimExperiment *experiment);
+/* The distinct SimSlotCost of the slots that @is_taken marks, on all ranks; or if that is NULL, of
+ * all slots on the lowest rank of each program. Empty if routing fails. */
+GArray *sim_find_slot_costs(const SimExperiment *experiment, const gboolean *is_taken);
 
 typedef struct {
     const SimExperiment *experiment;

@@ -39,29 +39,48 @@ static const Features *features_of(const SimSpace *space)
     return row;
 }
 
-static void add_count(GPtrArray *values, gint64 count)
+/* A choice whose values are being listed, given those that are made before it. */
+struct SimListing {
+    const SimSpace *space;
+    const SimWorkload *sample;
+    const Features *features;
+    const SimChoices *made;
+    guint index;
+    gint64 n_left; /* of the devices */
+    GPtrArray *values;
+};
+
+static gint64 chosen(const SimListing *list, guint index)
 {
-    g_ptr_array_add(values, (gpointer)sim_intern_count(count));
+    return sim_choice_count(list->made, index);
 }
 
-static void add_words(GPtrArray *values, const char *words)
+static void add_count(const SimListing *list, gint64 count)
 {
-    g_auto(GStrv) list = g_strsplit(words, " ", -1);
-    for (char **word = list; *word != NULL; word++)
-        g_ptr_array_add(values, (gpointer)g_intern_string(*word));
+    g_ptr_array_add(list->values, (gpointer)sim_intern_count(count));
+}
+
+/* NULL leaves the key out. */
+static void add_words(const SimListing *list, const char *words)
+{
+    g_auto(GStrv) all = words != NULL ? g_strsplit(words, " ", -1) : NULL;
+    if (all == NULL)
+        g_ptr_array_add(list->values, NULL);
+    for (char **word = all; word != NULL && *word != NULL; word++)
+        g_ptr_array_add(list->values, (gpointer)g_intern_string(*word));
 }
 
 /* In rising order, from @least to @most. */
-static void add_divisors(GPtrArray *values, gint64 total, gint64 least, gint64 most)
+static void add_divisors(const SimListing *list, gint64 total, gint64 least, gint64 most)
 {
     gint64 small = 1;
     for (; small * small < total; small++) {
         if (total % small == 0 && small >= least && small <= most)
-            add_count(values, small);
+            add_count(list, small);
     }
     for (small -= small * small > total; small >= 1; small--) {
         if (total % small == 0 && total / small >= least && total / small <= most)
-            add_count(values, total / small);
+            add_count(list, total / small);
     }
 }
 
@@ -82,169 +101,152 @@ gint64 sim_count_microbatches(const SimSpace *space, const SimChoices *made)
            sim_choice_count(made, SIM_CHOICE_MICRO_BATCH);
 }
 
-#define LISTER(name)                                                                               \
-    static void name(const SimSpace *space G_GNUC_UNUSED, const SimChoices *made G_GNUC_UNUSED,    \
-                     guint index G_GNUC_UNUSED, GPtrArray *values)
-
-LISTER(list_tp)
+static void list_tp(const SimListing *list)
 {
-    const SimTransformerShape *model = &space->sample->transformer;
+    const SimTransformerShape *model = &list->sample->transformer;
     gint64 heads = sim_layers_have(model, &sim_block_attention) ? model->heads : model->hidden;
-    add_divisors(values, sim_gcd(space->n_devices, heads), 1, G_MAXINT);
+    add_divisors(list, sim_gcd(list->space->n_devices, heads), 1, G_MAXINT);
 }
 
-LISTER(list_pp)
+static void list_pp(const SimListing *list)
 {
-    add_divisors(values, count_left(space, made, index), 1, space->sample->transformer.layers + 2);
+    add_divisors(list, list->n_left, 1, list->sample->transformer.layers + 2);
 }
 
 /* Short sequences are split only as far as the batch is too small to fill the devices. */
-LISTER(list_cp)
+static void list_cp(const SimListing *list)
 {
-    gint64 left = count_left(space, made, index);
-    gint64 needed = left / sim_gcd(left, space->global_batch);
-    gint64 most = MAX(space->sample->seq / MIN_TOKENS_PER_CP_RANK, needed);
-    add_divisors(values, sim_gcd(left, space->sample->seq), 1,
-                 features_of(space)->has_cp ? most : 1);
+    gint64 needed = list->n_left / sim_gcd(list->n_left, list->space->global_batch);
+    gint64 most = MAX(list->sample->seq / MIN_TOKENS_PER_CP_RANK, needed);
+    add_divisors(list, sim_gcd(list->n_left, list->sample->seq), 1,
+                 list->features->has_cp ? most : 1);
 }
 
-LISTER(list_rest)
+static void list_rest(const SimListing *list)
 {
-    add_count(values, count_left(space, made, index));
+    add_count(list, list->n_left);
 }
 
-LISTER(list_ep)
+static void list_ep(const SimListing *list)
 {
-    gint64 experts = space->sample->transformer.experts;
+    gint64 experts = list->sample->transformer.experts;
     if (experts == 0)
-        g_ptr_array_add(values, NULL);
+        add_words(list, NULL);
     else
-        add_divisors(values,
-                     sim_gcd(experts, space->n_devices / sim_choice_count(made, SIM_CHOICE_PP)), 1,
-                     G_MAXINT);
+        add_divisors(list, sim_gcd(experts, list->space->n_devices / chosen(list, SIM_CHOICE_PP)),
+                     1, G_MAXINT);
 }
 
-LISTER(list_sequence_parallel)
+static void list_sequence_parallel(const SimListing *list)
 {
-    if (sim_choice_count(made, SIM_CHOICE_TP) == 1 || space->sample->transformer.experts > 0 ||
-        !features_of(space)->has_sequence_parallel)
-        g_ptr_array_add(values, NULL);
-    else
-        add_words(values, "true false");
+    gboolean is_open = chosen(list, SIM_CHOICE_TP) > 1 && list->sample->transformer.experts == 0 &&
+                       list->features->has_sequence_parallel;
+    add_words(list, is_open ? "true false" : NULL);
 }
 
-LISTER(list_micro_batch)
+static void list_micro_batch(const SimListing *list)
 {
-    add_divisors(values, space->global_batch / sim_choice_count(made, SIM_CHOICE_DP), 1, G_MAXINT);
+    add_divisors(list, list->space->global_batch / chosen(list, SIM_CHOICE_DP), 1, G_MAXINT);
 }
 
-LISTER(list_recompute)
+static void list_recompute(const SimListing *list)
 {
-    add_words(values, features_of(space)->recompute);
+    add_words(list, list->features->recompute);
 }
 
-LISTER(list_schedule)
+static void list_schedule(const SimListing *list)
 {
-    if (sim_choice_count(made, SIM_CHOICE_PP) == 1)
-        g_ptr_array_add(values, NULL);
-    else
-        add_words(values, features_of(space)->schedules);
+    add_words(list, chosen(list, SIM_CHOICE_PP) == 1 ? NULL : list->features->schedules);
 }
 
-LISTER(list_embedding_is_layer)
+static void list_embedding_is_layer(const SimListing *list)
 {
-    if (sim_choice_count(made, SIM_CHOICE_PP) == 1)
-        g_ptr_array_add(values, NULL);
-    else
-        add_words(values, "false true");
+    add_words(list, chosen(list, SIM_CHOICE_PP) == 1 ? NULL : "false true");
 }
 
 /* Interleaving needs a micro-batch for each rank, and stages so nearly equal that no rank lacks
  * more than one layer. */
-LISTER(list_chunks)
+static void list_chunks(const SimListing *list)
 {
-    const char *schedule = made->values[SIM_CHOICE_SCHEDULE];
-    gint64 pp = sim_choice_count(made, SIM_CHOICE_PP);
-    gboolean has_ends = g_strcmp0(made->values[SIM_CHOICE_EMBEDDING_IS_LAYER], "true") == 0;
-    gint64 n_slots = space->sample->transformer.layers + (has_ends ? 2 : 0);
+    const char *schedule = list->made->values[SIM_CHOICE_SCHEDULE];
+    gint64 pp = chosen(list, SIM_CHOICE_PP);
+    gboolean has_ends = g_strcmp0(list->made->values[SIM_CHOICE_EMBEDDING_IS_LAYER], "true") == 0;
+    gint64 n_slots = list->sample->transformer.layers + (has_ends ? 2 : 0);
     gboolean interleaves = pp > 1 && schedule != NULL && g_str_has_prefix(schedule, "interleaved");
-    gboolean is_fixed = space->choices[SIM_CHOICE_SCHEDULE].given != NULL;
-    if (interleaves && (is_fixed || sim_count_microbatches(space, made) >= pp)) {
+    gboolean is_fixed = list->space->choices[SIM_CHOICE_SCHEDULE].given != NULL;
+    if (interleaves && (is_fixed || sim_count_microbatches(list->space, list->made) >= pp)) {
         for (gint64 chunks = 2; chunks * pp <= n_slots; chunks++) {
             if (sim_round_up(n_slots, chunks * pp) - n_slots < pp || (is_fixed && chunks == 2))
-                add_count(values, chunks);
+                add_count(list, chunks);
         }
     } else if (!interleaves && pp <= n_slots) {
-        g_ptr_array_add(values, NULL);
+        add_words(list, NULL);
     }
 }
 
-LISTER(list_zero)
+static void list_zero(const SimListing *list)
 {
-    gint64 n_ranks = sim_choice_count(made, SIM_CHOICE_DP) * sim_choice_count(made, SIM_CHOICE_CP);
-    gboolean has_stages = sim_choice_count(made, SIM_CHOICE_PP) > 1;
+    gint64 n_ranks = chosen(list, SIM_CHOICE_DP) * chosen(list, SIM_CHOICE_CP);
+    gboolean has_stages = chosen(list, SIM_CHOICE_PP) > 1;
     gint64 last = n_ranks == 1 ? 0
-                  : has_stages ? features_of(space)->last_stage_in_pipeline
-                               : features_of(space)->last_stage;
-    gboolean must_shard = space->choices[SIM_CHOICE_SHARD].given != NULL && last > 0;
+                  : has_stages ? list->features->last_stage_in_pipeline
+                               : list->features->last_stage;
+    gboolean must_shard = list->space->choices[SIM_CHOICE_SHARD].given != NULL && last > 0;
     /* One replica has nothing to shard, but may need a stage to offload or for wider gradients. */
-    const SimWorkload *sample = space->sample;
-    if (n_ranks == 1 && sample->runtime.offload_optimizer.device != SIM_TIER_DEVICE)
-        last = has_stages ? 1 : features_of(space)->last_stage;
-    else if (n_ranks == 1 && sample->runtime.habits.sharding_rules == SIM_RULES_DEEPSPEED &&
-             sample->runtime.grad_dtype != sim_storage_dtype(&sample->runtime))
+    const SimRuntime *runtime = &list->sample->runtime;
+    if (n_ranks == 1 && runtime->offload_optimizer.device != SIM_TIER_DEVICE)
+        last = has_stages ? 1 : list->features->last_stage;
+    else if (n_ranks == 1 && runtime->habits.sharding_rules == SIM_RULES_DEEPSPEED &&
+             runtime->grad_dtype != sim_storage_dtype(runtime))
         last = 1;
     for (gint64 stage = must_shard; stage <= last; stage++) {
-        if (stage != 2 || !features_of(space)->lacks_stage_2)
-            add_count(values, stage);
+        if (stage != 2 || !list->features->lacks_stage_2)
+            add_count(list, stage);
     }
 }
 
 /* All of dp x cp, or a part of it. */
-LISTER(list_shard)
+static void list_shard(const SimListing *list)
 {
-    gint64 n_ranks = sim_choice_count(made, SIM_CHOICE_DP) * sim_choice_count(made, SIM_CHOICE_CP);
-    g_ptr_array_add(values, NULL);
-    if (made->values[SIM_CHOICE_ZERO] != NULL &&
-        sim_choice_count(made, SIM_CHOICE_ZERO) >= features_of(space)->first_hybrid_stage)
-        add_divisors(values, n_ranks, 2, n_ranks - 1);
+    gint64 n_ranks = chosen(list, SIM_CHOICE_DP) * chosen(list, SIM_CHOICE_CP);
+    add_words(list, NULL);
+    if (list->made->values[SIM_CHOICE_ZERO] != NULL &&
+        chosen(list, SIM_CHOICE_ZERO) >= list->features->first_hybrid_stage)
+        add_divisors(list, n_ranks, 2, n_ranks - 1);
 }
 
-LISTER(list_mesh_axis)
+static void list_mesh_axis(const SimListing *list)
 {
-    gint64 left = count_left(space, made, index);
-    gboolean is_last = index + 1 == space->n_choices || !space->choices[index + 1].is_factor;
-    add_divisors(values, left, is_last ? left : 1, left);
+    gboolean is_last = list->index + 1 == list->space->n_choices ||
+                       !list->space->choices[list->index + 1].is_factor;
+    add_divisors(list, list->n_left, is_last ? list->n_left : 1, list->n_left);
 }
 
 /* The whole batch at once, or a power of two. A replica's share depends on the sharding rules,
  * which are not read yet, so it is bounded by the axes data and fsdp. */
-LISTER(list_mesh_micro_batch)
+static void list_mesh_micro_batch(const SimListing *list)
 {
-    g_ptr_array_add(values, NULL);
+    add_words(list, NULL);
     gint64 least_replicas = 1;
-    for (guint i = 0; i < space->n_choices && space->choices[i].is_factor; i++) {
-        if (sim_list_has("mesh.data mesh.fsdp", space->choices[i].key))
-            least_replicas *= sim_choice_count(made, i);
+    for (guint i = 0; i < list->space->n_choices && list->space->choices[i].is_factor; i++) {
+        if (sim_list_has("mesh.data mesh.fsdp", list->space->choices[i].key))
+            least_replicas *= chosen(list, i);
     }
-    for (gint64 size = 1; size * least_replicas < space->global_batch; size *= 2) {
-        if (space->global_batch % (size * least_replicas) == 0)
-            add_count(values, size);
+    for (gint64 size = 1; size * least_replicas < list->space->global_batch; size *= 2) {
+        if (list->space->global_batch % (size * least_replicas) == 0)
+            add_count(list, size);
     }
 }
 
-LISTER(list_sharding_group)
+static void list_sharding_group(const SimListing *list)
 {
-    add_divisors(values, space->n_devices, 1, G_MAXINT);
+    add_divisors(list, list->space->n_devices, 1, G_MAXINT);
 }
 
-LISTER(list_inter_host)
+static void list_inter_host(const SimListing *list)
 {
-    gint64 size = sim_choice_count(made, index - 1);
-    if (size == 1 || size == space->n_devices)
-        g_ptr_array_add(values, NULL);
-    else
-        add_words(values, "false true");
+    gint64 size = chosen(list, list->index - 1);
+    add_words(list, size == 1 || size == list->space->n_devices ? NULL : "false true");
 }
 
 #define FACTOR .is_degree = TRUE, .is_factor = TRUE
@@ -339,7 +341,8 @@ static void complete(const SimSpace *space, SimChoices *made, guint index, GArra
     g_autoptr(GPtrArray) values =
         choice->given ? g_ptr_array_ref(choice->given) : g_ptr_array_new();
     if (choice->given == NULL)
-        choice->list(space, made, index, values);
+        choice->list(&(SimListing){space, space->sample, features_of(space), made, index,
+                                   count_left(space, made, index), values});
     for (guint i = 0; i < values->len && layouts->len <= SIM_MAX_LAYOUTS; i++) {
         made->values[index] = values->pdata[i];
         if (divides_evenly(space, made, index))

@@ -179,18 +179,17 @@ void sim_journal_free(SimJournal *journal)
     g_free(journal);
 }
 
-gboolean sim_journal_has_values(const SimJournal *journal, const cJSON *values)
+const char *sim_journal_find(const SimJournal *journal, const SimSources *sources,
+                             const cJSON *values, guint *n_outdated)
 {
     g_autofree char *text = sim_json_print(values);
-    return g_hash_table_contains(journal->values, text);
-}
-
-const char *sim_journal_find(const SimJournal *journal, const SimSources *sources,
-                             const cJSON *values)
-{
+    if (!g_hash_table_contains(journal->values, text))
+        return NULL;
     g_auto(GStrv) merged_paths = NULL;
     g_autofree char *key = find_key(sources, values, &merged_paths);
-    return g_hash_table_lookup(journal->results, key);
+    const char *result = g_hash_table_lookup(journal->results, key);
+    *n_outdated += result == NULL;
+    return result;
 }
 
 static char *describe_entry(const SimJournal *journal, const SimSources *sources,

@@ -15,13 +15,10 @@ SimJournal *sim_journal_open(const char *folder, const char *own_name, const cha
 void sim_journal_free(SimJournal *journal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimJournal, sim_journal_free)
 
-/* Whether any result has these "values", even an outdated one. */
-gboolean sim_journal_has_values(const SimJournal *journal, const cJSON *values);
-
 /* The text of the result for @values, if all that it read is still the same; else NULL. @sources
- * are those of the point, with its values. */
+ * are those of the point, with its values. A result that is outdated adds 1 to @n_outdated. */
 const char *sim_journal_find(const SimJournal *journal, const SimSources *sources,
-                             const cJSON *values);
+                             const cJSON *values, guint *n_outdated);
 
 /* @result has its "values", and came from reading the NULL-terminated @paths. */
 gboolean sim_journal_append(SimJournal *journal, const SimSources *sources, const cJSON *result,

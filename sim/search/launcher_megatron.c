@@ -1,6 +1,10 @@
+/* Writes a workload as flags for Megatron's pretrain_gpt.py, and reads them back to find what they
+ * cannot express. */
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/error.h"
+#include "input/formats/format.h"
 #include "input/frameworks/flags.h"
 #include "input/load.h"
 #include "input/schema.h"
@@ -11,6 +15,7 @@ enum { LINE_WIDTH = 92 };
 
 typedef struct {
     const SimWorkload *workload;
+    gboolean is_legacy;
     GString *text;
     gsize line_start;
 } Flags;
@@ -131,36 +136,37 @@ static void add_recompute(Flags *flags, const SimRecompute *recompute)
            is_block ? "block" : "uniform", is_block ? recompute->layers : recompute->group);
 }
 
-static void add_training(Flags *flags, gboolean is_legacy)
+static void add_training(Flags *flags)
 {
     static const char *const backends[] = {"unfused", "unfused", "flash", "flash", NULL};
     const SimWorkload *workload = flags->workload;
-    SimAttentionMethod attention = workload->runtime.kernels.attention;
-    SimDtype stored = sim_storage_dtype(&workload->runtime);
+    const SimRuntime *runtime = &workload->runtime;
+    SimAttentionMethod attention = runtime->kernels.attention;
+    SimDtype stored = sim_storage_dtype(runtime);
     add_count(flags, "seq-length", workload->seq, 0);
     add_count(flags, "global-batch-size", workload->parallel.global_batch, 0);
     add_count(flags, "micro-batch-size", workload->parallel.micro_batch, 0);
     add_if(flags, stored != SIM_FP32, "--%s", sim_dtype_names[stored]);
-    add_if(flags, workload->runtime.precision == SIM_FP8, "--fp8-format hybrid");
-    add_if(flags, stored == SIM_FP16 && workload->runtime.grad_dtype == SIM_FP32,
+    add_if(flags, runtime->precision == SIM_FP8, "--fp8-format hybrid");
+    add_if(flags, stored == SIM_FP16 && runtime->grad_dtype == SIM_FP32,
            "--accumulate-allreduce-grads-in-fp32");
-    add_if(flags, stored == SIM_BF16 && workload->runtime.grad_dtype == SIM_BF16,
-           "--grad-reduce-in-bf16");
-    add_if(flags, workload->runtime.optimizer >= SIM_OPTIMIZER_SGD, "--optimizer sgd");
+    add_if(flags, stored == SIM_BF16 && runtime->grad_dtype == SIM_BF16, "--grad-reduce-in-bf16");
+    add_if(flags, runtime->optimizer >= SIM_OPTIMIZER_SGD, "--optimizer sgd");
     add_if(
-        flags, workload->runtime.offload_optimizer.device == SIM_TIER_HOST,
+        flags, runtime->offload_optimizer.device == SIM_TIER_HOST,
         "--optimizer-cpu-offload --use-precision-aware-optimizer --optimizer-offload-fraction %s",
-        sim_format_exact(workload->runtime.offload_optimizer.ratio).text);
-    add_if(flags, is_legacy, "--transformer-impl local");
-    add_if(flags, is_legacy && attention > SIM_ATTENTION_FUSED_SOFTMAX, "--use-flash-attn");
-    if (!is_legacy && (gsize)attention < G_N_ELEMENTS(backends) && backends[attention] != NULL)
+        sim_format_exact(runtime->offload_optimizer.ratio).text);
+    add_if(flags, flags->is_legacy, "--transformer-impl local");
+    add_if(flags, flags->is_legacy && attention > SIM_ATTENTION_FUSED_SOFTMAX, "--use-flash-attn");
+    if (!flags->is_legacy && (gsize)attention < G_N_ELEMENTS(backends) &&
+        backends[attention] != NULL)
         add_if(flags, TRUE, "--attention-backend %s", backends[attention]);
     add_if(flags, attention < SIM_ATTENTION_FUSED_SOFTMAX, "--no-masked-softmax-fusion");
-    add_if(flags, workload->runtime.kernels.fused_loss,
+    add_if(flags, runtime->kernels.fused_loss,
            "--cross-entropy-loss-fusion --cross-entropy-fusion-impl te");
-    add_if(flags, workload->runtime.kernels.jit_loss && !workload->runtime.kernels.fused_loss,
+    add_if(flags, runtime->kernels.jit_loss && !runtime->kernels.fused_loss,
            "--cross-entropy-loss-fusion");
-    add_recompute(flags, &workload->runtime.recompute);
+    add_recompute(flags, &runtime->recompute);
 }
 
 /* Such as Et*3|t*4|t*4|t*3L. */
@@ -202,10 +208,11 @@ static void add_parallelism(Flags *flags, const SimPipeline *pipeline)
 {
     static const char *const exchanges[] = {"p2p", "a2a", "all_gather"};
     const SimWorkload *workload = flags->workload;
+    const SimRuntime *runtime = &workload->runtime;
     const SimParallelism *parallel = &workload->parallel;
     add_count(flags, "tensor-model-parallel-size", parallel->tp, 1);
     add_if(flags, parallel->tp > 1 && parallel->sequence_parallel, "--sequence-parallel");
-    add_if(flags, parallel->tp > 1 && workload->runtime.overlap.tp, "--tp-comm-overlap");
+    add_if(flags, parallel->tp > 1 && runtime->overlap.tp, "--tp-comm-overlap");
     add_if(flags, parallel->cp > 1, "--context-parallel-size %" PRId64 " --cp-comm-type %s",
            parallel->cp, exchanges[parallel->cp_exchange]);
     if (parallel->pp > 1)
@@ -214,23 +221,20 @@ static void add_parallelism(Flags *flags, const SimPipeline *pipeline)
     add_if(flags, parallel->zero > 0, "--use-distributed-optimizer");
     add_if(flags, parallel->zero > 1, "--use-megatron-fsdp --data-parallel-sharding-strategy %s",
            parallel->zero == 2 ? "optim_grads" : "optim_grads_params");
-    add_if(flags, parallel->zero == 3 && workload->runtime.habits.model_init != SIM_INIT_WHOLE,
+    add_if(flags, parallel->zero == 3 && runtime->habits.model_init != SIM_INIT_WHOLE,
            "--init-model-with-meta-device");
     add_if(flags, parallel->zero > 1, "--ckpt-format fsdp_dtensor");
-    add_if(flags, parallel->zero > 1 && workload->runtime.grad_dtype == SIM_FP32,
+    add_if(flags, parallel->zero > 1 && runtime->grad_dtype == SIM_FP32,
            "--megatron-fsdp-main-grads-dtype fp32");
     if (parallel->zero > 0)
         add_count(flags, "num-distributed-optimizer-instances",
                   parallel->dp * parallel->cp / parallel->shard, 1);
-    add_if(flags, workload->runtime.overlap.dp, "--overlap-grad-reduce");
-    add_if(flags,
-           workload->runtime.overlap.dp && parallel->zero > 0 &&
-               workload->runtime.habits.overlap_param_gather,
+    add_if(flags, runtime->overlap.dp, "--overlap-grad-reduce");
+    add_if(flags, runtime->overlap.dp && parallel->zero > 0 && runtime->habits.overlap_param_gather,
            "--overlap-param-gather");
     add_if(flags, sim_settings_is_given(workload->settings, "buckets.size"),
-           "--ddp-bucket-size %" PRId64, workload->runtime.buckets.size);
-    add_if(flags, workload->runtime.buckets.pad_for_high_busbw,
-           "--ddp-pad-buckets-for-high-nccl-busbw");
+           "--ddp-bucket-size %" PRId64, runtime->buckets.size);
+    add_if(flags, runtime->buckets.pad_for_high_busbw, "--ddp-pad-buckets-for-high-nccl-busbw");
 }
 
 static gboolean have_same_value(const SimKey *key, const SimWorkload *a, const SimWorkload *b)
@@ -251,16 +255,6 @@ static gboolean matters(const char *key, const SimWorkload *workload)
         const char *key;
         gboolean matters;
     } rows[] = {
-        {"platform", FALSE},
-        {"training", FALSE},
-        {"moe.imbalance", FALSE},
-        {"model.name", FALSE},
-        {"model.dense_layers", FALSE},
-        {"model.expert_layer_period", FALSE},
-        {"model.expert_layer_offset", FALSE},
-        {"parallel.schedule", FALSE},
-        {"parallel.embedding_is_layer", FALSE},
-        {"parallel.microbatch_group", FALSE},
         {"model.qk_norm", workload->transformer.mla.kv_rank == 0},
         {"model.sliding_layer_fraction", workload->transformer.sliding_window > 0},
         {"optimizer", workload->runtime.optimizer == SIM_OPTIMIZER_SGD},
@@ -272,17 +266,19 @@ static gboolean matters(const char *key, const SimWorkload *workload)
         {"parallel.chunks", parallel->pp > 1},
         {"parallel.cp_exchange", parallel->cp > 1},
         {"parallel.shard", parallel->zero > 0},
-        {"habits.model_init", FALSE},
         {"habits.overlap_param_gather", parallel->zero > 0 && workload->runtime.overlap.dp},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
         if (sim_key_is_within(key, rows[i].key))
             return rows[i].matters;
     }
-    return TRUE;
+    return !sim_list_has(
+        "platform.* training.* moe.imbalance model.name model.dense_layers model.expert_layer_* "
+        "parallel.schedule parallel.embedding_is_layer parallel.microbatch_group habits.model_init",
+        key);
 }
 
-static void read_back(const Flags *flags, const SimPipeline *pipeline, GPtrArray *left_out)
+static void read_back(const Flags *flags, const SimPipeline *pipeline, GString *left_out)
 {
     const SimWorkload *workload = flags->workload;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
@@ -291,51 +287,64 @@ static void read_back(const Flags *flags, const SimPipeline *pipeline, GPtrArray
     g_autofree char *devices =
         g_strdup_printf("devices=%u", sim_count_devices(&workload->parallel));
     /* No flag that Megatron still takes says that it is the legacy one. */
-    char *framework = sim_is_legacy_megatron(workload) ? (char *)"framework=megatron-legacy" : NULL;
+    char *framework = flags->is_legacy ? (char *)"framework=megatron-legacy" : NULL;
     SimSources sources = {.assignments = (char *[]){devices, framework, NULL},
                           .object = root,
                           .object_origin = "the flags"};
     g_autoptr(SimWorkload) read = root != NULL ? sim_workload_load(&sources, &error) : NULL;
     if (read == NULL) {
-        g_ptr_array_add(left_out, g_strdup(error->message));
+        g_string_append_printf(left_out, ", %s", error->message);
         return;
     }
     for (const SimKey *key = sim_workload_keys; key->name != NULL; key++) {
         if (matters(key->name, workload) && !have_same_value(key, workload, read))
-            g_ptr_array_add(left_out, g_strdup(key->name));
+            g_string_append_printf(left_out, ", %s", key->name);
     }
     if (pipeline->schedule != &sim_pipeline_1f1b && pipeline->schedule != &sim_pipeline_interleaved)
-        g_ptr_array_add(left_out, g_strdup("parallel.schedule"));
+        g_string_append(left_out, ", parallel.schedule");
 }
 
 /* With one hardware queue, a collective starts before the kernel that it overlaps. Megatron's FSDP
  * needs several. */
-const char *sim_megatron_environment(const SimWorkload *workload)
+static void add_environment(cJSON *result, const SimParallelism *parallel, GPtrArray *notes)
 {
-    const SimParallelism *parallel = &workload->parallel;
-    return parallel->tp * parallel->cp > 1 && parallel->zero < 2 ? "CUDA_DEVICE_MAX_CONNECTIONS=1"
-                                                                 : NULL;
+    const char *setting = "CUDA_DEVICE_MAX_CONNECTIONS=1";
+    if (parallel->zero > 1) {
+        sim_note(notes,
+                 "Megatron's FSDP refuses to start if CUDA_DEVICE_MAX_CONNECTIONS is 1; unset it");
+    } else if (parallel->tp * parallel->cp > 1) {
+        cJSON_AddStringToObject(result, "megatron_environment", setting);
+        sim_note(notes,
+                 "on GPUs before Blackwell, Megatron takes these flags only after `export %s`",
+                 setting);
+    }
 }
 
-char *sim_write_megatron_flags(const SimWorkload *workload, GPtrArray *left_out)
+void sim_export_megatron(cJSON *result, const SimWorkload *workload, GString *left_out,
+                         GPtrArray *notes)
 {
-    if (!sim_is_megatron(workload) || workload->transformer.patterns != NULL)
-        return NULL;
     g_autoptr(SimPipeline) pipeline = sim_pipeline_new(workload->model, &workload->parallel,
                                                        &workload->runtime, workload->notes, NULL);
-    if (pipeline == NULL)
-        return NULL;
+    if (pipeline == NULL || workload->transformer.patterns != NULL)
+        return;
 
-    Flags flags = {workload, g_string_new(""), 0};
+    g_autoptr(GString) text = g_string_new("");
+    Flags flags = {workload, g_ascii_strcasecmp(workload->framework, "megatron-legacy") == 0, text,
+                   0};
     add_model(&flags, &workload->transformer);
     end_line(&flags);
     if (workload->transformer.experts > 0)
         add_experts(&flags, &workload->transformer);
     end_line(&flags);
-    add_training(&flags, sim_is_legacy_megatron(workload));
+    add_training(&flags);
     end_line(&flags);
     add_parallelism(&flags, pipeline);
     end_line(&flags);
     read_back(&flags, pipeline, left_out);
-    return g_string_free(flags.text, FALSE);
+    cJSON_AddStringToObject(result, "megatron_flags", text->str);
+    add_environment(result, &workload->parallel, notes);
+    if (flags.is_legacy)
+        sim_note(notes,
+                 "Megatron 0.21 has no legacy models, and runs these flags on Core's own layers; "
+                 "read them back with --set framework=megatron-legacy");
 }

@@ -20,24 +20,23 @@ static gboolean check_rules(const SimWorkload *workload, const Rule *rules, gsiz
 
 static gboolean check_megatron(const SimWorkload *workload, GError **error)
 {
+    const SimRuntime *runtime = &workload->runtime;
     const SimParallelism *parallel = &workload->parallel;
     const SimTransformerShape *model = &workload->transformer;
     gboolean interleaves = parallel->pp > 1 && parallel->chunks > 1;
-    gboolean offloads = workload->runtime.offload_optimizer.device != SIM_TIER_DEVICE;
-    gboolean is_adam = workload->runtime.optimizer < SIM_OPTIMIZER_SGD;
+    gboolean offloads = runtime->offload_optimizer.device != SIM_TIER_DEVICE;
+    gboolean is_adam = runtime->optimizer < SIM_OPTIMIZER_SGD;
     gboolean trades_heads = parallel->cp > 1 && parallel->cp_exchange == SIM_EXCHANGE_ALL_TO_ALL;
     gint64 n_instances = parallel->zero > 0 ? parallel->dp * parallel->cp / parallel->shard : 1;
     const Rule rules[] = {
-        {workload->runtime.overlap.tp && parallel->tp > 1 && !parallel->sequence_parallel,
-         "overlap.tp",
+        {runtime->overlap.tp && parallel->tp > 1 && !parallel->sequence_parallel, "overlap.tp",
          "Megatron needs sequence parallelism for it; set parallel.sequence_parallel to true"},
-        {interleaves && parallel->pp == 2 && !workload->runtime.overlap.pp, "parallel.chunks",
+        {interleaves && parallel->pp == 2 && !runtime->overlap.pp, "parallel.chunks",
          "Megatron interleaves two stages only with overlap.pp; turn that on, or change "
          "parallel.pp"},
-        {!interleaves && parallel->pp > 1 && workload->runtime.overlap.pp, "overlap.pp",
+        {!interleaves && parallel->pp > 1 && runtime->overlap.pp, "overlap.pp",
          "Megatron overlaps transfers only when it interleaves; remove it"},
-        {interleaves && sim_microbatches_per_step(&workload->parallel) < parallel->pp,
-         "parallel.chunks",
+        {interleaves && sim_microbatches_per_step(parallel) < parallel->pp, "parallel.chunks",
          "Megatron interleaves only with a micro-batch for each stage; raise global_batch"},
         {parallel->cp > 1 && workload->seq % (2 * parallel->cp) != 0, "parallel.cp",
          "Megatron needs seq to be a multiple of twice that; change one of the two"},
@@ -46,7 +45,7 @@ static gboolean check_megatron(const SimWorkload *workload, GError **error)
          "Megatron's all-to-all needs tp x cp to divide the key-value heads; use ring"},
         {model->experts > 0 && model->bias && parallel->expert_tp > 1, "parallel.expert_tp",
          "Megatron does not split experts that have biases; set it to 1"},
-        {model->experts > 0 && sim_count_expert_replicas(&workload->parallel) % n_instances != 0,
+        {model->experts > 0 && sim_count_expert_replicas(parallel) % n_instances != 0,
          "parallel.shard",
          "Megatron needs a copy of every expert in each sharding group; raise it"},
         {offloads && !is_adam, "offload_optimizer.device",
@@ -78,7 +77,7 @@ static gboolean check_pytorch_pipeline(const SimWorkload *workload, GError **err
 {
     const SimParallelism *parallel = &workload->parallel;
     const char *schedule = parallel->schedule != NULL ? parallel->schedule : "1f1b";
-    gint64 n_microbatches = sim_microbatches_per_step(&workload->parallel);
+    gint64 n_microbatches = sim_microbatches_per_step(parallel);
     gboolean interleaves =
         parallel->pp > 1 && parallel->chunks > 1 &&
         (parallel->schedule == NULL || g_str_has_prefix(schedule, "interleaved"));
@@ -94,14 +93,9 @@ static gboolean check_pytorch_pipeline(const SimWorkload *workload, GError **err
     return check_rules(workload, rules, G_N_ELEMENTS(rules), error);
 }
 
-gboolean sim_is_legacy_megatron(const SimWorkload *workload)
-{
-    return g_ascii_strcasecmp(workload->framework, "megatron-legacy") == 0;
-}
-
 gboolean sim_is_megatron(const SimWorkload *workload)
 {
-    return sim_is_legacy_megatron(workload) ||
+    return g_ascii_strcasecmp(workload->framework, "megatron-legacy") == 0 ||
            g_ascii_strcasecmp(workload->framework, "megatron") == 0;
 }
 

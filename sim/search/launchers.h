@@ -4,20 +4,17 @@
 
 #include "input/workload.h"
 
-gboolean sim_is_megatron(const SimWorkload *workload); /* of any age */
-gboolean sim_is_legacy_megatron(const SimWorkload *workload);
+gboolean sim_is_megatron(const SimWorkload *workload);  /* of any age */
 gboolean sim_is_deepspeed(const SimWorkload *workload); /* or one that follows its rules */
 
 /* Refuses a layout that the workload's framework would. */
 gboolean sim_check_launchable(const SimWorkload *workload, GError **error);
 
-/* The NAME=VALUE that Megatron must find in its environment on Hopper and older, or NULL. */
-const char *sim_megatron_environment(const SimWorkload *workload);
+/* Adds "megatron_flags" for pretrain_gpt.py, a group on each line, and "megatron_environment". The
+ * flags are read back, and each key that comes out otherwise goes to @left_out, after a ", ". */
+void sim_export_megatron(cJSON *result, const SimWorkload *workload, GString *left_out,
+                         GPtrArray *notes);
 
-/* Flags for pretrain_gpt.py, a group on each line, or NULL unless the framework is a Megatron. They
- * are read back, and each key that comes out otherwise goes to @left_out. The caller frees them. */
-char *sim_write_megatron_flags(const SimWorkload *workload, GPtrArray *left_out);
-
-/* NULL unless the framework is DeepSpeed. What only the model's code can arrange goes
- * to @left_out. The caller frees it. */
-cJSON *sim_write_deepspeed_config(const SimWorkload *workload, GPtrArray *left_out);
+/* Adds "deepspeed_config". What only the model's code can arrange goes to @left_out likewise. */
+void sim_export_deepspeed(cJSON *result, const SimWorkload *workload, GString *left_out,
+                          GPtrArray *notes);

@@ -1,7 +1,6 @@
 #include "search/options.h"
 
 #include "search/space.h"
-#include "search/tasks.h"
 
 enum { MAX_BEST = 1000 };
 
@@ -38,15 +37,4 @@ void sim_add_search_options(GArray *options, SimSearchOptions *search)
         {0},
     };
     sim_options_add(options, table);
-}
-
-guint sim_workers_count(const SimWorkers *workers)
-{
-    return workers->n_jobs > 0 ? (guint)workers->n_jobs : sim_count_usable_cores();
-}
-
-void sim_workers_report(const SimWorkers *workers, guint n_done, guint n_all, const char *noun)
-{
-    if (workers->show_progress != NULL)
-        workers->show_progress(n_done, n_all, noun, workers->data);
 }

@@ -1,20 +1,10 @@
 /* What a caller may choose about a sweep or a search. A field that is 0 or NULL has its default. */
 #pragma once
 
-#include <signal.h>
-
 #include "core/options.h"
+#include "search/tasks.h"
 
 enum { SIM_DEFAULT_TOP = 5, SIM_DEFAULT_LIMIT = 1000, SIM_MAX_JOBS = 512 };
-
-/* How many simulations run at a time, and who hears of them. */
-typedef struct {
-    gint64 n_jobs; /* one for each core by default */
-
-    /* Called in the caller's thread, and at last with @n_done = @n_all. */
-    void (*show_progress)(guint n_done, guint n_all, const char *noun, gpointer data);
-    gpointer data;
-} SimWorkers;
 
 typedef struct {
     char **variations;       /* KEY=A,B,C, as after --vary; NULL ends the list */
@@ -40,6 +30,3 @@ typedef struct {
 /* Each adds the options that the program and the library share, which fill its second argument. */
 void sim_add_sweep_options(GArray *options, SimSweepOptions *sweep);
 void sim_add_search_options(GArray *options, SimSearchOptions *search);
-
-guint sim_workers_count(const SimWorkers *workers);
-void sim_workers_report(const SimWorkers *workers, guint n_done, guint n_all, const char *noun);

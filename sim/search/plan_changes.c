@@ -1,18 +1,15 @@
 #include "search/plan_changes.h"
 
-#include "core/job/embeddings.h"
-
 #include <string.h>
 
 #include "core/io/json.h"
+#include "core/job/embeddings.h"
 
 /* The shards of the tables that the planner placed; empty if there are none. */
 static char *digest_plan(const cJSON *tables)
 {
     g_autoptr(GString) plan = g_string_new("");
-    const cJSON *table = NULL;
-    cJSON_ArrayForEach(table, tables)
-    {
+    for (const cJSON *table = cJSON_GetArrayItem(tables, 0); table != NULL; table = table->next) {
         if (!cJSON_IsTrue(sim_json_member(table, "planned")))
             continue;
         g_autofree char *shards = sim_json_print(sim_json_member(table, "shards"));

@@ -17,7 +17,7 @@ static SimText bytes_in(const cJSON *memory, const char *key)
     return sim_format_bytes(cJSON_GetNumberValue(sim_json_member(memory, key)));
 }
 
-char *sim_describe_misfit(const cJSON *run)
+char *sim_describe_out_of_memory(const cJSON *run)
 {
     const cJSON *memory = sim_json_member(run, "memory");
     if (!cJSON_IsFalse(sim_json_member(run, "fits")))
@@ -77,15 +77,15 @@ static cJSON *take_largest(cJSON *parts)
     return cJSON_DetachItemViaPointer(parts, largest);
 }
 
-/* The parts of the step in which two results differ most, such as "exposed tp +1.2 s, bubble -300
- * ms": up to three, of which none is under a tenth of the first. The caller frees the text. */
-static char *describe_difference(const cJSON *result, const cJSON *winner)
+/* Adds the parts of the step in which two results differ most, such as "exposed tp +1.2 s, bubble
+ * -300 ms": up to three, of which none is under a tenth of the first.  */
+static void add_difference(cJSON *result, const cJSON *winner)
 {
     g_autoptr(cJSON) parts = cJSON_CreateObject();
     add_parts(parts, result, 1);
     add_parts(parts, winner, -1);
     double least_s = 1e-5 * sim_json_number(winner, "step_s", 0);
-    GString *text = g_string_new("");
+    g_autoptr(GString) text = g_string_new("");
     for (guint i = 0; i < 3; i++) {
         g_autoptr(cJSON) part = take_largest(parts);
         double size_s = fabs(part->valuedouble);
@@ -95,13 +95,7 @@ static char *describe_difference(const cJSON *result, const cJSON *winner)
                                    sim_format_seconds(size_s).text);
         least_s = fmax(least_s, 0.1 * size_s);
     }
-    return g_string_free(g_string_append(text, text->len == 0 ? "the same" : ""), FALSE);
-}
-
-static void add_difference(cJSON *result, const SimCandidate *winner)
-{
-    g_autofree char *difference = describe_difference(result, winner->result);
-    cJSON_AddStringToObject(result, "difference", difference);
+    cJSON_AddStringToObject(result, "difference", text->len > 0 ? text->str : "the same");
 }
 
 static cJSON *describe_layout(const SimSpace *space, const SimCandidate *candidate,
@@ -115,7 +109,7 @@ static cJSON *describe_layout(const SimSpace *space, const SimCandidate *candida
                                   sim_parse_bare_value(candidate->choices->values[i]));
     }
     if (winner != NULL && candidate != winner)
-        add_difference(result, winner);
+        add_difference(result, winner->result);
     return result;
 }
 
@@ -136,36 +130,12 @@ static void add_given(cJSON *root, const SimSources *sources, const SimSpace *sp
     cJSON *given = sim_run_result(sources, &(SimRunRequest){0}, NULL);
     if (!cJSON_AddItemToObject(root, "given", given))
         return;
-    add_difference(given, winner);
+    add_difference(given, winner->result);
     gboolean is_tight = cJSON_IsTrue(sim_json_find(given, "memory.is_tight"));
     if (!cJSON_IsFalse(sim_json_member(given, "fits")) && (winner->is_tight || !is_tight) &&
         sim_json_number(given, "step_s", INFINITY) < winner->step_s)
         sim_note(space->notes, "the layout as given is faster, with values that the search did "
                                "not try; --set or --vary adds them");
-}
-
-static gboolean add_megatron_flags(cJSON *root, const SimWorkload *workload, GPtrArray *left_out,
-                                   GPtrArray *notes)
-{
-    g_autofree char *flags = sim_write_megatron_flags(workload, left_out);
-    if (flags == NULL)
-        return FALSE;
-    cJSON_AddStringToObject(root, "megatron_flags", flags);
-    const char *environment = sim_megatron_environment(workload);
-    if (environment != NULL) {
-        cJSON_AddStringToObject(root, "megatron_environment", environment);
-        sim_note(notes,
-                 "on GPUs before Blackwell, Megatron takes these flags only after `export %s`",
-                 environment);
-    }
-    if (workload->parallel.zero > 1)
-        sim_note(notes,
-                 "Megatron's FSDP refuses to start if CUDA_DEVICE_MAX_CONNECTIONS is 1; unset it");
-    if (sim_is_legacy_megatron(workload))
-        sim_note(notes,
-                 "Megatron 0.21 has no legacy models, and runs these flags on Core's own layers; "
-                 "read them back with --set framework=megatron-legacy");
-    return TRUE;
 }
 
 /* The winner in its framework's terms, if there are any. */
@@ -175,28 +145,25 @@ static void add_export(cJSON *root, const SimSpace *space, const SimCandidate *w
     g_autoptr(SimWorkload) workload = space->has_degrees ? sim_workload_load(&sources, NULL) : NULL;
     if (workload == NULL)
         return;
-    g_autoptr(GPtrArray) left_out = g_ptr_array_new_with_free_func(g_free);
-    gboolean has_flags = add_megatron_flags(root, workload, left_out, space->notes);
-    cJSON_AddItemToObject(root, "deepspeed_config", sim_write_deepspeed_config(workload, left_out));
-    if (sim_json_find(root, "deepspeed_config.zero_optimization.mics_shard_size") != NULL)
-        sim_warn(space->notes, "parallel.shard needs MiCS, which DeepSpeed 0.20 has dropped; use "
-                               "an older one, or do not set the key");
-    if (left_out->len == 0)
-        return;
-    g_ptr_array_add(left_out, NULL);
-    g_autofree char *keys = g_strjoinv(", ", (char **)left_out->pdata);
-    sim_note(space->notes, "%s cannot express all of the winner; your code must set %s",
-             has_flags ? "Megatron's command line" : "the DeepSpeed config", keys);
+    g_autoptr(GString) left_out = g_string_new("");
+    if (sim_is_megatron(workload))
+        sim_export_megatron(root, workload, left_out, space->notes);
+    if (sim_is_deepspeed(workload))
+        sim_export_deepspeed(root, workload, left_out, space->notes);
+    if (left_out->len > 0)
+        sim_note(space->notes, "%s cannot express all of the winner; your code must set %s",
+                 sim_is_megatron(workload) ? "Megatron's command line" : "the DeepSpeed config",
+                 left_out->str + strlen(", "));
 }
 
-static void add_misfit(cJSON *root, const SimSpace *space, const SimSearch *search)
+static void add_out_of_memory(cJSON *root, const SimSpace *space, const SimSearch *search)
 {
     sim_add_if_known(root, "devices_needed", (double)search->n_enough_devices);
     cJSON_AddNumberToObject(root, "devices_tried", (double)search->n_tried_devices);
     if (search->smallest == NULL)
         return;
     cJSON *smallest = describe_layout(space, search->smallest, NULL);
-    g_autofree char *reason = sim_describe_misfit(smallest);
+    g_autofree char *reason = sim_describe_out_of_memory(smallest);
     sim_add_text_if_known(smallest, "reason", reason);
     cJSON_AddItemToObject(root, "smallest", smallest);
 }
@@ -255,7 +222,7 @@ static cJSON *describe(const SimSources *sources, const SimSpace *space, const S
                      100 * (1 - search->bound_s / winner->step_s));
         add_given(root, sources, space, winner);
     } else {
-        add_misfit(root, space, search);
+        add_out_of_memory(root, space, search);
     }
     add_notes(root, space, shown != NULL ? shown->result : NULL);
     return root;
@@ -282,10 +249,6 @@ cJSON *sim_search_result(const SimSources *sources, const SimSearchOptions *opti
         variations != NULL ? sim_space_open(sources, variations, options->n_devices, error) : NULL;
     if (space == NULL || (options->needs_export && !check_export(space, error)))
         return NULL;
-    SimSearchOptions filled = *options;
-    filled.n_best = options->n_best > 0 ? options->n_best : SIM_DEFAULT_TOP;
-    filled.max_simulations =
-        options->max_simulations > 0 ? options->max_simulations : SIM_DEFAULT_LIMIT;
-    g_autoptr(SimSearch) search = sim_search(space, &filled, error);
+    g_autoptr(SimSearch) search = sim_search(space, options, error);
     return search != NULL ? describe(sources, space, search) : NULL;
 }

@@ -16,4 +16,4 @@ cJSON *sim_search_result(const SimSources *sources, const SimSearchOptions *opti
                          GError **error);
 
 /* Why the result of a run does not fit, or NULL if it does. The caller frees the text. */
-char *sim_describe_misfit(const cJSON *run);
+char *sim_describe_out_of_memory(const cJSON *run);

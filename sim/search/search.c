@@ -48,62 +48,58 @@ static void list_frontier(SimSearch *search)
     }
 }
 
+static SimRound run_round(SimSearch *search, SimCandidates *all, SimRound round)
+{
+    if (search->failure != NULL || !sim_round_run(&round, all, &search->options, &search->failure))
+        round.best = NULL;
+    return round;
+}
+
 /* Fills the frontier with layouts that take less and less memory. */
-static gboolean try_smaller_sizes(SimSearch *search, const SimCandidate *winner,
-                                  const SimSearchOptions *options, GError **error)
+static void try_smaller_sizes(SimSearch *search, const SimCandidate *winner)
 {
     for (guint i = 0; i < N_SIZES && winner != NULL; i++) {
         SimRound round = {SIM_GOAL_FASTEST, memory_step * winner->memory_bytes,
                           .max_trials = TRIALS_PER_SIZE};
-        if (!sim_round_run(&round, search->all, options, error))
-            return FALSE;
-        winner = round.best;
+        winner = run_round(search, search->all, round).best;
     }
-    return TRUE;
 }
 
-static gboolean list_best(SimSearch *search, guint max_trials, const SimSearchOptions *options,
-                          GError **error)
+static void list_best(SimSearch *search, guint max_trials)
 {
     g_ptr_array_set_size(search->best, 0);
-    for (gboolean needs_room = TRUE; search->best->len < options->n_best;) {
+    for (gboolean needs_room = TRUE; search->best->len < search->options.n_best;) {
         SimRound round = {SIM_GOAL_FASTEST, INFINITY, search->best, needs_room,
                           .max_trials = search->best->len > 0 ? max_trials : 0};
-        if (!sim_round_run(&round, search->all, options, error))
-            return FALSE;
-        if (round.best != NULL)
-            g_ptr_array_add(search->best, round.best);
+        SimCandidate *best = run_round(search, search->all, round).best;
+        if (best != NULL)
+            g_ptr_array_add(search->best, best);
         else if (needs_room)
             needs_room = FALSE;
         else
             break;
     }
-    return TRUE;
 }
 
-static gboolean find_enough_devices(SimSearch *search, SimSpace *space,
-                                    const SimSearchOptions *options, GError **error)
+static void find_enough_devices(SimSearch *search, SimSpace *space)
 {
-    SimSearchOptions pruning = *options;
-    pruning.is_exhaustive = FALSE;
-    gint64 n_asked = space->n_devices;
-    gboolean has_run = TRUE;
-    for (guint i = 1; has_run && i <= MAX_DOUBLINGS && n_asked << i <= SIM_MAX_DEVICES; i++) {
+    gint64 n_asked = search->n_tried_devices = space->n_devices;
+    SimRound round = {SIM_GOAL_ANY_FIT, INFINITY,
+                      .max_trials = (guint)search->options.max_simulations};
+    search->options.is_exhaustive = FALSE;
+    for (guint i = 1;
+         search->n_enough_devices == 0 && i <= MAX_DOUBLINGS && n_asked << i <= SIM_MAX_DEVICES;
+         i++) {
         space->n_devices = n_asked << i;
-        g_autoptr(SimCandidates) all = sim_candidates_new(space, NULL);
-        SimRound round = {SIM_GOAL_ANY_FIT, INFINITY,
-                          .max_trials = (guint)options->max_simulations};
+        g_autoptr(SimCandidates) all =
+            search->failure == NULL ? sim_candidates_new(space, NULL) : NULL;
         if (all == NULL || all->n_candidates == 0)
             break;
-        has_run = sim_round_run(&round, all, &pruning, error);
         search->n_tried_devices = space->n_devices;
-        if (round.best != NULL) {
-            search->n_enough_devices = space->n_devices;
-            break;
-        }
+        search->n_enough_devices =
+            run_round(search, all, round).best != NULL ? space->n_devices : 0;
     }
     space->n_devices = n_asked;
-    return has_run;
 }
 
 /* Names the reason for which most layouts are invalid. */
@@ -125,54 +121,57 @@ static gboolean refuse_space(const SimCandidates *all, GError **error)
                       sim_format_count((double)all->space->n_devices).text, usual);
 }
 
-static gboolean explain_misfit(SimSearch *search, SimSpace *space, const SimSearchOptions *options,
-                               GError **error)
+static void explain_out_of_memory(SimSearch *search, SimSpace *space)
 {
     SimRound round = {SIM_GOAL_SMALLEST, INFINITY, .max_trials = PLANS_FOR_SMALLEST};
-    if (!sim_round_run(&round, search->all, options, error))
-        return FALSE;
-    if (round.best == NULL)
-        return refuse_space(search->all, error);
-    if (!sim_candidate_simulate(search->all, round.best, options, error))
-        return FALSE;
-    search->smallest = round.best->result != NULL ? round.best : NULL;
-    search->n_tried_devices = space->n_devices;
-    return find_enough_devices(search, space, options, error);
+    round.only = run_round(search, search->all, round).best;
+    if (round.only != NULL) {
+        search->smallest = run_round(search, search->all, round).best;
+        find_enough_devices(search, space);
+    } else if (search->failure == NULL) {
+        refuse_space(search->all, &search->failure);
+    }
 }
 
 /* A tight fit wins only if no layout has room. The fastest of all is found anyway, as the first
  * point of the frontier. */
-static gboolean find_winner(SimSearch *search, const SimSearchOptions *options,
-                            const SimCandidate **winner, GError **error)
+static const SimCandidate *find_winner(SimSearch *search)
 {
-    guint max_trials = options->is_exhaustive ? G_MAXUINT : (guint)options->max_simulations;
-    SimRound with_room = {SIM_GOAL_FASTEST, INFINITY, .needs_room = TRUE, .max_trials = max_trials};
-    SimRound any = {SIM_GOAL_FASTEST, INFINITY, .max_trials = max_trials};
-    if (!sim_round_run(&with_room, search->all, options, error) ||
-        !sim_round_run(&any, search->all, options, error))
-        return FALSE;
+    const SimSearchOptions *options = &search->options;
+    SimRound round = {SIM_GOAL_FASTEST, INFINITY, .needs_room = TRUE,
+                      .max_trials =
+                          options->is_exhaustive ? G_MAXUINT : (guint)options->max_simulations};
+    SimRound with_room = run_round(search, search->all, round);
+    round.needs_room = FALSE;
+    SimRound any = run_round(search, search->all, round);
     const SimRound *decisive = with_room.best != NULL ? &with_room : &any;
-    *winner = decisive->best;
     search->bound_s = decisive->bound;
-    return TRUE;
+    return decisive->best;
 }
 
 SimSearch *sim_search(SimSpace *space, const SimSearchOptions *options, GError **error)
 {
     g_autoptr(SimSearch) search = g_new0(SimSearch, 1);
+    search->options = *options;
+    search->options.n_best = options->n_best > 0 ? options->n_best : SIM_DEFAULT_TOP;
+    if (options->max_simulations == 0)
+        search->options.max_simulations = SIM_DEFAULT_LIMIT;
     search->best = g_ptr_array_new();
     search->frontier = g_ptr_array_new();
     if ((search->all = sim_candidates_new(space, error)) == NULL)
         return NULL;
 
-    const SimCandidate *winner = NULL;
-    if (!find_winner(search, options, &winner, error))
-        return NULL;
-    gboolean is_answered = winner == NULL
-                               ? explain_misfit(search, space, options, error)
-                               : list_best(search, TRIALS_PER_RUNNER_UP, options, error) &&
-                                     try_smaller_sizes(search, winner, options, error) &&
-                                     list_best(search, 0, options, error);
+    const SimCandidate *winner = find_winner(search);
+    if (winner != NULL) {
+        list_best(search, TRIALS_PER_RUNNER_UP);
+        try_smaller_sizes(search, winner);
+        list_best(search, 0);
+    } else {
+        explain_out_of_memory(search, space);
+    }
     list_frontier(search);
-    return is_answered ? g_steal_pointer(&search) : NULL;
+    if (search->failure == NULL)
+        return g_steal_pointer(&search);
+    g_propagate_error(error, search->failure);
+    return NULL;
 }

@@ -8,6 +8,8 @@
 /* Both lists have SimCandidate that are simulated and fit, fastest first. In @best, tight fits come
  * after all that have room. */
 typedef struct {
+    SimSearchOptions options; /* with their defaults */
+    GError *failure;          /* of the first round that failed; later ones find nothing */
     SimCandidates *all;
     guint n_simulated;
     GPtrArray *best;     /* one for each division of the devices */

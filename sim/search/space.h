@@ -29,20 +29,19 @@ typedef struct {
     const char *values[SIM_MAX_CHOICES];
 } SimChoices;
 
-typedef struct SimSpace SimSpace;
+typedef struct SimListing SimListing;
 
 typedef struct {
     const char *key; /* interned */
 
-    /* Appends the usual values, given the choices before @index. NULL if there are none. */
-    void (*list)(const SimSpace *space, const SimChoices *made, guint index, GPtrArray *values);
+    void (*list)(const SimListing *list); /* appends the usual values; NULL if there are none */
     GPtrArray *given;    /* the values of --set or --vary, which replace those; or NULL */
     gboolean is_degree;  /* it says how the devices are divided */
     gboolean is_factor;  /* the product of these is the device count */
     const char *heading; /* in a table, where the key is too long; or NULL */
 } SimChoice;
 
-struct SimSpace {
+typedef struct {
     cJSON *base; /* the workload without the choices */
     char *origin;
     SimWorkload *sample; /* on one device and with one sequence, for its model and framework */
@@ -52,7 +51,7 @@ struct SimSpace {
     SimChoice choices[SIM_MAX_CHOICES];
     gboolean has_degrees; /* its first choices are those of SimChoiceIndex */
     GPtrArray *notes;
-};
+} SimSpace;
 
 /* @variations is an array of SimVariation. With @n_devices 0, the workload's own count holds. */
 SimSpace *sim_space_open(const SimSources *sources, const GPtrArray *variations, gint64 n_devices,

@@ -11,7 +11,6 @@
 #include "search/journal.h"
 #include "search/plan_changes.h"
 #include "search/result.h"
-#include "search/tasks.h"
 #include "search/variations.h"
 #include "study/result/result.h"
 #include "study/result/run.h"
@@ -23,7 +22,6 @@ typedef struct {
     GPtrArray *variations, *notes;
     char *digest;        /* of the sources */
     SimJournal *journal; /* or NULL */
-    GError *journal_error;
 
     GPtrArray *results;     /* by point: one line of JSON, or NULL */
     GPtrArray *paths_read;  /* by point: a GStrv, if it was simulated */
@@ -131,36 +129,37 @@ static cJSON *describe_workload(const SimSources *sources)
     return settings != NULL ? sim_settings_to_json(settings, "") : cJSON_CreateNull();
 }
 
-static cJSON *describe_failure(const char *status, const char *reason)
+static cJSON *simulate(const SimSources *sources)
 {
-    cJSON *result = cJSON_CreateObject();
-    cJSON_AddNullToObject(result, "step_s");
-    cJSON_AddNullToObject(result, "fits");
+    g_autoptr(GError) error = NULL;
+    cJSON *result = sim_run_result(sources, &(SimRunRequest){0}, &error);
+    g_autofree char *excess = sim_describe_out_of_memory(result);
+    const char *status = excess != NULL ? "does not fit" : "ok";
+    const char *reason = excess;
+    if (result == NULL) {
+        result = cJSON_Parse("{\"step_s\": null, \"fits\": null}");
+        status = g_error_matches(error, SIM_ERROR, SIM_ERROR_INPUT) ? "invalid" : "failed";
+        reason =
+            error->message + (g_str_has_prefix(error->message, "--set: ") ? strlen("--set: ") : 0);
+    }
     cJSON_AddStringToObject(result, "status", status);
-    cJSON_AddStringToObject(result, "reason", reason);
+    if (reason != NULL)
+        cJSON_AddStringToObject(result, "reason", reason);
+    if (!g_str_equal(status, "failed"))
+        cJSON_AddItemToObject(result, "workload", describe_workload(sources));
     return result;
 }
 
-static cJSON *simulate_point(guint task, gpointer data, GError **error)
+/* A point that was cut short may have taken that for a fault of its input, so it is dropped. */
+static void simulate_point(guint task, gpointer data)
 {
     const Sweep *sweep = data;
-    SimSources sources = find_sources(sweep, g_array_index(sweep->missing, guint, task));
-    G_GNUC_UNUSED g_auto(GStrv) assignments = sources.assignments;
-    cJSON *result = sim_run_result(&sources, &(SimRunRequest){0}, error);
-    if (result != NULL) {
-        g_autofree char *reason = sim_describe_misfit(result);
-        cJSON_AddStringToObject(result, "status", reason != NULL ? "does not fit" : "ok");
-        if (reason != NULL)
-            cJSON_AddStringToObject(result, "reason", reason);
-    } else if (g_error_matches(*error, SIM_ERROR, SIM_ERROR_INPUT)) {
-        const char *reason = (*error)->message;
-        reason += g_str_has_prefix(reason, "--set: ") ? strlen("--set: ") : 0;
-        result = describe_failure("invalid", reason);
-    } else {
-        return NULL;
-    }
-    cJSON_AddItemToObject(result, "workload", describe_workload(&sources));
-    return result;
+    guint point = g_array_index(sweep->missing, guint, task);
+    SimSources sources = find_sources(sweep, point);
+    g_autoptr(cJSON) result = simulate(&sources);
+    g_strfreev(sources.assignments);
+    cJSON_AddItemToObject(result, "values", sim_variations_describe(sweep->variations, point));
+    sweep->results->pdata[point] = is_stopped(sweep) ? NULL : sim_json_print(result);
 }
 
 /* A failure may be caused by the machine and not the point, so it is not kept, and the next run
@@ -175,31 +174,23 @@ static gboolean keep(const Sweep *sweep, guint point, GError **error)
                               error);
 }
 
-static void record(guint task, cJSON *answer, const char *reason, gpointer data)
+static gboolean record(guint task, gpointer data, GError **error)
 {
     Sweep *sweep = data;
     guint point = g_array_index(sweep->missing, guint, task);
-    if (answer == NULL && is_stopped(sweep))
-        return;
-    g_autoptr(cJSON) result = answer != NULL ? answer : describe_failure("failed", reason);
-    cJSON_AddItemToObject(result, "values", sim_variations_describe(sweep->variations, point));
-    sweep->results->pdata[point] = sim_json_print(result);
+    if (sweep->results->pdata[point] == NULL)
+        return TRUE;
     sweep->paths_read->pdata[point] = sim_files_read_take_recent();
-    if (sweep->journal != NULL && sweep->journal_error == NULL)
-        keep(sweep, point, &sweep->journal_error);
     show_progress(sweep, ++sweep->n_done);
+    return sweep->journal == NULL || keep(sweep, point, error);
 }
 
 static const char *find_kept(const Sweep *sweep, guint point, guint *n_outdated)
 {
     g_autoptr(cJSON) values = sim_variations_describe(sweep->variations, point);
-    if (sweep->journal == NULL || !sim_journal_has_values(sweep->journal, values))
-        return NULL;
     SimSources sources = find_sources(sweep, point);
-    const char *kept = sim_journal_find(sweep->journal, &sources, values);
-    g_strfreev(sources.assignments);
-    *n_outdated += kept == NULL;
-    return kept;
+    G_GNUC_UNUSED g_auto(GStrv) assignments = sources.assignments;
+    return sim_journal_find(sweep->journal, &sources, values, n_outdated);
 }
 
 static void take_kept_results(Sweep *sweep)
@@ -207,7 +198,7 @@ static void take_kept_results(Sweep *sweep)
     guint n_outdated = 0;
     for (guint point = (guint)sweep->part - 1; point < sweep->results->len;
          point += (guint)sweep->n_parts) {
-        const char *kept = find_kept(sweep, point, &n_outdated);
+        const char *kept = sweep->journal != NULL ? find_kept(sweep, point, &n_outdated) : NULL;
         sweep->results->pdata[point] = g_strdup(kept);
         sweep->n_wanted++;
         if (kept == NULL)
@@ -218,23 +209,6 @@ static void take_kept_results(Sweep *sweep)
         sim_note(sweep->notes,
                  "--keep: files have changed for %u of the kept points, which are simulated again",
                  n_outdated);
-}
-
-static gboolean simulate_missing(Sweep *sweep, GError **error)
-{
-    SimTasks tasks = {sweep->missing->len,
-                      sim_workers_count(&sweep->options.workers),
-                      simulate_point,
-                      record,
-                      sweep,
-                      sweep->options.stops};
-    show_progress(sweep, sweep->n_done);
-    gboolean has_run = sim_tasks_run(&tasks, error);
-    show_progress(sweep, sweep->n_wanted);
-    if (sweep->journal_error == NULL)
-        return has_run;
-    g_propagate_error(has_run ? error : NULL, sweep->journal_error);
-    return FALSE;
 }
 
 static gboolean open_journal(Sweep *sweep, const char *folder, GError **error)
@@ -379,7 +353,11 @@ cJSON *sim_sweep_result(const SimSources *sources, const SimSweepOptions *option
     if (!prepare(&sweep, error))
         return NULL;
     take_kept_results(&sweep);
-    if (!simulate_missing(&sweep, error))
+    SimTasks tasks = {sweep.missing->len, &sweep, simulate_point, record, options->stops};
+    show_progress(&sweep, sweep.n_done);
+    gboolean has_run = sim_tasks_run(&tasks, &options->workers, error);
+    show_progress(&sweep, sweep.n_wanted);
+    if (!has_run)
         return NULL;
     if (sweep.n_done < sweep.n_wanted)
         report_interruption(&sweep, error);

@@ -1,30 +1,36 @@
-/* Independent tasks on several cores, whose answers are handed back to the calling thread. Each
- * task has a new thread, and so its own record of the files that it reads. */
+/* Independent tasks on several cores. Each has a new thread, and so its own record of the files
+ * that it reads. */
 #pragma once
 
+#include <glib.h>
 #include <signal.h>
 
-#include "core/io/json.h"
+/* How many simulations run at a time, and who hears of them. */
+typedef struct {
+    gint64 n_jobs; /* one for each core by default */
+
+    /* Called in the caller's thread, and at last with @n_done = @n_all. */
+    void (*show_progress)(guint n_done, guint n_all, const char *noun, gpointer data);
+    gpointer data;
+} SimWorkers;
+
+guint sim_workers_count(const SimWorkers *workers);
+void sim_workers_report(const SimWorkers *workers, guint n_done, guint n_all, const char *noun);
 
 typedef struct {
-    guint n_tasks, n_jobs; /* in all, and at a time */
-
-    /* Runs beside other tasks, so it changes nothing in @data. Returns an object, or NULL with
-     * @error set. */
-    cJSON *(*work)(guint task, gpointer data, GError **error);
-
-    /* Runs in the caller as tasks end, in any order. It takes over @answer; where that is NULL,
-     * @reason says why. The recent files of core/io/files_read.h are those that the task read. */
-    void (*finish)(guint task, cJSON *answer, const char *reason, gpointer data);
+    guint n_tasks;
     gpointer data;
 
-    /* Once it is set, as by a signal, the tasks under way are interrupted and dropped. May be NULL.
-     */
+    /* Runs beside other tasks, so it changes only its own part of @data. */
+    void (*work)(guint task, gpointer data);
+
+    /* Runs in the caller as tasks end, in any order. The recent files of
+     * core/io/files_read.h are those that the task read. */
+    gboolean (*finish)(guint task, gpointer data, GError **error);
+
+    /* Once it is set, as by a signal, the tasks under way are interrupted. May be NULL. */
     const volatile sig_atomic_t *stops;
 } SimTasks;
 
-/* Fails only if the system gives no thread. */
-gboolean sim_tasks_run(const SimTasks *tasks, GError **error);
-
-/* The cores that this process may use. */
-guint sim_count_usable_cores(void);
+/* Fails, and starts no further task, if @finish does or the system gives no thread. */
+gboolean sim_tasks_run(const SimTasks *tasks, const SimWorkers *workers, GError **error);

@@ -5,22 +5,28 @@
 #include "core/error.h"
 #include "input/load.h"
 #include "search/launchers.h"
-#include "search/tasks.h"
 #include "study/memory/footprint.h"
 #include "study/result/run.h"
 
 enum { TRIALS_PER_JOB = 2 };
 
+/* What a thread finds out about a candidate. */
+typedef struct {
+    SimCandidate *candidate;
+    double memory_bytes, bound_s;
+    gboolean overflows, is_tight;
+    cJSON *result; /* NULL unless it was simulated */
+    GError *error;
+} Trial;
+
 typedef struct {
     SimRound *round;
     SimCandidates *all;
     const SimSearchOptions *options;
-    gboolean always_simulates;
 
     GPtrArray *heap; /* SimCandidate, the most promising first */
     guint n_eligible, n_trials;
-    GPtrArray *batch, *answers; /* SimCandidate under trial, and a cJSON for each */
-    GError *error;
+    GArray *batch; /* Trial */
 } Trials;
 
 /* What the round minimises. It is a lower bound until the candidate is planned or simulated. */
@@ -128,88 +134,79 @@ static cJSON *simulate(SimExperiment *experiment, const SimSources *sources, GEr
     return cJSON_AddItemToObject(result, "workload", workload) ? g_steal_pointer(&result) : NULL;
 }
 
-/* Plans the layout, and puts its memory and its bound into @answer. It is simulated too if it can
- * still win. If the plan raises its bound by much, it goes back into the queue instead. */
-static gboolean evaluate(const Trials *trials, const SimCandidate *candidate,
-                         const SimSources *sources, cJSON *answer, GError **error)
+static void measure_memory(Trial *trial, const SimExperiment *experiment)
 {
-    g_autoptr(SimWorkload) workload = sim_workload_load(sources, error);
-    if (workload == NULL ||
-        (trials->all->space->has_degrees && !sim_check_launchable(workload, error)))
-        return FALSE;
-    g_autoptr(SimExperiment) experiment = sim_experiment_load(sources, error);
-    if (experiment == NULL)
-        return FALSE;
     g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
     const SimStageFootprint *fullest = footprint->fullest;
-    gboolean overflows = sim_footprint_overfills_host(footprint) ||
-                         (fullest->capacity_bytes > 0 && sim_footprint_excess_bytes(fullest) > 0);
-    double memory_bytes = 0;
+    trial->overflows = sim_footprint_overfills_host(footprint) ||
+                       (fullest->capacity_bytes > 0 && sim_footprint_excess_bytes(fullest) > 0);
+    trial->is_tight = fullest->is_tight;
     for (guint i = 0; i < footprint->n_stages; i++)
-        memory_bytes = MAX(memory_bytes, footprint->stages[i].reserved_bytes);
-    cJSON_AddNumberToObject(answer, "memory_bytes", memory_bytes);
-    cJSON_AddBoolToObject(answer, "overflows", overflows);
-    cJSON_AddBoolToObject(answer, "is_tight", fullest->is_tight);
-
-    gboolean is_wanted = trials->round->goal == SIM_GOAL_FASTEST && !overflows &&
-                         !(fullest->is_tight && trials->round->needs_room);
-    double bound_s = is_wanted ? bound_plan_s(trials, experiment) : 0;
-    cJSON_AddNumberToObject(answer, "bound_s", bound_s);
-    is_wanted &= memory_bytes <= trials->round->max_memory_bytes && !is_pruned(trials, bound_s) &&
-                 bound_s <= 1.02 * candidate->step_s;
-    return (!is_wanted && !trials->always_simulates) ||
-           cJSON_AddItemToObject(answer, "result", simulate(experiment, sources, error));
+        trial->memory_bytes = MAX(trial->memory_bytes, footprint->stages[i].reserved_bytes);
 }
 
-static cJSON *try_layout(guint task, gpointer data, GError **error)
+/* Plans the layout, for its memory and its bound. It is simulated too if it can still win. If the
+ * plan raises its bound by much, it goes back into the queue instead. */
+static void try_layout(guint task, gpointer data)
+{
+    const Trials *trials = data;
+    const SimRound *round = trials->round;
+    const SimSpace *space = trials->all->space;
+    Trial *trial = &g_array_index(trials->batch, Trial, task);
+    g_autoptr(cJSON) root =
+        sim_space_write(space, trial->candidate->choices, space->global_batch, NULL);
+    SimSources sources = sim_space_sources(space, root);
+    g_autoptr(SimWorkload) workload = sim_workload_load(&sources, &trial->error);
+    if (workload == NULL || (space->has_degrees && !sim_check_launchable(workload, &trial->error)))
+        return;
+    g_autoptr(SimExperiment) experiment = sim_experiment_load(&sources, &trial->error);
+    if (experiment == NULL)
+        return;
+    measure_memory(trial, experiment);
+    gboolean is_wanted = round->goal == SIM_GOAL_FASTEST && !trial->overflows &&
+                         !(trial->is_tight && round->needs_room);
+    trial->bound_s = is_wanted ? bound_plan_s(trials, experiment) : 0;
+    is_wanted &= trial->memory_bytes <= round->max_memory_bytes &&
+                 !is_pruned(trials, trial->bound_s) &&
+                 trial->bound_s <= 1.02 * trial->candidate->step_s;
+    if (is_wanted || round->only != NULL)
+        trial->result = simulate(experiment, &sources, &trial->error);
+}
+
+/* An invalid layout is no failure. */
+static gboolean check_trial(guint task, gpointer data, GError **error)
 {
     const Trials *trials = data;
     const SimSpace *space = trials->all->space;
-    const SimCandidate *candidate = trials->batch->pdata[task];
-    g_autoptr(cJSON) workload =
-        sim_space_write(space, candidate->choices, space->global_batch, NULL);
-    SimSources sources = sim_space_sources(space, workload);
-    g_autoptr(cJSON) answer = cJSON_CreateObject();
-    if (evaluate(trials, candidate, &sources, answer, error))
-        return g_steal_pointer(&answer);
-    if (!g_error_matches(*error, SIM_ERROR, SIM_ERROR_INPUT))
-        return NULL;
-    cJSON_AddStringToObject(answer, "refusal", (*error)->message);
-    return g_steal_pointer(&answer);
-}
-
-static void keep_answer(guint task, cJSON *answer, const char *reason, gpointer data)
-{
-    Trials *trials = data;
-    trials->answers->pdata[task] = answer;
-    if (answer != NULL || trials->error != NULL)
-        return;
-    const SimSpace *space = trials->all->space;
-    const SimChoices *choices = ((const SimCandidate *)trials->batch->pdata[task])->choices;
+    const Trial *trial = &g_array_index(trials->batch, Trial, task);
+    if (trial->error == NULL || g_error_matches(trial->error, SIM_ERROR, SIM_ERROR_INPUT))
+        return TRUE;
+    const char *const *values = trial->candidate->choices->values;
     g_autoptr(GString) layout = g_string_new("");
     for (guint i = 0; i < space->n_choices; i++) {
-        if (choices->values[i] != NULL)
-            g_string_append_printf(layout, " %s=%s", space->choices[i].key, choices->values[i]);
+        if (values[i] != NULL)
+            g_string_append_printf(layout, " %s=%s", space->choices[i].key, values[i]);
     }
-    (void)sim_fail(&trials->error, "the layout%s failed: %s", layout->str, reason);
+    return sim_fail(error, "the layout%s failed: %s", layout->str, trial->error->message);
 }
 
 /* Takes only what a search with one job would have found by now, so that the result does not
  * depend on the number of jobs. */
-static void take_answer(Trials *trials, SimCandidate *candidate, cJSON *answer)
+static void accept_trial(Trials *trials, Trial *trial)
 {
-    candidate->refusal = g_intern_string(sim_json_text(answer, "refusal"));
-    if (candidate->refusal != NULL)
+    SimCandidate *candidate = trial->candidate;
+    if (trial->error != NULL) {
+        candidate->refusal = g_intern_string(trial->error->message);
         return;
-    double bound_s = sim_json_member(answer, "bound_s")->valuedouble;
+    }
     candidate->known = SIM_KNOWN_PLAN;
-    candidate->memory_bytes = sim_json_member(answer, "memory_bytes")->valuedouble;
-    candidate->overflows = cJSON_IsTrue(sim_json_member(answer, "overflows"));
-    candidate->is_tight = cJSON_IsTrue(sim_json_member(answer, "is_tight"));
-    candidate->step_s = MAX(candidate->step_s, bound_s);
-    if (sim_json_member(answer, "result") != NULL && !is_pruned(trials, bound_s)) {
-        candidate->result = cJSON_DetachItemFromObjectCaseSensitive(answer, "result");
-        candidate->step_s = sim_json_member(candidate->result, "step_s")->valuedouble;
+    candidate->memory_bytes = trial->memory_bytes;
+    candidate->overflows = trial->overflows;
+    candidate->is_tight = trial->is_tight;
+    candidate->step_s = MAX(candidate->step_s, trial->bound_s);
+    if (trial->result != NULL && !is_pruned(trials, trial->bound_s)) {
+        candidate->result = g_steal_pointer(&trial->result);
+        candidate->step_s = sim_json_number(candidate->result, "step_s", NAN);
         candidate->known = SIM_KNOWN_STEP;
     }
     trials->n_trials += candidate->result != NULL || trials->round->goal != SIM_GOAL_FASTEST;
@@ -223,26 +220,19 @@ static gboolean is_over(const Trials *trials, const SimCandidate *next, guint n_
 
 static gboolean try_batch(Trials *trials, GError **error)
 {
-    g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
-    trials->answers = answers;
-    g_ptr_array_set_size(answers, (gint)trials->batch->len);
-    SimTasks tasks = {answers->len, sim_workers_count(&trials->options->workers),
-                      try_layout,   keep_answer,
-                      trials,       NULL};
-    gboolean has_run = sim_tasks_run(&tasks, error);
-    if (trials->error != NULL)
-        g_propagate_error(has_run ? error : NULL, trials->error);
-    if (!has_run || trials->error != NULL)
-        return FALSE;
-    for (guint i = 0; i < answers->len; i++) {
-        SimCandidate *candidate = trials->batch->pdata[i];
+    SimTasks tasks = {trials->batch->len, trials, try_layout, check_trial, NULL};
+    gboolean has_run = sim_tasks_run(&tasks, &trials->options->workers, error);
+    for (guint i = 0; i < trials->batch->len; i++) {
+        Trial *trial = &g_array_index(trials->batch, Trial, i);
         gboolean is_next = trials->heap->len == 0 || trials->options->is_exhaustive ||
-                           precedes(trials->round, candidate, trials->heap->pdata[0]);
-        if (is_next && !is_over(trials, candidate, 0))
-            take_answer(trials, candidate, answers->pdata[i]);
-        consider(trials, candidate);
+                           precedes(trials->round, trial->candidate, trials->heap->pdata[0]);
+        if (has_run && is_next && !is_over(trials, trial->candidate, 0))
+            accept_trial(trials, trial);
+        consider(trials, trial->candidate);
+        cJSON_Delete(trial->result);
+        g_clear_error(&trial->error);
     }
-    return TRUE;
+    return has_run;
 }
 
 static void show_progress(const Trials *trials, guint n_left)
@@ -256,12 +246,12 @@ static void fill_batch(Trials *trials)
     GPtrArray *heap = trials->heap;
     guint n_jobs = sim_workers_count(&trials->options->workers);
     guint size = trials->round->best != NULL && n_jobs > 1 ? TRIALS_PER_JOB * n_jobs : n_jobs;
-    g_ptr_array_set_size(trials->batch, 0);
+    g_array_set_size(trials->batch, 0);
     for (guint n_refined = 0; heap->len > 0 && trials->batch->len < size &&
                               !is_over(trials, heap->pdata[0], trials->batch->len);) {
         SimCandidate *candidate = pop(trials);
         if (candidate->known >= SIM_KNOWN_STAGES || trials->options->is_exhaustive) {
-            g_ptr_array_add(trials->batch, candidate);
+            g_array_append_vals(trials->batch, &(Trial){.candidate = candidate}, 1);
             continue;
         }
         sim_candidate_refine(trials->all, candidate, trials->round->goal != SIM_GOAL_FASTEST);
@@ -276,9 +266,11 @@ gboolean sim_round_run(SimRound *round, SimCandidates *all, const SimSearchOptio
                        GError **error)
 {
     g_autoptr(GPtrArray) heap = g_ptr_array_new();
-    g_autoptr(GPtrArray) batch = g_ptr_array_new();
+    g_autoptr(GArray) batch = g_array_new(FALSE, FALSE, sizeof(Trial));
     Trials trials = {round, all, options, .heap = heap, .batch = batch};
-    for (guint i = 0; i < all->n_candidates; i++)
+    if (round->only != NULL)
+        push(&trials, round->only);
+    for (guint i = 0; round->only == NULL && i < all->n_candidates; i++)
         consider(&trials, &all->candidates[i]);
     trials.n_eligible = heap->len;
 
@@ -289,15 +281,4 @@ gboolean sim_round_run(SimRound *round, SimCandidates *all, const SimSearchOptio
     round->bound = fmin(round->best != NULL ? cost_of(round, round->best) : INFINITY,
                         heap->len > 0 ? cost_of(round, heap->pdata[0]) : INFINITY);
     return has_run;
-}
-
-gboolean sim_candidate_simulate(SimCandidates *all, SimCandidate *candidate,
-                                const SimSearchOptions *options, GError **error)
-{
-    g_autoptr(GPtrArray) heap = g_ptr_array_new();
-    g_autoptr(GPtrArray) batch = g_ptr_array_new();
-    g_ptr_array_add(batch, candidate);
-    SimRound round = {SIM_GOAL_SMALLEST, .max_trials = 1};
-    Trials trials = {&round, all, options, .always_simulates = TRUE, .heap = heap, .batch = batch};
-    return try_batch(&trials, error);
 }

@@ -17,6 +17,7 @@ typedef struct {
     const GPtrArray *excluded; /* SimCandidate whose degrees no other may have; or NULL */
     gboolean needs_room;       /* tight fits are not eligible */
     guint max_trials;          /* simulations, or plans if the goal needs none */
+    SimCandidate *only; /* the one candidate, which is simulated even if it does not fit; or NULL */
 
     /* The outcome, which may be a candidate of an earlier round. */
     SimCandidate *best;
@@ -25,7 +26,3 @@ typedef struct {
 
 gboolean sim_round_run(SimRound *round, SimCandidates *all, const SimSearchOptions *options,
                        GError **error);
-
-/* Simulates @candidate, whether it fits or not. */
-gboolean sim_candidate_simulate(SimCandidates *all, SimCandidate *candidate,
-                                const SimSearchOptions *options, GError **error);

@@ -6,6 +6,7 @@
 typedef struct {
     guint end_op, pass;
     gint unit;
+    gint64 n_repeats; /* of the pass */
 } Run;
 
 typedef struct {
@@ -16,10 +17,9 @@ typedef struct {
 struct SimGpus {
     SimSchedule *schedule;
     GPtrArray *locals, *runs; /* by GPU: its SimLocalGraph, and a GArray of Run */
-    GArray *n_repeats;        /* gint64, by pass */
     GHashTable *units;        /* a name, to its number */
-    gint unit;
-    Link *links; /* by sender and receiver */
+    Run current;              /* what is appended next belongs to it */
+    Link *links;              /* by sender and receiver */
     double n_issued;
 };
 
@@ -30,7 +30,6 @@ SimGpus *sim_gpus_new(SimSchedule *schedule)
         .schedule = schedule,
         .locals = g_ptr_array_new_with_free_func((GDestroyNotify)sim_local_graph_free),
         .runs = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-        .n_repeats = g_array_new(FALSE, FALSE, sizeof(gint64)),
         .units = g_hash_table_new(g_str_hash, g_str_equal),
         .links = g_new0(Link, (gsize)schedule->n_ranks * schedule->n_ranks),
     };
@@ -49,7 +48,6 @@ void sim_gpus_free(SimGpus *gpus)
 {
     g_ptr_array_unref(gpus->locals);
     g_ptr_array_unref(gpus->runs);
-    g_array_unref(gpus->n_repeats);
     g_hash_table_unref(gpus->units);
     g_free(gpus->links);
     g_free(gpus);
@@ -62,7 +60,8 @@ SimLocalGraph *sim_gpus_local(const SimGpus *gpus, gint gpu)
 
 void sim_gpus_begin_pass(SimGpus *gpus, gint64 n_repeats)
 {
-    g_array_append_val(gpus->n_repeats, n_repeats);
+    gpus->current.pass++;
+    gpus->current.n_repeats = n_repeats;
 }
 
 void sim_gpus_set_unit(SimGpus *gpus, const char *name)
@@ -72,20 +71,20 @@ void sim_gpus_set_unit(SimGpus *gpus, const char *name)
         g_hash_table_insert(gpus->units, (gpointer)name, GUINT_TO_POINTER(names->len));
         g_ptr_array_add(names, g_strdup(name));
     }
-    gpus->unit = GPOINTER_TO_INT(g_hash_table_lookup(gpus->units, name));
+    gpus->current.unit = GPOINTER_TO_INT(g_hash_table_lookup(gpus->units, name));
 }
 
 void sim_gpus_append(SimGpus *gpus, gint gpu, SimLocalOp op)
 {
     GArray *runs = gpus->runs->pdata[gpu];
-    Run run = {g_array_append_val(sim_gpus_local(gpus, gpu)->ops, op)->len,
-               gpus->n_repeats->len - 1, gpus->unit};
+    Run run = gpus->current;
+    run.end_op = g_array_append_val(sim_gpus_local(gpus, gpu)->ops, op)->len;
     Run *last = runs->len > 0 ? &g_array_index(runs, Run, runs->len - 1) : NULL;
     if (last != NULL && last->pass == run.pass && last->unit == run.unit)
         *last = run;
     else
         g_array_append_val(runs, run);
-    gpus->n_issued += (double)g_array_index(gpus->n_repeats, gint64, run.pass);
+    gpus->n_issued += (double)run.n_repeats;
 }
 
 static void hold_thread(SimGpus *gpus, gint gpu)
@@ -150,11 +149,6 @@ void sim_gpus_copy(SimGpus *gpus, gint gpu, const char *name, SimHostResource re
     hold_thread(gpus, gpu);
 }
 
-double sim_gpus_count_ops(const SimGpus *gpus)
-{
-    return gpus->n_issued;
-}
-
 /* A value has one instance at a time, whichever unit uses it. */
 static void write_program(const SimGpus *gpus, guint gpu)
 {
@@ -162,8 +156,7 @@ static void write_program(const SimGpus *gpus, guint gpu)
     const GArray *runs = gpus->runs->pdata[gpu];
     g_autoptr(SimWriter) writer = sim_writer_new(program, gpus->locals->pdata[gpu]);
     g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(SimCall));
-    sim_writer_store(writer, 0, SIM_PHASE_FORWARD,
-                     0); /* a GPU that runs nothing may hold weights */
+    sim_writer_store(writer, 0, SIM_PHASE_FORWARD, 0); /* an idle GPU may still hold weights */
     for (guint i = 0; i < runs->len; i++) {
         const Run *run = &g_array_index(runs, Run, i);
         guint first_op = program->ops->len;
@@ -171,8 +164,7 @@ static void write_program(const SimGpus *gpus, guint gpu)
         g_array_append_vals(calls, &(SimCall){first_op, end_op - first_op, 0, run->unit}, 1);
         if (i + 1 < runs->len && run[1].pass == run->pass)
             continue;
-        for (gint repeat = 0; repeat < g_array_index(gpus->n_repeats, gint64, run->pass);
-             repeat++) {
+        for (gint repeat = 0; repeat < run->n_repeats; repeat++) {
             for (guint call = 0; call < calls->len; call++) {
                 g_array_index(calls, SimCall, call).microbatch = repeat;
                 sim_program_call(program, g_array_index(calls, SimCall, call));
@@ -182,8 +174,9 @@ static void write_program(const SimGpus *gpus, guint gpu)
     }
 }
 
-void sim_gpus_write(const SimGpus *gpus)
+gboolean sim_gpus_write(const SimGpus *gpus, double max_ops)
 {
-    for (guint gpu = 0; gpu < gpus->locals->len; gpu++)
+    for (guint gpu = 0; gpu < gpus->locals->len && gpus->n_issued <= max_ops; gpu++)
         write_program(gpus, gpu);
+    return gpus->n_issued <= max_ops;
 }

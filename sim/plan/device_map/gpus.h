@@ -29,7 +29,5 @@ gint sim_gpus_transfer(SimGpus *gpus, gint from, gint value, gint to);
 void sim_gpus_copy(SimGpus *gpus, gint gpu, const char *name, SimHostResource resource, gint from,
                    gint to, gint64 size_bytes);
 
-/* The operations that the schedule will issue. */
-double sim_gpus_count_ops(const SimGpus *gpus);
-
-void sim_gpus_write(const SimGpus *gpus);
+/* Writes nothing and returns FALSE if the schedule would issue over @max_ops operations. */
+gboolean sim_gpus_write(const SimGpus *gpus, double max_ops);

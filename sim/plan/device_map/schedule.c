@@ -27,7 +27,7 @@ typedef struct {
     guint end_op;    /* of that call */
     Place *places;   /* by value */
     GSList **held;   /* by operation: the values that Python holds until then */
-    GArray *copied;  /* gint: values */
+    GSList *copied;  /* Place */
     GArray *carried; /* gint: values of earlier calls, which every repeat of this one needs */
 } Dispatcher;
 
@@ -89,12 +89,12 @@ static Place *touch(const Dispatcher *dispatcher, gint value)
     return place;
 }
 
-static gint read_value(const Dispatcher *dispatcher, gint value, gint gpu)
+static gint read_value(Dispatcher *dispatcher, gint value, gint gpu)
 {
     Place *place = touch(dispatcher, value);
     if (place->gpu != gpu && place->copy == SIM_NO_VALUE) {
         place->copy = sim_gpus_transfer(dispatcher->gpus, place->gpu, place->value, gpu);
-        g_array_append_val(dispatcher->copied, value);
+        dispatcher->copied = g_slist_prepend(dispatcher->copied, place);
     }
     return place->gpu == gpu ? place->value : place->copy;
 }
@@ -113,19 +113,19 @@ static gint write_value(const Dispatcher *dispatcher, gint value, gint gpu, cons
 }
 
 /* Its copies are dropped when the thread leaves a hooked module. */
-static void leave_module(const Dispatcher *dispatcher, guint index, gint gpu)
+static void leave_module(Dispatcher *dispatcher, guint index, gint gpu)
 {
     const SimLocalOp *op = sim_local_op(dispatcher->whole, index);
     const SimModule *hooked = find_hooked(dispatcher, op);
     if (hooked != NULL && index + 1 < dispatcher->end_op &&
         find_hooked(dispatcher, op + 1) == hooked && choose_gpu(dispatcher, op + 1) == gpu)
         return;
-    for (guint i = 0; i < dispatcher->copied->len; i++) {
-        Place *place = &dispatcher->places[g_array_index(dispatcher->copied, gint, i)];
+    for (const GSList *copied = dispatcher->copied; copied != NULL; copied = copied->next) {
+        Place *place = copied->data;
         sim_local_hold(sim_gpus_local(dispatcher->gpus, gpu), place->copy);
         place->copy = SIM_NO_VALUE;
     }
-    g_array_set_size(dispatcher->copied, 0);
+    g_clear_slist(&dispatcher->copied, NULL);
 }
 
 static void dispatch_op(Dispatcher *dispatcher, guint index)
@@ -231,21 +231,19 @@ SimSchedule *sim_plan_mapped(const SimModel *model, const SimLayout *layout,
     g_autofree gint *resting_values = g_new0(gint, graph->modules->modules->len);
     g_autofree Place *places = g_new0(Place, whole->values->len);
     g_autofree GSList **held = g_new0(GSList *, whole->ops->len);
-    g_autoptr(GArray) copied = g_array_new(FALSE, FALSE, sizeof(gint));
     g_autoptr(GArray) carried = g_array_new(FALSE, FALSE, sizeof(gint));
     SimMappedWeights weights = {gpus, map, graph->dtype, parallel->device_map.model_cpu_offload,
                                 .resting_values = resting_values};
     dispatch_calls(&(Dispatcher){whole, map, gpus, weights, .places = places, .held = held,
-                                 .copied = copied, .carried = carried},
+                                 .carried = carried},
                    ends);
 
-    if (sim_gpus_count_ops(gpus) > max_operations) {
+    if (!sim_gpus_write(gpus, max_operations)) {
         gboolean generates = sim_settings_is_given(parallel->settings, "max_new_tokens");
         sim_settings_set_error(parallel->settings,
                                generates ? "max_new_tokens" : "num_inference_steps", error,
                                "makes a schedule of over 50 million operations; lower it");
         return NULL;
     }
-    sim_gpus_write(gpus);
     return sim_schedule_check(schedule, error) ? g_steal_pointer(&schedule) : NULL;
 }

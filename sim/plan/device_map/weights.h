@@ -11,10 +11,9 @@ typedef struct {
     SimDtype dtype;
     gboolean moves_components; /* whole, for as long as each runs */
 
-    gint *resting_values; /* by tensor of the tree: the value that it rests in */
-    const SimModule
-        *loaded_module; /* the component or the module that is on the GPU for now, or NULL */
-    gint loaded_value;  /* its value there */
+    gint *resting_values;           /* by tensor of the tree: the value that it rests in */
+    const SimModule *loaded_module; /* the component or module now on the GPU, or NULL */
+    gint loaded_value;              /* its value there */
 } SimMappedWeights;
 
 /* Gives the tensors of @component their resting places. */

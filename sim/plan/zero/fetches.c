@@ -195,7 +195,7 @@ static gint64 quantize(SimBuilder *builder, gint64 elements, gint64 n_ranks, gin
     return own_bytes * n_ranks;
 }
 
-/* The second shard of hpZ is there once a tensor has been gathered since the update. */
+/* The secondary shard of hpZ is there once a tensor has been gathered since the update. */
 static void gather_alike(const SimFetcher *fetcher, TensorState **states, guint n_states)
 {
     SimBuilder *builder = fetcher->builder;
