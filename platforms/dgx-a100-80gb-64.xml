@@ -65,6 +65,7 @@
   <prop id="host_devices" value="8"/>
   <prop id="host_bandwidth" value="25 GB/s"/>
   <prop id="host_memory" value="2199023255552"/>
+  <prop id="host_memory_bandwidth" value="410 GB/s"/>
   <prop id="host_optimizer_bandwidth" value="200 GB/s"/>
   <prop id="nvme_bandwidth" value="28 GB/s"/>
   <zone id="empty" routing="None"/>
@@ -205,8 +206,99 @@
   <link id="uplink5" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
   <link id="uplink6" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
   <link id="uplink7" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="pcie0" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie1" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie2" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie3" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie4" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie5" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie6" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie7" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie8" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie9" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie10" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie11" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie12" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie13" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie14" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie15" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie16" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie17" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie18" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie19" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie20" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie21" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie22" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie23" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie24" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie25" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie26" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie27" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie28" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie29" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie30" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie31" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie32" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie33" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie34" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie35" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie36" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie37" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie38" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie39" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie40" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie41" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie42" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie43" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie44" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie45" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie46" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie47" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie48" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie49" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie50" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie51" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie52" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie53" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie54" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie55" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie56" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie57" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie58" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie59" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie60" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie61" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie62" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie63" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="memory0" bandwidth="410GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory1" bandwidth="410GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory2" bandwidth="410GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory3" bandwidth="410GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory4" bandwidth="410GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory5" bandwidth="410GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory6" bandwidth="410GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory7" bandwidth="410GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="nvme0" bandwidth="28GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme1" bandwidth="28GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme2" bandwidth="28GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme3" bandwidth="28GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme4" bandwidth="28GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme5" bandwidth="28GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme6" bandwidth="28GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme7" bandwidth="28GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="cpu0" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu1" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu2" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu3" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu4" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu5" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu6" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu7" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
   <zone id="pod0" routing="DijkstraCache">
     <host id="gpu0" speed="312Tf"><prop id="node" value="0"/></host>
+    <host id="host_memory0" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="0"/></host>
+    <host id="host_nvme0" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="0"/></host>
+    <host id="host_cpu0" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="0"/></host>
     <host id="gpu1" speed="312Tf"><prop id="node" value="0"/></host>
     <host id="gpu2" speed="312Tf"><prop id="node" value="0"/></host>
     <host id="gpu3" speed="312Tf"><prop id="node" value="0"/></host>
@@ -215,6 +307,9 @@
     <host id="gpu6" speed="312Tf"><prop id="node" value="0"/></host>
     <host id="gpu7" speed="312Tf"><prop id="node" value="0"/></host>
     <host id="gpu8" speed="312Tf"><prop id="node" value="1"/></host>
+    <host id="host_memory1" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="1"/></host>
+    <host id="host_nvme1" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="1"/></host>
+    <host id="host_cpu1" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="1"/></host>
     <host id="gpu9" speed="312Tf"><prop id="node" value="1"/></host>
     <host id="gpu10" speed="312Tf"><prop id="node" value="1"/></host>
     <host id="gpu11" speed="312Tf"><prop id="node" value="1"/></host>
@@ -223,6 +318,9 @@
     <host id="gpu14" speed="312Tf"><prop id="node" value="1"/></host>
     <host id="gpu15" speed="312Tf"><prop id="node" value="1"/></host>
     <host id="gpu16" speed="312Tf"><prop id="node" value="2"/></host>
+    <host id="host_memory2" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="2"/></host>
+    <host id="host_nvme2" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="2"/></host>
+    <host id="host_cpu2" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="2"/></host>
     <host id="gpu17" speed="312Tf"><prop id="node" value="2"/></host>
     <host id="gpu18" speed="312Tf"><prop id="node" value="2"/></host>
     <host id="gpu19" speed="312Tf"><prop id="node" value="2"/></host>
@@ -231,6 +329,9 @@
     <host id="gpu22" speed="312Tf"><prop id="node" value="2"/></host>
     <host id="gpu23" speed="312Tf"><prop id="node" value="2"/></host>
     <host id="gpu24" speed="312Tf"><prop id="node" value="3"/></host>
+    <host id="host_memory3" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="3"/></host>
+    <host id="host_nvme3" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="3"/></host>
+    <host id="host_cpu3" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="3"/></host>
     <host id="gpu25" speed="312Tf"><prop id="node" value="3"/></host>
     <host id="gpu26" speed="312Tf"><prop id="node" value="3"/></host>
     <host id="gpu27" speed="312Tf"><prop id="node" value="3"/></host>
@@ -239,6 +340,9 @@
     <host id="gpu30" speed="312Tf"><prop id="node" value="3"/></host>
     <host id="gpu31" speed="312Tf"><prop id="node" value="3"/></host>
     <host id="gpu32" speed="312Tf"><prop id="node" value="4"/></host>
+    <host id="host_memory4" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="4"/></host>
+    <host id="host_nvme4" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="4"/></host>
+    <host id="host_cpu4" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="4"/></host>
     <host id="gpu33" speed="312Tf"><prop id="node" value="4"/></host>
     <host id="gpu34" speed="312Tf"><prop id="node" value="4"/></host>
     <host id="gpu35" speed="312Tf"><prop id="node" value="4"/></host>
@@ -247,6 +351,9 @@
     <host id="gpu38" speed="312Tf"><prop id="node" value="4"/></host>
     <host id="gpu39" speed="312Tf"><prop id="node" value="4"/></host>
     <host id="gpu40" speed="312Tf"><prop id="node" value="5"/></host>
+    <host id="host_memory5" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="5"/></host>
+    <host id="host_nvme5" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="5"/></host>
+    <host id="host_cpu5" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="5"/></host>
     <host id="gpu41" speed="312Tf"><prop id="node" value="5"/></host>
     <host id="gpu42" speed="312Tf"><prop id="node" value="5"/></host>
     <host id="gpu43" speed="312Tf"><prop id="node" value="5"/></host>
@@ -255,6 +362,9 @@
     <host id="gpu46" speed="312Tf"><prop id="node" value="5"/></host>
     <host id="gpu47" speed="312Tf"><prop id="node" value="5"/></host>
     <host id="gpu48" speed="312Tf"><prop id="node" value="6"/></host>
+    <host id="host_memory6" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="6"/></host>
+    <host id="host_nvme6" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="6"/></host>
+    <host id="host_cpu6" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="6"/></host>
     <host id="gpu49" speed="312Tf"><prop id="node" value="6"/></host>
     <host id="gpu50" speed="312Tf"><prop id="node" value="6"/></host>
     <host id="gpu51" speed="312Tf"><prop id="node" value="6"/></host>
@@ -263,6 +373,9 @@
     <host id="gpu54" speed="312Tf"><prop id="node" value="6"/></host>
     <host id="gpu55" speed="312Tf"><prop id="node" value="6"/></host>
     <host id="gpu56" speed="312Tf"><prop id="node" value="7"/></host>
+    <host id="host_memory7" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="7"/></host>
+    <host id="host_nvme7" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="7"/></host>
+    <host id="host_cpu7" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="7"/></host>
     <host id="gpu57" speed="312Tf"><prop id="node" value="7"/></host>
     <host id="gpu58" speed="312Tf"><prop id="node" value="7"/></host>
     <host id="gpu59" speed="312Tf"><prop id="node" value="7"/></host>
@@ -271,13 +384,6 @@
     <host id="gpu62" speed="312Tf"><prop id="node" value="7"/></host>
     <host id="gpu63" speed="312Tf"><prop id="node" value="7"/></host>
     <router id="nvswitch0"/>
-    <router id="nvswitch1"/>
-    <router id="nvswitch2"/>
-    <router id="nvswitch3"/>
-    <router id="nvswitch4"/>
-    <router id="nvswitch5"/>
-    <router id="nvswitch6"/>
-    <router id="nvswitch7"/>
     <router id="leaf0"/>
     <router id="leaf1"/>
     <router id="leaf2"/>
@@ -286,135 +392,222 @@
     <router id="leaf5"/>
     <router id="leaf6"/>
     <router id="leaf7"/>
+    <router id="nvswitch1"/>
+    <router id="nvswitch2"/>
+    <router id="nvswitch3"/>
+    <router id="nvswitch4"/>
+    <router id="nvswitch5"/>
+    <router id="nvswitch6"/>
+    <router id="nvswitch7"/>
     <router id="spine0"/>
     <route src="gpu0" dst="nvswitch0"><link_ctn id="nvlink0" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu0" dst="leaf0"><link_ctn id="nic0" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu0" dst="leaf0"><link_ctn id="pcie0" direction="UP"/><link_ctn id="nic0" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu0" dst="host_memory0"><link_ctn id="pcie0" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory0" dst="host_nvme0"><link_ctn id="nvme0" direction="DOWN"/><link_ctn id="memory0"/></route>
+    <route src="host_memory0" dst="host_cpu0"><link_ctn id="cpu0"/><link_ctn id="memory0"/></route>
     <route src="gpu1" dst="nvswitch0"><link_ctn id="nvlink1" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu1" dst="leaf1"><link_ctn id="nic1" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu1" dst="leaf1"><link_ctn id="pcie1" direction="UP"/><link_ctn id="nic1" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu1" dst="host_memory0"><link_ctn id="pcie1" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu2" dst="nvswitch0"><link_ctn id="nvlink2" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu2" dst="leaf2"><link_ctn id="nic2" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu2" dst="leaf2"><link_ctn id="pcie2" direction="UP"/><link_ctn id="nic2" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu2" dst="host_memory0"><link_ctn id="pcie2" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu3" dst="nvswitch0"><link_ctn id="nvlink3" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu3" dst="leaf3"><link_ctn id="nic3" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu3" dst="leaf3"><link_ctn id="pcie3" direction="UP"/><link_ctn id="nic3" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu3" dst="host_memory0"><link_ctn id="pcie3" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu4" dst="nvswitch0"><link_ctn id="nvlink4" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu4" dst="leaf4"><link_ctn id="nic4" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu4" dst="leaf4"><link_ctn id="pcie4" direction="UP"/><link_ctn id="nic4" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu4" dst="host_memory0"><link_ctn id="pcie4" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu5" dst="nvswitch0"><link_ctn id="nvlink5" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu5" dst="leaf5"><link_ctn id="nic5" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu5" dst="leaf5"><link_ctn id="pcie5" direction="UP"/><link_ctn id="nic5" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu5" dst="host_memory0"><link_ctn id="pcie5" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu6" dst="nvswitch0"><link_ctn id="nvlink6" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu6" dst="leaf6"><link_ctn id="nic6" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu6" dst="leaf6"><link_ctn id="pcie6" direction="UP"/><link_ctn id="nic6" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu6" dst="host_memory0"><link_ctn id="pcie6" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu7" dst="nvswitch0"><link_ctn id="nvlink7" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu7" dst="leaf7"><link_ctn id="nic7" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu7" dst="leaf7"><link_ctn id="pcie7" direction="UP"/><link_ctn id="nic7" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu7" dst="host_memory0"><link_ctn id="pcie7" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu8" dst="nvswitch1"><link_ctn id="nvlink8" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu8" dst="leaf0"><link_ctn id="nic8" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu8" dst="leaf0"><link_ctn id="pcie8" direction="UP"/><link_ctn id="nic8" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu8" dst="host_memory1"><link_ctn id="pcie8" direction="UP"/><link_ctn id="memory1"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory1" dst="host_nvme1"><link_ctn id="nvme1" direction="DOWN"/><link_ctn id="memory1"/></route>
+    <route src="host_memory1" dst="host_cpu1"><link_ctn id="cpu1"/><link_ctn id="memory1"/></route>
     <route src="gpu9" dst="nvswitch1"><link_ctn id="nvlink9" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu9" dst="leaf1"><link_ctn id="nic9" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu9" dst="leaf1"><link_ctn id="pcie9" direction="UP"/><link_ctn id="nic9" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu9" dst="host_memory1"><link_ctn id="pcie9" direction="UP"/><link_ctn id="memory1"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu10" dst="nvswitch1"><link_ctn id="nvlink10" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu10" dst="leaf2"><link_ctn id="nic10" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu10" dst="leaf2"><link_ctn id="pcie10" direction="UP"/><link_ctn id="nic10" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu10" dst="host_memory1"><link_ctn id="pcie10" direction="UP"/><link_ctn id="memory1"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu11" dst="nvswitch1"><link_ctn id="nvlink11" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu11" dst="leaf3"><link_ctn id="nic11" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu11" dst="leaf3"><link_ctn id="pcie11" direction="UP"/><link_ctn id="nic11" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu11" dst="host_memory1"><link_ctn id="pcie11" direction="UP"/><link_ctn id="memory1"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu12" dst="nvswitch1"><link_ctn id="nvlink12" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu12" dst="leaf4"><link_ctn id="nic12" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu12" dst="leaf4"><link_ctn id="pcie12" direction="UP"/><link_ctn id="nic12" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu12" dst="host_memory1"><link_ctn id="pcie12" direction="UP"/><link_ctn id="memory1"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu13" dst="nvswitch1"><link_ctn id="nvlink13" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu13" dst="leaf5"><link_ctn id="nic13" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu13" dst="leaf5"><link_ctn id="pcie13" direction="UP"/><link_ctn id="nic13" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu13" dst="host_memory1"><link_ctn id="pcie13" direction="UP"/><link_ctn id="memory1"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu14" dst="nvswitch1"><link_ctn id="nvlink14" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu14" dst="leaf6"><link_ctn id="nic14" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu14" dst="leaf6"><link_ctn id="pcie14" direction="UP"/><link_ctn id="nic14" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu14" dst="host_memory1"><link_ctn id="pcie14" direction="UP"/><link_ctn id="memory1"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu15" dst="nvswitch1"><link_ctn id="nvlink15" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu15" dst="leaf7"><link_ctn id="nic15" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu15" dst="leaf7"><link_ctn id="pcie15" direction="UP"/><link_ctn id="nic15" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu15" dst="host_memory1"><link_ctn id="pcie15" direction="UP"/><link_ctn id="memory1"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu16" dst="nvswitch2"><link_ctn id="nvlink16" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu16" dst="leaf0"><link_ctn id="nic16" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu16" dst="leaf0"><link_ctn id="pcie16" direction="UP"/><link_ctn id="nic16" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu16" dst="host_memory2"><link_ctn id="pcie16" direction="UP"/><link_ctn id="memory2"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory2" dst="host_nvme2"><link_ctn id="nvme2" direction="DOWN"/><link_ctn id="memory2"/></route>
+    <route src="host_memory2" dst="host_cpu2"><link_ctn id="cpu2"/><link_ctn id="memory2"/></route>
     <route src="gpu17" dst="nvswitch2"><link_ctn id="nvlink17" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu17" dst="leaf1"><link_ctn id="nic17" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu17" dst="leaf1"><link_ctn id="pcie17" direction="UP"/><link_ctn id="nic17" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu17" dst="host_memory2"><link_ctn id="pcie17" direction="UP"/><link_ctn id="memory2"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu18" dst="nvswitch2"><link_ctn id="nvlink18" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu18" dst="leaf2"><link_ctn id="nic18" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu18" dst="leaf2"><link_ctn id="pcie18" direction="UP"/><link_ctn id="nic18" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu18" dst="host_memory2"><link_ctn id="pcie18" direction="UP"/><link_ctn id="memory2"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu19" dst="nvswitch2"><link_ctn id="nvlink19" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu19" dst="leaf3"><link_ctn id="nic19" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu19" dst="leaf3"><link_ctn id="pcie19" direction="UP"/><link_ctn id="nic19" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu19" dst="host_memory2"><link_ctn id="pcie19" direction="UP"/><link_ctn id="memory2"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu20" dst="nvswitch2"><link_ctn id="nvlink20" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu20" dst="leaf4"><link_ctn id="nic20" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu20" dst="leaf4"><link_ctn id="pcie20" direction="UP"/><link_ctn id="nic20" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu20" dst="host_memory2"><link_ctn id="pcie20" direction="UP"/><link_ctn id="memory2"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu21" dst="nvswitch2"><link_ctn id="nvlink21" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu21" dst="leaf5"><link_ctn id="nic21" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu21" dst="leaf5"><link_ctn id="pcie21" direction="UP"/><link_ctn id="nic21" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu21" dst="host_memory2"><link_ctn id="pcie21" direction="UP"/><link_ctn id="memory2"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu22" dst="nvswitch2"><link_ctn id="nvlink22" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu22" dst="leaf6"><link_ctn id="nic22" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu22" dst="leaf6"><link_ctn id="pcie22" direction="UP"/><link_ctn id="nic22" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu22" dst="host_memory2"><link_ctn id="pcie22" direction="UP"/><link_ctn id="memory2"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu23" dst="nvswitch2"><link_ctn id="nvlink23" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu23" dst="leaf7"><link_ctn id="nic23" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu23" dst="leaf7"><link_ctn id="pcie23" direction="UP"/><link_ctn id="nic23" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu23" dst="host_memory2"><link_ctn id="pcie23" direction="UP"/><link_ctn id="memory2"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu24" dst="nvswitch3"><link_ctn id="nvlink24" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu24" dst="leaf0"><link_ctn id="nic24" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu24" dst="leaf0"><link_ctn id="pcie24" direction="UP"/><link_ctn id="nic24" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu24" dst="host_memory3"><link_ctn id="pcie24" direction="UP"/><link_ctn id="memory3"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory3" dst="host_nvme3"><link_ctn id="nvme3" direction="DOWN"/><link_ctn id="memory3"/></route>
+    <route src="host_memory3" dst="host_cpu3"><link_ctn id="cpu3"/><link_ctn id="memory3"/></route>
     <route src="gpu25" dst="nvswitch3"><link_ctn id="nvlink25" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu25" dst="leaf1"><link_ctn id="nic25" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu25" dst="leaf1"><link_ctn id="pcie25" direction="UP"/><link_ctn id="nic25" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu25" dst="host_memory3"><link_ctn id="pcie25" direction="UP"/><link_ctn id="memory3"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu26" dst="nvswitch3"><link_ctn id="nvlink26" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu26" dst="leaf2"><link_ctn id="nic26" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu26" dst="leaf2"><link_ctn id="pcie26" direction="UP"/><link_ctn id="nic26" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu26" dst="host_memory3"><link_ctn id="pcie26" direction="UP"/><link_ctn id="memory3"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu27" dst="nvswitch3"><link_ctn id="nvlink27" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu27" dst="leaf3"><link_ctn id="nic27" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu27" dst="leaf3"><link_ctn id="pcie27" direction="UP"/><link_ctn id="nic27" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu27" dst="host_memory3"><link_ctn id="pcie27" direction="UP"/><link_ctn id="memory3"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu28" dst="nvswitch3"><link_ctn id="nvlink28" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu28" dst="leaf4"><link_ctn id="nic28" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu28" dst="leaf4"><link_ctn id="pcie28" direction="UP"/><link_ctn id="nic28" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu28" dst="host_memory3"><link_ctn id="pcie28" direction="UP"/><link_ctn id="memory3"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu29" dst="nvswitch3"><link_ctn id="nvlink29" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu29" dst="leaf5"><link_ctn id="nic29" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu29" dst="leaf5"><link_ctn id="pcie29" direction="UP"/><link_ctn id="nic29" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu29" dst="host_memory3"><link_ctn id="pcie29" direction="UP"/><link_ctn id="memory3"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu30" dst="nvswitch3"><link_ctn id="nvlink30" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu30" dst="leaf6"><link_ctn id="nic30" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu30" dst="leaf6"><link_ctn id="pcie30" direction="UP"/><link_ctn id="nic30" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu30" dst="host_memory3"><link_ctn id="pcie30" direction="UP"/><link_ctn id="memory3"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu31" dst="nvswitch3"><link_ctn id="nvlink31" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu31" dst="leaf7"><link_ctn id="nic31" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu31" dst="leaf7"><link_ctn id="pcie31" direction="UP"/><link_ctn id="nic31" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu31" dst="host_memory3"><link_ctn id="pcie31" direction="UP"/><link_ctn id="memory3"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu32" dst="nvswitch4"><link_ctn id="nvlink32" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu32" dst="leaf0"><link_ctn id="nic32" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu32" dst="leaf0"><link_ctn id="pcie32" direction="UP"/><link_ctn id="nic32" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu32" dst="host_memory4"><link_ctn id="pcie32" direction="UP"/><link_ctn id="memory4"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory4" dst="host_nvme4"><link_ctn id="nvme4" direction="DOWN"/><link_ctn id="memory4"/></route>
+    <route src="host_memory4" dst="host_cpu4"><link_ctn id="cpu4"/><link_ctn id="memory4"/></route>
     <route src="gpu33" dst="nvswitch4"><link_ctn id="nvlink33" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu33" dst="leaf1"><link_ctn id="nic33" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu33" dst="leaf1"><link_ctn id="pcie33" direction="UP"/><link_ctn id="nic33" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu33" dst="host_memory4"><link_ctn id="pcie33" direction="UP"/><link_ctn id="memory4"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu34" dst="nvswitch4"><link_ctn id="nvlink34" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu34" dst="leaf2"><link_ctn id="nic34" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu34" dst="leaf2"><link_ctn id="pcie34" direction="UP"/><link_ctn id="nic34" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu34" dst="host_memory4"><link_ctn id="pcie34" direction="UP"/><link_ctn id="memory4"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu35" dst="nvswitch4"><link_ctn id="nvlink35" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu35" dst="leaf3"><link_ctn id="nic35" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu35" dst="leaf3"><link_ctn id="pcie35" direction="UP"/><link_ctn id="nic35" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu35" dst="host_memory4"><link_ctn id="pcie35" direction="UP"/><link_ctn id="memory4"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu36" dst="nvswitch4"><link_ctn id="nvlink36" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu36" dst="leaf4"><link_ctn id="nic36" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu36" dst="leaf4"><link_ctn id="pcie36" direction="UP"/><link_ctn id="nic36" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu36" dst="host_memory4"><link_ctn id="pcie36" direction="UP"/><link_ctn id="memory4"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu37" dst="nvswitch4"><link_ctn id="nvlink37" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu37" dst="leaf5"><link_ctn id="nic37" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu37" dst="leaf5"><link_ctn id="pcie37" direction="UP"/><link_ctn id="nic37" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu37" dst="host_memory4"><link_ctn id="pcie37" direction="UP"/><link_ctn id="memory4"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu38" dst="nvswitch4"><link_ctn id="nvlink38" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu38" dst="leaf6"><link_ctn id="nic38" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu38" dst="leaf6"><link_ctn id="pcie38" direction="UP"/><link_ctn id="nic38" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu38" dst="host_memory4"><link_ctn id="pcie38" direction="UP"/><link_ctn id="memory4"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu39" dst="nvswitch4"><link_ctn id="nvlink39" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu39" dst="leaf7"><link_ctn id="nic39" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu39" dst="leaf7"><link_ctn id="pcie39" direction="UP"/><link_ctn id="nic39" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu39" dst="host_memory4"><link_ctn id="pcie39" direction="UP"/><link_ctn id="memory4"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu40" dst="nvswitch5"><link_ctn id="nvlink40" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu40" dst="leaf0"><link_ctn id="nic40" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu40" dst="leaf0"><link_ctn id="pcie40" direction="UP"/><link_ctn id="nic40" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu40" dst="host_memory5"><link_ctn id="pcie40" direction="UP"/><link_ctn id="memory5"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory5" dst="host_nvme5"><link_ctn id="nvme5" direction="DOWN"/><link_ctn id="memory5"/></route>
+    <route src="host_memory5" dst="host_cpu5"><link_ctn id="cpu5"/><link_ctn id="memory5"/></route>
     <route src="gpu41" dst="nvswitch5"><link_ctn id="nvlink41" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu41" dst="leaf1"><link_ctn id="nic41" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu41" dst="leaf1"><link_ctn id="pcie41" direction="UP"/><link_ctn id="nic41" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu41" dst="host_memory5"><link_ctn id="pcie41" direction="UP"/><link_ctn id="memory5"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu42" dst="nvswitch5"><link_ctn id="nvlink42" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu42" dst="leaf2"><link_ctn id="nic42" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu42" dst="leaf2"><link_ctn id="pcie42" direction="UP"/><link_ctn id="nic42" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu42" dst="host_memory5"><link_ctn id="pcie42" direction="UP"/><link_ctn id="memory5"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu43" dst="nvswitch5"><link_ctn id="nvlink43" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu43" dst="leaf3"><link_ctn id="nic43" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu43" dst="leaf3"><link_ctn id="pcie43" direction="UP"/><link_ctn id="nic43" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu43" dst="host_memory5"><link_ctn id="pcie43" direction="UP"/><link_ctn id="memory5"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu44" dst="nvswitch5"><link_ctn id="nvlink44" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu44" dst="leaf4"><link_ctn id="nic44" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu44" dst="leaf4"><link_ctn id="pcie44" direction="UP"/><link_ctn id="nic44" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu44" dst="host_memory5"><link_ctn id="pcie44" direction="UP"/><link_ctn id="memory5"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu45" dst="nvswitch5"><link_ctn id="nvlink45" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu45" dst="leaf5"><link_ctn id="nic45" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu45" dst="leaf5"><link_ctn id="pcie45" direction="UP"/><link_ctn id="nic45" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu45" dst="host_memory5"><link_ctn id="pcie45" direction="UP"/><link_ctn id="memory5"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu46" dst="nvswitch5"><link_ctn id="nvlink46" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu46" dst="leaf6"><link_ctn id="nic46" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu46" dst="leaf6"><link_ctn id="pcie46" direction="UP"/><link_ctn id="nic46" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu46" dst="host_memory5"><link_ctn id="pcie46" direction="UP"/><link_ctn id="memory5"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu47" dst="nvswitch5"><link_ctn id="nvlink47" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu47" dst="leaf7"><link_ctn id="nic47" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu47" dst="leaf7"><link_ctn id="pcie47" direction="UP"/><link_ctn id="nic47" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu47" dst="host_memory5"><link_ctn id="pcie47" direction="UP"/><link_ctn id="memory5"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu48" dst="nvswitch6"><link_ctn id="nvlink48" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu48" dst="leaf0"><link_ctn id="nic48" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu48" dst="leaf0"><link_ctn id="pcie48" direction="UP"/><link_ctn id="nic48" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu48" dst="host_memory6"><link_ctn id="pcie48" direction="UP"/><link_ctn id="memory6"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory6" dst="host_nvme6"><link_ctn id="nvme6" direction="DOWN"/><link_ctn id="memory6"/></route>
+    <route src="host_memory6" dst="host_cpu6"><link_ctn id="cpu6"/><link_ctn id="memory6"/></route>
     <route src="gpu49" dst="nvswitch6"><link_ctn id="nvlink49" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu49" dst="leaf1"><link_ctn id="nic49" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu49" dst="leaf1"><link_ctn id="pcie49" direction="UP"/><link_ctn id="nic49" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu49" dst="host_memory6"><link_ctn id="pcie49" direction="UP"/><link_ctn id="memory6"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu50" dst="nvswitch6"><link_ctn id="nvlink50" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu50" dst="leaf2"><link_ctn id="nic50" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu50" dst="leaf2"><link_ctn id="pcie50" direction="UP"/><link_ctn id="nic50" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu50" dst="host_memory6"><link_ctn id="pcie50" direction="UP"/><link_ctn id="memory6"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu51" dst="nvswitch6"><link_ctn id="nvlink51" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu51" dst="leaf3"><link_ctn id="nic51" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu51" dst="leaf3"><link_ctn id="pcie51" direction="UP"/><link_ctn id="nic51" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu51" dst="host_memory6"><link_ctn id="pcie51" direction="UP"/><link_ctn id="memory6"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu52" dst="nvswitch6"><link_ctn id="nvlink52" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu52" dst="leaf4"><link_ctn id="nic52" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu52" dst="leaf4"><link_ctn id="pcie52" direction="UP"/><link_ctn id="nic52" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu52" dst="host_memory6"><link_ctn id="pcie52" direction="UP"/><link_ctn id="memory6"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu53" dst="nvswitch6"><link_ctn id="nvlink53" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu53" dst="leaf5"><link_ctn id="nic53" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu53" dst="leaf5"><link_ctn id="pcie53" direction="UP"/><link_ctn id="nic53" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu53" dst="host_memory6"><link_ctn id="pcie53" direction="UP"/><link_ctn id="memory6"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu54" dst="nvswitch6"><link_ctn id="nvlink54" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu54" dst="leaf6"><link_ctn id="nic54" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu54" dst="leaf6"><link_ctn id="pcie54" direction="UP"/><link_ctn id="nic54" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu54" dst="host_memory6"><link_ctn id="pcie54" direction="UP"/><link_ctn id="memory6"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu55" dst="nvswitch6"><link_ctn id="nvlink55" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu55" dst="leaf7"><link_ctn id="nic55" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu55" dst="leaf7"><link_ctn id="pcie55" direction="UP"/><link_ctn id="nic55" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu55" dst="host_memory6"><link_ctn id="pcie55" direction="UP"/><link_ctn id="memory6"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu56" dst="nvswitch7"><link_ctn id="nvlink56" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu56" dst="leaf0"><link_ctn id="nic56" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu56" dst="leaf0"><link_ctn id="pcie56" direction="UP"/><link_ctn id="nic56" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu56" dst="host_memory7"><link_ctn id="pcie56" direction="UP"/><link_ctn id="memory7"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory7" dst="host_nvme7"><link_ctn id="nvme7" direction="DOWN"/><link_ctn id="memory7"/></route>
+    <route src="host_memory7" dst="host_cpu7"><link_ctn id="cpu7"/><link_ctn id="memory7"/></route>
     <route src="gpu57" dst="nvswitch7"><link_ctn id="nvlink57" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu57" dst="leaf1"><link_ctn id="nic57" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu57" dst="leaf1"><link_ctn id="pcie57" direction="UP"/><link_ctn id="nic57" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu57" dst="host_memory7"><link_ctn id="pcie57" direction="UP"/><link_ctn id="memory7"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu58" dst="nvswitch7"><link_ctn id="nvlink58" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu58" dst="leaf2"><link_ctn id="nic58" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu58" dst="leaf2"><link_ctn id="pcie58" direction="UP"/><link_ctn id="nic58" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu58" dst="host_memory7"><link_ctn id="pcie58" direction="UP"/><link_ctn id="memory7"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu59" dst="nvswitch7"><link_ctn id="nvlink59" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu59" dst="leaf3"><link_ctn id="nic59" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu59" dst="leaf3"><link_ctn id="pcie59" direction="UP"/><link_ctn id="nic59" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu59" dst="host_memory7"><link_ctn id="pcie59" direction="UP"/><link_ctn id="memory7"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu60" dst="nvswitch7"><link_ctn id="nvlink60" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu60" dst="leaf4"><link_ctn id="nic60" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu60" dst="leaf4"><link_ctn id="pcie60" direction="UP"/><link_ctn id="nic60" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu60" dst="host_memory7"><link_ctn id="pcie60" direction="UP"/><link_ctn id="memory7"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu61" dst="nvswitch7"><link_ctn id="nvlink61" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu61" dst="leaf5"><link_ctn id="nic61" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu61" dst="leaf5"><link_ctn id="pcie61" direction="UP"/><link_ctn id="nic61" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu61" dst="host_memory7"><link_ctn id="pcie61" direction="UP"/><link_ctn id="memory7"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu62" dst="nvswitch7"><link_ctn id="nvlink62" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu62" dst="leaf6"><link_ctn id="nic62" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu62" dst="leaf6"><link_ctn id="pcie62" direction="UP"/><link_ctn id="nic62" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu62" dst="host_memory7"><link_ctn id="pcie62" direction="UP"/><link_ctn id="memory7"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu63" dst="nvswitch7"><link_ctn id="nvlink63" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu63" dst="leaf7"><link_ctn id="nic63" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu63" dst="leaf7"><link_ctn id="pcie63" direction="UP"/><link_ctn id="nic63" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu63" dst="host_memory7"><link_ctn id="pcie63" direction="UP"/><link_ctn id="memory7"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="leaf0" dst="spine0"><link_ctn id="uplink0"/></route>
     <route src="leaf1" dst="spine0"><link_ctn id="uplink1"/></route>
     <route src="leaf2" dst="spine0"><link_ctn id="uplink2"/></route>

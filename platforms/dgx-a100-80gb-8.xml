@@ -65,6 +65,7 @@
   <prop id="host_devices" value="8"/>
   <prop id="host_bandwidth" value="25 GB/s"/>
   <prop id="host_memory" value="2199023255552"/>
+  <prop id="host_memory_bandwidth" value="410 GB/s"/>
   <prop id="host_optimizer_bandwidth" value="200 GB/s"/>
   <prop id="nvme_bandwidth" value="28 GB/s"/>
   <zone id="empty" routing="None"/>
@@ -93,8 +94,22 @@
   <link id="uplink5" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
   <link id="uplink6" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
   <link id="uplink7" bandwidth="772.8GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="pcie0" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie1" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie2" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie3" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie4" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie5" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie6" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie7" bandwidth="25GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="memory0" bandwidth="410GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="nvme0" bandwidth="28GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="cpu0" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
   <zone id="pod0" routing="DijkstraCache">
     <host id="gpu0" speed="312Tf"><prop id="node" value="0"/></host>
+    <host id="host_memory0" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="0"/></host>
+    <host id="host_nvme0" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="0"/></host>
+    <host id="host_cpu0" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="0"/></host>
     <host id="gpu1" speed="312Tf"><prop id="node" value="0"/></host>
     <host id="gpu2" speed="312Tf"><prop id="node" value="0"/></host>
     <host id="gpu3" speed="312Tf"><prop id="node" value="0"/></host>
@@ -113,21 +128,31 @@
     <router id="leaf7"/>
     <router id="spine0"/>
     <route src="gpu0" dst="nvswitch0"><link_ctn id="nvlink0" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu0" dst="leaf0"><link_ctn id="nic0" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu0" dst="leaf0"><link_ctn id="pcie0" direction="UP"/><link_ctn id="nic0" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu0" dst="host_memory0"><link_ctn id="pcie0" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory0" dst="host_nvme0"><link_ctn id="nvme0" direction="DOWN"/><link_ctn id="memory0"/></route>
+    <route src="host_memory0" dst="host_cpu0"><link_ctn id="cpu0"/><link_ctn id="memory0"/></route>
     <route src="gpu1" dst="nvswitch0"><link_ctn id="nvlink1" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu1" dst="leaf1"><link_ctn id="nic1" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu1" dst="leaf1"><link_ctn id="pcie1" direction="UP"/><link_ctn id="nic1" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu1" dst="host_memory0"><link_ctn id="pcie1" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu2" dst="nvswitch0"><link_ctn id="nvlink2" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu2" dst="leaf2"><link_ctn id="nic2" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu2" dst="leaf2"><link_ctn id="pcie2" direction="UP"/><link_ctn id="nic2" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu2" dst="host_memory0"><link_ctn id="pcie2" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu3" dst="nvswitch0"><link_ctn id="nvlink3" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu3" dst="leaf3"><link_ctn id="nic3" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu3" dst="leaf3"><link_ctn id="pcie3" direction="UP"/><link_ctn id="nic3" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu3" dst="host_memory0"><link_ctn id="pcie3" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu4" dst="nvswitch0"><link_ctn id="nvlink4" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu4" dst="leaf4"><link_ctn id="nic4" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu4" dst="leaf4"><link_ctn id="pcie4" direction="UP"/><link_ctn id="nic4" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu4" dst="host_memory0"><link_ctn id="pcie4" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu5" dst="nvswitch0"><link_ctn id="nvlink5" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu5" dst="leaf5"><link_ctn id="nic5" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu5" dst="leaf5"><link_ctn id="pcie5" direction="UP"/><link_ctn id="nic5" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu5" dst="host_memory0"><link_ctn id="pcie5" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu6" dst="nvswitch0"><link_ctn id="nvlink6" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu6" dst="leaf6"><link_ctn id="nic6" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu6" dst="leaf6"><link_ctn id="pcie6" direction="UP"/><link_ctn id="nic6" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu6" dst="host_memory0"><link_ctn id="pcie6" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu7" dst="nvswitch0"><link_ctn id="nvlink7" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu7" dst="leaf7"><link_ctn id="nic7" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu7" dst="leaf7"><link_ctn id="pcie7" direction="UP"/><link_ctn id="nic7" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu7" dst="host_memory0"><link_ctn id="pcie7" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="leaf0" dst="spine0"><link_ctn id="uplink0"/></route>
     <route src="leaf1" dst="spine0"><link_ctn id="uplink1"/></route>
     <route src="leaf2" dst="spine0"><link_ctn id="uplink2"/></route>

@@ -69,6 +69,7 @@
   <prop id="host_devices" value="4"/>
   <prop id="host_bandwidth" value="180 GB/s"/>
   <prop id="host_memory" value="960 GB"/>
+  <prop id="host_memory_bandwidth" value="1024000000000"/>
   <prop id="host_optimizer_bandwidth" value="500 GB/s"/>
   <prop id="nvme_bandwidth" value="14 GB/s"/>
   <zone id="empty" routing="None"/>
@@ -221,76 +222,256 @@
   <link id="uplink1" bandwidth="1722.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
   <link id="uplink2" bandwidth="1722.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
   <link id="uplink3" bandwidth="1722.6GBps" latency="0.5us" sharing_policy="FATPIPE"/>
+  <link id="pcie0" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie1" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie2" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie3" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie4" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie5" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie6" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie7" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie8" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie9" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie10" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie11" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie12" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie13" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie14" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie15" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie16" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie17" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie18" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie19" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie20" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie21" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie22" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie23" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie24" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie25" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie26" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie27" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie28" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie29" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie30" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie31" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie32" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie33" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie34" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie35" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie36" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie37" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie38" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie39" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie40" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie41" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie42" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie43" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie44" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie45" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie46" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie47" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie48" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie49" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie50" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie51" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie52" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie53" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie54" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie55" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie56" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie57" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie58" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie59" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie60" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie61" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie62" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie63" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie64" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie65" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie66" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie67" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie68" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie69" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie70" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="pcie71" bandwidth="180GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="memory0" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory1" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory2" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory3" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory4" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory5" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory6" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory7" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory8" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory9" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory10" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory11" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory12" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory13" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory14" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory15" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory16" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="memory17" bandwidth="1024GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="nvme0" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme1" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme2" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme3" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme4" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme5" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme6" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme7" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme8" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme9" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme10" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme11" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme12" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme13" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme14" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme15" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme16" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="nvme17" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
+  <link id="cpu0" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu1" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu2" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu3" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu4" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu5" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu6" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu7" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu8" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu9" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu10" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu11" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu12" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu13" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu14" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu15" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu16" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu17" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
   <zone id="pod0" routing="DijkstraCache">
     <host id="gpu0" speed="2500Tf"><prop id="node" value="0"/><prop id="domain" value="0"/></host>
+    <host id="host_memory0" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="0"/></host>
+    <host id="host_nvme0" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="0"/></host>
+    <host id="host_cpu0" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="0"/></host>
     <host id="gpu1" speed="2500Tf"><prop id="node" value="0"/><prop id="domain" value="0"/></host>
     <host id="gpu2" speed="2500Tf"><prop id="node" value="0"/><prop id="domain" value="0"/></host>
     <host id="gpu3" speed="2500Tf"><prop id="node" value="0"/><prop id="domain" value="0"/></host>
     <host id="gpu4" speed="2500Tf"><prop id="node" value="1"/><prop id="domain" value="0"/></host>
+    <host id="host_memory1" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="1"/></host>
+    <host id="host_nvme1" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="1"/></host>
+    <host id="host_cpu1" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="1"/></host>
     <host id="gpu5" speed="2500Tf"><prop id="node" value="1"/><prop id="domain" value="0"/></host>
     <host id="gpu6" speed="2500Tf"><prop id="node" value="1"/><prop id="domain" value="0"/></host>
     <host id="gpu7" speed="2500Tf"><prop id="node" value="1"/><prop id="domain" value="0"/></host>
     <host id="gpu8" speed="2500Tf"><prop id="node" value="2"/><prop id="domain" value="0"/></host>
+    <host id="host_memory2" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="2"/></host>
+    <host id="host_nvme2" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="2"/></host>
+    <host id="host_cpu2" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="2"/></host>
     <host id="gpu9" speed="2500Tf"><prop id="node" value="2"/><prop id="domain" value="0"/></host>
     <host id="gpu10" speed="2500Tf"><prop id="node" value="2"/><prop id="domain" value="0"/></host>
     <host id="gpu11" speed="2500Tf"><prop id="node" value="2"/><prop id="domain" value="0"/></host>
     <host id="gpu12" speed="2500Tf"><prop id="node" value="3"/><prop id="domain" value="0"/></host>
+    <host id="host_memory3" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="3"/></host>
+    <host id="host_nvme3" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="3"/></host>
+    <host id="host_cpu3" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="3"/></host>
     <host id="gpu13" speed="2500Tf"><prop id="node" value="3"/><prop id="domain" value="0"/></host>
     <host id="gpu14" speed="2500Tf"><prop id="node" value="3"/><prop id="domain" value="0"/></host>
     <host id="gpu15" speed="2500Tf"><prop id="node" value="3"/><prop id="domain" value="0"/></host>
     <host id="gpu16" speed="2500Tf"><prop id="node" value="4"/><prop id="domain" value="0"/></host>
+    <host id="host_memory4" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="4"/></host>
+    <host id="host_nvme4" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="4"/></host>
+    <host id="host_cpu4" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="4"/></host>
     <host id="gpu17" speed="2500Tf"><prop id="node" value="4"/><prop id="domain" value="0"/></host>
     <host id="gpu18" speed="2500Tf"><prop id="node" value="4"/><prop id="domain" value="0"/></host>
     <host id="gpu19" speed="2500Tf"><prop id="node" value="4"/><prop id="domain" value="0"/></host>
     <host id="gpu20" speed="2500Tf"><prop id="node" value="5"/><prop id="domain" value="0"/></host>
+    <host id="host_memory5" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="5"/></host>
+    <host id="host_nvme5" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="5"/></host>
+    <host id="host_cpu5" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="5"/></host>
     <host id="gpu21" speed="2500Tf"><prop id="node" value="5"/><prop id="domain" value="0"/></host>
     <host id="gpu22" speed="2500Tf"><prop id="node" value="5"/><prop id="domain" value="0"/></host>
     <host id="gpu23" speed="2500Tf"><prop id="node" value="5"/><prop id="domain" value="0"/></host>
     <host id="gpu24" speed="2500Tf"><prop id="node" value="6"/><prop id="domain" value="0"/></host>
+    <host id="host_memory6" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="6"/></host>
+    <host id="host_nvme6" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="6"/></host>
+    <host id="host_cpu6" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="6"/></host>
     <host id="gpu25" speed="2500Tf"><prop id="node" value="6"/><prop id="domain" value="0"/></host>
     <host id="gpu26" speed="2500Tf"><prop id="node" value="6"/><prop id="domain" value="0"/></host>
     <host id="gpu27" speed="2500Tf"><prop id="node" value="6"/><prop id="domain" value="0"/></host>
     <host id="gpu28" speed="2500Tf"><prop id="node" value="7"/><prop id="domain" value="0"/></host>
+    <host id="host_memory7" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="7"/></host>
+    <host id="host_nvme7" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="7"/></host>
+    <host id="host_cpu7" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="7"/></host>
     <host id="gpu29" speed="2500Tf"><prop id="node" value="7"/><prop id="domain" value="0"/></host>
     <host id="gpu30" speed="2500Tf"><prop id="node" value="7"/><prop id="domain" value="0"/></host>
     <host id="gpu31" speed="2500Tf"><prop id="node" value="7"/><prop id="domain" value="0"/></host>
     <host id="gpu32" speed="2500Tf"><prop id="node" value="8"/><prop id="domain" value="0"/></host>
+    <host id="host_memory8" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="8"/></host>
+    <host id="host_nvme8" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="8"/></host>
+    <host id="host_cpu8" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="8"/></host>
     <host id="gpu33" speed="2500Tf"><prop id="node" value="8"/><prop id="domain" value="0"/></host>
     <host id="gpu34" speed="2500Tf"><prop id="node" value="8"/><prop id="domain" value="0"/></host>
     <host id="gpu35" speed="2500Tf"><prop id="node" value="8"/><prop id="domain" value="0"/></host>
     <host id="gpu36" speed="2500Tf"><prop id="node" value="9"/><prop id="domain" value="0"/></host>
+    <host id="host_memory9" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="9"/></host>
+    <host id="host_nvme9" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="9"/></host>
+    <host id="host_cpu9" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="9"/></host>
     <host id="gpu37" speed="2500Tf"><prop id="node" value="9"/><prop id="domain" value="0"/></host>
     <host id="gpu38" speed="2500Tf"><prop id="node" value="9"/><prop id="domain" value="0"/></host>
     <host id="gpu39" speed="2500Tf"><prop id="node" value="9"/><prop id="domain" value="0"/></host>
     <host id="gpu40" speed="2500Tf"><prop id="node" value="10"/><prop id="domain" value="0"/></host>
+    <host id="host_memory10" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="10"/></host>
+    <host id="host_nvme10" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="10"/></host>
+    <host id="host_cpu10" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="10"/></host>
     <host id="gpu41" speed="2500Tf"><prop id="node" value="10"/><prop id="domain" value="0"/></host>
     <host id="gpu42" speed="2500Tf"><prop id="node" value="10"/><prop id="domain" value="0"/></host>
     <host id="gpu43" speed="2500Tf"><prop id="node" value="10"/><prop id="domain" value="0"/></host>
     <host id="gpu44" speed="2500Tf"><prop id="node" value="11"/><prop id="domain" value="0"/></host>
+    <host id="host_memory11" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="11"/></host>
+    <host id="host_nvme11" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="11"/></host>
+    <host id="host_cpu11" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="11"/></host>
     <host id="gpu45" speed="2500Tf"><prop id="node" value="11"/><prop id="domain" value="0"/></host>
     <host id="gpu46" speed="2500Tf"><prop id="node" value="11"/><prop id="domain" value="0"/></host>
     <host id="gpu47" speed="2500Tf"><prop id="node" value="11"/><prop id="domain" value="0"/></host>
     <host id="gpu48" speed="2500Tf"><prop id="node" value="12"/><prop id="domain" value="0"/></host>
+    <host id="host_memory12" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="12"/></host>
+    <host id="host_nvme12" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="12"/></host>
+    <host id="host_cpu12" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="12"/></host>
     <host id="gpu49" speed="2500Tf"><prop id="node" value="12"/><prop id="domain" value="0"/></host>
     <host id="gpu50" speed="2500Tf"><prop id="node" value="12"/><prop id="domain" value="0"/></host>
     <host id="gpu51" speed="2500Tf"><prop id="node" value="12"/><prop id="domain" value="0"/></host>
     <host id="gpu52" speed="2500Tf"><prop id="node" value="13"/><prop id="domain" value="0"/></host>
+    <host id="host_memory13" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="13"/></host>
+    <host id="host_nvme13" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="13"/></host>
+    <host id="host_cpu13" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="13"/></host>
     <host id="gpu53" speed="2500Tf"><prop id="node" value="13"/><prop id="domain" value="0"/></host>
     <host id="gpu54" speed="2500Tf"><prop id="node" value="13"/><prop id="domain" value="0"/></host>
     <host id="gpu55" speed="2500Tf"><prop id="node" value="13"/><prop id="domain" value="0"/></host>
     <host id="gpu56" speed="2500Tf"><prop id="node" value="14"/><prop id="domain" value="0"/></host>
+    <host id="host_memory14" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="14"/></host>
+    <host id="host_nvme14" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="14"/></host>
+    <host id="host_cpu14" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="14"/></host>
     <host id="gpu57" speed="2500Tf"><prop id="node" value="14"/><prop id="domain" value="0"/></host>
     <host id="gpu58" speed="2500Tf"><prop id="node" value="14"/><prop id="domain" value="0"/></host>
     <host id="gpu59" speed="2500Tf"><prop id="node" value="14"/><prop id="domain" value="0"/></host>
     <host id="gpu60" speed="2500Tf"><prop id="node" value="15"/><prop id="domain" value="0"/></host>
+    <host id="host_memory15" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="15"/></host>
+    <host id="host_nvme15" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="15"/></host>
+    <host id="host_cpu15" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="15"/></host>
     <host id="gpu61" speed="2500Tf"><prop id="node" value="15"/><prop id="domain" value="0"/></host>
     <host id="gpu62" speed="2500Tf"><prop id="node" value="15"/><prop id="domain" value="0"/></host>
     <host id="gpu63" speed="2500Tf"><prop id="node" value="15"/><prop id="domain" value="0"/></host>
     <host id="gpu64" speed="2500Tf"><prop id="node" value="16"/><prop id="domain" value="0"/></host>
+    <host id="host_memory16" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="16"/></host>
+    <host id="host_nvme16" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="16"/></host>
+    <host id="host_cpu16" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="16"/></host>
     <host id="gpu65" speed="2500Tf"><prop id="node" value="16"/><prop id="domain" value="0"/></host>
     <host id="gpu66" speed="2500Tf"><prop id="node" value="16"/><prop id="domain" value="0"/></host>
     <host id="gpu67" speed="2500Tf"><prop id="node" value="16"/><prop id="domain" value="0"/></host>
     <host id="gpu68" speed="2500Tf"><prop id="node" value="17"/><prop id="domain" value="0"/></host>
+    <host id="host_memory17" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="17"/></host>
+    <host id="host_nvme17" speed="1f"><prop id="role" value="host_nvme"/><prop id="host" value="17"/></host>
+    <host id="host_cpu17" speed="1f"><prop id="role" value="host_cpu"/><prop id="host" value="17"/></host>
     <host id="gpu69" speed="2500Tf"><prop id="node" value="17"/><prop id="domain" value="0"/></host>
     <host id="gpu70" speed="2500Tf"><prop id="node" value="17"/><prop id="domain" value="0"/></host>
     <host id="gpu71" speed="2500Tf"><prop id="node" value="17"/><prop id="domain" value="0"/></host>
@@ -301,149 +482,257 @@
     <router id="leaf3"/>
     <router id="spine0"/>
     <route src="gpu0" dst="nvswitch0"><link_ctn id="nvlink0" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu0" dst="leaf0"><link_ctn id="nic0" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu0" dst="leaf0"><link_ctn id="pcie0" direction="UP"/><link_ctn id="nic0" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu0" dst="host_memory0"><link_ctn id="pcie0" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory0" dst="host_nvme0"><link_ctn id="nvme0" direction="DOWN"/><link_ctn id="memory0"/></route>
+    <route src="host_memory0" dst="host_cpu0"><link_ctn id="cpu0"/><link_ctn id="memory0"/></route>
     <route src="gpu1" dst="nvswitch0"><link_ctn id="nvlink1" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu1" dst="leaf1"><link_ctn id="nic1" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu1" dst="leaf1"><link_ctn id="pcie1" direction="UP"/><link_ctn id="nic1" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu1" dst="host_memory0"><link_ctn id="pcie1" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu2" dst="nvswitch0"><link_ctn id="nvlink2" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu2" dst="leaf2"><link_ctn id="nic2" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu2" dst="leaf2"><link_ctn id="pcie2" direction="UP"/><link_ctn id="nic2" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu2" dst="host_memory0"><link_ctn id="pcie2" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu3" dst="nvswitch0"><link_ctn id="nvlink3" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu3" dst="leaf3"><link_ctn id="nic3" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu3" dst="leaf3"><link_ctn id="pcie3" direction="UP"/><link_ctn id="nic3" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu3" dst="host_memory0"><link_ctn id="pcie3" direction="UP"/><link_ctn id="memory0"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu4" dst="nvswitch0"><link_ctn id="nvlink4" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu4" dst="leaf0"><link_ctn id="nic4" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu4" dst="leaf0"><link_ctn id="pcie4" direction="UP"/><link_ctn id="nic4" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu4" dst="host_memory1"><link_ctn id="pcie4" direction="UP"/><link_ctn id="memory1"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory1" dst="host_nvme1"><link_ctn id="nvme1" direction="DOWN"/><link_ctn id="memory1"/></route>
+    <route src="host_memory1" dst="host_cpu1"><link_ctn id="cpu1"/><link_ctn id="memory1"/></route>
     <route src="gpu5" dst="nvswitch0"><link_ctn id="nvlink5" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu5" dst="leaf1"><link_ctn id="nic5" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu5" dst="leaf1"><link_ctn id="pcie5" direction="UP"/><link_ctn id="nic5" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu5" dst="host_memory1"><link_ctn id="pcie5" direction="UP"/><link_ctn id="memory1"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu6" dst="nvswitch0"><link_ctn id="nvlink6" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu6" dst="leaf2"><link_ctn id="nic6" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu6" dst="leaf2"><link_ctn id="pcie6" direction="UP"/><link_ctn id="nic6" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu6" dst="host_memory1"><link_ctn id="pcie6" direction="UP"/><link_ctn id="memory1"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu7" dst="nvswitch0"><link_ctn id="nvlink7" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu7" dst="leaf3"><link_ctn id="nic7" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu7" dst="leaf3"><link_ctn id="pcie7" direction="UP"/><link_ctn id="nic7" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu7" dst="host_memory1"><link_ctn id="pcie7" direction="UP"/><link_ctn id="memory1"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu8" dst="nvswitch0"><link_ctn id="nvlink8" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu8" dst="leaf0"><link_ctn id="nic8" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu8" dst="leaf0"><link_ctn id="pcie8" direction="UP"/><link_ctn id="nic8" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu8" dst="host_memory2"><link_ctn id="pcie8" direction="UP"/><link_ctn id="memory2"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory2" dst="host_nvme2"><link_ctn id="nvme2" direction="DOWN"/><link_ctn id="memory2"/></route>
+    <route src="host_memory2" dst="host_cpu2"><link_ctn id="cpu2"/><link_ctn id="memory2"/></route>
     <route src="gpu9" dst="nvswitch0"><link_ctn id="nvlink9" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu9" dst="leaf1"><link_ctn id="nic9" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu9" dst="leaf1"><link_ctn id="pcie9" direction="UP"/><link_ctn id="nic9" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu9" dst="host_memory2"><link_ctn id="pcie9" direction="UP"/><link_ctn id="memory2"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu10" dst="nvswitch0"><link_ctn id="nvlink10" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu10" dst="leaf2"><link_ctn id="nic10" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu10" dst="leaf2"><link_ctn id="pcie10" direction="UP"/><link_ctn id="nic10" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu10" dst="host_memory2"><link_ctn id="pcie10" direction="UP"/><link_ctn id="memory2"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu11" dst="nvswitch0"><link_ctn id="nvlink11" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu11" dst="leaf3"><link_ctn id="nic11" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu11" dst="leaf3"><link_ctn id="pcie11" direction="UP"/><link_ctn id="nic11" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu11" dst="host_memory2"><link_ctn id="pcie11" direction="UP"/><link_ctn id="memory2"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu12" dst="nvswitch0"><link_ctn id="nvlink12" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu12" dst="leaf0"><link_ctn id="nic12" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu12" dst="leaf0"><link_ctn id="pcie12" direction="UP"/><link_ctn id="nic12" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu12" dst="host_memory3"><link_ctn id="pcie12" direction="UP"/><link_ctn id="memory3"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory3" dst="host_nvme3"><link_ctn id="nvme3" direction="DOWN"/><link_ctn id="memory3"/></route>
+    <route src="host_memory3" dst="host_cpu3"><link_ctn id="cpu3"/><link_ctn id="memory3"/></route>
     <route src="gpu13" dst="nvswitch0"><link_ctn id="nvlink13" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu13" dst="leaf1"><link_ctn id="nic13" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu13" dst="leaf1"><link_ctn id="pcie13" direction="UP"/><link_ctn id="nic13" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu13" dst="host_memory3"><link_ctn id="pcie13" direction="UP"/><link_ctn id="memory3"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu14" dst="nvswitch0"><link_ctn id="nvlink14" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu14" dst="leaf2"><link_ctn id="nic14" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu14" dst="leaf2"><link_ctn id="pcie14" direction="UP"/><link_ctn id="nic14" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu14" dst="host_memory3"><link_ctn id="pcie14" direction="UP"/><link_ctn id="memory3"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu15" dst="nvswitch0"><link_ctn id="nvlink15" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu15" dst="leaf3"><link_ctn id="nic15" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu15" dst="leaf3"><link_ctn id="pcie15" direction="UP"/><link_ctn id="nic15" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu15" dst="host_memory3"><link_ctn id="pcie15" direction="UP"/><link_ctn id="memory3"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu16" dst="nvswitch0"><link_ctn id="nvlink16" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu16" dst="leaf0"><link_ctn id="nic16" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu16" dst="leaf0"><link_ctn id="pcie16" direction="UP"/><link_ctn id="nic16" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu16" dst="host_memory4"><link_ctn id="pcie16" direction="UP"/><link_ctn id="memory4"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory4" dst="host_nvme4"><link_ctn id="nvme4" direction="DOWN"/><link_ctn id="memory4"/></route>
+    <route src="host_memory4" dst="host_cpu4"><link_ctn id="cpu4"/><link_ctn id="memory4"/></route>
     <route src="gpu17" dst="nvswitch0"><link_ctn id="nvlink17" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu17" dst="leaf1"><link_ctn id="nic17" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu17" dst="leaf1"><link_ctn id="pcie17" direction="UP"/><link_ctn id="nic17" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu17" dst="host_memory4"><link_ctn id="pcie17" direction="UP"/><link_ctn id="memory4"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu18" dst="nvswitch0"><link_ctn id="nvlink18" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu18" dst="leaf2"><link_ctn id="nic18" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu18" dst="leaf2"><link_ctn id="pcie18" direction="UP"/><link_ctn id="nic18" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu18" dst="host_memory4"><link_ctn id="pcie18" direction="UP"/><link_ctn id="memory4"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu19" dst="nvswitch0"><link_ctn id="nvlink19" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu19" dst="leaf3"><link_ctn id="nic19" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu19" dst="leaf3"><link_ctn id="pcie19" direction="UP"/><link_ctn id="nic19" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu19" dst="host_memory4"><link_ctn id="pcie19" direction="UP"/><link_ctn id="memory4"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu20" dst="nvswitch0"><link_ctn id="nvlink20" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu20" dst="leaf0"><link_ctn id="nic20" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu20" dst="leaf0"><link_ctn id="pcie20" direction="UP"/><link_ctn id="nic20" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu20" dst="host_memory5"><link_ctn id="pcie20" direction="UP"/><link_ctn id="memory5"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory5" dst="host_nvme5"><link_ctn id="nvme5" direction="DOWN"/><link_ctn id="memory5"/></route>
+    <route src="host_memory5" dst="host_cpu5"><link_ctn id="cpu5"/><link_ctn id="memory5"/></route>
     <route src="gpu21" dst="nvswitch0"><link_ctn id="nvlink21" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu21" dst="leaf1"><link_ctn id="nic21" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu21" dst="leaf1"><link_ctn id="pcie21" direction="UP"/><link_ctn id="nic21" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu21" dst="host_memory5"><link_ctn id="pcie21" direction="UP"/><link_ctn id="memory5"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu22" dst="nvswitch0"><link_ctn id="nvlink22" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu22" dst="leaf2"><link_ctn id="nic22" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu22" dst="leaf2"><link_ctn id="pcie22" direction="UP"/><link_ctn id="nic22" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu22" dst="host_memory5"><link_ctn id="pcie22" direction="UP"/><link_ctn id="memory5"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu23" dst="nvswitch0"><link_ctn id="nvlink23" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu23" dst="leaf3"><link_ctn id="nic23" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu23" dst="leaf3"><link_ctn id="pcie23" direction="UP"/><link_ctn id="nic23" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu23" dst="host_memory5"><link_ctn id="pcie23" direction="UP"/><link_ctn id="memory5"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu24" dst="nvswitch0"><link_ctn id="nvlink24" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu24" dst="leaf0"><link_ctn id="nic24" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu24" dst="leaf0"><link_ctn id="pcie24" direction="UP"/><link_ctn id="nic24" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu24" dst="host_memory6"><link_ctn id="pcie24" direction="UP"/><link_ctn id="memory6"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory6" dst="host_nvme6"><link_ctn id="nvme6" direction="DOWN"/><link_ctn id="memory6"/></route>
+    <route src="host_memory6" dst="host_cpu6"><link_ctn id="cpu6"/><link_ctn id="memory6"/></route>
     <route src="gpu25" dst="nvswitch0"><link_ctn id="nvlink25" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu25" dst="leaf1"><link_ctn id="nic25" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu25" dst="leaf1"><link_ctn id="pcie25" direction="UP"/><link_ctn id="nic25" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu25" dst="host_memory6"><link_ctn id="pcie25" direction="UP"/><link_ctn id="memory6"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu26" dst="nvswitch0"><link_ctn id="nvlink26" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu26" dst="leaf2"><link_ctn id="nic26" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu26" dst="leaf2"><link_ctn id="pcie26" direction="UP"/><link_ctn id="nic26" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu26" dst="host_memory6"><link_ctn id="pcie26" direction="UP"/><link_ctn id="memory6"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu27" dst="nvswitch0"><link_ctn id="nvlink27" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu27" dst="leaf3"><link_ctn id="nic27" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu27" dst="leaf3"><link_ctn id="pcie27" direction="UP"/><link_ctn id="nic27" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu27" dst="host_memory6"><link_ctn id="pcie27" direction="UP"/><link_ctn id="memory6"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu28" dst="nvswitch0"><link_ctn id="nvlink28" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu28" dst="leaf0"><link_ctn id="nic28" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu28" dst="leaf0"><link_ctn id="pcie28" direction="UP"/><link_ctn id="nic28" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu28" dst="host_memory7"><link_ctn id="pcie28" direction="UP"/><link_ctn id="memory7"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory7" dst="host_nvme7"><link_ctn id="nvme7" direction="DOWN"/><link_ctn id="memory7"/></route>
+    <route src="host_memory7" dst="host_cpu7"><link_ctn id="cpu7"/><link_ctn id="memory7"/></route>
     <route src="gpu29" dst="nvswitch0"><link_ctn id="nvlink29" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu29" dst="leaf1"><link_ctn id="nic29" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu29" dst="leaf1"><link_ctn id="pcie29" direction="UP"/><link_ctn id="nic29" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu29" dst="host_memory7"><link_ctn id="pcie29" direction="UP"/><link_ctn id="memory7"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu30" dst="nvswitch0"><link_ctn id="nvlink30" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu30" dst="leaf2"><link_ctn id="nic30" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu30" dst="leaf2"><link_ctn id="pcie30" direction="UP"/><link_ctn id="nic30" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu30" dst="host_memory7"><link_ctn id="pcie30" direction="UP"/><link_ctn id="memory7"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu31" dst="nvswitch0"><link_ctn id="nvlink31" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu31" dst="leaf3"><link_ctn id="nic31" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu31" dst="leaf3"><link_ctn id="pcie31" direction="UP"/><link_ctn id="nic31" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu31" dst="host_memory7"><link_ctn id="pcie31" direction="UP"/><link_ctn id="memory7"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu32" dst="nvswitch0"><link_ctn id="nvlink32" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu32" dst="leaf0"><link_ctn id="nic32" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu32" dst="leaf0"><link_ctn id="pcie32" direction="UP"/><link_ctn id="nic32" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu32" dst="host_memory8"><link_ctn id="pcie32" direction="UP"/><link_ctn id="memory8"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory8" dst="host_nvme8"><link_ctn id="nvme8" direction="DOWN"/><link_ctn id="memory8"/></route>
+    <route src="host_memory8" dst="host_cpu8"><link_ctn id="cpu8"/><link_ctn id="memory8"/></route>
     <route src="gpu33" dst="nvswitch0"><link_ctn id="nvlink33" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu33" dst="leaf1"><link_ctn id="nic33" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu33" dst="leaf1"><link_ctn id="pcie33" direction="UP"/><link_ctn id="nic33" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu33" dst="host_memory8"><link_ctn id="pcie33" direction="UP"/><link_ctn id="memory8"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu34" dst="nvswitch0"><link_ctn id="nvlink34" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu34" dst="leaf2"><link_ctn id="nic34" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu34" dst="leaf2"><link_ctn id="pcie34" direction="UP"/><link_ctn id="nic34" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu34" dst="host_memory8"><link_ctn id="pcie34" direction="UP"/><link_ctn id="memory8"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu35" dst="nvswitch0"><link_ctn id="nvlink35" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu35" dst="leaf3"><link_ctn id="nic35" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu35" dst="leaf3"><link_ctn id="pcie35" direction="UP"/><link_ctn id="nic35" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu35" dst="host_memory8"><link_ctn id="pcie35" direction="UP"/><link_ctn id="memory8"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu36" dst="nvswitch0"><link_ctn id="nvlink36" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu36" dst="leaf0"><link_ctn id="nic36" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu36" dst="leaf0"><link_ctn id="pcie36" direction="UP"/><link_ctn id="nic36" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu36" dst="host_memory9"><link_ctn id="pcie36" direction="UP"/><link_ctn id="memory9"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory9" dst="host_nvme9"><link_ctn id="nvme9" direction="DOWN"/><link_ctn id="memory9"/></route>
+    <route src="host_memory9" dst="host_cpu9"><link_ctn id="cpu9"/><link_ctn id="memory9"/></route>
     <route src="gpu37" dst="nvswitch0"><link_ctn id="nvlink37" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu37" dst="leaf1"><link_ctn id="nic37" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu37" dst="leaf1"><link_ctn id="pcie37" direction="UP"/><link_ctn id="nic37" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu37" dst="host_memory9"><link_ctn id="pcie37" direction="UP"/><link_ctn id="memory9"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu38" dst="nvswitch0"><link_ctn id="nvlink38" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu38" dst="leaf2"><link_ctn id="nic38" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu38" dst="leaf2"><link_ctn id="pcie38" direction="UP"/><link_ctn id="nic38" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu38" dst="host_memory9"><link_ctn id="pcie38" direction="UP"/><link_ctn id="memory9"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu39" dst="nvswitch0"><link_ctn id="nvlink39" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu39" dst="leaf3"><link_ctn id="nic39" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu39" dst="leaf3"><link_ctn id="pcie39" direction="UP"/><link_ctn id="nic39" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu39" dst="host_memory9"><link_ctn id="pcie39" direction="UP"/><link_ctn id="memory9"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu40" dst="nvswitch0"><link_ctn id="nvlink40" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu40" dst="leaf0"><link_ctn id="nic40" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu40" dst="leaf0"><link_ctn id="pcie40" direction="UP"/><link_ctn id="nic40" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu40" dst="host_memory10"><link_ctn id="pcie40" direction="UP"/><link_ctn id="memory10"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory10" dst="host_nvme10"><link_ctn id="nvme10" direction="DOWN"/><link_ctn id="memory10"/></route>
+    <route src="host_memory10" dst="host_cpu10"><link_ctn id="cpu10"/><link_ctn id="memory10"/></route>
     <route src="gpu41" dst="nvswitch0"><link_ctn id="nvlink41" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu41" dst="leaf1"><link_ctn id="nic41" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu41" dst="leaf1"><link_ctn id="pcie41" direction="UP"/><link_ctn id="nic41" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu41" dst="host_memory10"><link_ctn id="pcie41" direction="UP"/><link_ctn id="memory10"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu42" dst="nvswitch0"><link_ctn id="nvlink42" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu42" dst="leaf2"><link_ctn id="nic42" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu42" dst="leaf2"><link_ctn id="pcie42" direction="UP"/><link_ctn id="nic42" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu42" dst="host_memory10"><link_ctn id="pcie42" direction="UP"/><link_ctn id="memory10"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu43" dst="nvswitch0"><link_ctn id="nvlink43" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu43" dst="leaf3"><link_ctn id="nic43" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu43" dst="leaf3"><link_ctn id="pcie43" direction="UP"/><link_ctn id="nic43" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu43" dst="host_memory10"><link_ctn id="pcie43" direction="UP"/><link_ctn id="memory10"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu44" dst="nvswitch0"><link_ctn id="nvlink44" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu44" dst="leaf0"><link_ctn id="nic44" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu44" dst="leaf0"><link_ctn id="pcie44" direction="UP"/><link_ctn id="nic44" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu44" dst="host_memory11"><link_ctn id="pcie44" direction="UP"/><link_ctn id="memory11"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory11" dst="host_nvme11"><link_ctn id="nvme11" direction="DOWN"/><link_ctn id="memory11"/></route>
+    <route src="host_memory11" dst="host_cpu11"><link_ctn id="cpu11"/><link_ctn id="memory11"/></route>
     <route src="gpu45" dst="nvswitch0"><link_ctn id="nvlink45" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu45" dst="leaf1"><link_ctn id="nic45" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu45" dst="leaf1"><link_ctn id="pcie45" direction="UP"/><link_ctn id="nic45" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu45" dst="host_memory11"><link_ctn id="pcie45" direction="UP"/><link_ctn id="memory11"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu46" dst="nvswitch0"><link_ctn id="nvlink46" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu46" dst="leaf2"><link_ctn id="nic46" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu46" dst="leaf2"><link_ctn id="pcie46" direction="UP"/><link_ctn id="nic46" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu46" dst="host_memory11"><link_ctn id="pcie46" direction="UP"/><link_ctn id="memory11"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu47" dst="nvswitch0"><link_ctn id="nvlink47" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu47" dst="leaf3"><link_ctn id="nic47" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu47" dst="leaf3"><link_ctn id="pcie47" direction="UP"/><link_ctn id="nic47" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu47" dst="host_memory11"><link_ctn id="pcie47" direction="UP"/><link_ctn id="memory11"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu48" dst="nvswitch0"><link_ctn id="nvlink48" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu48" dst="leaf0"><link_ctn id="nic48" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu48" dst="leaf0"><link_ctn id="pcie48" direction="UP"/><link_ctn id="nic48" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu48" dst="host_memory12"><link_ctn id="pcie48" direction="UP"/><link_ctn id="memory12"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory12" dst="host_nvme12"><link_ctn id="nvme12" direction="DOWN"/><link_ctn id="memory12"/></route>
+    <route src="host_memory12" dst="host_cpu12"><link_ctn id="cpu12"/><link_ctn id="memory12"/></route>
     <route src="gpu49" dst="nvswitch0"><link_ctn id="nvlink49" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu49" dst="leaf1"><link_ctn id="nic49" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu49" dst="leaf1"><link_ctn id="pcie49" direction="UP"/><link_ctn id="nic49" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu49" dst="host_memory12"><link_ctn id="pcie49" direction="UP"/><link_ctn id="memory12"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu50" dst="nvswitch0"><link_ctn id="nvlink50" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu50" dst="leaf2"><link_ctn id="nic50" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu50" dst="leaf2"><link_ctn id="pcie50" direction="UP"/><link_ctn id="nic50" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu50" dst="host_memory12"><link_ctn id="pcie50" direction="UP"/><link_ctn id="memory12"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu51" dst="nvswitch0"><link_ctn id="nvlink51" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu51" dst="leaf3"><link_ctn id="nic51" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu51" dst="leaf3"><link_ctn id="pcie51" direction="UP"/><link_ctn id="nic51" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu51" dst="host_memory12"><link_ctn id="pcie51" direction="UP"/><link_ctn id="memory12"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu52" dst="nvswitch0"><link_ctn id="nvlink52" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu52" dst="leaf0"><link_ctn id="nic52" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu52" dst="leaf0"><link_ctn id="pcie52" direction="UP"/><link_ctn id="nic52" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu52" dst="host_memory13"><link_ctn id="pcie52" direction="UP"/><link_ctn id="memory13"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory13" dst="host_nvme13"><link_ctn id="nvme13" direction="DOWN"/><link_ctn id="memory13"/></route>
+    <route src="host_memory13" dst="host_cpu13"><link_ctn id="cpu13"/><link_ctn id="memory13"/></route>
     <route src="gpu53" dst="nvswitch0"><link_ctn id="nvlink53" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu53" dst="leaf1"><link_ctn id="nic53" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu53" dst="leaf1"><link_ctn id="pcie53" direction="UP"/><link_ctn id="nic53" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu53" dst="host_memory13"><link_ctn id="pcie53" direction="UP"/><link_ctn id="memory13"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu54" dst="nvswitch0"><link_ctn id="nvlink54" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu54" dst="leaf2"><link_ctn id="nic54" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu54" dst="leaf2"><link_ctn id="pcie54" direction="UP"/><link_ctn id="nic54" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu54" dst="host_memory13"><link_ctn id="pcie54" direction="UP"/><link_ctn id="memory13"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu55" dst="nvswitch0"><link_ctn id="nvlink55" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu55" dst="leaf3"><link_ctn id="nic55" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu55" dst="leaf3"><link_ctn id="pcie55" direction="UP"/><link_ctn id="nic55" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu55" dst="host_memory13"><link_ctn id="pcie55" direction="UP"/><link_ctn id="memory13"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu56" dst="nvswitch0"><link_ctn id="nvlink56" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu56" dst="leaf0"><link_ctn id="nic56" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu56" dst="leaf0"><link_ctn id="pcie56" direction="UP"/><link_ctn id="nic56" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu56" dst="host_memory14"><link_ctn id="pcie56" direction="UP"/><link_ctn id="memory14"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory14" dst="host_nvme14"><link_ctn id="nvme14" direction="DOWN"/><link_ctn id="memory14"/></route>
+    <route src="host_memory14" dst="host_cpu14"><link_ctn id="cpu14"/><link_ctn id="memory14"/></route>
     <route src="gpu57" dst="nvswitch0"><link_ctn id="nvlink57" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu57" dst="leaf1"><link_ctn id="nic57" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu57" dst="leaf1"><link_ctn id="pcie57" direction="UP"/><link_ctn id="nic57" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu57" dst="host_memory14"><link_ctn id="pcie57" direction="UP"/><link_ctn id="memory14"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu58" dst="nvswitch0"><link_ctn id="nvlink58" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu58" dst="leaf2"><link_ctn id="nic58" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu58" dst="leaf2"><link_ctn id="pcie58" direction="UP"/><link_ctn id="nic58" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu58" dst="host_memory14"><link_ctn id="pcie58" direction="UP"/><link_ctn id="memory14"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu59" dst="nvswitch0"><link_ctn id="nvlink59" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu59" dst="leaf3"><link_ctn id="nic59" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu59" dst="leaf3"><link_ctn id="pcie59" direction="UP"/><link_ctn id="nic59" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu59" dst="host_memory14"><link_ctn id="pcie59" direction="UP"/><link_ctn id="memory14"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu60" dst="nvswitch0"><link_ctn id="nvlink60" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu60" dst="leaf0"><link_ctn id="nic60" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu60" dst="leaf0"><link_ctn id="pcie60" direction="UP"/><link_ctn id="nic60" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu60" dst="host_memory15"><link_ctn id="pcie60" direction="UP"/><link_ctn id="memory15"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory15" dst="host_nvme15"><link_ctn id="nvme15" direction="DOWN"/><link_ctn id="memory15"/></route>
+    <route src="host_memory15" dst="host_cpu15"><link_ctn id="cpu15"/><link_ctn id="memory15"/></route>
     <route src="gpu61" dst="nvswitch0"><link_ctn id="nvlink61" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu61" dst="leaf1"><link_ctn id="nic61" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu61" dst="leaf1"><link_ctn id="pcie61" direction="UP"/><link_ctn id="nic61" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu61" dst="host_memory15"><link_ctn id="pcie61" direction="UP"/><link_ctn id="memory15"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu62" dst="nvswitch0"><link_ctn id="nvlink62" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu62" dst="leaf2"><link_ctn id="nic62" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu62" dst="leaf2"><link_ctn id="pcie62" direction="UP"/><link_ctn id="nic62" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu62" dst="host_memory15"><link_ctn id="pcie62" direction="UP"/><link_ctn id="memory15"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu63" dst="nvswitch0"><link_ctn id="nvlink63" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu63" dst="leaf3"><link_ctn id="nic63" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu63" dst="leaf3"><link_ctn id="pcie63" direction="UP"/><link_ctn id="nic63" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu63" dst="host_memory15"><link_ctn id="pcie63" direction="UP"/><link_ctn id="memory15"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu64" dst="nvswitch0"><link_ctn id="nvlink64" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu64" dst="leaf0"><link_ctn id="nic64" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu64" dst="leaf0"><link_ctn id="pcie64" direction="UP"/><link_ctn id="nic64" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu64" dst="host_memory16"><link_ctn id="pcie64" direction="UP"/><link_ctn id="memory16"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory16" dst="host_nvme16"><link_ctn id="nvme16" direction="DOWN"/><link_ctn id="memory16"/></route>
+    <route src="host_memory16" dst="host_cpu16"><link_ctn id="cpu16"/><link_ctn id="memory16"/></route>
     <route src="gpu65" dst="nvswitch0"><link_ctn id="nvlink65" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu65" dst="leaf1"><link_ctn id="nic65" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu65" dst="leaf1"><link_ctn id="pcie65" direction="UP"/><link_ctn id="nic65" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu65" dst="host_memory16"><link_ctn id="pcie65" direction="UP"/><link_ctn id="memory16"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu66" dst="nvswitch0"><link_ctn id="nvlink66" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu66" dst="leaf2"><link_ctn id="nic66" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu66" dst="leaf2"><link_ctn id="pcie66" direction="UP"/><link_ctn id="nic66" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu66" dst="host_memory16"><link_ctn id="pcie66" direction="UP"/><link_ctn id="memory16"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu67" dst="nvswitch0"><link_ctn id="nvlink67" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu67" dst="leaf3"><link_ctn id="nic67" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu67" dst="leaf3"><link_ctn id="pcie67" direction="UP"/><link_ctn id="nic67" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu67" dst="host_memory16"><link_ctn id="pcie67" direction="UP"/><link_ctn id="memory16"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu68" dst="nvswitch0"><link_ctn id="nvlink68" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu68" dst="leaf0"><link_ctn id="nic68" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu68" dst="leaf0"><link_ctn id="pcie68" direction="UP"/><link_ctn id="nic68" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu68" dst="host_memory17"><link_ctn id="pcie68" direction="UP"/><link_ctn id="memory17"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="host_memory17" dst="host_nvme17"><link_ctn id="nvme17" direction="DOWN"/><link_ctn id="memory17"/></route>
+    <route src="host_memory17" dst="host_cpu17"><link_ctn id="cpu17"/><link_ctn id="memory17"/></route>
     <route src="gpu69" dst="nvswitch0"><link_ctn id="nvlink69" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu69" dst="leaf1"><link_ctn id="nic69" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu69" dst="leaf1"><link_ctn id="pcie69" direction="UP"/><link_ctn id="nic69" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu69" dst="host_memory17"><link_ctn id="pcie69" direction="UP"/><link_ctn id="memory17"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu70" dst="nvswitch0"><link_ctn id="nvlink70" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu70" dst="leaf2"><link_ctn id="nic70" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu70" dst="leaf2"><link_ctn id="pcie70" direction="UP"/><link_ctn id="nic70" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu70" dst="host_memory17"><link_ctn id="pcie70" direction="UP"/><link_ctn id="memory17"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="gpu71" dst="nvswitch0"><link_ctn id="nvlink71" direction="UP"/><link_ctn id="hop"/></route>
-    <route src="gpu71" dst="leaf3"><link_ctn id="nic71" direction="UP"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
+    <route src="gpu71" dst="leaf3"><link_ctn id="pcie71" direction="UP"/><link_ctn id="nic71" direction="UP"/><link_ctn id="hop"/></route>
+    <route src="gpu71" dst="host_memory17"><link_ctn id="pcie71" direction="UP"/><link_ctn id="memory17"/><link_ctn id="hop"/><link_ctn id="hop"/><link_ctn id="hop"/></route>
     <route src="leaf0" dst="spine0"><link_ctn id="uplink0"/></route>
     <route src="leaf1" dst="spine0"><link_ctn id="uplink1"/></route>
     <route src="leaf2" dst="spine0"><link_ctn id="uplink2"/></route>

@@ -1,7 +1,7 @@
 /* Streams, shared links and the host, in schedules that are written out in full. Between two
  * ranks, an all-gather of 100 MB takes 1 ms by itself. */
 #include "core/interrupt.h"
-#include "engine/sharing.h"
+#include "engine/folded/sharing.h"
 #include "toys.h"
 
 static const gint64 MB = 1000000;

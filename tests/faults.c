@@ -2,7 +2,7 @@
  */
 #include "platform/faults.h"
 #include "core/draw.h"
-#include "platform/export.h"
+#include "platform/xml/export.h"
 #include "toys.h"
 
 #define SHARDED TOY_MODEL "global_batch=64 parallel.dp=32 parallel.zero=3 framework=fsdp2 "

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/io/catalogue.h"
-#include "platform/export.h"
+#include "platform/xml/export.h"
 #include "random.h"
 #include "study/breakdown.h"
 

@@ -97,7 +97,8 @@ static gboolean run(CliArguments *arguments, GError **error)
         return sim_refuse(error, "that is over %d tables; name fewer collectives or --devices",
                           MAX_TABLES);
     g_auto(GStrv) assignments = list_assignments(arguments);
-    SimSources sources = {.platform = arguments->sources.platform, .assignments = assignments};
+    SimSources sources = arguments->sources;
+    sources.assignments = assignments;
     SimCollectiveRequest request = {collectives, group_sizes, sizes_bytes};
     return cli_answer(arguments, sim_collective_result(&sources, &request, error),
                       sim_print_collectives);
@@ -118,6 +119,7 @@ const CliCommand cli_collective = {
     .summary = "Time one collective by itself, as nccl-tests prints it",
     .example = "all_reduce --platform dgx-h100 --devices 64 --bytes 1GB",
     .takes_platform = TRUE,
+    .simulates = TRUE,
     .options = table,
     .run = run,
 };

@@ -19,6 +19,7 @@ typedef struct {
     const char *summary;
     const char *example;                  /* its arguments */
     gboolean takes_platform;              /* --platform and --set */
+    gboolean simulates;                   /* --engine and --cfg */
     gboolean takes_workload;              /* --resolved */
     void (*add_options)(GArray *options); /* those that the library has too, or NULL */
     const SimOption *options;             /* its own, or NULL */

@@ -26,11 +26,16 @@ GArray *cli_list_options(const CliCommand *command, CliArguments *arguments)
          .text = (const char **)&arguments->sources.platform},
         {"set", "KEY=VALUE", "Override a key; `shardsim keys` lists them",
          .list = &arguments->sources.assignments},
+        {"engine", "folded|simgrid", "Fold equal ranks, or run each as a SimGrid actor",
+         .text = (const char **)&arguments->sources.engine},
+        {"cfg", "NAME:VALUE", "An option of SimGrid's, which implies its engine",
+         .list = &arguments->sources.simgrid_options},
         {"resolved", NULL, "Only print the workload that the files and --set amount to",
          .flag = &arguments->wants_resolved},
         {"json", NULL, "Print one JSON value", .flag = &arguments->wants_json},
     };
     const gboolean is_taken[] = {command->takes_platform, command->takes_platform,
+                                 command->simulates,      command->simulates,
                                  command->takes_workload, TRUE};
     GArray *options = sim_options_new();
     if (command->add_options != NULL)

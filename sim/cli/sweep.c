@@ -66,6 +66,7 @@ const CliCommand cli_sweep = {
     .summary = "Simulate every combination of some keys' values",
     .example = "workloads/llama3-70b-h100.json --vary micro_batch=1,2 --vary recompute=none,full",
     .takes_platform = TRUE,
+    .simulates = TRUE,
     .takes_workload = TRUE,
     .add_options = add_options,
     .options = table,

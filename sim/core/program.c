@@ -211,3 +211,19 @@ char *sim_op_describe(const SimProgram *program, const SimOp *op)
                                sim_format_bytes((double)op->own_bytes).text);
     return g_string_free(text, FALSE);
 }
+
+SimProgram *sim_program_copy_frame(const SimProgram *original)
+{
+    SimProgram *program = sim_program_new(original->name);
+    for (guint i = SIM_STREAM_COMPUTE + 1; i < original->streams->len; i++)
+        g_ptr_array_add(program->streams, original->streams->pdata[i]);
+    g_array_append_vals(program->slots, original->slots->data, original->slots->len);
+    program->n_events = original->n_events;
+    return program;
+}
+
+void sim_program_repeat_calls(SimProgram *program, const SimProgram *original)
+{
+    g_array_append_vals(program->calls, original->calls->data, original->calls->len);
+    program->length += original->length;
+}

@@ -65,7 +65,12 @@ typedef struct {
 
 extern const char *const sim_collective_names[];
 
-typedef enum { SIM_SLOT_GROUP, SIM_SLOT_SEND, SIM_SLOT_RECEIVE } SimSlotRole;
+typedef enum {
+    SIM_SLOT_GROUP,
+    SIM_SLOT_SEND,
+    SIM_SLOT_RECEIVE,
+    SIM_SLOT_HOST, /* only inside the engines: a rank's offloads over one resource of its host */
+} SimSlotRole;
 
 /* What travels along an axis of a planned job, whatever its name. A schedule's file does not keep
  * it. */
@@ -85,6 +90,7 @@ typedef struct {
     guint stream;
     gboolean links_stages; /* waiting for its peers is pipeline bubble */
     SimAxisRole axis_role;
+    SimHostResource resource; /* of a SIM_SLOT_HOST */
 } SimSlot;
 
 typedef struct {
@@ -170,6 +176,13 @@ guint sim_program_add_event(SimProgram *program);
 /* Stores a deep copy of @op after the last one, to be issued by calls. */
 guint sim_program_store(SimProgram *program, const SimOp *op);
 void sim_program_call(SimProgram *program, SimCall call);
+
+/* A program with the streams, slots and events of @original, and as yet no operations or buffers.
+ */
+SimProgram *sim_program_copy_frame(const SimProgram *original);
+
+/* Appends the calls of @original, whose operations @program has stored in the same places. */
+void sim_program_repeat_calls(SimProgram *program, const SimProgram *original);
 
 /* Issues one operation, storing it unless an equal one was issued this way before. */
 void sim_program_issue(SimProgram *program, const SimOp *op, gint microbatch, gint unit);

@@ -7,7 +7,9 @@ static void issue(SimQueue *queue, const SimOp *op)
 
     queue->host_s += op->host_s;
     if (sim_op_is_launched(op))
-        queue->host_s += queue->launch_s + (op->n_messages > 0 ? queue->message_extra_s : 0);
+        queue->host_s +=
+            queue->launch_s +
+            (op->n_messages > 0 && op->kind != SIM_OP_OFFLOAD ? queue->message_extra_s : 0);
     gboolean runs_on_host =
         queue->is_serial && (op->kind == SIM_OP_COLLECTIVE || op->kind == SIM_OP_OFFLOAD);
     SimSignal awaited = queue->signals[op->wait_event];

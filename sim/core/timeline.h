@@ -23,6 +23,7 @@ typedef struct {
     guint rank;         /* the lowest of its class */
     guint n_ranks;      /* in the class */
     SimLaneTimes times; /* simulated timelines only */
+    double end_s;       /* of its last operation; simulated timelines only */
     double peak_bytes;  /* measured timelines only */
     SimSpan *spans;     /* by position in issue order; NULL unless recorded */
     GArray *arrivals;   /* SimArrival; NULL unless recorded */

@@ -21,6 +21,12 @@ static double tree_depth(const SimGroupShape *shape)
     return g_bit_storage(shape->n_domains) - 1;
 }
 
+/* Of @n_steps up and down a tree, which must cross its longest edge both ways. */
+static double far_latency_s(double n_steps, const SimPatternCost *cost)
+{
+    return MAX(n_steps * cost->far_latency_s, MIN(n_steps, 2) * cost->max_latency_s);
+}
+
 /* Each member sends its bus factor times the size, spread over its edges. */
 static Traffic ring_traffic(SimCollective collective, const SimGroupModel *group, double size_bytes)
 {
@@ -33,22 +39,21 @@ static Traffic ring_traffic(SimCollective collective, const SimGroupModel *group
 }
 
 /* Up and down a chain in each domain and a double binary tree between them. A domain is an inner
- * node of one tree and a leaf of the other, so it sends 2 S, or S if N = 2. The rings carry the
- * same load, so their edges stand in for the trees'. All domains then stay alike, and can be
+ * node of one tree and a leaf of the other, so it sends 2 S, or N S / 2 if N < 4. The rings carry
+ * the same load, so their edges stand in for the trees'. All domains then stay alike, and can be
  * folded. */
 static Traffic tree_traffic(SimCollective collective G_GNUC_UNUSED, const SimGroupModel *group,
                             double size_bytes)
 {
     const SimGroupShape *shape = &group->shape;
-    gboolean is_pair = shape->n_domains == 2;
-    SimPattern pattern = is_pair ? SIM_PATTERN_TREE_PAIR : SIM_PATTERN_RINGS;
+    gboolean is_shallow = shape->n_domains == 2 || shape->n_domains == 3;
+    SimPattern pattern = is_shallow ? SIM_PATTERN_SHALLOW_TREE : SIM_PATTERN_RINGS;
     const SimPatternCost *cost = &group->costs[pattern];
     double n_near = 2 * (ceil((double)shape->n_members / shape->n_domains) - 1);
     double n_far = 2 * tree_depth(shape);
-    return (Traffic){pattern, (is_pair ? 1 : 2) * size_bytes / shape->ring_weight,
+    return (Traffic){pattern, (is_shallow ? 0.5 : 2) * size_bytes / shape->ring_weight,
                      group->nccl.tree_efficiency, n_near + n_far,
-                     .route_latency_s =
-                         n_near * cost->near_latency_s + n_far * cost->far_latency_s};
+                     .route_latency_s = n_near * cost->near_latency_s + far_latency_s(n_far, cost)};
 }
 
 /* A member gives the switch S to reduce and then its own S / k of the sum to multicast. Between
@@ -58,10 +63,10 @@ static Traffic nvls_traffic(SimCollective collective G_GNUC_UNUSED, const SimGro
 {
     double n_far = 2 * tree_depth(&group->shape);
     return (Traffic){SIM_PATTERN_SWITCH,
-                     size_bytes / group->shape.n_rails,
+                     0.5 * size_bytes / group->shape.n_rails,
                      group->nccl.nvls_efficiency,
                      n_far,
-                     n_far * group->costs[SIM_PATTERN_SWITCH].far_latency_s,
+                     far_latency_s(n_far, &group->costs[SIM_PATTERN_SWITCH]),
                      group->nccl.nvls_latency_s};
 }
 
@@ -117,8 +122,9 @@ static double protocol_efficiency(SimProtocol protocol, SimAlgorithm algorithm,
         return 1;
     if (algorithm == SIM_ALGORITHM_NVLS)
         return 0;
-    return protocol == SIM_PROTOCOL_LL128 ? nccl->ll128_efficiency
-                                          : nccl->ll_efficiency / group->shape.ring_weight;
+    return protocol == SIM_PROTOCOL_LL128
+               ? nccl->ll128_efficiency
+               : nccl->ll_efficiency / (group->shape.n_domains > 1 ? group->shape.n_rails : 1);
 }
 
 /* LL's flags travel with the data. The others synchronise at each step, and once a group spans
@@ -146,7 +152,8 @@ static SimFlowPhase apply_protocol(const Traffic *traffic, SimProtocol protocol,
     double wire_s = size_bytes * group->costs[traffic->pattern].s_per_byte;
     return (SimFlowPhase){traffic->pattern, size_bytes,
                           traffic->start_s + protocol_latency_s(protocol, group, traffic) +
-                              sim_kernel_overhead_s(&group->nccl, wire_s, share_bytes)};
+                              sim_kernel_overhead_s(&group->nccl, wire_s, share_bytes),
+                          (guint)traffic->n_steps};
 }
 
 SimFlowPlan sim_choose_algorithm(SimCollective collective, const SimGroupModel *group,

@@ -8,8 +8,8 @@ static void add_phase(SimFlowPlan *plan, const SimGroupModel *group, SimPattern 
                       double size_bytes, guint n_steps)
 {
     if (n_steps > 0)
-        plan->phases[plan->n_phases++] =
-            (SimFlowPhase){pattern, ceil(size_bytes), n_steps * group->costs[pattern].latency_s};
+        plan->phases[plan->n_phases++] = (SimFlowPhase){
+            pattern, ceil(size_bytes), n_steps * group->costs[pattern].latency_s, n_steps};
 }
 
 /* In a ring each member sends its bus factor times the size, spread over its edges. */
@@ -112,8 +112,7 @@ static SimFlowPlan plan_phases(SimCollective collective, const SimGroupModel *gr
 SimFlowPlan sim_plan_collective(SimCollective collective, const SimGroupCost *cost,
                                 double size_bytes)
 {
-    double slowdown = cost->model.shape.is_one_way ? 1 : cost->slowdowns[collective];
-    return plan_phases(collective, &cost->model, slowdown * size_bytes);
+    return plan_phases(collective, &cost->model, cost->slowdowns[collective] * size_bytes);
 }
 
 double sim_collective_time_s(SimCollective collective, const SimGroupCost *cost, double size_bytes)

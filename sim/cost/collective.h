@@ -20,3 +20,11 @@ SimFlowPlan sim_plan_collective(SimCollective collective, const SimGroupCost *co
 
 /* How long that takes when nothing else runs. */
 double sim_collective_time_s(SimCollective collective, const SimGroupCost *cost, double size_bytes);
+
+/* A message took @time_s at the full rate, and kernels ran beside it for a share b of that,
+ * @busy_s. Its mean rate was then really 1 - loss x b. Returns the time that this adds. */
+static inline double sim_overlap_delay_s(const SimGroupCost *cost, double time_s, double busy_s)
+{
+    double lost_s = cost->overlap_loss * MIN(busy_s, time_s);
+    return lost_s > 0 ? time_s * lost_s / (time_s - lost_s) : 0;
+}

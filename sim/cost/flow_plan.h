@@ -6,10 +6,10 @@
 #include "core/program.h"
 
 typedef enum {
-    SIM_PATTERN_RINGS,     /* one ring for each rail, or for each torus axis and direction */
-    SIM_PATTERN_SLICES,    /* rings from slice to slice, one for each member of a slice */
-    SIM_PATTERN_TREE_PAIR, /* chains inside two domains, and the rails between them */
-    SIM_PATTERN_SWITCH,    /* each member to its switch and back, and trees along the rails */
+    SIM_PATTERN_RINGS,        /* one ring for each rail, or for each torus axis and direction */
+    SIM_PATTERN_SLICES,       /* rings from slice to slice, one for each member of a slice */
+    SIM_PATTERN_SHALLOW_TREE, /* chains inside two or three domains, and the rails between them */
+    SIM_PATTERN_SWITCH,       /* each member to its switch and back, and trees along the rails */
     SIM_PATTERN_ALL_PAIRS,
     SIM_PATTERN_RAIL_PAIRS, /* all pairs within each domain and within each rail */
     SIM_PATTERN_SHIFT,      /* each member to the next */
@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     double latency_s;                     /* of one step */
     double near_latency_s, far_latency_s; /* of the mean edge within, and between, domains */
+    double max_latency_s;
     double s_per_byte;
 } SimPatternCost;
 
@@ -46,6 +47,7 @@ typedef struct {
     SimPattern pattern;
     double size_bytes; /* on an edge of weight 1 */
     double delay_s;    /* before the flow */
+    guint n_steps;     /* of the algorithm, whose latencies are part of that */
 } SimFlowPhase;
 
 /* How much of its devices a plan takes from kernels. */

@@ -1,6 +1,7 @@
 #include "cost/rings.h"
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "cost/grid.h"
 
 typedef struct {
@@ -39,33 +40,90 @@ typedef struct {
     guint local, local_on_rail, rail;
 } Weights;
 
-static void lay_rails(const Domain *domains, guint n_domains, guint n_rails, Weights weights,
-                      GArray *edges)
+static guint count_direct_links(const SimDirectLinks *direct, const Domain *domain, guint member,
+                                guint peer)
 {
+    return direct[domain->ranks[member]].n_links[direct[domain->ranks[peer]].index];
+}
+
+static guint count_all_links(const SimDirectLinks *direct, const Domain *domain, guint member)
+{
+    guint n_links = 0;
+    for (guint peer = 0; peer < domain->n_ranks; peer++)
+        n_links += count_direct_links(direct, domain, member, peer);
+    return n_links;
+}
+
+/* Whether rings can keep to direct links: those join all members, and each has two neighbours. */
+static gboolean is_mesh(const SimDirectLinks *direct, const Domain *domain)
+{
+    guint n = domain->n_ranks;
+    if (direct == NULL || n <= 2 || n > SIM_MAX_MESH_DEVICES)
+        return FALSE;
+    guint reached = 1;
+    for (guint i = 0; i < n * n; i++) {
+        guint neighbours = 0;
+        for (guint peer = 0; peer < n; peer++)
+            neighbours |= (guint)(count_direct_links(direct, domain, i % n, peer) > 0) << peer;
+        if (__builtin_popcount(neighbours) < 2)
+            return FALSE;
+        reached |= reached >> i % n & 1 ? neighbours : 0;
+    }
+    return reached == (1U << n) - 1;
+}
+
+/* What makes the weights whole when each member of a mesh divides its traffic among its links. */
+static guint find_scale(const SimDirectLinks *direct, const Domain *domains, guint n_domains)
+{
+    gint64 scale = 1;
+    for (guint i = 0; direct != NULL && i < n_domains; i++) {
+        for (guint member = 0, n = is_mesh(direct, &domains[i]) ? domains[i].n_ranks : 0;
+             member < n; member++)
+            scale = MIN(sim_lcm(scale, count_all_links(direct, &domains[i], member)), 720720);
+    }
+    return (guint)scale;
+}
+
+/* Behind a switch, a member sends to the next. A mesh runs rings in several orders, which between
+ * them fill each link. */
+static void lay_rails(const SimDirectLinks *direct, const Domain *domains, guint n_domains,
+                      guint n_rails, Weights weights, GArray *edges)
+{
+    guint scale = find_scale(direct, domains, n_domains);
     for (guint i = 0; i < n_domains; i++) {
         const Domain *domain = &domains[i];
+        gboolean spreads = is_mesh(direct, domain);
         for (guint member = 0; member < domain->n_ranks; member++) {
             gboolean leaves = n_domains > 1 && member < n_rails;
-            add_edge(edges, domain->ranks[member], domain->ranks[(member + 1) % domain->n_ranks],
-                     leaves ? weights.local_on_rail : weights.local);
+            guint weight = scale * (leaves ? weights.local_on_rail : weights.local);
+            guint link_weight =
+                spreads ? weight / MAX(count_all_links(direct, domain, member), 1) : 0;
+            for (guint peer = 0; spreads && peer < domain->n_ranks; peer++)
+                add_edge(edges, domain->ranks[member], domain->ranks[peer],
+                         link_weight * count_direct_links(direct, domain, member, peer));
+            if (!spreads)
+                add_edge(edges, domain->ranks[member],
+                         domain->ranks[(member + 1) % domain->n_ranks], weight);
             if (leaves)
                 add_edge(edges, domain->ranks[member], domains[(i + 1) % n_domains].ranks[member],
-                         weights.rail);
+                         scale * weights.rail);
         }
     }
 }
 
 /* NCCL runs as many rings as a domain has members, each leaving by another NIC. Laid over one
  * another, k rings send 1 part from each member along its rail and k - 1 to its local neighbour. */
-static SimGroupShape lay_rail_rings(const Domain *domains, guint n_domains, guint n_ranks,
-                                    GArray *rings)
+static SimGroupShape lay_rail_rings(const SimDirectLinks *direct, const Domain *domains,
+                                    guint n_domains, guint n_ranks, GArray *rings)
 {
     guint n_rails = G_MAXUINT;
     for (guint i = 0; i < n_domains; i++)
         n_rails = MIN(n_rails, domains[i].n_ranks);
     guint n_rings = n_domains > 1 ? n_rails : 1;
-    lay_rails(domains, n_domains, n_rails, (Weights){n_rings, n_rings - 1, 1}, rings);
-    return (SimGroupShape){FALSE, n_ranks, 1, n_rings, n_ranks - 1, n_domains, n_rails};
+    lay_rails(direct, domains, n_domains, n_rails, (Weights){n_rings, n_rings - 1, 1}, rings);
+    return (SimGroupShape){
+        FALSE,       n_ranks,   1,      n_rings * find_scale(direct, domains, n_domains),
+        n_ranks - 1, n_domains, n_rails};
 }
 
 /* Works where every slice holds a grid of the same shape. */
@@ -103,7 +161,8 @@ SimGroupShape sim_lay_rings(const SimPlatform *platform, guint *ranks, guint n_r
         return shape;
 
     g_array_set_size(rings, 0);
-    shape = lay_rail_rings(domains, list->len, n_ranks, rings);
+    shape = lay_rail_rings(sim_platform_base(platform)->direct_links, domains, list->len, n_ranks,
+                           rings);
     if (is_on_torus) { /* its links are idle in the other direction */
         for (guint i = 0, n_edges = rings->len; i < n_edges; i++) {
             SimEdge edge = g_array_index(rings, SimEdge, i);
@@ -119,16 +178,17 @@ SimGroupShape sim_lay_rings(const SimPlatform *platform, guint *ranks, guint n_r
     return shape;
 }
 
-/* A weight of 1 is 1 / k of the buffer, for k rails; cost/algorithms.c derives them. */
+/* A weight of 1 is 1 / 2k of the buffer, for k rails; cost/algorithms.c derives them. */
 void sim_lay_hierarchy(const SimPlatform *platform, const guint *ranks, const SimGroupShape *shape,
                        SimPattern pattern, GArray *edges)
 {
     g_autoptr(GArray) domains = split_into_domains(platform, ranks, shape->n_members);
     guint k = shape->n_rails;
-    Weights weights = pattern == SIM_PATTERN_SWITCH
-                          ? (Weights){k + 1, k + 1, shape->n_domains > 2 ? 2 : 1}
-                          : (Weights){2 * k, 2 * (k - 1), 1};
-    lay_rails((const Domain *)domains->data, domains->len, k, weights, edges);
+    guint rail = MIN(shape->n_domains, 4);
+    Weights weights = pattern == SIM_PATTERN_SWITCH ? (Weights){2 * (k + 1), 2 * (k + 1), rail}
+                                                    : (Weights){4 * k, 4 * (k - 1), rail};
+    lay_rails(sim_platform_base(platform)->direct_links, (const Domain *)domains->data,
+              domains->len, k, weights, edges);
 }
 
 /* A member hands each local peer the shares of that peer's whole rail, and sends each peer on its

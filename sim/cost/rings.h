@@ -11,7 +11,7 @@ SimGroupShape sim_lay_rings(const SimPlatform *platform, guint *ranks, guint n_r
 
 /* These take @ranks as sim_lay_rings() left them, and its @shape. */
 
-/* Appends the edges of SIM_PATTERN_TREE_PAIR or SIM_PATTERN_SWITCH. */
+/* Appends the edges of SIM_PATTERN_SHALLOW_TREE or SIM_PATTERN_SWITCH. */
 void sim_lay_hierarchy(const SimPlatform *platform, const guint *ranks, const SimGroupShape *shape,
                        SimPattern pattern, GArray *edges);
 

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/interrupt.h"
 #include "cost/algorithms.h"
+#include "cost/kernel_time.h"
 #include "cost/rings.h"
 
 typedef struct {
@@ -21,7 +22,8 @@ typedef struct {
 typedef struct {
     SimChannels *result;
     SimPlatform *platform;
-    GArray *ranks;                 /* of the current communicator */
+    const SimSlot *slot;           /* of the first member of the current communicator */
+    GArray *ranks;                 /* of that communicator */
     GArray *sorted_ranks;          /* the same, by domain */
     GArray *edges[SIM_N_PATTERNS]; /* of its patterns */
     SimRoutes routes;
@@ -49,6 +51,8 @@ static gboolean add_edges(Routing *routing, const GArray *edges, GError **error)
     if (!sim_platform_route(routing->platform, edges, &routing->routes, error))
         return FALSE;
     add_new_links(routing);
+    if (routing->result->edges != NULL)
+        g_array_append_vals(routing->result->edges, edges->data, edges->len);
 
     LinkLoad *loads = (LinkLoad *)routing->loads->data;
     const SimPlace *places = routing->platform->places;
@@ -65,8 +69,9 @@ static gboolean add_edges(Routing *routing, const GArray *edges, GError **error)
                 load->is_shared ? load->weight + edge.weight : MAX(load->weight, edge.weight);
         }
         double latency_ps = (double)sum_ps;
-        Latencies *latencies =
-            places[edge.from].domain == places[edge.to].domain ? &routing->near : &routing->far;
+        gboolean is_near = routing->slot->role == SIM_SLOT_HOST ||
+                           places[edge.from].domain == places[edge.to].domain;
+        Latencies *latencies = is_near ? &routing->near : &routing->far;
         latencies->sum_ps += edge.weight * latency_ps;
         latencies->weight += edge.weight;
         routing->latency_max_ps = MAX(routing->latency_max_ps, latency_ps);
@@ -130,7 +135,11 @@ static gboolean add_pattern(Routing *routing, const SimChannel *channel, const S
     GArray *edges = routing->edges[pattern];
     if (pattern == SIM_PATTERN_ALL_PAIRS || pattern == SIM_PATTERN_RAIL_PAIRS)
         return add_pairs(routing, channel, shape, error);
-    if (pattern == SIM_PATTERN_TREE_PAIR || pattern == SIM_PATTERN_SWITCH) {
+    if (routing->slot->role == SIM_SLOT_HOST) {
+        SimEdge edge = sim_host_edge(routing->platform, g_array_index(routing->ranks, guint, 0),
+                                     routing->slot->resource);
+        g_array_append_val(g_array_set_size(edges, 0), edge);
+    } else if (pattern == SIM_PATTERN_SHALLOW_TREE || pattern == SIM_PATTERN_SWITCH) {
         sim_lay_hierarchy(routing->platform, (const guint *)routing->sorted_ranks->data, shape,
                           pattern, g_array_set_size(edges, 0));
     } else if (pattern == SIM_PATTERN_SHIFT || pattern == SIM_PATTERN_ONE_WAY) {
@@ -158,7 +167,7 @@ static SimPatternCost find_cost(const Routing *routing, const SimChannel *channe
         channel->pattern == SIM_PATTERN_RINGS || channel->pattern == SIM_PATTERN_SLICES;
     SimPatternCost cost = {is_ring ? mean_s(all) : 1e-12 * routing->latency_max_ps,
                            mean_s(routing->near), mean_s(routing->far),
-                           channel->unshared_s_per_byte};
+                           1e-12 * routing->latency_max_ps, channel->unshared_s_per_byte};
     const SimCrossing *crossings = sim_channel_crossings(routing->result, channel);
     for (guint i = 0; i < channel->n_crossings; i++)
         cost.s_per_byte =
@@ -172,19 +181,22 @@ static gboolean add_channel(Routing *routing, SimPattern pattern, const SimGroup
                             GError **error)
 {
     SimChannel channel = {pattern, .first_crossing = routing->result->crossings->len};
+    const GArray *kept = routing->result->edges;
+    channel.first_edge = kept != NULL ? kept->len : 0;
     routing->near = routing->far = (Latencies){0};
     routing->latency_max_ps = 0;
     if (!add_pattern(routing, &channel, shape, error))
         return FALSE;
+    channel.n_edges = kept != NULL ? kept->len - channel.first_edge : 0;
     list_crossings(routing, &channel);
     channel.cost = find_cost(routing, &channel);
     g_array_append_val(routing->result->channels, channel);
     return TRUE;
 }
 
-static SimGroupShape find_shape(Routing *routing, gboolean is_one_way)
+static SimGroupShape find_shape(Routing *routing)
 {
-    if (is_one_way)
+    if (routing->slot->role != SIM_SLOT_GROUP)
         return (SimGroupShape){.is_one_way = TRUE, .n_members = 2};
     GArray *ranks = g_array_append_vals(g_array_set_size(routing->sorted_ranks, 0),
                                         routing->ranks->data, routing->ranks->len);
@@ -194,17 +206,18 @@ static SimGroupShape find_shape(Routing *routing, gboolean is_one_way)
 }
 
 /* @collectives has a bit for each SimCollective that the communicator runs. */
-static gboolean add_group(Routing *routing, gboolean is_one_way, guint collectives, GError **error)
+static gboolean add_group(Routing *routing, guint collectives, GError **error)
 {
     const SimNccl *nccl =
         sim_group_nccl(routing->platform, (const guint *)routing->ranks->data, routing->ranks->len);
-    SimGroupModel model = {find_shape(routing, is_one_way), .nccl = *nccl};
+    SimGroupModel model = {find_shape(routing), .nccl = *nccl};
     SimRoutedGroup group = {model.shape, nccl, .first_channel = routing->result->channels->len};
     guint patterns = 0;
     for (; collectives != 0; collectives &= collectives - 1) {
         SimCollective collective = (SimCollective)__builtin_ctz(collectives);
         patterns |= sim_collective_patterns(collective, &model);
-        sim_note_ignored_choices(collective, &model, routing->platform->notes);
+        if (routing->slot->role != SIM_SLOT_HOST)
+            sim_note_ignored_choices(collective, &model, routing->platform->notes);
     }
     for (; patterns != 0; patterns &= patterns - 1, group.n_channels++) {
         if (!add_channel(routing, (SimPattern)__builtin_ctz(patterns), &group.shape, error))
@@ -242,21 +255,23 @@ static gboolean add_groups(Routing *routing, const SimSchedule *schedule, GError
         for (guint i = 0; i < n_members; i++)
             g_array_index(routing->ranks, guint, i) = members[i].rank;
 
-        const SimSlot *slot =
+        routing->slot =
             sim_program_slot(sim_schedule_program(schedule, members->rank), members->slot);
         const guint *by_slot = collectives->pdata[schedule->program_of_rank[members->rank]];
-        if (!add_group(routing, slot->role != SIM_SLOT_GROUP, by_slot[members->slot], error))
+        if (!add_group(routing, by_slot[members->slot], error))
             return FALSE;
     }
     return TRUE;
 }
 
-SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platform, GError **error)
+static SimChannels *route(const SimSchedule *schedule, SimPlatform *platform, gboolean keeps_edges,
+                          GError **error)
 {
     g_autoptr(SimChannels) channels = g_new(SimChannels, 1);
     channels->groups = g_array_new(FALSE, FALSE, sizeof(SimRoutedGroup));
     channels->channels = g_array_new(FALSE, FALSE, sizeof(SimChannel));
     channels->crossings = g_array_sized_new(FALSE, FALSE, sizeof(SimCrossing), 1);
+    channels->edges = keeps_edges ? g_array_new(FALSE, FALSE, sizeof(SimEdge)) : NULL;
 
     g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) sorted_ranks = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -264,9 +279,9 @@ SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platfo
     g_autoptr(GArray) route_ends = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) loads = g_array_new(FALSE, FALSE, sizeof(LinkLoad));
     g_autoptr(GArray) crossed = g_array_new(FALSE, FALSE, sizeof(guint));
-    Routing routing = {
-        channels,       platform,          ranks, sorted_ranks, .routes = {route_links, route_ends},
-        .loads = loads, .crossed = crossed};
+    Routing routing = {channels,       platform,          NULL,
+                       ranks,          sorted_ranks,      .routes = {route_links, route_ends},
+                       .loads = loads, .crossed = crossed};
     for (guint pattern = 0; pattern < SIM_N_PATTERNS; pattern++)
         routing.edges[pattern] = g_array_new(FALSE, FALSE, sizeof(SimEdge));
 
@@ -275,6 +290,30 @@ SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platfo
     for (guint pattern = 0; pattern < SIM_N_PATTERNS; pattern++)
         g_array_unref(routing.edges[pattern]);
     return is_routed ? g_steal_pointer(&channels) : NULL;
+}
+
+SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platform, GError **error)
+{
+    return route(schedule, platform, FALSE, error);
+}
+
+SimChannels *sim_channels_route_edges(const SimSchedule *schedule, SimPlatform *platform,
+                                      GError **error)
+{
+    return route(schedule, platform, TRUE, error);
+}
+
+/* An offload takes nothing from kernels. Its links are held for longer where the device's own rate
+ * is below theirs. */
+static SimGroupCost cost_of_offload(SimGroupCost cost, const SimDevice *device,
+                                    SimHostResource resource)
+{
+    double device_s_per_byte = 1 / sim_offload_bytes_per_s(device, resource, 1);
+    cost.model.nccl = (SimNccl){0};
+    cost.latency_s = device->kernel_latency_s;
+    cost.slowdowns[SIM_SENDRECV] =
+        MAX(device_s_per_byte / cost.model.costs[SIM_PATTERN_ONE_WAY].s_per_byte, 1);
+    return cost;
 }
 
 SimGroupCost sim_channels_cost(const SimChannels *channels, const SimSchedule *schedule,
@@ -288,13 +327,19 @@ SimGroupCost sim_channels_cost(const SimChannels *channels, const SimSchedule *s
     }
     guint n_members = 0;
     const SimMember *members = sim_schedule_members(schedule, communicator, &n_members);
+    const SimSlot *slot =
+        sim_program_slot(sim_schedule_program(schedule, members->rank), members->slot);
+    if (slot->role == SIM_SLOT_HOST)
+        return cost_of_offload(cost, sim_platform_device(platform, members->rank), slot->resource);
     for (guint i = 0; i < n_members; i++) {
         const SimDevice *device = sim_platform_device(platform, members[i].rank);
         cost.latency_s = MAX(cost.latency_s, device->collective_latency_s);
         cost.overlap_loss = MAX(cost.overlap_loss, 1 - sim_efficiency(device->overlap_efficiency));
-        for (guint kind = 0; kind < SIM_N_COLLECTIVES; kind++)
-            cost.slowdowns[kind] = MAX(cost.slowdowns[kind],
-                                       1 / sim_efficiency(device->collective_efficiencies[kind]));
+        for (guint kind = 0; kind < SIM_N_COLLECTIVES; kind++) {
+            double efficiency =
+                group->shape.is_one_way ? 1 : sim_efficiency(device->collective_efficiencies[kind]);
+            cost.slowdowns[kind] = MAX(cost.slowdowns[kind], 1 / efficiency);
+        }
     }
     return cost;
 }
@@ -304,5 +349,6 @@ void sim_channels_free(SimChannels *channels)
     g_array_unref(channels->groups);
     g_array_unref(channels->channels);
     g_array_unref(channels->crossings);
+    g_clear_pointer(&channels->edges, g_array_unref);
     g_free(channels);
 }

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     SimPattern pattern;
     guint first_crossing, n_crossings;
+    guint first_edge, n_edges; /* where the edges are kept */
     SimPatternCost cost;
     double unshared_s_per_byte; /* what the links that are not shared allow */
 } SimChannel;
@@ -30,9 +31,15 @@ typedef struct {
     GArray *groups;    /* SimRoutedGroup, by communicator */
     GArray *channels;  /* SimChannel */
     GArray *crossings; /* SimCrossing */
+    GArray *edges;     /* SimEdge; NULL unless they are kept */
 } SimChannels;
 
 SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platform, GError **error);
+
+/* The same, and keeps the edges. */
+SimChannels *sim_channels_route_edges(const SimSchedule *schedule, SimPlatform *platform,
+                                      GError **error);
+
 void sim_channels_free(SimChannels *channels);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimChannels, sim_channels_free)
 

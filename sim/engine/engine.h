@@ -1,17 +1,14 @@
-/* The folded engine. It runs a schedule on a platform, in the calling thread, and hands on a
- * timeline. */
+/* Runs a schedule on a platform, with the platform's engine, and hands on a timeline. */
 #pragma once
 
-#include "core/timeline.h"
-#include "platform/platform.h"
-
-typedef struct {
-    gboolean no_fold;             /* simulate every rank, not one of each class */
-    gboolean records_spans;       /* keep the time of every operation */
-    const GArray *recorded_ranks; /* guint: only for the lanes of these; NULL for all lanes */
-    const char *const *free_axes; /* whose messages take no time: NULL-terminated, or NULL */
-} SimRunOptions;
+#include "engine/lanes.h"
 
 /* @schedule must have passed sim_schedule_check(). */
 SimTimeline *sim_simulate(const SimSchedule *schedule, SimPlatform *platform,
                           const SimRunOptions *options, GError **error);
+
+static inline const char *sim_engine_name(const SimPlatform *platform)
+{
+    return sim_engine_names[sim_platform_base(platform)->uses_actors ? SIM_ENGINE_SIMGRID
+                                                                     : SIM_ENGINE_FOLDED];
+}

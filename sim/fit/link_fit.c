@@ -67,13 +67,6 @@ static double *value_in(SimMachine *machine, const Constant *constant)
     return &G_STRUCT_MEMBER(double, machine, constant->offset);
 }
 
-void sim_resize_nodes(SimMachineSpec *spec, guint node_devices)
-{
-    spec->nics.bytes_per_s *= node_devices / (double)spec->node_devices;
-    spec->domain_devices = spec->domain_devices / spec->node_devices * node_devices;
-    spec->node_devices = node_devices;
-}
-
 gboolean sim_crosses_network(const SimMachineSpec *spec, const SimNcclTable *table)
 {
     return table->n_ranks > spec->domain_devices / spec->node_devices * table->node_devices;

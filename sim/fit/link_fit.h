@@ -2,7 +2,7 @@
 #pragma once
 
 #include "input/formats/nccl_log.h"
-#include "platform/machine.h"
+#include "platform/fabric/machine.h"
 
 typedef enum { SIM_CONSTANT_KEPT, SIM_CONSTANT_GIVEN, SIM_CONSTANT_FITTED } SimConstantState;
 
@@ -24,9 +24,6 @@ typedef struct {
     GArray *rows;                     /* SimFittedRow: those of all the tables, in order */
     double error_before, error_after; /* the median, as a fraction */
 } SimLinkFit;
-
-/* Gives @spec nodes of @node_devices, each device keeping its NIC. */
-void sim_resize_nodes(SimMachineSpec *spec, guint node_devices);
 
 gboolean sim_crosses_network(const SimMachineSpec *spec, const SimNcclTable *table);
 

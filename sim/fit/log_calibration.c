@@ -5,8 +5,8 @@
 #include "fit/nccl_tables.h"
 #include "fit/results.h"
 #include "input/load.h"
-#include "platform/export.h"
 #include "platform/open.h"
+#include "platform/xml/export.h"
 #include "study/result/result.h"
 
 static gboolean read_logs(char **paths, const SimLogOptions *options, GPtrArray *tables,

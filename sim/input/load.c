@@ -64,14 +64,14 @@ SimWorkload *sim_workload_load_platform(const SimSources *sources, GError **erro
         return NULL;
     for (guint i = 0; i < workload->settings->entries->len; i++) {
         const SimSetting *setting = workload->settings->entries->pdata[i];
-        if (!sim_key_is_within(setting->key, "platform")) {
+        if (!sim_is_platform_key(setting->key)) {
             sim_settings_set_error(workload->settings, setting->key, error,
                                    "this command takes platform keys only; remove it");
             return NULL;
         }
     }
     for (const SimKey *key = sim_workload_keys; key->name != NULL; key++) {
-        if (sim_key_is_within(key->name, "platform") &&
+        if (sim_is_platform_key(key->name) &&
             !sim_keys_read((SimKey[]){*key, {0}}, workload->settings, "", workload, error))
             return NULL;
     }

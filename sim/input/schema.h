@@ -13,3 +13,10 @@ extern const char *const sim_exchange_names[];
 
 /* Call once the keys are read: fills in the defaults that depend on other keys. */
 void sim_schema_derive_defaults(SimWorkload *workload);
+
+/* Whether @key is about the platform or its engine, and so holds for every kind of workload. */
+static inline gboolean sim_is_platform_key(const char *key)
+{
+    return sim_key_is_within(key, "platform") || sim_key_is_within(key, "simgrid") ||
+           g_str_equal(key, "engine");
+}

@@ -187,6 +187,22 @@ static void join_lines(SimSettings *settings)
     }
 }
 
+static gboolean add_engine(SimSettings *settings, const SimSources *sources, GError **error)
+{
+    if (sources->engine != NULL)
+        put_text(settings, "engine", sources->engine, "--engine");
+    for (char **option = sources->simgrid_options; option != NULL && *option != NULL; option++) {
+        const char *colon = strchr(*option, ':');
+        if (colon == NULL || colon == *option)
+            return sim_refuse(
+                error, "--cfg: \"%s\" is not valid; give NAME:VALUE, such as network/model:LV08",
+                *option);
+        g_autofree char *key = g_strdup_printf("simgrid.%.*s", (int)(colon - *option), *option);
+        put_text(settings, key, colon + 1, "--cfg");
+    }
+    return TRUE;
+}
+
 SimSettings *sim_sources_merge(const SimSources *sources, SimSettings *missing, GPtrArray *notes,
                                GError **error)
 {
@@ -220,7 +236,8 @@ SimSettings *sim_sources_merge(const SimSources *sources, SimSettings *missing, 
         sim_note(notes, "--set platform.name gives way to --platform");
     if (sources->platform != NULL)
         put_text(settings, "platform.name", sources->platform, "--platform");
-    if (!sim_readers_translate(readers, sources->is_layout_open ? unwanted_notes : notes, error))
+    if (!add_engine(settings, sources, error) ||
+        !sim_readers_translate(readers, sources->is_layout_open ? unwanted_notes : notes, error))
         return NULL;
     join_lines(settings);
     return g_steal_pointer(&settings);

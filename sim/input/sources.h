@@ -6,8 +6,10 @@
 /* What the command line gives. Both lists end with NULL, and any field may be NULL. */
 typedef struct {
     char **files;
-    char *platform;     /* --platform */
-    char **assignments; /* --set KEY=VALUE */
+    char *platform;         /* --platform */
+    char **assignments;     /* --set KEY=VALUE */
+    char *engine;           /* --engine */
+    char **simgrid_options; /* --cfg NAME:VALUE */
 
     /* A workload that is part of some other file, and its place there. It precedes the files. */
     const cJSON *object;

@@ -2,6 +2,7 @@
 
 #include "core/draw.h"
 #include "core/error.h"
+#include "platform/fabric/node.h"
 #include "platform/link_search.h"
 #include "platform/properties.h"
 
@@ -30,7 +31,7 @@ static void change_link(const SimPlatform *platform, SimLink *link, const LinkCh
     link->latency_s = change->latency_s >= 0 ? change->latency_s : link->latency_s;
     if (link->is_shared || link->bytes_per_s >= healthy_bytes_per_s)
         return;
-    if (platform->healthy->cables->len > 0) /* an uplink that was too wide to matter */
+    if (platform->healthy->fabric != NULL) /* an uplink that was too wide to matter */
         link->is_shared = TRUE;
     else
         sim_note(platform->notes, "faults: a FATPIPE link stays one, so each transfer over it gets "
@@ -116,7 +117,8 @@ static void degrade_links(const Injection *injection, GArray *found)
 
 static gboolean degrade_named_links(const Injection *injection, GError **error)
 {
-    const SimPlatform *healthy = injection->platform->healthy;
+    SimPlatform *healthy = injection->platform->healthy;
+    sim_add_host_links(healthy);
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(SimFoundLink));
     for (guint i = 0; i < injection->fault->links->len; i++) {
         const char *pattern = injection->fault->links->pdata[i];
@@ -135,8 +137,10 @@ static gboolean degrade_named_links(const Injection *injection, GError **error)
 static void divide_among_nics(const Injection *injection, GArray *nics, GArray *found)
 {
     keep_distinct(nics);
+    const SimFabric *fabric = injection->platform->healthy->fabric;
     guint n_nics =
-        MAX(nics->len, injection->fault->is_nodes ? injection->platform->healthy->node_nics : 1);
+        MAX(nics->len,
+            injection->fault->is_nodes && fabric != NULL ? (guint)fabric->spec.node_nics : 1);
     for (guint i = 0; i < nics->len; i++)
         g_array_index(nics, SimFoundLink, i).efficiency /= n_nics;
     g_array_append_vals(found, nics->data, nics->len);
@@ -172,7 +176,7 @@ static gboolean degrade_nics(const Injection *injection, GError **error)
 static gboolean degrade_spine(const Injection *injection, GError **error)
 {
     const SimPlatform *healthy = injection->platform->healthy;
-    if (healthy->cables->len == 0)
+    if (healthy->fabric == NULL)
         return sim_refuse(error,
                           "%s.oversubscription: %s does not say which links are its spine; name "
                           "them, as in {\"link\": \"uplink*\", \"bandwidth_share\": 0.5}",
@@ -182,8 +186,8 @@ static gboolean degrade_spine(const Injection *injection, GError **error)
     for (guint i = 0; i < found->len; i++) {
         guint number = g_array_index(found, SimFoundLink, i).number;
         change_of(injection, number)->bytes_per_s =
-            sim_platform_link(healthy, number)->bytes_per_s * injection->request->oversubscription /
-            injection->fault->oversubscription;
+            sim_platform_link(healthy, number)->bytes_per_s *
+            injection->request->network.oversubscription / injection->fault->oversubscription;
     }
     if (healthy->places[healthy->n_devices - 1].domain == 0)
         sim_note(healthy->notes, "%s: the job lies in one domain, so it uses no spine",
@@ -290,7 +294,6 @@ static SimPlatform *copy_platform(SimPlatform *healthy)
     for (guint rank = 0; rank < healthy->n_devices; rank++)
         platform->paces[rank] = (SimPace){.slowdown = 1};
     g_array_append_vals(platform->devices, healthy->devices->data, healthy->devices->len);
-    g_array_append_vals(platform->cables, healthy->cables->data, healthy->cables->len);
     platform->route = route;
     platform->state = g_hash_table_new_full(NULL, NULL, NULL, g_free); /* number to LinkChange */
     platform->free_state = (GDestroyNotify)g_hash_table_unref;

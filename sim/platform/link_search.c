@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "input/faults.h"
+#include "platform/fabric/fabric.h"
 
 static const char *const directions[] = {"_UP", "_DOWN"};
 
@@ -54,7 +55,7 @@ static void search_cables(const SimPlatform *platform, const Pattern *pattern,
 {
     if (strncmp(pattern->text, cables->name, MIN(pattern->n_literal, strlen(cables->name))) != 0)
         return;
-    for (guint i = 0; i < 2 * cables->n_cables; i++) {
+    for (guint i = 0; i < cables->n_directions * cables->n_cables; i++) {
         g_autofree char *name = sim_platform_link_name(platform, cables->first_link + i);
         add_if_matching(pattern, name, (SimFoundLink){cables->first_link + i, cables->efficiency},
                         found);
@@ -164,18 +165,16 @@ static gboolean find_nic_in_file(SimPlatform *platform, guint rank, SimDirection
 
 gboolean sim_find_nic(SimPlatform *platform, guint rank, GArray *out, GArray *in, GError **error)
 {
-    if (platform->cables->len == 0)
+    if (platform->fabric == NULL)
         return find_nic_in_file(platform, rank, SIM_UP, out, error) &&
                find_nic_in_file(platform, rank, SIM_DOWN, in, error);
     if (platform->places[platform->n_devices - 1].domain == 0)
         return TRUE;
-    for (guint i = 0; i < platform->cables->len; i++) {
-        const SimCables *cables = &g_array_index(platform->cables, SimCables, i);
-        if (!g_str_equal(cables->name, "nic") && !g_str_equal(cables->name, "dcn"))
-            continue;
-        guint first = cables->first_link + 2 * rank;
-        g_array_append_vals(out, &(SimFoundLink){first + SIM_UP, cables->efficiency}, 1);
-        g_array_append_vals(in, &(SimFoundLink){first + SIM_DOWN, cables->efficiency}, 1);
-    }
+    const SimCables *nics = &platform->fabric->tiers[SIM_LINK_NIC].cables;
+    guint nic = sim_tier_part(platform->fabric, SIM_LINK_NIC, rank);
+    g_array_append_vals(out, &(SimFoundLink){sim_cable_link(nics, nic, SIM_UP), nics->efficiency},
+                        1);
+    g_array_append_vals(in, &(SimFoundLink){sim_cable_link(nics, nic, SIM_DOWN), nics->efficiency},
+                        1);
     return TRUE;
 }

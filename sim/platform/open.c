@@ -4,7 +4,9 @@
 
 #include "core/error.h"
 #include "core/io/catalogue.h"
-#include "platform/file.h"
+#include "platform/fabric/gpus.h"
+#include "platform/fabric/tpus.h"
+#include "platform/xml/file.h"
 
 /* Any file that is not a catalogue-style JSON object goes to SimGrid. */
 static gboolean names_simgrid_file(const char *name)
@@ -22,34 +24,73 @@ static gboolean names_simgrid_file(const char *name)
 }
 
 static gboolean generate(SimPlatform *platform, const SimMachine *machine,
-                         const SimPlatformRequest *request, GPtrArray *notes, GError **error)
+                         const SimPlatformRequest *request, GError **error)
 {
     if (platform->n_devices == 0)
         return sim_refuse(error, "%s comes in any size; give one with --devices", request->name);
-    const SimMachineSpec *spec = &machine->spec;
-    if (spec->torus_axes > 0 && request->segment > 0)
-        return sim_settings_refuse(
-            request->settings, "platform.segment", error,
-            "is for NVLink domains, and %s has none; remove it, or set it to null", request->name);
     g_array_append_val(platform->devices, machine->device);
-    platform->places = g_new0(SimPlace, platform->n_devices);
-    platform->node_nics = (guint)spec->node_devices;
-    for (guint rank = 0; rank < platform->n_devices; rank++)
-        platform->places[rank].node = rank / platform->node_nics;
-    platform->free_state = g_free;
-    return (spec->torus_axes > 0 ? sim_build_torus : sim_build_rails)(platform, spec, request,
-                                                                      notes, error);
+    sim_fabric_new(platform, &machine->spec);
+    return (machine->spec.torus_axes > 0 ? sim_build_tpus : sim_build_gpus)(platform, request,
+                                                                            error);
+}
+
+static gboolean list_simgrid_options(SimPlatform *platform, const SimSettings *settings,
+                                     GError **error)
+{
+    g_autoptr(cJSON) section = sim_settings_section(settings, "simgrid");
+    platform->simgrid_options = g_new0(char *, (gsize)cJSON_GetArraySize(section) + 1);
+    char **next = platform->simgrid_options;
+    if (sim_settings_get(settings, "simgrid") != NULL)
+        return sim_settings_refuse(settings, "simgrid", error,
+                                   "give an object, such as {\"network/model\": \"LV08\"}");
+    for (const cJSON *option = section->child; option != NULL; option = option->next) {
+        g_autofree char *key = g_strconcat("simgrid.", option->string, NULL);
+        if (g_str_equal(option->string, "contexts/nthreads"))
+            return sim_settings_refuse(settings, key, error,
+                                       "the ranks must run in one thread; remove it");
+        g_autofree char *printed = cJSON_PrintUnformatted(option);
+        if (!cJSON_IsNull(option))
+            *next++ = g_strconcat(option->string, ":",
+                                  cJSON_IsString(option) ? option->valuestring : printed, NULL);
+    }
+    return TRUE;
+}
+
+static gboolean choose_engine(SimPlatform *platform, const SimPlatformRequest *request,
+                              GError **error)
+{
+    if (!list_simgrid_options(platform, request->settings, error))
+        return FALSE;
+    gboolean has_options = *platform->simgrid_options != NULL;
+    const char *feature = platform->actor_feature;
+    if (request->engine == SIM_ENGINE_FOLDED && has_options)
+        return sim_settings_refuse(
+            request->settings, "engine", error,
+            "the folded engine takes no options of SimGrid's, such as %s; remove one or the other",
+            *platform->simgrid_options);
+    if (request->engine == SIM_ENGINE_FOLDED && feature != NULL)
+        sim_warn(platform->notes,
+                 "%s: the folded engine does not model its %s; use --engine simgrid",
+                 platform->name, feature);
+    if (request->engine == SIM_ENGINE_AUTO && feature != NULL)
+        sim_note(platform->notes, "%s: its %s needs the SimGrid engine, which is used",
+                 platform->name, feature);
+    platform->uses_actors =
+        request->engine == SIM_ENGINE_SIMGRID ||
+        (request->engine == SIM_ENGINE_AUTO && (has_options || feature != NULL));
+    return TRUE;
 }
 
 SimPlatform *sim_platform_build(const SimMachine *machine, const SimPlatformRequest *request,
                                 guint n_devices, GPtrArray *notes, GError **error)
 {
     g_autoptr(SimPlatform) platform = sim_platform_new(request->name, n_devices, notes);
-    return generate(platform, machine, request, notes, error) ? g_steal_pointer(&platform) : NULL;
+    return generate(platform, machine, request, error) ? g_steal_pointer(&platform) : NULL;
 }
 
-static SimPlatform *open_for_groups(const SimGroupSpans *spans, const SimPlatformRequest *request,
-                                    guint n_devices, GPtrArray *notes, GError **error)
+SimPlatform *sim_platform_open_for_groups(const SimGroupSpans *spans,
+                                          const SimPlatformRequest *request, guint n_devices,
+                                          GPtrArray *notes, GError **error)
 {
     g_autoptr(SimPlatform) platform = sim_platform_new(request->name, n_devices, notes);
     platform->spans = *spans;
@@ -59,21 +100,21 @@ static SimPlatform *open_for_groups(const SimGroupSpans *spans, const SimPlatfor
     gboolean is_open = names_simgrid_file(request->name)
                            ? sim_platform_read_file(platform, request, notes, error)
                            : sim_machine_load(request, &machine, notes, error) &&
-                                 generate(platform, &machine, request, notes, error);
-    return is_open ? g_steal_pointer(&platform) : NULL;
+                                 generate(platform, &machine, request, error);
+    return is_open && choose_engine(platform, request, error) ? g_steal_pointer(&platform) : NULL;
 }
 
 SimPlatform *sim_platform_open(const SimPlatformRequest *request, guint n_devices, GPtrArray *notes,
                                GError **error)
 {
-    return open_for_groups(&(SimGroupSpans){0}, request, n_devices, notes, error);
+    return sim_platform_open_for_groups(&(SimGroupSpans){0}, request, n_devices, notes, error);
 }
 
 SimPlatform *sim_platform_open_for(const SimWorkload *workload, GPtrArray *notes, GError **error)
 {
     SimGroupSpans spans = sim_find_group_spans(workload);
-    return open_for_groups(&spans, &workload->platform, sim_count_devices(&workload->parallel),
-                           notes, error);
+    return sim_platform_open_for_groups(&spans, &workload->platform,
+                                        sim_count_devices(&workload->parallel), notes, error);
 }
 
 gint64 sim_platform_segment_for(const SimWorkload *workload)
@@ -85,6 +126,5 @@ gint64 sim_platform_segment_for(const SimWorkload *workload)
         !sim_machine_load(request, &machine, notes, NULL) || machine.spec.torus_axes > 0)
         return request->segment;
     SimGroupSpans spans = sim_find_group_spans(workload);
-    return sim_choose_segment(&spans, sim_count_devices(&workload->parallel),
-                              machine.spec.node_devices, machine.spec.domain_devices);
+    return sim_usual_segment(&machine.spec, &spans, sim_count_devices(&workload->parallel));
 }

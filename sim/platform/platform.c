@@ -5,6 +5,8 @@
 #include "core/error.h"
 #include "core/io/text.h"
 
+const char *const sim_endpoint_roles[] = {"device", "host_memory", "host_nvme", "host_cpu", NULL};
+
 SimPlatform *sim_platform_new(const char *name, guint n_devices, GPtrArray *notes)
 {
     SimPlatform *platform = g_new0(SimPlatform, 1);
@@ -16,6 +18,7 @@ SimPlatform *sim_platform_new(const char *name, guint n_devices, GPtrArray *note
     platform->faults = g_ptr_array_new_with_free_func(g_free);
     platform->cables = g_array_new(FALSE, FALSE, sizeof(SimCables));
     platform->link_names = g_ptr_array_new_with_free_func(g_free);
+    platform->host_names = g_ptr_array_new();
     return platform;
 }
 
@@ -25,6 +28,10 @@ void sim_platform_free(SimPlatform *platform)
         platform->free_state(platform->state);
     g_clear_pointer(&platform->healthy, sim_platform_free);
     g_free(platform->paces);
+    g_free(platform->direct_links);
+    g_strfreev(platform->simgrid_options);
+    sim_xml_source_clear(&platform->source);
+    g_ptr_array_unref(platform->host_names);
     g_ptr_array_unref(platform->faults);
     g_ptr_array_unref(platform->notes);
     g_array_unref(platform->links);
@@ -70,14 +77,36 @@ void sim_platform_warn_of_split_groups(const SimPlatform *platform, gint64 bette
 
 char *sim_platform_link_name(const SimPlatform *platform, guint number)
 {
-    for (guint i = 0; i < platform->cables->len; i++) {
-        const SimCables *cables = &g_array_index(platform->cables, SimCables, i);
+    const SimPlatform *base = sim_platform_base(platform);
+    for (guint i = 0; i < base->cables->len; i++) {
+        const SimCables *cables = &g_array_index(base->cables, SimCables, i);
         guint link = number - cables->first_link;
-        if (link < 2 * cables->n_cables)
-            return g_strdup_printf("%s%u_%s", cables->name, link / 2,
-                                   link % 2 == SIM_UP ? "UP" : "DOWN");
+        if (link < cables->n_directions * cables->n_cables)
+            return g_strdup_printf("%s%u%s", cables->name, link / cables->n_directions,
+                                   cables->n_directions == 1 ? ""
+                                   : link % 2 == SIM_UP      ? "_UP"
+                                                             : "_DOWN");
     }
-    const GPtrArray *in_file =
-        (platform->healthy != NULL ? platform->healthy : platform)->link_names;
-    return g_strdup(number != SIM_ROUTE_LATENCY ? in_file->pdata[number] : "route latency");
+    return g_strdup(number != SIM_ROUTE_LATENCY ? base->link_names->pdata[number]
+                                                : "route latency");
+}
+
+static const SimEndpointKind host_ends[SIM_N_HOST_RESOURCES][2] = {
+    [SIM_HOST_LINK_OUT] = {SIM_ENDPOINT_DEVICE, SIM_ENDPOINT_MEMORY},
+    [SIM_HOST_LINK_IN] = {SIM_ENDPOINT_MEMORY, SIM_ENDPOINT_DEVICE},
+    [SIM_HOST_NVME_WRITE] = {SIM_ENDPOINT_MEMORY, SIM_ENDPOINT_NVME},
+    [SIM_HOST_NVME_READ] = {SIM_ENDPOINT_NVME, SIM_ENDPOINT_MEMORY},
+    [SIM_HOST_CPU] = {SIM_ENDPOINT_MEMORY, SIM_ENDPOINT_CPU},
+};
+
+SimEdge sim_host_edge(const SimPlatform *platform, guint rank, SimHostResource resource)
+{
+    const SimEndpointKind *ends = host_ends[resource];
+    return (SimEdge){ends[0] * platform->n_devices + rank, ends[1] * platform->n_devices + rank, 1};
+}
+
+gboolean sim_platform_reaches_host(const SimPlatform *platform, SimHostResource resource)
+{
+    guint reached = sim_platform_base(platform)->host_parts | 1U << SIM_ENDPOINT_DEVICE;
+    return (reached >> host_ends[resource][0] & reached >> host_ends[resource][1] & 1) != 0;
 }

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/io/catalogue.h"
+#include "platform/xml/text.h"
 
 #define DEVICE_SECTION "platform.device"
 #define NCCL_SECTION DEVICE_SECTION ".nccl"
@@ -30,7 +31,10 @@ static gboolean fill_from_file(SimSettings *settings, const char *path, GError *
     g_autoptr(SimSettings) none = sim_settings_new(path);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) link_names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(SimRouter) router = sim_router_open(path, link_names, notes, error);
+    g_auto(SimXmlSource) source = {0};
+    g_autoptr(SimRouter) router = sim_xml_text_check(path, &source, &(const char *){NULL}, error)
+                                      ? sim_router_open(path, &source, link_names, error)
+                                      : NULL;
     if (router == NULL)
         return FALSE;
     if (router->hosts->len == 0)

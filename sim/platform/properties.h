@@ -3,7 +3,7 @@
 
 #include "core/job/device.h"
 #include "core/job/platform_request.h"
-#include "platform/router.h"
+#include "platform/xml/router.h"
 
 /* @own holds the platform's keys, under SIM_DEVICE_PREFIX. They override a preset that they name;
  * a preset that the user names replaces them; and the user's keys override all. */

@@ -108,6 +108,7 @@ void sim_print_written_files(GString *out, const cJSON *result)
 {
     sim_fill(out, result,
              "[Wrote {trace_file}; open it at https://ui.perfetto.dev\n]"
+             "[Wrote {paje_file}; open it with ViTE or pj_dump\n]"
              "[Wrote {report_file}; open it in a browser\n]");
 }
 

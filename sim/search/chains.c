@@ -129,7 +129,7 @@ static double time_message_s(const SimBoundChain *chain, const SimOp *op, SimMes
     return isfinite(least_s) ? least_s : 0;
 }
 
-/* On the fastest kind of device. */
+/* On the fastest kind of device, which has its host to itself. */
 double sim_bound_chain_op_time_s(SimBoundChain *chain, guint op_index)
 {
     if (chain->op_times_s[op_index] >= 0)
@@ -138,7 +138,7 @@ double sim_bound_chain_op_time_s(SimBoundChain *chain, guint op_index)
     const GArray *devices = chain->experiment->platform->devices;
     double time_s = INFINITY;
     for (guint i = 0; i < devices->len; i++)
-        time_s = fmin(time_s, sim_op_time_s(chain->experiment->schedule,
+        time_s = fmin(time_s, sim_op_time_s(&(SimSchedule){.n_ranks = 1},
                                             &g_array_index(devices, SimDevice, i), op));
     time_s *= op->kind == SIM_OP_KERNEL ? chain->slowdown : 1;
     for (guint i = 0; i < op->n_messages; i++)

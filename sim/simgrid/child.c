@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio_ext.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -145,4 +146,23 @@ char *sim_child_last_words(SimChild *child)
         g_regex_new("(?s)(\\[[^]]*\\]|\\s)+|(Backtrace|terminate called).*", 0, 0, NULL);
     char *words = g_regex_replace_literal(noise, valid, -1, 0, " ", 0, NULL);
     return g_strstrip(words);
+}
+
+gboolean sim_child_is_ready(SimChild *child)
+{
+    return recv(child->socket, &(char){0}, 1, MSG_PEEK) >= 0 || (errno != EINTR && errno != EAGAIN);
+}
+
+GStrv sim_child_read_log(SimChild *child)
+{
+    char raw[4000] = "";
+    gboolean is_read = pread(child->log, raw, sizeof raw - 1, 0) > 0;
+    g_autofree char *valid = g_utf8_make_valid(is_read ? raw : "", -1);
+    g_auto(GStrv) lines = g_strsplit(valid, "\n", -1);
+    g_autoptr(GStrvBuilder) logged = g_strv_builder_new();
+    for (char **line = lines; *line != NULL && line[1] != NULL; line++) {
+        if (g_str_has_prefix(*line, SIM_LOG_MARK))
+            g_strv_builder_add(logged, *line + strlen(SIM_LOG_MARK));
+    }
+    return g_strv_builder_end(logged);
 }

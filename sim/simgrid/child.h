@@ -12,6 +12,9 @@
 
 G_BEGIN_DECLS
 
+/* SimGrid's log has this before each line. */
+#define SIM_LOG_MARK "[simgrid]"
+
 typedef struct SimChild SimChild;
 
 /* Forks. The child calls @serve with its own end of the connection, and then exits. It is also
@@ -35,6 +38,12 @@ volatile guint *sim_child_progress(SimChild *peer);
 
 /* Appends the next message to @array. */
 gboolean sim_child_receive(SimChild *child, GArray *array);
+
+/* Waits up to a tenth of a second. Returns whether the child has sent something, or has died. */
+gboolean sim_child_is_ready(SimChild *child);
+
+/* The first lines that SimGrid has logged. The caller frees them. */
+GStrv sim_child_read_log(SimChild *child);
 
 /* What a dead child printed, on one line and without SimGrid's decoration. The caller frees it. */
 char *sim_child_last_words(SimChild *child);

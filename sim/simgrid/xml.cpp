@@ -1,74 +1,19 @@
 #include "simgrid/xml.h"
 
-#include <array>
 #include <cmath>
-#include <csignal>
 #include <cstdio>
-#include <fstream>
 #include <map>
 #include <simgrid/kernel/routing/NetZoneImpl.hpp>
-#include <simgrid/s4u.hpp>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/time.h>
 #include <unistd.h>
 #include <unordered_map>
+
+#include "simgrid/loading.hpp"
 
 namespace {
 
 namespace s4u = simgrid::s4u;
 
-constexpr int max_loading_s = 120;
 constexpr int max_search_s = 3;
-constexpr rlim_t max_loading_bytes = rlim_t{16} << 30;
-
-void give_up(int /*signal*/)
-{
-    static const char words[] = "it takes over the limit of two minutes\n";
-    _exit(write(STDERR_FILENO, words, sizeof words - 1) < 0);
-}
-
-void limit_time(int cpu_s)
-{
-    const itimerval timer = {{0, 0}, {cpu_s, 0}};
-    (void)signal(SIGVTALRM, give_up);
-    setitimer(ITIMER_VIRTUAL, &timer, nullptr);
-}
-
-// A short file can ask for a routing table of any size.
-void limit_memory()
-{
-    rlim_t n_mapped_pages = 0;
-    rlimit limit = {};
-    if (std::ifstream("/proc/self/statm") >> n_mapped_pages && getrlimit(RLIMIT_AS, &limit) == 0) {
-        limit.rlim_cur =
-            std::min(limit.rlim_cur, n_mapped_pages * sysconf(_SC_PAGESIZE) + max_loading_bytes);
-        setrlimit(RLIMIT_AS, &limit);
-    }
-}
-
-// SimGrid reads only what has a path.
-std::string find_path(const SimXmlSource &source)
-{
-    if (source.text == nullptr)
-        return source.path;
-    std::string path = "/proc/self/fd/" + std::to_string(memfd_create("platform", 0));
-    std::ofstream(path) << source.text->str;
-    return path;
-}
-
-// SimGrid takes its settings from a command line, so it gets one of ours and never the user's.
-// The engine is never freed: its process ends with it.
-s4u::Engine *load(const SimXmlSource &source)
-{
-    std::array<std::string, 3> words = {"shardsim", "--log=root.thres:error", "--log=no_loc"};
-    std::array<char *, 4> argv = {words[0].data(), words[1].data(), words[2].data(), nullptr};
-    int argc = words.size();
-    auto *engine = new s4u::Engine(&argc, argv.data());
-    engine->load_platform(find_path(source));
-    engine->seal_platform();
-    return engine;
-}
 
 std::map<std::string, std::string> list_properties(const s4u::Host *host)
 {
@@ -176,7 +121,7 @@ bool Server::answer()
         *sim_child_progress(parent_) = i;
         // Where a Dijkstra zone lacks a route, SimGrid may search for ever.
         if (i % 1024 == 0 || pairs[i].from != pairs[i - 1].from)
-            limit_time(max_search_s);
+            sim_limit_time(max_search_s);
         if (!append_route(pairs[i]))
             return false;
         ends.push_back(route_links_.size());
@@ -188,10 +133,9 @@ bool Server::answer()
 
 void sim_xml_serve(SimChild *parent, gconstpointer source)
 {
-    limit_memory();
-    limit_time(max_loading_s);
     try {
-        Server server(parent, load(*static_cast<const SimXmlSource *>(source)));
+        Server server(parent,
+                      sim_load_platform(*static_cast<const SimXmlSource *>(source), nullptr));
         for (bool is_connected = server.describe(); is_connected;)
             is_connected = server.answer();
     } catch (const std::exception &failure) {

@@ -1,5 +1,5 @@
 /* The child's side of reading a platform file: SimGrid loads it, and then answers questions about
- * its routes. platform/router.h is the parent's side. */
+ * its routes. platform/xml/router.h is the parent's side. */
 #pragma once
 
 #include "simgrid/child.h"
@@ -16,9 +16,19 @@ typedef struct {
 } SimLink;
 
 typedef struct {
-    const char *path;
-    const GString *text; /* stands in for the contents of the file, unless it is NULL */
+    char *path;    /* absolute */
+    char *folder;  /* in which its profiles are found; or NULL */
+    GString *text; /* stands in for the contents of the file, unless it is NULL */
 } SimXmlSource;
+
+static inline void sim_xml_source_clear(SimXmlSource *source)
+{
+    g_free(source->path);
+    g_free(source->folder);
+    if (source->text != NULL)
+        g_string_free(source->text, TRUE);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SimXmlSource, sim_xml_source_clear)
 
 typedef struct {
     double flops_per_s;

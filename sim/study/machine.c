@@ -2,16 +2,20 @@
 
 #include "core/error.h"
 #include "cost/kernel_time.h"
+#include "engine/engine.h"
 #include "input/load.h"
-#include "platform/export.h"
 #include "platform/open.h"
+#include "platform/xml/export.h"
 #include "study/probe.h"
 #include "study/result/result.h"
 
 /* Its notes will be the platform's too. */
 static SimWorkload *load_settings(const SimSources *sources, GError **error)
 {
-    SimSources own = {.platform = sources->platform, .assignments = sources->assignments};
+    SimSources own = {.platform = sources->platform,
+                      .assignments = sources->assignments,
+                      .engine = sources->engine,
+                      .simgrid_options = sources->simgrid_options};
     return sim_workload_load_platform(&own, error);
 }
 
@@ -90,6 +94,7 @@ static gboolean add_table(cJSON *table, SimPlatform *platform, SimCollective col
         return FALSE;
     cJSON_AddStringToObject(table, "op", sim_collective_names[collective]);
     add_platform(table, platform);
+    cJSON_AddStringToObject(table, "engine", sim_engine_name(platform));
     cJSON *rows = sizes->len > 1 ? cJSON_AddArrayToObject(table, "results") : NULL;
     for (guint i = 0; i < sizes->len; i++)
         add_timing(rows != NULL ? sim_append_object(rows) : table, (double)sizes_bytes[i],

@@ -1,6 +1,7 @@
 #include "study/probe.h"
 
 #include "engine/channels.h"
+#include "engine/engine.h"
 
 SimSchedule *sim_probe_schedule(guint n_ranks, SimCollective collective, gint64 size_bytes)
 {
@@ -16,6 +17,16 @@ SimSchedule *sim_probe_schedule(guint n_ranks, SimCollective collective, gint64 
     return schedule;
 }
 
+static gboolean simulate(SimPlatform *platform, SimCollective collective, gint64 size_bytes,
+                         double *time_s, GError **error)
+{
+    g_autoptr(SimSchedule) schedule =
+        sim_probe_schedule(platform->n_devices, collective, size_bytes);
+    g_autoptr(SimTimeline) timeline = sim_simulate(schedule, platform, &(SimRunOptions){0}, error);
+    *time_s = timeline != NULL ? timeline->step_s : 0;
+    return timeline != NULL;
+}
+
 gboolean sim_probe_plans(SimPlatform *platform, SimCollective collective, const gint64 *sizes_bytes,
                          guint n_sizes, SimFlowPlan *plans, double *times_s, GError **error)
 {
@@ -28,6 +39,9 @@ gboolean sim_probe_plans(SimPlatform *platform, SimCollective collective, const 
     for (guint i = 0; i < n_sizes; i++) {
         plans[i] = sim_plan_collective(collective, &cost, (double)sizes_bytes[i]);
         times_s[i] = sim_collective_time_s(collective, &cost, (double)sizes_bytes[i]);
+        if (platform->uses_actors &&
+            !simulate(platform, collective, sizes_bytes[i], &times_s[i], error))
+            return FALSE;
     }
     return TRUE;
 }

@@ -149,6 +149,8 @@ const SimKey sim_device_keys[] = {
      .help = "what copies between one device and its host sustain, each way"},
     {KEY("host_memory", host_memory_bytes, NUMBER), .help = "of the whole host", .min = 1e6,
      .max = 1e18, .unit = SIM_UNIT_BYTES},
+    {RATE("host_memory_bandwidth", host_memory_bytes_per_s),
+     .help = "of the whole host, for reads and writes together"},
     {RATE("host_optimizer_bandwidth", host_cpu_bytes_per_s),
      .help = "the memory traffic that an optimizer sustains on all the host's cores"},
     {RATE("nvme_bandwidth", nvme_bytes_per_s), .help = "of all the host's drives, each way"},

@@ -33,7 +33,8 @@ typedef struct {
     double overlap_efficiency;
     SimNccl nccl;
     gint64 host_devices;
-    double host_link_bytes_per_s, host_memory_bytes, host_cpu_bytes_per_s, nvme_bytes_per_s;
+    double host_link_bytes_per_s, host_memory_bytes, host_memory_bytes_per_s, host_cpu_bytes_per_s,
+        nvme_bytes_per_s;
 
     /* What calibration adds. */
     const char *only_precision;

@@ -51,7 +51,7 @@ static gboolean is_shared(const SimInputKind *kind, const char *key)
     const char *const *shared = kind->shared_keys;
     while (shared != NULL && *shared != NULL && !sim_key_is_within(key, *shared))
         shared++;
-    return shared == NULL || *shared != NULL || sim_key_is_within(key, "platform") ||
+    return shared == NULL || *shared != NULL || sim_is_platform_key(key) ||
            g_str_equal(key, "framework") || g_str_equal(key, "faults") ||
            g_str_equal(key, "model.name");
 }

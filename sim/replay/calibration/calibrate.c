@@ -1,7 +1,7 @@
 #include "replay/calibration/calibrate.h"
 
 #include "core/units.h"
-#include "platform/export.h"
+#include "platform/xml/export.h"
 #include "replay/host_memory.h"
 
 /* One tiny kernel, to learn which types the device has. */

@@ -1,16 +1,20 @@
 /* The text of `run`. */
 #include <string.h>
 
+#include "core/error.h"
 #include "report/text/sections.h"
 
 enum { LINE_WIDTH = 100 };
 
 static void print_step(GString *out, const cJSON *result)
 {
-    sim_fill(out, result,
-             "Step    {step_s:time}[{items?}, {tokens_per_s:figure} {items}/s, MFU {mfu:share}\n"
-             "        {tokens_per_s_per_device:figure} {items}/s and "
-             "[{tflops_per_device:figure}|0] TFLOP/s for each device]\n");
+    sim_fill(
+        out, result,
+        "Step    {step_s:time}[{items?}, {tokens_per_s:figure} {items}/s, MFU {mfu:share}\n"
+        "        {tokens_per_s_per_device:figure} {items}/s and "
+        "[{tflops_per_device:figure}|0] TFLOP/s for each device]\n"
+        "[ECMP    {routing.median_step_s:time} at the median of {routing.seeds} "
+        "seed{routing.seeds:s}, from {routing.least_step_s:time} to {routing.most_step_s:time}\n]");
 }
 
 static void print_accuracy(GString *out, const cJSON *accuracy)
@@ -87,6 +91,18 @@ static void print_faults(GString *out, const cJSON *result)
     print_parts(out, result, print_change, sim_number_at(result, "healthy.breakdown.bubble_s") > 0);
 }
 
+static void print_neighbours(GString *out, const cJSON *result)
+{
+    static const char row[] = "  "
+                              "{file}\t{first_rank}\t{devices:count}\t{alone.step_s:time}\t{step_s:"
+                              "time}\t{slowdown:%.3f}\t[{fits?}yes|no]\n";
+    sim_print(out, "\nOn one fabric\tfirst rank\tdevices\talone\ttogether\tslowdown\tfits\n");
+    sim_fill(out, result, row);
+    sim_fill_each(out, result, "beside", "", row);
+    for (const cJSON *job = sim_first_at(result, "beside"); job != NULL; job = job->next)
+        sim_fill_each(out, job, "warnings", "", SIM_WARNING "{$file}: {}\n");
+}
+
 static void print_memory(GString *out, const cJSON *memory)
 {
     double reserved_bytes = sim_number_at(memory, "reserved_bytes");
@@ -122,8 +138,13 @@ static void print_finding(GString *out, const char *text)
 
 static void print_ending(GString *out, const cJSON *result)
 {
-    sim_fill(out, result, "\nSimulated as {rank_classes:count} class");
-    sim_print(out, "%s of rank.\n", sim_number_at(result, "rank_classes") > 1 ? "es" : "");
+    if (g_strcmp0(cJSON_GetStringValue(sim_json_member(result, "engine")), "simgrid") == 0) {
+        sim_fill(out, result,
+                 "\nSimulated by the SimGrid engine, as {devices:count} actor{devices:s}.\n");
+    } else {
+        sim_fill(out, result, "\nSimulated by the folded engine, as {rank_classes:count} class");
+        sim_print(out, "%s of rank.\n", sim_number_at(result, "rank_classes") > 1 ? "es" : "");
+    }
     sim_print_written_files(out, result);
     sim_print_notes(out, result);
     sim_print(out, "\nWhat matters most\n");
@@ -140,6 +161,8 @@ void sim_print_run(GString *out, const cJSON *result)
         print_accuracy(out, sim_json_member(result, "accuracy"));
     if (sim_json_member(result, "healthy") != NULL)
         print_faults(out, result);
+    if (sim_json_member(result, "beside") != NULL)
+        print_neighbours(out, result);
     sim_print_training(out, result);
     sim_print_warnings(out, result);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/channels.h"
+#include "engine/host_traffic.h"
 #include "study/result/result.h"
 
 enum { N_LISTED = 20 };
@@ -181,6 +182,8 @@ static cJSON *list_uses(const SimPlatform *platform, const double *busy_s, cJSON
 
 cJSON *sim_find_link_use(const SimSchedule *schedule, SimPlatform *platform, GError **error)
 {
+    g_autoptr(SimSchedule) routed = sim_route_offloads(schedule, platform);
+    schedule = routed != NULL ? routed : schedule;
     g_autoptr(SimChannels) channels = sim_channels_route(schedule, platform, error);
     if (channels == NULL)
         return NULL;

@@ -5,11 +5,14 @@
 #include "engine/engine.h"
 #include "study/explain/findings.h"
 #include "study/loading.h"
+#include "study/neighbours.h"
 #include "study/picture/step_picture.h"
 #include "study/result/job.h"
+#include "study/result/routing.h"
 #include "study/result/sections.h"
 #include "study/training.h"
 #include "trace/kineto/export.h"
+#include "trace/paje.h"
 #include "trace/perfetto/perfetto.h"
 
 static gboolean parse_ranks(const char *text, guint n_ranks, GArray *ranks, GError **error)
@@ -41,13 +44,15 @@ static SimTimeline *simulate(SimExperiment *experiment, const SimRunRequest *req
     g_autoptr(GArray) ranks =
         request->trace_ranks ? g_array_new(FALSE, FALSE, sizeof(guint)) : NULL;
     g_autoptr(SimOutput) output = NULL;
+    g_autoptr(SimOutput) paje = NULL;
     if ((ranks != NULL && !parse_ranks(request->trace_ranks, schedule->n_ranks, ranks, error)) ||
         (request->trace_path != NULL &&
-         (output = sim_output_open(request->trace_path, error)) == NULL))
+         (output = sim_output_open(request->trace_path, error)) == NULL) ||
+        (request->paje_path != NULL && (paje = sim_output_open(request->paje_path, error)) == NULL))
         return NULL;
 
     SimRunOptions options = {.no_fold = request->no_fold,
-                             .records_spans = output != NULL || folder != NULL,
+                             .records_spans = output != NULL || paje != NULL || folder != NULL,
                              .recorded_ranks = ranks};
     g_autoptr(SimTimeline) timeline = sim_simulate(schedule, experiment->platform, &options, error);
     if (timeline == NULL ||
@@ -58,7 +63,12 @@ static SimTimeline *simulate(SimExperiment *experiment, const SimRunRequest *req
                  "wrote %s/rankN.json, in the form of PyTorch's profiler", folder);
     if (output != NULL)
         sim_write_perfetto(output, schedule, timeline, ranks);
-    return output == NULL || sim_output_commit(output, error) ? g_steal_pointer(&timeline) : NULL;
+    if (paje != NULL)
+        sim_write_paje(paje, schedule, timeline, ranks);
+    return (output == NULL || sim_output_commit(output, error)) &&
+                   (paje == NULL || sim_output_commit(paje, error))
+               ? g_steal_pointer(&timeline)
+               : NULL;
 }
 
 /* Simulates the same schedule on the platform without its faults. */
@@ -96,16 +106,22 @@ static cJSON *build_result(const SimExperiment *experiment, const SimRunRequest 
     sim_result_add_step(result, experiment, step);
     cJSON_AddBoolToObject(result, "takes_turns", schedule->takes_turns);
     sim_result_add_accuracy(result, experiment, step);
-    if (experiment->platform->healthy != NULL && !add_healthy_step(result, experiment, step, error))
+    if (request->beside == NULL &&
+        ((experiment->platform->healthy != NULL &&
+          !add_healthy_step(result, experiment, step, error)) ||
+         !sim_result_add_routing(result, experiment, step->step_s, error)))
         return NULL;
     if (experiment->workload->training.tokens > 0)
         cJSON_AddItemToObject(result, "training", sim_training_run(experiment, step->step_s));
     sim_result_add_footprint(result, footprint);
 
     sim_result_add_traffic(result, schedule, sim_experiment_first_rank(experiment));
+    cJSON_AddStringToObject(result, "engine", sim_engine_name(experiment->platform));
     cJSON_AddNumberToObject(result, "rank_classes", timeline->n_lanes);
     if (request->trace_path != NULL)
         cJSON_AddStringToObject(result, "trace_file", request->trace_path);
+    if (request->paje_path != NULL)
+        cJSON_AddStringToObject(result, "paje_file", request->paje_path);
     if (explanation != NULL)
         sim_result_add_explanation(result, explanation);
     if (request->draws_timeline)
@@ -120,8 +136,41 @@ static cJSON *build_result(const SimExperiment *experiment, const SimRunRequest 
     return g_steal_pointer(&result);
 }
 
+static cJSON *describe_neighbour(const SimNeighbour *job, const SimRunRequest *request)
+{
+    cJSON *result = build_result(job->experiment, request, job->together, NULL, NULL);
+    g_autoptr(SimBreakdown) alone = sim_break_down(job->experiment, job->alone);
+    sim_result_add_step(cJSON_AddObjectToObject(result, "alone"), job->experiment, alone);
+    cJSON_AddStringToObject(result, "file", job->experiment->workload->settings->origin);
+    cJSON_AddNumberToObject(result, "first_rank", job->first_rank);
+    cJSON_AddNumberToObject(result, "slowdown", job->together->step_s / job->alone->step_s);
+    return result;
+}
+
+static cJSON *run_beside(SimExperiment *experiment, const SimRunRequest *request, GError **error)
+{
+    if ((request->explains || request->draws_timeline || request->no_fold ||
+         request->trace_path != NULL || request->paje_path != NULL ||
+         request->kineto_folder != NULL) &&
+        !sim_refuse(error, "--beside: gives the mean of several steps, which has no one timeline "
+                           "to explain, trace or unfold; remove one option or the other"))
+        return NULL;
+    g_autoptr(GArray) jobs = sim_run_neighbours(experiment, request->beside, error);
+    if (jobs == NULL)
+        return NULL;
+    cJSON *result = describe_neighbour(&g_array_index(jobs, SimNeighbour, 0), request);
+    cJSON *others = cJSON_AddArrayToObject(result, "beside");
+    for (guint i = 1; i < jobs->len; i++)
+        cJSON_AddItemToArray(others,
+                             describe_neighbour(&g_array_index(jobs, SimNeighbour, i), request));
+    return result;
+}
+
 cJSON *sim_run_experiment(SimExperiment *experiment, const SimRunRequest *request, GError **error)
 {
+    sim_platform_base(experiment->platform)->show_progress = request->show_progress;
+    if (request->beside != NULL)
+        return run_beside(experiment, request, error);
     g_autoptr(SimTimeline) timeline = simulate(experiment, request, error);
     g_autoptr(SimExplanation) explanation = NULL;
     if (timeline == NULL ||

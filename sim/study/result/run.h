@@ -10,7 +10,10 @@ typedef struct {
     gboolean is_brief;       /* as for sim_job_result() */
 
     /* Files to write, and their ranks: "all" or such as "0,8-15". Each may be NULL. */
-    const char *trace_path, *kineto_folder, *trace_ranks;
+    const char *trace_path, *paje_path, *kineto_folder, *trace_ranks;
+
+    char **beside; /* the workloads of jobs that share the platform; or NULL */
+    void (*show_progress)(guint n_done, guint n_all, const char *noun, gpointer data); /* or NULL */
 } SimRunRequest;
 
 /* Each returns a result that the caller frees, or NULL with @error set. */

@@ -1,0 +1,129 @@
+/* One rank's part in a message. Once all members have posted it, each sends and receives its chunks
+ * step by step, through mailboxes. */
+#include "engine/actors/state.h"
+
+static void add_activity(SimActorEndpoint *endpoint, SimS4uActivity *activity)
+{
+    if (endpoint->n_activities == endpoint->max_activities) {
+        endpoint->max_activities = 2 * endpoint->max_activities + 4;
+        endpoint->activities =
+            g_renew(SimS4uActivity *, endpoint->activities, endpoint->max_activities);
+    }
+    endpoint->activities[endpoint->n_activities++] = activity;
+}
+
+/* Each call to SimGrid lets other actors run, so a member counts itself only when it can be
+ * signalled. */
+void sim_actor_post(SimActor *actor, SimActorEndpoint *endpoint, const SimOp *op, guint from)
+{
+    SimActorGroup *group = endpoint->group;
+    endpoint->message = sim_op_find_message(op, endpoint->slot, from);
+    endpoint->op = endpoint->message < op->n_messages ? op : NULL;
+    if (endpoint->op == NULL)
+        return;
+    endpoint->state = SIM_MESSAGE_AWAITS_PEERS;
+    endpoint->due_s = actor->now_s;
+    if (group->n_posted + 1 < group->n_members)
+        add_activity(endpoint, sim_s4u_expect_signal());
+    if (++group->n_posted < group->n_members)
+        return;
+    group->n_posted = 0;
+    for (guint i = 0; i < group->n_members; i++) {
+        if (group->members[i]->n_activities > 0)
+            sim_s4u_signal(group->members[i]->activities[0]);
+    }
+}
+
+static void set_sending(SimActor *actor, SimActorEndpoint *endpoint, gboolean is_sending)
+{
+    actor->state->is_sending[endpoint->slot] = is_sending;
+    actor->state->n_running_collectives[endpoint->plan.occupancy] += is_sending ? 1 : (guint)-1;
+}
+
+/* After the last phase comes the time that the message has lost beside kernels. */
+static void start_phase(const SimActor *actor, SimActorEndpoint *endpoint, double delay_s)
+{
+    const SimStepGroup *group = endpoint->group->steps;
+    if (endpoint->phase < endpoint->plan.n_phases) {
+        endpoint->steps = sim_phase_steps(group, &endpoint->plan, endpoint->phase);
+        endpoint->step = 0;
+        endpoint->state = SIM_MESSAGE_AWAITS_PHASE;
+        delay_s += endpoint->steps.delay_s;
+    } else {
+        endpoint->state = SIM_MESSAGE_ENDING;
+        delay_s += sim_overlap_delay_s(&group->cost, actor->now_s - endpoint->start_s,
+                                       actor->state->lane->times.compute_s - endpoint->compute_s);
+    }
+    endpoint->due_s = actor->now_s + delay_s;
+}
+
+static void start_message(SimActor *actor, SimActorEndpoint *endpoint)
+{
+    const SimOp *op = endpoint->op;
+    const SimGroupCost *cost = &endpoint->group->steps->cost;
+    endpoint->start_s = actor->now_s;
+    if (op->measured_s > 0 && op->n_messages == 1) {
+        endpoint->state = SIM_MESSAGE_ENDING;
+        endpoint->due_s = actor->now_s + op->measured_s;
+        return;
+    }
+    endpoint->plan = endpoint->group->is_free
+                         ? (SimFlowPlan){0}
+                         : sim_plan_collective(op->collective, cost,
+                                               (double)op->messages[endpoint->message].size_bytes);
+    endpoint->phase = 0;
+    endpoint->compute_s = actor->state->lane->times.compute_s;
+    set_sending(actor, endpoint, TRUE);
+    start_phase(actor, endpoint, endpoint->group->is_free ? 0 : cost->latency_s);
+}
+
+static SimS4uActivity *start_chunk(const SimActor *actor, const SimStepMessage *message,
+                                   double size_bytes)
+{
+    if (MAX(message->from, message->to) >= actor->all->n_actors)
+        return sim_s4u_copy(message->from, message->to, size_bytes);
+    SimS4uMailbox **mailbox = &actor->all->mailboxes[message->mailbox];
+    if (*mailbox == NULL)
+        *mailbox = sim_s4u_mailbox(message->mailbox);
+    return message->from == actor->rank ? sim_s4u_send(*mailbox, size_bytes)
+                                        : sim_s4u_receive(*mailbox);
+}
+
+static void start_step(const SimActor *actor, SimActorEndpoint *endpoint)
+{
+    const SimStepPattern *pattern = endpoint->steps.pattern;
+    endpoint->state = SIM_MESSAGE_IN_STEP;
+    endpoint->step++;
+    for (guint i = pattern->first_message[endpoint->member];
+         i < pattern->first_message[endpoint->member + 1]; i++) {
+        const SimStepMessage *message = &pattern->messages[i];
+        add_activity(endpoint,
+                     start_chunk(actor, message, message->weight * endpoint->steps.chunk_bytes));
+    }
+}
+
+static void end_message(SimActor *actor, SimActorEndpoint *endpoint)
+{
+    if (actor->state->is_sending[endpoint->slot]) {
+        set_sending(actor, endpoint, FALSE);
+        sim_lane_receive(actor->state, endpoint->slot, (SimSpan){endpoint->start_s, actor->now_s});
+    }
+    sim_actor_post(actor, endpoint, endpoint->op, endpoint->message + 1);
+}
+
+gboolean sim_actor_advance_message(SimActor *actor, SimActorEndpoint *endpoint)
+{
+    if (endpoint->state == SIM_MESSAGE_ENDING) {
+        end_message(actor, endpoint);
+        return TRUE;
+    }
+    if (endpoint->state == SIM_MESSAGE_AWAITS_PEERS) {
+        start_message(actor, endpoint);
+    } else if (endpoint->step < endpoint->steps.n_steps) {
+        start_step(actor, endpoint);
+    } else {
+        endpoint->phase++;
+        start_phase(actor, endpoint, 0);
+    }
+    return FALSE;
+}

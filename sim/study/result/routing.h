@@ -1,0 +1,9 @@
+/* The "routing" of a result: how ECMP's step varies with the seed of its hash. */
+#pragma once
+
+#include "study/experiment.h"
+
+/* Simulates the seeds that follow the job's own, which gave @step_s. Adds nothing where routing is
+ * balanced. */
+gboolean sim_result_add_routing(cJSON *result, const SimExperiment *experiment, double step_s,
+                                GError **error);
