@@ -292,9 +292,16 @@ static void add_seeded_conservation_tests(TCase *tests)
                            number_from_environment("SHARDSIM_SEEDS", 100));
 }
 
+static void add_seeded_agreement_tests(TCase *tests)
+{
+    add_agreement_tests(tests, number_from_environment("SHARDSIM_FIRST_SEED", 0),
+                        number_from_environment("SHARDSIM_SEEDS", 100));
+}
+
 int main(void)
 {
     return run_suites((TestSuite[]){{"properties", add_property_tests},
+                                    {"agreement", add_seeded_agreement_tests},
                                     {"bounds", add_search_bound_tests},
                                     {"conservation", add_seeded_conservation_tests},
                                     {0}});

@@ -213,8 +213,35 @@ static const char *write_small_pods(GRand *rand)
     return g_intern_string(path);
 }
 
+/* Nodes of 8, two to a pod, joined in every way that there is. */
+static void append_random_fabric(GRand *rand, guint n_devices, GString *words)
+{
+    static const char *const kinds[] = {"switch", "mesh", "cube-mesh", "pairs", "pcie"};
+    guint kind = between(rand, 0, G_N_ELEMENTS(kinds) - 1);
+    g_string_append_printf(words,
+                           " platform.name=dgx-h100 platform.nodes_per_leaf=2 platform.scale_up=%s",
+                           kinds[kind]);
+    if (kind == 0)
+        append_choice(rand, words, "platform.domain", "|2|4|16");
+    append_choice(rand, words, "platform.peer_to_peer", "|false");
+    append_choice(rand, words, "platform.pcie_switch_devices", "|2|4");
+    append_choice(rand, words, "platform.sockets", "|2");
+    append_choice(rand, words, "platform.nics", "||1|3|4");
+    append_choice(rand, words, "platform.wiring", "|top-of-rack");
+    append_choice(rand, words, "platform.oversubscription", "|2");
+    append_choice(rand, words, "platform.routing", "||ecmp");
+    if (g_rand_boolean(rand))
+        g_string_append(words, " platform.nodes_per_spine=4 platform.core_oversubscription=3");
+    if (n_devices % 32 == 0 && g_rand_boolean(rand))
+        g_string_append(words, " platform.sites=2 platform.site_latency=50us");
+}
+
 void append_random_machine(GRand *rand, guint n_devices, GString *words)
 {
+    if (between(rand, 0, 2) == 0) {
+        append_random_fabric(rand, n_devices, words);
+        return;
+    }
     const char *name = between(rand, 0, 2) == 0
                            ? write_small_pods(rand)
                            : pick_catalogue_name(rand, SIM_CATALOGUE_PLATFORMS);

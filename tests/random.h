@@ -16,5 +16,6 @@ void append_random_cluster(GRand *rand, guint n_devices, GString *words);
 
 const char *pick_catalogue_name(GRand *rand, const char *folder);
 
+void add_agreement_tests(TCase *tests, int first_seed, int n_seeds);
 void add_conservation_tests(TCase *tests, int first_seed, int n_seeds);
 void add_bound_tests(TCase *tests, int first_seed, int n_seeds);

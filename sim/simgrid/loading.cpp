@@ -71,14 +71,13 @@ void sim_limit_time(int cpu_s)
     setitimer(ITIMER_VIRTUAL, &timer, nullptr);
 }
 
-// With these defaults a message by itself takes its route's latency and its size over the
-// bandwidth. A file's <config> overrides them, and @options override that.
+// TCP's window and acknowledgements are off. A file's <config> overrides that, and @options
+// override both.
 simgrid::s4u::Engine *sim_load_platform(const SimXmlSource &source, const char *const *options)
 {
     limit_memory();
     sim_limit_time(max_loading_s);
     simgrid::s4u::Engine *engine = start(source, options);
-    simgrid::config::set_default<std::string>("network/model", "CM02");
     simgrid::config::set_default<bool>("network/crosstraffic", false);
     simgrid::config::set_default<double>("network/TCP-gamma", 0);
     engine->load_platform(find_path(source));

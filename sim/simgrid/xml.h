@@ -19,6 +19,7 @@ typedef struct {
     char *path;    /* absolute */
     char *folder;  /* in which its profiles are found; or NULL */
     GString *text; /* stands in for the contents of the file, unless it is NULL */
+    gboolean sets_model, sets_latency; /* of the network, by its <config> or a profile */
 } SimXmlSource;
 
 static inline void sim_xml_source_clear(SimXmlSource *source)

@@ -1,6 +1,7 @@
 #include "trace/paje.h"
 
 static const char header[] =
+    "# Written by shardsim\n"
     "%EventDef PajeDefineContainerType 0\n% Alias string\n% Type string\n% Name "
     "string\n%EndEventDef\n"
     "%EventDef PajeDefineStateType 1\n% Alias string\n% Type string\n% Name string\n%EndEventDef\n"

@@ -22,6 +22,8 @@ static const char *const signatures[] = {
     "<!DOCTYPE html>\\n(?:.*\\n){0,8}<meta name=\"generator\" content=\"shardsim ",
     "<\\?xml .*\\n.*\\n<!-- Written by shardsim: ",
     "\".*,status,reason,format\\n",
+    /* A Paje trace */
+    "# Written by shardsim\\n%EventDef ",
     /* What search writes: a workload, DeepSpeed's config and Megatron's flags */
     "(?=(?s:.*)\\n  \"format\": 1\\n)(?=(?s:.*)\\n  \"\\w+\": \\{\")" TIGHT_MEMBERS,
     "(?=\\{\\n  \"train_batch_size\")(?=(?s:.*)\\n  \"zero_optimization\": \\{\")" TIGHT_MEMBERS,

@@ -16,6 +16,7 @@ typedef struct {
     const SimLanes *lanes;
     const gboolean *is_free; /* by communicator */
     SimS4uSetup setup;
+    gboolean awaits_latency;
 } Job;
 
 static void add_actors(SimActors *all, const Job *job)
@@ -87,7 +88,8 @@ static void serve(SimChild *parent, gconstpointer data)
     const Job *job = data;
     guint n_ranks = job->schedule->n_ranks;
     SimActors all = {g_new(SimActor, n_ranks), n_ranks,
-                     g_new0(SimS4uMailbox *, job->steps->edges->len), .parent = parent};
+                     g_new0(SimS4uMailbox *, job->steps->edges->len), .parent = parent,
+                     .awaits_latency = job->awaits_latency};
     add_actors(&all, job);
     for (guint communicator = 0; communicator < job->steps->n_groups; communicator++)
         add_group(&all, job, communicator);
@@ -180,8 +182,10 @@ SimTimeline *sim_run_actors(const SimSchedule *schedule, SimPlatform *platform,
         is_free[i] = sim_slot_is_free(
             options, sim_program_slot(sim_schedule_program(schedule, first->rank), first->slot));
     }
-    Job job = {schedule, steps, lanes, is_free, {.n_actors = schedule->n_ranks, act, stop}};
+    Job job = {schedule, steps, lanes, is_free,
+               .setup = {.n_actors = schedule->n_ranks, act, stop}};
     g_autoptr(SimActorPlatform) described =
         sim_actor_platform_new(platform, steps->edges, &job.setup);
+    job.awaits_latency = !described->charges_latency;
     return run_child(&job, platform, error) ? sim_lanes_finish(lanes) : NULL;
 }

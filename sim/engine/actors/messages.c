@@ -12,26 +12,30 @@ static void add_activity(SimActorEndpoint *endpoint, SimS4uActivity *activity)
     endpoint->activities[endpoint->n_activities++] = activity;
 }
 
-/* Each call to SimGrid lets other actors run, so a member counts itself only when it can be
- * signalled. */
-void sim_actor_post(SimActor *actor, SimActorEndpoint *endpoint, const SimOp *op, guint from)
+/* Holds the endpoint until every member has come here. Each call to SimGrid lets other actors run,
+ * so a member counts itself only when it can be signalled. */
+static void await_peers(const SimActor *actor, SimActorEndpoint *endpoint, SimMessageState state)
 {
     SimActorGroup *group = endpoint->group;
-    endpoint->message = sim_op_find_message(op, endpoint->slot, from);
-    endpoint->op = endpoint->message < op->n_messages ? op : NULL;
-    if (endpoint->op == NULL)
-        return;
-    endpoint->state = SIM_MESSAGE_AWAITS_PEERS;
+    endpoint->state = state;
     endpoint->due_s = actor->now_s;
-    if (group->n_posted + 1 < group->n_members)
+    if (group->n_waiting + 1 < group->n_members)
         add_activity(endpoint, sim_s4u_expect_signal());
-    if (++group->n_posted < group->n_members)
+    if (++group->n_waiting < group->n_members)
         return;
-    group->n_posted = 0;
+    group->n_waiting = 0;
     for (guint i = 0; i < group->n_members; i++) {
         if (group->members[i]->n_activities > 0)
             sim_s4u_signal(group->members[i]->activities[0]);
     }
+}
+
+void sim_actor_post(SimActor *actor, SimActorEndpoint *endpoint, const SimOp *op, guint from)
+{
+    endpoint->message = sim_op_find_message(op, endpoint->slot, from);
+    endpoint->op = endpoint->message < op->n_messages ? op : NULL;
+    if (endpoint->op != NULL)
+        await_peers(actor, endpoint, SIM_MESSAGE_AWAITS_PEERS);
 }
 
 static void set_sending(SimActor *actor, SimActorEndpoint *endpoint, gboolean is_sending)
@@ -40,21 +44,26 @@ static void set_sending(SimActor *actor, SimActorEndpoint *endpoint, gboolean is
     actor->state->n_running_collectives[endpoint->plan.occupancy] += is_sending ? 1 : (guint)-1;
 }
 
-/* After the last phase comes the time that the message has lost beside kernels. */
+static void await_step(const SimActor *actor, SimActorEndpoint *endpoint, double delay_s)
+{
+    endpoint->state = SIM_MESSAGE_AWAITS_STEP;
+    endpoint->due_s = actor->now_s + delay_s +
+                      (actor->all->awaits_latency ? endpoint->steps.pattern->latency_s : 0);
+}
+
+/* Every member's data passes the slowest link and the busiest device, so none ends before the
+ * others. */
 static void start_phase(const SimActor *actor, SimActorEndpoint *endpoint, double delay_s)
 {
-    const SimStepGroup *group = endpoint->group->steps;
+    SimActorGroup *group = endpoint->group;
     if (endpoint->phase < endpoint->plan.n_phases) {
-        endpoint->steps = sim_phase_steps(group, &endpoint->plan, endpoint->phase);
+        endpoint->steps = sim_phase_steps(group->steps, &endpoint->plan, endpoint->phase);
         endpoint->step = 0;
-        endpoint->state = SIM_MESSAGE_AWAITS_PHASE;
-        delay_s += endpoint->steps.delay_s;
-    } else {
-        endpoint->state = SIM_MESSAGE_ENDING;
-        delay_s += sim_overlap_delay_s(&group->cost, actor->now_s - endpoint->start_s,
-                                       actor->state->lane->times.compute_s - endpoint->compute_s);
+        await_step(actor, endpoint, delay_s + endpoint->steps.delay_s);
+        return;
     }
-    endpoint->due_s = actor->now_s + delay_s;
+    group->busy_s = MAX(group->busy_s, actor->state->lane->times.compute_s - endpoint->compute_s);
+    await_peers(actor, endpoint, SIM_MESSAGE_AWAITS_SLOWEST);
 }
 
 static void start_message(SimActor *actor, SimActorEndpoint *endpoint)
@@ -72,6 +81,7 @@ static void start_message(SimActor *actor, SimActorEndpoint *endpoint)
                          : sim_plan_collective(op->collective, cost,
                                                (double)op->messages[endpoint->message].size_bytes);
     endpoint->phase = 0;
+    endpoint->group->busy_s = 0;
     endpoint->compute_s = actor->state->lane->times.compute_s;
     set_sending(actor, endpoint, TRUE);
     start_phase(actor, endpoint, endpoint->group->is_free ? 0 : cost->latency_s);
@@ -119,8 +129,16 @@ gboolean sim_actor_advance_message(SimActor *actor, SimActorEndpoint *endpoint)
     }
     if (endpoint->state == SIM_MESSAGE_AWAITS_PEERS) {
         start_message(actor, endpoint);
-    } else if (endpoint->step < endpoint->steps.n_steps) {
+    } else if (endpoint->state == SIM_MESSAGE_AWAITS_SLOWEST) {
+        const SimActorGroup *group = endpoint->group;
+        endpoint->state = SIM_MESSAGE_ENDING;
+        endpoint->due_s =
+            actor->now_s + sim_overlap_delay_s(&group->steps->cost,
+                                               actor->now_s - endpoint->start_s, group->busy_s);
+    } else if (endpoint->state == SIM_MESSAGE_AWAITS_STEP) {
         start_step(actor, endpoint);
+    } else if (endpoint->step < endpoint->steps.n_steps) {
+        await_step(actor, endpoint, 0);
     } else {
         endpoint->phase++;
         start_phase(actor, endpoint, 0);

@@ -98,6 +98,32 @@ static void list_changes(SimActorPlatform *described, const SimPlatform *platfor
     }
 }
 
+static gboolean has_option(const SimPlatform *platform, const char *prefix)
+{
+    char **option = platform->simgrid_options;
+    while (*option != NULL && !g_str_has_prefix(*option, prefix))
+        option++;
+    return *option != NULL;
+}
+
+/* CM02 has no corrections for TCP but one: it shares a link in inverse proportion to its flows'
+ * latencies, unless it charges none. These links are lossless and share evenly, so the actors wait
+ * out the routes' latencies themselves, unless the user has a say in them. */
+static void list_options(SimActorPlatform *described, const SimPlatform *base)
+{
+    gboolean sets_model = base->source.sets_model || has_option(base, "network/model:") ||
+                          has_option(base, "host/model:");
+    described->charges_latency =
+        sets_model || base->source.sets_latency || has_option(base, "network/latency-factor:");
+    if (!sets_model)
+        g_ptr_array_add(described->options, "network/model:CM02");
+    if (!described->charges_latency)
+        g_ptr_array_add(described->options, "network/latency-factor:0");
+    for (char **option = base->simgrid_options; *option != NULL; option++)
+        g_ptr_array_add(described->options, *option);
+    g_ptr_array_add(described->options, NULL);
+}
+
 SimActorPlatform *sim_actor_platform_new(SimPlatform *platform, const GArray *edges,
                                          SimS4uSetup *setup)
 {
@@ -121,7 +147,9 @@ SimActorPlatform *sim_actor_platform_new(SimPlatform *platform, const GArray *ed
         described->written.text = write_machine(platform, distinct, hosts);
 
     setup->source = base->source.path != NULL ? &base->source : &described->written;
-    setup->options = (const char *const *)base->simgrid_options;
+    described->options = g_ptr_array_new();
+    list_options(described, base);
+    setup->options = (const char *const *)described->options->pdata;
     setup->changes = (const SimS4uLinkChange *)described->changes->data;
     setup->n_changes = described->changes->len;
     setup->host_names = (const char *const *)hosts->pdata;
@@ -134,6 +162,7 @@ void sim_actor_platform_free(SimActorPlatform *described)
     sim_xml_source_clear(&described->written);
     g_ptr_array_unref(described->host_names);
     g_ptr_array_unref(described->names);
+    g_ptr_array_unref(described->options);
     g_array_unref(described->changes);
     g_free(described);
 }

@@ -9,6 +9,8 @@ typedef struct {
     SimXmlSource written;          /* its text is NULL unless the machine is generated */
     GPtrArray *host_names, *names; /* by endpoint; and those of the changed links */
     GArray *changes;               /* SimS4uLinkChange */
+    GPtrArray *options;
+    gboolean charges_latency; /* SimGrid adds that of the route to each message */
 } SimActorPlatform;
 
 /* A generated machine's file has routes only for @edges. Sets the platform's part of @setup, which

@@ -16,15 +16,17 @@ typedef struct SimActorEndpoint SimActorEndpoint;
 typedef struct {
     const SimStepGroup *steps;
     gboolean is_free;
-    guint n_members, n_posted;
+    guint n_members, n_waiting;
     SimActorEndpoint **members;
+    double busy_s; /* the most that a member has computed during the message */
 } SimActorGroup;
 
 typedef enum {
     SIM_MESSAGE_AWAITS_PEERS,
-    SIM_MESSAGE_AWAITS_PHASE, /* its latency, before the steps */
+    SIM_MESSAGE_AWAITS_STEP, /* the latency before it */
     SIM_MESSAGE_IN_STEP,
-    SIM_MESSAGE_ENDING,
+    SIM_MESSAGE_AWAITS_SLOWEST,
+    SIM_MESSAGE_ENDING, /* after the time that it has lost beside kernels */
 } SimMessageState;
 
 /* A rank's membership of one communicator. */
@@ -85,6 +87,7 @@ struct SimActors {
     SimS4uMailbox **mailboxes; /* by edge, once used */
     double n_retired, n_ops;
     SimChild *parent;
+    gboolean awaits_latency; /* of the routes before each step, which SimGrid does not charge */
 };
 
 /* actor.c */

@@ -13,7 +13,7 @@
 enum { MAX_XML_MIB = 1024 };
 
 typedef struct {
-    const char *folder;
+    SimXmlSource *source;
     const char **actor_feature;
     GHashTable *property_ids; /* of the latest run of <prop> elements */
     double n_hosts;           /* in clusters */
@@ -36,7 +36,7 @@ static double count_radical(const char *list)
 static gboolean check_profile(const Check *check, const char *name, const char *value,
                               GError **error)
 {
-    g_autofree char *path = g_canonicalize_filename(value, check->folder);
+    g_autofree char *path = g_canonicalize_filename(value, check->source->folder);
     sim_files_read_add(path);
     *check->actor_feature = g_intern_string(name);
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
@@ -48,6 +48,11 @@ static gboolean check_profile(const Check *check, const char *name, const char *
 
 static gboolean check_attribute(Check *check, const char *name, const char *value, GError **error)
 {
+    check->source->sets_model |=
+        g_str_equal(value, "network/model") || g_str_equal(value, "host/model");
+    check->source->sets_latency |= g_str_equal(value, "network/latency-factor") ||
+                                   g_str_equal(name, "latency_file") ||
+                                   g_str_equal(value, "LATENCY");
     if ((g_str_has_suffix(name, "_file") || g_str_equal(name, "file")) && *value != '\0')
         return check_profile(check, name, value, error);
     if (g_str_equal(name, "sharing_policy") && g_str_equal(value, "WIFI"))
@@ -139,7 +144,7 @@ gboolean sim_xml_text_check(const char *path, SimXmlSource *source, const char *
     source->path = source->path != NULL ? source->path : g_canonicalize_filename(path, NULL);
     source->folder = g_path_get_dirname(source->path);
     if (text == NULL ||
-        !check_markup(path, text, (Check){source->folder, .actor_feature = actor_feature}, error))
+        !check_markup(path, text, (Check){source, .actor_feature = actor_feature}, error))
         return FALSE;
     add_doctype(text);
     if (blank_line_breaks(text) || text->len != (gsize)status.st_size)

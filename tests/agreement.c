@@ -1,0 +1,94 @@
+/* The two engines check each other. They share a schedule and its kernel times, and no event loop.
+ */
+#include "platform/fabric/fabric.h"
+#include "random.h"
+
+enum { MAX_DEVICES = 32 };
+
+/* Whether two operations that use links ever run at once on a rank, or ranks share a link. */
+static gboolean has_contention(const SimExperiment *experiment, const SimTimeline *timeline)
+{
+    for (guint i = 0; i < timeline->n_lanes; i++) {
+        const SimLane *lane = &timeline->lanes[i];
+        double busy_until_s = 0;
+        for (SimCursor at = {.program = sim_schedule_program(experiment->schedule, lane->rank)};
+             sim_cursor_next(&at);) {
+            SimSpan span = lane->spans[at.n_visited - 1];
+            if (at.op->kind == SIM_OP_KERNEL || !sim_op_is_launched(at.op))
+                continue;
+            if (span.start_s < busy_until_s || at.op->kind == SIM_OP_OFFLOAD)
+                return TRUE;
+            busy_until_s = span.end_s;
+        }
+    }
+    const SimFabric *fabric = experiment->platform->fabric;
+    return !sim_has_tier(fabric, SIM_LINK_SCALE_UP) ||
+           fabric->spec.node_nics < fabric->spec.node_devices ||
+           sim_has_tier(fabric, SIM_LINK_CORE) || sim_has_tier(fabric, SIM_LINK_SITE) ||
+           sim_platform_link(experiment->platform, fabric->tiers[SIM_LINK_UPLINK].cables.first_link)
+               ->is_shared;
+}
+
+static void check_agreement(const char *words)
+{
+    g_autoptr(SimExperiment) experiment = load_experiment("%s", words);
+    g_autoptr(SimTimeline) folded = sim_simulate(experiment->schedule, experiment->platform,
+                                                 &(SimRunOptions){.records_spans = TRUE}, NULL);
+    experiment->platform->uses_actors = TRUE;
+    g_autoptr(SimTimeline) actors = simulate(experiment, FALSE);
+    ck_assert_uint_eq(actors->n_lanes, experiment->schedule->n_ranks);
+    double gap = actors->step_s / folded->step_s - 1;
+    ck_assert_msg(fabs(gap) <= (has_contention(experiment, folded) ? 0.05 : 0.02),
+                  "the actors differ by %+.1f%% in: %s", 100 * gap, words);
+}
+
+START_TEST(test_engines_agree_on_random_jobs)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed((guint32)_i);
+    g_autoptr(GString) words = g_string_new("");
+    append_random_machine(rand, append_random_workload(rand, MAX_DEVICES, words), words);
+    check_agreement(words->str);
+}
+END_TEST
+
+/* Cut to 64 ranks, and the longest also to fewer layers or micro-batches. */
+static const char *const shipped[] = {
+    "flux-offload.json",
+    "llama2-13b-zero-offload.json",
+    "llama3-70b-device-map.json",
+    "llama3-8b-128k.json",
+    "mesh-einsums.json",
+    "mesh-mlp.json",
+    "sdxl-balanced.json",
+    "small-pipeline.json",
+    "tiny-cpu.json",
+    "tiny-dlrm-cpu.json",
+    "zero-bubble.json",
+    "paddle-llama3-8b.json",
+    "megatron-llama3-8b.flags",
+    "paddle-buffers.json parallel.dp=64 global_batch=256",
+    "llama3-8b-fsdp.json",
+    "dlrm-2d-h100.json parallel.dp=64 global_batch=131072",
+    "llama3-70b-jax.json model.layers=2 parallel.dp=64 global_batch=128",
+    "llama3-70b-tpu.json model.layers=4 parallel.dp=64 global_batch=128 parallel.shard=32 "
+    "platform.topology=null",
+    "mesh-llama3-70b.json model.layers=4 mesh.fsdp=8 global_batch=32",
+    "gpt3-175b-a100.json model.layers=16 parallel.dp=1 global_batch=16",
+    "llama3-70b-h100.json model.layers=20 parallel.dp=2 global_batch=8",
+    "llama3-405b-h100.json model.layers=30 parallel.dp=2 parallel.pp=4 global_batch=8",
+    "mixtral-8x7b-h100.json global_batch=128",
+    "deepseek-v3-dualpipe.json parallel.dp=16 parallel.pp=4 parallel.ep=16 global_batch=128",
+};
+
+START_TEST(test_engines_agree_on_shipped_workloads)
+{
+    g_autofree char *words = g_strconcat("source/workloads/", shipped[_i], NULL);
+    check_agreement(words);
+}
+END_TEST
+
+void add_agreement_tests(TCase *tests, int first_seed, int n_seeds)
+{
+    tcase_add_loop_test(tests, test_engines_agree_on_random_jobs, first_seed, first_seed + n_seeds);
+    add_table_test(tests, test_engines_agree_on_shipped_workloads, shipped);
+}
