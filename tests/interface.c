@@ -28,6 +28,7 @@ int main(void)
         {"chakra import", add_chakra_import_tests},
         {"kernel command", add_kernel_command_tests},
         {"nccl logs", add_nccl_log_tests},
+        {"topology files", add_topology_file_tests},
         {"calibration", add_calibration_tests},
         {0},
     });

@@ -95,6 +95,7 @@ void add_rendering_tests(TCase *tests);
 void add_sharding_tests(TCase *tests);
 void add_sweep_tests(TCase *tests);
 void add_similar_run_tests(TCase *tests);
+void add_topology_file_tests(TCase *tests);
 void add_trace_tests(TCase *tests);
 void add_validate_tests(TCase *tests);
 

@@ -14,7 +14,8 @@ static gboolean measure_this_machine(const CliArguments *arguments, GError **err
 {
     if (cli_is_any_given(arguments, "platform set collective ranks node-devices"))
         return sim_refuse(error, "--platform, --set, --collective, --ranks and --node-devices "
-                                 "describe logs of nccl-tests; name the logs, or remove them");
+                                 "describe a cluster; name its logs of nccl-tests or its topology "
+                                 "files, or remove them");
     gint64 n_ranks = DEFAULT_RANKS;
     if (!sim_parse_count("--devices", options.devices, 1, 1024, &n_ranks, error))
         return FALSE;
@@ -26,12 +27,12 @@ static gboolean measure_this_machine(const CliArguments *arguments, GError **err
                       sim_print_calibration);
 }
 
-static gboolean fit_logs(const CliArguments *arguments, GError **error)
+static gboolean read_cluster(const CliArguments *arguments, GError **error)
 {
     if (cli_is_any_given(arguments, "backend seconds"))
         return sim_refuse(
             error,
-            "--backend and --seconds are for measuring this machine; remove them, or the logs");
+            "--backend and --seconds are for measuring this machine; remove them, or the files");
     return sim_parse_count("--devices", options.devices, 1, SIM_MAX_DEVICES, &logs.n_devices,
                            error) &&
            cli_answer(arguments,
@@ -43,7 +44,7 @@ static gboolean run(CliArguments *arguments, GError **error)
 {
     if (options.output_path == NULL || g_str_has_suffix(options.output_path, ".gz"))
         return sim_refuse(error, "name the platform to write, as -o machine.xml");
-    return cli_count_operands(arguments) > 0 ? fit_logs(arguments, error)
+    return cli_count_operands(arguments) > 0 ? read_cluster(arguments, error)
                                              : measure_this_machine(arguments, error);
 }
 
@@ -52,7 +53,7 @@ static const SimOption table[] = {
      .letter = 'o'},
     {"backend", "cpu|cuda", "cpu if absent", .text = &options.backend},
     {"devices", "N",
-     "Ranks to measure at once, 2 if absent; with logs, the platform's size, theirs if absent",
+     "Ranks to measure at once, 2 if absent; with files, the platform's size, theirs if absent",
      .text = &options.devices},
     {"seconds", "N", "How long to run the probes; 20 if absent", .count = &options.seconds, 1,
      3600},
@@ -65,9 +66,9 @@ static const SimOption table[] = {
 
 const CliCommand cli_calibrate = {
     .name = "calibrate",
-    .operands = "[LOG...]",
-    .summary = "Write a platform that fits logs of nccl-tests, or else this machine",
-    .example = "all_reduce-1node.log all_reduce-4nodes.log --devices 256 -o cluster.xml",
+    .operands = "[FILE...]",
+    .summary = "Write a platform from a cluster's topology and nccl-tests logs, or this machine",
+    .example = "topo.txt topology.conf all_reduce-1node.log all_reduce-4nodes.log -o cluster.xml",
     .takes_platform = TRUE,
     .options = table,
     .run = run,

@@ -76,10 +76,15 @@ gboolean sim_crosses_network(const SimMachineSpec *spec, const SimNcclTable *tab
 static gboolean predict(SimMachine machine, const SimPlatformRequest *request,
                         const SimNcclTable *table, GArray *rows, GError **error)
 {
-    sim_resize_nodes(&machine.spec, table->node_devices);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     SimPlatformRequest logged = *request;
-    logged.segment = 0; /* it places the jobs to come, and not the test that was logged */
+    logged.segment = 0; /* these place the jobs to come, and not the test that was logged */
+    logged.switches = logged.nodelist = logged.hostfile = NULL;
+    if (!machine.spec.node.is_real)
+        sim_resize_nodes(&machine.spec, table->node_devices);
+    else if (table->node_devices < machine.spec.node_devices) /* it took the first GPUs of each */
+        logged.segment =
+            machine.spec.domain_devices * table->node_devices / machine.spec.node_devices;
     g_autoptr(SimPlatform) platform =
         sim_platform_build(&machine, &logged, table->n_ranks, notes, error);
     guint n_rows = table->rows->len;

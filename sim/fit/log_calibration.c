@@ -1,15 +1,20 @@
-/* The result of `calibrate` with logs of nccl-tests: a machine whose links are fitted to them. */
+/* The result of `calibrate` with a cluster's files: a machine that is wired as they say, and whose
+ * links are fitted to its logs of nccl-tests. */
 #include "core/error.h"
 #include "core/integers.h"
+#include "fit/cluster_files.h"
 #include "fit/link_fit.h"
 #include "fit/nccl_tables.h"
 #include "fit/results.h"
 #include "input/load.h"
+#include "platform/allocation.h"
+#include "platform/fabric/cluster.h"
+#include "platform/fabric/fabric.h"
 #include "platform/open.h"
 #include "platform/xml/export.h"
 #include "study/result/result.h"
 
-static gboolean read_logs(char **paths, const SimLogOptions *options, GPtrArray *tables,
+static gboolean read_logs(const GPtrArray *paths, const SimLogOptions *options, GPtrArray *tables,
                           GPtrArray *notes, GError **error)
 {
     SimCollective collective;
@@ -18,8 +23,11 @@ static gboolean read_logs(char **paths, const SimLogOptions *options, GPtrArray 
         return sim_refuse(error, "--collective: \"%s\" is not valid; %s", options->collective,
                           choices);
     }
-    for (; *paths != NULL; paths++) {
-        if (!sim_nccl_log_read(*paths, tables, notes, error))
+    if (paths->len == 0 && (options->collective != NULL || options->n_ranks > 0))
+        return sim_refuse(error, "--collective and --ranks describe logs of nccl-tests; add the "
+                                 "logs, or remove them");
+    for (guint i = 0; i < paths->len; i++) {
+        if (!sim_nccl_log_read(paths->pdata[i], tables, notes, error))
             return FALSE;
     }
     SimNcclHints hints = {options->collective != NULL ? &collective : NULL,
@@ -31,36 +39,33 @@ static gboolean read_logs(char **paths, const SimLogOptions *options, GPtrArray 
     return TRUE;
 }
 
-/* The platform that the user names, or else the one for the logs' device. */
-static SimWorkload *load_platform(const SimSources *given, const GPtrArray *tables,
-                                  GPtrArray *notes, GError **error)
+/* The platform that the user names, or else the one for the logs' device. Only logs, with no other
+ * file, must name theirs. */
+static gboolean choose_platform(SimPlatformRequest *request, const GPtrArray *tables,
+                                GPtrArray *notes, GError **error)
 {
-    SimSources sources = {.platform = given->platform, .assignments = given->assignments};
     const char *found = NULL;
-    g_autoptr(SimWorkload) workload = sim_nccl_find_platform(tables, &found, error)
-                                          ? sim_workload_load_platform(&sources, error)
-                                          : NULL;
-    if (workload == NULL)
-        return NULL;
-    const SimNcclTable *first = tables->pdata[0];
-    if (sim_settings_is_given(workload->settings, "platform.name")) {
-        if (found != NULL && g_ascii_strcasecmp(found, workload->platform.name) != 0)
+    if (!sim_nccl_find_platform(tables, &found, error))
+        return FALSE;
+    if (sim_settings_is_given(request->settings, "platform.name")) {
+        if (found != NULL && g_ascii_strcasecmp(found, request->name) != 0)
             sim_note(notes, "the logs' device is that of %s, but %s is used as asked", found,
-                     workload->platform.name);
-    } else if (found != NULL) {
-        workload->platform.name = found;
-    } else {
-        (void)sim_refuse(error,
-                         "%s: %s%s; name the nearest machine with --platform, such as dgx-h100 "
-                         "or a JSON file like the catalogue's, and correct its device with --set "
-                         "platform.device.KEY=VALUE",
-                         first->origin,
-                         first->device_name != NULL ? "the catalogue has no "
-                                                    : "the log does not name its device",
-                         first->device_name != NULL ? first->device_name : "");
-        return NULL;
+                     request->name);
+        return TRUE;
     }
-    return g_steal_pointer(&workload);
+    const SimNcclTable *first = tables->len > 0 ? tables->pdata[0] : NULL;
+    gboolean has_other_files = request->node_topology != NULL || sim_names_nodes(request);
+    if (found == NULL && first != NULL && (first->device_name != NULL || !has_other_files))
+        return sim_refuse(error,
+                          "%s: %s%s; name the nearest machine with --platform, such as dgx-h100 "
+                          "or a JSON file like the catalogue's, and correct its device with --set "
+                          "platform.device.KEY=VALUE",
+                          first->origin,
+                          first->device_name != NULL ? "the catalogue has no "
+                                                     : "the log does not name its device",
+                          first->device_name != NULL ? first->device_name : "");
+    request->name = found != NULL ? found : sim_assume_platform(request, notes, error);
+    return request->name != NULL;
 }
 
 /* A test on one node may have used only part of it. */
@@ -90,7 +95,7 @@ static gboolean set_node_size(SimMachineSpec *spec, guint given, const GPtrArray
         if (table->node_devices > MIN(node_devices, SIM_MAX_NODE_DEVICES))
             return sim_refuse(error,
                               "%s: has %u ranks on one host, more than a node has devices; "
-                              "correct --node-devices or the log",
+                              "correct --node-devices, the matrix or the log",
                               table->origin, table->node_devices);
         if (table->node_devices == 0 && given == 0)
             sim_note(notes,
@@ -115,6 +120,12 @@ static gboolean load_machine(const SimPlatformRequest *request, guint node_devic
         return FALSE;
     if (machine->spec.torus_axes > 0)
         return sim_refuse(error, "--platform: %s is a torus; %s", request->name, remedy);
+    if (machine->spec.node.is_real) {
+        if (node_devices > 0 && node_devices != machine->spec.node_devices)
+            return sim_refuse(error, "--node-devices: %s has %u GPUs; remove the option",
+                              request->node_topology, (guint)machine->spec.node_devices);
+        node_devices = (guint)machine->spec.node_devices;
+    }
     if (!set_node_size(&machine->spec, node_devices, tables, notes, error))
         return FALSE;
     if (request->node_bytes_per_s > 0) /* which is for the node at its new size */
@@ -122,12 +133,24 @@ static gboolean load_machine(const SimPlatformRequest *request, guint node_devic
     return TRUE;
 }
 
-static guint most_ranks(const GPtrArray *tables)
+/* All the nodes that are named, or else the ranks of the largest log, or else one node. */
+static gboolean count_devices(SimMachineSpec spec, const SimPlatformRequest *request,
+                              const GPtrArray *tables, guint *n_devices, GPtrArray *notes,
+                              GError **error)
 {
-    guint most = 0;
-    for (guint i = 0; i < tables->len; i++)
-        most = MAX(most, ((const SimNcclTable *)tables->pdata[i])->n_ranks);
-    return most;
+    g_auto(SimSeating) seating = {0};
+    if (sim_names_nodes(request)) {
+        if (!sim_seat_ranks(&seating, &spec, request, 0, notes, error))
+            return FALSE;
+        *n_devices = seating.n_ranks;
+    } else if (tables->len == 0) {
+        *n_devices = (guint)spec.node_devices;
+        sim_note(notes, "the platform has one node; --devices or a topology.conf gives it more");
+    } else {
+        for (guint i = 0; i < tables->len; i++)
+            *n_devices = MAX(*n_devices, ((const SimNcclTable *)tables->pdata[i])->n_ranks);
+    }
+    return TRUE;
 }
 
 static void note_limits(const SimLinkFit *fit, const GPtrArray *tables, const SimPlatform *platform,
@@ -191,15 +214,8 @@ static void add_constant(cJSON *constants, const SimFittedConstant *constant)
     sim_add_text_if_known(object, "unit", units[constant->unit]);
 }
 
-static cJSON *describe(const SimLinkFit *fit, const GPtrArray *tables, const SimPlatform *platform,
-                       const char *xml_path)
+static void add_fit(cJSON *root, const SimLinkFit *fit, const GPtrArray *tables)
 {
-    cJSON *root = sim_result_new();
-    cJSON_AddStringToObject(root, "platform", xml_path);
-    cJSON_AddStringToObject(root, "based_on", platform->name);
-    cJSON_AddStringToObject(root, "device", fit->machine.device.name);
-    cJSON_AddNumberToObject(root, "devices", platform->n_devices);
-    cJSON_AddNumberToObject(root, "node_devices", (double)fit->machine.spec.node_devices);
     cJSON_AddNumberToObject(root, "rows", fit->rows->len);
     cJSON_AddNumberToObject(root, "error_before", fit->error_before);
     cJSON_AddNumberToObject(root, "error_after", fit->error_after);
@@ -213,7 +229,45 @@ static cJSON *describe(const SimLinkFit *fit, const GPtrArray *tables, const Sim
         add_table(sim_append_object(list), table, fitted);
         fitted += table->rows->len;
     }
+}
+
+static cJSON *describe(const SimPlatform *platform, const char *xml_path)
+{
+    cJSON *root = sim_result_new();
+    cJSON_AddStringToObject(root, "platform", xml_path);
+    cJSON_AddStringToObject(root, "based_on", platform->name);
+    cJSON_AddStringToObject(root, "device", sim_platform_device(platform, 0)->name);
+    cJSON_AddNumberToObject(root, "devices", platform->n_devices);
+    cJSON_AddNumberToObject(root, "node_devices", (double)platform->fabric->spec.node_devices);
+    cJSON_AddStringToObject(root, "network", platform->network);
     return root;
+}
+
+/* Fits @machine to @tables, if there are any, and writes it with @n_devices. */
+static cJSON *write_platform(const SimMachine *machine, const SimPlatformRequest *request,
+                             const GPtrArray *tables, guint n_devices, const char *xml_path,
+                             GPtrArray *notes, GError **error)
+{
+    g_autoptr(SimLinkFit) fit = NULL;
+    if (tables->len > 0 && (fit = sim_fit_links(machine, request, tables, error)) == NULL)
+        return NULL;
+    g_autoptr(SimPlatform) platform =
+        sim_platform_build(fit != NULL ? &fit->machine : machine, request, n_devices, notes, error);
+    if (platform == NULL)
+        return NULL;
+    g_autoptr(cJSON) root = describe(platform, xml_path);
+    if (!sim_describe_cluster(root, request, &platform->fabric->spec, notes, error) ||
+        !sim_platform_export(platform, xml_path, error))
+        return NULL;
+    if (fit != NULL) {
+        add_fit(root, fit, tables);
+        note_limits(fit, tables, platform, notes);
+    } else {
+        sim_note(notes, "with no log of nccl-tests, rates and latencies are as in %s and --set",
+                 platform->name);
+    }
+    sim_result_add_notes(root, notes);
+    return g_steal_pointer(&root);
 }
 
 cJSON *sim_link_fit_result(const SimSources *sources, const SimLogOptions *options,
@@ -221,23 +275,20 @@ cJSON *sim_link_fit_result(const SimSources *sources, const SimLogOptions *optio
 {
     g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func(sim_nccl_table_free);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    if (!read_logs(sources->files, options, tables, notes, error))
+    g_auto(SimClusterFiles) files = {0};
+    if (!sim_sort_cluster_files(sources->files, &files, error) ||
+        !read_logs(files.logs, options, tables, notes, error))
         return NULL;
-    g_autoptr(SimWorkload) workload = load_platform(sources, tables, notes, error);
+    g_autoptr(SimWorkload) workload = sim_workload_load_platform(
+        &(SimSources){.platform = sources->platform, .assignments = sources->assignments}, error);
+    if (workload == NULL || !sim_set_cluster_keys(&files, workload, error))
+        return NULL;
+    SimPlatformRequest *request = &workload->platform;
     SimMachine machine;
-    if (workload == NULL || !load_machine(&workload->platform, (guint)options->node_devices, tables,
-                                          &machine, notes, error))
+    guint n_devices = (guint)options->n_devices;
+    if (!choose_platform(request, tables, notes, error) ||
+        !load_machine(request, (guint)options->node_devices, tables, &machine, notes, error) ||
+        (n_devices == 0 && !count_devices(machine.spec, request, tables, &n_devices, notes, error)))
         return NULL;
-    g_autoptr(SimLinkFit) fit = sim_fit_links(&machine, &workload->platform, tables, error);
-    guint n_devices = options->n_devices > 0 ? (guint)options->n_devices : most_ranks(tables);
-    g_autoptr(SimPlatform) platform =
-        fit != NULL
-            ? sim_platform_build(&fit->machine, &workload->platform, n_devices, notes, error)
-            : NULL;
-    if (platform == NULL || !sim_platform_export(platform, xml_path, error))
-        return NULL;
-    cJSON *root = describe(fit, tables, platform, xml_path);
-    note_limits(fit, tables, platform, notes);
-    sim_result_add_notes(root, notes);
-    return root;
+    return write_platform(&machine, request, tables, n_devices, xml_path, notes, error);
 }

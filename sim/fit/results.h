@@ -24,7 +24,8 @@ typedef struct {
 
 enum { SIM_MAX_NODE_DEVICES = 1024 };
 
-/* Fits a platform to the logs that are the files of @sources, and writes it to @xml_path. */
+/* Makes a platform from the logs and the topology that are the files of @sources, and writes it to
+ * @xml_path. */
 cJSON *sim_link_fit_result(const SimSources *sources, const SimLogOptions *options,
                            const char *xml_path, GError **error);
 

@@ -70,6 +70,9 @@ static void pin_platform(cJSON *root, const SimWorkload *workload)
 {
     const SimSetting *preset = sim_settings_get(workload->settings, "platform.device.preset");
     pin_path(root, workload, "platform.name", workload->platform.name);
+    pin_path(root, workload, "platform.node_topology", workload->platform.node_topology);
+    pin_path(root, workload, "platform.switches", workload->platform.switches);
+    pin_path(root, workload, "platform.hostfile", workload->platform.hostfile);
     if (preset != NULL)
         pin_path(root, workload, preset->key, cJSON_GetStringValue(preset->value));
 }

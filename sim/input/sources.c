@@ -125,6 +125,9 @@ static gboolean add_object(const Merge *merge, const cJSON *root, const char *or
     resolve_path(source, "platform.name", SIM_CATALOGUE_PLATFORMS);
     resolve_path(source, "framework", SIM_CATALOGUE_FRAMEWORKS);
     resolve_path(source, "kernels.times", "");
+    resolve_path(source, "platform.node_topology", "");
+    resolve_path(source, "platform.switches", "");
+    resolve_path(source, "platform.hostfile", "");
     resolve_path(source, "platform.device.preset", SIM_CATALOGUE_PLATFORMS);
     if (!load_named_model(merge, source, error))
         return FALSE;

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/io/catalogue.h"
+#include "platform/allocation.h"
 #include "platform/fabric/gpus.h"
 #include "platform/fabric/tpus.h"
 #include "platform/xml/file.h"
@@ -122,7 +123,7 @@ gint64 sim_platform_segment_for(const SimWorkload *workload)
     const SimPlatformRequest *request = &workload->platform;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     SimMachine machine;
-    if (request->segment > 0 || names_simgrid_file(request->name) ||
+    if (request->segment > 0 || sim_names_nodes(request) || names_simgrid_file(request->name) ||
         !sim_machine_load(request, &machine, notes, NULL) || machine.spec.torus_axes > 0)
         return request->segment;
     SimGroupSpans spans = sim_find_group_spans(workload);

@@ -8,6 +8,7 @@
 #include "core/io/json.h"
 #include "input/load.h"
 #include "input/schema.h"
+#include "platform/allocation.h"
 #include "platform/open.h"
 
 /* Sums in another order differ in their last digits. */
@@ -68,7 +69,7 @@ static void survey_machine(SimCandidates *all)
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     SimMachine machine = {0};
     const SimMachineSpec *spec = &machine.spec;
-    if (space->n_choices != SIM_N_TRANSFORMER_CHOICES ||
+    if (space->n_choices != SIM_N_TRANSFORMER_CHOICES || sim_names_nodes(request) ||
         sim_catalogue_find(SIM_CATALOGUE_PLATFORMS, request->name) == NULL ||
         !sim_machine_load(request, &machine, notes, NULL) || spec->torus_axes > 0)
         return;

@@ -42,6 +42,9 @@ typedef struct {
     gint64 node_devices, domain_devices, node_nics, nodes_per_leaf, pcie_switch_devices, n_sockets;
     double node_bytes_per_s, scale_up_bytes_per_s, socket_bytes_per_s;
 
+    /* A real cluster: three paths and a list, any of which may be NULL. */
+    const char *node_topology, *switches, *hostfile, *nodelist;
+
     SimNetworkRequest network;
     const char *topology; /* NULL for the usual shape */
     gboolean is_twisted;

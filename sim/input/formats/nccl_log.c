@@ -12,7 +12,7 @@
 #include "core/io/file.h"
 #include "input/formats/format.h"
 
-enum { MAX_LOG_MIB = 256, MAX_LINE_BYTES = 4096 };
+enum { MAX_LINE_BYTES = 4096 };
 
 typedef struct {
     guint first_rank, last_rank;
@@ -372,7 +372,7 @@ static gboolean read_lines(Reading *reading, GString *text, GError **error)
 
 gboolean sim_nccl_log_read(const char *path, GPtrArray *tables, GPtrArray *notes, GError **error)
 {
-    g_autoptr(GString) text = sim_file_load(path, MAX_LOG_MIB, error);
+    g_autoptr(GString) text = sim_file_load(path, SIM_MAX_LOG_MIB, error);
     if (text == NULL)
         return FALSE;
     /* Runs of mpirun's tags, colour codes, byte-order marks and hard spaces. */
@@ -389,7 +389,8 @@ gboolean sim_nccl_log_read(const char *path, GPtrArray *tables, GPtrArray *notes
     if (is_read && tables->len == n_before)
         return sim_refuse(error,
                           "%s: has no table of nccl-tests; give the output of a test such as "
-                          "all_reduce_perf -b 8 -e 8G -f 2",
+                          "all_reduce_perf -b 8 -e 8G -f 2, or a file that holds that of "
+                          "nvidia-smi topo -m, a topology.conf or a list of hosts",
                           path);
     return is_read;
 }

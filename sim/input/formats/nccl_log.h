@@ -3,6 +3,8 @@
 
 #include "core/program.h"
 
+enum { SIM_MAX_LOG_MIB = 256 };
+
 /* What a table's reduction column shows. */
 typedef enum { SIM_REDOP_NO_COLUMN, SIM_REDOP_BLANK, SIM_REDOP_NONE, SIM_REDOP_SOME } SimRedop;
 

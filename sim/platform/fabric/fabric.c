@@ -189,6 +189,7 @@ static void free_fabric(gpointer data)
     g_clear_pointer(&fabric->torus, sim_torus_free);
     g_free(fabric->pod_of_rank);
     g_free(fabric->index_of_rank);
+    g_strfreev(fabric->node_names);
     g_free(fabric);
 }
 

@@ -39,6 +39,7 @@ struct SimFabric {
     guint *pod_of_rank; /* ranks of a pod share their leaf switches; a TPU slice is a pod */
     guint n_pods;
     guint8 *index_of_rank; /* in its node, up to SIM_MAX_MESH_DEVICES */
+    GStrv node_names;      /* by node; NULL unless the user has named them */
     guint64 seed;          /* of ECMP's hash; the caller may change it between simulations */
 
     /* The cables of a node without a switch, by the two devices that they join; each has one for

@@ -7,6 +7,8 @@
 
 #include "core/error.h"
 #include "core/integers.h"
+#include "platform/allocation.h"
+#include "platform/fabric/cluster.h"
 #include "platform/fabric/network.h"
 #include "platform/fabric/node.h"
 
@@ -19,46 +21,59 @@ gint64 sim_usual_segment(const SimMachineSpec *spec, const SimGroupSpans *spans,
     return n_sites > 1 ? MIN(segment, site_ranks) : segment;
 }
 
-/* The number of each rank's GPU among all those of the machine, which numbers pods and sites from a
- * new node each. The caller frees them. */
-static guint64 *find_gpus(const SimPlatform *platform, guint64 pod_gpus, guint site_ranks)
+/* Where the user names no nodes. Pods and sites each start with a new node. */
+static void seat_in_order(SimSeating *seating, const SimPlatform *platform, SimPodShape pods)
 {
-    guint64 domain_gpus = (guint64)platform->fabric->spec.domain_devices;
+    const SimMachineSpec *spec = &platform->fabric->spec;
+    guint64 pod_gpus = pods.pod_nodes * (guint64)spec->node_devices;
+    guint64 domain_gpus = (guint64)spec->domain_devices;
     guint64 pod_domains = pod_gpus / domain_gpus;
-    guint64 site_pods =
-        (guint64)sim_divide_up(sim_divide_up(site_ranks, platform->segment), (gint64)pod_domains);
-    guint64 *gpus = g_new(guint64, platform->n_devices);
+    guint64 site_pods = (guint64)sim_divide_up(sim_divide_up(pods.site_ranks, platform->segment),
+                                               (gint64)pod_domains);
+    seating->gpus = g_new(guint64, platform->n_devices);
+    seating->domains = g_new(guint, platform->n_devices);
     for (guint rank = 0; rank < platform->n_devices; rank++) {
-        guint64 domain = rank % site_ranks / platform->segment;
-        guint64 pod = rank / site_ranks * site_pods + domain / pod_domains;
-        gpus[rank] = pod * pod_gpus + domain % pod_domains * domain_gpus +
-                     rank % site_ranks % platform->segment;
+        guint64 domain = rank % pods.site_ranks / platform->segment;
+        guint64 pod = rank / pods.site_ranks * site_pods + domain / pod_domains;
+        seating->gpus[rank] = pod * pod_gpus + domain % pod_domains * domain_gpus +
+                              rank % pods.site_ranks % platform->segment;
+        seating->domains[rank] = rank / platform->segment;
     }
-    return gpus;
 }
 
-static void place_ranks(SimPlatform *platform, SimPodShape pods)
+/* Pods keep their numbers in the machine, gaps included, which say what spines they share. */
+static void place_ranks(SimPlatform *platform, const SimSeating *seating, SimPodShape pods)
 {
     SimFabric *fabric = platform->fabric;
     const SimMachineSpec *spec = &fabric->spec;
+    const guint64 *gpus = seating->gpus;
     guint node_devices = (guint)spec->node_devices;
-    guint64 pod_gpus = (guint64)pods.pod_nodes * node_devices;
-    g_autofree guint64 *gpus = find_gpus(platform, pod_gpus, pods.site_ranks);
-    guint *leaves = fabric->tiers[SIM_LINK_UPLINK].part_of_rank = g_new(guint, platform->n_devices);
+    for (guint rank = 0; rank < platform->n_devices; rank++)
+        fabric->pod_of_rank[rank] = (guint)(gpus[rank] / node_devices / pods.pod_nodes);
+    guint *leaves = fabric->tiers[SIM_LINK_UPLINK].part_of_rank =
+        g_memdup2(fabric->pod_of_rank, platform->n_devices * sizeof(guint));
+    sim_renumber_parts(leaves, platform->n_devices);
     guint *nics = fabric->tiers[SIM_LINK_NIC].part_of_rank =
         spec->node_nics < node_devices ? g_new(guint, platform->n_devices) : NULL;
     for (guint rank = 0, node = 0; rank < platform->n_devices; rank++) {
         guint index = (guint)(gpus[rank] % node_devices);
         guint nic = nics != NULL ? spec->node.nic[index] : index;
         node += rank > 0 && gpus[rank] / node_devices != gpus[rank - 1] / node_devices;
-        platform->places[rank] = (SimPlace){.domain = rank / platform->segment, .node = node};
+        platform->places[rank] = (SimPlace){.domain = seating->domains[rank], .node = node};
         fabric->index_of_rank[rank] = (guint8)(index % SIM_MAX_MESH_DEVICES);
-        fabric->pod_of_rank[rank] = (guint)(gpus[rank] / pod_gpus);
-        fabric->n_pods = MAX(fabric->n_pods, fabric->pod_of_rank[rank] + 1);
-        leaves[rank] = fabric->pod_of_rank[rank] * pods.pod_leaves + nic % pods.pod_leaves;
+        leaves[rank] = leaves[rank] * pods.pod_leaves + nic % pods.pod_leaves;
         if (nics != NULL)
             nics[rank] = node * (guint)spec->node_nics + nic;
     }
+}
+
+static void describe_nodes(const SimFabric *fabric, GString *text)
+{
+    guint n_nodes = g_strv_length(fabric->node_names);
+    g_string_append_printf(text, ", on %s", fabric->node_names[0]);
+    if (n_nodes > 1)
+        g_string_append_printf(text, " and %u more under %u %s", n_nodes - 1, fabric->n_pods,
+                               fabric->n_pods > 1 ? "leaves" : "leaf");
 }
 
 static char *describe(const SimPlatform *platform)
@@ -76,6 +91,8 @@ static char *describe(const SimPlatform *platform)
         g_string_append_printf(text, ", %" PRId64 " NIC%s of %s Gb/s a node", spec->node_nics,
                                sim_plural(spec->node_nics), rate.text);
     sim_describe_network(platform, text);
+    if (platform->fabric->node_names != NULL)
+        describe_nodes(platform->fabric, text);
     return g_string_free(text, FALSE);
 }
 
@@ -107,6 +124,13 @@ gboolean sim_build_gpus(SimPlatform *platform, const SimPlatformRequest *request
             spec->domain_devices, request->name);
     gint64 usual_segment = sim_usual_segment(spec, &platform->spans, platform->n_devices);
     platform->segment = (guint)(request->segment > 0 ? request->segment : usual_segment);
+    g_auto(SimSeating) seating = {0};
+    if (sim_names_nodes(request)) {
+        if (!sim_seat_ranks(&seating, spec, request, platform->n_devices, platform->notes, error))
+            return FALSE;
+        platform->segment = seating.segment;
+        platform->fabric->node_names = g_steal_pointer(&seating.node_names);
+    }
     gint64 block_nodes = sim_lcm(spec->domain_devices, spec->node_devices) / spec->node_devices;
     SimPodShape pods = {"nic", (guint)(MAX(spec->nodes_per_leaf / block_nodes, 1) * block_nodes),
                         spec->network.wiring == SIM_WIRING_RAILS ? (guint)spec->node_nics : 1, 0};
@@ -118,11 +142,15 @@ gboolean sim_build_gpus(SimPlatform *platform, const SimPlatformRequest *request
         !sim_count_site_ranks(request, platform->n_devices, platform->segment, &pods.site_ranks,
                               error))
         return FALSE;
-    place_ranks(platform, pods);
+    if (seating.gpus == NULL)
+        seat_in_order(&seating, platform, pods);
+    place_ranks(platform, &seating, pods);
     sim_platform_warn_of_split_groups(platform, usual_segment);
     if (!sim_add_scale_up(platform, request, error) ||
         !sim_add_network(platform, request, pods, error))
         return FALSE;
+    platform->fabric->n_pods =
+        sim_renumber_parts(platform->fabric->pod_of_rank, platform->n_devices);
     note_unused_network(platform, request, pods);
     platform->network = describe(platform);
     return TRUE;

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/io/catalogue.h"
+#include "platform/fabric/node_topology.h"
 #include "platform/properties.h"
 
 #define KEY(name, field, kind) name, SIM_KEY_##kind, offsetof(SimMachineSpec, field)
@@ -30,6 +31,8 @@ static const SimKey rail_keys[] = {
      .is_required = TRUE},
     {RATE("switch.bandwidth", scale_up.bytes_per_s), .help = "of one device, one way",
      .is_required = TRUE},
+    {RATE("switch.link_bandwidth", port_bytes_per_s),
+     .help = "of one of a device's NVLinks, one way", .fallback = "25GB/s"},
     {SHARE("switch.efficiency", scale_up.efficiency)},
     {LATENCY("switch.latency", scale_up.latency_s)},
     {COUNT("spine.nodes_per_leaf", nodes_per_leaf), .help = "nodes on a rail's leaf switch",
@@ -81,6 +84,7 @@ static gboolean read_entry(const cJSON *entry, const char *origin, SimMachineSpe
         !sim_keys_read(topology_keys, settings, "", spec, error))
         return FALSE;
 
+    spec->node_nics = spec->node_nics > 0 ? spec->node_nics : spec->node_devices;
     if (spec->chip_devices > 1 && spec->die_bytes_per_s == 0)
         return sim_settings_refuse(settings, "torus.die_bandwidth", error,
                                    "missing for a chip of two devices; add it");
@@ -108,14 +112,6 @@ static gboolean read_device(SimDevice *device, const cJSON *entry,
     return TRUE;
 }
 
-void sim_resize_nodes(SimMachineSpec *spec, gint64 node_devices)
-{
-    spec->nics.bytes_per_s *= (double)node_devices / (double)spec->node_devices;
-    spec->node_nics = MAX(spec->node_nics * node_devices / spec->node_devices, 1);
-    spec->domain_devices = MAX(spec->domain_devices * node_devices / spec->node_devices, 1);
-    spec->node_devices = node_devices;
-}
-
 static gboolean check_keys_apply(const SimPlatformRequest *request, const SimMachineSpec *spec,
                                  GError **error)
 {
@@ -123,7 +119,8 @@ static gboolean check_keys_apply(const SimPlatformRequest *request, const SimMac
         request,
         spec->torus_axes > 0
             ? "node_devices scale_up scale_up_bandwidth domain peer_to_peer pcie_switch_devices "
-              "sockets socket_bandwidth nics wiring nodes_per_leaf segment"
+              "sockets socket_bandwidth nics wiring nodes_per_leaf segment node_topology "
+              "switches nodelist hostfile"
             : "topology");
     if (spec->torus_axes == 0 && (request->slices > 1 || request->is_twisted))
         key = request->is_twisted ? "platform.twisted" : "platform.slices";
@@ -139,12 +136,11 @@ static gboolean check_keys_apply(const SimPlatformRequest *request, const SimMac
 static void apply_request(const SimPlatformRequest *request, SimMachine *machine)
 {
     SimMachineSpec *spec = &machine->spec;
-    spec->node_nics = spec->node_nics > 0 ? spec->node_nics : spec->node_devices;
-    if (request->node_devices > 0) {
+    if (request->node_devices > 0)
         sim_resize_nodes(spec, request->node_devices);
-        if (sim_find_given_platform_key(request, "device.host_devices") == NULL)
-            machine->device.host_devices = request->node_devices;
-    }
+    if ((request->node_devices > 0 || spec->node.is_real) &&
+        sim_find_given_platform_key(request, "device.host_devices") == NULL)
+        machine->device.host_devices = spec->node_devices;
     if (request->node_nics > 0) {
         spec->nics.bytes_per_s *= (double)request->node_nics / (double)spec->node_nics;
         spec->node_nics = request->node_nics;
@@ -178,7 +174,9 @@ gboolean sim_machine_load(const SimPlatformRequest *request, SimMachine *machine
     machine->spec = (SimMachineSpec){.network = request->network};
     if (entry == NULL || !read_entry(entry, request->name, &machine->spec, error) ||
         !read_device(&machine->device, entry, request, notes, error) ||
-        !check_keys_apply(request, &machine->spec, error))
+        !check_keys_apply(request, &machine->spec, error) ||
+        (request->node_topology != NULL &&
+         !sim_apply_node_topology(&machine->spec, request, notes, error)))
         return FALSE;
     apply_request(request, machine);
     return TRUE;

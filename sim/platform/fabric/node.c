@@ -38,7 +38,7 @@ static gboolean check_counts(const SimMachineSpec *spec, const SimPlatformReques
                                    "is for a switch, and with %s a domain is one node; remove it, "
                                    "and give platform.node_devices",
                                    kind);
-    if (spec->scale_up_kind == SIM_SCALE_UP_CUBE_MESH && n != 8)
+    if (spec->scale_up_kind == SIM_SCALE_UP_CUBE_MESH && n != 8 && !spec->node.is_real)
         return sim_settings_refuse(request->settings, "platform.scale_up", error,
                                    "a cube-mesh has 8 GPUs, and a node has %" PRId64
                                    "; set platform.node_devices to 8",
@@ -53,6 +53,15 @@ static gboolean check_counts(const SimMachineSpec *spec, const SimPlatformReques
     return TRUE;
 }
 
+static void wire_device(SimMachineSpec *spec, guint device, guint n_devices)
+{
+    SimNodeWiring *node = &spec->node;
+    for (guint peer = 0; peer < n_devices; peer++)
+        node->n_links[device][peer] = count_links(spec->scale_up_kind, device, peer);
+    node->pcie_switch[device] = (guint8)(device / spec->pcie_switch_devices);
+    node->socket[device] = (guint8)(device * MIN(spec->n_sockets, n_devices) / n_devices);
+}
+
 gboolean sim_wire_node(SimMachineSpec *spec, const SimPlatformRequest *request, GError **error)
 {
     if (!check_counts(spec, request, error))
@@ -61,13 +70,14 @@ gboolean sim_wire_node(SimMachineSpec *spec, const SimPlatformRequest *request, 
     guint n = (guint)MIN(spec->node_devices, SIM_MAX_MESH_DEVICES);
     guint most_links = 1;
     for (guint a = 0; a < n; a++) {
+        if (!node->is_real)
+            wire_device(spec, a, n);
+        if (!node->has_real_nics)
+            node->nic[a] = (guint8)(a * MIN(spec->node_nics, n) / n);
         guint n_links = 0;
         for (guint b = 0; b < n; b++)
-            n_links += node->n_links[a][b] = count_links(spec->scale_up_kind, a, b);
+            n_links += node->n_links[a][b];
         most_links = MAX(most_links, n_links);
-        node->pcie_switch[a] = (guint8)(a / spec->pcie_switch_devices);
-        node->socket[a] = (guint8)(a * MIN(spec->n_sockets, n) / n);
-        node->nic[a] = (guint8)(a * MIN(spec->node_nics, n) / n);
     }
     node->link_bytes_per_s = spec->scale_up.bytes_per_s / most_links;
     return TRUE;
@@ -132,6 +142,12 @@ gboolean sim_add_scale_up(SimPlatform *platform, const SimPlatformRequest *reque
             : sim_find_given_platform_key(request, "peer_to_peer sockets socket_bandwidth");
     if (unused != NULL)
         sim_note(platform->notes, "%s has no effect: no two GPUs meet over PCIe", unused);
+    if (fabric->spec.node.is_real && needs_pcie(&fabric->spec) &&
+        sim_find_given_platform_key(request, "peer_to_peer") == NULL)
+        sim_note(platform->notes,
+                 "%s does not show whether PCIe has peer-to-peer, nor its rate; give "
+                 "platform.peer_to_peer and " SIM_DEVICE_PREFIX "host_bandwidth",
+                 request->node_topology);
     if (fabric->spec.scale_up_kind == SIM_SCALE_UP_PCIE && request->scale_up_bytes_per_s > 0)
         sim_note(platform->notes,
                  "platform.scale_up_bandwidth has no effect: PCIe's rate is " SIM_DEVICE_PREFIX

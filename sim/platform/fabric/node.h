@@ -4,7 +4,7 @@
 
 #include "platform/fabric/fabric.h"
 
-/* Fills in the wiring of @spec from its kind of scale-up and its counts. */
+/* Fills in the wiring of @spec from its kind of scale-up and its counts, where no matrix has. */
 gboolean sim_wire_node(SimMachineSpec *spec, const SimPlatformRequest *request, GError **error);
 
 /* Adds the links that join the GPUs of a domain. The fabric must have its ranks placed. */

@@ -48,11 +48,15 @@ static void append_place(GString *text, const SimPlatform *platform, guint rank)
     const SimPlace *place = &platform->places[rank];
     const guint16 *at = place->coordinates;
     const guint16 *rings = place->ring_lengths;
-    g_string_append_printf(text, "<prop id=\"node\" value=\"%u\"/>", place->node);
+    char **names = platform->fabric->node_names; /* which have nothing to escape */
+    if (names != NULL)
+        g_string_append_printf(text, "<prop id=\"node\" value=\"%s\"/>", names[place->node]);
+    else
+        g_string_append_printf(text, "<prop id=\"node\" value=\"%u\"/>", place->node);
     if (platform->fabric->spec.domain_devices != platform->fabric->spec.node_devices)
         g_string_append_printf(text, "<prop id=\"domain\" value=\"%u\"/>", place->domain);
     if (platform->host_parts != 0 &&
-        sim_tier_part(platform->fabric, SIM_LINK_MEMORY, rank) != place->node)
+        (names != NULL || sim_tier_part(platform->fabric, SIM_LINK_MEMORY, rank) != place->node))
         g_string_append_printf(text, "<prop id=\"host\" value=\"%u\"/>",
                                sim_tier_part(platform->fabric, SIM_LINK_MEMORY, rank));
     if (place->is_on_torus)

@@ -1,7 +1,9 @@
 #include "platform/xml/file.h"
 
 #include "core/error.h"
+#include "platform/allocation.h"
 #include "platform/properties.h"
+#include "platform/xml/listed_hosts.h"
 #include "platform/xml/text.h"
 
 typedef struct {
@@ -259,12 +261,14 @@ static gboolean route(SimPlatform *platform, const GArray *edges, SimRoutes *rou
 
 static void note_catalogue_keys(const SimPlatformRequest *request, GPtrArray *notes)
 {
+    static const char *const applied[] = {"platform.name", "platform.segment", "platform.nodelist",
+                                          "platform.hostfile", NULL};
     for (guint i = 0; i < request->settings->entries->len; i++) {
         const SimSetting *setting = request->settings->entries->pdata[i];
         const char *key = setting->key;
         if (!setting->is_default && !cJSON_IsNull(setting->value) &&
             sim_key_is_within(key, "platform") && !sim_key_is_within(key, "platform.device") &&
-            !g_str_equal(key, "platform.name") && !g_str_equal(key, "platform.segment"))
+            !g_strv_contains(applied, key))
             sim_warn(notes, "%s is not applied: the network is as %s has it", key, request->name);
     }
 }
@@ -282,9 +286,16 @@ gboolean sim_platform_read_file(SimPlatform *platform, const SimPlatformRequest 
     platform->free_state = (GDestroyNotify)sim_router_free;
     platform->route = route;
 
+    g_auto(SimAllocation) allocation = {0};
+    if (sim_lists_nodes(request) && !(sim_allocation_load(&allocation, request, notes, error) &&
+                                      sim_keep_listed_hosts(router->hosts, &allocation, error)))
+        return FALSE;
     if (request->segment > 0)
         keep_segments(router->hosts, request->segment);
     guint n_available = router->hosts->len;
+    if (allocation.nodes != NULL &&
+        !sim_check_allocation_size(&allocation, n_available, platform->n_devices, error))
+        return FALSE;
     if (n_available < MAX(platform->n_devices, 1))
         return sim_refuse(error, "%s: has %u devices%s, but %u are needed; add hosts, or use fewer",
                           platform->name, n_available,

@@ -56,13 +56,14 @@ static void write_gpu_pod(const SimXmlWriter *writer, const GArray *ranks, guint
     const SimPlatform *platform = writer->platform;
     const SimFabric *fabric = platform->fabric;
     gboolean is_switched = sim_has_tier(fabric, SIM_LINK_SCALE_UP);
+    g_autoptr(GHashTable) domains = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) leaves = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) firsts = g_array_new(FALSE, FALSE, sizeof(guint)); /* a rank on each leaf */
     for (guint i = 0; i < ranks->len; i++) {
         guint rank = g_array_index(ranks, guint, i);
         guint leaf = sim_tier_part(fabric, SIM_LINK_UPLINK, rank);
         if (is_switched &&
-            (rank == 0 || platform->places[rank].domain != platform->places[rank - 1].domain))
+            g_hash_table_add(domains, GUINT_TO_POINTER(platform->places[rank].domain)))
             sim_xml_write_router(writer, (SimXmlNode){"nvswitch", platform->places[rank].domain});
         if (g_hash_table_add(leaves, GUINT_TO_POINTER(leaf))) {
             sim_xml_write_router(writer, (SimXmlNode){"leaf", leaf});
