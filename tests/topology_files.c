@@ -357,6 +357,20 @@ START_TEST(test_a_neighbour_takes_the_nodes_that_follow)
 }
 END_TEST
 
+START_TEST(test_a_neighbour_starts_on_a_node_of_its_own)
+{
+    write_job("a.json", "");
+    write_file("hosts", "rack--n1\nrack--n2\n");
+    cJSON_Delete(run_for_json("calibrate hosts -o out.xml"));
+    const char *command =
+        _i == 0 ? "run a.json --beside a.json --set platform.nodelist="
+                : "run a.json --beside a.json --platform out.xml --set platform.nodelist=";
+    cJSON_Delete(run_for_json("%srack--n[1-2]", command));
+    g_autoptr(Outcome) outcome = run_program("%srack--n2", command);
+    assert_contains(outcome->err, "its nodes take 2 ranks, but 4 are needed");
+}
+END_TEST
+
 /* A ring all-gather on one node, whose NVLinks give 200 GB/s. */
 static void write_log(const char *path, const char *before)
 {
@@ -455,6 +469,7 @@ void add_topology_file_tests(TCase *tests)
     tcase_add_test(tests, test_the_nodes_of_a_leaf_fill_its_domains);
     tcase_add_test(tests, test_paths_are_relative_to_the_workload_and_are_pinned);
     tcase_add_test(tests, test_a_neighbour_takes_the_nodes_that_follow);
+    tcase_add_loop_test(tests, test_a_neighbour_starts_on_a_node_of_its_own, 0, 2);
     tcase_add_loop_test(tests, test_logs_are_fitted_on_the_node_of_the_matrix, 0, 2);
     add_table_test(tests, test_bad_files_and_conflicts_are_refused, refusals);
 }

@@ -11,13 +11,15 @@
 
 enum { A100_PORTS = 12, H100_PORTS = 18 };
 
-/* A few words of prose would pass for names, so the first must have a number or slots. */
+/* A few words of prose would pass for names, so the first must have a number or slots. A file with
+ * "slots=" counts even if it is malformed, so that the message names the line. */
 static gboolean is_host_file(const char *text, const char *path)
 {
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) nodes = sim_host_file_parse(text, path, notes, NULL);
     const SimListedNode *first = nodes != NULL ? &g_array_index(nodes, SimListedNode, 0) : NULL;
-    return first != NULL && (first->n_slots > 0 || strpbrk(first->name, G_CSET_DIGITS) != NULL);
+    return first != NULL ? first->n_slots > 0 || strpbrk(first->name, G_CSET_DIGITS) != NULL
+                         : strstr(text, " slots=") != NULL;
 }
 
 static gboolean keep_path(const char **kept, const char *path, const char *kind, GError **error)

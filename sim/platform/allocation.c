@@ -5,6 +5,15 @@
 #include "core/error.h"
 #include "core/io/file.h"
 
+gboolean sim_starts_next_node(const SimPlatformRequest *request, guint rank)
+{
+    for (const guint *start = request->job_starts; start != NULL && *start > 0; start++) {
+        if (*start == rank)
+            return sim_lists_nodes(request);
+    }
+    return FALSE;
+}
+
 gboolean sim_allocation_load(SimAllocation *allocation, const SimPlatformRequest *request,
                              GPtrArray *notes, GError **error)
 {
@@ -19,6 +28,8 @@ gboolean sim_allocation_load(SimAllocation *allocation, const SimPlatformRequest
         g_autofree char *text = sim_text_load(request->hostfile, error);
         if (text != NULL)
             allocation->nodes = sim_host_file_parse(text, request->hostfile, notes, error);
+        if (allocation->nodes == NULL)
+            g_prefix_error(error, "%s: ", key);
     }
     if (allocation->nodes == NULL)
         g_prefix_error(error, "%s: ", sim_settings_get(request->settings, key)->origin);

@@ -23,6 +23,9 @@ static inline gboolean sim_names_nodes(const SimPlatformRequest *request)
     return sim_lists_nodes(request) || request->switches != NULL;
 }
 
+/* Whether @rank must start on the next listed node, as each job beside another does. */
+gboolean sim_starts_next_node(const SimPlatformRequest *request, guint rank);
+
 /* @request must list nodes. */
 gboolean sim_allocation_load(SimAllocation *allocation, const SimPlatformRequest *request,
                              GPtrArray *notes, GError **error);

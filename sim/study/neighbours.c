@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "input/load.h"
 #include "input/resolved.h"
+#include "platform/allocation.h"
 #include "platform/fabric/fabric.h"
 #include "platform/open.h"
 #include "study/faults.h"
@@ -66,6 +67,14 @@ static void separate_devices(SimPlatform *platform, const SimNeighbour *job)
     }
 }
 
+/* A later job was planned on the first nodes, which its own platform names. */
+static void describe_place(const SimNeighbour *job, const SimPlatform *shared)
+{
+    SimPlatform *own = job->experiment->platform;
+    g_free(own->network);
+    own->network = g_strdup_printf("from rank %u of %s", job->first_rank, shared->network);
+}
+
 /* Jobs on TPUs take whole slices, of the first job's size. */
 static gboolean count_slices(const GArray *jobs, SimPlatformRequest *request, GError **error)
 {
@@ -89,6 +98,10 @@ static SimPlatform *open_shared(const GArray *jobs, guint n_devices, GError **er
 {
     const SimExperiment *first = g_array_index(jobs, SimNeighbour, 0).experiment;
     SimPlatformRequest request = first->workload->platform;
+    guint starts[SIM_MAX_NEIGHBOURS + 1] = {0};
+    for (guint i = 1; i < jobs->len; i++)
+        starts[i - 1] = g_array_index(jobs, SimNeighbour, i).first_rank;
+    request.job_starts = starts;
     if (n_devices > SIM_MAX_DEVICES &&
         !sim_refuse(error, "--beside: the jobs have over %s devices together; use fewer",
                     sim_format_count(SIM_MAX_DEVICES).text))
@@ -104,6 +117,8 @@ static SimPlatform *open_shared(const GArray *jobs, guint n_devices, GError **er
     for (guint i = 0; i < jobs->len; i++) {
         const SimNeighbour *job = &g_array_index(jobs, SimNeighbour, i);
         separate_devices(platform, job);
+        if (i > 0 && sim_names_nodes(&request))
+            describe_place(job, platform);
         if (i > 0 &&
             platform->places[job->first_rank].domain ==
                 platform->places[job->first_rank - 1].domain &&

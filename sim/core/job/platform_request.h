@@ -44,6 +44,7 @@ typedef struct {
 
     /* A real cluster: three paths and a list, any of which may be NULL. */
     const char *node_topology, *switches, *hostfile, *nodelist;
+    const guint *job_starts; /* the first ranks of the jobs beside the first, and then 0; or NULL */
 
     SimNetworkRequest network;
     const char *topology; /* NULL for the usual shape */

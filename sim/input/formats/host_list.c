@@ -38,9 +38,9 @@ static gboolean take_range(const char **at, Range *range)
 
 /* brackets = "[" range {"," range} "]". Returns how many numbers they hold, or 0 if they are
  * malformed. */
-static double take_brackets(const char **at)
+static guint64 take_brackets(const char **at)
 {
-    double count = 0;
+    guint64 count = 0;
     for (Range range; **at == (count == 0 ? '[' : ','); count += range.last - range.first + 1) {
         ++*at;
         if (!take_range(at, &range))
@@ -60,7 +60,7 @@ static double take_pattern(const char **at)
     while (count > 0 && strchr(separators, **at) == NULL) {
         gsize length = strspn(*at, name_characters);
         *at += length;
-        count *= length > 0 ? 1 : take_brackets(at);
+        count *= length > 0 ? 1 : (double)take_brackets(at);
         name_bytes += length > 0 ? length : MAX_DIGITS;
     }
     return name_bytes <= MAX_NAME_BYTES ? count : 0;

@@ -389,7 +389,7 @@ gboolean sim_nccl_log_read(const char *path, GPtrArray *tables, GPtrArray *notes
     if (is_read && tables->len == n_before)
         return sim_refuse(error,
                           "%s: has no table of nccl-tests; give the output of a test such as "
-                          "all_reduce_perf -b 8 -e 8G -f 2, or a file that holds that of "
+                          "all_reduce_perf -b 8 -e 8G -f 2, or else name a regular file with "
                           "nvidia-smi topo -m, a topology.conf or a list of hosts",
                           path);
     return is_read;

@@ -137,9 +137,13 @@ static void fill_nodes(SimSeating *seating, const SimMachineSpec *spec,
     for (guint i = 0; i < allocation->nodes->len && seats.gpus->len < n_ranks; i++) {
         guint n_before = seats.gpus->len;
         guint n_slots = sim_count_slots(allocation, i, (guint)spec->node_devices);
-        for (guint index = 0; index < n_slots && seats.gpus->len < n_ranks; index++)
+        for (guint index = 0; index < n_slots && seats.gpus->len < n_ranks; index++) {
+            if (seats.gpus->len > n_before &&
+                sim_starts_next_node(allocation->request, seats.gpus->len))
+                break;
             take_seat(&seats, places[i] * (guint64)spec->node_devices + index,
                       (guint64)spec->domain_devices, (guint)allocation->request->segment);
+        }
         if (seats.gpus->len > n_before)
             g_strv_builder_add(names, sim_allocated_node(allocation, i)->name);
     }
@@ -152,7 +156,7 @@ static void fill_nodes(SimSeating *seating, const SimMachineSpec *spec,
     seating->node_names = g_strv_builder_end(names);
 }
 
-static guint64 *place_by_switches(SimAllocation *allocation, SimMachineSpec *spec,
+static guint64 *place_by_switches(const SimAllocation *allocation, SimMachineSpec *spec,
                                   const SimSwitchTree *tree, GError **error)
 {
     const SimPlatformRequest *request = allocation->request;
@@ -160,8 +164,6 @@ static guint64 *place_by_switches(SimAllocation *allocation, SimMachineSpec *spe
         return NULL;
     guint group_leaves = size_switches(spec, tree, request, allocation->notes);
     g_autoptr(GHashTable) places = place_tree(spec, tree, group_leaves);
-    if (allocation->nodes == NULL)
-        allocation->nodes = list_all_nodes(tree);
     return sim_place_nodes_by_name(allocation, places, request->switches, error);
 }
 
@@ -175,9 +177,12 @@ gboolean sim_seat_ranks(SimSeating *seating, SimMachineSpec *spec,
                                    "it, or platform.switches, .nodelist and .hostfile");
     g_autoptr(SimSwitchTree) tree = NULL;
     g_auto(SimAllocation) allocation = {request, "platform.switches", .notes = notes};
-    if ((request->switches != NULL &&
-         (tree = sim_switch_tree_load(request->switches, notes, error)) == NULL) ||
-        (sim_lists_nodes(request) && !sim_allocation_load(&allocation, request, notes, error)))
+    if (request->switches != NULL &&
+        (tree = sim_switch_tree_load(request->switches, notes, error)) == NULL)
+        return FALSE;
+    if (tree != NULL && !sim_lists_nodes(request))
+        allocation.nodes = list_all_nodes(tree);
+    else if (!sim_allocation_load(&allocation, request, notes, error))
         return FALSE;
     g_autofree guint64 *places =
         tree != NULL ? place_by_switches(&allocation, spec, tree, error)

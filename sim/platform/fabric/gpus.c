@@ -82,14 +82,16 @@ static char *describe(const SimPlatform *platform)
     GString *text = g_string_new("");
     sim_describe_scale_up(platform, text);
     if (platform->segment < MIN(platform->n_devices, spec->domain_devices))
-        g_string_append_printf(text, ", %u ranks in each", platform->segment);
+        g_string_append_printf(text, ", %s%u ranks in each",
+                               platform->fabric->node_names != NULL ? "up to " : "",
+                               platform->segment);
     SimText rate =
         sim_format(spec->nics.bytes_per_s * 8e-9 / (double)spec->node_nics, SIM_UNIT_NONE);
     if (platform->n_devices > platform->segment && spec->node_nics == spec->node_devices)
         g_string_append_printf(text, ", a %s Gb/s NIC each", rate.text);
     else if (platform->n_devices > platform->segment)
         g_string_append_printf(text, ", %" PRId64 " NIC%s of %s Gb/s a node", spec->node_nics,
-                               sim_plural(spec->node_nics), rate.text);
+                               sim_plural((double)spec->node_nics), rate.text);
     sim_describe_network(platform, text);
     if (platform->fabric->node_names != NULL)
         describe_nodes(platform->fabric, text);
@@ -132,6 +134,7 @@ gboolean sim_build_gpus(SimPlatform *platform, const SimPlatformRequest *request
         platform->fabric->node_names = g_steal_pointer(&seating.node_names);
     }
     gint64 block_nodes = sim_lcm(spec->domain_devices, spec->node_devices) / spec->node_devices;
+    g_assert(block_nodes > 0);
     SimPodShape pods = {"nic", (guint)(MAX(spec->nodes_per_leaf / block_nodes, 1) * block_nodes),
                         spec->network.wiring == SIM_WIRING_RAILS ? (guint)spec->node_nics : 1, 0};
     if (request->nodes_per_leaf > 0 && request->nodes_per_leaf != pods.pod_nodes)

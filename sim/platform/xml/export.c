@@ -18,13 +18,16 @@ static void write_property(const char *name, const char *text, gpointer output)
 
 void sim_export_begin(SimOutput *output, const char *about, const SimDevice *device)
 {
+    g_autoptr(GString) comment = g_string_new(about); /* which must not have two dashes in a row */
+    while (g_string_replace(comment, "--", "- -", 0) > 0)
+        continue;
     sim_output_printf(output,
                       "<?xml version=\"1.0\"?>\n"
                       "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">\n"
                       "<!-- Written by shardsim: %s.\n"
                       "     Hosts inherit the properties of their zones. -->\n"
                       "<platform version=\"4.1\">\n<zone id=\"world\" routing=\"Full\">\n",
-                      about);
+                      comment->str);
     sim_device_for_each_property(device, write_property, output);
 }
 

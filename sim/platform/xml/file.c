@@ -99,14 +99,25 @@ static char *name_domain(const SimHost *host)
                           : g_strconcat("h", host->name, NULL);
 }
 
-/* Leaves the first @segment hosts of each domain. */
-static void keep_segments(GArray *hosts, gint64 segment)
+static gboolean share_node(const SimHost *a, const SimHost *b)
 {
+    const char *node = sim_host_property(a, "node");
+    return node != NULL && g_strcmp0(node, sim_host_property(b, "node")) == 0;
+}
+
+/* Leaves the first hosts of each domain, up to the segment, and drops what a job leaves of its last
+ * listed node. */
+static void drop_idle_hosts(GArray *hosts, const SimPlatformRequest *request)
+{
+    gint64 segment = request->segment > 0 ? request->segment : hosts->len;
     g_autoptr(GHashTable) domains = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree guint *n_in_domain = g_new0(guint, hosts->len);
     guint n_kept = 0;
     for (guint i = 0; i < hosts->len; i++) {
         SimHost host = g_array_index(hosts, SimHost, i);
+        if (sim_starts_next_node(request, n_kept) &&
+            share_node(&host, &g_array_index(hosts, SimHost, n_kept - 1)))
+            continue;
         if (n_in_domain[number_in(domains, name_domain(&host))]++ < segment)
             g_array_index(hosts, SimHost, n_kept++) = host;
     }
@@ -290,8 +301,8 @@ gboolean sim_platform_read_file(SimPlatform *platform, const SimPlatformRequest 
     if (sim_lists_nodes(request) && !(sim_allocation_load(&allocation, request, notes, error) &&
                                       sim_keep_listed_hosts(router->hosts, &allocation, error)))
         return FALSE;
-    if (request->segment > 0)
-        keep_segments(router->hosts, request->segment);
+    if (request->segment > 0 || allocation.nodes != NULL)
+        drop_idle_hosts(router->hosts, request);
     guint n_available = router->hosts->len;
     if (allocation.nodes != NULL &&
         !sim_check_allocation_size(&allocation, n_available, platform->n_devices, error))
@@ -304,8 +315,11 @@ gboolean sim_platform_read_file(SimPlatform *platform, const SimPlatformRequest 
     platform->n_devices = platform->n_devices > 0 ? platform->n_devices : n_available;
     platform->places = g_new0(SimPlace, platform->n_devices);
     platform->network =
-        g_strdup_printf("hosts %s to %s", g_array_index(router->hosts, SimHost, 0).name,
-                        g_array_index(router->hosts, SimHost, platform->n_devices - 1).name);
+        allocation.nodes != NULL
+            ? g_strdup_printf("the listed nodes from %s on",
+                              sim_allocated_node(&allocation, 0)->name)
+            : g_strdup_printf("hosts %s to %s", g_array_index(router->hosts, SimHost, 0).name,
+                              g_array_index(router->hosts, SimHost, platform->n_devices - 1).name);
     note_catalogue_keys(request, notes);
 
     g_autoptr(GHashTable) kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
