@@ -10,8 +10,17 @@ enum { EXIT_SKIPPED = 77, BROWSER_LIMIT_S = 180 };
 
 static char *browser;
 
+/* Chromium's options for it. */
+typedef struct {
+    const char *size, *theme;
+} Window;
+
+static const Window desk = {"--window-size=1320,900", "--blink-settings=preferredColorScheme=1"};
+static const Window dark_and_narrow = {"--window-size=500,900",
+                                       "--blink-settings=preferredColorScheme=0"};
+
 /* What tests/browser_probe.js sees in page.html. The page must have drawn without an error. */
-static cJSON *open_page(void)
+static cJSON *open_page_in(const Window *window)
 {
     g_autofree char *page = read_file("page.html");
     g_autofree char *probe = read_file("source/tests/browser_probe.js");
@@ -26,7 +35,8 @@ static cJSON *open_page(void)
                           "--disable-dev-shm-usage",
                           "--disable-background-networking",
                           "--host-resolver-rules=MAP * ~NOTFOUND",
-                          "--window-size=1320,900",
+                          window->size,
+                          window->theme,
                           "--virtual-time-budget=20000",
                           "--dump-dom",
                           address,
@@ -49,6 +59,11 @@ static cJSON *open_page(void)
     ck_assert_ptr_null(strstr(json_text(seen, "text"), "NaN"));
     ck_assert_ptr_null(strstr(json_text(seen, "text"), "undefined"));
     return seen;
+}
+
+static cJSON *open_page(void)
+{
+    return open_page_in(&desk);
 }
 
 static double count_operations(const char *trace_path)
@@ -83,6 +98,7 @@ START_TEST(test_page_of_every_kind_ends_at_the_step_and_reaches_the_peak)
         peak_bytes = MAX(peak_bytes, json_number(stage, "peak_bytes"));
     assert_close(json_number(seen, "end_s"), json_number(result, "step_s"), 1e-5);
     assert_close(json_number(seen, "peak_bytes"), peak_bytes, 1e-4);
+    ck_assert_double_eq(json_number(seen, "machine.places"), json_number(result, "devices"));
 }
 END_TEST
 
@@ -133,6 +149,70 @@ START_TEST(test_names_in_a_profile_stay_text)
 }
 END_TEST
 
+/* Ranks count tp 8 fastest, then dp 128, then pp 16. A pod has 32 nodes of 8. */
+START_TEST(test_each_of_16384_devices_has_a_square_and_shows_its_groups)
+{
+    cJSON_Delete(run_for_json("run source/workloads/llama3-405b-h100.json --report page.html"));
+    g_autoptr(cJSON) seen = open_page_in(_i == 0 ? &desk : &dark_and_narrow);
+    ck_assert_int_eq(cJSON_IsTrue(json_at(seen, "is_dark")), _i == 1);
+    const cJSON *machine = json_at(seen, "machine");
+    ck_assert_double_eq(json_number(machine, "places"), 16384);
+    ck_assert_double_ge(json_number(machine, "cell"), 3);
+    ck_assert_double_lt(json_number(machine, "height"), 900);
+    ck_assert(cJSON_IsTrue(json_at(machine, "fits")));
+    ck_assert_str_eq(json_text(machine, "axes.tp.tip"),
+                     "Rank 16383; node 2047, pod 63; its tp group: ranks 16376 to 16383");
+    assert_contains(json_text(machine, "axes.dp.tip"), "ranks 15367, 15375, 15383, … 16383");
+    assert_contains(json_text(machine, "axes.pp.tip"), "chain: ranks 1023, 2047, 3071, … 16383");
+    assert_contains(json_text(seen, "text"), "folded, as ");
+}
+END_TEST
+
+START_TEST(test_chosen_group_stands_out_and_ecmp_has_its_spread)
+{
+    cJSON_Delete(run_for_json("run " PIPELINE " --set parallel.dp=8 --set platform.routing=ecmp "
+                              "--set platform.seeds=3 --set platform.nodes_per_leaf=2 "
+                              "--set platform.sites=2 --report page.html"));
+    g_autoptr(cJSON) seen = open_page();
+    ck_assert_double_eq(json_number(seen, "machine.axes.tp.marked"), 2);
+    ck_assert_double_eq(json_number(seen, "machine.axes.dp.marked"), 8);
+    ck_assert_double_eq(json_number(seen, "machine.axes.pp.marked"), 4);
+    assert_contains(json_text(seen, "machine.axes.pp.tip"), "node 7, pod 3, site 1");
+    assert_contains(json_text(seen, "text"), "at the median of 3 seeds");
+    assert_contains(json_text(seen, "text"), "links between sites");
+}
+END_TEST
+
+START_TEST(test_slices_are_drawn_as_their_grids)
+{
+    cJSON_Delete(run_for_json("run source/workloads/mesh-llama3-70b.json --report page.html"));
+    g_autoptr(cJSON) seen = open_page();
+    ck_assert_double_eq(json_number(seen, "machine.places"), 512);
+    assert_contains(json_text(seen, "machine.axes.data.tip"), "chip (3, 7, 7)");
+    ck_assert_double_eq(json_number(seen, "machine.axes.fsdp.marked"), 64);
+}
+END_TEST
+
+START_TEST(test_names_in_a_platform_stay_text)
+{
+    g_autofree char *name = g_markup_escape_text("<u>x</u><img>", -1);
+    g_autofree char *file = read_file("source/platforms/dgx-h100-8.xml");
+    g_autoptr(GString) text = g_string_new(file);
+    g_autofree char *quoted = g_strconcat("\"", name, NULL);
+    ck_assert_uint_gt(g_string_replace(text, "\"gpu", quoted, 0), 0);
+    g_autofree char *link = g_strconcat(quoted, "wire", NULL);
+    ck_assert_uint_gt(g_string_replace(text, "\"nvlink", link, 0), 0);
+    write_file("odd.xml", "%s", text->str);
+    cJSON_Delete(
+        run_for_json("run " PIPELINE " --platform odd.xml --engine simgrid --report page.html"));
+    g_autoptr(cJSON) seen = open_page();
+    ck_assert_double_eq(json_number(seen, "injected"), 0);
+    assert_contains(json_text(seen, "machine.axes.tp.tip"), "host <u>x</u><img>7");
+    assert_contains(json_text(seen, "text"), "Traffic crosses <u>x</u><img>wire.");
+    assert_contains(json_text(seen, "text"), "SimGrid, as 8 actors");
+}
+END_TEST
+
 static void add_browser_tests(TCase *tests)
 {
     tcase_set_timeout(tests, BROWSER_LIMIT_S);
@@ -141,6 +221,10 @@ static void add_browser_tests(TCase *tests)
     tcase_add_test(tests, test_comparison_has_the_first_above_the_second);
     tcase_add_test(tests, test_names_in_a_workload_stay_text);
     tcase_add_loop_test(tests, test_names_in_a_profile_stay_text, 0, 2);
+    tcase_add_loop_test(tests, test_each_of_16384_devices_has_a_square_and_shows_its_groups, 0, 2);
+    tcase_add_test(tests, test_chosen_group_stands_out_and_ecmp_has_its_spread);
+    tcase_add_test(tests, test_slices_are_drawn_as_their_grids);
+    tcase_add_test(tests, test_names_in_a_platform_stay_text);
 }
 
 int main(void)

@@ -7,8 +7,33 @@
   const until = async (isDone) => {
     for (let turn = 0; turn < 500 && !isDone(); turn++) await new Promise((go) => setTimeout(go, 10));
   };
+  // For each axis, points at the last device, and counts the squares that then have the ink's colour.
+  const probeMachine = () => {
+    const floor = machine.whole;
+    const isInk = ({data, width}, rank) => {
+      const scale = width / (floor.width + 2 * floorMargin);
+      const [x, y] = [floor.x, floor.y].map((at) => Math.floor((at[rank] + floorMargin + (floor.cell >= 8 ? 3 : 1)) * scale));
+      const channels = [...data.subarray(4 * (y * width + x), 4 * (y * width + x) + 3)];
+      return `#${channels.map((value) => value.toString(16).padStart(2, "0")).join("")}` === cssColour("--ink");
+    };
+    const axes = {};
+    for (const button of document.querySelectorAll(".axes button")) {
+      button.click();
+      const box = floor.canvas.getBoundingClientRect();
+      const [x, y] = [floor.x, floor.y].map((at) => at.at(-1) + floorMargin + floor.cell / 2);
+      floor.canvas.dispatchEvent(new PointerEvent("pointermove", {clientX: box.left + x, clientY: box.top + y}));
+      const image = floor.canvas.getContext("2d").getImageData(0, 0, floor.canvas.width, floor.canvas.height);
+      axes[button.textContent] = {tip: [...tip.children].map((line) => line.textContent).join("; "),
+                                  marked: machine.ranks.filter((rank) => isInk(image, rank)).length};
+    }
+    const isInside = (rank) => floor.x[rank] + floor.cell <= floor.width && floor.y[rank] + floor.cell <= floor.height;
+    return {axes, cell: floor.cell, height: floor.height,
+            places: new Set(machine.ranks.filter(isInside).map((rank) => `${floor.x[rank]} ${floor.y[rank]}`)).size,
+            fits: floor.width <= machine.holder.clientWidth && main.scrollWidth <= innerWidth};
+  };
   try {
-    const canvas = document.querySelector("canvas");
+    if (document.querySelector(".machine") != null) seen.machine = probeMachine();
+    const canvas = document.querySelector("canvas.timeline");
     await until(() => canvas.dataset.slices != null);
     await until(() => document.querySelector(".memory:empty") == null);
     const send = (type, x, y) => {
@@ -48,6 +73,7 @@
   } catch (error) {
     seen.errors.push(error.stack);
   }
+  seen.is_dark = darkTheme.matches;
   seen.text = main.textContent;
   seen.injected = document.querySelectorAll("img, u").length + (window.injected ?? 0);
   document.body.append(html("pre", {id: "probe"}, encodeURIComponent(JSON.stringify(seen))));

@@ -17,6 +17,7 @@ int main(void)
         {"commands", add_command_tests},
         {"warnings", add_warning_tests},
         {"findings", add_finding_tests},
+        {"machine picture", add_machine_picture_tests},
         {"validate", add_validate_tests},
         {"similar runs", add_similar_run_tests},
         {"profiles", add_profile_tests},

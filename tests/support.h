@@ -53,6 +53,7 @@ void add_estimate_tests(TCase *tests);
 void add_fault_tests(TCase *tests);
 void add_training_tests(TCase *tests);
 void add_finding_tests(TCase *tests);
+void add_machine_picture_tests(TCase *tests);
 void add_input_tests(TCase *tests);
 void add_saved_file_tests(TCase *tests);
 void add_limit_tests(TCase *tests);

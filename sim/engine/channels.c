@@ -15,8 +15,8 @@ typedef struct {
 /* What the current channel has put on a link. */
 typedef struct {
     gint64 latency_ps; /* whole, so that equal routes add up equally in any order */
-    guint weight;      /* summed over the edges, or for a link that is not shared their largest */
-    gboolean is_shared;
+    guint weight;      /* summed over the edges */
+    guint largest;     /* of their weights, which is what counts on a link that is not shared */
 } LinkLoad;
 
 typedef struct {
@@ -31,7 +31,10 @@ typedef struct {
     GArray *crossed;     /* guint: the links whose weight is not 0 */
     Latencies near, far; /* of the edges within, and between, domains */
     double latency_max_ps;
+    gboolean lists_unshared;
 } Routing;
+
+typedef enum { KEEPS_NO_MORE, KEEPS_EDGES, KEEPS_UNSHARED_LINKS } Kept;
 
 static void add_new_links(Routing *routing)
 {
@@ -40,7 +43,7 @@ static void add_new_links(Routing *routing)
     for (guint i = first; i < routing->loads->len; i++) {
         const SimLink *link = sim_platform_link(routing->platform, i);
         g_array_index(routing->loads, LinkLoad, i) =
-            (LinkLoad){llrint(link->latency_s * 1e12), 0, link->is_shared};
+            (LinkLoad){.latency_ps = llrint(link->latency_s * 1e12)};
     }
 }
 
@@ -65,8 +68,8 @@ static gboolean add_edges(Routing *routing, const GArray *edges, GError **error)
             if (G_UNLIKELY(load->weight == 0))
                 g_array_append_vals(routing->crossed, &links[next], 1);
             sum_ps += (guint64)load->latency_ps;
-            load->weight =
-                load->is_shared ? load->weight + edge.weight : MAX(load->weight, edge.weight);
+            load->weight += edge.weight;
+            load->largest = MAX(load->largest, edge.weight);
         }
         double latency_ps = (double)sum_ps;
         gboolean is_near = routing->slot->role == SIM_SLOT_HOST ||
@@ -87,15 +90,15 @@ static void list_crossings(Routing *routing, SimChannel *channel)
     for (guint i = 0; i < routing->crossed->len; i++) {
         guint link = g_array_index(routing->crossed, guint, i);
         LinkLoad *load = &g_array_index(routing->loads, LinkLoad, link);
-        if (!load->is_shared)
+        const SimLink *crossed = sim_platform_link(routing->platform, link);
+        if (!crossed->is_shared)
             channel->unshared_s_per_byte =
-                MAX(channel->unshared_s_per_byte,
-                    load->weight / sim_platform_link(routing->platform, link)->bytes_per_s);
-        else if (load->weight > 0)
+                MAX(channel->unshared_s_per_byte, load->largest / crossed->bytes_per_s);
+        if (load->weight > 0 && (crossed->is_shared || routing->lists_unshared))
             g_array_index(crossings, SimCrossing,
                           channel->first_crossing + channel->n_crossings++) =
                 (SimCrossing){link, load->weight};
-        load->weight = 0;
+        load->weight = load->largest = 0;
     }
     g_array_set_size(crossings, channel->first_crossing + channel->n_crossings);
     g_array_set_size(routing->crossed, 0);
@@ -169,11 +172,11 @@ static SimPatternCost find_cost(const Routing *routing, const SimChannel *channe
                            mean_s(routing->near), mean_s(routing->far),
                            1e-12 * routing->latency_max_ps, channel->unshared_s_per_byte};
     const SimCrossing *crossings = sim_channel_crossings(routing->result, channel);
-    for (guint i = 0; i < channel->n_crossings; i++)
-        cost.s_per_byte =
-            MAX(cost.s_per_byte,
-                crossings[i].weight /
-                    sim_platform_link(routing->platform, crossings[i].link)->bytes_per_s);
+    for (guint i = 0; i < channel->n_crossings; i++) {
+        const SimLink *link = sim_platform_link(routing->platform, crossings[i].link);
+        if (link->is_shared)
+            cost.s_per_byte = MAX(cost.s_per_byte, crossings[i].weight / link->bytes_per_s);
+    }
     return cost;
 }
 
@@ -264,14 +267,14 @@ static gboolean add_groups(Routing *routing, const SimSchedule *schedule, GError
     return TRUE;
 }
 
-static SimChannels *route(const SimSchedule *schedule, SimPlatform *platform, gboolean keeps_edges,
+static SimChannels *route(const SimSchedule *schedule, SimPlatform *platform, Kept kept,
                           GError **error)
 {
     g_autoptr(SimChannels) channels = g_new(SimChannels, 1);
     channels->groups = g_array_new(FALSE, FALSE, sizeof(SimRoutedGroup));
     channels->channels = g_array_new(FALSE, FALSE, sizeof(SimChannel));
     channels->crossings = g_array_sized_new(FALSE, FALSE, sizeof(SimCrossing), 1);
-    channels->edges = keeps_edges ? g_array_new(FALSE, FALSE, sizeof(SimEdge)) : NULL;
+    channels->edges = kept == KEEPS_EDGES ? g_array_new(FALSE, FALSE, sizeof(SimEdge)) : NULL;
 
     g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) sorted_ranks = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -282,6 +285,7 @@ static SimChannels *route(const SimSchedule *schedule, SimPlatform *platform, gb
     Routing routing = {channels,       platform,          NULL,
                        ranks,          sorted_ranks,      .routes = {route_links, route_ends},
                        .loads = loads, .crossed = crossed};
+    routing.lists_unshared = kept == KEEPS_UNSHARED_LINKS;
     for (guint pattern = 0; pattern < SIM_N_PATTERNS; pattern++)
         routing.edges[pattern] = g_array_new(FALSE, FALSE, sizeof(SimEdge));
 
@@ -294,13 +298,19 @@ static SimChannels *route(const SimSchedule *schedule, SimPlatform *platform, gb
 
 SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platform, GError **error)
 {
-    return route(schedule, platform, FALSE, error);
+    return route(schedule, platform, KEEPS_NO_MORE, error);
 }
 
 SimChannels *sim_channels_route_edges(const SimSchedule *schedule, SimPlatform *platform,
                                       GError **error)
 {
-    return route(schedule, platform, TRUE, error);
+    return route(schedule, platform, KEEPS_EDGES, error);
+}
+
+SimChannels *sim_channels_route_all_links(const SimSchedule *schedule, SimPlatform *platform,
+                                          GError **error)
+{
+    return route(schedule, platform, KEEPS_UNSHARED_LINKS, error);
 }
 
 /* An offload takes nothing from kernels. Its links are held for longer where the device's own rate

@@ -40,6 +40,10 @@ SimChannels *sim_channels_route(const SimSchedule *schedule, SimPlatform *platfo
 SimChannels *sim_channels_route_edges(const SimSchedule *schedule, SimPlatform *platform,
                                       GError **error);
 
+/* The same as the first, but links that are not shared have crossings too. Not for an engine. */
+SimChannels *sim_channels_route_all_links(const SimSchedule *schedule, SimPlatform *platform,
+                                          GError **error);
+
 void sim_channels_free(SimChannels *channels);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimChannels, sim_channels_free)
 

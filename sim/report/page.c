@@ -79,7 +79,8 @@ void sim_print_run_page(GString *out, const cJSON *result)
     cJSON_AddStringToObject(data, "details", details);
 
     g_autofree char *title = make_title(result);
-    print_page(out, title, data, (const char *const[]){TIMELINE_SCRIPTS, "run.js", NULL});
+    print_page(out, title, data,
+               (const char *const[]){TIMELINE_SCRIPTS, "floor.js", "machine.js", "run.js", NULL});
 }
 
 void sim_print_comparison_page(GString *out, const cJSON *result)

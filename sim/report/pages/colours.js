@@ -6,7 +6,8 @@ const phaseColours = {forward: "#3b74d1", recompute: "#7d8be0", backward: "#1f9e
 const kindColours = {matmul: "#3b74d1", attention: "#1f9e89", norm: "#7d8be0", softmax: "#5bb9a0",
                      activation: "#7fa83a", pointwise: "#6fb1dc", embedding: "#2b5a8c",
                      optimizer: "#55627a"};
-const otherColours = {compute: "#3b74d1", offload: "#2ba8d4", host: "#2f3747", bubble: "#b9c1ce"};
+const otherColours = {compute: "#3b74d1", offload: "#2ba8d4", bubble: "#b9c1ce",
+                      host: darkTheme.matches ? "#7b8499" : "#2f3747"};
 const axisColours = new Map([["tp", "#e8862e"], ["dp", "#d6517d"], ["pp", "#9b5fc9"]]);
 const warmColours = ["#e8862e", "#d6517d", "#9b5fc9", "#d4ab1c", "#b0723f", "#c8372d", "#e59ab5"];
 const knownAxes = new Set();

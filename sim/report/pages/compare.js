@@ -1,7 +1,7 @@
 // The report of a comparison. The data is what `compare --json` prints, and a timeline.
 
 const labels = data.labels;
-const sideColours = ["#3b74d1", "#2f3747"];
+const sideColours = ["#3b74d1", otherColours.host];
 const changeTitle = labels[0] === "simulated" ? "error" : "change";
 const changeOf = (row) => (row.second_s > 0 ? format.change(row.error) : "\u2013");
 

@@ -32,7 +32,7 @@ function plotMemory(series, marks, length_s, isStacked, width = 560) {
       : {d: `M${left} ${y(tops[i][0])}${outline(tops[i])}`, fill: "none", stroke: colour,
          "stroke-width": 1.5})).reverse(),
     marks.map(({label, bytes, colour}, i) => [
-      svg("line", {x1: left, x2: width, y1: y(bytes), y2: y(bytes), stroke: colour,
+      svg("line", {x1: left, x2: width, y1: y(bytes), y2: y(bytes), style: {stroke: colour},
                    "stroke-dasharray": "5 3"}),
       svg("text", {x: i === 0 ? width : left + 4, y: y(bytes) + (isCrowded(bytes) ? 13 : -5), class: "halo", style: {fill: colour},
                    "text-anchor": i === 0 ? "end" : "start"}, `${label} ${format.bytes(bytes)}`)]));

@@ -4,6 +4,10 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const main = document.querySelector("main");
 
+// The style follows the reader's theme. A canvas takes its colours from it when it is drawn.
+const darkTheme = matchMedia("screen and (prefers-color-scheme: dark)");
+const cssColour = (name) => getComputedStyle(document.body).getPropertyValue(name).trim();
+
 // Ten colours that stay apart on white, for series.
 const palette = ["#3b74d1", "#e8862e", "#1f9e89", "#9b5fc9", "#d6517d",
                  "#8a9a2b", "#2ba8d4", "#b0723f", "#5f6bd8", "#d4ab1c"];
@@ -45,6 +49,7 @@ const format = {
   rate: (value) => `${format.bytes(value)}/s`,
   count: (value) =>
     value.toLocaleString("en-US", {maximumFractionDigits: Math.abs(value) < 100 ? 2 : 0}),
+  counted: (count, noun) => `${format.count(count)} ${noun}${count === 1 ? "" : "s"}`,
   percent: (share) => `${(100 * share).toFixed(1)}%`,
   change: (share) => `${share < 0 ? "\u2212" : "+"}${format.percent(Math.abs(share))}`,
 };

@@ -1,5 +1,5 @@
-// The report of a run. The data is what `run --explain --json` prints, a timeline, and the
-// text of the mesh, embedding plan, device map or trace as "details".
+// The report of a run. The data is what `run --explain --json` prints, a timeline, the machine,
+// and the text of the mesh, embedding plan, device map or trace as "details".
 
 const step_s = data.step_s;
 
@@ -34,8 +34,18 @@ function memoryTile() {
                                                        : "offload does not fit on the host"};
 }
 
+function routingTile({seeds, least_step_s, median_step_s, most_step_s}) {
+  return {label: "ECMP", value: format.seconds(median_step_s),
+          remark: `at the median of ${format.counted(seeds, "seed")}, ` +
+                  `from ${format.seconds(least_step_s)} to ${format.seconds(most_step_s)}`};
+}
+
+const describeEngine = () => (data.engine === "simgrid" ? `SimGrid, as ${format.counted(data.devices, "actor")}`
+  : `folded, as ${format.count(data.rank_classes)} class${data.rank_classes > 1 ? "es" : ""} of rank`);
+
 const tiles = () => [
   stepTile(),
+  data.routing && routingTile(data.routing),
   data.tokens_per_s > 0 && {label: "Throughput", value: format.count(data.tokens_per_s),
                             remark: `${data.items} a second`},
   data.mfu != null ? {label: "MFU", value: format.percent(data.mfu), remark: "of the devices' dense peak"}
@@ -79,7 +89,7 @@ function timelineCaption() {
   return [
     data.timeline.styles.some((style) => style.kind === "pass" && /^B[1-9]/.test(style.name)) &&
       "F3 and B3 are micro-batch 3 going forward and back; shades tell micro-batches apart.",
-    data.timeline.path != null && ranks.length > 1 && "A black line marks the rank that has the critical path.",
+    data.timeline.path != null && ranks.length > 1 && "A thin line marks the rank that has the critical path.",
     data.rank_classes < data.devices && "A row stands for all ranks that behave alike.",
     ranks.length < data.rank_classes && `${ranks.length} of ${format.count(data.rank_classes)} rows are shown.`,
     bare.length > 0 && `To keep the page small, ${bare.length} have only their passes.`,
@@ -99,10 +109,10 @@ function memoryView() {
     // A capacity that dwarfs the job would flatten its curve.
     const showsCapacity = capacity_bytes > 0 && capacity_bytes < 8 * reserved_bytes;
     const taken = runtime_bytes > 0 ? "with slack and runtime" : "reserved";
-    const marks = [showsCapacity && {label: "capacity", bytes: capacity_bytes, colour: "#c8372d"},
+    const marks = [showsCapacity && {label: "capacity", bytes: capacity_bytes, colour: "var(--bad)"},
                    {label: capacity_bytes > 0 && !showsCapacity
                       ? `capacity ${format.bytes(capacity_bytes)}, ${taken}` : taken,
-                    bytes: reserved_bytes + runtime_bytes, colour: "#667085"}];
+                    bytes: reserved_bytes + runtime_bytes, colour: "var(--muted)"}];
     return plotMemory(series, marks.filter(Boolean), step_s, true);
   };
   const fullest = choices.findIndex(({rank}) => rank.stage === data.memory.stage);
@@ -110,30 +120,35 @@ function memoryView() {
          memoryCard("Live buffers on one device.", choices, Math.max(fullest, 0), draw, true);
 }
 
-function linksView() {
-  const partsOf = (link) => Object.entries(link.by_axis_s)
-    .map(([axis, time_s]) => ({label: axis, time_s, colour: axisColour(axis)}));
-  const axes = new Set(data.links.flatMap((link) => Object.keys(link.by_axis_s)));
-  return data.links.length > 0 && [table([
-    {title: "busiest link", cell: (link) => link.busiest},
-    numbers("of", format.count, (link) => link.count),
-    numbers("rate", format.rate, (link) => link.bytes_per_s),
-    numbers("busy", format.percent, (link) => link.busy_s / step_s),
-    {title: "", class: "wide", cell: (link) => stack(partsOf(link))},
-  ], data.links), legend([...axes].slice(0, 16).map((axis) => [axis, axisColour(axis)]))];
+function tierRow(tier) {
+  const bar = (label, busy_s, by_axis_s) => [
+    html("span", {class: "number"}, `${label} ${format.percent(busy_s / step_s)}`),
+    stack(Object.entries(by_axis_s).sort().map(([axis, time_s]) => ({label: axis, time_s, colour: axisColour(axis)})))];
+  if (tier.count === 0) return html("div", {class: "tier idle"}, html("div", {}, tier.title), html("div", {}, "idle"));
+  return html("div", {class: "tier"},
+    html("div", {}, html("b", {}, tier.title), html("small", {},
+      `${format.count(tier.count)} in use${tier.is_shared ? "" : ", not shared"}; ` +
+      `busiest ${tier.busiest}, ${format.rate(tier.bytes_per_s)}`)),
+    html("div", {class: "bars"}, bar("mean", tier.mean_busy_s, tier.mean_by_axis_s),
+         bar("busiest", tier.busy_s, tier.by_axis_s)));
 }
 
-function networkCard() {
-  const traffic = [...data.collectives].sort((a, b) => b.bytes - a.bytes).slice(0, 6);
-  return (traffic.length > 0 || data.links.length > 0) && card("Link use",
-    data.links.length > 0 ? "The share of the step that each kind's busiest link needs at its full rate."
-                          : "No message was timed on a shared link.",
-    [linksView(), traffic.length > 0 && table([
-      {title: `most traffic of rank ${data.collectives_rank}`, cell: (row) => [swatch(axisColour(row.axis)), `${row.axis} ${row.op}`]},
-      numbers("ranks", format.count, (row) => row.group_size),
-      numbers("calls", format.count, (row) => row.count),
-      numbers("size", format.bytes, (row) => row.bytes),
-    ], traffic)], true);
+function tiersCard(tiers) {
+  const axes = new Set(tiers.flatMap((tier) => Object.keys(tier.mean_by_axis_s ?? {})));
+  return axes.size > 0 && card("Tiers of links",
+    "From the bottom up: the share of the step that a link needs at its full rate.",
+    [html("div", {class: "tiers"}, tiers.map(tierRow)),
+     legend([...axes].sort().slice(0, 16).map((axis) => [axis, axisColour(axis)]))]);
+}
+
+function trafficCard() {
+  const traffic = [...data.collectives].sort((a, b) => b.bytes - a.bytes).slice(0, 8);
+  return traffic.length > 0 && card("Traffic", `The messages of rank ${data.collectives_rank} that carry the most.`, table([
+    {title: "", cell: (row) => [swatch(axisColour(row.axis)), `${row.axis} ${row.op}`]},
+    numbers("ranks", format.count, (row) => row.group_size),
+    numbers("calls", format.count, (row) => row.count),
+    numbers("size", format.bytes, (row) => row.bytes),
+  ], traffic), true);
 }
 
 function pathCards() {
@@ -155,7 +170,8 @@ function pathCards() {
 }
 
 nameAxes(Object.keys(data.breakdown.exposed_s));
-addHeader(document.title, [...Object.entries(data.job), ...(data.faults ?? []).map((text) => ["fault", text])]);
+addHeader(document.title, [...Object.entries(data.job), ...(data.faults ?? []).map((text) => ["fault", text]),
+                           ["engine", describeEngine()]]);
 addTiles(tiles());
 addList("Warnings", data.warnings);
 fill(main, {}, [
@@ -163,6 +179,7 @@ fill(main, {}, [
        html("ul", {}, data.findings.map((finding) => html("li", {}, finding)))),
   breakdownCard(), worthCard()]);
 addTimeline(data.timeline, timelineCaption());
-fill(main, {}, [memoryView(), networkCard(), pathCards(),
+if (data.devices > 1) addMachine(data.machine, data.devices);
+fill(main, {}, [tiersCard(data.machine.tiers), memoryView(), trafficCard(), pathCards(),
                 data.details.trim() !== "" && card("Details", null, html("pre", {}, data.details.trim()))]);
 addList("Notes", data.notes);

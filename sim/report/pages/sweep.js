@@ -71,7 +71,7 @@ function plot(figure, across, series) {
                        "stroke-width": 1.6}),
       entry.points.map((point) => withTip(
         svg("circle", {cx: at(point)[0], cy: at(point)[1], r: 4, stroke: palette[i],
-                       "stroke-width": 1.6, fill: point.status === "ok" ? palette[i] : "#fff"}),
+                       "stroke-width": 1.6, fill: point.status === "ok" ? palette[i] : cssColour("--paper")}),
         [figure.format(figure.of(point)), describe(point), point.reason]))]));
 }
 

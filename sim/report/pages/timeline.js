@@ -2,7 +2,6 @@
 
 const gutter = 204;
 const rulerHeight = 22;
-const pathInk = makeInk("#1b2330", 0);
 
 class Timeline {
   constructor(picture) {
@@ -37,6 +36,7 @@ class Timeline {
     }
     this.draw();
     new ResizeObserver(() => this.draw()).observe(this.canvas.parentNode);
+    darkTheme.addEventListener("change", () => this.draw());
   }
 
   mixInks() {
@@ -95,9 +95,9 @@ class Timeline {
   drawRuler(context, height) {
     for (const [time, label] of timeTicks(this.view.start, this.view.end, this.width / 90)) {
       const x = Math.round(this.xOf(time));
-      context.fillStyle = "#e3e7ed";
+      context.fillStyle = cssColour("--line");
       context.fillRect(x, 4, 1, height);
-      context.fillStyle = "#667085";
+      context.fillStyle = cssColour("--muted");
       if (x + 5 + context.measureText(label).width < gutter + this.width)
         context.fillText(label, x + 5, 11);
     }
@@ -105,16 +105,16 @@ class Timeline {
 
   drawName(context, row, font) {
     const middle = row.top + row.height / 2 + 0.5;
-    context.fillStyle = "#667085";
+    context.fillStyle = cssColour("--muted");
     if (row.isHead && row.rank?.streams.length > 0) {
       context.fill(new Path2D(row.rank.isOpen ? `M0 ${middle - 3}h8l-4 6z` : `M2 ${middle - 4.5}v8l6-4z`));
     }
     context.font = `${row.isHead ? "600 12" : 11}px ${font}`;
-    context.fillStyle = row.isHead ? "#1b2330" : "#667085";
+    context.fillStyle = cssColour(row.isHead ? "--ink" : "--muted");
     context.fillText(shorten(context, row.name, gutter - 32), row.isHead ? 14 : 24, middle);
     if (row.isHead && row.rank != null) {
       context.font = `11px ${font}`;
-      context.fillStyle = "#667085";
+      context.fillStyle = cssColour("--muted");
       const alike = row.rank.alike > 1 ? `\u00d7${format.count(row.rank.alike)}` : "";
       const right = gutter - 8 - context.measureText(alike).width;
       context.fillText(alike, right, middle);
@@ -151,7 +151,7 @@ class Timeline {
     else if (row.track != null) paintTrack(context, row.track, this.view, box, inkOf);
     if (this.showsPath && row.isHead && row.rank?.stays != null && this.ranks.length > 1)
       paintTrack(context, row.rank.stays, this.view,
-                 {...box, top: row.top + row.height + 0.5, height: 2}, () => pathInk);
+                 {...box, top: row.top + row.height + 0.5, height: 2}, () => this.pathInk);
   }
 
   draw() {
@@ -163,6 +163,7 @@ class Timeline {
     this.canvas.style.height = `${height}px`;
 
     const context = this.canvas.getContext("2d");
+    this.pathInk = makeInk(cssColour("--ink"), 0);
     const font = getComputedStyle(document.body).fontFamily;
     context.scale(density, density);
     context.textBaseline = "middle";

@@ -7,7 +7,8 @@
 #include "engine/host_traffic.h"
 #include "study/result/result.h"
 
-enum { N_LISTED = 20 };
+/* No key can give a link more, so a faster one stands for no limit. */
+static const double most_bytes_per_s = 1e18;
 
 /* A stored message, and how often a step sends it. */
 typedef struct {
@@ -68,7 +69,14 @@ static void sum_communicators(Traffic *traffic)
     }
 }
 
-typedef void (*LoadVisitor)(guint link, const char *axis, double busy_s, gpointer data);
+/* What one communicator puts on one link. */
+typedef struct {
+    guint communicator, link;
+    const char *axis;
+    double busy_s;
+} Load;
+
+typedef void (*LoadVisitor)(const Load *load, gpointer data);
 
 static void for_each_load(const Traffic *traffic, LoadVisitor visit, gpointer data)
 {
@@ -84,30 +92,24 @@ static void for_each_load(const Traffic *traffic, LoadVisitor visit, gpointer da
             const SimChannel *channel = sim_channel(channels, group->first_channel + c);
             const SimCrossing *crossings = sim_channel_crossings(channels, channel);
             double size_bytes = traffic->pattern_bytes[communicator][channel->pattern];
-            for (guint i = 0; size_bytes > 0 && i < channel->n_crossings; i++)
-                visit(crossings[i].link, axis,
-                      size_bytes * crossings[i].weight /
-                          sim_platform_link(traffic->platform, crossings[i].link)->bytes_per_s,
-                      data);
+            for (guint i = 0; size_bytes > 0 && i < channel->n_crossings; i++) {
+                const SimLink *link = sim_platform_link(traffic->platform, crossings[i].link);
+                if (link->is_shared ||
+                    (link->number != SIM_ROUTE_LATENCY && link->bytes_per_s <= most_bytes_per_s))
+                    visit(&(Load){communicator, crossings[i].link, axis,
+                                  size_bytes * crossings[i].weight / link->bytes_per_s},
+                          data);
+            }
         }
     }
 }
 
-static void add_to_link(guint link, const char *axis G_GNUC_UNUSED, double busy_s, gpointer data)
+static void add_to_link(const Load *load, gpointer data)
 {
-    ((double *)data)[link] += busy_s;
+    ((double *)data)[load->link] += load->busy_s;
 }
 
-/* @data has, by link, its "by_axis_s" if it is listed, or NULL. */
-static void add_to_axis(guint link, const char *axis, double busy_s, gpointer data)
-{
-    cJSON *axes = ((cJSON **)data)[link];
-    if (axes != NULL)
-        sim_add_to_sum(axes, axis, busy_s);
-}
-
-/* "nic3_UP" is a "nic", and "star_link_3" a "star_link". */
-static char *kind_of(const char *name)
+char *sim_link_kind(const char *name)
 {
     gsize length = strcspn(name, "0123456789");
     if (name[length] == '\0' && (g_str_has_suffix(name, "_UP") || g_str_has_suffix(name, "_DOWN")))
@@ -121,7 +123,30 @@ static char *kind_of(const char *name)
 typedef struct {
     guint n_links, busiest;
     double mean_s, busy_s;
+    guint place;                   /* in the list, or SIM_MAX_LINK_KINDS if it is left out */
+    cJSON *by_axis, *mean_by_axis; /* of its entry there */
 } Use;
+
+typedef struct {
+    Use **use_of_link;
+    SimKindSet *kinds; /* by communicator; or NULL */
+    guint n_communicators;
+} Split;
+
+static void add_to_axis(const Load *load, gpointer data)
+{
+    const Split *split = data;
+    const Use *use = split->use_of_link[load->link];
+    if (use == NULL) /* its time has rounded to 0 */
+        return;
+    if (split->kinds != NULL && load->communicator < split->n_communicators)
+        split->kinds[load->communicator] |= 1U << use->place;
+    if (use->place == SIM_MAX_LINK_KINDS)
+        return;
+    sim_add_to_sum(use->mean_by_axis, load->axis, load->busy_s / use->n_links);
+    if (load->link == use->busiest)
+        sim_add_to_sum(use->by_axis, load->axis, load->busy_s);
+}
 
 static gint compare_uses(gconstpointer first, gconstpointer second)
 {
@@ -135,7 +160,7 @@ static char *name_of(const SimPlatform *platform, guint link)
     return sim_platform_link_name(platform, sim_platform_link(platform, link)->number);
 }
 
-static GPtrArray *group_links(const SimPlatform *platform, const double *busy_s)
+static GPtrArray *group_links(const SimPlatform *platform, const double *busy_s, Use **use_of_link)
 {
     g_autoptr(GHashTable) by_kind = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GPtrArray *uses = g_ptr_array_new_with_free_func(g_free);
@@ -143,12 +168,13 @@ static GPtrArray *group_links(const SimPlatform *platform, const double *busy_s)
         if (busy_s[link] == 0)
             continue;
         g_autofree char *name = name_of(platform, link);
-        g_autofree char *kind = kind_of(name);
+        g_autofree char *kind = sim_link_kind(name);
         Use *use = g_hash_table_lookup(by_kind, kind);
         if (use == NULL) {
             g_ptr_array_add(uses, use = g_new0(Use, 1));
             g_hash_table_insert(by_kind, g_steal_pointer(&kind), use);
         }
+        use_of_link[link] = use;
         use->mean_s += (busy_s[link] - use->mean_s) / ++use->n_links;
         if (busy_s[link] > use->busy_s * (1 + 1e-9)) { /* of equals, the first is named */
             use->busy_s = busy_s[link];
@@ -159,42 +185,66 @@ static GPtrArray *group_links(const SimPlatform *platform, const double *busy_s)
     return uses;
 }
 
-static cJSON *list_uses(const SimPlatform *platform, const double *busy_s, cJSON **axes_of_link)
+static void describe_use(cJSON *object, const SimPlatform *platform, Use *use)
 {
-    g_autoptr(GPtrArray) uses = group_links(platform, busy_s);
+    const SimLink *busiest = sim_platform_link(platform, use->busiest);
+    g_autofree char *name = name_of(platform, use->busiest);
+    g_autofree char *kind = sim_link_kind(name);
+    cJSON_AddStringToObject(object, "kind", kind);
+    cJSON_AddNumberToObject(object, "count", use->n_links);
+    cJSON_AddNumberToObject(object, "mean_busy_s", use->mean_s);
+    use->mean_by_axis = cJSON_AddObjectToObject(object, "mean_by_axis_s");
+    cJSON_AddStringToObject(object, "busiest", name);
+    cJSON_AddNumberToObject(object, "bytes_per_s", busiest->bytes_per_s);
+    cJSON_AddBoolToObject(object, "is_shared", busiest->is_shared);
+    cJSON_AddNumberToObject(object, "busy_s", use->busy_s);
+    use->by_axis = cJSON_AddObjectToObject(object, "by_axis_s");
+}
+
+static cJSON *list_uses(const Traffic *traffic, Split split)
+{
+    const SimPlatform *platform = traffic->platform;
+    g_autofree double *busy_s = g_new0(double, platform->links->len + 1);
+    g_autofree Use **use_of_link = split.use_of_link = g_new0(Use *, platform->links->len + 1);
+    for_each_load(traffic, add_to_link, busy_s);
+    g_autoptr(GPtrArray) uses = group_links(platform, busy_s, use_of_link);
     cJSON *list = cJSON_CreateArray();
-    for (guint i = 0; i < MIN(uses->len, N_LISTED); i++) {
-        const Use *use = uses->pdata[i];
-        g_autofree char *name = name_of(platform, use->busiest);
-        g_autofree char *kind = kind_of(name);
-        cJSON *object = sim_append_object(list);
-        cJSON_AddStringToObject(object, "kind", kind);
-        cJSON_AddNumberToObject(object, "count", use->n_links);
-        cJSON_AddNumberToObject(object, "mean_busy_s", use->mean_s);
-        cJSON_AddStringToObject(object, "busiest", name);
-        cJSON_AddNumberToObject(object, "bytes_per_s",
-                                sim_platform_link(platform, use->busiest)->bytes_per_s);
-        cJSON_AddNumberToObject(object, "busy_s", use->busy_s);
-        axes_of_link[use->busiest] = cJSON_AddObjectToObject(object, "by_axis_s");
+    for (guint i = 0; i < uses->len; i++) {
+        Use *use = uses->pdata[i];
+        use->place = MIN(i, SIM_MAX_LINK_KINDS);
+        if (i < SIM_MAX_LINK_KINDS)
+            describe_use(sim_append_object(list), platform, use);
     }
+    for_each_load(traffic, add_to_axis, &split);
     return list;
 }
 
-cJSON *sim_find_link_use(const SimSchedule *schedule, SimPlatform *platform, GError **error)
+/* Links that are not shared count only if @kinds are asked for. */
+static cJSON *find_use(const SimSchedule *schedule, SimPlatform *platform, SimKindSet *kinds,
+                       GError **error)
 {
+    Split split = {.kinds = kinds, .n_communicators = schedule->communicators->len};
     g_autoptr(SimSchedule) routed = sim_route_offloads(schedule, platform);
     schedule = routed != NULL ? routed : schedule;
-    g_autoptr(SimChannels) channels = sim_channels_route(schedule, platform, error);
+    g_autoptr(SimChannels) channels = kinds != NULL
+                                          ? sim_channels_route_all_links(schedule, platform, error)
+                                          : sim_channels_route(schedule, platform, error);
     if (channels == NULL)
         return NULL;
     g_autofree double *bytes = g_new0(double, (gsize)SIM_N_PATTERNS * channels->groups->len + 1);
     Traffic traffic = {schedule, platform, channels, (double(*)[SIM_N_PATTERNS])bytes};
     sum_communicators(&traffic);
+    return list_uses(&traffic, split);
+}
 
-    g_autofree double *busy_s = g_new0(double, platform->links->len + 1);
-    g_autofree cJSON **axes_of_link = g_new0(cJSON *, platform->links->len + 1);
-    for_each_load(&traffic, add_to_link, busy_s);
-    cJSON *uses = list_uses(platform, busy_s, axes_of_link);
-    for_each_load(&traffic, add_to_axis, axes_of_link);
-    return uses;
+cJSON *sim_find_link_use(const SimSchedule *schedule, SimPlatform *platform, GError **error)
+{
+    return find_use(schedule, platform, NULL, error);
+}
+
+cJSON *sim_find_use_of_all_links(const SimSchedule *schedule, SimPlatform *platform,
+                                 SimKindSet **kinds, GError **error)
+{
+    *kinds = g_new0(SimKindSet, schedule->communicators->len + 1);
+    return find_use(schedule, platform, *kinds, error);
 }

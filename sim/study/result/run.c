@@ -6,6 +6,7 @@
 #include "study/explain/findings.h"
 #include "study/loading.h"
 #include "study/neighbours.h"
+#include "study/picture/machine.h"
 #include "study/picture/step_picture.h"
 #include "study/result/job.h"
 #include "study/result/routing.h"
@@ -128,6 +129,8 @@ static cJSON *build_result(const SimExperiment *experiment, const SimRunRequest 
         cJSON_AddItemToObject(
             result, "timeline",
             sim_picture_step(schedule, explanation, find_fullest_rank(schedule, footprint)));
+    if (request->draws_timeline && !sim_result_add_machine(result, experiment, error))
+        return NULL;
 
     g_autoptr(GPtrArray) findings = sim_list_findings(
         experiment, timeline, step, footprint, explanation != NULL ? explanation->worths : NULL);

@@ -6,7 +6,7 @@
 /* All zeros give what `run --json` prints. */
 typedef struct {
     gboolean no_fold, explains;
-    gboolean draws_timeline; /* explains, and adds "timeline" for the page */
+    gboolean draws_timeline; /* explains, and adds "timeline" and "machine" for the page */
     gboolean is_brief;       /* as for sim_job_result() */
 
     /* Files to write, and their ranks: "all" or such as "0,8-15". Each may be NULL. */
