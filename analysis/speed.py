@@ -45,6 +45,7 @@ class Case:
     time_limit: float | None = None
     memory_limit: float | None = None
     unfolds: bool = False
+    megabytes_limit: float | None = None
 
 
 CASES = {
@@ -95,6 +96,18 @@ CASES = {
         5,
     ),
     "search": Case("Search: GPT-3, 1,024 GPUs", f"search {GPT} --devices 1024", "GPT-3", 150),
+    "actors": Case(
+        "SimGrid engine: GPT-3, 64 GPUs",
+        f"run {GPT} parallel.dp=1 global_batch=96 --engine simgrid",
+        "peer",
+        200,
+    ),
+    "many actors": Case(
+        "SimGrid engine: GPT-3, 1,024 GPUs, 8 micro-batches",
+        f"run {GPT} global_batch=128 --engine simgrid",
+        "peer",
+        megabytes_limit=4000,
+    ),
     "racks": Case("405B on GB200 racks of 72", f"run {LLAMA} --platform gb200-nvl72", "405B"),
     "ranks": Case(
         "405B, eight slow ranks",
@@ -164,6 +177,9 @@ def judge(case: Case, usage: Usage, base: Usage) -> tuple[str, str, bool]:
         ratios += f"; memory {usage.megabytes / base.megabytes:.2f}"
         targets += f"; {case.memory_limit:g}"
         is_met &= usage.megabytes <= case.memory_limit * base.megabytes
+    if case.megabytes_limit is not None:
+        targets += f"{case.megabytes_limit:,g} MB"
+        is_met &= usage.megabytes <= case.megabytes_limit
     return ratios, targets if is_met else f"**{targets}: missed**", is_met
 
 

@@ -35,6 +35,9 @@ int run_suites(const TestSuite *suites);
 SimSchedule *plan_spec(const SimWorkload *workload, const SimModelSpec *spec,
                        const SimLayout *layout);
 
+void add_actor_tests(TCase *tests);
+void add_fabric_tests(TCase *tests);
+void add_neighbour_tests(TCase *tests);
 void add_block_tests(TCase *tests);
 void add_calibration_tests(TCase *tests);
 void add_chakra_export_tests(TCase *tests);

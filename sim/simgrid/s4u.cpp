@@ -1,6 +1,7 @@
 #include "simgrid/s4u.h"
 
 #include <cmath>
+#include <csignal>
 #include <cstdio>
 #include <simgrid/Exception.hpp>
 #include <simgrid/version.h>
@@ -74,6 +75,25 @@ ssize_t wait_any_for(const std::vector<s4u::ActivityPtr> &list, double timeout_s
 #endif
 }
 
+void pass_on_state(const s4u::Link &carrier)
+{
+    size_t suffix = carrier.get_name().rfind(SIM_STATE_SUFFIX);
+    if (suffix == std::string::npos)
+        return;
+    for (const char *direction : {"_UP", "_DOWN"}) {
+        s4u::Link *link = s4u::Link::by_name(carrier.get_name().substr(0, suffix) + direction);
+        carrier.is_on() ? link->turn_on() : link->turn_off();
+    }
+}
+
+// SimGrid aborts when something runs at a rate of 0.
+void explain_aborts(const SimS4uSetup *setup)
+{
+    static const SimS4uSetup *running;
+    running = setup;
+    (void)signal(SIGABRT, [](int /*signal*/) { running->explain(running->data); });
+}
+
 } // namespace
 
 gboolean sim_s4u_run(const SimS4uSetup *setup)
@@ -91,6 +111,12 @@ gboolean sim_s4u_run(const SimS4uSetup *setup)
         }
         for (guint host = 0; host < setup->n_actors; host++)
             add_actor(setup, host);
+#if SIMGRID_VERSION >= 33400
+        s4u::Link::on_onoff_cb(pass_on_state);
+#else
+        s4u::Link::on_state_change_cb(pass_on_state);
+#endif
+        explain_aborts(setup);
         engine->run();
         return TRUE;
     } catch (const std::exception &failure) {
@@ -138,9 +164,9 @@ SimS4uMailbox *sim_s4u_mailbox(guint number)
 }
 
 // Messages carry no data, but SimGrid wants an address at each end.
-SimS4uActivity *sim_s4u_send(SimS4uMailbox *mailbox, double size_bytes)
+void sim_s4u_send(SimS4uMailbox *mailbox, double size_bytes)
 {
-    return hand_over(unwrap(mailbox)->put_async(mailbox, whole_bytes(size_bytes)));
+    unwrap(mailbox)->put_init(mailbox, whole_bytes(size_bytes))->detach();
 }
 
 SimS4uActivity *sim_s4u_receive(SimS4uMailbox *mailbox)
@@ -175,20 +201,18 @@ gint sim_s4u_wait_any(SimS4uActivity *const *activities, guint n_activities, dou
     }
 }
 
-const char *sim_s4u_find_failure(guint from_host, guint to_host, gboolean *is_link)
+SimS4uFailure sim_s4u_find_failure(guint from_host, guint to_host)
 {
-    *is_link = FALSE;
     for (const s4u::Host *host : {hosts()[from_host], hosts()[to_host]}) {
         if (!host->is_on() || host->get_available_speed() == 0)
-            return host->get_cname();
+            return {host->get_cname(), FALSE, host->is_on()};
     }
     std::vector<s4u::Link *> links;
     if (from_host != to_host)
         hosts()[from_host]->route_to(hosts()[to_host], links, nullptr);
-    *is_link = TRUE;
     for (const s4u::Link *link : links) {
         if (!link->is_on() || link->get_bandwidth() == 0)
-            return link->get_cname();
+            return {link->get_cname(), TRUE, link->is_on()};
     }
-    return nullptr;
+    return {};
 }

@@ -22,7 +22,8 @@ typedef struct {
     guint n_hosts, n_actors;       /* the first hosts have an actor each */
     void (*act)(guint host, gpointer data);
     void (*stop)(guint host,
-                 gpointer data); /* its actor is killed, or cannot start; must not return */
+                 gpointer data);    /* its actor is killed, or cannot start; must not return */
+    void (*explain)(gpointer data); /* SimGrid aborts; this may end the process first */
     gpointer data;
 } SimS4uSetup;
 
@@ -38,11 +39,13 @@ typedef struct SimS4uMailbox SimS4uMailbox;
 /* These start an activity of the calling actor. An execution takes @time_s at the host's full
  * speed. */
 SimS4uActivity *sim_s4u_execute(double time_s);
-SimS4uActivity *sim_s4u_send(SimS4uMailbox *mailbox, double size_bytes);
 SimS4uActivity *sim_s4u_receive(SimS4uMailbox *mailbox);
 SimS4uActivity *sim_s4u_copy(guint from_host, guint to_host, double size_bytes);
 
 SimS4uMailbox *sim_s4u_mailbox(guint number);
+
+/* The message travels once it is received. The sender does not learn when. */
+void sim_s4u_send(SimS4uMailbox *mailbox, double size_bytes);
 
 /* Ends an execution early. Returns the time that it had left, at the host's full speed. */
 double sim_s4u_cancel(SimS4uActivity *execution);
@@ -57,8 +60,13 @@ enum { SIM_S4U_TIME_IS_UP = -1, SIM_S4U_FAILED = -2 };
  */
 gint sim_s4u_wait_any(SimS4uActivity *const *activities, guint n_activities, double until_s);
 
-/* The name of a host or a link between the two that is down or stands still; NULL if there is none.
- */
-const char *sim_s4u_find_failure(guint from_host, guint to_host, gboolean *is_link);
+typedef struct {
+    const char *name; /* NULL if nothing has failed */
+    gboolean is_link;
+    gboolean is_on; /* but at a rate of 0 */
+} SimS4uFailure;
+
+/* One of the two hosts, or a link between them. */
+SimS4uFailure sim_s4u_find_failure(guint from_host, guint to_host);
 
 G_END_DECLS

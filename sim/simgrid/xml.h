@@ -6,6 +6,9 @@
 
 G_BEGIN_DECLS
 
+/* Ends the name of a link that only carries the state profile of another. */
+#define SIM_STATE_SUFFIX " (state)"
+
 /* The number of a link that is not in the file, and stands for a route's own latency. */
 #define SIM_ROUTE_LATENCY G_MAXUINT
 

@@ -167,7 +167,10 @@ void sim_actor_run(SimActor *actor)
 
 static gboolean find_failure(SimActorsStop *stop, guint from, guint to)
 {
-    const char *name = sim_s4u_find_failure(from, to, &stop->is_link);
+    SimS4uFailure failure = sim_s4u_find_failure(from, to);
+    const char *name = failure.name;
+    stop->is_link = failure.is_link;
+    stop->is_on = failure.is_on;
     stop->from = from;
     stop->to = to;
     return snprintf(stop->resource, sizeof stop->resource, "%s", name != NULL ? name : "") > 0;
@@ -194,22 +197,35 @@ static gint find_stopped_stream(const SimActor *actor, SimActorsStop *stop)
     return SIM_NO_STREAM;
 }
 
+G_NORETURN static void report(const SimActor *actor, gint stream, SimActorsStop stop)
+{
+    stop.has_stopped = TRUE;
+    stop.time_s = sim_s4u_now_s();
+    stop.rank = actor->rank;
+    stop.position = actor->state->queue.first[stream]->position;
+    sim_child_send(actor->all->parent, &stop, sizeof stop);
+    _exit(0);
+}
+
+static void report_failure(const SimActor *actor)
+{
+    SimActorsStop stop = {0};
+    gint stream = find_stopped_stream(actor, &stop);
+    if (stream != SIM_NO_STREAM)
+        report(actor, stream, stop);
+}
+
+void sim_actors_report_failure(const SimActors *all)
+{
+    for (guint rank = 0; rank < all->n_actors; rank++)
+        report_failure(&all->actors[rank]);
+}
+
 /* Where all ranks stand still, SimGrid kills any of them first, so the one with the cause is looked
  * for. */
 void sim_actor_stop(const SimActor *actor)
 {
-    const SimActors *all = actor->all;
-    SimActorsStop stop = {TRUE, .time_s = sim_s4u_now_s()};
-    const SimActor *stopped = actor;
-    gint stream = find_stopped_stream(actor, &stop);
-    for (guint rank = 0; stream == SIM_NO_STREAM && rank < all->n_actors; rank++)
-        stream = find_stopped_stream(stopped = &all->actors[rank], &stop);
-    if (stream == SIM_NO_STREAM) {
-        stopped = actor;
-        stream = __builtin_ctz(actor->state->queue.busy_streams);
-    }
-    stop.rank = stopped->rank;
-    stop.position = stopped->state->queue.first[stream]->position;
-    sim_child_send(all->parent, &stop, sizeof stop);
-    _exit(0);
+    report_failure(actor);
+    sim_actors_report_failure(actor->all);
+    report(actor, __builtin_ctz(actor->state->queue.busy_streams), (SimActorsStop){0});
 }

@@ -42,7 +42,8 @@ static void add_group(const SimActors *all, const Job *job, guint communicator)
     group->members = g_new(SimActorEndpoint *, group->n_members);
     for (guint i = 0; i < group->n_members; i++) {
         group->members[i] = &all->actors[members[i].rank].endpoints[members[i].slot];
-        *group->members[i] = (SimActorEndpoint){group, members[i].slot, .member = i};
+        *group->members[i] = (SimActorEndpoint){all->actors[members[i].rank].state, group,
+                                                members[i].slot, .member = i};
     }
 }
 
@@ -54,6 +55,11 @@ static void act(guint rank, gpointer all)
 static void stop(guint rank, gpointer all)
 {
     sim_actor_stop(&((SimActors *)all)->actors[rank]);
+}
+
+static void explain(gpointer all)
+{
+    sim_actors_report_failure(all);
 }
 
 static gboolean receive_bytes(SimChild *child, gpointer data, gsize size_bytes)
@@ -118,8 +124,10 @@ static gboolean report_stop(const SimSchedule *schedule, const SimActorsStop *st
                                stop->from != stop->rank ? stop->from : stop->to);
     g_autofree char *resource = g_utf8_make_valid(stop->resource, -1);
     if (*resource != '\0')
-        g_string_append_printf(text, ", and the %s %s is down", stop->is_link ? "link" : "host",
-                               resource);
+        g_string_append_printf(
+            text, ", and the %s %s is down%s", stop->is_link ? "link" : "host", resource,
+            stop->is_on ? " to a rate of 0; for a stall that ends, give its profile a small rate"
+                        : "");
     return sim_fail(error, "%s", text->str);
 }
 
@@ -183,7 +191,7 @@ SimTimeline *sim_run_actors(const SimSchedule *schedule, SimPlatform *platform,
             options, sim_program_slot(sim_schedule_program(schedule, first->rank), first->slot));
     }
     Job job = {schedule, steps, lanes, is_free,
-               .setup = {.n_actors = schedule->n_ranks, act, stop}};
+               .setup = {.n_actors = schedule->n_ranks, act, stop, explain}};
     g_autoptr(SimActorPlatform) described =
         sim_actor_platform_new(platform, steps->edges, &job.setup);
     job.awaits_latency = !described->charges_latency;

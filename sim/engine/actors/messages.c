@@ -12,6 +12,18 @@ static void add_activity(SimActorEndpoint *endpoint, SimS4uActivity *activity)
     endpoint->activities[endpoint->n_activities++] = activity;
 }
 
+/* The most that any member has computed since the message started. */
+static double find_busy_s(const SimActorGroup *group, double now_s)
+{
+    double busy_s = 0;
+    for (guint i = 0; i < group->n_members; i++) {
+        const SimActorEndpoint *member = group->members[i];
+        sim_lane_account(member->owner, now_s);
+        busy_s = MAX(busy_s, member->owner->lane->times.compute_s - member->compute_s);
+    }
+    return busy_s;
+}
+
 /* Holds the endpoint until every member has come here. Each call to SimGrid lets other actors run,
  * so a member counts itself only when it can be signalled. */
 static void await_peers(const SimActor *actor, SimActorEndpoint *endpoint, SimMessageState state)
@@ -24,6 +36,8 @@ static void await_peers(const SimActor *actor, SimActorEndpoint *endpoint, SimMe
     if (++group->n_waiting < group->n_members)
         return;
     group->n_waiting = 0;
+    if (state == SIM_MESSAGE_AWAITS_SLOWEST)
+        group->busy_s = find_busy_s(group, actor->now_s);
     for (guint i = 0; i < group->n_members; i++) {
         if (group->members[i]->n_activities > 0)
             sim_s4u_signal(group->members[i]->activities[0]);
@@ -44,13 +58,6 @@ static void set_sending(SimActor *actor, SimActorEndpoint *endpoint, gboolean is
     actor->state->n_running_collectives[endpoint->plan.occupancy] += is_sending ? 1 : (guint)-1;
 }
 
-static void await_step(const SimActor *actor, SimActorEndpoint *endpoint, double delay_s)
-{
-    endpoint->state = SIM_MESSAGE_AWAITS_STEP;
-    endpoint->due_s = actor->now_s + delay_s +
-                      (actor->all->awaits_latency ? endpoint->steps.pattern->latency_s : 0);
-}
-
 /* Every member's data passes the slowest link and the busiest device, so none ends before the
  * others. */
 static void start_phase(const SimActor *actor, SimActorEndpoint *endpoint, double delay_s)
@@ -59,10 +66,13 @@ static void start_phase(const SimActor *actor, SimActorEndpoint *endpoint, doubl
     if (endpoint->phase < endpoint->plan.n_phases) {
         endpoint->steps = sim_phase_steps(group->steps, &endpoint->plan, endpoint->phase);
         endpoint->step = 0;
-        await_step(actor, endpoint, delay_s + endpoint->steps.delay_s);
+        endpoint->state = SIM_MESSAGE_AWAITS_PHASE;
+        endpoint->due_s = actor->now_s + delay_s + endpoint->steps.delay_s +
+                          (actor->all->awaits_latency
+                               ? endpoint->steps.n_steps * endpoint->steps.pattern->latency_s
+                               : 0);
         return;
     }
-    group->busy_s = MAX(group->busy_s, actor->state->lane->times.compute_s - endpoint->compute_s);
     await_peers(actor, endpoint, SIM_MESSAGE_AWAITS_SLOWEST);
 }
 
@@ -81,22 +91,27 @@ static void start_message(SimActor *actor, SimActorEndpoint *endpoint)
                          : sim_plan_collective(op->collective, cost,
                                                (double)op->messages[endpoint->message].size_bytes);
     endpoint->phase = 0;
-    endpoint->group->busy_s = 0;
     endpoint->compute_s = actor->state->lane->times.compute_s;
     set_sending(actor, endpoint, TRUE);
     start_phase(actor, endpoint, endpoint->group->is_free ? 0 : cost->latency_s);
 }
 
-static SimS4uActivity *start_chunk(const SimActor *actor, const SimStepMessage *message,
-                                   double size_bytes)
+/* Only the receiver waits for a chunk. */
+static void start_chunk(const SimActor *actor, SimActorEndpoint *endpoint,
+                        const SimStepMessage *message)
 {
-    if (MAX(message->from, message->to) >= actor->all->n_actors)
-        return sim_s4u_copy(message->from, message->to, size_bytes);
+    double size_bytes = message->weight * endpoint->steps.chunk_bytes;
+    if (MAX(message->from, message->to) >= actor->all->n_actors) {
+        add_activity(endpoint, sim_s4u_copy(message->from, message->to, size_bytes));
+        return;
+    }
     SimS4uMailbox **mailbox = &actor->all->mailboxes[message->mailbox];
     if (*mailbox == NULL)
         *mailbox = sim_s4u_mailbox(message->mailbox);
-    return message->from == actor->rank ? sim_s4u_send(*mailbox, size_bytes)
-                                        : sim_s4u_receive(*mailbox);
+    if (message->from == actor->rank)
+        sim_s4u_send(*mailbox, size_bytes);
+    else
+        add_activity(endpoint, sim_s4u_receive(*mailbox));
 }
 
 static void start_step(const SimActor *actor, SimActorEndpoint *endpoint)
@@ -105,11 +120,8 @@ static void start_step(const SimActor *actor, SimActorEndpoint *endpoint)
     endpoint->state = SIM_MESSAGE_IN_STEP;
     endpoint->step++;
     for (guint i = pattern->first_message[endpoint->member];
-         i < pattern->first_message[endpoint->member + 1]; i++) {
-        const SimStepMessage *message = &pattern->messages[i];
-        add_activity(endpoint,
-                     start_chunk(actor, message, message->weight * endpoint->steps.chunk_bytes));
-    }
+         i < pattern->first_message[endpoint->member + 1]; i++)
+        start_chunk(actor, endpoint, &pattern->messages[i]);
 }
 
 static void end_message(SimActor *actor, SimActorEndpoint *endpoint)
@@ -135,10 +147,8 @@ gboolean sim_actor_advance_message(SimActor *actor, SimActorEndpoint *endpoint)
         endpoint->due_s =
             actor->now_s + sim_overlap_delay_s(&group->steps->cost,
                                                actor->now_s - endpoint->start_s, group->busy_s);
-    } else if (endpoint->state == SIM_MESSAGE_AWAITS_STEP) {
-        start_step(actor, endpoint);
     } else if (endpoint->step < endpoint->steps.n_steps) {
-        await_step(actor, endpoint, 0);
+        start_step(actor, endpoint);
     } else {
         endpoint->phase++;
         start_phase(actor, endpoint, 0);

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef enum {
     SIM_MESSAGE_AWAITS_PEERS,
-    SIM_MESSAGE_AWAITS_STEP, /* the latency before it */
+    SIM_MESSAGE_AWAITS_PHASE, /* its latency, before the steps */
     SIM_MESSAGE_IN_STEP,
     SIM_MESSAGE_AWAITS_SLOWEST,
     SIM_MESSAGE_ENDING, /* after the time that it has lost beside kernels */
@@ -31,6 +31,7 @@ typedef enum {
 
 /* A rank's membership of one communicator. */
 struct SimActorEndpoint {
+    SimLaneState *owner;
     SimActorGroup *group;
     guint slot, member;
     const SimOp *op; /* that has a message posted here, or NULL */
@@ -77,7 +78,7 @@ typedef struct {
     guint position; /* of its operation, in issue order */
     guint from, to; /* the ends of its message, or both the rank */
     double time_s;
-    gboolean is_link;
+    gboolean is_link, is_on;
     char resource[128]; /* the name of what is down; empty if nothing is */
 } SimActorsStop;
 
@@ -87,12 +88,15 @@ struct SimActors {
     SimS4uMailbox **mailboxes; /* by edge, once used */
     double n_retired, n_ops;
     SimChild *parent;
-    gboolean awaits_latency; /* of the routes before each step, which SimGrid does not charge */
+    gboolean awaits_latency; /* of the routes, which SimGrid does not charge */
 };
 
 /* actor.c */
 
 void sim_actor_run(SimActor *actor);
+
+/* If something that an actor needs has failed, tells the parent and ends the process. */
+void sim_actors_report_failure(const SimActors *all);
 
 /* Tells the parent what holds @actor up, and ends the process. */
 G_NORETURN void sim_actor_stop(const SimActor *actor);

@@ -131,7 +131,8 @@ static guint *write_offload(const SimPlatform *platform, guint other, gboolean l
     SimDirection direction = leaves_memory ? SIM_DOWN : SIM_UP;
     next = sim_cross_tier(fabric, tiers[kind], rank, direction, next);
     if (kind == SIM_ENDPOINT_DEVICE)
-        next = sim_cross_tier(fabric, SIM_LINK_PCIE_SWITCH, rank, direction, next);
+        next = sim_cross_tier(fabric, SIM_LINK_PCIE_SWITCH, rank, direction,
+                              sim_cross_tier(fabric, SIM_LINK_COPY, rank, direction, next));
     return sim_cross_tier(fabric, SIM_LINK_MEMORY, rank, direction, next);
 }
 

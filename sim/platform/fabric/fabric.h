@@ -28,6 +28,7 @@ typedef enum {
     SIM_LINK_PCIE_SWITCH,
     SIM_LINK_SOCKET,
     SIM_LINK_MEMORY,
+    SIM_LINK_COPY, /* holds each copy to its device's rate, where PCIe is faster */
     SIM_LINK_NVME,
     SIM_LINK_CPU,
     SIM_N_LINK_KINDS,

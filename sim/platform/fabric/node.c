@@ -211,6 +211,10 @@ void sim_add_host_links(SimPlatform *platform)
                         joins_devices ? spec->scale_up.latency_s : 0};
     fabric->tiers[SIM_LINK_PCIE].cables =
         sim_add_spec_cables(platform, "pcie", platform->n_devices, pcie);
+    if (pcie.bytes_per_s > device->host_link_bytes_per_s)
+        fabric->tiers[SIM_LINK_COPY].cables =
+            sim_add_spec_cables(platform, "copy", platform->n_devices,
+                                (SimLinkSpec){device->host_link_bytes_per_s, .efficiency = 1});
     if (spec->pcie_switch_devices > 1)
         add_host_tier(platform, SIM_LINK_PCIE_SWITCH, (SimCables){"pcie_switch", .n_directions = 2},
                       spec->node.pcie_switch, device->host_link_bytes_per_s);

@@ -197,7 +197,8 @@ static const char *name_host(const SimHost *host)
 }
 
 /* A kind of part counts only if every rank has one. */
-static void list_endpoints(SimPlatform *platform, SimRouter *router)
+static void list_endpoints(SimPlatform *platform, const SimPlatformRequest *request,
+                           SimRouter *router)
 {
     guint n = platform->n_devices;
     SimHost *endpoints = (SimHost *)g_array_set_size(router->hosts, SIM_N_ENDPOINT_KINDS * n)->data;
@@ -221,6 +222,14 @@ static void list_endpoints(SimPlatform *platform, SimRouter *router)
                      "node as its own",
                      platform->name, sim_endpoint_roles[kind]);
     }
+    const char *key = sim_find_given_platform_key(
+        request, "device.host_bandwidth device.host_memory_bandwidth device.nvme_bandwidth "
+                 "device.host_optimizer_bandwidth device.host_devices");
+    if (platform->host_parts != 0 && key != NULL)
+        sim_warn(platform->notes,
+                 "%s: offloads cross the links of %s, which it cannot make faster; edit those, or "
+                 "name them in faults",
+                 key, platform->name);
     for (guint i = 0; i < router->hosts->len; i++)
         g_ptr_array_add(platform->host_names, (gpointer)endpoints[i].name);
 }
@@ -333,6 +342,6 @@ gboolean sim_platform_read_file(SimPlatform *platform, const SimPlatformRequest 
             return FALSE;
         platform->places[rank].node = find_node(&reading, host, rank);
     }
-    list_endpoints(platform, router);
+    list_endpoints(platform, request, router);
     return check_segments(platform, request, error);
 }

@@ -131,6 +131,24 @@ static gboolean blank_line_breaks(GString *text)
     return has_any;
 }
 
+/* SimGrid aborts on the state profile of a SPLITDUPLEX link. So the profile moves to a link of its
+ * own, which simgrid/s4u.cpp makes the first follow. */
+static gboolean move_state_profiles(GString *text)
+{
+    if (strstr(text->str, "state_file") == NULL)
+        return FALSE;
+    g_autoptr(GRegex) link =
+        g_regex_new("<link(?=[^>]*[\"']SPLITDUPLEX[\"'])(?=[^>]*\\sid\\s*=\\s*([\"'])(.*?)\\1)(\\s["
+                    "^>]*?)\\bstate_file\\s*=\\s*(\"[^\"]+\"|'[^']+')",
+                    0, 0, NULL);
+    g_autofree char *moved = g_regex_replace(link, text->str, -1, 0,
+                                             "<link id=\\1\\2" SIM_STATE_SUFFIX
+                                             "\\1 bandwidth='1Bps' state_file=\\4/><link\\3",
+                                             0, NULL);
+    g_string_assign(text, moved);
+    return TRUE;
+}
+
 gboolean sim_xml_text_check(const char *path, SimXmlSource *source, const char **actor_feature,
                             GError **error)
 {
@@ -147,7 +165,8 @@ gboolean sim_xml_text_check(const char *path, SimXmlSource *source, const char *
         !check_markup(path, text, (Check){source, .actor_feature = actor_feature}, error))
         return FALSE;
     add_doctype(text);
-    if (blank_line_breaks(text) || text->len != (gsize)status.st_size)
+    gboolean has_moved = move_state_profiles(text);
+    if (blank_line_breaks(text) || has_moved || text->len != (gsize)status.st_size)
         source->text = g_steal_pointer(&text);
     return TRUE;
 }
