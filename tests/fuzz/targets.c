@@ -113,7 +113,8 @@ static void read_platform(GString *input, GPtrArray *notes, GError **error)
     confine_paths(input);
     save(INPUT, input->str, input->len);
     g_autoptr(SimSettings) settings = sim_settings_new(INPUT);
-    SimPlatformRequest request = {.name = INPUT, .settings = settings, .oversubscription = 1};
+    SimPlatformRequest request = {
+        .name = INPUT, .settings = settings, .network.oversubscription = 1};
     g_autoptr(SimPlatform) platform = sim_platform_open(&request, 2, notes, error);
     if (platform == NULL)
         return;

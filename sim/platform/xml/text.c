@@ -141,10 +141,11 @@ static gboolean move_state_profiles(GString *text)
         g_regex_new("<link(?=[^>]*[\"']SPLITDUPLEX[\"'])(?=[^>]*\\sid\\s*=\\s*([\"'])(.*?)\\1)(\\s["
                     "^>]*?)\\bstate_file\\s*=\\s*(\"[^\"]+\"|'[^']+')",
                     0, 0, NULL);
-    g_autofree char *moved = g_regex_replace(link, text->str, -1, 0,
-                                             "<link id=\\1\\2" SIM_STATE_SUFFIX
-                                             "\\1 bandwidth='1Bps' state_file=\\4/><link\\3",
-                                             0, NULL);
+    g_autofree char *moved =
+        g_regex_replace(link, text->str, -1, 0,
+                        "<link id=\\1\\2" SIM_STATE_SUFFIX
+                        "\\1 bandwidth='1Bps' latency='0s' state_file=\\4/><link\\3",
+                        0, NULL);
     g_string_assign(text, moved);
     return TRUE;
 }
