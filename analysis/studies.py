@@ -13,21 +13,24 @@ from common import PROGRAM, ROOT, fill
 PAGE = ROOT / "docs" / "studies.md"
 STUDY = re.compile(r"(```sh\n(?P<command>[^`]*)```\n\n```text\n)[^`]*(```)")
 DEMO = "build/shardsim run workloads/llama3-70b-h100.json"
-LAST_SHOWN = "\nThe winner as a workload"
+FIRST_LEFT_OUT = re.compile(r"\n(The winner as a workload|Time, mean over ranks)")
+
+
+def run(command: str, program: Path) -> str:
+    words = shlex.split(command.replace("\\\n", " "))
+    return subprocess.run(
+        [str(program), *words[1:]], cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
 
 
 def run_study(command: str, program: Path) -> str:
-    words = shlex.split(command.replace("\\\n", " "))
-    output = subprocess.run(
-        [str(program), *words[1:]], cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True
-    ).stdout
-    shown, cut, _ = output.partition(LAST_SHOWN)
-    return shown + ("...\n" if cut else "")
+    shown, *rest = FIRST_LEFT_OUT.split(run(command, program))
+    return shown + ("...\n" if rest else "")
 
 
 def run_demo(program: Path) -> str:
     """Down to the end of the breakdown of time."""
-    return run_study(DEMO, program).partition("\nMemory at its peak")[0] + "...\n"
+    return run(DEMO, program).partition("\nMemory at its peak")[0] + "...\n"
 
 
 def main() -> None:

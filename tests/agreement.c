@@ -29,7 +29,8 @@ static gboolean has_contention(const SimExperiment *experiment, const SimTimelin
                ->is_shared;
 }
 
-static void check_agreement(const char *words)
+/* Returns whether the job has contention. */
+static gboolean check_agreement(const char *words)
 {
     g_autoptr(SimExperiment) experiment = load_experiment("%s", words);
     g_autoptr(SimTimeline) folded = sim_simulate(experiment->schedule, experiment->platform,
@@ -38,8 +39,10 @@ static void check_agreement(const char *words)
     g_autoptr(SimTimeline) actors = simulate(experiment, FALSE);
     ck_assert_uint_eq(actors->n_lanes, experiment->schedule->n_ranks);
     double gap = actors->step_s / folded->step_s - 1;
-    ck_assert_msg(fabs(gap) <= (has_contention(experiment, folded) ? 0.05 : 0.02),
-                  "the actors differ by %+.1f%% in: %s", 100 * gap, words);
+    gboolean is_contended = has_contention(experiment, folded);
+    ck_assert_msg(fabs(gap) <= (is_contended ? 0.05 : 0.02), "the actors differ by %+.1f%% in: %s",
+                  100 * gap, words);
+    return is_contended;
 }
 
 START_TEST(test_engines_agree_on_random_jobs)
@@ -48,6 +51,20 @@ START_TEST(test_engines_agree_on_random_jobs)
     g_autoptr(GString) words = g_string_new("");
     append_random_machine(rand, append_random_workload(rand, MAX_DEVICES, words), words);
     check_agreement(words->str);
+}
+END_TEST
+
+START_TEST(test_engines_agree_on_jobs_that_overlap_nothing)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed((guint32)_i);
+    guint tp = PICK(rand, 1, 2, 4, 8);
+    guint dp = PICK(rand, 2, 3, 4, 5);
+    g_autofree char *words =
+        g_strdup_printf(TOY_MODEL "seq=%u parallel.tp=%u parallel.dp=%u global_batch=%u "
+                                  "parallel.zero=%u overlap.dp=false platform.name=%s",
+                        PICK(rand, 64, 512, 8192), tp, dp, dp * PICK(rand, 1, 2), PICK(rand, 0, 1),
+                        g_rand_boolean(rand) ? "dgx-h100" : "dgx-a100-80gb");
+    ck_assert(!check_agreement(words));
 }
 END_TEST
 
@@ -90,5 +107,7 @@ END_TEST
 void add_agreement_tests(TCase *tests, int first_seed, int n_seeds)
 {
     tcase_add_loop_test(tests, test_engines_agree_on_random_jobs, first_seed, first_seed + n_seeds);
+    tcase_add_loop_test(tests, test_engines_agree_on_jobs_that_overlap_nothing, first_seed,
+                        first_seed + n_seeds / 4);
     add_table_test(tests, test_engines_agree_on_shipped_workloads, shipped);
 }

@@ -3,8 +3,8 @@
  *     cc program.c $(pkg-config --cflags --libs shardsim)
  *
  * Nothing here prints, or exits on bad input. Calls may be made from any number of threads at once.
- * Only a SimGrid file as the platform takes a child process, which is reaped before the call
- * returns. */
+ * Only a SimGrid file, or the SimGrid engine, takes a child process, which is reaped before the
+ * call returns. */
 #ifndef SHARDSIM_H
 #define SHARDSIM_H
 

@@ -26,6 +26,7 @@ typedef struct {
     SimPlacing placing;
     SimImport *trace;         /* NULL unless the schedule is a recording */
     const char *kernel_times; /* the file that they are from; NULL if they are modelled */
+    gboolean has_neighbours;  /* other jobs share its platform */
 } SimExperiment;
 
 void sim_experiment_free(SimExperiment *experiment);

@@ -170,8 +170,11 @@ GArray *sim_run_neighbours(SimExperiment *first, char **paths, GError **error)
         n_devices += job.experiment->schedule->n_ranks;
     }
     g_autoptr(SimPlatform) platform = open_shared(jobs, n_devices, error);
-    for (guint i = 0; platform != NULL && i < jobs->len; i++)
-        sim_platform_base(g_array_index(jobs, SimNeighbour, i).experiment->platform)->uses_actors =
+    for (guint i = 0; platform != NULL && i < jobs->len; i++) {
+        SimExperiment *experiment = g_array_index(jobs, SimNeighbour, i).experiment;
+        experiment->has_neighbours = TRUE;
+        sim_platform_base(experiment->platform)->uses_actors =
             sim_platform_base(platform)->uses_actors;
+    }
     return platform != NULL && simulate(jobs, platform, error) ? g_steal_pointer(&jobs) : NULL;
 }

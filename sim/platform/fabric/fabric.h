@@ -1,5 +1,5 @@
 /* The links of a generated machine, as data: trees of tiers, direct links and tori. gpus.c and
- * slices.c describe a machine in these terms, and both its routes and its SimGrid file come from
+ * tpus.c describe a machine in these terms, and both its routes and its SimGrid file come from
  * that description. */
 #pragma once
 

@@ -8,6 +8,7 @@
 #include "core/io/catalogue.h"
 #include "core/job/device.h"
 #include "core/units.h"
+#include "platform/fabric/fabric.h"
 #include "study/result/sections.h"
 
 /* A job still counts as inside within these factors of the measured counts and of the devices'
@@ -53,6 +54,23 @@ static gboolean has_faults(const SimSettings *settings)
     return faults != NULL && cJSON_GetArraySize(faults->value) > 0;
 }
 
+/* The measured runs are on the catalogue's own fabrics, at whatever rate their NICs have. */
+static gboolean changes_fabric(const SimExperiment *experiment)
+{
+    const SimPlatformRequest *request = &experiment->workload->platform;
+    const SimFabric *fabric = sim_platform_base(experiment->platform)->fabric;
+    if (fabric == NULL)
+        return FALSE;
+    const SimMachineSpec *spec = &fabric->spec;
+    return spec->scale_up_kind != SIM_SCALE_UP_SWITCH || spec->node_nics < spec->node_devices ||
+           spec->pcie_switch_devices > 1 ||
+           (request->domain_devices > 0 && request->domain_devices != spec->node_devices) ||
+           request->scale_up_bytes_per_s > 0 || request->is_twisted ||
+           spec->network.wiring != SIM_WIRING_RAILS ||
+           spec->network.routing != SIM_ROUTING_BALANCED ||
+           spec->network.core_oversubscription > 1 || spec->network.n_sites > 1;
+}
+
 /* Each brings in a part of the model that runs without it do not test. */
 static void list_features(const SimExperiment *experiment, cJSON *names)
 {
@@ -77,6 +95,9 @@ static void list_features(const SimExperiment *experiment, cJSON *names)
                        zero->zero_hpz_partition_size > 1},
         {"a named mesh", workload->parallel.mesh.is_given},
         {"a changed device", changes_device(workload->settings)},
+        {"another fabric", changes_fabric(experiment)},
+        {"SimGrid's own options", sim_settings_is_given(workload->settings, "simgrid")},
+        {"jobs beside it", experiment->has_neighbours},
         {"faults", has_faults(workload->settings)},
         {"measured kernel times", experiment->kernel_times != NULL},
     };
