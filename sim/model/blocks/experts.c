@@ -58,8 +58,8 @@ static SimTensor *run_experts(SimRecorder *rec, const SimExpertsBlock *block,
                               const Dispatch *dispatch, SimTensor *x, gint64 n_tokens)
 {
     SimFeedForward stack = {"expert_",   block->gated,
-                         block->bias, dispatch->inner,
-                         x->shape,    sim_dim(rec, "experts", block->experts, SIM_DIM_EXPERTS)};
+                            block->bias, dispatch->inner,
+                            x->shape,    sim_dim(rec, "experts", block->experts, SIM_DIM_EXPERTS)};
     guint first_node = rec->graph->forward->len;
     x = sim_feed_forward(rec, &stack, x);
     for (guint i = first_node; i < rec->graph->forward->len; i++) {
@@ -115,4 +115,5 @@ static void forward_experts(SimRecorder *rec, SimBlockCall *call)
     call->outputs[0] = sim_leave(rec, x);
 }
 
-const SimBlockType sim_block_experts = {"experts", forward_experts, sizeof(SimExpertsBlock), .module = "mlp"};
+const SimBlockType sim_block_experts = {"experts", forward_experts, sizeof(SimExpertsBlock),
+                                        .module = "mlp"};

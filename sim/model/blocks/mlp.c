@@ -52,7 +52,7 @@ SimTensor *sim_feed_forward(SimRecorder *rec, const SimFeedForward *mlp, SimTens
 }
 
 SimTensor *sim_dense_mlp(SimRecorder *rec, const char *module, const char *prefix,
-                            const SimMlpBlock *block, SimTensor *x)
+                         const SimMlpBlock *block, SimTensor *x)
 {
     SimShape inner = SIM_SHAPE(x->shape.dims[0], sim_dim_as(x->shape.dims[1], SIM_DIM_SEQ),
                                sim_dim(rec, "ffn", block->ffn, SIM_DIM_FFN));

@@ -12,4 +12,5 @@ typedef struct {
 
 SimTensor *sim_feed_forward(SimRecorder *rec, const SimFeedForward *mlp, SimTensor *input);
 
-SimTensor *sim_dense_mlp(SimRecorder *rec, const char *module, const char *prefix, const SimMlpBlock *block, SimTensor *x);
+SimTensor *sim_dense_mlp(SimRecorder *rec, const char *module, const char *prefix,
+                         const SimMlpBlock *block, SimTensor *x);
