@@ -133,6 +133,10 @@ static const struct {
     {"recompute=full", 0, 2},
     {"recompute.every=2", (24 + 5.0 * A * S / H) / 2, (10 + 2) / 2.0},
     {"recompute.keep=[\"q\",\"k\",\"v\",\"mlp_in\"]", 3 * 2 + 8, 2},
+    {"recompute.modules=[\"core_attn\"]", 24, 10},
+    {"recompute.modules=[\"core_attn\",\"layernorm\"]", 24, 10 - 2 * 2},
+    {"recompute.modules=[\"core_attn\",\"mlp\"]", 24 - 2 * 8, 10},
+    {"recompute.modules=[\"core_attn\",\"mlp\",\"layernorm\"]", 24 - 2 * 8, 10 - 2 * 2},
     {"kernels.attention=flash2", 24 + 4.0 * A / H, 10}, /* and an fp32 sum for each row */
 };
 

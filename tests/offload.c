@@ -106,6 +106,28 @@ START_TEST(test_offloaded_inputs_make_one_round_trip)
 }
 END_TEST
 
+/* In units of a layer's input. The projection also saves attention's result, which so leaves only
+ * with both. A norm that is computed again leaves nothing for the projections to offload. */
+static const struct {
+    const char *settings;
+    double n_inputs;
+} offloaded_modules[] = {
+    {"[\"attn_norm\",\"mlp_norm\"]", 2},
+    {"[\"qkv_linear\"]", 1},
+    {"[\"core_attn\"]", 3},
+    {"[\"core_attn\",\"attn_proj\"]", 4},
+    {"[\"attn_norm\",\"qkv_linear\"] recompute.modules=[\"layernorm\"]", 1},
+};
+
+START_TEST(test_modules_offload_what_only_they_save)
+{
+    g_autoptr(SimExperiment) experiment = load_experiment(
+        DEEP_TOY "seq=4096 recompute.offload_modules=%s", offloaded_modules[_i].settings);
+    ck_assert_double_eq(copied_bytes(experiment, SIM_HOST_LINK_OUT),
+                        2 * 16 * offloaded_modules[_i].n_inputs * 4096 * 256 * 2);
+}
+END_TEST
+
 void add_offload_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, test_host_holds_the_states_that_leave_the_device, 0, 2);
@@ -114,4 +136,5 @@ void add_offload_tests(TCase *tests)
     tcase_add_test(tests, test_offloaded_update_takes_its_bytes_over_its_rates);
     tcase_add_test(tests, test_job_that_overfills_the_host_does_not_fit);
     tcase_add_test(tests, test_offloaded_inputs_make_one_round_trip);
+    add_table_test(tests, test_modules_offload_what_only_they_save, offloaded_modules);
 }

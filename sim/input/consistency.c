@@ -253,10 +253,16 @@ static gboolean check_sharding(const SimWorkload *workload, GError **error)
                          parallel->shard, error);
 }
 
-static gboolean check_recompute_group(const SimWorkload *workload, GError **error)
+static gboolean check_recompute(const SimWorkload *workload, GError **error)
 {
     const SimRecompute *recompute = &workload->runtime.recompute;
     const char *key = "recompute.group";
+    if ((recompute->modules | recompute->offload_modules) != 0 &&
+        recompute->mode != SIM_RECOMPUTE_MODULES)
+        return sim_settings_refuse(
+            workload->settings,
+            recompute->modules != 0 ? "recompute.modules" : "recompute.offload_modules", error,
+            "does not go with recompute.every, layers, group, keep or offload; keep one");
     if (recompute->group == 1)
         return TRUE;
     if (recompute->mode != SIM_RECOMPUTE_FULL || recompute->every > 1 || recompute->layers > 0)
@@ -314,7 +320,7 @@ gboolean sim_check_consistency(SimWorkload *workload, GError **error)
     if (!check_model(workload, error) || !check_batch(workload, error) ||
         !check_limits(workload, error) || !check_tensor_parallelism(workload, error) ||
         !check_context_parallelism(workload, error) || !check_experts(workload, error) ||
-        !check_sharding(workload, error) || !check_recompute_group(workload, error) ||
+        !check_sharding(workload, error) || !check_recompute(workload, error) ||
         !sim_check_framework_rules(workload, error))
         return FALSE;
     sim_note_unused_settings(workload);

@@ -106,4 +106,7 @@ void sim_schema_derive_defaults(SimWorkload *workload)
     else if (!is_absent(workload, "recompute.every") || !is_absent(workload, "recompute.layers") ||
              !is_absent(workload, "recompute.group"))
         workload->runtime.recompute.mode = SIM_RECOMPUTE_FULL;
+    else if (workload->runtime.recompute.modules != 0 ||
+             workload->runtime.recompute.offload_modules != 0)
+        workload->runtime.recompute.mode = SIM_RECOMPUTE_MODULES;
 }

@@ -5,6 +5,10 @@ static const char *const optimizer_names[] = {"adam", "adamw", "sgd", "momentum"
 const char *const sim_recompute_names[] = {"none", "selective", "per-op", "full", NULL};
 static const char *const keep_names[] = {"input", "q",      "k",       "v", "attention",
                                          "out",   "mlp_in", "mlp_out", NULL};
+const char *const sim_recomputed_module_names[] = {
+    "layernorm", "mla_up_proj", "mlp", "moe", "shared_experts", "core_attn", "moe_act", NULL};
+const char *const sim_offloaded_module_names[] = {
+    "core_attn", "moe_act", "attn_norm", "qkv_linear", "attn_proj", "mlp_norm", "expert_fc1", NULL};
 static const char *const sync_names[] = {"every", "last", "chunk", NULL};
 static const char *const dispatcher_names[] = {"all-to-all", "all-gather", NULL};
 const char *const sim_exchange_names[] = {"ring", "all-to-all", "all-gather", NULL};
@@ -199,6 +203,12 @@ const SimKey sim_workload_keys[] = {
      .help = "in place of a mode: recompute all but these and the input", .choices = keep_names},
     {RUNTIME(recompute.offload, CHOICE_SET), .help = "as keep, but in the host's memory",
      .choices = keep_names},
+    {RUNTIME(recompute.modules, CHOICE_SET),
+     .help = "in place of a mode: recompute these modules of each layer, as Megatron does",
+     .choices = sim_recomputed_module_names},
+    {RUNTIME(recompute.offload_modules, CHOICE_SET),
+     .help = "alone or with recompute.modules: what these modules save waits in the host's memory",
+     .choices = sim_offloaded_module_names},
 
     {RUNTIME(kernels.attention, CHOICE), .help = "vendor is the device's best",
      .choices = sim_attention_names, .fallback = "flash2"},

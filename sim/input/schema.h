@@ -9,6 +9,7 @@
 
 extern const SimKey sim_workload_keys[];
 extern const char *const sim_recompute_names[];
+extern const char *const sim_recomputed_module_names[], *const sim_offloaded_module_names[];
 extern const char *const sim_exchange_names[];
 
 /* Call once the keys are read: fills in the defaults that depend on other keys. */

@@ -67,6 +67,29 @@ static void note_kernels(const SimWorkload *workload)
     sim_note_unused_keys(workload, rows, G_N_ELEMENTS(rows));
 }
 
+static void note_modules(const SimWorkload *workload)
+{
+    const SimTransformerShape *model = &workload->transformer;
+    guint recomputed = workload->runtime.recompute.modules;
+    guint offloaded = sim_offloaded_parts(&workload->runtime.recompute);
+    gboolean is_dense = !sim_layers_have(model, &sim_block_experts);
+    const char *key = "recompute.modules";
+    const SimUnusedKey rows[] = {
+        {key, recomputed & SIM_PART_MLA_UP_PROJ && model->mla.kv_rank == 0,
+         "on mla_up_proj without latent attention"},
+        {key, recomputed & SIM_PART_MLP && !sim_layers_have(model, &sim_block_mlp),
+         "on mlp without dense layers"},
+        {key, recomputed & (SIM_PART_MOE | SIM_PART_MOE_ACT) && is_dense,
+         "on moe and moe_act without experts"},
+        {key, recomputed & SIM_PART_SHARED_EXPERTS && model->shared_expert_ffn == 0,
+         "on shared_experts without any"},
+        {"recompute.offload_modules",
+         offloaded & (SIM_PART_EXPERT_FC1 | SIM_PART_MOE_ACT) && is_dense,
+         "on expert_fc1 and moe_act without experts"},
+    };
+    sim_note_unused_keys(workload, rows, G_N_ELEMENTS(rows));
+}
+
 static void note_habits(const SimWorkload *workload)
 {
     const SimParallelism *parallel = &workload->parallel;
@@ -216,6 +239,7 @@ void sim_note_unused_settings(const SimWorkload *workload)
     gboolean has_own_rules = is_deepspeed || (is_paddle && workload->parallel.zero > 0);
     note_layout(workload);
     note_kernels(workload);
+    note_modules(workload);
     note_habits(workload);
     note_experts(workload);
     if (is_deepspeed)

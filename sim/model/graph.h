@@ -59,6 +59,7 @@ typedef struct SimNode {
     gboolean is_unmasked;         /* of attention */
     const SimModule *caller;      /* whose forward method runs; NULL in the code around the model */
     const SimModule *layer;       /* the outermost such module below the one that was called */
+    guint parts;                  /* the SimLayerPart bits of a forward node */
     guint n_inputs, n_outputs;
     SimOperand inputs[SIM_MAX_OPERANDS], outputs[SIM_MAX_OPERANDS];
 } SimNode;

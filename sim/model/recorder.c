@@ -57,6 +57,7 @@ SimNode *sim_add_node(SimRecorder *rec, SimNodeKind kind, const char *name)
 {
     SimNode *node = sim_node_new(kind, name, rec->dtype);
     guint depth = rec->frames->len;
+    node->parts = rec->parts;
     node->caller = depth > 0 ? frame_at(rec, depth - 1)->module : NULL;
     node->layer = depth > 0 ? frame_at(rec, MIN(depth - 1, 1))->module : NULL;
     g_ptr_array_add(rec->graph->forward, node);

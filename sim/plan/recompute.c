@@ -1,5 +1,6 @@
 #include "plan/recompute.h"
 
+#include "plan/layer_parts.h"
 #include "shard/embedding/lookups.h"
 #include "shard/lowering.h"
 
@@ -20,8 +21,8 @@ static void choose_kept(const SimGraph *graph, SimRecomputeMode mode, guint keep
     for (guint i = 0; i < graph->tensors->len; i++) {
         const SimTensor *tensor = sim_graph_tensor(graph, i);
         n_projections += tensor->is_projection;
-        if (mode == SIM_RECOMPUTE_NONE || tensor->role != SIM_TENSOR_ACTIVATION ||
-            tensor->is_argument)
+        if (mode == SIM_RECOMPUTE_NONE || mode == SIM_RECOMPUTE_MODULES ||
+            tensor->role != SIM_TENSOR_ACTIVATION || tensor->is_argument)
             is_kept[i] = TRUE;
         else if (mode == SIM_RECOMPUTE_SELECTIVE)
             is_kept[i] = !tensor->is_in_attention;
@@ -41,26 +42,26 @@ static void mark_inputs(const SimNode *node, gboolean *is_needed)
         is_needed[node->inputs[i].tensor->index] = TRUE;
 }
 
-/* The forward nodes that rebuild what the backward pass reads and nothing kept. */
-static GPtrArray *find_reruns(const SimGraph *graph, const gboolean *is_kept)
+/* The forward nodes that rebuild what the backward pass reads and nothing kept, or else all of
+ * them, are due at its start. */
+static guint *plan_reruns(const SimGraph *graph, const gboolean *is_kept, gboolean reruns_all)
 {
     g_autofree gboolean *is_needed = g_new0(gboolean, graph->tensors->len);
     for (guint i = 0; i < graph->backward->len; i++)
         mark_inputs(graph->backward->pdata[i], is_needed);
 
-    GPtrArray *reruns = g_ptr_array_new();
+    guint *dues = g_new(guint, graph->forward->len);
     for (guint i = graph->forward->len; i-- > 0;) {
         SimNode *node = graph->forward->pdata[i];
-        gboolean is_missing = FALSE;
+        gboolean is_missing = reruns_all;
         for (guint output = 0; output < node->n_outputs; output++)
             is_missing |= is_needed[node->outputs[output].tensor->index] &&
                           !is_kept[node->outputs[output].tensor->index];
-        if (is_missing) {
+        if (is_missing)
             mark_inputs(node, is_needed);
-            g_ptr_array_insert(reruns, 0, node);
-        }
+        dues[i] = is_missing ? 0 : SIM_NEVER_DUE;
     }
-    return reruns;
+    return dues;
 }
 
 static void mark_offloaded(SimLocalGraph *local)
@@ -71,25 +72,42 @@ static void mark_offloaded(SimLocalGraph *local)
     }
 }
 
-static void lower(SimLocalGraph *local, const GPtrArray *nodes, SimPhase phase,
-                  const gboolean *is_kept)
+/* Leaves @nodes empty. */
+static void lower(SimLocalGraph *local, GPtrArray *nodes, SimPhase phase, const gboolean *is_kept)
 {
     sim_lower_nodes(local, (SimNode *const *)nodes->pdata, nodes->len, phase, is_kept);
+    g_ptr_array_set_size(nodes, 0);
 }
 
-static void lower_backward(SimLocalGraph *local, gboolean defers_weight_gradients)
+static void list_reruns(const SimGraph *graph, const guint *dues, guint due, GPtrArray *reruns)
+{
+    for (guint i = 0; i < graph->forward->len; i++) {
+        if (dues[i] == due)
+            g_ptr_array_add(reruns, graph->forward->pdata[i]);
+    }
+}
+
+/* @dues has, for each forward node, the backward node before which it runs again. */
+static void lower_backward(SimLocalGraph *local, const guint *dues, const gboolean *is_kept,
+                           gboolean defers_weight_gradients)
 {
     const SimGraph *graph = local->graph;
+    g_autoptr(GPtrArray) reruns = g_ptr_array_new();
     g_autoptr(GPtrArray) prompt = g_ptr_array_new();
     g_autoptr(GPtrArray) deferred = g_ptr_array_new();
+    local->keeps_gradient_copies = defers_weight_gradients;
     for (guint i = 0; i < graph->backward->len; i++) {
+        list_reruns(graph, dues, i, reruns);
+        if (reruns->len > 0) {
+            lower(local, prompt, SIM_PHASE_BACKWARD, NULL);
+            lower(local, reruns, SIM_PHASE_RECOMPUTE, is_kept);
+        }
         SimNode *node = graph->backward->pdata[i];
         SimTensorRole role = node->outputs[0].tensor->role;
         g_ptr_array_add(defers_weight_gradients && role == SIM_TENSOR_PARAMETER_GRADIENT ? deferred
                                                                                          : prompt,
                         node);
     }
-    local->keeps_gradient_copies = defers_weight_gradients;
     lower(local, prompt, SIM_PHASE_BACKWARD, NULL);
     lower(local, deferred, SIM_PHASE_WEIGHT_GRADIENT, NULL);
 }
@@ -101,14 +119,17 @@ void sim_lower_passes(SimLocalGraph *local, SimRecomputeMode mode, gboolean defe
     g_autofree gboolean *is_kept = g_new0(gboolean, graph->tensors->len);
     choose_kept(graph, mode, runtime->recompute.keep, is_kept);
     gboolean reruns_all = mode == SIM_RECOMPUTE_FULL && runtime->habits.recompute_whole_layer;
-    g_autoptr(GPtrArray) reruns =
-        reruns_all ? g_ptr_array_ref(graph->forward) : find_reruns(graph, is_kept);
+    g_autofree guint *dues = mode == SIM_RECOMPUTE_MODULES
+                                 ? sim_plan_part_reruns(graph, runtime->recompute.modules, is_kept)
+                                 : plan_reruns(graph, is_kept, reruns_all);
 
-    lower(local, graph->forward, SIM_PHASE_FORWARD, NULL);
+    sim_lower_nodes(local, (SimNode *const *)graph->forward->pdata, graph->forward->len,
+                    SIM_PHASE_FORWARD, NULL);
     sim_finish_table_inputs(local);
     if (mode == SIM_RECOMPUTE_KEEP)
         mark_offloaded(local);
-    lower(local, reruns, SIM_PHASE_RECOMPUTE, is_kept);
-    lower_backward(local, defers_weight_gradients);
+    lower_backward(local, dues, is_kept, defers_weight_gradients);
+    if (mode == SIM_RECOMPUTE_MODULES)
+        sim_offload_parts(local, sim_offloaded_parts(&runtime->recompute));
     sim_sync_tables(local);
 }

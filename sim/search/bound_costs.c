@@ -85,7 +85,8 @@ GArray *sim_measure_units(const SimExperiment *probe, gboolean counts_messages)
         cost.host_s = MIN(cost.host_s, last->host_s);
         const SimRecompute *recompute = &probe->workload->runtime.recompute;
         gboolean stays = unit > 0 && unit + 1 < n_units && recompute->offload == 0 &&
-                         recompute->layers == 0 && recompute->group <= 1;
+                         recompute->offload_modules == 0 && recompute->layers == 0 &&
+                         recompute->group <= 1;
         cost.kept_bytes = stays ? MIN(cost.kept_bytes, last->kept_bytes) : 0;
         g_array_append_val(units, cost);
     }

@@ -149,6 +149,7 @@ static SimNode *exchange_operand(SimGraph *graph, SimOperand *operand, SimShape 
     outer->keep_tag = 0;
     operand->tensor = inner;
     SimNode *move = sim_node_new(SIM_NODE_MOVE, inner->name, graph->dtype);
+    move->parts = SIM_PART_CORE_ATTN;
     sim_node_read(move, sim_operand_by_position(is_input ? outer : inner));
     sim_node_write(move, sim_operand_by_position(is_input ? inner : outer));
     return move;

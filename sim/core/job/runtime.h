@@ -22,6 +22,7 @@ typedef enum {
     SIM_RECOMPUTE_PER_OP,
     SIM_RECOMPUTE_FULL,
     SIM_RECOMPUTE_KEEP,
+    SIM_RECOMPUTE_MODULES,
 } SimRecomputeMode;
 
 /* The activations of a layer that recompute.keep can name. */
@@ -36,13 +37,37 @@ typedef enum {
     SIM_KEEP_MLP_OUT = 1 << 7,
 } SimKeepTag;
 
+/* Megatron's modules of a layer, each before those that lie inside it. recompute.modules names the
+ * first seven, and recompute.offload_modules the last seven. */
+typedef enum {
+    SIM_PART_NORM = 1 << 0,
+    SIM_PART_MLA_UP_PROJ = 1 << 1,
+    SIM_PART_MLP = 1 << 2,
+    SIM_PART_MOE = 1 << 3,
+    SIM_PART_SHARED_EXPERTS = 1 << 4,
+    SIM_PART_CORE_ATTN = 1 << 5,
+    SIM_PART_MOE_ACT = 1 << 6,
+    SIM_PART_ATTN_NORM = 1 << 7,
+    SIM_PART_QKV_LINEAR = 1 << 8,
+    SIM_PART_ATTN_PROJ = 1 << 9,
+    SIM_PART_MLP_NORM = 1 << 10,
+    SIM_PART_EXPERT_FC1 = 1 << 11,
+} SimLayerPart;
+
 typedef struct {
     SimRecomputeMode mode;
-    gint64 every;        /* the mode applies to one layer in this many */
-    gint64 layers;       /* and to no more than the first so many of a chunk */
-    gint64 group;        /* layers that are computed again together, from the first one's input */
-    guint keep, offload; /* SimKeepTag bits */
+    gint64 every;          /* the mode applies to one layer in this many */
+    gint64 layers;         /* and to no more than the first so many of a chunk */
+    gint64 group;          /* layers that are computed again together, from the first one's input */
+    guint keep, offload;   /* SimKeepTag bits */
+    guint modules;         /* SimLayerPart bits */
+    guint offload_modules; /* the same, counted from SIM_PART_CORE_ATTN */
 } SimRecompute;
+
+static inline guint sim_offloaded_parts(const SimRecompute *recompute)
+{
+    return recompute->offload_modules * SIM_PART_CORE_ATTN;
+}
 
 typedef struct {
     SimAttentionMethod attention;

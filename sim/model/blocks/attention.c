@@ -87,9 +87,11 @@ static void project_through_latents(Attention *a, SimTensor *x)
         q = sim_matmul_input(rec, "q_latent_cast",
                              normalise(a, "q_latent_norm", "q_a_layernorm", q));
     }
+    rec->parts |= SIM_PART_MLA_UP_PROJ;
     q = sim_linear(
         rec, q, (SimLinear){"q", mla->q_rank > 0 ? "q_b_proj" : "q_proj", .shape = query_shape(a)});
     a->core.q = rotate(a, "q_rotary", q);
+    rec->parts &= ~(guint)SIM_PART_MLA_UP_PROJ;
 
     const char *down = "kv_a_proj_with_mqa";
     SimTensor *latent = project(
@@ -100,6 +102,7 @@ static void project_through_latents(Attention *a, SimTensor *x)
                             .joins_previous = TRUE});
     latent = sim_matmul_input(rec, "kv_latent_cast",
                               normalise(a, "kv_latent_norm", "kv_a_layernorm", latent));
+    rec->parts |= SIM_PART_MLA_UP_PROJ;
     SimShape plain = key_shape(a, x, sim_whole("qk_nope_dim", mla->qk_nope_dim));
     SimTensor *k = sim_linear(rec, latent, (SimLinear){"k", "kv_b_proj", .shape = plain});
     a->core.v = sim_linear(
@@ -163,13 +166,17 @@ static void forward(SimRecorder *rec, SimBlockCall *call)
     Attention attention = start(rec, block, call->inputs);
     sim_enter(rec, call->inputs[MEMORY] != NULL ? "encoder_attn" : "self_attn");
     sim_declare(rec, block->sinks ? "sinks" : "");
+    rec->parts = SIM_PART_QKV_LINEAR;
     SimTensor *x = sim_matmul_input(rec, named(&attention, "qkv_cast"), call->inputs[STREAM]);
     x->stays_gathered = rec->runtime->habits.keeps_gathered_inputs;
     (block->mla.kv_rank > 0 ? project_through_latents : project_heads)(&attention, x);
     attention.core.k = append_to_cache(&attention, "keys", attention.core.k);
     attention.core.v = append_to_cache(&attention, "values", attention.core.v);
 
-    x = sim_matmul_input(rec, named(&attention, "out_cast"), sim_attend(rec, &attention.core));
+    rec->parts = SIM_PART_CORE_ATTN;
+    x = sim_attend(rec, &attention.core);
+    rec->parts = SIM_PART_ATTN_PROJ;
+    x = sim_matmul_input(rec, named(&attention, "out_cast"), x);
     x = sim_linear(rec, x,
                    (SimLinear){named(&attention, "out"), "o_proj", call->inputs[STREAM]->shape,
                                .has_bias = block->out_bias});

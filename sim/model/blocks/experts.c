@@ -93,6 +93,7 @@ static void forward_experts(SimRecorder *rec, SimBlockCall *call)
     gboolean sorts_at_source = rec->runtime->moe.dispatcher == SIM_DISPATCH_ALL_TO_ALL;
     SimNodeKind sort = rec->runtime->is_eager ? SIM_NODE_MAP : SIM_NODE_PERMUTE;
     sim_enter(rec, "mlp");
+    rec->parts = SIM_PART_MOE;
     SimTensor *scores = sim_view(rec, route(rec, block, call->inputs[0]), dispatch.scores);
     SimTensor *x = sim_view(rec, call->inputs[0], dispatch.tokens);
     x = sim_apply_as(rec, sort, "permute",

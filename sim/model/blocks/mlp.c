@@ -21,6 +21,7 @@ static SimTensor *widen(SimRecorder *rec, const SimFeedForward *mlp, SimTensor *
     SimLinear linear = describe(mlp, name, mlp->inner);
     linear.joins_previous = joins_previous;
     SimTensor *wide = sim_projection(rec, x, linear, rec->runtime->kernels.fused_gate_up);
+    sim_last_node(rec)->parts |= mlp->experts.name != NULL ? SIM_PART_EXPERT_FC1 : 0;
     wide->keep_tag = SIM_KEEP_MLP_IN;
     return wide;
 }
@@ -47,6 +48,7 @@ SimTensor *sim_feed_forward(SimRecorder *rec, const SimFeedForward *mlp, SimTens
     x = mlp->gated ? widen_and_gate(rec, mlp, x)
                    : sim_activate(rec, sim_join_name(mlp->prefix, "gelu"),
                                   widen(rec, mlp, x, "up", FALSE));
+    sim_last_node(rec)->parts |= mlp->experts.name != NULL ? SIM_PART_MOE_ACT : 0;
     x = sim_matmul_input(rec, sim_join_name(mlp->prefix, "down_cast"), x);
     return sim_linear(rec, x, describe(mlp, "down", mlp->result));
 }
@@ -58,7 +60,11 @@ SimTensor *sim_dense_mlp(SimRecorder *rec, const char *module, const char *prefi
                                sim_dim(rec, "ffn", block->ffn, SIM_DIM_FFN));
     SimFeedForward mlp = {prefix, block->gated, block->bias, inner, .result = x->shape};
     sim_enter(rec, "%s", module);
-    return sim_leave(rec, sim_feed_forward(rec, &mlp, x));
+    guint outer_parts = rec->parts;
+    rec->parts |= outer_parts & SIM_PART_MOE ? SIM_PART_SHARED_EXPERTS : SIM_PART_MLP;
+    x = sim_feed_forward(rec, &mlp, x);
+    rec->parts = outer_parts;
+    return sim_leave(rec, x);
 }
 
 static void forward_mlp(SimRecorder *rec, SimBlockCall *call)

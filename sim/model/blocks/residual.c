@@ -10,7 +10,10 @@ static SimTensor *normalise(SimRecorder *rec, const SimResidualBlock *block, con
 
 static void norm(SimRecorder *rec, SimBlockCall *call)
 {
-    call->outputs[0] = normalise(rec, call->shape, "_norm", call->inputs[0]);
+    const SimResidualBlock *block = call->shape;
+    rec->parts =
+        SIM_PART_NORM | (g_str_equal(block->name, "mlp") ? SIM_PART_MLP_NORM : SIM_PART_ATTN_NORM);
+    call->outputs[0] = normalise(rec, block, "_norm", call->inputs[0]);
 }
 
 static void residual(SimRecorder *rec, SimBlockCall *call)

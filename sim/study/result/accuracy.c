@@ -88,7 +88,8 @@ static void list_features(const SimExperiment *experiment, cJSON *names)
          workload->runtime.precision == SIM_FP32 || workload->runtime.precision == SIM_TF32},
         {"context parallelism", workload->parallel.cp > 1},
         {"a zero-bubble schedule", has_zero_bubble(&workload->parallel)},
-        {"offloaded activations", workload->runtime.recompute.offload != 0},
+        {"offloaded activations", workload->runtime.recompute.offload != 0 ||
+                                      workload->runtime.recompute.offload_modules != 0},
         {"offloaded states", workload->runtime.offload_optimizer.device != SIM_TIER_DEVICE ||
                                  workload->runtime.offload_param.device != SIM_TIER_DEVICE},
         {"ZeRO++", zero->zero_quantized_weights || zero->zero_quantized_gradients ||

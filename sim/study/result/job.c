@@ -14,9 +14,26 @@ char *sim_describe_model(const SimExperiment *experiment)
                            sim_format_count((double)experiment->model->n_parameters).text);
 }
 
+static void append_modules(GString *text, guint modules, const char *const *names)
+{
+    for (guint i = 0; names[i] != NULL; i++) {
+        if (modules >> i & 1)
+            g_string_append_printf(text, "%s%s", names[i], modules >> i > 1 ? "+" : "");
+    }
+    if (modules == 0)
+        g_string_append(text, "none");
+}
+
 static void append_recompute(GString *text, const SimRecompute *recompute)
 {
     g_string_append(text, ", recompute ");
+    if (recompute->mode == SIM_RECOMPUTE_MODULES) {
+        append_modules(text, recompute->modules, sim_recomputed_module_names);
+        if (recompute->offload_modules != 0)
+            append_modules(g_string_append(text, ", offload "), recompute->offload_modules,
+                           sim_offloaded_module_names);
+        return;
+    }
     if (recompute->mode == SIM_RECOMPUTE_KEEP) {
         g_string_append(text, recompute->offload != 0 ? "of what is not kept or offloaded"
                                                       : "of what is not kept");
