@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/io/catalogue.h"
+#include "platform/entry.h"
 #include "platform/xml/export.h"
 #include "random.h"
 #include "study/breakdown.h"
@@ -235,7 +236,7 @@ START_TEST(test_no_collective_beats_its_links)
     guint n = PICK(rand, 2, 3, 4, 8, 9, 12, 16, 24, 32, 64, 80, 128, 144, 256, 512);
     double size_bytes = n * floor(pow(10, g_rand_double_range(rand, 3, 9)));
     g_autoptr(SimPlatform) platform = open_platform(n, "platform.name=%s", name);
-    g_autoptr(cJSON) entry = sim_catalogue_load(SIM_CATALOGUE_PLATFORMS, name, "", NULL);
+    g_autoptr(cJSON) entry = sim_load_platform_entry(name, "", NULL, NULL);
 
     double nic_bytes_per_s =
         rate_at(entry, "node", "bandwidth") / json_number(entry, "node.devices");

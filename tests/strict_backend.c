@@ -24,7 +24,8 @@ SimBackendDevice sim_backend_open(const SimBackendSetup *setup)
 {
     allocations = g_array_new(FALSE, FALSE, sizeof(Allocation));
     event_times_s = g_new0(double, setup->n_events);
-    return (SimBackendDevice){"strict", G_MAXINT64 / 2, G_MAXINT64 / 2, 1, 1, (1U << SIM_MASK) - 1};
+    return (SimBackendDevice){"strict", G_MAXINT64 / 2,       G_MAXINT64 / 2, 1,
+                              1,        (1U << SIM_MXFP8) - 1};
 }
 
 static void *allocate_on(gboolean is_on_host, int64_t size_bytes)

@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-const char *const sim_dtype_names[] = {"fp32", "tf32", "fp16", "bf16", "fp8", NULL};
+const char *const sim_dtype_names[] = {"fp32", "tf32",  "fp16",  "bf16",
+                                       "fp8",  "mxfp8", "nvfp4", NULL};
 
 const char *const sim_attention_names[] = {"unfused", "fused-softmax", "flash1",
                                            "flash2",  "vendor",        NULL};
@@ -40,13 +41,31 @@ static const struct {
     [SIM_FUNCTION_EMBEDDING_BAG] = {"embedding_bag", SIM_KERNEL_EMBEDDING},
 };
 
+static const struct {
+    int64_t bits;
+    int64_t block; /* elements that share a scale of one byte, or 0 */
+} formats[SIM_N_DTYPES] = {
+    [SIM_FP32] = {32, 0}, [SIM_TF32] = {32, 0},  [SIM_FP16] = {16, 0},  [SIM_BF16] = {16, 0},
+    [SIM_FP8] = {8, 0},   [SIM_MXFP8] = {8, 32}, [SIM_NVFP4] = {4, 16}, [SIM_MASK] = {8, 0},
+};
+
 int64_t sim_dtype_bytes(SimDtype dtype)
 {
-    static const int64_t sizes_bytes[] = {
-        [SIM_FP32] = 4, [SIM_TF32] = 4, [SIM_FP16] = 2,
-        [SIM_BF16] = 2, [SIM_FP8] = 1,  [SIM_MASK] = 1,
-    };
-    return sizes_bytes[dtype];
+    return (formats[dtype].bits + 7) / 8;
+}
+
+double sim_element_bytes(SimDtype dtype)
+{
+    int64_t block = formats[dtype].block;
+    return (double)formats[dtype].bits / 8 + (block > 0 ? 1 / (double)block : 0);
+}
+
+int64_t sim_array_bytes(SimDtype dtype, int64_t elements)
+{
+    int64_t block = formats[dtype].block;
+    if (block == 0)
+        return elements * sim_dtype_bytes(dtype);
+    return (elements + block - 1) / block * (block * formats[dtype].bits / 8 + 1);
 }
 
 const char *sim_function_name(SimFunction function)

@@ -11,19 +11,31 @@ typedef enum {
     SIM_FP16,
     SIM_BF16,
     SIM_FP8,
-    SIM_MASK, /* a byte for each element */
+    SIM_MXFP8, /* 8 bits, with a byte of scale for 32 elements */
+    SIM_NVFP4, /* 4 bits, with a byte of scale for 16 */
+    SIM_MASK,  /* a byte for each element */
     SIM_N_DTYPES,
 } SimDtype;
 
 /* The types that users can name, in the order of SimDtype. */
 extern const char *const sim_dtype_names[];
 
+/* The unit in which a buffer is addressed. It is an element, but in NVFP4 a pair of them. */
 int64_t sim_dtype_bytes(SimDtype dtype);
 
-/* Only matmuls compute in tf32 and fp8. Their tensors are kept in another type. */
+/* What an element takes on average, and what @elements take, with their blocks' scales. */
+double sim_element_bytes(SimDtype dtype);
+int64_t sim_array_bytes(SimDtype dtype, int64_t elements);
+
+static inline bool sim_dtype_is_quantized(SimDtype dtype)
+{
+    return dtype == SIM_FP8 || dtype == SIM_MXFP8 || dtype == SIM_NVFP4;
+}
+
+/* Only matmuls compute in tf32 and the quantized types. Their tensors are kept in another type. */
 static inline SimDtype sim_dtype_stored(SimDtype dtype)
 {
-    return dtype == SIM_FP8 ? SIM_BF16 : dtype == SIM_TF32 ? SIM_FP32 : dtype;
+    return sim_dtype_is_quantized(dtype) ? SIM_BF16 : dtype == SIM_TF32 ? SIM_FP32 : dtype;
 }
 
 static inline bool sim_dtype_is_for_matmuls(SimDtype dtype)

@@ -56,7 +56,8 @@ static Head detailed_head(const SimDevice *device, const SimKernel *kernel, doub
     return (Head){pairs + owned * startup_keys, tile * (walked + startup_keys)};
 }
 
-/* Two matmuls going forward and five going back. The softmax costs the same at any head size.
+/* Two matmuls going forward and five going back. The softmax costs the same at any head size,
+ * and in fp8 as in bf16.
  * FlashAttention 1 reloads the queries and results for each block of keys, and fewer large keys fit
  * in a block, so that part goes as the square of the size (Dao et al., 2022). */
 static double flops_per_pair(const SimDevice *device, const SimKernel *kernel,
@@ -68,7 +69,11 @@ static double flops_per_pair(const SimDevice *device, const SimKernel *kernel,
     double value_dim = (double)sim_round_up(sim_attention_value_dim(shape), multiple);
     double flops = 2 * (kernel->is_backward ? 3 * key_dim + 2 * value_dim : key_dim + value_dim);
     double size = flops / (2 * (kernel->is_backward ? 5 : 2) * usual_head_dim);
-    return flops * (1 + costs->softmax_share * (1 / size - 1) + costs->reload_share * (size - 1));
+    double speedup = sim_dtype_is_quantized(kernel->dtype)
+                         ? sim_device_peak_flops_per_s(device, kernel->dtype) / device->flops_per_s
+                         : 1;
+    return flops *
+           (1 + costs->softmax_share * (speedup / size - 1) + costs->reload_share * (size - 1));
 }
 
 double sim_attention_arithmetic_s(const SimDevice *device, const SimKernel *kernel)

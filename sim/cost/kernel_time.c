@@ -59,7 +59,7 @@ static double accumulation_s(const SimDevice *device, const SimKernel *kernel, d
     if (kernel->function != SIM_FUNCTION_WEIGHT_GRADIENT || bytes_per_s == 0)
         return 0;
     double operand_bytes = (double)shape->batch * (double)shape->k * (double)(shape->m + shape->n) *
-                           (double)sim_dtype_bytes(kernel->dtype);
+                           sim_element_bytes(kernel->dtype);
     return device->accumulation_share * fmax((double)kernel->traffic_bytes - operand_bytes, 0) /
            bytes_per_s;
 }
@@ -78,7 +78,7 @@ double sim_kernel_time_s(const SimDevice *device, const SimKernel *kernel)
 
 double sim_kernel_flops(const SimKernel *kernel)
 {
-    const SimDevice unit = {.flops_per_s = 1, .fp8_flops_per_s = 1, .compute_units = 1, .tile = 1};
+    const SimDevice unit = sim_unit_device();
     return arithmetic_time_s(&unit, kernel);
 }
 

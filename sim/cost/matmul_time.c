@@ -91,18 +91,25 @@ static gboolean is_aligned(const SimKernel *kernel)
     return element_bytes > 2 || (shape->n % multiple == 0 && other % multiple == 0);
 }
 
+static double efficiency_of(const SimDevice *device, SimDtype dtype)
+{
+    return dtype == SIM_FP8     ? device->fp8_matmul_efficiency
+           : dtype == SIM_MXFP8 ? device->mxfp8_matmul_efficiency
+           : dtype == SIM_NVFP4 ? device->nvfp4_matmul_efficiency
+                                : device->matmul_efficiency;
+}
+
 double sim_matmul_arithmetic_s(const SimDevice *device, const SimKernel *kernel)
 {
     const SimMatmulShape *shape = &kernel->matmul;
-    double efficiency =
-        kernel->dtype == SIM_FP8 ? device->fp8_matmul_efficiency : device->matmul_efficiency;
+    double efficiency = efficiency_of(device, kernel->dtype);
     Matmul matmul = {
         .device = device,
         .batch = (double)shape->batch,
         .m = (double)shape->m,
         .n = (double)shape->n,
         .k = (double)shape->k,
-        .element_bytes = (double)sim_dtype_bytes(kernel->dtype),
+        .element_bytes = sim_element_bytes(kernel->dtype),
         .flops_per_s =
             sim_device_peak_flops_per_s(device, kernel->dtype) * sim_efficiency(efficiency),
     };

@@ -163,7 +163,8 @@ gboolean sim_nccl_identify(SimNcclTable *table, const SimNcclHints *hints, GPtrA
     return TRUE;
 }
 
-/* The first match wins. Cards without NVSwitch have no entry. */
+/* The first match wins. Cards that are not sold on a board of eight, or in a rack, have no entry.
+ */
 static const char *platform_of(const char *device_name)
 {
     static const struct {
@@ -172,13 +173,21 @@ static const char *platform_of(const char *device_name)
         {"PCIE", NULL},
         {" NVL", NULL},
         {"GH200", NULL},
+        {"GB300", "gb300-nvl72"},
+        {"B300", "dgx-b300"},
         {"GB200", "gb200-nvl72"},
         {"B200", "dgx-b200"},
         {"H200", "dgx-h200"},
+        {"H20-3E", NULL}, /* with 141 GB */
+        {"H20", "dgx-h20"},
+        {"H800", "dgx-h800"},
         {"H100", "dgx-h100"},
         {"A100-SXM4-80GB", "dgx-a100-80gb"},
         {"A100-SXM-80GB", "dgx-a100-80gb"},
         {"A100-SXM4-40GB", "dgx-a100-40gb"},
+        {"MI300X", "mi300x"},
+        {"MI325X", "mi325x"},
+        {"MI355X", "mi355x"},
     };
     g_autofree char *upper = g_ascii_strup(device_name, -1);
     for (gsize i = 0; i < G_N_ELEMENTS(devices); i++) {

@@ -6,6 +6,7 @@
 #include "core/integers.h"
 #include "input/blocks.h"
 #include "input/frameworks/framework.h"
+#include "input/precision.h"
 #include "input/unused_settings.h"
 
 /* In a tensor or a model, so that byte counts stay within 63 bits. */
@@ -102,15 +103,6 @@ static gboolean check_encoder(const SimWorkload *workload, GError **error)
     return TRUE;
 }
 
-static gboolean check_type(const SimWorkload *workload, const char *key, SimDtype dtype,
-                           GError **error)
-{
-    return !sim_dtype_is_for_matmuls(dtype) ||
-           sim_settings_refuse(workload->settings, key, error,
-                               "%s is only for matmuls; use fp32, bf16 or fp16",
-                               sim_dtype_names[dtype]);
-}
-
 static gboolean check_model(const SimWorkload *workload, GError **error)
 {
     const SimTransformerShape *model = &workload->transformer;
@@ -125,9 +117,7 @@ static gboolean check_model(const SimWorkload *workload, GError **error)
     if (model->learned_positions > 0 && workload->seq > model->learned_positions)
         sim_note(workload->notes, "seq is longer than the model's %" PRId64 " learned positions",
                  model->learned_positions);
-    return check_type(workload, "grad_dtype", workload->runtime.grad_dtype, error) &&
-           check_type(workload, "communication_data_type",
-                      workload->runtime.communication_data_type, error) &&
+    return sim_check_precision(workload, error) &&
            check_divides(workload, "model.kv_heads", model->kv_heads, "model.heads", model->heads,
                          error);
 }

@@ -1,5 +1,6 @@
 /* The defaults that depend on other keys. */
 #include "core/integers.h"
+#include "input/precision.h"
 #include "input/schema.h"
 
 enum { USUAL_NODE_DEVICES = 8 };
@@ -89,8 +90,7 @@ void sim_schema_derive_defaults(SimWorkload *workload)
     derive_shape(workload);
     derive_layout(workload);
     derive_kernels(workload);
-    if (is_absent(workload, "grad_dtype"))
-        workload->runtime.grad_dtype = sim_storage_dtype(&workload->runtime);
+    sim_derive_types(workload);
     derive_bucket_size(workload);
     if (is_absent(workload, "communication_data_type"))
         workload->runtime.communication_data_type = workload->runtime.grad_dtype;

@@ -1,7 +1,9 @@
 #include "input/schema.h"
 
 static const char *const norm_names[] = {"layer", "rms", NULL};
-static const char *const optimizer_names[] = {"adam", "adamw", "sgd", "momentum", NULL};
+static const char *const optimizer_names[] = {"adam", "adamw", "sgd", "momentum", "muon", NULL};
+static const char *const recipe_names[] = {"tensorwise", "delayed", "blockwise", NULL};
+static const char *const part_names[] = {"attention", "head", "dispatch", NULL};
 const char *const sim_recompute_names[] = {"none", "selective", "per-op", "full", NULL};
 static const char *const keep_names[] = {"input", "q",      "k",       "v", "attention",
                                          "out",   "mlp_in", "mlp_out", NULL};
@@ -114,16 +116,30 @@ const SimKey sim_workload_keys[] = {
     {NAMED("devices", shorthand.devices, COUNT),
      .help = "the world size, in place of parallel.dp, which takes what tp, pp and cp leave",
      .min = 1, .max = SIM_MAX_DEVICES},
-    {RUNTIME(precision, CHOICE), .help = "the type of matmuls; fp8 keeps the rest in bf16",
+    {RUNTIME(precision, CHOICE),
+     .help = "the type of matmuls; fp8, mxfp8 and nvfp4 keep the rest in bf16",
      .choices = sim_dtype_names, .fallback = "bf16"},
+    {RUNTIME(fp8_recipe, CHOICE),
+     .help = "fp8's scales: from a tensor's maximum, from earlier steps, or for blocks of 128",
+     .choices = recipe_names, .fallback = "tensorwise"},
+    {RUNTIME(fp8_param_gather, FLAG),
+     .help = "linear weights are kept and gathered quantized, with no bf16 copy",
+     .fallback = "false"},
+    {RUNTIME(fp8_parts, CHOICE_SET), .help = "what is quantized besides the layers' linear matmuls",
+     .choices = part_names},
     {RUNTIME(grad_dtype, CHOICE), .help = "the type of gradients; the weights' type if absent",
      .choices = sim_dtype_names},
     {RUNTIME(communication_data_type, CHOICE),
      .help = "the type in which DeepSpeed reduces gradients; the weights', or fp32 with cp",
      .choices = sim_dtype_names},
     {RUNTIME(optimizer, CHOICE),
-     .help = "adam and adamw keep two fp32 moments, momentum one, sgd none",
+     .help = "adam and adamw keep two moments, momentum one, sgd none, muon one for each matrix",
      .choices = optimizer_names, .fallback = "adam"},
+    {RUNTIME(optimizer_state_dtype, CHOICE), .help = "the type of those moments",
+     .choices = sim_dtype_names, .fallback = "fp32"},
+    {RUNTIME(master_weights, FLAG),
+     .help = "an fp32 copy of 16-bit weights; without it, gradients and moments have their type",
+     .fallback = "true"},
 
     {KEY(parallel.dp, COUNT), .help = "data-parallel degree", .min = 1, .max = SIM_MAX_DEVICES,
      .fallback = "1"},

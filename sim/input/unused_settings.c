@@ -1,6 +1,7 @@
 #include "input/unused_settings.h"
 
 #include "core/error.h"
+#include "core/job/precision.h"
 
 void sim_note_unused_keys(const SimWorkload *workload, const SimUnusedKey *rows, gsize n_rows)
 {
@@ -86,6 +87,30 @@ static void note_modules(const SimWorkload *workload)
         {"recompute.offload_modules",
          offloaded & (SIM_PART_EXPERT_FC1 | SIM_PART_MOE_ACT) && is_dense,
          "on expert_fc1 and moe_act without experts"},
+    };
+    sim_note_unused_keys(workload, rows, G_N_ELEMENTS(rows));
+}
+
+static void note_precision(const SimWorkload *workload)
+{
+    const SimRuntime *runtime = &workload->runtime;
+    gboolean is_wide = !sim_quantizes(runtime);
+    const char *wide = "unless precision is fp8, mxfp8 or nvfp4";
+    const SimUnusedKey rows[] = {
+        {"fp8_recipe", runtime->precision != SIM_FP8, "unless precision is fp8"},
+        {"fp8_param_gather", runtime->fp8_param_gather && is_wide, wide},
+        {"fp8_param_gather",
+         runtime->fp8_param_gather && runtime->precision == SIM_MXFP8 &&
+             (workload->parallel.zero == 2 ||
+              (workload->parallel.zero == 3 && runtime->fsdp.fp32_shards)),
+         "on mxfp8 with zero 2 or fp32 shards, as its weights are gathered in bf16"},
+        {"fp8_parts", runtime->fp8_parts != 0 && is_wide, wide},
+        {"fp8_parts",
+         sim_has_fp8_part(runtime, SIM_FP8_DISPATCH) && workload->transformer.experts == 0,
+         "on the dispatch without model.experts"},
+        {"optimizer_state_dtype", sim_count_moments(runtime) == 0,
+         "with sgd, which has no moments"},
+        {"master_weights", sim_storage_dtype(runtime) == SIM_FP32, "on fp32 weights"},
     };
     sim_note_unused_keys(workload, rows, G_N_ELEMENTS(rows));
 }
@@ -240,6 +265,7 @@ void sim_note_unused_settings(const SimWorkload *workload)
     note_layout(workload);
     note_kernels(workload);
     note_modules(workload);
+    note_precision(workload);
     note_habits(workload);
     note_experts(workload);
     if (is_deepspeed)

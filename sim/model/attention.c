@@ -1,5 +1,6 @@
 #include "model/attention.h"
 
+#include "core/job/precision.h"
 #include "model/linear.h"
 
 enum { BATCH, SEQ, KV_HEADS, GROUP }; /* the dimensions of queries */
@@ -46,19 +47,32 @@ static SimTensor *write_result(SimRecorder *rec, const SimAttention *attention)
                      rec->dtype);
 }
 
+/* In fp8, the casts of the queries, keys and values are saved in their place. */
+static SimTensor *attention_input(SimRecorder *rec, SimTensor *x)
+{
+    return sim_has_fp8_part(rec->runtime, SIM_FP8_ATTENTION)
+               ? sim_quantize(rec, sim_join_name(x->name, "_cast"), x, SIM_FP8)
+               : x;
+}
+
 /* FlashAttention saves each query's log-sum-exp in place of its scores. PyTorch's own kernel has no
  * TF32. */
 static SimTensor *attend_fused(SimRecorder *rec, const SimAttention *attention)
 {
     const SimDim *q = attention->q->shape.dims;
+    SimTensor *queries = attention_input(rec, attention->q);
+    SimTensor *keys = attention_input(rec, attention->k);
+    SimTensor *values = attention_input(rec, attention->v);
     SimNode *node = add_node(rec, attention, SIM_NODE_ATTENTION, "attention");
-    node->dtype = rec->runtime->is_eager ? rec->dtype : sim_wide_matmul_dtype(rec);
+    node->dtype = queries->dtype == SIM_FP8 ? SIM_FP8
+                  : rec->runtime->is_eager  ? rec->dtype
+                                            : sim_wide_matmul_dtype(rec);
     node->window = window_of(attention);
     node->is_unmasked = attention->is_unmasked;
     node->flops = count_flops(attention, attention->k) + count_flops(attention, attention->v);
-    sim_read(rec, attention->q);
-    sim_read_renamed(rec, attention->k, SEQ, "keys");
-    sim_read_renamed(rec, attention->v, SEQ, "keys");
+    sim_read(rec, queries);
+    sim_read_renamed(rec, keys, SEQ, "keys");
+    sim_read_renamed(rec, values, SEQ, "keys");
     read_score_parameters(rec, attention);
     SimTensor *result = write_result(rec, attention);
     SimTensor *log_sums =

@@ -1,5 +1,7 @@
 #include "model/linear.h"
 
+#include "core/job/precision.h"
+
 /* Appends the dimensions of @shape that @other lacks. */
 static void append_difference(SimShape *result, const SimShape *shape, const SimShape *other)
 {
@@ -27,8 +29,8 @@ SimTensor *sim_linear(SimRecorder *rec, SimTensor *x, SimLinear linear)
 
     const SimNode *leader = linear.joins_previous ? sim_last_node(rec)->leader : NULL;
     SimNode *node = sim_add_node(rec, SIM_NODE_EINSUM, linear.name);
-    gboolean is_fp8 = rec->runtime->precision == SIM_FP8 && !linear.stays_wide;
-    node->dtype = is_fp8 ? SIM_FP8 : sim_wide_matmul_dtype(rec);
+    gboolean is_quantized = sim_quantizes(rec->runtime) && !linear.stays_wide;
+    node->dtype = is_quantized ? rec->runtime->precision : sim_wide_matmul_dtype(rec);
     node->joins_previous = linear.joins_previous;
     node->leader = leader != NULL ? leader : node;
     sim_read(rec, x);
@@ -36,6 +38,8 @@ SimTensor *sim_linear(SimRecorder *rec, SimTensor *x, SimLinear linear)
         sim_read_parameter(rec, linear.module, is_expert ? linear.weight_name : "weight", matrix);
     weight->n_row_dims = rows.rank;
     weight->is_expert = is_expert;
+    weight->is_hidden_matrix = linear.shape.dims[linear.shape.rank - 1].role != SIM_DIM_VOCAB;
+    weight->is_quantized_for_matmul = is_quantized;
     if (linear.has_bias)
         sim_read_parameter(rec, linear.module,
                            is_expert ? sim_join_name(linear.weight_name, "_bias") : "bias", rows)
@@ -75,13 +79,17 @@ SimTensor *sim_projection(SimRecorder *rec, SimTensor *x, SimLinear linear, gboo
     return sim_linear(rec, x, linear);
 }
 
+SimTensor *sim_quantize(SimRecorder *rec, const char *name, SimTensor *x, SimDtype dtype)
+{
+    SimTensor *cast = sim_apply(rec, SIM_NODE_CAST, name, x, NULL);
+    cast->dtype = dtype;
+    return cast;
+}
+
 SimTensor *sim_matmul_input(SimRecorder *rec, const char *name, SimTensor *x)
 {
-    if (rec->runtime->precision != SIM_FP8)
-        return x;
-    SimTensor *cast = sim_apply(rec, SIM_NODE_CAST, name, x, NULL);
-    cast->dtype = SIM_FP8;
-    return cast;
+    gboolean is_ready = !sim_quantizes(rec->runtime) || x->dtype == rec->runtime->precision;
+    return is_ready ? x : sim_quantize(rec, name, x, rec->runtime->precision);
 }
 
 SimTensor *sim_dense(SimRecorder *rec, const char *path, SimTensor *x, gint64 columns,

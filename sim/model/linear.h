@@ -8,7 +8,7 @@ typedef struct {
     const char *name, *module;
     SimShape shape; /* of the result; the weight has the dimensions that it gains and loses */
     gboolean has_bias;
-    gboolean stays_wide;     /* it is not done in fp8, as with the router and the head */
+    gboolean stays_wide;     /* it is never quantized, as with the router */
     gboolean joins_previous; /* it shares its input and its kernel with the linear layer before */
 
     /* Of stacked experts, whose weights are a tensor of the module @module: */
@@ -22,10 +22,14 @@ SimTensor *sim_linear(SimRecorder *rec, SimTensor *x, SimLinear linear);
  * only if the runtime has them @is_fused, or if they share a gather or a module. */
 SimTensor *sim_projection(SimRecorder *rec, SimTensor *x, SimLinear linear, gboolean is_fused);
 
-/* The input of linear layers. In fp8 it is cast first, and the cast is what is sent and saved. */
+/* The input of linear layers. In a quantized precision it is cast first, and the cast is what is
+ * sent and saved. */
 SimTensor *sim_matmul_input(SimRecorder *rec, const char *name, SimTensor *x);
 
-/* The type in which a matmul that is not done in fp8 computes. */
+/* A copy of @x in a quantized @dtype. */
+SimTensor *sim_quantize(SimRecorder *rec, const char *name, SimTensor *x, SimDtype dtype);
+
+/* The type in which a matmul that is not quantized computes. */
 SimDtype sim_wide_matmul_dtype(const SimRecorder *rec);
 
 /* torch.nn.Linear: the last dimension becomes @columns. */

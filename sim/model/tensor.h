@@ -85,11 +85,13 @@ typedef struct SimTensor {
     /* Of a parameter: */
     const SimModule *module; /* its leaf in the graph's tree of modules */
     SimStorage storage;
-    guint n_row_dims;       /* the leading dimensions that make its rows */
-    gint64 active_elements; /* that one token or sample meets */
-    gboolean is_tied;       /* the embedding table, and the head's copy of it */
-    gboolean is_expert;     /* its first dimension runs over experts */
-    gboolean is_repeated;   /* an earlier tensor of the graph stands for the same weights */
+    guint n_row_dims;                 /* the leading dimensions that make its rows */
+    gint64 active_elements;           /* that one token or sample meets */
+    gboolean is_tied;                 /* the embedding table, and the head's copy of it */
+    gboolean is_expert;               /* its first dimension runs over experts */
+    gboolean is_hidden_matrix;        /* of a linear layer other than the head; Muon updates it */
+    gboolean is_quantized_for_matmul; /* once a step, to the job's precision */
+    gboolean is_repeated; /* an earlier tensor of the graph stands for the same weights */
 } SimTensor;
 
 static inline SimDim sim_whole(const char *name, gint64 extent)

@@ -190,7 +190,7 @@ struct SimBuilder {
     GArray *param_syncs; /* SimParamSync */
 
     struct {
-        guint weights, fp8_weights, gradients, optimizer, persistent_weights, bucket;
+        guint weights, quantized_weights, gradients, optimizer, persistent_weights, bucket;
         guint frozen_weights;
         guint host_weights, host_gradients, host_optimizer, host_staging;
         guint activation, activation_gradient;

@@ -1,7 +1,10 @@
 #include "plan/update.h"
 
 #include "core/integers.h"
+#include "core/job/precision.h"
 #include "plan/issue.h"
+#include "plan/muon.h"
+#include "plan/quantized_weights.h"
 #include "plan/zero/states.h"
 
 static void sum_over(SimBuilder *builder, const char *name, SimPeers peers, guint buffer,
@@ -73,12 +76,17 @@ static void find_gradient_norm(SimBuilder *builder)
 static SimKernel optimizer_kernel(const SimBuilder *builder, gint64 elements)
 {
     SimDtype dtype = sim_builder_dtype(builder, builder->buffers.weights);
-    gint64 moments = sim_count_moments(builder->runtime);
-    gint64 wide_bytes = sim_dtype_bytes(SIM_FP32);
-    gint64 state_bytes = (moments + (dtype != SIM_FP32)) * wide_bytes + sim_dtype_bytes(dtype);
+    const SimRuntime *runtime = builder->runtime;
+    SimDtype gradient_dtype = runtime->master_weights ? SIM_FP32 : runtime->grad_dtype;
+    double matrix_share =
+        (double)sim_count_muon_elements(builder) / (double)MAX(builder->elements.owned, 1);
+    gint64 state_bytes =
+        sim_moment_bytes(runtime, elements, (gint64)(matrix_share * (double)elements)) +
+        sim_array_bytes(SIM_FP32, sim_has_master_copy(builder) ? elements : 0) +
+        sim_array_bytes(dtype, elements);
     SimKernel kernel = sim_flat_kernel(SIM_FUNCTION_OPTIMIZER, dtype, elements,
-                                       elements * (wide_bytes + 2 * state_bytes));
-    kernel.block.depth = moments;
+                                       sim_array_bytes(gradient_dtype, elements) + 2 * state_bytes);
+    kernel.block.depth = sim_count_moments(runtime);
     return kernel;
 }
 
@@ -139,7 +147,7 @@ static void update_on_host(SimBuilder *builder, SimChain *chain, gint64 elements
     else if (swaps)
         sim_chain_copy(builder, chain, gradients, stage, wide_bytes);
     if (swaps)
-        sim_chain_copy(builder, chain, state, stage, (kernel.block.depth + 1) * wide_bytes);
+        sim_chain_copy(builder, chain, state, stage, sim_host_state_bytes(runtime, elements));
     const SimBufferUse uses[] = {
         {(swaps ? stage : gradients).buffer, .flags = SIM_USE_READ},
         {(swaps ? stage : state).buffer, .flags = SIM_USE_READ | SIM_USE_WRITE},
@@ -147,7 +155,7 @@ static void update_on_host(SimBuilder *builder, SimChain *chain, gint64 elements
     };
     sim_chain_offload(builder, chain, SIM_HOST_CPU, kernel, uses, G_N_ELEMENTS(uses));
     if (swaps)
-        sim_chain_copy(builder, chain, stage, state, (kernel.block.depth + 1) * wide_bytes);
+        sim_chain_copy(builder, chain, stage, state, sim_host_state_bytes(runtime, elements));
     if (weight_tier != SIM_TIER_HOST)
         sim_chain_copy(builder, chain, stage, weights, elements * sim_dtype_bytes(kernel.dtype));
 }
@@ -183,17 +191,7 @@ static void prepare_next_step(SimBuilder *builder)
         sim_issue_mark(builder, builder->buffers.gradients, SIM_USE_FREE, SIM_NO_INDEX);
     else
         clear_gradients(builder);
-
-    if (builder->runtime->precision != SIM_FP8)
-        return;
-    SimBufferUse uses[] = {{builder->buffers.weights, .flags = SIM_USE_READ},
-                           {builder->buffers.fp8_weights, .flags = SIM_USE_WRITE}};
-    gint64 elements = sim_builder_bytes(builder, builder->buffers.fp8_weights);
-    sim_issue_kernel(builder, "cast weights",
-                     sim_flat_kernel(SIM_FUNCTION_COPY, sim_builder_dtype(builder, uses[0].buffer),
-                                     elements,
-                                     elements + sim_builder_bytes(builder, uses[0].buffer)),
-                     uses, 2, SIM_NO_INDEX);
+    sim_cast_weights(builder);
 }
 
 /* What a unit does once a step for weights that it updates by itself. */
@@ -226,6 +224,7 @@ void sim_plan_update(SimBuilder *builder)
     update_units(builder);
     if (builder->runtime->habits.clips_gradients)
         find_gradient_norm(builder);
+    sim_orthogonalise_updates(builder);
     run_optimizer(builder);
     prepare_next_step(builder);
 }

@@ -1,7 +1,7 @@
 #include "platform/properties.h"
 
 #include "core/error.h"
-#include "core/io/catalogue.h"
+#include "platform/entry.h"
 #include "platform/xml/text.h"
 
 #define DEVICE_SECTION "platform.device"
@@ -51,7 +51,8 @@ static gboolean fill_from_file(SimSettings *settings, const char *path, GError *
 }
 
 /* Only the user may name a SimGrid file, so that files cannot name one another in a circle. */
-static gboolean fill_from_preset(SimSettings *settings, gboolean is_users, GError **error)
+static gboolean fill_from_preset(SimSettings *settings, gboolean is_users, GPtrArray *notes,
+                                 GError **error)
 {
     const SimSetting *preset = sim_settings_get(settings, SIM_DEVICE_PREFIX "preset");
     if (preset == NULL || !cJSON_IsString(preset->value))
@@ -60,7 +61,7 @@ static gboolean fill_from_preset(SimSettings *settings, gboolean is_users, GErro
     if (is_users && g_str_has_suffix(name, ".xml"))
         return fill_from_file(settings, name, error);
     g_autofree char *blame = g_strconcat(preset->origin, ": ", preset->key, NULL);
-    g_autoptr(cJSON) entry = sim_catalogue_load(SIM_CATALOGUE_PLATFORMS, name, blame, error);
+    g_autoptr(cJSON) entry = sim_load_platform_entry(name, blame, notes, error);
     if (entry == NULL)
         return FALSE;
     if (!cJSON_IsObject(sim_json_member(entry, "device")))
@@ -144,7 +145,7 @@ gboolean sim_resolve_device(const SimSettings *own, const SimPlatformRequest *re
                  "preset replaces all that %s says of its devices, but not its links",
                  request->name);
     copy_keys(merged, request->settings, DEVICE_SECTION);
-    if (!fill_from_preset(merged, is_users, error))
+    if (!fill_from_preset(merged, is_users, notes, error))
         return FALSE;
     /* These keys describe the fabric, so like the links they never come from a preset. */
     sim_settings_remove(merged, NCCL_SECTION);

@@ -144,6 +144,7 @@ static SimNode *exchange_operand(SimGraph *graph, SimOperand *operand, SimShape 
 {
     SimTensor *outer = operand->tensor;
     SimTensor *inner = sim_graph_add_tensor(graph, sim_join_name(outer->name, "_heads"), shape);
+    inner->dtype = outer->dtype;
     inner->needs_gradient = outer->needs_gradient;
     inner->keep_tag = outer->keep_tag;
     outer->keep_tag = 0;

@@ -1,5 +1,7 @@
 #include "shard/launches.h"
 
+#include "core/job/precision.h"
+
 /* An operation is a series of passes over its operands. */
 typedef struct {
     guint count;
@@ -16,6 +18,16 @@ static Passes loss_passes(const SimRuntime *runtime, gboolean is_backward)
     return (Passes){is_backward && runtime->habits.loss_arrays > 1 ? 4 : 3, 1};
 }
 
+/* The node's own operands are one read and one copy. */
+static Passes cast_passes(const SimRuntime *runtime, const SimTensor *cast)
+{
+    gint64 elements = sim_elements(cast);
+    gint64 own_bytes =
+        sim_array_bytes(SIM_BF16, elements) + sim_tensor_bytes(runtime, cast->dtype, elements);
+    return (Passes){1, (double)sim_cast_traffic_bytes(runtime, cast->dtype, elements) /
+                           (double)own_bytes};
+}
+
 /* The counts follow PyTorch's operators, and agree with docs/kernels.md's tables where those have
  * the kernel. */
 static Passes passes_of(const SimRuntime *runtime, const SimNode *node)
@@ -26,9 +38,8 @@ static Passes passes_of(const SimRuntime *runtime, const SimNode *node)
         return (Passes){1, 1};
     if (node->kind == SIM_NODE_CROSS_ENTROPY)
         return loss_passes(runtime, is_backward);
-    /* A cast to fp8 finds the maximum, and also writes the transpose. */
-    if (node->kind == SIM_NODE_CAST && runtime->precision == SIM_FP8)
-        return (Passes){1, SIM_FP8_CAST_BYTES / 3.0};
+    if (node->kind == SIM_NODE_CAST && sim_dtype_is_quantized(node->outputs->tensor->dtype))
+        return cast_passes(runtime, node->outputs->tensor);
     if (kernels->compiled)
         return (Passes){1, 1};
     /* Cast, square, mean, scale, cast and weight. With half of the operands in fp32, a pass moves

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/job/precision.h"
 #include "shard/context.h"
 #include "shard/embedding/lookups.h"
 #include "shard/launches.h"
@@ -52,12 +53,27 @@ static gint64 count_placed(const SimLocalGraph *local, const SimTensor *tensor,
            sim_mesh_size(&local->layout->mesh, sim_placement_split_axes(placement));
 }
 
+static gint64 placed_bytes(const SimLocalGraph *local, const SimTensor *tensor,
+                           const SimPlacement *placement)
+{
+    return sim_tensor_bytes(local->runtime, tensor->dtype, count_placed(local, tensor, placement));
+}
+
+/* What @elements of @tensor take in @dtype. A gradient with block scales has two casts that are
+ * both read at once: one for the input's gradient, and one for the weights'. */
+static gint64 value_bytes(const SimLocalGraph *local, const SimTensor *tensor, SimDtype dtype,
+                          gint64 elements)
+{
+    gboolean has_two = tensor->gradient_of != NULL && sim_has_block_scales(local->runtime, dtype);
+    return (has_two ? 2 : 1) * sim_tensor_bytes(local->runtime, dtype, elements);
+}
+
 static gint add_placed_value(SimLocalGraph *local, const SimTensor *tensor,
                              const SimPlacement *placement)
 {
-    return add_value(
-        local, tensor->name, tensor->is_weight_copy ? SIM_MEMORY_WEIGHTS : SIM_MEMORY_ACTIVATIONS,
-        count_placed(local, tensor, placement) * sim_dtype_bytes(tensor->dtype), tensor->dtype);
+    return add_value(local, tensor->name,
+                     tensor->is_weight_copy ? SIM_MEMORY_WEIGHTS : SIM_MEMORY_ACTIVATIONS,
+                     placed_bytes(local, tensor, placement), tensor->dtype);
 }
 
 /* On a named mesh nobody asked for a collective, so its name says what did. */
@@ -80,14 +96,14 @@ static gint move(const Lowering *lowering, const SimTensor *tensor, gint value,
     SimReshard reshard = sim_reshard(&local->layout->mesh, from, to);
     for (const SimReshardStep *step = reshard.steps; step < reshard.steps + reshard.n_steps;
          step++) {
-        gint64 own_total_bytes = count_elements(local, tensor) * sim_dtype_bytes(dtype);
+        gint64 own_total_bytes = value_bytes(local, tensor, dtype, count_elements(local, tensor));
         SimLocalOp op = {
             .name = name_collective(lowering, tensor->name, step->collective),
             .kind = SIM_OP_COLLECTIVE,
             .axes = step->axes,
             .collective = step->collective,
-            .message_bytes =
-                sim_reshard_step_bytes(step, sim_elements(tensor) * sim_dtype_bytes(dtype)),
+            .message_bytes = sim_reshard_step_bytes(
+                step, value_bytes(local, tensor, dtype, sim_elements(tensor))),
             .own_bytes = sim_reshard_step_bytes(step, own_total_bytes),
             .moves_weights = tensor->role == SIM_TENSOR_PARAMETER,
             .is_async = !is_activation && local->runtime->overlap.dp,
@@ -108,21 +124,25 @@ static gint move(const Lowering *lowering, const SimTensor *tensor, gint value,
     return value;
 }
 
-static gint cast_to_fp8(SimLocalGraph *local, const SimTensor *tensor, gint value)
+static gint quantize(SimLocalGraph *local, const SimTensor *tensor, gint value, SimDtype dtype)
 {
-    gint64 elements = sim_local_value(local, value)->size_bytes / sim_dtype_bytes(tensor->dtype);
+    gint64 elements = (gint64)((double)sim_local_value(local, value)->size_bytes /
+                               sim_element_bytes(tensor->dtype));
     const char *name = sim_join_name(tensor->name, ".cast");
-    gint cast = add_value(local, name, SIM_MEMORY_ACTIVATIONS, elements, SIM_FP8);
-    SimKernel kernel =
-        sim_flat_kernel(SIM_FUNCTION_COPY, tensor->dtype, elements, elements * SIM_FP8_CAST_BYTES);
+    gint cast = add_value(local, name, SIM_MEMORY_ACTIVATIONS,
+                          value_bytes(local, tensor, dtype, elements), dtype);
+    SimKernel kernel = sim_flat_kernel(SIM_FUNCTION_COPY, sim_dtype_stored(tensor->dtype), elements,
+                                       sim_cast_traffic_bytes(local->runtime, dtype, elements));
     sim_local_append_kernel(local, name, kernel, SIM_VALUES(value), cast);
     return cast;
 }
 
-/* Weights are cast to fp8 once a step, with the update, so here only activations are. */
+/* Weights are quantized once a step, with the update, so here only activations are. Attention reads
+ * its own results back as it wrote them. */
 static SimDtype operand_dtype(const SimNode *node, const SimTensor *tensor)
 {
-    return node->dtype == SIM_FP8 ? SIM_FP8 : tensor->dtype;
+    gboolean is_as_written = node->kind == SIM_NODE_ATTENTION && tensor->gradient_of == NULL;
+    return sim_dtype_is_quantized(node->dtype) && !is_as_written ? node->dtype : tensor->dtype;
 }
 
 /* The value that a kernel reads for @input, gathering and casting it on first use. */
@@ -153,7 +173,7 @@ static gint fetch(const Lowering *lowering, const SimNode *node, const SimSplit 
     SimPlacement resting = sim_layout_place(local->layout, tensor);
     guint n_ops = local->ops->len;
     if (wanted.dtype != tensor->dtype && tensor->role == SIM_TENSOR_ACTIVATION)
-        wanted.value = cast_to_fp8(local, tensor, wanted.value);
+        wanted.value = quantize(local, tensor, wanted.value, wanted.dtype);
     wanted.value = move(lowering, tensor, wanted.value, &resting, &wanted.placement);
     if (local->ops->len > n_ops)
         g_array_append_val(local->copies, wanted);
@@ -172,8 +192,8 @@ static void read_inputs(const Lowering *lowering, const SimNode *node, const Sim
         if (value == SIM_NO_VALUE || is_read)
             continue;
         sim_value_set_add(&op->reads, value);
-        op->kernel.traffic_bytes += sim_node_count_read(node, &split->share, i) *
-                                    sim_dtype_bytes(operand_dtype(node, tensor));
+        op->kernel.traffic_bytes += sim_array_bytes(operand_dtype(node, tensor),
+                                                    sim_node_count_read(node, &split->share, i));
     }
 }
 
@@ -225,8 +245,7 @@ static void write_outputs(SimLocalGraph *local, const SimNode *node, const SimSp
             result.value = tensor->alias_of != NULL
                                ? local->value_of_tensor[tensor->alias_of->index]
                                : add_placed_value(local, tensor, &result.placement);
-            op->kernel.traffic_bytes +=
-                count_placed(local, tensor, &result.placement) * sim_dtype_bytes(tensor->dtype);
+            op->kernel.traffic_bytes += placed_bytes(local, tensor, &result.placement);
         }
         sim_value_set_add(&op->writes, result.value);
         g_array_append_val(results, result);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/job/precision.h"
 #include "model/backward.h"
 #include "shard/context.h"
 #include "shard/embedding/lookups.h"
@@ -16,7 +17,7 @@ SimModel *sim_record_unsharded(const SimModelSpec *spec, const SimRuntime *runti
 static SimProjectionInput choose_projection_input(const SimParallelism *parallel,
                                                   const SimRuntime *runtime)
 {
-    if (!runtime->habits.copies_tp_inputs || parallel->tp == 1 || runtime->precision == SIM_FP8)
+    if (!runtime->habits.copies_tp_inputs || parallel->tp == 1 || sim_quantizes(runtime))
         return SIM_INPUT_SHARED;
     if (parallel->sequence_parallel)
         return SIM_INPUT_OWN_VIEW;

@@ -1,6 +1,7 @@
 #include "study/loading.h"
 
 #include "core/error.h"
+#include "core/job/precision.h"
 #include "cost/kernel_table.h"
 #include "cost/kernel_time.h"
 #include "input/schema.h"
@@ -27,6 +28,7 @@ static gboolean adapt_precision(SimWorkload *workload, const char *name, const c
                  "%s has only %s, which replaces %s in every kernel, buffer and message", who,
                  sim_dtype_names[dtype], sim_dtype_names[replaced]);
     runtime->precision = runtime->grad_dtype = runtime->communication_data_type = dtype;
+    runtime->optimizer_state_dtype = dtype == SIM_FP32 ? dtype : runtime->optimizer_state_dtype;
     runtime->has_one_dtype = TRUE;
 
     SimEmbeddings *embeddings = &workload->parallel.embeddings;
@@ -37,6 +39,45 @@ static gboolean adapt_precision(SimWorkload *workload, const char *name, const c
             "there is only %s here, which replaces embeddings.dtype and embeddings.output_dtype",
             sim_dtype_names[dtype]);
     embeddings->table_dtype = embeddings->output_dtype = dtype;
+    return TRUE;
+}
+
+static gboolean check_type(const SimWorkload *workload, const SimPlatform *platform,
+                           const SimDevice *device, const char *key, SimDtype dtype, GError **error)
+{
+    const char *name = sim_dtype_names[dtype];
+    return sim_device_peak_flops_per_s(device, dtype) > 0 ||
+           sim_settings_refuse(workload->settings, key, error,
+                               "%s has no %s matmuls; use %s, or set " SIM_DEVICE_PREFIX "flops_%s",
+                               platform->name, name,
+                               device->fp8_flops_per_s > 0 ? "fp8 or bf16" : "bf16", name);
+}
+
+/* Refuses the types for which no back end has kernels. @backend is NULL outside a replay. */
+static gboolean check_replayable(const SimWorkload *workload, const char *backend, GError **error)
+{
+    const SimRuntime *runtime = &workload->runtime;
+    const struct {
+        gboolean is_used;
+        const char *key, *kernels, *remedy;
+    } types[] = {
+        {runtime->precision == SIM_MXFP8, "precision", "mxfp8 matmuls", "use fp8"},
+        {runtime->precision == SIM_NVFP4, "precision", "nvfp4 matmuls", "use fp8"},
+        {runtime->precision == SIM_FP8 && runtime->fp8_recipe == SIM_RECIPE_BLOCKWISE, "fp8_recipe",
+         "blockwise matmuls", "use tensorwise"},
+        {sim_has_fp8_part(runtime, SIM_FP8_ATTENTION), "fp8_parts", "fp8 attention", "remove it"},
+        {sim_quantizes(runtime) && runtime->fp8_param_gather, "fp8_param_gather",
+         "optimizer for fp8 weights", "remove it"},
+        {!runtime->master_weights && sim_storage_dtype(runtime) != SIM_FP32, "master_weights",
+         "optimizer without a master copy", "remove it"},
+        {runtime->optimizer_state_dtype != SIM_FP32, "optimizer_state_dtype", "16-bit moments",
+         "use fp32"},
+    };
+    for (gsize i = 0; backend != NULL && i < G_N_ELEMENTS(types); i++) {
+        if (types[i].is_used)
+            return sim_settings_refuse(workload->settings, types[i].key, error, "%s has no %s; %s",
+                                       backend, types[i].kernels, types[i].remedy);
+    }
     return TRUE;
 }
 
@@ -54,11 +95,11 @@ static gboolean adapt_to_device(SimWorkload *workload, const SimPlatform *platfo
             workload->runtime.habits.message_launch_s = device->launch_s;
     }
 
-    if (sim_device_peak_flops_per_s(device, workload->runtime.precision) == 0)
-        return sim_settings_refuse(workload->settings, "precision", error,
-                                   "%s has no fp8 matmuls; use bf16, or set " SIM_DEVICE_PREFIX
-                                   "flops_fp8",
-                                   platform->name);
+    workload->runtime.takes_any_fp8_layout = device->fp8_layouts == SIM_FP8_ANY_LAYOUT;
+    if (!check_type(workload, platform, device, "precision", workload->runtime.precision, error) ||
+        (sim_has_fp8_part(&workload->runtime, SIM_FP8_ATTENTION) &&
+         !check_type(workload, platform, device, "fp8_parts", SIM_FP8, error)))
+        return FALSE;
     if (device->memory_bytes == 0)
         sim_warn(
             workload->notes,
@@ -248,6 +289,7 @@ SimExperiment *sim_experiment_load_for(const SimSources *sources,
     gboolean needs_platform =
         !options->has_no_platform || is_trace || workload->parallel.embeddings.tables != NULL;
     if (!adapt_precision(workload, options->only_precision, options->backend_name, error) ||
+        !check_replayable(workload, options->backend_name, error) ||
         !load_kernel_times(experiment, workload, options, &table, &source, error) ||
         (is_trace && !import_trace(experiment, workload, options, error)) ||
         (needs_platform && !open_platform(experiment, workload, error)) ||

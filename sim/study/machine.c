@@ -44,6 +44,8 @@ static void add_device_kind(cJSON *object, const SimPlatform *platform, guint ki
     cJSON_AddNumberToObject(object, "count", count);
     sim_add_if_known(object, "flops_per_s", device->flops_per_s);
     sim_add_if_known(object, "fp8_flops_per_s", device->fp8_flops_per_s);
+    sim_add_if_known(object, "mxfp8_flops_per_s", device->mxfp8_flops_per_s);
+    sim_add_if_known(object, "nvfp4_flops_per_s", device->nvfp4_flops_per_s);
     sim_add_if_known(object, "fp32_flops_per_s", device->fp32_flops_per_s);
     sim_add_if_known(object, "memory_bytes", device->memory_bytes);
     sim_add_if_known(object, "memory_bytes_per_s", device->memory_bytes_per_s);
@@ -135,7 +137,10 @@ static gboolean add_kernel(cJSON *row, const SimPlatform *platform, const SimKer
     if (flops > 0 && sim_device_peak_flops_per_s(device, kernel->dtype) == 0)
         return sim_refuse(
             error, "%s has no %s peak; choose another dtype, or set " SIM_DEVICE_PREFIX "flops%s",
-            platform->name, sim_dtype_names[kernel->dtype], kernel->dtype == SIM_FP8 ? "_fp8" : "");
+            platform->name, sim_dtype_names[kernel->dtype],
+            sim_dtype_is_quantized(kernel->dtype)
+                ? sim_join_name("_", sim_dtype_names[kernel->dtype])
+                : "");
     if (flops == 0 && sim_kernel_bytes_per_s(device, sim_kernel_family(kernel)) == 0)
         return sim_refuse(error,
                           "%s gives no memory bandwidth, which is all that %s needs; "

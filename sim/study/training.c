@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#include "core/job/precision.h"
 #include "study/result/result.h"
 
 static const double hour_s = 3600;
@@ -36,19 +37,34 @@ static double dlrm_checkpoint_bytes(const SimExperiment *experiment)
                             (double)(1 + sim_dlrm_state_columns(request->optimizer, 1));
 }
 
-/* The fp32 weights and moments, and the 16-bit weights where those are kept beside them. */
+static gint64 count_matrix_elements(const SimModel *model)
+{
+    gint64 elements = 0;
+    for (guint unit = 0; unit < model->units->len; unit++) {
+        const SimGraph *graph = model->units->pdata[unit];
+        for (guint i = 0; i < graph->tensors->len; i++) {
+            const SimTensor *tensor = sim_graph_tensor(graph, i);
+            elements += tensor->is_hidden_matrix ? sim_elements(tensor) : 0;
+        }
+    }
+    return elements;
+}
+
+/* The moments, and the weights in each type in which they are kept. */
 double sim_checkpoint_bytes(const SimExperiment *experiment)
 {
     const SimWorkload *workload = experiment->workload;
     if (experiment->placing.embeddings != NULL)
         return dlrm_checkpoint_bytes(experiment);
-    SimDtype dtype = sim_storage_dtype(&workload->runtime);
+    const SimRuntime *runtime = &workload->runtime;
+    SimDtype dtype = sim_storage_dtype(runtime);
     gboolean has_16_bit_copy =
-        dtype != SIM_FP32 && !(workload->parallel.zero == 3 && workload->runtime.fsdp.fp32_shards);
-    gint64 parameter_bytes =
-        sim_dtype_bytes(SIM_FP32) * (1 + sim_count_moments(&workload->runtime)) +
-        (has_16_bit_copy ? sim_dtype_bytes(dtype) : 0);
-    return (double)experiment->model->n_parameters * (double)parameter_bytes;
+        dtype != SIM_FP32 && !(workload->parallel.zero == 3 && runtime->fsdp.fp32_shards);
+    gboolean has_fp32_copy = dtype == SIM_FP32 || runtime->master_weights;
+    gint64 n = experiment->model->n_parameters;
+    return (double)sim_moment_bytes(runtime, n, MIN(count_matrix_elements(experiment->model), n)) +
+           (double)sim_array_bytes(SIM_FP32, has_fp32_copy ? n : 0) +
+           (double)sim_array_bytes(dtype, has_16_bit_copy ? n : 0);
 }
 
 /* Running for a time w with no failure takes M exp(R / M) (exp(w / M) - 1), for an MTBF of M and a

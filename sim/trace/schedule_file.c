@@ -36,6 +36,24 @@ static GVariant *pack_strings(const GPtrArray *strings)
     return g_variant_new_strv((const char *const *)strings->pdata, strings->len);
 }
 
+/* The types by their numbers in a file. */
+static const SimDtype file_dtypes[SIM_N_DTYPES] = {SIM_FP32, SIM_TF32, SIM_FP16,  SIM_BF16,
+                                                   SIM_FP8,  SIM_MASK, SIM_MXFP8, SIM_NVFP4};
+
+static guint pack_dtype(SimDtype dtype)
+{
+    guint number = 0;
+    while (file_dtypes[number] != dtype)
+        number++;
+    return number;
+}
+
+/* SIM_N_DTYPES for a number that is no type's. */
+static SimDtype unpack_dtype(guint number)
+{
+    return number < SIM_N_DTYPES ? file_dtypes[number] : SIM_N_DTYPES;
+}
+
 static GVariant *pack_op(const SimOp *op)
 {
     const SimKernel *kernel = &op->kernel;
@@ -48,9 +66,9 @@ static GVariant *pack_op(const SimOp *op)
     return g_variant_new(
         "(suuuuuuuu" KERNEL "@a(ux)@a(uuii)x)", op->name, op->kind, op->stream, op->wait_streams,
         op->wait_event, op->signal_event, op->phase, op->collective, op->resource, kernel->function,
-        kernel->dtype, kernel->is_backward, kernel->traffic_bytes, extents[0], extents[1],
-        extents[2], extents[3], extents[4], extents[5], extents[6], extents[7], extents[8],
-        op->measured_s, g_variant_builder_end(&messages),
+        pack_dtype(kernel->dtype), kernel->is_backward, kernel->traffic_bytes, extents[0],
+        extents[1], extents[2], extents[3], extents[4], extents[5], extents[6], extents[7],
+        extents[8], op->measured_s, g_variant_builder_end(&messages),
         pack_list("(uuii)", op->uses, op->n_uses, sizeof *op->uses), op->own_bytes);
 }
 
@@ -66,7 +84,7 @@ static GVariant *pack_program(const SimProgram *program)
     for (guint i = 0; i < program->buffers->len; i++) {
         const SimBuffer *buffer = sim_program_buffer(program, i);
         g_variant_builder_add(&buffers, BUFFER, buffer->name, buffer->kind, buffer->scope,
-                              buffer->size_bytes, buffer->dtype, buffer->tier);
+                              buffer->size_bytes, pack_dtype(buffer->dtype), buffer->tier);
     }
     GVariantBuilder ops = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" OP));
     for (guint i = 0; i < program->ops->len; i++)
@@ -96,7 +114,7 @@ gboolean sim_schedule_save(const SimSchedule *schedule, const char *path, GError
         "(a" PROGRAM "@au@a(uu)@a(uu)@asud)", &programs,
         pack_list("u", schedule->program_of_rank, schedule->n_ranks, sizeof(guint)),
         pack_array("(uu)", schedule->communicators), pack_array("(uu)", schedule->members),
-        pack_strings(schedule->unit_names), schedule->precision, schedule->launch_s));
+        pack_strings(schedule->unit_names), pack_dtype(schedule->precision), schedule->launch_s));
 
     g_autofree char *checksum = g_compute_checksum_for_data(
         G_CHECKSUM_SHA256, g_variant_get_data(packed), g_variant_get_size(packed));
@@ -141,6 +159,7 @@ static gboolean unpack_op(GVariant *packed, SimProgram *program)
                   &kernel->traffic_bytes, &extents[0], &extents[1], &extents[2], &extents[3],
                   &extents[4], &extents[5], &extents[6], &extents[7], &extents[8], &op.measured_s,
                   &packed_messages, &uses, &op.own_bytes);
+    kernel->dtype = unpack_dtype(kernel->dtype);
     kernel->is_backward = is_backward;
     op.name = g_intern_string(op.name);
 
@@ -174,6 +193,7 @@ static gboolean unpack_buffers(GVariantIter *buffers, SimProgram *program)
     SimBuffer buffer = {0};
     while (g_variant_iter_next(buffers, "(&suuxuu)", &buffer.name, &buffer.kind, &buffer.scope,
                                &buffer.size_bytes, &buffer.dtype, &buffer.tier)) {
+        buffer.dtype = unpack_dtype(buffer.dtype);
         is_valid &= buffer.kind < SIM_N_MEMORY_KINDS && buffer.scope <= SIM_SCOPE_PASS &&
                     buffer.size_bytes >= 0 && buffer.dtype < SIM_N_DTYPES &&
                     buffer.tier < SIM_N_TIERS;
@@ -246,7 +266,7 @@ static SimSchedule *unpack_schedule(GVariant *packed)
     gsize n_ranks = 0;
     const guint *program_of_rank = g_variant_get_fixed_array(ranks, &n_ranks, sizeof(guint));
     g_autoptr(SimSchedule) schedule = sim_schedule_new((guint)n_ranks);
-    schedule->precision = precision;
+    schedule->precision = unpack_dtype(precision);
     schedule->launch_s = launch_s;
     unpack_array(communicators, schedule->communicators);
     unpack_array(members, schedule->members);

@@ -35,6 +35,7 @@
 const char *const sim_algorithm_names[] = {"auto", "ring", "tree", "nvls", "nvls_tree", NULL};
 const char *const sim_protocol_names[] = {"auto", "simple", "ll128", "ll", NULL};
 const char *const sim_all_to_all_names[] = {"direct", "pxn", NULL};
+static const char *const layout_names[] = {"one", "any", NULL};
 
 const SimKey sim_device_keys[] = {
     {KEY("name", name, TEXT), .help = "a label"},
@@ -45,6 +46,10 @@ const SimKey sim_device_keys[] = {
     {FLOPS("flops_fp32", fp32_flops_per_s), .help = "fp32 peak; flops if absent"},
     {FLOPS("flops_tf32", tf32_flops_per_s), .help = "tf32 peak; flops_fp32 if absent"},
     {FLOPS("flops_fp8", fp8_flops_per_s), .help = "fp8 peak; fp8 is refused if absent"},
+    {FLOPS("flops_mxfp8", mxfp8_flops_per_s), .help = "the same for mxfp8"},
+    {FLOPS("flops_nvfp4", nvfp4_flops_per_s), .help = "the same for nvfp4"},
+    {KEY("fp8_layouts", fp8_layouts, CHOICE), .choices = layout_names,
+     .help = "that fp8 matmuls take; with one, the backward pass needs transposed copies"},
     {KEY("memory", memory_bytes, NUMBER), .help = "capacity", .min = 1e6, .max = 1e18,
      .unit = SIM_UNIT_BYTES},
     {KEY("runtime_memory", runtime_bytes, NUMBER),
@@ -67,6 +72,8 @@ const SimKey sim_device_keys[] = {
     {EFFICIENCY("matmul_efficiency", matmul_efficiency),
      .help = "share of the peak that full tiles sustain"},
     {EFFICIENCY("fp8_matmul_efficiency", fp8_matmul_efficiency), .help = "the same for fp8"},
+    {EFFICIENCY("mxfp8_matmul_efficiency", mxfp8_matmul_efficiency), .help = "the same for mxfp8"},
+    {EFFICIENCY("nvfp4_matmul_efficiency", nvfp4_matmul_efficiency), .help = "the same for nvfp4"},
     {EFFICIENCY("unaligned_efficiency", unaligned_efficiency),
      .help = "share of a matmul's rate that is left when its rows are not multiples of 16 bytes"},
     {KEY("accumulation_share", accumulation_share, NUMBER), .max = 1,
@@ -179,11 +186,25 @@ double sim_device_peak_flops_per_s(const SimDevice *device, SimDtype dtype)
 {
     if (dtype == SIM_FP8)
         return device->fp8_flops_per_s;
+    if (dtype == SIM_MXFP8)
+        return device->mxfp8_flops_per_s;
+    if (dtype == SIM_NVFP4)
+        return device->nvfp4_flops_per_s;
     if (dtype == SIM_TF32 && device->tf32_flops_per_s > 0)
         return device->tf32_flops_per_s;
     if ((dtype == SIM_TF32 || dtype == SIM_FP32) && device->fp32_flops_per_s > 0)
         return device->fp32_flops_per_s;
     return device->flops_per_s;
+}
+
+SimDevice sim_unit_device(void)
+{
+    return (SimDevice){.flops_per_s = 1,
+                       .fp8_flops_per_s = 1,
+                       .mxfp8_flops_per_s = 1,
+                       .nvfp4_flops_per_s = 1,
+                       .compute_units = 1,
+                       .tile = 1};
 }
 
 /* With its unit where that is exact, and NULL if it is absent. The caller frees it. */

@@ -10,6 +10,8 @@
 
 #define SIM_DEVICE_PREFIX "platform.device."
 
+typedef enum { SIM_FP8_ONE_LAYOUT, SIM_FP8_ANY_LAYOUT } SimFp8Layouts;
+
 /* One implementation of fused attention. */
 typedef struct {
     double efficiency, startup_keys, tail_tiles, softmax_share, reload_share;
@@ -19,10 +21,13 @@ typedef struct {
 typedef struct {
     const char *name, *preset;
     double flops_per_s, fp32_flops_per_s, tf32_flops_per_s, fp8_flops_per_s;
+    double mxfp8_flops_per_s, nvfp4_flops_per_s;
+    SimFp8Layouts fp8_layouts;
     double memory_bytes, runtime_bytes, memory_bytes_per_s;
     double rated_power_w, power_limit_w, min_power_limit_w, static_power_w, min_voltage_share;
     double sustained_clock, attention_relief, clock_spread;
     double matmul_efficiency, fp8_matmul_efficiency, unaligned_efficiency;
+    double mxfp8_matmul_efficiency, nvfp4_matmul_efficiency;
     double accumulation_share, permute_efficiency;
     double memory_efficiency, family_efficiencies[SIM_N_KERNEL_FAMILIES];
     SimAttentionCosts flash1, flash2, vendor_attention;
@@ -49,6 +54,9 @@ extern const SimKey sim_device_keys[];
 
 /* The dense peak for matmuls in @dtype, or 0 if the device has none. */
 double sim_device_peak_flops_per_s(const SimDevice *device, SimDtype dtype);
+
+/* One unit that does a FLOP a second in every type, so that a kernel's time is its FLOPs. */
+SimDevice sim_unit_device(void);
 
 static inline double sim_efficiency(double share)
 {

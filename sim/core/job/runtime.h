@@ -82,8 +82,19 @@ typedef enum {
     SIM_OPTIMIZER_ADAM,
     SIM_OPTIMIZER_ADAMW,
     SIM_OPTIMIZER_SGD,
-    SIM_OPTIMIZER_MOMENTUM
+    SIM_OPTIMIZER_MOMENTUM,
+    SIM_OPTIMIZER_MUON,
 } SimOptimizer;
+
+/* Where the scales of fp8 tensors come from. */
+typedef enum { SIM_RECIPE_TENSORWISE, SIM_RECIPE_DELAYED, SIM_RECIPE_BLOCKWISE } SimFp8Recipe;
+
+/* What a quantized precision may take in besides the layers' linear matmuls. */
+typedef enum {
+    SIM_FP8_ATTENTION = 1 << 0,
+    SIM_FP8_HEAD = 1 << 1,
+    SIM_FP8_DISPATCH = 1 << 2,
+} SimFp8Part;
 
 /* On which backward passes gradients are reduced. */
 typedef enum { SIM_SYNC_EVERY, SIM_SYNC_LAST, SIM_SYNC_CHUNK } SimSyncRule;
@@ -148,7 +159,13 @@ typedef struct {
     SimDtype precision, grad_dtype, communication_data_type;
     gboolean has_one_dtype; /* the device or the back end has no type but the precision */
     gboolean is_eager;      /* the model runs as transformers and diffusers write it, op by op */
+    SimFp8Recipe fp8_recipe;
+    guint fp8_parts; /* SimFp8Part bits */
+    gboolean fp8_param_gather;
+    gboolean takes_any_fp8_layout; /* the device's fp8 matmuls need no transposed copies */
     SimOptimizer optimizer;
+    SimDtype optimizer_state_dtype;
+    gboolean master_weights;
     SimRouting moe;
     SimRecompute recompute;
     SimKernelChoices kernels;
@@ -163,16 +180,8 @@ typedef struct {
     SimHabits habits;
 } SimRuntime;
 
-/* The type of weights and activations: fp8 and tf32 only change what matmuls do. */
+/* The type of weights and activations: tf32 and the quantized types only change what matmuls do. */
 static inline SimDtype sim_storage_dtype(const SimRuntime *runtime)
 {
     return sim_dtype_stored(runtime->precision);
-}
-
-/* Running averages that the optimizer keeps for each parameter. */
-static inline gint64 sim_count_moments(const SimRuntime *runtime)
-{
-    return runtime->optimizer == SIM_OPTIMIZER_SGD        ? 0
-           : runtime->optimizer == SIM_OPTIMIZER_MOMENTUM ? 1
-                                                          : 2;
 }

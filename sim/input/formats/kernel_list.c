@@ -87,7 +87,7 @@ static gboolean read_matmul(const SimKernelFields *fields, SimKernel *kernel, do
     const SimMatmulShape *shape = &kernel->matmul;
     double m = (double)shape->m;
     double n = (double)shape->n;
-    double operand_bytes = (double)sim_dtype_bytes(kernel->dtype);
+    double operand_bytes = sim_element_bytes(kernel->dtype);
     double result_bytes =
         MAX(operand_bytes, 2) * (kernel->function == SIM_FUNCTION_WEIGHT_GRADIENT ? 2 : 1);
     *size_bytes =
@@ -126,7 +126,7 @@ static gboolean read_attention(const SimKernelFields *fields, SimKernel *kernel,
     double n_rows = (double)shape->heads * (double)shape->seq + (double)shape->kv_heads * n_keys;
     *size_bytes = (double)shape->batch * n_rows *
                   (double)(shape->head_dim + sim_attention_value_dim(shape)) *
-                  (double)sim_dtype_bytes(kernel->dtype) * (kernel->is_backward ? 2 : 1);
+                  sim_element_bytes(kernel->dtype) * (kernel->is_backward ? 2 : 1);
     return TRUE;
 }
 
@@ -136,7 +136,7 @@ static gboolean read_block(const SimKernelFields *fields, SimKernel *kernel, dou
     if (!read_shape(fields, 2, 1, "ROWSxCOLUMNS", kernel->extents, error))
         return FALSE;
     *size_bytes = n_tensors[kernel->function][kernel->is_backward] * (double)kernel->block.rows *
-                  (double)kernel->block.columns * (double)sim_dtype_bytes(kernel->dtype);
+                  (double)kernel->block.columns * sim_element_bytes(kernel->dtype);
     return *size_bytes > 0 || is_given(fields, SIM_FIELD_BYTES) ||
            sim_refuse(error, "bytes: %s needs it; give the kernel's memory traffic",
                       sim_function_name(kernel->function));

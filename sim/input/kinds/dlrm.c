@@ -86,9 +86,10 @@ static gboolean check_types(const SimWorkload *workload, const SimEmbeddings *em
                             GError **error)
 {
     const SimSettings *settings = workload->settings;
-    if (workload->runtime.precision == SIM_FP8)
+    if (sim_dtype_is_quantized(workload->runtime.precision))
         return sim_settings_refuse(settings, "precision", error,
-                                   "a DLRM in fp8 is not modelled; use fp32, tf32, fp16 or bf16");
+                                   "a DLRM in %s is not modelled; use fp32, tf32, fp16 or bf16",
+                                   sim_dtype_names[workload->runtime.precision]);
     return check_stored(settings, "embeddings.dtype", embeddings->table_dtype, error) &&
            check_stored(settings, "embeddings.output_dtype", embeddings->output_dtype, error);
 }

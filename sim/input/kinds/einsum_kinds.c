@@ -171,9 +171,13 @@ static gboolean check_types(SimWorkload *workload, GError **error)
     if (workload->runtime.communication_data_type != workload->runtime.grad_dtype)
         return sim_settings_refuse(workload->settings, "communication_data_type", error,
                                    "gradients travel as grad_dtype; set that instead");
-    if (workload->runtime.precision == SIM_FP8)
+    if (sim_dtype_is_quantized(workload->runtime.precision))
         return sim_settings_refuse(workload->settings, "precision", error,
-                                   "fp8 is modelled only for transformers; use bf16");
+                                   "%s is modelled only for transformers; use bf16",
+                                   sim_dtype_names[workload->runtime.precision]);
+    if (workload->runtime.optimizer == SIM_OPTIMIZER_MUON)
+        return sim_settings_refuse(workload->settings, "optimizer", error,
+                                   "muon is modelled only for transformers; use adam");
     if (sim_dtype_is_for_matmuls(workload->runtime.grad_dtype))
         return sim_settings_refuse(workload->settings, "grad_dtype", error,
                                    "is only for matmuls; use fp32, bf16 or fp16");

@@ -74,7 +74,7 @@ static const SimKey mapped_model_keys[] = {
 
 static gboolean check_precision(const SimWorkload *workload, GError **error)
 {
-    return workload->runtime.precision != SIM_FP8 ||
+    return !sim_dtype_is_quantized(workload->runtime.precision) ||
            sim_settings_refuse(workload->settings, "precision", error,
                                "quantized weights are not modelled; use bf16, fp16, tf32 or fp32");
 }

@@ -1,5 +1,6 @@
 /* The two ends of a language model: from tokens to the residual stream, and from that to a loss or
  * to the next tokens. */
+#include "core/job/precision.h"
 #include "model/blocks/blocks.h"
 #include "model/linear.h"
 
@@ -72,8 +73,9 @@ static void compute_logits(SimRecorder *rec, SimBlockCall *call)
 
     SimShape logits = SIM_SHAPE(x->shape.dims[0], sim_dim_as(x->shape.dims[1], SIM_DIM_SEQ),
                                 sim_padded_dim(rec, "vocab", block->vocab, SIM_DIM_VOCAB));
-    call->outputs[0] =
-        sim_linear(rec, x, (SimLinear){"logits", "lm_head", logits, .stays_wide = TRUE});
+    gboolean is_wide = !sim_has_fp8_part(rec->runtime, SIM_FP8_HEAD);
+    call->outputs[0] = sim_linear(rec, is_wide ? x : sim_matmul_input(rec, "logits_cast", x),
+                                  (SimLinear){"logits", "lm_head", logits, .stays_wide = is_wide});
     SimTensor *weight = sim_last_node(rec)->inputs[1].tensor;
     weight->is_tied = block->is_tied;
     weight->is_repeated |= block->is_tied;

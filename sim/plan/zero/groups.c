@@ -1,5 +1,8 @@
 #include "plan/zero/groups.h"
 
+#include "core/job/precision.h"
+#include "plan/quantized_weights.h"
+
 /* The embedding's table, if the head uses that very one and has no copy; else NULL. In FSDP, stages
  * are separate groups of parameters even on one rank. */
 static SimRankTensor *find_shared_table(const SimBuilder *builder)
@@ -157,8 +160,12 @@ void sim_add_param_sync(SimBuilder *builder, SimCollective collective, gint64 el
                         gpointer *tensors, guint n_tensors)
 {
     const SimRankTensor *first = tensors[0];
-    SimParamSync sync = {&builder->layout->grids[first->grid], collective,
-                         elements * sim_dtype_bytes(first->whole->dtype), first->parameter->weights,
+    gint64 size_bytes = elements * sim_dtype_bytes(first->whole->dtype) -
+                        sim_count_spared_gather_bytes(builder, tensors, n_tensors);
+    gboolean borrows_gradients =
+        sim_weights_rest_quantized(builder) && !sim_gathers_quantized(builder->runtime);
+    SimParamSync sync = {&builder->layout->grids[first->grid], collective, size_bytes,
+                         borrows_gradients ? builder->buffers.gradients : first->parameter->weights,
                          sim_program_add_event(builder->program)};
     g_array_append_val(builder->param_syncs, sync);
     for (guint i = 0; i < n_tensors; i++)

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "core/job/precision.h"
+#include "plan/muon.h"
+#include "plan/quantized_weights.h"
 #include "plan/zero/groups.h"
 
 enum { NVME_WEIGHT_STAGE_ELEMENTS = 500000000 }; /* DeepSpeed's five buffers of 1e8 */
@@ -52,9 +55,10 @@ void sim_add_state_buffers(SimBuilder *builder)
         add_resident(builder, "persistent weights", SIM_MEMORY_WEIGHTS, dtype, device);
     builder->buffers.frozen_weights =
         add_resident(builder, "frozen weights", SIM_MEMORY_WEIGHTS, dtype, device);
-    if (runtime->precision == SIM_FP8)
-        builder->buffers.fp8_weights =
-            add_resident(builder, "fp8 weights", SIM_MEMORY_WEIGHTS, SIM_FP8, device);
+    if (sim_quantizes(runtime))
+        builder->buffers.quantized_weights =
+            add_resident(builder, sim_join_name(sim_dtype_names[runtime->precision], " weights"),
+                         SIM_MEMORY_WEIGHTS, runtime->precision, device);
     add_host_buffers(builder);
 }
 
@@ -62,6 +66,24 @@ gint64 sim_offloaded_elements(const SimBuilder *builder, gint64 elements)
 {
     const SimOffload *offload = &builder->runtime->offload_optimizer;
     return offload->device == SIM_TIER_DEVICE ? 0 : (gint64)ceil(offload->ratio * (double)elements);
+}
+
+gboolean sim_has_master_copy(const SimBuilder *builder)
+{
+    return builder->runtime->master_weights &&
+           sim_builder_dtype(builder, builder->buffers.weights) != SIM_FP32;
+}
+
+/* The copy of the weights that the optimizer updates. */
+static gint64 master_bytes(const SimRuntime *runtime, gint64 elements)
+{
+    return sim_array_bytes(runtime->master_weights ? SIM_FP32 : sim_storage_dtype(runtime),
+                           elements);
+}
+
+gint64 sim_host_state_bytes(const SimRuntime *runtime, gint64 elements)
+{
+    return sim_moment_bytes(runtime, elements, 0) + master_bytes(runtime, elements);
 }
 
 /* The staging buffer holds one sub-group: its state and gradients if they come from NVMe, and its
@@ -75,7 +97,7 @@ static void size_host_staging(SimBuilder *builder)
     gint64 weight_bytes = sim_dtype_bytes(sim_storage_dtype(runtime));
     gint64 element_bytes = runtime->offload_param.device == SIM_TIER_HOST ? 0 : weight_bytes;
     if (runtime->offload_optimizer.device == SIM_TIER_NVME)
-        element_bytes += (sim_count_moments(runtime) + 2) * sim_dtype_bytes(SIM_FP32);
+        element_bytes += sim_host_state_bytes(runtime, 1) + sim_dtype_bytes(SIM_FP32);
 
     gint64 size_bytes = sim_offloaded_elements(builder, largest) * element_bytes;
     if (runtime->offload_param.device == SIM_TIER_NVME)
@@ -89,8 +111,8 @@ static void size_host_buffers(SimBuilder *builder, gint64 n_offloaded)
 {
     const SimRuntime *runtime = builder->runtime;
     if (runtime->offload_optimizer.device != SIM_TIER_DEVICE) {
-        sim_builder_set_elements(builder, builder->buffers.host_optimizer,
-                                 n_offloaded * (sim_count_moments(runtime) + 1));
+        sim_builder_buffer(builder, builder->buffers.host_optimizer)->size_bytes =
+            sim_host_state_bytes(runtime, n_offloaded);
         gboolean accumulates = builder->streams_gradients &&
                                (builder->zero == 3 || builder->pipeline->shape.n_microbatches > 1);
         sim_builder_buffer(builder, builder->buffers.host_gradients)->size_bytes =
@@ -122,7 +144,7 @@ static void add_spare_gradients(SimBuilder *builder)
                                elements);
 }
 
-/* Narrow weights have a master copy in the optimizer's state. */
+/* The optimizer's state has the master copy too, or the only one if the weights are offloaded. */
 void sim_size_state_buffers(SimBuilder *builder)
 {
     const SimRuntime *runtime = builder->runtime;
@@ -130,20 +152,18 @@ void sim_size_state_buffers(SimBuilder *builder)
         g_array_append_val(builder->sub_groups, builder->elements.owned);
     gint64 n_offloaded = sim_offloaded_elements(builder, builder->elements.owned);
     gboolean has_weights = runtime->offload_param.device == SIM_TIER_DEVICE;
-    gboolean has_master =
-        sim_builder_dtype(builder, builder->buffers.weights) != SIM_FP32 || !has_weights;
+    gint64 n_own = builder->elements.owned - n_offloaded;
+    gint64 copy_bytes =
+        sim_has_master_copy(builder) || !has_weights ? master_bytes(runtime, n_own) : 0;
 
-    sim_builder_set_elements(builder, builder->buffers.optimizer,
-                             (builder->elements.owned - n_offloaded) *
-                                 (sim_count_moments(runtime) + has_master));
+    sim_builder_buffer(builder, builder->buffers.optimizer)->size_bytes =
+        sim_moment_bytes(runtime, n_own, sim_count_muon_elements(builder)) + copy_bytes;
     sim_builder_set_elements(builder, builder->buffers.gradients,
                              builder->elements.gradients -
                                  (builder->streams_gradients ? n_offloaded : 0));
     sim_builder_set_elements(builder, builder->buffers.weights,
                              has_weights ? builder->elements.weights : 0);
-    if (runtime->precision == SIM_FP8)
-        sim_builder_set_elements(builder, builder->buffers.fp8_weights,
-                                 has_weights ? builder->elements.weights : 0);
+    sim_size_quantized_weights(builder);
     size_host_buffers(builder, n_offloaded);
     add_spare_gradients(builder);
 

@@ -11,3 +11,9 @@ void sim_size_state_buffers(SimBuilder *builder);
 
 /* The part of @elements whose optimizer state is not on the device. */
 gint64 sim_offloaded_elements(const SimBuilder *builder, gint64 elements);
+
+/* Whether the optimizer updates an fp32 copy of narrower weights. */
+gboolean sim_has_master_copy(const SimBuilder *builder);
+
+/* The moments and the weights that the host's optimizer has for @elements. */
+gint64 sim_host_state_bytes(const SimRuntime *runtime, gint64 elements);

@@ -1,6 +1,7 @@
 /* Buckets as DDP and Megatron fill them for zero 0 and 1, and FSDP's units for 2 and 3. */
 #include "core/error.h"
 #include "core/integers.h"
+#include "plan/quantized_weights.h"
 #include "plan/zero/groups.h"
 #include "plan/zero/schemes.h"
 
@@ -69,11 +70,13 @@ static gint64 padded_elements(const SimBuilder *builder, const SimLocalParameter
 static void size_gathered_weights(SimBuilder *builder, SimParameterGroup *group)
 {
     sim_builder_set_elements(builder, group->weights, group->elements);
+    sim_builder_buffer(builder, group->weights)->size_bytes -=
+        sim_count_spared_gather_bytes(builder, group->tensors->pdata, group->tensors->len);
     group->gathered_event = sim_program_add_event(builder->program);
     SimBuffer buffer = *sim_builder_buffer(builder, group->weights);
     buffer.name = "arriving weights";
     group->gather_buffer = builder->runtime->fsdp.padding == SIM_PADDING_PER_TENSOR
-                               ? sim_builder_add_buffer(builder, buffer, group->elements)
+                               ? sim_program_add_buffer(builder->program, buffer)
                                : group->weights;
 }
 

@@ -1,7 +1,7 @@
 #include "platform/fabric/machine.h"
 
 #include "core/error.h"
-#include "core/io/catalogue.h"
+#include "platform/entry.h"
 #include "platform/fabric/node_topology.h"
 #include "platform/properties.h"
 
@@ -72,7 +72,6 @@ static gboolean read_entry(const cJSON *entry, const char *origin, SimMachineSpe
 {
     g_autoptr(SimSettings) settings = sim_settings_new(origin);
     sim_settings_put(settings, "", entry, origin);
-    sim_settings_remove(settings, "about");
     const SimKey *topology_keys = cJSON_HasObjectItem(entry, "torus") ? torus_keys : rail_keys;
 
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -84,6 +83,7 @@ static gboolean read_entry(const cJSON *entry, const char *origin, SimMachineSpe
         !sim_keys_read(topology_keys, settings, "", spec, error))
         return FALSE;
 
+    spec->own_scale_up_kind = spec->scale_up_kind;
     spec->node_nics = spec->node_nics > 0 ? spec->node_nics : spec->node_devices;
     if (spec->chip_devices > 1 && spec->die_bytes_per_s == 0)
         return sim_settings_refuse(settings, "torus.die_bandwidth", error,
@@ -169,8 +169,7 @@ gboolean sim_machine_load(const SimPlatformRequest *request, SimMachine *machine
     const SimSetting *named = sim_settings_get(request->settings, "platform.name");
     g_autofree char *blame =
         g_strconcat(named != NULL ? named->origin : "", ": platform.name", NULL);
-    g_autoptr(cJSON) entry =
-        sim_catalogue_load(SIM_CATALOGUE_PLATFORMS, request->name, blame, error);
+    g_autoptr(cJSON) entry = sim_load_platform_entry(request->name, blame, notes, error);
     machine->spec = (SimMachineSpec){.network = request->network};
     if (entry == NULL || !read_entry(entry, request->name, &machine->spec, error) ||
         !read_device(&machine->device, entry, request, notes, error) ||

@@ -25,6 +25,7 @@ typedef struct {
     double spine_latency_s;
 
     SimScaleUp scale_up_kind;
+    SimScaleUp own_scale_up_kind; /* the entry's, before a job changes it */
     double port_bytes_per_s;
     gboolean has_peer_to_peer;
     gint64 pcie_switch_devices, n_sockets;

@@ -31,10 +31,9 @@ typedef struct {
 /* The probes of @family, in @dtype unless that is SIM_N_DTYPES. */
 static GArray *list_samples(const Fit *fit, SimKernelFamily family, SimDtype dtype)
 {
-    SimDevice unit = {.flops_per_s = 1,
-                      .fp8_flops_per_s = 1,
-                      .compute_units = fit->device->compute_units,
-                      .tile = fit->device->tile};
+    SimDevice unit = sim_unit_device();
+    unit.compute_units = fit->device->compute_units;
+    unit.tile = fit->device->tile;
     GArray *samples = g_array_new(FALSE, FALSE, sizeof(Sample));
     for (guint op = fit->probes->kernels.first; op < fit->probes->kernels.end; op++) {
         const SimKernel *kernel = &sim_program_op(fit->program, op)->kernel;

@@ -7,6 +7,8 @@ void sim_print_platform(GString *out, const cJSON *result)
                   "\n{count:count} x {name}\n"
                   "[  bf16 peak\v{flops_per_s:flops}\n]"
                   "[  fp8 peak\v{fp8_flops_per_s:flops}\n]"
+                  "[  mxfp8 peak\v{mxfp8_flops_per_s:flops}\n]"
+                  "[  nvfp4 peak\v{nvfp4_flops_per_s:flops}\n]"
                   "[  fp32 peak\v{fp32_flops_per_s:flops}\n]"
                   "[  memory\v{memory_bytes:bytes}\n]"
                   "[  memory bandwidth\v{memory_bytes_per_s:rate}\n]"

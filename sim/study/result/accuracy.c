@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/io/catalogue.h"
 #include "core/job/device.h"
+#include "core/job/precision.h"
 #include "core/units.h"
 #include "platform/fabric/fabric.h"
 #include "study/result/sections.h"
@@ -62,7 +63,7 @@ static gboolean changes_fabric(const SimExperiment *experiment)
     if (fabric == NULL)
         return FALSE;
     const SimMachineSpec *spec = &fabric->spec;
-    return spec->scale_up_kind != SIM_SCALE_UP_SWITCH || spec->node_nics < spec->node_devices ||
+    return spec->scale_up_kind != spec->own_scale_up_kind || spec->node_nics < spec->node_devices ||
            spec->pcie_switch_devices > 1 ||
            (request->domain_devices > 0 && request->domain_devices != spec->node_devices) ||
            request->scale_up_bytes_per_s > 0 || request->is_twisted ||
@@ -84,6 +85,10 @@ static void list_features(const SimExperiment *experiment, cJSON *names)
         {"an encoder", workload->transformer.encoder_layers > 0},
         {"layers of chosen blocks", workload->transformer.patterns != NULL},
         {"fp8", workload->runtime.precision == SIM_FP8},
+        {"mxfp8", workload->runtime.precision == SIM_MXFP8},
+        {"nvfp4", workload->runtime.precision == SIM_NVFP4},
+        {"fp8 attention", sim_has_fp8_part(&workload->runtime, SIM_FP8_ATTENTION)},
+        {"Muon", workload->runtime.optimizer == SIM_OPTIMIZER_MUON},
         {"32-bit matmuls",
          workload->runtime.precision == SIM_FP32 || workload->runtime.precision == SIM_TF32},
         {"context parallelism", workload->parallel.cp > 1},

@@ -176,7 +176,10 @@ static void add_differences(const SimWorkload *workload, GPtrArray *texts)
         {workload->runtime.habits.sharding_rules != SIM_RULES_DEEPSPEED,
          "its framework does not shard by DeepSpeed's rules"},
         {sim_storage_dtype(&workload->runtime) == SIM_FP32, "the estimators assume 16-bit weights"},
-        {sim_count_moments(&workload->runtime) != 2, "the estimators assume Adam's two moments"},
+        {workload->runtime.optimizer >= SIM_OPTIMIZER_SGD,
+         "the estimators assume Adam's two moments"},
+        {workload->runtime.optimizer_state_dtype != SIM_FP32 || !workload->runtime.master_weights,
+         "the estimators assume fp32 moments and master weights"},
         {optimizer->device != SIM_TIER_DEVICE && optimizer->ratio < 1,
          "the estimators offload all of the optimizer, whatever offload_optimizer.ratio says"},
         {optimizer->device == SIM_TIER_NVME ||
