@@ -196,6 +196,9 @@ static void list_zero(const SimListing *list)
     const SimRuntime *runtime = &list->sample->runtime;
     if (n_ranks == 1 && runtime->offload_optimizer.device != SIM_TIER_DEVICE)
         last = has_stages ? 1 : list->features->last_stage;
+    else if (n_ranks == 1 &&
+             (runtime->fp8_param_gather || runtime->optimizer_state_dtype != SIM_FP32))
+        last = 1;
     else if (n_ranks == 1 && runtime->habits.sharding_rules == SIM_RULES_DEEPSPEED &&
              runtime->grad_dtype != sim_storage_dtype(runtime))
         last = 1;

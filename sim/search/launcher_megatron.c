@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/job/precision.h"
 #include "input/formats/format.h"
 #include "input/frameworks/flags.h"
 #include "input/load.h"
@@ -127,6 +128,17 @@ static void add_experts(Flags *flags, const SimTransformerShape *model)
               workload->parallel.tp);
 }
 
+/* @flag and the @names of the bits of @set, if it has any. */
+static void add_set(Flags *flags, const char *flag, guint set, const char *const *names)
+{
+    g_autoptr(GString) words = g_string_new(flag);
+    for (guint i = 0; names[i] != NULL; i++) {
+        if (set >> i & 1)
+            g_string_append_printf(words, " %s", names[i]);
+    }
+    add_if(flags, set != 0, "%s", words->str);
+}
+
 static void add_recompute(Flags *flags, const SimRecompute *recompute)
 {
     gboolean is_block = recompute->layers > 0;
@@ -134,6 +146,42 @@ static void add_recompute(Flags *flags, const SimRecompute *recompute)
     add_if(flags, recompute->mode == SIM_RECOMPUTE_FULL,
            "--recompute-granularity full --recompute-method %s --recompute-num-layers %" PRId64,
            is_block ? "block" : "uniform", is_block ? recompute->layers : recompute->group);
+    add_set(flags, "--recompute-granularity selective --recompute-modules", recompute->modules,
+            sim_recomputed_module_names);
+    add_set(flags, "--fine-grained-activation-offloading --offload-modules",
+            recompute->offload_modules, sim_offloaded_module_names);
+}
+
+static void add_precision(Flags *flags, const SimRuntime *runtime)
+{
+    static const char *const recipes[] = {"tensorwise", "delayed", "blockwise"};
+    SimDtype stored = sim_storage_dtype(runtime);
+    gboolean is_fp4 = runtime->precision == SIM_NVFP4;
+    add_if(flags, stored != SIM_FP32, "--%s", sim_dtype_names[stored]);
+    add_if(flags, sim_quantizes(runtime) && !is_fp4, "--fp8-format %s --fp8-recipe %s",
+           runtime->precision == SIM_FP8 ? "hybrid" : "e4m3",
+           runtime->precision == SIM_FP8 ? recipes[runtime->fp8_recipe] : "mxfp8");
+    add_if(flags, is_fp4, "--fp4-format e2m1");
+    add_if(flags, sim_quantizes(runtime) && runtime->fp8_param_gather, "--fp%d-param-gather",
+           is_fp4 ? 4 : 8);
+    add_if(flags, sim_has_fp8_part(runtime, SIM_FP8_HEAD) && runtime->precision != SIM_FP8,
+           "--fp8-output-proj");
+    add_if(flags, stored == SIM_FP16 && runtime->grad_dtype == SIM_FP32,
+           "--accumulate-allreduce-grads-in-fp32");
+    add_if(flags, stored == SIM_BF16 && runtime->grad_dtype == SIM_BF16, "--grad-reduce-in-bf16");
+}
+
+static void add_optimizer(Flags *flags, const SimRuntime *runtime)
+{
+    gboolean offloads = runtime->offload_optimizer.device == SIM_TIER_HOST;
+    gboolean narrows = runtime->optimizer_state_dtype != SIM_FP32;
+    const char *moments = sim_dtype_names[runtime->optimizer_state_dtype];
+    add_if(flags, runtime->optimizer >= SIM_OPTIMIZER_SGD, "--optimizer %s",
+           runtime->optimizer == SIM_OPTIMIZER_MUON ? "muon" : "sgd");
+    add_if(flags, offloads || narrows, "--use-precision-aware-optimizer");
+    add_if(flags, narrows, "--exp-avg-dtype %s --exp-avg-sq-dtype %s", moments, moments);
+    add_if(flags, offloads, "--optimizer-cpu-offload --optimizer-offload-fraction %s",
+           sim_format_exact(runtime->offload_optimizer.ratio).text);
 }
 
 static void add_training(Flags *flags)
@@ -142,20 +190,11 @@ static void add_training(Flags *flags)
     const SimWorkload *workload = flags->workload;
     const SimRuntime *runtime = &workload->runtime;
     SimAttentionMethod attention = runtime->kernels.attention;
-    SimDtype stored = sim_storage_dtype(runtime);
     add_count(flags, "seq-length", workload->seq, 0);
     add_count(flags, "global-batch-size", workload->parallel.global_batch, 0);
     add_count(flags, "micro-batch-size", workload->parallel.micro_batch, 0);
-    add_if(flags, stored != SIM_FP32, "--%s", sim_dtype_names[stored]);
-    add_if(flags, runtime->precision == SIM_FP8, "--fp8-format hybrid");
-    add_if(flags, stored == SIM_FP16 && runtime->grad_dtype == SIM_FP32,
-           "--accumulate-allreduce-grads-in-fp32");
-    add_if(flags, stored == SIM_BF16 && runtime->grad_dtype == SIM_BF16, "--grad-reduce-in-bf16");
-    add_if(flags, runtime->optimizer >= SIM_OPTIMIZER_SGD, "--optimizer sgd");
-    add_if(
-        flags, runtime->offload_optimizer.device == SIM_TIER_HOST,
-        "--optimizer-cpu-offload --use-precision-aware-optimizer --optimizer-offload-fraction %s",
-        sim_format_exact(runtime->offload_optimizer.ratio).text);
+    add_precision(flags, runtime);
+    add_optimizer(flags, runtime);
     add_if(flags, flags->is_legacy, "--transformer-impl local");
     add_if(flags, flags->is_legacy && attention > SIM_ATTENTION_FUSED_SOFTMAX, "--use-flash-attn");
     if (!flags->is_legacy && (gsize)attention < G_N_ELEMENTS(backends) &&
@@ -258,6 +297,9 @@ static gboolean matters(const char *key, const SimWorkload *workload)
         {"model.qk_norm", workload->transformer.mla.kv_rank == 0},
         {"model.sliding_layer_fraction", workload->transformer.sliding_window > 0},
         {"optimizer", workload->runtime.optimizer == SIM_OPTIMIZER_SGD},
+        {"fp8_recipe", workload->runtime.precision == SIM_FP8},
+        {"fp8_param_gather", sim_quantizes(&workload->runtime)},
+        {"fp8_parts", sim_quantizes(&workload->runtime)},
         {"moe.pad_to_capacity", workload->transformer.capacity_factor > 0},
         {"parallel.expert_tp", workload->transformer.experts > 0},
         {"parallel.sequence_parallel", parallel->tp > 1},

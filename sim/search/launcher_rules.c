@@ -1,6 +1,7 @@
 /* What the frameworks refuse to run, though it can be simulated. analysis/export_agreement.py holds
  * the rules of Megatron and DeepSpeed to those tools. */
 #include "core/error.h"
+#include "core/job/precision.h"
 #include "search/launchers.h"
 
 typedef struct {
@@ -52,8 +53,48 @@ static gboolean check_megatron(const SimWorkload *workload, GError **error)
          "Megatron offloads only Adam; remove it, or change the optimizer"},
         {offloads && parallel->zero == 0, "parallel.zero",
          "Megatron offloads only its distributed optimizer; set it to 1"},
-        {!is_adam && parallel->zero > 0, "parallel.zero",
-         "Megatron's distributed optimizer has no SGD; set it to 0"},
+        {!is_adam && runtime->optimizer != SIM_OPTIMIZER_MUON && parallel->zero > 0,
+         "parallel.zero", "Megatron's distributed optimizer has no SGD; set it to 0"},
+    };
+    return check_rules(workload, rules, G_N_ELEMENTS(rules), error);
+}
+
+static gboolean check_megatron_types(const SimWorkload *workload, GError **error)
+{
+    const SimRuntime *runtime = &workload->runtime;
+    gint64 zero = workload->parallel.zero;
+    gboolean narrows = runtime->optimizer_state_dtype != SIM_FP32;
+    const Rule rules[] = {
+        {sim_quantizes(runtime) && runtime->fp8_param_gather && zero == 0, "parallel.zero",
+         "Megatron gathers quantized weights only in its distributed optimizer; set it to 1"},
+        {narrows && runtime->optimizer >= SIM_OPTIMIZER_SGD, "optimizer_state_dtype",
+         "Megatron narrows only Adam's moments; remove it, or change the optimizer"},
+        {narrows && zero == 0, "parallel.zero",
+         "Megatron narrows moments only in its distributed optimizer; set it to 1"},
+        {runtime->optimizer == SIM_OPTIMIZER_MUON && zero > 1, "parallel.zero",
+         "Megatron's FSDP has no Muon with split projections; set it to 1"},
+    };
+    return check_rules(workload, rules, G_N_ELEMENTS(rules), error);
+}
+
+static gboolean check_megatron_modules(const SimWorkload *workload, GError **error)
+{
+    const SimRuntime *runtime = &workload->runtime;
+    guint recomputed = runtime->recompute.modules;
+    guint offloaded = sim_offloaded_parts(&runtime->recompute);
+    gboolean is_delayed =
+        runtime->precision == SIM_FP8 && runtime->fp8_recipe == SIM_RECIPE_DELAYED;
+    const Rule rules[] = {
+        {recomputed & SIM_PART_MLA_UP_PROJ && workload->transformer.mla.kv_rank == 0,
+         "recompute.modules", "Megatron takes mla_up_proj only with latent attention; remove it"},
+        {recomputed & (SIM_PART_NORM | SIM_PART_MOE_ACT) && is_delayed, "recompute.modules",
+         "Megatron does not recompute layernorm or moe_act under delayed scaling; change "
+         "fp8_recipe"},
+        {offloaded & SIM_PART_ATTN_PROJ && !(offloaded & SIM_PART_CORE_ATTN),
+         "recompute.offload_modules", "Megatron offloads attn_proj only with core_attn; add that"},
+        {offloaded & (SIM_PART_EXPERT_FC1 | SIM_PART_MOE_ACT) && recomputed & SIM_PART_MOE,
+         "recompute.offload_modules",
+         "Megatron offloads nothing inside a recomputed moe; remove expert_fc1 and moe_act"},
     };
     return check_rules(workload, rules, G_N_ELEMENTS(rules), error);
 }
@@ -107,7 +148,8 @@ gboolean sim_is_deepspeed(const SimWorkload *workload)
 gboolean sim_check_launchable(const SimWorkload *workload, GError **error)
 {
     if (sim_is_megatron(workload))
-        return check_megatron(workload, error);
+        return check_megatron(workload, error) && check_megatron_types(workload, error) &&
+               check_megatron_modules(workload, error);
     if (sim_is_deepspeed(workload))
         return check_deepspeed(workload, error);
     return g_ascii_strcasecmp(workload->framework, "fsdp2") != 0 ||

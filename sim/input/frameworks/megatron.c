@@ -44,24 +44,6 @@ static void read_batch(SimReader *reader)
         sim_reader_warn(reader, "--global-batch-size", "absent, so a step is one micro-batch");
 }
 
-static void read_precision(SimReader *reader)
-{
-    if (sim_their_flag(reader, "--fp16") && sim_their_flag(reader, "--bf16"))
-        sim_reader_refuse(reader, "--fp16", "--bf16 is given too; keep one");
-    if (reader->sets_defaults && sim_reader_default(reader, "precision", "fp32"))
-        sim_reader_note(reader, "--fp16, --bf16", "neither is given, so Megatron trains in fp32");
-    if (sim_their_flag(reader, "--grad-reduce-in-bf16") &&
-        sim_list_has("bf16 fp8", sim_our_word(reader, "precision")))
-        sim_reader_put(reader, "--grad-reduce-in-bf16", "grad_dtype", "bf16");
-    const char *aware = "--use-precision-aware-optimizer"; /* which offload needs */
-    if (sim_their_flag(reader, aware) && !sim_their_flag(reader, "--optimizer-cpu-offload"))
-        sim_reader_warn(reader, aware, "not modelled");
-    if (sim_their_flag(reader, "--fp8-param-gather"))
-        sim_reader_warn(reader, "--fp8-param-gather",
-                        "not modelled; 16-bit weights are held and gathered, so the real job needs "
-                        "1 to 2 bytes a parameter less");
-}
-
 static void read_fsdp(SimReader *reader)
 {
     static const SimTheirKey strategy = {
@@ -133,79 +115,6 @@ static void read_fusions(SimReader *reader)
         sim_reader_put(reader, name, is_native ? "kernels.jit_loss" : "kernels.fused_loss", "true");
 }
 
-/* "uniform" keeps the input of each n layers; "block" recomputes the first n of each chunk. */
-static void read_recomputed_layers(SimReader *reader)
-{
-    const char *name = sim_their(reader, "--recompute-num-layers") != NULL
-                           ? "--recompute-num-layers"
-                           : "--checkpoint-num-layers";
-    gint64 n_layers = sim_their_count(reader, name, 1);
-    gboolean is_block =
-        g_ascii_strcasecmp(sim_their_word(reader, "--recompute-method", ""), "block") == 0;
-    if (is_block && n_layers == 0)
-        sim_reader_put(reader, name, "recompute", "none");
-    else if (is_block || n_layers != 1)
-        sim_reader_put_count(reader, name, is_block ? "recompute.layers" : "recompute.group",
-                             n_layers);
-}
-
-static void read_recomputed_modules(SimReader *reader)
-{
-    const char *name = "--recompute-modules";
-    const char *modules = sim_their_word(reader, name, "core_attn");
-    if (!g_str_equal(modules, "core_attn"))
-        sim_reader_warn(reader, name, "of \"%s\", only core_attn is modelled", modules);
-    if (!sim_list_has(modules, "core_attn"))
-        sim_reader_put(reader, name, "recompute", "none");
-}
-
-/* A module's input is offloaded. */
-static void read_offloaded_modules(SimReader *reader)
-{
-    static const char *const inputs[][2] = {
-        {"input", "attn_norm qkv_linear"},
-        {"q", "core_attn"},
-        {"k", "core_attn"},
-        {"v", "core_attn"},
-        {"attention", "attn_proj"},
-        {"out", "mlp_norm expert_fc1"},
-        {"mlp_in", "moe_act"},
-        {"mlp_out", ""},
-    };
-    const char *name = "--offload-modules";
-    g_auto(GStrv) modules = g_strsplit(sim_their_word(reader, name, ""), " ", -1);
-    g_autoptr(cJSON) keep = cJSON_CreateArray();
-    g_autoptr(cJSON) offload = cJSON_CreateArray();
-    for (gsize i = 0; i < G_N_ELEMENTS(inputs); i++) {
-        gboolean leaves = FALSE;
-        for (char **module = modules; *module != NULL; module++)
-            leaves |= sim_list_has(inputs[i][1], *module);
-        cJSON_AddItemToArray(leaves ? offload : keep, cJSON_CreateString(inputs[i][0]));
-    }
-    sim_reader_put_value(reader, name, "recompute.keep", keep);
-    sim_reader_put_value(reader, name, "recompute.offload", offload);
-    sim_reader_warn(reader, name,
-                    "modelled as recompute.offload, which also recomputes norms and activation "
-                    "functions");
-}
-
-static void read_recompute(SimReader *reader)
-{
-    const char *offloading = "--fine-grained-activation-offloading";
-    const char *mode = sim_our_word(reader, "recompute");
-    if (g_str_equal(mode, "full"))
-        read_recomputed_layers(reader);
-    else if (g_str_equal(mode, "selective"))
-        read_recomputed_modules(reader);
-    if (!sim_their_flag(reader, offloading))
-        return;
-    if (sim_list_has("full selective", mode) || sim_their(reader, "--offload-modules") == NULL)
-        sim_reader_warn(reader, offloading,
-                        "modelled only with --offload-modules and no recomputation");
-    else
-        read_offloaded_modules(reader);
-}
-
 void sim_megatron_translate(SimReader *reader)
 {
     if (reader->sets_defaults)
@@ -217,14 +126,14 @@ void sim_megatron_translate(SimReader *reader)
     read_world_size(reader, "--nproc-per-node", "--nnodes");
     read_world_size(reader, "--num-gpus", "--num-nodes");
     read_batch(reader);
-    read_precision(reader);
+    sim_megatron_read_precision(reader);
     read_data_parallelism(reader);
     if (is_legacy(reader))
         read_legacy_flags(reader);
     read_fusions(reader);
     if (sim_their_count(reader, "--ds-sequence-parallel-size", 1) != 1) /* DeepSpeed-Ulysses */
         sim_reader_put(reader, "--ds-sequence-parallel-size", "parallel.cp_exchange", "all-to-all");
-    read_recompute(reader);
+    sim_megatron_read_recompute(reader);
 }
 
 void sim_megatron_finish(SimReader *reader)

@@ -11,6 +11,8 @@ void sim_megatron_claim_model(SimReader *reader);
 void sim_megatron_read_model(SimReader *reader);
 
 void sim_megatron_read_pipeline(SimReader *reader);
+void sim_megatron_read_precision(SimReader *reader);
+void sim_megatron_read_recompute(SimReader *reader);
 
 /* Writes out the repeats in the value of @name: "[0]*2+[1]" is "001", and "E(t|)*2L" is "Et|t|L".
  * Refuses, and gives NULL, if it has letters outside @alphabet. The caller frees the result. */

@@ -79,14 +79,22 @@ static const SimTheirKey keys[] = {
     {THEIRS("--fp16", FLAG, "precision"), "true=fp16"},
     {THEIRS("--bf16", FLAG, "precision"), "true=bf16"},
     {THEIRS("--fp8-format", WORD, "precision"), "e4m3=fp8 hybrid=fp8"},
-    {THEIRS("--fp8-param-gather", FLAG, NULL)},
+    {THEIRS("--fp4-format", WORD, "precision"), "e2m1=nvfp4"},
+    {THEIRS("--fp8-recipe", WORD, "fp8_recipe"), ""},
+    {THEIRS("--fp8-param-gather", FLAG, "fp8_param_gather"), "true=true"},
+    {THEIRS("--fp4-param-gather", FLAG, "fp8_param_gather"), "true=true"},
+    {THEIRS("--fp8-dot-product-attention", FLAG, "fp8_parts"), ""},
+    {THEIRS("--fp8-output-proj", FLAG, "fp8_parts"), ""},
+    {THEIRS("--moe-dispatch-fwd-dtype", WORD, "fp8_parts"), "bf16= mxfp8= nvfp4="},
+    {THEIRS("--exp-avg-dtype", WORD, "optimizer_state_dtype"), ""},
+    {THEIRS("--exp-avg-sq-dtype", WORD, "optimizer_state_dtype"), "fp32= bf16= fp16= fp8="},
     {THEIRS("--main-grads-dtype", WORD, "grad_dtype"), "fp32= bf16=bf16"},
     {THEIRS("--megatron-fsdp-main-grads-dtype", WORD, "grad_dtype"),
      "auto= fp32=fp32 bf16=bf16 fp16=fp16"},
     {THEIRS("--accumulate-allreduce-grads-in-fp32", FLAG, "grad_dtype"), "true=fp32"},
     {THEIRS("--grad-reduce-in-bf16", FLAG, "grad_dtype"), ""},
     {THEIRS("--optimizer", WORD, "optimizer"),
-     "adam=adam sgd=momentum lion=~momentum muon=~momentum dist_muon=~momentum *=~adam"},
+     "adam=adam sgd=momentum lion=~momentum muon=muon dist_muon=muon adaptive_muon=~muon *=~adam"},
     {THEIRS("--optimizer-cpu-offload", FLAG, "offload_optimizer.device"), "true=cpu"},
     {THEIRS("--use-precision-aware-optimizer", FLAG, NULL)},
     {THEIRS("--optimizer-offload-fraction", NUMBER, "offload_optimizer.ratio"), ""},
@@ -140,8 +148,10 @@ static const SimTheirKey keys[] = {
     {THEIRS("--recompute-num-layers", COUNT, "recompute"), ""},
     {THEIRS("--checkpoint-num-layers", COUNT, "recompute"), ""},
     {THEIRS("--recompute-modules", WORD, "recompute"), ""},
+    {THEIRS("--moe-layer-recompute", FLAG, "recompute"), "true=selective",
+     .new_name = "--recompute-modules moe"},
     {THEIRS("--fine-grained-activation-offloading", FLAG, NULL)},
-    {THEIRS("--offload-modules", WORD, "recompute.offload"), ""},
+    {THEIRS("--offload-modules", WORD, "recompute.offload_modules"), ""},
 
     {THEIRS("--transformer-impl", WORD, "kernels.attention"),
      "transformer_engine= local=fused-softmax"},
@@ -187,6 +197,7 @@ static const char no_effect[] =
     "--original-max-position-embeddings --openai-gelu --squared-relu --glu-linear-offset "
     "--activation-func-clamp-value --attention-softmax-in-fp32 --*query-key-layer-scaling "
     "--calculate-per-token-loss --ddp-average-in-collective "
+    "--reuse-grad-buf-for-mxfp8-param-ag --*layer-wise-param-layout "
     "--fp8-amax-* --fp8-margin --fp8-interval --*te-rng-tracker --enable-experimental "
     "--moe-aux-loss-coeff --moe-z-loss-coeff --moe-input-jitter-eps --moe-per-layer-logging "
     "--moe-router-* --moe-token-drop-policy --moe-permute-fusion --mtp-loss-scaling-factor "
@@ -196,10 +207,12 @@ static const char no_effect[] =
 static const char unmodelled[] =
     "--mtp-num-layers --spec --fp32-residual-connection --apply-residual-connection-post-layernorm "
     "--attention-output-gate --qk-l2-norm --no-rope-freq --reset-attention-mask --sft "
-    "--use-checkpoint-args --fp8-recipe=delayed --no-fp8-wgrad --fp4-* "
-    "--first-last-layers-bf16 --num-layers-at-*-in-bf16 --reuse-grad-buf-for-mxfp8-param-ag "
+    "--use-checkpoint-args --no-fp8-wgrad --fp4-recipe=nvfp4 --muon-num-ns-steps=5 "
+    "--first-last-layers-bf16 --num-layers-at-*-in-bf16 "
+    "--moe-combine-bwd-dtype=bf16 --activation-offload-fraction=1|1.0 "
+    "--min-offloaded-tensor-size=1048576 --delta-offload-bytes-across-pp-ranks "
     "--fp16-lm-cross-entropy --main-params-dtype=fp32 "
-    "--exp-avg-*dtype=fp32 --no-bias-gelu-fusion --no-persist-layer-norm "
+    "--no-bias-gelu-fusion --no-persist-layer-norm "
     "--disable-jit-fuser --deterministic-mode --*cuda-graph* "
     "--empty-unused-memory-level --distribute-saved-activations --cpu-offloading* "
     "--partition-activations --deepspeed-activation-checkpointing "
@@ -211,7 +224,7 @@ static const char unmodelled[] =
     "--disable-tp-comm-* --hierarchical-context-parallel-sizes --*-context-parallel --use-nccl-ub "
     "--use-sharp --nccl-communicator-config-path --*fsdp* --outer-dp-sharding-strategy=no_shard "
     "--overlap-moe-expert-parallel-comm --moe-shared-expert-overlap --moe-shared-expert-gate "
-    "--moe-enable-deepep --moe-flex-dispatcher-backend --moe-deepep-num-sms --moe-layer-recompute "
+    "--moe-enable-deepep --moe-flex-dispatcher-backend --moe-deepep-num-sms "
     "--moe-router-num-groups=1 --moe-router-group-topk --moe-router-topk-limited-devices "
     "--moe-router-dtype --moe-latent-size --moe-extended-tp --moe-use-legacy-grouped-gemm";
 
