@@ -85,6 +85,18 @@ START_TEST(test_options_reach_simgrid_and_override_the_file)
 }
 END_TEST
 
+/* A window lets through its bytes in each round trip, and acknowledgements are 5% of the data. */
+START_TEST(test_corrections_for_tcp_can_be_turned_on)
+{
+    double wire_s = size_bytes / LINK_BYTES_PER_S;
+    write_pair("", "", "");
+    assert_close(time_shift_s("simgrid.network/TCP-gamma=1e4"), 1e-6 + size_bytes / 1e4 * 2e-6,
+                 1e-5);
+    write_pair("<config><prop id='network/crosstraffic' value='1'/></config>", "", "");
+    assert_close(time_shift_s(""), 1e-6 + 1.05 * wire_s, 1e-5);
+}
+END_TEST
+
 static const struct {
     const char *host, *link, *profile, *words[2];
 } failures[] = {
@@ -186,6 +198,7 @@ void add_actor_tests(TCase *tests)
     tcase_add_test(tests, test_latency_follows_its_profile);
     tcase_add_test(tests, test_kernels_follow_the_speed_of_their_host);
     tcase_add_test(tests, test_options_reach_simgrid_and_override_the_file);
+    tcase_add_test(tests, test_corrections_for_tcp_can_be_turned_on);
     add_table_test(tests, test_failure_names_the_rank_and_the_operation, failures);
     tcase_add_test(tests, test_result_says_which_engine_ran);
     add_table_test(tests, test_bad_request_is_refused, refusals);

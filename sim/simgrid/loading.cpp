@@ -72,16 +72,16 @@ void sim_limit_time(int cpu_s)
 }
 
 // TCP's window and acknowledgements are off. A file's <config> overrides that, and @options
-// override both.
+// override both. These defaults come after loading, where SimGrid's models set their own.
 simgrid::s4u::Engine *sim_load_platform(const SimXmlSource &source, const char *const *options)
 {
     limit_memory();
     sim_limit_time(max_loading_s);
     simgrid::s4u::Engine *engine = start(source, options);
-    simgrid::config::set_default<bool>("network/crosstraffic", false);
-    simgrid::config::set_default<double>("network/TCP-gamma", 0);
     engine->load_platform(find_path(source));
     engine->seal_platform();
+    simgrid::config::set_default<bool>("network/crosstraffic", false);
+    simgrid::config::set_default<double>("network/TCP-gamma", 0);
     sim_limit_time(0);
     return engine;
 }

@@ -6,6 +6,7 @@
 #include <simgrid/Exception.hpp>
 #include <simgrid/version.h>
 #include <unistd.h>
+#include <xbt/config.hpp>
 
 #include "simgrid/loading.hpp"
 
@@ -42,6 +43,14 @@ uint64_t whole_bytes(double size_bytes)
     return std::max(std::llround(size_bytes), 1LL);
 }
 
+// SimGrid 3.35 and 4.0 hold a message to the bandwidth that its route had at the start, unless its
+// own rate is 0. That lifts TCP's window too, so where there is one the rate is left unset, as -1.
+double rate_limit()
+{
+    static const bool has_window = simgrid::config::get_value<double>("network/TCP-gamma") > 0;
+    return has_window ? -1 : 0;
+}
+
 void add_actor(const SimS4uSetup *setup, guint host)
 {
     auto code = [setup, host] {
@@ -54,11 +63,7 @@ void add_actor(const SimS4uSetup *setup, guint host)
     std::string name = "rank " + std::to_string(host);
     if (!hosts()[host]->is_on())
         setup->stop(host, setup->data);
-#if SIMGRID_VERSION >= 40000
-    hosts()[host]->add_actor(name, code);
-#else
-    s4u::Actor::create(name, hosts()[host], code);
-#endif
+    s4u::Actor::init(name, hosts()[host])->start(code);
 }
 
 ssize_t wait_any_for(const std::vector<s4u::ActivityPtr> &list, double timeout_s)
@@ -166,7 +171,7 @@ SimS4uMailbox *sim_s4u_mailbox(guint number)
 // Messages carry no data, but SimGrid wants an address at each end.
 void sim_s4u_send(SimS4uMailbox *mailbox, double size_bytes)
 {
-    unwrap(mailbox)->put_init(mailbox, whole_bytes(size_bytes))->detach();
+    unwrap(mailbox)->put_init(mailbox, whole_bytes(size_bytes))->set_rate(rate_limit())->detach();
 }
 
 SimS4uActivity *sim_s4u_receive(SimS4uMailbox *mailbox)
