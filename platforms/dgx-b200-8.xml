@@ -10,6 +10,9 @@
   <prop id="flops_fp32" value="80 TFLOP/s"/>
   <prop id="flops_tf32" value="1.125e+15"/>
   <prop id="flops_fp8" value="4.50 PFLOP/s"/>
+  <prop id="flops_mxfp8" value="4.50 PFLOP/s"/>
+  <prop id="flops_nvfp4" value="9 PFLOP/s"/>
+  <prop id="fp8_layouts" value="any"/>
   <prop id="memory" value="192265846784"/>
   <prop id="runtime_memory" value="1.50 GB"/>
   <prop id="memory_bandwidth" value="8 TB/s"/>
@@ -22,11 +25,12 @@
   <prop id="clock_spread" value="0.00556"/>
   <prop id="matmul_efficiency" value="0.731"/>
   <prop id="fp8_matmul_efficiency" value="0.855"/>
+  <prop id="mxfp8_matmul_efficiency" value="0.8"/>
+  <prop id="nvfp4_matmul_efficiency" value="0.75"/>
   <prop id="unaligned_efficiency" value="0.632"/>
   <prop id="accumulation_share" value="0.323"/>
   <prop id="memory_efficiency" value="0.91"/>
   <prop id="matmul_memory_efficiency" value="0.744"/>
-  <prop id="permute_efficiency" value="0.0667"/>
   <prop id="norm_efficiency" value="0.696"/>
   <prop id="softmax_efficiency" value="0.697"/>
   <prop id="activation_efficiency" value="0.696"/>

@@ -26,7 +26,6 @@
   <prop id="accumulation_share" value="0.323"/>
   <prop id="memory_efficiency" value="0.91"/>
   <prop id="matmul_memory_efficiency" value="0.861"/>
-  <prop id="permute_efficiency" value="0.0667"/>
   <prop id="norm_efficiency" value="0.848"/>
   <prop id="softmax_efficiency" value="0.697"/>
   <prop id="activation_efficiency" value="0.848"/>

@@ -18,7 +18,7 @@
   <prop id="matmul_efficiency" value="0.82"/>
   <prop id="fp8_matmul_efficiency" value="0.82"/>
   <prop id="memory_efficiency" value="0.871"/>
-  <prop id="permute_efficiency" value="0.0552"/>
+  <prop id="embedding_efficiency" value="0.0552"/>
   <prop id="flash1_efficiency" value="0.4"/>
   <prop id="flash2_efficiency" value="0.4"/>
   <prop id="vendor_attention_efficiency" value="0.429"/>

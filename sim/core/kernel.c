@@ -75,7 +75,7 @@ const char *sim_function_name(SimFunction function)
 
 SimKernelFamily sim_kernel_family(const SimKernel *kernel)
 {
-    return functions[kernel->function].family;
+    return sim_kernel_permutes(kernel) ? SIM_KERNEL_EMBEDDING : functions[kernel->function].family;
 }
 
 unsigned sim_kernel_n_extents(const SimKernel *kernel)

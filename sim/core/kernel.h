@@ -149,7 +149,7 @@ typedef struct {
 const char *sim_function_name(SimFunction function);
 SimKernelFamily sim_kernel_family(const SimKernel *kernel);
 
-/* A copy with a depth takes its rows in another order. */
+/* A copy with a depth takes its rows in another order, as a lookup does. */
 static inline int sim_kernel_permutes(const SimKernel *kernel)
 {
     return kernel->function == SIM_FUNCTION_COPY && kernel->block.depth > 0;

@@ -56,7 +56,7 @@ static gboolean ops_are_equal(gconstpointer first, gconstpointer second)
     }
     return (a->n_uses == 0 || memcmp(a->uses, b->uses, a->n_uses * sizeof *a->uses) == 0) &&
            sim_kernel_equal(&a->kernel, &b->kernel) && a->measured_s == b->measured_s &&
-           a->host_s == b->host_s && a->lag_s == b->lag_s;
+           a->host_s == b->host_s && a->lag_s == b->lag_s && a->extra_launches == b->extra_launches;
 }
 
 SimProgram *sim_program_new(const char *name)

@@ -8,6 +8,7 @@
 #include <glib.h>
 
 #include "core/collective.h"
+#include "core/dispatch.h"
 #include "core/job/host.h"
 #include "core/kernel.h"
 
@@ -90,7 +91,8 @@ typedef struct {
     guint stream;
     gboolean links_stages; /* waiting for its peers is pipeline bubble */
     SimAxisRole axis_role;
-    SimHostResource resource; /* of a SIM_SLOT_HOST */
+    SimHostResource resource;  /* of a SIM_SLOT_HOST */
+    SimTokenExchange exchange; /* all zeros for NCCL's all-to-alls. No file keeps it */
 } SimSlot;
 
 typedef struct {
@@ -144,6 +146,9 @@ typedef struct {
     /* From a recorded trace: the host's work before it issues this, and the device's delay between
      * the end of all that this waits for and its start. */
     double host_s, lag_s;
+    /* The host's further work on it, counted in launches. It is -1 for one that a CUDA graph
+     * launches. */
+    double extra_launches;
 } SimOp;
 
 typedef struct {
@@ -209,6 +214,16 @@ static inline SimBuffer *sim_program_buffer(const SimProgram *program, guint ind
 static inline gboolean sim_op_is_launched(const SimOp *op)
 {
     return op->kind != SIM_OP_MARKER && op->kind != SIM_OP_HOST_WAIT;
+}
+
+/* What the host takes to issue @op. */
+static inline double sim_op_host_s(const SimOp *op, double launch_s, double message_extra_s)
+{
+    gboolean is_message =
+        op->n_messages > 0 && op->kind != SIM_OP_OFFLOAD && op->extra_launches >= 0;
+    return op->host_s + (sim_op_is_launched(op) ? (1 + op->extra_launches) * launch_s +
+                                                      (is_message ? message_extra_s : 0)
+                                                : 0);
 }
 
 /* The collective, "send" or "recv". Equal names are equal pointers. */

@@ -5,11 +5,7 @@ static void issue(SimQueue *queue, const SimOp *op)
     SimQueued *entry = queue->spare;
     queue->spare = entry->next;
 
-    queue->host_s += op->host_s;
-    if (sim_op_is_launched(op))
-        queue->host_s +=
-            queue->launch_s +
-            (op->n_messages > 0 && op->kind != SIM_OP_OFFLOAD ? queue->message_extra_s : 0);
+    queue->host_s += sim_op_host_s(op, queue->launch_s, queue->message_extra_s);
     gboolean runs_on_host =
         queue->is_serial && (op->kind == SIM_OP_COLLECTIVE || op->kind == SIM_OP_OFFLOAD);
     SimSignal awaited = queue->signals[op->wait_event];

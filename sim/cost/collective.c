@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cost/algorithms.h"
+#include "cost/dispatch.h"
 
 static void add_phase(SimFlowPlan *plan, const SimGroupModel *group, SimPattern pattern,
                       double size_bytes, guint n_steps)
@@ -105,7 +106,8 @@ static SimFlowPlan plan_phases(SimCollective collective, const SimGroupModel *gr
     if (collective == SIM_SENDRECV)
         return plan_shift(group, size_bytes);
     if (collective == SIM_ALL_TO_ALL)
-        return plan_all_to_all(group, size_bytes);
+        return (sim_deduplicates(group->exchange.dispatcher) ? sim_plan_exchange
+                                                             : plan_all_to_all)(group, size_bytes);
     return plan_on_torus(collective, group, size_bytes);
 }
 

@@ -21,11 +21,12 @@ typedef enum {
 typedef struct {
     guint is_one_way;
     guint n_members;
-    guint n_slices;    /* 1 unless the rings stay inside slices */
-    guint ring_weight; /* of the ring edges out of one member, together */
-    guint ring_steps;  /* for data to reach every member of the rings */
-    guint n_domains;   /* of a switched machine; 0 on a torus */
-    guint n_rails;     /* members in the domain that has fewest */
+    guint n_slices;     /* 1 unless the rings stay inside slices */
+    guint ring_weight;  /* of the ring edges out of one member, together */
+    guint ring_steps;   /* for data to reach every member of the rings */
+    guint n_domains;    /* of a switched machine; 0 on a torus */
+    guint n_rails;      /* members in the domain that has fewest */
+    guint rail_percent; /* of the copies for ranks, what DeepEP sends between domains; else 0 */
 } SimGroupShape;
 
 /* What a pattern costs when nothing else runs. */
@@ -41,6 +42,7 @@ typedef struct {
     SimGroupShape shape;
     SimNccl nccl;
     SimPatternCost costs[SIM_N_PATTERNS]; /* of the patterns that it may use */
+    SimTokenExchange exchange;
 } SimGroupModel;
 
 typedef struct {
@@ -55,6 +57,7 @@ typedef enum {
     SIM_OCCUPANCY_NONE,
     SIM_OCCUPANCY_LIGHT,
     SIM_OCCUPANCY_FULL,
+    SIM_OCCUPANCY_EXCHANGE, /* the SMs of DeepEP or HybridEP */
     SIM_N_OCCUPANCIES,
 } SimOccupancy;
 

@@ -68,8 +68,6 @@ double sim_kernel_time_s(const SimDevice *device, const SimKernel *kernel)
 {
     SimKernelFamily family = sim_kernel_family(kernel);
     double bytes_per_s = sim_kernel_bytes_per_s(device, family);
-    if (sim_kernel_permutes(kernel))
-        bytes_per_s *= sim_efficiency(device->permute_efficiency);
     gboolean is_tiled = family == SIM_KERNEL_MATMUL || family == SIM_KERNEL_ATTENTION;
     return device->kernel_latency_s + (is_tiled ? device->matmul_latency_s : 0) +
            fmax(arithmetic_time_s(device, kernel) + accumulation_s(device, kernel, bytes_per_s),

@@ -121,9 +121,13 @@ static SimGroupShape lay_rail_rings(const SimDirectLinks *direct, const Domain *
         n_rails = MIN(n_rails, domains[i].n_ranks);
     guint n_rings = n_domains > 1 ? n_rails : 1;
     lay_rails(direct, domains, n_domains, n_rails, (Weights){n_rings, n_rings - 1, 1}, rings);
-    return (SimGroupShape){
-        FALSE,       n_ranks,   1,      n_rings * find_scale(direct, domains, n_domains),
-        n_ranks - 1, n_domains, n_rails};
+    return (SimGroupShape){FALSE,
+                           n_ranks,
+                           1,
+                           n_rings * find_scale(direct, domains, n_domains),
+                           n_ranks - 1,
+                           n_domains,
+                           .n_rails = n_rails};
 }
 
 /* Works where every slice holds a grid of the same shape. */
@@ -196,8 +200,10 @@ void sim_lay_hierarchy(const SimPlatform *platform, const guint *ranks, const Si
 void sim_lay_rail_pairs(const guint *ranks, const SimGroupShape *shape, guint source, GArray *edges)
 {
     guint rail = source % shape->n_rails;
+    guint whole = shape->rail_percent > 0 ? 100 : 1;
     for (guint i = 0; i < shape->n_rails; i++)
-        add_edge(edges, ranks[source], ranks[source - rail + i], shape->n_domains);
+        add_edge(edges, ranks[source], ranks[source - rail + i], shape->n_domains * whole);
     for (guint i = 0; i < shape->n_domains; i++)
-        add_edge(edges, ranks[source], ranks[i * shape->n_rails + rail], shape->n_rails);
+        add_edge(edges, ranks[source], ranks[i * shape->n_rails + rail],
+                 shape->n_rails * MAX(shape->rail_percent, 1));
 }

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/interrupt.h"
 #include "cost/algorithms.h"
+#include "cost/dispatch.h"
 #include "cost/kernel_time.h"
 #include "cost/rings.h"
 
@@ -213,7 +214,8 @@ static gboolean add_group(Routing *routing, guint collectives, GError **error)
 {
     const SimNccl *nccl =
         sim_group_nccl(routing->platform, (const guint *)routing->ranks->data, routing->ranks->len);
-    SimGroupModel model = {find_shape(routing), .nccl = *nccl};
+    SimGroupModel model = {find_shape(routing), .nccl = *nccl, .exchange = routing->slot->exchange};
+    sim_shape_exchange(&model.exchange, &model.shape);
     SimRoutedGroup group = {model.shape, nccl, .first_channel = routing->result->channels->len};
     guint patterns = 0;
     for (; collectives != 0; collectives &= collectives - 1) {
@@ -339,12 +341,15 @@ SimGroupCost sim_channels_cost(const SimChannels *channels, const SimSchedule *s
     const SimMember *members = sim_schedule_members(schedule, communicator, &n_members);
     const SimSlot *slot =
         sim_program_slot(sim_schedule_program(schedule, members->rank), members->slot);
+    cost.model.exchange = slot->exchange;
     if (slot->role == SIM_SLOT_HOST)
         return cost_of_offload(cost, sim_platform_device(platform, members->rank), slot->resource);
     for (guint i = 0; i < n_members; i++) {
         const SimDevice *device = sim_platform_device(platform, members[i].rank);
         cost.latency_s = MAX(cost.latency_s, device->collective_latency_s);
-        cost.overlap_loss = MAX(cost.overlap_loss, 1 - sim_efficiency(device->overlap_efficiency));
+        if (!sim_deduplicates(slot->exchange.dispatcher)) /* whose SMs are their own */
+            cost.overlap_loss =
+                MAX(cost.overlap_loss, 1 - sim_efficiency(device->overlap_efficiency));
         for (guint kind = 0; kind < SIM_N_COLLECTIVES; kind++) {
             double efficiency =
                 group->shape.is_one_way ? 1 : sim_efficiency(device->collective_efficiencies[kind]);

@@ -129,6 +129,11 @@ static void start_lane(SimLaneState *state, SimLane *lane, const SimSchedule *sc
             {[SIM_OCCUPANCY_LIGHT] = light_share, [SIM_OCCUPANCY_FULL] = device->collective_share},
         .lane = lane,
     };
+    for (guint slot = 0; slot < program->slots->len; slot++) {
+        double n_sms = (double)sim_program_slot(program, slot)->exchange.n_sms;
+        state->collective_shares[SIM_OCCUPANCY_EXCHANGE] +=
+            MIN(n_sms / (double)MAX(device->compute_units, 1), 0.9);
+    }
     sim_queue_init(&state->queue, program, schedule->launch_s, schedule->message_extra_s,
                    sim_device_is_serial(device));
 }

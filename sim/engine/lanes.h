@@ -73,7 +73,7 @@ static inline double sim_lane_op_time_s(const SimLaneState *state, const SimQueu
 /* Kernels slow down by the share of the heaviest collective that runs. */
 static inline double sim_lane_kernel_rate(const SimLaneState *state)
 {
-    for (guint occupancy = SIM_OCCUPANCY_FULL; occupancy > SIM_OCCUPANCY_NONE; occupancy--) {
+    for (guint occupancy = SIM_N_OCCUPANCIES - 1; occupancy > SIM_OCCUPANCY_NONE; occupancy--) {
         if (state->n_running_collectives[occupancy] > 0)
             return 1 - state->collective_shares[occupancy];
     }

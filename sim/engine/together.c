@@ -14,8 +14,7 @@ static SimProgram *repeat_program(const SimProgram *program, const SimSchedule *
     SimProgram *copy = sim_program_copy_frame(program);
     for (guint i = 0; i < program->ops->len; i++) {
         SimOp op = *sim_program_op(program, i);
-        op.host_s += (sim_op_is_launched(&op) ? schedule->launch_s : 0) +
-                     (op.n_messages > 0 ? schedule->message_extra_s : 0);
+        op.host_s = sim_op_host_s(&op, schedule->launch_s, schedule->message_extra_s);
         op.n_uses = 0;
         sim_program_store(copy, &op);
     }

@@ -191,6 +191,51 @@ static gboolean check_context_parallelism(SimWorkload *workload, GError **error)
     return TRUE;
 }
 
+static gboolean check_expert_groups(const SimWorkload *workload, GError **error)
+{
+    const SimTransformerShape *model = &workload->transformer;
+    if ((model->expert_groups > 0) != (model->top_groups > 0) ||
+        model->top_groups > model->expert_groups)
+        return sim_settings_refuse(workload->settings, "model.top_groups", error,
+                                   "give both it and model.expert_groups, and no more than those");
+    if (model->expert_groups == 0)
+        return TRUE;
+    return check_divides(workload, "model.expert_groups", model->expert_groups, "model.experts",
+                         model->experts, error) &&
+           (model->experts / model->expert_groups * model->top_groups >= model->top_k ||
+            sim_settings_refuse(workload->settings, "model.top_groups", error,
+                                "they have fewer experts than model.top_k; give more"));
+}
+
+/* These are Megatron's rules. */
+static gboolean check_dispatch(const SimWorkload *workload, GError **error)
+{
+    const SimRuntime *runtime = &workload->runtime;
+    const SimRouting *moe = &runtime->moe;
+    const SimSettings *settings = workload->settings;
+    gboolean pads = moe->pad_to_capacity && workload->transformer.capacity_factor > 0;
+    if (moe->is_balanced && sim_settings_is_given(settings, "moe.balanced") && moe->imbalance > 1)
+        return sim_settings_refuse(settings, "moe.imbalance", error,
+                                   "moe.balanced forces even routing; remove one or the other");
+    if ((runtime->cuda_graphs & SIM_GRAPH_STEP) && !pads &&
+        moe->dispatcher != SIM_DISPATCH_HYBRIDEP && runtime->habits.awaits_token_counts)
+        return sim_settings_refuse(
+            settings, "cuda_graphs", error,
+            "a graph of the whole step cannot wait for token counts; set moe.dispatcher to "
+            "hybridep, give model.capacity_factor, or name parts such as attn");
+    if (sim_deduplicates(moe->dispatcher) && workload->parallel.mesh.is_given)
+        return sim_settings_refuse(settings, "moe.dispatcher", error,
+                                   "%s is not for a named mesh; use all-to-all",
+                                   sim_dispatcher_names[moe->dispatcher]);
+    if (moe->overlap &&
+        (workload->parallel.ep == 1 || runtime->recompute.mode == SIM_RECOMPUTE_FULL ||
+         runtime->habits.sharding_rules != SIM_RULES_TORCH))
+        return sim_settings_refuse(settings, "moe.overlap", error,
+                                   "needs parallel.ep over 1, no full recomputation, and neither "
+                                   "DeepSpeed nor Paddle; change that, or set it to false");
+    return TRUE;
+}
+
 static gboolean check_experts(const SimWorkload *workload, GError **error)
 {
     const SimTransformerShape *model = &workload->transformer;
@@ -216,7 +261,8 @@ static gboolean check_experts(const SimWorkload *workload, GError **error)
             workload->settings, "moe.imbalance", error,
             "no rank can have over %g times the mean; give no more than that", most);
     gint64 n_ranks = parallel->dp * parallel->cp * parallel->tp;
-    return check_divides(workload, "parallel.tp", parallel->tp, "model.shared_expert_ffn",
+    return check_expert_groups(workload, error) && check_dispatch(workload, error) &&
+           check_divides(workload, "parallel.tp", parallel->tp, "model.shared_expert_ffn",
                          model->shared_expert_ffn, error) &&
            check_divides(workload, "parallel.ep", parallel->ep, "model.experts", model->experts,
                          error) &&

@@ -5,6 +5,9 @@
 
 enum { USUAL_NODE_DEVICES = 8 };
 
+/* Of a trained router. docs/experts.md has the runs that show it. */
+static const double usual_imbalance = 1.4;
+
 static gboolean is_absent(const SimWorkload *workload, const char *key)
 {
     return sim_settings_get(workload->settings, key) == NULL;
@@ -79,10 +82,25 @@ static void derive_kernels(SimWorkload *workload)
     SimKernelChoices *kernels = &workload->runtime.kernels;
     if (is_absent(workload, "kernels.fused_gate"))
         kernels->fused_gate = kernels->fused_pointwise;
+    if (is_absent(workload, "kernels.fused_permute"))
+        kernels->fused_permute = kernels->fused_pointwise;
     if (is_absent(workload, "kernels.fused_rotary"))
         kernels->fused_rotary = kernels->fused_pointwise;
     if (is_absent(workload, "kernels.fused_dropout"))
         kernels->fused_dropout = kernels->fused_pointwise;
+}
+
+/* DeepSeek-V3 trained with 20 SMs for DeepEP, and Megatron-Bridge gives HybridEP 32. */
+static void derive_routing(SimWorkload *workload)
+{
+    SimRouting *moe = &workload->runtime.moe;
+    if (moe->n_sms == 0)
+        moe->n_sms = moe->dispatcher == SIM_DISPATCH_DEEPEP ? 20 : 32;
+    const SimTransformerShape *model = &workload->transformer;
+    if (!moe->is_balanced && !sim_settings_is_given(workload->settings, "moe.imbalance") &&
+        model->top_k > 0)
+        moe->imbalance = MIN(usual_imbalance, MIN((double)workload->parallel.ep,
+                                                  (double)model->experts / (double)model->top_k));
 }
 
 void sim_schema_derive_defaults(SimWorkload *workload)
@@ -91,6 +109,7 @@ void sim_schema_derive_defaults(SimWorkload *workload)
     derive_layout(workload);
     derive_kernels(workload);
     sim_derive_types(workload);
+    derive_routing(workload);
     derive_bucket_size(workload);
     if (is_absent(workload, "communication_data_type"))
         workload->runtime.communication_data_type = workload->runtime.grad_dtype;

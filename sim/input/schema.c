@@ -12,7 +12,8 @@ const char *const sim_recomputed_module_names[] = {
 const char *const sim_offloaded_module_names[] = {
     "core_attn", "moe_act", "attn_norm", "qkv_linear", "attn_proj", "mlp_norm", "expert_fc1", NULL};
 static const char *const sync_names[] = {"every", "last", "chunk", NULL};
-static const char *const dispatcher_names[] = {"all-to-all", "all-gather", NULL};
+static const char *const graph_names[] = {"full_iteration", "attn",           "mamba", "mlp",
+                                          "moe_router",     "moe_preprocess", NULL};
 const char *const sim_exchange_names[] = {"ring", "all-to-all", "all-gather", NULL};
 static const char *const tier_names[] = {"none", "cpu", "nvme", NULL};
 static const char *const spare_names[] = {"none", "layer", "all", NULL};
@@ -87,6 +88,10 @@ const SimKey sim_workload_keys[] = {
     {MODEL(capacity_factor, NUMBER),
      .help = "an expert takes this many times its even share of tokens; 0 drops none", .min = 0,
      .max = 1e3, .fallback = "0"},
+    {MODEL(expert_groups, COUNT), .help = "groups of experts, of which a token may use top_groups",
+     .min = 1, .max = 65536},
+    {MODEL(top_groups, COUNT), .help = "the groups that a token's experts lie in", .min = 1,
+     .max = 65536},
     {MODEL(router_bias, FLAG), .help = "a trained bias on the router", .fallback = "false"},
     {MODEL(mla.kv_rank, COUNT),
      .help = "width of the latent behind keys and values; turns latent attention on", .min = 1,
@@ -196,12 +201,26 @@ const SimKey sim_workload_keys[] = {
      .choices = indivisible_names, .fallback = "refuse"},
 
     {RUNTIME(moe.dispatcher, CHOICE), .help = "how tokens reach their experts",
-     .choices = dispatcher_names, .fallback = "all-to-all"},
+     .choices = sim_dispatcher_names, .fallback = "all-to-all"},
+    {NAMED("moe.sms", runtime.moe.n_sms, COUNT),
+     .help = "SMs that DeepEP's or HybridEP's kernels hold; 20 or 32 if absent", .min = 1,
+     .max = 1024},
+    {RUNTIME(moe.overlap, FLAG),
+     .help = "one micro-batch computes while another dispatches or combines", .fallback = "false"},
+    {RUNTIME(moe.shared_expert_overlap, FLAG),
+     .help = "the shared experts run beside their layer's dispatch", .fallback = "false"},
+    {NAMED("moe.balanced", runtime.moe.is_balanced, FLAG),
+     .help = "routing is forced to be even; false for a trained router's usual imbalance",
+     .fallback = "true"},
     {RUNTIME(moe.imbalance, NUMBER), .help = "tokens of the busiest ep rank over the mean",
      .min = 1, .max = 1e6, .fallback = "1"},
     {RUNTIME(moe.pad_to_capacity, FLAG),
      .help = "with a capacity factor, every expert works on its whole capacity",
      .fallback = "true"},
+
+    {RUNTIME(cuda_graphs, CHOICE_SET),
+     .help = "the parts that are replayed from graphs, with one launch each",
+     .choices = graph_names},
 
     {NAMED("recompute", runtime.recompute.mode, CHOICE),
      .help = "what the backward pass computes again", .choices = sim_recompute_names,
@@ -241,6 +260,13 @@ const SimKey sim_workload_keys[] = {
     {RUNTIME(kernels.fused_gate, FLAG), .help = "one kernel for a gated activation"},
     {RUNTIME(kernels.fused_rotary, FLAG), .help = "one kernel for a rotation"},
     {RUNTIME(kernels.fused_dropout, FLAG), .help = "one kernel for dropout and the sum after it"},
+    {RUNTIME(kernels.fused_permute, FLAG),
+     .help =
+         "one kernel each to choose experts and to sort tokens; kernels.fused_pointwise if absent"},
+    {RUNTIME(kernels.fused_experts, FLAG),
+     .help = "the experts' activation and casts run inside grouped matmuls that read their sizes "
+             "on the device",
+     .fallback = "false"},
     {RUNTIME(kernels.fused_qkv, FLAG), .help = "one matmul for q, k and v", .fallback = "true"},
     {RUNTIME(kernels.fused_gate_up, FLAG), .help = "one matmul for a gated MLP's two inputs",
      .fallback = "true"},
@@ -347,6 +373,16 @@ const SimKey sim_workload_keys[] = {
     {NAMED("habits.message_launch_time", runtime.habits.message_launch_s, NUMBER),
      .help = "host time to issue one collective or transfer; launch_time if you set only that",
      .min = 0, .max = 1, .unit = SIM_UNIT_SECONDS},
+    {NAMED("habits.operator_time", runtime.habits.operator_s, NUMBER),
+     .help =
+         "host time for one of a router's small operators, or for one expert of a grouped matmul",
+     .max = 1, .unit = SIM_UNIT_SECONDS, .fallback = "0"},
+    {RUNTIME(habits.launches_each_expert, FLAG),
+     .help = "a grouped matmul, or its cast, is a loop over the experts on the host",
+     .fallback = "false"},
+    {RUNTIME(habits.awaits_token_counts, FLAG),
+     .help = "the host reads how many tokens each expert has before it goes on",
+     .fallback = "true"},
     {RUNTIME(habits.spare_gradients, CHOICE),
      .help =
          "16-bit gradients held beside the accumulated ones: one layer's, or with fp32 sums all",

@@ -2,6 +2,7 @@
  * and `shard` turns it into the kernels and collectives of one rank. */
 #pragma once
 
+#include "core/job/runtime.h"
 #include "model/tensor.h"
 
 enum { SIM_MAX_OPERANDS = 8, SIM_MAX_PORTS = 4 };
@@ -60,6 +61,8 @@ typedef struct SimNode {
     const SimModule *caller;      /* whose forward method runs; NULL in the code around the model */
     const SimModule *layer;       /* the outermost such module below the one that was called */
     guint parts;                  /* the SimLayerPart bits of a forward node */
+    guint n_operators[2];        /* small ones that the host issues with it, forward and backward */
+    gboolean gives_token_counts; /* the host may have to read its result */
     guint n_inputs, n_outputs;
     SimOperand inputs[SIM_MAX_OPERANDS], outputs[SIM_MAX_OPERANDS];
 } SimNode;
@@ -88,6 +91,7 @@ typedef struct {
     GPtrArray *forward, *backward; /* SimNode */
     GArray *calls;                 /* SimGraphCall */
     SimModuleTree *modules;
+    SimTokenExchange exchange; /* of its experts, if it has any */
     guint n_inputs, n_outputs;
     SimPort inputs[SIM_MAX_PORTS], outputs[SIM_MAX_PORTS];
 } SimGraph;

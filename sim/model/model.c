@@ -36,7 +36,7 @@ static void record_block(const Recording *recording, SimRecorder *rec, const Sim
     }
     rec->is_frozen = block->is_frozen || !recording->spec->trains;
     rec->storage = block->storage;
-    rec->parts = 0;
+    rec->parts = block->type->part;
     block->type->forward(rec, &call);
     for (guint i = 0; i < SIM_MAX_PORTS && block->outputs[i] != NULL; i++)
         g_hash_table_insert(recording->values, (gpointer)block->outputs[i], call.outputs[i]);

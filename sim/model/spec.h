@@ -26,6 +26,7 @@ typedef struct {
 
     /* Optional: why the values of its keys do not go together, and the remedy; NULL if they do. */
     const char *(*check)(gconstpointer shape);
+    SimLayerPart part; /* that all its nodes lie in, or 0 */
 } SimBlockType;
 
 typedef struct {

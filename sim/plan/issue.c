@@ -3,6 +3,10 @@
 void sim_issue(SimBuilder *builder, SimOp op, gint unit)
 {
     op.phase = builder->phase;
+    if ((builder->runtime->cuda_graphs & SIM_GRAPH_STEP) && op.phase != SIM_PHASE_UPDATE) {
+        op.extra_launches = -1;
+        op.kind = op.kind == SIM_OP_HOST_WAIT ? SIM_OP_MARKER : op.kind;
+    }
     sim_program_issue(builder->program, &op, builder->microbatch, unit);
 }
 

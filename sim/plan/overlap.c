@@ -114,3 +114,21 @@ void sim_overlap_prefetch_weights(SimLocalGraph *local)
         earliest = is_matmul(&op) ? i : earliest;
     }
 }
+
+void sim_overlap_shared_experts(SimLocalGraph *local)
+{
+    for (guint i = 0; local->runtime->moe.shared_expert_overlap && i < local->ops->len; i++) {
+        SimLocalOp op = *sim_local_op(local, i);
+        if (op.kind != SIM_OP_COLLECTIVE || !(op.parts & SIM_PART_DISPATCH))
+            continue;
+        guint earliest = i;
+        while (earliest > 0 &&
+               (sim_local_op(local, earliest - 1)->parts & SIM_PART_SHARED_EXPERTS) &&
+               sim_local_op(local, earliest - 1)->phase == op.phase &&
+               !sim_local_op_feeds(sim_local_op(local, earliest - 1), &op))
+            earliest--;
+        op.is_async = TRUE;
+        g_array_remove_index(local->ops, i);
+        g_array_insert_val(local->ops, earliest, op);
+    }
+}

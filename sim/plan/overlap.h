@@ -15,3 +15,6 @@ void sim_overlap_assign_waiters(SimLocalGraph *local);
 
 /* The first operation from @index on that is not of @pass. Recomputation is of the backward one. */
 guint sim_end_of_pass(const SimLocalGraph *local, guint index, SimPhase pass);
+
+/* Lets the shared experts run beside the dispatch, and beside its gradient. */
+void sim_overlap_shared_experts(SimLocalGraph *local);

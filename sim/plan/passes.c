@@ -137,12 +137,21 @@ static void run_hook(SimBuilder *builder, const SimPass *pass, const SimHook *ho
     }
 }
 
-/* The first operation in @ops, but for the very first, that would wait for the one before it. */
-static guint find_turn(const SimProgram *program, SimRange ops)
+/* Passes take turns at the experts' collectives, or in a model without those, at any. */
+static gboolean gives_way(const SimBuilder *builder, const SimOp *op)
 {
+    return op->kind == SIM_OP_COLLECTIVE &&
+           (builder->parallel->ep == 1 ||
+            sim_program_slot(builder->program, op->messages->slot)->axis_role == SIM_AXIS_EXPERT);
+}
+
+/* The first operation in @ops, but for the very first, that would wait for the one before it. */
+static guint find_turn(const SimBuilder *builder, SimRange ops)
+{
+    const SimProgram *program = builder->program;
     guint index = ops.first + 1;
     while (index < ops.end && !(sim_program_op(program, index)->wait_event != SIM_NO_EVENT &&
-                                sim_program_op(program, index - 1)->kind == SIM_OP_COLLECTIVE))
+                                gives_way(builder, sim_program_op(program, index - 1))))
         index++;
     return MIN(index, ops.end);
 }
@@ -159,7 +168,7 @@ static void call_up_to(SimBuilder *builder, Walk *walk, guint end)
 /* Returns whether it got to the unit's end. */
 static gboolean walk_unit(SimBuilder *builder, Walk *walk)
 {
-    guint end = walk->is_overlapped ? find_turn(builder->program, walk->ops) : walk->ops.end;
+    guint end = walk->is_overlapped ? find_turn(builder, walk->ops) : walk->ops.end;
     for (; walk->next_hook != NULL; walk->next_hook = walk->next_hook->next) {
         const SimHook *hook = walk->next_hook->data;
         if (hook->before_op > end)
@@ -196,19 +205,16 @@ static gboolean advance(SimBuilder *builder, Walk *walk)
 /* Of two that overlap, each issues its next kernels where the other would wait for a collective. */
 void sim_plan_pass(SimBuilder *builder, const SimPass *pass)
 {
-    if (pass->overlaps_next) {
-        Walk walks[] = {{pass, .is_overlapped = TRUE}, {pass + 1, .is_overlapped = TRUE}};
-        for (gboolean is_done = FALSE; !is_done;) {
-            is_done = advance(builder, &walks[0]);
-            is_done &= advance(builder, &walks[1]);
-        }
-        return;
-    }
+    const SimPass *last = pass->overlaps_next ? pass + 1 : pass;
     builder->phase = SIM_PHASE_BACKWARD;
-    builder->microbatch = (gint)pass->microbatch;
-    if (sim_pass_is_backward(pass))
-        sim_open_reductions(builder, pass);
-    advance(builder, &(Walk){.pass = pass});
-    if (sim_pass_is_backward(pass))
-        sim_close_reductions(builder, pass);
+    builder->microbatch = (gint)last->microbatch;
+    if (sim_pass_is_backward(last))
+        sim_open_reductions(builder, last);
+    Walk walks[] = {{pass, .is_overlapped = pass != last}, {last, .is_overlapped = TRUE}};
+    for (gboolean is_done = FALSE; !is_done;) {
+        is_done = advance(builder, &walks[0]);
+        is_done &= pass == last || advance(builder, &walks[1]);
+    }
+    if (sim_pass_is_backward(last))
+        sim_close_reductions(builder, last);
 }

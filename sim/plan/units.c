@@ -1,5 +1,7 @@
 #include "plan/units.h"
 
+#include "plan/exchanges.h"
+#include "plan/host_work.h"
 #include "plan/overlap.h"
 #include "plan/recompute.h"
 #include "plan/writer.h"
@@ -169,14 +171,18 @@ static SimLocalGraph *lower_unit(SimBuilder *builder, const SimStoredUnit *store
     SimLocalGraph *local =
         sim_start_lowering(stored->graph, builder->layout, builder->runtime, builder->rank_class);
     sim_lower_passes(local, stored->recompute, builder->pipeline->schedule->splits_backward);
+    sim_fuse_experts(local);
+    sim_overlap_shared_experts(local);
     sim_overlap_prefetch_weights(local);
     sim_overlap_split_matmuls(local);
+    sim_add_host_work(local);
     sim_overlap_assign_waiters(local);
     for (guint i = 0; i < local->ops->len; i++) {
         SimLocalOp *op = sim_local_op(local, i);
         if (op->kind == SIM_OP_COLLECTIVE)
             op->slot = sim_builder_slot(builder, (SimPeers){op->axes, .group = op->group});
     }
+    sim_plan_exchanges(local, builder->program);
     for (guint i = 0; i < stored->graph->n_inputs; i++) { /* for the sake of its later readers */
         const SimPort *input = &stored->graph->inputs[i];
         if (input->next_reader > 0)

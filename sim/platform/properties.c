@@ -151,6 +151,11 @@ gboolean sim_resolve_device(const SimSettings *own, const SimPlatformRequest *re
     sim_settings_remove(merged, NCCL_SECTION);
     copy_keys(merged, own, NCCL_SECTION);
     copy_keys(merged, request->settings, NCCL_SECTION);
+    if (sim_settings_get(merged, SIM_DEVICE_PREFIX "permute_efficiency") != NULL)
+        sim_note(notes,
+                 "%s: permute_efficiency is dropped, as an expert layer's kernels are now timed "
+                 "one by one; write the platform again",
+                 request->name);
     return sim_keys_read(sim_device_keys, merged, SIM_DEVICE_PREFIX, device, error) &&
            check_forced_choices(merged, &device->nccl, request->name, error) &&
            check_power_limit(merged, device, notes, error);

@@ -57,8 +57,7 @@ static void walk_units(SimBoundChain *chain, const SimProgram *program, SimUnitC
             cost->kernel_s[is_backward] += time_s;
         }
         const SimSchedule *schedule = chain->experiment->schedule;
-        cost->host_s += (sim_op_is_launched(at.op) ? schedule->launch_s : 0) +
-                        (at.op->n_messages > 0 ? schedule->message_extra_s : 0);
+        cost->host_s += sim_op_host_s(at.op, schedule->launch_s, schedule->message_extra_s);
         cost->kept_bytes += is_backward ? 0 : find_growth_bytes(program, at.op);
     }
 }

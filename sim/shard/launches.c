@@ -42,6 +42,9 @@ static Passes passes_of(const SimRuntime *runtime, const SimNode *node)
         return cast_passes(runtime, node->outputs->tensor);
     if (kernels->compiled)
         return (Passes){1, 1};
+    /* A gather with its index; and to sum rows, a product, zeros and atomic additions. */
+    if (node->kind == SIM_NODE_PERMUTE && !kernels->fused_permute)
+        return (Passes){3, 1};
     /* Cast, square, mean, scale, cast and weight. With half of the operands in fp32, a pass moves
      * 6 bytes an element, and 9 going back; the node's own operands make 8 and 10. */
     if (node->kind == SIM_NODE_RMS_NORM && !kernels->fused_norm)
@@ -60,8 +63,7 @@ static Passes passes_of(const SimRuntime *runtime, const SimNode *node)
 static gboolean is_fusible(const SimLocalOp *op)
 {
     SimKernelFamily family = sim_kernel_family(&op->kernel);
-    return op->kind == SIM_OP_KERNEL && !sim_kernel_permutes(&op->kernel) &&
-           op->kernel.function != SIM_FUNCTION_LOSS &&
+    return op->kind == SIM_OP_KERNEL && op->kernel.function != SIM_FUNCTION_LOSS &&
            (family == SIM_KERNEL_POINTWISE || family == SIM_KERNEL_ACTIVATION ||
             family == SIM_KERNEL_NORM || family == SIM_KERNEL_SOFTMAX);
 }

@@ -34,6 +34,7 @@ gint sim_local_add_value(SimLocalGraph *local, SimValue value)
 void sim_local_append(SimLocalGraph *local, SimLocalOp op)
 {
     op.phase = local->phase;
+    op.parts = local->parts;
     g_array_append_val(local->ops, op);
 }
 

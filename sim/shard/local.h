@@ -37,6 +37,9 @@ typedef struct {
     SimValueSet reads, writes;
     gboolean runs_beside_collective; /* on the pieces that the one before it delivers or takes */
 
+    guint parts;           /* SimLayerPart bits */
+    double extra_launches; /* as a SimOp has them */
+
     /* Of a collective, a transfer or a copy between tiers: */
     SimAxes axes;
     const SimProcessGroup *group; /* NULL for the usual one along those axes */
@@ -74,6 +77,7 @@ typedef struct {
     GArray *parameters;             /* SimLocalParameter, in the model's order */
     gint *value_of_tensor;          /* the latest */
     SimPhase phase;                 /* of the operations that are appended next */
+    guint parts;                    /* the same */
     GArray *copies;                 /* of values in other placements and types */
     gboolean keeps_gradient_copies; /* for weight gradients that come later */
     struct SimLookups *lookups;     /* of sharded embedding tables, or NULL */

@@ -354,6 +354,7 @@ void sim_lower_nodes(SimLocalGraph *local, SimNode *const *nodes, guint n_nodes,
         for (end = start + 1;
              end < n_nodes && nodes[end]->leader == node->leader && node->leader != NULL;)
             end++;
+        local->parts = sim_node_forward(node)->parts;
         SimSplitRule rule = sim_operation(node)->split;
         if (rule == SIM_SPLIT_NONE)
             lower_without_kernel(&lowering, node);

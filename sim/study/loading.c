@@ -91,6 +91,7 @@ static gboolean adapt_to_device(SimWorkload *workload, const SimPlatform *platfo
     workload->parallel.node_devices = device->host_devices;
     if (device->launch_s > 0 && !sim_settings_is_given(workload->settings, "habits.launch_time")) {
         workload->runtime.habits.launch_s = device->launch_s;
+        workload->runtime.habits.operator_s = 0;
         if (!sim_settings_is_given(workload->settings, "habits.message_launch_time"))
             workload->runtime.habits.message_launch_s = device->launch_s;
     }

@@ -81,8 +81,7 @@ const SimKey sim_device_keys[] = {
     {EFFICIENCY("memory_efficiency", memory_efficiency),
      .help = "share of the bandwidth that a plain copy or sum reaches"},
     {FAMILY_SHARE("matmul_memory", SIM_KERNEL_MATMUL)},
-    {EFFICIENCY("permute_efficiency", permute_efficiency),
-     .help = "the same for sorting tokens by expert"},
+    {"permute_efficiency", SIM_KEY_FREE_FORM, .help = "of older files; dropped, with a note"},
     {FAMILY_SHARE("norm", SIM_KERNEL_NORM)},
     {FAMILY_SHARE("softmax", SIM_KERNEL_SOFTMAX)},
     {FAMILY_SHARE("activation", SIM_KERNEL_ACTIVATION)},
@@ -210,6 +209,8 @@ SimDevice sim_unit_device(void)
 /* With its unit where that is exact, and NULL if it is absent. The caller frees it. */
 static char *format_property(const SimKey *key, gconstpointer field)
 {
+    if (key->type == SIM_KEY_FREE_FORM)
+        return NULL;
     if (key->type == SIM_KEY_TEXT)
         return g_strdup(*(const char *const *)field);
     if (key->type == SIM_KEY_CHOICE)

@@ -28,7 +28,7 @@ typedef struct {
     double sustained_clock, attention_relief, clock_spread;
     double matmul_efficiency, fp8_matmul_efficiency, unaligned_efficiency;
     double mxfp8_matmul_efficiency, nvfp4_matmul_efficiency;
-    double accumulation_share, permute_efficiency;
+    double accumulation_share;
     double memory_efficiency, family_efficiencies[SIM_N_KERNEL_FAMILIES];
     SimAttentionCosts flash1, flash2, vendor_attention;
     double attention_backward_efficiency;

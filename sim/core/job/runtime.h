@@ -5,15 +5,25 @@
 
 #include <glib.h>
 
+#include "core/dispatch.h"
 #include "core/job/host.h"
 #include "core/kernel.h"
 
-typedef enum { SIM_DISPATCH_ALL_TO_ALL, SIM_DISPATCH_ALL_GATHER } SimDispatcher;
+/* What cuda_graphs can name. */
+typedef enum {
+    SIM_GRAPH_STEP = 1 << 0,
+    SIM_GRAPH_ATTENTION = 1 << 1,
+    SIM_GRAPH_STATE_SPACE = 1 << 2,
+    SIM_GRAPH_MLP = 1 << 3,
+    SIM_GRAPH_ROUTER = 1 << 4,
+    SIM_GRAPH_TOKEN_COUNTS = 1 << 5,
+} SimGraphScope;
 
 typedef struct {
     SimDispatcher dispatcher;
     double imbalance;
-    gboolean pad_to_capacity;
+    gint64 n_sms;
+    gboolean pad_to_capacity, is_balanced, overlap, shared_expert_overlap;
 } SimRouting;
 
 typedef enum {
@@ -38,7 +48,7 @@ typedef enum {
 } SimKeepTag;
 
 /* Megatron's modules of a layer, each before those that lie inside it. recompute.modules names the
- * first seven, and recompute.offload_modules the last seven. */
+ * first seven, and recompute.offload_modules seven from the sixth on. */
 typedef enum {
     SIM_PART_NORM = 1 << 0,
     SIM_PART_MLA_UP_PROJ = 1 << 1,
@@ -52,6 +62,13 @@ typedef enum {
     SIM_PART_ATTN_PROJ = 1 << 9,
     SIM_PART_MLP_NORM = 1 << 10,
     SIM_PART_EXPERT_FC1 = 1 << 11,
+
+    /* No key names these. */
+    SIM_PART_STATE_SPACE = 1 << 12,
+    SIM_PART_ROUTER = 1 << 13,
+    SIM_PART_TOKEN_COUNTS = 1 << 14,
+    SIM_PART_DISPATCH = 1 << 15, /* with the combine, and the permutations */
+    SIM_PART_EXPERTS = 1 << 16,
 } SimLayerPart;
 
 typedef struct {
@@ -74,7 +91,7 @@ typedef struct {
     gboolean compiled, fused_norm, fused_loss, jit_loss, fused_accumulation;
     gboolean fused_pointwise; /* only the default of the next three */
     gboolean fused_gate, fused_rotary, fused_dropout;
-    gboolean fused_qkv, fused_gate_up;
+    gboolean fused_qkv, fused_gate_up, fused_permute, fused_experts;
     const char *times; /* the path of measured kernel times, or NULL */
 } SimKernelChoices;
 
@@ -145,7 +162,8 @@ typedef enum { SIM_SPARE_NONE, SIM_SPARE_LAYER, SIM_SPARE_ALL } SimSpareGradient
 typedef enum { SIM_INIT_UNKNOWN, SIM_INIT_WHOLE, SIM_INIT_SHARDED } SimModelInit;
 
 typedef struct {
-    double launch_s, message_launch_s, allocator_slack;
+    double launch_s, message_launch_s, operator_s, allocator_slack;
+    gboolean launches_each_expert, awaits_token_counts;
     SimSpareGradients spare_gradients;
     gboolean keeps_gathered_inputs, stages_tp_overlap, transfers_block_host, scatters_transfers;
     gint64 vocab_multiple, loss_arrays, workspace_bytes;
@@ -167,6 +185,7 @@ typedef struct {
     SimDtype optimizer_state_dtype;
     gboolean master_weights;
     SimRouting moe;
+    guint cuda_graphs; /* SimGraphScope bits */
     SimRecompute recompute;
     SimKernelChoices kernels;
     struct {

@@ -78,8 +78,9 @@ static const SimRoutedGroup *group_at(const Refinement *refinement, guint index)
 static Colour mix_channel(Colour colour, const SimChannel *channel)
 {
     const SimPatternCost *cost = &channel->cost;
-    const double values[] = {cost->latency_s, cost->near_latency_s, cost->far_latency_s,
-                             cost->s_per_byte, channel->unshared_s_per_byte};
+    const double values[] = {cost->latency_s,     cost->near_latency_s,
+                             cost->far_latency_s, cost->max_latency_s,
+                             cost->s_per_byte,    channel->unshared_s_per_byte};
     for (gsize i = 0; i < G_N_ELEMENTS(values); i++)
         colour = mix_double(colour, values[i]);
     return mix(colour, channel->pattern);

@@ -34,6 +34,7 @@ typedef struct {
     gint64 experts, top_k, ffn, shared_ffn;
     double capacity_factor; /* 0 drops no token */
     gboolean gated, bias, router_bias;
+    gint64 groups, top_groups;
 } SimExpertsBlock;
 
 extern const SimBlockType sim_block_mlp, sim_block_experts;

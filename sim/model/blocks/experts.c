@@ -11,6 +11,7 @@ typedef struct {
     SimShape at_source;      /* sorted by expert, where they come from */
     SimShape at_expert;      /* on their experts' ranks */
     SimShape inner;
+    SimShape sent, received; /* one copy for each rank that needs it, as DeepEP has them */
 } Dispatch;
 
 /* The rows that one expert takes from one rank. Every layer waits for its busiest rank, so all
@@ -43,6 +44,14 @@ static Dispatch plan_dispatch(SimRecorder *rec, const SimExpertsBlock *block, co
     SimDim capacity =
         sim_whole("capacity", find_capacity(rec, block, n_tokens, n_busy, ep_rank.extent > 1));
     SimDim hidden = sim_last_dim(x);
+    SimExpertChoice choice = {block->experts, block->top_k, block->groups, block->top_groups};
+    rec->graph->exchange =
+        (SimTokenExchange){rec->runtime->moe.dispatcher, choice, n_tokens, rec->runtime->moe.n_sms};
+    double rows_per_copy = (double)block->top_k / sim_count_token_copies(&choice, ep_rank.extent);
+    SimDim peers = sim_padded_dim(rec, "experts", 1, SIM_DIM_EXPERTS);
+    SimDim copies = sim_whole("copies", MIN((gint64)ceil((double)(capacity.extent * n_busy) /
+                                                         rows_per_copy / (double)peers.extent),
+                                            n_tokens));
     return (Dispatch){
         SIM_SHAPE(replica, ep_rank, tp_rank, tokens, hidden),
         SIM_SHAPE(replica, ep_rank, tp_rank, tokens, sim_whole("scores", block->experts)),
@@ -50,6 +59,8 @@ static Dispatch plan_dispatch(SimRecorder *rec, const SimExpertsBlock *block, co
         SIM_SHAPE(replica, every_ep_rank, tp_rank, experts, capacity, hidden),
         SIM_SHAPE(replica, every_ep_rank, sim_dim_as(tp_rank, SIM_DIM_WHOLE), experts, capacity,
                   sim_dim(rec, "expert_ffn", block->ffn, SIM_DIM_EXPERT_FFN)),
+        SIM_SHAPE(replica, ep_rank, tp_rank, sim_dim_as(peers, SIM_DIM_WHOLE), copies, hidden),
+        SIM_SHAPE(replica, every_ep_rank, tp_rank, peers, copies, hidden),
     };
 }
 
@@ -74,44 +85,136 @@ static SimTensor *run_experts(SimRecorder *rec, const SimExpertsBlock *block,
     return x;
 }
 
+static SimTensor *with_operators(SimRecorder *rec, SimTensor *result, guint n_forward,
+                                 guint n_backward)
+{
+    sim_last_node(rec)->n_operators[0] = n_forward;
+    sim_last_node(rec)->n_operators[1] = n_backward;
+    return result;
+}
+
+/* The numbers of small operators are about those in Megatron Core's router and dispatchers: for the
+ * choice, its masks and the balancing loss; and to count each expert's tokens and copy that to the
+ * host. */
 static SimTensor *route(SimRecorder *rec, const SimExpertsBlock *block, SimTensor *x)
 {
+    const SimRuntime *runtime = rec->runtime;
     SimShape shape = sim_with_last_dim(x->shape, sim_whole("scores", block->experts));
+    rec->parts = SIM_PART_MOE | SIM_PART_ROUTER;
     SimTensor *logits = sim_linear(
         rec, x, (SimLinear){"router", "gate", shape, block->router_bias, .stays_wide = TRUE});
     SimTensor *scores = sim_apply(rec, SIM_NODE_SOFTMAX, "top_k", logits, NULL);
-    return rec->runtime->is_eager ? sim_map(rec, "choose", scores) : scores;
+    if (runtime->is_eager)
+        return sim_map(rec, "choose", scores);
+    with_operators(rec, scores, runtime->kernels.fused_permute ? 10 : 25,
+                   runtime->kernels.fused_permute ? 6 : 15);
+    rec->parts = SIM_PART_MOE | SIM_PART_TOKEN_COUNTS;
+    scores = with_operators(rec, sim_map(rec, "count_tokens", scores),
+                            sim_deduplicates(runtime->moe.dispatcher) ? 8 : 20, 2);
+    sim_last_node(rec)->gives_token_counts =
+        block->capacity_factor == 0 || !runtime->moe.pad_to_capacity;
+    return scores;
+}
+
+/* Eager code sorts by indexing. */
+static SimTensor *sort(SimRecorder *rec, const char *name, SimShape shape, SimTensor *x,
+                       SimTensor *scores)
+{
+    guint n_operators = rec->runtime->kernels.fused_permute ? 2 : 6;
+    return rec->runtime->is_eager
+               ? sim_apply_as(rec, SIM_NODE_MAP, name, shape, x, scores)
+               : with_operators(rec, sim_apply_as(rec, SIM_NODE_PERMUTE, name, shape, x, scores),
+                                n_operators, n_operators);
+}
+
+/* What a rank receives is in the order of its senders. PyTorch code sorts it again for a grouped
+ * matmul over several experts. */
+static SimTensor *regroup(SimRecorder *rec, const char *name, const SimExpertsBlock *block,
+                          SimTensor *x)
+{
+    gint64 n_ranks = rec->options->multiples[SIM_DIM_EXPERTS];
+    gboolean is_needed =
+        n_ranks > 1 && block->experts > n_ranks && rec->runtime->habits.awaits_token_counts;
+    return is_needed ? sort(rec, name, x->shape, x, NULL) : x;
+}
+
+static SimDispatcher choose_dispatcher(const SimRecorder *rec)
+{
+    SimDispatcher dispatcher = rec->runtime->moe.dispatcher;
+    return sim_deduplicates(dispatcher) && rec->options->multiples[SIM_DIM_EXPERTS] <= 1
+               ? SIM_DISPATCH_ALL_TO_ALL
+               : dispatcher;
+}
+
+static SimTensor *run_shared_experts(SimRecorder *rec, const SimExpertsBlock *block, SimTensor *x)
+{
+    SimMlpBlock shared = {block->shared_ffn, block->gated, block->bias};
+    guint parts = rec->parts;
+    rec->parts = SIM_PART_MOE;
+    x = shared.ffn > 0 ? sim_dense_mlp(rec, "shared_experts", "shared_", &shared, x) : NULL;
+    rec->parts = parts;
+    return x;
 }
 
 /* Sorted before the change of layout, tokens travel in an all-to-all. Sorted into the experts'
- * layout at once, they are all gathered, and their results summed. Eager code sorts by indexing,
- * and weighs the results in a kernel of its own. */
+ * layout at once, they are all gathered, and their results summed. DeepEP's kernels pick their
+ * copies from the tokens as they are. */
+static SimTensor *send_tokens(SimRecorder *rec, const Dispatch *dispatch, SimTensor *x,
+                              SimTensor *scores)
+{
+    SimDispatcher dispatcher = choose_dispatcher(rec);
+    if (dispatcher == SIM_DISPATCH_ALL_GATHER)
+        return x;
+    if (sim_deduplicates(dispatcher))
+        return sim_move(rec, "dispatch", sim_view(rec, x, dispatch->sent), dispatch->received);
+    return sim_move(rec, "dispatch", sort(rec, "permute", dispatch->at_source, x, scores),
+                    dispatch->at_expert);
+}
+
+/* Eager code weighs the results in a kernel of its own. */
+static SimTensor *return_tokens(SimRecorder *rec, const SimExpertsBlock *block,
+                                const Dispatch *dispatch, SimTensor *x, SimTensor *scores)
+{
+    SimDispatcher dispatcher = choose_dispatcher(rec);
+    if (sim_deduplicates(dispatcher))
+        return sim_move(rec, "combine", sort(rec, "unpermute", dispatch->received, x, NULL),
+                        dispatch->sent);
+    if (dispatcher == SIM_DISPATCH_ALL_TO_ALL)
+        x = sim_move(rec, "combine", regroup(rec, "ungroup", block, x), dispatch->at_source);
+    if (rec->runtime->is_eager)
+        x = sim_multiply(rec, "weigh", x, scores);
+    return sort(rec, "unpermute", dispatch->tokens, x, NULL);
+}
+
+/* Each copy's weight travels with it. */
+static SimTensor *probabilities(SimRecorder *rec, const Dispatch *dispatch, SimTensor *scores)
+{
+    return sim_view(rec, scores, sim_with_last_dim(dispatch->received, sim_whole("weight", 1)));
+}
+
 static void forward_experts(SimRecorder *rec, SimBlockCall *call)
 {
     const SimExpertsBlock *block = call->shape;
-    Dispatch dispatch = plan_dispatch(rec, block, call->inputs[0]);
-    gboolean sorts_at_source = rec->runtime->moe.dispatcher == SIM_DISPATCH_ALL_TO_ALL;
-    SimNodeKind sort = rec->runtime->is_eager ? SIM_NODE_MAP : SIM_NODE_PERMUTE;
+    SimTensor *input = call->inputs[0];
+    Dispatch dispatch = plan_dispatch(rec, block, input);
     sim_enter(rec, "mlp");
-    rec->parts = SIM_PART_MOE;
-    SimTensor *scores = sim_view(rec, route(rec, block, call->inputs[0]), dispatch.scores);
-    SimTensor *x = sim_view(rec, call->inputs[0], dispatch.tokens);
-    x = sim_apply_as(rec, sort, "permute",
-                     sorts_at_source ? dispatch.at_source : dispatch.at_expert, x, scores);
-    if (sorts_at_source)
-        x = sim_move(rec, "dispatch", x, dispatch.at_expert);
-    x = run_experts(rec, block, &dispatch, x, sim_rows(call->inputs[0]));
-    if (sorts_at_source)
-        x = sim_move(rec, "combine", x, dispatch.at_source);
-    if (rec->runtime->is_eager)
-        x = sim_multiply(rec, "weigh", x, scores);
-    x = sim_view(rec, sim_apply_as(rec, sort, "unpermute", dispatch.tokens, x, NULL),
-                 call->inputs[0]->shape);
+    SimTensor *scores = sim_view(rec, route(rec, block, input), dispatch.scores);
+    rec->parts = SIM_PART_MOE | SIM_PART_DISPATCH;
+    SimTensor *x = send_tokens(rec, &dispatch, sim_view(rec, input, dispatch.tokens), scores);
+    gboolean overlaps = rec->runtime->moe.shared_expert_overlap && !rec->runtime->is_eager;
+    SimTensor *shared = overlaps ? run_shared_experts(rec, block, input) : NULL;
+    x = choose_dispatcher(rec) == SIM_DISPATCH_ALL_TO_ALL
+            ? regroup(rec, "regroup", block, x)
+            : sort(rec, "permute", dispatch.at_expert, x,
+                   sim_deduplicates(choose_dispatcher(rec)) ? probabilities(rec, &dispatch, scores)
+                                                            : scores);
 
-    SimMlpBlock shared = {block->shared_ffn, block->gated, block->bias};
-    if (shared.ffn > 0)
-        x = sim_add(rec, "add_shared", x,
-                    sim_dense_mlp(rec, "shared_experts", "shared_", &shared, call->inputs[0]));
+    rec->parts = SIM_PART_MOE | SIM_PART_EXPERTS;
+    x = run_experts(rec, block, &dispatch, x, sim_rows(input));
+    rec->parts = SIM_PART_MOE | SIM_PART_DISPATCH;
+    x = sim_view(rec, return_tokens(rec, block, &dispatch, x, scores), input->shape);
+    shared = overlaps ? shared : run_shared_experts(rec, block, input);
+    x = shared != NULL ? sim_add(rec, "add_shared", x, shared) : x;
     x->keep_tag = SIM_KEEP_MLP_OUT;
     call->outputs[0] = sim_leave(rec, x);
 }

@@ -145,4 +145,5 @@ static void forward(SimRecorder *rec, SimBlockCall *call)
     call->outputs[0] = sim_leave(rec, y);
 }
 
-const SimBlockType sim_block_mamba2 = {"mamba2", forward, sizeof(Mamba2), "mixer", keys, check};
+const SimBlockType sim_block_mamba2 = {
+    "mamba2", forward, sizeof(Mamba2), "mixer", keys, check, .part = SIM_PART_STATE_SPACE};

@@ -122,8 +122,9 @@ static void add_layer_block(Recipe *recipe, gint64 layer, guint position, SimBlo
     const SimTransformerShape *shape = recipe->shape;
     const SimMlpBlock mlp = {shape->ffn, shape->gated, shape->mlp_bias};
     const SimExpertsBlock experts = {
-        shape->experts,         shape->top_k, shape->expert_ffn, shape->shared_expert_ffn,
-        shape->capacity_factor, shape->gated, shape->mlp_bias,   shape->router_bias};
+        shape->experts,         shape->top_k,     shape->expert_ffn, shape->shared_expert_ffn,
+        shape->capacity_factor, shape->gated,     shape->mlp_bias,   shape->router_bias,
+        shape->expert_groups,   shape->top_groups};
     if (block.type == &sim_block_attention)
         add_attention(recipe, layer, position);
     else if (block.type == &sim_block_mlp)

@@ -22,7 +22,8 @@ typedef struct {
     gboolean bias, qkv_bias, out_bias, mlp_bias, router_bias, attention_sinks;
     gint64 experts, top_k, expert_ffn, shared_expert_ffn;
     gint64 dense_layers, expert_layer_period, expert_layer_offset;
-    double capacity_factor; /* 0 drops no token */
+    gint64 expert_groups, top_groups; /* 0 for no limit */
+    double capacity_factor;           /* 0 drops no token */
     SimLatentShape mla;
     gint64 encoder_layers, relative_positions;
     GArray *patterns; /* SimLayerPattern, which the layers take in turn; NULL for the usual ones */

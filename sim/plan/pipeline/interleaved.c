@@ -9,7 +9,8 @@ static void emit(const SimPipelineShape *shape, guint rank, GArray *passes)
 
     /* Neighbours run a forward and a backward pass side by side, and exchange after both. */
     guint n_forward = shape->n_microbatches * shape->n_chunks;
-    for (guint i = n_warmup; i < n_forward && shape->group_size >= shape->n_ranks; i++)
+    for (guint i = n_warmup;
+         i < n_forward && !shape->pairs_passes && shape->group_size >= shape->n_ranks; i++)
         g_array_index(passes, SimPass, 2 * i - n_warmup).joins_next = TRUE;
 }
 

@@ -11,13 +11,17 @@ void sim_order_append(const SimPipelineShape *shape, SimPassKind kind, guint ind
     g_array_append_val(passes, pass);
 }
 
+/* The two passes of a pair must not depend on each other, so pairs take one more forward pass
+ * first. */
 void sim_order_alternate(const SimPipelineShape *shape, guint n_warmup, GArray *passes)
 {
     guint n_forward = shape->n_microbatches * shape->n_chunks;
-    n_warmup = MIN(n_warmup, n_forward);
+    n_warmup = MIN(n_warmup + (shape->pairs_passes ? 1 : 0), n_forward);
     for (guint i = 0; i < n_forward + n_warmup; i++) {
         if (i < n_forward)
             sim_order_append(shape, SIM_PASS_FORWARD, i, passes);
+        if (i >= n_warmup && i < n_forward)
+            g_array_index(passes, SimPass, passes->len - 1).overlaps_next = shape->pairs_passes;
         if (i >= n_warmup)
             sim_order_append(shape, SIM_PASS_BACKWARD, i - n_warmup, passes);
     }

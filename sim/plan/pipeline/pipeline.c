@@ -128,6 +128,20 @@ static gboolean check_counts(const Request *request, const SimPipeline *pipeline
     return TRUE;
 }
 
+/* DualPipe has pairs of its own. */
+static gboolean choose_pairs(const Request *request, SimPipeline *pipeline, GError **error)
+{
+    const SimPipelineSchedule *schedule = pipeline->schedule;
+    pipeline->shape.pairs_passes = request->runtime->moe.overlap && request->parallel->ep > 1;
+    return !pipeline->shape.pairs_passes || schedule == &sim_pipeline_interleaved ||
+           schedule == &sim_pipeline_dualpipe || schedule == &sim_pipeline_dualpipev ||
+           (schedule == &sim_pipeline_1f1b && pipeline->shape.n_ranks == 1) ||
+           sim_settings_refuse(request->parallel->settings, "moe.overlap", error,
+                               "%s has no passes to pair; interleave with parallel.chunks, use "
+                               "dualpipe, or set it to false",
+                               schedule->name);
+}
+
 static gboolean choose_shape(const Request *request, SimPipeline *pipeline, GError **error)
 {
     SimPipelineShape *shape = &pipeline->shape;
@@ -138,11 +152,11 @@ static gboolean choose_shape(const Request *request, SimPipeline *pipeline, GErr
         simplify_single_rank(request, pipeline);
     /* Schedules that split the backward pass count on transfers that do not block. */
     pipeline->overlaps_transfers =
-        request->runtime->overlap.pp ||
+        request->runtime->overlap.pp || request->runtime->moe.overlap ||
         (pipeline->schedule->splits_backward &&
          !sim_settings_is_given(request->parallel->settings, "overlap.pp"));
-    return choose_chunks(request, pipeline, error) && check_counts(request, pipeline, error) &&
-           choose_group_size(request, pipeline, error);
+    return choose_chunks(request, pipeline, error) && choose_pairs(request, pipeline, error) &&
+           check_counts(request, pipeline, error) && choose_group_size(request, pipeline, error);
 }
 
 static void mark_ends(GArray *order, guint n_chunks)

@@ -13,7 +13,8 @@ typedef enum {
 
 typedef struct {
     guint n_ranks, n_chunks, n_microbatches;
-    guint group_size; /* micro-batches that a chunk runs in a row */
+    guint group_size;      /* micro-batches that a chunk runs in a row */
+    gboolean pairs_passes; /* each forward pass of the steady state overlaps a backward pass */
 } SimPipelineShape;
 
 typedef enum {

@@ -63,7 +63,7 @@ static Et__Attribute *add(Attributes *attributes, const char *name, Et__Attribut
 
 static void add_seconds(Attributes *attributes, const char *name, double time_s)
 {
-    if (time_s > 0)
+    if (time_s != 0)
         add(attributes, name, ET__ATTRIBUTE__VALUE_F64)->f64 = time_s;
 }
 
@@ -306,6 +306,7 @@ static void write_part(Writer *writer, const SimCursor *at, guint part)
     add_seconds(&attributes, "duration_s", time_s);
     add_seconds(&attributes, "host_s", op->host_s);
     add_seconds(&attributes, "lag_s", op->lag_s);
+    add_seconds(&attributes, "extra_launches", op->extra_launches);
     write_node(writer, &node, op->name, &attributes);
 }
 

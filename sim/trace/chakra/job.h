@@ -32,7 +32,7 @@ typedef struct {
     gint64 size_bytes; /* comm_size, or tensor_size */
     gint64 stream;     /* 0 if it names none */
     gint64 peer, tag;  /* the peer is -1 if it names none */
-    double time_s, host_s, lag_s, flops;
+    double time_s, host_s, lag_s, extra_launches, flops;
     gboolean gathers, joins_previous;
 } SimChakraWork;
 

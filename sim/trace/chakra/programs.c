@@ -60,6 +60,7 @@ static SimOp describe_node(const SimChakraJob *job, const SimChakraNode *node)
     op.name = work->name;
     op.phase = work->phase;
     op.host_s = work->host_s;
+    op.extra_launches = work->extra_launches;
     op.lag_s = work->lag_s + (work->kind == SIM_NODE_CPU ? work->time_s : 0);
     return op;
 }

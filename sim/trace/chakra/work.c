@@ -20,6 +20,7 @@ typedef enum {
     DURATION,
     HOST_TIME,
     LAG,
+    EXTRA_LAUNCHES,
     MICROBATCH,
     HOST_RESOURCE,
     BLOCKS_HOST,
@@ -48,6 +49,7 @@ static const struct {
     [DURATION] = {"duration_s", 0, MAX_TIME_S},
     [HOST_TIME] = {"host_s", 0, MAX_TIME_S},
     [LAG] = {"lag_s", 0, MAX_TIME_S},
+    [EXTRA_LAUNCHES] = {"extra_launches", -1, 1e9},
     [MICROBATCH] = {"microbatch", 0, 9e18},
     [HOST_RESOURCE] = {"host_resource", 0, SIM_N_HOST_RESOURCES - 1},
     [BLOCKS_HOST] = {"blocks_host", 0, 1},
@@ -187,6 +189,7 @@ static gboolean read_work(const Et__Node *node, GPtrArray *notes, SimChakraWork 
     work->time_s = found.has[DURATION] ? values[DURATION] : 1e-6 * (double)node->duration_us;
     work->host_s = values[HOST_TIME];
     work->lag_s = values[LAG];
+    work->extra_launches = values[EXTRA_LAUNCHES];
     work->stream = (gint64)values[STREAM];
     work->joins_previous = values[JOINS_PREVIOUS] != 0;
     if (found.has[MICROBATCH] && values[MICROBATCH] < 1 << 23)
