@@ -10,5 +10,5 @@ void sim_list_block_keys(GPtrArray *names);
 /* Comes before the other keys are read, as it lets those of absent blocks be left out. */
 gboolean sim_read_blocks(SimWorkload *workload, GError **error);
 
-/* Once the other keys are read. */
+/* Once the other keys are read: reads the options of single blocks, and checks all. */
 gboolean sim_check_blocks(const SimWorkload *workload, GError **error);

@@ -103,23 +103,57 @@ static gboolean check_encoder(const SimWorkload *workload, GError **error)
     return TRUE;
 }
 
+/* Blocks of one @type may differ from layer to layer. */
+static gboolean check_each(const SimWorkload *workload, const SimBlockType *type,
+                           gboolean (*check)(const SimWorkload *, const SimTransformerShape *,
+                                             GError **),
+                           GError **error)
+{
+    g_autoptr(GPtrArray) shapes = sim_list_layer_blocks(&workload->transformer, type);
+    for (guint i = 0; i < shapes->len; i++) {
+        if (!check(workload, shapes->pdata[i], error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean check_attention(const SimWorkload *workload, const SimTransformerShape *model,
+                                GError **error)
+{
+    const SimSettings *settings = workload->settings;
+    gboolean has_own_values = model->value_dim > 0 && model->value_dim != model->head_dim;
+    if (model->head_dim == 0)
+        return sim_settings_refuse(settings, "model.heads", error,
+                                   "%" PRId64 " does not divide model.hidden (%" PRId64
+                                   "); give model.head_dim",
+                                   model->heads, model->hidden);
+    if (model->mla.kv_rank > 0 && (model->value_dim > 0 || model->attention_gate ||
+                                   model->value_norm || model->keys_are_values))
+        return sim_settings_refuse(settings, "model.mla", error,
+                                   "goes with none of model.value_dim, attention_gate, value_norm "
+                                   "and keys_are_values; remove it or them");
+    if (model->keys_are_values && has_own_values)
+        return sim_settings_refuse(settings, "model.value_dim", error,
+                                   "values that are the keys have their width; remove it");
+    if ((model->sliding_window > 0) + (model->attention_chunk > 0) + (model->indexer.top_k > 0) > 1)
+        return sim_settings_refuse(settings, "model", error,
+                                   "a layer has only one of sliding_window, attention_chunk and "
+                                   "indexer.top_k; give each to its own layers in model.blocks");
+    return check_divides(workload, "model.kv_heads", model->kv_heads, "model.heads", model->heads,
+                         error);
+}
+
 static gboolean check_model(const SimWorkload *workload, GError **error)
 {
     const SimTransformerShape *model = &workload->transformer;
     if (!sim_check_blocks(workload, error) || !check_latent_attention(workload, error) ||
         !check_encoder(workload, error))
         return FALSE;
-    if (model->head_dim == 0)
-        return sim_settings_refuse(workload->settings, "model.heads", error,
-                                   "%" PRId64 " does not divide model.hidden (%" PRId64
-                                   "); give model.head_dim",
-                                   model->heads, model->hidden);
     if (model->learned_positions > 0 && workload->seq > model->learned_positions)
         sim_note(workload->notes, "seq is longer than the model's %" PRId64 " learned positions",
                  model->learned_positions);
     return sim_check_precision(workload, error) &&
-           check_divides(workload, "model.kv_heads", model->kv_heads, "model.heads", model->heads,
-                         error);
+           check_each(workload, &sim_block_attention, check_attention, error);
 }
 
 static gboolean check_sequence_parallelism(const SimWorkload *workload, GError **error)
@@ -133,24 +167,52 @@ static gboolean check_sequence_parallelism(const SimWorkload *workload, GError *
                                tp, sim_round_up(workload->seq, tp));
 }
 
-static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **error)
+static gboolean check_split_heads(const SimWorkload *workload, const SimTransformerShape *model,
+                                  GError **error)
 {
-    const SimTransformerShape *model = &workload->transformer;
     gint64 tp = workload->parallel.tp;
-    gboolean attends = sim_layers_have(model, &sim_block_attention);
-    if (workload->parallel.mesh.is_given &&
-        workload->parallel.mesh.indivisible == SIM_INDIVISIBLE_PAD)
-        return TRUE;
-    gboolean repeats_kv_heads = attends && tp > model->kv_heads && tp % model->kv_heads == 0;
+    gboolean repeats_kv_heads = tp > model->kv_heads && tp % model->kv_heads == 0;
     if (repeats_kv_heads)
         sim_warn(workload->notes, "tp exceeds kv_heads, so each rank has a copy of one key-value "
                                   "head; keeping the copies equal is not modelled");
-    return (!attends ||
-            check_divides(workload, "parallel.tp", tp, "model.heads", model->heads, error)) &&
-           (!attends || repeats_kv_heads ||
-            check_divides(workload, "parallel.tp", tp, "model.kv_heads", model->kv_heads, error)) &&
-           (!sim_layers_have(model, &sim_block_mlp) || workload->parallel.mesh.is_given ||
-            check_divides(workload, "parallel.tp", tp, "model.ffn", model->ffn, error)) &&
+    return check_divides(workload, "parallel.tp", tp, "model.heads", model->heads, error) &&
+           (repeats_kv_heads ||
+            check_divides(workload, "parallel.tp", tp, "model.kv_heads", model->kv_heads, error));
+}
+
+static gboolean check_split_ffn(const SimWorkload *workload, const SimTransformerShape *model,
+                                GError **error)
+{
+    return workload->parallel.mesh.is_given ||
+           check_divides(workload, "parallel.tp", workload->parallel.tp, "model.ffn", model->ffn,
+                         error);
+}
+
+static gboolean check_exchanged_heads(const SimWorkload *workload, const SimTransformerShape *model,
+                                      GError **error)
+{
+    const SimParallelism *parallel = &workload->parallel;
+    gint64 kv_heads = MAX(model->kv_heads, parallel->tp);
+    if (kv_heads % (parallel->tp * parallel->cp) == 0)
+        return TRUE;
+    if (model->heads / kv_heads % parallel->cp != 0)
+        return sim_settings_refuse(workload->settings, "parallel.cp_exchange", error,
+                                   "all-to-all needs cp (%" PRId64
+                                   ") to divide a rank's key-value heads (%" PRId64
+                                   ") or the query heads of each (%" PRId64 "); use ring",
+                                   parallel->cp, kv_heads / parallel->tp, model->heads / kv_heads);
+    sim_warn(workload->notes, "there are too few key-value heads for an all-to-all over cp, so "
+                              "they are gathered; Megatron refuses this");
+    return TRUE;
+}
+
+static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **error)
+{
+    if (workload->parallel.mesh.is_given &&
+        workload->parallel.mesh.indivisible == SIM_INDIVISIBLE_PAD)
+        return TRUE;
+    return check_each(workload, &sim_block_attention, check_split_heads, error) &&
+           check_each(workload, &sim_block_mlp, check_split_ffn, error) &&
            check_sequence_parallelism(workload, error);
 }
 
@@ -158,7 +220,6 @@ static gboolean check_tensor_parallelism(const SimWorkload *workload, GError **e
 static gboolean check_context_parallelism(SimWorkload *workload, GError **error)
 {
     SimParallelism *parallel = &workload->parallel;
-    const SimTransformerShape *model = &workload->transformer;
     if (parallel->cp == 1)
         return TRUE;
     if (workload->runtime.kernels.attention <= SIM_ATTENTION_FUSED_SOFTMAX &&
@@ -176,19 +237,8 @@ static gboolean check_context_parallelism(SimWorkload *workload, GError **error)
                                    "; use %" PRId64,
                                    parallel->cp, multiple, sim_round_up(workload->seq, multiple));
 
-    gint64 kv_heads = MAX(model->kv_heads, parallel->tp);
-    if (!is_all_to_all || !sim_layers_have(model, &sim_block_attention) ||
-        kv_heads % (parallel->tp * parallel->cp) == 0)
-        return TRUE;
-    if (model->heads / kv_heads % parallel->cp != 0)
-        return sim_settings_refuse(workload->settings, "parallel.cp_exchange", error,
-                                   "all-to-all needs cp (%" PRId64
-                                   ") to divide a rank's key-value heads (%" PRId64
-                                   ") or the query heads of each (%" PRId64 "); use ring",
-                                   parallel->cp, kv_heads / parallel->tp, model->heads / kv_heads);
-    sim_warn(workload->notes, "there are too few key-value heads for an all-to-all over cp, so "
-                              "they are gathered; Megatron refuses this");
-    return TRUE;
+    return !is_all_to_all ||
+           check_each(workload, &sim_block_attention, check_exchanged_heads, error);
 }
 
 static gboolean check_expert_groups(const SimWorkload *workload, GError **error)

@@ -29,8 +29,8 @@ static void derive_shape(SimWorkload *workload)
     if (is_absent(workload, "model.expert_layer_offset"))
         model->expert_layer_offset = model->expert_layer_period - 1;
     if (is_absent(workload, "model.rotary"))
-        model->rotary =
-            model->gated && model->learned_positions == 0 && model->relative_positions == 0;
+        model->rotary = model->gated && !model->alibi && model->learned_positions == 0 &&
+                        model->relative_positions == 0;
     if (is_absent(workload, "model.norm"))
         model->norm = model->gated ? SIM_NORM_RMS : SIM_NORM_LAYER;
     if (is_absent(workload, "model.bias"))

@@ -10,8 +10,9 @@ gboolean sim_model_replace(SimSettings *settings, const cJSON *root, const char 
 {
     g_autoptr(cJSON) converted = NULL;
     const cJSON *shape = sim_json_member(root, "model");
-    if (sim_is_huggingface_config(root)) {
-        shape = converted = sim_huggingface_to_model(root, origin, notes, error);
+    const cJSON *config = sim_is_huggingface_config(root) ? root : shape;
+    if (sim_is_huggingface_config(config)) {
+        shape = converted = sim_huggingface_to_model(config, origin, notes, error);
         if (shape == NULL)
             return FALSE;
     } else if (!cJSON_IsObject(shape)) {

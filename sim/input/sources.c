@@ -86,6 +86,21 @@ static gboolean load_named_model(const Merge *merge, const SimSettings *source, 
     return sim_model_load_named(merge->settings, name, blame, merge->notes, error);
 }
 
+/* A workload's model may be the object of a config.json. It is then named by its type. */
+static gboolean take_inline_config(const Merge *merge, const cJSON *root, SimSettings *source,
+                                   GError **error)
+{
+    const cJSON *config = sim_json_member(root, "model");
+    const char *type = sim_json_text(config, "model_type");
+    if (type == NULL)
+        return TRUE;
+    sim_settings_remove(source, "model");
+    if (!sim_model_replace(merge->settings, config, source->origin, merge->notes, error))
+        return FALSE;
+    put_text(merge->settings, "model.name", type, source->origin);
+    return TRUE;
+}
+
 /* The version that `search -o` writes into a workload. */
 static gboolean take_format(SimSettings *source, GError **error)
 {
@@ -113,6 +128,8 @@ static gboolean add_object(const Merge *merge, const cJSON *root, const char *or
     g_autoptr(SimSettings) source = sim_settings_new(origin);
     source->turn = settings->turn;
     sim_settings_put(source, "", root, origin);
+    if (!take_inline_config(merge, root, source, error))
+        return FALSE;
     sim_settings_remove(source, "about");
     sim_settings_remove(source, "$schema");
     if (!take_format(source, error) || !check_named_once(root, origin, "model", error) ||

@@ -16,6 +16,7 @@ void sim_workload_free(SimWorkload *workload)
         workload->parallel.embeddings.tables,
         workload->parallel.device_map.entries,
         workload->transformer.patterns,
+        workload->transformer.mtp_patterns,
         workload->dlrm.bottom_mlp,
         workload->dlrm.top_mlp,
         workload->einsums.tensors,

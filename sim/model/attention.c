@@ -1,13 +1,21 @@
 #include "model/attention.h"
 
+#include <math.h>
+
 #include "core/job/precision.h"
 #include "model/linear.h"
 
 enum { BATCH, SEQ, KV_HEADS, GROUP }; /* the dimensions of queries */
 
+/* A kernel with another mask is timed as the window w that leaves as many pairs:
+ * pairs = w (2 seq + 1 - w) / 2. */
 static gint64 window_of(const SimAttention *attention)
 {
     gint64 seq = attention->q->shape.dims[SEQ].extent;
+    double span = 2 * (double)seq + 1;
+    if (attention->pairs > 0)
+        return CLAMP(llround((span - sqrt(MAX(span * span - 8 * attention->pairs, 0))) / 2), 1,
+                     seq);
     return attention->window > 0 ? MIN(attention->window, seq) : seq;
 }
 
@@ -16,9 +24,10 @@ static gint64 window_of(const SimAttention *attention)
 static double count_flops(const SimAttention *attention, const SimTensor *operand)
 {
     const SimDim *q = attention->q->shape.dims;
-    double pairs = attention->is_unmasked
-                       ? (double)q[SEQ].extent * (double)operand->shape.dims[SEQ].extent
-                       : sim_attention_pairs(q[SEQ].extent, window_of(attention));
+    double pairs =
+        attention->is_unmasked ? (double)q[SEQ].extent * (double)operand->shape.dims[SEQ].extent
+        : attention->pairs > 0 ? attention->pairs
+                               : sim_attention_pairs(q[SEQ].extent, window_of(attention));
     return 2 * pairs * (double)(q[BATCH].extent * q[KV_HEADS].extent * q[GROUP].extent) *
            (double)sim_columns(operand);
 }
@@ -29,10 +38,13 @@ static SimNode *add_node(SimRecorder *rec, const SimAttention *attention, SimNod
     return sim_add_node(rec, kind, sim_join_name(attention->prefix, name));
 }
 
-/* What is added to the scores. */
+/* What masks the scores, or is added to them. */
 static void read_score_parameters(SimRecorder *rec, const SimAttention *attention)
 {
     const SimDim *q = attention->q->shape.dims;
+    sim_read(rec, attention->selection);
+    if (attention->entries != NULL)
+        sim_read_renamed(rec, attention->entries, SEQ, "entries");
     if (attention->has_sinks)
         sim_read_parameter(rec, "", "sinks", SIM_SHAPE(q[KV_HEADS], q[GROUP]));
     if (attention->relative_positions > 0)
@@ -106,6 +118,8 @@ static SimTensor *attend_by_scores(SimRecorder *rec, const SimAttention *attenti
         scores = sim_add(rec, "bias_scores", scores, attention->bias);
     else if (rec->runtime->is_eager && rec->runtime->kernels.attention == SIM_ATTENTION_UNFUSED)
         scores = sim_map(rec, "scale_scores", scores);
+    if (attention->has_alibi) /* which a fused kernel works out as it goes */
+        scores = sim_map(rec, "alibi", scores);
 
     add_node(rec, attention, SIM_NODE_SOFTMAX, "softmax")->window =
         attention->is_unmasked ? 0 : q[SEQ].extent;

@@ -14,6 +14,13 @@ typedef struct {
     gint64 window;   /* keys that a query sees; 0 for all */
     gboolean is_unmasked, has_dropout, has_sinks;
     gint64 relative_positions; /* rows of a table of biases that it learns; 0 for none */
+
+    /* Of a mask that is no plain window: */
+    double pairs;         /* that it leaves in each sample, or 0 */
+    SimTensor *selection; /* the positions of the keys that each query sees, or NULL */
+    SimTensor *entries;   /* further keys, which are their own values; or NULL */
+
+    gboolean has_alibi;
 } SimAttention;
 
 /* The result has the queries' shape and the values' width. */

@@ -5,7 +5,7 @@
 #include "core/job/runtime.h"
 #include "model/tensor.h"
 
-enum { SIM_MAX_OPERANDS = 8, SIM_MAX_PORTS = 4 };
+enum { SIM_MAX_OPERANDS = 10, SIM_MAX_PORTS = 8 };
 
 /* Each has a row in operations.c. */
 typedef enum {
@@ -56,6 +56,7 @@ typedef struct SimNode {
     SimDtype dtype;               /* of its arithmetic */
     double flops;                 /* those that MFU counts: none for padding or masked pairs */
     SimKernelFamily family;       /* of a generic operation */
+    double scratch_bytes;         /* its traffic besides its operands, going forward */
     gint64 window;                /* of attention, or of a causal softmax */
     gboolean is_unmasked;         /* of attention */
     const SimModule *caller;      /* whose forward method runs; NULL in the code around the model */

@@ -37,6 +37,7 @@ static void record_block(const Recording *recording, SimRecorder *rec, const Sim
     rec->is_frozen = block->is_frozen || !recording->spec->trains;
     rec->storage = block->storage;
     rec->parts = block->type->part;
+    rec->reuses_weights = block->reuses_weights;
     block->type->forward(rec, &call);
     for (guint i = 0; i < SIM_MAX_PORTS && block->outputs[i] != NULL; i++)
         g_hash_table_insert(recording->values, (gpointer)block->outputs[i], call.outputs[i]);
@@ -207,7 +208,8 @@ static gboolean blocks_equal(const SimModelSpec *spec, const SimModelUnit *a, co
     for (guint i = 0; i < a->n_blocks && a->n_blocks == b->n_blocks; i++) {
         const SimBlock *x = sim_spec_block(spec, a->first_block + i);
         const SimBlock *y = sim_spec_block(spec, b->first_block + i);
-        if (memcmp(x, y, offsetof(SimBlock, is_frozen)) != 0 || x->is_frozen != y->is_frozen)
+        if (memcmp(x, y, offsetof(SimBlock, is_frozen)) != 0 || x->is_frozen != y->is_frozen ||
+            x->reuses_weights != y->reuses_weights)
             return FALSE;
     }
     return a->n_blocks == b->n_blocks;
@@ -259,9 +261,12 @@ static void record_units(const Recording *recording)
     }
 }
 
-static void count_graph(SimModel *model, const SimGraph *graph)
+static void count_graph(SimModel *model, guint unit)
 {
-    for (guint i = 0; i < graph->tensors->len; i++) {
+    const SimGraph *graph = model->units->pdata[unit];
+    guint n_later_units = model->units->len - 1 - unit;
+    gboolean is_mtp = n_later_units > 0 && n_later_units <= model->spec->n_mtp_units;
+    for (guint i = 0; i < graph->tensors->len && !is_mtp; i++) {
         const SimTensor *tensor = sim_graph_tensor(graph, i);
         if (tensor->role == SIM_TENSOR_PARAMETER && !tensor->is_repeated) {
             model->n_parameters += sim_elements(tensor);
@@ -284,6 +289,6 @@ SimModel *sim_model_record(const SimModelSpec *spec, const SimGraphOptions *opti
     (options->runtime->is_eager ? record_as_one
                                 : record_units)(&(Recording){spec, options, model, values});
     for (guint unit = 0; unit < model->units->len && !model->is_too_large; unit++)
-        count_graph(model, model->units->pdata[unit]);
+        count_graph(model, unit);
     return model;
 }

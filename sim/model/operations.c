@@ -147,6 +147,11 @@ static void shape_generic(const SimNode *node, const SimShare *share, SimKernel 
     const SimNode *forward = sim_node_forward(node);
     kernel->function = functions[forward->family];
     shape_rows(node, share, kernel);
+
+    /* The backward pass computes its scratch again, and then a gradient for each of two factors. */
+    kernel->traffic_bytes = llround((kernel->is_backward ? 3 : 1) * forward->scratch_bytes *
+                                    (double)share_elements(share, forward->outputs) /
+                                    (double)sim_elements(forward->outputs->tensor));
     if (kernel->function != SIM_FUNCTION_MATMUL)
         return;
     double element_flops = (kernel->is_backward ? 2 : 1) * forward->flops /

@@ -136,10 +136,26 @@ static void register_parameter(SimRecorder *rec, SimTensor *parameter, SimModule
     rec->is_too_large |= (double)rec->graph->modules->root->size_bytes > max_device_bytes;
 }
 
+static SimTensor *find_parameter(const SimGraph *graph, const char *name, const SimModule *leaf)
+{
+    for (guint i = 0; i < graph->tensors->len; i++) {
+        SimTensor *tensor = sim_graph_tensor(graph, i);
+        if (tensor->module == leaf && g_str_equal(tensor->name, name))
+            return tensor;
+    }
+    return NULL;
+}
+
 SimTensor *sim_read_parameter(SimRecorder *rec, const char *path, const char *name, SimShape shape)
 {
     g_autofree char *full_name = g_strconcat(sim_last_node(rec)->name, ".", name, NULL);
-    SimTensor *parameter = add_tensor(rec, full_name, shape, rec->dtype);
+    SimModule *leaf = sim_module_at(rec->graph->modules, sim_module(rec, path), name);
+    SimTensor *parameter = rec->reuses_weights ? find_parameter(rec->graph, full_name, leaf) : NULL;
+    if (parameter != NULL) {
+        sim_read(rec, parameter);
+        return parameter;
+    }
+    parameter = add_tensor(rec, full_name, shape, rec->dtype);
     parameter->role = SIM_TENSOR_PARAMETER;
     parameter->needs_gradient = !rec->is_frozen;
     parameter->n_row_dims = 1;
@@ -148,8 +164,7 @@ SimTensor *sim_read_parameter(SimRecorder *rec, const char *path, const char *na
         parameter->storage = rec->storage;
     else if (rec->weight_dtype != rec->dtype)
         parameter->storage.bits = 8 * (guint)sim_dtype_bytes(rec->weight_dtype);
-    register_parameter(rec, parameter,
-                       sim_module_at(rec->graph->modules, sim_module(rec, path), name));
+    register_parameter(rec, parameter, leaf);
     sim_read(rec, parameter);
     return parameter;
 }

@@ -35,7 +35,8 @@ typedef struct {
     SimDtype dtype, weight_dtype;
     SimStorage storage;
     gboolean is_frozen;
-    guint parts; /* SimLayerPart bits; each block starts with its type's */
+    guint parts;             /* SimLayerPart bits; each block starts with its type's */
+    gboolean reuses_weights; /* those that the graph has under the same name, in the same module */
 
     gboolean is_too_large; /* a tensor was over the limit, and has been given a false shape */
     SimDim indivisible;    /* the first that had to be padded against its block's wish */

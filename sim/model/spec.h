@@ -35,6 +35,7 @@ typedef struct {
     const char *inputs[SIM_MAX_PORTS], *outputs[SIM_MAX_PORTS];
     SimStorage storage; /* of its weights */
     gboolean is_frozen;
+    gboolean reuses_weights; /* of a like block earlier in its unit */
 } SimBlock;
 
 /* Consecutive blocks that pipelines, FSDP and activation checkpointing treat as one. In a model of
@@ -59,6 +60,10 @@ typedef struct {
     GPtrArray *shapes;    /* GBytes */
     const char *declared; /* modules that are registered before all others, or NULL */
     gboolean trains;
+
+    /* Units just before the head that predict further tokens. They stay on its stage, and their
+     * weights are not counted as the model's. */
+    guint n_mtp_units;
 } SimModelSpec;
 
 SimModelSpec *sim_spec_new(void);

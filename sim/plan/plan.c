@@ -102,11 +102,13 @@ static void choose_scheme(SimBuilder *job)
         job->scheme = sim_scheme_torch(job->runtime, job->zero);
 }
 
-static void name_units(SimSchedule *schedule, guint n_units)
+static void name_units(SimSchedule *schedule, guint n_units, guint n_mtp_units)
 {
     g_ptr_array_add(schedule->unit_names, g_strdup(n_units > 1 ? "embedding" : ""));
-    for (guint layer = 0; layer + 2 < n_units; layer++)
+    for (guint layer = 0; layer + 2 + n_mtp_units < n_units; layer++)
         g_ptr_array_add(schedule->unit_names, g_strdup_printf("layer %u", layer));
+    for (guint depth = 0; depth < n_mtp_units; depth++)
+        g_ptr_array_add(schedule->unit_names, g_strdup_printf("mtp %u", depth));
     g_ptr_array_add(schedule->unit_names, g_strdup("head"));
 }
 
@@ -127,7 +129,7 @@ SimSchedule *sim_plan_step(const SimModel *model, const SimLayout *layout,
     schedule->message_extra_s = runtime->habits.message_launch_s - runtime->habits.launch_s;
     schedule->precision = runtime->precision;
     schedule->order_name = pipeline->schedule->name;
-    name_units(schedule, model->units->len);
+    name_units(schedule, model->units->len, model->spec->n_mtp_units);
     g_autoptr(GPtrArray) receives = sim_plan_receives(pipeline);
     g_autoptr(GPtrArray) peers = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint rank = 0; rank < pipeline->shape.n_ranks; rank++) {

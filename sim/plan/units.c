@@ -57,13 +57,15 @@ static void bind_ports(SimBuilder *builder, SimWriter *writer)
 static const SimUnitParameter *find_sharer(const SimBuilder *builder, const SimStoredUnit *stored,
                                            const SimLocalParameter *parameter, guint unit)
 {
-    gboolean joins_root = !builder->is_pipelined && unit + 1 == builder->n_units;
+    gboolean joins_root = !builder->is_pipelined && (unit + 1 == builder->n_units ||
+                                                     (unit > 0 && parameter->tensor->is_tied));
     if (!builder->scheme.is_by_unit && !(joins_root && parameter->tensor->is_tied))
         return NULL;
     const GArray *earlier = joins_root ? builder->units[0].stored->parameters : stored->parameters;
     for (guint i = 0; i < earlier->len; i++) {
         const SimUnitParameter *other = &g_array_index(earlier, SimUnitParameter, i);
-        if (other->local.grid == parameter->grid)
+        gboolean is_in_root = !builder->is_pipelined && unit > 0 && other->local.tensor->is_tied;
+        if (other->local.grid == parameter->grid && (joins_root || !is_in_root))
             return other;
     }
     return NULL;

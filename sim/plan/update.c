@@ -25,7 +25,7 @@ static void sum_shared_gradients(SimBuilder *builder)
     for (guint i = 0; i < builder->tensors->len; i++) {
         const SimRankTensor *tensor = builder->tensors->pdata[i];
         n_partial += tensor->parameter->local.partial & builder->layout->tp ? tensor->elements : 0;
-        n_tied += tensor->whole->is_tied ? tensor->elements : 0;
+        n_tied += tensor->whole->is_tied && tensor->original == tensor ? tensor->elements : 0;
     }
     guint gradients = builder->buffers.gradients;
     gint64 element_bytes = sim_dtype_bytes(sim_builder_dtype(builder, gradients));

@@ -28,6 +28,17 @@ typedef struct {
 #define LATENTS                                                                                    \
     "'kv_lora_rank': 512, 'q_lora_rank': 1536, 'qk_nope_head_dim': 128, 'qk_rope_head_dim': 64, "  \
     "'v_head_dim': 128"
+#define DEEPSEEK_V3                                                                                \
+    LATENTS ", 'n_shared_experts': 1, 'first_k_dense_replace': 3, 'n_group': 8, 'topk_group': 4"
+#define INDEXER "'index_topk': 2048, 'index_head_dim': 128"
+#define OLMO QK_NORM ", 'qk_norm_kind': 'all-heads'"
+#define POST_NORMS_ONLY ", 'pre_norms': false, 'post_norms': true"
+#define STATE_SPACE GATED ", 'rotary': false"
+#define DELTA_NET QK_NORM ", 'attention_gate': true"
+#define QWEN3_NEXT "'head_dim': 256, 'linear_num_key_heads': 16, 'linear_num_value_heads': 32"
+#define QWEN3_NEXT_MOE                                                                             \
+    QWEN3_NEXT ", 'num_key_value_heads': 2, 'moe_intermediate_size': 512, "                        \
+               "'shared_expert_intermediate_size': 512"
 #define T5_DEFAULTS "'d_kv': 64, 'relative_attention_num_buckets': 32, 'dropout_rate': 0.1"
 
 static const Family families[] = {
@@ -51,13 +62,70 @@ static const Family families[] = {
      GATED ", 'mlp_bias': true, 'router_bias': true, 'attention_sinks': true",
      "'num_key_value_heads': 8, 'head_dim': 64, 'attention_bias': true, 'sliding_window': 128, "
      "'sliding_window_pattern': 2"},
-    {"qwen2_moe", sim_hf_read_qwen2_moe, QKV_BIAS,
+    {"qwen2_moe", sim_hf_read_qwen2_moe, QKV_BIAS ", 'shared_expert_gate': true",
      QWEN ", 'num_key_value_heads': 16, 'shared_expert_intermediate_size': 5632"},
     {"qwen3_moe", sim_hf_read_qwen3_moe, QK_NORM, WINDOW ", 'num_key_value_heads': 4"},
     {"deepseek_v2", sim_hf_read_deepseek, NO_BIAS,
      LATENTS ", 'n_shared_experts': 2, 'topk_method': 'greedy'"},
-    {"deepseek_v3", sim_hf_read_deepseek, NO_BIAS,
-     LATENTS ", 'n_shared_experts': 1, 'first_k_dense_replace': 3, 'n_group': 8, 'topk_group': 4"},
+    {"deepseek_v3", sim_hf_read_deepseek, NO_BIAS, DEEPSEEK_V3},
+    {"kimi_k2", sim_hf_read_deepseek, NO_BIAS, DEEPSEEK_V3},
+    {"deepseek_v32", sim_hf_read_sparse_deepseek, NO_BIAS,
+     DEEPSEEK_V3 ", " INDEXER ", 'index_n_heads': 64"},
+    {"glm_moe_dsa", sim_hf_read_sparse_deepseek, NO_BIAS,
+     INDEXER
+     ", 'index_n_heads': 32, 'kv_lora_rank': 512, 'q_lora_rank': 2048, 'qk_nope_head_dim': 192, "
+     "'qk_rope_head_dim': 64, 'v_head_dim': 256, 'n_shared_experts': 1, 'first_k_dense_replace': "
+     "3"},
+    {"deepseek_v4", sim_hf_read_deepseek_v4, GATED ", 'rotary': false", "'hc_mult': 4"},
+    {"glm4_moe", sim_hf_read_glm4_moe, NO_BIAS,
+     "'num_key_value_heads': 8, 'n_shared_experts': 1, 'first_k_dense_replace': 1"},
+    {"minimax_m2", sim_hf_read_mixtral, OLMO ", 'qkv_bias': false, 'out_bias': false",
+     "'num_key_value_heads': 8, 'head_dim': 128"},
+    {"mimo", sim_hf_read_qwen, QKV_BIAS, QWEN},
+    {"mimo_v2_flash", sim_hf_read_mimo_v2, NO_BIAS,
+     "'num_key_value_heads': 4, 'head_dim': 192, 'v_head_dim': 128, 'sliding_window': 128"},
+    {"olmo2", sim_hf_read_decoder, OLMO POST_NORMS_ONLY, ""},
+    {"olmo3", sim_hf_read_decoder, OLMO POST_NORMS_ONLY, WINDOW ", 'sliding_window_pattern': 4"},
+    {"olmoe", sim_hf_read_mixtral, OLMO, ""},
+    {"bloom", sim_hf_read_bloom, "'gated': false, 'alibi': true, 'embedding_norm': true",
+     "'tie_word_embeddings': true"},
+    {"mpt", sim_hf_read_mpt, "'gated': false, 'alibi': true, 'bias': false, 'norm': 'rms'",
+     "'tie_word_embeddings': true"},
+    {"llama4_text", sim_hf_read_llama4, GATED,
+     "'num_key_value_heads': 8, 'head_dim': 128, 'use_qk_norm': true, 'attention_chunk_size': "
+     "8192, "
+     "'intermediate_size_mlp': 16384"},
+    {"gemma4_text", sim_hf_read_gemma4, QK_NORM ", 'post_norms': true, 'value_norm': true",
+     GEMMA ", 'num_key_value_heads': 4, 'sliding_window': 512, 'hidden_size_per_layer_input': 256"},
+    {"nemotron-nas", sim_hf_read_nemotron_nas, GATED, ""},
+    {"qwen2_5_vl_text", sim_hf_read_qwen, QKV_BIAS,
+     WINDOW ", 'max_window_layers': 80, 'num_key_value_heads': 8"},
+    {"qwen3_vl_text", sim_hf_read_qwen, QK_NORM, "'head_dim': 128, 'num_key_value_heads': 32"},
+    {"qwen3_vl_moe_text", sim_hf_read_qwen3_moe, QK_NORM, "'num_key_value_heads': 16"},
+    {"mamba", sim_hf_read_mamba, STATE_SPACE, "'tie_word_embeddings': true"},
+    {"mamba2", sim_hf_read_mamba2, STATE_SPACE, "'num_heads': 128"},
+    {"mamba_ssm", sim_hf_read_mamba_ssm, STATE_SPACE, "'tie_embeddings': true"},
+    {"jamba", sim_hf_read_jamba, NO_BIAS ", 'rotary': false, 'mamba': {'norms': true}",
+     "'num_key_value_heads': 8, 'num_experts': 16, 'num_experts_per_tok': 2, 'attn_layer_period': "
+     "8, "
+     "'attn_layer_offset': 4, 'expert_layer_period': 2, 'expert_layer_offset': 1"},
+    {"nemotron_h", sim_hf_read_nemotron_h,
+     "'gated': false, 'norm': 'rms', 'bias': false, 'qkv_bias': false, 'out_bias': false",
+     "'num_key_value_heads': 8, 'head_dim': 128, 'mamba_num_heads': 128, 'chunk_size': 128, "
+     "'mtp_hybrid_override_pattern': '*E'"},
+    {"granitemoehybrid", sim_hf_read_granite_hybrid, GATED,
+     "'num_local_experts': 8, 'num_experts_per_tok': 2, 'shared_intermediate_size': 1024, "
+     "'mamba_n_heads': 128, 'mamba_n_groups': 1, 'mamba_d_state': 256"},
+    {"qwen3_next", sim_hf_read_qwen3_next, DELTA_NET,
+     QWEN3_NEXT_MOE ", 'num_experts': 512, 'num_experts_per_tok': 10"},
+    {"qwen3_5_moe_text", sim_hf_read_qwen3_next, DELTA_NET,
+     QWEN3_NEXT_MOE ", 'num_experts': 256, 'num_experts_per_tok': 8"},
+    {"qwen3_5_text", sim_hf_read_qwen3_next, DELTA_NET, QWEN3_NEXT ", 'num_key_value_heads': 4"},
+    {"kimi_linear", sim_hf_read_kimi_linear, NO_BIAS ", 'rotary': false",
+     "'kv_lora_rank': 512, 'qk_nope_head_dim': 128, 'qk_rope_head_dim': 64, 'v_head_dim': 128, "
+     "'n_shared_experts': 1, 'first_k_dense_replace': 1, 'linear_num_heads': 32, "
+     "'linear_head_dim': 128"},
+    {"minimax", sim_hf_read_minimax, NO_BIAS, "'num_key_value_heads': 8"},
     {"t5", sim_hf_read_t5, T5, T5_DEFAULTS ", 'tie_word_embeddings': true"},
     {"mt5", sim_hf_read_t5, T5, T5_DEFAULTS ", 'feed_forward_proj': 'gated-gelu'"},
 };
@@ -74,15 +142,20 @@ static const struct {
     {"vision_config", "only the text model is counted"},
     {"mm_vision_tower", "only the text model is counted"},
     {"audio_config", "only the text model is counted"},
-    {"num_nextn_predict_layers", "the multi-token prediction layers are left out, as transformers "
-                                 "leaves them out"},
     {"router_jitter_noise", "the router's input gets no noise"},
 };
 
+/* mamba_ssm saves no model_type. Its ssm_cfg names the layer. */
+static gboolean is_mamba_ssm(const cJSON *root)
+{
+    return cJSON_HasObjectItem(root, "ssm_cfg") && !cJSON_HasObjectItem(root, "model_type");
+}
+
 gboolean sim_is_huggingface_config(const cJSON *root)
 {
-    return cJSON_HasObjectItem(root, "model_type") || cJSON_HasObjectItem(root, "architectures") ||
-           cJSON_HasObjectItem(root, "_class_name") || cJSON_HasObjectItem(root, "peft_type");
+    return is_mamba_ssm(root) || cJSON_HasObjectItem(root, "model_type") ||
+           cJSON_HasObjectItem(root, "architectures") || cJSON_HasObjectItem(root, "_class_name") ||
+           cJSON_HasObjectItem(root, "peft_type");
 }
 
 static cJSON *parse_members(const char *members)
@@ -104,19 +177,21 @@ static cJSON *flatten(const cJSON *file)
 {
     cJSON *config = cJSON_Duplicate(file, TRUE);
     const cJSON *text_config = sim_json_member(file, "text_config");
-    if (!cJSON_IsObject(text_config))
-        return config;
-    overlay(config, text_config);
-    if (g_strcmp0(sim_json_text(config, "model_type"), "gemma3") == 0)
-        sim_json_set(config, "model_type", cJSON_CreateString("gemma3_text"));
+    if (cJSON_IsObject(text_config))
+        overlay(config, text_config);
+    if (is_mamba_ssm(config))
+        cJSON_AddStringToObject(config, "model_type", "mamba_ssm");
     return config;
 }
 
+/* The language model of the type NAME is NAME_text. */
 static const Family *find_family(const char *type, const char *origin, GError **error)
 {
     g_autoptr(GString) known = g_string_new("");
+    g_autofree char *text_type = g_strconcat(type != NULL ? type : "", "_text", NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(families); i++) {
-        if (type != NULL && g_ascii_strcasecmp(type, families[i].model_type) == 0)
+        if (type != NULL && (g_ascii_strcasecmp(type, families[i].model_type) == 0 ||
+                             g_ascii_strcasecmp(text_type, families[i].model_type) == 0))
             return &families[i];
         g_string_append_printf(known, "%s%s", i > 0 ? ", " : "", families[i].model_type);
     }
@@ -136,6 +211,22 @@ static void check_experts_are_read(SimHfReader *reader)
                           "%s: a %s model has no experts; remove the key, and set "
                           "model.experts and model.top_k to add some",
                           keys[i], sim_json_text(reader->config, "model_type"));
+    }
+}
+
+/* transformers leaves these modules out, and so do we unless our own keys ask for them. */
+static void read_mtp(SimHfReader *reader)
+{
+    static const char *const keys[] = {"num_nextn_predict_layers", "mtp_num_hidden_layers",
+                                       "num_mtp_modules"};
+    sim_hf_copy(reader, "mtp_layers", "mtp_layers");
+    sim_hf_copy(reader, "mtp_shared", "mtp_shared");
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (sim_hf_number(reader, keys[i], 0) > 0 &&
+            !cJSON_HasObjectItem(reader->model, "mtp_layers"))
+            sim_note(reader->notes,
+                     "%s: %s is not read: only model.mtp_layers adds multi-token prediction",
+                     reader->origin, keys[i]);
     }
 }
 
@@ -208,6 +299,7 @@ cJSON *sim_huggingface_to_model(const cJSON *file, const char *origin, GPtrArray
     g_autoptr(GPtrArray) sought = g_ptr_array_new();
     SimHfReader reader = {config, model, origin, notes, .sought = sought};
     family->read(&reader);
+    read_mtp(&reader);
     check_experts_are_read(&reader);
     check_signs(&reader);
     note_unmodelled(&reader);

@@ -41,23 +41,28 @@ static void read_dropout(SimHfReader *reader, const char *key)
 }
 
 /* attention_bias counts unless the family fixes those biases. */
-void sim_hf_read_decoder(SimHfReader *reader)
+void sim_hf_read_sizes(SimHfReader *reader)
 {
     sim_hf_require(reader, "layers", "num_hidden_layers");
     sim_hf_require(reader, "hidden", "hidden_size");
     sim_hf_require(reader, "heads", "num_attention_heads");
     sim_hf_require(reader, "vocab", "vocab_size");
-    sim_hf_require(reader, "ffn", "intermediate_size");
     sim_hf_copy(reader, "kv_heads", "num_key_value_heads");
     sim_hf_copy(reader, "head_dim", "head_dim");
     sim_hf_copy(reader, "tied_embeddings", "tie_word_embeddings");
-    sim_hf_copy(reader, "sliding_window", "sliding_window");
     if (!cJSON_HasObjectItem(reader->model, "qkv_bias")) {
         sim_hf_copy(reader, "qkv_bias", "attention_bias");
         sim_hf_copy(reader, "out_bias", "attention_bias");
     }
-    set_sliding_fraction(reader, read_sliding_fraction(reader));
     read_dropout(reader, "attention_dropout");
+}
+
+void sim_hf_read_decoder(SimHfReader *reader)
+{
+    sim_hf_read_sizes(reader);
+    sim_hf_require(reader, "ffn", "intermediate_size");
+    sim_hf_copy(reader, "sliding_window", "sliding_window");
+    set_sliding_fraction(reader, read_sliding_fraction(reader));
 }
 
 void sim_hf_read_llama(SimHfReader *reader)
@@ -96,4 +101,32 @@ void sim_hf_read_gpt2(SimHfReader *reader)
     if (!cJSON_HasObjectItem(reader->model, "ffn"))
         sim_json_set(reader->model, "ffn", cJSON_CreateNumber(4 * hidden));
     read_dropout(reader, "attn_pdrop");
+}
+
+void sim_hf_read_bloom(SimHfReader *reader)
+{
+    const char *hidden = sim_hf_either(reader, "n_embed", "hidden_size");
+    sim_hf_require(reader, "layers", sim_hf_either(reader, "n_layer", "num_hidden_layers"));
+    sim_hf_require(reader, "hidden", hidden);
+    sim_hf_require(reader, "heads", sim_hf_either(reader, "n_head", "num_attention_heads"));
+    sim_hf_require(reader, "vocab", "vocab_size");
+    sim_hf_copy(reader, "tied_embeddings", "tie_word_embeddings");
+    sim_hf_set_count(reader, "ffn", 4 * sim_hf_count(reader, hidden, 1, 1));
+    read_dropout(reader, "attention_dropout");
+}
+
+/* transformers builds every MPT with ALiBi, no biases and an MLP of 4 d_model. A layer norm with no
+ * bias has the weights and the traffic of an RMS norm. */
+void sim_hf_read_mpt(SimHfReader *reader)
+{
+    sim_hf_require(reader, "layers", "n_layers");
+    sim_hf_require(reader, "hidden", "d_model");
+    sim_hf_require(reader, "heads", "n_heads");
+    sim_hf_require(reader, "vocab", "vocab_size");
+    sim_hf_copy(reader, "tied_embeddings", "tie_word_embeddings");
+    sim_hf_set_count(reader, "ffn", 4 * sim_hf_count(reader, "d_model", 1, 1));
+    if (sim_hf_number(reader, "expansion_ratio", 4) != 4)
+        sim_warn(reader->notes,
+                 "%s: expansion_ratio is taken as 4, as transformers takes it; set model.ffn",
+                 reader->origin);
 }

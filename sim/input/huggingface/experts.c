@@ -2,55 +2,70 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "core/integers.h"
 #include "input/huggingface/reader.h"
 
-/* Layer i has experts if i >= first, (i + shift) % period is 0 and it is not excepted. */
-typedef struct {
-    gint64 first, period, shift;
-    const cJSON *exceptions; /* the first of a list */
-    const char *keys;        /* that say so */
-} ExpertLayers;
+enum { MAX_LAYERS = 10000 }; /* more are refused later */
 
-static gboolean has_experts(const ExpertLayers *rule, gint64 layer)
+typedef gboolean (*IsSparse)(SimHfReader *reader, gint64 layer);
+
+gboolean sim_hf_qwen_is_sparse(SimHfReader *reader, gint64 layer)
 {
-    for (const cJSON *item = rule->exceptions; item != NULL; item = item->next) {
+    const cJSON *exceptions = sim_hf_member(reader, "mlp_only_layers");
+    if (exceptions != NULL && !cJSON_IsArray(exceptions) && !cJSON_IsNull(exceptions))
+        sim_hf_refuse(reader, "%s: not a list; give one such as [0, 1]", exceptions->string);
+    for (const cJSON *item = cJSON_GetArrayItem(exceptions, 0); item != NULL; item = item->next) {
         if (cJSON_GetNumberValue(item) == (double)layer)
             return FALSE;
     }
-    return layer >= rule->first && (layer + rule->shift) % rule->period == 0;
+    return (layer + 1) % sim_hf_count(reader, "decoder_sparse_step", 1, 1) == 0;
 }
 
-/* In a shape, one layer of each period has experts, unless it is one of the leading dense ones. Any
- * other pattern keeps its numbers of dense and expert layers, but not their order. */
-static void place_experts(SimHfReader *reader, const ExpertLayers *rule)
+gboolean sim_hf_deepseek_is_sparse(SimHfReader *reader, gint64 layer)
 {
-    gint64 n_layers = sim_hf_count(reader, "num_hidden_layers", 1, 0);
-    gint64 first = n_layers;
-    gint64 n_sparse = 0;
-    for (gint64 layer = n_layers - 1; layer >= 0; layer--) {
-        first = has_experts(rule, layer) ? layer : first;
-        n_sparse += first == layer;
-    }
-    if (n_sparse == 0)
-        sim_hf_refuse(reader, "%s: no layer is left with experts; change them", rule->keys);
-
-    gint64 period = rule->period;
-    if (n_sparse != sim_divide_up(n_layers - first, period)) {
-        first = n_layers - n_sparse;
-        period = 1;
-        sim_warn(reader->notes,
-                 "%s: %s: the order of the layers is not modelled: the %" PRId64
-                 " dense ones come first, which changes only what each pipeline stage holds",
-                 reader->origin, rule->keys, first);
-    }
-    cJSON_AddNumberToObject(reader->model, "dense_layers", (double)first);
-    cJSON_AddNumberToObject(reader->model, "expert_layer_period", (double)period);
-    if (first % period != period - 1)
-        cJSON_AddNumberToObject(reader->model, "expert_layer_offset", (double)(first % period));
+    gboolean is_sparse = layer >= sim_hf_count(reader, "first_k_dense_replace", 0, 0) &&
+                         layer % sim_hf_count(reader, "moe_layer_freq", 1, 1) == 0;
+    return sim_hf_layer_is(reader, "mlp_layer_types", layer, "sparse", "dense", is_sparse);
 }
 
-static void read_routing(SimHfReader *reader)
+static void describe_qwen(SimHfReader *reader, gint64 layer, GString *blocks)
+{
+    g_string_append(blocks,
+                    sim_hf_qwen_is_sparse(reader, layer) ? "attention+experts" : "attention+mlp");
+}
+
+static void describe_deepseek(SimHfReader *reader, gint64 layer, GString *blocks)
+{
+    g_string_append(blocks, sim_hf_deepseek_is_sparse(reader, layer) ? "attention+experts"
+                                                                     : "attention+mlp");
+}
+
+/* In the flat keys, one layer of each period has experts, unless it is one of the leading dense
+ * ones. Any other order is listed layer by layer. @keys are those that give it. */
+static void place_experts(SimHfReader *reader, IsSparse is_sparse, SimHfLayer describe,
+                          const char *keys)
+{
+    gint64 n_layers = MIN(sim_hf_count(reader, "num_hidden_layers", 1, 0), MAX_LAYERS);
+    gint64 first = 0;
+    while (first < n_layers && !is_sparse(reader, first))
+        first++;
+    if (first == n_layers)
+        sim_hf_refuse(reader, "%s: no layer is left with experts; change them", keys);
+    gint64 period = 1;
+    while (first + period < n_layers && !is_sparse(reader, first + period))
+        period++;
+    for (gint64 layer = first; layer < n_layers; layer++) {
+        if (is_sparse(reader, layer) != ((layer - first) % period == 0)) {
+            sim_hf_list_layers(reader, describe);
+            return;
+        }
+    }
+    sim_hf_set_count(reader, "dense_layers", first);
+    sim_hf_set_count(reader, "expert_layer_period", period);
+    if (first % period != period - 1)
+        sim_hf_set_count(reader, "expert_layer_offset", first % period);
+}
+
+void sim_hf_read_routing(SimHfReader *reader)
 {
     const char *alias = sim_hf_either(reader, "num_local_experts", "n_routed_experts");
     sim_hf_require(reader, "experts", sim_hf_either(reader, "num_experts", alias));
@@ -61,21 +76,15 @@ static void read_routing(SimHfReader *reader)
 void sim_hf_read_mixtral(SimHfReader *reader)
 {
     sim_hf_read_decoder(reader);
-    read_routing(reader);
+    sim_hf_read_routing(reader);
 }
 
 static void read_qwen_experts(SimHfReader *reader)
 {
-    const cJSON *exceptions = sim_hf_member(reader, "mlp_only_layers");
-    if (exceptions != NULL && !cJSON_IsArray(exceptions) && !cJSON_IsNull(exceptions))
-        sim_hf_refuse(reader, "%s: not a list; give one such as [0, 1]", exceptions->string);
-    read_routing(reader);
+    sim_hf_read_routing(reader);
     sim_hf_require(reader, "expert_ffn", "moe_intermediate_size");
-    ExpertLayers rule = {.period = sim_hf_count(reader, "decoder_sparse_step", 1, 1),
-                         .shift = 1,
-                         .exceptions = cJSON_GetArrayItem(exceptions, 0),
-                         .keys = "mlp_only_layers, decoder_sparse_step"};
-    place_experts(reader, &rule);
+    place_experts(reader, sim_hf_qwen_is_sparse, describe_qwen,
+                  "mlp_only_layers, decoder_sparse_step");
 }
 
 /* Every second layer below max_window_layers has the window. */
@@ -83,10 +92,6 @@ void sim_hf_read_qwen2_moe(SimHfReader *reader)
 {
     double n_layers = MAX(sim_hf_number(reader, "num_hidden_layers", 1), 1);
     double n_sliding = ceil(MIN(sim_hf_number(reader, "max_window_layers", 0), n_layers) / 2);
-    sim_note(reader->notes,
-             "%s: the shared expert's gate is not modelled: the count lacks its hidden_size "
-             "parameters in each layer with experts",
-             reader->origin);
     sim_hf_read_windowed(reader, n_sliding / n_layers);
     sim_hf_copy(reader, "shared_expert_ffn", "shared_expert_intermediate_size");
     sim_hf_copy(reader, "qkv_bias", "qkv_bias");
@@ -111,34 +116,55 @@ static void note_deepseek(SimHfReader *reader)
                  reader->origin, n_chosen, n_groups);
     if (sim_hf_number(reader, "ep_size", 1) > 1)
         sim_warn(reader->notes, "%s: ep_size is not read; set parallel.ep", reader->origin);
-
-    static const char *const biases[] = {"attention_bias", "mlp_bias"};
-    for (gsize i = 0; i < G_N_ELEMENTS(biases); i++) {
-        if (cJSON_IsTrue(sim_hf_member(reader, biases[i])))
-            sim_note(reader->notes, "%s: %s is not modelled: the count lacks those biases",
-                     reader->origin, biases[i]);
-    }
+    if (cJSON_IsTrue(sim_hf_member(reader, "mlp_bias")))
+        sim_note(reader->notes, "%s: mlp_bias is not modelled: the count lacks those biases",
+                 reader->origin);
 }
 
-/* The bias that balances V3's router is not trained by gradients, and is not a parameter. */
-void sim_hf_read_deepseek(SimHfReader *reader)
+void sim_hf_read_latents(SimHfReader *reader)
 {
-    sim_hf_read_mixtral(reader);
-    sim_hf_require(reader, "expert_ffn", "moe_intermediate_size");
     sim_hf_require(reader, "mla.kv_rank", "kv_lora_rank");
     sim_hf_copy(reader, "mla.q_rank", "q_lora_rank");
     sim_hf_require(reader, "mla.qk_nope_dim", "qk_nope_head_dim");
     sim_hf_require(reader, "mla.qk_rope_dim", "qk_rope_head_dim");
     sim_hf_require(reader, "mla.v_dim", "v_head_dim");
-    gint64 n_shared = sim_hf_count(reader, "n_shared_experts", 0, 0);
-    gint64 width = sim_hf_count(reader, "moe_intermediate_size", 1, 0);
-    ExpertLayers rule = {.first = sim_hf_count(reader, "first_k_dense_replace", 0, 0),
-                         .period = sim_hf_count(reader, "moe_layer_freq", 1, 1),
-                         .keys = "first_k_dense_replace, moe_layer_freq"};
-    cJSON_AddNumberToObject(reader->model, "shared_expert_ffn", (double)(n_shared * width));
+    sim_hf_copy(reader, "qkv_bias", "attention_bias");
+    sim_hf_copy(reader, "out_bias", "attention_bias");
     /* Both follow from the latents. */
     sim_json_set(reader->model, "head_dim", NULL);
     sim_json_set(reader->model, "kv_heads", NULL);
+}
+
+/* The bias that balances V3's router is not trained by gradients, and is not a parameter. */
+void sim_hf_read_deepseek_experts(SimHfReader *reader)
+{
+    sim_hf_read_routing(reader);
+    sim_hf_require(reader, "expert_ffn", "moe_intermediate_size");
+    const char *shared = sim_hf_either(reader, "num_shared_experts", "n_shared_experts");
+    sim_hf_set_count(reader, "shared_expert_ffn",
+                     sim_hf_count(reader, shared, 0, 0) *
+                         sim_hf_count(reader, "moe_intermediate_size", 1, 0));
     note_deepseek(reader);
-    place_experts(reader, &rule);
+}
+
+static void place_deepseek_experts(SimHfReader *reader)
+{
+    sim_hf_read_deepseek_experts(reader);
+    place_experts(reader, sim_hf_deepseek_is_sparse, describe_deepseek,
+                  "first_k_dense_replace, moe_layer_freq");
+}
+
+void sim_hf_read_deepseek(SimHfReader *reader)
+{
+    sim_hf_read_decoder(reader);
+    sim_hf_read_latents(reader);
+    place_deepseek_experts(reader);
+}
+
+void sim_hf_read_glm4_moe(SimHfReader *reader)
+{
+    sim_hf_read_decoder(reader);
+    sim_hf_copy(reader, "qkv_bias", "attention_bias");
+    sim_hf_copy(reader, "qk_norm", "use_qk_norm");
+    place_deepseek_experts(reader);
 }

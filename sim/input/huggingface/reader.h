@@ -28,6 +28,8 @@ const char *sim_hf_either(SimHfReader *reader, const char *key, const char *alia
 void sim_hf_copy(SimHfReader *reader, const char *ours, const char *theirs);
 void sim_hf_require(SimHfReader *reader, const char *ours, const char *theirs);
 
+void sim_hf_set_count(SimHfReader *reader, const char *ours, gint64 count);
+
 /* For a key that enters a formula. One that is absent or null gives @fallback. */
 gint64 sim_hf_count(SimHfReader *reader, const char *key, gint64 min, gint64 fallback);
 
@@ -40,6 +42,33 @@ const char *sim_hf_architecture(SimHfReader *reader);
  * @fraction of them have it. */
 void sim_hf_read_windowed(SimHfReader *reader, double fraction);
 
+/* Writes the blocks of @layer, as model.blocks has them. */
+typedef void (*SimHfLayer)(SimHfReader *reader, gint64 layer, GString *blocks);
+
+/* Gives the model its blocks: the shortest list that repeats to all of its layers. */
+void sim_hf_list_layers(SimHfReader *reader, SimHfLayer describe);
+
+/* Whether the list @key names @layer as @name and not as @other; @fallback if there is no list.
+ * Each of the two may have several spellings, with spaces between them. */
+gboolean sim_hf_layer_is(SimHfReader *reader, const char *key, gint64 layer, const char *name,
+                         const char *other, gboolean fallback);
+
+/* The sizes of attention and of the model's ends, with no MLP and no window. */
+void sim_hf_read_sizes(SimHfReader *reader);
+
+/* The number of experts, and how many of them a token goes to. */
+void sim_hf_read_routing(SimHfReader *reader);
+
+/* Those, the experts' width and the shared experts, by DeepSeek's keys. */
+void sim_hf_read_deepseek_experts(SimHfReader *reader);
+
+/* Latent attention. */
+void sim_hf_read_latents(SimHfReader *reader);
+
+/* Whether a layer has experts by Qwen's keys, and by DeepSeek's. */
+gboolean sim_hf_qwen_is_sparse(SimHfReader *reader, gint64 layer);
+gboolean sim_hf_deepseek_is_sparse(SimHfReader *reader, gint64 layer);
+
 /* Each reads all that its families define. */
 void sim_hf_read_decoder(SimHfReader *reader);
 void sim_hf_read_llama(SimHfReader *reader);
@@ -49,4 +78,22 @@ void sim_hf_read_mixtral(SimHfReader *reader);
 void sim_hf_read_qwen2_moe(SimHfReader *reader);
 void sim_hf_read_qwen3_moe(SimHfReader *reader);
 void sim_hf_read_deepseek(SimHfReader *reader);
+void sim_hf_read_glm4_moe(SimHfReader *reader);
+void sim_hf_read_bloom(SimHfReader *reader);
+void sim_hf_read_mpt(SimHfReader *reader);
+void sim_hf_read_sparse_deepseek(SimHfReader *reader);
+void sim_hf_read_deepseek_v4(SimHfReader *reader);
+void sim_hf_read_llama4(SimHfReader *reader);
+void sim_hf_read_gemma4(SimHfReader *reader);
+void sim_hf_read_mimo_v2(SimHfReader *reader);
+void sim_hf_read_nemotron_nas(SimHfReader *reader);
+void sim_hf_read_mamba(SimHfReader *reader);
+void sim_hf_read_mamba2(SimHfReader *reader);
+void sim_hf_read_mamba_ssm(SimHfReader *reader);
+void sim_hf_read_jamba(SimHfReader *reader);
+void sim_hf_read_nemotron_h(SimHfReader *reader);
+void sim_hf_read_granite_hybrid(SimHfReader *reader);
+void sim_hf_read_qwen3_next(SimHfReader *reader);
+void sim_hf_read_kimi_linear(SimHfReader *reader);
+void sim_hf_read_minimax(SimHfReader *reader);
 void sim_hf_read_t5(SimHfReader *reader);

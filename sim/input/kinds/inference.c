@@ -150,6 +150,8 @@ static gboolean check_language_model(SimWorkload *workload, GError **error)
     if (shape->encoder_layers > 0 && workload->max_new_tokens > 0)
         return sim_settings_refuse(workload->settings, "max_new_tokens", error,
                                    "an encoder generates nothing; remove the key");
+    if (shape->mtp_layers > 0)
+        sim_note(workload->notes, "model.mtp_layers has no effect under a device map");
     if (shape->capacity_factor > 0)
         sim_note(workload->notes, "model.capacity_factor has no effect under a device map");
 

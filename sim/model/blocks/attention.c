@@ -1,6 +1,7 @@
 /* An attention block: its projections, plain or latent, its key-value cache, and its output. */
 #include "model/attention.h"
 #include "model/blocks/blocks.h"
+#include "model/blocks/indexer.h"
 #include "model/linear.h"
 
 enum { STREAM, MEMORY, COSINES, SINES }; /* its inputs */
@@ -10,6 +11,8 @@ typedef struct {
     const SimAttentionBlock *block;
     SimTensor *const *inputs;
     SimAttention core;
+    SimTensor *gate;         /* of the output, or NULL */
+    SimTensor *query_source; /* the input of the queries' last projection */
     SimDim batch, seq, kv_heads, group, head_dim, value_dim;
 } Attention;
 
@@ -46,21 +49,54 @@ static SimShape key_shape(const Attention *a, const SimTensor *source, SimDim wi
     return SIM_SHAPE(a->batch, sim_dim_as(source->shape.dims[1], SIM_DIM_SEQ), a->kv_heads, width);
 }
 
+/* A norm over all heads of a token needs a sum from each tp rank. */
+static SimTensor *normalise_heads(const Attention *a, const char *name, SimTensor *x)
+{
+    SimRecorder *rec = a->rec;
+    if (a->block->qk_norm_kind == SIM_QK_NORM_HEAD)
+        return normalise(a, name, name, x);
+    sim_add_node(rec, SIM_NODE_RMS_NORM, named(a, name));
+    sim_read(rec, x);
+    if (a->block->qk_norm_kind == SIM_QK_NORM_UNWEIGHTED)
+        return sim_write(rec, x->shape, x->dtype);
+    SimShape heads = {0};
+    for (guint dim = 2; dim < x->shape.rank; dim++)
+        heads.dims[heads.rank++] = x->shape.dims[dim];
+    sim_read_parameter(rec, name, "weight", heads);
+    SimTensor *y = sim_write(rec, x->shape, x->dtype);
+    sim_save(rec, ".squares", SIM_SHAPE(x->shape.dims[0], x->shape.dims[1]), SIM_FP32);
+    return y;
+}
+
+static SimShape output_shape(const Attention *a)
+{
+    return sim_with_last_dim(query_shape(a), a->value_dim);
+}
+
 static void project_heads(Attention *a, SimTensor *x)
 {
     SimAttention *core = &a->core;
     SimTensor *memory = a->inputs[MEMORY];
     core->q = project(a, x, (SimLinear){"q", "q_proj", .shape = query_shape(a)});
+    if (a->block->output_gate)
+        a->gate =
+            project(a, x, (SimLinear){"q_gate", "q_proj", output_shape(a), .joins_previous = TRUE});
     x = memory != NULL ? sim_matmul_input(a->rec, "encoder_cast", memory) : x;
     core->k = project(
         a, x,
         (SimLinear){"k", "k_proj", key_shape(a, x, a->head_dim), .joins_previous = memory == NULL});
-    core->v = project(
-        a, x, (SimLinear){"v", "v_proj", key_shape(a, x, a->value_dim), .joins_previous = TRUE});
+    SimShape values = key_shape(a, x, a->value_dim);
+    core->v = a->block->keys_are_values
+                  ? sim_view(a->rec, core->k, values)
+                  : project(a, x, (SimLinear){"v", "v_proj", values, .joins_previous = TRUE});
     sim_declare(a->rec, "o_proj");
+    if (a->block->value_norm)
+        core->v = sim_apply(a->rec, SIM_NODE_RMS_NORM, named(a, "v_norm"), core->v, NULL);
+    else if (a->block->keys_are_values)
+        core->v = sim_map(a->rec, named(a, "v"), core->v);
     if (a->block->qk_norm) {
-        core->q = normalise(a, "q_norm", "q_norm", core->q);
-        core->k = normalise(a, "k_norm", "k_norm", core->k);
+        core->q = normalise_heads(a, "q_norm", core->q);
+        core->k = normalise_heads(a, "k_norm", core->k);
     }
     if (a->block->rotary) {
         core->q = rotate(a, "q_rotary", core->q);
@@ -86,6 +122,7 @@ static void project_through_latents(Attention *a, SimTensor *x)
             (SimLinear){"q_down", "q_a_proj", .shape = latent_shape(x, "q_rank", mla->q_rank)});
         q = sim_matmul_input(rec, "q_latent_cast",
                              normalise(a, "q_latent_norm", "q_a_layernorm", q));
+        a->query_source = q;
     }
     rec->parts |= SIM_PART_MLA_UP_PROJ;
     q = sim_linear(
@@ -125,6 +162,7 @@ static SimTensor *append_to_cache(const Attention *attention, const char *name, 
     if (cache == NULL)
         return x;
     gint64 window = attention->block->window > 0 ? attention->block->window : G_MAXINT64;
+    window = attention->block->chunk > 0 ? attention->block->chunk : window;
     SimShape shape = x->shape;
     if (*cache == NULL) {
         shape.dims[1].extent = MAX(rec->tokens.seq, MIN(rec->tokens.n_final, window));
@@ -134,6 +172,41 @@ static SimTensor *append_to_cache(const Attention *attention, const char *name, 
     shape.dims[1].extent = MIN(rec->tokens.n_cached + rec->tokens.seq, window);
     SimTensor *filled = sim_view(rec, *cache, shape);
     return sim_apply_into(rec, SIM_NODE_CONCAT, "cache", filled, x, filled);
+}
+
+/* A query sees as many chosen keys as it would in a window of top_k. A new token reads only those
+ * of the cache. */
+static void choose_keys(Attention *a)
+{
+    const SimIndexerShape *indexer = &a->block->indexer;
+    SimAttention *core = &a->core;
+    if (indexer->heads > 0)
+        core->selection = sim_index_tokens(a->rec, indexer, a->inputs[STREAM], a->query_source);
+    core->window = indexer->top_k;
+    for (guint i = 0; i < 2 && a->rec->tokens.n_cached > 0; i++) {
+        SimTensor **cached = i == 0 ? &core->k : &core->v;
+        SimShape shape = (*cached)->shape;
+        shape.dims[1].extent = MIN(shape.dims[1].extent, indexer->top_k);
+        *cached = sim_view(a->rec, *cached, shape);
+    }
+}
+
+/* Each chunk has a causal mask of its own. 0 if there is only one. */
+static double count_chunk_pairs(gint64 seq, gint64 chunk)
+{
+    if (chunk == 0 || chunk >= seq)
+        return 0;
+    gint64 n_whole = seq / chunk;
+    return (double)n_whole * sim_attention_pairs(chunk, chunk) +
+           sim_attention_pairs(seq % chunk, chunk);
+}
+
+static SimTensor *attend(Attention *a)
+{
+    if (a->block->indexer.top_k > 0)
+        choose_keys(a);
+    SimTensor *x = sim_attend(a->rec, &a->core);
+    return a->gate != NULL ? sim_glu(a->rec, named(a, "output_gate"), x, a->gate) : x;
 }
 
 /* Key-value heads are repeated where a layout has more ranks to split them over. */
@@ -149,14 +222,18 @@ static Attention start(SimRecorder *rec, const SimAttentionBlock *block, SimTens
                  .is_unmasked = block->is_unmasked || rec->tokens.n_cached > 0,
                  .has_dropout = block->dropout,
                  .has_sinks = block->sinks,
-                 .relative_positions = block->relative_positions},
+                 .relative_positions = block->relative_positions,
+                 .pairs = count_chunk_pairs(inputs[STREAM]->shape.dims[1].extent, block->chunk),
+                 .has_alibi = block->alibi},
+        .query_source = inputs[STREAM],
         .batch = inputs[STREAM]->shape.dims[0],
         .seq = sim_dim_as(inputs[STREAM]->shape.dims[1], SIM_DIM_SEQ),
         .kv_heads = kv_heads,
         .group = sim_whole("group", sim_divide_up(block->heads, kv_heads.extent)),
         .head_dim = sim_whole("head_dim", block->head_dim),
-        .value_dim =
-            sim_whole("value_dim", block->mla.kv_rank > 0 ? block->mla.v_dim : block->head_dim),
+        .value_dim = sim_whole("value_dim", block->mla.kv_rank > 0 ? block->mla.v_dim
+                                            : block->value_dim > 0 ? block->value_dim
+                                                                   : block->head_dim),
     };
 }
 
@@ -174,7 +251,7 @@ static void forward(SimRecorder *rec, SimBlockCall *call)
     attention.core.v = append_to_cache(&attention, "values", attention.core.v);
 
     rec->parts = SIM_PART_CORE_ATTN;
-    x = sim_attend(rec, &attention.core);
+    x = attend(&attention);
     rec->parts = SIM_PART_ATTN_PROJ;
     x = sim_matmul_input(rec, named(&attention, "out_cast"), x);
     x = sim_linear(rec, x,

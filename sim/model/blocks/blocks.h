@@ -13,6 +13,14 @@ typedef struct {
     gint64 q_rank, kv_rank, qk_nope_dim, qk_rope_dim, v_dim;
 } SimLatentShape;
 
+/* What chooses the @top_k keys that a query sees (DeepSeek-V3.2); 0 for all keys. With no @heads,
+ * the choice of an earlier layer is used again. */
+typedef struct {
+    gint64 top_k, heads, head_dim;
+} SimIndexerShape;
+
+typedef enum { SIM_QK_NORM_HEAD, SIM_QK_NORM_ALL_HEADS, SIM_QK_NORM_UNWEIGHTED } SimQkNormKind;
+
 typedef struct {
     gint64 heads, kv_heads, head_dim;
     gint64 window;             /* 0 for none */
@@ -20,6 +28,12 @@ typedef struct {
     SimLatentShape mla;
     SimNormKind norm;
     gboolean qkv_bias, out_bias, qk_norm, rotary, dropout, sinks, is_unmasked;
+
+    gint64 value_dim; /* 0 for @head_dim */
+    gint64 chunk;     /* tokens that attend only to one another; 0 for all */
+    SimIndexerShape indexer;
+    SimQkNormKind qk_norm_kind;
+    gboolean output_gate, value_norm, keys_are_values, alibi;
 } SimAttentionBlock;
 
 /* Its further inputs are another sequence to attend to, and the tables of a rotation. */
@@ -35,6 +49,9 @@ typedef struct {
     double capacity_factor; /* 0 drops no token */
     gboolean gated, bias, router_bias;
     gint64 groups, top_groups;
+
+    gint64 latent; /* the width of what is routed; 0 for the tokens themselves */
+    gboolean shared_gate, norms;
 } SimExpertsBlock;
 
 extern const SimBlockType sim_block_mlp, sim_block_experts;
@@ -49,6 +66,16 @@ typedef struct {
 
 extern const SimBlockType sim_block_norm, sim_block_residual;
 
+/* Where there are several residual streams. The first block copies one into all. The second gives a
+ * mix of them, and the weights that the third takes after the streams and a branch's result. */
+typedef struct {
+    const char *name;
+    gint64 n_streams;
+    gboolean is_last; /* nothing is written back */
+} SimStreamsBlock;
+
+extern const SimBlockType sim_block_widen_streams, sim_block_read_streams, sim_block_write_streams;
+
 /* The two ends of a language model. */
 typedef struct {
     const char *table_module;
@@ -61,6 +88,15 @@ typedef struct {
 
 /* From token ids, which in training come with the batch; and to logits. */
 extern const SimBlockType sim_block_embedding, sim_block_lm_head;
+
+/* The start of a multi-token prediction module: from the stream and the next tokens' embeddings, to
+ * the input of its layer. */
+typedef struct {
+    SimVocabularyBlock vocabulary;
+    SimNormKind norm;
+} SimMtpBlock;
+
+extern const SimBlockType sim_block_mtp_input;
 
 /* From logits, with no shape; and from logits and the ids that the next tokens overwrite. */
 extern const SimBlockType sim_block_cross_entropy, sim_block_choose_tokens;

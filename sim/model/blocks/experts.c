@@ -1,6 +1,7 @@
 /* A mixture of experts: its router, the dispatch of tokens, the experts, and the combine. */
 #include <math.h>
 
+#include "model/blocks/expert_branch.h"
 #include "model/blocks/mlp.h"
 #include "model/linear.h"
 
@@ -151,7 +152,10 @@ static SimTensor *run_shared_experts(SimRecorder *rec, const SimExpertsBlock *bl
     SimMlpBlock shared = {block->shared_ffn, block->gated, block->bias};
     guint parts = rec->parts;
     rec->parts = SIM_PART_MOE;
-    x = shared.ffn > 0 ? sim_dense_mlp(rec, "shared_experts", "shared_", &shared, x) : NULL;
+    x = shared.ffn > 0
+            ? sim_shared_output(rec, block, x,
+                                sim_dense_mlp(rec, "shared_experts", "shared_", &shared, x))
+            : NULL;
     rec->parts = parts;
     return x;
 }
@@ -196,11 +200,14 @@ static void forward_experts(SimRecorder *rec, SimBlockCall *call)
 {
     const SimExpertsBlock *block = call->shape;
     SimTensor *input = call->inputs[0];
-    Dispatch dispatch = plan_dispatch(rec, block, input);
     sim_enter(rec, "mlp");
-    SimTensor *scores = sim_view(rec, route(rec, block, input), dispatch.scores);
+    rec->parts = SIM_PART_MOE;
+    SimTensor *routed = sim_routed_input(rec, block, input);
+    Dispatch dispatch = plan_dispatch(rec, block, routed);
+    SimTensor *scores =
+        sim_view(rec, route(rec, block, sim_router_input(rec, block, input)), dispatch.scores);
     rec->parts = SIM_PART_MOE | SIM_PART_DISPATCH;
-    SimTensor *x = send_tokens(rec, &dispatch, sim_view(rec, input, dispatch.tokens), scores);
+    SimTensor *x = send_tokens(rec, &dispatch, sim_view(rec, routed, dispatch.tokens), scores);
     gboolean overlaps = rec->runtime->moe.shared_expert_overlap && !rec->runtime->is_eager;
     SimTensor *shared = overlaps ? run_shared_experts(rec, block, input) : NULL;
     x = choose_dispatcher(rec) == SIM_DISPATCH_ALL_TO_ALL
@@ -212,7 +219,8 @@ static void forward_experts(SimRecorder *rec, SimBlockCall *call)
     rec->parts = SIM_PART_MOE | SIM_PART_EXPERTS;
     x = run_experts(rec, block, &dispatch, x, sim_rows(input));
     rec->parts = SIM_PART_MOE | SIM_PART_DISPATCH;
-    x = sim_view(rec, return_tokens(rec, block, &dispatch, x, scores), input->shape);
+    x = sim_view(rec, return_tokens(rec, block, &dispatch, x, scores), routed->shape);
+    x = sim_routed_output(rec, block, input, x);
     shared = overlaps ? shared : run_shared_experts(rec, block, input);
     x = shared != NULL ? sim_add(rec, "add_shared", x, shared) : x;
     x->keep_tag = SIM_KEEP_MLP_OUT;

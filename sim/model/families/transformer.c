@@ -24,21 +24,42 @@ typedef struct {
     gint64 max_keys;             /* that any query could see */
     const char *cosines, *sines; /* NULL where no tables are made */
     const char *stream;          /* the name that the next block reads */
+    const char *result;          /* and the one that a branch writes */
+    gboolean reuses_weights;
 } Recipe;
+
+static void list_blocks(GPtrArray *found, const SimTransformerShape *shape, const GArray *patterns,
+                        const SimBlockType *type)
+{
+    for (guint i = 0; patterns != NULL && i < patterns->len * SIM_MAX_LAYER_BLOCKS; i++) {
+        const SimBlock *block = &g_array_index(patterns, SimLayerPattern, i / SIM_MAX_LAYER_BLOCKS)
+                                     .blocks[i % SIM_MAX_LAYER_BLOCKS];
+        if (block->type == type)
+            g_ptr_array_add(found, (gpointer)(block->shape != NULL ? block->shape : shape));
+    }
+}
+
+static gboolean is_usual(const SimTransformerShape *shape, const SimBlockType *type)
+{
+    if (type == &sim_block_mlp)
+        return shape->experts == 0 || shape->dense_layers > 0 || shape->expert_layer_period > 1;
+    return type == &sim_block_attention || (type == &sim_block_experts && shape->experts > 0);
+}
+
+GPtrArray *sim_list_layer_blocks(const SimTransformerShape *shape, const SimBlockType *type)
+{
+    GPtrArray *found = g_ptr_array_new();
+    if (shape->patterns == NULL && is_usual(shape, type))
+        g_ptr_array_add(found, (gpointer)shape);
+    list_blocks(found, shape, shape->patterns, type);
+    list_blocks(found, shape, shape->mtp_patterns, type);
+    return found;
+}
 
 gboolean sim_layers_have(const SimTransformerShape *shape, const SimBlockType *type)
 {
-    if (shape->patterns == NULL && type == &sim_block_mlp)
-        return shape->experts == 0 || shape->dense_layers > 0 || shape->expert_layer_period > 1;
-    if (shape->patterns == NULL)
-        return type == &sim_block_attention || (type == &sim_block_experts && shape->experts > 0);
-    for (guint i = 0; i < shape->patterns->len * SIM_MAX_LAYER_BLOCKS; i++) {
-        const SimLayerPattern *pattern =
-            &g_array_index(shape->patterns, SimLayerPattern, i / SIM_MAX_LAYER_BLOCKS);
-        if (pattern->blocks[i % SIM_MAX_LAYER_BLOCKS].type == type)
-            return TRUE;
-    }
-    return FALSE;
+    g_autoptr(GPtrArray) found = sim_list_layer_blocks(shape, type);
+    return found->len > 0;
 }
 
 gboolean sim_layer_has_experts(const SimTransformerShape *shape, gint64 layer)
@@ -55,11 +76,40 @@ static gboolean has_window(const SimTransformerShape *shape, gint64 layer)
     return shape->sliding_window > 0 && !is_full;
 }
 
-static void add_norm(const Recipe *recipe, const char *name, const char *module, const char *output)
+static void add_block(const Recipe *recipe, SimBlock block)
+{
+    block.reuses_weights = recipe->reuses_weights;
+    sim_spec_add_block(recipe->spec, block);
+}
+
+static void add_norm(const Recipe *recipe, const char *name, const char *module, const char *input,
+                     const char *output)
 {
     SimResidualBlock norm = {name, module, recipe->shape->norm, FALSE};
-    sim_spec_add_block(recipe->spec,
-                       (SimBlock){&sim_block_norm, &norm, {recipe->stream}, .outputs = {output}});
+    add_block(recipe, (SimBlock){&sim_block_norm, &norm, {input}, .outputs = {output}});
+}
+
+/* Returns the name of the residual stream, or of a mix of them where there are several. */
+static const char *read_stream(const Recipe *recipe, const char *name, gboolean is_last)
+{
+    SimStreamsBlock streams = {name, recipe->shape->residual_streams, is_last};
+    if (streams.n_streams == 1)
+        return recipe->stream;
+    add_block(recipe, (SimBlock){&sim_block_read_streams,
+                                 &streams,
+                                 {recipe->stream},
+                                 .outputs = {"mixed", "mixes"}});
+    return "mixed";
+}
+
+static void widen_stream(const Recipe *recipe)
+{
+    SimStreamsBlock streams = {.n_streams = recipe->shape->residual_streams};
+    if (streams.n_streams > 1)
+        add_block(recipe, (SimBlock){&sim_block_widen_streams,
+                                     &streams,
+                                     {recipe->stream},
+                                     .outputs = {recipe->stream}});
 }
 
 /* x + block(norm(x)). The norms' modules go by the block's @position in its layer. */
@@ -70,22 +120,33 @@ static void add_branch(Recipe *recipe, const char *name, guint position, SimBloc
                          : shape->post_norms ? "pre_feedforward_layernorm"
                                              : "post_attention_layernorm";
     const char *after = position == 0 ? "post_attention_layernorm" : "post_feedforward_layernorm";
-    add_norm(recipe, name, before, "branch");
-    block.inputs[0] = block.outputs[0] = "branch";
-    sim_spec_add_block(recipe->spec, block);
+    const char *input = read_stream(recipe, name, FALSE);
+    if (shape->pre_norms)
+        add_norm(recipe, name, before, input, "branch");
+    block.inputs[0] = shape->pre_norms ? "branch" : input;
+    block.outputs[0] = "branch";
+    add_block(recipe, block);
 
     SimResidualBlock end = {name, shape->post_norms ? after : NULL, shape->norm, shape->dropout};
-    sim_spec_add_block(
-        recipe->spec,
-        (SimBlock){&sim_block_residual, &end, {recipe->stream, "branch"}, .outputs = {SIM_HIDDEN}});
-    recipe->stream = SIM_HIDDEN;
+    SimStreamsBlock streams = {.name = name};
+    if (shape->residual_streams > 1)
+        add_block(recipe, (SimBlock){&sim_block_write_streams,
+                                     &streams,
+                                     {recipe->stream, "branch", "mixes"},
+                                     .outputs = {recipe->result}});
+    else
+        add_block(recipe, (SimBlock){&sim_block_residual,
+                                     &end,
+                                     {recipe->stream, "branch"},
+                                     .outputs = {recipe->result}});
+    recipe->stream = recipe->result;
 }
 
 /* In T5, the first layer of each stack has the table of relative positions, and each layer of the
  * decoder also attends to the encoder's output. */
-static void add_attention(Recipe *recipe, gint64 layer, guint position)
+static void add_attention(Recipe *recipe, const SimTransformerShape *shape, gint64 layer,
+                          guint position)
 {
-    const SimTransformerShape *shape = recipe->shape;
     gboolean slides = shape->sliding_window < recipe->max_keys && has_window(shape, layer);
     gboolean starts_stack = layer == 0 || layer == shape->encoder_layers;
     SimAttentionBlock attention = {
@@ -103,6 +164,14 @@ static void add_attention(Recipe *recipe, gint64 layer, guint position)
         .dropout = shape->dropout,
         .sinks = shape->attention_sinks,
         .is_unmasked = layer < shape->encoder_layers,
+        .value_dim = shape->value_dim,
+        .chunk = shape->attention_chunk < recipe->max_keys ? shape->attention_chunk : 0,
+        .indexer = shape->indexer,
+        .qk_norm_kind = shape->qk_norm_kind,
+        .output_gate = shape->attention_gate,
+        .value_norm = shape->value_norm,
+        .keys_are_values = shape->keys_are_values,
+        .alibi = shape->alibi,
     };
     add_branch(recipe, "attention", position,
                (SimBlock){&sim_block_attention, &attention,
@@ -119,14 +188,24 @@ static void add_attention(Recipe *recipe, gint64 layer, guint position)
 /* Attention, the MLP and the experts have their shapes from the flat keys. */
 static void add_layer_block(Recipe *recipe, gint64 layer, guint position, SimBlock block)
 {
-    const SimTransformerShape *shape = recipe->shape;
+    const SimTransformerShape *shape =
+        block.type->keys == NULL && block.shape != NULL ? block.shape : recipe->shape;
     const SimMlpBlock mlp = {shape->ffn, shape->gated, shape->mlp_bias};
-    const SimExpertsBlock experts = {
-        shape->experts,         shape->top_k,     shape->expert_ffn, shape->shared_expert_ffn,
-        shape->capacity_factor, shape->gated,     shape->mlp_bias,   shape->router_bias,
-        shape->expert_groups,   shape->top_groups};
+    const SimExpertsBlock experts = {shape->experts,
+                                     shape->top_k,
+                                     shape->expert_ffn,
+                                     shape->shared_expert_ffn,
+                                     shape->capacity_factor,
+                                     shape->gated,
+                                     shape->mlp_bias,
+                                     shape->router_bias,
+                                     shape->expert_groups,
+                                     shape->top_groups,
+                                     .latent = shape->expert_latent,
+                                     .shared_gate = shape->shared_expert_gate,
+                                     .norms = shape->expert_norms};
     if (block.type == &sim_block_attention)
-        add_attention(recipe, layer, position);
+        add_attention(recipe, shape, layer, position);
     else if (block.type == &sim_block_mlp)
         add_branch(recipe, "mlp", position, (SimBlock){block.type, .shape = &mlp});
     else if (block.type == &sim_block_experts)
@@ -135,23 +214,75 @@ static void add_layer_block(Recipe *recipe, gint64 layer, guint position, SimBlo
         add_branch(recipe, block.type->name, position, block);
 }
 
+static SimLayerPattern pattern_of(const SimTransformerShape *shape, gint64 layer)
+{
+    if (shape->patterns != NULL)
+        return g_array_index(shape->patterns, SimLayerPattern, layer % shape->patterns->len);
+    const SimBlockType *second =
+        sim_layer_has_experts(shape, layer) ? &sim_block_experts : &sim_block_mlp;
+    return (SimLayerPattern){2, .blocks = {{.type = &sim_block_attention}, {.type = second}}};
+}
+
 static void add_layer(Recipe *recipe, gint64 layer)
 {
     const SimTransformerShape *shape = recipe->shape;
-    const SimLayerPattern usual = {
-        2,
-        {{.type = &sim_block_attention},
-         {.type = sim_layer_has_experts(shape, layer) ? &sim_block_experts : &sim_block_mlp}}};
-    const SimLayerPattern *pattern =
-        shape->patterns != NULL
-            ? &g_array_index(shape->patterns, SimLayerPattern, layer % shape->patterns->len)
-            : &usual;
+    const SimLayerPattern pattern = pattern_of(shape, layer);
     sim_spec_add_layer(recipe->spec, recipe->names->layers, layer);
-    for (guint i = 0; i < pattern->n_blocks; i++)
-        add_layer_block(recipe, layer, i, pattern->blocks[i]);
+    for (guint i = 0; i < pattern.n_blocks; i++)
+        add_layer_block(recipe, layer, i, pattern.blocks[i]);
     if (layer + 1 == shape->encoder_layers && layer + 1 < shape->layers) {
-        add_norm(recipe, "encoder", "final_layer_norm", "encoder_output");
+        add_norm(recipe, "encoder", "final_layer_norm", recipe->stream, "encoder_output");
         recipe->stream = "decoder_input";
+    }
+}
+
+static const char *name_mtp_output(gint64 depth)
+{
+    return sim_format_name("mtp_hidden_%d", (int)depth);
+}
+
+/* Each module is a unit, with a layer like the last. A shared module is one unit, which goes
+ * through its weights again for each token. */
+static void add_mtp_modules(Recipe recipe)
+{
+    const SimTransformerShape *shape = recipe.shape;
+    const SimLayerPattern pattern = shape->mtp_patterns != NULL
+                                        ? g_array_index(shape->mtp_patterns, SimLayerPattern, 0)
+                                        : pattern_of(shape, shape->layers - 1);
+    SimMtpBlock start = {recipe.vocabulary, shape->norm};
+    for (gint64 depth = 0; depth < shape->mtp_layers; depth++) {
+        recipe.reuses_weights = shape->mtp_shared && depth > 0;
+        if (!recipe.reuses_weights)
+            sim_spec_add_layer(recipe.spec, "mtp.layers", recipe.spec->n_mtp_units++);
+        recipe.result = name_mtp_output(depth);
+        const char *input = read_stream(&recipe, "mtp", TRUE);
+        add_block(&recipe,
+                  (SimBlock){&sim_block_mtp_input, &start, {input}, .outputs = {recipe.result}});
+        recipe.stream = recipe.result;
+        widen_stream(&recipe);
+        for (guint i = 0; i < pattern.n_blocks; i++)
+            add_layer_block(&recipe, shape->layers - 1, i, pattern.blocks[i]);
+        if (shape->residual_streams == 1)
+            add_norm(&recipe, "final", "final_layernorm", recipe.stream, recipe.result);
+    }
+}
+
+/* Each module's output goes through the model's own head. Several streams are mixed and normalised
+ * only here, as the next module takes them all. */
+static void add_mtp_losses(Recipe recipe)
+{
+    recipe.reuses_weights = TRUE;
+    for (gint64 depth = 0; depth < recipe.shape->mtp_layers; depth++) {
+        const char *input = recipe.stream = name_mtp_output(depth);
+        if (recipe.shape->residual_streams > 1) {
+            add_norm(&recipe, "final", recipe.names->norm, read_stream(&recipe, "head", TRUE),
+                     "logits");
+            input = "logits";
+        }
+        add_block(
+            &recipe,
+            (SimBlock){&sim_block_lm_head, &recipe.vocabulary, {input}, .outputs = {"logits"}});
+        add_block(&recipe, (SimBlock){&sim_block_cross_entropy, .inputs = {"logits"}});
     }
 }
 
@@ -160,8 +291,10 @@ static void add_model(Recipe *recipe, const char *ids)
 {
     const SimTransformerShape *shape = recipe->shape;
     SimModelSpec *spec = recipe->spec;
+    SimVocabularyBlock table = recipe->vocabulary;
+    table.is_tied |= spec->trains && shape->mtp_layers > 0;
     SimBlock embedding = {
-        &sim_block_embedding, &recipe->vocabulary, {ids}, .outputs = {SIM_HIDDEN, "decoder_input"}};
+        &sim_block_embedding, &table, {ids}, .outputs = {SIM_HIDDEN, "decoder_input"}};
     SimRotaryBlock rotary = {recipe->names->rotary,
                              shape->mla.kv_rank > 0 ? shape->mla.qk_rope_dim : shape->head_dim};
     SimBlock tables = {&sim_block_rotary_tables, &rotary, {ids}, .outputs = {"cosines", "sines"}};
@@ -170,13 +303,18 @@ static void add_model(Recipe *recipe, const char *ids)
     if (recipe->cosines != NULL)
         sim_spec_add_block(spec, tables);
 
-    recipe->stream = SIM_HIDDEN;
+    recipe->stream = recipe->result = SIM_HIDDEN;
+    if (shape->embedding_norm)
+        add_norm(recipe, "embedding", "word_embeddings_layernorm", SIM_HIDDEN, SIM_HIDDEN);
+    widen_stream(recipe);
     for (gint64 layer = 0; layer < shape->layers; layer++)
         add_layer(recipe, layer);
+    if (spec->trains)
+        add_mtp_modules(*recipe);
 
     SimBlock head = {&sim_block_lm_head, &recipe->vocabulary, {"logits"}, .outputs = {"logits"}};
     sim_spec_add_unit(spec, "");
-    add_norm(recipe, "final", recipe->names->norm, "logits");
+    add_norm(recipe, "final", recipe->names->norm, read_stream(recipe, "head", TRUE), "logits");
     if (shape->encoder_layers < shape->layers)
         sim_spec_add_block(spec, head);
 }
@@ -205,6 +343,7 @@ SimModelSpec *sim_transformer_for_training(const SimTransformerShape *shape, gin
     sim_spec_add_call(recipe.spec, "", (SimTokens){seq, 0, seq}, 1);
     add_model(&recipe, NULL);
     sim_spec_add_block(recipe.spec, (SimBlock){&sim_block_cross_entropy, .inputs = {"logits"}});
+    add_mtp_losses(recipe);
     return recipe.spec;
 }
 

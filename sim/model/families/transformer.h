@@ -6,10 +6,12 @@
 
 enum { SIM_MAX_LAYER_BLOCKS = 4 };
 
-/* The blocks of one layer. A block whose type has no keys of its own has no shape here. */
+/* The blocks of one layer. A block whose type has no keys of its own has no shape here, unless its
+ * options change the model's keys: it then has a SimTransformerShape. */
 typedef struct {
     guint n_blocks;
     SimBlock blocks[SIM_MAX_LAYER_BLOCKS];
+    const char *options[SIM_MAX_LAYER_BLOCKS]; /* as the user wrote them, or NULL */
 } SimLayerPattern;
 
 typedef struct {
@@ -27,6 +29,20 @@ typedef struct {
     SimLatentShape mla;
     gint64 encoder_layers, relative_positions;
     GArray *patterns; /* SimLayerPattern, which the layers take in turn; NULL for the usual ones */
+
+    gint64 value_dim, attention_chunk;
+    SimIndexerShape indexer;
+    SimQkNormKind qk_norm_kind;
+    gboolean attention_gate, value_norm, keys_are_values, alibi;
+    gboolean pre_norms, embedding_norm;
+    gint64 residual_streams;
+
+    gint64 expert_latent;
+    gboolean shared_expert_gate, expert_norms;
+
+    gint64 mtp_layers;
+    gboolean mtp_shared;
+    GArray *mtp_patterns; /* one SimLayerPattern; NULL for that of the last layer */
 } SimTransformerShape;
 
 SimModelSpec *sim_transformer_for_training(const SimTransformerShape *shape, gint64 seq);
@@ -34,6 +50,10 @@ SimModelSpec *sim_transformer_for_training(const SimTransformerShape *shape, gin
 /* transformers' generate(); or with no new tokens, one forward pass. */
 SimModelSpec *sim_transformer_for_generating(const SimTransformerShape *shape, gint64 batch,
                                              gint64 prompt_tokens, gint64 new_tokens);
+
+/* The shape of each block of @type in the layers. A type with no keys of its own has a
+ * SimTransformerShape. The caller frees the array. */
+GPtrArray *sim_list_layer_blocks(const SimTransformerShape *shape, const SimBlockType *type);
 
 /* Whether any layer has a block of @type. */
 gboolean sim_layers_have(const SimTransformerShape *shape, const SimBlockType *type);

@@ -66,8 +66,10 @@ static void balance_against_head(const SimModelSpec *spec, const SimRuntime *run
                                  guint n_layers, guint n_stages, guint *layers)
 {
     g_autoptr(SimModel) model = sim_record_unsharded(spec, runtime, 1);
-    double head = count_weight_flops(model->units->pdata[n_layers + 1]) /
-                  count_weight_flops(model->units->pdata[n_layers]); /* in layers */
+    double head = 0; /* in layers, with any that predict further tokens */
+    for (guint unit = n_layers + 1; unit < model->units->len; unit++)
+        head += count_weight_flops(model->units->pdata[unit]) /
+                count_weight_flops(model->units->pdata[n_layers]);
     double last = floor((n_layers + head) / n_stages - head + 0.5);
     layers[n_stages - 1] = (guint)CLAMP(last, 0, n_layers - (n_stages - 1));
     guint n_left = n_layers - layers[n_stages - 1];
@@ -80,7 +82,7 @@ guint *sim_cut_stages(const SimModelSpec *spec, const SimParallelism *parallel,
 {
     if (spec->units->len == 1)
         return g_memdup2((guint[]){0, 1}, 2 * sizeof(guint));
-    guint n_layers = spec->units->len - 2;
+    guint n_layers = spec->units->len - 2 - spec->n_mtp_units;
     g_autofree guint *layers = g_new0(guint, MIN(n_stages, n_layers + 2));
     gboolean is_listed = parallel->stage_layers != NULL && n_stages <= n_layers + 2;
     if (!(is_listed ? cut_as_listed : cut_evenly)(parallel, n_layers, n_stages, layers, error))
@@ -95,5 +97,6 @@ guint *sim_cut_stages(const SimModelSpec *spec, const SimParallelism *parallel,
     for (guint stage = 0; stage < n_stages; stage++)
         first_units[stage + 1] =
             first_units[stage] + layers[stage] + (stage == 0) + (stage + 1 == n_stages);
+    first_units[n_stages] += spec->n_mtp_units;
     return first_units;
 }

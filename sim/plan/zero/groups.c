@@ -3,16 +3,17 @@
 #include "core/job/precision.h"
 #include "plan/quantized_weights.h"
 
-/* The embedding's table, if the head uses that very one and has no copy; else NULL. In FSDP, stages
- * are separate groups of parameters even on one rank. */
-static SimRankTensor *find_shared_table(const SimBuilder *builder)
+/* The tied table that @chunk uses as it is, with no copy; else NULL. In FSDP, stages are separate
+ * groups of parameters even on one rank. */
+static SimRankTensor *find_shared_table(const SimBuilder *builder, guint chunk)
 {
     gboolean shares =
         !builder->is_pipelined ||
         (builder->pipeline->schedule->placement != SIM_STAGES_LOOPED && builder->zero < 2);
-    for (guint i = 0; shares && i < builder->tensors->len; i++) {
-        if (sim_rank_tensor(builder->tensors, i)->whole->is_tied)
-            return builder->tensors->pdata[i];
+    for (guint i = 0; i < builder->tensors->len; i++) {
+        SimRankTensor *tensor = builder->tensors->pdata[i];
+        if (tensor->whole->is_tied && (shares || tensor->chunk == chunk))
+            return tensor;
     }
     return NULL;
 }
@@ -26,7 +27,7 @@ static void list_tensors(SimBuilder *builder, guint chunk, guint unit)
         const SimUnitParameter *parameter = &g_array_index(parameters, SimUnitParameter, i);
         const SimLocalParameter *local = &parameter->local;
         SimRankTensor *table =
-            local->tensor->is_tied && unit > 0 ? find_shared_table(builder) : NULL;
+            local->tensor->is_tied && unit > 0 ? find_shared_table(builder, chunk) : NULL;
         SimRankTensor *tensor = g_new(SimRankTensor, 1);
         *tensor = (SimRankTensor){parameter,
                                   local->tensor,

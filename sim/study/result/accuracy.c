@@ -84,6 +84,8 @@ static void list_features(const SimExperiment *experiment, cJSON *names)
         {"experts", workload->transformer.experts > 0},
         {"an encoder", workload->transformer.encoder_layers > 0},
         {"layers of chosen blocks", workload->transformer.patterns != NULL},
+        {"sparse attention", workload->transformer.indexer.top_k > 0},
+        {"several residual streams", workload->transformer.residual_streams > 1},
         {"fp8", workload->runtime.precision == SIM_FP8},
         {"mxfp8", workload->runtime.precision == SIM_MXFP8},
         {"nvfp4", workload->runtime.precision == SIM_NVFP4},
@@ -107,6 +109,11 @@ static void list_features(const SimExperiment *experiment, cJSON *names)
         {"faults", has_faults(workload->settings)},
         {"measured kernel times", experiment->kernel_times != NULL},
     };
+    for (const SimBlockType *const *type = sim_layer_blocks; *type != NULL; type++) {
+        if ((*type)->keys != NULL && sim_layers_have(&workload->transformer, *type))
+            cJSON_AddItemToArray(names,
+                                 cJSON_CreateString(sim_join_name((*type)->name, " blocks")));
+    }
     for (gsize i = 0; i < G_N_ELEMENTS(features); i++) {
         if (features[i].is_present)
             cJSON_AddItemToArray(names, cJSON_CreateString(features[i].name));
