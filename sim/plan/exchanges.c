@@ -1,5 +1,7 @@
 #include "plan/exchanges.h"
 
+#include "core/job/precision.h"
+
 /* A byte for each element, and an fp32 scale for 128. */
 static const double fp8_element_bytes = 1 + 4.0 / 128;
 
