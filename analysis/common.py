@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,24 @@ def ask(program: Path, *words: str | Path) -> Any:
     if done.returncode != 0:
         raise SystemExit(done.returncode)
     return json.loads(done.stdout)
+
+
+@cache
+def read_entry(platform: str) -> dict[str, Any]:
+    entry: dict[str, Any] = json.loads((ROOT / f"platforms/catalogue/{platform}.json").read_text())
+    return entry
+
+
+def lineage(platform: str) -> list[str]:
+    """A machine of the catalogue, and then those that it inherits from, the nearest first."""
+    relative = read_entry(platform).get("inherits")
+    return [platform, *lineage(relative)] if relative else [platform]
+
+
+def holder(platform: str, key: str) -> str:
+    """The machine whose file gives @platform that key of its device."""
+    names = lineage(platform)
+    return next((name for name in names if key in read_entry(name)["device"]), names[-1])
 
 
 def fill(page: Path, blocks: dict[str, str]) -> None:

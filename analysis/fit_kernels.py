@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from common import PROGRAM, ROOT
+from common import PROGRAM, ROOT, lineage
 from kernel_tables import Measurement, load
 from numpy.typing import NDArray
 from scipy.optimize import (  # type: ignore[import-untyped, unused-ignore]
@@ -43,6 +43,7 @@ Constants = dict[str, dict[str, float]]  # by platform and key
 
 A100, H100, H200 = "dgx-a100-80gb", "dgx-h100", "dgx-h200"
 B200, GB200, V6E, V7X = "dgx-b200", "gb200-nvl72", "tpu-v6e", "tpu-v7x"
+B300, GB300, AMD = "dgx-b300", "gb300-nvl72", ("mi355x", "mi300x", "mi325x")
 GPUS = (A100, H100, H200, B200, GB200)
 HOPPER, BLACKWELL = (H100, H200), (B200, GB200)
 
@@ -76,6 +77,7 @@ class Stage:
     keys: tuple[str, ...]
     siblings: tuple[str, ...] = ()
     like: str = ""  # the rows are records, which beat the model by as much as this group does
+    like_platform: str = ""  # on this platform, if not on their own
     min_s: float = 0  # shorter rows are left out
 
 
@@ -96,6 +98,7 @@ VENDOR = (
     "vendor_attention_softmax_share",
     "vendor_attention_tail_tiles",
 )
+BEST = "best bf16 matmul"
 BACKWARD = "attention_backward_efficiency"
 
 # In order: a stage stands on those before it. Prefill rows alone have small grids and many head
@@ -105,8 +108,8 @@ STAGES = (
     Stage((H100,), ("add, copy",), ("kernel_latency",), (H200, *BLACKWELL)),
     *(Stage((gpu,), ("matmul",), MATMUL) for gpu in GPUS),
     Stage((A100,), ("matmul unaligned",), ("unaligned_efficiency",), HOPPER + BLACKWELL),
-    Stage((H100,), ("best fp8 matmul",), FP8, (H200,), like="best bf16 matmul"),
-    *(Stage((gpu,), ("best fp8 matmul",), FP8, like="best bf16 matmul") for gpu in BLACKWELL),
+    Stage((H100,), ("best fp8 matmul",), FP8, (H200,), like=BEST),
+    *(Stage((gpu,), ("best fp8 matmul",), FP8, like=BEST) for gpu in BLACKWELL),
     Stage((A100,), ("norm",), ("norm_efficiency",)),
     Stage(HOPPER, ("norm",), ("norm_efficiency",)),
     Stage((GB200,), ("norm",), ("norm_efficiency",), (B200,)),
@@ -116,11 +119,13 @@ STAGES = (
     Stage((H200,), ("vendor",), (*VENDOR[:2], BACKWARD), (H100,)),
     Stage(BLACKWELL, ("vendor prefill",), VENDOR),
     Stage((GB200,), ("vendor",), (*VENDOR[:2], BACKWARD), (B200,)),
+    Stage((GB300,), ("vendor",), (*VENDOR[:3], BACKWARD), (B300,)),
     Stage((A100,), ("flash2", "flash2 prefill"), (*FLASH2, BACKWARD)),
     Stage((A100,), ("flash2 prefill",), FLASH2[3:], HOPPER + BLACKWELL),
     Stage((H100,), ("flash2",), FLASH2[:3], (H200, *BLACKWELL)),
     Stage((B200,), ("flash2",), FLASH2[:2], (GB200,)),
     Stage((A100,), ("flash1",), FLASH1, HOPPER + BLACKWELL),
+    *(Stage((gpu,), (BEST,), MATMUL[:1], like=BEST, like_platform=H100) for gpu in AMD),
     Stage((V7X,), ("add, copy",), STREAM, ("tpu-v4", "tpu-v5e", "tpu-v5p", V6E)),
     Stage((V7X,), ("matmul",), ("matmul_efficiency",), min_s=LONG_S),
     Stage((V6E,), ("matmul",), ("matmul_efficiency",)),
@@ -129,6 +134,10 @@ STAGES = (
 
 def kind_of(key: str) -> Kind:
     return KINDS[key[key.rindex("_") :]]
+
+
+def with_inherited(constants: Constants, platform: str) -> dict[str, float]:
+    return {k: v for name in reversed(lineage(platform)) for k, v in constants[name].items()}
 
 
 def spell(key: str, value: float) -> str:
@@ -167,7 +176,7 @@ def fit_stage(stage: Stage, batches: Sequence[Batch], constants: Constants) -> d
         trial = dict(zip(stage.keys, np.exp(logs), strict=True))
         parts = []
         for batch in batches:
-            ratios = batch.ratios(constants[batch.platform] | trial)
+            ratios = batch.ratios(with_inherited(constants, batch.platform) | trial)
             errors = np.log(ratios[batch.measured_s >= stage.min_s])
             parts.append(errors / np.sqrt((np.abs(errors) + 0.05) * len(errors)))
         return np.concatenate(parts)
@@ -195,6 +204,16 @@ def lend_constants(constants: Constants) -> None:
         for key in ("activation_efficiency", "optimizer_efficiency"):
             constants[gpu][key] = constants[gpu]["norm_efficiency"]
     constants["dgx-a100-40gb"] = dict(a100)
+
+
+def lend_to_amd(constants: Constants) -> None:
+    """Only their best bf16 matmul is measured. Other arithmetic keeps the H100's ratio to that."""
+    h100 = constants[H100]
+    for gpu in AMD:
+        share = constants[gpu]["matmul_efficiency"] / h100["matmul_efficiency"]
+        for key in (FP8[0], FLASH1[0], FLASH2[0], VENDOR[0]):
+            constants[gpu][key] = float(f"{h100[key] * share:.3g}")
+    constants["mi355x"]["mxfp8_matmul_efficiency"] = constants["mi355x"][FP8[0]]
 
 
 def write_constants(path: Path, constants: dict[str, float]) -> None:
@@ -228,12 +247,13 @@ class Tables:
         for stage in STAGES:
             batches = [self.batch(g, p, False) for g in stage.groups for p in stage.platforms]
             for batch in batches if stage.like else ():
-                record = self.batch(stage.like, batch.platform, False)
-                batch.measured_s *= record.ratios(constants[batch.platform]).mean()
+                record = self.batch(stage.like, stage.like_platform or batch.platform, False)
+                batch.measured_s *= record.ratios(constants[record.platform]).mean()
             fitted = fit_stage(stage, batches, constants)
             for platform in stage.platforms + stage.siblings:
                 constants[platform].update(fitted)
         lend_constants(constants)
+        lend_to_amd(constants)
         return constants
 
     def print_errors(self, constants: Constants) -> None:
@@ -243,7 +263,7 @@ class Tables:
             if group.startswith("best"):
                 continue
             batch = self.batch(group, platform, True)
-            errors = batch.ratios(constants[platform]) - 1
+            errors = batch.ratios(with_inherited(constants, platform)) - 1
             is_few = len(self.groups[group, platform]) < FEW_ROWS
             print_row(group, platform + (" (all rows)" if is_few else ""), errors, batch.measured_s)
             if group == "matmul" and not is_few:

@@ -14,6 +14,11 @@ PLATFORMS = {
     "H200-SXM": "dgx-h200",
     "B200": "dgx-b200",
     "GB200": "gb200-nvl72",
+    "B300": "dgx-b300",
+    "GB300": "gb300-nvl72",
+    "MI300X": "mi300x",
+    "MI325X": "mi325x",
+    "MI355X": "mi355x",
     "TPUv6e": "tpu-v6e",
     "TPU7x-chiplet": "tpu-v7x",
 }

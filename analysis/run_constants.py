@@ -7,15 +7,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from common import ROOT
+from common import ROOT, holder
 
 Json = dict[str, Any]
 
 
+# A machine that inherits a key counts as the one that it has it from.
 OWNERS = {
     "A100": ("dgx-a100-40gb", "dgx-a100-80gb"),
     "H100, H200": ("dgx-h100", "dgx-h200"),
     "B200, GB200": ("dgx-b200", "gb200-nvl72"),
+    "B200": ("dgx-b200",),
+    "GB200": ("gb200-nvl72",),
+    "GB300": ("gb300-nvl72",),
+    "B300, GB300": ("dgx-b300", "gb300-nvl72"),
+    "MI355X": ("mi355x",),
     "TPU v4": ("tpu-v4",),
     "TPU v5e": ("tpu-v5e",),
     "TPU v5p": ("tpu-v5p",),
@@ -56,7 +62,8 @@ KEYS = (
     Key(
         "sustained_clock",
         "The share of a microbenchmark's arithmetic rate that one device keeps in a long job",
-        {"A100": 0.95, "H100, H200": 0.9, "B200, GB200": 0.8}
+        {"A100": 0.95, "H100, H200": 0.9, "B200": 0.8, "GB200": 0.8, "GB300": 0.85}
+        | {"MI355X": 0.9}
         | {f"TPU {name}": 0.9 for name in ("v4", "v5e", "v5p", "v6e", "v7x")},
         0.15,
     ),
@@ -79,6 +86,20 @@ KEYS = (
         {"H100, H200": 0.687, "B200, GB200": 0.73},
         0.1,
         matters_to=lambda workload: workload.get("precision") == "fp8",
+    ),
+    Key(
+        "mxfp8_matmul_efficiency",
+        "The same in MXFP8",
+        {"B200, GB200": 0.73},
+        0.1,
+        matters_to=lambda workload: workload.get("precision") == "mxfp8",
+    ),
+    Key(
+        "nvfp4_matmul_efficiency",
+        "The same in NVFP4",
+        {"B200, GB200": 0.73, "B300, GB300": 0.6},
+        0.2,
+        matters_to=lambda workload: workload.get("precision") == "nvfp4",
     ),
     Key(
         "accumulation_share",
@@ -166,8 +187,9 @@ class Constant:
         return [ROOT / folder / f"{name}.json" for name in OWNERS[self.owner]]
 
     def applies_to(self, workload: Json) -> bool:
-        name = workload["framework"] if self.key.is_habit else workload["platform"]["name"]
-        return name in OWNERS[self.owner]
+        if self.key.is_habit:
+            return workload["framework"] in OWNERS[self.owner]
+        return holder(workload["platform"]["name"], self.key.name) in OWNERS[self.owner]
 
     def spell(self, value: float, digits: int = 3) -> str | float:
         rounded = float(f"{value:.{digits}g}")

@@ -32,6 +32,8 @@ int main(void)
         {"device maps", add_device_map_tests},
         {"experts", add_expert_tests},
         {"blocks", add_block_tests},
+        {"precision", add_precision_tests},
+        {"machines", add_machine_tests},
         {"context", add_context_tests},
         {"zero", add_zero_tests},
         {"stacks", add_stack_tests},

@@ -46,7 +46,10 @@ static const char *const free_choices[][2] = {
     {"model.sliding_window", "||64"},
     {"model.sliding_layer_fraction", "|0.5"},
     {"seq", "192|1536"},
-    {"precision", "bf16|bf16|fp16|fp32|tf32|fp8"},
+    {"precision", "bf16|bf16|bf16|fp16|fp32|tf32|fp8|fp8|mxfp8|nvfp4"},
+    {"fp8_recipe", "||delayed|blockwise"},
+    {"fp8_parts", "||[\"head\"]"},
+    {"optimizer_state_dtype", "||bf16"},
     {"grad_dtype", "|fp32|bf16"},
     {"optimizer", "|sgd|momentum"},
 
@@ -195,7 +198,8 @@ guint append_random_workload(GRand *rand, guint max_devices, GString *words)
         append_choice(rand, words, "parallel.order", "||tp-cp-pp-dp|dp-pp-shard-cp-tp");
     }
     g_string_append(
-        words, " platform.device.flops_fp8=2e15 platform.device.host_bandwidth=2e10 "
+        words, " platform.device.flops_fp8=2e15 platform.device.flops_mxfp8=2e15 "
+               "platform.device.flops_nvfp4=4e15 platform.device.host_bandwidth=2e10 "
                "platform.device.nvme_bandwidth=1e10 platform.device.host_optimizer_bandwidth=1e11");
     return dp * tp * pp * cp;
 }
