@@ -43,6 +43,15 @@ START_TEST(test_a_short_list_of_layers_repeats)
 }
 END_TEST
 
+START_TEST(test_fewer_layers_keep_the_start_of_the_list)
+{
+    g_autoptr(SimExperiment) experiment =
+        load_experiment(MAMBA "model.layers=1 model.blocks=[\"mamba2\",\"mamba2+mamba2\"]");
+    ck_assert_double_eq((double)experiment->model->n_parameters,
+                        mamba_parameters() + 2 * vocab * hidden + hidden);
+}
+END_TEST
+
 /* The sequence is one chunk, in which a token meets (64 + 1) / 2 tokens on average. */
 START_TEST(test_mamba2_counts_its_projections_and_its_scan)
 {
@@ -214,12 +223,11 @@ END_TEST
 static const struct {
     const char *words, *message;
 } faults[] = {
-    {MAMBA "model.blocks=mamba", "did you mean mamba2"},
+    {MAMBA "model.blocks=atention", "did you mean attention"},
     {MAMBA "model.blocks=[]", "give a list of 1 to"},
     {MAMBA "model.blocks=[3]", "give a list of 1 to"},
-    {MAMBA "model.layers=1 model.blocks=[\"mamba2\",\"mamba2\"]", "lists 2 layers"},
     {MAMBA "model.mamba2.groups=3", "groups must divide its heads"},
-    {MAMBA "parallel.tp=4 parallel.cp=2", "mamba2.groups (4) cannot be split over the 8 ranks"},
+    {MAMBA "parallel.tp=8 parallel.cp=4", "mamba2.groups (4) cannot be split over the 32 ranks"},
     {TOY_MODEL "global_batch=1 model.blocks=mamba2", "model.mamba2.heads"},
     {TOY_MODEL "global_batch=1 model.blocks=attention+experts", "give model.experts"},
 };
@@ -236,6 +244,7 @@ void add_block_tests(TCase *tests)
 {
     tcase_add_test(tests, test_mamba2_has_the_parameters_that_transformers_gives_it);
     tcase_add_test(tests, test_a_short_list_of_layers_repeats);
+    tcase_add_test(tests, test_fewer_layers_keep_the_start_of_the_list);
     tcase_add_test(tests, test_mamba2_counts_its_projections_and_its_scan);
     tcase_add_test(tests, test_mamba2_has_one_all_reduce_each_way_under_tensor_parallelism);
     tcase_add_test(tests, test_mamba2_trades_tokens_for_groups_under_context_parallelism);

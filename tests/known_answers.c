@@ -32,6 +32,7 @@ int main(void)
         {"device maps", add_device_map_tests},
         {"experts", add_expert_tests},
         {"blocks", add_block_tests},
+        {"language models", add_language_model_tests},
         {"precision", add_precision_tests},
         {"machines", add_machine_tests},
         {"context", add_context_tests},

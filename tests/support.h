@@ -39,6 +39,7 @@ void add_actor_tests(TCase *tests);
 void add_fabric_tests(TCase *tests);
 void add_neighbour_tests(TCase *tests);
 void add_block_tests(TCase *tests);
+void add_language_model_tests(TCase *tests);
 void add_precision_tests(TCase *tests);
 void add_machine_tests(TCase *tests);
 void add_calibration_tests(TCase *tests);

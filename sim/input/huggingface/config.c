@@ -79,6 +79,9 @@ static const Family families[] = {
     {"deepseek_v4", sim_hf_read_deepseek_v4, GATED ", 'rotary': false", "'hc_mult': 4"},
     {"glm4_moe", sim_hf_read_glm4_moe, NO_BIAS,
      "'num_key_value_heads': 8, 'n_shared_experts': 1, 'first_k_dense_replace': 1"},
+    {"glm4_moe_lite", sim_hf_read_deepseek, NO_BIAS,
+     "'kv_lora_rank': 512, 'q_lora_rank': 768, 'qk_nope_head_dim': 192, 'qk_rope_head_dim': 64, "
+     "'v_head_dim': 256, 'n_shared_experts': 1, 'first_k_dense_replace': 1"},
     {"minimax_m2", sim_hf_read_mixtral, OLMO ", 'qkv_bias': false, 'out_bias': false",
      "'num_key_value_heads': 8, 'head_dim': 128"},
     {"mimo", sim_hf_read_qwen, QKV_BIAS, QWEN},

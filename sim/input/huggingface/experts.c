@@ -104,16 +104,20 @@ void sim_hf_read_qwen3_moe(SimHfReader *reader)
     read_qwen_experts(reader);
 }
 
-static void note_deepseek(SimHfReader *reader)
+void sim_hf_read_expert_groups(SimHfReader *reader)
 {
     const char *method = cJSON_GetStringValue(sim_hf_member(reader, "topk_method"));
-    double n_groups = sim_hf_number(reader, "n_group", 1);
-    double n_chosen = sim_hf_number(reader, "topk_group", n_groups);
-    if (n_chosen < n_groups && g_strcmp0(method, "greedy") != 0)
-        sim_warn(reader->notes,
-                 "%s: topk_group is not modelled: a token goes to any experts, not to those of %g "
-                 "of the %g groups",
-                 reader->origin, n_chosen, n_groups);
+    const char *groups = sim_hf_either(reader, "num_expert_group", "n_group");
+    double n_groups = sim_hf_number(reader, groups, 1);
+    if (sim_hf_number(reader, "topk_group", n_groups) >= n_groups ||
+        g_strcmp0(method, "greedy") == 0)
+        return;
+    sim_hf_copy(reader, "expert_groups", groups);
+    sim_hf_copy(reader, "top_groups", "topk_group");
+}
+
+static void note_deepseek(SimHfReader *reader)
+{
     if (sim_hf_number(reader, "ep_size", 1) > 1)
         sim_warn(reader->notes, "%s: ep_size is not read; set parallel.ep", reader->origin);
     if (cJSON_IsTrue(sim_hf_member(reader, "mlp_bias")))
@@ -144,6 +148,7 @@ void sim_hf_read_deepseek_experts(SimHfReader *reader)
     sim_hf_set_count(reader, "shared_expert_ffn",
                      sim_hf_count(reader, shared, 0, 0) *
                          sim_hf_count(reader, "moe_intermediate_size", 1, 0));
+    sim_hf_read_expert_groups(reader);
     note_deepseek(reader);
 }
 

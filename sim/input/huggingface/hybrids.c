@@ -193,6 +193,7 @@ static void describe_nemotron_h(SimHfReader *reader, gint64 layer, GString *bloc
     sim_hf_read_routing(reader);
     sim_hf_require(reader, "expert_ffn", "moe_intermediate_size");
     sim_hf_require(reader, "shared_expert_ffn", "moe_shared_expert_intermediate_size");
+    sim_hf_read_expert_groups(reader);
     sim_hf_copy(reader, "expert_latent", "moe_latent_size");
     if (cJSON_IsTrue(sim_hf_member(reader, "mlp_bias")))
         sim_note(reader->notes,

@@ -218,9 +218,15 @@ void sim_hf_read_mimo_v2(SimHfReader *reader)
     sim_hf_read_routing(reader);
     sim_hf_require(reader, "ffn", "intermediate_size");
     sim_hf_require(reader, "expert_ffn", "moe_intermediate_size");
+    sim_hf_read_expert_groups(reader);
     sim_hf_require(reader, "value_dim", "v_head_dim");
     sim_hf_copy(reader, "qkv_bias", "attention_bias");
     sim_hf_list_layers(reader, describe_mimo_v2);
+    double twice = 2 * sim_hf_number(reader, "num_key_value_heads", 0);
+    if (sim_hf_number(reader, "swa_num_key_value_heads", twice) != twice)
+        sim_warn(reader->notes,
+                 "%s: swa_num_key_value_heads is taken as %g, as transformers takes it",
+                 reader->origin, twice);
 }
 
 /* Points @reader at one half of a layer of block_configs. FALSE if the layer has no such half. */

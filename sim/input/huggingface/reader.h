@@ -59,6 +59,9 @@ void sim_hf_read_sizes(SimHfReader *reader);
 /* The number of experts, and how many of them a token goes to. */
 void sim_hf_read_routing(SimHfReader *reader);
 
+/* Routing that keeps a token's experts within some of their groups. */
+void sim_hf_read_expert_groups(SimHfReader *reader);
+
 /* Those, the experts' width and the shared experts, by DeepSeek's keys. */
 void sim_hf_read_deepseek_experts(SimHfReader *reader);
 
