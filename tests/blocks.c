@@ -205,7 +205,7 @@ START_TEST(test_each_class_of_ranks_runs_its_own_extents)
     }
     SimLayout layout;
     ck_assert(sim_layout_init(&layout, &pair->parallel, &pair->runtime, NULL));
-    layout.classes = (SimRankClasses){2, (const guint[]){0, 1}, NULL};
+    layout.classes = (SimRankClasses){2, (const guint[]){0, 1}, .names = NULL};
     g_autoptr(SimSchedule) schedule = plan_spec(pair, workload->model, &layout);
 
     for (guint rank = 0; rank < 2; rank++) {

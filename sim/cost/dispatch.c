@@ -7,7 +7,7 @@
 static const struct {
     double sm_bytes_per_s, sm_copy_s; /* what one SM moves, and takes for each copy of a token */
 } libraries[] = {
-    [SIM_DISPATCH_DEEPEP] = {29e9, 0.17e-6},
+    [SIM_DISPATCH_DEEPEP] = {24e9, 0.1e-6},
     [SIM_DISPATCH_HYBRIDEP] = {70e9, 0.06e-6},
 };
 static const double link_efficiency = 0.9; /* of the rate that NCCL's rings reach */

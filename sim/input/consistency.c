@@ -264,9 +264,20 @@ static gboolean check_dispatch(const SimWorkload *workload, GError **error)
     const SimRouting *moe = &runtime->moe;
     const SimSettings *settings = workload->settings;
     gboolean pads = moe->pad_to_capacity && workload->transformer.capacity_factor > 0;
-    if (moe->is_balanced && sim_settings_is_given(settings, "moe.balanced") && moe->imbalance > 1)
-        return sim_settings_refuse(settings, "moe.imbalance", error,
-                                   "moe.balanced forces even routing; remove one or the other");
+    gint64 n_counted = 0;
+    for (guint i = 0; moe->expert_tokens != NULL && i < moe->expert_tokens->len; i++)
+        n_counted |= g_array_index(moe->expert_tokens, gint64, i);
+    if (moe->expert_tokens != NULL &&
+        (moe->expert_tokens->len != workload->transformer.experts || n_counted == 0 ||
+         sim_settings_is_given(settings, "moe.imbalance")))
+        return sim_settings_refuse(settings, "moe.expert_tokens", error,
+                                   "give a count for each of the %" PRId64
+                                   " experts, not all 0, and no moe.imbalance",
+                                   workload->transformer.experts);
+    if (moe->is_balanced && sim_settings_is_given(settings, "moe.balanced") &&
+        (moe->imbalance > 1 || moe->expert_tokens != NULL))
+        return sim_settings_refuse(settings, "moe.balanced", error,
+                                   "forces even routing; remove it, or the imbalance");
     if ((runtime->cuda_graphs & SIM_GRAPH_STEP) && !pads &&
         moe->dispatcher != SIM_DISPATCH_HYBRIDEP && runtime->habits.awaits_token_counts)
         return sim_settings_refuse(

@@ -160,7 +160,7 @@ static void note_experts(const SimWorkload *workload)
     const SimParallelism *parallel = &workload->parallel;
     const SimRouting *moe = &workload->runtime.moe;
     gboolean is_dense = model->experts == 0;
-    gboolean is_uneven = !is_dense && moe->imbalance != 1;
+    gboolean is_uneven = !is_dense && (moe->imbalance != 1 || moe->expert_tokens != NULL);
     gboolean pads = !is_dense && moe->pad_to_capacity;
     const char *dense = "without model.experts";
     const SimUnusedKey rows[] = {
@@ -189,6 +189,11 @@ static void note_experts(const SimWorkload *workload)
         {"parallel.expert_tp",
          is_dense && parallel->expert_tp != 1 && parallel->expert_tp != parallel->tp, dense},
         {"moe.imbalance", is_uneven && parallel->ep == 1, "with ep 1"},
+        {"moe.expert_tokens",
+         is_uneven && (parallel->ep == 1 || (pads && model->capacity_factor > 0)),
+         "with ep 1, or where experts are padded to their capacity"},
+        {"moe.seed", !is_dense && (moe->imbalance == 1 || moe->expert_tokens != NULL),
+         "without moe.imbalance"},
         {"moe.imbalance", is_uneven && pads && model->capacity_factor > 0,
          "where experts are padded to their capacity"},
         {"moe.pad_to_capacity", pads && model->capacity_factor == 0,

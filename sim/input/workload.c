@@ -17,6 +17,7 @@ void sim_workload_free(SimWorkload *workload)
         workload->parallel.device_map.entries,
         workload->transformer.patterns,
         workload->transformer.mtp_patterns,
+        workload->runtime.moe.expert_tokens,
         workload->dlrm.bottom_mlp,
         workload->dlrm.top_mlp,
         workload->einsums.tensors,

@@ -19,6 +19,7 @@ void sim_graph_free(SimGraph *graph)
     g_ptr_array_unref(graph->backward);
     g_array_unref(graph->calls);
     sim_module_tree_free(graph->modules);
+    g_slist_free_full(graph->class_extents, g_free);
     g_free(graph);
 }
 

@@ -92,6 +92,7 @@ typedef struct {
     GPtrArray *forward, *backward; /* SimNode */
     GArray *calls;                 /* SimGraphCall */
     SimModuleTree *modules;
+    GSList *class_extents;     /* that its dimensions point to */
     SimTokenExchange exchange; /* of its experts, if it has any */
     guint n_inputs, n_outputs;
     SimPort inputs[SIM_MAX_PORTS], outputs[SIM_MAX_PORTS];

@@ -16,6 +16,8 @@ typedef struct {
     gboolean is_padded;                /* as it will run, and not as its parameters are counted */
     gboolean joins_projections;        /* of one input, whatever the runtime's kernels are */
     SimProjectionInput projection_input;
+    guint n_classes;            /* of ranks; 0 where all are alike */
+    const double *expert_loads; /* by class, over the mean and the largest first; or NULL */
 } SimGraphOptions;
 
 /* The tokens of each sample in one call of a model. */

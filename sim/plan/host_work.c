@@ -35,16 +35,30 @@ void sim_fuse_experts(SimLocalGraph *local)
     }
 }
 
+/* DeepEP's Python code lays out, allocates and records about this many things around each of its
+ * kernels. */
+enum { N_EXCHANGE_OPERATORS = 8 };
+
+/* Megatron adds each expert's bias by itself: a slice, a product with the weights and a sum. */
+enum { N_BIAS_OPERATORS = 3 };
+
 static guint count_operators(const SimLocalGraph *local, const SimLocalOp *op)
 {
     const SimRuntime *runtime = local->runtime;
-    if ((op->parts & SIM_PART_EXPERTS) && op->kind == SIM_OP_KERNEL) {
-        gboolean is_grouped = is_matmul(op) || op->kernel.function == SIM_FUNCTION_COPY;
+    if (op->kind == SIM_OP_COLLECTIVE)
+        return (op->parts & SIM_PART_DISPATCH) && sim_deduplicates(runtime->moe.dispatcher)
+                   ? N_EXCHANGE_OPERATORS
+                   : 0;
+    if (op->parts & SIM_PART_EXPERTS) {
+        gboolean has_bias = op->kernel.function == SIM_FUNCTION_COLUMN_SUM ||
+                            (is_matmul(op) && op->node != NULL && op->node->n_inputs > 2);
+        guint n_each = (guint)(is_matmul(op) || op->kernel.function == SIM_FUNCTION_COPY) +
+                       (has_bias ? N_BIAS_OPERATORS : 0);
         gint64 n_own =
             local->graph->exchange.choice.experts /
             sim_mesh_size(&local->layout->mesh, local->layout->rules[SIM_DIM_EXPERTS].axes);
-        return is_grouped && runtime->habits.launches_each_expert && !runtime->kernels.fused_experts
-                   ? (guint)n_own
+        return runtime->habits.launches_each_expert && !runtime->kernels.fused_experts
+                   ? n_each * (guint)n_own
                    : 0;
     }
     gboolean repeats = op > sim_local_op(local, 0) && op[-1].node == op->node;

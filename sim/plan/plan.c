@@ -43,6 +43,8 @@ static void plan_program(SimBuilder *builder, const GArray *receives)
 
 static char *name_program(const SimRankClasses *classes, guint rank, guint rank_class)
 {
+    if (classes->expert_loads != NULL)
+        return g_strdup_printf("stage %u, %s", rank, classes->names[rank_class]);
     if (classes->names != NULL)
         return g_strdup(classes->names[rank_class]);
     return classes->n_classes > 1 ? g_strdup_printf("stage %u, class %u", rank, rank_class)

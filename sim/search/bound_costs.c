@@ -153,7 +153,9 @@ SimStageCosts *sim_measure_stages(const SimExperiment *probe)
 {
     const SimWorkload *workload = probe->workload;
     SimStageCosts *costs = g_new0(SimStageCosts, 1);
-    costs->n_ranks = probe->schedule->programs->len;
+    guint n_classes =
+        MAX(probe->placing.layout.classes.n_classes, 1); /* the first is the busiest */
+    costs->n_ranks = probe->schedule->programs->len / n_classes;
     costs->ranks = g_new0(SimRankCost, costs->n_ranks);
     costs->stalls_s = g_new0(double, probe->model->units->len);
     costs->blocks_on_transfers = !workload->runtime.overlap.pp;
@@ -163,15 +165,16 @@ SimStageCosts *sim_measure_stages(const SimExperiment *probe)
     g_autoptr(GArray) slot_costs = sim_find_slot_costs(probe, NULL);
     g_autoptr(SimFootprint) footprint = sim_measure_footprint(probe);
     for (guint rank = 0; rank < costs->n_ranks; rank++) {
-        const SimProgram *program = probe->schedule->programs->pdata[rank];
-        const SimMemoryPeak *peak = &footprint->stages[rank].peak;
-        g_autoptr(SimBoundChain) chain = sim_bound_chain_new(probe, rank, slot_costs);
+        guint index = rank * n_classes;
+        const SimProgram *program = probe->schedule->programs->pdata[index];
+        const SimMemoryPeak *peak = &footprint->stages[index].peak;
+        g_autoptr(SimBoundChain) chain = sim_bound_chain_new(probe, index, slot_costs);
         costs->ranks[rank] = (SimRankCost){
             .resident_bytes = peak->resident_bytes,
             .update_peak_bytes = peak->phase == SIM_PHASE_UPDATE ? peak->peak_bytes : 0,
             .tail_s = walk_gaps(chain, program, counts_stalls ? costs->stalls_s : NULL),
         };
-        find_sends(&costs->ranks[rank], program, rank, slot_costs);
+        find_sends(&costs->ranks[rank], program, index, slot_costs);
     }
     return costs;
 }

@@ -35,6 +35,7 @@ typedef struct {
     guint n_classes;            /* 0 where all are alike */
     const guint *class_of_rank; /* the same in every stage */
     const char *const *names;   /* by class, for people; or NULL */
+    const double *expert_loads; /* by class, over the mean; or NULL */
 } SimRankClasses;
 
 typedef struct {

@@ -86,7 +86,7 @@ static const char *name_collective(const Lowering *lowering, const char *tensor,
 }
 
 /* Returns the value in its new placement. The larger side of a collective is a communication
- * buffer. Where ranks have unequal shares, the message has the size of the largest. */
+ * buffer. Where ranks have unequal shares, an all-to-all has the size of the largest. */
 static gint move(const Lowering *lowering, const SimTensor *tensor, gint value,
                  const SimPlacement *from, const SimPlacement *to)
 {
@@ -109,6 +109,8 @@ static gint move(const Lowering *lowering, const SimTensor *tensor, gint value,
             .is_async = !is_activation && local->runtime->overlap.dp,
             .reads = SIM_VALUES(value),
         };
+        if (step->collective != SIM_ALL_TO_ALL)
+            op.message_bytes = op.own_bytes;
         if (step->collective == SIM_REDUCE_SCATTER)
             sim_local_value(local, value)->kind = SIM_MEMORY_COMMUNICATION;
         if (step->collective != SIM_ALL_REDUCE) {

@@ -4,6 +4,7 @@ void sim_experiment_free(SimExperiment *experiment)
 {
     g_clear_pointer(&experiment->trace, sim_import_free);
     g_free(experiment->placing.specs);
+    g_clear_pointer(&experiment->placing.expert_loads, sim_expert_loads_free);
     g_clear_pointer(&experiment->placing.embeddings, sim_embedding_plan_free);
     g_clear_pointer(&experiment->placing.device_map, sim_device_map_free);
     g_clear_pointer(&experiment->schedule, sim_schedule_free);

@@ -6,6 +6,7 @@
 #include "platform/platform.h"
 #include "shard/device_map/device_map.h"
 #include "shard/embedding/plan.h"
+#include "shard/expert_loads.h"
 #include "shard/mapping.h"
 #include "trace/import.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     SimSpec *specs;     /* of a program of einsums, by tensor */
     SimEmbeddingPlan *embeddings;
     SimDeviceMap *device_map;
+    SimExpertLoads *expert_loads;
 } SimPlacing;
 
 typedef struct {

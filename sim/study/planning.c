@@ -137,6 +137,8 @@ gboolean sim_plan_experiment(SimExperiment *experiment, GError **error)
     SimPlacing *placing = &experiment->placing;
     if (!choose_layout(workload, experiment->platform, placing, error))
         return FALSE;
+    if (!workload->runtime.moe.pad_to_capacity || workload->transformer.capacity_factor == 0)
+        placing->expert_loads = sim_spread_expert_loads(&placing->layout, &workload->runtime.moe);
     const SimModel *model = experiment->model =
         sim_shard_model(workload->model, &placing->layout, &workload->runtime, error);
     if (model == NULL)

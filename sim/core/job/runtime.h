@@ -22,7 +22,8 @@ typedef enum {
 typedef struct {
     SimDispatcher dispatcher;
     double imbalance;
-    gint64 n_sms;
+    gint64 n_sms, seed;
+    GArray *expert_tokens; /* gint64, or NULL */
     gboolean pad_to_capacity, is_balanced, overlap, shared_expert_overlap;
 } SimRouting;
 

@@ -15,17 +15,32 @@ typedef struct {
     SimShape sent, received; /* one copy for each rank that needs it, as DeepEP has them */
 } Dispatch;
 
-/* The rows that one expert takes from one rank. Every layer waits for its busiest rank, so all
- * ranks are given that one's load. */
+/* The rows that one expert takes from one rank, where its own rank has @load times the mean. */
 static gint64 find_capacity(const SimRecorder *rec, const SimExpertsBlock *block, gint64 n_tokens,
-                            gint64 n_busy_experts, gboolean is_spread)
+                            gint64 n_busy_experts, double load)
 {
-    double load = is_spread ? rec->runtime->moe.imbalance : 1;
     if (block->capacity_factor > 0 && !rec->runtime->is_eager)
         load = rec->runtime->moe.pad_to_capacity ? block->capacity_factor
                                                  : MIN(load, block->capacity_factor);
     double even_rows = (double)(n_tokens * block->top_k) / (double)n_busy_experts;
-    return MIN((gint64)ceil(even_rows * load * (1 - 1e-12)), n_tokens);
+    return CLAMP((gint64)ceil(even_rows * load * (1 - 1e-12)), 1, n_tokens);
+}
+
+/* A dimension with @scale times those rows. Every rank sends the mean, and takes its own load. */
+static SimDim count_rows(SimRecorder *rec, const SimExpertsBlock *block, const char *name,
+                         gint64 n_tokens, gint64 n_busy, double scale, gboolean is_at_expert)
+{
+    const double *loads = rec->options->expert_loads;
+    guint n_classes = loads != NULL ? rec->options->n_classes : 0;
+    gint64 *extents = g_new(gint64, n_classes + 1);
+    rec->graph->class_extents = g_slist_prepend(rec->graph->class_extents, extents);
+    for (guint i = 0; i <= n_classes; i++) { /* and last, the largest */
+        double load = loads == NULL ? 1 : i == n_classes ? loads[0] : is_at_expert ? loads[i] : 1;
+        extents[i] =
+            MIN((gint64)ceil(scale * (double)find_capacity(rec, block, n_tokens, n_busy, load)),
+                n_tokens);
+    }
+    return (SimDim){name, extents[n_classes], SIM_DIM_WHOLE, loads != NULL ? extents : NULL};
 }
 
 /* A dimension of sources has one index for each rank that splits it. Eager code runs only the
@@ -42,26 +57,27 @@ static Dispatch plan_dispatch(SimRecorder *rec, const SimExpertsBlock *block, co
 
     SimDim tokens = sim_whole("tokens", n_tokens);
     SimDim experts = sim_dim(rec, "experts", n_busy, SIM_DIM_EXPERTS);
-    SimDim capacity =
-        sim_whole("capacity", find_capacity(rec, block, n_tokens, n_busy, ep_rank.extent > 1));
+    SimDim capacity = count_rows(rec, block, "capacity", n_tokens, n_busy, 1, TRUE);
     SimDim hidden = sim_last_dim(x);
     SimExpertChoice choice = {block->experts, block->top_k, block->groups, block->top_groups};
     rec->graph->exchange =
         (SimTokenExchange){rec->runtime->moe.dispatcher, choice, n_tokens, rec->runtime->moe.n_sms};
-    double rows_per_copy = (double)block->top_k / sim_count_token_copies(&choice, ep_rank.extent);
     SimDim peers = sim_padded_dim(rec, "experts", 1, SIM_DIM_EXPERTS);
-    SimDim copies = sim_whole("copies", MIN((gint64)ceil((double)(capacity.extent * n_busy) /
-                                                         rows_per_copy / (double)peers.extent),
-                                            n_tokens));
+    double copies_per_row = sim_count_token_copies(&choice, ep_rank.extent) / (double)block->top_k *
+                            (double)n_busy / (double)peers.extent;
     return (Dispatch){
         SIM_SHAPE(replica, ep_rank, tp_rank, tokens, hidden),
         SIM_SHAPE(replica, ep_rank, tp_rank, tokens, sim_whole("scores", block->experts)),
-        SIM_SHAPE(replica, ep_rank, tp_rank, sim_dim_as(experts, SIM_DIM_WHOLE), capacity, hidden),
+        SIM_SHAPE(replica, ep_rank, tp_rank, sim_dim_as(experts, SIM_DIM_WHOLE),
+                  count_rows(rec, block, "capacity", n_tokens, n_busy, 1, FALSE), hidden),
         SIM_SHAPE(replica, every_ep_rank, tp_rank, experts, capacity, hidden),
         SIM_SHAPE(replica, every_ep_rank, sim_dim_as(tp_rank, SIM_DIM_WHOLE), experts, capacity,
                   sim_dim(rec, "expert_ffn", block->ffn, SIM_DIM_EXPERT_FFN)),
-        SIM_SHAPE(replica, ep_rank, tp_rank, sim_dim_as(peers, SIM_DIM_WHOLE), copies, hidden),
-        SIM_SHAPE(replica, every_ep_rank, tp_rank, peers, copies, hidden),
+        SIM_SHAPE(replica, ep_rank, tp_rank, sim_dim_as(peers, SIM_DIM_WHOLE),
+                  count_rows(rec, block, "copies", n_tokens, n_busy, copies_per_row, FALSE),
+                  hidden),
+        SIM_SHAPE(replica, every_ep_rank, tp_rank, peers,
+                  count_rows(rec, block, "copies", n_tokens, n_busy, copies_per_row, TRUE), hidden),
     };
 }
 

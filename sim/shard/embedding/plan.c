@@ -359,7 +359,7 @@ SimLayout sim_embedding_layout(SimEmbeddingPlan *plan)
         (SimGrid){sim_embedding_axis_names[SIM_EMBEDDING_WORLD], .data = axes[SIM_EMBEDDING_WORLD]};
     layout.rules[SIM_DIM_BATCH].axes = axes[SIM_EMBEDDING_WORLD];
     layout.classes = (SimRankClasses){plan->class_ranks->len, plan->class_of_rank,
-                                      (const char *const *)plan->class_names->pdata};
+                                      .names = (const char *const *)plan->class_names->pdata};
     layout.n_groups = G_N_ELEMENTS(plan->groups);
     layout.groups = plan->groups;
     layout.embeddings = plan;
