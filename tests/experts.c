@@ -16,8 +16,9 @@ static const struct {
 } loads[] = {
     {"", 1},
     {"model.capacity_factor=1.25", 1.25},
-    {"moe.imbalance=1.5", 1.5},
-    {"moe.imbalance=2 model.capacity_factor=1.25 moe.pad_to_capacity=false", 1.25},
+    /* Two of its all-to-alls fill the busiest rank, and two bring back its own tokens. */
+    {"moe.imbalance=1.5", (1.5 + 1) / 2},
+    {"moe.imbalance=2 model.capacity_factor=1.25 moe.pad_to_capacity=false", (1.25 + 1) / 2},
     {"model.capacity_factor=2 moe.pad_to_capacity=false", 1},
 };
 
