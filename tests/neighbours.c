@@ -67,8 +67,55 @@ START_TEST(test_jobs_on_links_of_their_own_run_as_they_do_alone)
 }
 END_TEST
 
+#define TWO_JOBS                                                                                   \
+    "run source/workloads/small-pipeline.json --beside source/workloads/small-pipeline.json "
+
+/* The second job has ranks 8 to 15, on a node of its own. */
+START_TEST(test_fault_slows_the_job_whose_rank_it_names)
+{
+    g_autoptr(cJSON) healthy = run_for_json("run source/workloads/small-pipeline.json");
+    g_autoptr(cJSON) slow = run_for_json(
+        "run source/workloads/small-pipeline.json --set faults.rank=2 --set faults.slowdown=2");
+    g_autoptr(cJSON) both =
+        run_for_json(TWO_JOBS "--set faults.rank=%d --set faults.slowdown=2", 8 * _i + 2);
+    const cJSON *jobs[] = {both, json_at(both, "beside")->child};
+    assert_close(json_number(jobs[_i], "step_s"), json_number(slow, "step_s"), 1e-6);
+    assert_close(json_number(jobs[1 - _i], "step_s"), json_number(healthy, "step_s"), 1e-6);
+}
+END_TEST
+
+START_TEST(test_result_describes_the_shared_machine)
+{
+    write_json("engine.json", "{'model': 'llama3-8b', 'seq': 64, 'global_batch': 8, 'parallel': "
+                              "{'dp': 8}, 'engine': 'simgrid'}");
+    g_autoptr(cJSON) both = run_for_json(
+        "run source/workloads/small-pipeline.json --beside engine.json --set platform.sites=2 "
+        "--set platform.routing=ecmp --set platform.seeds=3");
+    g_autoptr(cJSON) own = run_for_json("run source/workloads/small-pipeline.json");
+    assert_close(json_number(both, "step_s"), json_number(own, "step_s"), 1e-6);
+    assert_contains(json_text(both, "job.platform"), "of the 16 that the jobs share");
+    assert_contains(json_text(json_at(both, "beside")->child, "job.platform"), "2 sites");
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(both, "routing.steps_s")), 3);
+    g_autofree char *remarks = json_remarks(both);
+    assert_contains(remarks, "engine.json: its key engine is not applied");
+}
+END_TEST
+
+START_TEST(test_neighbour_may_be_a_folder_of_traces)
+{
+    cJSON_Delete(run_for_json("run source/workloads/small-pipeline.json --kineto ranks"));
+    g_autoptr(cJSON) own = run_for_json("run ranks --platform dgx-h100");
+    g_autoptr(cJSON) both = run_for_json("run source/workloads/small-pipeline.json --beside ranks");
+    assert_close(json_number(json_at(both, "beside")->child, "step_s"), json_number(own, "step_s"),
+                 1e-6);
+}
+END_TEST
+
 void add_neighbour_tests(TCase *tests)
 {
     add_table_test(tests, test_jobs_share_a_backbone_for_as_long_as_both_send, engines);
     add_table_test(tests, test_jobs_on_links_of_their_own_run_as_they_do_alone, pairs);
+    tcase_add_loop_test(tests, test_fault_slows_the_job_whose_rank_it_names, 0, 2);
+    tcase_add_test(tests, test_result_describes_the_shared_machine);
+    tcase_add_test(tests, test_neighbour_may_be_a_folder_of_traces);
 }

@@ -14,7 +14,9 @@ static gboolean run(CliArguments *arguments, GError **error)
     request.draws_timeline = report_path != NULL;
     request.show_progress = cli_draw_progress;
     request.is_brief = !arguments->wants_json;
-    g_autoptr(SimExperiment) experiment = cli_load_experiment(arguments, error);
+    g_autoptr(SimExperiment) experiment = cli_check_workload(arguments, error)
+                                              ? sim_run_load(&arguments->sources, &request, error)
+                                              : NULL;
     g_autoptr(SimOutput) page = NULL;
     if (experiment == NULL || !cli_open_file(arguments, report_path, &page, error))
         return FALSE;

@@ -28,10 +28,10 @@ static void note_measured_times(const SimSchedule *schedule, const SimFault *fau
 }
 
 static void note_stand_ins(const SimSchedule *schedule, const SimPlatform *platform,
-                           GPtrArray *notes)
+                           guint first_rank, GPtrArray *notes)
 {
-    for (guint rank = 0; rank < platform->n_devices; rank++) {
-        if (sim_schedule_program(schedule, rank)->is_stand_in &&
+    for (guint rank = first_rank; rank < first_rank + schedule->n_ranks; rank++) {
+        if (sim_schedule_program(schedule, rank - first_rank)->is_stand_in &&
             (platform->paces[rank].slowdown != 1 ||
              platform->places[rank].device != platform->healthy->places[rank].device)) {
             sim_note(notes, "faults: a rank with no trace, such as %u, has no kernels to slow",
@@ -41,33 +41,41 @@ static void note_stand_ins(const SimSchedule *schedule, const SimPlatform *platf
     }
 }
 
-static gboolean check_devices(const SimWorkload *workload, const SimPlatform *platform,
-                              GError **error)
+static gboolean check_device(const SimWorkload *owner, const SimDevice *device, SimDtype precision,
+                             GError **error)
 {
-    for (guint i = platform->healthy->devices->len; i < platform->devices->len; i++) {
-        const SimDevice *device = &g_array_index(platform->devices, SimDevice, i);
-        if (sim_device_peak_flops_per_s(device, workload->runtime.precision) == 0 ||
-            (device->only_precision != NULL &&
-             g_ascii_strcasecmp(device->only_precision,
-                                sim_dtype_names[workload->runtime.precision]) != 0))
-            return sim_settings_refuse(workload->settings, "faults", error,
-                                       "%s has no %s matmuls; choose another device or precision",
-                                       device->name, sim_dtype_names[workload->runtime.precision]);
+    return (sim_device_peak_flops_per_s(device, precision) > 0 &&
+            (device->only_precision == NULL ||
+             g_ascii_strcasecmp(device->only_precision, sim_dtype_names[precision]) == 0)) ||
+           sim_settings_refuse(owner->settings, "faults", error,
+                               "%s has no %s matmuls; choose another device or precision",
+                               device->name, sim_dtype_names[precision]);
+}
+
+static gboolean check_job(const SimWorkload *owner, const GArray *faults, SimFaultyJob job,
+                          const SimPlatform *platform, GError **error)
+{
+    for (guint i = 0; i < faults->len; i++)
+        note_measured_times(job.schedule, &g_array_index(faults, SimFault, i), owner->notes);
+    note_stand_ins(job.schedule, platform, job.first_rank, owner->notes);
+    for (guint rank = job.first_rank; rank < job.first_rank + job.schedule->n_ranks; rank++) {
+        if (platform->places[rank].device >= platform->healthy->devices->len &&
+            !check_device(owner, sim_platform_device(platform, rank), job.precision, error))
+            return FALSE;
     }
     return TRUE;
 }
 
-gboolean sim_apply_faults(const SimWorkload *workload, const SimSchedule *schedule,
+gboolean sim_apply_faults(const SimWorkload *workload, const SimFaultyJob *jobs, guint n_jobs,
                           SimPlatform **platform, GError **error)
 {
     g_autoptr(GArray) faults = sim_faults_read(workload->settings, error);
     if (faults == NULL || faults->len == 0 || *platform == NULL)
         return faults != NULL;
-    for (guint i = 0; i < faults->len; i++)
-        note_measured_times(schedule, &g_array_index(faults, SimFault, i), workload->notes);
     *platform = sim_platform_add_faults(*platform, &workload->platform, faults, error);
-    if (*platform == NULL)
-        return FALSE;
-    note_stand_ins(schedule, *platform, workload->notes);
-    return check_devices(workload, *platform, error);
+    for (guint i = 0; *platform != NULL && i < n_jobs; i++) {
+        if (!check_job(workload, faults, jobs[i], *platform, error))
+            return FALSE;
+    }
+    return *platform != NULL;
 }

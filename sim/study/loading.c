@@ -200,10 +200,14 @@ static gboolean import_trace(SimExperiment *experiment, SimWorkload *workload,
 static gboolean open_platform(SimExperiment *experiment, SimWorkload *workload, GError **error)
 {
     const SimImport *trace = experiment->trace;
-    g_autoptr(GPtrArray) notes = sim_experiment_ignores_platform(experiment)
-                                     ? g_ptr_array_new_with_free_func(g_free)
-                                     : g_ptr_array_ref(workload->notes);
-    SimPlatform *platform = experiment->platform = sim_platform_open_for(workload, notes, error);
+    g_autoptr(GPtrArray) notes =
+        sim_experiment_ignores_platform(experiment) || experiment->has_neighbours
+            ? g_ptr_array_new_with_free_func(g_free)
+            : g_ptr_array_ref(workload->notes);
+    SimWorkload placed = *workload;
+    if (experiment->has_neighbours)
+        placed.platform.network.n_sites = 1;
+    SimPlatform *platform = experiment->platform = sim_platform_open_for(&placed, notes, error);
     if (platform == NULL)
         return FALSE;
     gboolean ignores_device = trace != NULL && trace->ignores_device;
@@ -286,6 +290,7 @@ SimExperiment *sim_experiment_load_for(const SimSources *sources,
     g_autoptr(SimKernelTable) table = NULL;
     SimKernelSource source = {0};
     experiment->workload = workload;
+    experiment->has_neighbours = options->has_neighbours;
     gboolean is_trace = workload->trace.paths != NULL;
     gboolean needs_platform =
         !options->has_no_platform || is_trace || workload->parallel.embeddings.tables != NULL;
@@ -299,7 +304,9 @@ SimExperiment *sim_experiment_load_for(const SimSources *sources,
 
     if (table != NULL)
         use_kernel_times(experiment, table, source);
-    if (!sim_apply_faults(workload, experiment->schedule, &experiment->platform, error) ||
+    SimFaultyJob job = {experiment->schedule, .precision = workload->runtime.precision};
+    if ((!options->has_neighbours &&
+         !sim_apply_faults(workload, &job, 1, &experiment->platform, error)) ||
         (experiment->platform != NULL && !check_host_resources(experiment, error)))
         return NULL;
     return g_steal_pointer(&experiment);

@@ -5,11 +5,12 @@
 #include "input/load.h"
 #include "study/experiment.h"
 
-/* What a replay asks for. A simulation leaves all of it empty. */
+/* What a replay asks for, or a job beside others. Any other leaves all of it empty. */
 typedef struct {
     const char *backend_name;   /* for messages */
     const char *only_precision; /* of that back end, or NULL */
     gboolean has_no_platform;   /* the experiment's is then NULL, unless its plan needs one */
+    gboolean has_neighbours;    /* its platform is only for planning, and has no faults or sites */
 } SimExperimentOptions;
 
 SimExperiment *sim_experiment_load_for(const SimSources *sources,

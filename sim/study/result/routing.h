@@ -7,3 +7,6 @@
  * balanced. */
 gboolean sim_result_add_routing(cJSON *result, const SimExperiment *experiment, double step_s,
                                 GError **error);
+
+/* The same where @steps_s has the step of each of the platform's seeds. Sorts them. */
+void sim_result_add_seeds(cJSON *result, const SimPlatform *platform, double *steps_s);

@@ -147,6 +147,8 @@ static cJSON *describe_neighbour(const SimNeighbour *job, const SimRunRequest *r
     cJSON_AddStringToObject(result, "file", job->experiment->workload->settings->origin);
     cJSON_AddNumberToObject(result, "first_rank", job->first_rank);
     cJSON_AddNumberToObject(result, "slowdown", job->together->step_s / job->alone->step_s);
+    if (job->steps_s != NULL)
+        sim_result_add_seeds(result, job->experiment->platform, job->steps_s);
     return result;
 }
 
@@ -183,8 +185,14 @@ cJSON *sim_run_experiment(SimExperiment *experiment, const SimRunRequest *reques
     return build_result(experiment, request, timeline, explanation, error);
 }
 
+SimExperiment *sim_run_load(const SimSources *sources, const SimRunRequest *request, GError **error)
+{
+    return sim_experiment_load_for(
+        sources, &(SimExperimentOptions){.has_neighbours = request->beside != NULL}, error);
+}
+
 cJSON *sim_run_result(const SimSources *sources, const SimRunRequest *request, GError **error)
 {
-    g_autoptr(SimExperiment) experiment = sim_experiment_load(sources, error);
+    g_autoptr(SimExperiment) experiment = sim_run_load(sources, request, error);
     return experiment != NULL ? sim_run_experiment(experiment, request, error) : NULL;
 }

@@ -19,3 +19,7 @@ typedef struct {
 /* Each returns a result that the caller frees, or NULL with @error set. */
 cJSON *sim_run_result(const SimSources *sources, const SimRunRequest *request, GError **error);
 cJSON *sim_run_experiment(SimExperiment *experiment, const SimRunRequest *request, GError **error);
+
+/* Loads the experiment as sim_run_experiment() needs it for @request. */
+SimExperiment *sim_run_load(const SimSources *sources, const SimRunRequest *request,
+                            GError **error);
