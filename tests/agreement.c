@@ -68,6 +68,47 @@ START_TEST(test_engines_agree_on_jobs_that_overlap_nothing)
 }
 END_TEST
 
+static const struct {
+    guint n_devices;
+    const char *words;
+} lone_all_reduces[] = {
+    {128, "platform.wiring=top-of-rack platform.oversubscription=4"},
+    {128, "platform.wiring=top-of-rack platform.routing=ecmp"},
+    {128, "platform.sites=4 platform.site_latency=1ms platform.device.nccl.algorithm=tree"},
+    {16, "platform.scale_up=pairs"},
+    {16, "platform.scale_up=pcie platform.peer_to_peer=false platform.sockets=2"},
+};
+
+START_TEST(test_engines_agree_on_a_lone_all_reduce)
+{
+    g_autoptr(SimPlatform) platform = open_platform(
+        lone_all_reduces[_i].n_devices, "platform.name=dgx-h100 %s", lone_all_reduces[_i].words);
+    double folded_s = time_collective_s(platform, SIM_ALL_REDUCE, 1e8);
+    platform->uses_actors = TRUE;
+    assert_close(time_collective_s(platform, SIM_ALL_REDUCE, 1e8), folded_s, 1e-3);
+}
+END_TEST
+
+/* Nodes 0 to 3 are at one site, and 4 to 7 at the other. The first tree crosses by its edges 0-4
+ * and 4-2, and the mirrored one by 7-3 and 3-5. Each carries S / 2 each way, so the link has 2 S.
+ * With four sites, that of nodes 2 and 3 has 2-4 and 2-1, and then 3-7, 3-5, 3-1 and 2-1: 3 S,
+ * where a ring's edge would have 2 S. */
+START_TEST(test_trees_load_the_links_between_sites)
+{
+    const double size_bytes = 1e9;
+    const double site_bytes_per_s = 1e8;
+    g_autoptr(SimPlatform) platform =
+        open_platform(64,
+                      "platform.name=dgx-h100 platform.sites=%d platform.site_latency=1us "
+                      "platform.site_bandwidth=%g platform.device.nccl.algorithm=tree "
+                      "platform.device.nccl.protocol=simple "
+                      "platform.device.nccl.tree_efficiency=1",
+                      _i == 0 ? 2 : 4, site_bytes_per_s);
+    assert_close(time_collective_s(platform, SIM_ALL_REDUCE, size_bytes),
+                 (_i == 0 ? 2 : 3) * size_bytes / site_bytes_per_s, 5e-3);
+}
+END_TEST
+
 /* Cut to 64 ranks, and the longest also to fewer layers or micro-batches. */
 static const char *const shipped[] = {
     "flux-offload.json",
@@ -109,5 +150,7 @@ void add_agreement_tests(TCase *tests, int first_seed, int n_seeds)
     tcase_add_loop_test(tests, test_engines_agree_on_random_jobs, first_seed, first_seed + n_seeds);
     tcase_add_loop_test(tests, test_engines_agree_on_jobs_that_overlap_nothing, first_seed,
                         first_seed + n_seeds / 4);
+    add_table_test(tests, test_engines_agree_on_a_lone_all_reduce, lone_all_reduces);
+    tcase_add_loop_test(tests, test_trees_load_the_links_between_sites, 0, 2);
     add_table_test(tests, test_engines_agree_on_shipped_workloads, shipped);
 }

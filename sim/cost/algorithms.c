@@ -39,19 +39,18 @@ static Traffic ring_traffic(SimCollective collective, const SimGroupModel *group
 }
 
 /* Up and down a chain in each domain and a double binary tree between them. A domain is an inner
- * node of one tree and a leaf of the other, so it sends 2 S, or N S / 2 if N < 4. The rings carry
- * the same load, so their edges stand in for the trees'. All domains then stay alike, and can be
- * folded. */
+ * node of one tree and a leaf of the other, so it sends 2 S, or N S / 2 if N < 4. The rings put the
+ * same load on the NICs, so where nothing else matters their edges stand in for the trees'. */
 static Traffic tree_traffic(SimCollective collective G_GNUC_UNUSED, const SimGroupModel *group,
                             double size_bytes)
 {
     const SimGroupShape *shape = &group->shape;
-    gboolean is_shallow = shape->n_domains == 2 || shape->n_domains == 3;
-    SimPattern pattern = is_shallow ? SIM_PATTERN_SHALLOW_TREE : SIM_PATTERN_RINGS;
+    SimPattern pattern = sim_tree_pattern(shape);
     const SimPatternCost *cost = &group->costs[pattern];
     double n_near = 2 * (ceil((double)shape->n_members / shape->n_domains) - 1);
     double n_far = 2 * tree_depth(shape);
-    return (Traffic){pattern, (is_shallow ? 0.5 : 2) * size_bytes / shape->ring_weight,
+    return (Traffic){pattern,
+                     (pattern == SIM_PATTERN_TREE ? 0.5 : 2) * size_bytes / shape->ring_weight,
                      group->nccl.tree_efficiency, n_near + n_far,
                      .route_latency_s = n_near * cost->near_latency_s + far_latency_s(n_far, cost)};
 }

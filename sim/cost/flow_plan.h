@@ -6,10 +6,10 @@
 #include "core/program.h"
 
 typedef enum {
-    SIM_PATTERN_RINGS,        /* one ring for each rail, or for each torus axis and direction */
-    SIM_PATTERN_SLICES,       /* rings from slice to slice, one for each member of a slice */
-    SIM_PATTERN_SHALLOW_TREE, /* chains inside two or three domains, and the rails between them */
-    SIM_PATTERN_SWITCH,       /* each member to its switch and back, and trees along the rails */
+    SIM_PATTERN_RINGS,  /* one ring for each rail, or for each torus axis and direction */
+    SIM_PATTERN_SLICES, /* rings from slice to slice, one for each member of a slice */
+    SIM_PATTERN_TREE,   /* chains inside the domains, and trees along the rails */
+    SIM_PATTERN_SWITCH, /* each member to its switch and back, and trees along the rails */
     SIM_PATTERN_ALL_PAIRS,
     SIM_PATTERN_RAIL_PAIRS, /* all pairs within each domain and within each rail */
     SIM_PATTERN_SHIFT,      /* each member to the next */
@@ -27,7 +27,15 @@ typedef struct {
     guint n_domains;    /* of a switched machine; 0 on a torus */
     guint n_rails;      /* members in the domain that has fewest */
     guint rail_percent; /* of the copies for ranks, what DeepEP sends between domains; else 0 */
+    guint lays_trees;   /* 0 where a ring along each rail stands in for its trees */
 } SimGroupShape;
+
+/* The edges that carry a tree's traffic. With two or three domains it is less than a ring's. */
+static inline SimPattern sim_tree_pattern(const SimGroupShape *shape)
+{
+    return shape->lays_trees || shape->n_domains == 2 || shape->n_domains == 3 ? SIM_PATTERN_TREE
+                                                                               : SIM_PATTERN_RINGS;
+}
 
 /* What a pattern costs when nothing else runs. */
 typedef struct {

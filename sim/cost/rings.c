@@ -121,13 +121,8 @@ static SimGroupShape lay_rail_rings(const SimDirectLinks *direct, const Domain *
         n_rails = MIN(n_rails, domains[i].n_ranks);
     guint n_rings = n_domains > 1 ? n_rails : 1;
     lay_rails(direct, domains, n_domains, n_rails, (Weights){n_rings, n_rings - 1, 1}, rings);
-    return (SimGroupShape){FALSE,
-                           n_ranks,
-                           1,
-                           n_rings * find_scale(direct, domains, n_domains),
-                           n_ranks - 1,
-                           n_domains,
-                           .n_rails = n_rails};
+    guint weight = n_rings * find_scale(direct, domains, n_domains);
+    return (SimGroupShape){FALSE, n_ranks, 1, weight, n_ranks - 1, n_domains, .n_rails = n_rails};
 }
 
 /* Works where every slice holds a grid of the same shape. */
@@ -182,6 +177,50 @@ SimGroupShape sim_lay_rings(const SimPlatform *platform, guint *ranks, guint n_r
     return shape;
 }
 
+/* NCCL's binary tree over @n nodes (src/graph/trees.cc), of which node 0 is the root. */
+static guint find_parent(guint node, guint n)
+{
+    guint lowest_bit = node & -node;
+    guint parent = (node ^ lowest_bit) | (lowest_bit << 1);
+    return parent < n ? parent : node ^ lowest_bit;
+}
+
+/* The second tree is the first mirrored, or for an odd number shifted, so that inner nodes become
+ * leaves. */
+static guint place_in_tree(guint node, guint tree, guint n)
+{
+    return tree == 0 ? node : n % 2 == 0 ? n - 1 - node : (node + 1) % n;
+}
+
+/* A domain sends over at most 4 edges of the two trees. */
+void sim_replace_rails_by_trees(const SimPlatform *platform, const SimGroupShape *shape,
+                                GArray *edges)
+{
+    const SimPlace *places = platform->places;
+    g_autoptr(GArray) rails = g_array_new(FALSE, FALSE, sizeof(SimEdge)); /* by domain, then rail */
+    guint n_local = 0;
+    for (guint i = 0; i < edges->len; i++) {
+        SimEdge edge = g_array_index(edges, SimEdge, i);
+        if (places[edge.from].domain != places[edge.to].domain)
+            g_array_append_val(rails, edge);
+        else
+            g_array_index(edges, SimEdge, n_local++) = edge;
+    }
+    g_array_set_size(edges, n_local);
+    guint n = shape->n_domains;
+    for (guint i = shape->n_rails; i < rails->len; i++) {
+        const SimEdge *rail = &g_array_index(rails, SimEdge, i % shape->n_rails);
+        for (guint tree = 0; tree < 2; tree++) {
+            guint node = i / shape->n_rails;
+            guint child = rail[(gsize)place_in_tree(node, tree, n) * shape->n_rails].from;
+            guint parent =
+                rail[(gsize)place_in_tree(find_parent(node, n), tree, n) * shape->n_rails].from;
+            add_edge(edges, child, parent, rail->weight / MIN(n, 4));
+            add_edge(edges, parent, child, rail->weight / MIN(n, 4));
+        }
+    }
+}
+
 /* A weight of 1 is 1 / 2k of the buffer, for k rails; cost/algorithms.c derives them. */
 void sim_lay_hierarchy(const SimPlatform *platform, const guint *ranks, const SimGroupShape *shape,
                        SimPattern pattern, GArray *edges)
@@ -193,6 +232,8 @@ void sim_lay_hierarchy(const SimPlatform *platform, const guint *ranks, const Si
                                                     : (Weights){4 * k, 4 * (k - 1), rail};
     lay_rails(sim_platform_base(platform)->direct_links, (const Domain *)domains->data,
               domains->len, k, weights, edges);
+    if (shape->lays_trees)
+        sim_replace_rails_by_trees(platform, shape, edges);
 }
 
 /* A member hands each local peer the shares of that peer's whole rail, and sends each peer on its

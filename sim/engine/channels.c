@@ -8,6 +8,7 @@
 #include "cost/dispatch.h"
 #include "cost/kernel_time.h"
 #include "cost/rings.h"
+#include "platform/fabric/network.h"
 
 typedef struct {
     double sum_ps, weight;
@@ -143,7 +144,7 @@ static gboolean add_pattern(Routing *routing, const SimChannel *channel, const S
         SimEdge edge = sim_host_edge(routing->platform, g_array_index(routing->ranks, guint, 0),
                                      routing->slot->resource);
         g_array_append_val(g_array_set_size(edges, 0), edge);
-    } else if (pattern == SIM_PATTERN_SHALLOW_TREE || pattern == SIM_PATTERN_SWITCH) {
+    } else if (pattern == SIM_PATTERN_TREE || pattern == SIM_PATTERN_SWITCH) {
         sim_lay_hierarchy(routing->platform, (const guint *)routing->sorted_ranks->data, shape,
                           pattern, g_array_set_size(edges, 0));
     } else if (pattern == SIM_PATTERN_SHIFT || pattern == SIM_PATTERN_ONE_WAY) {
@@ -209,6 +210,47 @@ static SimGroupShape find_shape(Routing *routing)
     return sim_lay_rings(routing->platform, (guint *)ranks->data, ranks->len, rings, slices);
 }
 
+/* Whether the @trees load no shared link more than the @ring does, and are as fast. */
+static gboolean stands_in(Routing *routing, const SimChannel *ring, const SimChannel *trees)
+{
+    const double negligible_s = 1e-5; /* more than the switches of one site add to an edge */
+    LinkLoad *loads = (LinkLoad *)routing->loads->data;
+    const SimCrossing *of_ring = sim_channel_crossings(routing->result, ring);
+    const SimCrossing *of_trees = sim_channel_crossings(routing->result, trees);
+    gboolean is_alike = ring->cost.s_per_byte == trees->cost.s_per_byte &&
+                        fabs(ring->cost.far_latency_s - trees->cost.far_latency_s) < negligible_s;
+    for (guint i = 0; i < ring->n_crossings; i++)
+        loads[of_ring[i].link].weight = of_ring[i].weight;
+    for (guint i = 0; i < trees->n_crossings; i++)
+        is_alike &= of_trees[i].weight <= loads[of_trees[i].link].weight ||
+                    !sim_platform_link(routing->platform, of_trees[i].link)->is_shared;
+    for (guint i = 0; i < ring->n_crossings; i++)
+        loads[of_ring[i].link].weight = 0;
+    return is_alike;
+}
+
+/* A ring along each rail is quicker to route than trees, and leaves all domains alike for folding.
+ * Both are tried here, unless only the NICs can limit them. Two domains have one way to be joined.
+ */
+static gboolean choose_tree_edges(Routing *routing, SimGroupShape *shape, GError **error)
+{
+    if (shape->n_domains <= 2 || sim_network_is_non_blocking(routing->platform))
+        return TRUE;
+    SimChannels *result = routing->result;
+    guint first = result->channels->len;
+    for (shape->lays_trees = 0; shape->lays_trees < 2; shape->lays_trees++) {
+        if (!add_channel(routing, SIM_PATTERN_TREE, shape, error))
+            return FALSE;
+    }
+    const SimChannel *ring = sim_channel(result, first);
+    shape->lays_trees = !stands_in(routing, ring, ring + 1);
+    g_array_set_size(result->crossings, ring->first_crossing);
+    if (result->edges != NULL)
+        g_array_set_size(result->edges, ring->first_edge);
+    g_array_set_size(result->channels, first);
+    return TRUE;
+}
+
 /* @collectives has a bit for each SimCollective that the communicator runs. */
 static gboolean add_group(Routing *routing, guint collectives, GError **error)
 {
@@ -216,6 +258,11 @@ static gboolean add_group(Routing *routing, guint collectives, GError **error)
         sim_group_nccl(routing->platform, (const guint *)routing->ranks->data, routing->ranks->len);
     SimGroupModel model = {find_shape(routing), .nccl = *nccl, .exchange = routing->slot->exchange};
     sim_shape_exchange(&model.exchange, &model.shape);
+    gboolean may_use_trees = (collectives >> SIM_ALL_REDUCE & 1) != 0 &&
+                             nccl->algorithm != SIM_ALGORITHM_RING &&
+                             (nccl->tree_efficiency > 0 || nccl->nvls_efficiency > 0);
+    if (may_use_trees && !choose_tree_edges(routing, &model.shape, error))
+        return FALSE;
     SimRoutedGroup group = {model.shape, nccl, .first_channel = routing->result->channels->len};
     guint patterns = 0;
     for (; collectives != 0; collectives &= collectives - 1) {

@@ -120,8 +120,10 @@ static void start_step(const SimActor *actor, SimActorEndpoint *endpoint)
     endpoint->state = SIM_MESSAGE_IN_STEP;
     endpoint->step++;
     for (guint i = pattern->first_message[endpoint->member];
-         i < pattern->first_message[endpoint->member + 1]; i++)
-        start_chunk(actor, endpoint, &pattern->messages[i]);
+         i < pattern->first_message[endpoint->member + 1]; i++) {
+        for (guint part = 0; part < pattern->messages[i].n_parts; part++)
+            start_chunk(actor, endpoint, &pattern->messages[i]);
+    }
 }
 
 static void end_message(SimActor *actor, SimActorEndpoint *endpoint)

@@ -3,10 +3,12 @@
 #include <math.h>
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "core/queue.h"
 #include "core/units.h"
+#include "cost/rings.h"
 
-enum { MAX_RANKS = 4096 };
+enum { MAX_RANKS = 4096, MAX_PARTS = 16 };
 
 static const double max_pairs = 1.1e6; /* an all-to-all has all of them in flight at once */
 static const double max_messages = 2e8;
@@ -28,57 +30,6 @@ static gboolean refuse_size(GError **error, const char *what, double count, doub
                       sim_format_count(count).text, what, sim_format_count(limit).text);
 }
 
-/* NCCL's binary tree over @n nodes (src/graph/trees.cc), of which node 0 is the root. */
-static guint find_parent(guint node, guint n)
-{
-    guint lowest_bit = node & -node;
-    guint parent = (node ^ lowest_bit) | (lowest_bit << 1);
-    return parent < n ? parent : node ^ lowest_bit;
-}
-
-/* The second tree is the first mirrored, or for an odd number shifted, so that inner nodes become
- * leaves. */
-static guint place_in_tree(guint node, guint tree, guint n)
-{
-    return tree == 0 ? node : n % 2 == 0 ? n - 1 - node : (node + 1) % n;
-}
-
-/* Puts a double binary tree along each rail, in place of the ring between its domains. A domain
- * sends over at most 4 edges of the two trees. */
-static void replace_rails_by_trees(const Layout *layout, const SimGroupShape *shape, GArray *edges,
-                                   GArray *weights)
-{
-    const SimPlace *places = layout->platform->places;
-    g_autoptr(GArray) rails = g_array_new(FALSE, FALSE, sizeof(SimEdge)); /* by domain, then rail */
-    guint n_local = 0;
-    for (guint i = 0; i < edges->len; i++) {
-        SimEdge edge = g_array_index(edges, SimEdge, i);
-        if (places[edge.from].domain != places[edge.to].domain)
-            g_array_append_val(rails, edge);
-        else
-            g_array_index(edges, SimEdge, n_local++) = edge;
-    }
-    g_array_set_size(edges, n_local);
-    guint n = shape->n_domains;
-    for (guint i = shape->n_rails; i < rails->len; i++) {
-        const SimEdge *rail = &g_array_index(rails, SimEdge, i % shape->n_rails);
-        for (guint tree = 0; tree < 2; tree++) {
-            guint node = i / shape->n_rails;
-            guint child = rail[(gsize)place_in_tree(node, tree, n) * shape->n_rails].from;
-            guint parent =
-                rail[(gsize)place_in_tree(find_parent(node, n), tree, n) * shape->n_rails].from;
-            g_array_append_vals(
-                edges, (SimEdge[]){{child, parent, rail->weight}, {parent, child, rail->weight}},
-                2);
-        }
-    }
-    for (guint i = 0; i < edges->len; i++)
-        g_array_append_vals(
-            weights,
-            &(double){g_array_index(edges, SimEdge, i).weight / (i < n_local ? 1.0 : MIN(n, 4))},
-            1);
-}
-
 static gboolean find_latency(Layout *layout, const GArray *edges, double *latency_s, GError **error)
 {
     if (!sim_platform_route(layout->platform, edges, &layout->routes, error))
@@ -94,10 +45,38 @@ static gboolean find_latency(Layout *layout, const GArray *edges, double *latenc
     return TRUE;
 }
 
+/* SimGrid shares a link evenly among messages, whatever their size. So where edges of unequal
+ * weight meet on one, each is sent in parts of one weight, as the rings that it stands for are.
+ * Returns that weight, or 0. The edges have just been routed. */
+static double find_part_weight(const Layout *layout, const GArray *edges)
+{
+    g_autoptr(GHashTable) weights = g_hash_table_new(NULL, NULL); /* by link */
+    gboolean is_mixed = FALSE;
+    gint64 divisor = 0;
+    guint largest = 0;
+    for (guint i = 0; i < edges->len; i++) {
+        guint weight = g_array_index(edges, SimEdge, i).weight;
+        divisor = sim_gcd(weight, divisor);
+        largest = MAX(largest, weight);
+    }
+    for (guint i = 0, next = 0; divisor < largest && i < edges->len; i++) {
+        gpointer weight = GUINT_TO_POINTER(g_array_index(edges, SimEdge, i).weight);
+        for (; next < g_array_index(layout->routes.ends, guint, i); next++) {
+            guint link = g_array_index(layout->routes.links, guint, next);
+            gpointer other = g_hash_table_lookup(weights, GUINT_TO_POINTER(link));
+            is_mixed |= other != NULL && other != weight &&
+                        sim_platform_link(layout->platform, link)->is_shared;
+            g_hash_table_insert(weights, GUINT_TO_POINTER(link), weight);
+        }
+    }
+    return is_mixed ? MAX((double)divisor, (double)largest / MAX_PARTS) : 0;
+}
+
 /* A counting sort of both ends of each edge. A part of a host is no member. */
 static void list_messages(const Layout *layout, SimStepPattern *pattern, guint n_members,
-                          const GArray *edges, const GArray *weights)
+                          const GArray *edges, double scale)
 {
+    double part_weight = find_part_weight(layout, edges);
     guint *ends = g_new0(guint, n_members + 2);
     pattern->first_message = ends;
     pattern->messages = g_new(SimStepMessage, (gsize)2 * edges->len);
@@ -109,12 +88,14 @@ static void list_messages(const Layout *layout, SimStepPattern *pattern, guint n
             if (is_offload && i % 2 == 1)
                 continue;
             guint member = is_offload ? 0 : layout->member_of_rank[host];
-            double weight = weights->len > 0 ? g_array_index(weights, double, i / 2) : edge.weight;
+            guint n_parts = part_weight > 0 ? (guint)MAX(rint(edge.weight / part_weight), 1) : 1;
+            pattern->n_parts += round == 0 && i % 2 == 0 ? n_parts : 0;
             if (round == 0)
                 ends[member + 2]++;
             else
                 pattern->messages[ends[member + 1]++] =
-                    (SimStepMessage){edge.from, edge.to, weight, layout->steps->edges->len + i / 2};
+                    (SimStepMessage){edge.from, edge.to, scale * edge.weight / n_parts, n_parts,
+                                     layout->steps->edges->len + i / 2};
         }
         for (guint member = 1; round == 0 && member <= n_members; member++)
             ends[member + 1] += ends[member];
@@ -122,19 +103,23 @@ static void list_messages(const Layout *layout, SimStepPattern *pattern, guint n
     g_array_append_vals(layout->steps->edges, edges->data, edges->len);
 }
 
+/* The actors send along real trees, also where a ring's edges stand in for them in @channel. */
 static gboolean add_pattern(Layout *layout, SimStepGroup *group, const SimChannel *channel,
-                            guint index, guint n_members, GError **error)
+                            SimPattern pattern, guint n_members, GError **error)
 {
+    const SimGroupShape *shape = &group->cost.model.shape;
     g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(SimEdge));
-    g_autoptr(GArray) weights =
-        g_array_new(FALSE, FALSE, sizeof(double)); /* in place of the edges' own */
     g_array_append_vals(edges, (const SimEdge *)layout->channels->edges->data + channel->first_edge,
                         channel->n_edges);
-    if (index == SIM_PATTERN_TREES || index == SIM_PATTERN_SHALLOW_TREE ||
-        index == SIM_PATTERN_SWITCH)
-        replace_rails_by_trees(layout, &group->cost.model.shape, edges, weights);
-    list_messages(layout, &group->patterns[index], n_members, edges, weights);
-    return find_latency(layout, edges, &group->patterns[index].latency_s, error);
+    guint factor = pattern != channel->pattern ? 4 : 1; /* which keeps the trees' weights whole */
+    for (guint i = 0; i < edges->len; i++)
+        g_array_index(edges, SimEdge, i).weight *= factor;
+    if ((pattern == SIM_PATTERN_TREE || pattern == SIM_PATTERN_SWITCH) && !shape->lays_trees)
+        sim_replace_rails_by_trees(layout->platform, shape, edges);
+    if (!find_latency(layout, edges, &group->patterns[pattern].latency_s, error))
+        return FALSE;
+    list_messages(layout, &group->patterns[pattern], n_members, edges, 1.0 / factor);
+    return TRUE;
 }
 
 static gboolean add_group(Layout *layout, guint communicator, GError **error)
@@ -150,11 +135,11 @@ static gboolean add_group(Layout *layout, guint communicator, GError **error)
         sim_channels_cost(layout->channels, layout->schedule, layout->platform, communicator);
     for (guint c = 0; c < routed->n_channels; c++) {
         const SimChannel *channel = sim_channel(layout->channels, routed->first_channel + c);
-        gboolean has_trees =
-            channel->pattern == SIM_PATTERN_RINGS && routed->nccl->tree_efficiency > 0;
+        gboolean has_trees = channel->pattern == SIM_PATTERN_RINGS &&
+                             routed->nccl->tree_efficiency > 0 &&
+                             sim_tree_pattern(&routed->shape) == SIM_PATTERN_RINGS;
         if (!add_pattern(layout, group, channel, channel->pattern, n_members, error) ||
-            (has_trees &&
-             !add_pattern(layout, group, channel, SIM_PATTERN_TREES, n_members, error)))
+            (has_trees && !add_pattern(layout, group, channel, SIM_PATTERN_TREE, n_members, error)))
             return FALSE;
     }
     return TRUE;
@@ -166,8 +151,8 @@ static gboolean add_group(Layout *layout, guint communicator, GError **error)
 SimPhaseSteps sim_phase_steps(const SimStepGroup *group, const SimFlowPlan *plan, guint phase)
 {
     const SimFlowPhase *flow = &plan->phases[phase];
-    gboolean is_trees = plan->algorithm == SIM_ALGORITHM_TREE && flow->pattern == SIM_PATTERN_RINGS;
-    const SimStepPattern *pattern = &group->patterns[is_trees ? SIM_PATTERN_TREES : flow->pattern];
+    const SimStepPattern *pattern =
+        &group->patterns[plan->algorithm == SIM_ALGORITHM_TREE ? SIM_PATTERN_TREE : flow->pattern];
     double n_affordable =
         pattern->latency_s > 0 ? floor(flow->delay_s / pattern->latency_s + 1e-6) : INFINITY;
     double n_steps = MAX(MIN(n_affordable, flow->n_steps), 1);
@@ -187,16 +172,14 @@ static double *count_issues(const SimProgram *program)
     return counts;
 }
 
-static double count_sent(const SimStepGroup *group, guint n_members, const SimOp *op,
-                         SimMessage message)
+static double count_sent(const SimStepGroup *group, const SimOp *op, SimMessage message)
 {
     SimFlowPlan plan =
         sim_plan_collective(op->collective, &group->cost, (double)message.size_bytes);
     double n_sent = 0;
     for (guint phase = 0; phase < plan.n_phases; phase++) {
         SimPhaseSteps steps = sim_phase_steps(group, &plan, phase);
-        if (steps.pattern->first_message != NULL)
-            n_sent += (double)steps.n_steps * steps.pattern->first_message[n_members] / 2;
+        n_sent += steps.n_steps * steps.pattern->n_parts;
     }
     return n_sent;
 }
@@ -219,8 +202,8 @@ static double count_traffic(const SimSchedule *schedule, const SimSteps *steps)
             for (guint i = 0; (i = sim_op_find_message(op, first->slot, i)) < op->n_messages; i++) {
                 has_pairs |= op->collective == SIM_ALL_TO_ALL && op->measured_s == 0;
                 if (steps != NULL)
-                    total += n_issues[index] * count_sent(&steps->groups[communicator], n_members,
-                                                          op, op->messages[i]);
+                    total += n_issues[index] *
+                             count_sent(&steps->groups[communicator], op, op->messages[i]);
             }
         }
         total += steps == NULL && has_pairs ? (double)n_members * (n_members - 1) : 0;
@@ -260,9 +243,8 @@ SimSteps *sim_steps_new(const SimSchedule *schedule, SimPlatform *platform, GErr
 
 void sim_steps_free(SimSteps *steps)
 {
-    for (guint i = 0; i < steps->n_groups * SIM_N_STEP_PATTERNS; i++) {
-        SimStepPattern *pattern =
-            &steps->groups[i / SIM_N_STEP_PATTERNS].patterns[i % SIM_N_STEP_PATTERNS];
+    for (guint i = 0; i < steps->n_groups * SIM_N_PATTERNS; i++) {
+        SimStepPattern *pattern = &steps->groups[i / SIM_N_PATTERNS].patterns[i % SIM_N_PATTERNS];
         g_free(pattern->first_message);
         g_free(pattern->messages);
     }

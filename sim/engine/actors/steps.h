@@ -7,23 +7,21 @@
 /* One end of an edge. */
 typedef struct {
     guint from, to; /* hosts: a rank, or a part of its host */
-    double weight;
-    guint mailbox;
+    double weight;  /* of each of its parts, which are sent side by side */
+    guint n_parts, mailbox;
 } SimStepMessage;
 
 /* The edges of one algorithm on one communicator, listed under both their ends. */
 typedef struct {
     guint *first_message; /* by member, and one more */
     SimStepMessage *messages;
+    double n_parts;   /* of all its edges */
     double latency_s; /* of its longest route */
 } SimStepPattern;
 
-/* Trees have edges of their own, where the folded engine lays their load on a ring's. */
-enum { SIM_PATTERN_TREES = SIM_N_PATTERNS, SIM_N_STEP_PATTERNS };
-
 typedef struct {
     SimGroupCost cost;
-    SimStepPattern patterns[SIM_N_STEP_PATTERNS]; /* those that it never uses are empty */
+    SimStepPattern patterns[SIM_N_PATTERNS]; /* those that it never uses are empty */
 } SimStepGroup;
 
 typedef struct {

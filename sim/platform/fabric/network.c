@@ -142,6 +142,14 @@ gboolean sim_add_network(SimPlatform *platform, const SimPlatformRequest *reques
     return TRUE;
 }
 
+gboolean sim_network_is_non_blocking(const SimPlatform *platform)
+{
+    const SimFabric *fabric = platform->fabric;
+    return fabric != NULL && fabric->spec.network.routing != SIM_ROUTING_ECMP &&
+           fabric->spec.network.oversubscription <= 1 && !sim_has_tier(fabric, SIM_LINK_CORE) &&
+           !sim_has_tier(fabric, SIM_LINK_SITE);
+}
+
 void sim_describe_network(const SimPlatform *platform, GString *text)
 {
     const SimNetworkRequest *network = &platform->fabric->spec.network;

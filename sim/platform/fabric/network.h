@@ -20,3 +20,6 @@ gboolean sim_add_network(SimPlatform *platform, const SimPlatformRequest *reques
 
 /* Appends what is unusual about those tiers. */
 void sim_describe_network(const SimPlatform *platform, GString *text);
+
+/* Whether it is a generated machine without faults, in which no link above the NICs is shared. */
+gboolean sim_network_is_non_blocking(const SimPlatform *platform);
