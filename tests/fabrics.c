@@ -225,6 +225,21 @@ START_TEST(test_impossible_fabric_is_refused)
 }
 END_TEST
 
+static const char *const noted[][2] = {
+    {"platform.nics=5", "8 GPUs do not divide evenly among 5 NICs"},
+    {"platform.scale_up=pcie --set platform.socket_bandwidth=1e9", "no effect with one socket"},
+    {"platform.routing=ecmp --set faults.oversubscription=2", "changes the rate of every uplink"},
+};
+
+START_TEST(test_setting_that_does_less_than_it_seems_is_noted)
+{
+    g_autoptr(cJSON) result = run_for_json(
+        "run source/workloads/small-pipeline.json --set parallel.dp=2 --set %s", noted[_i][0]);
+    g_autofree char *remarks = json_remarks(result);
+    assert_contains(remarks, noted[_i][1]);
+}
+END_TEST
+
 void add_fabric_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, test_collective_is_held_back_by_its_busiest_link, 0,
@@ -235,5 +250,6 @@ void add_fabric_tests(TCase *tests)
     add_table_test(tests, test_twist_speeds_up_all_to_all_and_leaves_all_reduce, twists);
     add_table_test(tests, test_offloads_share_what_their_host_has, engines);
     add_table_test(tests, test_offload_and_collective_share_pcie, engines);
+    add_table_test(tests, test_setting_that_does_less_than_it_seems_is_noted, noted);
     add_table_test(tests, test_impossible_fabric_is_refused, refusals);
 }

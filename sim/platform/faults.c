@@ -189,6 +189,11 @@ static gboolean degrade_spine(const Injection *injection, GError **error)
             sim_platform_link(healthy, number)->bytes_per_s *
             injection->request->network.oversubscription / injection->fault->oversubscription;
     }
+    if (healthy->fabric->spec.network.routing == SIM_ROUTING_ECMP)
+        sim_note(healthy->notes,
+                 "%s.oversubscription: under ECMP this changes the rate of every uplink, where "
+                 "platform.oversubscription changes their number",
+                 injection->fault->blame);
     if (healthy->places[healthy->n_devices - 1].domain == 0)
         sim_note(healthy->notes, "%s: the job lies in one domain, so it uses no spine",
                  injection->fault->blame);

@@ -115,6 +115,17 @@ static void note_unused_network(const SimPlatform *platform, const SimPlatformRe
                  pods.pod_leaves > 1 ? "only traffic between rails meets" : "no traffic meets");
 }
 
+static void note_uneven_nics(const SimPlatform *platform)
+{
+    const SimMachineSpec *spec = &platform->fabric->spec;
+    if (platform->n_devices > platform->segment && spec->node_devices % spec->node_nics != 0)
+        sim_note(platform->notes,
+                 "platform.nics: %" PRId64 " GPUs do not divide evenly among %" PRId64
+                 " NICs; each GPU keeps to one NIC, so the NIC with the most GPUs sets the pace of "
+                 "their collectives",
+                 spec->node_devices, spec->node_nics);
+}
+
 gboolean sim_build_gpus(SimPlatform *platform, const SimPlatformRequest *request, GError **error)
 {
     SimMachineSpec *spec = &platform->fabric->spec;
@@ -155,6 +166,7 @@ gboolean sim_build_gpus(SimPlatform *platform, const SimPlatformRequest *request
     platform->fabric->n_pods =
         sim_renumber_parts(platform->fabric->pod_of_rank, platform->n_devices);
     note_unused_network(platform, request, pods);
+    note_uneven_nics(platform);
     platform->network = describe(platform);
     return TRUE;
 }

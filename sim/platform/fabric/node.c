@@ -142,6 +142,10 @@ gboolean sim_add_scale_up(SimPlatform *platform, const SimPlatformRequest *reque
             : sim_find_given_platform_key(request, "peer_to_peer sockets socket_bandwidth");
     if (unused != NULL)
         sim_note(platform->notes, "%s has no effect: no two GPUs meet over PCIe", unused);
+    else if (fabric->spec.n_sockets <= 1 &&
+             sim_find_given_platform_key(request, "socket_bandwidth") != NULL)
+        sim_note(platform->notes,
+                 "platform.socket_bandwidth has no effect with one socket; give platform.sockets");
     if (fabric->spec.node.is_real && needs_pcie(&fabric->spec) &&
         sim_find_given_platform_key(request, "peer_to_peer") == NULL)
         sim_note(platform->notes,
