@@ -218,7 +218,10 @@ static gboolean add_engine(SimSettings *settings, const SimSources *sources, GEr
                 error, "--cfg: \"%s\" is not valid; give NAME:VALUE, such as network/model:LV08",
                 *option);
         g_autofree char *key = g_strdup_printf("simgrid.%.*s", (int)(colon - *option), *option);
-        put_text(settings, key, colon + 1, "--cfg");
+        const char *earlier = g_str_equal(key, "simgrid.plugin") ? get_text(settings, key) : NULL;
+        g_autofree char *value =
+            earlier != NULL ? g_strconcat(earlier, ",", colon + 1, NULL) : g_strdup(colon + 1);
+        put_text(settings, key, value, "--cfg");
     }
     return TRUE;
 }

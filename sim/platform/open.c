@@ -35,6 +35,16 @@ static gboolean generate(SimPlatform *platform, const SimMachine *machine,
                                                                             error);
 }
 
+/* SimGrid takes "plugin:a,plugin:b" for "a,b". */
+static char *write_option(const char *name, const char *value)
+{
+    g_auto(GStrv) items = g_strsplit(value, ",", g_str_equal(name, "plugin") ? -1 : 1);
+    for (char **item = items; *item != NULL; item++)
+        g_strstrip(*item);
+    g_autofree char *joined = g_strjoinv(",plugin:", items);
+    return g_strconcat(name, ":", joined, NULL);
+}
+
 static gboolean list_simgrid_options(SimPlatform *platform, const SimSettings *settings,
                                      GError **error)
 {
@@ -51,8 +61,8 @@ static gboolean list_simgrid_options(SimPlatform *platform, const SimSettings *s
                                        "the ranks must run in one thread; remove it");
         g_autofree char *printed = cJSON_PrintUnformatted(option);
         if (!cJSON_IsNull(option))
-            *next++ = g_strconcat(option->string, ":",
-                                  cJSON_IsString(option) ? option->valuestring : printed, NULL);
+            *next++ = write_option(option->string,
+                                   cJSON_IsString(option) ? option->valuestring : printed);
     }
     return TRUE;
 }

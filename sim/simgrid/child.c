@@ -142,8 +142,8 @@ char *sim_child_last_words(SimChild *child)
         return g_strdup("it stopped without a message");
 
     g_autofree char *valid = g_utf8_make_valid(raw, -1);
-    g_autoptr(GRegex) noise =
-        g_regex_new("(?s)(\\[[^]]*\\]|\\s)+|(Backtrace|terminate called).*", 0, 0, NULL);
+    g_autoptr(GRegex) noise = g_regex_new(
+        "(?s)(\\[[^]]*\\]|\\s)+|(Backtrace|terminate called|Existing config keys).*", 0, 0, NULL);
     char *words = g_regex_replace_literal(noise, valid, -1, 0, " ", 0, NULL);
     return g_strstrip(words);
 }

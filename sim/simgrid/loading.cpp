@@ -42,7 +42,7 @@ std::string find_path(const SimXmlSource &source)
 }
 
 // SimGrid takes its settings from a command line. Each line that it logs starts with a mark.
-simgrid::s4u::Engine *start(const SimXmlSource &source, const char *const *options)
+simgrid::s4u::Engine *start(const char *const *options)
 {
     std::vector<std::string> words = {"shardsim", "--log=no_loc", "--log=xbt_cfg.thres:warning",
                                       "--log=root.fmt:" SIM_LOG_MARK "%m%n",
@@ -50,8 +50,6 @@ simgrid::s4u::Engine *start(const SimXmlSource &source, const char *const *optio
     for (; options != nullptr && *options != nullptr; options++)
         words.push_back(std::string("--cfg=") + *options);
     words.emplace_back("--cfg=contexts/nthreads:1");
-    if (source.folder != nullptr && chdir(source.folder) != 0)
-        throw std::runtime_error("its folder cannot be entered");
 
     std::vector<char *> argv;
     argv.reserve(words.size() + 1);
@@ -77,7 +75,9 @@ simgrid::s4u::Engine *sim_load_platform(const SimXmlSource &source, const char *
 {
     limit_memory();
     sim_limit_time(max_loading_s);
-    simgrid::s4u::Engine *engine = start(source, options);
+    simgrid::s4u::Engine *engine = start(options);
+    // Drawing the topology into a trace fails on SPLITDUPLEX links, and on zones without routes.
+    simgrid::config::set_default<bool>("tracing/platform/topology", false);
     engine->load_platform(find_path(source));
     engine->seal_platform();
     simgrid::config::set_default<bool>("network/crosstraffic", false);

@@ -1,7 +1,6 @@
 #include "simgrid/s4u.h"
 
 #include <cmath>
-#include <csignal>
 #include <cstdio>
 #include <simgrid/Exception.hpp>
 #include <simgrid/version.h>
@@ -9,6 +8,7 @@
 #include <xbt/config.hpp>
 
 #include "simgrid/loading.hpp"
+#include "simgrid/profiles.hpp"
 
 namespace {
 
@@ -59,6 +59,9 @@ void add_actor(const SimS4uSetup *setup, guint host)
                 setup->stop(host, setup->data);
         });
         setup->act(host, setup->data);
+        static guint n_done = 0;
+        if (++n_done == setup->n_actors)
+            sim_stop_profiles();
     };
     std::string name = "rank " + std::to_string(host);
     if (!hosts()[host]->is_on())
@@ -80,48 +83,19 @@ ssize_t wait_any_for(const std::vector<s4u::ActivityPtr> &list, double timeout_s
 #endif
 }
 
-void pass_on_state(const s4u::Link &carrier)
-{
-    size_t suffix = carrier.get_name().rfind(SIM_STATE_SUFFIX);
-    if (suffix == std::string::npos)
-        return;
-    for (const char *direction : {"_UP", "_DOWN"}) {
-        s4u::Link *link = s4u::Link::by_name(carrier.get_name().substr(0, suffix) + direction);
-        carrier.is_on() ? link->turn_on() : link->turn_off();
-    }
-}
-
-// SimGrid aborts when something runs at a rate of 0.
-void explain_aborts(const SimS4uSetup *setup)
-{
-    static const SimS4uSetup *running;
-    running = setup;
-    (void)signal(SIGABRT, [](int /*signal*/) { running->explain(running->data); });
-}
-
 } // namespace
 
 gboolean sim_s4u_run(const SimS4uSetup *setup)
 {
     try {
         s4u::Engine *engine = sim_load_platform(*setup->source, setup->options);
-        for (guint i = 0; i < setup->n_changes; i++) {
-            s4u::Link *link = engine->link_by_name(setup->changes[i].name);
-            link->set_bandwidth(setup->changes[i].bytes_per_s);
-            link->set_latency(setup->changes[i].latency_s);
-        }
+        sim_start_profiles(*setup);
         for (guint i = 0; i < setup->n_hosts; i++) {
             const char *name = setup->host_names[i];
             hosts().push_back(name != nullptr ? engine->host_by_name(name) : nullptr);
         }
         for (guint host = 0; host < setup->n_actors; host++)
             add_actor(setup, host);
-#if SIMGRID_VERSION >= 33400
-        s4u::Link::on_onoff_cb(pass_on_state);
-#else
-        s4u::Link::on_state_change_cb(pass_on_state);
-#endif
-        explain_aborts(setup);
         engine->run();
         return TRUE;
     } catch (const std::exception &failure) {
@@ -209,15 +183,15 @@ gint sim_s4u_wait_any(SimS4uActivity *const *activities, guint n_activities, dou
 SimS4uFailure sim_s4u_find_failure(guint from_host, guint to_host)
 {
     for (const s4u::Host *host : {hosts()[from_host], hosts()[to_host]}) {
-        if (!host->is_on() || host->get_available_speed() == 0)
-            return {host->get_cname(), FALSE, host->is_on()};
+        if (!host->is_on())
+            return {host->get_cname(), FALSE};
     }
     std::vector<s4u::Link *> links;
     if (from_host != to_host)
         hosts()[from_host]->route_to(hosts()[to_host], links, nullptr);
     for (const s4u::Link *link : links) {
-        if (!link->is_on() || link->get_bandwidth() == 0)
-            return {link->get_cname(), TRUE, link->is_on()};
+        if (!link->is_on())
+            return {link->get_cname(), TRUE};
     }
     return {};
 }

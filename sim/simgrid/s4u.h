@@ -22,8 +22,7 @@ typedef struct {
     guint n_hosts, n_actors;       /* the first hosts have an actor each */
     void (*act)(guint host, gpointer data);
     void (*stop)(guint host,
-                 gpointer data);    /* its actor is killed, or cannot start; must not return */
-    void (*explain)(gpointer data); /* SimGrid aborts; this may end the process first */
+                 gpointer data); /* its actor is killed, or cannot start; must not return */
     gpointer data;
 } SimS4uSetup;
 
@@ -63,7 +62,6 @@ gint sim_s4u_wait_any(SimS4uActivity *const *activities, guint n_activities, dou
 typedef struct {
     const char *name; /* NULL if nothing has failed */
     gboolean is_link;
-    gboolean is_on; /* but at a rate of 0 */
 } SimS4uFailure;
 
 /* One of the two hosts, or a link between them. */

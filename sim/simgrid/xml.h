@@ -6,9 +6,6 @@
 
 G_BEGIN_DECLS
 
-/* Ends the name of a link that only carries the state profile of another. */
-#define SIM_STATE_SUFFIX " (state)"
-
 /* The number of a link that is not in the file, and stands for a route's own latency. */
 #define SIM_ROUTE_LATENCY G_MAXUINT
 
@@ -18,17 +15,44 @@ typedef struct {
     guint number;       /* among all links of its platform, used or not */
 } SimLink;
 
+typedef enum {
+    SIM_PROFILE_HOST_STATE,
+    SIM_PROFILE_SPEED,
+    SIM_PROFILE_LINK_STATE, /* this and the rest are of links */
+    SIM_PROFILE_BANDWIDTH,
+    SIM_PROFILE_LATENCY,
+} SimProfileKind;
+
 typedef struct {
-    char *path;    /* absolute */
-    char *folder;  /* in which its profiles are found; or NULL */
-    GString *text; /* stands in for the contents of the file, unless it is NULL */
+    double time_s, value;
+} SimProfileEvent;
+
+/* How one host or link changes over time. */
+typedef struct {
+    SimProfileKind kind;
+    char *name;
+    GArray *events;  /* SimProfileEvent, in order; at least one */
+    double period_s; /* after which they repeat; or 0 */
+} SimProfile;
+
+static inline void sim_profile_clear(gpointer profile)
+{
+    g_free(((SimProfile *)profile)->name);
+    g_array_unref(((SimProfile *)profile)->events);
+}
+
+typedef struct {
+    char *path;       /* absolute */
+    GArray *profiles; /* SimProfile; or NULL. SimGrid does not find them in the text */
+    GString *text;    /* stands in for the contents of the file, unless it is NULL */
     gboolean sets_model, sets_latency; /* of the network, by its <config> or a profile */
 } SimXmlSource;
 
 static inline void sim_xml_source_clear(SimXmlSource *source)
 {
     g_free(source->path);
-    g_free(source->folder);
+    if (source->profiles != NULL)
+        g_array_unref(source->profiles);
     if (source->text != NULL)
         g_string_free(source->text, TRUE);
 }

@@ -170,7 +170,6 @@ static gboolean find_failure(SimActorsStop *stop, guint from, guint to)
     SimS4uFailure failure = sim_s4u_find_failure(from, to);
     const char *name = failure.name;
     stop->is_link = failure.is_link;
-    stop->is_on = failure.is_on;
     stop->from = from;
     stop->to = to;
     return snprintf(stop->resource, sizeof stop->resource, "%s", name != NULL ? name : "") > 0;
@@ -215,17 +214,12 @@ static void report_failure(const SimActor *actor)
         report(actor, stream, stop);
 }
 
-void sim_actors_report_failure(const SimActors *all)
-{
-    for (guint rank = 0; rank < all->n_actors; rank++)
-        report_failure(&all->actors[rank]);
-}
-
 /* Where all ranks stand still, SimGrid kills any of them first, so the one with the cause is looked
  * for. */
 void sim_actor_stop(const SimActor *actor)
 {
     report_failure(actor);
-    sim_actors_report_failure(actor->all);
+    for (guint rank = 0; rank < actor->all->n_actors; rank++)
+        report_failure(&actor->all->actors[rank]);
     report(actor, __builtin_ctz(actor->state->queue.busy_streams), (SimActorsStop){0});
 }

@@ -57,11 +57,6 @@ static void stop(guint rank, gpointer all)
     sim_actor_stop(&((SimActors *)all)->actors[rank]);
 }
 
-static void explain(gpointer all)
-{
-    sim_actors_report_failure(all);
-}
-
 static gboolean receive_bytes(SimChild *child, gpointer data, gsize size_bytes)
 {
     return sim_child_read(child, &(gsize){0}, sizeof(gsize)) &&
@@ -124,10 +119,8 @@ static gboolean report_stop(const SimSchedule *schedule, const SimActorsStop *st
                                stop->from != stop->rank ? stop->from : stop->to);
     g_autofree char *resource = g_utf8_make_valid(stop->resource, -1);
     if (*resource != '\0')
-        g_string_append_printf(
-            text, ", and the %s %s is down%s", stop->is_link ? "link" : "host", resource,
-            stop->is_on ? " to a rate of 0; for a stall that ends, give its profile a small rate"
-                        : "");
+        g_string_append_printf(text, ", and the %s %s is down", stop->is_link ? "link" : "host",
+                               resource);
     return sim_fail(error, "%s", text->str);
 }
 
@@ -191,7 +184,7 @@ SimTimeline *sim_run_actors(const SimSchedule *schedule, SimPlatform *platform,
             options, sim_program_slot(sim_schedule_program(schedule, first->rank), first->slot));
     }
     Job job = {schedule, steps, lanes, is_free,
-               .setup = {.n_actors = schedule->n_ranks, act, stop, explain}};
+               .setup = {.n_actors = schedule->n_ranks, act, stop}};
     g_autoptr(SimActorPlatform) described =
         sim_actor_platform_new(platform, steps->edges, &job.setup);
     job.awaits_latency = !described->charges_latency;

@@ -78,7 +78,7 @@ typedef struct {
     guint position; /* of its operation, in issue order */
     guint from, to; /* the ends of its message, or both the rank */
     double time_s;
-    gboolean is_link, is_on;
+    gboolean is_link;
     char resource[128]; /* the name of what is down; empty if nothing is */
 } SimActorsStop;
 
@@ -94,9 +94,6 @@ struct SimActors {
 /* actor.c */
 
 void sim_actor_run(SimActor *actor);
-
-/* If something that an actor needs has failed, tells the parent and ends the process. */
-void sim_actors_report_failure(const SimActors *all);
 
 /* Tells the parent what holds @actor up, and ends the process. */
 G_NORETURN void sim_actor_stop(const SimActor *actor);

@@ -9,12 +9,14 @@
 #include "core/io/files_read.h"
 #include "core/job/parallelism.h"
 #include "core/units.h"
+#include "platform/xml/profile_markup.h"
 
 enum { MAX_XML_MIB = 1024 };
 
 typedef struct {
     SimXmlSource *source;
     const char **actor_feature;
+    gboolean *has_profiles;
     GHashTable *property_ids; /* of the latest run of <prop> elements */
     double n_hosts;           /* in clusters */
 } Check;
@@ -32,31 +34,18 @@ static double count_radical(const char *list)
     }
 }
 
-/* SimGrid looks for a profile from its working folder, which is the platform file's. */
-static gboolean check_profile(const Check *check, const char *name, const char *value,
-                              GError **error)
-{
-    g_autofree char *path = g_canonicalize_filename(value, check->source->folder);
-    sim_files_read_add(path);
-    *check->actor_feature = g_intern_string(name);
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-           sim_refuse(error,
-                      "%s: there is no file %s; correct the path, which starts at the platform "
-                      "file's folder",
-                      name, path);
-}
-
 static gboolean check_attribute(Check *check, const char *name, const char *value, GError **error)
 {
     check->source->sets_model |=
         g_str_equal(value, "network/model") || g_str_equal(value, "host/model");
-    check->source->sets_latency |= g_str_equal(value, "network/latency-factor") ||
-                                   g_str_equal(name, "latency_file") ||
-                                   g_str_equal(value, "LATENCY");
-    if ((g_str_has_suffix(name, "_file") || g_str_equal(name, "file")) && *value != '\0')
-        return check_profile(check, name, value, error);
+    check->source->sets_latency |= g_str_equal(value, "network/latency-factor");
+    if (g_str_has_suffix(name, "_file") && *value != '\0') {
+        *check->actor_feature = g_intern_string(name);
+        *check->has_profiles = TRUE;
+    }
     if (g_str_equal(name, "sharing_policy") && g_str_equal(value, "WIFI"))
-        *check->actor_feature = "WIFI link";
+        return sim_refuse(error, "sharing_policy: WIFI links are not modelled; use a SHARED link "
+                                 "in a Full zone");
     if (g_str_equal(name, "radical"))
         check->n_hosts += count_radical(value);
     return check->n_hosts <= SIM_MAX_DEVICES ||
@@ -70,6 +59,7 @@ static void check_element(G_GNUC_UNUSED GMarkupParseContext *context, const char
     Check *check = data;
     if (g_str_equal(element, "config") || g_str_equal(element, "trace"))
         *check->actor_feature = g_str_equal(element, "config") ? "<config>" : "<trace>";
+    *check->has_profiles |= g_str_has_prefix(element, "trace");
     gboolean is_property = g_str_equal(element, "prop");
     if (!is_property)
         g_hash_table_remove_all(check->property_ids);
@@ -131,25 +121,6 @@ static gboolean blank_line_breaks(GString *text)
     return has_any;
 }
 
-/* SimGrid aborts on the state profile of a SPLITDUPLEX link. So the profile moves to a link of its
- * own, which simgrid/s4u.cpp makes the first follow. */
-static gboolean move_state_profiles(GString *text)
-{
-    if (strstr(text->str, "state_file") == NULL)
-        return FALSE;
-    g_autoptr(GRegex) link =
-        g_regex_new("<link(?=[^>]*[\"']SPLITDUPLEX[\"'])(?=[^>]*\\sid\\s*=\\s*([\"'])(.*?)\\1)(\\s["
-                    "^>]*?)\\bstate_file\\s*=\\s*(\"[^\"]+\"|'[^']+')",
-                    0, 0, NULL);
-    g_autofree char *moved =
-        g_regex_replace(link, text->str, -1, 0,
-                        "<link id=\\1\\2" SIM_STATE_SUFFIX
-                        "\\1 bandwidth='1Bps' latency='0s' state_file=\\4/><link\\3",
-                        0, NULL);
-    g_string_assign(text, moved);
-    return TRUE;
-}
-
 gboolean sim_xml_text_check(const char *path, SimXmlSource *source, const char **actor_feature,
                             GError **error)
 {
@@ -161,13 +132,14 @@ gboolean sim_xml_text_check(const char *path, SimXmlSource *source, const char *
     /* The child has none of our open files, so a name such as /dev/stdin is resolved here. */
     source->path = g_str_has_prefix(path, "/dev/") ? realpath(path, NULL) : NULL;
     source->path = source->path != NULL ? source->path : g_canonicalize_filename(path, NULL);
-    source->folder = g_path_get_dirname(source->path);
+    gboolean has_profiles = FALSE;
     if (text == NULL ||
-        !check_markup(path, text, (Check){source, .actor_feature = actor_feature}, error))
+        !check_markup(path, text, (Check){source, actor_feature, .has_profiles = &has_profiles},
+                      error) ||
+        (has_profiles && !sim_take_profiles(text, path, source, error)))
         return FALSE;
     add_doctype(text);
-    gboolean has_moved = move_state_profiles(text);
-    if (blank_line_breaks(text) || has_moved || text->len != (gsize)status.st_size)
+    if (blank_line_breaks(text) || has_profiles || text->len != (gsize)status.st_size)
         source->text = g_steal_pointer(&text);
     return TRUE;
 }

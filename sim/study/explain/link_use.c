@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "core/error.h"
 #include "engine/channels.h"
 #include "engine/host_traffic.h"
 #include "study/result/result.h"
@@ -223,6 +224,11 @@ static cJSON *list_uses(const Traffic *traffic, Split split)
 static cJSON *find_use(const SimSchedule *schedule, SimPlatform *platform, SimKindSet *kinds,
                        GError **error)
 {
+    const SimPlatform *base = sim_platform_base(platform);
+    if (base->uses_actors && (base->actor_feature != NULL || *base->simgrid_options != NULL))
+        sim_note(platform->notes,
+                 "how busy a link is counts its stated bandwidth, without profiles or SimGrid's "
+                 "options, so it can be too low or over 100%%");
     Split split = {.kinds = kinds, .n_communicators = schedule->communicators->len};
     g_autoptr(SimSchedule) routed = sim_route_offloads(schedule, platform);
     schedule = routed != NULL ? routed : schedule;
