@@ -313,6 +313,26 @@ START_TEST(test_bad_input_is_refused)
 }
 END_TEST
 
+static const char *const unexportable[][2] = {
+    {"--set model.blocks=attention+mlp", "not written for a model with model.blocks"},
+    {"--set framework=megatron --set mesh.data=4", "divided by dp, tp, pp and cp"},
+};
+
+START_TEST(test_an_export_that_cannot_be_written_leaves_the_old_file)
+{
+    write_json("job.json", SMALL_JOB);
+    g_autoptr(Outcome) first =
+        run_program("search job.json --devices 4 --top 1 --export best.flags");
+    g_autoptr(Outcome) outcome =
+        run_program("search job.json --devices 4 --export best.flags %s", unexportable[_i][0]);
+    assert_contains(outcome->err, unexportable[_i][1]);
+    ck_assert_int_eq(outcome->status, 2);
+    g_autofree char *flags = NULL;
+    ck_assert(g_file_get_contents("best.flags", &flags, NULL, NULL));
+    assert_contains(flags, "--num-layers 4");
+}
+END_TEST
+
 void add_search_tests(TCase *tests)
 {
     add_table_test(tests, test_the_winner_is_that_of_an_exhaustive_search, small_searches);
@@ -327,5 +347,6 @@ void add_search_tests(TCase *tests)
     tcase_add_test(tests, test_where_nothing_fits_more_devices_are_named);
     tcase_add_test(tests, test_a_search_that_is_cut_short_says_so);
     tcase_add_test(tests, test_notes_on_the_job_are_kept);
+    add_table_test(tests, test_an_export_that_cannot_be_written_leaves_the_old_file, unexportable);
     add_table_test(tests, test_bad_input_is_refused, refusals);
 }

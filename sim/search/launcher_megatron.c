@@ -367,7 +367,7 @@ void sim_export_megatron(cJSON *result, const SimWorkload *workload, GString *le
 {
     g_autoptr(SimPipeline) pipeline = sim_pipeline_new(workload->model, &workload->parallel,
                                                        &workload->runtime, workload->notes, NULL);
-    if (pipeline == NULL || workload->transformer.patterns != NULL)
+    if (pipeline == NULL)
         return;
 
     g_autoptr(GString) text = g_string_new("");

@@ -138,11 +138,29 @@ static void add_given(cJSON *root, const SimSources *sources, const SimSpace *sp
                                "not try; --set or --vary adds them");
 }
 
+static gboolean check_export(const SimSpace *space, GError **error)
+{
+    const SimWorkload *sample = space->sample;
+    if (!sim_is_megatron(sample) && !sim_is_deepspeed(sample))
+        return sim_refuse(error,
+                          "--export: is for megatron, megatron-legacy and deepspeed, and the "
+                          "framework is %s; set framework, or write the workload with -o",
+                          sample->framework);
+    if (!space->has_degrees)
+        return sim_refuse(error, "--export: is for a transformer that is divided by dp, tp, pp "
+                                 "and cp; write the workload with -o");
+    if (sim_is_megatron(sample) && sample->transformer.patterns != NULL)
+        return sim_refuse(error, "--export: Megatron's flags are not written for a model with "
+                                 "model.blocks; write the workload with -o");
+    return TRUE;
+}
+
 /* The winner in its framework's terms, if there are any. */
 static void add_export(cJSON *root, const SimSpace *space, const SimCandidate *winner)
 {
     SimSources sources = sim_space_sources(space, sim_json_member(winner->result, "workload"));
-    g_autoptr(SimWorkload) workload = space->has_degrees ? sim_workload_load(&sources, NULL) : NULL;
+    g_autoptr(SimWorkload) workload =
+        check_export(space, NULL) ? sim_workload_load(&sources, NULL) : NULL;
     if (workload == NULL)
         return;
     g_autoptr(GString) left_out = g_string_new("");
@@ -226,16 +244,6 @@ static cJSON *describe(const SimSources *sources, const SimSpace *space, const S
     }
     add_notes(root, space, shown != NULL ? shown->result : NULL);
     return root;
-}
-
-static gboolean check_export(const SimSpace *space, GError **error)
-{
-    const SimWorkload *sample = space->sample;
-    return (space->has_degrees && (sim_is_megatron(sample) || sim_is_deepspeed(sample))) ||
-           sim_refuse(error,
-                      "--export: is for megatron, megatron-legacy and deepspeed, and the framework "
-                      "is %s; set framework, or write the workload with -o",
-                      sample->framework);
 }
 
 cJSON *sim_search_result(const SimSources *sources, const SimSearchOptions *options, GError **error)
