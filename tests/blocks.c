@@ -220,6 +220,13 @@ START_TEST(test_each_class_of_ranks_runs_its_own_extents)
 }
 END_TEST
 
+START_TEST(test_a_mesh_splits_a_model_that_has_no_heads_and_no_ffn)
+{
+    g_autoptr(SimExperiment) experiment = load_experiment(MAMBA "mesh.model=2");
+    ck_assert_int_eq(experiment->workload->parallel.tp, 2);
+}
+END_TEST
+
 static const struct {
     const char *words, *message;
 } faults[] = {
@@ -230,6 +237,7 @@ static const struct {
     {MAMBA "parallel.tp=8 parallel.cp=4", "mamba2.groups (4) cannot be split over the 32 ranks"},
     {TOY_MODEL "global_batch=1 model.blocks=mamba2", "model.mamba2.heads"},
     {TOY_MODEL "global_batch=1 model.blocks=attention+experts", "give model.experts"},
+    {MAMBA "model.blocks=mamba2+experts model.experts=4 model.top_k=1", "missing: model.ffn"},
 };
 
 START_TEST(test_bad_blocks_are_refused)
@@ -253,5 +261,6 @@ void add_block_tests(TCase *tests)
     tcase_add_test(tests, test_nothing_is_derived_below_the_first_trained_weight);
     tcase_add_test(tests, test_four_bit_weights_take_half_a_byte_and_their_scales);
     tcase_add_test(tests, test_each_class_of_ranks_runs_its_own_extents);
+    tcase_add_test(tests, test_a_mesh_splits_a_model_that_has_no_heads_and_no_ffn);
     add_table_test(tests, test_bad_blocks_are_refused, faults);
 }

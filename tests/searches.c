@@ -288,6 +288,16 @@ START_TEST(test_notes_on_the_job_are_kept)
 }
 END_TEST
 
+START_TEST(test_a_model_without_attention_needs_no_heads_for_cp)
+{
+    write_json("job.json", "{'model': {'layers': 2, 'hidden': 256, 'vocab': 1024, 'blocks': "
+                           "'mamba2', 'mamba2': {'heads': 8}}, 'seq': 1024, 'global_batch': 1}");
+    g_autoptr(cJSON) answer = run_for_json("search job.json --devices 2 --set parallel.cp=2 "
+                                           "--set parallel.cp_exchange=all-to-all");
+    ck_assert_double_eq(json_number(winner_of(answer), "workload.parallel.cp"), 2);
+}
+END_TEST
+
 static const char *const refusals[][2] = {
     {"search job.json", "--devices: missing"},
     {"search job.json --devices 0", "--devices"},
@@ -346,6 +356,7 @@ void add_search_tests(TCase *tests)
     tcase_add_test(tests, test_what_flags_cannot_say_is_noted);
     tcase_add_test(tests, test_where_nothing_fits_more_devices_are_named);
     tcase_add_test(tests, test_a_search_that_is_cut_short_says_so);
+    tcase_add_test(tests, test_a_model_without_attention_needs_no_heads_for_cp);
     tcase_add_test(tests, test_notes_on_the_job_are_kept);
     add_table_test(tests, test_an_export_that_cannot_be_written_leaves_the_old_file, unexportable);
     add_table_test(tests, test_bad_input_is_refused, refusals);

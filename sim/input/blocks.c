@@ -122,7 +122,10 @@ gboolean sim_read_blocks(SimWorkload *workload, GError **error)
     if (shape->patterns == NULL)
         return TRUE;
     make_optional(workload, &sim_block_attention, "model.heads");
-    make_optional(workload, &sim_block_mlp, "model.ffn");
+    /* Experts without a width of their own take the MLP's. */
+    if (!sim_layers_have(shape, &sim_block_experts) ||
+        sim_settings_get(workload->settings, "model.expert_ffn") != NULL)
+        make_optional(workload, &sim_block_mlp, "model.ffn");
     return TRUE;
 }
 

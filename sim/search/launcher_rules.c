@@ -27,7 +27,8 @@ static gboolean check_megatron(const SimWorkload *workload, GError **error)
     gboolean interleaves = parallel->pp > 1 && parallel->chunks > 1;
     gboolean offloads = runtime->offload_optimizer.device != SIM_TIER_DEVICE;
     gboolean is_adam = runtime->optimizer < SIM_OPTIMIZER_SGD;
-    gboolean trades_heads = parallel->cp > 1 && parallel->cp_exchange == SIM_EXCHANGE_ALL_TO_ALL;
+    gboolean trades_heads = parallel->cp > 1 && parallel->cp_exchange == SIM_EXCHANGE_ALL_TO_ALL &&
+                            sim_layers_have(model, &sim_block_attention);
     gint64 n_instances = parallel->zero > 0 ? parallel->dp * parallel->cp / parallel->shard : 1;
     const Rule rules[] = {
         {runtime->overlap.tp && parallel->tp > 1 && !parallel->sequence_parallel, "overlap.tp",

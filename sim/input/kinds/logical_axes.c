@@ -197,6 +197,8 @@ static gboolean adapt_to_experts(SimWorkload *workload, guint data, GError **err
 static gboolean check_extents(const SimWorkload *workload, guint data, GError **error)
 {
     const SimTransformerShape *model = &workload->transformer;
+    gint64 heads = sim_layers_have(model, &sim_block_attention) ? model->heads : 0;
+    gint64 ffn = sim_layers_have(model, &sim_block_mlp) ? model->ffn : 0;
     const struct {
         const char *what;
         gint64 extent;
@@ -204,10 +206,10 @@ static gboolean check_extents(const SimWorkload *workload, guint data, GError **
     } extents[] = {
         {"model.hidden", model->hidden, SIM_LOGICAL_ACTIVATION_EMBED},
         {"model.hidden", model->hidden, SIM_LOGICAL_EMBED},
-        {"model.heads", model->heads, SIM_LOGICAL_ACTIVATION_HEADS},
-        {"model.heads", model->heads, SIM_LOGICAL_HEADS},
-        {"model.ffn", model->ffn, SIM_LOGICAL_ACTIVATION_MLP},
-        {"model.ffn", model->ffn, SIM_LOGICAL_MLP},
+        {"model.heads", heads, SIM_LOGICAL_ACTIVATION_HEADS},
+        {"model.heads", heads, SIM_LOGICAL_HEADS},
+        {"model.ffn", ffn, SIM_LOGICAL_ACTIVATION_MLP},
+        {"model.ffn", ffn, SIM_LOGICAL_MLP},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(extents); i++) {
         SimTuple tuple = sim_tuple_filter(workload->parallel.mesh.rules[extents[i].logical], ~data);
