@@ -33,6 +33,23 @@ START_TEST(test_encoding_changes_nothing)
 }
 END_TEST
 
+/* In the other byte order, the Chinese for "largest overhead" is mostly Latin. */
+static const char *const openings[] = {"# Конфигурация для обучения", "//模型配置文件说明书",
+                                       "#模型配置文件说明书", "# 最大开销一览"};
+
+START_TEST(test_utf16_needs_no_mark_before_a_comment_in_any_script)
+{
+    g_autofree char *text =
+        g_strconcat(openings[_i], "\n{'about': 'the length of the text', 'seq': 4096}", NULL);
+    save("little.json", text, "UTF-16LE");
+    save("big.json", text, "UTF-16BE");
+    g_autoptr(SimWorkload) little = load_workload(REST "little.json");
+    g_autoptr(SimWorkload) big = load_workload(REST "big.json");
+    ck_assert_int_eq(little->seq, 4096);
+    ck_assert_int_eq(big->seq, 4096);
+}
+END_TEST
+
 static const char *const same_workloads[] = {
     "\ufeff{'seq': 4096}",
     "{'seq': 4096, 'parallel': {'stage_layers': [12,],},}",
@@ -228,6 +245,7 @@ END_TEST
 void add_saved_file_tests(TCase *tests)
 {
     add_table_test(tests, test_encoding_changes_nothing, encodings);
+    add_table_test(tests, test_utf16_needs_no_mark_before_a_comment_in_any_script, openings);
     add_table_test(tests, test_form_of_json_changes_nothing, same_workloads);
     add_table_test(tests, test_fault_in_json_is_named, bad_workloads);
     add_table_test(tests, test_runs_are_read_or_their_doubt_is_named, runs);

@@ -48,19 +48,28 @@ static gboolean read_stdin(guint max_mib, GString *text, GError **error)
     return kept->failure == NULL || sim_refuse(error, "%s", kept->failure->message);
 }
 
-/* Among code pages, ICU's guess is poor for a few accents in a table of numbers. Keys and numbers
+/* ICU knows UTF-16 by its byte-order mark or its Latin characters. It sees only how the file opens,
+ * which is in ASCII even before a comment: Chinese can look like Latin in the other byte order.
+ *
+ * Among code pages, its guess is poor for a few accents in a table of numbers. Keys and numbers
  * read the same in all of them, so any that is not Unicode counts as that of Excel's plain CSV. */
 static const char *detect_encoding(const GString *bytes)
 {
-    enum { SAMPLE_BYTES = 1 << 16, NO_EVIDENCE = 10 };
+    enum { SAMPLE_BYTES = 4, CONFIDENCE_OF_ASCII = 15 };
     UErrorCode status = U_ZERO_ERROR;
     UCharsetDetector *detector = ucsdet_open(&status);
     ucsdet_setText(detector, bytes->str, (int32_t)MIN(bytes->len, SAMPLE_BYTES), &status);
-    const UCharsetMatch *match = ucsdet_detect(detector, &status);
-    gboolean has_evidence = match != NULL && ucsdet_getConfidence(match, &status) > NO_EVIDENCE;
-    const char *name = has_evidence ? ucsdet_getName(match, &status) : "";
+    int32_t n_matches = 0;
+    const UCharsetMatch **matches = ucsdet_detectAll(detector, &n_matches, &status);
+    const char *encoding = "windows-1252";
+    for (int32_t i = n_matches; i-- > 0;) { /* the best is the first */
+        const char *name = ucsdet_getName(matches[i], &status);
+        if ((g_str_equal(name, "UTF-8") || g_str_has_prefix(name, "UTF-16")) &&
+            ucsdet_getConfidence(matches[i], &status) > CONFIDENCE_OF_ASCII)
+            encoding = name;
+    }
     ucsdet_close(detector);
-    return g_str_has_prefix(name, "UTF") ? name : "windows-1252";
+    return encoding;
 }
 
 static GString *convert_to_utf8(GString *bytes)
