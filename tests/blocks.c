@@ -3,6 +3,7 @@
 #include "cost/kernel_time.h"
 #include "model/linear.h"
 #include "plan/memory.h"
+#include "shard/sharded_model.h"
 #include "toys.h"
 
 #define MAMBA_SHAPE "model.mamba2={\"heads\":16,\"head_dim\":32,\"state\":16,\"groups\":4} "
@@ -227,6 +228,27 @@ START_TEST(test_a_mesh_splits_a_model_that_has_no_heads_and_no_ffn)
 }
 END_TEST
 
+static void pointwise_forward(SimRecorder *rec, SimBlockCall *call)
+{
+    sim_add_generic(rec, "novel", SIM_KERNEL_POINTWISE, 1e15);
+    sim_read(rec, call->inputs[0]);
+    call->outputs[0] = sim_write(rec, call->inputs[0]->shape, rec->dtype);
+}
+
+/* It stands in for every Mamba-2 block, which leaves the head as the only matmul. */
+START_TEST(test_a_pointwise_operation_adds_no_model_flops)
+{
+    static const SimBlockType pointwise = {"pointwise", .forward = pointwise_forward};
+    g_autoptr(SimWorkload) workload = load_workload(MAMBA);
+    for (guint i = 0; i < workload->model->blocks->len; i++) {
+        SimBlock *block = sim_spec_block(workload->model, i);
+        block->type = g_str_equal(block->type->name, "mamba2") ? &pointwise : block->type;
+    }
+    g_autoptr(SimModel) model = sim_record_unsharded(workload->model, &workload->runtime, 1);
+    ck_assert_double_eq(model->step_flops, 3 * seq * 2 * hidden * vocab);
+}
+END_TEST
+
 static const struct {
     const char *words, *message;
 } faults[] = {
@@ -262,5 +284,6 @@ void add_block_tests(TCase *tests)
     tcase_add_test(tests, test_four_bit_weights_take_half_a_byte_and_their_scales);
     tcase_add_test(tests, test_each_class_of_ranks_runs_its_own_extents);
     tcase_add_test(tests, test_a_mesh_splits_a_model_that_has_no_heads_and_no_ffn);
+    tcase_add_test(tests, test_a_pointwise_operation_adds_no_model_flops);
     add_table_test(tests, test_bad_blocks_are_refused, faults);
 }

@@ -101,7 +101,7 @@ void sim_add_generic(SimRecorder *rec, const char *name, SimKernelFamily family,
 {
     SimNode *node = sim_add_node(rec, SIM_NODE_GENERIC, name);
     node->family = family;
-    node->flops = flops;
+    node->flops = family == SIM_KERNEL_MATMUL || family == SIM_KERNEL_ATTENTION ? flops : 0;
 }
 
 /* As LlamaRMSNorm has it. */

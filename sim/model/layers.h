@@ -38,7 +38,8 @@ SimTensor *sim_dropout(SimRecorder *rec, const char *name, SimTensor *x);
 SimTensor *sim_glu(SimRecorder *rec, const char *name, SimTensor *up, SimTensor *gate);
 
 /* Starts an operation that has no row of its own. Its operands follow, by sim_read() and
- * sim_write(), and give its bytes. @flops are for all of its result. */
+ * sim_write(), and give its bytes. @flops are for all of its result. They count only among matmuls
+ * and attention: other families are timed by their bytes, and MFU leaves them out. */
 void sim_add_generic(SimRecorder *rec, const char *name, SimKernelFamily family, double flops);
 
 typedef enum { SIM_NORM_LAYER, SIM_NORM_RMS, SIM_NORM_GROUP } SimNormKind;
