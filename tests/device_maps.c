@@ -228,6 +228,20 @@ START_TEST(test_bad_input_names_its_fault)
 }
 END_TEST
 
+/* As in the forward pass of transformers' DeepseekV3Attention. */
+START_TEST(test_latent_attention_projects_its_keys_before_it_rotates_its_queries)
+{
+    g_autoptr(SimExperiment) experiment =
+        load_experiment("model=deepseek-v3 model.layers=4 seq=8 global_batch=1 device_map=0");
+    SimCursor at = {.program = experiment->schedule->programs->pdata[0]};
+    gboolean has_keys = FALSE;
+    while (sim_cursor_next(&at) && strstr(at.op->name, "rotary_negate") == NULL)
+        has_keys |= strstr(at.op->name, "kv_b_proj") != NULL;
+    assert_contains(at.op->name, "rotary_negate");
+    ck_assert(has_keys);
+}
+END_TEST
+
 void add_device_map_tests(TCase *tests)
 {
     add_table_test(tests, test_component_has_the_parameters_of_its_class, counts);
@@ -241,6 +255,7 @@ void add_device_map_tests(TCase *tests)
     tcase_add_test(tests, test_cache_grows_by_two_vectors_a_layer_and_a_token);
     tcase_add_test(tests, test_map_that_loads_and_cannot_run_is_warned_of);
     tcase_add_test(tests, test_default_budget_leaves_out_the_runtime);
+    tcase_add_test(tests, test_latent_attention_projects_its_keys_before_it_rotates_its_queries);
     tcase_add_test(tests, test_inference_has_its_own_habits);
     tcase_add_test(tests, test_resolved_workload_gives_the_same_answer);
     add_table_test(tests, test_bad_input_names_its_fault, bad_inputs);

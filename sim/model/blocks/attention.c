@@ -110,7 +110,7 @@ static SimShape latent_shape(const SimTensor *x, const char *name, gint64 width)
 }
 
 /* DeepSeek-V2, section 2.1. Whole heads are rebuilt from the latents. All heads share one rotary
- * key, which is joined to each. */
+ * key, which is joined to each. The rotations follow all the projections. */
 static void project_through_latents(Attention *a, SimTensor *x)
 {
     SimRecorder *rec = a->rec;
@@ -127,7 +127,6 @@ static void project_through_latents(Attention *a, SimTensor *x)
     rec->parts |= SIM_PART_MLA_UP_PROJ;
     q = sim_linear(
         rec, q, (SimLinear){"q", mla->q_rank > 0 ? "q_b_proj" : "q_proj", .shape = query_shape(a)});
-    a->core.q = rotate(a, "q_rotary", q);
     rec->parts &= ~(guint)SIM_PART_MLA_UP_PROJ;
 
     const char *down = "kv_a_proj_with_mqa";
@@ -147,10 +146,12 @@ static void project_through_latents(Attention *a, SimTensor *x)
         (SimLinear){"v", "kv_b_proj", key_shape(a, x, a->value_dim), .joins_previous = TRUE});
 
     SimShape whole = key_shape(a, x, a->head_dim);
-    a->core.k = a->inputs[COSINES] == NULL
-                    ? sim_apply_as(rec, SIM_NODE_ROTARY, "k_rotary", whole, k, rotary_key)
-                    : rotate(a, "k_rotary",
-                             sim_apply_as(rec, SIM_NODE_CONCAT, "join_keys", whole, k, rotary_key));
+    gboolean has_tables = a->inputs[COSINES] != NULL;
+    if (has_tables)
+        k = sim_apply_as(rec, SIM_NODE_CONCAT, "join_keys", whole, k, rotary_key);
+    a->core.q = rotate(a, "q_rotary", q);
+    a->core.k = has_tables ? rotate(a, "k_rotary", k)
+                           : sim_apply_as(rec, SIM_NODE_ROTARY, "k_rotary", whole, k, rotary_key);
 }
 
 /* transformers' DynamicCache copies all that it holds to append a token. It is given its final size
