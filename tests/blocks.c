@@ -249,6 +249,25 @@ START_TEST(test_a_pointwise_operation_adds_no_model_flops)
 }
 END_TEST
 
+START_TEST(test_selective_recomputation_without_attention_is_noted)
+{
+    const char *note = "recompute has no effect as selective without attention";
+    g_autoptr(SimWorkload) pure = load_workload(MAMBA "recompute=selective");
+    g_autoptr(SimWorkload) hybrid =
+        load_workload(MAMBA "recompute=selective model.blocks=mamba2+attention model.heads=8");
+    ck_assert(g_ptr_array_find_with_equal_func(pure->notes, note, g_str_equal, NULL));
+    ck_assert(!g_ptr_array_find_with_equal_func(hybrid->notes, note, g_str_equal, NULL));
+}
+END_TEST
+
+START_TEST(test_only_attention_needs_rotary_tables)
+{
+    g_autoptr(SimWorkload) workload = load_workload(MAMBA "model.rotary=true device_map=0");
+    for (guint i = 0; i < workload->model->blocks->len; i++)
+        ck_assert_ptr_ne(sim_spec_block(workload->model, i)->type, &sim_block_rotary_tables);
+}
+END_TEST
+
 static const struct {
     const char *words, *message;
 } faults[] = {
@@ -285,5 +304,7 @@ void add_block_tests(TCase *tests)
     tcase_add_test(tests, test_each_class_of_ranks_runs_its_own_extents);
     tcase_add_test(tests, test_a_mesh_splits_a_model_that_has_no_heads_and_no_ffn);
     tcase_add_test(tests, test_a_pointwise_operation_adds_no_model_flops);
+    tcase_add_test(tests, test_selective_recomputation_without_attention_is_noted);
+    tcase_add_test(tests, test_only_attention_needs_rotary_tables);
     add_table_test(tests, test_bad_blocks_are_refused, faults);
 }

@@ -81,6 +81,11 @@ static void note_modules(const SimWorkload *workload)
     gboolean is_dense = !sim_layers_have(model, &sim_block_experts);
     const char *key = "recompute.modules";
     const SimUnusedKey rows[] = {
+        {"recompute",
+         workload->runtime.recompute.mode == SIM_RECOMPUTE_SELECTIVE && !sim_layers_attend(model),
+         "as selective without attention"},
+        {key, recomputed & SIM_PART_CORE_ATTN && !sim_layers_attend(model),
+         "on core_attn without attention"},
         {key, recomputed & SIM_PART_MLA_UP_PROJ && model->mla.kv_rank == 0,
          "on mla_up_proj without latent attention"},
         {key, recomputed & SIM_PART_MLP && !sim_layers_have(model, &sim_block_mlp),

@@ -39,6 +39,9 @@ typedef struct {
 /* Its further inputs are another sequence to attend to, and the tables of a rotation. */
 extern const SimBlockType sim_block_attention;
 
+/* Its shape is its own. */
+extern const SimBlockType sim_block_compressed_attention;
+
 typedef struct {
     gint64 ffn;
     gboolean gated, bias;

@@ -62,6 +62,12 @@ gboolean sim_layers_have(const SimTransformerShape *shape, const SimBlockType *t
     return found->len > 0;
 }
 
+gboolean sim_layers_attend(const SimTransformerShape *shape)
+{
+    return sim_layers_have(shape, &sim_block_attention) ||
+           sim_layers_have(shape, &sim_block_compressed_attention);
+}
+
 gboolean sim_layer_has_experts(const SimTransformerShape *shape, gint64 layer)
 {
     return shape->experts > 0 && layer >= shape->dense_layers &&
@@ -381,8 +387,10 @@ SimModelSpec *sim_transformer_for_generating(const SimTransformerShape *shape, g
     Recipe recipe = start(shape, n_final);
     SimModelSpec *spec = recipe.spec;
     recipe.vocabulary.samples = new_tokens > 0;
-    recipe.cosines = shape->rotary ? "cosines" : NULL;
-    recipe.sines = shape->rotary ? "sines" : NULL;
+    if (shape->rotary && sim_layers_attend(shape)) {
+        recipe.cosines = "cosines";
+        recipe.sines = "sines";
+    }
 
     SimFillBlock prompt = {"input_ids",
                            SIM_SHAPE(sim_whole("batch", batch), sim_whole("seq", prompt_tokens))};

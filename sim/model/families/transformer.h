@@ -58,4 +58,7 @@ GPtrArray *sim_list_layer_blocks(const SimTransformerShape *shape, const SimBloc
 /* Whether any layer has a block of @type. */
 gboolean sim_layers_have(const SimTransformerShape *shape, const SimBlockType *type);
 
+/* Whether any has softmax attention, of whatever kind. */
+gboolean sim_layers_attend(const SimTransformerShape *shape);
+
 gboolean sim_layer_has_experts(const SimTransformerShape *shape, gint64 layer);
