@@ -289,6 +289,25 @@ START_TEST(test_bad_blocks_are_refused)
 }
 END_TEST
 
+static const char *const overrides[][2] = {
+    {"groups=3",
+     "--set: model.mamba2.groups (3) cannot be split over the 2 ranks of tp; give a multiple of 2"},
+    {"heads=20", "--set: model.mamba2: its groups must divide its heads, and 8 does not divide 20; "
+                 "use groups 4, or heads 24"},
+};
+
+START_TEST(test_a_bad_override_is_blamed_and_not_the_file)
+{
+    write_json("job.json", "{'model': {'layers': 2, 'hidden': 256, 'vocab': 1024, 'blocks': "
+                           "'mamba2', 'mamba2': {'heads': 24, 'groups': 8}}, 'seq': 64, "
+                           "'global_batch': 1, 'parallel': {'tp': 2}}");
+    g_autoptr(Outcome) outcome =
+        run_program("run job.json --set model.mamba2.%s", overrides[_i][0]);
+    assert_contains(outcome->err, overrides[_i][1]);
+    ck_assert_int_eq(outcome->status, 2);
+}
+END_TEST
+
 void add_block_tests(TCase *tests)
 {
     tcase_add_test(tests, test_mamba2_has_the_parameters_that_transformers_gives_it);
@@ -306,5 +325,6 @@ void add_block_tests(TCase *tests)
     tcase_add_test(tests, test_a_pointwise_operation_adds_no_model_flops);
     tcase_add_test(tests, test_selective_recomputation_without_attention_is_noted);
     tcase_add_test(tests, test_only_attention_needs_rotary_tables);
+    add_table_test(tests, test_a_bad_override_is_blamed_and_not_the_file, overrides);
     add_table_test(tests, test_bad_blocks_are_refused, faults);
 }

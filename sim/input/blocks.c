@@ -190,19 +190,34 @@ static gboolean read_options(const SimSetting *setting, const SimBlockType *type
     return sim_keys_read((SimKey *)rows->data, options, "", shape, error);
 }
 
+/* Blames the source that was last to set a key of @section, or else @options, which may be NULL. */
+static gboolean refuse_section(const SimSettings *settings, const char *section,
+                               const SimSetting *options, const char *problem, GError **error)
+{
+    const SimSetting *last = options;
+    for (guint i = 0; i < settings->entries->len; i++) {
+        const SimSetting *setting = settings->entries->pdata[i];
+        if (sim_key_is_within(setting->key, section) &&
+            (last == NULL || setting->turn > last->turn))
+            last = setting;
+    }
+    return sim_refuse(error, "%s: %s: %s", last != NULL ? last->origin : settings->origin, section,
+                      problem);
+}
+
 static gboolean finish_block(const SimWorkload *workload, const char *key, SimBlock *block,
                              const char *options, GError **error)
 {
     const SimBlockType *type = block->type;
     if (options != NULL && block->shape == NULL)
         block->shape = g_memdup2(&workload->transformer, sizeof workload->transformer);
-    if (options != NULL && !read_options(sim_settings_get(workload->settings, key), type, options,
-                                         (gpointer)block->shape, error))
+    const SimSetting *setting = options != NULL ? sim_settings_get(workload->settings, key) : NULL;
+    if (options != NULL && !read_options(setting, type, options, (gpointer)block->shape, error))
         return FALSE;
     const char *problem = type->check != NULL ? type->check(block->shape) : NULL;
     return problem == NULL ||
-           sim_settings_refuse(workload->settings, sim_join_name("model.", type->name), error, "%s",
-                               problem);
+           refuse_section(workload->settings, sim_join_name("model.", type->name), setting, problem,
+                          error);
 }
 
 static gboolean finish_patterns(const SimWorkload *workload, const char *key, GArray *patterns,

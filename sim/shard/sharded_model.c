@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/error.h"
 #include "core/job/precision.h"
 #include "model/backward.h"
 #include "shard/context.h"
@@ -60,11 +61,14 @@ static gboolean check_sizes(const SimModel *model, const SimLayout *layout, GErr
         (parallel->mesh.is_given && parallel->mesh.indivisible == SIM_INDIVISIBLE_PAD))
         return TRUE;
     SimAxes axes = layout->rules[dim->role].axes | layout->rules[dim->role].weight_axes;
-    return sim_settings_refuse(parallel->settings, "model", error,
-                               "its %s (%" PRId64 ") cannot be split over the %u ranks of %s; give "
-                               "a multiple, or split it over fewer",
-                               dim->name, dim->extent, sim_mesh_size(&layout->mesh, axes),
-                               sim_mesh_name(&layout->mesh, axes));
+    guint n_ranks = sim_mesh_size(&layout->mesh, axes);
+    const char *key = sim_join_name("model.", dim->name);
+    const SimSetting *setting = sim_settings_get(parallel->settings, key);
+    return sim_refuse(error,
+                      "%s: %s (%" PRId64 ") cannot be split over the %u ranks of %s; give a "
+                                         "multiple of %u, or split it over fewer ranks",
+                      setting != NULL ? setting->origin : parallel->settings->origin, key,
+                      dim->extent, n_ranks, sim_mesh_name(&layout->mesh, axes), n_ranks);
 }
 
 /* Eager code is never padded, and its one large graph is not worth recording twice. */

@@ -8,6 +8,9 @@
  * added to it. NULL ends the list. */
 extern const SimBlockType *const sim_layer_blocks[];
 
+/* For a block's check: NULL if the @n_groups of the key @name divide its @heads. */
+const char *sim_check_head_groups(const char *name, gint64 n_groups, gint64 heads);
+
 /* Multi-head latent attention (DeepSeek-V2). A @kv_rank of 0 stands for ordinary attention. */
 typedef struct {
     gint64 q_rank, kv_rank, qk_nope_dim, qk_rope_dim, v_dim;

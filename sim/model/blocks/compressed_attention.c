@@ -39,9 +39,7 @@ static const char *check(gconstpointer shape)
     const Compressed *block = shape;
     if (block->indexer.top_k > 0 && block->ratio == 0)
         return "its top_k chooses among compressed entries; give a ratio";
-    return block->heads % block->out_groups != 0
-               ? "its out_groups must divide its heads; change either"
-               : NULL;
+    return sim_check_head_groups("out_groups", block->out_groups, block->heads);
 }
 
 /* The tokens' dimensions of @x, as they are inside a block, and @width. */

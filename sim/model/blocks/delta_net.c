@@ -35,9 +35,7 @@ static gint64 count_key_heads(const DeltaNet *block)
 static const char *check(gconstpointer shape)
 {
     const DeltaNet *block = shape;
-    return block->heads % count_key_heads(block) != 0
-               ? "its key_heads must divide its heads; change either"
-               : NULL;
+    return sim_check_head_groups("key_heads", count_key_heads(block), block->heads);
 }
 
 /* The paper's section 3.3, for each value head. A causal pair within a chunk takes part in K.K, Q.K

@@ -31,8 +31,7 @@ static const SimKey keys[] = {
 static const char *check(gconstpointer shape)
 {
     const Mamba2 *block = shape;
-    return block->heads % block->groups != 0 ? "its groups must divide its heads; change either"
-                                             : NULL;
+    return sim_check_head_groups("groups", block->groups, block->heads);
 }
 
 /* The paper's section 6. Within a chunk, each causal pair of tokens takes C.B for its group and a
