@@ -51,13 +51,13 @@ static void find_largest(const SimProgram *program, guint end, SimMemoryPeak *pe
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (guint i = 0; i < n_buffers; i++) {
         const SimBuffer *buffer = sim_program_buffer(program, i);
-        if (buffer->tier != SIM_TIER_DEVICE)
+        gint64 n_instances = buffer->scope == SIM_SCOPE_RESIDENT ? 1 : n_alive[i];
+        if (buffer->tier != SIM_TIER_DEVICE || n_instances == 0)
             continue;
-        if (!g_hash_table_contains(by_name, buffer->name))
-            g_hash_table_insert(by_name, (gpointer)buffer->name, g_new0(double, 1));
         double *sum_bytes = g_hash_table_lookup(by_name, buffer->name);
-        *sum_bytes += (double)buffer->size_bytes *
-                      (buffer->scope == SIM_SCOPE_RESIDENT ? 1 : (double)n_alive[i]);
+        if (sum_bytes == NULL)
+            g_hash_table_insert(by_name, (gpointer)buffer->name, sum_bytes = g_new0(double, 1));
+        *sum_bytes += (double)buffer->size_bytes * (double)n_instances;
         if (*sum_bytes > peak->largest_bytes) {
             peak->largest_bytes = *sum_bytes;
             peak->largest_name = buffer->name;

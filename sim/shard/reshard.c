@@ -1,5 +1,7 @@
 #include "shard/reshard.h"
 
+#include <string.h>
+
 SimAxes sim_placement_split_axes(const SimPlacement *placement)
 {
     SimAxes axes = 0;
@@ -40,6 +42,9 @@ static SimAxes find_swapped_axes(const SimMesh *mesh, const SimPlacement *from,
 /* Sums come first, and scattering ones before the rest, so that each step moves the least. */
 SimReshard sim_reshard(const SimMesh *mesh, const SimPlacement *from, const SimPlacement *to)
 {
+    if (memcmp(from, to, sizeof *from) == 0)
+        return (SimReshard){0};
+
     SimAxes split = sim_placement_split_axes(from);
     SimAxes wanted = sim_placement_split_axes(to);
     SimAxes summed = from->partial & ~to->partial;

@@ -77,6 +77,11 @@ static void count_votes(SimSplit *split, const SimLayout *layout, const SimNode 
 SimSplit sim_split_choose(const SimLayout *layout, const SimNode *node, guint rank_class)
 {
     SimSplit split = {.share.rank_class = rank_class};
+    for (guint i = 0; i < SIM_N_SUBSCRIPTS; i++)
+        split.share.n_parts[i] = 1;
+    if (layout->mesh.n_axes == 0)
+        return split;
+
     Votes votes[SIM_N_SUBSCRIPTS] = {0};
     count_votes(&split, layout, node, votes);
 
@@ -99,8 +104,8 @@ SimSplit sim_split_choose(const SimLayout *layout, const SimNode *node, guint ra
         split_one_sided_sum(&split, layout, node);
 
     for (guint i = 0; i < SIM_N_SUBSCRIPTS; i++) {
-        split.share.n_parts[i] =
-            split.axes[i] != 0 ? sim_mesh_size(&layout->mesh, split.axes[i]) : 1;
+        if (split.axes[i] != 0)
+            split.share.n_parts[i] = sim_mesh_size(&layout->mesh, split.axes[i]);
         split.orders[i] = keep_axes(&layout->mesh, split.orders[i], split.axes[i]);
     }
     return split;
