@@ -5,10 +5,14 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/io/file.h"
 #include "cost/kernel_table.h"
 #include "fit/measured_runs.h"
 #include "fit/nccl_tables.h"
+#include "input/formats/gpu_matrix.h"
+#include "input/formats/host_list.h"
 #include "input/formats/kernel_list.h"
+#include "input/formats/switch_tree.h"
 #include "input/load.h"
 #include "platform/open.h"
 #include "trace/import.h"
@@ -16,7 +20,7 @@
 
 #define INPUT "input"
 
-/* Parts one input into the files of several ranks, or into a file and lines for --set. */
+/* Parts one input into several files, or into a file and lines for --set. */
 static const char divider[] = "\n@@@@\n";
 
 static void save(const char *path, const char *bytes, gsize size_bytes)
@@ -108,6 +112,20 @@ static void read_replay_files(GString *input, G_GNUC_UNUSED GPtrArray *notes, GE
     g_autoptr(SimKernelTable) table = sim_kernel_table_load(INPUT, &(SimKernelSource){0}, NULL);
 }
 
+/* Opens the platform, and routes both ways between its first and last ranks. */
+static void route(const SimPlatformRequest *request, guint n_ranks, GPtrArray *notes,
+                  GError **error)
+{
+    g_autoptr(SimPlatform) platform = sim_platform_open(request, n_ranks, notes, error);
+    if (platform == NULL)
+        return;
+    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(SimEdge));
+    g_array_append_vals(edges, (SimEdge[]){{0, n_ranks - 1, 1}, {n_ranks - 1, 0, 1}}, 2);
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(guint));
+    sim_platform_route(platform, edges, &(SimRoutes){links, ends}, error);
+}
+
 static void read_platform(GString *input, GPtrArray *notes, GError **error)
 {
     confine_paths(input);
@@ -115,14 +133,59 @@ static void read_platform(GString *input, GPtrArray *notes, GError **error)
     g_autoptr(SimSettings) settings = sim_settings_new(INPUT);
     SimPlatformRequest request = {
         .name = INPUT, .settings = settings, .network.oversubscription = 1};
-    g_autoptr(SimPlatform) platform = sim_platform_open(&request, 2, notes, error);
-    if (platform == NULL)
-        return;
-    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(SimEdge));
-    g_array_append_vals(edges, (SimEdge[]){{0, 1, 1}, {1, 0, 1}}, 2);
-    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(guint));
-    g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(guint));
-    sim_platform_route(platform, edges, &(SimRoutes){links, ends}, error);
+    route(&request, 2, notes, error);
+}
+
+/* Removes the first part of @input, and saves it under the name of @key, which it sets. Returns
+ * that path, or NULL for an empty part. */
+static const char *take_file(GString *input, const char *key, SimSettings *settings)
+{
+    gsize size_bytes = first_part_bytes(input->str, input->len);
+    if (size_bytes > 0)
+        save(key, input->str, size_bytes);
+    g_string_erase(input, 0, (gssize)MIN(size_bytes + strlen(divider), input->len));
+    if (size_bytes == 0)
+        return NULL;
+    g_autoptr(cJSON) value = cJSON_CreateString(key);
+    sim_settings_put(settings, key, value, INPUT);
+    return key;
+}
+
+/* The readers alone, which take far less time than opening a machine. */
+static gboolean can_read_cluster(const SimPlatformRequest *request, GPtrArray *notes,
+                                 GError **error)
+{
+    g_autoptr(SimSwitchTree) tree = NULL;
+    g_autofree char *hosts = NULL;
+    g_autoptr(GArray) in_file = NULL;
+    g_autoptr(GArray) in_list = NULL;
+    return (request->node_topology == NULL ||
+            sim_gpu_matrix_load(request->node_topology, &(SimGpuMatrix){0}, notes, error)) &&
+           (request->switches == NULL ||
+            (tree = sim_switch_tree_load(request->switches, notes, error)) != NULL) &&
+           (request->hostfile == NULL ||
+            ((hosts = sim_text_load(request->hostfile, error)) != NULL &&
+             (in_file = sim_host_file_parse(hosts, INPUT, notes, error)) != NULL)) &&
+           (request->nodelist == NULL ||
+            (in_list = sim_host_list_parse(request->nodelist, INPUT, notes, error)) != NULL);
+}
+
+/* The parts are a matrix of nvidia-smi, a topology.conf, a host file and a node list. */
+static void read_cluster(GString *input, GPtrArray *notes, GError **error)
+{
+    guint n_ranks = 2U << input->len % 4;
+    g_autoptr(SimSettings) settings = sim_settings_new(INPUT);
+    SimPlatformRequest request = {
+        .name = "dgx-h100", .settings = settings, .network.oversubscription = 1};
+    request.node_topology = take_file(input, "platform.node_topology", settings);
+    request.switches = take_file(input, "platform.switches", settings);
+    request.hostfile = take_file(input, "platform.hostfile", settings);
+    if (*input->str != '\0') {
+        g_autoptr(cJSON) list = cJSON_CreateString(request.nodelist = input->str);
+        sim_settings_put(settings, "platform.nodelist", list, INPUT);
+    }
+    if (can_read_cluster(&request, notes, error))
+        route(&request, n_ranks, notes, error);
 }
 
 typedef struct {
@@ -140,6 +203,7 @@ static const Target targets[] = {
     {"chakra", read_traces},       /* execution traces */
     {"replay", read_replay_files}, /* schedules, and kernel times */
     {"platform", read_platform},   /* SimGrid XML, and catalogue entries */
+    {"cluster", read_cluster},     /* nvidia-smi's matrix, topology.conf, host files, node lists */
 };
 
 static const Target *find_target(void)
