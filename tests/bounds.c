@@ -106,6 +106,27 @@ START_TEST(test_bounds_hold_in_any_segment)
 }
 END_TEST
 
+/* Dispatchers, overlaps, recomputed modules and balanced stages. */
+START_TEST(test_bounds_hold_for_variants)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed((guint32)_i);
+    g_autofree char *words =
+        g_strdup_printf(" model=deepseek-v3 model.layers=6 model.dense_layers=1 model.experts=32 "
+                        "seq=%d global_batch=64 "
+                        "micro_batch=1 parallel.cp=1 parallel.ep=%d platform=%s",
+                        512 << _i % 4, 2 << _i % 3, _i % 5 < 2 ? "gb200-nvl72" : "dgx-h100");
+    g_autoptr(SimSpace) space = open_space(words, 32, FALSE);
+    g_autoptr(SimCandidates) all = sim_candidates_new(space, NULL);
+    gint n_layouts = (gint)all->n_candidates;
+    SimCandidate *original = &all->candidates[g_rand_int_range(rand, 0, n_layouts)];
+    sim_candidates_add_variants(all, original->choices);
+    check_candidate(all, original);
+    for (guint i = 0; i < 4; i++)
+        check_candidate(
+            all, &all->candidates[g_rand_int_range(rand, n_layouts, (gint)all->n_candidates)]);
+}
+END_TEST
+
 /* With free links and no host time, m micro-batches cross p equal stages in m + p - 1 slots. */
 START_TEST(test_the_bound_of_1f1b_has_its_bubble)
 {
@@ -131,5 +152,6 @@ void add_bound_tests(TCase *tests, int first_seed, int n_seeds)
                         first_seed + n_seeds / 16);
     tcase_add_loop_test(tests, test_bounds_hold_in_any_segment, first_seed,
                         first_seed + n_seeds / 16);
+    tcase_add_loop_test(tests, test_bounds_hold_for_variants, first_seed, first_seed + n_seeds / 4);
     tcase_add_test(tests, test_the_bound_of_1f1b_has_its_bubble);
 }

@@ -39,6 +39,9 @@ static const struct {
     {TESTED "--pipeline-model-parallel-size 4 --disable-bias-linear", 2211.9e6},
     {TP2_PP2, 1427.4e6},
     {TP2_PP2 "--cross-entropy-loss-fusion", 1837.6e6},
+    {TESTED "--num-layers 4 --disable-bias-linear --swiglu --num-experts 4 --moe-router-topk 1 "
+            "--moe-grouped-gemm",
+     2956e6},
 };
 
 START_TEST(test_peak_is_the_one_that_nvidia_recorded)
@@ -48,6 +51,18 @@ START_TEST(test_peak_is_the_one_that_nvidia_recorded)
 END_TEST
 
 #define PLAIN "--attention-dropout 0 --hidden-dropout 0 "
+
+/* Each deferred micro-batch holds the head's input and the gradient of its logits. */
+START_TEST(test_deferred_heads_hold_their_operands)
+{
+    const char *limit = TP2_PP2 "--defer-embedding-wgrad-compute --wgrad-deferral-limit";
+    g_autofree char *fewer = g_strdup_printf("%s %d", limit, _i);
+    g_autofree char *more = g_strdup_printf("%s %d", limit, _i + 1);
+    ck_assert_double_eq(last_peak(more).most_activation_bytes -
+                            last_peak(fewer).most_activation_bytes,
+                        input_bytes + 2.0 * TOKENS * 50432 / 2);
+}
+END_TEST
 
 /* At the loss, the layers that are not recomputed hold everything, and the others their input. */
 START_TEST(test_block_recomputes_just_so_many_layers)
@@ -115,6 +130,7 @@ END_TEST
 
 void add_megatron_memory_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, test_deferred_heads_hold_their_operands, 1, 4);
     add_table_test(tests, test_peak_is_the_one_that_nvidia_recorded, recorded);
     tcase_add_loop_test(tests, test_block_recomputes_just_so_many_layers, 0, N_LAYERS + 2);
     tcase_add_test(tests, test_block_counts_from_the_start_of_each_chunk);

@@ -84,6 +84,35 @@ const ReaderCase reader_cases[] = {
     {FLAGS "--use-precision-aware-optimizer --exp-avg-dtype bf16 --exp-avg-sq-dtype bf16", "job",
      "optimizer_state_dtype=bf16|~remainders"},
     {FLAGS "--exp-avg-dtype bf16", "job", "!--use-precision-aware-optimizer"},
+    {EXPERTS
+     "--moe-token-dispatcher-type flex --expert-model-parallel-size 4 --moe-deepep-num-sms 24 "
+     "--overlap-moe-expert-parallel-comm --delay-wgrad-compute",
+     "job", "moe.dispatcher=deepep|moe.sms=24|moe.overlap=true|kernels.fused_permute=false"},
+    {EXPERTS "--moe-token-dispatcher-type flex --moe-flex-dispatcher-backend hybridep "
+             "--expert-model-parallel-size 4 "
+             "--cuda-graph-impl local --cuda-graph-scope full_iteration",
+     "job", "moe.dispatcher=hybridep|cuda_graphs=[\"full_iteration\"]"},
+    {EXPERTS "--moe-flex-dispatcher-backend hybridep --cuda-graph-modules attn", "job",
+     "moe.dispatcher=all-gather|cuda_graphs="},
+    {EXPERTS "--moe-enable-deepep", "job", "!flex"},
+    {EXPERTS "--delay-wgrad-compute", "job", "!--overlap-moe-expert-parallel-comm"},
+    {EXPERTS "--moe-router-num-groups 4 --moe-router-group-topk 2 --moe-permute-fusion --swiglu "
+             "--moe-router-force-load-balancing --moe-latent-size 128",
+     "job",
+     "model.expert_groups=4|model.top_groups=2|kernels.fused_permute=true|moe.balanced=true|model."
+     "expert_latent=128|kernels.fused_weighting="},
+    {EXPERTS "--cuda-graph-impl transformer_engine --cuda-graph-modules attn moe_router", "job",
+     "cuda_graphs=[\"attn\",\"moe_router\"]|kernels.fused_weighting=false"},
+    {FLAGS "--hybrid-layer-pattern 'M-M|*-/*-/*-' --pipeline-model-parallel-size 2", "job",
+     "model.layers=5|model.blocks=[\"mamba2\",\"mlp\",\"mamba2\",\"attention\",\"mlp\"]|model."
+     "mamba2.heads=16|"
+     "parallel.stage_layers=[3,2]|model.mtp_layers=2|model.mtp_blocks=attention+mlp"},
+    {FLAGS "--hybrid-layer-pattern MX", "job", "!a sign that is not modelled"},
+    {EXPERTS "--num-layers 2 --experimental-attention-variant gdn --linear-attention-freq 2 "
+             "--moe-layer-freq 2",
+     "job", "model.blocks=[\"delta_net+experts\",\"attention+mlp\"]|model.delta_net.key_heads=16"},
+    {PP4 "--mtp-num-layers 1 --pipeline-model-parallel-layout 'Ett|tt|tt|ttmL'", "job",
+     "model.mtp_layers=1|parallel.stage_layers=[2,2,2,2]"},
     {FLAGS "--optimizer dist_muon", "job", "optimizer=muon|parallel.zero=1"},
     {FLAGS "--recompute-granularity selective --recompute-modules layernorm gdn mlp", "job",
      "recompute.modules=[\"layernorm\",\"mlp\"]|~gdn is not modelled"},
@@ -133,8 +162,8 @@ const ReaderCase reader_cases[] = {
      "parallel.zero=1|parallel.shard=8"},
     {FLAGS "--use-tp-pp-dp-mapping --context-parallel-size 2 --cp-comm-type a2a", "job",
      "parallel.order=tp-cp-ep-pp-dp|parallel.cp_exchange=all-to-all"},
-    {FLAGS "--sequence-paralel --mtp-num-layers 1", "job",
-     "~did you mean --sequence-parallel?|~--mtp-num-layers: 1 is not"},
+    {FLAGS "--sequence-paralel --no-rope-freq 1", "job",
+     "~did you mean --sequence-parallel?|~--no-rope-freq: 1 is not"},
     {FLAGS "--tensor-model-parallel-size 3", "job", "!job: --tensor-model-parallel-size"},
     {FLAGS "--seq-length 4,096", "job", "!--seq-length: \"4,096\""},
     {FLAGS "--overlap-param-gather", "job", "!--overlap-grad-reduce"},

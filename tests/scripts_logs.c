@@ -93,11 +93,11 @@ static const struct {
     const char *rows, *after, *message;
     int status;
 } remarks[] = {
-    {"mtp_num_layers=1", "", "--mtp-num-layers: 1 is not modelled", 0},
+    {"no_rope_freq=1", "", "--no-rope-freq: 1 is not modelled", 0},
     {"new_trick=True", "", "left out: new_trick", 0},
     {"", "---- arguments ----\n  num_layers ........ 4\n---- end of arguments ----\n",
      "a later run differs", 0},
-    {"hybrid_override_pattern=M-M*", "", "--hybrid-override-pattern", 2},
+    {"hybrid_override_pattern=M-D*", "", "--hybrid-override-pattern", 2},
     {"stage=dpo", "", "--stage", 2},
     {"train_type=lora;lora_rank=8", "", "--train-type", 2},
     {"train_type=full;lora_rank=8", "", "", 0},

@@ -122,6 +122,26 @@ START_TEST(test_set_keys_stay_fixed_and_those_of_files_do_not)
 }
 END_TEST
 
+/* Over several nodes, DeepEP sends fewer copies than an all-to-all, so some technique must win. */
+START_TEST(test_no_mix_of_techniques_beats_the_winner)
+{
+    const char *job = "--set model=qwen3-30b-a3b --set model.layers=2 --set seq=4096 --set "
+                      "global_batch=32 --set micro_batch=1 "
+                      "--set parallel.tp=2 --set parallel.dp=8 --set parallel.ep=16 --set "
+                      "parallel.zero=1 --set recompute=none";
+    g_autoptr(cJSON) answer = run_for_json("search %s --devices 16", job);
+    g_autoptr(cJSON) sweep =
+        run_for_json("sweep %s --vary moe.dispatcher=all-to-all,deepep,hybridep "
+                     "--vary overlap.tp=true,false --vary moe.overlap=true,false",
+                     job);
+    double least_s = INFINITY;
+    for (const cJSON *point = json_at(sweep, "results")->child; point; point = point->next)
+        least_s = fmin(least_s, json_number(point, "step_s"));
+    ck_assert_double_le(json_number(winner_of(answer), "step_s"), least_s);
+    ck_assert_str_ne(json_text(winner_of(answer), "workload.moe.dispatcher"), "all-to-all");
+}
+END_TEST
+
 /* The words of a search, and those that read its export back. */
 static const char *const exports[][2] = {
     {"", ""},
@@ -139,6 +159,14 @@ static const char *const exports[][2] = {
      "parallel.pp=4 --set parallel.ep=2 --set parallel.embedding_is_layer=true",
      ""},
     {"--set model=deepseek-v3 --set model.layers=4 --set model.experts=16 --set parallel.tp=2", ""},
+    {"--set model=deepseek-v3 --set model.layers=4 --set model.experts=16 --set model.mtp_layers=1 "
+     "--set parallel.tp=1 --set parallel.cp=1 --set parallel.pp=2 --set parallel.ep=4 --set "
+     "precision=mxfp8 --set fp8_param_gather=true "
+     "--set optimizer_state_dtype=bf16 --set cuda_graphs=[\"attn\"] --platform dgx-b200",
+     "--platform dgx-b200"},
+    {"--set model.blocks=[\"mamba2\",\"mlp\",\"attention\"] --set model.mamba2.heads=16 "
+     "--set model.mamba2.chunk=128 --set parallel.pp=2",
+     ""},
     {"--set parallel.zero=3 --set parallel.shard=4 --set recompute=full", ""},
     {"--set parallel.zero=2 --set overlap.tp=true --set kernels.attention=flash2", ""},
     {"--set framework=deepspeed --set parallel.pp=1 --set recompute=none", "job.json"},
@@ -324,7 +352,7 @@ START_TEST(test_bad_input_is_refused)
 END_TEST
 
 static const char *const unexportable[][2] = {
-    {"--set model.blocks=attention+mlp", "not written for a model with model.blocks"},
+    {"--set model.blocks=mlp+attention", "no flags for these model.blocks"},
     {"--set framework=megatron --set mesh.data=4", "divided by dp, tp, pp and cp"},
 };
 
@@ -345,6 +373,7 @@ END_TEST
 
 void add_search_tests(TCase *tests)
 {
+    tcase_add_test(tests, test_no_mix_of_techniques_beats_the_winner);
     add_table_test(tests, test_the_winner_is_that_of_an_exhaustive_search, small_searches);
     tcase_add_test(tests, test_no_point_of_a_sweep_beats_the_winner);
     tcase_add_test(tests, test_results_fit_and_come_in_order_whatever_the_jobs);

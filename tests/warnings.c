@@ -13,25 +13,25 @@ static const char *const commands[] = {
 
 START_TEST(test_what_is_not_modelled_is_a_warning)
 {
-    write_file("job.flags", FLAGS "--mtp-num-layers 1");
+    write_file("job.flags", FLAGS "--no-rope-freq 1");
     g_autoptr(cJSON) answer = run_for_json("%s", commands[_i]);
     const cJSON *points = sim_json_member(answer, "points");
     g_autofree char *all = cJSON_PrintUnformatted(answer);
     g_autofree char *notes = cJSON_Print(json_at(answer, "notes"));
     g_autofree char *warnings = cJSON_Print(json_at(answer, "warnings"));
     assert_contains(points != NULL ? all : warnings,
-                    "job.flags: --mtp-num-layers: 1 is not modelled");
-    ck_assert_ptr_null(strstr(notes, "--mtp-num-layers"));
+                    "job.flags: --no-rope-freq: 1 is not modelled");
+    ck_assert_ptr_null(strstr(notes, "--no-rope-freq"));
     g_autoptr(Outcome) outcome = run_program("%s", commands[_i]);
-    assert_contains(outcome->out, "\nwarning: job.flags: --mtp-num-layers");
+    assert_contains(outcome->out, "\nwarning: job.flags: --no-rope-freq");
 }
 END_TEST
 
 START_TEST(test_warning_comes_before_the_details)
 {
-    write_file("job.flags", FLAGS "--mtp-num-layers 1");
+    write_file("job.flags", FLAGS "--no-rope-freq 1");
     g_autoptr(Outcome) outcome = run_program("run job.flags --set devices=2");
-    const char *warning = strstr(outcome->out, "--mtp-num-layers");
+    const char *warning = strstr(outcome->out, "--no-rope-freq");
     ck_assert(warning != NULL && warning < strstr(outcome->out, "Time, mean over ranks"));
 }
 END_TEST

@@ -13,8 +13,8 @@ const char *const sim_recomputed_module_names[] = {
 const char *const sim_offloaded_module_names[] = {
     "core_attn", "moe_act", "attn_norm", "qkv_linear", "attn_proj", "mlp_norm", "expert_fc1", NULL};
 static const char *const sync_names[] = {"every", "last", "chunk", NULL};
-static const char *const graph_names[] = {"full_iteration", "attn",           "mamba", "mlp",
-                                          "moe_router",     "moe_preprocess", NULL};
+const char *const sim_graph_scope_names[] = {"full_iteration", "attn",           "mamba", "mlp",
+                                             "moe_router",     "moe_preprocess", NULL};
 const char *const sim_exchange_names[] = {"ring", "all-to-all", "all-gather", NULL};
 static const char *const tier_names[] = {"none", "cpu", "nvme", NULL};
 static const char *const spare_names[] = {"none", "layer", "all", NULL};
@@ -265,7 +265,7 @@ const SimKey sim_workload_keys[] = {
 
     {RUNTIME(cuda_graphs, CHOICE_SET),
      .help = "the parts that are replayed from graphs, with one launch each",
-     .choices = graph_names},
+     .choices = sim_graph_scope_names},
 
     {NAMED("recompute", runtime.recompute.mode, CHOICE),
      .help = "what the backward pass computes again", .choices = sim_recompute_names,
@@ -308,6 +308,8 @@ const SimKey sim_workload_keys[] = {
     {RUNTIME(kernels.fused_permute, FLAG),
      .help =
          "one kernel each to choose experts and to sort tokens; kernels.fused_pointwise if absent"},
+    {RUNTIME(kernels.fused_weighting, FLAG),
+     .help = "the experts' activation also applies the router's weights", .fallback = "true"},
     {RUNTIME(kernels.fused_experts, FLAG),
      .help = "the experts' activation and casts run inside grouped matmuls that read their sizes "
              "on the device",
@@ -462,6 +464,12 @@ const SimKey sim_workload_keys[] = {
     {NAMED("habits.workspace", runtime.habits.workspace_bytes, COUNT),
      .help = "what the framework allocates for its matmul library", .min = 0, .max = 1e12,
      .unit = SIM_UNIT_BYTES, .fallback = "0"},
+    {NAMED("habits.grouped_workspace", runtime.habits.grouped_workspace_bytes, COUNT),
+     .help = "the same for the streams of grouped matmuls, in a model with experts", .min = 0,
+     .max = 1e12, .unit = SIM_UNIT_BYTES, .fallback = "0"},
+    {NAMED("habits.deferred_head_gradients", runtime.habits.n_deferred_head_gradients, COUNT),
+     .help = "micro-batches whose head gets its weight gradient only as the pipeline drains",
+     .min = 0, .max = G_MAXINT, .fallback = "0"},
     {RUNTIME(habits.vocab_multiple, COUNT), .help = "pad the vocabulary to this times tp", .min = 1,
      .max = 1e6, .fallback = "1"},
     {RUNTIME(habits.sharding_rules, CHOICE),

@@ -8,7 +8,7 @@
 #define SIM_DEFAULT_PLATFORM "dgx-h100"
 
 extern const SimKey sim_workload_keys[];
-extern const char *const sim_recompute_names[];
+extern const char *const sim_recompute_names[], *const sim_graph_scope_names[];
 extern const char *const sim_recomputed_module_names[], *const sim_offloaded_module_names[];
 extern const char *const sim_exchange_names[];
 

@@ -238,3 +238,14 @@ void sim_builder_add_hook(SimBuilder *builder, guint unit, gboolean is_backward,
 
 /* The slot for @peers, added on first use. */
 guint sim_builder_slot(SimBuilder *builder, SimPeers peers);
+
+/* The first micro-batches, whose head gets its weight gradient late. The last one never does, as it
+ * starts the reduction. */
+static inline guint sim_count_deferred_heads(const SimBuilder *builder)
+{
+    gboolean may_defer = builder->is_pipelined && builder->zero < 2 && !builder->packs_gradients &&
+                         !builder->pipeline->schedule->splits_backward;
+    return may_defer ? (guint)MIN(builder->runtime->habits.n_deferred_head_gradients,
+                                  builder->pipeline->shape.n_microbatches - 1)
+                     : 0;
+}

@@ -77,6 +77,28 @@ static void recompute_group(SimBuilder *builder, Walk *walk)
     walk->ops.first = recomputing_ops(builder->program, builder->units[walk->unit].stored).end;
 }
 
+void sim_plan_deferred_heads(SimBuilder *builder)
+{
+    guint head = builder->n_units - 1;
+    const SimStoredUnit *stored = builder->units[head].stored;
+    for (guint i = 0; stored != NULL && i < sim_count_deferred_heads(builder); i++) {
+        SimRange ops = ops_of(stored, SIM_PASS_WEIGHT_GRADIENT);
+        if (ops.end > ops.first)
+            sim_program_call(builder->program,
+                             (SimCall){ops.first, ops.end - ops.first, (gint)i, (gint)head});
+    }
+}
+
+/* Where the head's reduction overlaps its last backward pass, what was deferred comes before. */
+static void defer_head(SimBuilder *builder, Walk *walk)
+{
+    guint microbatch = walk->pass->microbatch;
+    if (microbatch < sim_count_deferred_heads(builder))
+        walk->ops = ops_of(builder->units[walk->unit].stored, SIM_PASS_INPUT_GRADIENT);
+    if (microbatch + 1 == builder->pipeline->shape.n_microbatches && builder->runtime->overlap.dp)
+        sim_plan_deferred_heads(builder);
+}
+
 static void enter_unit(SimBuilder *builder, Walk *walk, guint unit)
 {
     const SimPass *pass = walk->pass;
@@ -85,6 +107,8 @@ static void enter_unit(SimBuilder *builder, Walk *walk, guint unit)
     walk->next_hook = builder->units[unit].hooks[sim_pass_is_backward(pass)];
     walk->ops = ops_of(builder->units[unit].stored, pass->kind);
 
+    if (pass->kind == SIM_PASS_BACKWARD && unit + 1 == builder->n_units)
+        defer_head(builder, walk);
     if (pass->is_first)
         sim_await_param_sync(builder, unit);
     if (gathers_units(builder, pass))

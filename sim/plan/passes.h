@@ -5,3 +5,6 @@
 
 /* @pass is in the rank's order. If it overlaps the next, both are issued. */
 void sim_plan_pass(SimBuilder *builder, const SimPass *pass);
+
+/* Issues the head's weight gradients that habits.deferred_head_gradients has put off. */
+void sim_plan_deferred_heads(SimBuilder *builder);

@@ -2,6 +2,7 @@
 
 #include "plan/activation_offload.h"
 #include "plan/communicators.h"
+#include "plan/passes.h"
 #include "plan/pipeline/transfers.h"
 #include "plan/units.h"
 #include "plan/update.h"
@@ -33,6 +34,8 @@ static void plan_program(SimBuilder *builder, const GArray *receives)
     builder->microbatch = SIM_NO_INDEX;
     sim_sync_parameters(builder, TRUE);
     sim_plan_pipeline(builder, receives);
+    if (!builder->runtime->overlap.dp)
+        sim_plan_deferred_heads(builder);
 
     builder->phase = SIM_PHASE_UPDATE;
     builder->microbatch = SIM_NO_INDEX;

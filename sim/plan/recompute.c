@@ -13,14 +13,40 @@ SimRecomputeMode sim_recompute_mode_of_unit(const SimRecompute *recompute, guint
                                                                 : SIM_RECOMPUTE_NONE;
 }
 
+/* The weights whose matmul gives @tensor, or NULL. torchtitan's policy counts no grouped matmul. */
+static const SimModule *find_weights(const SimGraph *graph, const SimTensor *tensor)
+{
+    for (guint i = tensor->first_node; tensor->is_projection && i < graph->forward->len; i++) {
+        const SimNode *node = graph->forward->pdata[i];
+        if (node->outputs->tensor == tensor)
+            return node->parts & SIM_PART_EXPERTS ? NULL : sim_node_parameter(node)->module;
+    }
+    return NULL;
+}
+
+/* It also keeps what the all-to-alls of ep deliver, whether or not the backward pass reads it. */
+static GPtrArray *list_exchanged_tokens(const SimLocalGraph *local)
+{
+    GPtrArray *tensors = g_ptr_array_new();
+    for (guint i = 0; i < local->graph->forward->len && local->layout->parallel->ep > 1; i++) {
+        const SimNode *node = local->graph->forward->pdata[i];
+        if (node->kind == SIM_NODE_MOVE && node->parts & SIM_PART_DISPATCH)
+            g_ptr_array_add(tensors, node->outputs->tensor);
+    }
+    return tensors;
+}
+
 /* Marks the activations that may stay. Of those, only what is read later does. */
 static void choose_kept(const SimGraph *graph, SimRecomputeMode mode, guint keep_tags,
                         gboolean *is_kept)
 {
     guint n_projections = 0;
+    const SimModule *last_weights = NULL;
     for (guint i = 0; i < graph->tensors->len; i++) {
         const SimTensor *tensor = sim_graph_tensor(graph, i);
-        n_projections += tensor->is_projection;
+        const SimModule *weights = find_weights(graph, tensor);
+        n_projections += weights != NULL && weights != last_weights; /* parts of one count once */
+        last_weights = weights != NULL ? weights : last_weights;
         if (mode == SIM_RECOMPUTE_NONE || mode == SIM_RECOMPUTE_MODULES ||
             tensor->role != SIM_TENSOR_ACTIVATION || tensor->is_argument)
             is_kept[i] = TRUE;
@@ -28,7 +54,7 @@ static void choose_kept(const SimGraph *graph, SimRecomputeMode mode, guint keep
             is_kept[i] = !tensor->is_in_attention;
         else if (mode == SIM_RECOMPUTE_PER_OP) /* torchtitan: attention and every other matmul */
             is_kept[i] = tensor->keep_tag == SIM_KEEP_ATTENTION ||
-                         (tensor->is_projection && n_projections % 2 == 1);
+                         (weights != NULL && n_projections % 2 == 1);
         else
             is_kept[i] = mode == SIM_RECOMPUTE_KEEP && (tensor->keep_tag & keep_tags) != 0;
     }
@@ -118,6 +144,10 @@ void sim_lower_passes(SimLocalGraph *local, SimRecomputeMode mode, gboolean defe
     const SimGraph *graph = local->graph;
     g_autofree gboolean *is_kept = g_new0(gboolean, graph->tensors->len);
     choose_kept(graph, mode, runtime->recompute.keep, is_kept);
+    g_autoptr(GPtrArray) exchanged =
+        mode == SIM_RECOMPUTE_PER_OP ? list_exchanged_tokens(local) : g_ptr_array_new();
+    for (guint i = 0; i < exchanged->len; i++)
+        is_kept[((const SimTensor *)exchanged->pdata[i])->index] = TRUE;
     gboolean reruns_all = mode == SIM_RECOMPUTE_FULL && runtime->habits.recompute_whole_layer;
     g_autofree guint *dues = mode == SIM_RECOMPUTE_MODULES
                                  ? sim_plan_part_reruns(graph, runtime->recompute.modules, is_kept)
@@ -129,6 +159,9 @@ void sim_lower_passes(SimLocalGraph *local, SimRecomputeMode mode, gboolean defe
     if (mode == SIM_RECOMPUTE_KEEP)
         mark_offloaded(local);
     lower_backward(local, dues, is_kept, defers_weight_gradients);
+    for (guint i = 0; i < exchanged->len; i++)
+        sim_local_hold(local,
+                       local->value_of_tensor[((const SimTensor *)exchanged->pdata[i])->index]);
     if (mode == SIM_RECOMPUTE_MODULES)
         sim_offload_parts(local, sim_offloaded_parts(&runtime->recompute));
     sim_sync_tables(local);

@@ -172,7 +172,10 @@ static SimLocalGraph *lower_unit(SimBuilder *builder, const SimStoredUnit *store
 {
     SimLocalGraph *local =
         sim_start_lowering(stored->graph, builder->layout, builder->runtime, builder->rank_class);
-    sim_lower_passes(local, stored->recompute, builder->pipeline->schedule->splits_backward);
+    gboolean defers = builder->pipeline->schedule->splits_backward ||
+                      (stored->graph == builder->model->units->pdata[builder->n_units - 1] &&
+                       sim_count_deferred_heads(builder) > 0);
+    sim_lower_passes(local, stored->recompute, defers);
     sim_fuse_experts(local);
     sim_overlap_shared_experts(local);
     sim_overlap_prefetch_weights(local);

@@ -82,6 +82,8 @@ GArray *sim_measure_units(const SimExperiment *probe, gboolean counts_messages)
             cost.kernel_s[pass] = MIN(cost.kernel_s[pass], last->kernel_s[pass]);
         }
         cost.host_s = MIN(cost.host_s, last->host_s);
+        if (unit + 1 == n_units && probe->workload->runtime.habits.n_deferred_head_gradients > 0)
+            cost.chain_s[1] = cost.kernel_s[1] = 0; /* a pipeline moves part of it into a bubble */
         const SimRecompute *recompute = &probe->workload->runtime.recompute;
         gboolean stays = unit > 0 && unit + 1 < n_units && recompute->offload == 0 &&
                          recompute->offload_modules == 0 && recompute->layers == 0 &&

@@ -63,7 +63,8 @@ static void run_pass(Passes *passes, guint index, const SimPass *pass, double re
     Rank *rank = &passes->ranks[index];
     const Stage *stage = &passes->stages[sim_pipeline_stage(pipeline, index, pass->chunk)];
     gboolean is_backward = sim_pass_is_backward(pass);
-    gboolean has_pairs = pipeline->schedule->min_microbatches_per_rank > 0;
+    gboolean has_pairs =
+        pipeline->schedule->min_microbatches_per_rank > 0 || pipeline->shape.pairs_passes;
     double time_s = (has_pairs ? stage->cost.kernel_s : stage->cost.chain_s)[is_backward];
     if (pipeline->schedule->splits_backward && rank->n_done > 0) {
         rank->owed_s += time_s;
@@ -133,18 +134,18 @@ SimBound sim_bound_pipeline(const SimPipeline *pipeline, const GArray *units,
 {
     guint n_ranks = pipeline->shape.n_ranks;
     guint n_stages = sim_pipeline_n_stages(pipeline);
-    gboolean splits = pipeline->schedule->splits_backward;
+    gboolean fills_waits = pipeline->schedule->splits_backward || pipeline->shape.pairs_passes;
     g_autofree Stage *own_stages = g_new0(Stage, n_stages);
     g_autofree Rank *ranks = g_new0(Rank, n_ranks);
     g_autofree double *arrivals_s =
         g_new0(double, 2 * (gsize)n_stages * pipeline->shape.n_microbatches);
     Passes passes = {pipeline, n_stages,   own_stages,
-                     ranks,    arrivals_s, stages && stages->blocks_on_transfers && !splits};
+                     ranks,    arrivals_s, stages && stages->blocks_on_transfers && !fills_waits};
     for (guint stage = 0; stage < n_stages; stage++) {
         guint first = pipeline->first_units[stage];
         guint end = pipeline->first_units[stage + 1];
         own_stages[stage].cost = add_up_units(units, first, end);
-        for (guint unit = first; stages != NULL && !splits && unit < end; unit++)
+        for (guint unit = first; stages != NULL && !fills_waits && unit < end; unit++)
             own_stages[stage].stall_s += stages->stalls_s[unit];
     }
     for (guint rank = 0; stages != NULL && rank < n_ranks; rank++)

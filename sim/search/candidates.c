@@ -11,6 +11,9 @@
 #include "platform/allocation.h"
 #include "platform/open.h"
 
+/* More than the usual values make. Those of --vary are candidates from the start. */
+enum { MAX_VARIANTS = 4096 };
+
 /* Sums in another order differ in their last digits. */
 static const double rounding = 1 - 1e-6;
 
@@ -90,7 +93,7 @@ SimCandidates *sim_candidates_new(const SimSpace *space, GError **error)
         .space = space,
         .layouts = layouts,
         .n_candidates = layouts->len,
-        .candidates = g_new0(SimCandidate, layouts->len),
+        .candidates = g_new0(SimCandidate, layouts->len + MAX_VARIANTS),
         .segments = g_hash_table_new_full(hash_choices, are_equal, g_free, g_free),
         .unit_probes = g_hash_table_new_full(hash_choices, are_equal, g_free, free_probe),
         .stage_probes = g_hash_table_new_full(hash_choices, are_equal, g_free, free_probe),
@@ -104,6 +107,22 @@ SimCandidates *sim_candidates_new(const SimSpace *space, GError **error)
     return all;
 }
 
+void sim_candidates_add_variants(SimCandidates *all, const SimChoices *layout)
+{
+    GArray *variants = all->variants = sim_space_list_variants(all->space, layout);
+    g_autoptr(GHashTable) unseen = g_hash_table_new(hash_choices, are_equal);
+    for (guint i = 0; i < variants->len; i++)
+        g_hash_table_add(unseen, &g_array_index(variants, SimChoices, i));
+    for (guint i = 0; i < all->n_candidates; i++)
+        g_hash_table_remove(unseen, all->candidates[i].choices);
+    for (guint i = 0; i < variants->len && all->n_candidates < all->layouts->len + MAX_VARIANTS;
+         i++) {
+        const SimChoices *variant = &g_array_index(variants, SimChoices, i);
+        if (g_hash_table_remove(unseen, variant))
+            all->candidates[all->n_candidates++].choices = variant;
+    }
+}
+
 void sim_candidates_free(SimCandidates *all)
 {
     for (guint i = 0; i < all->n_candidates; i++)
@@ -112,6 +131,7 @@ void sim_candidates_free(SimCandidates *all)
     g_hash_table_unref(all->stage_probes);
     g_hash_table_unref(all->unit_probes);
     g_hash_table_unref(all->segments);
+    g_clear_pointer(&all->variants, g_array_unref);
     g_array_unref(all->layouts);
     g_free(all->candidates);
     g_free(all);
@@ -158,14 +178,16 @@ static SimChoices without_sharding(SimChoices choices)
 
 static SimChoices without_batch(SimChoices choices)
 {
-    choices.values[SIM_CHOICE_MICRO_BATCH] = choices.values[SIM_CHOICE_RECOMPUTE] = NULL;
+    choices.values[SIM_CHOICE_MICRO_BATCH] = choices.values[SIM_CHOICE_RECOMPUTE] =
+        choices.values[SIM_CHOICE_EXPERT_OVERLAP] = NULL;
     return choices;
 }
 
 static SimChoices without_order(SimChoices choices)
 {
     choices.values[SIM_CHOICE_SCHEDULE] = choices.values[SIM_CHOICE_CHUNKS] =
-        choices.values[SIM_CHOICE_EMBEDDING_IS_LAYER] = NULL;
+        choices.values[SIM_CHOICE_EMBEDDING_IS_LAYER] = choices.values[SIM_CHOICE_BALANCE_STAGES] =
+            choices.values[SIM_CHOICE_EXPERT_OVERLAP] = NULL;
     return choices;
 }
 
@@ -271,7 +293,9 @@ static SimPipeline *order_passes(const SimSpace *space, const SimChoices *choice
     }
     workload->parallel.global_batch = space->global_batch;
     workload->parallel.micro_batch = sim_choice_count(choices, SIM_CHOICE_MICRO_BATCH);
-    workload->runtime.habits = space->sample->runtime.habits;
+    workload->runtime = space->sample->runtime;
+    workload->runtime.overlap.pp = FALSE;
+    workload->runtime.moe.overlap = sim_choice_is_on(choices, SIM_CHOICE_EXPERT_OVERLAP);
     return sim_pipeline_new(space->sample->model, &workload->parallel, &workload->runtime,
                             workload->notes, error);
 }
@@ -306,8 +330,8 @@ static const PipelineBound *bound_order(SimCandidates *all, const SimChoices *ch
     return entry;
 }
 
-/* 1F1B and interleaving take any number of micro-batches, and never overlap a forward pass with a
- * backward one. */
+/* 1F1B and interleaving take any number of micro-batches, and overlap a forward pass with a
+ * backward one only under moe.overlap. */
 static gboolean has_plain_schedule(const SimChoices *choices)
 {
     const char *schedule = choices->values[SIM_CHOICE_SCHEDULE];
@@ -337,8 +361,9 @@ static PipelineBound find_next_bound(SimCandidates *all, const SimCandidate *can
     gint64 n_microbatches = sim_count_microbatches(all->space, choices);
     if (candidate->known == SIM_KNOWN_WORK ||
         (double)n_microbatches * units->units->len > max_ordered_passes) {
-        double work_s = sim_bound_work_s(units->units, sim_choice_count(choices, SIM_CHOICE_PP),
-                                         n_microbatches, !has_plain_schedule(choices));
+        double work_s = sim_bound_work_s(
+            units->units, sim_choice_count(choices, SIM_CHOICE_PP), n_microbatches,
+            !has_plain_schedule(choices) || sim_choice_is_on(choices, SIM_CHOICE_EXPERT_OVERLAP));
         return (PipelineBound){.bound.step_s = work_s};
     }
     PipelineBound entry = *bound_order(all, choices, units);

@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     const SimSpace *space;
-    GArray *layouts; /* SimChoices */
+    GArray *layouts, *variants; /* SimChoices */
     guint n_candidates;
     SimCandidate *candidates;
     gint64 pod_domains;    /* the platform repeats after so many domains; 0 if it does not */
@@ -40,6 +40,9 @@ typedef struct {
 SimCandidates *sim_candidates_new(const SimSpace *space, GError **error);
 void sim_candidates_free(SimCandidates *all);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimCandidates, sim_candidates_free)
+
+/* Adds the variants of @layout that are no candidates yet. There is room for this once. */
+void sim_candidates_add_variants(SimCandidates *all, const SimChoices *layout);
 
 /* Takes the next step towards SIM_KNOWN_STAGES. Bounds only ever rise. @bounds_states_first starts
  * with the model's states, which pays where few layouts fit. */

@@ -5,50 +5,32 @@
 #include "core/integers.h"
 #include "input/formats/format.h"
 #include "input/kinds/kinds.h"
-#include "search/space.h"
+#include "search/techniques.h"
 
 enum { MIN_TOKENS_PER_CP_RANK = 2048 };
 
-/* What a framework can run. */
-typedef struct {
-    const char *framework; /* NULL for any other */
-    const char *schedules, *recompute;
-    gint64 last_stage, last_stage_in_pipeline; /* of ZeRO */
-    gint64 first_hybrid_stage;                 /* that can shard over a part of dp; 4 for none */
-    gboolean has_cp, has_sequence_parallel, lacks_stage_2;
-} Features;
-
 #define PYTORCH_SCHEDULES "1f1b interleaved zb1p interleaved-zb zbv dualpipev"
 
-static const Features framework_features[] = {
-    {"megatron", "1f1b interleaved", "none selective full", 3, 1, 1, TRUE, TRUE, FALSE},
-    {"megatron-legacy", "1f1b interleaved", "none selective full", 1, 1, 3, FALSE, TRUE, FALSE},
-    {"deepspeed", "1f1b", "none full", 3, 1, 4, FALSE, FALSE, FALSE},
-    {"paddle", "1f1b interleaved", "none selective full", 3, 1, 1, TRUE, TRUE, FALSE},
-    {"fsdp2", PYTORCH_SCHEDULES, "none per-op full", 3, 3, 1, TRUE, TRUE, FALSE},
-    {"xla", "1f1b interleaved", "none per-op full", 3, 3, 1, TRUE, TRUE, TRUE},
-    {"fsdp1", "1f1b", "none full", 3, 3, 1, FALSE, TRUE, FALSE},
-    {NULL, "1f1b interleaved", "none selective per-op full", 3, 3, 1, TRUE, TRUE, FALSE},
+static const SimFrameworkFeatures framework_features[] = {
+    {"megatron", "1f1b interleaved", "none selective full", 3, 1, 1, TRUE, TRUE, FALSE,
+     SIM_HAS_TP_OVERLAP | SIM_HAS_UNEVEN_STAGES | SIM_HAS_MODULES | SIM_HAS_EXPERT_STACK},
+    {"megatron-legacy", "1f1b interleaved", "none selective full", 1, 1, 3, FALSE, TRUE, FALSE, 0},
+    {"deepspeed", "1f1b", "none full", 3, 1, 4, FALSE, FALSE, FALSE, 0},
+    {"paddle", "1f1b interleaved", "none selective full", 3, 1, 1, TRUE, TRUE, FALSE, 0},
+    {"fsdp2", PYTORCH_SCHEDULES, "none per-op full", 3, 3, 1, TRUE, TRUE, FALSE,
+     SIM_HAS_TP_OVERLAP | SIM_HAS_UNEVEN_STAGES},
+    {"xla", "1f1b interleaved", "none per-op full", 3, 3, 1, TRUE, TRUE, TRUE, 0},
+    {"fsdp1", "1f1b", "none full", 3, 3, 1, FALSE, TRUE, FALSE, 0},
+    {NULL, "1f1b interleaved", "none selective per-op full", 3, 3, 1, TRUE, TRUE, FALSE, 0},
 };
 
-static const Features *features_of(const SimSpace *space)
+static const SimFrameworkFeatures *features_of(const SimSpace *space)
 {
-    const Features *row = framework_features;
+    const SimFrameworkFeatures *row = framework_features;
     while (row->framework && g_ascii_strcasecmp(row->framework, space->sample->framework) != 0)
         row++;
     return row;
 }
-
-/* A choice whose values are being listed, given those that are made before it. */
-struct SimListing {
-    const SimSpace *space;
-    const SimWorkload *sample;
-    const Features *features;
-    const SimChoices *made;
-    guint index;
-    gint64 n_left; /* of the devices */
-    GPtrArray *values;
-};
 
 static gint64 chosen(const SimListing *list, guint index)
 {
@@ -58,16 +40,6 @@ static gint64 chosen(const SimListing *list, guint index)
 static void add_count(const SimListing *list, gint64 count)
 {
     g_ptr_array_add(list->values, (gpointer)sim_intern_count(count));
-}
-
-/* NULL leaves the key out. */
-static void add_words(const SimListing *list, const char *words)
-{
-    g_auto(GStrv) all = words != NULL ? g_strsplit(words, " ", -1) : NULL;
-    if (all == NULL)
-        g_ptr_array_add(list->values, NULL);
-    for (char **word = all; word != NULL && *word != NULL; word++)
-        g_ptr_array_add(list->values, (gpointer)g_intern_string(*word));
 }
 
 /* In rising order, from @least to @most. */
@@ -131,7 +103,7 @@ static void list_ep(const SimListing *list)
 {
     gint64 experts = list->sample->transformer.experts;
     if (experts == 0)
-        add_words(list, NULL);
+        sim_list_words(list, NULL);
     else
         add_divisors(list, sim_gcd(experts, list->space->n_devices / chosen(list, SIM_CHOICE_PP)),
                      1, G_MAXINT);
@@ -141,7 +113,7 @@ static void list_sequence_parallel(const SimListing *list)
 {
     gboolean is_open = chosen(list, SIM_CHOICE_TP) > 1 && list->sample->transformer.experts == 0 &&
                        list->features->has_sequence_parallel;
-    add_words(list, is_open ? "true false" : NULL);
+    sim_list_words(list, is_open ? "true false" : NULL);
 }
 
 static void list_micro_batch(const SimListing *list)
@@ -149,19 +121,14 @@ static void list_micro_batch(const SimListing *list)
     add_divisors(list, list->space->global_batch / chosen(list, SIM_CHOICE_DP), 1, G_MAXINT);
 }
 
-static void list_recompute(const SimListing *list)
-{
-    add_words(list, list->features->recompute);
-}
-
 static void list_schedule(const SimListing *list)
 {
-    add_words(list, chosen(list, SIM_CHOICE_PP) == 1 ? NULL : list->features->schedules);
+    sim_list_words(list, chosen(list, SIM_CHOICE_PP) == 1 ? NULL : list->features->schedules);
 }
 
 static void list_embedding_is_layer(const SimListing *list)
 {
-    add_words(list, chosen(list, SIM_CHOICE_PP) == 1 ? NULL : "false true");
+    sim_list_words(list, chosen(list, SIM_CHOICE_PP) == 1 ? NULL : "false true");
 }
 
 /* Interleaving needs a micro-batch for each rank, and stages so nearly equal that no rank lacks
@@ -170,7 +137,7 @@ static void list_chunks(const SimListing *list)
 {
     const char *schedule = list->made->values[SIM_CHOICE_SCHEDULE];
     gint64 pp = chosen(list, SIM_CHOICE_PP);
-    gboolean has_ends = g_strcmp0(list->made->values[SIM_CHOICE_EMBEDDING_IS_LAYER], "true") == 0;
+    gboolean has_ends = sim_choice_is_on(list->made, SIM_CHOICE_EMBEDDING_IS_LAYER);
     gint64 n_slots = list->sample->transformer.layers + (has_ends ? 2 : 0);
     gboolean interleaves = pp > 1 && schedule != NULL && g_str_has_prefix(schedule, "interleaved");
     gboolean is_fixed = list->space->choices[SIM_CHOICE_SCHEDULE].given != NULL;
@@ -180,7 +147,7 @@ static void list_chunks(const SimListing *list)
                 add_count(list, chunks);
         }
     } else if (!interleaves && pp <= n_slots) {
-        add_words(list, NULL);
+        sim_list_words(list, NULL);
     }
 }
 
@@ -212,7 +179,7 @@ static void list_zero(const SimListing *list)
 static void list_shard(const SimListing *list)
 {
     gint64 n_ranks = chosen(list, SIM_CHOICE_DP) * chosen(list, SIM_CHOICE_CP);
-    add_words(list, NULL);
+    sim_list_words(list, NULL);
     if (list->made->values[SIM_CHOICE_ZERO] != NULL &&
         chosen(list, SIM_CHOICE_ZERO) >= list->features->first_hybrid_stage)
         add_divisors(list, n_ranks, 2, n_ranks - 1);
@@ -229,7 +196,7 @@ static void list_mesh_axis(const SimListing *list)
  * which are not read yet, so it is bounded by the axes data and fsdp. */
 static void list_mesh_micro_batch(const SimListing *list)
 {
-    add_words(list, NULL);
+    sim_list_words(list, NULL);
     gint64 least_replicas = 1;
     for (guint i = 0; i < list->space->n_choices && list->space->choices[i].is_factor; i++) {
         if (sim_list_has("mesh.data mesh.fsdp", list->space->choices[i].key))
@@ -249,10 +216,11 @@ static void list_sharding_group(const SimListing *list)
 static void list_inter_host(const SimListing *list)
 {
     gint64 size = chosen(list, list->index - 1);
-    add_words(list, size == 1 || size == list->space->n_devices ? NULL : "false true");
+    sim_list_words(list, size == 1 || size == list->space->n_devices ? NULL : "false true");
 }
 
 #define FACTOR .is_degree = TRUE, .is_factor = TRUE
+#define TECHNIQUE .has_variants = TRUE, .keeps_base = TRUE
 
 static const SimChoice transformer_choices[SIM_N_TRANSFORMER_CHOICES] = {
     [SIM_CHOICE_TP] = {"parallel.tp", list_tp, FACTOR},
@@ -263,13 +231,22 @@ static const SimChoice transformer_choices[SIM_N_TRANSFORMER_CHOICES] = {
     [SIM_CHOICE_SEQUENCE_PARALLEL] = {"parallel.sequence_parallel", list_sequence_parallel,
                                       .heading = "sp"},
     [SIM_CHOICE_MICRO_BATCH] = {"micro_batch", list_micro_batch, .heading = "micro"},
-    [SIM_CHOICE_RECOMPUTE] = {"recompute", .list = list_recompute},
+    [SIM_CHOICE_RECOMPUTE] = {"recompute", sim_list_recompute, .has_variants = TRUE},
     [SIM_CHOICE_SCHEDULE] = {"parallel.schedule", .list = list_schedule},
     [SIM_CHOICE_EMBEDDING_IS_LAYER] = {"parallel.embedding_is_layer", list_embedding_is_layer,
                                        .heading = "ends"},
     [SIM_CHOICE_CHUNKS] = {"parallel.chunks", .list = list_chunks},
     [SIM_CHOICE_ZERO] = {"parallel.zero", .list = list_zero},
     [SIM_CHOICE_SHARD] = {"parallel.shard", .list = list_shard},
+    [SIM_CHOICE_BALANCE_STAGES] = {"parallel.balance_stages", sim_list_balance,
+                                   .heading = "balance", TECHNIQUE},
+    [SIM_CHOICE_DISPATCHER] = {"moe.dispatcher", sim_list_dispatchers, TECHNIQUE},
+    [SIM_CHOICE_TP_OVERLAP] = {"overlap.tp", sim_list_tp_overlap, .heading = "tp overlap",
+                               TECHNIQUE},
+    [SIM_CHOICE_EXPERT_OVERLAP] = {"moe.overlap", sim_list_expert_overlap, .heading = "ep overlap",
+                                   .has_variants = TRUE},
+    [SIM_CHOICE_SHARED_OVERLAP] = {"moe.shared_expert_overlap", sim_list_shared_overlap,
+                                   .heading = "shared overlap", TECHNIQUE},
 };
 
 /* Of a DLRM, and of a transformer on a mesh. Each kind of workload says which it has. */
@@ -278,7 +255,7 @@ static const SimChoice other_choices[] = {
     {"parallel.sharding_group_size", list_sharding_group, .is_degree = TRUE},
     {"parallel.use_inter_host_allreduce", .list = list_inter_host},
     {"micro_batch", list_mesh_micro_batch, .heading = "micro"},
-    {"recompute", .list = list_recompute},
+    {"recompute", .list = sim_list_recompute},
 };
 
 /* Those of @choices whose keys match @patterns. */
@@ -334,22 +311,27 @@ static gboolean divides_evenly(const SimSpace *space, const SimChoices *made, gu
             sim_count_microbatches(space, made) == space->n_passes);
 }
 
-static void complete(const SimSpace *space, SimChoices *made, guint index, GArray *layouts)
+/* With an @original, its variants alone are listed. */
+static void complete(const SimSpace *space, const SimChoices *original, SimChoices *made,
+                     guint index, GArray *layouts)
 {
     if (index == space->n_choices) {
         g_array_append_vals(layouts, made, 1);
         return;
     }
     const SimChoice *choice = &space->choices[index];
-    g_autoptr(GPtrArray) values =
-        choice->given ? g_ptr_array_ref(choice->given) : g_ptr_array_new();
-    if (choice->given == NULL)
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    if (original != NULL && !choice->has_variants)
+        g_ptr_array_add(values, (gpointer)original->values[index]);
+    else if (choice->given != NULL)
+        g_ptr_array_extend(values, choice->given, NULL, NULL);
+    else
         choice->list(&(SimListing){space, space->sample, features_of(space), made, index,
-                                   count_left(space, made, index), values});
+                                   count_left(space, made, index), original != NULL, values});
     for (guint i = 0; i < values->len && layouts->len <= SIM_MAX_LAYOUTS; i++) {
         made->values[index] = values->pdata[i];
         if (divides_evenly(space, made, index))
-            complete(space, made, index + 1, layouts);
+            complete(space, original, made, index + 1, layouts);
     }
     made->values[index] = NULL;
 }
@@ -357,10 +339,17 @@ static void complete(const SimSpace *space, SimChoices *made, guint index, GArra
 GArray *sim_space_list(const SimSpace *space, GError **error)
 {
     g_autoptr(GArray) layouts = g_array_new(FALSE, FALSE, sizeof(SimChoices));
-    complete(space, &(SimChoices){0}, 0, layouts);
+    complete(space, NULL, &(SimChoices){0}, 0, layouts);
     if (layouts->len <= SIM_MAX_LAYOUTS)
         return g_steal_pointer(&layouts);
     (void)sim_refuse(error, "%s: has over %s layouts; fix some keys, as in --set micro_batch=1",
                      space->origin, sim_format_count(SIM_MAX_LAYOUTS).text);
     return NULL;
+}
+
+GArray *sim_space_list_variants(const SimSpace *space, const SimChoices *layout)
+{
+    GArray *variants = g_array_new(FALSE, FALSE, sizeof(SimChoices));
+    complete(space, layout, &(SimChoices){0}, 0, variants);
+    return variants;
 }

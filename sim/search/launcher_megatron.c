@@ -11,269 +11,209 @@
 #include "input/schema.h"
 #include "plan/pipeline/pipeline.h"
 #include "search/launchers.h"
+#include "search/megatron_model.h"
 
-enum { LINE_WIDTH = 92 };
-
-typedef struct {
-    const SimWorkload *workload;
-    gboolean is_legacy;
-    GString *text;
-    gsize line_start;
-} Flags;
-
-static void end_line(Flags *flags)
+/* Forced balancing ruins training, so it is written only where the workload asks for it. */
+static void add_dispatch(SimFlagText *flags, const SimRuntime *runtime)
 {
-    if (flags->text->len > flags->line_start)
-        flags->line_start = g_string_append_c(flags->text, '\n')->len;
+    const SimRouting *moe = &runtime->moe;
+    const SimSettings *settings = flags->workload->settings;
+    gboolean is_flex = sim_deduplicates(moe->dispatcher);
+    sim_flag_if(flags, TRUE, "--moe-grouped-gemm --moe-token-dispatcher-type %s",
+                is_flex                                      ? "flex"
+                : moe->dispatcher == SIM_DISPATCH_ALL_TO_ALL ? "alltoall"
+                                                             : "allgather");
+    sim_flag_if(flags, is_flex,
+                "--moe-flex-dispatcher-backend %s --moe-flex-dispatcher-num-sms %" PRId64,
+                sim_dispatcher_names[moe->dispatcher], moe->n_sms);
+    sim_flag_if(flags, moe->overlap, "--overlap-moe-expert-parallel-comm%s",
+                flags->is_legacy ? "" : " --delay-wgrad-compute");
+    sim_flag_if(flags, moe->shared_expert_overlap, "--moe-shared-expert-overlap");
+    sim_flag_if(flags, moe->is_balanced && sim_settings_is_given(settings, "moe.balanced"),
+                "--moe-router-force-load-balancing");
+    sim_flag_if(flags, runtime->kernels.fused_permute, "--moe-permute-fusion --moe-router-fusion");
+    sim_flag_if(flags, runtime->kernels.fused_experts, "--use-transformer-engine-op-fuser");
 }
 
-G_GNUC_PRINTF(3, 4) static void add_if(Flags *flags, gboolean applies, const char *format, ...)
-{
-    if (!applies)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *flag = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    if (flags->text->len - flags->line_start + strlen(flag) >= LINE_WIDTH)
-        end_line(flags);
-    g_string_append_printf(flags->text, "%s%s", flags->text->len > flags->line_start ? " " : "",
-                           flag);
-}
-
-/* Where @count is not what Megatron takes without the flag. */
-static void add_count(Flags *flags, const char *name, gint64 count, gint64 usual)
-{
-    add_if(flags, count != usual, "--%s %" PRId64, name, count);
-}
-
-static void add_attention_shape(Flags *flags, const SimTransformerShape *model)
-{
-    const SimLatentShape *mla = &model->mla;
-    add_count(flags, "num-attention-heads", model->heads, 0);
-    add_if(flags, model->kv_heads != model->heads,
-           "--group-query-attention --num-query-groups %" PRId64, model->kv_heads);
-    add_if(flags, mla->kv_rank == 0 && model->head_dim * model->heads != model->hidden,
-           "--kv-channels %" PRId64, model->head_dim);
-    add_if(flags, mla->kv_rank > 0, "--multi-latent-attention");
-    add_count(flags, "q-lora-rank", mla->q_rank, 0);
-    add_count(flags, "kv-lora-rank", mla->kv_rank, 0);
-    add_count(flags, "qk-head-dim", mla->qk_nope_dim, 0);
-    add_count(flags, "qk-pos-emb-head-dim", mla->qk_rope_dim, 0);
-    add_count(flags, "v-head-dim", mla->v_dim, 0);
-    add_if(flags, model->qk_norm || mla->kv_rank > 0, "--qk-layernorm");
-    add_if(flags, model->sliding_window > 0, "--window-size %" PRId64 ",0",
-           model->sliding_window - 1);
-    if (model->sliding_window > 0 && model->sliding_layer_fraction < 1)
-        add_if(flags, TRUE, "--window-attn-skip-freq %.0f",
-               1 / (1 - model->sliding_layer_fraction));
-    add_if(flags, model->attention_sinks, "--softmax-type learnable");
-}
-
-static void add_model(Flags *flags, const SimTransformerShape *model)
-{
-    add_count(flags, "num-layers", model->layers, 0);
-    add_count(flags, "hidden-size", model->hidden, 0);
-    add_count(flags, "ffn-hidden-size", model->ffn, 0);
-    add_attention_shape(flags, model);
-    add_count(flags, "vocab-size", model->vocab, 0);
-    add_count(flags, "make-vocab-size-divisible-by", flags->workload->runtime.habits.vocab_multiple,
-              128);
-    add_count(flags, "max-position-embeddings", MAX(model->learned_positions, flags->workload->seq),
-              0);
-    add_if(flags, model->learned_positions == 0, "--position-embedding-type %s",
-           model->rotary ? "rope" : "none");
-    add_if(flags, model->gated, "--swiglu");
-    add_if(flags, model->norm == SIM_NORM_RMS, "--normalization RMSNorm");
-    add_if(flags, !model->bias, "--disable-bias-linear");
-    add_if(flags, !model->bias && model->qkv_bias, "--add-qkv-bias");
-    add_if(flags, !model->tied_embeddings, "--untie-embeddings-and-output-weights");
-    add_if(flags, !model->dropout, "--attention-dropout 0 --hidden-dropout 0");
-}
-
-/* A period alone puts the experts in its first layer. Any other pattern is a list. */
-static void add_expert_layers(Flags *flags, const SimTransformerShape *model)
-{
-    if (model->dense_layers == 0 && model->expert_layer_offset == 0) {
-        add_count(flags, "moe-layer-freq", model->expert_layer_period, 1);
-        return;
-    }
-    g_autoptr(GString) list = g_string_new("");
-    for (gint64 first = 0, end = 0; first < model->layers; first = end) {
-        gboolean has_experts = sim_layer_has_experts(model, first);
-        while (end < model->layers && sim_layer_has_experts(model, end) == has_experts)
-            end++;
-        g_string_append_printf(list, "%s[%d]*%" PRId64, first > 0 ? "+" : "", has_experts,
-                               end - first);
-    }
-    add_if(flags, TRUE, "--moe-layer-freq '(%s)'", list->str);
-}
-
-static void add_experts(Flags *flags, const SimTransformerShape *model)
+static void add_experts(SimFlagText *flags, const SimTransformerShape *model)
 {
     const SimWorkload *workload = flags->workload;
-    add_count(flags, "num-experts", model->experts, 0);
-    add_count(flags, "moe-router-topk", model->top_k, 0);
-    add_if(flags, model->top_k == 1, "--moe-router-pre-softmax");
-    add_count(flags, "moe-ffn-hidden-size", model->expert_ffn, 0);
-    add_count(flags, "moe-shared-expert-intermediate-size", model->shared_expert_ffn, 0);
-    add_expert_layers(flags, model);
-    add_if(flags, model->capacity_factor > 0, "--moe-expert-capacity-factor %s%s",
-           sim_format_exact(model->capacity_factor).text,
-           workload->runtime.moe.pad_to_capacity ? " --moe-pad-expert-input-to-capacity" : "");
-    add_if(flags, TRUE, "--moe-grouped-gemm --moe-token-dispatcher-type %s",
-           workload->runtime.moe.dispatcher == SIM_DISPATCH_ALL_TO_ALL ? "alltoall" : "allgather");
-    add_count(flags, "expert-model-parallel-size", workload->parallel.ep, 1);
-    add_count(flags, "expert-tensor-parallel-size", workload->parallel.expert_tp,
-              workload->parallel.tp);
+    sim_flag_count(flags, "num-experts", model->experts, 0);
+    sim_flag_count(flags, "moe-router-topk", model->top_k, 0);
+    sim_flag_if(flags, model->top_k == 1, "--moe-router-pre-softmax");
+    sim_flag_count(flags, "moe-ffn-hidden-size", model->expert_ffn, 0);
+    sim_flag_count(flags, "moe-shared-expert-intermediate-size", model->shared_expert_ffn, 0);
+    sim_flag_if(flags, model->shared_expert_gate, "--moe-shared-expert-gate");
+    sim_flag_count(flags, "moe-latent-size", model->expert_latent, 0);
+    sim_flag_if(flags, model->capacity_factor > 0, "--moe-expert-capacity-factor %s%s",
+                sim_format_exact(model->capacity_factor).text,
+                workload->runtime.moe.pad_to_capacity ? " --moe-pad-expert-input-to-capacity" : "");
+    sim_flag_count(flags, "moe-router-num-groups", model->expert_groups, 0);
+    sim_flag_count(flags, "moe-router-group-topk", model->top_groups, 0);
+    add_dispatch(flags, &workload->runtime);
+    sim_flag_count(flags, "expert-model-parallel-size", workload->parallel.ep, 1);
+    sim_flag_count(flags, "expert-tensor-parallel-size", workload->parallel.expert_tp,
+                   workload->parallel.tp);
 }
 
-/* @flag and the @names of the bits of @set, if it has any. */
-static void add_set(Flags *flags, const char *flag, guint set, const char *const *names)
-{
-    g_autoptr(GString) words = g_string_new(flag);
-    for (guint i = 0; names[i] != NULL; i++) {
-        if (set >> i & 1)
-            g_string_append_printf(words, " %s", names[i]);
-    }
-    add_if(flags, set != 0, "%s", words->str);
-}
-
-static void add_recompute(Flags *flags, const SimRecompute *recompute)
+static void add_recompute(SimFlagText *flags, const SimRecompute *recompute)
 {
     gboolean is_block = recompute->layers > 0;
-    add_if(flags, recompute->mode == SIM_RECOMPUTE_SELECTIVE, "--recompute-granularity selective");
-    add_if(flags, recompute->mode == SIM_RECOMPUTE_FULL,
-           "--recompute-granularity full --recompute-method %s --recompute-num-layers %" PRId64,
-           is_block ? "block" : "uniform", is_block ? recompute->layers : recompute->group);
-    add_set(flags, "--recompute-granularity selective --recompute-modules", recompute->modules,
-            sim_recomputed_module_names);
-    add_set(flags, "--fine-grained-activation-offloading --offload-modules",
-            recompute->offload_modules, sim_offloaded_module_names);
+    sim_flag_if(flags, recompute->mode == SIM_RECOMPUTE_SELECTIVE,
+                "--recompute-granularity selective");
+    sim_flag_if(
+        flags, recompute->mode == SIM_RECOMPUTE_FULL,
+        "--recompute-granularity full --recompute-method %s --recompute-num-layers %" PRId64,
+        is_block ? "block" : "uniform", is_block ? recompute->layers : recompute->group);
+    sim_flag_set(flags, "--recompute-granularity selective --recompute-modules", recompute->modules,
+                 sim_recomputed_module_names);
+    sim_flag_set(flags, "--fine-grained-activation-offloading --offload-modules",
+                 recompute->offload_modules, sim_offloaded_module_names);
 }
 
-static void add_precision(Flags *flags, const SimRuntime *runtime)
+static void add_precision(SimFlagText *flags, const SimRuntime *runtime)
 {
     static const char *const recipes[] = {"tensorwise", "delayed", "blockwise"};
     SimDtype stored = sim_storage_dtype(runtime);
     gboolean is_fp4 = runtime->precision == SIM_NVFP4;
-    add_if(flags, stored != SIM_FP32, "--%s", sim_dtype_names[stored]);
-    add_if(flags, sim_quantizes(runtime) && !is_fp4, "--fp8-format %s --fp8-recipe %s",
-           runtime->precision == SIM_FP8 ? "hybrid" : "e4m3",
-           runtime->precision == SIM_FP8 ? recipes[runtime->fp8_recipe] : "mxfp8");
-    add_if(flags, is_fp4, "--fp4-format e2m1");
-    add_if(flags, sim_quantizes(runtime) && runtime->fp8_param_gather, "--fp%d-param-gather",
-           is_fp4 ? 4 : 8);
-    add_if(flags, sim_has_fp8_part(runtime, SIM_FP8_HEAD) && runtime->precision != SIM_FP8,
-           "--fp8-output-proj");
-    add_if(flags, stored == SIM_FP16 && runtime->grad_dtype == SIM_FP32,
-           "--accumulate-allreduce-grads-in-fp32");
-    add_if(flags, stored == SIM_BF16 && runtime->grad_dtype == SIM_BF16, "--grad-reduce-in-bf16");
+    sim_flag_if(flags, stored != SIM_FP32, "--%s", sim_dtype_names[stored]);
+    sim_flag_if(flags, sim_quantizes(runtime) && !is_fp4, "--fp8-format %s --fp8-recipe %s",
+                runtime->precision == SIM_FP8 ? "hybrid" : "e4m3",
+                runtime->precision == SIM_FP8 ? recipes[runtime->fp8_recipe] : "mxfp8");
+    sim_flag_if(flags, is_fp4, "--fp4-format e2m1");
+    sim_flag_if(flags, sim_quantizes(runtime) && runtime->fp8_param_gather, "--fp%d-param-gather",
+                is_fp4 ? 4 : 8);
+    sim_flag_if(flags, sim_has_fp8_part(runtime, SIM_FP8_HEAD) && runtime->precision != SIM_FP8,
+                "--fp8-output-proj");
+    sim_flag_if(flags, stored == SIM_FP16 && runtime->grad_dtype == SIM_FP32,
+                "--accumulate-allreduce-grads-in-fp32");
+    sim_flag_if(flags, stored == SIM_BF16 && runtime->grad_dtype == SIM_BF16,
+                "--grad-reduce-in-bf16");
 }
 
-static void add_optimizer(Flags *flags, const SimRuntime *runtime)
+static void add_optimizer(SimFlagText *flags, const SimRuntime *runtime)
 {
     gboolean offloads = runtime->offload_optimizer.device == SIM_TIER_HOST;
     gboolean narrows = runtime->optimizer_state_dtype != SIM_FP32;
     const char *moments = sim_dtype_names[runtime->optimizer_state_dtype];
-    add_if(flags, runtime->optimizer >= SIM_OPTIMIZER_SGD, "--optimizer %s",
-           runtime->optimizer == SIM_OPTIMIZER_MUON ? "muon" : "sgd");
-    add_if(flags, offloads || narrows, "--use-precision-aware-optimizer");
-    add_if(flags, narrows, "--exp-avg-dtype %s --exp-avg-sq-dtype %s", moments, moments);
-    add_if(flags, offloads, "--optimizer-cpu-offload --optimizer-offload-fraction %s",
-           sim_format_exact(runtime->offload_optimizer.ratio).text);
+    sim_flag_if(flags, runtime->optimizer >= SIM_OPTIMIZER_SGD, "--optimizer %s",
+                runtime->optimizer == SIM_OPTIMIZER_MUON ? "muon" : "sgd");
+    sim_flag_if(flags, offloads || narrows, "--use-precision-aware-optimizer");
+    sim_flag_if(flags, narrows, "--exp-avg-dtype %s --exp-avg-sq-dtype %s", moments, moments);
+    sim_flag_if(flags, offloads, "--optimizer-cpu-offload --optimizer-offload-fraction %s",
+                sim_format_exact(runtime->offload_optimizer.ratio).text);
 }
 
-static void add_training(Flags *flags)
+static void add_training(SimFlagText *flags)
 {
     static const char *const backends[] = {"unfused", "unfused", "flash", "flash", NULL};
     const SimWorkload *workload = flags->workload;
     const SimRuntime *runtime = &workload->runtime;
     SimAttentionMethod attention = runtime->kernels.attention;
-    add_count(flags, "seq-length", workload->seq, 0);
-    add_count(flags, "global-batch-size", workload->parallel.global_batch, 0);
-    add_count(flags, "micro-batch-size", workload->parallel.micro_batch, 0);
+    sim_flag_count(flags, "seq-length", workload->seq, 0);
+    sim_flag_count(flags, "global-batch-size", workload->parallel.global_batch, 0);
+    sim_flag_count(flags, "micro-batch-size", workload->parallel.micro_batch, 0);
     add_precision(flags, runtime);
     add_optimizer(flags, runtime);
-    add_if(flags, flags->is_legacy, "--transformer-impl local");
-    add_if(flags, flags->is_legacy && attention > SIM_ATTENTION_FUSED_SOFTMAX, "--use-flash-attn");
+    sim_flag_if(flags, flags->is_legacy, "--transformer-impl local");
+    sim_flag_if(flags, flags->is_legacy && attention > SIM_ATTENTION_FUSED_SOFTMAX,
+                "--use-flash-attn");
     if (!flags->is_legacy && (gsize)attention < G_N_ELEMENTS(backends) &&
         backends[attention] != NULL)
-        add_if(flags, TRUE, "--attention-backend %s", backends[attention]);
-    add_if(flags, attention < SIM_ATTENTION_FUSED_SOFTMAX, "--no-masked-softmax-fusion");
-    add_if(flags, runtime->kernels.fused_loss,
-           "--cross-entropy-loss-fusion --cross-entropy-fusion-impl te");
-    add_if(flags, runtime->kernels.jit_loss && !runtime->kernels.fused_loss,
-           "--cross-entropy-loss-fusion");
+        sim_flag_if(flags, TRUE, "--attention-backend %s", backends[attention]);
+    sim_flag_if(flags, attention < SIM_ATTENTION_FUSED_SOFTMAX, "--no-masked-softmax-fusion");
+    sim_flag_if(flags, runtime->kernels.fused_loss,
+                "--cross-entropy-loss-fusion --cross-entropy-fusion-impl te");
+    sim_flag_if(flags, runtime->kernels.jit_loss && !runtime->kernels.fused_loss,
+                "--cross-entropy-loss-fusion");
     add_recompute(flags, &runtime->recompute);
+    if (runtime->cuda_graphs & SIM_GRAPH_STEP)
+        sim_flag_if(flags, TRUE,
+                    "--cuda-graph-impl full_iteration --no-check-for-nan-in-loss-and-grad");
+    else
+        sim_flag_set(flags, "--cuda-graph-impl transformer_engine --cuda-graph-modules",
+                     runtime->cuda_graphs, sim_graph_scope_names);
 }
 
 /* Such as Et*3|t*4|t*4|t*3L. */
-static void add_stage_layout(Flags *flags, const SimPipeline *pipeline)
+static void add_stage_layout(SimFlagText *flags, const SimPipeline *pipeline)
 {
     guint n_stages = sim_pipeline_n_stages(pipeline);
     g_autoptr(GString) layout = g_string_new("E");
     for (guint stage = 0; stage < n_stages; stage++) {
         guint n_layers = pipeline->first_units[stage + 1] - pipeline->first_units[stage] -
-                         (stage == 0) - (stage + 1 == n_stages);
+                         (stage == 0) -
+                         (stage + 1 == n_stages ? 1 + flags->workload->model->n_mtp_units : 0);
         if (n_layers > 0)
             g_string_append_printf(layout, n_layers > 1 ? "t*%u" : "t", n_layers);
+        for (gint64 i = 0; stage + 1 == n_stages && i < flags->workload->transformer.mtp_layers;
+             i++)
+            g_string_append_c(layout, 'm');
         g_string_append_c(layout, stage + 1 < n_stages ? '|' : 'L');
     }
-    add_if(flags, TRUE, "--pipeline-model-parallel-layout '%s'", layout->str);
+    sim_flag_if(flags, TRUE, "--pipeline-model-parallel-layout '%s'", layout->str);
 }
 
-static void add_pipeline(Flags *flags, const SimPipeline *pipeline)
+static void add_pipeline(SimFlagText *flags, const SimPipeline *pipeline)
 {
     const SimWorkload *workload = flags->workload;
     const SimParallelism *parallel = &workload->parallel;
     gint64 n_slots = workload->transformer.layers + (parallel->embedding_is_layer ? 2 : 0);
-    add_count(flags, "pipeline-model-parallel-size", parallel->pp, 1);
-    if (parallel->stage_layers != NULL || n_slots % sim_pipeline_n_stages(pipeline) != 0) {
+    sim_flag_count(flags, "pipeline-model-parallel-size", parallel->pp, 1);
+    gboolean is_cut = sim_megatron_takes_pattern(&workload->transformer);
+    if (!is_cut && (parallel->stage_layers != NULL || parallel->balance_stages ||
+                    n_slots % sim_pipeline_n_stages(pipeline) != 0)) {
         add_stage_layout(flags, pipeline);
-    } else {
-        add_count(flags, "num-virtual-stages-per-pipeline-rank", parallel->chunks, 1);
-        add_if(flags, parallel->embedding_is_layer, "--account-for-embedding-in-pipeline-split");
-        add_if(flags, parallel->embedding_is_layer, "--account-for-loss-in-pipeline-split");
+    } else if (!is_cut) {
+        sim_flag_count(flags, "num-virtual-stages-per-pipeline-rank", parallel->chunks, 1);
+        sim_flag_if(flags, parallel->embedding_is_layer,
+                    "--account-for-embedding-in-pipeline-split");
+        sim_flag_if(flags, parallel->embedding_is_layer, "--account-for-loss-in-pipeline-split");
     }
     if (parallel->chunks > 1)
-        add_count(flags, "microbatch-group-size-per-virtual-pipeline-stage",
-                  pipeline->shape.group_size, parallel->pp);
-    add_if(flags, parallel->chunks > 1 && !workload->runtime.overlap.pp,
-           "--no-overlap-p2p-communication");
+        sim_flag_count(flags, "microbatch-group-size-per-virtual-pipeline-stage",
+                       pipeline->shape.group_size, parallel->pp);
+    sim_flag_if(flags, parallel->chunks > 1 && !workload->runtime.overlap.pp,
+                "--no-overlap-p2p-communication");
+    sim_flag_if(flags, workload->runtime.habits.n_deferred_head_gradients > 0,
+                "--defer-embedding-wgrad-compute --wgrad-deferral-limit %" PRId64,
+                workload->runtime.habits.n_deferred_head_gradients);
 }
 
-static void add_parallelism(Flags *flags, const SimPipeline *pipeline)
+static void add_parallelism(SimFlagText *flags, const SimPipeline *pipeline)
 {
     static const char *const exchanges[] = {"p2p", "a2a", "all_gather"};
     const SimWorkload *workload = flags->workload;
     const SimRuntime *runtime = &workload->runtime;
     const SimParallelism *parallel = &workload->parallel;
-    add_count(flags, "tensor-model-parallel-size", parallel->tp, 1);
-    add_if(flags, parallel->tp > 1 && parallel->sequence_parallel, "--sequence-parallel");
-    add_if(flags, parallel->tp > 1 && runtime->overlap.tp, "--tp-comm-overlap");
-    add_if(flags, parallel->cp > 1, "--context-parallel-size %" PRId64 " --cp-comm-type %s",
-           parallel->cp, exchanges[parallel->cp_exchange]);
+    sim_flag_count(flags, "tensor-model-parallel-size", parallel->tp, 1);
+    sim_flag_if(flags, parallel->tp > 1 && parallel->sequence_parallel, "--sequence-parallel");
+    sim_flag_if(flags, parallel->tp > 1 && runtime->overlap.tp, "--tp-comm-overlap");
+    sim_flag_if(flags, parallel->cp > 1, "--context-parallel-size %" PRId64 " --cp-comm-type %s",
+                parallel->cp, exchanges[parallel->cp_exchange]);
     if (parallel->pp > 1)
         add_pipeline(flags, pipeline);
-    add_if(flags, g_str_equal(parallel->order, "tp-cp-ep-pp-dp"), "--use-tp-pp-dp-mapping");
-    add_if(flags, parallel->zero > 0, "--use-distributed-optimizer");
-    add_if(flags, parallel->zero > 1, "--use-megatron-fsdp --data-parallel-sharding-strategy %s",
-           parallel->zero == 2 ? "optim_grads" : "optim_grads_params");
-    add_if(flags, parallel->zero == 3 && runtime->habits.model_init != SIM_INIT_WHOLE,
-           "--init-model-with-meta-device");
-    add_if(flags, parallel->zero > 1, "--ckpt-format fsdp_dtensor");
-    add_if(flags, parallel->zero > 1 && runtime->grad_dtype == SIM_FP32,
-           "--megatron-fsdp-main-grads-dtype fp32");
+    sim_flag_if(flags, g_str_equal(parallel->order, "tp-cp-ep-pp-dp"), "--use-tp-pp-dp-mapping");
+    sim_flag_if(flags, parallel->zero > 0, "--use-distributed-optimizer");
+    sim_flag_if(flags, parallel->zero > 1,
+                "--use-megatron-fsdp --data-parallel-sharding-strategy %s",
+                parallel->zero == 2 ? "optim_grads" : "optim_grads_params");
+    sim_flag_if(flags, parallel->zero == 3 && runtime->habits.model_init != SIM_INIT_WHOLE,
+                "--init-model-with-meta-device");
+    sim_flag_if(flags, parallel->zero > 1, "--ckpt-format fsdp_dtensor");
+    sim_flag_if(flags, parallel->zero > 1 && runtime->grad_dtype == SIM_FP32,
+                "--megatron-fsdp-main-grads-dtype fp32");
     if (parallel->zero > 0)
-        add_count(flags, "num-distributed-optimizer-instances",
-                  parallel->dp * parallel->cp / parallel->shard, 1);
-    add_if(flags, runtime->overlap.dp, "--overlap-grad-reduce");
-    add_if(flags, runtime->overlap.dp && parallel->zero > 0 && runtime->habits.overlap_param_gather,
-           "--overlap-param-gather");
-    add_if(flags, sim_settings_is_given(workload->settings, "buckets.size"),
-           "--ddp-bucket-size %" PRId64, runtime->buckets.size);
-    add_if(flags, runtime->buckets.pad_for_high_busbw, "--ddp-pad-buckets-for-high-nccl-busbw");
+        sim_flag_count(flags, "num-distributed-optimizer-instances",
+                       parallel->dp * parallel->cp / parallel->shard, 1);
+    sim_flag_if(flags, runtime->overlap.dp, "--overlap-grad-reduce");
+    sim_flag_if(flags,
+                runtime->overlap.dp && parallel->zero > 0 && runtime->habits.overlap_param_gather,
+                "--overlap-param-gather");
+    sim_flag_if(flags, sim_settings_is_given(workload->settings, "buckets.size"),
+                "--ddp-bucket-size %" PRId64, runtime->buckets.size);
+    sim_flag_if(flags, runtime->buckets.pad_for_high_busbw,
+                "--ddp-pad-buckets-for-high-nccl-busbw");
 }
 
 static gboolean have_same_value(const SimKey *key, const SimWorkload *a, const SimWorkload *b)
@@ -300,6 +240,10 @@ static gboolean matters(const char *key, const SimWorkload *workload)
         {"fp8_recipe", workload->runtime.precision == SIM_FP8},
         {"fp8_param_gather", sim_quantizes(&workload->runtime)},
         {"fp8_parts", sim_quantizes(&workload->runtime)},
+        {"model.mtp_shared", workload->transformer.mtp_layers > 0},
+        {"moe.sms", sim_deduplicates(workload->runtime.moe.dispatcher)},
+        {"kernels.fused_permute", workload->transformer.experts > 0},
+        {"habits.deferred_head_gradients", parallel->pp > 1},
         {"moe.pad_to_capacity", workload->transformer.capacity_factor > 0},
         {"parallel.expert_tp", workload->transformer.experts > 0},
         {"parallel.sequence_parallel", parallel->tp > 1},
@@ -315,12 +259,13 @@ static gboolean matters(const char *key, const SimWorkload *workload)
             return rows[i].matters;
     }
     return !sim_list_has(
-        "platform.* training.* moe.imbalance model.name model.dense_layers model.expert_layer_* "
+        "platform.* training.* moe.imbalance moe.balanced parallel.balance_stages "
+        "model.name model.dense_layers model.expert_layer_* "
         "parallel.schedule parallel.embedding_is_layer parallel.microbatch_group habits.model_init",
         key);
 }
 
-static void read_back(const Flags *flags, const SimPipeline *pipeline, GString *left_out)
+static void read_back(const SimFlagText *flags, const SimPipeline *pipeline, GString *left_out)
 {
     const SimWorkload *workload = flags->workload;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
@@ -371,20 +316,22 @@ void sim_export_megatron(cJSON *result, const SimWorkload *workload, GString *le
         return;
 
     g_autoptr(GString) text = g_string_new("");
-    Flags flags = {workload, g_ascii_strcasecmp(workload->framework, "megatron-legacy") == 0, text,
-                   0};
-    add_model(&flags, &workload->transformer);
-    end_line(&flags);
+    SimFlagText flags = {workload, g_ascii_strcasecmp(workload->framework, "megatron-legacy") == 0,
+                         text, 0};
+    sim_flag_model(&flags, pipeline);
+    sim_flags_end_line(&flags);
     if (workload->transformer.experts > 0)
         add_experts(&flags, &workload->transformer);
-    end_line(&flags);
+    sim_flags_end_line(&flags);
     add_training(&flags);
-    end_line(&flags);
+    sim_flags_end_line(&flags);
     add_parallelism(&flags, pipeline);
-    end_line(&flags);
+    sim_flags_end_line(&flags);
     read_back(&flags, pipeline, left_out);
     cJSON_AddStringToObject(result, "megatron_flags", text->str);
     add_environment(result, &workload->parallel, notes);
+    if (sim_megatron_takes_pattern(&workload->transformer))
+        sim_note(notes, "a hybrid's flags are for Megatron's pretrain_hybrid.py");
     if (flags.is_legacy)
         sim_note(notes,
                  "Megatron 0.21 has no legacy models, and runs these flags on Core's own layers; "

@@ -50,6 +50,8 @@ static gboolean check_megatron(const SimWorkload *workload, GError **error)
         {model->experts > 0 && sim_count_expert_replicas(parallel) % n_instances != 0,
          "parallel.shard",
          "Megatron needs a copy of every expert in each sharding group; raise it"},
+        {model->mtp_layers > 0 && model->learned_positions > 0, "model.mtp_layers",
+         "Megatron has no prediction modules with learned positions; remove one"},
         {offloads && !is_adam, "offload_optimizer.device",
          "Megatron offloads only Adam; remove it, or change the optimizer"},
         {offloads && parallel->zero == 0, "parallel.zero",
@@ -96,6 +98,58 @@ static gboolean check_megatron_modules(const SimWorkload *workload, GError **err
         {offloaded & (SIM_PART_EXPERT_FC1 | SIM_PART_MOE_ACT) && recomputed & SIM_PART_MOE,
          "recompute.offload_modules",
          "Megatron offloads nothing inside a recomputed moe; remove expert_fc1 and moe_act"},
+    };
+    return check_rules(workload, rules, G_N_ELEMENTS(rules), error);
+}
+
+static gboolean check_megatron_experts(const SimWorkload *workload, GError **error)
+{
+    const SimRuntime *runtime = &workload->runtime;
+    const SimRouting *moe = &runtime->moe;
+    const SimTransformerShape *model = &workload->transformer;
+    gboolean gathers = moe->dispatcher == SIM_DISPATCH_ALL_GATHER;
+    gboolean overlaps_shared = moe->shared_expert_overlap && model->shared_expert_ffn > 0;
+    const Rule rules[] = {
+        {(moe->overlap || overlaps_shared) && gathers, "moe.dispatcher",
+         "Megatron overlaps nothing with an all-gather of tokens; use all-to-all"},
+        {moe->overlap && (moe->shared_expert_overlap || runtime->recompute.modules & SIM_PART_MOE),
+         "moe.overlap",
+         "Megatron takes it with neither moe.shared_expert_overlap nor a recomputed moe; remove "
+         "one"},
+        {moe->overlap && sim_storage_dtype(runtime) == SIM_FP32, "moe.overlap",
+         "Megatron needs 16-bit weights for it; change precision"},
+        {moe->overlap && model->mtp_shared && model->mtp_layers > 1, "moe.overlap",
+         "Megatron takes it with no repeated prediction module; remove one"},
+        {overlaps_shared && runtime->recompute.modules & SIM_PART_SHARED_EXPERTS,
+         "moe.shared_expert_overlap", "Megatron does not recompute those then; remove one"},
+        {moe->dispatcher == SIM_DISPATCH_DEEPEP && model->capacity_factor > 0 &&
+             moe->pad_to_capacity,
+         "moe.dispatcher", "Megatron's DeepEP does not pad to capacity; use all-to-all"},
+    };
+    return model->experts == 0 || check_rules(workload, rules, G_N_ELEMENTS(rules), error);
+}
+
+static gboolean check_megatron_graphs(const SimWorkload *workload, GError **error)
+{
+    const SimRuntime *runtime = &workload->runtime;
+    const SimTransformerShape *model = &workload->transformer;
+    guint graphs = runtime->cuda_graphs & SIM_GRAPH_STEP ? 0 : runtime->cuda_graphs;
+    guint recomputed =
+        runtime->recompute.modules |
+        (runtime->recompute.mode == SIM_RECOMPUTE_SELECTIVE ? SIM_PART_CORE_ATTN : 0);
+    const Rule rules[] = {
+        {graphs != 0 && runtime->recompute.mode == SIM_RECOMPUTE_FULL, "cuda_graphs",
+         "Megatron has no graphs of modules under full recomputation; remove one"},
+        {graphs & SIM_GRAPH_TOKEN_COUNTS && !(graphs & SIM_GRAPH_ROUTER), "cuda_graphs",
+         "Megatron takes moe_preprocess only with moe_router; add that"},
+        {graphs & SIM_GRAPH_ROUTER && (model->experts == 0 || recomputed & SIM_PART_MOE),
+         "cuda_graphs", "Megatron takes moe_router only with experts that it does not recompute"},
+        {graphs & SIM_GRAPH_MLP &&
+             (!sim_layers_have(model, &sim_block_mlp) || runtime->moe.overlap),
+         "cuda_graphs", "Megatron takes mlp only with dense layers, and without moe.overlap"},
+        {model->dropout && ((graphs & SIM_GRAPH_ATTENTION && recomputed & SIM_PART_CORE_ATTN) ||
+                            (graphs & SIM_GRAPH_MLP && recomputed & SIM_PART_MLP)),
+         "cuda_graphs", "Megatron cannot recompute a dropout inside a graph; remove one"},
     };
     return check_rules(workload, rules, G_N_ELEMENTS(rules), error);
 }
@@ -150,7 +204,8 @@ gboolean sim_check_launchable(const SimWorkload *workload, GError **error)
 {
     if (sim_is_megatron(workload))
         return check_megatron(workload, error) && check_megatron_types(workload, error) &&
-               check_megatron_modules(workload, error);
+               check_megatron_modules(workload, error) && check_megatron_experts(workload, error) &&
+               check_megatron_graphs(workload, error);
     if (sim_is_deepspeed(workload))
         return check_deepspeed(workload, error);
     return g_ascii_strcasecmp(workload->framework, "fsdp2") != 0 ||

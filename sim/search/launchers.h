@@ -12,7 +12,7 @@ gboolean sim_check_launchable(const SimWorkload *workload, GError **error);
 
 /* Adds "megatron_flags" for pretrain_gpt.py, a group on each line, and "megatron_environment". The
  * flags are read back, and each key that comes out otherwise goes to @left_out, after a ", ". The
- * workload must not have model.blocks. */
+ * workload's layers must be ones that Megatron has. */
 void sim_export_megatron(cJSON *result, const SimWorkload *workload, GString *left_out,
                          GPtrArray *notes);
 

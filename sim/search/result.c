@@ -7,6 +7,7 @@
 #include "core/units.h"
 #include "input/load.h"
 #include "search/launchers.h"
+#include "search/megatron_model.h"
 #include "search/search.h"
 #include "search/variations.h"
 #include "study/result/result.h"
@@ -42,12 +43,24 @@ static const char *abbreviate(const SimChoice *choice)
  * chosen after the other degrees. */
 static void add_choices(cJSON *root, const SimSpace *space)
 {
-    static const guint order[SIM_N_TRANSFORMER_CHOICES] = {
-        SIM_CHOICE_DP,       SIM_CHOICE_TP,     SIM_CHOICE_PP,
-        SIM_CHOICE_CP,       SIM_CHOICE_EP,     SIM_CHOICE_SEQUENCE_PARALLEL,
-        SIM_CHOICE_ZERO,     SIM_CHOICE_SHARD,  SIM_CHOICE_MICRO_BATCH,
-        SIM_CHOICE_SCHEDULE, SIM_CHOICE_CHUNKS, SIM_CHOICE_EMBEDDING_IS_LAYER,
-        SIM_CHOICE_RECOMPUTE};
+    static const guint order[SIM_N_TRANSFORMER_CHOICES] = {SIM_CHOICE_DP,
+                                                           SIM_CHOICE_TP,
+                                                           SIM_CHOICE_PP,
+                                                           SIM_CHOICE_CP,
+                                                           SIM_CHOICE_EP,
+                                                           SIM_CHOICE_SEQUENCE_PARALLEL,
+                                                           SIM_CHOICE_ZERO,
+                                                           SIM_CHOICE_SHARD,
+                                                           SIM_CHOICE_MICRO_BATCH,
+                                                           SIM_CHOICE_SCHEDULE,
+                                                           SIM_CHOICE_CHUNKS,
+                                                           SIM_CHOICE_EMBEDDING_IS_LAYER,
+                                                           SIM_CHOICE_BALANCE_STAGES,
+                                                           SIM_CHOICE_DISPATCHER,
+                                                           SIM_CHOICE_TP_OVERLAP,
+                                                           SIM_CHOICE_EXPERT_OVERLAP,
+                                                           SIM_CHOICE_SHARED_OVERLAP,
+                                                           SIM_CHOICE_RECOMPUTE};
     cJSON *choices = cJSON_AddObjectToObject(root, "choices");
     for (guint place = 0; place < space->n_choices; place++) {
         guint i = space->has_degrees && place < G_N_ELEMENTS(order) ? order[place] : place;
@@ -149,8 +162,8 @@ static gboolean check_export(const SimSpace *space, GError **error)
     if (!space->has_degrees)
         return sim_refuse(error, "--export: is for a transformer that is divided by dp, tp, pp "
                                  "and cp; write the workload with -o");
-    if (sim_is_megatron(sample) && sample->transformer.patterns != NULL)
-        return sim_refuse(error, "--export: Megatron's flags are not written for a model with "
+    if (sim_is_megatron(sample) && !sim_megatron_has_layers(&sample->transformer))
+        return sim_refuse(error, "--export: Megatron has no flags for these "
                                  "model.blocks; write the workload with -o");
     return TRUE;
 }

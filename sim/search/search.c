@@ -149,6 +149,14 @@ static const SimCandidate *find_winner(SimSearch *search)
     return decisive->best;
 }
 
+/* All layouts with all combinations of techniques would be too many. */
+static const SimCandidate *try_variants(SimSearch *search, const SimCandidate *winner)
+{
+    guint n_before = search->all->n_candidates;
+    sim_candidates_add_variants(search->all, winner->choices);
+    return search->all->n_candidates > n_before ? find_winner(search) : winner;
+}
+
 SimSearch *sim_search(SimSpace *space, const SimSearchOptions *options, GError **error)
 {
     g_autoptr(SimSearch) search = g_new0(SimSearch, 1);
@@ -163,6 +171,7 @@ SimSearch *sim_search(SimSpace *space, const SimSearchOptions *options, GError *
 
     const SimCandidate *winner = find_winner(search);
     if (winner != NULL) {
+        winner = try_variants(search, winner);
         list_best(search, TRIALS_PER_RUNNER_UP);
         try_smaller_sizes(search, winner);
         list_best(search, 0);

@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/io/catalogue.h"
 #include "core/io/json.h"
 #include "input/batch.h"
 #include "input/resolved.h"
 #include "input/schema.h"
+#include "platform/fabric/machine.h"
 #include "search/variations.h"
 
 /* Keys that suit only the layout that they were written for. */
@@ -33,6 +35,11 @@ gint64 sim_choice_count(const SimChoices *choices, guint index)
     return value != NULL ? g_ascii_strtoll(value, NULL, 10) : 1;
 }
 
+gboolean sim_choice_is_on(const SimChoices *choices, guint index)
+{
+    return g_strcmp0(choices->values[index], "true") == 0;
+}
+
 const char *sim_intern_count(gint64 count)
 {
     char text[24];
@@ -49,8 +56,11 @@ cJSON *sim_space_write(const SimSpace *space, const SimChoices *choices, gint64 
                        const char *const *without)
 {
     cJSON *root = cJSON_Duplicate(space->base, TRUE);
-    for (guint i = 0; i < space->n_choices; i++)
-        set_key(root, space->choices[i].key, choices->values[i]);
+    for (guint i = 0; i < space->n_choices; i++) {
+        const SimChoice *choice = &space->choices[i];
+        if (choices->values[i] != NULL || !choice->keeps_base)
+            set_key(root, choice->key, choices->values[i]);
+    }
     if (space->global_batch > 0)
         set_key(root, "global_batch", sim_intern_count(global_batch));
     for (; without != NULL && *without != NULL; without++)
@@ -253,6 +263,22 @@ static gboolean check_choices(const SimSpace *space, GError **error)
     return TRUE;
 }
 
+/* DeepEP needs GPUs of Hopper's age or later, which are those with fp8. HybridEP is NVIDIA's own,
+ * and so needs a switch in the node. */
+static void find_dispatchers(SimSpace *space)
+{
+    const SimPlatformRequest *request = &space->sample->platform;
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    SimMachine machine = {0};
+    if (sim_catalogue_find(SIM_CATALOGUE_PLATFORMS, request->name) == NULL ||
+        !sim_machine_load(request, &machine, notes, NULL) || machine.spec.torus_axes > 0 ||
+        machine.device.fp8_flops_per_s == 0 || machine.spec.scale_up_kind == SIM_SCALE_UP_PCIE)
+        return;
+    space->dispatchers = 1U << SIM_DISPATCH_DEEPEP;
+    if (machine.spec.scale_up_kind != SIM_SCALE_UP_MESH)
+        space->dispatchers |= 1U << SIM_DISPATCH_HYBRIDEP;
+}
+
 static gboolean fill_space(SimSpace *space, const SimSources *sources, const GPtrArray *variations,
                            GError **error)
 {
@@ -275,8 +301,10 @@ static gboolean fill_space(SimSpace *space, const SimSources *sources, const GPt
     /* If the sample is refused, the files' own message is better, as it names the file at fault. */
     g_autoptr(GError) cause = NULL;
     g_autoptr(GError) own_cause = NULL;
-    if ((space->sample = load_sample(space, &cause)) != NULL)
+    if ((space->sample = load_sample(space, &cause)) != NULL) {
+        find_dispatchers(space);
         return check_choices(space, error);
+    }
     g_autoptr(SimWorkload) own = sim_workload_load(sources, &own_cause);
     return sim_refuse(error, "%s", (own == NULL ? own_cause : cause)->message);
 }

@@ -18,8 +18,13 @@ typedef enum {
     SIM_CHOICE_CHUNKS,
     SIM_CHOICE_ZERO,
     SIM_CHOICE_SHARD,
+    SIM_CHOICE_BALANCE_STAGES,
+    SIM_CHOICE_DISPATCHER,
+    SIM_CHOICE_TP_OVERLAP,
+    SIM_CHOICE_EXPERT_OVERLAP,
+    SIM_CHOICE_SHARED_OVERLAP,
     SIM_N_TRANSFORMER_CHOICES,
-    SIM_MAX_CHOICES = 20,
+    SIM_MAX_CHOICES = 25,
 } SimChoiceIndex;
 
 enum { SIM_MAX_LAYOUTS = 2000000 };
@@ -35,10 +40,12 @@ typedef struct {
     const char *key; /* interned */
 
     void (*list)(const SimListing *list); /* appends the usual values; NULL if there are none */
-    GPtrArray *given;    /* the values of --set or --vary, which replace those; or NULL */
-    gboolean is_degree;  /* it says how the devices are divided */
-    gboolean is_factor;  /* the product of these is the device count */
-    const char *heading; /* in a table, where the key is too long; or NULL */
+    GPtrArray *given;      /* the values of --set or --vary, which replace those; or NULL */
+    gboolean is_degree;    /* it says how the devices are divided */
+    gboolean is_factor;    /* the product of these is the device count */
+    const char *heading;   /* in a table, where the key is too long; or NULL */
+    gboolean has_variants; /* it lists more values for the best layout than for all */
+    gboolean keeps_base;   /* where it has no value, that of the files holds */
 } SimChoice;
 
 typedef struct {
@@ -50,6 +57,7 @@ typedef struct {
     guint n_choices;
     SimChoice choices[SIM_MAX_CHOICES];
     gboolean has_degrees; /* its first choices are those of SimChoiceIndex */
+    guint dispatchers;    /* bits, by SimDispatcher, of the libraries that run on its machine */
     GPtrArray *notes;
 } SimSpace;
 
@@ -65,8 +73,12 @@ gboolean sim_space_add_usual_choices(SimSpace *space, const SimSettings *setting
 /* Every combination that fills the devices, as SimChoices. NULL if there are too many. */
 GArray *sim_space_list(const SimSpace *space, GError **error);
 
+/* The layouts that differ from @layout at most in the choices that have variants, as SimChoices. */
+GArray *sim_space_list_variants(const SimSpace *space, const SimChoices *layout);
+
 /* 1 where the key is left out. */
 gint64 sim_choice_count(const SimChoices *choices, guint index);
+gboolean sim_choice_is_on(const SimChoices *choices, guint index);
 const char *sim_intern_count(gint64 count);
 
 /* On each replica, in a space that has degrees. */

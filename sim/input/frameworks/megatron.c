@@ -121,12 +121,12 @@ void sim_megatron_translate(SimReader *reader)
         sim_reader_put(reader, "", "framework", is_legacy(reader) ? "megatron-legacy" : "megatron");
     sim_megatron_claim_model(reader);
     sim_format_map(reader);
+    sim_megatron_read_precision(reader);
     sim_megatron_read_model(reader);
     sim_megatron_read_pipeline(reader);
     read_world_size(reader, "--nproc-per-node", "--nnodes");
     read_world_size(reader, "--num-gpus", "--num-nodes");
     read_batch(reader);
-    sim_megatron_read_precision(reader);
     read_data_parallelism(reader);
     if (is_legacy(reader))
         read_legacy_flags(reader);
@@ -134,6 +134,7 @@ void sim_megatron_translate(SimReader *reader)
     if (sim_their_count(reader, "--ds-sequence-parallel-size", 1) != 1) /* DeepSpeed-Ulysses */
         sim_reader_put(reader, "--ds-sequence-parallel-size", "parallel.cp_exchange", "all-to-all");
     sim_megatron_read_recompute(reader);
+    sim_megatron_read_graphs(reader);
 }
 
 void sim_megatron_finish(SimReader *reader)

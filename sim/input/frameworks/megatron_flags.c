@@ -53,6 +53,30 @@ static const SimTheirKey keys[] = {
     {THEIRS("--qk-pos-emb-head-dim", COUNT, "model.mla.qk_rope_dim"), .needs = LATENT},
     {THEIRS("--v-head-dim", COUNT, "model.mla.v_dim"), .needs = LATENT},
 
+    {THEIRS("--hybrid-layer-pattern", WORD, "model.blocks"), ""},
+    {THEIRS("--hybrid-override-pattern", WORD, "model.blocks"), ""},
+    {THEIRS("--is-hybrid-model", FLAG, NULL)},
+    {THEIRS("--spec", WORD, NULL)},
+    {THEIRS("--mamba-num-heads", COUNT, "model.mamba2.heads"), ""},
+    {THEIRS("--mamba-head-dim", COUNT, "model.mamba2.head_dim"), ""},
+    {THEIRS("--mamba-state-dim", COUNT, "model.mamba2.state"), ""},
+    {THEIRS("--mamba-num-groups", COUNT, "model.mamba2.groups"), ""},
+    {THEIRS("--experimental-attention-variant", WORD, "model.blocks"), ""},
+    {THEIRS("--linear-attention-freq", WORD, "model.blocks"), ""},
+    {THEIRS("--linear-num-value-heads", COUNT, "model.delta_net.heads"), ""},
+    {THEIRS("--linear-num-key-heads", COUNT, "model.delta_net.key_heads"), ""},
+    {THEIRS("--linear-key-head-dim", COUNT, "model.delta_net.key_dim"), ""},
+    {THEIRS("--linear-value-head-dim", COUNT, "model.delta_net.value_dim"), ""},
+    {THEIRS("--linear-conv-kernel-dim", COUNT, "model.delta_net.conv"), ""},
+    {THEIRS("--dsa-indexer-topk", COUNT, "model.indexer.top_k"), ""},
+    {THEIRS("--dsa-indexer-n-heads", COUNT, "model.indexer.heads"), ""},
+    {THEIRS("--dsa-indexer-head-dim", COUNT, "model.indexer.head_dim"), ""},
+    {THEIRS("--attention-output-gate", FLAG, "model.attention_gate"), "true=true"},
+    {THEIRS("--mtp-num-layers", COUNT, "model.mtp_layers")},
+    {THEIRS("--mtp-use-repeated-layer", FLAG, "model.mtp_shared"), "true=true"},
+
+    {THEIRS("--moe-latent-size", COUNT, "model.expert_latent")},
+    {THEIRS("--moe-shared-expert-gate", FLAG, "model.shared_expert_gate"), "true=true"},
     {THEIRS("--num-experts", COUNT, "model.experts")},
     {THEIRS("--moe-router-topk", COUNT, "model.top_k")},
     {THEIRS("--moe-ffn-hidden-size", COUNT, "model.expert_ffn")},
@@ -61,7 +85,23 @@ static const SimTheirKey keys[] = {
     {THEIRS("--moe-expert-capacity-factor", NUMBER, "model.capacity_factor")},
     {THEIRS("--moe-pad-expert-input-to-capacity", FLAG, "moe.pad_to_capacity")},
     {THEIRS("--moe-token-dispatcher-type", WORD, "moe.dispatcher"),
-     "allgather=all-gather alltoall=all-to-all alltoall_seq=all-to-all flex=~all-to-all"},
+     "allgather=all-gather alltoall=all-to-all alltoall_seq=all-to-all flex=deepep"},
+    {THEIRS("--moe-flex-dispatcher-backend", WORD, "moe.dispatcher"), ""},
+    {THEIRS("--moe-enable-deepep", FLAG, NULL)},
+    {THEIRS("--moe-flex-dispatcher-num-sms", COUNT, "moe.sms"), ""},
+    {THEIRS("--moe-deepep-num-sms", COUNT, "moe.sms"), ""},
+    {THEIRS("--moe-hybridep-num-sms", COUNT, "moe.sms"), ""},
+    {THEIRS("--overlap-moe-expert-parallel-comm", FLAG, "moe.overlap"), "true=true"},
+    {THEIRS("--delay-wgrad-compute", FLAG, NULL)},
+    {THEIRS("--moe-shared-expert-overlap", FLAG, "moe.shared_expert_overlap"), "true=true"},
+    {THEIRS("--moe-router-num-groups", COUNT, "model.expert_groups"), ""},
+    {THEIRS("--moe-router-group-topk", COUNT, "model.top_groups"), ""},
+    {THEIRS("--moe-router-topk-limited-devices", COUNT, "model.top_groups"), ""},
+    {THEIRS("--moe-router-force-load-balancing", FLAG, "moe.balanced"), "true=true"},
+    {THEIRS("--moe-permute-fusion", FLAG, "kernels.fused_permute"), "true=true"},
+    {THEIRS("--moe-router-fusion", FLAG, NULL)},
+    {THEIRS("--use-fused-weighted-squared-relu", FLAG, NULL)},
+    {THEIRS("--use-transformer-engine-op-fuser", FLAG, NULL)},
     {THEIRS("--moe-grouped-gemm", FLAG, NULL)},
     {THEIRS("--topk", COUNT, "model.top_k"), ""},
     {THEIRS("--expert-interval", COUNT, "model.expert_layer_period"), ""},
@@ -123,6 +163,8 @@ static const SimTheirKey keys[] = {
     {THEIRS("--decoder-last-pipeline-num-layers", COUNT, "parallel.stage_layers"), ""},
     {THEIRS("--account-for-embedding-in-pipeline-split", FLAG, NULL)},
     {THEIRS("--account-for-loss-in-pipeline-split", FLAG, NULL)},
+    {THEIRS("--defer-embedding-wgrad-compute", FLAG, "habits.deferred_head_gradients"), ""},
+    {THEIRS("--wgrad-deferral-limit", COUNT, "habits.deferred_head_gradients"), ""},
     {THEIRS("--no-overlap-p2p-communication", FLAG, "overlap.pp"), "true=false"},
     {THEIRS("--no-scatter-gather-tensors-in-pipeline", FLAG, "habits.scatters_transfers"),
      "true=false"},
@@ -152,6 +194,12 @@ static const SimTheirKey keys[] = {
      .new_name = "--recompute-modules moe"},
     {THEIRS("--fine-grained-activation-offloading", FLAG, NULL)},
     {THEIRS("--offload-modules", WORD, "recompute.offload_modules"), ""},
+    {THEIRS("--cuda-graph-impl", WORD, "cuda_graphs"),
+     "none= local= transformer_engine= full_iteration="},
+    {THEIRS("--cuda-graph-modules", WORD, "cuda_graphs"), ""},
+    {THEIRS("--cuda-graph-scope", WORD, "cuda_graphs"), ""},
+    {THEIRS("--enable-cuda-graph", FLAG, "cuda_graphs"), ""},
+    {THEIRS("--external-cuda-graph", FLAG, "cuda_graphs"), ""},
 
     {THEIRS("--transformer-impl", WORD, "kernels.attention"),
      "transformer_engine= local=fused-softmax"},
@@ -200,38 +248,45 @@ static const char no_effect[] =
     "--reuse-grad-buf-for-mxfp8-param-ag --*layer-wise-param-layout "
     "--fp8-amax-* --fp8-margin --fp8-interval --*te-rng-tracker --enable-experimental "
     "--moe-aux-loss-coeff --moe-z-loss-coeff --moe-input-jitter-eps --moe-per-layer-logging "
-    "--moe-router-* --moe-token-drop-policy --moe-permute-fusion --mtp-loss-scaling-factor "
-    "--tp-comm-overlap-cfg --tp-comm-bootstrap-backend --deepspeed-config "
+    "--moe-router-* --moe-token-drop-policy --dsa-indexer-loss-coeff --cuda-graph-warmup-steps "
+    "--mtp-loss-scaling-factor "
+    "--moe-paged-stash-* --moe-hybridep-* --moe-permute-fusion-into-hybridep "
+    "--moe-use-grouped-tensor "
+    "--moe-mlp-glu-interleave-size --tp-comm-overlap-cfg --tp-comm-bootstrap-backend "
+    "--deepspeed-config "
     "--no-pipeline-parallel";
 
 static const char unmodelled[] =
-    "--mtp-num-layers --spec --fp32-residual-connection --apply-residual-connection-post-layernorm "
-    "--attention-output-gate --qk-l2-norm --no-rope-freq --reset-attention-mask --sft "
+    "--mtp-hybrid-override-pattern --mtp-loss-early-backward --keep-mtp-in-bf16 "
+    "--fp32-residual-connection --apply-residual-connection-post-layernorm "
+    "--dsa-indexer-topk-freq=1 --disable-mamba-mem-eff-path --qk-l2-norm --no-rope-freq "
+    "--reset-attention-mask --sft "
     "--use-checkpoint-args --no-fp8-wgrad --fp4-recipe=nvfp4 --muon-num-ns-steps=5 "
     "--first-last-layers-bf16 --num-layers-at-*-in-bf16 "
     "--moe-combine-bwd-dtype=bf16 --activation-offload-fraction=1|1.0 "
     "--min-offloaded-tensor-size=1048576 --delta-offload-bytes-across-pp-ranks "
     "--fp16-lm-cross-entropy --main-params-dtype=fp32 "
     "--no-bias-gelu-fusion --no-persist-layer-norm "
-    "--disable-jit-fuser --deterministic-mode --*cuda-graph* "
+    "--disable-jit-fuser --deterministic-mode --optimizer-cuda-graph "
+    "--delay-offload-until-cuda-graph "
     "--empty-unused-memory-level --distribute-saved-activations --cpu-offloading* "
     "--partition-activations --deepspeed-activation-checkpointing "
     "--overlap-cpu-optimizer-d2h-h2d --use-torch-optimizer-for-cpu-offload --no-pin-cpu-* "
     "--ddp-num-buckets --ddp-reduce-scatter-with-fp32-accumulation --no-align-* "
     "--overlap-param-gather-with-optimizer-step --overlap-p2p-communication-warmup-flush "
-    "--use-ring-exchange-p2p --defer-embedding-wgrad-compute "
-    "--wgrad-deferral-limit --delay-wgrad-compute --*tp-comm-overlap-?g --*tp-comm-overlap-rs* "
+    "--use-ring-exchange-p2p "
+    "--*tp-comm-overlap-?g --*tp-comm-overlap-rs* "
     "--disable-tp-comm-* --hierarchical-context-parallel-sizes --*-context-parallel --use-nccl-ub "
     "--use-sharp --nccl-communicator-config-path --*fsdp* --outer-dp-sharding-strategy=no_shard "
-    "--overlap-moe-expert-parallel-comm --moe-shared-expert-overlap --moe-shared-expert-gate "
-    "--moe-enable-deepep --moe-flex-dispatcher-backend --moe-deepep-num-sms "
-    "--moe-router-num-groups=1 --moe-router-group-topk --moe-router-topk-limited-devices "
-    "--moe-router-dtype --moe-latent-size --moe-extended-tp --moe-use-legacy-grouped-gemm";
+    "--overlap-dispatch-backward-with-experts-wgrad --ep-overlap-early-attn-memory-release "
+    "--moe-router-force-biased --moe-paged-stash "
+    "--moe-expert-rank-capacity-factor "
+    "--moe-router-dtype --moe-extended-tp --moe-use-legacy-grouped-gemm";
 
 static const char refused[] =
     /* other models */
-    "--decoder-num-layers --hybrid-*-pattern --hybrid-*-ratio --is-hybrid-model --bert-* --retro-* "
-    "--experimental-attention-variant --heterogeneous-layers-* "
+    "--decoder-num-layers --hybrid-*-ratio --bert-* --retro-* "
+    "--heterogeneous-layers-* "
     /* images and sound */
     "--vision* --*-vision* --*visual* --vit-* --img-* --image-* --patch-dim --*-tiles --use-tiling "
     "--use-thumbnail --pixel-shuffle --num-frames --video-* --audio-* --sound-* --mm-* "

@@ -9,7 +9,7 @@ static const char vocabularies[] =
     "gpt2bpetokenizer=50257 llama2tokenizer=32000 llama3tokenizer=128256";
 
 static const char other_programs[] =
-    "*bert* *t5* *ul2* *mamba* *hybrid* *retro* *_ict.py *vision* *vlm* *vl *vl.py *vl_* *vl/* "
+    "*bert* *t5* *ul2* *retro* *_ict.py *vision* *vlm* *vl *vl.py *vl_* *vl/* "
     "*llava* *mimo* *multimodal* *whisper* *_clip.py *_dit.py *diffusion* *sora* *_rl.py *_rl_* "
     "*rlhf* *grpo* ppo* *_ppo* dpo* *_dpo* *reward* *_rm.py *lora* *distill* *generation* "
     "generate* *inference*";
@@ -133,9 +133,7 @@ static void read_attention(SimReader *reader)
     }
 }
 
-/* A frequency is a @period, or a list with a 0 or a 1 for each layer. Gives the list, if it is one.
- */
-static char *read_frequency(SimReader *reader, const char *name, gint64 *period)
+char *sim_megatron_read_frequency(SimReader *reader, const char *name, gint64 *period)
 {
     if (g_ascii_string_to_signed(sim_their_word(reader, name, "1"), 10, 1, G_MAXINT, period, NULL))
         return NULL;
@@ -163,7 +161,7 @@ static void read_window(SimReader *reader)
     if (sim_their(reader, name) == NULL)
         return;
     gint64 period = 1;
-    g_autofree char *list = read_frequency(reader, name, &period);
+    g_autofree char *list = sim_megatron_read_frequency(reader, name, &period);
     double share = list != NULL ? (double)sim_megatron_count(list, '1') / (double)strlen(list)
                                 : 1 - 1 / (double)period;
     sim_reader_put(reader, name, "model.sliding_layer_fraction", sim_format_exact(share).text);
@@ -187,7 +185,7 @@ static void read_expert_layers(SimReader *reader)
     if (sim_their(reader, name) == NULL)
         return;
     gint64 period = 1;
-    g_autofree char *list = read_frequency(reader, name, &period);
+    g_autofree char *list = sim_megatron_read_frequency(reader, name, &period);
     gint64 first = list != NULL ? (gint64)strspn(list, "0") : 0;
     if (list != NULL)
         period = list[first] != '\0' ? find_period(list + first) : 1;
@@ -202,59 +200,6 @@ static void read_expert_layers(SimReader *reader)
     sim_reader_put_count(reader, name, "model.expert_layer_offset", first % period);
 }
 
-static void default_routing(SimReader *reader)
-{
-    sim_reader_default(reader, "model.top_k", "2");
-    sim_reader_default(reader, "moe.dispatcher", "all-gather");
-    sim_reader_default_count(reader, "parallel.expert_tp", sim_our_count(reader, "parallel.tp"));
-    if (sim_settings_get(reader->ours, "model.capacity_factor") != NULL)
-        sim_reader_default(reader, "moe.pad_to_capacity", "false");
-    if (sim_our_count(reader, "parallel.tp") > 1 &&
-        sim_settings_get(reader->ours, "parallel.sequence_parallel") == NULL)
-        sim_reader_warn(reader, "--sequence-parallel",
-                        "absent, but assumed: Megatron needs it for experts with tp over 1");
-    if (!sim_their_flag(reader, "--moe-grouped-gemm"))
-        sim_reader_warn(reader, "--moe-grouped-gemm",
-                        "absent, but running a rank's experts one by one is not modelled");
-}
-
-/* Megatron-DeepSpeed has flags and defaults of its own (its model/transformer.py): one expert is a
- * dense layer, and it is the last layer of each period that has experts. */
-static void read_deepspeed_experts(SimReader *reader)
-{
-    const char *name = "--num-experts";
-    if (sim_their_count(reader, name, 1) == 1) {
-        sim_reader_put_count(reader, name, "model.experts", 0);
-        return;
-    }
-    gint64 period = sim_their_count(reader, "--expert-interval", 2);
-    double capacity = sim_their_number(reader, "--moe-train-capacity-factor", 1);
-    sim_reader_put_count(reader, name, "model.expert_layer_period", period);
-    sim_reader_put_count(reader, name, "model.expert_layer_offset", MAX(period, 1) - 1);
-    sim_reader_put_count(reader, name, "model.top_k", sim_their_count(reader, "--topk", 1));
-    sim_reader_put(reader, name, "model.capacity_factor", sim_format_exact(capacity).text);
-    sim_reader_put_count(reader, name, "parallel.ep",
-                         sim_their_count(reader, "--moe-expert-parallel-size", 1));
-    sim_reader_default_count(reader, "parallel.expert_tp",
-                             sim_their_flag(reader, "--enable-expert-tensor-parallelism")
-                                 ? sim_our_count(reader, "parallel.tp")
-                                 : 1);
-    sim_reader_default(reader, "moe.dispatcher", "all-to-all");
-    sim_reader_default(reader, "moe.pad_to_capacity", "true");
-    sim_reader_warn(reader, name,
-                    "DeepSpeed's routing by dense masks is not modelled; tokens are permuted as "
-                    "in Megatron Core, which takes less time and memory");
-}
-
-static gboolean has_deepspeed_experts(const SimReader *reader)
-{
-    return sim_their(reader, "--num-experts") != NULL &&
-           (sim_their_flag(reader, "--deepspeed") || sim_their(reader, "--topk") != NULL ||
-            sim_their(reader, "--expert-interval") != NULL ||
-            sim_their(reader, "--moe-train-capacity-factor") != NULL ||
-            sim_their(reader, "--moe-expert-parallel-size") != NULL);
-}
-
 void sim_megatron_read_model(SimReader *reader)
 {
     const char *program = sim_their_word(reader, "--program", "");
@@ -262,18 +207,19 @@ void sim_megatron_read_model(SimReader *reader)
     if (sim_list_has(other_programs, program) || sim_list_has(other_programs, base))
         sim_reader_refuse(reader, program,
                           "only the flags of GPT-style decoders, trained whole on text, are read");
+    if ((sim_list_has("*mamba* *hybrid*", base) || sim_their_flag(reader, "--is-hybrid-model")) &&
+        !sim_megatron_is_hybrid(reader))
+        sim_reader_refuse(reader, "--hybrid-layer-pattern", "missing; give this hybrid's layers");
     read_attention(reader);
     read_dropout(reader);
     read_window(reader);
-    read_expert_layers(reader);
+    if (!sim_megatron_read_layers(reader))
+        read_expert_layers(reader);
     if (owns_model(reader))
         default_shape(reader);
     else if (sim_settings_get(reader->ours, "model.hidden") == NULL)
         sim_reader_require(
             reader, "model",
             "--num-layers, --hidden-size and --num-attention-heads, or a config.json");
-    if (has_deepspeed_experts(reader))
-        read_deepspeed_experts(reader);
-    else if (sim_our_count(reader, "model.experts") > 0)
-        default_routing(reader);
+    sim_megatron_read_experts(reader);
 }

@@ -1,5 +1,5 @@
-/* What Megatron does to some modules of a layer: it computes them again, or offloads what they
- * save. */
+/* What Megatron does to some modules of a layer: it computes them again, offloads what they save,
+ * or replays them from CUDA graphs. */
 #include "input/frameworks/megatron.h"
 #include "input/schema.h"
 
@@ -75,4 +75,27 @@ void sim_megatron_read_recompute(SimReader *reader)
         sim_reader_warn(reader, offloading, "not modelled with full recomputation");
     else if (offloads)
         read_offloaded_modules(reader);
+}
+
+/* No modules, or "full", means all of a layer that has fixed shapes. A graph of the expert block
+ * has the router and its counts, but ours launch the routed experts one by one. */
+void sim_megatron_read_graphs(SimReader *reader)
+{
+    const char *impl = "--cuda-graph-impl";
+    const char *name = sim_their(reader, "--cuda-graph-scope") != NULL ? "--cuda-graph-scope"
+                                                                       : "--cuda-graph-modules";
+    if (g_str_equal(sim_their_word(reader, impl, "none"), "none") &&
+        !sim_their_flag(reader, "--enable-cuda-graph") &&
+        !sim_their_flag(reader, "--external-cuda-graph"))
+        return;
+    const char *text = sim_their_word(reader, name, "");
+    if (g_str_equal(sim_their_word(reader, impl, ""), "full_iteration"))
+        text = "full_iteration";
+    else if (*text == '\0' || g_str_equal(text, "full") || g_str_equal(text, "[]"))
+        text = sim_our_count(reader, "model.experts") > 0 ? "attn mamba mlp moe" : "attn mamba mlp";
+
+    g_autofree char *parts =
+        g_strconcat(text, sim_list_has(text, "moe") ? " moe_router moe_preprocess" : "", NULL);
+    g_autoptr(cJSON) modules = list_modules(reader, name, parts, sim_graph_scope_names);
+    sim_reader_put_value(reader, name, "cuda_graphs", modules);
 }

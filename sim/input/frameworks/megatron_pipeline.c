@@ -57,16 +57,18 @@ gint64 sim_megatron_count(const char *expanded, char letter)
     return count;
 }
 
-/* E is the embedding, t a layer, m a multi-token layer, L the loss, and | ends a stage. */
-static void read_layout(SimReader *reader, const char *name, gint64 pp)
+void sim_megatron_put_stages(SimReader *reader, const char *name, const char *layout,
+                             const char *letters)
 {
-    g_autofree char *layout = sim_megatron_expand(reader, name, "EtmL|");
-    if (layout == NULL)
-        return;
+    gint64 pp = sim_our_count(reader, "parallel.pp");
     g_auto(GStrv) stages = g_strsplit(layout, "|", -1);
     g_autoptr(cJSON) counts = cJSON_CreateArray();
-    for (char **stage = stages; *stage != NULL; stage++)
-        cJSON_AddItemToArray(counts, cJSON_CreateNumber((double)sim_megatron_count(*stage, 't')));
+    for (char **stage = stages; *stage != NULL; stage++) {
+        gint64 n_layers = 0;
+        for (const char *letter = letters; *letter != '\0'; letter++)
+            n_layers += sim_megatron_count(*stage, *letter);
+        cJSON_AddItemToArray(counts, cJSON_CreateNumber((double)n_layers));
+    }
     gint64 n_stages = g_strv_length(stages);
     if (n_stages % pp != 0)
         sim_reader_refuse(reader, name,
@@ -75,6 +77,17 @@ static void read_layout(SimReader *reader, const char *name, gint64 pp)
                           n_stages, pp);
     sim_reader_put_count(reader, name, "parallel.chunks", n_stages / pp);
     sim_reader_put_value(reader, name, "parallel.stage_layers", counts);
+}
+
+/* E is the embedding, t a layer, m a multi-token layer, L the loss, and | ends a stage. */
+static void read_layout(SimReader *reader, const char *name)
+{
+    g_autofree char *layout = sim_megatron_expand(reader, name, "EtmL|");
+    if (layout == NULL)
+        return;
+    if (strchr(strchrnul(layout, 'm'), '|') != NULL)
+        sim_reader_warn(reader, name, "its prediction modules are modelled on the last stage");
+    sim_megatron_put_stages(reader, name, layout, "t");
 }
 
 /* The first and the last rank may have counts of their own, and the others share the rest. Each
@@ -127,6 +140,16 @@ static void read_chunk_size(SimReader *reader, gint64 pp, gint64 slots)
         sim_reader_put_count(reader, name, "parallel.chunks", slots / pp / n_layers);
 }
 
+/* A limit of 0 is none. */
+static void read_deferral(SimReader *reader)
+{
+    const char *name = "--defer-embedding-wgrad-compute";
+    gint64 limit = sim_their_count(reader, "--wgrad-deferral-limit", 0);
+    if (sim_their_flag(reader, name))
+        sim_reader_put_count(reader, name, "habits.deferred_head_gradients",
+                             limit != 0 ? limit : G_MAXINT);
+}
+
 static const char *first_given(const SimReader *reader, const char *a, const char *b)
 {
     return sim_their(reader, a) != NULL ? a : sim_their(reader, b) != NULL ? b : NULL;
@@ -142,15 +165,17 @@ void sim_megatron_read_pipeline(SimReader *reader)
     if (pp == 1 || layers == 0)
         return;
 
+    read_deferral(reader);
     read_chunk_size(reader, pp, layers + n_ends);
     if (sim_their(reader, layout) != NULL)
-        read_layout(reader, layout, pp);
+        read_layout(reader, layout);
     else if (uneven != NULL || n_ends == 1)
         cut_stages(reader, uneven != NULL ? uneven : first_given(reader, embedding, loss), pp,
                    layers + n_ends);
     else if (n_ends == 2)
         sim_reader_put(reader, embedding, "parallel.embedding_is_layer", "true");
-    else if (layers % pp != 0 && !sim_settings_is_given(reader->ours, "parallel.stage_layers"))
+    else if (layers % pp != 0 && !sim_megatron_is_hybrid(reader) &&
+             !sim_settings_is_given(reader->ours, "parallel.stage_layers"))
         sim_reader_warn(reader, "--pipeline-model-parallel-size",
                         "Megatron refuses a size that does not divide the layers; here the "
                         "earliest stages take the spare ones");

@@ -41,6 +41,15 @@ static SimTensor *widen_and_gate(SimRecorder *rec, const SimFeedForward *mlp, Si
     return x;
 }
 
+/* Megatron multiplies the experts' activation by the router's weights, whose gradient needs it. */
+static SimTensor *weigh(SimRecorder *rec, SimTensor *x)
+{
+    sim_add_generic(rec, "expert_weigh", SIM_KERNEL_POINTWISE, 0);
+    sim_last_node(rec)->parts |= SIM_PART_MOE_ACT;
+    sim_read(rec, x);
+    return sim_write(rec, x->shape, x->dtype);
+}
+
 SimTensor *sim_feed_forward(SimRecorder *rec, const SimFeedForward *mlp, SimTensor *input)
 {
     SimTensor *x = sim_matmul_input(rec, sim_join_name(mlp->prefix, "up_cast"), input);
@@ -49,6 +58,8 @@ SimTensor *sim_feed_forward(SimRecorder *rec, const SimFeedForward *mlp, SimTens
                    : sim_activate(rec, sim_join_name(mlp->prefix, "gelu"),
                                   widen(rec, mlp, x, "up", FALSE));
     sim_last_node(rec)->parts |= mlp->experts.name != NULL ? SIM_PART_MOE_ACT : 0;
+    if (mlp->experts.name != NULL && !rec->runtime->kernels.fused_weighting)
+        x = weigh(rec, x);
     x = sim_matmul_input(rec, sim_join_name(mlp->prefix, "down_cast"), x);
     return sim_linear(rec, x, describe(mlp, "down", mlp->result));
 }

@@ -145,6 +145,15 @@ static void add_spare_gradients(SimBuilder *builder)
 }
 
 /* The optimizer's state has the master copy too, or the only one if the weights are offloaded. */
+static gboolean has_experts(const SimBuilder *builder)
+{
+    for (guint i = 0; i < builder->tensors->len; i++) {
+        if (sim_rank_tensor(builder->tensors, i)->whole->is_expert)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void sim_size_state_buffers(SimBuilder *builder)
 {
     const SimRuntime *runtime = builder->runtime;
@@ -168,9 +177,11 @@ void sim_size_state_buffers(SimBuilder *builder)
     add_spare_gradients(builder);
 
     /* PyTorch gives cuBLAS 32 MiB on Hopper in the forward thread, and again in autograd's.
-     * Transformer Engine takes as much once more. */
+     * Transformer Engine takes as much once more, and for each of the four streams of its grouped
+     * matmuls. */
     SimBuffer workspaces = {"matmul workspaces", SIM_MEMORY_COMMUNICATION, SIM_SCOPE_RESIDENT,
                             runtime->habits.workspace_bytes, .dtype = SIM_MASK};
+    workspaces.size_bytes += has_experts(builder) ? runtime->habits.grouped_workspace_bytes : 0;
     if (workspaces.size_bytes > 0)
         sim_program_add_buffer(builder->program, workspaces);
 }

@@ -18,12 +18,20 @@ static gboolean has_column(const cJSON *choice, const cJSON *first, const cJSON 
     return FALSE;
 }
 
+/* Recomputed modules are joined by pluses. */
+static void print_choice(GString *out, const cJSON *value)
+{
+    sim_fill(out, value,
+             sim_json_member(value, "modules") != NULL && value->child->next == NULL ? "{modules:+}"
+                                                                                     : "{}");
+}
+
 /* The @layout's value for each choice that has a column, or without a @layout their headings. */
 static void print_choices(GString *out, const GPtrArray *choices, const cJSON *layout)
 {
     for (guint i = 0; i < choices->len; i++)
-        sim_fill(out, layout != NULL ? value_of(layout, choices->pdata[i]) : choices->pdata[i],
-                 i > 0 ? "\v{}" : "{}");
+        print_choice(g_string_append(out, i > 0 ? "\v" : ""),
+                     layout != NULL ? value_of(layout, choices->pdata[i]) : choices->pdata[i]);
 }
 
 /* A table of the layouts from @first up to @end. */

@@ -99,6 +99,7 @@ static void list_features(const SimExperiment *experiment, cJSON *names)
                                       workload->runtime.recompute.offload_modules != 0},
         {"offloaded states", workload->runtime.offload_optimizer.device != SIM_TIER_DEVICE ||
                                  workload->runtime.offload_param.device != SIM_TIER_DEVICE},
+        {"deferred head gradients", workload->runtime.habits.n_deferred_head_gradients > 0},
         {"ZeRO++", zero->zero_quantized_weights || zero->zero_quantized_gradients ||
                        zero->zero_hpz_partition_size > 1},
         {"a named mesh", workload->parallel.mesh.is_given},
