@@ -134,7 +134,7 @@ static const struct {
     {"{'parallel': {'tpp': 2}}", "parallel.tpp"},
     {"{'model_type': 'llama', 'hidden_size': 64}", "num_hidden_layers"},
     {"{'model_type': 'mixtral', 'num_local_experts': 8}", "num_hidden_layers"},
-    {"{'model_type': 'bert'}", "bert"},
+    {"{'model_type': 'xlnet'}", "xlnet"},
 };
 
 START_TEST(test_bad_file_is_refused_by_name)

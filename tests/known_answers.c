@@ -35,6 +35,7 @@ int main(void)
         {"language models", add_language_model_tests},
         {"precision", add_precision_tests},
         {"machines", add_machine_tests},
+        {"towers", add_tower_tests},
         {"context", add_context_tests},
         {"zero", add_zero_tests},
         {"stacks", add_stack_tests},

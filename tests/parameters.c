@@ -156,9 +156,9 @@ static const struct {
     {"t5", T5 ", 'architectures': ['T5EncoderModel']", 240512, "model.layers=6"},
     {"mt5", T5, 708224 + 101 * 64, "model.layers=3"},
     {"gemma3",
-     "'vision_config': {}, 'text_config': {'hidden_size': 2560, 'intermediate_size': 10240, "
+     "'audio_config': {}, 'text_config': {'hidden_size': 2560, 'intermediate_size': 10240, "
      "'num_hidden_layers': 34}",
-     3880263168, "vision_config"},
+     3880263168, "audio_config"},
 };
 
 static char *notes_about(const SimWorkload *workload, const char *path)

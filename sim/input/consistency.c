@@ -95,10 +95,10 @@ static gboolean check_encoder(const SimWorkload *workload, GError **error)
         return sim_settings_refuse(
             workload->settings, "model.encoder_layers", error,
             "latent attention to an encoder is not modelled; remove one of the two");
-    if (workload->parallel.pp > 1)
+    if (workload->parallel.pp > 1 && workload->runtime.recompute.group > 1)
         return sim_settings_refuse(
-            workload->settings, "parallel.pp", error,
-            "a pipeline of an encoder and a decoder is not modelled; set it to 1");
+            workload->settings, "recompute.group", error,
+            "groups are not modelled in a pipeline of an encoder and a decoder; set it to 1");
     sim_note(workload->notes, "the encoder and the decoder each take seq tokens");
     return TRUE;
 }

@@ -5,6 +5,7 @@
 #include "input/faults.h"
 #include "input/kinds/kinds.h"
 #include "input/schema.h"
+#include "input/towers.h"
 
 /* These are read before any table is. */
 static const SimKey early_keys[] = {
@@ -51,6 +52,8 @@ GArray *sim_key_index(void)
         if ((*type)->keys != NULL)
             add_table(index, (*type)->keys, prefix, sim_join_name("the block ", (*type)->name));
     }
+    for (const SimKeySection *section = sim_encoder_sections; section->name != NULL; section++)
+        add_table(index, section->keys, sim_join_name(section->name, "."), section->title);
     for (const SimInputKind *const *kind = sim_input_kinds; *kind != NULL; kind++)
         add_table(index, (*kind)->keys, "", (*kind)->title);
     add_table(index, sim_fault_keys, "faults.", "a fault");

@@ -12,6 +12,7 @@ const char *const sim_recomputed_module_names[] = {
     "layernorm", "mla_up_proj", "mlp", "moe", "shared_experts", "core_attn", "moe_act", NULL};
 const char *const sim_offloaded_module_names[] = {
     "core_attn", "moe_act", "attn_norm", "qkv_linear", "attn_proj", "mlp_norm", "expert_fc1", NULL};
+static const char *const frozen_names[] = {"vision", "audio", "projector", "language", NULL};
 static const char *const sync_names[] = {"every", "last", "chunk", NULL};
 const char *const sim_graph_scope_names[] = {"full_iteration", "attn",           "mamba", "mlp",
                                              "moe_router",     "moe_preprocess", NULL};
@@ -151,6 +152,16 @@ const SimKey sim_workload_keys[] = {
     {KEY(framework, TEXT), .help = "a catalogue name or a file of defaults and habits",
      .fallback = SIM_DEFAULT_FRAMEWORK},
     {KEY(seq, COUNT), .help = "tokens in a sequence", .min = 1, .max = 1e8, .is_required = TRUE},
+    {NAMED("images.count", towers.towers[SIM_TOWER_VISION].n_inputs, COUNT),
+     .help = "images or tiles in a sequence, whose tokens are part of seq", .min = 1, .max = 1e4,
+     .fallback = "1"},
+    {NAMED("images.size", towers.towers[SIM_TOWER_VISION].side, COUNT),
+     .help = "side of each, in pixels; if absent, the tower's own, or what gives 256 tokens",
+     .min = 1, .max = 1e5},
+    {NAMED("audio.count", towers.towers[SIM_TOWER_AUDIO].n_inputs, COUNT),
+     .help = "clips in a sequence", .min = 1, .max = 1e4, .fallback = "1"},
+    {NAMED("freeze", towers.frozen, CHOICE_SET),
+     .help = "the parts of a model with a tower that do not train", .choices = frozen_names},
     {NAMED("global_batch", parallel.global_batch, COUNT), .help = "sequences in a step", .min = 1,
      .max = 1e9, .is_required = TRUE},
     {NAMED("micro_batch", parallel.micro_batch, COUNT),
@@ -225,6 +236,9 @@ const SimKey sim_workload_keys[] = {
     {KEY(parallel.stage_layers, COUNT_LIST),
      .help = "layers in each of the pp x chunks stages; as even as possible if absent", .min = 0,
      .max = 1e4},
+    {KEY(parallel.tower_stages, COUNT),
+     .help = "leading stages that hold only towers; with 0, those share the first stage", .min = 0,
+     .max = 1e4, .fallback = "0"},
     {KEY(parallel.balance_stages, FLAG),
      .help = "cut stages by their matmuls' work, so that the head displaces layers",
      .fallback = "false"},

@@ -7,6 +7,8 @@
 #include "core/job/platform_request.h"
 #include "model/families/diffusion.h"
 #include "model/families/dlrm.h"
+#include "model/families/encoder.h"
+#include "model/families/towers.h"
 #include "model/families/transformer.h"
 
 /* A whole run. A 0 is absent. */
@@ -30,6 +32,8 @@ typedef struct {
 
     /* What the model was made from, for results and exports. Other families' fields are zero. */
     SimTransformerShape transformer;
+    SimTowers towers;
+    SimEncoderEnds encoder;
     gint64 seq, max_new_tokens;
     SimDiffusion diffusion;
     SimDlrm dlrm;

@@ -270,6 +270,7 @@ static void count_graph(SimModel *model, guint unit)
         const SimTensor *tensor = sim_graph_tensor(graph, i);
         if (tensor->role == SIM_TENSOR_PARAMETER && !tensor->is_repeated) {
             model->n_parameters += sim_elements(tensor);
+            model->n_trainable_parameters += tensor->needs_gradient ? sim_elements(tensor) : 0;
             model->n_active_parameters += tensor->active_elements;
         }
     }

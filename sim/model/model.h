@@ -11,7 +11,8 @@ typedef struct {
     gboolean is_too_large; /* and so some of its sizes are false */
     SimDim indivisible;    /* the first dimension that the options' multiples do not divide */
 
-    gint64 n_parameters;        /* in which a tied table counts once */
+    gint64 n_parameters; /* in which a tied table counts once */
+    gint64 n_trainable_parameters;
     gint64 n_active_parameters; /* that one token meets */
     double step_flops;          /* what MFU counts, forward and backward */
 } SimModel;

@@ -26,11 +26,26 @@ void sim_spec_add_call(SimModelSpec *spec, const char *component, SimTokens toke
     g_array_append_val(spec->calls, call);
 }
 
-void sim_spec_add_layer(SimModelSpec *spec, const char *list, gint64 index)
+void sim_spec_take_apart(SimModelSpec *spec, GArray **units, GArray **blocks)
 {
-    SimModelUnit unit = {list, index, spec->blocks->len, 0};
+    *units = spec->units;
+    *blocks = spec->blocks;
+    spec->units = g_array_new(FALSE, FALSE, sizeof(SimModelUnit));
+    spec->blocks = g_array_new(FALSE, FALSE, sizeof(SimBlock));
+    g_array_index(spec->calls, SimModelCall, 0).n_units = 0;
+}
+
+void sim_spec_reopen_unit(SimModelSpec *spec, SimModelUnit unit)
+{
+    unit.first_block = spec->blocks->len;
+    unit.n_blocks = 0;
     g_array_append_val(spec->units, unit);
     g_array_index(spec->calls, SimModelCall, spec->calls->len - 1).n_units++;
+}
+
+void sim_spec_add_layer(SimModelSpec *spec, const char *list, gint64 index)
+{
+    sim_spec_reopen_unit(spec, (SimModelUnit){list, .index = index});
 }
 
 void sim_spec_add_unit(SimModelSpec *spec, const char *module)

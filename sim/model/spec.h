@@ -44,6 +44,7 @@ typedef struct {
     const char *module; /* "" for the called module itself; NULL for code around its call */
     gint64 index;       /* in that module, where it is a list of layers; else -1 */
     guint first_block, n_blocks;
+    const char *name; /* for people; NULL for the embedding, the usual layers and the head */
 } SimModelUnit;
 
 /* Consecutive units that call one component: a whole model, or one of a pipeline's. Only eager code
@@ -60,6 +61,7 @@ typedef struct {
     GPtrArray *shapes;    /* GBytes */
     const char *declared; /* modules that are registered before all others, or NULL */
     gboolean trains;
+    guint n_tower_units; /* of encoders, which lie between the embedding and the layers */
 
     /* Units just before the head that predict further tokens. They stay on its stage, and their
      * weights are not counted as the model's. */
@@ -76,6 +78,12 @@ void sim_spec_add_call(SimModelSpec *spec, const char *component, SimTokens toke
 void sim_spec_add_unit(SimModelSpec *spec, const char *module);
 void sim_spec_add_layer(SimModelSpec *spec, const char *list, gint64 index);
 void sim_spec_add_block(SimModelSpec *spec, SimBlock block);
+
+/* For a pass that changes a model of one call. The first empties @spec, and hands its SimModelUnit
+ * and SimBlock to the caller; their shapes stay valid. The second adds one of those units again,
+ * with no blocks yet. */
+void sim_spec_take_apart(SimModelSpec *spec, GArray **units, GArray **blocks);
+void sim_spec_reopen_unit(SimModelSpec *spec, SimModelUnit unit);
 
 static inline const SimModelUnit *sim_spec_unit(const SimModelSpec *spec, guint index)
 {

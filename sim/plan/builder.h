@@ -77,6 +77,11 @@ static inline SimRankTensor *sim_rank_tensor(const GPtrArray *tensors, guint ind
     return tensors->pdata[index];
 }
 
+static inline gboolean sim_is_frozen(const SimRankTensor *tensor)
+{
+    return !tensor->whole->needs_gradient;
+}
+
 typedef enum {
     SIM_WEIGHTS_SHARDED,
     SIM_WEIGHTS_SECONDARY,
@@ -95,7 +100,7 @@ typedef enum {
 struct SimParameterGroup {
     const SimGrid *grid;
     GPtrArray *tensors;  /* SimRankTensor */
-    gint64 elements;     /* padded to split evenly */
+    gint64 elements;     /* that train, padded to split evenly */
     guint unit, last_op; /* after which it is reduced */
 
     SimReductionTime time;
@@ -112,6 +117,7 @@ struct SimParameterGroup {
 
     /* In FSDP, weights travel in the same groups. */
     gboolean is_root; /* the embedding and the head, where one stage has both */
+    gint64 n_frozen;  /* further elements, which are gathered and never reduced */
     guint weights, secondary_weights, gathered_event;
     guint gather_buffer; /* that same buffer, or one that they are copied from */
     SimWeightState weight_state;
@@ -144,6 +150,7 @@ typedef struct {
 typedef struct {
     SimStoredUnit *stored;
     SimRange tensors;
+    GArray *inputs, *outputs;               /* SimCrossing, if it starts or ends a stage */
     GSList *hooks[2];                       /* SimHook: in the forward and the backward pass */
     SimParameterGroup *groups[SIM_N_GRIDS]; /* in FSDP; each may be NULL */
 } SimRankUnit;
@@ -193,7 +200,7 @@ struct SimBuilder {
         guint weights, quantized_weights, gradients, optimizer, persistent_weights, bucket;
         guint frozen_weights;
         guint host_weights, host_gradients, host_optimizer, host_staging;
-        guint activation, activation_gradient;
+        guint activation;
     } buffers;
     struct {
         gint64 weights, gradients; /* that rest on this rank */

@@ -3,6 +3,7 @@
 #include "plan/activation_offload.h"
 #include "plan/communicators.h"
 #include "plan/passes.h"
+#include "plan/pipeline/crossings.h"
 #include "plan/pipeline/transfers.h"
 #include "plan/units.h"
 #include "plan/update.h"
@@ -76,6 +77,10 @@ static GArray *add_program(SimSchedule *schedule, SimBuilder builder, guint rank
 
     for (guint i = 0; i < 2 * builder.n_units; i++)
         g_slist_free_full(builder.units[i / 2].hooks[i % 2], g_free);
+    for (guint i = 0; i < builder.n_units; i++) {
+        g_clear_pointer(&builder.units[i].inputs, g_array_unref);
+        g_clear_pointer(&builder.units[i].outputs, g_array_unref);
+    }
     g_free(builder.units);
     g_ptr_array_unref(builder.stored_units);
     g_ptr_array_unref(builder.tensors);
@@ -107,14 +112,31 @@ static void choose_scheme(SimBuilder *job)
         job->scheme = sim_scheme_torch(job->runtime, job->zero);
 }
 
-static void name_units(SimSchedule *schedule, guint n_units, guint n_mtp_units)
+static void name_units(SimSchedule *schedule, const SimModelSpec *spec, guint n_units)
 {
     g_ptr_array_add(schedule->unit_names, g_strdup(n_units > 1 ? "embedding" : ""));
-    for (guint layer = 0; layer + 2 + n_mtp_units < n_units; layer++)
-        g_ptr_array_add(schedule->unit_names, g_strdup_printf("layer %u", layer));
-    for (guint depth = 0; depth < n_mtp_units; depth++)
+    for (guint unit = 1; unit + 1 + spec->n_mtp_units < n_units; unit++) {
+        const char *name = sim_spec_unit(spec, unit)->name;
+        g_ptr_array_add(schedule->unit_names,
+                        name != NULL ? g_strdup(name)
+                                     : g_strdup_printf("layer %u", unit - 1 - spec->n_tower_units));
+    }
+    for (guint depth = 0; depth < spec->n_mtp_units; depth++)
         g_ptr_array_add(schedule->unit_names, g_strdup_printf("mtp %u", depth));
     g_ptr_array_add(schedule->unit_names, g_strdup("head"));
+}
+
+static gboolean check_chunks(const SimModel *model, const SimPipeline *pipeline,
+                             const SimParallelism *parallel, GError **error)
+{
+    return pipeline->shape.n_ranks == 1 || pipeline->shape.n_chunks == 1 ||
+           !sim_shares_activations(model) ||
+           sim_settings_refuse(parallel->settings,
+                               parallel->chunks > 1 ? "parallel.chunks" : "parallel.schedule",
+                               error,
+                               "the layers share an input, such as an encoder's output, and that "
+                               "is modelled with one stage on each rank; use gpipe, 1f1b or zb1p "
+                               "with one chunk");
 }
 
 SimSchedule *sim_plan_step(const SimModel *model, const SimLayout *layout,
@@ -123,7 +145,7 @@ SimSchedule *sim_plan_step(const SimModel *model, const SimLayout *layout,
     const SimParallelism *parallel = layout->parallel;
     g_autoptr(SimPipeline) pipeline =
         sim_pipeline_new(model->spec, parallel, runtime, notes, error);
-    if (pipeline == NULL)
+    if (pipeline == NULL || !check_chunks(model, pipeline, parallel, error))
         return NULL;
     SimBuilder job = {
         parallel, runtime, model, layout, pipeline, notes, .n_units = model->units->len};
@@ -134,7 +156,7 @@ SimSchedule *sim_plan_step(const SimModel *model, const SimLayout *layout,
     schedule->message_extra_s = runtime->habits.message_launch_s - runtime->habits.launch_s;
     schedule->precision = runtime->precision;
     schedule->order_name = pipeline->schedule->name;
-    name_units(schedule, model->units->len, model->spec->n_mtp_units);
+    name_units(schedule, model->spec, model->units->len);
     g_autoptr(GPtrArray) receives = sim_plan_receives(pipeline);
     g_autoptr(GPtrArray) peers = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint rank = 0; rank < pipeline->shape.n_ranks; rank++) {

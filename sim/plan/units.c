@@ -3,6 +3,7 @@
 #include "plan/exchanges.h"
 #include "plan/host_work.h"
 #include "plan/overlap.h"
+#include "plan/pipeline/crossings.h"
 #include "plan/recompute.h"
 #include "plan/writer.h"
 #include "shard/lowering.h"
@@ -112,7 +113,7 @@ static void add_parameter(SimBuilder *builder, SimWriter *writer, SimStoredUnit 
         assign_buffers(builder, &parameter, unit);
     }
     SimBufferUse gradient = {.buffer = parameter.gradients};
-    if (builder->packs_gradients) {
+    if (builder->packs_gradients && parameter.local.tensor->needs_gradient) {
         const SimValue *value = sim_local_value(writer->local, sim_gradient_value(index));
         SimBuffer own = {"weights' gradients", SIM_MEMORY_GRADIENTS, SIM_SCOPE_PASS,
                          value->size_bytes, .dtype = value->dtype};
@@ -221,11 +222,26 @@ static void store_unit(SimBuilder *builder, SimStoredUnit *stored, guint unit)
     list_offloaded(writer, stored);
 }
 
+/* The layers of a tower are counted apart from those of the model behind it. A unit with no
+ * backward pass has nothing to compute again. */
+static SimRecomputeMode choose_recompute(const SimBuilder *builder, guint unit, guint first_unit)
+{
+    const SimModelSpec *spec = builder->model->spec;
+    const SimGraph *graph = builder->model->units->pdata[unit];
+    gboolean is_in_tower = unit > 0 && unit <= spec->n_tower_units;
+    gint64 layer = is_in_tower ? sim_spec_unit(spec, unit)->index : 0;
+    if (graph->backward->len == 0 || layer < 0)
+        return SIM_RECOMPUTE_NONE;
+    guint n_before = is_in_tower ? unit - 1 - (guint)layer : MIN(unit, spec->n_tower_units);
+    return sim_recompute_mode_of_unit(&builder->runtime->recompute, unit - n_before,
+                                      MAX(first_unit, n_before) - n_before,
+                                      builder->n_units - n_before);
+}
+
 static SimStoredUnit *find_or_store_unit(SimBuilder *builder, guint unit, guint first_unit)
 {
     const GPtrArray *units = builder->model->units;
-    SimRecomputeMode recompute =
-        sim_recompute_mode_of_unit(&builder->runtime->recompute, unit, first_unit, units->len);
+    SimRecomputeMode recompute = choose_recompute(builder, unit, first_unit);
     for (guint i = 0; i < builder->stored_units->len; i++) {
         SimStoredUnit *stored = builder->stored_units->pdata[i];
         if (stored->graph == units->pdata[unit] && stored->recompute == recompute)
@@ -242,16 +258,41 @@ static SimStoredUnit *find_or_store_unit(SimBuilder *builder, guint unit, guint 
     return stored;
 }
 
+/* A stage may only pass an activation on, so no unit of its own need have sized the buffer. */
+static guint find_crossing_buffer(SimBuilder *builder, const SimPort *port, gboolean is_gradient)
+{
+    guint buffer = find_port_buffer(builder, port->name, is_gradient);
+    SimPlacement resting = sim_layout_place(builder->layout, port->tensor);
+    sim_builder_set_elements(builder, buffer,
+                             sim_elements(port->tensor) /
+                                 sim_builder_size(builder, sim_placement_split_axes(&resting)));
+    return buffer;
+}
+
+static GArray *list_crossings(SimBuilder *builder, guint cut)
+{
+    GArray *crossings = sim_list_crossings(builder->model, cut);
+    for (guint i = 0; i < crossings->len; i++) {
+        SimCrossing *crossing = &g_array_index(crossings, SimCrossing, i);
+        crossing->buffer = find_crossing_buffer(builder, crossing->port, FALSE);
+        crossing->gradient_buffer = find_crossing_buffer(builder, crossing->port, TRUE);
+    }
+    return crossings;
+}
+
 void sim_store_units(SimBuilder *builder)
 {
     builder->buffers.activation = find_port_buffer(builder, SIM_HIDDEN, FALSE);
-    builder->buffers.activation_gradient = find_port_buffer(builder, SIM_HIDDEN, TRUE);
     for (guint chunk = 0; chunk < builder->pipeline->shape.n_chunks; chunk++) {
         SimRange units = sim_builder_units(builder, chunk);
         for (guint unit = units.first; unit < units.end; unit++) {
             builder->units[unit].stored = find_or_store_unit(builder, unit, units.first);
             sim_builder_buffer(builder, builder->buffers.frozen_weights)->size_bytes +=
                 builder->units[unit].stored->frozen_bytes;
+        }
+        if (builder->is_pipelined) {
+            builder->units[units.first].inputs = list_crossings(builder, units.first);
+            builder->units[units.end - 1].outputs = list_crossings(builder, units.end);
         }
     }
     g_datalist_clear(&builder->port_buffers);

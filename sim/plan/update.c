@@ -25,7 +25,9 @@ static void sum_shared_gradients(SimBuilder *builder)
     for (guint i = 0; i < builder->tensors->len; i++) {
         const SimRankTensor *tensor = builder->tensors->pdata[i];
         n_partial += tensor->parameter->local.partial & builder->layout->tp ? tensor->elements : 0;
-        n_tied += tensor->whole->is_tied && tensor->original == tensor ? tensor->elements : 0;
+        n_tied += tensor->whole->is_tied && tensor->original == tensor && !sim_is_frozen(tensor)
+                      ? tensor->elements
+                      : 0;
     }
     guint gradients = builder->buffers.gradients;
     gint64 element_bytes = sim_dtype_bytes(sim_builder_dtype(builder, gradients));
@@ -209,9 +211,11 @@ static void update_units(const SimBuilder *builder)
 /* The update takes FSDP's gradient shards as one buffer of the same size. */
 static void join_shards(SimBuilder *builder)
 {
-    for (guint i = 0; i < builder->groups->len; i++)
-        sim_issue_mark(builder, ((const SimParameterGroup *)builder->groups->pdata[i])->shard,
-                       SIM_USE_FREE, SIM_NO_INDEX);
+    for (guint i = 0; i < builder->groups->len; i++) {
+        const SimParameterGroup *group = builder->groups->pdata[i];
+        if (group->shard != 0)
+            sim_issue_mark(builder, group->shard, SIM_USE_FREE, SIM_NO_INDEX);
+    }
     sim_issue_mark(builder, builder->buffers.gradients, SIM_USE_ALLOCATE, SIM_NO_INDEX);
 }
 

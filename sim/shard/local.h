@@ -57,7 +57,7 @@ typedef struct {
     const char *stream; /* of a wait of the host that leaves the compute stream free; or NULL */
 } SimLocalOp;
 
-/* One rank's part of a parameter that trains. */
+/* One rank's part of a parameter that trains, or of a frozen one that zero 3 shards. */
 typedef struct {
     gint64 rows, row_elements;
     SimAxes partial; /* over which its gradient is still to be summed */
@@ -102,7 +102,7 @@ SimKernel sim_flat_kernel(SimFunction function, SimDtype dtype, gint64 elements,
 /* Keeps @value allocated until the latest operation. */
 void sim_local_hold(SimLocalGraph *local, gint value);
 
-/* The first values are the parameters that train, each followed by its gradient. */
+/* The first values are those parameters, each followed by its gradient. */
 static inline gint sim_weight_value(guint parameter)
 {
     return 2 * (gint)parameter;

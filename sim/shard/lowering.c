@@ -367,7 +367,7 @@ void sim_lower_nodes(SimLocalGraph *local, SimNode *const *nodes, guint n_nodes,
     }
 }
 
-static gint add_trained_parameter(SimLocalGraph *local, const SimTensor *tensor)
+static gint add_parameter(SimLocalGraph *local, const SimTensor *tensor)
 {
     const SimLayout *layout = local->layout;
     SimPlacement resting = sim_layout_place(layout, tensor);
@@ -398,6 +398,14 @@ static gint add_frozen_parameter(SimLocalGraph *local, const SimTensor *tensor)
                           tensor->dtype, .is_frozen = TRUE});
 }
 
+/* Whether @tensor is a parameter that the planner moves: to update it, or only to gather it. */
+static gboolean is_planned(const SimLayout *layout, const SimTensor *tensor)
+{
+    gboolean is_sharded = layout->parallel->zero == 3 && layout->grids[SIM_GRID_DENSE].shard != 0;
+    return tensor->role == SIM_TENSOR_PARAMETER &&
+           (tensor->needs_gradient || (is_sharded && tensor->storage.bits == 0));
+}
+
 SimLocalGraph *sim_start_lowering(const SimGraph *graph, const SimLayout *layout,
                                   const SimRuntime *runtime, guint rank_class)
 {
@@ -412,12 +420,12 @@ SimLocalGraph *sim_start_lowering(const SimGraph *graph, const SimLayout *layout
 
     for (guint i = 0; i < graph->tensors->len; i++) {
         const SimTensor *tensor = sim_graph_tensor(graph, i);
-        gboolean trains = tensor->role == SIM_TENSOR_PARAMETER && tensor->needs_gradient;
-        local->value_of_tensor[i] = trains ? add_trained_parameter(local, tensor) : SIM_NO_VALUE;
+        local->value_of_tensor[i] =
+            is_planned(layout, tensor) ? add_parameter(local, tensor) : SIM_NO_VALUE;
     }
     for (guint i = 0; i < graph->tensors->len; i++) {
         const SimTensor *tensor = sim_graph_tensor(graph, i);
-        if (tensor->role == SIM_TENSOR_PARAMETER && !tensor->needs_gradient) {
+        if (tensor->role == SIM_TENSOR_PARAMETER && !is_planned(layout, tensor)) {
             local->value_of_tensor[i] = add_frozen_parameter(local, tensor);
         } else if (tensor->is_argument) {
             SimPlacement resting = sim_layout_place(layout, tensor);

@@ -80,6 +80,7 @@ static void count(SimModel *model, const SimModelSpec *spec, const SimParallelis
     const SimModel *counted = unsharded != NULL ? unsharded : model;
     gint64 n_passes = parallel->global_batch / parallel->micro_batch;
     model->n_parameters = counted->n_parameters;
+    model->n_trainable_parameters = counted->n_trainable_parameters;
     model->n_active_parameters = counted->n_active_parameters;
     model->step_flops = counted->step_flops * (double)n_passes;
 }

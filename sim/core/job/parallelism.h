@@ -15,6 +15,7 @@ typedef enum { SIM_EXCHANGE_RING, SIM_EXCHANGE_ALL_TO_ALL, SIM_EXCHANGE_ALL_GATH
 typedef struct {
     gint64 global_batch, micro_batch;
     gint64 dp, tp, pp, cp, ep, expert_tp, zero, shard, chunks, microbatch_group;
+    gint64 tower_stages;
     SimExchange cp_exchange;
     const char *schedule, *order;
     GArray *stage_layers; /* gint64; NULL to cut evenly */

@@ -12,7 +12,7 @@
 #define WIDTH(name, field, usual)                                                                  \
     FIELD(name, field, COUNT), .min = 1, .max = 1e6, .fallback = #usual
 #define DEPTH(name, field, usual)                                                                  \
-    FIELD(name, field, COUNT), .min = 1, .max = 200, .fallback = #usual
+    FIELD(name, field, COUNT), .min = 1, .max = SIM_MAX_COMPONENT_LAYERS, .fallback = #usual
 #define FLAG(name, field, usual) FIELD(name, field, FLAG), .fallback = #usual
 #define BY_HAND(name) name, .type = SIM_KEY_FREE_FORM
 
@@ -66,6 +66,37 @@ static const SimKey flux_keys[] = {
     {0},
 };
 
+static const SimKey flux2_keys[] = {
+    {DEPTH("num_layers", layers, 8)},
+    {DEPTH("num_single_layers", single_layers, 48)},
+    {WIDTH("num_attention_heads", heads, 48)},
+    {WIDTH("attention_head_dim", head_dim, 128)},
+    {WIDTH("in_channels", in_channels, 128)},
+    {FIELD("out_channels", out_channels, COUNT), .min = 1, .max = 1e6},
+    {FIELD("patch_size", patch_size, COUNT), .min = 1, .max = 1},
+    {WIDTH("joint_attention_dim", context_dim, 15360)},
+    {WIDTH("timestep_guidance_channels", n_sinusoids, 256)},
+    {FIELD("mlp_ratio", mlp_ratio, NUMBER), .min = 1, .max = 100, .fallback = "3"},
+    {FLAG("guidance_embeds", guidance_embeds, true)},
+    {0},
+};
+
+static const SimKey wan_keys[] = {
+    {DEPTH("num_layers", layers, 40)},
+    {WIDTH("num_attention_heads", heads, 40)},
+    {WIDTH("attention_head_dim", head_dim, 128)},
+    {WIDTH("in_channels", in_channels, 16)},
+    {WIDTH("out_channels", out_channels, 16)},
+    {WIDTH("text_dim", context_dim, 4096)},
+    {WIDTH("freq_dim", n_sinusoids, 256)},
+    {WIDTH("ffn_dim", ffn, 13824)},
+    {FLAG("cross_attn_norm", cross_attn_norm, true)},
+    {FIELD("image_dim", image_dim, COUNT), .min = 1, .max = 1e6},
+    {FIELD("added_kv_proj_dim", added_dim, COUNT), .min = 1, .max = 1e6},
+    {BY_HAND("patch_size")},
+    {0},
+};
+
 static const SimKey sd3_keys[] = {
     {DEPTH("num_layers", layers, 18)},
     {WIDTH("num_attention_heads", heads, 18)},
@@ -78,6 +109,7 @@ static const SimKey sd3_keys[] = {
     {WIDTH("pooled_projection_dim", pooled_dim, 2048)},
     {WIDTH("pos_embed_max_size", positions, 96)},
     {BY_HAND("qk_norm")},
+    {BY_HAND("dual_attention_layers")},
     {0},
 };
 
@@ -104,9 +136,11 @@ static const char harmless_keys[] =
     "addition_embed_type_num_heads use_linear_projection upcast_attention axes_dims_rope "
     "down_block_types up_block_types is_encoder_decoder num_decoder_layers output_past use_cache "
     "tie_word_embeddings relative_attention_max_distance classifier_dropout "
+    "eps rope_theta rope_max_seq_len "
     /* at the only value that is modelled */
     "conv_in_kernel=3 conv_out_kernel=3 downsample_padding=1 mid_block_add_attention=true "
     "mid_block_type=\"UNetMidBlock2DCrossAttn\" resnet_time_scale_shift=\"default\" "
+    "qk_norm=\"rms_norm_across_heads\" "
     "attention_type=\"default\" time_embedding_type=\"positional\"";
 
 typedef struct {
@@ -207,15 +241,60 @@ static gboolean finish_unet(const Reader *reader)
     return TRUE;
 }
 
+static void finish_transformer(SimComponent *transformer, double mlp_ratio)
+{
+    transformer->hidden = transformer->heads * transformer->head_dim;
+    if (transformer->ffn == 0)
+        transformer->ffn = (gint64)((double)transformer->hidden * mlp_ratio);
+    if (transformer->n_sinusoids == 0)
+        transformer->n_sinusoids = 256;
+}
+
 /* Flux's pipeline packs 2 x 2 latents into a token, so its model knows of no patches. */
 static gboolean finish_flux(const Reader *reader)
 {
     SimComponent *flux = reader->component;
-    flux->hidden = flux->heads * flux->head_dim;
+    flux->gated = flux->lacks_biases = flux->class == SIM_CLASS_FLUX2;
+    finish_transformer(flux, flux->gated ? flux->mlp_ratio : 4);
+    flux->patch_volume = 1;
     flux->out_channels = flux->out_channels > 0 ? flux->out_channels : flux->in_channels;
     flux->patch_size = 2;
     flux->qk_norm = TRUE;
     return TRUE;
+}
+
+static gboolean is_count(double number, double min, double max)
+{
+    return number >= min && number <= max && number == floor(number);
+}
+
+static gboolean finish_wan(const Reader *reader)
+{
+    SimComponent *wan = reader->component;
+    const cJSON *given = sim_json_member(reader->config, "patch_size");
+    double patch[3] = {1, 2, 2};
+    for (int i = 0; i < 3 && given != NULL; i++)
+        patch[i] = cJSON_GetNumberValue(cJSON_GetArrayItem(given, i));
+    if (!is_count(patch[0], 1, 64) || !is_count(patch[1], 1, 64) || patch[2] != patch[1])
+        return refuse(reader, "patch_size", "give frames and a square, such as [1, 2, 2]");
+    wan->patch_frames = (gint64)patch[0];
+    wan->patch_size = (gint64)patch[1];
+    wan->patch_volume = wan->patch_frames * wan->patch_size * wan->patch_size;
+    finish_transformer(wan, 0);
+    return wan->added_dim == (wan->image_dim > 0 ? wan->hidden : 0) ||
+           refuse(reader, "added_kv_proj_dim",
+                  "give num_attention_heads x attention_head_dim with image_dim, or neither");
+}
+
+static gboolean read_dual_layers(const Reader *reader)
+{
+    const cJSON *list = sim_json_member(reader->config, "dual_attention_layers");
+    const cJSON *item = list != NULL ? list->child : NULL;
+    for (; item != NULL && is_count(cJSON_GetNumberValue(item), 0, SIM_MAX_COMPONENT_LAYERS - 1);
+         item = item->next)
+        reader->component->is_dual[item->valueint] = TRUE;
+    return (item == NULL && (list == NULL || cJSON_IsArray(list))) ||
+           refuse(reader, "dual_attention_layers", "give a list of layers, counted from 0");
 }
 
 static gboolean finish_sd3(const Reader *reader)
@@ -224,9 +303,12 @@ static gboolean finish_sd3(const Reader *reader)
     sd3->qk_norm = sim_json_member(reader->config, "qk_norm") != NULL;
     if (sd3->qk_norm && g_strcmp0(sim_json_text(reader->config, "qk_norm"), "rms_norm") != 0)
         return refuse(reader, "qk_norm", "give \"rms_norm\" or null; no other is modelled");
-    return sd3->hidden == sd3->heads * sd3->head_dim ||
-           refuse(reader, "caption_projection_dim",
-                  "must be num_attention_heads x attention_head_dim");
+    if (sd3->hidden != sd3->heads * sd3->head_dim)
+        return refuse(reader, "caption_projection_dim",
+                      "must be num_attention_heads x attention_head_dim");
+    finish_transformer(sd3, 4);
+    sd3->patch_volume = sd3->patch_size * sd3->patch_size;
+    return read_dual_layers(reader);
 }
 
 static gboolean finish_clip(const Reader *reader)
@@ -260,6 +342,8 @@ static const Class classes[SIM_N_COMPONENT_CLASSES] = {
     [SIM_CLASS_T5_ENCODER] = {"T5EncoderModel", "text_encoder", t5_keys, finish_t5},
     [SIM_CLASS_UNET] = {"UNet2DConditionModel", "unet", unet_keys, finish_unet},
     [SIM_CLASS_FLUX] = {"FluxTransformer2DModel", "transformer", flux_keys, finish_flux},
+    [SIM_CLASS_FLUX2] = {"Flux2Transformer2DModel", "transformer", flux2_keys, finish_flux},
+    [SIM_CLASS_WAN] = {"WanTransformer3DModel", "transformer", wan_keys, finish_wan},
     [SIM_CLASS_SD3] = {"SD3Transformer2DModel", "transformer", sd3_keys, finish_sd3},
     [SIM_CLASS_AUTOENCODER] = {"AutoencoderKL", "vae", autoencoder_keys, read_levels},
 };
@@ -339,9 +423,51 @@ gboolean sim_components_read(SimWorkload *workload, GError **error)
         if (!read_component(workload, (SimComponentRole)role, error))
             return FALSE;
     }
+    SimComponentClass class = components[SIM_TRANSFORMER].class;
+    if (workload->diffusion.n_components > 1 &&
+        (class == SIM_CLASS_FLUX2 || class == SIM_CLASS_WAN))
+        return sim_settings_refuse(workload->settings, "model", error,
+                                   "the other components of this pipeline are not modelled; give "
+                                   "model.transformer alone");
     return (components[SIM_UNET].name != NULL) != (components[SIM_TRANSFORMER].name != NULL) ||
            sim_settings_refuse(workload->settings, "model", error,
                                "a pipeline has one denoiser; give model.unet or model.transformer");
+}
+
+static gboolean check_image_size(const SimWorkload *workload, GError **error)
+{
+    const SimDiffusion *diffusion = &workload->diffusion;
+    const SimComponent *denoiser = sim_diffusion_denoiser(diffusion);
+    gint64 multiple = sim_diffusion_vae_scale(diffusion) * denoiser->patch_size;
+    if (diffusion->height % multiple == 0 && diffusion->width % multiple == 0)
+        return TRUE;
+    gboolean is_height = diffusion->height % multiple != 0;
+    return sim_settings_refuse(
+        workload->settings, is_height ? "height" : "width", error,
+        "must be a multiple of %" PRId64 " for this model, such as %" PRId64, multiple,
+        sim_round_up(is_height ? diffusion->height : diffusion->width, multiple));
+}
+
+gboolean sim_choose_sample_size(SimWorkload *workload, GError **error)
+{
+    SimDiffusion *diffusion = &workload->diffusion;
+    SimComponentClass class = sim_diffusion_denoiser(diffusion)->class;
+    gboolean is_video = class == SIM_CLASS_WAN;
+    if (!is_video && diffusion->num_frames > 1)
+        return sim_settings_refuse(workload->settings, "num_frames", error,
+                                   "this model makes images; remove the key");
+    if (diffusion->height == 0)
+        diffusion->height = is_video ? 480 : 1024;
+    if (diffusion->width == 0)
+        diffusion->width = is_video ? 832 : 1024;
+    if (diffusion->num_frames == 0)
+        diffusion->num_frames = is_video ? 81 : 1;
+    if (diffusion->max_sequence_length == 0)
+        diffusion->max_sequence_length = class == SIM_CLASS_SD3 ? 256 : 512;
+    else if (class == SIM_CLASS_UNET)
+        sim_note(workload->notes,
+                 "max_sequence_length has no effect on a UNet, whose prompts have CLIP's length");
+    return check_image_size(workload, error);
 }
 
 cJSON *sim_denoiser_to_model(const cJSON *config, const char *origin, GError **error)
@@ -352,7 +478,8 @@ cJSON *sim_denoiser_to_model(const cJSON *config, const char *origin, GError **e
         (void)sim_refuse(
             error,
             "%s: _class_name: %s is not a denoiser that is modelled; name the config.json of a "
-            "UNet2DConditionModel, FluxTransformer2DModel or SD3Transformer2DModel, or write a "
+            "UNet2DConditionModel, FluxTransformer2DModel, Flux2Transformer2DModel, "
+            "SD3Transformer2DModel or WanTransformer3DModel, or write a "
             "whole pipeline as workloads/models/sdxl.json does",
             origin, quoted);
         return NULL;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "input/huggingface/components.h"
-#include "input/huggingface/reader.h"
+#include "input/huggingface/towers.h"
 
 /* The two texts are the members of JSON objects, with single quotes. */
 typedef struct {
@@ -39,6 +39,9 @@ typedef struct {
 #define QWEN3_NEXT_MOE                                                                             \
     QWEN3_NEXT ", 'num_key_value_heads': 2, 'moe_intermediate_size': 512, "                        \
                "'shared_expert_intermediate_size': 512"
+#define BERT                                                                                       \
+    "'tie_word_embeddings': true, 'type_vocab_size': 2, 'hidden_dropout_prob': 0.1, "              \
+    "'max_position_embeddings': 512"
 #define T5_DEFAULTS "'d_kv': 64, 'relative_attention_num_buckets': 32, 'dropout_rate': 0.1"
 
 static const Family families[] = {
@@ -101,6 +104,8 @@ static const Family families[] = {
     {"gemma4_text", sim_hf_read_gemma4, QK_NORM ", 'post_norms': true, 'value_norm': true",
      GEMMA ", 'num_key_value_heads': 4, 'sliding_window': 512, 'hidden_size_per_layer_input': 256"},
     {"nemotron-nas", sim_hf_read_nemotron_nas, GATED, ""},
+    {"qwen2_vl_text", sim_hf_read_qwen, QKV_BIAS,
+     WINDOW ", 'max_window_layers': 80, 'num_key_value_heads': 8"},
     {"qwen2_5_vl_text", sim_hf_read_qwen, QKV_BIAS,
      WINDOW ", 'max_window_layers': 80, 'num_key_value_heads': 8"},
     {"qwen3_vl_text", sim_hf_read_qwen, QK_NORM, "'head_dim': 128, 'num_key_value_heads': 32"},
@@ -131,6 +136,12 @@ static const Family families[] = {
     {"minimax", sim_hf_read_minimax, NO_BIAS, "'num_key_value_heads': 8"},
     {"t5", sim_hf_read_t5, T5, T5_DEFAULTS ", 'tie_word_embeddings': true"},
     {"mt5", sim_hf_read_t5, T5, T5_DEFAULTS ", 'feed_forward_proj': 'gated-gelu'"},
+    {"bert", sim_hf_read_bert, "", BERT},
+    {"roberta", sim_hf_read_bert, "", BERT},
+    {"xlm-roberta", sim_hf_read_bert, "", BERT},
+    {"vit", sim_hf_read_vit, "", "'image_size': 224, 'patch_size': 16"},
+    {"whisper", sim_hf_read_whisper, "",
+     "'tie_word_embeddings': true, 'max_target_positions': 448"},
 };
 
 /* Keys that ask for something unless they are null, false or 0. */
@@ -161,27 +172,14 @@ gboolean sim_is_huggingface_config(const cJSON *root)
            cJSON_HasObjectItem(root, "peft_type");
 }
 
-static cJSON *parse_members(const char *members)
-{
-    g_autofree char *text = g_strdelimit(g_strconcat("{", members, "}", NULL), "'", '"');
-    return cJSON_Parse(text);
-}
-
-static void overlay(cJSON *base, const cJSON *object)
-{
-    for (const cJSON *member = object->child; member != NULL; member = member->next) {
-        cJSON_DeleteItemFromObjectCaseSensitive(base, member->string);
-        cJSON_AddItemToObject(base, member->string, cJSON_Duplicate(member, TRUE));
-    }
-}
-
 /* A multimodal file keeps its language model in text_config, whose keys then win. */
 static cJSON *flatten(const cJSON *file)
 {
     cJSON *config = cJSON_Duplicate(file, TRUE);
     const cJSON *text_config = sim_json_member(file, "text_config");
     if (cJSON_IsObject(text_config))
-        overlay(config, text_config);
+        sim_hf_overlay(config, text_config);
+    sim_hf_add_text_defaults(config, file);
     if (is_mamba_ssm(config))
         cJSON_AddStringToObject(config, "model_type", "mamba_ssm");
     return config;
@@ -245,7 +243,8 @@ static void note_unmodelled(SimHfReader *reader)
                      unmodelled[i].consequence);
     }
     const char *name = sim_hf_architecture(reader);
-    if (name != NULL && !g_str_has_suffix(name, "ForCausalLM") &&
+    if (name != NULL && !cJSON_HasObjectItem(reader->model, "encoder") &&
+        !g_str_has_suffix(name, "ForCausalLM") &&
         !g_str_has_suffix(name, "ForConditionalGeneration") && strstr(name, "LMHead") == NULL &&
         !g_str_has_suffix(name, "T5EncoderModel"))
         sim_warn(reader->notes, "%s: architectures: %s is simulated with a language-model head",
@@ -295,14 +294,15 @@ cJSON *sim_huggingface_to_model(const cJSON *file, const char *origin, GPtrArray
     const Family *family = find_family(sim_json_text(given, "model_type"), origin, error);
     if (family == NULL)
         return NULL;
-    g_autoptr(cJSON) config = parse_members(family->defaults);
-    overlay(config, given);
+    g_autoptr(cJSON) config = sim_hf_parse_members(family->defaults);
+    sim_hf_overlay(config, given);
 
-    g_autoptr(cJSON) model = parse_members(family->shape);
+    g_autoptr(cJSON) model = sim_hf_parse_members(family->shape);
     g_autoptr(GPtrArray) sought = g_ptr_array_new();
     SimHfReader reader = {config, model, origin, notes, .sought = sought};
     family->read(&reader);
     read_mtp(&reader);
+    sim_hf_read_tower(&reader, file);
     check_experts_are_read(&reader);
     check_signs(&reader);
     note_unmodelled(&reader);

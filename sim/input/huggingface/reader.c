@@ -133,3 +133,17 @@ void sim_hf_list_layers(SimHfReader *reader, SimHfLayer describe)
     sim_json_set(reader->model, "blocks",
                  cJSON_CreateStringArray((const char *const *)layers->pdata, (int)period));
 }
+
+cJSON *sim_hf_parse_members(const char *members)
+{
+    g_autofree char *text = g_strdelimit(g_strconcat("{", members, "}", NULL), "'", '"');
+    return cJSON_Parse(text);
+}
+
+void sim_hf_overlay(cJSON *base, const cJSON *object)
+{
+    for (const cJSON *member = object->child; member != NULL; member = member->next) {
+        cJSON_DeleteItemFromObjectCaseSensitive(base, member->string);
+        cJSON_AddItemToObject(base, member->string, cJSON_Duplicate(member, TRUE));
+    }
+}

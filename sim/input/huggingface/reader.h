@@ -38,6 +38,12 @@ double sim_hf_number(SimHfReader *reader, const char *key, double fallback);
 /* The name of the model's class, or NULL. */
 const char *sim_hf_architecture(SimHfReader *reader);
 
+/* An object from its @members, which have single quotes. The caller frees it. */
+cJSON *sim_hf_parse_members(const char *members);
+
+/* Copies the members of @object over those of @base. */
+void sim_hf_overlay(cJSON *base, const cJSON *object);
+
 /* A decoder whose window needs use_sliding_window. Unless the file lists the types of the layers,
  * @fraction of them have it. */
 void sim_hf_read_windowed(SimHfReader *reader, double fraction);

@@ -7,6 +7,7 @@
 #include "input/huggingface/components.h"
 #include "input/kinds/device_map.h"
 #include "input/kinds/kind.h"
+#include "input/towers.h"
 
 static const char *const balancer_names[] = {"accelerate", "transformers5", NULL};
 
@@ -37,21 +38,20 @@ static const SimKey diffusion_keys[] = {
     COMPONENT_KEY("text_encoder_2", "a second one"),
     COMPONENT_KEY("text_encoder_3", "a third one"),
     COMPONENT_KEY("unet", "a UNet2DConditionModel"),
-    COMPONENT_KEY("transformer", "in its place, a Flux or SD3 transformer"),
+    COMPONENT_KEY("transformer", "in its place, a Flux, SD3 or Wan transformer"),
     COMPONENT_KEY("vae", "an AutoencoderKL"),
     {KEY(num_inference_steps, COUNT),
-     .help = "calls of the denoiser; if absent, 50 for a UNet and 28 for a transformer", .min = 1,
+     .help = "calls of the denoiser; if absent, 28 for Flux.1 and SD3, and else 50", .min = 1,
      .max = 1000},
-    {KEY(height, COUNT), .help = "of an image, in pixels", .min = 1, .max = 65536,
-     .fallback = "1024"},
-    {KEY(width, COUNT), .help = "of an image, in pixels", .min = 1, .max = 65536,
-     .fallback = "1024"},
+    {KEY(height, COUNT), .help = "of an image, in pixels; if absent, 1024, or 480 for Wan", .min = 1, .max = 65536},
+    {KEY(width, COUNT), .help = "of an image, in pixels; if absent, 1024, or 832 for Wan", .min = 1, .max = 65536},
+    {KEY(num_frames, COUNT), .help = "of a video; 81 if absent", .min = 1, .max = 1e4},
     {KEY(num_images_per_prompt, COUNT), .help = "images in the batch", .min = 1, .max = 1e4,
      .fallback = "1"},
     {KEY(guidance_scale, NUMBER), .help = "above 1, the denoiser's batch doubles, except in Flux",
      .min = 0, .max = 1e3, .fallback = "5"},
     {KEY(max_sequence_length, COUNT),
-     .help = "tokens that T5 encodes; if absent, 512 for Flux and 256 for SD3", .min = 1,
+     .help = "tokens that T5 encodes; if absent, 256 for SD3, and else 512", .min = 1,
      .max = 1e5},
     PLACEMENT_KEYS,
     {0},
@@ -79,33 +79,14 @@ static gboolean check_precision(const SimWorkload *workload, GError **error)
                                "quantized weights are not modelled; use bf16, fp16, tf32 or fp32");
 }
 
-static gboolean check_image_size(const SimWorkload *workload, GError **error)
-{
-    const SimDiffusion *diffusion = &workload->diffusion;
-    const SimComponent *denoiser = sim_diffusion_denoiser(diffusion);
-    gint64 multiple = sim_diffusion_vae_scale(diffusion) * denoiser->patch_size;
-    if (diffusion->height % multiple == 0 && diffusion->width % multiple == 0)
-        return TRUE;
-    gboolean is_height = diffusion->height % multiple != 0;
-    return sim_settings_refuse(
-        workload->settings, is_height ? "height" : "width", error,
-        "must be a multiple of %" PRId64 " for this model, such as %" PRId64, multiple,
-        sim_round_up(is_height ? diffusion->height : diffusion->width, multiple));
-}
-
 /* The defaults of the pipelines' calls. */
 static void default_call(SimWorkload *workload)
 {
     SimDiffusion *diffusion = &workload->diffusion;
     SimComponentClass class = sim_diffusion_denoiser(diffusion)->class;
     if (diffusion->num_inference_steps == 0)
-        diffusion->num_inference_steps = class == SIM_CLASS_UNET ? 50 : 28;
-    if (diffusion->max_sequence_length == 0)
-        diffusion->max_sequence_length = class == SIM_CLASS_FLUX ? 512 : 256;
-    else if (class == SIM_CLASS_UNET)
-        sim_note(workload->notes,
-                 "max_sequence_length has no effect on a UNet, whose prompts have CLIP's length");
-    if (class == SIM_CLASS_FLUX && sim_settings_is_given(workload->settings, "guidance_scale"))
+        diffusion->num_inference_steps = class == SIM_CLASS_FLUX || class == SIM_CLASS_SD3 ? 28 : 50;
+    if (sim_is_flux(sim_diffusion_denoiser(diffusion)) && sim_settings_is_given(workload->settings, "guidance_scale"))
         sim_note(workload->notes,
                  "guidance_scale does not change the work of Flux, which takes it as an input");
     workload->parallel.global_batch = workload->parallel.micro_batch =
@@ -116,7 +97,7 @@ static gboolean finish_diffusion(SimWorkload *workload, GError **error)
 {
     const SimDiffusion *diffusion = &workload->diffusion;
     if (!check_precision(workload, error) || !sim_components_read(workload, error) ||
-        !check_image_size(workload, error) || !sim_device_map_read(workload, error))
+        !sim_choose_sample_size(workload, error) || !sim_device_map_read(workload, error))
         return FALSE;
     if (diffusion->n_components > 1 && workload->parallel.device_map.strategy != SIM_MAP_BALANCED &&
         workload->parallel.device_map.strategy != SIM_MAP_EXPLICIT)
@@ -124,10 +105,14 @@ static gboolean finish_diffusion(SimWorkload *workload, GError **error)
                                    "diffusers has only \"balanced\" for a pipeline; use that, name "
                                    "each component's device, or take the denoiser alone");
     default_call(workload);
+    gboolean is_video = diffusion->num_frames > 1;
+    g_autofree char *frames = g_strdup_printf(" x %" PRId64 " frames", diffusion->num_frames);
+    workload->items = is_video ? "videos" : workload->items;
     workload->call = g_strdup_printf(
-        "%" PRId64 " image%s of %" PRId64 " x %" PRId64 " in %" PRId64 " steps%s%s",
-        diffusion->num_images_per_prompt, sim_plural((double)diffusion->num_images_per_prompt),
-        diffusion->width, diffusion->height, diffusion->num_inference_steps,
+        "%" PRId64 " %s%s of %" PRId64 " x %" PRId64 "%s in %" PRId64 " steps%s%s",
+        diffusion->num_images_per_prompt, is_video ? "video" : "image",
+        sim_plural((double)diffusion->num_images_per_prompt), diffusion->width, diffusion->height,
+        is_video ? frames : "", diffusion->num_inference_steps,
         sim_diffusion_is_guided(diffusion) ? ", with guidance" : "",
         diffusion->n_components == 1 ? ", the denoiser alone" : "");
     workload->parallel.device_map.uses_diffusers = TRUE;
@@ -172,7 +157,8 @@ static gboolean finish_mapped_model(SimWorkload *workload, GError **error)
                                      workload->max_new_tokens > 0
                                          ? sim_format_count((double)workload->max_new_tokens).text
                                          : "none");
-    if (!check_precision(workload, error) || !check_language_model(workload, error))
+    if (!check_precision(workload, error) || !sim_check_no_encoders(workload, error) ||
+        !check_language_model(workload, error))
         return FALSE;
     workload->model =
         sim_transformer_for_generating(&workload->transformer, workload->parallel.global_batch,

@@ -5,10 +5,12 @@
 #include "input/blocks.h"
 #include "input/kinds/logical_axes.h"
 #include "input/schema.h"
+#include "input/towers.h"
 
 const SimInputKind *const sim_input_kinds[] = {
     &sim_input_trace,
     &sim_input_dlrm,
+    &sim_input_diffusion_training,
     &sim_input_diffusion,
     &sim_input_mapped_model,
     &sim_input_mlp,
@@ -32,9 +34,11 @@ static const char *model_kind(const SimSettings *settings)
 
 static gboolean is_chosen(const SimInputKind *kind, const SimSettings *settings)
 {
-    gboolean has_key = !kind->is_chosen_by_keys;
-    for (const SimKey *key = kind->keys; key->name != NULL && !has_key; key++)
-        has_key = sim_settings_is_given(settings, key->name);
+    gboolean has_key = !kind->is_chosen_by_keys && kind->choosing_keys == NULL;
+    for (const SimKey *key = kind->keys; kind->is_chosen_by_keys && key->name != NULL; key++)
+        has_key |= sim_settings_is_given(settings, key->name);
+    for (const char *const *key = kind->choosing_keys; key != NULL && *key != NULL; key++)
+        has_key |= sim_settings_is_given(settings, *key);
     return has_key && (kind->name == NULL || g_strcmp0(kind->name, model_kind(settings)) == 0);
 }
 
@@ -46,12 +50,17 @@ const SimInputKind *sim_input_kind_of(const SimSettings *settings)
     return *kind != NULL ? *kind : &sim_input_transformer;
 }
 
+static gboolean is_within_any(const char *key, const char *const *sections)
+{
+    while (sections != NULL && *sections != NULL && !sim_key_is_within(key, *sections))
+        sections++;
+    return sections != NULL && *sections != NULL;
+}
+
 static gboolean is_shared(const SimInputKind *kind, const char *key)
 {
-    const char *const *shared = kind->shared_keys;
-    while (shared != NULL && *shared != NULL && !sim_key_is_within(key, *shared))
-        shared++;
-    return shared == NULL || *shared != NULL || sim_is_platform_key(key) ||
+    gboolean is_listed = kind->shared_keys == NULL || is_within_any(key, kind->shared_keys);
+    return (is_listed && !is_within_any(key, kind->unshared_keys)) || sim_is_platform_key(key) ||
            g_str_equal(key, "framework") || g_str_equal(key, "faults") ||
            g_str_equal(key, "model.name");
 }
@@ -111,6 +120,10 @@ gboolean sim_input_kind_check_keys(const SimInputKind *kind, SimSettings *settin
     }
     if (is_shared(kind, "model.blocks"))
         sim_list_block_keys(names);
+    for (const SimKeySection *section = sim_encoder_sections; section->name != NULL; section++) {
+        if (is_shared(kind, section->name))
+            sim_keys_list(section->keys, sim_join_name(section->name, "."), names);
+    }
     sim_keys_list(sim_device_keys, SIM_DEVICE_PREFIX, names);
     g_ptr_array_add(names, "model.kind");
     return check_model_kind(settings, error) && refuse_other_kinds(settings, names, error) &&
@@ -167,8 +180,11 @@ gboolean sim_input_kind_read(const SimInputKind *kind, SimWorkload *workload, Si
     SimSettings *settings = workload->settings;
     workload->kind_name = kind->name;
     workload->items = kind->items;
-    if (!sim_input_kind_check_keys(kind, settings, error) || !sim_read_blocks(workload, error) ||
-        !check_complete(kind, settings, missing, error) ||
+    if (!sim_input_kind_check_keys(kind, settings, error) || !sim_read_blocks(workload, error))
+        return FALSE;
+    if (kind->add_defaults != NULL)
+        kind->add_defaults(settings);
+    if (!check_complete(kind, settings, missing, error) ||
         !read_shared_keys(kind, workload, error) ||
         !sim_keys_read(kind->keys, settings, "", workload, error) ||
         (kind == &sim_input_transformer && !sim_read_logical_axes(workload, error)))

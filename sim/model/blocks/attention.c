@@ -23,8 +23,9 @@ static const char *named(const Attention *attention, const char *name)
 
 static SimTensor *project(const Attention *attention, SimTensor *x, SimLinear linear)
 {
+    linear.has_bias = attention->block->qkv_bias &&
+                      !(attention->block->lacks_key_bias && g_str_equal(linear.name, "k"));
     linear.name = named(attention, linear.name);
-    linear.has_bias = attention->block->qkv_bias;
     return sim_projection(attention->rec, x, linear, attention->rec->runtime->kernels.fused_qkv);
 }
 

@@ -31,6 +31,7 @@ typedef struct {
     SimLatentShape mla;
     SimNormKind norm;
     gboolean qkv_bias, out_bias, qk_norm, rotary, dropout, sinks, is_unmasked;
+    gboolean lacks_key_bias; /* in spite of @qkv_bias */
 
     gint64 value_dim; /* 0 for @head_dim */
     gint64 chunk;     /* tokens that attend only to one another; 0 for all */

@@ -10,12 +10,14 @@ typedef enum {
     SIM_CLASS_T5_ENCODER,
     SIM_CLASS_UNET,
     SIM_CLASS_FLUX,
+    SIM_CLASS_FLUX2,
     SIM_CLASS_SD3,
+    SIM_CLASS_WAN,
     SIM_CLASS_AUTOENCODER,
     SIM_N_COMPONENT_CLASSES,
 } SimComponentClass;
 
-enum { SIM_MAX_LEVELS = 8 };
+enum { SIM_MAX_LEVELS = 8, SIM_MAX_COMPONENT_LAYERS = 200 };
 
 /* Each class uses some of the fields. */
 typedef struct {
@@ -29,6 +31,13 @@ typedef struct {
     gint64 level_channels[SIM_MAX_LEVELS], level_heads[SIM_MAX_LEVELS];
     gint64 level_depths[SIM_MAX_LEVELS]; /* transformer blocks after a residual one */
     gboolean level_attends[SIM_MAX_LEVELS];
+
+    /* Of a diffusion transformer: */
+    gint64 patch_frames, patch_volume; /* the latter in the latents that its model is given */
+    gint64 n_sinusoids, image_dim;
+    double mlp_ratio;
+    gboolean lacks_biases, cross_attn_norm;
+    guint8 is_dual[SIM_MAX_COMPONENT_LAYERS]; /* by layer: the image also attends to itself alone */
 } SimComponent;
 
 /* From token ids, (batch, seq), to a row for each token. */
@@ -37,7 +46,7 @@ extern const SimBlockType sim_block_clip, sim_block_t5_encoder;
 /* The inputs of a denoiser, which gives the noise. Latents are (batch, height, width, channels). */
 typedef enum { SIM_LATENTS, SIM_TIMESTEP, SIM_CONTEXT, SIM_POOLED_PROMPT } SimDenoiserInput;
 
-extern const SimBlockType sim_block_unet, sim_block_flux, sim_block_sd3;
+extern const SimBlockType sim_block_unet;
 
 /* From latents, (batch, pixels, channels), to images. */
 extern const SimBlockType sim_block_vae_decoder;
@@ -48,6 +57,3 @@ SimTensor *sim_call_resnet(SimRecorder *rec, gint64 index, SimTensor *x, SimTens
 SimTensor *sim_call_attention(SimRecorder *rec, SimTensor *x, SimTensor *source, gint64 batch,
                               gint64 heads, gboolean has_bias);
 SimTensor *sim_call_upsampler(SimRecorder *rec, SimTensor *x, gint64 rows);
-SimTensor *sim_call_embedder(SimRecorder *rec, const char *path, SimTensor *x, gint64 columns);
-SimTensor *sim_call_feed_forward(SimRecorder *rec, const char *path, SimTensor *x,
-                                 gboolean is_gated);

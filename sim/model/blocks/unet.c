@@ -14,23 +14,20 @@ typedef struct {
     GPtrArray *skips; /* SimTensor */
 } Unet;
 
-SimTensor *sim_call_embedder(SimRecorder *rec, const char *path, SimTensor *x, gint64 columns)
+static SimTensor *embedder(SimRecorder *rec, const char *path, SimTensor *x, gint64 columns)
 {
     sim_enter(rec, "%s", path);
     x = sim_activate(rec, "silu", sim_dense(rec, "linear_1", x, columns, TRUE));
     return sim_leave(rec, sim_dense(rec, "linear_2", x, columns, TRUE));
 }
 
-SimTensor *sim_call_feed_forward(SimRecorder *rec, const char *path, SimTensor *x,
-                                 gboolean is_gated)
+static SimTensor *feed_forward(SimRecorder *rec, SimTensor *x)
 {
     gint64 inner = 4 * sim_columns(x);
-    sim_enter(rec, "%s", path);
-    SimTensor *wide = sim_dense(rec, "net.0.proj", x, is_gated ? 2 * inner : inner, TRUE);
+    sim_enter(rec, "ff");
+    SimTensor *wide = sim_dense(rec, "net.0.proj", x, 2 * inner, TRUE);
     wide = sim_view(rec, wide, sim_matrix(sim_rows(x), inner));
-    SimTensor *y = sim_activate(rec, "gelu", wide);
-    if (is_gated)
-        y = sim_multiply(rec, "gate", y, wide);
+    SimTensor *y = sim_multiply(rec, "gate", sim_activate(rec, "gelu", wide), wide);
     return sim_leave(rec, sim_dense(rec, "net.2", y, sim_columns(x), TRUE));
 }
 
@@ -87,7 +84,7 @@ static SimTensor *transformer_block(const Unet *unet, guint level, SimTensor *x)
     x = sim_add(rec, "residual", x,
                 sim_hold(rec, attend(unet, "attn2", level, normed, unet->inputs[SIM_CONTEXT])));
     normed = sim_layer_norm(rec, "norm3", x);
-    return sim_add(rec, "residual", x, sim_call_feed_forward(rec, "ff", normed, TRUE));
+    return sim_add(rec, "residual", x, feed_forward(rec, normed));
 }
 
 static SimTensor *transformer(const Unet *unet, guint level, gint64 index, SimTensor *input)
@@ -163,7 +160,7 @@ static SimTensor *embed_time(const Unet *unet)
     gint64 width = unet->shape->level_channels[0];
     SimTensor *time =
         sim_gather(rec, "sinusoids", unet->batch, width, unet->inputs[SIM_TIMESTEP], NULL);
-    time = sim_call_embedder(rec, "time_embedding", time, 4 * width);
+    time = embedder(rec, "time_embedding", time, 4 * width);
     if (unet->shape->added_dim == 0)
         return time;
 
@@ -171,7 +168,7 @@ static SimTensor *embed_time(const Unet *unet)
     SimTensor *added = sim_gather(rec, "join_conditions", unet->batch, unet->shape->added_dim,
                                   unet->inputs[SIM_POOLED_PROMPT], NULL);
     return sim_add(rec, "add_conditions", time,
-                   sim_call_embedder(rec, "add_embedding", added, 4 * width));
+                   embedder(rec, "add_embedding", added, 4 * width));
 }
 
 static void forward(SimRecorder *rec, SimBlockCall *call)

@@ -2,16 +2,19 @@
 #include "model/families/diffusion.h"
 
 #include "model/blocks/blocks.h"
+#include "model/families/denoisers.h"
 
-enum { CLIP_TOKENS = 77 };
+enum { CLIP_TOKENS = 77, FRAMES_PER_LATENT = 4 };
 
 static const SimBlockType *const block_of_class[SIM_N_COMPONENT_CLASSES] = {
     [SIM_CLASS_CLIP] = &sim_block_clip,
     [SIM_CLASS_CLIP_WITH_PROJECTION] = &sim_block_clip,
     [SIM_CLASS_T5_ENCODER] = &sim_block_t5_encoder,
     [SIM_CLASS_UNET] = &sim_block_unet,
-    [SIM_CLASS_FLUX] = &sim_block_flux,
-    [SIM_CLASS_SD3] = &sim_block_sd3,
+    [SIM_CLASS_FLUX] = &sim_block_diffusion_transformer,
+    [SIM_CLASS_FLUX2] = &sim_block_diffusion_transformer,
+    [SIM_CLASS_SD3] = &sim_block_diffusion_transformer,
+    [SIM_CLASS_WAN] = &sim_block_diffusion_transformer,
     [SIM_CLASS_AUTOENCODER] = &sim_block_vae_decoder,
 };
 
@@ -58,31 +61,46 @@ static void add_component(SimModelSpec *spec, const SimComponent *component, Sim
     sim_spec_add_unit(spec, NULL);
 }
 
-/* A UNet attends to CLIP's tokens, Flux to T5's, and SD3 to both. */
-static gint64 count_context_tokens(const SimDiffusion *diffusion)
+/* A UNet attends to CLIP's tokens, SD3 to those and T5's, and the others to one long encoder's. */
+gint64 sim_diffusion_context_tokens(const SimDiffusion *diffusion)
 {
     const SimComponent *first = &diffusion->components[SIM_TEXT_ENCODER];
     gint64 clip_tokens = first->name != NULL && first->class != SIM_CLASS_T5_ENCODER
                              ? first->positions
                              : CLIP_TOKENS;
     SimComponentClass class = sim_diffusion_denoiser(diffusion)->class;
-    return (class != SIM_CLASS_FLUX ? clip_tokens : 0) +
+    return (class == SIM_CLASS_UNET || class == SIM_CLASS_SD3 ? clip_tokens : 0) +
            (class != SIM_CLASS_UNET ? diffusion->max_sequence_length : 0);
+}
+
+/* For guidance, Wan calls its denoiser twice, and the others double its batch. */
+static gboolean doubles_batch(const SimDiffusion *diffusion)
+{
+    return sim_diffusion_is_guided(diffusion) &&
+           sim_diffusion_denoiser(diffusion)->class != SIM_CLASS_WAN;
 }
 
 static gint64 denoiser_batch(const SimDiffusion *diffusion)
 {
-    return diffusion->num_images_per_prompt * (sim_diffusion_is_guided(diffusion) ? 2 : 1);
+    return diffusion->num_images_per_prompt * (doubles_batch(diffusion) ? 2 : 1);
 }
 
-/* Flux packs its patches into channels. */
+/* A video's frames lie one below another. Its first has a latent to itself. */
 static SimShape latent_shape(const SimDiffusion *diffusion, gint64 batch, gint64 channels)
 {
     const SimComponent *denoiser = sim_diffusion_denoiser(diffusion);
     gint64 scale = sim_diffusion_vae_scale(diffusion) *
-                   (denoiser->class == SIM_CLASS_FLUX ? denoiser->patch_size : 1);
-    return SIM_SHAPE(sim_whole("batch", batch), sim_whole("height", diffusion->height / scale),
+                   (sim_is_flux(denoiser) ? denoiser->patch_size : 1);
+    gint64 n_frames = sim_round_up((diffusion->num_frames - 1) / FRAMES_PER_LATENT + 1, MAX(denoiser->patch_frames, 1));
+    return SIM_SHAPE(sim_whole("batch", batch), sim_whole("height", n_frames * (diffusion->height / scale)),
                      sim_whole("width", diffusion->width / scale), sim_whole("channels", channels));
+}
+
+gint64 sim_diffusion_latent_tokens(const SimDiffusion *diffusion)
+{
+    SimShape latents = latent_shape(diffusion, 1, 1);
+    return latents.dims[1].extent * latents.dims[2].extent /
+           sim_diffusion_denoiser(diffusion)->patch_volume;
 }
 
 static void prepare(SimModelSpec *spec, const SimDiffusion *diffusion)
@@ -92,7 +110,7 @@ static void prepare(SimModelSpec *spec, const SimDiffusion *diffusion)
     sim_spec_add_call(spec, NULL, (SimTokens){0}, 1);
     sim_spec_add_unit(spec, NULL);
     add_fill(spec, "prompt_embeds",
-             sim_matrix(batch * count_context_tokens(diffusion), denoiser->context_dim), NULL,
+             sim_matrix(batch * sim_diffusion_context_tokens(diffusion), denoiser->context_dim), NULL,
              "context");
     add_fill(spec, "pooled_prompt_embeds",
              sim_matrix(batch, MAX(MAX(denoiser->pooled_dim, denoiser->added_dim), 1)), NULL,
@@ -121,13 +139,15 @@ static void denoise(SimModelSpec *spec, const SimDiffusion *diffusion)
 {
     const SimComponent *denoiser = sim_diffusion_denoiser(diffusion);
     gboolean is_guided = sim_diffusion_is_guided(diffusion);
-    begin_call(spec, diffusion, denoiser, diffusion->num_inference_steps);
-    if (is_guided)
+    gboolean is_doubled = doubles_batch(diffusion);
+    begin_call(spec, diffusion, denoiser,
+               diffusion->num_inference_steps * (is_guided && !is_doubled ? 2 : 1));
+    if (is_doubled)
         add_fill(spec, "double_latents",
                  latent_shape(diffusion, denoiser_batch(diffusion), denoiser->in_channels),
                  "latents", "both_latents");
     add_component(spec, denoiser,
-                  (SimBlock){.inputs = {is_guided ? "both_latents" : "latents", "timestep",
+                  (SimBlock){.inputs = {is_doubled ? "both_latents" : "latents", "timestep",
                                         "context", "pooled"}});
     if (is_guided)
         add_fill(spec, "guide",

@@ -66,10 +66,11 @@ static void balance_against_head(const SimModelSpec *spec, const SimRuntime *run
                                  guint n_layers, guint n_stages, guint *layers)
 {
     g_autoptr(SimModel) model = sim_record_unsharded(spec, runtime, 1);
+    guint last_layer = spec->n_tower_units + n_layers;
     double head = 0; /* in layers, with any that predict further tokens */
-    for (guint unit = n_layers + 1; unit < model->units->len; unit++)
+    for (guint unit = last_layer + 1; unit < model->units->len; unit++)
         head += count_weight_flops(model->units->pdata[unit]) /
-                count_weight_flops(model->units->pdata[n_layers]);
+                count_weight_flops(model->units->pdata[last_layer]);
     double last = floor((n_layers + head) / n_stages - head + 0.5);
     layers[n_stages - 1] = (guint)CLAMP(last, 0, n_layers - (n_stages - 1));
     guint n_left = n_layers - layers[n_stages - 1];
@@ -77,12 +78,12 @@ static void balance_against_head(const SimModelSpec *spec, const SimRuntime *run
         layers[stage] = n_left / (n_stages - 1) + (stage < n_left % (n_stages - 1));
 }
 
-guint *sim_cut_stages(const SimModelSpec *spec, const SimParallelism *parallel,
-                      const SimRuntime *runtime, guint n_stages, GPtrArray *notes, GError **error)
+/* The layers in each of @n_stages, which come after any that the towers have to themselves. */
+static guint *cut_layers(const SimModelSpec *spec, const SimParallelism *parallel,
+                         const SimRuntime *runtime, guint n_stages, GPtrArray *notes,
+                         GError **error)
 {
-    if (spec->units->len == 1)
-        return g_memdup2((guint[]){0, 1}, 2 * sizeof(guint));
-    guint n_layers = spec->units->len - 2 - spec->n_mtp_units;
+    guint n_layers = spec->units->len - 2 - spec->n_tower_units - spec->n_mtp_units;
     g_autofree guint *layers = g_new0(guint, MIN(n_stages, n_layers + 2));
     gboolean is_listed = parallel->stage_layers != NULL && n_stages <= n_layers + 2;
     if (!(is_listed ? cut_as_listed : cut_evenly)(parallel, n_layers, n_stages, layers, error))
@@ -92,11 +93,38 @@ guint *sim_cut_stages(const SimModelSpec *spec, const SimParallelism *parallel,
         sim_note(notes, "parallel.embedding_is_layer has no effect with parallel.stage_layers");
     if (!is_listed && parallel->balance_stages && n_stages > 1 && n_stages <= n_layers)
         balance_against_head(spec, runtime, n_layers, n_stages, layers);
+    if (parallel->tower_stages == 0 || layers[0] > 0 || n_stages == 1)
+        return g_steal_pointer(&layers);
+    sim_settings_set_error(parallel->settings, "parallel.tower_stages", error,
+                           "the stage after the towers would be empty; give it a layer");
+    return NULL;
+}
+
+guint *sim_cut_stages(const SimModelSpec *spec, const SimParallelism *parallel,
+                      const SimRuntime *runtime, guint n_stages, GPtrArray *notes, GError **error)
+{
+    if (spec->units->len == 1)
+        return g_memdup2((guint[]){0, 1}, 2 * sizeof(guint));
+    guint n_leading = 1 + spec->n_tower_units; /* with the embedding */
+    guint n_own = (guint)parallel->tower_stages;
+    guint most = MIN(n_stages - 1, spec->n_tower_units);
+    if (n_own > most) {
+        sim_settings_set_error(parallel->settings, "parallel.tower_stages", error,
+                               "each needs a tower's layer, and the model's own layers need a "
+                               "stage; give at most %u",
+                               most);
+        return NULL;
+    }
+    g_autofree guint *layers = cut_layers(spec, parallel, runtime, n_stages - n_own, notes, error);
+    if (layers == NULL)
+        return NULL;
 
     guint *first_units = g_new0(guint, n_stages + 1);
-    for (guint stage = 0; stage < n_stages; stage++)
-        first_units[stage + 1] =
-            first_units[stage] + layers[stage] + (stage == 0) + (stage + 1 == n_stages);
+    for (guint stage = 1; stage <= n_own; stage++)
+        first_units[stage] = 1 + stage * spec->n_tower_units / n_own;
+    for (guint stage = n_own; stage < n_stages; stage++)
+        first_units[stage + 1] = (stage == 0 ? n_leading : first_units[stage]) +
+                                 layers[stage - n_own] + (stage + 1 == n_stages);
     first_units[n_stages] += spec->n_mtp_units;
     return first_units;
 }

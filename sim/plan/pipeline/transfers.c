@@ -2,6 +2,7 @@
 
 #include "plan/issue.h"
 #include "plan/passes.h"
+#include "plan/pipeline/crossings.h"
 
 /* A receive that runs beside compute. */
 typedef struct {
@@ -28,8 +29,22 @@ static guint count_parts(const SimBuilder *builder)
     return scatters ? tp : 1;
 }
 
-/* Adds the output of @pass to the batch, or its input. Nothing crosses the model's two ends, or the
- * turn of a V. */
+/* What is sent is then freed, unless a unit before the cut has read it too. */
+static SimBufferUse use_crossing(const SimCrossing *crossing, gboolean is_backward,
+                                 gboolean is_output)
+{
+    gboolean stays = !is_backward && crossing->first_reader < crossing->next_reader;
+    guint owner = is_backward ? crossing->next_reader : crossing->first_reader;
+    return (SimBufferUse){
+        .buffer = is_backward ? crossing->gradient_buffer : crossing->buffer,
+        .flags = is_output ? SIM_USE_READ | (stays ? 0 : SIM_USE_FREE)
+                           : SIM_USE_WRITE | SIM_USE_ALLOCATE,
+        .unit_offset = (gint)owner - SIM_NO_INDEX,
+    };
+}
+
+/* Adds the outputs of @pass to the batch, or its inputs. Nothing crosses the model's two ends, or
+ * the turn of a V. */
 static void add_message(const Transfers *transfers, const SimPass *pass, gboolean is_output)
 {
     static const SimPeerRule rules[2][2] = {
@@ -42,7 +57,8 @@ static void add_message(const Transfers *transfers, const SimPass *pass, gboolea
         return;
     gboolean is_backward = sim_pass_is_backward(pass);
     SimRange units = sim_builder_units(builder, pass->chunk);
-    guint boundary = is_output != is_backward ? units.end : units.first;
+    const GArray *crossings = is_output != is_backward ? builder->units[units.end - 1].outputs
+                                                       : builder->units[units.first].inputs;
     SimPeers peers = {builder->layout->pp,
                       .rule =
                           rules[sim_pipeline_ascends(pipeline, builder->rank, pass)][is_output]};
@@ -51,16 +67,29 @@ static void add_message(const Transfers *transfers, const SimPass *pass, gboolea
         builder->microbatch = (gint)pass->microbatch;
         builder->phase = is_backward ? SIM_PHASE_BACKWARD : SIM_PHASE_FORWARD;
     }
-    SimBufferUse use = {
-        .buffer = is_backward ? builder->buffers.activation_gradient : builder->buffers.activation,
-        .flags = is_output ? SIM_USE_READ | SIM_USE_FREE : SIM_USE_WRITE | SIM_USE_ALLOCATE,
-        .unit_offset = (gint)boundary - SIM_NO_INDEX,
-        .microbatch_offset = (gint)pass->microbatch - builder->microbatch,
-    };
-    SimMessage message = {sim_builder_slot(builder, peers),
-                          sim_builder_bytes(builder, use.buffer) / count_parts(builder)};
-    g_array_append_val(transfers->uses, use);
-    g_array_append_val(transfers->messages, message);
+    for (guint i = 0; i < crossings->len; i++) {
+        const SimCrossing *crossing = &g_array_index(crossings, SimCrossing, i);
+        if (is_backward && crossing->port->gradient == NULL)
+            continue;
+        SimBufferUse use = use_crossing(crossing, is_backward, is_output);
+        use.microbatch_offset = (gint)pass->microbatch - builder->microbatch;
+        SimMessage message = {sim_builder_slot(builder, peers),
+                              sim_builder_bytes(builder, use.buffer) / count_parts(builder)};
+        g_array_append_val(transfers->uses, use);
+        g_array_append_val(transfers->messages, message);
+    }
+}
+
+/* Frees the stage's copies of what an earlier stage was the first to read. */
+static void free_shared_inputs(SimBuilder *builder, const SimPass *pass)
+{
+    guint first = sim_builder_units(builder, pass->chunk).first;
+    const GArray *inputs = builder->units[first].inputs;
+    for (guint i = 0; inputs != NULL && i < inputs->len; i++) {
+        const SimCrossing *input = &g_array_index(inputs, SimCrossing, i);
+        if (input->first_reader < first)
+            sim_issue_mark(builder, input->buffer, SIM_USE_FREE, (gint)input->first_reader);
+    }
 }
 
 /* A blocking transfer holds up compute, and then the parts of each input are all-gathered. */
@@ -172,7 +201,8 @@ static void exchange_overlapped(Transfers *transfers, guint index)
     guint end = index + (index < n_passes && pass_at(transfers, index)->overlaps_next ? 2 : 1);
     for (const SimPass *consumer; (consumer = take_receive(transfers, end)) != NULL;) {
         add_message(transfers, consumer, FALSE);
-        issue_batch(transfers, reserve_event(transfers, consumer));
+        if (transfers->messages->len > 0) /* no gradient goes back to frozen stages */
+            issue_batch(transfers, reserve_event(transfers, consumer));
     }
     for (; index < MIN(end, n_passes); index++)
         await_input(transfers, pass_at(transfers, index));
@@ -192,6 +222,8 @@ void sim_plan_pipeline(SimBuilder *builder, const GArray *receives)
     for (guint i = 0; i < builder->order->len; i += pass_at(&transfers, i)->overlaps_next ? 2 : 1) {
         exchange(&transfers, i);
         sim_plan_pass(builder, pass_at(&transfers, i));
+        if (sim_pass_completes_gradients(pass_at(&transfers, i)))
+            free_shared_inputs(builder, pass_at(&transfers, i));
     }
     exchange(&transfers, builder->order->len);
 }

@@ -62,15 +62,14 @@ static void copy_out(SimBuilder *builder, const SimParameterGroup *group)
     SimBuffer weights = *sim_builder_buffer(builder, group->weights);
     gint64 cast_bytes = sim_dtype_bytes(sim_builder_dtype(builder, builder->buffers.weights)) +
                         sim_dtype_bytes(weights.dtype);
-    gint64 traffic_bytes =
-        2 * weights.size_bytes +
-        group->elements / sim_builder_size(builder, group->grid->shard) * cast_bytes;
+    gint64 elements = group->elements + group->n_frozen;
+    gint64 traffic_bytes = 2 * weights.size_bytes +
+                           elements / sim_builder_size(builder, group->grid->shard) * cast_bytes;
     SimBufferUse uses[] = {{group->gather_buffer, .flags = SIM_USE_READ | SIM_USE_FREE},
                            {group->weights, .flags = SIM_USE_WRITE | SIM_USE_ALLOCATE}};
-    sim_issue_kernel(
-        builder, "weights.unpack",
-        sim_flat_kernel(SIM_FUNCTION_COPY, weights.dtype, group->elements, traffic_bytes), uses,
-        G_N_ELEMENTS(uses), (gint)group->unit);
+    sim_issue_kernel(builder, "weights.unpack",
+                     sim_flat_kernel(SIM_FUNCTION_COPY, weights.dtype, elements, traffic_bytes),
+                     uses, G_N_ELEMENTS(uses), (gint)group->unit);
 }
 
 static void receive(SimBuilder *builder, SimParameterGroup *group)
@@ -83,13 +82,22 @@ static void receive(SimBuilder *builder, SimParameterGroup *group)
     group->weight_state = SIM_WEIGHTS_GATHERED;
 }
 
+/* A frozen unit with nothing that trains before it has no backward pass, and needs no weights for
+ * one. */
+static gboolean goes_backward(const SimBuilder *builder, guint unit)
+{
+    return builder->units[unit].stored->graph->backward->len > 0;
+}
+
 /* The group in @grid of the unit that @pass reaches @distance units after @unit, or NULL. */
 static SimParameterGroup *group_ahead(const SimBuilder *builder, const SimPass *pass, guint unit,
                                       guint grid, gint64 distance)
 {
     SimRange units = sim_builder_units(builder, pass->chunk);
     gint64 ahead = sim_pass_is_backward(pass) ? unit - distance : unit + distance;
-    return ahead >= units.first && ahead < units.end ? builder->units[ahead].groups[grid] : NULL;
+    gboolean is_reached = ahead >= units.first && ahead < units.end &&
+                          (!sim_pass_is_backward(pass) || goes_backward(builder, (guint)ahead));
+    return is_reached ? builder->units[ahead].groups[grid] : NULL;
 }
 
 static gint64 prefetch_distance(const SimBuilder *builder, const SimPass *pass)
@@ -127,6 +135,8 @@ static void prefetch(SimBuilder *builder, const SimPass *pass, guint unit, guint
 void sim_unshard_unit(SimBuilder *builder, const SimPass *pass, guint unit)
 {
     SimParameterGroup *const *groups = builder->units[unit].groups;
+    if (sim_pass_is_backward(pass) && !goes_backward(builder, unit))
+        return;
     for (guint grid = 0; grid < builder->layout->n_grids; grid++) {
         gather(builder, groups[grid], SIM_NO_EVENT);
         prefetch(builder, pass, unit, grid);
@@ -150,8 +160,9 @@ void sim_reshard_unit(SimBuilder *builder, const SimPass *pass, guint unit)
     for (guint grid = 0; grid < builder->layout->n_grids; grid++) {
         SimParameterGroup *group = builder->units[unit].groups[grid];
         if (group != NULL && is_requested(group) && !keeps_weights(builder, pass, group, unit)) {
-            gboolean keeps_secondary =
-                !sim_pass_is_backward(pass) && group->grid->secondary_shard != 0;
+            gboolean keeps_secondary = !sim_pass_is_backward(pass) &&
+                                       group->grid->secondary_shard != 0 &&
+                                       goes_backward(builder, unit);
             if (keeps_secondary)
                 sim_issue_mark(builder, group->secondary_weights, SIM_USE_ALLOCATE, (gint)unit);
             sim_issue_mark(builder, group->weights, SIM_USE_FREE, (gint)unit);

@@ -53,6 +53,24 @@ static void hook_allocation(SimBuilder *builder, guint index, const SimRankTenso
                          (SimHook){tensor->parameter->gradient_op, SIM_HOOK_ALLOCATE, index});
 }
 
+/* Where weights are gathered one by one, a frozen one joins no group. It has a shard, and if it is
+ * small it stays gathered. */
+static void shard_frozen_tensors(SimBuilder *builder)
+{
+    SimBuffer *persistent = sim_builder_buffer(builder, builder->buffers.persistent_weights);
+    for (guint i = 0; i < builder->tensors->len; i++) {
+        SimRankTensor *tensor = builder->tensors->pdata[i];
+        if (!sim_is_frozen(tensor) || tensor->original != tensor)
+            continue;
+        builder->elements.weights +=
+            sim_divide_up(tensor->elements,
+                          sim_builder_size(builder, builder->layout->grids[tensor->grid].shard));
+        tensor->is_persistent = tensor->parameter->weights == builder->buffers.persistent_weights;
+        if (tensor->is_persistent)
+            persistent->size_bytes += tensor->elements * sim_dtype_bytes(persistent->dtype);
+    }
+}
+
 void sim_form_groups(SimBuilder *builder)
 {
     for (guint chunk = 0; chunk < builder->pipeline->shape.n_chunks; chunk++) {
@@ -61,6 +79,8 @@ void sim_form_groups(SimBuilder *builder)
             list_tensors(builder, chunk, unit);
     }
     builder->scheme.form_groups(builder);
+    if (!builder->scheme.is_by_unit)
+        shard_frozen_tensors(builder);
 
     for (guint i = 0; i < builder->groups->len; i++) {
         const SimParameterGroup *group = builder->groups->pdata[i];
@@ -81,7 +101,7 @@ void sim_for_each_grid(SimBuilder *builder, gboolean by_chunk,
             for (guint i = 0; i < builder->tensors->len; i++) {
                 SimRankTensor *tensor = builder->tensors->pdata[i];
                 if ((!by_chunk || tensor->chunk == chunk) && tensor->original == tensor &&
-                    tensor->grid == grid)
+                    tensor->grid == grid && !sim_is_frozen(tensor))
                     g_ptr_array_add(tensors, tensor);
             }
             if (tensors->len > 0)

@@ -24,7 +24,8 @@ static void list_own_gradients(const SimBuilder *builder, const SimParameterGrou
         const SimUnitParameter *parameter = &g_array_index(parameters, SimUnitParameter, i);
         SimBufferUse use = {parameter->own_gradient, SIM_USE_READ | SIM_USE_FREE,
                             .unit_offset = (gint)(unit - group->unit)};
-        if (builder->units[unit].groups[parameter->local.grid] == group)
+        if (builder->units[unit].groups[parameter->local.grid] == group &&
+            parameter->own_gradient != 0)
             g_array_append_val(uses, use);
     }
 }
@@ -101,7 +102,7 @@ static void finish_all(SimBuilder *builder)
 
 void sim_prepare_gradients(SimBuilder *builder, SimParameterGroup *group)
 {
-    if (group == NULL || group->is_packed)
+    if (group == NULL || group->is_packed || group->elements == 0)
         return;
     if (g_queue_find(queue_of(builder, group), group) != NULL)
         finish(builder, queue_of(builder, group), 0);
@@ -251,7 +252,7 @@ static void reduce(SimBuilder *builder, SimParameterGroup *group, gboolean is_la
 
 void sim_reduce_if_due(SimBuilder *builder, SimParameterGroup *group, const SimPass *pass)
 {
-    if (is_due(builder, group->time, pass))
+    if (group->elements > 0 && is_due(builder, group->time, pass))
         reduce(builder, group, pass->ends_gradients);
 }
 

@@ -69,7 +69,7 @@ static gint64 padded_elements(const SimBuilder *builder, const SimLocalParameter
  */
 static void size_gathered_weights(SimBuilder *builder, SimParameterGroup *group)
 {
-    sim_builder_set_elements(builder, group->weights, group->elements);
+    sim_builder_set_elements(builder, group->weights, group->elements + group->n_frozen);
     sim_builder_buffer(builder, group->weights)->size_bytes -=
         sim_count_spared_gather_bytes(builder, group->tensors->pdata, group->tensors->len);
     group->gathered_event = sim_program_add_event(builder->program);
@@ -83,10 +83,14 @@ static void size_gathered_weights(SimBuilder *builder, SimParameterGroup *group)
 static void size_unit_group(SimBuilder *builder, SimParameterGroup *group)
 {
     guint n_shards = sim_builder_size(builder, group->grid->shard);
-    for (guint i = 0; i < group->tensors->len; i++)
-        group->elements += padded_elements(
-            builder, &sim_rank_tensor(group->tensors, i)->parameter->local, n_shards);
+    for (guint i = 0; i < group->tensors->len; i++) {
+        const SimRankTensor *tensor = group->tensors->pdata[i];
+        *(sim_is_frozen(tensor) ? &group->n_frozen : &group->elements) +=
+            padded_elements(builder, &tensor->parameter->local, n_shards);
+    }
     group->elements = sim_round_up(group->elements, n_shards);
+    group->n_frozen = sim_round_up(group->n_frozen, n_shards);
+    builder->elements.weights += group->n_frozen / n_shards;
     sim_shard_group(builder, group);
 
     group->weights = sim_rank_tensor(group->tensors, 0)->parameter->weights;
@@ -94,16 +98,17 @@ static void size_unit_group(SimBuilder *builder, SimParameterGroup *group)
     if (builder->zero == 3)
         size_gathered_weights(builder, group);
 
-    if (builder->drops_shards)
+    if (builder->drops_shards && group->elements > 0)
         group->shard = sim_builder_add_buffer(
             builder, *sim_builder_buffer(builder, builder->buffers.gradients),
             group->elements / n_shards);
     if (group->grid->secondary_shard != 0) {
         SimBuffer secondary = {"partly gathered weights", SIM_MEMORY_COMMUNICATION, SIM_SCOPE_UNIT,
                                .dtype = sim_storage_dtype(builder->runtime)};
-        group->secondary_weights = sim_builder_add_buffer(
-            builder, secondary,
-            group->elements / sim_builder_size(builder, group->grid->secondary_shard));
+        group->secondary_weights =
+            sim_builder_add_buffer(builder, secondary,
+                                   (group->elements + group->n_frozen) /
+                                       sim_builder_size(builder, group->grid->secondary_shard));
     }
 }
 

@@ -82,6 +82,9 @@ static void list_features(const SimExperiment *experiment, cJSON *names)
         gboolean is_present;
     } features[] = {
         {"experts", workload->transformer.experts > 0},
+        {"a vision or audio tower", sim_has_towers(&workload->towers)},
+        {"a diffusion transformer", workload->diffusion.n_components > 0},
+        {"packed documents", workload->parallel.documents.is_given},
         {"an encoder", workload->transformer.encoder_layers > 0},
         {"layers of chosen blocks", workload->transformer.patterns != NULL},
         {"sparse attention", workload->transformer.indexer.top_k > 0},

@@ -74,6 +74,29 @@ static void describe_layout(cJSON *result, const SimExperiment *experiment)
     sim_result_describe(result, "layout", "%s", text->str);
 }
 
+/* What a tower is and what it is given, as that has defaults. */
+static void add_tower(cJSON *result, const SimTowers *towers, SimTowerKind kind)
+{
+    const SimTower *tower = &towers->towers[kind];
+    gboolean is_frozen = (towers->frozen & 1U << kind) != 0;
+    const char *plural = sim_plural((double)tower->n_inputs);
+    g_autofree char *inputs =
+        kind == SIM_TOWER_VISION
+            ? g_strdup_printf("image%s of %" PRId64 " x %" PRId64, plural, tower->side, tower->side)
+            : g_strdup_printf("clip%s", plural);
+    sim_result_describe(result, sim_tower_names[kind],
+                        "%" PRId64 " layers%s; %" PRId64 " %s in a sequence, each %" PRId64
+                        " tokens in and %" PRId64 " out",
+                        tower->layers, is_frozen ? ", frozen" : "", tower->n_inputs, inputs,
+                        sim_tower_tokens(tower), sim_tower_output_tokens(tower));
+    cJSON *object = cJSON_AddObjectToObject(result, sim_tower_names[kind]);
+    cJSON_AddNumberToObject(object, "count", (double)tower->n_inputs);
+    sim_add_if_known(object, "size", (double)tower->side);
+    cJSON_AddNumberToObject(object, "tokens", (double)sim_tower_tokens(tower));
+    cJSON_AddNumberToObject(object, "output_tokens", (double)sim_tower_output_tokens(tower));
+    cJSON_AddBoolToObject(object, "frozen", is_frozen);
+}
+
 /* The job of training a stack of layers: its model, batch and layout. */
 static void add_pipeline(cJSON *result, const SimExperiment *experiment)
 {
@@ -87,6 +110,14 @@ static void add_pipeline(cJSON *result, const SimExperiment *experiment)
                         n_active != experiment->model->n_parameters ? active : "",
                         workload->transformer.layers, sim_dtype_names[workload->runtime.precision],
                         workload->framework);
+    if (experiment->model->n_trainable_parameters < experiment->model->n_parameters)
+        sim_result_describe(
+            result, "trained", "%s parameters",
+            sim_format_count((double)experiment->model->n_trainable_parameters).text);
+    for (SimTowerKind kind = 0; kind < SIM_N_TOWERS; kind++) {
+        if (workload->towers.towers[kind].layers > 0)
+            add_tower(result, &workload->towers, kind);
+    }
     sim_result_describe(result, "batch",
                         "%s x %s tokens, in %u micro-batch%s of %" PRId64 " on each replica",
                         sim_format_count((double)workload->parallel.global_batch).text,
@@ -171,6 +202,8 @@ cJSON *sim_job_result(const SimExperiment *experiment, gboolean is_brief)
     cJSON_AddNumberToObject(result, "devices", experiment->schedule->n_ranks);
     cJSON_AddStringToObject(result, "precision", sim_dtype_names[workload->runtime.precision]);
     cJSON_AddNumberToObject(result, "parameters", (double)experiment->model->n_parameters);
+    cJSON_AddNumberToObject(result, "trainable_parameters",
+                            (double)experiment->model->n_trainable_parameters);
     cJSON_AddNumberToObject(result, "active_parameters",
                             (double)experiment->model->n_active_parameters);
     sim_add_text_if_known(result, "items", workload->items);
