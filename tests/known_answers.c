@@ -36,6 +36,8 @@ int main(void)
         {"precision", add_precision_tests},
         {"machines", add_machine_tests},
         {"towers", add_tower_tests},
+        {"denoisers", add_denoiser_tests},
+        {"documents", add_document_tests},
         {"context", add_context_tests},
         {"zero", add_zero_tests},
         {"stacks", add_stack_tests},

@@ -13,6 +13,8 @@ void sim_workload_free(SimWorkload *workload)
 {
     GArray *arrays[] = {
         workload->parallel.stage_layers,
+        workload->parallel.documents.lengths,
+        workload->parallel.documents.replica_lengths,
         workload->parallel.embeddings.tables,
         workload->parallel.device_map.entries,
         workload->transformer.patterns,

@@ -2,32 +2,39 @@
 
 #include <math.h>
 
+#include "core/job/documents.h"
 #include "core/job/precision.h"
 #include "model/linear.h"
 
 enum { BATCH, SEQ, KV_HEADS, GROUP }; /* the dimensions of queries */
 
-/* A kernel with another mask is timed as the window w that leaves as many pairs:
- * pairs = w (2 seq + 1 - w) / 2. */
+/* pairs = w (2 seq + 1 - w) / 2 */
+gint64 sim_window_with_pairs(gint64 seq, double pairs)
+{
+    double span = 2 * (double)seq + 1;
+    return CLAMP(llround((span - sqrt(MAX(span * span - 8 * pairs, 0))) / 2), 1, seq);
+}
+
 static gint64 window_of(const SimAttention *attention)
 {
     gint64 seq = attention->q->shape.dims[SEQ].extent;
-    double span = 2 * (double)seq + 1;
     if (attention->pairs > 0)
-        return CLAMP(llround((span - sqrt(MAX(span * span - 8 * attention->pairs, 0))) / 2), 1,
-                     seq);
+        return sim_window_with_pairs(seq, attention->pairs);
     return attention->window > 0 ? MIN(attention->window, seq) : seq;
 }
 
 /* A multiplication and an addition for each element of @operand's width and each pair that the
  * mask leaves. */
-static double count_flops(const SimAttention *attention, const SimTensor *operand)
+static double count_flops(const SimRecorder *rec, const SimAttention *attention,
+                          const SimTensor *operand)
 {
     const SimDim *q = attention->q->shape.dims;
     double pairs =
         attention->is_unmasked ? (double)q[SEQ].extent * (double)operand->shape.dims[SEQ].extent
         : attention->pairs > 0 ? attention->pairs
                                : sim_attention_pairs(q[SEQ].extent, window_of(attention));
+    if (!attention->is_unmasked && rec->document_length > 0)
+        pairs = sim_packed_pairs(q[SEQ].extent, window_of(attention), rec->document_length);
     return 2 * pairs * (double)(q[BATCH].extent * q[KV_HEADS].extent * q[GROUP].extent) *
            (double)sim_columns(operand);
 }
@@ -81,7 +88,9 @@ static SimTensor *attend_fused(SimRecorder *rec, const SimAttention *attention)
                                             : sim_wide_matmul_dtype(rec);
     node->window = window_of(attention);
     node->is_unmasked = attention->is_unmasked;
-    node->flops = count_flops(attention, attention->k) + count_flops(attention, attention->v);
+    node->document_length = attention->is_unmasked ? 0 : rec->document_length;
+    node->flops =
+        count_flops(rec, attention, attention->k) + count_flops(rec, attention, attention->v);
     sim_read(rec, queries);
     sim_read_renamed(rec, keys, SEQ, "keys");
     sim_read_renamed(rec, values, SEQ, "keys");
@@ -101,7 +110,7 @@ static void start_product(SimRecorder *rec, const SimAttention *attention, const
 {
     SimNode *node = add_node(rec, attention, SIM_NODE_EINSUM, name);
     node->dtype = sim_wide_matmul_dtype(rec);
-    node->flops = count_flops(attention, right);
+    node->flops = count_flops(rec, attention, right);
     sim_read(rec, left);
     sim_read_renamed(rec, right, SEQ, "keys");
 }

@@ -23,6 +23,9 @@ typedef struct {
     gboolean has_alibi;
 } SimAttention;
 
+/* A kernel with another causal mask is timed as the window that leaves as many @pairs. */
+gint64 sim_window_with_pairs(gint64 seq, double pairs);
+
 /* The result has the queries' shape and the values' width. */
 SimTensor *sim_attend(SimRecorder *rec, const SimAttention *attention);
 

@@ -58,6 +58,7 @@ typedef struct SimNode {
     SimKernelFamily family;       /* of a generic operation */
     double scratch_bytes;         /* its traffic besides its operands, going forward */
     gint64 window;                /* of attention, or of a causal softmax */
+    double document_length;       /* of causal attention on packed documents; else 0 */
     gboolean is_unmasked;         /* of attention */
     const SimModule *caller;      /* whose forward method runs; NULL in the code around the model */
     const SimModule *layer;       /* the outermost such module below the one that was called */

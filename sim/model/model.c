@@ -174,6 +174,7 @@ static SimGraph *record_unit(const Recording *recording, const SimModelUnit *uni
     SimRecorder rec = sim_recorder_start(recording->options);
     SimGraph *graph = rec.graph;
     rec.tokens = g_array_index(recording->spec->calls, SimModelCall, 0).tokens;
+    rec.document_length = recording->spec->document_length;
     for (guint i = 0; i < SIM_MAX_PORTS && ports->inputs[i].name != NULL; i++) {
         SimPort port = ports->inputs[i];
         const SimTensor *source = g_hash_table_lookup(recording->values, port.name);

@@ -32,6 +32,7 @@ typedef struct {
     const SimGraphOptions *options;
     const SimRuntime *runtime;
     SimTokens tokens;
+    double document_length; /* as a SimModelSpec has it */
 
     /* Of what is recorded next. A block may change the types for a while. */
     SimDtype dtype, weight_dtype;

@@ -61,7 +61,8 @@ typedef struct {
     GPtrArray *shapes;    /* GBytes */
     const char *declared; /* modules that are registered before all others, or NULL */
     gboolean trains;
-    guint n_tower_units; /* of encoders, which lie between the embedding and the layers */
+    double document_length; /* that gives its packed documents' mean work; 0 without packing */
+    guint n_tower_units;    /* of encoders, which lie between the embedding and the layers */
 
     /* Units just before the head that predict further tokens. They stay on its stage, and their
      * weights are not counted as the model's. */

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "model/attention.h"
+
 typedef struct {
     SimLocalGraph *local;
     SimLocalOp own;   /* the kernel on the rank's own keys */
@@ -103,10 +105,22 @@ static void append_backward_ring(const Ring *ring)
     }
 }
 
+/* What the documents of this class of ranks leave of the window. */
+static gint64 find_window(const SimLocalGraph *local, const SimNode *forward)
+{
+    if (forward->document_length == 0)
+        return forward->window;
+    const double *lengths = local->layout->document_lengths;
+    double length = lengths != NULL ? lengths[local->rank_class] : forward->document_length;
+    gint64 seq = forward->inputs->tensor->shape.dims[1].extent;
+    return sim_window_with_pairs(seq, sim_packed_pairs(seq, forward->window, length));
+}
+
 void sim_append_attention(SimLocalGraph *local, SimLocalOp op)
 {
     const SimParallelism *parallel = local->layout->parallel;
     SimAttentionShape *shape = &op.kernel.attention;
+    shape->window = find_window(local, sim_node_forward(op.node));
     if (local->layout->cp == 0 || parallel->cp_exchange == SIM_EXCHANGE_ALL_TO_ALL) {
         sim_local_append(local, op);
         return;

@@ -50,6 +50,7 @@ typedef struct {
     guint n_groups;
     const SimProcessGroup *groups;             /* any with no axes are unused */
     const struct SimEmbeddingPlan *embeddings; /* or NULL */
+    const double *document_lengths;            /* by class; NULL where all have the model's own */
 } SimLayout;
 
 /* Ranks follow parallel.order. A sharding group is consecutive in cp and then dp. */

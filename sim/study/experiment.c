@@ -3,6 +3,7 @@
 void sim_experiment_free(SimExperiment *experiment)
 {
     g_clear_pointer(&experiment->trace, sim_import_free);
+    g_free(experiment->placing.documents);
     g_free(experiment->placing.specs);
     g_clear_pointer(&experiment->placing.expert_loads, sim_expert_loads_free);
     g_clear_pointer(&experiment->placing.embeddings, sim_embedding_plan_free);

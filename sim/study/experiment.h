@@ -5,6 +5,7 @@
 #include "model/model.h"
 #include "platform/platform.h"
 #include "shard/device_map/device_map.h"
+#include "shard/document_classes.h"
 #include "shard/embedding/plan.h"
 #include "shard/expert_loads.h"
 #include "shard/mapping.h"
@@ -15,6 +16,7 @@ typedef struct {
     SimLayout layout;
     SimMapping mapping; /* of a named mesh */
     SimSpec *specs;     /* of a program of einsums, by tensor */
+    SimDocumentClasses *documents;
     SimEmbeddingPlan *embeddings;
     SimDeviceMap *device_map;
     SimExpertLoads *expert_loads;

@@ -139,6 +139,7 @@ gboolean sim_plan_experiment(SimExperiment *experiment, GError **error)
         return FALSE;
     if (!workload->runtime.moe.pad_to_capacity || workload->transformer.capacity_factor == 0)
         placing->expert_loads = sim_spread_expert_loads(&placing->layout, &workload->runtime.moe);
+    placing->documents = sim_spread_documents(&placing->layout, workload->notes);
     const SimModel *model = experiment->model =
         sim_shard_model(workload->model, &placing->layout, &workload->runtime, error);
     if (model == NULL)

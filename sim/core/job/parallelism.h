@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/job/device_map.h"
+#include "core/job/documents.h"
 #include "core/job/einsums.h"
 #include "core/job/embeddings.h"
 #include "core/job/named_mesh.h"
@@ -20,6 +21,7 @@ typedef struct {
     const char *schedule, *order;
     GArray *stage_layers; /* gint64; NULL to cut evenly */
     gboolean embedding_is_layer, balance_stages, sequence_parallel;
+    SimDocuments documents;
     gint64 node_devices; /* that share a host; the platform says, where there is one */
 
     /* In place of the degrees, a job may have one of these. */

@@ -1,5 +1,5 @@
-/* The training of a diffusion transformer, which a batch or a sequence length tells from generating.
- * It has the layouts and the runtime of any transformer. */
+/* The training of a diffusion transformer, which a batch or a sequence length tells from
+ * generating. It has the layouts and the runtime of any transformer. */
 #include <inttypes.h>
 
 #include "core/error.h"

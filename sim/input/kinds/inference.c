@@ -43,16 +43,17 @@ static const SimKey diffusion_keys[] = {
     {KEY(num_inference_steps, COUNT),
      .help = "calls of the denoiser; if absent, 28 for Flux.1 and SD3, and else 50", .min = 1,
      .max = 1000},
-    {KEY(height, COUNT), .help = "of an image, in pixels; if absent, 1024, or 480 for Wan", .min = 1, .max = 65536},
-    {KEY(width, COUNT), .help = "of an image, in pixels; if absent, 1024, or 832 for Wan", .min = 1, .max = 65536},
+    {KEY(height, COUNT), .help = "of an image, in pixels; if absent, 1024, or 480 for Wan",
+     .min = 1, .max = 65536},
+    {KEY(width, COUNT), .help = "of an image, in pixels; if absent, 1024, or 832 for Wan", .min = 1,
+     .max = 65536},
     {KEY(num_frames, COUNT), .help = "of a video; 81 if absent", .min = 1, .max = 1e4},
     {KEY(num_images_per_prompt, COUNT), .help = "images in the batch", .min = 1, .max = 1e4,
      .fallback = "1"},
     {KEY(guidance_scale, NUMBER), .help = "above 1, the denoiser's batch doubles, except in Flux",
      .min = 0, .max = 1e3, .fallback = "5"},
     {KEY(max_sequence_length, COUNT),
-     .help = "tokens that T5 encodes; if absent, 256 for SD3, and else 512", .min = 1,
-     .max = 1e5},
+     .help = "tokens that T5 encodes; if absent, 256 for SD3, and else 512", .min = 1, .max = 1e5},
     PLACEMENT_KEYS,
     {0},
 };
@@ -85,8 +86,10 @@ static void default_call(SimWorkload *workload)
     SimDiffusion *diffusion = &workload->diffusion;
     SimComponentClass class = sim_diffusion_denoiser(diffusion)->class;
     if (diffusion->num_inference_steps == 0)
-        diffusion->num_inference_steps = class == SIM_CLASS_FLUX || class == SIM_CLASS_SD3 ? 28 : 50;
-    if (sim_is_flux(sim_diffusion_denoiser(diffusion)) && sim_settings_is_given(workload->settings, "guidance_scale"))
+        diffusion->num_inference_steps =
+            class == SIM_CLASS_FLUX || class == SIM_CLASS_SD3 ? 28 : 50;
+    if (sim_is_flux(sim_diffusion_denoiser(diffusion)) &&
+        sim_settings_is_given(workload->settings, "guidance_scale"))
         sim_note(workload->notes,
                  "guidance_scale does not change the work of Flux, which takes it as an input");
     workload->parallel.global_batch = workload->parallel.micro_batch =
@@ -108,13 +111,13 @@ static gboolean finish_diffusion(SimWorkload *workload, GError **error)
     gboolean is_video = diffusion->num_frames > 1;
     g_autofree char *frames = g_strdup_printf(" x %" PRId64 " frames", diffusion->num_frames);
     workload->items = is_video ? "videos" : workload->items;
-    workload->call = g_strdup_printf(
-        "%" PRId64 " %s%s of %" PRId64 " x %" PRId64 "%s in %" PRId64 " steps%s%s",
-        diffusion->num_images_per_prompt, is_video ? "video" : "image",
-        sim_plural((double)diffusion->num_images_per_prompt), diffusion->width, diffusion->height,
-        is_video ? frames : "", diffusion->num_inference_steps,
-        sim_diffusion_is_guided(diffusion) ? ", with guidance" : "",
-        diffusion->n_components == 1 ? ", the denoiser alone" : "");
+    workload->call =
+        g_strdup_printf("%" PRId64 " %s%s of %" PRId64 " x %" PRId64 "%s in %" PRId64 " steps%s%s",
+                        diffusion->num_images_per_prompt, is_video ? "video" : "image",
+                        sim_plural((double)diffusion->num_images_per_prompt), diffusion->width,
+                        diffusion->height, is_video ? frames : "", diffusion->num_inference_steps,
+                        sim_diffusion_is_guided(diffusion) ? ", with guidance" : "",
+                        diffusion->n_components == 1 ? ", the denoiser alone" : "");
     workload->parallel.device_map.uses_diffusers = TRUE;
     workload->model = sim_diffusion_spec(diffusion);
     return TRUE;

@@ -11,8 +11,8 @@ typedef struct {
     const char *items;     /* that its batch is made of; NULL if that is unknown */
     const char *framework; /* where none is named; NULL for the usual one */
 
-    const SimKey *keys;         /* fill fields of the workload */
-    gboolean is_chosen_by_keys; /* any of which tells it from a transformer's training */
+    const SimKey *keys;               /* fill fields of the workload */
+    gboolean is_chosen_by_keys;       /* any of which tells it from a transformer's training */
     const char *const *choosing_keys; /* or NULL; any of them tells it from a later kind */
 
     /* Keys or whole sections of the transformer's table, besides framework and platform; NULL for
@@ -30,4 +30,5 @@ typedef struct {
 } SimInputKind;
 
 extern const SimInputKind sim_input_transformer, sim_input_trace, sim_input_dlrm,
-    sim_input_diffusion_training, sim_input_diffusion, sim_input_mapped_model, sim_input_mlp, sim_input_einsums;
+    sim_input_diffusion_training, sim_input_diffusion, sim_input_mapped_model, sim_input_mlp,
+    sim_input_einsums;

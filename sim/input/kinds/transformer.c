@@ -1,6 +1,7 @@
 /* The training of a transformer, which is the usual kind of workload. input/schema.c has its keys.
  */
 #include "input/consistency.h"
+#include "input/documents.h"
 #include "input/kinds/kind.h"
 #include "input/towers.h"
 
@@ -31,7 +32,7 @@ static gboolean finish(SimWorkload *workload, GError **error)
         workload->parallel.expert_tp = workload->parallel.tp;
     workload->model = sim_transformer_for_training(&workload->transformer, workload->seq);
     sim_add_encoders(workload);
-    return TRUE;
+    return sim_pack_documents(workload, error);
 }
 
 const SimInputKind sim_input_transformer = {

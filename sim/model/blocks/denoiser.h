@@ -44,7 +44,8 @@ SimTensor *sim_as_tokens(const SimDenoiser *denoiser, SimTensor *x, gint64 colum
 SimTensor *sim_take_part(const SimDenoiser *denoiser, SimTensor *x, SimShape shape);
 
 /* Linear layers around the attention and the MLPs: to @columns, and to the streams' width. */
-SimTensor *sim_embed_to(const SimDenoiser *denoiser, const char *path, SimTensor *x, gint64 columns);
+SimTensor *sim_embed_to(const SimDenoiser *denoiser, const char *path, SimTensor *x,
+                        gint64 columns);
 SimTensor *sim_embed(const SimDenoiser *denoiser, const char *path, SimTensor *x);
 
 /* Two of those with an activation between them. */

@@ -1,7 +1,7 @@
 /* diffusers' SD3Transformer2DModel, FluxTransformer2DModel and Flux2Transformer2DModel. The image
- * and the text have weights of their own, and meet in attention (Esser et al., 2024). Flux ends with
- * blocks that have one set for both. Flux.2 has gated MLPs, no biases, and one modulation for all
- * layers of a kind. */
+ * and the text have weights of their own, and meet in attention (Esser et al., 2024). Flux ends
+ * with blocks that have one set for both. Flux.2 has gated MLPs, no biases, and one modulation for
+ * all layers of a kind. */
 #include "model/blocks/denoiser.h"
 #include "model/linear.h"
 
@@ -203,9 +203,10 @@ static void embed_packed(SimDenoiser *joint, const char *time_module, SimTensor 
     carried[SIM_IMAGE] = sim_embed(
         joint, "x_embedder", sim_as_tokens(joint, inputs[SIM_LATENTS], joint->shape->in_channels));
     embed_conditions(joint, time_module, inputs);
-    sim_make_rotary_tables(
-        joint, carried[SIM_IMAGE]->shape.dims[SEQ].extent + carried[SIM_TEXT]->shape.dims[SEQ].extent,
-        inputs[SIM_TIMESTEP]);
+    sim_make_rotary_tables(joint,
+                           carried[SIM_IMAGE]->shape.dims[SEQ].extent +
+                               carried[SIM_TEXT]->shape.dims[SEQ].extent,
+                           inputs[SIM_TIMESTEP]);
 }
 
 static void begin_flux(SimDenoiser *joint, SimTensor *const *inputs)
@@ -262,16 +263,31 @@ static SimTensor *project_out(SimDenoiser *joint)
 }
 
 const SimDenoiserParts sim_flux_parts = {
-    begin_flux, run_layer, project_out, "transformer_blocks", "FluxTransformerBlock",
-    "FluxSingleTransformerBlock", .updates_text = TRUE,
+    begin_flux,
+    run_layer,
+    project_out,
+    "transformer_blocks",
+    "FluxTransformerBlock",
+    "FluxSingleTransformerBlock",
+    .updates_text = TRUE,
 };
 
 const SimDenoiserParts sim_flux2_parts = {
-    begin_flux2, run_layer, project_out, "transformer_blocks", "Flux2TransformerBlock",
-    "Flux2SingleTransformerBlock", .shares_modulations = TRUE, .updates_text = TRUE,
+    begin_flux2,
+    run_layer,
+    project_out,
+    "transformer_blocks",
+    "Flux2TransformerBlock",
+    "Flux2SingleTransformerBlock",
+    .shares_modulations = TRUE,
+    .updates_text = TRUE,
 };
 
 const SimDenoiserParts sim_sd3_parts = {
-    begin_sd3, run_layer, project_out, "transformer_blocks", "JointTransformerBlock",
+    begin_sd3,
+    run_layer,
+    project_out,
+    "transformer_blocks",
+    "JointTransformerBlock",
     .updates_text = TRUE,
 };

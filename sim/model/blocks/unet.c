@@ -167,8 +167,7 @@ static SimTensor *embed_time(const Unet *unet)
     sim_declare(rec, "add_time_proj");
     SimTensor *added = sim_gather(rec, "join_conditions", unet->batch, unet->shape->added_dim,
                                   unet->inputs[SIM_POOLED_PROMPT], NULL);
-    return sim_add(rec, "add_conditions", time,
-                   embedder(rec, "add_embedding", added, 4 * width));
+    return sim_add(rec, "add_conditions", time, embedder(rec, "add_embedding", added, 4 * width));
 }
 
 static void forward(SimRecorder *rec, SimBlockCall *call)

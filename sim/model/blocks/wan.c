@@ -1,5 +1,5 @@
-/* diffusers' WanTransformer3DModel (Wan Team, 2025). A video's tokens attend to one another and then
- * to the prompt. All layers share one modulation, to which each adds a table of its own. */
+/* diffusers' WanTransformer3DModel (Wan Team, 2025). A video's tokens attend to one another and
+ * then to the prompt. All layers share one modulation, to which each adds a table of its own. */
 #include "model/blocks/denoiser.h"
 #include "model/linear.h"
 
@@ -98,9 +98,9 @@ static void begin(SimDenoiser *wan, SimTensor *const *inputs)
     const SimComponent *shape = wan->shape;
     SimTensor **carried = wan->carried;
     sim_declare(rec, "scale_shift_table rope");
-    carried[SIM_IMAGE] =
-        sim_embed(wan, "patch_embedding",
-                  sim_as_tokens(wan, inputs[SIM_LATENTS], shape->in_channels * shape->patch_volume));
+    carried[SIM_IMAGE] = sim_embed(
+        wan, "patch_embedding",
+        sim_as_tokens(wan, inputs[SIM_LATENTS], shape->in_channels * shape->patch_volume));
     sim_make_rotary_tables(wan, carried[SIM_IMAGE]->shape.dims[SEQ].extent, inputs[SIM_TIMESTEP]);
 
     sim_enter(rec, "condition_embedder");

@@ -76,8 +76,9 @@ static void begin(SimRecorder *rec, SimBlockCall *call)
     inputs[SIM_CONTEXT] =
         fill(rec, "prompt", sim_stream_shape(&denoiser, part->text_tokens, context));
     if (shape->pooled_dim > 0)
-        inputs[SIM_POOLED_PROMPT] = fill(
-            rec, "pooled_prompt", SIM_SHAPE(denoiser.batch, sim_whole("pooled", shape->pooled_dim)));
+        inputs[SIM_POOLED_PROMPT] =
+            fill(rec, "pooled_prompt",
+                 SIM_SHAPE(denoiser.batch, sim_whole("pooled", shape->pooled_dim)));
     parts_of_class[shape->class]->begin(&denoiser, inputs);
     memcpy((void *)call->outputs, (const void *)denoiser.carried, sizeof denoiser.carried);
 }
@@ -112,8 +113,8 @@ SimModelSpec *sim_denoiser_for_training(const SimComponent *component, gint64 se
     spec->trains = TRUE;
     sim_spec_add_call(spec, "", (SimTokens){seq, 0, seq}, 1);
     sim_spec_add_unit(spec, "");
-    sim_spec_add_block(spec, (SimBlock){&begin_type, &part,
-                                        .outputs = {SIM_HIDDEN, "text", "time", modulations}});
+    sim_spec_add_block(
+        spec, (SimBlock){&begin_type, &part, .outputs = {SIM_HIDDEN, "text", "time", modulations}});
     for (gint64 layer = 0; layer < component->layers + component->single_layers; layer++) {
         part.kind = kind_of_layer(component, layer);
         SimBlock block = {&layer_type,

@@ -89,10 +89,12 @@ static gint64 denoiser_batch(const SimDiffusion *diffusion)
 static SimShape latent_shape(const SimDiffusion *diffusion, gint64 batch, gint64 channels)
 {
     const SimComponent *denoiser = sim_diffusion_denoiser(diffusion);
-    gint64 scale = sim_diffusion_vae_scale(diffusion) *
-                   (sim_is_flux(denoiser) ? denoiser->patch_size : 1);
-    gint64 n_frames = sim_round_up((diffusion->num_frames - 1) / FRAMES_PER_LATENT + 1, MAX(denoiser->patch_frames, 1));
-    return SIM_SHAPE(sim_whole("batch", batch), sim_whole("height", n_frames * (diffusion->height / scale)),
+    gint64 scale =
+        sim_diffusion_vae_scale(diffusion) * (sim_is_flux(denoiser) ? denoiser->patch_size : 1);
+    gint64 n_frames = sim_round_up((diffusion->num_frames - 1) / FRAMES_PER_LATENT + 1,
+                                   MAX(denoiser->patch_frames, 1));
+    return SIM_SHAPE(sim_whole("batch", batch),
+                     sim_whole("height", n_frames * (diffusion->height / scale)),
                      sim_whole("width", diffusion->width / scale), sim_whole("channels", channels));
 }
 
@@ -110,8 +112,8 @@ static void prepare(SimModelSpec *spec, const SimDiffusion *diffusion)
     sim_spec_add_call(spec, NULL, (SimTokens){0}, 1);
     sim_spec_add_unit(spec, NULL);
     add_fill(spec, "prompt_embeds",
-             sim_matrix(batch * sim_diffusion_context_tokens(diffusion), denoiser->context_dim), NULL,
-             "context");
+             sim_matrix(batch * sim_diffusion_context_tokens(diffusion), denoiser->context_dim),
+             NULL, "context");
     add_fill(spec, "pooled_prompt_embeds",
              sim_matrix(batch, MAX(MAX(denoiser->pooled_dim, denoiser->added_dim), 1)), NULL,
              "pooled");

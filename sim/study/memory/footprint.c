@@ -87,10 +87,11 @@ static double *find_unsharded_bytes(const SimExperiment *experiment)
 
     g_autoptr(SimPipeline) pipeline = sim_pipeline_new(workload->model, &workload->parallel,
                                                        &workload->runtime, workload->notes, NULL);
-    double *size_bytes = g_new(double, pipeline->shape.n_ranks);
-    for (guint rank = 0; rank < pipeline->shape.n_ranks; rank++)
-        size_bytes[rank] = count_rank_parameters(experiment, pipeline, rank) *
-                           (double)sim_dtype_bytes(built_dtype(workload));
+    double *size_bytes = g_new(double, experiment->schedule->programs->len);
+    guint n_classes = MAX(experiment->placing.layout.classes.n_classes, 1);
+    for (guint i = 0; i < experiment->schedule->programs->len; i++)
+        size_bytes[i] = count_rank_parameters(experiment, pipeline, i / n_classes) *
+                        (double)sim_dtype_bytes(built_dtype(workload));
     return size_bytes;
 }
 
