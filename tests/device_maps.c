@@ -202,7 +202,7 @@ static const struct {
     {"model=sdxl device_map=balanced max_memory.cpu=1GB", "lists no GPU"},
     {"model=sdxl max_memory=8GB", "a size for each device"},
     {"model=sdxl max_shard_size=5GiB", "max_shard_size"},
-    {"model=sdxl seq=8", "does not apply"},
+    {"model=sdxl parallel.zero=1", "does not apply"},
     {"model=sdxl precision=fp8", "quantized"},
     {"model=sdxl model.unet=null", "one denoiser"},
     {"model=sdxl model.unet.class_embed_type=timestep", "model.unet.class_embed_type"},

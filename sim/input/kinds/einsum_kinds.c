@@ -213,10 +213,11 @@ static gboolean finish(SimWorkload *workload, GError **error)
 }
 
 const SimInputKind sim_input_mlp = {
-    "mlp", "an MLP", "samples", "xla", mlp_keys, .shared_keys = shared_keys, finish, "mesh.*",
+    "mlp",    "an MLP", "samples", "xla", mlp_keys, .shared_keys = shared_keys, .finish = finish,
+    "mesh.*",
 };
 
 const SimInputKind sim_input_einsums = {
-    "einsums",  "a graph of einsums",       "samples", "xla",
-    graph_keys, .shared_keys = shared_keys, finish,    "mesh.*",
+    "einsums",  "a graph of einsums",       "samples",        "xla",
+    graph_keys, .shared_keys = shared_keys, .finish = finish, "mesh.*",
 };
