@@ -70,6 +70,23 @@ static const struct {
                    "global_batch=64"},
     {"scan.grad", MAMBA "parallel.dp=1 parallel.tp=2 parallel.cp=2"},
     {"scan.grad", MAMBA PIPELINE "zb1p parallel.dp=2 parallel.zero=1 recompute=full"},
+    {"scan.grad",
+     "parallel.dp=1 parallel.tp=2 parallel.cp=2 model.blocks=mamba+delta_net+linear_attention "
+     "model.mamba.channels=128 model.delta_net={\"heads\":4,\"key_dim\":16,\"value_dim\":16} "
+     "model.linear_attention={\"heads\":4,\"head_dim\":16}"},
+    {"index_top_k",
+     LATENT "model.indexer={\"top_k\":8,\"heads\":2,\"head_dim\":16} parallel.cp=2 recompute=full"},
+    {"compress_pool",
+     "model.blocks=compressed_attention(ratio=4,top_k=2)+mlp model.residual_streams=2 "
+     "model.compressed_attention={\"heads\":8,\"head_dim\":16,\"q_rank\":32,\"out_rank\":16,"
+     "\"window\":4} "
+     "model.mtp_layers=2 model.mtp_shared=true parallel.tp=2"},
+    {"eh_proj", EXPERTS PIPELINE
+     "1f1b parallel.dp=2 model.expert_latent=32 model.mtp_layers=2 model.mtp_shared=true"},
+    {"eh_proj", "framework=fsdp2 model.mtp_layers=2 model.tied_embeddings=true recompute=full"},
+    {"eh_proj",
+     PIPELINE "zb1p framework=fsdp2 parallel.dp=2 model.mtp_layers=1 model.tied_embeddings=true"},
+    {"eh_proj", STAGE_3 "model.mtp_layers=1"},
     {"&B", PIPELINE "dualpipev parallel.dp=2 global_batch=16 " EXPERTS},
 };
 

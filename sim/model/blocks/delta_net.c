@@ -40,8 +40,9 @@ static const char *check(gconstpointer shape)
 
 /* The paper's section 3.3, for each value head. A causal pair within a chunk takes part in K.K, Q.K
  * and W = T K, which are as wide as keys, and in U = T V and the output, as wide as values. A token
- * meets the state three times: W S, Q S and the update. The kernels of flash-linear-attention write
- * and read W, U, the corrected values, T and each chunk's state. */
+ * meets the state three times: W S, Q S and the update. flash-linear-attention has 6 kernels
+ * forward and 7 backward. They write and read W, U, the corrected values, T and each chunk's state.
+ */
 static SimScanWork count_scan(const SimRecorder *rec, const DeltaNet *block, gint64 seq)
 {
     double key = (double)block->key_dim;
@@ -52,6 +53,7 @@ static SimScanWork count_scan(const SimRecorder *rec, const DeltaNet *block, gin
         (double)block->heads *
             (2 * sim_chunk_pairs(block->chunk, seq) * (3 * key + 2 * value) + 6 * key * value),
         (double)block->heads * 2 * scratch * (double)sim_dtype_bytes(rec->dtype),
+        {5, 6},
     };
 }
 

@@ -36,8 +36,8 @@ static const char *check(gconstpointer shape)
 
 /* The paper's section 6. Within a chunk, each causal pair of tokens takes C.B for its group and a
  * product with x for its head. Each token also adds to its head's state, and reads that.
- * mamba_ssm's kernels write each chunk's state and its C.B in fp32 and read them back, and pass the
- * states on in the activations' type. */
+ * mamba_ssm has 5 kernels forward and 14 backward. They write each chunk's state and its C.B in
+ * fp32 and read them back, and pass the states on in the activations' type. */
 static SimScanWork count_scan(const SimRecorder *rec, const Mamba2 *block, gint64 seq)
 {
     double pairs = sim_chunk_pairs(block->chunk, seq);
@@ -49,6 +49,7 @@ static SimScanWork count_scan(const SimRecorder *rec, const Mamba2 *block, gint6
             4 * channels * (double)block->state,
         2 * states * (wide_bytes + (double)sim_dtype_bytes(rec->dtype)) +
             2 * pairs * (double)block->groups * wide_bytes,
+        {4, 13},
     };
 }
 

@@ -1,5 +1,7 @@
 #include "model/blocks/recurrence.h"
 
+#include <string.h>
+
 #include "model/linear.h"
 
 enum { BATCH, SEQ, GROUPS };
@@ -76,6 +78,7 @@ void sim_add_scan(SimRecorder *rec, SimTensor *x, SimScanWork work)
     double n_tokens = (double)(x->shape.dims[BATCH].extent * x->shape.dims[SEQ].extent);
     sim_add_generic(rec, "scan", SIM_KERNEL_MATMUL, n_tokens * work.flops);
     sim_last_node(rec)->scratch_bytes = n_tokens * work.scratch_bytes;
+    memcpy(sim_last_node(rec)->n_operators, work.n_more_kernels, sizeof work.n_more_kernels);
     sim_read(rec, x);
 }
 

@@ -29,7 +29,8 @@ SimTensor *sim_short_convolution(SimRecorder *rec, SimTensor *x, gint64 n_taps, 
 /* What a scan does for one token, over all heads. */
 typedef struct {
     double flops;
-    double scratch_bytes; /* that its kernels write for one another, and read */
+    double scratch_bytes;    /* that its kernels write for one another, and read */
+    guint n_more_kernels[2]; /* than one, which the host launches; forward and backward */
 } SimScanWork;
 
 /* Starts the scan of @x. Its other operands follow. */

@@ -247,6 +247,18 @@ static const char *name_mtp_output(gint64 depth)
     return sim_format_name("mtp_hidden_%d", (int)depth);
 }
 
+/* The head frees @output, so a unit that goes on to another token does so from its own stream. */
+static void end_mtp_module(Recipe *recipe, const char *output)
+{
+    SimFillBlock copy = {.name = "mtp_output"};
+    if (recipe->shape->residual_streams == 1)
+        add_norm(recipe, "final", "final_layernorm", recipe->stream, output);
+    else
+        add_block(recipe,
+                  (SimBlock){&sim_block_fill, &copy, {recipe->stream}, .outputs = {output}});
+    recipe->stream = recipe->shape->mtp_shared ? recipe->stream : output;
+}
+
 /* Each module is a unit, with a layer like the last. A shared module is one unit, which goes
  * through its weights again for each token. */
 static void add_mtp_modules(Recipe recipe)
@@ -260,7 +272,7 @@ static void add_mtp_modules(Recipe recipe)
         recipe.reuses_weights = shape->mtp_shared && depth > 0;
         if (!recipe.reuses_weights)
             sim_spec_add_layer(recipe.spec, "mtp.layers", recipe.spec->n_mtp_units++);
-        recipe.result = name_mtp_output(depth);
+        recipe.result = "mtp_stream";
         const char *input = read_stream(&recipe, "mtp", TRUE);
         add_block(&recipe,
                   (SimBlock){&sim_block_mtp_input, &start, {input}, .outputs = {recipe.result}});
@@ -268,8 +280,7 @@ static void add_mtp_modules(Recipe recipe)
         widen_stream(&recipe);
         for (guint i = 0; i < pattern.n_blocks; i++)
             add_layer_block(&recipe, shape->layers - 1, i, pattern.blocks[i]);
-        if (shape->residual_streams == 1)
-            add_norm(&recipe, "final", "final_layernorm", recipe.stream, recipe.result);
+        end_mtp_module(&recipe, name_mtp_output(depth));
     }
 }
 

@@ -53,16 +53,19 @@ static double count_local_parameters(const SimExperiment *experiment, guint unit
     return count;
 }
 
-/* Without a pipeline, a tied head has no table of its own. */
+/* Without a pipeline, a tied head has no table of its own. With one, it shares a copy with any
+ * multi-token prediction. */
 static double count_rank_parameters(const SimExperiment *experiment, const SimPipeline *pipeline,
                                     guint rank)
 {
+    guint after_layers = experiment->model->units->len - 1 - experiment->model->spec->n_mtp_units;
     double count = 0;
     for (guint chunk = 0; chunk < pipeline->shape.n_chunks; chunk++) {
         const guint *units = &pipeline->first_units[sim_pipeline_stage(pipeline, rank, chunk)];
         for (guint unit = units[0]; unit < units[1]; unit++)
-            count +=
-                count_local_parameters(experiment, unit, unit == 0 || pipeline->shape.n_ranks > 1);
+            count += count_local_parameters(
+                experiment, unit,
+                unit == 0 || (pipeline->shape.n_ranks > 1 && unit == after_layers));
     }
     return count;
 }
