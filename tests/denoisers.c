@@ -63,6 +63,15 @@ START_TEST(test_a_video_layer_attends_to_itself_and_to_the_prompt)
 }
 END_TEST
 
+START_TEST(test_a_search_lays_out_a_denoiser)
+{
+    write_json("config.json", "{" FLUX "}");
+    g_autoptr(Outcome) outcome =
+        run_program("search config.json --set global_batch=2 --set seq=256 --devices 2");
+    ck_assert_msg(outcome->status == 0, "%s", outcome->err);
+}
+END_TEST
+
 static const struct {
     const char *words, *message;
 } faults[] = {
@@ -86,5 +95,6 @@ void add_denoiser_tests(TCase *tests)
     add_table_test(tests, test_a_denoiser_has_the_parameters_that_diffusers_gives_it, counts);
     tcase_add_test(tests, test_a_joint_layer_works_on_the_image_and_the_text);
     tcase_add_test(tests, test_a_video_layer_attends_to_itself_and_to_the_prompt);
+    tcase_add_test(tests, test_a_search_lays_out_a_denoiser);
     add_table_test(tests, test_bad_training_of_a_denoiser_is_refused, faults);
 }

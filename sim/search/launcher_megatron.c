@@ -314,11 +314,6 @@ void sim_export_megatron(cJSON *result, const SimWorkload *workload, GString *le
                                                        &workload->runtime, workload->notes, NULL);
     if (pipeline == NULL)
         return;
-    if (sim_has_towers(&workload->towers) || workload->encoder.is_given ||
-        workload->diffusion.n_components > 0) {
-        sim_note(notes, "Megatron's flags are written only for a language model alone");
-        return;
-    }
 
     g_autoptr(GString) text = g_string_new("");
     SimFlagText flags = {workload, g_ascii_strcasecmp(workload->framework, "megatron-legacy") == 0,

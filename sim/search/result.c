@@ -162,6 +162,10 @@ static gboolean check_export(const SimSpace *space, GError **error)
     if (!space->has_degrees)
         return sim_refuse(error, "--export: is for a transformer that is divided by dp, tp, pp "
                                  "and cp; write the workload with -o");
+    if (sim_is_megatron(sample) && (sim_has_towers(&sample->towers) || sample->encoder.is_given ||
+                                    sample->diffusion.n_components > 0))
+        return sim_refuse(error, "--export: Megatron's flags are written only for a language "
+                                 "model alone; write the workload with -o");
     if (sim_is_megatron(sample) && !sim_megatron_has_layers(&sample->transformer))
         return sim_refuse(error, "--export: Megatron has no flags for these "
                                  "model.blocks; write the workload with -o");

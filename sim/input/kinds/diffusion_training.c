@@ -89,6 +89,6 @@ const SimInputKind sim_input_diffusion_training = {
                                            "parallel.tower_stages", "mesh", "sharding",
                                            "mesh_mapping", "indivisible", NULL},
     .finish = finish,
-    .layout_keys = "micro_batch recompute",
+    .layout_keys = "parallel.* micro_batch recompute",
     .add_defaults = add_defaults,
 };

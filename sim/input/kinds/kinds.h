@@ -18,7 +18,8 @@ static inline const char *sim_layout_keys(const SimSettings *settings)
 /* Whether they train a stack of layers, and so take seq, a batch and the parallel degrees. */
 static inline gboolean sim_settings_train_layers(const SimSettings *settings)
 {
-    return sim_input_kind_of(settings) == &sim_input_transformer;
+    const SimInputKind *kind = sim_input_kind_of(settings);
+    return kind == &sim_input_transformer || kind == &sim_input_diffusion_training;
 }
 
 /* Refuses the first setting that @kind does not take, and drops such defaults. */
