@@ -70,7 +70,8 @@ static void clear_pattern(gpointer data)
 static gboolean read_pattern(const SimSettings *settings, const char *key, const cJSON *text,
                              GArray *patterns, GError **error)
 {
-    g_auto(GStrv) names = g_strsplit(cJSON_IsString(text) ? text->valuestring : "", "+", -1);
+    const char *blocks = cJSON_GetStringValue(text);
+    g_auto(GStrv) names = g_strsplit(blocks != NULL ? blocks : "", "+", -1);
     if (names[0] == NULL || g_strv_length(names) > SIM_MAX_LAYER_BLOCKS ||
         patterns->len == MAX_PATTERNS)
         return sim_settings_refuse(settings, key, error,
@@ -109,7 +110,7 @@ static gboolean read_patterns(const SimSettings *settings, const char *key, GArr
     do {
         if (!read_pattern(settings, key, item, *patterns, error))
             return FALSE;
-    } while (cJSON_IsArray(value) && (item = item->next) != NULL);
+    } while (item != NULL && cJSON_IsArray(value) && (item = item->next) != NULL);
     return TRUE;
 }
 
