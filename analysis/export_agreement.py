@@ -55,17 +55,33 @@ CORE: dict[str, tuple[float, list[Any]]] = {
     "parallel.cp_exchange": (0.3, ["all-to-all", "all-gather"]),
     "parallel.shard": (0.15, [2, 4]),
     "parallel.order": (0.1, ["tp-cp-ep-pp-dp"]),
-    "recompute": (0.2, ["selective"]),
+    "recompute": (0.3, ["selective", '{"modules":["layernorm"],"offload_modules":["core_attn"]}']),
+    "precision": (0.5, ["fp16", "fp32", "fp8", "mxfp8", "nvfp4"]),
+    "fp8_recipe": (0.4, ["delayed", "blockwise"]),
+    "fp8_param_gather": (0.3, ["true"]),
+    "optimizer": (0.2, ["adamw", "momentum", "muon"]),
+    "optimizer_state_dtype": (0.2, ["bf16"]),
+    "cuda_graphs": (0.25, ['["attn"]', '["full_iteration"]', '["attn","moe_router"]']),
+    "model.mtp_layers": (0.2, [1, 2]),
+    "habits.deferred_head_gradients": (0.1, [2]),
 }
 EXPERTS: dict[str, tuple[float, list[Any]]] = {
     "model.experts": (1, [8, 16]),
     "model.top_k": (1, [1, 2, 4]),
     "model.capacity_factor": (0.2, [1.25]),
     "model.expert_layer_period": (0.1, [2]),
-    "moe.dispatcher": (0.3, ["all-gather"]),
+    "moe.dispatcher": (0.4, ["all-gather", "deepep", "hybridep"]),
+    "moe.overlap": (0.2, ["true"]),
+    "moe.shared_expert_overlap": (0.2, ["true"]),
+    "moe.balanced": (0.2, ["true"]),
+    "model.expert_latent": (0.1, [512]),
     "parallel.ep": (0.5, [1, 2, 4]),
     "parallel.expert_tp": (0.2, [1, 2]),
 }
+HYBRIDS = [
+    {"model.blocks": '["mamba2","mlp","attention"]', "model.mamba2": '{"heads":64,"chunk":128}'},
+    {"model.blocks": '["delta_net+mlp","attention+mlp"]', "model.delta_net.heads": "16"},
+]
 FRAMEWORKS = {"megatron": ANY_JOB | MEGATRON | CORE, "megatron-legacy": ANY_JOB | MEGATRON}
 FRAMEWORKS["deepspeed"] = ANY_JOB
 
@@ -78,6 +94,10 @@ def draw_search(random: Random) -> tuple[int, list[str]]:
     for key, (chance, values) in keys.items():
         if random.random() < chance:
             fixed[key] = random.choice(values)
+    if framework == "megatron" and model in DENSE and random.random() < 0.25:
+        fixed |= random.choice(HYBRIDS)
+    if fixed.get("precision") in ("mxfp8", "nvfp4"):
+        fixed["platform"] = "dgx-b200"
     return random.choice([8, 16]), [f"--set={key}={value}" for key, value in fixed.items()]
 
 
@@ -106,7 +126,8 @@ def reads_back(program: Path, answer: Any, folder: Path) -> bool:
     files = (
         [folder / "export"] if "megatron_flags" in answer else [folder / "job", folder / "export"]
     )
-    words = [f"--set=devices={answer['devices']}"]
+    platform = answer["results"][0]["workload"].get("platform", {}).get("name", "dgx-h100")
+    words = [f"--set=devices={answer['devices']}", f"--platform={platform}"]
     if answer["results"][0]["workload"]["framework"] == "megatron-legacy":
         words.append("--set=framework=megatron-legacy")
     result = ask(program, "run", *files, *words)
