@@ -23,6 +23,7 @@ static inline gboolean sim_deduplicates(SimDispatcher dispatcher)
  * no such limit. */
 typedef struct {
     gint64 experts, top_k, groups, top_groups;
+    gboolean is_in_turn; /* each token takes the next @top_k experts */
 } SimExpertChoice;
 
 /* The mean number of places that a token needs, when the experts lie evenly in @n_places and all

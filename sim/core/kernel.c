@@ -39,6 +39,7 @@ static const struct {
     [SIM_FUNCTION_CLEAR] = {"clear", SIM_KERNEL_OPTIMIZER},
     [SIM_FUNCTION_OPTIMIZER] = {"optimizer", SIM_KERNEL_OPTIMIZER},
     [SIM_FUNCTION_EMBEDDING_BAG] = {"embedding_bag", SIM_KERNEL_EMBEDDING},
+    [SIM_FUNCTION_SCAN] = {"scan", SIM_KERNEL_MATMUL},
 };
 
 static const struct {
@@ -92,7 +93,7 @@ unsigned sim_kernel_n_extents(const SimKernel *kernel)
 bool sim_kernel_equal(const SimKernel *a, const SimKernel *b)
 {
     return a->function == b->function && a->dtype == b->dtype && a->is_backward == b->is_backward &&
-           a->traffic_bytes == b->traffic_bytes &&
+           a->traffic_bytes == b->traffic_bytes && a->is_looped == b->is_looped &&
            memcmp(a->extents, b->extents, sim_kernel_n_extents(a) * sizeof(int64_t)) == 0;
 }
 

@@ -74,6 +74,7 @@ typedef enum {
     SIM_FUNCTION_CLEAR,
     SIM_FUNCTION_OPTIMIZER,
     SIM_FUNCTION_EMBEDDING_BAG,
+    SIM_FUNCTION_SCAN, /* a chunked recurrence, which is replayed as a matmul of as many FLOPs */
     SIM_N_FUNCTIONS,
 } SimFunction;
 
@@ -144,6 +145,7 @@ typedef struct {
         SimRowShape block;
         SimBagShape bag;
     };
+    bool is_looped; /* a matmul whose batch is launched one product at a time */
 } SimKernel;
 
 const char *sim_function_name(SimFunction function);

@@ -64,14 +64,26 @@ static double accumulation_s(const SimDevice *device, const SimKernel *kernel, d
            bytes_per_s;
 }
 
-double sim_kernel_time_s(const SimDevice *device, const SimKernel *kernel)
+static double launch_time_s(const SimDevice *device, const SimKernel *kernel)
 {
     SimKernelFamily family = sim_kernel_family(kernel);
     double bytes_per_s = sim_kernel_bytes_per_s(device, family);
+    if (kernel->function == SIM_FUNCTION_SCAN)
+        bytes_per_s *= sim_efficiency(device->scan_efficiency);
     gboolean is_tiled = family == SIM_KERNEL_MATMUL || family == SIM_KERNEL_ATTENTION;
     return device->kernel_latency_s + (is_tiled ? device->matmul_latency_s : 0) +
            fmax(arithmetic_time_s(device, kernel) + accumulation_s(device, kernel, bytes_per_s),
                 traffic_time_s(kernel, bytes_per_s));
+}
+
+double sim_kernel_time_s(const SimDevice *device, const SimKernel *kernel)
+{
+    if (!kernel->is_looped)
+        return launch_time_s(device, kernel);
+    SimKernel one = *kernel;
+    one.matmul.batch = 1;
+    one.traffic_bytes /= kernel->matmul.batch;
+    return (double)kernel->matmul.batch * launch_time_s(device, &one);
 }
 
 double sim_kernel_flops(const SimKernel *kernel)

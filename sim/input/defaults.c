@@ -96,6 +96,8 @@ static void derive_routing(SimWorkload *workload)
     SimRouting *moe = &workload->runtime.moe;
     if (moe->n_sms == 0)
         moe->n_sms = moe->dispatcher == SIM_DISPATCH_DEEPEP ? 20 : 32;
+    moe->is_in_turn = workload->runtime.habits.balances_in_turn && moe->is_balanced &&
+                      sim_settings_is_given(workload->settings, "moe.balanced");
     const SimTransformerShape *model = &workload->transformer;
     if (!moe->is_balanced && !sim_settings_is_given(workload->settings, "moe.imbalance") &&
         model->top_k > 0)

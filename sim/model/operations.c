@@ -154,6 +154,7 @@ static void shape_generic(const SimNode *node, const SimShare *share, SimKernel 
                                     (double)sim_elements(forward->outputs->tensor));
     if (kernel->function != SIM_FUNCTION_MATMUL)
         return;
+    kernel->function = forward->scratch_bytes > 0 ? SIM_FUNCTION_SCAN : SIM_FUNCTION_MATMUL;
     double element_flops = (kernel->is_backward ? 2 : 1) * forward->flops /
                            (double)sim_elements(forward->outputs->tensor);
     kernel->matmul = (SimMatmulShape){1, kernel->block.rows, kernel->block.columns,

@@ -57,9 +57,7 @@ static guint count_operators(const SimLocalGraph *local, const SimLocalOp *op)
         gint64 n_own =
             local->graph->exchange.choice.experts /
             sim_mesh_size(&local->layout->mesh, local->layout->rules[SIM_DIM_EXPERTS].axes);
-        return runtime->habits.launches_each_expert && !runtime->kernels.fused_experts
-                   ? n_each * (guint)n_own
-                   : 0;
+        return sim_loops_over_experts(runtime) ? n_each * (guint)n_own : 0;
     }
     gboolean repeats = op > sim_local_op(local, 0) && op[-1].node == op->node;
     return op->node != NULL && !repeats
@@ -142,6 +140,8 @@ void sim_add_host_work(SimLocalGraph *local)
     guint n_values = local->values->len;
     for (guint i = 0; i < local->ops->len; i++) {
         SimLocalOp *op = sim_local_op(local, i);
+        op->kernel.is_looped =
+            is_matmul(op) && (op->parts & SIM_PART_EXPERTS) && sim_loops_over_experts(runtime);
         gboolean is_in_graph = runtime->cuda_graphs != 0 && is_captured(local, i);
         gboolean opens_graph = is_in_graph && !(runtime->cuda_graphs & SIM_GRAPH_STEP) &&
                                (i == 0 || op[-1].phase != op->phase || !is_captured(local, i - 1));

@@ -81,6 +81,22 @@ static gboolean check_replayable(const SimWorkload *workload, const char *backen
     return TRUE;
 }
 
+/* The times that a user gives are those of the user's own host. */
+static void adapt_to_host(SimWorkload *workload, const SimDevice *device)
+{
+    SimHabits *habits = &workload->runtime.habits;
+    gboolean is_measured = device->launch_s > 0;
+    double speed = device->host_speed > 0 ? device->host_speed : 1;
+    if (sim_settings_is_given(workload->settings, "habits.launch_time"))
+        return;
+    habits->launch_s = is_measured ? device->launch_s : habits->launch_s / speed;
+    if (!sim_settings_is_given(workload->settings, "habits.operator_time"))
+        habits->operator_s = is_measured ? 0 : habits->operator_s / speed;
+    if (!sim_settings_is_given(workload->settings, "habits.message_launch_time"))
+        habits->message_launch_s =
+            is_measured ? device->launch_s : habits->message_launch_s / speed;
+}
+
 /* Takes the device's one type, its host's size and its launch time. Warns of what it leaves
  * unknown. */
 static gboolean adapt_to_device(SimWorkload *workload, const SimPlatform *platform,
@@ -89,12 +105,7 @@ static gboolean adapt_to_device(SimWorkload *workload, const SimPlatform *platfo
     if (!adapt_precision(workload, device->only_precision, platform->name, error))
         return FALSE;
     workload->parallel.node_devices = device->host_devices;
-    if (device->launch_s > 0 && !sim_settings_is_given(workload->settings, "habits.launch_time")) {
-        workload->runtime.habits.launch_s = device->launch_s;
-        workload->runtime.habits.operator_s = 0;
-        if (!sim_settings_is_given(workload->settings, "habits.message_launch_time"))
-            workload->runtime.habits.message_launch_s = device->launch_s;
-    }
+    adapt_to_host(workload, device);
 
     workload->runtime.takes_any_fp8_layout = device->fp8_layouts == SIM_FP8_ANY_LAYOUT;
     if (!check_type(workload, platform, device, "precision", workload->runtime.precision, error) ||

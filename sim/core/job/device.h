@@ -28,7 +28,7 @@ typedef struct {
     double sustained_clock, attention_relief, clock_spread;
     double matmul_efficiency, fp8_matmul_efficiency, unaligned_efficiency;
     double mxfp8_matmul_efficiency, nvfp4_matmul_efficiency;
-    double accumulation_share;
+    double accumulation_share, scan_efficiency;
     double memory_efficiency, family_efficiencies[SIM_N_KERNEL_FAMILIES];
     SimAttentionCosts flash1, flash2, vendor_attention;
     double attention_backward_efficiency;
@@ -43,7 +43,7 @@ typedef struct {
 
     /* What calibration adds. */
     const char *only_precision;
-    double launch_s, packing_bytes_per_s;
+    double launch_s, host_speed, packing_bytes_per_s;
     double family_bytes_per_s[SIM_N_KERNEL_FAMILIES];
     double collective_efficiencies[SIM_N_COLLECTIVES];
 

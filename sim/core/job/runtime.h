@@ -25,6 +25,8 @@ typedef struct {
     gint64 n_sms, seed;
     GArray *expert_tokens; /* gint64, or NULL */
     gboolean pad_to_capacity, is_balanced, overlap, shared_expert_overlap;
+    gboolean
+        is_in_turn; /* the balance is forced, by a framework that deals the experts out in turn */
 } SimRouting;
 
 typedef enum {
@@ -164,7 +166,7 @@ typedef enum { SIM_INIT_UNKNOWN, SIM_INIT_WHOLE, SIM_INIT_SHARDED } SimModelInit
 
 typedef struct {
     double launch_s, message_launch_s, operator_s, allocator_slack;
-    gboolean launches_each_expert, awaits_token_counts;
+    gboolean launches_each_expert, awaits_token_counts, balances_in_turn;
     SimSpareGradients spare_gradients;
     gboolean keeps_gathered_inputs, stages_tp_overlap, transfers_block_host, scatters_transfers;
     gint64 vocab_multiple, loss_arrays, workspace_bytes, grouped_workspace_bytes;
@@ -205,4 +207,9 @@ typedef struct {
 static inline SimDtype sim_storage_dtype(const SimRuntime *runtime)
 {
     return sim_dtype_stored(runtime->precision);
+}
+
+static inline gboolean sim_loops_over_experts(const SimRuntime *runtime)
+{
+    return runtime->habits.launches_each_expert && !runtime->kernels.fused_experts;
 }

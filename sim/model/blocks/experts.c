@@ -59,7 +59,8 @@ static Dispatch plan_dispatch(SimRecorder *rec, const SimExpertsBlock *block, co
     SimDim experts = sim_dim(rec, "experts", n_busy, SIM_DIM_EXPERTS);
     SimDim capacity = count_rows(rec, block, "capacity", n_tokens, n_busy, 1, TRUE);
     SimDim hidden = sim_last_dim(x);
-    SimExpertChoice choice = {block->experts, block->top_k, block->groups, block->top_groups};
+    SimExpertChoice choice = {block->experts, block->top_k, block->groups, block->top_groups,
+                              rec->runtime->moe.is_in_turn};
     rec->graph->exchange =
         (SimTokenExchange){rec->runtime->moe.dispatcher, choice, n_tokens, rec->runtime->moe.n_sms};
     SimDim peers = sim_padded_dim(rec, "experts", 1, SIM_DIM_EXPERTS);
@@ -100,6 +101,18 @@ static SimTensor *run_experts(SimRecorder *rec, const SimExpertsBlock *block,
             node->flops = 2 * (double)n_tokens * (double)node->inputs[1].tensor->active_elements;
     }
     return x;
+}
+
+/* Megatron adds the last bias apart, times each token's weight, which is in fp32: a product, a sum,
+ * a join of the experts' parts and a cast back. */
+static SimTensor *add_weighted_bias(SimRecorder *rec, SimTensor *x)
+{
+    const char *const passes[] = {"weigh_bias", "add_bias", "join_experts"};
+    for (gsize i = 0; i < G_N_ELEMENTS(passes); i++) {
+        x = sim_map(rec, passes[i], x);
+        x->dtype = SIM_FP32;
+    }
+    return sim_map(rec, "narrow", x);
 }
 
 static SimTensor *with_operators(SimRecorder *rec, SimTensor *result, guint n_forward,
@@ -176,6 +189,17 @@ static SimTensor *run_shared_experts(SimRecorder *rec, const SimExpertsBlock *bl
     return x;
 }
 
+/* HybridEP's ranks each read where all tokens of the group go, a byte for each token and expert. */
+static void share_routing_map(SimRecorder *rec, SimTensor *scores)
+{
+    SimTensor *map = sim_map(rec, "routing_map", scores);
+    map->dtype = SIM_MASK;
+    map->needs_gradient = FALSE;
+    SimShape everyones = map->shape;
+    everyones.dims[1].role = SIM_DIM_WHOLE;
+    sim_map(rec, "scan_map", sim_move(rec, "routing_maps", map, everyones))->dtype = SIM_MASK;
+}
+
 /* Sorted before the change of layout, tokens travel in an all-to-all. Sorted into the experts'
  * layout at once, they are all gathered, and their results summed. DeepEP's kernels pick their
  * copies from the tokens as they are. */
@@ -185,6 +209,8 @@ static SimTensor *send_tokens(SimRecorder *rec, const Dispatch *dispatch, SimTen
     SimDispatcher dispatcher = choose_dispatcher(rec);
     if (dispatcher == SIM_DISPATCH_ALL_GATHER)
         return x;
+    if (dispatcher == SIM_DISPATCH_HYBRIDEP)
+        share_routing_map(rec, scores);
     if (sim_deduplicates(dispatcher))
         return sim_move(rec, "dispatch", sim_view(rec, x, dispatch->sent), dispatch->received);
     return sim_move(rec, "dispatch", sort(rec, "permute", dispatch->at_source, x, scores),
@@ -235,6 +261,8 @@ static void forward_experts(SimRecorder *rec, SimBlockCall *call)
     rec->parts = SIM_PART_MOE | SIM_PART_EXPERTS;
     x = run_experts(rec, block, &dispatch, x, sim_rows(input));
     rec->parts = SIM_PART_MOE | SIM_PART_DISPATCH;
+    if (block->bias && sim_loops_over_experts(rec->runtime))
+        x = add_weighted_bias(rec, x);
     x = sim_view(rec, return_tokens(rec, block, &dispatch, x, scores), routed->shape);
     x = sim_routed_output(rec, block, input, x);
     shared = overlaps ? shared : run_shared_experts(rec, block, input);
