@@ -22,6 +22,7 @@
   <prop id="matmul_efficiency" value="0.839"/>
   <prop id="unaligned_efficiency" value="0.632"/>
   <prop id="accumulation_share" value="0.323"/>
+  <prop id="scan_efficiency" value="0.4"/>
   <prop id="memory_efficiency" value="0.91"/>
   <prop id="matmul_memory_efficiency" value="0.736"/>
   <prop id="norm_efficiency" value="0.754"/>

@@ -25,10 +25,11 @@
   <prop id="clock_spread" value="0.00556"/>
   <prop id="matmul_efficiency" value="0.731"/>
   <prop id="fp8_matmul_efficiency" value="0.855"/>
-  <prop id="mxfp8_matmul_efficiency" value="0.8"/>
-  <prop id="nvfp4_matmul_efficiency" value="0.75"/>
+  <prop id="mxfp8_matmul_efficiency" value="0.731"/>
+  <prop id="nvfp4_matmul_efficiency" value="0.768"/>
   <prop id="unaligned_efficiency" value="0.632"/>
   <prop id="accumulation_share" value="0.323"/>
+  <prop id="scan_efficiency" value="0.4"/>
   <prop id="memory_efficiency" value="0.91"/>
   <prop id="matmul_memory_efficiency" value="0.744"/>
   <prop id="norm_efficiency" value="0.696"/>

@@ -24,6 +24,7 @@
   <prop id="fp8_matmul_efficiency" value="0.78"/>
   <prop id="unaligned_efficiency" value="0.632"/>
   <prop id="accumulation_share" value="0.323"/>
+  <prop id="scan_efficiency" value="0.4"/>
   <prop id="memory_efficiency" value="0.91"/>
   <prop id="matmul_memory_efficiency" value="0.861"/>
   <prop id="norm_efficiency" value="0.848"/>

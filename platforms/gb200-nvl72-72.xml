@@ -20,15 +20,16 @@
   <prop id="min_power_limit" value="200 W"/>
   <prop id="static_power" value="170 W"/>
   <prop id="min_voltage_share" value="0.75"/>
-  <prop id="sustained_clock" value="0.646"/>
+  <prop id="sustained_clock" value="0.754"/>
   <prop id="attention_relief" value="0.282"/>
   <prop id="clock_spread" value="0.00556"/>
   <prop id="matmul_efficiency" value="0.726"/>
   <prop id="fp8_matmul_efficiency" value="0.855"/>
-  <prop id="mxfp8_matmul_efficiency" value="0.8"/>
-  <prop id="nvfp4_matmul_efficiency" value="0.75"/>
+  <prop id="mxfp8_matmul_efficiency" value="0.731"/>
+  <prop id="nvfp4_matmul_efficiency" value="0.768"/>
   <prop id="unaligned_efficiency" value="0.632"/>
   <prop id="accumulation_share" value="0.323"/>
+  <prop id="scan_efficiency" value="0.4"/>
   <prop id="memory_efficiency" value="0.91"/>
   <prop id="matmul_memory_efficiency" value="0.763"/>
   <prop id="norm_efficiency" value="0.696"/>
