@@ -30,8 +30,8 @@ GArray *sim_list_crossings(const SimModel *model, guint cut)
 
 gboolean sim_shares_activations(const SimModel *model)
 {
-    for (guint i = 0; i < model->graphs->len; i++) {
-        const SimGraph *graph = model->graphs->pdata[i];
+    for (guint unit = 0; unit + 1 + model->spec->n_mtp_units < model->units->len; unit++) {
+        const SimGraph *graph = model->units->pdata[unit];
         for (const SimPort *in = graph->inputs; in < graph->inputs + graph->n_inputs; in++) {
             if (in->next_reader > 0)
                 return TRUE;

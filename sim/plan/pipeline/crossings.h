@@ -14,5 +14,6 @@ typedef struct {
 /* The SimCrossing of a cut before unit @cut. The caller frees the array. */
 GArray *sim_list_crossings(const SimModel *model, guint cut);
 
-/* Whether several units read one activation, as the layers of a decoder read its encoder. */
+/* Whether several units read one activation, as the layers of a decoder read its encoder.
+ * Prediction modules do not count: they are always on the stage of the head. */
 gboolean sim_shares_activations(const SimModel *model);
