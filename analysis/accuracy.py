@@ -41,8 +41,8 @@ def validate(program: Path, *arguments: Path | str) -> Json:
     return report
 
 
-def other_sources(path: Path | None, report: Json) -> list[str]:
-    lines = path.read_text().splitlines() if path else []
+def other_sources(paths: list[Path], report: Json) -> list[str]:
+    lines = [line for path in paths for line in path.read_text().splitlines()]
     return sorted({json.loads(line)["source"] for line in lines if line} - set(report["by_source"]))
 
 
@@ -193,18 +193,21 @@ def main() -> None:
     parser.add_argument(
         "--all-runs",
         type=Path,
-        help="a file of runs whose other sources are scored beside those of traces/runs",
+        nargs="+",
+        default=[],
+        help="files of runs whose other sources are scored beside those of traces/runs",
     )
     args = parser.parse_args()
     if not args.program.exists():
         parser.error(f"{args.program} is missing; run ./bootstrap")
-    if args.all_runs and not args.all_runs.is_file():
-        parser.error(f"{args.all_runs} is missing; check --all-runs")
+    for path in args.all_runs:
+        if not path.is_file():
+            parser.error(f"{path} is missing; check --all-runs")
 
     own = full = validate(args.program, *sorted(ROOT.glob("traces/runs/*.jsonl")))
     if others := other_sources(args.all_runs, own):
         choices = [f"--source={name}" for name in others]
-        full = combine(own, validate(args.program, args.all_runs, *choices))
+        full = combine(own, validate(args.program, *args.all_runs, *choices))
     else:
         print("--all-runs is absent or adds nothing: the figures cover traces/runs alone.")
     left_out = json.loads((ROOT / "analysis/left_out.json").read_text())

@@ -153,16 +153,16 @@ def report(title: str, scores: dict[str, float]) -> float:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="a file of measured runs")
+    parser.add_argument("--data", type=Path, nargs="+", required=True, help="files of measured runs")
     parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument(
         "--rounds", type=int, default=3, help="each takes about 6 CPU minutes; 0 only scores"
     )
     args = parser.parse_args(arguments)
-    if not args.data.is_file() or args.rounds < 0:
+    if not all(path.is_file() for path in args.data) or args.rounds < 0:
         parser.error("name the measured runs with --data, and take 0 rounds or more")
 
-    lines = args.data.read_text().splitlines()
+    lines = [line for path in args.data for line in path.read_text().splitlines()]
     runs = [run for run in map(json.loads, lines) if "step_s" in run["measured"]]
     logs = np.log([constant.read() for constant in CONSTANTS])
     errors = log_errors(args.program, runs, logs)

@@ -32,19 +32,20 @@ def main() -> None:
         "--data",
         type=Path,
         required=True,
-        help="a folder with the tables of traces/kernels in full, collectives.csv and runs.jsonl",
+        help="a folder with the tables of traces/kernels in full, collectives.csv and runs*.jsonl",
     )
     data = parser.parse_args().data
+    runs = sorted(data.glob("runs*.jsonl"))
     for fit, tables in (
-        (fit_kernels.main, data),
-        (fit_collectives.main, data / "collectives.csv"),
-        (fit_runs.main, data / "runs.jsonl"),
+        (fit_kernels.main, [data]),
+        (fit_collectives.main, [data / "collectives.csv"]),
+        (fit_runs.main, runs),
     ):
         build()
-        fit(["--data", str(tables)])
+        fit(["--data", *map(str, tables)])
     build()
     export_platforms()
-    accuracy = [sys.executable, ROOT / "analysis/accuracy.py", "--all-runs", data / "runs.jsonl"]
+    accuracy = [sys.executable, ROOT / "analysis/accuracy.py", "--all-runs", *runs]
     subprocess.run(accuracy, check=True)
     build()
 

@@ -31,9 +31,11 @@ OWNERS = {
     "megatron": ("megatron", "paddle"),
     "megatron-legacy": ("megatron-legacy",),
     "pytorch": ("pytorch",),
+    "fsdp2": ("fsdp2",),
     "fsdp": ("fsdp1", "fsdp2"),
 }
-OWNERS["GPUs"] = OWNERS["A100"] + OWNERS["H100, H200"] + OWNERS["B200, GB200"]
+OWNERS["A100 to H200"] = OWNERS["A100"] + OWNERS["H100, H200"]
+OWNERS["GPUs"] = OWNERS["A100 to H200"] + OWNERS["B200, GB200"]
 OWNERS["TPUs"] = OWNERS["TPU v4 to v5p"] + OWNERS["TPU v6e"] + OWNERS["TPU v7x"]
 
 
@@ -56,6 +58,14 @@ class Key:
 
 def uses_flash1(workload: Json) -> bool:
     return bool(workload.get("kernels", {}).get("attention") == "flash1")
+
+
+def has_experts(workload: Json) -> bool:
+    return any("experts" in key for key in workload["model"])
+
+
+def is_hybrid(workload: Json) -> bool:
+    return any(key.startswith(("mamba", "linear_")) for key in workload["model"])
 
 
 KEYS = (
@@ -129,11 +139,11 @@ KEYS = (
         matters_to=uses_flash1,
     ),
     Key(
-        "permute_efficiency",
-        "The share of a copy's rate that sorting tokens by expert reaches, with all its passes",
-        {"GPUs": 0.5, "TPUs": 0.3},
-        1,
-        matters_to=lambda workload: "experts" in workload["model"],
+        "scan_efficiency",
+        "The share of a matmul's rate of memory traffic that a chunked recurrence reaches",
+        {"A100 to H200": 0.4, "B200, GB200": 0.4},
+        0.7,
+        matters_to=is_hybrid,
     ),
     Key(
         "collective_share",
@@ -154,6 +164,15 @@ KEYS = (
         0.7,
         is_habit=True,
         unit="us",
+    ),
+    Key(
+        "operator_time",
+        "Host time for one of the small operators that route tokens and loop over experts",
+        {"megatron": 20, "fsdp2": 20},
+        0.7,
+        is_habit=True,
+        unit="us",
+        matters_to=has_experts,
     ),
     Key(
         "message_launch_time",

@@ -174,9 +174,13 @@ static gint fetch(const Lowering *lowering, const SimNode *node, const SimSplit 
 
     SimPlacement resting = sim_layout_place(local->layout, tensor);
     guint n_ops = local->ops->len;
-    if (wanted.dtype != tensor->dtype && tensor->role == SIM_TENSOR_ACTIVATION)
+    gboolean is_cast = wanted.dtype != tensor->dtype && tensor->role == SIM_TENSOR_ACTIVATION;
+    gboolean is_cast_last = (local->parts & SIM_PART_EXPERTS) != 0; /* the dispatcher gathers */
+    if (is_cast && !is_cast_last)
         wanted.value = quantize(local, tensor, wanted.value, wanted.dtype);
     wanted.value = move(lowering, tensor, wanted.value, &resting, &wanted.placement);
+    if (is_cast && is_cast_last)
+        wanted.value = quantize(local, tensor, wanted.value, wanted.dtype);
     if (local->ops->len > n_ops)
         g_array_append_val(local->copies, wanted);
     return wanted.value;

@@ -85,16 +85,13 @@ static gboolean check_replayable(const SimWorkload *workload, const char *backen
 static void adapt_to_host(SimWorkload *workload, const SimDevice *device)
 {
     SimHabits *habits = &workload->runtime.habits;
-    gboolean is_measured = device->launch_s > 0;
-    double speed = device->host_speed > 0 ? device->host_speed : 1;
-    if (sim_settings_is_given(workload->settings, "habits.launch_time"))
+    if (device->launch_s == 0 || sim_settings_is_given(workload->settings, "habits.launch_time"))
         return;
-    habits->launch_s = is_measured ? device->launch_s : habits->launch_s / speed;
+    habits->launch_s = device->launch_s;
     if (!sim_settings_is_given(workload->settings, "habits.operator_time"))
-        habits->operator_s = is_measured ? 0 : habits->operator_s / speed;
+        habits->operator_s = 0;
     if (!sim_settings_is_given(workload->settings, "habits.message_launch_time"))
-        habits->message_launch_s =
-            is_measured ? device->launch_s : habits->message_launch_s / speed;
+        habits->message_launch_s = device->launch_s;
 }
 
 /* Takes the device's one type, its host's size and its launch time. Warns of what it leaves

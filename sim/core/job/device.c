@@ -164,8 +164,6 @@ const SimKey sim_device_keys[] = {
     {RATE("nvme_bandwidth", nvme_bytes_per_s), .help = "of all the host's drives, each way"},
     {KEY("only_precision", only_precision, TEXT),
      .help = "replaces the workload's types, on a device with one"},
-    {KEY("host_speed", host_speed, NUMBER), .min = 0.01, .max = 100,
-     .help = "how fast its host issues work, where the frameworks' times are for a speed of 1"},
     {TIME("launch_time", launch_s), .help = "replaces the framework's launch time"},
     {RATE("packing_bandwidth", packing_bytes_per_s),
      .help = "a matmul first copies its operands at this rate, as on a CPU"},

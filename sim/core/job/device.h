@@ -43,7 +43,7 @@ typedef struct {
 
     /* What calibration adds. */
     const char *only_precision;
-    double launch_s, host_speed, packing_bytes_per_s;
+    double launch_s, packing_bytes_per_s;
     double family_bytes_per_s[SIM_N_KERNEL_FAMILIES];
     double collective_efficiencies[SIM_N_COLLECTIVES];
 

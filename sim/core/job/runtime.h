@@ -25,8 +25,7 @@ typedef struct {
     gint64 n_sms, seed;
     GArray *expert_tokens; /* gint64, or NULL */
     gboolean pad_to_capacity, is_balanced, overlap, shared_expert_overlap;
-    gboolean
-        is_in_turn; /* the balance is forced, by a framework that deals the experts out in turn */
+    gboolean is_in_turn; /* a forced balance deals the experts out in turn */
 } SimRouting;
 
 typedef enum {

@@ -1,6 +1,7 @@
 /* A mixture of experts: its router, the dispatch of tokens, the experts, and the combine. */
 #include <math.h>
 
+#include "core/job/precision.h"
 #include "model/blocks/expert_branch.h"
 #include "model/blocks/mlp.h"
 #include "model/linear.h"
@@ -89,6 +90,12 @@ static SimTensor *run_experts(SimRecorder *rec, const SimExpertsBlock *block,
     SimFeedForward stack = {"expert_",   block->gated,
                             block->bias, dispatch->inner,
                             x->shape,    sim_dim(rec, "experts", block->experts, SIM_DIM_EXPERTS)};
+    if (sim_quantizes(rec->runtime) && rec->options->multiples[SIM_DIM_EXPERT_FFN] > 1) {
+        /* The dispatcher gathers the tokens of expert tp, and only then does a matmul cast them. */
+        SimShape gathered = x->shape;
+        gathered.dims[2].role = SIM_DIM_WHOLE;
+        x = sim_move(rec, "expert_input", x, gathered);
+    }
     guint first_node = rec->graph->forward->len;
     x = sim_feed_forward(rec, &stack, x);
     for (guint i = first_node; i < rec->graph->forward->len; i++) {

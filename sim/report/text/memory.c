@@ -72,6 +72,12 @@ static void print_stage(GString *out, const cJSON *stage)
         sim_fill(out, stage, "[{is_tight?}, tight]\n");
 }
 
+/* Whether the ranks of a stage differ, as in "stage 0, busiest". */
+static gboolean has_classes(const cJSON *memory)
+{
+    return !g_str_equal(sim_json_text(sim_first_at(memory, "stages"), "name"), "stage 0");
+}
+
 /* A pipeline's stages are numbered. Other programs go by their names. */
 static void print_stages(GString *out, const cJSON *memory, gboolean is_pipeline)
 {
@@ -106,7 +112,8 @@ void sim_print_memory(GString *out, const cJSON *result)
     sim_print_activation_peak(out, result);
     sim_print_warnings(out, result);
     if (sim_number_at(memory, "peak_bytes") > 0)
-        print_stages(out, memory, sim_json_member(result, "pipeline_stages") != NULL);
+        print_stages(out, memory,
+                     sim_length_at(result, "pipeline_stages") > 0 && !has_classes(memory));
     sim_print_details(out, result);
     sim_fill(out, result, "[{deepspeed?}\n]");
     sim_print_deepspeed(out, result);
