@@ -31,7 +31,7 @@ void sim_fuse_experts(SimLocalGraph *local)
 {
     for (guint i = 1; local->runtime->kernels.fused_experts && i < local->ops->len; i++) {
         if (fuse(local, sim_local_op(local, i - 1), sim_local_op(local, i)))
-            g_array_remove_index(local->ops, i--);
+            sim_local_remove(local, i--);
     }
 }
 
@@ -120,7 +120,7 @@ static void add_static_buffers(SimLocalGraph *local, guint index)
         copy.writes = SIM_VALUES(
             sim_local_add_value(local, (SimValue){"graph buffers", SIM_MEMORY_ACTIVATIONS,
                                                   input->size_bytes, .dtype = input->dtype}));
-    g_array_insert_val(local->ops, index, copy);
+    sim_local_insert(local, index, copy);
 }
 
 /* The backward graph is the last to need them. */
@@ -150,9 +150,9 @@ void sim_add_host_work(SimLocalGraph *local)
         else if (habits->launch_s > 0)
             op->extra_launches = count_operators(local, op) * habits->operator_s / habits->launch_s;
         if (holds_host(runtime, op))
-            g_array_insert_vals(
-                local->ops, i + 1,
-                &(SimLocalOp){"await token counts", op->phase, .kind = SIM_OP_HOST_WAIT}, 1);
+            sim_local_insert(
+                local, i + 1,
+                (SimLocalOp){"await token counts", op->phase, .kind = SIM_OP_HOST_WAIT});
         if (opens_graph && local->graph->n_inputs > 0)
             add_static_buffers(local, i++);
     }

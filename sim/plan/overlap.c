@@ -60,7 +60,7 @@ static void insert_staging(SimLocalGraph *local, guint index, const SimLocalOp *
         "join pieces", collective->phase,
         .kernel = {SIM_FUNCTION_COPY, dtype, .traffic_bytes = 2 * collective->message_bytes,
                    .block = {1, collective->message_bytes / sim_dtype_bytes(dtype), 0}}};
-    g_array_insert_val(local->ops, index, copy);
+    sim_local_insert(local, index, copy);
 }
 
 /* Cuts the matmul at @index along its rows. The larger part goes right after the collective at
@@ -79,7 +79,7 @@ static void split_matmul(SimLocalGraph *local, guint index, guint collective)
     beside.kernel.matmul.m -= own_rows;
     beside.kernel.traffic_bytes -= matmul->kernel.traffic_bytes;
     beside.runs_beside_collective = TRUE;
-    g_array_insert_val(local->ops, collective + 1, beside);
+    sim_local_insert(local, collective + 1, beside);
     if (local->runtime->habits.stages_tp_overlap)
         insert_staging(local, collective + 2, sim_local_op(local, collective));
 }
@@ -106,11 +106,8 @@ void sim_overlap_prefetch_weights(SimLocalGraph *local)
 {
     for (guint i = 0, earliest = 0; i < local->ops->len; i++) {
         SimLocalOp op = *sim_local_op(local, i);
-        if (op.moves_weights && op.is_async && pass_of(local, earliest) == pass_of(local, i)) {
-            g_array_remove_index(local->ops, i);
-            g_array_insert_val(local->ops, earliest, op);
-            earliest++;
-        }
+        if (op.moves_weights && op.is_async && pass_of(local, earliest) == pass_of(local, i))
+            sim_local_move_up(local, i, earliest++);
         earliest = is_matmul(&op) ? i : earliest;
     }
 }
@@ -127,8 +124,7 @@ void sim_overlap_shared_experts(SimLocalGraph *local)
                sim_local_op(local, earliest - 1)->phase == op.phase &&
                !sim_local_op_feeds(sim_local_op(local, earliest - 1), &op))
             earliest--;
-        op.is_async = TRUE;
-        g_array_remove_index(local->ops, i);
-        g_array_insert_val(local->ops, earliest, op);
+        sim_local_op(local, i)->is_async = TRUE;
+        sim_local_move_up(local, i, earliest);
     }
 }

@@ -38,6 +38,35 @@ void sim_local_append(SimLocalGraph *local, SimLocalOp op)
     g_array_append_val(local->ops, op);
 }
 
+static void shift_holds(SimLocalGraph *local, guint first, guint end, gint distance)
+{
+    for (gint index = 0; index < (gint)local->values->len; index++) {
+        SimValue *value = sim_local_value(local, index);
+        if (value->held_until >= MAX(first, 1) && value->held_until < end)
+            value->held_until += (guint)distance;
+    }
+}
+
+void sim_local_insert(SimLocalGraph *local, guint index, SimLocalOp op)
+{
+    shift_holds(local, index, local->ops->len, 1);
+    g_array_insert_val(local->ops, index, op);
+}
+
+void sim_local_remove(SimLocalGraph *local, guint index)
+{
+    shift_holds(local, index, local->ops->len, -1);
+    g_array_remove_index(local->ops, index);
+}
+
+void sim_local_move_up(SimLocalGraph *local, guint index, guint earlier)
+{
+    SimLocalOp op = *sim_local_op(local, index);
+    shift_holds(local, earlier, index, 1);
+    g_array_remove_index(local->ops, index);
+    g_array_insert_val(local->ops, earlier, op);
+}
+
 void sim_local_append_kernel(SimLocalGraph *local, const char *name, SimKernel kernel,
                              SimValueSet reads, gint result)
 {

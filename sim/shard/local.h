@@ -95,6 +95,11 @@ void sim_local_append(SimLocalGraph *local, SimLocalOp op);
 void sim_local_append_kernel(SimLocalGraph *local, const char *name, SimKernel kernel,
                              SimValueSet reads, gint result);
 
+/* These edit the list. A held value still outlasts all the operations that it did before. */
+void sim_local_insert(SimLocalGraph *local, guint index, SimLocalOp op);
+void sim_local_remove(SimLocalGraph *local, guint index);
+void sim_local_move_up(SimLocalGraph *local, guint index, guint earlier);
+
 /* A kernel over one row of @elements. */
 SimKernel sim_flat_kernel(SimFunction function, SimDtype dtype, gint64 elements,
                           gint64 traffic_bytes);
