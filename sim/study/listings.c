@@ -40,6 +40,16 @@ static void add_keys(cJSON *list, const SimKey *keys, const char *prefix, const 
     }
 }
 
+static char *describe_kind(const SimInputKind *kind)
+{
+    gboolean takes_most = kind->shared_keys == NULL;
+    g_autofree char *keys =
+        g_strjoinv(", ", (char **)(takes_most ? kind->unshared_keys : kind->shared_keys));
+    return g_strdup_printf("Keys of %s, which also takes %s%s", kind->title,
+                           takes_most ? "the workload keys other than " : "",
+                           *keys != '\0' ? keys : "platform");
+}
+
 cJSON *sim_keys_result(void)
 {
     cJSON *root = sim_result_new();
@@ -47,9 +57,7 @@ cJSON *sim_keys_result(void)
     add_keys(list, sim_workload_keys, "",
              "Workload keys, with [defaults] that a framework may change");
     for (const SimInputKind *const *kind = sim_input_kinds; *kind != NULL; kind++) {
-        g_autofree char *shared = g_strjoinv(", ", (char **)(*kind)->shared_keys);
-        g_autofree char *title = g_strdup_printf("Keys of %s, which also takes %s", (*kind)->title,
-                                                 *shared != '\0' ? shared : "platform");
+        g_autofree char *title = describe_kind(*kind);
         add_keys(list, (*kind)->keys, "", title);
     }
     for (const SimBlockType *const *type = sim_layer_blocks; *type != NULL; type++) {
