@@ -92,7 +92,7 @@ typedef struct {
     gboolean links_stages; /* waiting for its peers is pipeline bubble */
     SimAxisRole axis_role;
     SimHostResource resource;  /* of a SIM_SLOT_HOST */
-    SimTokenExchange exchange; /* all zeros for NCCL's all-to-alls. No file keeps it */
+    SimTokenExchange exchange; /* all zeros for NCCL's all-to-alls. */
 } SimSlot;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/error.h"
 #include "core/job/parallelism.h"
 
 static gint64 rank_gap(const SimMember *members, guint from, guint to)
@@ -79,4 +80,43 @@ GPtrArray *sim_list_memberships(const SimSchedule *schedule)
                 (SimMembership){communicator, i};
     }
     return by_rank;
+}
+
+cJSON *sim_exchange_describe(const SimTokenExchange *exchange)
+{
+    if (!sim_deduplicates(exchange->dispatcher))
+        return NULL;
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddStringToObject(object, "dispatcher", sim_dispatcher_names[exchange->dispatcher]);
+    cJSON_AddNumberToObject(object, "experts", (double)exchange->choice.experts);
+    cJSON_AddNumberToObject(object, "top_k", (double)exchange->choice.top_k);
+    cJSON_AddNumberToObject(object, "groups", (double)exchange->choice.groups);
+    cJSON_AddNumberToObject(object, "top_groups", (double)exchange->choice.top_groups);
+    cJSON_AddBoolToObject(object, "is_in_turn", exchange->choice.is_in_turn);
+    cJSON_AddNumberToObject(object, "tokens", (double)exchange->n_tokens);
+    cJSON_AddNumberToObject(object, "sms", (double)exchange->n_sms);
+    return object;
+}
+
+gboolean sim_exchange_read(const cJSON *described, SimTokenExchange *exchange)
+{
+    enum { MAX_EXPERTS = 1 << 20 };
+    if (described == NULL)
+        return TRUE;
+    gint dispatcher = sim_find_name(sim_json_text(described, "dispatcher"), sim_dispatcher_names);
+    SimExpertChoice choice = {
+        .experts = sim_json_count(described, "experts", MAX_EXPERTS),
+        .top_k = sim_json_count(described, "top_k", MAX_EXPERTS),
+        .groups = sim_json_count(described, "groups", MAX_EXPERTS),
+        .top_groups = sim_json_count(described, "top_groups", MAX_EXPERTS),
+        .is_in_turn = cJSON_IsTrue(sim_json_member(described, "is_in_turn")),
+    };
+    *exchange = (SimTokenExchange){(SimDispatcher)MAX(dispatcher, 0), choice,
+                                   sim_json_count(described, "tokens", 1e15),
+                                   sim_json_count(described, "sms", 1e6)};
+    gboolean has_valid_groups =
+        choice.groups == 0 || (choice.top_groups > 0 && choice.top_groups <= choice.groups &&
+                               choice.top_k * choice.groups <= choice.experts * choice.top_groups);
+    return dispatcher >= 0 && choice.top_k > 0 && choice.top_k <= choice.experts &&
+           has_valid_groups && exchange->n_tokens >= 0 && exchange->n_sms > 0;
 }

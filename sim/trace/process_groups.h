@@ -11,6 +11,12 @@ cJSON *sim_lattice_describe(const SimMember *members, guint n_members);
 /* The ranks of a lattice or of a plain list, as guint. NULL if it is not valid. */
 GArray *sim_group_read_ranks(const cJSON *members);
 
+/* The kernels of DeepEP or HybridEP that carry a group's all-to-alls. NULL if NCCL does. */
+cJSON *sim_exchange_describe(const SimTokenExchange *exchange);
+
+/* The reverse. FALSE if @described is there and is not valid. */
+gboolean sim_exchange_read(const cJSON *described, SimTokenExchange *exchange);
+
 /* The communicator of a slot, and the slot's index among its members. */
 typedef struct {
     guint communicator, index;

@@ -176,6 +176,7 @@ static cJSON *describe_group(Writer *writer, guint index)
     cJSON_AddStringToObject(group, "pg_desc", slot->axis);
     if (slot->links_stages)
         cJSON_AddTrueToObject(group, "links_stages");
+    sim_json_set(group, "token_exchange", sim_exchange_describe(&slot->exchange));
     return group;
 }
 

@@ -35,7 +35,8 @@ static SimChakraGroup *add_declared(SimChakraJob *job, const char *name, const c
     g_autofree char *axis = has_axis ? g_strdup(about) : g_strconcat("group ", name, NULL);
     SimChakraGroup *group = sim_chakra_add_group(job, name, axis);
     group->links_stages = cJSON_IsTrue(sim_json_member(entry, "links_stages"));
-    if (!read_ranks(job, find_members(entry), group))
+    if (!read_ranks(job, find_members(entry), group) ||
+        !sim_exchange_read(sim_json_member(entry, "token_exchange"), &group->token_exchange))
         return NULL;
     /* PyTorch lists no ranks for a group of all. */
     job->n_ranks = (guint)MAX(job->n_ranks, sim_json_count(entry, "group_size", SIM_MAX_DEVICES));

@@ -51,6 +51,7 @@ typedef struct {
     GArray *ranks;       /* guint; empty means all, until the job's size is known */
     GHashTable *members; /* each rank, to its index in @ranks */
     gboolean is_pair, is_inferred, links_stages;
+    SimTokenExchange token_exchange;
     guint communicator; /* its number among those in use, or SIM_CHAKRA_NONE */
 } SimChakraGroup;
 

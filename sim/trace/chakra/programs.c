@@ -24,8 +24,9 @@ static guint add_slot(SimProgram *program, const SimChakraGroup *group, guint ra
     SimSlotRole direction =
         g_array_index(group->ranks, guint, 0) == rank ? SIM_SLOT_SEND : SIM_SLOT_RECEIVE;
     return sim_program_add_slot(
-        program, (SimSlot){group->axis, group->is_pair ? direction : SIM_SLOT_GROUP,
-                           group->ranks->len, stream, .links_stages = group->links_stages});
+        program,
+        (SimSlot){group->axis, group->is_pair ? direction : SIM_SLOT_GROUP, group->ranks->len,
+                  stream, .links_stages = group->links_stages, .exchange = group->token_exchange});
 }
 
 static SimOp describe_exchange(const SimChakraJob *job, const SimChakraExchange *exchange)
