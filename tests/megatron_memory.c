@@ -52,7 +52,8 @@ END_TEST
 
 #define PLAIN "--attention-dropout 0 --hidden-dropout 0 "
 
-/* Each deferred micro-batch holds the head's input and the gradient of its logits. */
+/* Each deferred micro-batch holds the head's input and the gradient of its logits. The peak is at
+ * the loss of the last of the four, which has its own then whether it is deferred or not. */
 START_TEST(test_deferred_heads_hold_their_operands)
 {
     const char *limit = TP2_PP2 "--defer-embedding-wgrad-compute --wgrad-deferral-limit";
@@ -60,7 +61,7 @@ START_TEST(test_deferred_heads_hold_their_operands)
     g_autofree char *more = g_strdup_printf("%s %d", limit, _i + 1);
     ck_assert_double_eq(last_peak(more).most_activation_bytes -
                             last_peak(fewer).most_activation_bytes,
-                        input_bytes + 2.0 * TOKENS * 50432 / 2);
+                        _i < 3 ? input_bytes + 2.0 * TOKENS * 50432 / 2 : 0);
 }
 END_TEST
 
