@@ -255,6 +255,8 @@ void append_random_machine(GRand *rand, guint n_devices, GString *words)
                            ? write_small_pods(rand)
                            : pick_catalogue_name(rand, SIM_CATALOGUE_PLATFORMS);
     g_string_append_printf(words, " platform.name=%s", name);
+    g_string_append(words,
+                    " platform.device.half_types=both platform.device.attention_kernels=all");
     append_choice(rand, words, "platform.oversubscription", "|2|7.5");
     append_choice(rand, words, "platform.node_bandwidth", "||100Gbps");
     if (g_str_has_prefix(name, "tpu") && g_rand_boolean(rand))

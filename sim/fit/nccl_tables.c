@@ -170,6 +170,8 @@ static const char *platform_of(const char *device_name)
     static const struct {
         const char *part, *platform;
     } devices[] = {
+        {"A100-PCIE-40GB", "pcie-a100-40gb"},
+        {"A100 80GB PCIE", "pcie-a100-80gb"},
         {"PCIE", NULL},
         {" NVL", NULL},
         {"GH200", NULL},
@@ -185,6 +187,16 @@ static const char *platform_of(const char *device_name)
         {"A100-SXM4-80GB", "dgx-a100-80gb"},
         {"A100-SXM-80GB", "dgx-a100-80gb"},
         {"A100-SXM4-40GB", "dgx-a100-40gb"},
+        {"A800-SXM4-80GB", "dgx-a800-80gb"},
+        {"V100-SXM2-16GB", "dgx-v100-16gb"},
+        {"V100-SXM3-32GB", "dgx-v100-32gb"},
+        {"RTX 3090", "pcie-rtx3090"},
+        {"RTX 4090", "pcie-rtx4090"},
+        {"RTX A6000", "pcie-a6000"},
+        {"A10G", "pcie-a10g"},
+        {"L40S", "pcie-l40s"},
+        {"L40", NULL},
+        {"NVIDIA L4", "pcie-l4"},
         {"MI300X", "mi300x"},
         {"MI325X", "mi325x"},
         {"MI355X", "mi355x"},

@@ -13,6 +13,12 @@ static SimWorkload *merge(const SimSources *sources, SimSettings *missing, GErro
     SimSettings *settings = sim_sources_merge(sources, missing, notes, error);
     if (settings == NULL)
         return NULL;
+    if (sources->defaults_to_fp16) {
+        g_autoptr(cJSON) fp16 = cJSON_CreateString("fp16");
+        sim_settings_remove(settings, "precision");
+        sim_settings_put_default(settings, "precision", fp16, settings->origin);
+        sim_note(notes, "the device has no bf16, so the precision is fp16");
+    }
     SimWorkload *workload = sim_workload_new(settings);
     g_ptr_array_extend_and_steal(workload->notes, g_steal_pointer(&notes));
     return workload;

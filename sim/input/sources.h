@@ -18,6 +18,7 @@ typedef struct {
     gboolean (*is_trace)(const char *path); /* tells recordings from settings */
     gboolean
         is_layout_open; /* a search will choose it, so notes on dp and the batch are left out */
+    gboolean defaults_to_fp16; /* the device has no bf16 */
 } SimSources;
 
 /* Later sources override earlier ones. A model's name is replaced by its shape, and other programs'

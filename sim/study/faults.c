@@ -44,7 +44,7 @@ static void note_stand_ins(const SimSchedule *schedule, const SimPlatform *platf
 static gboolean check_device(const SimWorkload *owner, const SimDevice *device, SimDtype precision,
                              GError **error)
 {
-    return (sim_device_peak_flops_per_s(device, precision) > 0 &&
+    return (sim_device_has_type(device, precision) &&
             (device->only_precision == NULL ||
              g_ascii_strcasecmp(device->only_precision, sim_dtype_names[precision]) == 0)) ||
            sim_settings_refuse(owner->settings, "faults", error,

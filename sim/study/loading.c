@@ -6,6 +6,7 @@
 #include "cost/kernel_time.h"
 #include "input/schema.h"
 #include "platform/open.h"
+#include "study/device_limits.h"
 #include "study/faults.h"
 #include "study/planning.h"
 
@@ -50,7 +51,10 @@ static gboolean check_type(const SimWorkload *workload, const SimPlatform *platf
            sim_settings_refuse(workload->settings, key, error,
                                "%s has no %s matmuls; use %s, or set " SIM_DEVICE_PREFIX "flops_%s",
                                platform->name, name,
-                               device->fp8_flops_per_s > 0 ? "fp8 or bf16" : "bf16", name);
+                               device->fp8_flops_per_s > 0             ? "fp8 or bf16"
+                               : sim_device_has_type(device, SIM_BF16) ? "bf16"
+                                                                       : "fp16",
+                               name);
 }
 
 /* Refuses the types for which no back end has kernels. @backend is NULL outside a replay. */
@@ -306,7 +310,16 @@ SimExperiment *sim_experiment_load_for(const SimSources *sources,
         !check_replayable(workload, options->backend_name, error) ||
         !load_kernel_times(experiment, workload, options, &table, &source, error) ||
         (is_trace && !import_trace(experiment, workload, options, error)) ||
-        (needs_platform && !open_platform(experiment, workload, error)) ||
+        (needs_platform && !open_platform(experiment, workload, error)))
+        return NULL;
+    gboolean runs_kernels = needs_platform && !is_trace && options->backend_name == NULL;
+    if (runs_kernels && !sources->defaults_to_fp16 &&
+        sim_needs_fp16_default(workload, experiment->platform)) {
+        SimSources in_fp16 = *sources;
+        in_fp16.defaults_to_fp16 = TRUE;
+        return sim_experiment_load_for(&in_fp16, options, error);
+    }
+    if ((runs_kernels && !sim_keep_to_devices(workload, experiment->platform, error)) ||
         (!is_trace && !sim_plan_experiment(experiment, error)))
         return NULL;
 

@@ -141,6 +141,12 @@ static gboolean add_kernel(cJSON *row, const SimPlatform *platform, const SimKer
             sim_dtype_is_quantized(kernel->dtype)
                 ? sim_join_name("_", sim_dtype_names[kernel->dtype])
                 : "");
+    if (flops > 0 && !sim_device_has_type(device, kernel->dtype))
+        return sim_refuse(error, "%s has no bf16; give the dtype fp16", platform->name);
+    if (sim_kernel_family(kernel) == SIM_KERNEL_ATTENTION &&
+        !sim_device_has_attention(device, kernel->attention.method))
+        return sim_refuse(error, "%s has no FlashAttention; give the method vendor",
+                          platform->name);
     if (flops == 0 && sim_kernel_bytes_per_s(device, sim_kernel_family(kernel)) == 0)
         return sim_refuse(error,
                           "%s gives no memory bandwidth, which is all that %s needs; "

@@ -36,6 +36,8 @@ const char *const sim_algorithm_names[] = {"auto", "ring", "tree", "nvls", "nvls
 const char *const sim_protocol_names[] = {"auto", "simple", "ll128", "ll", NULL};
 const char *const sim_all_to_all_names[] = {"direct", "pxn", NULL};
 static const char *const layout_names[] = {"one", "any", NULL};
+static const char *const half_names[] = {"both", "fp16", NULL};
+static const char *const attention_names[] = {"all", "vendor", NULL};
 
 const SimKey sim_device_keys[] = {
     {KEY("name", name, TEXT), .help = "a label"},
@@ -50,6 +52,10 @@ const SimKey sim_device_keys[] = {
     {FLOPS("flops_nvfp4", nvfp4_flops_per_s), .help = "the same for nvfp4"},
     {KEY("fp8_layouts", fp8_layouts, CHOICE), .choices = layout_names,
      .help = "that fp8 matmuls take; with one, the backward pass needs transposed copies"},
+    {KEY("half_types", half_types, CHOICE), .choices = half_names,
+     .help = "its 16-bit types; with fp16 alone, bf16 is refused and fp16 is the default"},
+    {KEY("attention_kernels", attention_kernels, CHOICE), .choices = attention_names,
+     .help = "its fused attention; with vendor alone, FlashAttention is refused"},
     {KEY("memory", memory_bytes, NUMBER), .help = "capacity", .min = 1e6, .max = 1e18,
      .unit = SIM_UNIT_BYTES},
     {KEY("runtime_memory", runtime_bytes, NUMBER),
@@ -196,6 +202,18 @@ double sim_device_peak_flops_per_s(const SimDevice *device, SimDtype dtype)
     if ((dtype == SIM_TF32 || dtype == SIM_FP32) && device->fp32_flops_per_s > 0)
         return device->fp32_flops_per_s;
     return device->flops_per_s;
+}
+
+gboolean sim_device_has_type(const SimDevice *device, SimDtype dtype)
+{
+    return sim_device_peak_flops_per_s(device, dtype) > 0 &&
+           (dtype != SIM_BF16 || device->half_types == SIM_HALF_BOTH);
+}
+
+gboolean sim_device_has_attention(const SimDevice *device, SimAttentionMethod method)
+{
+    return device->attention_kernels == SIM_ATTENTION_KERNELS_ALL ||
+           (method != SIM_ATTENTION_FLASH1 && method != SIM_ATTENTION_FLASH2);
 }
 
 SimDevice sim_unit_device(void)

@@ -11,6 +11,8 @@
 #define SIM_DEVICE_PREFIX "platform.device."
 
 typedef enum { SIM_FP8_ONE_LAYOUT, SIM_FP8_ANY_LAYOUT } SimFp8Layouts;
+typedef enum { SIM_HALF_BOTH, SIM_HALF_FP16 } SimHalfTypes;
+typedef enum { SIM_ATTENTION_KERNELS_ALL, SIM_ATTENTION_KERNELS_VENDOR } SimAttentionKernels;
 
 /* One implementation of fused attention. */
 typedef struct {
@@ -23,6 +25,8 @@ typedef struct {
     double flops_per_s, fp32_flops_per_s, tf32_flops_per_s, fp8_flops_per_s;
     double mxfp8_flops_per_s, nvfp4_flops_per_s;
     SimFp8Layouts fp8_layouts;
+    SimHalfTypes half_types;
+    SimAttentionKernels attention_kernels;
     double memory_bytes, runtime_bytes, memory_bytes_per_s;
     double rated_power_w, power_limit_w, min_power_limit_w, static_power_w, min_voltage_share;
     double sustained_clock, attention_relief, clock_spread;
@@ -54,6 +58,9 @@ extern const SimKey sim_device_keys[];
 
 /* The dense peak for matmuls in @dtype, or 0 if the device has none. */
 double sim_device_peak_flops_per_s(const SimDevice *device, SimDtype dtype);
+
+gboolean sim_device_has_type(const SimDevice *device, SimDtype dtype);
+gboolean sim_device_has_attention(const SimDevice *device, SimAttentionMethod method);
 
 /* One unit that does a FLOP a second in every type, so that a kernel's time is its FLOPs. */
 SimDevice sim_unit_device(void);

@@ -63,7 +63,8 @@ static gboolean changes_fabric(const SimExperiment *experiment)
     if (fabric == NULL)
         return FALSE;
     const SimMachineSpec *spec = &fabric->spec;
-    return spec->scale_up_kind != spec->own_scale_up_kind || spec->node_nics < spec->node_devices ||
+    return spec->scale_up_kind != spec->own_scale_up_kind ||
+           (request->node_nics > 0 && spec->node_nics < spec->node_devices) ||
            spec->pcie_switch_devices > 1 ||
            (request->domain_devices > 0 && request->domain_devices != spec->node_devices) ||
            request->scale_up_bytes_per_s > 0 || request->is_twisted ||
