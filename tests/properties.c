@@ -238,8 +238,9 @@ START_TEST(test_no_collective_beats_its_links)
     g_autoptr(SimPlatform) platform = open_platform(n, "platform.name=%s", name);
     g_autoptr(cJSON) entry = sim_load_platform_entry(name, "", NULL, NULL);
 
-    double nic_bytes_per_s =
-        rate_at(entry, "node", "bandwidth") / json_number(entry, "node.devices");
+    double n_nics =
+        sim_json_number(sim_json_member(entry, "node"), "nics", json_number(entry, "node.devices"));
+    double nic_bytes_per_s = rate_at(entry, "node", "bandwidth") / n_nics;
     double n_axes = cJSON_HasObjectItem(entry, "torus") ? json_number(entry, "torus.axes") : 0;
     double device_bytes_per_s = nic_bytes_per_s + rate_at(entry, "switch", "bandwidth") +
                                 2 * n_axes * rate_at(entry, "torus", "bandwidth") +
