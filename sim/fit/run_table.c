@@ -12,8 +12,9 @@
 
 #define LEFT_OUT "%s: the column \"%s\" is no key, and is left out"
 
-const char *const sim_run_members[] = {"id",      "source", "workload", "measured",
-                                       "assumed", "origin", "about",    NULL};
+const char *const sim_run_members[] = {"id",      "source",   "workload", "measured",
+                                       "assumed", "origin",   "about",    "published",
+                                       "repeats", "settings", "unkeyed",  NULL};
 
 /* Many short words are near some key by chance: user and seq, nodes and model. */
 enum { MIN_DISTINCT_LENGTH = 6 };

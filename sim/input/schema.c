@@ -12,7 +12,8 @@ const char *const sim_recomputed_module_names[] = {
     "layernorm", "mla_up_proj", "mlp", "moe", "shared_experts", "core_attn", "moe_act", NULL};
 const char *const sim_offloaded_module_names[] = {
     "core_attn", "moe_act", "attn_norm", "qkv_linear", "attn_proj", "mlp_norm", "expert_fc1", NULL};
-static const char *const frozen_names[] = {"vision", "audio", "projector", "language", NULL};
+static const char *const quantization_names[] = {"none", "nf4", "int8", NULL};
+static const char *const objective_names[] = {"tokens", "dpo", NULL};
 static const char *const sync_names[] = {"every", "last", "chunk", NULL};
 const char *const sim_graph_scope_names[] = {"full_iteration", "attn",           "mamba", "mlp",
                                              "moe_router",     "moe_preprocess", NULL};
@@ -166,8 +167,26 @@ const SimKey sim_workload_keys[] = {
      .min = 1, .max = 1e5},
     {NAMED("audio.count", towers.towers[SIM_TOWER_AUDIO].n_inputs, COUNT),
      .help = "clips in a sequence", .min = 1, .max = 1e4, .fallback = "1"},
-    {NAMED("freeze", towers.frozen, CHOICE_SET),
-     .help = "the parts of a model with a tower that do not train", .choices = frozen_names},
+    {"freeze", SIM_KEY_FREE_FORM,
+     .help = "what does not train: modules, layers.0-15, or vision, audio, projector or language"},
+    {NAMED("lora.rank", tuning.lora.rank, COUNT),
+     .help = "of the adapters, which then train in place of the model's weights; 0 for none",
+     .min = 0, .max = 1e5},
+    {"lora.targets", SIM_KEY_FREE_FORM,
+     .help = "the layers that get one: all-linear, PEFT's names, or q, k, v, qkv, o, gate, up, "
+             "down, head"},
+    {NAMED("lora.dropout", tuning.lora.dropout, NUMBER), .help = "on each adapter's input",
+     .min = 0, .max = 1, .fallback = "0"},
+    {"lora.modules_to_save", SIM_KEY_FREE_FORM,
+     .help = "modules of which a whole copy trains too, such as lm_head"},
+    {NAMED("quantization", tuning.quantization, CHOICE),
+     .help = "how frozen linear weights are stored; each matmul widens them first",
+     .choices = quantization_names, .fallback = "none"},
+    {NAMED("double_quantization", tuning.double_quantization, FLAG),
+     .help = "the scales of nf4 take one byte, and not four", .fallback = "true"},
+    {NAMED("objective", tuning.objective, CHOICE),
+     .help = "tokens predicts them; dpo takes pairs of sequences, and a reference model",
+     .choices = objective_names, .fallback = "tokens"},
     {NAMED("global_batch", parallel.global_batch, COUNT), .help = "sequences in a step", .min = 1,
      .max = 1e9, .is_required = TRUE},
     {NAMED("micro_batch", parallel.micro_batch, COUNT),
@@ -328,6 +347,9 @@ const SimKey sim_workload_keys[] = {
     {RUNTIME(kernels.fused_permute, FLAG),
      .help =
          "one kernel each to choose experts and to sort tokens; kernels.fused_pointwise if absent"},
+    {RUNTIME(kernels.fused_adapters, FLAG),
+     .help = "an adapter's matmuls also drop out and scale, and save only the layer's own input",
+     .fallback = "false"},
     {RUNTIME(kernels.fused_weighting, FLAG),
      .help = "the experts' activation also applies the router's weights", .fallback = "true"},
     {RUNTIME(kernels.fused_experts, FLAG),
@@ -447,6 +469,14 @@ const SimKey sim_workload_keys[] = {
     {RUNTIME(habits.launches_each_expert, FLAG),
      .help = "a grouped matmul, or its cast, is a loop over the experts on the host",
      .fallback = "false"},
+    {RUNTIME(habits.widens_adapter_inputs, FLAG),
+     .help = "an adapter with fp32 weights casts its input to fp32 and back, as PEFT's do",
+     .fallback = "false"},
+    {RUNTIME(habits.quantizes_head, FLAG), .help = "quantization takes in an untied head",
+     .fallback = "false"},
+    {NAMED("habits.kept_quantized_inputs", runtime.habits.n_kept_quantized_inputs, COUNT),
+     .help = "micro-batches whose inputs a matmul with quantized weights holds", .min = 0, .max = 2,
+     .fallback = "0"},
     {RUNTIME(habits.balances_in_turn, FLAG),
      .help = "moe.balanced deals the experts out in turn, and not by random scores",
      .fallback = "false"},

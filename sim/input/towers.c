@@ -244,12 +244,9 @@ static gboolean check_frozen(const SimWorkload *workload, GError **error)
         if (tower->layers > 0)
             parts |= 1U << kind | (tower->is_cross_attended ? 0 : SIM_FREEZE_PROJECTOR);
     }
-    if ((workload->towers.frozen & ~parts) != 0)
-        return sim_settings_refuse(workload->settings, "freeze", error,
-                                   "names a part that the model does not have; remove that");
-    return workload->towers.frozen != parts ||
+    return (workload->towers.frozen & ~parts) == 0 ||
            sim_settings_refuse(workload->settings, "freeze", error,
-                               "leaves nothing to train; name fewer parts");
+                               "names a part that the model does not have; remove that");
 }
 
 static gboolean check_layout(const SimWorkload *workload, GError **error)

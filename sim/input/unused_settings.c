@@ -52,6 +52,8 @@ static void note_kernels(const SimWorkload *workload)
     const SimUnusedKey rows[] = {
         {"model.qk_norm", model->qk_norm && model->mla.kv_rank > 0,
          "on latent attention, whose latents always have norms"},
+        {"kernels.fused_adapters", workload->tuning.lora.rank == 0, "without lora.rank"},
+        {"double_quantization", workload->tuning.quantization != SIM_QUANTIZE_NF4, "without nf4"},
         {"model.qk_norm_kind", !model->qk_norm, "without model.qk_norm"},
         {"model.indexer", model->indexer.top_k == 0, "without model.indexer.top_k"},
         {"model.mtp_shared", model->mtp_shared && model->mtp_layers < 2,

@@ -34,6 +34,7 @@ typedef struct {
     SimTransformerShape transformer;
     SimTowers towers;
     SimEncoderEnds encoder;
+    SimTuning tuning;
     gint64 seq, max_new_tokens;
     SimDiffusion diffusion;
     SimDlrm dlrm;
@@ -61,7 +62,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimWorkload, sim_workload_free)
 /* How many of its items a step has. */
 static inline double sim_step_tokens(const SimWorkload *workload)
 {
-    return (double)workload->parallel.global_batch * (double)workload->seq;
+    return (double)workload->parallel.global_batch * (double)workload->seq *
+           (double)sim_sample_sequences(&workload->tuning);
 }
 
 /* Whether it trains a stack of layers, which a pipeline of one stage or more runs. */

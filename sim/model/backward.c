@@ -83,6 +83,8 @@ static void derive_products(Derivation *derivation, SimNode *const *group, guint
         node->joins_previous = i > 0;
         sim_node_read(node, incoming_gradient(derivation, group[i]));
         sim_node_read(node, group[i]->inputs[1]);
+        for (guint saved = 1; saved < group[i]->n_outputs; saved++)
+            sim_node_read(node, group[i]->outputs[saved]);
         sim_node_write(node, shared_gradient);
     }
 
@@ -109,6 +111,15 @@ static void derive_products(Derivation *derivation, SimNode *const *group, guint
     contribute(derivation, group[0], shared, shared_gradient.tensor);
 }
 
+/* An unfused RMS norm saves its input in fp32. Only its weight's gradient needs more. */
+static gboolean is_replaced(const SimNode *forward, const SimOperand *input)
+{
+    return forward->kind == SIM_NODE_RMS_NORM && input == forward->inputs &&
+           forward->n_inputs > 1 && !forward->inputs[1].tensor->needs_gradient &&
+           forward->n_outputs > 1 &&
+           sim_elements(forward->outputs[1].tensor) == sim_elements(input->tensor);
+}
+
 static void derive_kernel(Derivation *derivation, const SimNode *forward)
 {
     const SimOperation *operation = sim_operation(forward);
@@ -116,7 +127,8 @@ static void derive_kernel(Derivation *derivation, const SimNode *forward)
     if (operation->gradient != SIM_GRADIENT_LOSS)
         sim_node_read(node, incoming_gradient(derivation, forward));
     for (const SimOperand *in = forward->inputs; in < forward->inputs + forward->n_inputs; in++) {
-        if (operation->saves_inputs || in->tensor->role == SIM_TENSOR_DATA)
+        if ((operation->saves_inputs && !is_replaced(forward, in)) ||
+            in->tensor->role == SIM_TENSOR_DATA)
             sim_node_read(node, *in);
         if (in->tensor->needs_gradient)
             sim_node_write(node, new_gradient(derivation->graph, *in));

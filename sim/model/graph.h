@@ -65,6 +65,7 @@ typedef struct SimNode {
     guint parts;                  /* the SimLayerPart bits of a forward node */
     guint n_operators[2];        /* small ones that the host issues with it, forward and backward */
     gboolean gives_token_counts; /* the host may have to read its result */
+    gboolean is_reference;       /* of a reference model, so it has no gradient and no adapter */
     guint n_inputs, n_outputs;
     SimOperand inputs[SIM_MAX_OPERANDS], outputs[SIM_MAX_OPERANDS];
 } SimNode;

@@ -27,6 +27,20 @@ void sim_model_free(SimModel *model)
     g_free(model);
 }
 
+/* A reference model's weights are not counted as the model's. */
+static void mark_reference(const SimGraph *graph, guint first_node, guint first_tensor)
+{
+    for (guint i = first_node; i < graph->forward->len; i++) {
+        SimNode *node = graph->forward->pdata[i];
+        node->is_reference = TRUE;
+        node->name = sim_join_name("reference_", node->name);
+    }
+    for (guint i = first_tensor; i < graph->tensors->len; i++) {
+        sim_graph_tensor(graph, i)->is_repeated = TRUE;
+        sim_graph_tensor(graph, i)->keep_tag = 0;
+    }
+}
+
 static void record_block(const Recording *recording, SimRecorder *rec, const SimBlock *block)
 {
     SimBlockCall call = {.shape = block->shape};
@@ -38,7 +52,11 @@ static void record_block(const Recording *recording, SimRecorder *rec, const Sim
     rec->storage = block->storage;
     rec->parts = block->type->part;
     rec->reuses_weights = block->reuses_weights;
+    guint first_node = rec->graph->forward->len;
+    guint first_tensor = rec->graph->tensors->len;
     block->type->forward(rec, &call);
+    if (block->is_reference)
+        mark_reference(rec->graph, first_node, first_tensor);
     for (guint i = 0; i < SIM_MAX_PORTS && block->outputs[i] != NULL; i++)
         g_hash_table_insert(recording->values, (gpointer)block->outputs[i], call.outputs[i]);
 }
@@ -189,6 +207,7 @@ static SimGraph *record_unit(const Recording *recording, const SimModelUnit *uni
     sim_enter(&rec, "%s", "");
     record_blocks(&(Recording){recording->spec, .values = values}, &rec, unit);
     sim_leave(&rec, NULL);
+    sim_tune_graph(&rec, &recording->spec->tuning);
     end_call(graph, graph->modules->root, 1);
     for (guint i = 0; i < SIM_MAX_PORTS && ports->outputs[i].name != NULL; i++) {
         SimPort port = ports->outputs[i];
@@ -270,9 +289,9 @@ static void count_graph(SimModel *model, guint unit)
     for (guint i = 0; i < graph->tensors->len && !is_mtp; i++) {
         const SimTensor *tensor = sim_graph_tensor(graph, i);
         if (tensor->role == SIM_TENSOR_PARAMETER && !tensor->is_repeated) {
-            model->n_parameters += sim_elements(tensor);
+            model->n_parameters += tensor->is_adapter ? 0 : sim_elements(tensor);
             model->n_trainable_parameters += tensor->needs_gradient ? sim_elements(tensor) : 0;
-            model->n_active_parameters += tensor->active_elements;
+            model->n_active_parameters += tensor->is_adapter ? 0 : tensor->active_elements;
         }
     }
     for (guint i = 0, node = 0; i < graph->calls->len; i++) {
@@ -288,8 +307,10 @@ SimModel *sim_model_record(const SimModelSpec *spec, const SimGraphOptions *opti
     g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
     SimModel *model = sim_model_new();
     model->spec = spec;
+    SimGraphOptions own = *options;
+    own.batch *= sim_sample_sequences(&spec->tuning);
     (options->runtime->is_eager ? record_as_one
-                                : record_units)(&(Recording){spec, options, model, values});
+                                : record_units)(&(Recording){spec, &own, model, values});
     for (guint unit = 0; unit < model->units->len && !model->is_too_large; unit++)
         count_graph(model, unit);
     return model;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/job/keys.h"
-#include "model/recorder.h"
+#include "model/tuning.h"
 
 /* The name under which each layer hands the residual stream to the next, also between the stages of
  * a pipeline. */
@@ -36,6 +36,7 @@ typedef struct {
     SimStorage storage; /* of its weights */
     gboolean is_frozen;
     gboolean reuses_weights; /* of a like block earlier in its unit */
+    gboolean is_reference;   /* part of the model that preference training compares with */
 } SimBlock;
 
 /* Consecutive blocks that pipelines, FSDP and activation checkpointing treat as one. In a model of
@@ -61,6 +62,7 @@ typedef struct {
     GPtrArray *shapes;    /* GBytes */
     const char *declared; /* modules that are registered before all others, or NULL */
     gboolean trains;
+    SimTuning tuning;
     double document_length; /* that gives its packed documents' mean work; 0 without packing */
     guint n_tower_units;    /* of encoders, which lie between the embedding and the layers */
 

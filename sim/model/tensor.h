@@ -91,6 +91,7 @@ typedef struct SimTensor {
     gboolean is_expert;               /* its first dimension runs over experts */
     gboolean is_hidden_matrix;        /* of a linear layer other than the head; Muon updates it */
     gboolean is_quantized_for_matmul; /* once a step, to the job's precision */
+    gboolean is_adapter;  /* it trains beside the model, and is not counted as part of it */
     gboolean is_repeated; /* an earlier tensor of the graph stands for the same weights */
 } SimTensor;
 

@@ -108,8 +108,9 @@ static void lower(SimLocalGraph *local, GPtrArray *nodes, SimPhase phase, const 
 static void list_reruns(const SimGraph *graph, const guint *dues, guint due, GPtrArray *reruns)
 {
     for (guint i = 0; i < graph->forward->len; i++) {
-        if (dues[i] == due)
-            g_ptr_array_add(reruns, graph->forward->pdata[i]);
+        SimNode *node = graph->forward->pdata[i];
+        if (dues[i] == due && !node->is_reference)
+            g_ptr_array_add(reruns, node);
     }
 }
 

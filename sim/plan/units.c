@@ -125,13 +125,17 @@ static void add_parameter(SimBuilder *builder, SimWriter *writer, SimStoredUnit 
     g_array_append_val(stored->parameters, parameter);
 }
 
-static void bind_frozen_weights(const SimBuilder *builder, SimWriter *writer, SimStoredUnit *stored)
+/* A tied table is counted with the embedding, unless a pipeline parts the two. */
+static void bind_frozen_weights(const SimBuilder *builder, SimWriter *writer, SimStoredUnit *stored,
+                                guint unit)
 {
     SimBufferUse frozen = {.buffer = builder->buffers.frozen_weights};
-    for (gint value = 0; value < (gint)writer->local->values->len; value++) {
-        if (sim_local_value(writer->local, value)->is_frozen) {
-            stored->frozen_bytes += sim_local_value(writer->local, value)->size_bytes;
-            sim_writer_bind(writer, value, frozen);
+    for (gint index = 0; index < (gint)writer->local->values->len; index++) {
+        const SimValue *value = sim_local_value(writer->local, index);
+        gboolean is_shared = value->is_tied && unit > 0 && !builder->is_pipelined;
+        if (value->is_frozen) {
+            stored->frozen_bytes += is_shared ? 0 : value->size_bytes;
+            sim_writer_bind(writer, index, frozen);
         }
     }
 }
@@ -210,7 +214,7 @@ static void store_unit(SimBuilder *builder, SimStoredUnit *stored, guint unit)
     g_autoptr(SimWriter) writer = sim_writer_new(builder->program, local);
     while (stored->parameters->len < local->parameters->len)
         add_parameter(builder, writer, stored, unit);
-    bind_frozen_weights(builder, writer, stored);
+    bind_frozen_weights(builder, writer, stored, unit);
     bind_ports(builder, writer);
 
     stored->first_op = builder->program->ops->len;

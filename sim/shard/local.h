@@ -18,6 +18,7 @@ typedef struct {
     gboolean outlives_pass; /* and so all micro-batches share it */
     gboolean is_offloaded;  /* between the two passes */
     gboolean is_frozen;     /* weights that do not train */
+    gboolean is_tied;       /* and that are the embedding table */
     guint held_until;       /* an operation that it lasts until, even if that does not touch it */
 } SimValue;
 

@@ -6,6 +6,7 @@
 #include "shard/context.h"
 #include "shard/embedding/lookups.h"
 #include "shard/launches.h"
+#include "shard/parameters.h"
 #include "shard/split.h"
 
 /* An input in the placement and type that a kernel needs. */
@@ -139,6 +140,20 @@ static gint quantize(SimLocalGraph *local, const SimTensor *tensor, gint value, 
     return cast;
 }
 
+/* Quantized weights are widened for each matmul, and dropped after it. */
+static gint dequantize(SimLocalGraph *local, const SimTensor *tensor, gint value,
+                       const SimPlacement *resting)
+{
+    gint64 elements = count_placed(local, tensor, resting);
+    const char *name = sim_join_name(tensor->name, ".widen");
+    gint64 size_bytes = sim_array_bytes(tensor->dtype, elements);
+    gint wide = add_value(local, name, SIM_MEMORY_ACTIVATIONS, size_bytes, tensor->dtype);
+    SimKernel kernel = sim_flat_kernel(SIM_FUNCTION_COPY, tensor->dtype, elements,
+                                       sim_stored_bytes(tensor, elements) + size_bytes);
+    sim_local_append_kernel(local, name, kernel, SIM_VALUES(value), wide);
+    return wide;
+}
+
 /* Weights are quantized once a step, with the update, so here only activations are. Attention reads
  * its own results back as it wrote them. */
 static SimDtype operand_dtype(const SimNode *node, const SimTensor *tensor)
@@ -176,6 +191,8 @@ static gint fetch(const Lowering *lowering, const SimNode *node, const SimSplit 
     guint n_ops = local->ops->len;
     gboolean is_cast = wanted.dtype != tensor->dtype && tensor->role == SIM_TENSOR_ACTIVATION;
     gboolean is_cast_last = (local->parts & SIM_PART_EXPERTS) != 0; /* the dispatcher gathers */
+    if (tensor->storage.scale_group > 0)
+        wanted.value = dequantize(local, tensor, wanted.value, &resting);
     if (is_cast && !is_cast_last)
         wanted.value = quantize(local, tensor, wanted.value, wanted.dtype);
     wanted.value = move(lowering, tensor, wanted.value, &resting, &wanted.placement);
@@ -371,45 +388,6 @@ void sim_lower_nodes(SimLocalGraph *local, SimNode *const *nodes, guint n_nodes,
     }
 }
 
-static gint add_parameter(SimLocalGraph *local, const SimTensor *tensor)
-{
-    const SimLayout *layout = local->layout;
-    SimPlacement resting = sim_layout_place(layout, tensor);
-    SimLocalParameter parameter = {
-        1, 1, .tensor = tensor, .grid = tensor->is_expert ? layout->n_grids - 1 : SIM_GRID_DENSE};
-    for (guint dim = 0; dim < tensor->shape.rank; dim++)
-        *(dim < tensor->n_row_dims ? &parameter.rows : &parameter.row_elements) *=
-            tensor->shape.dims[dim].extent / sim_mesh_size(&layout->mesh, resting.dims[dim]);
-    g_array_append_val(local->parameters, parameter);
-
-    gint64 elements = parameter.rows * parameter.row_elements;
-    SimDtype gradient_dtype = sim_packs_gradients(layout->parallel, local->runtime)
-                                  ? tensor->dtype
-                                  : local->runtime->grad_dtype;
-    gint weights = add_value(local, tensor->name, SIM_MEMORY_WEIGHTS,
-                             elements * sim_dtype_bytes(tensor->dtype), tensor->dtype);
-    add_value(local, tensor->name, SIM_MEMORY_GRADIENTS, elements * sim_dtype_bytes(gradient_dtype),
-              gradient_dtype);
-    return weights;
-}
-
-static gint add_frozen_parameter(SimLocalGraph *local, const SimTensor *tensor)
-{
-    SimPlacement resting = sim_layout_place(local->layout, tensor);
-    return sim_local_add_value(
-        local, (SimValue){tensor->name, SIM_MEMORY_WEIGHTS,
-                          sim_stored_bytes(tensor, count_placed(local, tensor, &resting)),
-                          tensor->dtype, .is_frozen = TRUE});
-}
-
-/* Whether @tensor is a parameter that the planner moves: to update it, or only to gather it. */
-static gboolean is_planned(const SimLayout *layout, const SimTensor *tensor)
-{
-    gboolean is_sharded = layout->parallel->zero == 3 && layout->grids[SIM_GRID_DENSE].shard != 0;
-    return tensor->role == SIM_TENSOR_PARAMETER &&
-           (tensor->needs_gradient || (is_sharded && tensor->storage.bits == 0));
-}
-
 SimLocalGraph *sim_start_lowering(const SimGraph *graph, const SimLayout *layout,
                                   const SimRuntime *runtime, guint rank_class)
 {
@@ -422,16 +400,10 @@ SimLocalGraph *sim_start_lowering(const SimGraph *graph, const SimLayout *layout
     local->copies = g_array_new(FALSE, FALSE, sizeof(Copy));
     local->value_of_tensor = g_new(gint, graph->tensors->len);
 
+    sim_lower_parameters(local);
     for (guint i = 0; i < graph->tensors->len; i++) {
         const SimTensor *tensor = sim_graph_tensor(graph, i);
-        local->value_of_tensor[i] =
-            is_planned(layout, tensor) ? add_parameter(local, tensor) : SIM_NO_VALUE;
-    }
-    for (guint i = 0; i < graph->tensors->len; i++) {
-        const SimTensor *tensor = sim_graph_tensor(graph, i);
-        if (tensor->role == SIM_TENSOR_PARAMETER && !is_planned(layout, tensor)) {
-            local->value_of_tensor[i] = add_frozen_parameter(local, tensor);
-        } else if (tensor->is_argument) {
+        if (tensor->is_argument) {
             SimPlacement resting = sim_layout_place(layout, tensor);
             local->value_of_tensor[i] = add_placed_value(local, tensor, &resting);
         }

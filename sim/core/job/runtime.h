@@ -93,7 +93,8 @@ typedef struct {
     gboolean compiled, fused_norm, fused_loss, jit_loss, fused_accumulation;
     gboolean fused_pointwise; /* only the default of the next three */
     gboolean fused_gate, fused_rotary, fused_dropout;
-    gboolean fused_qkv, fused_gate_up, fused_permute, fused_experts, fused_weighting;
+    gboolean fused_qkv, fused_gate_up, fused_permute, fused_experts, fused_weighting,
+        fused_adapters;
     const char *times; /* the path of measured kernel times, or NULL */
 } SimKernelChoices;
 
@@ -169,7 +170,8 @@ typedef struct {
     SimSpareGradients spare_gradients;
     gboolean keeps_gathered_inputs, stages_tp_overlap, transfers_block_host, scatters_transfers;
     gint64 vocab_multiple, loss_arrays, workspace_bytes, grouped_workspace_bytes;
-    gint64 n_deferred_head_gradients;
+    gint64 n_deferred_head_gradients, n_kept_quantized_inputs;
+    gboolean widens_adapter_inputs, quantizes_head;
     SimShardingRules sharding_rules;
     SimModelInit model_init;
     gboolean copies_tp_inputs, widens_gradients;

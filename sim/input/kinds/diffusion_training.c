@@ -6,6 +6,7 @@
 #include "input/consistency.h"
 #include "input/huggingface/components.h"
 #include "input/kinds/kind.h"
+#include "input/tuning.h"
 #include "model/families/denoisers.h"
 
 #define KEY(field) #field, SIM_KEY_COUNT, offsetof(SimWorkload, diffusion.field), .min = 1
@@ -75,7 +76,7 @@ static gboolean finish(SimWorkload *workload, GError **error)
     workload->parallel.expert_tp = workload->parallel.tp;
     workload->model = sim_denoiser_for_training(denoiser, workload->seq,
                                                 sim_diffusion_context_tokens(&workload->diffusion));
-    return TRUE;
+    return sim_tune_model(workload, error);
 }
 
 const SimInputKind sim_input_diffusion_training = {
@@ -85,7 +86,7 @@ const SimInputKind sim_input_diffusion_training = {
     .keys = keys,
     .choosing_keys = (const char *const[]){"global_batch", "seq", "micro_batch",
                                            "gradient_accumulation_steps", NULL},
-    .unshared_keys = (const char *const[]){"model", "images", "audio", "freeze", "documents",
+    .unshared_keys = (const char *const[]){"model", "images", "audio", "objective", "documents",
                                            "parallel.tower_stages", "mesh", "sharding",
                                            "mesh_mapping", "indivisible", NULL},
     .finish = finish,

@@ -4,6 +4,7 @@
 #include "input/documents.h"
 #include "input/kinds/kind.h"
 #include "input/towers.h"
+#include "input/tuning.h"
 
 static void copy_default(SimSettings *settings, const char *key, const char *source)
 {
@@ -26,13 +27,14 @@ static void add_defaults(SimSettings *settings)
 
 static gboolean finish(SimWorkload *workload, GError **error)
 {
-    if (!sim_check_consistency(workload, error) || !sim_read_encoders(workload, error))
+    if (!sim_check_consistency(workload, error) || !sim_read_frozen_parts(workload, error) ||
+        !sim_read_encoders(workload, error))
         return FALSE;
     if (workload->transformer.experts == 0) /* they then need no grid of their own */
         workload->parallel.expert_tp = workload->parallel.tp;
     workload->model = sim_transformer_for_training(&workload->transformer, workload->seq);
     sim_add_encoders(workload);
-    return sim_pack_documents(workload, error);
+    return sim_pack_documents(workload, error) && sim_tune_model(workload, error);
 }
 
 const SimInputKind sim_input_transformer = {

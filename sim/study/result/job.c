@@ -97,6 +97,19 @@ static void add_tower(cJSON *result, const SimTowers *towers, SimTowerKind kind)
     cJSON_AddBoolToObject(object, "frozen", is_frozen);
 }
 
+static void describe_trained(cJSON *result, const SimExperiment *experiment)
+{
+    static const char *const storage[] = {"", "; frozen linear weights in nf4",
+                                          "; frozen linear weights in int8"};
+    const SimModel *model = experiment->model;
+    const SimTuning *tuning = &experiment->workload->tuning;
+    g_autofree char *lora = g_strdup_printf(", by LoRA of rank %" PRId64, tuning->lora.rank);
+    if (model->n_trainable_parameters != model->n_parameters)
+        sim_result_describe(result, "trained", "%s parameters%s%s",
+                            sim_format_count((double)model->n_trainable_parameters).text,
+                            tuning->lora.rank > 0 ? lora : "", storage[tuning->quantization]);
+}
+
 /* The job of training a stack of layers: its model, batch and layout. */
 static void add_pipeline(cJSON *result, const SimExperiment *experiment)
 {
@@ -110,17 +123,15 @@ static void add_pipeline(cJSON *result, const SimExperiment *experiment)
                         n_active != experiment->model->n_parameters ? active : "",
                         workload->transformer.layers, sim_dtype_names[workload->runtime.precision],
                         workload->framework);
-    if (experiment->model->n_trainable_parameters < experiment->model->n_parameters)
-        sim_result_describe(
-            result, "trained", "%s parameters",
-            sim_format_count((double)experiment->model->n_trainable_parameters).text);
+    describe_trained(result, experiment);
     for (SimTowerKind kind = 0; kind < SIM_N_TOWERS; kind++) {
         if (workload->towers.towers[kind].layers > 0)
             add_tower(result, &workload->towers, kind);
     }
     sim_result_describe(result, "batch",
-                        "%s x %s tokens, in %u micro-batch%s of %" PRId64 " on each replica",
+                        "%s%s x %s tokens, in %u micro-batch%s of %" PRId64 " on each replica",
                         sim_format_count((double)workload->parallel.global_batch).text,
+                        sim_sample_sequences(&workload->tuning) == 2 ? " pairs" : "",
                         sim_format_count((double)workload->seq).text, n_microbatches,
                         n_microbatches > 1 ? "es" : "", workload->parallel.micro_batch);
     describe_layout(result, experiment);
