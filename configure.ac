@@ -25,7 +25,7 @@ AC_SEARCH_LIBS([cbrt], [m])
 AC_CHECK_FUNCS([closefrom], [], [AC_MSG_ERROR([no closefrom(); it needs glibc 2.34 or later.])])
 
 PKG_CHECK_MODULES([DEPS],
-  [glib-2.0 >= 2.68 libcjson yajl icu-i18n nlopt libprotobuf-c zlib simgrid >= 3.32], [],
+  [glib-2.0 >= 2.68 libcjson yajl yaml-0.1 tomlplusplus icu-i18n nlopt libprotobuf-c zlib simgrid >= 3.32], [],
   [AC_MSG_ERROR([$DEPS_PKG_ERRORS
 ./bootstrap installs what is missing on Debian and Ubuntu.])])
 AC_CHECK_LIB([csv], [csv_parse], [DEPS_LIBS="$DEPS_LIBS -lcsv"],

@@ -111,7 +111,8 @@ START_TEST(test_paddlenlp_finds_a_model_folder_beside_its_file)
 {
     ck_assert_int_eq(g_mkdir_with_parents("run/small", 0700), 0);
     write_config("run/small/config.json", 3);
-    write_json("run/job.json", "{'model_name_or_path': 'small', 'max_seq_length': 64}");
+    write_json("run/job.json",
+               "{'model_name_or_path': 'small', 'continue_training': 0, 'max_seq_length': 64}");
     g_autoptr(SimWorkload) workload = load_workload("run/job.json");
     ck_assert_int_eq(workload->transformer.layers, 3);
     ck_assert_int_eq(workload->parallel.global_batch, 8);

@@ -63,6 +63,8 @@ int run_suites(const TestSuite *suites)
     program_path = g_canonicalize_filename(program != NULL ? program : "shardsim", NULL);
     source_path = g_canonicalize_filename(source_folder(), NULL);
 
+    g_setenv("HF_HUB_CACHE", "hub", TRUE); /* in the scratch folder, and not the user's */
+
     SRunner *runner = srunner_create(NULL);
     for (; suites->name != NULL; suites++) {
         Suite *suite = suite_create(suites->name);

@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/io/catalogue.h"
-#include "core/io/file.h"
+#include "input/hub.h"
 #include "input/huggingface/config.h"
 
 gboolean sim_model_replace(SimSettings *settings, const cJSON *root, const char *origin,
@@ -27,32 +27,16 @@ gboolean sim_model_replace(SimSettings *settings, const cJSON *root, const char 
     return TRUE;
 }
 
-/* The hub's cache keeps a model's files in snapshots/REVISION, and names one in refs/main. */
-static char *find_snapshot(const char *folder)
-{
-    g_autofree char *reference = g_build_filename(folder, "refs", "main", NULL);
-    g_autofree char *revision =
-        g_file_test(reference, G_FILE_TEST_IS_REGULAR) ? sim_text_load(reference, NULL) : NULL;
-    return revision != NULL ? g_build_filename(folder, "snapshots", g_strstrip(revision), NULL)
-                            : g_strdup(folder);
-}
-
-char *sim_model_find_config(const char *folder)
-{
-    g_autofree char *snapshot = find_snapshot(folder);
-    /* An adapter makes another job of the config beside it. */
-    static const char *const names[] = {"adapter_config.json", "config.json"};
-    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autofree char *config = g_build_filename(snapshot, names[i], NULL);
-        if (g_file_test(config, G_FILE_TEST_EXISTS))
-            return g_steal_pointer(&config);
-    }
-    return NULL;
-}
-
 gboolean sim_model_load_named(SimSettings *settings, const char *name, const char *blame,
                               GPtrArray *notes, GError **error)
 {
+    g_autofree char *found = NULL;
+    if (sim_is_hub_name(name) && !g_file_test(name, G_FILE_TEST_EXISTS)) {
+        g_autofree char *remedy = sim_hub_describe_remedy(name);
+        if ((found = sim_hub_find(name, blame, notes)) == NULL)
+            return sim_refuse(error, "%s: \"%s\" is no file, and is %s", blame, name, remedy);
+        name = found;
+    }
     g_autofree char *in_folder = sim_model_find_config(name);
     if (in_folder != NULL)
         name = in_folder;

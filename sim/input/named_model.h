@@ -7,10 +7,7 @@
 gboolean sim_model_replace(SimSettings *settings, const cJSON *root, const char *origin,
                            GPtrArray *notes, GError **error);
 
-/* The config.json of a Hugging Face folder, or NULL. The caller frees it. */
-char *sim_model_find_config(const char *folder);
-
-/* As sim_model_replace(), for a catalogue name, a file, or a folder with a config.json. Errors
- * follow @blame. */
+/* As sim_model_replace(), for a catalogue name, a hub name, a file, or a folder with a config.json.
+ * Errors follow @blame. */
 gboolean sim_model_load_named(SimSettings *settings, const char *name, const char *blame,
                               GPtrArray *notes, GError **error);

@@ -9,7 +9,9 @@
 #include "core/io/text.h"
 #include "core/job/keys.h"
 #include "input/formats/readers.h"
+#include "input/formats/syntax.h"
 #include "input/frameworks/flags.h"
+#include "input/hub.h"
 #include "input/huggingface/config.h"
 #include "input/kinds/trace_job.h"
 #include "input/named_model.h"
@@ -118,7 +120,9 @@ static gboolean add_object(const Merge *merge, const cJSON *root, const char *or
 {
     SimSettings *settings = merge->settings;
     settings->turn++;
-    if (sim_is_huggingface_config(root))
+    /* Recipes of axolotl have a model_type too. */
+    if (sim_is_huggingface_config(root) && !cJSON_HasObjectItem(root, "base_model") &&
+        !cJSON_HasObjectItem(root, "peft_type"))
         return sim_model_replace(settings, root, origin, merge->notes, error);
     if (cJSON_HasObjectItem(root, "kernel_times_s")) {
         put_text(settings, "kernels.times", origin, origin);
@@ -166,9 +170,10 @@ static gboolean add_file(const Merge *merge, const char *path, GError **error)
     if (text[strspn(text, " \t\n")] == '<')
         return sim_refuse(error, "%s: XML is not a workload; pass a platform as --platform %s",
                           path, path);
-    g_autoptr(cJSON) root = sim_is_flag_list(text)
+    SimSyntax syntax = sim_syntax_of(text, path);
+    g_autoptr(cJSON) root = syntax == SIM_SYNTAX_OTHER && sim_is_flag_list(text)
                                 ? sim_flags_parse(text, path, merge->notes, error)
-                                : sim_json_parse_object(text, path, error);
+                                : sim_syntax_parse(syntax, text, path, merge->notes, error);
     if (cJSON_HasObjectItem(root, "traceEvents"))
         return sim_refuse(error, "%s: a trace is read only from a file, in UTF-8; save it so",
                           path);

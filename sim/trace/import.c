@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 #include "core/io/files_read.h"
-#include "input/named_model.h"
+#include "input/hub.h"
 
 static const SimTraceFormat *const formats[] = {
     &sim_format_timeline,

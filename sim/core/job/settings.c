@@ -18,12 +18,14 @@ SimSettings *sim_settings_new(const char *origin)
     SimSettings *settings = g_new0(SimSettings, 1);
     settings->entries = g_ptr_array_new_with_free_func(free_setting);
     settings->origin = g_strdup(origin);
+    settings->foreign = g_ptr_array_new_with_free_func((GDestroyNotify)sim_settings_free);
     return settings;
 }
 
 void sim_settings_free(SimSettings *settings)
 {
     g_ptr_array_unref(settings->entries);
+    g_ptr_array_unref(settings->foreign);
     g_free(settings->origin);
     g_free(settings);
 }

@@ -16,6 +16,10 @@ typedef struct {
     GPtrArray *entries; /* SimSetting */
     char *origin;       /* blamed for keys that are absent */
     guint turn;         /* of the values that are stored next */
+
+    /* SimSettings: what other programs' files said, in their own keys. Each names its format. */
+    GPtrArray *foreign;
+    const char *format;
 } SimSettings;
 
 SimSettings *sim_settings_new(const char *origin);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/job/keys.h"
 #include "core/units.h"
 
 static const char *const comment_keys = "about _* *._* comment* description $schema";
@@ -32,7 +33,7 @@ gboolean sim_list_has(const char *patterns, const char *name)
     return sim_list_look_up(patterns, name) != NULL;
 }
 
-const SimTheirKey *sim_format_find(const SimFormat *format, const char *name)
+static const SimTheirKey *find_own(const SimFormat *format, const char *name)
 {
     for (const SimTheirKey *key = format->keys; key->name != NULL; key++) {
         if (sim_key_is_within(key->name, name))
@@ -41,10 +42,25 @@ const SimTheirKey *sim_format_find(const SimFormat *format, const char *name)
     return NULL;
 }
 
+/* The first of @format and its bases that has @name in any table, or NULL. */
+static const SimFormat *find_owner(const SimFormat *format, const char *name)
+{
+    while (format != NULL && find_own(format, name) == NULL &&
+           !sim_list_has(format->unmodelled, name) && !sim_list_has(format->refused, name) &&
+           !sim_list_has(format->online, name) && !sim_list_has(format->no_effect, name))
+        format = format->base;
+    return format;
+}
+
+const SimTheirKey *sim_format_find(const SimFormat *format, const char *name)
+{
+    const SimFormat *owner = format->base != NULL ? find_owner(format, name) : format;
+    return owner != NULL ? find_own(owner, name) : NULL;
+}
+
 gboolean sim_format_knows(const SimFormat *format, const char *name)
 {
-    return sim_format_find(format, name) != NULL || sim_list_has(format->unmodelled, name) ||
-           sim_list_has(format->refused, name) || sim_list_has(format->no_effect, name);
+    return find_owner(format, name) != NULL;
 }
 
 /* A value as a bare word in lower case. The caller frees it. */
@@ -80,6 +96,13 @@ static void require_placeholder(SimReader *reader, const SimTheirKey *key, const
         sim_reader_require(reader, key->ours, hint);
 }
 
+static gboolean is_placeholder(const SimReader *reader, const cJSON *value)
+{
+    const char *text = cJSON_GetStringValue(value);
+    const char *sign = text != NULL ? strpbrk(text, "$<") : NULL;
+    return sign != NULL && (sign == text || !reader->format->is_recipe);
+}
+
 static void check_value(SimReader *reader, const SimTheirKey *key, SimSetting *setting)
 {
     static const char *const remedies[] = {"a whole number", "a number", "true or false", "a word"};
@@ -90,7 +113,7 @@ static void check_value(SimReader *reader, const SimTheirKey *key, SimSetting *s
                           quoted, key->name);
     else if (sim_their_is_auto(reader, key->name))
         return;
-    else if (cJSON_IsString(setting->value) && strpbrk(setting->value->valuestring, "$<") != NULL)
+    else if (is_placeholder(reader, setting->value))
         require_placeholder(reader, key, setting->value->valuestring);
     else if ((value = convert(key->type, setting->value)) == NULL)
         sim_reader_refuse(reader, key->name, "%s is not valid; give %s", quoted,
@@ -123,10 +146,12 @@ static void list_names(const char *patterns, GPtrArray *names)
 static void note_unknown(SimReader *reader, const char *name)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (const SimTheirKey *key = reader->format->keys; key->name != NULL; key++)
-        g_ptr_array_add(names, g_strdup(key->name));
-    list_names(reader->format->unmodelled, names);
-    list_names(reader->format->no_effect, names);
+    for (const SimFormat *format = reader->format; format != NULL; format = format->base) {
+        for (const SimTheirKey *key = format->keys; key->name != NULL; key++)
+            g_ptr_array_add(names, g_strdup(key->name));
+        list_names(format->unmodelled, names);
+        list_names(format->no_effect, names);
+    }
     g_ptr_array_add(names, NULL);
 
     const char *closest = sim_closest_name(name, (const char *const *)names->pdata);
@@ -139,8 +164,13 @@ static void note_unknown(SimReader *reader, const char *name)
 
 static void check_setting(SimReader *reader, SimSetting *setting)
 {
-    const SimFormat *format = reader->format;
-    const SimTheirKey *key = sim_format_find(format, setting->key);
+    const SimFormat *format = find_owner(reader->format, setting->key);
+    if (format == NULL) {
+        if (!sim_list_has(comment_keys, setting->key))
+            note_unknown(reader, setting->key);
+        return;
+    }
+    const SimTheirKey *key = find_own(format, setting->key);
     g_autofree char *word = spell(setting->value);
     if (key != NULL)
         check_value(reader, key, setting);
@@ -149,22 +179,55 @@ static void check_setting(SimReader *reader, SimSetting *setting)
             reader, setting->key,
             "this belongs to a kind of job that is not modelled; remove it to simulate "
             "the plain training that the other %s settings describe",
-            format->name);
+            reader->format->name);
     else if (asks_for_something(format->unmodelled, setting))
         sim_reader_warn(reader, setting->key, "%s%snot modelled",
                         g_str_equal(word, "true") ? "" : word,
                         g_str_equal(word, "true") ? "" : " is ");
-    else if (!sim_format_knows(format, setting->key) && !sim_list_has(comment_keys, setting->key))
-        note_unknown(reader, setting->key);
+}
+
+static void refuse_online(SimReader *reader, const char *name, const char *method)
+{
+    g_autofree char *capitals = g_ascii_strup(method, -1);
+    sim_reader_refuse(reader, name,
+                      "%s is online reinforcement learning, which generates text as it trains, and "
+                      "is not modelled; give a recipe for supervised training or DPO",
+                      capitals);
+}
+
+static void check_offline(SimReader *reader)
+{
+    for (guint i = 0; i < reader->theirs->entries->len; i++) {
+        const SimSetting *setting = reader->theirs->entries->pdata[i];
+        const char *method = sim_list_look_up(reader->format->online, setting->key);
+        if (method != NULL && !cJSON_IsNull(setting->value) && !cJSON_IsFalse(setting->value))
+            refuse_online(reader, setting->key, method);
+    }
+}
+
+/* A length that is null stands for no limit, and has no default. */
+static void add_defaults(SimReader *reader)
+{
+    g_auto(GStrv) entries = g_strsplit(reader->format->defaults, " ", -1);
+    for (char **entry = entries; *entry != NULL; entry++) {
+        g_auto(GStrv) sides = g_strsplit(*entry, "=", 2);
+        g_autoptr(cJSON) value = sim_parse_bare_value(sides[1]);
+        if (!sim_their_lacks_value(reader, sides[0]) ||
+            g_strcmp0(sim_format_find(reader->format, sides[0])->ours, "seq") != 0)
+            sim_settings_put_default(reader->theirs, sides[0], value, reader->theirs->origin);
+    }
 }
 
 void sim_format_check(SimReader *reader)
 {
+    check_offline(reader);
     for (guint i = 0; i < reader->theirs->entries->len; i++) {
         SimSetting *setting = reader->theirs->entries->pdata[i];
         if (!cJSON_IsNull(setting->value))
             check_setting(reader, setting);
     }
+    if (reader->has_file && reader->format->defaults != NULL)
+        add_defaults(reader);
 }
 
 static void refuse_word(SimReader *reader, const SimTheirKey *key, const char *word)
@@ -176,6 +239,15 @@ static void refuse_word(SimReader *reader, const SimTheirKey *key, const char *w
     sim_reader_refuse(reader, key->name, "\"%s\" is not valid; %s", word, choices);
 }
 
+static void refuse_choice(SimReader *reader, const SimTheirKey *key, const char *word)
+{
+    if (sim_list_has("*ppo *grpo gdpo gspo dapo rloo ebft online*", word))
+        refuse_online(reader, key->name, word);
+    else
+        sim_reader_refuse(reader, key->name,
+                          "%s is not modelled; change it, or remove it to simulate the rest", word);
+}
+
 void sim_format_map_key(SimReader *reader, const SimTheirKey *key)
 {
     const SimSetting *setting = sim_their(reader, key->name);
@@ -183,8 +255,11 @@ void sim_format_map_key(SimReader *reader, const SimTheirKey *key)
         return;
     g_autofree char *word = spell(setting->value);
     const char *ours = sim_list_look_up(key->values, word);
-    if (key->needs != NULL && !sim_their_flag(reader, key->needs)) {
-        sim_reader_note(reader, key->name, "has no effect without %s", key->needs);
+    if (key->needs != NULL && !sim_their_holds(reader, key->needs)) {
+        if (!setting->is_default)
+            sim_reader_note(reader, key->name, "has no effect without %s", key->needs);
+    } else if (g_strcmp0(ours, "!") == 0) {
+        refuse_choice(reader, key, word);
     } else if (key->values == NULL || (ours == NULL && key->type == SIM_THEIR_COUNT)) {
         sim_reader_put_value(reader, key->name, key->ours, setting->value);
     } else if (ours == NULL && key->type != SIM_THEIR_FLAG) {
@@ -194,6 +269,14 @@ void sim_format_map_key(SimReader *reader, const SimTheirKey *key)
             sim_reader_warn(reader, key->name, "%s is not modelled; %s = %s stands in for it", word,
                             key->ours, ours + 1);
         sim_reader_put(reader, key->name, key->ours, ours + (*ours == '~'));
+    }
+}
+
+void sim_format_map_base(SimReader *reader, const SimFormat *base)
+{
+    for (const SimTheirKey *key = base->keys; key->name != NULL; key++) {
+        if (sim_their(reader, key->name) != NULL && find_owner(reader->format, key->name) == base)
+            sim_format_map_key(reader, key);
     }
 }
 

@@ -14,9 +14,11 @@ const SimTheirKey *sim_format_find(const SimFormat *format, const char *name);
 /* Whether that finds @name, or one of the other tables has it. */
 gboolean sim_format_knows(const SimFormat *format, const char *name);
 
-/* Checks each value by its type, and notes the keys that are not modelled or not known. */
+/* Checks each value by its type, notes the keys that are not modelled or not known, and adds the
+ * format's defaults. */
 void sim_format_check(SimReader *reader);
 
 /* Translates the keys that need no code. */
 void sim_format_map(SimReader *reader);
+void sim_format_map_base(SimReader *reader, const SimFormat *base);
 void sim_format_map_key(SimReader *reader, const SimTheirKey *key);

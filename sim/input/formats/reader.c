@@ -52,6 +52,35 @@ const char *sim_their_word(const SimReader *reader, const char *name, const char
                                                              : fallback;
 }
 
+const char *sim_their_spelling(const SimReader *reader, const char *name)
+{
+    const SimSetting *setting = sim_their(reader, name);
+    if (setting == NULL)
+        return "";
+    g_autofree char *printed = sim_json_print(setting->value);
+    g_autofree char *word = g_ascii_strdown(sim_their_word(reader, name, printed), -1);
+    return g_intern_string(g_strstrip(word));
+}
+
+gboolean sim_their_is_given(const SimReader *reader, const char *name)
+{
+    const SimSetting *setting = sim_their(reader, name);
+    return setting != NULL && !setting->is_default;
+}
+
+gboolean sim_their_holds(const SimReader *reader, const char *condition)
+{
+    g_auto(GStrv) words = g_strsplit_set(condition, "=|", -1);
+    if (words[1] == NULL)
+        return sim_their_flag(reader, condition);
+    g_autofree char *actual = g_utf8_make_valid(sim_their_spelling(reader, words[0]), -1);
+    for (char **pattern = words + 1; *pattern != NULL; pattern++) {
+        if (g_pattern_match_simple(*pattern, actual))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gint64 sim_our_count(SimReader *reader, const char *key)
 {
     return sim_batch_read_count(reader->ours, key, &reader->error);
@@ -109,6 +138,11 @@ void sim_reader_put_value(SimReader *reader, const char *name, const char *key, 
     if (reader->skips_model && sim_key_is_within(key, "model"))
         return;
     const SimSetting *cause = sim_settings_get(reader->theirs, name);
+    if (cause != NULL && cause->is_default) {
+        g_autofree char *origin = g_strconcat(cause->origin, ": the default of ", name, NULL);
+        sim_settings_put_default(reader->ours, key, value, origin);
+        return;
+    }
     guint turn = cause != NULL ? cause->turn : reader->theirs->turn;
     const SimSetting *later = find_later(reader->ours, key, turn);
     if (later != NULL) {

@@ -18,30 +18,47 @@ typedef struct {
     const char *ours; /* the workload key that it decides, or NULL */
 
     /* NULL to copy the value, "" if the format's code translates it, or else words such as
-     * "p2p=ring". "auto=" asks for nothing, and "lamb=~adam" is noted as an approximation. A count
-     * that is not among them is copied. */
+     * "p2p=ring". "auto=" asks for nothing, and "lamb=~adam" is noted as an approximation.
+     * "kto=!" is refused. A count that is not among them is copied. */
     const char *values;
-    const char *needs;    /* a flag without which it has no effect, or NULL */
+    const char *needs;    /* without which it has no effect, as sim_their_holds() takes it */
     const char *new_name; /* if it is deprecated */
 } SimTheirKey;
 
 #define THEIRS(name, type, key) name, SIM_THEIR_##type, .ours = key
 
+/* How a value of ours is written in their file, where no row of the keys says it. */
+typedef struct {
+    const char *ours;   /* keys, as patterns; NULL ends a table */
+    const char *values; /* likewise */
+    const char *theirs; /* "key=value" between spaces, with % for our value; NULL if it cannot be */
+    const char *needs;  /* as sim_their_holds() takes it, or NULL */
+} SimEditRule;
+
 typedef struct SimReader SimReader;
+typedef struct SimFormat SimFormat;
 
 /* The lists are glob patterns between spaces. */
-typedef struct {
-    const char *name;     /* for messages */
-    const char *own_keys; /* dotted JSON keys that give the format away */
+struct SimFormat {
+    const char *name;       /* for messages */
+    const char *own_keys;   /* dotted JSON keys that give the format away */
+    const char *alien_keys; /* and those that rule it out */
+    const SimFormat *base;  /* has the keys that this one does not know; may be NULL */
+    gboolean is_optional;   /* for a base: its keys count only if another key turns them on */
+    gboolean is_recipe;     /* its files may have a section called model, and $ in their words */
     const SimTheirKey *keys;
     const char *no_effect;  /* change neither time nor memory */
     const char *unmodelled; /* noted unless false, 0, empty, or a harmless value: "key=a|b" */
     const char *refused;    /* likewise, but they describe a job of another kind */
     gboolean has_auto;      /* whether "auto" leaves a value to others */
+    const char *online;     /* "key=PPO": the keys of online reinforcement learning */
+    const char *defaults;   /* "key=value": what the program takes where its file is silent */
+    const SimEditRule *edits;
 
+    void (*prepare)(SimReader *reader);   /* before its file's keys are checked; may be NULL */
     void (*translate)(SimReader *reader); /* calls sim_format_map(), and does the rest */
     void (*finish)(SimReader *reader);    /* once dp is known; may be NULL */
-} SimFormat;
+};
 
 struct SimReader {
     const SimFormat *format;
@@ -49,6 +66,7 @@ struct SimReader {
     gboolean has_file;      /* FALSE if its keys came only from workloads and --set */
     gboolean sets_defaults; /* FALSE if a later format in the table has a file too */
     gboolean skips_model;
+    SimReader *deepspeed; /* takes the DeepSpeed file that this format's file names */
 
     SimSettings *ours;
     SimSettings *missing; /* under our keys, what to tell the user about each */
@@ -66,6 +84,15 @@ gboolean sim_their_flag(const SimReader *reader, const char *name);
 const char *sim_their_word(const SimReader *reader, const char *name, const char *fallback);
 gboolean sim_their_is_auto(const SimReader *reader, const char *name);
 
+/* Any value as a bare word in lower case, interned; "" if it is absent or "auto". */
+const char *sim_their_spelling(const SimReader *reader, const char *name);
+
+/* Whether a file, and no default, gives @name a value. */
+gboolean sim_their_is_given(const SimReader *reader, const char *name);
+
+/* @condition is the name of a flag, or "name=pattern|pattern". */
+gboolean sim_their_holds(const SimReader *reader, const char *condition);
+
 /* Whether @name is there without a value, as when it was a shell variable that is not set. */
 gboolean sim_their_lacks_value(const SimReader *reader, const char *name);
 
@@ -75,7 +102,8 @@ const char *sim_our_word(const SimReader *reader, const char *key);
 gboolean sim_our_flag(const SimReader *reader, const char *key);
 
 /* Sets our @key on behalf of their key @name, unless a later source has set it. If they have no
- * such key, the value speaks for the file. Text is as typed after --set. */
+ * such key, the value speaks for the file. Their default becomes a default of ours. Text is as
+ * typed after --set. */
 void sim_reader_put(SimReader *reader, const char *name, const char *key, const char *text);
 void sim_reader_put_count(SimReader *reader, const char *name, const char *key, gint64 count);
 void sim_reader_put_value(SimReader *reader, const char *name, const char *key, const cJSON *value);

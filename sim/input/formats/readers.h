@@ -3,7 +3,7 @@
 
 #include "input/formats/reader.h"
 
-enum { SIM_N_FORMATS = 3 };
+enum { SIM_N_FORMATS = 13 };
 
 typedef struct {
     SimReader each[SIM_N_FORMATS];
@@ -17,9 +17,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimReaders, sim_readers_free)
 /* Moves the keys of @source that belong to some format to its reader. What is left is ours. */
 void sim_readers_take(SimReaders *readers, SimSettings *source, gboolean is_file);
 
-/* Whether any format has @key. */
+/* @name is that of a format. */
+const SimFormat *sim_format_called(const char *name);
+
+/* Whether any format but a recipe's has @key. */
 gboolean sim_formats_know(const char *key);
 
 /* Once every source is in. Also resolves the batch and the world size, with notes on those in
- * @batch_notes. */
+ * @batch_notes. Our settings then take over those of the readers that had a file. */
 gboolean sim_readers_translate(SimReaders *readers, GPtrArray *batch_notes, GError **error);

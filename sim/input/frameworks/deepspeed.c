@@ -131,6 +131,14 @@ static const char refused[] =
     "zero_optimization.zero_quantized_nontrainable_weights progressive_layer_drop.enabled "
     "data_efficiency.data_routing.random_ltd.enabled sparse_attention.*";
 
+static const SimEditRule edits[] = {
+    {"parallel.zero", "*", .theirs = ZERO "stage=%"},
+    {"offload_optimizer.device", "*", .theirs = ZERO "offload_optimizer.device=%"},
+    {"offload_param.device", "*", .theirs = ZERO "offload_param.device=%"},
+    {"optimizer", "adam-8bit adafactor", NULL, "optimizer.type=?*"},
+    {0},
+};
+
 static void read_precision(SimReader *reader)
 {
     if (sim_their_flag(reader, "fp16.enabled") &&
@@ -260,5 +268,6 @@ const SimFormat sim_format_deepspeed = {
     .unmodelled = unmodelled,
     .refused = refused,
     .has_auto = TRUE,
+    .edits = edits,
     .translate = translate,
 };

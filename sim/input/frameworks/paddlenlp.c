@@ -1,6 +1,8 @@
 /* The JSON arguments of PaddleNLP's training scripts, with its defaults. */
 #include "input/frameworks/paddlenlp.h"
+
 #include "core/error.h"
+#include "input/formats/their_model.h"
 
 /* A degree of 0 or -1 stands for 1. */
 #define DEGREE "0=1 -*=1"
@@ -192,7 +194,7 @@ static void translate(SimReader *reader)
 {
     check_is_full_paddle_training(reader);
     sim_reader_put(reader, "", "framework", "paddle");
-    sim_paddlenlp_read_model(reader);
+    sim_reader_read_model(reader, "model_name_or_path", NULL);
     sim_format_map(reader);
     read_batch(reader);
     read_precision(reader);
@@ -207,8 +209,10 @@ static void translate(SimReader *reader)
 
 const SimFormat sim_format_paddlenlp = {
     .name = "PaddleNLP",
-    .own_keys = "model_name_or_path per_device_train_batch_size max_seq_length *_parallel_degree "
-                "*_parallel_config amp_master_grad fp16_opt_level",
+    .own_keys = "*_parallel_degree *_parallel_config amp_master_grad fp16_opt_level input_dir "
+                "use_flash_attention continue_training unified_checkpoint virtual_pp_degree "
+                "recompute_granularity use_fused_* fuse_attention_* dataset_name_or_path",
+    .alien_keys = "gradient_checkpointing torch_compile use_liger_kernel",
     .keys = keys,
     .no_effect = no_effect,
     .unmodelled = unmodelled,

@@ -3,9 +3,6 @@
 
 #include "input/formats/format.h"
 
-/* Takes the model from model_name_or_path, unless another source gives one. */
-void sim_paddlenlp_read_model(SimReader *reader);
-
 /* The degrees and the sharding stage, before dp is known. */
 void sim_paddlenlp_read_layout(SimReader *reader);
 

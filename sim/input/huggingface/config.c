@@ -47,6 +47,7 @@ typedef struct {
 static const Family families[] = {
     {"llama", sim_hf_read_llama, GATED, ""},
     {"mistral", sim_hf_read_decoder, NO_BIAS, WINDOW ", 'num_key_value_heads': 8"},
+    {"smollm3", sim_hf_read_llama, GATED, "'tie_word_embeddings': true, 'num_key_value_heads': 4"},
     {"phi3", sim_hf_read_decoder, NO_BIAS, ""},
     {"qwen2", sim_hf_read_qwen, QKV_BIAS, QWEN},
     {"qwen3", sim_hf_read_qwen, QK_NORM, QWEN ", 'head_dim': 128"},
@@ -283,8 +284,8 @@ cJSON *sim_huggingface_to_model(const cJSON *file, const char *origin, GPtrArray
 {
     if (cJSON_HasObjectItem(file, "peft_type")) {
         (void)sim_refuse(error,
-                         "%s: peft_type: adapters are not modelled; name the base model's "
-                         "config.json to simulate training all its weights",
+                         "%s: peft_type: an adapter is not a model; name it as a FILE, and its "
+                         "base as the model",
                          origin);
         return NULL;
     }

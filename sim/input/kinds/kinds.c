@@ -1,8 +1,11 @@
 #include "input/kinds/kinds.h"
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "core/job/device.h"
+#include "input/batch.h"
 #include "input/blocks.h"
+#include "input/formats/format.h"
 #include "input/kinds/logical_axes.h"
 #include "input/schema.h"
 #include "input/towers.h"
@@ -136,6 +139,29 @@ static void add_missing(SimSettings *missing, const char *key, const char *hint)
     sim_settings_put_default(missing, key, value, "");
 }
 
+static gint64 multiply(const SimSettings *settings, const char *const *keys)
+{
+    g_autoptr(GError) refused_later = NULL;
+    gint64 product = 1;
+    for (; *keys != NULL; keys++)
+        product =
+            CLAMP(product * sim_batch_read_count(settings, *keys, &refused_later), 1, G_MAXINT);
+    return product;
+}
+
+/* A value that suits the other settings. The caller frees it. */
+static char *make_example(const SimSettings *settings, const char *key)
+{
+    static const char *const world[] = {"parallel.dp", "parallel.tp", "parallel.pp", "parallel.cp",
+                                        NULL};
+    static const char *const pass[] = {"parallel.dp", "micro_batch", NULL};
+    if (sim_list_has("devices global_batch", key))
+        return g_strdup_printf("%" G_GINT64_FORMAT,
+                               sim_lcm(8, multiply(settings, *key == 'd' ? world : pass)));
+    return g_strdup(sim_list_look_up(
+        "model=llama3-8b seq=2048 micro_batch=1 parallel.zero=3 lora.rank=16 *=VALUE", key));
+}
+
 /* Names all the shared keys that are missing at once. */
 static gboolean check_complete(const SimInputKind *kind, const SimSettings *settings,
                                SimSettings *missing, GError **error)
@@ -150,14 +176,18 @@ static gboolean check_complete(const SimInputKind *kind, const SimSettings *sett
     }
 
     g_autoptr(GString) list = g_string_new("");
+    g_autoptr(GString) options = g_string_new("");
     for (guint i = 0; i < missing->entries->len; i++) {
         const SimSetting *entry = missing->entries->pdata[i];
         g_string_append_printf(list, "%s%s (%s)", i > 0 ? ", " : "", entry->key,
                                entry->value->valuestring);
+        g_autofree char *example = make_example(settings, entry->key);
+        g_string_append_printf(options, " --set %s=%s", entry->key, example);
     }
     return list->len == 0 ||
-           sim_refuse(error, "%s: missing: %s; add %s to a file, or use --set", settings->origin,
-                      list->str, missing->entries->len > 1 ? "them" : "it");
+           sim_refuse(error, "%s: missing: %s; add %s to a file, or to the command, as in:%s",
+                      settings->origin, list->str, missing->entries->len > 1 ? "them" : "it",
+                      options->str);
 }
 
 static gboolean read_shared_keys(const SimInputKind *kind, SimWorkload *workload, GError **error)

@@ -1,0 +1,102 @@
+#include "input/formats/edits.h"
+
+#include <string.h>
+
+#include "input/formats/format.h"
+#include "input/formats/readers.h"
+
+/* @assignments are "key=value" between spaces, in which % stands for @value. */
+static SimTheirEdit *new_edit(const char *file, const char *assignments, const char *value)
+{
+    g_auto(GStrv) parts = g_strsplit(assignments, " ", 2);
+    g_auto(GStrv) sides = g_strsplit(parts[0], "=", 2);
+    SimTheirEdit edit = {g_strdup(file), g_strdup(sides[0]),
+                         g_strdup(g_str_equal(sides[1], "%") ? value : sides[1]), NULL};
+    if (parts[1] != NULL) {
+        GString *others = g_string_new(parts[1]);
+        g_string_replace(others, " ", ", ", 0);
+        g_string_replace(others, "=", ": ", 0);
+        g_string_replace(others, "%", value, 0);
+        edit.others = g_string_free(others, FALSE);
+    }
+    return g_memdup2(&edit, sizeof edit);
+}
+
+static const SimEditRule *find_rule(const SimReader *reader, const char *key, const char *value)
+{
+    for (const SimFormat *format = reader->format; format != NULL; format = format->base) {
+        for (const SimEditRule *rule = format->edits; rule != NULL && rule->ours != NULL; rule++) {
+            if (sim_list_has(rule->ours, key) && sim_list_has(rule->values, value) &&
+                (rule->needs == NULL || sim_their_holds(reader, rule->needs)))
+                return rule;
+        }
+    }
+    return NULL;
+}
+
+/* Their first word for our @value, which the caller frees, or NULL. */
+static char *find_word(const SimTheirKey *row, const char *value)
+{
+    if (row->values == NULL)
+        return g_strdup(value);
+    g_auto(GStrv) entries = g_strsplit(row->values, " ", -1);
+    for (char **entry = entries; *entry != NULL; entry++) {
+        const char *equals = strchr(*entry, '=');
+        if (equals != NULL && strchr(*entry, '*') == NULL && g_str_equal(equals + 1, value))
+            return g_strndup(*entry, (gsize)(equals - *entry));
+    }
+    return row->type == SIM_THEIR_COUNT && *row->values != '\0' ? g_strdup(value) : NULL;
+}
+
+static SimTheirEdit *reverse_row(const SimReader *reader, const SimTheirKey *row, const char *value,
+                                 gboolean may_add)
+{
+    const SimSetting *setting = sim_their(reader, row->name);
+    gboolean is_there = setting != NULL && !setting->is_default;
+    g_autofree char *word = find_word(row, value);
+    if (word == NULL || (row->needs != NULL && !sim_their_holds(reader, row->needs)) ||
+        !(is_there || (may_add && row->new_name == NULL)))
+        return NULL;
+    g_autofree char *assignment = g_strconcat(row->name, "=%", NULL);
+    return new_edit(reader->theirs->origin, assignment, word);
+}
+
+static SimTheirEdit *reverse_tables(const SimReader *reader, const char *key, const char *value,
+                                    gboolean may_add)
+{
+    SimTheirEdit *edit = NULL;
+    for (const SimFormat *format = reader->format; format != NULL; format = format->base) {
+        for (const SimTheirKey *row = format->keys; row->name != NULL && edit == NULL; row++) {
+            if (g_strcmp0(row->ours, key) == 0)
+                edit = reverse_row(reader, row, value, may_add && !format->is_optional);
+        }
+    }
+    return edit;
+}
+
+/* The launcher's files come last and are asked first. Only the trainer's file gains a key for which
+ * there is no rule. */
+SimTheirEdit *sim_their_edit_find(const SimSettings *settings, const char *key, const char *value)
+{
+    SimTheirEdit *edit = NULL;
+    for (guint i = settings->foreign->len; i-- > 0 && edit == NULL;) {
+        SimSettings *theirs = settings->foreign->pdata[i];
+        SimReader reader = {.format = sim_format_called(theirs->format), .theirs = theirs};
+        const SimEditRule *rule = find_rule(&reader, key, value);
+        if (rule != NULL)
+            return rule->theirs != NULL ? new_edit(theirs->origin, rule->theirs, value) : NULL;
+        edit = reverse_tables(&reader, key, value, FALSE);
+        if (edit == NULL && i == 0)
+            edit = reverse_tables(&reader, key, value, TRUE);
+    }
+    return edit;
+}
+
+void sim_their_edit_free(SimTheirEdit *edit)
+{
+    g_free(edit->file);
+    g_free(edit->key);
+    g_free(edit->value);
+    g_free(edit->others);
+    g_free(edit);
+}

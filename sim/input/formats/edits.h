@@ -1,0 +1,19 @@
+/* Runs the tables of other programs' keys backwards, so that advice can be given in the terms of
+ * the user's own files. */
+#pragma once
+
+#include "core/job/settings.h"
+
+typedef struct {
+    char *file;
+    char *key;    /* dotted where the file nests it */
+    char *value;  /* a bare word or a number */
+    char *others; /* "key: value, key: value" that must be written with it, or NULL */
+} SimTheirEdit;
+
+/* What to write to give our @key the @value, which is spelled as after --set. NULL if the job of
+ * @settings has no other program's file, or that program has no such setting. */
+SimTheirEdit *sim_their_edit_find(const SimSettings *settings, const char *key, const char *value);
+
+void sim_their_edit_free(SimTheirEdit *edit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimTheirEdit, sim_their_edit_free)

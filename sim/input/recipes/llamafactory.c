@@ -1,0 +1,161 @@
+/* LLaMA-Factory's YAML: its own arguments, TrainingArguments, and those of its Megatron back end.
+ */
+#include "input/recipes/recipe.h"
+
+#define LORA .needs = "finetuning_type=lora"
+#define LIGER(key) THEIRS("enable_liger_kernel", FLAG, key), "true=true"
+
+/* A later row overrides an earlier one. */
+static const SimTheirKey keys[] = {
+    {THEIRS("stage", WORD, "objective"), "sft= pt= dpo=dpo rm=~dpo kto=! ppo=! grpo=!"},
+    {THEIRS("finetuning_type", WORD, "lora"), "lora= full= freeze=! oft=!"},
+    {THEIRS("cutoff_len", COUNT, "seq")},
+    {THEIRS("packing", FLAG, NULL)},
+    {THEIRS("neat_packing", FLAG, NULL)},
+    {THEIRS("lora_rank", COUNT, "lora.rank"), LORA},
+    {THEIRS("lora_dropout", NUMBER, "lora.dropout"), LORA},
+    {THEIRS("lora_target", WORD, "lora.targets"), ""},
+    {THEIRS("additional_target", WORD, NULL)},
+    {THEIRS("quantization_bit", WORD, "quantization"), "4=nf4 8=int8 none= ?=~nf4"},
+    {THEIRS("pure_bf16", FLAG, "precision"), "true=bf16"},
+    {THEIRS("pure_bf16", FLAG, "master_weights"), "true=false"},
+    {THEIRS("fp8", FLAG, "precision"), "true=fp8"},
+    {THEIRS("fp8_enable_fsdp_float8_all_gather", FLAG, "fp8_param_gather"), "true=true"},
+    {THEIRS("flash_attn", WORD, "kernels.attention"), "auto= false= " SIM_ATTENTION_KERNELS},
+    {THEIRS("disable_gradient_checkpointing", FLAG, "recompute"), "false=full true=none"},
+    {THEIRS("gradient_checkpointing", FLAG, "recompute"), "true=full"},
+    {THEIRS("use_unsloth_gc", FLAG, "recompute.offload"), "true=input"},
+    {LIGER("kernels.fused_linear_loss")},
+    {LIGER("kernels.fused_norm")},
+    {LIGER("kernels.fused_gate")},
+    {LIGER("kernels.fused_rotary")},
+    {THEIRS("use_muon", FLAG, "optimizer"), "true=muon"},
+    {THEIRS("freeze_vision_tower", FLAG, NULL)},
+    {THEIRS("freeze_multi_modal_projector", FLAG, NULL)},
+    {THEIRS("freeze_language_model", FLAG, NULL)},
+    {THEIRS("ray_num_workers", COUNT, "devices")},
+
+    {THEIRS("use_mca", FLAG, NULL)},
+    {THEIRS("tensor_model_parallel_size", COUNT, "parallel.tp")},
+    {THEIRS("pipeline_model_parallel_size", COUNT, "parallel.pp")},
+    {THEIRS("virtual_pipeline_model_parallel_size", COUNT, "parallel.chunks")},
+    {THEIRS("context_parallel_size", COUNT, "parallel.cp")},
+    {THEIRS("expert_model_parallel_size", COUNT, "parallel.ep")},
+    {THEIRS("expert_tensor_parallel_size", COUNT, "parallel.expert_tp")},
+    {THEIRS("sequence_parallel", FLAG, "parallel.sequence_parallel")},
+    {THEIRS("use_distributed_optimizer", FLAG, "parallel.zero"), "true=1 false=0"},
+    {THEIRS("overlap_grad_reduce", FLAG, "overlap.dp")},
+    {THEIRS("overlap_param_gather", FLAG, "habits.overlap_param_gather")},
+    {THEIRS("bias_activation_fusion", FLAG, "kernels.fused_gate")},
+    {THEIRS("apply_rope_fusion", FLAG, "kernels.fused_rotary")},
+    {THEIRS("moe_token_dispatcher_type", WORD, "moe.dispatcher"),
+     "alltoall=all-to-all allgather=all-gather flex=deepep"},
+    {THEIRS("moe_shared_expert_overlap", FLAG, "moe.shared_expert_overlap")},
+    {THEIRS("recompute_granularity", WORD, "recompute"), "full=full selective=selective"},
+    {0},
+};
+
+#define IS_MEGATRON "pipeline_model_parallel_size=?*"
+
+static const SimEditRule edits[] = {
+    {"recompute", "full selective", "recompute_granularity=%", IS_MEGATRON},
+    {"parallel.zero", "1", "use_distributed_optimizer=true", IS_MEGATRON},
+    {"parallel.zero offload_* kernels.* recompute.* optimizer lora* quantization", "*", NULL,
+     IS_MEGATRON},
+    {"parallel.zero", "2", .theirs = "deepspeed=examples/deepspeed/ds_z2_config.json"},
+    {"parallel.zero", "3", .theirs = "deepspeed=examples/deepspeed/ds_z3_config.json"},
+    {"parallel.* devices", "*", NULL, "pipeline_model_parallel_size="},
+    {"recompute", "selective", .theirs = NULL},
+    {"lora lora.rank", "*", "lora_rank=% finetuning_type=lora", "finetuning_type=full"},
+    {0},
+};
+
+static const char no_effect[] =
+    "template dataset media_dir train_on_prompt mask_history buffer_size mix_strategy "
+    "interleave_probs preprocessing_* max_samples ignore_pad_token_for_loss val_size tool_format "
+    "default_system *_thinking tokenized_path data_shared_file_system lora_alpha loraplus_* "
+    "use_rslora pissa_* create_new_adapter pref_beta pref_ftx pref_bco_weight dpo_label_smoothing "
+    "simpo_gamma ld_alpha kto_* ppo_* reward_model* galore_* apollo_* badam_* *swanlab* "
+    "freeze_trainable_* freeze_extra_modules oft_* module_dropout use_dft_loss use_eaft_loss "
+    "eaft_alpha asft_alpha compute_accuracy disable_shuffling early_stopping_steps plot_loss "
+    "adapter_folder resize_vocab split_special_tokens add_*tokens *_special_tokens* rope_scaling "
+    "moe_aux_loss_coef use_reentrant_gc train_from_scratch infer_* offload_folder use_kv_cache "
+    "*_hub_token print_param_status quantization_type quantization_device_map image_min_pixels "
+    "video_* audio_* vllm_* sglang_* ray_* master_addr master_port resources_per_worker.* "
+    "placement_strategy profiler_* profile_modules fp8_backend temperature top_p top_k num_beams "
+    "max_length max_new_tokens *_penalty skip_special_tokens kt_*";
+
+static const char unmodelled[] =
+    "pref_loss=sigmoid|hinge|ipo|kto_pair ref_model* use_dora use_galore use_apollo use_badam "
+    "use_adam_mini use_llama_pro use_unsloth use_v1_kernels use_asft_loss shift_attn "
+    "mixture_of_depths upcast_layernorm upcast_lmhead_output adapter_name_or_path "
+    "quantization_method=bnb|bitsandbytes double_quantization=true image_max_pixels "
+    "image_do_pan_and_scan crop_to_patches enable_torch_profiler moe_grouped_gemm=true "
+    "recompute_method=uniform recompute_num_layers=1";
+
+static void read_frozen_parts(SimReader *reader)
+{
+    static const char *const parts[][2] = {{"freeze_vision_tower", "vision"},
+                                           {"freeze_multi_modal_projector", "projector"},
+                                           {"freeze_language_model", "language"}};
+    g_autoptr(cJSON) frozen = cJSON_CreateArray();
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (sim_their_flag(reader, parts[i][0]))
+            cJSON_AddItemToArray(frozen, cJSON_CreateString(parts[i][1]));
+    }
+    if (frozen->child != NULL && sim_settings_is_given(reader->ours, "model.vision"))
+        sim_reader_put_value(reader, "", "freeze", frozen);
+}
+
+/* USE_MCA=1 in the environment chooses Megatron, which the file shows by its arguments. */
+static gboolean is_megatron(const SimReader *reader)
+{
+    return sim_their_flag(reader, "use_mca") || sim_their(reader, "tensor_model_parallel_size") ||
+           sim_their(reader, "pipeline_model_parallel_size") ||
+           sim_their(reader, "expert_model_parallel_size");
+}
+
+static void translate(SimReader *reader)
+{
+    if (is_megatron(reader)) {
+        sim_reader_default(reader, "framework", "megatron");
+        sim_reader_default(reader, "recompute", "none");
+        sim_reader_default(reader, "overlap.dp", "false");
+        sim_reader_default(reader, "habits.overlap_param_gather", "false");
+    }
+    sim_trainer_read(reader, "model_name_or_path");
+    if (sim_their_holds(reader, "finetuning_type=lora")) {
+        sim_recipe_read_targets(reader, "lora_target");
+        sim_recipe_read_saved_modules(reader, "additional_target");
+    } else {
+        read_frozen_parts(reader);
+    }
+    sim_recipe_note_lengths(reader, "cutoff_len",
+                            sim_their_flag(reader, "packing") ||
+                                sim_their_flag(reader, "neat_packing") ||
+                                sim_their_holds(reader, "stage=pt"));
+}
+
+static void finish(SimReader *reader)
+{
+    sim_trainer_finish(reader, FALSE);
+}
+
+const SimFormat sim_format_llamafactory = {
+    .name = "LLaMA-Factory",
+    .own_keys = "finetuning_type cutoff_len lora_target quantization_bit template",
+    .alien_keys = "fine_tuning *_parallel_degree",
+    .base = &sim_format_trainer,
+    .is_recipe = TRUE,
+    .keys = keys,
+    .edits = edits,
+    .defaults = SIM_TRAINER_DEFAULTS " stage=sft finetuning_type=lora cutoff_len=2048 lora_rank=8 "
+                                     "lora_dropout=0 lora_target=all freeze_vision_tower=true "
+                                     "freeze_multi_modal_projector=true "
+                                     "disable_gradient_checkpointing=false",
+    .no_effect = no_effect,
+    .unmodelled = unmodelled,
+    .refused = "do_train=true export_dir use_kt use_hyper_parallel",
+    .translate = translate,
+    .finish = finish,
+};
