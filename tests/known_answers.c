@@ -34,6 +34,7 @@ int main(void)
         {"blocks", add_block_tests},
         {"language models", add_language_model_tests},
         {"precision", add_precision_tests},
+        {"optimizers", add_optimizer_tests},
         {"machines", add_machine_tests},
         {"towers", add_tower_tests},
         {"denoisers", add_denoiser_tests},

@@ -65,7 +65,6 @@ static const FileCase remarks[] = {
      SIM_WARNING "job.json: zero_force_ds_cpu_optimizer"},
     {PADDLE("'lora': false, 'lora_rank': 8, 'do_train': true, 'save_steps': 10"), NULL},
     {PADDLE("'amp_custom_black_list': ['softmax']"), "amp_custom_black_list"},
-    {PADDLE("'use_fused_linear_cross_entropy': true"), SIM_WARNING "job.json: use_fused_linear"},
     {PADDLE("'tensor_parallel_degree': 2, 'tensor_parallel_config': 'sync_grad'"),
      SIM_WARNING "job.json: tensor_parallel_config"},
     {PADDLE("'tensor_parallel_degree': 2, "

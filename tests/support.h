@@ -44,6 +44,7 @@ void add_document_tests(TCase *tests);
 void add_block_tests(TCase *tests);
 void add_language_model_tests(TCase *tests);
 void add_precision_tests(TCase *tests);
+void add_optimizer_tests(TCase *tests);
 void add_machine_tests(TCase *tests);
 void add_calibration_tests(TCase *tests);
 void add_chakra_export_tests(TCase *tests);

@@ -6,6 +6,7 @@
 #include "core/integers.h"
 #include "input/blocks.h"
 #include "input/frameworks/framework.h"
+#include "input/optimizer.h"
 #include "input/precision.h"
 #include "input/unused_settings.h"
 
@@ -152,7 +153,7 @@ static gboolean check_model(const SimWorkload *workload, GError **error)
     if (model->learned_positions > 0 && workload->seq > model->learned_positions)
         sim_note(workload->notes, "seq is longer than the model's %" PRId64 " learned positions",
                  model->learned_positions);
-    return sim_check_precision(workload, error) &&
+    return sim_check_precision(workload, error) && sim_check_optimizer(workload, error) &&
            check_each(workload, &sim_block_attention, check_attention, error);
 }
 

@@ -1,5 +1,6 @@
 /* The defaults that depend on other keys. */
 #include "core/integers.h"
+#include "input/optimizer.h"
 #include "input/precision.h"
 #include "input/schema.h"
 
@@ -111,6 +112,7 @@ void sim_schema_derive_defaults(SimWorkload *workload)
     derive_layout(workload);
     derive_kernels(workload);
     sim_derive_types(workload);
+    sim_derive_optimizer(workload);
     derive_routing(workload);
     derive_bucket_size(workload);
     if (is_absent(workload, "communication_data_type"))

@@ -2,7 +2,9 @@
 
 static const char *const norm_names[] = {"layer", "rms", NULL};
 static const char *const qk_norm_names[] = {"head", "all-heads", "unweighted", NULL};
-static const char *const optimizer_names[] = {"adam", "adamw", "sgd", "momentum", "muon", NULL};
+static const char *const optimizer_names[] = {"adam", "adamw",     "sgd",       "momentum",
+                                              "muon", "adam-8bit", "adafactor", NULL};
+static const char *const step_names[] = {"fused", "foreach", "single-tensor", NULL};
 static const char *const recipe_names[] = {"tensorwise", "delayed", "blockwise", NULL};
 static const char *const part_names[] = {"attention", "head", "dispatch", NULL};
 const char *const sim_recompute_names[] = {"none", "selective", "per-op", "full", NULL};
@@ -214,13 +216,23 @@ const SimKey sim_workload_keys[] = {
      .help = "the type in which DeepSpeed reduces gradients; the weights', or fp32 with cp",
      .choices = sim_dtype_names},
     {RUNTIME(optimizer, CHOICE),
-     .help = "adam and adamw keep two moments, momentum one, sgd none, muon one for each matrix",
+     .help = "adam and adamw keep two moments, adam-8bit the same in a byte each, momentum one, "
+             "sgd none, muon one for each matrix, adafactor its rows' and columns' means",
      .choices = optimizer_names, .fallback = "adam"},
     {RUNTIME(optimizer_state_dtype, CHOICE), .help = "the type of those moments",
      .choices = sim_dtype_names, .fallback = "fp32"},
     {RUNTIME(master_weights, FLAG),
      .help = "an fp32 copy of 16-bit weights; without it, gradients and moments have their type",
      .fallback = "true"},
+    {RUNTIME(optimizer_paged, FLAG),
+     .help = "the moments are in managed memory, which spills to the host when the device is full",
+     .fallback = "false"},
+    {RUNTIME(optimizer_in_backward, FLAG),
+     .help = "update each weight as soon as its gradient is complete, and free that",
+     .fallback = "false"},
+    {RUNTIME(loss_chunks, COUNT),
+     .help = "the head and the loss run over this many pieces of a micro-batch's tokens", .min = 1,
+     .max = 1024, .fallback = "1"},
 
     {KEY(parallel.dp, COUNT), .help = "data-parallel degree", .min = 1, .max = SIM_MAX_DEVICES,
      .fallback = "1"},
@@ -336,6 +348,12 @@ const SimKey sim_workload_keys[] = {
     {RUNTIME(kernels.fused_norm, FLAG), .help = "one kernel for an RMS norm", .fallback = "true"},
     {RUNTIME(kernels.fused_loss, FLAG),
      .help = "one kernel for the loss, with no fp32 copy of the logits", .fallback = "false"},
+    {RUNTIME(kernels.fused_linear_loss, FLAG),
+     .help = "Liger's fusion of the head and the loss, which holds only a piece of the logits",
+     .fallback = "false"},
+    {RUNTIME(kernels.optimizer, CHOICE),
+     .help = "how torch.optim steps Adam; all but fused take scratch memory and more passes",
+     .choices = step_names, .fallback = "fused"},
     {RUNTIME(kernels.jit_loss, FLAG),
      .help = "Megatron's native fusion of the loss: fewer kernels, but two fp32 copies",
      .fallback = "false"},
@@ -498,6 +516,12 @@ const SimKey sim_workload_keys[] = {
      .fallback = "false"},
     {RUNTIME(habits.widens_gradients, FLAG),
      .help = "the optimizer needs an fp32 copy of 16-bit gradients", .fallback = "true"},
+    {RUNTIME(habits.frees_gradients, FLAG),
+     .help = "zero_grad() frees the gradients, so the first forward pass runs without them",
+     .fallback = "false"},
+    {RUNTIME(habits.wide_embedding_moments, FLAG),
+     .help = "adam-8bit keeps the embedding's moments in fp32, as transformers' Trainer has it",
+     .fallback = "false"},
     {RUNTIME(habits.model_init, CHOICE),
      .help = "whether zero 3 first builds the whole model on each device; unknown warns",
      .choices = init_names, .fallback = "unknown"},

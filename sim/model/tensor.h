@@ -80,6 +80,7 @@ typedef struct SimTensor {
     gboolean is_projection;   /* the result of a matmul with a weight */
     gboolean stays_gathered;  /* a gathered copy is saved, and not gathered again */
     gboolean is_argument;     /* it is there before the first operation */
+    gboolean is_in_pieces;    /* logits that are made and used a few tokens at a time */
     gboolean is_weight_copy;  /* its memory counts as weights */
 
     /* Of a parameter: */

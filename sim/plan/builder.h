@@ -160,9 +160,10 @@ typedef struct SimBuilder SimBuilder;
 /* A framework's way to shard model states. Sizes are elements. */
 typedef struct {
     void (*form_groups)(SimBuilder *builder);
-    gboolean is_fsdp;    /* it follows the fsdp keys */
-    gboolean is_by_unit; /* FSDP's way with zero 2 and 3; the others go tensor by tensor */
-    gint64 max_reducing; /* of earlier groups, that may be under way when another starts */
+    gboolean is_fsdp;           /* it follows the fsdp keys */
+    gboolean is_by_unit;        /* FSDP's way with zero 2 and 3; the others go tensor by tensor */
+    gboolean has_own_gradients; /* each tensor's is a buffer, even below zero 2 */
+    gint64 max_reducing;        /* of earlier groups, that may be under way when another starts */
     gboolean overlaps_param_sync, blocks_reductions;
     gint64 max_staged_gradient; /* a larger one has a buffer of its own */
     gint64 max_persistent_weight;
@@ -182,6 +183,7 @@ struct SimBuilder {
     gint64 zero; /* the job's stage, or 0 where that has no effect */
     gboolean is_pipelined, packs_gradients;
     gboolean drops_shards; /* zero_grad() frees the gradients, so a step starts with none */
+    gboolean steps_in_backward;
     SimShardingScheme scheme;
 
     guint rank; /* in the pipeline */
@@ -198,7 +200,7 @@ struct SimBuilder {
 
     struct {
         guint weights, quantized_weights, gradients, optimizer, persistent_weights, bucket;
-        guint frozen_weights;
+        guint frozen_weights, paged_moments;
         guint host_weights, host_gradients, host_optimizer, host_staging;
         guint activation;
     } buffers;
@@ -206,8 +208,10 @@ struct SimBuilder {
         gint64 weights, gradients; /* that rest on this rank */
         gint64 owned;              /* that it updates */
     } elements;
-    GArray *sub_groups;           /* gint64: the owned elements, as they are updated in turn */
-    gboolean streams_gradients;   /* to the host, bucket by bucket */
+    gint64 moment_bytes;        /* of the owned elements, wherever they lie */
+    double spilled_share;       /* of those, if they are paged, for which the device has no room */
+    GArray *sub_groups;         /* gint64: the owned elements, as they are updated in turn */
+    gboolean streams_gradients; /* to the host, bucket by bucket */
     GQueue reducing[SIM_N_GRIDS]; /* SimParameterGroup whose buffer is in use, oldest first */
     struct SimFetcher *fetcher;   /* either may be NULL */
     struct SimActivationOffload *activation_offload;

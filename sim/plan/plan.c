@@ -1,7 +1,10 @@
 #include "plan/plan.h"
 
+#include "core/error.h"
+#include "core/units.h"
 #include "plan/activation_offload.h"
 #include "plan/communicators.h"
+#include "plan/optimizer.h"
 #include "plan/passes.h"
 #include "plan/pipeline/crossings.h"
 #include "plan/pipeline/transfers.h"
@@ -55,38 +58,58 @@ static char *name_program(const SimRankClasses *classes, guint rank, guint rank_
                                   : g_strdup_printf("stage %u", rank);
 }
 
-/* Adds a program of pipeline rank @rank to @schedule. @builder has only the job as yet. Returns the
- * program's SimPeers by slot. */
-static GArray *add_program(SimSchedule *schedule, SimBuilder builder, guint rank, guint rank_class,
+/* Writes the program of pipeline rank @rank. @builder has only the job as yet. */
+static void build_program(SimBuilder *builder, guint rank, guint rank_class, const GArray *receives)
+{
+    g_autofree char *name = name_program(&builder->layout->classes, rank, rank_class);
+    builder->rank = rank;
+    builder->rank_class = rank_class;
+    builder->order = builder->pipeline->orders->pdata[rank];
+    builder->program = sim_program_new(name);
+    builder->peers = g_array_new(FALSE, FALSE, sizeof(SimPeers));
+    builder->stored_units = g_ptr_array_new_with_free_func((GDestroyNotify)sim_stored_unit_free);
+    builder->units = g_new0(SimRankUnit, builder->n_units);
+    builder->tensors = g_ptr_array_new_with_free_func(g_free);
+    builder->groups = g_ptr_array_new_with_free_func((GDestroyNotify)sim_group_free);
+    builder->param_syncs = g_array_new(FALSE, FALSE, sizeof(SimParamSync));
+    builder->sub_groups = g_array_new(FALSE, TRUE, sizeof(gint64));
+    plan_program(builder, receives);
+
+    for (guint i = 0; i < 2 * builder->n_units; i++)
+        g_slist_free_full(builder->units[i / 2].hooks[i % 2], g_free);
+    for (guint i = 0; i < builder->n_units; i++) {
+        g_clear_pointer(&builder->units[i].inputs, g_array_unref);
+        g_clear_pointer(&builder->units[i].outputs, g_array_unref);
+    }
+    g_free(builder->units);
+    g_ptr_array_unref(builder->stored_units);
+    g_ptr_array_unref(builder->tensors);
+    g_ptr_array_unref(builder->groups);
+    g_array_unref(builder->param_syncs);
+    g_array_unref(builder->sub_groups);
+}
+
+/* Adds that program to @schedule, and returns its SimPeers by slot. What paged moments spill
+ * follows from its peak, so such a program is written twice. */
+static GArray *add_program(SimSchedule *schedule, SimBuilder job, guint rank, guint rank_class,
                            const GArray *receives)
 {
-    g_autofree char *name = name_program(&builder.layout->classes, rank, rank_class);
-    builder.rank = rank;
-    builder.rank_class = rank_class;
-    builder.order = builder.pipeline->orders->pdata[rank];
-    builder.program = sim_program_new(name);
-    builder.peers = g_array_new(FALSE, FALSE, sizeof(SimPeers));
-    builder.stored_units = g_ptr_array_new_with_free_func((GDestroyNotify)sim_stored_unit_free);
-    builder.units = g_new0(SimRankUnit, builder.n_units);
-    builder.tensors = g_ptr_array_new_with_free_func(g_free);
-    builder.groups = g_ptr_array_new_with_free_func((GDestroyNotify)sim_group_free);
-    builder.param_syncs = g_array_new(FALSE, FALSE, sizeof(SimParamSync));
-    builder.sub_groups = g_array_new(FALSE, TRUE, sizeof(gint64));
-    plan_program(&builder, receives);
-    g_ptr_array_add(schedule->programs, builder.program);
-
-    for (guint i = 0; i < 2 * builder.n_units; i++)
-        g_slist_free_full(builder.units[i / 2].hooks[i % 2], g_free);
-    for (guint i = 0; i < builder.n_units; i++) {
-        g_clear_pointer(&builder.units[i].inputs, g_array_unref);
-        g_clear_pointer(&builder.units[i].outputs, g_array_unref);
+    SimBuilder builder = job;
+    build_program(&builder, rank, rank_class, receives);
+    job.spilled_share = sim_find_spilled_share(&builder);
+    if (job.spilled_share > 0) {
+        if (schedule->programs->len == 0)
+            sim_note(
+                job.notes,
+                "%s of the %s of paged moments spill, and go to the host and back in each step",
+                sim_format_bytes(job.spilled_share * (double)builder.moment_bytes).text,
+                sim_format_bytes((double)builder.moment_bytes).text);
+        sim_program_free(builder.program);
+        g_array_unref(builder.peers);
+        builder = job;
+        build_program(&builder, rank, rank_class, receives);
     }
-    g_free(builder.units);
-    g_ptr_array_unref(builder.stored_units);
-    g_ptr_array_unref(builder.tensors);
-    g_ptr_array_unref(builder.groups);
-    g_array_unref(builder.param_syncs);
-    g_array_unref(builder.sub_groups);
+    g_ptr_array_add(schedule->programs, builder.program);
     return builder.peers;
 }
 
@@ -101,8 +124,15 @@ static void choose_scheme(SimBuilder *job)
     job->zero = shards ? job->parallel->zero : 0;
     job->is_pipelined = job->pipeline->shape.n_ranks > 1;
     job->packs_gradients = sim_packs_gradients(job->parallel, job->runtime);
-    job->drops_shards = job->packs_gradients && shards_alone;
-    if (job->zero == 3 && sim_shards_by_tensor(job->parallel, job->runtime))
+    job->steps_in_backward = sim_steps_in_backward(job->parallel, job->runtime);
+    gboolean has_own_gradients = sim_has_own_gradients(job->parallel, job->runtime);
+    job->drops_shards =
+        !job->steps_in_backward &&
+        (has_own_gradients ||
+         (job->packs_gradients && (shards_alone || job->runtime->habits.frees_gradients)));
+    if (has_own_gradients)
+        job->scheme = sim_scheme_autograd;
+    else if (job->zero == 3 && sim_shards_by_tensor(job->parallel, job->runtime))
         job->scheme = sim_scheme_xla;
     else if (rules == SIM_RULES_DEEPSPEED)
         job->scheme = sim_scheme_deepspeed(job->runtime, job->zero);

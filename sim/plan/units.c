@@ -91,7 +91,10 @@ static void assign_buffers(SimBuilder *builder, SimUnitParameter *parameter, gui
     SimBuffer gradients = {"unreduced gradients",
                            lasts ? SIM_MEMORY_GRADIENTS : SIM_MEMORY_COMMUNICATION, scope,
                            .dtype = builder->runtime->communication_data_type};
-    if (builder->zero < 2)
+    if (scheme->has_own_gradients)
+        gradients = (SimBuffer){"gradients", SIM_MEMORY_GRADIENTS, scope,
+                                .dtype = builder->runtime->grad_dtype};
+    if (builder->zero < 2 && !scheme->has_own_gradients)
         parameter->gradients = builder->buffers.gradients;
     else if (scheme->is_by_unit || elements > scheme->max_staged_gradient)
         parameter->gradients = sim_program_add_buffer(builder->program, gradients);

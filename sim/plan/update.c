@@ -4,6 +4,7 @@
 #include "core/job/precision.h"
 #include "plan/issue.h"
 #include "plan/muon.h"
+#include "plan/optimizer.h"
 #include "plan/quantized_weights.h"
 #include "plan/zero/states.h"
 
@@ -74,63 +75,22 @@ static void find_gradient_norm(SimBuilder *builder)
               SIM_NO_INDEX);
 }
 
-/* It reads the gradients, and reads and writes the moments, any master copy and the weights. */
-static SimKernel optimizer_kernel(const SimBuilder *builder, gint64 elements)
-{
-    SimDtype dtype = sim_builder_dtype(builder, builder->buffers.weights);
-    const SimRuntime *runtime = builder->runtime;
-    SimDtype gradient_dtype = runtime->master_weights ? SIM_FP32 : runtime->grad_dtype;
-    double matrix_share =
-        (double)sim_count_muon_elements(builder) / (double)MAX(builder->elements.owned, 1);
-    gint64 state_bytes =
-        sim_moment_bytes(runtime, elements, (gint64)(matrix_share * (double)elements)) +
-        sim_array_bytes(SIM_FP32, sim_has_master_copy(builder) ? elements : 0) +
-        sim_array_bytes(dtype, elements);
-    SimKernel kernel = sim_flat_kernel(SIM_FUNCTION_OPTIMIZER, dtype, elements,
-                                       sim_array_bytes(gradient_dtype, elements) + 2 * state_bytes);
-    kernel.block.depth = sim_count_moments(runtime);
-    return kernel;
-}
-
-/* The optimizer works in fp32, so 16-bit gradients have a wide copy while it runs. */
-static SimBufferUse widen_gradients(SimBuilder *builder, gint64 elements)
-{
-    SimBufferUse uses[2] = {{builder->buffers.gradients, .flags = SIM_USE_READ}};
-    SimDtype dtype = sim_builder_dtype(builder, uses[0].buffer);
-    if (dtype == SIM_FP32 || !builder->runtime->habits.widens_gradients)
-        return uses[0];
-    SimBuffer wide = {"fp32 gradients", SIM_MEMORY_GRADIENTS, SIM_SCOPE_STEP,
-                      elements * sim_dtype_bytes(SIM_FP32), .dtype = SIM_FP32};
-    uses[1] = (SimBufferUse){sim_program_add_buffer(builder->program, wide),
-                             .flags = SIM_USE_WRITE | SIM_USE_ALLOCATE};
-    sim_issue_kernel(builder, "widen gradients",
-                     sim_flat_kernel(SIM_FUNCTION_COPY, dtype, elements,
-                                     elements * sim_dtype_bytes(dtype) + wide.size_bytes),
-                     uses, 2, SIM_NO_INDEX);
-    return (SimBufferUse){uses[1].buffer, .flags = SIM_USE_READ | SIM_USE_FREE};
-}
-
 static void update_on_device(SimBuilder *builder, gint64 elements)
 {
-    SimBufferUse uses[] = {
-        widen_gradients(builder, elements),
-        {builder->buffers.optimizer, .flags = SIM_USE_READ | SIM_USE_WRITE},
-        {builder->buffers.weights, .flags = SIM_USE_READ | SIM_USE_WRITE},
-    };
-    SimKernel kernel = optimizer_kernel(builder, elements);
-    sim_issue_kernel(builder, "optimizer", kernel, uses, G_N_ELEMENTS(uses), SIM_NO_INDEX);
+    sim_step_on_device(builder, elements);
     if (builder->runtime->offload_param.device != SIM_TIER_DEVICE)
         sim_chain_copy(builder, &(SimChain){"weights", .unit = SIM_NO_INDEX},
                        (SimBufferUse){.buffer = builder->buffers.optimizer},
                        (SimBufferUse){.buffer = builder->buffers.host_weights},
-                       elements * sim_dtype_bytes(kernel.dtype));
+                       elements *
+                           sim_dtype_bytes(sim_builder_dtype(builder, builder->buffers.weights)));
 }
 
 /* ZeRO-Offload (Ren et al., 2021), and with NVMe ZeRO-Infinity: nothing here overlaps. */
 static void update_on_host(SimBuilder *builder, SimChain *chain, gint64 elements)
 {
     const SimRuntime *runtime = builder->runtime;
-    SimKernel kernel = optimizer_kernel(builder, elements);
+    SimKernel kernel = sim_optimizer_kernel(builder, elements);
     gint64 wide_bytes = elements * sim_dtype_bytes(SIM_FP32);
     SimBufferUse stage = {.buffer = builder->buffers.host_staging};
     SimBufferUse gradients = {.buffer = builder->buffers.host_gradients};
@@ -208,7 +168,8 @@ static void update_units(const SimBuilder *builder)
     }
 }
 
-/* The update takes FSDP's gradient shards as one buffer of the same size. */
+/* The update takes FSDP's gradient shards, or autograd's tensors, as one buffer of the same size.
+ */
 static void join_shards(SimBuilder *builder)
 {
     for (guint i = 0; i < builder->groups->len; i++) {
@@ -229,6 +190,7 @@ void sim_plan_update(SimBuilder *builder)
     if (builder->runtime->habits.clips_gradients)
         find_gradient_norm(builder);
     sim_orthogonalise_updates(builder);
-    run_optimizer(builder);
+    if (!builder->steps_in_backward)
+        run_optimizer(builder);
     prepare_next_step(builder);
 }

@@ -53,7 +53,8 @@ static void add_types(cJSON *root, const SimWorkload *workload)
 static void add_optimizer(cJSON *root, const SimWorkload *workload)
 {
     gboolean offloads = workload->runtime.offload_optimizer.device != SIM_TIER_DEVICE;
-    gboolean is_adam = workload->runtime.optimizer < SIM_OPTIMIZER_SGD;
+    gboolean is_adam =
+        workload->runtime.optimizer < SIM_OPTIMIZER_SGD && !workload->runtime.optimizer_paged;
     if (is_adam && offloads)
         cJSON_AddStringToObject(cJSON_AddObjectToObject(root, "optimizer"), "type",
                                 workload->runtime.optimizer == SIM_OPTIMIZER_ADAMW ? "AdamW"
@@ -94,6 +95,9 @@ void sim_export_deepspeed(cJSON *result, const SimWorkload *workload, GString *l
         {"nvme_path", runtime->offload_optimizer.device == SIM_TIER_NVME ||
                           runtime->offload_param.device == SIM_TIER_NVME},
         {"recompute", runtime->recompute.mode != SIM_RECOMPUTE_NONE},
+        {"optimizer", runtime->optimizer >= SIM_OPTIMIZER_ADAM_8BIT || runtime->optimizer_paged},
+        {"loss_chunks", runtime->loss_chunks > 1},
+        {"kernels.fused_linear_loss", runtime->kernels.fused_linear_loss},
         {"precision", runtime->precision != sim_storage_dtype(runtime)},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(in_code); i++) {

@@ -52,6 +52,8 @@ static gboolean check_megatron(const SimWorkload *workload, GError **error)
          "Megatron needs a copy of every expert in each sharding group; raise it"},
         {model->mtp_layers > 0 && model->learned_positions > 0, "model.mtp_layers",
          "Megatron has no prediction modules with learned positions; remove one"},
+        {runtime->optimizer >= SIM_OPTIMIZER_ADAM_8BIT, "optimizer",
+         "Megatron has no 8-bit Adam and no Adafactor; use adam"},
         {offloads && !is_adam, "offload_optimizer.device",
          "Megatron offloads only Adam; remove it, or change the optimizer"},
         {offloads && parallel->zero == 0, "parallel.zero",

@@ -1,6 +1,7 @@
 #include "shard/launches.h"
 
 #include "core/job/precision.h"
+#include "shard/loss_pieces.h"
 
 /* An operation is a series of passes over its operands. */
 typedef struct {
@@ -110,22 +111,48 @@ static gboolean fuse_with_previous(SimLocalGraph *local, const SimLocalOp *op)
 /* What a loss holds for a moment beside the array that it saves. Going forward, Megatron's compiled
  * pieces cannot work in place. Going back, an eager loss has more fp32 arrays, and its own result
  * comes when one of them is gone. */
-static void add_loss_copies(SimLocalGraph *local, const SimNode *node, SimLocalOp *op)
+static gint64 loss_copy_bytes(const SimLocalGraph *local, const SimLocalOp *op)
 {
     const SimRuntime *runtime = local->runtime;
     const SimValue *result = sim_local_value(local, op->writes.values[0]);
     gint64 wide_bytes =
         result->size_bytes / sim_dtype_bytes(result->dtype) * sim_dtype_bytes(SIM_FP32);
-    gint64 size_bytes = node->gradient_of != NULL
-                            ? (runtime->habits.loss_arrays - 1) * wide_bytes - result->size_bytes
-                            : runtime->kernels.jit_loss * wide_bytes;
-    SimValue copies = {"loss.copies", SIM_MEMORY_ACTIVATIONS, size_bytes, .dtype = SIM_MASK};
-    if (size_bytes > 0)
+    if (runtime->kernels.fused_loss)
+        return 0;
+    return op->node->gradient_of != NULL
+               ? MAX((runtime->habits.loss_arrays - 1) * wide_bytes - result->size_bytes, 0)
+               : runtime->kernels.jit_loss * wide_bytes;
+}
+
+static void add_loss_copies(SimLocalGraph *local, SimLocalOp *op)
+{
+    SimValue copies = {"loss.copies", SIM_MEMORY_ACTIVATIONS, loss_copy_bytes(local, op),
+                       .dtype = SIM_MASK};
+    if (copies.size_bytes > 0)
         sim_value_set_add(&op->writes, sim_local_add_value(local, copies));
 }
 
+static void append_matmul(SimLocalGraph *local, SimLocalOp op, gint64 n_pieces)
+{
+    if (n_pieces > 1)
+        sim_append_matmul_pieces(local, op, n_pieces);
+    else
+        sim_local_append(local, op);
+}
+
+/* Autograd adds up the gradients of a chunked head, even where it would take a single one as it is.
+ */
+static gboolean accumulates_apart(const SimLocalGraph *local, const SimLocalOp *op, gint64 n_pieces)
+{
+    const SimRuntime *runtime = local->runtime;
+    return op->kernel.function == SIM_FUNCTION_WEIGHT_GRADIENT &&
+           !runtime->kernels.fused_accumulation &&
+           (!sim_writes_gradients_anew(local->layout->parallel, runtime) ||
+            (n_pieces > 1 && !runtime->kernels.fused_linear_loss));
+}
+
 /* The matmul writes its gradient in the weights' type, and a second kernel adds that to the sum. */
-static void append_unfused_accumulation(SimLocalGraph *local, SimLocalOp op)
+static void append_unfused_accumulation(SimLocalGraph *local, SimLocalOp op, gint64 n_pieces)
 {
     const SimMatmulShape *shape = &op.kernel.matmul;
     const SimValue *sum = sim_local_value(local, op.writes.values[0]);
@@ -141,7 +168,7 @@ static void append_unfused_accumulation(SimLocalGraph *local, SimLocalOp op)
     sim_value_set_add(&add.reads, narrow);
     op.writes = add.reads;
     op.kernel.traffic_bytes += narrow_bytes - sum_bytes;
-    sim_local_append(local, op);
+    append_matmul(local, op, n_pieces);
     sim_local_append(local, add);
 }
 
@@ -149,19 +176,22 @@ void sim_append_launches(SimLocalGraph *local, SimLocalOp op)
 {
     const SimNode *node = op.node;
     const SimRuntime *runtime = local->runtime;
-    const SimKernelChoices *kernels = &runtime->kernels;
     Passes passes = passes_of(runtime, node);
     if (op.kernel.dtype != SIM_FP32 || node->kind == SIM_NODE_RMS_NORM)
         op.kernel.traffic_bytes = (gint64)((double)op.kernel.traffic_bytes * passes.widening);
     if (fuse_with_previous(local, &op))
         return;
-    if (op.kernel.function == SIM_FUNCTION_WEIGHT_GRADIENT && !kernels->fused_accumulation &&
-        !sim_packs_gradients(local->layout->parallel, runtime)) {
-        append_unfused_accumulation(local, op);
-        return;
+    gint64 n_pieces = sim_count_loss_pieces(local, &op);
+    if (accumulates_apart(local, &op, n_pieces)) {
+        append_unfused_accumulation(local, op, n_pieces);
+    } else if (node->kind == SIM_NODE_EINSUM) {
+        append_matmul(local, op, n_pieces);
+    } else if (n_pieces > 1) {
+        sim_append_loss_pieces(local, op, n_pieces, passes.count, loss_copy_bytes(local, &op));
+    } else {
+        if (node->kind == SIM_NODE_CROSS_ENTROPY)
+            add_loss_copies(local, &op);
+        for (guint i = 0; i < passes.count; i++)
+            sim_local_append(local, op);
     }
-    if (node->kind == SIM_NODE_CROSS_ENTROPY && !kernels->fused_loss)
-        add_loss_copies(local, node, &op);
-    for (guint i = 0; i < passes.count; i++)
-        sim_local_append(local, op);
 }

@@ -251,7 +251,7 @@ static void write_parameter_gradient(SimLocalGraph *local, Result *result, SimLo
          sim_placement_split_axes(&result->placement) == sim_placement_split_axes(&resting));
     result->value = rests ? sim_gradient_value(index)
                           : add_placed_value(local, result->tensor, &result->placement);
-    gint64 n_passes = sim_packs_gradients(layout->parallel, local->runtime) ? 1 : 2;
+    gint64 n_passes = sim_writes_gradients_anew(layout->parallel, local->runtime) ? 1 : 2;
     op->kernel.traffic_bytes += n_passes * sim_local_value(local, result->value)->size_bytes;
 }
 

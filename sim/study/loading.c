@@ -76,6 +76,13 @@ static gboolean check_replayable(const SimWorkload *workload, const char *backen
          "optimizer without a master copy", "remove it"},
         {runtime->optimizer_state_dtype != SIM_FP32, "optimizer_state_dtype", "16-bit moments",
          "use fp32"},
+        {runtime->optimizer >= SIM_OPTIMIZER_ADAM_8BIT, "optimizer", "such optimizer", "use adam"},
+        {runtime->optimizer_paged, "optimizer_paged", "paged optimizer", "remove it"},
+        {runtime->optimizer_in_backward, "optimizer_in_backward", "such step", "remove it"},
+        {runtime->kernels.optimizer != SIM_STEP_FUSED, "kernels.optimizer", "unfused optimizer",
+         "use fused"},
+        {runtime->loss_chunks > 1, "loss_chunks", "chunked loss", "remove it"},
+        {runtime->kernels.fused_linear_loss, "kernels.fused_linear_loss", "such loss", "remove it"},
     };
     for (gsize i = 0; backend != NULL && i < G_N_ELEMENTS(types); i++) {
         if (types[i].is_used)
@@ -107,6 +114,9 @@ static gboolean adapt_to_device(SimWorkload *workload, const SimPlatform *platfo
         return FALSE;
     workload->parallel.node_devices = device->host_devices;
     adapt_to_host(workload, device);
+    double usable_bytes = MAX(device->memory_bytes - device->runtime_bytes, 0);
+    if (workload->runtime.usable_bytes == 0 || usable_bytes < workload->runtime.usable_bytes)
+        workload->runtime.usable_bytes = usable_bytes;
 
     workload->runtime.takes_any_fp8_layout = device->fp8_layouts == SIM_FP8_ANY_LAYOUT;
     if (!check_type(workload, platform, device, "precision", workload->runtime.precision, error) ||

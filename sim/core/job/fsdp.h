@@ -36,3 +36,32 @@ static inline gboolean sim_packs_gradients(const SimParallelism *parallel,
            (parallel->shard > 1 || sim_shards_alone(parallel, runtime)) &&
            !runtime->kernels.fused_accumulation && runtime->fsdp.gradient_sync == SIM_SYNC_EVERY;
 }
+
+/* Whether nothing is reduced, and each gradient is a tensor that lives only from the first backward
+ * pass to the update. */
+static inline gboolean sim_has_own_gradients(const SimParallelism *parallel,
+                                             const SimRuntime *runtime)
+{
+    return (runtime->habits.frees_gradients || runtime->optimizer_in_backward) &&
+           runtime->habits.sharding_rules == SIM_RULES_TORCH && sim_is_by_degrees(parallel) &&
+           parallel->dp * parallel->cp * parallel->pp == 1 &&
+           sim_count_expert_replicas(parallel) == 1 && !sim_shards_alone(parallel, runtime);
+}
+
+/* Whether a backward pass writes each gradient anew, and does not add to a sum. */
+static inline gboolean sim_writes_gradients_anew(const SimParallelism *parallel,
+                                                 const SimRuntime *runtime)
+{
+    return sim_packs_gradients(parallel, runtime) ||
+           (sim_has_own_gradients(parallel, runtime) && sim_microbatches_per_step(parallel) == 1 &&
+            runtime->grad_dtype == sim_storage_dtype(runtime));
+}
+
+/* Whether gradients are used and freed as they come. DDP's buckets hold them all regardless. */
+static inline gboolean sim_steps_in_backward(const SimParallelism *parallel,
+                                             const SimRuntime *runtime)
+{
+    return runtime->optimizer_in_backward &&
+           (sim_has_own_gradients(parallel, runtime) || sim_shards_alone(parallel, runtime) ||
+            (parallel->zero >= 2 && parallel->shard > 1));
+}

@@ -2,7 +2,8 @@
 
 #include "core/integers.h"
 
-enum { BLOCKWISE_ELEMENTS = 128 }; /* that share an fp32 scale in DeepSeek-V3's recipe */
+enum { BLOCKWISE_ELEMENTS = 128 };    /* that share an fp32 scale in DeepSeek-V3's recipe */
+enum { MOMENT_BLOCK_ELEMENTS = 256 }; /* that do so in bitsandbytes' 8-bit moments */
 
 static gboolean is_blockwise(const SimRuntime *runtime, SimDtype dtype)
 {
@@ -44,7 +45,12 @@ gint64 sim_cast_traffic_bytes(const SimRuntime *runtime, SimDtype dtype, gint64 
 
 gint64 sim_moment_bytes(const SimRuntime *runtime, gint64 elements, gint64 matrix_elements)
 {
-    gint64 n_spared = runtime->optimizer == SIM_OPTIMIZER_MUON ? matrix_elements : 0;
+    if (runtime->optimizer == SIM_OPTIMIZER_ADAM_8BIT)
+        return 2 * (elements +
+                    sim_array_bytes(SIM_FP32, sim_divide_up(elements, MOMENT_BLOCK_ELEMENTS)));
+    gboolean spares =
+        runtime->optimizer == SIM_OPTIMIZER_MUON || runtime->optimizer == SIM_OPTIMIZER_ADAFACTOR;
+    gint64 n_spared = spares ? matrix_elements : 0;
     return sim_array_bytes(runtime->optimizer_state_dtype,
                            sim_count_moments(runtime) * elements - n_spared);
 }

@@ -36,10 +36,22 @@ static inline gboolean sim_gathers_quantized(const SimRuntime *runtime)
 /* Running averages that the optimizer keeps for each parameter. Muon has only one for a matrix. */
 static inline gint64 sim_count_moments(const SimRuntime *runtime)
 {
-    return runtime->optimizer == SIM_OPTIMIZER_SGD        ? 0
-           : runtime->optimizer == SIM_OPTIMIZER_MOMENTUM ? 1
-                                                          : 2;
+    if (runtime->optimizer == SIM_OPTIMIZER_MOMENTUM ||
+        runtime->optimizer == SIM_OPTIMIZER_ADAFACTOR)
+        return 1;
+    return runtime->optimizer == SIM_OPTIMIZER_SGD ? 0 : 2;
 }
 
-/* The moments of @elements parameters, of which @matrix_elements are in the layers' matrices. */
+static inline gboolean sim_is_plain_adam(const SimRuntime *runtime)
+{
+    return runtime->optimizer == SIM_OPTIMIZER_ADAM || runtime->optimizer == SIM_OPTIMIZER_ADAMW;
+}
+
+static inline gboolean sim_is_bitsandbytes(const SimRuntime *runtime)
+{
+    return runtime->optimizer == SIM_OPTIMIZER_ADAM_8BIT || runtime->optimizer_paged;
+}
+
+/* The moments of @elements parameters, of which @matrix_elements are in the layers' matrices. Muon
+ * spares a moment for those, and Adafactor has next to none. */
 gint64 sim_moment_bytes(const SimRuntime *runtime, gint64 elements, gint64 matrix_elements);

@@ -88,9 +88,13 @@ static inline guint sim_offloaded_parts(const SimRecompute *recompute)
     return recompute->offload_modules * SIM_PART_CORE_ATTN;
 }
 
+/* torch.optim's three ways to step. */
+typedef enum { SIM_STEP_FUSED, SIM_STEP_FOREACH, SIM_STEP_SINGLE_TENSOR } SimStepMethod;
+
 typedef struct {
     SimAttentionMethod attention;
-    gboolean compiled, fused_norm, fused_loss, jit_loss, fused_accumulation;
+    SimStepMethod optimizer;
+    gboolean compiled, fused_norm, fused_loss, fused_linear_loss, jit_loss, fused_accumulation;
     gboolean fused_pointwise; /* only the default of the next three */
     gboolean fused_gate, fused_rotary, fused_dropout;
     gboolean fused_qkv, fused_gate_up, fused_permute, fused_experts, fused_weighting,
@@ -104,6 +108,8 @@ typedef enum {
     SIM_OPTIMIZER_SGD,
     SIM_OPTIMIZER_MOMENTUM,
     SIM_OPTIMIZER_MUON,
+    SIM_OPTIMIZER_ADAM_8BIT,
+    SIM_OPTIMIZER_ADAFACTOR,
 } SimOptimizer;
 
 /* Where the scales of fp8 tensors come from. */
@@ -174,7 +180,7 @@ typedef struct {
     gboolean widens_adapter_inputs, quantizes_head;
     SimShardingRules sharding_rules;
     SimModelInit model_init;
-    gboolean copies_tp_inputs, widens_gradients;
+    gboolean copies_tp_inputs, widens_gradients, frees_gradients, wide_embedding_moments;
     gboolean async_tp_backward, overlap_param_gather, recompute_whole_layer, clips_gradients;
 } SimHabits;
 
@@ -188,7 +194,9 @@ typedef struct {
     gboolean takes_any_fp8_layout; /* the device's fp8 matmuls need no transposed copies */
     SimOptimizer optimizer;
     SimDtype optimizer_state_dtype;
-    gboolean master_weights;
+    gboolean master_weights, optimizer_paged, optimizer_in_backward;
+    double usable_bytes; /* of the smallest device, less what its runtime takes; 0 if unknown */
+    gint64 loss_chunks;
     SimRouting moe;
     guint cuda_graphs; /* SimGraphScope bits */
     SimRecompute recompute;

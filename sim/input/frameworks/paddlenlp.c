@@ -52,8 +52,8 @@ static const SimTheirKey keys[] = {
     {THEIRS("use_fused_rope", FLAG, "kernels.fused_rotary")},
     {THEIRS("use_fused_dropout_add", FLAG, "kernels.fused_dropout")},
     {THEIRS("enable_linear_fused_grad_add", FLAG, "kernels.fused_accumulation"), "true=true"},
-    {THEIRS("use_fused_linear_cross_entropy", FLAG, "kernels.fused_loss")},
-    {THEIRS("use_fused_head_and_loss_fn", FLAG, "kernels.fused_loss"), "true=true"},
+    {THEIRS("use_fused_linear_cross_entropy", FLAG, "kernels.fused_linear_loss")},
+    {THEIRS("use_fused_head_and_loss_fn", FLAG, "kernels.fused_linear_loss"), "true=true"},
     {0},
 };
 
@@ -173,10 +173,6 @@ static void read_kernels(SimReader *reader)
     sim_reader_default(reader, "kernels.fused_accumulation", "false");
     if (sim_their_flag(reader, loss) && sim_our_count(reader, "parallel.tp") > 1)
         sim_reader_refuse(reader, loss, "PaddleNLP refuses it with tensor parallelism; remove it");
-    if (sim_their_flag(reader, "use_fused_head_and_loss_fn"))
-        loss = "use_fused_head_and_loss_fn";
-    if (sim_their_flag(reader, loss))
-        sim_reader_warn(reader, loss, "never holds all the logits, which are still counted here");
 }
 
 static void read_batch(SimReader *reader)

@@ -81,16 +81,20 @@ static void compute_logits(SimRecorder *rec, SimBlockCall *call)
     weight->is_repeated |= block->is_tied;
 }
 
-/* The loss keeps its softmax for the backward pass. Its statistics (each row's maximum, target
- * logit and sum of exponentials) span the vocabulary; a fused kernel packs the last two. An encoder
- * alone has no logits, and its loss no statistics. */
+/* The loss keeps its softmax for the backward pass, or in compiled chunks the logits. Its
+ * statistics (each row's maximum, target logit and sum of exponentials) span the vocabulary; a
+ * fused kernel packs the last two. An encoder alone has no logits, and its loss no statistics. */
 static void compute_loss(SimRecorder *rec, SimBlockCall *call)
 {
     const SimKernelChoices *kernels = &rec->runtime->kernels;
     SimTensor *softmax = sim_apply(rec, SIM_NODE_CROSS_ENTROPY, "loss", call->inputs[0], NULL);
     if (sim_last_dim(softmax).role != SIM_DIM_VOCAB)
         return;
-    softmax->dtype = kernels->fused_loss ? rec->dtype : SIM_FP32;
+    gboolean is_chunked = rec->runtime->loss_chunks > 1;
+    call->inputs[0]->is_in_pieces =
+        is_chunked || (kernels->fused_linear_loss && call->inputs[0]->is_projection);
+    softmax->dtype =
+        kernels->fused_loss || (is_chunked && kernels->compiled) ? rec->dtype : SIM_FP32;
     gboolean packs = kernels->fused_loss || kernels->jit_loss;
     SimShape tokens = SIM_SHAPE(softmax->shape.dims[0], softmax->shape.dims[1]);
     sim_save(rec, ".max", tokens, SIM_FP32);

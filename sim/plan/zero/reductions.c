@@ -2,6 +2,7 @@
 
 #include "core/integers.h"
 #include "plan/issue.h"
+#include "plan/optimizer.h"
 #include "plan/zero/quantized_reductions.h"
 #include "plan/zero/states.h"
 
@@ -59,16 +60,15 @@ static void keep_shard(SimBuilder *builder, const SimParameterGroup *group)
 {
     if (group->grid->shard != 0 && group->grid->shard != group->grid->data)
         return;
-    gint64 wide_bytes = sim_dtype_bytes(SIM_FP32);
-    gint64 elements = sim_builder_bytes(builder, group->shard) / wide_bytes;
+    SimDtype dtype = sim_builder_dtype(builder, group->shard);
+    gint64 elements = sim_builder_bytes(builder, group->shard) / sim_dtype_bytes(dtype);
     gint64 element_bytes = sim_dtype_bytes(sim_builder_dtype(builder, group->gradients)) +
-                           (group->n_reductions > 1 ? 2 : 1) * wide_bytes;
+                           (group->n_reductions > 1 ? 2 : 1) * sim_dtype_bytes(dtype);
     SimBufferUse uses[] = {{group->gradients, .flags = SIM_USE_READ},
                            {group->shard, .flags = SIM_USE_WRITE}};
-    sim_issue_kernel(
-        builder, "gradients.keep",
-        sim_flat_kernel(SIM_FUNCTION_COPY, SIM_FP32, elements, elements * element_bytes), uses,
-        G_N_ELEMENTS(uses), (gint)group->unit);
+    sim_issue_kernel(builder, "gradients.keep",
+                     sim_flat_kernel(SIM_FUNCTION_COPY, dtype, elements, elements * element_bytes),
+                     uses, G_N_ELEMENTS(uses), (gint)group->unit);
 }
 
 static gint64 count_reducing(const GQueue *reducing)
@@ -88,6 +88,8 @@ static void finish(SimBuilder *builder, GQueue *reducing, gint64 room)
         sim_issue_wait(builder, group->reduced_event, 0);
         if (group->shard != 0)
             keep_shard(builder, group);
+        if (builder->steps_in_backward)
+            sim_step_group(builder, group, owning_unit(group));
         if (group->is_transient)
             sim_issue_mark(builder, group->gradients, SIM_USE_FREE, owning_unit(group));
         group->holds_gradients = FALSE;

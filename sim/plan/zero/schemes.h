@@ -9,3 +9,6 @@ SimShardingScheme sim_scheme_paddle(const SimRuntime *runtime, gint64 zero);
 
 /* For a job that sim_shards_by_tensor(). */
 extern const SimShardingScheme sim_scheme_xla;
+
+/* For a job that sim_has_own_gradients(). */
+extern const SimShardingScheme sim_scheme_autograd;

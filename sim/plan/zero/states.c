@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/job/precision.h"
-#include "plan/muon.h"
+#include "plan/optimizer.h"
 #include "plan/quantized_weights.h"
 #include "plan/zero/groups.h"
 
@@ -21,6 +21,9 @@ static void add_host_buffers(SimBuilder *builder)
     const SimRuntime *runtime = builder->runtime;
     SimTier states = runtime->offload_optimizer.device;
     SimTier weights = runtime->offload_param.device;
+    if (runtime->optimizer_paged) /* outside the allocator, and backed by the host */
+        builder->buffers.paged_moments =
+            add_resident(builder, "paged moments", SIM_MEMORY_OPTIMIZER, SIM_MASK, SIM_TIER_HOST);
     if (states != SIM_TIER_DEVICE) {
         builder->buffers.host_optimizer =
             add_resident(builder, "optimizer state", SIM_MEMORY_OPTIMIZER, SIM_FP32, states);
@@ -137,7 +140,7 @@ static void add_spare_gradients(SimBuilder *builder)
         elements = sim_largest_layer_elements(builder, TRUE);
     else if (runtime->habits.spare_gradients == SIM_SPARE_ALL && runtime->grad_dtype != dtype)
         elements = builder->elements.gradients;
-    if (elements > 0 && builder->zero < 2)
+    if (elements > 0 && builder->zero < 2 && !builder->steps_in_backward)
         sim_builder_add_buffer(builder,
                                (SimBuffer){"spare gradients", SIM_MEMORY_COMMUNICATION,
                                            SIM_SCOPE_RESIDENT, .dtype = dtype},
@@ -165,11 +168,15 @@ void sim_size_state_buffers(SimBuilder *builder)
     gint64 copy_bytes =
         sim_has_master_copy(builder) || !has_weights ? master_bytes(runtime, n_own) : 0;
 
-    sim_builder_buffer(builder, builder->buffers.optimizer)->size_bytes =
-        sim_moment_bytes(runtime, n_own, sim_count_muon_elements(builder)) + copy_bytes;
-    sim_builder_set_elements(builder, builder->buffers.gradients,
-                             builder->elements.gradients -
-                                 (builder->streams_gradients ? n_offloaded : 0));
+    builder->moment_bytes = sim_rank_moment_bytes(builder, builder->elements.owned);
+    sim_builder_buffer(builder, builder->buffers.optimizer)->size_bytes = copy_bytes;
+    sim_builder_buffer(builder, runtime->optimizer_paged ? builder->buffers.paged_moments
+                                                         : builder->buffers.optimizer)
+        ->size_bytes += sim_rank_moment_bytes(builder, n_own);
+    if (!builder->steps_in_backward)
+        sim_builder_set_elements(builder, builder->buffers.gradients,
+                                 builder->elements.gradients -
+                                     (builder->streams_gradients ? n_offloaded : 0));
     sim_builder_set_elements(builder, builder->buffers.weights,
                              has_weights ? builder->elements.weights : 0);
     sim_size_quantized_weights(builder);

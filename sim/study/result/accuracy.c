@@ -100,6 +100,8 @@ static void list_features(const SimExperiment *experiment, cJSON *names)
         {"nvfp4", workload->runtime.precision == SIM_NVFP4},
         {"fp8 attention", sim_has_fp8_part(&workload->runtime, SIM_FP8_ATTENTION)},
         {"Muon", workload->runtime.optimizer == SIM_OPTIMIZER_MUON},
+        {"Adafactor", workload->runtime.optimizer == SIM_OPTIMIZER_ADAFACTOR},
+        {"a fused linear loss", workload->runtime.kernels.fused_linear_loss},
         {"32-bit matmuls",
          workload->runtime.precision == SIM_FP32 || workload->runtime.precision == SIM_TF32},
         {"context parallelism", workload->parallel.cp > 1},
