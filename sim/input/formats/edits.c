@@ -39,10 +39,14 @@ static char *find_word(const SimTheirKey *row, const char *value)
 {
     if (row->values == NULL)
         return g_strdup(value);
+    g_autoptr(GString) plain = g_string_new(value); /* the tables' lists have no quotes */
+    g_string_replace(plain, "\"", "", 0);
+    g_autofree char *listed = g_strconcat("[", value, "]", NULL);
     g_auto(GStrv) entries = g_strsplit(row->values, " ", -1);
     for (char **entry = entries; *entry != NULL; entry++) {
         const char *equals = strchr(*entry, '=');
-        if (equals != NULL && strchr(*entry, '*') == NULL && g_str_equal(equals + 1, value))
+        if (equals != NULL && strchr(*entry, '*') == NULL &&
+            (g_str_equal(equals + 1, plain->str) || g_str_equal(equals + 1, listed)))
             return g_strndup(*entry, (gsize)(equals - *entry));
     }
     return row->type == SIM_THEIR_COUNT && *row->values != '\0' ? g_strdup(value) : NULL;

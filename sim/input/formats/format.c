@@ -248,6 +248,16 @@ static void refuse_choice(SimReader *reader, const SimTheirKey *key, const char 
                           "%s is not modelled; change it, or remove it to simulate the rest", word);
 }
 
+/* As after --set, but a list needs no quotes: [q,k,v]. */
+static cJSON *parse_word(const char *word)
+{
+    if (*word != '[')
+        return sim_parse_bare_value(word);
+    g_autofree char *inside = g_strndup(word + 1, strlen(word) - 2);
+    g_auto(GStrv) items = g_strsplit(inside, ",", -1);
+    return cJSON_CreateStringArray((const char *const *)items, (int)g_strv_length(items));
+}
+
 void sim_format_map_key(SimReader *reader, const SimTheirKey *key)
 {
     const SimSetting *setting = sim_their(reader, key->name);
@@ -268,7 +278,8 @@ void sim_format_map_key(SimReader *reader, const SimTheirKey *key)
         if (*ours == '~')
             sim_reader_warn(reader, key->name, "%s is not modelled; %s = %s stands in for it", word,
                             key->ours, ours + 1);
-        sim_reader_put(reader, key->name, key->ours, ours + (*ours == '~'));
+        g_autoptr(cJSON) value = parse_word(ours + (*ours == '~'));
+        sim_reader_put_value(reader, key->name, key->ours, value);
     }
 }
 

@@ -69,8 +69,15 @@ void sim_recipe_read_targets(SimReader *reader, const char *name)
 void sim_recipe_read_saved_modules(SimReader *reader, const char *name)
 {
     g_auto(GStrv) words = sim_recipe_split(reader, name);
-    if (*words != NULL)
-        sim_reader_warn(reader, name, "not modelled");
+    g_autoptr(cJSON) saved = cJSON_CreateArray();
+    for (char **word = words; *word != NULL; word++) {
+        if (sim_list_has("score classifier v_head", *word))
+            sim_reader_warn(reader, name, "%s is not modelled: the head predicts tokens", *word);
+        else
+            cJSON_AddItemToArray(saved, cJSON_CreateString(*word));
+    }
+    if (saved->child != NULL)
+        sim_reader_put_value(reader, name, "lora.modules_to_save", saved);
 }
 
 static const SimTheirKey keys[] = {

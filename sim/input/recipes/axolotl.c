@@ -28,6 +28,11 @@ static const SimTheirKey keys[] = {
     {THEIRS("lora_modules_to_save", WORD, NULL)},
     {ON("load_in_8bit", "quantization", "int8")},
     {ON("load_in_4bit", "quantization", "nf4")},
+    {THEIRS("bnb_config_kwargs.bnb_4bit_use_double_quant", FLAG, "double_quantization"),
+     "false=false"},
+    {ON("lora_mlp_kernel", "kernels.fused_adapters", "true"), LORA},
+    {ON("lora_qkv_kernel", "kernels.fused_adapters", "true"), LORA},
+    {ON("lora_o_kernel", "kernels.fused_adapters", "true"), LORA},
     {ON("gptq", "quantization", "~nf4")},
     {THEIRS("model_quantization_config", WORD, NULL)},
     {THEIRS("model_quantization_config_kwargs.dequantize", FLAG, NULL)},
@@ -38,9 +43,9 @@ static const SimTheirKey keys[] = {
     {THEIRS("gradient_checkpointing", WORD, "recompute"),
      SIM_CHECKPOINTS " offload= offload_disk= unsloth="},
     {THEIRS("gradient_checkpointing", WORD, "recompute.offload"),
-     "offload=input unsloth=input offload_disk=~input *="},
+     "offload=[input] unsloth=[input] offload_disk=~[input] *="},
     {THEIRS("activation_offloading", WORD, "recompute.offload"),
-     "true=input false= disk=~input *=input"},
+     "true=[input] false= disk=~[input] *=[input]"},
 
     {ON("flash_attention", "kernels.attention", "flash2")},
     {ON("eager_attention", "kernels.attention", "unfused")},
@@ -97,7 +102,8 @@ static const char no_effect[] =
     "default_system_message fix_untrained_tokens *resize_token_embeddings* *_resizing_embeddings "
     "sample_packing_* pad_to_* excess_length_strategy min_sample_len max_prompt_len multipack_* "
     "streaming_* curriculum_sampling batch_flattening num_epochs lr_* cosine_* embedding_lr* "
-    "loraplus_* lora_alpha* lora_fan_in_fan_out lora_model_dir lora_on_cpu peft_use_rslora "
+    "lora_embedding_kernel loraplus_* lora_alpha* lora_fan_in_fan_out lora_model_dir lora_on_cpu "
+    "peft_use_rslora "
     "peft_init_lora_weights peft.loftq_config.* peft_ensure_weight_tying peft_layers_pattern "
     "qlora_sharded_model_loading bnb_config_kwargs.* evals_per_epoch saves_per_epoch wandb_* "
     "use_wandb *mlflow* *comet* *swanlab* use_tensorboard loss_watchdog_* early_stopping_patience "
@@ -113,8 +119,8 @@ static const char no_effect[] =
     "scaling_softmax* generate_samples num_generation_samples tiled_mlp_* kd_*";
 
 static const char unmodelled[] =
-    "unfrozen_parameters freeze_mm_modules lisa_n_layers lora_mlp_kernel lora_qkv_kernel "
-    "lora_o_kernel lora_embedding_kernel lora_target_parameters lora_rank_pattern* peft_use_dora "
+    "unfrozen_parameters freeze_mm_modules lisa_n_layers "
+    "lora_target_parameters lora_rank_pattern* peft_use_dora "
     "peft_layers_to_transform peft_layer_replication peft_trainable_token_indices* "
     "peft_autocast_adapter_dtype=true relora relora_steps tiled_mlp layer_offloading "
     "selective_checkpointing* quantize_moe_experts qat.* quantization.* use_kernels "

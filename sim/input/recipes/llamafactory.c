@@ -1,5 +1,7 @@
 /* LLaMA-Factory's YAML: its own arguments, TrainingArguments, and those of its Megatron back end.
  */
+#include <inttypes.h>
+
 #include "input/recipes/recipe.h"
 
 #define LORA .needs = "finetuning_type=lora"
@@ -8,7 +10,7 @@
 /* A later row overrides an earlier one. */
 static const SimTheirKey keys[] = {
     {THEIRS("stage", WORD, "objective"), "sft= pt= dpo=dpo rm=~dpo kto=! ppo=! grpo=!"},
-    {THEIRS("finetuning_type", WORD, "lora"), "lora= full= freeze=! oft=!"},
+    {THEIRS("finetuning_type", WORD, "lora"), "lora= full= freeze= oft=!"},
     {THEIRS("cutoff_len", COUNT, "seq")},
     {THEIRS("packing", FLAG, NULL)},
     {THEIRS("neat_packing", FLAG, NULL)},
@@ -17,6 +19,10 @@ static const SimTheirKey keys[] = {
     {THEIRS("lora_target", WORD, "lora.targets"), ""},
     {THEIRS("additional_target", WORD, NULL)},
     {THEIRS("quantization_bit", WORD, "quantization"), "4=nf4 8=int8 none= ?=~nf4"},
+    {THEIRS("double_quantization", FLAG, "double_quantization"), "false=false"},
+    {THEIRS("freeze_trainable_layers", COUNT, NULL)},
+    {THEIRS("freeze_trainable_modules", WORD, NULL)},
+    {THEIRS("freeze_extra_modules", WORD, NULL)},
     {THEIRS("pure_bf16", FLAG, "precision"), "true=bf16"},
     {THEIRS("pure_bf16", FLAG, "master_weights"), "true=false"},
     {THEIRS("fp8", FLAG, "precision"), "true=fp8"},
@@ -24,7 +30,7 @@ static const SimTheirKey keys[] = {
     {THEIRS("flash_attn", WORD, "kernels.attention"), "auto= false= " SIM_ATTENTION_KERNELS},
     {THEIRS("disable_gradient_checkpointing", FLAG, "recompute"), "false=full true=none"},
     {THEIRS("gradient_checkpointing", FLAG, "recompute"), "true=full"},
-    {THEIRS("use_unsloth_gc", FLAG, "recompute.offload"), "true=input"},
+    {THEIRS("use_unsloth_gc", FLAG, "recompute.offload"), "true=[input]"},
     {LIGER("kernels.fused_linear_loss")},
     {LIGER("kernels.fused_norm")},
     {LIGER("kernels.fused_gate")},
@@ -66,7 +72,7 @@ static const SimEditRule edits[] = {
     {"parallel.zero", "3", .theirs = "deepspeed=examples/deepspeed/ds_z3_config.json"},
     {"parallel.* devices", "*", NULL, "pipeline_model_parallel_size="},
     {"recompute", "selective", .theirs = NULL},
-    {"lora lora.rank", "*", "lora_rank=% finetuning_type=lora", "finetuning_type=full"},
+    {"lora lora.rank", "*", "lora_rank=% finetuning_type=lora", "finetuning_type=full|freeze"},
     {0},
 };
 
@@ -76,7 +82,7 @@ static const char no_effect[] =
     "default_system *_thinking tokenized_path data_shared_file_system lora_alpha loraplus_* "
     "use_rslora pissa_* create_new_adapter pref_beta pref_ftx pref_bco_weight dpo_label_smoothing "
     "simpo_gamma ld_alpha kto_* ppo_* reward_model* galore_* apollo_* badam_* *swanlab* "
-    "freeze_trainable_* freeze_extra_modules oft_* module_dropout use_dft_loss use_eaft_loss "
+    "oft_* module_dropout use_dft_loss use_eaft_loss "
     "eaft_alpha asft_alpha compute_accuracy disable_shuffling early_stopping_steps plot_loss "
     "adapter_folder resize_vocab split_special_tokens add_*tokens *_special_tokens* rope_scaling "
     "moe_aux_loss_coef use_reentrant_gc train_from_scratch infer_* offload_folder use_kv_cache "
@@ -89,9 +95,31 @@ static const char unmodelled[] =
     "pref_loss=sigmoid|hinge|ipo|kto_pair ref_model* use_dora use_galore use_apollo use_badam "
     "use_adam_mini use_llama_pro use_unsloth use_v1_kernels use_asft_loss shift_attn "
     "mixture_of_depths upcast_layernorm upcast_lmhead_output adapter_name_or_path "
-    "quantization_method=bnb|bitsandbytes double_quantization=true image_max_pixels "
+    "quantization_method=bnb|bitsandbytes image_max_pixels "
     "image_do_pan_and_scan crop_to_patches enable_torch_profiler moe_grouped_gemm=true "
     "recompute_method=uniform recompute_num_layers=1";
+
+/* The last layers train, or the first ones if the number is negative. */
+static void list_frozen_layers(SimReader *reader, cJSON *frozen)
+{
+    static const char *const ends[] = {"embed_tokens", "norm", "lm_head"};
+    gint64 n_layers = sim_our_count(reader, "model.layers");
+    gint64 n_trained = sim_their_count(reader, "freeze_trainable_layers", 0);
+    gint64 first = MAX(-n_trained, 0);
+    gint64 last = n_layers - 1 - MAX(n_trained, 0);
+    g_autofree char *range = g_strdup_printf("layers.%" PRId64 "-%" PRId64, first, last);
+    if (first <= last)
+        cJSON_AddItemToArray(frozen, cJSON_CreateString(range));
+    g_auto(GStrv) extra = sim_recipe_split(reader, "freeze_extra_modules");
+    for (gsize i = 0; i < G_N_ELEMENTS(ends); i++) {
+        if (!g_strv_contains((const char *const *)extra, ends[i]))
+            cJSON_AddItemToArray(frozen, cJSON_CreateString(ends[i]));
+    }
+    if (!sim_their_holds(reader, "freeze_trainable_modules=|all|*attn*"))
+        cJSON_AddItemToArray(frozen, cJSON_CreateString("self_attn"));
+    if (!sim_their_holds(reader, "freeze_trainable_modules=|all|*mlp*"))
+        cJSON_AddItemToArray(frozen, cJSON_CreateString("mlp"));
+}
 
 static void read_frozen_parts(SimReader *reader)
 {
@@ -100,10 +128,13 @@ static void read_frozen_parts(SimReader *reader)
                                            {"freeze_language_model", "language"}};
     g_autoptr(cJSON) frozen = cJSON_CreateArray();
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
-        if (sim_their_flag(reader, parts[i][0]))
+        if (sim_their_flag(reader, parts[i][0]) &&
+            sim_settings_is_given(reader->ours, "model.vision"))
             cJSON_AddItemToArray(frozen, cJSON_CreateString(parts[i][1]));
     }
-    if (frozen->child != NULL && sim_settings_is_given(reader->ours, "model.vision"))
+    if (sim_their_holds(reader, "finetuning_type=freeze"))
+        list_frozen_layers(reader, frozen);
+    if (frozen->child != NULL)
         sim_reader_put_value(reader, "", "freeze", frozen);
 }
 
@@ -149,10 +180,11 @@ const SimFormat sim_format_llamafactory = {
     .is_recipe = TRUE,
     .keys = keys,
     .edits = edits,
-    .defaults = SIM_TRAINER_DEFAULTS " stage=sft finetuning_type=lora cutoff_len=2048 lora_rank=8 "
-                                     "lora_dropout=0 lora_target=all freeze_vision_tower=true "
-                                     "freeze_multi_modal_projector=true "
-                                     "disable_gradient_checkpointing=false",
+    .defaults = SIM_TRAINER_DEFAULTS
+    " stage=sft finetuning_type=lora cutoff_len=2048 lora_rank=8 "
+    "lora_dropout=0 lora_target=all freeze_trainable_layers=2 freeze_vision_tower=true "
+    "freeze_multi_modal_projector=true "
+    "disable_gradient_checkpointing=false",
     .no_effect = no_effect,
     .unmodelled = unmodelled,
     .refused = "do_train=true export_dir use_kt use_hyper_parallel",

@@ -13,7 +13,7 @@ enum { MAX_BASES = 8, NODE_DEVICES = 8 };
     }
 #define SAVED(name) THEIRS(name, WORD, NULL)
 #define SHAPE(name, type, key) THEIRS(name, type, "model." key)
-#define QKV "input,q,k,v"
+#define DOTS "input,q,k,v,out,mlp_in,mlp_out"
 #define LORA .needs = "lora.enable_lora"
 
 /* A later row overrides an earlier one. */
@@ -62,14 +62,14 @@ static const SimTheirKey keys[] = {
 
     {THEIRS("remat_policy", WORD, "recompute"), "full=full none=none *="},
     {THEIRS("remat_policy", WORD, "recompute.keep"),
-     "save_qkv_proj=" QKV " save_out_proj=input,out save_dot_except_mlp=" QKV ",out "
-     "save_dot_except_mlpwi=" QKV ",out,mlp_out save_dot_with_context_except_mlp=" QKV
-     ",attention,out minimal=" QKV ",out,mlp_in,mlp_out minimal_with_quantization=" QKV
-     ",out,mlp_in,mlp_out minimal_with_context*=" QKV ",attention,out,mlp_in,mlp_out "
-     "minimal_flash=" QKV ",attention,out,mlp_in,mlp_out full= none= custom= qkv_proj_offloaded= "
-     "minimal_offloaded="},
+     "save_qkv_proj=[input,q,k,v] save_out_proj=[input,out] save_dot_except_mlp=[input,q,k,v,out] "
+     "save_dot_except_mlpwi=[input,q,k,v,out,mlp_out] "
+     "save_dot_with_context_except_mlp=[input,q,k,v,attention,out] "
+     "minimal=[" DOTS "] minimal_with_quantization=[" DOTS "] "
+     "minimal_with_context*=[" DOTS ",attention] minimal_flash=[" DOTS ",attention] "
+     "full= none= custom= qkv_proj_offloaded= minimal_offloaded="},
     {THEIRS("remat_policy", WORD, "recompute.offload"),
-     "qkv_proj_offloaded=q,k,v minimal_offloaded=q,k,v,out,mlp_in,mlp_out *="},
+     "qkv_proj_offloaded=[q,k,v] minimal_offloaded=[q,k,v,out,mlp_in,mlp_out] *="},
     {SAVED("decoder_layer_input")},
     {SAVED("query_proj")},
     {SAVED("key_proj")},
@@ -289,6 +289,11 @@ static void read_mesh(SimReader *reader)
     if (is_fixed(reader, "ici_") && is_fixed(reader, "dcn_"))
         sim_reader_default_count(reader, "devices",
                                  count_fixed(reader, "ici_") * count_fixed(reader, "dcn_"));
+    if (sim_settings_get(reader->ours, "parallel.dp") != NULL)
+        sim_reader_default_count(
+            reader, "devices",
+            sim_our_count(reader, "parallel.dp") *
+                count_axes(reader, "tensor* context* sequence* pipeline*", 1, 1));
     sim_reader_require(reader, "devices", "the chips or GPUs, which an axis of -1 fills");
     gint64 n_devices = MAX(sim_our_count(reader, "devices"), 1);
     gint64 n_slices = count_slices(reader, n_devices);

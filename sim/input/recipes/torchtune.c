@@ -44,7 +44,7 @@ static const SimTheirKey keys[] = {
     {THEIRS("enable_activation_checkpointing", FLAG, "recompute"), SIM_CHECKPOINTS},
     {THEIRS("ac_mode", WORD, "recompute"), "full=full selective="},
     {THEIRS("ac_option", COUNT, "recompute.every"), .needs = "ac_mode=selective"},
-    {THEIRS("enable_activation_offloading", FLAG, "recompute.offload"), "true=input"},
+    {THEIRS("enable_activation_offloading", FLAG, "recompute.offload"), "true=[input]"},
 
     {THEIRS("fsdp_cpu_offload", FLAG, "offload_param.device"), "true=cpu"},
     {THEIRS("fsdp_cpu_offload", FLAG, "offload_optimizer.device"), "true=cpu"},

@@ -29,7 +29,7 @@ static const SimTheirKey keys[] = {
     {THEIRS("gradient_checkpointing", FLAG, "recompute"), SIM_CHECKPOINTS},
     {THEIRS("activation_checkpointing", FLAG, "recompute"), SIM_CHECKPOINTS},
     {THEIRS("activation_checkpointing_kwargs.every_n_layers", COUNT, "recompute.every"), "1="},
-    {THEIRS("activation_checkpointing_kwargs.offload", FLAG, "recompute.offload"), "true=input"},
+    {THEIRS("activation_checkpointing_kwargs.offload", FLAG, "recompute.offload"), "true=[input]"},
     {THEIRS("torch_compile", FLAG, "kernels.compiled"), "true=true"},
     {THEIRS("torch_compile_backend", WORD, "kernels.compiled"), "inductor=true eager= *=~true"},
     {LIGER("kernels.fused_linear_loss")},
@@ -154,7 +154,7 @@ void sim_trainer_finish(SimReader *reader, gboolean is_narrow)
 {
     gboolean is_wide = g_str_equal(sim_our_word(reader, "precision"), "fp32");
     sim_recipe_finish_fsdp(reader);
-    if (is_narrow && !is_wide && sim_settings_get(reader->ours, "lora.rank") == NULL &&
+    if (is_narrow && !is_wide && sim_our_count(reader, "lora.rank") == 0 &&
         !g_str_equal(sim_our_word(reader, "framework"), "deepspeed"))
         sim_reader_default(reader, "master_weights", "false");
     if (is_wide && sim_their_flag(reader, "tf32"))
@@ -166,7 +166,7 @@ void sim_trainer_finish_loaded(SimReader *reader)
     const char *type = loaded_type(reader);
     sim_trainer_finish(reader, sim_list_has("bf16 fp16", type) &&
                                    sim_our_count(reader, "parallel.zero") == 0);
-    if (!sim_list_has("bf16 fp16", type) && sim_settings_get(reader->ours, "lora.rank") != NULL &&
+    if (!sim_list_has("bf16 fp16", type) && sim_our_count(reader, "lora.rank") > 0 &&
         sim_settings_get(reader->ours, "quantization") == NULL &&
         sim_our_count(reader, "parallel.zero") == 0 &&
         !g_str_equal(sim_our_word(reader, "precision"), "fp32"))

@@ -14,12 +14,13 @@ static const SimTheirKey keys[] = {
     {THEIRS("lora_target_modules", WORD, "lora.targets"), ""},
     {THEIRS("lora_modules_to_save", WORD, NULL)},
     {THEIRS("load_in_4bit", FLAG, "quantization"), "true=nf4"},
+    {THEIRS("use_bnb_nested_quant", FLAG, "double_quantization"), .needs = "load_in_4bit"},
     {THEIRS("load_in_8bit", FLAG, "quantization"), "true=int8"},
     {THEIRS("use_flash_attention_2", FLAG, "kernels.attention"), "true=flash2",
      .new_name = "attn_implementation"},
     {THEIRS("use_liger_loss", FLAG, "kernels.fused_linear_loss"), "true=true",
      .new_name = "use_liger_kernel"},
-    {THEIRS("activation_offloading", FLAG, "recompute.offload"), "true=input"},
+    {THEIRS("activation_offloading", FLAG, "recompute.offload"), "true=[input]"},
     {THEIRS("loss_type", WORD, "kernels.fused_linear_loss"), "chunked_nll=~true kto=! *="},
     {THEIRS("beta", NUMBER, NULL)},
     {THEIRS("max_prompt_length", COUNT, NULL)},
@@ -75,9 +76,9 @@ const SimFormat sim_format_trl = {
     .is_recipe = TRUE,
     .keys = keys,
     .edits = edits,
-    .defaults =
-        SIM_TRAINER_DEFAULTS " max_length=1024 bf16=true gradient_checkpointing=true "
-                             "lora_r=16 lora_dropout=0.05 lora_target_modules=q_proj,v_proj",
+    .defaults = SIM_TRAINER_DEFAULTS
+    " max_length=1024 bf16=true gradient_checkpointing=true "
+    "use_bnb_nested_quant=false lora_r=16 lora_dropout=0.05 lora_target_modules=q_proj,v_proj",
     .online = "num_ppo_epochs=PPO kl_coef=PPO cliprange*=PPO vf_coef=PPO rloo_k=RLOO "
               "num_generations=GRPO reward_funcs=GRPO reward_weights=GRPO scale_rewards=GRPO "
               "use_vllm=GRPO vllm_*=GRPO actor_rollout_ref.*=PPO reward_model_path=PPO "
@@ -85,7 +86,7 @@ const SimFormat sim_format_trl = {
     .no_effect = "datasets test_split_size chat_template* *_token system_prompt truncation_* "
                  "shuffle_dataset packing_strategy padding_free pad_to_multiple_of padding_value "
                  "completion_only_loss assistant_only_loss label_pad_token_id lora_alpha "
-                 "use_rslora bnb_4bit_* use_bnb_nested_quant router_aux_loss_coef disable_dropout "
+                 "use_rslora bnb_4bit_* router_aux_loss_coef disable_dropout "
                  "max_completion_length loss_weights ld_alpha f_*divergence* label_smoothing "
                  "use_weighting discopop_tau rpo_alpha ref_model_* *_adapter_name "
                  "precompute_ref_batch_size generate_during_eval ignore_bias_buffers wandb_* "
