@@ -24,6 +24,7 @@ GOOD: list[dict[str, Any]] = [
     {"parallel.dp": 2, "overlap": {"dp": "True"}},
     {"recompute": {"keep": ["q", "k"]}},
     {"platform": {"name": "dgx-h100", "device": {"memory": "80 GiB"}}},
+    {"model": {"model_type": "gpt2", "n_layer": 2, "n_embd": 64, "n_head": 2, "vocab_size": 99}},
     {"faults": [{"rank": 0, "slowdown": 1.5}]},
     {"faults": {"rank": 0, "slowdown": 1.5}},
 ]

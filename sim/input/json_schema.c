@@ -168,12 +168,24 @@ static cJSON *describe_key(const GArray *index, const char *name)
     return schema;
 }
 
+/* A Hugging Face config.json may be written out as the model. Its keys pass unchecked. */
+static void allow_config(cJSON *model)
+{
+    static const char *const marks[] = {"model_type", "_class_name", "ssm_cfg"};
+    for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
+        cJSON *config = typed("object");
+        cJSON_AddItemToObject(config, "required", cJSON_CreateStringArray(&marks[i], 1));
+        cJSON_AddItemToArray(cJSON_GetObjectItem(model, "anyOf"), config);
+    }
+}
+
 cJSON *sim_workload_json_schema(void)
 {
     g_autoptr(GArray) index = sim_key_index();
     g_autoptr(cJSON) keys = describe_section(index, "");
     cJSON_AddItemToObject(cJSON_GetObjectItem(keys, "properties"), "$schema", typed("string"));
     cJSON_AddItemToObject(cJSON_GetObjectItem(keys, "properties"), "format", typed("integer"));
+    allow_config(cJSON_GetObjectItem(cJSON_GetObjectItem(keys, "properties"), "model"));
     cJSON_DeleteItemFromObject(keys, "type");
 
     cJSON *root = cJSON_CreateObject();
