@@ -63,6 +63,42 @@ START_TEST(test_a_video_layer_attends_to_itself_and_to_the_prompt)
 }
 END_TEST
 
+/* In each of three layers, the MLP's two matmuls run once more. */
+START_TEST(test_a_denoiser_recomputes_by_module)
+{
+    write_json("config.json", "{" WAN "}");
+    g_autoptr(SimExperiment) experiment =
+        load_experiment("config.json global_batch=1 seq=256 recompute.modules=[\"mlp\"]");
+    guint n_matmuls = 0;
+    for (SimCursor at = {.program = sim_schedule_program(experiment->schedule, 0)};
+         sim_cursor_next(&at);) {
+        n_matmuls += at.op->phase == SIM_PHASE_RECOMPUTE &&
+                     sim_kernel_family(&at.op->kernel) == SIM_KERNEL_MATMUL;
+    }
+    ck_assert_uint_eq(n_matmuls, 3 * 2);
+}
+END_TEST
+
+static const char *const denoisers[] = {FLUX, SD3, WAN};
+
+START_TEST(test_graphs_launch_a_denoisers_attention)
+{
+    write_json("config.json", "{%s}", denoisers[_i]);
+    g_autoptr(SimExperiment) experiment =
+        load_experiment("config.json global_batch=1 seq=256 cuda_graphs=[\"attn\"]");
+    guint n_found = 0;
+    for (SimCursor at = {.program = sim_schedule_program(experiment->schedule, 0)};
+         sim_cursor_next(&at);) {
+        if (at.op->kind == SIM_OP_KERNEL &&
+            sim_kernel_family(&at.op->kernel) == SIM_KERNEL_ATTENTION) {
+            ck_assert_double_eq(at.op->extra_launches, -1);
+            n_found++;
+        }
+    }
+    ck_assert_uint_gt(n_found, 0);
+}
+END_TEST
+
 START_TEST(test_a_search_lays_out_a_denoiser)
 {
     write_json("config.json", "{" FLUX "}");
@@ -95,6 +131,8 @@ void add_denoiser_tests(TCase *tests)
     add_table_test(tests, test_a_denoiser_has_the_parameters_that_diffusers_gives_it, counts);
     tcase_add_test(tests, test_a_joint_layer_works_on_the_image_and_the_text);
     tcase_add_test(tests, test_a_video_layer_attends_to_itself_and_to_the_prompt);
+    tcase_add_test(tests, test_a_denoiser_recomputes_by_module);
+    add_table_test(tests, test_graphs_launch_a_denoisers_attention, denoisers);
     tcase_add_test(tests, test_a_search_lays_out_a_denoiser);
     add_table_test(tests, test_bad_training_of_a_denoiser_is_refused, faults);
 }

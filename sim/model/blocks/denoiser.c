@@ -75,11 +75,19 @@ SimTensor *sim_pick_vector(const SimDenoiser *denoiser, SimTensor *all)
     return sim_take_part(denoiser, all, SIM_SHAPE(denoiser->batch, hidden_dim(denoiser)));
 }
 
-SimTensor *sim_modulate(SimRecorder *rec, SimTensor *x, SimTensor *vector)
+static SimTensor *modulate(SimRecorder *rec, SimTensor *x, SimTensor *vector, SimLayerPart part)
 {
+    rec->parts = SIM_PART_NORM | part;
     x = sim_layer_norm(rec, NULL, x);
     x = sim_multiply(rec, "scale", x, sim_map(rec, "add_one", vector));
-    return sim_hold(rec, sim_add(rec, "shift", x, vector));
+    x = sim_hold(rec, sim_add(rec, "shift", x, vector));
+    rec->parts = 0;
+    return x;
+}
+
+SimTensor *sim_modulate(SimRecorder *rec, SimTensor *x, SimTensor *vector)
+{
+    return modulate(rec, x, vector, SIM_PART_ATTN_NORM);
 }
 
 SimTensor *sim_add_gated(SimRecorder *rec, SimTensor *x, SimTensor *branch, SimTensor *gate)
@@ -106,6 +114,7 @@ SimTensor *sim_project_heads(const SimDenoiser *denoiser, const char *path, SimT
     SimShape shape = tags[index] == SIM_KEEP_Q
                          ? SIM_SHAPE(denoiser->batch, seq, heads, sim_whole("group", 1), width)
                          : SIM_SHAPE(denoiser->batch, seq, heads, width);
+    denoiser->rec->parts = SIM_PART_QKV_LINEAR;
     return project(denoiser, path, x, shape, joins_previous);
 }
 
@@ -117,7 +126,10 @@ SimTensor *sim_attend_all(const SimDenoiser *denoiser, SimTensor *const *qkv, gb
         attention.q = sim_rotate(rec, "rotary", qkv[0], denoiser->cosines, denoiser->sines);
         attention.k = sim_rotate(rec, "rotary", qkv[1], denoiser->cosines, denoiser->sines);
     }
-    return sim_attend(rec, &attention);
+    rec->parts = SIM_PART_CORE_ATTN;
+    SimTensor *mixed = sim_attend(rec, &attention);
+    rec->parts = SIM_PART_ATTN_PROJ;
+    return mixed;
 }
 
 SimTensor *sim_widen(const SimDenoiser *denoiser, const char *path, SimTensor *x,
@@ -136,13 +148,17 @@ SimTensor *sim_narrow(const SimDenoiser *denoiser, const char *path, SimTensor *
     x = sim_linear(denoiser->rec, sim_matmul_input(denoiser->rec, "cast", x),
                    (SimLinear){path, path, shape, .has_bias = !denoiser->shape->lacks_biases});
     x->keep_tag = is_mlp ? SIM_KEEP_MLP_OUT : SIM_KEEP_OUT;
+    denoiser->rec->parts = 0;
     return x;
 }
 
-SimTensor *sim_denoiser_mlp(const SimDenoiser *denoiser, const char *path, SimTensor *x)
+SimTensor *sim_denoiser_mlp(const SimDenoiser *denoiser, const char *path, SimTensor *x,
+                            SimTensor *vector)
 {
     SimRecorder *rec = denoiser->rec;
     gboolean gated = denoiser->shape->gated;
+    x = modulate(rec, x, vector, SIM_PART_MLP_NORM);
+    rec->parts = SIM_PART_MLP;
     sim_enter(rec, "%s", path);
     SimTensor *input = sim_matmul_input(rec, "cast", x);
     SimTensor *y = sim_widen(denoiser, gated ? "linear_in" : "net.0.proj", input, FALSE);

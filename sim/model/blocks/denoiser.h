@@ -75,4 +75,6 @@ SimTensor *sim_widen(const SimDenoiser *denoiser, const char *path, SimTensor *x
                      gboolean joins_previous);
 SimTensor *sim_narrow(const SimDenoiser *denoiser, const char *path, SimTensor *x, SimShape shape);
 
-SimTensor *sim_denoiser_mlp(const SimDenoiser *denoiser, const char *path, SimTensor *x);
+/* Of @x, once @vector has modulated it. */
+SimTensor *sim_denoiser_mlp(const SimDenoiser *denoiser, const char *path, SimTensor *x,
+                            SimTensor *vector);

@@ -108,7 +108,7 @@ static void double_block(SimDenoiser *joint, SimDenoiserLayer kind)
         if (stream == SIM_IMAGE && (kind & SIM_LAYER_DUAL))
             x = sim_add_gated(rec, x, attend_to_image(joint, sim_modulate(rec, input, vector)),
                               vector);
-        SimTensor *y = sim_denoiser_mlp(joint, names[stream].mlp, sim_modulate(rec, x, vector));
+        SimTensor *y = sim_denoiser_mlp(joint, names[stream].mlp, x, vector);
         joint->carried[stream] = sim_add_gated(rec, x, y, vector);
     }
 }
@@ -129,6 +129,7 @@ static SimTensor *narrow_both(const SimDenoiser *joint, const char *path, SimTen
 static SimTensor *flux_branches(const SimDenoiser *joint, SimTensor *x)
 {
     SimRecorder *rec = joint->rec;
+    rec->parts = SIM_PART_MLP;
     SimTensor *wide =
         sim_hold(rec, sim_activate(rec, "gelu", sim_widen(joint, "proj_mlp", x, FALSE)));
     sim_declare(rec, "proj_out attn.norm_q attn.norm_k");

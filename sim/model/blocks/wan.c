@@ -74,7 +74,7 @@ static void run_layer(SimDenoiser *wan, G_GNUC_UNUSED SimDenoiserLayer kind)
     x = sim_add_gated(rec, x, attend(wan, sim_modulate(rec, x, vector), FALSE), vector);
     SimTensor *normed = wan->shape->cross_attn_norm ? sim_layer_norm(rec, "norm2", x) : x;
     x = sim_add(rec, "residual", x, attend(wan, normed, TRUE));
-    SimTensor *y = sim_denoiser_mlp(wan, "ffn", sim_modulate(rec, x, vector));
+    SimTensor *y = sim_denoiser_mlp(wan, "ffn", x, vector);
     wan->carried[SIM_IMAGE] = sim_add_gated(rec, x, y, vector);
 }
 
