@@ -212,6 +212,8 @@ static const char *const demands[][3] = {
     {"--set overlap.tp=true --set parallel.tp=2", "--sequence-parallel", NULL},
     {"--set overlap.pp=false --set parallel.pp=2", "--pipeline-model-parallel-size 2", "virtual"},
     {"--set model.learned_positions=512", "--max-position-embeddings 1024", NULL},
+    {"--set model.blocks=mamba2 --set model.mamba2.heads=16 --set model.mamba2.chunk=64",
+     "model.mamba2.chunk", "model.mamba2.heads"},
     {"--set optimizer=momentum", "--optimizer sgd", "--use-distributed-optimizer"},
     {EXPERTS "--set model.bias=false", "--moe-router-pre-softmax", NULL},
     {EXPERTS "--set model.bias=true --set parallel.tp=2", "--expert-tensor-parallel-size 1", NULL},

@@ -216,7 +216,7 @@ static void add_parallelism(SimFlagText *flags, const SimPipeline *pipeline)
                 "--ddp-pad-buckets-for-high-nccl-busbw");
 }
 
-static gboolean have_same_value(const SimKey *key, const SimWorkload *a, const SimWorkload *b)
+static gboolean have_same_value(const SimKey *key, gconstpointer a, gconstpointer b)
 {
     gboolean is_narrow =
         key->type == SIM_KEY_FLAG || key->type == SIM_KEY_CHOICE || key->type == SIM_KEY_CHOICE_SET;
@@ -265,6 +265,25 @@ static gboolean matters(const char *key, const SimWorkload *workload)
         key);
 }
 
+/* Flags give one size to all blocks of a type, and Megatron fixes those that have no flag. */
+static void compare_blocks(const SimBlockType *type, const SimWorkload *workload,
+                           const SimWorkload *read, GString *left_out)
+{
+    g_autoptr(GPtrArray) ours = sim_list_layer_blocks(&workload->transformer, type);
+    g_autoptr(GPtrArray) theirs = sim_list_layer_blocks(&read->transformer, type);
+    for (const SimKey *key = type->keys; theirs->len > 0 && key != NULL && key->name != NULL;
+         key++) {
+        gboolean is_same = TRUE;
+        for (guint i = 0; i < ours->len; i++) {
+            gboolean is_absent = key->type == SIM_KEY_COUNT &&
+                                 G_STRUCT_MEMBER(gint64, ours->pdata[i], key->offset) == 0;
+            is_same &= is_absent || have_same_value(key, ours->pdata[i], theirs->pdata[0]);
+        }
+        if (!is_same)
+            g_string_append_printf(left_out, ", model.%s.%s", type->name, key->name);
+    }
+}
+
 static void read_back(const SimFlagText *flags, const SimPipeline *pipeline, GString *left_out)
 {
     const SimWorkload *workload = flags->workload;
@@ -287,6 +306,8 @@ static void read_back(const SimFlagText *flags, const SimPipeline *pipeline, GSt
         if (matters(key->name, workload) && !have_same_value(key, workload, read))
             g_string_append_printf(left_out, ", %s", key->name);
     }
+    for (const SimBlockType *const *type = sim_layer_blocks; *type != NULL; type++)
+        compare_blocks(*type, workload, read, left_out);
     if (pipeline->schedule != &sim_pipeline_1f1b && pipeline->schedule != &sim_pipeline_interleaved)
         g_string_append(left_out, ", parallel.schedule");
 }
