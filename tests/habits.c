@@ -185,6 +185,8 @@ START_TEST(test_rotation_is_unfused_by_itself)
 }
 END_TEST
 
+#define EXPERTS "model.experts=4 model.top_k=1"
+
 /* The first key of each is idle. */
 static const char *const idle_words[] = {
     "kernels.fused_gate=false kernels.compiled=true",
@@ -198,6 +200,13 @@ static const char *const idle_words[] = {
     "habits.spare_gradients=all grad_dtype=bf16",
     "habits.recompute_whole_layer=true",
     "parallel.stage_layers=[4]",
+    "cuda_graphs=[\"mamba\"]",
+    "cuda_graphs=[\"moe_router\"]",
+    "cuda_graphs=[\"attn\"] model.blocks=mlp",
+    "cuda_graphs=[\"mlp\"] " EXPERTS,
+    "moe.overlap=true parallel.dp=4 parallel.ep=2 " EXPERTS,
+    "moe.balanced=false " EXPERTS,
+    "moe.balanced=false moe.imbalance=1.5 parallel.dp=2 parallel.ep=2 " EXPERTS,
 };
 
 START_TEST(test_idle_habit_is_noted)

@@ -27,6 +27,20 @@ START_TEST(test_what_is_not_modelled_is_a_warning)
 }
 END_TEST
 
+#define MIXTRAL "run source/workloads/mixtral-8x7b-h100.json --set model.layers=16 "
+
+START_TEST(test_settings_of_gpus_are_held_to_the_device)
+{
+    g_autoptr(Outcome) outcome =
+        run_program(MIXTRAL "--platform tpu-v5p --set moe.dispatcher=deepep");
+    assert_contains(outcome->out, "warning: deepep is for GPUs");
+    g_autoptr(Outcome) refused =
+        run_program(MIXTRAL "--set moe.dispatcher=deepep --set moe.sms=132");
+    ck_assert_int_eq(refused->status, 2);
+    assert_contains(refused->err, "moe.sms: a device of dgx-h100 has only 132");
+}
+END_TEST
+
 START_TEST(test_warning_comes_before_the_details)
 {
     write_file("job.flags", FLAGS "--no-rope-freq 1");
@@ -117,6 +131,7 @@ END_TEST
 void add_warning_tests(TCase *tests)
 {
     add_table_test(tests, test_what_is_not_modelled_is_a_warning, commands);
+    tcase_add_test(tests, test_settings_of_gpus_are_held_to_the_device);
     tcase_add_test(tests, test_warning_comes_before_the_details);
     tcase_add_test(tests, test_deepspeed_experts_follow_their_own_flags);
     tcase_add_test(tests, test_folder_with_an_adapter_is_another_job);

@@ -75,6 +75,18 @@ static void note_kernels(const SimWorkload *workload)
     sim_note_unused_keys(workload, rows, G_N_ELEMENTS(rows));
 }
 
+/* A tower has both attention and MLPs. */
+static gboolean attends(const SimWorkload *workload)
+{
+    return sim_layers_attend(&workload->transformer) || sim_has_towers(&workload->towers);
+}
+
+static gboolean has_mlp(const SimWorkload *workload)
+{
+    return sim_layers_have(&workload->transformer, &sim_block_mlp) ||
+           sim_has_towers(&workload->towers);
+}
+
 static void note_modules(const SimWorkload *workload)
 {
     const SimTransformerShape *model = &workload->transformer;
@@ -84,14 +96,13 @@ static void note_modules(const SimWorkload *workload)
     const char *key = "recompute.modules";
     const SimUnusedKey rows[] = {
         {"recompute",
-         workload->runtime.recompute.mode == SIM_RECOMPUTE_SELECTIVE && !sim_layers_attend(model),
+         workload->runtime.recompute.mode == SIM_RECOMPUTE_SELECTIVE && !attends(workload),
          "as selective without attention"},
-        {key, recomputed & SIM_PART_CORE_ATTN && !sim_layers_attend(model),
+        {key, recomputed & SIM_PART_CORE_ATTN && !attends(workload),
          "on core_attn without attention"},
         {key, recomputed & SIM_PART_MLA_UP_PROJ && model->mla.kv_rank == 0,
          "on mla_up_proj without latent attention"},
-        {key, recomputed & SIM_PART_MLP && !sim_layers_have(model, &sim_block_mlp),
-         "on mlp without dense layers"},
+        {key, recomputed & SIM_PART_MLP && !has_mlp(workload), "on mlp without dense layers"},
         {key, recomputed & (SIM_PART_MOE | SIM_PART_MOE_ACT) && is_dense,
          "on moe and moe_act without experts"},
         {key, recomputed & SIM_PART_SHARED_EXPERTS && model->shared_expert_ffn == 0,
@@ -99,6 +110,39 @@ static void note_modules(const SimWorkload *workload)
         {"recompute.offload_modules",
          offloaded & (SIM_PART_EXPERT_FC1 | SIM_PART_MOE_ACT) && is_dense,
          "on expert_fc1 and moe_act without experts"},
+        {"recompute.offload_modules", offloaded & SIM_PART_CORE_ATTN && !attends(workload),
+         "on core_attn without attention"},
+        {"documents", !sim_layers_attend(model), "without attention"},
+    };
+    sim_note_unused_keys(workload, rows, G_N_ELEMENTS(rows));
+}
+
+static gboolean layers_have_part(const SimTransformerShape *model, SimLayerPart part)
+{
+    for (const SimBlockType *const *type = sim_layer_blocks; *type != NULL; type++) {
+        if ((*type)->part == part && sim_layers_have(model, *type))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void note_graphs(const SimWorkload *workload)
+{
+    const SimTransformerShape *model = &workload->transformer;
+    guint scopes = workload->runtime.cuda_graphs;
+    const char *key = "cuda_graphs";
+    const SimUnusedKey rows[] = {
+        {key,
+         scopes & SIM_GRAPH_ATTENTION && !attends(workload) &&
+             !layers_have_part(model, SIM_PART_QKV_LINEAR),
+         "on attn without attention"},
+        {key, scopes & SIM_GRAPH_STATE_SPACE && !layers_have_part(model, SIM_PART_STATE_SPACE),
+         "on mamba without such blocks"},
+        {key, scopes & SIM_GRAPH_MLP && !has_mlp(workload), "on mlp without dense layers"},
+        {key,
+         scopes & (SIM_GRAPH_ROUTER | SIM_GRAPH_TOKEN_COUNTS) &&
+             !sim_layers_have(model, &sim_block_experts),
+         "on moe_router and moe_preprocess without experts"},
     };
     sim_note_unused_keys(workload, rows, G_N_ELEMENTS(rows));
 }
@@ -208,6 +252,19 @@ static void note_experts(const SimWorkload *workload)
          "without moe.imbalance"},
         {"moe.imbalance", is_uneven && pads && model->capacity_factor > 0,
          "where experts are padded to their capacity"},
+        {"moe.balanced",
+         !is_dense && !moe->is_balanced &&
+             (moe->expert_tokens != NULL ||
+              sim_settings_is_given(workload->settings, "moe.imbalance")),
+         "beside moe.imbalance or moe.expert_tokens"},
+        {"moe.balanced",
+         !is_dense && !moe->is_balanced &&
+             (parallel->ep == 1 || (pads && model->capacity_factor > 0)),
+         "with ep 1, or where experts are padded to their capacity"},
+        {"moe.overlap",
+         !is_dense && moe->overlap &&
+             parallel->global_batch == parallel->dp * parallel->micro_batch,
+         "with one micro-batch"},
         {"moe.pad_to_capacity", pads && model->capacity_factor == 0,
          "without model.capacity_factor"},
     };
@@ -300,6 +357,7 @@ void sim_note_unused_settings(const SimWorkload *workload)
     note_layout(workload);
     note_kernels(workload);
     note_modules(workload);
+    note_graphs(workload);
     note_precision(workload);
     note_habits(workload);
     note_experts(workload);

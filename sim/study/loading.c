@@ -105,12 +105,31 @@ static void adapt_to_host(SimWorkload *workload, const SimDevice *device)
         habits->message_launch_s = device->launch_s;
 }
 
+/* DeepEP, HybridEP and CUDA graphs are for GPUs, whose kernels need SMs too. */
+static gboolean check_gpu_settings(const SimWorkload *workload, const SimPlatform *platform,
+                                   const SimDevice *device, GError **error)
+{
+    const SimRuntime *runtime = &workload->runtime;
+    gboolean holds_sms = sim_deduplicates(runtime->moe.dispatcher) && workload->parallel.ep > 1;
+    if (platform->places->is_on_torus && (holds_sms || runtime->cuda_graphs != 0))
+        sim_warn(workload->notes, "%s is for GPUs, and is timed as if %s had it",
+                 holds_sms ? sim_dispatcher_names[runtime->moe.dispatcher] : "cuda_graphs",
+                 platform->name);
+    if (holds_sms && sim_settings_is_given(workload->settings, "moe.sms") &&
+        device->compute_units > 0 && runtime->moe.n_sms >= device->compute_units)
+        return sim_settings_refuse(workload->settings, "moe.sms", error,
+                                   "a device of %s has only %.0f; give fewer", platform->name,
+                                   (double)device->compute_units);
+    return TRUE;
+}
+
 /* Takes the device's one type, its host's size and its launch time. Warns of what it leaves
  * unknown. */
 static gboolean adapt_to_device(SimWorkload *workload, const SimPlatform *platform,
                                 const SimDevice *device, GError **error)
 {
-    if (!adapt_precision(workload, device->only_precision, platform->name, error))
+    if (!adapt_precision(workload, device->only_precision, platform->name, error) ||
+        !check_gpu_settings(workload, platform, device, error))
         return FALSE;
     workload->parallel.node_devices = device->host_devices;
     adapt_to_host(workload, device);

@@ -189,6 +189,8 @@ static void add_scale(cJSON *accuracy, const cJSON *groups, const Scale *scale, 
     g_autofree char *range =
         scale->unit == NULL
             ? g_strdup_printf("spend at most %.0f%% of a step in exposed communication", 100 * most)
+        : least == most
+            ? g_strdup_printf("all have %s %s", sim_format_count(most).text, scale->unit)
             : g_strdup_printf("have %s to %s %s", sim_format_count(least).text,
                               sim_format_count(most).text, scale->unit);
     sim_warn(notes, "outside what was measured: runs of %s on %s %s",
