@@ -119,7 +119,8 @@ STAGES = (
     Stage((H200,), ("vendor",), (*VENDOR[:2], BACKWARD), (H100,)),
     Stage(BLACKWELL, ("vendor prefill",), VENDOR),
     Stage((GB200,), ("vendor",), (*VENDOR[:2], BACKWARD), (B200,)),
-    # Its table has no small heads. Its exponentials take half of GB200's time, which sets that share.
+    # Its table has no small heads. Its exponentials take half of GB200's time, which sets
+    # that share.
     Stage((GB300,), ("vendor",), (*VENDOR[:2], BACKWARD), (B300,)),
     Stage((A100,), ("flash2", "flash2 prefill"), (*FLASH2, BACKWARD)),
     Stage((A100,), ("flash2 prefill",), FLASH2[3:], HOPPER + BLACKWELL),

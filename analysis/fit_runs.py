@@ -153,7 +153,9 @@ def report(title: str, scores: dict[str, float]) -> float:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, nargs="+", required=True, help="files of measured runs")
+    parser.add_argument(
+        "--data", type=Path, nargs="+", required=True, help="files of measured runs"
+    )
     parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument(
         "--rounds", type=int, default=3, help="each takes about 6 CPU minutes; 0 only scores"

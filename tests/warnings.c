@@ -82,7 +82,8 @@ START_TEST(test_folder_with_an_adapter_is_another_job)
     g_mkdir_with_parents("tuned", 0777);
     write_json("tuned/config.json", "{'model_type': 'llama'}");
     write_json("tuned/adapter_config.json", "{'peft_type': 'LORA', 'r': 8}");
-    g_autoptr(Outcome) outcome = run_program("run --set model=tuned --set seq=128 --set global_batch=1");
+    g_autoptr(Outcome) outcome =
+        run_program("run --set model=tuned --set seq=128 --set global_batch=1");
     assert_contains(outcome->err, "tuned/adapter_config.json: peft_type");
     ck_assert_int_eq(outcome->status, 2);
 }

@@ -66,7 +66,7 @@ static gboolean check_sizes(const SimModel *model, const SimLayout *layout, GErr
     const SimSetting *setting = sim_settings_get(parallel->settings, key);
     return sim_refuse(error,
                       "%s: %s (%" PRId64 ") cannot be split over the %u ranks of %s; give a "
-                                         "multiple of %u, or split it over fewer ranks",
+                      "multiple of %u, or split it over fewer ranks",
                       setting != NULL ? setting->origin : parallel->settings->origin, key,
                       dim->extent, n_ranks, sim_mesh_name(&layout->mesh, axes), n_ranks);
 }
