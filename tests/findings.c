@@ -11,6 +11,8 @@ static const struct {
     {PIPELINE " --set platform.device.memory=1GB", "The job does not fit: stage "},
     {"source/workloads/tiny-cpu.json --set seq=8 --set model.hidden=64",
      "for the host to issue work"},
+    {"source/workloads/tiny-cpu.json --set seq=8 --set model.hidden=64 --set framework=megatron",
+     "to issue work. Try cuda_graphs"},
     {"source/workloads/llama3-70b-h100.json --set parallel.tp=8 --set parallel.dp=1 --set "
      "global_batch=64 --set parallel.pp=1 --set parallel.chunks=1 --set parallel.schedule=1f1b "
      "--set platform.device.memory=10TB",
@@ -29,6 +31,17 @@ START_TEST(test_first_finding_names_the_largest_loss)
     const cJSON *findings = json_at(result, "findings");
     ck_assert_int_le(cJSON_GetArraySize(findings), 2);
     assert_contains(findings->child->valuestring, cases[_i].first);
+}
+END_TEST
+
+START_TEST(test_advice_knows_an_axis_that_the_first_stage_lacks)
+{
+    g_autoptr(Outcome) outcome =
+        run_program("run source/workloads/mixtral-8x7b-h100.json --set model.layers=8 --set "
+                    "model.dense_layers=4 --set parallel.pp=2 --set parallel.chunks=1 --set "
+                    "moe.imbalance=1 --set platform.node_devices=2 --set platform.nics=1 --set "
+                    "platform.device.memory=10TB --explain --json");
+    assert_contains(outcome->out, "try a lower parallel.ep");
 }
 END_TEST
 
@@ -101,6 +114,7 @@ END_TEST
 void add_finding_tests(TCase *tests)
 {
     add_table_test(tests, test_first_finding_names_the_largest_loss, cases);
+    tcase_add_test(tests, test_advice_knows_an_axis_that_the_first_stage_lacks);
     tcase_add_test(tests, test_job_with_no_room_for_slack_is_called_tight);
     tcase_add_test(tests, test_explaining_adds_to_the_answer_and_changes_nothing);
     tcase_add_test(tests, test_links_have_the_same_names_in_a_platform_file);

@@ -45,7 +45,10 @@ function scaled(value, smallest, units) {
 
 const format = {
   seconds: (value) => (value === 0 ? "0" : scaled(value, 1e-9, ["ns", "\u00b5s", "ms", "s"])),
-  bytes: (value) => scaled(value, 1, ["B", "kB", "MB", "GB", "TB", "PB"]),
+  bytes: (value) =>
+    Math.abs(value) < 999.5
+      ? `${value.toFixed(0)} B`
+      : scaled(value, 1e3, ["kB", "MB", "GB", "TB", "PB"]),
   rate: (value) => `${format.bytes(value)}/s`,
   count: (value) =>
     value.toLocaleString("en-US", {maximumFractionDigits: Math.abs(value) < 100 ? 2 : 0}),

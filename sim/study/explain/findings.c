@@ -48,10 +48,12 @@ static gboolean leaves_domain(const SimExperiment *experiment, const char *axis)
 
 static SimAxisRole find_role(const SimSchedule *schedule, const char *axis)
 {
-    const SimProgram *program = sim_schedule_program(schedule, 0);
-    for (guint slot = 0; slot < program->slots->len; slot++) {
-        if (g_str_equal(sim_program_slot(program, slot)->axis, axis))
-            return sim_program_slot(program, slot)->axis_role;
+    for (guint i = 0; i < schedule->programs->len; i++) {
+        const SimProgram *program = schedule->programs->pdata[i];
+        for (guint slot = 0; slot < program->slots->len; slot++) {
+            if (g_str_equal(sim_program_slot(program, slot)->axis, axis))
+                return sim_program_slot(program, slot)->axis_role;
+        }
     }
     return SIM_AXIS_OTHER;
 }
@@ -77,6 +79,15 @@ static const char *advise_on_axis(const SimExperiment *experiment, const char *a
     return NULL;
 }
 
+/* Only Megatron turns them on with a flag. */
+static gboolean may_take_graphs(const SimExperiment *experiment)
+{
+    const SimWorkload *workload = experiment->workload;
+    return workload->runtime.cuda_graphs == 0 &&
+           g_ascii_strcasecmp(workload->framework, "megatron") == 0 &&
+           !experiment->platform->places->is_on_torus;
+}
+
 static const char *advise_on_time(const SimExperiment *experiment, const SimWorth *resource)
 {
     if (resource->freed == SIM_FREE_BUBBLE && experiment->schedule->takes_turns)
@@ -88,7 +99,9 @@ static const char *advise_on_time(const SimExperiment *experiment, const SimWort
     if (resource->freed == SIM_FREE_BUBBLE)
         return "Try more micro-batches, a lower parallel.pp or another parallel.schedule.";
     if (resource->freed == SIM_FREE_LAUNCH)
-        return "Try a larger micro_batch, for fewer and longer kernels.";
+        return may_take_graphs(experiment)
+                   ? "Try cuda_graphs, or a larger micro_batch, for fewer launches."
+                   : "Try a larger micro_batch, for fewer and longer kernels.";
     return NULL;
 }
 
