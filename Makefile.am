@@ -21,6 +21,7 @@ include sim/api/api.am
 
 workloadsdir = $(pkgdatadir)/workloads
 modelsdir = $(workloadsdir)/models
+recipesdir = $(workloadsdir)/recipes
 frameworksdir = $(workloadsdir)/frameworks
 platformsdir = $(pkgdatadir)/platforms
 cataloguedir = $(platformsdir)/catalogue

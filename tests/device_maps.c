@@ -47,7 +47,8 @@ START_TEST(test_mapped_model_has_the_parameters_that_it_is_trained_with)
     g_autofree const char **names = sim_catalogue_names(SIM_CATALOGUE_MODELS);
     for (const char **name = names; *name != NULL; name++) {
         const char *text = sim_catalogue_find(SIM_CATALOGUE_MODELS, *name)->text;
-        if (strstr(text, "\"kind\"") != NULL || strstr(text, "encoder_layers") != NULL)
+        if (strstr(text, "\"kind\"") != NULL || strstr(text, "encoder_layers") != NULL ||
+            strstr(text, "\"vision\"") != NULL) /* a map places only the language model */
             continue;
         g_autoptr(SimExperiment) trained = load_experiment("model=%s seq=8 global_batch=1", *name);
         g_autoptr(SimExperiment) mapped =

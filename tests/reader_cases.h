@@ -14,3 +14,16 @@ typedef struct {
 
 extern const ReaderCase reader_cases[];
 extern const int n_reader_cases;
+
+/* Likewise, but a case with no ~ may have notes, and only no warning. */
+extern const ReaderCase recipe_cases[];
+extern const int n_recipe_cases;
+
+typedef struct {
+    const char *text, *words;
+    const char *change;   /* KEY=VALUE of ours */
+    const char *expected; /* "FILE KEY: VALUE, OTHERS", or NULL */
+} EditCase;
+
+extern const EditCase edit_cases[];
+extern const int n_edit_cases;

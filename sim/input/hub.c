@@ -10,13 +10,13 @@
 static const char *const rewrites[][2] = {
     {"[^a-z0-9]+", "-"},
     {"([a-z]{3})(\\d)", "\\1-\\2"},
-    {"-(meta|instruct|chat|base|hf|it|pt|en|thinking|coder|math|moe|text|q?lora|unsloth|"
+    {"-(meta|nvidia|instruct|chat|base|hf|it|pt|en|thinking|coder|math|moe|text|q?lora|unsloth|"
      "v0-1|v1-0|2[45]\\d\\d|[bf][fp]16|\\d+k)(?=-)",
      ""},
     {"-llama-3-[13]-(8b|70b|405b)-", "-llama-3-\\1-"},
     {"-llama-(7b|13b)-", "-llama-2-\\1-"},
     {"-code-?llama-(2-)?(7b|13b|70b)-", "-code-llama-2-\\2-"},
-    {"-tiny-llama-", "-tinyllama-"},
+    {"-tiny-?llama-(v1-1-|1-1b-)", "-tinyllama-1-1b-"},
     {"-llama-4-(scout-)?17b[-x]16e-", "-llama-4-scout-"},
     {"-llama-4-(maverick-)?17b[-x]128e-", "-llama-4-maverick-"},
     {"-deepseek-r1-distill-llama-", "-llama-3-"},
@@ -30,6 +30,10 @@ static const char *const rewrites[][2] = {
     {"-zephyr-7b-(?!gemma)", "-mistral-7b-"},
     {"-mistral-7b-v0-2-", "-mistral-7b-v0-3-v0-2-"},
     {"-mistral-small-3-[12]-", "-mistral-small-"},
+    {"-(devstral|magistral)-small-(?!2-)", "-mistral-small-24b-\\1-"},
+    {"-nemotron-3-nano-30b-a3b-", "-nemotron-3-nano-"},
+    {"-gpt-oss-safeguard-", "-gpt-oss-"},
+    {"-gemma-4-26b-(?!a4b)", "-gemma-4-26b-a4b-"},
     {"-gemma-1-1-", "-gemma-"},
     {"-phi-3-5-mini-", "-phi-3-mini-"},
     {"-phi-4-14b-", "-phi-4-"},
@@ -139,6 +143,11 @@ char *sim_hub_find(const char *name, const char *blame, GPtrArray *notes)
                  "%s: %s is taken to have the shape of the catalogue's %s; name its config.json if "
                  "it has another",
                  blame, name, listed);
+    if (listed != NULL &&
+        strstr(sim_catalogue_find(SIM_CATALOGUE_MODELS, listed)->text, "the text model"))
+        sim_note(notes,
+                 "%s: the catalogue's %s has no vision tower; name its config.json to count one",
+                 blame, listed);
     return g_strdup(listed);
 }
 

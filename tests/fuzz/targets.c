@@ -197,6 +197,7 @@ typedef struct {
 static const Target targets[] = {
     {"workload", read_workload},   /* ours, Hugging Face's, DeepSpeed's, PaddleNLP's, and --set */
     {"flags", read_workload},      /* launch scripts */
+    {"recipes", read_workload},    /* YAML, TOML, and the recipes of training tools */
     {"nccl", read_nccl_log},       /* logs of nccl-tests */
     {"tables", read_tables},       /* measured runs, and lists of kernels */
     {"kineto", read_traces},       /* profiles, and our timelines */

@@ -223,6 +223,10 @@ void sim_format_check(SimReader *reader)
     check_offline(reader);
     for (guint i = 0; i < reader->theirs->entries->len; i++) {
         SimSetting *setting = reader->theirs->entries->pdata[i];
+        if (reader->format->is_recipe && g_strcmp0(cJSON_GetStringValue(setting->value), "") == 0) {
+            cJSON_Delete(setting->value); /* MaxText's way to leave a key unset */
+            setting->value = cJSON_CreateNull();
+        }
         if (!cJSON_IsNull(setting->value))
             check_setting(reader, setting);
     }
@@ -241,11 +245,18 @@ static void refuse_word(SimReader *reader, const SimTheirKey *key, const char *w
 
 static void refuse_choice(SimReader *reader, const SimTheirKey *key, const char *word)
 {
-    if (sim_list_has("*ppo *grpo gdpo gspo dapo rloo ebft online*", word))
+    if (sim_list_has("*ppo *grpo bnpo gdpo gspo dapo rloo ebft online*", word)) {
         refuse_online(reader, key->name, word);
-    else
-        sim_reader_refuse(reader, key->name,
-                          "%s is not modelled; change it, or remove it to simulate the rest", word);
+        return;
+    }
+    g_autoptr(GString) choices = g_string_new("");
+    g_auto(GStrv) entries = g_strsplit(key->values, " ", -1);
+    for (char **entry = entries; *entry != NULL; entry++) {
+        if (strpbrk(*entry, "*!") == NULL)
+            g_string_append_printf(choices, "%.*s, ", (int)strcspn(*entry, "="), *entry);
+    }
+    sim_reader_refuse(reader, key->name, "%s is not modelled; use %sor remove the key", word,
+                      choices->str);
 }
 
 /* As after --set, but a list needs no quotes: [q,k,v]. */

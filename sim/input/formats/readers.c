@@ -8,19 +8,20 @@
 /* In the order of translation: trainers, and then what launches them. DeepSpeed's "auto" needs the
  * model that the others may give. A file belongs to the first format that it has an own key of. */
 static const SimFormat *const formats[SIM_N_FORMATS] = {
-    &sim_format_megatron,   &sim_format_llamafactory, &sim_format_axolotl, &sim_format_torchtune,
-    &sim_format_torchtitan, &sim_format_nanotron,     &sim_format_maxtext, &sim_format_paddlenlp,
-    &sim_format_trl,        &sim_format_trainer,      &sim_format_peft,    &sim_format_accelerate,
-    &sim_format_deepspeed,
+    &sim_format_megatron,   &sim_format_llamafactory_v1, &sim_format_llamafactory,
+    &sim_format_axolotl,    &sim_format_torchtune,       &sim_format_torchtitan,
+    &sim_format_nanotron,   &sim_format_maxtext,         &sim_format_paddlenlp,
+    &sim_format_trl,        &sim_format_trainer,         &sim_format_peft,
+    &sim_format_accelerate, &sim_format_deepspeed,
 };
 
 /* A file with any of these is a workload, whatever else it holds. */
 static const char workload_keys[] =
-    "model model.layers model.hidden model.kind seq global_batch micro_batch devices precision "
+    "model.layers model.hidden model.kind seq global_batch micro_batch devices precision "
     "framework* parallel.* platform platform.* kernels.* overlap.* habits.* buckets.* paddle.*";
 
 /* So is one with any of these, unless it is a recipe. */
-static const char shared_keys[] = "model.* grad_dtype fsdp.*";
+static const char shared_keys[] = "model model.* grad_dtype fsdp.*";
 
 SimReaders *sim_readers_new(SimSettings *ours, SimSettings *missing, GPtrArray *notes)
 {

@@ -3,7 +3,7 @@
 
 #include "input/formats/reader.h"
 
-enum { SIM_N_FORMATS = 13 };
+enum { SIM_N_FORMATS = 14 };
 
 typedef struct {
     SimReader each[SIM_N_FORMATS];

@@ -17,6 +17,18 @@ char **sim_recipe_split(const SimReader *reader, const char *name)
 }
 
 /* PEFT matches a regular expression against the whole path of each module. */
+static gboolean matches_module(const char *pattern, const char *module)
+{
+    static const char *const roots[] = {"model", "model.language_model", "model.text_model",
+                                        "language_model.model"};
+    gboolean matches = FALSE;
+    for (gsize i = 0; i < G_N_ELEMENTS(roots); i++) {
+        g_autofree char *path = g_strconcat(roots[i], ".layers.0.", module, NULL);
+        matches |= g_regex_match_simple(pattern, path, G_REGEX_RAW, 0);
+    }
+    return matches;
+}
+
 static void match_targets(SimReader *reader, const char *name, cJSON *targets)
 {
     static const char *const modules[] = {
@@ -24,10 +36,7 @@ static void match_targets(SimReader *reader, const char *name, cJSON *targets)
         "mlp.gate_proj",    "mlp.up_proj",      "mlp.down_proj"};
     g_autofree char *pattern = g_strdup_printf("^(?:%s)$", sim_their_word(reader, name, ""));
     for (gsize i = 0; i < G_N_ELEMENTS(modules); i++) {
-        g_autofree char *plain = g_strconcat("model.layers.0.", modules[i], NULL);
-        g_autofree char *nested = g_strconcat("model.language_model.layers.0.", modules[i], NULL);
-        if (g_regex_match_simple(pattern, plain, G_REGEX_RAW, 0) ||
-            g_regex_match_simple(pattern, nested, G_REGEX_RAW, 0))
+        if (matches_module(pattern, modules[i]))
             cJSON_AddItemToArray(targets, cJSON_CreateString(strchr(modules[i], '.') + 1));
     }
     if (targets->child == NULL)
@@ -66,6 +75,30 @@ void sim_recipe_read_targets(SimReader *reader, const char *name)
     sim_reader_put_value(reader, name, "lora.targets", targets);
 }
 
+void sim_recipe_read_expert_targets(SimReader *reader, const char *name)
+{
+    const SimSetting *earlier = sim_settings_get(reader->ours, "lora.targets");
+    g_auto(GStrv) words = sim_recipe_split(reader, name);
+    if (*words == NULL || (earlier != NULL && !cJSON_IsArray(earlier->value)))
+        return; /* all-linear has the experts */
+    g_autoptr(cJSON) targets = earlier != NULL && !earlier->is_default
+                                   ? cJSON_Duplicate(earlier->value, TRUE)
+                                   : cJSON_CreateArray();
+    for (char **word = words; *word != NULL; word++) {
+        const char *modules =
+            sim_list_look_up("*experts.gate_up_proj=experts.gate_proj,experts.up_proj "
+                             "*experts.up_proj=experts.up_proj "
+                             "*experts.down_proj=experts.down_proj",
+                             *word);
+        if (modules != NULL)
+            cJSON_AddItemToArray(targets, cJSON_CreateString(modules));
+        else
+            sim_reader_warn(reader, name, "%s is not modelled", *word);
+    }
+    if (targets->child != NULL)
+        sim_reader_put_value(reader, name, "lora.targets", targets);
+}
+
 void sim_recipe_read_saved_modules(SimReader *reader, const char *name)
 {
     g_auto(GStrv) words = sim_recipe_split(reader, name);
@@ -86,6 +119,7 @@ static const SimTheirKey keys[] = {
     {THEIRS("r", COUNT, "lora.rank")},
     {THEIRS("lora_dropout", NUMBER, "lora.dropout")},
     {THEIRS("target_modules", WORD, "lora.targets"), ""},
+    {THEIRS("target_parameters", WORD, NULL)},
     {THEIRS("modules_to_save", WORD, NULL)},
     {0},
 };
@@ -95,13 +129,14 @@ static void translate(SimReader *reader)
     sim_format_map(reader);
     sim_reader_read_model(reader, "base_model_name_or_path", NULL);
     sim_recipe_read_targets(reader, "target_modules");
+    sim_recipe_read_expert_targets(reader, "target_parameters");
     sim_recipe_read_saved_modules(reader, "modules_to_save");
     sim_reader_default(reader, "framework", "transformers");
 }
 
 const SimFormat sim_format_peft = {
     .name = "PEFT",
-    .own_keys = "peft_type",
+    .own_keys = "peft_type base_model_name_or_path",
     .is_recipe = TRUE,
     .keys = keys,
     .defaults = "r=8 lora_dropout=0 target_modules=q_proj,v_proj",
@@ -111,7 +146,7 @@ const SimFormat sim_format_peft = {
                  "astra_config* lora_ga_config* runtime_config*",
     .unmodelled = "task_type=causal_lm|seq_2_seq_lm bias lora_bias use_dora use_qalora use_bdlora* "
                   "exclude_modules layers_to_transform=[] layer_replication rank_pattern* "
-                  "target_parameters trainable_token_indices* megatron_config* arrow_config* "
+                  "trainable_token_indices* megatron_config* arrow_config* "
                   "alora_invocation_tokens velora_config* monteclora_config* kasa_config*",
     .translate = translate,
 };

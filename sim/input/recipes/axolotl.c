@@ -12,7 +12,7 @@ static const SimTheirKey keys[] = {
     {THEIRS("sequence_len", COUNT, "seq")},
     {THEIRS("sample_packing", FLAG, NULL)},
     {THEIRS("micro_batch_size", COUNT, "micro_batch")},
-    {THEIRS("batch_size", COUNT, "global_batch")},
+    {THEIRS("batch_size", COUNT, NULL)},
     {THEIRS("world_size", COUNT, "devices")},
     {ON("bfloat16", "precision", "bf16")},
     {ON("float16", "precision", "fp16")},
@@ -25,6 +25,7 @@ static const SimTheirKey keys[] = {
     {THEIRS("lora_dropout", NUMBER, "lora.dropout"), LORA},
     {THEIRS("lora_target_modules", WORD, "lora.targets"), ""},
     {THEIRS("lora_target_linear", FLAG, NULL)},
+    {THEIRS("lora_target_parameters", WORD, NULL)},
     {THEIRS("lora_modules_to_save", WORD, NULL)},
     {ON("load_in_8bit", "quantization", "int8")},
     {ON("load_in_4bit", "quantization", "nf4")},
@@ -72,7 +73,11 @@ static const SimTheirKey keys[] = {
     {THEIRS("tensor_parallel_size", COUNT, "parallel.tp")},
     {THEIRS("context_parallel_size", COUNT, "parallel.cp")},
     {THEIRS("sequence_parallel_degree", COUNT, "parallel.cp"), .new_name = "context_parallel_size"},
+    {THEIRS("context_parallel.size", COUNT, "parallel.cp")},
     {THEIRS("expert_parallel_size", COUNT, "parallel.ep")},
+    {THEIRS("expert_parallel_backend", WORD, "moe.dispatcher"), "deep_ep=deepep *="},
+    {THEIRS("ray_num_workers", COUNT, "devices"), .needs = "use_ray"},
+    {THEIRS("use_ray", FLAG, NULL)},
     {0},
 };
 
@@ -102,7 +107,10 @@ static const char no_effect[] =
     "default_system_message fix_untrained_tokens *resize_token_embeddings* *_resizing_embeddings "
     "sample_packing_* pad_to_* excess_length_strategy min_sample_len max_prompt_len multipack_* "
     "streaming_* curriculum_sampling batch_flattening num_epochs lr_* cosine_* embedding_lr* "
-    "lora_embedding_kernel loraplus_* lora_alpha* lora_fan_in_fan_out lora_model_dir lora_on_cpu "
+    "lora_embedding_kernel quantize_moe_experts base_model_ignore_patterns eta_min tokens.* "
+    "flex_attn_compile_kwargs.* gptq_* liger_rms_norm_gated max_packed_sequence_len *otel_metrics* "
+    "reinit_weights nf4_backend context_parallel.* loraplus_* lora_alpha* lora_fan_in_fan_out "
+    "lora_model_dir lora_on_cpu "
     "peft_use_rslora "
     "peft_init_lora_weights peft.loftq_config.* peft_ensure_weight_tying peft_layers_pattern "
     "qlora_sharded_model_loading bnb_config_kwargs.* evals_per_epoch saves_per_epoch wandb_* "
@@ -120,14 +128,15 @@ static const char no_effect[] =
 
 static const char unmodelled[] =
     "unfrozen_parameters freeze_mm_modules lisa_n_layers "
-    "lora_target_parameters lora_rank_pattern* peft_use_dora "
+    "lora_rank_pattern* peft_use_dora "
     "peft_layers_to_transform peft_layer_replication peft_trainable_token_indices* "
     "peft_autocast_adapter_dtype=true relora relora_steps tiled_mlp layer_offloading "
-    "selective_checkpointing* quantize_moe_experts qat.* quantization.* use_kernels "
+    "selective_checkpointing* qat.* quantization.* use_kernels "
     "use_scattermoe use_sonicmoe experts_implementation fused_attn_kernel flash_attn_fuse_* "
     "flash_optimum s2_attention unsloth_* llama4_linearized_experts deepcompile fp32_norms "
     "precompute_ref_log_probs dpo_use_liger_kernel overrides_of_model_* model_config.* image_size "
-    "gpu_memory_limit max_memory* device_map use_pose profiler_steps use_ray use_onebitllms";
+    "gpu_memory_limit gemma4_hybrid_attn_impl ple_cpu_offload llmcompressor.save_compressed "
+    "max_memory* device_map use_pose profiler_steps use_onebitllms";
 
 /* Plugins whose own keys say what they do need no word. */
 static void read_plugins(SimReader *reader)
@@ -137,7 +146,9 @@ static void read_plugins(SimReader *reader)
         if (sim_list_has("*.CutCrossEntropyPlugin", *plugin)) {
             if (sim_their_flag(reader, "cut_cross_entropy"))
                 sim_reader_put(reader, "plugins", "kernels.fused_linear_loss", "true");
-        } else if (!sim_list_has("*.LigerPlugin *.LMEvalPlugin *.SwanLabPlugin", *plugin)) {
+        } else if (!sim_list_has("*.LigerPlugin *.LMEvalPlugin *.SwanLabPlugin "
+                                 "*.ExpertParallelPlugin *.ContextParallelPlugin",
+                                 *plugin)) {
             sim_reader_warn(reader, "plugins", "%s is not modelled", *plugin);
         }
     }
@@ -149,13 +160,26 @@ static void read_adapter(SimReader *reader)
         sim_reader_put(reader, "lora_target_linear", "lora.targets", "all-linear");
     else
         sim_recipe_read_targets(reader, "lora_target_modules");
+    sim_recipe_read_expert_targets(reader, "lora_target_parameters");
     sim_recipe_read_saved_modules(reader, "lora_modules_to_save");
     sim_reader_require(reader, "lora.rank", "lora_r");
+    /* axolotl turns its own kernels on unless one of these stands against it. */
+    if (sim_their_holds(reader, "lora_mlp_kernel=") &&
+        sim_their_holds(reader, "lora_qkv_kernel=") && sim_their_holds(reader, "lora_o_kernel=") &&
+        sim_their_holds(reader, "rl=") && !sim_their_flag(reader, "load_in_8bit") &&
+        !sim_their_flag(reader, "trust_remote_code"))
+        sim_reader_default(reader, "kernels.fused_adapters", "true");
 }
 
 static void read_mesh(SimReader *reader)
 {
     sim_recipe_read_mesh(reader, "dp_shard_size", "dp_replicate_size");
+    /* Its expert-parallel ranks are an axis of their own, and ours are among those of dp. */
+    const SimSetting *dp = sim_settings_get(reader->ours, "parallel.dp");
+    if (dp != NULL && g_str_has_suffix(dp->origin, "dp_shard_size"))
+        sim_reader_put_count(reader, "dp_shard_size", "parallel.dp",
+                             sim_our_count(reader, "parallel.dp") *
+                                 sim_our_count(reader, "parallel.ep"));
     if (sim_our_count(reader, "parallel.zero") > 0 && sim_their_holds(reader, "fsdp_version=2"))
         sim_reader_put(reader, "fsdp_version", "fsdp.padding", "per-tensor");
 }
@@ -171,6 +195,10 @@ static void translate(SimReader *reader)
     sim_trainer_read(reader, "base_model");
     if (sim_their_holds(reader, "adapter=lora|qlora"))
         read_adapter(reader);
+    if (sim_their(reader, "batch_size") != NULL) /* of one device */
+        sim_reader_put_count(reader, "batch_size", "gradient_accumulation_steps",
+                             sim_their_count(reader, "batch_size", 1) /
+                                 MAX(sim_their_count(reader, "micro_batch_size", 1), 1));
     read_plugins(reader);
     read_mesh(reader);
     if (sim_their(reader, "model_quantization_config") != NULL &&

@@ -100,24 +100,28 @@ static const char unmodelled[] =
     "recompute_method=uniform recompute_num_layers=1";
 
 /* The last layers train, or the first ones if the number is negative. */
-static void list_frozen_layers(SimReader *reader, cJSON *frozen)
+void sim_llamafactory_list_frozen(SimReader *reader, const char *prefix, cJSON *frozen)
 {
+    g_autofree char *layers_key = g_strconcat(prefix, "freeze_trainable_layers", NULL);
+    g_autofree char *modules_key = g_strconcat(prefix, "freeze_trainable_modules", NULL);
+    g_autofree char *extra_key = g_strconcat(prefix, "freeze_extra_modules", NULL);
+    const char *modules = sim_their_spelling(reader, modules_key);
     static const char *const ends[] = {"embed_tokens", "norm", "lm_head"};
     gint64 n_layers = sim_our_count(reader, "model.layers");
-    gint64 n_trained = sim_their_count(reader, "freeze_trainable_layers", 0);
+    gint64 n_trained = sim_their_count(reader, layers_key, 0);
     gint64 first = MAX(-n_trained, 0);
     gint64 last = n_layers - 1 - MAX(n_trained, 0);
     g_autofree char *range = g_strdup_printf("layers.%" PRId64 "-%" PRId64, first, last);
     if (first <= last)
         cJSON_AddItemToArray(frozen, cJSON_CreateString(range));
-    g_auto(GStrv) extra = sim_recipe_split(reader, "freeze_extra_modules");
+    g_auto(GStrv) extra = sim_recipe_split(reader, extra_key);
     for (gsize i = 0; i < G_N_ELEMENTS(ends); i++) {
         if (!g_strv_contains((const char *const *)extra, ends[i]))
             cJSON_AddItemToArray(frozen, cJSON_CreateString(ends[i]));
     }
-    if (!sim_their_holds(reader, "freeze_trainable_modules=|all|*attn*"))
+    if (*modules != '\0' && !sim_list_has("all *attn*", modules))
         cJSON_AddItemToArray(frozen, cJSON_CreateString("self_attn"));
-    if (!sim_their_holds(reader, "freeze_trainable_modules=|all|*mlp*"))
+    if (*modules != '\0' && !sim_list_has("all *mlp*", modules))
         cJSON_AddItemToArray(frozen, cJSON_CreateString("mlp"));
 }
 
@@ -133,7 +137,7 @@ static void read_frozen_parts(SimReader *reader)
             cJSON_AddItemToArray(frozen, cJSON_CreateString(parts[i][1]));
     }
     if (sim_their_holds(reader, "finetuning_type=freeze"))
-        list_frozen_layers(reader, frozen);
+        sim_llamafactory_list_frozen(reader, "", frozen);
     if (frozen->child != NULL)
         sim_reader_put_value(reader, "", "freeze", frozen);
 }

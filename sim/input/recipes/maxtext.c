@@ -47,7 +47,7 @@ static const SimTheirKey keys[] = {
     {THEIRS("gradient_accumulation_steps", COUNT, "gradient_accumulation_steps"), ""},
     {THEIRS("dtype", WORD, "precision"), SIM_TORCH_DTYPES},
     {THEIRS("quantization", WORD, "precision"),
-     "= none= te_mxfp8=mxfp8 te_nvfp4*=nvfp4 *fp8*=fp8 *=~fp8"},
+     "none= te_mxfp8=mxfp8 te_nvfp4*=nvfp4 *fp8*=fp8 *=~fp8"},
     {THEIRS("weight_dtype", WORD, "master_weights"), "float32= bfloat16=false"},
     {THEIRS("opt_type", WORD, "optimizer"), "adamw=adamw adam_pax=adam sgd=sgd muon=muon"},
     {THEIRS("gradient_clipping_threshold", NUMBER, "habits.clips_gradients"), "0=false *="},
@@ -109,7 +109,8 @@ static const SimEditRule edits[] = {
 };
 
 static const char no_effect[] =
-    "run_name steps *checkpoint* load_*_path base_output_directory jax_* log_* *metrics* *wandb* "
+    "default_prompt return_log_prob freeze_*_encoder_params audio_* run_name steps *checkpoint* "
+    "load_*_path base_output_directory jax_* log_* *metrics* *wandb* "
     "*tensorboard* *goodput* *profiler* profile_* dump_* tokenize* dataset_* eval_* hf_* grain_* "
     "train_* *chat_template* add_?os use_truncation packing max_segments_per_seq num_epoch "
     "reuse_example_batch *learning_rate* lr_schedule_type wsd_* warmup_* adam_* muon_* *_seed "
@@ -125,7 +126,8 @@ static const char unmodelled[] =
     "shared_experts first_num_dense_layers attention_type=global sparse_matmul=true dropout_rate "
     "logits_dot_in_fp32 activations_in_float32 matmul_precision=default mu_dtype "
     "grad_dtype=float32 "
-    "parameter_memory_host_offload shard_optimizer_over_data use_multimodal use_ring_of_experts "
+    "parameter_memory_host_offload shard_optimizer_over_data use_multimodal use_audio "
+    "use_te_grouped_gemm use_ring_of_experts "
     "enable_rampup_batch_size trainable_parameters_mask lora.lora_module_path "
     "pipeline_fsdp_ag_once "
     "pipeline_delay_activation_forwarding num_pipeline_repeats=-1 fused_qkv fused_mlp "
@@ -141,7 +143,7 @@ static gboolean is_shape(const char *name)
 /* base.yml has some 900 keys. Of it, only the modelled ones are read, and as defaults. */
 static void add_base(SimReader *reader, const cJSON *root, const char *path)
 {
-    gboolean is_root = sim_json_member(root, "base_config") == NULL;
+    gboolean is_root = g_str_has_suffix(path, "/base.yml") || g_str_equal(path, "base.yml");
     g_autoptr(SimSettings) base = sim_settings_new(path);
     sim_settings_put(base, "", root, path);
     for (guint i = 0; i < base->entries->len; i++) {

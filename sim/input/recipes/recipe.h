@@ -4,9 +4,9 @@
 #include "input/formats/format.h"
 #include "input/formats/their_model.h"
 
-extern const SimFormat sim_format_llamafactory, sim_format_axolotl, sim_format_trl,
-    sim_format_trainer, sim_format_peft, sim_format_accelerate, sim_format_torchtune,
-    sim_format_torchtitan, sim_format_nanotron, sim_format_maxtext;
+extern const SimFormat sim_format_llamafactory, sim_format_llamafactory_v1, sim_format_axolotl,
+    sim_format_trl, sim_format_trainer, sim_format_peft, sim_format_accelerate,
+    sim_format_torchtune, sim_format_torchtitan, sim_format_nanotron, sim_format_maxtext;
 
 /* The base of Hugging Face's tools: fsdp_config and parallelism_config. */
 extern const SimFormat sim_format_fsdp;
@@ -67,8 +67,16 @@ void sim_recipe_read_targets(SimReader *reader, const char *name);
 /* PEFT's modules_to_save, which train in full beside the adapters. */
 void sim_recipe_read_saved_modules(SimReader *reader, const char *name);
 
+/* PEFT's target_parameters, which name the fused weights of experts. Call it after the targets. */
+void sim_recipe_read_expert_targets(SimReader *reader, const char *name);
+
 /* The words of a list, or of a text with commas. The caller frees them. */
 char **sim_recipe_split(const SimReader *reader, const char *name);
+
+/* llamafactory.c */
+
+/* Adds to @frozen what its freeze_* keys, which follow @prefix, do not train. */
+void sim_llamafactory_list_frozen(SimReader *reader, const char *prefix, cJSON *frozen);
 
 /* trainer.c */
 

@@ -78,12 +78,41 @@ static const SimEditRule edits[] = {
     {0},
 };
 
+/* Its small models for tests, each as a model of the catalogue with other sizes. */
+static const struct {
+    const char *flavor, *model, *sizes;
+} toys[] = {
+    {"qwen3-debugmodel_moe", "qwen3-30b-a3b",
+     "{'layers': 8, 'heads': 16, 'kv_heads': 8, 'experts': 64}"},
+    {"qwen3-debugmodel", "qwen3-0.6b", "{'layers': 8}"},
+    {"llama3-debugmodel*", "llama3-8b", "{'layers': 6, 'heads': 16, 'kv_heads': 16, 'ffn': 768}"},
+    {"deepseek_v3-debugmodel*", "deepseek-v2-lite",
+     "{'layers': 6, 'ffn': 1024, 'experts': 8, 'top_k': 3, 'expert_ffn': 256, 'shared_expert_ffn': "
+     "512}"},
+};
+
 static void read_model(SimReader *reader)
 {
+    const char *key = "model.flavor";
     g_autofree char *name = g_strconcat(sim_their_spelling(reader, "model.name"), "-",
-                                        sim_their_spelling(reader, "model.flavor"), NULL);
-    if (sim_their(reader, "model.flavor") != NULL)
-        sim_reader_read_model(reader, "model.flavor", name);
+                                        sim_their_spelling(reader, key), NULL);
+    if (sim_their(reader, key) == NULL || sim_settings_get(reader->ours, "model.name") != NULL)
+        return;
+    gsize toy = 0;
+    while (toy < G_N_ELEMENTS(toys) && !sim_list_has(toys[toy].flavor, name))
+        toy++;
+    sim_reader_read_model(reader, key, toy < G_N_ELEMENTS(toys) ? toys[toy].model : name);
+    if (toy == G_N_ELEMENTS(toys))
+        return;
+    g_autofree char *text = g_strdelimit(g_strdup(toys[toy].sizes), "'", '"');
+    g_autoptr(cJSON) sizes = cJSON_Parse(text);
+    cJSON_AddNumberToObject(sizes, "hidden", 256);
+    cJSON_AddNumberToObject(sizes, "vocab", 2048);
+    cJSON_AddStringToObject(sizes, "name", name);
+    for (const cJSON *size = sizes->child; size != NULL; size = size->next) {
+        g_autofree char *ours = g_strconcat("model.", size->string, NULL);
+        sim_reader_put_value(reader, key, ours, size);
+    }
 }
 
 static void read_schedule(SimReader *reader)
@@ -143,7 +172,8 @@ static void read_layout(SimReader *reader)
         THEIRS(PAR "context_parallel_rotate_method", WORD, "parallel.cp_exchange"),
         "allgather=all-gather alltoall=ring"};
     const char *expert_tp = PAR "expert_tensor_parallel_degree";
-    const char *balances = "debug.moe_force_load_balance";
+    static const SimTheirKey balance = {
+        THEIRS("debug.moe_force_load_balance", FLAG, "moe.balanced")};
     sim_recipe_read_mesh(reader, PAR "data_parallel_shard_degree",
                          PAR "data_parallel_replicate_degree");
     sim_recipe_require_devices(reader, "the world size, which data_parallel_shard_degree fills");
@@ -157,7 +187,7 @@ static void read_layout(SimReader *reader)
         sim_reader_put_count(reader, expert_tp, "parallel.expert_tp",
                              sim_their_count(reader, expert_tp, 1));
     if (sim_our_count(reader, "model.experts") > 0)
-        sim_reader_put_value(reader, balances, "moe.balanced", sim_their(reader, balances)->value);
+        sim_format_map_key(reader, &balance);
 }
 
 static void prepare(SimReader *reader)

@@ -148,13 +148,27 @@ void sim_trainer_read(SimReader *reader, const char *model)
     sim_reader_default(reader, "framework", "transformers");
 }
 
+static void choose_host_optimizer(SimReader *reader)
+{
+    const char *name = sim_their(reader, "optimizer") != NULL ? "optimizer" : "optim";
+    if (!sim_list_has("cpu nvme", sim_our_word(reader, "offload_optimizer.device")) ||
+        !sim_list_has("paged_* *bit* *adafactor* muon", sim_their_spelling(reader, name)))
+        return;
+    sim_reader_put(reader, name, "optimizer", "adamw");
+    sim_reader_put(reader, name, "optimizer_paged", "false");
+    sim_reader_warn(reader, name, "%s is not modelled on the host; adamw stands in for it",
+                    sim_their_spelling(reader, name));
+}
+
 /* The Trainer updates the weights in the type that they were loaded in. DeepSpeed and accelerate's
  * FSDP keep them in fp32, and so does PEFT its adapters. */
 void sim_trainer_finish(SimReader *reader, gboolean is_narrow)
 {
     gboolean is_wide = g_str_equal(sim_our_word(reader, "precision"), "fp32");
     sim_recipe_finish_fsdp(reader);
-    if (is_narrow && !is_wide && sim_our_count(reader, "lora.rank") == 0 &&
+    choose_host_optimizer(reader);
+    if (is_narrow && !sim_our_flag(reader, "fp8_param_gather") && !is_wide &&
+        sim_our_count(reader, "lora.rank") == 0 &&
         !g_str_equal(sim_our_word(reader, "framework"), "deepspeed"))
         sim_reader_default(reader, "master_weights", "false");
     if (is_wide && sim_their_flag(reader, "tf32"))
@@ -184,6 +198,7 @@ const SimFormat sim_format_trainer = {
     .name = "TrainingArguments",
     .own_keys = "model_name_or_path per_device_train_batch_size max_seq_length num_train_epochs "
                 "gradient_checkpointing",
+    .alien_keys = "model model.*",
     .base = &sim_format_fsdp,
     .is_recipe = TRUE,
     .keys = keys,

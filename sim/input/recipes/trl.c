@@ -12,6 +12,7 @@ static const SimTheirKey keys[] = {
     {THEIRS("lora_r", COUNT, "lora.rank"), PEFT},
     {THEIRS("lora_dropout", NUMBER, "lora.dropout"), PEFT},
     {THEIRS("lora_target_modules", WORD, "lora.targets"), ""},
+    {THEIRS("lora_target_parameters", WORD, NULL)},
     {THEIRS("lora_modules_to_save", WORD, NULL)},
     {THEIRS("load_in_4bit", FLAG, "quantization"), "true=nf4"},
     {THEIRS("use_bnb_nested_quant", FLAG, "double_quantization"), .needs = "load_in_4bit"},
@@ -21,7 +22,8 @@ static const SimTheirKey keys[] = {
     {THEIRS("use_liger_loss", FLAG, "kernels.fused_linear_loss"), "true=true",
      .new_name = "use_liger_kernel"},
     {THEIRS("activation_offloading", FLAG, "recompute.offload"), "true=[input]"},
-    {THEIRS("loss_type", WORD, "kernels.fused_linear_loss"), "chunked_nll=~true kto=! *="},
+    {THEIRS("loss_type", WORD, "kernels.fused_linear_loss"),
+     "chunked_nll=~true kto=! grpo=! dr_grpo=! dapo=! bnpo=! *="},
     {THEIRS("beta", NUMBER, NULL)},
     {THEIRS("max_prompt_length", COUNT, NULL)},
     {0},
@@ -56,6 +58,7 @@ static void translate(SimReader *reader)
     read_objective(reader);
     if (sim_their_flag(reader, "use_peft")) {
         sim_recipe_read_targets(reader, "lora_target_modules");
+        sim_recipe_read_expert_targets(reader, "lora_target_parameters");
         sim_recipe_read_saved_modules(reader, "lora_modules_to_save");
     }
     const SimSetting *seq = sim_settings_get(reader->ours, "seq");
@@ -72,6 +75,7 @@ const SimFormat sim_format_trl = {
     .own_keys = "use_peft lora_r lora_target_modules packing max_length dataset_mix* datasets "
                 "dataset_num_proc beta loss_type max_prompt_length num_generations reward_* "
                 "num_ppo_epochs use_vllm load_in_4bit load_in_8bit actor_rollout_ref.*",
+    .alien_keys = "model model.*",
     .base = &sim_format_trainer,
     .is_recipe = TRUE,
     .keys = keys,
@@ -81,7 +85,8 @@ const SimFormat sim_format_trl = {
     "use_bnb_nested_quant=false lora_r=16 lora_dropout=0.05 lora_target_modules=q_proj,v_proj",
     .online = "num_ppo_epochs=PPO kl_coef=PPO cliprange*=PPO vf_coef=PPO rloo_k=RLOO "
               "num_generations=GRPO reward_funcs=GRPO reward_weights=GRPO scale_rewards=GRPO "
-              "use_vllm=GRPO vllm_*=GRPO actor_rollout_ref.*=PPO reward_model_path=PPO "
+              "temperature=GRPO num_iterations=GRPO epsilon*=GRPO use_vllm=GRPO vllm_*=GRPO "
+              "actor_rollout_ref.*=PPO reward_model_path=PPO "
               "judge=online-DPO missing_eos_penalty=online-DPO",
     .no_effect = "datasets test_split_size chat_template* *_token system_prompt truncation_* "
                  "shuffle_dataset packing_strategy padding_free pad_to_multiple_of padding_value "
@@ -91,7 +96,7 @@ const SimFormat sim_format_trl = {
                  "use_weighting discopop_tau rpo_alpha ref_model_* *_adapter_name "
                  "precompute_ref_batch_size generate_during_eval ignore_bias_buffers wandb_* "
                  "gradient_checkpointing_use_reentrant overwrite_hub_revision benchmarks",
-    .unmodelled = "use_dora lora_target_parameters lora_task_type=causal_lm model_init_kwargs.* "
+    .unmodelled = "use_dora lora_task_type=causal_lm model_init_kwargs.* "
                   "precompute_ref_log_probs reference_free sync_ref_model force_use_ref_model "
                   "use_logits_to_keep simpo_gamma cpo_alpha center_rewards_coefficient",
     .refused = "desirable_weight undesirable_weight teacher_model* lmbda",
