@@ -43,7 +43,8 @@ def shortened(run: Json) -> Json:
     """With fewer micro-batches a run has much the same slopes, and is quicker to simulate."""
     work = run["workload"]
     pp = work["parallel"].get("pp", 1)
-    count = -(-SLOPE_MICROBATCHES // pp) * pp
+    group = 2 * pp if "dualpipe" in work["parallel"].get("schedule", "") else pp
+    count = -(-SLOPE_MICROBATCHES // group) * group
     most = count * work["micro_batch"] * work["parallel"].get("dp", 1)
     return run | {"workload": work | {"global_batch": min(work["global_batch"], most)}}
 

@@ -23,7 +23,7 @@ static gconstpointer find_owner(const Adapting *adapting, const SimNode *node)
         g_auto(GStrv) parts = g_strsplit(*target, "+", -1);
         for (char **part = parts; *part != NULL; part++) {
             if (sim_path_is_module(path, *part))
-                return parts[1] != NULL ? (gconstpointer)target : node->inputs[1].tensor->module;
+                return parts[1] != NULL ? *target : path;
         }
     }
     return NULL;
