@@ -161,7 +161,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument(
         "--rounds", type=int, default=3, help="each takes about 6 CPU minutes; 0 only scores"
     )
+    parser.add_argument(
+        "--only", nargs="+", metavar="KEY[:OWNER]", help="leaves the other constants as they are"
+    )
     args = parser.parse_args(arguments)
+    names = [{c.key.name, f"{c.key.name}:{c.owner}"} for c in CONSTANTS]
+    is_free = np.array([not args.only or bool(own & set(args.only)) for own in names])
+    if unknown := set(args.only or ()).difference(*names):
+        parser.error(f"--only: run_constants.py has no {', '.join(sorted(unknown))}")
     if not all(path.is_file() for path in args.data) or args.rounds < 0:
         parser.error("name the measured runs with --data, and take 0 rounds or more")
 
@@ -174,7 +181,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for index in range(args.rounds):
         if index > 0:
             slopes = find_slopes(args.program, runs, logs)
-        move = solve(logs, errors, slopes, weigh(runs)) - logs
+        move = (solve(logs, errors, slopes * is_free, weigh(runs)) - logs) * is_free
         logs = logs + np.clip(move, -LONGEST_MOVE, LONGEST_MOVE)
         errors = log_errors(args.program, runs, logs)
         report(f"Round {index + 1}", errors_by_source(runs, errors))

@@ -36,6 +36,7 @@ int main(void)
         {"precision", add_precision_tests},
         {"optimizers", add_optimizer_tests},
         {"machines", add_machine_tests},
+        {"tuning", add_tuning_tests},
         {"towers", add_tower_tests},
         {"denoisers", add_denoiser_tests},
         {"documents", add_document_tests},

@@ -9,13 +9,6 @@ enum {
     ALL = ROOT + LAYERS,
 };
 
-static double resident_bytes(const SimExperiment *experiment, SimMemoryKind kind)
-{
-    double kind_bytes[SIM_N_MEMORY_KINDS] = {0};
-    sim_memory_add_resident(sim_schedule_program(experiment->schedule, 0), kind_bytes);
-    return kind_bytes[kind];
-}
-
 /* Over dp, without the one number that is the gradient norm. */
 static double wire_bytes(const SimExperiment *experiment, SimCollective collective)
 {

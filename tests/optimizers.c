@@ -140,7 +140,7 @@ static const struct {
     {"", 12},
     {"loss_chunks=8", 2 + 4},
     {"loss_chunks=2", 4 + 8.0 / 2},
-    {"loss_chunks=8 kernels.compiled=true", 2 + 8.0 / 8},
+    {"loss_chunks=8 kernels.compiled=true", 2 + 2.0 / 8},
     {"loss_chunks=8 kernels.fused_loss=true", 2 + 2.0 / 8},
     {"loss_chunks=2 kernels.fused_linear_loss=true", 2.0 / 2},
     {"loss_chunks=8 parallel.tp=2", (2 + 4) / 2.0},

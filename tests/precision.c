@@ -18,12 +18,10 @@ enum {
 #define MX_BYTES (1 + 1.0 / 32)
 #define FP4_BYTES (0.5 + 1.0 / 16)
 
-static double resident_bytes(const char *words, SimMemoryKind kind)
+static double resident_of(const char *words, SimMemoryKind kind)
 {
     g_autoptr(SimExperiment) experiment = load_experiment(PLAIN "%s", words);
-    double kind_bytes[SIM_N_MEMORY_KINDS] = {0};
-    sim_memory_add_resident(sim_schedule_program(experiment->schedule, 0), kind_bytes);
-    return kind_bytes[kind];
+    return resident_bytes(experiment, kind);
 }
 
 static Tally tally(const char *words, const char *part)
@@ -56,9 +54,9 @@ END_TEST
 START_TEST(test_weights_have_the_copies_of_their_recipe)
 {
     g_autofree char *gathered = g_strconcat(recipes[_i].words, " fp8_param_gather=true", NULL);
-    ck_assert_double_eq(resident_bytes(recipes[_i].words, SIM_MEMORY_WEIGHTS),
+    ck_assert_double_eq(resident_of(recipes[_i].words, SIM_MEMORY_WEIGHTS),
                         recipes[_i].weights * MATRICES + 2 * OTHERS);
-    ck_assert_double_eq(resident_bytes(gathered, SIM_MEMORY_WEIGHTS),
+    ck_assert_double_eq(resident_of(gathered, SIM_MEMORY_WEIGHTS),
                         recipes[_i].quantized_weights * MATRICES + 2 * OTHERS);
 }
 END_TEST
@@ -127,8 +125,8 @@ END_TEST
 
 START_TEST(test_a_quantized_head_has_copies_too)
 {
-    ck_assert_double_eq(resident_bytes("precision=mxfp8 fp8_parts=[\"head\"]", SIM_MEMORY_WEIGHTS) -
-                            resident_bytes("precision=mxfp8", SIM_MEMORY_WEIGHTS),
+    ck_assert_double_eq(resident_of("precision=mxfp8 fp8_parts=[\"head\"]", SIM_MEMORY_WEIGHTS) -
+                            resident_of("precision=mxfp8", SIM_MEMORY_WEIGHTS),
                         2 * MX_BYTES * VOCAB * HIDDEN);
 }
 END_TEST
@@ -147,10 +145,10 @@ static const struct {
 
 START_TEST(test_the_optimizer_keeps_what_its_keys_say)
 {
-    ck_assert_double_eq(resident_bytes(optimizers[_i].words, SIM_MEMORY_OPTIMIZER),
+    ck_assert_double_eq(resident_of(optimizers[_i].words, SIM_MEMORY_OPTIMIZER),
                         optimizers[_i].matrix_state * MATRICES +
                             optimizers[_i].other_state * OTHERS);
-    ck_assert_double_eq(resident_bytes(optimizers[_i].words, SIM_MEMORY_GRADIENTS),
+    ck_assert_double_eq(resident_of(optimizers[_i].words, SIM_MEMORY_GRADIENTS),
                         optimizers[_i].gradient * (MATRICES + OTHERS));
 }
 END_TEST

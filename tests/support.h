@@ -38,6 +38,7 @@ SimSchedule *plan_spec(const SimWorkload *workload, const SimModelSpec *spec,
 void add_actor_tests(TCase *tests);
 void add_fabric_tests(TCase *tests);
 void add_neighbour_tests(TCase *tests);
+void add_tuning_tests(TCase *tests);
 void add_tower_tests(TCase *tests);
 void add_denoiser_tests(TCase *tests);
 void add_document_tests(TCase *tests);

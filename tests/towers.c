@@ -79,13 +79,6 @@ START_TEST(test_a_tower_works_on_its_own_tokens)
 }
 END_TEST
 
-static double resident_bytes(const SimExperiment *experiment, SimMemoryKind kind)
-{
-    SimMemoryPeak peak = {0};
-    sim_memory_add_resident(experiment->schedule->programs->pdata[0], peak.kind_bytes);
-    return peak.kind_bytes[kind];
-}
-
 static const char *const sharded[] = {
     "framework=fsdp1 fsdp.fp32_shards=false",
     "framework=xla fsdp.fp32_shards=false",

@@ -1,5 +1,7 @@
 #include "toys.h"
 
+#include "plan/memory.h"
+
 void write_platform(const char *path, const char *body)
 {
     write_file(path,
@@ -112,4 +114,11 @@ Tally tally_ops(const SimExperiment *experiment, guint rank, const char *part)
                                                          : at.op->kernel.traffic_bytes);
     }
     return sum;
+}
+
+double resident_bytes(const SimExperiment *experiment, SimMemoryKind kind)
+{
+    double kind_bytes[SIM_N_MEMORY_KINDS] = {0};
+    sim_memory_add_resident(sim_schedule_program(experiment->schedule, 0), kind_bytes);
+    return kind_bytes[kind];
 }

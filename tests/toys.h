@@ -48,3 +48,6 @@ typedef struct {
 
 /* Of the operations of @rank whose names hold @part: kernels' traffic, or messages. */
 Tally tally_ops(const SimExperiment *experiment, guint rank, const char *part);
+
+/* What rank 0 holds of @kind between steps. */
+double resident_bytes(const SimExperiment *experiment, SimMemoryKind kind);

@@ -20,6 +20,8 @@ static const SimKey measured_keys[] = {
      .min = 1e3, .max = 1e18, .unit = SIM_UNIT_BYTES},
     {"reserved_bytes", SIM_KEY_NUMBER, FIELD(reserved_bytes), "what its allocator holds",
      .min = 1e3, .max = 1e18, .unit = SIM_UNIT_BYTES},
+    {"device_bytes", SIM_KEY_NUMBER, FIELD(device_bytes), "all that is in use on that device",
+     .min = 1e3, .max = 1e18, .unit = SIM_UNIT_BYTES},
     {"fits", SIM_KEY_FLAG, FIELD(fits), "false if it ran out of memory", .fallback = "true"},
     {0},
 };

@@ -7,7 +7,7 @@
 
 /* Seconds and bytes; 0 where there is no figure. */
 typedef struct {
-    double step_s, peak_bytes, reserved_bytes;
+    double step_s, peak_bytes, reserved_bytes, device_bytes;
     gboolean fits;
 } SimRunFigures;
 

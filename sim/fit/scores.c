@@ -42,6 +42,14 @@ static double memory_error(const SimMeasuredRun *run, const char *key, double me
     return fabs(error_of(cJSON_GetNumberValue(sim_json_member(memory, key)), measured_bytes));
 }
 
+static double device_error(const SimMeasuredRun *run)
+{
+    const cJSON *memory = sim_json_member(run->predicted, "memory");
+    return fabs(error_of(sim_json_number(memory, "reserved_bytes", NAN) +
+                             sim_json_number(memory, "runtime_bytes", NAN),
+                         run->measured.device_bytes));
+}
+
 static void add_source(cJSON *object, const GPtrArray *runs, const char *name)
 {
     g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(double));
@@ -62,6 +70,7 @@ static void add_source(cJSON *object, const GPtrArray *runs, const char *name)
             mean_add(&bias, sim_step_error(run));
         mean_add(&memory, memory_error(run, "peak_bytes", run->measured.peak_bytes));
         mean_add(&memory, memory_error(run, "reserved_bytes", run->measured.reserved_bytes));
+        mean_add(&memory, device_error(run));
     }
     cJSON_AddNumberToObject(object, "runs", n_runs);
     cJSON_AddNumberToObject(object, "timed", sizes->len);

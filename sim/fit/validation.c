@@ -86,6 +86,7 @@ static void add_run(cJSON *object, SimMeasuredRun *run)
     sim_add_if_known(measured, "step_s", run->measured.step_s);
     sim_add_if_known(measured, "peak_bytes", run->measured.peak_bytes);
     sim_add_if_known(measured, "reserved_bytes", run->measured.reserved_bytes);
+    sim_add_if_known(measured, "device_bytes", run->measured.device_bytes);
     cJSON_AddItemToObject(object, "predicted",
                           run->predicted != NULL ? g_steal_pointer(&run->predicted)
                                                  : cJSON_CreateNull());

@@ -9,7 +9,7 @@ enum { MAX_NAMES = 256 };
 struct SimModuleNames {
     const SimWorkload *workload;
     GPtrArray *weights, *linears; /* interned paths from their units */
-    GPtrArray *hidden_linears;    /* the linear layers but for the head, routers and projectors */
+    GPtrArray *hidden_linears;    /* the linear layers but for the head and the routers */
 };
 
 typedef struct {
@@ -206,6 +206,14 @@ gboolean sim_resolve_modules(const SimModuleNames *known, const char *key, GStrv
     return TRUE;
 }
 
+/* A layer takes the first target that matches it. */
+static void add_all_linear(const SimModuleNames *known, GPtrArray *targets)
+{
+    if (known->workload->transformer.fused_projections)
+        g_ptr_array_add(targets, "q_proj+k_proj+v_proj gate_proj+up_proj");
+    g_ptr_array_extend(targets, known->hidden_linears, NULL, NULL);
+}
+
 gboolean sim_resolve_targets(const SimModuleNames *known, GStrv names, const char **resolved,
                              GError **error)
 {
@@ -214,7 +222,7 @@ gboolean sim_resolve_targets(const SimModuleNames *known, GStrv names, const cha
     for (char **name = names; *name != NULL; name++) {
         const char *modules = resolve(known->linears, *name, sim_path_is_module);
         if (g_str_equal(*name, "all-linear") || g_str_equal(*name, "all"))
-            g_ptr_array_extend(found, known->hidden_linears, NULL, NULL);
+            add_all_linear(known, found);
         else
             g_ptr_array_add(modules != NULL ? found : missed,
                             modules != NULL ? (gpointer)modules : *name);

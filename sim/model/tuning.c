@@ -145,9 +145,8 @@ static void quantize_frozen(const SimRecorder *rec, const SimTuning *tuning)
     for (guint i = 0; i < rec->graph->forward->len; i++) {
         SimNode *node = rec->graph->forward->pdata[i];
         SimTensor *weight = linear_weight(node);
-        if (weight == NULL || weight->needs_gradient || weight->is_tied ||
-            (node->parts & SIM_PART_ROUTER) ||
-            !(weight->is_hidden_matrix || habits->quantizes_head))
+        if (weight == NULL || weight->needs_gradient || !weight->is_hidden_matrix ||
+            (node->parts & SIM_PART_ROUTER))
             continue;
         weight->storage = choose_storage(tuning, weight);
         const SimTensor *input = node->inputs->tensor;

@@ -187,7 +187,8 @@ void sim_append_launches(SimLocalGraph *local, SimLocalOp op)
     } else if (node->kind == SIM_NODE_EINSUM) {
         append_matmul(local, op, n_pieces);
     } else if (n_pieces > 1) {
-        sim_append_loss_pieces(local, op, n_pieces, passes.count, loss_copy_bytes(local, &op));
+        sim_append_loss_pieces(local, op, n_pieces, passes.count,
+                               runtime->kernels.compiled ? 0 : loss_copy_bytes(local, &op));
     } else {
         if (node->kind == SIM_NODE_CROSS_ENTROPY)
             add_loss_copies(local, &op);

@@ -25,6 +25,7 @@ static gint64 packed_bytes(const SimLocalGraph *local, const SimTensor *tensor, 
 static gint add_planned(SimLocalGraph *local, const SimTensor *tensor)
 {
     SimLocalParameter parameter = place(local->layout, tensor);
+    if (tensor->storage.bits > 0)
     parameter.row_elements =
         sim_divide_up(packed_bytes(local, tensor, parameter.rows * parameter.row_elements),
                       parameter.rows * sim_dtype_bytes(tensor->dtype));

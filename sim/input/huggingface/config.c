@@ -30,6 +30,7 @@ typedef struct {
     "'v_head_dim': 128"
 #define DEEPSEEK_V3                                                                                \
     LATENTS ", 'n_shared_experts': 1, 'first_k_dense_replace': 3, 'n_group': 8, 'topk_group': 4"
+#define FUSED ", 'fused_projections': true"
 #define INDEXER "'index_topk': 2048, 'index_head_dim': 128"
 #define OLMO QK_NORM ", 'qk_norm_kind': 'all-heads'"
 #define POST_NORMS_ONLY ", 'pre_norms': false, 'post_norms': true"
@@ -48,7 +49,7 @@ static const Family families[] = {
     {"llama", sim_hf_read_llama, GATED, ""},
     {"mistral", sim_hf_read_decoder, NO_BIAS, WINDOW ", 'num_key_value_heads': 8"},
     {"smollm3", sim_hf_read_llama, GATED, "'tie_word_embeddings': true, 'num_key_value_heads': 4"},
-    {"phi3", sim_hf_read_decoder, NO_BIAS, ""},
+    {"phi3", sim_hf_read_decoder, NO_BIAS FUSED, ""},
     {"qwen2", sim_hf_read_qwen, QKV_BIAS, QWEN},
     {"qwen3", sim_hf_read_qwen, QK_NORM, QWEN ", 'head_dim': 128"},
     {"gemma", sim_hf_read_decoder, GATED, GEMMA ", 'num_key_value_heads': 16"},
@@ -59,7 +60,7 @@ static const Family families[] = {
     {"gemma3_text", sim_hf_read_decoder, QK_NORM ", 'post_norms': true",
      GEMMA2 ", 'sliding_window_pattern': 6, 'vocab_size': 262208, 'hidden_size': 2304, "
             "'intermediate_size': 9216, 'num_hidden_layers': 26, 'num_attention_heads': 8"},
-    {"gpt2", sim_hf_read_gpt2, "'gated': false",
+    {"gpt2", sim_hf_read_gpt2, "'gated': false" FUSED,
      "'tie_word_embeddings': true, 'n_positions': 1024, 'attn_pdrop': 0.1"},
     {"mixtral", sim_hf_read_mixtral, NO_BIAS, "'num_key_value_heads': 8"},
     {"gpt_oss", sim_hf_read_mixtral,
@@ -94,9 +95,9 @@ static const Family families[] = {
     {"olmo2", sim_hf_read_decoder, OLMO POST_NORMS_ONLY, ""},
     {"olmo3", sim_hf_read_decoder, OLMO POST_NORMS_ONLY, WINDOW ", 'sliding_window_pattern': 4"},
     {"olmoe", sim_hf_read_mixtral, OLMO, ""},
-    {"bloom", sim_hf_read_bloom, "'gated': false, 'alibi': true, 'embedding_norm': true",
+    {"bloom", sim_hf_read_bloom, "'gated': false, 'alibi': true, 'embedding_norm': true" FUSED,
      "'tie_word_embeddings': true"},
-    {"mpt", sim_hf_read_mpt, "'gated': false, 'alibi': true, 'bias': false, 'norm': 'rms'",
+    {"mpt", sim_hf_read_mpt, "'gated': false, 'alibi': true, 'bias': false, 'norm': 'rms'" FUSED,
      "'tie_word_embeddings': true"},
     {"llama4_text", sim_hf_read_llama4, GATED,
      "'num_key_value_heads': 8, 'head_dim': 128, 'use_qk_norm': true, 'attention_chunk_size': "

@@ -20,7 +20,7 @@ typedef struct {
     gint64 learned_positions, sliding_window;
     double sliding_layer_fraction;
     SimNormKind norm;
-    gboolean gated, tied_embeddings, rotary, dropout, qk_norm, post_norms;
+    gboolean gated, tied_embeddings, rotary, dropout, qk_norm, post_norms, fused_projections;
     gboolean bias, qkv_bias, out_bias, mlp_bias, router_bias, attention_sinks;
     gint64 experts, top_k, expert_ffn, shared_expert_ffn;
     gint64 dense_layers, expert_layer_period, expert_layer_offset;
