@@ -26,9 +26,9 @@ static gint add_planned(SimLocalGraph *local, const SimTensor *tensor)
 {
     SimLocalParameter parameter = place(local->layout, tensor);
     if (tensor->storage.bits > 0)
-    parameter.row_elements =
-        sim_divide_up(packed_bytes(local, tensor, parameter.rows * parameter.row_elements),
-                      parameter.rows * sim_dtype_bytes(tensor->dtype));
+        parameter.row_elements =
+            sim_divide_up(packed_bytes(local, tensor, parameter.rows * parameter.row_elements),
+                          parameter.rows * sim_dtype_bytes(tensor->dtype));
     g_array_append_val(local->parameters, parameter);
 
     gint64 elements = parameter.rows * parameter.row_elements;
