@@ -119,7 +119,8 @@ struct SimParameterGroup {
     gboolean is_root; /* the embedding and the head, where one stage has both */
     gint64 n_frozen;  /* further elements, which are gathered and never reduced */
     guint weights, secondary_weights, gathered_event;
-    guint gather_buffer; /* that same buffer, or one that they are copied from */
+    guint gather_buffer;        /* that same buffer, or one that they are copied from */
+    gboolean has_gather_buffer; /* which is allocated, for a gather that is yet to be issued */
     SimWeightState weight_state;
 };
 
@@ -153,6 +154,7 @@ typedef struct {
     GArray *inputs, *outputs;               /* SimCrossing, if it starts or ends a stage */
     GSList *hooks[2];                       /* SimHook: in the forward and the backward pass */
     SimParameterGroup *groups[SIM_N_GRIDS]; /* in FSDP; each may be NULL */
+    guint n_visitors; /* passes that are in it now: two, where overlapped ones cross */
 } SimRankUnit;
 
 typedef struct SimBuilder SimBuilder;

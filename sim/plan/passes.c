@@ -104,6 +104,7 @@ static void enter_unit(SimBuilder *builder, Walk *walk, guint unit)
     const SimPass *pass = walk->pass;
     walk->is_inside_unit = TRUE;
     walk->unit = unit;
+    builder->units[unit].n_visitors++;
     walk->next_hook = builder->units[unit].hooks[sim_pass_is_backward(pass)];
     walk->ops = ops_of(builder->units[unit].stored, pass->kind);
 
@@ -131,6 +132,7 @@ static void leave_unit(SimBuilder *builder, Walk *walk)
         sim_reshard_unit(builder, walk->pass, walk->unit);
     if (builder->activation_offload != NULL && walk->pass->kind != SIM_PASS_WEIGHT_GRADIENT)
         sim_activation_offload_after_unit(builder->activation_offload, walk->pass, walk->unit);
+    builder->units[walk->unit].n_visitors--;
     walk->is_inside_unit = FALSE;
     walk->n_units_done++;
 }

@@ -38,7 +38,7 @@ static gboolean is_requested(const SimParameterGroup *group)
     return group->weight_state >= SIM_WEIGHTS_IN_FLIGHT;
 }
 
-/* Issues the gather of @group, once. With an @after event, its buffer is already there. */
+/* Issues the gather of @group, once. It waits for the event @after, if there is one. */
 static void gather(SimBuilder *builder, SimParameterGroup *group, guint after)
 {
     if (group == NULL || is_requested(group))
@@ -50,7 +50,8 @@ static void gather(SimBuilder *builder, SimParameterGroup *group, guint after)
         (SimPlacement){.dims = {is_secondary ? group->grid->secondary_shard : group->grid->shard}},
         (SimPlacement){0}, sim_builder_bytes(builder, group->weights),
         (SimBufferUse){group->gather_buffer,
-                       .flags = after == SIM_NO_EVENT ? SIM_USE_ALLOCATE : 0});
+                       .flags = group->has_gather_buffer ? 0 : SIM_USE_ALLOCATE});
+    group->has_gather_buffer = FALSE;
     if (is_secondary)
         sim_issue_mark(builder, group->secondary_weights, SIM_USE_FREE, chain.unit);
     group->weight_state = SIM_WEIGHTS_IN_FLIGHT;
@@ -126,6 +127,7 @@ static void prefetch(SimBuilder *builder, const SimPass *pass, guint unit, guint
         SimOp marker = {SIM_OP_MARKER, .name = "allocate", .signal_event = next->gathered_event,
                         .uses = &use, .n_uses = 1};
         sim_issue(builder, marker, (gint)next->unit);
+        next->has_gather_buffer = TRUE;
         return;
     }
     for (gint64 distance = 1; distance <= prefetch_distance(builder, pass); distance++)
@@ -149,6 +151,8 @@ static gboolean keeps_weights(const SimBuilder *builder, const SimPass *pass,
                               const SimParameterGroup *group, guint unit)
 {
     gboolean reshards = builder->runtime->fsdp.reshard_after_forward != 0;
+    if (builder->units[unit].n_visitors > 1)
+        return TRUE;
     if (!sim_pass_is_backward(pass))
         return group->is_root || !reshards;
     gboolean is_needed_again = builder->is_pipelined && !pass->ends_weight_use;
@@ -159,7 +163,8 @@ void sim_reshard_unit(SimBuilder *builder, const SimPass *pass, guint unit)
 {
     for (guint grid = 0; grid < builder->layout->n_grids; grid++) {
         SimParameterGroup *group = builder->units[unit].groups[grid];
-        if (group != NULL && is_requested(group) && !keeps_weights(builder, pass, group, unit)) {
+        if (group != NULL && group->weight_state == SIM_WEIGHTS_GATHERED &&
+            !keeps_weights(builder, pass, group, unit)) {
             gboolean keeps_secondary = !sim_pass_is_backward(pass) &&
                                        group->grid->secondary_shard != 0 &&
                                        goes_backward(builder, unit);
