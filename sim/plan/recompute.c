@@ -62,6 +62,29 @@ static void choose_kept(const SimGraph *graph, SimRecomputeMode mode, guint keep
         is_kept[graph->outputs[i].tensor->index] = TRUE;
 }
 
+/* Marks the tensors that are made from a layer's results alone, as by DeepStack's projectors. They
+ * lie outside its checkpoint. */
+static gboolean *find_sequels(const SimGraph *graph)
+{
+    g_autofree gboolean *is_result = g_new0(gboolean, graph->tensors->len);
+    for (guint i = 0; i < graph->n_outputs; i++)
+        is_result[graph->outputs[i].tensor->index] = TRUE;
+    gboolean *is_sequel = g_new0(gboolean, graph->tensors->len);
+    for (guint i = 0; i < graph->forward->len; i++) {
+        const SimNode *node = graph->forward->pdata[i];
+        gboolean reads_later = FALSE;
+        gboolean reads_earlier = FALSE;
+        for (const SimOperand *in = node->inputs; in < node->inputs + node->n_inputs; in++) {
+            gboolean is_later = is_result[in->tensor->index] || is_sequel[in->tensor->index];
+            reads_later |= is_later;
+            reads_earlier |= !is_later && in->tensor->role == SIM_TENSOR_ACTIVATION;
+        }
+        for (guint output = 0; output < node->n_outputs; output++)
+            is_sequel[node->outputs[output].tensor->index] = reads_later && !reads_earlier;
+    }
+    return is_sequel;
+}
+
 static void mark_inputs(const SimNode *node, gboolean *is_needed)
 {
     for (guint i = 0; i < node->n_inputs; i++)
@@ -72,6 +95,7 @@ static void mark_inputs(const SimNode *node, gboolean *is_needed)
  * them, are due at its start. */
 static guint *plan_reruns(const SimGraph *graph, const gboolean *is_kept, gboolean reruns_all)
 {
+    g_autofree gboolean *is_sequel = find_sequels(graph);
     g_autofree gboolean *is_needed = g_new0(gboolean, graph->tensors->len);
     for (guint i = 0; i < graph->backward->len; i++)
         mark_inputs(graph->backward->pdata[i], is_needed);
@@ -83,6 +107,7 @@ static guint *plan_reruns(const SimGraph *graph, const gboolean *is_kept, gboole
         for (guint output = 0; output < node->n_outputs; output++)
             is_missing |= is_needed[node->outputs[output].tensor->index] &&
                           !is_kept[node->outputs[output].tensor->index];
+        is_missing &= node->n_outputs == 0 || !is_sequel[node->outputs->tensor->index];
         if (is_missing)
             mark_inputs(node, is_needed);
         dues[i] = is_missing ? 0 : SIM_NEVER_DUE;
@@ -114,6 +139,16 @@ static void list_reruns(const SimGraph *graph, const guint *dues, guint due, GPt
     }
 }
 
+/* A weight's gradient may, unless its kernel reads weights, which zero 3 has freed by then. */
+static gboolean may_wait(const SimNode *node)
+{
+    for (const SimOperand *in = node->inputs; in < node->inputs + node->n_inputs; in++) {
+        if (in->tensor->role == SIM_TENSOR_PARAMETER)
+            return FALSE;
+    }
+    return node->outputs->tensor->role == SIM_TENSOR_PARAMETER_GRADIENT;
+}
+
 /* @dues has, for each forward node, the backward node before which it runs again. */
 static void lower_backward(SimLocalGraph *local, const guint *dues, const gboolean *is_kept,
                            gboolean defers_weight_gradients)
@@ -130,10 +165,7 @@ static void lower_backward(SimLocalGraph *local, const guint *dues, const gboole
             lower(local, reruns, SIM_PHASE_RECOMPUTE, is_kept);
         }
         SimNode *node = graph->backward->pdata[i];
-        SimTensorRole role = node->outputs[0].tensor->role;
-        g_ptr_array_add(defers_weight_gradients && role == SIM_TENSOR_PARAMETER_GRADIENT ? deferred
-                                                                                         : prompt,
-                        node);
+        g_ptr_array_add(defers_weight_gradients && may_wait(node) ? deferred : prompt, node);
     }
     lower(local, prompt, SIM_PHASE_BACKWARD, NULL);
     lower(local, deferred, SIM_PHASE_WEIGHT_GRADIENT, NULL);

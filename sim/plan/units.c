@@ -198,8 +198,11 @@ static SimLocalGraph *lower_unit(SimBuilder *builder, const SimStoredUnit *store
     sim_plan_exchanges(local, builder->program);
     for (guint i = 0; i < stored->graph->n_inputs; i++) { /* for the sake of its later readers */
         const SimPort *input = &stored->graph->inputs[i];
-        if (input->next_reader > 0)
-            sim_local_hold(local, local->value_of_tensor[input->tensor->index]);
+        gint value = local->value_of_tensor[input->tensor->index];
+        if (input->next_reader > 0 && value != SIM_NO_VALUE) {
+            sim_local_hold(local, value);
+            sim_local_value(local, value)->is_offloaded = FALSE;
+        }
     }
     return local;
 }

@@ -80,6 +80,9 @@ static void begin(SimRecorder *rec, SimBlockCall *call)
             fill(rec, "pooled_prompt",
                  SIM_SHAPE(denoiser.batch, sim_whole("pooled", shape->pooled_dim)));
     parts_of_class[shape->class]->begin(&denoiser, inputs);
+    /* Shared modulations save the time for their backward pass, after its readers have freed it. */
+    if (denoiser.carried[SIM_MODULATIONS] != NULL)
+        denoiser.carried[SIM_TIME] = sim_map(rec, "copy_time", denoiser.carried[SIM_TIME]);
     memcpy((void *)call->outputs, (const void *)denoiser.carried, sizeof denoiser.carried);
 }
 
