@@ -212,6 +212,17 @@ START_TEST(test_buffers_are_allocated_once_before_use_and_freed)
 }
 END_TEST
 
+START_TEST(test_every_family_has_sound_buffers_and_runs)
+{
+    g_autoptr(GString) words = g_string_new("");
+    g_autoptr(SimExperiment) experiment = load_random_family((guint)_i, words);
+    for (guint i = 0; i < experiment->schedule->programs->len; i++)
+        check_lifetimes(experiment->schedule->programs->pdata[i], words);
+    g_autoptr(SimTimeline) timeline = simulate(experiment, FALSE);
+    check_parts_add_up(experiment, timeline, words);
+}
+END_TEST
+
 static double rate_at(const cJSON *entry, const char *section, const char *name)
 {
     const cJSON *value = sim_json_member(sim_json_member(entry, section), name);
@@ -282,6 +293,13 @@ static void add_property_tests(TCase *tests)
     tcase_add_loop_test(tests, test_no_collective_beats_its_links, first, first + n / 2);
 }
 
+static void add_family_tests(TCase *tests)
+{
+    int first = number_from_environment("SHARDSIM_FIRST_SEED", 0);
+    tcase_add_loop_test(tests, test_every_family_has_sound_buffers_and_runs, first,
+                        first + 2 * number_from_environment("SHARDSIM_SEEDS", 100));
+}
+
 static void add_search_bound_tests(TCase *tests)
 {
     add_bound_tests(tests, number_from_environment("SHARDSIM_FIRST_SEED", 0),
@@ -303,6 +321,7 @@ static void add_seeded_agreement_tests(TCase *tests)
 int main(void)
 {
     return run_suites((TestSuite[]){{"properties", add_property_tests},
+                                    {"families", add_family_tests},
                                     {"agreement", add_seeded_agreement_tests},
                                     {"bounds", add_search_bound_tests},
                                     {"conservation", add_seeded_conservation_tests},

@@ -23,7 +23,7 @@ const char *pick_catalogue_name(GRand *rand, const char *folder)
 }
 
 /* Appends one of @choices, which are separated by bars. An empty one leaves the default. */
-static void append_choice(GRand *rand, GString *words, const char *key, const char *choices)
+void append_choice(GRand *rand, GString *words, const char *key, const char *choices)
 {
     g_auto(GStrv) values = g_strsplit(choices, "|", -1);
     const char *value = values[between(rand, 0, g_strv_length(values) - 1)];
