@@ -9,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import expert_tables
 import fit_collectives
 import fit_kernels
 import fit_runs
@@ -36,13 +37,14 @@ def main() -> None:
     )
     data = parser.parse_args().data
     runs = sorted(data.glob("runs*.jsonl"))
-    for fit, tables in (
-        (fit_kernels.main, [data]),
-        (fit_collectives.main, [data / "collectives.csv"]),
-        (fit_runs.main, runs),
+    for fit, words in (
+        (fit_kernels.main, ["--data", data]),
+        (fit_collectives.main, ["--data", data / "collectives.csv"]),
+        (expert_tables.main, ["--fit", "--write"]),
+        (fit_runs.main, ["--data", data / "runs.jsonl"]),
     ):
         build()
-        fit(["--data", *map(str, tables)])
+        fit([str(word) for word in words])
     build()
     export_platforms()
     accuracy = [sys.executable, ROOT / "analysis/accuracy.py", "--all-runs", *runs]

@@ -62,6 +62,17 @@
   <prop id="nccl.copy_bandwidth" value="682 GB/s"/>
   <prop id="nccl.peer_latency" value="5.79 us"/>
   <prop id="nccl.light_occupancy" value="0.5"/>
+  <prop id="dispatch_efficiency" value="0.908"/>
+  <prop id="dispatch_latency" value="40.2 us"/>
+  <prop id="deepep_sm_bandwidth" value="26 GB/s"/>
+  <prop id="deepepv2_sm_bandwidth" value="70 GB/s"/>
+  <prop id="hybridep_sm_bandwidth" value="70 GB/s"/>
+  <prop id="deepep_copy_time" value="170 ns"/>
+  <prop id="deepepv2_copy_time" value="6e-08"/>
+  <prop id="hybridep_copy_time" value="6e-08"/>
+  <prop id="deepep_relay_latency" value="108 us"/>
+  <prop id="deepepv2_relay_latency" value="15.9 us"/>
+  <prop id="hybridep_relay_latency" value="226 us"/>
   <prop id="host_devices" value="8"/>
   <prop id="host_bandwidth" value="25 GB/s"/>
   <prop id="host_memory" value="2199023255552"/>

@@ -127,7 +127,7 @@ static void append_experts(GRand *rand, guint n_ranks, gboolean may_use_ep, GStr
     append_choice(rand, words, "model.shared_expert_ffn", "|768");
     append_choice(rand, words, "model.dense_layers", "|1");
     append_choice(rand, words, "model.capacity_factor", "|1.25");
-    append_choice(rand, words, "moe.dispatcher", "|all-gather|deepep|hybridep");
+    append_choice(rand, words, "moe.dispatcher", "|all-gather|deepep|deepepv2|hybridep");
     append_choice(rand, words, "moe.imbalance", "||1.5");
     append_choice(rand, words, "moe.seed", "|3");
     append_choice(rand, words, "moe.shared_expert_overlap", "|true");

@@ -47,6 +47,10 @@ static const struct {
     {"matmul 2 of", EXPERTS "moe.dispatcher=all-gather"},
     {"all_to_all", SPLIT_EXPERTS "model.capacity_factor=1.25"},
     {"matmul 2 of", SPLIT_EXPERTS "moe.dispatcher=all-gather moe.imbalance=1.5"},
+    {"looped matmul 2 of", EXPERTS "moe.dispatcher=deepep cuda_graphs=[\"attn\",\"moe_router\"]"},
+    {"scan_map", EXPERTS "moe.dispatcher=hybridep kernels.fused_experts=true moe.overlap=true"},
+    {"weigh_bias",
+     EXPERTS "model.bias=true model.shared_expert_ffn=64 moe.shared_expert_overlap=true"},
     {"value_dim 16", LATENT},
     {"unmasked keys", "model.encoder_layers=2 model.relative_positions=8"},
     {"sendrecv", "parallel.dp=1 parallel.cp=4 parallel.cp_exchange=ring"},
@@ -118,6 +122,11 @@ START_TEST(test_scheme_replays_with_the_simulated_traffic_and_memory)
     ck_assert_double_gt(json_number(measured, "payloads_checked"), 0);
     ck_assert_int_eq(strstr(schemes[_i].settings, "nvme") != NULL,
                      strstr(notes, "NVMe is replayed as host memory") != NULL);
+    g_autofree char *warnings = cJSON_Print(json_at(measured, "warnings"));
+    ck_assert_int_eq(strstr(schemes[_i].settings, "cuda_graphs") != NULL,
+                     strstr(warnings, "a replay has no graphs") != NULL);
+    ck_assert_int_eq(g_regex_match_simple("deepep|hybridep", schemes[_i].settings, 0, 0),
+                     strstr(warnings, "in a plain all-to-all") != NULL);
     /* At this size, padding each buffer to 256 bytes shows. */
     assert_close(json_number(measured, "memory.peak_bytes"),
                  json_number(simulated, "memory.peak_bytes"), 0.05);

@@ -39,6 +39,8 @@ static const SimOption table[] = {
     {"direction", "forward|backward", "Forward if absent", .text = FIELD(DIRECTION)},
     {"bytes", "SIZE", "Memory traffic; each operand and result once if absent",
      .text = FIELD(BYTES)},
+    {"recipe", "tensorwise|blockwise", "An fp8 matmul's; tensorwise if absent",
+     .text = FIELD(RECIPE)},
     {"method", "flash1|flash2|vendor", "Attention's; vendor if absent", .text = FIELD(METHOD)},
     {"kv-heads", "N", "Attention's; the heads if absent", .text = FIELD(KV_HEADS)},
     {"value-dim", "N", "Attention's; the head size if absent", .text = FIELD(VALUE_DIM)},

@@ -94,6 +94,7 @@ bool sim_kernel_equal(const SimKernel *a, const SimKernel *b)
 {
     return a->function == b->function && a->dtype == b->dtype && a->is_backward == b->is_backward &&
            a->traffic_bytes == b->traffic_bytes && a->is_looped == b->is_looped &&
+           a->is_blockwise == b->is_blockwise &&
            memcmp(a->extents, b->extents, sim_kernel_n_extents(a) * sizeof(int64_t)) == 0;
 }
 
@@ -132,7 +133,8 @@ static void append_attention(SimKernelText *result, const SimAttentionShape *sha
 SimKernelText sim_kernel_describe(const SimKernel *kernel)
 {
     SimKernelText result = {""};
-    append(&result, "%s", sim_function_name(kernel->function));
+    append(&result, "%s%s", kernel->is_looped && kernel->matmul.batch > 1 ? "looped " : "",
+           sim_function_name(kernel->function));
     if (sim_kernel_family(kernel) == SIM_KERNEL_MATMUL) {
         const SimMatmulShape *shape = &kernel->matmul;
         if (shape->batch > 1)
@@ -146,6 +148,7 @@ SimKernelText sim_kernel_describe(const SimKernel *kernel)
     if (kernel->function == SIM_FUNCTION_EMBEDDING_BAG)
         append(&result, " ids %" PRId64 " distinct %" PRId64, kernel->bag.ids,
                kernel->bag.touched_rows);
-    append(&result, " %s", sim_dtype_names[kernel->dtype]);
+    append(&result, " %s%s", kernel->dtype == SIM_MASK ? "mask" : sim_dtype_names[kernel->dtype],
+           kernel->is_blockwise ? " blockwise" : "");
     return result;
 }

@@ -145,7 +145,8 @@ typedef struct {
         SimRowShape block;
         SimBagShape bag;
     };
-    bool is_looped; /* a matmul whose batch is launched one product at a time */
+    bool is_blockwise; /* an fp8 matmul that applies a scale after each 128 of k */
+    bool is_looped;    /* a matmul whose batch is launched one product at a time */
 } SimKernel;
 
 const char *sim_function_name(SimFunction function);

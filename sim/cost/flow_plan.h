@@ -51,6 +51,7 @@ typedef struct {
     SimNccl nccl;
     SimPatternCost costs[SIM_N_PATTERNS]; /* of the patterns that it may use */
     SimTokenExchange exchange;
+    SimDispatchCosts dispatch;
 } SimGroupModel;
 
 typedef struct {

@@ -91,8 +91,11 @@ static gboolean is_aligned(const SimKernel *kernel)
     return element_bytes > 2 || (shape->n % multiple == 0 && other % multiple == 0);
 }
 
-static double efficiency_of(const SimDevice *device, SimDtype dtype)
+static double efficiency_of(const SimDevice *device, const SimKernel *kernel)
 {
+    SimDtype dtype = kernel->dtype;
+    if (kernel->is_blockwise && device->blockwise_matmul_efficiency > 0)
+        return device->blockwise_matmul_efficiency;
     return dtype == SIM_FP8     ? device->fp8_matmul_efficiency
            : dtype == SIM_MXFP8 ? device->mxfp8_matmul_efficiency
            : dtype == SIM_NVFP4 ? device->nvfp4_matmul_efficiency
@@ -102,7 +105,7 @@ static double efficiency_of(const SimDevice *device, SimDtype dtype)
 double sim_matmul_arithmetic_s(const SimDevice *device, const SimKernel *kernel)
 {
     const SimMatmulShape *shape = &kernel->matmul;
-    double efficiency = efficiency_of(device, kernel->dtype);
+    double efficiency = efficiency_of(device, kernel);
     Matmul matmul = {
         .device = device,
         .batch = (double)shape->batch,

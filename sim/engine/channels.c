@@ -389,6 +389,7 @@ SimGroupCost sim_channels_cost(const SimChannels *channels, const SimSchedule *s
     const SimSlot *slot =
         sim_program_slot(sim_schedule_program(schedule, members->rank), members->slot);
     cost.model.exchange = slot->exchange;
+    cost.model.dispatch = sim_platform_device(platform, members->rank)->dispatch;
     if (slot->role == SIM_SLOT_HOST)
         return cost_of_offload(cost, sim_platform_device(platform, members->rank), slot->resource);
     for (guint i = 0; i < n_members; i++) {

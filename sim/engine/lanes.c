@@ -115,6 +115,19 @@ static const double *op_times_s(GHashTable *tables, const SimSchedule *schedule,
     return times_s;
 }
 
+/* The SMs that DeepEP or HybridEP holds. Where a device does not count its SMs, they take what any
+ * collective does. */
+static double find_exchange_share(const SimProgram *program, const SimDevice *device)
+{
+    static const double max_share = 0.9;
+    if (device->compute_units <= 1)
+        return device->collective_share;
+    gint64 n_sms = 0;
+    for (guint slot = 0; slot < program->slots->len; slot++)
+        n_sms = MAX(n_sms, sim_program_slot(program, slot)->exchange.n_sms);
+    return MIN((double)n_sms / (double)device->compute_units, max_share);
+}
+
 static void start_lane(SimLaneState *state, SimLane *lane, const SimSchedule *schedule,
                        const SimPlatform *platform, GHashTable *op_times)
 {
@@ -129,11 +142,7 @@ static void start_lane(SimLaneState *state, SimLane *lane, const SimSchedule *sc
             {[SIM_OCCUPANCY_LIGHT] = light_share, [SIM_OCCUPANCY_FULL] = device->collective_share},
         .lane = lane,
     };
-    for (guint slot = 0; slot < program->slots->len; slot++) {
-        double n_sms = (double)sim_program_slot(program, slot)->exchange.n_sms;
-        state->collective_shares[SIM_OCCUPANCY_EXCHANGE] +=
-            MIN(n_sms / (double)MAX(device->compute_units, 1), 0.9);
-    }
+    state->collective_shares[SIM_OCCUPANCY_EXCHANGE] = find_exchange_share(program, device);
     sim_queue_init(&state->queue, program, schedule->launch_s, schedule->message_extra_s,
                    sim_device_is_serial(device));
 }

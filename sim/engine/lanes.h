@@ -73,11 +73,12 @@ static inline double sim_lane_op_time_s(const SimLaneState *state, const SimQueu
 /* Kernels slow down by the share of the heaviest collective that runs. */
 static inline double sim_lane_kernel_rate(const SimLaneState *state)
 {
-    for (guint occupancy = SIM_N_OCCUPANCIES - 1; occupancy > SIM_OCCUPANCY_NONE; occupancy--) {
+    double share = 0;
+    for (guint occupancy = SIM_OCCUPANCY_LIGHT; occupancy < SIM_N_OCCUPANCIES; occupancy++) {
         if (state->n_running_collectives[occupancy] > 0)
-            return 1 - state->collective_shares[occupancy];
+            share = MAX(share, state->collective_shares[occupancy]);
     }
-    return 1;
+    return 1 - share;
 }
 
 /* Ends the first operation of @stream. */

@@ -96,7 +96,7 @@ static void derive_routing(SimWorkload *workload)
 {
     SimRouting *moe = &workload->runtime.moe;
     if (moe->n_sms == 0)
-        moe->n_sms = moe->dispatcher == SIM_DISPATCH_DEEPEP ? 20 : 32;
+        moe->n_sms = moe->dispatcher == SIM_DISPATCH_HYBRIDEP ? 32 : 20;
     moe->is_in_turn = workload->runtime.habits.balances_in_turn && moe->is_balanced &&
                       sim_settings_is_given(workload->settings, "moe.balanced");
     const SimTransformerShape *model = &workload->transformer;

@@ -98,7 +98,7 @@ const SimKey sim_workload_keys[] = {
     {MODEL(expert_groups, COUNT), .help = "groups of experts, of which a token may use top_groups",
      .min = 1, .max = 65536},
     {MODEL(top_groups, COUNT), .help = "the groups that a token's experts lie in", .min = 1,
-     .max = 65536},
+     .max = SIM_MAX_TOP_GROUPS},
     {MODEL(router_bias, FLAG), .help = "a trained bias on the router", .fallback = "false"},
     {MODEL(mla.kv_rank, COUNT),
      .help = "width of the latent behind keys and values; turns latent attention on", .min = 1,

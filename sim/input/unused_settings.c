@@ -110,8 +110,10 @@ static void note_modules(const SimWorkload *workload)
         {"recompute.offload_modules",
          offloaded & (SIM_PART_EXPERT_FC1 | SIM_PART_MOE_ACT) && is_dense,
          "on expert_fc1 and moe_act without experts"},
-        {"recompute.offload_modules", offloaded & SIM_PART_CORE_ATTN && !attends(workload),
-         "on core_attn without attention"},
+        {"recompute.offload_modules",
+         offloaded & (SIM_PART_QKV_LINEAR | SIM_PART_CORE_ATTN | SIM_PART_ATTN_PROJ) &&
+             !attends(workload),
+         "on qkv_linear, core_attn and attn_proj without attention"},
         {"documents", !sim_layers_attend(model), "without attention"},
     };
     sim_note_unused_keys(workload, rows, G_N_ELEMENTS(rows));
@@ -134,7 +136,7 @@ static void note_graphs(const SimWorkload *workload)
     const SimUnusedKey rows[] = {
         {key,
          scopes & SIM_GRAPH_ATTENTION && !attends(workload) &&
-             !layers_have_part(model, SIM_PART_QKV_LINEAR),
+             !layers_have_part(model, SIM_PART_LINEAR_ATTENTION),
          "on attn without attention"},
         {key, scopes & SIM_GRAPH_STATE_SPACE && !layers_have_part(model, SIM_PART_STATE_SPACE),
          "on mamba without such blocks"},
@@ -236,6 +238,8 @@ static void note_experts(const SimWorkload *workload)
          "without shared experts"},
         {"moe", is_dense, dense},
         {"kernels.fused_experts", is_dense && workload->runtime.kernels.fused_experts, dense},
+        {"habits.balances_in_turn", workload->runtime.habits.balances_in_turn && !moe->is_in_turn,
+         "unless moe.balanced is given as true"},
         {"moe.sms", !is_dense && !sim_deduplicates(moe->dispatcher), "without deepep or hybridep"},
         {"moe.dispatcher", !is_dense && sim_deduplicates(moe->dispatcher) && parallel->ep == 1,
          "with ep 1"},

@@ -18,6 +18,7 @@ typedef struct {
     SimProjectionInput projection_input;
     guint n_classes;            /* of ranks; 0 where all are alike */
     const double *expert_loads; /* by class, over the mean and the largest first; or NULL */
+    double node_load;           /* the same of the busiest node's ranks together */
 } SimGraphOptions;
 
 /* The tokens of each sample in one call of a model. */

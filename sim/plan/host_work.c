@@ -78,7 +78,7 @@ static guint list_captured_parts(const SimRuntime *runtime)
 {
     const guint by_scope[] = {
         G_MAXUINT,
-        SIM_PART_QKV_LINEAR | SIM_PART_CORE_ATTN | SIM_PART_ATTN_PROJ,
+        SIM_PART_QKV_LINEAR | SIM_PART_CORE_ATTN | SIM_PART_ATTN_PROJ | SIM_PART_LINEAR_ATTENTION,
         SIM_PART_STATE_SPACE,
         SIM_PART_MLP,
         SIM_PART_ROUTER | (runtime->moe.shared_expert_overlap ? 0 : SIM_PART_SHARED_EXPERTS),
@@ -90,23 +90,32 @@ static guint list_captured_parts(const SimRuntime *runtime)
     return parts;
 }
 
-/* A norm or a sum between blocks goes with the block after it. */
+/* Those of the first block from @index on, in the direction of @step and within the pass. */
+static guint find_block_parts(const SimLocalGraph *local, guint index, gint step)
+{
+    SimPhase phase = sim_local_op(local, index)->phase;
+    guint parts = 0;
+    for (guint i = index;
+         parts == 0 && i < local->ops->len && sim_local_op(local, i)->phase == phase;
+         i += (guint)step)
+        parts = sim_local_op(local, i)->parts & SIM_PART_NORM ? 0 : sim_local_op(local, i)->parts;
+    return parts;
+}
+
+/* A norm or a sum between blocks goes with the block after it, and a layer's last sum with the
+ * block before. */
 static gboolean is_captured(const SimLocalGraph *local, guint index)
 {
     const SimLocalOp *op = sim_local_op(local, index);
     gint step = op->phase == SIM_PHASE_BACKWARD ? -1 : 1;
-    guint parts = 0;
-    for (guint i = index;
-         parts == 0 && i < local->ops->len && sim_local_op(local, i)->phase == op->phase;
-         i += (guint)step)
-        parts = sim_local_op(local, i)->parts & SIM_PART_NORM ? 0 : sim_local_op(local, i)->parts;
+    guint parts = find_block_parts(local, index, step);
+    parts = parts != 0 ? parts : find_block_parts(local, index, -step);
     return op->kind != SIM_OP_HOST_WAIT && op->phase != SIM_PHASE_UPDATE &&
            ((local->runtime->cuda_graphs & SIM_GRAPH_STEP) ||
             (parts & list_captured_parts(local->runtime)));
 }
 
-/* A graph reads and writes fixed buffers, one pair for each layer and micro-batch in flight, and
- * its input is copied in. */
+/* A graph's input is copied into a fixed buffer, one for each layer and micro-batch in flight. */
 static void add_static_buffers(SimLocalGraph *local, guint index)
 {
     const SimLocalOp *first = sim_local_op(local, index);

@@ -124,8 +124,8 @@ static gboolean check_megatron_experts(const SimWorkload *workload, GError **err
          "Megatron takes it with no repeated prediction module; remove one"},
         {overlaps_shared && runtime->recompute.modules & SIM_PART_SHARED_EXPERTS,
          "moe.shared_expert_overlap", "Megatron does not recompute those then; remove one"},
-        {moe->dispatcher == SIM_DISPATCH_DEEPEP && model->capacity_factor > 0 &&
-             moe->pad_to_capacity,
+        {sim_deduplicates(moe->dispatcher) && moe->dispatcher != SIM_DISPATCH_HYBRIDEP &&
+             model->capacity_factor > 0 && moe->pad_to_capacity,
          "moe.dispatcher", "Megatron's DeepEP does not pad to capacity; use all-to-all"},
     };
     return model->experts == 0 || check_rules(workload, rules, G_N_ELEMENTS(rules), error);

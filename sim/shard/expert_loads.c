@@ -42,6 +42,20 @@ static void repeat_loads(double imbalance, double *loads, guint ep)
         loads[i] = i % period == 0 ? imbalance : (period - imbalance) / (period - 1);
 }
 
+/* The largest mean of the @n_own ep ranks of one node. */
+static double find_node_load(const double *loads, guint ep, guint n_own)
+{
+    double most = 0;
+    for (guint first = 0; first < ep; first += n_own) {
+        guint end = MIN(first + n_own, ep);
+        double sum = 0;
+        for (guint i = first; i < end; i++)
+            sum += loads[i];
+        most = MAX(most, sum / (end - first));
+    }
+    return most;
+}
+
 static gint compare_loads(gconstpointer a, gconstpointer b)
 {
     return (*(const double *)a < *(const double *)b) - (*(const double *)a > *(const double *)b);
@@ -84,9 +98,10 @@ SimExpertLoads *sim_spread_expert_loads(SimLayout *layout, const SimRouting *rou
     guint stride = sim_mesh_offset(&layout->mesh, axis, 1);
     for (guint rank = 0; rank < n_ranks; rank++)
         spread->class_of_rank[rank] = find_class(spread->loads, loads[rank / stride % ep]);
-    layout->classes = (SimRankClasses){spread->loads->len, spread->class_of_rank,
-                                       (const char *const *)spread->names->pdata,
-                                       (const double *)spread->loads->data};
+    guint n_in_node = MAX((guint)layout->parallel->node_devices / stride, 1);
+    layout->classes = (SimRankClasses){
+        spread->loads->len, spread->class_of_rank, (const char *const *)spread->names->pdata,
+        (const double *)spread->loads->data, find_node_load(loads, ep, n_in_node)};
     return spread;
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     const guint *class_of_rank; /* the same in every stage */
     const char *const *names;   /* by class, for people; or NULL */
     const double *expert_loads; /* by class, over the mean; or NULL */
+    double node_load;           /* the same of the busiest node's ranks together */
 } SimRankClasses;
 
 typedef struct {

@@ -314,6 +314,8 @@ static void lower_kernel(Lowering *lowering, SimNode *const *nodes, const SimSpl
             write_outputs(local, nodes[i], &splits[i], &op, results);
     }
 
+    op.kernel.is_blockwise = nodes[0]->kind == SIM_NODE_EINSUM && op.kernel.dtype == SIM_FP8 &&
+                             local->runtime->fp8_recipe == SIM_RECIPE_BLOCKWISE;
     if (nodes[0]->kind == SIM_NODE_ATTENTION) {
         op.kernel.attention.method = local->runtime->kernels.attention;
         sim_append_attention(local, op);

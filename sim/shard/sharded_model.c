@@ -34,6 +34,7 @@ static SimGraphOptions choose_options(const SimLayout *layout, const SimRuntime 
         .is_padded = TRUE,
         .n_classes = layout->classes.n_classes,
         .expert_loads = layout->classes.expert_loads,
+        .node_load = layout->classes.node_load,
         .joins_projections =
             parallel->tp > 1 && parallel->sequence_parallel && !runtime->habits.copies_tp_inputs,
         .projection_input = choose_projection_input(parallel, runtime),

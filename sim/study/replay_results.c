@@ -18,6 +18,19 @@ static gboolean uses_nvme(const SimSchedule *schedule)
     return FALSE;
 }
 
+static void warn_of_missing_techniques(const SimWorkload *workload)
+{
+    const SimRuntime *runtime = &workload->runtime;
+    if (runtime->cuda_graphs != 0)
+        sim_warn(workload->notes,
+                 "cuda_graphs: a replay has no graphs, and launches each kernel by itself");
+    if (sim_deduplicates(runtime->moe.dispatcher) && workload->parallel.ep > 1)
+        sim_warn(workload->notes,
+                 "moe.dispatcher: a replay has no %s, and sends its bytes in a plain all-to-all, "
+                 "which crosses the network once for each rank and not once for each node",
+                 sim_dispatcher_names[runtime->moe.dispatcher]);
+}
+
 /* Notes say which of the settings a replay cannot follow. */
 static cJSON *start_result(const SimExperiment *experiment, const SimBackendKind *backend)
 {
@@ -42,6 +55,7 @@ static cJSON *start_result(const SimExperiment *experiment, const SimBackendKind
     if (uses_nvme(experiment->schedule))
         sim_note(workload->notes,
                  "NVMe is replayed as host memory, so its copies run at memory's speed");
+    warn_of_missing_techniques(workload);
     return root;
 }
 

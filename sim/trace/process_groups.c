@@ -95,6 +95,7 @@ cJSON *sim_exchange_describe(const SimTokenExchange *exchange)
     cJSON_AddBoolToObject(object, "is_in_turn", exchange->choice.is_in_turn);
     cJSON_AddNumberToObject(object, "tokens", (double)exchange->n_tokens);
     cJSON_AddNumberToObject(object, "sms", (double)exchange->n_sms);
+    cJSON_AddNumberToObject(object, "node_relief", exchange->node_relief);
     return object;
 }
 
@@ -108,15 +109,16 @@ gboolean sim_exchange_read(const cJSON *described, SimTokenExchange *exchange)
         .experts = sim_json_count(described, "experts", MAX_EXPERTS),
         .top_k = sim_json_count(described, "top_k", MAX_EXPERTS),
         .groups = sim_json_count(described, "groups", MAX_EXPERTS),
-        .top_groups = sim_json_count(described, "top_groups", MAX_EXPERTS),
+        .top_groups = sim_json_count(described, "top_groups", SIM_MAX_TOP_GROUPS),
         .is_in_turn = cJSON_IsTrue(sim_json_member(described, "is_in_turn")),
     };
-    *exchange = (SimTokenExchange){(SimDispatcher)MAX(dispatcher, 0), choice,
-                                   sim_json_count(described, "tokens", 1e15),
-                                   sim_json_count(described, "sms", 1e6)};
+    *exchange = (SimTokenExchange){
+        (SimDispatcher)MAX(dispatcher, 0), choice, sim_json_count(described, "tokens", 1e15),
+        sim_json_count(described, "sms", 1e6), sim_json_number(described, "node_relief", 0)};
     gboolean has_valid_groups =
         choice.groups == 0 || (choice.top_groups > 0 && choice.top_groups <= choice.groups &&
                                choice.top_k * choice.groups <= choice.experts * choice.top_groups);
     return dispatcher >= 0 && choice.top_k > 0 && choice.top_k <= choice.experts &&
-           has_valid_groups && exchange->n_tokens >= 0 && exchange->n_sms > 0;
+           has_valid_groups && exchange->n_tokens >= 0 && exchange->n_sms > 0 &&
+           exchange->node_relief >= 0 && exchange->node_relief <= 1;
 }

@@ -14,6 +14,9 @@
 
 enum { MAX_EVENTS = 1 << 24 };
 
+/* The first extent that a matmul does not use says whether it is looped. */
+enum { LOOPED_EXTENT = sizeof(SimMatmulShape) / sizeof(gint64) };
+
 #define SLOT "(suuub)"
 #define BUFFER "(suuxuu)"
 #define KERNEL "(uubxxxxxxxxxxd)"
@@ -59,6 +62,8 @@ static GVariant *pack_op(const SimOp *op)
     const SimKernel *kernel = &op->kernel;
     gint64 extents[SIM_MAX_KERNEL_EXTENTS] = {0};
     memcpy(extents, kernel->extents, sim_kernel_n_extents(kernel) * sizeof *extents);
+    if (kernel->is_looped)
+        extents[LOOPED_EXTENT] = TRUE;
     GVariantBuilder messages = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ux)"));
     for (guint i = 0; i < op->n_messages; i++)
         g_variant_builder_add(&messages, "(ux)", op->messages[i].slot, op->messages[i].size_bytes);
@@ -161,6 +166,8 @@ static gboolean unpack_op(GVariant *packed, SimProgram *program)
                   &packed_messages, &uses, &op.own_bytes);
     kernel->dtype = unpack_dtype(kernel->dtype);
     kernel->is_backward = is_backward;
+    kernel->is_looped =
+        kernel->function <= SIM_FUNCTION_WEIGHT_GRADIENT && extents[LOOPED_EXTENT] != 0;
     op.name = g_intern_string(op.name);
 
     g_autofree SimMessage *messages = g_new(SimMessage, g_variant_iter_n_children(packed_messages));

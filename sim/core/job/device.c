@@ -28,6 +28,15 @@
 #define SOFTMAX(name, field)                                                                       \
     KEY(name "_softmax_share", field, NUMBER),                                                     \
         .max = 1, .help = "share of its time, at heads of 128, that is the same at any head size"
+#define SM_RATE(name, library)                                                                     \
+    RATE(name "_sm_bandwidth", dispatch.library.sm_bytes_per_s),                                   \
+        .help = "what one SM of its kernels moves"
+#define COPY_TIME(name, library)                                                                   \
+    TIME(name "_copy_time", dispatch.library.copy_s),                                              \
+        .help = "what an SM takes besides for each copy of a token"
+#define RELAY(name, library)                                                                       \
+    TIME(name "_relay_latency", dispatch.library.relay_s),                                         \
+        .help = "to fill its queues between the network and a domain's links"
 #define COLLECTIVE(name, kind)                                                                     \
     EFFICIENCY(name "_efficiency", collective_efficiencies[kind]),                                 \
         .help = "share of the links' rate that it reaches"
@@ -78,6 +87,8 @@ const SimKey sim_device_keys[] = {
     {EFFICIENCY("matmul_efficiency", matmul_efficiency),
      .help = "share of the peak that full tiles sustain"},
     {EFFICIENCY("fp8_matmul_efficiency", fp8_matmul_efficiency), .help = "the same for fp8"},
+    {EFFICIENCY("blockwise_matmul_efficiency", blockwise_matmul_efficiency),
+     .help = "the same under the blockwise recipe; fp8_matmul_efficiency if absent"},
     {EFFICIENCY("mxfp8_matmul_efficiency", mxfp8_matmul_efficiency), .help = "the same for mxfp8"},
     {EFFICIENCY("nvfp4_matmul_efficiency", nvfp4_matmul_efficiency), .help = "the same for nvfp4"},
     {EFFICIENCY("unaligned_efficiency", unaligned_efficiency),
@@ -157,6 +168,19 @@ const SimKey sim_device_keys[] = {
      .help = "the most that a sendrecv over more than two domains reaches"},
     {EFFICIENCY("nccl.light_occupancy", nccl.light_occupancy),
      .help = "the part of collective_share that NVLS, sendrecv and pipeline transfers take"},
+    {EFFICIENCY("dispatch_efficiency", dispatch.efficiency),
+     .help = "share of the links' rate that DeepEP and HybridEP reach"},
+    {TIME("dispatch_latency", dispatch.latency_s),
+     .help = "what they take to exchange counts and to meet at a barrier"},
+    {SM_RATE("deepep", deepep)},
+    {SM_RATE("deepepv2", deepep_v2)},
+    {SM_RATE("hybridep", hybridep)},
+    {COPY_TIME("deepep", deepep)},
+    {COPY_TIME("deepepv2", deepep_v2)},
+    {COPY_TIME("hybridep", hybridep)},
+    {RELAY("deepep", deepep)},
+    {RELAY("deepepv2", deepep_v2)},
+    {RELAY("hybridep", hybridep)},
     {KEY("host_devices", host_devices, COUNT), .help = "devices that share one host", .min = 1,
      .max = 1e4, .fallback = "1"},
     {RATE("host_bandwidth", host_link_bytes_per_s),

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/collective.h"
+#include "core/dispatch.h"
 #include "core/job/host.h"
 #include "core/job/keys.h"
 #include "core/job/nccl.h"
@@ -31,7 +32,7 @@ typedef struct {
     double rated_power_w, power_limit_w, min_power_limit_w, static_power_w, min_voltage_share;
     double sustained_clock, attention_relief, clock_spread;
     double matmul_efficiency, fp8_matmul_efficiency, unaligned_efficiency;
-    double mxfp8_matmul_efficiency, nvfp4_matmul_efficiency;
+    double blockwise_matmul_efficiency, mxfp8_matmul_efficiency, nvfp4_matmul_efficiency;
     double accumulation_share, scan_efficiency;
     double memory_efficiency, family_efficiencies[SIM_N_KERNEL_FAMILIES];
     SimAttentionCosts flash1, flash2, vendor_attention;
@@ -41,6 +42,7 @@ typedef struct {
     double kernel_latency_s, collective_latency_s, collective_share;
     double overlap_efficiency;
     SimNccl nccl;
+    SimDispatchCosts dispatch;
     gint64 host_devices;
     double host_link_bytes_per_s, host_memory_bytes, host_memory_bytes_per_s, host_cpu_bytes_per_s,
         nvme_bytes_per_s;

@@ -71,6 +71,7 @@ typedef enum {
     SIM_PART_TOKEN_COUNTS = 1 << 14,
     SIM_PART_DISPATCH = 1 << 15, /* with the combine, and the permutations */
     SIM_PART_EXPERTS = 1 << 16,
+    SIM_PART_LINEAR_ATTENTION = 1 << 17,
 } SimLayerPart;
 
 typedef struct {

@@ -12,10 +12,11 @@ enum { MAX_EXTENTS = 4 };
 static const gint64 max_extent = 1000000000000;
 static const double max_traffic_bytes = 1e18;
 
-static const char *const field_names[] = {"kernel", "shape",  "dtype",    "direction",
-                                          "bytes",  "method", "kv_heads", "value_dim",
-                                          "window", "keys",   NULL};
+static const char *const field_names[] = {"kernel",    "shape",  "dtype",  "direction",
+                                          "bytes",     "recipe", "method", "kv_heads",
+                                          "value_dim", "window", "keys",   NULL};
 static const char *const direction_names[] = {"forward", "backward", NULL};
+static const char *const recipe_names[] = {"tensorwise", "blockwise", NULL};
 
 /* How many tensors of its shape a fused kernel reads or writes, going forward and back. */
 static const double n_tensors[SIM_N_FUNCTIONS][2] = {
@@ -163,9 +164,21 @@ static gboolean read_kind(const SimKernelFields *fields, SimKernel *kernel, GErr
     return TRUE;
 }
 
+static gboolean read_recipe(const SimKernelFields *fields, SimKernel *kernel, GError **error)
+{
+    guint recipe = 0;
+    if (!read_choice(fields, SIM_FIELD_RECIPE, recipe_names, &recipe, error))
+        return FALSE;
+    kernel->is_blockwise = recipe == 1;
+    return !is_given(fields, SIM_FIELD_RECIPE) ||
+           (kernel->dtype == SIM_FP8 && sim_kernel_family(kernel) == SIM_KERNEL_MATMUL) ||
+           sim_refuse(error,
+                      "recipe: only a matmul in fp8 has it; leave it out, or give that dtype");
+}
+
 gboolean sim_kernel_parse(const SimKernelFields *fields, SimKernel *kernel, GError **error)
 {
-    if (!read_kind(fields, kernel, error))
+    if (!read_kind(fields, kernel, error) || !read_recipe(fields, kernel, error))
         return FALSE;
     SimKernelFamily family = sim_kernel_family(kernel);
     double size_bytes = 0;

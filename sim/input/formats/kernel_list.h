@@ -11,6 +11,7 @@ typedef enum {
     SIM_FIELD_DTYPE,
     SIM_FIELD_DIRECTION,
     SIM_FIELD_BYTES,
+    SIM_FIELD_RECIPE,
     SIM_FIELD_METHOD, /* from here on, attention's alone */
     SIM_FIELD_KV_HEADS,
     SIM_FIELD_VALUE_DIM,

@@ -77,7 +77,7 @@ static void read_flex_dispatcher(SimReader *reader)
 {
     static const SimTheirKey backend = {
         THEIRS("--moe-flex-dispatcher-backend", WORD, "moe.dispatcher"),
-        "deepep=deepep hybridep=hybridep deepepv2=~deepep ncclep=~hybridep"};
+        "deepep=deepep hybridep=hybridep deepepv2=deepepv2 ncclep=~hybridep"};
     const char *type = sim_their_word(reader, "--moe-token-dispatcher-type", "");
     if (g_ascii_strcasecmp(type, "flex") != 0) {
         if (sim_their_flag(reader, "--moe-enable-deepep"))

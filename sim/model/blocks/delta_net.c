@@ -138,6 +138,10 @@ static void forward(SimRecorder *rec, SimBlockCall *call)
     call->outputs[0] = sim_leave_recurrence(rec, y, call->inputs[0], FALSE);
 }
 
-const SimBlockType sim_block_delta_net = {
-    "delta_net", forward, sizeof(DeltaNet),           "linear_attn",
-    keys,        check,   .part = SIM_PART_QKV_LINEAR};
+const SimBlockType sim_block_delta_net = {"delta_net",
+                                          forward,
+                                          sizeof(DeltaNet),
+                                          "linear_attn",
+                                          keys,
+                                          check,
+                                          .part = SIM_PART_LINEAR_ATTENTION};

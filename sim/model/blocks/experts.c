@@ -44,6 +44,16 @@ static SimDim count_rows(SimRecorder *rec, const SimExpertsBlock *block, const c
     return (SimDim){name, extents[n_classes], SIM_DIM_WHOLE, loads != NULL ? extents : NULL};
 }
 
+static double find_node_relief(const SimRecorder *rec, const SimExpertsBlock *block,
+                               gint64 n_tokens, gint64 n_busy)
+{
+    const SimGraphOptions *options = rec->options;
+    if (options->expert_loads == NULL)
+        return 0;
+    return 1 - (double)find_capacity(rec, block, n_tokens, n_busy, options->node_load) /
+                   (double)find_capacity(rec, block, n_tokens, n_busy, options->expert_loads[0]);
+}
+
 /* A dimension of sources has one index for each rank that splits it. Eager code runs only the
  * experts that get a token, and tokens spread over as many as they can. */
 static Dispatch plan_dispatch(SimRecorder *rec, const SimExpertsBlock *block, const SimTensor *x)
@@ -63,7 +73,8 @@ static Dispatch plan_dispatch(SimRecorder *rec, const SimExpertsBlock *block, co
     SimExpertChoice choice = {block->experts, block->top_k, block->groups, block->top_groups,
                               rec->runtime->moe.is_in_turn};
     rec->graph->exchange =
-        (SimTokenExchange){rec->runtime->moe.dispatcher, choice, n_tokens, rec->runtime->moe.n_sms};
+        (SimTokenExchange){rec->runtime->moe.dispatcher, choice, n_tokens, rec->runtime->moe.n_sms,
+                           find_node_relief(rec, block, n_tokens, n_busy)};
     SimDim peers = sim_padded_dim(rec, "experts", 1, SIM_DIM_EXPERTS);
     double copies_per_row = sim_count_token_copies(&choice, ep_rank.extent) / (double)block->top_k *
                             (double)n_busy / (double)peers.extent;
@@ -115,11 +126,14 @@ static SimTensor *run_experts(SimRecorder *rec, const SimExpertsBlock *block,
 static SimTensor *add_weighted_bias(SimRecorder *rec, SimTensor *x)
 {
     const char *const passes[] = {"weigh_bias", "add_bias", "join_experts"};
+    SimDtype own_dtype = x->dtype;
     for (gsize i = 0; i < G_N_ELEMENTS(passes); i++) {
         x = sim_map(rec, passes[i], x);
         x->dtype = SIM_FP32;
     }
-    return sim_map(rec, "narrow", x);
+    x = sim_map(rec, "narrow", x);
+    x->dtype = own_dtype;
+    return x;
 }
 
 static SimTensor *with_operators(SimRecorder *rec, SimTensor *result, guint n_forward,

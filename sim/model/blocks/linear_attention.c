@@ -54,4 +54,4 @@ static void forward(SimRecorder *rec, SimBlockCall *call)
 
 const SimBlockType sim_block_linear_attention = {
     "linear_attention", forward, sizeof(LinearAttention),
-    "self_attn",        keys,    .part = SIM_PART_QKV_LINEAR};
+    "self_attn",        keys,    .part = SIM_PART_LINEAR_ATTENTION};

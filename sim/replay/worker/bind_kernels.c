@@ -162,12 +162,38 @@ static gboolean add_uneven_copy(SimBinder *binder)
     return TRUE;
 }
 
+/* A looped matmul takes a launch for each product. Returns whether @whole is one, and each
+ * product's operands are aligned as a back end expects. */
+static gboolean add_loop(SimBinder *binder, const SimLaunch *whole)
+{
+    if (!whole->kernel.is_looped)
+        return FALSE;
+    SimLaunch one = *whole;
+    one.kernel.matmul.batch = 1;
+    SimOperandRoles roles = sim_kernel_roles(&one.kernel);
+    SimArray *arrays[] = {&one.inputs[0], &one.inputs[1], &one.outputs[0]};
+    gint64 strides[] = {roles.inputs[0].elements, roles.inputs[1].elements,
+                        roles.outputs[0].elements};
+    for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++) {
+        strides[i] *= sim_dtype_bytes(arrays[i]->dtype);
+        if (strides[i] % SIM_ARENA_ALIGNMENT_BYTES != 0)
+            return FALSE;
+    }
+    for (gint64 product = 0; product < whole->kernel.matmul.batch; product++) {
+        add_launch(binder, one);
+        for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
+            arrays[i]->data = (char *)arrays[i]->data + strides[i];
+    }
+    return TRUE;
+}
+
 void sim_bind_kernel(SimBinder *binder)
 {
     if (add_uneven_copy(binder))
         return;
     SimLaunch launch = bind_launch(binder, &binder->op->kernel, NULL);
-    add_launch(binder, launch);
+    if (!add_loop(binder, &launch))
+        add_launch(binder, launch);
     SimKernelFamily family = sim_kernel_family(&launch.kernel);
     if (family >= SIM_KERNEL_NORM && family <= SIM_KERNEL_POINTWISE)
         add_side_launches(binder, launch.inputs[0]);

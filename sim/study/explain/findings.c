@@ -65,8 +65,11 @@ static const char *advise_on_axis(const SimExperiment *experiment, const char *a
     if (role == SIM_AXIS_TENSOR && leaves_domain(experiment, axis))
         return "Its groups cross the network between nodes; try a lower parallel.tp.";
     if (role == SIM_AXIS_EXPERT && leaves_domain(experiment, axis))
-        return "Its groups cross the network between nodes; try a lower parallel.ep. "
-               "DeepEP, which sends less there, is not modelled.";
+        return sim_deduplicates(workload->runtime.moe.dispatcher) ||
+                       experiment->platform->places->is_on_torus
+                   ? "Its groups cross the network between nodes; try a lower parallel.ep."
+                   : "Its groups cross the network between nodes; try a lower parallel.ep, or "
+                     "moe.dispatcher=deepep, which sends less there.";
     if (role == SIM_AXIS_TENSOR)
         return workload->runtime.overlap.tp ? "Try a lower parallel.tp."
                                             : "Try overlap.tp=true, or a lower parallel.tp.";

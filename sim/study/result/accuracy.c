@@ -73,6 +73,16 @@ static gboolean changes_fabric(const SimExperiment *experiment)
            spec->network.core_oversubscription > 1 || spec->network.n_sites > 1;
 }
 
+/* On 24 ranks of one domain, its combine was measured at under half the rate that is simulated. */
+static gboolean has_wide_deepep(const SimExperiment *experiment)
+{
+    enum { USUAL_RANKS = 8 };
+    const SimWorkload *workload = experiment->workload;
+    const SimFabric *fabric = sim_platform_base(experiment->platform)->fabric;
+    return workload->runtime.moe.dispatcher == SIM_DISPATCH_DEEPEP && fabric != NULL &&
+           MIN(workload->parallel.ep, fabric->spec.domain_devices) > USUAL_RANKS;
+}
+
 /* Each brings in a part of the model that runs without it do not test. */
 static void list_features(const SimExperiment *experiment, cJSON *names)
 {
@@ -83,6 +93,8 @@ static void list_features(const SimExperiment *experiment, cJSON *names)
         gboolean is_present;
     } features[] = {
         {"experts", workload->transformer.experts > 0},
+        {"DeepEP on over 8 ranks of one domain", has_wide_deepep(experiment)},
+        {"DeepEP 2", workload->runtime.moe.dispatcher == SIM_DISPATCH_DEEPEP_V2},
         {"a vision or audio tower", sim_has_towers(&workload->towers)},
         {"a diffusion transformer", workload->diffusion.n_components > 0},
         {"packed documents", workload->parallel.documents.is_given},
