@@ -122,3 +122,27 @@ double resident_bytes(const SimExperiment *experiment, SimMemoryKind kind)
     sim_memory_add_resident(sim_schedule_program(experiment->schedule, 0), kind_bytes);
     return kind_bytes[kind];
 }
+
+static SimCursor seek_op(const SimExperiment *experiment, guint rank, const char *name)
+{
+    SimCursor at = {.program = sim_schedule_program(experiment->schedule, rank)};
+    gboolean is_found = FALSE;
+    while (!is_found && sim_cursor_next(&at))
+        is_found = g_str_equal(at.op->name, name);
+    ck_assert_msg(is_found, "no operation is named %s", name);
+    return at;
+}
+
+const SimOp *find_op(const SimExperiment *experiment, guint rank, const char *name)
+{
+    return seek_op(experiment, rank, name).op;
+}
+
+SimSpan find_span(const SimExperiment *experiment, const char *name)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(SimTimeline) timeline = sim_simulate(experiment->schedule, experiment->platform,
+                                                   &(SimRunOptions){.records_spans = TRUE}, &error);
+    assert_no_error(error);
+    return timeline->lanes[0].spans[seek_op(experiment, 0, name).n_visited - 1];
+}

@@ -51,3 +51,15 @@ Tally tally_ops(const SimExperiment *experiment, guint rank, const char *part);
 
 /* What rank 0 holds of @kind between steps. */
 double resident_bytes(const SimExperiment *experiment, SimMemoryKind kind);
+
+/* The first operation of @rank with just that name. It must be there. */
+const SimOp *find_op(const SimExperiment *experiment, guint rank, const char *name);
+
+/* When that operation runs on rank 0. */
+SimSpan find_span(const SimExperiment *experiment, const char *name);
+
+static inline double find_duration_s(const SimExperiment *experiment, const char *name)
+{
+    SimSpan span = find_span(experiment, name);
+    return span.end_s - span.start_s;
+}
