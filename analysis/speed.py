@@ -32,6 +32,12 @@ PEER = (
 GPT = "workloads/gpt3-175b-a100.json"
 LLAMA = "workloads/llama3-405b-h100.json recompute=none"
 TPU = "workloads/llama3-70b-tpu.json platform.topology=16x16x32 platform.slices=1"
+DEEPSEEK = "workloads/deepseek-v3-dualpipe.json"
+EXPERT_STACK = (
+    'moe.dispatcher=deepep moe.overlap=true moe.balanced=false fp8_parts=["dispatch"] '
+    "fp8_recipe=blockwise model.mtp_layers=1 recompute.keep=null "
+    'recompute.modules=["layernorm","mla_up_proj","moe_act"]'
+)
 ALL_TO_ALL = "collective all_to_all --devices 2048 --bytes 1GB"
 
 
@@ -75,10 +81,16 @@ CASES = {
     ),
     "DeepSeek": Case(
         "DeepSeek-V3, 2,048 GPUs, ep 64, DualPipe",
-        "run workloads/deepseek-v3-dualpipe.json",
+        f"run {DEEPSEEK}",
         "405B",
         5,
         unfolds=True,
+    ),
+    "expert stack": Case(
+        "DeepSeek-V3 with DeepEP, overlap, MTP, recomputed modules and uneven routing",
+        f"run {DEEPSEEK} {EXPERT_STACK}",
+        "peer",
+        3,
     ),
     "all-to-all": Case("All-to-all, 2,048 GPUs", ALL_TO_ALL, "405B", 5),
     "torus": Case("All-to-all, 2,048 TPU chips", f"{ALL_TO_ALL} --platform tpu-v5p", "405B", 5),
