@@ -13,6 +13,7 @@ from common import PROGRAM, ROOT, fill
 PAGE = ROOT / "docs" / "studies.md"
 STUDY = re.compile(r"(```sh\n(?P<command>[^`]*)```\n\n```text\n)[^`]*(```)")
 DEMO = "build/shardsim run workloads/llama3-70b-h100.json"
+LORA = "shardsim run workloads/recipes/llamafactory-lora.yaml --platform pcie-rtx4090 --set devices=1"
 FIRST_LEFT_OUT = re.compile(r"\n(The winner as a workload|Time, mean over ranks)")
 
 
@@ -33,6 +34,10 @@ def run_demo(program: Path) -> str:
     return run(DEMO, program).partition("\nMemory at its peak")[0] + "...\n"
 
 
+def run_lora(program: Path) -> str:
+    return run(LORA, program).partition("\nTime, mean")[0].partition("\n")[2] + "...\n"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=PROGRAM)
@@ -44,7 +49,8 @@ def main() -> None:
     new = STUDY.sub(lambda study: study[1] + run_study(study["command"], program) + study[3], old)
     if not arguments.check:
         PAGE.write_text(new)
-        fill(ROOT / "README.md", {"demo": f"```text\n{run_demo(program)}```"})
+        blocks = {"demo": run_demo(program), "lora": run_lora(program)}
+        fill(ROOT / "README.md", {name: f"```text\n{text}```" for name, text in blocks.items()})
     elif new != old:
         sys.exit(f"{PAGE.name} is stale; run analysis/studies.py")
 

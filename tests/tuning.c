@@ -1,5 +1,6 @@
 /* LoRA, frozen modules, quantized weights and DPO, against closed forms and against PEFT. */
 #include "plan/memory.h"
+#include "study/training.h"
 #include "toys.h"
 
 #define SHAPE                                                                                      \
@@ -145,6 +146,14 @@ START_TEST(test_the_reference_saves_nothing)
 }
 END_TEST
 
+/* An adapter has fp32 weights, two moments and a 16-bit copy. */
+START_TEST(test_a_checkpoint_holds_only_the_adapters)
+{
+    g_autoptr(SimExperiment) experiment = load_experiment(JOB ALL);
+    ck_assert_double_eq(sim_checkpoint_bytes(experiment), 14 * n_adapters);
+}
+END_TEST
+
 static const struct {
     const char *words, *message;
 } faults[] = {
@@ -179,5 +188,6 @@ void add_tuning_tests(TCase *tests)
     tcase_add_test(tests, test_each_matmul_widens_its_weights);
     tcase_add_test(tests, test_dpo_takes_pairs_and_a_reference_pass);
     tcase_add_test(tests, test_the_reference_saves_nothing);
+    tcase_add_test(tests, test_a_checkpoint_holds_only_the_adapters);
     add_table_test(tests, test_bad_tuning_is_refused, faults);
 }

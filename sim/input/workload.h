@@ -71,3 +71,10 @@ static inline gboolean sim_trains_layers(const SimWorkload *workload)
 {
     return workload->model != NULL && workload->model->trains && workload->model->units->len > 1;
 }
+
+/* Whether it does anything but train all of its weights to predict tokens. */
+static inline gboolean sim_is_tuned(const SimWorkload *workload)
+{
+    return workload->tuning.lora.rank > 0 || sim_settings_is_given(workload->settings, "freeze") ||
+           workload->tuning.objective != SIM_OBJECTIVE_TOKENS;
+}

@@ -166,6 +166,9 @@ static gboolean check_export(const SimSpace *space, GError **error)
                                     sample->diffusion.n_components > 0))
         return sim_refuse(error, "--export: Megatron's flags are written only for a language "
                                  "model alone; write the workload with -o");
+    if (sim_is_megatron(sample) && sim_is_tuned(sample))
+        return sim_refuse(error, "--export: Megatron has no flags for adapters, frozen modules or "
+                                 "preference training; write the workload with -o");
     if (sim_is_megatron(sample) && !sim_megatron_has_layers(&sample->transformer))
         return sim_refuse(error, "--export: Megatron has no flags for these "
                                  "model.blocks; write the workload with -o");

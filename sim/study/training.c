@@ -50,7 +50,8 @@ static gint64 count_matrix_elements(const SimModel *model)
     return elements;
 }
 
-/* The moments, and the weights in each type in which they are kept. */
+/* The moments, and the weights in each type in which they are kept. With LoRA, only adapters are
+ * saved. */
 double sim_checkpoint_bytes(const SimExperiment *experiment)
 {
     const SimWorkload *workload = experiment->workload;
@@ -61,8 +62,10 @@ double sim_checkpoint_bytes(const SimExperiment *experiment)
     gboolean has_16_bit_copy =
         dtype != SIM_FP32 && !(workload->parallel.zero == 3 && runtime->fsdp.fp32_shards);
     gboolean has_fp32_copy = dtype == SIM_FP32 || runtime->master_weights;
-    gint64 n = experiment->model->n_parameters;
-    return (double)sim_moment_bytes(runtime, n, MIN(count_matrix_elements(experiment->model), n)) +
+    gint64 n = experiment->model->n_trainable_parameters;
+    gint64 n_frozen = workload->tuning.lora.rank > 0 ? 0 : experiment->model->n_parameters - n;
+    return (double)sim_array_bytes(dtype, n_frozen) +
+           (double)sim_moment_bytes(runtime, n, MIN(count_matrix_elements(experiment->model), n)) +
            (double)sim_array_bytes(SIM_FP32, has_fp32_copy ? n : 0) +
            (double)sim_array_bytes(dtype, has_16_bit_copy ? n : 0);
 }

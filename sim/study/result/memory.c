@@ -72,6 +72,9 @@ static cJSON *measure_job(const SimExperiment *experiment, const SimMemoryReques
     g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
     if (experiment->platform->healthy != NULL)
         sim_note(workload->notes, "of the faults, only another device's capacity bears on memory");
+    if (estimates != NULL &&
+        experiment->model->n_trainable_parameters < experiment->model->n_parameters)
+        sim_note(workload->notes, "DeepSpeed's estimates take all weights to train");
     if (workload->training.tokens > 0)
         sim_note(workload->notes, "the training keys are for `shardsim run`");
 
