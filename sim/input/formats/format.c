@@ -7,6 +7,9 @@
 #include "core/job/keys.h"
 #include "core/units.h"
 
+/* A guess at what an unknown key meant is slow, and a file may have thousands. */
+enum { MAX_GUESSES = 200 };
+
 static const char *const comment_keys = "about _* *._* comment* description $schema";
 static const char *const off_values = "false|0|none||[]|auto";
 
@@ -146,7 +149,9 @@ static void list_names(const char *patterns, GPtrArray *names)
 static void note_unknown(SimReader *reader, const char *name)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (const SimFormat *format = reader->format; format != NULL; format = format->base) {
+    const char *title = reader->format->name;
+    gboolean guesses = reader->notes->len < MAX_GUESSES;
+    for (const SimFormat *format = reader->format; guesses && format; format = format->base) {
         for (const SimTheirKey *key = format->keys; key->name != NULL; key++)
             g_ptr_array_add(names, g_strdup(key->name));
         list_names(format->unmodelled, names);
@@ -158,8 +163,8 @@ static void note_unknown(SimReader *reader, const char *name)
     if (closest == NULL && strchr(name, '.') != NULL)
         closest = sim_closest_name(strrchr(name, '.') + 1, (const char *const *)names->pdata);
     g_autofree char *guess = closest ? g_strdup_printf("; did you mean %s?", closest) : NULL;
-    sim_reader_warn(reader, name, "not a known %s setting, so it is left out%s",
-                    reader->format->name, guess != NULL ? guess : "");
+    sim_reader_warn(reader, name, "not a known %s setting, so it is left out%s", title,
+                    guess != NULL ? guess : "");
 }
 
 static void check_setting(SimReader *reader, SimSetting *setting)

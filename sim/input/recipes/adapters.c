@@ -144,9 +144,9 @@ const SimFormat sim_format_peft = {
                  "fan_in_fan_out init_lora_weights use_rslora layers_pattern megatron_core "
                  "qalora_group_size ensure_weight_tying loftq_config* eva_config* corda_config* "
                  "astra_config* lora_ga_config* runtime_config*",
-    .unmodelled = "task_type=causal_lm|seq_2_seq_lm bias lora_bias use_dora use_qalora use_bdlora* "
-                  "exclude_modules layers_to_transform=[] layer_replication rank_pattern* "
-                  "trainable_token_indices* megatron_config* arrow_config* "
+    .unmodelled = "task_type=causal_lm|seq_2_seq_lm bias lora_bias use_dora use_qalora "
+                  "use_bdlora* exclude_modules layers_to_transform=[] layer_replication "
+                  "rank_pattern* trainable_token_indices* megatron_config* arrow_config* "
                   "alora_invocation_tokens velora_config* monteclora_config* kasa_config*",
     .translate = translate,
 };

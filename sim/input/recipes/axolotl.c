@@ -101,42 +101,39 @@ static const SimEditRule edits[] = {
 
 static const char no_effect[] =
     "base_model_config model_type type_of_model cls_model_config revision_of_model tokenizer_* "
-    "processor_* is_*_derived_model strict datasets test_datasets pretraining_dataset "
-    "pretrain* shuffle_* *_prepare_dataset push_dataset_to_hub hf_use_auth_token val_set_size "
+    "processor_* is_*_derived_model strict datasets test_datasets pretraining_dataset pretrain* "
+    "shuffle_* *_prepare_dataset push_dataset_to_hub hf_use_auth_token val_set_size "
     "train_on_inputs special_tokens* tokens eot_tokens added_tokens_overrides.* chat_template* "
     "default_system_message fix_untrained_tokens *resize_token_embeddings* *_resizing_embeddings "
     "sample_packing_* pad_to_* excess_length_strategy min_sample_len max_prompt_len multipack_* "
     "streaming_* curriculum_sampling batch_flattening num_epochs lr_* cosine_* embedding_lr* "
     "lora_embedding_kernel quantize_moe_experts base_model_ignore_patterns eta_min tokens.* "
-    "flex_attn_compile_kwargs.* gptq_* liger_rms_norm_gated max_packed_sequence_len *otel_metrics* "
-    "reinit_weights nf4_backend context_parallel.* loraplus_* lora_alpha* lora_fan_in_fan_out "
-    "lora_model_dir lora_on_cpu "
-    "peft_use_rslora "
-    "peft_init_lora_weights peft.loftq_config.* peft_ensure_weight_tying peft_layers_pattern "
-    "qlora_sharded_model_loading bnb_config_kwargs.* evals_per_epoch saves_per_epoch wandb_* "
-    "use_wandb *mlflow* *comet* *swanlab* use_tensorboard loss_watchdog_* early_stopping_patience "
+    "flex_attn_compile_kwargs.* gptq_* liger_rms_norm_gated max_packed_sequence_len "
+    "*otel_metrics* reinit_weights nf4_backend context_parallel.* loraplus_* lora_alpha* "
+    "lora_fan_in_fan_out lora_model_dir lora_on_cpu peft_use_rslora peft_init_lora_weights "
+    "peft.loftq_config.* peft_ensure_weight_tying peft_layers_pattern qlora_sharded_model_loading "
+    "bnb_config_kwargs.* evals_per_epoch saves_per_epoch wandb_* use_wandb *mlflow* *comet* "
+    "*swanlab* use_tensorboard loss_watchdog_* early_stopping_patience "
     "auto_resume_from_checkpoints dynamic_checkpoint.* gc_* sdp_attention sdpa_varlen "
     "experimental_skip_move_to_device fsdp_final_state_dict_type heads_k_stride ring_attn_func "
     "rl_beta dpo_beta dpo_label_smoothing dpo_use_weighting dpo_loss_* orpo_alpha simpo_gamma "
     "cpo_alpha kto_* num_labels center_rewards_coefficient liger_layer_norm "
-    "liger_use_token_scaling "
-    "cut_cross_entropy_* relora_* jagged_* dion_* qgalore_* spectrum_* lm_eval_* "
-    "lisa_step_interval "
-    "lisa_layers_attribute image_resize_algorithm torchdistx_path torch_compile_regional ddp "
-    "fp8_config.* trl.* vllm.* rope_scaling* noisy_embedding_alpha use_dft use_eaft eaft_* "
-    "scaling_softmax* generate_samples num_generation_samples tiled_mlp_* kd_*";
+    "liger_use_token_scaling cut_cross_entropy_* relora_* jagged_* dion_* qgalore_* spectrum_* "
+    "lm_eval_* lisa_step_interval lisa_layers_attribute image_resize_algorithm torchdistx_path "
+    "torch_compile_regional ddp fp8_config.* trl.* vllm.* rope_scaling* noisy_embedding_alpha "
+    "use_dft use_eaft eaft_* scaling_softmax* generate_samples num_generation_samples tiled_mlp_* "
+    "kd_*";
 
 static const char unmodelled[] =
-    "unfrozen_parameters freeze_mm_modules lisa_n_layers "
-    "lora_rank_pattern* peft_use_dora "
+    "unfrozen_parameters freeze_mm_modules lisa_n_layers lora_rank_pattern* peft_use_dora "
     "peft_layers_to_transform peft_layer_replication peft_trainable_token_indices* "
     "peft_autocast_adapter_dtype=true relora relora_steps tiled_mlp layer_offloading "
-    "selective_checkpointing* qat.* quantization.* use_kernels "
-    "use_scattermoe use_sonicmoe experts_implementation fused_attn_kernel flash_attn_fuse_* "
-    "flash_optimum s2_attention unsloth_* llama4_linearized_experts deepcompile fp32_norms "
-    "precompute_ref_log_probs dpo_use_liger_kernel overrides_of_model_* model_config.* image_size "
-    "gpu_memory_limit gemma4_hybrid_attn_impl ple_cpu_offload llmcompressor.save_compressed "
-    "max_memory* device_map use_pose profiler_steps use_onebitllms";
+    "selective_checkpointing* qat.* quantization.* use_kernels use_scattermoe use_sonicmoe "
+    "experts_implementation fused_attn_kernel flash_attn_fuse_* flash_optimum s2_attention "
+    "unsloth_* llama4_linearized_experts deepcompile fp32_norms precompute_ref_log_probs "
+    "dpo_use_liger_kernel overrides_of_model_* model_config.* image_size gpu_memory_limit "
+    "gemma4_hybrid_attn_impl ple_cpu_offload llmcompressor.save_compressed max_memory* device_map "
+    "use_pose profiler_steps use_onebitllms";
 
 /* Plugins whose own keys say what they do need no word. */
 static void read_plugins(SimReader *reader)

@@ -81,13 +81,13 @@ static const char no_effect[] =
     "interleave_probs preprocessing_* max_samples ignore_pad_token_for_loss val_size tool_format "
     "default_system *_thinking tokenized_path data_shared_file_system lora_alpha loraplus_* "
     "use_rslora pissa_* create_new_adapter pref_beta pref_ftx pref_bco_weight dpo_label_smoothing "
-    "simpo_gamma ld_alpha kto_* ppo_* reward_model* galore_* apollo_* badam_* *swanlab* "
-    "oft_* module_dropout use_dft_loss use_eaft_loss "
-    "eaft_alpha asft_alpha compute_accuracy disable_shuffling early_stopping_steps plot_loss "
-    "adapter_folder resize_vocab split_special_tokens add_*tokens *_special_tokens* rope_scaling "
-    "moe_aux_loss_coef use_reentrant_gc train_from_scratch infer_* offload_folder use_kv_cache "
-    "*_hub_token print_param_status quantization_type quantization_device_map image_min_pixels "
-    "video_* audio_* vllm_* sglang_* ray_* master_addr master_port resources_per_worker.* "
+    "simpo_gamma ld_alpha kto_* ppo_* reward_model* galore_* apollo_* badam_* *swanlab* oft_* "
+    "module_dropout use_dft_loss use_eaft_loss eaft_alpha asft_alpha compute_accuracy "
+    "disable_shuffling early_stopping_steps plot_loss adapter_folder resize_vocab "
+    "split_special_tokens add_*tokens *_special_tokens* rope_scaling moe_aux_loss_coef "
+    "use_reentrant_gc train_from_scratch infer_* offload_folder use_kv_cache *_hub_token "
+    "print_param_status quantization_type quantization_device_map image_min_pixels video_* "
+    "audio_* vllm_* sglang_* ray_* master_addr master_port resources_per_worker.* "
     "placement_strategy profiler_* profile_modules fp8_backend temperature top_p top_k num_beams "
     "max_length max_new_tokens *_penalty skip_special_tokens kt_*";
 
@@ -95,9 +95,8 @@ static const char unmodelled[] =
     "pref_loss=sigmoid|hinge|ipo|kto_pair ref_model* use_dora use_galore use_apollo use_badam "
     "use_adam_mini use_llama_pro use_unsloth use_v1_kernels use_asft_loss shift_attn "
     "mixture_of_depths upcast_layernorm upcast_lmhead_output adapter_name_or_path "
-    "quantization_method=bnb|bitsandbytes image_max_pixels "
-    "image_do_pan_and_scan crop_to_patches enable_torch_profiler moe_grouped_gemm=true "
-    "recompute_method=uniform recompute_num_layers=1";
+    "quantization_method=bnb|bitsandbytes image_max_pixels image_do_pan_and_scan crop_to_patches "
+    "enable_torch_profiler moe_grouped_gemm=true recompute_method=uniform recompute_num_layers=1";
 
 /* The last layers train, or the first ones if the number is negative. */
 void sim_llamafactory_list_frozen(SimReader *reader, const char *prefix, cJSON *frozen)

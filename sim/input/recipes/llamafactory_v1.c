@@ -55,13 +55,15 @@ const SimFormat sim_format_llamafactory_v1 = {
     .own_keys = "model_class train_dataset dist_config.name peft_config.name",
     .is_recipe = TRUE,
     .keys = keys,
-    .defaults = "cutoff_len=2048 micro_batch_size=1 bf16=true enable_activation_checkpointing=true "
-                "peft_config.r=8 peft_config.lora_dropout=0.05 peft_config.target_modules=all "
+    .defaults = "cutoff_len=2048 micro_batch_size=1 bf16=true "
+                "enable_activation_checkpointing=true peft_config.r=8 "
+                "peft_config.lora_dropout=0.05 peft_config.target_modules=all "
                 "peft_config.freeze_trainable_layers=2",
     .no_effect = "template trust_remote_code *_dataset output_dir learning_rate num_train_epochs "
                  "max_steps max_grad_norm batching_workers lr_scheduler_config.* seed save_* "
-                 "resume_from_checkpoint logging_steps sample_backend max_new_tokens init_config.* "
-                 "dist_config.dcp_path peft_config.lora_alpha peft_config.use_rslora",
+                 "resume_from_checkpoint logging_steps sample_backend max_new_tokens "
+                 "init_config.* dist_config.dcp_path peft_config.lora_alpha "
+                 "peft_config.use_rslora",
     .unmodelled = "model_class=llm kernel_config.* quant_config.name=bnb|auto optim_config.* "
                   "batching_strategy=normal full_determinism peft_config.use_dora",
     .refused = "peft_config.export_dir",

@@ -110,26 +110,24 @@ static const SimEditRule edits[] = {
 
 static const char no_effect[] =
     "default_prompt return_log_prob freeze_*_encoder_params audio_* run_name steps *checkpoint* "
-    "load_*_path base_output_directory jax_* log_* *metrics* *wandb* "
-    "*tensorboard* *goodput* *profiler* profile_* dump_* tokenize* dataset_* eval_* hf_* grain_* "
-    "train_* *chat_template* add_?os use_truncation packing max_segments_per_seq num_epoch "
-    "reuse_example_batch *learning_rate* lr_schedule_type wsd_* warmup_* adam_* muon_* *_seed "
-    "enable_data_shuffling enable_dropout use_iota_embed scan_* param_scan_axis *rope_* "
-    "*max_position_embeddings beta_fast beta_slow mscale normaliz* mlp_activations_limit routed_* "
-    "load_balance_loss_weight norm_topk_prob *sa_block_* sa_*_layout w?_tile_* tile_* "
-    "allow_split_physical_axes sharding_tolerance shardy use_sft sft_* dpo_* dpo.* "
-    "use_tunix_gradient_accumulation max_prefill_predict_length prompt decode_* lora.lora_* "
-    "context_parallel_load_balance inhomogeneous_layer_cycle_interval megablox compile_topology*";
+    "load_*_path base_output_directory jax_* log_* *metrics* *wandb* *tensorboard* *goodput* "
+    "*profiler* profile_* dump_* tokenize* dataset_* eval_* hf_* grain_* train_* *chat_template* "
+    "add_?os use_truncation packing max_segments_per_seq num_epoch reuse_example_batch "
+    "*learning_rate* lr_schedule_type wsd_* warmup_* adam_* muon_* *_seed enable_data_shuffling "
+    "enable_dropout use_iota_embed scan_* param_scan_axis *rope_* *max_position_embeddings "
+    "beta_fast beta_slow mscale normaliz* mlp_activations_limit routed_* load_balance_loss_weight "
+    "norm_topk_prob *sa_block_* sa_*_layout w?_tile_* tile_* allow_split_physical_axes "
+    "sharding_tolerance shardy use_sft sft_* dpo_* dpo.* use_tunix_gradient_accumulation "
+    "max_prefill_predict_length prompt decode_* lora.lora_* context_parallel_load_balance "
+    "inhomogeneous_layer_cycle_interval megablox compile_topology*";
 
 static const char unmodelled[] =
     "decoder_block=llama2|default|mistral|mixtral|qwen3|qwen3_moe global_parameter_scale=1 "
     "shared_experts first_num_dense_layers attention_type=global sparse_matmul=true dropout_rate "
     "logits_dot_in_fp32 activations_in_float32 matmul_precision=default mu_dtype "
-    "grad_dtype=float32 "
-    "parameter_memory_host_offload shard_optimizer_over_data use_multimodal use_audio "
-    "use_te_grouped_gemm use_ring_of_experts "
-    "enable_rampup_batch_size trainable_parameters_mask lora.lora_module_path "
-    "pipeline_fsdp_ag_once "
+    "grad_dtype=float32 parameter_memory_host_offload shard_optimizer_over_data use_multimodal "
+    "use_audio use_te_grouped_gemm use_ring_of_experts enable_rampup_batch_size "
+    "trainable_parameters_mask lora.lora_module_path pipeline_fsdp_ag_once "
     "pipeline_delay_activation_forwarding num_pipeline_repeats=-1 fused_qkv fused_mlp "
     "logical_axis_rules mesh_axes data_sharding custom_mesh* ?c?_*_parallelism=1 enable_diloco "
     "*_logits_soft_cap";
@@ -143,7 +141,8 @@ static gboolean is_shape(const char *name)
 /* base.yml has some 900 keys. Of it, only the modelled ones are read, and as defaults. */
 static void add_base(SimReader *reader, const cJSON *root, const char *path)
 {
-    gboolean is_root = g_str_has_suffix(path, "/base.yml") || g_str_equal(path, "base.yml");
+    g_autofree char *file = g_path_get_basename(path);
+    gboolean is_root = g_str_equal(file, "base.yml");
     g_autoptr(SimSettings) base = sim_settings_new(path);
     sim_settings_put(base, "", root, path);
     for (guint i = 0; i < base->entries->len; i++) {

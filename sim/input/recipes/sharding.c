@@ -54,11 +54,11 @@ const SimFormat sim_format_fsdp = {
                  "fsdp_config.xla_fsdp_* parallelism_config.*sp_backend "
                  "parallelism_config.*cp_backend parallelism_config.*sp_seq_length* "
                  "parallelism_config.*sp_attn_implementation",
-    .unmodelled =
-        "fsdp_config.*auto_wrap_policy=transformer_based_wrap fsdp_config.*min_num_params "
-        "fsdp_config.*forward_prefetch fsdp_config.*limit_all_gathers=true "
-        "fsdp_config.*cpu_offload_pin_memory=true fsdp_config.*ignored_modules "
-        "fsdp_config.*mixed_precision_policy* fsdp_config.xla",
+    .unmodelled = "fsdp_config.*auto_wrap_policy=transformer_based_wrap "
+                  "fsdp_config.*min_num_params fsdp_config.*forward_prefetch "
+                  "fsdp_config.*limit_all_gathers=true fsdp_config.*cpu_offload_pin_memory=true "
+                  "fsdp_config.*ignored_modules fsdp_config.*mixed_precision_policy* "
+                  "fsdp_config.xla",
 };
 
 /* The spelling that the file has of a key in @section. */

@@ -208,6 +208,7 @@ static void translate(SimReader *reader)
     read_batch(reader);
     read_kernels(reader);
     sim_reader_put(reader, "", "framework", "fsdp2");
+    sim_reader_default(reader, "habits.model_init", "sharded");
     gboolean replicates = sim_their_holds(reader, PAR "data_parallel_shard_degree=1") &&
                           sim_their_count(reader, PAR "data_parallel_replicate_degree", 1) > 1 &&
                           sim_our_count(reader, "parallel.cp") == 1;

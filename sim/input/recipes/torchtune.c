@@ -172,6 +172,7 @@ static void finish(SimReader *reader)
         sim_reader_default(reader, "parallel.zero", "3");
     if (sim_our_count(reader, "parallel.tp") > 1)
         sim_reader_default(reader, "parallel.sequence_parallel", "true");
+    sim_reader_default(reader, "habits.model_init", "sharded");
     sim_reader_default(reader, "master_weights", "false");
     sim_recipe_finish_mesh(reader, "data_parallel_replicate_dim");
 }

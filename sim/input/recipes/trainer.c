@@ -167,6 +167,8 @@ void sim_trainer_finish(SimReader *reader, gboolean is_narrow)
     gboolean is_wide = g_str_equal(sim_our_word(reader, "precision"), "fp32");
     sim_recipe_finish_fsdp(reader);
     choose_host_optimizer(reader);
+    if (g_str_equal(sim_our_word(reader, "framework"), "deepspeed")) /* by zero.Init */
+        sim_reader_default(reader, "habits.model_init", "sharded");
     if (is_narrow && !sim_our_flag(reader, "fp8_param_gather") && !is_wide &&
         sim_our_count(reader, "lora.rank") == 0 &&
         !g_str_equal(sim_our_word(reader, "framework"), "deepspeed"))

@@ -86,8 +86,8 @@ const SimFormat sim_format_trl = {
     .online = "num_ppo_epochs=PPO kl_coef=PPO cliprange*=PPO vf_coef=PPO rloo_k=RLOO "
               "num_generations=GRPO reward_funcs=GRPO reward_weights=GRPO scale_rewards=GRPO "
               "temperature=GRPO num_iterations=GRPO epsilon*=GRPO use_vllm=GRPO vllm_*=GRPO "
-              "actor_rollout_ref.*=PPO reward_model_path=PPO "
-              "judge=online-DPO missing_eos_penalty=online-DPO",
+              "actor_rollout_ref.*=PPO reward_model_path=PPO judge=online-DPO "
+              "missing_eos_penalty=online-DPO",
     .no_effect = "datasets test_split_size chat_template* *_token system_prompt truncation_* "
                  "shuffle_dataset packing_strategy padding_free pad_to_multiple_of padding_value "
                  "completion_only_loss assistant_only_loss label_pad_token_id lora_alpha "
@@ -96,9 +96,9 @@ const SimFormat sim_format_trl = {
                  "use_weighting discopop_tau rpo_alpha ref_model_* *_adapter_name "
                  "precompute_ref_batch_size generate_during_eval ignore_bias_buffers wandb_* "
                  "gradient_checkpointing_use_reentrant overwrite_hub_revision benchmarks",
-    .unmodelled = "use_dora lora_task_type=causal_lm model_init_kwargs.* "
-                  "precompute_ref_log_probs reference_free sync_ref_model force_use_ref_model "
-                  "use_logits_to_keep simpo_gamma cpo_alpha center_rewards_coefficient",
+    .unmodelled = "use_dora lora_task_type=causal_lm model_init_kwargs.* precompute_ref_log_probs "
+                  "reference_free sync_ref_model force_use_ref_model use_logits_to_keep "
+                  "simpo_gamma cpo_alpha center_rewards_coefficient",
     .refused = "desirable_weight undesirable_weight teacher_model* lmbda",
     .translate = translate,
     .finish = sim_trainer_finish_loaded,
