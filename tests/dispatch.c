@@ -165,6 +165,15 @@ START_TEST(test_fp8_shrinks_only_what_goes_to_the_experts)
 }
 END_TEST
 
+START_TEST(test_hybridep_gathers_a_byte_for_each_token_and_expert)
+{
+    g_autoptr(SimExperiment) experiment =
+        load_experiment(LAYER IN_A_NODE "moe.dispatcher=hybridep");
+    ck_assert_double_eq(traffic_of(experiment, 0, "ep", "all_gather").size_bytes,
+                        8 * n_tokens * 64);
+}
+END_TEST
+
 /* Megatron adds the bias in fp32, and casts the sum back. */
 START_TEST(test_biased_experts_return_as_many_bytes_as_they_took)
 {
@@ -260,6 +269,7 @@ void add_dispatch_tests(TCase *tests)
     add_table_test(tests, test_the_switch_carries_a_copy_for_each_other_rank, routings);
     add_table_test(tests, test_each_leg_takes_the_load_of_its_own_busiest_end, loads);
     tcase_add_test(tests, test_fp8_shrinks_only_what_goes_to_the_experts);
+    tcase_add_test(tests, test_hybridep_gathers_a_byte_for_each_token_and_expert);
     tcase_add_test(tests, test_biased_experts_return_as_many_bytes_as_they_took);
     add_table_test(tests, test_few_sms_bound_a_dispatch, libraries);
     tcase_add_test(tests, test_a_relay_is_paid_only_between_nodes);

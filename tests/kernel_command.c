@@ -47,6 +47,7 @@ static const struct {
     {"matmul 1x1x1x1x1", "", "give MxNxK"},
     {"matmul 1000000000000x1000000000000x1", "", "exceed 1 EB"},
     {"matmul 8x8x8 --window 4", "", "window: only attention has it"},
+    {"matmul 8x8x8 --recipe blockwise", "", "recipe: only a matmul in fp8 has it"},
     {"matmul 8x8x8 --bytes 0", "", "bytes: \"0\" is not valid"},
     {"matmul 16x16x16 --dtype fp8 --platform dgx-a100-80gb", "", "has no fp8 peak"},
     {"attention 1x8x8x8 --method unfused", "", "flash1, flash2, vendor"},

@@ -94,6 +94,8 @@ const ReaderCase reader_cases[] = {
      "job", "moe.dispatcher=hybridep|cuda_graphs=[\"full_iteration\"]"},
     {EXPERTS "--moe-flex-dispatcher-backend hybridep --cuda-graph-modules attn", "job",
      "moe.dispatcher=all-gather|cuda_graphs="},
+    {EXPERTS "--moe-token-dispatcher-type flex --moe-flex-dispatcher-backend deepepv2", "job",
+     "moe.dispatcher=deepepv2"},
     {EXPERTS "--moe-enable-deepep", "job", "!flex"},
     {EXPERTS "--delay-wgrad-compute", "job", "!--overlap-moe-expert-parallel-comm"},
     {EXPERTS "--moe-router-num-groups 4 --moe-router-group-topk 2 --moe-permute-fusion --swiglu "

@@ -47,14 +47,6 @@ START_TEST(test_measured_times_tell_kernels_of_one_shape_apart)
 }
 END_TEST
 
-START_TEST(test_a_kernel_on_masks_has_a_name_for_its_type)
-{
-    g_autoptr(SimExperiment) experiment = load_experiment(HYBRID);
-    ck_assert_str_eq(sim_kernel_describe(&find_op(experiment, 0, "scan_map")->kernel).text,
-                     "copy 128x8 mask");
-}
-END_TEST
-
 /* In a workload, in a machine's file, and in a SimGrid file such as calibrate writes. */
 static const char *const older_platforms[] = {"--set platform.device.permute_efficiency=0.0667",
                                               "--platform older.json", "--platform older.xml"};
@@ -79,6 +71,5 @@ void add_stored_expert_tests(TCase *tests)
 {
     tcase_add_test(tests, test_a_schedule_file_keeps_loops_and_scans);
     tcase_add_test(tests, test_measured_times_tell_kernels_of_one_shape_apart);
-    tcase_add_test(tests, test_a_kernel_on_masks_has_a_name_for_its_type);
     add_table_test(tests, test_permute_efficiency_is_dropped_with_a_note, older_platforms);
 }

@@ -148,7 +148,7 @@ SimKernelText sim_kernel_describe(const SimKernel *kernel)
     if (kernel->function == SIM_FUNCTION_EMBEDDING_BAG)
         append(&result, " ids %" PRId64 " distinct %" PRId64, kernel->bag.ids,
                kernel->bag.touched_rows);
-    append(&result, " %s%s", kernel->dtype == SIM_MASK ? "mask" : sim_dtype_names[kernel->dtype],
+    append(&result, " %s%s", sim_dtype_names[kernel->dtype],
            kernel->is_blockwise ? " blockwise" : "");
     return result;
 }

@@ -1,6 +1,7 @@
 /* A mixture of experts: its router, the dispatch of tokens, the experts, and the combine. */
 #include <math.h>
 
+#include "core/integers.h"
 #include "core/job/precision.h"
 #include "model/blocks/expert_branch.h"
 #include "model/blocks/mlp.h"
@@ -210,15 +211,17 @@ static SimTensor *run_shared_experts(SimRecorder *rec, const SimExpertsBlock *bl
     return x;
 }
 
-/* HybridEP's ranks each read where all tokens of the group go, a byte for each token and expert. */
+/* HybridEP's ranks each read where all tokens of the group go, a byte for each token and expert.
+ * Those are packed in the scores' type, which every back end can copy. */
 static void share_routing_map(SimRecorder *rec, SimTensor *scores)
 {
-    SimTensor *map = sim_map(rec, "routing_map", scores);
-    map->dtype = SIM_MASK;
+    gint64 n_packed = sim_divide_up(sim_last_dim(scores).extent, sim_dtype_bytes(scores->dtype));
+    SimShape packed = sim_with_last_dim(scores->shape, sim_whole("packed_scores", n_packed));
+    SimTensor *map = sim_apply_as(rec, SIM_NODE_MAP, "routing_map", packed, scores, NULL);
     map->needs_gradient = FALSE;
     SimShape everyones = map->shape;
     everyones.dims[1].role = SIM_DIM_WHOLE;
-    sim_map(rec, "scan_map", sim_move(rec, "routing_maps", map, everyones))->dtype = SIM_MASK;
+    sim_map(rec, "scan_map", sim_move(rec, "routing_maps", map, everyones));
 }
 
 /* Sorted before the change of layout, tokens travel in an all-to-all. Sorted into the experts'
