@@ -100,7 +100,7 @@ static guint *plan_reruns(const SimGraph *graph, const gboolean *is_kept, gboole
     for (guint i = 0; i < graph->backward->len; i++)
         mark_inputs(graph->backward->pdata[i], is_needed);
 
-    guint *dues = g_new(guint, graph->forward->len);
+    guint *dues = g_new0(guint, graph->forward->len);
     for (guint i = graph->forward->len; i-- > 0;) {
         SimNode *node = graph->forward->pdata[i];
         gboolean is_missing = reruns_all;
