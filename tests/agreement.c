@@ -128,8 +128,8 @@ static const char *const shipped[] = {
     "llama3-8b-fsdp.json",
     "dlrm-2d-h100.json parallel.dp=64 global_batch=131072",
     "llama3-70b-jax.json model.layers=2 parallel.dp=64 global_batch=128",
-    "llama3-70b-tpu.json model.layers=4 parallel.dp=64 global_batch=128 parallel.shard=32 "
-    "platform.topology=null",
+    ("llama3-70b-tpu.json model.layers=4 parallel.dp=64 global_batch=128 parallel.shard=32 "
+     "platform.topology=null"),
     "mesh-llama3-70b.json model.layers=4 mesh.fsdp=8 global_batch=32",
     "gpt3-175b-a100.json model.layers=16 parallel.dp=1 global_batch=16",
     "llama3-70b-h100.json model.layers=20 parallel.dp=2 global_batch=8",

@@ -32,8 +32,8 @@ static const char *const examples[] = {
     "source/workloads/llama3-70b-device-map.json",
     "source/workloads/tiny-dlrm-cpu.json",
     "source/workloads/mesh-einsums.json",
-    "source/workloads/nemotron3-nano-h100.json --set global_batch=32 --set parallel.ep=16 "
-    "--set cuda_graphs=[\"attn\",\"mamba\"]",
+    ("source/workloads/nemotron3-nano-h100.json --set global_batch=32 --set parallel.ep=16 "
+     "--set cuda_graphs=[\"attn\",\"mamba\"]"),
 };
 
 START_TEST(test_example_reads_back_with_its_step)

@@ -75,7 +75,7 @@ START_TEST(test_a_denoiser_recomputes_by_module)
         n_matmuls += at.op->phase == SIM_PHASE_RECOMPUTE &&
                      sim_kernel_family(&at.op->kernel) == SIM_KERNEL_MATMUL;
     }
-    ck_assert_uint_eq(n_matmuls, 3 * 2);
+    ck_assert_uint_eq(n_matmuls, 3 * 2L);
 }
 END_TEST
 

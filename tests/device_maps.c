@@ -238,6 +238,7 @@ START_TEST(test_latent_attention_projects_its_keys_before_it_rotates_its_queries
     gboolean has_keys = FALSE;
     while (sim_cursor_next(&at) && strstr(at.op->name, "rotary_negate") == NULL)
         has_keys |= strstr(at.op->name, "kv_b_proj") != NULL;
+    ck_assert_ptr_nonnull(at.op);
     assert_contains(at.op->name, "rotary_negate");
     ck_assert(has_keys);
 }

@@ -38,6 +38,7 @@ static double kernel_pairs(const SimExperiment *experiment, guint rank)
     SimCursor at = {.program = sim_schedule_program(experiment->schedule, rank)};
     while (sim_cursor_next(&at) && at.op->kernel.function != SIM_FUNCTION_ATTENTION)
         continue;
+    ck_assert_ptr_nonnull(at.op);
     return sim_attention_pairs(at.op->kernel.attention.seq, at.op->kernel.attention.window);
 }
 

@@ -310,7 +310,7 @@ START_TEST(test_mamba_ssm_has_a_format_of_its_own)
     g_autoptr(SimExperiment) experiment =
         load_experiment("config.json seq=64 global_batch=1 parallel.tp=2");
     gint64 layer = 64 * (2 * 128 + 2 * 8 + 2) + (128 + 2 * 8) * 5 + 3 * 2 + 128 + 128 * 64 + 64;
-    ck_assert_int_eq(experiment->model->n_parameters, 3 * layer + 256 * 64 + 64);
+    ck_assert_int_eq(experiment->model->n_parameters, 3 * layer + 256L * 64 + 64);
 }
 END_TEST
 

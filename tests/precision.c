@@ -116,7 +116,7 @@ START_TEST(test_fp8_attention_speeds_up_all_but_the_softmax)
                               .tile = 1,
                               .vendor_attention.softmax_share = 0.4};
     SimKernel kernel = {SIM_FUNCTION_ATTENTION, SIM_BF16,
-                        .attention = {1, 8, 8, 1024, 128, 1024, SIM_ATTENTION_VENDOR}};
+                        .attention = {1, 8, 8, 1024, 128, 1024, .method = SIM_ATTENTION_VENDOR}};
     double wide_s = sim_kernel_time_s(&device, &kernel);
     kernel.dtype = SIM_FP8;
     assert_close(sim_kernel_time_s(&device, &kernel), (0.4 + 0.6 / 2) * wide_s, 1e-12);

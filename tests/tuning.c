@@ -26,13 +26,13 @@ static const struct {
     {"lora.rank=8 lora.targets=qkv_proj", 30720},
     {ALL "model.fused_projections=true", 181248},
     {"lora.rank=8 lora.targets=q_proj,k_proj,v_proj,output_proj,mlp", 218112},
-    {"lora.rank=8 lora.targets=head", 8 * (512 + 32000)},
+    {"lora.rank=8 lora.targets=head", 8L * (512 + 32000)},
     {ALL "freeze=layers.0-1", 218112 / 3},
     {ALL "lora.modules_to_save=lm_head", 218112 + 512 * 32000},
     {ALL "objective=dpo parallel.tp=2", 218112},
-    {"lora.rank=8 lora.targets=down model.experts=4 model.top_k=2", 3 * 4 * 8 * (512 + 1408)},
+    {"lora.rank=8 lora.targets=down model.experts=4 model.top_k=2", 3L * 4 * 8 * (512 + 1408)},
     {"freeze=layers,embed_tokens", 512 * 32000 + 512},
-    {"freeze=mlp,self_attn,embed_tokens,lm_head", 7 * 512},
+    {"freeze=mlp,self_attn,embed_tokens,lm_head", 7L * 512},
 };
 
 START_TEST(test_only_the_named_weights_train)

@@ -60,7 +60,7 @@ static inline void sim_events_add(SimEventQueue *queue, SimEvent event)
 /* The earliest event, or NULL. */
 static inline const SimEvent *sim_events_peek(SimEventQueue *queue)
 {
-    if (queue->is_first_vacant)
+    if (queue->is_first_vacant && queue->events != NULL)
         sim_events_fill_first(queue, queue->events[queue->n_events]);
     return queue->n_events > 0 ? queue->events : NULL;
 }

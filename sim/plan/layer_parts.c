@@ -62,7 +62,7 @@ static void demand_inputs(Demand *demands, const SimNode *node, guint due)
 /* Nothing comes between nodes that share their inputs. */
 static Demand *find_demands(const SimGraph *graph)
 {
-    Demand *demands = g_new(Demand, graph->tensors->len);
+    Demand *demands = g_new0(Demand, graph->tensors->len);
     for (guint i = 0; i < graph->tensors->len; i++)
         demands[i] = (Demand){SIM_NEVER_DUE, SIM_NEVER_DUE};
     for (guint i = 0, due = 0; i < graph->backward->len; i++) {

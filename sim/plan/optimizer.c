@@ -113,8 +113,8 @@ static Method choose_method(const SimRuntime *runtime)
 {
     gint64 moment_bytes = sim_dtype_bytes(runtime->optimizer_state_dtype);
     if (runtime->optimizer == SIM_OPTIMIZER_ADAFACTOR && !runtime->fsdp.by_tensor)
-        return working_dtype(runtime) == SIM_FP32 ? (Method){TRUE, 20, (21 - 3) * 4, 2 * 4}
-                                                  : (Method){TRUE, 23, 21 * 4 + 2 * 6, 4 * 4};
+        return working_dtype(runtime) == SIM_FP32 ? (Method){TRUE, 20, (21 - 3) * 4, 2 * 4L}
+                                                  : (Method){TRUE, 23, 21 * 4 + 2 * 6, 4 * 4L};
     if (sim_is_bitsandbytes(runtime))
         return (Method){.is_by_tensor = TRUE, .n_kernels = 1};
     if (!sim_is_plain_adam(runtime) || runtime->kernels.optimizer == SIM_STEP_FUSED)

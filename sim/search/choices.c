@@ -161,13 +161,13 @@ static void list_zero(const SimListing *list)
     gboolean must_shard = list->space->choices[SIM_CHOICE_SHARD].given != NULL && last > 0;
     /* One replica has nothing to shard, but may need a stage to offload or for wider gradients. */
     const SimRuntime *runtime = &list->sample->runtime;
+    gboolean needs_stage = runtime->fp8_param_gather ||
+                           runtime->optimizer_state_dtype != SIM_FP32 ||
+                           (runtime->habits.sharding_rules == SIM_RULES_DEEPSPEED &&
+                            runtime->grad_dtype != sim_storage_dtype(runtime));
     if (n_ranks == 1 && runtime->offload_optimizer.device != SIM_TIER_DEVICE)
         last = has_stages ? 1 : list->features->last_stage;
-    else if (n_ranks == 1 &&
-             (runtime->fp8_param_gather || runtime->optimizer_state_dtype != SIM_FP32))
-        last = 1;
-    else if (n_ranks == 1 && runtime->habits.sharding_rules == SIM_RULES_DEEPSPEED &&
-             runtime->grad_dtype != sim_storage_dtype(runtime))
+    else if (n_ranks == 1 && needs_stage)
         last = 1;
     for (gint64 stage = must_shard; stage <= last; stage++) {
         if (stage != 2 || !list->features->lacks_stage_2)

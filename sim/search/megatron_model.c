@@ -77,8 +77,8 @@ gboolean sim_megatron_has_layers(const SimTransformerShape *model)
     gboolean is_hybrid = sim_megatron_takes_pattern(model);
     for (guint i = 0; model->patterns != NULL && i < model->patterns->len; i++) {
         const SimLayerPattern *layer = layer_at(model, i);
-        const char signs[] = {letter_of(layer, 0), layer->n_blocks > 1 ? letter_of(layer, 1) : '\0',
-                              '\0'};
+        const char signs[] = {letter_of(layer, 0),
+                              (char)(layer->n_blocks > 1 ? letter_of(layer, 1) : '\0'), '\0'};
         if (layer->n_blocks != (is_hybrid ? 1 : 2) || strlen(signs) != layer->n_blocks ||
             (!is_hybrid && (strchr("G*", signs[0]) == NULL || strchr("-E", signs[1]) == NULL)))
             return FALSE;

@@ -45,7 +45,7 @@ std::string find_path(const SimXmlSource &source)
 simgrid::s4u::Engine *start(const char *const *options)
 {
     std::vector<std::string> words = {"shardsim", "--log=no_loc", "--log=xbt_cfg.thres:warning",
-                                      "--log=root.fmt:" SIM_LOG_MARK "%m%n",
+                                      ("--log=root.fmt:" SIM_LOG_MARK "%m%n"),
                                       "--cfg=contexts/stack-size:256"};
     for (; options != nullptr && *options != nullptr; options++)
         words.push_back(std::string("--cfg=") + *options);

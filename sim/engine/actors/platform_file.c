@@ -74,7 +74,7 @@ static GString *write_machine(SimPlatform *platform, const GArray *edges, const 
 
 static void name_host(GPtrArray *names, const SimPlatform *platform, guint endpoint)
 {
-
+    g_assert(platform->n_devices > 0);
     const GPtrArray *in_file = sim_platform_base(platform)->host_names;
     if (names->pdata[endpoint] == NULL)
         names->pdata[endpoint] =

@@ -83,7 +83,7 @@ gboolean sim_hf_layer_is(SimHfReader *reader, const char *key, gint64 layer, con
         return fallback;
     const cJSON *item = cJSON_IsArray(list) ? cJSON_GetArrayItem(list, (int)layer) : NULL;
     g_autofree char *quoted = sim_json_quote(item);
-    const char *word = cJSON_IsString(item) ? item->valuestring : quoted;
+    const char *word = item != NULL && cJSON_IsString(item) ? item->valuestring : quoted;
     if (item == NULL)
         sim_hf_refuse(reader, "%s: has nothing for layer %" PRId64 "; give a list of all layers",
                       key, layer);

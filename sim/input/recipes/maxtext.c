@@ -166,7 +166,7 @@ static void follow_bases(SimReader *reader)
                               "%s is not here; put it beside this file, or remove the key",
                               sim_their_word(reader, "base_config", "the file"));
         sim_settings_remove(reader->theirs, "base_config");
-        if (root != NULL)
+        if (root != NULL && path != NULL)
             add_base(reader, root, path);
     }
 }

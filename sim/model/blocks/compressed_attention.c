@@ -31,7 +31,7 @@ static const SimKey keys[] = {
      1 << 12, .fallback = "64"},
     {"index_dim", SIM_KEY_COUNT, offsetof(Compressed, indexer.head_dim), "width of each of those",
      1, 1 << 12, .fallback = "128"},
-    {NULL},
+    {0},
 };
 
 static const char *check(gconstpointer shape)

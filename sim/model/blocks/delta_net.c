@@ -24,7 +24,7 @@ static const SimKey keys[] = {
     {"gate_rank", SIM_KEY_COUNT, offsetof(DeltaNet, gate_rank),
      "rank of the output gate and of a decay for each channel; 0 for a decay for each head", 0,
      1 << 12, .fallback = "0"},
-    {NULL},
+    {0},
 };
 
 static gint64 count_key_heads(const DeltaNet *block)

@@ -14,7 +14,7 @@ static const SimKey keys[] = {
      .fallback = "128"},
     {"chunk", SIM_KEY_COUNT, offsetof(LinearAttention, chunk), "tokens in a chunk of the scan", 1,
      1 << 12, .fallback = "256"},
-    {NULL},
+    {0},
 };
 
 /* Within a chunk it is causal attention without a softmax. Each token also adds to its head's

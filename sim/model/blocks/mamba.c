@@ -23,7 +23,7 @@ static const SimKey keys[] = {
      .fallback = "true"},
     {"norms", SIM_KEY_FLAG, offsetof(Mamba, norms), "norms on the step, B and C, as in Jamba",
      .fallback = "false"},
-    {NULL},
+    {0},
 };
 
 /* The authors' count for each element of the state: the two factors of the recurrence, a

@@ -25,7 +25,7 @@ static const SimKey keys[] = {
      .fallback = "false"},
     {"conv_bias", SIM_KEY_FLAG, offsetof(Mamba2, conv_bias), "a bias on the convolution",
      .fallback = "true"},
-    {NULL},
+    {0},
 };
 
 static const char *check(gconstpointer shape)

@@ -6,8 +6,8 @@
 #include "trace/kineto/profile.h"
 #include "trace/perfetto/recorded.h"
 
-/* @labels lists the names of the two sides. @ranks, a GArray of guint, are those that are compared.
+/* @labels lists the names of the two sides. @compared and @ranks list ranks, as guint.
  * Recordings are read again, for the times of their operations. */
 cJSON *sim_picture_recordings(const SimRecording *const sides[2], const cJSON *labels,
-                              const GArray *ranks, GError **error);
+                              const GArray *compared, GError **error);
 cJSON *sim_picture_profiles(SimProfiles *const sides[2], const cJSON *labels, const GArray *ranks);
