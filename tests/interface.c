@@ -24,6 +24,7 @@ int main(void)
         {"trace", add_trace_tests},
         {"sweeps", add_sweep_tests},
         {"searches", add_search_tests},
+        {"remedies", add_remedy_tests},
         {"renderings", add_rendering_tests},
         {"chakra export", add_chakra_export_tests},
         {"chakra import", add_chakra_import_tests},

@@ -72,6 +72,18 @@ START_TEST(test_call_answers_as_the_program_does)
 }
 END_TEST
 
+START_TEST(test_a_job_that_does_not_fit_has_remedies)
+{
+    ShardsimSources sources = {
+        .files = (const char *[]){"source/workloads/megatron-llama3-8b.flags", NULL},
+        .platform = "dgx-a100-40gb"};
+    ShardsimResult *result = calls[_i].function(&sources, NULL);
+    ck_assert_double_lt(shardsim_number(result, "remedies.same_devices.0.needed_bytes"),
+                        shardsim_number(result, "memory.capacity_bytes"));
+    shardsim_free(result);
+}
+END_TEST
+
 START_TEST(test_number_is_found_by_its_place_in_a_list)
 {
     ShardsimResult *result = call(shardsim_sweep, "--vary seq=1024,2048", NULL);
@@ -202,6 +214,7 @@ END_TEST
 static void add_library_tests(TCase *tests)
 {
     add_table_test(tests, test_call_answers_as_the_program_does, calls);
+    tcase_add_loop_test(tests, test_a_job_that_does_not_fit_has_remedies, 0, 2);
     tcase_add_test(tests, test_number_is_found_by_its_place_in_a_list);
     add_table_test(tests, test_bad_options_are_refused, refusals);
     tcase_add_test(tests, test_only_a_simgrid_file_needs_a_fork);

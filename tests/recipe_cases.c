@@ -237,7 +237,7 @@ const EditCase edit_cases[] = {
     {TRL FSDP "  fsdp_version: 2\n", "job launch.yaml", "micro_batch=1",
      "job per_device_train_batch_size: 1"},
     {TUNE "llama3.llama3_8b\n", "job devices=1", "optimizer=adam-8bit",
-     "job optimizer._component_: bitsandbytes.optim.AdamW8bit"},
+     "job optimizer._component_: bitsandbytes.optim.AdamW8bit, optimizer.fused: null"},
     {TITAN, "job devices=8", "recompute=full", "job activation_checkpoint.mode: full"},
     {NANOTRON, "job", "parallel.zero=3", NULL},
     {SHAPE "seq: 8\n", "job", "micro_batch=1", NULL},

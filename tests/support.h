@@ -108,6 +108,7 @@ void add_profile_tests(TCase *tests);
 void add_reader_tests(TCase *tests);
 void add_script_tests(TCase *tests);
 void add_search_tests(TCase *tests);
+void add_remedy_tests(TCase *tests);
 void add_rendering_tests(TCase *tests);
 void add_sharding_tests(TCase *tests);
 void add_sweep_tests(TCase *tests);

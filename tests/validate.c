@@ -129,7 +129,7 @@ END_TEST
 START_TEST(test_memory_errors_are_against_what_run_gives)
 {
     g_autoptr(cJSON) run =
-        run_for_json("run --set model=llama3-8b --set seq=128 --set global_batch=1");
+        run_for_json("run --set model=llama3-8b --set seq=128 --set global_batch=1 --no-remedies");
     double peak_bytes = json_number(run, "memory.peak_bytes");
     write_file("runs.csv",
                "source,model,seq,global_batch,measured.peak_bytes,measured.reserved_bytes\n"

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/io/files_read.h"
 #include "core/io/json_reader.h"
+#include "search/remedies/result.h"
 #include "search/result.h"
 #include "study/result/memory.h"
 #include "study/result/run.h"
@@ -53,7 +54,7 @@ static gboolean read_options(GArray *options, const char *const *words, GError *
 static cJSON *answer_run(const SimSources *sources, const char *const *words G_GNUC_UNUSED,
                          GError **error)
 {
-    return sim_run_result(sources, &(SimRunRequest){0}, error);
+    return sim_result_add_remedies(sim_run_result(sources, &(SimRunRequest){0}, error), sources);
 }
 
 static cJSON *answer_memory(const SimSources *sources, const char *const *words, GError **error)
@@ -61,7 +62,9 @@ static cJSON *answer_memory(const SimSources *sources, const char *const *words,
     SimMemoryRequest request = {0};
     g_autoptr(GArray) options = sim_options_new();
     sim_add_memory_options(options, &request);
-    return read_options(options, words, error) ? sim_memory_result(sources, &request, error) : NULL;
+    return read_options(options, words, error)
+               ? sim_result_add_remedies(sim_memory_result(sources, &request, error), sources)
+               : NULL;
 }
 
 static cJSON *answer_sweep(const SimSources *sources, const char *const *words, GError **error)

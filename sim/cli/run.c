@@ -2,9 +2,11 @@
 #include "study/result/run.h"
 #include "cli/files.h"
 #include "cli/terminal.h"
+#include "search/remedies/result.h"
 
 static SimRunRequest request;
 static const char *report_path;
+static gboolean skips_remedies;
 
 static gboolean run(CliArguments *arguments, GError **error)
 {
@@ -21,6 +23,8 @@ static gboolean run(CliArguments *arguments, GError **error)
     if (experiment == NULL || !cli_open_file(arguments, report_path, &page, error))
         return FALSE;
     g_autoptr(cJSON) result = sim_run_experiment(experiment, &request, error);
+    if (!skips_remedies)
+        sim_result_add_remedies(result, &arguments->sources);
     return result != NULL && cli_write_page(page, report_path, result, sim_print_run_page, error) &&
            cli_answer(arguments, g_steal_pointer(&result), sim_print_run);
 }
@@ -39,6 +43,8 @@ static const SimOption table[] = {
      "The ranks in them; if absent, one of each class, or all for --kineto",
      .text = &request.trace_ranks},
     {"beside", "FILE", "Run another job too, on the devices that follow", .list = &request.beside},
+    {"no-remedies", NULL, "Do not look for changes that would make the job fit",
+     .flag = &skips_remedies},
     {"no-fold", NULL, "Simulate every rank: slower, with the same answer",
      .flag = &request.no_fold},
     {0},

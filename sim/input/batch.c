@@ -202,6 +202,9 @@ gboolean sim_batch_resolve(SimSettings *settings, gboolean has_launcher, GPtrArr
                            GError **error)
 {
     Batch batch = {settings, notes, NULL};
+    settings->stated =
+        (SimStatedKeys){has(&batch, "devices"), has(&batch, "parallel.dp"),
+                        has(&batch, "global_batch"), sim_settings_is_given(settings, ACCUMULATION)};
     count(&batch, "global_batch");
     count(&batch, ACCUMULATION);
     if (batch.error == NULL)

@@ -254,6 +254,8 @@ SimSettings *sim_sources_merge(const SimSources *sources, SimSettings *missing, 
         else if (!add_file(&merge, *path, error))
             return NULL;
     }
+    for (guint i = 0; sources->edits != NULL && i < sources->edits->len; i++)
+        sim_readers_edit(readers, &g_array_index(sources->edits, SimEdit, i));
     for (char **assignment = sources->assignments; assignment != NULL && *assignment != NULL;
          assignment++) {
         if (!add_assignment(&merge, *assignment, error))

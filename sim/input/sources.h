@@ -15,6 +15,8 @@ typedef struct {
     const cJSON *object;
     const char *object_origin;
 
+    const GArray *edits; /* SimEdit, as if they were made in other programs' files; or NULL */
+
     gboolean (*is_trace)(const char *path); /* tells recordings from settings */
     gboolean
         is_layout_open; /* a search will choose it, so notes on dp and the batch are left out */

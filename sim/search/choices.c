@@ -7,31 +7,6 @@
 #include "input/kinds/kinds.h"
 #include "search/techniques.h"
 
-enum { MIN_TOKENS_PER_CP_RANK = 2048 };
-
-#define PYTORCH_SCHEDULES "1f1b interleaved zb1p interleaved-zb zbv dualpipev"
-
-static const SimFrameworkFeatures framework_features[] = {
-    {"megatron", "1f1b interleaved", "none selective full", 3, 1, 1, TRUE, TRUE, FALSE,
-     SIM_HAS_TP_OVERLAP | SIM_HAS_UNEVEN_STAGES | SIM_HAS_MODULES | SIM_HAS_EXPERT_STACK},
-    {"megatron-legacy", "1f1b interleaved", "none selective full", 1, 1, 3, FALSE, TRUE, FALSE, 0},
-    {"deepspeed", "1f1b", "none full", 3, 1, 4, FALSE, FALSE, FALSE, 0},
-    {"paddle", "1f1b interleaved", "none selective full", 3, 1, 1, TRUE, TRUE, FALSE, 0},
-    {"fsdp2", PYTORCH_SCHEDULES, "none per-op full", 3, 3, 1, TRUE, TRUE, FALSE,
-     SIM_HAS_TP_OVERLAP | SIM_HAS_UNEVEN_STAGES},
-    {"xla", "1f1b interleaved", "none per-op full", 3, 3, 1, TRUE, TRUE, TRUE, 0},
-    {"fsdp1", "1f1b", "none full", 3, 3, 1, FALSE, TRUE, FALSE, 0},
-    {NULL, "1f1b interleaved", "none selective per-op full", 3, 3, 1, TRUE, TRUE, FALSE, 0},
-};
-
-static const SimFrameworkFeatures *features_of(const SimSpace *space)
-{
-    const SimFrameworkFeatures *row = framework_features;
-    while (row->framework && g_ascii_strcasecmp(row->framework, space->sample->framework) != 0)
-        row++;
-    return row;
-}
-
 static gint64 chosen(const SimListing *list, guint index)
 {
     return sim_choice_count(list->made, index);
@@ -89,7 +64,7 @@ static void list_pp(const SimListing *list)
 static void list_cp(const SimListing *list)
 {
     gint64 needed = list->n_left / sim_gcd(list->n_left, list->space->global_batch);
-    gint64 most = MAX(list->sample->seq / MIN_TOKENS_PER_CP_RANK, needed);
+    gint64 most = MAX(list->sample->seq / SIM_MIN_TOKENS_PER_CP_RANK, needed);
     add_divisors(list, sim_gcd(list->n_left, list->sample->seq), 1,
                  list->features->has_cp ? most : 1);
 }
@@ -326,7 +301,8 @@ static void complete(const SimSpace *space, const SimChoices *original, SimChoic
     else if (choice->given != NULL)
         g_ptr_array_extend(values, choice->given, NULL, NULL);
     else
-        choice->list(&(SimListing){space, space->sample, features_of(space), made, index,
+        choice->list(&(SimListing){space, space->sample,
+                                   sim_framework_features(space->sample->framework), made, index,
                                    count_left(space, made, index), original != NULL, values});
     for (guint i = 0; i < values->len && layouts->len <= SIM_MAX_LAYOUTS; i++) {
         made->values[index] = values->pdata[i];

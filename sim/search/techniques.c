@@ -4,6 +4,47 @@
 
 #include "input/schema.h"
 
+#define PYTORCH_SCHEDULES "1f1b interleaved zb1p interleaved-zb zbv dualpipev"
+
+enum {
+    ADAPTERS = SIM_HAS_LORA | SIM_HAS_BITSANDBYTES,
+    FSDP = SIM_HAS_ONLY_FSDP | SIM_HAS_WEIGHT_OFFLOAD,
+};
+
+static const SimFrameworkFeatures framework_features[] = {
+    {"megatron", "1f1b interleaved", "none selective full", 3, 1, 1, TRUE, TRUE, FALSE,
+     SIM_HAS_TP_OVERLAP | SIM_HAS_UNEVEN_STAGES | SIM_HAS_MODULES | SIM_HAS_EXPERT_STACK |
+         SIM_HAS_DEGREES | SIM_HAS_FUSED_LOSS | SIM_HAS_NARROW_MOMENTS | SIM_HAS_OPTIMIZER_OFFLOAD},
+    {"megatron-legacy", "1f1b interleaved", "none selective full", 1, 1, 3, FALSE, TRUE, FALSE,
+     SIM_HAS_DEGREES},
+    {"deepspeed", "1f1b", "none full", 3, 1, 4, FALSE, FALSE, FALSE,
+     ADAPTERS | SIM_HAS_LINEAR_LOSS | SIM_HAS_OPTIMIZER_OFFLOAD | SIM_HAS_WEIGHT_OFFLOAD},
+    {"paddle", "1f1b interleaved", "none selective full", 3, 1, 1, TRUE, TRUE, FALSE,
+     SIM_HAS_DEGREES | SIM_HAS_LINEAR_LOSS | SIM_HAS_OPTIMIZER_OFFLOAD | SIM_HAS_LORA},
+    {"fsdp2", PYTORCH_SCHEDULES, "none per-op full", 3, 3, 1, TRUE, TRUE, FALSE,
+     SIM_HAS_TP_OVERLAP | SIM_HAS_UNEVEN_STAGES | FSDP | SIM_HAS_DEGREES | SIM_HAS_EARLY_STEP |
+         SIM_HAS_LORA},
+    {"xla", "1f1b interleaved", "none per-op full", 3, 3, 1, TRUE, TRUE, TRUE,
+     SIM_HAS_DEGREES | SIM_HAS_INPUT_OFFLOAD},
+    {"fsdp1", "1f1b", "none full", 3, 3, 1, FALSE, TRUE, FALSE, FSDP | SIM_HAS_LORA},
+    {"transformers", "1f1b", "none full", 3, 3, 1, FALSE, FALSE, FALSE,
+     FSDP | ADAPTERS | SIM_HAS_LINEAR_LOSS | SIM_HAS_INPUT_OFFLOAD},
+    {"torchtune", "1f1b", "none full", 3, 3, 1, TRUE, TRUE, FALSE,
+     FSDP | ADAPTERS | SIM_HAS_LOSS_CHUNKS | SIM_HAS_LINEAR_LOSS | SIM_HAS_EARLY_STEP |
+         SIM_HAS_INPUT_OFFLOAD},
+    {"litgpt", "1f1b", "none full", 3, 3, 1, FALSE, FALSE, FALSE, SIM_HAS_ONLY_FSDP | ADAPTERS},
+    {NULL, "1f1b interleaved", "none selective per-op full", 3, 3, 1, TRUE, TRUE, FALSE,
+     SIM_HAS_DEGREES},
+};
+
+const SimFrameworkFeatures *sim_framework_features(const char *framework)
+{
+    const SimFrameworkFeatures *row = framework_features;
+    while (row->framework != NULL && g_ascii_strcasecmp(row->framework, framework) != 0)
+        row++;
+    return row;
+}
+
 void sim_list_words(const SimListing *list, const char *words)
 {
     g_auto(GStrv) all = words != NULL ? g_strsplit(words, " ", -1) : NULL;
@@ -23,21 +64,25 @@ static gboolean has_value(const SimListing *list, guint index, const char *part)
     return list->made->values[index] != NULL && strstr(list->made->values[index], part) != NULL;
 }
 
-static void add_modules(const SimListing *list, guint modules)
+const char *sim_spell_modules(guint modules)
 {
-    g_autoptr(GString) text = g_string_new("{\"modules\":[");
+    g_autoptr(GString) text = g_string_new("[");
     for (guint i = 0; sim_recomputed_module_names[i] != NULL; i++) {
         if (modules >> i & 1)
-            g_string_append_printf(text, "\"%s\"%s", sim_recomputed_module_names[i],
-                                   modules >> i > 1 ? "," : "]}");
+            g_string_append_printf(text, "%s\"%s\"", text->len > 1 ? "," : "",
+                                   sim_recomputed_module_names[i]);
     }
-    if (modules != 0)
-        sim_list_words(list, text->str);
+    return sim_join_name(text->str, "]");
 }
 
-/* Those of the model that save much memory for little work. Megatron cannot cast a result again
- * under delayed scaling. */
-static guint find_cheap_modules(const SimWorkload *sample)
+static void add_modules(const SimListing *list, guint modules)
+{
+    if (modules != 0)
+        sim_list_words(list, sim_format_name("{\"modules\":%s}", sim_spell_modules(modules)));
+}
+
+/* Megatron cannot cast a result again under delayed scaling. */
+guint sim_find_cheap_modules(const SimWorkload *sample)
 {
     const SimRuntime *runtime = &sample->runtime;
     guint modules = SIM_PART_NORM | (sample->transformer.experts > 0 ? SIM_PART_MOE_ACT : 0);
@@ -45,6 +90,14 @@ static guint find_cheap_modules(const SimWorkload *sample)
         modules = 0;
     return modules | (sample->transformer.mla.kv_rank > 0 ? SIM_PART_MLA_UP_PROJ : 0) |
            (runtime->kernels.attention <= SIM_ATTENTION_FUSED_SOFTMAX ? SIM_PART_CORE_ATTN : 0);
+}
+
+guint sim_find_heavy_modules(const SimWorkload *sample)
+{
+    const SimTransformerShape *model = &sample->transformer;
+    return (sim_find_cheap_modules(sample) & ~(guint)SIM_PART_MOE_ACT) |
+           (sim_layers_have(model, &sim_block_mlp) ? SIM_PART_MLP : 0) |
+           (model->experts > 0 ? SIM_PART_MOE : 0);
 }
 
 /* The cheap modules together, and those with the whole MLP or expert block. Variants have any of
@@ -56,11 +109,9 @@ void sim_list_recompute(const SimListing *list)
         sim_list_words(list, list->features->recompute);
         return;
     }
-    const SimTransformerShape *model = &list->sample->transformer;
-    guint cheap = find_cheap_modules(list->sample);
-    guint mlp = sim_layers_have(model, &sim_block_mlp) ? SIM_PART_MLP : 0;
-    guint heavy =
-        (cheap & ~(guint)SIM_PART_MOE_ACT) | mlp | (model->experts > 0 ? SIM_PART_MOE : 0);
+    guint cheap = sim_find_cheap_modules(list->sample);
+    guint heavy = sim_find_heavy_modules(list->sample);
+    guint mlp = heavy & SIM_PART_MLP;
     sim_list_words(list, "none");
     for (guint some = 1; some <= (cheap | mlp); some++) {
         if (some == cheap ||

@@ -321,6 +321,15 @@ static gboolean load_kernel_times(SimExperiment *experiment, SimWorkload *worklo
     return *table != NULL && adapt_precision(workload, source->only_precision, path, error);
 }
 
+/* After two rounds a pipeline is full, and every gradient is there. GPipe keeps them all. */
+static void shorten_step(SimParallelism *parallel)
+{
+    gint64 n_enough = 2 * MAX(parallel->pp, parallel->microbatch_group);
+    if (sim_is_by_degrees(parallel) && g_strcmp0(parallel->schedule, "gpipe") != 0)
+        parallel->global_batch =
+            MIN(parallel->global_batch, n_enough * parallel->micro_batch * parallel->dp);
+}
+
 SimExperiment *sim_experiment_load_for(const SimSources *sources,
                                        const SimExperimentOptions *options, GError **error)
 {
@@ -332,6 +341,8 @@ SimExperiment *sim_experiment_load_for(const SimSources *sources,
     SimKernelSource source = {0};
     experiment->workload = workload;
     experiment->has_neighbours = options->has_neighbours;
+    if (options->is_for_memory)
+        shorten_step(&workload->parallel);
     gboolean is_trace = workload->trace.paths != NULL;
     gboolean needs_platform =
         !options->has_no_platform || is_trace || workload->parallel.embeddings.tables != NULL;

@@ -11,6 +11,8 @@ typedef struct {
     const char *only_precision; /* of that back end, or NULL */
     gboolean has_no_platform;   /* the experiment's is then NULL, unless its plan needs one */
     gboolean has_neighbours;    /* its platform is only for planning, and has no faults or sites */
+    gboolean
+        is_for_memory; /* its step is cut to the micro-batches that it takes to reach the peak */
 } SimExperimentOptions;
 
 SimExperiment *sim_experiment_load_for(const SimSources *sources,

@@ -12,6 +12,11 @@ typedef struct {
     guint turn; /* the place of its source on the command line, from 1; 0 for a default */
 } SimSetting;
 
+/* Which of the numbers that follow from one another the sources gave. */
+typedef struct {
+    gboolean has_devices, has_dp, has_global_batch, has_accumulation;
+} SimStatedKeys;
+
 typedef struct {
     GPtrArray *entries; /* SimSetting */
     char *origin;       /* blamed for keys that are absent */
@@ -20,6 +25,7 @@ typedef struct {
     /* SimSettings: what other programs' files said, in their own keys. Each names its format. */
     GPtrArray *foreign;
     const char *format;
+    SimStatedKeys stated;
 } SimSettings;
 
 SimSettings *sim_settings_new(const char *origin);

@@ -2,16 +2,20 @@
 
 #include <string.h>
 
+#include "core/job/keys.h"
 #include "input/formats/format.h"
 #include "input/formats/readers.h"
 
 /* @assignments are "key=value" between spaces, in which % stands for @value. */
-static SimTheirEdit *new_edit(const char *file, const char *assignments, const char *value)
+static SimTheirEdit *new_edit(const SimSettings *theirs, const char *assignments, const char *value)
 {
+    g_autoptr(GString) all = g_string_new(assignments);
+    g_string_replace(all, "%", value, 0);
     g_auto(GStrv) parts = g_strsplit(assignments, " ", 2);
     g_auto(GStrv) sides = g_strsplit(parts[0], "=", 2);
-    SimTheirEdit edit = {g_strdup(file), g_strdup(sides[0]),
-                         g_strdup(g_str_equal(sides[1], "%") ? value : sides[1]), NULL};
+    SimTheirEdit edit = {g_strdup(theirs->origin), g_strdup(sides[0]),
+                         g_strdup(g_str_equal(sides[1], "%") ? value : sides[1]),
+                         .format = theirs->format, .assignments = g_intern_string(all->str)};
     if (parts[1] != NULL) {
         GString *others = g_string_new(parts[1]);
         g_string_replace(others, " ", ", ", 0);
@@ -62,7 +66,7 @@ static SimTheirEdit *reverse_row(const SimReader *reader, const SimTheirKey *row
         !(is_there || (may_add && row->new_name == NULL)))
         return NULL;
     g_autofree char *assignment = g_strconcat(row->name, "=%", NULL);
-    return new_edit(reader->theirs->origin, assignment, word);
+    return new_edit(reader->theirs, assignment, word);
 }
 
 static SimTheirEdit *reverse_tables(const SimReader *reader, const char *key, const char *value,
@@ -88,7 +92,7 @@ SimTheirEdit *sim_their_edit_find(const SimSettings *settings, const char *key, 
         SimReader reader = {.format = sim_format_called(theirs->format), .theirs = theirs};
         const SimEditRule *rule = find_rule(&reader, key, value);
         if (rule != NULL)
-            return rule->theirs != NULL ? new_edit(theirs->origin, rule->theirs, value) : NULL;
+            return rule->theirs != NULL ? new_edit(theirs, rule->theirs, value) : NULL;
         edit = reverse_tables(&reader, key, value, FALSE);
         if (edit == NULL && i == 0)
             edit = reverse_tables(&reader, key, value, TRUE);
@@ -103,4 +107,50 @@ void sim_their_edit_free(SimTheirEdit *edit)
     g_free(edit->value);
     g_free(edit->others);
     g_free(edit);
+}
+
+/* A flag takes the items of a list as words. */
+cJSON *sim_edit_value(const SimEdit *edit)
+{
+    if (*edit->value != '[')
+        return sim_parse_bare_value(edit->value);
+    g_auto(GStrv) words = g_strsplit_set(edit->value, "[\",]", -1);
+    g_autoptr(cJSON) list = cJSON_CreateArray();
+    g_autoptr(GString) text = g_string_new("");
+    for (char **word = words; *word != NULL; word++) {
+        if (**word == '\0')
+            continue;
+        cJSON_AddItemToArray(list, cJSON_CreateString(*word));
+        g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", *word);
+    }
+    return *edit->key == '-' ? cJSON_CreateString(text->str) : g_steal_pointer(&list);
+}
+
+static gboolean is_there(const SimSettings *settings, const SimEdit *edit)
+{
+    const SimSetting *present = NULL;
+    for (guint i = 0; i < settings->foreign->len; i++) {
+        const SimSettings *theirs = settings->foreign->pdata[i];
+        present = theirs->format == edit->format ? sim_settings_get(theirs, edit->key) : present;
+    }
+    g_autoptr(cJSON) value = sim_edit_value(edit);
+    return present != NULL && !present->is_default ? cJSON_Compare(present->value, value, TRUE)
+                                                   : cJSON_IsNull(value);
+}
+
+GArray *sim_list_their_edits(const SimSettings *settings, const char *key, const char *value)
+{
+    g_autoptr(SimTheirEdit) found = sim_their_edit_find(settings, key, value);
+    if (found == NULL)
+        return NULL;
+    GArray *edits = g_array_new(FALSE, FALSE, sizeof(SimEdit));
+    g_auto(GStrv) assignments = g_strsplit(found->assignments, " ", -1);
+    for (char **assignment = assignments; *assignment != NULL; assignment++) {
+        g_auto(GStrv) sides = g_strsplit(*assignment, "=", 2);
+        SimEdit edit = {found->format, g_intern_string(found->file), g_intern_string(sides[0]),
+                        g_intern_string(sides[1])};
+        if (!is_there(settings, &edit))
+            g_array_append_val(edits, edit);
+    }
+    return edits;
 }

@@ -9,6 +9,7 @@ typedef struct {
     char *key;    /* dotted where the file nests it */
     char *value;  /* a bare word or a number */
     char *others; /* "key: value, key: value" that must be written with it, or NULL */
+    const char *format, *assignments; /* interned: "key=value" for all of those, between spaces */
 } SimTheirEdit;
 
 /* What to write to give our @key the @value, which is spelled as after --set. NULL if the job of
@@ -17,3 +18,15 @@ SimTheirEdit *sim_their_edit_find(const SimSettings *settings, const char *key, 
 
 void sim_their_edit_free(SimTheirEdit *edit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimTheirEdit, sim_their_edit_free)
+
+/* One value to write. The texts are interned. */
+typedef struct {
+    const char *format, *file; /* both NULL for one of our own keys */
+    const char *key, *value;   /* "null" removes the key */
+} SimEdit;
+
+/* What sim_their_edit_find() gives, as SimEdit, without what the file says already; or NULL. */
+GArray *sim_list_their_edits(const SimSettings *settings, const char *key, const char *value);
+
+/* The value as the file's reader would have it. The caller frees it. */
+cJSON *sim_edit_value(const SimEdit *edit);

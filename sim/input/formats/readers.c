@@ -128,6 +128,16 @@ void sim_readers_take(SimReaders *readers, SimSettings *source, gboolean is_file
     }
 }
 
+void sim_readers_edit(SimReaders *readers, const SimEdit *edit)
+{
+    for (guint i = 0; edit->format != NULL && i < SIM_N_FORMATS; i++) {
+        if (!g_str_equal(formats[i]->name, edit->format))
+            continue;
+        g_autoptr(cJSON) value = sim_edit_value(edit);
+        sim_settings_put(readers->each[i].theirs, edit->key, value, edit->file);
+    }
+}
+
 const SimFormat *sim_format_called(const char *name)
 {
     const SimFormat *const *format = formats;

@@ -1,6 +1,7 @@
 /* Sorts the keys of each source among the readers of other programs' formats, and runs those. */
 #pragma once
 
+#include "input/formats/edits.h"
 #include "input/formats/reader.h"
 
 enum { SIM_N_FORMATS = 14 };
@@ -26,3 +27,6 @@ gboolean sim_formats_know(const char *key);
 /* Once every source is in. Also resolves the batch and the world size, with notes on those in
  * @batch_notes. Our settings then take over those of the readers that had a file. */
 gboolean sim_readers_translate(SimReaders *readers, GPtrArray *batch_notes, GError **error);
+
+/* Changes what a file said, once all files are taken. An edit of one of our own keys is skipped. */
+void sim_readers_edit(SimReaders *readers, const SimEdit *edit);

@@ -301,10 +301,38 @@ static const char refused[] =
     /* other programs' settings */
     "--yaml-cfg --model-name-or-path --per-device-train-batch-size";
 
+#define FSDP                                                                                       \
+    "--use-distributed-optimizer=true --use-megatron-fsdp=true --ckpt-format=fsdp_dtensor "        \
+    "--data-parallel-sharding-strategy="
+#define PRECISE " --use-precision-aware-optimizer=true"
+
+static const SimEditRule edits[] = {
+    {"parallel.shard", "null", .theirs = "--num-distributed-optimizer-instances=null"},
+    {"recompute", "full",
+     .theirs = "--recompute-granularity=full --recompute-method=uniform --recompute-num-layers=1 "
+               "--recompute-modules=null --recompute-activations=null"},
+    {"recompute.modules", "*", .theirs = "--recompute-granularity=selective --recompute-modules=%"},
+    {"kernels.attention", "flash2", "--use-flash-attn=true", "--use-legacy-models=true"},
+    {"kernels.attention", "flash2", "--use-flash-attn=true", "--deepspeed=true"},
+    {"kernels.attention", "flash2", NULL, "--transformer-impl=local"},
+    {"kernels.fused_loss", "true",
+     .theirs = "--cross-entropy-loss-fusion=true --cross-entropy-fusion-impl=te"},
+    {"parallel.zero", "1", .theirs = "--use-distributed-optimizer=true"},
+    {"parallel.zero", "2", .theirs = FSDP "optim_grads"},
+    {"parallel.zero", "3", .theirs = FSDP "optim_grads_params --init-model-with-meta-device=true"},
+    {"habits.model_init", "sharded", .theirs = "--init-model-with-meta-device=true"},
+    {"optimizer_state_dtype", "bf16", .theirs = "--exp-avg-dtype=% --exp-avg-sq-dtype=%" PRECISE},
+    {"offload_optimizer.device", "cpu",
+     .theirs = "--optimizer-cpu-offload=true --optimizer-offload-fraction=1" PRECISE},
+    {"devices", "*", .theirs = NULL},
+    {0},
+};
+
 const SimFormat sim_format_megatron = {
     .name = "Megatron",
     .own_keys = "-*",
     .keys = keys,
+    .edits = edits,
     .no_effect = no_effect,
     .unmodelled = unmodelled,
     .refused = refused,

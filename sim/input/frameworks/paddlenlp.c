@@ -203,6 +203,14 @@ static void translate(SimReader *reader)
     sim_reader_default(reader, "parallel.order", "tp-cp-ep-shard-pp-dp");
 }
 
+static const SimEditRule edits[] = {
+    {"recompute", "full", .theirs = "recompute=true recompute_granularity=full"},
+    {"recompute", "selective", .theirs = "recompute=true recompute_granularity=core_attn"},
+    {"recompute.offload", "*input*", .theirs = "offload_recompute_inputs=true"},
+    {"parallel.zero", "1 2 3", .theirs = "sharding=stage%"},
+    {0},
+};
+
 const SimFormat sim_format_paddlenlp = {
     .name = "PaddleNLP",
     .own_keys = "*_parallel_degree *_parallel_config amp_master_grad fp16_opt_level input_dir "
@@ -210,6 +218,7 @@ const SimFormat sim_format_paddlenlp = {
                 "recompute_granularity use_fused_* fuse_attention_* dataset_name_or_path",
     .alien_keys = "gradient_checkpointing torch_compile use_liger_kernel",
     .keys = keys,
+    .edits = edits,
     .no_effect = no_effect,
     .unmodelled = unmodelled,
     .refused = refused,

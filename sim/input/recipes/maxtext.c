@@ -103,6 +103,7 @@ static const SimTheirKey keys[] = {
 };
 
 static const SimEditRule edits[] = {
+    {"parallel.shard", "null", .theirs = "dcn_fsdp_parallelism=-1 dcn_data_parallelism=1"},
     {"micro_batch", "*", "per_device_batch_size=%", "ici_tensor_parallelism=|1"},
     {"gradient_accumulation_steps", "*", .theirs = "gradient_accumulation_steps=%"},
     {0},

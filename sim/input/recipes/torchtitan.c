@@ -71,6 +71,8 @@ static const SimTheirKey keys[] = {
 };
 
 static const SimEditRule edits[] = {
+    {"parallel.shard", "null",
+     .theirs = PAR "data_parallel_shard_degree=-1 " PAR "data_parallel_replicate_degree=1"},
     {"micro_batch", "*", "training.local_batch_size=%", PAR "pipeline_parallel_degree=|1"},
     {"micro_batch", "*", .theirs = PAR "pipeline_parallel_microbatch_size=%"},
     {"recompute", "per-op", .theirs = OPTION "=op activation_checkpoint.mode=selective"},

@@ -59,7 +59,11 @@ static const SimTheirKey keys[] = {
 };
 
 static const SimEditRule edits[] = {
-    {"optimizer", "adam-8bit", .theirs = OPTIMIZER "=bitsandbytes.optim.AdamW8bit"},
+    {"parallel.shard", "null",
+     .theirs = "data_parallel_shard_dim=-1 data_parallel_replicate_dim=1"},
+    {"optimizer", "adam-8bit",
+     .theirs = OPTIMIZER "=bitsandbytes.optim.AdamW8bit optimizer.fused=null"},
+    {"optimizer_paged", "true", .theirs = OPTIMIZER "=bitsandbytes.optim.PagedAdamW8bit"},
     {"optimizer", "adafactor", .theirs = OPTIMIZER "=torch.optim.Adafactor"},
     {"optimizer", "adamw", .theirs = OPTIMIZER "=torch.optim.AdamW"},
     {"kernels.fused_linear_loss loss_chunks", "*", NULL, LOSS "=*rlhf*"},

@@ -49,6 +49,7 @@ static const SimTheirKey keys[] = {
 };
 
 static const SimEditRule edits[] = {
+    {"optimizer_paged", "true", .theirs = "optim=paged_adamw_8bit"},
     {"parallel.zero", "3", "fsdp=full_shard", "fsdp=|false|[]"},
     {0},
 };

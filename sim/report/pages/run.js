@@ -70,6 +70,22 @@ function breakdownCard() {
               partsView(parts.filter((part) => part.time_s > 0)), true);
 }
 
+function remediesCard() {
+  const kinds = {same_devices: "the same devices", more_devices: "more devices", other_training: "other training"};
+  const rows = Object.entries(kinds).flatMap(([key, kind]) => data.remedies[key].map((row) => ({...row, kind})));
+  const lines = ({edits, set}) => [...edits.map(({file, text}) => `${file}: ${text}`),
+                                   ...set.map((assignment) => `--set ${assignment}`)];
+  const caption = (rows.length > 0 ? "Each was simulated. The fastest of each kind comes first." : "Nothing was found.") +
+                  (data.remedies.is_complete ? "" : " Not everything was tried.");
+  return card("To make it fit", caption, rows.length > 0 && table([
+    {title: "with", cell: (row) => row.kind},
+    {title: "changes", cell: (row) => row.changes.map((change) => html("div", {}, change))},
+    numbers("step", format.seconds, (row) => row.step_s),
+    {title: "memory", class: "number", cell: (row) => format.bytes(row.needed_bytes) + (row.is_tight ? ", tight" : "")},
+    {title: "write", cell: (row) => lines(row).map((line) => html("div", {}, html("code", {}, line)))},
+  ], rows));
+}
+
 function worthCard() {
   const most_s = Math.max(0.05 * step_s, ...data.worth.map((worth) => worth.saved_s));
   const colourOf = (worth) => (worth.free === "axis" ? axisColour(worth.axis)
@@ -177,7 +193,7 @@ addList("Warnings", data.warnings);
 fill(main, {}, [
   html("section", {class: "findings"}, html("h2", {}, "What matters most"),
        html("ul", {}, data.findings.map((finding) => html("li", {}, finding)))),
-  breakdownCard(), worthCard()]);
+  data.remedies != null && remediesCard(), breakdownCard(), worthCard()]);
 addTimeline(data.timeline, timelineCaption());
 if (data.devices > 1) addMachine(data.machine, data.devices);
 fill(main, {}, [tiersCard(data.machine.tiers), memoryView(), trafficCard(), pathCards(),

@@ -118,4 +118,5 @@ void sim_print_memory(GString *out, const cJSON *result)
     sim_fill(out, result, "[{deepspeed?}\n]");
     sim_print_deepspeed(out, result);
     sim_print_notes(out, result);
+    sim_print_remedies(out, result);
 }

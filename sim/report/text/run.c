@@ -174,4 +174,5 @@ void sim_print_run(GString *out, const cJSON *result)
     sim_print_details(out, result);
     sim_print_explanation(out, result);
     print_ending(out, result);
+    sim_print_remedies(out, result);
 }

@@ -9,6 +9,7 @@ void sim_print_verdict(GString *out, const cJSON *result);
 /* Says how large the activations get, if they are gone at the peak. */
 void sim_print_activation_peak(GString *out, const cJSON *result);
 
+void sim_print_remedies(GString *out, const cJSON *result);
 void sim_print_traffic(GString *out, const cJSON *result);
 void sim_print_training(GString *out, const cJSON *result);
 void sim_print_explanation(GString *out, const cJSON *result);

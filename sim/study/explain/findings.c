@@ -116,22 +116,6 @@ static const char *advise_on_kernels(const SimExperiment *experiment)
                : NULL;
 }
 
-static const char *advise_on_memory(const SimExperiment *experiment, SimMemoryKind largest)
-{
-    const SimWorkload *workload = experiment->workload;
-    if (!takes_advice(experiment) || largest == SIM_MEMORY_COMMUNICATION)
-        return NULL;
-    if (largest != SIM_MEMORY_ACTIVATIONS)
-        return workload->parallel.zero < 3 && workload->parallel.dp > 1
-                   ? "Model states take the most; try a higher parallel.zero, tp or pp."
-                   : "Model states take the most; try sharding them over more devices.";
-    if (workload->parallel.micro_batch > 1)
-        return "Activations take the most; try a smaller micro_batch.";
-    return workload->runtime.recompute.mode != SIM_RECOMPUTE_FULL
-               ? "Activations take the most; try more recompute, such as per-op or full."
-               : "Activations take the most; try a higher parallel.cp or tp.";
-}
-
 /* @advice may be NULL. */
 G_GNUC_PRINTF(4, 5)
 static void add(Findings *findings, double weight, const char *advice, const char *format, ...)
@@ -149,7 +133,6 @@ static void add_memory(Findings *findings, const SimFootprint *footprint)
 {
     const SimStageFootprint *stage = footprint->fullest;
     const char *who = footprint->n_stages > 1 ? stage->name : "a rank";
-    const char *advice = advise_on_memory(findings->experiment, sim_footprint_largest_kind(stage));
     if (sim_footprint_overfills_device(stage) && sim_footprint_peaks_at_startup(stage))
         add(findings, memory_weight, NULL,
             "The job does not start: a device builds all %s of its weights before they are "
@@ -157,7 +140,7 @@ static void add_memory(Findings *findings, const SimFootprint *footprint)
             sim_format_bytes(stage->startup_bytes).text,
             sim_advise_on_startup(findings->experiment->workload));
     else if (sim_footprint_overfills_device(stage))
-        add(findings, memory_weight, advice,
+        add(findings, memory_weight, NULL,
             "The job does not fit: %s needs %s more than its device has.", who,
             sim_format_bytes(sim_footprint_excess_bytes(stage)).text);
     else if (sim_footprint_overfills_host(footprint))
@@ -165,7 +148,7 @@ static void add_memory(Findings *findings, const SimFootprint *footprint)
             "The job does not fit: offload needs %s more than a host has.",
             sim_format_bytes(footprint->host_bytes - footprint->host_capacity_bytes).text);
     else if (stage->is_tight)
-        add(findings, memory_weight, advice,
+        add(findings, memory_weight, NULL,
             "The job barely fits: tensors leave %s free on %s, which fragmentation can use up.",
             sim_format_bytes(stage->reserved_bytes - stage->peak.peak_bytes).text, who);
 }
