@@ -137,8 +137,9 @@ static gboolean check_trains(const SimWorkload *workload, GError **error)
 gboolean sim_tune_model(SimWorkload *workload, GError **error)
 {
     const SimSettings *settings = workload->settings;
-    gboolean names_modules =
-        sim_settings_is_given(settings, "lora") || sim_settings_is_given(settings, "freeze");
+    gboolean names_modules = workload->tuning.lora.rank > 0 ||
+                             sim_settings_is_given(settings, "lora") ||
+                             sim_settings_is_given(settings, "freeze");
     g_autoptr(SimModuleNames) known = names_modules ? sim_list_module_names(workload) : NULL;
     if (names_modules &&
         !(read_frozen(workload, known, error) && read_lora(workload, known, error)))
