@@ -154,6 +154,14 @@ START_TEST(test_a_checkpoint_holds_only_the_adapters)
 }
 END_TEST
 
+START_TEST(test_a_search_under_transformers_splits_only_the_data)
+{
+    g_autoptr(cJSON) result =
+        run_for_json("search source/workloads/llama3-8b-qlora-rtx4090.json --devices 4");
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(result, "results")), 1);
+}
+END_TEST
+
 static const struct {
     const char *words, *message;
 } faults[] = {
@@ -189,5 +197,6 @@ void add_tuning_tests(TCase *tests)
     tcase_add_test(tests, test_dpo_takes_pairs_and_a_reference_pass);
     tcase_add_test(tests, test_the_reference_saves_nothing);
     tcase_add_test(tests, test_a_checkpoint_holds_only_the_adapters);
+    tcase_add_test(tests, test_a_search_under_transformers_splits_only_the_data);
     add_table_test(tests, test_bad_tuning_is_refused, faults);
 }

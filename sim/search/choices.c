@@ -48,16 +48,23 @@ gint64 sim_count_microbatches(const SimSpace *space, const SimChoices *made)
            sim_choice_count(made, SIM_CHOICE_MICRO_BATCH);
 }
 
+static gint64 limit_degree(const SimListing *list, SimTechnique lack, gint64 most)
+{
+    return list->features->techniques & lack ? 1 : most;
+}
+
 static void list_tp(const SimListing *list)
 {
     const SimTransformerShape *model = &list->sample->transformer;
     gint64 heads = sim_layers_have(model, &sim_block_attention) ? model->heads : model->hidden;
-    add_divisors(list, sim_gcd(list->space->n_devices, heads), 1, G_MAXINT);
+    add_divisors(list, sim_gcd(list->space->n_devices, heads), 1,
+                 limit_degree(list, SIM_LACKS_TP, G_MAXINT));
 }
 
 static void list_pp(const SimListing *list)
 {
-    add_divisors(list, list->n_left, 1, list->sample->transformer.layers + 2);
+    add_divisors(list, list->n_left, 1,
+                 limit_degree(list, SIM_LACKS_PP_AND_EP, list->sample->transformer.layers + 2));
 }
 
 /* Short sequences are split only as far as the batch is too small to fill the devices. */
@@ -81,7 +88,7 @@ static void list_ep(const SimListing *list)
         sim_list_words(list, NULL);
     else
         add_divisors(list, sim_gcd(experts, list->space->n_devices / chosen(list, SIM_CHOICE_PP)),
-                     1, G_MAXINT);
+                     1, limit_degree(list, SIM_LACKS_PP_AND_EP, G_MAXINT));
 }
 
 static void list_sequence_parallel(const SimListing *list)

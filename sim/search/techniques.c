@@ -9,6 +9,7 @@
 enum {
     ADAPTERS = SIM_HAS_LORA | SIM_HAS_BITSANDBYTES,
     FSDP = SIM_HAS_ONLY_FSDP | SIM_HAS_WEIGHT_OFFLOAD,
+    ONLY_DP = SIM_LACKS_TP | SIM_LACKS_PP_AND_EP,
 };
 
 static const SimFrameworkFeatures framework_features[] = {
@@ -28,11 +29,12 @@ static const SimFrameworkFeatures framework_features[] = {
      SIM_HAS_DEGREES | SIM_HAS_INPUT_OFFLOAD},
     {"fsdp1", "1f1b", "none full", 3, 3, 1, FALSE, TRUE, FALSE, FSDP | SIM_HAS_LORA},
     {"transformers", "1f1b", "none full", 3, 3, 1, FALSE, FALSE, FALSE,
-     FSDP | ADAPTERS | SIM_HAS_LINEAR_LOSS | SIM_HAS_INPUT_OFFLOAD},
+     FSDP | ADAPTERS | SIM_HAS_LINEAR_LOSS | SIM_HAS_INPUT_OFFLOAD | ONLY_DP},
     {"torchtune", "1f1b", "none full", 3, 3, 1, TRUE, TRUE, FALSE,
      FSDP | ADAPTERS | SIM_HAS_LOSS_CHUNKS | SIM_HAS_LINEAR_LOSS | SIM_HAS_EARLY_STEP |
-         SIM_HAS_INPUT_OFFLOAD},
-    {"litgpt", "1f1b", "none full", 3, 3, 1, FALSE, FALSE, FALSE, SIM_HAS_ONLY_FSDP | ADAPTERS},
+         SIM_HAS_INPUT_OFFLOAD | SIM_LACKS_PP_AND_EP},
+    {"litgpt", "1f1b", "none full", 3, 3, 1, FALSE, FALSE, FALSE,
+     SIM_HAS_ONLY_FSDP | ADAPTERS | ONLY_DP},
     {NULL, "1f1b interleaved", "none selective per-op full", 3, 3, 1, TRUE, TRUE, FALSE,
      SIM_HAS_DEGREES},
 };

@@ -24,6 +24,10 @@ typedef enum {
     SIM_HAS_OPTIMIZER_OFFLOAD = 1 << 13, /* without the weights */
     SIM_HAS_WEIGHT_OFFLOAD = 1 << 14,
     SIM_HAS_LORA = 1 << 15,
+
+    /* What a search leaves out: */
+    SIM_LACKS_TP = 1 << 16,
+    SIM_LACKS_PP_AND_EP = 1 << 17,
 } SimTechnique;
 
 enum { SIM_MIN_TOKENS_PER_CP_RANK = 2048 };
