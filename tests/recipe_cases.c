@@ -74,6 +74,7 @@ const ReaderCase recipe_cases[] = {
      "job", "freeze=['layers.0-19','embed_tokens','lm_head']"},
     {FACTORY "stage: dpo\nenable_liger_kernel: true\n", "job",
      "objective=dpo|kernels.fused_linear_loss=true"},
+    {"model_name_or_path: Qwen/Qwen3-0.6B\nstage: sft\n", "job", "lora.rank=8|precision=fp32"},
     {FACTORY "stage: ppo\n", "job", "!PPO is online reinforcement learning"},
     {FACTORY "use_galore: true\ncutof_len: 8\n", "job",
      "~use_galore: not modelled|~did you mean cutoff_len?"},

@@ -35,9 +35,8 @@ static const FileCase other_jobs[] = {
     {PADDLE("'beta': 0.1, 'loss_type': 'sigmoid'"), "beta"},
     {PADDLE("'rl_algorithm': 'grpo'"), "rl_algorithm"},
     {PADDLE("'vision_tower': 'clip'"), "vision_tower"},
-    {TRAINER("'finetuning_type': 'lora'"), "finetuning_type"},
-    {TRAINER("'lora_r': 16, 'lora_alpha': 32"), "lora_r"},
-    {TRAINER("'stage': 'dpo'"), "stage"},
+    {PADDLE("'lora_r': 16, 'lora_alpha': 32"), "lora_r"},
+    {PADDLE("'stage': 'dpo'"), "stage"},
 };
 
 START_TEST(test_another_job_is_refused_by_name)
@@ -71,7 +70,7 @@ static const FileCase remarks[] = {
             "'tensor_parallel_config': 'enable_mp_fused_linear_param_grad_add'"),
      "without enable_mp_async_allreduce"},
     {TRAINER("'sharding': 'stage1'"), SIM_WARNING "job.json: fp16_opt_level"},
-    {TRAINER("'seed': 1"), SIM_WARNING "job.json: read as PaddleNLP's"},
+    {TRAINER("'seed': 1"), NULL},
 };
 
 static char *notes_on_file(const SimWorkload *workload)

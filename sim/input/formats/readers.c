@@ -85,6 +85,16 @@ static void move_keys(SimReader *reader, SimSettings *source, gboolean moves_all
     reader->theirs->turn = moves_all ? source->turn : file_turn;
 }
 
+static gboolean has_own_key(const SimFormat *format, const SimSettings *source)
+{
+    for (guint i = 0; i < source->entries->len; i++) {
+        const SimSetting *setting = source->entries->pdata[i];
+        if (sim_list_has(format->own_keys, setting->key) && !is_ours(setting))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* Whether @source only overrides a recipe that has been read. */
 static gboolean amends(const SimReader *reader, const SimSettings *source)
 {
@@ -102,7 +112,7 @@ static SimReader *find_reader(SimReaders *readers, const SimSettings *source)
         return NULL;
     for (guint i = 0; i < SIM_N_FORMATS; i++) {
         const SimFormat *format = formats[i];
-        if (has_any(source, format->own_keys) && !has_any(source, format->alien_keys) &&
+        if (has_own_key(format, source) && !has_any(source, format->alien_keys) &&
             (format->is_recipe || !has_any(source, shared_keys)))
             return &readers->each[i];
         if (amends(&readers->each[i], source))

@@ -98,26 +98,17 @@ static const char refused[] =
     "deepspeed fsdp fsdp_config* gradient_checkpointing* finetuning_type cutoff_len torch_* "
     "attn_implementation use_liger*";
 
-/* Other trainers share PaddleNLP's commonest keys, and in some of them LoRA needs no flag. */
+/* In some of its scripts LoRA needs no flag. */
 static void check_is_full_paddle_training(SimReader *reader)
 {
-    gboolean is_paddle = FALSE;
     for (guint i = 0; i < reader->theirs->entries->len; i++) {
         const SimSetting *setting = reader->theirs->entries->pdata[i];
-        is_paddle |= sim_list_has("*_degree *_parallel_config sharding amp_master_grad recompute "
-                                  "fp16_opt_level use_flash_attention use_fused_*",
-                                  setting->key);
         if (sim_list_has("*lora*", setting->key) && sim_their(reader, "lora") == NULL &&
             !cJSON_IsFalse(setting->value) && !cJSON_IsNull(setting->value))
             sim_reader_refuse(
                 reader, setting->key,
                 "LoRA is not modelled; if all weights are trained, set lora to false");
     }
-    if (!is_paddle)
-        sim_warn(reader->notes,
-                 "%s: read as PaddleNLP's arguments, though other trainers have these keys too; "
-                 "for one of those, describe the job with workload keys",
-                 reader->theirs->origin);
 }
 
 static void read_precision(SimReader *reader)
@@ -213,9 +204,10 @@ static const SimEditRule edits[] = {
 
 const SimFormat sim_format_paddlenlp = {
     .name = "PaddleNLP",
-    .own_keys = "*_parallel_degree *_parallel_config amp_master_grad fp16_opt_level input_dir "
-                "use_flash_attention continue_training unified_checkpoint virtual_pp_degree "
-                "recompute_granularity use_fused_* fuse_attention_* dataset_name_or_path",
+    .own_keys =
+        "sharding recompute *_parallel_degree *_parallel_config amp_master_grad input_dir "
+        "fp16_opt_level use_flash_attention continue_training unified_checkpoint virtual_pp_degree "
+        "recompute_granularity use_fused_* fuse_attention_* dataset_name_or_path",
     .alien_keys = "gradient_checkpointing torch_compile use_liger_kernel",
     .keys = keys,
     .edits = edits,

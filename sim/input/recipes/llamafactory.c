@@ -181,8 +181,8 @@ static void finish(SimReader *reader)
 
 const SimFormat sim_format_llamafactory = {
     .name = "LLaMA-Factory",
-    .own_keys = "finetuning_type cutoff_len lora_target quantization_bit template",
-    .alien_keys = "fine_tuning *_parallel_degree",
+    .own_keys = "finetuning_type cutoff_len lora_target quantization_bit template stage",
+    .alien_keys = "fine_tuning *_parallel_degree fp16_opt_level sharding amp_master_grad",
     .base = &sim_format_trainer,
     .is_recipe = TRUE,
     .keys = keys,
