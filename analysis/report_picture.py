@@ -41,7 +41,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument("--output", type=Path, default=ROOT / "docs/report.png")
-    parser.add_argument("--height", type=int, default=1200, help="of the page to keep, in pixels")
+    parser.add_argument("--height", type=int, default=1240, help="of the page to keep, in pixels")
     args = parser.parse_args()
     if not (shutil.which("chromium") and shutil.which("pngquant")):
         raise SystemExit("install chromium and pngquant, and for the same look fonts-inter")
