@@ -135,6 +135,9 @@ static const char *const shipped[] = {
     "llama3-70b-h100.json model.layers=20 parallel.dp=2 global_batch=8",
     "llama3-405b-h100.json model.layers=30 parallel.dp=2 parallel.pp=4 global_batch=8",
     "mixtral-8x7b-h100.json global_batch=128",
+    "nemotron3-nano-h100.json model.layers=8 global_batch=32",
+    "qwen2.5-vl-7b-h100.json model.layers=4 global_batch=16",
+    "deepseek-v3-gb200.json parallel.dp=16 parallel.ep=16 global_batch=64",
     "deepseek-v3-dualpipe.json parallel.dp=16 parallel.pp=4 parallel.ep=16 global_batch=128",
 };
 
