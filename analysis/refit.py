@@ -47,8 +47,8 @@ def main() -> None:
         fit([str(word) for word in words])
     build()
     export_platforms()
-    accuracy = [sys.executable, ROOT / "analysis/accuracy.py", "--all-runs", *runs]
-    subprocess.run(accuracy, check=True)
+    accuracy = ROOT / "analysis/accuracy.py"
+    subprocess.run([sys.executable, accuracy, "--all-runs", *runs], check=True)
     build()
 
 
