@@ -155,6 +155,17 @@ START_TEST(test_a_loss_in_pieces_holds_fewer_logits)
 }
 END_TEST
 
+START_TEST(test_a_chunked_head_holds_two_gradients_beside_the_logits)
+{
+    SimMemoryPeak peak = peak_of("model.vocab=32768 seq=512 recompute=full loss_chunks=8 "
+                                 "kernels.compiled=true optimizer_in_backward=true");
+    double head_bytes = 2.0 * WIDE_VOCAB * HIDDEN;
+    ck_assert_double_eq(peak.kind_bytes[SIM_MEMORY_GRADIENTS], head_bytes);
+    ck_assert_double_eq(peak.kind_bytes[SIM_MEMORY_COMMUNICATION], head_bytes);
+    ck_assert_double_ge(peak.kind_bytes[SIM_MEMORY_ACTIVATIONS], 2.0 * 512 * WIDE_VOCAB);
+}
+END_TEST
+
 static double count_head_flops(const char *words)
 {
     g_autoptr(SimExperiment) experiment = load_experiment(PLAIN WIDE_HEAD "%s", words);
@@ -202,6 +213,7 @@ void add_optimizer_tests(TCase *tests)
     tcase_add_test(tests, test_fsdp_keeps_no_shards_of_gradients_if_it_steps_early);
     tcase_add_loop_test(tests, test_paged_moments_spill_what_the_device_has_no_room_for, 0, 4);
     add_table_test(tests, test_a_loss_in_pieces_holds_fewer_logits, losses);
+    tcase_add_test(tests, test_a_chunked_head_holds_two_gradients_beside_the_logits);
     tcase_add_test(tests, test_liger_cuts_the_head_by_the_vocabulary_over_the_width);
     add_table_test(tests, test_what_does_not_go_together_is_refused, refusals);
 }

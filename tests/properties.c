@@ -203,6 +203,32 @@ static void check_lifetimes(const SimProgram *program, const GString *words)
                   left != NULL ? (char *)left->data : "", words->str);
 }
 
+/* Random jobs seldom have one device or one micro-batch. The index picks one of each list. */
+static const char *const small_layouts[] = {
+    "framework=torchtune",
+    "framework=transformers parallel.tp=2 model.tied_embeddings=true",
+    "framework=torchtune parallel.dp=2",
+    "framework=fsdp1 parallel.dp=4 parallel.shard=2",
+    "framework=xla parallel.dp=2 parallel.zero=3",
+    "framework=torchtune lora.rank=4 lora.targets=q,head"};
+static const char *const lean_steps[] = {
+    "optimizer_in_backward=true loss_chunks=4 optimizer=adafactor",
+    "optimizer_in_backward=true kernels.fused_linear_loss=true optimizer_paged=true "
+    "platform.device.memory=1MB",
+    "habits.frees_gradients=true kernels.fused_linear_loss=true kernels.optimizer=single-tensor"};
+
+START_TEST(test_lean_optimizers_and_losses_allocate_before_use)
+{
+    g_autoptr(GString) words = g_string_new(
+        "model.ffn=64 model.layers=2 model.hidden=64 model.heads=4 model.vocab=512 seq=64 "
+        "gradient_accumulation_steps=1 ");
+    g_string_append_printf(words, "%s %s", small_layouts[_i / G_N_ELEMENTS(lean_steps)],
+                           lean_steps[_i % G_N_ELEMENTS(lean_steps)]);
+    g_autoptr(SimExperiment) experiment = load_experiment("%s", words->str);
+    check_lifetimes(experiment->schedule->programs->pdata[0], words);
+}
+END_TEST
+
 START_TEST(test_buffers_are_allocated_once_before_use_and_freed)
 {
     g_autoptr(GString) words = random_job(_i, MAX_DEVICES, append_random_machine);
@@ -288,6 +314,8 @@ static void add_property_tests(TCase *tests)
     tcase_add_loop_test(tests, test_machine_equals_its_exported_xml, first, first + n);
     tcase_add_loop_test(tests, test_partly_filled_slices_equal_their_exported_xml, 1, 12);
     tcase_add_loop_test(tests, test_rerun_is_identical, first, first + n / 10);
+    tcase_add_loop_test(tests, test_lean_optimizers_and_losses_allocate_before_use, 0,
+                        G_N_ELEMENTS(small_layouts) * G_N_ELEMENTS(lean_steps));
     tcase_add_loop_test(tests, test_buffers_are_allocated_once_before_use_and_freed, first,
                         first + 3 * n);
     tcase_add_loop_test(tests, test_no_collective_beats_its_links, first, first + n / 2);

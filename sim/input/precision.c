@@ -10,6 +10,9 @@ void sim_derive_types(SimWorkload *workload)
     SimDtype stored = sim_storage_dtype(runtime);
     if (sim_settings_get(settings, "grad_dtype") == NULL)
         runtime->grad_dtype = stored;
+    if (runtime->fsdp.fp32_shards && sim_settings_is_given(settings, "fsdp.fp32_shards") &&
+        !sim_settings_is_given(settings, "master_weights"))
+        runtime->master_weights = TRUE; /* the user's word outranks the framework's */
     if (runtime->master_weights)
         return;
     if (!sim_settings_is_given(settings, "grad_dtype"))

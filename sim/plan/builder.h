@@ -38,7 +38,7 @@ typedef struct {
     guint weights, gradients; /* the buffers that kernels use */
     guint own_gradient;       /* in place of the last, where gradients are packed; else 0 */
     SimRange uses[SIM_PHASE_BACKWARD + 1]; /* the operations from its first use to its last */
-    guint gradient_op;
+    guint first_gradient_op, gradient_op;  /* that write its gradient first, and last */
 } SimUnitParameter;
 
 /* An activation that can wait for the backward pass on the host. */

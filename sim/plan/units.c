@@ -155,6 +155,8 @@ static void locate_parameters(const SimWriter *writer, SimStoredUnit *stored)
                 continue;
             SimRange *uses = &parameter->uses[MIN(op->phase, SIM_PHASE_BACKWARD)];
             *uses = (SimRange){uses->end > 0 ? uses->first : position, position + 1};
+            if (gives_gradient && parameter->gradient_op == 0)
+                parameter->first_gradient_op = position;
             parameter->gradient_op = gives_gradient ? position : parameter->gradient_op;
         }
     }

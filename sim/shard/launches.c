@@ -132,11 +132,9 @@ static void add_loss_copies(SimLocalGraph *local, SimLocalOp *op)
         sim_value_set_add(&op->writes, sim_local_add_value(local, copies));
 }
 
-static void append_matmul(SimLocalGraph *local, SimLocalOp op, gint64 n_pieces)
+static void append_repeated(SimLocalGraph *local, SimLocalOp op, gint64 count)
 {
-    if (n_pieces > 1)
-        sim_append_matmul_pieces(local, op, n_pieces);
-    else
+    for (gint64 i = 0; i < count; i++)
         sim_local_append(local, op);
 }
 
@@ -151,7 +149,8 @@ static gboolean accumulates_apart(const SimLocalGraph *local, const SimLocalOp *
             (n_pieces > 1 && !runtime->kernels.fused_linear_loss));
 }
 
-/* The matmul writes its gradient in the weights' type, and a second kernel adds that to the sum. */
+/* The matmul writes its gradient in the weights' type, and a second kernel adds that to the sum.
+ * The pieces of a fused linear loss add up in place first. */
 static void append_unfused_accumulation(SimLocalGraph *local, SimLocalOp op, gint64 n_pieces)
 {
     const SimMatmulShape *shape = &op.kernel.matmul;
@@ -168,8 +167,13 @@ static void append_unfused_accumulation(SimLocalGraph *local, SimLocalOp op, gin
     sim_value_set_add(&add.reads, narrow);
     op.writes = add.reads;
     op.kernel.traffic_bytes += narrow_bytes - sum_bytes;
-    append_matmul(local, op, n_pieces);
-    sim_local_append(local, add);
+    gint64 n_sums = local->runtime->kernels.fused_linear_loss ? 1 : n_pieces;
+    if (n_pieces > 1)
+        sim_cut_matmul(local, &op, n_pieces);
+    for (gint64 i = 0; i < n_sums; i++) {
+        append_repeated(local, op, n_pieces / n_sums);
+        sim_local_append(local, add);
+    }
 }
 
 void sim_append_launches(SimLocalGraph *local, SimLocalOp op)
@@ -184,15 +188,15 @@ void sim_append_launches(SimLocalGraph *local, SimLocalOp op)
     gint64 n_pieces = sim_count_loss_pieces(local, &op);
     if (accumulates_apart(local, &op, n_pieces)) {
         append_unfused_accumulation(local, op, n_pieces);
-    } else if (node->kind == SIM_NODE_EINSUM) {
-        append_matmul(local, op, n_pieces);
+    } else if (n_pieces > 1 && node->kind == SIM_NODE_EINSUM) {
+        sim_cut_matmul(local, &op, n_pieces);
+        append_repeated(local, op, n_pieces);
     } else if (n_pieces > 1) {
         sim_append_loss_pieces(local, op, n_pieces, passes.count,
                                runtime->kernels.compiled ? 0 : loss_copy_bytes(local, &op));
     } else {
         if (node->kind == SIM_NODE_CROSS_ENTROPY)
             add_loss_copies(local, &op);
-        for (guint i = 0; i < passes.count; i++)
-            sim_local_append(local, op);
+        append_repeated(local, op, passes.count);
     }
 }

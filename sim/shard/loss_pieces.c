@@ -45,20 +45,18 @@ static void shrink_result(SimLocalGraph *local, const SimLocalOp *op, gint64 n_p
 }
 
 /* Each piece reads all the weights again, or adds to their whole gradient. */
-void sim_append_matmul_pieces(SimLocalGraph *local, SimLocalOp op, gint64 n_pieces)
+void sim_cut_matmul(SimLocalGraph *local, SimLocalOp *op, gint64 n_pieces)
 {
-    SimMatmulShape *shape = &op.kernel.matmul;
-    gboolean sums_tokens = op.kernel.function == SIM_FUNCTION_WEIGHT_GRADIENT;
+    SimMatmulShape *shape = &op->kernel.matmul;
+    gboolean sums_tokens = op->kernel.function == SIM_FUNCTION_WEIGHT_GRADIENT;
     gint64 *n_tokens = sums_tokens ? &shape->k : &shape->m;
     *n_tokens = sim_divide_up(*n_tokens, n_pieces);
-    SimDtype result_dtype = sim_local_value(local, op.writes.values[0])->dtype;
-    op.kernel.traffic_bytes =
-        sim_array_bytes(op.kernel.dtype, (shape->m + shape->n) * shape->k) +
+    SimDtype result_dtype = sim_local_value(local, op->writes.values[0])->dtype;
+    op->kernel.traffic_bytes =
+        sim_array_bytes(op->kernel.dtype, (shape->m + shape->n) * shape->k) +
         sim_array_bytes(result_dtype, (sums_tokens ? 2 : 1) * shape->m * shape->n);
-    if (op.node->gradient_of == NULL)
-        shrink_result(local, &op, n_pieces);
-    for (gint64 i = 0; i < n_pieces; i++)
-        sim_local_append(local, op);
+    if (op->node->gradient_of == NULL)
+        shrink_result(local, op, n_pieces);
 }
 
 /* Whether each piece of the result takes the memory of the piece that it comes from. */

@@ -50,7 +50,7 @@ static void hook_allocation(SimBuilder *builder, guint index, const SimRankTenso
         tensor = view->original == tensor ? view : tensor;
     }
     sim_builder_add_hook(builder, tensor->unit, TRUE,
-                         (SimHook){tensor->parameter->gradient_op, SIM_HOOK_ALLOCATE, index});
+                         (SimHook){tensor->parameter->first_gradient_op, SIM_HOOK_ALLOCATE, index});
 }
 
 /* Where weights are gathered one by one, a frozen one joins no group. It has a shard, and if it is
