@@ -146,8 +146,10 @@ def language_model(name: str, class_name: str) -> Subject:
 
 
 def run(program: str, workload: Json, *command: str) -> Json | None:
+    """Without the copies that transformers 5 spares, or that cuDNN hides from PyTorch."""
+    habit = "repeats_kv_heads" if "seq" in workload else "transposes_convolutions"
     with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
-        json.dump(workload, file)
+        json.dump(workload | {"habits": {habit: False}}, file)
         file.flush()
         done = subprocess.run(
             [program, *command, file.name, "--json"], capture_output=True, text=True, check=False

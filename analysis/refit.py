@@ -11,6 +11,7 @@ from pathlib import Path
 
 import expert_tables
 import fit_collectives
+import fit_hosts
 import fit_kernels
 import fit_runs
 from common import PROGRAM, ROOT
@@ -42,6 +43,7 @@ def main() -> None:
         (fit_collectives.main, ["--data", data / "collectives.csv"]),
         (expert_tables.main, ["--fit", "--write"]),
         (fit_runs.main, ["--data", data / "runs.jsonl"]),
+        (fit_hosts.main, ["--data", data / "runs-tuning.jsonl"]),
     ):
         build()
         fit([str(word) for word in words])

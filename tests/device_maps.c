@@ -2,6 +2,7 @@
 #include <glib/gstdio.h>
 
 #include "core/io/catalogue.h"
+#include "cost/kernel_time.h"
 #include "support.h"
 
 #define LLAMA "--set model=llama3-8b --set seq=512 --set global_batch=1"
@@ -102,13 +103,55 @@ START_TEST(test_streamed_weights_add_their_time_on_each_link)
 {
     g_autoptr(cJSON) resident = run_for_json("run " LLAMA NO_LATENCY " --set device_map=0");
     g_autoptr(cJSON) streamed =
-        run_for_json("run " LLAMA NO_LATENCY " --set disk_offload=true --set devices=4");
+        run_for_json("run " LLAMA NO_LATENCY " --set disk_offload=true --set devices=4 --set habits.staging_bandwidth=0");
     double size_bytes = 2 * json_number(resident, "parameters");
     assert_close(json_number(streamed, "step_s") - json_number(resident, "step_s"),
                  size_bytes / 28e9 + size_bytes / 50e9, 1e-9);
     assert_close(json_number(streamed, "memory.nvme_bytes"), size_bytes, 1e-9);
     assert_close(json_number(streamed, "breakdown.bubble_s"),
                  0.75 * json_number(streamed, "step_s"), 1e-9);
+}
+END_TEST
+
+static double step_of(const char *job, const char *options)
+{
+    g_autoptr(cJSON) result =
+        run_for_json("run %s --set habits.launch_time=0 --set habits.staging_bandwidth=0 "
+                     "--set habits.page_fault_bandwidth=0 %s",
+                     job, options);
+    return json_number(result, "step_s");
+}
+
+/* Llama 3 8B has 291 tensors of 16.06 GB. A pipeline's 6.94 GB go up once, and back to new pages.
+ */
+START_TEST(test_thread_stages_pageable_weights)
+{
+    const char *llama = LLAMA " --set enable_sequential_cpu_offload=true";
+    assert_close(step_of(llama, "--set habits.staging_bandwidth=1e10 --set habits.hook_time=1ms") -
+                     step_of(llama, ""),
+                 2 * 8030261248 / 1e10 + 291e-3, 1e-6);
+    const char *sdxl = "--set model=sdxl --set enable_model_cpu_offload=true" ONE_STEP;
+    assert_close(
+        step_of(sdxl, "--set habits.staging_bandwidth=1e10 --set habits.page_fault_bandwidth=1e9") -
+            step_of(sdxl, ""),
+        2 * 3468837867.0 * (2 / 1e10 + 1 / 1e9), 1e-4);
+}
+END_TEST
+
+/* Each of 32 layers copies 512 keys and values of 128 for 32 heads, spread over 132 units. */
+START_TEST(test_keys_are_repeated_element_by_element)
+{
+    g_autoptr(SimExperiment) experiment = load_experiment(
+        "model=llama3-8b seq=512 global_batch=1 max_new_tokens=0 platform.name=dgx-h100 "
+        "platform.device.strided_element_time=1us platform.device.kernel_latency=0");
+    double time_s = 0;
+    for (SimCursor at = {.program = sim_schedule_program(experiment->schedule, 0)};
+         sim_cursor_next(&at);) {
+        if (g_str_has_suffix(at.op->name, "repeat_kv"))
+            time_s +=
+                sim_kernel_time_s(sim_platform_device(experiment->platform, 0), &at.op->kernel);
+    }
+    assert_close(time_s, 32 * 2 * 512 * 128 * 32 * 1e-6 / 132, 1e-9);
 }
 END_TEST
 
@@ -160,7 +203,7 @@ START_TEST(test_default_budget_leaves_out_the_runtime)
     g_autoptr(Outcome) outcome = run_program(
         "memory --set model=flux.1-dev --set device_map=balanced --set devices=2 --set "
         "platform.device.memory=30GB --set platform.device.runtime_memory=5GB" ONE_STEP);
-    assert_contains(outcome->out, "and it has 25 GB free; give it a max_memory below 23.");
+    assert_contains(outcome->out, "and it has 25 GB free; give it a max_memory below 22.");
 }
 END_TEST
 
@@ -252,6 +295,8 @@ void add_device_map_tests(TCase *tests)
     tcase_add_test(tests, test_unet_in_fp32_makes_three_files_of_5gb);
     tcase_add_test(tests, test_offload_modes_move_what_they_should);
     tcase_add_test(tests, test_streamed_weights_add_their_time_on_each_link);
+    tcase_add_test(tests, test_thread_stages_pageable_weights);
+    tcase_add_test(tests, test_keys_are_repeated_element_by_element);
     tcase_add_test(tests, test_more_gpus_add_room_and_no_speed);
     tcase_add_test(tests, test_activations_go_to_the_head_and_logits_come_back);
     tcase_add_test(tests, test_cache_grows_by_two_vectors_a_layer_and_a_token);

@@ -202,6 +202,25 @@ START_TEST(test_the_pipeline_hides_input_and_2d_wins_only_at_scale)
 }
 END_TEST
 
+static double step_with(const char *options)
+{
+    g_autoptr(cJSON) result = run_for_json("run job.json %s", options);
+    return json_number(result, "step_s");
+}
+
+/* A rank's B samples at 640 a second take 0.1 s: beside the step, or before it. */
+START_TEST(test_data_loader_sets_the_pace)
+{
+    write_job(SHARDED("table_wise"));
+    double free_s = step_with("");
+    assert_close(step_with("--set data_loader.samples_per_s=640"), 0.1, 1e-9);
+    assert_close(step_with("--set data_loader.samples_per_s=640 --engine simgrid"), 0.1, 1e-6);
+    assert_close(step_with("--set data_loader.samples_per_s=1e9"), free_s, 1e-9);
+    assert_close(step_with("--set data_loader.samples_per_s=640 --set data_loader.overlap=false"),
+                 0.1 + free_s, 1e-9);
+}
+END_TEST
+
 START_TEST(test_planner_spreads_equal_tables_evenly)
 {
     g_autoptr(SimExperiment) experiment = load_job("{'rows': 1e7, 'dim': 16, 'count': 24}", "");
@@ -318,6 +337,7 @@ void add_dlrm_tests(TCase *tests)
     tcase_add_test(tests, test_parameters_of_both_interactions);
     add_table_test(tests, test_every_sharding_checks_and_folds_exactly, layouts);
     tcase_add_test(tests, test_the_pipeline_hides_input_and_2d_wins_only_at_scale);
+    tcase_add_test(tests, test_data_loader_sets_the_pace);
     tcase_add_test(tests, test_planner_spreads_equal_tables_evenly);
     add_table_test(tests, test_planner_respects_memory, crowds);
     add_table_test(tests, test_plan_shows_dtensor_placements, placements);

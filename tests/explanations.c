@@ -257,14 +257,20 @@ START_TEST(test_path_follows_the_transfer_that_ends_last)
 END_TEST
 
 static const char *const examples[] = {
-    "small-pipeline", "zero-bubble",  "mixtral-8x7b-h100",       "llama3-8b-fsdp",
-    "dlrm-2d-h100",   "flux-offload", "llama2-13b-zero-offload", "mesh-mlp",
+    "small-pipeline.json",
+    "zero-bubble.json",
+    "mixtral-8x7b-h100.json",
+    "llama3-8b-fsdp.json",
+    "dlrm-2d-h100.json",
+    "flux-offload.json habits.hook_time=0 habits.staging_bandwidth=0 habits.page_fault_bandwidth=0",
+    "llama2-13b-zero-offload.json habits.hook_time=0 habits.staging_bandwidth=0",
+    "mesh-mlp.json",
 };
 
 /* With a free host, any time that the path gave to the host would be a dependency that it lost. */
 START_TEST(test_path_of_an_example_has_no_gap)
 {
-    g_autoptr(SimExperiment) experiment = load_experiment("source/workloads/%s.json", examples[_i]);
+    g_autoptr(SimExperiment) experiment = load_experiment("source/workloads/%s", examples[_i]);
     experiment->schedule->launch_s = experiment->schedule->message_extra_s = 0;
     g_autoptr(SimExplanation) explanation = explain_experiment(experiment, FALSE);
     double step_s = explanation->timeline->step_s;

@@ -171,6 +171,12 @@ static guint append_sharding(GRand *rand, const char *framework, guint dp, guint
         append_choice(rand, words, "offload_optimizer.ratio", zero == 3 ? "|0.3" : "|");
         g_string_append_printf(words, " zero_optimization.zero_hpz_partition_size=%u",
                                g_rand_boolean(rand) ? near : 1);
+        append_choice(rand, words, "offload_optimizer.pin_memory", "|true");
+    } else if (g_str_equal(framework, "fsdp2") && zero == 3 && pp == 1 && g_rand_boolean(rand)) {
+        g_string_append(
+            words,
+            " offload_param.device=cpu offload_optimizer.device=cpu "
+            "fsdp.gradient_sync=every fsdp.by_tensor=false kernels.fused_accumulation=false");
     }
     return zero;
 }

@@ -94,7 +94,7 @@ bool sim_kernel_equal(const SimKernel *a, const SimKernel *b)
 {
     return a->function == b->function && a->dtype == b->dtype && a->is_backward == b->is_backward &&
            a->traffic_bytes == b->traffic_bytes && a->is_looped == b->is_looped &&
-           a->is_blockwise == b->is_blockwise &&
+           a->is_blockwise == b->is_blockwise && a->is_strided == b->is_strided &&
            memcmp(a->extents, b->extents, sim_kernel_n_extents(a) * sizeof(int64_t)) == 0;
 }
 

@@ -147,6 +147,7 @@ typedef struct {
     };
     bool is_blockwise; /* an fp8 matmul that applies a scale after each 128 of k */
     bool is_looped;    /* a matmul whose batch is launched one product at a time */
+    bool is_strided;   /* it works out the address of each element, and so cannot load vectors */
 } SimKernel;
 
 const char *sim_function_name(SimFunction function);

@@ -143,7 +143,7 @@ typedef struct {
     /* In place of the cost model; 0 if there is none. An operation with one message then ends this
      * long after the last member has posted it, and uses no link. All members have one, or none. */
     double measured_s;
-    /* From a recorded trace: the host's work before it issues this, and the device's delay between
+    /* The host's work before it issues this; and the delay between
      * the end of all that this waits for and its start. */
     double host_s, lag_s;
     /* The host's further work on it, counted in launches. It is -1 for one that a CUDA graph

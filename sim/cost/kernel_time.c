@@ -37,6 +37,9 @@ static double arithmetic_time_s(const SimDevice *device, const SimKernel *kernel
 {
     SimKernelFamily family = sim_kernel_family(kernel);
     double clock = clock_ratio(device) * slowest_clock(device, family);
+    if (kernel->is_strided)
+        return (double)kernel->block.rows * (double)kernel->block.columns *
+               device->strided_element_s / (double)MAX(device->compute_units, 1);
     if (family == SIM_KERNEL_MATMUL)
         return sim_matmul_arithmetic_s(device, kernel) / clock +
                traffic_time_s(kernel, device->packing_bytes_per_s);

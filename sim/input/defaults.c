@@ -121,6 +121,9 @@ void sim_schema_derive_defaults(SimWorkload *workload)
         (sim_settings_is_given(workload->settings, "habits.launch_time") &&
          !sim_settings_is_given(workload->settings, "habits.message_launch_time")))
         workload->runtime.habits.message_launch_s = workload->runtime.habits.launch_s;
+    if (workload->runtime.habits.launch_s == 0 &&
+        !sim_settings_is_given(workload->settings, "habits.hook_time"))
+        workload->runtime.habits.hook_s = 0;
     workload->runtime.offload_param.ratio = 1;
     workload->parallel.node_devices = USUAL_NODE_DEVICES;
     workload->runtime.recompute.keep |= workload->runtime.recompute.offload;

@@ -35,6 +35,11 @@ static void note_layout(const SimWorkload *workload)
          "with cp 1"},
         {"offload_optimizer.ratio", offload->ratio != 1 && offload->device == SIM_TIER_DEVICE,
          "without offload_optimizer.device"},
+        {"offload_optimizer.pin_memory", !offload->pin_memory && offload->device != SIM_TIER_HOST,
+         "unless offload_optimizer.device is cpu"},
+        {"offload_param.pin_memory",
+         !runtime->offload_param.pin_memory && runtime->offload_param.device != SIM_TIER_HOST,
+         "unless offload_param.device is cpu"},
         {"fsdp.replica_sync", parallel->shard >= parallel->dp * parallel->cp,
          "where all of dp is one sharding group"},
         {"recompute.every", runtime->recompute.every > workload->transformer.layers,
@@ -173,6 +178,13 @@ static void note_precision(const SimWorkload *workload)
     sim_note_unused_keys(workload, rows, G_N_ELEMENTS(rows));
 }
 
+static gboolean has_pageable_states(const SimRuntime *runtime)
+{
+    return (runtime->offload_optimizer.device == SIM_TIER_HOST &&
+            !runtime->offload_optimizer.pin_memory) ||
+           (runtime->offload_param.device == SIM_TIER_HOST && !runtime->offload_param.pin_memory);
+}
+
 static void note_habits(const SimWorkload *workload)
 {
     const SimParallelism *parallel = &workload->parallel;
@@ -185,6 +197,16 @@ static void note_habits(const SimWorkload *workload)
     const SimUnusedKey rows[] = {
         {"habits.keeps_gathered_inputs", habits->keeps_gathered_inputs && !has_sp,
          "without tp and sequence parallelism"},
+        {"habits.hook_time",
+         habits->hook_s > 0 && !runtime->is_eager && !sim_shards_by_tensor(parallel, runtime) &&
+             !(habits->sharding_rules == SIM_RULES_DEEPSPEED && parallel->zero > 0) &&
+             !(habits->sharding_rules == SIM_RULES_PADDLE && parallel->zero == 3),
+         "in training, except under DeepSpeed's ZeRO or where tensors are gathered one by one"},
+        {"habits.staging_bandwidth", !runtime->is_eager && !has_pageable_states(runtime),
+         "without an offload to pageable memory"},
+        {"habits.page_fault_bandwidth", !runtime->is_eager, "in training"},
+        {"habits.repeats_kv_heads", !runtime->is_eager, "in training"},
+        {"habits.transposes_convolutions", !runtime->is_eager, "in training"},
         {"habits.copies_tp_inputs", habits->copies_tp_inputs && !has_tp, "with tp 1"},
         {"habits.deferred_head_gradients",
          habits->n_deferred_head_gradients > 0 && (parallel->pp == 1 || parallel->zero >= 2),
@@ -365,6 +387,12 @@ void sim_note_unused_settings(const SimWorkload *workload)
     note_precision(workload);
     note_habits(workload);
     note_experts(workload);
+    if (has_pageable_states(&workload->runtime) &&
+        !sim_settings_is_given(workload->settings, "offload_optimizer.pin_memory") &&
+        !sim_settings_is_given(workload->settings, "offload_param.pin_memory"))
+        sim_note(workload->notes,
+                 "offloaded states are taken to be pageable; if yours are pinned, set "
+                 "offload_optimizer.pin_memory and offload_param.pin_memory");
     if (is_deepspeed)
         note_deepspeed(workload);
     if (is_paddle)

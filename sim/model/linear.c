@@ -109,10 +109,16 @@ SimTensor *sim_add_bias(SimRecorder *rec, const char *path, SimTensor *x)
     return sim_overwrite(rec, x);
 }
 
-/* cuDNN takes TF32 for fp32 by default, and PyTorch adds the bias afterwards. */
+/* cuDNN takes TF32 for fp32 by default, and PyTorch adds the bias afterwards. Tensor cores need
+ * the channels last, so for eager code cuDNN transposes the input in a workspace, and a 16-bit
+ * result too. */
 SimTensor *sim_conv(SimRecorder *rec, const char *path, SimTensor *x, gint64 rows, gint64 channels,
                     gint64 side)
 {
+    gboolean transposes = rec->runtime->is_eager && rec->runtime->habits.transposes_convolutions &&
+                          !rec->runtime->has_one_dtype && side > 1;
+    SimTensor *input = x;
+    x = transposes ? sim_map(rec, "channels_last", x) : x;
     SimNode *node = sim_add_node(rec, SIM_NODE_CONVOLUTION, path);
     node->dtype = rec->dtype == SIM_FP32 && !rec->runtime->has_one_dtype
                       ? SIM_TF32
@@ -121,5 +127,11 @@ SimTensor *sim_conv(SimRecorder *rec, const char *path, SimTensor *x, gint64 row
     const SimTensor *weight =
         sim_read_parameter(rec, path, "weight", sim_matrix(channels, sim_columns(x) * side * side));
     node->flops = 2 * (double)rows * (double)sim_elements(weight);
-    return sim_add_bias(rec, path, sim_write(rec, sim_matrix(rows, channels), rec->dtype));
+    SimTensor *y = sim_write(rec, sim_matrix(rows, channels), rec->dtype);
+    if (transposes) {
+        y = rec->dtype == SIM_FP32 ? y : sim_map(rec, "channels_first", y);
+        sim_keep(rec, input);
+        sim_keep(rec, x);
+    }
+    return sim_add_bias(rec, path, y);
 }

@@ -107,6 +107,7 @@ struct SimParameterGroup {
     SimCollective collective;
     SimAxes axes;
     guint n_calls;         /* among which its elements are divided */
+    gint64 largest_slice;  /* of them that one rank owns; 0 if all own an even share */
     gboolean is_staged;    /* it is copied into its buffer first */
     gboolean is_transient; /* that buffer lives only until the reduction is over */
     guint gradients, reduced_event;
@@ -166,6 +167,7 @@ typedef struct {
     gboolean is_by_unit;        /* FSDP's way with zero 2 and 3; the others go tensor by tensor */
     gboolean has_own_gradients; /* each tensor's is a buffer, even below zero 2 */
     gint64 max_reducing;        /* of earlier groups, that may be under way when another starts */
+    gboolean hooks_gradients;   /* Python code takes each one into its bucket */
     gboolean overlaps_param_sync, blocks_reductions;
     gint64 max_staged_gradient; /* a larger one has a buffer of its own */
     gint64 max_persistent_weight;
@@ -215,6 +217,7 @@ struct SimBuilder {
     GArray *sub_groups;         /* gint64: the owned elements, as they are updated in turn */
     gboolean streams_gradients; /* to the host, bucket by bucket */
     GQueue reducing[SIM_N_GRIDS]; /* SimParameterGroup whose buffer is in use, oldest first */
+    guint32 loader_streams;       /* for which the update does not wait */
     struct SimFetcher *fetcher;   /* either may be NULL */
     struct SimActivationOffload *activation_offload;
 

@@ -5,6 +5,7 @@ void sim_issue(SimBuilder *builder, SimOp op, gint unit)
     op.phase = builder->phase;
     if ((builder->runtime->cuda_graphs & SIM_GRAPH_STEP) && op.phase != SIM_PHASE_UPDATE) {
         op.extra_launches = -1;
+        op.host_s = 0;
         op.kind = op.kind == SIM_OP_HOST_WAIT ? SIM_OP_MARKER : op.kind;
     }
     sim_program_issue(builder->program, &op, builder->microbatch, unit);
@@ -24,6 +25,14 @@ void sim_issue_mark(SimBuilder *builder, guint buffer, SimUseFlags flags, gint u
     SimBufferUse use = {buffer, .flags = flags};
     const char *name = flags & SIM_USE_FREE ? "free" : "allocate";
     sim_issue(builder, (SimOp){SIM_OP_MARKER, .name = name, .uses = &use, .n_uses = 1}, unit);
+}
+
+void sim_issue_hooks(SimBuilder *builder, guint n_tensors)
+{
+    SimOp op = {SIM_OP_MARKER, .name = "hooks",
+                .host_s = n_tensors * builder->runtime->habits.hook_s};
+    if (op.host_s > 0)
+        sim_issue(builder, op, SIM_NO_INDEX);
 }
 
 void sim_issue_kernel(SimBuilder *builder, const char *name, SimKernel kernel,
@@ -86,6 +95,21 @@ void sim_chain_move(SimBuilder *builder, SimChain *chain, const SimGrid *grid, S
     }
 }
 
+/* Buffers that NVMe reads and writes are always pinned. */
+static gboolean is_pageable(const SimBuilder *builder, const SimOp *op)
+{
+    if (op->resource != SIM_HOST_LINK_IN && op->resource != SIM_HOST_LINK_OUT)
+        return FALSE;
+    guint buffer = op->uses[op->resource == SIM_HOST_LINK_OUT].buffer;
+    const SimOffload *states = &builder->runtime->offload_optimizer;
+    if (buffer == builder->buffers.host_weights)
+        return !builder->runtime->offload_param.pin_memory;
+    return (buffer == builder->buffers.host_gradients || buffer == builder->buffers.host_staging) &&
+           states->device == SIM_TIER_HOST && !states->pin_memory &&
+           builder->runtime->offload_param.device != SIM_TIER_NVME;
+}
+
+/* The thread itself makes a copy of pageable memory, so it waits before and after. */
 void sim_chain_offload(SimBuilder *builder, SimChain *chain, SimHostResource resource,
                        SimKernel kernel, const SimBufferUse *uses, guint n_uses)
 {
@@ -98,7 +122,15 @@ void sim_chain_offload(SimBuilder *builder, SimChain *chain, SimHostResource res
         .uses = uses,
         .n_uses = n_uses,
     };
+    if (!is_pageable(builder, &op)) {
+        extend(builder, chain, op, suffixes[resource]);
+        return;
+    }
+    SimOp wait = {SIM_OP_HOST_WAIT, .stream = op.stream};
+    op.host_s = sim_staging_s(&builder->runtime->habits, kernel.traffic_bytes, FALSE);
+    extend(builder, chain, wait, "wait");
     extend(builder, chain, op, suffixes[resource]);
+    extend(builder, chain, wait, "wait");
 }
 
 /* What is more than either buffer holds goes through it in pieces. */

@@ -12,6 +12,9 @@ void sim_issue_wait(SimBuilder *builder, guint event, guint32 streams);
 /* Allocates or frees @buffer at this point of the compute stream. */
 void sim_issue_mark(SimBuilder *builder, guint buffer, SimUseFlags flags, gint unit);
 
+/* The host's time in the Python hooks of @n_tensors tensors. */
+void sim_issue_hooks(SimBuilder *builder, guint n_tensors);
+
 void sim_issue_kernel(SimBuilder *builder, const char *name, SimKernel kernel,
                       const SimBufferUse *uses, guint n_uses, gint unit);
 

@@ -123,6 +123,11 @@ static Method choose_method(const SimRuntime *runtime)
     return (Method){loops, 8, (20 - 7) * (double)moment_bytes, (loops ? 2 : 1) * moment_bytes};
 }
 
+gint64 sim_unfused_step_bytes(const SimRuntime *runtime, gint64 elements)
+{
+    return (gint64)(choose_method(runtime).further_bytes * (double)elements);
+}
+
 /* A page that the kernel touches comes from the host once another has gone there. */
 static void page_moments(SimBuilder *builder, Batch batch)
 {
@@ -179,6 +184,22 @@ static guint widen_gradients(SimBuilder *builder, Batch batch)
     return uses[1].buffer;
 }
 
+/* Without ZeRO, DeepSpeed joins those wide gradients in one flat buffer, and for a moment has both.
+ */
+static guint flatten_gradients(SimBuilder *builder, Batch batch)
+{
+    SimBuffer flat = *sim_builder_buffer(builder, batch.gradients);
+    SimBufferUse uses[] = {
+        {batch.gradients, .flags = SIM_USE_READ | SIM_USE_FREE},
+        {sim_program_add_buffer(builder->program, flat), .flags = SIM_USE_WRITE | SIM_USE_ALLOCATE},
+    };
+    sim_issue_kernel(
+        builder, "flatten gradients",
+        sim_flat_kernel(SIM_FUNCTION_COPY, flat.dtype, batch.elements, 2 * flat.size_bytes), uses,
+        G_N_ELEMENTS(uses), batch.unit);
+    return uses[1].buffer;
+}
+
 /* @tensors make up @batch, or are NULL if it is a range of a flat buffer. */
 static void step(SimBuilder *builder, Batch batch, const GPtrArray *tensors)
 {
@@ -187,6 +208,9 @@ static void step(SimBuilder *builder, Batch batch, const GPtrArray *tensors)
     Method method = choose_method(builder->runtime);
     guint narrow = batch.gradients;
     batch.gradients = widen_gradients(builder, batch);
+    if (batch.gradients != narrow && builder->zero == 0 &&
+        builder->runtime->habits.sharding_rules == SIM_RULES_DEEPSPEED)
+        batch.gradients = flatten_gradients(builder, batch);
     if (tensors == NULL || !method.is_by_tensor) {
         step_batch(builder, method, batch, batch.gradients != narrow ? SIM_USE_FREE : 0);
         return;

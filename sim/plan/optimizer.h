@@ -11,6 +11,9 @@ gint64 sim_rank_moment_bytes(const SimBuilder *builder, gint64 elements);
  * weights. */
 SimKernel sim_optimizer_kernel(const SimBuilder *builder, gint64 elements);
 
+/* The traffic that the optimizer's own code adds to that pass. */
+gint64 sim_unfused_step_bytes(const SimRuntime *runtime, gint64 elements);
+
 /* Updates @elements on the device, from the gradients of the whole step. */
 void sim_step_on_device(SimBuilder *builder, gint64 elements);
 

@@ -4,6 +4,7 @@
 #include "core/units.h"
 #include "plan/activation_offload.h"
 #include "plan/communicators.h"
+#include "plan/data_loader.h"
 #include "plan/optimizer.h"
 #include "plan/passes.h"
 #include "plan/pipeline/crossings.h"
@@ -36,6 +37,7 @@ static void plan_program(SimBuilder *builder, const GArray *receives)
 
     builder->phase = SIM_PHASE_FORWARD;
     builder->microbatch = SIM_NO_INDEX;
+    sim_plan_data_loader(builder);
     sim_sync_parameters(builder, TRUE);
     sim_plan_pipeline(builder, receives);
     if (!builder->runtime->overlap.dp)
@@ -127,7 +129,7 @@ static void choose_scheme(SimBuilder *job)
     job->steps_in_backward = sim_steps_in_backward(job->parallel, job->runtime);
     gboolean has_own_gradients = sim_has_own_gradients(job->parallel, job->runtime);
     job->drops_shards =
-        !job->steps_in_backward &&
+        !job->steps_in_backward && !sim_fsdp_offloads(job->parallel, job->runtime) &&
         (has_own_gradients ||
          (job->packs_gradients && (shards_alone || job->runtime->habits.frees_gradients)));
     if (has_own_gradients)

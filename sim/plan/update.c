@@ -2,6 +2,7 @@
 
 #include "core/integers.h"
 #include "core/job/precision.h"
+#include "plan/host_update.h"
 #include "plan/issue.h"
 #include "plan/muon.h"
 #include "plan/optimizer.h"
@@ -86,42 +87,6 @@ static void update_on_device(SimBuilder *builder, gint64 elements)
                            sim_dtype_bytes(sim_builder_dtype(builder, builder->buffers.weights)));
 }
 
-/* ZeRO-Offload (Ren et al., 2021), and with NVMe ZeRO-Infinity: nothing here overlaps. */
-static void update_on_host(SimBuilder *builder, SimChain *chain, gint64 elements)
-{
-    const SimRuntime *runtime = builder->runtime;
-    SimKernel kernel = sim_optimizer_kernel(builder, elements);
-    gint64 wide_bytes = elements * sim_dtype_bytes(SIM_FP32);
-    SimBufferUse stage = {.buffer = builder->buffers.host_staging};
-    SimBufferUse gradients = {.buffer = builder->buffers.host_gradients};
-    SimBufferUse state = {.buffer = builder->buffers.host_optimizer};
-    SimTier weight_tier = runtime->offload_param.device;
-    SimBufferUse weights = {.buffer = weight_tier == SIM_TIER_DEVICE
-                                          ? builder->buffers.weights
-                                          : builder->buffers.host_weights};
-    gboolean swaps = runtime->offload_optimizer.device == SIM_TIER_NVME;
-
-    if (!builder->streams_gradients)
-        sim_chain_copy(builder, chain, (SimBufferUse){.buffer = builder->buffers.gradients},
-                       swaps ? stage : gradients,
-                       elements *
-                           sim_dtype_bytes(sim_builder_dtype(builder, builder->buffers.gradients)));
-    else if (swaps)
-        sim_chain_copy(builder, chain, gradients, stage, wide_bytes);
-    if (swaps)
-        sim_chain_copy(builder, chain, state, stage, sim_host_state_bytes(runtime, elements));
-    const SimBufferUse uses[] = {
-        {(swaps ? stage : gradients).buffer, .flags = SIM_USE_READ},
-        {(swaps ? stage : state).buffer, .flags = SIM_USE_READ | SIM_USE_WRITE},
-        {(weight_tier == SIM_TIER_HOST ? weights : stage).buffer, .flags = SIM_USE_WRITE},
-    };
-    sim_chain_offload(builder, chain, SIM_HOST_CPU, kernel, uses, G_N_ELEMENTS(uses));
-    if (swaps)
-        sim_chain_copy(builder, chain, stage, state, sim_host_state_bytes(runtime, elements));
-    if (weight_tier != SIM_TIER_HOST)
-        sim_chain_copy(builder, chain, stage, weights, elements * sim_dtype_bytes(kernel.dtype));
-}
-
 static void run_optimizer(SimBuilder *builder)
 {
     SimChain host = {"optimizer", .unit = SIM_NO_INDEX};
@@ -129,7 +94,7 @@ static void run_optimizer(SimBuilder *builder)
         gint64 elements = g_array_index(builder->sub_groups, gint64, i);
         gint64 n_offloaded = sim_offloaded_elements(builder, elements);
         if (n_offloaded > 0)
-            update_on_host(builder, &host, n_offloaded);
+            sim_update_on_host(builder, &host, n_offloaded);
         if (n_offloaded < elements)
             update_on_device(builder, elements - n_offloaded);
     }
@@ -182,7 +147,7 @@ static void join_shards(SimBuilder *builder)
 
 void sim_plan_update(SimBuilder *builder)
 {
-    sim_issue_wait(builder, SIM_NO_EVENT, SIM_ALL_STREAMS);
+    sim_issue_wait(builder, SIM_NO_EVENT, SIM_ALL_STREAMS & ~builder->loader_streams);
     if (builder->drops_shards)
         join_shards(builder);
     sum_shared_gradients(builder);

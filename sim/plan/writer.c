@@ -187,6 +187,7 @@ static guint store_op(const SimWriter *writer, guint index, gint unit_offset)
         .own_bytes = is_uneven ? source->own_bytes : 0,
         .resource = source->resource,
         .kernel = source->kernel,
+        .host_s = source->host_s,
         .extra_launches = source->extra_launches,
     };
     if (op.kind != SIM_OP_COLLECTIVE && op.kind != SIM_OP_OFFLOAD)

@@ -9,7 +9,7 @@ static void add_offload(cJSON *zero, const char *name, SimOffload offload)
         return;
     cJSON *object = cJSON_AddObjectToObject(zero, name);
     cJSON_AddStringToObject(object, "device", offload.device == SIM_TIER_HOST ? "cpu" : "nvme");
-    cJSON_AddTrueToObject(object, "pin_memory");
+    cJSON_AddBoolToObject(object, "pin_memory", offload.pin_memory);
     if (offload.ratio < 1)
         cJSON_AddNumberToObject(object, "ratio", offload.ratio);
 }

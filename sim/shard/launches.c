@@ -176,6 +176,17 @@ static void append_unfused_accumulation(SimLocalGraph *local, SimLocalOp op, gin
     }
 }
 
+/* PyTorch's pointwise kernels load vectors only where all operands have the result's shape. */
+static gboolean is_strided(const SimNode *node)
+{
+    gboolean has_smaller_input = FALSE;
+    for (guint i = 0; i < node->n_inputs; i++)
+        has_smaller_input |=
+            sim_elements(node->inputs[i].tensor) < sim_elements(node->outputs->tensor);
+    return has_smaller_input && (node->kind == SIM_NODE_CONCAT || node->kind == SIM_NODE_MAP ||
+                                 node->kind == SIM_NODE_ADD || node->kind == SIM_NODE_MULTIPLY);
+}
+
 void sim_append_launches(SimLocalGraph *local, SimLocalOp op)
 {
     const SimNode *node = op.node;
@@ -183,6 +194,7 @@ void sim_append_launches(SimLocalGraph *local, SimLocalOp op)
     Passes passes = passes_of(runtime, node);
     if (op.kernel.dtype != SIM_FP32 || node->kind == SIM_NODE_RMS_NORM)
         op.kernel.traffic_bytes = (gint64)((double)op.kernel.traffic_bytes * passes.widening);
+    op.kernel.is_strided = runtime->is_eager && is_strided(node);
     if (fuse_with_previous(local, &op))
         return;
     gint64 n_pieces = sim_count_loss_pieces(local, &op);

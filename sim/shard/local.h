@@ -38,8 +38,8 @@ typedef struct {
     SimValueSet reads, writes;
     gboolean runs_beside_collective; /* on the pieces that the one before it delivers or takes */
 
-    guint parts;           /* SimLayerPart bits */
-    double extra_launches; /* as a SimOp has them */
+    guint parts;                   /* SimLayerPart bits */
+    double extra_launches, host_s; /* as a SimOp has them */
 
     /* Of a collective, a transfer or a copy between tiers: */
     SimAxes axes;

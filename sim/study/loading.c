@@ -101,6 +101,8 @@ static void adapt_to_host(SimWorkload *workload, const SimDevice *device)
     habits->launch_s = device->launch_s;
     if (!sim_settings_is_given(workload->settings, "habits.operator_time"))
         habits->operator_s = 0;
+    if (!sim_settings_is_given(workload->settings, "habits.hook_time"))
+        habits->hook_s = 0;
     if (!sim_settings_is_given(workload->settings, "habits.message_launch_time"))
         habits->message_launch_s = device->launch_s;
 }

@@ -71,8 +71,9 @@ static SimEmbeddingPlan *plan_embeddings(const SimWorkload *workload, SimPlatfor
                  "%s gives no host link, so the batch's copy to the device is left out; "
                  "set " SIM_DEVICE_PREFIX "host_bandwidth",
                  platform->name);
-    sim_note(workload->notes,
-             "ids are taken to be uniform, and no measured run backs a DLRM's simulated times");
+    sim_note(
+        workload->notes,
+        "ids are taken to be uniform, and one small profiled run backs a DLRM's simulated times");
     return plan;
 }
 

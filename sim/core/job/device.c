@@ -97,6 +97,8 @@ const SimKey sim_device_keys[] = {
      .help = "share of the time to read and write a summed gradient that its matmul does not hide"},
     {EFFICIENCY("scan_efficiency", scan_efficiency),
      .help = "share of a matmul's rate of memory traffic that a chunked scan reaches"},
+    {TIME("strided_element_time", strided_element_s),
+     .help = "what a compute unit takes for an element of a concatenation or a broadcast"},
     {EFFICIENCY("memory_efficiency", memory_efficiency),
      .help = "share of the bandwidth that a plain copy or sum reaches"},
     {FAMILY_SHARE("matmul_memory", SIM_KERNEL_MATMUL)},

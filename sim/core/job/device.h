@@ -33,7 +33,7 @@ typedef struct {
     double sustained_clock, attention_relief, clock_spread;
     double matmul_efficiency, fp8_matmul_efficiency, unaligned_efficiency;
     double blockwise_matmul_efficiency, mxfp8_matmul_efficiency, nvfp4_matmul_efficiency;
-    double accumulation_share, scan_efficiency;
+    double accumulation_share, scan_efficiency, strided_element_s;
     double memory_efficiency, family_efficiencies[SIM_N_KERNEL_FAMILIES];
     SimAttentionCosts flash1, flash2, vendor_attention;
     double attention_backward_efficiency;

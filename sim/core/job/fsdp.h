@@ -21,10 +21,18 @@ static inline gboolean sim_follows_fsdp(const SimParallelism *parallel, const Si
            parallel->zero >= 2 && !runtime->fsdp.by_tensor;
 }
 
+/* FSDP's CPU offload: the shards, their gradients and the update are all on the host. */
+static inline gboolean sim_fsdp_offloads(const SimParallelism *parallel, const SimRuntime *runtime)
+{
+    return sim_follows_fsdp(parallel, runtime) && parallel->zero == 3 &&
+           runtime->offload_param.device != SIM_TIER_DEVICE;
+}
+
 /* Whether FSDP widens, narrows and packs even in a sharding group of one rank. */
 static inline gboolean sim_shards_alone(const SimParallelism *parallel, const SimRuntime *runtime)
 {
-    return sim_follows_fsdp(parallel, runtime) && parallel->zero == 3 && runtime->fsdp.fp32_shards;
+    return sim_follows_fsdp(parallel, runtime) && parallel->zero == 3 &&
+           (runtime->fsdp.fp32_shards || sim_fsdp_offloads(parallel, runtime));
 }
 
 /* Whether each weight's gradient is a tensor of its own in the weights' type, as autograd makes it,

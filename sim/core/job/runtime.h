@@ -160,6 +160,7 @@ typedef struct {
 typedef struct {
     SimTier device;
     double ratio; /* the share that is offloaded */
+    gboolean pin_memory;
 } SimOffload;
 
 /* Whose rules say how parameters and gradients are grouped, and when they travel. */
@@ -173,6 +174,8 @@ typedef enum { SIM_INIT_UNKNOWN, SIM_INIT_WHOLE, SIM_INIT_SHARDED } SimModelInit
 
 typedef struct {
     double launch_s, message_launch_s, operator_s, allocator_slack;
+    double hook_s, staging_bytes_per_s, page_fault_bytes_per_s;
+    gboolean repeats_kv_heads, transposes_convolutions;
     gboolean launches_each_expert, awaits_token_counts, balances_in_turn;
     SimSpareGradients spare_gradients;
     gboolean keeps_gathered_inputs, stages_tp_overlap, transfers_block_host, scatters_transfers;
@@ -210,8 +213,24 @@ typedef struct {
     SimZeroOptions zero_optimization;
     SimPaddleOptions paddle;
     SimOffload offload_optimizer, offload_param;
+    struct {
+        double samples_per_s; /* of one rank; 0 for no limit */
+        gboolean overlap;
+    } data_loader;
     SimHabits habits;
 } SimRuntime;
+
+/* What the thread adds to a copy of pageable memory, which it takes through a pinned buffer of the
+ * driver's. Memory that @is_fresh from the allocator is also mapped, page by page. */
+static inline double sim_staging_s(const SimHabits *habits, gint64 size_bytes, gboolean is_fresh)
+{
+    const double rates[] = {habits->staging_bytes_per_s,
+                            is_fresh ? habits->page_fault_bytes_per_s : 0};
+    double time_s = 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(rates); i++)
+        time_s += rates[i] > 0 ? (double)size_bytes / rates[i] : 0;
+    return time_s;
+}
 
 /* The type of weights and activations: tf32 and the quantized types only change what matmuls do. */
 static inline SimDtype sim_storage_dtype(const SimRuntime *runtime)

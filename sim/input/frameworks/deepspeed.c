@@ -61,8 +61,10 @@ static const SimTheirKey keys[] = {
      .new_name = "offload_param.device"},
     {THEIRS(ZERO "cpu_offload_params", FLAG, "offload_param.device"), "true=cpu false=none",
      .new_name = "offload_param.device"},
-    {THEIRS(ZERO "cpu_offload_use_pin_memory", FLAG, NULL),
+    {THEIRS(ZERO "cpu_offload_use_pin_memory", FLAG, "offload_optimizer.pin_memory"),
      .new_name = "pin_memory, in offload_optimizer and offload_param"},
+    {THEIRS(ZERO "offload_optimizer.pin_memory", FLAG, "offload_optimizer.pin_memory")},
+    {THEIRS(ZERO "offload_param.pin_memory", FLAG, "offload_param.pin_memory")},
     {THEIRS(ZERO "offload_optimizer.device", WORD, "offload_optimizer.device")},
     {THEIRS(ZERO "offload_optimizer.ratio", NUMBER, "offload_optimizer.ratio")},
     {THEIRS(ZERO "offload_param.device", WORD, "offload_param.device")},
@@ -114,7 +116,6 @@ static const char unmodelled[] =
     "zero_optimization.retain_gpu_grad_partition_until_step "
     "zero_optimization.enable_sanity_checks zero_optimization.save_muon_momentum_buffer_in_memory "
     "zero_optimization.zenflow.*=none zero_optimization.reflow.*=none "
-    "zero_optimization.offload_*.pin_memory=true|auto "
     "zero_optimization.offload_param.buffer_count=5|auto "
     "zero_optimization.offload_optimizer.buffer_count=4|auto "
     "zero_optimization.offload_*.buffer_size zero_optimization.offload_param.max_in_cpu "
@@ -202,17 +203,23 @@ static void default_one_pass(SimReader *reader)
         sim_reader_default(reader, "gradient_accumulation_steps", "1");
 }
 
+/* A file is read as DeepSpeed 0.20 reads it. */
+static void default_pinning(SimReader *reader)
+{
+    if (sim_list_has("cpu nvme", sim_our_word(reader, "offload_optimizer.device")))
+        sim_reader_default(reader, "offload_optimizer.pin_memory", "true");
+    if (sim_list_has("cpu nvme", sim_our_word(reader, "offload_param.device")))
+        sim_reader_default(reader, "offload_param.pin_memory", "true");
+}
+
 static void warn_of_offload(SimReader *reader)
 {
     const char *states = sim_our_word(reader, "offload_optimizer.device");
     const char *weights = sim_our_word(reader, "offload_param.device");
-    const char *pins = ZERO "cpu_offload_use_pin_memory";
     const char *forces = "zero_force_ds_cpu_optimizer";
     if (g_str_equal(states, "cpu") && sim_our_count(reader, "parallel.zero") < 3 &&
         sim_their_flag(reader, ZERO "round_robin_gradients"))
         sim_reader_warn(reader, ZERO "round_robin_gradients", "not modelled");
-    if (sim_their(reader, pins) != NULL && !sim_their_flag(reader, pins))
-        sim_reader_warn(reader, pins, "false is not modelled");
     if (sim_list_has("cpu nvme", states) && sim_their(reader, forces) != NULL &&
         !sim_their_flag(reader, forces))
         sim_reader_warn(reader, forces, "your own optimizer is timed as DeepSpeed's CPU Adam");
@@ -254,6 +261,8 @@ static void translate(SimReader *reader)
     read_sequence_parallel_type(reader);
     fill_auto_values(reader);
     default_one_pass(reader);
+    if (reader->has_file)
+        default_pinning(reader);
     warn_of_offload(reader);
     note_keys_without_effect(reader);
 }

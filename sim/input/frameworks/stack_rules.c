@@ -2,6 +2,34 @@
 #include "input/frameworks/framework.h"
 
 #include "core/error.h"
+#include "core/job/fsdp.h"
+
+/* FSDP has one switch, which moves all of a rank's states to the host's memory. */
+static gboolean check_fsdp_offload(SimWorkload *workload, GError **error)
+{
+    SimRuntime *runtime = &workload->runtime;
+    const SimSettings *settings = workload->settings;
+    if (!sim_fsdp_offloads(&workload->parallel, runtime) ||
+        !sim_packs_gradients(&workload->parallel, runtime))
+        return sim_settings_refuse(
+            settings, "offload_param.device", error,
+            "is modelled for DeepSpeed's stage 3, and for FSDP with zero 3 that reduces in every "
+            "pass; "
+            "set framework to deepspeed or fsdp2 and parallel.zero to 3, or remove it");
+    if (runtime->offload_param.device == SIM_TIER_NVME ||
+        runtime->offload_optimizer.device == SIM_TIER_NVME)
+        return sim_settings_refuse(
+            settings,
+            runtime->offload_param.device == SIM_TIER_NVME ? "offload_param.device"
+                                                           : "offload_optimizer.device",
+            error, "FSDP cannot offload to NVMe; use cpu, or set framework to deepspeed");
+    if (runtime->offload_optimizer.device == SIM_TIER_DEVICE ||
+        runtime->offload_optimizer.ratio < 1)
+        return sim_settings_refuse(settings, "offload_param.device", error,
+                                   "FSDP offloads the whole optimizer with the weights; set "
+                                   "offload_optimizer.device to cpu, with a ratio of 1");
+    return TRUE;
+}
 
 static gboolean check_offload(SimWorkload *workload, GError **error)
 {
@@ -10,9 +38,7 @@ static gboolean check_offload(SimWorkload *workload, GError **error)
     if (workload->runtime.offload_param.device == SIM_TIER_DEVICE)
         return TRUE;
     if (workload->runtime.habits.sharding_rules != SIM_RULES_DEEPSPEED)
-        return sim_settings_refuse(
-            workload->settings, "offload_param.device", error,
-            "is modelled only for DeepSpeed's stage 3; set framework to deepspeed, or remove it");
+        return check_fsdp_offload(workload, error);
     if (workload->parallel.zero < 3) {
         sim_note(workload->notes, "offload_param has no effect below stage 3");
         workload->runtime.offload_param.device = SIM_TIER_DEVICE;

@@ -48,6 +48,13 @@ static const SimKey keys[] = {
      .help = "distribute the next batch's ids during this one, as TrainPipelineSparseDist does",
      .fallback = "true"},
 
+    {"data_loader.samples_per_s", SIM_KEY_NUMBER,
+     offsetof(SimWorkload, runtime.data_loader.samples_per_s),
+     .help = "what the input pipeline of one rank delivers; no limit if absent", .min = 1,
+     .max = 1e15},
+    {"data_loader.overlap", SIM_KEY_FLAG, offsetof(SimWorkload, runtime.data_loader.overlap),
+     .help = "it runs in workers, and not in the thread that issues the step", .fallback = "true"},
+
     {TABLES("parallel.sharding_group_size", sharding_group_size, COUNT),
      .help = "ranks that share one copy of the tables; all of dp if absent", .min = 1,
      .max = SIM_MAX_DEVICES},
@@ -149,10 +156,16 @@ static void note_unused_keys(const SimWorkload *workload, const SimEmbeddings *e
         {"model.dcn_low_rank_dim", is_dot, "with the dot interaction"},
         {"parallel.use_inter_host_allreduce", is_flat && embeddings->use_inter_host_allreduce,
          flat},
+        {"data_loader.overlap", workload->runtime.data_loader.samples_per_s == 0,
+         "without data_loader.samples_per_s"},
         {"parallel.sync_interval", is_flat, flat},
         {"parallel.include_optimizer_state", is_flat, flat},
     };
     sim_note_unused_keys(workload, rows, G_N_ELEMENTS(rows));
+    if (workload->runtime.data_loader.samples_per_s == 0)
+        sim_note(workload->notes,
+                 "loading data takes no time here, though it often sets a DLRM's pace; "
+                 "give one rank's rate as data_loader.samples_per_s");
 }
 
 /* The dot interaction cuts all features into vectors as wide as the bottom MLP's output. */
@@ -219,7 +232,7 @@ const SimInputKind sim_input_dlrm = {
     .shared_keys =
         (const char *const[]){"training", "global_batch", "devices", "precision", "parallel.dp",
                               "overlap.dp", "buckets.size", "kernels.times", "habits.launch_time",
-                              "habits.allocator_slack", NULL},
+                              "habits.message_launch_time", "habits.allocator_slack", NULL},
     .finish = finish,
     .layout_keys = "parallel.*",
 };

@@ -71,7 +71,8 @@ static const SimKey mapped_model_keys[] = {
 
 #define SHARED_KEYS                                                                                \
     "devices", "parallel.dp", "precision", "kernels.attention", "kernels.times",                   \
-        "habits.launch_time", "habits.allocator_slack"
+        "habits.launch_time", "habits.allocator_slack", "habits.hook_time",                        \
+        "habits.staging_bandwidth", "habits.page_fault_bandwidth"
 
 static gboolean check_precision(const SimWorkload *workload, GError **error)
 {
@@ -142,6 +143,13 @@ static gboolean check_language_model(SimWorkload *workload, GError **error)
         sim_note(workload->notes, "model.mtp_layers has no effect under a device map");
     if (shape->capacity_factor > 0)
         sim_note(workload->notes, "model.capacity_factor has no effect under a device map");
+    if (workload->max_new_tokens > 0 && shape->kv_heads < shape->heads &&
+        workload->runtime.habits.repeats_kv_heads &&
+        !sim_settings_is_given(workload->settings, "habits.repeats_kv_heads"))
+        sim_note(
+            workload->notes,
+            "each token copies the cache for every query head, as in transformers 4.46; version 5 "
+            "does not with FlashAttention or without padding: set habits.repeats_kv_heads=false");
 
     /* The rules for training apply to one replica that takes the whole batch at once. */
     gint64 n_gpus = workload->parallel.dp;
@@ -177,7 +185,7 @@ const SimInputKind sim_input_diffusion = {
     .items = "images",
     .framework = "accelerate",
     .keys = diffusion_keys,
-    .shared_keys = (const char *const[]){SHARED_KEYS, NULL},
+    .shared_keys = (const char *const[]){SHARED_KEYS, "habits.transposes_convolutions", NULL},
     .finish = finish_diffusion,
 };
 
@@ -188,6 +196,7 @@ const SimInputKind sim_input_mapped_model = {
     .framework = "accelerate",
     .keys = mapped_model_keys,
     .is_chosen_by_keys = TRUE,
-    .shared_keys = (const char *const[]){"model", "seq", "global_batch", SHARED_KEYS, NULL},
+    .shared_keys = (const char *const[]){"model", "seq", "global_batch", SHARED_KEYS,
+                                         "habits.repeats_kv_heads", NULL},
     .finish = finish_mapped_model,
 };

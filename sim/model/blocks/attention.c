@@ -203,11 +203,33 @@ static double count_chunk_pairs(gint64 seq, gint64 chunk)
            sim_attention_pairs(seq % chunk, chunk);
 }
 
+/* transformers' repeat_kv, which attention by scores always needs. */
+static void repeat_kv_heads(Attention *a)
+{
+    const SimRuntime *runtime = a->rec->runtime;
+    if (!runtime->is_eager || a->group.extent == 1 ||
+        !(runtime->habits.repeats_kv_heads || runtime->kernels.attention == SIM_ATTENTION_UNFUSED))
+        return;
+    a->kv_heads.extent *= a->group.extent;
+    a->group.extent = 1;
+    a->core.q = sim_view(a->rec, a->core.q, query_shape(a));
+    for (guint i = 0; i < 2; i++) {
+        SimTensor **x = i == 0 ? &a->core.k : &a->core.v;
+        SimShape shape = (*x)->shape;
+        shape.dims[2] = a->kv_heads;
+        *x = sim_apply_as(a->rec, SIM_NODE_MAP, "repeat_kv", shape, *x, NULL);
+    }
+}
+
 static SimTensor *attend(Attention *a)
 {
     if (a->block->indexer.top_k > 0)
         choose_keys(a);
-    SimTensor *x = sim_attend(a->rec, &a->core);
+    Attention repeated = *a;
+    repeat_kv_heads(&repeated);
+    SimTensor *x = sim_attend(a->rec, &repeated.core);
+    if (repeated.group.extent != a->group.extent)
+        x = sim_view(a->rec, x, output_shape(a));
     return a->gate != NULL ? sim_glu(a->rec, named(a, "output_gate"), x, a->gate) : x;
 }
 

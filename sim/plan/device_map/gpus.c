@@ -131,9 +131,12 @@ gint sim_gpus_transfer(SimGpus *gpus, gint from, gint value, gint to)
 }
 
 void sim_gpus_copy(SimGpus *gpus, gint gpu, const char *name, SimHostResource resource, gint from,
-                   gint to, gint64 size_bytes)
+                   gint to, gint64 size_bytes, double host_s)
 {
     const SimLocalGraph *local = sim_gpus_local(gpus, gpu);
+    if (host_s > 0 && local->ops->len > 0 &&
+        sim_local_op(local, local->ops->len - 1)->kind != SIM_OP_HOST_WAIT)
+        hold_thread(gpus, gpu);
     SimDtype dtype = sim_local_value(local, to)->dtype;
     SimLocalOp copy = {
         .name = name,
@@ -143,6 +146,7 @@ void sim_gpus_copy(SimGpus *gpus, gint gpu, const char *name, SimHostResource re
         .reads = SIM_VALUES(from),
         .writes = SIM_VALUES(to),
         .resource = resource,
+        .host_s = host_s,
         .waiter = local->ops->len + 1,
     };
     sim_gpus_append(gpus, gpu, copy);

@@ -25,9 +25,10 @@ void sim_gpus_append(SimGpus *gpus, gint gpu, SimLocalOp op);
 /* tensor.to(device): from @value on one GPU to a new one on another, which it returns. */
 gint sim_gpus_transfer(SimGpus *gpus, gint from, gint value, gint to);
 
-/* The same between tiers. The thread waits for it, as it does with pageable memory. */
+/* The same between tiers. The thread waits for it, as it does with pageable memory, and first
+ * works for @host_s beside an idle GPU. */
 void sim_gpus_copy(SimGpus *gpus, gint gpu, const char *name, SimHostResource resource, gint from,
-                   gint to, gint64 size_bytes);
+                   gint to, gint64 size_bytes, double host_s);
 
 /* Writes nothing and returns FALSE if the schedule would issue over @max_ops operations. */
 gboolean sim_gpus_write(const SimGpus *gpus, double max_ops);

@@ -232,7 +232,11 @@ SimSchedule *sim_plan_mapped(const SimModel *model, const SimLayout *layout,
     g_autofree Place *places = g_new0(Place, whole->values->len);
     g_autofree GSList **held = g_new0(GSList *, whole->ops->len);
     g_autoptr(GArray) carried = g_array_new(FALSE, FALSE, sizeof(gint));
-    SimMappedWeights weights = {gpus, map, graph->dtype, parallel->device_map.model_cpu_offload,
+    SimMappedWeights weights = {gpus,
+                                map,
+                                graph->dtype,
+                                parallel->device_map.model_cpu_offload,
+                                &runtime->habits,
                                 .resting_values = resting_values};
     dispatch_calls(&(Dispatcher){whole, map, gpus, weights, .places = places, .held = held,
                                  .carried = carried},

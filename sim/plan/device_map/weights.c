@@ -42,7 +42,8 @@ void sim_place_component(SimMappedWeights *weights, const SimModule *component)
             values[location_of(weights, tensors->pdata[i])];
 }
 
-/* From the disk, a tensor passes through the host's memory. */
+/* From the disk, a tensor passes through the host's memory, which is never pinned. For each tensor
+ * that it streams, accelerate builds a new parameter and empties the allocator's cache. */
 static void upload(const SimMappedWeights *weights, const SimModule *tensor, gint64 size_bytes)
 {
     gint gpu = weights->map->main_gpu;
@@ -51,11 +52,13 @@ static void upload(const SimMappedWeights *weights, const SimModule *tensor, gin
         gint staging = add_value(weights, gpu, tensor->parent,
                                  (SimValue){.size_bytes = size_bytes, .tier = SIM_TIER_HOST});
         sim_gpus_copy(weights->gpus, gpu, "read weights", SIM_HOST_NVME_READ, source, staging,
-                      size_bytes);
+                      size_bytes, 0);
         source = staging;
     }
     sim_gpus_copy(weights->gpus, gpu, "upload weights", SIM_HOST_LINK_IN, source,
-                  weights->loaded_value, size_bytes);
+                  weights->loaded_value, size_bytes,
+                  sim_staging_s(weights->habits, size_bytes, FALSE) +
+                      (weights->moves_components ? 0 : weights->habits->hook_s));
 }
 
 static void make_room(SimMappedWeights *weights, const SimModule *module, gint64 size_bytes)
@@ -75,7 +78,8 @@ static void move_component(const SimMappedWeights *weights, gboolean arrives)
         else if (tensor->size_bytes > 0)
             sim_gpus_copy(weights->gpus, weights->map->main_gpu, "evict weights", SIM_HOST_LINK_OUT,
                           weights->loaded_value, weights->resting_values[tensor->index],
-                          tensor->size_bytes);
+                          tensor->size_bytes,
+                          sim_staging_s(weights->habits, tensor->size_bytes, TRUE));
     }
     if (!arrives)
         sim_local_hold(sim_gpus_local(weights->gpus, weights->map->main_gpu),

@@ -10,6 +10,7 @@ typedef struct {
     const SimDeviceMap *map;
     SimDtype dtype;
     gboolean moves_components; /* whole, for as long as each runs */
+    const SimHabits *habits;
 
     gint *resting_values;           /* by tensor of the tree: the value that it rests in */
     const SimModule *loaded_module; /* the component or module now on the GPU, or NULL */

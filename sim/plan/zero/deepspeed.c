@@ -85,6 +85,13 @@ static void place_bucket(SimBuilder *builder, SimParameterGroup *group)
                                            sim_dtype_bytes(bucket->dtype)));
 }
 
+/* The most of the @elements from @start that lie in one of the ranges of @partition. */
+static gint64 find_largest_slice(gint64 start, gint64 elements, gint64 partition)
+{
+    gint64 first = MIN(elements, partition - start % partition);
+    return MAX(first, MIN(elements - first, partition));
+}
+
 /* A bucket goes when the gradient arrives that no longer fits in it. */
 static void add_buckets(SimBuilder *builder, const SimGrid *grid, GPtrArray *tensors,
                         gint64 partition)
@@ -105,6 +112,8 @@ static void add_buckets(SimBuilder *builder, const SimGrid *grid, GPtrArray *ten
         if (group->collective == SIM_REDUCE) /* one call for each owner's slice */
             group->n_calls =
                 (guint)((start + group->elements - 1) / partition - start / partition + 1);
+        if (builder->zero == 2)
+            group->largest_slice = find_largest_slice(start, group->elements, partition);
         start += group->elements;
         if (i + 1 < added.end) {
             const SimParameterGroup *next = builder->groups->pdata[i + 1];
@@ -177,6 +186,7 @@ SimShardingScheme sim_scheme_deepspeed(const SimRuntime *runtime, gint64 zero)
     const SimZeroOptions *options = &runtime->zero_optimization;
     return (SimShardingScheme){
         .form_groups = form_groups,
+        .hooks_gradients = !engine_reduces(runtime, zero),
         .max_staged_gradient = bucket_limit(runtime, zero),
         .max_persistent_weight = options->stage3_param_persistence_threshold,
         .prefetch = options->stage3_prefetch_bucket_size,

@@ -306,6 +306,7 @@ void sim_fetch_module(SimFetcher *fetcher, guint module)
 {
     SimRange uses = g_array_index(fetcher->modules, SimRange, module);
     g_autoptr(GPtrArray) absent = g_ptr_array_new();
+    sim_issue_hooks(fetcher->builder, uses.end - uses.first);
     for (guint i = uses.first; i < uses.end; i++)
         claim(fetcher, i, absent);
     gather(fetcher, absent);

@@ -38,6 +38,17 @@ static gboolean is_requested(const SimParameterGroup *group)
     return group->weight_state >= SIM_WEIGHTS_IN_FLIGHT;
 }
 
+/* It crosses the link in the type in which it rests. */
+static void upload_shard(SimBuilder *builder, SimChain *chain, const SimParameterGroup *group,
+                         SimBufferUse target)
+{
+    SimBufferUse host = {.buffer = builder->buffers.host_weights};
+    gint64 elements =
+        (group->elements + group->n_frozen) / sim_builder_size(builder, group->grid->shard);
+    sim_chain_copy(builder, chain, host, target,
+                   sim_array_bytes(sim_builder_dtype(builder, host.buffer), elements));
+}
+
 /* Issues the gather of @group, once. It waits for the event @after, if there is one. */
 static void gather(SimBuilder *builder, SimParameterGroup *group, guint after)
 {
@@ -45,12 +56,16 @@ static void gather(SimBuilder *builder, SimParameterGroup *group, guint after)
         return;
     gboolean is_secondary = group->weight_state == SIM_WEIGHTS_SECONDARY;
     SimChain chain = {"weights", (gint)group->unit, after, .event = group->gathered_event};
+    SimBufferUse target = {group->gather_buffer,
+                           .flags = group->has_gather_buffer ? 0 : SIM_USE_ALLOCATE};
+    if (builder->runtime->offload_param.device != SIM_TIER_DEVICE && !is_secondary) {
+        upload_shard(builder, &chain, group, target);
+        target.flags = 0;
+    }
     sim_chain_move(
         builder, &chain, group->grid,
         (SimPlacement){.dims = {is_secondary ? group->grid->secondary_shard : group->grid->shard}},
-        (SimPlacement){0}, sim_builder_bytes(builder, group->weights),
-        (SimBufferUse){group->gather_buffer,
-                       .flags = group->has_gather_buffer ? 0 : SIM_USE_ALLOCATE});
+        (SimPlacement){0}, sim_builder_bytes(builder, group->weights), target);
     group->has_gather_buffer = FALSE;
     if (is_secondary)
         sim_issue_mark(builder, group->secondary_weights, SIM_USE_FREE, chain.unit);

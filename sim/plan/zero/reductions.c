@@ -1,6 +1,7 @@
 #include "plan/zero/reductions.h"
 
 #include "core/integers.h"
+#include "plan/host_update.h"
 #include "plan/issue.h"
 #include "plan/optimizer.h"
 #include "plan/zero/quantized_reductions.h"
@@ -198,30 +199,16 @@ static void send(SimBuilder *builder, SimChain *chain, const SimParameterGroup *
                                  (SimBufferUse){.buffer = group->gradients});
 }
 
-/* The sum so far comes from the host and goes back, the last time in fp32. Each rank is taken to
- * own an even share of every bucket. */
-static void stream_to_host(SimBuilder *builder, SimChain *chain, const SimParameterGroup *group,
-                           gboolean is_last)
-{
-    gint64 elements = sim_offloaded_elements(
-        builder, sim_divide_up(group->elements, sim_builder_size(builder, group->grid->shard)));
-    gint64 size_bytes = elements * sim_dtype_bytes(builder->runtime->grad_dtype);
-    SimBufferUse device = {.buffer = group->gradients};
-    SimBufferUse host = {.buffer = builder->buffers.host_gradients};
-    if (builder->microbatch > 0)
-        sim_chain_copy(builder, chain, host, device, size_bytes);
-    sim_chain_copy(builder, chain, device, host,
-                   is_last ? elements * sim_dtype_bytes(SIM_FP32) : size_bytes);
-}
-
+/* DeepSpeed also divides the bucket by the number of ranks, and flattens it once more. */
 static void copy_into_bucket(SimBuilder *builder, const SimParameterGroup *group)
 {
     SimDtype dtype = builder->runtime->communication_data_type;
+    gint64 n_copies = builder->runtime->habits.sharding_rules == SIM_RULES_DEEPSPEED ? 3 : 1;
     SimBufferUse uses[] = {{group->gradients, .flags = SIM_USE_WRITE},
                            {builder->buffers.gradients, .flags = SIM_USE_READ}};
     sim_issue_kernel(builder, "gradients.pack",
                      sim_flat_kernel(SIM_FUNCTION_COPY, dtype, group->elements,
-                                     2 * group->elements * sim_dtype_bytes(dtype)),
+                                     2 * n_copies * group->elements * sim_dtype_bytes(dtype)),
                      uses, builder->zero < 2 ? 2 : 1, SIM_NO_INDEX);
 }
 
@@ -231,6 +218,8 @@ static void reduce(SimBuilder *builder, SimParameterGroup *group, gboolean is_la
 {
     gboolean is_throttled = group->is_transient || group->is_staged || builder->zero >= 2;
     GQueue *reducing = queue_of(builder, group);
+    if (builder->scheme.hooks_gradients)
+        sim_issue_hooks(builder, group->tensors->len);
     if (group->is_staged)
         copy_into_bucket(builder, group);
     finish(builder, reducing, builder->scheme.max_reducing);
@@ -241,7 +230,7 @@ static void reduce(SimBuilder *builder, SimParameterGroup *group, gboolean is_la
                       .event = is_throttled ? group->reduced_event : SIM_NO_EVENT};
     send(builder, &chain, group, is_last);
     if (builder->streams_gradients)
-        stream_to_host(builder, &chain, group, is_last);
+        sim_send_gradients_to_host(builder, &chain, group, is_last);
     if (is_throttled)
         g_queue_push_tail(reducing, group);
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/job/fsdp.h"
 #include "core/job/precision.h"
 #include "plan/optimizer.h"
 #include "plan/quantized_weights.h"
@@ -21,6 +22,9 @@ static void add_host_buffers(SimBuilder *builder)
     const SimRuntime *runtime = builder->runtime;
     SimTier states = runtime->offload_optimizer.device;
     SimTier weights = runtime->offload_param.device;
+    SimDtype gradient_dtype = sim_fsdp_offloads(builder->parallel, runtime)
+                                  ? sim_builder_dtype(builder, builder->buffers.gradients)
+                                  : SIM_FP32;
     if (runtime->optimizer_paged) /* outside the allocator, and backed by the host */
         builder->buffers.paged_moments =
             add_resident(builder, "paged moments", SIM_MEMORY_OPTIMIZER, SIM_MASK, SIM_TIER_HOST);
@@ -28,11 +32,12 @@ static void add_host_buffers(SimBuilder *builder)
         builder->buffers.host_optimizer =
             add_resident(builder, "optimizer state", SIM_MEMORY_OPTIMIZER, SIM_FP32, states);
         builder->buffers.host_gradients =
-            add_resident(builder, "gradients", SIM_MEMORY_GRADIENTS, SIM_FP32, states);
+            add_resident(builder, "gradients", SIM_MEMORY_GRADIENTS, gradient_dtype, states);
     }
     if (weights != SIM_TIER_DEVICE)
-        builder->buffers.host_weights = add_resident(builder, "weights", SIM_MEMORY_WEIGHTS,
-                                                     sim_storage_dtype(runtime), weights);
+        builder->buffers.host_weights =
+            add_resident(builder, "weights", SIM_MEMORY_WEIGHTS,
+                         sim_builder_dtype(builder, builder->buffers.weights), weights);
     if (states != SIM_TIER_DEVICE || weights != SIM_TIER_DEVICE)
         builder->buffers.host_staging =
             add_resident(builder, "stage", SIM_MEMORY_COMMUNICATION, SIM_FP32, SIM_TIER_HOST);
@@ -109,11 +114,16 @@ static void size_host_staging(SimBuilder *builder)
 }
 
 /* The host has master weights, moments and fp32 gradients. Gradients that come bucket by bucket
- * are first accumulated in their own type. */
+ * are first accumulated in their own type. FSDP's host has just what its device would. */
 static void size_host_buffers(SimBuilder *builder, gint64 n_offloaded)
 {
     const SimRuntime *runtime = builder->runtime;
-    if (runtime->offload_optimizer.device != SIM_TIER_DEVICE) {
+    if (sim_fsdp_offloads(builder->parallel, runtime)) {
+        sim_builder_buffer(builder, builder->buffers.host_optimizer)->size_bytes =
+            builder->moment_bytes +
+            (sim_has_master_copy(builder) ? master_bytes(runtime, n_offloaded) : 0);
+        sim_builder_set_elements(builder, builder->buffers.host_gradients, n_offloaded);
+    } else if (runtime->offload_optimizer.device != SIM_TIER_DEVICE) {
         sim_builder_buffer(builder, builder->buffers.host_optimizer)->size_bytes =
             sim_host_state_bytes(runtime, n_offloaded);
         gboolean accumulates = builder->streams_gradients &&

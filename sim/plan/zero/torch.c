@@ -1,6 +1,7 @@
 /* Buckets as DDP and Megatron fill them for zero 0 and 1, and FSDP's units for 2 and 3. */
 #include "core/error.h"
 #include "core/integers.h"
+#include "core/job/fsdp.h"
 #include "plan/quantized_weights.h"
 #include "plan/zero/groups.h"
 #include "plan/zero/schemes.h"
@@ -148,6 +149,7 @@ static void form_unit_groups(SimBuilder *builder)
         group->last_op = builder->units[group->unit].stored->end_op - 1;
         size_unit_group(builder, group);
     }
+    builder->streams_gradients = sim_fsdp_offloads(builder->parallel, builder->runtime);
 }
 
 SimShardingScheme sim_scheme_torch(const SimRuntime *runtime, gint64 zero)
