@@ -23,6 +23,7 @@
   <prop id="unaligned_efficiency" value="0.632"/>
   <prop id="accumulation_share" value="0.323"/>
   <prop id="scan_efficiency" value="0.4"/>
+  <prop id="strided_element_time" value="4.19e-10"/>
   <prop id="memory_efficiency" value="0.91"/>
   <prop id="matmul_memory_efficiency" value="0.736"/>
   <prop id="norm_efficiency" value="0.754"/>
@@ -77,7 +78,7 @@
   <prop id="host_bandwidth" value="25 GB/s"/>
   <prop id="host_memory" value="2199023255552"/>
   <prop id="host_memory_bandwidth" value="410 GB/s"/>
-  <prop id="host_optimizer_bandwidth" value="200 GB/s"/>
+  <prop id="host_optimizer_bandwidth" value="177 GB/s"/>
   <prop id="nvme_bandwidth" value="28 GB/s"/>
   <zone id="empty" routing="None"/>
   <link id="hop" bandwidth="1000EBps" latency="0s" sharing_policy="FATPIPE"/>
@@ -297,14 +298,14 @@
   <link id="nvme5" bandwidth="28GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
   <link id="nvme6" bandwidth="28GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
   <link id="nvme7" bandwidth="28GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
-  <link id="cpu0" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu1" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu2" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu3" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu4" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu5" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu6" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu7" bandwidth="200GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu0" bandwidth="177GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu1" bandwidth="177GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu2" bandwidth="177GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu3" bandwidth="177GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu4" bandwidth="177GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu5" bandwidth="177GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu6" bandwidth="177GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu7" bandwidth="177GBps" latency="0us" sharing_policy="SHARED"/>
   <zone id="pod0" routing="DijkstraCache">
     <host id="gpu0" speed="312Tf"><prop id="node" value="0"/></host>
     <host id="host_memory0" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="0"/></host>

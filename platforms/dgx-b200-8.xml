@@ -30,6 +30,7 @@
   <prop id="unaligned_efficiency" value="0.632"/>
   <prop id="accumulation_share" value="0.323"/>
   <prop id="scan_efficiency" value="0.4"/>
+  <prop id="strided_element_time" value="4.19e-10"/>
   <prop id="memory_efficiency" value="0.91"/>
   <prop id="matmul_memory_efficiency" value="0.744"/>
   <prop id="norm_efficiency" value="0.696"/>
@@ -87,7 +88,7 @@
   <prop id="host_bandwidth" value="50 GB/s"/>
   <prop id="host_memory" value="2199023255552"/>
   <prop id="host_memory_bandwidth" value="717 GB/s"/>
-  <prop id="host_optimizer_bandwidth" value="350 GB/s"/>
+  <prop id="host_optimizer_bandwidth" value="309 GB/s"/>
   <prop id="nvme_bandwidth" value="28 GB/s"/>
   <zone id="empty" routing="None"/>
   <link id="hop" bandwidth="1000EBps" latency="0s" sharing_policy="FATPIPE"/>
@@ -125,7 +126,7 @@
   <link id="pcie7" bandwidth="50GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
   <link id="memory0" bandwidth="717GBps" latency="0us" sharing_policy="SHARED"/>
   <link id="nvme0" bandwidth="28GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
-  <link id="cpu0" bandwidth="350GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu0" bandwidth="309GBps" latency="0us" sharing_policy="SHARED"/>
   <zone id="pod0" routing="DijkstraCache">
     <host id="gpu0" speed="2250Tf"><prop id="node" value="0"/></host>
     <host id="host_memory0" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="0"/></host>

@@ -30,6 +30,7 @@
   <prop id="unaligned_efficiency" value="0.632"/>
   <prop id="accumulation_share" value="0.323"/>
   <prop id="scan_efficiency" value="0.4"/>
+  <prop id="strided_element_time" value="4.19e-10"/>
   <prop id="memory_efficiency" value="0.91"/>
   <prop id="matmul_memory_efficiency" value="0.763"/>
   <prop id="norm_efficiency" value="0.696"/>
@@ -86,7 +87,7 @@
   <prop id="host_bandwidth" value="180 GB/s"/>
   <prop id="host_memory" value="960 GB"/>
   <prop id="host_memory_bandwidth" value="1024000000000"/>
-  <prop id="host_optimizer_bandwidth" value="500 GB/s"/>
+  <prop id="host_optimizer_bandwidth" value="441 GB/s"/>
   <prop id="nvme_bandwidth" value="14 GB/s"/>
   <zone id="empty" routing="None"/>
   <link id="hop" bandwidth="1000EBps" latency="0s" sharing_policy="FATPIPE"/>
@@ -346,24 +347,24 @@
   <link id="nvme15" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
   <link id="nvme16" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
   <link id="nvme17" bandwidth="14GBps" latency="0us" sharing_policy="SPLITDUPLEX"/>
-  <link id="cpu0" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu1" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu2" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu3" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu4" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu5" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu6" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu7" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu8" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu9" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu10" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu11" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu12" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu13" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu14" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu15" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu16" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
-  <link id="cpu17" bandwidth="500GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu0" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu1" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu2" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu3" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu4" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu5" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu6" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu7" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu8" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu9" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu10" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu11" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu12" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu13" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu14" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu15" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu16" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
+  <link id="cpu17" bandwidth="441GBps" latency="0us" sharing_policy="SHARED"/>
   <zone id="pod0" routing="DijkstraCache">
     <host id="gpu0" speed="2500Tf"><prop id="node" value="0"/><prop id="domain" value="0"/></host>
     <host id="host_memory0" speed="1f"><prop id="role" value="host_memory"/><prop id="host" value="0"/></host>

@@ -44,6 +44,7 @@ START_TEST(test_paddle_offloads_a_model_too_small_to_slice)
 }
 END_TEST
 
+/* Gradients make a round trip in 16 bits, and then go out in fp32. The weights come in. */
 START_TEST(test_ratio_leaves_the_rest_on_the_device)
 {
     g_autoptr(SimExperiment) experiment =
@@ -51,8 +52,10 @@ START_TEST(test_ratio_leaves_the_rest_on_the_device)
     g_autoptr(SimFootprint) footprint = sim_measure_footprint(experiment);
     ck_assert_double_eq(footprint->fullest->peak.kind_bytes[SIM_MEMORY_OPTIMIZER],
                         0.75 * 12 * PARAMETERS / 8);
-    ck_assert_double_eq(copied_bytes(experiment, SIM_HOST_LINK_OUT), 0.25 * 4 * PARAMETERS / 8);
-    ck_assert_double_eq(copied_bytes(experiment, SIM_HOST_LINK_IN), 0.25 * 2 * PARAMETERS / 8);
+    ck_assert_double_eq(copied_bytes(experiment, SIM_HOST_LINK_OUT),
+                        0.25 * (2 + 4) * PARAMETERS / 8);
+    ck_assert_double_eq(copied_bytes(experiment, SIM_HOST_LINK_IN),
+                        0.25 * (2 + 2) * PARAMETERS / 8);
 }
 END_TEST
 

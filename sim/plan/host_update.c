@@ -17,7 +17,8 @@ static gint64 count_copied(const SimBuilder *builder, const SimParameterGroup *g
 }
 
 /* FSDP sends each shard as it is, and sums on the CPU. DeepSpeed's sum so far comes from the host
- * and goes back, the last time in fp32. */
+ * and goes back, the last time in fp32. Stage 3 makes that round trip in the first and the last
+ * pass too, before it sends the fp32 copy. */
 void sim_send_gradients_to_host(SimBuilder *builder, SimChain *chain,
                                 const SimParameterGroup *group, gboolean is_last)
 {
@@ -32,7 +33,12 @@ void sim_send_gradients_to_host(SimBuilder *builder, SimChain *chain,
     gint64 size_bytes = sim_array_bytes(builder->runtime->grad_dtype, elements);
     if (builder->microbatch > 0)
         sim_chain_copy(builder, chain, host, device, size_bytes);
-    sim_chain_copy(builder, chain, device, host, is_last ? final_bytes : size_bytes);
+    if (!is_last || builder->zero == 3)
+        sim_chain_copy(builder, chain, device, host, size_bytes);
+    if (builder->microbatch == 0 && builder->zero == 3)
+        sim_chain_copy(builder, chain, host, device, size_bytes);
+    if (is_last)
+        sim_chain_copy(builder, chain, device, host, final_bytes);
 }
 
 /* The CPU's passes besides a fused step. To scale the gradients is a read and a write. DeepSpeed
