@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fit what hosts take for hooks, pageable copies and the CPU's optimizer, and eager strided kernels.
+"""Fit the times of hooks, pageable copies, the optimizer on the CPU and eager strided kernels.
 
 It uses the measured runs of DeepSpeed, diffusers and generation, and prints each source's error,
 also with that source left out of the fit. The loss is the absolute log error by source, and a pull

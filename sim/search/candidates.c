@@ -240,9 +240,9 @@ static gint64 count_probe_replicas(const SimCandidates *all, const SimChoices *c
 
 static const Probe *probe_units(SimCandidates *all, const SimChoices *choices)
 {
-    static const char *const without[] = {"parallel.stage_layers", "parallel.microbatch_group",
-                                          "offload_optimizer.ratio", "fsdp.reshard_after_forward",
-                                          NULL};
+    static const char *const without[] = {"parallel.stage_layers",      "parallel.microbatch_group",
+                                          "offload_optimizer.ratio",    "offload_param.device",
+                                          "fsdp.reshard_after_forward", NULL};
     gint64 segment = find_segment(all, choices);
     SimChoices layers = without_order(without_sharding(*choices));
     layers.values[SIM_CHOICE_PP] = layers.values[SIM_CHOICE_DP] = NULL;

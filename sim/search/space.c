@@ -25,6 +25,7 @@ static const char *const needing_devices[] = {"parallel.stage_layers",
                                               "zero_optimization.zero_hpz_partition_size",
                                               "fsdp.reshard_after_forward",
                                               "offload_optimizer.ratio",
+                                              "offload_param.device",
                                               "mesh_mapping",
                                               "faults",
                                               NULL};
