@@ -202,8 +202,8 @@ guint append_random_workload(GRand *rand, guint max_devices, GString *words)
         append_choice(rand, words, free_choices[i][0], free_choices[i][1]);
 
     const char *framework = pick_catalogue_name(rand, SIM_CATALOGUE_FRAMEWORKS);
-    if (g_str_equal(framework, "torchtune")) /* as fsdp.fp32_shards may be chosen */
-        g_string_append(words, " master_weights=true");
+    if (g_str_equal(framework, "torchtune") || g_str_equal(framework, "litgpt"))
+        g_string_append(words, " master_weights=true"); /* for fsdp.fp32_shards */
     guint zero = append_sharding(rand, framework, dp, cp, pp, words);
     if (between(rand, 0, 2) == 0) {
         append_experts(rand, dp * cp * tp, zero < 3 || !g_str_equal(framework, "deepspeed"), words);
