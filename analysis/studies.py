@@ -13,7 +13,9 @@ from common import PROGRAM, ROOT, fill
 PAGE = ROOT / "docs" / "studies.md"
 STUDY = re.compile(r"(```sh\n(?P<command>[^`]*)```\n\n```text\n)[^`]*(```)")
 DEMO = "build/shardsim run workloads/llama3-70b-h100.json"
-LORA = "shardsim run workloads/recipes/llamafactory-lora.yaml --platform pcie-rtx4090 --set devices=1"
+LORA = (
+    "shardsim run workloads/recipes/llamafactory-lora.yaml --platform pcie-rtx4090 --set devices=1"
+)
 FIRST_LEFT_OUT = re.compile(r"\n(The winner as a workload|Time, mean over ranks)")
 
 
