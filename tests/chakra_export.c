@@ -24,8 +24,8 @@ static void export_to(const char *prefix, const char *words)
 /* Between them: batched transfers, shifts, offload, waits of the host, and one host for all. */
 static const char *const examples[] = {
     PIPELINE,
-    PIPELINE " --platform tpu-v5p --set parallel.cp=2",
-    PIPELINE " --set parallel.dp=2 --set platform.node_bandwidth=100Gbps",
+    (PIPELINE " --platform tpu-v5p --set parallel.cp=2"),
+    (PIPELINE " --set parallel.dp=2 --set platform.node_bandwidth=100Gbps"),
     "source/workloads/zero-bubble.json",
     "source/workloads/llama2-13b-zero-offload.json --set model.layers=2",
     "source/workloads/llama3-8b-fsdp.json --set model.layers=4",
