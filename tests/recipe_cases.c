@@ -152,6 +152,11 @@ const ReaderCase recipe_cases[] = {
     {TRL FSDP "  fsdp_version: 2\nparallelism_config:\n  parallelism_config_tp_size: 2\n"
               "  parallelism_config_dp_replicate_size: 2\n  parallelism_config_dp_shard_size: 4\n",
      "job launch.yaml", "parallel.tp=2|parallel.dp=8|parallel.shard=4"},
+    {TRL ACCELERATE
+     "distributed_type: DEEPSPEED\ndeepspeed_config: {offload_optimizer_device: cpu}",
+     "job launch.yaml", "offload_optimizer.pin_memory=true"},
+    {TRL FSDP "  fsdp_offload_params: true\n", "job launch.yaml",
+     "offload_param.device=cpu|offload_optimizer.device=cpu"},
     {ACCELERATE, "launch.yaml", "!--set model=llama3-8b --set seq=2048 --set global_batch=16"},
 
     /* PEFT */

@@ -62,6 +62,11 @@ static void read_deepspeed(SimReader *reader)
     sim_recipe_follow_deepspeed(reader, DS "deepspeed_config_file");
     if (!reader->deepspeed->has_file)
         sim_reader_default(reader, "parallel.zero", "2");
+    /* It leaves pin_memory to DeepSpeed's default. */
+    if (sim_their_holds(reader, DS "offload_optimizer_device=cpu|nvme"))
+        sim_reader_default(reader, "offload_optimizer.pin_memory", "true");
+    if (sim_their_holds(reader, DS "offload_param_device=cpu|nvme"))
+        sim_reader_default(reader, "offload_param.pin_memory", "true");
     if (sim_our_count(reader, "parallel.zero") == 3 && sim_their(reader, init) != NULL)
         sim_reader_put(reader, init, "habits.model_init",
                        sim_their_flag(reader, init) ? "sharded" : "whole");
