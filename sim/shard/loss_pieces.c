@@ -44,14 +44,17 @@ static void shrink_result(SimLocalGraph *local, const SimLocalOp *op, gint64 n_p
         result->size_bytes = sim_array_bytes(result->dtype, sim_divide_up(elements, n_pieces));
 }
 
-/* Each piece reads all the weights again, or adds to their whole gradient. */
+/* Each piece reads all the weights again, or adds to their whole gradient. A fused linear loss sums
+ * that in the weights' type. */
 void sim_cut_matmul(SimLocalGraph *local, SimLocalOp *op, gint64 n_pieces)
 {
     SimMatmulShape *shape = &op->kernel.matmul;
     gboolean sums_tokens = op->kernel.function == SIM_FUNCTION_WEIGHT_GRADIENT;
     gint64 *n_tokens = sums_tokens ? &shape->k : &shape->m;
     *n_tokens = sim_divide_up(*n_tokens, n_pieces);
-    SimDtype result_dtype = sim_local_value(local, op->writes.values[0])->dtype;
+    SimDtype result_dtype = sums_tokens && local->runtime->kernels.fused_linear_loss
+                                ? local->graph->dtype
+                                : sim_local_value(local, op->writes.values[0])->dtype;
     op->kernel.traffic_bytes =
         sim_array_bytes(op->kernel.dtype, (shape->m + shape->n) * shape->k) +
         sim_array_bytes(result_dtype, (sums_tokens ? 2 : 1) * shape->m * shape->n);
