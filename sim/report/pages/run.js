@@ -73,8 +73,10 @@ function breakdownCard() {
 function remediesCard() {
   const kinds = {same_devices: "the same devices", more_devices: "more devices", other_training: "other training"};
   const rows = Object.entries(kinds).flatMap(([key, kind]) => data.remedies[key].map((row) => ({...row, kind})));
-  const lines = ({edits, set}) => [...edits.map(({file, text}) => `${file}: ${text}`),
-                                   ...set.map((assignment) => `--set ${assignment}`)];
+  const code = (text) => html("div", {}, html("code", {}, text));
+  const lines = ({edits, set}) => [
+    edits.map(({file, text}, i) => [file !== edits[i - 1]?.file && html("div", {class: "muted"}, `in ${file}`), code(text)]),
+    set.map((assignment) => code(`--set ${assignment}`))];
   const caption = (rows.length > 0 ? "Each was simulated. The fastest of each kind comes first." : "Nothing was found.") +
                   (data.remedies.is_complete ? "" : " Not everything was tried.");
   return card("To make it fit", caption, rows.length > 0 && table([
@@ -82,7 +84,7 @@ function remediesCard() {
     {title: "changes", cell: (row) => row.changes.map((change) => html("div", {}, change))},
     numbers("step", format.seconds, (row) => row.step_s),
     {title: "memory", class: "number", cell: (row) => format.bytes(row.needed_bytes) + (row.is_tight ? ", tight" : "")},
-    {title: "write", cell: (row) => lines(row).map((line) => html("div", {}, html("code", {}, line)))},
+    {title: "write", cell: lines},
   ], rows));
 }
 

@@ -137,7 +137,13 @@ cJSON *sim_result_add_remedies(cJSON *result, const SimSources *sources)
     if (!cJSON_IsFalse(sim_json_member(result, "fits")) ||
         sim_json_member(result, "beside") != NULL)
         return result;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (char **text = sources->assignments; text != NULL && *text != NULL; text++)
+        g_strv_builder_add(builder, *text);
+    g_strv_builder_add(builder, "simgrid=null");
+    g_auto(GStrv) assignments = g_strv_builder_end(builder);
     SimSources folded = *sources;
+    folded.assignments = assignments;
     folded.engine = "folded";
     folded.simgrid_options = NULL;
     g_autoptr(GError) refusal = NULL;
