@@ -84,6 +84,8 @@ static gboolean check_replayable(const SimWorkload *workload, const char *backen
         {runtime->loss_chunks > 1, "loss_chunks", "chunked loss", "remove it"},
         {runtime->kernels.fused_linear_loss, "kernels.fused_linear_loss", "such loss", "remove it"},
     };
+    if (backend != NULL && runtime->data_loader.samples_per_s > 0)
+        sim_note(workload->notes, "data_loader has no effect on a replay, which loads no data");
     for (gsize i = 0; backend != NULL && i < G_N_ELEMENTS(types); i++) {
         if (types[i].is_used)
             return sim_settings_refuse(workload->settings, types[i].key, error, "%s has no %s; %s",
@@ -103,6 +105,10 @@ static void adapt_to_host(SimWorkload *workload, const SimDevice *device)
         habits->operator_s = 0;
     if (!sim_settings_is_given(workload->settings, "habits.hook_time"))
         habits->hook_s = 0;
+    if (!sim_settings_is_given(workload->settings, "habits.staging_bandwidth"))
+        habits->staging_bytes_per_s = 0;
+    if (!sim_settings_is_given(workload->settings, "habits.page_fault_bandwidth"))
+        habits->page_fault_bytes_per_s = 0;
     if (!sim_settings_is_given(workload->settings, "habits.message_launch_time"))
         habits->message_launch_s = device->launch_s;
 }
