@@ -261,6 +261,11 @@ static const Probe *probe_units(SimCandidates *all, const SimChoices *choices)
         const char *order = experiment->workload->parallel.order;
         probe->units = sim_measure_units(experiment, g_str_has_suffix(order, "-pp") &&
                                                          strstr(order, "shard") == NULL);
+        /* The probe adds the table's gradient to a sum. A layout may write it anew, for less. */
+        const SimRuntime *runtime = &all->space->sample->runtime;
+        SimUnitCost *embedding = &g_array_index(probe->units, SimUnitCost, 0);
+        if (!runtime->kernels.fused_accumulation || runtime->habits.frees_gradients)
+            embedding->chain_s[1] = embedding->kernel_s[1] = 0;
     }
     return probe;
 }
