@@ -213,8 +213,8 @@ static const char *const small_layouts[] = {
     "framework=torchtune lora.rank=4 lora.targets=q,head"};
 static const char *const lean_steps[] = {
     "optimizer_in_backward=true loss_chunks=4 optimizer=adafactor",
-    "optimizer_in_backward=true kernels.fused_linear_loss=true optimizer_paged=true "
-    "platform.device.memory=1MB",
+    ("optimizer_in_backward=true kernels.fused_linear_loss=true optimizer_paged=true "
+     "platform.device.memory=1MB"),
     "habits.frees_gradients=true kernels.fused_linear_loss=true kernels.optimizer=single-tensor"};
 
 START_TEST(test_lean_optimizers_and_losses_allocate_before_use)
