@@ -103,7 +103,8 @@ START_TEST(test_streamed_weights_add_their_time_on_each_link)
 {
     g_autoptr(cJSON) resident = run_for_json("run " LLAMA NO_LATENCY " --set device_map=0");
     g_autoptr(cJSON) streamed =
-        run_for_json("run " LLAMA NO_LATENCY " --set disk_offload=true --set devices=4 --set habits.staging_bandwidth=0");
+        run_for_json("run " LLAMA NO_LATENCY
+                     " --set disk_offload=true --set devices=4 --set habits.staging_bandwidth=0");
     double size_bytes = 2 * json_number(resident, "parameters");
     assert_close(json_number(streamed, "step_s") - json_number(resident, "step_s"),
                  size_bytes / 28e9 + size_bytes / 50e9, 1e-9);
