@@ -281,17 +281,19 @@ static guint find_devices(SimFinder *finder, guint levers, guint end)
     return end;
 }
 
-/* The other levers join in only if the devices that the user has are too few. A larger batch is the
- * last resort. */
+/* The other levers join in if the devices that the user has are too few, or if sharding alone never
+ * suffices. A larger batch is the last resort. */
 static void find_on_more_devices(SimFinder *finder, gboolean has_others)
 {
+    const guint levers = SAME_JOB & ~BIT(SIM_LEVER_OFFLOAD);
     guint end = finder->levers->n_positions[SIM_LEVER_DEVICES] + 1;
-    guint at = has_others ? end : find_devices(finder, SAME_JOB & ~BIT(SIM_LEVER_OFFLOAD), end);
-    guint sharded_end = has_others || at == end ? end : MIN(at + 3, end);
-    if (find_devices(finder, SHARDING, sharded_end) < end || at < end || has_others)
+    if (has_others && find_devices(finder, SHARDING, end) < end)
         return;
-    finder->lets_batch_grow = TRUE;
-    find_devices(finder, SAME_JOB & ~BIT(SIM_LEVER_OFFLOAD), end);
+    guint at = find_devices(finder, levers, end);
+    if (has_others)
+        return;
+    finder->lets_batch_grow = at == end;
+    find_devices(finder, at == end ? levers : SHARDING, MIN(at + 3, end));
     finder->lets_batch_grow = FALSE;
 }
 
