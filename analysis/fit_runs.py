@@ -63,10 +63,11 @@ def log_errors(program: Path, runs: Sequence[Json], logs: Array) -> Array:
     for run, result in zip(runs, results, strict=True):
         if result["predicted"] is None:
             raise SystemExit(f"{run['id']}: {result['refusal']}")
-        reserved = result["predicted"]["memory"]["reserved_bytes"]
-        ratios.append(
-            (1 + result["error"], reserved / run["measured"].get("reserved_bytes", reserved))
-        )
+        memory, measured = result["predicted"]["memory"], run["measured"]
+        reserved = memory["reserved_bytes"]
+        if "device_bytes" in measured:
+            measured = {"reserved_bytes": measured["device_bytes"] - memory["runtime_bytes"]}
+        ratios.append((1 + result["error"], reserved / measured.get("reserved_bytes", reserved)))
     return np.log(np.array(ratios))
 
 
@@ -94,7 +95,7 @@ def find_slopes(program: Path, runs: Sequence[Json], logs: Array) -> Array:
 
 def weigh(runs: Sequence[Json]) -> Array:
     counts = Counter(run["source"] for run in runs)
-    sized = Counter(run["source"] for run in runs if "reserved_bytes" in run["measured"])
+    sized = Counter(run["source"] for run in runs if {"reserved_bytes", "device_bytes"} & run["measured"].keys())
     return np.array(
         [[1 / max(n[run["source"]], FEW_RUNS) for n in (counts, sized)] for run in runs]
     )
@@ -155,7 +156,7 @@ def report(title: str, scores: dict[str, float]) -> float:
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--data", type=Path, nargs="+", required=True, help="files of measured runs"
+        "--data", type=Path, nargs="+", required=True, help="runs besides those of traces/runs"
     )
     parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument(
@@ -172,8 +173,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if not all(path.is_file() for path in args.data) or args.rounds < 0:
         parser.error("name the measured runs with --data, and take 0 rounds or more")
 
-    lines = [line for path in args.data for line in path.read_text().splitlines()]
-    runs = [run for run in map(json.loads, lines) if "step_s" in run["measured"]]
+    paths = [*sorted(ROOT.glob("traces/runs/*.jsonl")), *args.data]
+    lines = [line for path in paths for line in path.read_text().splitlines()]
+    by_id = {run["id"]: run for run in map(json.loads, lines)}
+    runs = [run for run in by_id.values() if "step_s" in run["measured"]]
     logs = np.log([constant.read() for constant in CONSTANTS])
     errors = log_errors(args.program, runs, logs)
     report("Before", errors_by_source(runs, errors))

@@ -37,12 +37,12 @@ def main() -> None:
         help="a folder with the tables of traces/kernels in full, collectives.csv and runs*.jsonl",
     )
     data = parser.parse_args().data
-    runs = sorted(data.glob("runs*.jsonl"))
+    runs = [data / "runs.jsonl", data / "runs-frontier.jsonl"]
     for fit, words in (
         (fit_kernels.main, ["--data", data]),
         (fit_collectives.main, ["--data", data / "collectives.csv"]),
         (expert_tables.main, ["--fit", "--write"]),
-        (fit_runs.main, ["--data", data / "runs.jsonl"]),
+        (fit_runs.main, ["--data", *runs]),
         (fit_hosts.main, ["--data", data / "runs-tuning.jsonl"]),
     ):
         build()

@@ -32,6 +32,7 @@ OWNERS = {
     "megatron-legacy": ("megatron-legacy",),
     "pytorch": ("pytorch",),
     "fsdp2": ("fsdp2",),
+    "transformers": ("transformers", "torchtune", "litgpt"),
     "fsdp": ("fsdp1", "fsdp2"),
 }
 OWNERS["A100 to H200"] = OWNERS["A100"] + OWNERS["H100, H200"]
@@ -160,7 +161,7 @@ KEYS = (
     Key(
         "launch_time",
         "Host time to issue one kernel",
-        {"megatron": 40, "megatron-legacy": 40, "pytorch": 40},
+        {"megatron": 40, "megatron-legacy": 40, "pytorch": 40, "transformers": 20},
         0.7,
         is_habit=True,
         unit="us",
@@ -185,7 +186,7 @@ KEYS = (
     Key(
         "allocator_slack",
         "What the allocator holds beyond the buffers that come and go, as a share of them",
-        {"megatron": 0.15, "pytorch": 0.15, "fsdp": 0.15},
+        {"megatron": 0.15, "pytorch": 0.15, "fsdp": 0.15, "transformers": 0.15},
         0.7,
         is_habit=True,
     ),
