@@ -68,7 +68,7 @@ def log_errors(program: Path, runs: Sequence[Json], logs: Array) -> Array:
         if "device_bytes" in measured:
             measured = {"reserved_bytes": measured["device_bytes"] - memory["runtime_bytes"]}
         ratios.append((1 + result["error"], reserved / measured.get("reserved_bytes", reserved)))
-    return np.log(np.array(ratios))
+    return np.array(np.log(ratios))
 
 
 def find_slopes(program: Path, runs: Sequence[Json], logs: Array) -> Array:
