@@ -22,7 +22,7 @@
   <prop id="matmul_efficiency" value="0.839"/>
   <prop id="unaligned_efficiency" value="0.632"/>
   <prop id="accumulation_share" value="0.323"/>
-  <prop id="scan_efficiency" value="0.4"/>
+  <prop id="scan_efficiency" value="0.561"/>
   <prop id="strided_element_time" value="4.19e-10"/>
   <prop id="memory_efficiency" value="0.91"/>
   <prop id="matmul_memory_efficiency" value="0.736"/>
