@@ -4,7 +4,7 @@
 Each of these parts of the folder is checked if it is there:
 
   hf-configs/   config.json files as NAME.json; param_counts.csv has a file's name in its first
-                column and the parameters of its text model in the third
+                column, all its parameters in the second and those of its text model in the third
   deepspeed/, megatron/, paddlenlp/
                 settings as those programs take them
   nccl-tests/   logs named DEVICE-NODESxGPUS-OPERATION[-FORM].log, or with the ranks for NODESxGPUS;
@@ -83,7 +83,8 @@ class Checker:
         with (path.parent / "param_counts.csv").open(newline="") as file:
             for row in csv.reader(file):
                 if row[0] == path.name and row[2].isdigit():
-                    expect("the count of parameters", parameters, int(row[2]))
+                    column = 1 if "vision_config" in path.read_text() else 2
+                    expect("the count of parameters", parameters, int(row[column]))
 
     def launch_file(self, path: Path, *words: str) -> None:
         mfu = self.ask("run", path, *words)["mfu"]
