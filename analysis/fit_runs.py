@@ -95,7 +95,9 @@ def find_slopes(program: Path, runs: Sequence[Json], logs: Array) -> Array:
 
 def weigh(runs: Sequence[Json]) -> Array:
     counts = Counter(run["source"] for run in runs)
-    sized = Counter(run["source"] for run in runs if {"reserved_bytes", "device_bytes"} & run["measured"].keys())
+    sized = Counter(
+        run["source"] for run in runs if {"reserved_bytes", "device_bytes"} & run["measured"].keys()
+    )
     return np.array(
         [[1 / max(n[run["source"]], FEW_RUNS) for n in (counts, sized)] for run in runs]
     )
