@@ -26,6 +26,7 @@ static const struct {
     {"lora.rank=8 lora.targets=qkv_proj", 30720},
     {ALL "model.fused_projections=true", 181248},
     {"lora.rank=8 lora.targets=q_proj,k_proj,v_proj,output_proj,mlp", 218112},
+    {"lora.rank=8 lora.targets=q_proj,o_proj model.fused_projections=true", 3 * 8 * (512 + 512)},
     {"lora.rank=8 lora.targets=head", 8L * (512 + 32000)},
     {ALL "freeze=layers.0-1", 218112 / 3},
     {ALL "lora.modules_to_save=lm_head", 218112 + 512 * 32000},
@@ -94,6 +95,40 @@ START_TEST(test_frozen_weights_have_no_state)
                      (other_weights + n_adapters) * stored[_i].other_bytes,
                  1e-4);
     ck_assert_double_eq(resident_bytes(experiment, SIM_MEMORY_OPTIMIZER), 4 * n_adapters * share);
+}
+END_TEST
+
+START_TEST(test_fsdp_widens_only_what_trains)
+{
+    g_autoptr(SimExperiment) experiment = load_experiment(JOB ALL "parallel.dp=2 parallel.zero=3");
+    ck_assert_double_eq(resident_bytes(experiment, SIM_MEMORY_WEIGHTS),
+                        (2 * n_parameters + 4 * n_adapters) / 2);
+}
+END_TEST
+
+static const char *const offloading[] = {
+    "framework=transformers",
+    "framework=deepspeed zero_optimization.stage3_param_persistence_threshold=0",
+};
+
+START_TEST(test_one_device_offloads_frozen_weights)
+{
+    g_autoptr(SimExperiment) experiment = load_experiment(
+        JOB ALL "parallel.zero=3 offload_param.device=cpu offload_optimizer.device=cpu %s",
+        offloading[_i]);
+    ck_assert_double_eq(resident_bytes(experiment, SIM_MEMORY_WEIGHTS), 0);
+}
+END_TEST
+
+START_TEST(test_transformers_quantizes_no_experts)
+{
+    const char *job =
+        JOB "model.experts=4 model.top_k=2 lora.rank=8 lora.targets=q quantization=nf4";
+    g_autoptr(SimExperiment) stacked = load_experiment("%s", job);
+    g_autoptr(SimExperiment) linear = load_experiment("%s habits.transformers_modules=false", job);
+    ck_assert_double_eq(resident_bytes(stacked, SIM_MEMORY_WEIGHTS) -
+                            resident_bytes(linear, SIM_MEMORY_WEIGHTS),
+                        layers * 4 * 3 * hidden * ffn * (2 - 0.5 - 1.0 / 64));
 }
 END_TEST
 
@@ -191,6 +226,9 @@ void add_tuning_tests(TCase *tests)
     add_table_test(tests, test_only_the_named_weights_train, counts);
     add_table_test(tests, test_a_layer_saves_what_autograd_saves, saved);
     add_table_test(tests, test_frozen_weights_have_no_state, stored);
+    tcase_add_test(tests, test_fsdp_widens_only_what_trains);
+    add_table_test(tests, test_one_device_offloads_frozen_weights, offloading);
+    tcase_add_test(tests, test_transformers_quantizes_no_experts);
     tcase_add_test(tests, test_a_frozen_tied_table_is_held_once);
     tcase_add_test(tests, test_only_adapters_are_reduced);
     tcase_add_test(tests, test_each_matmul_widens_its_weights);

@@ -166,13 +166,23 @@ static const char *join(GPtrArray *names, const char *separator)
     return g_intern_string(text);
 }
 
+static gboolean is_fused_away(const SimWorkload *workload, const char *name)
+{
+    static const char *const parts[] = {"q_proj", "k_proj", "v_proj", "gate_proj", "up_proj", NULL};
+    return workload->transformer.fused_projections &&
+           workload->runtime.habits.has_transformers_modules && g_strv_contains(parts, name);
+}
+
 /* The last part of each linear layer's path. */
 static const char *list_linears(const SimModuleNames *known)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < known->linears->len; i++) {
         const char *dot = strrchr(known->linears->pdata[i], '.');
-        add_once(names, g_intern_string(dot != NULL ? dot + 1 : known->linears->pdata[i]));
+        const char *name = g_intern_string(dot != NULL ? dot + 1 : known->linears->pdata[i]);
+        if (is_fused_away(known->workload, name))
+            name = strchr("qkv", name[0]) != NULL ? "qkv_proj" : "gate_up_proj";
+        add_once(names, g_intern_string(name));
     }
     return join(names, ", ");
 }
@@ -211,6 +221,10 @@ static void add_all_linear(const SimModuleNames *known, GPtrArray *targets)
 {
     if (known->workload->transformer.fused_projections)
         g_ptr_array_add(targets, "q_proj+k_proj+v_proj gate_proj+up_proj");
+    if (known->workload->transformer.experts > 0)
+        sim_note(known->workload->notes,
+                 "all-linear gives each expert adapters; if your tool leaves "
+                 "stacked experts out, set lora.targets=q,k,v,o");
     g_ptr_array_extend(targets, known->hidden_linears, NULL, NULL);
 }
 
@@ -220,7 +234,9 @@ gboolean sim_resolve_targets(const SimModuleNames *known, GStrv names, const cha
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     g_autoptr(GPtrArray) missed = g_ptr_array_new();
     for (char **name = names; *name != NULL; name++) {
-        const char *modules = resolve(known->linears, *name, sim_path_is_module);
+        const char *modules = is_fused_away(known->workload, *name)
+                                  ? NULL
+                                  : resolve(known->linears, *name, sim_path_is_module);
         if (g_str_equal(*name, "all-linear") || g_str_equal(*name, "all"))
             add_all_linear(known, found);
         else

@@ -508,6 +508,10 @@ const SimKey sim_workload_keys[] = {
     {RUNTIME(habits.launches_each_expert, FLAG),
      .help = "a grouped matmul, or its cast, is a loop over the experts on the host",
      .fallback = "false"},
+    {NAMED("habits.transformers_modules", runtime.habits.has_transformers_modules, FLAG),
+     .help =
+         "as in transformers 5, experts are never quantized, and fused projections have no parts",
+     .fallback = "false"},
     {RUNTIME(habits.widens_adapter_inputs, FLAG),
      .help = "an adapter with fp32 weights casts its input to fp32 and back, as PEFT's do",
      .fallback = "false"},

@@ -97,6 +97,11 @@ static gboolean check_quantization(const SimWorkload *workload, GError **error)
                                    "widens weights to a 16-bit or 32-bit type, and precision is "
                                    "%s; set precision to bf16",
                                    sim_dtype_names[workload->runtime.precision]);
+    if (workload->transformer.experts > 0 && workload->runtime.habits.has_transformers_modules)
+        sim_warn(workload->notes,
+                 "the experts stay in 16 bits, as bitsandbytes quantizes only linear layers and "
+                 "transformers 5 stacks the experts. If yours are quantized, set "
+                 "habits.transformers_modules=false");
     if (quantization == SIM_QUANTIZE_INT8)
         sim_warn(workload->notes, "int8 weights are widened for each matmul, as nf4 ones are. "
                                   "bitsandbytes multiplies in 8 bits and treats outliers apart, "

@@ -146,7 +146,8 @@ static void quantize_frozen(const SimRecorder *rec, const SimTuning *tuning)
         SimNode *node = rec->graph->forward->pdata[i];
         SimTensor *weight = linear_weight(node);
         if (weight == NULL || weight->needs_gradient || !weight->is_hidden_matrix ||
-            (node->parts & SIM_PART_ROUTER))
+            (node->parts & SIM_PART_ROUTER) ||
+            (weight->is_expert && habits->has_transformers_modules))
             continue;
         weight->storage = choose_storage(tuning, weight);
         const SimTensor *input = node->inputs->tensor;

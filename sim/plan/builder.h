@@ -210,6 +210,7 @@ struct SimBuilder {
     } buffers;
     struct {
         gint64 weights, gradients; /* that rest on this rank */
+        gint64 frozen;             /* of those weights, in FSDP */
         gint64 owned;              /* that it updates */
     } elements;
     gint64 moment_bytes;        /* of the owned elements, wherever they lie */

@@ -60,10 +60,12 @@ static gint64 frozen_bytes(const SimRuntime *runtime, const SimTensor *tensor, g
            (runtime->fp8_param_gather ? 0 : sim_stored_bytes(tensor, elements));
 }
 
-/* Whether the planner moves @tensor: to update it, or only to gather it. */
-static gboolean is_planned(const SimLayout *layout, const SimTensor *tensor)
+/* Whether the planner moves @tensor: to update it, or only to gather or fetch it. */
+static gboolean is_planned(const SimLocalGraph *local, const SimTensor *tensor)
 {
-    gboolean is_sharded = layout->parallel->zero == 3 && layout->grids[SIM_GRID_DENSE].shard != 0;
+    gboolean is_sharded = local->layout->parallel->zero == 3 &&
+                          (local->layout->grids[SIM_GRID_DENSE].shard != 0 ||
+                           local->runtime->offload_param.device != SIM_TIER_DEVICE);
     return tensor->role == SIM_TENSOR_PARAMETER && (tensor->needs_gradient || is_sharded);
 }
 
@@ -73,7 +75,7 @@ void sim_lower_parameters(SimLocalGraph *local)
     for (guint i = 0; i < graph->tensors->len; i++) {
         const SimTensor *tensor = sim_graph_tensor(graph, i);
         local->value_of_tensor[i] =
-            is_planned(local->layout, tensor) ? add_planned(local, tensor) : SIM_NO_VALUE;
+            is_planned(local, tensor) ? add_planned(local, tensor) : SIM_NO_VALUE;
     }
     for (guint i = 0; i < graph->tensors->len; i++) {
         const SimTensor *tensor = sim_graph_tensor(graph, i);
@@ -81,7 +83,7 @@ void sim_lower_parameters(SimLocalGraph *local)
             continue;
         SimLocalParameter part = place(local->layout, tensor);
         gint64 elements = part.rows * part.row_elements;
-        if (!is_planned(local->layout, tensor))
+        if (!is_planned(local, tensor))
             local->value_of_tensor[i] =
                 add_frozen(local, tensor, frozen_bytes(local->runtime, tensor, elements));
         else if (tensor->storage.scale_group > 0)

@@ -181,7 +181,7 @@ typedef struct {
     gboolean keeps_gathered_inputs, stages_tp_overlap, transfers_block_host, scatters_transfers;
     gint64 vocab_multiple, loss_arrays, workspace_bytes, grouped_workspace_bytes;
     gint64 n_deferred_head_gradients, n_kept_quantized_inputs;
-    gboolean widens_adapter_inputs;
+    gboolean has_transformers_modules, widens_adapter_inputs;
     SimShardingRules sharding_rules;
     SimModelInit model_init;
     gboolean copies_tp_inputs, widens_gradients, frees_gradients, wide_embedding_moments;

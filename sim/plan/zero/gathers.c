@@ -1,6 +1,7 @@
 #include "plan/zero/gathers.h"
 
 #include "plan/issue.h"
+#include "plan/zero/states.h"
 
 /* Overlapped messages belong to the previous step's update. Steps repeat, so they can open this
  * one. */
@@ -43,10 +44,10 @@ static void upload_shard(SimBuilder *builder, SimChain *chain, const SimParamete
                          SimBufferUse target)
 {
     SimBufferUse host = {.buffer = builder->buffers.host_weights};
-    gint64 elements =
-        (group->elements + group->n_frozen) / sim_builder_size(builder, group->grid->shard);
+    gint64 size_bytes =
+        sim_shard_bytes(builder, group->elements + group->n_frozen, group->n_frozen);
     sim_chain_copy(builder, chain, host, target,
-                   sim_array_bytes(sim_builder_dtype(builder, host.buffer), elements));
+                   size_bytes / sim_builder_size(builder, group->grid->shard));
 }
 
 /* Issues the gather of @group, once. It waits for the event @after, if there is one. */

@@ -70,6 +70,13 @@ void sim_add_state_buffers(SimBuilder *builder)
     add_host_buffers(builder);
 }
 
+gint64 sim_shard_bytes(const SimBuilder *builder, gint64 elements, gint64 n_frozen)
+{
+    return sim_array_bytes(sim_builder_dtype(builder, builder->buffers.weights),
+                           elements - n_frozen) +
+           sim_array_bytes(sim_storage_dtype(builder->runtime), n_frozen);
+}
+
 gint64 sim_offloaded_elements(const SimBuilder *builder, gint64 elements)
 {
     const SimOffload *offload = &builder->runtime->offload_optimizer;
@@ -133,7 +140,8 @@ static void size_host_buffers(SimBuilder *builder, gint64 n_offloaded)
             (sim_dtype_bytes(SIM_FP32) + (accumulates ? sim_dtype_bytes(runtime->grad_dtype) : 0));
     }
     if (runtime->offload_param.device != SIM_TIER_DEVICE)
-        sim_builder_set_elements(builder, builder->buffers.host_weights, builder->elements.weights);
+        sim_builder_buffer(builder, builder->buffers.host_weights)->size_bytes =
+            sim_shard_bytes(builder, builder->elements.weights, builder->elements.frozen);
     if (builder->buffers.host_staging != 0)
         size_host_staging(builder);
 }
@@ -187,8 +195,9 @@ void sim_size_state_buffers(SimBuilder *builder)
         sim_builder_set_elements(builder, builder->buffers.gradients,
                                  builder->elements.gradients -
                                      (builder->streams_gradients ? n_offloaded : 0));
-    sim_builder_set_elements(builder, builder->buffers.weights,
-                             has_weights ? builder->elements.weights : 0);
+    sim_builder_buffer(builder, builder->buffers.weights)->size_bytes =
+        has_weights ? sim_shard_bytes(builder, builder->elements.weights, builder->elements.frozen)
+                    : 0;
     sim_size_quantized_weights(builder);
     size_host_buffers(builder, n_offloaded);
     add_spare_gradients(builder);

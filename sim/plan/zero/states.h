@@ -17,3 +17,6 @@ gboolean sim_has_master_copy(const SimBuilder *builder);
 
 /* The moments and the weights that the host's optimizer has for @elements. */
 gint64 sim_host_state_bytes(const SimRuntime *runtime, gint64 elements);
+
+/* What @elements of the weights take at rest. FSDP never widens the @n_frozen among them. */
+gint64 sim_shard_bytes(const SimBuilder *builder, gint64 elements, gint64 n_frozen);

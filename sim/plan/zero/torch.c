@@ -92,6 +92,7 @@ static void size_unit_group(SimBuilder *builder, SimParameterGroup *group)
     group->elements = sim_round_up(group->elements, n_shards);
     group->n_frozen = sim_round_up(group->n_frozen, n_shards);
     builder->elements.weights += group->n_frozen / n_shards;
+    builder->elements.frozen += group->n_frozen / n_shards;
     sim_shard_group(builder, group);
 
     group->weights = sim_rank_tensor(group->tensors, 0)->parameter->weights;

@@ -37,8 +37,15 @@ static void release_cache(SimStageFootprint *stage)
     stage->is_tight = sim_footprint_excess_bytes(stage) <= 0;
 }
 
-static double count_local_parameters(const SimExperiment *experiment, guint unit,
-                                     gboolean counts_tied)
+/* FSDP shards the weights that train in the type that they were built in. */
+static SimDtype built_dtype(const SimRuntime *runtime, const SimTensor *weights)
+{
+    gboolean is_wide =
+        runtime->habits.sharding_rules == SIM_RULES_TORCH && runtime->fsdp.fp32_shards;
+    return is_wide && weights->needs_gradient ? SIM_FP32 : sim_storage_dtype(runtime);
+}
+
+static double count_local_bytes(const SimExperiment *experiment, guint unit, gboolean counts_tied)
 {
     g_autoptr(SimLocalGraph) local =
         sim_start_lowering(experiment->model->units->pdata[unit], &experiment->placing.layout,
@@ -48,35 +55,27 @@ static double count_local_parameters(const SimExperiment *experiment, guint unit
         const SimLocalParameter *parameter =
             &g_array_index(local->parameters, SimLocalParameter, i);
         if (counts_tied || !parameter->tensor->is_tied)
-            count += (double)(parameter->rows * parameter->row_elements);
+            count += (double)sim_array_bytes(built_dtype(local->runtime, parameter->tensor),
+                                             parameter->rows * parameter->row_elements);
     }
     return count;
 }
 
 /* Without a pipeline, a tied head has no table of its own. With one, it shares a copy with any
  * multi-token prediction. */
-static double count_rank_parameters(const SimExperiment *experiment, const SimPipeline *pipeline,
-                                    guint rank)
+static double count_rank_bytes(const SimExperiment *experiment, const SimPipeline *pipeline,
+                               guint rank)
 {
     guint after_layers = experiment->model->units->len - 1 - experiment->model->spec->n_mtp_units;
     double count = 0;
     for (guint chunk = 0; chunk < pipeline->shape.n_chunks; chunk++) {
         const guint *units = &pipeline->first_units[sim_pipeline_stage(pipeline, rank, chunk)];
         for (guint unit = units[0]; unit < units[1]; unit++)
-            count += count_local_parameters(
-                experiment, unit,
-                unit == 0 || (pipeline->shape.n_ranks > 1 && unit == after_layers));
+            count += count_local_bytes(experiment, unit,
+                                       unit == 0 ||
+                                           (pipeline->shape.n_ranks > 1 && unit == after_layers));
     }
     return count;
-}
-
-/* FSDP shards the weights in the type that they were built in. */
-static SimDtype built_dtype(const SimWorkload *workload)
-{
-    return workload->runtime.habits.sharding_rules == SIM_RULES_TORCH &&
-                   workload->runtime.fsdp.fp32_shards
-               ? SIM_FP32
-               : sim_storage_dtype(&workload->runtime);
 }
 
 /* The weights of each program while the model is built: split by tp, pp and ep but not yet by zero.
@@ -93,8 +92,7 @@ static double *find_unsharded_bytes(const SimExperiment *experiment)
     double *size_bytes = g_new(double, experiment->schedule->programs->len);
     guint n_classes = MAX(experiment->placing.layout.classes.n_classes, 1);
     for (guint i = 0; i < experiment->schedule->programs->len; i++)
-        size_bytes[i] = count_rank_parameters(experiment, pipeline, i / n_classes) *
-                        (double)sim_dtype_bytes(built_dtype(workload));
+        size_bytes[i] = count_rank_bytes(experiment, pipeline, i / n_classes);
     return size_bytes;
 }
 
