@@ -247,7 +247,7 @@ cJSON *sim_estimate_as_deepspeed(const SimZeroSetup *given, const SimWorkload *w
     cJSON_AddNumberToObject(section, "gpus_per_node", (double)setup.gpus_per_node);
     cJSON_AddNumberToObject(section, "nodes", (double)setup.nodes);
     cJSON_AddNumberToObject(section, "buffer_factor", setup.buffer_factor);
-    Scenario job = has_row ? scenario_of(workload) : (Scenario){0};
+    Scenario job = has_row && !sim_is_tuned(workload) ? scenario_of(workload) : (Scenario){0};
     add_tables(section, &setup, job);
     cJSON_AddItemToObject(section, "caveats", sim_json_list_texts(caveats));
     return section;
