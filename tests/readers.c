@@ -117,6 +117,7 @@ static const struct {
     {"Qwen/Qwen3-4B-Thinking-2507", 4022468096},
     {"Qwen/Qwen2.5-VL-7B-Instruct", 8292166656},
     {"deepseek-ai/DeepSeek-R1-Distill-Llama-8B", 8030261248},
+    {"deepseek-ai/DeepSeek-R1-Distill-Qwen-1.5B", 1777088000},
     {"deepseek-ai/DeepSeek-V2-Lite", 15706484224},
     {"google/gemma-2b-it", 2506172416},
     {"google/gemma-2-9b-it", 9241705984},

@@ -6,6 +6,8 @@
 #define FACTORY_FULL FACTORY "finetuning_type: full\n"
 #define AXOLOTL "base_model: meta-llama/Llama-3.2-1B\nmodel_type: LlamaForCausalLM\n"
 #define AXOLOTL_LORA AXOLOTL "adapter: lora\nlora_r: 4\n"
+#define VISION "Qwen/Qwen2.5-VL-7B-Instruct\n"
+#define AXOLOTL_ON(model) "adapter: lora\nlora_r: 4\nbase_model: " model
 #define TRL "model_name_or_path: Qwen/Qwen2.5-0.5B-Instruct\nmax_length: 256\n"
 #define TRL_BF16 TRL "dtype: bfloat16\n"
 #define ACCELERATE "\n@ launch.yaml\ncompute_environment: LOCAL_MACHINE\nnum_processes: 16\n"
@@ -51,6 +53,7 @@ const ReaderCase recipe_cases[] = {
     {"model: meta-llama/Llama-3.2-11B-Vision\n", "job seq=8 global_batch=1",
      "!hf download meta-llama/Llama-3.2-11B-Vision config.json"},
     {"model: someone/Mistral-7B-8x7B-merged-phi-4\n", "job seq=8 global_batch=1", "!hf download"},
+    {"model: gemma3-4b\n", "job seq=8 global_batch=1", "~gemma3-4b has no vision tower"},
     {"model: models/llama3-8b.json\n", "job seq=8 global_batch=1", "!neither a file"},
     {"model: me/Qwen3-4B\n@ hub/models--me--Qwen3-4B/refs/main\nabc\n"
      "@ hub/models--me--Qwen3-4B/snapshots/abc/config.json\n"
@@ -74,7 +77,14 @@ const ReaderCase recipe_cases[] = {
      "job", "freeze=['layers.0-19','embed_tokens','lm_head']"},
     {FACTORY "stage: dpo\nenable_liger_kernel: true\n", "job",
      "objective=dpo|kernels.fused_linear_loss=true"},
-    {"model_name_or_path: Qwen/Qwen3-0.6B\nstage: sft\n", "job", "lora.rank=8|precision=fp32"},
+    {"model_name_or_path: Qwen/Qwen3-0.6B\nstage: sft\n", "job",
+     "lora.rank=8|precision=bf16|~keep the checkpoint's type"},
+    {"model_name_or_path: Qwen/Qwen3-0.6B\nfinetuning_type: full\n", "job",
+     "precision=fp32|~bf16: neither it nor fp16"},
+    {"stage: sft\nbf16: true\nmodel_name_or_path: " VISION, "job",
+     "lora.rank=8|freeze=['vision','projector']"},
+    {"freeze_vision_tower: false\nstage: sft\nbf16: true\nmodel_name_or_path: " VISION, "job",
+     "freeze=['projector']"},
     {FACTORY "stage: ppo\n", "job", "!PPO is online reinforcement learning"},
     {FACTORY "use_galore: true\ncutof_len: 8\n", "job",
      "~use_galore: not modelled|~did you mean cutoff_len?"},
@@ -103,7 +113,8 @@ const ReaderCase recipe_cases[] = {
 
     /* All that is missing, at once */
     {"base_model: someone/unheard-of\nadapter: lora\ndeepspeed: absent.json\n", "job",
-     "!hf download someone/unheard-of config.json|!--set model=|!--set parallel.zero=|!--set "
+     "!hf download someone/unheard-of config.json|!--set model=PATH/config.json|!--set "
+     "parallel.zero=|!--set "
      "lora.rank="},
     {TITAN "[parallelism]\ntensor_parallel_degree = 8\npipeline_parallel_degree = 2\n", "job",
      "!--set devices=16"},
@@ -119,6 +130,20 @@ const ReaderCase recipe_cases[] = {
     {"base_model: Qwen/Qwen3-30B-A3B\nadapter: lora\nlora_r: 4\nlora_target_modules: [q_proj]\n"
      "lora_target_parameters: [mlp.experts.down_proj]\n",
      "job", "lora.targets=['q_proj','experts.down_proj']"},
+    {AXOLOTL_ON(
+         VISION) "lora_target_modules: 'model.language_model.layers.[\\d]+.mlp.(up|down)_proj'\n",
+     "job", "lora.targets=['up_proj','down_proj']|freeze=['vision','projector']"},
+    {AXOLOTL_ON(VISION) "lora_target_modules: '.*up_proj'\n", "job", "freeze="},
+    {AXOLOTL_LORA "lora_target_modules: '.*layers.1[2-5].*q_proj'\n", "job",
+     "lora.targets=['q_proj']|freeze=['layers.0-11']"},
+    {AXOLOTL_LORA "lora_target_modules: '(*'\n", "job", "!matches no projection"},
+    {AXOLOTL_LORA "lora_target_linear: true\nlora_target_modules: [lm_head]\n", "job",
+     "lora.targets=['all-linear','lm_head']"},
+    {AXOLOTL_ON("Qwen/Qwen3-30B-A3B\n") "lora_target_parameters: [7.mlp.experts.down_proj]\n",
+     "job", "lora.targets=['experts.down_proj']|freeze=['layers.0-6','layers.8-47']"},
+    {AXOLOTL_ON("Qwen/Qwen3-30B-A3B\n") "lora_target_parameters: [7.mlp.experts.down_proj]\n"
+                                        "lora_target_linear: true\n",
+     "job", "freeze=|~lora_target_parameters: targets that differ from layer to layer"},
     {AXOLOTL "fsdp_version: 2\nfsdp_config: {reshard_after_forward: false}\ndp_shard_size: 2\n"
              "dp_replicate_size: 3\ncontext_parallel_size: 2\n",
      "job", "parallel.zero=3|parallel.dp=6|parallel.shard=4|fsdp.reshard_after_forward=false"},
@@ -162,6 +187,8 @@ const ReaderCase recipe_cases[] = {
     /* PEFT */
     {PEFT "\"r\": 4, \"target_modules\": [\"self_attn.k_proj\"], \"inference_mode\": true}",
      PEFT_JOB, "model.name=gemma2-2b|lora.rank=4|lora.targets=['k_proj']"},
+    {PEFT "\"target_modules\": [\"model.layers.0.self_attn.q_proj\"]}", PEFT_JOB,
+     "lora.targets=['q_proj']|freeze=['layers.1-25']"},
     {PEFT "\"use_dora\": true}", PEFT_JOB, "lora.rank=8|~use_dora: not modelled"},
     {"{\"peft_type\": \"IA3\"}", PEFT_JOB, "!ia3 is not modelled"},
 

@@ -44,6 +44,16 @@ static const struct {
     {"sft.yaml", TRAINER_YAML "use_peft: true\n",
      "sft.yaml --set micro_batch=8 --set recompute=full --platform dgx-a100-40gb",
      "micro_batch=", "per_device_train_batch_size"},
+    {"sft.yaml",
+     "model_name_or_path: Qwen/Qwen2.5-3B\nstage: sft\nbf16: true\nper_device_train_batch_size: "
+     "1\n",
+     "sft.yaml --set finetuning_type=full --platform pcie-rtx4090", "\"finetuning_type=lora",
+     "finetuning_type: lora"},
+    {"sft.yaml",
+     "model_name_or_path: meta-llama/Llama-3.1-70B\nuse_peft: true\nmax_length: "
+     "2048\nper_device_train_batch_size: 1\n",
+     "sft.yaml --set devices=2 --platform pcie-rtx4090", "bnb_4bit_quant_storage: bfloat16",
+     "deepspeed"},
 };
 
 static void edit_json(const cJSON *edit)
@@ -158,8 +168,23 @@ START_TEST(test_the_text_and_the_page_have_them)
 }
 END_TEST
 
+START_TEST(test_advice_on_a_recipe_names_its_own_keys)
+{
+    write_file("a.yaml",
+               "base_model: meta-llama/Llama-3.2-1B\nfp16: true\nflash_attention: true\n");
+    g_autoptr(Outcome) refused = run_program("memory a.yaml --platform dgx-v100-32gb");
+    assert_contains(refused->err, "write flash_attention: false");
+
+    write_file("sft.yaml", TRAINER_YAML "use_peft: true\nfsdp: full_shard\n");
+    g_autoptr(Outcome) warned = run_program("memory sft.yaml --set model=llama3-70b --set seq=128 "
+                                            "--set devices=32 --platform dgx-h100");
+    assert_contains(warned->out, "cpu_ram_efficient_loading");
+}
+END_TEST
+
 void add_remedy_tests(TCase *tests)
 {
+    tcase_add_test(tests, test_advice_on_a_recipe_names_its_own_keys);
     add_table_test(tests, test_following_each_remedy_gives_the_job_that_it_promises, jobs);
     tcase_add_test(tests, test_no_change_of_a_combination_can_be_left_out);
     tcase_add_test(tests, test_the_text_and_the_page_have_them);

@@ -20,7 +20,7 @@ static const char *const rewrites[][2] = {
     {"-llama-4-(scout-)?17b[-x]16e-", "-llama-4-scout-"},
     {"-llama-4-(maverick-)?17b[-x]128e-", "-llama-4-maverick-"},
     {"-deepseek-r1-distill-llama-", "-llama-3-"},
-    {"-deepseek-r1-distill-qwen-", "-qwen-2-5-"},
+    {"-deepseek-r1-distill-qwen-(?!1-5b)", "-qwen-2-5-"},
     {"-deepseek-r1-0528-qwen-", "-qwen-"},
     {"-deepseek-(v2-16b|v3-16b|2-16b)-", "-deepseek-v2-lite-"},
     {"-deepseek-(v3|2)-236b-", "-deepseek-v2-"},
@@ -143,11 +143,6 @@ char *sim_hub_find(const char *name, const char *blame, GPtrArray *notes)
                  "%s: %s is taken to have the shape of the catalogue's %s; name its config.json if "
                  "it has another",
                  blame, name, listed);
-    if (listed != NULL &&
-        strstr(sim_catalogue_find(SIM_CATALOGUE_MODELS, listed)->text, "the text model"))
-        sim_note(notes,
-                 "%s: the catalogue's %s has no vision tower; name its config.json to count one",
-                 blame, listed);
     return g_strdup(listed);
 }
 

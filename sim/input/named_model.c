@@ -1,5 +1,7 @@
 #include "input/named_model.h"
 
+#include <string.h>
+
 #include "core/error.h"
 #include "core/io/catalogue.h"
 #include "input/hub.h"
@@ -41,5 +43,9 @@ gboolean sim_model_load_named(SimSettings *settings, const char *name, const cha
     if (in_folder != NULL)
         name = in_folder;
     g_autoptr(cJSON) root = sim_catalogue_load(SIM_CATALOGUE_MODELS, name, blame, error);
+    const char *about = cJSON_GetStringValue(sim_json_member(root, "about"));
+    if (about != NULL && strstr(about, "the text model") != NULL)
+        sim_note(notes, "%s: %s has no vision tower here; name its config.json to count one", blame,
+                 name);
     return root != NULL && sim_model_replace(settings, root, name, notes, error);
 }

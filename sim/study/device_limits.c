@@ -1,6 +1,7 @@
 #include "study/device_limits.h"
 
 #include "core/error.h"
+#include "input/formats/edits.h"
 
 gboolean sim_needs_fp16_default(const SimWorkload *workload, const SimPlatform *platform)
 {
@@ -44,11 +45,13 @@ static gboolean keep_to_attention(SimWorkload *workload, const char *platform,
     SimAttentionMethod *method = &workload->runtime.kernels.attention;
     if (sim_device_has_attention(device, *method) || workload->parallel.embeddings.tables != NULL)
         return TRUE;
+    g_autofree char *undoing = sim_describe_undoing(workload->settings, "kernels.attention");
     if (sim_settings_is_given(workload->settings, "kernels.attention"))
         return sim_settings_refuse(workload->settings, "kernels.attention", error,
-                                   "%s has no FlashAttention; use vendor for its own fused kernel, "
-                                   "fused-softmax or unfused",
-                                   platform);
+                                   "%s has no FlashAttention; %s", platform,
+                                   undoing != NULL ? undoing
+                                                   : "use vendor for its own fused kernel, "
+                                                     "fused-softmax or unfused");
     sim_note(workload->notes, "%s has no FlashAttention, so kernels.attention is vendor", platform);
     *method = SIM_ATTENTION_VENDOR;
     return TRUE;

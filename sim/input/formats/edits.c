@@ -126,13 +126,18 @@ cJSON *sim_edit_value(const SimEdit *edit)
     return *edit->key == '-' ? cJSON_CreateString(text->str) : g_steal_pointer(&list);
 }
 
-static gboolean is_there(const SimSettings *settings, const SimEdit *edit)
+static const SimSetting *find_present(const SimSettings *settings, const SimEdit *edit)
 {
     const SimSetting *present = NULL;
     for (guint i = 0; i < settings->foreign->len; i++) {
         const SimSettings *theirs = settings->foreign->pdata[i];
         present = theirs->format == edit->format ? sim_settings_get(theirs, edit->key) : present;
     }
+    return present;
+}
+
+static gboolean is_there(const SimSetting *present, const SimEdit *edit)
+{
     g_autoptr(cJSON) value = sim_edit_value(edit);
     return present != NULL && !present->is_default ? cJSON_Compare(present->value, value, TRUE)
                                                    : cJSON_IsNull(value);
@@ -149,8 +154,26 @@ GArray *sim_list_their_edits(const SimSettings *settings, const char *key, const
         g_auto(GStrv) sides = g_strsplit(*assignment, "=", 2);
         SimEdit edit = {found->format, g_intern_string(found->file), g_intern_string(sides[0]),
                         g_intern_string(sides[1])};
-        if (!is_there(settings, &edit))
+        const SimSetting *present = find_present(settings, &edit);
+        if (present != NULL && g_str_has_prefix(present->origin, "--set"))
+            edit.format = edit.file = NULL; /* which would override the file again */
+        if (!is_there(present, &edit))
             g_array_append_val(edits, edit);
     }
     return edits;
+}
+
+/* A translated value has the origin "file: their key". */
+char *sim_describe_undoing(const SimSettings *settings, const char *key)
+{
+    const SimSetting *ours = sim_settings_get(settings, key);
+    const char *colon = ours != NULL ? g_strrstr(ours->origin, ": ") : NULL;
+    for (guint i = 0; colon != NULL && i < settings->foreign->len; i++) {
+        const SimSetting *cause = sim_settings_get(settings->foreign->pdata[i], colon + 2);
+        if (cause != NULL)
+            return cJSON_IsTrue(cause->value) && *cause->key != '-'
+                       ? g_strdup_printf("write %s: false", cause->key)
+                       : g_strconcat("remove ", cause->key, NULL);
+    }
+    return NULL;
 }

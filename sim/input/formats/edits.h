@@ -4,6 +4,9 @@
 
 #include "core/job/settings.h"
 
+/* Stands for a key in the rules of edits: the type in which 4-bit weights are packed. */
+#define SIM_QUANTIZED_STORAGE "quantization.storage"
+
 typedef struct {
     char *file;
     char *key;    /* dotted where the file nests it */
@@ -21,12 +24,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimTheirEdit, sim_their_edit_free)
 
 /* One value to write. The texts are interned. */
 typedef struct {
-    const char *format, *file; /* both NULL for one of our own keys */
+    const char *format, *file; /* both NULL for what goes after --set */
     const char *key, *value;   /* "null" removes the key */
 } SimEdit;
 
 /* What sim_their_edit_find() gives, as SimEdit, without what the file says already; or NULL. */
 GArray *sim_list_their_edits(const SimSettings *settings, const char *key, const char *value);
+
+/* How to take back the key of another program that set our @key, as in "write flash_attention:
+ * false". NULL if none did. The caller frees it. */
+char *sim_describe_undoing(const SimSettings *settings, const char *key);
 
 /* The value as the file's reader would have it. The caller frees it. */
 cJSON *sim_edit_value(const SimEdit *edit);

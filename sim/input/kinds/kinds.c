@@ -166,6 +166,8 @@ static char *make_example(const SimSettings *settings, const char *key)
 static gboolean check_complete(const SimInputKind *kind, const SimSettings *settings,
                                SimSettings *missing, GError **error)
 {
+    /* A file has named a model that is not here, for which no other may stand in. */
+    gboolean names_model = sim_settings_get(missing, "model") != NULL;
     if (kind->name != NULL && !sim_settings_is_given(settings, "model"))
         add_missing(missing, "model",
                     "a catalogue name such as llama3-8b, a config.json or a shape");
@@ -181,7 +183,9 @@ static gboolean check_complete(const SimInputKind *kind, const SimSettings *sett
         const SimSetting *entry = missing->entries->pdata[i];
         g_string_append_printf(list, "%s%s (%s)", i > 0 ? ", " : "", entry->key,
                                entry->value->valuestring);
-        g_autofree char *example = make_example(settings, entry->key);
+        g_autofree char *example = names_model && g_str_equal(entry->key, "model")
+                                       ? g_strdup("PATH/config.json")
+                                       : make_example(settings, entry->key);
         g_string_append_printf(options, " --set %s=%s", entry->key, example);
     }
     return list->len == 0 ||

@@ -29,7 +29,8 @@ static const SimEditRule edits[] = {
     {"parallel.zero", "3", "fsdp_config.fsdp_reshard_after_forward=FULL_SHARD",
      "distributed_type=fsdp"},
     {"parallel.zero", "3",
-     .theirs = "distributed_type=FSDP fsdp_config.fsdp_auto_wrap_policy=TRANSFORMER_BASED_WRAP"},
+     .theirs = "distributed_type=FSDP fsdp_config.fsdp_auto_wrap_policy=TRANSFORMER_BASED_WRAP "
+               "fsdp_config.fsdp_cpu_ram_efficient_loading=true"},
     {"offload_optimizer.device", "*", DS "offload_optimizer_device=%",
      "distributed_type=deepspeed"},
     {"offload_param.device", "*", DS "offload_param_device=%", "distributed_type=deepspeed"},

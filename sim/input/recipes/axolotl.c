@@ -156,11 +156,8 @@ static void read_plugins(SimReader *reader)
 
 static void read_adapter(SimReader *reader)
 {
-    if (sim_their_flag(reader, "lora_target_linear"))
-        sim_reader_put(reader, "lora_target_linear", "lora.targets", "all-linear");
-    else
-        sim_recipe_read_targets(reader, "lora_target_modules");
-    sim_recipe_read_expert_targets(reader, "lora_target_parameters");
+    sim_recipe_read_targets(reader, "lora_target_modules", "lora_target_parameters",
+                            "lora_target_linear");
     sim_recipe_read_saved_modules(reader, "lora_modules_to_save");
     sim_reader_require(reader, "lora.rank", "lora_r");
     /* axolotl turns its own kernels on unless one of these stands against it. */

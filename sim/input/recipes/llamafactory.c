@@ -128,21 +128,24 @@ void sim_llamafactory_list_frozen(SimReader *reader, const char *prefix, cJSON *
         cJSON_AddItemToArray(frozen, cJSON_CreateString("mlp"));
 }
 
+/* These parts get no adapters either, and "all" never has the projector. */
 static void read_frozen_parts(SimReader *reader)
 {
     static const char *const parts[][2] = {{"freeze_vision_tower", "vision"},
                                            {"freeze_multi_modal_projector", "projector"},
                                            {"freeze_language_model", "language"}};
     g_autoptr(cJSON) frozen = cJSON_CreateArray();
+    gboolean adapts_all = sim_their_holds(reader, "finetuning_type=lora") &&
+                          sim_their_holds(reader, "lora_target=all");
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
-        if (sim_their_flag(reader, parts[i][0]) &&
+        if ((sim_their_flag(reader, parts[i][0]) ||
+             (adapts_all && g_str_equal(parts[i][1], "projector"))) &&
             sim_settings_is_given(reader->ours, "model.vision"))
             cJSON_AddItemToArray(frozen, cJSON_CreateString(parts[i][1]));
     }
     if (sim_their_holds(reader, "finetuning_type=freeze"))
         sim_llamafactory_list_frozen(reader, "", frozen);
-    if (frozen->child != NULL)
-        sim_reader_put_value(reader, "", "freeze", frozen);
+    sim_recipe_freeze(reader, "", frozen);
 }
 
 /* USE_MCA=1 in the environment chooses Megatron, which the file shows by its arguments. */
@@ -161,13 +164,15 @@ static void translate(SimReader *reader)
         sim_reader_default(reader, "overlap.dp", "false");
         sim_reader_default(reader, "habits.overlap_param_gather", "false");
     }
+    /* It loads a checkpoint in its own type, and widens only what trains. */
+    if (sim_their_holds(reader, "finetuning_type=lora") && !is_megatron(reader))
+        sim_reader_default(reader, "precision", "bf16");
     sim_trainer_read(reader, "model_name_or_path");
     if (sim_their_holds(reader, "finetuning_type=lora")) {
-        sim_recipe_read_targets(reader, "lora_target");
+        sim_recipe_read_targets(reader, "lora_target", "", "");
         sim_recipe_read_saved_modules(reader, "additional_target");
-    } else {
-        read_frozen_parts(reader);
     }
+    read_frozen_parts(reader);
     sim_recipe_note_lengths(reader, "cutoff_len",
                             sim_their_flag(reader, "packing") ||
                                 sim_their_flag(reader, "neat_packing") ||
@@ -177,6 +182,14 @@ static void translate(SimReader *reader)
 static void finish(SimReader *reader)
 {
     sim_trainer_finish(reader, FALSE);
+    const SimSetting *precision = sim_settings_get(reader->ours, "precision");
+    if (precision == NULL || !precision->is_default)
+        return;
+    sim_reader_warn(
+        reader, "bf16", "neither it nor fp16 is true, so %s",
+        g_str_equal(sim_our_word(reader, "precision"), "fp32")
+            ? "the job trains in fp32; add bf16: true for mixed precision"
+            : "the frozen weights keep the checkpoint's type, which is taken to have 16 bits");
 }
 
 const SimFormat sim_format_llamafactory = {

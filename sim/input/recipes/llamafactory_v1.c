@@ -37,7 +37,7 @@ static void translate(SimReader *reader)
     sim_reader_read_model(reader, "model", NULL);
     sim_format_map(reader);
     if (sim_their_holds(reader, "peft_config.name=lora")) {
-        sim_recipe_read_targets(reader, "peft_config.target_modules");
+        sim_recipe_read_targets(reader, "peft_config.target_modules", "", "");
         sim_recipe_read_saved_modules(reader, "peft_config.modules_to_save");
     } else if (sim_their_holds(reader, "peft_config.name=freeze")) {
         sim_llamafactory_list_frozen(reader, "peft_config.", frozen);

@@ -61,17 +61,22 @@ void sim_recipe_follow_deepspeed(SimReader *reader, const char *name);
 
 /* adapters.c */
 
-/* PEFT's target_modules: a list, words between commas, or a regular expression. */
-void sim_recipe_read_targets(SimReader *reader, const char *name);
-
 /* PEFT's modules_to_save, which train in full beside the adapters. */
 void sim_recipe_read_saved_modules(SimReader *reader, const char *name);
 
-/* PEFT's target_parameters, which name the fused weights of experts. Call it after the targets. */
-void sim_recipe_read_expert_targets(SimReader *reader, const char *name);
-
 /* The words of a list, or of a text with commas. The caller frees them. */
 char **sim_recipe_split(const SimReader *reader, const char *name);
+
+/* targets.c */
+
+/* Their keys, or "" where a tool has none. @modules holds a list, words between commas, or a
+ * regular expression; @parameters names the fused weights of experts; the flag @all_linear adds the
+ * rest. */
+void sim_recipe_read_targets(SimReader *reader, const char *modules, const char *parameters,
+                             const char *all_linear);
+
+/* Adds the list @parts to freeze, on behalf of their key @name. */
+void sim_recipe_freeze(SimReader *reader, const char *name, const cJSON *parts);
 
 /* llamafactory.c */
 

@@ -41,6 +41,8 @@ static const SimEditRule edits[] = {
      "fsdp_config.fsdp_offload_params=false"},
     {"offload_*", "cpu", "fsdp_config.offload_params=true", "fsdp_config.offload_params=false"},
     {"offload_*", "cpu", "fsdp_config.cpu_offload=true", "fsdp=true"},
+    {"offload_*", "cpu", "fsdp=[full_shard,auto_wrap,offload]", "fsdp=*full_shard*auto_wrap*"},
+    {"offload_*", "cpu", "fsdp=[full_shard,offload]", "fsdp=*full_shard*"},
     {0},
 };
 

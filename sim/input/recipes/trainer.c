@@ -50,7 +50,9 @@ static const SimTheirKey keys[] = {
 
 static const SimEditRule edits[] = {
     {"optimizer_paged", "true", .theirs = "optim=paged_adamw_8bit"},
-    {"parallel.zero", "3", "fsdp=full_shard", "fsdp=|false|[]"},
+    {"parallel.zero", "3", "fsdp=full_shard fsdp_config.cpu_ram_efficient_loading=true",
+     "fsdp=|false|[]"},
+    {"offload_*", "cpu", "fsdp=[full_shard,offload]", "fsdp=|false|[]"},
     {0},
 };
 

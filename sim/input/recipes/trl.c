@@ -1,5 +1,6 @@
 /* The configs of TRL's scripts and of the alignment handbook: TrainingArguments, a ModelConfig, and
  * an SFTConfig or a DPOConfig. */
+#include "input/formats/edits.h"
 #include "input/recipes/recipe.h"
 
 #define PEFT .needs = "use_peft"
@@ -33,6 +34,8 @@ static const SimEditRule edits[] = {
     {"kernels.fused_linear_loss", "true", .theirs = "use_liger_kernel=true"},
     {"lora lora.rank", "*", .theirs = "lora_r=% use_peft=true lora_target_modules=all-linear",
      "use_peft=|false"},
+    {SIM_QUANTIZED_STORAGE, "bf16", .theirs = "bnb_4bit_quant_storage=bfloat16"},
+    {SIM_QUANTIZED_STORAGE, "fp16", .theirs = "bnb_4bit_quant_storage=float16"},
     {0},
 };
 
@@ -57,8 +60,7 @@ static void translate(SimReader *reader)
     sim_trainer_read(reader, "model_name_or_path");
     read_objective(reader);
     if (sim_their_flag(reader, "use_peft")) {
-        sim_recipe_read_targets(reader, "lora_target_modules");
-        sim_recipe_read_expert_targets(reader, "lora_target_parameters");
+        sim_recipe_read_targets(reader, "lora_target_modules", "lora_target_parameters", "");
         sim_recipe_read_saved_modules(reader, "lora_modules_to_save");
     }
     const SimSetting *seq = sim_settings_get(reader->ours, "seq");

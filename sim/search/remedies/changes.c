@@ -114,6 +114,21 @@ static gboolean write_batch(const Writing *writing, const SimParallelism *was,
     return !pins_global_batch || write_count(writing, "global_batch", now->global_batch);
 }
 
+/* FSDP shards 4-bit weights only if they are packed in the type of the others. */
+static void write_quantized_storage(const Writing *writing, const SimLevers *levers,
+                                    const SimPositions *positions, const SimDivision *division)
+{
+    const SimWorkload *job = levers->job;
+    const char *adapters =
+        levers->positions[SIM_LEVER_ADAPTERS][positions->at[SIM_LEVER_ADAPTERS]].settings;
+    gboolean quantizes = adapters != NULL && strstr(adapters, "quantization=nf4") != NULL;
+    gboolean shards_quantized =
+        job->tuning.quantization == SIM_QUANTIZE_NF4 && job->parallel.zero < 3;
+    if (writing->settings->foreign->len > 0 && division->zero == 3 &&
+        (quantizes || shards_quantized))
+        write_key(writing, SIM_QUANTIZED_STORAGE, sim_dtype_names[job->runtime.precision]);
+}
+
 static gboolean write_all(const Writing *writing, const SimLevers *levers,
                           const SimPositions *positions, const SimDivision *division,
                           gboolean pins_global_batch)
@@ -127,6 +142,7 @@ static gboolean write_all(const Writing *writing, const SimLevers *levers,
         if (!write_position(writing, &levers->positions[lever][positions->at[lever]]))
             return FALSE;
     }
+    write_quantized_storage(writing, levers, positions, division);
     return TRUE;
 }
 
@@ -161,6 +177,10 @@ static gboolean is_as_meant(const SimWorkload *changed, const SimLevers *levers,
     const SimWorkload *job = levers->job;
     const SimPosition *offload =
         &levers->positions[SIM_LEVER_OFFLOAD][positions->at[SIM_LEVER_OFFLOAD]];
+    /* The Trainer starts FSDP only on several devices. */
+    if (job->settings->foreign->len > 0 && g_strcmp0(changed->framework, "transformers") == 0 &&
+        changed->parallel.zero > job->parallel.zero && sim_count_devices(&changed->parallel) == 1)
+        return FALSE;
     return (offload->least_zero == 3 ||
             changed->runtime.offload_param.device == job->runtime.offload_param.device) &&
            (job->parallel.mesh.is_given || sim_check_launchable(changed, NULL) ||

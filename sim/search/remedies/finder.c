@@ -297,8 +297,9 @@ static void find_on_more_devices(SimFinder *finder, gboolean has_others)
     finder->lets_batch_grow = FALSE;
 }
 
-/* QLoRA is left out if LoRA needs nothing else. */
-static void find_with_adapters(SimFinder *finder)
+/* QLoRA is left out if LoRA needs nothing else. Offload joins in only if nothing else fits on the
+ * devices that the user has. */
+static void find_with_adapters(SimFinder *finder, gboolean has_others)
 {
     for (guint at = 1; at <= finder->levers->n_positions[SIM_LEVER_ADAPTERS]; at++) {
         SimPositions positions = {.at[SIM_LEVER_ADAPTERS] = (guint8)at};
@@ -307,7 +308,8 @@ static void find_with_adapters(SimFinder *finder)
             return;
         }
         if (find_trial(finder, positions)->change != NULL &&
-            fit_with(finder, &positions, SAME_JOB & ~BIT(SIM_LEVER_OFFLOAD)))
+            (fit_with(finder, &positions, SAME_JOB & ~BIT(SIM_LEVER_OFFLOAD)) ||
+             (!has_others && fit_with(finder, &positions, SAME_JOB))))
             keep_if_needed(finder, positions, SIM_LEVER_ADAPTERS);
     }
 }
@@ -317,8 +319,9 @@ const GArray *sim_find_remedies(SimFinder *finder)
     Trial unchanged = {.verdict = OVERFILLS_DEVICE};
     g_ptr_array_add(finder->trials, g_memdup2(&unchanged, sizeof unchanged));
     find_on_same_devices(finder);
-    find_on_more_devices(finder, finder->remedies->len > 0);
-    find_with_adapters(finder);
+    gboolean has_others = finder->remedies->len > 0;
+    find_on_more_devices(finder, has_others);
+    find_with_adapters(finder, has_others);
     sim_sort_by_field(finder->remedies, offsetof(SimRemedy, work));
     return finder->remedies;
 }

@@ -105,6 +105,10 @@ const char *sim_advise_on_startup(const SimWorkload *workload)
             "Build it under deepspeed.zero.Init, and set habits.model_init=sharded",
         [SIM_RULES_PADDLE] = "Use stage 1 with tp or pp, which split the model as it is built",
     };
+    if (workload->runtime.habits.sharding_rules == SIM_RULES_TORCH &&
+        g_strcmp0(workload->framework, "transformers") == 0)
+        return "Turn on cpu_ram_efficient_loading in fsdp_config, which is "
+               "habits.model_init=sharded";
     return advice[workload->runtime.habits.sharding_rules];
 }
 
