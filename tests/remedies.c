@@ -52,8 +52,8 @@ static const struct {
     {"sft.yaml",
      "model_name_or_path: meta-llama/Llama-3.1-70B\nuse_peft: true\nmax_length: "
      "2048\nper_device_train_batch_size: 1\n",
-     "sft.yaml --set devices=2 --platform pcie-rtx4090", "bnb_4bit_quant_storage: bfloat16",
-     "deepspeed"},
+     "sft.yaml --set devices=2 --platform pcie-rtx4090 --set platform.device.host_memory=128GB",
+     "bnb_4bit_quant_storage: bfloat16", "deepspeed"},
 };
 
 static void edit_json(const cJSON *edit)
