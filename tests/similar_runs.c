@@ -5,22 +5,23 @@
     "run --set model=llama3-8b --set model.layers=4 --set seq=2048 --set global_batch=8 "          \
     "--set parallel.dp=2 --set framework=megatron-legacy --platform dgx-a100-80gb "
 
-/* traces/runs has 84 + 76 such runs from vTrain, and 16 + 8 from the two Megatron papers. */
+/* traces/runs has 84 + 76 such runs from vTrain, and 16 + 8 from the two Megatron papers. The
+ * zero-bubble paper has 10 more, and 8 with its own schedules. */
 static const struct {
     const char *words;
     double n_runs;
     const char *text;
 } jobs[] = {
-    {JOB, 184, "184 similar measured runs"},
-    {JOB "--platform DGX-A100-40GB --set platform.device.power_limit=300W", 184,
+    {JOB, 194, "194 similar measured runs"},
+    {JOB "--platform DGX-A100-40GB --set platform.device.power_limit=300W", 194,
      "left out of the fit"},
-    {JOB "--set parallel.pp=2 --set parallel.schedule=GPipe", 184, "(dgx-a100, megatron-legacy)"},
-    {JOB "--set parallel.pp=2 --set parallel.schedule=zb1p", 0, "a zero-bubble schedule)"},
+    {JOB "--set parallel.pp=2 --set parallel.schedule=GPipe", 194, "(dgx-a100, megatron-legacy)"},
+    {JOB "--set parallel.pp=2 --set parallel.schedule=zb1p", 8, "a zero-bubble schedule)"},
     {JOB "--set faults=[{\"rank\":0,\"slowdown\":2}]", 0, "faults)"},
     {JOB "--set precision=fp32", 0, "32-bit matmuls)"},
     {JOB "--set model.experts=4 --set model.top_k=1", 0, "experts)"},
     {JOB "--set platform.device.flops=1PFLOPS", 0, "a changed device)"},
-    {JOB "--set framework=paddle", 0, "no similar measured runs (dgx-a100, paddle)"},
+    {JOB "--set framework=xla", 0, "no similar measured runs (dgx-a100, xla)"},
     {JOB "--set framework=deepspeed --set parallel.zero=2 --set offload_optimizer.device=cpu", 0,
      "offloaded states)"},
     {JOB "--platform gb200-nvl72", 0, "(gb200-nvl72, megatron-legacy)"},
@@ -55,7 +56,7 @@ static const struct {
      "power_limit_w"},
     {GPT "--set model=gpt3-125m --set parallel.tp=1 --set global_batch=8", "parameters"},
     {GPT "--set model.layers=48 --set model.hidden=7168 --set model.heads=56 --set model.ffn=28672 "
-         "--set parallel.dp=48 --set global_batch=192",
+         "--set parallel.dp=48 --set global_batch=192 --set platform.node_bandwidth=400Gbps",
      "exposed_share"},
 };
 
