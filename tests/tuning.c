@@ -26,7 +26,7 @@ static const struct {
     {"lora.rank=8 lora.targets=qkv_proj", 30720},
     {ALL "model.fused_projections=true", 181248},
     {"lora.rank=8 lora.targets=q_proj,k_proj,v_proj,output_proj,mlp", 218112},
-    {"lora.rank=8 lora.targets=q_proj,o_proj model.fused_projections=true", 3 * 8 * (512 + 512)},
+    {"lora.rank=8 lora.targets=q_proj,o_proj model.fused_projections=true", 3L * 8 * (512 + 512)},
     {"lora.rank=8 lora.targets=head", 8L * (512 + 32000)},
     {ALL "freeze=layers.0-1", 218112 / 3},
     {ALL "lora.modules_to_save=lm_head", 218112 + 512 * 32000},
