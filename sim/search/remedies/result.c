@@ -10,8 +10,8 @@
 #include "study/result/result.h"
 
 /* The simulations together take no more than so many operations, or so many times the shortest. */
-static const double max_work = 6e6;
-enum { MAX_WORK_FACTOR = 4 };
+static const double max_work = 3e6;
+enum { MAX_WORK_FACTOR = 2 };
 
 typedef enum { SAME_DEVICES, MORE_DEVICES, OTHER_TRAINING, N_KINDS } Kind;
 static const char *const kind_keys[] = {"same_devices", "more_devices", "other_training"};
